@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.18)
+project(clave VERSION 0.1.0 LANGUAGES C)
+
+option(CLAVE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+option(CLAVE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -ffp-contract=off)
+if(CLAVE_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+if(CLAVE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h PATHS /usr/local/cuda/include)
+if(NOT OPENCL_INCLUDE_DIR)
+  message(FATAL_ERROR "The OpenCL headers are missing: install opencl-c-headers")
+endif()
+
+function(clave_sources variable)
+  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# Each library gets a private copy of src/base, except for the one last error.
+clave_sources(base_sources src/base/*.c)
+list(FILTER base_sources EXCLUDE REGEX "last_error")
+add_library(clave_base STATIC ${base_sources})
+target_include_directories(clave_base PUBLIC include src)
+target_link_libraries(clave_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
+
+clave_sources(kernel_sources src/*.cl)
+add_custom_command(
+  OUTPUT embedded_kernels.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -DOUTPUT=embedded_kernels.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${kernel_sources} cmake/embed.cmake)
+
+clave_sources(core_sources src/formula/*.c src/opencl/*.c src/array/*.c src/ops/*.c src/engine/*.c)
+add_library(clave SHARED ${core_sources} src/base/last_error.c embedded_kernels.c)
+target_include_directories(clave PUBLIC include)
+target_include_directories(clave SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+target_compile_definitions(clave PRIVATE CLAVE_BUILDING CLAVE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clave PRIVATE clave_base)
+
+clave_sources(io_sources src/io/*.c)
+add_library(clave_io SHARED ${io_sources})
+target_compile_definitions(clave_io PRIVATE CLAVE_BUILDING)
+target_link_libraries(clave_io PRIVATE clave_base PUBLIC clave)
+
+clave_sources(command_sources cli/*.c)
+add_executable(clave_command ${command_sources})
+set_target_properties(clave_command PROPERTIES OUTPUT_NAME clave)
+target_link_libraries(clave_command PRIVATE clave clave_io)

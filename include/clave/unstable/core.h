@@ -1,0 +1,74 @@
+/* What the command and the file library need from the core. No compatibility is promised. */
+#ifndef CLAVE_UNSTABLE_CORE_H
+#define CLAVE_UNSTABLE_CORE_H
+
+#include <clave/clave.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Makes `message` the calling thread's last error. */
+CLAVE_API void clave_error_set(const char *message);
+
+/* ---- Devices --------------------------------------------------------------------------------- */
+
+typedef struct clave_device_info {
+    const char *name, *vendor, *driver_version, *platform;
+    const char *kind;    /* "gpu", "cpu" or "accelerator" */
+    const char *problem; /* why the device cannot be used, or NULL */
+    uint64_t memory_bytes, largest_buffer_bytes, local_memory_bytes;
+    uint32_t compute_units, clock_mhz;
+    int32_t has_double;
+    int32_t is_unregistered; /* its driver is installed, but unknown to the OpenCL loader */
+    int32_t is_fastest;
+} clave_device_info;
+
+/* Fails, saying what to install, if there is no device. */
+CLAVE_API clave_status clave_device_count(size_t *count);
+/* Valid for the life of the process; NULL past the last. */
+CLAVE_API const clave_device_info *clave_device_at(size_t index);
+
+typedef struct clave_statistics {
+    uint64_t plans_made, programs_built, programs_from_disk, launches;
+    uint64_t bytes_held, peak_bytes_held; /* device memory, the pool's included */
+    double build_seconds;
+} clave_statistics;
+
+CLAVE_API void clave_context_statistics(clave_context *context, clave_statistics *out);
+
+/* ---- The function catalogue ------------------------------------------------------------------ */
+
+typedef struct clave_function_info {
+    const char *name;
+    const char *alias; /* a second name, or NULL */
+    const char *group;
+    const char *parameters; /* as written between the brackets: "a, axis=None" */
+    const char *help;
+    const char *example; /* a formula that needs no inputs */
+    const char *prints;  /* what `clave eval` prints for it, with spaces between the lines */
+} clave_function_info;
+
+/* Fills `out` and returns 1, or returns 0 past the last. A group's functions are adjacent. */
+CLAVE_API int32_t clave_function_at(size_t index, clave_function_info *out);
+
+/* Mentions a name that the caller could set, so that a misspelling of it gets a suggestion. */
+CLAVE_API clave_status clave_formula_offer_name(clave_formula *formula, const char *name);
+
+/* ---- Host memory ----------------------------------------------------------------------------- */
+
+/* As clave_array_borrow, but the array owns the memory: `release(owner)` is called once, on any
+ * thread, when nothing needs it any more. It is called on failure too. */
+CLAVE_API clave_status clave_array_adopt(clave_context *context, clave_type type, size_t rank,
+                                         const int64_t *shape, const int64_t *strides, void *data,
+                                         void (*release)(void *owner), void *owner,
+                                         clave_array **out);
+
+/* Waits for the array and shows its elements, row-major and read-only, with no copy on a CPU
+ * device. They stay valid until the array is written, mapped again or released. */
+CLAVE_API clave_status clave_array_map(clave_array *array, const void **elements);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

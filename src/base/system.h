@@ -1,0 +1,49 @@
+/* The operating system: threads, time, shared libraries, pages and the cache folder. */
+#ifndef CLAVE_BASE_SYSTEM_H
+#define CLAVE_BASE_SYSTEM_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef pthread_mutex_t Mutex;
+typedef pthread_once_t Once;
+#define ONCE_INITIALIZER PTHREAD_ONCE_INIT
+
+void mutex_create(Mutex *mutex);
+void mutex_destroy(Mutex *mutex);
+void mutex_lock(Mutex *mutex);
+void mutex_unlock(Mutex *mutex);
+void run_once(Once *once, void (*work)(void));
+
+/* The processors that this process may run on. */
+size_t system_processor_count(void);
+
+/* Calls work(state, 0) to work(state, count - 1), each on a thread of its own, and returns when
+ * all have. Calls for which no thread can be started run one after another. */
+void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state);
+
+/* Seconds since some fixed moment. */
+double system_seconds(void);
+
+typedef void (*AnyFunction)(void);
+
+/* NULL if it is absent. Libraries are never unloaded: drivers do not survive that. */
+void *system_load_library(const char *name);
+AnyFunction system_find_function(void *library, const char *name);
+
+/* Memory aligned for any vector, on huge pages where that helps. NULL if there is none. */
+void *system_allocate_pages(size_t bytes);
+void system_free_pages(void *memory);
+
+/* Finds Clave's cache folder, and creates it for this user alone. */
+bool system_cache_folder(char *path, size_t capacity);
+
+/* Replaces a small file with two pieces in one step, so that no reader sees half of it. */
+bool system_replace_file(const char *path, const void *head, size_t head_bytes, const void *body,
+                         size_t body_bytes);
+
+/* Removes the least recently written files ending in `suffix` until the rest fit in `bytes`. */
+void system_trim_folder(const char *path, const char *suffix, size_t bytes);
+
+#endif
