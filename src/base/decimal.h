@@ -3,6 +3,7 @@
 #define CLAVE_BASE_DECIMAL_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum { DECIMAL_CAPACITY = 32 };
 
@@ -14,5 +15,7 @@ const char *decimal_parse(const char *begin, const char *end, double *value);
  * terminator. They return the length. */
 size_t decimal_format_f64(double value, char text[DECIMAL_CAPACITY]);
 size_t decimal_format_f32(float value, char text[DECIMAL_CAPACITY]);
+size_t decimal_format_i64(int64_t value, char text[DECIMAL_CAPACITY]);
+size_t decimal_format_u64(uint64_t value, char text[DECIMAL_CAPACITY]);
 
 #endif
