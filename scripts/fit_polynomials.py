@@ -41,7 +41,7 @@ def erfc_parts(v: Real) -> tuple[Real, Real, Real]:
 
 # fmt: off
 FITS = [
-    Fit("sin", "sin x = x + x^3 P(x^2)", (0, 0.83**2), (4, 7),
+    Fit("sin", "sin x = x + x^3 P(x^2)", (0, 0.83**2), (3, 7),
         of_square(lambda x: (mp.sin(x), x, x**3))),
     Fit("cos", "cos x = 1 - x^2/2 + x^4 P(x^2)", (0, 0.83**2), (3, 6),
         of_square(lambda x: (mp.cos(x), 1 - x**2 / 2, x**4))),
@@ -61,7 +61,7 @@ FITS = [
         lambda x: (1 / mp.cbrt(1 + x), 0, 1)),
     Fit("sinh", "sinh x = x + x^3 P(x^2)", (0, 0.347**2), (3, 5),
         of_square(lambda x: (mp.sinh(x), x, x**3))),
-    Fit("cosh", "cosh x = 1 + x^2 P(x^2)", (0, 0.347**2), (3, 6),
+    Fit("cosh", "cosh x = 1 + x^2 P(x^2)", (0, 0.347**2), (3, 5),
         of_square(lambda x: (mp.cosh(x), 1, x**2))),
     Fit("erf", "erf x = x + x P(x^2)", (0, 1), (7, 13),
         of_square(lambda x: (mp.erf(x), x, x))),

@@ -48,8 +48,9 @@ INLINE vf32 direction_f32(vf32 y, vf32 x)
     pair_f32 angle = {tangent, tangent * square * POLYNOMIAL_F32(square, atan_terms_f32)};
 
     vi32 left = VECTOR(as_int)(x) < 0;
-    vf32 quarters = diagonal ? 0.5f : steep ? 1.0f : 0.0f;
-    vf32 factor = (steep ^ left) ? -1.0f : 1.0f;
+    vf32 sense = steep ? -1.0f : 1.0f;
+    vf32 quarters = diagonal ? 0.5f : fused_f32(sense, -0.5f, 0.5f);
+    vf32 factor = flip_sign_f32(sense, bits_f32(x));
     return copysign(turned_f32(left ? 2.0f - quarters : quarters, factor, angle), y);
 }
 

@@ -48,8 +48,9 @@ INLINE vf64 direction_f64(vf64 y, vf64 x)
     pair_f64 angle = {tangent, tangent * square * POLYNOMIAL_F64(square, atan_terms_f64)};
 
     vi64 left = VECTOR(as_long)(x) < 0;
-    vf64 quarters = diagonal ? 0.5 : steep ? 1.0 : 0.0;
-    vf64 factor = (steep ^ left) ? -1.0 : 1.0;
+    vf64 sense = steep ? -1.0 : 1.0;
+    vf64 quarters = diagonal ? 0.5 : fused_f64(sense, -0.5, 0.5);
+    vf64 factor = flip_sign_f64(sense, bits_f64(x));
     return copysign(turned_f64(left ? 2.0 - quarters : quarters, factor, angle), y);
 }
 

@@ -1,4 +1,5 @@
 // What the families of f32 functions share. No lane's result depends on another lane.
+// An absent addend is written -0.0, because adding that, unlike 0.0, compiles to nothing.
 #include "ops/maths/cpu/constants_f32.cl"
 #include "ops/maths/cpu/target.cl"
 
@@ -109,14 +110,16 @@ INLINE parts_f32 take_apart_f32(vf32 x)
     return (parts_f32){significand - 1.0f, from_bits_f32(biased | bits_f32(ROUNDER_F32)) - excess};
 }
 
-// terms[0] + terms[1] x + ..., unrolled once inlined.
+// terms[0] + terms[1] x + ..., unrolled once inlined. Taking terms two at a time halves the chain
+// of dependent steps; the first is added alone, as it decides the rounding error.
 INLINE vf32 polynomial_f32(vf32 x, constant float *terms, int count)
 {
-    vf32 sum = terms[count - 1];
+    vf32 square = x * x;
+    vf32 sum = count % 2 ? fused_f32(x, terms[count - 1], terms[count - 2]) : terms[count - 1];
 #pragma unroll
-    for (int i = count - 2; i >= 0; i--)
-        sum = fused_f32(sum, x, terms[i]);
-    return sum;
+    for (int i = count - 3 - count % 2; i > 0; i -= 2)
+        sum = fma(sum, square, fused_f32(x, terms[i + 1], terms[i]));
+    return fused_f32(sum, x, terms[0]);
 }
 
 // Exact when `large` is a multiple of the last place of `small`, as it is if |large| >= |small|.

@@ -1,4 +1,5 @@
 // What the families of f64 functions share. No lane's result depends on another lane.
+// An absent addend is written -0.0, because adding that, unlike 0.0, compiles to nothing.
 #include "ops/maths/cpu/constants_f64.cl"
 #include "ops/maths/cpu/target.cl"
 
@@ -109,14 +110,16 @@ INLINE parts_f64 take_apart_f64(vf64 x)
     return (parts_f64){significand - 1.0, from_bits_f64(biased | bits_f64(ROUNDER_F64)) - excess};
 }
 
-// terms[0] + terms[1] x + ..., unrolled once inlined.
+// terms[0] + terms[1] x + ..., unrolled once inlined. Taking terms two at a time halves the chain
+// of dependent steps; the first is added alone, as it decides the rounding error.
 INLINE vf64 polynomial_f64(vf64 x, constant double *terms, int count)
 {
-    vf64 sum = terms[count - 1];
+    vf64 square = x * x;
+    vf64 sum = count % 2 ? fused_f64(x, terms[count - 1], terms[count - 2]) : terms[count - 1];
 #pragma unroll
-    for (int i = count - 2; i >= 0; i--)
-        sum = fused_f64(sum, x, terms[i]);
-    return sum;
+    for (int i = count - 3 - count % 2; i > 0; i -= 2)
+        sum = fma(sum, square, fused_f64(x, terms[i + 1], terms[i]));
+    return fused_f64(sum, x, terms[0]);
 }
 
 // Exact when `large` is a multiple of the last place of `small`, as it is if |large| >= |small|.

@@ -18,8 +18,7 @@
 #define CBRT_2_F32 (0x1.428a3p+0f)
 
 // sin x = x + x^3 P(x^2)
-static constant float sin_terms_f32[] = {-0x1.555556p-3f, 0x1.11115ap-7f, -0x1.a03c72p-13f,
-                                         0x1.748ad8p-19f};
+static constant float sin_terms_f32[] = {-0x1.55553ep-3f, 0x1.11049ap-7f, -0x1.986c2cp-13f};
 
 // cos x = 1 - x^2/2 + x^4 P(x^2)
 static constant float cos_terms_f32[] = {0x1.555546p-5f, -0x1.6c09c2p-10f, 0x1.993c9ep-16f};

@@ -73,12 +73,9 @@ static constant double sinh_terms_f64[] = {0x1.5555555555559p-3, 0x1.111111110f6
                                            0x1.af5f7f9cf1ceap-26};
 
 // cosh x = 1 + x^2 P(x^2)
-static constant double cosh_terms_f64[] = {0x1p-1,
-                                           0x1.5555555555558p-5,
-                                           0x1.6c16c16c15004p-10,
-                                           0x1.a01a01ad7b692p-16,
-                                           0x1.27e4cc19298e1p-22,
-                                           0x1.1f8bd126b7b8ep-29};
+static constant double cosh_terms_f64[] = {0x1.000000000000cp-1, 0x1.555555554fep-5,
+                                           0x1.6c16c1860b514p-10, 0x1.a01995a67e994p-16,
+                                           0x1.28b11139492a9p-22};
 
 // erf x = x + x P(x^2)
 static constant double erf_terms_f64[] = {

@@ -42,10 +42,9 @@ INLINE vf32 positive_pow_f32(vf32 a, vf32 y)
 
 MATHS vf32 pow_f32(vf32 x, vf32 y)
 {
-    vi32 whole = VECTOR_TRUNC(y) == y;
-    vi32 odd = whole & (VECTOR_TRUNC(0.5f * y) != 0.5f * y);
+    vi32 odd = fabs(fused_f32(VECTOR_TRUNC(0.5f * y), -2.0f, y)) == 1.0f;
     vf32 result = positive_pow_f32(fabs(x), y);
     result = odd ? copysign(result, x) : result;
-    result = ((x < 0.0f) & (x > -INFINITY_F32) & ~whole) ? NAN_F32 : result;
+    result = ((x < 0.0f) & (x > -INFINITY_F32) & (VECTOR_TRUNC(y) != y)) ? NAN_F32 : result;
     return ((x == 1.0f) | (y == 0.0f)) ? 1.0f : result;
 }

@@ -42,10 +42,9 @@ INLINE vf64 positive_pow_f64(vf64 a, vf64 y)
 
 MATHS vf64 pow_f64(vf64 x, vf64 y)
 {
-    vi64 whole = VECTOR_TRUNC(y) == y;
-    vi64 odd = whole & (VECTOR_TRUNC(0.5 * y) != 0.5 * y);
+    vi64 odd = fabs(fused_f64(VECTOR_TRUNC(0.5 * y), -2.0, y)) == 1.0;
     vf64 result = positive_pow_f64(fabs(x), y);
     result = odd ? copysign(result, x) : result;
-    result = ((x < 0.0) & (x > -INFINITY_F64) & ~whole) ? NAN_F64 : result;
+    result = ((x < 0.0) & (x > -INFINITY_F64) & (VECTOR_TRUNC(y) != y)) ? NAN_F64 : result;
     return ((x == 1.0) | (y == 0.0)) ? 1.0 : result;
 }
