@@ -1,0 +1,41 @@
+/* Users' files: read whole, and replaced whole. The path "-" is standard input or output. */
+#ifndef CLAVE_BASE_FILE_H
+#define CLAVE_BASE_FILE_H
+
+#include <clave/clave.h>
+#include <stdbool.h>
+
+/* The path as messages should give it. */
+const char *file_input_name(const char *path);
+
+clave_status file_check_readable(const char *path);
+
+/* Mapped where possible. Changing the bytes never changes the file. */
+typedef struct FileContents {
+    char *bytes;
+    size_t size;
+    bool is_mapped; /* otherwise from malloc */
+} FileContents;
+
+clave_status file_load(const char *path, FileContents *contents);
+void file_unload(FileContents *contents);
+
+/* New content for a path. Where the system allows, it has no name until it is committed, so that
+ * not even a killed process leaves part of it behind. */
+typedef struct Draft Draft;
+
+clave_status draft_create(const char *path, Draft **out);
+clave_status draft_write(Draft *draft, const void *bytes, size_t size);
+clave_status draft_commit(Draft *draft);
+void draft_release(Draft *draft);
+
+/* The path as messages should give it. */
+const char *draft_name(const Draft *draft);
+
+/* True once a pipe's reader has left. Writes then succeed and do nothing. */
+bool draft_is_unwanted(const Draft *draft);
+
+/* Removes an uncommitted draft from the disk. Safe in a signal handler. */
+void draft_abandon(const Draft *draft);
+
+#endif
