@@ -1,0 +1,102 @@
+/* Files: .npy arrays and text tables, in and out. Link clave_io. No compatibility is promised.
+ *
+ * The conventions of <clave/clave.h> hold. The path "-" means standard input or output. A table
+ * or output handle belongs to one thread at a time. */
+#ifndef CLAVE_UNSTABLE_IO_H
+#define CLAVE_UNSTABLE_IO_H
+
+#include <clave/clave.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Paths ----------------------------------------------------------------------------------- */
+
+typedef int32_t clave_format;
+enum { CLAVE_FORMAT_UNKNOWN = 0, CLAVE_FORMAT_NPY = 1, CLAVE_FORMAT_TABLE = 2 };
+
+/* By extension, in any case. A path with none, such as "-" or a pipe's, is a table. */
+CLAVE_API clave_format clave_format_of(const char *path);
+
+/* Fails, saying why, unless the path is something that can be read. */
+CLAVE_API clave_status clave_file_check(const char *path);
+
+/* A whole text file as UTF-8, with "\n" for line ends. The caller releases it. */
+CLAVE_API clave_status clave_text_read(const char *path, char **text);
+CLAVE_API void clave_text_release(char *text);
+
+/* The array lies in a private mapping of the file, which must not shrink while it lives. */
+CLAVE_API clave_status clave_npy_read(clave_context *context, const char *path, clave_array **out);
+
+/* ---- Reading tables -------------------------------------------------------------------------- */
+
+typedef struct clave_table clave_table;
+
+enum { CLAVE_NO_HEADER = -1 };
+
+/* Whatever is left zero is worked out from the file. */
+typedef struct clave_table_options {
+    int64_t header_line; /* from 1, or CLAVE_NO_HEADER */
+    char delimiter;      /* ' ' stands for any run of spaces and tabs */
+    char decimal_mark;   /* '.' or ',' */
+} clave_table_options;
+
+/* Finds the layout and the names, from the first and last lines alone. */
+CLAVE_API clave_status clave_table_open(const char *path, const clave_table_options *options,
+                                        clave_table **out);
+CLAVE_API void clave_table_release(clave_table *table);
+
+/* The header's line from 1, or CLAVE_NO_HEADER. */
+CLAVE_API int64_t clave_table_header_line(const clave_table *table);
+CLAVE_API size_t clave_table_column_count(const clave_table *table);
+/* In UTF-8. Names may repeat; a column with none is "column1", "column2" and so on by place. */
+CLAVE_API const char *clave_table_column_name(const clave_table *table, size_t column);
+
+/* Counts the columns called `name` and gives the first. If there is none, names match whatever
+ * their case and word separators, so "body_mass_g" finds "Body Mass (g)". */
+CLAVE_API size_t clave_table_find(const clave_table *table, const char *name, size_t *column);
+
+/* Reads `count` different columns in one pass, each as a vector of i64, bool or `float_type`. */
+CLAVE_API clave_status clave_table_load(clave_table *table, clave_context *context,
+                                        clave_type float_type, size_t count, const size_t *columns,
+                                        clave_array **arrays);
+
+/* Known after a load: the rows, and the cells of a loaded column that read as NaN. */
+CLAVE_API int64_t clave_table_row_count(const clave_table *table);
+CLAVE_API int64_t clave_table_missing_count(const clave_table *table, size_t column);
+
+/* What the user should know of how the file was read, a line each; NULL past the last. */
+CLAVE_API const char *clave_table_note(const clave_table *table, size_t index);
+
+/* ---- Writing --------------------------------------------------------------------------------- */
+
+/* A file that takes the place of its path only when committed. Standard output, pipes and devices
+ * are written at once; if their reader leaves, the rest is dropped and that is no failure. */
+typedef struct clave_output clave_output;
+
+CLAVE_API clave_status clave_output_create(const char *path, clave_output **out);
+
+/* One array as it is, or several single values and vectors as columns under their names. */
+CLAVE_API clave_status clave_output_write(clave_output *output, size_t count,
+                                          const char *const *names, clave_array *const *arrays);
+
+/* A loaded table with the arrays as further columns. `keep` is NULL, or has a byte for each row
+ * of the table; rows where it is 0 are left out, and the arrays have no elements for them. */
+CLAVE_API clave_status clave_output_write_appended(clave_output *output, const clave_table *table,
+                                                   const uint8_t *keep, size_t count,
+                                                   const char *const *names,
+                                                   clave_array *const *arrays);
+
+CLAVE_API clave_status clave_output_commit(clave_output *output);
+
+/* Removes whatever is not committed. For a signal handler, just before the process ends. */
+CLAVE_API void clave_output_abandon(const clave_output *output);
+
+/* Drops whatever is not committed. */
+CLAVE_API void clave_output_release(clave_output *output);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,16 @@
+/* Which format a path's extension stands for. */
+#ifndef CLAVE_IO_FORMAT_H
+#define CLAVE_IO_FORMAT_H
+
+#include <clave/unstable/io.h>
+
+typedef struct Format {
+    const char *extension;
+    clave_format kind;
+    char delimiter; /* that a table is written with */
+} Format;
+
+/* NULL if the extension is unknown. */
+const Format *format_of(const char *path);
+
+#endif

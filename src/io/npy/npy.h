@@ -1,0 +1,32 @@
+/* NumPy's .npy format: a signature, a version, a Python dictionary as text, then the elements. */
+#ifndef CLAVE_IO_NPY_H
+#define CLAVE_IO_NPY_H
+
+#include "base/file.h"
+
+#define NPY_SIGNATURE "\x93NUMPY"
+enum { NPY_SIGNATURE_SIZE = sizeof NPY_SIGNATURE - 1 };
+
+/* NumPy's letter for each type from CLAVE_BOOL to CLAVE_F64. The size in bytes follows it. */
+#define NPY_KINDS "biiiiuuuufff"
+
+static inline char npy_native_order(void)
+{
+    const uint16_t one = 1;
+    return *(const char *)&one ? '<' : '>';
+}
+
+typedef struct NpyHeader {
+    clave_type type;
+    bool is_swapped, is_fortran;
+    size_t rank;
+    int64_t shape[CLAVE_MAX_RANK];
+    size_t data_offset, data_size; /* in bytes, and within the file */
+} NpyHeader;
+
+/* A failure's message continues a sentence that begins with the file's name. */
+clave_status npy_parse_header(const char *bytes, size_t size, NpyHeader *header);
+
+clave_status npy_write(Draft *draft, clave_array *array);
+
+#endif

@@ -1,0 +1,70 @@
+#include "io/npy/npy.h"
+
+#include "base/error.h"
+
+#include <clave/unstable/core.h>
+#include <clave/unstable/io.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SWAP_ALL(bits, data, size)                                                                 \
+    for (size_t i = 0; i < (size) / sizeof(uint##bits##_t); i++)                                   \
+    ((uint##bits##_t *)(data))[i] = __builtin_bswap##bits(((uint##bits##_t *)(data))[i])
+
+static void swap_bytes(void *data, size_t size, size_t element_size)
+{
+    if (element_size == 2)
+        SWAP_ALL(16, data, size);
+    if (element_size == 4)
+        SWAP_ALL(32, data, size);
+    if (element_size == 8)
+        SWAP_ALL(64, data, size);
+}
+
+static void release_contents(void *contents)
+{
+    file_unload(contents);
+    free(contents);
+}
+
+/* The array takes over the contents. */
+static clave_status adopt_contents(clave_context *context, const NpyHeader *header,
+                                   FileContents *contents, clave_array **out)
+{
+    size_t element_size = clave_type_size(header->type);
+    char *data = contents->bytes + header->data_offset;
+    /* NumPy pads its header to align the data, but not every writer does. */
+    if (header->data_offset % element_size)
+        data = memmove(contents->bytes, data, header->data_size);
+    if (header->is_swapped)
+        swap_bytes(data, header->data_size, element_size);
+    int64_t strides[CLAVE_MAX_RANK], stride = (int64_t)element_size;
+    for (size_t axis = 0; axis < header->rank; stride *= header->shape[axis++])
+        strides[axis] = stride;
+    return clave_array_adopt(context, header->type, header->rank, header->shape,
+                             header->is_fortran ? strides : NULL, data, release_contents, contents,
+                             out);
+}
+
+static clave_status load(const char *path, FileContents *contents, NpyHeader *header)
+{
+    TRY(file_load(path, contents));
+    if (npy_parse_header(contents->bytes, contents->size, header) != CLAVE_OK)
+        return FAIL(CLAVE_ERROR_FILE, "'%s' %s", file_input_name(path), clave_last_error());
+    return CLAVE_OK;
+}
+
+clave_status clave_npy_read(clave_context *context, const char *path, clave_array **out)
+{
+    *out = NULL;
+    FileContents *contents = malloc(sizeof *contents);
+    if (!contents)
+        return FAIL_NO_MEMORY();
+    NpyHeader header;
+    clave_status status = load(path, contents, &header);
+    if (status == CLAVE_OK && header.data_size)
+        return adopt_contents(context, &header, contents, out);
+    release_contents(contents);
+    TRY(status);
+    return clave_array_create(context, header.type, header.rank, header.shape, NULL, out);
+}

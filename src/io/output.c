@@ -1,0 +1,75 @@
+#include "io/format.h"
+#include "io/npy/npy.h"
+#include "io/table/write.h"
+
+#include <stdlib.h>
+
+struct clave_output {
+    const Format *format;
+    Draft *draft;
+};
+
+clave_status clave_output_create(const char *path, clave_output **out)
+{
+    *out = NULL;
+    const Format *format = format_of(path);
+    if (!format)
+        return FAIL(CLAVE_ERROR_FILE,
+                    "cannot write '%s': unsupported file format; use .npy, .csv, .tsv or .txt",
+                    path);
+    clave_output *output = malloc(sizeof *output);
+    if (!output)
+        return FAIL_NO_MEMORY();
+    output->format = format;
+    clave_status status = draft_create(path, &output->draft);
+    if (status == CLAVE_OK)
+        *out = output;
+    else
+        free(output);
+    return status;
+}
+
+clave_status clave_output_write(clave_output *output, size_t count, const char *const *names,
+                                clave_array *const *arrays)
+{
+    if (count == 0)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "there is nothing to write");
+    if (output->format->kind == CLAVE_FORMAT_TABLE)
+        return table_write(output->draft, output->format->delimiter,
+                           (Results){count, names, arrays});
+    if (count > 1)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "'%s' can hold one array, not %zu",
+                    draft_name(output->draft), count);
+    return npy_write(output->draft, arrays[0]);
+}
+
+clave_status clave_output_write_appended(clave_output *output, const clave_table *table,
+                                         const uint8_t *keep, size_t count,
+                                         const char *const *names, clave_array *const *arrays)
+{
+    if (count == 0 || table->row_count < 0)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "appending needs a loaded table and an array");
+    if (output->format->kind != CLAVE_FORMAT_TABLE)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "'%s' cannot hold a table", draft_name(output->draft));
+    return table_write_appended(output->draft, output->format->delimiter, table, keep,
+                                (Results){count, names, arrays});
+}
+
+clave_status clave_output_commit(clave_output *output)
+{
+    return draft_commit(output->draft);
+}
+
+void clave_output_abandon(const clave_output *output)
+{
+    if (output)
+        draft_abandon(output->draft);
+}
+
+void clave_output_release(clave_output *output)
+{
+    if (!output)
+        return;
+    draft_release(output->draft);
+    free(output);
+}

@@ -1,0 +1,49 @@
+/* What one cell says. */
+#ifndef CLAVE_IO_TABLE_CELL_H
+#define CLAVE_IO_TABLE_CELL_H
+
+#include "io/table/scanner.h"
+
+#include <stdint.h>
+
+/* A column's decimal mark. Until it is known, cells that depend on it read as text. */
+typedef enum DecimalMark {
+    MARK_UNKNOWN,      /* both "1,234" and "1.234" are in doubt */
+    MARK_LIKELY_POINT, /* only "1,234" is */
+    MARK_POINT,
+    MARK_COMMA
+} DecimalMark;
+
+typedef enum CellKind { CELL_MISSING, CELL_INTEGER, CELL_FLOAT, CELL_BOOLEAN, CELL_TEXT } CellKind;
+
+/* A boolean is the integer 0 or 1, and a missing cell is NaN. */
+typedef union CellValue {
+    int64_t integer;
+    double real;
+} CellValue;
+
+CellKind cell_read(Cell cell, DecimalMark mark, CellValue *value);
+
+/* Whether it is a number or a boolean under either decimal mark, or missing, or neither. */
+typedef enum CellLook { LOOKS_EMPTY, LOOKS_MISSING, LOOKS_NUMERIC, LOOKS_TEXT } CellLook;
+
+CellLook cell_look(Cell cell);
+
+/* The only mark under which the cell is a number; MARK_UNKNOWN if both or neither would do. */
+DecimalMark cell_mark(Cell cell);
+
+enum { SPELLING_CAPACITY = 256 };
+
+/* Spells a number such as "−1.234,5 €" plainly, as "-1234.5". Returns the length, or 0 if the
+ * cell is no number under this mark. */
+size_t cell_respell(Cell cell, DecimalMark mark, char plain[SPELLING_CAPACITY]);
+
+/* Whether the cell's content is one of a list of words that ends with NULL. */
+bool cell_is_one_of(Cell cell, const char *const *words);
+/* The same, for words given in lower case. */
+bool cell_is_one_of_any_case(Cell cell, const char *const *words);
+
+/* The cell as UTF-8, with its quoting undone. `out` needs UTF8_GROWTH bytes for each of its own. */
+size_t cell_text(Cell cell, char *out);
+
+#endif

@@ -1,0 +1,63 @@
+/* Hands parsed columns to the core as arrays, with no copy unless their type is narrower. */
+#include "io/table/parse.h"
+
+#include "base/system.h"
+
+#include <clave/unstable/core.h>
+#include <stdlib.h>
+
+/* NULL if there is no memory. */
+static void *narrowed(const CellValue *values, size_t count, clave_type type)
+{
+    void *elements = system_allocate_pages(count * clave_type_size(type));
+    for (size_t i = 0; elements && i < count; i++) {
+        if (type == CLAVE_BOOL)
+            ((uint8_t *)elements)[i] = (uint8_t)values[i].integer;
+        else
+            ((float *)elements)[i] = (float)values[i].real;
+    }
+    return elements;
+}
+
+static clave_status make_array(clave_context *context, ParsedColumn *parsed, int64_t length,
+                               clave_type float_type, clave_array **out)
+{
+    clave_type type = parsed->type == CLAVE_F64 ? float_type : parsed->type;
+    void *elements = parsed->values;
+    if (clave_type_size(type) < sizeof(CellValue)) {
+        elements = narrowed(parsed->values, (size_t)length, type);
+        system_free_pages(parsed->values);
+    }
+    parsed->values = NULL;
+    if (!elements)
+        return FAIL_NO_MEMORY();
+    return clave_array_adopt(context, type, 1, &length, NULL, elements, system_free_pages, elements,
+                             out);
+}
+
+clave_status clave_table_load(clave_table *table, clave_context *context, clave_type float_type,
+                              size_t count, const size_t *columns, clave_array **arrays)
+{
+    bool is_valid = float_type == CLAVE_F32 || float_type == CLAVE_F64;
+    for (size_t i = 0; i < count; i++) {
+        arrays[i] = NULL;
+        is_valid &= columns[i] < table->column_count;
+    }
+    if (!is_valid)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "a table loads its own columns, with f32 or f64 floats");
+    ParsedColumn *parsed = calloc(count + 1, sizeof *parsed);
+    if (!parsed)
+        return FAIL_NO_MEMORY();
+    for (size_t i = 0; i < count; i++)
+        parsed[i].column = columns[i];
+    clave_status status = table_parse(table, parsed, count);
+    for (size_t i = 0; i < count && status == CLAVE_OK; i++)
+        status = make_array(context, &parsed[i], table->row_count, float_type, &arrays[i]);
+    for (size_t i = 0; i < count && status != CLAVE_OK; i++) {
+        system_free_pages(parsed[i].values);
+        clave_array_release(arrays[i]);
+        arrays[i] = NULL;
+    }
+    free(parsed);
+    return status;
+}

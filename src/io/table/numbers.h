@@ -1,0 +1,31 @@
+/* Prints arrays side by side, on all cores. */
+#ifndef CLAVE_IO_TABLE_NUMBERS_H
+#define CLAVE_IO_TABLE_NUMBERS_H
+
+#include "base/decimal.h"
+#include "base/file.h"
+
+typedef struct Series {
+    clave_type type;
+    const void *elements;
+    size_t step; /* 0 repeats a single value */
+} Series;
+
+/* Item i is element i of every series. A line holds `items_per_line` of them. */
+typedef struct Numbers {
+    Series *series;
+    size_t series_count, item_count, items_per_line;
+    char delimiter;
+} Numbers;
+
+static inline size_t numbers_item_capacity(const Numbers *numbers)
+{
+    return numbers->series_count * DECIMAL_CAPACITY;
+}
+
+/* Each number is followed by the delimiter or a line end. Returns the length. */
+size_t numbers_format(const Numbers *numbers, size_t first_item, size_t count, char *text);
+
+clave_status numbers_write(const Numbers *numbers, Draft *draft);
+
+#endif

@@ -1,0 +1,29 @@
+/* Parses some of a table's columns on all cores. */
+#ifndef CLAVE_IO_TABLE_PARSE_H
+#define CLAVE_IO_TABLE_PARSE_H
+
+#include "io/table/rows.h"
+
+typedef struct ParsedColumn {
+    size_t column;
+    CellValue *values; /* from system_allocate_pages; the caller frees it, even on failure */
+    clave_type type;   /* CLAVE_F64, or CLAVE_I64 or CLAVE_BOOL with integers for values */
+} ParsedColumn;
+
+/* Given each one's `column`, fills in the rest, and the table's counts of rows and missing cells.
+ */
+clave_status table_parse(clave_table *table, ParsedColumn *columns, size_t count);
+
+/* What stopped a parse. */
+typedef struct Fault {
+    const char *row;   /* NULL if nothing did */
+    size_t cell_count; /* of that row */
+    size_t column;
+    Cell cell; /* the one that is no number; NULLs if the row has the wrong number of cells */
+} Fault;
+
+/* Returns CLAVE_OK if the fault was a doubt about a decimal mark and the rest of the column has
+ * settled it, so that parsing again will get further. Otherwise it explains the fault. */
+clave_status table_resolve_fault(clave_table *table, const Fault *fault);
+
+#endif

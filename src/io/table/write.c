@@ -1,0 +1,236 @@
+#include "io/table/write.h"
+
+#include "base/text.h"
+#include "io/table/numbers.h"
+#include "io/table/rows.h"
+
+#include <clave/unstable/core.h>
+#include <string.h>
+
+enum { FLUSH_BYTES = 256 << 10 };
+
+/* Everything here runs under arena_attempt. */
+typedef struct Writer {
+    Arena arena;
+    Draft *draft;
+    Results results;
+    const clave_table *table; /* to append to, or NULL */
+    const uint8_t *keep;
+    Numbers numbers;
+    Text pending;
+    char *scratch;
+    size_t scratch_size;
+} Writer;
+
+static void require(Writer *writer, clave_status status)
+{
+    if (status != CLAVE_OK)
+        arena_abandon(&writer->arena, status);
+}
+
+static char *scratch(Writer *writer, size_t size)
+{
+    if (size >= writer->scratch_size) {
+        writer->scratch = arena_allocate(&writer->arena, size + 1, 2);
+        writer->scratch_size = 2 * (size + 1);
+    }
+    return writer->scratch;
+}
+
+static void flush(Writer *writer)
+{
+    require(writer, draft_write(writer->draft, writer->pending.characters, writer->pending.length));
+    writer->pending.length = 0;
+}
+
+static bool needs_quotes(const char *text, size_t length, char delimiter)
+{
+    if (length == 0)
+        return delimiter == DELIMITER_SPACES;
+    for (size_t i = 0; i < length; i++)
+        if (text[i] == delimiter || text[i] == '"' || text[i] == '\n' || text[i] == '\r' ||
+            text[i] == '\t')
+            return true;
+    return text[0] == '#' || text[0] == ' ' || text[length - 1] == ' ';
+}
+
+/* With the delimiter after it. */
+static void add_text(Writer *writer, const char *text, size_t length)
+{
+    Text *pending = &writer->pending;
+    if (needs_quotes(text, length, writer->numbers.delimiter)) {
+        text_append(pending, "\"", 1);
+        for (size_t i = 0; i < length; i++)
+            text_append(pending, text[i] == '"' ? "\"\"" : &text[i], text[i] == '"' ? 2 : 1);
+        text_append(pending, "\"", 1);
+    } else {
+        text_append(pending, text, length);
+    }
+    text_append(pending, &writer->numbers.delimiter, 1);
+}
+
+static bool is_column_name(const clave_table *table, const char *name)
+{
+    for (size_t i = 0; table && i < table->column_count; i++)
+        if (strcmp(table->columns[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A spreadsheet would run "-a" as a formula of its own, and "2" would read back as data. In
+ * brackets they say the same, and stay text. */
+static const char *heading_for(Writer *writer, const char *name)
+{
+    if (strchr("=+-@", *name) || cell_look((Cell){name, name + strlen(name)}) == LOOKS_NUMERIC)
+        name = text_format(&writer->arena, "(%s)", name);
+    const char *heading = name;
+    for (size_t copy = 2; is_column_name(writer->table, heading); copy++)
+        heading = text_format(&writer->arena, "%s_%zu", name, copy);
+    return heading;
+}
+
+static void add_header(Writer *writer)
+{
+    const clave_table *table = writer->table;
+    for (size_t i = 0; table && i < table->column_count; i++) {
+        const Column *column = &table->columns[i];
+        add_text(writer, column->name,
+                 column->is_named || !table->header ? strlen(column->name) : 0);
+    }
+    for (size_t i = 0; i < writer->results.count; i++) {
+        const char *heading = heading_for(writer, writer->results.names[i]);
+        add_text(writer, heading, strlen(heading));
+    }
+    writer->pending.characters[writer->pending.length - 1] = '\n';
+}
+
+static void map_results(Writer *writer)
+{
+    Numbers *numbers = &writer->numbers;
+    numbers->series_count = writer->results.count;
+    numbers->series = ARENA_NEW(&writer->arena, Series, numbers->series_count);
+    for (size_t i = 0; i < numbers->series_count; i++) {
+        clave_array *array = writer->results.arrays[i];
+        Series *series = &numbers->series[i];
+        *series = (Series){.type = clave_array_type(array), .step = clave_array_rank(array) > 0};
+        /* Mapping an array again would end its first mapping. */
+        size_t first = 0;
+        while (writer->results.arrays[first] != array)
+            first++;
+        if (first < i)
+            series->elements = numbers->series[first].elements;
+        else
+            require(writer, clave_array_map(array, &series->elements));
+    }
+}
+
+/* `measure` is what has set `length` already, or NULL. Returns the number of rows. */
+static size_t check_columns(Writer *writer, const char *measure, int64_t length)
+{
+    for (size_t i = 0; i < writer->results.count; i++) {
+        const clave_array *array = writer->results.arrays[i];
+        const char *name = writer->results.names[i];
+        size_t rank = clave_array_rank(array);
+        if (rank > 1)
+            require(writer, FAIL(CLAVE_ERROR_ARGUMENT,
+                                 "'%s' has %zu dimensions, so it cannot be a column; name it and "
+                                 "save it by itself with -o NAME=FILE",
+                                 name, rank));
+        if (rank == 1 && !measure) {
+            measure = text_format(&writer->arena, "'%s'", name);
+            length = clave_array_size(array);
+        }
+        if (rank == 1 && clave_array_size(array) != length)
+            require(writer,
+                    FAIL(CLAVE_ERROR_ARGUMENT,
+                         "columns must have equal lengths, but %s has length %lld and '%s' "
+                         "has length %lld; save them apart with -o NAME=FILE",
+                         measure, (long long)length, name, (long long)clave_array_size(array)));
+    }
+    return (size_t)length;
+}
+
+static void write_results(void *state)
+{
+    Writer *writer = state;
+    if (writer->results.count == 1) {
+        const clave_array *array = writer->results.arrays[0];
+        size_t rank = clave_array_rank(array);
+        writer->numbers.item_count = (size_t)clave_array_size(array);
+        if (rank > 1)
+            writer->numbers.items_per_line = (size_t)clave_array_shape(array)[rank - 1];
+    } else {
+        writer->numbers.item_count = check_columns(writer, NULL, 1);
+        add_header(writer);
+    }
+    map_results(writer);
+    flush(writer);
+    require(writer, numbers_write(&writer->numbers, writer->draft));
+}
+
+static bool is_plain_number(Cell cell)
+{
+    for (const char *at = cell.begin; at < cell.end; at++)
+        if (*at < '-' || *at > '9')
+            return false;
+    return true;
+}
+
+/* Numbers lose decimal commas and thousands separators, to match the new columns beside them. */
+static void add_cell(Writer *writer, const Column *column, Cell cell)
+{
+    char *text = scratch(writer, SPELLING_CAPACITY + UTF8_GROWTH * cell_size(cell));
+    size_t length = 0;
+    if (column->is_numeric && (column->mark == MARK_COMMA || !is_plain_number(cell)))
+        length = cell_respell(cell, column->mark, text);
+    add_text(writer, text, length ? length : cell_text(cell, text));
+}
+
+static void write_table_and_results(void *state)
+{
+    Writer *writer = state;
+    const clave_table *table = writer->table;
+    int64_t kept = 0;
+    for (int64_t row = 0; row < table->row_count; row++)
+        kept += !writer->keep || writer->keep[row];
+    check_columns(writer, "the table", kept);
+    map_results(writer);
+    add_header(writer);
+    Cell *cells = ARENA_NEW(&writer->arena, Cell, table->column_count);
+    Rows rows = rows_between(table, table->body, table->body_end, cells);
+    size_t item = 0;
+    for (int64_t row = 0; row < table->row_count && rows_next(&rows); row++) {
+        if (writer->keep && !writer->keep[row])
+            continue;
+        for (size_t i = 0; i < table->column_count; i++)
+            add_cell(writer, &table->columns[i], cells[i]);
+        char *text = scratch(writer, numbers_item_capacity(&writer->numbers));
+        text_append(&writer->pending, text, numbers_format(&writer->numbers, item++, 1, text));
+        if (writer->pending.length >= FLUSH_BYTES)
+            flush(writer);
+        if (draft_is_unwanted(writer->draft))
+            return;
+    }
+    flush(writer);
+}
+
+static clave_status run_writer(Writer *writer, char delimiter, void (*work)(void *state))
+{
+    writer->numbers = (Numbers){.items_per_line = 1, .delimiter = delimiter};
+    writer->pending.arena = &writer->arena;
+    clave_status status = arena_attempt(&writer->arena, work, writer);
+    arena_free(&writer->arena);
+    return status;
+}
+
+clave_status table_write(Draft *draft, char delimiter, Results results)
+{
+    return run_writer(&(Writer){.draft = draft, .results = results}, delimiter, write_results);
+}
+
+clave_status table_write_appended(Draft *draft, char delimiter, const clave_table *table,
+                                  const uint8_t *keep, Results results)
+{
+    Writer writer = {.draft = draft, .results = results, .table = table, .keep = keep};
+    return run_writer(&writer, delimiter, write_table_and_results);
+}
