@@ -1,0 +1,111 @@
+#include "arguments.h"
+
+#include "messages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const FlagInfo flag_infos[FLAG_COUNT] = {
+    [FLAG_FORMULA_FILE] = {"-f", "FILE", "read the formula from a file"},
+    [FLAG_OUTPUT] = {"-o", "[NAME=]FILE", "save the result, or a named value: .npy .csv .tsv .txt"},
+    [FLAG_APPEND] = {"--append", NULL, "write the input table with the results as new columns"},
+    [FLAG_WHERE] = {"--where", "MASK", "keep only the rows where this formula is true"},
+    [FLAG_F32] = {"--f32", NULL, "use f32, not f64, for table columns and literals"},
+    [FLAG_FAST_MATH] = {"--fast-math", NULL, "trade accuracy for speed"},
+    [FLAG_DEVICE] = {"--device", "DEVICE", "gpu, cpu, an index or part of a name"},
+    [FLAG_MEMORY_LIMIT] = {"--memory-limit", "SIZE", "cap device memory, such as 512M"},
+    [FLAG_TIME] = {"--time", NULL, "report where the time went, on standard error"},
+    [FLAG_DELIMITER] = {"--delimiter", "CHARACTER", "of input tables: a character, tab or space"},
+    [FLAG_DECIMAL] = {"--decimal", "MARK", "of input tables: point or comma"},
+    [FLAG_HEADER] = {"--header", "LINE", "of input tables: a line number, or none"},
+    [FLAG_JSON] = {"--json", NULL, "print JSON"},
+    [FLAG_MARKDOWN] = {"--markdown", NULL, "print the whole reference as Markdown"},
+    [FLAG_HELP] = {"--help", NULL, "show this help"},
+    [FLAG_VERSION] = {"--version", NULL, "show the version"},
+};
+
+static clave_status fail_unknown(const char *word)
+{
+    size_t length = strcspn(word, "=");
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
+        const char *name = flag_infos[flag].name;
+        if (length > 3 && strncmp(word + (word[1] == '-'), name + 1, 4) == 0)
+            return FAIL(BAD_USAGE, "unknown option '%s'; did you mean '%s'?", word, name);
+    }
+    return FAIL(BAD_USAGE, "unknown option '%s'", word);
+}
+
+/* FLAG_COUNT if the word is none. Only a long flag may have "=value" attached. */
+static Flag find_flag(const char *word)
+{
+    if (strcmp(word, "-h") == 0)
+        return FLAG_HELP;
+    size_t length = strncmp(word, "--", 2) == 0 ? strcspn(word, "=") : strlen(word);
+    Flag flag = 0;
+    while (flag < FLAG_COUNT && (strncmp(word, flag_infos[flag].name, length) != 0 ||
+                                 flag_infos[flag].name[length] != '\0'))
+        flag++;
+    return flag;
+}
+
+/* `*rest` is at the flag, and moves to its value if that is a word of its own. */
+static clave_status take_flag(Arguments *arguments, Flag flag, char ***rest)
+{
+    const FlagInfo *info = &flag_infos[flag];
+    char *attached = strchr(**rest, '=');
+    if (!info->value) {
+        arguments->flags[flag] = "";
+        return attached ? FAIL(BAD_USAGE, "%s takes no value", info->name) : CLAVE_OK;
+    }
+    char *value = attached ? attached + 1 : *++*rest;
+    if (!value || !*value)
+        return FAIL(BAD_USAGE, "%s needs a value: %s %s", info->name, info->name, info->value);
+    if (flag == FLAG_OUTPUT)
+        arguments->outputs[arguments->output_count++] = value;
+    else if (arguments->flags[flag])
+        return FAIL(BAD_USAGE, "%s is given twice", info->name);
+    arguments->flags[flag] = value;
+    return CLAVE_OK;
+}
+
+/* A formula may begin with a minus sign, so a word with one dash is a flag only if it is exactly
+ * one of ours. */
+clave_status arguments_parse(int count, char **values, Arguments *arguments)
+{
+    *arguments = (Arguments){.words = calloc((size_t)count + 1, sizeof(char *)),
+                             .outputs = calloc((size_t)count + 1, sizeof(char *))};
+    if (!arguments->words || !arguments->outputs)
+        return FAIL_NO_MEMORY();
+    bool has_ended = false;
+    for (char **rest = values + 1; rest < values + count; rest++) {
+        char *word = *rest;
+        Flag flag = has_ended ? FLAG_COUNT : find_flag(word);
+        if (flag != FLAG_COUNT)
+            TRY(take_flag(arguments, flag, &rest));
+        else if (!has_ended && strcmp(word, "--") == 0)
+            has_ended = true;
+        else if (!has_ended && strncmp(word, "--", 2) == 0 && word[2] >= 'a' && word[2] <= 'z')
+            return fail_unknown(word);
+        else if (!arguments->command)
+            arguments->command = word;
+        else
+            arguments->words[arguments->word_count++] = word;
+        if (!has_ended)
+            arguments->words_before_end = arguments->word_count;
+    }
+    return CLAVE_OK;
+}
+
+void arguments_free(Arguments *arguments)
+{
+    free(arguments->words);
+    free(arguments->outputs);
+}
+
+clave_status arguments_refuse_dashes(const Arguments *arguments, size_t first)
+{
+    for (size_t i = first; i < arguments->words_before_end; i++)
+        if (arguments->words[i][0] == '-' && arguments->words[i][1])
+            return fail_unknown(arguments->words[i]);
+    return CLAVE_OK;
+}

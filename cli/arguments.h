@@ -1,0 +1,55 @@
+/* The command line, split into flags and words. */
+#ifndef CLAVE_CLI_ARGUMENTS_H
+#define CLAVE_CLI_ARGUMENTS_H
+
+#include <clave/clave.h>
+#include <stdbool.h>
+
+typedef enum Flag {
+    FLAG_FORMULA_FILE,
+    FLAG_OUTPUT,
+    FLAG_APPEND,
+    FLAG_WHERE,
+    FLAG_F32,
+    FLAG_FAST_MATH,
+    FLAG_DEVICE,
+    FLAG_MEMORY_LIMIT,
+    FLAG_TIME,
+    FLAG_DELIMITER,
+    FLAG_DECIMAL,
+    FLAG_HEADER,
+    FLAG_JSON,
+    FLAG_MARKDOWN,
+    FLAG_HELP,
+    FLAG_VERSION,
+    FLAG_COUNT
+} Flag;
+
+typedef uint64_t FlagSet;
+#define FLAG_BIT(flag) ((FlagSet)1 << (flag))
+
+typedef struct FlagInfo {
+    const char *name;
+    const char *value; /* what the help calls its value; NULL if it takes none */
+    const char *help;
+} FlagInfo;
+
+extern const FlagInfo flag_infos[FLAG_COUNT];
+
+/* The strings are those of argv, and commands may split them in place. */
+typedef struct Arguments {
+    const char *command;           /* the first word, or NULL */
+    const char *flags[FLAG_COUNT]; /* NULL if absent; "" if it takes no value */
+    char **words, **outputs;       /* the other words, and the value of each -o */
+    size_t word_count, output_count;
+    size_t words_before_end; /* how many came before any "--" */
+} Arguments;
+
+/* Free them afterwards, even on failure. */
+clave_status arguments_parse(int count, char **values, Arguments *arguments);
+void arguments_free(Arguments *arguments);
+
+/* Fails if a word from `first` on begins with a dash, other than "-" and those after "--". */
+clave_status arguments_refuse_dashes(const Arguments *arguments, size_t first);
+
+#endif

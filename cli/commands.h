@@ -1,0 +1,19 @@
+/* The commands. Each is defined in a file of its own, and listed in main.c. */
+#ifndef CLAVE_CLI_COMMANDS_H
+#define CLAVE_CLI_COMMANDS_H
+
+#include "arguments.h"
+
+typedef struct Command {
+    const char *name;
+    const char *usage;   /* what follows the name */
+    const char *summary; /* one line */
+    const char *details; /* whole lines, ending with examples */
+    FlagSet flags;
+    size_t most_words;
+    clave_status (*run)(const Arguments *arguments);
+} Command;
+
+extern const Command eval_command, explain_command, functions_command, devices_command;
+
+#endif

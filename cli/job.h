@@ -1,0 +1,37 @@
+/* A formula from the command line, with its inputs set and ready to run. */
+#ifndef CLAVE_CLI_JOB_H
+#define CLAVE_CLI_JOB_H
+
+#include "outputs.h"
+
+/* Starts as {arguments}. */
+typedef struct Job {
+    const Arguments *arguments;
+    const char *text;
+    char *text_from_file;
+    clave_options *options;
+    clave_context *context;
+    Readers readers;
+    Inputs inputs;
+    Outputs outputs;
+    double start_seconds, read_seconds; /* spent on the device's start, and on the inputs */
+} Job;
+
+#define JOB_FLAGS                                                                                  \
+    (FLAG_BIT(FLAG_FORMULA_FILE) | FLAG_BIT(FLAG_OUTPUT) | FLAG_BIT(FLAG_APPEND) |                 \
+     FLAG_BIT(FLAG_WHERE) | FLAG_BIT(FLAG_F32) | FLAG_BIT(FLAG_FAST_MATH) |                        \
+     FLAG_BIT(FLAG_DEVICE) | FLAG_BIT(FLAG_MEMORY_LIMIT) | FLAG_BIT(FLAG_DELIMITER) |              \
+     FLAG_BIT(FLAG_DECIMAL) | FLAG_BIT(FLAG_HEADER))
+
+/* Takes the quick steps first, so that most mistakes show before any wait. */
+clave_status job_prepare(Job *job, bool opens_outputs);
+
+/* Passes on the status of running the formula, adding what the inputs can tell about a failure. */
+clave_status job_check(const Job *job, clave_status status);
+
+void job_release(Job *job);
+
+/* The seconds since the last call. */
+double lap_seconds(void);
+
+#endif

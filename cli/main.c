@@ -1,0 +1,100 @@
+#include "commands.h"
+#include "messages.h"
+#include "signals.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Command *const commands[] = {&eval_command, &explain_command, &functions_command,
+                                          &devices_command};
+
+static void print_overview(FILE *stream)
+{
+    fputs("Clave evaluates formulas over arrays and tables, on a GPU or a CPU.\n\n"
+          "Usage: clave COMMAND [ARGUMENT...]\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nExamples:\n"
+          "  clave eval 'v1 + v2' v1='arange(100)' v2='2*arange(100)'\n"
+          "  clave eval 'nanmean(body_mass_g / flipper_length_mm)' penguins.csv\n"
+          "  clave eval 'z = (a - mean(a)) / std(a); z*z' a=big.npy -o out.npy\n"
+          "  clave functions std\n\n"
+          "'clave COMMAND --help' gives a command's options, and 'clave --version' the version.\n",
+          stream);
+}
+
+static void print_help(const Command *command)
+{
+    printf("Usage: clave %s %s\n\n%s.\n\nOptions:\n", command->name, command->usage,
+           command->summary);
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
+        const FlagInfo *info = &flag_infos[flag];
+        if (command->flags & FLAG_BIT(flag))
+            printf("  %s %-*s%s\n", info->name, 22 - (int)strlen(info->name),
+                   info->value ? info->value : "", info->help);
+    }
+    printf("\n%s", command->details);
+}
+
+static const Command *find_command(const char *name)
+{
+    for (size_t i = 0; name && i < COUNT_OF(commands); i++)
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+static clave_status dispatch(const Arguments *arguments)
+{
+    const Command *command = find_command(arguments->command);
+    if (arguments->flags[FLAG_VERSION]) {
+        printf("clave %s\n", clave_version());
+        return CLAVE_OK;
+    }
+    if (arguments->command && !command)
+        return FAIL(BAD_USAGE, "unknown command '%s'; to evaluate a formula: clave eval FORMULA",
+                    arguments->command);
+    if (!command) {
+        print_overview(arguments->flags[FLAG_HELP] ? stdout : stderr);
+        return arguments->flags[FLAG_HELP] ? CLAVE_OK : FAIL(BAD_USAGE, "a command is needed");
+    }
+    if (arguments->flags[FLAG_HELP]) {
+        print_help(command);
+        return CLAVE_OK;
+    }
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        if (arguments->flags[flag] && !(command->flags & FLAG_BIT(flag)))
+            return FAIL(BAD_USAGE, "'%s' has no option %s", command->name, flag_infos[flag].name);
+    if (arguments->word_count > command->most_words)
+        return FAIL(BAD_USAGE, "unexpected argument '%s'", arguments->words[command->most_words]);
+    return command->run(arguments);
+}
+
+/* A reader that leaves early, as `head` does, has had all that it wanted. */
+static clave_status finish_printing(void)
+{
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
+        return CLAVE_OK;
+    return FAIL(CLAVE_ERROR_FILE, "cannot write 'standard output': %s", strerror(errno));
+}
+
+int main(int count, char **values)
+{
+    signals_turn_into_write_errors();
+    Arguments arguments;
+    clave_status status = arguments_parse(count, values, &arguments);
+    if (status == CLAVE_OK)
+        status = dispatch(&arguments);
+    if (status == CLAVE_OK)
+        status = finish_printing();
+    if (status != CLAVE_OK)
+        tell("%s", clave_last_error());
+    if (status == BAD_USAGE && find_command(arguments.command))
+        fprintf(stderr, "'clave %s --help' shows the usage.\n", arguments.command);
+    else if (status == BAD_USAGE && count > 1)
+        fputs("'clave --help' shows the usage.\n", stderr);
+    arguments_free(&arguments);
+    return status == CLAVE_OK ? 0 : status == BAD_USAGE ? 2 : 1;
+}

@@ -1,0 +1,27 @@
+#include "messages.h"
+
+#include <clave/unstable/core.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MESSAGE_CAPACITY = 4096 };
+
+void set_error(const char *format, ...)
+{
+    char message[MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    clave_error_set(message);
+}
+
+void tell(const char *format, ...)
+{
+    char message[MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "clave: %s\n", message);
+}

@@ -1,0 +1,35 @@
+/* Failing, and telling the user things. Every failure travels up as a status, with its message in
+ * clave_last_error(), and main prints it. */
+#ifndef CLAVE_CLI_MESSAGES_H
+#define CLAVE_CLI_MESSAGES_H
+
+#include <clave/clave.h>
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define PRINTF_LIKE(format_index)
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Beside the library's statuses: the command line itself is wrong. */
+enum { BAD_USAGE = -1 };
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        clave_status tried_status = (call);                                                        \
+        if (tried_status != CLAVE_OK)                                                              \
+            return tried_status;                                                                   \
+    } while (0)
+
+/* The arguments may include clave_last_error(), to add to a message. */
+void set_error(const char *format, ...) PRINTF_LIKE(1);
+
+#define FAIL(status, ...) (set_error(__VA_ARGS__), (clave_status)(status))
+#define FAIL_NO_MEMORY() FAIL(CLAVE_ERROR_MEMORY, "out of host memory")
+
+/* Prints "clave: " and a line on standard error. */
+void tell(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

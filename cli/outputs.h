@@ -1,0 +1,36 @@
+/* Where the results go: standard output, or the files of -o. */
+#ifndef CLAVE_CLI_OUTPUTS_H
+#define CLAVE_CLI_OUTPUTS_H
+
+#include "inputs.h"
+
+typedef struct Target {
+    const char *name; /* NULL for the last statement's results */
+    const char *path;
+    size_t result; /* the named one's index */
+    clave_output *output;
+} Target;
+
+/* Starts as all zeros. */
+typedef struct Outputs {
+    Target *targets;
+    size_t count;
+    size_t statement_results; /* how many the last statement has */
+} Outputs;
+
+/* Only understands the flags. */
+clave_status outputs_parse(Outputs *outputs, const Arguments *arguments);
+
+/* Finds out early whether the files can be written. Only one Outputs may be open at a time. */
+clave_status outputs_open(Outputs *outputs);
+
+/* Makes the named values results of the formula. */
+clave_status outputs_request(Outputs *outputs, clave_formula *formula);
+
+/* No file is replaced until all are whole. */
+clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const char *const *names,
+                           clave_array *const *results);
+
+void outputs_release(Outputs *outputs);
+
+#endif

@@ -1,0 +1,14 @@
+/* What signals do to the command. */
+#ifndef CLAVE_CLI_SIGNALS_H
+#define CLAVE_CLI_SIGNALS_H
+
+/* A closed pipe or a file size limit then fails the write, and does not end the process. */
+void signals_turn_into_write_errors(void);
+
+/* Calls `clean_up` before Ctrl-C or a request to stop ends the process. NULL cancels that. */
+void signals_before_stopping(void (*clean_up)(void));
+
+/* For the last steps, which should happen all or not at all. */
+void signals_ignore_stopping(void);
+
+#endif
