@@ -265,7 +265,7 @@ clave_status inputs_open(Inputs *inputs, const Arguments *arguments, size_t firs
     clave_table_options options;
     TRY(parse_table_options(arguments, &options));
     TRY(arguments_refuse_dashes(arguments, first_word));
-    inputs->sources = calloc(arguments->word_count + 1, sizeof *inputs->sources);
+    *inputs = (Inputs){.sources = calloc(arguments->word_count + 1, sizeof *inputs->sources)};
     if (!inputs->sources)
         return FAIL_NO_MEMORY();
     for (size_t i = first_word; i < arguments->word_count; i++)

@@ -24,7 +24,7 @@ static clave_status add_target(Outputs *outputs, char *word, bool appends)
 
 clave_status outputs_parse(Outputs *outputs, const Arguments *arguments)
 {
-    outputs->targets = calloc(arguments->output_count + 1, sizeof *outputs->targets);
+    *outputs = (Outputs){.targets = calloc(arguments->output_count + 1, sizeof *outputs->targets)};
     if (!outputs->targets)
         return FAIL_NO_MEMORY();
     bool appends = arguments->flags[FLAG_APPEND], prints = appends || arguments->output_count == 0;

@@ -3,6 +3,7 @@
 #include "io/table/write.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct clave_output {
     const Format *format;
@@ -13,7 +14,9 @@ clave_status clave_output_create(const char *path, clave_output **out)
 {
     *out = NULL;
     const Format *format = format_of(path);
-    if (!format)
+    /* A device or a pipe has no extension to go by. A file must. */
+    bool is_stream = strcmp(path, "-") == 0 || strncmp(path, "/dev/", strlen("/dev/")) == 0;
+    if (!format || (!*format->extension && !is_stream))
         return FAIL(CLAVE_ERROR_FILE,
                     "cannot write '%s': unsupported file format; use .npy, .csv, .tsv or .txt",
                     path);

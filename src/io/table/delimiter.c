@@ -29,10 +29,19 @@ static Reading read_with(const clave_table *table, Arena *arena, const char *beg
     return reading;
 }
 
+/* Titles with commas in them, over rows with decimal commas, fit well enough as a table of text. */
+static bool has_far_more_numbers(const Reading *a, const Reading *b)
+{
+    return a->sample.delimiter != DELIMITER_SPACES && a->sample.header && 2 * a->fit > b->fit &&
+           a->sample.number_bytes > 2 * b->sample.number_bytes;
+}
+
 static bool is_better(const Reading *reading, const Reading *best)
 {
-    if (reading->sample.width < 2)
+    if (reading->sample.width < 2 || has_far_more_numbers(best, reading))
         return false;
+    if (has_far_more_numbers(reading, best))
+        return true;
     if (reading->fit != best->fit)
         return reading->fit > best->fit;
     return reading->sample.number_bytes > best->sample.number_bytes;

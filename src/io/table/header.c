@@ -24,21 +24,33 @@ static bool is_unit(Cell cell)
            (cell_size(cell) <= 8 && contains_any(cell, "/%\xB0")); /* a byte of the degree sign */
 }
 
+/* A rule such as "---,---", or a dash for "no unit" under each numeric column and nothing else. */
+static bool is_row_of_dashes(const Sample *sample, const SampleRow *row)
+{
+    bool is_rule = row->filled > 1, marks_numeric_columns = true, has_text_column = false;
+    for (size_t i = 0; i < row->cells.count && i < sample->width; i++) {
+        Cell content = cell_content(row->cells.items[i].cell);
+        size_t size = cell_size(content);
+        is_rule &= size == 0 || (size >= 3 && content.begin[1] == '-' && content.begin[2] == '-');
+        marks_numeric_columns &=
+            size == 0 || (size == 1 && *content.begin == '-' && sample->is_numeric[i]);
+        has_text_column |= !sample->is_numeric[i];
+    }
+    return is_rule || (marks_numeric_columns && has_text_column && row->filled < sample->filled);
+}
+
 /* One odd word among missing cells may be a slip in the first row of data, so it must be a unit
  * that we know. Several in a row are no slip. */
 static bool is_units_row(const Sample *sample, const SampleRow *row)
 {
     if (row->numbers > 0)
         return false;
-    size_t dashes = 0;
     for (size_t i = 0; i < row->cells.count && i < sample->width; i++) {
         const SampleCell *cell = &row->cells.items[i];
         if (sample->is_numeric[i] && cell->look == LOOKS_TEXT)
             return row->misplaced_words > 1 || is_unit(cell->cell);
-        Cell content = cell_content(cell->cell);
-        dashes += cell_size(content) >= 3 && content.begin[1] == '-' && content.begin[2] == '-';
     }
-    return dashes > 1 && dashes == row->filled; /* a rule under the header */
+    return is_row_of_dashes(sample, row);
 }
 
 static bool is_quoted(const SampleRow *row)

@@ -56,7 +56,8 @@ static bool skip_if_not_data(Rows *rows)
     Scanner *scanner = &rows->scanner;
     if (is_blank_row(*scanner)) {
         Cell cell;
-        if (scan_cell(&(Scanner){scanner->at, scanner->end, scanner->delimiter}, &cell))
+        if (rows->table->column_count == 1 ||
+            scan_cell(&(Scanner){scanner->at, scanner->end, scanner->delimiter}, &cell))
             sighting_add(&rows->hollow_rows, scanner->at, 1);
     } else if (!is_comment(rows->table, *scanner)) {
         return false;

@@ -21,7 +21,7 @@ typedef struct Rows {
     const clave_table *table;
     Scanner scanner;
     const char *limit;
-    Sighting hollow_rows; /* of nothing but delimiters, and skipped */
+    Sighting hollow_rows; /* skipped as blank, though they could be missing cells */
 
     /* The current row. Cells that it lacks are empty. */
     const char *begin;

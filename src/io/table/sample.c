@@ -20,6 +20,8 @@ SampleRow sample_read_row(const Sample *sample, Scanner *scanner)
     for (bool has_more = true; has_more;) {
         Cell cell;
         has_more = scan_cell(scanner, &cell);
+        if (row.cells.count > MOST_COLUMNS)
+            continue;
         CellLook look = cell_look(cell);
         LIST_PUSH(sample->arena, row.cells, (SampleCell){cell, look});
         row.filled += look != LOOKS_EMPTY;
@@ -70,16 +72,17 @@ static size_t commonest(size_t *values, size_t count)
     return best;
 }
 
-/* Rows with numbers in them are the surest to be data, so they decide if there are any. */
+/* Rows with numbers in them are the surest to be data, so they decide if there are any. The first
+ * row may be a title with a year in it. */
 static void find_usual_row(Sample *sample)
 {
     size_t *widths = ARENA_NEW(sample->arena, size_t, sample->rows.count);
     size_t *filled = ARENA_NEW(sample->arena, size_t, sample->rows.count);
     size_t count = 0;
-    for (size_t numbers_needed = 2; count == 0 && numbers_needed-- > 0;)
+    for (int is_choosy = 1; is_choosy >= 0 && count == 0; is_choosy--)
         for (size_t i = 0; i < sample->rows.count; i++) {
             const SampleRow *row = &sample->rows.items[i];
-            if (row->numbers < numbers_needed)
+            if (is_choosy && (row->numbers == 0 || (i == 0 && row->words > 0)))
                 continue;
             widths[count] = row->cells.count;
             filled[count++] = row->filled;

@@ -68,6 +68,10 @@ static void name_columns(clave_table *table, const Sample *sample)
     const SampleRow *header = sample->header;
     size_t unnamed = sample->has_row_names;
     table->column_count = header ? unnamed + header->cells.count : sample->width;
+    if (table->column_count > MOST_COLUMNS)
+        arena_abandon(&table->arena,
+                      FAIL(CLAVE_ERROR_FILE, "'%s' has more than %d columns, which is the limit",
+                           table->name, MOST_COLUMNS));
     table->columns = ARENA_NEW(&table->arena, Column, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
         Column *column = &table->columns[i];

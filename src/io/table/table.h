@@ -25,7 +25,7 @@ typedef struct Column {
     int64_t missing_count;
 } Column;
 
-enum { MOST_NOTES = 8, NOTE_CAPACITY = 320 };
+enum { MOST_COLUMNS = 1000000, MOST_NOTES = 8, NOTE_CAPACITY = 320 };
 
 struct clave_table {
     Arena arena;

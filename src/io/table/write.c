@@ -168,21 +168,25 @@ static void write_results(void *state)
     require(writer, numbers_write(&writer->numbers, writer->draft));
 }
 
-static bool is_plain_number(Cell cell)
+/* Spaces, quotes, commas and whatever else might need work all lie outside this range. */
+static bool is_simple(Cell cell)
 {
+    bool is_inside = cell.begin < cell.end;
     for (const char *at = cell.begin; at < cell.end; at++)
-        if (*at < '-' || *at > '9')
-            return false;
-    return true;
+        is_inside &= *at >= '-' && *at <= '~';
+    return is_inside;
 }
 
 /* Numbers lose decimal commas and thousands separators, to match the new columns beside them. */
 static void add_cell(Writer *writer, const Column *column, Cell cell)
 {
+    if (is_simple(cell) && !(column->is_numeric && column->mark == MARK_COMMA)) {
+        text_append(&writer->pending, cell.begin, cell_size(cell));
+        text_append(&writer->pending, &writer->numbers.delimiter, 1);
+        return;
+    }
     char *text = scratch(writer, SPELLING_CAPACITY + UTF8_GROWTH * cell_size(cell));
-    size_t length = 0;
-    if (column->is_numeric && (column->mark == MARK_COMMA || !is_plain_number(cell)))
-        length = cell_respell(cell, column->mark, text);
+    size_t length = column->is_numeric ? cell_respell(cell, column->mark, text) : 0;
     add_text(writer, text, length ? length : cell_text(cell, text));
 }
 
