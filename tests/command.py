@@ -1,0 +1,45 @@
+"""Runs the built `clave` command."""
+
+import os
+import subprocess
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+CLAVE = Path(os.environ.get("CLAVE_BUILD", REPOSITORY / "build")).resolve() / "clave"
+
+
+def run(*arguments, stdin="", **options):
+    options.setdefault("stdout", subprocess.PIPE)
+    result = subprocess.run(
+        [CLAVE, *map(str, arguments)],
+        input=stdin,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        timeout=300,
+        check=False,
+        **options,
+    )
+    # A sanitizer exits with status 1, as a refusal does.
+    assert "Sanitizer" not in result.stderr, result.stderr
+    assert "runtime error" not in result.stderr, result.stderr
+    return result
+
+
+def succeed(*arguments, **options):
+    result = run(*arguments, **options)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def evaluate(*arguments, **options):
+    """What `clave eval` prints."""
+    return succeed("eval", *arguments, **options).stdout
+
+
+def refusal(*arguments, status=1, **options):
+    """The message of a `clave eval` that must fail, having printed nothing."""
+    result = run("eval", *arguments, **options)
+    assert result.returncode == status, result.stderr
+    assert not result.stdout
+    assert result.stderr.startswith("clave: ")
+    return result.stderr
