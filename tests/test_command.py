@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+
 from command import evaluate, refusal, run, succeed
 
 TABLE = 'name,a,b\n"Ada, A",1.5,10\nBob,-2.0,20\n"say ""hi""",3.0,30\n'

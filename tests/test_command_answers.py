@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+
 from command import evaluate, run, succeed
 
 EPSILON = 2.0**-52

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from command import CLAVE, evaluate, refusal, run
 
 

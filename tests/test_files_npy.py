@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 import pytest
+
 from command import evaluate, refusal
 
 TYPES = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]

@@ -7,6 +7,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+
 from command import evaluate, refusal, run, succeed
 
 CLEAN = "name,a,b\nAda,1234.5,10\nBob,-2.25,20\nZoë,3.0,30\n"
@@ -19,7 +20,7 @@ TWINS = {
     "semicolons": SEMICOLONS,
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", " | "),
-    "aligned": "  name       a   b\n  Ada   1234.5  10 # first\n  'B'\t-2.25  20\n\"Z z\" 3.0 30 \n",
+    "aligned": " name    a  b\n Ada  1234.5  10 # first\n  'B'\t-2.25  20\n\"Z z\" 3.0 30 \n",
     "markdown": "```\n|name|a|b|\n|---|---|---|\n|A|1234.5|10|\n|B|-2.25|20|\n|C|3.0|30|\n```\n",
     "r-row-names": '"a" "b"\n"1" 1234.5 10\n"2" -2.25 20\n"3" 3 30\n',
     "declared-delimiter": "sep=;\n" + SEMICOLONS,
@@ -104,6 +105,7 @@ def test_is_silent_when_nothing_is_in_doubt(tmp_path, kind):
         ("1,5 2,5\n3,5 4,5\n", [], "1.5 3.5"),
         ('x\n1\n\n""\n3\n', [], "1.0 nan 3.0"),
         ("x,y\n", [], ""),
+        ("x,y\n1,2\nSource: a survey,\n", [], "1"),
         ("x\nTRUE\nfalse\n", [], "true false"),
         ("x\ntrue\nNA\n", [], "1.0 nan"),
         ("x\n-inf\nInfinity\n", [], "-inf inf"),
@@ -129,6 +131,12 @@ def test_first_column(tmp_path, content, options, printed):
 def test_years_can_be_names(tmp_path):
     path = write(tmp_path, "country,2019,2020\nChad,1.5,2.5\nPeru,3.5,4.5\n")
     assert evaluate("a", f"a={path}:2020").split() == ["2.5", "4.5"]
+
+
+@pytest.mark.parametrize("above", ["", "Survey, 2020\n\n"])
+def test_a_last_row_of_missing_cells_is_no_footer(tmp_path, above):
+    path = write(tmp_path, above + "time,a\n10:15,1\n10:30,2\n10:45,\n")
+    assert evaluate("a", path).split() == ["1.0", "2.0", "nan"]
 
 
 def test_a_total_among_categories_is_data(tmp_path):

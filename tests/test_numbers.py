@@ -9,6 +9,7 @@ import random
 from decimal import Decimal, localcontext
 
 import numpy as np
+
 from command import evaluate
 
 CASES = int(os.environ.get("CLAVE_NUMBER_CASES", "40000"))

@@ -47,8 +47,13 @@ clave_status table_resolve_fault(clave_table *table, const Fault *fault)
         return explain_cell_count(table, fault);
     const Column *column = &table->columns[fault->column];
     char plain[SPELLING_CAPACITY];
-    if (!cell_respell(fault->cell, MARK_POINT, plain) &&
-        !cell_respell(fault->cell, MARK_COMMA, plain))
+    bool is_number = cell_respell(fault->cell, MARK_POINT, plain) ||
+                     cell_respell(fault->cell, MARK_COMMA, plain);
+    if (!is_number && column->is_numeric && fault->row == table->body)
+        return explain_cell(
+            table, fault,
+            "is not a number; correct it, or use --header LINE if this line is the header");
+    if (!is_number)
         return explain_cell(table, fault,
                             column->is_numeric
                                 ? "is not a number; correct it, or write NA for a missing value"

@@ -37,6 +37,24 @@ static bool is_set_apart(const clave_table *table, const char *line)
     return is_blank_row(above);
 }
 
+static bool is_labelled(Cell cell)
+{
+    const char *colon = memchr(cell.begin, ':', cell_size(cell));
+    return colon && colon + 1 < cell.end && colon[1] == ' ';
+}
+
+/* Text below nothing but numbers, or "Source: ..." below nothing of the kind. */
+static bool is_unlike_first_column(const Sample *sample, const SampleRow *row)
+{
+    bool has_text = false, has_label = false;
+    for (size_t i = sample->first_data; i < sample->rows.count; i++) {
+        const SampleRow *other = &sample->rows.items[i];
+        has_text |= other->filled > 1 && other->cells.items[0].look == LOOKS_TEXT;
+        has_label |= other->filled > 1 && is_labelled(other->cells.items[0].cell);
+    }
+    return !has_text || (!has_label && is_labelled(row->cells.items[0].cell));
+}
+
 static bool is_remark(const clave_table *table, const Sample *sample, const SampleRow *row)
 {
     if (row->cells.items[0].look != LOOKS_TEXT || sample->filled < 2)
@@ -47,9 +65,9 @@ static bool is_remark(const clave_table *table, const Sample *sample, const Samp
         return false;
     if (row->cells.count < sample->width)
         return true;
-    Cell first = row->cells.items[0].cell;
-    return row->filled == 1 && (row->misplaced_words || is_set_apart(table, row->begin) ||
-                                memchr(first.begin, ':', cell_size(first)));
+    /* Padded with delimiters, it might be a row whose other cells are missing. */
+    return row->filled == 1 &&
+           (is_set_apart(table, row->begin) || is_unlike_first_column(sample, row));
 }
 
 /* Read from below, such a line may be the end of a quoted cell that began further up. */

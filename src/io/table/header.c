@@ -77,6 +77,13 @@ static bool is_title(const Sample *sample, const SampleRow *row)
            (row->cells.count < sample->width || row->misplaced_words);
 }
 
+/* "Survey, 2020" passes for data, until a header follows it after a gap. */
+static bool is_caption(const SampleRow *row, const SampleRow *next)
+{
+    return row->words && next->follows_gap && next->misplaced_words && !next->numbers &&
+           row->numbers;
+}
+
 static bool is_full_of_data(const Sample *sample, const SampleRow *row)
 {
     return row->placed_numbers > 0 && row->cells.count >= sample->width &&
@@ -123,8 +130,10 @@ static const SampleRow *guess_header(const Sample *sample)
             continue;
         if (!has_numbers && row->words && row->cells.count >= sample->width)
             return row;
+        bool is_last = row + 1 == rows + sample->rows.count;
+        if (!best && !is_last && is_caption(row, row + 1))
+            continue;
         if (is_full_of_data(sample, row)) {
-            bool is_last = row + 1 == rows + sample->rows.count;
             bool names_columns =
                 row->misplaced_words || (!is_last && is_numbered(row) && !is_numbered(row + 1));
             return best || !names_columns ? best : row;

@@ -92,7 +92,7 @@ static void note_doubts(clave_table *table, const Sample *sample)
         table_note(table, sample->units->begin, "is taken for units, and is left out");
     if (!header || table->options.header_line)
         return;
-    bool is_doubtful = header->placed_numbers > 0;
+    bool is_doubtful = header->words < header->filled;
     for (size_t i = 0; i < sample->first_data && sample->rows.items[i].begin < header->begin; i++)
         is_doubtful |= sample->rows.items[i].filled >= sample->filled;
     if (is_doubtful)
