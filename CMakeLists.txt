@@ -15,7 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-                    -ffp-contract=off)
+                    -Wno-missing-field-initializers -ffp-contract=off)
 if(CLAVE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

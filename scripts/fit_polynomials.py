@@ -1,4 +1,4 @@
-"""Derive the constants of the CPU vector maths, and write them to src/ops/maths/cpu/.
+"""Derive the constants of the CPU vector maths, and write them to src/formula/maths/.
 
 Prints each polynomial's worst relative error, before any rounding in its evaluation.
 """
@@ -13,7 +13,7 @@ from typing import Any
 from mpmath import mp  # type: ignore[import-untyped]
 
 Real = Any  # mpmath has no type information
-FOLDER = Path(__file__).resolve().parent.parent / "src/ops/maths/cpu"
+FOLDER = Path(__file__).resolve().parent.parent / "src/formula/maths"
 NODES = 64
 mp.prec = 256
 

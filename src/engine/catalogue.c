@@ -1,0 +1,25 @@
+#include "engine/catalogue.h"
+
+#include "ops/groups.h"
+
+#include <clave/unstable/core.h>
+
+const FunctionGroup *const all_functions[] = {
+    &maths_functions,    &elementwise_functions, &cast_functions,
+    &making_functions,   &random_functions,      &shaping_functions,
+    &shifting_functions, &reduction_functions,   NULL,
+};
+
+int32_t clave_function_at(size_t index, clave_function_info *out)
+{
+    for (Catalogue group = all_functions; *group; index -= (*group++)->count) {
+        if (index >= (*group)->count)
+            continue;
+        const Function *function = &(*group)->functions[index];
+        *out = (clave_function_info){function->name,       function->alias, (*group)->name,
+                                     function->parameters, function->help,  function->example,
+                                     function->prints};
+        return 1;
+    }
+    return 0;
+}

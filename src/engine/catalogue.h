@@ -1,0 +1,9 @@
+/* Every function of the language. */
+#ifndef CLAVE_ENGINE_CATALOGUE_H
+#define CLAVE_ENGINE_CATALOGUE_H
+
+#include "formula/function.h"
+
+extern const FunctionGroup *const all_functions[];
+
+#endif

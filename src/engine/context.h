@@ -1,0 +1,45 @@
+/* The public handles. Each public call checks its arguments, then takes its context's one lock. */
+#ifndef CLAVE_ENGINE_CONTEXT_H
+#define CLAVE_ENGINE_CONTEXT_H
+
+#include "array/array.h"
+#include "base/system.h"
+#include "engine/options.h"
+#include "engine/plan_cache.h"
+
+#include <stdatomic.h>
+
+#define REQUIRE(argument)                                                                          \
+    do {                                                                                           \
+        if (!(argument))                                                                           \
+            return FAIL(CLAVE_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #argument);              \
+    } while (0)
+
+struct clave_context {
+    atomic_size_t references;
+    clave_options options;
+    Mutex lock; /* over all below, and the storage of the context's arrays */
+    Queue queue;
+    Faults faults;
+    PlanCache plans;
+};
+
+struct clave_array {
+    Array array;
+    clave_context *context;
+    void *mapped; /* a copy made for clave_array_map */
+};
+
+clave_context *context_retain(clave_context *context);
+
+/* An empty handle, whose `array` is yet to be filled in; NULL if memory is short. */
+clave_array *handle_create(clave_context *context);
+
+/* Fails unless the array belongs to the context. */
+clave_status handle_check(const clave_context *context, const clave_array *handle,
+                          const char *name);
+
+/* Waits for the array, and reports its fault if it has one. */
+clave_status handle_wait(clave_array *handle);
+
+#endif

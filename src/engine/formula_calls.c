@@ -1,0 +1,354 @@
+/* The public calls on a formula that is compiled once and run many times. */
+#include "engine/catalogue.h"
+#include "engine/run.h"
+#include "formula/syntax.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What an input owns. */
+typedef struct Holding {
+    size_t index;
+    Array array;
+    char *formula;
+} Holding;
+
+struct clave_formula {
+    clave_context *context;
+    clave_options options;
+    Arena arena; /* all that lasts as long as the formula */
+    const char *text;
+    Map used_names, assigned_names, holdings;
+    LIST(Input) inputs;
+    LIST(const char *) result_names; /* its own, then those added */
+    size_t own_result_count;
+    /* Room for a pointer to each result, so that a run allocates none. */
+    LIST(Array *) new_arrays;
+    LIST(const Layout *) output_layouts;
+    Arena explanation;
+};
+
+/* Work on the formula's arena, and its result. */
+typedef struct Edit {
+    clave_formula *formula;
+    const char *name, *text;
+    Holding *holding;
+} Edit;
+
+static clave_status attempt(void (*work)(void *), Edit *edit)
+{
+    return arena_attempt(&edit->formula->arena, work, edit);
+}
+
+static const char *keep_string(clave_formula *formula, const char *text)
+{
+    return arena_string(&formula->arena, text, strlen(text));
+}
+
+static void add_result_name(clave_formula *formula, const char *name)
+{
+    LIST_PUSH(&formula->arena, formula->new_arrays, NULL);
+    LIST_PUSH(&formula->arena, formula->output_layouts, NULL);
+    LIST_PUSH(&formula->arena, formula->result_names, name);
+}
+
+/* ---- Creating -------------------------------------------------------------------------------- */
+
+static void parse_main_formula(void *state)
+{
+    const Edit *edit = state;
+    clave_formula *formula = edit->formula;
+    formula->text = keep_string(formula, edit->text);
+    Source source = {formula->text};
+    const Syntax *block = syntax_parse(&formula->arena, &source);
+    syntax_find_names(block, &formula->used_names, &formula->assigned_names);
+    Syntax *const *results = syntax_results(block, &formula->own_result_count);
+    for (size_t i = 0; i < formula->own_result_count; i++) {
+        add_result_name(formula, results[i]->kind == SYNTAX_NAME
+                                     ? results[i]->name
+                                     : place_text(&formula->arena, results[i]->place));
+    }
+}
+
+clave_status clave_formula_create(clave_context *context, const char *text,
+                                  const clave_options *options, clave_formula **out)
+{
+    REQUIRE(out);
+    *out = NULL;
+    REQUIRE(context);
+    REQUIRE(text);
+    clave_formula *formula = calloc(1, sizeof *formula);
+    if (!formula)
+        return FAIL_NO_MEMORY();
+    formula->context = context_retain(context);
+    formula->options = options_over(options, context->options);
+    formula->used_names = formula->assigned_names = formula->holdings = (Map){&formula->arena};
+    clave_status status = attempt(parse_main_formula, &(Edit){formula, .text = text});
+    if (status == CLAVE_OK)
+        *out = formula;
+    else
+        clave_formula_release(formula);
+    return status;
+}
+
+static void let_go(clave_context *context, Holding *holding)
+{
+    free(holding->formula);
+    holding->formula = NULL;
+    if (holding->array.storage) {
+        mutex_lock(&context->lock);
+        array_release(&context->queue, &holding->array);
+        mutex_unlock(&context->lock);
+    }
+}
+
+void clave_formula_release(clave_formula *formula)
+{
+    if (!formula)
+        return;
+    for (size_t i = 0; i < formula->inputs.count; i++)
+        let_go(formula->context, map_find_name(&formula->holdings, formula->inputs.items[i].name));
+    arena_free(&formula->arena);
+    arena_free(&formula->explanation);
+    clave_context_release(formula->context);
+    free(formula);
+}
+
+/* ---- Inputs ---------------------------------------------------------------------------------- */
+
+static void add_input(void *state)
+{
+    Edit *edit = state;
+    clave_formula *formula = edit->formula;
+    void **place = map_place_of_name(&formula->holdings, edit->name);
+    Holding *holding = ARENA_NEW(&formula->arena, Holding, 1);
+    holding->index = formula->inputs.count;
+    LIST_PUSH(&formula->arena, formula->inputs, (Input){keep_string(formula, edit->name)});
+    *place = edit->holding = holding;
+}
+
+static clave_status find_holding(clave_formula *formula, const char *name, Holding **out)
+{
+    if (!formula || !name)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the formula, or the name to set in it, is NULL");
+    Edit edit = {formula, name, .holding = map_find_name(&formula->holdings, name)};
+    if (!edit.holding)
+        TRY(attempt(add_input, &edit));
+    *out = edit.holding;
+    return CLAVE_OK;
+}
+
+static Input *reset_input(clave_formula *formula, Holding *holding, InputKind kind)
+{
+    let_go(formula->context, holding);
+    Input *input = &formula->inputs.items[holding->index];
+    *input = (Input){input->name, kind};
+    return input;
+}
+
+clave_status clave_formula_offer_name(clave_formula *formula, const char *name)
+{
+    Holding *holding;
+    return find_holding(formula, name, &holding);
+}
+
+clave_status clave_formula_set_array(clave_formula *formula, const char *name, clave_array *array)
+{
+    Holding *holding;
+    TRY(find_holding(formula, name, &holding));
+    TRY(handle_check(formula->context, array, name));
+    reset_input(formula, holding, INPUT_ARRAY)->layout = &holding->array.layout;
+    mutex_lock(&formula->context->lock);
+    holding->array = array->array;
+    holding->array.storage->references++;
+    mutex_unlock(&formula->context->lock);
+    return CLAVE_OK;
+}
+
+static clave_status set_number(clave_formula *formula, const char *name, Number number)
+{
+    Holding *holding;
+    TRY(find_holding(formula, name, &holding));
+    reset_input(formula, holding, INPUT_NUMBER)->number = number;
+    return CLAVE_OK;
+}
+
+clave_status clave_formula_set_integer(clave_formula *formula, const char *name, int64_t value)
+{
+    return set_number(formula, name, number_integer(value));
+}
+
+clave_status clave_formula_set_float(clave_formula *formula, const char *name, double value)
+{
+    return set_number(formula, name, number_float(value));
+}
+
+typedef struct Parse {
+    Arena arena; /* of its own, so that setting a name again and again takes no memory */
+    clave_formula *formula;
+    Source source;
+    const Syntax *block;
+} Parse;
+
+static void parse_input_formula(void *state)
+{
+    Parse *parse = state;
+    parse->block = syntax_parse(&parse->arena, &parse->source);
+}
+
+static void note_used_names(void *state)
+{
+    Parse *parse = state;
+    syntax_find_names(parse->block, &parse->formula->used_names, &(Map){&parse->formula->arena});
+}
+
+clave_status clave_formula_set_formula(clave_formula *formula, const char *name, const char *text)
+{
+    Holding *holding;
+    TRY(find_holding(formula, name, &holding));
+    REQUIRE(text);
+    Parse parse = {.formula = formula, .source = {text, name}};
+    clave_status status = arena_attempt(&parse.arena, parse_input_formula, &parse);
+    if (status == CLAVE_OK)
+        status = arena_attempt(&formula->arena, note_used_names, &parse);
+    arena_free(&parse.arena);
+    TRY(status);
+    char *copy = malloc(strlen(text) + 1);
+    if (!copy)
+        return FAIL_NO_MEMORY();
+    reset_input(formula, holding, INPUT_FORMULA)->formula = memcpy(copy, text, strlen(text) + 1);
+    holding->formula = copy;
+    return CLAVE_OK;
+}
+
+int32_t clave_formula_uses(const clave_formula *formula, const char *name)
+{
+    return formula && name && map_find_name(&formula->used_names, name);
+}
+
+/* ---- Results --------------------------------------------------------------------------------- */
+
+static void add_result(void *state)
+{
+    const Edit *edit = state;
+    clave_formula *formula = edit->formula;
+    if (!map_find_name(&formula->assigned_names, edit->name))
+        *map_place_of_name(&formula->used_names, edit->name) = formula;
+    add_result_name(formula, keep_string(formula, edit->name));
+}
+
+clave_status clave_formula_add_result(clave_formula *formula, const char *name)
+{
+    REQUIRE(formula);
+    REQUIRE(name);
+    return attempt(add_result, &(Edit){formula, name});
+}
+
+size_t clave_formula_result_count(const clave_formula *formula)
+{
+    return formula ? formula->result_names.count : 0;
+}
+
+const char *clave_formula_result_name(const clave_formula *formula, size_t index)
+{
+    return index < clave_formula_result_count(formula) ? formula->result_names.items[index] : NULL;
+}
+
+/* ---- Running --------------------------------------------------------------------------------- */
+
+static Request request_of(const clave_formula *formula)
+{
+    return (Request){formula->text,
+                     formula->inputs.items,
+                     formula->inputs.count,
+                     formula->result_names.items + formula->own_result_count,
+                     formula->result_names.count - formula->own_result_count,
+                     formula->result_names.count,
+                     .prefers_f32 = formula->options.f32 == SWITCH_ON,
+                     .is_fast_math = formula->options.fast_math == SWITCH_ON};
+}
+
+static clave_status check_count(const clave_formula *formula, size_t count)
+{
+    if (!formula)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the formula to run is NULL");
+    if (count != formula->result_names.count)
+        return FAIL(
+            CLAVE_ERROR_ARGUMENT, "the formula has %zu result%s, but the count given is %zu",
+            formula->result_names.count, formula->result_names.count == 1 ? "" : "s", count);
+    return CLAVE_OK;
+}
+
+static clave_status run_to_handles(clave_formula *formula, size_t count, clave_array **results)
+{
+    Array **arrays = formula->new_arrays.items;
+    for (size_t i = 0; i < count; i++) {
+        results[i] = handle_create(formula->context);
+        if (!results[i])
+            return FAIL_NO_MEMORY();
+        arrays[i] = &results[i]->array;
+    }
+    Request request = request_of(formula);
+    mutex_lock(&formula->context->lock);
+    clave_status status = run_to_new(formula->context, &request, arrays);
+    mutex_unlock(&formula->context->lock);
+    return status;
+}
+
+clave_status clave_formula_run(clave_formula *formula, size_t count, clave_array **results)
+{
+    REQUIRE(results);
+    memset(results, 0, count * sizeof *results);
+    TRY(check_count(formula, count));
+    clave_status status = run_to_handles(formula, count, results);
+    for (size_t i = 0; status != CLAVE_OK && i < count; i++) {
+        clave_array_release(results[i]);
+        results[i] = NULL;
+    }
+    return status;
+}
+
+clave_status clave_formula_run_into(clave_formula *formula, size_t count,
+                                    clave_array *const *outputs)
+{
+    REQUIRE(outputs);
+    TRY(check_count(formula, count));
+    for (size_t i = 0; i < count; i++) {
+        TRY(handle_check(formula->context, outputs[i], formula->result_names.items[i]));
+        formula->output_layouts.items[i] = &outputs[i]->array.layout;
+    }
+    Request request = request_of(formula);
+    request.outputs = formula->output_layouts.items;
+    mutex_lock(&formula->context->lock);
+    clave_status status = run_to_outputs(formula->context, &request);
+    mutex_unlock(&formula->context->lock);
+    return status;
+}
+
+typedef struct Explanation {
+    Request request;
+    Plan plan;
+    Text text;
+} Explanation;
+
+static void write_explanation(void *state)
+{
+    Explanation *explanation = state;
+    plan_explain(&explanation->plan, &explanation->request, &explanation->text);
+}
+
+clave_status clave_formula_explain(clave_formula *formula, const char **text)
+{
+    REQUIRE(formula);
+    REQUIRE(text);
+    *text = NULL;
+    arena_free(&formula->explanation);
+    Explanation explanation = {request_of(formula), .text = {&formula->explanation}};
+    TRY(plan_compile(&explanation.plan, all_functions, &formula->context->queue.tuning.target,
+                     &explanation.request));
+    clave_status status = arena_attempt(&formula->explanation, write_explanation, &explanation);
+    plan_free(&explanation.plan);
+    if (status == CLAVE_OK)
+        *text = text_string(&explanation.text);
+    return status;
+}

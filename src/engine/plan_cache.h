@@ -1,0 +1,36 @@
+/* Plans with their kernels built, kept by all that they depend on. */
+#ifndef CLAVE_ENGINE_PLAN_CACHE_H
+#define CLAVE_ENGINE_PLAN_CACHE_H
+
+#include "formula/plan.h"
+#include "opencl/kernel.h"
+
+typedef struct Key {
+    unsigned char *bytes;
+    size_t length, capacity;
+    bool is_incomplete; /* memory ran out */
+} Key;
+
+typedef struct Executable Executable;
+struct Executable {
+    Executable *next;
+    uint64_t hash;
+    Key key;
+    Plan plan;
+    cl_kernel *kernels; /* one for each launch, with its fixed arguments set */
+    Buffer **buffers;   /* one for each of the plan's: tables always, and the rest during a run */
+};
+
+/* Starts as all zeros. */
+typedef struct PlanCache {
+    Executable *recent; /* the last used first */
+    Key key;
+} PlanCache;
+
+/* The executable has the request's numbers, and is valid until the next call. */
+clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *request,
+                             Executable **out);
+
+void plan_cache_close(PlanCache *cache, Queue *queue);
+
+#endif

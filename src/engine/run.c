@@ -1,0 +1,225 @@
+#include "engine/run.h"
+
+#include "array/mirror.h"
+
+#include <stdlib.h>
+
+typedef struct Run {
+    clave_context *context;
+    Queue *queue;
+    const Request *request;
+    Executable *executable;
+    const Plan *plan;
+    Array *const *results; /* NULL if the request has outputs */
+    int32_t fault_slot;
+    Taint taint;
+} Run;
+
+/* The caller's array behind an input or an output; NULL for the plan's own buffers. */
+static const Array *array_behind(const Run *run, const PlanBuffer *buffer)
+{
+    if (buffer->role == BUFFER_INPUT)
+        return array_of(run->request->inputs[buffer->index].layout);
+    if (buffer->role != BUFFER_OUTPUT)
+        return NULL;
+    return run->results ? run->results[buffer->index]
+                        : array_of(run->request->outputs[buffer->index]);
+}
+
+/* ---- Launching ------------------------------------------------------------------------------- */
+
+static clave_status set_buffer(const Run *run, cl_kernel kernel, size_t index,
+                               const PlanBuffer *buffer)
+{
+    const Array *array = array_behind(run, buffer);
+    Buffer **own = &run->executable->buffers[buffer->id];
+    if (buffer->role == BUFFER_TEMPORARY && !*own)
+        TRY(buffer_acquire(run->queue, (uint64_t)plan_buffer_bytes(buffer), own));
+    return kernel_set_buffer(run->queue, kernel, index,
+                             array                           ? array->storage->buffer
+                             : buffer->role == BUFFER_FAULTS ? run->context->faults.records
+                                                             : *own);
+}
+
+static clave_status set_argument(const Run *run, cl_kernel kernel, size_t index,
+                                 const LaunchArgument *argument)
+{
+    if (argument->kind == ARGUMENT_INTEGER)
+        return CLAVE_OK;
+    if (argument->kind == ARGUMENT_BUFFER)
+        return set_buffer(run, kernel, index, argument->buffer);
+    uint64_t value;
+    number_store(argument->number ? argument->number->number : number_integer(run->fault_slot),
+                 argument->type, &value);
+    return kernel_set_value(run->queue, kernel, index, &value, clave_type_size(argument->type));
+}
+
+static void release_temporary(const Run *run, const PlanBuffer *buffer)
+{
+    if (buffer->role == BUFFER_TEMPORARY) {
+        buffer_release(run->queue, run->executable->buffers[buffer->id]);
+        run->executable->buffers[buffer->id] = NULL;
+    }
+}
+
+static clave_status launch(const Run *run, size_t number)
+{
+    const Launch *step = run->plan->launches.items[number];
+    cl_kernel kernel = run->executable->kernels[number];
+    for (size_t i = 0; i < step->arguments.count; i++)
+        TRY(set_argument(run, kernel, i, &step->arguments.items[i]));
+    TRY(kernel_launch(run->queue, kernel, (size_t)step->groups, (size_t)step->group_size));
+    for (size_t i = 0; i < step->arguments.count; i++) {
+        const PlanBuffer *buffer = step->arguments.items[i].buffer;
+        if (buffer && buffer->last_launch == number)
+            release_temporary(run, buffer);
+    }
+    return CLAVE_OK;
+}
+
+/* ---- One run --------------------------------------------------------------------------------- */
+
+static clave_status open_arrays(Run *run, BufferRole role)
+{
+    for (size_t i = 0; i < run->plan->buffers.count; i++) {
+        const PlanBuffer *buffer = run->plan->buffers.items[i];
+        if (buffer->role != role)
+            continue;
+        const Array *array = array_behind(run, buffer);
+        TRY(mirror_open(run->queue, array, role == BUFFER_INPUT));
+        if (role == BUFFER_INPUT)
+            taint_add(&run->taint, &array->storage->taint);
+    }
+    return CLAVE_OK;
+}
+
+static clave_status queue_work(Run *run)
+{
+    const Plan *plan = run->plan;
+    if (plan->complaints.count)
+        TRY(faults_reserve(&run->context->faults, run->queue, plan->complaints.items,
+                           plan->complaints.count, &run->fault_slot, &run->taint));
+    TRY(open_arrays(run, BUFFER_INPUT));
+    TRY(open_arrays(run, BUFFER_OUTPUT));
+    for (size_t i = 0; i < plan->launches.count; i++)
+        TRY(launch(run, i));
+    for (size_t i = 0; i < run->request->result_count; i++) {
+        const Array *output = array_behind(run, plan->buffers.items[i]);
+        if (array_fills_storage(output))
+            taint_clear(&output->storage->taint);
+        taint_add(&output->storage->taint, &run->taint);
+        TRY(mirror_write_back(run->queue, output));
+    }
+    return CLAVE_OK;
+}
+
+static clave_status execute(Run *run)
+{
+    clave_status status = queue_work(run);
+    for (size_t i = 0; i < run->plan->buffers.count; i++) {
+        const PlanBuffer *buffer = run->plan->buffers.items[i];
+        const Array *array = array_behind(run, buffer);
+        if (array)
+            mirror_close(run->queue, array);
+        release_temporary(run, buffer);
+    }
+    taint_clear(&run->taint);
+    return status;
+}
+
+static clave_status prepare(Run *run, clave_context *context, const Request *request)
+{
+    *run = (Run){context, &context->queue, request};
+    TRY(plan_cache_find(&context->plans, run->queue, request, &run->executable));
+    run->plan = &run->executable->plan;
+    return CLAVE_OK;
+}
+
+clave_status run_to_new(clave_context *context, const Request *request, Array *const *results)
+{
+    Run run;
+    TRY(prepare(&run, context, request));
+    run.results = results;
+    for (size_t i = 0; i < request->result_count; i++) {
+        const Layout *layout = &run.plan->buffers.items[i]->layout;
+        TRY(array_allocate(run.queue, layout->type, &layout->shape, results[i]));
+    }
+    return execute(&run);
+}
+
+/* ---- Outputs that overlap inputs ------------------------------------------------------------- */
+
+static bool would_overwrite_input(const Run *run)
+{
+    for (size_t i = 0; i < run->plan->hazards.count; i++) {
+        const Hazard *hazard = &run->plan->hazards.items[i];
+        const Array *output = array_behind(run, hazard->output);
+        const Array *input = array_behind(run, hazard->input);
+        if (!(hazard->is_safe_in_place && arrays_share_origin(output, input)) &&
+            arrays_overlap(output, input))
+            return true;
+    }
+    return false;
+}
+
+static clave_status run_by_way_of(clave_context *context, const Request *request, Array *drafts,
+                                  const Layout **layouts)
+{
+    for (size_t i = 0; i < request->result_count; i++) {
+        const Layout *output = request->outputs[i];
+        TRY(array_allocate(&context->queue, output->type, &output->shape, &drafts[i]));
+        layouts[i] = &drafts[i].layout;
+    }
+    Request to_drafts = *request;
+    to_drafts.outputs = layouts;
+    TRY(run_to_outputs(context, &to_drafts));
+    for (size_t i = 0; i < request->result_count; i++)
+        TRY(run_copy(context, &drafts[i], array_of(request->outputs[i])));
+    return CLAVE_OK;
+}
+
+static clave_status run_by_way_of_drafts(clave_context *context, const Request *request)
+{
+    Array *drafts = calloc(request->result_count, sizeof *drafts);
+    const Layout **layouts = calloc(request->result_count, sizeof *layouts);
+    clave_status status =
+        drafts && layouts ? run_by_way_of(context, request, drafts, layouts) : FAIL_NO_MEMORY();
+    for (size_t i = 0; drafts && i < request->result_count; i++)
+        array_release(&context->queue, &drafts[i]);
+    free(drafts);
+    free(layouts);
+    return status;
+}
+
+static clave_status check_output(const Layout *output)
+{
+    for (int64_t axis = 0; axis < output->shape.rank; axis++) {
+        if (output->shape.lengths[axis] > 1 && output->strides[axis] == 0 &&
+            shape_size(&output->shape) > 0)
+            return FAIL(CLAVE_ERROR_ARGUMENT,
+                        "an output cannot have a stride of 0: its elements would share memory");
+    }
+    return CLAVE_OK;
+}
+
+clave_status run_to_outputs(clave_context *context, const Request *request)
+{
+    for (size_t i = 0; i < request->result_count; i++)
+        TRY(check_output(request->outputs[i]));
+    Run run;
+    TRY(prepare(&run, context, request));
+    return would_overwrite_input(&run) ? run_by_way_of_drafts(context, request) : execute(&run);
+}
+
+clave_status run_copy(clave_context *context, const Array *source, const Array *destination)
+{
+    const Layout *output = &destination->layout;
+    Input input = {"source", INPUT_ARRAY, &source->layout};
+    return run_to_outputs(context, &(Request){"source", &input, 1, .result_count = 1, &output});
+}
+
+clave_status run_fill_with_zeros(clave_context *context, const Array *array)
+{
+    const Layout *output = &array->layout;
+    return run_to_outputs(context, &(Request){"false", .result_count = 1, &output});
+}

@@ -1,0 +1,16 @@
+/* Running a request. The layouts in it are those of Arrays, and the caller holds the lock. */
+#ifndef CLAVE_ENGINE_RUN_H
+#define CLAVE_ENGINE_RUN_H
+
+#include "engine/context.h"
+
+/* Fills in `results`, one for each, with new arrays. After a failure some may hold storage. */
+clave_status run_to_new(clave_context *context, const Request *request, Array *const *results);
+
+/* Into the request's outputs, however they overlap its inputs. */
+clave_status run_to_outputs(clave_context *context, const Request *request);
+
+clave_status run_copy(clave_context *context, const Array *source, const Array *destination);
+clave_status run_fill_with_zeros(clave_context *context, const Array *array);
+
+#endif

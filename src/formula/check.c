@@ -1,0 +1,426 @@
+#include "formula/check.h"
+
+#include "formula/arithmetic.h"
+#include "formula/operators.h"
+#include "formula/syntax.h"
+#include "formula/view.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { DEEPEST_EVALUATION = 600, MOST_EVALUATIONS = 1 << 22 };
+
+/* The names of one formula: the main one, or one that stands for an input. */
+typedef struct Scope {
+    Map values, definitions;
+    LIST(const char *) value_names, definition_names;
+    bool has_variable_numbers;
+    /* While a definition is being inlined: */
+    const Syntax *heading;
+    const Value *arguments;
+} Scope;
+
+typedef struct Definition {
+    const Syntax *heading, *body;
+    bool is_being_inlined;
+} Definition;
+
+typedef struct Checker {
+    Graph *graph;
+    Arena *arena;
+    Catalogue catalogue;
+    const Request *request;
+    Map input_values;
+    Scope *scope;
+    size_t depth, evaluations;
+} Checker;
+
+static Value evaluate(Checker *checker, const Syntax *syntax);
+static Value evaluate_formula(Checker *checker, Scope *scope, const char *text, const char *name,
+                              size_t *result_count);
+
+/* ---- Names ----------------------------------------------------------------------------------- */
+
+static const struct {
+    const char *name;
+    Kind kind;
+    double value;
+} constants[] = {
+    {"pi", KIND_FLOAT, 3.141592653589793},
+    {"e", KIND_FLOAT, 2.718281828459045},
+    {"inf", KIND_FLOAT, INFINITY},
+    {"nan", KIND_FLOAT, NAN},
+    {"true", KIND_BOOL, 1},
+    {"false", KIND_BOOL, 0},
+    {"True", KIND_BOOL, 1},
+    {"False", KIND_BOOL, 0},
+};
+
+static Value evaluate_input(Checker *checker, const Input *input)
+{
+    Graph *graph = checker->graph;
+    int64_t index = input - checker->request->inputs;
+    if (input->kind == INPUT_NUMBER)
+        return value_of(graph_number_input(graph, index, input->number));
+    if (input->kind == INPUT_ARRAY)
+        return value_of(graph_add(
+            graph, (Node){NODE_INPUT, input->layout->type, input->layout->shape, .input = index}));
+    Scope scope = {.has_variable_numbers = true};
+    size_t result_count;
+    return evaluate_formula(checker, &scope, input->formula, input->name, &result_count);
+}
+
+static const Value *find_input(Checker *checker, const char *name)
+{
+    void **known = map_place_of_name(&checker->input_values, name);
+    if (*known == checker)
+        GRAPH_FAIL(checker->graph,
+                   "'%s' is defined in terms of itself; give the new value another "
+                   "name",
+                   name);
+    for (size_t i = 0; !*known && i < checker->request->input_count; i++) {
+        const Input *input = &checker->request->inputs[i];
+        if (input->kind == INPUT_OFFERED || strcmp(input->name, name) != 0)
+            continue;
+        *known = checker;
+        Value *value = ARENA_NEW(checker->arena, Value, 1);
+        *value = evaluate_input(checker, input);
+        *known = value;
+    }
+    return *known;
+}
+
+static const char *list_inputs(const Checker *checker)
+{
+    enum { MOST_LISTED = 20 };
+    const Request *request = checker->request;
+    Text list = {.arena = checker->arena};
+    for (size_t i = 0; i < request->input_count && i <= MOST_LISTED; i++)
+        text_add(&list, "%s%s", i ? ", " : "the inputs are ",
+                 i < MOST_LISTED ? request->inputs[i].name : "...");
+    return request->input_count ? text_string(&list) : "give it a value, as an input or with =";
+}
+
+static _Noreturn void fail_unknown_name(const Checker *checker, const char *name)
+{
+    Suggestion suggestion = {.wanted = name};
+    for (size_t i = 0; i < checker->scope->value_names.count; i++)
+        suggestion_consider(&suggestion, checker->scope->value_names.items[i]);
+    for (size_t i = 0; i < checker->request->input_count; i++)
+        suggestion_consider(&suggestion, checker->request->inputs[i].name);
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        suggestion_consider(&suggestion, constants[i].name);
+    Graph *graph = checker->graph;
+    if (suggestion.best)
+        GRAPH_FAIL(graph, "unknown name '%s'; did you mean '%s'?", name, suggestion.best);
+    if (function_find(checker->catalogue, name) ||
+        map_find_name(&checker->scope->definitions, name))
+        GRAPH_FAIL(graph, "unknown name '%s'; to call the function, write %s(...)", name, name);
+    GRAPH_FAIL(graph, "unknown name '%s'; %s", name, list_inputs(checker));
+}
+
+static Value literal(Checker *checker, Number number)
+{
+    return value_of(checker->scope->has_variable_numbers ? graph_variable(checker->graph, number)
+                                                         : graph_literal(checker->graph, number));
+}
+
+static Value evaluate_name(Checker *checker, const char *name)
+{
+    const Scope *scope = checker->scope;
+    for (size_t i = 0; scope->heading && i < scope->heading->children.count; i++) {
+        if (strcmp(scope->heading->children.items[i]->name, name) == 0)
+            return scope->arguments[i];
+    }
+    const Value *value = map_find_name(&scope->values, name);
+    if (!value)
+        value = find_input(checker, name);
+    if (value)
+        return *value;
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        if (strcmp(constants[i].name, name) == 0)
+            return literal(checker, constants[i].kind == KIND_BOOL
+                                        ? number_bool(constants[i].value != 0)
+                                        : number_float(constants[i].value));
+    }
+    if (strcmp(name, "None") == 0)
+        return (Value){.kind = VALUE_NONE};
+    if (type_named(name) == NO_TYPE)
+        fail_unknown_name(checker, name);
+    return (Value){.kind = VALUE_TYPE, .type = type_named(name)};
+}
+
+/* ---- Expressions ----------------------------------------------------------------------------- */
+
+static Node *evaluate_node(Checker *checker, const Syntax *syntax)
+{
+    Value value = evaluate(checker, syntax);
+    return value_node(checker->graph, &value);
+}
+
+static Value evaluate_children(Checker *checker, const Syntax *syntax, ValueKind kind)
+{
+    size_t count = syntax->children.count;
+    Value *items = ARENA_NEW(checker->arena, Value, count);
+    for (size_t i = 0; i < count; i++) {
+        if (syntax->children.items[i])
+            items[i] = evaluate(checker, syntax->children.items[i]);
+    }
+    return (Value){.kind = kind, .items = items, .count = count};
+}
+
+static Node *apply_operator(Checker *checker, Node *left, const Syntax *operand, Node *right)
+{
+    checker->graph->place = operand->operator_place;
+    return operator_binary(checker->graph, operand->operator_before, left, right);
+}
+
+static Node *evaluate_chain(Checker *checker, const Syntax *chain)
+{
+    Node *result = evaluate_node(checker, chain->children.items[0]);
+    for (size_t i = 1; i < chain->children.count; i++) {
+        const Syntax *operand = chain->children.items[i];
+        result = apply_operator(checker, result, operand, evaluate_node(checker, operand));
+    }
+    return result;
+}
+
+/* & and | bind more tightly than a comparison. Only `bits & 1 == 0` means what it seems to. */
+static Node *evaluate_compared(Checker *checker, const Syntax *operand, bool is_first)
+{
+    const Syntax *second = operand->kind == SYNTAX_CHAIN ? operand->children.items[1] : NULL;
+    if (second && !operand->is_parenthesized &&
+        (second->operator_before == TOKEN_AMPERSAND || second->operator_before == TOKEN_BAR) &&
+        (!is_first || evaluate_node(checker, operand->children.items[0])->type == CLAVE_BOOL)) {
+        bool is_and = second->operator_before == TOKEN_AMPERSAND;
+        place_fail(checker->arena, second->operator_place,
+                   "%s binds more tightly than a comparison; write '%s', or put each comparison "
+                   "in parentheses",
+                   is_and ? "&" : "|", is_and ? "and" : "or");
+    }
+    return evaluate_node(checker, operand);
+}
+
+static Node *evaluate_comparison(Checker *checker, const Syntax *chain)
+{
+    Node *left = evaluate_compared(checker, chain->children.items[0], true), *all = NULL;
+    for (size_t i = 1; i < chain->children.count; i++) {
+        const Syntax *operand = chain->children.items[i];
+        Node *right = evaluate_compared(checker, operand, false);
+        Node *holds = apply_operator(checker, left, operand, right);
+        all = all ? graph_binary(checker->graph, &operation_and, all, holds) : holds;
+        left = right;
+    }
+    return all;
+}
+
+static Value inline_definition(Checker *checker, Definition *definition, const Syntax *call)
+{
+    const Syntax *heading = definition->heading;
+    bool fits = call->children.count == heading->children.count;
+    for (size_t i = 0; i < call->children.count; i++)
+        fits &= !call->children.items[i]->keyword;
+    if (!fits)
+        GRAPH_FAIL(checker->graph, "the arguments do not fit; give them in order, as in %s",
+                   place_text(checker->arena, heading->place));
+    if (definition->is_being_inlined)
+        GRAPH_FAIL(checker->graph, "%s calls itself, but functions are inlined and cannot",
+                   call->name);
+    const Value *arguments = evaluate_children(checker, call, VALUE_TUPLE).items;
+    Scope *outer = checker->scope, inner = *outer;
+    inner.heading = heading;
+    inner.arguments = arguments;
+    checker->scope = &inner;
+    definition->is_being_inlined = true;
+    Value result = evaluate(checker, definition->body);
+    definition->is_being_inlined = false;
+    checker->scope = outer;
+    return result;
+}
+
+static _Noreturn void fail_unknown_function(const Checker *checker, const Syntax *call)
+{
+    Suggestion suggestion = {.wanted = call->name};
+    for (size_t i = 0; i < checker->scope->definition_names.count; i++)
+        suggestion_consider(&suggestion, checker->scope->definition_names.items[i]);
+    function_suggest(checker->catalogue, &suggestion);
+    Place place = call->place;
+    place.start += strspn(place.source->text + place.start, "( ");
+    place.end = place.start + strlen(call->name);
+    if (suggestion.best)
+        place_fail(checker->arena, place, "unknown function '%s'; did you mean '%s'?", call->name,
+                   suggestion.best);
+    place_fail(checker->arena, place, "unknown function '%s'; `clave functions` lists them all",
+               call->name);
+}
+
+static Value evaluate_call(Checker *checker, const Syntax *call)
+{
+    Definition *definition = map_find_name(&checker->scope->definitions, call->name);
+    if (definition)
+        return inline_definition(checker, definition, call);
+    const Function *function = function_find(checker->catalogue, call->name);
+    if (!function)
+        fail_unknown_function(checker, call);
+    Argument *arguments = ARENA_NEW(checker->arena, Argument, call->children.count);
+    for (size_t i = 0; i < call->children.count; i++) {
+        const Syntax *child = call->children.items[i];
+        arguments[i] = (Argument){evaluate(checker, child), child->keyword, child->operator_place};
+    }
+    return function_call(checker->graph, function, arguments, call->children.count);
+}
+
+static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
+{
+    switch (syntax->kind) {
+    case SYNTAX_NUMBER:
+        return literal(checker, syntax->number);
+    case SYNTAX_STRING:
+        return (Value){.kind = VALUE_STRING, .string = syntax->name};
+    case SYNTAX_NAME:
+        return evaluate_name(checker, syntax->name);
+    case SYNTAX_LIST:
+        return evaluate_children(checker, syntax, VALUE_LIST);
+    case SYNTAX_TUPLE:
+        return evaluate_children(checker, syntax, VALUE_TUPLE);
+    case SYNTAX_SLICE:
+        return evaluate_children(checker, syntax, VALUE_SLICE);
+    case SYNTAX_UNARY: {
+        const Syntax *operand = syntax->children.items[0];
+        return value_of(operator_unary(checker->graph, operand->operator_before,
+                                       evaluate_node(checker, operand)));
+    }
+    case SYNTAX_CHAIN:
+        return value_of(evaluate_chain(checker, syntax));
+    case SYNTAX_COMPARISON:
+        return value_of(evaluate_comparison(checker, syntax));
+    case SYNTAX_CALL:
+        return evaluate_call(checker, syntax);
+    case SYNTAX_SUBSCRIPT: {
+        Value parts = evaluate_children(checker, syntax, VALUE_TUPLE);
+        return value_subscript(checker->graph, parts.items, parts.items + 1, parts.count - 1);
+    }
+    default:
+        return (Value){.kind = VALUE_ELLIPSIS};
+    }
+}
+
+static Value evaluate(Checker *checker, const Syntax *syntax)
+{
+    Graph *graph = checker->graph;
+    Place outer = graph->place;
+    graph->place = syntax->place;
+    if (++checker->depth > DEEPEST_EVALUATION || ++checker->evaluations > MOST_EVALUATIONS)
+        GRAPH_FAIL(graph,
+                   "with its functions inlined, the formula is past the limit of %d levels or "
+                   "%d terms; give repeated parts names",
+                   DEEPEST_EVALUATION, MOST_EVALUATIONS);
+    Value value = evaluate_by_kind(checker, syntax);
+    value.place = syntax->place;
+    checker->depth--;
+    graph->place = outer;
+    return value;
+}
+
+/* ---- Statements ------------------------------------------------------------------------------ */
+
+static void assign(Checker *checker, const Syntax *target, Value value)
+{
+    if (target->kind == SYNTAX_TUPLE) {
+        if (!value_is_sequence(&value) || value.count != target->children.count)
+            VALUE_FAIL(checker->graph, &value, "expected %zu values, one for each name",
+                       target->children.count);
+        for (size_t i = 0; i < value.count; i++)
+            assign(checker, target->children.items[i], value.items[i]);
+        return;
+    }
+    void **place = map_place_of_name(&checker->scope->values, target->name);
+    if (!*place) {
+        *place = ARENA_NEW(checker->arena, Value, 1);
+        LIST_PUSH(checker->arena, checker->scope->value_names, target->name);
+    }
+    *(Value *)*place = value;
+}
+
+static Value execute(Checker *checker, const Syntax *statement)
+{
+    Syntax *const *parts = statement->children.items;
+    if (statement->kind == SYNTAX_DEFINITION) {
+        Definition *definition = ARENA_NEW(checker->arena, Definition, 1);
+        *definition = (Definition){.heading = parts[0], .body = parts[1]};
+        *map_place_of_name(&checker->scope->definitions, parts[0]->name) = definition;
+        LIST_PUSH(checker->arena, checker->scope->definition_names, parts[0]->name);
+        return (Value){.kind = VALUE_NONE};
+    }
+    if (statement->kind != SYNTAX_ASSIGNMENT)
+        return evaluate(checker, statement);
+    Value value = evaluate(checker, parts[1]);
+    assign(checker, parts[0], value);
+    return value;
+}
+
+static const char *copy_string(Arena *arena, const char *text)
+{
+    return text ? arena_string(arena, text, strlen(text)) : NULL;
+}
+
+/* With several results, the value is a sequence of them. */
+static Value evaluate_formula(Checker *checker, Scope *scope, const char *text, const char *name,
+                              size_t *result_count)
+{
+    Source *source = ARENA_NEW(checker->arena, Source, 1);
+    *source = (Source){copy_string(checker->arena, text), copy_string(checker->arena, name)};
+    const Syntax *block = syntax_parse(checker->arena, source);
+    syntax_results(block, result_count);
+    scope->values.arena = scope->definitions.arena = checker->arena;
+    Scope *outer = checker->scope;
+    checker->scope = scope;
+    Value last = {0};
+    for (size_t i = 0; i < block->children.count; i++)
+        last = execute(checker, block->children.items[i]);
+    checker->scope = outer;
+    return last;
+}
+
+/* ---- Results --------------------------------------------------------------------------------- */
+
+static Node *fit_to_output(Graph *graph, const Value *value, const Layout *output)
+{
+    graph->place = value->place;
+    Node *node = value_node(graph, value);
+    /* As an argument, so that every formula of numbers alone shares a kernel. */
+    if (node_is_number(node) && !node->is_variable)
+        node = graph_variable(graph, node->number);
+    if (!output)
+        return graph_array(graph, node);
+    if ((type_is_float(node->type) && !type_is_float(output->type)) ||
+        (node->type != CLAVE_BOOL && output->type == CLAVE_BOOL))
+        GRAPH_FAIL(graph, "the result is %s but its output is %s; if that is meant, cast with %s()",
+                   type_info[node->type].name, type_info[output->type].name,
+                   type_info[output->type].name);
+    return graph_fill(graph, node, output->type, &output->shape);
+}
+
+Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request)
+{
+    Checker checker = {graph, graph->arena, catalogue, request, .input_values = {graph->arena}};
+    Scope scope = {0};
+    size_t own;
+    Value last = evaluate_formula(&checker, &scope, request->text, NULL, &own);
+    size_t count = own + request->added_count;
+    if (count != request->result_count)
+        VALUE_FAIL(graph, &last,
+                   "the formula has %zu results, but %zu are asked for; for several, use "
+                   "clave_formula_run",
+                   count, request->result_count);
+    checker.scope = &scope;
+    Node **results = ARENA_NEW(graph->arena, Node *, count);
+    for (size_t i = 0; i < count; i++) {
+        graph->place = (Place){0};
+        Value value = i >= own  ? evaluate_name(&checker, request->added_results[i - own])
+                      : own > 1 ? last.items[i]
+                                : last;
+        results[i] = fit_to_output(graph, &value, request->outputs ? request->outputs[i] : NULL);
+    }
+    return results;
+}

@@ -1,0 +1,12 @@
+/* From a formula's text to its typed graph: names are resolved and functions inlined. */
+#ifndef CLAVE_FORMULA_CHECK_H
+#define CLAVE_FORMULA_CHECK_H
+
+#include "formula/function.h"
+#include "formula/request.h"
+
+/* Returns request->result_count arrays, each of its output's type and shape if it has one. The
+ * graph keeps nothing of the request. */
+Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request);
+
+#endif

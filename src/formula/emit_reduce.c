@@ -1,0 +1,383 @@
+/* The loops of a reducing pass. A reducer is a template that defines:
+ *
+ *   Block, start(), step(Block, values, which of them count, their positions)
+ *       a cheap tally, only ever given a few values, so that its rounding errors stay small
+ *   State, empty(), absorb(State, Block), merge(State, State)
+ *       a careful tally, of any number of values
+ *   fold(State)     every lane merged into each
+ *   finish(State)   the result
+ *
+ * Where there are too few results to fill the device, one kernel leaves a State for each part of
+ * the work, and a second merges those and runs the epilogue. */
+#include "formula/emit.h"
+
+#include "base/integer.h"
+#include "formula/division.h"
+
+#include <inttypes.h>
+
+enum { VALUES_PER_BLOCK = 16, RUNS_PER_UNIT = 32, SCRATCH_UNIT = 128 };
+
+/* One reducer's running State, for one copy of the body. */
+typedef struct Tally {
+    const Instruction *accumulation;
+    const char *name, *suffix;
+    int64_t offset; /* of its part of the partial results, in States' bytes for one slot */
+} Tally;
+
+typedef struct Reduction {
+    Emitter *emitter;
+    LIST(Tally) tallies;
+    Digits tasks, steps;
+    bool reduces_lanes;
+    Workload workload;
+    int64_t largest_state;
+    PlanBuffer *partials;
+} Reduction;
+
+/* ---- Tallies --------------------------------------------------------------------------------- */
+
+static Instance instance_of(const Emitter *emitter, const Instruction *accumulation)
+{
+    return (Instance){accumulation->operands[0]->type, accumulation->type, emitter->schedule.width,
+                      accumulation->node->reducer->name};
+}
+
+static const char *suffix_of(Emitter *emitter, const Instruction *accumulation)
+{
+    return program_instantiate(emitter->program, accumulation->node->reducer->path,
+                               instance_of(emitter, accumulation));
+}
+
+static bool keeps_copies(const Emitter *emitter)
+{
+    return !has_axis(emitter->nest->reduced_axes, emitter->schedule.unrolled_axis);
+}
+
+static const char *tally_name(const Emitter *emitter, const Instruction *accumulation, int copy)
+{
+    return FORMAT(emitter, "%zu_%d", accumulation->id, keeps_copies(emitter) ? copy : 0);
+}
+
+void emit_accumulate(Emitter *emitter, const Instruction *accumulation, Fill fill)
+{
+    Instruction *const *operands = accumulation->operands;
+    bool has_spare_lanes =
+        fill == FILL_PARTIAL && has_axis(emitter->nest->reduced_axes, emitter->schedule.lane_axis);
+    for (int copy = 0; copy < emitter->schedule.copies; copy++) {
+        const char *name = tally_name(emitter, accumulation, copy);
+        const char *value = emit_value(emitter, operands[0], copy);
+        const char *counts = emit_value(emitter, operands[1], copy);
+        const char *position = operands[2] ? emit_value(emitter, operands[2], copy) : "0";
+        if (has_spare_lanes)
+            counts = FORMAT(emitter, "%s & %s", counts, emit_inside(emitter));
+        emit_line(emitter, "block%s = step_%s(block%s, %s, %s, %s);", name,
+                  suffix_of(emitter, accumulation), name, value, counts, position);
+    }
+}
+
+const char *emit_reduced(Emitter *emitter, const Instruction *reduced, int copy)
+{
+    const Instruction *accumulation = reduced->operands[0];
+    const char *suffix = suffix_of(emitter, accumulation);
+    const char *state = FORMAT(emitter, "state%s", tally_name(emitter, accumulation, copy));
+    if (has_axis(emitter->nest->reduced_axes, emitter->schedule.lane_axis))
+        state = FORMAT(emitter, "fold_%s(%s)", suffix, state);
+    return FORMAT(emitter, "finish_%s(%s)", suffix, state);
+}
+
+static void find_tallies(Reduction *reduction)
+{
+    Emitter *emitter = reduction->emitter;
+    EACH_INSTRUCTION (accumulation, emitter->nest) {
+        if (accumulation->kind != INSTRUCTION_ACCUMULATE)
+            continue;
+        Instance instance = instance_of(emitter, accumulation);
+        int64_t bytes = accumulation->node->reducer->state_fields * instance.width *
+                        greater(type_info[instance.element].size, type_info[instance.result].size);
+        reduction->largest_state = greater(reduction->largest_state, bytes);
+        for (int copy = 0; copy < (keeps_copies(emitter) ? emitter->schedule.copies : 1); copy++) {
+            LIST_PUSH(emitter->arena, reduction->tallies,
+                      (Tally){accumulation, tally_name(emitter, accumulation, copy),
+                              suffix_of(emitter, accumulation), reduction->workload.state_bytes});
+            reduction->workload.state_bytes += bytes;
+        }
+    }
+}
+
+/* One line for each tally, with its name for @ and its suffix for $. */
+static void emit_each(const Reduction *reduction, const char *pattern)
+{
+    Emitter *emitter = reduction->emitter;
+    for (size_t i = 0; i < reduction->tallies.count; i++) {
+        const Tally *tally = &reduction->tallies.items[i];
+        Text line = {.arena = emitter->arena};
+        for (const char *next = pattern; *next; next++) {
+            if (*next == '@' || *next == '$')
+                text_add(&line, "%s", *next == '@' ? tally->name : tally->suffix);
+            else
+                text_append(&line, next, 1);
+        }
+        emit_line(emitter, "%s", line.characters);
+    }
+}
+
+/* Each tally has an array of States among the partial results, aligned for any vector. */
+static void emit_partials(const Reduction *reduction)
+{
+    Emitter *emitter = reduction->emitter;
+    const char *buffer = emit_buffer(emitter, reduction->partials);
+    const char *capacity =
+        emit_named(emitter, "capacity",
+                   plan_buffer_bytes(reduction->partials) / reduction->workload.state_bytes);
+    for (size_t i = 0; i < reduction->tallies.count; i++) {
+        const Tally *tally = &reduction->tallies.items[i];
+        emit_line(emitter, "global State_%s *partial%s = (global State_%s *)(%s + %d * %s);",
+                  tally->suffix, tally->name, tally->suffix, buffer, (int)tally->offset, capacity);
+    }
+}
+
+/* ---- Who does what --------------------------------------------------------------------------- */
+
+static int bits_of(int64_t power_of_two)
+{
+    int bits = 0;
+    while (power_of_two >>= 1)
+        bits++;
+    return bits;
+}
+
+static void begin_long_runs(const Reduction *reduction, const char *kind, int64_t slots)
+{
+    Emitter *emitter = reduction->emitter;
+    const char *index = emitter->index;
+    int64_t share = divide_up(slots, emitter->target->compute_units * RUNS_PER_UNIT);
+    emit_begin_kernel(emitter, kind, divide_up(slots, share), 1);
+    emit_line(emitter, "const int member = 0, team_bits = 0;");
+    emit_line(emitter, "const bool is_active = true;");
+    emit_line(emitter, "const %s first = get_group_id(0) * %s;", index,
+              emit_named(emitter, "share", share));
+    emit_line(emitter, "const %s last = first + LESSER(share, %s - first);", index,
+              emit_named(emitter, "slots", slots));
+    emit_line(emitter, "for (%s slot = first; slot < last; slot++) {", index);
+}
+
+/* Work-items with nothing to do still reach the barriers, so they shadow the last slot. */
+static void begin_teams(const Reduction *reduction, const char *kind, int64_t slots, int64_t team)
+{
+    Emitter *emitter = reduction->emitter;
+    int64_t group_size = reduction->workload.group_size;
+    emit_begin_kernel(emitter, kind, divide_up(slots, group_size / team), group_size);
+    emit_line(emitter, "local ulong16 scratch[%d];",
+              (int)divide_up(group_size * reduction->largest_state, SCRATCH_UNIT));
+    emit_line(emitter, "const int item = get_local_id(0), teams = %d >> %s;", (int)group_size,
+              emit_named(emitter, "team_bits", bits_of(team)));
+    if (reduction->reduces_lanes)
+        emit_line(emitter, "const int member = item & ((1 << team_bits) - 1), spacing = 1, "
+                           "own_team = item >> team_bits;");
+    else
+        emit_line(emitter,
+                  "const int member = item >> (%d - team_bits), spacing = teams, "
+                  "own_team = item & (teams - 1);",
+                  bits_of(group_size));
+    emit_line(emitter, "const %s own_slot = (%s)get_group_id(0) * teams + own_team;",
+              emitter->index, emitter->index);
+    emit_line(emitter, "const bool is_active = own_slot < %s;",
+              emit_named(emitter, "slots", slots));
+    emit_line(emitter, "const %s slot = is_active ? own_slot : slots - 1;", emitter->index);
+}
+
+/* A slot is one part of one task. */
+static void begin_slot(const Reduction *reduction, const char *kind, Division division,
+                       bool has_parts)
+{
+    Emitter *emitter = reduction->emitter;
+    const char *index = emitter->index;
+    int64_t slots = reduction->tasks.total * division.parts;
+    if (emitter->target->long_runs)
+        begin_long_runs(reduction, kind, slots);
+    else
+        begin_teams(reduction, kind, slots, division.team);
+    if (!has_parts)
+        emit_line(emitter, "const %s part = 0, task = slot;", index);
+    else if (reduction->tasks.count == 0)
+        emit_line(emitter, "const %s part = slot, task = 0;", index);
+    else
+        emit_line(emitter, "const %s part = (u%s)slot / %s, task = slot - part * tasks;", index,
+                  index, emit_named(emitter, "tasks", reduction->tasks.total));
+    emit_coordinates(emitter, &reduction->tasks, "task");
+    if (!reduction->reduces_lanes)
+        emit_lanes(emitter);
+    if (reduction->partials)
+        emit_partials(reduction);
+    emit_each(reduction, "State_$ state@ = empty_$();");
+}
+
+static void end_slot(const Reduction *reduction, bool is_final)
+{
+    Emitter *emitter = reduction->emitter;
+    if (!emitter->target->long_runs) {
+        for (size_t i = 0; i < reduction->tallies.count; i++)
+            program_instantiate(emitter->program, "formula/kernels/team.cl",
+                                instance_of(emitter, reduction->tallies.items[i].accumulation));
+        emit_each(reduction, "state@ = merge_team_$(state@, scratch, member, team_bits, spacing);");
+    }
+    emit_line(emitter, "if (is_active && member == 0) {");
+    if (is_final)
+        emit_section(emitter, SECTION_EPILOGUE, FILL_EITHER);
+    else
+        emit_each(reduction, "partial@[slot] = state@;");
+    emit_line(emitter, "}");
+    if (emitter->target->long_runs)
+        emit_line(emitter, "}");
+}
+
+/* ---- The steps ------------------------------------------------------------------------------- */
+
+static void emit_steps_along_run(const Reduction *reduction, const char *stop, Fill fill)
+{
+    Emitter *emitter = reduction->emitter;
+    const Digit *run = &reduction->steps.items[0];
+    if (fill == FILL_WHOLE && emitter->target->reduce_unroll > 1)
+        emit_line(emitter, "#pragma unroll %d",
+                  (int)divide_up(emitter->target->reduce_unroll, emitter->schedule.copies));
+    else
+        emit_line(emitter, "#pragma unroll 1");
+    emit_line(emitter,
+              "for (int left = ((int)(%s - at) + (1 << team_bits) - 1) >> team_bits; left > 0; "
+              "left--, at += 1 << team_bits) {",
+              stop);
+    emit_line(emitter, "const %s i%d = at * %d;", emitter->index, run->axis, (int)run->step);
+    if (reduction->reduces_lanes && fill == FILL_PARTIAL)
+        emit_lanes(emitter);
+    emit_section(emitter, SECTION_BODY, fill);
+    emit_line(emitter, "}");
+}
+
+/* Each round fills one Block from one run of the innermost reduced axis. */
+static void emit_steps(const Reduction *reduction, Division division)
+{
+    Emitter *emitter = reduction->emitter;
+    const Schedule *schedule = &emitter->schedule;
+    const char *index = emitter->index;
+    const Digits *steps = &reduction->steps;
+    emit_line(emitter, "const %s begin = part * %s;", index,
+              emit_named(emitter, "part_steps", division.steps_per_part));
+    emit_line(emitter, "const %s end = is_active ? begin + LESSER(part_steps, %s - begin) : 0;",
+              index, emit_named(emitter, "steps", steps->total));
+    emit_line(emitter, "for (%s next = begin + member; next < end;) {", index);
+    const char *run = emit_named(emitter, "run", steps->items[0].count);
+    if (steps->count > 1) {
+        Digits others = {.count = steps->count - 1};
+        for (int i = 1; i < steps->count; i++)
+            others.items[i - 1] = steps->items[i];
+        emit_line(emitter, "const %s outer = (u%s)next / %s;", index, index, run);
+        emit_coordinates(emitter, &others, "outer");
+    } else {
+        emit_line(emitter, "const %s outer = 0;", index);
+    }
+    emit_line(emitter, "%s at = next - outer * run;", index);
+    emit_line(emitter, "const %s stop = LESSER(run, at + LESSER(end - next, %d << team_bits));",
+              index, VALUES_PER_BLOCK / (keeps_copies(emitter) ? 1 : schedule->copies));
+    if (reduction->reduces_lanes)
+        emit_line(emitter, "const %s whole = LESSER(stop, %s / %d);", index,
+                  emit_length(emitter, schedule->lane_axis), schedule->width);
+    else
+        emit_line(emitter, "const %s whole = lanes == %d ? stop : at;", index, schedule->width);
+    emit_each(reduction, "Block_$ block@ = start_$();");
+    emit_steps_along_run(reduction, "whole", FILL_WHOLE);
+    emit_steps_along_run(reduction, "stop", FILL_PARTIAL);
+    emit_each(reduction, "state@ = absorb_$(state@, block@);");
+    emit_line(emitter, "next = outer * run + at;");
+    emit_line(emitter, "}");
+}
+
+/* With no reduced axis to loop over, the body runs once. */
+static void emit_only_step(const Reduction *reduction)
+{
+    emit_line(reduction->emitter, "if (is_active) {");
+    emit_each(reduction, "Block_$ block@ = start_$();");
+    emit_section(reduction->emitter, SECTION_BODY, FILL_EITHER);
+    emit_each(reduction, "state@ = absorb_$(state@, block@);");
+    emit_line(reduction->emitter, "}");
+}
+
+/* ---- The kernels ----------------------------------------------------------------------------- */
+
+static const char *summary(const Reduction *reduction)
+{
+    const Nest *nest = reduction->emitter->nest;
+    Text text = {.arena = nest->arena};
+    EACH_INSTRUCTION (accumulation, nest) {
+        if (accumulation->kind == INSTRUCTION_ACCUMULATE)
+            text_add(&text, "%s%s", text.length ? ", " : "", accumulation->node->reducer->name);
+    }
+    int64_t sizes[2] = {1, 1};
+    for (int axis = 0; axis < nest->axis_count; axis++)
+        sizes[has_axis(nest->reduced_axes, axis)] *= nest->lengths[axis];
+    text_add(&text, " of %" PRId64 " x %" PRId64 " elements", sizes[0], sizes[1]);
+    return text.characters;
+}
+
+static void emit_first_kernel(const Reduction *reduction, Division division)
+{
+    Emitter *emitter = reduction->emitter;
+    begin_slot(reduction, "reduce", division, reduction->partials != NULL);
+    emit_section(emitter, SECTION_HOISTED, FILL_EITHER);
+    if (reduction->steps.count)
+        emit_steps(reduction, division);
+    else
+        emit_only_step(reduction);
+    end_slot(reduction, !reduction->partials);
+    emit_end_kernel(emitter, summary(reduction));
+}
+
+static void emit_merging_kernel(const Reduction *reduction, int64_t parts)
+{
+    Emitter *emitter = reduction->emitter;
+    Workload workload = reduction->workload;
+    workload.steps = parts;
+    begin_slot(reduction, "merge", divide_work(&workload, emitter->target, false), false);
+    emit_named(emitter, "tasks", workload.tasks);
+    emit_line(emitter, "#pragma unroll %d", (int)emitter->target->reduce_unroll);
+    emit_line(emitter, "for (%s next = member; next < %s; next += 1 << team_bits) {",
+              emitter->index, emit_named(emitter, "parts", parts));
+    emit_each(reduction, "state@ = merge_$(state@, partial@[next * tasks + task]);");
+    emit_line(emitter, "}");
+    end_slot(reduction, true);
+    emit_end_kernel(emitter, FORMAT(emitter, "%" PRId64 " part%s of each result", parts,
+                                    parts == 1 ? "" : "s"));
+}
+
+void emit_reduce(Emitter *emitter)
+{
+    const Target *target = emitter->target;
+    unsigned reduced = emitter->nest->reduced_axes;
+    Reduction reduction = {.emitter = emitter,
+                           .tasks = digits_of(emitter, ~reduced, emitter->schedule.width),
+                           .steps = digits_of(emitter, reduced, emitter->schedule.width),
+                           .reduces_lanes = has_axis(reduced, emitter->schedule.lane_axis),
+                           .largest_state = 1};
+    find_tallies(&reduction);
+    Workload *workload = &reduction.workload;
+    workload->tasks = reduction.tasks.total;
+    workload->steps = reduction.steps.total;
+    workload->steps_are_adjacent = reduction.reduces_lanes;
+    workload->group_size = power_of_two_within(
+        lesser(target->group_size, target->local_bytes / reduction.largest_state));
+    Division division = divide_work(workload, target, true);
+
+    /* A whole array always takes both kernels, so that a new length needs no new program. */
+    if (division.parts == 1 && reduction.tasks.count > 0) {
+        emit_first_kernel(&reduction, division);
+        return;
+    }
+    int64_t slots = workload->tasks * division.parts;
+    Shape bytes = {1, {divide_up(slots, SCRATCH_UNIT) * SCRATCH_UNIT * workload->state_bytes}};
+    reduction.partials = plan_add_buffer(emitter->program->plan, BUFFER_TEMPORARY, 0,
+                                         layout_dense(CLAVE_U8, &bytes));
+    emit_first_kernel(&reduction, division);
+    emitter->launch->bytes_written += slots * workload->state_bytes;
+    emit_merging_kernel(&reduction, division.parts);
+    emitter->launch->bytes_read += slots * workload->state_bytes;
+}

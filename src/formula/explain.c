@@ -1,0 +1,51 @@
+/* A plan, for people. */
+#include "formula/plan.h"
+
+#include <inttypes.h>
+
+static const char *describe_buffer(const PlanBuffer *buffer, const Request *request, Arena *arena)
+{
+    switch (buffer->role) {
+    case BUFFER_INPUT:
+        return text_format(arena, "input %s", request->inputs[buffer->index].name);
+    case BUFFER_OUTPUT:
+        return text_format(arena, "result %zu", buffer->index + 1);
+    case BUFFER_TABLE:
+        return "list";
+    default:
+        return "temporary";
+    }
+}
+
+static void explain_launch(const Plan *plan, const Request *request, size_t number, Text *text)
+{
+    const Launch *launch = plan->launches.items[number];
+    text_add(
+        text, "\n%zu. %s: %s\n   reads %s and writes %s, in %" PRId64 " group%s of %" PRId64 "\n",
+        number + 1, launch->name, launch->summary, byte_count((uint64_t)launch->bytes_read).text,
+        byte_count((uint64_t)launch->bytes_written).text, launch->groups,
+        launch->groups == 1 ? "" : "s", launch->group_size);
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        const LaunchArgument *argument = &launch->arguments.items[i];
+        const PlanBuffer *buffer = argument->buffer;
+        if (buffer && buffer->role != BUFFER_FAULTS)
+            text_add(text, "   %s is %s, %s %s\n", argument->name,
+                     describe_buffer(buffer, request, text->arena),
+                     type_info[buffer->layout.type].name, shape_text(&buffer->layout.shape).text);
+    }
+}
+
+void plan_explain(const Plan *plan, const Request *request, Text *text)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < plan->launches.count; i++)
+        bytes += (uint64_t)(plan->launches.items[i]->bytes_read +
+                            plan->launches.items[i]->bytes_written);
+    text_add(text, "%zu kernel%s, moving %" PRIu64 " bytes\n", plan->launches.count,
+             plan->launches.count == 1 ? "" : "s", bytes);
+    for (size_t i = 0; i < plan->launches.count; i++)
+        explain_launch(plan, request, i, text);
+    for (size_t i = 0; i < plan->programs.count; i++)
+        text_add(text, "\n// ---- Program %zu of %zu ----\n%s", i + 1, plan->programs.count,
+                 plan->programs.items[i]);
+}

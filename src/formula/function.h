@@ -1,0 +1,51 @@
+/* How a function of the language is declared. The checker, `clave functions`, the reference page
+ * and the test of every example all come from this one declaration. */
+#ifndef CLAVE_FORMULA_FUNCTION_H
+#define CLAVE_FORMULA_FUNCTION_H
+
+#include "formula/value.h"
+
+enum { MOST_PARAMETERS = 8 };
+
+typedef struct Function Function;
+
+typedef struct Call {
+    Graph *graph;
+    const Function *function;
+    Value arguments[MOST_PARAMETERS]; /* in the order of the parameters; None where left out */
+} Call;
+
+struct Function {
+    const char *name;
+    /* Such as "a, b=None, *, axis=None". Those after * need their keyword, and "name..." collects
+     * the remaining positional arguments into a tuple, unless there is just one. A default is
+     * there to be read: `build` supplies it. */
+    const char *parameters;
+    const char *help, *example, *prints;
+    Value (*build)(const Call *call); /* the type and shape rule, and the lowering */
+    const void *detail;               /* for a `build` that several functions share */
+    const char *alias;
+};
+
+typedef struct FunctionGroup {
+    const char *name;
+    const Function *functions;
+    size_t count;
+} FunctionGroup;
+
+/* Ends with NULL. */
+typedef const FunctionGroup *const *Catalogue;
+
+const Function *function_find(Catalogue catalogue, const char *name);
+void function_suggest(Catalogue catalogue, Suggestion *suggestion);
+
+typedef struct Argument {
+    Value value;
+    const char *keyword; /* or NULL */
+    Place keyword_place;
+} Argument;
+
+Value function_call(Graph *graph, const Function *function, const Argument *arguments,
+                    size_t count);
+
+#endif

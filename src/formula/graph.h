@@ -1,0 +1,108 @@
+/* The typed graph: one node for each distinct value in a formula.
+ *
+ * Nodes never change and are merged when equal, so a name is only a pointer to one. Shapes are
+ * concrete, but reach kernels as arguments. A node's operands come before it in `nodes`. */
+#ifndef CLAVE_FORMULA_GRAPH_H
+#define CLAVE_FORMULA_GRAPH_H
+
+#include "base/hash.h"
+#include "formula/operation.h"
+#include "formula/place.h"
+#include "formula/shape.h"
+
+typedef enum NodeKind {
+    NODE_NUMBER,   /* on the host: `number`, from a literal, from `input` or from `operation` */
+    NODE_CONSTANT, /* a number, given a type */
+    NODE_TABLE,    /* numbers, given a type and a shape */
+    NODE_INPUT,
+    NODE_INDEX,   /* each element's row-major position */
+    NODE_RANDOM,  /* 32 bits for each element, from a seed and `stream` */
+    NODE_APPLY,   /* `operation`, over operands of this shape */
+    NODE_CAST,    /* to this type */
+    NODE_REQUIRE, /* the first operand; where the second is false, 0 and the fault `complaint` */
+    NODE_VIEW,    /* the first operand's elements, found through `mapping` */
+    NODE_RESHAPE, /* the same elements in the same order */
+    NODE_REDUCE,  /* `reducer` over `axes`, of values, which of them count, and their positions */
+} NodeKind;
+
+enum { NO_AXIS = -1, NO_INPUT = -1 };
+
+/* One coordinate in a view's operand: start + step * (own coordinate on `axis`), plus the value of
+ * the node's operand number `computed`, unless that is 0. It is always in range. */
+typedef struct AxisMapping {
+    int64_t start, step;
+    int32_t axis, computed;
+} AxisMapping;
+
+typedef struct Mapping {
+    AxisMapping axes[CLAVE_MAX_RANK];
+} Mapping;
+
+/* A way to combine many values: a template, as emit_reduce.c describes. */
+typedef struct Reducer {
+    const char *name;
+    const char *path;
+    int64_t state_fields; /* vectors in its State, each no wider than its values or its result */
+} Reducer;
+
+typedef struct Node Node;
+struct Node {
+    NodeKind kind;
+    clave_type type; /* for a number, what it becomes with no array beside it */
+    Shape shape;
+    Node *const *operands;
+    size_t operand_count;
+    const Operation *operation;
+    const Mapping *mapping;
+    const Reducer *reducer;
+    const char *complaint; /* a message, in which {} stands for the value */
+    int64_t input, stream, axes;
+    int64_t is_variable; /* a number that reaches kernels as an argument, not in their source */
+    Number number;
+    /* From here on, not part of its identity. */
+    size_t id;
+    Place place;
+};
+
+/* A fact about a variable number that a plan was built on. */
+typedef struct Assumption {
+    const Node *number;
+    clave_type fits; /* NO_TYPE if it must keep its value */
+    Number value;
+} Assumption;
+
+typedef struct Graph {
+    Arena *arena;
+    clave_type default_float;
+    Place place; /* what is being built, for errors */
+    LIST(Node *) nodes;
+    LIST(Node *) changing_numbers; /* those that follow from inputs */
+    LIST(Assumption) assumptions;
+    int64_t random_streams;
+    Map known_nodes, known_parts;
+} Graph;
+
+void graph_start(Graph *graph, Arena *arena, clave_type default_float);
+
+#define GRAPH_FAIL(graph, ...) place_fail((graph)->arena, (graph)->place, __VA_ARGS__)
+
+/* The node equal to `node`. Its operand list and mapping are copied. */
+Node *graph_add(Graph *graph, Node node);
+
+Node *graph_literal(Graph *graph, Number number);
+/* A number that the next plan for this formula may well change, such as a size. */
+Node *graph_variable(Graph *graph, Number number);
+Node *graph_size(Graph *graph, int64_t size);
+Node *graph_number_input(Graph *graph, int64_t input, Number number);
+Node *graph_compute(Graph *graph, const Operation *operation, Node *const *numbers);
+
+/* The value of a number. The plan then holds only for that value. */
+Number graph_pin(Graph *graph, const Node *number);
+/* Whether an integer fits a type. If so, the plan holds only while it does. */
+bool graph_fits(Graph *graph, const Node *number, clave_type type);
+
+/* Recomputes the numbers from new inputs. False if the plan does not hold for them. */
+bool graph_renew_numbers(Graph *graph, Number (*input)(const void *state, int64_t index),
+                         const void *state);
+
+#endif

@@ -1,0 +1,245 @@
+/* From a pass's roots to instructions.
+ *
+ * `lower` gives the value of any node at any position, inlining all that the pass has not been
+ * told to load. That is the load hook of whatever algorithm the pass runs, as the epilogue is its
+ * store hook: neither side knows anything of the other. */
+#include "formula/position.h"
+
+#include <string.h>
+
+typedef struct Lowering {
+    Nest *nest;
+    Passes *passes;
+    size_t pass;
+    Map positions, values;
+    Instruction **accumulations; /* by their place in the pass's body */
+} Lowering;
+
+static Instruction *lower(Lowering *lowering, const Node *node, const Position *position);
+
+/* One copy of each, so that a position is cheap to pass down and to look up. */
+static const Position *keep(Lowering *lowering, const Position *position, const Shape *shape)
+{
+    size_t rank = position->is_flat ? 1 : (size_t)shape->rank;
+    size_t bytes = offsetof(Position, coordinates) + rank * sizeof(Index);
+    void **known = map_place(&lowering->positions, position, bytes);
+    if (!*known)
+        *known = memcpy(ARENA_NEW(lowering->nest->arena, Position, 1), position, bytes);
+    return *known;
+}
+
+static const Position *reshaped(Lowering *lowering, const Position *position, const Shape *from,
+                                const Shape *to)
+{
+    Position moved = position_reshaped(lowering->nest, position, from, to);
+    return keep(lowering, &moved, to);
+}
+
+static const Position *viewed(Lowering *lowering, const Position *position, const Node *view,
+                              Instruction *const *operands)
+{
+    Position moved = position_viewed(lowering->nest, position, view, operands);
+    return keep(lowering, &moved, &view->operands[0]->shape);
+}
+
+static PlanBuffer *buffer_of(const Lowering *lowering, const Node *node)
+{
+    Plan *plan = lowering->passes->plan;
+    Placement *placement = &lowering->passes->placements[node->id];
+    if (placement->buffer)
+        return placement->buffer;
+    if (node->kind == NODE_INPUT) {
+        const Layout *layout = lowering->passes->request->inputs[node->input].layout;
+        placement->buffer = plan_add_buffer(plan, BUFFER_INPUT, (size_t)node->input, *layout);
+    } else {
+        placement->buffer =
+            plan_add_buffer(plan, node->kind == NODE_TABLE ? BUFFER_TABLE : BUFFER_TEMPORARY, 0,
+                            layout_dense(node->type, &node->shape));
+        placement->buffer->table = node;
+    }
+    return placement->buffer;
+}
+
+static Instruction *load(Lowering *lowering, const Node *node, const Position *position)
+{
+    Nest *nest = lowering->nest;
+    PlanBuffer *buffer = buffer_of(lowering, node);
+    Index address = position_address(nest, position, &buffer->layout);
+    Instruction access = {INSTRUCTION_LOAD, type_info[node->type].stored_as, .buffer = buffer};
+    if (address.computed) {
+        access.kind = INSTRUCTION_GATHER;
+        access.operands[0] = index_value(nest, &address);
+    } else {
+        access.affine = address.affine;
+    }
+    return nest_decode(nest, nest_add(nest, access), node->type);
+}
+
+static Instruction *generate(Lowering *lowering, const Node *node, const Position *position)
+{
+    static const Position nowhere = {0};
+    Nest *nest = lowering->nest;
+    Index flat = position_flat(nest, position, &node->shape);
+    Instruction *place = index_value(nest, &flat);
+    if (node->kind == NODE_INDEX)
+        return nest_cast(nest, place, node->type);
+    Instruction *seed = lower(lowering, node->operands[0], &nowhere);
+    return nest_add(nest,
+                    (Instruction){INSTRUCTION_RANDOM, node->type, {seed, place}, .node = node});
+}
+
+static Instruction *reduced(const Lowering *lowering, const Node *node)
+{
+    const Root *roots = lowering->passes->items[lowering->pass].body.items;
+    size_t index = 0;
+    while (roots[index].node != node)
+        index++;
+    return nest_add(lowering->nest, (Instruction){INSTRUCTION_REDUCED,
+                                                  node->type,
+                                                  {lowering->accumulations[index]},
+                                                  .node = node});
+}
+
+static Instruction *combine(const Lowering *lowering, const Node *node, InstructionKind kind,
+                            Instruction *const *operands)
+{
+    Instruction instruction = {kind, type_info[node->type].computes_as, .node = node};
+    memcpy(instruction.operands, operands, node->operand_count * sizeof *operands);
+    if (kind == INSTRUCTION_CODE) {
+        clave_type type = operands[node->operand_count - 1]->type;
+        instruction.code = &node->operation->code[type_info[type].kind];
+    }
+    return nest_add(lowering->nest, instruction);
+}
+
+static Instruction *compute(Lowering *lowering, const Node *node, const Position *position)
+{
+    Instruction *operands[CLAVE_MAX_RANK + 1] = {0};
+    switch (node->kind) {
+    case NODE_CONSTANT:
+        return nest_add(lowering->nest,
+                        (Instruction){INSTRUCTION_CONSTANT, node->type, .node = node->operands[0]});
+    case NODE_INDEX:
+    case NODE_RANDOM:
+        return generate(lowering, node, position);
+    case NODE_REDUCE:
+        return reduced(lowering, node);
+    case NODE_CAST:
+        return nest_cast(lowering->nest, lower(lowering, node->operands[0], position), node->type);
+    case NODE_RESHAPE:
+        return lower(lowering, node->operands[0],
+                     reshaped(lowering, position, &node->shape, &node->operands[0]->shape));
+    case NODE_VIEW:
+        if (node->operands[0]->kind == NODE_CONSTANT)
+            return lower(lowering, node->operands[0], position);
+        for (size_t i = 1; i < node->operand_count; i++)
+            operands[i] = lower(lowering, node->operands[i], position);
+        return lower(lowering, node->operands[0], viewed(lowering, position, node, operands));
+    default:
+        for (size_t i = 0; i < node->operand_count; i++)
+            operands[i] = lower(lowering, node->operands[i], position);
+        return combine(lowering, node,
+                       node->kind == NODE_APPLY ? INSTRUCTION_CODE : INSTRUCTION_REQUIRE, operands);
+    }
+}
+
+static Instruction *lower(Lowering *lowering, const Node *node, const Position *position)
+{
+    const void *key[] = {node, position};
+    void **known = map_place(&lowering->values, key, sizeof key);
+    if (!*known) {
+        const Placement *placement = &lowering->passes->placements[node->id];
+        bool is_in_memory = node->kind == NODE_INPUT || node->kind == NODE_TABLE ||
+                            (placement->is_root && placement->pass < (int64_t)lowering->pass);
+        *known = is_in_memory ? load(lowering, node, position) : compute(lowering, node, position);
+    }
+    return *known;
+}
+
+/* `position` is in `shape`, which has the root's size. */
+static void store(Lowering *lowering, Root root, const Position *position, const Shape *shape)
+{
+    PlanBuffer *buffer =
+        root.output ? root.output : lowering->passes->placements[root.node->id].buffer;
+    if (!buffer)
+        return;
+    Nest *nest = lowering->nest;
+    Instruction *value =
+        lower(lowering, root.node, reshaped(lowering, position, shape, &root.node->shape));
+    Instruction *bits = nest_encode(nest, value, root.node->type);
+    Index address = position_address(
+        nest, reshaped(lowering, position, shape, &buffer->layout.shape), &buffer->layout);
+    nest_add(nest, (Instruction){INSTRUCTION_STORE, bits->type, {bits}, address.affine, buffer});
+}
+
+static void lower_body(Lowering *lowering, const Pass *pass)
+{
+    Position point = position_in_domain(&pass->domain, 0);
+    const Position *position = keep(lowering, &point, &pass->domain);
+    for (size_t i = 0; i < pass->body.count; i++) {
+        Root root = pass->body.items[i];
+        if (root.node->kind != NODE_REDUCE || root.output) {
+            store(lowering, root, position, &pass->domain);
+            continue;
+        }
+        Instruction *operands[MOST_OPERANDS];
+        for (size_t j = 0; j < root.node->operand_count; j++)
+            operands[j] = lower(lowering, root.node->operands[j], position);
+        lowering->accumulations[i] = combine(lowering, root.node, INSTRUCTION_ACCUMULATE, operands);
+    }
+}
+
+static void lower_epilogue(Lowering *lowering, const Pass *pass)
+{
+    lowering->nest->section = SECTION_EPILOGUE;
+    lowering->values = (Map){.arena = lowering->nest->arena};
+    Shape kept = pass_kept_shape(pass);
+    Position point = position_in_domain(&pass->domain, pass->reduced_axes);
+    const Position *position = keep(lowering, &point, &kept);
+    for (size_t i = 0; i < pass->body.count; i++) {
+        if (lowering->accumulations[i])
+            store(lowering, pass->body.items[i], position, &kept);
+    }
+    for (size_t i = 0; i < pass->epilogue.count; i++)
+        store(lowering, pass->epilogue.items[i], position, &kept);
+}
+
+/* Conversions and positions are built before it is known whether anything needs them. */
+static void drop_unused(Nest *nest)
+{
+    bool *is_used = ARENA_NEW(nest->arena, bool, nest->instructions.count);
+    for (size_t id = nest->instructions.count; id--;) {
+        const Instruction *instruction = nest->instructions.items[id];
+        is_used[id] |= instruction->kind == INSTRUCTION_STORE;
+        for (size_t i = 0; is_used[id] && i < MOST_OPERANDS && instruction->operands[i]; i++)
+            is_used[instruction->operands[i]->id] = true;
+    }
+    size_t count = 0;
+    for (size_t id = 0; id < nest->instructions.count; id++) {
+        if (is_used[id]) {
+            nest->instructions.items[count] = nest->instructions.items[id];
+            nest->instructions.items[count]->id = count;
+            count++;
+        }
+    }
+    nest->instructions.count = count;
+}
+
+void nest_lower(Nest *nest, Passes *passes, size_t index)
+{
+    const Pass *pass = &passes->items[index];
+    Arena *arena = &passes->plan->arena;
+    *nest = (Nest){.arena = arena,
+                   .axis_count = (int)pass->domain.rank,
+                   .reduced_axes = (unsigned)pass->reduced_axes,
+                   .reduces = pass->reduces,
+                   .index_type = passes->index_type,
+                   .known = {arena}};
+    memcpy(nest->lengths, pass->domain.lengths, sizeof pass->domain.lengths);
+    Lowering lowering = {nest,    passes,  index,
+                         {arena}, {arena}, ARENA_NEW(arena, Instruction *, pass->body.count)};
+    lower_body(&lowering, pass);
+    if (pass->reduces)
+        lower_epilogue(&lowering, pass);
+    drop_unused(nest);
+}

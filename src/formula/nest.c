@@ -1,0 +1,120 @@
+#include "formula/nest.h"
+
+#include <string.h>
+
+Instruction *nest_add(Nest *nest, Instruction instruction)
+{
+    instruction.section = nest->section;
+    void **known = map_place(&nest->known, &instruction, offsetof(Instruction, varies));
+    if (!*known) {
+        instruction.id = nest->instructions.count;
+        *known = memcpy(ARENA_NEW(nest->arena, Instruction, 1), &instruction, sizeof instruction);
+        LIST_PUSH(nest->arena, nest->instructions, *known);
+    }
+    return *known;
+}
+
+Instruction *nest_code(Nest *nest, const Code *code, clave_type type, Instruction *a,
+                       Instruction *b)
+{
+    return nest_add(nest, (Instruction){INSTRUCTION_CODE, type, {a, b}, .code = code});
+}
+
+/* ---- Conversions ----------------------------------------------------------------------------- */
+
+#define HALF_HELPERS "formula/kernels/half.cl"
+
+static const Code plain_cast = {"CONVERT($R, $0)"};
+static const Code from_bool = {"CONVERT($R, -$0)"};
+static const Code to_bool = {"CONVERT($R, $0 != ($T)0)"};
+static const Code saturate = {"saturate_$T_$R($0)", "formula/kernels/saturate.cl"};
+static const Code clamp_to_unit = {"$0 > 0.0f ? ($0 < 1.0f ? $0 : ($T)1.0f) : ($T)0.0f"};
+
+/* Adding 2^23 rounds to a whole number, and leaves it in the low bits. */
+static const struct {
+    Code decode, encode;
+} storage[TYPE_COUNT] = {
+    [CLAVE_F16] = {{"from_half_$T_$R($0)", HALF_HELPERS}, {"to_half_$T_$R($0)", HALF_HELPERS}},
+    [CLAVE_UNORM8] = {{"CONVERT($R, $0) / 255.0f"},
+                      {"CONVERT($R, as_$M($0 * 255.0f + 0x1p23f) & 0xff)"}},
+    [CLAVE_UNORM16] = {{"CONVERT($R, $0) / 65535.0f"},
+                       {"CONVERT($R, as_$M($0 * 65535.0f + 0x1p23f) & 0xffff)"}},
+};
+
+Instruction *nest_decode(Nest *nest, Instruction *bits, clave_type type)
+{
+    if (type == CLAVE_BOOL)
+        return nest_cast(nest, bits, CLAVE_BOOL);
+    if (!storage[type].decode.text)
+        return bits;
+    return nest_code(nest, &storage[type].decode, CLAVE_F32, bits, NULL);
+}
+
+Instruction *nest_encode(Nest *nest, Instruction *value, clave_type type)
+{
+    if (!storage[type].encode.text)
+        return nest_cast(nest, value, type_info[type].stored_as);
+    if (value->code == &storage[type].decode)
+        return value->operands[0];
+    /* Going from f64 to f16 by way of f32 would round twice. */
+    if (type != CLAVE_F16 || value->type != CLAVE_F64)
+        value = nest_cast(nest, value, CLAVE_F32);
+    if (type != CLAVE_F16)
+        value = nest_code(nest, &clamp_to_unit, CLAVE_F32, value, NULL);
+    return nest_code(nest, &storage[type].encode, type_info[type].stored_as, value, NULL);
+}
+
+Instruction *nest_cast(Nest *nest, Instruction *value, clave_type to)
+{
+    if (value->type == to)
+        return value;
+    if (storage[to].encode.text)
+        return nest_decode(nest, nest_encode(nest, value, to), to);
+    const Code *code = to == CLAVE_BOOL                                    ? &to_bool
+                       : value->type == CLAVE_BOOL                         ? &from_bool
+                       : type_is_float(value->type) && type_is_integer(to) ? &saturate
+                                                                           : &plain_cast;
+    return nest_code(nest, code, to, value, NULL);
+}
+
+/* ---- Hazards --------------------------------------------------------------------------------- */
+
+/* Within a section every load comes before any store, so an element may be written where it was
+ * read, but nowhere else. */
+static bool reads_in_place(const Instruction *load, const Instruction *store)
+{
+    return load->kind == INSTRUCTION_LOAD && load->section == store->section &&
+           type_info[load->type].size == type_info[store->type].size &&
+           memcmp(&load->affine, &store->affine, sizeof(Affine)) == 0;
+}
+
+static void add_hazards_of_store(Plan *plan, const Instruction *store, const Nest *own,
+                                 const Nest *end)
+{
+    size_t first = plan->hazards.count;
+    for (const Nest *nest = own; nest < end; nest++) {
+        for (size_t i = 0; i < nest->instructions.count; i++) {
+            const Instruction *load = nest->instructions.items[i];
+            if (!load->buffer || load->buffer->role != BUFFER_INPUT)
+                continue;
+            size_t known = first;
+            while (known < plan->hazards.count && plan->hazards.items[known].input != load->buffer)
+                known++;
+            if (known == plan->hazards.count)
+                LIST_PUSH(&plan->arena, plan->hazards, (Hazard){store->buffer, load->buffer, true});
+            plan->hazards.items[known].is_safe_in_place &=
+                nest == own && reads_in_place(load, store);
+        }
+    }
+}
+
+void nest_find_hazards(Plan *plan, const Nest *nests, size_t count)
+{
+    for (const Nest *nest = nests; nest < nests + count; nest++) {
+        for (size_t i = 0; i < nest->instructions.count; i++) {
+            const Instruction *store = nest->instructions.items[i];
+            if (store->kind == INSTRUCTION_STORE && store->buffer->role == BUFFER_OUTPUT)
+                add_hazards_of_store(plan, store, nest, nests + count);
+        }
+    }
+}

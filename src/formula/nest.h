@@ -1,0 +1,91 @@
+/* A pass as a loop nest: straight-line instructions for one point of its domain.
+ *
+ * Views are gone by now. Most have become the strides of a load, and the rest arithmetic that ends
+ * in a gather. Nothing here depends on the target. */
+#ifndef CLAVE_FORMULA_NEST_H
+#define CLAVE_FORMULA_NEST_H
+
+#include "formula/passes.h"
+
+enum { MOST_AXES = CLAVE_MAX_RANK };
+
+/* offset + the sum over the nest's axes of coordinate * stride */
+typedef struct Affine {
+    int64_t offset, strides[MOST_AXES];
+} Affine;
+
+typedef enum InstructionKind {
+    INSTRUCTION_CONSTANT,   /* the number `node` */
+    INSTRUCTION_SIZE,       /* `affine.offset`, as an argument */
+    INSTRUCTION_AFFINE,     /* the value of `affine` */
+    INSTRUCTION_LOAD,       /* from `buffer` at `affine` */
+    INSTRUCTION_GATHER,     /* from `buffer` at the operand */
+    INSTRUCTION_CODE,       /* `code` over the operands */
+    INSTRUCTION_RANDOM,     /* `node`, from a seed and a position */
+    INSTRUCTION_REQUIRE,    /* `node`, over a value and a condition */
+    INSTRUCTION_ACCUMULATE, /* the operands, into the reduction `node` */
+    INSTRUCTION_REDUCED,    /* the result of the operand, an accumulation */
+    INSTRUCTION_STORE,      /* the operand, to `buffer` at `affine` */
+} InstructionKind;
+
+typedef enum Section {
+    SECTION_BODY,
+    SECTION_EPILOGUE, /* after the reductions, once for each of their results */
+    SECTION_HOISTED,  /* what scheduling moves out of the body's innermost loop */
+} Section;
+
+typedef struct Instruction Instruction;
+struct Instruction {
+    InstructionKind kind;
+    clave_type type; /* never one of those only for storage */
+    Instruction *operands[MOST_OPERANDS];
+    Affine affine;
+    PlanBuffer *buffer;
+    const Node *node;
+    const Code *code;
+    Section section;
+    /* From here on, not part of its identity. */
+    unsigned varies; /* a bit for each axis that its value depends on; set by scheduling */
+    size_t id;
+};
+
+typedef struct Nest {
+    Arena *arena;
+    int axis_count;
+    int64_t lengths[MOST_AXES];
+    unsigned reduced_axes;
+    bool reduces;
+    clave_type index_type;
+    LIST(Instruction *) instructions; /* each after its operands */
+    Map known;
+    Section section; /* being added to */
+} Nest;
+
+#define EACH_INSTRUCTION(instruction, nest)                                                        \
+    for (Instruction *const *next = (nest)->instructions.items, *instruction;                      \
+         next < (nest)->instructions.items + (nest)->instructions.count && (instruction = *next);  \
+         next++)
+
+/* Later passes are lowered first, since they decide which of this pass's roots need a buffer. */
+void nest_lower(Nest *nest, Passes *passes, size_t pass);
+
+/* Fills in the plan's hazards. */
+void nest_find_hazards(Plan *plan, const Nest *nests, size_t count);
+
+/* The instruction equal to this one, in the current section. */
+Instruction *nest_add(Nest *nest, Instruction instruction);
+Instruction *nest_code(Nest *nest, const Code *code, clave_type type, Instruction *a,
+                       Instruction *b);
+
+/* The value as a cast to the element type `to` leaves it. */
+Instruction *nest_cast(Nest *nest, Instruction *value, clave_type to);
+/* Between the bits that memory holds and the value in registers. */
+Instruction *nest_decode(Nest *nest, Instruction *bits, clave_type type);
+Instruction *nest_encode(Nest *nest, Instruction *value, clave_type type);
+
+static inline bool instruction_accesses_memory(const Instruction *instruction)
+{
+    return instruction->kind == INSTRUCTION_LOAD || instruction->kind == INSTRUCTION_STORE;
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* The compiler's stages, in order. */
+#include "formula/plan.h"
+
+#include "base/integer.h"
+#include "formula/check.h"
+#include "formula/emit.h"
+
+enum {
+    /* Compilers take more than linear time, so a kernel is kept to about so many operations. */
+    MOST_KERNEL_WEIGHT = 1000,
+    FEWEST_KERNEL_LEAVES = 4,
+};
+
+typedef struct Compilation {
+    Plan *plan;
+    Catalogue catalogue;
+    const Target *target;
+    const Request *request;
+    Node **results;
+} Compilation;
+
+PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout)
+{
+    PlanBuffer *buffer = ARENA_NEW(&plan->arena, PlanBuffer, 1);
+    *buffer = (PlanBuffer){role, plan->buffers.count, index, layout};
+    LIST_PUSH(&plan->arena, plan->buffers, buffer);
+    return buffer;
+}
+
+int64_t plan_buffer_bytes(const PlanBuffer *buffer)
+{
+    return layout_extent(&buffer->layout).count * type_info[buffer->layout.type].size;
+}
+
+static void add_outputs(const Compilation *compilation)
+{
+    const Request *request = compilation->request;
+    for (size_t i = 0; i < request->result_count; i++) {
+        const Node *result = compilation->results[i];
+        plan_add_buffer(compilation->plan, BUFFER_OUTPUT, i,
+                        request->outputs ? *request->outputs[i]
+                                         : layout_dense(result->type, &result->shape));
+    }
+}
+
+static bool arguments_fit(const Plan *plan, const Target *target)
+{
+    for (size_t i = 0; i < plan->launches.count; i++) {
+        if ((int64_t)plan->launches.items[i]->arguments.count * 8 > target->parameter_bytes)
+            return false;
+    }
+    return true;
+}
+
+static void make_launches(const Compilation *compilation, Cost limit)
+{
+    Plan *plan = compilation->plan;
+    plan->buffers.count = plan->programs.count = plan->launches.count = 0;
+    plan->hazards.count = plan->complaints.count = 0;
+    plan->faults = NULL;
+    add_outputs(compilation);
+    Passes passes = passes_find(plan, compilation->request, compilation->results, limit);
+    if (passes.first_double && !compilation->target->has_double)
+        place_fail(&plan->arena, passes.first_double->place,
+                   "this is f64, which the device lacks; use --f32 and f32 inputs, or another "
+                   "--device");
+
+    /* Last first: a reduction's result is stored only if some later pass reads it. */
+    Nest *nests = ARENA_NEW(&plan->arena, Nest, passes.count);
+    for (size_t i = passes.count; i--;)
+        nest_lower(&nests[i], &passes, i);
+    if (compilation->request->outputs)
+        nest_find_hazards(plan, nests, passes.count);
+
+    ProgramText program = {.plan = plan, .target = compilation->target};
+    for (size_t i = 0; i < passes.count; i++) {
+        Schedule schedule = schedule_nest(&nests[i], compilation->target);
+        emit_nest(&program, &nests[i], &schedule);
+    }
+    program_finish(&program);
+}
+
+static void compile(void *state)
+{
+    Compilation *compilation = state;
+    Plan *plan = compilation->plan;
+    const Request *request = compilation->request;
+    graph_start(&plan->graph, &plan->arena, request->prefers_f32 ? CLAVE_F32 : CLAVE_F64);
+    compilation->results = check_formula(&plan->graph, compilation->catalogue, request);
+
+    /* Only emitting shows how many strides and sizes a kernel takes, so guess and go down. */
+    Cost limit = {MOST_KERNEL_WEIGHT, compilation->target->parameter_bytes / 8 - 8};
+    for (; limit.leaves >= FEWEST_KERNEL_LEAVES; limit.leaves /= 2) {
+        make_launches(compilation, limit);
+        if (arguments_fit(plan, compilation->target))
+            return;
+    }
+    place_fail(&plan->arena, (Place){0},
+               "the formula needs more kernel arguments than the device allows; split it up");
+}
+
+clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
+                          const Request *request)
+{
+    *plan = (Plan){.is_fast_math = request->is_fast_math};
+    Compilation compilation = {plan, catalogue, target, request};
+    clave_status status = arena_attempt(&plan->arena, compile, &compilation);
+    if (status != CLAVE_OK)
+        plan_free(plan);
+    return status;
+}
+
+void plan_free(Plan *plan)
+{
+    arena_free(&plan->arena);
+}

@@ -1,0 +1,88 @@
+/* A compiled formula: its programs, the launches of their kernels, and the buffers between. */
+#ifndef CLAVE_FORMULA_PLAN_H
+#define CLAVE_FORMULA_PLAN_H
+
+#include "formula/function.h"
+#include "formula/request.h"
+#include "formula/target.h"
+
+typedef enum BufferRole {
+    BUFFER_INPUT,
+    BUFFER_OUTPUT,
+    BUFFER_TEMPORARY,
+    BUFFER_TABLE,  /* holds `table`, a list from the formula */
+    BUFFER_FAULTS, /* FaultRecords, of which a run is given one */
+} BufferRole;
+
+typedef struct PlanBuffer {
+    BufferRole role;
+    size_t id;    /* among the plan's buffers */
+    size_t index; /* among the request's inputs, or its results */
+    Layout layout;
+    const Node *table;
+    bool is_used;
+    size_t first_launch, last_launch;
+} PlanBuffer;
+
+/* What kernels/fault.cl writes. */
+typedef struct FaultRecord {
+    int32_t complaint; /* from 1; 0 for no fault */
+    int32_t is_unsigned;
+    int64_t value;
+} FaultRecord;
+
+typedef enum ArgumentKind {
+    ARGUMENT_BUFFER,
+    ARGUMENT_INTEGER, /* fixed for the plan */
+    ARGUMENT_NUMBER,  /* a node's value, which may change between runs */
+    ARGUMENT_FAULT_SLOT,
+} ArgumentKind;
+
+typedef struct LaunchArgument {
+    ArgumentKind kind;
+    const char *name;
+    clave_type type;
+    PlanBuffer *buffer;
+    int64_t integer;
+    const Node *number;
+} LaunchArgument;
+
+typedef struct Launch {
+    const char *name;
+    size_t program;
+    int64_t groups, group_size;
+    LIST(LaunchArgument) arguments;
+    const char *summary;
+    int64_t bytes_read, bytes_written;
+} Launch;
+
+/* An input that is still being read when an output is first written. */
+typedef struct Hazard {
+    const PlanBuffer *output, *input;
+    bool is_safe_in_place; /* if they are the same memory, each element is read before its write */
+} Hazard;
+
+typedef struct Plan {
+    Arena arena;
+    Graph graph;
+    LIST(PlanBuffer *) buffers; /* the outputs first */
+    LIST(const char *) programs;
+    LIST(Launch *) launches;
+    LIST(Hazard) hazards;
+    LIST(const char *) complaints; /* see NODE_REQUIRE */
+    PlanBuffer *faults;
+    bool is_fast_math;
+} Plan;
+
+/* The plan must not move afterwards, and keeps nothing of the request. */
+clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
+                          const Request *request);
+void plan_free(Plan *plan);
+
+PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout);
+int64_t plan_buffer_bytes(const PlanBuffer *buffer);
+
+/* Adds the plan in words, and its programs, to `text`. */
+void plan_explain(const Plan *plan, const Request *request, Text *text);
+
+#endif

@@ -1,0 +1,129 @@
+#include "formula/program_text.h"
+
+#include "formula/embedded.h"
+
+#include <string.h>
+
+enum {
+    MOST_KERNEL_TEXT = 16 << 10, /* past this, further kernels go to another program */
+    MOST_INLINED_MATHS = 24,
+};
+
+#define INCLUDE "#include \""
+
+static bool is_first_use(ProgramText *program, const char *name)
+{
+    void **known = map_place_of_name(&program->pasted, name);
+    bool is_first = !*known;
+    *known = program;
+    return is_first;
+}
+
+static const char *embedded_text(ProgramText *program, const char *path)
+{
+    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        if (strcmp(file->path, path) == 0)
+            return file->text;
+    }
+    arena_abandon(&program->plan->arena,
+                  FAIL(CLAVE_ERROR_DEVICE, "this build of Clave lacks the file %s", path));
+}
+
+static void paste(ProgramText *program, const char *path)
+{
+    for (const char *line = embedded_text(program, path); *line;) {
+        size_t length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) {
+            const char *name = line + strlen(INCLUDE);
+            program_include(program,
+                            arena_string(&program->plan->arena, name, strcspn(name, "\"")));
+        } else {
+            text_append(&program->library, line, length);
+        }
+        line += length;
+    }
+    text_add(&program->library, "\n");
+}
+
+void program_include(ProgramText *program, const char *path)
+{
+    if (is_first_use(program, path))
+        paste(program, path);
+}
+
+void program_include_maths(ProgramText *program, const char *family, clave_type type)
+{
+    if (program->target->own_maths)
+        program_include(program, text_format(&program->plan->arena, "formula/maths/%s_%s.cl",
+                                             family, type_info[type].name));
+}
+
+const char *program_instantiate(ProgramText *program, const char *path, Instance instance)
+{
+    Arena *arena = &program->plan->arena;
+    const char *element = type_info[instance.element].opencl;
+    const char *result = type_info[instance.result].opencl;
+    Text suffix = {.arena = arena};
+    if (instance.variant)
+        text_add(&suffix, "%s_", instance.variant);
+    text_add(&suffix, "%s%d", element, instance.width);
+    if (strcmp(element, result) != 0)
+        text_add(&suffix, "_%s%d", result, instance.width);
+    if (!is_first_use(program, text_format(arena, "%s %s", path, suffix.characters)))
+        return suffix.characters;
+
+    Text *library = &program->library;
+    text_add(library,
+             "#define SUFFIX %s\n#define ELEMENT %s\n#define RESULT %s\n#define WIDTH %d\n",
+             suffix.characters, element, result, instance.width);
+    if (instance.variant)
+        text_add(library, "#define VARIANT_%s\n", instance.variant);
+    paste(program, path);
+    if (instance.variant)
+        text_add(library, "#undef VARIANT_%s\n", instance.variant);
+    text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef RESULT\n#undef WIDTH\n\n");
+    return suffix.characters;
+}
+
+static void start(ProgramText *program)
+{
+    Arena *arena = &program->plan->arena;
+    const Target *target = program->target;
+    *program = (ProgramText){program->plan, target, {arena}, {arena}, {arena}};
+    if (target->own_maths || !program->plan->is_fast_math)
+        text_add(&program->library, "#pragma OPENCL FP_CONTRACT OFF\n");
+    text_add(&program->library,
+             "#define HAS_DOUBLE %d\n#define LONG_RUNS %d\n#define OWN_MATHS %d\n"
+             "#define CLANG_BUILTINS %d\n",
+             (int)target->has_double, (int)target->long_runs, (int)target->own_maths,
+             (int)target->clang_builtins);
+    program_include(program, "formula/kernels/prelude.cl");
+}
+
+void program_finish(ProgramText *program)
+{
+    Arena *arena = &program->plan->arena;
+    if (!program->kernel_count)
+        return;
+    text_append(&program->library, program->kernels.characters, program->kernels.length);
+    LIST_PUSH(arena, program->plan->programs, program->library.characters);
+    program->kernel_count = 0;
+}
+
+void program_prepare(ProgramText *program, size_t maths_calls, int width)
+{
+    bool needs_maths = maths_calls && program->target->own_maths;
+    bool is_inlined = maths_calls <= MOST_INLINED_MATHS;
+    if (program->kernels.length > MOST_KERNEL_TEXT ||
+        (needs_maths && program->maths_lanes && (program->maths_lanes != width || !is_inlined)))
+        program_finish(program);
+    if (!program->kernel_count)
+        start(program);
+    if (needs_maths && !program->maths_lanes) {
+        program->maths_lanes = width;
+        text_add(&program->library, "#define LANES %d\n#define MATHS %s\n", width,
+                 is_inlined ? "INLINE" : "NOT_INLINE");
+        program_include(program, "formula/maths/vectors.cl");
+    }
+}

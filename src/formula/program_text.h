@@ -1,0 +1,37 @@
+/* Assembling programs: kernels, after just the parts of the .cl library that they use.
+ *
+ * A template is a .cl file that is pasted once for each combination of types. It sees ELEMENT and
+ * RESULT (scalar types), WIDTH, and the macros that kernels/prelude.cl builds on them. What it
+ * calls NAME(load) is known outside as load_float4, or load_float4_int4 if RESULT differs. */
+#ifndef CLAVE_FORMULA_PROGRAM_TEXT_H
+#define CLAVE_FORMULA_PROGRAM_TEXT_H
+
+#include "formula/plan.h"
+
+/* Starts as {plan, target}. */
+typedef struct ProgramText {
+    Plan *plan;
+    const Target *target;
+    Text library, kernels;
+    Map pasted;
+    int maths_lanes; /* the one width of the vector maths in this program; 0 if it has none yet */
+    size_t kernel_count;
+} ProgramText;
+
+/* Moves on to a new program if the current one cannot take a kernel with these calls of maths. */
+void program_prepare(ProgramText *program, size_t maths_calls, int width);
+void program_finish(ProgramText *program);
+
+void program_include(ProgramText *program, const char *path);
+void program_include_maths(ProgramText *program, const char *family, clave_type type);
+
+typedef struct Instance {
+    clave_type element, result;
+    int width;
+    const char *variant; /* unless NULL, begins the suffix, and VARIANT_it is defined */
+} Instance;
+
+/* Returns the suffix of the instance's names. */
+const char *program_instantiate(ProgramText *program, const char *path, Instance instance);
+
+#endif

@@ -1,0 +1,34 @@
+/* Everything that a plan depends on, apart from the target. */
+#ifndef CLAVE_FORMULA_REQUEST_H
+#define CLAVE_FORMULA_REQUEST_H
+
+#include "formula/number.h"
+#include "formula/shape.h"
+
+typedef enum InputKind {
+    INPUT_OFFERED, /* only a name, to suggest */
+    INPUT_ARRAY,
+    INPUT_NUMBER,
+    INPUT_FORMULA,
+} InputKind;
+
+typedef struct Input {
+    const char *name;
+    InputKind kind;
+    const Layout *layout;
+    Number number;
+    const char *formula;
+} Input;
+
+typedef struct Request {
+    const char *text;
+    const Input *inputs;
+    size_t input_count;
+    const char *const *added_results; /* names */
+    size_t added_count;
+    size_t result_count;          /* that the caller expects */
+    const Layout *const *outputs; /* one for each result, or NULL for new arrays */
+    bool prefers_f32, is_fast_math;
+} Request;
+
+#endif

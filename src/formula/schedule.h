@@ -1,0 +1,27 @@
+/* Fitting a nest to a target: the order of its axes, and which of them vectors and unrolling take.
+ *
+ * The kernel's source follows from a schedule, but not from the lengths themselves. */
+#ifndef CLAVE_FORMULA_SCHEDULE_H
+#define CLAVE_FORMULA_SCHEDULE_H
+
+#include "formula/nest.h"
+
+typedef struct Schedule {
+    int width; /* lanes in every vector: 2, 4, 8 or 16 */
+    int lane_axis;
+    /* The body is repeated `copies` times along this axis, so that accesses which run along it
+     * can be whole vectors, shuffled in registers. NO_AXIS, with one copy, if there is no need. */
+    int unrolled_axis, copies;
+    /* That axis is long, and taken `width` at a time. Otherwise it has just `copies` elements. */
+    bool is_tiled;
+} Schedule;
+
+/* Reorders and merges the nest's axes, and fills in each instruction's `varies` and section. */
+Schedule schedule_nest(Nest *nest, const Target *target);
+
+static inline bool has_axis(unsigned axes, int axis)
+{
+    return axis != NO_AXIS && (axes >> axis & 1);
+}
+
+#endif

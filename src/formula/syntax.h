@@ -1,0 +1,50 @@
+/* The syntax tree, and what can be known from it alone. */
+#ifndef CLAVE_FORMULA_SYNTAX_H
+#define CLAVE_FORMULA_SYNTAX_H
+
+#include "base/hash.h"
+#include "formula/lexer.h"
+
+typedef enum SyntaxKind {
+    SYNTAX_NUMBER,
+    SYNTAX_STRING,
+    SYNTAX_NAME,
+    SYNTAX_LIST,       /* [children] */
+    SYNTAX_TUPLE,      /* children, with commas between */
+    SYNTAX_UNARY,      /* the child, after its operator */
+    SYNTAX_CHAIN,      /* children joined by operators of one precedence, from the left */
+    SYNTAX_COMPARISON, /* children joined by comparisons, all of which must hold */
+    SYNTAX_CALL,       /* name(children) */
+    SYNTAX_SUBSCRIPT,  /* the first child [the others] */
+    SYNTAX_SLICE,      /* start:stop:step, NULL where left out */
+    SYNTAX_ELLIPSIS,
+    SYNTAX_ASSIGNMENT, /* a name or a tuple of names, and the value */
+    SYNTAX_DEFINITION, /* a call whose arguments are names, and the body */
+    SYNTAX_BLOCK,      /* statements */
+} SyntaxKind;
+
+/* A run of operators is one node, so that a long formula is not a deep tree. */
+typedef struct Syntax Syntax;
+struct Syntax {
+    SyntaxKind kind;
+    Place place;
+    const char *name; /* or a string's text */
+    Number number;
+    LIST(Syntax *) children;
+    bool is_parenthesized;
+    /* As a child: */
+    TokenKind operator_before;
+    Place operator_place;
+    const char *keyword;
+};
+
+/* A block whose last statement has a value. */
+Syntax *syntax_parse(Arena *arena, const Source *source);
+
+/* The expressions, or assigned names, that are a block's results. */
+Syntax *const *syntax_results(const Syntax *block, size_t *count);
+
+/* Marks the names that the block may read without having assigned them, and those it assigns. */
+void syntax_find_names(const Syntax *block, Map *inputs, Map *assigned);
+
+#endif

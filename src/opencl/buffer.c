@@ -1,0 +1,196 @@
+#include "opencl/buffer.h"
+
+#include "base/system.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_IDLE_BUFFERS = 256,
+    IDLE_BYTES = 16 << 20, /* what the pool may keep while memory is being added */
+    SMALLEST_CAPACITY = 256,
+    LARGEST_STEP = 1 << 20,
+};
+
+typedef struct Farewell {
+    void (*release)(void *);
+    void *owner;
+} Farewell;
+
+static void CL_CALLBACK say_farewell(cl_mem memory, void *argument)
+{
+    (void)memory;
+    Farewell *farewell = argument;
+    farewell->release(farewell->owner);
+    free(farewell);
+}
+
+static clave_status create(Queue *queue, void *host, uint64_t bytes, Buffer **out)
+{
+    Buffer *buffer = malloc(sizeof *buffer);
+    if (!buffer)
+        return FAIL_NO_MEMORY();
+    cl_int status;
+    cl_mem_flags flags = CL_MEM_READ_WRITE | (host ? CL_MEM_USE_HOST_PTR : 0);
+    *buffer = (Buffer){.capacity = bytes, .host = host};
+    buffer->memory = queue->driver->clCreateBuffer(queue->context, flags, bytes, host, &status);
+    clave_status result = opencl_check(status, "allocate a buffer");
+    if (result == CLAVE_OK)
+        *out = buffer;
+    else
+        free(buffer);
+    return result;
+}
+
+static void destroy(Queue *queue, Buffer *buffer)
+{
+    if (buffer->is_pooled)
+        queue->statistics.bytes_held -= buffer->capacity;
+    queue->driver->clReleaseMemObject(buffer->memory);
+    free(buffer);
+}
+
+/* NVIDIA's driver accepts a buffer past its own limit without a word, so the check is ours. */
+static clave_status check_size(const Queue *queue, uint64_t bytes)
+{
+    uint64_t largest = queue->device->info.largest_buffer_bytes;
+    if (bytes <= largest && bytes <= SIZE_MAX)
+        return CLAVE_OK;
+    return FAIL(CLAVE_ERROR_MEMORY,
+                "an array of %s is larger than the largest buffer of %s, which is %s; work on it "
+                "in pieces, or in a narrower type",
+                byte_count(bytes).text, queue->device->name, byte_count(largest).text);
+}
+
+clave_status buffer_wrap(Queue *queue, void *host, uint64_t bytes, void (*release)(void *),
+                         void *owner, Buffer **out)
+{
+    TRY(check_size(queue, bytes));
+    TRY(create(queue, host, bytes, out));
+    if (!release)
+        return CLAVE_OK;
+    Farewell *farewell = malloc(sizeof *farewell);
+    if (farewell) {
+        *farewell = (Farewell){release, owner};
+        if (queue->driver->clSetMemObjectDestructorCallback((*out)->memory, say_farewell,
+                                                            farewell) == CL_SUCCESS)
+            return CLAVE_OK;
+    }
+    free(farewell);
+    destroy(queue, *out);
+    *out = NULL;
+    return FAIL_NO_MEMORY();
+}
+
+/* Keeps the most recently returned buffers that fit in both limits. */
+static void trim_pool(Queue *queue, uint64_t bytes, size_t count)
+{
+    for (Buffer **link = &queue->pool; *link;) {
+        Buffer *buffer = *link;
+        if (count && buffer->capacity <= bytes) {
+            count--;
+            bytes -= buffer->capacity;
+            link = &buffer->next_idle;
+        } else {
+            *link = buffer->next_idle;
+            destroy(queue, buffer);
+        }
+    }
+}
+
+void buffer_empty_pool(Queue *queue)
+{
+    trim_pool(queue, 0, 0);
+}
+
+static Buffer *take_idle(Queue *queue, uint64_t capacity, uint64_t *idle_bytes)
+{
+    for (Buffer **link = &queue->pool; *link; link = &(*link)->next_idle) {
+        Buffer *buffer = *link;
+        if (buffer->capacity == capacity) {
+            *link = buffer->next_idle;
+            return buffer;
+        }
+        *idle_bytes += buffer->capacity;
+    }
+    return NULL;
+}
+
+/* Allocation is lazy, so a driver would report a shortage only later, and less clearly. */
+static clave_status make_room(Queue *queue, uint64_t capacity, uint64_t idle_bytes)
+{
+    const clave_statistics *statistics = &queue->statistics;
+    uint64_t limit = queue->device->info.memory_bytes;
+    bool is_capped = queue->memory_limit && queue->memory_limit < limit;
+    if (is_capped)
+        limit = queue->memory_limit;
+    uint64_t in_use = statistics->bytes_held - idle_bytes;
+    if (in_use + capacity > limit)
+        return FAIL(CLAVE_ERROR_MEMORY,
+                    "out of device memory: %s more is needed, with %s in use and %s %s; %s",
+                    byte_count(capacity).text, byte_count(in_use).text,
+                    is_capped ? "a limit of" : "a total of", byte_count(limit).text,
+                    is_capped ? "raise --memory-limit" : "use smaller arrays or a narrower type");
+    /* Idle buffers give way rather than raise the peak. */
+    uint64_t ceiling = in_use + capacity + IDLE_BYTES;
+    if (ceiling < statistics->peak_bytes_held)
+        ceiling = statistics->peak_bytes_held;
+    trim_pool(queue, (ceiling < limit ? ceiling : limit) - in_use - capacity, MOST_IDLE_BUFFERS);
+    return CLAVE_OK;
+}
+
+/* Where memory is shared it is Clave's own, so that it lies on huge pages at a known address. */
+static clave_status allocate(Queue *queue, uint64_t capacity, Buffer **out)
+{
+    if (!queue->shares_memory)
+        return create(queue, NULL, capacity, out);
+    void *host = system_allocate_pages(capacity);
+    if (!host)
+        return FAIL(CLAVE_ERROR_MEMORY, "out of memory for an array of %s",
+                    byte_count(capacity).text);
+    clave_status status = buffer_wrap(queue, host, capacity, system_free_pages, host, out);
+    if (status != CLAVE_OK)
+        system_free_pages(host);
+    return status;
+}
+
+/* Sizes are rounded up a little, so that near ones share buffers. */
+static uint64_t capacity_for(const Queue *queue, uint64_t bytes)
+{
+    uint64_t step = SMALLEST_CAPACITY;
+    while (step < LARGEST_STEP && 16 * step <= bytes)
+        step *= 2;
+    uint64_t capacity = bytes ? (bytes + step - 1) / step * step : step;
+    return capacity <= queue->device->info.largest_buffer_bytes ? capacity : bytes;
+}
+
+clave_status buffer_acquire(Queue *queue, uint64_t bytes, Buffer **out)
+{
+    TRY(check_size(queue, bytes));
+    uint64_t capacity = capacity_for(queue, bytes), idle_bytes = 0;
+    *out = take_idle(queue, capacity, &idle_bytes);
+    if (*out)
+        return CLAVE_OK;
+    TRY(make_room(queue, capacity, idle_bytes));
+    if (allocate(queue, capacity, out) != CLAVE_OK) {
+        buffer_empty_pool(queue);
+        TRY(queue_finish(queue));
+        TRY(allocate(queue, capacity, out));
+    }
+    (*out)->is_pooled = true;
+    clave_statistics *statistics = &queue->statistics;
+    statistics->bytes_held += capacity;
+    if (statistics->peak_bytes_held < statistics->bytes_held)
+        statistics->peak_bytes_held = statistics->bytes_held;
+    return CLAVE_OK;
+}
+
+void buffer_release(Queue *queue, Buffer *buffer)
+{
+    if (buffer && buffer->is_pooled) {
+        buffer->next_idle = queue->pool;
+        queue->pool = buffer;
+    } else if (buffer) {
+        destroy(queue, buffer);
+    }
+}

@@ -1,0 +1,81 @@
+/* From what a user types after --device to the devices that it means. */
+#include "base/text.h"
+#include "opencl/device.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_named(const Device *device, size_t index, const char *word)
+{
+    if (strspn(word, "0123456789") == strlen(word) && strlen(word) <= 2)
+        return strtoul(word, NULL, 10) == index;
+    if (strlen(word) == 3 && text_contains_any_case("all", word))
+        return true;
+    if (strlen(word) == 3 && text_contains_any_case("gpu cpu", word))
+        return text_contains_any_case(device->info.kind, word);
+    return text_contains_any_case(device->name, word) ||
+           text_contains_any_case(device->vendor, word) ||
+           text_contains_any_case(device->platform_name, word);
+}
+
+static clave_status fail_unknown(const char *word, const Device *devices, size_t count)
+{
+    error_format("no device matches '%s'; give gpu, cpu, an index or part of a name from:", word);
+    for (size_t i = 0; i < count; i++)
+        error_format("%s\n  %zu  %s  %s", clave_last_error(), i, devices[i].info.kind,
+                     devices[i].name);
+    return CLAVE_ERROR_DEVICE;
+}
+
+static clave_status mark_named(const char *word, const Device *devices, size_t count, bool *marks)
+{
+    const Device *unusable = NULL;
+    bool is_found = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!*word || !is_named(&devices[i], i, word))
+            continue;
+        if (devices[i].info.problem)
+            unusable = &devices[i];
+        else
+            is_found = marks[i] = true;
+    }
+    if (is_found)
+        return CLAVE_OK;
+    if (unusable)
+        return FAIL(CLAVE_ERROR_DEVICE, "cannot use %s: %s", unusable->name,
+                    unusable->info.problem);
+    return fail_unknown(word, devices, count);
+}
+
+clave_status device_choose(const char *request, const Device *chosen[MOST_DEVICES], size_t *count)
+{
+    const Device *devices;
+    size_t device_count;
+    TRY(device_list(&devices, &device_count));
+    if (!request || !*request)
+        request = getenv("CLAVE_DEVICE");
+    if (!request || !*request)
+        request = "all";
+
+    bool marks[MOST_DEVICES] = {false};
+    do {
+        request += strspn(request, " ");
+        size_t length = strcspn(request, ",");
+        char word[NAME_CAPACITY];
+        snprintf(word, sizeof word, "%.*s", (int)length, request);
+        TRY(mark_named(word, devices, device_count, marks));
+        request += length;
+    } while (*request++ == ',');
+
+    *count = 0;
+    for (size_t i = 0; i < device_count; i++) {
+        if (!marks[i])
+            continue;
+        size_t place = (*count)++;
+        for (; place && device_speed(chosen[place - 1]) < device_speed(&devices[i]); place--)
+            chosen[place] = chosen[place - 1];
+        chosen[place] = &devices[i];
+    }
+    return CLAVE_OK;
+}

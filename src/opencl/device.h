@@ -1,0 +1,32 @@
+/* The machine's devices: found once, and never changed. */
+#ifndef CLAVE_OPENCL_DEVICE_H
+#define CLAVE_OPENCL_DEVICE_H
+
+#include "opencl/api.h"
+
+#include <clave/unstable/core.h>
+#include <stdbool.h>
+
+enum { MOST_DEVICES = 64, NAME_CAPACITY = 256 };
+
+typedef struct Device {
+    const Driver *driver;
+    cl_platform_id platform;
+    cl_device_id id;
+    clave_device_info info; /* its strings point below */
+    char name[NAME_CAPACITY], vendor[NAME_CAPACITY], driver_version[NAME_CAPACITY];
+    char platform_name[NAME_CAPACITY], platform_version[NAME_CAPACITY];
+    size_t largest_group, parameter_bytes;
+    cl_ulong cache_bytes;
+    bool is_cpu, has_unified_memory, rounds_division_correctly;
+} Device;
+
+clave_status device_list(const Device **devices, size_t *count);
+
+/* A guess from the device's own description, good only for ranking. */
+double device_speed(const Device *device);
+
+/* The usable devices that `request` names (see clave_context_create), fastest first. */
+clave_status device_choose(const char *request, const Device *chosen[MOST_DEVICES], size_t *count);
+
+#endif

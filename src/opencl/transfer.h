@@ -1,0 +1,15 @@
+/* Copies between host memory and buffers. Each takes its turn in the queue, and returns when the
+ * host memory is the caller's again. */
+#ifndef CLAVE_OPENCL_TRANSFER_H
+#define CLAVE_OPENCL_TRANSFER_H
+
+#include "opencl/buffer.h"
+
+clave_status transfer_upload(Queue *queue, Buffer *buffer, size_t offset, const void *source,
+                             size_t bytes);
+clave_status transfer_download(Queue *queue, Buffer *buffer, size_t offset, void *destination,
+                               size_t bytes);
+
+void transfer_close(Queue *queue);
+
+#endif

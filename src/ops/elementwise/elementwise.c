@@ -1,0 +1,184 @@
+/* Per-element functions that keep their operands' type, or test them. */
+#include "formula/arithmetic.h"
+#include "ops/groups.h"
+
+#include <math.h>
+
+Value build_operation(const Call *call)
+{
+    const Operation *operation = call->function->detail;
+    Node *operands[MOST_OPERANDS];
+    for (size_t i = 0; i < operation->arity; i++)
+        operands[i] = value_node(call->graph, &call->arguments[i]);
+    return value_of(graph_apply(call->graph, operation, operands));
+}
+
+/* ---- Signs and remainders -------------------------------------------------------------------- */
+
+static Number number_abs(const Number *x)
+{
+    return x->kind == KIND_FLOAT ? number_float(fabs(x->real)) : number_unsigned(x->magnitude);
+}
+
+static Number number_sign(const Number *x)
+{
+    int sign = (x->real > 0) - (x->real < 0);
+    return x->kind != KIND_FLOAT ? number_integer(sign) : isnan(x->real) ? *x : number_float(sign);
+}
+
+static Number number_fmod(const Number *operands)
+{
+    Number rest = number_remainder((Number[]){number_abs(&operands[0]), number_abs(&operands[1])});
+    return signbit(operands[0].real) ? number_negate(&rest) : rest;
+}
+
+static const Operation operation_abs = {"abs",
+                                        1,
+                                        {[KIND_BOOL] = {"$0"},
+                                         [KIND_SIGNED] = {"as_$T(abs($0))"},
+                                         [KIND_UNSIGNED] = {"$0"},
+                                         [KIND_FLOAT] = {"fabs$F($0)", NULL, "basic"}},
+                                        .on_numbers = number_abs};
+
+static const Operation operation_sign = {
+    "sign",
+    1,
+    {FOR_INTEGERS("as_$T(($0 < ($T)0) - ($0 > ($T)0))"),
+     [KIND_FLOAT] = {"$0 > ($T)0 ? ($T)1 : $0 < ($T)0 ? ($T)(-1) : $0 + ($T)0"}},
+    .on_numbers = number_sign};
+
+static const Operation operation_fmod = {
+    "fmod",
+    2,
+    {FOR_INTEGERS("$0 % safe_divisor_$T($1)", INTEGER_HELPERS), [KIND_FLOAT] = {"fmod$F($0, $1)",
+                                                                                NULL, "basic"}},
+    .widens_bool = true,
+    .on_numbers = number_fmod};
+
+/* ---- Rounding -------------------------------------------------------------------------------- */
+
+#define ROUNDING(name)                                                                             \
+    {                                                                                              \
+#name, 1, {[KIND_FLOAT] = {#name "$F($0)", NULL, "basic" } }, .on_real = name              \
+    }
+
+const Operation operation_floor = ROUNDING(floor);
+static const Operation operation_ceil = ROUNDING(ceil), operation_trunc = ROUNDING(trunc),
+                       operation_rint = ROUNDING(rint);
+
+static Value build_rounding(const Call *call)
+{
+    Node *x = value_node(call->graph, &call->arguments[0]);
+    return type_is_float(x->type) ? build_operation(call) : value_of(x);
+}
+
+/* Scales, rounds and scales back, as NumPy does, so as to give its bits. */
+static Value build_round(const Call *call)
+{
+    Graph *graph = call->graph;
+    const Value *given = &call->arguments[1];
+    int64_t decimals = value_is_given(given) ? value_integer(graph, given, "decimals") : 0;
+    Node *x = value_node(graph, &call->arguments[0]);
+    if (decimals == 0 || (decimals > 0 && !type_is_float(x->type)))
+        return build_rounding(call);
+    Node *scale = graph_variable(graph, number_float(pow(10, fabs((double)decimals))));
+    const Operation *there = decimals > 0 ? &operation_multiply : &operation_divide;
+    const Operation *back = decimals > 0 ? &operation_divide : &operation_multiply;
+    Node *whole = graph_unary(graph, &operation_rint, graph_binary(graph, there, x, scale));
+    Node *rounded = graph_binary(graph, back, whole, scale);
+    return value_of(type_is_float(x->type) ? rounded : graph_cast(graph, rounded, x->type));
+}
+
+/* ---- Choosing -------------------------------------------------------------------------------- */
+
+static Node *clip_to(Graph *graph, Node *x, const Value *given, const Operation *operation)
+{
+    if (!value_is_given(given))
+        return x;
+    Node *bound = value_node(graph, given);
+    bool is_lower = operation == &operation_maximum;
+    /* A bound beyond the whole range of the type clips nothing. */
+    if (!node_is_number(x) && type_is_integer(x->type) && node_is_number(bound) &&
+        type_is_integer(bound->type) && !graph_fits(graph, bound, x->type) &&
+        bound->number.is_negative == is_lower)
+        return x;
+    return graph_binary(graph, operation, x, bound);
+}
+
+static Value build_clip(const Call *call)
+{
+    Node *x = value_node(call->graph, &call->arguments[0]);
+    x = clip_to(call->graph, x, &call->arguments[1], &operation_maximum);
+    return value_of(clip_to(call->graph, x, &call->arguments[2], &operation_minimum));
+}
+
+static Value build_where(const Call *call)
+{
+    Node *operands[3];
+    for (size_t i = 0; i < 3; i++)
+        operands[i] = value_node(call->graph, &call->arguments[i]);
+    return value_of(graph_select(call->graph, operands[0], operands[1], operands[2]));
+}
+
+/* ---- Tests ----------------------------------------------------------------------------------- */
+
+static Number number_isnan(const Number *x)
+{
+    return number_bool(isnan(x->real));
+}
+
+static Number number_isinf(const Number *x)
+{
+    return number_bool(isinf(x->real));
+}
+
+static Number number_isfinite(const Number *x)
+{
+    return number_bool(isfinite(x->real));
+}
+
+#define TEST(name, for_others, for_floats)                                                         \
+    {                                                                                              \
+#name, 1,                                                                                  \
+            {[KIND_BOOL] = {for_others }, FOR_INTEGERS(for_others),                                \
+                            [KIND_FLOAT] = {"CONVERT($R, " for_floats ")" } }, .gives_bool = true, \
+                            .on_numbers = number_##name                                            \
+    }
+
+const Operation operation_isnan = TEST(isnan, "($R)0", "$0 != $0");
+static const Operation operation_isinf = TEST(isinf, "($R)0", "fabs($0) == ($T)INFINITY");
+static const Operation operation_isfinite = TEST(isfinite, "($R)(-1)", "fabs($0) < ($T)INFINITY");
+
+static const Function functions[] = {
+    {"abs", "x", "The size, without the sign.", "abs([-2, 3])", "2 3", build_operation,
+     &operation_abs, "absolute"},
+    {"sign", "x", "-1, 0 or 1.", "sign([-2.5, 0, 3])", "-1.0 0.0 1.0", build_operation,
+     &operation_sign},
+    {"floor", "x", "Rounds down.", "floor([-1.5, 1.5])", "-2.0 1.0", build_rounding,
+     &operation_floor},
+    {"ceil", "x", "Rounds up.", "ceil([-1.5, 1.5])", "-1.0 2.0", build_rounding, &operation_ceil},
+    {"trunc", "x", "Rounds toward zero.", "trunc([-1.5, 1.5])", "-1.0 1.0", build_rounding,
+     &operation_trunc},
+    {"round", "x, decimals=0", "Rounds to the nearest, and a tie to the even one.",
+     "round([0.5, 1.5, 2.7])", "0.0 2.0 3.0", build_round, &operation_rint},
+    {"fmod", "x, y", "The remainder with the sign of x; x % y has that of y.", "fmod([-7, 7], 3)",
+     "-1 1", build_operation, &operation_fmod},
+    {"minimum", "x, y", "The lesser of each pair; NaN if either is.", "minimum([1, 5], 3)", "1 3",
+     build_operation, &operation_minimum},
+    {"maximum", "x, y", "The greater of each pair; NaN if either is.", "maximum([1, 5], 3)", "3 5",
+     build_operation, &operation_maximum},
+    {"clip", "x, min=None, max=None", "Holds values between two bounds.", "clip([-5, 2, 9], 0, 4)",
+     "0 2 4", build_clip},
+    {"where", "condition, x, y", "x where the condition holds, and y elsewhere.",
+     "where([1, 2, 3] > 1, 10, -1)", "-1 10 10", build_where},
+    {"xor", "x, y", "Exclusive or, of bits or of bools.", "xor([6, 5], 3)", "5 6", build_operation,
+     &operation_xor},
+    {"isnan", "x", "Whether a value is NaN, as a missing cell is.", "isnan([1, nan])", "false true",
+     build_operation, &operation_isnan},
+    {"isinf", "x", "Whether a value is infinite.", "isinf([1, -inf])", "false true",
+     build_operation, &operation_isinf},
+    {"isfinite", "x", "Whether a value is neither NaN nor infinite.", "isfinite([1, inf, nan])",
+     "true false false", build_operation, &operation_isfinite},
+};
+
+const FunctionGroup elementwise_functions = {"Per element", functions, COUNT_OF(functions)};

@@ -1,0 +1,16 @@
+/* The groups of functions, each declared in a folder of its own. */
+#ifndef CLAVE_OPS_GROUPS_H
+#define CLAVE_OPS_GROUPS_H
+
+#include "formula/function.h"
+
+extern const FunctionGroup maths_functions, elementwise_functions, cast_functions, making_functions,
+    random_functions, shaping_functions, shifting_functions, reduction_functions;
+
+/* A `build` for a function that is just the Operation in its `detail`. */
+Value build_operation(const Call *call);
+
+/* For groups that are built on them. */
+extern const Operation operation_log, operation_cos, operation_floor, operation_isnan;
+
+#endif

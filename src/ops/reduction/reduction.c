@@ -1,0 +1,359 @@
+/* Reductions. A few reducers do the work, and the graph does the rest: a mean is a sum and a
+ * division, and skipping NaNs is a mask. Reducers over one range then share a pass by themselves.
+ */
+#include "formula/arithmetic.h"
+#include "formula/view.h"
+#include "ops/groups.h"
+
+#include <math.h>
+
+#define PLAIN "ops/reduction/plain.cl"
+#define EXTREME_POSITION "ops/reduction/extreme_position.cl"
+
+static const Reducer integer_sum = {"sum", "ops/reduction/integer_sum.cl", 1},
+                     float_sum = {"sum", "ops/reduction/float_sum.cl", 2},
+                     squared_deviations = {"deviations", "ops/reduction/deviations.cl", 5},
+                     product = {"prod", PLAIN, 1}, least = {"min", PLAIN, 1},
+                     greatest = {"max", PLAIN, 1}, least_number = {"nanmin", PLAIN, 1},
+                     greatest_number = {"nanmax", PLAIN, 1}, any_true = {"any", PLAIN, 1},
+                     all_true = {"all", PLAIN, 1}, least_position = {"argmin", EXTREME_POSITION, 2},
+                     greatest_position = {"argmax", EXTREME_POSITION, 2};
+
+typedef struct Range Range;
+
+typedef struct Reduction {
+    Node *(*build)(const Range *range);
+    const Reducer *reducer;
+    bool skips_nan;
+} Reduction;
+
+/* What one call reduces. */
+struct Range {
+    Graph *graph;
+    const char *name;
+    const Reduction *reduction;
+    Node *values;
+    Node *mask; /* which of them count; NULL for all */
+    int64_t axes, length;
+    Shape kept, kept_with_ones;
+    const Value *ddof;
+};
+
+static Node *integer(Graph *graph, int64_t value)
+{
+    return graph_literal(graph, number_integer(value));
+}
+
+/* ---- Reducers -------------------------------------------------------------------------------- */
+
+static Node *add_reducer(const Range *range, const Reducer *reducer, clave_type type, Node *values,
+                         Node *positions)
+{
+    Graph *graph = range->graph;
+    Node *mask = range->mask ? range->mask
+                             : graph_fill(graph, integer(graph, 1), CLAVE_BOOL, &values->shape);
+    Node *operands[] = {values, mask, positions};
+    return graph_add(graph, (Node){NODE_REDUCE, type, range->kept, operands, positions ? 3 : 2,
+                                   .reducer = reducer, .axes = range->axes});
+}
+
+static Node *reduce_or(const Range *range, const Reducer *reducer, clave_type type, Node *values,
+                       int64_t if_empty)
+{
+    if (range->length == 0)
+        return graph_fill(range->graph, integer(range->graph, if_empty), type, &range->kept);
+    return add_reducer(range, reducer, type, values, NULL);
+}
+
+static clave_type total_type(clave_type type)
+{
+    return type_is_float(type)                     ? type_info[type].computes_as
+           : type_info[type].kind == KIND_UNSIGNED ? CLAVE_U64
+                                                   : CLAVE_I64;
+}
+
+static Node *sum_of(const Range *range, Node *values)
+{
+    if (values->type == CLAVE_BOOL)
+        values = graph_cast(range->graph, values, CLAVE_I8);
+    return reduce_or(range, type_is_float(values->type) ? &float_sum : &integer_sum,
+                     total_type(values->type), values, 0);
+}
+
+static Node *count_of(const Range *range)
+{
+    return range->mask ? sum_of(range, range->mask) : graph_size(range->graph, range->length);
+}
+
+static void refuse_empty(const Range *range)
+{
+    if (range->length == 0)
+        GRAPH_FAIL(range->graph, "%s of an empty range has no value; the shape is %s", range->name,
+                   shape_text(&range->values->shape).text);
+}
+
+/* ---- The reductions -------------------------------------------------------------------------- */
+
+static Node *build_sum(const Range *range)
+{
+    return sum_of(range, range->values);
+}
+
+static Node *build_product(const Range *range)
+{
+    clave_type type = total_type(range->values->type);
+    return reduce_or(range, &product, type, graph_cast(range->graph, range->values, type), 1);
+}
+
+static Node *build_mean(const Range *range)
+{
+    Graph *graph = range->graph;
+    Node *values = range->values;
+    clave_type type = graph_float_type(graph, values);
+    /* Narrower integers add up exactly, and faster, as they are. */
+    bool may_overflow = type_info[values->type].size > (range->length > INT32_MAX ? 1 : 4);
+    Node *total = sum_of(range, may_overflow ? graph_cast(graph, values, type) : values);
+    return graph_binary(graph, &operation_divide, graph_cast(graph, total, type), count_of(range));
+}
+
+static Node *build_variance(const Range *range)
+{
+    Graph *graph = range->graph;
+    clave_type type = graph_float_type(graph, range->values);
+    Node *squares =
+        reduce_or(range, &squared_deviations, type, graph_cast(graph, range->values, type), 0);
+    Node *freedom = count_of(range), *zero = integer(graph, 0);
+    if (range->mask)
+        freedom = graph_cast(graph, freedom, type);
+    if (value_is_given(range->ddof)) {
+        Node *ddof = value_node(graph, range->ddof);
+        if (ddof->shape.rank > 0)
+            VALUE_FAIL(graph, range->ddof, "ddof must be a single number");
+        freedom = graph_binary(graph, &operation_subtract, freedom, ddof);
+    }
+    Node *none = range->reduction->skips_nan ? graph_literal(graph, number_float(NAN)) : zero;
+    freedom =
+        graph_select(graph, graph_binary(graph, &operation_less, zero, freedom), freedom, none);
+    return graph_binary(graph, &operation_divide, squares, graph_cast(graph, freedom, type));
+}
+
+static Node *build_deviation(const Range *range)
+{
+    return graph_unary(range->graph, &operation_sqrt, build_variance(range));
+}
+
+static Node *build_truth(const Range *range)
+{
+    const Reducer *reducer = range->reduction->reducer;
+    return reduce_or(range, reducer, CLAVE_BOOL, graph_truth(range->graph, range->values),
+                     reducer == &all_true);
+}
+
+static Node *build_count(const Range *range)
+{
+    return sum_of(range, graph_truth(range->graph, range->values));
+}
+
+static Node *build_extreme(const Range *range)
+{
+    refuse_empty(range);
+    const Reducer *reducer = range->reduction->reducer;
+    clave_type type = type_info[range->values->type].computes_as;
+    if (type == CLAVE_BOOL)
+        reducer = reducer == &least ? &all_true : &any_true;
+    else if (range->reduction->skips_nan && type_is_float(type))
+        reducer = reducer == &least ? &least_number : &greatest_number;
+    return add_reducer(range, reducer, type, range->values, NULL);
+}
+
+static Node *build_position(const Range *range)
+{
+    Graph *graph = range->graph;
+    refuse_empty(range);
+    Node *values = range->values;
+    if (values->type == CLAVE_BOOL)
+        values = graph_cast(graph, values, CLAVE_I8);
+    Shape along = values->shape;
+    for (int64_t axis = 0; axis < along.rank; axis++)
+        along.lengths[axis] = range->axes >> axis & 1 ? along.lengths[axis] : 1;
+    clave_type type = range->length < INT32_MAX ? CLAVE_I32 : CLAVE_I64;
+    Node *positions = graph_add(graph, (Node){NODE_INDEX, type, .shape = along});
+    Node *found = add_reducer(range, range->reduction->reducer, type, values,
+                              graph_broadcast(graph, positions, &values->shape));
+    if (range->mask)
+        found = graph_require(
+            graph, found,
+            graph_binary(graph, &operation_less, found, graph_size(graph, range->length)),
+            text_format(graph->arena, "%s has no answer where every value is NaN", range->name));
+    return graph_cast(graph, found, CLAVE_I64);
+}
+
+/* ---- Arguments ------------------------------------------------------------------------------- */
+
+enum { VALUES, AXIS, KEEPDIMS, WHERE, DDOF };
+
+static int64_t axes_of(Graph *graph, const Value *given, int64_t rank)
+{
+    if (!value_is_given(given))
+        return (INT64_C(1) << rank) - 1;
+    size_t count;
+    const Value *items = value_items(given, &count);
+    int64_t axes = 0;
+    for (size_t i = 0; i < count; i++) {
+        int64_t bit = INT64_C(1) << value_axis(graph, &items[i], rank);
+        if (axes & bit)
+            VALUE_FAIL(graph, &items[i], "this axis is named twice");
+        axes |= bit;
+    }
+    return axes;
+}
+
+static Range range_over(Graph *graph, Node *values, int64_t axes)
+{
+    Range range = {.graph = graph, .values = values, .axes = axes, .length = 1};
+    range.kept_with_ones = values->shape;
+    for (int64_t axis = 0; axis < values->shape.rank; axis++) {
+        if (axes >> axis & 1) {
+            range.length *= values->shape.lengths[axis];
+            range.kept_with_ones.lengths[axis] = 1;
+        } else {
+            range.kept.lengths[range.kept.rank++] = values->shape.lengths[axis];
+        }
+    }
+    return range;
+}
+
+static Node *mask_of(const Range *range, const Value *where)
+{
+    Graph *graph = range->graph;
+    Node *mask = NULL;
+    if (value_is_given(where))
+        mask = graph_fill(graph, value_node(graph, where), CLAVE_BOOL, &range->values->shape);
+    if (!range->reduction->skips_nan || !type_is_float(range->values->type))
+        return mask;
+    Node *is_number =
+        graph_unary(graph, &operation_invert, graph_unary(graph, &operation_isnan, range->values));
+    return mask ? graph_binary(graph, &operation_and, mask, is_number) : is_number;
+}
+
+static Value reduce(const Call *call, const Value *arguments)
+{
+    Graph *graph = call->graph;
+    Node *values = value_array(graph, &arguments[VALUES]);
+    Range range = range_over(graph, values, axes_of(graph, &arguments[AXIS], values->shape.rank));
+    Shape shape = value_flag(graph, &arguments[KEEPDIMS], "keepdims", false) ? range.kept_with_ones
+                                                                             : range.kept;
+    /* Over every axis, the order of the elements is all that matters. */
+    if (range.kept.rank == 0 && values->kind == NODE_RESHAPE &&
+        !value_is_given(&arguments[WHERE])) {
+        values = values->operands[0];
+        range = range_over(graph, values, axes_of(graph, &(Value){0}, values->shape.rank));
+    }
+    range.name = call->function->name;
+    range.reduction = call->function->detail;
+    range.mask = mask_of(&range, &arguments[WHERE]);
+    range.ddof = &arguments[DDOF];
+    return value_of(graph_reshape(graph, range.reduction->build(&range), &shape));
+}
+
+static Value build_reduction(const Call *call)
+{
+    return reduce(call, call->arguments);
+}
+
+static Value build_min_or_max(const Call *call)
+{
+    Graph *graph = call->graph;
+    const Value *given = call->arguments;
+    if (!value_is_given(&given[1]))
+        return reduce(call, (Value[DDOF + 1]){given[0], given[2], given[3]});
+    if (value_is_given(&given[2]) || value_is_given(&given[3]))
+        GRAPH_FAIL(graph, "with two operands %s works per element, and takes no axis or keepdims",
+                   call->function->name);
+    const Reduction *reduction = call->function->detail;
+    Node *a = value_node(graph, &given[0]);
+    return value_of(
+        graph_binary(graph, reduction->reducer == &least ? &operation_minimum : &operation_maximum,
+                     a, value_node(graph, &given[1])));
+}
+
+/* The last axis of a against the last but one of b, over a's other axes and then b's. */
+static Value build_dot(const Call *call)
+{
+    Graph *graph = call->graph;
+    Node *a = value_node(graph, &call->arguments[0]), *b = value_node(graph, &call->arguments[1]);
+    if (a->shape.rank == 0 || b->shape.rank == 0)
+        return value_of(graph_binary(graph, &operation_multiply, a, b));
+    int64_t shared = b->shape.rank > 1 ? b->shape.rank - 2 : 0, last = a->shape.rank - 1;
+    if (a->shape.lengths[last] != b->shape.lengths[shared])
+        GRAPH_FAIL(graph,
+                   "shapes %s and %s do not match: dot pairs the last axis of the first with the "
+                   "%s axis of the second",
+                   shape_text(&a->shape).text, shape_text(&b->shape).text,
+                   b->shape.rank > 1 ? "last but one" : "only");
+    Shape spread = a->shape;
+    spread.lengths[--spread.rank] = 0;
+    for (int64_t axis = 0; axis < b->shape.rank; axis++)
+        graph_add_axis(graph, &spread, axis == shared ? b->shape.lengths[axis] : 1);
+    Node *products = graph_binary(graph, &operation_multiply, graph_reshape(graph, a, &spread), b);
+    Range range = range_over(graph, products, INT64_C(1) << (last + shared));
+    return value_of(graph_cast(graph, sum_of(&range, products), products->type));
+}
+
+#define AXES "a, *, axis=None, keepdims=false"
+#define MASKED AXES ", where=true"
+#define SPREAD MASKED ", ddof=0"
+#define PAIRED "a, b=None, *, axis=None, keepdims=false"
+#define AS(...)                                                                                    \
+    build_reduction, &(const Reduction)                                                            \
+    {                                                                                              \
+        __VA_ARGS__                                                                                \
+    }
+
+static const Function functions[] = {
+    {"sum", MASKED, "The total. Integers add up in 64 bits.", "sum([[1, 2], [3, 4]], axis=0)",
+     "4 6", AS(build_sum)},
+    {"prod", MASKED, "The product. Integers multiply in 64 bits.", "prod([2, 3, 4])", "24",
+     AS(build_product)},
+    {"mean", MASKED, "The average.", "mean([1, 2, 6])", "3.0", AS(build_mean)},
+    {"var", SPREAD, "The variance; ddof=1 gives that of a sample.", "var([1, 3])", "1.0",
+     AS(build_variance)},
+    {"std", SPREAD, "The standard deviation; ddof=1 gives that of a sample.",
+     "std([1, 2, 3], ddof=1)", "1.0", AS(build_deviation)},
+    {"min", PAIRED, "The least value or, of two operands, the lesser of each pair.",
+     "min([3, 1, 2])", "1", build_min_or_max, &(const Reduction){build_extreme, &least}},
+    {"max", PAIRED, "The greatest value or, of two operands, the greater of each pair.",
+     "max([3, -1], 0)", "3 0", build_min_or_max, &(const Reduction){build_extreme, &greatest}},
+    {"argmin", AXES, "The index of the first least value, or of the first NaN.",
+     "argmin([3, 1, 1])", "1", AS(build_position, &least_position)},
+    {"argmax", AXES, "The index of the first greatest value, or of the first NaN.",
+     "argmax([3, 7, 7])", "1", AS(build_position, &greatest_position)},
+    {"any", MASKED, "Whether any value is true.", "any([1, 5] > 3)", "true",
+     AS(build_truth, &any_true)},
+    {"all", MASKED, "Whether every value is true.", "all([1, 5] > 3)", "false",
+     AS(build_truth, &all_true)},
+    {"count_nonzero", AXES, "How many values are not 0 or false.", "count_nonzero([0, 2, 3])", "2",
+     AS(build_count)},
+    {"dot", "a, b", "The inner product of vectors, or the product of matrices.",
+     "dot([1, 2], [3, 4])", "11", build_dot},
+    {"nansum", MASKED, "sum, skipping NaNs.", "nansum([1, nan, 2])", "3.0",
+     AS(build_sum, .skips_nan = true)},
+    {"nanprod", MASKED, "prod, skipping NaNs.", "nanprod([2, nan, 3])", "6.0",
+     AS(build_product, .skips_nan = true)},
+    {"nanmean", MASKED, "mean, skipping NaNs.", "nanmean([1, nan, 2])", "1.5",
+     AS(build_mean, .skips_nan = true)},
+    {"nanvar", SPREAD, "var, skipping NaNs.", "nanvar([1, nan, 3])", "1.0",
+     AS(build_variance, .skips_nan = true)},
+    {"nanstd", SPREAD, "std, skipping NaNs.", "nanstd([1, nan, 5])", "2.0",
+     AS(build_deviation, .skips_nan = true)},
+    {"nanmin", AXES, "min, skipping NaNs.", "nanmin([nan, 2, 1])", "1.0",
+     AS(build_extreme, &least, true)},
+    {"nanmax", AXES, "max, skipping NaNs.", "nanmax([nan, 2, 1])", "2.0",
+     AS(build_extreme, &greatest, true)},
+    {"nanargmin", AXES, "argmin, skipping NaNs.", "nanargmin([nan, 2, 1])", "2",
+     AS(build_position, &least_position, true)},
+    {"nanargmax", AXES, "argmax, skipping NaNs.", "nanargmax([nan, 2, 1])", "1",
+     AS(build_position, &greatest_position, true)},
+};
+
+const FunctionGroup reduction_functions = {"Reductions", functions, COUNT_OF(functions)};

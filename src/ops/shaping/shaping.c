@@ -1,0 +1,130 @@
+/* Asking about shapes, and rearranging whole arrays. */
+#include "formula/view.h"
+#include "ops/groups.h"
+
+#include <inttypes.h>
+
+static Value build_size(const Call *call)
+{
+    Graph *graph = call->graph;
+    const Shape *shape = &value_node(graph, &call->arguments[0])->shape;
+    const Value *axis = &call->arguments[1];
+    return value_of(graph_size(graph, value_is_given(axis)
+                                          ? shape->lengths[value_axis(graph, axis, shape->rank)]
+                                          : shape_size(shape)));
+}
+
+static Value build_shape(const Call *call)
+{
+    Graph *graph = call->graph;
+    const Shape *shape = &value_node(graph, &call->arguments[0])->shape;
+    if (shape->rank == 0)
+        return value_of(graph_positions(graph, &(Shape){.rank = 1}));
+    Value *lengths = ARENA_NEW(graph->arena, Value, (size_t)shape->rank);
+    for (int64_t axis = 0; axis < shape->rank; axis++)
+        lengths[axis] = value_of(graph_size(graph, shape->lengths[axis]));
+    return (Value){.kind = VALUE_TUPLE, .items = lengths, .count = (size_t)shape->rank};
+}
+
+static Value build_reshape(const Call *call)
+{
+    Graph *graph = call->graph;
+    Node *a = value_array(graph, &call->arguments[0]);
+    Shape wanted = value_shape(graph, &call->arguments[1], true), shape = wanted;
+    int64_t size = shape_size(&a->shape), inferred = NO_AXIS;
+    for (int64_t axis = 0; axis < shape.rank; axis++) {
+        if (shape.lengths[axis] != -1)
+            continue;
+        if (inferred != NO_AXIS)
+            VALUE_FAIL(graph, &call->arguments[1], "only one length in a shape can be -1");
+        inferred = axis;
+        shape.lengths[axis] = 1;
+    }
+    int64_t known = shape_size(&shape);
+    if (inferred != NO_AXIS && known > 0)
+        shape.lengths[inferred] = size / known;
+    if (shape_size(&shape) != size || (inferred != NO_AXIS && known == 0))
+        GRAPH_FAIL(graph, "the %" PRId64 " elements of shape %s do not fill shape %s", size,
+                   shape_text(&a->shape).text, shape_text(&wanted).text);
+    return value_of(graph_reshape(graph, a, &shape));
+}
+
+static Value build_transpose(const Call *call)
+{
+    Graph *graph = call->graph;
+    Node *a = value_array(graph, &call->arguments[0]);
+    const Value *given = &call->arguments[1];
+    size_t count;
+    const Value *order = value_items(given, &count);
+    Shape shape = {.rank = a->shape.rank};
+    Mapping mapping = {0};
+    bool is_valid = !value_is_given(given) || (int64_t)count == shape.rank;
+    for (int32_t axis = 0; is_valid && axis < shape.rank; axis++) {
+        int64_t from = value_is_given(given) ? value_axis(graph, &order[axis], shape.rank)
+                                             : shape.rank - 1 - axis;
+        is_valid = mapping.axes[from].step == 0;
+        mapping.axes[from] = (AxisMapping){.step = 1, .axis = axis};
+        shape.lengths[axis] = a->shape.lengths[from];
+    }
+    if (!is_valid)
+        VALUE_FAIL(graph, given, "the order must name each axis of shape %s once",
+                   shape_text(&a->shape).text);
+    return value_of(graph_view(graph, &a, 1, &shape, mapping));
+}
+
+static Node **parts_of(const Call *call, size_t *count)
+{
+    const Value *given = &call->arguments[0];
+    if (!value_is_sequence(given) || given->count == 0)
+        VALUE_FAIL(call->graph, given, "expected arrays to join, as in %s([a, b])",
+                   call->function->name);
+    Node **parts = ARENA_NEW(call->graph->arena, Node *, *count = given->count);
+    for (size_t i = 0; i < given->count; i++)
+        parts[i] = value_node(call->graph, &given->items[i]);
+    return parts;
+}
+
+static Value build_stack(const Call *call)
+{
+    size_t count;
+    Node **parts = parts_of(call, &count);
+    const Value *axis = &call->arguments[1];
+    return value_of(graph_stack(
+        call->graph, parts, count,
+        value_is_given(axis) ? value_axis(call->graph, axis, parts[0]->shape.rank + 1) : 0));
+}
+
+static Value build_concat(const Call *call)
+{
+    Graph *graph = call->graph;
+    size_t count;
+    Node **parts = parts_of(call, &count);
+    const Value *axis = &call->arguments[1];
+    bool is_none_written = !value_is_given(axis) && axis->place.source;
+    for (size_t i = 0; i < count; i++) {
+        if (is_none_written)
+            parts[i] = graph_flatten(graph, value_array(graph, &call->arguments[0].items[i]));
+        if (parts[i]->shape.rank == 0)
+            VALUE_FAIL(graph, &call->arguments[0].items[i],
+                       "a single value has no axis to join along; write it as [x], or use stack()");
+    }
+    return value_of(
+        graph_concat(graph, parts, count,
+                     value_is_given(axis) ? value_axis(graph, axis, parts[0]->shape.rank) : 0));
+}
+
+static const Function functions[] = {
+    {"size", "a, *, axis=None", "The number of elements, or the length of one axis.",
+     "size(zeros([2, 3]))", "6", build_size},
+    {"shape", "a", "The length of each axis.", "shape(zeros([2, 3]))", "2 3", build_shape},
+    {"reshape", "a, shape...", "The same elements in another shape; one length may be -1.",
+     "reshape(arange(6), [2, -1])", "0,1,2 3,4,5", build_reshape},
+    {"transpose", "a, axes...=None", "The axes reversed, or in the order given.",
+     "transpose([[1, 2], [3, 4]])", "1,3 2,4", build_transpose},
+    {"stack", "arrays..., axis=0", "Joins arrays of one shape along a new axis.",
+     "stack([[1, 2], [3, 4]], axis=1)", "1,3 2,4", build_stack},
+    {"concat", "arrays..., axis=0", "Joins arrays along an axis that they have.",
+     "concat([[1, 2], [3]])", "1 2 3", build_concat, NULL, "concatenate"},
+};
+
+const FunctionGroup shaping_functions = {"Shaping", functions, COUNT_OF(functions)};

@@ -1,0 +1,41 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from binding import BUILD, Context
+
+# Kernels are cached beside the build, so that a second run is quick and the user's cache untouched.
+os.environ.setdefault("CLAVE_CACHE_DIR", str(BUILD / "test-cache"))
+os.environ.setdefault("POCL_CACHE_DIR", str(BUILD / "test-cache-pocl"))
+
+
+def tuned_context(tuning, **options):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CLAVE_TUNING", tuning)
+        return Context(**options)
+
+
+@pytest.fixture(scope="session")
+def context():
+    """The default device, as a user gets it."""
+    return Context()
+
+
+@pytest.fixture(scope="session")
+def gpu_shaped(context):
+    """The kernels and transfers of a GPU, on whatever device there is."""
+    return tuned_context("gpu staging_bytes=4096" if context.uses_own_maths else "group_size=64")
+
+
+@pytest.fixture(params=["context", "gpu_shaped"])
+def each_shape(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("the public test data, in ../shared, is absent")
+    return folder
