@@ -16,6 +16,9 @@ enum {
     SMALLEST_UNIT = -1074 /* the exponent of the smallest double */
 };
 
+/* Up to 2^53 would be exact too, but full-precision data straddles that, and would mispredict. */
+#define EXACT_DIGITS_END UINT64_C(1000000000000000)
+
 /* The value is digits x 10^power, or a little more if is_cut. */
 typedef struct Decimal {
     const char *begin, *end; /* the digits as written, with their point */
@@ -30,21 +33,23 @@ static bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
-/* Adds eight digits at once, if that is what the next eight characters are. */
-static bool take_eight_digits(const char *at, uint64_t *digits)
+/* Adds the last `count` of the eight characters at `at` in one go, if they are all digits. */
+static bool take_digit_word(const char *at, ptrdiff_t count, uint64_t *digits)
 {
+    static const uint32_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
     const uint64_t each = 0x0101010101010101;
     uint64_t word;
     memcpy(&word, at, sizeof word);
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     word = __builtin_bswap64(word);
 #endif
-    word ^= '0' * each;
+    word = (word ^ '0' * each) & (UINT64_MAX << (64 - 8 * count));
     if ((word | (word + 6 * each)) & (0xF0 * each))
         return false;
     word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
     word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
-    *digits = *digits * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
+    *digits = *digits * scales[count] + (uint32_t)(word * 10000 + (word >> 32));
     return true;
 }
 
@@ -55,6 +60,18 @@ static const char *take_digits(const char *at, const char *end, uint64_t *digits
         value = value * 10 + (uint64_t)(*at - '0');
     *digits = value;
     return at;
+}
+
+/* Fractions are long and of varying length, so a loop over their digits would mispredict. The
+ * last word may reach back as far as `begin`. */
+static const char *take_fraction(const char *begin, const char *at, const char *end,
+                                 uint64_t *digits)
+{
+    while (end - at > 8 && take_digit_word(at, 8, digits))
+        at += 8;
+    if (at < end && end - at <= 8 && end - begin >= 8 && take_digit_word(end - 8, end - at, digits))
+        return end;
+    return take_digits(at, end, digits);
 }
 
 /* An "e" with no digits after it is not part of the number. */
@@ -138,19 +155,19 @@ static double round_product(const Decimal *decimal)
     /* The product falls short by under 2 in its low word, or under 20 in its high word if digits
      * were cut. That matters only just below halfway. */
     uint64_t significand = 0;
-    int order = 0;
+    bool rounds_up = false, is_sure = false;
     if (dropped < 64) {
         significand = product.high >> dropped;
         uint64_t half = (uint64_t)1 << (dropped - 1), rest = product.high & (2 * half - 1);
         uint64_t shortfall = decimal->is_cut ? 20 : product.low >= UINT64_MAX - 2;
-        if (rest > half || (rest == half && product.low))
-            order = 1;
-        else if (rest + shortfall < half)
-            order = -1;
+        rounds_up = rest >= half;
+        is_sure = half - rest > shortfall || (rest == half && product.low);
     }
-    if (order == 0)
-        order = compare_with_halfway(decimal, significand, unit);
-    significand += order > 0 || (order == 0 && (significand & 1));
+    if (!is_sure) {
+        int order = compare_with_halfway(decimal, significand, unit);
+        rounds_up = order > 0 || (order == 0 && (significand & 1));
+    }
+    significand += rounds_up;
 
     /* Adding lets the significand's leading bit, and any carry, spill into the exponent. */
     uint64_t bits = ((uint64_t)(unit - SMALLEST_UNIT) << FRACTION_BITS) + significand;
@@ -164,7 +181,7 @@ static double nearest_double(const Decimal *decimal)
     static const double exact[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (FLT_EVAL_METHOD != 0 || decimal->digits >> DBL_MANT_DIG || decimal->power < -22 ||
+    if (FLT_EVAL_METHOD != 0 || decimal->digits >= EXACT_DIGITS_END || decimal->power < -22 ||
         decimal->power > 22)
         return round_product(decimal);
     double digits = (double)(int64_t)decimal->digits;
@@ -180,9 +197,7 @@ const char *decimal_parse(const char *begin, const char *end, double *value)
     ptrdiff_t digit_count = at - decimal.begin;
     if (at < end && *at == '.') {
         const char *fraction = ++at;
-        while (end - at >= 8 && take_eight_digits(at, &decimal.digits))
-            at += 8;
-        at = take_digits(at, end, &decimal.digits);
+        at = take_fraction(begin, at, end, &decimal.digits);
         digit_count += at - fraction;
         decimal.power = fraction - at;
     }

@@ -5,6 +5,11 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+
+static inline __m128i matches(__m128i bytes, char character)
+{
+    return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(character));
+}
 #endif
 
 static bool is_line_end(char character)
@@ -24,10 +29,8 @@ static inline const char *find_stop(const char *at, const char *end, char delimi
 #ifdef __SSE2__
     for (; end - at >= 16; at += 16) {
         __m128i bytes = _mm_loadu_si128((const __m128i *)at);
-        __m128i delimiters = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(delimiter)),
-                                          _mm_cmpeq_epi8(bytes, _mm_set1_epi8(twin)));
-        __m128i line_ends = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')),
-                                         _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\r')));
+        __m128i delimiters = _mm_or_si128(matches(bytes, delimiter), matches(bytes, twin));
+        __m128i line_ends = _mm_or_si128(matches(bytes, '\n'), matches(bytes, '\r'));
         unsigned found = (unsigned)_mm_movemask_epi8(_mm_or_si128(delimiters, line_ends));
         if (found)
             return at + __builtin_ctz(found);
@@ -105,14 +108,60 @@ bool scan_cell(Scanner *scanner, Cell *cell)
                                                   : scan_delimited_cell(scanner, cell);
 }
 
+#ifdef __SSE2__
+enum { BLOCK_BYTES = 64 };
+
+/* A bit for each byte of a block. */
+typedef struct BlockMarks {
+    uint64_t delimiters, interruptions; /* the latter are line ends and quotes */
+} BlockMarks;
+
+static inline BlockMarks mark_block(const char *block, char delimiter)
+{
+    BlockMarks marks = {0};
+    for (int offset = 0; offset < BLOCK_BYTES; offset += 16) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)(block + offset));
+        __m128i others = _mm_or_si128(matches(bytes, '\n'), matches(bytes, '\r'));
+        others = _mm_or_si128(others, matches(bytes, '"'));
+        marks.delimiters |= (uint64_t)_mm_movemask_epi8(matches(bytes, delimiter)) << offset;
+        marks.interruptions |= (uint64_t)_mm_movemask_epi8(others) << offset;
+    }
+    return marks;
+}
+
+/* Takes cells a block at a time, until it nears the row's last cell, a quote or the text's end.
+ * Unlike one cell after another, no load here waits for the last. Returns how many it took. */
+static inline size_t scan_plain_cells(Scanner *scanner, Cell *cells, size_t capacity)
+{
+    size_t count = 0;
+    for (const char *block = scanner->at; scanner->end - block >= BLOCK_BYTES;
+         block += BLOCK_BYTES) {
+        BlockMarks marks = mark_block(block, scanner->delimiter);
+        uint64_t stops = marks.delimiters & (marks.interruptions - 1) & ~marks.interruptions;
+        for (; stops && count < capacity; stops &= stops - 1) {
+            cells[count] = (Cell){scanner->at, block + __builtin_ctzll(stops)};
+            scanner->at = cells[count++].end + 1;
+        }
+        if (marks.interruptions || count == capacity)
+            break;
+    }
+    return count;
+}
+#endif
+
 size_t scan_row(Scanner *scanner, Cell *cells, size_t capacity)
 {
     size_t count = 0;
     bool has_more = true;
     if (scanner->delimiter != DELIMITER_SPACES) {
         Scanner local = *scanner; /* which can stay in registers */
-        while (has_more && count < capacity)
+        while (has_more && count < capacity) {
+#ifdef __SSE2__
+            if (capacity - count > 2 && local.at < local.end && *local.at != '"')
+                count += scan_plain_cells(&local, cells + count, capacity - count - 1);
+#endif
             has_more = scan_delimited_cell(&local, &cells[count++]);
+        }
         scanner->at = local.at;
     }
     for (size_t place = count; has_more; place++) {
