@@ -66,3 +66,9 @@ clave_sources(command_sources cli/*.c)
 add_executable(clave_command ${command_sources})
 set_target_properties(clave_command PROPERTIES OUTPUT_NAME clave)
 target_link_libraries(clave_command PRIVATE clave clave_io)
+
+add_executable(bench_small_calls bench/small_calls.c)
+target_link_libraries(bench_small_calls PRIVATE clave)
+
+add_executable(test_from_c tests/from_c.c)
+target_link_libraries(test_from_c PRIVATE clave Threads::Threads)

@@ -5,7 +5,17 @@ from __future__ import annotations
 import ctypes
 import os
 from collections.abc import Sequence
-from ctypes import POINTER, byref, c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint64, c_void_p
+from ctypes import (
+    POINTER,
+    byref,
+    c_char_p,
+    c_double,
+    c_int32,
+    c_int64,
+    c_size_t,
+    c_uint64,
+    c_void_p,
+)
 from pathlib import Path
 from typing import Any
 
@@ -88,20 +98,37 @@ class Array:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(library.clave_array_shape(self.handle)[: library.clave_array_rank(self.handle)])
+        return tuple(
+            library.clave_array_shape(self.handle)[: library.clave_array_rank(self.handle)]
+        )
 
     def read(self) -> NDArray[Any]:
         data = np.empty(self.shape, DTYPES[TYPE_NAMES.index(self.type_name)])
-        check(library.clave_array_read(self.handle, c_void_p(data.ctypes.data), c_size_t(data.nbytes)))
+        check(
+            library.clave_array_read(self.handle, c_void_p(data.ctypes.data), c_size_t(data.nbytes))
+        )
         return data
 
     def write(self, data: NDArray[Any]) -> None:
         data = np.asarray(data, order="C")
-        check(library.clave_array_write(self.handle, c_void_p(data.ctypes.data), c_size_t(data.nbytes)))
+        check(
+            library.clave_array_write(
+                self.handle, c_void_p(data.ctypes.data), c_size_t(data.nbytes)
+            )
+        )
 
     def view(self, shape: Sequence[int], strides: Sequence[int], offset: int = 0) -> Array:
         handle = c_void_p()
-        check(library.clave_array_view(self.handle, c_size_t(len(shape)), _lengths(shape), _lengths(strides), c_int64(offset), byref(handle)))
+        check(
+            library.clave_array_view(
+                self.handle,
+                c_size_t(len(shape)),
+                _lengths(shape),
+                _lengths(strides),
+                c_int64(offset),
+                byref(handle),
+            )
+        )
         return Array(handle, self.memory)
 
 
@@ -115,7 +142,9 @@ class Formula:
         self.inputs: dict[str, Input] = {}
         self._release = library.clave_formula_release
         settings = _make_options(options)
-        status = library.clave_formula_create(context.handle, text.encode(), settings, byref(self.handle))
+        status = library.clave_formula_create(
+            context.handle, text.encode(), settings, byref(self.handle)
+        )
         library.clave_options_release(settings)
         check(status)
 
@@ -160,7 +189,9 @@ class Context:
         self.handle = c_void_p()
         self._release = library.clave_context_release
         settings = _make_options(options)
-        status = library.clave_context_create_with_options(device.encode() if device else None, settings, byref(self.handle))
+        status = library.clave_context_create_with_options(
+            device.encode() if device else None, settings, byref(self.handle)
+        )
         library.clave_options_release(settings)
         check(status)
 
@@ -188,12 +219,31 @@ class Context:
     def upload(self, data: NDArray[Any], type_name: str | None = None) -> Array:
         data = np.asarray(data, order="C")
         handle = c_void_p()
-        check(library.clave_array_create(self.handle, _type_number(data, type_name), c_size_t(data.ndim), _lengths(data.shape), c_void_p(data.ctypes.data), byref(handle)))
+        check(
+            library.clave_array_create(
+                self.handle,
+                _type_number(data, type_name),
+                c_size_t(data.ndim),
+                _lengths(data.shape),
+                c_void_p(data.ctypes.data),
+                byref(handle),
+            )
+        )
         return Array(handle)
 
     def borrow(self, data: NDArray[Any], type_name: str | None = None) -> Array:
         handle = c_void_p()
-        check(library.clave_array_borrow(self.handle, _type_number(data, type_name), c_size_t(data.ndim), _lengths(data.shape), _lengths(data.strides), c_void_p(data.ctypes.data), byref(handle)))
+        check(
+            library.clave_array_borrow(
+                self.handle,
+                _type_number(data, type_name),
+                c_size_t(data.ndim),
+                _lengths(data.shape),
+                _lengths(data.strides),
+                c_void_p(data.ctypes.data),
+                byref(handle),
+            )
+        )
         return Array(handle, data)
 
     def compile(self, text: str, **options: str) -> Formula:
@@ -208,4 +258,17 @@ class Context:
         """From contiguous vectors to a contiguous vector."""
         count = len(inputs)
         arrays = inputs.values()
-        check(library.clave_eval_host(self.handle, text.encode(), c_size_t(count), (c_char_p * count)(*(name.encode() for name in inputs)), (c_int32 * count)(*(DTYPES.index(array.dtype) for array in arrays)), _lengths([array.size for array in arrays]), (c_void_p * count)(*(array.ctypes.data for array in arrays)), DTYPES.index(output.dtype), c_int64(output.size), c_void_p(output.ctypes.data)))
+        check(
+            library.clave_eval_host(
+                self.handle,
+                text.encode(),
+                c_size_t(count),
+                (c_char_p * count)(*(name.encode() for name in inputs)),
+                (c_int32 * count)(*(DTYPES.index(array.dtype) for array in arrays)),
+                _lengths([array.size for array in arrays]),
+                (c_void_p * count)(*(array.ctypes.data for array in arrays)),
+                DTYPES.index(output.dtype),
+                c_int64(output.size),
+                c_void_p(output.ctypes.data),
+            )
+        )

@@ -3,11 +3,17 @@ from pathlib import Path
 
 import pytest
 
-from binding import BUILD, Context
+from binding import Context
 
 # Kernels are cached beside the build, so that a second run is quick and the user's cache untouched.
-os.environ.setdefault("CLAVE_CACHE_DIR", str(BUILD / "test-cache"))
-os.environ.setdefault("POCL_CACHE_DIR", str(BUILD / "test-cache-pocl"))
+TESTS = Path(__file__).resolve().parent
+os.environ.setdefault("CLAVE_CACHE_DIR", str(TESTS.parent / "build" / "test-cache"))
+os.environ.setdefault("POCL_CACHE_DIR", str(TESTS.parent / "build" / "test-cache-pocl"))
+
+# For the programs that tests start, if they were built with the sanitizers. A short quarantine
+# keeps freed memory from looking like growth.
+os.environ["ASAN_OPTIONS"] = "detect_leaks=1:quarantine_size_mb=4"
+os.environ["LSAN_OPTIONS"] = f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0"
 
 
 def tuned_context(tuning, **options):
@@ -35,7 +41,7 @@ def each_shape(request):
 
 @pytest.fixture(scope="session")
 def shared():
-    folder = Path(__file__).resolve().parents[2] / "shared"
+    folder = TESTS.parents[1] / "shared"
     if not folder.is_dir():
         pytest.skip("the public test data, in ../shared, is absent")
     return folder

@@ -7,7 +7,7 @@ enum {
     FEWEST_STEPS_PER_MEMBER = 4,
     FEWEST_STEPS_PER_RUN = 1024,
     NEIGHBOURS_FOR_COALESCING = 32,
-    ROWS_FOR_PREFETCHING = 32,
+    ROWS_FOR_PREFETCHING = 64,
 };
 
 static int64_t team_size(const Workload *workload, int64_t wanted_items)

@@ -1,8 +1,9 @@
 /* From a scheduled nest to OpenCL C and its launches.
  *
  * In a kernel, i0 i1 ... are the coordinates and n0 n1 ... the lengths. Every value is a vector
- * along the lane axis, of which the first `lanes` are inside the array. The other lanes repeat the
- * last of those, so all are safe to compute with. */
+ * along the lane axis, of which the first `lanes` are inside the array. The other lanes hold no
+ * meaning, but are safe to compute with: their coordinates repeat the last, and indices that were
+ * loaded are checked like any others. */
 #ifndef CLAVE_FORMULA_EMIT_H
 #define CLAVE_FORMULA_EMIT_H
 
@@ -70,8 +71,6 @@ void emit_lanes(Emitter *emitter);
 
 int emit_copies(const Emitter *emitter, const Instruction *instruction);
 const char *emit_value(Emitter *emitter, const Instruction *instruction, int copy);
-/* Which lanes are inside the array, as a bool vector. */
-const char *emit_inside(const Emitter *emitter);
 void emit_section(Emitter *emitter, Section section, Fill fill);
 
 /* emit_memory.c: loads and stores */

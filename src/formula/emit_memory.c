@@ -103,11 +103,15 @@ static const char *stride_text(Emitter *emitter, const Instruction *access)
 
 /* ---- Whole vectors --------------------------------------------------------------------------- */
 
-static const char *helper(Emitter *emitter, const Instruction *access, const char *name)
+#define UNALIGNED "formula/kernels/memory.cl"
+#define ALIGNED "formula/kernels/memory_aligned.cl"
+#define BY_LANE "formula/kernels/memory_lanes.cl"
+
+static const char *helper(Emitter *emitter, const Instruction *access, const char *path,
+                          const char *name)
 {
     Instance instance = {access->type, access->type, emitter->schedule.width};
-    return FORMAT(emitter, "%s_%s", name,
-                  program_instantiate(emitter->program, "formula/kernels/memory.cl", instance));
+    return FORMAT(emitter, "%s_%s", name, program_instantiate(emitter->program, path, instance));
 }
 
 static int64_t vector_bytes(const Emitter *emitter, const Instruction *access)
@@ -121,10 +125,27 @@ static bool can_align(const Emitter *emitter, const Instruction *access)
            is_aligned(emitter, access, vector_bytes(emitter, access));
 }
 
+/* Loops that cross many rows come back to each only later, so they look just a little ahead. */
+static void prefetch(Emitter *emitter, const Instruction *access, const char *place)
+{
+    const Nest *nest = emitter->nest;
+    bool crosses_rows =
+        emitter->schedule.is_tiled ||
+        (nest->reduces && !has_axis(nest->reduced_axes, emitter->schedule.lane_axis) &&
+         emitter->schedule.unrolled_axis == NO_AXIS);
+    int64_t bytes = crosses_rows ? 2 * (int64_t)CACHE_LINE : emitter->target->prefetch_bytes;
+    if (emitter->target->prefetch_bytes)
+        emit_line(emitter, "PREFETCH(%s, %d);", place,
+                  (int)(lane_stride(emitter, access) == -1 ? -bytes : bytes));
+}
+
 static const char *load_vector(Emitter *emitter, const Instruction *load, const char *place)
 {
+    prefetch(emitter, load, place);
     return FORMAT(emitter, "%s(%s)",
-                  helper(emitter, load, can_align(emitter, load) ? "load_aligned" : "load"), place);
+                  can_align(emitter, load) ? helper(emitter, load, ALIGNED, "load_aligned")
+                                           : helper(emitter, load, UNALIGNED, "load"),
+                  place);
 }
 
 /* Writing past the cache saves reading each line first, but only if whole lines are written. */
@@ -138,14 +159,44 @@ static bool streams(const Emitter *emitter, const Instruction *store)
 static void store_vector(Emitter *emitter, const Instruction *store, const char *place,
                          const char *value)
 {
+    if (emitter->schedule.is_tiled && !is_aligned(emitter, store, CACHE_LINE))
+        prefetch(emitter, store, place);
     if (emitter->target->stream_bytes && vector_bytes(emitter, store) >= STREAM_ALIGNMENT)
         emit_line(
-            emitter, "%s(%s, %s, %s);", helper(emitter, store, "stream"), place, value,
+            emitter, "%s(%s, %s, %s);", helper(emitter, store, UNALIGNED, "stream"), place, value,
             emit_named(emitter, FORMAT(emitter, "streams%zu", store->id), streams(emitter, store)));
     else
         emit_line(emitter, "%s(%s, %s);",
-                  helper(emitter, store, can_align(emitter, store) ? "store_aligned" : "store"),
+                  can_align(emitter, store) ? helper(emitter, store, ALIGNED, "store_aligned")
+                                            : helper(emitter, store, UNALIGNED, "store"),
                   place, value);
+}
+
+static const char *chunk_name(Emitter *emitter, const Instruction *load, int stage, int chunk)
+{
+    return FORMAT(emitter, "chunk%zu_%d_%d", load->id, stage, chunk);
+}
+
+/* Transposes a square by swapping one bit of the chunk's number with that of the lane's at a time.
+ * Each shuffle then has just two sources, and a CPU an instruction for it. */
+static void transpose_chunks(Emitter *emitter, const Instruction *load)
+{
+    int width = emitter->schedule.width;
+    const char *type = emit_vector_type(emitter, load->type);
+    for (int bit = width / 2; bit > 0; bit /= 2) {
+        for (int chunk = 0; chunk < width; chunk++) {
+            Text lanes = {.arena = emitter->arena};
+            for (int lane = 0; lane < width; lane++)
+                text_add(&lanes, ", %d",
+                         (lane & bit ? width : 0) + ((lane & ~bit) | (chunk & bit)));
+            const char *target = bit == 1 ? emit_value(emitter, load, chunk)
+                                          : FORMAT(emitter, "const %s %s", type,
+                                                   chunk_name(emitter, load, bit, chunk));
+            emit_line(emitter, "%s = __builtin_shufflevector(%s, %s%s);", target,
+                      chunk_name(emitter, load, 2 * bit, chunk & ~bit),
+                      chunk_name(emitter, load, 2 * bit, chunk | bit), text_string(&lanes));
+        }
+    }
 }
 
 static void load_block(Emitter *emitter, const Instruction *load)
@@ -153,13 +204,17 @@ static void load_block(Emitter *emitter, const Instruction *load)
     int copies = emitter->schedule.copies, width = emitter->schedule.width;
     const char *type = emit_vector_type(emitter, load->type);
     for (int chunk = 0; chunk < copies; chunk++)
-        emit_line(emitter, "const %s chunk%zu_%d = %s;", type, load->id, chunk,
+        emit_line(emitter, "const %s %s = %s;", type, chunk_name(emitter, load, width, chunk),
                   load_vector(emitter, load, chunk_address(emitter, load, chunk)));
+    if (copies == width && emitter->target->long_runs && emitter->target->clang_builtins) {
+        transpose_chunks(emitter, load);
+        return;
+    }
     for (int copy = 0; copy < copies; copy++) {
         Text lanes = {.arena = emitter->arena};
         for (int place = copy; place < copies * width; place += copies)
-            text_add(&lanes, "%schunk%zu_%d.s%x", place == copy ? "" : ", ", load->id,
-                     place / width, place % width);
+            text_add(&lanes, "%s%s.s%x", place == copy ? "" : ", ",
+                     chunk_name(emitter, load, width, place / width), place % width);
         emit_line(emitter, "%s = (%s)(%s);", emit_value(emitter, load, copy), type,
                   text_string(&lanes));
     }
@@ -183,9 +238,13 @@ static void load_copy(Emitter *emitter, const Instruction *load, int copy, Fill 
 {
     int width = emitter->schedule.width;
     const char *place = address(emitter, load, copy), *value;
-    if (fill == FILL_PARTIAL)
-        value = FORMAT(emitter, "%s(%s, %s, lanes)", helper(emitter, load, "load_part"), place,
-                       stride_text(emitter, load));
+    if (lane_stride(emitter, load) == 0)
+        value = FORMAT(emitter, "(%s)(*(%s))", emit_vector_type(emitter, load->type), place);
+    else if (fill == FILL_PARTIAL)
+        value = FORMAT(
+            emitter, "%s(%s, %s, lanes)",
+            helper(emitter, load, BY_LANE, emitter->target->long_runs ? "load_part" : "load_lanes"),
+            place, stride_text(emitter, load));
     else if (lane_stride(emitter, load) == 1)
         value = load_vector(emitter, load, place);
     else if (lane_stride(emitter, load) == -1)
@@ -193,8 +252,8 @@ static void load_copy(Emitter *emitter, const Instruction *load, int copy, Fill 
                        load_vector(emitter, load, FORMAT(emitter, "%s - %d", place, width - 1)),
                        &"fedcba9876543210"[16 - width]);
     else
-        value = FORMAT(emitter, "%s(%s, %s, %d)", helper(emitter, load, "load_lanes"), place,
-                       stride_text(emitter, load), width);
+        value = FORMAT(emitter, "%s(%s, %s, %d)", helper(emitter, load, BY_LANE, "load_lanes"),
+                       place, stride_text(emitter, load), width);
     emit_line(emitter, "%s = %s;", emit_value(emitter, load, copy), value);
 }
 
@@ -202,67 +261,72 @@ static void store_copy(Emitter *emitter, const Instruction *store, int copy, Fil
 {
     const char *place = address(emitter, store, copy);
     const char *value = emit_value(emitter, store->operands[0], copy);
-    if (fill == FILL_PARTIAL)
-        emit_line(emitter, "%s(%s, %s, lanes, %s);", helper(emitter, store, "store_part"), place,
-                  stride_text(emitter, store), value);
+    if (lane_stride(emitter, store) == 0)
+        emit_line(emitter, "*(%s) = %s.s0;", place, value);
+    else if (fill == FILL_PARTIAL)
+        emit_line(emitter, "%s(%s, %s, lanes, %s);",
+                  helper(emitter, store, BY_LANE,
+                         emitter->target->long_runs ? "store_part" : "store_lanes"),
+                  place, stride_text(emitter, store), value);
     else if (lane_stride(emitter, store) == 1)
         store_vector(emitter, store, place, value);
     else
-        emit_line(emitter, "%s(%s, %s, %d, %s);", helper(emitter, store, "store_lanes"), place,
-                  stride_text(emitter, store), emitter->schedule.width, value);
+        emit_line(emitter, "%s(%s, %s, %d, %s);", helper(emitter, store, BY_LANE, "store_lanes"),
+                  place, stride_text(emitter, store), emitter->schedule.width, value);
 }
 
 /* ---- Sections -------------------------------------------------------------------------------- */
 
-static void emit_vector_accesses(Emitter *emitter, InstructionKind kind, Section section, Fill fill)
+/* Some accesses are the same however full the vector is. Among them is an aligned load, which can
+ * safely run past the end of the array, since buffers are padded. */
+static bool depends_on_fill(const Emitter *emitter, const Instruction *access)
 {
-    EACH_INSTRUCTION (access, emitter->nest) {
-        if (access->kind != kind || access->section != section || !lane_stride(emitter, access))
-            continue;
-        if (fill == FILL_WHOLE && is_block(emitter, access)) {
-            (kind == INSTRUCTION_LOAD ? load_block : store_block)(emitter, access);
-            continue;
-        }
-        for (int copy = 0; copy < emit_copies(emitter, access); copy++)
-            (kind == INSTRUCTION_LOAD ? load_copy : store_copy)(emitter, access, copy, fill);
-    }
+    int64_t stride = lane_stride(emitter, access);
+    return stride &&
+           !(stride == 1 && access->kind == INSTRUCTION_LOAD && can_align(emitter, access));
 }
 
-/* Declares a load, and makes any access that is the same for every lane. */
-static void emit_scalar_access(Emitter *emitter, const Instruction *access, int copy)
+static void emit_access(Emitter *emitter, const Instruction *access, Fill fill)
 {
-    const char *type = emit_vector_type(emitter, access->type);
-    if (lane_stride(emitter, access)) {
-        if (access->kind == INSTRUCTION_LOAD)
-            emit_line(emitter, "%s %s;", type, emit_value(emitter, access, copy));
+    bool is_load = access->kind == INSTRUCTION_LOAD;
+    if (fill == FILL_WHOLE && is_block(emitter, access)) {
+        (is_load ? load_block : store_block)(emitter, access);
         return;
     }
-    const char *place = address(emitter, access, copy);
-    if (access->kind == INSTRUCTION_LOAD)
-        emit_line(emitter, "const %s %s = (%s)(*(%s));", type, emit_value(emitter, access, copy),
-                  type, place);
-    else
-        emit_line(emitter, "*(%s) = %s.s0;", place, emit_value(emitter, access->operands[0], copy));
+    for (int copy = 0; copy < emit_copies(emitter, access); copy++)
+        (is_load ? load_copy : store_copy)(emitter, access, copy, fill);
+}
+
+static void emit_filled_accesses(Emitter *emitter, InstructionKind kind, Section section, Fill fill)
+{
+    EACH_INSTRUCTION (access, emitter->nest) {
+        if (access->kind == kind && access->section == section && depends_on_fill(emitter, access))
+            emit_access(emitter, access, fill);
+    }
 }
 
 void emit_accesses(Emitter *emitter, InstructionKind kind, Section section, Fill fill)
 {
-    bool has_vectors = false;
+    bool has_choice = false;
     EACH_INSTRUCTION (access, emitter->nest) {
         if (access->kind != kind || access->section != section)
             continue;
-        has_vectors |= lane_stride(emitter, access) != 0;
-        for (int copy = 0; copy < emit_copies(emitter, access); copy++)
-            emit_scalar_access(emitter, access, copy);
+        for (int copy = 0; kind == INSTRUCTION_LOAD && copy < emit_copies(emitter, access); copy++)
+            emit_line(emitter, "%s %s;", emit_vector_type(emitter, access->type),
+                      emit_value(emitter, access, copy));
+        if (depends_on_fill(emitter, access))
+            has_choice = fill == FILL_EITHER;
+        else
+            emit_access(emitter, access, FILL_WHOLE);
     }
-    if (!has_vectors || fill != FILL_EITHER) {
-        emit_vector_accesses(emitter, kind, section, fill);
+    if (!has_choice) {
+        emit_filled_accesses(emitter, kind, section, fill);
         return;
     }
     emit_line(emitter, "if (LIKELY(lanes == %d%s)) {", emitter->schedule.width,
               emitter->schedule.is_tiled ? " && has_all_rows" : "");
-    emit_vector_accesses(emitter, kind, section, FILL_WHOLE);
+    emit_filled_accesses(emitter, kind, section, FILL_WHOLE);
     emit_line(emitter, "} else {");
-    emit_vector_accesses(emitter, kind, section, FILL_PARTIAL);
+    emit_filled_accesses(emitter, kind, section, FILL_PARTIAL);
     emit_line(emitter, "}");
 }

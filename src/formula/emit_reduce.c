@@ -4,8 +4,10 @@
  *       a cheap tally, only ever given a few values, so that its rounding errors stay small
  *   State, empty(), absorb(State, Block), merge(State, State)
  *       a careful tally, of any number of values
- *   fold(State)     every lane merged into each
- *   finish(State)   the result
+ *   finish(State)
+ *       the result
+ *
+ * and ends by including kernels/reducer.cl, which adds the ways to merge lanes and work-items.
  *
  * Where there are too few results to fill the device, one kernel leaves a State for each part of
  * the work, and a second merges those and runs the epilogue. */
@@ -16,7 +18,7 @@
 
 #include <inttypes.h>
 
-enum { VALUES_PER_BLOCK = 16, RUNS_PER_UNIT = 32, SCRATCH_UNIT = 128 };
+enum { RUNS_PER_UNIT = 32, SCRATCH_UNIT = 128 };
 
 /* One reducer's running State, for one copy of the body. */
 typedef struct Tally {
@@ -29,17 +31,29 @@ typedef struct Reduction {
     Emitter *emitter;
     LIST(Tally) tallies;
     Digits tasks, steps;
-    bool reduces_lanes;
+
     Workload workload;
-    int64_t largest_state;
+    int64_t largest_state, steps_per_block;
     PlanBuffer *partials;
 } Reduction;
 
 /* ---- Tallies --------------------------------------------------------------------------------- */
 
+static bool reduces_lanes(const Emitter *emitter)
+{
+    return has_axis(emitter->nest->reduced_axes, emitter->schedule.lane_axis);
+}
+
+/* A GPU gains nothing from a tally for each lane, and takes far longer to compile one. */
+static bool has_scalar_tallies(const Emitter *emitter)
+{
+    return reduces_lanes(emitter) && !emitter->target->long_runs;
+}
+
 static Instance instance_of(const Emitter *emitter, const Instruction *accumulation)
 {
-    return (Instance){accumulation->operands[0]->type, accumulation->type, emitter->schedule.width,
+    return (Instance){accumulation->operands[0]->type, accumulation->type,
+                      has_scalar_tallies(emitter) ? 1 : emitter->schedule.width,
                       accumulation->node->reducer->name};
 }
 
@@ -59,31 +73,53 @@ static const char *tally_name(const Emitter *emitter, const Instruction *accumul
     return FORMAT(emitter, "%zu_%d", accumulation->id, keeps_copies(emitter) ? copy : 0);
 }
 
+static int values_per_step(const Emitter *emitter)
+{
+    return (has_scalar_tallies(emitter) ? emitter->schedule.width : 1) *
+           (keeps_copies(emitter) ? 1 : emitter->schedule.copies);
+}
+
+/* Gives one copy's values to its Block: one lane of them, or all for a `lane` of -1. */
+static void emit_step(Emitter *emitter, const Instruction *accumulation, int copy, int lane,
+                      Fill fill)
+{
+    const char *operands[MOST_OPERANDS] = {"", "", "0"};
+    for (size_t i = 0; i < MOST_OPERANDS && accumulation->operands[i]; i++) {
+        operands[i] = emit_value(emitter, accumulation->operands[i], copy);
+        if (lane >= 0)
+            operands[i] = FORMAT(emitter, "%s.s%x", operands[i], lane);
+    }
+    if (fill != FILL_WHOLE && lane > 0)
+        operands[1] = FORMAT(emitter, "%s && %d < lanes", operands[1], lane);
+    else if (fill != FILL_WHOLE && lane < 0 && reduces_lanes(emitter))
+        operands[1] = FORMAT(emitter, "%s & (LANE_NUMBERS(char, %d) < (char)lanes)", operands[1],
+                             emitter->schedule.width);
+    const char *name = tally_name(emitter, accumulation, copy);
+    emit_line(emitter, "block%s = step_%s(block%s, %s, %s, %s);", name,
+              suffix_of(emitter, accumulation), name, operands[0], operands[1], operands[2]);
+}
+
 void emit_accumulate(Emitter *emitter, const Instruction *accumulation, Fill fill)
 {
-    Instruction *const *operands = accumulation->operands;
-    bool has_spare_lanes =
-        fill == FILL_PARTIAL && has_axis(emitter->nest->reduced_axes, emitter->schedule.lane_axis);
+    int lanes = has_scalar_tallies(emitter) ? emitter->schedule.width : 1;
+    bool overfills = values_per_step(emitter) > accumulation->node->reducer->block_values;
     for (int copy = 0; copy < emitter->schedule.copies; copy++) {
-        const char *name = tally_name(emitter, accumulation, copy);
-        const char *value = emit_value(emitter, operands[0], copy);
-        const char *counts = emit_value(emitter, operands[1], copy);
-        const char *position = operands[2] ? emit_value(emitter, operands[2], copy) : "0";
-        if (has_spare_lanes)
-            counts = FORMAT(emitter, "%s & %s", counts, emit_inside(emitter));
-        emit_line(emitter, "block%s = step_%s(block%s, %s, %s, %s);", name,
-                  suffix_of(emitter, accumulation), name, value, counts, position);
+        for (int lane = 0; lane < lanes; lane++)
+            emit_step(emitter, accumulation, copy, lanes > 1 ? lane : -1, fill);
+        if (!overfills)
+            continue;
+        const char *name = tally_name(emitter, accumulation, copy),
+                   *suffix = suffix_of(emitter, accumulation);
+        emit_line(emitter, "state%s = absorb_%s(state%s, block%s);", name, suffix, name, name);
+        emit_line(emitter, "block%s = start_%s();", name, suffix);
     }
 }
 
 const char *emit_reduced(Emitter *emitter, const Instruction *reduced, int copy)
 {
     const Instruction *accumulation = reduced->operands[0];
-    const char *suffix = suffix_of(emitter, accumulation);
-    const char *state = FORMAT(emitter, "state%s", tally_name(emitter, accumulation, copy));
-    if (has_axis(emitter->nest->reduced_axes, emitter->schedule.lane_axis))
-        state = FORMAT(emitter, "fold_%s(%s)", suffix, state);
-    return FORMAT(emitter, "finish_%s(%s)", suffix, state);
+    return FORMAT(emitter, "finish_%s(state%s)", suffix_of(emitter, accumulation),
+                  tally_name(emitter, accumulation, copy));
 }
 
 static void find_tallies(Reduction *reduction)
@@ -96,6 +132,8 @@ static void find_tallies(Reduction *reduction)
         int64_t bytes = accumulation->node->reducer->state_fields * instance.width *
                         greater(type_info[instance.element].size, type_info[instance.result].size);
         reduction->largest_state = greater(reduction->largest_state, bytes);
+        int64_t steps = accumulation->node->reducer->block_values / values_per_step(emitter);
+        reduction->steps_per_block = greater(1, lesser(reduction->steps_per_block, steps));
         for (int copy = 0; copy < (keeps_copies(emitter) ? emitter->schedule.copies : 1); copy++) {
             LIST_PUSH(emitter->arena, reduction->tallies,
                       (Tally){accumulation, tally_name(emitter, accumulation, copy),
@@ -172,7 +210,7 @@ static void begin_teams(const Reduction *reduction, const char *kind, int64_t sl
               (int)divide_up(group_size * reduction->largest_state, SCRATCH_UNIT));
     emit_line(emitter, "const int item = get_local_id(0), teams = %d >> %s;", (int)group_size,
               emit_named(emitter, "team_bits", bits_of(team)));
-    if (reduction->reduces_lanes)
+    if (reduces_lanes(emitter))
         emit_line(emitter, "const int member = item & ((1 << team_bits) - 1), spacing = 1, "
                            "own_team = item >> team_bits;");
     else
@@ -206,7 +244,7 @@ static void begin_slot(const Reduction *reduction, const char *kind, Division di
         emit_line(emitter, "const %s part = (u%s)slot / %s, task = slot - part * tasks;", index,
                   index, emit_named(emitter, "tasks", reduction->tasks.total));
     emit_coordinates(emitter, &reduction->tasks, "task");
-    if (!reduction->reduces_lanes)
+    if (!reduces_lanes(emitter))
         emit_lanes(emitter);
     if (reduction->partials)
         emit_partials(reduction);
@@ -216,12 +254,9 @@ static void begin_slot(const Reduction *reduction, const char *kind, Division di
 static void end_slot(const Reduction *reduction, bool is_final)
 {
     Emitter *emitter = reduction->emitter;
-    if (!emitter->target->long_runs) {
-        for (size_t i = 0; i < reduction->tallies.count; i++)
-            program_instantiate(emitter->program, "formula/kernels/team.cl",
-                                instance_of(emitter, reduction->tallies.items[i].accumulation));
-        emit_each(reduction, "state@ = merge_team_$(state@, scratch, member, team_bits, spacing);");
-    }
+    if (!emitter->target->long_runs)
+        emit_each(reduction, "state@ = merge_team_$(state@, (local State_$ *)scratch + item, "
+                             "member, team_bits, spacing);");
     emit_line(emitter, "if (is_active && member == 0) {");
     if (is_final)
         emit_section(emitter, SECTION_EPILOGUE, FILL_EITHER);
@@ -238,27 +273,40 @@ static void emit_steps_along_run(const Reduction *reduction, const char *stop, F
 {
     Emitter *emitter = reduction->emitter;
     const Digit *run = &reduction->steps.items[0];
-    if (fill == FILL_WHOLE && emitter->target->reduce_unroll > 1)
-        emit_line(emitter, "#pragma unroll %d",
-                  (int)divide_up(emitter->target->reduce_unroll, emitter->schedule.copies));
-    else
-        emit_line(emitter, "#pragma unroll 1");
-    emit_line(emitter,
-              "for (int left = ((int)(%s - at) + (1 << team_bits) - 1) >> team_bits; left > 0; "
-              "left--, at += 1 << team_bits) {",
-              stop);
+    emit_line(emitter, "#pragma unroll 1");
+    emit_line(emitter, "for (; at < %s; at += 1 << team_bits) {", stop);
     emit_line(emitter, "const %s i%d = at * %d;", emitter->index, run->axis, (int)run->step);
-    if (reduction->reduces_lanes && fill == FILL_PARTIAL)
+    if (reduces_lanes(emitter) && fill != FILL_WHOLE)
         emit_lanes(emitter);
     emit_section(emitter, SECTION_BODY, fill);
     emit_line(emitter, "}");
+}
+
+/* A CPU's vector units have no time to spare for masks, so whole vectors get a loop to themselves.
+ */
+static void emit_block(const Reduction *reduction)
+{
+    Emitter *emitter = reduction->emitter;
+    const Schedule *schedule = &emitter->schedule;
+    emit_each(reduction, "Block_$ block@ = start_$();");
+    if (emitter->target->long_runs) {
+        if (reduces_lanes(emitter))
+            emit_line(emitter, "const %s whole = LESSER(stop, %s / %d);", emitter->index,
+                      emit_length(emitter, schedule->lane_axis), schedule->width);
+        else
+            emit_line(emitter, "const %s whole = lanes == %d ? stop : at;", emitter->index,
+                      schedule->width);
+        emit_steps_along_run(reduction, "whole", FILL_WHOLE);
+    }
+    emit_steps_along_run(reduction, "stop",
+                         emitter->target->long_runs ? FILL_PARTIAL : FILL_EITHER);
+    emit_each(reduction, "state@ = absorb_$(state@, block@);");
 }
 
 /* Each round fills one Block from one run of the innermost reduced axis. */
 static void emit_steps(const Reduction *reduction, Division division)
 {
     Emitter *emitter = reduction->emitter;
-    const Schedule *schedule = &emitter->schedule;
     const char *index = emitter->index;
     const Digits *steps = &reduction->steps;
     emit_line(emitter, "const %s begin = part * %s;", index,
@@ -278,16 +326,8 @@ static void emit_steps(const Reduction *reduction, Division division)
     }
     emit_line(emitter, "%s at = next - outer * run;", index);
     emit_line(emitter, "const %s stop = LESSER(run, at + LESSER(end - next, %d << team_bits));",
-              index, VALUES_PER_BLOCK / (keeps_copies(emitter) ? 1 : schedule->copies));
-    if (reduction->reduces_lanes)
-        emit_line(emitter, "const %s whole = LESSER(stop, %s / %d);", index,
-                  emit_length(emitter, schedule->lane_axis), schedule->width);
-    else
-        emit_line(emitter, "const %s whole = lanes == %d ? stop : at;", index, schedule->width);
-    emit_each(reduction, "Block_$ block@ = start_$();");
-    emit_steps_along_run(reduction, "whole", FILL_WHOLE);
-    emit_steps_along_run(reduction, "stop", FILL_PARTIAL);
-    emit_each(reduction, "state@ = absorb_$(state@, block@);");
+              index, (int)reduction->steps_per_block);
+    emit_block(reduction);
     emit_line(emitter, "next = outer * run + at;");
     emit_line(emitter, "}");
 }
@@ -328,6 +368,8 @@ static void emit_first_kernel(const Reduction *reduction, Division division)
         emit_steps(reduction, division);
     else
         emit_only_step(reduction);
+    if (reduces_lanes(emitter) && !has_scalar_tallies(emitter))
+        emit_each(reduction, "state@ = fold_$(state@);");
     end_slot(reduction, !reduction->partials);
     emit_end_kernel(emitter, summary(reduction));
 }
@@ -339,7 +381,7 @@ static void emit_merging_kernel(const Reduction *reduction, int64_t parts)
     workload.steps = parts;
     begin_slot(reduction, "merge", divide_work(&workload, emitter->target, false), false);
     emit_named(emitter, "tasks", workload.tasks);
-    emit_line(emitter, "#pragma unroll %d", (int)emitter->target->reduce_unroll);
+    emit_line(emitter, "#pragma unroll 1");
     emit_line(emitter, "for (%s next = member; next < %s; next += 1 << team_bits) {",
               emitter->index, emit_named(emitter, "parts", parts));
     emit_each(reduction, "state@ = merge_$(state@, partial@[next * tasks + task]);");
@@ -356,13 +398,14 @@ void emit_reduce(Emitter *emitter)
     Reduction reduction = {.emitter = emitter,
                            .tasks = digits_of(emitter, ~reduced, emitter->schedule.width),
                            .steps = digits_of(emitter, reduced, emitter->schedule.width),
-                           .reduces_lanes = has_axis(reduced, emitter->schedule.lane_axis),
-                           .largest_state = 1};
+
+                           .largest_state = 1,
+                           .steps_per_block = INT32_MAX};
     find_tallies(&reduction);
     Workload *workload = &reduction.workload;
     workload->tasks = reduction.tasks.total;
     workload->steps = reduction.steps.total;
-    workload->steps_are_adjacent = reduction.reduces_lanes;
+    workload->steps_are_adjacent = reduces_lanes(emitter);
     workload->group_size = power_of_two_within(
         lesser(target->group_size, target->local_bytes / reduction.largest_state));
     Division division = divide_work(workload, target, true);

@@ -52,12 +52,6 @@ const char *emit_value(Emitter *emitter, const Instruction *instruction, int cop
     return FORMAT(emitter, "v%zu_%d", instruction->id, copy);
 }
 
-const char *emit_inside(const Emitter *emitter)
-{
-    int width = emitter->schedule.width;
-    return FORMAT(emitter, "(LANE_NUMBERS(char, %d) < (char)lanes)", width);
-}
-
 static const char *instantiate(Emitter *emitter, const char *path, clave_type element,
                                clave_type result)
 {
@@ -172,7 +166,8 @@ static const char *requirement(Emitter *emitter, const Instruction *instruction,
 static const char *gather(Emitter *emitter, const Instruction *instruction, int copy)
 {
     const Instruction *offsets = instruction->operands[0];
-    instantiate(emitter, "formula/kernels/memory.cl", instruction->type, instruction->type);
+    if (emitter->target->long_runs)
+        instantiate(emitter, "formula/kernels/memory.cl", instruction->type, instruction->type);
     const char *suffix =
         instantiate(emitter, "formula/kernels/gather.cl", instruction->type, offsets->type);
     const char *buffer = emit_buffer(emitter, instruction->buffer);

@@ -43,6 +43,7 @@ typedef struct Reducer {
     const char *name;
     const char *path;
     int64_t state_fields; /* vectors in its State, each no wider than its values or its result */
+    int64_t block_values; /* the most that one Block may be given */
 } Reducer;
 
 typedef struct Node Node;

@@ -29,15 +29,17 @@ static const char *embedded_text(ProgramText *program, const char *path)
                   FAIL(CLAVE_ERROR_DEVICE, "this build of Clave lacks the file %s", path));
 }
 
-static void paste(ProgramText *program, const char *path)
+/* What a template includes is part of the template. Any other file is pasted once. */
+static void paste(ProgramText *program, const char *path, bool is_template)
 {
     for (const char *line = embedded_text(program, path); *line;) {
         size_t length = strcspn(line, "\n");
         length += line[length] == '\n';
         if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) {
             const char *name = line + strlen(INCLUDE);
-            program_include(program,
-                            arena_string(&program->plan->arena, name, strcspn(name, "\"")));
+            name = arena_string(&program->plan->arena, name, strcspn(name, "\""));
+            if (is_template || is_first_use(program, name))
+                paste(program, name, is_template);
         } else {
             text_append(&program->library, line, length);
         }
@@ -49,7 +51,7 @@ static void paste(ProgramText *program, const char *path)
 void program_include(ProgramText *program, const char *path)
 {
     if (is_first_use(program, path))
-        paste(program, path);
+        paste(program, path, false);
 }
 
 void program_include_maths(ProgramText *program, const char *family, clave_type type)
@@ -67,19 +69,20 @@ const char *program_instantiate(ProgramText *program, const char *path, Instance
     Text suffix = {.arena = arena};
     if (instance.variant)
         text_add(&suffix, "%s_", instance.variant);
-    text_add(&suffix, "%s%d", element, instance.width);
+    const char *width = instance.width > 1 ? text_format(arena, "%d", instance.width) : "";
+    text_add(&suffix, "%s%s", element, width);
     if (strcmp(element, result) != 0)
-        text_add(&suffix, "_%s%d", result, instance.width);
+        text_add(&suffix, "_%s%s", result, width);
     if (!is_first_use(program, text_format(arena, "%s %s", path, suffix.characters)))
         return suffix.characters;
 
     Text *library = &program->library;
     text_add(library,
-             "#define SUFFIX %s\n#define ELEMENT %s\n#define RESULT %s\n#define WIDTH %d\n",
-             suffix.characters, element, result, instance.width);
+             "#define SUFFIX %s\n#define ELEMENT %s\n#define RESULT %s\n#define WIDTH %s\n",
+             suffix.characters, element, result, width);
     if (instance.variant)
         text_add(library, "#define VARIANT_%s\n", instance.variant);
-    paste(program, path);
+    paste(program, path, true);
     if (instance.variant)
         text_add(library, "#undef VARIANT_%s\n", instance.variant);
     text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef RESULT\n#undef WIDTH\n\n");

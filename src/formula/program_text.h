@@ -27,7 +27,7 @@ void program_include_maths(ProgramText *program, const char *family, clave_type 
 
 typedef struct Instance {
     clave_type element, result;
-    int width;
+    int width;           /* 1 for scalars, where WIDTH is empty */
     const char *variant; /* unless NULL, begins the suffix, and VARIANT_it is defined */
 } Instance;
 

@@ -19,9 +19,9 @@ typedef struct Target {
     int64_t own_maths;      /* Clave's vector maths replaces the driver's */
     int64_t clang_builtins; /* the driver's compiler accepts Clang's, which beat its library */
     int64_t stream_bytes;   /* outputs of this size or more bypass the cache; 0 for never */
+    int64_t prefetch_bytes; /* how far ahead of a load to ask for memory; 0 for not at all */
 
     int64_t reduce_groups; /* groups, or long runs, for each compute unit in a reduction */
-    int64_t reduce_unroll; /* loads that a reduction's loop keeps in flight */
     int64_t tile_vectors;  /* how far a transpose goes along a row before moving down */
 } Target;
 

@@ -9,12 +9,12 @@
 
 static const char gpu_shape[] =
     "long_runs=0 group_size=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
-    "stream_bytes=0 local_bytes=16384 reduce_groups=16 reduce_unroll=4 tile_vectors=16 "
+    "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=16 "
     "share_memory=0 staging_threads=8 staging_bytes=2097152";
 
 static const char cpu_shape[] =
     "long_runs=1 group_size=1 load_bytes=64 register_bytes=128 align_vectors=0 own_maths=1 "
-    "reduce_groups=16 reduce_unroll=1 tile_vectors=16 share_memory=1 staging_threads=0";
+    "reduce_groups=16 tile_vectors=16 share_memory=1 staging_threads=0";
 
 /* General rows come first, and later ones override them. An empty pattern matches anything. */
 static const struct {
@@ -22,7 +22,9 @@ static const struct {
 } table[] = {
     {"", "", "", gpu_shape},
     {"cpu", "", "", cpu_shape},
-    {"cpu", "Portable Computing Language", "", "clang_builtins=1 stream_bytes=8388608"},
+    {"cpu", "Portable Computing Language", "",
+     "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024"},
+    {"gpu", "NVIDIA", "", "clang_builtins=1"},
 };
 
 #define TARGET_FIELD(name) #name, offsetof(Tuning, target.name)
@@ -45,8 +47,8 @@ static const struct {
     {TARGET_FIELD(own_maths), 0, 1},
     {TARGET_FIELD(clang_builtins), 0, 1},
     {TARGET_FIELD(stream_bytes), 0, INT64_MAX},
+    {TARGET_FIELD(prefetch_bytes), 0, 1 << 20},
     {TARGET_FIELD(reduce_groups), 1, 1024},
-    {TARGET_FIELD(reduce_unroll), 1, 16},
     {TARGET_FIELD(tile_vectors), 1, 1024},
     {FIELD(share_memory), 0, 1},
     {FIELD(staging_threads), 0, MOST_STAGING_THREADS},
@@ -95,7 +97,8 @@ static void hold_to_limits(const Device *device, Tuning *tuning)
     target->group_size = target->long_runs ? 1 : power_of_two_within(target->group_size);
     target->local_bytes = lesser(target->local_bytes, (int64_t)device->info.local_memory_bytes);
     target->parameter_bytes = lesser(target->parameter_bytes, (int64_t)device->parameter_bytes);
-    target->stream_bytes *= target->clang_builtins;
+    if (!target->clang_builtins || !target->long_runs)
+        target->stream_bytes = target->prefetch_bytes = 0;
     tuning->staging_threads = lesser(tuning->staging_threads, (int64_t)system_processor_count());
 }
 

@@ -16,9 +16,11 @@
 #define RARE INLINE
 #endif
 
+/* Drivers' convert functions are opaque to their own optimisers. */
 #if CLANG_BUILTINS
 #define CONVERT(type, value) __builtin_convertvector(value, type)
 #define LIKELY(condition) __builtin_expect(condition, 1)
+#define PREFETCH(place, bytes) __builtin_prefetch((const void *)((size_t)(place) + (bytes)))
 #else
 #define CONVERT(type, value) JOIN(convert_, type)(value)
 #define LIKELY(condition) (condition)
@@ -62,11 +64,15 @@
 #define BOOL WIDE(char)
 #define MASK WIDE(FACT(ELEMENT, SIGNED))
 #define RESULT_MASK WIDE(FACT(RESULT, SIGNED))
+#define TO(type, value) WIDE(TO_)(type, value)
+#define TO_(type, value) ((type)(value))
+#define TO_2 CONVERT
+#define TO_4 CONVERT
+#define TO_8 CONVERT
+#define TO_16 CONVERT
 #define AS(type, value) JOIN(as_, type)(value)
 #define IS_SIGNED (FACT(ELEMENT, KIND) == 1)
 #define IS_FLOAT (FACT(ELEMENT, KIND) == 2)
-#define EVEN(type, value) ((type)((value).even, (value).even))
-#define ODD(type, value) ((type)((value).odd, (value).odd))
 
 /* Whether any lane of a mask is set. PoCL's any() tests them one at a time. */
 #define ANY(mask) any(mask)

@@ -2,6 +2,14 @@
  *
  * Every tally measures from a pivot, the first value it saw, so a large common offset cancels
  * exactly. Tallies merge by the formula of Chan, Golub and LeVeque. */
+
+/* These quotients need not round correctly, which on a GPU takes far more code. */
+#if FACT(ELEMENT, SIZE) == 4 && !LONG_RUNS
+#define RATIO(a, b) ((a)*native_recip(b))
+#else
+#define RATIO(a, b) ((a) / (b))
+#endif
+
 typedef struct {
     T count, pivot, sum, squares;
 } NAME(Block);
@@ -18,7 +26,7 @@ INLINE NAME(Block) NAME(start)(void)
 
 INLINE NAME(Block) NAME(step)(NAME(Block) block, T values, BOOL counts, R positions)
 {
-    const MASK is_counted = CONVERT(MASK, counts);
+    const MASK is_counted = TO(MASK, counts);
     const T pivot = block.count == (T)0 ? values : block.pivot;
     const T distance = is_counted ? values - pivot : (T)0;
     return (NAME(Block)){block.count + (is_counted ? (T)1 : (T)0), pivot, block.sum + distance,
@@ -34,7 +42,7 @@ INLINE NAME(State) NAME(merge)(NAME(State) a, NAME(State) b)
 {
     const MASK is_a_empty = a.count == (T)0;
     const T count = a.count + b.count;
-    const T share = b.count / (is_a_empty ? (T)1 : count);
+    const T share = RATIO(b.count, is_a_empty ? (T)1 : count);
     const T gap = (b.pivot - a.pivot) + (b.mean - a.mean);
     const T distance = a.count * b.count == (T)0 ? (T)0 : gap;
     const T addend = distance * share * distance * a.count + b.squares + (a.error + b.error);
@@ -46,30 +54,20 @@ INLINE NAME(State) NAME(merge)(NAME(State) a, NAME(State) b)
 
 INLINE NAME(State) NAME(absorb)(NAME(State) state, NAME(Block) block)
 {
-    const T mean = block.sum / (block.count == (T)0 ? (T)1 : block.count);
+    const T mean = RATIO(block.sum, block.count == (T)0 ? (T)1 : block.count);
     const T centred = block.squares - block.sum * mean;
     /* An infinite value makes NaN, but finite ones too far apart make infinity. */
     const T squares = block.squares == (T)INFINITY ? block.squares + (mean - mean) : centred;
     return NAME(merge)(state, (NAME(State)){block.count, block.pivot, mean, squares, (T)0});
 }
 
-#define HALF(SIDE, state)                                                                          \
-    (NAME(State))                                                                                  \
-    {                                                                                              \
-        SIDE(T, state.count), SIDE(T, state.pivot), SIDE(T, state.mean), SIDE(T, state.squares),   \
-            SIDE(T, state.error)                                                                   \
-    }
-
-INLINE NAME(State) NAME(fold)(NAME(State) state)
-{
-#pragma unroll
-    for (int distinct = WIDTH; distinct > 1; distinct /= 2)
-        state = NAME(merge)(HALF(EVEN, state), HALF(ODD, state));
-    return state;
-}
-#undef HALF
-
 INLINE T NAME(finish)(NAME(State) state)
 {
     return state.squares + state.error;
 }
+#undef RATIO
+
+#define REMAKE(f, state)                                                                           \
+    ((NAME(State)){f(T, state.count), f(T, state.pivot), f(T, state.mean), f(T, state.squares),    \
+                   f(T, state.error)})
+#include "formula/kernels/reducer.cl"

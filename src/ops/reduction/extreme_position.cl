@@ -26,33 +26,23 @@ INLINE NAME(State) NAME(start)(void)
 
 INLINE NAME(State) NAME(merge)(NAME(State) a, NAME(State) b)
 {
-    const MASK is_earlier = CONVERT(MASK, b.position < a.position);
+    const MASK is_earlier = TO(MASK, b.position < a.position);
     const MASK is_better = BEATS(b.value, a.value) | ((b.value == a.value) & is_earlier) |
                            ((b.value != b.value) & ((a.value == a.value) | is_earlier));
     return (NAME(State)){is_better ? b.value : a.value,
-                         CONVERT(RESULT_MASK, is_better) ? b.position : a.position};
+                         TO(RESULT_MASK, is_better) ? b.position : a.position};
 }
 
 INLINE NAME(State) NAME(step)(NAME(State) block, T values, BOOL counts, R positions)
 {
     const NAME(State) none = NAME(empty)();
-    return NAME(merge)(block,
-                       (NAME(State)){CONVERT(MASK, counts) ? values : none.value,
-                                     CONVERT(RESULT_MASK, counts) ? positions : none.position});
+    return NAME(merge)(block, (NAME(State)){TO(MASK, counts) ? values : none.value,
+                                            TO(RESULT_MASK, counts) ? positions : none.position});
 }
 
 INLINE NAME(State) NAME(absorb)(NAME(State) state, NAME(State) block)
 {
     return NAME(merge)(state, block);
-}
-
-INLINE NAME(State) NAME(fold)(NAME(State) state)
-{
-#pragma unroll
-    for (int distinct = WIDTH; distinct > 1; distinct /= 2)
-        state = NAME(merge)((NAME(State)){EVEN(T, state.value), EVEN(R, state.position)},
-                            (NAME(State)){ODD(T, state.value), ODD(R, state.position)});
-    return state;
 }
 
 INLINE R NAME(finish)(NAME(State) state)
@@ -61,3 +51,6 @@ INLINE R NAME(finish)(NAME(State) state)
 }
 #undef BEATS
 #undef WORST
+
+#define REMAKE(f, state) ((NAME(State)){f(T, state.value), f(R, state.position)})
+#include "formula/kernels/reducer.cl"

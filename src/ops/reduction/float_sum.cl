@@ -12,7 +12,7 @@ INLINE T NAME(start)(void)
 
 INLINE T NAME(step)(T block, T values, BOOL counts, R positions)
 {
-    return block + (CONVERT(MASK, counts) ? values : (T)0);
+    return block + (TO(MASK, counts) ? values : (T)0);
 }
 
 INLINE NAME(State) NAME(empty)(void)
@@ -37,16 +37,10 @@ INLINE NAME(State) NAME(merge)(NAME(State) a, NAME(State) b)
     return both;
 }
 
-INLINE NAME(State) NAME(fold)(NAME(State) state)
-{
-#pragma unroll
-    for (int distinct = WIDTH; distinct > 1; distinct /= 2)
-        state = NAME(merge)((NAME(State)){EVEN(T, state.sum), EVEN(T, state.error)},
-                            (NAME(State)){ODD(T, state.sum), ODD(T, state.error)});
-    return state;
-}
-
 INLINE T NAME(finish)(NAME(State) state)
 {
     return state.sum + state.error;
 }
+
+#define REMAKE(f, state) ((NAME(State)){f(T, state.sum), f(T, state.error)})
+#include "formula/kernels/reducer.cl"

@@ -1,13 +1,13 @@
 /* A sum in 64 bits. A block of narrow integers cannot overflow twice their width. */
 #if FACT(ELEMENT, SIZE) == 1
 typedef WIDE(short) NAME(Block);
-#define TO_BLOCK(values) CONVERT(WIDE(short), values)
+#define TO_BLOCK(values) TO(WIDE(short), values)
 #elif FACT(ELEMENT, SIZE) == 2
 typedef WIDE(int) NAME(Block);
-#define TO_BLOCK(values) CONVERT(WIDE(int), values)
+#define TO_BLOCK(values) TO(WIDE(int), values)
 #else
 typedef R NAME(Block);
-#define TO_BLOCK(values) CONVERT(R, values)
+#define TO_BLOCK(values) TO(R, values)
 #endif
 typedef R NAME(State);
 
@@ -18,7 +18,7 @@ INLINE NAME(Block) NAME(start)(void)
 
 INLINE NAME(Block) NAME(step)(NAME(Block) block, T values, BOOL counts, R positions)
 {
-    return block + TO_BLOCK(CONVERT(MASK, counts) ? values : (T)0);
+    return block + TO_BLOCK(TO(MASK, counts) ? values : (T)0);
 }
 
 INLINE R NAME(empty)(void)
@@ -28,7 +28,7 @@ INLINE R NAME(empty)(void)
 
 INLINE R NAME(absorb)(R state, NAME(Block) block)
 {
-    return state + CONVERT(R, block);
+    return state + TO(R, block);
 }
 
 INLINE R NAME(merge)(R a, R b)
@@ -36,16 +36,11 @@ INLINE R NAME(merge)(R a, R b)
     return a + b;
 }
 
-INLINE R NAME(fold)(R state)
-{
-#pragma unroll
-    for (int distinct = WIDTH; distinct > 1; distinct /= 2)
-        state = EVEN(R, state) + ODD(R, state);
-    return state;
-}
-
 INLINE R NAME(finish)(R state)
 {
     return state;
 }
 #undef TO_BLOCK
+
+#define REMAKE(f, state) (f(R, state))
+#include "formula/kernels/reducer.cl"

@@ -42,20 +42,12 @@ INLINE T NAME(merge)(T a, T b)
 
 INLINE T NAME(step)(T block, T values, BOOL counts, R positions)
 {
-    return NAME(merge)(block, CONVERT(MASK, counts) ? values : NAME(empty)());
+    return NAME(merge)(block, TO(MASK, counts) ? values : NAME(empty)());
 }
 
 INLINE T NAME(absorb)(T state, T block)
 {
     return NAME(merge)(state, block);
-}
-
-INLINE T NAME(fold)(T state)
-{
-#pragma unroll
-    for (int distinct = WIDTH; distinct > 1; distinct /= 2)
-        state = NAME(merge)(EVEN(T, state), ODD(T, state));
-    return state;
 }
 
 INLINE T NAME(finish)(T state)
@@ -64,3 +56,6 @@ INLINE T NAME(finish)(T state)
 }
 #undef IDENTITY
 #undef COMBINE
+
+#define REMAKE(f, state) (f(T, state))
+#include "formula/kernels/reducer.cl"

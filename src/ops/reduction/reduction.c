@@ -7,17 +7,24 @@
 
 #include <math.h>
 
-#define PLAIN "ops/reduction/plain.cl"
-#define EXTREME_POSITION "ops/reduction/extreme_position.cl"
+enum { ANY_NUMBER = 1024 };
 
-static const Reducer integer_sum = {"sum", "ops/reduction/integer_sum.cl", 1},
-                     float_sum = {"sum", "ops/reduction/float_sum.cl", 2},
-                     squared_deviations = {"deviations", "ops/reduction/deviations.cl", 5},
-                     product = {"prod", PLAIN, 1}, least = {"min", PLAIN, 1},
-                     greatest = {"max", PLAIN, 1}, least_number = {"nanmin", PLAIN, 1},
-                     greatest_number = {"nanmax", PLAIN, 1}, any_true = {"any", PLAIN, 1},
-                     all_true = {"all", PLAIN, 1}, least_position = {"argmin", EXTREME_POSITION, 2},
-                     greatest_position = {"argmax", EXTREME_POSITION, 2};
+#define PLAIN(name)                                                                                \
+    {                                                                                              \
+        name, "ops/reduction/plain.cl", 1, ANY_NUMBER                                              \
+    }
+#define POSITION(name)                                                                             \
+    {                                                                                              \
+        name, "ops/reduction/extreme_position.cl", 2, ANY_NUMBER                                   \
+    }
+
+static const Reducer integer_sum = {"sum", "ops/reduction/integer_sum.cl", 1, 128};
+static const Reducer float_sum = {"sum", "ops/reduction/float_sum.cl", 2, 24};
+static const Reducer squared_deviations = {"deviations", "ops/reduction/deviations.cl", 5, 16};
+static const Reducer product = PLAIN("prod"), any_true = PLAIN("any"), all_true = PLAIN("all");
+static const Reducer least = PLAIN("min"), greatest = PLAIN("max");
+static const Reducer least_number = PLAIN("nanmin"), greatest_number = PLAIN("nanmax");
+static const Reducer least_position = POSITION("argmin"), greatest_position = POSITION("argmax");
 
 typedef struct Range Range;
 

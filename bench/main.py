@@ -1,0 +1,113 @@
+"""Times Clave beside its peers in one run, and prints a table. Use bench/run to start it."""
+
+import argparse
+import os
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import overheads
+import works
+from binding import Context, Formula
+from peers import PEERS, Call, Inputs, check_result
+from report import HEADING, Row, median_seconds, table_line
+from works import Work
+
+
+@cache
+def random_values(size: int, dtype: str, seed: str) -> NDArray[Any]:
+    generator = np.random.default_rng(ord(seed))
+    if dtype == "uint8":
+        return np.frombuffer(bytearray(generator.bytes(size)), np.uint8)
+    return generator.random(size, np.float64 if dtype == "float64" else np.float32)
+
+
+class Bench:
+    def __init__(self, tunings: list[str], has_peers: bool) -> None:
+        self.contexts = {"Clave": Context()}
+        for tuning in tunings:
+            os.environ["CLAVE_TUNING"] = tuning
+            self.contexts[f"Clave {tuning}"] = Context()
+            del os.environ["CLAVE_TUNING"]
+        self.context = self.contexts["Clave"]
+        self.on_gpu = not self.context.uses_own_maths
+        self.size = 2**28 if self.on_gpu else 2**24
+        self.has_peers = has_peers
+        self.bytes_per_second = self.measure_memory()
+
+    def inputs_of(self, work: Work) -> Inputs:
+        pool = 4 * self.size if work.dtype == "uint8" else self.size + self.size // 64
+        return [
+            random_values(pool, work.dtype, name)[: np.prod(shape)].reshape(shape)
+            for name, shape in work.shapes.items()
+        ]
+
+    def clave_call(self, context: Context, work: Work, inputs: Inputs) -> Call:
+        arrays = zip(work.shapes, map(context.upload, inputs), strict=True)
+        return partial(run_and_wait, context.compile(work.formula).set(**dict(arrays)))
+
+    def measure_memory(self) -> float:
+        """The best rate, counting reads and writes, at which anything here adds two arrays."""
+        work = works.formulas(self.size, self.on_gpu)[0]
+        inputs = self.inputs_of(work)
+        calls = {"Clave": self.clave_call(self.context, work, inputs)}
+        if self.has_peers:
+            calls["peer"] = PEERS["PyTorch" if self.on_gpu else "Numba"](work, inputs)
+        return 3 * inputs[0].nbytes / min(median_seconds(calls).values())
+
+    def resident(self, work: Work) -> Row:
+        inputs = self.inputs_of(work)
+        calls = {name: self.clave_call(each, work, inputs) for name, each in self.contexts.items()}
+        result = calls["Clave"]().read()
+        check_result(work, inputs, result, self.on_gpu)
+        if self.has_peers:
+            calls |= {peer: PEERS[peer](work, inputs) for peer in work.peers}
+        moved = work.reads * sum(array.nbytes for array in inputs) + result.nbytes
+        return Row(work.name, median_seconds(calls), work.reach, moved / self.bytes_per_second)
+
+    def rows(self, only: str) -> Iterator[Row]:
+        formulas = works.formulas(self.size, self.on_gpu)
+        others = works.shapes_and_types(self.size, self.on_gpu)
+        for work in formulas + ([] if self.on_gpu else works.maths_mixes(self.size)) + others:
+            if re.search(only, work.name):
+                yield self.resident(work)
+        if not self.on_gpu:
+            return
+        for work in formulas:
+            if re.search(only, f"first result: {work.name}"):
+                yield overheads.first_result(
+                    self.context, work, self.inputs_of(work), self.has_peers
+                )
+        if re.search(only, "queueing"):
+            yield overheads.small_calls()
+        if re.search(only, "host to host"):
+            yield overheads.host_to_host(self.contexts, formulas[1], self.inputs_of(formulas[1]))
+
+
+def run_and_wait(formula: Formula) -> Any:
+    (result,) = formula.run()
+    formula.context.wait()
+    return result
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", default="", help="a regular expression for the rows to run")
+    parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--tuning", nargs="*", default=[], help="CLAVE_TUNING values to time too")
+    arguments = parser.parse_args()
+    bench = Bench(arguments.tuning, not arguments.no_peers)
+    print(
+        f"{bench.context.device_name}: 2^{bench.size.bit_length() - 1} elements, "
+        f"memory limit {bench.bytes_per_second / 1e9:.1f} GB/s\n\n{HEADING}"
+    )
+    for row in bench.rows(arguments.only):
+        print(table_line(row), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""Timing, and the table."""
+
+import statistics
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+ROUNDS = 5
+MOST_CALLS_PER_ROUND = 20
+SECONDS_PER_ROUND = 0.1
+NOISE = 1.03
+
+
+def seconds_of(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def median_seconds(calls: Mapping[str, Callable[[], object]]) -> dict[str, float]:
+    """The calls take turns, so that all meet the same noise. Each turn begins with a warm-up."""
+    times: dict[str, list[float]] = {name: [] for name in calls}
+    for _ in range(ROUNDS):
+        for name, call in calls.items():
+            time.sleep(0.02)  # lets the last one's worker threads stop spinning
+            count = min(MOST_CALLS_PER_ROUND, 1 + int(SECONDS_PER_ROUND / seconds_of(call)))
+            times[name] += [seconds_of(call) for _ in range(count)]
+    return {name: statistics.median(values) for name, values in times.items()}
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    seconds: dict[str, float]  # Clave's, its other tunings' and the peers'
+    reach: float | None = None
+    limit_seconds: float | None = None
+
+    @property
+    def peers(self) -> list[tuple[float, str]]:
+        return sorted((s, name) for name, s in self.seconds.items() if not name.startswith("Clave"))
+
+    @property
+    def ratio(self) -> float | None:
+        return self.seconds["Clave"] / self.peers[0][0] if self.peers else None
+
+    @property
+    def share(self) -> float | None:
+        return self.limit_seconds / self.seconds["Clave"] if self.limit_seconds else None
+
+    @property
+    def verdict(self) -> str:
+        if self.reach is not None:
+            return "" if self.ratio is None or self.ratio <= self.reach * NOISE else " MISSED"
+        return " MISSED" if self.share is not None and self.share < 0.5 else ""
+
+
+HEADING = (
+    "| Work | Clave, ms | Ratio | Reach | Share of limit | Peers, ms |\n|---|---|---|---|---|---|"
+)
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{1000 * seconds:.4g}"
+
+
+def table_line(row: Row) -> str:
+    tunings = [(s, name) for name, s in row.seconds.items() if name.startswith("Clave ")]
+    cells = [
+        row.name,
+        milliseconds(row.seconds["Clave"]),
+        "" if row.ratio is None else f"{row.ratio:.2f}",
+        ("50%" if row.reach is None else f"{row.reach:g}") + row.verdict,
+        "" if row.share is None else f"{row.share:.0%}",
+        ", ".join(f"{name} {milliseconds(s)}" for s, name in row.peers + tunings),
+    ]
+    return f"| {' | '.join(cells)} |"

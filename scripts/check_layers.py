@@ -1,0 +1,40 @@
+"""Checks that each folder includes only from the layers below it (docs/architecture.md)."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CORE = ["base", "formula", "opencl", "array", "ops", "engine"]
+MAY_INCLUDE = {name: set(CORE[: index + 1]) for index, name in enumerate(CORE)}
+MAY_INCLUDE["io"] = {"base", "io"}  # a separate library, which sees the core as users do
+INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
+
+
+def problem(path: Path, opening: str, included: str) -> str | None:
+    layer = path.parts[1] if path.parts[0] == "src" else None
+    if opening == "<":
+        return (
+            "only src/opencl may use OpenCL"
+            if included.startswith("CL/") and layer != "opencl"
+            else None
+        )
+    if layer is None:
+        is_own = ".." not in included and (ROOT / path.parent / included).exists()
+        return None if is_own else "only the public headers are for use outside src/"
+    return None if included.split("/")[0] in MAY_INCLUDE[layer] else f"it is not below src/{layer}"
+
+
+def problems() -> Iterator[str]:
+    for folder in ["src", "include", "cli", "bench", "tests"]:
+        for path in sorted((ROOT / folder).rglob("*")):
+            if path.suffix not in (".c", ".h", ".cl"):
+                continue
+            for opening, included in INCLUDE.findall(path.read_text()):
+                if reason := problem(path.relative_to(ROOT), opening, included):
+                    yield f"{path.relative_to(ROOT)} includes {included}, but {reason}"
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(problems()) or None)

@@ -1,0 +1,67 @@
+# Sourced by the other scripts: installs what is missing, and builds. Says nothing on standard
+# output, and nothing at all when there is nothing to do.
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Each argument is PACKAGE=TEST: the package is installed unless the shell command TEST succeeds.
+need_packages() {
+    local missing=() entry as_root=()
+    for entry in "$@"; do
+        eval "${entry#*=}" >/dev/null 2>&1 || missing+=("${entry%%=*}")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    if ! command -v apt-get >/dev/null; then
+        echo "Install your system's equivalent of these Debian packages: ${missing[*]}" >&2
+        return 1
+    fi
+    echo "Installing ${missing[*]}" >&2
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+has_library() {
+    PATH=$PATH:/sbin:/usr/sbin ldconfig -p | grep -F "$1" >/dev/null
+}
+
+has_header() {
+    echo "#include <$1>" | cc -E -I/usr/local/cuda/include -
+}
+
+# The first argument is the folder, and the rest go to CMake.
+build() {
+    local folder=$1 log
+    shift
+    if [ ! -x "$folder/clave" ]; then
+        need_packages 'gcc=command -v cc' 'libc6-dev=has_header stdio.h' 'cmake=command -v cmake' \
+            'ninja-build=command -v ninja' 'opencl-c-headers=has_header CL/cl_icd.h' \
+            'ocl-icd-libopencl1=has_library libOpenCL.so.1' \
+            'pocl-opencl-icd=ls /etc/OpenCL/vendors/*.icd || has_library libnvidia-opencl.so.1'
+        echo "Building Clave" >&2
+    fi
+    mkdir -p "$folder"
+    # The lock lets several commands start at once, as in a pipeline.
+    log=$({
+        flock 9
+        if [ $# -gt 0 ] || [ ! -f "$folder/CMakeCache.txt" ] || [ ! -x "$folder/clave" ]; then
+            cmake -S "$root" -B "$folder" $([ -f "$folder/CMakeCache.txt" ] || echo -GNinja) "$@"
+        fi && cmake --build "$folder"
+    } 9>"$folder/.lock" </dev/null 2>&1) || {
+        echo "$log" >&2
+        return 1
+    }
+}
+
+# Sets $python to one that can import the modules: the system's, or else one in build/venv.
+need_python() {
+    local imports="import $(IFS=,; echo "$*")"
+    for python in "$root/build/venv/bin/python" python3; do
+        ! "$python" -c "$imports" 2>/dev/null || return 0
+    done
+    need_packages 'python3-venv=python3 -c "import ensurepip"'
+    python=$root/build/venv/bin/python
+    [ -x "$python" ] || python3 -m venv "$root/build/venv"
+    echo "Installing Python packages into build/venv" >&2
+    "$python" -m pip install -q --disable-pip-version-check -c "$root/scripts/constraints.txt" \
+        "${@/#xdist/pytest-xdist}" >&2
+}

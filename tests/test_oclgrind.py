@@ -1,0 +1,43 @@
+"""The GPU-shaped kernels under Oclgrind, which reports races and stray accesses."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from command import succeed
+
+DRIVER = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind is not installed")
+
+
+@pytest.mark.parametrize("group_size", [256, 64])
+@pytest.mark.parametrize(
+    ("shape", "formula", "reference"),
+    [
+        ((4099,), "a[::-1] * 2 + roll(a, 3)", lambda a: a[::-1] * 2 + np.roll(a, 3)),
+        ((20_001,), "(a - mean(a)) / std(a)", lambda a: (a - a.mean()) / a.std()),
+        ((67, 131), "transpose(a)", np.transpose),
+        ((1501, 3), "a * f32([1, 2, 3])", lambda a: a * [1, 2, 3]),
+        ((3001, 3), "sum(a, axis=0)", lambda a: a.sum(0)),
+        ((1501, 3), "sum(a, axis=1)", lambda a: a.sum(1)),
+        ((700, 21), "max(a, axis=0)", lambda a: a.max(0)),
+        ((21, 701), "var(a, axis=1)", lambda a: a.var(1)),
+        ((999,), "a[i32(a * 999)]", lambda a: a[(a * 999).astype(int)]),
+    ],
+    ids=range(9),
+)
+def test_no_race_or_stray_access(tmp_path, group_size, shape, formula, reference):
+    (tmp_path / "oclgrind.icd").write_text(f"{DRIVER}\n")
+    a = np.random.default_rng(0).random(shape, np.float32)
+    np.save(tmp_path / "a.npy", a)
+    environment = os.environ | {
+        "OCL_ICD_VENDORS": str(tmp_path),
+        "OCLGRIND_DATA_RACES": "1",
+        "CLAVE_DEVICE": "Oclgrind",
+        "CLAVE_TUNING": f"gpu group_size={group_size}",
+    }
+    finished = succeed("eval", formula, "a=a.npy", "-o", "out.npy", cwd=tmp_path, env=environment)
+    assert finished.stderr == ""
+    np.testing.assert_allclose(np.load(tmp_path / "out.npy"), reference(a), rtol=1e-5, atol=1e-5)
