@@ -102,6 +102,7 @@ REFUSALS = [
     ("sum(a[n * 9])", "out of range", "a[n * 9]"),
     ("a[u64(n) - 1]", "index 18446744073709551615", "a[u64(n) - 1]"),
     ("a[:0][n]", "out of range", "a[:0][n]"),
+    ("a[:1][n]", "out of range", "a[:1][n]"), ("ones(2)[n]", "index 2 is out", "ones(2)[n]"),
     ("a[0, 0]", "too many indices", "0"),
     ("a[1.5]", "whole number", "1.5"),
     ("a[a]", "must be integers", "a"),

@@ -1,154 +1,13 @@
-#include "formula/check.h"
-
 #include "formula/arithmetic.h"
+#include "formula/checker.h"
 #include "formula/operators.h"
-#include "formula/syntax.h"
 #include "formula/view.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { DEEPEST_EVALUATION = 600, MOST_EVALUATIONS = 1 << 22 };
 
-/* The names of one formula: the main one, or one that stands for an input. */
-typedef struct Scope {
-    Map values, definitions;
-    LIST(const char *) value_names, definition_names;
-    bool has_variable_numbers;
-    /* While a definition is being inlined: */
-    const Syntax *heading;
-    const Value *arguments;
-} Scope;
-
-typedef struct Definition {
-    const Syntax *heading, *body;
-    bool is_being_inlined;
-} Definition;
-
-typedef struct Checker {
-    Graph *graph;
-    Arena *arena;
-    Catalogue catalogue;
-    const Request *request;
-    Map input_values;
-    Scope *scope;
-    size_t depth, evaluations;
-} Checker;
-
 static Value evaluate(Checker *checker, const Syntax *syntax);
-static Value evaluate_formula(Checker *checker, Scope *scope, const char *text, const char *name,
-                              size_t *result_count);
-
-/* ---- Names ----------------------------------------------------------------------------------- */
-
-static const struct {
-    const char *name;
-    Kind kind;
-    double value;
-} constants[] = {
-    {"pi", KIND_FLOAT, 3.141592653589793},
-    {"e", KIND_FLOAT, 2.718281828459045},
-    {"inf", KIND_FLOAT, INFINITY},
-    {"nan", KIND_FLOAT, NAN},
-    {"true", KIND_BOOL, 1},
-    {"false", KIND_BOOL, 0},
-    {"True", KIND_BOOL, 1},
-    {"False", KIND_BOOL, 0},
-};
-
-static Value evaluate_input(Checker *checker, const Input *input)
-{
-    Graph *graph = checker->graph;
-    int64_t index = input - checker->request->inputs;
-    if (input->kind == INPUT_NUMBER)
-        return value_of(graph_number_input(graph, index, input->number));
-    if (input->kind == INPUT_ARRAY)
-        return value_of(graph_add(
-            graph, (Node){NODE_INPUT, input->layout->type, input->layout->shape, .input = index}));
-    Scope scope = {.has_variable_numbers = true};
-    size_t result_count;
-    return evaluate_formula(checker, &scope, input->formula, input->name, &result_count);
-}
-
-static const Value *find_input(Checker *checker, const char *name)
-{
-    void **known = map_place_of_name(&checker->input_values, name);
-    if (*known == checker)
-        GRAPH_FAIL(checker->graph,
-                   "'%s' is defined in terms of itself; give the new value another "
-                   "name",
-                   name);
-    for (size_t i = 0; !*known && i < checker->request->input_count; i++) {
-        const Input *input = &checker->request->inputs[i];
-        if (input->kind == INPUT_OFFERED || strcmp(input->name, name) != 0)
-            continue;
-        *known = checker;
-        Value *value = ARENA_NEW(checker->arena, Value, 1);
-        *value = evaluate_input(checker, input);
-        *known = value;
-    }
-    return *known;
-}
-
-static const char *list_inputs(const Checker *checker)
-{
-    enum { MOST_LISTED = 20 };
-    const Request *request = checker->request;
-    Text list = {.arena = checker->arena};
-    for (size_t i = 0; i < request->input_count && i <= MOST_LISTED; i++)
-        text_add(&list, "%s%s", i ? ", " : "the inputs are ",
-                 i < MOST_LISTED ? request->inputs[i].name : "...");
-    return request->input_count ? text_string(&list) : "give it a value, as an input or with =";
-}
-
-static _Noreturn void fail_unknown_name(const Checker *checker, const char *name)
-{
-    Suggestion suggestion = {.wanted = name};
-    for (size_t i = 0; i < checker->scope->value_names.count; i++)
-        suggestion_consider(&suggestion, checker->scope->value_names.items[i]);
-    for (size_t i = 0; i < checker->request->input_count; i++)
-        suggestion_consider(&suggestion, checker->request->inputs[i].name);
-    for (size_t i = 0; i < COUNT_OF(constants); i++)
-        suggestion_consider(&suggestion, constants[i].name);
-    Graph *graph = checker->graph;
-    if (suggestion.best)
-        GRAPH_FAIL(graph, "unknown name '%s'; did you mean '%s'?", name, suggestion.best);
-    if (function_find(checker->catalogue, name) ||
-        map_find_name(&checker->scope->definitions, name))
-        GRAPH_FAIL(graph, "unknown name '%s'; to call the function, write %s(...)", name, name);
-    GRAPH_FAIL(graph, "unknown name '%s'; %s", name, list_inputs(checker));
-}
-
-static Value literal(Checker *checker, Number number)
-{
-    return value_of(checker->scope->has_variable_numbers ? graph_variable(checker->graph, number)
-                                                         : graph_literal(checker->graph, number));
-}
-
-static Value evaluate_name(Checker *checker, const char *name)
-{
-    const Scope *scope = checker->scope;
-    for (size_t i = 0; scope->heading && i < scope->heading->children.count; i++) {
-        if (strcmp(scope->heading->children.items[i]->name, name) == 0)
-            return scope->arguments[i];
-    }
-    const Value *value = map_find_name(&scope->values, name);
-    if (!value)
-        value = find_input(checker, name);
-    if (value)
-        return *value;
-    for (size_t i = 0; i < COUNT_OF(constants); i++) {
-        if (strcmp(constants[i].name, name) == 0)
-            return literal(checker, constants[i].kind == KIND_BOOL
-                                        ? number_bool(constants[i].value != 0)
-                                        : number_float(constants[i].value));
-    }
-    if (strcmp(name, "None") == 0)
-        return (Value){.kind = VALUE_NONE};
-    if (type_named(name) == NO_TYPE)
-        fail_unknown_name(checker, name);
-    return (Value){.kind = VALUE_TYPE, .type = type_named(name)};
-}
 
 /* ---- Expressions ----------------------------------------------------------------------------- */
 
@@ -238,22 +97,6 @@ static Value inline_definition(Checker *checker, Definition *definition, const S
     return result;
 }
 
-static _Noreturn void fail_unknown_function(const Checker *checker, const Syntax *call)
-{
-    Suggestion suggestion = {.wanted = call->name};
-    for (size_t i = 0; i < checker->scope->definition_names.count; i++)
-        suggestion_consider(&suggestion, checker->scope->definition_names.items[i]);
-    function_suggest(checker->catalogue, &suggestion);
-    Place place = call->place;
-    place.start += strspn(place.source->text + place.start, "( ");
-    place.end = place.start + strlen(call->name);
-    if (suggestion.best)
-        place_fail(checker->arena, place, "unknown function '%s'; did you mean '%s'?", call->name,
-                   suggestion.best);
-    place_fail(checker->arena, place, "unknown function '%s'; `clave functions` lists them all",
-               call->name);
-}
-
 static Value evaluate_call(Checker *checker, const Syntax *call)
 {
     Definition *definition = map_find_name(&checker->scope->definitions, call->name);
@@ -261,7 +104,7 @@ static Value evaluate_call(Checker *checker, const Syntax *call)
         return inline_definition(checker, definition, call);
     const Function *function = function_find(checker->catalogue, call->name);
     if (!function)
-        fail_unknown_function(checker, call);
+        checker_fail_unknown_function(checker, call);
     Argument *arguments = ARENA_NEW(checker->arena, Argument, call->children.count);
     for (size_t i = 0; i < call->children.count; i++) {
         const Syntax *child = call->children.items[i];
@@ -274,11 +117,11 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
 {
     switch (syntax->kind) {
     case SYNTAX_NUMBER:
-        return literal(checker, syntax->number);
+        return checker_literal(checker, syntax->number);
     case SYNTAX_STRING:
         return (Value){.kind = VALUE_STRING, .string = syntax->name};
     case SYNTAX_NAME:
-        return evaluate_name(checker, syntax->name);
+        return checker_look_up(checker, syntax->name);
     case SYNTAX_LIST:
         return evaluate_children(checker, syntax, VALUE_LIST);
     case SYNTAX_TUPLE:
@@ -364,9 +207,8 @@ static const char *copy_string(Arena *arena, const char *text)
     return text ? arena_string(arena, text, strlen(text)) : NULL;
 }
 
-/* With several results, the value is a sequence of them. */
-static Value evaluate_formula(Checker *checker, Scope *scope, const char *text, const char *name,
-                              size_t *result_count)
+Value checker_evaluate_formula(Checker *checker, Scope *scope, const char *text, const char *name,
+                               size_t *result_count)
 {
     Source *source = ARENA_NEW(checker->arena, Source, 1);
     *source = (Source){copy_string(checker->arena, text), copy_string(checker->arena, name)};
@@ -406,7 +248,7 @@ Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request)
     Checker checker = {graph, graph->arena, catalogue, request, .input_values = {graph->arena}};
     Scope scope = {0};
     size_t own;
-    Value last = evaluate_formula(&checker, &scope, request->text, NULL, &own);
+    Value last = checker_evaluate_formula(&checker, &scope, request->text, NULL, &own);
     size_t count = own + request->added_count;
     if (count != request->result_count)
         VALUE_FAIL(graph, &last,
@@ -417,7 +259,7 @@ Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request)
     Node **results = ARENA_NEW(graph->arena, Node *, count);
     for (size_t i = 0; i < count; i++) {
         graph->place = (Place){0};
-        Value value = i >= own  ? evaluate_name(&checker, request->added_results[i - own])
+        Value value = i >= own  ? checker_look_up(&checker, request->added_results[i - own])
                       : own > 1 ? last.items[i]
                                 : last;
         results[i] = fit_to_output(graph, &value, request->outputs ? request->outputs[i] : NULL);

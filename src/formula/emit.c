@@ -104,6 +104,7 @@ void emit_line(Emitter *emitter, const char *format, ...)
 
 /* ---- Arguments ------------------------------------------------------------------------------- */
 
+/* Unnamed arguments are shared by value, and get names such as a_3 and k_4. */
 static bool is_same_argument(const LaunchArgument *known, const LaunchArgument *wanted)
 {
     if (wanted->name)

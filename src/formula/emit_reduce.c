@@ -1,164 +1,23 @@
-/* The loops of a reducing pass. A reducer is a template that defines:
- *
- *   Block, start(), step(Block, values, which of them count, their positions)
- *       a cheap tally, only ever given a few values, so that its rounding errors stay small
- *   State, empty(), absorb(State, Block), merge(State, State)
- *       a careful tally, of any number of values
- *   finish(State)
- *       the result
- *
- * and ends by including kernels/reducer.cl, which adds the ways to merge lanes and work-items.
+/* The loops of a reducing pass.
  *
  * Where there are too few results to fill the device, one kernel leaves a State for each part of
  * the work, and a second merges those and runs the epilogue. */
-#include "formula/emit.h"
-
 #include "base/integer.h"
 #include "formula/division.h"
+#include "formula/emit_tally.h"
 
 #include <inttypes.h>
 
-enum { RUNS_PER_UNIT = 32, SCRATCH_UNIT = 128 };
-
-/* One reducer's running State, for one copy of the body. */
-typedef struct Tally {
-    const Instruction *accumulation;
-    const char *name, *suffix;
-    int64_t offset; /* of its part of the partial results, in States' bytes for one slot */
-} Tally;
+enum { RUNS_PER_UNIT = 32, STATE_ALIGNMENT = 128 };
 
 typedef struct Reduction {
     Emitter *emitter;
-    LIST(Tally) tallies;
+    Tallies tallies;
     Digits tasks, steps;
 
     Workload workload;
-    int64_t largest_state, steps_per_block;
     PlanBuffer *partials;
 } Reduction;
-
-/* ---- Tallies --------------------------------------------------------------------------------- */
-
-static bool reduces_lanes(const Emitter *emitter)
-{
-    return has_axis(emitter->nest->reduced_axes, emitter->schedule.lane_axis);
-}
-
-/* A GPU gains nothing from a tally for each lane, and takes far longer to compile one. */
-static bool has_scalar_tallies(const Emitter *emitter)
-{
-    return reduces_lanes(emitter) && !emitter->target->long_runs;
-}
-
-static Instance instance_of(const Emitter *emitter, const Instruction *accumulation)
-{
-    return (Instance){accumulation->operands[0]->type, accumulation->type,
-                      has_scalar_tallies(emitter) ? 1 : emitter->schedule.width,
-                      accumulation->node->reducer->name};
-}
-
-static const char *suffix_of(Emitter *emitter, const Instruction *accumulation)
-{
-    return program_instantiate(emitter->program, accumulation->node->reducer->path,
-                               instance_of(emitter, accumulation));
-}
-
-static bool keeps_copies(const Emitter *emitter)
-{
-    return !has_axis(emitter->nest->reduced_axes, emitter->schedule.unrolled_axis);
-}
-
-static const char *tally_name(const Emitter *emitter, const Instruction *accumulation, int copy)
-{
-    return FORMAT(emitter, "%zu_%d", accumulation->id, keeps_copies(emitter) ? copy : 0);
-}
-
-static int values_per_step(const Emitter *emitter)
-{
-    return (has_scalar_tallies(emitter) ? emitter->schedule.width : 1) *
-           (keeps_copies(emitter) ? 1 : emitter->schedule.copies);
-}
-
-/* Gives one copy's values to its Block: one lane of them, or all for a `lane` of -1. */
-static void emit_step(Emitter *emitter, const Instruction *accumulation, int copy, int lane,
-                      Fill fill)
-{
-    const char *operands[MOST_OPERANDS] = {"", "", "0"};
-    for (size_t i = 0; i < MOST_OPERANDS && accumulation->operands[i]; i++) {
-        operands[i] = emit_value(emitter, accumulation->operands[i], copy);
-        if (lane >= 0)
-            operands[i] = FORMAT(emitter, "%s.s%x", operands[i], lane);
-    }
-    if (fill != FILL_WHOLE && lane > 0)
-        operands[1] = FORMAT(emitter, "%s && %d < lanes", operands[1], lane);
-    else if (fill != FILL_WHOLE && lane < 0 && reduces_lanes(emitter))
-        operands[1] = FORMAT(emitter, "%s & (LANE_NUMBERS(char, %d) < (char)lanes)", operands[1],
-                             emitter->schedule.width);
-    const char *name = tally_name(emitter, accumulation, copy);
-    emit_line(emitter, "block%s = step_%s(block%s, %s, %s, %s);", name,
-              suffix_of(emitter, accumulation), name, operands[0], operands[1], operands[2]);
-}
-
-void emit_accumulate(Emitter *emitter, const Instruction *accumulation, Fill fill)
-{
-    int lanes = has_scalar_tallies(emitter) ? emitter->schedule.width : 1;
-    bool overfills = values_per_step(emitter) > accumulation->node->reducer->block_values;
-    for (int copy = 0; copy < emitter->schedule.copies; copy++) {
-        for (int lane = 0; lane < lanes; lane++)
-            emit_step(emitter, accumulation, copy, lanes > 1 ? lane : -1, fill);
-        if (!overfills)
-            continue;
-        const char *name = tally_name(emitter, accumulation, copy),
-                   *suffix = suffix_of(emitter, accumulation);
-        emit_line(emitter, "state%s = absorb_%s(state%s, block%s);", name, suffix, name, name);
-        emit_line(emitter, "block%s = start_%s();", name, suffix);
-    }
-}
-
-const char *emit_reduced(Emitter *emitter, const Instruction *reduced, int copy)
-{
-    const Instruction *accumulation = reduced->operands[0];
-    return FORMAT(emitter, "finish_%s(state%s)", suffix_of(emitter, accumulation),
-                  tally_name(emitter, accumulation, copy));
-}
-
-static void find_tallies(Reduction *reduction)
-{
-    Emitter *emitter = reduction->emitter;
-    EACH_INSTRUCTION (accumulation, emitter->nest) {
-        if (accumulation->kind != INSTRUCTION_ACCUMULATE)
-            continue;
-        Instance instance = instance_of(emitter, accumulation);
-        int64_t bytes = accumulation->node->reducer->state_fields * instance.width *
-                        greater(type_info[instance.element].size, type_info[instance.result].size);
-        reduction->largest_state = greater(reduction->largest_state, bytes);
-        int64_t steps = accumulation->node->reducer->block_values / values_per_step(emitter);
-        reduction->steps_per_block = greater(1, lesser(reduction->steps_per_block, steps));
-        for (int copy = 0; copy < (keeps_copies(emitter) ? emitter->schedule.copies : 1); copy++) {
-            LIST_PUSH(emitter->arena, reduction->tallies,
-                      (Tally){accumulation, tally_name(emitter, accumulation, copy),
-                              suffix_of(emitter, accumulation), reduction->workload.state_bytes});
-            reduction->workload.state_bytes += bytes;
-        }
-    }
-}
-
-/* One line for each tally, with its name for @ and its suffix for $. */
-static void emit_each(const Reduction *reduction, const char *pattern)
-{
-    Emitter *emitter = reduction->emitter;
-    for (size_t i = 0; i < reduction->tallies.count; i++) {
-        const Tally *tally = &reduction->tallies.items[i];
-        Text line = {.arena = emitter->arena};
-        for (const char *next = pattern; *next; next++) {
-            if (*next == '@' || *next == '$')
-                text_add(&line, "%s", *next == '@' ? tally->name : tally->suffix);
-            else
-                text_append(&line, next, 1);
-        }
-        emit_line(emitter, "%s", line.characters);
-    }
-}
 
 /* Each tally has an array of States among the partial results, aligned for any vector. */
 static void emit_partials(const Reduction *reduction)
@@ -185,6 +44,11 @@ static int bits_of(int64_t power_of_two)
     return bits;
 }
 
+static bool has_teams(const Reduction *reduction)
+{
+    return reduction->workload.group_size > 1;
+}
+
 static void begin_long_runs(const Reduction *reduction, const char *kind, int64_t slots)
 {
     Emitter *emitter = reduction->emitter;
@@ -206,8 +70,9 @@ static void begin_teams(const Reduction *reduction, const char *kind, int64_t sl
     Emitter *emitter = reduction->emitter;
     int64_t group_size = reduction->workload.group_size;
     emit_begin_kernel(emitter, kind, divide_up(slots, group_size / team), group_size);
-    emit_line(emitter, "local ulong16 scratch[%d];",
-              (int)divide_up(group_size * reduction->largest_state, SCRATCH_UNIT));
+    if (has_teams(reduction))
+        emit_each(&reduction->tallies,
+                  FORMAT(emitter, "local State_$ shared@[%d];", (int)group_size));
     emit_line(emitter, "const int item = get_local_id(0), teams = %d >> %s;", (int)group_size,
               emit_named(emitter, "team_bits", bits_of(team)));
     if (reduces_lanes(emitter))
@@ -248,20 +113,36 @@ static void begin_slot(const Reduction *reduction, const char *kind, Division di
         emit_lanes(emitter);
     if (reduction->partials)
         emit_partials(reduction);
-    emit_each(reduction, "State_$ state@ = empty_$();");
+    emit_each(&reduction->tallies, "State_$ state@ = empty_$();");
+}
+
+/* Merges a team's States into its first member's, by halves. All the tallies share one loop, since
+ * PoCL's build time doubles with each loop that has a barrier. */
+static void emit_team_merge(const Reduction *reduction)
+{
+    Emitter *emitter = reduction->emitter;
+    emit_line(emitter, "#pragma unroll 1");
+    emit_line(emitter, "for (int keeping = (1 << team_bits) >> 1; keeping > 0; keeping >>= 1) {");
+    emit_line(emitter, "if (member >= keeping && member < 2 * keeping) {");
+    emit_each(&reduction->tallies, "shared@[item] = state@;");
+    emit_line(emitter, "}");
+    emit_line(emitter, "barrier(CLK_LOCAL_MEM_FENCE);");
+    emit_line(emitter, "if (member < keeping) {");
+    emit_each(&reduction->tallies, "state@ = merge_$(state@, shared@[item + keeping * spacing]);");
+    emit_line(emitter, "}");
+    emit_line(emitter, "}");
 }
 
 static void end_slot(const Reduction *reduction, bool is_final)
 {
     Emitter *emitter = reduction->emitter;
-    if (!emitter->target->long_runs)
-        emit_each(reduction, "state@ = merge_team_$(state@, (local State_$ *)scratch + item, "
-                             "member, team_bits, spacing);");
+    if (has_teams(reduction))
+        emit_team_merge(reduction);
     emit_line(emitter, "if (is_active && member == 0) {");
     if (is_final)
         emit_section(emitter, SECTION_EPILOGUE, FILL_EITHER);
     else
-        emit_each(reduction, "partial@[slot] = state@;");
+        emit_each(&reduction->tallies, "partial@[slot] = state@;");
     emit_line(emitter, "}");
     if (emitter->target->long_runs)
         emit_line(emitter, "}");
@@ -288,7 +169,7 @@ static void emit_block(const Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
     const Schedule *schedule = &emitter->schedule;
-    emit_each(reduction, "Block_$ block@ = start_$();");
+    emit_each(&reduction->tallies, "Block_$ block@ = start_$();");
     if (emitter->target->long_runs) {
         if (reduces_lanes(emitter))
             emit_line(emitter, "const %s whole = LESSER(stop, %s / %d);", emitter->index,
@@ -300,7 +181,7 @@ static void emit_block(const Reduction *reduction)
     }
     emit_steps_along_run(reduction, "stop",
                          emitter->target->long_runs ? FILL_PARTIAL : FILL_EITHER);
-    emit_each(reduction, "state@ = absorb_$(state@, block@);");
+    emit_each(&reduction->tallies, "state@ = absorb_$(state@, block@);");
 }
 
 /* Each round fills one Block from one run of the innermost reduced axis. */
@@ -326,7 +207,7 @@ static void emit_steps(const Reduction *reduction, Division division)
     }
     emit_line(emitter, "%s at = next - outer * run;", index);
     emit_line(emitter, "const %s stop = LESSER(run, at + LESSER(end - next, %d << team_bits));",
-              index, (int)reduction->steps_per_block);
+              index, (int)reduction->tallies.steps_per_block);
     emit_block(reduction);
     emit_line(emitter, "next = outer * run + at;");
     emit_line(emitter, "}");
@@ -336,9 +217,9 @@ static void emit_steps(const Reduction *reduction, Division division)
 static void emit_only_step(const Reduction *reduction)
 {
     emit_line(reduction->emitter, "if (is_active) {");
-    emit_each(reduction, "Block_$ block@ = start_$();");
+    emit_each(&reduction->tallies, "Block_$ block@ = start_$();");
     emit_section(reduction->emitter, SECTION_BODY, FILL_EITHER);
-    emit_each(reduction, "state@ = absorb_$(state@, block@);");
+    emit_each(&reduction->tallies, "state@ = absorb_$(state@, block@);");
     emit_line(reduction->emitter, "}");
 }
 
@@ -369,7 +250,7 @@ static void emit_first_kernel(const Reduction *reduction, Division division)
     else
         emit_only_step(reduction);
     if (reduces_lanes(emitter) && !has_scalar_tallies(emitter))
-        emit_each(reduction, "state@ = fold_$(state@);");
+        emit_each(&reduction->tallies, "state@ = fold_$(state@);");
     end_slot(reduction, !reduction->partials);
     emit_end_kernel(emitter, summary(reduction));
 }
@@ -384,7 +265,7 @@ static void emit_merging_kernel(const Reduction *reduction, int64_t parts)
     emit_line(emitter, "#pragma unroll 1");
     emit_line(emitter, "for (%s next = member; next < %s; next += 1 << team_bits) {",
               emitter->index, emit_named(emitter, "parts", parts));
-    emit_each(reduction, "state@ = merge_$(state@, partial@[next * tasks + task]);");
+    emit_each(&reduction->tallies, "state@ = merge_$(state@, partial@[next * tasks + task]);");
     emit_line(emitter, "}");
     end_slot(reduction, true);
     emit_end_kernel(emitter, FORMAT(emitter, "%" PRId64 " part%s of each result", parts,
@@ -399,15 +280,14 @@ void emit_reduce(Emitter *emitter)
                            .tasks = digits_of(emitter, ~reduced, emitter->schedule.width),
                            .steps = digits_of(emitter, reduced, emitter->schedule.width),
 
-                           .largest_state = 1,
-                           .steps_per_block = INT32_MAX};
-    find_tallies(&reduction);
+                           .tallies = tallies_find(emitter)};
     Workload *workload = &reduction.workload;
     workload->tasks = reduction.tasks.total;
     workload->steps = reduction.steps.total;
+    workload->state_bytes = reduction.tallies.total_bytes;
     workload->steps_are_adjacent = reduces_lanes(emitter);
     workload->group_size = power_of_two_within(
-        lesser(target->group_size, target->local_bytes / reduction.largest_state));
+        lesser(target->group_size, target->local_bytes / workload->state_bytes));
     Division division = divide_work(workload, target, true);
 
     /* A whole array always takes both kernels, so that a new length needs no new program. */
@@ -416,7 +296,8 @@ void emit_reduce(Emitter *emitter)
         return;
     }
     int64_t slots = workload->tasks * division.parts;
-    Shape bytes = {1, {divide_up(slots, SCRATCH_UNIT) * SCRATCH_UNIT * workload->state_bytes}};
+    Shape bytes = {1,
+                   {divide_up(slots, STATE_ALIGNMENT) * STATE_ALIGNMENT * workload->state_bytes}};
     reduction.partials = plan_add_buffer(emitter->program->plan, BUFFER_TEMPORARY, 0,
                                          layout_dense(CLAVE_U8, &bytes));
     emit_first_kernel(&reduction, division);

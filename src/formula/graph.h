@@ -38,7 +38,7 @@ typedef struct Mapping {
     AxisMapping axes[CLAVE_MAX_RANK];
 } Mapping;
 
-/* A way to combine many values: a template, as emit_reduce.c describes. */
+/* A way to combine many values: a template, as emit_tally.h describes. */
 typedef struct Reducer {
     const char *name;
     const char *path;

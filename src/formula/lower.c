@@ -130,7 +130,7 @@ static Instruction *compute(Lowering *lowering, const Node *node, const Position
         return lower(lowering, node->operands[0],
                      reshaped(lowering, position, &node->shape, &node->operands[0]->shape));
     case NODE_VIEW:
-        if (node->operands[0]->kind == NODE_CONSTANT)
+        if (node->operands[0]->kind == NODE_CONSTANT && node->operand_count == 1)
             return lower(lowering, node->operands[0], position);
         for (size_t i = 1; i < node->operand_count; i++)
             operands[i] = lower(lowering, node->operands[i], position);
@@ -210,7 +210,8 @@ static void drop_unused(Nest *nest)
     bool *is_used = ARENA_NEW(nest->arena, bool, nest->instructions.count);
     for (size_t id = nest->instructions.count; id--;) {
         const Instruction *instruction = nest->instructions.items[id];
-        is_used[id] |= instruction->kind == INSTRUCTION_STORE;
+        is_used[id] |=
+            instruction->kind == INSTRUCTION_STORE || instruction->kind == INSTRUCTION_REQUIRE;
         for (size_t i = 0; is_used[id] && i < MOST_OPERANDS && instruction->operands[i]; i++)
             is_used[instruction->operands[i]->id] = true;
     }

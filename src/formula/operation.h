@@ -34,8 +34,11 @@ typedef struct Operation {
     double (*on_reals)(double, double);
 } Operation;
 
-#define FOR_INTEGERS(...) [KIND_SIGNED] = {__VA_ARGS__}, [KIND_UNSIGNED] = {__VA_ARGS__}
-#define FOR_NUMBERS(...) FOR_INTEGERS(__VA_ARGS__), [KIND_FLOAT] = {__VA_ARGS__}
+#define FOR_KIND(kind, ...) .code[kind] = {__VA_ARGS__}
+#define FOR_BOOLS(...) FOR_KIND(KIND_BOOL, __VA_ARGS__)
+#define FOR_INTEGERS(...) FOR_KIND(KIND_SIGNED, __VA_ARGS__), FOR_KIND(KIND_UNSIGNED, __VA_ARGS__)
+#define FOR_FLOATS(...) FOR_KIND(KIND_FLOAT, __VA_ARGS__)
+#define FOR_NUMBERS(...) FOR_INTEGERS(__VA_ARGS__), FOR_FLOATS(__VA_ARGS__)
 
 #define INTEGER_HELPERS "formula/kernels/integer.cl"
 #define FLOAT_HELPERS "formula/kernels/float.cl"

@@ -2,7 +2,7 @@
 
 #include "base/integer.h"
 
-enum { MATHS_WEIGHT = 4, REDUCER_WEIGHT = 32 };
+enum { MATHS_WEIGHT = 4, GATHER_WEIGHT = 24, REDUCER_WEIGHT = 32 };
 
 /* Leaves room for a kernel to step a little past the end before it notices. */
 #define LARGEST_NARROW_INDEX (INT32_MAX - (1 << 24))
@@ -106,6 +106,8 @@ static Cost own_cost(const Node *node)
     }
     case NODE_VIEW:
     case NODE_RESHAPE:
+        if (node->operand_count > 1)
+            return (Cost){GATHER_WEIGHT, 0};
         return (Cost){node->operands[0]->kind != NODE_CONSTANT, 0};
     default:
         return (Cost){node->kind == NODE_RANDOM ? 4 * MATHS_WEIGHT : 1, 0};

@@ -32,39 +32,41 @@ static Number number_fmod(const Number *operands)
     return signbit(operands[0].real) ? number_negate(&rest) : rest;
 }
 
-static const Operation operation_abs = {"abs",
-                                        1,
-                                        {[KIND_BOOL] = {"$0"},
-                                         [KIND_SIGNED] = {"as_$T(abs($0))"},
-                                         [KIND_UNSIGNED] = {"$0"},
-                                         [KIND_FLOAT] = {"fabs$F($0)", NULL, "basic"}},
-                                        .on_numbers = number_abs};
+static const Operation operation_abs = {
+    .name = "abs",
+    .arity = 1,
+    FOR_BOOLS("$0"),
+    FOR_KIND(KIND_SIGNED, "as_$T(abs($0))"),
+    FOR_KIND(KIND_UNSIGNED, "$0"),
+    FOR_FLOATS("fabs$F($0)", NULL, "basic"),
+    .on_numbers = number_abs,
+};
 
 static const Operation operation_sign = {
-    "sign",
-    1,
-    {FOR_INTEGERS("as_$T(($0 < ($T)0) - ($0 > ($T)0))"),
-     [KIND_FLOAT] = {"$0 > ($T)0 ? ($T)1 : $0 < ($T)0 ? ($T)(-1) : $0 + ($T)0"}},
-    .on_numbers = number_sign};
+    .name = "sign",
+    .arity = 1,
+    FOR_INTEGERS("as_$T(($0 < ($T)0) - ($0 > ($T)0))"),
+    FOR_FLOATS("$0 > ($T)0 ? ($T)1 : $0 < ($T)0 ? ($T)(-1) : $0 + ($T)0"),
+    .on_numbers = number_sign,
+};
 
 static const Operation operation_fmod = {
-    "fmod",
-    2,
-    {FOR_INTEGERS("$0 % safe_divisor_$T($1)", INTEGER_HELPERS), [KIND_FLOAT] = {"fmod$F($0, $1)",
-                                                                                NULL, "basic"}},
+    .name = "fmod",
+    .arity = 2,
+    FOR_INTEGERS("$0 % safe_divisor_$T($1)", INTEGER_HELPERS),
+    FOR_FLOATS("fmod$F($0, $1)", NULL, "basic"),
     .widens_bool = true,
-    .on_numbers = number_fmod};
+    .on_numbers = number_fmod,
+};
 
 /* ---- Rounding -------------------------------------------------------------------------------- */
 
-#define ROUNDING(name)                                                                             \
-    {                                                                                              \
-#name, 1, {[KIND_FLOAT] = {#name "$F($0)", NULL, "basic" } }, .on_real = name              \
-    }
+#define ROUNDING(function)                                                                         \
+    .name = #function, 1, FOR_FLOATS(#function "$F($0)", NULL, "basic"), .on_real = function
 
-const Operation operation_floor = ROUNDING(floor);
-static const Operation operation_ceil = ROUNDING(ceil), operation_trunc = ROUNDING(trunc),
-                       operation_rint = ROUNDING(rint);
+const Operation operation_floor = {ROUNDING(floor)};
+static const Operation operation_ceil = {ROUNDING(ceil)}, operation_trunc = {ROUNDING(trunc)},
+                       operation_rint = {ROUNDING(rint)};
 
 static Value build_rounding(const Call *call)
 {
@@ -137,17 +139,13 @@ static Number number_isfinite(const Number *x)
     return number_bool(isfinite(x->real));
 }
 
-#define TEST(name, for_others, for_floats)                                                         \
-    {                                                                                              \
-#name, 1,                                                                                  \
-            {[KIND_BOOL] = {for_others }, FOR_INTEGERS(for_others),                                \
-                            [KIND_FLOAT] = {"CONVERT($R, " for_floats ")" } }, .gives_bool = true, \
-                            .on_numbers = number_##name                                            \
-    }
+#define TEST(function, for_others, for_floats)                                                     \
+    .name = #function, 1, FOR_BOOLS(for_others), FOR_INTEGERS(for_others),                         \
+    FOR_FLOATS("CONVERT($R, " for_floats ")"), .gives_bool = true, .on_numbers = number_##function
 
-const Operation operation_isnan = TEST(isnan, "($R)0", "$0 != $0");
-static const Operation operation_isinf = TEST(isinf, "($R)0", "fabs($0) == ($T)INFINITY");
-static const Operation operation_isfinite = TEST(isfinite, "($R)(-1)", "fabs($0) < ($T)INFINITY");
+const Operation operation_isnan = {TEST(isnan, "($R)0", "$0 != $0")};
+static const Operation operation_isinf = {TEST(isinf, "($R)0", "fabs($0) == ($T)INFINITY")};
+static const Operation operation_isfinite = {TEST(isfinite, "($R)(-1)", "fabs($0) < ($T)INFINITY")};
 
 static const Function functions[] = {
     {"abs", "x", "The size, without the sign.", "abs([-2, 3])", "2 3", build_operation,

@@ -1,13 +1,13 @@
 /* Reducers whose whole state is one value. */
 #if defined(VARIANT_prod)
 #define IDENTITY 1
-#define COMBINE(a, b) a *b
+#define COMBINE(a, b) (a) * (b)
 #elif defined(VARIANT_any)
 #define IDENTITY 0
 #define COMBINE(a, b) a | b
 #elif defined(VARIANT_all)
 #define IDENTITY (-1)
-#define COMBINE(a, b) a &b
+#define COMBINE(a, b) (a) & (b)
 #elif defined(VARIANT_min)
 #define IDENTITY FACT(ELEMENT, GREATEST)
 #define COMBINE(a, b) (b < a) | (b != b) ? b : a

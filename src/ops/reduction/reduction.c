@@ -9,22 +9,18 @@
 
 enum { ANY_NUMBER = 1024 };
 
-#define PLAIN(name)                                                                                \
-    {                                                                                              \
-        name, "ops/reduction/plain.cl", 1, ANY_NUMBER                                              \
-    }
-#define POSITION(name)                                                                             \
-    {                                                                                              \
-        name, "ops/reduction/extreme_position.cl", 2, ANY_NUMBER                                   \
-    }
+#define PLAIN(name) name, "ops/reduction/plain.cl", 1, ANY_NUMBER
+#define POSITION(name) name, "ops/reduction/extreme_position.cl", 2, ANY_NUMBER
 
 static const Reducer integer_sum = {"sum", "ops/reduction/integer_sum.cl", 1, 128};
 static const Reducer float_sum = {"sum", "ops/reduction/float_sum.cl", 2, 24};
 static const Reducer squared_deviations = {"deviations", "ops/reduction/deviations.cl", 5, 16};
-static const Reducer product = PLAIN("prod"), any_true = PLAIN("any"), all_true = PLAIN("all");
-static const Reducer least = PLAIN("min"), greatest = PLAIN("max");
-static const Reducer least_number = PLAIN("nanmin"), greatest_number = PLAIN("nanmax");
-static const Reducer least_position = POSITION("argmin"), greatest_position = POSITION("argmax");
+static const Reducer product = {PLAIN("prod")}, any_true = {PLAIN("any")},
+                     all_true = {PLAIN("all")};
+static const Reducer least = {PLAIN("min")}, greatest = {PLAIN("max")};
+static const Reducer least_number = {PLAIN("nanmin")}, greatest_number = {PLAIN("nanmax")};
+static const Reducer least_position = {POSITION("argmin")},
+                     greatest_position = {POSITION("argmax")};
 
 typedef struct Range Range;
 
@@ -311,11 +307,7 @@ static Value build_dot(const Call *call)
 #define MASKED AXES ", where=true"
 #define SPREAD MASKED ", ddof=0"
 #define PAIRED "a, b=None, *, axis=None, keepdims=false"
-#define AS(...)                                                                                    \
-    build_reduction, &(const Reduction)                                                            \
-    {                                                                                              \
-        __VA_ARGS__                                                                                \
-    }
+#define AS(...) build_reduction, (&(const Reduction){__VA_ARGS__})
 
 static const Function functions[] = {
     {"sum", MASKED, "The total. Integers add up in 64 bits.", "sum([[1, 2], [3, 4]], axis=0)",

@@ -1,0 +1,42 @@
+/* What check.c, which walks the syntax, shares with names.c, which says what names mean. */
+#ifndef CLAVE_FORMULA_CHECKER_H
+#define CLAVE_FORMULA_CHECKER_H
+
+#include "formula/check.h"
+#include "formula/syntax.h"
+
+/* The names of one formula: the main one, or one that stands for an input. */
+typedef struct Scope {
+    Map values, definitions;
+    LIST(const char *) value_names, definition_names;
+    bool has_variable_numbers;
+    /* While a definition is being inlined: */
+    const Syntax *heading;
+    const Value *arguments;
+} Scope;
+
+typedef struct Definition {
+    const Syntax *heading, *body;
+    bool is_being_inlined;
+} Definition;
+
+typedef struct Checker {
+    Graph *graph;
+    Arena *arena;
+    Catalogue catalogue;
+    const Request *request;
+    Map input_values;
+    Scope *scope;
+    size_t depth, evaluations;
+} Checker;
+
+/* With several results, the value is a sequence of them. */
+Value checker_evaluate_formula(Checker *checker, Scope *scope, const char *text, const char *name,
+                               size_t *result_count);
+
+Value checker_literal(Checker *checker, Number number);
+/* A parameter, an assigned name, an input, a constant or a type: the first that there is. */
+Value checker_look_up(Checker *checker, const char *name);
+_Noreturn void checker_fail_unknown_function(const Checker *checker, const Syntax *call);
+
+#endif
