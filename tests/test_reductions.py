@@ -160,7 +160,8 @@ def test_dot(context):
 
 def test_reductions_feed_each_other(each_shape):
     a = np.random.default_rng(8).normal(5, 2, (300, 70))
-    text = "z = (a - mean(a, axis=0)) / std(a, axis=0); z, max(abs(z), axis=1) - mean(z*z), a[argmax(a[:, 0])]"
+    text = "z = (a - mean(a, axis=0)) / std(a, axis=0);"
+    text += "z, max(abs(z), axis=1) - mean(z*z), a[argmax(a[:, 0])]"
     z = (a - a.mean(0)) / a.std(0)
     expected = z, abs(z).max(1) - (z * z).mean(), a[a[:, 0].argmax()]
     for result, values in zip(each_shape.evaluate(text, a=a), expected, strict=True):

@@ -5,11 +5,11 @@
 
 static void reserve(Text *text, size_t more)
 {
-    if (text->capacity - text->length > more)
+    if (text->characters && text->capacity - text->length > more)
         return;
     size_t capacity = 2 * text->length + more + 16;
     char *characters = arena_allocate(text->arena, capacity, 1);
-    if (text->length)
+    if (text->characters)
         memcpy(characters, text->characters, text->length);
     text->characters = characters;
     text->capacity = capacity;

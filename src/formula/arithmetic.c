@@ -88,10 +88,11 @@ static Node *add_applied(Graph *graph, const Operation *operation, Node **operan
         graph, (Node){NODE_APPLY, type, shape, operands, operation->arity, .operation = operation});
 }
 
-static Node *apply_in_common_type(Graph *graph, const Operation *operation, Node *const *operands)
+static Node *apply_in_common_type(Graph *graph, const Operation *operation, Node *const *operands,
+                                  size_t count)
 {
-    clave_type type = graph_common_type(graph, operands, operation->arity);
-    bool is_on_host = are_numbers(operands, operation->arity);
+    clave_type type = graph_common_type(graph, operands, count);
+    bool is_on_host = are_numbers(operands, count);
     if (operation->needs_float && !type_is_float(type))
         type = graph->default_float;
     if (type == CLAVE_BOOL && (operation->widens_bool || is_on_host))
@@ -104,7 +105,7 @@ static Node *apply_in_common_type(Graph *graph, const Operation *operation, Node
     if (is_on_host)
         return graph_compute(graph, operation, operands);
     Node *converted[MOST_OPERANDS];
-    for (size_t i = 0; i < operation->arity; i++)
+    for (size_t i = 0; i < count; i++)
         converted[i] = graph_convert(graph, operands[i], type);
     return add_applied(graph, operation, converted, operation->gives_bool ? CLAVE_BOOL : type);
 }
@@ -119,7 +120,7 @@ static Node *compare_integers(Graph *graph, const Operation *operation, Node *co
             sides[i] = graph_array(graph, sides[i]);
     }
     if (!type_is_float(graph_common_type(graph, sides, 2)))
-        return apply_in_common_type(graph, operation, sides);
+        return apply_in_common_type(graph, operation, sides, 2);
     size_t signed_side = sides[0]->type == CLAVE_U64;
     Node *zero = graph_literal(graph, number_integer(0));
     Node *is_negative = graph_binary(graph, &operation_less, sides[signed_side], zero);
@@ -127,25 +128,20 @@ static Node *compare_integers(Graph *graph, const Operation *operation, Node *co
     signs[signed_side] = graph_literal(graph, number_integer(-1));
     sides[signed_side] = graph_cast(graph, sides[signed_side], CLAVE_U64);
     return graph_select(graph, is_negative, graph_compute(graph, operation, signs),
-                        apply_in_common_type(graph, operation, sides));
-}
-
-Node *graph_apply(Graph *graph, const Operation *operation, Node *const *operands)
-{
-    if (operation->gives_bool && operation->arity == 2 && type_is_integer(operands[0]->type) &&
-        type_is_integer(operands[1]->type))
-        return compare_integers(graph, operation, operands);
-    return apply_in_common_type(graph, operation, operands);
+                        apply_in_common_type(graph, operation, sides, 2));
 }
 
 Node *graph_unary(Graph *graph, const Operation *operation, Node *a)
 {
-    return graph_apply(graph, operation, (Node *[]){a, a});
+    return apply_in_common_type(graph, operation, &a, 1);
 }
 
 Node *graph_binary(Graph *graph, const Operation *operation, Node *a, Node *b)
 {
-    return graph_apply(graph, operation, (Node *[]){a, b});
+    Node *operands[] = {a, b};
+    if (operation->gives_bool && type_is_integer(a->type) && type_is_integer(b->type))
+        return compare_integers(graph, operation, operands);
+    return apply_in_common_type(graph, operation, operands, 2);
 }
 
 Node *graph_select(Graph *graph, Node *condition, Node *a, Node *b)

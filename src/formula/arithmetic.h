@@ -25,7 +25,6 @@ Node *graph_fill(Graph *graph, Node *value, clave_type type, const Shape *shape)
 /* Whether each element is not zero. */
 Node *graph_truth(Graph *graph, Node *node);
 
-Node *graph_apply(Graph *graph, const Operation *operation, Node *const *operands);
 Node *graph_unary(Graph *graph, const Operation *operation, Node *a);
 Node *graph_binary(Graph *graph, const Operation *operation, Node *a, Node *b);
 Node *graph_select(Graph *graph, Node *condition, Node *a, Node *b);

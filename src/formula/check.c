@@ -256,12 +256,13 @@ Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request)
                    "clave_formula_run",
                    count, request->result_count);
     checker.scope = &scope;
+    size_t item_count;
+    const Value *items = own > 1 ? value_items(&last, &item_count) : &last;
     Node **results = ARENA_NEW(graph->arena, Node *, count);
     for (size_t i = 0; i < count; i++) {
         graph->place = (Place){0};
-        Value value = i >= own  ? checker_look_up(&checker, request->added_results[i - own])
-                      : own > 1 ? last.items[i]
-                                : last;
+        Value value =
+            i < own ? items[i] : checker_look_up(&checker, request->added_results[i - own]);
         results[i] = fit_to_output(graph, &value, request->outputs ? request->outputs[i] : NULL);
     }
     return results;

@@ -176,7 +176,7 @@ Digits digits_of(const Emitter *emitter, unsigned axes, int64_t lane_step)
 void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number)
 {
     const char *rest = number;
-    unsigned declared = 0;
+    bool is_declared[MOST_AXES] = {false};
     for (int i = 0; i < digits->count; i++) {
         const Digit *digit = &digits->items[i];
         const char *value = rest;
@@ -191,11 +191,11 @@ void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number
         }
         if (digit->step > 1)
             value = FORMAT(emitter, "%s * %" PRId64, value, digit->step);
-        if (has_axis(declared, digit->axis))
+        if (is_declared[digit->axis])
             emit_line(emitter, "i%d += %s;", digit->axis, value);
         else
             emit_line(emitter, "%s i%d = %s;", emitter->index, digit->axis, value);
-        declared |= 1u << digit->axis;
+        is_declared[digit->axis] = true;
     }
 }
 

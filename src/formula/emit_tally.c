@@ -15,8 +15,8 @@ bool has_scalar_tallies(const Emitter *emitter)
 
 static Instance instance_of(const Emitter *emitter, const Instruction *accumulation)
 {
-    return (Instance){accumulation->operands[0]->type, accumulation->type,
-                      has_scalar_tallies(emitter) ? 1 : emitter->schedule.width,
+    return (Instance){type_info[accumulation->node->operands[0]->type].computes_as,
+                      accumulation->type, has_scalar_tallies(emitter) ? 1 : emitter->schedule.width,
                       accumulation->node->reducer->name};
 }
 

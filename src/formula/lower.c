@@ -106,7 +106,7 @@ static Instruction *combine(const Lowering *lowering, const Node *node, Instruct
     Instruction instruction = {kind, type_info[node->type].computes_as, .node = node};
     memcpy(instruction.operands, operands, node->operand_count * sizeof *operands);
     if (kind == INSTRUCTION_CODE) {
-        clave_type type = operands[node->operand_count - 1]->type;
+        clave_type type = node->operands[node->operand_count - 1]->type;
         instruction.code = &node->operation->code[type_info[type].kind];
     }
     return nest_add(lowering->nest, instruction);

@@ -67,7 +67,7 @@ typedef struct Nest {
          next++)
 
 /* Later passes are lowered first, since they decide which of this pass's roots need a buffer. */
-void nest_lower(Nest *nest, Passes *passes, size_t pass);
+void nest_lower(Nest *nest, Passes *passes, size_t index);
 
 /* Fills in the plan's hazards. */
 void nest_find_hazards(Plan *plan, const Nest *nests, size_t count);

@@ -123,7 +123,7 @@ const Operation operation_minimum = {
     .arity = 2,
     FOR_BOOLS("$0 & $1"),
     FOR_INTEGERS("$0 < $1 ? $0 : $1"),
-    FOR_FLOATS("($0 < $1) | ($0 != $0) ? $0 : $1"),
+    FOR_FLOATS("(($0 < $1) | ($0 != $0)) ? $0 : $1"),
     .on_numbers = number_minimum,
 };
 
@@ -132,7 +132,7 @@ const Operation operation_maximum = {
     .arity = 2,
     FOR_BOOLS("$0 | $1"),
     FOR_INTEGERS("$0 > $1 ? $0 : $1"),
-    FOR_FLOATS("($0 > $1) | ($0 != $0) ? $0 : $1"),
+    FOR_FLOATS("(($0 > $1) | ($0 != $0)) ? $0 : $1"),
     .on_numbers = number_maximum,
 };
 

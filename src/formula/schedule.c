@@ -165,7 +165,7 @@ static int last_reduced_axis(const Nest *nest)
     return axis;
 }
 
-static void fit_to_shape(const Nest *nest, Schedule *schedule)
+static void fit_to_shape(const Nest *nest, const Target *target, Schedule *schedule)
 {
     int inner = schedule->lane_axis;
     /* Rows too short for a vector, such as a pixel's channels: the lanes take a row each. */
@@ -184,6 +184,10 @@ static void fit_to_shape(const Nest *nest, Schedule *schedule)
     int across = crossing_axis(nest, inner);
     if (across == NO_AXIS || unroll_whole(nest, schedule, across))
         return;
+    /* Unaligned vectors move an element at a time, and then narrower tiles coalesce better. */
+    if (target->align_vectors && schedule->width > 2 &&
+        (nest->lengths[inner] % schedule->width || nest->lengths[across] % schedule->width))
+        schedule->width /= 2;
     int width = schedule->width;
     while (width * nest->instructions.count > MOST_UNROLLED_INSTRUCTIONS / 2)
         width /= 2;
@@ -215,7 +219,7 @@ Schedule schedule_nest(Nest *nest, const Target *target)
     for (int axis = 0; axis < nest->axis_count; axis++)
         size *= nest->lengths[axis];
     if (nest->axis_count > 1 && size >= SMALLEST_FITTED_DOMAIN)
-        fit_to_shape(nest, &schedule);
+        fit_to_shape(nest, target, &schedule);
     hoist(nest, &schedule, target);
     return schedule;
 }

@@ -9,7 +9,7 @@
 
 static const char gpu_shape[] =
     "long_runs=0 group_size=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
-    "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=16 "
+    "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
     "share_memory=0 staging_threads=8 staging_bytes=2097152";
 
 static const char cpu_shape[] =

@@ -7,10 +7,11 @@
 Value build_operation(const Call *call)
 {
     const Operation *operation = call->function->detail;
-    Node *operands[MOST_OPERANDS];
-    for (size_t i = 0; i < operation->arity; i++)
-        operands[i] = value_node(call->graph, &call->arguments[i]);
-    return value_of(graph_apply(call->graph, operation, operands));
+    Graph *graph = call->graph;
+    Node *a = value_node(graph, &call->arguments[0]);
+    return value_of(operation->arity == 1 ? graph_unary(graph, operation, a)
+                                          : graph_binary(graph, operation, a,
+                                                         value_node(graph, &call->arguments[1])));
 }
 
 /* ---- Signs and remainders -------------------------------------------------------------------- */

@@ -10,16 +10,16 @@
 #define COMBINE(a, b) (a) & (b)
 #elif defined(VARIANT_min)
 #define IDENTITY FACT(ELEMENT, GREATEST)
-#define COMBINE(a, b) (b < a) | (b != b) ? b : a
+#define COMBINE(a, b) ((b < a) | (b != b)) ? b : a
 #elif defined(VARIANT_max)
 #define IDENTITY FACT(ELEMENT, LEAST)
-#define COMBINE(a, b) (b > a) | (b != b) ? b : a
+#define COMBINE(a, b) ((b > a) | (b != b)) ? b : a
 #elif defined(VARIANT_nanmin)
 #define IDENTITY NAN
-#define COMBINE(a, b) (b < a) | (a != a) ? b : a
+#define COMBINE(a, b) ((b < a) | (a != a)) ? b : a
 #elif defined(VARIANT_nanmax)
 #define IDENTITY NAN
-#define COMBINE(a, b) (b > a) | (a != a) ? b : a
+#define COMBINE(a, b) ((b > a) | (a != a)) ? b : a
 #endif
 
 typedef T NAME(Block);
