@@ -175,6 +175,15 @@ def test_lanes_past_the_end_raise_no_fault(each_shape):
     assert (result[0].tolist(), result[1]) == ([0, 1, 2], 3)
 
 
+def test_stale_memory_past_the_end_is_never_an_address(each_shape):
+    """The checked indices go to a temporary, which comes from a pool of large values."""
+    a, i = each_shape.upload(np.arange(9.0)), each_shape.upload(np.array([8, 0, 3, 1, 2]))
+    stale = [each_shape.upload(np.full(32, 2**31 - 9)) for _ in range(8)]
+    del stale
+    whole, first = each_shape.evaluate("b = a[i]; b, b[:1]", a=a, i=i)
+    assert (whole.tolist(), first.tolist()) == ([8, 0, 3, 1, 2], [8])
+
+
 @pytest.mark.parametrize("options", [{"f32": "maybe"}, {"memory_limit": "lots"}, {"colour": "red"}])
 def test_bad_options(options):
     with pytest.raises(ClaveError, match=next(iter(options))[:3]):

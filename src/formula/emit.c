@@ -11,6 +11,7 @@ void emit_nest(ProgramText *program, const Nest *nest, const Schedule *schedule)
                        nest,        *schedule, type_info[nest->index_type].opencl};
     size_t maths_calls = 0;
     EACH_INSTRUCTION (instruction, nest) {
+        emitter.has_gathers |= instruction->kind == INSTRUCTION_GATHER;
         if (instruction->code && instruction->code->maths)
             maths_calls += (size_t)emit_copies(&emitter, instruction) * (nest->reduces ? 2 : 1);
     }

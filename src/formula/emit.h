@@ -2,8 +2,8 @@
  *
  * In a kernel, i0 i1 ... are the coordinates and n0 n1 ... the lengths. Every value is a vector
  * along the lane axis, of which the first `lanes` are inside the array. The other lanes hold no
- * meaning, but are safe to compute with: their coordinates repeat the last, and indices that were
- * loaded are checked like any others. */
+ * meaning, but are safe to compute with: their coordinates, and any indices loaded for them, repeat
+ * the last. */
 #ifndef CLAVE_FORMULA_EMIT_H
 #define CLAVE_FORMULA_EMIT_H
 
@@ -21,6 +21,7 @@ typedef struct Emitter {
     const Nest *nest;
     Schedule schedule;
     const char *index; /* the C type of positions */
+    bool has_gathers;
     Launch *launch;
     Text body;
     int depth;

@@ -278,12 +278,13 @@ static void store_copy(Emitter *emitter, const Instruction *store, int copy, Fil
 /* ---- Sections -------------------------------------------------------------------------------- */
 
 /* Some accesses are the same however full the vector is. Among them is an aligned load, which can
- * safely run past the end of the array, since buffers are padded. */
+ * safely run past the end of the array, since buffers are padded, unless what it finds there
+ * might be used as an address. */
 static bool depends_on_fill(const Emitter *emitter, const Instruction *access)
 {
     int64_t stride = lane_stride(emitter, access);
-    return stride &&
-           !(stride == 1 && access->kind == INSTRUCTION_LOAD && can_align(emitter, access));
+    return stride && !(stride == 1 && access->kind == INSTRUCTION_LOAD && !emitter->has_gathers &&
+                       can_align(emitter, access));
 }
 
 static void emit_access(Emitter *emitter, const Instruction *access, Fill fill)
