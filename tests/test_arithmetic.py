@@ -189,6 +189,13 @@ def test_powers(context):
         context.evaluate("2 ** (n - 2)", n=n)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_powers_that_fit_are_exact(each_shape, dtype):
+    a, n = np.array([[2, 4, 4, 10, 3, -2, 9, 0.5], [-2, -2, 11, 7, 12, -3, 0.5, -20]], dtype)
+    expected = np.array([0.25, 0.0625, 4**11, 1e7, 3**12, -0.125, 3, 2**20], dtype)
+    assert_same(each_shape.evaluate("a ** n", a=a, n=n), expected)
+
+
 def test_round_to_decimals(context):
     a, n = np.random.default_rng(2).normal(0, 100, 500), np.arange(-250, 250)
     assert_all_same(

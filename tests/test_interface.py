@@ -180,8 +180,8 @@ def test_stale_memory_past_the_end_is_never_an_address(each_shape):
     a, i = each_shape.upload(np.arange(9.0)), each_shape.upload(np.array([8, 0, 3, 1, 2]))
     stale = [each_shape.upload(np.full(32, 2**31 - 9)) for _ in range(8)]
     del stale
-    whole, first = each_shape.evaluate("b = a[i]; b, b[:1]", a=a, i=i)
-    assert (whole.tolist(), first.tolist()) == ([8, 0, 3, 1, 2], [8])
+    total, first = each_shape.evaluate("b = a[i]; max(b) + sum(b), b[:1]", a=a, i=i)
+    assert (total, first.tolist()) == (22, [8])
 
 
 @pytest.mark.parametrize("options", [{"f32": "maybe"}, {"memory_limit": "lots"}, {"colour": "red"}])

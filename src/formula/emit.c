@@ -12,7 +12,7 @@ void emit_nest(ProgramText *program, const Nest *nest, const Schedule *schedule)
     size_t maths_calls = 0;
     EACH_INSTRUCTION (instruction, nest) {
         emitter.has_gathers |= instruction->kind == INSTRUCTION_GATHER;
-        if (instruction->code && instruction->code->maths)
+        if (instruction->code && program_has_own_maths(program, instruction->code))
             maths_calls += (size_t)emit_copies(&emitter, instruction) * (nest->reduces ? 2 : 1);
     }
     program_prepare(program, maths_calls, schedule->width);

@@ -70,7 +70,9 @@ static const char *placeholder(Emitter *emitter, const Instruction *instruction,
     case 'R':
         return emit_vector_type(emitter, instruction->type);
     case 'F':
-        return emitter->target->own_maths ? FORMAT(emitter, "_%s", type_info[type].name) : "";
+        return program_has_own_maths(emitter->program, instruction->code)
+                   ? FORMAT(emitter, "_%s", type_info[type].name)
+                   : "";
     default:
         return emit_value(emitter, instruction->operands[letter - '0'], copy);
     }
@@ -86,8 +88,7 @@ static const char *code(Emitter *emitter, const Instruction *instruction, int co
     if (fast_text && emitter->program->plan->is_fast_math && type == CLAVE_F32 &&
         !emitter->target->own_maths)
         text = fast_text;
-    if (instruction->code->maths)
-        program_include_maths(emitter->program, instruction->code->maths, type);
+    program_include_maths(emitter->program, instruction->code, type);
     if (instruction->code->helper)
         instantiate(emitter, instruction->code->helper, type, instruction->type);
     Text expression = {.arena = emitter->arena};

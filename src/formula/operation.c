@@ -60,11 +60,12 @@ const Operation operation_remainder = {
     .on_numbers = number_remainder,
 };
 
+/* NVIDIA's pow misses results that a float holds exactly, such as 4 ** -2. */
 const Operation operation_power = {
     .name = "**",
     .arity = 2,
     FOR_INTEGERS("power_$T($0, $1)", INTEGER_HELPERS),
-    FOR_FLOATS("pow$F($0, $1)", NULL, "pow"),
+    FOR_FLOATS("pow$F($0, $1)", NULL, "pow", .distrusts_driver = true),
     .widens_bool = true,
     .on_numbers = number_power,
 };

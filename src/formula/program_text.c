@@ -54,11 +54,17 @@ void program_include(ProgramText *program, const char *path)
         paste(program, path, false);
 }
 
-void program_include_maths(ProgramText *program, const char *family, clave_type type)
+bool program_has_own_maths(const ProgramText *program, const Code *code)
 {
-    if (program->target->own_maths)
+    return code->maths &&
+           (program->target->own_maths || (code->distrusts_driver && !program->plan->is_fast_math));
+}
+
+void program_include_maths(ProgramText *program, const Code *code, clave_type type)
+{
+    if (program_has_own_maths(program, code))
         program_include(program, text_format(&program->plan->arena, "formula/maths/%s_%s.cl",
-                                             family, type_info[type].name));
+                                             code->maths, type_info[type].name));
 }
 
 const char *program_instantiate(ProgramText *program, const char *path, Instance instance)
@@ -116,7 +122,7 @@ void program_finish(ProgramText *program)
 
 void program_prepare(ProgramText *program, size_t maths_calls, int width)
 {
-    bool needs_maths = maths_calls && program->target->own_maths;
+    bool needs_maths = maths_calls > 0;
     bool is_inlined = maths_calls <= MOST_INLINED_MATHS;
     if (program->kernels.length > MOST_KERNEL_TEXT ||
         (needs_maths && program->maths_lanes && (program->maths_lanes != width || !is_inlined)))

@@ -18,12 +18,15 @@ typedef struct ProgramText {
     size_t kernel_count;
 } ProgramText;
 
-/* Moves on to a new program if the current one cannot take a kernel with these calls of maths. */
+/* Moves on to a new program if the current one cannot take a kernel with so many calls of
+ * Clave's maths. */
 void program_prepare(ProgramText *program, size_t maths_calls, int width);
 void program_finish(ProgramText *program);
 
 void program_include(ProgramText *program, const char *path);
-void program_include_maths(ProgramText *program, const char *family, clave_type type);
+/* Whether the code calls Clave's maths, and not the driver's. */
+bool program_has_own_maths(const ProgramText *program, const Code *code);
+void program_include_maths(ProgramText *program, const Code *code, clave_type type);
 
 typedef struct Instance {
     clave_type element, result;
