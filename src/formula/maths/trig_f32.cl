@@ -75,39 +75,23 @@ INLINE vi32 is_odd_quadrant_f32(vu32 quadrant)
     return VECTOR(as_int)(quadrant << 31) < 0;
 }
 
-// The sine of x >= 0 plus some quarter turns. It drops the low parts that tan needs, which costs
-// an ULP and is a good deal faster.
-INLINE vf32 turned_sin_f32(vf32 x, uint turns)
+INLINE vf32 sin_in_quadrant_f32(pair_f32 rest, vu32 quadrant)
 {
-    vf32 rounded = fused_f32(x, TWO_OVER_PI_F32, ROUNDER_F32);
-    vf32 minus_turns = ROUNDER_F32 - rounded;
-    vf32 rest = fused_f32(minus_turns, HALF_PI_HIGH_F32, x);
-    rest = fused_f32(minus_turns, HALF_PI_LOW_F32, rest);
-    rest = fused_f32(minus_turns, HALF_PI_LOWEST_F32, rest);
-    vu32 quadrant = bits_f32(rounded);
-
-    vi32 huge = x > HUGE_ANGLE_F32;
-    if (any_lane_f32(huge)) {
-        angle_f32 careful = reduce_huge_angle_f32(x);
-        rest = huge ? careful.rest.high + careful.rest.low : rest;
-        quadrant = huge ? careful.quadrant : quadrant;
-    }
-    quadrant += turns;
-    vf32 square = rest * rest;
-    vf32 sine = fma(rest * square, POLYNOMIAL_F32(square, sin_terms_f32), rest);
-    vf32 slope = fused_f32(square, POLYNOMIAL_F32(square, cos_terms_f32), -0.5f);
-    vf32 cosine = fused_f32(square, slope, 1.0f);
-    return flip_sign_f32(is_odd_quadrant_f32(quadrant) ? cosine : sine, quadrant << 30);
+    pair_f32 sine = reduced_sin_f32(rest), cosine = reduced_cos_f32(rest);
+    vf32 result = is_odd_quadrant_f32(quadrant) ? cosine.high + cosine.low : sine.high + sine.low;
+    return flip_sign_f32(result, quadrant << 30);
 }
 
 MATHS vf32 sin_f32(vf32 x)
 {
-    return flip_sign_f32(turned_sin_f32(fabs(x), 0), bits_f32(x));
+    angle_f32 angle = reduce_angle_f32(fabs(x));
+    return flip_sign_f32(sin_in_quadrant_f32(angle.rest, angle.quadrant), bits_f32(x));
 }
 
 MATHS vf32 cos_f32(vf32 x)
 {
-    return turned_sin_f32(fabs(x), 1);
+    angle_f32 angle = reduce_angle_f32(fabs(x));
+    return sin_in_quadrant_f32(angle.rest, angle.quadrant + 1);
 }
 
 MATHS vf32 tan_f32(vf32 x)
