@@ -10,10 +10,15 @@ TESTS = Path(__file__).resolve().parent
 os.environ.setdefault("CLAVE_CACHE_DIR", str(TESTS.parent / "build" / "test-cache"))
 os.environ.setdefault("POCL_CACHE_DIR", str(TESTS.parent / "build" / "test-cache-pocl"))
 
-# For the programs that tests start, if they were built with the sanitizers. A short quarantine
-# keeps freed memory from looking like growth.
-os.environ["ASAN_OPTIONS"] = "detect_leaks=1:quarantine_size_mb=4"
-os.environ["LSAN_OPTIONS"] = f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0"
+
+@pytest.fixture(scope="session", autouse=True)
+def leak_checks():
+    """For the programs that tests start, if they were built with the sanitizers.
+
+    A short quarantine keeps freed memory from looking like growth.
+    """
+    os.environ["ASAN_OPTIONS"] = "detect_leaks=1:quarantine_size_mb=4"
+    os.environ["LSAN_OPTIONS"] = f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0"
 
 
 def tuned_context(tuning, **options):
