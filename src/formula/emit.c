@@ -52,9 +52,7 @@ static void count_traffic(const Emitter *emitter, const PlanBuffer *buffer)
     EACH_INSTRUCTION (access, nest) {
         if (access->buffer != buffer)
             continue;
-        int64_t touched = type_info[access->type].size;
-        for (int axis = 0; axis < nest->axis_count; axis++)
-            touched *= has_axis(access->varies, axis) ? nest->lengths[axis] : 1;
+        int64_t touched = type_info[access->type].size * nest_size(nest, access->varies);
         int64_t *total = access->kind == INSTRUCTION_STORE ? &written : &read;
         *total = lesser(bytes, *total + touched);
     }

@@ -14,6 +14,9 @@ void emit_nest(ProgramText *program, const Nest *nest, const Schedule *schedule)
 
 /* ---- Shared by the emit_*.c files ------------------------------------------------------------ */
 
+/* A CPU's work-items for each core, to even out their finishing times. */
+enum { RUNS_PER_UNIT = 32 };
+
 typedef struct Emitter {
     Arena *arena;
     ProgramText *program;

@@ -9,7 +9,6 @@
 
 enum {
     RUN_VECTORS = 1024,
-    RUNS_PER_UNIT = 32,         /* work-items for each core, to even out their finishing times */
     FEWEST_RUN_ELEMENTS = 8192, /* worth waking another core for */
 };
 
@@ -101,9 +100,7 @@ static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, 
 
 void emit_map(Emitter *emitter)
 {
-    int64_t run, size = 1;
-    for (int axis = 0; axis < emitter->nest->axis_count; axis++)
-        size *= emitter->nest->lengths[axis];
+    int64_t run, size = nest_size(emitter->nest, ~0u);
     Digits digits = task_digits(emitter, &run);
     if (emitter->target->long_runs)
         emit_long_runs(emitter, &digits, run, size);

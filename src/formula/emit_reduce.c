@@ -8,13 +8,12 @@
 
 #include <inttypes.h>
 
-enum { RUNS_PER_UNIT = 32, STATE_ALIGNMENT = 128 };
+enum { STATE_ALIGNMENT = 128 };
 
 typedef struct Reduction {
     Emitter *emitter;
     Tallies tallies;
     Digits tasks, steps;
-
     Workload workload;
     PlanBuffer *partials;
 } Reduction;
@@ -233,10 +232,8 @@ static const char *summary(const Reduction *reduction)
         if (accumulation->kind == INSTRUCTION_ACCUMULATE)
             text_add(&text, "%s%s", text.length ? ", " : "", accumulation->node->reducer->name);
     }
-    int64_t sizes[2] = {1, 1};
-    for (int axis = 0; axis < nest->axis_count; axis++)
-        sizes[has_axis(nest->reduced_axes, axis)] *= nest->lengths[axis];
-    text_add(&text, " of %" PRId64 " x %" PRId64 " elements", sizes[0], sizes[1]);
+    text_add(&text, " of %" PRId64 " x %" PRId64 " elements", nest_size(nest, ~nest->reduced_axes),
+             nest_size(nest, nest->reduced_axes));
     return text.characters;
 }
 
@@ -279,7 +276,6 @@ void emit_reduce(Emitter *emitter)
     Reduction reduction = {.emitter = emitter,
                            .tasks = digits_of(emitter, ~reduced, emitter->schedule.width),
                            .steps = digits_of(emitter, reduced, emitter->schedule.width),
-
                            .tallies = tallies_find(emitter)};
     Workload *workload = &reduction.workload;
     workload->tasks = reduction.tasks.total;

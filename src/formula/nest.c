@@ -2,6 +2,14 @@
 
 #include <string.h>
 
+int64_t nest_size(const Nest *nest, unsigned axes)
+{
+    int64_t size = 1;
+    for (int axis = 0; axis < nest->axis_count; axis++)
+        size *= axes >> axis & 1 ? nest->lengths[axis] : 1;
+    return size;
+}
+
 Instruction *nest_add(Nest *nest, Instruction instruction)
 {
     instruction.section = nest->section;
@@ -93,8 +101,7 @@ static void add_hazards_of_store(Plan *plan, const Instruction *store, const Nes
 {
     size_t first = plan->hazards.count;
     for (const Nest *nest = own; nest < end; nest++) {
-        for (size_t i = 0; i < nest->instructions.count; i++) {
-            const Instruction *load = nest->instructions.items[i];
+        EACH_INSTRUCTION (load, nest) {
             if (!load->buffer || load->buffer->role != BUFFER_INPUT)
                 continue;
             size_t known = first;
@@ -111,8 +118,7 @@ static void add_hazards_of_store(Plan *plan, const Instruction *store, const Nes
 void nest_find_hazards(Plan *plan, const Nest *nests, size_t count)
 {
     for (const Nest *nest = nests; nest < nests + count; nest++) {
-        for (size_t i = 0; i < nest->instructions.count; i++) {
-            const Instruction *store = nest->instructions.items[i];
+        EACH_INSTRUCTION (store, nest) {
             if (store->kind == INSTRUCTION_STORE && store->buffer->role == BUFFER_OUTPUT)
                 add_hazards_of_store(plan, store, nest, nests + count);
         }

@@ -66,6 +66,9 @@ typedef struct Nest {
          next < (nest)->instructions.items + (nest)->instructions.count && (instruction = *next);  \
          next++)
 
+/* The number of points along some axes, given as a bit for each. */
+int64_t nest_size(const Nest *nest, unsigned axes);
+
 /* Later passes are lowered first, since they decide which of this pass's roots need a buffer. */
 void nest_lower(Nest *nest, Passes *passes, size_t index);
 

@@ -215,10 +215,7 @@ Schedule schedule_nest(Nest *nest, const Target *target)
     merge_axes(nest);
     find_variation(nest);
     Schedule schedule = {best_width(nest, target), nest->axis_count - 1, NO_AXIS, .copies = 1};
-    int64_t size = 1;
-    for (int axis = 0; axis < nest->axis_count; axis++)
-        size *= nest->lengths[axis];
-    if (nest->axis_count > 1 && size >= SMALLEST_FITTED_DOMAIN)
+    if (nest->axis_count > 1 && nest_size(nest, ~0u) >= SMALLEST_FITTED_DOMAIN)
         fit_to_shape(nest, target, &schedule);
     hoist(nest, &schedule, target);
     return schedule;

@@ -50,7 +50,6 @@ static void read_abilities(Device *device)
     ASK(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, device->info.clock_mhz);
     ASK(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->largest_group);
     ASK(device, CL_DEVICE_MAX_PARAMETER_SIZE, device->parameter_bytes);
-    ASK(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, device->cache_bytes);
     bool is_gpu = type & CL_DEVICE_TYPE_GPU;
     device->is_cpu = !is_gpu && (type & CL_DEVICE_TYPE_CPU);
     device->info.kind = is_gpu ? "gpu" : device->is_cpu ? "cpu" : "accelerator";

@@ -17,7 +17,6 @@ typedef struct Device {
     char name[NAME_CAPACITY], vendor[NAME_CAPACITY], driver_version[NAME_CAPACITY];
     char platform_name[NAME_CAPACITY], platform_version[NAME_CAPACITY];
     size_t largest_group, parameter_bytes;
-    cl_ulong cache_bytes;
     bool is_cpu, has_unified_memory, rounds_division_correctly;
 } Device;
 
