@@ -43,7 +43,8 @@ enum {
     CLAVE_ERROR_DEVICE = 3,   /* no such device, or its driver failed */
     CLAVE_ERROR_MEMORY = 4,   /* not enough host or device memory */
     CLAVE_ERROR_DATA = 5,     /* a fault that the device found, such as an index out of range */
-    CLAVE_ERROR_FILE = 6      /* a file could not be read, understood or written */
+    CLAVE_ERROR_FILE = 6,     /* a file could not be read, understood or written */
+    CLAVE_ERROR_KERNEL = 7    /* the caller's own OpenCL C does not build */
 };
 
 /* The calling thread's last failure, in UTF-8. Valid until that thread's next failure. */
@@ -115,7 +116,8 @@ CLAVE_API void clave_context_release(clave_context *context);
 /* ---- Arrays ---------------------------------------------------------------------------------- */
 
 /* A new array on the device, holding a copy of `data` (row-major), or zeros if that is NULL.
- * Rank 0 is a single value, and needs no shape. */
+ * Rank 0 is a single value, and needs no shape. Until something is written to an array with no
+ * data, a kernel of <clave/kernel.h> takes it only as an output. */
 CLAVE_API clave_status clave_array_create(clave_context *context, clave_type type, size_t rank,
                                           const int64_t *shape, const void *data,
                                           clave_array **out);
