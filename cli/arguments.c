@@ -15,6 +15,7 @@ const FlagInfo flag_infos[FLAG_COUNT] = {
     [FLAG_DEVICE] = {"--device", "DEVICE", "gpu, cpu, an index or part of a name"},
     [FLAG_MEMORY_LIMIT] = {"--memory-limit", "SIZE", "cap device memory, such as 512M"},
     [FLAG_TIME] = {"--time", NULL, "report where the time went, on standard error"},
+    [FLAG_TIMEOUT] = {"--timeout", "SECONDS", "give up on work that takes longer"},
     [FLAG_DELIMITER] = {"--delimiter", "CHARACTER", "of input tables: a character, tab or space"},
     [FLAG_DECIMAL] = {"--decimal", "MARK", "of input tables: point or comma"},
     [FLAG_HEADER] = {"--header", "LINE", "of input tables: a line number, or none"},
@@ -100,6 +101,18 @@ void arguments_free(Arguments *arguments)
 {
     free(arguments->words);
     free(arguments->outputs);
+}
+
+clave_status arguments_timeout(const Arguments *arguments, double *seconds)
+{
+    const char *text = arguments->flags[FLAG_TIMEOUT];
+    if (!text)
+        return CLAVE_OK;
+    char *end;
+    *seconds = strtod(text, &end);
+    if (*seconds > 0 && !*end)
+        return CLAVE_OK;
+    return FAIL(BAD_USAGE, "--timeout takes a number of seconds above 0, not '%s'", text);
 }
 
 clave_status arguments_refuse_dashes(const Arguments *arguments, size_t first)

@@ -15,6 +15,7 @@ typedef enum Flag {
     FLAG_DEVICE,
     FLAG_MEMORY_LIMIT,
     FLAG_TIME,
+    FLAG_TIMEOUT,
     FLAG_DELIMITER,
     FLAG_DECIMAL,
     FLAG_HEADER,
@@ -48,6 +49,9 @@ typedef struct Arguments {
 /* Free them afterwards, even on failure. */
 clave_status arguments_parse(int count, char **values, Arguments *arguments);
 void arguments_free(Arguments *arguments);
+
+/* Leaves `seconds` alone if there is no --timeout. */
+clave_status arguments_timeout(const Arguments *arguments, double *seconds);
 
 /* Fails if a word from `first` on begins with a dash, other than "-" and those after "--". */
 clave_status arguments_refuse_dashes(const Arguments *arguments, size_t first);

@@ -1,3 +1,4 @@
+#include "clock.h"
 #include "commands.h"
 #include "job.h"
 #include "messages.h"

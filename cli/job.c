@@ -1,20 +1,9 @@
 #include "job.h"
 
+#include "clock.h"
 #include "messages.h"
 
 #include <string.h>
-#include <time.h>
-
-double lap_seconds(void)
-{
-    static struct timespec last;
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    double seconds =
-        difftime(now.tv_sec, last.tv_sec) + 1e-9 * (double)(now.tv_nsec - last.tv_nsec);
-    last = now;
-    return seconds;
-}
 
 static clave_status make_options(Job *job)
 {

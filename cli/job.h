@@ -31,7 +31,4 @@ clave_status job_check(const Job *job, clave_status status);
 
 void job_release(Job *job);
 
-/* The seconds since the last call. */
-double lap_seconds(void);
-
 #endif

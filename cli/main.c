@@ -1,13 +1,14 @@
 #include "commands.h"
 #include "messages.h"
 #include "signals.h"
+#include "worker.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 static const Command *const commands[] = {&eval_command, &explain_command, &functions_command,
-                                          &devices_command};
+                                          &devices_command, &doctor_command};
 
 static void print_overview(FILE *stream)
 {
@@ -80,21 +81,29 @@ static clave_status finish_printing(void)
     return FAIL(CLAVE_ERROR_FILE, "cannot write 'standard output': %s", strerror(errno));
 }
 
+static void report_failure(clave_status status, const char *command, bool has_arguments)
+{
+    tell("%s", clave_last_error());
+    if (status == BAD_USAGE && find_command(command))
+        fprintf(stderr, "'clave %s --help' shows the usage.\n", command);
+    else if (status == BAD_USAGE && has_arguments)
+        fputs("'clave --help' shows the usage.\n", stderr);
+}
+
 int main(int count, char **values)
 {
     signals_turn_into_write_errors();
+    worker_initialize(values);
     Arguments arguments;
     clave_status status = arguments_parse(count, values, &arguments);
     if (status == CLAVE_OK)
         status = dispatch(&arguments);
     if (status == CLAVE_OK)
         status = finish_printing();
-    if (status != CLAVE_OK)
-        tell("%s", clave_last_error());
-    if (status == BAD_USAGE && find_command(arguments.command))
-        fprintf(stderr, "'clave %s --help' shows the usage.\n", arguments.command);
-    else if (status == BAD_USAGE && count > 1)
-        fputs("'clave --help' shows the usage.\n", stderr);
+    if (worker_task())
+        worker_conclude(status);
+    else if (status != CLAVE_OK)
+        report_failure(status, arguments.command, count > 1);
     arguments_free(&arguments);
     return status == CLAVE_OK ? 0 : status == BAD_USAGE ? 2 : 1;
 }

@@ -4,8 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MESSAGE_CAPACITY = 4096 };
-
 void set_error(const char *format, ...)
 {
     char message[MESSAGE_CAPACITY];

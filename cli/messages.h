@@ -13,6 +13,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+enum { MESSAGE_CAPACITY = 4096 };
+
 /* Beside the library's statuses: the command line itself is wrong. */
 enum { BAD_USAGE = -1 };
 

@@ -43,6 +43,21 @@ void signals_before_stopping(void (*clean_up)(void))
             signal(stopping_signals[i], SIG_IGN);
 }
 
+void signals_claim_crashes(void)
+{
+    /* Not SIGFPE: PoCL handles that, since OpenCL lets a kernel divide by zero. */
+    static const int crashing_signals[] = {
+        SIGSEGV,
+        SIGILL,
+        SIGABRT,
+#ifdef SIGBUS
+        SIGBUS,
+#endif
+    };
+    for (size_t i = 0; i < COUNT_OF(crashing_signals); i++)
+        signal(crashing_signals[i], stop);
+}
+
 void signals_ignore_stopping(void)
 {
     for (size_t i = 0; i < COUNT_OF(stopping_signals); i++)

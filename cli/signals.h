@@ -8,6 +8,9 @@ void signals_turn_into_write_errors(void);
 /* Calls `clean_up` before Ctrl-C or a request to stop ends the process. NULL cancels that. */
 void signals_before_stopping(void (*clean_up)(void));
 
+/* A crash then cleans up too, and ends the process at once, whatever handlers a driver put in. */
+void signals_claim_crashes(void);
+
 /* For the last steps, which should happen all or not at all. */
 void signals_ignore_stopping(void);
 

@@ -17,11 +17,12 @@ def problem(path: Path, opening: str, included: str) -> str | None:
     if opening == "<":
         return (
             "only src/opencl may use OpenCL"
-            if included.startswith("CL/") and layer != "opencl"
+            if included.startswith("CL/") and layer != "opencl" and path.parts[0] != "tests"
             else None
         )
     if layer is None:
-        is_own = ".." not in included and (ROOT / path.parent / included).exists()
+        target = (ROOT / path.parent / included).resolve()
+        is_own = target.exists() and target.is_relative_to(ROOT / path.parts[0])
         return None if is_own else "only the public headers are for use outside src/"
     return None if included.split("/")[0] in MAY_INCLUDE[layer] else f"it is not below src/{layer}"
 

@@ -21,7 +21,7 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "command", [[], ["eval"], ["explain"], ["functions"], ["devices"]], ids=str
+    "command", [[], ["eval"], ["explain"], ["functions"], ["devices"], ["doctor"]], ids=str
 )
 def test_help_has_examples(command):
     assert "Examples:\n  clave " in succeed(*command, "--help").stdout
@@ -63,7 +63,7 @@ def test_bad_usage_exits_with_2(folder, line, words):
 
 
 def test_devices():
-    devices = json.loads(succeed("devices", "--json").stdout)
+    devices = json.loads(succeed("devices", "--json").stdout)["devices"]
     assert [device["index"] for device in devices] == list(range(len(devices)))
     assert sum(device["is_fastest"] for device in devices) == 1
     assert devices[0]["name"] in succeed("devices").stdout

@@ -13,7 +13,7 @@ FORMULA = "sum(arange(5) * 3)"
 
 
 def test_choosing():
-    devices = json.loads(succeed("devices", "--json").stdout)
+    devices = json.loads(succeed("devices", "--json").stdout)["devices"]
     fastest = next(device["name"] for device in devices if device["is_fastest"])
     assert Context("all").device_name == fastest
     for index, device in enumerate(devices):

@@ -91,6 +91,12 @@ void *system_load_library(const char *name)
     return dlopen(name, RTLD_NOW | RTLD_LOCAL);
 }
 
+const char *system_library_error(void)
+{
+    const char *error = dlerror();
+    return error ? error : "the system gives no reason";
+}
+
 AnyFunction system_find_function(void *library, const char *name)
 {
     void *symbol = dlsym(library, name);

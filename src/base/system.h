@@ -30,6 +30,7 @@ typedef void (*AnyFunction)(void);
 
 /* NULL if it is absent. Libraries are never unloaded: drivers do not survive that. */
 void *system_load_library(const char *name);
+const char *system_library_error(void); /* why the last one did not load */
 AnyFunction system_find_function(void *library, const char *name);
 
 /* Memory aligned for any vector, on huge pages where that helps. NULL if there is none. */

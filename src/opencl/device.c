@@ -5,15 +5,12 @@
 
 #include <string.h>
 
-enum { MOST_PLATFORMS = 32 };
-
-typedef cl_int(CL_API_CALL *ListPlatforms)(cl_uint, cl_platform_id *, cl_uint *);
-typedef void *(CL_API_CALL *FindExtension)(const char *);
+/* CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, which other vendors' drivers refuse. */
+enum { DEVICE_HAS_TIME_LIMIT = 0x4005 };
 
 static struct {
     Device devices[MOST_DEVICES];
     size_t count;
-    bool has_loader;
 } machine;
 
 #define ASK(device, question, answer)                                                              \
@@ -24,21 +21,20 @@ static void read_names(Device *device)
     ASK(device, CL_DEVICE_NAME, device->name);
     ASK(device, CL_DEVICE_VENDOR, device->vendor);
     ASK(device, CL_DRIVER_VERSION, device->driver_version);
-    device->driver->clGetPlatformInfo(device->platform, CL_PLATFORM_NAME, NAME_CAPACITY,
-                                      device->platform_name, NULL);
-    device->driver->clGetPlatformInfo(device->platform, CL_PLATFORM_VERSION, NAME_CAPACITY,
-                                      device->platform_version, NULL);
+    ASK(device, CL_DEVICE_VERSION, device->version);
     device->info.name = device->name;
     device->info.vendor = device->vendor;
     device->info.driver_version = device->driver_version;
-    device->info.platform = device->platform_name;
+    device->info.version = device->version;
+    device->platform_name = device->info.platform->name;
+    device->platform_version = device->info.platform->version;
 }
 
 static void read_abilities(Device *device)
 {
     cl_device_type type = 0;
     cl_device_fp_config single_floats = 0, double_floats = 0;
-    cl_bool is_unified = CL_FALSE;
+    cl_bool is_unified = CL_FALSE, has_time_limit = CL_TRUE;
     ASK(device, CL_DEVICE_TYPE, type);
     ASK(device, CL_DEVICE_SINGLE_FP_CONFIG, single_floats);
     ASK(device, CL_DEVICE_DOUBLE_FP_CONFIG, double_floats);
@@ -50,10 +46,13 @@ static void read_abilities(Device *device)
     ASK(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, device->info.clock_mhz);
     ASK(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->largest_group);
     ASK(device, CL_DEVICE_MAX_PARAMETER_SIZE, device->parameter_bytes);
+    ASK(device, DEVICE_HAS_TIME_LIMIT, has_time_limit);
     bool is_gpu = type & CL_DEVICE_TYPE_GPU;
     device->is_cpu = !is_gpu && (type & CL_DEVICE_TYPE_CPU);
     device->info.kind = is_gpu ? "gpu" : device->is_cpu ? "cpu" : "accelerator";
     device->info.has_double = double_floats != 0;
+    device->info.largest_group = device->largest_group;
+    device->info.may_have_watchdog = is_gpu && has_time_limit;
     device->has_unified_memory = is_unified;
     device->rounds_division_correctly = single_floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
@@ -61,83 +60,44 @@ static void read_abilities(Device *device)
 static const char *find_problem(const Device *device)
 {
     cl_bool is_available = CL_FALSE, has_compiler = CL_FALSE, is_little_endian = CL_FALSE;
-    char version[NAME_CAPACITY] = "";
     ASK(device, CL_DEVICE_AVAILABLE, is_available);
     ASK(device, CL_DEVICE_COMPILER_AVAILABLE, has_compiler);
     ASK(device, CL_DEVICE_ENDIAN_LITTLE, is_little_endian);
-    ASK(device, CL_DEVICE_VERSION, version);
     if (!is_available)
         return "its driver reports it unavailable; check that it is powered and not held elsewhere";
     if (!has_compiler)
         return "its driver has no compiler; install the full driver";
     if (!is_little_endian)
         return "it is big-endian, which Clave does not support";
-    if (strncmp(version, "OpenCL 1.0", 10) == 0 || strncmp(version, "OpenCL 1.1", 10) == 0)
+    if (strncmp(device->version, "OpenCL 1.0", 10) == 0 ||
+        strncmp(device->version, "OpenCL 1.1", 10) == 0)
         return "its driver is older than OpenCL 1.2; install a newer one";
     return NULL;
 }
 
-static void add_platform(cl_platform_id platform, bool is_unregistered)
+static void add_devices(const Platform *platform)
 {
-    for (size_t i = 0; i < machine.count; i++) {
-        if (machine.devices[i].platform == platform)
-            return;
-    }
-    /* cl_khr_icd: every handle begins with a pointer to its driver's dispatch table. */
-    const Driver *driver = *(const Driver *const *)(void *)platform;
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
-    if (driver->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count))
+    const Driver *driver = platform->driver;
+    if (driver->clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count))
         return;
     for (cl_uint i = 0; i < count && machine.count < MOST_DEVICES; i++) {
         Device *device = &machine.devices[machine.count++];
-        *device = (Device){.driver = driver, .platform = platform, .id = ids[i]};
+        *device = (Device){.driver = driver,
+                           .platform = platform->id,
+                           .id = ids[i],
+                           .info.platform = &platform->info};
         read_names(device);
         read_abilities(device);
         device->info.problem = find_problem(device);
-        device->info.is_unregistered = is_unregistered;
     }
-}
-
-static void add_platforms(ListPlatforms list, bool is_unregistered)
-{
-    cl_platform_id platforms[MOST_PLATFORMS];
-    cl_uint count = 0;
-    if (!list || list(MOST_PLATFORMS, platforms, &count) != CL_SUCCESS)
-        return;
-    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
-        add_platform(platforms[i], is_unregistered);
-}
-
-static void add_registered_drivers(void)
-{
-    void *loader = system_load_library("libOpenCL.so.1");
-    if (!loader)
-        loader = system_load_library("libOpenCL.so");
-    machine.has_loader = loader != NULL;
-    if (loader)
-        add_platforms((ListPlatforms)system_find_function(loader, "clGetPlatformIDs"), false);
-}
-
-/* GPU containers often mount a driver's library without the file that registers it. */
-static void add_unregistered_driver(const char *name)
-{
-    void *library = system_load_library(name);
-    FindExtension find =
-        library ? (FindExtension)system_find_function(library, "clGetExtensionFunctionAddress")
-                : NULL;
-    if (!find)
-        return;
-    void *address = find("clIcdGetPlatformIDsKHR");
-    ListPlatforms list;
-    memcpy(&list, &address, sizeof list);
-    add_platforms(list, true);
 }
 
 static void discover(void)
 {
-    add_registered_drivers();
-    add_unregistered_driver("libnvidia-opencl.so.1");
+    for (size_t i = 0; platform_at(i); i++)
+        add_devices(platform_at(i));
     Device *fastest = NULL;
     for (Device *device = machine.devices; device < machine.devices + machine.count; device++) {
         if (!device->info.problem && (!fastest || device_speed(device) > device_speed(fastest)))
@@ -165,9 +125,8 @@ clave_status device_list(const Device **devices, size_t *count)
         return CLAVE_OK;
     return FAIL(CLAVE_ERROR_DEVICE,
                 "no OpenCL device: %s. Install your GPU's OpenCL driver or, to use the CPU, PoCL "
-                "(on Debian and Ubuntu: apt install pocl-opencl-icd)",
-                machine.has_loader ? "no driver offers one"
-                                   : "the OpenCL loader, libOpenCL.so.1, is not installed");
+                "(on Debian and Ubuntu: apt install pocl-opencl-icd). 'clave doctor' says more",
+                clave_loading_problem() ? clave_loading_problem() : "no driver offers one");
 }
 
 clave_status clave_device_count(size_t *count)

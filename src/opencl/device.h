@@ -2,20 +2,20 @@
 #ifndef CLAVE_OPENCL_DEVICE_H
 #define CLAVE_OPENCL_DEVICE_H
 
-#include "opencl/api.h"
+#include "opencl/platform.h"
 
-#include <clave/unstable/core.h>
 #include <stdbool.h>
 
-enum { MOST_DEVICES = 64, NAME_CAPACITY = 256 };
+enum { MOST_DEVICES = 64 };
 
 typedef struct Device {
     const Driver *driver;
     cl_platform_id platform;
     cl_device_id id;
     clave_device_info info; /* its strings point below */
-    char name[NAME_CAPACITY], vendor[NAME_CAPACITY], driver_version[NAME_CAPACITY];
-    char platform_name[NAME_CAPACITY], platform_version[NAME_CAPACITY];
+    char name[NAME_CAPACITY], vendor[NAME_CAPACITY];
+    char version[NAME_CAPACITY], driver_version[NAME_CAPACITY];
+    const char *platform_name, *platform_version;
     size_t largest_group, parameter_bytes;
     bool is_cpu, has_unified_memory, rounds_division_correctly;
 } Device;

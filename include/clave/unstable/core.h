@@ -13,14 +13,23 @@ CLAVE_API void clave_error_set(const char *message);
 
 /* ---- Devices --------------------------------------------------------------------------------- */
 
+/* One driver's view of the machine. Its devices may be none. */
+typedef struct clave_platform_info {
+    const char *name, *vendor, *version;
+    const char *extensions;  /* with spaces between them */
+    int32_t is_unregistered; /* it is installed, but unknown to the OpenCL loader */
+} clave_platform_info;
+
 typedef struct clave_device_info {
-    const char *name, *vendor, *driver_version, *platform;
+    const clave_platform_info *platform;
+    const char *name, *vendor, *version, *driver_version;
     const char *kind;    /* "gpu", "cpu" or "accelerator" */
     const char *problem; /* why the device cannot be used, or NULL */
     uint64_t memory_bytes, largest_buffer_bytes, local_memory_bytes;
+    uint64_t largest_group;
     uint32_t compute_units, clock_mhz;
     int32_t has_double;
-    int32_t is_unregistered; /* its driver is installed, but unknown to the OpenCL loader */
+    int32_t may_have_watchdog; /* a GPU whose driver does not say that kernels may run for ever */
     int32_t is_fastest;
 } clave_device_info;
 
@@ -28,6 +37,11 @@ typedef struct clave_device_info {
 CLAVE_API clave_status clave_device_count(size_t *count);
 /* Valid for the life of the process; NULL past the last. */
 CLAVE_API const clave_device_info *clave_device_at(size_t index);
+CLAVE_API const clave_platform_info *clave_platform_at(size_t index);
+
+/* Why the OpenCL loader, or the driver that $CLAVE_DRIVER puts in its place, is of no use; or NULL.
+ */
+CLAVE_API const char *clave_loading_problem(void);
 
 typedef struct clave_statistics {
     uint64_t plans_made, programs_built, programs_from_disk, launches;

@@ -1,0 +1,170 @@
+#include "../commands.h"
+#include "probes.h"
+#include "registry.h"
+#include "remedies.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_SECONDS = 60, MARGIN = 9 };
+
+typedef enum Verdict { GOOD, NOTE, WARNING, PROBLEM } Verdict;
+
+typedef struct Doctor {
+    double seconds;
+    Registry registry;
+    Survey together; /* the drivers as any command sees them */
+    Survey alone;    /* the one being examined */
+    size_t problem_count, device_count, working_count, gpu_count;
+} Doctor;
+
+PRINTF_LIKE(4)
+static void report(Doctor *doctor, Verdict verdict, Remedy remedy, const char *format, ...)
+{
+    static const char *const words[] = {"ok", "note", "warning", "PROBLEM"};
+    char text[2 * MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    printf("%-*s%s\n", MARGIN, words[verdict], text);
+    remedy_print(remedy, MARGIN);
+    doctor->problem_count += verdict == PROBLEM;
+}
+
+static void test_devices(Doctor *doctor, const char *library, const Survey *survey)
+{
+    for (size_t i = 0; i < survey->device_count; i++) {
+        const SeenDevice *device = &survey->devices[i];
+        bool works = probe_device(library, i, doctor->seconds) == CLAVE_OK;
+        report(doctor, works ? GOOD : PROBLEM, works ? REMEDY_NONE : REMEDY_UPDATE_DRIVER,
+               "device %zu, %s, %s", i, device->name,
+               works ? "passed the known-answer test" : clave_last_error());
+        if (device->may_have_watchdog)
+            report(doctor, WARNING, REMEDY_AVOID_WATCHDOG,
+                   "%s may be under a display watchdog, which ends kernels after a few seconds",
+                   device->name);
+        doctor->device_count++;
+        doctor->working_count += works;
+        doctor->gpu_count += device->is_gpu;
+    }
+}
+
+static void report_unregistered(Doctor *doctor, const char *library)
+{
+    bool is_used = doctor->together.has_unregistered && strstr(library, "nvidia");
+    const char *name = strrchr(library, '/') ? strrchr(library, '/') + 1 : library;
+    name += strlen("lib");
+    report(doctor, WARNING, REMEDY_REGISTER_DRIVER,
+           "the driver %s is installed but not registered, so %s\n"
+           "%*sTo register it: echo %s > %s/%.*s.icd",
+           library, is_used ? "Clave finds it but other programs do not" : "it is not used", MARGIN,
+           "", library, doctor->registry.folder, (int)strcspn(name, "-."), name);
+}
+
+static void report_registered(Doctor *doctor, const DriverEntry *driver)
+{
+    const Survey *survey = &doctor->alone;
+    if (*survey->failure)
+        report(doctor, PROBLEM, REMEDY_REPAIR_DRIVER, "the driver %s, registered in %s, %s",
+               driver->library, driver->registration, survey->failure);
+    else if (*survey->loading_problem)
+        report(doctor, PROBLEM, REMEDY_REPAIR_DRIVER, "%s; it is registered in %s",
+               survey->loading_problem, driver->registration);
+    else if (survey->device_count == 0)
+        report(doctor, WARNING, REMEDY_EXPOSE_DEVICE,
+               "the driver %s, registered in %s, offers no device", driver->library,
+               driver->registration);
+    else
+        report(doctor, GOOD, REMEDY_NONE, "the driver %s, registered in %s, offers %zu device%s",
+               driver->library, driver->registration, survey->device_count,
+               survey->device_count == 1 ? "" : "s");
+}
+
+static clave_status examine_driver(Doctor *doctor, const DriverEntry *driver)
+{
+    const Survey *survey = &doctor->alone;
+    if (!*driver->library) {
+        report(doctor, PROBLEM, REMEDY_REPAIR_DRIVER,
+               "%s is empty or unreadable; it should name a driver's library",
+               driver->registration);
+        return CLAVE_OK;
+    }
+    TRY(probe_survey(driver->library, doctor->seconds, &doctor->alone));
+    if (*driver->registration)
+        report_registered(doctor, driver);
+    else if (*survey->failure)
+        report(doctor, WARNING, REMEDY_REPAIR_DRIVER, "the unregistered driver %s %s",
+               driver->library, survey->failure);
+    else if (survey->device_count)
+        report_unregistered(doctor, driver->library);
+    /* Its devices cannot be reached in the usual way, but may work all the same. */
+    if (*doctor->together.failure && !*survey->failure && survey->device_count) {
+        test_devices(doctor, driver->library, survey);
+        report(doctor, NOTE, REMEDY_NONE, "to use this driver alone, set CLAVE_DRIVER=%s",
+               driver->library);
+    }
+    return CLAVE_OK;
+}
+
+static void report_loader(Doctor *doctor)
+{
+    const Survey *survey = &doctor->together;
+    const char *only_driver = getenv("CLAVE_DRIVER");
+    if (only_driver && *only_driver)
+        report(doctor, NOTE, REMEDY_NONE, "CLAVE_DRIVER is set, so the OpenCL loader is not used");
+    else if (*survey->failure)
+        report(doctor, PROBLEM, REMEDY_NONE,
+               "loading the drivers %s, as it will in any OpenCL program; trying each alone",
+               survey->failure);
+    else if (*survey->loading_problem)
+        report(doctor, survey->device_count ? WARNING : PROBLEM, REMEDY_INSTALL_LOADER, "%s",
+               survey->loading_problem);
+    else
+        report(doctor, GOOD, REMEDY_NONE, "the OpenCL loader is installed");
+}
+
+static clave_status examine(Doctor *doctor)
+{
+    registry_read(&doctor->registry);
+    TRY(probe_survey("", doctor->seconds, &doctor->together));
+    report_loader(doctor);
+    for (size_t i = 0; i < doctor->registry.count; i++)
+        TRY(examine_driver(doctor, &doctor->registry.drivers[i]));
+    if (!*doctor->together.failure)
+        test_devices(doctor, "", &doctor->together);
+    if (doctor->device_count == 0)
+        report(doctor, PROBLEM, REMEDY_INSTALL_DRIVER, "no OpenCL driver offers a device");
+    else if (doctor->gpu_count == 0)
+        report(doctor, NOTE, REMEDY_INSTALL_DRIVER,
+               "no driver offers a GPU; if this machine has one, install its driver");
+    fflush(stdout);
+    if (doctor->problem_count == 0)
+        return CLAVE_OK;
+    return FAIL(CLAVE_ERROR_DEVICE, "problems found: %zu; working devices: %zu",
+                doctor->problem_count, doctor->working_count);
+}
+
+static clave_status run_doctor(const Arguments *arguments)
+{
+    if (worker_task())
+        return probe_serve(worker_task());
+    static Doctor doctor;
+    doctor.seconds = DEFAULT_SECONDS;
+    TRY(arguments_timeout(arguments, &doctor.seconds));
+    return examine(&doctor);
+}
+
+const Command doctor_command = {
+    .name = "doctor",
+    .usage = "[--timeout SECONDS]",
+    .summary = "Test each driver and device, and say how to fix what is wrong",
+    .details = "Each step runs in a process of its own, and has 60 seconds unless --timeout says\n"
+               "otherwise. The exit status is 1 if there is a problem.\n\n"
+               "Examples:\n"
+               "  clave doctor\n",
+    .flags = FLAG_BIT(FLAG_TIMEOUT),
+    .run = run_doctor,
+};

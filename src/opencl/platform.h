@@ -1,0 +1,22 @@
+/* The machine's drivers, each of which OpenCL calls a platform: loaded once, and never unloaded. */
+#ifndef CLAVE_OPENCL_PLATFORM_H
+#define CLAVE_OPENCL_PLATFORM_H
+
+#include "opencl/api.h"
+
+#include <clave/unstable/core.h>
+
+enum { NAME_CAPACITY = 256, EXTENSIONS_CAPACITY = 8192 };
+
+typedef struct Platform {
+    const Driver *driver;
+    cl_platform_id id;
+    clave_platform_info info; /* its strings point below */
+    char name[NAME_CAPACITY], vendor[NAME_CAPACITY], version[NAME_CAPACITY];
+    char extensions[EXTENSIONS_CAPACITY];
+} Platform;
+
+/* NULL past the last. */
+const Platform *platform_at(size_t index);
+
+#endif
