@@ -1,7 +1,6 @@
 """Times Clave beside its peers in one run, and prints a table. Use bench/run to start it."""
 
 import argparse
-import os
 import re
 from collections.abc import Iterator
 from functools import cache, partial
@@ -12,7 +11,9 @@ from numpy.typing import NDArray
 
 import overheads
 import works
-from binding import Context, Formula
+from binding import Context
+from calls import run_and_wait, tuned_context
+from order import OrderBench
 from peers import PEERS, Call, Inputs, check_result
 from report import HEADING, Row, median_seconds, table_line
 from works import Work
@@ -29,10 +30,7 @@ def random_values(size: int, dtype: str, seed: str) -> NDArray[Any]:
 class Bench:
     def __init__(self, tunings: list[str], has_peers: bool) -> None:
         self.contexts = {"Clave": Context()}
-        for tuning in tunings:
-            os.environ["CLAVE_TUNING"] = tuning
-            self.contexts[f"Clave {tuning}"] = Context()
-            del os.environ["CLAVE_TUNING"]
+        self.contexts |= {f"Clave {tuning}": tuned_context(tuning) for tuning in tunings}
         self.context = self.contexts["Clave"]
         self.on_gpu = not self.context.uses_own_maths
         self.size = 2**28 if self.on_gpu else 2**24
@@ -75,6 +73,8 @@ class Bench:
         for work in formulas + ([] if self.on_gpu else works.maths_mixes(self.size)) + others:
             if re.search(only, work.name):
                 yield self.resident(work)
+        order = OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second)
+        yield from order.rows(only)
         if not self.on_gpu:
             return
         for work in formulas:
@@ -88,15 +88,9 @@ class Bench:
             yield overheads.host_to_host(self.contexts, formulas[1], self.inputs_of(formulas[1]))
 
 
-def run_and_wait(formula: Formula) -> Any:
-    (result,) = formula.run()
-    formula.context.wait()
-    return result
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", default="", help="a regular expression for the rows to run")
+    parser.add_argument("--only", default="", help="a regular expression for rows, or 'order'")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--tuning", nargs="*", default=[], help="CLAVE_TUNING values to time too")
     arguments = parser.parse_args()

@@ -34,6 +34,8 @@ class Row:
     seconds: dict[str, float]  # Clave's, its other tunings' and the peers'
     reach: float | None = None
     limit_seconds: float | None = None
+    against: str | None = None  # the peer that the ratio is to, if not the fastest
+    notes: tuple[str, ...] = ()
 
     @property
     def peers(self) -> list[tuple[float, str]]:
@@ -41,7 +43,8 @@ class Row:
 
     @property
     def ratio(self) -> float | None:
-        return self.seconds["Clave"] / self.peers[0][0] if self.peers else None
+        rivals = [seconds for seconds, name in self.peers if self.against in (None, name)]
+        return self.seconds["Clave"] / rivals[0] if rivals else None
 
     @property
     def share(self) -> float | None:
@@ -65,12 +68,15 @@ def milliseconds(seconds: float) -> str:
 
 def table_line(row: Row) -> str:
     tunings = [(s, name) for name, s in row.seconds.items() if name.startswith("Clave ")]
+    times = ", ".join(f"{name} {milliseconds(s)}" for s, name in row.peers + tunings)
+    reach = f"{row.reach:g}" if row.reach else "50%" if row.limit_seconds else ""
+    against = f" of {row.against}" if row.against else ""
     cells = [
         row.name,
         milliseconds(row.seconds["Clave"]),
-        "" if row.ratio is None else f"{row.ratio:.2f}",
-        ("50%" if row.reach is None else f"{row.reach:g}") + row.verdict,
+        "" if row.ratio is None else f"{row.ratio:.2f}{against}",
+        reach + row.verdict,
         "" if row.share is None else f"{row.share:.0%}",
-        ", ".join(f"{name} {milliseconds(s)}" for s, name in row.peers + tunings),
+        "; ".join(filter(None, [times, *row.notes])),
     ]
     return f"| {' | '.join(cells)} |"

@@ -1,0 +1,18 @@
+"""Clave, as the benchmark calls it."""
+
+import os
+from unittest import mock
+
+from binding import Array, Context, Formula
+
+
+def tuned_context(tuning: str) -> Context:
+    """With these settings after any that CLAVE_TUNING holds already."""
+    with mock.patch.dict(os.environ, CLAVE_TUNING=f"{os.getenv('CLAVE_TUNING', '')} {tuning}"):
+        return Context()
+
+
+def run_and_wait(formula: Formula) -> Array:
+    (result,) = formula.run()
+    formula.context.wait()
+    return result
