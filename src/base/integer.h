@@ -39,4 +39,13 @@ static inline int64_t power_of_two_within(int64_t limit)
     return power;
 }
 
+/* The bits that it takes to count so many things: the logarithm, rounded up. */
+static inline int bits_to_count(int64_t count)
+{
+    int bits = 0;
+    while (INT64_C(1) << bits < count)
+        bits++;
+    return bits;
+}
+
 #endif

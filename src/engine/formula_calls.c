@@ -326,7 +326,7 @@ clave_status clave_formula_run_into(clave_formula *formula, size_t count,
 }
 
 typedef struct Explanation {
-    Request request;
+    Carried carried;
     Plan plan;
     Text text;
 } Explanation;
@@ -334,7 +334,22 @@ typedef struct Explanation {
 static void write_explanation(void *state)
 {
     Explanation *explanation = state;
-    plan_explain(&explanation->plan, &explanation->request, &explanation->text);
+    plan_explain(&explanation->plan, &explanation->carried.request, &explanation->text);
+}
+
+/* A stage that others depend on has to run before they can be planned. */
+static clave_status explain_stages(Explanation *explanation)
+{
+    Carried *carried = &explanation->carried;
+    TRY(plan_compile(&explanation->plan, all_functions, &carried->context->queue.tuning.target,
+                     &carried->request));
+    clave_status status = arena_attempt(explanation->text.arena, write_explanation, explanation);
+    bool is_last = !explanation->plan.graph.awaited.count;
+    plan_free(&explanation->plan);
+    if (status != CLAVE_OK || is_last)
+        return status;
+    TRY(run_stage(carried));
+    return explain_stages(explanation);
 }
 
 clave_status clave_formula_explain(clave_formula *formula, const char **text)
@@ -343,11 +358,12 @@ clave_status clave_formula_explain(clave_formula *formula, const char **text)
     REQUIRE(text);
     *text = NULL;
     arena_free(&formula->explanation);
-    Explanation explanation = {request_of(formula), .text = {&formula->explanation}};
-    TRY(plan_compile(&explanation.plan, all_functions, &formula->context->queue.tuning.target,
-                     &explanation.request));
-    clave_status status = arena_attempt(&formula->explanation, write_explanation, &explanation);
-    plan_free(&explanation.plan);
+    Explanation explanation = {{formula->context, request_of(formula)},
+                               .text = {&formula->explanation}};
+    mutex_lock(&formula->context->lock);
+    clave_status status = explain_stages(&explanation);
+    carried_release(&explanation.carried);
+    mutex_unlock(&formula->context->lock);
     if (status == CLAVE_OK)
         *text = text_string(&explanation.text);
     return status;

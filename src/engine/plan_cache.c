@@ -37,10 +37,11 @@ static void describe(Key *key, const Request *request)
     key->length = 0;
     key->is_incomplete = false;
     size_t counts[] = {request->input_count,     request->added_count, request->result_count,
-                       request->outputs != NULL, request->prefers_f32, request->is_fast_math};
+                       request->outputs != NULL, request->prefers_f32, request->is_fast_math,
+                       request->carried_count};
     add_bytes(key, counts, sizeof counts);
     add_string(key, request->text);
-    for (size_t i = 0; i < request->input_count; i++) {
+    for (size_t i = 0; i < request->input_count + request->carried_count; i++) {
         const Input *input = &request->inputs[i];
         add_bytes(key, &input->kind, sizeof input->kind);
         add_string(key, input->name);

@@ -103,7 +103,7 @@ static clave_status queue_work(Run *run)
     TRY(open_arrays(run, BUFFER_OUTPUT));
     for (size_t i = 0; i < plan->launches.count; i++)
         TRY(launch(run, i));
-    for (size_t i = 0; i < run->request->result_count; i++) {
+    for (size_t i = 0; i < plan->output_count; i++) {
         const Array *output = array_behind(run, plan->buffers.items[i]);
         if (array_fills_storage(output))
             taint_clear(&output->storage->taint);
@@ -127,24 +127,66 @@ static clave_status execute(Run *run)
     return status;
 }
 
-static clave_status prepare(Run *run, clave_context *context, const Request *request)
+static clave_status execute_to_new(Run *run, Array *const *results)
 {
-    *run = (Run){context, &context->queue, request};
-    TRY(plan_cache_find(&context->plans, run->queue, request, &run->executable));
+    run->results = results;
+    for (size_t i = 0; i < run->plan->output_count; i++) {
+        const PlanBuffer *output = run->plan->buffers.items[i];
+        if (output->same_as) {
+            *results[i] = *array_behind(run, output->same_as);
+            results[i]->storage->references++;
+        } else {
+            TRY(array_allocate(run->queue, output->layout.type, &output->layout.shape, results[i]));
+        }
+    }
+    return execute(run);
+}
+
+/* ---- Stages ---------------------------------------------------------------------------------- */
+
+static clave_status prepare(Run *run, Carried *carried)
+{
+    clave_context *context = carried->context;
+    *run = (Run){context, &context->queue, &carried->request};
+    TRY(plan_cache_find(&context->plans, run->queue, run->request, &run->executable));
     run->plan = &run->executable->plan;
+    return CLAVE_OK;
+}
+
+static clave_status execute_stage(Run *run, Carried *carried)
+{
+    Array **results;
+    TRY(carried_begin_stage(carried, run->plan->output_count, &results));
+    TRY(execute_to_new(run, results));
+    return carried_end_stage(carried);
+}
+
+clave_status run_stage(Carried *carried)
+{
+    Run run;
+    TRY(prepare(&run, carried));
+    return execute_stage(&run, carried);
+}
+
+static clave_status prepare_last_stage(Run *run, Carried *carried)
+{
+    TRY(prepare(run, carried));
+    while (run->plan->graph.awaited.count) {
+        TRY(execute_stage(run, carried));
+        TRY(prepare(run, carried));
+    }
     return CLAVE_OK;
 }
 
 clave_status run_to_new(clave_context *context, const Request *request, Array *const *results)
 {
     Run run;
-    TRY(prepare(&run, context, request));
-    run.results = results;
-    for (size_t i = 0; i < request->result_count; i++) {
-        const Layout *layout = &run.plan->buffers.items[i]->layout;
-        TRY(array_allocate(run.queue, layout->type, &layout->shape, results[i]));
-    }
-    return execute(&run);
+    Carried carried = {context, *request};
+    clave_status status = prepare_last_stage(&run, &carried);
+    if (status == CLAVE_OK)
+        status = execute_to_new(&run, results);
+    carried_release(&carried);
+    return status;
 }
 
 /* ---- Outputs that overlap inputs ------------------------------------------------------------- */
@@ -207,8 +249,13 @@ clave_status run_to_outputs(clave_context *context, const Request *request)
     for (size_t i = 0; i < request->result_count; i++)
         TRY(check_output(request->outputs[i]));
     Run run;
-    TRY(prepare(&run, context, request));
-    return would_overwrite_input(&run) ? run_by_way_of_drafts(context, request) : execute(&run);
+    Carried carried = {context, *request};
+    clave_status status = prepare_last_stage(&run, &carried);
+    if (status == CLAVE_OK)
+        status = would_overwrite_input(&run) ? run_by_way_of_drafts(context, &carried.request)
+                                             : execute(&run);
+    carried_release(&carried);
+    return status;
 }
 
 clave_status run_copy(clave_context *context, const Array *source, const Array *destination)

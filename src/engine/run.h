@@ -2,13 +2,16 @@
 #ifndef CLAVE_ENGINE_RUN_H
 #define CLAVE_ENGINE_RUN_H
 
-#include "engine/context.h"
+#include "engine/carried.h"
 
 /* Fills in `results`, one for each, with new arrays. After a failure some may hold storage. */
 clave_status run_to_new(clave_context *context, const Request *request, Array *const *results);
 
 /* Into the request's outputs, however they overlap its inputs. */
 clave_status run_to_outputs(clave_context *context, const Request *request);
+
+/* Runs a request whose plan pauses, as far as that. */
+clave_status run_stage(Carried *carried);
 
 clave_status run_copy(clave_context *context, const Array *source, const Array *destination);
 clave_status run_fill_with_zeros(clave_context *context, const Array *array);

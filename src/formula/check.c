@@ -202,6 +202,17 @@ static Value execute(Checker *checker, const Syntax *statement)
     return value;
 }
 
+Value checker_run_block(Checker *checker, Scope *scope, const Syntax *block)
+{
+    Scope *outer = checker->scope;
+    checker->scope = scope;
+    Value last = {0};
+    for (size_t i = 0; i < block->children.count; i++)
+        last = execute(checker, block->children.items[i]);
+    checker->scope = outer;
+    return last;
+}
+
 static const char *copy_string(Arena *arena, const char *text)
 {
     return text ? arena_string(arena, text, strlen(text)) : NULL;
@@ -215,13 +226,7 @@ Value checker_evaluate_formula(Checker *checker, Scope *scope, const char *text,
     const Syntax *block = syntax_parse(checker->arena, source);
     syntax_results(block, result_count);
     scope->values.arena = scope->definitions.arena = checker->arena;
-    Scope *outer = checker->scope;
-    checker->scope = scope;
-    Value last = {0};
-    for (size_t i = 0; i < block->children.count; i++)
-        last = execute(checker, block->children.items[i]);
-    checker->scope = outer;
-    return last;
+    return checker_run_block(checker, scope, block);
 }
 
 /* ---- Results --------------------------------------------------------------------------------- */
@@ -245,7 +250,13 @@ static Node *fit_to_output(Graph *graph, const Value *value, const Layout *outpu
 
 Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request)
 {
-    Checker checker = {graph, graph->arena, catalogue, request, .input_values = {graph->arena}};
+    Checker checker = {graph,
+                       graph->arena,
+                       catalogue,
+                       request,
+                       .input_values = {graph->arena},
+                       .carried = {graph->arena}};
+    graph->checker = &checker;
     Scope scope = {0};
     size_t own;
     Value last = checker_evaluate_formula(&checker, &scope, request->text, NULL, &own);
@@ -265,5 +276,6 @@ Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request)
             i < own ? items[i] : checker_look_up(&checker, request->added_results[i - own]);
         results[i] = fit_to_output(graph, &value, request->outputs ? request->outputs[i] : NULL);
     }
+    graph->checker = NULL;
     return results;
 }

@@ -6,7 +6,7 @@
 #include "formula/request.h"
 
 /* Returns request->result_count arrays, each of its output's type and shape if it has one. The
- * graph keeps nothing of the request. */
+ * graph keeps nothing of the request. May pause instead, as await.h describes. */
 Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request);
 
 #endif

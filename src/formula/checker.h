@@ -1,4 +1,4 @@
-/* What check.c, which walks the syntax, shares with names.c, which says what names mean. */
+/* The checker: check.c walks the syntax, and names.c says what names mean. */
 #ifndef CLAVE_FORMULA_CHECKER_H
 #define CLAVE_FORMULA_CHECKER_H
 
@@ -10,6 +10,7 @@ typedef struct Scope {
     Map values, definitions;
     LIST(const char *) value_names, definition_names;
     bool has_variable_numbers;
+    bool is_recipe; /* sees no inputs */
     /* While a definition is being inlined: */
     const Syntax *heading;
     const Value *arguments;
@@ -20,7 +21,7 @@ typedef struct Definition {
     bool is_being_inlined;
 } Definition;
 
-typedef struct Checker {
+struct Checker {
     Graph *graph;
     Arena *arena;
     Catalogue catalogue;
@@ -28,12 +29,17 @@ typedef struct Checker {
     Map input_values;
     Scope *scope;
     size_t depth, evaluations;
-} Checker;
+    Map carried;          /* from what was awaited to its first carried input */
+    size_t carried_count; /* how many of those are accounted for */
+};
+
+Value checker_run_block(Checker *checker, Scope *scope, const Syntax *block);
 
 /* With several results, the value is a sequence of them. */
 Value checker_evaluate_formula(Checker *checker, Scope *scope, const char *text, const char *name,
                                size_t *result_count);
 
+Value checker_input(Checker *checker, const Input *input);
 Value checker_literal(Checker *checker, Number number);
 /* A parameter, an assigned name, an input, a constant or a type: the first that there is. */
 Value checker_look_up(Checker *checker, const char *name);

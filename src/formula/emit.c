@@ -5,17 +5,22 @@
 #include <inttypes.h>
 #include <string.h>
 
-void emit_nest(ProgramText *program, const Nest *nest, const Schedule *schedule)
+void emit_nest(ProgramText *program, Nest *nest)
 {
-    Emitter emitter = {nest->arena, program,   program->target,
-                       nest,        *schedule, type_info[nest->index_type].opencl};
+    Schedule schedule = schedule_nest(nest, program->target);
+    Emitter emitter = {nest->arena,
+                       program,
+                       program->target,
+                       nest,
+                       schedule,
+                       type_info[nest->index_type].opencl,
+                       nest_has_gathers(nest)};
     size_t maths_calls = 0;
     EACH_INSTRUCTION (instruction, nest) {
-        emitter.has_gathers |= instruction->kind == INSTRUCTION_GATHER;
         if (instruction->code && program_has_own_maths(program, instruction->code))
             maths_calls += (size_t)emit_copies(&emitter, instruction) * (nest->reduces ? 2 : 1);
     }
-    program_prepare(program, maths_calls, schedule->width);
+    program_prepare(program, maths_calls, schedule.width);
     if (nest->reduces)
         emit_reduce(&emitter);
     else
@@ -34,7 +39,7 @@ void emit_begin_kernel(Emitter *emitter, const char *kind, int64_t groups, int64
     emitter->depth = 1;
 }
 
-static const char *declaration(const Emitter *emitter, const LaunchArgument *argument)
+const char *emit_declaration(const Emitter *emitter, const LaunchArgument *argument)
 {
     const PlanBuffer *buffer = argument->buffer;
     if (!buffer)
@@ -44,25 +49,8 @@ static const char *declaration(const Emitter *emitter, const LaunchArgument *arg
                   type_info[type_info[buffer->layout.type].stored_as].opencl, argument->name);
 }
 
-/* Counts each buffer once, as a cache would. */
-static void count_traffic(const Emitter *emitter, const PlanBuffer *buffer)
-{
-    const Nest *nest = emitter->nest;
-    int64_t read = 0, written = 0, bytes = plan_buffer_bytes(buffer);
-    EACH_INSTRUCTION (access, nest) {
-        if (access->buffer != buffer)
-            continue;
-        int64_t touched = type_info[access->type].size * nest_size(nest, access->varies);
-        int64_t *total = access->kind == INSTRUCTION_STORE ? &written : &read;
-        *total = lesser(bytes, *total + touched);
-    }
-    emitter->launch->bytes_read += read;
-    emitter->launch->bytes_written += written;
-}
-
 void emit_end_kernel(Emitter *emitter, const char *summary)
 {
-    Plan *plan = emitter->program->plan;
     Launch *launch = emitter->launch;
     Text *kernels = &emitter->program->kernels;
     launch->summary = summary;
@@ -74,18 +62,11 @@ void emit_end_kernel(Emitter *emitter, const char *summary)
                  i == 0  ? ""
                  : i % 4 ? ", "
                          : ",\n    ",
-                 declaration(emitter, argument));
-        PlanBuffer *buffer = argument->buffer;
-        if (!buffer)
-            continue;
-        if (!buffer->is_used)
-            buffer->first_launch = plan->launches.count;
-        buffer->is_used = true;
-        buffer->last_launch = plan->launches.count;
-        count_traffic(emitter, buffer);
+                 emit_declaration(emitter, argument));
     }
     text_add(kernels, ")\n{\n%s}\n\n", text_string(&emitter->body));
-    LIST_PUSH(emitter->arena, plan->launches, launch);
+    nest_count_traffic(emitter->nest, 1, launch);
+    plan_add_launch(emitter->program->plan, launch);
 }
 
 void emit_line(Emitter *emitter, const char *format, ...)

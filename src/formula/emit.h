@@ -10,7 +10,8 @@
 #include "formula/program_text.h"
 #include "formula/schedule.h"
 
-void emit_nest(ProgramText *program, const Nest *nest, const Schedule *schedule);
+void emit_nest(ProgramText *program, Nest *nest);
+void emit_algorithm(ProgramText *program, const Pass *pass, Nest *nests);
 
 /* ---- Shared by the emit_*.c files ------------------------------------------------------------ */
 
@@ -25,13 +26,14 @@ typedef struct Emitter {
     Schedule schedule;
     const char *index; /* the C type of positions */
     bool has_gathers;
+    const char *hook; /* the name of the one being written, if any */
     Launch *launch;
     Text body;
     int depth;
 } Emitter;
 
 /* How much of a vector, or of a tile, is known to be inside the array. */
-typedef enum Fill { FILL_WHOLE, FILL_PARTIAL, FILL_EITHER } Fill;
+typedef enum Fill { FILL_WHOLE, FILL_PARTIAL, FILL_EITHER, FILL_SINGLE } Fill;
 
 #define FORMAT(emitter, ...) text_format((emitter)->arena, __VA_ARGS__)
 
@@ -49,6 +51,7 @@ const char *emit_integer(Emitter *emitter, int64_t value);
 const char *emit_length(Emitter *emitter, int axis);
 const char *emit_buffer(Emitter *emitter, PlanBuffer *buffer);
 
+const char *emit_declaration(const Emitter *emitter, const LaunchArgument *argument);
 const char *emit_vector_type(const Emitter *emitter, clave_type type);
 
 /* A number counts through some axes as through the digits of a numeral, the first the fastest. */

@@ -56,9 +56,11 @@ const char *emit_affine(Emitter *emitter, const Affine *affine, int copy)
 
 bool emit_is_multiple(const Emitter *emitter, const Affine *affine, int64_t multiple)
 {
+    const Schedule *schedule = &emitter->schedule;
     bool is_multiple = affine->offset % multiple == 0;
     for (int axis = 0; axis < emitter->nest->axis_count; axis++) {
-        int64_t step = axis == emitter->schedule.lane_axis ? emitter->schedule.width : 1;
+        int64_t step =
+            axis == schedule->lane_axis && !schedule->starts_anywhere ? schedule->width : 1;
         is_multiple &= affine->strides[axis] % multiple * step % multiple == 0;
     }
     return is_multiple;
@@ -162,9 +164,12 @@ static void store_vector(Emitter *emitter, const Instruction *store, const char 
     if (emitter->schedule.is_tiled && !is_aligned(emitter, store, CACHE_LINE))
         prefetch(emitter, store, place);
     if (emitter->target->stream_bytes && vector_bytes(emitter, store) >= STREAM_ALIGNMENT)
-        emit_line(
-            emitter, "%s(%s, %s, %s);", helper(emitter, store, UNALIGNED, "stream"), place, value,
-            emit_named(emitter, FORMAT(emitter, "streams%zu", store->id), streams(emitter, store)));
+        emit_line(emitter, "%s(%s, %s, %s);", helper(emitter, store, UNALIGNED, "stream"), place,
+                  value,
+                  emit_named(emitter,
+                             FORMAT(emitter, "streams%s%zu", emitter->hook ? emitter->hook : "",
+                                    store->id),
+                             streams(emitter, store)));
     else
         emit_line(emitter, "%s(%s, %s);",
                   can_align(emitter, store) ? helper(emitter, store, ALIGNED, "store_aligned")
@@ -238,7 +243,7 @@ static void load_copy(Emitter *emitter, const Instruction *load, int copy, Fill 
 {
     int width = emitter->schedule.width;
     const char *place = address(emitter, load, copy), *value;
-    if (lane_stride(emitter, load) == 0)
+    if (lane_stride(emitter, load) == 0 || fill == FILL_SINGLE)
         value = FORMAT(emitter, "(%s)(*(%s))", emit_vector_type(emitter, load->type), place);
     else if (fill == FILL_PARTIAL)
         value = FORMAT(
@@ -261,7 +266,7 @@ static void store_copy(Emitter *emitter, const Instruction *store, int copy, Fil
 {
     const char *place = address(emitter, store, copy);
     const char *value = emit_value(emitter, store->operands[0], copy);
-    if (lane_stride(emitter, store) == 0)
+    if (lane_stride(emitter, store) == 0 || fill == FILL_SINGLE)
         emit_line(emitter, "*(%s) = %s.s0;", place, value);
     else if (fill == FILL_PARTIAL)
         emit_line(emitter, "%s(%s, %s, lanes, %s);",

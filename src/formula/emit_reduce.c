@@ -35,14 +35,6 @@ static void emit_partials(const Reduction *reduction)
 
 /* ---- Who does what --------------------------------------------------------------------------- */
 
-static int bits_of(int64_t power_of_two)
-{
-    int bits = 0;
-    while (power_of_two >>= 1)
-        bits++;
-    return bits;
-}
-
 static bool has_teams(const Reduction *reduction)
 {
     return reduction->workload.group_size > 1;
@@ -73,7 +65,7 @@ static void begin_teams(const Reduction *reduction, const char *kind, int64_t sl
         emit_each(&reduction->tallies,
                   FORMAT(emitter, "local State_$ shared@[%d];", (int)group_size));
     emit_line(emitter, "const int item = get_local_id(0), teams = %d >> %s;", (int)group_size,
-              emit_named(emitter, "team_bits", bits_of(team)));
+              emit_named(emitter, "team_bits", bits_to_count(team)));
     if (reduces_lanes(emitter))
         emit_line(emitter, "const int member = item & ((1 << team_bits) - 1), spacing = 1, "
                            "own_team = item >> team_bits;");
@@ -81,7 +73,7 @@ static void begin_teams(const Reduction *reduction, const char *kind, int64_t sl
         emit_line(emitter,
                   "const int member = item >> (%d - team_bits), spacing = teams, "
                   "own_team = item & (teams - 1);",
-                  bits_of(group_size));
+                  bits_to_count(group_size));
     emit_line(emitter, "const %s own_slot = (%s)get_group_id(0) * teams + own_team;",
               emitter->index, emitter->index);
     emit_line(emitter, "const bool is_active = own_slot < %s;",

@@ -188,6 +188,8 @@ static const char *expression(Emitter *emitter, const Instruction *instruction, 
         return requirement(emitter, instruction, copy, fill);
     case INSTRUCTION_REDUCED:
         return emit_reduced(emitter, instruction, copy);
+    case INSTRUCTION_GIVEN:
+        return FORMAT(emitter, "(%s)(given)", emit_vector_type(emitter, instruction->type));
     default:
         return code(emitter, instruction, copy);
     }

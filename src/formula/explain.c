@@ -7,6 +7,8 @@ static const char *describe_buffer(const PlanBuffer *buffer, const Request *requ
 {
     switch (buffer->role) {
     case BUFFER_INPUT:
+        if (buffer->index >= request->input_count)
+            return "carried from an earlier stage";
         return text_format(arena, "input %s", request->inputs[buffer->index].name);
     case BUFFER_OUTPUT:
         return text_format(arena, "result %zu", buffer->index + 1);
@@ -48,4 +50,7 @@ void plan_explain(const Plan *plan, const Request *request, Text *text)
     for (size_t i = 0; i < plan->programs.count; i++)
         text_add(text, "\n// ---- Program %zu of %zu ----\n%s", i + 1, plan->programs.count,
                  plan->programs.items[i]);
+    if (plan->graph.awaited.count)
+        text_add(text,
+                 "\n// ---- The rest depends on a size, which is read from the device ----\n\n");
 }

@@ -11,7 +11,6 @@ typedef struct Parameter {
 typedef struct Binder {
     Call call;
     Parameter parameters[MOST_PARAMETERS];
-    bool is_bound[MOST_PARAMETERS];
     size_t count;
 } Binder;
 
@@ -72,10 +71,10 @@ static void bind_keyword(Binder *binder, const Argument *argument)
         if (strncmp(argument->keyword, parameter->name, parameter->length) != 0 ||
             argument->keyword[parameter->length])
             continue;
-        if (binder->is_bound[i])
+        if (binder->call.is_bound[i])
             fail_usage(binder, argument->keyword_place,
                        text_format(arena, "'%s' is given twice", argument->keyword));
-        binder->is_bound[i] = true;
+        binder->call.is_bound[i] = true;
         binder->call.arguments[i] = argument->value;
         return;
     }
@@ -105,7 +104,7 @@ static void bind_positions(Binder *binder, const Argument *arguments, size_t cou
                        text_format(binder->call.graph->arena,
                                    "this argument needs a keyword, such as %.*s=",
                                    (int)parameter->length, parameter->name));
-        binder->is_bound[i] = true;
+        binder->call.is_bound[i] = true;
         if (parameter->collects && count - i > 1) {
             binder->call.arguments[i] = collect(binder->call.graph, arguments + i, count - i);
             return;
@@ -126,7 +125,7 @@ Value function_call(Graph *graph, const Function *function, const Argument *argu
         bind_keyword(&binder, &arguments[i]);
     for (size_t i = 0; i < binder.count; i++) {
         const Parameter *parameter = &binder.parameters[i];
-        if (parameter->is_required && !binder.is_bound[i])
+        if (parameter->is_required && !binder.call.is_bound[i])
             fail_usage(&binder, graph->place,
                        text_format(graph->arena, "'%.*s' is missing", (int)parameter->length,
                                    parameter->name));

@@ -13,6 +13,7 @@ typedef struct Call {
     Graph *graph;
     const Function *function;
     Value arguments[MOST_PARAMETERS]; /* in the order of the parameters; None where left out */
+    bool is_bound[MOST_PARAMETERS];   /* tells a None that was written from one left out */
 } Call;
 
 struct Function {

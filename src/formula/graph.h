@@ -15,14 +15,17 @@ typedef enum NodeKind {
     NODE_CONSTANT, /* a number, given a type */
     NODE_TABLE,    /* numbers, given a type and a shape */
     NODE_INPUT,
-    NODE_INDEX,   /* each element's row-major position */
-    NODE_RANDOM,  /* 32 bits for each element, from a seed and `stream` */
-    NODE_APPLY,   /* `operation`, over operands of this shape */
-    NODE_CAST,    /* to this type */
-    NODE_REQUIRE, /* the first operand; where the second is false, 0 and the fault `complaint` */
-    NODE_VIEW,    /* the first operand's elements, found through `mapping` */
-    NODE_RESHAPE, /* the same elements in the same order */
-    NODE_REDUCE,  /* `reducer` over `axes`, of values, which of them count, and their positions */
+    NODE_INDEX,     /* each element's row-major position */
+    NODE_RANDOM,    /* 32 bits for each element, from a seed and `stream` */
+    NODE_APPLY,     /* `operation`, over operands of this shape */
+    NODE_CAST,      /* to this type */
+    NODE_REQUIRE,   /* the first operand; where the second is false, 0 and the fault `complaint` */
+    NODE_VIEW,      /* the first operand's elements, found through `mapping` */
+    NODE_RESHAPE,   /* the same elements in the same order */
+    NODE_REDUCE,    /* `reducer` over `axes`, of values, which of them count, and their positions */
+    NODE_STORED,    /* the operand, by way of a buffer */
+    NODE_ALGORITHM, /* `variant` of `algorithm`; see algorithm.h */
+    NODE_BYPRODUCT, /* of the operand, an algorithm */
 } NodeKind;
 
 enum { NO_AXIS = -1, NO_INPUT = -1 };
@@ -46,6 +49,8 @@ typedef struct Reducer {
     int64_t block_values; /* the most that one Block may be given */
 } Reducer;
 
+typedef struct Algorithm Algorithm;
+typedef struct Checker Checker;
 typedef struct Node Node;
 struct Node {
     NodeKind kind;
@@ -56,8 +61,9 @@ struct Node {
     const Operation *operation;
     const Mapping *mapping;
     const Reducer *reducer;
+    const Algorithm *algorithm;
     const char *complaint; /* a message, in which {} stands for the value */
-    int64_t input, stream, axes;
+    int64_t input, stream, axes, variant;
     int64_t is_variable; /* a number that reaches kernels as an argument, not in their source */
     Number number;
     /* From here on, not part of its identity. */
@@ -79,7 +85,9 @@ typedef struct Graph {
     LIST(Node *) nodes;
     LIST(Node *) changing_numbers; /* those that follow from inputs */
     LIST(Assumption) assumptions;
+    LIST(Node *) awaited; /* if checking has paused; see await.h */
     int64_t random_streams;
+    Checker *checker; /* while it is being built */
     Map known_nodes, known_parts;
 } Graph;
 

@@ -124,6 +124,11 @@ static Instruction *compute(Lowering *lowering, const Node *node, const Position
         return generate(lowering, node, position);
     case NODE_REDUCE:
         return reduced(lowering, node);
+    case NODE_ALGORITHM:
+        return nest_add(lowering->nest,
+                        (Instruction){INSTRUCTION_GIVEN, type_info[node->type].computes_as});
+    case NODE_STORED:
+        return lower(lowering, node->operands[0], position);
     case NODE_CAST:
         return nest_cast(lowering->nest, lower(lowering, node->operands[0], position), node->type);
     case NODE_RESHAPE:
@@ -191,7 +196,6 @@ static void lower_body(Lowering *lowering, const Pass *pass)
 
 static void lower_epilogue(Lowering *lowering, const Pass *pass)
 {
-    lowering->nest->section = SECTION_EPILOGUE;
     lowering->values = (Map){.arena = lowering->nest->arena};
     Shape kept = pass_kept_shape(pass);
     Position point = position_in_domain(&pass->domain, pass->reduced_axes);
@@ -210,8 +214,8 @@ static void drop_unused(Nest *nest)
     bool *is_used = ARENA_NEW(nest->arena, bool, nest->instructions.count);
     for (size_t id = nest->instructions.count; id--;) {
         const Instruction *instruction = nest->instructions.items[id];
-        is_used[id] |=
-            instruction->kind == INSTRUCTION_STORE || instruction->kind == INSTRUCTION_REQUIRE;
+        is_used[id] |= instruction == nest->yield || instruction->kind == INSTRUCTION_STORE ||
+                       instruction->kind == INSTRUCTION_REQUIRE;
         for (size_t i = 0; is_used[id] && i < MOST_OPERANDS && instruction->operands[i]; i++)
             is_used[instruction->operands[i]->id] = true;
     }
@@ -226,21 +230,39 @@ static void drop_unused(Nest *nest)
     nest->instructions.count = count;
 }
 
-void nest_lower(Nest *nest, Passes *passes, size_t index)
+static Lowering start(Nest *nest, Passes *passes, size_t index, const Shape *domain)
 {
     const Pass *pass = &passes->items[index];
     Arena *arena = &passes->plan->arena;
     *nest = (Nest){.arena = arena,
-                   .axis_count = (int)pass->domain.rank,
+                   .axis_count = (int)domain->rank,
                    .reduced_axes = (unsigned)pass->reduced_axes,
                    .reduces = pass->reduces,
+                   .is_hook = pass->algorithm != NULL,
                    .index_type = passes->index_type,
                    .known = {arena}};
-    memcpy(nest->lengths, pass->domain.lengths, sizeof pass->domain.lengths);
-    Lowering lowering = {nest,    passes,  index,
-                         {arena}, {arena}, ARENA_NEW(arena, Instruction *, pass->body.count)};
+    memcpy(nest->lengths, domain->lengths, sizeof domain->lengths);
+    return (Lowering){nest,    passes,  index,
+                      {arena}, {arena}, ARENA_NEW(arena, Instruction *, pass->body.count)};
+}
+
+static void lower_load_hook(Nest *nest, Passes *passes, size_t index, const Node *operand)
+{
+    Lowering lowering = start(nest, passes, index, &operand->shape);
+    Position point = position_in_domain(&operand->shape, 0);
+    nest->yield = lower(&lowering, operand, keep(&lowering, &point, &operand->shape));
+    drop_unused(nest);
+}
+
+void nest_lower(Nest *nests, Passes *passes, size_t index)
+{
+    const Pass *pass = &passes->items[index];
+    Lowering lowering = start(nests, passes, index, &pass->domain);
     lower_body(&lowering, pass);
     if (pass->reduces)
-        lower_epilogue(&lowering, pass);
-    drop_unused(nest);
+        nests->section = SECTION_EPILOGUE;
+    lower_epilogue(&lowering, pass);
+    drop_unused(nests);
+    for (size_t i = 0; pass->algorithm && i < pass->algorithm->operand_count; i++)
+        lower_load_hook(&nests[1 + i], passes, index, pass->algorithm->operands[i]);
 }

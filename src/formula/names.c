@@ -19,7 +19,7 @@ static const struct {
     {"False", KIND_BOOL, 0},
 };
 
-static Value evaluate_input(Checker *checker, const Input *input)
+Value checker_input(Checker *checker, const Input *input)
 {
     Graph *graph = checker->graph;
     int64_t index = input - checker->request->inputs;
@@ -47,7 +47,7 @@ static const Value *find_input(Checker *checker, const char *name)
             continue;
         *known = checker;
         Value *value = ARENA_NEW(checker->arena, Value, 1);
-        *value = evaluate_input(checker, input);
+        *value = checker_input(checker, input);
         *known = value;
     }
     return *known;
@@ -96,7 +96,7 @@ Value checker_look_up(Checker *checker, const char *name)
             return scope->arguments[i];
     }
     const Value *value = map_find_name(&scope->values, name);
-    if (!value)
+    if (!value && !scope->is_recipe)
         value = find_input(checker, name);
     if (value)
         return *value;

@@ -1,5 +1,7 @@
 #include "formula/nest.h"
 
+#include "base/integer.h"
+
 #include <string.h>
 
 int64_t nest_size(const Nest *nest, unsigned axes)
@@ -8,6 +10,40 @@ int64_t nest_size(const Nest *nest, unsigned axes)
     for (int axis = 0; axis < nest->axis_count; axis++)
         size *= axes >> axis & 1 ? nest->lengths[axis] : 1;
     return size;
+}
+
+bool nest_has_gathers(const Nest *nest)
+{
+    EACH_INSTRUCTION (instruction, nest) {
+        if (instruction->kind == INSTRUCTION_GATHER)
+            return true;
+    }
+    return false;
+}
+
+static int64_t bytes_touched(const Nest *nests, size_t count, const PlanBuffer *buffer, bool stores)
+{
+    int64_t total = 0;
+    for (const Nest *nest = nests; nest < nests + count; nest++) {
+        EACH_INSTRUCTION (access, nest) {
+            if (access->buffer == buffer && (access->kind == INSTRUCTION_STORE) == stores)
+                total =
+                    lesser(plan_buffer_bytes(buffer),
+                           total + type_info[access->type].size * nest_size(nest, access->varies));
+        }
+    }
+    return total;
+}
+
+void nest_count_traffic(const Nest *nests, size_t count, Launch *launch)
+{
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        const PlanBuffer *buffer = launch->arguments.items[i].buffer;
+        if (!buffer)
+            continue;
+        launch->bytes_read += bytes_touched(nests, count, buffer, false);
+        launch->bytes_written += bytes_touched(nests, count, buffer, true);
+    }
 }
 
 Instruction *nest_add(Nest *nest, Instruction instruction)
@@ -110,7 +146,7 @@ static void add_hazards_of_store(Plan *plan, const Instruction *store, const Nes
             if (known == plan->hazards.count)
                 LIST_PUSH(&plan->arena, plan->hazards, (Hazard){store->buffer, load->buffer, true});
             plan->hazards.items[known].is_safe_in_place &=
-                nest == own && reads_in_place(load, store);
+                nest == own && !own->is_hook && reads_in_place(load, store);
         }
     }
 }

@@ -25,6 +25,7 @@ typedef enum InstructionKind {
     INSTRUCTION_REQUIRE,    /* `node`, over a value and a condition */
     INSTRUCTION_ACCUMULATE, /* the operands, into the reduction `node` */
     INSTRUCTION_REDUCED,    /* the result of the operand, an accumulation */
+    INSTRUCTION_GIVEN,      /* what an algorithm gives to its store hook */
     INSTRUCTION_STORE,      /* the operand, to `buffer` at `affine` */
 } InstructionKind;
 
@@ -54,7 +55,8 @@ typedef struct Nest {
     int axis_count;
     int64_t lengths[MOST_AXES];
     unsigned reduced_axes;
-    bool reduces;
+    bool reduces, is_hook;
+    const Instruction *yield; /* what a load hook returns */
     clave_type index_type;
     LIST(Instruction *) instructions; /* each after its operands */
     Map known;
@@ -69,8 +71,14 @@ typedef struct Nest {
 /* The number of points along some axes, given as a bit for each. */
 int64_t nest_size(const Nest *nest, unsigned axes);
 
+bool nest_has_gathers(const Nest *nest);
+
+/* Adds what scheduled nests move to and from the launch's buffers, each counted once, as a cache
+ * would. */
+void nest_count_traffic(const Nest *nests, size_t count, Launch *launch);
+
 /* Later passes are lowered first, since they decide which of this pass's roots need a buffer. */
-void nest_lower(Nest *nest, Passes *passes, size_t index);
+void nest_lower(Nest *nests, Passes *passes, size_t index);
 
 /* Fills in the plan's hazards. */
 void nest_find_hazards(Plan *plan, const Nest *nests, size_t count);

@@ -1,6 +1,7 @@
 #include "formula/passes.h"
 
 #include "base/integer.h"
+#include "formula/algorithm.h"
 
 enum { MATHS_WEIGHT = 4, GATHER_WEIGHT = 24, REDUCER_WEIGHT = 32 };
 
@@ -45,6 +46,18 @@ static bool reads_all(const Node *view)
     return true;
 }
 
+static bool may_skip(const Node *node, size_t operand)
+{
+    return node->kind == NODE_VIEW ? operand == 0 && !reads_all(node)
+                                   : node->algorithm && node->algorithm->skips_elements;
+}
+
+static bool needs_buffer(const Node *node)
+{
+    return node->kind == NODE_REDUCE || node->kind == NODE_STORED || node->kind == NODE_ALGORITHM ||
+           node->kind == NODE_BYPRODUCT;
+}
+
 static void note_needs(Planner *planner, const Node *node)
 {
     int64_t reach = shape_size(&node->shape);
@@ -68,12 +81,12 @@ static void mark_live(Planner *planner)
         note_needs(planner, node);
         /* A bad index is an error even where a later slice would never have read it. */
         placement->is_root =
-            node->kind == NODE_REDUCE || (node->kind == NODE_REQUIRE && placement->is_partly_read);
+            needs_buffer(node) || (node->kind == NODE_REQUIRE && placement->is_partly_read);
         for (size_t i = 0; i < array_operands(node); i++) {
             Placement *operand = placement_of(planner, node->operands[i]);
             operand->is_live = true;
-            operand->is_partly_read |= (placement->is_partly_read && !placement->is_root) ||
-                                       (node->kind == NODE_VIEW && i == 0 && !reads_all(node));
+            operand->is_partly_read |=
+                (placement->is_partly_read && !placement->is_root) || may_skip(node, i);
         }
     }
 }
@@ -99,6 +112,7 @@ static Cost own_cost(const Node *node)
     case NODE_TABLE:
         return (Cost){1, 1};
     case NODE_REDUCE:
+    case NODE_ALGORITHM:
         return (Cost){REDUCER_WEIGHT, 2};
     case NODE_APPLY: {
         const Code *code = &node->operation->code[type_info[node->type].kind];
@@ -223,8 +237,16 @@ static bool joins(const Planner *planner, Pass *pass, Cost cost)
 
 static bool suits_body(const Pass *pass, const Node *node, const Shape *domain, bool reduces)
 {
-    return shape_equal(&pass->domain, domain) &&
+    return !pass->algorithm && shape_equal(&pass->domain, domain) &&
            (!reduces || !pass->reduces || pass->reduced_axes == node->axes);
+}
+
+/* A store needs affine positions, which a strided output has only in the shape of the pass. */
+static bool suits_epilogue(const Pass *pass, Root root)
+{
+    Shape kept = pass_kept_shape(pass), own = shape_squeezed(&root.node->shape);
+    kept = shape_squeezed(&kept);
+    return !root.output || layout_is_dense(&root.output->layout) || shape_equal(&kept, &own);
 }
 
 /* Puts the root in the earliest pass that can take it, given what it depends on. */
@@ -235,6 +257,7 @@ static void place_root(Planner *planner, Root root, Placement *placement, Cost c
     bool reduces = root.node->kind == NODE_REDUCE && !root.output;
     cost.leaves++;
     if (!reduces && placement->pass != NO_PASS && placement->suits_epilogue &&
+        suits_epilogue(&passes->items[placement->pass], root) &&
         joins(planner, &passes->items[placement->pass], cost)) {
         LIST_PUSH(arena, passes->items[placement->pass].epilogue, root);
         return;
@@ -255,6 +278,22 @@ static void place_root(Planner *planner, Root root, Placement *placement, Cost c
     }
 }
 
+static void place_algorithm(Planner *planner, const Node *node, Placement *placement)
+{
+    Arena *arena = planner->graph->arena;
+    Pass pass = {.domain = node->shape, .cost = placement->cost, .algorithm = node};
+    LIST_PUSH(arena, pass.body, (Root){node});
+    placement->pass = (int64_t)LIST_PUSH(arena, planner->passes, pass);
+    placement->suits_epilogue = true;
+}
+
+static void place_byproduct(Planner *planner, const Node *node, PlanBuffer *buffer)
+{
+    Placement *placement = placement_of(planner, node);
+    planner->passes.items[placement->pass].byproduct = placement->buffer = buffer;
+    placement->suits_epilogue = false;
+}
+
 static void place_node(Planner *planner, const Node *node)
 {
     Placement *placement = placement_of(planner, node);
@@ -269,8 +308,28 @@ static void place_node(Planner *planner, const Node *node)
             placement->suits_epilogue &= suits;
         placement->pass = greater(placement->pass, operand->pass);
     }
-    if (placement->is_root)
+    if (node->kind == NODE_ALGORITHM)
+        place_algorithm(planner, node, placement);
+    else if (node->kind == NODE_BYPRODUCT)
+        place_byproduct(planner, node,
+                        plan_add_buffer(planner->passes.plan, BUFFER_TEMPORARY, 0,
+                                        layout_dense(node->type, &node->shape)));
+    else if (placement->is_root)
         place_root(planner, (Root){node, NULL}, placement, placement->cost);
+}
+
+/* Nothing else owns a carried input, so one new result can be that very array. */
+static bool takes_over(Planner *planner, const Node *node, PlanBuffer *output)
+{
+    const Request *request = planner->passes.request;
+    Placement *placement = placement_of(planner, node);
+    if (node->kind != NODE_INPUT || (size_t)node->input < request->input_count ||
+        request->outputs || planner->graph->awaited.count || placement->buffer)
+        return false;
+    output->same_as = placement->buffer =
+        plan_add_buffer(planner->passes.plan, BUFFER_INPUT, (size_t)node->input,
+                        *request->inputs[node->input].layout);
+    return true;
 }
 
 static void place_result(Planner *planner, const Node *node, PlanBuffer *output)
@@ -282,7 +341,10 @@ static void place_result(Planner *planner, const Node *node, PlanBuffer *output)
     if (node->kind == NODE_RESHAPE && layout_is_dense(&output->layout))
         node = node->operands[0];
     Placement placement = *placement_of(planner, node);
-    place_root(planner, (Root){node, output}, &placement, cost_to_read(planner, node));
+    if (node->kind == NODE_BYPRODUCT)
+        place_byproduct(planner, node, output);
+    else if (!takes_over(planner, node, output))
+        place_root(planner, (Root){node, output}, &placement, cost_to_read(planner, node));
 }
 
 Passes passes_find(Plan *plan, const Request *request, Node *const *results, Cost limit)
@@ -304,6 +366,11 @@ Passes passes_find(Plan *plan, const Request *request, Node *const *results, Cos
     for (size_t i = 0; i < request->result_count; i++) {
         if (shape_size(&results[i]->shape) > 0)
             place_result(&planner, results[i], plan->buffers.items[i]);
+    }
+    for (size_t i = 0; i < planner.passes.count; i++) {
+        Pass *pass = &planner.passes.items[i];
+        pass->first_nest = planner.passes.nest_count;
+        planner.passes.nest_count += 1 + (pass->algorithm ? pass->algorithm->operand_count : 0);
     }
     return planner.passes;
 }

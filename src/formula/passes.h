@@ -1,7 +1,7 @@
 /* Dividing a graph into the fewest passes over memory.
  *
  * Most nodes are computed inline, by whichever passes need them. Only roots belong to a pass:
- * results, reductions, and the few nodes that are worth a buffer of their own. */
+ * results, reductions, algorithms, and the few nodes that are worth a buffer of their own. */
 #ifndef CLAVE_FORMULA_PASSES_H
 #define CLAVE_FORMULA_PASSES_H
 
@@ -25,6 +25,11 @@ typedef struct Pass {
     LIST(Root) body;      /* over the domain: what is stored, and the reductions */
     LIST(Root) epilogue;  /* over the axes that are kept: what follows from the reductions */
     Cost cost;
+    /* If not NULL, the one root of the body. The domain is then its shape, and the epilogue its
+     * store hook. */
+    const Node *algorithm;
+    PlanBuffer *byproduct;
+    size_t first_nest; /* an algorithm has one for its store hook, then one for each operand */
 } Pass;
 
 enum { NO_PASS = -1 };
@@ -47,7 +52,7 @@ typedef struct Passes {
     const Request *request;
     Placement *placements; /* by node id */
     Pass *items;
-    size_t count;
+    size_t count, nest_count;
     clave_type index_type; /* holds every position in every array */
     const Node *first_double;
 } Passes;

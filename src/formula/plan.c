@@ -27,6 +27,20 @@ PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout la
     return buffer;
 }
 
+void plan_add_launch(Plan *plan, Launch *launch)
+{
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        PlanBuffer *buffer = launch->arguments.items[i].buffer;
+        if (!buffer)
+            continue;
+        if (!buffer->is_used)
+            buffer->first_launch = plan->launches.count;
+        buffer->is_used = true;
+        buffer->last_launch = plan->launches.count;
+    }
+    LIST_PUSH(&plan->arena, plan->launches, launch);
+}
+
 int64_t plan_buffer_bytes(const PlanBuffer *buffer)
 {
     return layout_extent(&buffer->layout).count * type_info[buffer->layout.type].size;
@@ -66,27 +80,36 @@ static void make_launches(const Compilation *compilation, Cost limit)
                    "--device");
 
     /* Last first: a reduction's result is stored only if some later pass reads it. */
-    Nest *nests = ARENA_NEW(&plan->arena, Nest, passes.count);
+    Nest *nests = ARENA_NEW(&plan->arena, Nest, passes.nest_count);
     for (size_t i = passes.count; i--;)
-        nest_lower(&nests[i], &passes, i);
+        nest_lower(&nests[passes.items[i].first_nest], &passes, i);
     if (compilation->request->outputs)
-        nest_find_hazards(plan, nests, passes.count);
+        nest_find_hazards(plan, nests, passes.nest_count);
 
     ProgramText program = {.plan = plan, .target = compilation->target};
-    for (size_t i = 0; i < passes.count; i++) {
-        Schedule schedule = schedule_nest(&nests[i], compilation->target);
-        emit_nest(&program, &nests[i], &schedule);
+    for (const Pass *pass = passes.items; pass < passes.items + passes.count; pass++) {
+        if (pass->algorithm)
+            emit_algorithm(&program, pass, &nests[pass->first_nest]);
+        else
+            emit_nest(&program, &nests[pass->first_nest]);
     }
     program_finish(&program);
 }
 
-static void compile(void *state)
+static void check(void *state)
 {
     Compilation *compilation = state;
     Plan *plan = compilation->plan;
     const Request *request = compilation->request;
     graph_start(&plan->graph, &plan->arena, request->prefers_f32 ? CLAVE_F32 : CLAVE_F64);
     compilation->results = check_formula(&plan->graph, compilation->catalogue, request);
+}
+
+static void compile(void *state)
+{
+    Compilation *compilation = state;
+    Plan *plan = compilation->plan;
+    plan->output_count = compilation->request->result_count;
 
     /* Only emitting shows how many strides and sizes a kernel takes, so guess and go down. */
     Cost limit = {MOST_KERNEL_WEIGHT, compilation->target->parameter_bytes / 8 - 8};
@@ -104,7 +127,16 @@ clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
 {
     *plan = (Plan){.is_fast_math = request->is_fast_math};
     Compilation compilation = {plan, catalogue, target, request};
-    clave_status status = arena_attempt(&plan->arena, compile, &compilation);
+    clave_status status = arena_attempt(&plan->arena, check, &compilation);
+    Request until_pause = *request;
+    if (plan->graph.awaited.count) {
+        until_pause.result_count = plan->graph.awaited.count;
+        until_pause.outputs = NULL;
+        compilation.request = &until_pause;
+        compilation.results = plan->graph.awaited.items;
+    }
+    if (status == CLAVE_OK)
+        status = arena_attempt(&plan->arena, compile, &compilation);
     if (status != CLAVE_OK)
         plan_free(plan);
     return status;

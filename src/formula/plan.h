@@ -14,15 +14,18 @@ typedef enum BufferRole {
     BUFFER_FAULTS, /* FaultRecords, of which a run is given one */
 } BufferRole;
 
-typedef struct PlanBuffer {
+typedef struct PlanBuffer PlanBuffer;
+struct PlanBuffer {
     BufferRole role;
     size_t id;    /* among the plan's buffers */
     size_t index; /* among the request's inputs, or its results */
     Layout layout;
     const Node *table;
+    /* An output with no launch of its own, since it is this carried input as it stands. */
+    const PlanBuffer *same_as;
     bool is_used;
     size_t first_launch, last_launch;
-} PlanBuffer;
+};
 
 /* What kernels/fault.cl writes. */
 typedef struct FaultRecord {
@@ -66,6 +69,7 @@ typedef struct Plan {
     Arena arena;
     Graph graph;
     LIST(PlanBuffer *) buffers; /* the outputs first */
+    size_t output_count;        /* of the graph's awaited nodes, if it has any, or else results */
     LIST(const char *) programs;
     LIST(Launch *) launches;
     LIST(Hazard) hazards;
@@ -80,6 +84,7 @@ clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
 void plan_free(Plan *plan);
 
 PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout);
+void plan_add_launch(Plan *plan, Launch *launch);
 int64_t plan_buffer_bytes(const PlanBuffer *buffer);
 
 /* Adds the plan in words, and its programs, to `text`. */

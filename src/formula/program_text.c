@@ -30,7 +30,7 @@ static const char *embedded_text(ProgramText *program, const char *path)
 }
 
 /* What a template includes is part of the template. Any other file is pasted once. */
-static void paste(ProgramText *program, const char *path, bool is_template)
+static void paste(ProgramText *program, Text *text, const char *path, bool is_template)
 {
     for (const char *line = embedded_text(program, path); *line;) {
         size_t length = strcspn(line, "\n");
@@ -39,19 +39,25 @@ static void paste(ProgramText *program, const char *path, bool is_template)
             const char *name = line + strlen(INCLUDE);
             name = arena_string(&program->plan->arena, name, strcspn(name, "\""));
             if (is_template || is_first_use(program, name))
-                paste(program, name, is_template);
+                paste(program, text, name, is_template);
         } else {
-            text_append(&program->library, line, length);
+            text_append(text, line, length);
         }
         line += length;
     }
-    text_add(&program->library, "\n");
+    text_add(text, "\n");
 }
 
 void program_include(ProgramText *program, const char *path)
 {
     if (is_first_use(program, path))
-        paste(program, path, false);
+        paste(program, &program->library, path, false);
+}
+
+void program_include_kernels(ProgramText *program, const char *path)
+{
+    if (is_first_use(program, path))
+        paste(program, &program->kernels, path, false);
 }
 
 bool program_has_own_maths(const ProgramText *program, const Code *code)
@@ -88,7 +94,7 @@ const char *program_instantiate(ProgramText *program, const char *path, Instance
              suffix.characters, element, result, width);
     if (instance.variant)
         text_add(library, "#define VARIANT_%s\n", instance.variant);
-    paste(program, path, true);
+    paste(program, library, path, true);
     if (instance.variant)
         text_add(library, "#undef VARIANT_%s\n", instance.variant);
     text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef RESULT\n#undef WIDTH\n\n");

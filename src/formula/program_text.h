@@ -24,6 +24,8 @@ void program_prepare(ProgramText *program, size_t maths_calls, int width);
 void program_finish(ProgramText *program);
 
 void program_include(ProgramText *program, const char *path);
+/* After the library, and after what the kernels hold so far. */
+void program_include_kernels(ProgramText *program, const char *path);
 /* Whether the code calls Clave's maths, and not the driver's. */
 bool program_has_own_maths(const ProgramText *program, const Code *code);
 void program_include_maths(ProgramText *program, const Code *code, clave_type type);

@@ -29,6 +29,7 @@ typedef struct Request {
     size_t result_count;          /* that the caller expects */
     const Layout *const *outputs; /* one for each result, or NULL for new arrays */
     bool prefers_f32, is_fast_math;
+    size_t carried_count; /* nameless inputs, after the others; see await.h */
 } Request;
 
 #endif

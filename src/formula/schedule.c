@@ -109,7 +109,7 @@ static void find_variation(Nest *nest)
             varies |= (unsigned)(instruction->affine.strides[axis] != 0) << axis;
         for (size_t i = 0; i < MOST_OPERANDS && instruction->operands[i]; i++)
             varies |= instruction->operands[i]->varies;
-        if (instruction->kind == INSTRUCTION_ACCUMULATE)
+        if (instruction->kind == INSTRUCTION_ACCUMULATE || instruction->kind == INSTRUCTION_GIVEN)
             varies = (1u << nest->axis_count) - 1;
         else if (instruction->kind == INSTRUCTION_REDUCED)
             varies &= ~nest->reduced_axes;
@@ -219,4 +219,11 @@ Schedule schedule_nest(Nest *nest, const Target *target)
         fit_to_shape(nest, target, &schedule);
     hoist(nest, &schedule, target);
     return schedule;
+}
+
+Schedule schedule_hook(Nest *nest, int width, bool is_aligned)
+{
+    find_variation(nest);
+    return (Schedule){width, nest->axis_count - 1, NO_AXIS, .copies = 1,
+                      .starts_anywhere = !is_aligned};
 }

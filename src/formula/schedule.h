@@ -14,10 +14,14 @@ typedef struct Schedule {
     int unrolled_axis, copies;
     /* That axis is long, and taken `width` at a time. Otherwise it has just `copies` elements. */
     bool is_tiled;
+    bool starts_anywhere; /* along the lane axis; otherwise, at multiples of the width */
 } Schedule;
 
 /* Reorders and merges the nest's axes, and fills in each instruction's `varies` and section. */
 Schedule schedule_nest(Nest *nest, const Target *target);
+
+/* The algorithm has the loops, so the axes stay as they are, with the lanes along the last. */
+Schedule schedule_hook(Nest *nest, int width, bool is_aligned);
 
 static inline bool has_axis(unsigned axes, int axis)
 {

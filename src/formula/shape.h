@@ -24,6 +24,12 @@ enum { FULL_ALIGNMENT = 128 };
 
 /* Saturates at INT64_MAX. */
 int64_t shape_size(const Shape *shape);
+/* Of the last axis, which there must be. */
+static inline int64_t shape_row_length(const Shape *shape)
+{
+    return shape->lengths[shape->rank - 1];
+}
+
 /* Counts an empty axis as 1, so that no product of some of the lengths can overflow. */
 bool shape_is_too_large(const Shape *shape);
 bool shape_equal(const Shape *a, const Shape *b);

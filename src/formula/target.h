@@ -23,6 +23,12 @@ typedef struct Target {
 
     int64_t reduce_groups; /* groups, or long runs, for each compute unit in a reduction */
     int64_t tile_vectors;  /* how far a transpose goes along a row before moving down */
+
+    /* Warps of 32 and their instructions, and groups that may wait for those started earlier. */
+    int64_t inline_ptx;
+    int64_t tile_bytes;   /* the most local memory for the tile of a sort, select or histogram */
+    int64_t scan_vectors; /* for each work-item, in the tile of a long scan or select */
+    int64_t sort_bytes;   /* of keys for each work-item, in the tile of a long sort */
 } Target;
 
 #endif

@@ -94,6 +94,24 @@ Shape graph_broadcast_together(Graph *graph, Node **nodes, size_t count)
     return shape;
 }
 
+Node *graph_move_axis(Graph *graph, Node *node, int64_t from, int64_t to)
+{
+    Shape shape = node->shape;
+    Mapping mapping = {0};
+    for (int64_t axis = 0; axis < shape.rank; axis++) {
+        int64_t among_others = axis - (axis > from);
+        int64_t moved = axis == from ? to : among_others + (among_others >= to);
+        mapping.axes[axis] = (AxisMapping){.step = 1, .axis = (int32_t)moved};
+        shape.lengths[moved] = node->shape.lengths[axis];
+    }
+    return graph_view(graph, &node, 1, &shape, mapping);
+}
+
+Node *graph_stored(Graph *graph, Node *node)
+{
+    return graph_add(graph, (Node){NODE_STORED, node->type, node->shape, &node, 1});
+}
+
 Node *graph_positions(Graph *graph, const Shape *shape)
 {
     return graph_add(graph, (Node){NODE_INDEX, CLAVE_I64, .shape = *shape});

@@ -21,6 +21,11 @@ Node *graph_broadcast(Graph *graph, Node *node, const Shape *shape);
 /* Replaces each node by its broadcast to their common shape. */
 Shape graph_broadcast_together(Graph *graph, Node **nodes, size_t count);
 
+/* Axis `from` becomes axis `to`, and the others keep their order. */
+Node *graph_move_axis(Graph *graph, Node *node, int64_t from, int64_t to);
+/* The one exception: a copy, for what would be slow to compute where it is used. */
+Node *graph_stored(Graph *graph, Node *node);
+
 /* Each element's row-major position, as i64. */
 Node *graph_positions(Graph *graph, const Shape *shape);
 /* Each element's coordinate on one axis, in a shape that broadcasts to `shape`. */

@@ -10,6 +10,7 @@
 static const char gpu_shape[] =
     "long_runs=0 group_size=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
+    "inline_ptx=0 tile_bytes=32768 scan_vectors=4 sort_bytes=64 "
     "share_memory=0 staging_threads=8 staging_bytes=2097152";
 
 static const char cpu_shape[] =
@@ -24,7 +25,8 @@ static const struct {
     {"cpu", "", "", cpu_shape},
     {"cpu", "Portable Computing Language", "",
      "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024"},
-    {"gpu", "NVIDIA", "", "clang_builtins=1"},
+    {"gpu", "NVIDIA", "",
+     "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=8 sort_bytes=128"},
 };
 
 #define TARGET_FIELD(name) #name, offsetof(Tuning, target.name)
@@ -50,6 +52,10 @@ static const struct {
     {TARGET_FIELD(prefetch_bytes), 0, 1 << 20},
     {TARGET_FIELD(reduce_groups), 1, 1024},
     {TARGET_FIELD(tile_vectors), 1, 1024},
+    {TARGET_FIELD(inline_ptx), 0, 1},
+    {TARGET_FIELD(tile_bytes), 8192, 1 << 20},
+    {TARGET_FIELD(scan_vectors), 1, 32},
+    {TARGET_FIELD(sort_bytes), 8, 256},
     {FIELD(share_memory), 0, 1},
     {FIELD(staging_threads), 0, MOST_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},
@@ -96,6 +102,8 @@ static void hold_to_limits(const Device *device, Tuning *tuning)
     target->group_size = lesser(target->group_size, (int64_t)device->largest_group);
     target->group_size = target->long_runs ? 1 : power_of_two_within(target->group_size);
     target->local_bytes = lesser(target->local_bytes, (int64_t)device->info.local_memory_bytes);
+    target->tile_bytes = lesser(target->tile_bytes, (int64_t)device->info.local_memory_bytes);
+    target->inline_ptx &= target->group_size >= 32;
     target->parameter_bytes = lesser(target->parameter_bytes, (int64_t)device->parameter_bytes);
     if (!target->clang_builtins || !target->long_runs)
         target->stream_bytes = target->prefetch_bytes = 0;

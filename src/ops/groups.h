@@ -5,7 +5,7 @@
 #include "formula/function.h"
 
 extern const FunctionGroup maths_functions, elementwise_functions, cast_functions, making_functions,
-    random_functions, shaping_functions, shifting_functions, reduction_functions;
+    random_functions, shaping_functions, shifting_functions, reduction_functions, sorting_functions;
 
 /* A `build` for a function that is just the Operation in its `detail`. */
 Value build_operation(const Call *call);

@@ -1,0 +1,90 @@
+/* An algorithm's node, its memory and its launches. emit_hook.c writes its program. */
+#include "formula/hooks.h"
+
+#include "base/integer.h"
+
+enum { SCRATCH_ALIGNMENT = 16 };
+
+Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant, clave_type type,
+                      int64_t length, Node *const *operands, size_t count)
+{
+    Shape shape = operands[0]->shape;
+    shape.lengths[shape.rank - 1] = length;
+    return graph_add(graph, (Node){NODE_ALGORITHM, type, shape, operands, count,
+                                   .algorithm = algorithm, .variant = variant});
+}
+
+Node *graph_byproduct(Graph *graph, Node *algorithm)
+{
+    Shape shape = algorithm->shape;
+    shape.lengths[shape.rank - 1] = 1;
+    return graph_add(graph, (Node){NODE_BYPRODUCT, CLAVE_I64, shape, &algorithm, 1});
+}
+
+/* ---- Memory ---------------------------------------------------------------------------------- */
+
+PlanBuffer *job_scratch(Job *job, clave_type type, int64_t count)
+{
+    return plan_add_buffer(job->hooks->emitter.program->plan, BUFFER_TEMPORARY, 0,
+                           layout_dense(type, &(Shape){1, {count}}));
+}
+
+PlanBuffer *job_byproduct(Job *job)
+{
+    PlanBuffer *wanted = job->hooks->pass->byproduct;
+    return wanted ? wanted : job_scratch(job, CLAVE_I64, job->rows);
+}
+
+static PlanBuffer *largest_lendable(const Nest *store_hook)
+{
+    PlanBuffer *largest = NULL;
+    EACH_INSTRUCTION (store, store_hook) {
+        if (store->kind != INSTRUCTION_STORE)
+            continue;
+        const Layout *layout = &store->buffer->layout;
+        if (layout_is_dense(layout) && layout->offset == 0 &&
+            layout->alignment >= SCRATCH_ALIGNMENT &&
+            (!largest || plan_buffer_bytes(store->buffer) > plan_buffer_bytes(largest)))
+            largest = store->buffer;
+    }
+    return largest;
+}
+
+Region job_borrow(Job *job, clave_type type, int64_t count)
+{
+    PlanBuffer *lender = largest_lendable(job->hooks->store);
+    int64_t size = type_info[type].size, first = divide_up(job->hooks->bytes_lent, size);
+    if (!lender || (first + count) * size > plan_buffer_bytes(lender))
+        return (Region){job_scratch(job, type, count), 0};
+    job->hooks->bytes_lent = (first + count) * size;
+    return (Region){lender, first};
+}
+
+/* ---- Launches -------------------------------------------------------------------------------- */
+
+void job_launch(Job *job, Step step, const LaunchArgument *arguments)
+{
+    const Hooks *hooks = job->hooks;
+    Plan *plan = hooks->emitter.program->plan;
+    Launch *launch = ARENA_NEW(job->arena, Launch, 1);
+    *launch = (Launch){step.kernel,
+                       plan->programs.count,
+                       step.groups,
+                       step.group_size,
+                       .summary = step.summary,
+                       .bytes_read = step.bytes_read,
+                       .bytes_written = step.bytes_written};
+    const Launch *shared = hooks->emitter.launch;
+    for (size_t i = 0; i < shared->arguments.count; i++)
+        LIST_PUSH(job->arena, launch->arguments, shared->arguments.items[i]);
+    if (step.loads)
+        nest_count_traffic(hooks->loads, job->node->operand_count, launch);
+    if (step.stores)
+        nest_count_traffic(hooks->store, 1, launch);
+    for (; arguments->name; arguments++) {
+        LaunchArgument argument = *arguments;
+        argument.type = job->index_type;
+        LIST_PUSH(job->arena, launch->arguments, argument);
+    }
+    plan_add_launch(plan, launch);
+}

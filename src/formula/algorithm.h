@@ -1,0 +1,96 @@
+/* Algorithms: hand-written kernels that know nothing of formulas.
+ *
+ * An algorithm works along the last axis of its operands, which agree on their other axes: so many
+ * rows. Its kernels read operands through load hooks, and give their result to a store hook. Those
+ * are OpenCL functions made from the formula on either side, which is how the two fuse:
+ *
+ *   T    name(HOOKED, row, at)                  an element
+ *   void name(HOOKED, row, at, T value)
+ *   Tn   name(HOOKED, row, at, lanes)           a vector of WIDTH, of which 1 to WIDTH `lanes`
+ * count void name(HOOKED, row, at, lanes, Tn value)
+ *
+ * T is the node's type in registers, so a true bool is -1. A kernel's parameters begin with HOOKS,
+ * which has all that the hooks need, and `rows` and `length` of the first operand; HOOKED passes
+ * them on. Positions have the type Index. An element may be loaded any number of times, but stored
+ * only once. */
+#ifndef CLAVE_FORMULA_ALGORITHM_H
+#define CLAVE_FORMULA_ALGORITHM_H
+
+#include "formula/plan.h"
+
+typedef struct Hooks Hooks;
+
+/* One use of an algorithm, being turned into a program and its launches. */
+typedef struct Job {
+    const Node *node;
+    const Target *target;
+    Arena *arena;
+    int64_t rows, length; /* of the first operand */
+    clave_type index_type;
+    Hooks *hooks;
+} Job;
+
+struct Algorithm {
+    void (*plan)(Job *job);
+    bool skips_elements; /* some of its operands may never be loaded */
+};
+
+/* Its operands are not empty, and have at least one axis. */
+Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant, clave_type type,
+                      int64_t length, Node *const *operands, size_t count);
+/* The i64 for each row that an algorithm leaves in job_byproduct. */
+Node *graph_byproduct(Graph *graph, Node *algorithm);
+
+/* ---- The program. job_start comes first; the rest are pasted in the order of the calls. ------ */
+
+/* Defines WIDTH, which is 2, 4, 8 or 16, and INLINE_PTX. */
+void job_start(Job *job, int width);
+void job_define(Job *job, const char *name, int64_t value);
+void job_define_type(Job *job, const char *name, clave_type type);
+
+typedef enum HookKind {
+    HOOK_ELEMENT,
+    HOOK_VECTOR,
+    HOOK_ALIGNED_VECTOR, /* `at` is a multiple of WIDTH, which allows wider accesses */
+} HookKind;
+
+void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind);
+void job_store_hook(Job *job, const char *name, HookKind kind);
+/* After all the hooks. */
+void job_include(Job *job, const char *path);
+
+/* ---- Memory ---------------------------------------------------------------------------------- */
+
+/* Holds whatever its last user left. */
+PlanBuffer *job_scratch(Job *job, clave_type type, int64_t count);
+PlanBuffer *job_byproduct(Job *job);
+
+/* The elements of a buffer from `first` on, which counts in the type that was asked for. */
+typedef struct Region {
+    PlanBuffer *buffer;
+    int64_t first;
+} Region;
+
+/* Scratch that lies in the store hook's own buffer, while that has room. So a launch that calls
+ * the store hook must not use it. The first region of a job starts at 0. */
+Region job_borrow(Job *job, clave_type type, int64_t count);
+
+/* ---- Launches -------------------------------------------------------------------------------- */
+
+typedef struct Step {
+    const char *kernel;
+    int64_t groups, group_size;
+    const char *summary;
+    /* For `explain`: which hooks it calls, and the scratch that it moves. */
+    bool loads, stores;
+    int64_t bytes_read, bytes_written;
+} Step;
+
+/* The arguments that follow HOOKS, up to one with no name. Integers have the type Index. */
+void job_launch(Job *job, Step step, const LaunchArgument *arguments);
+
+#define JOB_LAUNCH(job, step, ...) job_launch(job, step, (LaunchArgument[]){__VA_ARGS__, {0}})
+#define WITH_BUFFER(name, value) ((LaunchArgument){ARGUMENT_BUFFER, name, .buffer = (value)})
+#define WITH_INDEX(name, value) ((LaunchArgument){ARGUMENT_INTEGER, name, .integer = (value)})
+
+#endif

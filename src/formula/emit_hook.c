@@ -1,0 +1,126 @@
+/* The program of a pass that runs an algorithm: its settings, its hooks, and then its own files. */
+#include "formula/hooks.h"
+
+#include <inttypes.h>
+
+/* About how many times kernels inline a hook. */
+enum { COPIES_IN_A_RUN = 2, COPIES_IN_A_TILE = 8 };
+
+void emit_algorithm(ProgramText *program, const Pass *pass, Nest *nests)
+{
+    const Node *node = pass->algorithm;
+    const Shape *shape = &node->operands[0]->shape;
+    Arena *arena = nests->arena;
+    Hooks hooks = {pass, nests, nests + 1, .functions = {arena}};
+    hooks.emitter = (Emitter){arena,
+                              program,
+                              program->target,
+                              nests,
+                              .index = type_info[nests->index_type].opencl,
+                              .launch = ARENA_NEW(arena, Launch, 1)};
+    int64_t length = shape_row_length(shape);
+    Job job = {node,   program->target,   arena, shape_size(shape) / length,
+               length, nests->index_type, &hooks};
+    /* A program of its own, so that its names are its own. */
+    program_finish(program);
+    node->algorithm->plan(&job);
+    program_finish(program);
+}
+
+void job_start(Job *job, int width)
+{
+    Emitter *emitter = &job->hooks->emitter;
+    size_t maths_calls = 0;
+    for (size_t i = 0; i <= job->node->operand_count; i++) {
+        EACH_INSTRUCTION (instruction, &job->hooks->store[i])
+            maths_calls +=
+                instruction->code && program_has_own_maths(emitter->program, instruction->code);
+    }
+    maths_calls *= job->target->long_runs ? COPIES_IN_A_RUN : COPIES_IN_A_TILE;
+    program_prepare(emitter->program, maths_calls, width);
+    emitter->program->kernel_count++;
+    emitter->schedule.width = width;
+    emit_named(emitter, "rows", job->rows);
+    emit_named(emitter, "length", job->length);
+    job_define(job, "WIDTH", width);
+    job_define(job, "INLINE_PTX", job->target->inline_ptx);
+    job_define_type(job, "Index", job->index_type);
+    program_include(emitter->program, "formula/kernels/algorithm.cl");
+}
+
+void job_define(Job *job, const char *name, int64_t value)
+{
+    text_add(&job->hooks->emitter.program->kernels, "#define %s %" PRId64 "\n", name, value);
+}
+
+void job_define_type(Job *job, const char *name, clave_type type)
+{
+    text_add(&job->hooks->emitter.program->kernels, "#define %s %s\n", name,
+             type_info[type].opencl);
+}
+
+/* ---- Hooks ----------------------------------------------------------------------------------- */
+
+static const char *value_type_of(const Emitter *emitter, const Node *node, HookKind kind)
+{
+    clave_type type = type_info[node->type].computes_as;
+    return kind == HOOK_ELEMENT ? type_info[type].opencl : emit_vector_type(emitter, type);
+}
+
+static void emit_hook(Job *job, Nest *nest, const char *name, HookKind kind, const Node *node)
+{
+    Emitter *emitter = &job->hooks->emitter;
+    bool stores = nest == job->hooks->store, is_element = kind == HOOK_ELEMENT;
+    emitter->nest = nest;
+    emitter->hook = name;
+    emitter->schedule = schedule_hook(nest, emitter->schedule.width, kind == HOOK_ALIGNED_VECTOR);
+    emitter->has_gathers = nest_has_gathers(nest);
+    emitter->body = (Text){.arena = job->arena};
+    const char *type = value_type_of(emitter, node, kind);
+    emit_line(emitter, "INLINE %s %s(HOOKS, Index row, Index at%s%s) {", stores ? "void" : type,
+              name, is_element ? "" : ", int lanes",
+              stores ? FORMAT(emitter, ", %s given", type) : "");
+    if (is_element)
+        emit_line(emitter, "const int lanes = 1;");
+    int last = emitter->schedule.lane_axis;
+    Digits leading = digits_of(emitter, ~(1u << last), 1);
+    emit_coordinates(emitter, &leading, "row");
+    emit_line(emitter, "const Index i%d = at;", last);
+    emit_section(emitter, SECTION_BODY, is_element ? FILL_SINGLE : FILL_EITHER);
+    if (!stores)
+        emit_line(emitter, "return %s%s;", emit_value(emitter, nest->yield, 0),
+                  is_element ? ".s0" : "");
+    emit_line(emitter, "}");
+    text_add(&job->hooks->functions, "\n%s", text_string(&emitter->body));
+}
+
+void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind)
+{
+    emit_hook(job, &job->hooks->loads[operand], name, kind, job->node->operands[operand]);
+}
+
+void job_store_hook(Job *job, const char *name, HookKind kind)
+{
+    emit_hook(job, job->hooks->store, name, kind, job->node);
+}
+
+static void finish_hooks(Hooks *hooks)
+{
+    const Emitter *emitter = &hooks->emitter;
+    Text declared = {.arena = emitter->arena}, passed = {.arena = emitter->arena};
+    for (size_t i = 0; i < emitter->launch->arguments.count; i++) {
+        const LaunchArgument *argument = &emitter->launch->arguments.items[i];
+        text_add(&declared, "%s%s", i ? ", " : "", emit_declaration(emitter, argument));
+        text_add(&passed, "%s%s", i ? ", " : "", argument->name);
+    }
+    text_add(&emitter->program->kernels, "#define HOOKS %s\n#define HOOKED %s\n%s\n",
+             text_string(&declared), text_string(&passed), text_string(&hooks->functions));
+    hooks->functions.length = 0;
+}
+
+void job_include(Job *job, const char *path)
+{
+    if (job->hooks->functions.length)
+        finish_hooks(job->hooks);
+    program_include_kernels(job->hooks->emitter.program, path);
+}

@@ -1,0 +1,16 @@
+/* The part of a Job that algorithms do not see. */
+#ifndef CLAVE_FORMULA_HOOKS_H
+#define CLAVE_FORMULA_HOOKS_H
+
+#include "formula/algorithm.h"
+#include "formula/emit.h"
+
+struct Hooks {
+    const Pass *pass;
+    Nest *store, *loads; /* one of those for each operand */
+    Emitter emitter;     /* its launch gathers the arguments that HOOKS stands for */
+    Text functions;      /* the hooks, which must follow the definition of HOOKS */
+    int64_t bytes_lent;
+};
+
+#endif

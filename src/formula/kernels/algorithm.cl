@@ -1,0 +1,9 @@
+/* What every algorithm's program has. */
+#define KERNEL(group_size) kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
+
+/* The lanes of a vector of WIDTH, with commas between. */
+#define COMPONENTS(v) WIDE(COMPONENTS_)(v)
+#define COMPONENTS_2(v) (v).s0, (v).s1
+#define COMPONENTS_4(v) COMPONENTS_2((v).lo), COMPONENTS_2((v).hi)
+#define COMPONENTS_8(v) COMPONENTS_4((v).lo), COMPONENTS_4((v).hi)
+#define COMPONENTS_16(v) COMPONENTS_8((v).lo), COMPONENTS_8((v).hi)

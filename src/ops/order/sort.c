@@ -1,0 +1,49 @@
+#include "ops/order/sort.h"
+
+#include "formula/arithmetic.h"
+#include "formula/view.h"
+#include "ops/order/key.h"
+
+enum { SMALLEST_SORTING_GROUP = 32 };
+
+void sort_start(const Sort *sort, int width)
+{
+    Job *job = sort->job;
+    job_start(job, width);
+    job_define_type(job, "Key", sort->key_type);
+    job_define_type(job, "Position", sort->has_positions ? job->node->type : CLAVE_I32);
+    job_define(job, "HAS_POSITIONS", sort->has_positions);
+    job_define(job, "HAS_TWINS", job->node->variant == SORT_KEYS_WITH_TWINS);
+}
+
+static void plan_sort(Job *job)
+{
+    Sort sort = {job, job->node->operands[0]->type, job->node->variant == SORT_POSITIONS};
+    if (job->target->group_size < SMALLEST_SORTING_GROUP)
+        sort_in_runs(&sort);
+    else if (!sort_by_network(&sort))
+        sort_by_digits(&sort);
+}
+
+static const Algorithm sorting = {plan_sort};
+
+Node *sort_values(Graph *graph, Node *values, bool descends)
+{
+    int64_t length = shape_row_length(&values->shape);
+    if (shape_size(&values->shape) == 0 || length == 1)
+        return values;
+    Node *keys = key_reversible(graph, values, descends);
+    SortVariant variant = type_is_float(values->type) ? SORT_KEYS_WITH_TWINS : SORT_KEYS;
+    Node *sorted = graph_algorithm(graph, &sorting, variant, keys->type, length, &keys, 1);
+    return key_value(graph, sorted, values->type, descends);
+}
+
+Node *sort_positions(Graph *graph, Node *values, bool descends)
+{
+    int64_t length = shape_row_length(&values->shape);
+    clave_type type = length <= INT32_MAX ? CLAVE_I32 : CLAVE_I64;
+    if (shape_size(&values->shape) == 0 || length == 1)
+        return graph_fill(graph, graph_literal(graph, number_integer(0)), type, &values->shape);
+    Node *keys = key_of(graph, values, descends);
+    return graph_algorithm(graph, &sorting, SORT_POSITIONS, type, length, &keys, 1);
+}
