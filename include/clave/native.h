@@ -1,7 +1,7 @@
 /* OpenCL's own handles, for a program that already uses OpenCL, or shares buffers with Direct3D or
  * OpenGL through it.
  *
- * Order      Once a context has adopted a queue, or has exposed its queue or a buffer, it puts all
+ * Order      Once a context has adopted or exposed a queue or a buffer, it puts all
  *            its work on that one in-order queue. So the caller's commands there and Clave's take
  *            effect in the order queued, with no wait between them.
  * Ownership  Clave retains what it adopts, so the caller may release its own reference at any

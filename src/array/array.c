@@ -127,6 +127,24 @@ clave_status array_borrow(Queue *queue, Layout layout, char *first, Lender lende
         buffer_wrap(queue, start, bytes, lender.release, lender.owner, &out->storage->buffer), out);
 }
 
+clave_status array_over_buffer(Queue *queue, Layout layout, Buffer *buffer, int64_t offset,
+                               Array *out)
+{
+    Shape elements = {1, {(int64_t)buffer->capacity / type_info[layout.type].size}};
+    Array whole;
+    clave_status status = keep_storage((Storage){.bytes = buffer->capacity, .buffer = buffer},
+                                       layout_dense(layout.type, &elements), &whole);
+    if (status != CLAVE_OK) {
+        buffer_release(queue, buffer);
+        return status;
+    }
+    while (buffer_address(queue, buffer) % (uintptr_t)whole.layout.alignment)
+        whole.layout.alignment /= 2;
+    status = array_view(&whole, layout, offset, out);
+    array_release(queue, &whole);
+    return status;
+}
+
 void array_release(Queue *queue, Array *array)
 {
     Storage *storage = array->storage;
@@ -169,20 +187,36 @@ static uintptr_t shared_origin(const Array *array)
     return buffer ? (uintptr_t)buffer->host : 0;
 }
 
+/* One cl_mem can be adopted twice. */
+static bool share_buffer(const Array *a, const Array *b)
+{
+    const Buffer *of_a = a->storage->buffer, *of_b = b->storage->buffer;
+    return a->storage == b->storage || (of_a && of_b && of_a->memory == of_b->memory);
+}
+
 bool arrays_share_origin(const Array *a, const Array *b)
 {
-    return a->storage == b->storage || (shared_origin(a) && shared_origin(a) == shared_origin(b));
+    return share_buffer(a, b) || (shared_origin(a) && shared_origin(a) == shared_origin(b));
 }
 
 bool arrays_overlap(const Array *a, const Array *b)
 {
-    if (a->storage != b->storage && (!shared_origin(a) || !shared_origin(b)))
+    bool is_one_buffer = share_buffer(a, b);
+    if (!is_one_buffer && (!shared_origin(a) || !shared_origin(b)))
         return false;
     Extent of_a = layout_extent(&a->layout), of_b = layout_extent(&b->layout);
     uintptr_t a_start = shared_origin(a) + bytes_of(a, of_a.first);
-    uintptr_t b_start = shared_origin(b) + bytes_of(b, of_b.first);
+    uintptr_t b_start = shared_origin(is_one_buffer ? a : b) + bytes_of(b, of_b.first);
     return a_start < b_start + bytes_of(b, of_b.count) &&
            b_start < a_start + bytes_of(a, of_a.count);
+}
+
+void array_note_written(const Array *array, const Taint *taint)
+{
+    if (array_fills_storage(array))
+        taint_clear(&array->storage->taint);
+    taint_add(&array->storage->taint, taint);
+    array->storage->is_blank = false;
 }
 
 clave_status array_upload(Queue *queue, const Array *array, const void *source)

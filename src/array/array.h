@@ -20,6 +20,7 @@ typedef struct Storage {
     char *remote;
     Lender lender;
     Taint taint;
+    bool is_blank; /* made with no data, and not written since */
 } Storage;
 
 typedef struct Array {
@@ -42,6 +43,9 @@ clave_status array_view(const Array *base, Layout layout, int64_t offset, Array 
 clave_status array_allocate(Queue *queue, clave_type type, const Shape *shape, Array *out);
 /* `first` is the layout's element 0. The lender is told only if this succeeds. */
 clave_status array_borrow(Queue *queue, Layout layout, char *first, Lender lender, Array *out);
+/* Over a buffer that it takes over, even on failure. Element 0 lies `offset` bytes into that. */
+clave_status array_over_buffer(Queue *queue, Layout layout, Buffer *buffer, int64_t offset,
+                               Array *out);
 void array_release(Queue *queue, Array *array);
 
 size_t array_bytes(const Array *array);
@@ -53,6 +57,9 @@ char *array_host_address(const Array *array);
 bool arrays_overlap(const Array *a, const Array *b);
 /* Whether their offsets count from the same byte. */
 bool arrays_share_origin(const Array *a, const Array *b);
+
+/* Queued work writes the array, from data with this taint. */
+void array_note_written(const Array *array, const Taint *taint);
 
 /* A dense array's elements, in the queue's order. */
 clave_status array_upload(Queue *queue, const Array *array, const void *source);

@@ -1,6 +1,8 @@
 /* The public calls on arrays. */
 #include "engine/run.h"
 
+#include <clave/native.h>
+#include <clave/unstable/signature.h>
 #include <stdlib.h>
 
 /* ---- Handles --------------------------------------------------------------------------------- */
@@ -78,6 +80,39 @@ clave_status clave_array_create(clave_context *context, clave_type type, size_t 
     if (status == CLAVE_OK)
         status =
             data ? array_upload(&context->queue, array, data) : run_fill_with_zeros(context, array);
+    if (status == CLAVE_OK)
+        array->storage->is_blank = !data;
+    return end_making(status, out);
+}
+
+clave_status clave_array_create_bare(clave_context *context, clave_type type, size_t rank,
+                                     const int64_t *shape, clave_array **out)
+{
+    Layout layout;
+    TRY(begin_making(context, type, rank, shape, NULL, &layout, out));
+    Buffer *buffer;
+    uint64_t bytes = (uint64_t)(shape_size(&layout.shape) * type_info[type].size);
+    clave_status status = buffer_create_exact(&context->queue, bytes, &buffer);
+    if (status == CLAVE_OK)
+        status = array_over_buffer(&context->queue, layout, buffer, 0, &(*out)->array);
+    if (status == CLAVE_OK)
+        (*out)->array.storage->is_blank = true;
+    return end_making(status, out);
+}
+
+clave_status clave_array_from_native(clave_context *context, clave_type type, size_t rank,
+                                     const int64_t *shape, const int64_t *strides, cl_mem buffer,
+                                     int64_t offset, clave_array **out)
+{
+    Layout layout;
+    TRY(begin_making(context, type, rank, shape, strides, &layout, out));
+    Buffer *adopted;
+    clave_status status = buffer ? buffer_adopt(&context->queue, buffer, &adopted)
+                                 : FAIL(CLAVE_ERROR_ARGUMENT, "the cl_mem is NULL");
+    if (status == CLAVE_OK)
+        status = array_over_buffer(&context->queue, layout, adopted, offset, &(*out)->array);
+    if (status == CLAVE_OK)
+        status = queue_expose(&context->queue);
     return end_making(status, out);
 }
 
@@ -134,6 +169,26 @@ int64_t clave_array_size(const clave_array *array)
     return array ? shape_size(&array->array.layout.shape) : 0;
 }
 
+clave_status clave_array_get_native(clave_array *array, cl_mem *buffer, int64_t *offset)
+{
+    REQUIRE(array);
+    Storage *storage = array->array.storage;
+    if (storage->remote)
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "the array borrows memory that %s cannot reach, so it has no cl_mem; copy it "
+                    "with clave_array_create",
+                    array->context->queue.device->name);
+    if (buffer)
+        *buffer = storage->buffer->memory;
+    if (offset)
+        *offset = array->array.layout.offset * type_info[array->array.layout.type].size;
+    mutex_lock(&array->context->lock);
+    storage->is_blank = false;
+    clave_status status = queue_expose(&array->context->queue);
+    mutex_unlock(&array->context->lock);
+    return status;
+}
+
 /* ---- Reading and writing --------------------------------------------------------------------- */
 
 static clave_status check_fault(clave_context *context, const Array *array)
@@ -173,8 +228,7 @@ static clave_status write_elements(clave_context *context, const Array *array, A
         return run_copy(context, dense, array);
     }
     TRY(array_upload(&context->queue, array, source));
-    if (array_fills_storage(array))
-        taint_clear(&array->storage->taint);
+    array_note_written(array, &(Taint){0});
     return CLAVE_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "engine/context.h"
 
+#include <clave/native.h>
 #include <stdlib.h>
 
 const char *clave_version(void)
@@ -12,23 +13,64 @@ clave_status clave_context_create(const char *device, clave_context **out)
     return clave_context_create_with_options(device, NULL, out);
 }
 
+/* Begins a call that makes a context, whose queue is then opened before end_opening. */
+static clave_status begin_opening(const clave_options *options, clave_context **out)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return FAIL_NO_MEMORY();
+    (*out)->options = options_over(options, (*out)->options);
+    return CLAVE_OK;
+}
+
+static clave_status end_opening(clave_status status, clave_context **out)
+{
+    if (status == CLAVE_OK) {
+        mutex_create(&(*out)->lock);
+        context_retain(*out);
+    } else {
+        free(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
 clave_status clave_context_create_with_options(const char *device, const clave_options *options,
                                                clave_context **out)
 {
     REQUIRE(out);
+    TRY(begin_opening(options, out));
+    return end_opening(queue_open(&(*out)->queue, device, (*out)->options.memory_limit), out);
+}
+
+clave_status clave_context_from_native(cl_context context, cl_device_id device,
+                                       cl_command_queue queue, const clave_options *options,
+                                       clave_context **out)
+{
+    REQUIRE(out);
     *out = NULL;
-    clave_context *context = calloc(1, sizeof *context);
-    if (!context)
-        return FAIL_NO_MEMORY();
-    context->options = options_over(options, context->options);
-    clave_status status = queue_open(&context->queue, device, context->options.memory_limit);
-    if (status != CLAVE_OK) {
-        free(context);
-        return status;
-    }
-    mutex_create(&context->lock);
-    *out = context_retain(context);
-    return CLAVE_OK;
+    REQUIRE(context);
+    REQUIRE(device);
+    TRY(begin_opening(options, out));
+    return end_opening(
+        queue_adopt(&(*out)->queue, context, device, queue, (*out)->options.memory_limit), out);
+}
+
+clave_status clave_context_get_native(clave_context *context, cl_context *native_context,
+                                      cl_device_id *device, cl_command_queue *queue)
+{
+    REQUIRE(context);
+    if (native_context)
+        *native_context = context->queue.context;
+    if (device)
+        *device = context->queue.device->id;
+    if (!queue)
+        return CLAVE_OK;
+    *queue = context->queue.commands;
+    mutex_lock(&context->lock);
+    clave_status status = queue_expose(&context->queue);
+    mutex_unlock(&context->lock);
+    return status;
 }
 
 clave_context *context_retain(clave_context *context)

@@ -105,9 +105,7 @@ static clave_status queue_work(Run *run)
         TRY(launch(run, i));
     for (size_t i = 0; i < plan->output_count; i++) {
         const Array *output = array_behind(run, plan->buffers.items[i]);
-        if (array_fills_storage(output))
-            taint_clear(&output->storage->taint);
-        taint_add(&output->storage->taint, &run->taint);
+        array_note_written(output, &run->taint);
         TRY(mirror_write_back(run->queue, output));
     }
     return CLAVE_OK;

@@ -82,6 +82,58 @@ clave_status buffer_wrap(Queue *queue, void *host, uint64_t bytes, void (*releas
     return FAIL_NO_MEMORY();
 }
 
+clave_status buffer_create_exact(Queue *queue, uint64_t bytes, Buffer **out)
+{
+    TRY(check_size(queue, bytes));
+    return create(queue, NULL, bytes ? bytes : 1, out);
+}
+
+clave_status buffer_adopt(Queue *queue, cl_mem memory, Buffer **out)
+{
+    const Driver *driver = queue->driver;
+    cl_context context = NULL;
+    cl_mem_object_type type = 0;
+    size_t bytes = 0;
+    driver->clGetMemObjectInfo(memory, CL_MEM_CONTEXT, sizeof context, &context, NULL);
+    driver->clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, NULL);
+    driver->clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    if (context != queue->context)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the cl_mem belongs to another cl_context; make the "
+                                          "context with clave_context_from_native");
+    if (type != CL_MEM_OBJECT_BUFFER)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the cl_mem is an image; copy it to a buffer");
+    *out = malloc(sizeof **out);
+    if (!*out)
+        return FAIL_NO_MEMORY();
+    driver->clRetainMemObject(memory);
+    **out = (Buffer){.memory = memory, .capacity = bytes};
+    return CLAVE_OK;
+}
+
+uintptr_t buffer_address(const Queue *queue, const Buffer *buffer)
+{
+    void *host = NULL;
+    queue->driver->clGetMemObjectInfo(buffer->memory, CL_MEM_HOST_PTR, sizeof host, &host, NULL);
+    return (uintptr_t)host;
+}
+
+void buffer_take_part(Queue *queue, const Buffer *whole, size_t offset, size_t bytes, Buffer **out)
+{
+    cl_uint alignment_bits = 0;
+    queue->driver->clGetDeviceInfo(queue->device->id, CL_DEVICE_MEM_BASE_ADDR_ALIGN,
+                                   sizeof alignment_bits, &alignment_bits, NULL);
+    *out = alignment_bits && offset * 8 % alignment_bits == 0 ? calloc(1, sizeof **out) : NULL;
+    if (!*out)
+        return;
+    (*out)->capacity = bytes;
+    (*out)->memory = queue->driver->clCreateSubBuffer(
+        whole->memory, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){offset, bytes}, NULL);
+    if (!(*out)->memory) {
+        free(*out);
+        *out = NULL;
+    }
+}
+
 /* Keeps the most recently returned buffers that fit in both limits. */
 static void trim_pool(Queue *queue, uint64_t bytes, size_t count)
 {

@@ -19,6 +19,7 @@ struct Staging {
 
 typedef struct Transfer {
     const Queue *queue;
+    cl_command_queue commands;
     cl_mem memory;
     size_t offset, bytes;
     char *host;
@@ -40,9 +41,9 @@ static cl_int enqueue(const Transfer *transfer, size_t start, size_t bytes, void
     size_t offset = transfer->offset + start;
     cl_bool blocks = event == NULL;
     if (transfer->is_upload)
-        return queue->driver->clEnqueueWriteBuffer(queue->commands, transfer->memory, blocks,
+        return queue->driver->clEnqueueWriteBuffer(transfer->commands, transfer->memory, blocks,
                                                    offset, bytes, host, 0, NULL, event);
-    return queue->driver->clEnqueueReadBuffer(queue->commands, transfer->memory, blocks, offset,
+    return queue->driver->clEnqueueReadBuffer(transfer->commands, transfer->memory, blocks, offset,
                                               bytes, host, 0, NULL, event);
 }
 
@@ -57,7 +58,7 @@ static void start_piece(Transfer *transfer, Slot *slot)
         memcpy(slot->pinned, transfer->host + slot->start, slot->bytes);
     cl_int status = enqueue(transfer, slot->start, slot->bytes, slot->pinned, &slot->on_bus);
     if (status == CL_SUCCESS)
-        status = transfer->queue->driver->clFlush(transfer->queue->commands);
+        status = transfer->queue->driver->clFlush(transfer->commands);
     if (status != CL_SUCCESS)
         transfer->status = status;
 }
@@ -124,25 +125,39 @@ void transfer_close(Queue *queue)
     queue->staging = NULL;
 }
 
+static clave_status move_over_bus(Queue *queue, Transfer *transfer)
+{
+    size_t threads = (size_t)queue->tuning.staging_threads;
+    size_t pieces = transfer->bytes / (size_t)queue->tuning.staging_bytes;
+    if (threads && pieces >= FEWEST_STAGED_PIECES && open_staging(queue))
+        system_run_parallel(threads < pieces ? threads : pieces, move_pieces, transfer);
+    else
+        transfer->status = enqueue(transfer, 0, transfer->bytes, transfer->host, NULL);
+    return opencl_check(transfer->status,
+                        transfer->is_upload ? "copy to the device" : "copy from the device");
+}
+
+/* Beside users' launches a transfer waits only for those that it must. It takes no ticket then,
+ * so it has to be whole on the device before it returns. */
 static clave_status move(Queue *queue, Buffer *buffer, size_t offset, void *host, size_t bytes,
                          bool is_upload)
 {
     if (bytes == 0)
         return CLAVE_OK;
+    Lane *lane = queue->lanes.all;
+    bool is_general = !lanes_have_launches(&queue->lanes);
+    Needs needs = {0};
+    needs_add(&needs, buffer_usage(queue, buffer), is_upload);
+    TRY(is_general ? lanes_join(queue) : lanes_choose(queue, &needs, &lane));
     if (buffer->host) {
-        TRY(queue_finish(queue));
+        TRY(lane_finish(queue, lane));
         memmove(is_upload ? buffer->host + offset : host, is_upload ? host : buffer->host + offset,
                 bytes);
         return CLAVE_OK;
     }
-    Transfer transfer = {queue, buffer->memory, offset, bytes, host, is_upload, 0, CL_SUCCESS};
-    size_t threads = (size_t)queue->tuning.staging_threads;
-    size_t pieces = bytes / (size_t)queue->tuning.staging_bytes;
-    if (threads && pieces >= FEWEST_STAGED_PIECES && open_staging(queue))
-        system_run_parallel(threads < pieces ? threads : pieces, move_pieces, &transfer);
-    else
-        transfer.status = enqueue(&transfer, 0, bytes, host, NULL);
-    return opencl_check(transfer.status, is_upload ? "copy to the device" : "copy from the device");
+    TRY(move_over_bus(queue, &(Transfer){queue, lane->commands, buffer->memory, offset, bytes, host,
+                                         is_upload, 0, CL_SUCCESS}));
+    return is_general ? CLAVE_OK : lane_finish(queue, lane);
 }
 
 clave_status transfer_upload(Queue *queue, Buffer *buffer, size_t offset, const void *source,

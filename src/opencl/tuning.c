@@ -59,6 +59,7 @@ static const struct {
     {FIELD(share_memory), 0, 1},
     {FIELD(staging_threads), 0, MOST_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},
+    {FIELD(queues), 1, MOST_LANES},
 };
 
 static bool apply_setting(Tuning *tuning, const char *setting, size_t length)
@@ -114,7 +115,8 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
 {
     *tuning = (Tuning){.target = {.has_double = 1,
                                   .compute_units = greater(1, device->info.compute_units),
-                                  .parameter_bytes = 4096}};
+                                  .parameter_bytes = 4096},
+                       .queues = MOST_LANES};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         if (text_contains_any_case(device->info.kind, table[i].kind) &&
             text_contains_any_case(device->platform_name, table[i].platform) &&
