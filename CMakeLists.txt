@@ -50,7 +50,8 @@ add_custom_command(
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${kernel_sources} cmake/embed.cmake)
 
-clave_sources(core_sources src/formula/*.c src/opencl/*.c src/array/*.c src/ops/*.c src/engine/*.c)
+clave_sources(core_sources src/formula/*.c src/opencl/*.c src/array/*.c src/ops/*.c
+              src/kernel/*.c src/engine/*.c)
 add_library(clave SHARED ${core_sources} src/base/last_error.c embedded_kernels.c)
 target_include_directories(clave PUBLIC include)
 target_include_directories(clave SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
@@ -72,3 +73,9 @@ target_link_libraries(bench_small_calls PRIVATE clave)
 
 add_executable(test_from_c tests/from_c.c)
 target_link_libraries(test_from_c PRIVATE clave Threads::Threads)
+
+foreach(example sum_in_place add_large operator_template range_3d)
+  add_executable(${example} examples/${example}.c)
+  set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)
+  target_link_libraries(${example} PRIVATE clave)
+endforeach()

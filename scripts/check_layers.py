@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-CORE = ["base", "formula", "opencl", "array", "ops", "engine"]
+CORE = ["base", "formula", "opencl", "array", "kernel", "ops", "engine"]
 MAY_INCLUDE = {name: set(CORE[: index + 1]) for index, name in enumerate(CORE)}
 MAY_INCLUDE["io"] = {"base", "io"}  # a separate library, which sees the core as users do
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
@@ -28,7 +28,7 @@ def problem(path: Path, opening: str, included: str) -> str | None:
 
 
 def problems() -> Iterator[str]:
-    for folder in ["src", "include", "cli", "bench", "tests"]:
+    for folder in ["src", "include", "cli", "bench", "tests", "examples"]:
         for path in sorted((ROOT / folder).rglob("*")):
             if path.suffix not in (".c", ".h", ".cl"):
                 continue

@@ -75,6 +75,15 @@ clave_status array_view(const Array *base, Layout layout, int64_t offset, Array 
     return CLAVE_OK;
 }
 
+bool layout_repeats_elements(const Layout *layout)
+{
+    for (int64_t axis = 0; axis < layout->shape.rank; axis++) {
+        if (layout->shape.lengths[axis] > 1 && layout->strides[axis] == 0)
+            return shape_size(&layout->shape) > 0;
+    }
+    return false;
+}
+
 static clave_status keep_storage(Storage storage, Layout layout, Array *out)
 {
     out->layout = layout;
@@ -168,6 +177,11 @@ size_t array_bytes(const Array *array)
     return bytes_of(array, shape_size(&array->layout.shape));
 }
 
+size_t array_offset_bytes(const Array *array)
+{
+    return bytes_of(array, array->layout.offset);
+}
+
 bool array_fills_storage(const Array *array)
 {
     return array_bytes(array) == array->storage->bytes;
@@ -177,7 +191,7 @@ char *array_host_address(const Array *array)
 {
     const Storage *storage = array->storage;
     char *start = storage->remote ? storage->remote : storage->buffer->host;
-    return start ? start + bytes_of(array, array->layout.offset) : NULL;
+    return start ? start + array_offset_bytes(array) : NULL;
 }
 
 /* Separate storage is the same memory only where both borrow it, and the device works in place. */
@@ -222,8 +236,8 @@ void array_note_written(const Array *array, const Taint *taint)
 clave_status array_upload(Queue *queue, const Array *array, const void *source)
 {
     if (!array->storage->remote)
-        return transfer_upload(queue, array->storage->buffer, bytes_of(array, array->layout.offset),
-                               source, array_bytes(array));
+        return transfer_upload(queue, array->storage->buffer, array_offset_bytes(array), source,
+                               array_bytes(array));
     memmove(array_host_address(array), source, array_bytes(array));
     return CLAVE_OK;
 }
@@ -231,9 +245,8 @@ clave_status array_upload(Queue *queue, const Array *array, const void *source)
 clave_status array_download(Queue *queue, const Array *array, void *destination)
 {
     if (!array->storage->remote)
-        return transfer_download(queue, array->storage->buffer,
-                                 bytes_of(array, array->layout.offset), destination,
-                                 array_bytes(array));
+        return transfer_download(queue, array->storage->buffer, array_offset_bytes(array),
+                                 destination, array_bytes(array));
     memmove(destination, array_host_address(array), array_bytes(array));
     return CLAVE_OK;
 }

@@ -39,6 +39,9 @@ clave_status layout_from_caller(clave_type type, size_t rank, const int64_t *sha
                                 const int64_t *strides, Layout *out);
 clave_status array_view(const Array *base, Layout layout, int64_t offset, Array *out);
 
+/* Whether a stride of 0 makes some elements one, so that they cannot be written. */
+bool layout_repeats_elements(const Layout *layout);
+
 /* Dense, with whatever the memory held. */
 clave_status array_allocate(Queue *queue, clave_type type, const Shape *shape, Array *out);
 /* `first` is the layout's element 0. The lender is told only if this succeeds. */
@@ -49,6 +52,8 @@ clave_status array_over_buffer(Queue *queue, Layout layout, Buffer *buffer, int6
 void array_release(Queue *queue, Array *array);
 
 size_t array_bytes(const Array *array);
+/* From the start of its buffer to its first element. */
+size_t array_offset_bytes(const Array *array);
 bool array_fills_storage(const Array *array);
 /* The first element, if the host can address it. */
 char *array_host_address(const Array *array);

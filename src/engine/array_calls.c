@@ -181,7 +181,7 @@ clave_status clave_array_get_native(clave_array *array, cl_mem *buffer, int64_t 
     if (buffer)
         *buffer = storage->buffer->memory;
     if (offset)
-        *offset = array->array.layout.offset * type_info[array->array.layout.type].size;
+        *offset = (int64_t)array_offset_bytes(&array->array);
     mutex_lock(&array->context->lock);
     storage->is_blank = false;
     clave_status status = queue_expose(&array->context->queue);

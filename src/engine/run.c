@@ -233,12 +233,9 @@ static clave_status run_by_way_of_drafts(clave_context *context, const Request *
 
 static clave_status check_output(const Layout *output)
 {
-    for (int64_t axis = 0; axis < output->shape.rank; axis++) {
-        if (output->shape.lengths[axis] > 1 && output->strides[axis] == 0 &&
-            shape_size(&output->shape) > 0)
-            return FAIL(CLAVE_ERROR_ARGUMENT,
-                        "an output cannot have a stride of 0: its elements would share memory");
-    }
+    if (layout_repeats_elements(output))
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "an output cannot have a stride of 0: its elements would share memory");
     return CLAVE_OK;
 }
 

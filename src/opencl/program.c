@@ -14,9 +14,12 @@ enum { MOST_PROGRAMS = 256 };
 struct Program {
     Program *next;
     cl_program handle;
+    char *note; /* or NULL */
     uint64_t hash;
     char key[]; /* all that the binary depends on */
 };
+
+/* ---- On disk --------------------------------------------------------------------------------- */
 
 static Program *describe(const Device *device, const char *source, const char *options)
 {
@@ -60,42 +63,48 @@ static void save_binary(const Queue *queue, const char *key, cl_program handle)
     free(binary);
 }
 
-static void add_log_to_error(const Queue *queue, cl_program handle)
+/* A note is an entry of its own. The number changes with what notes hold. */
+static char *key_of_note(const Program *program)
 {
-    size_t bytes = 0;
-    cl_device_id id = queue->device->id;
-    queue->driver->clGetProgramBuildInfo(handle, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
-    char *log = calloc(bytes + 1, 1);
-    if (!log)
-        return;
-    queue->driver->clGetProgramBuildInfo(handle, id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-    error_format("%s; try another --device. The compiler for %s said:\n%s", clave_last_error(),
-                 queue->device->name, log);
-    free(log);
+    static const char prefix[] = "note 1\n";
+    size_t bytes = sizeof prefix + strlen(program->key);
+    char *key = malloc(bytes);
+    if (key)
+        snprintf(key, bytes, "%s%s", prefix, program->key);
+    return key;
 }
 
-static clave_status build(Queue *queue, const char *source, const char *options, Program *program)
+static bool load_program(Queue *queue, Program *program, const char *options, bool has_note)
 {
-    program->handle = load_binary(queue, program->key, options);
-    if (program->handle) {
-        queue->statistics.programs_from_disk++;
-        return CLAVE_OK;
-    }
-    cl_int status;
-    cl_program handle =
-        queue->driver->clCreateProgramWithSource(queue->context, 1, &source, NULL, &status);
-    TRY(opencl_check(status, "create a program"));
-    status = queue->driver->clBuildProgram(handle, 1, &queue->device->id, options, NULL, NULL);
-    clave_status result = opencl_check(status, "build a kernel");
-    if (result != CLAVE_OK) {
-        add_log_to_error(queue, handle);
-        queue->driver->clReleaseProgram(handle);
-        return result;
-    }
-    queue->statistics.programs_built++;
-    save_binary(queue, program->key, handle);
-    program->handle = handle;
-    return CLAVE_OK;
+    double start = system_seconds();
+    char *key = has_note ? key_of_note(program) : NULL;
+    size_t bytes;
+    program->note = key ? (char *)disk_cache_load(key, &bytes) : NULL;
+    free(key);
+    if (program->note || !has_note)
+        program->handle = load_binary(queue, program->key, options);
+    queue->statistics.programs_from_disk += program->handle != NULL;
+    queue->statistics.build_seconds += system_seconds() - start;
+    return program->handle != NULL;
+}
+
+static void save_program(Queue *queue, const Program *program)
+{
+    double start = system_seconds();
+    save_binary(queue, program->key, program->handle);
+    char *key = program->note ? key_of_note(program) : NULL;
+    if (key)
+        disk_cache_save(key, (const unsigned char *)program->note, strlen(program->note) + 1);
+    free(key);
+    queue->statistics.build_seconds += system_seconds() - start;
+}
+
+/* ---- In memory ------------------------------------------------------------------------------- */
+
+void program_release(const Queue *queue, cl_program program)
+{
+    if (program)
+        queue->driver->clReleaseProgram(program);
 }
 
 static void forget_from(Queue *queue, Program **link)
@@ -103,9 +112,15 @@ static void forget_from(Queue *queue, Program **link)
     while (*link) {
         Program *program = *link;
         *link = program->next;
-        queue->driver->clReleaseProgram(program->handle);
+        program_release(queue, program->handle);
+        free(program->note);
         free(program);
     }
+}
+
+void program_forget_all(Queue *queue)
+{
+    forget_from(queue, &queue->programs);
 }
 
 /* Unlinks and returns the program with the same key; on a miss, leaves room for one more. */
@@ -123,33 +138,111 @@ static Program *take_known(Queue *queue, const Program *wanted)
     return NULL;
 }
 
+static void keep(Queue *queue, Program *program)
+{
+    program->next = queue->programs;
+    queue->programs = program;
+}
+
+/* The program from either cache, now the first in memory; or NULL. */
+static Program *recall(Queue *queue, const char *source, const char *options, bool has_note)
+{
+    Program *wanted = describe(queue->device, source, options);
+    Program *program = wanted ? take_known(queue, wanted) : NULL;
+    if (wanted && !program && load_program(queue, wanted, options, has_note))
+        program = wanted;
+    else
+        forget_from(queue, &wanted);
+    if (program)
+        keep(queue, program);
+    return program;
+}
+
+/* ---- Building -------------------------------------------------------------------------------- */
+
+cl_program program_recall(Queue *queue, const char *source, const char *options, const char **note)
+{
+    const Program *program = recall(queue, source, options, true);
+    if (!program)
+        return NULL;
+    *note = program->note;
+    queue->driver->clRetainProgram(program->handle);
+    return program->handle;
+}
+
+clave_status program_compile(Queue *queue, const char *source, const char *options, cl_program *out)
+{
+    double start = system_seconds();
+    cl_int status;
+    *out = queue->driver->clCreateProgramWithSource(queue->context, 1, &source, NULL, &status);
+    TRY(opencl_check(status, "create a program"));
+    status = queue->driver->clBuildProgram(*out, 1, &queue->device->id, options, NULL, NULL);
+    queue->statistics.programs_built += status == CL_SUCCESS;
+    queue->statistics.build_seconds += system_seconds() - start;
+    return opencl_check(status, "build a kernel");
+}
+
+static size_t read_log(const Queue *queue, cl_program program, char *log, size_t capacity)
+{
+    size_t bytes = 0;
+    queue->driver->clGetProgramBuildInfo(program, queue->device->id, CL_PROGRAM_BUILD_LOG, capacity,
+                                         log, &bytes);
+    return bytes;
+}
+
+const char *program_log(const Queue *queue, cl_program program, Arena *arena)
+{
+    size_t bytes = read_log(queue, program, NULL, 0);
+    char *log = arena_allocate(arena, bytes + 1, 1);
+    read_log(queue, program, log, bytes);
+    return log;
+}
+
+static void add_log_to_error(const Queue *queue, cl_program program)
+{
+    size_t bytes = read_log(queue, program, NULL, 0);
+    char *log = calloc(bytes + 1, 1);
+    if (!log)
+        return;
+    read_log(queue, program, log, bytes);
+    error_format("%s; try another --device. The compiler for %s said:\n%s", clave_last_error(),
+                 queue->device->name, log);
+    free(log);
+}
+
+clave_status program_remember(Queue *queue, const char *source, const char *options,
+                              cl_program program, const char *note)
+{
+    Program *entry = describe(queue->device, source, options);
+    char *copy = note ? malloc(strlen(note) + 1) : NULL;
+    if (!entry || (note && !copy)) {
+        free(entry);
+        free(copy);
+        return FAIL_NO_MEMORY();
+    }
+    entry->note = note ? memcpy(copy, note, strlen(note) + 1) : NULL;
+    entry->handle = program;
+    queue->driver->clRetainProgram(program);
+    save_program(queue, entry);
+    keep(queue, entry);
+    return CLAVE_OK;
+}
+
 clave_status program_find(Queue *queue, const char *source, bool is_exact, cl_program *out)
 {
     const char *options = is_exact && queue->device->rounds_division_correctly
                               ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
                               : "-cl-std=CL1.2 -w";
-    Program *wanted = describe(queue->device, source, options);
-    if (!wanted)
-        return FAIL_NO_MEMORY();
-    Program *program = take_known(queue, wanted);
-    clave_status status = CLAVE_OK;
-    if (!program) {
-        double start = system_seconds();
-        status = build(queue, source, options, wanted);
-        queue->statistics.build_seconds += system_seconds() - start;
+    const Program *known = recall(queue, source, options, false);
+    if (known) {
+        *out = known->handle;
+        return CLAVE_OK;
     }
-    if (program || status != CLAVE_OK)
-        free(wanted);
-    else
-        program = wanted;
-    TRY(status);
-    program->next = queue->programs;
-    queue->programs = program;
-    *out = program->handle;
-    return CLAVE_OK;
-}
-
-void program_forget_all(Queue *queue)
-{
-    forget_from(queue, &queue->programs);
+    clave_status status = program_compile(queue, source, options, out);
+    if (status != CLAVE_OK && *out)
+        add_log_to_error(queue, *out);
+    if (status == CLAVE_OK)
+        status = program_remember(queue, source, options, *out, NULL);
+    program_release(queue, *out);
+    return status;
 }

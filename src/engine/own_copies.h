@@ -1,0 +1,15 @@
+/* The arguments that a user's kernel cannot use where they lie: images, views with gaps, and
+ * borrowed memory that the device cannot reach. They are copied in before a launch and, if it
+ * writes them, out after it. The caller holds the lock. */
+#ifndef CLAVE_ENGINE_OWN_COPIES_H
+#define CLAVE_ENGINE_OWN_COPIES_H
+
+#include "engine/own_kernel.h"
+
+clave_status copies_bring_in(clave_kernel *kernel);
+clave_status copies_take_out(clave_kernel *kernel);
+
+/* Follows copies_bring_in, even after a failure. */
+void copies_release(clave_kernel *kernel);
+
+#endif

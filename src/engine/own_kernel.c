@@ -1,0 +1,107 @@
+/* The public calls that make a user's kernel, describe it, and set its work-items. */
+#include "engine/own_kernel.h"
+
+#include <stdlib.h>
+
+clave_status own_kernel_create(clave_context *context, Module *module, const Signature *signature,
+                               clave_kernel **out)
+{
+    size_t count = signature->parameters.count;
+    bool is_independent;
+    TRY(module_is_independent(module, signature, &is_independent));
+    clave_kernel *kernel = calloc(1, sizeof *kernel + count * sizeof(Attachment));
+    if (!kernel)
+        return FAIL_NO_MEMORY();
+    kernel->context = context_retain(context);
+    kernel->module = module;
+    kernel->signature = signature;
+    kernel->request = (TilingRequest){.group = {0, {1, 1, 1}}, .is_independent = is_independent};
+
+    mutex_lock(&context->lock);
+    module->references++;
+    clave_status status =
+        kernel_create(&context->queue, module->program, signature->name, &kernel->handle);
+    if (status == CLAVE_OK)
+        kernel->request.limits = kernel_limits(&context->queue, kernel->handle);
+    mutex_unlock(&context->lock);
+    if (status == CLAVE_OK)
+        *out = kernel;
+    else
+        clave_kernel_release(kernel);
+    return status;
+}
+
+void clave_kernel_release(clave_kernel *kernel)
+{
+    if (!kernel)
+        return;
+    clave_context *context = kernel->context;
+    mutex_lock(&context->lock);
+    kernel_release(&context->queue, kernel->handle);
+    for (size_t i = 0; i < kernel->signature->parameters.count; i++)
+        attachment_clear(&context->queue, &kernel->attachments[i]);
+    module_release(&context->queue, kernel->module);
+    mutex_unlock(&context->lock);
+    free(kernel);
+    clave_context_release(context);
+}
+
+/* ---- Asking ---------------------------------------------------------------------------------- */
+
+const char *clave_kernel_name(const clave_kernel *kernel)
+{
+    return kernel ? kernel->signature->name : NULL;
+}
+
+size_t clave_kernel_parameter_count(const clave_kernel *kernel)
+{
+    return kernel ? kernel->signature->parameters.count : 0;
+}
+
+const clave_parameter_info *clave_kernel_parameter_at(const clave_kernel *kernel, size_t position)
+{
+    return position < clave_kernel_parameter_count(kernel)
+               ? &kernel->signature->parameters.items[position].info
+               : NULL;
+}
+
+const char *clave_kernel_parameter_name(const clave_kernel *kernel, size_t position)
+{
+    const clave_parameter_info *info = clave_kernel_parameter_at(kernel, position);
+    return info ? info->name : NULL;
+}
+
+clave_status clave_kernel_find_parameter(const clave_kernel *kernel, const char *parameter,
+                                         size_t *position)
+{
+    if (!kernel || !parameter || !position)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the kernel, or the name of its parameter, is NULL");
+    return signature_find(kernel->signature, parameter, position);
+}
+
+/* ---- Work-items ------------------------------------------------------------------------------ */
+
+clave_status clave_kernel_set_range(clave_kernel *kernel, size_t dimensions, const int64_t *sizes)
+{
+    REQUIRE(kernel);
+    return span_from_caller(dimensions, sizes, 0, &kernel->range);
+}
+
+clave_status clave_kernel_set_group(clave_kernel *kernel, size_t dimensions, const int64_t *sizes)
+{
+    REQUIRE(kernel);
+    Span group;
+    TRY(span_from_caller(dimensions, sizes, 1, &group));
+    TRY(tiling_check_group(&kernel->context->queue, &kernel->request.limits, &group));
+    kernel->request.group = group;
+    kernel->is_tiled = false;
+    return CLAVE_OK;
+}
+
+clave_status clave_kernel_set_round_up(clave_kernel *kernel, int32_t rounds_up)
+{
+    REQUIRE(kernel);
+    kernel->request.rounds_up = rounds_up != 0;
+    kernel->is_tiled = false;
+    return CLAVE_OK;
+}

@@ -1,0 +1,23 @@
+/* What can be read from a source's declarations without preprocessing it. These are guesses, which
+ * the compiler then confirms or refuses. */
+#ifndef CLAVE_KERNEL_DECLARATIONS_H
+#define CLAVE_KERNEL_DECLARATIONS_H
+
+#include "kernel/lexemes.h"
+
+typedef struct Member {
+    const char *name;
+    size_t array_rank;
+} Member;
+
+typedef LIST(Member) Members;
+
+/* The members of a type such as "struct particle" or "Particle". None if it is no struct, or has
+ * bit-fields, nested definitions or conditions. */
+Members declared_members(Arena *arena, const Lexeme *source, const char *type_name);
+
+/* The name at the end of a chain such as `typedef A B; typedef B C;`, which may be the one given.
+ */
+const char *declared_origin(Arena *arena, const Lexeme *source, const char *type_name);
+
+#endif

@@ -1,0 +1,27 @@
+/* One text for the compiler, with the definitions, placeholders and included files written into it.
+ *
+ * So every cache, a driver's own too, sees an edit to an included file, and no path or text has to
+ * survive a driver's splitting of options. #line directives keep each line's file and number. */
+#ifndef CLAVE_KERNEL_EXPANSION_H
+#define CLAVE_KERNEL_EXPANSION_H
+
+#include "kernel/recipe.h"
+
+#include <stdbool.h>
+
+typedef struct SourceFile {
+    const char *name; /* as the compiler's messages give it */
+    const char *text; /* with its placeholders replaced */
+} SourceFile;
+
+typedef struct Expansion {
+    const char *name; /* of the first file */
+    const char *text, *options;
+    LIST(SourceFile) files;
+    bool is_whole; /* otherwise the compiler may read files that were not seen here */
+} Expansion;
+
+/* Runs under arena_attempt. */
+Expansion expansion_of(Arena *arena, const Recipe *recipe);
+
+#endif

@@ -1,0 +1,31 @@
+/* Whether an argument suits its parameter. Messages leave it to the caller to name the parameter.
+ */
+#ifndef CLAVE_KERNEL_MATCHING_H
+#define CLAVE_KERNEL_MATCHING_H
+
+#include "formula/number.h"
+#include "formula/shape.h"
+#include "kernel/signature.h"
+
+typedef enum Offer { OFFER_ARRAY, OFFER_VALUE, OFFER_LOCAL, OFFER_SAMPLER } Offer;
+
+/* The address space. The calls below take it as checked. */
+clave_status match_offer(const Parameter *parameter, Offer offer);
+
+enum { MOST_VALUE_BYTES = 16 * sizeof(double) };
+
+/* Converts `count` elements of `type` to the parameter's scalar or vector. */
+clave_status match_numbers(const Parameter *parameter, clave_type type, size_t count,
+                           const void *elements, unsigned char value[MOST_VALUE_BYTES]);
+
+/* The work-items that an array suggests: one for each thing pointed to, or for each pixel. */
+typedef struct Span {
+    size_t dimensions;
+    int64_t sizes[3];
+} Span;
+
+clave_status match_pointer(const Parameter *parameter, const Layout *layout, Span *span);
+clave_status match_image(const Parameter *parameter, const Layout *layout, Span *span,
+                         size_t *channels);
+
+#endif

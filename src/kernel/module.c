@@ -1,0 +1,142 @@
+#include "kernel/module.h"
+
+#include "kernel/build_log.h"
+#include "kernel/independence.h"
+#include "kernel/probe.h"
+#include "opencl/program.h"
+#include "opencl/reflection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Building {
+    Queue *queue;
+    const Recipe *recipe;
+    Module *module;
+} Building;
+
+static clave_status explain_failure(const Queue *queue, Module *module, clave_status status)
+{
+    if (!module->program || status == CLAVE_ERROR_MEMORY)
+        return status;
+    const char *log = build_log_explain(&module->arena, &module->expansion,
+                                        program_log(queue, module->program, &module->arena));
+    /* The status adds something only where it is not the compiler's plain refusal. */
+    bool is_plain = *log && strstr(clave_last_error(), "CL_BUILD_PROGRAM_FAILURE");
+    return FAIL(CLAVE_ERROR_KERNEL, "%s does not build for %s:%s%s%s", module->expansion.name,
+                queue->device->name, is_plain ? "" : " ", is_plain ? "" : clave_last_error(), log);
+}
+
+static clave_status compile(Queue *queue, Module *module)
+{
+    Arena *arena = &module->arena;
+    const Expansion *expansion = &module->expansion;
+    clave_status status =
+        program_compile(queue, expansion->text, expansion->options, &module->program);
+    if (status != CLAVE_OK)
+        return explain_failure(queue, module, status);
+    Text reflection = {arena}, note = {arena};
+    TRY(reflect_program(queue, module->program, &reflection));
+    Signatures draft = signatures_read(arena, text_string(&reflection));
+    if (draft.kernels.count == 0)
+        return FAIL(CLAVE_ERROR_KERNEL,
+                    "%s has no kernel: no function in it begins with `kernel void`, or a condition "
+                    "leaves it out",
+                    expansion->name);
+    if (draft.unknown_types.count)
+        probe_types(queue, expansion, draft.unknown_types.items, draft.unknown_types.count, &note);
+    text_add(&note, "%s", text_string(&reflection));
+    module->signatures = signatures_read(arena, text_string(&note));
+    if (!expansion->is_whole)
+        return CLAVE_OK;
+    return program_remember(queue, expansion->text, expansion->options, module->program,
+                            text_string(&note));
+}
+
+static void build(void *state)
+{
+    const Building *building = state;
+    Module *module = building->module;
+    const Expansion *expansion = &module->expansion;
+    module->expansion = expansion_of(&module->arena, building->recipe);
+    const char *note;
+    if (expansion->is_whole)
+        module->program =
+            program_recall(building->queue, expansion->text, expansion->options, &note);
+    if (module->program) {
+        module->signatures = signatures_read(&module->arena, note);
+        return;
+    }
+    clave_status status = compile(building->queue, module);
+    if (status != CLAVE_OK)
+        arena_abandon(&module->arena, status);
+}
+
+clave_status module_build(Queue *queue, const Recipe *recipe, Module **out)
+{
+    Module *module = calloc(1, sizeof *module);
+    if (!module)
+        return FAIL_NO_MEMORY();
+    module->references = 1;
+    clave_status status = arena_attempt(&module->arena, build, &(Building){queue, recipe, module});
+    if (status == CLAVE_OK)
+        *out = module;
+    else
+        module_release(queue, module);
+    return status;
+}
+
+void module_release(Queue *queue, Module *module)
+{
+    if (!module || --module->references)
+        return;
+    program_release(queue, module->program);
+    arena_free(&module->arena);
+    free(module);
+}
+
+clave_status module_find(const Module *module, const char *name, const Signature **out)
+{
+    const Signature *kernels = module->signatures.kernels.items;
+    size_t count = module->signatures.kernels.count;
+    Suggestion suggestion = {.wanted = name};
+    for (*out = kernels; *out < kernels + count; ++*out) {
+        if (name ? strcmp(name, (*out)->name) == 0 : count == 1)
+            return CLAVE_OK;
+    }
+    for (size_t i = 0; name && i < count; i++)
+        suggestion_consider(&suggestion, kernels[i].name);
+    if (suggestion.best)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "%s has no kernel '%s'; did you mean '%s'?",
+                    module->expansion.name, name, suggestion.best);
+    if (name)
+        error_format("%s has no kernel '%s'; it has", module->expansion.name, name);
+    else
+        error_format("%s has %zu kernels, so name one of", module->expansion.name, count);
+    for (size_t i = 0; i < count; i++)
+        error_format("%s%s %s", clave_last_error(), i ? "," : "", kernels[i].name);
+    return CLAVE_ERROR_ARGUMENT;
+}
+
+typedef struct Enquiry {
+    Arena arena;
+    const Expansion *expansion;
+    const char *name;
+    bool is_independent;
+} Enquiry;
+
+static void enquire(void *state)
+{
+    Enquiry *enquiry = state;
+    enquiry->is_independent =
+        kernel_is_independent(&enquiry->arena, enquiry->expansion, enquiry->name);
+}
+
+clave_status module_is_independent(const Module *module, const Signature *signature, bool *out)
+{
+    Enquiry enquiry = {.expansion = &module->expansion, signature->name};
+    clave_status status = arena_attempt(&enquiry.arena, enquire, &enquiry);
+    arena_free(&enquiry.arena);
+    *out = enquiry.is_independent;
+    return status;
+}

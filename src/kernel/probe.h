@@ -1,0 +1,16 @@
+/* Drivers name a parameter's type as it was written. What a typedef or a struct stands for, after
+ * macros and conditions, only the device's compiler knows; so a small kernel is added to the source
+ * to ask it. */
+#ifndef CLAVE_KERNEL_PROBE_H
+#define CLAVE_KERNEL_PROBE_H
+
+#include "base/text.h"
+#include "kernel/expansion.h"
+#include "opencl/queue.h"
+
+/* Adds the lines of kernel/signature.h for these types. One that the compiler cannot size, such as
+ * a struct with no definition, gets none. Runs under arena_attempt. */
+void probe_types(Queue *queue, const Expansion *expansion, const char *const *names, size_t count,
+                 Text *out);
+
+#endif

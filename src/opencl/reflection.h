@@ -1,0 +1,16 @@
+/* What the driver knows of a program's kernels, as text that can be cached beside its binary.
+ * Fields lie between tabs, and each kernel is followed by its parameters:
+ *
+ *     kernel     NAME
+ *     parameter  NAME  private|global|constant|local  const|read_only|write_only|read_write|  TYPE
+ */
+#ifndef CLAVE_OPENCL_REFLECTION_H
+#define CLAVE_OPENCL_REFLECTION_H
+
+#include "base/text.h"
+#include "opencl/queue.h"
+
+/* The program was built from source, with -cl-kernel-arg-info. */
+clave_status reflect_program(Queue *queue, cl_program program, Text *out);
+
+#endif
