@@ -44,6 +44,18 @@ def each_shape(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.fixture(
+    scope="session", params=["context", "gpu_shaped", "group_size=256", "group_size=64"]
+)
+def each_twin(request, context):
+    """As each_shape, and on a GPU also the portable twins of its fast paths."""
+    if "=" not in request.param:
+        return request.getfixturevalue(request.param)
+    if context.uses_own_maths:
+        pytest.skip("gpu_shaped runs the portable twins here")
+    return tuned_context(f"inline_ptx=0 scan_vectors=4 sort_bytes=64 {request.param}")
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = TESTS.parents[1] / "shared"

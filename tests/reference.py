@@ -1,5 +1,7 @@
 """NumPy, with the few differences that the manual states."""
 
+import re
+
 import numpy as np
 
 from binding import DTYPES, TYPE_NAMES
@@ -40,6 +42,16 @@ def sample(generator, shape, dtype, special=0.15):
         rare = generator.choice(np.array([limits.min, limits.max, limits.max - 1, 0], dtype), shape)
     with np.errstate(over="ignore"):
         return np.where(generator.random(shape) < special, rare, usual).astype(dtype)
+
+
+def around(*thresholds):
+    return sorted({length + step for length in thresholds for step in (-1, 0, 1)})
+
+
+def tile_length(context, text, **inputs):
+    """Of the tiles or runs that the formula's last such kernel takes, as `explain` reports it."""
+    plan = context.compile(text).set(**inputs).explain()
+    return int(re.findall(r"in (?:tiles|runs) of (\d+)$", plan, re.MULTILINE)[-1])
 
 
 def common_type(*operands):

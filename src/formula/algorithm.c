@@ -62,6 +62,17 @@ Region job_borrow(Job *job, clave_type type, int64_t count)
 
 /* ---- Launches -------------------------------------------------------------------------------- */
 
+int64_t job_busy_groups(const Job *job)
+{
+    return job->target->compute_units * job->target->reduce_groups;
+}
+
+int64_t job_groups(const Job *job, int64_t tasks, int64_t grain)
+{
+    return job->target->long_runs ? lesser(job_busy_groups(job), divide_up(tasks, grain))
+                                  : divide_up(tasks, job->target->group_size);
+}
+
 void job_launch(Job *job, Step step, const LaunchArgument *arguments)
 {
     const Hooks *hooks = job->hooks;

@@ -77,6 +77,11 @@ Region job_borrow(Job *job, clave_type type, int64_t count);
 
 /* ---- Launches -------------------------------------------------------------------------------- */
 
+/* Enough groups to keep the device busy until all finish together. */
+int64_t job_busy_groups(const Job *job);
+/* For EACH_TASK, in groups of the target's size. A CPU's groups take at least `grain` tasks. */
+int64_t job_groups(const Job *job, int64_t tasks, int64_t grain);
+
 typedef struct Step {
     const char *kernel;
     int64_t groups, group_size;

@@ -1,7 +1,8 @@
-/* Indexing, by NumPy's rules. Any subscript is a single view. */
+/* Indexing, by NumPy's rules. Any subscript is a single view, once its masks have become indices.
+ */
 #include "base/integer.h"
 #include "formula/arithmetic.h"
-#include "formula/value.h"
+#include "formula/recipe.h"
 #include "formula/view.h"
 
 #include <inttypes.h>
@@ -102,10 +103,6 @@ static void add_pick(Subscript *subscript, const Value *index)
     AxisMapping *from = &subscript->mapping.axes[axis];
     *from = (AxisMapping){.axis = NO_AXIS};
     Node *node = value_node(graph, index);
-    if (node->type == CLAVE_BOOL)
-        VALUE_FAIL(graph, index,
-                   "selecting with a condition is not supported yet; use where(condition, a, nan) "
-                   "with the nan functions, or a reduction's where=");
     if (node_is_number(node)) {
         from->start = fixed_index(graph, index, axis, length);
         return;
@@ -115,6 +112,40 @@ static void add_pick(Subscript *subscript, const Value *index)
                    type_info[node->type].name);
     from->computed = (int32_t)subscript->operand_count;
     subscript->operands[subscript->operand_count++] = checked_indices(graph, node, axis, length);
+}
+
+/* NULL unless the index is one. */
+static Node *mask_of(Graph *graph, const Value *index)
+{
+    if (index->kind != VALUE_NODE && !value_is_sequence(index))
+        return NULL;
+    Node *node = value_node(graph, index);
+    if (node->type == CLAVE_BOOL && node->shape.rank == 0)
+        VALUE_FAIL(graph, index, "a mask needs a condition for each element, not a single one");
+    return node->type == CLAVE_BOOL ? node : NULL;
+}
+
+/* A mask stands for the coordinates of its true elements, on as many axes as it has. */
+static void add_mask(Subscript *subscript, const Value *index, Node *mask)
+{
+    Graph *graph = subscript->graph;
+    const Shape *source = &subscript->operands[0]->shape;
+    Shape covered = {mask->shape.rank};
+    for (int64_t axis = 0; axis < covered.rank; axis++)
+        covered.lengths[axis] = source->lengths[subscript->next_axis + axis];
+    if (!shape_equal(&covered, &mask->shape))
+        VALUE_FAIL(graph, index, "the mask has shape %s, but what it chooses from has %s",
+                   shape_text(&mask->shape).text, shape_text(&covered).text);
+    Node *flat = RECIPE(graph, "nonzero(mask)", {"mask", mask});
+    for (int64_t axis = 0; axis < covered.rank; axis++) {
+        covered.lengths[axis] = 1;
+        Value coordinates = value_of(
+            covered.rank == 1 ? flat
+                              : RECIPE(graph, "flat // step % length", {"flat", flat},
+                                       {"step", graph_size(graph, shape_size(&covered))},
+                                       {"length", graph_size(graph, mask->shape.lengths[axis])}));
+        add_pick(subscript, &coordinates);
+    }
 }
 
 static void insert_index_axes(Subscript *subscript)
@@ -149,7 +180,10 @@ static int64_t count_spare_axes(Graph *graph, const Node *source, const Value *i
     for (size_t i = 0; i < count; i++) {
         if (indices[i].kind == VALUE_ELLIPSIS && ellipses++)
             VALUE_FAIL(graph, &indices[i], "a subscript can have only one '...'");
-        if (indices[i].kind != VALUE_ELLIPSIS && value_is_given(&indices[i]) && spare-- == 0)
+        const Node *mask = mask_of(graph, &indices[i]);
+        if (indices[i].kind != VALUE_ELLIPSIS && value_is_given(&indices[i]))
+            spare -= mask ? mask->shape.rank : 1;
+        if (spare < 0)
             VALUE_FAIL(graph, &indices[i], "too many indices for an array of shape %s",
                        shape_text(&source->shape).text);
     }
@@ -158,6 +192,9 @@ static int64_t count_spare_axes(Graph *graph, const Node *source, const Value *i
 
 static Node *subscript_array(Graph *graph, Node *source, const Value *indices, size_t count)
 {
+    Node *only_mask = count == 1 ? mask_of(graph, indices) : NULL;
+    if (only_mask && shape_equal(&only_mask->shape, &source->shape))
+        return RECIPE(graph, "extract(mask, a)", {"mask", only_mask}, {"a", source});
     Subscript subscript = {.graph = graph, .operands = {source}, .operand_count = 1};
     int64_t spare = count_spare_axes(graph, source, indices, count);
     for (const Value *index = indices; index < indices + count; index++) {
@@ -169,7 +206,11 @@ static Node *subscript_array(Graph *graph, Node *source, const Value *indices, s
             add_range(&subscript,
                       slice_range(graph, index, source->shape.lengths[subscript.next_axis]));
         } else {
-            add_pick(&subscript, index);
+            Node *mask = mask_of(graph, index);
+            if (mask)
+                add_mask(&subscript, index, mask);
+            else
+                add_pick(&subscript, index);
             continue;
         }
         subscript.was_parted = subscript.has_picked;

@@ -59,3 +59,10 @@ clave_type type_promote(clave_type a, clave_type b, clave_type default_float)
         return a;
     return b == CLAVE_U64 ? default_float : type_signed_of_size(2 * higher->size);
 }
+
+clave_type type_of_total(clave_type type)
+{
+    return type_is_float(type)                     ? type_info[type].computes_as
+           : type_info[type].kind == KIND_UNSIGNED ? CLAVE_U64
+                                                   : CLAVE_I64;
+}

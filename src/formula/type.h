@@ -35,6 +35,9 @@ clave_type type_named(const char *name);
 
 clave_type type_signed_of_size(int64_t size);
 
+/* What sums of it have: integers add up in 64 bits. */
+clave_type type_of_total(clave_type type);
+
 /* NumPy's rule, except that a float beside any integer keeps its type. */
 clave_type type_promote(clave_type a, clave_type b, clave_type default_float);
 

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 const Value *value_items(const Value *value, size_t *count)
 {
@@ -160,4 +161,32 @@ int64_t value_axis(Graph *graph, const Value *value, int64_t rank)
                    " dimension%s; axes count from 0",
                    axis, rank, rank == 1 ? "" : "s");
     return axis < 0 ? axis + rank : axis;
+}
+
+int64_t value_axes(Graph *graph, const Value *given, int64_t rank)
+{
+    if (!value_is_given(given))
+        return (INT64_C(1) << rank) - 1;
+    size_t count;
+    const Value *items = value_items(given, &count);
+    int64_t axes = 0;
+    for (size_t i = 0; i < count; i++) {
+        int64_t bit = INT64_C(1) << value_axis(graph, &items[i], rank);
+        if (axes & bit)
+            VALUE_FAIL(graph, &items[i], "this axis is named twice");
+        axes |= bit;
+    }
+    return axes;
+}
+
+size_t value_choice(Graph *graph, const Value *value, const char *what, const char *const *choices)
+{
+    Text list = {.arena = graph->arena};
+    for (size_t i = 0; choices[i]; i++) {
+        if (!value_is_given(value) ||
+            (value->kind == VALUE_STRING && strcmp(value->string, choices[i]) == 0))
+            return i;
+        text_add(&list, "%s\"%s\"", i == 0 ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
+    }
+    VALUE_FAIL(graph, value, "%s must be %s", what, text_string(&list));
 }

@@ -60,6 +60,10 @@ clave_type value_type(Graph *graph, const Value *value, clave_type otherwise);
 Shape value_shape(Graph *graph, const Value *value, bool may_infer);
 /* From 0, or from the end if negative. */
 int64_t value_axis(Graph *graph, const Value *value, int64_t rank);
+/* A bit for each of one or several; all of them if none is given. */
+int64_t value_axes(Graph *graph, const Value *given, int64_t rank);
+/* The index of a word among the choices, which end with NULL. The first is the default. */
+size_t value_choice(Graph *graph, const Value *value, const char *what, const char *const *choices);
 
 /* A sequence's items, or else the value itself as the only one. */
 const Value *value_items(const Value *value, size_t *count);

@@ -5,7 +5,9 @@
 #include "formula/function.h"
 
 extern const FunctionGroup maths_functions, elementwise_functions, cast_functions, making_functions,
-    random_functions, shaping_functions, shifting_functions, reduction_functions, sorting_functions;
+    random_functions, shaping_functions, shifting_functions, reduction_functions, sorting_functions,
+    unique_functions, quantile_functions, searching_functions, scanning_functions,
+    counting_functions;
 
 /* A `build` for a function that is just the Operation in its `detail`. */
 Value build_operation(const Call *call);

@@ -3,7 +3,10 @@
 #include "formula/view.h"
 #include "ops/groups.h"
 #include "ops/order/along.h"
+#include "ops/order/rank.h"
 #include "ops/order/sort.h"
+
+#include <inttypes.h>
 
 static Value build_sort(const Call *call)
 {
@@ -24,6 +27,23 @@ static Value build_argsort(const Call *call)
     return value_of(graph_cast(graph, positions, CLAVE_I64));
 }
 
+static Value build_topk(const Call *call)
+{
+    Graph *graph = call->graph;
+    const Value *given = call->arguments;
+    Along along = along_axis(graph, &given[0], &given[2], call->is_bound[2]);
+    int64_t count = value_integer(graph, &given[1], "k");
+    if (count < 0 || count > along.length)
+        VALUE_FAIL(graph, &given[1], "k must be from 0 to the number of values, %" PRId64,
+                   along.length);
+    bool descends = value_flag(graph, &given[3], "largest", true);
+    bool wants_positions = call->function->detail != NULL;
+    Node *first = along_restore(graph, &along,
+                                rank_first(graph, along.rows, count, descends, wants_positions));
+    return value_of(wants_positions ? graph_cast(graph, first, CLAVE_I64) : first);
+}
+
+#define TOP "a, k, *, axis=-1, largest=true"
 #define SORTING "a, *, axis=-1, descending=false"
 
 static const Function functions[] = {
@@ -31,6 +51,10 @@ static const Function functions[] = {
      "sort([3, nan, 1])", "1.0 3.0 nan", build_sort},
     {"argsort", SORTING, "The indices that would sort the values. Equal ones keep their order.",
      "argsort([30, 10, 30])", "1 0 2", build_argsort},
+    {"topk", TOP, "The k largest values, the largest first; or the smallest. NaN comes last.",
+     "topk([3, 9, 1, 5], 2)", "9 5", build_topk},
+    {"argtopk", TOP, "The indices of topk's values. Of equal ones, the earliest come first.",
+     "argtopk([3, 9, 1, 5], 2)", "1 3", build_topk, &(const bool){true}},
 };
 
 const FunctionGroup sorting_functions = {"Order, search", functions, COUNT_OF(functions)};

@@ -68,19 +68,12 @@ static Node *reduce_or(const Range *range, const Reducer *reducer, clave_type ty
     return add_reducer(range, reducer, type, values, NULL);
 }
 
-static clave_type total_type(clave_type type)
-{
-    return type_is_float(type)                     ? type_info[type].computes_as
-           : type_info[type].kind == KIND_UNSIGNED ? CLAVE_U64
-                                                   : CLAVE_I64;
-}
-
 static Node *sum_of(const Range *range, Node *values)
 {
     if (values->type == CLAVE_BOOL)
         values = graph_cast(range->graph, values, CLAVE_I8);
     return reduce_or(range, type_is_float(values->type) ? &float_sum : &integer_sum,
-                     total_type(values->type), values, 0);
+                     type_of_total(values->type), values, 0);
 }
 
 static Node *count_of(const Range *range)
@@ -104,7 +97,7 @@ static Node *build_sum(const Range *range)
 
 static Node *build_product(const Range *range)
 {
-    clave_type type = total_type(range->values->type);
+    clave_type type = type_of_total(range->values->type);
     return reduce_or(range, &product, type, graph_cast(range->graph, range->values, type), 1);
 }
 
@@ -195,22 +188,6 @@ static Node *build_position(const Range *range)
 
 enum { VALUES, AXIS, KEEPDIMS, WHERE, DDOF };
 
-static int64_t axes_of(Graph *graph, const Value *given, int64_t rank)
-{
-    if (!value_is_given(given))
-        return (INT64_C(1) << rank) - 1;
-    size_t count;
-    const Value *items = value_items(given, &count);
-    int64_t axes = 0;
-    for (size_t i = 0; i < count; i++) {
-        int64_t bit = INT64_C(1) << value_axis(graph, &items[i], rank);
-        if (axes & bit)
-            VALUE_FAIL(graph, &items[i], "this axis is named twice");
-        axes |= bit;
-    }
-    return axes;
-}
-
 static Range range_over(Graph *graph, Node *values, int64_t axes)
 {
     Range range = {.graph = graph, .values = values, .axes = axes, .length = 1};
@@ -243,14 +220,15 @@ static Value reduce(const Call *call, const Value *arguments)
 {
     Graph *graph = call->graph;
     Node *values = value_array(graph, &arguments[VALUES]);
-    Range range = range_over(graph, values, axes_of(graph, &arguments[AXIS], values->shape.rank));
+    Range range =
+        range_over(graph, values, value_axes(graph, &arguments[AXIS], values->shape.rank));
     Shape shape = value_flag(graph, &arguments[KEEPDIMS], "keepdims", false) ? range.kept_with_ones
                                                                              : range.kept;
     /* Over every axis, the order of the elements is all that matters. */
     if (range.kept.rank == 0 && values->kind == NODE_RESHAPE &&
         !value_is_given(&arguments[WHERE])) {
         values = values->operands[0];
-        range = range_over(graph, values, axes_of(graph, &(Value){0}, values->shape.rank));
+        range = range_over(graph, values, value_axes(graph, &(Value){0}, values->shape.rank));
     }
     range.name = call->function->name;
     range.reduction = call->function->detail;

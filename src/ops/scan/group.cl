@@ -2,11 +2,7 @@
  *
  * With inline PTX a team is a warp, whose members exchange values in registers. Without, it is a
  * single work-item, and all goes through local memory. */
-#if FACT(Sum, KIND) == 2
-#define NOTHING ((Sum)-0.0f) /* 0.0 would change the sign of a sum of -0.0 */
-#else
-#define NOTHING ((Sum)0)
-#endif
+#include "ops/scan/total.cl"
 
 #if INLINE_PTX
 #include "ops/scan/warp.cl"

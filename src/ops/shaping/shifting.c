@@ -4,7 +4,6 @@
 #include "ops/groups.h"
 
 #include <math.h>
-#include <string.h>
 
 static Node *with_size(Graph *graph, const Operation *operation, Node *node, int64_t size)
 {
@@ -59,18 +58,7 @@ static Value build_roll(const Call *call)
 
 typedef enum Mode { MODE_CONSTANT, MODE_EDGE, MODE_WRAP, MODE_REFLECT, MODE_SYMMETRIC } Mode;
 
-static Mode mode_of(Graph *graph, const Value *value)
-{
-    static const char *const names[] = {"constant", "edge", "wrap", "reflect", "symmetric"};
-    if (!value_is_given(value))
-        return MODE_CONSTANT;
-    for (size_t mode = 0; value->kind == VALUE_STRING && mode < COUNT_OF(names); mode++) {
-        if (strcmp(value->string, names[mode]) == 0)
-            return (Mode)mode;
-    }
-    VALUE_FAIL(graph, value,
-               "the mode is \"constant\", \"edge\", \"wrap\", \"reflect\" or \"symmetric\"");
-}
+static const char *const modes[] = {"constant", "edge", "wrap", "reflect", "symmetric", NULL};
 
 /* From one value, a pair (before, after), or a pair for each axis. */
 static const Value *for_side(Graph *graph, const Value *given, int64_t rank, int64_t axis,
@@ -153,7 +141,7 @@ static Node *pad_axis(const Call *call, Node *a, int64_t axis, Mode mode)
 static Value build_pad(const Call *call)
 {
     Node *a = value_array(call->graph, &call->arguments[0]);
-    Mode mode = mode_of(call->graph, &call->arguments[2]);
+    Mode mode = (Mode)value_choice(call->graph, &call->arguments[2], "the mode", modes);
     if (mode != MODE_CONSTANT && value_is_given(&call->arguments[3]))
         VALUE_FAIL(call->graph, &call->arguments[3], "constant_values needs mode=\"constant\"");
     for (int64_t axis = 0; axis < a->shape.rank; axis++)

@@ -1,0 +1,176 @@
+/* The functions that count values. */
+#include "base/integer.h"
+#include "formula/arithmetic.h"
+#include "formula/await.h"
+#include "formula/recipe.h"
+#include "formula/view.h"
+#include "ops/count/bins.h"
+#include "ops/groups.h"
+#include "ops/order/along.h"
+
+enum { MOST_LISTED_EDGES = 1 << 16, MOST_EVEN_BINS = 1 << 30 };
+
+/* NULL if there are none. */
+static Node *weights_of(Graph *graph, const Value *given, const Node *values)
+{
+    if (!value_is_given(given))
+        return NULL;
+    Node *weights = value_array(graph, given);
+    if (!shape_equal(&weights->shape, &values->shape))
+        VALUE_FAIL(graph, given, "the weights have shape %s, but the values %s",
+                   shape_text(&weights->shape).text, shape_text(&values->shape).text);
+    return graph_flatten(graph, weights);
+}
+
+static Node *as_float(Graph *graph, Node *values)
+{
+    return values ? graph_cast(graph, values, graph_float_type(graph, values)) : NULL;
+}
+
+static Value build_bincount(const Call *call)
+{
+    Graph *graph = call->graph;
+    const Value *given = call->arguments;
+    Node *values = value_array(graph, &given[0]), *weights = weights_of(graph, &given[1], values);
+    int64_t count = value_is_given(&given[2]) ? value_integer(graph, &given[2], "minlength") : 0;
+    if (count < 0)
+        VALUE_FAIL(graph, &given[2], "minlength cannot be negative");
+    values = graph_flatten(graph, values);
+    if (shape_size(&values->shape) > 0) {
+        if (type_is_float(values->type))
+            VALUE_FAIL(graph, &given[0],
+                       "bincount counts integers, not %s; cast them with i64(), or use histogram",
+                       type_info[values->type].name);
+        Node *least = RECIPE(graph, "min(a) + 0", {"a", values});
+        least = graph_require(graph, least, RECIPE(graph, "least >= 0", {"least", least}),
+                              "bincount cannot count the negative value {}");
+        Node *needed = RECIPE(graph, "i64(minimum(u64(maximum(least, max(a))), 2**60)) + 1",
+                              {"a", values}, {"least", least});
+        count = greater(count, graph_await(graph, needed, NULL, 0));
+    }
+    values = graph_cast(graph, values, count <= INT32_MAX ? CLAVE_I32 : CLAVE_I64);
+    return value_of(bins_count(graph, values, as_float(graph, weights), count));
+}
+
+/* ---- Histograms ------------------------------------------------------------------------------ */
+
+typedef struct Bins {
+    Node *edges, *indices;
+    int64_t count;
+} Bins;
+
+static Bins bins_between(Graph *graph, Node *values, const Value *given)
+{
+    Node *edges = value_array(graph, given);
+    if (edges->shape.rank != 1 || edges->shape.lengths[0] < 2)
+        VALUE_FAIL(graph, given, "bins must be a number, or a vector of two or more edges");
+    int64_t count = edges->shape.lengths[0] - 1;
+    Node *last = graph_require(graph, graph_cast(graph, graph_size(graph, count - 1), CLAVE_I64),
+                               RECIPE(graph, "all(edges[:-1] <= edges[1:])", {"edges", edges}),
+                               "the edges of the bins must be in rising order");
+    Node *indices =
+        RECIPE(graph, "where(a == edges[-1], last, searchsorted(edges, a, side=\"right\") - 1)",
+               {"a", values}, {"edges", edges}, {"last", last});
+    return (Bins){edges, indices, count};
+}
+
+/* NumPy works these out in f64 even for f32, which the host can do for a device without it. */
+static Node *listed_edges(Graph *graph, double low, double high, int64_t count)
+{
+    Node **edges = ARENA_NEW(graph->arena, Node *, (size_t)count + 1);
+    double step = (high - low) / (double)count;
+    for (int64_t i = 0; i <= count; i++)
+        edges[i] = graph_literal(graph, number_float(i < count ? (double)i * step + low : high));
+    return graph_add(graph,
+                     (Node){NODE_TABLE, CLAVE_F32, {1, {count + 1}}, edges, (size_t)count + 1});
+}
+
+static void find_range(Graph *graph, Node *values, const Value *given, Node **ends)
+{
+    if (!value_is_given(given)) {
+        bool is_empty = shape_size(&values->shape) == 0;
+        ends[0] = RECIPE(graph, is_empty ? "0" : "min(a)", {"a", values});
+        ends[1] = RECIPE(graph, is_empty ? "1" : "max(a)", {"a", values});
+        return;
+    }
+    Value pair = value_is_sequence(given) ? *given : (Value){0};
+    for (size_t i = 0; i < 2; i++) {
+        ends[i] = pair.count == 2 ? value_node(graph, &pair.items[i]) : NULL;
+        if (!ends[i] || ends[i]->shape.rank > 0)
+            VALUE_FAIL(graph, given, "range must be two numbers, such as [0, 10]");
+    }
+}
+
+static Bins even_bins(Graph *graph, Node *values, int64_t count, const Value *range)
+{
+    const char *complaint =
+        value_is_given(range)
+            ? "the range must be finite, with its lower end first"
+            : "histogram finds no range for values with NaN or infinity; give range=[low, high], "
+              "or choose the values with a[isfinite(a)]";
+    Node *ends[2], *bins = graph_size(graph, count);
+    find_range(graph, values, range, ends);
+    Node *is_sound = RECIPE(graph, "-inf < low <= high < inf", {"low", ends[0]}, {"high", ends[1]});
+    if (node_is_number(is_sound) && !graph_pin(graph, is_sound).magnitude)
+        VALUE_FAIL(graph, range, "%s", complaint);
+    Node *last = graph_cast(graph, graph_size(graph, count - 1), CLAVE_I32);
+    if (!node_is_number(is_sound))
+        last = graph_require(graph, last, is_sound, complaint);
+    Node *low = RECIPE(graph, "where(a == b, a - 0.5, a)", {"a", ends[0]}, {"b", ends[1]});
+    Node *high = RECIPE(graph, "where(a == b, b + 0.5, b)", {"a", ends[0]}, {"b", ends[1]});
+
+    Node *edges;
+    if (values->type == CLAVE_F32 && node_is_number(is_sound) && count < MOST_LISTED_EDGES)
+        edges = listed_edges(graph, graph_pin(graph, low).real, graph_pin(graph, high).real, count);
+    else
+        edges = RECIPE(graph, "linspace(low, high, bins + 1)", {"bins", bins},
+                       {"low", graph_cast(graph, low, values->type)},
+                       {"high", graph_cast(graph, high, values->type)});
+    /* Rounding can put a guess one bin out, so the edges have the last word. */
+    Node *guess =
+        RECIPE(graph, "clip(i32((a - low) * (bins / (high - low))), 0, last)", {"a", values},
+               {"low", low}, {"high", high}, {"bins", bins}, {"last", last});
+    Node *next = RECIPE(graph, "guess + 1", {"guess", guess});
+    Node *indices = RECIPE(
+        graph, "where(a <= edges[-1], guess - (a < below) + (a >= above and guess < last), -1)",
+        {"a", values}, {"edges", edges}, {"guess", guess}, {"last", last},
+        {"below", along_take(graph, edges, guess)}, {"above", along_take(graph, edges, next)});
+    return (Bins){edges, indices, count};
+}
+
+static Bins find_bins(Graph *graph, Node *values, const Value *given, const Value *range)
+{
+    if (value_is_given(given) && value_node(graph, given)->shape.rank > 0)
+        return bins_between(graph, values, given);
+    int64_t count = value_is_given(given) ? value_integer(graph, given, "the number of bins") : 10;
+    if (count < 1 || count > MOST_EVEN_BINS)
+        VALUE_FAIL(graph, given, "the number of bins must be from 1 to 2^30");
+    return even_bins(graph, as_float(graph, values), count, range);
+}
+
+static Value build_histogram(const Call *call)
+{
+    enum { VALUES, BINS, RANGE, DENSITY, WEIGHTS };
+    Graph *graph = call->graph;
+    const Value *given = call->arguments;
+    Node *values = value_array(graph, &given[VALUES]);
+    Node *weights = weights_of(graph, &given[WEIGHTS], values);
+    Bins bins = find_bins(graph, graph_flatten(graph, values), &given[BINS], &given[RANGE]);
+    Node *counts = bins_count(graph, bins.indices, as_float(graph, weights), bins.count);
+    if (value_flag(graph, &given[DENSITY], "density", false))
+        return value_of(RECIPE(graph, "counts / diff(edges) / sum(counts)", {"counts", counts},
+                               {"edges", bins.edges}));
+    bool has_whole_weights = weights && !type_is_float(weights->type);
+    return value_of(has_whole_weights ? graph_cast(graph, counts, CLAVE_I64) : counts);
+}
+
+static const Function functions[] = {
+    {"histogram", "a, bins=10, range=None, density=false, weights=None",
+     "How many values fall in each bin. `bins` is their number, or their edges.",
+     "histogram([1, 2, 2, 9], 2)", "3 1", build_histogram},
+    {"bincount", "a, weights=None, minlength=0",
+     "How often each of 0, 1, 2 ... occurs, or the sum of its weights.", "bincount([0, 2, 2])",
+     "1 0 2", build_bincount},
+};
+
+const FunctionGroup counting_functions = {"Order, search", functions, COUNT_OF(functions)};

@@ -1,0 +1,106 @@
+#include "ops/order/rank.h"
+
+#include "base/integer.h"
+#include "formula/arithmetic.h"
+#include "formula/recipe.h"
+#include "formula/view.h"
+#include "ops/count/bins.h"
+#include "ops/order/along.h"
+#include "ops/order/key.h"
+#include "ops/order/sort.h"
+#include "ops/scan/scan.h"
+
+/* Outside these limits a sort is faster. */
+enum { SHORTEST_UNSORTED_ROW = 1 << 16, MOST_PAIRS = 4, LEAST_SHARE_LEFT_OUT = 8 };
+
+enum { DIGIT_BITS = 11 };
+
+/* What is known of the wanted keys: their leading digits, and their ranks among those that begin
+ * the same way. */
+typedef struct Known {
+    Node *digits, *ranks;
+} Known;
+
+/* Counts the next digit of the keys that are still in the running. The two of a pair are
+ * neighbours, so one reading serves both. */
+static Known find_digit(Graph *graph, Node *keys, Known known, int64_t shift)
+{
+    Node *digits = graph_stored(graph, known.digits), *ranks = graph_stored(graph, known.ranks);
+    Node *bits = graph_literal(graph, number_integer(DIGIT_BITS));
+    Node *indices = RECIPE(graph,
+                           "top = keys[:, None, :] >> shift; leading = top >> bits\n"
+                           "digit = i32(top & (2**bits - 1))\n"
+                           "second = where(leading == digits[..., 1:], digit + 2**bits, -1)\n"
+                           "where(leading == digits[..., :1], digit, second)",
+                           {"keys", keys}, {"digits", digits}, {"bits", bits},
+                           {"shift", graph_size(graph, shift)});
+    Value found = graph_recipe(
+        graph,
+        "counts = reshape(counts, shape(digits)[0], -1, 2, 2**bits)\n"
+        "counts = where((digits == digits[..., :1])[..., None], counts[..., :1, :], counts)\n"
+        "is_passed = cumsum(counts, axis=-1) <= ranks[..., None]\n"
+        "count_nonzero(is_passed, axis=-1), ranks - sum(counts, axis=-1, where=is_passed)",
+        (Ingredient[]){{"counts", bins_count(graph, indices, NULL, 2 << DIGIT_BITS)},
+                       {"digits", digits},
+                       {"ranks", ranks},
+                       {"bits", bits},
+                       {0}});
+    Node *digit = graph_cast(graph, found.items[0].node, keys->type);
+    return (Known){RECIPE(graph, "digits << bits | digit", {"digits", digits}, {"bits", bits},
+                          {"digit", digit}),
+                   found.items[1].node};
+}
+
+Node *rank_keys(Graph *graph, Node *keys, Node *ranks)
+{
+    const Shape *shape = &ranks->shape;
+    if (shape_row_length(&keys->shape) < SHORTEST_UNSORTED_ROW || shape->lengths[1] > MOST_PAIRS) {
+        Shape in_rows = {2, {shape->lengths[0], 2 * shape->lengths[1]}};
+        Node *sorted = sort_values(graph, keys, false);
+        return graph_reshape(
+            graph, along_take(graph, sorted, graph_reshape(graph, ranks, &in_rows)), shape);
+    }
+    int64_t size = type_info[keys->type].size;
+    Node *wide = size < 4 ? graph_cast(graph, keys, CLAVE_U32) : keys;
+    Known known = {graph_fill(graph, graph_size(graph, 0), wide->type, shape), ranks};
+    for (int64_t place = divide_up(8 * size, DIGIT_BITS); place--;)
+        known = find_digit(graph, wide, known, place * DIGIT_BITS);
+    return graph_cast(graph, known.digits, keys->type);
+}
+
+/* The positions of the keys before the last one wanted, then of as many of its equals as fit. */
+static Node *first_in_any_order(Graph *graph, Node *keys, int64_t count)
+{
+    Shape pair = {3, {keys->shape.lengths[0], 1, 2}};
+    Node *ranks = graph_fill(graph, graph_size(graph, count - 1), CLAVE_I64, &pair);
+    Node *limit = RECIPE(graph, "found[..., 0]", {"found", rank_keys(graph, keys, ranks)});
+    Node *at = graph_broadcast(graph, graph_coordinates(graph, &keys->shape, 1), &keys->shape);
+    Node *before = scan_select(graph, at, graph_binary(graph, &operation_less, keys, limit), count);
+    Node *equal = scan_select(graph, at, graph_binary(graph, &operation_equal, keys, limit), count);
+    Node *past =
+        graph_binary(graph, &operation_subtract, graph_coordinates(graph, &equal->shape, 1),
+                     graph_byproduct(graph, before));
+    equal = along_take(graph, equal, RECIPE(graph, "maximum(past, 0)", {"past", past}));
+    return RECIPE(graph, "where(past < 0, before, equal)", {"past", past}, {"before", before},
+                  {"equal", equal});
+}
+
+Node *rank_first(Graph *graph, Node *values, int64_t count, bool descends, bool wants_positions)
+{
+    Shape shape = values->shape;
+    int64_t length = shape_row_length(&shape);
+    if (length < SHORTEST_UNSORTED_ROW || count > length / LEAST_SHARE_LEFT_OUT || count == 0 ||
+        shape_size(&shape) == 0) {
+        Node *all = (wants_positions ? sort_positions : sort_values)(graph, values, descends);
+        return RECIPE(graph, "all[..., :count]", {"all", all}, {"count", graph_size(graph, count)});
+    }
+    values = graph_reshape(graph, values, &(Shape){2, {shape_size(&shape) / length, length}});
+    Node *positions = first_in_any_order(graph, key_of(graph, values, descends), count);
+    Node *chosen = along_take(graph, values, positions);
+    shape.lengths[shape.rank - 1] = count;
+    return graph_reshape(graph,
+                         wants_positions
+                             ? along_take(graph, positions, sort_positions(graph, chosen, descends))
+                             : sort_values(graph, chosen, descends),
+                         &shape);
+}

@@ -1,0 +1,181 @@
+/* A row is cut into parts: long runs on a CPU, and tiles on a GPU. Each needs the total of those
+ * before it. With inline PTX they pass that on as they go; otherwise a first launch counts. */
+#include "ops/scan/scan.h"
+
+#include "base/integer.h"
+#include "formula/arithmetic.h"
+#include "formula/await.h"
+#include "formula/recipe.h"
+#include "formula/view.h"
+
+#include <inttypes.h>
+
+enum {
+    RUN_BYTES = 64,
+    TILE_VECTOR_BYTES = 16,
+    SHORTEST_RUN = 1 << 14,
+    LONGEST_ROW_FOR_ONE_ITEM = 16,
+    SMALLEST_GROUP = 32,
+    SCAN_SPACE_PER_ITEM = 16,
+};
+
+/* Room for every value is fastest. Past this, the chosen ones are counted first. */
+#define MOST_SPARE_BYTES (INT64_C(1) << 32)
+
+typedef struct Parts {
+    Job *job;
+    clave_type sum_type;
+    bool are_runs, is_single_pass;
+    int64_t group, length, count;
+} Parts;
+
+static Parts start_runs(Job *job, clave_type sum_type, int64_t width)
+{
+    int64_t wanted = job->target->long_runs ? divide_up(job_busy_groups(job), job->rows) : 1;
+    int64_t length =
+        divide_up(greater(SHORTEST_RUN, divide_up(job->length, wanted)), width) * width;
+    job_start(job, (int)width);
+    return (Parts){job, sum_type, true, false, job->target->group_size, length};
+}
+
+static Parts start_tiles(Job *job, clave_type sum_type, int64_t size, int64_t most_bytes)
+{
+    const Target *target = job->target;
+    int64_t width = TILE_VECTOR_BYTES / greater(size, 4), group = target->group_size;
+    int64_t vectors = greater(1, lesser(target->scan_vectors, most_bytes / (group * width * size)));
+    if (job->rows > 1) {
+        int64_t needed = INT64_C(1) << bits_to_count(divide_up(job->length, width));
+        group = lesser(group, greater(SMALLEST_GROUP, needed / 4));
+        vectors = lesser(vectors, divide_up(needed, group));
+    }
+    job_start(job, (int)width);
+    job_define(job, "VECTORS", vectors);
+    return (Parts){job, sum_type, false, target->inline_ptx, group, group * vectors * width};
+}
+
+static void include_kernels(Parts *parts, const char *name)
+{
+    Job *job = parts->job;
+    parts->count = divide_up(job->length, parts->length);
+    job_define(job, "GROUP", parts->group);
+    job_define_type(job, "Sum", parts->sum_type);
+    job_include(job,
+                parts->is_single_pass ? "ops/scan/carry_sweep.cl" : "ops/scan/carry_portable.cl");
+    job_include(job, text_format(job->arena, "ops/scan/%s_%s.cl", name,
+                                 parts->are_runs ? "runs" : "tiles"));
+}
+
+static PlanBuffer *make_carries(const Parts *parts)
+{
+    int64_t total_bytes =
+        type_info[parts->sum_type].size * (type_is_float(parts->sum_type) ? 2 : 1);
+    int64_t count = parts->count == 1 ? 1 : parts->job->rows * parts->count + 1;
+    return job_scratch(parts->job, CLAVE_U8, count * total_bytes * (parts->is_single_pass ? 2 : 1));
+}
+
+/* `capacity` and `counts` are a selection's, and have no name otherwise. */
+static void launch(const Parts *parts, const char *kernel, LaunchArgument capacity,
+                   LaunchArgument counts)
+{
+    Job *job = parts->job;
+    int64_t tasks = job->rows * parts->count;
+    LaunchArgument carries = WITH_BUFFER("carries", make_carries(parts));
+    LaunchArgument count = WITH_INDEX("parts", parts->count);
+    LaunchArgument length = WITH_INDEX("part_length", parts->length);
+    Step step = {kernel, parts->are_runs ? job_groups(job, tasks, 1) : tasks, parts->group,
+                 "finds each part's total", .loads = true};
+    if (parts->count > 1 && parts->is_single_pass) {
+        Step clear = {"clear_carries", divide_up(tasks, parts->group), parts->group,
+                      "clears what the tiles tell each other"};
+        JOB_LAUNCH(job, clear, carries, count);
+    } else if (parts->count > 1) {
+        JOB_LAUNCH(job, step, carries, count, WITH_INDEX("is_counting", 1), length, capacity,
+                   counts);
+        JOB_LAUNCH(job, ((Step){"add_up", job->rows, parts->group, "adds up those totals"}),
+                   carries, count);
+    }
+    step.stores = true;
+    step.summary =
+        text_format(job->arena, "%" PRId64 " elements, in %s of %" PRId64, job->rows * job->length,
+                    parts->are_runs ? "runs" : "tiles", lesser(parts->length, job->length));
+    JOB_LAUNCH(job, step, carries, count, WITH_INDEX("is_counting", 0), length, capacity, counts);
+}
+
+/* ---- Running sums ---------------------------------------------------------------------------- */
+
+static void plan_sums(Job *job)
+{
+    clave_type type = job->node->type;
+    int64_t size = type_info[type].size;
+    bool are_rows_tiny = job->rows > 1 && job->length <= LONGEST_ROW_FOR_ONE_ITEM;
+    Parts parts = are_rows_tiny            ? start_runs(job, type, TILE_VECTOR_BYTES / size)
+                  : job->target->long_runs ? start_runs(job, type, RUN_BYTES / size)
+                                           : start_tiles(job, type, size, INT64_MAX);
+    job_load_hook(job, 0, "load", HOOK_ALIGNED_VECTOR);
+    job_store_hook(job, "store", HOOK_ALIGNED_VECTOR);
+    include_kernels(&parts, "scan");
+    launch(&parts, "scan", (LaunchArgument){0}, (LaunchArgument){0});
+}
+
+Node *scan_sums(Graph *graph, Node *values)
+{
+    static const Algorithm summing = {plan_sums};
+    clave_type type = values->type;
+    if (type_info[type].kind == KIND_SIGNED)
+        values = graph_cast(graph, values, type == CLAVE_I32 ? CLAVE_U32 : CLAVE_U64);
+    Node *sums = graph_algorithm(graph, &summing, 0, values->type, shape_row_length(&values->shape),
+                                 &values, 1);
+    return graph_cast(graph, sums, type);
+}
+
+/* ---- Selection ------------------------------------------------------------------------------- */
+
+static void plan_selection(Job *job)
+{
+    const Target *target = job->target;
+    clave_type type = type_info[job->node->type].computes_as;
+    clave_type sum_type = job->index_type == CLAVE_I32 ? CLAVE_U32 : CLAVE_U64;
+    int64_t size = type_info[type].size;
+    Parts parts = target->long_runs
+                      ? start_runs(job, sum_type, RUN_BYTES / greater(size, 4))
+                      : start_tiles(job, sum_type, size,
+                                    target->tile_bytes - SCAN_SPACE_PER_ITEM * target->group_size);
+    job_define_type(job, "Value", type);
+    job_load_hook(job, 0, "load_values", HOOK_ALIGNED_VECTOR);
+    job_load_hook(job, 1, "load_mask", HOOK_ALIGNED_VECTOR);
+    job_store_hook(job, "store", parts.are_runs ? HOOK_VECTOR : HOOK_ELEMENT);
+    include_kernels(&parts, "select");
+    launch(&parts, "choose", WITH_INDEX("capacity", shape_row_length(&job->node->shape)),
+           WITH_BUFFER("counts", job_byproduct(job)));
+}
+
+Node *scan_select(Graph *graph, Node *values, Node *mask, int64_t capacity)
+{
+    static const Algorithm selecting = {plan_selection};
+    return graph_algorithm(graph, &selecting, 0, values->type, capacity, (Node *[]){values, mask},
+                           2);
+}
+
+Node *scan_select_all(Graph *graph, Node *values, Node *mask, clave_type type, Node **other)
+{
+    values = graph_flatten(graph, values);
+    mask = graph_flatten(graph, mask);
+    int64_t capacity = shape_size(&values->shape);
+    if (capacity * type_info[type].size > MOST_SPARE_BYTES)
+        capacity =
+            graph_await(graph, RECIPE(graph, "count_nonzero(mask)", {"mask", mask}), NULL, 0);
+    if (capacity == 0)
+        return graph_fill(graph, graph_literal(graph, number_bool(false)), type, &(Shape){1});
+    Node *selected = scan_select(graph, values, mask, capacity);
+    Node *carried[] = {graph_cast(graph, selected, type), other ? *other : NULL};
+    graph_await(graph, graph_byproduct(graph, selected), carried, other ? 2 : 1);
+    if (other)
+        *other = carried[1];
+    return carried[0];
+}
+
+Node *scan_nonzero(Graph *graph, Node *mask, Node **other)
+{
+    Shape flat = {1, {shape_size(&mask->shape)}};
+    return scan_select_all(graph, graph_coordinates(graph, &flat, 0), mask, CLAVE_I64, other);
+}

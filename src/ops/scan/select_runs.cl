@@ -1,0 +1,83 @@
+/* Selecting on a CPU, with no branch that depends on the data: every value is written to the end of
+ * a small buffer, and the end moves on only for those chosen. Those past a row's `capacity` are
+ * counted, but not kept. */
+#define BUFFERED 16 /* vectors */
+
+typedef union Buffer {
+    WIDE(Value) vectors[BUFFERED + 1];
+    Value each[(BUFFERED + 1) * WIDTH];
+} Buffer;
+
+INLINE WIDE(char) load_chosen(HOOKS, Index row, Index at, Index stop)
+{
+    if (LIKELY(at + WIDTH <= stop))
+        return load_mask(HOOKED, row, at, WIDTH);
+    return load_mask(HOOKED, row, at, stop - at) & (LANE_NUMBERS(char, WIDTH) < (char)(stop - at));
+}
+
+INLINE Sum count_run(HOOKS, Index row, Index at, Index stop)
+{
+    Sum count = 0;
+    while (at < stop) {
+        WIDE(char) counts = 0;
+        for (const Index end = LESSER(at + CHAR_MAX * WIDTH, stop); at < end; at += WIDTH)
+            counts -= load_chosen(HOOKED, row, at, stop);
+        const char each[WIDTH] = {COMPONENTS(counts)};
+        for (int lane = 0; lane < WIDTH; lane++)
+            count += each[lane];
+    }
+    return count;
+}
+
+/* Returns the new number of values in the buffer. */
+INLINE size_t append(Buffer *buffer, size_t size, WIDE(Value) values, WIDE(char) mask)
+{
+    const Value each[WIDTH] = {COMPONENTS(values)};
+    const char chosen[WIDTH] = {COMPONENTS(mask)};
+#pragma unroll
+    for (int lane = 0; lane < WIDTH; lane++) {
+        buffer->each[size] = each[lane];
+        size -= chosen[lane];
+    }
+    return size;
+}
+
+INLINE Index choose_in_run(HOOKS, Index row, Index at, Index stop, Index place, Index capacity)
+{
+    Buffer buffer;
+    size_t size = 0;
+    while (at < stop || size > 0) {
+        for (; at < stop && size < BUFFERED * WIDTH; at += WIDTH) {
+            const WIDE(Value) values = load_values(HOOKED, row, at, LESSER(stop - at, WIDTH));
+            const WIDE(char) mask = load_chosen(HOOKED, row, at, stop);
+            if (ANY(mask))
+                size = append(&buffer, size, values, mask);
+        }
+        const Index written = LESSER(size, BUFFERED * WIDTH),
+                    kept = LESSER(written, capacity - place);
+        for (Index i = 0; i < kept; i += WIDTH)
+            store(HOOKED, row, place + i, LESSER(kept - i, WIDTH), buffer.vectors[i / WIDTH]);
+        buffer.vectors[0] = buffer.vectors[BUFFERED];
+        size -= written;
+        place += written;
+    }
+    return place;
+}
+
+KERNEL(GROUP)
+void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index part_length,
+            Index capacity, global long *counts)
+{
+    EACH_TASK (task, rows * parts) {
+        const Index row = task / parts, at = (task - row * parts) * part_length;
+        const Index stop = at + LESSER(part_length, length - at);
+        if (is_counting) {
+            carries[task] = count_run(HOOKED, row, at, stop);
+            continue;
+        }
+        const Index end =
+            choose_in_run(HOOKED, row, at, stop, parts > 1 ? carries[task] : 0, capacity);
+        if (stop == length)
+            counts[row] = end;
+    }
+}

@@ -1,0 +1,97 @@
+/* Searching a sorted vector for many values at once. */
+#include "ops/search/search.h"
+
+#include "base/integer.h"
+#include "formula/algorithm.h"
+#include "formula/arithmetic.h"
+#include "formula/view.h"
+#include "ops/order/key.h"
+
+#include <inttypes.h>
+
+enum {
+    WIDEST_NODE = 16,
+    LEAF_BYTES = 64,
+    /* A tree pays where the keys outgrow the nearest cache, and few are left unvisited. */
+    FEWEST_KEYS_FOR_TREE = 1 << 12,
+    MOST_KEYS_PER_SEARCH_FOR_TREE = 128,
+    FEWEST_SEARCHES_PER_RUN = 64,
+};
+
+typedef struct Tree {
+    int64_t fan_bits, leaf_bits, top_bits; /* there is none if the top is below the leaves */
+    int64_t size;
+} Tree;
+
+static Tree measure_tree(const Job *job, int64_t key_size, int64_t searches)
+{
+    int64_t node_bytes = job->target->long_runs ? 64 : 32;
+    Tree tree = {bits_to_count(lesser(WIDEST_NODE, node_bytes / key_size)),
+                 bits_to_count(job->length + 1)};
+    if (job->length < FEWEST_KEYS_FOR_TREE ||
+        job->length / MOST_KEYS_PER_SEARCH_FOR_TREE > searches)
+        return tree;
+    tree.leaf_bits = bits_to_count(LEAF_BYTES / key_size);
+    for (int64_t bits = tree.leaf_bits; job->length >> bits; bits += tree.fan_bits) {
+        tree.top_bits = bits;
+        tree.size += ((job->length >> bits >> tree.fan_bits) + 1) << tree.fan_bits;
+    }
+    return tree;
+}
+
+static void plan_search(Job *job)
+{
+    clave_type key_type = job->node->operands[0]->type;
+    int64_t count = shape_size(&job->node->shape), group = job->target->group_size;
+    int64_t width = job->target->long_runs ? 16 : 2;
+    Tree tree = measure_tree(job, type_info[key_type].size, count);
+    job_start(job, (int)width);
+    job_define(job, "GROUP", group);
+    job_define(job, "FAN_BITS", tree.fan_bits);
+    job_define(job, "FAN", INT64_C(1) << tree.fan_bits);
+    job_define(job, "GOES_AFTER", job->node->variant);
+    job_define_type(job, "Key", key_type);
+    job_define_type(job, "Place", job->node->type);
+    job_load_hook(job, 0, "load_sorted", HOOK_ELEMENT);
+    job_load_hook(job, 1, "load_wanted", HOOK_ALIGNED_VECTOR);
+    job_store_hook(job, "store", HOOK_ALIGNED_VECTOR);
+    job_include(job, "ops/search/search.cl");
+
+    PlanBuffer *buffer = job_scratch(job, key_type, greater(1, tree.size));
+    LaunchArgument keys = WITH_BUFFER("tree", buffer), top = WITH_INDEX("top_bits", tree.top_bits);
+    int64_t bytes = tree.size * type_info[key_type].size;
+    if (tree.size) {
+        Step build = {"build_tree",
+                      job_groups(job, tree.size, 1024),
+                      group,
+                      "builds a tree over the sorted values",
+                      .bytes_read = bytes,
+                      .bytes_written = bytes};
+        JOB_LAUNCH(job, build, keys, top, WITH_INDEX("size", tree.size));
+    }
+    Step search = {
+        "search", job_groups(job, divide_up(count, width), FEWEST_SEARCHES_PER_RUN),
+        group,    text_format(job->arena, "%" PRId64 " values among %" PRId64, count, job->length),
+        true,     true,
+        bytes};
+    JOB_LAUNCH(job, search, keys, top, WITH_INDEX("leaf_bits", tree.leaf_bits),
+               WITH_INDEX("count", count));
+}
+
+Node *search_sorted(Graph *graph, Node *sorted, Node *wanted, bool goes_after)
+{
+    static const Algorithm searching = {plan_search, .skips_elements = true};
+    if (node_is_number(wanted) && !graph_fits(graph, wanted, sorted->type))
+        wanted = graph_array(graph, wanted);
+    int64_t length = shape_size(&sorted->shape), count = shape_size(&wanted->shape);
+    if (length == 0 || count == 0)
+        return graph_fill(graph, graph_size(graph, 0), CLAVE_I64, &wanted->shape);
+    Node *operands[] = {sorted, wanted};
+    clave_type type = graph_common_type(graph, operands, 2);
+    for (size_t i = 0; i < 2; i++)
+        operands[i] =
+            key_of(graph, graph_flatten(graph, graph_cast(graph, operands[i], type)), false);
+    Node *places = graph_algorithm(graph, &searching, goes_after,
+                                   length <= INT32_MAX ? CLAVE_I32 : CLAVE_I64, count, operands, 2);
+    return graph_reshape(graph, graph_cast(graph, places, CLAVE_I64), &wanted->shape);
+}
