@@ -35,15 +35,17 @@ PlanBuffer *job_byproduct(Job *job)
     return wanted ? wanted : job_scratch(job, CLAVE_I64, job->rows);
 }
 
+static bool is_lendable(const PlanBuffer *buffer)
+{
+    const Layout *layout = &buffer->layout;
+    return layout_is_dense(layout) && layout->offset == 0 && layout->alignment >= SCRATCH_ALIGNMENT;
+}
+
 static PlanBuffer *largest_lendable(const Nest *store_hook)
 {
     PlanBuffer *largest = NULL;
     EACH_INSTRUCTION (store, store_hook) {
-        if (store->kind != INSTRUCTION_STORE)
-            continue;
-        const Layout *layout = &store->buffer->layout;
-        if (layout_is_dense(layout) && layout->offset == 0 &&
-            layout->alignment >= SCRATCH_ALIGNMENT &&
+        if (store->kind == INSTRUCTION_STORE && is_lendable(store->buffer) &&
             (!largest || plan_buffer_bytes(store->buffer) > plan_buffer_bytes(largest)))
             largest = store->buffer;
     }
@@ -58,6 +60,28 @@ Region job_borrow(Job *job, clave_type type, int64_t count)
         return (Region){job_scratch(job, type, count), 0};
     job->hooks->bytes_lent = (first + count) * size;
     return (Region){lender, first};
+}
+
+static bool stores_row_by_row(const Nest *store_hook, const Affine *address)
+{
+    int64_t stride = 1;
+    for (int axis = store_hook->axis_count - 1; axis >= 0; axis--) {
+        if (store_hook->lengths[axis] > 1 && address->strides[axis] != stride)
+            return false;
+        stride *= store_hook->lengths[axis];
+    }
+    return address->offset == 0;
+}
+
+PlanBuffer *job_borrow_in_place(Job *job, clave_type type)
+{
+    EACH_INSTRUCTION (store, job->hooks->store) {
+        if (store->kind == INSTRUCTION_STORE && is_lendable(store->buffer) &&
+            type_info[store->type].size == type_info[type].size &&
+            stores_row_by_row(job->hooks->store, &store->affine))
+            return store->buffer;
+    }
+    return NULL;
 }
 
 /* ---- Launches -------------------------------------------------------------------------------- */

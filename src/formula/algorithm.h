@@ -74,6 +74,9 @@ typedef struct Region {
 /* Scratch that lies in the store hook's own buffer, while that has room. So a launch that calls
  * the store hook must not use it. The first region of a job starts at 0. */
 Region job_borrow(Job *job, clave_type type, int64_t count);
+/* A buffer of the store hook's in which each element takes the place of the same element of `type`,
+ * row by row, so that a launch may use those that it has not stored yet. NULL if there is none. */
+PlanBuffer *job_borrow_in_place(Job *job, clave_type type);
 
 /* ---- Launches -------------------------------------------------------------------------------- */
 
