@@ -74,6 +74,14 @@ target_link_libraries(bench_small_calls PRIVATE clave)
 add_executable(test_from_c tests/from_c.c)
 target_link_libraries(test_from_c PRIVATE clave Threads::Threads)
 
+# These call OpenCL too, through the dispatch table of Clave's device, so they link to no loader.
+add_executable(bench_launches bench/launches.c)
+add_executable(test_kernels_from_c tests/kernels_from_c.c)
+foreach(program bench_launches test_kernels_from_c)
+  target_include_directories(${program} SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+  target_link_libraries(${program} PRIVATE clave Threads::Threads)
+endforeach()
+
 foreach(example sum_in_place add_large operator_template range_3d)
   add_executable(${example} examples/${example}.c)
   set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)

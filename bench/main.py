@@ -75,6 +75,8 @@ class Bench:
                 yield self.resident(work)
         order = OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second)
         yield from order.rows(only)
+        if re.search(only, "own kernel"):
+            yield from overheads.own_kernels()
         if not self.on_gpu:
             return
         for work in formulas:

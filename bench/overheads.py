@@ -3,6 +3,7 @@
 import random
 import statistics
 import subprocess
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -66,6 +67,15 @@ def small_calls() -> Row:
     seconds = {name: total / SMALL_CALLS for name, total in median_seconds(calls).items()}
     seconds["Clave"] = float(subprocess.check_output([BUILD / "bench_small_calls"]))
     return Row("queueing a+b on 1,000 elements", seconds, reach=1.0)
+
+
+def own_kernels() -> Iterator[Row]:
+    """The rows of launches.c. A launch may cost 1 microsecond more than in plain OpenCL."""
+    for line in subprocess.check_output([BUILD / "bench_launches"], text=True).splitlines():
+        name, clave, peer, seconds = line.split("\t")
+        times = {"Clave": float(clave), peer: float(seconds)}
+        reach = round(1 + 1e-6 / times[peer], 2) if peer == "plain OpenCL" else 1.1
+        yield Row(f"own kernel: {name}", times, reach)
 
 
 def host_to_host(contexts: dict[str, Context], work: Work, inputs: Inputs) -> Row:

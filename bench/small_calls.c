@@ -1,30 +1,7 @@
 /* Prints the median seconds that queueing a+b on 1,000 elements takes, wait included. */
-#include <clave/clave.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
+#include "timing.h"
 
 enum { LENGTH = 1000, CALLS = 2000, ROUNDS = 21 };
-
-static void check(clave_status status)
-{
-    if (status != CLAVE_OK) {
-        fprintf(stderr, "%s\n", clave_last_error());
-        exit(1);
-    }
-}
-
-static double seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static int compare(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
 
 int main(void)
 {
@@ -58,7 +35,6 @@ int main(void)
             return 1;
         }
     }
-    qsort(times, ROUNDS, sizeof *times, compare);
-    printf("%.9f\n", times[ROUNDS / 2]);
+    printf("%.9f\n", median(times, ROUNDS));
     return 0;
 }

@@ -15,11 +15,10 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 def problem(path: Path, opening: str, included: str) -> str | None:
     layer = path.parts[1] if path.parts[0] == "src" else None
     if opening == "<":
-        return (
-            "only src/opencl may use OpenCL"
-            if included.startswith("CL/") and layer != "opencl" and path.parts[0] != "tests"
-            else None
-        )
+        # The tests and the benchmark also play a program that has OpenCL code of its own.
+        may_use_opencl = layer == "opencl" or path.parts[0] in ("tests", "bench")
+        is_misplaced = included.startswith("CL/") and not may_use_opencl
+        return "only src/opencl may use OpenCL" if is_misplaced else None
     if layer is None:
         target = (ROOT / path.parent / included).resolve()
         is_own = target.exists() and target.is_relative_to(ROOT / path.parts[0])

@@ -1,31 +1,11 @@
 /* Scenarios that need a real C caller. Takes the name of one, and prints "ok" if it holds. */
-#include <clave/clave.h>
+#include "expect.h"
+
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
-static void expect(int holds, const char *text, int line)
-{
-    if (!holds) {
-        fprintf(stderr, "line %d: %s (last error: %s)\n", line, text, clave_last_error());
-        exit(1);
-    }
-}
-
-#define EXPECT(condition) expect(condition, #condition, __LINE__)
-#define OK(call) EXPECT((call) == CLAVE_OK)
-#define REFUSED(call) EXPECT((call) == CLAVE_ERROR_ARGUMENT)
-
 static const char *const names[] = {"a", "b"};
-
-static clave_array *vector(clave_context *context, int64_t length, const int32_t *values)
-{
-    clave_array *array;
-    OK(clave_array_create(context, CLAVE_I32, 1, &length, values, &array));
-    return array;
-}
 
 /* Handles are released in the least convenient order, with work still queued. */
 static void core(void)

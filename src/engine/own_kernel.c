@@ -20,7 +20,7 @@ clave_status own_kernel_create(clave_context *context, Module *module, const Sig
     mutex_lock(&context->lock);
     module->references++;
     clave_status status =
-        kernel_create(&context->queue, module->program, signature->name, &kernel->handle);
+        kernel_create(&context->queue, module->program, signature->driver_name, &kernel->handle);
     if (status == CLAVE_OK)
         kernel->request.limits = kernel_limits(&context->queue, kernel->handle);
     mutex_unlock(&context->lock);

@@ -1,5 +1,6 @@
 /* Clang, in NVIDIA's driver and most others, writes `FILE:3:5: error: WORDS` and then the line.
- * PoCL writes `error: FILE:3:5: WORDS`, or `error: FILE:3:5 <Spelling=FILE:1:9>: WORDS`. */
+ * PoCL writes `error: FILE:3:5: WORDS`, or `error: FILE:3:5 <Spelling=FILE:1:9>: WORDS`.
+ * Some drivers ignore #line there, and count the lines of the whole text. */
 #include "kernel/build_log.h"
 
 #include "base/text.h"
@@ -11,8 +12,8 @@ enum { MOST_REMARKS = 8, LONGEST_EXCERPT = 160 };
 
 typedef struct Remark {
     const char *severity, *words;
-    const SourceFile *file;
-    size_t line, column;
+    FileLine place;
+    size_t column;
 } Remark;
 
 /* Moves past the severity, if the text begins with one. */
@@ -40,19 +41,39 @@ static size_t take_number(const char **text)
     return number;
 }
 
+/* Moves past `name:12`, if that comes next, and gives the number; or else 0. */
+static size_t take_line_of(const char *name, const char **text)
+{
+    size_t length = strlen(name);
+    const char *rest = strncmp(*text, name, length) == 0 ? *text + length : "";
+    size_t line = take_number(&rest);
+    if (line)
+        *text = rest;
+    return line;
+}
+
+static bool take_place(const Expansion *expansion, const char **text, FileLine *place)
+{
+    static const char *const whole_texts[] = {"<kernel>", "input.cl", "<program source>"};
+    for (size_t i = 0; i < expansion->files.count; i++) {
+        const SourceFile *file = &expansion->files.items[i];
+        *place = (FileLine){file, take_line_of(file->name, text)};
+        if (place->line)
+            return true;
+    }
+    size_t line = 0;
+    for (size_t i = 0; i < COUNT_OF(whole_texts) && !line; i++)
+        line = take_line_of(whole_texts[i], text);
+    *place = expansion_place_of(expansion, line);
+    return place->file != NULL;
+}
+
 static bool read_remark(const Expansion *expansion, const char *text, Remark *remark)
 {
     *remark = (Remark){.severity = take_severity(&text)};
-    for (size_t i = 0; i < expansion->files.count && !remark->line; i++) {
-        remark->file = &expansion->files.items[i];
-        size_t length = strlen(remark->file->name);
-        if (strncmp(text, remark->file->name, length) != 0)
-            continue;
-        remark->words = text + length;
-        remark->line = take_number(&remark->words);
-    }
-    if (!remark->line)
+    if (!take_place(expansion, &text, &remark->place))
         return false;
+    remark->words = text;
     remark->column = take_number(&remark->words);
     remark->words = strstr(remark->words, ": ");
     if (!remark->words)
@@ -65,8 +86,8 @@ static bool read_remark(const Expansion *expansion, const char *text, Remark *re
 
 static void add_excerpt(Text *out, const Remark *remark)
 {
-    const char *start = remark->file->text;
-    for (size_t line = 1; line < remark->line; line++) {
+    const char *start = remark->place.file->text;
+    for (size_t line = 1; line < remark->place.line; line++) {
         start = strchr(start, '\n');
         if (!start++)
             return;
@@ -97,8 +118,8 @@ const char *build_log_explain(Arena *arena, const Expansion *expansion, const ch
         if (read_remark(expansion, line, &remark)) {
             if (++remarks > MOST_REMARKS)
                 return text_format(arena, "%s\nand more", text_string(&out));
-            text_add(&out, "\n%s:%zu:%zu: %s: %s", remark.file->name, remark.line, remark.column,
-                     remark.severity, remark.words);
+            text_add(&out, "\n%s:%zu:%zu: %s: %s", remark.place.file->name, remark.place.line,
+                     remark.column, remark.severity, remark.words);
             add_excerpt(&out, &remark);
             is_after_remark = true;
         } else if (!is_after_remark || strstr(line, "error: ")) {

@@ -20,7 +20,7 @@ static const Lexeme *find_typedef(const Lexeme *lexeme, const char *name)
     for (; (lexeme = skip_attributes(lexeme))->kind != LEXEME_END; lexeme++) {
         if (previous && lexeme_is(lexeme, name) && lexeme_is(skip_attributes(lexeme + 1), ";"))
             return previous;
-        if (lexeme_is(lexeme, ";"))
+        if (lexeme_is(lexeme, ";") || lexeme_is(lexeme, "enum"))
             previous = NULL;
         else if (previous || lexeme_is(lexeme, "typedef"))
             previous = lexeme;
@@ -42,7 +42,8 @@ static const Lexeme *find_struct(const Lexeme *lexeme, const char *tag)
     return NULL;
 }
 
-const char *declared_origin(Arena *arena, const Lexeme *source, const char *type_name)
+/* The name at the end of a chain such as `typedef A B; typedef B C;`. */
+static const char *origin_of(Arena *arena, const Lexeme *source, const char *type_name)
 {
     for (size_t step = 0; step < LONGEST_CHAIN; step++) {
         const Lexeme *target = find_typedef(source, type_name);
@@ -78,8 +79,7 @@ Members declared_members(Arena *arena, const Lexeme *source, const char *type_na
 {
     static const char keyword[] = "struct ";
     bool is_tag = strncmp(type_name, keyword, strlen(keyword)) == 0;
-    const char *name =
-        is_tag ? type_name + strlen(keyword) : declared_origin(arena, source, type_name);
+    const char *name = is_tag ? type_name + strlen(keyword) : origin_of(arena, source, type_name);
     const Lexeme *opening = is_tag ? NULL : find_typedef(source, name);
     if (!opening || !lexeme_is(opening, "{"))
         opening = find_struct(source, name);

@@ -16,8 +16,4 @@ typedef LIST(Member) Members;
  * bit-fields, nested definitions or conditions. */
 Members declared_members(Arena *arena, const Lexeme *source, const char *type_name);
 
-/* The name at the end of a chain such as `typedef A B; typedef B C;`, which may be the one given.
- */
-const char *declared_origin(Arena *arena, const Lexeme *source, const char *type_name);
-
 #endif

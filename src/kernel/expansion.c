@@ -68,6 +68,9 @@ static const char *substitute(Expander *expander, const char *text)
 static SourceFile *add_file(Expander *expander, const char *name, const char *text)
 {
     SourceFile *file = ARENA_NEW(expander->arena, SourceFile, 1);
+    /* Oclgrind and Mesa call the whole text that, so a file of that name must differ. */
+    if (strcmp(name, "input.cl") == 0)
+        name = "./input.cl";
     char *plain = arena_string(expander->arena, name, strlen(name));
     for (char *odd = plain; (odd = strpbrk(odd, "\\\"\n"));)
         *odd = *odd == '\\' ? '/' : '_'; /* so that it needs no escapes in a #line */
@@ -275,4 +278,35 @@ Expansion expansion_of(Arena *arena, const Recipe *recipe)
     choose_options(&expander);
     check_keys(&expander);
     return expander.out;
+}
+
+/* ---- Back from the whole text ---------------------------------------------------------------- */
+
+/* Reads what mark_line wrote. */
+static FileLine marked_place(const Expansion *expansion, const char *text)
+{
+    static const char directive[] = "#line ";
+    if (strncmp(text, directive, strlen(directive)) != 0)
+        return (FileLine){0};
+    char *rest;
+    size_t line = strtoul(text + strlen(directive), &rest, 10);
+    for (size_t i = 0; i < expansion->files.count && strncmp(rest, " \"", 2) == 0; i++) {
+        const SourceFile *file = &expansion->files.items[i];
+        size_t length = strlen(file->name);
+        if (strncmp(rest + 2, file->name, length) == 0 && rest[2 + length] == '"')
+            return (FileLine){file, line};
+    }
+    return (FileLine){0};
+}
+
+FileLine expansion_place_of(const Expansion *expansion, size_t line)
+{
+    FileLine place = {0};
+    const char *text = expansion->text;
+    for (; line > 1 && *text; line--) {
+        FileLine marked = marked_place(expansion, text);
+        place = marked.file ? marked : (FileLine){place.file, place.line + 1};
+        text += strcspn(text, "\n") + 1;
+    }
+    return place;
 }

@@ -24,4 +24,12 @@ typedef struct Expansion {
 /* Runs under arena_attempt. */
 Expansion expansion_of(Arena *arena, const Recipe *recipe);
 
+typedef struct FileLine {
+    const SourceFile *file; /* NULL for no place */
+    size_t line;
+} FileLine;
+
+/* Where a line of the whole text came from. Lines count from 1. */
+FileLine expansion_place_of(const Expansion *expansion, size_t line);
+
 #endif

@@ -187,7 +187,9 @@ clave_status match_image(const Parameter *parameter, const Layout *layout, Span 
 {
     static const char *const shapes[] = {"width", "height, width", "depth, height, width"};
     if (!parameter->image_kind)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "an array cannot stand for this type");
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "arrays stand only for image1d_t, image2d_t, image3d_t and the two _array_t, "
+                    "written without a typedef");
     const Shape *shape = &layout->shape;
     int64_t axes = (int64_t)parameter->image_kind->axes;
     *channels = shape->rank == axes + 1 ? (size_t)shape->lengths[axes] : shape->rank == axes;

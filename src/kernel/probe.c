@@ -7,7 +7,6 @@
 #include "opencl/program.h"
 #include "opencl/transfer.h"
 
-#include <string.h>
 
 /* What the kernel writes for each question. */
 typedef struct Answer {
@@ -137,37 +136,35 @@ static void write_answer(Text *out, const Question *question, const Answer *answ
 
 static bool explain(Queue *queue, const Expansion *expansion, Questions questions, Text *out)
 {
-    const Answer *answers = questions.count ? ask(queue, out->arena, expansion, questions) : NULL;
+    const Answer *answers = ask(queue, out->arena, expansion, questions);
     for (size_t i = 0; answers && i < questions.count; i++)
         write_answer(out, &questions.items[i], &answers[i]);
-    return answers || !questions.count;
+    return answers != NULL;
+}
+
+static Questions questions_on(Arena *arena, const Lexeme *source, const char *const *names,
+                              size_t count)
+{
+    Questions questions = {0};
+    for (size_t i = 0; i < count; i++) {
+        LIST_PUSH(arena, questions, (Question){names[i]});
+        Members members = declared_members(arena, source, names[i]);
+        for (size_t k = 0; k < members.count; k++)
+            LIST_PUSH(arena, questions, (Question){names[i], members.items[k]});
+    }
+    return questions;
 }
 
 void probe_types(Queue *queue, const Expansion *expansion, const char *const *names, size_t count,
                  Text *out)
 {
-    Arena *arena = out->arena;
-    const Lexeme *source = lexemes_of(arena, expansion->text);
-    Questions in_full = {0}, types = {0};
-    for (size_t i = 0; i < count; i++) {
-        const char *origin = declared_origin(arena, source, names[i]);
-        size_t length = strlen(origin);
-        if (strcmp(origin, "sampler_t") == 0 ||
-            (strncmp(origin, "image", 5) == 0 && strcmp(origin + length - 2, "_t") == 0 &&
-             origin[5] >= '1' && origin[5] <= '3')) {
-            text_add(out, "alias\t%s\t%s\n", names[i], origin);
-            continue;
-        }
-        LIST_PUSH(arena, types, (Question){names[i]});
-        LIST_PUSH(arena, in_full, (Question){names[i]});
-        Members members = declared_members(arena, source, names[i]);
-        for (size_t k = 0; k < members.count; k++)
-            LIST_PUSH(arena, in_full, (Question){names[i], members.items[k]});
-    }
-    /* A wrong guess at a member, or a type with no size, must not cost the others their answers. */
-    if (explain(queue, expansion, in_full, out) ||
-        (in_full.count > types.count && explain(queue, expansion, types, out)))
+    const Lexeme *source = lexemes_of(out->arena, expansion->text);
+    if (count > 1 && explain(queue, expansion, questions_on(out->arena, source, names, count), out))
         return;
-    for (size_t i = 0; types.count > 1 && i < types.count; i++)
-        explain(queue, expansion, (Questions){&types.items[i], 1}, out);
+    /* A wrong guess at a member, or a type with no size, must not cost the others their answers. */
+    for (size_t i = 0; i < count; i++) {
+        Questions questions = questions_on(out->arena, source, &names[i], 1);
+        if (!explain(queue, expansion, questions, out) && questions.count > 1)
+            explain(queue, expansion, (Questions){questions.items, 1}, out);
+    }
 }

@@ -10,7 +10,7 @@
 typedef struct Reader {
     Arena *arena;
     const char *rest;
-    Map types, aliases;
+    Map types;
     clave_type_info *last_type;
     LIST(clave_field_info) fields; /* of that type */
     Signatures out;
@@ -71,6 +71,13 @@ static char *take_field(Reader *reader)
     return field;
 }
 
+/* PoCL renames OpenCL's functions by macro, and with them a kernel `dot` or a parameter `step`. */
+static const char *as_written(const char *name)
+{
+    static const char prefix[] = "_cl_";
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+}
+
 static size_t take_size(Reader *reader)
 {
     return strtoul(take_field(reader), NULL, 10);
@@ -102,11 +109,11 @@ static void read_field(Reader *reader, const char *name)
     reader->last_type->field_count = reader->fields.count;
 }
 
-static clave_parameter_kind kind_of(const char *space, const char *qualifier, const char *origin)
+static clave_parameter_kind kind_of(const char *space, const char *qualifier, const char *target)
 {
     if (strchr(qualifier, '_'))
         return CLAVE_PARAMETER_IMAGE;
-    if (strcmp(origin, "sampler_t") == 0)
+    if (strcmp(target, "sampler_t") == 0)
         return CLAVE_PARAMETER_SAMPLER;
     return strcmp(space, "global") == 0     ? CLAVE_PARAMETER_GLOBAL
            : strcmp(space, "constant") == 0 ? CLAVE_PARAMETER_CONSTANT
@@ -122,13 +129,12 @@ static Parameter take_parameter(Reader *reader, const char *name)
     size_t length = strlen(type_name);
     bool is_pointer = length && type_name[length - 1] == '*';
     const char *target = arena_string(arena, type_name, length - is_pointer);
-    const char *alias = map_find_name(&reader->aliases, target), *origin = alias ? alias : target;
     bool is_const = strcmp(qualifier, "const") == 0;
 
-    Parameter parameter = {{name, type_name, .kind = kind_of(space, qualifier, origin)},
-                           image_kind_named(origin)};
+    Parameter parameter = {{name, type_name, .kind = kind_of(space, qualifier, target)},
+                           image_kind_named(target)};
     clave_parameter_info *info = &parameter.info;
-    bool is_opaque = parameter.image_kind || info->kind == CLAVE_PARAMETER_SAMPLER;
+    bool is_opaque = info->kind == CLAVE_PARAMETER_IMAGE || info->kind == CLAVE_PARAMETER_SAMPLER;
     info->type = find_type(reader, is_opaque ? "void" : target);
     info->is_read_only = info->kind == CLAVE_PARAMETER_CONSTANT || (is_pointer && is_const) ||
                          strcmp(qualifier, "read_only") == 0;
@@ -147,19 +153,17 @@ static Parameter take_parameter(Reader *reader, const char *name)
 
 Signatures signatures_read(Arena *arena, const char *text)
 {
-    Reader reader = {arena, text, {arena}, {arena}};
+    Reader reader = {arena, text, {arena}};
     while (*reader.rest) {
         const char *word = take_field(&reader), *name = take_field(&reader);
-        if (strcmp(word, "alias") == 0) {
-            *map_place_of_name(&reader.aliases, name) = take_field(&reader);
-        } else if (strcmp(word, "type") == 0) {
+        if (strcmp(word, "type") == 0) {
             read_type(&reader, name);
         } else if (strcmp(word, "field") == 0 && reader.last_type) {
             read_field(&reader, name);
         } else if (strcmp(word, "kernel") == 0) {
-            LIST_PUSH(arena, reader.out.kernels, (Signature){name});
+            LIST_PUSH(arena, reader.out.kernels, (Signature){as_written(name), name});
         } else if (reader.out.kernels.count) {
-            Parameter parameter = take_parameter(&reader, name);
+            Parameter parameter = take_parameter(&reader, as_written(name));
             LIST_PUSH(arena, reader.out.kernels.items[reader.out.kernels.count - 1].parameters,
                       parameter);
         }

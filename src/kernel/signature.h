@@ -1,7 +1,6 @@
 /* The kernels of a program and their parameters, read from the text of opencl/reflection.h.
  * Before those lines may come others, which say what a type's name stands for:
  *
- *     alias  NAME  image2d_t|sampler_t|...
  *     type   NAME  ELEMENT  WIDTH  BYTES  ALIGNMENT
  *     field  NAME  ELEMENT  WIDTH  BYTES  ALIGNMENT  OFFSET      of the type before it
  */
@@ -20,7 +19,7 @@ typedef struct Parameter {
 } Parameter;
 
 typedef struct Signature {
-    const char *name;
+    const char *name, *driver_name;
     LIST(Parameter) parameters;
 } Signature;
 
