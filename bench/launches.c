@@ -1,6 +1,5 @@
 /* Times a user's kernel through Clave beside the same in plain OpenCL, and a prime length beside a
- * round one. Each line has a name, Clave's median seconds, the peer and its seconds, between tabs.
- */
+ * round one. A line has a name, Clave's median seconds, the peer and its seconds, between tabs. */
 #include "timing.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -10,21 +9,23 @@
 
 enum { SMALL = 1000, ROUND = 1 << 24, PRIME = ROUND - 3, ROUNDS = 41 };
 
+typedef enum Habit { LAUNCH_ONLY, SET_ARGUMENTS, WAIT_FOR_EACH } Habit;
+
 static const char *source = "kernel void add(global float *a, global const float *b, float k)\n"
                             "{ size_t i = get_global_id(0); a[i] += k * b[i]; }";
 
-/* One way to launch the kernel. Each launch adds 1 to every element of `a`. */
+static clave_context *context;
+static const cl_icd_dispatch *driver;
+static float values[ROUND];
+
+/* One way to launch the kernel, through Clave or not. Each launch adds 1 to every element of a. */
 typedef struct Way {
-    clave_context *context;
-    clave_array *a, *b;
     size_t length;
     int launches;
     clave_kernel *kernel;
-    /* In plain OpenCL, in place of `kernel`. Its queue and buffers come from a context of its own.
-     */
-    const cl_icd_dispatch *driver;
-    cl_command_queue queue;
+    clave_array *arrays[2];
     cl_kernel plain;
+    cl_command_queue queue;
     cl_mem buffers[2];
 } Way;
 
@@ -36,93 +37,107 @@ static void insist(int holds, const char *complaint)
     }
 }
 
-static void open_plain(Way *way)
+static Way begin_way(size_t length)
 {
-    cl_context context;
-    cl_device_id device;
-    check(clave_context_get_native(way->context, &context, &device, &way->queue));
-    check(clave_array_get_native(way->a, &way->buffers[0], NULL));
-    check(clave_array_get_native(way->b, &way->buffers[1], NULL));
-    way->driver = *(const cl_icd_dispatch *const *)(void *)device;
-    cl_program program = way->driver->clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    way->driver->clBuildProgram(program, 1, &device, "", NULL, NULL);
-    way->plain = way->driver->clCreateKernel(program, "add", NULL);
-    insist(way->plain != NULL, "plain OpenCL cannot build the kernel");
-    way->driver->clReleaseProgram(program);
+    for (size_t i = 0; i < length; i++)
+        values[i] = 1;
+    return (Way){length};
 }
 
-static Way open_way(int64_t length, int is_plain)
+static Way through_clave(int64_t length)
 {
-    Way way = {.length = (size_t)length};
-    check(clave_context_create(NULL, &way.context));
-    check(clave_array_create(way.context, CLAVE_F32, 1, &length, NULL, &way.a));
-    check(clave_array_create(way.context, CLAVE_F32, 1, &length, NULL, &way.b));
-    check(clave_eval_into(way.context, "0", 0, NULL, NULL, way.a));
-    check(clave_eval_into(way.context, "1", 0, NULL, NULL, way.b));
-    if (is_plain)
-        open_plain(&way);
-    else
-        check(clave_kernel_create(way.context, source, NULL, &way.kernel));
+    Way way = begin_way((size_t)length);
+    for (int i = 0; i < 2; i++)
+        check(clave_array_create(context, CLAVE_F32, 1, &length, values, &way.arrays[i]));
+    check(clave_kernel_create(context, source, NULL, &way.kernel));
     return way;
 }
 
-static void close_way(Way *way)
+/* In the same cl_context, since a GPU takes time to change between two. */
+static Way in_plain_opencl(size_t length)
 {
-    float *values = malloc(way->length * sizeof *values);
-    check(clave_array_read(way->a, values, way->length * sizeof *values));
-    for (size_t i = 0; i < way->length; i++)
-        insist(values[i] == (float)way->launches, "a launch gave a wrong result");
-    free(values);
-    if (way->plain)
-        way->driver->clReleaseKernel(way->plain);
-    clave_kernel_release(way->kernel);
-    clave_array_release(way->a);
-    clave_array_release(way->b);
-    clave_context_release(way->context);
+    Way way = begin_way(length);
+    cl_context native;
+    cl_device_id device;
+    check(clave_context_get_native(context, &native, &device, NULL));
+    driver = *(const cl_icd_dispatch *const *)(void *)device;
+    way.queue = driver->clCreateCommandQueue(native, device, 0, NULL);
+    for (int i = 0; i < 2; i++)
+        way.buffers[i] = driver->clCreateBuffer(native, CL_MEM_COPY_HOST_PTR,
+                                                length * sizeof *values, values, NULL);
+    cl_program program = driver->clCreateProgramWithSource(native, 1, &source, NULL, NULL);
+    driver->clBuildProgram(program, 1, &device, "", NULL, NULL);
+    way.plain = driver->clCreateKernel(program, "add", NULL);
+    insist(way.plain != NULL, "plain OpenCL cannot build the kernel");
+    driver->clReleaseProgram(program);
+    return way;
 }
 
-static void set_arguments(const Way *way)
+static void check_and_close(const Way *way)
 {
+    size_t bytes = way->length * sizeof *values;
     if (way->plain) {
-        way->driver->clSetKernelArg(way->plain, 0, sizeof(cl_mem), &way->buffers[0]);
-        way->driver->clSetKernelArg(way->plain, 1, sizeof(cl_mem), &way->buffers[1]);
-        way->driver->clSetKernelArg(way->plain, 2, sizeof(float), &(float){1});
+        driver->clEnqueueReadBuffer(way->queue, way->buffers[0], CL_TRUE, 0, bytes, values, 0, NULL,
+                                    NULL);
+        driver->clReleaseKernel(way->plain);
+        driver->clReleaseMemObject(way->buffers[0]);
+        driver->clReleaseMemObject(way->buffers[1]);
+        driver->clReleaseCommandQueue(way->queue);
     } else {
-        check(clave_kernel_set_array(way->kernel, "a", way->a));
-        check(clave_kernel_set_array(way->kernel, "b", way->b));
+        check(clave_array_read(way->arrays[0], values, bytes));
+        clave_kernel_release(way->kernel);
+        clave_array_release(way->arrays[0]);
+        clave_array_release(way->arrays[1]);
+    }
+    for (size_t i = 0; i < way->length; i++)
+        insist(values[i] == (float)(1 + way->launches), "a launch gave a wrong result");
+}
+
+static void launch_plain(const Way *way, int sets_arguments, int waits)
+{
+    if (sets_arguments) {
+        driver->clSetKernelArg(way->plain, 0, sizeof(cl_mem), &way->buffers[0]);
+        driver->clSetKernelArg(way->plain, 1, sizeof(cl_mem), &way->buffers[1]);
+        driver->clSetKernelArg(way->plain, 2, sizeof(float), &(float){1});
+    }
+    driver->clEnqueueNDRangeKernel(way->queue, way->plain, 1, NULL, &way->length, NULL, 0, NULL,
+                                   NULL);
+    if (waits)
+        driver->clFinish(way->queue);
+}
+
+static void launch_clave(const Way *way, int sets_arguments, int waits)
+{
+    if (sets_arguments) {
+        check(clave_kernel_set_array(way->kernel, "a", way->arrays[0]));
+        check(clave_kernel_set_array(way->kernel, "b", way->arrays[1]));
         check(clave_kernel_set_float(way->kernel, "k", 1));
     }
+    check(waits ? clave_kernel_run(way->kernel) : clave_kernel_launch(way->kernel, NULL));
 }
 
-/* The seconds for each launch, with the wait at the end included. */
-static double time_launches(Way *way, int count, int sets_arguments)
+/* The seconds for each launch, with the wait after the last included. */
+static double time_launches(Way *way, int count, Habit habit)
 {
     double start = seconds();
-    for (int i = 0; i < count; i++) {
-        if (sets_arguments || way->launches == 0)
-            set_arguments(way);
-        way->launches++;
-        if (way->plain)
-            way->driver->clEnqueueNDRangeKernel(way->queue, way->plain, 1, NULL, &way->length, NULL,
-                                                0, NULL, NULL);
-        else
-            check(clave_kernel_launch(way->kernel, NULL));
-    }
-    check(clave_context_wait(way->context));
+    for (int i = 1; i <= count; i++, way->launches++)
+        (way->plain ? launch_plain : launch_clave)(way,
+                                                   habit == SET_ARGUMENTS || way->launches == 0,
+                                                   habit == WAIT_FOR_EACH || i == count);
     return (seconds() - start) / count;
 }
 
 /* The two take turns, so that both meet the same noise. */
 static void race(const char *name, Way ours, const char *peer_name, Way peer, int count,
-                 int sets_arguments)
+                 Habit habit)
 {
     double our_times[ROUNDS], peer_times[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
-        our_times[round] = time_launches(&ours, count, sets_arguments);
-        peer_times[round] = time_launches(&peer, count, sets_arguments);
+        our_times[round] = time_launches(&ours, count, habit);
+        peer_times[round] = time_launches(&peer, count, habit);
     }
-    close_way(&ours);
-    close_way(&peer);
+    check_and_close(&ours);
+    check_and_close(&peer);
     printf("%s\t%.9f\t%s\t%.9f\n", name, median(our_times, ROUNDS), peer_name,
            median(peer_times, ROUNDS));
 }
@@ -130,11 +145,16 @@ static void race(const char *name, Way ours, const char *peer_name, Way peer, in
 int main(void)
 {
     const char *plain = "plain OpenCL";
-    race("a launch", open_way(SMALL, 0), plain, open_way(SMALL, 1), 2000, 0);
-    race("a launch, with 3 arguments set", open_way(SMALL, 0), plain, open_way(SMALL, 1), 2000, 1);
-    race("a launch and a wait", open_way(SMALL, 0), plain, open_way(SMALL, 1), 1, 0);
-    race("a prime length", open_way(PRIME, 0), "2^24 in plain OpenCL", open_way(ROUND, 1), 5, 0);
-    race("a prime length", open_way(PRIME, 0), "the same in plain OpenCL", open_way(PRIME, 1), 1,
-         0);
+    check(clave_context_create(NULL, &context));
+    race("a launch", through_clave(SMALL), plain, in_plain_opencl(SMALL), 2000, LAUNCH_ONLY);
+    race("a launch, with 3 arguments set", through_clave(SMALL), plain, in_plain_opencl(SMALL),
+         2000, SET_ARGUMENTS);
+    race("a launch and a wait", through_clave(SMALL), plain, in_plain_opencl(SMALL), 500,
+         WAIT_FOR_EACH);
+    race("a prime length", through_clave(PRIME), "a round length", through_clave(ROUND), 5,
+         LAUNCH_ONLY);
+    race("a prime length", through_clave(PRIME), "the driver's own choice of group",
+         in_plain_opencl(PRIME), 1, LAUNCH_ONLY);
+    clave_context_release(context);
     return 0;
 }
