@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-typedef enum Role { ROLE_ARRAY, ROLE_INPUT, ROLE_OUTPUT } Role;
-
 /* The parameter that a call is about. */
 typedef struct Slot {
     clave_kernel *kernel;
@@ -19,7 +17,7 @@ typedef struct Slot {
 
 static clave_status blame(const Slot *slot, clave_status status)
 {
-    return signature_blame(slot->kernel->signature, slot->position, status);
+    return status ? signature_blame(slot->kernel->signature, slot->position, status) : CLAVE_OK;
 }
 
 static clave_status find_slot(clave_kernel *kernel, const char *parameter, Offer offer, Slot *slot)
@@ -48,13 +46,13 @@ void attachment_clear(Queue *queue, Attachment *attachment)
 
 /* ---- Arrays ---------------------------------------------------------------------------------- */
 
-static clave_status check_role(const Slot *slot, const Attachment *fresh, Role role)
+static clave_status check_role(const Slot *slot, const Attachment *fresh)
 {
     const clave_parameter_info *info = &slot->parameter->info;
     const Layout *layout = &fresh->array.layout;
-    if (role == ROLE_OUTPUT && info->is_read_only)
+    if (fresh->role == ROLE_OUTPUT && info->is_read_only)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the kernel cannot write it, so it is no output");
-    if (role == ROLE_INPUT && info->is_write_only)
+    if (fresh->role == ROLE_INPUT && info->is_write_only)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the kernel cannot read it, so it is no input");
     if (fresh->is_written && layout_repeats_elements(layout))
         return FAIL(CLAVE_ERROR_ARGUMENT,
@@ -107,11 +105,11 @@ static clave_status attach(const Slot *slot, const Array *array, Role role)
     const clave_parameter_info *info = &slot->parameter->info;
     Attachment fresh = {.is_set = true,
                         .array = *array,
-                        .is_output = role == ROLE_OUTPUT || info->is_write_only,
+                        .role = role,
                         .is_written = role != ROLE_INPUT && !info->is_read_only,
                         .needs_copy = array->storage->remote || !layout_is_dense(&array->layout)};
     array->storage->references++;
-    clave_status status = check_role(slot, &fresh, role);
+    clave_status status = check_role(slot, &fresh);
     if (status == CLAVE_OK)
         status =
             (info->kind == CLAVE_PARAMETER_IMAGE ? attach_image : attach_pointer)(slot, &fresh);
@@ -121,14 +119,36 @@ static clave_status attach(const Slot *slot, const Array *array, Role role)
     return status;
 }
 
+/* A loop that swaps arrays of one layout has passed every check already. */
+static bool is_like_the_last(const Slot *slot, const Array *array, Role role)
+{
+    const Attachment *last = slot->attachment;
+    return last->array.storage && last->role == role && !last->needs_copy && !last->part &&
+           slot->parameter->info.kind == CLAVE_PARAMETER_GLOBAL && !array->storage->remote &&
+           memcmp(&last->array.layout, &array->layout, sizeof array->layout) == 0;
+}
+
+static clave_status swap_storage(const Slot *slot, Storage *storage)
+{
+    TRY(pass(slot, &storage->buffer->memory, sizeof storage->buffer->memory));
+    storage->references++;
+    array_release(slot->queue, &slot->attachment->array);
+    slot->attachment->array.storage = storage;
+    return CLAVE_OK;
+}
+
 static clave_status set_array(clave_kernel *kernel, const char *parameter, clave_array *array,
                               Role role)
 {
     Slot slot;
     TRY(find_slot(kernel, parameter, OFFER_ARRAY, &slot));
     TRY(handle_check(kernel->context, array, slot.parameter->info.name));
+    if (role == ROLE_ARRAY && slot.parameter->info.is_write_only)
+        role = ROLE_OUTPUT;
     mutex_lock(&kernel->context->lock);
-    clave_status status = attach(&slot, &array->array, role);
+    clave_status status = is_like_the_last(&slot, &array->array, role)
+                              ? swap_storage(&slot, array->array.storage)
+                              : attach(&slot, &array->array, role);
     mutex_unlock(&kernel->context->lock);
     return blame(&slot, status);
 }

@@ -85,8 +85,11 @@ static clave_status take_out(clave_kernel *kernel, size_t position)
 
 static clave_status for_each(clave_kernel *kernel, clave_status (*move)(clave_kernel *, size_t))
 {
-    for (size_t i = 0; i < kernel->signature->parameters.count; i++)
-        TRY(signature_blame(kernel->signature, i, move(kernel, i)));
+    for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
+        clave_status status = move(kernel, i);
+        if (status != CLAVE_OK)
+            return signature_blame(kernel->signature, i, status);
+    }
     return CLAVE_OK;
 }
 

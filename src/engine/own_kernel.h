@@ -7,6 +7,9 @@
 #include "kernel/module.h"
 #include "kernel/tiling.h"
 
+/* Which of the three calls bound an array. */
+typedef enum Role { ROLE_ARRAY, ROLE_INPUT, ROLE_OUTPUT } Role;
+
 /* A parameter's argument. Starts as all zeros. */
 typedef struct Attachment {
     bool is_set;
@@ -15,7 +18,8 @@ typedef struct Attachment {
 
     Array array; /* has storage only for an array */
     Span span;
-    bool is_output, is_written;
+    Role role;
+    bool is_written;
     Buffer *part;    /* of the array's buffer, where the array is a view of it */
     Image image;     /* filled from the array at each launch */
     bool needs_copy; /* the kernel cannot use the array where it lies */

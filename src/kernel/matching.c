@@ -109,15 +109,17 @@ static clave_status store_float(Number number, clave_type type, void *element)
     if (isinf(rounded) && !isinf(number.real))
         return FAIL(CLAVE_ERROR_ARGUMENT, "%s is too large for a %s", number_text(number).text,
                     signature_scalar_name(type));
-    Number kept = made_whole(number_float(rounded));
-    if (number.kind != KIND_FLOAT && !number_identical(kept, number))
+    if (number.kind != KIND_FLOAT && !number_identical(made_whole(number_float(rounded)), number))
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "the whole number %s would become %s as a %s; give it as a float to allow that",
-                    number_text(number).text, number_text(kept).text, signature_scalar_name(type));
+                    number_text(number).text, number_text(made_whole(number_float(rounded))).text,
+                    signature_scalar_name(type));
     if (type == CLAVE_F16)
         memcpy(element, &(uint16_t){half_bits(rounded)}, sizeof(uint16_t));
+    else if (type == CLAVE_F32)
+        memcpy(element, &(float){(float)rounded}, sizeof(float));
     else
-        number_store(number, type, element);
+        memcpy(element, &rounded, sizeof rounded);
     return CLAVE_OK;
 }
 

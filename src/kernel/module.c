@@ -59,7 +59,7 @@ static void build(void *state)
     Module *module = building->module;
     const Expansion *expansion = &module->expansion;
     module->expansion = expansion_of(&module->arena, building->recipe);
-    const char *note;
+    const char *note = "";
     if (expansion->is_whole)
         module->program =
             program_recall(building->queue, expansion->text, expansion->options, &note);

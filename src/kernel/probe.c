@@ -7,7 +7,6 @@
 #include "opencl/program.h"
 #include "opencl/transfer.h"
 
-
 /* What the kernel writes for each question. */
 typedef struct Answer {
     uint32_t code; /* 0, or for a scalar or vector its width + WIDTHS * its element type */

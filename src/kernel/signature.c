@@ -206,8 +206,6 @@ clave_status signature_find(const Signature *signature, const char *parameter, s
 
 clave_status signature_blame(const Signature *signature, size_t position, clave_status status)
 {
-    if (status == CLAVE_OK)
-        return status;
     const clave_parameter_info *info = &signature->parameters.items[position].info;
     return FAIL(status, "argument '%s' of %s (%s): %s", info->name, signature->name,
                 info->declaration, clave_last_error());

@@ -37,7 +37,7 @@ const char *signature_scalar_name(clave_type type);
 /* `parameter` is a name, or a position in digits. */
 clave_status signature_find(const Signature *signature, const char *parameter, size_t *position);
 
-/* Says which kernel and parameter the last error is about. */
+/* Adds the kernel and the parameter to the last error, and returns its status. */
 clave_status signature_blame(const Signature *signature, size_t position, clave_status status);
 
 #endif

@@ -147,7 +147,7 @@ clave_status tiling_plan(const Queue *queue, const TilingRequest *request, Tilin
     clave_launch_info *info = &out->info;
     *info = (clave_launch_info){request->range.dimensions};
     for (size_t d = 0; d < 3; d++) {
-        int64_t asked = request->range.sizes[d], size = group.sizes[d];
+        int64_t asked = request->range.sizes[d], size = greater(1, group.sizes[d]);
         if (d >= info->dimensions && size > 1)
             return FAIL(CLAVE_ERROR_ARGUMENT,
                         "the work-group %s has more dimensions than the range %s; give the range "
