@@ -23,10 +23,10 @@ typedef struct Way {
     size_t length;
     int launches;
     clave_kernel *kernel;
-    clave_array *arrays[2];
+    clave_array *arrays[3]; /* a, and two that take turns as b */
     cl_kernel plain;
     cl_command_queue queue;
-    cl_mem buffers[2];
+    cl_mem buffers[3];
 } Way;
 
 static void insist(int holds, const char *complaint)
@@ -47,7 +47,7 @@ static Way begin_way(size_t length)
 static Way through_clave(int64_t length)
 {
     Way way = begin_way((size_t)length);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < 3; i++)
         check(clave_array_create(context, CLAVE_F32, 1, &length, values, &way.arrays[i]));
     check(clave_kernel_create(context, source, NULL, &way.kernel));
     return way;
@@ -62,7 +62,7 @@ static Way in_plain_opencl(size_t length)
     check(clave_context_get_native(context, &native, &device, NULL));
     driver = *(const cl_icd_dispatch *const *)(void *)device;
     way.queue = driver->clCreateCommandQueue(native, device, 0, NULL);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < 3; i++)
         way.buffers[i] = driver->clCreateBuffer(native, CL_MEM_COPY_HOST_PTR,
                                                 length * sizeof *values, values, NULL);
     cl_program program = driver->clCreateProgramWithSource(native, 1, &source, NULL, NULL);
@@ -80,14 +80,14 @@ static void check_and_close(const Way *way)
         driver->clEnqueueReadBuffer(way->queue, way->buffers[0], CL_TRUE, 0, bytes, values, 0, NULL,
                                     NULL);
         driver->clReleaseKernel(way->plain);
-        driver->clReleaseMemObject(way->buffers[0]);
-        driver->clReleaseMemObject(way->buffers[1]);
+        for (int i = 0; i < 3; i++)
+            driver->clReleaseMemObject(way->buffers[i]);
         driver->clReleaseCommandQueue(way->queue);
     } else {
         check(clave_array_read(way->arrays[0], values, bytes));
         clave_kernel_release(way->kernel);
-        clave_array_release(way->arrays[0]);
-        clave_array_release(way->arrays[1]);
+        for (int i = 0; i < 3; i++)
+            clave_array_release(way->arrays[i]);
     }
     for (size_t i = 0; i < way->length; i++)
         insist(values[i] == (float)(1 + way->launches), "a launch gave a wrong result");
@@ -97,7 +97,7 @@ static void launch_plain(const Way *way, int sets_arguments, int waits)
 {
     if (sets_arguments) {
         driver->clSetKernelArg(way->plain, 0, sizeof(cl_mem), &way->buffers[0]);
-        driver->clSetKernelArg(way->plain, 1, sizeof(cl_mem), &way->buffers[1]);
+        driver->clSetKernelArg(way->plain, 1, sizeof(cl_mem), &way->buffers[1 + way->launches % 2]);
         driver->clSetKernelArg(way->plain, 2, sizeof(float), &(float){1});
     }
     driver->clEnqueueNDRangeKernel(way->queue, way->plain, 1, NULL, &way->length, NULL, 0, NULL,
@@ -110,7 +110,7 @@ static void launch_clave(const Way *way, int sets_arguments, int waits)
 {
     if (sets_arguments) {
         check(clave_kernel_set_array(way->kernel, "a", way->arrays[0]));
-        check(clave_kernel_set_array(way->kernel, "b", way->arrays[1]));
+        check(clave_kernel_set_array(way->kernel, "b", way->arrays[1 + way->launches % 2]));
         check(clave_kernel_set_float(way->kernel, "k", 1));
     }
     check(waits ? clave_kernel_run(way->kernel) : clave_kernel_launch(way->kernel, NULL));

@@ -62,3 +62,14 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the public test data, in ../shared, is absent")
     return folder
+
+
+@pytest.fixture
+def oclgrind_environment(tmp_path_factory):
+    """For a program whose only device is to be the simulator."""
+    driver = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+    if not driver.exists():
+        pytest.skip("Debian's oclgrind is not installed")
+    vendors = tmp_path_factory.mktemp("vendors")
+    (vendors / "oclgrind.icd").write_text(f"{driver}\n")
+    return os.environ | {"OCL_ICD_VENDORS": str(vendors), "CLAVE_DEVICE": "Oclgrind"}

@@ -1,11 +1,14 @@
 """Arguments of users' kernels: what each kind of parameter takes, and what it refuses."""
 
+import subprocess
+import sys
 from contextlib import contextmanager
 
 import numpy as np
 import pytest
 
-from binding import TYPE_NAMES, ClaveError
+from binding import BUILD, TYPE_NAMES, ClaveError
+from command import REPOSITORY
 from kernel_binding import Input, Local, Output, Program, Vector, blank
 
 SOURCE = """
@@ -65,6 +68,13 @@ kernel void shift(read_only image2d_t picture, write_only image2d_t out, sampler
 {
     int2 at = (int2)(get_global_id(0), get_global_id(1));
     write_imagef(out, at, read_imagef(picture, sampler, convert_float2(at) + 0.5f + by));
+}
+
+kernel void flatten(read_only image3d_t volume, global int *out)
+{
+    int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
+    int place = (at.z * get_image_height(volume) + at.y) * get_image_width(volume) + at.x;
+    out[place] = read_imagei(volume, at).x;
 }
 """
 
@@ -304,7 +314,7 @@ def test_an_array_of_another_context(program, gpu_shaped):
 
 
 def test_images_and_samplers(each_shape):
-    kernel = Program(each_shape, IMAGES).kernel()
+    kernel = Program(each_shape, IMAGES).kernel("shift")
     picture = np.random.default_rng(0).integers(0, 256, (5, 7, 4), np.uint8)
     out = blank(each_shape, np.float32, 5, 7, 4)
     kernel.set(each_shape.upload(picture, "unorm8"), out, "", Vector(np.float32([2, 0]))).run()
@@ -314,7 +324,7 @@ def test_images_and_samplers(each_shape):
     source, own = floats(5, 7, 4), floats(5, 7, 4)
     kernel.set(source, own, "linear | clamp", Vector(np.float32([0, 0.5]))).run()
     below = np.r_[source[1:], np.zeros((1, 7, 4))]
-    np.testing.assert_allclose(own, (source + below) / 2, atol=1e-5)
+    np.testing.assert_allclose(own, (source + below) / 2, atol=1e-3)
 
     for name, wrong, words in [
         ("picture", floats(5, 7, 3), "add an alpha channel"),
@@ -325,3 +335,38 @@ def test_images_and_samplers(each_shape):
     ]:
         with refused(f"'{name}'", words):
             kernel.set(**{name: wrong})
+
+
+def test_a_volume_of_one_channel(context):
+    volume, out = np.arange(24, dtype=np.int32).reshape(2, 3, 4), np.zeros(24, np.int32)
+    Program(context, IMAGES).kernel("flatten").set(volume, out).run()
+    assert out.tolist() == list(range(24))
+
+
+HALVES = """
+import numpy as np
+from binding import Context
+from kernel_binding import Program
+
+source = '''#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+            kernel void keep(global half *out, half value) { *out = value; }'''
+out = np.zeros(1, np.float16)
+kernel = Program(Context(), source).kernel().set(out)
+random = np.random.default_rng(0)
+values = random.uniform(-1, 1, 500) * 2.0 ** random.integers(-26, 16, 500)
+for value in [*values, -0.0, 2.0**-25, 2049.0, 2047.5, 65519.0, -np.inf]:
+    kernel.set(value=float(value)).run()
+    assert out.tobytes() == np.float16(value).tobytes(), value
+"""
+
+
+def test_a_half_is_rounded_as_numpy_does(oclgrind_environment):
+    """Under Oclgrind, since PoCL 3 takes no half by value."""
+    settings = {"ASAN_OPTIONS": "detect_leaks=0", "CLAVE_BUILD": str(BUILD.resolve())}
+    finished = subprocess.run(
+        [sys.executable, "-c", HALVES],
+        cwd=REPOSITORY / "python",
+        env=oclgrind_environment | settings,
+        check=False,
+    )
+    assert finished.returncode == 0

@@ -18,6 +18,7 @@ size_t group(void) { return get_group_id(0); }
 size_t by_way_of(void) { return group(); }
 
 // Counts its visits. A comment may say get_local_id, or barrier.
+__attribute__((work_group_size_hint(64, 1, 1)))
 kernel void visit(global int *a, int width, int height)
 {
     atomic_inc(a + (get_global_id(2) * height + get_global_id(1)) * width + position());
@@ -38,7 +39,7 @@ kernel void takes_nothing(void) {}
 
 ORDER = """
 // Slow when asked to be, so that work out of order would overtake it.
-kernel void mix(global const uint *a, global const uint *b, global uint *out, int delay)
+kernel void combine(global const uint *a, global const uint *b, global uint *out, int delay)
 {
     size_t i = get_global_id(0);
     volatile uint idle = 0;
@@ -154,7 +155,7 @@ def test_bad_ranges_and_groups(program, sizes, group, words):
 def test_events_and_times(each_shape):
     a = np.arange(64, dtype=np.uint32)
     out = np.zeros_like(a)
-    kernel = Program(each_shape, ORDER).kernel("mix").set(a, a, out, 100_000)
+    kernel = Program(each_shape, ORDER).kernel("combine").set(a, a, out, 100_000)
     event = kernel.launch_with_event()
     event.wait()
     assert event.is_done
@@ -171,7 +172,7 @@ def test_events_and_times(each_shape):
 def test_any_mix_of_work_takes_effect_in_order(each_shape, seed):
     """Launches, formulas, transfers and the pool, against the same steps in NumPy."""
     context, choose = each_shape, random.Random(seed)
-    kernel, formula = Program(context, ORDER).kernel("mix"), context.compile("a + b")
+    kernel, formula = Program(context, ORDER).kernel("combine"), context.compile("a + b")
     model = list(np.random.default_rng(seed).integers(0, 2**32, (12, 64), np.uint32))
     arrays = [context.upload(values) for values in model[:-2]]
     arrays += [context.borrow(values.copy()) for values in model[-2:]]
@@ -213,7 +214,7 @@ def test_a_fault_passes_through_a_kernel(context):
     a = np.arange(64, dtype=np.uint32)
     (spoilt,) = context.compile("a[i]").set(a=a, i=np.full(64, 99)).run()
     out = blank(context, np.uint32, 64)
-    Program(context, ORDER).kernel("mix").set(spoilt, a, Output(out), 0).launch()
+    Program(context, ORDER).kernel("combine").set(spoilt, a, Output(out), 0).launch()
     with pytest.raises(ClaveError, match="99"):
         out.read()
     context.wait()

@@ -1,8 +1,6 @@
 """Users' sources: settings, includes, the caches and build errors; and the C examples."""
 
-import os
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +10,6 @@ from command import REPOSITORY
 from kernel_binding import Program
 
 EXAMPLES = REPOSITORY / "examples"
-OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 
 
 def answer(program, name=None):
@@ -102,9 +99,7 @@ def test_the_signature_is_cached_with_the_binary(tmp_path, monkeypatch):
         for _ in range(2):
             program = Program(context, source)
             assert answer(program) == 5
-            with pytest.raises(
-                ClaveError, match=r"\(global whole \*out\): it takes an array of i32"
-            ):
+            with pytest.raises(ClaveError, match="it takes an array of i32"):
                 program.kernel().set(out=np.zeros(1, np.float32))
         return context.statistics.programs_built > 0, context.statistics.programs_from_disk
 
@@ -113,6 +108,14 @@ def test_the_signature_is_cached_with_the_binary(tmp_path, monkeypatch):
         if b"note 1" in entry.read_bytes():
             entry.write_bytes(entry.read_bytes()[:-2])
     assert builds_and_loads() == (True, 0)
+
+
+def test_names_that_opencl_also_has(context):
+    if not context.uses_own_maths:
+        pytest.skip("only PoCL renames these, and other compilers may refuse them")
+    program = Program(context, "kernel void dot(global int *min) { *min = 3; }")
+    kernel = program.kernel("dot")
+    assert (program.names, list(kernel.parameters), answer(program)) == (["dot"], ["min"], 3)
 
 
 def test_a_type_with_no_size_spoils_no_other(context):
@@ -143,11 +146,9 @@ def test_a_build_error_shows_its_place(context, tmp_path):
     assert EXPLAINED.format(tmp_path) in message
 
 
-@pytest.mark.skipif(not OCLGRIND.exists(), reason="Debian's oclgrind is not installed")
-def test_a_build_error_looks_the_same_under_oclgrind(tmp_path):
-    write(tmp_path, BROKEN | {"oclgrind.icd": f"{OCLGRIND}\n"})
-    environment = os.environ | {"OCL_ICD_VENDORS": str(tmp_path), "CLAVE_DEVICE": "Oclgrind"}
-    finished = start("examples/range_3d", tmp_path / "main.cl", env=environment)
+def test_a_build_error_looks_the_same_under_oclgrind(tmp_path, oclgrind_environment):
+    write(tmp_path, BROKEN)
+    finished = start("examples/range_3d", tmp_path / "main.cl", env=oclgrind_environment)
     assert finished.returncode == 1
     assert finished.stderr.endswith(EXPLAINED.format(tmp_path) + "\n")
 

@@ -119,13 +119,17 @@ static clave_status attach(const Slot *slot, const Array *array, Role role)
     return status;
 }
 
-/* A loop that swaps arrays of one layout has passed every check already. */
-static bool is_like_the_last(const Slot *slot, const Array *array, Role role)
+/* Loops set the same arrays again, or swap those of one layout, which have passed every check. */
+static bool is_like_the_last(const Attachment *last, const Array *array, Role role)
 {
-    const Attachment *last = slot->attachment;
-    return last->array.storage && last->role == role && !last->needs_copy && !last->part &&
-           slot->parameter->info.kind == CLAVE_PARAMETER_GLOBAL && !array->storage->remote &&
+    return last->array.storage && last->role == role &&
            memcmp(&last->array.layout, &array->layout, sizeof array->layout) == 0;
+}
+
+static bool can_swap_storage(const Slot *slot, const Storage *storage)
+{
+    return slot->parameter->info.kind == CLAVE_PARAMETER_GLOBAL && !slot->attachment->needs_copy &&
+           !slot->attachment->part && !storage->remote;
 }
 
 static clave_status swap_storage(const Slot *slot, Storage *storage)
@@ -145,9 +149,13 @@ static clave_status set_array(clave_kernel *kernel, const char *parameter, clave
     TRY(handle_check(kernel->context, array, slot.parameter->info.name));
     if (role == ROLE_ARRAY && slot.parameter->info.is_write_only)
         role = ROLE_OUTPUT;
+    Storage *storage = array->array.storage;
+    bool is_alike = is_like_the_last(slot.attachment, &array->array, role);
+    if (is_alike && storage == slot.attachment->array.storage)
+        return CLAVE_OK;
     mutex_lock(&kernel->context->lock);
-    clave_status status = is_like_the_last(&slot, &array->array, role)
-                              ? swap_storage(&slot, array->array.storage)
+    clave_status status = is_alike && can_swap_storage(&slot, storage)
+                              ? swap_storage(&slot, storage)
                               : attach(&slot, &array->array, role);
     mutex_unlock(&kernel->context->lock);
     return blame(&slot, status);

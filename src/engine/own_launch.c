@@ -42,7 +42,8 @@ static clave_status check_arguments(clave_kernel *kernel)
         const Storage *storage = attachment->array.storage;
         if (!attachment->is_set)
             return fail_missing(kernel);
-        if (storage && storage->is_blank && attachment->role != ROLE_OUTPUT && storage->bytes)
+        if (storage && storage->is_blank && attachment->role != ROLE_OUTPUT &&
+            array_bytes(&attachment->array))
             return signature_blame(kernel->signature, i,
                                    FAIL(CLAVE_ERROR_ARGUMENT,
                                         "the array was never written; write to it first or, if "

@@ -38,6 +38,8 @@ typedef struct Survey {
 
 static bool is_telling(const Lexeme *word, bool may_be_pasted)
 {
+    if (lexeme_is(word, "work_group_size_hint"))
+        return false;
     for (size_t i = 0; i < COUNT_OF(telling_words); i++) {
         if (lexeme_is(word, telling_words[i]))
             return true;

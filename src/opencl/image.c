@@ -37,8 +37,12 @@ clave_status image_create(Queue *queue, const ImageKind *kind, clave_type type, 
                               : channels == 2 ? CL_RG
                                               : CL_RGBA,
                               channel_types[type]};
-    cl_image_desc description = {kind->type, image->sizes[0], image->sizes[1], image->sizes[2],
-                                 image->sizes[kind->axes - 1]};
+    bool is_array =
+        kind->type == CL_MEM_OBJECT_IMAGE1D_ARRAY || kind->type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    size_t dimensions = kind->axes - is_array;
+    cl_image_desc description = {kind->type, image->sizes[0], dimensions > 1 ? image->sizes[1] : 0,
+                                 dimensions > 2 ? image->sizes[2] : 0,
+                                 is_array ? image->sizes[dimensions] : 0};
     cl_int status;
     image->memory = queue->driver->clCreateImage(queue->context, CL_MEM_READ_WRITE, &format,
                                                  &description, NULL, &status);
