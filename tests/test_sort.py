@@ -79,6 +79,14 @@ def test_kinds_of_input(each_twin):
         check_both(each_twin, a)
 
 
+def test_digits_that_every_key_shares(each_twin):
+    generator = np.random.default_rng(12)
+    for varying in [0, 0xFF, 0xFF00, 0xFF_0000_00FF, 0xFF00_0000_FF00_0000]:
+        a = generator.integers(0, 2**64, (3, 20_001), np.uint64) & varying
+        for rows in (a, a[0]):
+            check_both(each_twin, rows.view(np.int64))
+
+
 def test_rows_of_each_length(each_twin):
     generator = np.random.default_rng(5)
     for length in [2, 3, 7, 64, 65, 1000, 2048, 2049]:

@@ -26,9 +26,9 @@ typedef struct Target {
 
     /* Warps of 32 and their instructions, and groups that may wait for those started earlier. */
     int64_t inline_ptx;
-    int64_t tile_bytes;   /* the most local memory for the tile of a sort, select or histogram */
-    int64_t scan_vectors; /* for each work-item, in the tile of a long scan or select */
-    int64_t sort_bytes;   /* of keys for each work-item, in the tile of a long sort */
+    int64_t tile_bytes; /* the most local memory for the tile of a sort, select or histogram */
+    /* What each work-item takes of such a tile: */
+    int64_t scan_vectors, select_vectors, sort_bytes;
 } Target;
 
 #endif

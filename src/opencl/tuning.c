@@ -10,7 +10,7 @@
 static const char gpu_shape[] =
     "long_runs=0 group_size=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
-    "inline_ptx=0 tile_bytes=32768 scan_vectors=4 sort_bytes=64 "
+    "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
     "share_memory=0 staging_threads=8 staging_bytes=2097152";
 
 static const char cpu_shape[] =
@@ -26,7 +26,8 @@ static const struct {
     {"cpu", "Portable Computing Language", "",
      "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024"},
     {"gpu", "NVIDIA", "",
-     "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=8 sort_bytes=128"},
+     "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=8 "
+     "sort_bytes=152"},
 };
 
 #define TARGET_FIELD(name) #name, offsetof(Tuning, target.name)
@@ -55,6 +56,7 @@ static const struct {
     {TARGET_FIELD(inline_ptx), 0, 1},
     {TARGET_FIELD(tile_bytes), 8192, 1 << 20},
     {TARGET_FIELD(scan_vectors), 1, 32},
+    {TARGET_FIELD(select_vectors), 1, 32},
     {TARGET_FIELD(sort_bytes), 8, 256},
     {FIELD(share_memory), 0, 1},
     {FIELD(staging_threads), 0, MOST_STAGING_THREADS},

@@ -16,6 +16,12 @@ INLINE uint digit_of(Key key, int pass)
     return (uint)(ORDER(key) >> pass * DIGIT_BITS) & (DIGITS - 1);
 }
 
+/* One for each pass; used only with inline PTX. */
+typedef struct Note {
+    uint tickets_taken;
+    uint is_uniform; /* there is one row, and all its keys have the same digit */
+} Note;
+
 typedef struct Tile {
     Index number;      /* among all */
     Index row, within; /* and its number in that */
@@ -31,17 +37,17 @@ INLINE Tile tile_numbered(Index number, Index tiles, Index length)
 
 /* Each group has so many tables, for successive parts of a row. Every count becomes the place in
  * the row of the first key that it counted. */
-KERNEL(GROUP) void find_starts(HOOKS, global Count *starts, Index tables, global uint *tickets)
+KERNEL(GROUP) void find_starts(HOOKS, global Count *starts, Index tables, global Note *notes)
 {
     local Sum space[GROUP_SCAN_SPACE];
     const int digit = get_local_id(0);
-    if (get_group_id(0) == 0 && digit < PASSES)
-        tickets[digit] = 0;
     const Index own_tables = digit < DIGITS ? tables : 0;
     starts += get_group_id(0) * tables * DIGITS + digit;
     Count count = 0, all;
     for (Index table = 0; table < own_tables; table++)
         count += starts[table * DIGITS];
+    if (INLINE_PTX && rows == 1 && count == length)
+        notes[get_group_id(0)].is_uniform = true;
     Count start = scan_group(count, space, &all);
     for (Index table = 0; table < own_tables; table++) {
         const Count next = start + starts[table * DIGITS];

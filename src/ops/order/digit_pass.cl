@@ -23,7 +23,10 @@ INLINE void load_tile(HOOKS, global const Key *from, Tile tile, int pass, Key *k
     const int own = first_own_item(), left = tile.size - own;
     const Index at = tile.at + own;
     from += tile.row * length + at;
-    if (pass == 0) {
+    if (INLINE_PTX && pass > 0 && tile.size == TILE) {
+        EACH_ITEM (i)
+            keys[i] = from[32 * i];
+    } else if (pass == 0) {
         EACH_ITEM (i)
             keys[i] = 32 * i < left ? load_key(HOOKED, tile.row, at + 32 * i) : LAST_KEY;
     } else {
@@ -87,30 +90,39 @@ INLINE void write_tile(HOOKS, global Key *to, global const Position *from_positi
     }
 }
 #else
+/* Inlined for each value of the flags, which keeps their tests out of the loop. */
+INLINE void write_keys(HOOKS, global Key *to, Tile tile, int pass, local const Stage *stage,
+                       local const Index *shifts, bool is_whole, bool is_last)
+{
+    EACH_ITEM (i) {
+        const int place = i * GROUP + get_local_id(0);
+        const Key key = stage->keys[place];
+        const Index destination = shifts[digit_of(key, pass)] + place;
+        if (!is_whole && place >= tile.size)
+            continue;
+        if (is_last)
+            store(HOOKED, tile.row, destination, key);
+        else
+            to[destination] = key;
+    }
+}
+
 INLINE void write_tile(HOOKS, global Key *to, Tile tile, int pass, local const Stage *stage,
                        local const Index *shifts)
 {
+    const bool is_last = pass == PASSES - 1;
     to += tile.row * length;
-    if (pass < PASSES - 1) {
-        EACH_ITEM (i) {
-            const int place = i * GROUP + get_local_id(0);
-            const Key key = stage->keys[place];
-            if (place < tile.size)
-                to[shifts[digit_of(key, pass)] + place] = key;
-        }
-    } else {
-        EACH_ITEM (i) {
-            const int place = i * GROUP + get_local_id(0);
-            const Key key = stage->keys[place];
-            if (place < tile.size)
-                store(HOOKED, tile.row, shifts[digit_of(key, pass)] + place, key);
-        }
-    }
+    if (!INLINE_PTX || tile.size < TILE)
+        write_keys(HOOKED, to, tile, pass, stage, shifts, false, is_last);
+    else if (is_last)
+        write_keys(HOOKED, to, tile, pass, stage, shifts, true, true);
+    else
+        write_keys(HOOKED, to, tile, pass, stage, shifts, true, false);
 }
 #endif
 
 KERNEL(GROUP)
-void sort_by_digit(HOOKS, global const Count *starts, global Count *states, global uint *tickets,
+void sort_by_digit(HOOKS, global const Count *starts, global Count *states, global Note *notes,
                    Index tiles, Index tiles_per_part, Index pass, global const Key *from,
                    global Key *to, global const Position *from_positions, Index from_first,
                    global Position *to_positions, Index to_first)
@@ -120,12 +132,14 @@ void sort_by_digit(HOOKS, global const Count *starts, global Count *states, glob
     local Index shifts[DIGITS]; /* from a key's place in the tile to its place in the row */
     local Sum scan_space[GROUP_SCAN_SPACE];
     const int id = get_local_id(0);
+    if (is_left_out(notes, pass))
+        return;
     for (int i = id; i < WARPS * DIGITS; i += GROUP) {
         next_places[i] = 0;
         if (!INLINE_PTX)
             ranking_space[i] = 0;
     }
-    const Tile tile = tile_numbered(TAKE_TILE(tickets + pass, ranking_space), tiles, length);
+    const Tile tile = tile_numbered(take_tile(notes + pass, ranking_space), tiles, length);
     Key keys[ITEMS];
     load_tile(HOOKED, from, tile, pass, keys);
     if (!INLINE_PTX)
@@ -140,9 +154,13 @@ void sort_by_digit(HOOKS, global const Count *starts, global Count *states, glob
     const uint count = share_out_places(next_places, scan_space, state, tile, pass, &first);
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    /* Unless the keys seem to change, the compiler keeps their digits from the count above, and so
+     * many registers leave room for half the groups. */
+    const Key zero = first >> 31;
     EACH_ITEM (i) {
-        places[i] = take_place(own_places, digit_of(keys[i], pass), ranking_space);
-        stage.keys[places[i]] = keys[i];
+        const Key key = keys[i] ^ zero;
+        places[i] = take_place(own_places, digit_of(key, pass), ranking_space);
+        stage.keys[places[i]] = key;
     }
     if (id < DIGITS)
         shifts[id] =

@@ -25,7 +25,8 @@ void count_digits(HOOKS, global Count *starts, global Count *states, Index tiles
         starts[get_group_id(0) * DIGITS + id] = counts[id];
 }
 
-#define TAKE_TILE(tickets, space) get_group_id(0)
+#define take_tile(note, space) get_group_id(0)
+#define is_left_out(notes, pass) false
 #define announce_count(state, tile, count)
 
 INLINE Count find_place(global const Count *starts, global Count *state, Tile tile, Index tiles,

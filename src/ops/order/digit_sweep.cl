@@ -1,8 +1,10 @@
 /* The radix sort's parts for inline PTX. `starts` has a table for each row and pass. */
 #include "ops/count/count.cl"
 
-KERNEL(GROUP) void clear_starts(HOOKS, global Count *starts)
+KERNEL(GROUP) void clear_starts(HOOKS, global Count *starts, global Note *notes)
 {
+    if (get_group_id(0) == 0 && get_local_id(0) < PASSES)
+        notes[get_local_id(0)] = (Note){0, false};
     if (get_local_id(0) < DIGITS)
         starts[get_group_id(0) * DIGITS + get_local_id(0)] = 0;
 }
@@ -75,7 +77,17 @@ void count_digits(HOOKS, global Count *starts, global Count *states, Index tiles
 #define READ_STATE JOIN(read_shared_, Count)
 #define WRITE_STATE JOIN(write_shared_, Count)
 
-#define TAKE_TILE(tickets, space) take_ticket(tickets, space)
+#define take_tile(note, space) take_ticket(&(note)->tickets_taken, space)
+
+/* Small integers have many digits that move nothing. Those passes are left out two at a time, which
+ * leaves the keys in the right buffer and the states in the right code. The first and last stay,
+ * since they call the hooks. */
+INLINE bool is_left_out(global const Note *notes, int pass)
+{
+    const int first = (pass - 1) | 1;
+    return first > 0 && first + 2 < PASSES && notes[first].is_uniform &&
+           notes[first + 1].is_uniform;
+}
 
 INLINE void announce_count(global Count *state, Tile tile, uint count)
 {

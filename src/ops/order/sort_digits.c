@@ -11,7 +11,9 @@
 enum {
     MOST_DIGIT_BITS = 8,
     WARP = 32,
-    COUNTERS_PER_UNIT = 4, /* groups that count */
+    SCAN_SPACE_PER_TEAM = 16,
+    MOST_ITEMS_WITH_POSITIONS = 32, /* more would take too many registers */
+    COUNTERS_PER_UNIT = 4,          /* groups that count */
     /* Below this, smaller tiles fill the device better. */
     SHORTEST_FOR_LARGE_TILES = 1 << 21,
     /* A tile's state keeps two bits for itself. */
@@ -29,7 +31,7 @@ typedef struct Radix {
     int64_t tiles, parts, tiles_per_part; /* in a row; a part is what one group counts */
     int64_t bytes;                        /* of all the keys, and their positions */
     clave_type count_type;
-    PlanBuffer *starts, *states;
+    PlanBuffer *starts, *states, *notes;
     Side sides[2]; /* the last pass reads the first of these */
 } Radix;
 
@@ -40,12 +42,13 @@ static int64_t items_each(const Radix *radix)
     int64_t size = greater(4, type_info[sort->key_type].size);
     if (sort->has_positions)
         size = greater(size, type_info[radix->job->node->type].size);
-    int64_t counters = (radix->group / WARP * (target->inline_ptx ? 1 : 2) + 2) << radix->bits;
-    int64_t room =
-        target->tile_bytes - 4 * counters - 16 * radix->group / (target->inline_ptx ? 16 : 1);
-    int64_t items = lesser(target->sort_bytes, room / radix->group) / size;
+    /* The other local arrays of digit_pass.cl. */
+    int64_t tables = radix->group / WARP * (target->inline_ptx ? 1 : 2);
+    int64_t others = ((4 * tables + type_info[radix->job->index_type].size) << radix->bits) +
+                     SCAN_SPACE_PER_TEAM * radix->group / (target->inline_ptx ? WARP : 1);
+    int64_t items = lesser(target->sort_bytes, (target->tile_bytes - others) / radix->group) / size;
     if (sort->has_positions)
-        items = items * 3 / 4;
+        items = lesser(items, MOST_ITEMS_WITH_POSITIONS);
     return greater(1, radix->job->length < SHORTEST_FOR_LARGE_TILES ? items / 2 : items);
 }
 
@@ -75,6 +78,7 @@ static void find_memory(Radix *radix)
     int64_t tables = job->target->inline_ptx ? radix->passes : radix->parts;
     radix->starts = job_scratch(job, radix->count_type, digits * tables);
     radix->states = job_scratch(job, radix->count_type, digits * radix->tiles);
+    radix->notes = job_scratch(job, CLAVE_U32, 2 * radix->passes);
     /* What no pass needs still has to be some buffer. */
     Region unused = {radix->starts};
     Side *sides = radix->sides;
@@ -112,7 +116,7 @@ static void count_every_digit(const Radix *radix)
     Job *job = radix->job;
     int64_t tables = job->rows * radix->passes;
     JOB_LAUNCH(job, ((Step){"clear_starts", tables, radix->group, "clears the counts"}),
-               WITH_BUFFER("starts", radix->starts));
+               WITH_BUFFER("starts", radix->starts), WITH_BUFFER("notes", radix->notes));
     Step count = {"count_digits", job->rows * radix->parts, radix->group, "counts every digit",
                   .loads = true};
     JOB_LAUNCH(job, count, WITH_BUFFER("starts", radix->starts),
@@ -134,16 +138,14 @@ static void count_one_digit(const Radix *radix, int64_t pass, const Side *from)
                WITH_BUFFER("from", from->keys.buffer));
 }
 
-static void find_starts(const Radix *radix, int64_t groups, int64_t tables_each,
-                        PlanBuffer *tickets)
+static void find_starts(const Radix *radix, int64_t groups, int64_t tables_each)
 {
     Step step = {"find_starts", groups, radix->group, "turns counts into starting places"};
     JOB_LAUNCH(radix->job, step, WITH_BUFFER("starts", radix->starts),
-               WITH_INDEX("tables", tables_each), WITH_BUFFER("tickets", tickets));
+               WITH_INDEX("tables", tables_each), WITH_BUFFER("notes", radix->notes));
 }
 
-static void move_keys(const Radix *radix, int64_t pass, const Side *from, const Side *to,
-                      PlanBuffer *tickets)
+static void move_keys(const Radix *radix, int64_t pass, const Side *from, const Side *to)
 {
     Job *job = radix->job;
     bool is_first = pass == 0, is_last = pass == radix->passes - 1;
@@ -159,7 +161,7 @@ static void move_keys(const Radix *radix, int64_t pass, const Side *from, const 
                  is_first ? 0 : radix->bytes,
                  is_last ? 0 : radix->bytes};
     JOB_LAUNCH(job, step, WITH_BUFFER("starts", radix->starts),
-               WITH_BUFFER("states", radix->states), WITH_BUFFER("tickets", tickets),
+               WITH_BUFFER("states", radix->states), WITH_BUFFER("notes", radix->notes),
                WITH_INDEX("tiles", radix->tiles),
                WITH_INDEX("tiles_per_part", radix->tiles_per_part), WITH_INDEX("pass", pass),
                WITH_BUFFER("from", from->keys.buffer), WITH_BUFFER("to", to->keys.buffer),
@@ -175,18 +177,17 @@ void sort_by_digits(const Sort *sort)
     Job *job = sort->job;
     write_program(&radix);
     find_memory(&radix);
-    PlanBuffer *tickets = job_scratch(job, CLAVE_U32, radix.passes);
     if (job->target->inline_ptx) {
         count_every_digit(&radix);
-        find_starts(&radix, job->rows * radix.passes, 1, tickets);
+        find_starts(&radix, job->rows * radix.passes, 1);
     }
     for (int64_t pass = 0; pass < radix.passes; pass++) {
         int64_t later = radix.passes - 1 - pass;
         const Side *from = &radix.sides[later % 2], *to = &radix.sides[1 - later % 2];
         if (!job->target->inline_ptx) {
             count_one_digit(&radix, pass, from);
-            find_starts(&radix, job->rows, radix.parts, tickets);
+            find_starts(&radix, job->rows, radix.parts);
         }
-        move_keys(&radix, pass, from, to, tickets);
+        move_keys(&radix, pass, from, to);
     }
 }

@@ -9,10 +9,11 @@
 #define TOTAL_TO_END 2
 
 /* Only a word moves whole. So each has 32 bits of a Total and the kind of that, and a reader
- * believes them only if they agree. The first Carry is no tile's, but holds the ticket counter. */
+ * believes them only if they agree. The first Carry is no tile's, but holds the ticket counter.
+ * Each has a cache line to itself, or those who poll one would hold up the writers of the next. */
 #define WORDS (int)(sizeof(Total) / 4)
 typedef struct Carry {
-    ulong words[WORDS];
+    ulong words[CARRY_BYTES / 8];
 } Carry;
 
 typedef union Pieces {
@@ -22,8 +23,10 @@ typedef union Pieces {
 
 KERNEL(GROUP) void clear_carries(HOOKS, global Carry *carries, Index parts)
 {
-    EACH_TASK (i, (rows * parts + 1) * WORDS)
-        ((global ulong *)carries)[i] = NOT_YET;
+    EACH_TASK (tile, rows * parts + 1) {
+        for (int i = 0; i < WORDS; i++)
+            carries[tile].words[i] = NOT_YET;
+    }
 }
 
 INLINE Index take_part(global Carry *carries, Index parts, local uint *ticket)

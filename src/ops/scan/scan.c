@@ -17,6 +17,8 @@ enum {
     LONGEST_ROW_FOR_ONE_ITEM = 16,
     SMALLEST_GROUP = 32,
     SCAN_SPACE_PER_ITEM = 16,
+    CARRY_BYTES = 128,
+    LARGEST_TOTAL = 16,
 };
 
 /* Room for every value is fastest. Past this, the chosen ones are counted first. */
@@ -38,11 +40,12 @@ static Parts start_runs(Job *job, clave_type sum_type, int64_t width)
     return (Parts){job, sum_type, true, false, job->target->group_size, length};
 }
 
-static Parts start_tiles(Job *job, clave_type sum_type, int64_t size, int64_t most_bytes)
+static Parts start_tiles(Job *job, clave_type sum_type, int64_t size, int64_t most_vectors,
+                         int64_t most_bytes)
 {
     const Target *target = job->target;
     int64_t width = TILE_VECTOR_BYTES / greater(size, 4), group = target->group_size;
-    int64_t vectors = greater(1, lesser(target->scan_vectors, most_bytes / (group * width * size)));
+    int64_t vectors = greater(1, lesser(most_vectors, most_bytes / (group * width * size)));
     if (job->rows > 1) {
         int64_t needed = INT64_C(1) << bits_to_count(divide_up(job->length, width));
         group = lesser(group, greater(SMALLEST_GROUP, needed / 4));
@@ -58,6 +61,7 @@ static void include_kernels(Parts *parts, const char *name)
     Job *job = parts->job;
     parts->count = divide_up(job->length, parts->length);
     job_define(job, "GROUP", parts->group);
+    job_define(job, "CARRY_BYTES", CARRY_BYTES);
     job_define_type(job, "Sum", parts->sum_type);
     job_include(job,
                 parts->is_single_pass ? "ops/scan/carry_sweep.cl" : "ops/scan/carry_portable.cl");
@@ -67,10 +71,9 @@ static void include_kernels(Parts *parts, const char *name)
 
 static PlanBuffer *make_carries(const Parts *parts)
 {
-    int64_t total_bytes =
-        type_info[parts->sum_type].size * (type_is_float(parts->sum_type) ? 2 : 1);
     int64_t count = parts->count == 1 ? 1 : parts->job->rows * parts->count + 1;
-    return job_scratch(parts->job, CLAVE_U8, count * total_bytes * (parts->is_single_pass ? 2 : 1));
+    return job_scratch(parts->job, CLAVE_U8,
+                       count * (parts->is_single_pass ? CARRY_BYTES : LARGEST_TOTAL));
 }
 
 /* `capacity` and `counts` are a selection's, and have no name otherwise. */
@@ -108,9 +111,10 @@ static void plan_sums(Job *job)
     clave_type type = job->node->type;
     int64_t size = type_info[type].size;
     bool are_rows_tiny = job->rows > 1 && job->length <= LONGEST_ROW_FOR_ONE_ITEM;
-    Parts parts = are_rows_tiny            ? start_runs(job, type, TILE_VECTOR_BYTES / size)
-                  : job->target->long_runs ? start_runs(job, type, RUN_BYTES / size)
-                                           : start_tiles(job, type, size, INT64_MAX);
+    Parts parts = are_rows_tiny ? start_runs(job, type, TILE_VECTOR_BYTES / size)
+                  : job->target->long_runs
+                      ? start_runs(job, type, RUN_BYTES / size)
+                      : start_tiles(job, type, size, job->target->scan_vectors, INT64_MAX);
     job_load_hook(job, 0, "load", HOOK_ALIGNED_VECTOR);
     job_store_hook(job, "store", HOOK_ALIGNED_VECTOR);
     include_kernels(&parts, "scan");
@@ -138,7 +142,7 @@ static void plan_selection(Job *job)
     int64_t size = type_info[type].size;
     Parts parts = target->long_runs
                       ? start_runs(job, sum_type, RUN_BYTES / greater(size, 4))
-                      : start_tiles(job, sum_type, size,
+                      : start_tiles(job, sum_type, size, target->select_vectors,
                                     target->tile_bytes - SCAN_SPACE_PER_ITEM * target->group_size);
     job_define_type(job, "Value", type);
     job_load_hook(job, 0, "load_values", HOOK_ALIGNED_VECTOR);
