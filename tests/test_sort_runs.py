@@ -96,8 +96,28 @@ def test_digits_and_ties_of_every_width(cpu):
         )
 
 
+@pytest.mark.parametrize(("function", "dtype"), CASES)
+def test_each_way_from_key_to_bucket(cpu, function, dtype):
+    """More values take more limits, and wider ranges a coarser table."""
+    generator = np.random.default_rng(7)
+    shape = SHAPES["long rows"]
+    for count in range(2, 16):
+        values = any_bits(generator, (count,), dtype)
+        check(
+            cpu,
+            function,
+            mostly(generator, generator.choice(values, shape), any_bits(generator, shape, dtype)),
+        )
+    for span in range(380, 430, 7):
+        check(
+            cpu,
+            function,
+            generator.integers(0, span, shape, f"u{np.dtype(dtype).itemsize}").view(dtype),
+        )
+
+
 def sampled_places(length, buckets):
-    """As make_guides in runs/buckets.cl picks them."""
+    """As take_sample in runs/buckets.cl picks them."""
     size = 32 * buckets
     hashes = (i * i * 0x9E3779B97F4A7C15 % 2**64 >> 32 for i in range(size))
     return [length * i // size + each % (length // size) for i, each in enumerate(hashes)]

@@ -17,23 +17,17 @@ enum {
 
     BUCKET_BYTES = 128 << 10,
     SMALLEST_BUCKET = 4096,
-    MOST_BUCKETS = 2048,
+    MOST_BUCKETS = 1024,
     SAMPLES_PER_BUCKET = 32,
     SLOTS_PER_BUCKET = 16,
-    SCALE_KEYS = 6, /* the size of a Scale */
+    MOST_SCALE_BYTES = 48, /* of a Scale, in runs/guide.cl */
 };
-
-_Static_assert(MOST_BUCKETS *SAMPLES_PER_BUCKET <= CAPACITY, "a sample is sorted in the cache");
 
 /* Room for keys and, if they are wanted, their positions. */
 typedef struct Room {
     PlanBuffer *keys, *positions;
+    clave_type origin_type; /* of a position while it travels with its key */
 } Room;
-
-static int64_t item_bytes(const Sort *sort, clave_type origin_type)
-{
-    return type_info[sort->key_type].size + (sort->has_positions ? type_info[origin_type].size : 0);
-}
 
 /* For all the rows together. */
 static int64_t count_workers(const Job *job, int64_t per_unit)
@@ -45,7 +39,8 @@ static int64_t count_workers(const Job *job, int64_t per_unit)
 static Room make_room(const Sort *sort, clave_type origin_type, int64_t count)
 {
     PlanBuffer *keys = job_scratch(sort->job, sort->key_type, count);
-    return (Room){keys, sort->has_positions ? job_scratch(sort->job, origin_type, count) : keys};
+    return (Room){keys, sort->has_positions ? job_scratch(sort->job, origin_type, count) : keys,
+                  origin_type};
 }
 
 static void start_program(const Sort *sort)
@@ -56,7 +51,7 @@ static void start_program(const Sort *sort)
     job_store_hook(sort->job, "store", HOOK_VECTOR);
 }
 
-/* What range.cl needs. An Origin holds a position while it travels with its key. */
+/* What range.cl needs. */
 static void define_range(Job *job, clave_type origin_type)
 {
     job_define_type(job, "Origin", origin_type);
@@ -66,7 +61,9 @@ static void define_range(Job *job, clave_type origin_type)
 
 static Step whole_rows(const Job *job, const char *kernel, const char *method)
 {
-    int64_t workers = lesser(job->rows, count_workers(job, SHARES_PER_UNIT));
+    /* Each may need room for two rows, so beyond one to a core they must have many. */
+    int64_t most = lesser(job->rows, greater(job->target->compute_units, job->rows / 4));
+    int64_t workers = lesser(most, count_workers(job, SHARES_PER_UNIT));
     const char *summary = text_format(job->arena, "%s over %" PRId64 " rows of %" PRId64, method,
                                       job->rows, job->length);
     return (Step){kernel, workers, 1, summary, .loads = true, .stores = true};
@@ -77,7 +74,7 @@ static Step whole_rows(const Job *job, const char *kernel, const char *method)
 /* Past this, digits are quicker. Positions and 64-bit keys each make a comparison dearer. */
 static int64_t longest_for_network(const Sort *sort)
 {
-    int64_t cost = (sort->has_positions ? 8 : 1) * (sort->key_type == CLAVE_U64 ? 4 : 1);
+    int cost = (sort->has_positions ? 8 : 1) * (sort->key_type == CLAVE_U64 ? 4 : 1);
     return greater(ALWAYS_NETWORK, LONGEST_NETWORK / cost);
 }
 
@@ -105,96 +102,84 @@ static void sort_cached_rows(const Sort *sort)
 
 /* ---- Long rows ------------------------------------------------------------------------------- */
 
-typedef struct Buckets {
-    const Sort *sort;
-    clave_type origin_type;
-    Room items;
-    int64_t bytes;         /* of all the items */
-    int64_t count, chunks; /* in a row; a chunk is what one worker deals out */
-    PlanBuffer *starts, *tickets;
-} Buckets;
-
-/* The result's own buffer holds the keys or the positions, if either can take its elements' size.
- */
-static void place_items(Buckets *buckets)
+/* The result's own buffer holds the keys, or else the positions, where its layout allows. */
+static Room place_items(const Sort *sort)
 {
-    const Sort *sort = buckets->sort;
     Job *job = sort->job;
     int64_t size = job->rows * job->length;
     PlanBuffer *keys = job_borrow_in_place(job, sort->key_type);
-    PlanBuffer *wide = keys || !sort->has_positions ? NULL : job_borrow_in_place(job, CLAVE_I64);
-    buckets->origin_type = wide ? CLAVE_I64 : job->index_type;
-    buckets->bytes = size * item_bytes(sort, buckets->origin_type);
-    buckets->items.keys = keys ? keys : job_scratch(job, sort->key_type, size);
+    PlanBuffer *positions = keys ? NULL : job_borrow_in_place(job, CLAVE_I64);
+    Room room = {keys ? keys : job_scratch(job, sort->key_type, size), NULL, job->index_type};
     if (!sort->has_positions)
-        buckets->items.positions = buckets->items.keys;
+        room.positions = room.keys;
+    else if (positions)
+        room = (Room){room.keys, positions, CLAVE_I64};
     else
-        buckets->items.positions = wide ? wide : job_scratch(job, job->index_type, size);
+        room.positions = job_scratch(job, room.origin_type, size);
+    return room;
 }
 
-static void fill_buckets(const Buckets *buckets)
+/* In a row: enough for each to fit in the cache, and for every worker to get several. */
+static int64_t count_buckets(const Job *job, int64_t item_size, int64_t chunks)
 {
-    const Sort *sort = buckets->sort;
-    Job *job = sort->job;
-    int64_t total = job->rows * buckets->count, workers = job->rows * buckets->chunks;
-    LaunchArgument scales = WITH_BUFFER("scales",
-                                        job_scratch(job, sort->key_type, job->rows * SCALE_KEYS)),
-                   limits = WITH_BUFFER("limits", job_scratch(job, sort->key_type, 2 * total)),
-                   tables =
-                       WITH_BUFFER("tables", job_scratch(job, CLAVE_U16, total * SLOTS_PER_BUCKET)),
-                   counts = WITH_BUFFER("counts",
-                                        job_scratch(job, job->index_type, total * buckets->chunks)),
-                   count = WITH_INDEX("buckets", buckets->count),
-                   chunks = WITH_INDEX("chunks", buckets->chunks),
-                   keys = WITH_BUFFER("keys", buckets->items.keys),
-                   positions = WITH_BUFFER("positions", buckets->items.positions);
-
-    const char *summary = text_format(job->arena, "draws %" PRId64 " buckets from a sample", total);
-    JOB_LAUNCH(job, ((Step){"make_guides", job->rows, 1, summary}), scales, limits, tables, count,
-               keys, positions, WITH_BUFFER("tickets", buckets->tickets));
-    Step counting = {"count_buckets", workers, 1, "counts each bucket's keys", .loads = true};
-    JOB_LAUNCH(job, counting, scales, limits, tables, count, chunks, counts);
-    Step filling = {"fill_buckets",       workers,       1,
-                    "deals the keys out", .loads = true, .bytes_written = buckets->bytes};
-    JOB_LAUNCH(job, filling, scales, limits, tables, count, chunks, counts,
-               WITH_BUFFER("starts", buckets->starts), keys, positions);
+    int64_t items_each = lesser(BUCKET_BYTES / item_size, CAPACITY / 2);
+    int64_t wanted = greater(divide_up(job->length, items_each), SHARES_PER_UNIT * chunks);
+    return lesser(wanted, lesser(MOST_BUCKETS, job->length / SMALLEST_BUCKET));
 }
 
-static void sort_buckets(const Buckets *buckets)
-{
-    Job *job = buckets->sort->job;
-    Step step = {"sort_buckets", count_workers(job, 1),       1, "sorts each bucket in the cache",
-                 .stores = true, .bytes_read = buckets->bytes};
-    Room spare = make_room(buckets->sort, buckets->origin_type, step.groups * CAPACITY);
-    PlanBuffer *goals = job_scratch(job, job->index_type, job->rows * job->length / BLOCK);
-    JOB_LAUNCH(job, step, WITH_INDEX("buckets", buckets->count),
-               WITH_BUFFER("starts", buckets->starts), WITH_BUFFER("keys", buckets->items.keys),
-               WITH_BUFFER("positions", buckets->items.positions),
-               WITH_BUFFER("spare_keys", spare.keys),
-               WITH_BUFFER("spare_positions", spare.positions), WITH_BUFFER("goals", goals),
-               WITH_BUFFER("tickets", buckets->tickets));
-}
-
-static void sort_long_rows(const Sort *sort)
+static void write_sample_sort(const Sort *sort, clave_type origin_type)
 {
     Job *job = sort->job;
-    Buckets buckets = {sort, .chunks = divide_up(count_workers(job, SHARES_PER_UNIT), job->rows)};
-    place_items(&buckets);
-    int64_t for_cache = divide_up(buckets.bytes / job->rows, BUCKET_BYTES);
-    int64_t wanted = greater(greater(for_cache, job->length / (CAPACITY / 2)), 4 * buckets.chunks);
-    buckets.count = lesser(wanted, lesser(MOST_BUCKETS, job->length / SMALLEST_BUCKET));
-    buckets.starts = job_scratch(job, job->index_type, job->rows * buckets.count);
-    buckets.tickets = job_scratch(job, CLAVE_U32, 1);
-
     start_program(sort);
-    define_range(job, buckets.origin_type);
+    define_range(job, origin_type);
     job_define(job, "MOST_BUCKETS", MOST_BUCKETS);
     job_define(job, "SAMPLES_PER_BUCKET", SAMPLES_PER_BUCKET);
     job_define(job, "SLOTS_PER_BUCKET", SLOTS_PER_BUCKET);
     job_load_hook(job, 0, "load_key", HOOK_ELEMENT);
     job_include(job, "ops/order/runs/buckets.cl");
-    fill_buckets(&buckets);
-    sort_buckets(&buckets);
+}
+
+static void sort_long_rows(const Sort *sort)
+{
+    Job *job = sort->job;
+    Room items = place_items(sort);
+    write_sample_sort(sort, items.origin_type);
+
+    int64_t size = job->rows * job->length, item_size = type_info[sort->key_type].size;
+    item_size += sort->has_positions ? type_info[items.origin_type].size : 0;
+    int64_t chunks = divide_up(count_workers(job, SHARES_PER_UNIT), job->rows);
+    int64_t buckets = count_buckets(job, item_size, chunks), total = job->rows * buckets;
+    int64_t finishers = count_workers(job, 1), bytes = size * item_size;
+    Room spare = make_room(sort, items.origin_type, finishers * CAPACITY);
+    LaunchArgument *arguments = (LaunchArgument[]){
+        WITH_INDEX("stage", 0),
+        WITH_INDEX("buckets", buckets),
+        WITH_INDEX("chunks", chunks),
+        WITH_BUFFER("scales", job_scratch(job, CLAVE_U8, job->rows * MOST_SCALE_BYTES)),
+        WITH_BUFFER("limits", job_scratch(job, sort->key_type, 2 * total)),
+        WITH_BUFFER("tables", job_scratch(job, CLAVE_U16, total * SLOTS_PER_BUCKET)),
+        WITH_BUFFER("counts", job_scratch(job, job->index_type, total * chunks)),
+        WITH_BUFFER("starts", job_scratch(job, job->index_type, total + job->rows)),
+        WITH_BUFFER("goals", job_scratch(job, job->index_type, size / BLOCK)),
+        WITH_BUFFER("keys", items.keys),
+        WITH_BUFFER("positions", items.positions),
+        WITH_BUFFER("spare_keys", spare.keys),
+        WITH_BUFFER("spare_positions", spare.positions),
+        WITH_BUFFER("tickets", job_scratch(job, CLAVE_U32, 1)),
+        {0},
+    };
+    const char *kernel = "sample_sort";
+    const char *draws = text_format(job->arena, "draws %" PRId64 " buckets from a sample", total);
+    Step steps[] = {
+        {kernel, job->rows, 1, draws},
+        {kernel, job->rows * chunks, 1, "counts each bucket's keys", .loads = true},
+        {kernel, job->rows * chunks, 1, "deals them out", .loads = true, .bytes_written = bytes},
+        {kernel, finishers, 1, "sorts each bucket", .stores = true, .bytes_read = bytes},
+    };
+    for (size_t stage = 0; stage < COUNT_OF(steps); stage++) {
+        arguments[0].integer = (int64_t)stage;
+        job_launch(job, steps[stage], arguments);
+    }
 }
 
 void sort_in_runs(const Sort *sort)

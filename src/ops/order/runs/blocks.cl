@@ -32,8 +32,9 @@ INLINE void order_blocks(Items items, Items spare, global Index *goals, Index bl
                          const Index *counts)
 {
     Index next[BLOCK_DIGITS];
-    for (Index digit = 0, block = 0; digit < BLOCK_DIGITS; block += counts[digit++] / BLOCK)
-        next[digit] = block;
+    next[0] = 0;
+    for (int digit = 1; digit < BLOCK_DIGITS; digit++)
+        next[digit] = next[digit - 1] + counts[digit - 1] / BLOCK;
     for (Index block = 0; block < blocks; block++)
         goals[block] = next[goals[block]]++;
 

@@ -3,90 +3,84 @@
 #include "ops/order/runs/guide.cl"
 #include "ops/order/runs/range.cl"
 
-#define GUIDES global Scale *scales, global Key *limits, global ushort *tables, Index buckets
-#define GUIDE(row)                                                                                 \
-    ((Guide){scales + (row), limits + (row)*buckets * 2, tables + (row)*buckets * SLOTS_PER_BUCKET})
+/* One row's part of everything. A chunk is what one worker deals out. */
+typedef struct {
+    Index number;
+    int buckets, chunks;
+    Guide guide;
+    global Index *counts; /* of each chunk's items in each bucket */
+    global Index *starts; /* of each bucket, and then the end of the last */
+    global Index *goals;
+    Items items;
+} Row;
 
-/* One worker a row. The sample lies where the row's items will. */
-kernel void make_guides(HOOKS, GUIDES, global Key *keys, global Origin *positions,
-                        global uint *tickets)
+/* The sample lies where the row's items will. */
+NOT_INLINE void take_sample(HOOKS, Row row)
 {
-    const Index row = get_global_id(0), size = buckets * SAMPLES_PER_BUCKET, gap = length / size;
-    const Items sample = items_from((Items){keys, positions}, row * length);
+    const Index size = row.buckets * SAMPLES_PER_BUCKET, gap = length / size;
     for (Index i = 0; i < size; i++) {
         /* Even steps would be blind to keys with a period. */
         const uint jitter = (uint)((ulong)i * i * 0x9E3779B97F4A7C15 >> 32) % (uint)gap;
-        put(sample, i, (Item){load_key(HOOKED, row, share(length, i, size) + jitter)});
+        put(row.items, i, (Item){load_key(HOOKED, row.number, share(length, i, size) + jitter)});
     }
-    sort_items(sample, items_from(sample, size), 0, size);
-    make_guide(GUIDE(row), sample.keys, buckets);
-    if (row == 0)
-        *tickets = 0;
+    sort_items(row.items, items_from(row.items, size), row.goals, size);
+    make_guide(row.guide, row.items.keys, row.buckets);
 }
 
-/* The part of a row that one worker deals out. */
-typedef struct {
-    Index row, number, first, end;
-} Chunk;
-
-INLINE Chunk own_chunk(Index length, Index chunks)
+NOT_INLINE void count_chunk(HOOKS, Row row, int chunk)
 {
-    const Index row = get_global_id(0) / chunks, number = get_global_id(0) % chunks;
-    return (Chunk){row, number, share(length, number, chunks), share(length, number + 1, chunks)};
-}
-
-INLINE void count_batch(const Batch *batch, int count, Index *counts)
-{
-    const uint *buckets = batch->buckets.each;
-    if (are_all_same(buckets, count)) {
-        counts[buckets[0]] += count;
-        return;
-    }
-#pragma unroll 4
-    for (int i = 0; i < count; i++)
-        counts[buckets[i]]++;
-}
-
-kernel void count_buckets(HOOKS, GUIDES, Index chunks, global Index *counts)
-{
-    const Chunk chunk = own_chunk(length, chunks);
-    Index own[MOST_BUCKETS] = {0};
-    for (long at = chunk.first; at < chunk.end; at += BATCH) {
-        const int count = LESSER(BATCH, chunk.end - at);
+    const long end = share(length, chunk + 1, row.chunks);
+    Index counts[MOST_BUCKETS] = {0};
+    for (long at = share(length, chunk, row.chunks); at < end; at += BATCH) {
         Batch batch;
-        load_batch(HOOKED, chunk.row, at, count, GUIDE(chunk.row), &batch);
-        count_batch(&batch, count, own);
+        const int count = batch.count = LESSER(BATCH, end - at);
+        load_batch(HOOKED, row.number, at, row.guide, &batch);
+        if (has_one_bucket(&batch)) {
+            counts[batch.buckets.each[0]] += count;
+            continue;
+        }
+#pragma unroll 4
+        for (int i = 0; i < count; i++)
+            counts[batch.buckets.each[i]]++;
     }
-    for (Index bucket = 0; bucket < buckets; bucket++)
-        counts[get_global_id(0) * buckets + bucket] = own[bucket];
+    for (int bucket = 0; bucket < row.buckets; bucket++)
+        row.counts[chunk * row.buckets + bucket] = counts[bucket];
 }
 
 /* Where a chunk's items start in each bucket: after all earlier buckets, and earlier chunks. */
-INLINE void find_places(Index *places, global const Index *counts, int buckets, int chunks, int own)
+INLINE void find_places(Row row, int own, Index *places)
 {
     Index place = 0;
-    for (int bucket = 0; bucket < buckets; bucket++) {
-        for (int chunk = 0; chunk < chunks; chunk++) {
+    for (int bucket = 0; bucket < row.buckets; bucket++) {
+        for (int chunk = 0; chunk < row.chunks; chunk++) {
             if (chunk == own)
                 places[bucket] = place;
-            place += counts[chunk * buckets + bucket];
+            place += row.counts[chunk * row.buckets + bucket];
         }
     }
+    for (int bucket = 0; own == 0 && bucket <= row.buckets; bucket++)
+        row.starts[bucket] = bucket < row.buckets ? places[bucket] : place;
 }
 
-INLINE void deal_batch(const Batch *batch, int count, Index first, Items items, Index *places)
+INLINE void deal_batch(const Batch *batch, Index first, Items items, Index *places)
 {
+    const int count = batch->count;
     const uint *buckets = batch->buckets.each;
-    if (are_all_same(buckets, count)) {
+    if (has_one_bucket(batch)) {
         const long place = places[buckets[0]];
         for (int i = 0; i < count; i++)
             put(items, place + i, (Item){batch->keys.each[i], first + i});
         places[buckets[0]] += count;
         return;
     }
-#pragma unroll 4
+    /* Two loops, so that no counter waits on the address of an item. */
+    Index taken[BATCH];
+    ONE_AT_A_TIME
+    for (int i = 0; i < count; i++)
+        taken[i] = places[buckets[i]]++;
+    ONE_AT_A_TIME
     for (int i = 0; i < count; i++) {
-        const Index place = places[buckets[i]]++;
+        const Index place = taken[i];
         put(items, place, (Item){batch->keys.each[i], first + i});
 #if CLANG_BUILTINS
         /* There are more streams here than a CPU follows by itself. */
@@ -97,36 +91,80 @@ INLINE void deal_batch(const Batch *batch, int count, Index first, Items items, 
     }
 }
 
-kernel void fill_buckets(HOOKS, GUIDES, Index chunks, global const Index *counts,
-                         global Index *starts, global Key *keys, global Origin *positions)
+NOT_INLINE void deal_chunk(HOOKS, Row row, int chunk)
 {
-    const Chunk chunk = own_chunk(length, chunks);
-    const Items items = items_from((Items){keys, positions}, chunk.row * length);
+    const long end = share(length, chunk + 1, row.chunks);
     Index places[MOST_BUCKETS];
-    find_places(places, counts + chunk.row * chunks * buckets, buckets, chunks, chunk.number);
-    for (Index bucket = 0; chunk.number == 0 && bucket < buckets; bucket++)
-        starts[chunk.row * buckets + bucket] = places[bucket];
-
-    for (long at = chunk.first; at < chunk.end; at += BATCH) {
-        const int count = LESSER(BATCH, chunk.end - at);
+    find_places(row, chunk, places);
+    for (long at = share(length, chunk, row.chunks); at < end; at += BATCH) {
         Batch batch;
-        load_batch(HOOKED, chunk.row, at, count, GUIDE(chunk.row), &batch);
-        deal_batch(&batch, count, at, items, places);
+        batch.count = LESSER(BATCH, end - at);
+        load_batch(HOOKED, row.number, at, row.guide, &batch);
+        deal_batch(&batch, at, row.items, places);
     }
 }
 
-/* Buckets differ in cost, so each worker takes the next as soon as it is free. */
-kernel void sort_buckets(HOOKS, Index buckets, global const Index *starts, global Key *keys,
-                         global Origin *positions, global Key *spare_keys,
-                         global Origin *spare_positions, global Index *goals, global uint *tickets)
+/* A row has as many equal slices as buckets. A bucket belongs to the slice where it starts, unless
+ * it holds one key: that needs no sorting, and may be huge, so the slices share it. */
+NOT_INLINE void finish_slice(HOOKS, Row row, int slice, Items spare)
 {
-    const Items spare =
-        items_from((Items){spare_keys, spare_positions}, get_global_id(0) * CAPACITY);
-    for (Index ticket; (ticket = atomic_inc(tickets)) < rows * buckets;) {
-        const Index row = ticket / buckets, first = starts[ticket];
-        const Index count = ((ticket + 1) % buckets ? starts[ticket + 1] : length) - first;
-        const Items items = items_from((Items){keys, positions}, row * length + first);
-        sort_items(items, spare, goals + (row * length + first) / BLOCK, count);
-        store_items(HOOKED, row, first, items, count);
+    const Index from = share(length, slice, row.buckets),
+                to = share(length, slice + 1, row.buckets);
+    for (int bucket = 0; row.starts[bucket] < to; bucket++) {
+        Index first = row.starts[bucket], end = row.starts[bucket + 1];
+        if (end <= from)
+            continue;
+        if (holds_one_key(row.guide, bucket)) {
+            first = max(first, from);
+            end = min(end, to);
+        } else if (first >= from) {
+            sort_items(items_from(row.items, first), spare, row.goals + first / BLOCK, end - first);
+        } else {
+            continue;
+        }
+        store_items(HOOKED, row.number, first, items_from(row.items, first), end - first);
+    }
+}
+
+INLINE Row move_to_row(Row row, Index number, Index length)
+{
+    row.number = number;
+    row.guide.scale += number;
+    row.guide.limits += number * row.buckets * 2;
+    row.guide.table += number * row.buckets * SLOTS_PER_BUCKET;
+    row.counts += number * row.chunks * row.buckets;
+    row.starts += number * (row.buckets + 1);
+    row.goals += number * (length / BLOCK);
+    row.items = items_from(row.items, number * length);
+    return row;
+}
+
+/* In the order of their launches. */
+enum { STAGE_SAMPLE, STAGE_COUNT, STAGE_DEAL, STAGE_FINISH };
+
+/* One kernel for all four stages builds in half the time of four. */
+kernel void sample_sort(HOOKS, Index stage, Index buckets, Index chunks, global Scale *scales,
+                        global Key *limits, global ushort *tables, global Index *counts,
+                        global Index *starts, global Index *goals, global Key *keys,
+                        global Origin *positions, global Key *spare_keys,
+                        global Origin *spare_positions, global uint *tickets)
+{
+    const Index worker = get_global_id(0);
+    const Row first = {0,      buckets, chunks, {scales, limits, tables},
+                       counts, starts,  goals,  {keys, positions}};
+    if (stage == STAGE_SAMPLE) {
+        take_sample(HOOKED, move_to_row(first, worker, length));
+        if (worker == 0)
+            *tickets = 0;
+    } else if (stage == STAGE_COUNT) {
+        count_chunk(HOOKED, move_to_row(first, worker / chunks, length), worker % chunks);
+    } else if (stage == STAGE_DEAL) {
+        deal_chunk(HOOKED, move_to_row(first, worker / chunks, length), worker % chunks);
+    } else {
+        /* Slices differ in cost, so each worker takes the next as soon as it is free. */
+        const Items spare = items_from((Items){spare_keys, spare_positions}, worker * CAPACITY);
+        for (Index ticket; (ticket = atomic_inc(tickets)) < rows * buckets;)
+            finish_slice(HOOKED, move_to_row(first, ticket / buckets, length), ticket % buckets,
+                         spare);
     }
 }

@@ -3,10 +3,17 @@
  * binary search goes on from there only in rows whose limits crowd. */
 #include "ops/order/runs/radix.cl"
 
+enum {
+    MOST_LIMITS_COMPARED = 12, /* so few need no table */
+    MOST_LIMITS_IGNORED = 3,   /* in one slot of the table, whose keys then share a bucket */
+    BATCH = 256,
+};
+
 /* The table leaves out the widest gap between limits, which for floats is the one around zero. */
 typedef struct {
     Key least, gap_start, gap_end, greatest;
-    Key shift, search_steps;
+    int shift, search_steps, limit_count;
+    int is_exact; /* no key goes to a bucket whose limit it passes */
 } Scale;
 
 typedef struct {
@@ -15,66 +22,80 @@ typedef struct {
     global ushort *table;
 } Guide;
 
-enum { MOST_LIMITS_IGNORED = 3 }; /* in one slot; its keys then share a larger bucket */
-
-/* Of a key or of a vector of them. */
+/* Of a key, or of a vector of them. */
 #define OFFSET(scale, key)                                                                         \
     (clamp(key, (scale).least, (scale).gap_start) - (scale).least +                                \
      (clamp(key, (scale).gap_end, (scale).greatest) - (scale).gap_end))
 
-/* A key that fills a bucket's share of the sample gets one to itself. Gives how many limits. */
-INLINE int choose_limits(global Key *limits, global const Key *sample, int buckets,
-                         bool *has_heavy_key)
+/* A heavy key, which fills a bucket's share of the sample, gets one to itself. Gives the count. */
+INLINE int choose_limits(global Key *limits, global const Key *sample, int buckets, bool *has_heavy)
 {
     int count = 0;
     for (int bucket = 1; bucket < buckets; bucket++) {
         const Key key = ORDER(sample[bucket * SAMPLES_PER_BUCKET]);
-        if (count == 0 || limits[count - 1] < key) {
-            limits[count++] = key;
-        } else if (key > 0 && (count == 1 || limits[count - 2] < key - 1)) {
+        const bool is_heavy = count > 0 && limits[count - 1] == key;
+        const bool is_alone = key == 0 || (count > 1 && limits[count - 2] == key - 1);
+        *has_heavy |= is_heavy;
+        if (is_heavy && is_alone)
+            continue;
+        if (is_heavy)
             limits[count - 1] = key - 1;
-            limits[count++] = key;
-            *has_heavy_key = true;
-        }
+        limits[count++] = key;
     }
     for (int bucket = count; bucket < 2 * buckets; bucket++)
         limits[bucket] = LAST_KEY;
     return count;
 }
 
+/* It reaches one past the last limit, to the first key of the last bucket. */
 INLINE Scale span_limits(global const Key *limits, int count, int slots)
 {
-    Scale scale = {limits[0], limits[0], limits[0], limits[count - 1]};
+    const Key least = limits[0], greatest = add_sat(limits[count - 1], (Key)1);
+    Scale scale = {least, least, least, greatest, .limit_count = count};
+    scale.is_exact = greatest - least < slots;
+    if (scale.is_exact)
+        return scale;
     for (int i = 1; i < count; i++) {
         if (limits[i] - limits[i - 1] > scale.gap_end - scale.gap_start) {
             scale.gap_start = limits[i - 1];
             scale.gap_end = limits[i];
         }
     }
-    scale.shift = max(0, bit_length(OFFSET(scale, scale.greatest)) - (bit_length(slots) - 1));
+    scale.shift = max(0, bit_length(OFFSET(scale, greatest)) - (bit_length(slots) - 1));
     return scale;
 }
 
 INLINE void make_guide(Guide guide, global const Key *sample, int buckets)
 {
-    bool has_heavy_key = false;
-    const int count = choose_limits(guide.limits, sample, buckets, &has_heavy_key);
+    bool has_heavy = false;
+    const int count = choose_limits(guide.limits, sample, buckets, &has_heavy);
     Scale scale = span_limits(guide.limits, count, buckets * SLOTS_PER_BUCKET);
+    const int last_slot = OFFSET(scale, scale.greatest) >> scale.shift;
     int most = 0;
-    for (int slot = 0, bucket = 0; bucket < count; slot++) {
+    for (int slot = 0, bucket = 0; slot <= last_slot; slot++) {
         guide.table[slot] = bucket;
         while (bucket < count && OFFSET(scale, guide.limits[bucket]) >> scale.shift == slot)
             bucket++;
         most = max(most, bucket - guide.table[slot]);
     }
-    scale.search_steps = has_heavy_key || most > MOST_LIMITS_IGNORED ? bit_length(most) : 0;
+    if (!scale.is_exact && (has_heavy || most > MOST_LIMITS_IGNORED)) {
+        scale.search_steps = bit_length(most);
+        scale.is_exact = true;
+    }
     *guide.scale = scale;
 }
 
-/* Keys and their buckets. Each stage is a short loop over all of them, which keeps a core busy. */
-enum { BATCH = 256 };
+INLINE bool holds_one_key(Guide guide, int bucket)
+{
+    const Key least = bucket > 0 ? guide.limits[bucket - 1] + 1 : 0;
+    return guide.scale->is_exact && guide.limits[bucket] == least;
+}
 
+/* ---- Finding buckets ------------------------------------------------------------------------- */
+
+/* Keys and their buckets. Each stage is a short loop over all of them, which keeps a core busy. */
 typedef struct {
+    int count;
     union {
         Keys vectors[BATCH / WIDTH];
         Key each[BATCH];
@@ -92,20 +113,22 @@ typedef struct {
 #define ONE_AT_A_TIME
 #endif
 
-INLINE void load_batch(HOOKS, Index row, Index first, int count, Guide guide, Batch *batch)
+INLINE Keys count_limits_below(Keys keys, global const Key *limits, int count)
 {
-    const Scale scale = *guide.scale;
-    for (int i = 0; i < count; i += WIDTH) {
-        const Keys keys = load_keys(HOOKED, row, first + i, LESSER(WIDTH, count - i));
-        batch->keys.vectors[i / WIDTH] = keys;
-        batch->buckets.vectors[i / WIDTH] =
-            CONVERT(WIDE(uint), OFFSET(scale, ORDER(keys)) >> scale.shift);
-    }
+    Keys below = 0;
+    for (int i = 0; i < count; i++)
+        below = keys > limits[i] ? (Keys)(i + 1) : below;
+    return below;
+}
+
+INLINE void look_up(Batch *batch, Guide guide, int search_steps)
+{
+    const int count = batch->count;
     uint *buckets = batch->buckets.each;
     ONE_AT_A_TIME
     for (int i = 0; i < count; i++)
         buckets[i] = guide.table[buckets[i]];
-    for (int bit = (int)scale.search_steps - 1; bit >= 0; bit--) {
+    for (int bit = search_steps - 1; bit >= 0; bit--) {
         global const Key *limits = guide.limits + (1 << bit) - 1;
         ONE_AT_A_TIME
         for (int i = 0; i < count; i++)
@@ -113,13 +136,31 @@ INLINE void load_batch(HOOKS, Index row, Index first, int count, Guide guide, Ba
     }
 }
 
-/* Worth asking, since steps of one counter cannot overlap. */
-INLINE bool are_all_same(const uint *buckets, int count)
+NOT_INLINE void load_batch(HOOKS, Index row, Index first, Guide guide, Batch *batch)
 {
-    if (buckets[0] != buckets[count - 1])
+    const Scale scale = *guide.scale;
+    const int count = batch->count;
+    const bool uses_table = scale.limit_count > MOST_LIMITS_COMPARED;
+    for (int i = 0; i < count; i += WIDTH) {
+        const Keys keys = load_keys(HOOKED, row, first + i, LESSER(WIDTH, count - i));
+        const Keys found = uses_table
+                               ? OFFSET(scale, ORDER(keys)) >> (Key)scale.shift
+                               : count_limits_below(ORDER(keys), guide.limits, scale.limit_count);
+        batch->keys.vectors[i / WIDTH] = keys;
+        batch->buckets.vectors[i / WIDTH] = CONVERT(WIDE(uint), found);
+    }
+    if (uses_table)
+        look_up(batch, guide, scale.search_steps);
+}
+
+/* Worth asking, since the steps of one counter cannot overlap. */
+INLINE bool has_one_bucket(const Batch *batch)
+{
+    const uint *buckets = batch->buckets.each;
+    if (buckets[0] != buckets[batch->count - 1])
         return false;
     uint differences = 0;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < batch->count; i++)
         differences |= buckets[i] ^ buckets[0];
     return !differences;
 }

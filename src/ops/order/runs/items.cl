@@ -56,7 +56,7 @@ INLINE void store_items(HOOKS, Index row, Index first, Items items, Index count)
     for (Index at = 0; at < count; at += WIDTH) {
         const int lanes = LESSER(WIDTH, count - at);
         Results results = {0};
-        if (LIKELY(lanes == WIDTH)) {
+        if (LIKELY(lanes == WIDTH)) { /* a constant count makes this one load */
             for (int lane = 0; lane < WIDTH; lane++)
                 results.each[lane] = result_at(items, at + lane);
         } else {

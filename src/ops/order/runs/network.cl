@@ -27,7 +27,7 @@ INLINE void put_in_order(Wires *wires, int low, int high)
     exchange(wires->keys, low, high, swaps);
 }
 
-/* Compares the wires that have `bit` as `side` has it with those `distance` further on. */
+/* Each wire whose number, masked by `bit`, is `side` meets the one `distance` further on. */
 INLINE void compare_all(Wires *wires, int length, int bit, int side, int distance)
 {
     for (int low = side; low + distance < length; low += (low + 1) & (bit - 1) ? 1 : 1 + bit)

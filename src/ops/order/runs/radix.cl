@@ -17,7 +17,7 @@ INLINE int bit_length(ulong number)
     return 64 - (int)clz(number);
 }
 
-/* Holds any count of CAPACITY items, but for one that wraps to 0 and is then never read. */
+/* A sum of CAPACITY wraps to 0, but is then the place only of digits that no key has. */
 typedef ushort Place;
 
 enum { LONE_DIGIT_BITS = 12, PAIRED_DIGIT_BITS = 11 };

@@ -5,7 +5,9 @@
 enum {
     MOST_INSERTED = 24,
     SURPLUS_BITS = 7, /* beyond those that number the items, so that under 1% of them tie */
-    MOST_LEVELS = 12, /* each takes 7 bits or more from a key */
+    PART_BITS = 14,   /* number the items of a part that a partition aims at */
+    FEWEST_BITS = 4,  /* that a level takes from the keys */
+    MOST_LEVELS = 64 / FEWEST_BITS,
 };
 
 /* A stretch of items that are in order by their prefixes, and in full before `first`. */
@@ -66,9 +68,10 @@ INLINE bool sort_roughly(Items items, Items spare, global Index *goals, Index co
     int bits;
     *prefix = survey(items.keys, count, &bits);
     const int count_bits = bit_length(count - 1);
-    const int taken =
-        LESSER(bits, count > CAPACITY ? BLOCK_DIGIT_BITS
-                                      : LESSER(count_bits + SURPLUS_BITS, 2 * PAIRED_DIGIT_BITS));
+    const int wanted = count > CAPACITY
+                           ? clamp(count_bits - PART_BITS, FEWEST_BITS, BLOCK_DIGIT_BITS)
+                           : LESSER(count_bits + SURPLUS_BITS, 2 * PAIRED_DIGIT_BITS);
+    const int taken = LESSER(bits, wanted);
     prefix->shift += bits - taken;
     if (count > CAPACITY)
         partition_in_place(items, spare, goals, count, *prefix);
