@@ -60,3 +60,39 @@ def test_transfers(large):
     host = a.read()
     assert host[2**32 - 2 : 2**32 + 2].tolist() == [(2**32 + k) % 251 for k in range(-2, 2)]
     assert context.evaluate("all(a == b)", a=a, b=host)
+
+
+def test_running_sums(large):
+    context, a = large
+    expected = (
+        "i = arange(size(a)); r = i % 251; u64(i // 251 * (250 * 251 // 2) + r * (r + 1) // 2)"
+    )
+    (agrees,) = context.compile("cumsum(a) == expected").set(a=a, expected=expected).run()
+    assert context.evaluate("all(agrees)", agrees=agrees)
+
+
+def test_selection(large):
+    context, a = large
+    assert context.evaluate("nonzero(a == 250)", a=a)[-2:].tolist() == list(range(250, N, 251)[-2:])
+    text = "b = a[a > 0]; size(b), all(b == arange(size(b)) % 250 + 1)"
+    assert context.evaluate(text, a=a) == (N - len(range(0, N, 251)), True)
+
+
+def test_sorting_counting_and_searching(large):
+    context, a = large
+    counts = np.array([len(range(value, N, 251)) for value in range(251)])
+    assert context.evaluate("bincount(a)", a=a).tolist() == counts.tolist()
+    assert context.evaluate("sum(bincount(a > 250)), median(a)", a=a) == (N, 125)
+    (ordered,) = context.compile("sort(u16(a) * 257)").set(a=a).run()
+    assert context.evaluate("all(s[1:] >= s[:-1])", s=ordered)
+    ends = context.evaluate('searchsorted(s, u16(arange(251)) * 257, "right")', s=ordered)
+    assert ends.tolist() == counts.cumsum().tolist()
+
+
+def test_positions_past_31_bits(large):
+    context, a = large
+    length = 2**31 + 2**20
+    (order,) = context.compile("argsort(a[:n])").set(a=a, n=length).run()
+    assert context.evaluate("order[-3:]", order=order).tolist() == list(
+        range(250, length, 251)[-3:]
+    )

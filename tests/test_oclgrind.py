@@ -25,8 +25,20 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind i
         ((700, 21), "max(a, axis=0)", lambda a: a.max(0)),
         ((21, 701), "var(a, axis=1)", lambda a: a.var(1)),
         ((999,), "a[i32(a * 999)]", lambda a: a[(a * 999).astype(int)]),
+        ((9001,), "cumsum(a * 2)", lambda a: np.cumsum(a * 2.0, dtype=float)),
+        ((70, 13), "cumsum(a, axis=1)", lambda a: a.cumsum(1)),
+        ((5, 301), "cumsum(i32(a * 9), axis=1)", lambda a: (a * 9).astype(int).cumsum(1)),
+        ((9001,), "a[a > 0.5]", lambda a: a[a > 0.5]),
+        ((9, 250), "sort(round(a * 4 - 2))", lambda a: np.sort(np.round(a * 4 - 2))),
+        ((9, 250), "argsort(a)", lambda a: np.argsort(a, kind="stable")),
+        ((4500,), "sort(a)", np.sort),
+        ((2, 2100), "argsort(f64(a))", lambda a: np.argsort(a, kind="stable")),
+        ((4099,), "searchsorted(arange(5000), a * 5000)", lambda a: np.ceil(a * 5000)),
+        ((9001,), "histogram(a, 7)", lambda a: np.histogram(a, 7)[0]),
+        ((9001,), "bincount(i32(a * 3000 * 3))", lambda a: np.bincount((a * 3000 * 3).astype(int))),
+        ((9001,), "bincount(a > 0.5, a)", lambda a: np.bincount(a > 0.5, a)),
     ],
-    ids=range(9),
+    ids=range(21),
 )
 def test_no_race_or_stray_access(tmp_path, group_size, shape, formula, reference):
     (tmp_path / "oclgrind.icd").write_text(f"{DRIVER}\n")

@@ -1,4 +1,9 @@
 /* What every algorithm's program has. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" /* unrolling is a hint, and -w does not hush it   \
+                                                  */
+#endif
+
 #define KERNEL(group_size) kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
 
 /* The lanes of a vector of WIDTH, with commas between. */

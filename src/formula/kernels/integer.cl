@@ -54,3 +54,4 @@ INLINE T NAME(shift_right)(T a, T count)
 {
     return IS_IN_RANGE(count) ? a >> count : a >> (T)(BITS - 1) >> (T)1;
 }
+#undef BITS

@@ -46,3 +46,4 @@ INLINE T NAME(random_run)(ulong seed, uint stream, ulong first)
 #endif
 }
 #endif
+#undef BLOCK

@@ -19,7 +19,7 @@ enum {
 
 typedef struct Tables {
     Job *job;
-    int64_t bins, cell_bytes;
+    int64_t bins, spare_cells, cell_bytes;
     int64_t local_bins; /* the size of a group's own table, or 0 if it has none */
     int64_t parts, part_length, count;
     bool has_weights;
@@ -29,7 +29,7 @@ typedef struct Tables {
 static Tables measure(Job *job, int64_t width)
 {
     const Target *target = job->target;
-    Tables tables = {job, shape_row_length(&job->node->shape),
+    Tables tables = {job, shape_row_length(&job->node->shape), target->long_runs ? width : 0,
                      .has_weights = job->node->operand_count > 1,
                      .count_type = job->length <= UINT32_MAX ? CLAVE_U32 : CLAVE_U64};
     tables.cell_bytes = !tables.has_weights ? type_info[tables.count_type].size
@@ -62,6 +62,7 @@ static void write_program(const Tables *tables, int64_t width)
     job_start(job, (int)width);
     job_define(job, "GROUP", job->target->group_size);
     job_define(job, "LOCAL_BINS", tables->local_bins);
+    job_define(job, "SPARE_CELLS", tables->spare_cells);
     job_define(job, "HAS_WEIGHTS", tables->has_weights);
     job_define(job, "TERM_BITS", lesser(62, ACCUMULATOR_BITS - 2 - bits_to_count(job->length)));
     job_define_type(job, "Bin", job->node->operands[0]->type);
@@ -82,7 +83,8 @@ static void plan_bins(Job *job)
     int64_t width = job->target->long_runs ? 16 : 4, group = job->target->group_size;
     Tables tables = measure(job, width);
     write_program(&tables, width);
-    int64_t cells = job->rows * tables.count * tables.bins, bytes = cells * tables.cell_bytes;
+    int64_t cells = job->rows * tables.count * (tables.bins + tables.spare_cells);
+    int64_t bytes = cells * tables.cell_bytes;
     LaunchArgument buffer = WITH_BUFFER("cells", job_scratch(job, CLAVE_U8, bytes));
     LaunchArgument bins = WITH_INDEX("bins", tables.bins),
                    count = WITH_INDEX("tables", tables.count);

@@ -1,16 +1,25 @@
-/* Counting into tables of Cells. With LOCAL_BINS, a group counts in local memory first. */
+/* Counting into tables of Cells. With LOCAL_BINS, a group counts in local memory first.
+ *
+ * A table may end in SPARE_CELLS, one for each lane. What is in no bin goes there, with no branch.
+ */
 #include "ops/scan/total.cl"
+
+#define TABLE_SIZE (bins + SPARE_CELLS)
 
 KERNEL(GROUP) void clear_cells(HOOKS, global Cell *cells, Index bins, Index tables)
 {
-    EACH_TASK (cell, rows * tables * bins)
+    EACH_TASK (cell, rows * tables * TABLE_SIZE)
         cells[cell] = 0;
 }
 
 INLINE void tally_vector(HOOKS, Index row, Index at, int lanes, global Cell *cells,
                          local uint *counts, Index bins, Index round)
 {
-    const WIDE(Bin) vector = load_bins(HOOKED, row, at, lanes);
+    const WIDE(Bin) given = load_bins(HOOKED, row, at, lanes), numbers = LANE_NUMBERS(Bin, WIDTH);
+    const WIDE(Bin) is_in_bin = given >= 0 & given < (Bin)bins & numbers < (Bin)lanes;
+    if (SPARE_CELLS && !ANY(is_in_bin))
+        return;
+    const WIDE(Bin) vector = is_in_bin ? given : (Bin)bins + numbers;
 #if HAS_WEIGHTS
     const WIDE(Sum) weight_vector = load_weights(HOOKED, row, at, lanes);
 #else
@@ -20,7 +29,7 @@ INLINE void tally_vector(HOOKS, Index row, Index at, int lanes, global Cell *cel
     const Sum weights[WIDTH] = {COMPONENTS(weight_vector)};
 #pragma unroll
     for (int lane = 0; lane < WIDTH; lane++) {
-        if (lane >= lanes || each[lane] >= (FACT(Bin, UNSIGNED))bins)
+        if (!SPARE_CELLS && each[lane] >= bins)
             continue;
         if (LOCAL_BINS)
             atomic_inc(counts + each[lane]);
@@ -37,7 +46,7 @@ void tally(HOOKS, global Cell *cells, Index bins, Index tables, Index parts, Ind
     const int id = get_local_id(0);
     const Index row = get_group_id(0) / parts, part = get_group_id(0) % parts;
     const Index first = part * part_length, stop = first + LESSER(part_length, length - first);
-    cells += (row * tables + part % tables) * bins;
+    cells += (row * tables + part % tables) * TABLE_SIZE;
 #if LOCAL_BINS
     for (int bin = id; bin < bins; bin += GROUP)
         counts[bin] = 0;
@@ -63,7 +72,8 @@ KERNEL(GROUP) void add_tables(HOOKS, global const Cell *cells, Index bins, Index
         const Index row = task / bins, bin = task - row * bins;
         Total total = total_of(0);
         for (Index table = 0; table < tables; table++)
-            total = total_merge(total, cell_total(cells[(row * tables + table) * bins + bin]));
+            total =
+                total_merge(total, cell_total(cells[(row * tables + table) * TABLE_SIZE + bin]));
         store(HOOKED, row, bin, total_value(total));
     }
 }

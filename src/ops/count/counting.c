@@ -8,7 +8,7 @@
 #include "ops/groups.h"
 #include "ops/order/along.h"
 
-enum { MOST_LISTED_EDGES = 1 << 16, MOST_EVEN_BINS = 1 << 30 };
+enum { MOST_LISTED_EDGES = 1 << 16, MOST_NARROW_BINS = 1 << 30 };
 
 /* NULL if there are none. */
 static Node *weights_of(Graph *graph, const Value *given, const Node *values)
@@ -48,7 +48,7 @@ static Value build_bincount(const Call *call)
                               {"a", values}, {"least", least});
         count = greater(count, graph_await(graph, needed, NULL, 0));
     }
-    values = graph_cast(graph, values, count <= INT32_MAX ? CLAVE_I32 : CLAVE_I64);
+    values = graph_cast(graph, values, count <= MOST_NARROW_BINS ? CLAVE_I32 : CLAVE_I64);
     return value_of(bins_count(graph, values, as_float(graph, weights), count));
 }
 
@@ -143,7 +143,7 @@ static Bins find_bins(Graph *graph, Node *values, const Value *given, const Valu
     if (value_is_given(given) && value_node(graph, given)->shape.rank > 0)
         return bins_between(graph, values, given);
     int64_t count = value_is_given(given) ? value_integer(graph, given, "the number of bins") : 10;
-    if (count < 1 || count > MOST_EVEN_BINS)
+    if (count < 1 || count > MOST_NARROW_BINS)
         VALUE_FAIL(graph, given, "the number of bins must be from 1 to 2^30");
     return even_bins(graph, as_float(graph, values), count, range);
 }

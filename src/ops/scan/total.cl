@@ -9,9 +9,9 @@ typedef JOIN(Sum, 2) Total;
 INLINE Total total_merge(Total a, Total b)
 {
     const Sum sum = a.x + b.x, from_b = sum - a.x;
-    const Sum lost = (a.x - (sum - from_b)) + (b.x - from_b) + (a.y + b.y), better = sum + lost;
-    return lost != 0 && fabs(better) < INFINITY ? (Total)(better, lost - (better - sum))
-                                                : total_of(sum);
+    const Sum lost = (a.x - (sum - from_b)) + (b.x - from_b) + (a.y + b.y);
+    const Sum better = sum - ((Sum)0 - lost); /* sum + lost would turn -0.0 into 0.0 */
+    return LIKELY(fabs(better) < INFINITY) ? (Total)(better, lost - (better - sum)) : total_of(sum);
 }
 #else
 #define NOTHING ((Sum)0)

@@ -41,28 +41,36 @@ INLINE int count_before(global const Key *node, Key key)
     return -(two.x + two.y);
 }
 
-INLINE void find_places(HOOKS, global const Key *tree, int top_bits, int leaf_bits, const Key *keys,
+INLINE void find_leaves(HOOKS, global const Key *tree, int top_bits, int leaf_bits, const Key *keys,
                         Index *places)
 {
     EACH_SEARCH (lane)
         places[lane] = 0;
     for (int bits = top_bits; bits >= leaf_bits; bits -= FAN_BITS) {
+#if LONG_RUNS && CLANG_BUILTINS
+        EACH_SEARCH (lane)
+            PREFETCH(tree + places[lane] * FAN, 0);
+#endif
         EACH_SEARCH (lane)
             places[lane] = places[lane] * FAN + count_before(tree + places[lane] * FAN, keys[lane]);
         tree += level_size(length, bits);
     }
-    EACH_SEARCH (lane)
-        places[lane] <<= leaf_bits;
-    for (int bit = leaf_bits - 1; bit >= 0; bit--) {
-        EACH_SEARCH (lane) {
-            const Index further = places[lane] + LESSER((Index)1 << bit, length - places[lane]);
-            const Key last = load_sorted(HOOKED, 0, further - 1);
-            places[lane] = last < keys[lane] ? further : places[lane];
-        }
-    }
 }
 
-#define PLACE(lane, component) (Place)(GOES_AFTER && keys[lane] == 0 ? length : places[lane])
+#define OF_LANE(lane, component) each[lane]
+#define SORTED_BEFORE(lane, component) load_sorted(HOOKED, 0, further.component - 1)
+
+/* As vectors, so that no step becomes a branch. */
+INLINE WIDE(Index) search_leaves(HOOKS, int leaf_bits, WIDE(Key) keys, const Index *each)
+{
+    WIDE(Index) places = (WIDE(Index))(EACH_LANE(OF_LANE)) << leaf_bits;
+    for (int bit = leaf_bits - 1; bit >= 0; bit--) {
+        const WIDE(Index) step = (Index)1 << bit, further = places + LESSER(step, length - places);
+        const WIDE(Key) before = (WIDE(Key))(EACH_LANE(SORTED_BEFORE));
+        places = TO(WIDE(Index), before < keys) ? further : places;
+    }
+    return places;
+}
 
 KERNEL(GROUP)
 void search(HOOKS, global const Key *tree, Index top_bits, Index leaf_bits, Index count)
@@ -70,12 +78,14 @@ void search(HOOKS, global const Key *tree, Index top_bits, Index leaf_bits, Inde
     EACH_TASK (task, (count - 1) / WIDTH + 1) {
         const Index at = task * WIDTH;
         const int lanes = LESSER(count - at, WIDTH);
-        const WIDE(Key) wanted = load_wanted(HOOKED, 0, at, lanes);
         /* To go after the equal keys is to go before the next key, if there is one. */
-        const WIDE(Key) sought = wanted + (Key)GOES_AFTER;
-        const Key keys[WIDTH] = {COMPONENTS(sought)};
-        Index places[WIDTH];
-        find_places(HOOKED, tree, top_bits, leaf_bits, keys, places);
-        store(HOOKED, 0, at, lanes, (WIDE(Place))(EACH_LANE(PLACE)));
+        const WIDE(Key) keys = load_wanted(HOOKED, 0, at, lanes) + (Key)GOES_AFTER;
+        const Key each[WIDTH] = {COMPONENTS(keys)};
+        Index leaves[WIDTH];
+        find_leaves(HOOKED, tree, top_bits, leaf_bits, each, leaves);
+        WIDE(Index) places = search_leaves(HOOKED, leaf_bits, keys, leaves);
+        if (GOES_AFTER)
+            places = TO(WIDE(Index), keys == (Key)0) ? (WIDE(Index))length : places;
+        store(HOOKED, 0, at, lanes, TO(WIDE(Place), places));
     }
 }
