@@ -81,10 +81,17 @@ def test_the_habits_of_other_peoples_files(context, tmp_path):
         program.kernel("frist_of")
 
 
-@pytest.mark.parametrize("include", ['"value.h"', "HEADER"], ids=["plain", "computed"])
+@pytest.mark.parametrize(
+    "include",
+    [
+        '#include "value.h"',
+        '#define HEADER "value.h"\n#include HEADER',
+        '#if __has_include("value.h")\n#include "value.h"\n#endif',
+    ],
+    ids=["plain", "computed", "optional"],
+)
 def test_an_edited_include_is_never_stale(context, tmp_path, include):
-    main = f"""#define HEADER "value.h"\n#include {include}
-               kernel void k(global int *out) {{ *out = VALUE; }}"""
+    main = include + "\nkernel void k(global int *out) { *out = VALUE; }"
     for value in [1, 2]:
         write(tmp_path, {"main.cl": main, "value.h": f"#define VALUE {value}"})
         assert answer(Program(context, tmp_path / "main.cl")) == value
@@ -156,7 +163,7 @@ def test_a_build_error_looks_the_same_under_oclgrind(tmp_path, oclgrind_environm
 @pytest.mark.parametrize(
     ("source", "words"),
     [
-        ("kernel void k() {\n  int x = ;\n}", "<source>:2:11: error: expected expression\n  int x"),
+        ("kernel void k() {\n  int x = ;\n}", "<string>:2:11: error: expected expression\n  int x"),
         ('#include "absent.h"', "'absent.h' file not found"),
         ("void helper(void) {}", "has no kernel"),
     ],

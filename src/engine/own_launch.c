@@ -108,6 +108,13 @@ static clave_status queue_grids(clave_kernel *kernel, Lane *lane, cl_event *even
     return CLAVE_OK;
 }
 
+static clave_status time_grids(clave_kernel *kernel, double *seconds)
+{
+    clave_status status = kernel_time(&kernel->context->queue, kernel->handle, kernel->tiling.grids,
+                                      kernel->tiling.info.launches, seconds);
+    return status == CLAVE_OK ? status : explain_refusal(kernel, status);
+}
+
 /* The usual way, and the quick one: every array is used where it lies. */
 static clave_status queue_in_a_lane(clave_kernel *kernel, cl_event *event)
 {
@@ -128,13 +135,9 @@ static clave_status queue_in_a_lane(clave_kernel *kernel, cl_event *event)
 static clave_status queue_as_general_work(clave_kernel *kernel, cl_event *event, double *seconds)
 {
     Queue *queue = &kernel->context->queue;
-    const Tiling *tiling = &kernel->tiling;
     TRY(copies_bring_in(kernel));
     TRY(lanes_join(queue));
-    if (!seconds)
-        TRY(queue_grids(kernel, queue->lanes.all, NULL));
-    else if (kernel_time(queue, kernel->handle, tiling->grids, tiling->info.launches, seconds))
-        return explain_refusal(kernel, CLAVE_ERROR_DEVICE);
+    TRY(seconds ? time_grids(kernel, seconds) : queue_grids(kernel, queue->lanes.all, NULL));
     TRY(copies_take_out(kernel));
     return event ? event_mark(queue, event) : CLAVE_OK;
 }

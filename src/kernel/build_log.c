@@ -54,7 +54,8 @@ static size_t take_line_of(const char *name, const char **text)
 
 static bool take_place(const Expansion *expansion, const char **text, FileLine *place)
 {
-    static const char *const whole_texts[] = {"<kernel>", "input.cl", "<program source>"};
+    static const char *const whole_texts[] = {"<kernel>", "input.cl", "<source>",
+                                              "<program source>"};
     for (size_t i = 0; i < expansion->files.count; i++) {
         const SourceFile *file = &expansion->files.items[i];
         *place = (FileLine){file, take_line_of(file->name, text)};

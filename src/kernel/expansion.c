@@ -132,6 +132,13 @@ static void add_folder_option(Expander *expander, const char *folder)
         text_add(&expander->folders, "%s", option);
 }
 
+/* The compiler is to seek files itself, so it needs the folders. */
+static void delegate(Expander *expander, const Nesting *nesting)
+{
+    expander->has_delegated = true;
+    add_folder_option(expander, nesting->folder);
+}
+
 /* The name between quotes or angle brackets; NULL where a macro gives it. */
 static const char *included_name(Arena *arena, const Lexeme *first)
 {
@@ -150,8 +157,7 @@ static bool write_include(Expander *expander, const Nesting *nesting, const Lexe
     const char *name = included_name(expander->arena, first);
     const SourceFile *file = name ? find_file(expander, nesting, name) : NULL;
     if (!name || (file && expander->text.length > LONGEST_TEXT)) {
-        expander->has_delegated = true;
-        add_folder_option(expander, nesting->folder);
+        delegate(expander, nesting);
         return false;
     }
     expander->has_unfound |= !file;
@@ -210,6 +216,8 @@ static void write_file(Expander *expander, const Nesting *outer, const SourceFil
 {
     Nesting nesting = {outer, file, folder_of(expander->arena, file->name)};
     const Lexeme *lexemes = lexemes_of(expander->arena, file->text);
+    if (strstr(file->text, "__has_include"))
+        delegate(expander, &nesting);
     bool is_once = has_pragma_once(lexemes);
     uint64_t hash = hash_bytes(file->text, strlen(file->text));
     if (is_once)
@@ -270,7 +278,7 @@ Expansion expansion_of(Arena *arena, const Recipe *recipe)
     Expander expander = {
         arena, recipe, .text = {arena}, .folders = {arena}, .files = {arena}, .used_keys = {arena}};
     write_definitions(&expander);
-    const char *name = recipe->path ? file_input_name(recipe->path) : "<source>";
+    const char *name = recipe->path ? file_input_name(recipe->path) : "<string>";
     const SourceFile *first = add_file(&expander, name, substitute(&expander, recipe->text));
     expander.out.name = first->name;
     write_file(&expander, NULL, first);

@@ -97,6 +97,8 @@ static Span chosen_group(const Queue *queue, const TilingRequest *request)
     int64_t best = lesser(
         target->long_runs ? CPU_GROUP : target->group_size,
         lesser((int64_t)request->limits.largest_group, (int64_t)request->limits.longest_group[0]));
+    if (best <= 1)
+        return group;
     int64_t divisor = lesser(best, width);
     while (width % divisor)
         divisor--;
@@ -147,7 +149,7 @@ clave_status tiling_plan(const Queue *queue, const TilingRequest *request, Tilin
     clave_launch_info *info = &out->info;
     *info = (clave_launch_info){request->range.dimensions};
     for (size_t d = 0; d < 3; d++) {
-        int64_t asked = request->range.sizes[d], size = greater(1, group.sizes[d]);
+        int64_t asked = request->range.sizes[d], size = group.sizes[d];
         if (d >= info->dimensions && size > 1)
             return FAIL(CLAVE_ERROR_ARGUMENT,
                         "the work-group %s has more dimensions than the range %s; give the range "
