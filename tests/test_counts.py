@@ -13,7 +13,7 @@ def test_counts_at_the_thresholds(each_twin):
     generator = np.random.default_rng(0)
     for bins in [1, 7, 1024, 1025, 8192, 8193, 300_000]:
         for length in [2, *around(2**13), 200_003]:
-            a = generator.integers(0, bins, length, np.int32)
+            a = (generator.random(length) ** 4 * bins).astype(np.int32)
             a[0] = bins - 1
             assert_same(each_twin.evaluate("bincount(a)", a=a), np.bincount(a))
 
@@ -29,18 +29,21 @@ def test_other_inputs(context):
     assert_all_same(context, expected, a=a)
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_weights_add_up_accurately_on_each_bins_own_scale(each_twin, dtype):
+@pytest.mark.parametrize(
+    ("dtype", "bins"), [(np.float32, 2048), (np.float32, 2049), (np.float64, 9)]
+)
+def test_weights_add_up_accurately_on_each_bins_own_scale(each_twin, dtype, bins):
     generator = np.random.default_rng(1)
     a = generator.integers(0, 9, 100_003, np.int32)
     w = (generator.normal(0.3, 1, a.size) * 1000.0 ** (2 * a - 8)).astype(dtype)
     w[a == 3] *= -1
-    sums = each_twin.evaluate("bincount(a, weights=w)", a=a, w=w)
+    text = f"bincount(a, weights=w, minlength={bins})"
+    sums = each_twin.evaluate(text, a=a, w=w)
     assert sums.dtype == dtype
-    for index, found in enumerate(sums):
+    for index, found in enumerate(sums[:10]):
         own = w[a == index].tolist()
         assert abs(found - math.fsum(own)) <= 4 * np.finfo(dtype).eps * math.fsum(map(abs, own))
-    assert_same(each_twin.evaluate("bincount(a, weights=w)", a=a, w=w), sums)
+    assert_same(each_twin.evaluate(text, a=a, w=w), sums)
 
 
 def test_weights_that_are_not_finite(each_twin):

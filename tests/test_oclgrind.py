@@ -37,8 +37,9 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind i
         ((9001,), "histogram(a, 7)", lambda a: np.histogram(a, 7)[0]),
         ((9001,), "bincount(i32(a * 3000 * 3))", lambda a: np.bincount((a * 3000 * 3).astype(int))),
         ((9001,), "bincount(a > 0.5, a)", lambda a: np.bincount(a > 0.5, a)),
+        ((9001,), "bincount(a > 0.5, a, 3000)", lambda a: np.bincount(a > 0.5, a, 3000)),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_no_race_or_stray_access(tmp_path, group_size, shape, formula, reference):
     (tmp_path / "oclgrind.icd").write_text(f"{DRIVER}\n")

@@ -26,7 +26,7 @@ static const struct {
     {"cpu", "Portable Computing Language", "",
      "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024"},
     {"gpu", "NVIDIA", "",
-     "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=8 "
+     "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
      "sort_bytes=152"},
 };
 

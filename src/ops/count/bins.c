@@ -1,5 +1,6 @@
 /* Each row has some tables, with a cell for each bin. The parts of the row add to those, and a last
- * kernel adds the tables up. On a CPU each part has a table to itself; on a GPU they share. */
+ * kernel adds the tables up. On a CPU each part has a table to itself; on a GPU they mostly share.
+ */
 #include "ops/count/bins.h"
 
 #include "base/integer.h"
@@ -9,51 +10,56 @@
 #include <inttypes.h>
 
 enum {
-    FEWEST_LOCAL_BINS = 1024,
+    FEWEST_NEAR_CELLS = 1024,
     SHORTEST_PART = 1 << 13,
     LONGEST_PART = 1 << 30,
-    MOST_SHARED_TABLES = 256,
+    WEIGHTED_CELL_BYTES = 16,
     MOST_SPARE_TABLE_BYTES = 16 << 20,
     ACCUMULATOR_BITS = 96,
 };
 
 typedef struct Tables {
     Job *job;
-    int64_t bins, spare_cells, cell_bytes;
-    int64_t local_bins; /* the size of a group's own table, or 0 if it has none */
-    int64_t parts, part_length, count;
     bool has_weights;
     clave_type count_type;
+    int64_t bins, cell_bytes, spare_cells, near_cells;
+    int64_t parts, part_length, count; /* for each row */
 } Tables;
 
-static Tables measure(Job *job, int64_t width)
+static void shape_cells(Tables *tables, int64_t width)
 {
-    const Target *target = job->target;
-    Tables tables = {job, shape_row_length(&job->node->shape), target->long_runs ? width : 0,
-                     .has_weights = job->node->operand_count > 1,
-                     .count_type = job->length <= UINT32_MAX ? CLAVE_U32 : CLAVE_U64};
-    tables.cell_bytes = !tables.has_weights ? type_info[tables.count_type].size
-                        : target->long_runs ? 2 * type_info[job->node->type].size
-                                            : 16;
-    int64_t local_bins = INT64_C(1) << bits_to_count(greater(tables.bins, FEWEST_LOCAL_BINS));
-    if (!target->long_runs && !tables.has_weights && 4 * local_bins <= target->tile_bytes)
-        tables.local_bins = local_bins;
-
-    int64_t affordable =
-        greater(1, MOST_SPARE_TABLE_BYTES / tables.cell_bytes / tables.bins / job->rows);
-    int64_t parts = divide_up(job_busy_groups(job), job->rows);
+    const Target *target = tables->job->target;
+    int64_t sum_bytes = type_info[tables->job->node->type].size;
+    tables->cell_bytes = !tables->has_weights ? type_info[tables->count_type].size
+                         : target->long_runs  ? 2 * sum_bytes
+                                              : WEIGHTED_CELL_BYTES;
+    int64_t all = INT64_C(1) << bits_to_count(greater(tables->bins, FEWEST_NEAR_CELLS));
     if (target->long_runs)
+        tables->spare_cells = width;
+    else if (all <= target->tile_bytes / (tables->has_weights ? WEIGHTED_CELL_BYTES : 4))
+        tables->near_cells = all;
+    else if (!tables->has_weights)
+        tables->near_cells = FEWEST_NEAR_CELLS;
+}
+
+static void share_out(Tables *tables, int64_t width)
+{
+    const Job *job = tables->job;
+    const Target *target = job->target;
+    bool is_table_each = target->long_runs || (tables->has_weights && tables->near_cells);
+    int64_t affordable =
+        greater(1, MOST_SPARE_TABLE_BYTES / tables->cell_bytes / tables->bins / job->rows);
+    int64_t parts = divide_up(job_busy_groups(job), job->rows);
+    if (is_table_each)
         parts = lesser(lesser(parts, greater(affordable, target->compute_units)),
-                       divide_up(job->length, 4 * tables.bins));
+                       divide_up(job->length, 4 * tables->bins));
     int64_t length = greater(SHORTEST_PART, divide_up(job->length, parts));
-    tables.part_length = divide_up(lesser(length, LONGEST_PART), width) * width;
-    tables.parts = divide_up(job->length, tables.part_length);
-    /* Atomics on one cell take turns, so few bins get many tables. */
-    tables.count = target->long_runs ? tables.parts
-                   : tables.local_bins
-                       ? 1
-                       : lesser(lesser(tables.parts, MOST_SHARED_TABLES), affordable);
-    return tables;
+    tables->part_length = divide_up(lesser(length, LONGEST_PART), width) * width;
+    tables->parts = divide_up(job->length, tables->part_length);
+    /* Atomics on one cell take turns, so where none are near they get several tables. */
+    tables->count = is_table_each        ? tables->parts
+                    : tables->near_cells ? 1
+                                         : lesser(tables->parts, affordable);
 }
 
 static void write_program(const Tables *tables, int64_t width)
@@ -61,7 +67,8 @@ static void write_program(const Tables *tables, int64_t width)
     Job *job = tables->job;
     job_start(job, (int)width);
     job_define(job, "GROUP", job->target->group_size);
-    job_define(job, "LOCAL_BINS", tables->local_bins);
+    job_define(job, "NEAR_CELLS", tables->near_cells);
+    job_define(job, "ALL_ARE_NEAR", tables->bins <= tables->near_cells);
     job_define(job, "SPARE_CELLS", tables->spare_cells);
     job_define(job, "HAS_WEIGHTS", tables->has_weights);
     job_define(job, "TERM_BITS", lesser(62, ACCUMULATOR_BITS - 2 - bits_to_count(job->length)));
@@ -81,7 +88,11 @@ static void write_program(const Tables *tables, int64_t width)
 static void plan_bins(Job *job)
 {
     int64_t width = job->target->long_runs ? 16 : 4, group = job->target->group_size;
-    Tables tables = measure(job, width);
+    Tables tables = {job, job->node->operand_count > 1,
+                     job->length <= UINT32_MAX ? CLAVE_U32 : CLAVE_U64,
+                     shape_row_length(&job->node->shape)};
+    shape_cells(&tables, width);
+    share_out(&tables, width);
     write_program(&tables, width);
     int64_t cells = job->rows * tables.count * (tables.bins + tables.spare_cells);
     int64_t bytes = cells * tables.cell_bytes;
@@ -92,7 +103,8 @@ static void plan_bins(Job *job)
     Step clear = {"clear_cells", job_groups(job, cells, SHORTEST_PART), group, "clears the bins",
                   .bytes_written = bytes};
     JOB_LAUNCH(job, clear, buffer, bins, count);
-    for (int round = tables.has_weights && !job->target->long_runs ? 0 : 1; round < 2; round++) {
+    bool scales_first = tables.has_weights && !job->target->long_runs && !tables.near_cells;
+    for (int round = scales_first ? 0 : 1; round < 2; round++) {
         const char *summary =
             round == 0 ? "finds each bin's largest weight"
                        : text_format(job->arena, "%" PRId64 " elements into %" PRId64 " bins",

@@ -1,4 +1,5 @@
-/* Counting into tables of Cells. With LOCAL_BINS, a group counts in local memory first.
+/* Counting into tables of Cells, as one of the cell_*.cl files defines them. With NEAR_CELLS, a
+ * group has so many in local memory, and hands them over when it is done.
  *
  * A table may end in SPARE_CELLS, one for each lane. What is in no bin goes there, with no branch.
  */
@@ -13,10 +14,10 @@ KERNEL(GROUP) void clear_cells(HOOKS, global Cell *cells, Index bins, Index tabl
 }
 
 INLINE void tally_vector(HOOKS, Index row, Index at, int lanes, global Cell *cells,
-                         local uint *counts, Index bins, Index round)
+                         local NearCell *near, Index bins, int round)
 {
     const WIDE(Bin) given = load_bins(HOOKED, row, at, lanes), numbers = LANE_NUMBERS(Bin, WIDTH);
-    const WIDE(Bin) is_in_bin = given >= 0 & given < (Bin)bins & numbers < (Bin)lanes;
+    const WIDE(Bin) is_in_bin = (given >= 0) & (given < (Bin)bins) & (numbers < (Bin)lanes);
     if (SPARE_CELLS && !ANY(is_in_bin))
         return;
     const WIDE(Bin) vector = is_in_bin ? given : (Bin)bins + numbers;
@@ -29,40 +30,44 @@ INLINE void tally_vector(HOOKS, Index row, Index at, int lanes, global Cell *cel
     const Sum weights[WIDTH] = {COMPONENTS(weight_vector)};
 #pragma unroll
     for (int lane = 0; lane < WIDTH; lane++) {
-        if (!SPARE_CELLS && each[lane] >= bins)
-            continue;
-        if (LOCAL_BINS)
-            atomic_inc(counts + each[lane]);
-        else
-            add_to_cell(cells + each[lane], weights[lane], round);
+        if (SPARE_CELLS || each[lane] < bins)
+            add_to_bin(cells, near, each[lane], weights[lane], round);
     }
+}
+
+INLINE void tally_part(HOOKS, Index row, Index first, Index stop, global Cell *cells,
+                       local NearCell *near, Index bins, int round)
+{
+    Index at = first + get_local_id(0) * WIDTH;
+    for (; at + WIDTH <= stop; at += GROUP * WIDTH)
+        tally_vector(HOOKED, row, at, WIDTH, cells, near, bins, round);
+    if (at < stop)
+        tally_vector(HOOKED, row, at, stop - at, cells, near, bins, round);
 }
 
 KERNEL(GROUP)
 void tally(HOOKS, global Cell *cells, Index bins, Index tables, Index parts, Index part_length,
            Index round)
 {
-    local uint counts[LOCAL_BINS + !LOCAL_BINS];
-    const int id = get_local_id(0);
+    local NearCell near[NEAR_CELLS + !NEAR_CELLS];
     const Index row = get_group_id(0) / parts, part = get_group_id(0) % parts;
     const Index first = part * part_length, stop = first + LESSER(part_length, length - first);
     cells += (row * tables + part % tables) * TABLE_SIZE;
-#if LOCAL_BINS
-    for (int bin = id; bin < bins; bin += GROUP)
-        counts[bin] = 0;
+#if NEAR_CELLS
+    const int used = LESSER(bins, NEAR_CELLS);
+    for (int i = get_local_id(0); i < used; i += GROUP)
+        near[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+#if HAS_WEIGHTS
+    tally_part(HOOKED, row, first, stop, cells, near, bins, 0);
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-    Index at = first + id * WIDTH;
-    for (; at + WIDTH <= stop; at += GROUP * WIDTH)
-        tally_vector(HOOKED, row, at, WIDTH, cells, counts, bins, round);
-    if (at < stop)
-        tally_vector(HOOKED, row, at, stop - at, cells, counts, bins, round);
-#if LOCAL_BINS
+    tally_part(HOOKED, row, first, stop, cells, near, bins, 1);
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int bin = id; bin < bins; bin += GROUP) {
-        if (counts[bin])
-            add_to_cell(cells + bin, counts[bin], round);
-    }
+    for (int i = get_local_id(0); i < used; i += GROUP)
+        hand_over(cells, i, near[i]);
+#else
+    tally_part(HOOKED, row, first, stop, cells, near, bins, round);
 #endif
 }
 
@@ -71,9 +76,8 @@ KERNEL(GROUP) void add_tables(HOOKS, global const Cell *cells, Index bins, Index
     EACH_TASK (task, rows * bins) {
         const Index row = task / bins, bin = task - row * bins;
         Total total = total_of(0);
-        for (Index table = 0; table < tables; table++)
-            total =
-                total_merge(total, cell_total(cells[(row * tables + table) * TABLE_SIZE + bin]));
+        for (Index table = row * tables; table < (row + 1) * tables; table++)
+            total = total_merge(total, cell_total(cells[table * TABLE_SIZE + bin]));
         store(HOOKED, row, bin, total_value(total));
     }
 }

@@ -1,10 +1,10 @@
 /* The cells of a table that one work-item has to itself. */
 #include "ops/scan/total.cl"
 
-typedef Total Cell;
+typedef Total Cell, NearCell;
 #define cell_total(cell) (cell)
 
-INLINE void add_to_cell(global Cell *cell, Sum amount, Index round)
+INLINE void add_to_bin(global Cell *cells, local NearCell *near, size_t bin, Sum amount, int round)
 {
-    *cell = total_add(*cell, amount);
+    cells[bin] = total_add(cells[bin], amount);
 }

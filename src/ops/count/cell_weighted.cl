@@ -5,14 +5,24 @@
  * on that scale. A cell is a sum of 96 bits, and the exponent. */
 #include "ops/scan/total.cl"
 
-typedef uint4 Cell;
+typedef uint4 Cell, NearCell;
+
+/* Near cells have a scale of their own, so each group that has them hands over to its own table. */
+#if ALL_ARE_NEAR
+#define SPACE local
+#define TABLE near
+#else
+#define SPACE global
+#define TABLE cells
+#endif
+#define hand_over(cells, index, cell) (cells[index] = (cell))
 
 #define EXPONENT_BIAS 2048
 /* Such a cell counts its positive infinities in the first word and its negative ones in the second.
  * NaN is both. */
 #define NOT_FINITE 8192
 
-INLINE void add_term(global uint *words, long term)
+INLINE void add_term(SPACE uint *words, long term)
 {
     const uint low = term;
     long rest = term >> 32;
@@ -26,9 +36,9 @@ INLINE void add_term(global uint *words, long term)
         atomic_add(words + 2, high);
 }
 
-INLINE void add_to_cell(global Cell *cell, Sum weight, Index round)
+INLINE void add_to_bin(global Cell *cells, local NearCell *near, size_t bin, Sum weight, int round)
 {
-    global uint *words = (global uint *)cell;
+    SPACE uint *words = (SPACE uint *)(TABLE + bin);
     if (weight == 0)
         return;
     if (round == 0)

@@ -43,9 +43,11 @@ static void plan_search(Job *job)
 {
     clave_type key_type = job->node->operands[0]->type;
     int64_t count = shape_size(&job->node->shape), group = job->target->group_size;
-    int64_t width = job->target->long_runs ? 16 : 2;
+    int64_t searches = job->target->long_runs ? 16 : 1;
+    HookKind kind = searches > 1 ? HOOK_ALIGNED_VECTOR : HOOK_ELEMENT;
     Tree tree = measure_tree(job, type_info[key_type].size, count);
-    job_start(job, (int)width);
+    job_start(job, (int)greater(2, searches));
+    job_define(job, "SEARCHES", searches);
     job_define(job, "GROUP", group);
     job_define(job, "FAN_BITS", tree.fan_bits);
     job_define(job, "FAN", INT64_C(1) << tree.fan_bits);
@@ -53,8 +55,8 @@ static void plan_search(Job *job)
     job_define_type(job, "Key", key_type);
     job_define_type(job, "Place", job->node->type);
     job_load_hook(job, 0, "load_sorted", HOOK_ELEMENT);
-    job_load_hook(job, 1, "load_wanted", HOOK_ALIGNED_VECTOR);
-    job_store_hook(job, "store", HOOK_ALIGNED_VECTOR);
+    job_load_hook(job, 1, "load_wanted", kind);
+    job_store_hook(job, "store", kind);
     job_include(job, "ops/search/search.cl");
 
     PlanBuffer *buffer = job_scratch(job, key_type, greater(1, tree.size));
@@ -70,7 +72,7 @@ static void plan_search(Job *job)
         JOB_LAUNCH(job, build, keys, top, WITH_INDEX("size", tree.size));
     }
     Step search = {
-        "search", job_groups(job, divide_up(count, width), FEWEST_SEARCHES_PER_RUN),
+        "search", job_groups(job, divide_up(count, searches), FEWEST_SEARCHES_PER_RUN),
         group,    text_format(job->arena, "%" PRId64 " values among %" PRId64, count, job->length),
         true,     true,
         bytes};

@@ -3,10 +3,11 @@
  * A binary search of a large array misses the cache at most of its steps. So for many searches a
  * tree is built first. Its lowest level has the last key of each leaf of 2^leaf_bits, each level
  * above has every FAN-th of the one below, and a node of FAN keys is one small read. The top level
- * lies first. The lanes of a vector search side by side, so that their misses overlap. */
+ * lies first. On a CPU a work-item makes several SEARCHES side by side, so that their misses
+ * overlap. */
 #define MASKS(width) JOIN(FACT(Key, SIGNED), width)
 #define LAST_KEY ((Key)FACT(Key, GREATEST))
-#define EACH_SEARCH(lane) _Pragma("unroll") for (int lane = 0; lane < WIDTH; lane++)
+#define EACH_SEARCH(i) _Pragma("unroll") for (int i = 0; i < SEARCHES; i++)
 
 /* Of the level whose keys each stand for 2^bits. Its last node is filled up with LAST_KEY. */
 INLINE Index level_size(Index length, int bits)
@@ -44,48 +45,64 @@ INLINE int count_before(global const Key *node, Key key)
 INLINE void find_leaves(HOOKS, global const Key *tree, int top_bits, int leaf_bits, const Key *keys,
                         Index *places)
 {
-    EACH_SEARCH (lane)
-        places[lane] = 0;
+    EACH_SEARCH (i)
+        places[i] = 0;
     for (int bits = top_bits; bits >= leaf_bits; bits -= FAN_BITS) {
 #if LONG_RUNS && CLANG_BUILTINS
-        EACH_SEARCH (lane)
-            PREFETCH(tree + places[lane] * FAN, 0);
+        EACH_SEARCH (i)
+            PREFETCH(tree + places[i] * FAN, 0);
 #endif
-        EACH_SEARCH (lane)
-            places[lane] = places[lane] * FAN + count_before(tree + places[lane] * FAN, keys[lane]);
+        EACH_SEARCH (i)
+            places[i] = places[i] * FAN + count_before(tree + places[i] * FAN, keys[i]);
         tree += level_size(length, bits);
     }
 }
 
-#define OF_LANE(lane, component) each[lane]
-#define SORTED_BEFORE(lane, component) load_sorted(HOOKED, 0, further.component - 1)
-
-/* As vectors, so that no step becomes a branch. */
-INLINE WIDE(Index) search_leaves(HOOKS, int leaf_bits, WIDE(Key) keys, const Index *each)
+INLINE void search_leaves(HOOKS, int leaf_bits, const Key *keys, Index *places)
 {
-    WIDE(Index) places = (WIDE(Index))(EACH_LANE(OF_LANE)) << leaf_bits;
+    EACH_SEARCH (i)
+        places[i] <<= leaf_bits;
     for (int bit = leaf_bits - 1; bit >= 0; bit--) {
-        const WIDE(Index) step = (Index)1 << bit, further = places + LESSER(step, length - places);
-        const WIDE(Key) before = (WIDE(Key))(EACH_LANE(SORTED_BEFORE));
-        places = TO(WIDE(Index), before < keys) ? further : places;
+        Index steps[SEARCHES];
+        Key before[SEARCHES];
+        EACH_SEARCH (i) {
+            steps[i] = LESSER((Index)1 << bit, length - places[i]);
+            before[i] = load_sorted(HOOKED, 0, places[i] + steps[i] - 1);
+        }
+        EACH_SEARCH (i)
+            places[i] += steps[i] & -(Index)(before[i] < keys[i]);
     }
-    return places;
 }
+
+INLINE void find_places(HOOKS, global const Key *tree, int top_bits, int leaf_bits, Key *keys,
+                        Index *places)
+{
+    /* To go after the equal keys is to go before the next key, if there is one. */
+    EACH_SEARCH (i)
+        keys[i] += GOES_AFTER;
+    find_leaves(HOOKED, tree, top_bits, leaf_bits, keys, places);
+    search_leaves(HOOKED, leaf_bits, keys, places);
+    EACH_SEARCH (i)
+        places[i] = GOES_AFTER && keys[i] == 0 ? length : places[i];
+}
+
+#define PLACE(lane, component) (Place) places[lane]
 
 KERNEL(GROUP)
 void search(HOOKS, global const Key *tree, Index top_bits, Index leaf_bits, Index count)
 {
-    EACH_TASK (task, (count - 1) / WIDTH + 1) {
-        const Index at = task * WIDTH;
-        const int lanes = LESSER(count - at, WIDTH);
-        /* To go after the equal keys is to go before the next key, if there is one. */
-        const WIDE(Key) keys = load_wanted(HOOKED, 0, at, lanes) + (Key)GOES_AFTER;
-        const Key each[WIDTH] = {COMPONENTS(keys)};
-        Index leaves[WIDTH];
-        find_leaves(HOOKED, tree, top_bits, leaf_bits, each, leaves);
-        WIDE(Index) places = search_leaves(HOOKED, leaf_bits, keys, leaves);
-        if (GOES_AFTER)
-            places = TO(WIDE(Index), keys == (Key)0) ? (WIDE(Index))length : places;
-        store(HOOKED, 0, at, lanes, TO(WIDE(Place), places));
+    EACH_TASK (task, (count - 1) / SEARCHES + 1) {
+        Index places[SEARCHES];
+#if SEARCHES == 1
+        Key key = load_wanted(HOOKED, 0, task);
+        find_places(HOOKED, tree, top_bits, leaf_bits, &key, places);
+        store(HOOKED, 0, task, places[0]);
+#else
+        const int lanes = LESSER(count - task * WIDTH, WIDTH);
+        const WIDE(Key) wanted = load_wanted(HOOKED, 0, task * WIDTH, lanes);
+        Key keys[WIDTH] = {COMPONENTS(wanted)};
+        find_places(HOOKED, tree, top_bits, leaf_bits, keys, places);
+        store(HOOKED, 0, task * WIDTH, lanes, (WIDE(Place))(EACH_LANE(PLACE)));
+#endif
     }
 }
