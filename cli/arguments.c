@@ -2,12 +2,25 @@
 
 #include "messages.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 const FlagInfo flag_infos[FLAG_COUNT] = {
     [FLAG_FORMULA_FILE] = {"-f", "FILE", "read the formula from a file"},
-    [FLAG_OUTPUT] = {"-o", "[NAME=]FILE", "save the result, or a named value: .npy .csv .tsv .txt"},
+    [FLAG_GLOBAL] = {"--global", "N[xN[xN]]",
+                     "the work-items; by default the first array's length"},
+    [FLAG_LOCAL] = {"--local", "N[xN[xN]]", "the work-items in a group"},
+    [FLAG_DEFINE] = {"-D", "NAME[=TEXT]", "define a macro", "run", .may_repeat = true},
+    [FLAG_INCLUDE] = {"-I", "FOLDER", "seek includes there too", "run", .may_repeat = true},
+    [FLAG_SET] = {"--set", "KEY=TEXT", "replace each [KEY] in the source", .may_repeat = true},
+    [FLAG_ARGUMENT_OUTPUT] = {"-o", "NAME[=FILE]",
+                              "print an argument afterwards, or save it: .npy .csv .tsv .txt",
+                              "run", .may_repeat = true},
+    [FLAG_CHECK] = {"--check", NULL, "find races, stray accesses and uninitialised reads"},
+    [FLAG_PLOT] = {"-o", "FILE.svg", "draw the results too", "bench"},
+    [FLAG_OUTPUT] = {"-o", "[NAME=]FILE", "save the result, or a named value: .npy .csv .tsv .txt",
+                     .may_repeat = true},
     [FLAG_APPEND] = {"--append", NULL, "write the input table with the results as new columns"},
     [FLAG_WHERE] = {"--where", "MASK", "keep only the rows where this formula is true"},
     [FLAG_F32] = {"--f32", NULL, "use f32, not f64, for table columns and literals"},
@@ -36,15 +49,24 @@ static clave_status fail_unknown(const char *word)
     return FAIL(BAD_USAGE, "unknown option '%s'", word);
 }
 
-/* FLAG_COUNT if the word is none. Only a long flag may have "=value" attached. */
-static Flag find_flag(const char *word)
+static bool is_flag(const FlagInfo *info, const char *command, const char *word)
+{
+    size_t length = strlen(info->name);
+    if (strncmp(word, info->name, length) != 0 ||
+        (info->command && (!command || strcmp(info->command, command) != 0)))
+        return false;
+    /* A value is attached as in --device=cpu, or as a compiler has it in -DNAME. */
+    bool is_attached = length > 2 ? word[length] == '=' : isupper((unsigned char)word[1]);
+    return !word[length] || is_attached;
+}
+
+/* FLAG_COUNT if the word is none. */
+static Flag find_flag(const char *command, const char *word)
 {
     if (strcmp(word, "-h") == 0)
         return FLAG_HELP;
-    size_t length = strncmp(word, "--", 2) == 0 ? strcspn(word, "=") : strlen(word);
     Flag flag = 0;
-    while (flag < FLAG_COUNT && (strncmp(word, flag_infos[flag].name, length) != 0 ||
-                                 flag_infos[flag].name[length] != '\0'))
+    while (flag < FLAG_COUNT && !is_flag(&flag_infos[flag], command, word))
         flag++;
     return flag;
 }
@@ -53,16 +75,16 @@ static Flag find_flag(const char *word)
 static clave_status take_flag(Arguments *arguments, Flag flag, char ***rest)
 {
     const FlagInfo *info = &flag_infos[flag];
-    char *attached = strchr(**rest, '=');
+    char *attached = flag == FLAG_HELP ? "" : **rest + strlen(info->name);
     if (!info->value) {
         arguments->flags[flag] = "";
-        return attached ? FAIL(BAD_USAGE, "%s takes no value", info->name) : CLAVE_OK;
+        return *attached ? FAIL(BAD_USAGE, "%s takes no value", info->name) : CLAVE_OK;
     }
-    char *value = attached ? attached + 1 : *++*rest;
+    char *value = *attached ? attached + (*attached == '=') : *++*rest;
     if (!value || !*value)
         return FAIL(BAD_USAGE, "%s needs a value: %s %s", info->name, info->name, info->value);
-    if (flag == FLAG_OUTPUT)
-        arguments->outputs[arguments->output_count++] = value;
+    if (info->may_repeat)
+        arguments->repeats[arguments->repeat_count++] = (Repeat){flag, value};
     else if (arguments->flags[flag])
         return FAIL(BAD_USAGE, "%s is given twice", info->name);
     arguments->flags[flag] = value;
@@ -74,13 +96,13 @@ static clave_status take_flag(Arguments *arguments, Flag flag, char ***rest)
 clave_status arguments_parse(int count, char **values, Arguments *arguments)
 {
     *arguments = (Arguments){.words = calloc((size_t)count + 1, sizeof(char *)),
-                             .outputs = calloc((size_t)count + 1, sizeof(char *))};
-    if (!arguments->words || !arguments->outputs)
+                             .repeats = calloc((size_t)count + 1, sizeof(Repeat))};
+    if (!arguments->words || !arguments->repeats)
         return FAIL_NO_MEMORY();
     bool has_ended = false;
     for (char **rest = values + 1; rest < values + count; rest++) {
         char *word = *rest;
-        Flag flag = has_ended ? FLAG_COUNT : find_flag(word);
+        Flag flag = has_ended ? FLAG_COUNT : find_flag(arguments->command, word);
         if (flag != FLAG_COUNT)
             TRY(take_flag(arguments, flag, &rest));
         else if (!has_ended && strcmp(word, "--") == 0)
@@ -100,7 +122,7 @@ clave_status arguments_parse(int count, char **values, Arguments *arguments)
 void arguments_free(Arguments *arguments)
 {
     free(arguments->words);
-    free(arguments->outputs);
+    free(arguments->repeats);
 }
 
 clave_status arguments_timeout(const Arguments *arguments, double *seconds)

@@ -7,6 +7,14 @@
 
 typedef enum Flag {
     FLAG_FORMULA_FILE,
+    FLAG_GLOBAL,
+    FLAG_LOCAL,
+    FLAG_DEFINE,
+    FLAG_INCLUDE,
+    FLAG_SET,
+    FLAG_ARGUMENT_OUTPUT,
+    FLAG_CHECK,
+    FLAG_PLOT,
     FLAG_OUTPUT,
     FLAG_APPEND,
     FLAG_WHERE,
@@ -33,16 +41,24 @@ typedef struct FlagInfo {
     const char *name;
     const char *value; /* what the help calls its value; NULL if it takes none */
     const char *help;
+    const char *command; /* the only one that takes the word as this flag; NULL for any */
+    bool may_repeat;
 } FlagInfo;
 
 extern const FlagInfo flag_infos[FLAG_COUNT];
+
+typedef struct Repeat {
+    Flag flag;
+    char *value;
+} Repeat;
 
 /* The strings are those of argv, and commands may split them in place. */
 typedef struct Arguments {
     const char *command;           /* the first word, or NULL */
     const char *flags[FLAG_COUNT]; /* NULL if absent; "" if it takes no value */
-    char **words, **outputs;       /* the other words, and the value of each -o */
-    size_t word_count, output_count;
+    Repeat *repeats;               /* each use of a flag that may repeat, in order */
+    char **words;                  /* the other words */
+    size_t repeat_count, word_count;
     size_t words_before_end; /* how many came before any "--" */
 } Arguments;
 

@@ -14,7 +14,7 @@ typedef struct Command {
     clave_status (*run)(const Arguments *arguments);
 } Command;
 
-extern const Command eval_command, explain_command, functions_command, devices_command,
+extern const Command eval_command, explain_command, functions_command, devices_command, run_command,
     doctor_command;
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static clave_status make_options(Job *job)
+clave_status job_make_options(Job *job)
 {
     static const Flag passed_on[] = {FLAG_F32, FLAG_FAST_MATH, FLAG_MEMORY_LIMIT};
     TRY(clave_options_create(&job->options));
@@ -39,13 +39,13 @@ static clave_status in_mask(clave_status status)
     return status;
 }
 
-static clave_status create_formulas(Job *job)
+clave_status job_create_formulas(Job *job)
 {
     const char *mask = job->arguments->flags[FLAG_WHERE];
     TRY(clave_formula_create(job->context, job->text, NULL, &job->readers.formula));
     if (mask)
         TRY(in_mask(clave_formula_create(job->context, mask, NULL, &job->readers.mask)));
-    return outputs_request(&job->outputs, job->readers.formula);
+    return CLAVE_OK;
 }
 
 static clave_status bind_inputs(Job *job)
@@ -61,9 +61,10 @@ static clave_status bind_inputs(Job *job)
     return CLAVE_OK;
 }
 
-static clave_status load_inputs(Job *job)
+clave_status job_load_inputs(Job *job)
 {
     Inputs *inputs = &job->inputs;
+    TRY(bind_inputs(job));
     TRY(inputs_load(inputs, job->readers, job->context,
                     job->arguments->flags[FLAG_F32] ? CLAVE_F32 : CLAVE_F64));
     if (job->readers.mask) {
@@ -82,8 +83,8 @@ clave_status job_prepare(Job *job, bool opens_outputs)
 {
     const Arguments *arguments = job->arguments;
     lap_seconds();
-    TRY(make_options(job));
-    TRY(outputs_parse(&job->outputs, arguments));
+    TRY(job_make_options(job));
+    TRY(outputs_parse(&job->outputs, arguments, true));
     TRY(read_formula(job));
     TRY(inputs_open(&job->inputs, arguments, job->text_from_file ? 0 : 1));
     if (opens_outputs)
@@ -92,9 +93,9 @@ clave_status job_prepare(Job *job, bool opens_outputs)
     TRY(clave_context_create_with_options(arguments->flags[FLAG_DEVICE], job->options,
                                           &job->context));
     job->start_seconds = lap_seconds();
-    TRY(create_formulas(job));
-    TRY(bind_inputs(job));
-    TRY(load_inputs(job));
+    TRY(job_create_formulas(job));
+    TRY(outputs_request(&job->outputs, job->readers.formula));
+    TRY(job_load_inputs(job));
     job->read_seconds += lap_seconds();
     return CLAVE_OK;
 }

@@ -17,14 +17,20 @@ typedef struct Job {
     double start_seconds, read_seconds; /* spent on the device's start, and on the inputs */
 } Job;
 
+#define INPUT_FLAGS                                                                                \
+    (FLAG_BIT(FLAG_F32) | FLAG_BIT(FLAG_DEVICE) | FLAG_BIT(FLAG_MEMORY_LIMIT) |                    \
+     FLAG_BIT(FLAG_DELIMITER) | FLAG_BIT(FLAG_DECIMAL) | FLAG_BIT(FLAG_HEADER))
 #define JOB_FLAGS                                                                                  \
-    (FLAG_BIT(FLAG_FORMULA_FILE) | FLAG_BIT(FLAG_OUTPUT) | FLAG_BIT(FLAG_APPEND) |                 \
-     FLAG_BIT(FLAG_WHERE) | FLAG_BIT(FLAG_F32) | FLAG_BIT(FLAG_FAST_MATH) |                        \
-     FLAG_BIT(FLAG_DEVICE) | FLAG_BIT(FLAG_MEMORY_LIMIT) | FLAG_BIT(FLAG_DELIMITER) |              \
-     FLAG_BIT(FLAG_DECIMAL) | FLAG_BIT(FLAG_HEADER))
+    (INPUT_FLAGS | FLAG_BIT(FLAG_FORMULA_FILE) | FLAG_BIT(FLAG_OUTPUT) | FLAG_BIT(FLAG_APPEND) |   \
+     FLAG_BIT(FLAG_WHERE) | FLAG_BIT(FLAG_FAST_MATH))
 
 /* Takes the quick steps first, so that most mistakes show before any wait. */
 clave_status job_prepare(Job *job, bool opens_outputs);
+
+/* Some of those steps, for a command that writes the formula itself. */
+clave_status job_make_options(Job *job);
+clave_status job_create_formulas(Job *job);
+clave_status job_load_inputs(Job *job);
 
 /* Passes on the status of running the formula, adding what the inputs can tell about a failure. */
 clave_status job_check(const Job *job, clave_status status);

@@ -8,11 +8,11 @@
 #include <string.h>
 
 static const Command *const commands[] = {&eval_command, &explain_command, &functions_command,
-                                          &devices_command, &doctor_command};
+                                          &run_command,  &devices_command, &doctor_command};
 
 static void print_overview(FILE *stream)
 {
-    fputs("Clave evaluates formulas over arrays and tables, on a GPU or a CPU.\n\n"
+    fputs("Clave runs formulas and OpenCL kernels over arrays and tables, on a GPU or a CPU.\n\n"
           "Usage: clave COMMAND [ARGUMENT...]\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
@@ -21,6 +21,7 @@ static void print_overview(FILE *stream)
           "  clave eval 'v1 + v2' v1='arange(100)' v2='2*arange(100)'\n"
           "  clave eval 'nanmean(body_mass_g / flipper_length_mm)' penguins.csv\n"
           "  clave eval 'z = (a - mean(a)) / std(a); z*z' a=big.npy -o out.npy\n"
+          "  clave run add.cl a='arange(100)' b=b.npy -o sum\n"
           "  clave functions std\n\n"
           "'clave COMMAND --help' gives a command's options, and 'clave --version' the version.\n",
           stream);

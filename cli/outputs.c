@@ -6,35 +6,46 @@
 #include <stdlib.h>
 #include <string.h>
 
-static clave_status add_target(Outputs *outputs, char *word, bool appends)
+static clave_status add_target(Outputs *outputs, Repeat flag, bool appends)
 {
-    char *path = split_name(&word);
-    Target target = {.name = path ? word : NULL, .path = path ? path : word};
+    char *word = flag.value, *path = split_name(&word);
+    Target target = {.name = word, .path = path ? path : "-"};
+    if (!path && flag.flag == FLAG_OUTPUT)
+        target = (Target){.path = word};
     if (!*target.path)
         return FAIL(BAD_USAGE, "'-o %s=' needs a file after it", word);
     if (appends && !target.name && clave_format_of(target.path) == CLAVE_FORMAT_NPY)
         return FAIL(BAD_USAGE, "--append writes a table, which '%s' cannot hold; use .csv or .tsv",
                     target.path);
     for (size_t i = 0; i < outputs->count; i++)
-        if (strcmp(outputs->targets[i].path, target.path) == 0 && strcmp(target.path, "-") != 0)
+        if (strcmp(outputs->targets[i].path, target.path) == 0 && !target_prints(&target))
             return FAIL(BAD_USAGE, "the output '%s' is given twice", target.path);
     outputs->targets[outputs->count++] = target;
     return CLAVE_OK;
 }
 
-clave_status outputs_parse(Outputs *outputs, const Arguments *arguments)
+clave_status outputs_parse(Outputs *outputs, const Arguments *arguments, bool has_statement)
 {
-    *outputs = (Outputs){.targets = calloc(arguments->output_count + 1, sizeof *outputs->targets)};
+    *outputs = (Outputs){.targets = calloc(arguments->repeat_count + 1, sizeof *outputs->targets)};
     if (!outputs->targets)
         return FAIL_NO_MEMORY();
-    bool appends = arguments->flags[FLAG_APPEND], prints = appends || arguments->output_count == 0;
-    for (size_t i = 0; i < arguments->output_count; i++) {
-        TRY(add_target(outputs, arguments->outputs[i], appends));
-        prints = prints && outputs->targets[i].name;
+    bool appends = arguments->flags[FLAG_APPEND];
+    bool prints = has_statement && (appends || !arguments->flags[FLAG_OUTPUT]);
+    for (size_t i = 0; i < arguments->repeat_count; i++) {
+        Repeat flag = arguments->repeats[i];
+        if (flag.flag != FLAG_OUTPUT && flag.flag != FLAG_ARGUMENT_OUTPUT)
+            continue;
+        TRY(add_target(outputs, flag, appends));
+        prints = prints && outputs->targets[outputs->count - 1].name;
     }
     if (prints)
         outputs->targets[outputs->count++] = (Target){.path = "-"};
     return CLAVE_OK;
+}
+
+bool target_prints(const Target *target)
+{
+    return strcmp(target->path, "-") == 0;
 }
 
 static const Outputs *open_outputs;
@@ -65,31 +76,30 @@ static clave_status request_named(Target *target, clave_formula *formula)
 
 clave_status outputs_request(Outputs *outputs, clave_formula *formula)
 {
-    outputs->statement_results = clave_formula_result_count(formula);
+    size_t statement_results = clave_formula_result_count(formula);
     for (size_t i = 0; i < outputs->count; i++) {
         Target *target = &outputs->targets[i];
+        target->result_count = target->name ? 1 : statement_results;
         if (target->name)
             TRY(request_named(target, formula));
-        else if (outputs->statement_results > 1 &&
-                 clave_format_of(target->path) == CLAVE_FORMAT_NPY)
+        else if (statement_results > 1 && clave_format_of(target->path) == CLAVE_FORMAT_NPY)
             return FAIL(CLAVE_ERROR_FILE,
                         "the formula has %zu results, but '%s' can hold one; save each with "
                         "-o NAME=FILE, or all as .csv",
-                        outputs->statement_results, target->path);
+                        statement_results, target->path);
     }
     return CLAVE_OK;
 }
 
-static clave_status write_target(const Target *target, size_t statement_results,
-                                 const Inputs *inputs, const char *const *names,
-                                 clave_array *const *results)
+static clave_status write_target(const Target *target, const Inputs *inputs,
+                                 const char *const *names, clave_array *const *results)
 {
-    if (target->name)
-        return clave_output_write(target->output, 1, &target->name, &results[target->result]);
-    if (inputs->appended)
+    size_t first = target->result, count = target->result_count;
+    if (inputs->appended && !target->name)
         return clave_output_write_appended(target->output, inputs->appended->table, inputs->keep,
-                                           statement_results, names, results);
-    return clave_output_write(target->output, statement_results, names, results);
+                                           count, names, results);
+    return count ? clave_output_write(target->output, count, names + first, results + first)
+                 : CLAVE_OK;
 }
 
 clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const char *const *names,
@@ -100,9 +110,8 @@ clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const c
     /* What is printed cannot be taken back, so it goes last. */
     for (int prints = 0; prints <= 1; prints++)
         for (size_t i = 0; i < outputs->count; i++)
-            if ((strcmp(outputs->targets[i].path, "-") == 0) == prints)
-                TRY(write_target(&outputs->targets[i], outputs->statement_results, inputs, names,
-                                 results));
+            if (target_prints(&outputs->targets[i]) == prints)
+                TRY(write_target(&outputs->targets[i], inputs, names, results));
     signals_ignore_stopping();
     for (size_t i = 0; i < outputs->count; i++)
         TRY(clave_output_commit(outputs->targets[i].output));

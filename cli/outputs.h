@@ -7,7 +7,7 @@
 typedef struct Target {
     const char *name; /* NULL for the last statement's results */
     const char *path;
-    size_t result; /* the named one's index */
+    size_t result, result_count; /* the results that it takes, side by side */
     clave_output *output;
 } Target;
 
@@ -15,11 +15,12 @@ typedef struct Target {
 typedef struct Outputs {
     Target *targets;
     size_t count;
-    size_t statement_results; /* how many the last statement has */
 } Outputs;
 
-/* Only understands the flags. */
-clave_status outputs_parse(Outputs *outputs, const Arguments *arguments);
+/* Only understands the flags. A last statement's results are printed unless they say otherwise. */
+clave_status outputs_parse(Outputs *outputs, const Arguments *arguments, bool has_statement);
+
+bool target_prints(const Target *target);
 
 /* Finds out early whether the files can be written. Only one Outputs may be open at a time. */
 clave_status outputs_open(Outputs *outputs);

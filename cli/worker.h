@@ -43,7 +43,8 @@ const char *worker_task(void);
 
 void worker_say(const char *format, ...) PRINTF_LIKE(1);
 
-/* Hands the status and the last error to the parent, which does the reporting. */
+/* Hands the status and the last error to the parent, which does the reporting. Only the first call
+ * counts. */
 void worker_conclude(clave_status status);
 
 /* Sets an environment variable, for a driver that is not loaded yet. NULL removes it. */

@@ -15,9 +15,10 @@ os.environ.setdefault("POCL_CACHE_DIR", str(TESTS.parent / "build" / "test-cache
 def leak_checks():
     """For the programs that tests start, if they were built with the sanitizers.
 
-    A short quarantine keeps freed memory from looking like growth.
+    A short quarantine keeps freed memory from looking like growth. Oclgrind deletes its images as
+    the wrong C++ type.
     """
-    os.environ["ASAN_OPTIONS"] = "detect_leaks=1:quarantine_size_mb=4"
+    os.environ["ASAN_OPTIONS"] = "detect_leaks=1:quarantine_size_mb=4:new_delete_type_mismatch=0"
     os.environ["LSAN_OPTIONS"] = f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0"
 
 

@@ -29,7 +29,7 @@
 #endif
 
 static cl_icd_dispatch driver;
-static cl_icd_dispatch *handle = &driver; /* its address stands for every object */
+static cl_icd_dispatch *handle = &driver; /* its address is the platform, and the device */
 
 static cl_int answer(const void *value, size_t size, void *out, size_t *size_out)
 {
@@ -84,7 +84,7 @@ static cl_int describe_device(cl_device_id device, cl_uint question, size_t size
             return answer(&facts[i].number, size < 8 ? size : 8, out, size_out);
     switch (question) {
     case CL_DEVICE_NAME:
-        return TEXT("Mock GPU");
+        return TEXT("Mock GPU <&>");
     case CL_DEVICE_VENDOR:
         return TEXT("Mock Silicon");
     case CL_DEVICE_VERSION:
@@ -120,9 +120,12 @@ static cl_int launch(void)
 
 static void *create(cl_int *status)
 {
+    static cl_icd_dispatch *objects[1 << 16];
+    static unsigned short count;
     if (status)
         *status = CL_SUCCESS;
-    return &handle;
+    objects[++count] = &driver;
+    return &objects[count];
 }
 
 /* The calls that create an object differ, for this driver, only in where their status comes. */

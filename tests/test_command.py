@@ -21,10 +21,10 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "command", [[], ["eval"], ["explain"], ["functions"], ["devices"], ["doctor"]], ids=str
+    "command", ["", "eval", "explain", "functions", "run", "devices", "doctor"]
 )
 def test_help_has_examples(command):
-    assert "Examples:\n  clave " in succeed(*command, "--help").stdout
+    assert "Examples:\n  clave " in succeed(*command.split(), "--help").stdout
 
 
 def test_version():
@@ -53,6 +53,12 @@ def test_version():
         ("eval a t.csv --header 0", "--header"),
         ("eval a t.csv --decimal x", "--decimal"),
         ("eval a t.csv --delimiter ab", "--delimiter"),
+        ("run", "a file of OpenCL C is needed"),
+        ("run t.csv --global 0", "whole sizes"),
+        ("run t.csv --global 4,4", "whole sizes"),
+        ("run t.csv --local 1x2x3x4", "whole sizes"),
+        ("run t.csv --timeout soon", "seconds"),
+        ("run t.csv -x", "unknown option '-x'"),
         ("devices all", "unexpected argument"),
     ],
 )
@@ -83,6 +89,7 @@ def test_time_goes_to_standard_error(folder):
 
 def test_a_formula_may_begin_with_minus_signs(folder):
     assert evaluate("-a", "t.csv") == "-1.5\n2.0\n-3.0\n"
+    assert evaluate("-I", "I=t.csv:a") == "-1.5\n2.0\n-3.0\n"
     assert evaluate("--", "-f", "f=t.csv:a") == "-1.5\n2.0\n-3.0\n"
     assert evaluate("--", "--a", "t.csv") == "1.5\n-2.0\n3.0\n"
 

@@ -1,70 +1,27 @@
 """`clave doctor` and `clave devices`, on this machine's drivers and on mock ones."""
 
 import json
-import os
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from command import REPOSITORY, run, succeed
+from command import succeed
+from mock_machine import Machine
 
+HANG = "did not finish within 3 s"
 SYSTEMS = ["Linux:", "Windows:", "macOS:"]
 
 
-class Machine:
-    """A place where the only drivers are those that a test installs."""
-
-    def __init__(self, folder):
-        self.vendors, self.libraries = folder / "vendors", folder / "lib"
-        self.vendors.mkdir()
-        self.libraries.mkdir()
-        self.environment = os.environ | {
-            "OCL_ICD_VENDORS": str(self.vendors),
-            "LD_LIBRARY_PATH": f"{self.libraries}:{os.environ.get('LD_LIBRARY_PATH', '')}",
-            "CLAVE_DEVICE": "",
-        }
-        self.environment.pop("OCL_ICD_FILENAMES", None)
-        self.hide("libnvidia-opencl.so.1", "libpocl.so.2")
-
-    def hide(self, *names):
-        for name in names:
-            (self.libraries / name).write_text("not a library\n" * 10)
-
-    def install(self, name, **settings):
-        definitions = [f"-D{key.upper()}={value}" for key, value in settings.items()]
-        source, library = REPOSITORY / "tests/mock_driver.c", self.libraries / name
-        subprocess.run(
-            [
-                "cc",
-                "-shared",
-                "-fPIC",
-                "-I/usr/local/cuda/include",
-                *definitions,
-                source,
-                "-o",
-                library,
-            ],
-            env={"PATH": os.environ["PATH"]},
-            check=True,
-        )
-        return library
-
-    def register(self, library, name="mock.icd"):
-        (self.vendors / name).write_text(f"{library}\n")
-
-    def run(self, *arguments):
-        return run(*arguments, env=self.environment)
-
-    def finding(self, *words, options=()):
-        """The doctor's one finding with all these words, which must come with its remedies."""
-        result = self.run("doctor", *options)
-        assert result.returncode == 1, result.stdout
-        findings = result.stdout.replace("\n ", " ").splitlines()
-        matching = [line for line in findings if all(word in line for word in words)]
-        assert len(matching) == 1, result.stdout
-        assert all(system in matching[0] for system in SYSTEMS)
-        return " ".join(matching[0].split())
+def finding_of(machine, *words):
+    """The doctor's one finding with all these words, which must come with its remedies."""
+    awaits_a_hang = any(HANG in word for word in words)
+    result = machine.run("doctor", *(["--timeout", 3] if awaits_a_hang else []))
+    assert result.returncode == 1, result.stdout
+    findings = result.stdout.replace("\n ", " ").splitlines()
+    matching = [line for line in findings if all(word in line for word in words)]
+    assert len(matching) == 1, result.stdout
+    assert all(system in matching[0] for system in SYSTEMS)
+    return " ".join(matching[0].split())
 
 
 @pytest.fixture
@@ -91,7 +48,7 @@ def test_devices_gives_what_the_driver_says(machine):
         }
     ]
     expected = {
-        "name": "Mock GPU",
+        "name": "Mock GPU <&>",
         "type": "gpu",
         "vendor": "Mock Silicon",
         "driver_version": "9.8.7",
@@ -112,11 +69,11 @@ def test_devices_gives_what_the_driver_says(machine):
 
 def test_no_loader(machine):
     machine.hide("libOpenCL.so.1", "libOpenCL.so")
-    assert "ocl-icd-libopencl1" in machine.finding("PROBLEM", "loader", "not installed")
+    assert "ocl-icd-libopencl1" in finding_of(machine, "PROBLEM", "loader", "not installed")
 
 
 def test_no_driver(machine):
-    assert "pocl-opencl-icd" in machine.finding("PROBLEM", "no OpenCL driver")
+    assert "pocl-opencl-icd" in finding_of(machine, "PROBLEM", "no OpenCL driver")
     listing = machine.run("devices")
     assert listing.returncode == 1 and "clave doctor" in listing.stderr
 
@@ -127,7 +84,7 @@ def test_no_driver(machine):
 )
 def test_an_unregistered_driver(machine, library, name, consequence):
     machine.install(library)
-    finding = machine.finding("not registered", consequence)
+    finding = finding_of(machine, "not registered", consequence)
     assert f"echo {library} > {machine.vendors}/{name}.icd" in finding
     machine.register(library, f"{name}.icd")
     assert "not registered" not in machine.run("doctor").stdout
@@ -139,22 +96,22 @@ def test_an_unregistered_driver(machine, library, name, consequence):
 )
 def test_a_broken_registration(machine, library, cause):
     machine.register(library)
-    assert "reinstall" in machine.finding("PROBLEM", "mock.icd", library, cause)
+    assert "reinstall" in finding_of(machine, "PROBLEM", "mock.icd", library, cause)
 
 
 def test_a_driver_with_no_device(machine):
     machine.register(machine.install("libmock.so", device_count=0))
-    assert "render" in machine.finding("libmock.so", "offers no device")
+    assert "render" in finding_of(machine, "libmock.so", "offers no device")
     assert 'Mock "Platform"' in machine.run("devices").stdout
 
 
 @pytest.mark.parametrize(
     ("statement", "cause"),
-    [("raise(SIGSEGV)", "Segmentation fault"), ("_exit(3)", "status 3"), ("pause()", "within 2 s")],
+    [("raise(SIGSEGV)", "Segmentation fault"), ("_exit(3)", "status 3"), ("pause()", HANG)],
 )
 def test_a_driver_that_crashes_or_hangs(machine, statement, cause):
     machine.register(machine.install("libmock.so", on_listing=statement))
-    assert "reinstall" in machine.finding("libmock.so", "mock.icd", cause, options=["--timeout", 2])
+    assert "reinstall" in finding_of(machine, "libmock.so", "mock.icd", cause)
 
 
 def test_a_good_driver_beside_a_crashing_one(machine):
@@ -176,18 +133,18 @@ def test_a_good_driver_beside_a_crashing_one(machine):
     [
         ({}, "a wrong answer"),
         ({"on_launch": "raise(SIGSEGV)"}, "crashed (Segmentation fault)"),
-        ({"on_launch": "pause()"}, "did not finish within 2 s"),
+        ({"on_launch": "pause()"}, HANG),
         ({"on_launch": "return CL_OUT_OF_RESOURCES"}, "CL_OUT_OF_RESOURCES"),
         ({"is_available": 0}, "unavailable"),
     ],
 )
 def test_a_device_that_fails(machine, settings, cause):
     machine.register(machine.install("libmock.so", **settings))
-    assert "--device" in machine.finding("PROBLEM", "Mock GPU", cause, options=["--timeout", 2])
+    assert "--device" in finding_of(machine, "PROBLEM", "Mock GPU", cause)
 
 
 def test_a_display_watchdog(machine):
     machine.register(machine.install("libmock.so", has_time_limit=1))
-    assert "TdrDelay" in machine.finding("warning", "Mock GPU", "display watchdog")
+    assert "TdrDelay" in finding_of(machine, "warning", "Mock GPU", "display watchdog")
     machine.install("libmock.so")
     assert "display watchdog" not in machine.run("doctor").stdout

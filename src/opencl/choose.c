@@ -79,3 +79,15 @@ clave_status device_choose(const char *request, const Device *chosen[MOST_DEVICE
     }
     return CLAVE_OK;
 }
+
+clave_status clave_device_choose(const char *request, size_t capacity, size_t *indices,
+                                 size_t *count)
+{
+    const Device *devices, *chosen[MOST_DEVICES];
+    size_t found;
+    TRY(device_list(&devices, &found));
+    TRY(device_choose(request, chosen, &found));
+    for (*count = 0; *count < found && *count < capacity; ++*count)
+        indices[*count] = (size_t)(chosen[*count] - devices);
+    return CLAVE_OK;
+}

@@ -39,6 +39,11 @@ CLAVE_API clave_status clave_device_count(size_t *count);
 CLAVE_API const clave_device_info *clave_device_at(size_t index);
 CLAVE_API const clave_platform_info *clave_platform_at(size_t index);
 
+/* The indices of the usable devices that a request names (see clave_context_create), fastest first.
+ */
+CLAVE_API clave_status clave_device_choose(const char *request, size_t capacity, size_t *indices,
+                                           size_t *count);
+
 /* Why the OpenCL loader, or the driver that $CLAVE_DRIVER puts in its place, is of no use; or NULL.
  */
 CLAVE_API const char *clave_loading_problem(void);
@@ -70,6 +75,11 @@ CLAVE_API int32_t clave_function_at(size_t index, clave_function_info *out);
 CLAVE_API clave_status clave_formula_offer_name(clave_formula *formula, const char *name);
 
 /* ---- Host memory ----------------------------------------------------------------------------- */
+
+/* Converts one element, which need not be aligned. A float may be rounded; any other change of
+ * value is refused. */
+CLAVE_API clave_status clave_element_convert(clave_type from, const void *source, clave_type to,
+                                             void *destination);
 
 /* As clave_array_borrow, but the array owns the memory: `release(owner)` is called once, on any
  * thread, when nothing needs it any more. It is called on failure too. */

@@ -1,0 +1,204 @@
+#include "layout.h"
+
+#include "../messages.h"
+
+#include <clave/unstable/core.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- The slots of a type --------------------------------------------------------------------- */
+
+static clave_status add_slots(Layout *layout, const clave_field_info *field)
+{
+    size_t width = field->type.width;
+    Slot *slots = realloc(layout->slots, (layout->slot_count + width) * sizeof *slots);
+    if (!slots)
+        return FAIL_NO_MEMORY();
+    layout->slots = slots;
+    for (size_t i = 0; i < width; i++) {
+        Slot *slot = &slots[layout->slot_count++];
+        slot->type = field->type.element;
+        slot->offset = field->offset + i * clave_type_size(slot->type);
+        snprintf(slot->name, sizeof slot->name, width > 1 ? "%.50s[%zu]" : "%.50s", field->name, i);
+    }
+    return CLAVE_OK;
+}
+
+static clave_status describe_vector(Layout *layout, clave_type type, size_t width, size_t bytes)
+{
+    *layout = (Layout){.item_bytes = bytes, .storage = type};
+    return add_slots(layout, &(clave_field_info){"", 0, {.element = type, .width = width}});
+}
+
+static clave_status describe_scalar(Layout *layout, clave_type type)
+{
+    return describe_vector(layout, type, 1, clave_type_size(type));
+}
+
+static bool has_plain_fields(const clave_type_info *type)
+{
+    for (size_t i = 0; i < type->field_count; i++) {
+        bool is_in_union = i > 0 && type->fields[i].offset == 0;
+        if (type->fields[i].type.element < 0 || is_in_union)
+            return false;
+    }
+    return type->field_count > 0;
+}
+
+static clave_status describe_struct(Layout *layout, const clave_type_info *type)
+{
+    *layout = (Layout){.item_bytes = type->bytes, .storage = CLAVE_U8, .has_fields = true};
+    for (size_t i = 0; i < type->field_count; i++)
+        TRY(add_slots(layout, &type->fields[i]));
+    return CLAVE_OK;
+}
+
+/* A float3 takes the room of a float4. Its numbers come in threes where their last axis says so,
+ * and otherwise as they lie in memory. */
+static size_t given_width(const clave_type_info *type, const Shape *shape)
+{
+    bool is_in_threes = shape->rank > 0 && shape->lengths[shape->rank - 1] == 3;
+    return type->width == 3 && !is_in_threes ? 4 : type->width;
+}
+
+static clave_status describe_given(Layout *layout, const clave_parameter_info *parameter,
+                                   const Numbers *numbers)
+{
+    const clave_type_info *type = &parameter->type;
+    clave_type given = numbers->array ? clave_array_type(numbers->array) : CLAVE_F64;
+    /* No image has channels of 64 bits. */
+    if (parameter->kind == CLAVE_PARAMETER_IMAGE)
+        return describe_scalar(layout, clave_type_size(given) == 8 ? CLAVE_F32 : given);
+    if (type->element >= 0)
+        return describe_vector(layout, type->element, given_width(type, &numbers->shape),
+                               type->bytes);
+    if (has_plain_fields(type) && given != CLAVE_U8)
+        return describe_struct(layout, type);
+    if (numbers->array && (given == CLAVE_U8 || type->bytes == 0 || clave_type_size(given) < 8))
+        return describe_scalar(layout, given);
+    return FAIL(CLAVE_ERROR_ARGUMENT,
+                "the types inside it are not plain to see; give its bytes as a u8 array, or its "
+                "numbers with a cast such as f32([1, 2])");
+}
+
+/* ---- Fitting numbers to items ---------------------------------------------------------------- */
+
+static clave_status fail_to_fill(const Layout *layout, bool takes_one, int64_t count)
+{
+    set_error("it takes %zu number%s", layout->slot_count, layout->slot_count == 1 ? "" : "s");
+    for (size_t i = 0; layout->has_fields && i < layout->slot_count; i++)
+        set_error("%s%s%s%s", clave_last_error(), i ? ", " : " (", layout->slots[i].name,
+                  i + 1 == layout->slot_count ? ")" : "");
+    return FAIL(CLAVE_ERROR_ARGUMENT, "%s%s, but is given %" PRId64, clave_last_error(),
+                takes_one ? "" : " for each element", count);
+}
+
+clave_status layout_for_numbers(Layout *layout, const clave_parameter_info *parameter,
+                                const Numbers *numbers)
+{
+    TRY(describe_given(layout, parameter, numbers));
+    int64_t count = shape_size(&numbers->shape), slots = (int64_t)layout->slot_count;
+    bool is_opaque = parameter->type.element < 0 && !layout->has_fields;
+    bool takes_one = parameter->kind == CLAVE_PARAMETER_VALUE && !is_opaque;
+    layout->shape = numbers->shape;
+    layout->item_count = count / slots;
+    if (takes_one ? count == slots : count % slots == 0)
+        return CLAVE_OK;
+    if (takes_one && !layout->has_fields)
+        layout->slot_count = parameter->type.width;
+    return fail_to_fill(layout, takes_one, count);
+}
+
+clave_status layout_for_items(Layout *layout, const clave_parameter_info *parameter, Shape items)
+{
+    const clave_type_info *type = &parameter->type;
+    if (parameter->kind == CLAVE_PARAMETER_IMAGE)
+        TRY(describe_vector(layout, CLAVE_F32, 4, 4 * sizeof(float)));
+    else if (type->element >= 0)
+        TRY(describe_vector(layout, type->element, type->width, type->bytes));
+    else if (has_plain_fields(type))
+        TRY(describe_struct(layout, type));
+    else if (type->bytes)
+        TRY(describe_vector(layout, CLAVE_U8, type->bytes, type->bytes));
+    else
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "its elements have no size; give it a value, as in %s='zeros(100, dtype=f32)'",
+                    parameter->name);
+    layout->item_count = shape_size(&items);
+    if (layout->slot_count > 1)
+        items.lengths[items.rank++] = (int64_t)layout->slot_count;
+    layout->shape = items;
+    return CLAVE_OK;
+}
+
+size_t layout_bytes(const Layout *layout)
+{
+    return (size_t)layout->item_count * layout->item_bytes;
+}
+
+Shape layout_items(const Layout *layout)
+{
+    Shape items = layout->shape;
+    if (layout->slot_count > 1 && items.rank > 1)
+        items.rank--;
+    bool is_fit = items.rank > 0 && shape_size(&items) == layout->item_count;
+    return is_fit ? items : (Shape){1, {layout->item_count}};
+}
+
+/* ---- Moving numbers -------------------------------------------------------------------------- */
+
+static bool is_packed(const Layout *layout, clave_type type)
+{
+    return type == layout->storage && !layout->has_fields &&
+           layout->slot_count * clave_type_size(type) == layout->item_bytes;
+}
+
+clave_status layout_pack(const Layout *layout, const Numbers *numbers, char *memory)
+{
+    if (layout->item_count && numbers->array &&
+        is_packed(layout, clave_array_type(numbers->array))) {
+        memcpy(memory, numbers->elements, layout_bytes(layout));
+        return CLAVE_OK;
+    }
+    int64_t index = 0;
+    for (int64_t item = 0; item < layout->item_count; item++, memory += layout->item_bytes)
+        for (const Slot *slot = layout->slots; slot < layout->slots + layout->slot_count; slot++) {
+            if (numbers_convert(numbers, index++, slot->type, memory + slot->offset) == CLAVE_OK)
+                continue;
+            if (numbers->shape.rank > 0)
+                set_error("at element %" PRId64 ", %s", index - 1, clave_last_error());
+            return CLAVE_ERROR_ARGUMENT;
+        }
+    return CLAVE_OK;
+}
+
+clave_type layout_common_type(const Layout *layout)
+{
+    for (size_t i = 1; i < layout->slot_count; i++)
+        if (layout->slots[i].type != layout->slots[0].type)
+            return CLAVE_F64;
+    return layout->slots[0].type;
+}
+
+clave_status layout_unpack(const Layout *layout, const char *memory, size_t first, size_t count,
+                           clave_type type, char *elements)
+{
+    if (count == layout->slot_count && is_packed(layout, type)) {
+        memcpy(elements, memory, layout_bytes(layout));
+        return CLAVE_OK;
+    }
+    for (int64_t item = 0; item < layout->item_count; item++, memory += layout->item_bytes)
+        for (const Slot *slot = layout->slots + first; slot < layout->slots + first + count;
+             slot++) {
+            TRY(clave_element_convert(slot->type, memory + slot->offset, type, elements));
+            elements += clave_type_size(type);
+        }
+    return CLAVE_OK;
+}
+
+void layout_release(Layout *layout)
+{
+    free(layout->slots);
+}

@@ -1,0 +1,49 @@
+/* Where the numbers of a parameter lie in memory: laying them out, and picking them out again. */
+#ifndef CLAVE_CLI_RUN_LAYOUT_H
+#define CLAVE_CLI_RUN_LAYOUT_H
+
+#include "numbers.h"
+
+#include <clave/unstable/signature.h>
+
+/* One number of an item. */
+typedef struct Slot {
+    clave_type type;
+    size_t offset;
+    char name[80]; /* in a struct: "mass", or "position[2]" */
+} Slot;
+
+/* An item is a scalar, a vector or a struct; where the type is opaque, it is one given number. */
+typedef struct Layout {
+    Slot *slots;
+    size_t slot_count, item_bytes;
+    clave_type storage; /* the type of the array that the kernel gets */
+    bool has_fields;
+    int64_t item_count;
+    Shape shape; /* of all the slots of all the items */
+} Layout;
+
+/* Finds how the numbers fill whole items of the parameter's type, or says why they cannot. */
+clave_status layout_for_numbers(Layout *layout, const clave_parameter_info *parameter,
+                                const Numbers *numbers);
+/* The same for an output that is given no numbers, and has `items` for its shape. */
+clave_status layout_for_items(Layout *layout, const clave_parameter_info *parameter, Shape items);
+
+size_t layout_bytes(const Layout *layout);
+
+/* The shape with one element for each item, as far as the numbers' own shape tells. */
+Shape layout_items(const Layout *layout);
+
+/* Converts the numbers into `memory`, and leaves its padding alone. */
+clave_status layout_pack(const Layout *layout, const Numbers *numbers, char *memory);
+
+/* The type that holds every slot of an item. */
+clave_type layout_common_type(const Layout *layout);
+
+/* Copies `count` slots of each item, from `first` on, out of `memory` as numbers of `type`. */
+clave_status layout_unpack(const Layout *layout, const char *memory, size_t first, size_t count,
+                           clave_type type, char *elements);
+
+void layout_release(Layout *layout);
+
+#endif

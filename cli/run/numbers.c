@@ -1,0 +1,78 @@
+#include "numbers.h"
+
+#include "../messages.h"
+
+#include <clave/unstable/core.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+int64_t shape_size(const Shape *shape)
+{
+    int64_t size = 1;
+    for (size_t axis = 0; axis < shape->rank; axis++)
+        size *= shape->lengths[axis];
+    return size;
+}
+
+/* Moves `*text` past the number and the spaces round it. */
+static bool parse_literal(const char **text, Literal *literal)
+{
+    const char *begin = *text + strspn(*text, " "),
+               *stop = begin + strspn(begin, "0123456789+-.eE");
+    char *end;
+    errno = 0;
+    if (*begin == '-')
+        *literal = (Literal){CLAVE_I64, {.integer = strtoll(begin, &end, 10)}};
+    else
+        *literal = (Literal){CLAVE_U64, {.natural = strtoull(begin, &end, 10)}};
+    if (end != stop)
+        *literal = (Literal){CLAVE_F64, {.real = strtod(begin, &end)}};
+    *text = stop + strspn(stop, " ");
+    return end == stop && stop > begin && errno == 0;
+}
+
+bool numbers_parse(Numbers *numbers, const char *text)
+{
+    Literal *literals = calloc(strlen(text) / 2 + 1, sizeof *literals);
+    bool is_list = *text == '[', is_plain = literals;
+    int64_t count = 0;
+    for (bool has_more = is_plain; has_more; has_more = is_plain && is_list && *text == ',') {
+        text += is_list;
+        is_plain = parse_literal(&text, &literals[count++]);
+    }
+    if (!is_plain || strcmp(text, is_list ? "]" : "") != 0) {
+        free(literals);
+        return false;
+    }
+    *numbers = (Numbers){.shape = {is_list, {count}}, .literals = literals};
+    return true;
+}
+
+clave_status numbers_adopt(Numbers *numbers, clave_array *array)
+{
+    *numbers = (Numbers){.shape.rank = clave_array_rank(array), .array = array};
+    for (size_t axis = 0; axis < numbers->shape.rank; axis++)
+        numbers->shape.lengths[axis] = clave_array_shape(array)[axis];
+    const void *elements;
+    TRY(clave_array_map(array, &elements));
+    numbers->elements = elements;
+    return CLAVE_OK;
+}
+
+clave_status numbers_convert(const Numbers *numbers, int64_t index, clave_type type, void *element)
+{
+    if (numbers->literals)
+        return clave_element_convert(numbers->literals[index].type, &numbers->literals[index].value,
+                                     type, element);
+    clave_type given = clave_array_type(numbers->array);
+    return clave_element_convert(given, numbers->elements + (size_t)index * clave_type_size(given),
+                                 type, element);
+}
+
+void numbers_release(Numbers *numbers)
+{
+    free(numbers->literals);
+    clave_array_release(numbers->array);
+    *numbers = (Numbers){0};
+}

@@ -1,0 +1,97 @@
+#include "../messages.h"
+#include "launch.h"
+
+#include <clave/unstable/core.h>
+#include <stdlib.h>
+
+typedef struct Results {
+    const char **names;
+    clave_array **arrays;
+    size_t count;
+} Results;
+
+static const Parameter *parameter_of(const Launch *launch, const Target *target)
+{
+    size_t position = 0;
+    clave_kernel_find_parameter(launch->kernel, target->name, &position);
+    return &launch->parameters[position];
+}
+
+/* `count` slots of each item, from `first` on: either all of them, or one as a column. */
+static clave_status add_result(const Launch *launch, const Parameter *parameter, size_t first,
+                               size_t count, Results *results)
+{
+    const Layout *layout = &parameter->layout;
+    bool is_whole = count == layout->slot_count;
+    clave_type type = is_whole ? layout_common_type(layout) : layout->slots[first].type;
+    Shape shape = is_whole ? layout->shape : (Shape){1, {layout->item_count}};
+    const void *memory;
+    TRY(clave_array_map(parameter->array, &memory));
+    char *elements = calloc((size_t)shape_size(&shape) + 1, clave_type_size(type));
+    if (!elements)
+        return FAIL_NO_MEMORY();
+    results->names[results->count] = is_whole ? parameter->info->name : layout->slots[first].name;
+    /* The array frees the elements, whatever happens next. */
+    clave_status status = layout_unpack(layout, memory, first, count, type, elements);
+    TRY(clave_array_adopt(launch->job.context, type, shape.rank, shape.lengths, NULL, elements,
+                          free, elements, &results->arrays[results->count++]));
+    return status;
+}
+
+/* In a table, each field of a struct is a column in its own type. */
+static clave_status add_target(const Launch *launch, Target *target, Results *results)
+{
+    const Parameter *parameter = parameter_of(launch, target);
+    size_t slots = parameter->layout.slot_count;
+    bool has_columns =
+        parameter->layout.has_fields && clave_format_of(target->path) == CLAVE_FORMAT_TABLE;
+    target->result = results->count;
+    target->result_count = has_columns ? slots : 1;
+    for (size_t i = 0; i < target->result_count; i++)
+        TRY(parameter_explain(parameter,
+                              add_result(launch, parameter, i, has_columns ? 1 : slots, results)));
+    return CLAVE_OK;
+}
+
+static bool are_columns_alike(clave_array *const *arrays, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (clave_array_rank(arrays[i]) > 1 ||
+            clave_array_size(arrays[i]) != clave_array_size(arrays[0]))
+            return false;
+    return true;
+}
+
+/* The printed results come first. They make one table if they can, and else follow one another. */
+static clave_status write_results(Launch *launch, Results *results)
+{
+    Outputs *outputs = &launch->job.outputs;
+    Target *end = outputs->targets + outputs->count;
+    for (Target *target = outputs->targets; target < end; target++)
+        if (target_prints(target))
+            TRY(add_target(launch, target, results));
+    bool is_one_table = are_columns_alike(results->arrays, results->count);
+    size_t printed_count = results->count;
+    for (Target *target = outputs->targets; target < end; target++) {
+        if (!target_prints(target))
+            TRY(add_target(launch, target, results));
+        else if (is_one_table)
+            target->result_count = target->result == 0 ? printed_count : 0;
+    }
+    return outputs_write(outputs, &launch->job.inputs, results->names, results->arrays);
+}
+
+clave_status launch_write_results(Launch *launch)
+{
+    size_t capacity = 1;
+    for (size_t i = 0; i < launch->job.outputs.count; i++)
+        capacity += parameter_of(launch, &launch->job.outputs.targets[i])->layout.slot_count;
+    Results results = {calloc(capacity, sizeof(char *)), calloc(capacity, sizeof(clave_array *))};
+    clave_status status =
+        results.names && results.arrays ? write_results(launch, &results) : FAIL_NO_MEMORY();
+    for (size_t i = 0; i < results.count; i++)
+        clave_array_release(results.arrays[i]);
+    free(results.names);
+    free(results.arrays);
+    return status;
+}

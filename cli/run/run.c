@@ -1,0 +1,202 @@
+#include "../commands.h"
+#include "../signals.h"
+#include "../worker.h"
+#include "launch.h"
+#include "range.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The worker says what it is about to do, so that its parent knows what to blame. */
+typedef enum Stage { STAGE_START, STAGE_BUILD, STAGE_VALUES, STAGE_KERNEL, STAGE_RESULTS } Stage;
+
+/* The workers' tasks. Only a check that Oclgrind gave up on has a second. */
+#define FIRST_TRY "first"
+#define SECOND_TRY "second"
+
+/* ---- In the worker --------------------------------------------------------------------------- */
+
+static void enter(Stage stage)
+{
+    /* Each time, because a driver's compiler puts in handlers of its own. */
+    signals_claim_crashes();
+    worker_say("%d", (int)stage);
+}
+
+/* The second word is the kernel's name if it looks like one, and not like an input. */
+static const char *kernel_name(const Arguments *arguments)
+{
+    const char *word = arguments->word_count > 1 ? arguments->words[1] : "-";
+    return *word == '-' || strpbrk(word, "=./") ? NULL : word;
+}
+
+/* The quick steps, so that most mistakes show before any wait. */
+static clave_status read_command_line(Launch *launch, size_t first_input)
+{
+    Job *job = &launch->job;
+    const Arguments *arguments = job->arguments;
+    TRY(arguments_refuse_dashes(arguments, 0));
+    TRY(range_parse(arguments, FLAG_GLOBAL, &launch->global));
+    TRY(range_parse(arguments, FLAG_LOCAL, &launch->local));
+    TRY(job_make_options(job));
+    TRY(outputs_parse(&job->outputs, arguments, false));
+    TRY(clave_file_check(arguments->words[0]));
+    TRY(inputs_open(&job->inputs, arguments, first_input));
+    return outputs_open(&job->outputs);
+}
+
+static clave_status open_device(Launch *launch)
+{
+    Job *job = &launch->job;
+    bool checks = job->arguments->flags[FLAG_CHECK];
+    if (checks)
+        TRY(checker_open(&launch->checker, job->options));
+    TRY(clave_context_create_with_options(checks ? NULL : job->arguments->flags[FLAG_DEVICE],
+                                          job->options, &job->context));
+    launch->context = checks ? launch->checker.context : job->context;
+    return CLAVE_OK;
+}
+
+static void report_time(const Launch *launch, double seconds)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < launch->parameter_count; i++)
+        if (launch->parameters[i].array)
+            bytes += (double)layout_bytes(&launch->parameters[i].layout);
+    tell("time on %s", clave_context_device_name(launch->context));
+    fprintf(stderr, "  kernel    %10.3f ms    %s work-items\n", 1e3 * seconds,
+            range_text(launch->plan.dimensions, launch->plan.range).text);
+    fprintf(stderr, "  bandwidth %10.3f GB/s  %.0f bytes, counting each array once\n",
+            seconds > 0 ? 1e-9 * bytes / seconds : 0, bytes);
+}
+
+static clave_status run_kernel(const Launch *launch, double *seconds)
+{
+    enter(STAGE_KERNEL);
+    clave_status status = launch->job.arguments->flags[FLAG_TIME]
+                              ? clave_kernel_time(launch->kernel, seconds)
+                              : clave_kernel_run(launch->kernel);
+    enter(STAGE_RESULTS);
+    /* A GPU does not take the process down with it, but fails the work. */
+    if (status == CLAVE_ERROR_DEVICE)
+        set_error("the kernel crashed or was refused on %s: %s\nA stray access is the usual cause; "
+                  "--check finds its line.",
+                  clave_context_device_name(launch->context), clave_last_error());
+    return status;
+}
+
+static clave_status perform(Launch *launch)
+{
+    const Arguments *arguments = launch->job.arguments;
+    bool checks = arguments->flags[FLAG_CHECK];
+    const char *path = arguments->words[0], *name = kernel_name(arguments);
+    TRY(read_command_line(launch, name ? 2 : 1));
+    enter(STAGE_START);
+    TRY(open_device(launch));
+    enter(STAGE_BUILD);
+    TRY(launch_build(launch, path, name));
+    if (checks)
+        TRY(checker_forget_build(&launch->checker));
+    enter(STAGE_VALUES);
+    TRY(launch_find_values(launch));
+    TRY(launch_set_arguments(launch));
+    double seconds = 0;
+    TRY(run_kernel(launch, &seconds));
+    TRY(checks ? checker_judge(&launch->checker, clave_kernel_name(launch->kernel), path)
+               : launch_check_guards(launch));
+    TRY(launch_write_results(launch));
+    if (arguments->flags[FLAG_TIME])
+        report_time(launch, seconds);
+    else if (!checks && launch->job.outputs.count == 0)
+        tell("the kernel ran; -o NAME prints an argument");
+    return CLAVE_OK;
+}
+
+static clave_status serve(const Arguments *arguments)
+{
+    Launch launch = {{arguments},
+                     .checker.seeks_uninitialised = strcmp(worker_task(), FIRST_TRY) == 0};
+    clave_status status = perform(&launch);
+    /* Now, so that a driver that fails while tidying up cannot undo a success. */
+    worker_conclude(status);
+    for (size_t i = 0; i < launch.parameter_count; i++) {
+        numbers_release(&launch.parameters[i].numbers);
+        layout_release(&launch.parameters[i].layout);
+        clave_array_release(launch.parameters[i].array);
+        guards_release(&launch.parameters[i].guards);
+    }
+    free(launch.parameters);
+    free(launch.formula);
+    clave_kernel_release(launch.kernel);
+    checker_close(&launch.checker);
+    job_release(&launch.job);
+    return status;
+}
+
+/* ---- In the parent --------------------------------------------------------------------------- */
+
+static clave_status supervise(const char *task, bool checks, double timeout)
+{
+    static const char *const blame[][2] = {
+        [STAGE_START] = {"the OpenCL driver", "'clave doctor' says which, and how to fix it"},
+        [STAGE_BUILD] = {"the driver's compiler", "try another --device"},
+        [STAGE_VALUES] = {"computing the arguments", "try smaller ones, or another --device"},
+        [STAGE_KERNEL] = {"the kernel",
+                          "a stray access is the usual cause, and --check finds its line"},
+        [STAGE_RESULTS] = {"fetching the results",
+                           "the kernel may have written astray; --check finds where"},
+    };
+    Worker worker;
+    TRY(worker_start(&worker, task));
+    size_t stage = STAGE_START;
+    for (const char *message; (message = worker_listen(&worker));) {
+        stage = strtoul(message, NULL, 10) % COUNT_OF(blame);
+        worker_limit(&worker, stage == STAGE_KERNEL ? timeout : 0);
+    }
+    clave_status status = worker_finish(&worker);
+    if (worker.ending == ENDING_TIMED_OUT)
+        set_error("the kernel timed out: it %s (--timeout), and was stopped", clave_last_error());
+    if (worker.ending != ENDING_CRASHED)
+        return status;
+    return checks ? FAIL(CHECKER_GAVE_UP, "Oclgrind %s", clave_last_error())
+                  : FAIL(status, "%s %s; %s", blame[stage][0], clave_last_error(), blame[stage][1]);
+}
+
+static clave_status run_run(const Arguments *arguments)
+{
+    if (arguments->word_count == 0)
+        return FAIL(BAD_USAGE, "a file of OpenCL C is needed, as in: clave run add.cl");
+    double timeout = 0;
+    TRY(arguments_timeout(arguments, &timeout));
+    if (worker_task())
+        return serve(arguments);
+    clave_status status = supervise(FIRST_TRY, arguments->flags[FLAG_CHECK], timeout);
+    if (status != CHECKER_GAVE_UP)
+        return status;
+    /* That part of Oclgrind stumbles on sincos, fract and others; the rest is sturdier. */
+    tell("Oclgrind cannot follow uninitialised values in this kernel; checking for the rest");
+    return supervise(SECOND_TRY, true, timeout);
+}
+
+const Command run_command = {
+    .name = "run",
+    .usage = "FILE.cl [KERNEL] [NAME=VALUE...] [OPTION...]",
+    .summary = "Run an OpenCL kernel of your own, and say what went wrong",
+    .details =
+        "Values, which are converted to each parameter's type:\n"
+        "  a=FILE, a=data.csv:COLUMN, a=FORMULA, data.csv     as the inputs of 'clave eval'\n"
+        "  n=100, size=[2,2]      a scalar; a vector, or the fields of a struct\n"
+        "  tile=local:1024        local memory, in bytes\n"
+        "  s=linear,repeat        a sampler\n\n"
+        "A pointer that only -o names gets one element for each work-item.\n\n"
+        "Examples:\n"
+        "  clave run add.cl a='arange(100)' b=b.npy -o sum\n"
+        "  clave run blur.cl rows in=photo.npy --global 640x480 --local 16x16 -o out=out.npy "
+        "--time\n"
+        "  clave run total.cl values='ones(64)' total=0 --check\n",
+    .flags = INPUT_FLAGS | FLAG_BIT(FLAG_GLOBAL) | FLAG_BIT(FLAG_LOCAL) | FLAG_BIT(FLAG_DEFINE) |
+             FLAG_BIT(FLAG_INCLUDE) | FLAG_BIT(FLAG_SET) | FLAG_BIT(FLAG_ARGUMENT_OUTPUT) |
+             FLAG_BIT(FLAG_CHECK) | FLAG_BIT(FLAG_TIMEOUT) | FLAG_BIT(FLAG_TIME),
+    .most_words = SIZE_MAX,
+    .run = run_run,
+};

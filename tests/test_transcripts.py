@@ -1,0 +1,44 @@
+"""The tutorial's and the examples' commands give what those pages say that they do.
+
+A `console` block is a transcript, in which "..." stands for anything. A `c` block that begins with
+a file's name in a comment is that file.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from command import CLAVE, REPOSITORY
+
+
+@pytest.mark.parametrize("page", ["docs/tutorial.md", "examples/README.md"])
+def test_the_commands_of(page, tmp_path):
+    text = (REPOSITORY / page).read_text()
+    for kernel in (REPOSITORY / page).parent.glob("*.cl"):
+        shutil.copy(kernel, tmp_path)
+    for source, name in re.findall(r"```c\n(// (\S+)\n.*?)```", text, re.DOTALL):
+        (tmp_path / name).write_text(source)
+    transcript = "".join(re.findall(r"```console\n(.*?)```", text, re.DOTALL))
+    steps = [step.split("\n", 1) for step in re.split(r"^\$ ", transcript, flags=re.MULTILINE)[1:]]
+    assert len(steps) >= 5
+    for command, expected in steps:
+        if "--check" in command and not shutil.which("oclgrind"):
+            continue
+        environment = os.environ | {"PATH": f"{CLAVE.parent}:{os.environ['PATH']}"}
+        environment.pop("LD_PRELOAD", None)  # or the shell would be checked for leaks
+        output = subprocess.run(
+            ["sh", "-c", f"{command} 2>&1"],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=300,
+            check=False,
+        ).stdout
+        pattern = (
+            re.escape(expected).replace(re.escape("...\n"), ".*").replace(re.escape("..."), ".*")
+        )
+        assert re.fullmatch(pattern, output, re.DOTALL) and "Sanitizer" not in output, output
