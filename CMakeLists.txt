@@ -66,7 +66,7 @@ target_link_libraries(clave_io PRIVATE clave_base PUBLIC clave)
 clave_sources(command_sources cli/*.c)
 add_executable(clave_command ${command_sources})
 set_target_properties(clave_command PROPERTIES OUTPUT_NAME clave)
-target_link_libraries(clave_command PRIVATE clave clave_io)
+target_link_libraries(clave_command PRIVATE clave clave_io Threads::Threads m)
 
 add_executable(bench_small_calls bench/small_calls.c)
 target_link_libraries(bench_small_calls PRIVATE clave)

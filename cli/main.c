@@ -8,7 +8,8 @@
 #include <string.h>
 
 static const Command *const commands[] = {&eval_command, &explain_command, &functions_command,
-                                          &run_command,  &devices_command, &doctor_command};
+                                          &run_command,  &devices_command, &doctor_command,
+                                          &bench_command};
 
 static void print_overview(FILE *stream)
 {

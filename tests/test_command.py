@@ -21,7 +21,7 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "command", ["", "eval", "explain", "functions", "run", "devices", "doctor"]
+    "command", ["", "eval", "explain", "functions", "run", "devices", "doctor", "bench"]
 )
 def test_help_has_examples(command):
     assert "Examples:\n  clave " in succeed(*command.split(), "--help").stdout
@@ -59,6 +59,7 @@ def test_version():
         ("run t.csv --local 1x2x3x4", "whole sizes"),
         ("run t.csv --timeout soon", "seconds"),
         ("run t.csv -x", "unknown option '-x'"),
+        ("bench -o plot.png", ".svg"),
         ("devices all", "unexpected argument"),
     ],
 )

@@ -10,16 +10,8 @@ struct clave_output {
     Draft *draft;
 };
 
-clave_status clave_output_create(const char *path, clave_output **out)
+static clave_status create(const char *path, const Format *format, clave_output **out)
 {
-    *out = NULL;
-    const Format *format = format_of(path);
-    /* A device or a pipe has no extension to go by. A file must. */
-    bool is_stream = strcmp(path, "-") == 0 || strncmp(path, "/dev/", strlen("/dev/")) == 0;
-    if (!format || (!*format->extension && !is_stream))
-        return FAIL(CLAVE_ERROR_FILE,
-                    "cannot write '%s': unsupported file format; use .npy, .csv, .tsv or .txt",
-                    path);
     clave_output *output = malloc(sizeof *output);
     if (!output)
         return FAIL_NO_MEMORY();
@@ -30,6 +22,30 @@ clave_status clave_output_create(const char *path, clave_output **out)
     else
         free(output);
     return status;
+}
+
+clave_status clave_output_create(const char *path, clave_output **out)
+{
+    *out = NULL;
+    const Format *format = format_of(path);
+    /* A device or a pipe has no extension to go by. A file must. */
+    bool is_stream = strcmp(path, "-") == 0 || strncmp(path, "/dev/", strlen("/dev/")) == 0;
+    if (!format || (!*format->extension && !is_stream))
+        return FAIL(CLAVE_ERROR_FILE,
+                    "cannot write '%s': unsupported file format; use .npy, .csv, .tsv or .txt",
+                    path);
+    return create(path, format, out);
+}
+
+clave_status clave_output_create_for_bytes(const char *path, clave_output **out)
+{
+    *out = NULL;
+    return create(path, NULL, out);
+}
+
+clave_status clave_output_write_bytes(clave_output *output, const void *bytes, size_t size)
+{
+    return draft_write(output->draft, bytes, size);
 }
 
 clave_status clave_output_write(clave_output *output, size_t count, const char *const *names,

@@ -88,6 +88,11 @@ CLAVE_API clave_status clave_output_write_appended(clave_output *output, const c
                                                    const char *const *names,
                                                    clave_array *const *arrays);
 
+/* An output in a format that is the caller's own business. It takes bytes, and no arrays. */
+CLAVE_API clave_status clave_output_create_for_bytes(const char *path, clave_output **out);
+CLAVE_API clave_status clave_output_write_bytes(clave_output *output, const void *bytes,
+                                                size_t size);
+
 CLAVE_API clave_status clave_output_commit(clave_output *output);
 
 /* Removes whatever is not committed. For a signal handler, just before the process ends. */
