@@ -103,12 +103,25 @@ static int spawn(pid_t *process)
                         self.command_line, environ);
 }
 
+/* The worker's end is the one that it inherits. Neither may take the place of a closed standard
+ * stream, or what is printed would pass for messages. */
+static bool open_channel(int ends[2])
+{
+    int pair[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) != 0)
+        return false;
+    ends[0] = fcntl(pair[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    ends[1] = fcntl(pair[1], F_DUPFD, STDERR_FILENO + 1);
+    close(pair[0]);
+    close(pair[1]);
+    return ends[0] >= 0 && ends[1] >= 0;
+}
+
 clave_status worker_start(Worker *worker, const char *task)
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+    if (!open_channel(ends))
         return FAIL(CLAVE_ERROR_DEVICE, "cannot start a worker process: %s", strerror(errno));
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     /* If this were inherited as ignored, the system would discard how the worker ended. */
     signal(SIGCHLD, SIG_DFL);
     char setting[MESSAGE_CAPACITY];

@@ -95,7 +95,10 @@ def test_every_width_arrives_exactly():
         ("axpy k=1 x=local:64 y=1 -o out", ["'x'", "address space"]),
         ("group_sums values=1 tile=64 -o sums", ["'tile'", "tile=local:"]),
         ("widths c=1 u=-1 h=1 pair=[1,2] -o whole -o fraction", ["'u'", "-1"]),
-        ("vectors points=[1,2,3] shift=[1,2] quads=[1,2,3,4] -o moved", ["'shift'", "3 numbers"]),
+        (
+            "vectors points=[1,2,3] shift=[1,2,3,4] quads=[1,2,3,4] -o moved",
+            ["'shift'", "3 numbers"],
+        ),
         ("vectors points=[1,2,3] shift=[1,2,3] quads=[1,2] -o moved", ["'quads'", "4 numbers"]),
         (
             "particles cloud=[1,2,3,4] change=1 words=big.npy -o bits",
@@ -119,6 +122,11 @@ def test_bad_usage():
     assert "KEY=TEXT" in failure("axpy --set MODE", status=2)
 
 
+def test_a_closed_standard_output_is_a_failure():
+    message = failure("axpy k=1 x=1 y=1 -o out", preexec_fn=lambda: [os.close(0), os.close(1)])
+    assert "cannot write 'standard output'" in message
+
+
 def test_vectors():
     points, quads = np.arange(15).reshape(5, 3), np.arange(20)
     np.save("points.npy", points)
@@ -136,7 +144,7 @@ def test_structs_by_field_and_as_bytes():
         f"2,2.5,3.25,{2**60 + 5},{0x3F800000}\n6,6.5,7.25,{2**60 + 9},{0xC0000000}\n"
     )
     np.save("all.npy", np.array([(1, (2, 3), 4), (5, (6, 7), 8)], PARTICLE).view("u1"))
-    launch(f"particles cloud=all.npy {rest} -o cloud=all.npy -o bits")
+    assert len(launch(f"particles cloud=all.npy {rest} -o cloud=all.npy -o bits").split()) == 2
     after = np.load("all.npy").view(PARTICLE)
     assert after["id"].tolist() == [2**60 + 5, 2**60 + 9]
     assert after["position"].tolist() == [[2.5, 3.25], [6.5, 7.25]]

@@ -55,12 +55,13 @@ static clave_status describe_struct(Layout *layout, const clave_type_info *type)
     return CLAVE_OK;
 }
 
-/* A float3 takes the room of a float4. Its numbers come in threes where their last axis says so,
- * and otherwise as they lie in memory. */
-static size_t given_width(const clave_type_info *type, const Shape *shape)
+/* A float3 takes the room of a float4. An array of them comes in threes where its last axis says
+ * so, and otherwise as it lies in memory. */
+static size_t given_width(const clave_parameter_info *parameter, const Shape *shape)
 {
-    bool is_in_threes = shape->rank > 0 && shape->lengths[shape->rank - 1] == 3;
-    return type->width == 3 && !is_in_threes ? 4 : type->width;
+    bool is_in_threes = parameter->kind == CLAVE_PARAMETER_VALUE ||
+                        (shape->rank > 0 && shape->lengths[shape->rank - 1] == 3);
+    return parameter->type.width == 3 && !is_in_threes ? 4 : parameter->type.width;
 }
 
 static clave_status describe_given(Layout *layout, const clave_parameter_info *parameter,
@@ -72,7 +73,7 @@ static clave_status describe_given(Layout *layout, const clave_parameter_info *p
     if (parameter->kind == CLAVE_PARAMETER_IMAGE)
         return describe_scalar(layout, clave_type_size(given) == 8 ? CLAVE_F32 : given);
     if (type->element >= 0)
-        return describe_vector(layout, type->element, given_width(type, &numbers->shape),
+        return describe_vector(layout, type->element, given_width(parameter, &numbers->shape),
                                type->bytes);
     if (has_plain_fields(type) && given != CLAVE_U8)
         return describe_struct(layout, type);
@@ -104,11 +105,8 @@ clave_status layout_for_numbers(Layout *layout, const clave_parameter_info *para
     bool takes_one = parameter->kind == CLAVE_PARAMETER_VALUE && !is_opaque;
     layout->shape = numbers->shape;
     layout->item_count = count / slots;
-    if (takes_one ? count == slots : count % slots == 0)
-        return CLAVE_OK;
-    if (takes_one && !layout->has_fields)
-        layout->slot_count = parameter->type.width;
-    return fail_to_fill(layout, takes_one, count);
+    bool fills = takes_one ? count == slots : count % slots == 0;
+    return fills ? CLAVE_OK : fail_to_fill(layout, takes_one, count);
 }
 
 clave_status layout_for_items(Layout *layout, const clave_parameter_info *parameter, Shape items)
@@ -136,15 +134,6 @@ clave_status layout_for_items(Layout *layout, const clave_parameter_info *parame
 size_t layout_bytes(const Layout *layout)
 {
     return (size_t)layout->item_count * layout->item_bytes;
-}
-
-Shape layout_items(const Layout *layout)
-{
-    Shape items = layout->shape;
-    if (layout->slot_count > 1 && items.rank > 1)
-        items.rank--;
-    bool is_fit = items.rank > 0 && shape_size(&items) == layout->item_count;
-    return is_fit ? items : (Shape){1, {layout->item_count}};
 }
 
 /* ---- Moving numbers -------------------------------------------------------------------------- */

@@ -31,9 +31,6 @@ clave_status layout_for_items(Layout *layout, const clave_parameter_info *parame
 
 size_t layout_bytes(const Layout *layout);
 
-/* The shape with one element for each item, as far as the numbers' own shape tells. */
-Shape layout_items(const Layout *layout);
-
 /* Converts the numbers into `memory`, and leaves its padding alone. */
 clave_status layout_pack(const Layout *layout, const Numbers *numbers, char *memory);
 

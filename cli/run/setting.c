@@ -9,7 +9,35 @@
 
 /* ---- Sizes ----------------------------------------------------------------------------------- */
 
-/* One item for each work-item, or else for each item of the first array that is given. */
+/* What the pointer points to, which is more than an item where a struct is given as bytes. */
+static size_t element_bytes(const Parameter *parameter)
+{
+    size_t bytes = parameter->info->type.bytes;
+    return bytes ? bytes : parameter->layout.item_bytes;
+}
+
+static int64_t element_count(const Parameter *parameter)
+{
+    return (int64_t)(layout_bytes(&parameter->layout) / element_bytes(parameter));
+}
+
+/* The shape of a given array with one place for each element, as far as its numbers' shape tells.
+ */
+static Shape element_shape(const Parameter *parameter)
+{
+    Shape shape = parameter->layout.shape;
+    if (parameter->info->kind == CLAVE_PARAMETER_IMAGE &&
+        shape.rank >= parameter->info->image_axes) {
+        shape.rank = parameter->info->image_axes;
+        return shape;
+    }
+    int64_t count = element_count(parameter);
+    if (shape.rank > 1 && shape_size(&shape) != count)
+        shape.rank--;
+    return shape.rank > 0 && shape_size(&shape) == count ? shape : (Shape){1, {count}};
+}
+
+/* One item for each work-item, or else for each element of the first array that is given. */
 static clave_status find_output_items(const Launch *launch, const Parameter *output, Shape *items)
 {
     *items = (Shape){launch->global.rank};
@@ -17,11 +45,8 @@ static clave_status find_output_items(const Launch *launch, const Parameter *out
         items->lengths[axis] = launch->global.lengths[items->rank - 1 - axis];
     for (size_t i = 0; i < launch->parameter_count && items->rank == 0; i++) {
         const Parameter *model = &launch->parameters[i];
-        if (!model->given_as || !parameter_takes_array(model))
-            continue;
-        *items = layout_items(&model->layout);
-        if (model->info->kind == CLAVE_PARAMETER_IMAGE && items->rank > model->info->image_axes)
-            items->rank = model->info->image_axes;
+        if (model->given_as && parameter_takes_array(model))
+            *items = element_shape(model);
     }
     if (items->rank > 0)
         return CLAVE_OK;
@@ -71,7 +96,7 @@ static clave_status create_array(const Launch *launch, Parameter *parameter, con
         return clave_array_create(launch->context, layout->storage, layout->shape.rank,
                                   layout->shape.lengths, memory, &parameter->array);
     if (!launch->checker.context) {
-        double reach = (double)shape_size(&launch->global) * (double)layout->item_bytes;
+        double reach = (double)shape_size(&launch->global) * (double)element_bytes(parameter);
         return guards_create(&parameter->guards, launch->context, layout->storage, memory, bytes,
                              reach, (uint32_t)(parameter - launch->parameters), &parameter->array);
     }
@@ -145,13 +170,13 @@ clave_status launch_set_arguments(Launch *launch)
 
 static void add_overrun_to_error(const Parameter *parameter, size_t bytes, bool is_after)
 {
-    const Layout *layout = &parameter->layout;
-    int64_t items = (int64_t)((bytes + layout->item_bytes - 1) / layout->item_bytes);
+    int64_t count = element_count(parameter);
+    int64_t beyond = (int64_t)((bytes - 1) / element_bytes(parameter)) + 1;
     set_error("%s\n  '%s' has %" PRId64 " elements, and was overrun %s, as far as %s[%" PRId64
               "]%s",
-              clave_last_error(), parameter->info->name, layout->item_count,
+              clave_last_error(), parameter->info->name, count,
               is_after ? "past its end" : "before its start", parameter->info->name,
-              is_after ? layout->item_count - 1 + items : -items,
+              is_after ? count - 1 + beyond : -beyond,
               bytes == parameter->guards.zone_bytes ? " at least" : "");
 }
 
