@@ -37,14 +37,15 @@ static void lifetimes(clave_context *context)
     int32_t own[] = {1, 2, 3};
     clave_array *array = vector(context, 3, own);
     clave_kernel *kernel = advancing(context, array, 10);
-    clave_event *events[1500];
+    enum { LAUNCHES = 9000 }; /* past the bound on the backlog */
+    static clave_event *events[LAUNCHES];
     clave_array_release(array);
-    for (size_t i = 0; i < 1499; i++)
+    for (size_t i = 0; i < LAUNCHES - 1; i++)
         OK(clave_kernel_launch(kernel, &events[i]));
     OK(clave_kernel_set_memory(kernel, "a", CLAVE_I32, 3, own));
-    OK(clave_kernel_launch(kernel, &events[1499]));
+    OK(clave_kernel_launch(kernel, &events[LAUNCHES - 1]));
     clave_kernel_release(kernel);
-    for (size_t i = 0; i < 1500; i++) {
+    for (size_t i = 0; i < LAUNCHES; i++) {
         OK(clave_event_wait(events[i]));
         clave_event_release(events[i]);
     }

@@ -97,8 +97,6 @@ static Span chosen_group(const Queue *queue, const TilingRequest *request)
     int64_t best = lesser(
         target->long_runs ? CPU_GROUP : target->group_size,
         lesser((int64_t)request->limits.largest_group, (int64_t)request->limits.longest_group[0]));
-    if (best <= 1)
-        return group;
     int64_t divisor = lesser(best, width);
     while (width % divisor)
         divisor--;
@@ -150,15 +148,16 @@ clave_status tiling_plan(const Queue *queue, const TilingRequest *request, Tilin
     *info = (clave_launch_info){request->range.dimensions};
     for (size_t d = 0; d < 3; d++) {
         int64_t asked = request->range.sizes[d], size = group.sizes[d];
-        if (d >= info->dimensions && size > 1)
+        bool is_ragged = size > 1 && asked % size;
+        if (d >= info->dimensions && is_ragged)
             return FAIL(CLAVE_ERROR_ARGUMENT,
                         "the work-group %s has more dimensions than the range %s; give the range "
                         "in full",
                         span_text(&group).text, span_text(&request->range).text);
-        if (asked % size && !rounds_up && (!request->is_independent || required.dimensions))
+        if (is_ragged && !rounds_up && (!request->is_independent || required.dimensions))
             return fail_to_divide(request, &group);
         info->asked[d] = asked;
-        info->range[d] = rounds_up ? divide_up(asked, size) * size : asked;
+        info->range[d] = is_ragged && rounds_up ? divide_up(asked, size) * size : asked;
         info->group[d] = group.dimensions ? size : 0;
     }
     for (size_t rests = 0; rests < MOST_GRIDS; rests++)

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* Drivers queue without limit, at a cost in memory for every launch. */
-enum { LAUNCHES_BETWEEN_MILESTONES = 512 };
+/* Drivers queue without limit, at a cost in memory for every launch. A wait takes a CPU's driver
+ * a while to recover from, so users' launches, which vie with plain OpenCL, are let run further. */
+enum { LAUNCHES_BETWEEN_MILESTONES = 512, OWN_LAUNCHES_BETWEEN_MILESTONES = 4096 };
 
 clave_status kernel_create(Queue *queue, cl_program program, const char *name, cl_kernel *out)
 {
@@ -68,13 +69,16 @@ static cl_int pass_milestone(const Queue *queue, Lane *lane, cl_event reached)
         queue->driver->clReleaseEvent(lane->milestone);
     }
     lane->milestone = reached;
+    lane->launches = 0;
     return status;
 }
 
 static cl_int enqueue(Queue *queue, Lane *lane, cl_kernel kernel, const Grid *grid, cl_event *event)
 {
     queue->statistics.launches++;
-    bool is_milestone = ++lane->launches % LAUNCHES_BETWEEN_MILESTONES == 0;
+    bool is_general = lane->last == queue->lanes.general;
+    bool is_milestone = ++lane->launches >= (is_general ? LAUNCHES_BETWEEN_MILESTONES
+                                                        : OWN_LAUNCHES_BETWEEN_MILESTONES);
     bool has_offset = grid->offset[0] || grid->offset[1] || grid->offset[2];
     cl_event launched = NULL;
     cl_int status = queue->driver->clEnqueueNDRangeKernel(

@@ -27,8 +27,8 @@ typedef struct Lane {
     cl_command_queue commands; /* NULL until it is first used */
     uint64_t last, finished;
     uint64_t awaited[MOST_LANES]; /* how much of each other lane it already follows */
-    uint64_t launches;
-    cl_event milestone; /* a recent launch, by which the backlog is bounded */
+    uint64_t launches;            /* since the milestone */
+    cl_event milestone;           /* a recent launch, by which the backlog is bounded */
 } Lane;
 
 typedef struct Lanes {
