@@ -30,9 +30,7 @@ class FormulaMaker:
         self.random = np.random.default_rng(seed)
         self.inputs, self.values, self.statements = {}, {}, []
         self.last = self.new_input(self.new_shape())
-        steps = [self.arithmetic] * 3 + [self.subscript, self.reduce] * 2
-        steps += [self.compare, self.choose, self.unary, self.convert, self.transpose]
-        steps += [self.reshape, self.roll, self.pad, self.join, self.gather]
+        steps = self.steps()
         while len(self.statements) < statements:
             try:
                 with np.errstate(all="ignore"):
@@ -45,6 +43,12 @@ class FormulaMaker:
                 self.statements.append(f"{self.last} = {text}")
         self.results = [self.last, *(self.pick(list(self.values)) for _ in range(2))]
         self.text = "\n".join([*self.statements, ", ".join(self.results)])
+
+    def steps(self):
+        steps = [self.arithmetic] * 3 + [self.subscript, self.reduce] * 2
+        steps += [self.compare, self.choose, self.unary, self.convert, self.transpose]
+        steps += [self.reshape, self.roll, self.pad, self.join, self.gather]
+        return steps
 
     def pick(self, choices):
         return choices[self.random.integers(len(choices))]
@@ -190,3 +194,40 @@ class FormulaMaker:
         value = getattr(np, function)(x, axis=axis, keepdims=keepdims)
         text = f"{function}({name}, axis={axis}, keepdims={keepdims})"
         return (f"{text} + 0", value + 0) if np.asarray(value).dtype.kind == "f" else (text, value)
+
+
+class OrderMaker(FormulaMaker):
+    """Half of its statements are algorithms, so that they meet every kind of neighbour."""
+
+    def steps(self):
+        algorithms = [self.sort, self.cumsum, self.select] * 4
+        return super().steps() + algorithms + [self.search, self.count, self.middle] * 2
+
+    def sort(self, name, x):
+        function, axis = self.pick(["sort", "argsort"]), self.pick([None, *range(x.ndim)])
+        return f"{function}({name}, axis={axis})", getattr(np, function)(x, axis, kind="stable")
+
+    def cumsum(self, name, x):
+        axis = self.pick([None, *range(x.ndim)])
+        whole = cast(x, np.int16)
+        return f"cumsum(i16({name}), axis={axis})", whole.cumsum(axis)
+
+    def select(self, name, x):
+        mask = self.add_input(self.random.random(x.shape[: self.between(1, x.ndim)]) < 0.7)
+        text = self.pick([f"{name}[{mask}]", f"{name}[None][{name}[None] > 0]"])
+        if self.random.random() < 0.2:
+            return f"nonzero({name})", np.flatnonzero(x)
+        return text, eval(text, dict(self.values))
+
+    def search(self, name, x):
+        text = f"searchsorted(sort({name}, axis=None)[::2], {name})"
+        return text, np.searchsorted(np.sort(x, None)[::2], x)
+
+    def count(self, name, x):
+        return f"bincount(u8({name}))", np.bincount(cast(x, np.uint8).ravel())
+
+    def middle(self, name, x):
+        axis = self.pick([None, *range(x.ndim)])
+        if x.size == 0:
+            raise ValueError("NumPy warns")
+        return f"median(i16({name}), axis={axis})", np.median(cast(x, np.int16), axis)

@@ -4,14 +4,24 @@ import os
 
 import pytest
 
-from formula_maker import FormulaMaker
+from formula_maker import FormulaMaker, OrderMaker
 from reference import assert_same
 
+COUNT = int(os.environ.get("CLAVE_TEST_FORMULAS", "120"))
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CLAVE_TEST_FORMULAS", "120"))))
-def test_agrees_with_numpy(context, gpu_shaped, seed):
-    formula = FormulaMaker(seed)
-    results = (gpu_shaped if seed % 2 else context).evaluate(formula.text, **formula.inputs)
+
+def check(context, formula):
+    results = context.evaluate(formula.text, **formula.inputs)
     layouts = {name: (a.dtype.name, a.shape, a.strides) for name, a in formula.inputs.items()}
     for name, result in zip(formula.results, results, strict=True):
         assert_same(result, formula.values[name], f"{name} of\n{formula.text}\n{layouts}")
+
+
+@pytest.mark.parametrize("seed", range(COUNT))
+def test_agrees_with_numpy(context, gpu_shaped, seed):
+    check(gpu_shaped if seed % 2 else context, FormulaMaker(seed))
+
+
+@pytest.mark.parametrize("seed", range(COUNT // 10))
+def test_algorithms_agree_with_numpy(context, gpu_shaped, seed):
+    check(gpu_shaped if seed % 2 else context, OrderMaker(seed, statements=6))

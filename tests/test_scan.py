@@ -149,6 +149,13 @@ def test_formulas_go_on_after_a_selection(context):
         assert (size.read(), total.read().tolist()) == (b.size, (c.sum() + a[:2]).tolist())
 
 
+def test_a_selection_is_the_result_in_any_shape(context):
+    a = np.arange(9.0)
+    formula = context.compile("reshape(a[a > 2], 2, -1)").set(a=a)
+    assert "\n0 kernels" in formula.explain()
+    assert_same(formula.run()[0].read(), a[3:].reshape(2, 3))
+
+
 def test_random_streams_hold_across_a_selection(context):
     chosen, values = context.evaluate("r = random(999); r[r > 0.5], r")
     assert_same(chosen, values[values > 0.5])

@@ -98,7 +98,7 @@ def test_axes(context):
     a = any_bits(np.random.default_rng(6), (41, 53, 37), np.int32)
     expected = {
         "sort(a, axis=0)": stable_sort(a, 0),
-        "argsort(a[:5], axis=1)": stable_order(a[:5], 1),
+        'argsort(a[:5], axis=1, kind="stable")': stable_order(a[:5], 1),
         "sort(a, axis=None)": np.sort(a, None),
         "sort(a[:0], axis=1)": a[:0],
         "argsort(a[..., :1])": np.zeros((41, 53, 1), np.int64),

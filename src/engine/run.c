@@ -131,7 +131,7 @@ static clave_status execute_to_new(Run *run, Array *const *results)
     for (size_t i = 0; i < run->plan->output_count; i++) {
         const PlanBuffer *output = run->plan->buffers.items[i];
         if (output->same_as) {
-            *results[i] = *array_behind(run, output->same_as);
+            *results[i] = (Array){output->layout, array_behind(run, output->same_as)->storage};
             results[i]->storage->references++;
         } else {
             TRY(array_allocate(run->queue, output->layout.type, &output->layout.shape, results[i]));

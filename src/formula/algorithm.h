@@ -56,6 +56,8 @@ typedef enum HookKind {
 
 void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind);
 void job_store_hook(Job *job, const char *name, HookKind kind);
+/* void name(HOOKED, row, at): starts to fetch what an element is made from, where that helps. */
+void job_prefetch_hook(Job *job, size_t operand, const char *name);
 /* After all the hooks. */
 void job_include(Job *job, const char *path);
 

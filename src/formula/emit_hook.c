@@ -11,13 +11,14 @@ void emit_algorithm(ProgramText *program, const Pass *pass, Nest *nests)
     const Node *node = pass->algorithm;
     const Shape *shape = &node->operands[0]->shape;
     Arena *arena = nests->arena;
-    Hooks hooks = {pass, nests, nests + 1, .functions = {arena}};
+    Hooks hooks = {pass, nests, nests + 1};
     hooks.emitter = (Emitter){arena,
                               program,
                               program->target,
                               nests,
                               .index = type_info[nests->index_type].opencl,
-                              .launch = ARENA_NEW(arena, Launch, 1)};
+                              .launch = ARENA_NEW(arena, Launch, 1),
+                              .body = {arena}};
     int64_t length = shape_row_length(shape);
     Job job = {node,   program->target,   arena, shape_size(shape) / length,
                length, nests->index_type, &hooks};
@@ -61,52 +62,69 @@ void job_define_type(Job *job, const char *name, clave_type type)
 
 /* ---- Hooks ----------------------------------------------------------------------------------- */
 
-static const char *value_type_of(const Emitter *emitter, const Node *node, HookKind kind)
+static const char *value_type_of(const Job *job, const Node *node, HookKind kind)
 {
     clave_type type = type_info[node->type].computes_as;
-    return kind == HOOK_ELEMENT ? type_info[type].opencl : emit_vector_type(emitter, type);
+    return kind == HOOK_ELEMENT ? type_info[type].opencl
+                                : emit_vector_type(&job->hooks->emitter, type);
 }
 
-static void emit_hook(Job *job, Nest *nest, const char *name, HookKind kind, const Node *node)
+/* Opens the function, and declares its coordinates. */
+static Emitter *begin_hook(Job *job, Nest *nest, const char *name, HookKind kind,
+                           const char *result, const char *given)
 {
     Emitter *emitter = &job->hooks->emitter;
-    bool stores = nest == job->hooks->store, is_element = kind == HOOK_ELEMENT;
     emitter->nest = nest;
     emitter->hook = name;
     emitter->schedule = schedule_hook(nest, emitter->schedule.width, kind == HOOK_ALIGNED_VECTOR);
     emitter->has_gathers = nest_has_gathers(nest);
-    emitter->body = (Text){.arena = job->arena};
-    const char *type = value_type_of(emitter, node, kind);
-    emit_line(emitter, "INLINE %s %s(HOOKS, Index row, Index at%s%s) {", stores ? "void" : type,
-              name, is_element ? "" : ", int lanes",
-              stores ? FORMAT(emitter, ", %s given", type) : "");
-    if (is_element)
+    emit_line(emitter, "INLINE %s %s(HOOKS, Index row, Index at%s%s) {", result, name,
+              kind == HOOK_ELEMENT ? "" : ", int lanes",
+              given ? FORMAT(emitter, ", %s given", given) : "");
+    if (kind == HOOK_ELEMENT)
         emit_line(emitter, "const int lanes = 1;");
     int last = emitter->schedule.lane_axis;
     Digits leading = digits_of(emitter, ~(1u << last), 1);
     emit_coordinates(emitter, &leading, "row");
     emit_line(emitter, "const Index i%d = at;", last);
-    emit_section(emitter, SECTION_BODY, is_element ? FILL_SINGLE : FILL_EITHER);
-    if (!stores)
-        emit_line(emitter, "return %s%s;", emit_value(emitter, nest->yield, 0),
-                  is_element ? ".s0" : "");
-    emit_line(emitter, "}");
-    text_add(&job->hooks->functions, "\n%s", text_string(&emitter->body));
+    return emitter;
 }
 
 void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind)
 {
-    emit_hook(job, &job->hooks->loads[operand], name, kind, job->node->operands[operand]);
+    Nest *nest = &job->hooks->loads[operand];
+    const char *type = value_type_of(job, job->node->operands[operand], kind);
+    Emitter *emitter = begin_hook(job, nest, name, kind, type, NULL);
+    emit_section(emitter, SECTION_BODY, kind == HOOK_ELEMENT ? FILL_SINGLE : FILL_EITHER);
+    emit_line(emitter, "return %s%s;", emit_value(emitter, nest->yield, 0),
+              kind == HOOK_ELEMENT ? ".s0" : "");
+    emit_line(emitter, "}");
 }
 
 void job_store_hook(Job *job, const char *name, HookKind kind)
 {
-    emit_hook(job, job->hooks->store, name, kind, job->node);
+    Emitter *emitter =
+        begin_hook(job, job->hooks->store, name, kind, "void", value_type_of(job, job->node, kind));
+    emit_section(emitter, SECTION_BODY, kind == HOOK_ELEMENT ? FILL_SINGLE : FILL_EITHER);
+    emit_line(emitter, "}");
 }
 
-static void finish_hooks(Hooks *hooks)
+void job_prefetch_hook(Job *job, size_t operand, const char *name)
 {
-    const Emitter *emitter = &hooks->emitter;
+    Emitter *emitter =
+        begin_hook(job, &job->hooks->loads[operand], name, HOOK_ELEMENT, "void", NULL);
+    EACH_INSTRUCTION (load, emitter->nest) {
+        if (load->kind != INSTRUCTION_LOAD || !job->target->prefetch_bytes)
+            continue;
+        const char *buffer = emit_buffer(emitter, load->buffer);
+        emit_line(emitter, "PREFETCH(%s + (%s), 0);", buffer,
+                  emit_affine(emitter, &load->affine, 0));
+    }
+    emit_line(emitter, "}");
+}
+
+static void finish_hooks(Emitter *emitter)
+{
     Text declared = {.arena = emitter->arena}, passed = {.arena = emitter->arena};
     for (size_t i = 0; i < emitter->launch->arguments.count; i++) {
         const LaunchArgument *argument = &emitter->launch->arguments.items[i];
@@ -114,13 +132,13 @@ static void finish_hooks(Hooks *hooks)
         text_add(&passed, "%s%s", i ? ", " : "", argument->name);
     }
     text_add(&emitter->program->kernels, "#define HOOKS %s\n#define HOOKED %s\n%s\n",
-             text_string(&declared), text_string(&passed), text_string(&hooks->functions));
-    hooks->functions.length = 0;
+             text_string(&declared), text_string(&passed), text_string(&emitter->body));
+    emitter->body.length = 0;
 }
 
 void job_include(Job *job, const char *path)
 {
-    if (job->hooks->functions.length)
-        finish_hooks(job->hooks);
+    if (job->hooks->emitter.body.length)
+        finish_hooks(&job->hooks->emitter);
     program_include_kernels(job->hooks->emitter.program, path);
 }

@@ -8,8 +8,8 @@
 struct Hooks {
     const Pass *pass;
     Nest *store, *loads; /* one of those for each operand */
-    Emitter emitter;     /* its launch gathers the arguments that HOOKS stands for */
-    Text functions;      /* the hooks, which must follow the definition of HOOKS */
+    /* Its launch gathers the arguments that HOOKS stands for, and its body the hooks. */
+    Emitter emitter;
     int64_t bytes_lent;
 };
 

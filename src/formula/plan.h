@@ -21,7 +21,7 @@ struct PlanBuffer {
     size_t index; /* among the request's inputs, or its results */
     Layout layout;
     const Node *table;
-    /* An output with no launch of its own, since it is this carried input as it stands. */
+    /* An output with no launch of its own, since it takes over this carried input's storage. */
     const PlanBuffer *same_as;
     bool is_used;
     size_t first_launch, last_launch;

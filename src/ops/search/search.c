@@ -55,6 +55,7 @@ static void plan_search(Job *job)
     job_define_type(job, "Key", key_type);
     job_define_type(job, "Place", job->node->type);
     job_load_hook(job, 0, "load_sorted", HOOK_ELEMENT);
+    job_prefetch_hook(job, 0, "prefetch_sorted");
     job_load_hook(job, 1, "load_wanted", kind);
     job_store_hook(job, "store", kind);
     job_include(job, "ops/search/search.cl");

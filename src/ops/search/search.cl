@@ -60,8 +60,10 @@ INLINE void find_leaves(HOOKS, global const Key *tree, int top_bits, int leaf_bi
 
 INLINE void search_leaves(HOOKS, int leaf_bits, const Key *keys, Index *places)
 {
-    EACH_SEARCH (i)
+    EACH_SEARCH (i) {
         places[i] <<= leaf_bits;
+        prefetch_sorted(HOOKED, 0, places[i]);
+    }
     for (int bit = leaf_bits - 1; bit >= 0; bit--) {
         Index steps[SEARCHES];
         Key before[SEARCHES];
