@@ -14,7 +14,7 @@ class Machine:
         self.vendors.mkdir()
         self.libraries.mkdir()
         self.environment = os.environ | {
-            "OCL_ICD_VENDORS": str(self.vendors),
+            "OCL_ICD_VENDORS": f"{self.vendors}/",  # NVIDIA's loader needs the slash
             "LD_LIBRARY_PATH": f"{self.libraries}:{os.environ.get('LD_LIBRARY_PATH', '')}",
             "CLAVE_DEVICE": "",
         }

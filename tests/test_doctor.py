@@ -72,6 +72,12 @@ def test_no_loader(machine):
     assert "ocl-icd-libopencl1" in finding_of(machine, "PROBLEM", "loader", "not installed")
 
 
+def test_a_loader_that_passes_a_driver_over(machine):
+    machine.install("libOpenCL.so.1")
+    machine.register(machine.install("libmock.so"))
+    assert "end it with a /" in finding_of(machine, "libmock.so", "the loader does not load it")
+
+
 def test_no_driver(machine):
     assert "pocl-opencl-icd" in finding_of(machine, "PROBLEM", "no OpenCL driver")
     listing = machine.run("devices")

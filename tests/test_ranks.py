@@ -1,5 +1,6 @@
 """median, quantile and topk, on rows that are sorted and on those too long for that."""
 
+import re
 import warnings
 
 import numpy as np
@@ -29,7 +30,7 @@ def test_median_at_the_threshold(each_twin):
             assert_same(each_twin.evaluate("median(a)", a=a), np.median(a))
 
 
-@pytest.mark.parametrize("text", ["median(a)", "quantile(a, [0.1, 0.9])", "topk(a, 100)"])
+@pytest.mark.parametrize("text", ["median(a)", "quantile(a, [0.1, 0.9])"])
 def test_long_rows_are_not_sorted(gpu_shaped, text):
     plan = gpu_shaped.compile(text).set(a=np.zeros(LONG, np.float32)).explain()
     assert "sort_by_digit" not in plan
@@ -81,20 +82,28 @@ def test_a_new_q_needs_no_new_plan(context):
     assert context.statistics.plans_made == plans
 
 
+def test_topk_reads_its_values_once(each_shape):
+    a = np.zeros(2**22, np.float32)
+    moved = re.search(r"moving (\d+) bytes", each_shape.compile("topk(a, 100)").set(a=a).explain())
+    assert int(moved[1]) < 1.5 * a.nbytes
+
+
 def test_topk_of_long_rows_is_the_start_of_a_sort(each_twin):
     generator = np.random.default_rng(4)
-    for length, k in [(LONG, 2), (LONG + 4, 1000), (LONG, LONG // 8)]:
+    for length, k in [(4100, 2), (9007, 9007 // 32), (50_003, 100)]:
         for special in (0, 0.9):
-            a = np.round(sample(generator, (2, length), np.float32, special))
+            a = np.round(sample(generator, (3, length), np.float32, special))
             a[1, k // 2 :] = np.nan
+            a[2] = np.arange(length)
             order = stable_order(a, descending=True)[:, :k]
             assert_same(each_twin.evaluate("argtopk(a, k)", a=a, k=k), order)
 
 
 def test_topk(context):
     generator = np.random.default_rng(5)
-    for length, k in [(LONG - 1, 5), (LONG, 1), (LONG, 5), (LONG, LONG // 8 + 1), (9, 9), (9, 0)]:
-        a = sample(generator, length, np.int32)
+    cases = [(length, 5) for length in around(4096)] + [(4096, k) for k in (1, *around(128))]
+    for length, k in [*cases, (9, 9), (9, 0)]:
+        a = generator.integers(-2000, 2000, length, np.int32)
         assert_same(context.evaluate("topk(a, k)", a=a, k=k), np.sort(a)[::-1][:k])
     m = sample(generator, (50, 3), np.int32)
     smallest = context.evaluate("topk(m, 4, axis=0, largest=false)", m=m)

@@ -57,11 +57,24 @@ static void report_unregistered(Doctor *doctor, const char *library)
     bool is_used = doctor->together.has_unregistered && strstr(library, "nvidia");
     const char *name = strrchr(library, '/') ? strrchr(library, '/') + 1 : library;
     name += strlen("lib");
+    const char *folder = doctor->registry.folder;
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     report(doctor, WARNING, REMEDY_REGISTER_DRIVER,
            "the driver %s is installed but not registered, so %s\n"
-           "%*sTo register it: echo %s > %s/%.*s.icd",
+           "%*sTo register it: echo %s > %s%s%.*s.icd",
            library, is_used ? "Clave finds it but other programs do not" : "it is not used", MARGIN,
-           "", library, doctor->registry.folder, (int)strcspn(name, "-."), name);
+           "", library, folder, slash, (int)strcspn(name, "-."), name);
+}
+
+/* Whether the loader runs, and yet lacks the first device of the driver being examined. */
+static bool is_passed_over(const Doctor *doctor)
+{
+    const Survey *together = &doctor->together;
+    for (size_t i = 0; i < together->device_count; i++) {
+        if (strcmp(together->devices[i].name, doctor->alone.devices[0].name) == 0)
+            return false;
+    }
+    return !*together->failure && !*together->loading_problem;
 }
 
 static void report_registered(Doctor *doctor, const DriverEntry *driver)
@@ -77,6 +90,10 @@ static void report_registered(Doctor *doctor, const DriverEntry *driver)
         report(doctor, WARNING, REMEDY_EXPOSE_DEVICE,
                "the driver %s, registered in %s, offers no device", driver->library,
                driver->registration);
+    else if (is_passed_over(doctor))
+        report(doctor, PROBLEM, REMEDY_CHECK_LOADER,
+               "the driver %s, registered in %s, works alone, but the loader does not load it",
+               driver->library, driver->registration);
     else
         report(doctor, GOOD, REMEDY_NONE, "the driver %s, registered in %s, offers %zu device%s",
                driver->library, driver->registration, survey->device_count,

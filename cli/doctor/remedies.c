@@ -22,9 +22,15 @@ static const char *const steps[][COUNT_OF(systems)] = {
          "install the GPU's driver from NVIDIA, AMD or Intel, or Intel's CPU Runtime for OpenCL "
          "Applications.",
          "the driver is part of the system; in a virtual machine, brew install pocl."},
+    [REMEDY_CHECK_LOADER] =
+        {"if OCL_ICD_VENDORS is set, end it with a /, as CUDA's loader needs. Otherwise put "
+         "ocl-icd's libOpenCL.so.1 first in LD_LIBRARY_PATH.",
+         "remove any old OpenCL.dll beside the program, or reinstall the GPU's driver.",
+         "Apple's framework loads only Apple's driver; for others, brew install "
+         "opencl-icd-loader."},
     [REMEDY_REGISTER_DRIVER] =
         {"run that as root, or write the file in a folder of your own and name the folder in "
-         "OCL_ICD_VENDORS.",
+         "OCL_ICD_VENDORS, with a / at the end.",
          "reinstall the driver, or add its DLL's path as a DWORD of 0 under "
          "HKEY_LOCAL_MACHINE\\SOFTWARE\\Khronos\\OpenCL\\Vendors.",
          "Apple's driver needs no registering; others go in $(brew --prefix)/etc/OpenCL/vendors."},

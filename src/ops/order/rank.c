@@ -8,10 +8,10 @@
 #include "ops/order/along.h"
 #include "ops/order/key.h"
 #include "ops/order/sort.h"
-#include "ops/scan/scan.h"
 
 /* Outside these limits a sort is faster. */
-enum { SHORTEST_UNSORTED_ROW = 1 << 16, MOST_PAIRS = 4, LEAST_SHARE_LEFT_OUT = 8 };
+enum { SHORTEST_UNSORTED_ROW = 1 << 16, MOST_PAIRS = 4 };
+enum { SHORTEST_CUT_ROW = 1 << 12, SMALLEST_CUT = 32 };
 
 enum { DIGIT_BITS = 11 };
 
@@ -68,39 +68,45 @@ Node *rank_keys(Graph *graph, Node *keys, Node *ranks)
     return graph_cast(graph, known.digits, keys->type);
 }
 
-/* The positions of the keys before the last one wanted, then of as many of its equals as fit. */
-static Node *first_in_any_order(Graph *graph, Node *keys, int64_t count)
+/* Cut a row into blocks. Its first `count` keys lie in the `count` blocks whose least keys come
+ * first, or in what is left over at the end. Returns all those positions, in order. */
+static Node *candidates(Graph *graph, Node *keys, int64_t count)
 {
-    Shape pair = {3, {keys->shape.lengths[0], 1, 2}};
-    Node *ranks = graph_fill(graph, graph_size(graph, count - 1), CLAVE_I64, &pair);
-    Node *limit = RECIPE(graph, "found[..., 0]", {"found", rank_keys(graph, keys, ranks)});
-    Node *at = graph_broadcast(graph, graph_coordinates(graph, &keys->shape, 1), &keys->shape);
-    Node *before = scan_select(graph, at, graph_binary(graph, &operation_less, keys, limit), count);
-    Node *equal = scan_select(graph, at, graph_binary(graph, &operation_equal, keys, limit), count);
-    Node *past =
-        graph_binary(graph, &operation_subtract, graph_coordinates(graph, &equal->shape, 1),
-                     graph_byproduct(graph, before));
-    equal = along_take(graph, equal, RECIPE(graph, "maximum(past, 0)", {"past", past}));
-    return RECIPE(graph, "where(past < 0, before, equal)", {"past", past}, {"before", before},
-                  {"equal", equal});
+    int64_t length = shape_row_length(&keys->shape);
+    Node *size = graph_size(graph, INT64_C(1) << bits_to_count(length / count) / 2);
+    Node *least = RECIPE(graph,
+                         "rows, length = shape(keys)\n"
+                         "min(reshape(keys[:, :length // size * size], rows, -1, size), axis=2)",
+                         {"keys", keys}, {"size", size});
+    return graph_stored(
+        graph, RECIPE(graph,
+                      "rows, length = shape(keys); blocks = sort(order[:, :count])\n"
+                      "within = reshape(i64(blocks)[..., None] * size + arange(size), rows, -1)\n"
+                      "left_over = arange(length // size * size, length) + zeros([rows, 1], i64)\n"
+                      "concat(within, left_over, axis=1)",
+                      {"keys", keys}, {"size", size}, {"count", graph_size(graph, count)},
+                      {"order", sort_positions(graph, least, false)}));
+}
+
+static Node *first_by_sorting(Graph *graph, Node *values, int64_t count, bool descends,
+                              bool wants_positions)
+{
+    Node *all = (wants_positions ? sort_positions : sort_values)(graph, values, descends);
+    return RECIPE(graph, "all[..., :count]", {"all", all}, {"count", graph_size(graph, count)});
 }
 
 Node *rank_first(Graph *graph, Node *values, int64_t count, bool descends, bool wants_positions)
 {
     Shape shape = values->shape;
     int64_t length = shape_row_length(&shape);
-    if (length < SHORTEST_UNSORTED_ROW || count > length / LEAST_SHARE_LEFT_OUT || count == 0 ||
-        shape_size(&shape) == 0) {
-        Node *all = (wants_positions ? sort_positions : sort_values)(graph, values, descends);
-        return RECIPE(graph, "all[..., :count]", {"all", all}, {"count", graph_size(graph, count)});
-    }
+    if (length < SHORTEST_CUT_ROW || count > length / SMALLEST_CUT || count == 0 ||
+        shape_size(&shape) == 0)
+        return first_by_sorting(graph, values, count, descends, wants_positions);
     values = graph_reshape(graph, values, &(Shape){2, {shape_size(&shape) / length, length}});
-    Node *positions = first_in_any_order(graph, key_of(graph, values, descends), count);
-    Node *chosen = along_take(graph, values, positions);
+    Node *positions = candidates(graph, key_of(graph, values, descends), count);
+    Node *first = first_by_sorting(graph, along_take(graph, values, positions), count, descends,
+                                   wants_positions);
     shape.lengths[shape.rank - 1] = count;
-    return graph_reshape(graph,
-                         wants_positions
-                             ? along_take(graph, positions, sort_positions(graph, chosen, descends))
-                             : sort_values(graph, chosen, descends),
+    return graph_reshape(graph, wants_positions ? along_take(graph, positions, first) : first,
                          &shape);
 }

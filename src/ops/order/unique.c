@@ -89,7 +89,7 @@ static Value build_unique(const Call *call)
     if (needs_order)
         return build_with_order(call, values, returns);
     Node *sorted = sort_values(graph, graph_flatten(graph, values), false);
-    return value_of(scan_select_all(graph, sorted, starts_run(graph, sorted), sorted->type, NULL));
+    return value_of(scan_select(graph, sorted, starts_run(graph, sorted), sorted->type, NULL));
 }
 
 static const Function functions[] = {

@@ -76,9 +76,8 @@ static PlanBuffer *make_carries(const Parts *parts)
                        count * (parts->is_single_pass ? CARRY_BYTES : LARGEST_TOTAL));
 }
 
-/* `capacity` and `counts` are a selection's, and have no name otherwise. */
-static void launch(const Parts *parts, const char *kernel, LaunchArgument capacity,
-                   LaunchArgument counts)
+/* `chosen` is a selection's, and has no name otherwise. */
+static void launch(const Parts *parts, const char *kernel, LaunchArgument chosen)
 {
     Job *job = parts->job;
     int64_t tasks = job->rows * parts->count;
@@ -92,8 +91,7 @@ static void launch(const Parts *parts, const char *kernel, LaunchArgument capaci
                       "clears what the tiles tell each other"};
         JOB_LAUNCH(job, clear, carries, count);
     } else if (parts->count > 1) {
-        JOB_LAUNCH(job, step, carries, count, WITH_INDEX("is_counting", 1), length, capacity,
-                   counts);
+        JOB_LAUNCH(job, step, carries, count, WITH_INDEX("is_counting", 1), length, chosen);
         JOB_LAUNCH(job, ((Step){"add_up", job->rows, parts->group, "adds up those totals"}),
                    carries, count);
     }
@@ -101,7 +99,7 @@ static void launch(const Parts *parts, const char *kernel, LaunchArgument capaci
     step.summary =
         text_format(job->arena, "%" PRId64 " elements, in %s of %" PRId64, job->rows * job->length,
                     parts->are_runs ? "runs" : "tiles", lesser(parts->length, job->length));
-    JOB_LAUNCH(job, step, carries, count, WITH_INDEX("is_counting", 0), length, capacity, counts);
+    JOB_LAUNCH(job, step, carries, count, WITH_INDEX("is_counting", 0), length, chosen);
 }
 
 /* ---- Running sums ---------------------------------------------------------------------------- */
@@ -118,7 +116,7 @@ static void plan_sums(Job *job)
     job_load_hook(job, 0, "load", HOOK_ALIGNED_VECTOR);
     job_store_hook(job, "store", HOOK_ALIGNED_VECTOR);
     include_kernels(&parts, "scan");
-    launch(&parts, "scan", (LaunchArgument){0}, (LaunchArgument){0});
+    launch(&parts, "scan", (LaunchArgument){0});
 }
 
 Node *scan_sums(Graph *graph, Node *values)
@@ -149,18 +147,13 @@ static void plan_selection(Job *job)
     job_load_hook(job, 1, "load_mask", HOOK_ALIGNED_VECTOR);
     job_store_hook(job, "store", parts.are_runs ? HOOK_VECTOR : HOOK_ELEMENT);
     include_kernels(&parts, "select");
-    launch(&parts, "choose", WITH_INDEX("capacity", shape_row_length(&job->node->shape)),
-           WITH_BUFFER("counts", job_byproduct(job)));
+    launch(&parts, "choose", WITH_BUFFER("count", job_byproduct(job)));
 }
 
-Node *scan_select(Graph *graph, Node *values, Node *mask, int64_t capacity)
-{
-    static const Algorithm selecting = {plan_selection};
-    return graph_algorithm(graph, &selecting, 0, values->type, capacity, (Node *[]){values, mask},
-                           2);
-}
+/* Its result has room to spare, and its byproduct is the number chosen. */
+static const Algorithm selecting = {plan_selection};
 
-Node *scan_select_all(Graph *graph, Node *values, Node *mask, clave_type type, Node **other)
+Node *scan_select(Graph *graph, Node *values, Node *mask, clave_type type, Node **other)
 {
     values = graph_flatten(graph, values);
     mask = graph_flatten(graph, mask);
@@ -170,7 +163,8 @@ Node *scan_select_all(Graph *graph, Node *values, Node *mask, clave_type type, N
             graph_await(graph, RECIPE(graph, "count_nonzero(mask)", {"mask", mask}), NULL, 0);
     if (capacity == 0)
         return graph_fill(graph, graph_literal(graph, number_bool(false)), type, &(Shape){1});
-    Node *selected = scan_select(graph, values, mask, capacity);
+    Node *selected =
+        graph_algorithm(graph, &selecting, 0, values->type, capacity, (Node *[]){values, mask}, 2);
     Node *carried[] = {graph_cast(graph, selected, type), other ? *other : NULL};
     graph_await(graph, graph_byproduct(graph, selected), carried, other ? 2 : 1);
     if (other)
@@ -181,5 +175,5 @@ Node *scan_select_all(Graph *graph, Node *values, Node *mask, clave_type type, N
 Node *scan_nonzero(Graph *graph, Node *mask, Node **other)
 {
     Shape flat = {1, {shape_size(&mask->shape)}};
-    return scan_select_all(graph, graph_coordinates(graph, &flat, 0), mask, CLAVE_I64, other);
+    return scan_select(graph, graph_coordinates(graph, &flat, 0), mask, CLAVE_I64, other);
 }

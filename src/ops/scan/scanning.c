@@ -68,7 +68,7 @@ static Value build_extract(const Call *call)
         GRAPH_FAIL(graph,
                    "the condition has shape %s and the values %s; they need as many elements",
                    shape_text(&mask->shape).text, shape_text(&values->shape).text);
-    return value_of(scan_select_all(graph, values, mask, values->type, NULL));
+    return value_of(scan_select(graph, values, mask, values->type, NULL));
 }
 
 static Value build_nonzero(const Call *call)

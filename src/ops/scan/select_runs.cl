@@ -1,6 +1,5 @@
 /* Selecting on a CPU, with no branch that depends on the data: every value is written to the end of
- * a small buffer, and the end moves on only for those chosen. Those past a row's `capacity` are
- * counted, but not kept. */
+ * a small buffer, and the end moves on only for those chosen. */
 #define BUFFERED 16 /* vectors */
 
 typedef union Buffer {
@@ -42,7 +41,7 @@ INLINE size_t append(Buffer *buffer, size_t size, WIDE(Value) values, WIDE(char)
     return size;
 }
 
-INLINE Index choose_in_run(HOOKS, Index row, Index at, Index stop, Index place, Index capacity)
+INLINE Index choose_in_run(HOOKS, Index row, Index at, Index stop, Index place)
 {
     Buffer buffer;
     size_t size = 0;
@@ -53,10 +52,9 @@ INLINE Index choose_in_run(HOOKS, Index row, Index at, Index stop, Index place, 
             if (ANY(mask))
                 size = append(&buffer, size, values, mask);
         }
-        const Index written = LESSER(size, BUFFERED * WIDTH),
-                    kept = LESSER(written, capacity - place);
-        for (Index i = 0; i < kept; i += WIDTH)
-            store(HOOKED, row, place + i, LESSER(kept - i, WIDTH), buffer.vectors[i / WIDTH]);
+        const Index written = LESSER(size, BUFFERED * WIDTH);
+        for (Index i = 0; i < written; i += WIDTH)
+            store(HOOKED, row, place + i, LESSER(written - i, WIDTH), buffer.vectors[i / WIDTH]);
         buffer.vectors[0] = buffer.vectors[BUFFERED];
         size -= written;
         place += written;
@@ -66,7 +64,7 @@ INLINE Index choose_in_run(HOOKS, Index row, Index at, Index stop, Index place, 
 
 KERNEL(GROUP)
 void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index part_length,
-            Index capacity, global long *counts)
+            global long *count)
 {
     EACH_TASK (task, rows * parts) {
         const Index row = task / parts, at = (task - row * parts) * part_length;
@@ -75,9 +73,8 @@ void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index 
             carries[task] = count_run(HOOKED, row, at, stop);
             continue;
         }
-        const Index end =
-            choose_in_run(HOOKED, row, at, stop, parts > 1 ? carries[task] : 0, capacity);
+        const Index end = choose_in_run(HOOKED, row, at, stop, parts > 1 ? carries[task] : 0);
         if (stop == length)
-            counts[row] = end;
+            count[row] = end;
     }
 }

@@ -1,5 +1,5 @@
 /* Selecting on a GPU. A group packs its tile's chosen values in local memory, and writes them as
- * one run. Those past a row's `capacity` are counted, but not kept. */
+ * one run. */
 #include "ops/scan/tile.cl"
 
 /* A bit for each lane. */
@@ -31,7 +31,7 @@ INLINE void pack(local Value *to, WIDE(Value) values, uint chosen)
 
 KERNEL(GROUP)
 void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index part_length,
-            Index capacity, global long *counts)
+            global long *count)
 {
     local Value packed[TILE];
     local Sum space[GROUP_SCAN_SPACE], carry;
@@ -63,10 +63,9 @@ void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index 
     const Index before = carry_into(carries, tile, parts, is_counting, own, &carry);
     if (is_counting)
         return;
-    const int kept = before < capacity ? LESSER(own, capacity - before) : 0;
 #pragma unroll 4
-    for (int i = get_local_id(0); i < kept; i += GROUP)
+    for (int i = get_local_id(0); i < own; i += GROUP)
         store(HOOKED, row, before + i, packed[i]);
     if (start + TILE >= length && get_local_id(0) == 0)
-        counts[row] = before + own;
+        count[row] = before + own;
 }
