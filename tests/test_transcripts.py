@@ -1,4 +1,4 @@
-"""The tutorial's and the examples' commands give what those pages say that they do.
+"""The commands in the manual and the examples give what their pages say that they do.
 
 A `console` block is a transcript, in which "..." stands for anything. A `c` block that begins with
 a file's name in a comment is that file.
@@ -14,7 +14,7 @@ import pytest
 from command import CLAVE, REPOSITORY
 
 
-@pytest.mark.parametrize("page", ["docs/tutorial.md", "examples/README.md"])
+@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/order.md", "examples/README.md"])
 def test_the_commands_of(page, tmp_path):
     text = (REPOSITORY / page).read_text()
     for kernel in (REPOSITORY / page).parent.glob("*.cl"):

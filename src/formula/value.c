@@ -53,9 +53,11 @@ static Node *array_of_sequence(Graph *graph, const Value *sequence, Shape depth)
 {
     graph_add_axis(graph, &depth, 0);
     Shape shape = {0};
-    for (const Value *first = sequence; first && value_is_sequence(first);
-         first = first->count ? first->items : NULL)
+    for (const Value *first = sequence; value_is_sequence(first); first = first->items) {
         graph_add_axis(graph, &shape, (int64_t)first->count);
+        if (first->count == 0)
+            break;
+    }
     Nodes numbers = {0};
     if (gather_numbers(graph, sequence, &shape, 0, &numbers))
         return table_of(graph, &numbers, &shape);
@@ -171,7 +173,7 @@ int64_t value_axes(Graph *graph, const Value *given, int64_t rank)
     const Value *items = value_items(given, &count);
     int64_t axes = 0;
     for (size_t i = 0; i < count; i++) {
-        int64_t bit = INT64_C(1) << value_axis(graph, &items[i], rank);
+        int64_t bit = INT64_C(1) << (int)value_axis(graph, &items[i], rank);
         if (axes & bit)
             VALUE_FAIL(graph, &items[i], "this axis is named twice");
         axes |= bit;

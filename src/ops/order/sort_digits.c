@@ -9,6 +9,8 @@
 #include <inttypes.h>
 
 enum {
+    /* A group has a work-item for each value of a digit. */
+    FEWEST_DIGIT_BITS = 5,
     MOST_DIGIT_BITS = 8,
     WARP = 32,
     SCAN_SPACE_PER_TEAM = 16,
@@ -56,7 +58,7 @@ static Radix measure(const Sort *sort)
 {
     Job *job = sort->job;
     Radix radix = {sort, job, job->target->group_size};
-    radix.bits = lesser(MOST_DIGIT_BITS, bits_to_count(radix.group));
+    radix.bits = greater(FEWEST_DIGIT_BITS, lesser(MOST_DIGIT_BITS, bits_to_count(radix.group)));
     radix.passes = divide_up(8 * type_info[sort->key_type].size, radix.bits);
     radix.items = items_each(&radix);
     radix.tiles = divide_up(job->length, radix.group * radix.items);

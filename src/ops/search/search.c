@@ -26,15 +26,15 @@ typedef struct Tree {
 static Tree measure_tree(const Job *job, int64_t key_size, int64_t searches)
 {
     int64_t node_bytes = job->target->long_runs ? 64 : 32;
-    Tree tree = {bits_to_count(lesser(WIDEST_NODE, node_bytes / key_size)),
-                 bits_to_count(job->length + 1)};
+    int64_t fan = lesser(WIDEST_NODE, node_bytes / key_size);
+    Tree tree = {bits_to_count(fan), bits_to_count(job->length + 1)};
     if (job->length < FEWEST_KEYS_FOR_TREE ||
         job->length / MOST_KEYS_PER_SEARCH_FOR_TREE > searches)
         return tree;
     tree.leaf_bits = bits_to_count(LEAF_BYTES / key_size);
     for (int64_t bits = tree.leaf_bits; job->length >> bits; bits += tree.fan_bits) {
         tree.top_bits = bits;
-        tree.size += ((job->length >> bits >> tree.fan_bits) + 1) << tree.fan_bits;
+        tree.size += ((job->length >> bits) / fan + 1) * fan;
     }
     return tree;
 }
