@@ -141,7 +141,7 @@ class OrderBench:
         """A work that fails does not stop the others, but in the end it fails the run."""
         failures = []
         for work in order_works(self.size, self.on_gpu):
-            if only == "order" or re.search(only, work.name):
+            if re.search(only, work.name) or re.fullmatch(only, "order"):
                 try:
                     yield self.row(work)
                 except (ClaveError, WrongResultError) as error:

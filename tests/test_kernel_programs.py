@@ -225,3 +225,12 @@ def test_example_operator_template():
 def test_example_range_3d():
     cells = printed("examples/range_3d", EXAMPLES / "range_3d.cl").split()
     assert cells == [f"{z}{y}{x}" for z in range(2) for y in range(3) for x in range(4)]
+
+
+def test_a_kernel_with_no_parameters_beside_others(context):
+    source = """typedef short Small;
+        kernel void nothing(void) {}
+        kernel void fill(global Small *cells, Small value) { cells[get_global_id(0)] = value; }"""
+    cells = np.zeros(3, np.int16)
+    Program(context, source).kernel("fill").set(cells=cells, value=7).run()
+    assert cells.tolist() == [7, 7, 7]

@@ -52,6 +52,7 @@ typedef enum HookKind {
     HOOK_ELEMENT,
     HOOK_VECTOR,
     HOOK_ALIGNED_VECTOR, /* `at` is a multiple of WIDTH, which allows wider accesses */
+    HOOK_LONE_VECTOR,    /* aligned too, but loads jump about, so none fetches ahead */
 } HookKind;
 
 void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind);

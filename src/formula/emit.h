@@ -26,6 +26,7 @@ typedef struct Emitter {
     Schedule schedule;
     const char *index; /* the C type of positions */
     bool has_gathers;
+    bool jumps_about;
     const char *hook; /* the name of the one being written, if any */
     Launch *launch;
     Text body;

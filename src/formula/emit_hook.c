@@ -76,7 +76,8 @@ static Emitter *begin_hook(Job *job, Nest *nest, const char *name, HookKind kind
     Emitter *emitter = &job->hooks->emitter;
     emitter->nest = nest;
     emitter->hook = name;
-    emitter->schedule = schedule_hook(nest, emitter->schedule.width, kind == HOOK_ALIGNED_VECTOR);
+    emitter->schedule = schedule_hook(nest, emitter->schedule.width, kind >= HOOK_ALIGNED_VECTOR);
+    emitter->jumps_about = kind == HOOK_LONE_VECTOR;
     emitter->has_gathers = nest_has_gathers(nest);
     emit_line(emitter, "INLINE %s %s(HOOKS, Index row, Index at%s%s) {", result, name,
               kind == HOOK_ELEMENT ? "" : ", int lanes",

@@ -136,7 +136,7 @@ static void prefetch(Emitter *emitter, const Instruction *access, const char *pl
         (nest->reduces && !has_axis(nest->reduced_axes, emitter->schedule.lane_axis) &&
          emitter->schedule.unrolled_axis == NO_AXIS);
     int64_t bytes = crosses_rows ? 2 * (int64_t)CACHE_LINE : emitter->target->prefetch_bytes;
-    if (emitter->target->prefetch_bytes)
+    if (emitter->target->prefetch_bytes && !emitter->jumps_about)
         emit_line(emitter, "PREFETCH(%s, %d);", place,
                   (int)(lane_stride(emitter, access) == -1 ? -bytes : bytes));
 }

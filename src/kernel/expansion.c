@@ -256,7 +256,7 @@ static void check_keys(const Expander *expander)
 static void choose_options(Expander *expander)
 {
     Text options = {expander->arena};
-    text_add(&options, "-cl-kernel-arg-info -w");
+    text_add(&options, ARGUMENT_INFO_OPTION "-w");
     for (const Setting *setting = expander->recipe->settings; setting; setting = setting->next) {
         if (setting->kind == SETTING_FLAGS)
             text_add(&options, " %s", setting->name);

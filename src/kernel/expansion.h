@@ -14,6 +14,9 @@ typedef struct SourceFile {
     const char *text; /* with its placeholders replaced */
 } SourceFile;
 
+/* The options begin with it. */
+#define ARGUMENT_INFO_OPTION "-cl-kernel-arg-info "
+
 typedef struct Expansion {
     const char *name; /* of the first file */
     const char *text, *options;

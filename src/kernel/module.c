@@ -27,12 +27,26 @@ static clave_status explain_failure(const Queue *queue, Module *module, clave_st
                 queue->device->name, is_plain ? "" : " ", is_plain ? "" : clave_last_error(), log);
 }
 
+/* Asked for argument names, NVIDIA's compiler writes PTX that it cannot read for a kernel with no
+ * parameters. It gives the names unasked too. */
+static clave_status compile_somehow(Queue *queue, Module *module, Expansion *expansion)
+{
+    clave_status status =
+        program_compile(queue, expansion->text, expansion->options, &module->program);
+    if (status == CLAVE_OK || !module->program ||
+        !strstr(program_log(queue, module->program, &module->arena), "ptxas application"))
+        return status;
+    program_release(queue, module->program);
+    expansion->options += strlen(ARGUMENT_INFO_OPTION);
+    return program_compile(queue, expansion->text, expansion->options, &module->program);
+}
+
 static clave_status compile(Queue *queue, Module *module)
 {
     Arena *arena = &module->arena;
     const Expansion *expansion = &module->expansion;
-    clave_status status =
-        program_compile(queue, expansion->text, expansion->options, &module->program);
+    Expansion built = *expansion;
+    clave_status status = compile_somehow(queue, module, &built);
     if (status != CLAVE_OK)
         return explain_failure(queue, module, status);
     Text reflection = {arena}, note = {arena};
@@ -44,7 +58,7 @@ static clave_status compile(Queue *queue, Module *module)
                     "leaves it out",
                     expansion->name);
     if (draft.unknown_types.count)
-        probe_types(queue, expansion, draft.unknown_types.items, draft.unknown_types.count, &note);
+        probe_types(queue, &built, draft.unknown_types.items, draft.unknown_types.count, &note);
     text_add(&note, "%s", text_string(&reflection));
     module->signatures = signatures_read(arena, text_string(&note));
     if (!expansion->is_whole)

@@ -12,6 +12,7 @@
 enum {
     WIDEST_NODE = 16,
     LEAF_BYTES = 64,
+    VECTOR_BITS = 4, /* a CPU compares 16 keys at once */
     /* A tree pays where the keys outgrow the nearest cache, and few are left unvisited. */
     FEWEST_KEYS_FOR_TREE = 1 << 12,
     MOST_KEYS_PER_SEARCH_FOR_TREE = 128,
@@ -27,11 +28,11 @@ static Tree measure_tree(const Job *job, int64_t key_size, int64_t searches)
 {
     int64_t node_bytes = job->target->long_runs ? 64 : 32;
     int64_t fan = lesser(WIDEST_NODE, node_bytes / key_size);
-    Tree tree = {bits_to_count(fan), bits_to_count(job->length + 1)};
+    Tree tree = {bits_to_count(fan), greater(VECTOR_BITS, bits_to_count(job->length + 1))};
     if (job->length < FEWEST_KEYS_FOR_TREE ||
         job->length / MOST_KEYS_PER_SEARCH_FOR_TREE > searches)
         return tree;
-    tree.leaf_bits = bits_to_count(LEAF_BYTES / key_size);
+    tree.leaf_bits = job->target->long_runs ? VECTOR_BITS : bits_to_count(LEAF_BYTES / key_size);
     for (int64_t bits = tree.leaf_bits; job->length >> bits; bits += tree.fan_bits) {
         tree.top_bits = bits;
         tree.size += ((job->length >> bits) / fan + 1) * fan;
@@ -43,7 +44,7 @@ static void plan_search(Job *job)
 {
     clave_type key_type = job->node->operands[0]->type;
     int64_t count = shape_size(&job->node->shape), group = job->target->group_size;
-    int64_t searches = job->target->long_runs ? 16 : 1;
+    int64_t searches = job->target->long_runs ? 1 << VECTOR_BITS : 1;
     HookKind kind = searches > 1 ? HOOK_ALIGNED_VECTOR : HOOK_ELEMENT;
     Tree tree = measure_tree(job, type_info[key_type].size, count);
     job_start(job, (int)greater(2, searches));
@@ -55,6 +56,8 @@ static void plan_search(Job *job)
     job_define_type(job, "Key", key_type);
     job_define_type(job, "Place", job->node->type);
     job_load_hook(job, 0, "load_sorted", HOOK_ELEMENT);
+    if (searches > 1)
+        job_load_hook(job, 0, "load_leaf", HOOK_LONE_VECTOR);
     job_prefetch_hook(job, 0, "prefetch_sorted");
     job_load_hook(job, 1, "load_wanted", kind);
     job_store_hook(job, "store", kind);
@@ -94,6 +97,9 @@ Node *search_sorted(Graph *graph, Node *sorted, Node *wanted, bool goes_after)
     for (size_t i = 0; i < 2; i++)
         operands[i] =
             key_of(graph, graph_flatten(graph, graph_cast(graph, operands[i], type)), false);
+    /* Many searches would each pay again for a stride or a gather. */
+    if (sorted->kind == NODE_VIEW && count > length / 4)
+        operands[0] = graph_stored(graph, operands[0]);
     Node *places = graph_algorithm(graph, &searching, goes_after,
                                    length <= INT32_MAX ? CLAVE_I32 : CLAVE_I64, count, operands, 2);
     return graph_reshape(graph, graph_cast(graph, places, CLAVE_I64), &wanted->shape);

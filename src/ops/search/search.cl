@@ -5,7 +5,6 @@
  * above has every FAN-th of the one below, and a node of FAN keys is one small read. The top level
  * lies first. On a CPU a work-item makes several SEARCHES side by side, so that their misses
  * overlap. */
-#define MASKS(width) JOIN(FACT(Key, SIGNED), width)
 #define LAST_KEY ((Key)FACT(Key, GREATEST))
 #define EACH_SEARCH(i) _Pragma("unroll") for (int i = 0; i < SEARCHES; i++)
 
@@ -27,19 +26,22 @@ KERNEL(GROUP) void build_tree(HOOKS, global Key *tree, Index top_bits, Index siz
     }
 }
 
+/* The lanes of a comparison that hold. A CPU has instructions for the builtin's form. */
+#define COUNT_4(mask) -((mask).s0 + (mask).s1 + (mask).s2 + (mask).s3)
+#define COUNT_8(mask) COUNT_4((mask).lo + (mask).hi)
+#define COUNT_16(mask) COUNT_8((mask).lo + (mask).hi)
+#define COUNT(width, mask) JOIN(COUNT_, width)(mask)
+#if LONG_RUNS && CLANG_BUILTINS
+#if __has_builtin(__builtin_reduce_add)
+#undef COUNT
+#define COUNT(width, mask) __builtin_reduce_add((mask)&1)
+#endif
+#endif
+
 INLINE int count_before(global const Key *node, Key key)
 {
-    const JOIN(Key, FAN) keys = *(global const JOIN(Key, FAN) *)node;
-    const MASKS(FAN) before = keys < key;
-#if FAN == 16
-    const MASKS(4) four = before.lo.lo + before.lo.hi + before.hi.lo + before.hi.hi;
-#elif FAN == 8
-    const MASKS(4) four = before.lo + before.hi;
-#else
-    const MASKS(4) four = before;
-#endif
-    const MASKS(2) two = four.lo + four.hi;
-    return -(two.x + two.y);
+    const JOIN(FACT(Key, SIGNED), FAN) is_before = *(global const JOIN(Key, FAN) *)node < key;
+    return COUNT(FAN, is_before);
 }
 
 INLINE void find_leaves(HOOKS, global const Key *tree, int top_bits, int leaf_bits, const Key *keys,
@@ -64,7 +66,7 @@ INLINE void search_leaves(HOOKS, int leaf_bits, const Key *keys, Index *places)
         places[i] <<= leaf_bits;
         prefetch_sorted(HOOKED, 0, places[i]);
     }
-    for (int bit = leaf_bits - 1; bit >= 0; bit--) {
+    for (int bit = leaf_bits - 1; bit >= (SEARCHES == 1 ? 0 : 4); bit--) {
         Index steps[SEARCHES];
         Key before[SEARCHES];
         EACH_SEARCH (i) {
@@ -74,6 +76,18 @@ INLINE void search_leaves(HOOKS, int leaf_bits, const Key *keys, Index *places)
         EACH_SEARCH (i)
             places[i] += steps[i] & -(Index)(before[i] < keys[i]);
     }
+#if SEARCHES > 1
+    /* The last four steps are one comparison of vectors. */
+#pragma unroll 1
+    for (int i = 0; i < SEARCHES; i++) {
+        const int lanes = LESSER(length - places[i], WIDTH);
+        if (lanes == 0)
+            continue;
+        const WIDE(FACT(Key, SIGNED)) is_before = load_leaf(HOOKED, 0, places[i], lanes) < keys[i];
+        const int count = COUNT(WIDTH, is_before);
+        places[i] += LESSER(count, lanes);
+    }
+#endif
 }
 
 INLINE void find_places(HOOKS, global const Key *tree, int top_bits, int leaf_bits, Key *keys,
