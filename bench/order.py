@@ -89,8 +89,7 @@ class OrderBench:
 
     @cached_property
     def portable_contexts(self) -> dict[str, Context]:
-        twin = "inline_ptx=0" if self.on_gpu else "gpu"
-        return {name: tuned_context(twin + name.removeprefix("Clave")) for name in self.contexts}
+        return {name: tuned_context("gpu" + name.removeprefix("Clave")) for name in self.contexts}
 
     def array_peers(self, work: OrderWork, judge: Judge) -> dict[str, Call]:
         call = partial(work.code, judge.xp, *judge.arrays)

@@ -54,9 +54,7 @@ def each_twin(request, context):
         return request.getfixturevalue(request.param)
     if context.uses_own_maths:
         pytest.skip("gpu_shaped runs the portable twins here")
-    return tuned_context(
-        f"inline_ptx=0 scan_vectors=4 select_vectors=4 sort_bytes=64 {request.param}"
-    )
+    return tuned_context(f"gpu {request.param}")
 
 
 @pytest.fixture(scope="session")

@@ -28,7 +28,7 @@ static clave_status explain_failure(const Queue *queue, Module *module, clave_st
 }
 
 /* Asked for argument names, NVIDIA's compiler writes PTX that it cannot read for a kernel with no
- * parameters. It gives the names unasked too. */
+ * parameters. Such a source is built without asking, and its names come from a twin. */
 static clave_status compile_somehow(Queue *queue, Module *module, Expansion *expansion)
 {
     clave_status status =
@@ -41,6 +41,25 @@ static clave_status compile_somehow(Queue *queue, Module *module, Expansion *exp
     return program_compile(queue, expansion->text, expansion->options, &module->program);
 }
 
+/* In the twin, each kernel that has no parameters is given one. */
+static clave_status reflect_twin(Queue *queue, const Expansion *expansion,
+                                 const KernelOutlines *kernels, Text *reflection)
+{
+    Text source = {reflection->arena};
+    for (const KernelOutline *kernel = kernels->items; kernel < kernels->items + kernels->count;
+         kernel++) {
+        if (kernel->parameter_count == 0)
+            text_add(&source, "#define %s(none) %s(int unused)\n", kernel->name, kernel->name);
+    }
+    text_add(&source, "%s", expansion->text);
+    cl_program twin;
+    clave_status status = program_compile(queue, text_string(&source), expansion->options, &twin);
+    if (status == CLAVE_OK)
+        status = reflect_parameters(queue, twin, kernels, reflection);
+    program_release(queue, twin);
+    return status;
+}
+
 static clave_status compile(Queue *queue, Module *module)
 {
     Arena *arena = &module->arena;
@@ -50,7 +69,11 @@ static clave_status compile(Queue *queue, Module *module)
     if (status != CLAVE_OK)
         return explain_failure(queue, module, status);
     Text reflection = {arena}, note = {arena};
-    TRY(reflect_program(queue, module->program, &reflection));
+    KernelOutlines kernels = {0};
+    TRY(reflect_kernels(queue, module->program, arena, &kernels));
+    TRY(built.options == expansion->options
+            ? reflect_parameters(queue, module->program, &kernels, &reflection)
+            : reflect_twin(queue, expansion, &kernels, &reflection));
     Signatures draft = signatures_read(arena, text_string(&reflection));
     if (draft.kernels.count == 0)
         return FAIL(CLAVE_ERROR_KERNEL,

@@ -60,22 +60,18 @@ static clave_status reflect_parameter(const Driver *driver, cl_kernel kernel, cl
     return CLAVE_OK;
 }
 
-static clave_status reflect_kernel(Queue *queue, cl_program program, const char *name, Text *out)
+static clave_status count_parameters(Queue *queue, cl_program program, const char *name,
+                                     cl_uint *count)
 {
-    text_add(out, "kernel\t%s\n", name);
     cl_kernel kernel;
     TRY(kernel_create(queue, program, name, &kernel));
-    cl_uint count = 0;
-    clave_status status = opencl_check(
-        queue->driver->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
-        describing);
-    for (cl_uint i = 0; i < count && status == CLAVE_OK; i++)
-        status = reflect_parameter(queue->driver, kernel, i, out);
+    cl_int status =
+        queue->driver->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof *count, count, NULL);
     kernel_release(queue, kernel);
-    return status;
+    return opencl_check(status, describing);
 }
 
-clave_status reflect_program(Queue *queue, cl_program program, Text *out)
+clave_status reflect_kernels(Queue *queue, cl_program program, Arena *arena, KernelOutlines *out)
 {
     const Driver *driver = queue->driver;
     size_t count = 0, bytes = 0;
@@ -83,13 +79,36 @@ clave_status reflect_program(Queue *queue, cl_program program, Text *out)
     if (count == 0)
         return CLAVE_OK;
     driver->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes);
-    char *names = arena_allocate(out->arena, bytes + 1, 1);
+    char *names = arena_allocate(arena, bytes + 1, 1);
     TRY(opencl_check(driver->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, bytes, names, NULL),
                      describing));
     while (*(names += strspn(names, ";"))) {
         size_t length = strcspn(names, ";");
-        TRY(reflect_kernel(queue, program, arena_string(out->arena, names, length), out));
+        KernelOutline outline = {arena_string(arena, names, length)};
+        TRY(count_parameters(queue, program, outline.name, &outline.parameter_count));
+        LIST_PUSH(arena, *out, outline);
         names += length;
     }
+    return CLAVE_OK;
+}
+
+static clave_status reflect_kernel(Queue *queue, cl_program program, const KernelOutline *outline,
+                                   Text *out)
+{
+    text_add(out, "kernel\t%s\n", outline->name);
+    cl_kernel kernel;
+    TRY(kernel_create(queue, program, outline->name, &kernel));
+    clave_status status = CLAVE_OK;
+    for (cl_uint i = 0; i < outline->parameter_count && status == CLAVE_OK; i++)
+        status = reflect_parameter(queue->driver, kernel, i, out);
+    kernel_release(queue, kernel);
+    return status;
+}
+
+clave_status reflect_parameters(Queue *queue, cl_program program, const KernelOutlines *kernels,
+                                Text *out)
+{
+    for (size_t i = 0; i < kernels->count; i++)
+        TRY(reflect_kernel(queue, program, &kernels->items[i], out));
     return CLAVE_OK;
 }

@@ -10,7 +10,17 @@
 #include "base/text.h"
 #include "opencl/queue.h"
 
+typedef struct KernelOutline {
+    const char *name;
+    cl_uint parameter_count;
+} KernelOutline;
+
+typedef LIST(KernelOutline) KernelOutlines;
+
+clave_status reflect_kernels(Queue *queue, cl_program program, Arena *arena, KernelOutlines *out);
+
 /* The program was built from source, with -cl-kernel-arg-info. */
-clave_status reflect_program(Queue *queue, cl_program program, Text *out);
+clave_status reflect_parameters(Queue *queue, cl_program program, const KernelOutlines *kernels,
+                                Text *out);
 
 #endif

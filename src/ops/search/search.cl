@@ -34,7 +34,7 @@ KERNEL(GROUP) void build_tree(HOOKS, global Key *tree, Index top_bits, Index siz
 #if LONG_RUNS && CLANG_BUILTINS
 #if __has_builtin(__builtin_reduce_add)
 #undef COUNT
-#define COUNT(width, mask) __builtin_reduce_add((mask)&1)
+#define COUNT(width, mask) __builtin_reduce_add((mask) & (char)1)
 #endif
 #endif
 
