@@ -234,3 +234,10 @@ def test_a_kernel_with_no_parameters_beside_others(context):
     cells = np.zeros(3, np.int16)
     Program(context, source).kernel("fill").set(cells=cells, value=7).run()
     assert cells.tolist() == [7, 7, 7]
+
+
+def test_no_break_spaces_count_as_spaces_outside_strings(context):
+    source = 'kernel void measure(global int *size) { *size = sizeof "\\" " + 1; }'
+    size = np.zeros(1, np.int32)
+    Program(context, source.replace(" ", "\xa0")).kernel("measure").set(size=size).run()
+    assert size.tolist() == [len('"\xa0\0'.encode()) + 1]

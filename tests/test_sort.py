@@ -118,6 +118,12 @@ def test_neighbours_are_fused(each_twin):
         assert_same(formula.run()[0].read(), expected)
 
 
+def test_counting_and_moving_see_the_same_keys_under_fast_math(gpu_shaped):
+    a = np.random.default_rng(13).random(9001, np.float32)
+    formula = gpu_shaped.compile("sort(a * a - a)", fast_math="true").set(a=a)
+    assert_same(formula.run()[0].read(), np.sort(a * a - a))
+
+
 def test_into_the_input_or_a_strided_output(each_twin):
     values = any_bits(np.random.default_rng(8), 9001, np.float32)
     a = each_twin.upload(values)

@@ -10,6 +10,7 @@ Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
 {
     Shape shape = operands[0]->shape;
     shape.lengths[shape.rank - 1] = length;
+    graph->computes_twice = true;
     return graph_add(graph, (Node){NODE_ALGORITHM, type, shape, operands, count,
                                    .algorithm = algorithm, .variant = variant});
 }

@@ -1,13 +1,13 @@
-/* Algorithms: hand-written kernels that know nothing of formulas.
+/* Algorithms: kernels with loops of their own, which know nothing of formulas.
  *
  * An algorithm works along the last axis of its operands, which agree on their other axes: so many
  * rows. Its kernels read operands through load hooks, and give their result to a store hook. Those
  * are OpenCL functions made from the formula on either side, which is how the two fuse:
  *
- *   T    name(HOOKED, row, at)                  an element
+ *   T    name(HOOKED, row, at)                    an element
  *   void name(HOOKED, row, at, T value)
- *   Tn   name(HOOKED, row, at, lanes)           a vector of WIDTH, of which 1 to WIDTH `lanes`
- * count void name(HOOKED, row, at, lanes, Tn value)
+ *   Tn   name(HOOKED, row, at, lanes)             a vector, whose first 1 to WIDTH lanes count
+ *   void name(HOOKED, row, at, lanes, Tn value)
  *
  * T is the node's type in registers, so a true bool is -1. A kernel's parameters begin with HOOKS,
  * which has all that the hooks need, and `rows` and `length` of the first operand; HOOKED passes

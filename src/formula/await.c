@@ -14,6 +14,7 @@ int64_t graph_await(Graph *graph, Node *size, Node **arrays, size_t count)
     Checker *checker = graph->checker;
     const Request *request = checker->request;
     Node **nodes = ARENA_NEW(graph->arena, Node *, 1 + count);
+    graph->computes_twice = true;
     nodes[0] = size;
     for (size_t i = 0; i < count; i++)
         nodes[1 + i] = arrays[i];

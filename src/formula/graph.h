@@ -86,6 +86,8 @@ typedef struct Graph {
     LIST(Node *) changing_numbers; /* those that follow from inputs */
     LIST(Assumption) assumptions;
     LIST(Node *) awaited; /* if checking has paused; see await.h */
+    /* Some kernel relies on a value being the same each time that it is computed. */
+    bool computes_twice;
     int64_t random_streams;
     Checker *checker; /* while it is being built */
     Map known_nodes, known_parts;

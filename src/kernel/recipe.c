@@ -7,6 +7,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Code copied from a web page has no-break spaces, which compilers refuse. Strings keep theirs. */
+static void plain_spaces(char *text)
+{
+    bool is_quoted = false;
+    char *next = text;
+    for (; *text; text++) {
+        if (!is_quoted && strncmp(text, "\xC2\xA0", 2) == 0)
+            *++text = ' ';
+        if (*text == '\\' && text[1] && is_quoted)
+            *next++ = *text++;
+        else if (*text == '"' || *text == '\n')
+            is_quoted = *text == '"' && !is_quoted;
+        *next++ = *text;
+    }
+    *next = '\0';
+}
+
 static clave_status tidy_copy(const char *bytes, size_t size, char **text)
 {
     char *next = *text = malloc(size + 1);
@@ -19,6 +36,7 @@ static clave_status tidy_copy(const char *bytes, size_t size, char **text)
             *next++ = '\n';
     }
     *next = '\0';
+    plain_spaces(*text);
     return CLAVE_OK;
 }
 

@@ -1,6 +1,5 @@
 /* Each row has some tables, with a cell for each bin. The parts of the row add to those, and a last
- * kernel adds the tables up. On a CPU each part has a table to itself; on a GPU they mostly share.
- */
+ * kernel adds the tables up. On a CPU each part has a table to itself; on a GPU most share. */
 #include "ops/count/bins.h"
 
 #include "base/integer.h"

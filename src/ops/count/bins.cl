@@ -1,8 +1,7 @@
 /* Counting into tables of Cells, as one of the cell_*.cl files defines them. With NEAR_CELLS, a
  * group has so many in local memory, and hands them over when it is done.
  *
- * A table may end in SPARE_CELLS, one for each lane. What is in no bin goes there, with no branch.
- */
+ * A table may end in SPARE_CELLS, one for each lane, to take what is in no bin with no branch. */
 #include "ops/scan/total.cl"
 
 #define TABLE_SIZE (bins + SPARE_CELLS)

@@ -70,8 +70,7 @@ void count_digits(HOOKS, global Count *starts, global Count *states, Index tiles
 /* ---- Looking back ---------------------------------------------------------------------------- */
 
 /* A state is a value, above two bits that say what it is: the tile's own count, or the place after
- * its keys. A pass leaves only the latter, so its code for that means "not yet" to the next pass.
- */
+ * its keys. A pass leaves only the latter, so its code for that means "not yet" to the next. */
 #define OWN_COUNT 2
 #define END_PLACE(pass) ((pass) % 2 * 2 + 1)
 #define READ_STATE JOIN(read_shared_, Count)

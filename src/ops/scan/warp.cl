@@ -14,8 +14,7 @@ INLINE uint ballot(bool vote)
     return votes;
 }
 
-/* shuffle_up_TYPE gives the value of the lane so many below, and shuffle_idx_TYPE that of a lane.
- */
+/* shuffle_up_TYPE gives the value of the lane so many below; shuffle_idx_TYPE, of any lane. */
 #define DEFINE_SHUFFLES(kind, clamp)                                                               \
     INLINE uint shuffle_##kind##_uint(uint value, int lane)                                        \
     {                                                                                              \
@@ -38,8 +37,7 @@ DEFINE_SHUFFLES(idx, 31)
 #define shuffle_up_double(value, lane) as_double(shuffle_up_ulong(as_ulong(value), lane))
 #define shuffle_idx_double(value, lane) as_double(shuffle_idx_ulong(as_ulong(value), lane))
 
-/* Words that other groups read while this kernel runs. Each moves whole, and past the first cache.
- */
+/* Words that other groups read while this kernel runs. Each moves whole, past the first cache. */
 #define DEFINE_SHARING(type, suffix, constraint)                                                   \
     INLINE type read_shared_##type(global const type *from)                                        \
     {                                                                                              \
