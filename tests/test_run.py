@@ -312,6 +312,18 @@ def test_the_check_goes_on_where_values_cannot_be_followed():
 
 
 @needs_oclgrind
+def test_the_check_finds_files_beside_the_current_folder(tmp_path):
+    source, elsewhere = tmp_path / "k.cl", tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    (elsewhere / "k.cl").write_text("another file of the same name\n" * 2)
+    (tmp_path / "put.h").write_text("void put(global int *a) { a[2] = 7; }\n")
+    source.write_text('#include "put.h"\nkernel void k(global int *a) { a[1] = 5; put(a); }\n')
+    message = run("run", source, "a=[0]", "--check", cwd=elsewhere).stderr
+    assert f"{source}:2: invalid write" in message and "a[1] = 5" in message
+    assert f"{tmp_path}/put.h:1: invalid write" in message and "a[2] = 7" in message
+
+
+@needs_oclgrind
 def test_the_check_follows_includes():
     message = failure("store_in_header cells=[0,0] --check")
     place = line_of("cells[index]", KERNELS.parent / "headers/shapes.h")

@@ -7,6 +7,7 @@
 #include <clave/unstable/signature.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { PATH_CAPACITY = 4096 };
 
@@ -90,4 +91,25 @@ void checker_close(Checker *checker)
     clave_context_release(checker->context);
     if (checker->log)
         fclose(checker->log);
+}
+
+void checker_restore_path(char *name, size_t capacity, const char *path)
+{
+    size_t length = strlen(name), path_length = strlen(path);
+    if (*path == '/' && path_length > length && path[path_length - length - 1] == '/' &&
+        strcmp(path + path_length - length, name) == 0) {
+        snprintf(name, capacity, "%s", path);
+        return;
+    }
+    char folder[PATH_CAPACITY], whole[2 * PATH_CAPACITY];
+    if (access(name, F_OK) == 0 || !getcwd(folder, sizeof folder))
+        return;
+    for (char *slash; (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        int size = snprintf(whole, sizeof whole, "%s/%s", folder, name);
+        if ((size_t)size < capacity && access(whole, F_OK) == 0) {
+            memcpy(name, whole, (size_t)size + 1);
+            return;
+        }
+    }
 }

@@ -32,4 +32,8 @@ clave_status checker_judge(const Checker *checker, const char *kernel, const cha
 
 void checker_close(Checker *checker);
 
+/* Oclgrind's compiler drops from an absolute path the folders that it shares with the current one.
+ * This puts them back. `path` is the file that was given to the command. */
+void checker_restore_path(char *name, size_t capacity, const char *path);
+
 #endif

@@ -186,8 +186,13 @@ clave_status checker_judge(const Checker *checker, const char *kernel, const cha
     }
     bool is_complete = findings.report_count < CHECKER_MOST_REPORTS;
     qsort(findings.kinds, findings.kind_count, sizeof *findings.kinds, compare_lines);
-    for (size_t i = 0; i < findings.kind_count; i++)
-        print_finding(&findings.kinds[i], path, is_complete);
+    for (Finding *kind = findings.kinds; kind < findings.kinds + findings.kind_count; kind++) {
+        for (size_t i = 0; i < COUNT_OF(kind->places); i++) {
+            if (file_of(&kind->places[i], path) != path)
+                checker_restore_path(kind->places[i].file, LINE_CAPACITY, path);
+        }
+        print_finding(kind, path, is_complete);
+    }
     return FAIL(CLAVE_ERROR_DATA, "--check found %zu problem%s in '%s'%s", findings.kind_count,
                 findings.kind_count == 1 ? "" : "s", kernel,
                 findings.other_count ? ", and more that are not shown" : "");

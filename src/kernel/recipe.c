@@ -7,36 +7,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Code copied from a web page has no-break spaces, which compilers refuse. Strings keep theirs. */
-static void plain_spaces(char *text)
-{
-    bool is_quoted = false;
-    char *next = text;
-    for (; *text; text++) {
-        if (!is_quoted && strncmp(text, "\xC2\xA0", 2) == 0)
-            *++text = ' ';
-        if (*text == '\\' && text[1] && is_quoted)
-            *next++ = *text++;
-        else if (*text == '"' || *text == '\n')
-            is_quoted = *text == '"' && !is_quoted;
-        *next++ = *text;
-    }
-    *next = '\0';
-}
-
+/* Makes every line end a line feed. Code copied from a web page also has no-break spaces, which
+ * compilers refuse; only strings keep theirs. */
 static clave_status tidy_copy(const char *bytes, size_t size, char **text)
 {
     char *next = *text = malloc(size + 1);
     if (!next)
         return FAIL_NO_MEMORY();
+    bool is_quoted = false, is_escaped = false;
     for (size_t i = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; i < size; i++) {
-        if (bytes[i] != '\r')
-            *next++ = bytes[i];
-        else if (i + 1 == size || bytes[i + 1] != '\n')
-            *next++ = '\n';
+        char character = bytes[i];
+        bool has_more = i + 1 < size;
+        if (character == '\r') {
+            character = '\n';
+            i += has_more && bytes[i + 1] == '\n';
+        } else if (!is_quoted && character == '\xC2' && has_more && bytes[i + 1] == '\xA0') {
+            character = ' ';
+            i++;
+        }
+        if (!is_escaped && (character == '"' || character == '\n'))
+            is_quoted = character == '"' && !is_quoted;
+        is_escaped = !is_escaped && character == '\\';
+        *next++ = character;
     }
     *next = '\0';
-    plain_spaces(*text);
     return CLAVE_OK;
 }
 
