@@ -32,8 +32,7 @@ PlanBuffer *job_scratch(Job *job, clave_type type, int64_t count)
 
 PlanBuffer *job_byproduct(Job *job)
 {
-    PlanBuffer *wanted = job->hooks->pass->byproduct;
-    return wanted ? wanted : job_scratch(job, CLAVE_I64, job->rows);
+    return job->hooks->pass->byproduct;
 }
 
 static bool is_lendable(const PlanBuffer *buffer)

@@ -38,7 +38,8 @@ struct Algorithm {
 /* Its operands are not empty, and have at least one axis. */
 Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant, clave_type type,
                       int64_t length, Node *const *operands, size_t count);
-/* The i64 for each row that an algorithm leaves in job_byproduct. */
+/* The i64 for each row that an algorithm leaves in job_byproduct. It is for graph_await alone,
+ * which the builder of such an algorithm must call: no kernel can read it. */
 Node *graph_byproduct(Graph *graph, Node *algorithm);
 
 /* ---- The program. job_start comes first; the rest are pasted in the order of the calls. ------ */

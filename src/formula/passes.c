@@ -54,8 +54,7 @@ static bool may_skip(const Node *node, size_t operand)
 
 static bool needs_buffer(const Node *node)
 {
-    return node->kind == NODE_REDUCE || node->kind == NODE_STORED || node->kind == NODE_ALGORITHM ||
-           node->kind == NODE_BYPRODUCT;
+    return node->kind == NODE_REDUCE || node->kind == NODE_STORED || node->kind == NODE_ALGORITHM;
 }
 
 static void note_needs(Planner *planner, const Node *node)
@@ -287,13 +286,6 @@ static void place_algorithm(Planner *planner, const Node *node, Placement *place
     placement->suits_epilogue = true;
 }
 
-static void place_byproduct(Planner *planner, const Node *node, PlanBuffer *buffer)
-{
-    Placement *placement = placement_of(planner, node);
-    planner->passes.items[placement->pass].byproduct = placement->buffer = buffer;
-    placement->suits_epilogue = false;
-}
-
 static void place_node(Planner *planner, const Node *node)
 {
     Placement *placement = placement_of(planner, node);
@@ -310,10 +302,6 @@ static void place_node(Planner *planner, const Node *node)
     }
     if (node->kind == NODE_ALGORITHM)
         place_algorithm(planner, node, placement);
-    else if (node->kind == NODE_BYPRODUCT)
-        place_byproduct(planner, node,
-                        plan_add_buffer(planner->passes.plan, BUFFER_TEMPORARY, 0,
-                                        layout_dense(node->type, &node->shape)));
     else if (placement->is_root)
         place_root(planner, (Root){node, NULL}, placement, placement->cost);
 }
@@ -342,7 +330,7 @@ static void place_result(Planner *planner, const Node *node, PlanBuffer *output)
         node = node->operands[0];
     Placement placement = *placement_of(planner, node);
     if (node->kind == NODE_BYPRODUCT)
-        place_byproduct(planner, node, output);
+        planner->passes.items[placement.pass].byproduct = output;
     else if (!takes_over(planner, node, output))
         place_root(planner, (Root){node, output}, &placement, cost_to_read(planner, node));
 }
