@@ -55,8 +55,7 @@ static void test_devices(Doctor *doctor, const char *library, const Survey *surv
 static void report_unregistered(Doctor *doctor, const char *library)
 {
     bool is_used = doctor->together.has_unregistered && strstr(library, "nvidia");
-    const char *name = strrchr(library, '/') ? strrchr(library, '/') + 1 : library;
-    name += strlen("lib");
+    const char *name = library_file_name(library) + strlen("lib");
     const char *folder = doctor->registry.folder;
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     report(doctor, WARNING, REMEDY_REGISTER_DRIVER,

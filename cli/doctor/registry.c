@@ -80,10 +80,16 @@ static void add_registered(Registry *registry)
         add_driver(registry, names, length, "the variable OCL_ICD_FILENAMES");
 }
 
+const char *library_file_name(const char *library)
+{
+    const char *slash = strrchr(library, '/');
+    return slash ? slash + 1 : library;
+}
+
 /* Whatever its folder and version: libpocl.so.2 is /usr/lib/libpocl.so.2.10.0. */
 static bool is_registered(const Registry *registry, const char *library)
 {
-    const char *name = strrchr(library, '/') ? strrchr(library, '/') + 1 : library;
+    const char *name = library_file_name(library);
     char stem[PATH_CAPACITY];
     snprintf(stem, sizeof stem, "%.*s.", (int)strcspn(name, "."), name);
     for (size_t i = 0; i < registry->count; i++)

@@ -20,4 +20,7 @@ typedef struct Registry {
 /* The drivers that the loader would try, then the well-known ones that it would not. */
 void registry_read(Registry *registry);
 
+/* Without its folder. */
+const char *library_file_name(const char *library);
+
 #endif

@@ -16,7 +16,7 @@ static bool is_named(const Device *device, size_t index, const char *word)
         return text_contains_any_case(device->info.kind, word);
     return text_contains_any_case(device->name, word) ||
            text_contains_any_case(device->vendor, word) ||
-           text_contains_any_case(device->platform_name, word);
+           text_contains_any_case(device->info.platform->name, word);
 }
 
 static clave_status fail_unknown(const char *word, const Device *devices, size_t count)

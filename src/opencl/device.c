@@ -26,8 +26,6 @@ static void read_names(Device *device)
     device->info.vendor = device->vendor;
     device->info.driver_version = device->driver_version;
     device->info.version = device->version;
-    device->platform_name = device->info.platform->name;
-    device->platform_version = device->info.platform->version;
 }
 
 static void read_abilities(Device *device)

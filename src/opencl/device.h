@@ -15,7 +15,6 @@ typedef struct Device {
     clave_device_info info; /* its strings point below */
     char name[NAME_CAPACITY], vendor[NAME_CAPACITY];
     char version[NAME_CAPACITY], driver_version[NAME_CAPACITY];
-    const char *platform_name, *platform_version;
     size_t largest_group, parameter_bytes;
     bool is_cpu, has_unified_memory, rounds_division_correctly;
 } Device;

@@ -1,7 +1,7 @@
 #include "opencl/lanes.h"
 
 #include "base/error.h"
-#include "opencl/queue.h"
+#include "opencl/event.h"
 
 static const char ordering[] = "put queued work in order";
 
@@ -58,8 +58,7 @@ static clave_status follow(Queue *queue, Lane *lane, size_t index, uint64_t tick
         status = await_mark(queue, lane, mark);
     if (status == CLAVE_OK)
         lane->awaited[index] = other->last;
-    if (mark)
-        queue->driver->clReleaseEvent(mark);
+    event_release(queue, mark);
     return status;
 }
 
@@ -91,8 +90,7 @@ static clave_status follow_general_work(Queue *queue, Lane *lane)
 
 static void drop_fork(Queue *queue)
 {
-    if (queue->lanes.fork)
-        queue->driver->clReleaseEvent(queue->lanes.fork);
+    event_release(queue, queue->lanes.fork);
     queue->lanes.fork = NULL;
 }
 
@@ -174,8 +172,7 @@ void lanes_close(Queue *queue)
 {
     drop_fork(queue);
     for (Lane *lane = queue->lanes.all; lane < queue->lanes.all + MOST_LANES; lane++) {
-        if (lane->milestone)
-            queue->driver->clReleaseEvent(lane->milestone);
+        event_release(queue, lane->milestone);
         if (lane->commands)
             queue->driver->clReleaseCommandQueue(lane->commands);
     }

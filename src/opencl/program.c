@@ -28,8 +28,8 @@ static Program *describe(const Device *device, const char *source, const char *o
     if (!program)
         return NULL;
     int length = snprintf(program->key, capacity, "%s\n%s\n%s\n%s\n%s\n%s", device->name,
-                          device->driver_version, device->platform_name, device->platform_version,
-                          options, source);
+                          device->driver_version, device->info.platform->name,
+                          device->info.platform->version, options, source);
     program->hash = hash_bytes(program->key, (size_t)length);
     return program;
 }

@@ -121,7 +121,7 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
                        .queues = MOST_LANES};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         if (text_contains_any_case(device->info.kind, table[i].kind) &&
-            text_contains_any_case(device->platform_name, table[i].platform) &&
+            text_contains_any_case(device->info.platform->name, table[i].platform) &&
             text_contains_any_case(device->name, table[i].name))
             TRY(apply(tuning, table[i].settings));
     }
