@@ -38,8 +38,11 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind i
         ((9001,), "bincount(i32(a * 3000 * 3))", lambda a: np.bincount((a * 3000 * 3).astype(int))),
         ((9001,), "bincount(a > 0.5, a)", lambda a: np.bincount(a > 0.5, a)),
         ((9001,), "bincount(a > 0.5, a, 3000)", lambda a: np.bincount(a > 0.5, a, 3000)),
+        ((67, 132), "pad(a, 1)[2:, :-2] + a", lambda a: np.pad(a, 1)[2:, :-2] + a),
+        ((999,), "x = a; repeat 9 { x = x / 2 + a }; sum(x)", lambda a: a.sum() * (2 - 2**-9)),
+        ((4099,), "repeat 3 { a = roll(a, 1) }", lambda a: np.roll(a, 3)),
     ],
-    ids=range(22),
+    ids=range(25),
 )
 def test_no_race_or_stray_access(tmp_path, group_size, shape, formula, reference):
     (tmp_path / "oclgrind.icd").write_text(f"{DRIVER}\n")

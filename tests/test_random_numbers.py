@@ -1,6 +1,7 @@
 """random and randn, against Philox written out in NumPy."""
 
 import numpy as np
+import pytest
 import scipy.stats
 
 from reference import assert_all_same, assert_same
@@ -59,6 +60,23 @@ def test_each_call_has_its_own_stream(context):
     first, second, third = context.evaluate("f() = random(9); a = random(9); a, f(), f()")
     for number, values in enumerate([first, second, third], 1):
         assert_same(values, uniform(9, stream=4 * number))
+
+
+def round_key(number, outer=0):
+    return (outer + number + 1) * 0x9E3779B97F4A7C15 % 2**64
+
+
+@pytest.mark.parametrize("step", ["s", "s[::-1][::-1]"], ids=["one kernel", "stages"])
+def test_each_round_has_its_own_stream(context, step):
+    total, after = context.evaluate(
+        f"s = random(9); repeat 3 {{ repeat 2 {{ s = {step} + random(9) + random(9, seed=5) }} }}\n"
+        "s, random(9)"
+    )
+    expected = uniform(9, stream=4)
+    for key in [round_key(inner, round_key(outer)) for outer in range(3) for inner in range(2)]:
+        expected = expected + uniform(9, key, stream=8) + uniform(9, (key + 5) % 2**64)
+    assert_same(total, expected)
+    assert_same(after, uniform(9, stream=12))
 
 
 def test_randn(context):

@@ -82,7 +82,7 @@ static char *join_strings(const char *const *strings, size_t count)
     size_t bytes = 1;
     for (size_t i = 0; i < count; i++)
         bytes += strlen(strings[i]) + 1;
-    char *joined = malloc(bytes), *next = joined;
+    char *joined = calloc(bytes, 1), *next = joined;
     for (size_t i = 0; joined && i < count; i++) {
         size_t length = strlen(strings[i]) + 1;
         memcpy(next, strings[i], length);
@@ -91,9 +91,23 @@ static char *join_strings(const char *const *strings, size_t count)
     return joined;
 }
 
+static bool are_joined_in(const char *joined, const char *const *strings, size_t count)
+{
+    for (size_t i = 0; i < count; i++, joined += strlen(joined) + 1) {
+        if (strcmp(joined, strings[i]) != 0)
+            return false;
+    }
+    return true;
+}
+
 clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *complaints,
                             size_t count, int32_t *slot, Taint *taint)
 {
+    for (*slot = 0; faults->open && taint->ledger == faults->open && *slot < SLOTS; ++*slot) {
+        if ((taint->slots >> *slot & 1) &&
+            are_joined_in(faults->open->complaints[*slot], complaints, count))
+            return CLAVE_OK;
+    }
     if (faults->open && faults->open->used == SLOTS)
         TRY(settle(faults, queue));
     if (!faults->open)

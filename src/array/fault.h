@@ -24,7 +24,8 @@ typedef struct Faults {
     Taint unreported;
 } Faults;
 
-/* Takes a slot for a run that may make these complaints, and sets the clean `taint` to it. */
+/* Takes a slot for a run that may make these complaints, and adds it to `taint`. The rounds of a
+ * loop share one, since it is taken again if `taint` has it already. */
 clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *complaints,
                             size_t count, int32_t *slot, Taint *taint);
 

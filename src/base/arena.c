@@ -18,9 +18,10 @@ clave_status arena_attempt(Arena *arena, void (*work)(void *state), void *state)
     jmp_buf escape;
     jmp_buf *outer = arena->escape;
     arena->escape = &escape;
-    arena->status = CLAVE_OK;
-    if (!setjmp(escape))
+    if (!setjmp(escape)) {
         work(state);
+        arena->status = CLAVE_OK;
+    }
     arena->escape = outer;
     return arena->status;
 }

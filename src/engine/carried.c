@@ -1,5 +1,6 @@
 #include "engine/carried.h"
 
+#include "array/mirror.h"
 #include "engine/run.h"
 
 #include <stdlib.h>
@@ -8,25 +9,40 @@
 /* A result that leaves more of its buffer unused than both of these moves to a smaller one. */
 enum { MOST_UNUSED_TIMES = 3, MOST_UNUSED_BYTES = 1 << 20 };
 
-struct Stage {
-    Stage *previous;
-    size_t count;
-    Array **pointers;
-    Array results[];
-};
+static void discard(const Carried *carried, const Array *array)
+{
+    if (array)
+        array_release(&carried->context->queue, (Array *)array);
+    free((void *)array);
+}
+
+static void drop_results(Carried *carried)
+{
+    for (size_t i = 0; i < carried->result_count; i++)
+        discard(carried, carried->results[i]);
+    free(carried->results);
+    carried->results = NULL;
+    carried->result_count = 0;
+}
+
+static void drop_inputs(Carried *carried, size_t kept)
+{
+    Request *request = &carried->request;
+    for (; carried->inputs && request->carried_count > kept; request->carried_count--)
+        discard(
+            carried,
+            array_of(request->inputs[request->input_count + request->carried_count - 1].layout));
+}
 
 clave_status carried_begin_stage(Carried *carried, size_t count, Array ***results)
 {
-    Stage *stage = calloc(1, sizeof *stage + count * (sizeof(Array) + sizeof(Array *)));
-    if (!stage)
-        return FAIL_NO_MEMORY();
-    stage->previous = carried->last;
-    stage->count = count;
-    stage->pointers = *results = (Array **)(stage->results + count);
-    for (size_t i = 0; i < count; i++)
-        stage->pointers[i] = &stage->results[i];
-    carried->last = stage;
-    return CLAVE_OK;
+    *results = carried->results = calloc(count + 1, sizeof(Array *));
+    for (; carried->results && carried->result_count < count; carried->result_count++) {
+        carried->results[carried->result_count] = calloc(1, sizeof(Array));
+        if (!carried->results[carried->result_count])
+            return FAIL_NO_MEMORY();
+    }
+    return carried->results ? CLAVE_OK : FAIL_NO_MEMORY();
 }
 
 static clave_status shorten(clave_context *context, Array *vector, int64_t length)
@@ -46,40 +62,59 @@ static clave_status shorten(clave_context *context, Array *vector, int64_t lengt
     return status;
 }
 
-clave_status carried_end_stage(Carried *carried)
+/* Moves the stage's results into the request. */
+static clave_status add_inputs(Carried *carried, const Pause *pause)
 {
-    clave_context *context = carried->context;
     Request *request = &carried->request;
-    Stage *stage = carried->last;
-    int64_t size;
-    TRY(array_download(&context->queue, &stage->results[0], &size));
-    TRY(faults_check(&context->faults, &context->queue, &stage->results[0].storage->taint));
-    if (stage->count > 1)
-        TRY(shorten(context, &stage->results[1], size));
-
+    drop_inputs(carried, pause->kept);
     size_t known = request->input_count + request->carried_count;
-    Input *inputs = calloc(known + stage->count, sizeof *inputs);
+    Input *inputs = calloc(known + pause->nodes.count, sizeof *inputs);
     if (!inputs)
         return FAIL_NO_MEMORY();
     if (known)
         memcpy(inputs, request->inputs, known * sizeof *inputs);
-    inputs[known] = (Input){"", INPUT_NUMBER, .number = number_integer(size)};
-    for (size_t i = 1; i < stage->count; i++)
-        inputs[known + i] = (Input){"", INPUT_ARRAY, &stage->results[i].layout};
+    Array **result = carried->results;
+    for (size_t i = 0; i < pause->nodes.count; i++) {
+        const Node *node = pause->nodes.items[i];
+        inputs[known + i] = !node ? (Input){"", INPUT_OFFERED}
+                            : node->kind == NODE_NUMBER
+                                ? (Input){"", INPUT_NUMBER, .number = node->number}
+                                : (Input){"", INPUT_ARRAY, &(*result++)->layout};
+    }
     free(carried->inputs);
     request->inputs = carried->inputs = inputs;
-    request->carried_count += stage->count;
+    request->carried_count += pause->nodes.count;
+    carried->result_count = 0;
+    drop_results(carried);
     return CLAVE_OK;
+}
+
+clave_status carried_end_stage(Carried *carried, const Pause *pause)
+{
+    clave_context *context = carried->context;
+    TRY(add_inputs(carried, pause));
+    if (!pause->has_size)
+        return CLAVE_OK;
+    Input *first = &carried->inputs[carried->request.input_count + pause->kept];
+    const Array *sizes = array_of(first->layout);
+    int64_t size;
+    TRY(array_download(&context->queue, sizes, &size));
+    TRY(faults_check(&context->faults, &context->queue, &sizes->storage->taint));
+    discard(carried, sizes);
+    *first = (Input){"", INPUT_NUMBER, .number = number_integer(size)};
+    return pause->nodes.count > 1 ? shorten(context, (Array *)array_of(first[1].layout), size)
+                                  : CLAVE_OK;
 }
 
 void carried_release(Carried *carried)
 {
-    while (carried->last) {
-        Stage *stage = carried->last;
-        carried->last = stage->previous;
-        for (size_t i = 0; i < stage->count; i++)
-            array_release(&carried->context->queue, &stage->results[i]);
-        free(stage);
+    drop_results(carried);
+    drop_inputs(carried, 0);
+    for (size_t i = 0; i < carried->request.input_count; i++) {
+        const Input *input = &carried->request.inputs[i];
+        if (input->kind == INPUT_ARRAY)
+            mirror_close(&carried->context->queue, array_of(input->layout));
     }
+    taint_clear(&carried->taint);
     free(carried->inputs);
 }

@@ -4,21 +4,22 @@
 
 #include "engine/context.h"
 
-typedef struct Stage Stage;
-
 /* Starts as {context, request}. */
 typedef struct Carried {
     clave_context *context;
     Request request; /* gains the carried inputs */
-    Input *inputs;
-    Stage *last;
+    Input *inputs;   /* its own copy of them, once there is one, which owns the carried arrays */
+    Array **results; /* of the stage that is running */
+    size_t result_count;
+    Taint taint; /* of every stage so far */
 } Carried;
 
 /* Empty arrays for the results of a paused plan. */
 clave_status carried_begin_stage(Carried *carried, size_t count, Array ***results);
-/* Waits for the size, and adds it and the other results to the request. */
-clave_status carried_end_stage(Carried *carried);
+/* Adds all that the plan paused for to the request. Waits only for a size. */
+clave_status carried_end_stage(Carried *carried, const Pause *pause);
 
+/* Also closes the inputs' mirrors, which every stage shares. */
 void carried_release(Carried *carried);
 
 #endif

@@ -1,5 +1,5 @@
 /* The public calls on a formula that is compiled once and run many times. */
-#include "engine/catalogue.h"
+#include "engine/explanation.h"
 #include "engine/run.h"
 #include "formula/syntax.h"
 
@@ -18,7 +18,8 @@ struct clave_formula {
     clave_options options;
     Arena arena; /* all that lasts as long as the formula */
     const char *text;
-    Map used_names, assigned_names, holdings;
+    NameSet used_names, assigned_names;
+    Map holdings;
     LIST(Input) inputs;
     LIST(const char *) result_names; /* its own, then those added */
     size_t own_result_count;
@@ -61,7 +62,7 @@ static void parse_main_formula(void *state)
     formula->text = keep_string(formula, edit->text);
     Source source = {formula->text};
     const Syntax *block = syntax_parse(&formula->arena, &source);
-    syntax_find_names(block, &formula->used_names, &formula->assigned_names);
+    syntax_find_names(&formula->arena, block, NULL, &formula->used_names, &formula->assigned_names);
     Syntax *const *results = syntax_results(block, &formula->own_result_count);
     for (size_t i = 0; i < formula->own_result_count; i++) {
         add_result_name(formula, results[i]->kind == SYNTAX_NAME
@@ -82,7 +83,8 @@ clave_status clave_formula_create(clave_context *context, const char *text,
         return FAIL_NO_MEMORY();
     formula->context = context_retain(context);
     formula->options = options_over(options, context->options);
-    formula->used_names = formula->assigned_names = formula->holdings = (Map){&formula->arena};
+    formula->holdings = (Map){&formula->arena};
+    formula->used_names = formula->assigned_names = (NameSet){{&formula->arena}};
     clave_status status = attempt(parse_main_formula, &(Edit){formula, .text = text});
     if (status == CLAVE_OK)
         *out = formula;
@@ -187,19 +189,23 @@ typedef struct Parse {
     Arena arena; /* of its own, so that setting a name again and again takes no memory */
     clave_formula *formula;
     Source source;
-    const Syntax *block;
+    NameSet read;
 } Parse;
 
 static void parse_input_formula(void *state)
 {
     Parse *parse = state;
-    parse->block = syntax_parse(&parse->arena, &parse->source);
+    Arena *arena = &parse->arena;
+    parse->read = (NameSet){{arena}};
+    syntax_find_names(arena, syntax_parse(arena, &parse->source), NULL, &parse->read,
+                      &(NameSet){{arena}});
 }
 
 static void note_used_names(void *state)
 {
-    Parse *parse = state;
-    syntax_find_names(parse->block, &parse->formula->used_names, &(Map){&parse->formula->arena});
+    const Parse *parse = state;
+    for (size_t i = 0; i < parse->read.list.count; i++)
+        name_set_add(&parse->formula->used_names, parse->read.list.items[i]);
 }
 
 clave_status clave_formula_set_formula(clave_formula *formula, const char *name, const char *text)
@@ -223,7 +229,7 @@ clave_status clave_formula_set_formula(clave_formula *formula, const char *name,
 
 int32_t clave_formula_uses(const clave_formula *formula, const char *name)
 {
-    return formula && name && map_find_name(&formula->used_names, name);
+    return formula && name && name_set_has(&formula->used_names, name);
 }
 
 /* ---- Results --------------------------------------------------------------------------------- */
@@ -232,8 +238,8 @@ static void add_result(void *state)
 {
     const Edit *edit = state;
     clave_formula *formula = edit->formula;
-    if (!map_find_name(&formula->assigned_names, edit->name))
-        *map_place_of_name(&formula->used_names, edit->name) = formula;
+    if (!name_set_has(&formula->assigned_names, edit->name))
+        name_set_add(&formula->used_names, edit->name);
     add_result_name(formula, keep_string(formula, edit->name));
 }
 
@@ -325,46 +331,18 @@ clave_status clave_formula_run_into(clave_formula *formula, size_t count,
     return status;
 }
 
-typedef struct Explanation {
-    Carried carried;
-    Plan plan;
-    Text text;
-} Explanation;
-
-static void write_explanation(void *state)
-{
-    Explanation *explanation = state;
-    plan_explain(&explanation->plan, &explanation->carried.request, &explanation->text);
-}
-
-/* A stage that others depend on has to run before they can be planned. */
-static clave_status explain_stages(Explanation *explanation)
-{
-    Carried *carried = &explanation->carried;
-    TRY(plan_compile(&explanation->plan, all_functions, &carried->context->queue.tuning.target,
-                     &carried->request));
-    clave_status status = arena_attempt(explanation->text.arena, write_explanation, explanation);
-    bool is_last = !explanation->plan.graph.awaited.count;
-    plan_free(&explanation->plan);
-    if (status != CLAVE_OK || is_last)
-        return status;
-    TRY(run_stage(carried));
-    return explain_stages(explanation);
-}
-
 clave_status clave_formula_explain(clave_formula *formula, const char **text)
 {
     REQUIRE(formula);
     REQUIRE(text);
     *text = NULL;
     arena_free(&formula->explanation);
-    Explanation explanation = {{formula->context, request_of(formula)},
-                               .text = {&formula->explanation}};
+    Request request = request_of(formula);
+    Text explanation = {&formula->explanation};
     mutex_lock(&formula->context->lock);
-    clave_status status = explain_stages(&explanation);
-    carried_release(&explanation.carried);
+    clave_status status = explain_request(formula->context, &request, &explanation);
     mutex_unlock(&formula->context->lock);
     if (status == CLAVE_OK)
-        *text = text_string(&explanation.text);
+        *text = text_string(&explanation);
     return status;
 }

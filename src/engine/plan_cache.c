@@ -47,6 +47,8 @@ static void describe(Key *key, const Request *request)
         add_string(key, input->name);
         if (input->kind == INPUT_ARRAY)
             add_bytes(key, input->layout, sizeof(Layout));
+        else if (input->kind == INPUT_NUMBER && input->number.kind == KIND_BOOL)
+            add_bytes(key, &input->number, sizeof input->number); /* as for a loop's last round */
         else if (input->kind == INPUT_NUMBER)
             add_bytes(key, &input->number.kind, sizeof input->number.kind);
         else if (input->kind == INPUT_FORMULA)
@@ -91,7 +93,7 @@ static clave_status make_kernels(Executable *executable, Queue *queue, int64_t *
 {
     const Plan *plan = &executable->plan;
     executable->kernels = calloc(plan->launches.count + 1, sizeof(cl_kernel));
-    executable->buffers = calloc(plan->buffers.count, sizeof(Buffer *));
+    executable->buffers = calloc(plan->buffers.count + 1, sizeof(Buffer *));
     if (!executable->kernels || !executable->buffers)
         return FAIL_NO_MEMORY();
     cl_program program = NULL;
@@ -142,9 +144,11 @@ static bool follows_inputs(const Node *table)
 
 static clave_status upload_table(Queue *queue, const Node *table, Buffer **buffer)
 {
-    size_t size = clave_type_size(table->type), bytes = size * table->operand_count;
+    size_t size = clave_type_size(table->type), bytes = size * (size_t)shape_size(&table->shape);
     if (!*buffer)
         TRY(buffer_acquire(queue, bytes, buffer));
+    if (table->elements)
+        return transfer_upload(queue, *buffer, 0, table->elements, bytes);
     char *elements = malloc(bytes);
     if (!elements)
         return FAIL_NO_MEMORY();
@@ -202,12 +206,16 @@ static Number input_number(const void *request, int64_t index)
     return ((const Request *)request)->inputs[index].number;
 }
 
+clave_status plan_cache_describe(PlanCache *cache, const Request *request)
+{
+    describe(&cache->key, request);
+    return cache->key.is_incomplete ? FAIL_NO_MEMORY() : CLAVE_OK;
+}
+
 clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *request,
                              Executable **out)
 {
-    describe(&cache->key, request);
-    if (cache->key.is_incomplete)
-        return FAIL_NO_MEMORY();
+    TRY(plan_cache_describe(cache, request));
     uint64_t hash = hash_bytes(cache->key.bytes, cache->key.length);
     Executable *executable = take_known(cache, queue, hash);
     if (executable && !graph_renew_numbers(&executable->plan.graph, input_number, request)) {

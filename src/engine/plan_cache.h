@@ -27,6 +27,9 @@ typedef struct PlanCache {
     Key key;
 } PlanCache;
 
+/* Makes the cache's `key` that of the request, until the next call. */
+clave_status plan_cache_describe(PlanCache *cache, const Request *request);
+
 /* The executable has the request's numbers, and is valid until the next call. */
 clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *request,
                              Executable **out);

@@ -13,6 +13,7 @@ typedef struct Run {
     Array *const *results; /* NULL if the request has outputs */
     int32_t fault_slot;
     Taint taint;
+    Carried *carried;
 } Run;
 
 /* The caller's array behind an input or an output; NULL for the plan's own buffers. */
@@ -96,9 +97,11 @@ static clave_status open_arrays(Run *run, BufferRole role)
 static clave_status queue_work(Run *run)
 {
     const Plan *plan = run->plan;
-    if (plan->complaints.count)
+    if (plan->complaints.count) {
         TRY(faults_reserve(&run->context->faults, run->queue, plan->complaints.items,
-                           plan->complaints.count, &run->fault_slot, &run->taint));
+                           plan->complaints.count, &run->fault_slot, &run->carried->taint));
+    }
+    taint_add(&run->taint, &run->carried->taint);
     TRY(open_arrays(run, BUFFER_INPUT));
     TRY(open_arrays(run, BUFFER_OUTPUT));
     for (size_t i = 0; i < plan->launches.count; i++)
@@ -117,7 +120,7 @@ static clave_status execute(Run *run)
     for (size_t i = 0; i < run->plan->buffers.count; i++) {
         const PlanBuffer *buffer = run->plan->buffers.items[i];
         const Array *array = array_behind(run, buffer);
-        if (array)
+        if (array && buffer->role == BUFFER_OUTPUT)
             mirror_close(run->queue, array);
         release_temporary(run, buffer);
     }
@@ -145,7 +148,7 @@ static clave_status execute_to_new(Run *run, Array *const *results)
 static clave_status prepare(Run *run, Carried *carried)
 {
     clave_context *context = carried->context;
-    *run = (Run){context, &context->queue, &carried->request};
+    *run = (Run){context, &context->queue, &carried->request, .carried = carried};
     TRY(plan_cache_find(&context->plans, run->queue, run->request, &run->executable));
     run->plan = &run->executable->plan;
     return CLAVE_OK;
@@ -156,7 +159,7 @@ static clave_status execute_stage(Run *run, Carried *carried)
     Array **results;
     TRY(carried_begin_stage(carried, run->plan->output_count, &results));
     TRY(execute_to_new(run, results));
-    return carried_end_stage(carried);
+    return carried_end_stage(carried, &run->plan->graph.pause);
 }
 
 clave_status run_stage(Carried *carried)
@@ -169,7 +172,7 @@ clave_status run_stage(Carried *carried)
 static clave_status prepare_last_stage(Run *run, Carried *carried)
 {
     TRY(prepare(run, carried));
-    while (run->plan->graph.awaited.count) {
+    while (plan_pauses(run->plan)) {
         TRY(execute_stage(run, carried));
         TRY(prepare(run, carried));
     }

@@ -165,14 +165,6 @@ Node *graph_require(Graph *graph, Node *value, Node *condition, const char *comp
                      (Node){NODE_REQUIRE, value->type, shape, operands, 2, .complaint = complaint});
 }
 
-/* Pins only the answer, so that other values of a variable keep sharing one plan. */
-static bool number_holds(Graph *graph, Node *number, const Operation *comparison, double other)
-{
-    Node *answer =
-        graph_binary(graph, comparison, number, graph_literal(graph, number_float(other)));
-    return graph_pin(graph, answer).magnitude != 0;
-}
-
 static Node *multiply_out(Graph *graph, Node *base, int exponent)
 {
     if (exponent == 1)
@@ -185,16 +177,16 @@ static Node *multiply_out(Graph *graph, Node *base, int exponent)
 static Node *power_of_number(Graph *graph, Node *base, Node *exponent)
 {
     clave_type type = graph_common_type(graph, (Node *[]){base, exponent}, 2);
-    if (!type_is_float(type) && number_holds(graph, exponent, &operation_less, 0))
+    if (!type_is_float(type) && graph_holds(graph, exponent, &operation_less, 0))
         type = graph->default_float;
     base = graph_cast(graph, base, type == CLAVE_BOOL ? CLAVE_I8 : type);
     for (int whole = 1; whole <= LARGEST_MULTIPLIED_POWER; whole++) {
-        if (number_holds(graph, exponent, &operation_equal, whole))
+        if (graph_holds(graph, exponent, &operation_equal, whole))
             return multiply_out(graph, base, whole);
     }
-    if (number_holds(graph, exponent, &operation_equal, 0.5))
+    if (graph_holds(graph, exponent, &operation_equal, 0.5))
         return graph_unary(graph, &operation_sqrt, base);
-    if (number_holds(graph, exponent, &operation_equal, -1))
+    if (graph_holds(graph, exponent, &operation_equal, -1))
         return graph_binary(graph, &operation_divide, graph_literal(graph, number_integer(1)),
                             base);
     return graph_binary(graph, &operation_power, base, exponent);

@@ -73,33 +73,36 @@ static Node *evaluate_comparison(Checker *checker, const Syntax *chain)
     return all;
 }
 
-static Value inline_definition(Checker *checker, Definition *definition, const Syntax *call)
+static Value inline_definition(Checker *checker, const Syntax *definition, const Syntax *call)
 {
-    const Syntax *heading = definition->heading;
+    const Syntax *heading = definition->children.items[0];
     bool fits = call->children.count == heading->children.count;
     for (size_t i = 0; i < call->children.count; i++)
         fits &= !call->children.items[i]->keyword;
     if (!fits)
         GRAPH_FAIL(checker->graph, "the arguments do not fit; give them in order, as in %s",
                    place_text(checker->arena, heading->place));
-    if (definition->is_being_inlined)
-        GRAPH_FAIL(checker->graph, "%s calls itself, but functions are inlined and cannot",
-                   call->name);
+    for (const Scope *scope = checker->scope; scope; scope = scope->caller) {
+        if (scope->heading == heading)
+            GRAPH_FAIL(checker->graph,
+                       "%s calls itself, but functions are inlined and cannot; for a loop, write "
+                       "repeat",
+                       call->name);
+    }
     const Value *arguments = evaluate_children(checker, call, VALUE_TUPLE).items;
     Scope *outer = checker->scope, inner = *outer;
     inner.heading = heading;
     inner.arguments = arguments;
+    inner.caller = outer;
     checker->scope = &inner;
-    definition->is_being_inlined = true;
-    Value result = evaluate(checker, definition->body);
-    definition->is_being_inlined = false;
+    Value result = evaluate(checker, definition->children.items[1]);
     checker->scope = outer;
     return result;
 }
 
 static Value evaluate_call(Checker *checker, const Syntax *call)
 {
-    Definition *definition = map_find_name(&checker->scope->definitions, call->name);
+    const Syntax *definition = map_find_name(&checker->scope->definitions, call->name);
     if (definition)
         return inline_definition(checker, definition, call);
     const Function *function = function_find(checker->catalogue, call->name);
@@ -177,22 +180,23 @@ static void assign(Checker *checker, const Syntax *target, Value value)
             assign(checker, target->children.items[i], value.items[i]);
         return;
     }
-    void **place = map_place_of_name(&checker->scope->values, target->name);
-    if (!*place) {
-        *place = ARENA_NEW(checker->arena, Value, 1);
-        LIST_PUSH(checker->arena, checker->scope->value_names, target->name);
-    }
-    *(Value *)*place = value;
+    checker_assign(checker, target->name, value);
 }
 
-static Value execute(Checker *checker, const Syntax *statement)
+static Value execute(Checker *checker, Syntax *statement)
 {
     Syntax *const *parts = statement->children.items;
     if (statement->kind == SYNTAX_DEFINITION) {
-        Definition *definition = ARENA_NEW(checker->arena, Definition, 1);
-        *definition = (Definition){.heading = parts[0], .body = parts[1]};
-        *map_place_of_name(&checker->scope->definitions, parts[0]->name) = definition;
+        *map_place_of_name(&checker->scope->definitions, parts[0]->name) = statement;
         LIST_PUSH(checker->arena, checker->scope->definition_names, parts[0]->name);
+        return (Value){.kind = VALUE_NONE};
+    }
+    if (statement->kind == SYNTAX_REPEAT) {
+        Value count = evaluate(checker, parts[0]);
+        Place outer = checker->graph->place;
+        checker->graph->place = statement->place;
+        checker_repeat(checker, &count, parts[1]);
+        checker->graph->place = outer;
         return (Value){.kind = VALUE_NONE};
     }
     if (statement->kind != SYNTAX_ASSIGNMENT)

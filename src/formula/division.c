@@ -10,6 +10,12 @@ enum {
     ROWS_FOR_PREFETCHING = 64,
 };
 
+/* How many times the steps make up `fewest`, which is what is worth a worker's start. */
+static int64_t shares(const Workload *workload, int64_t fewest)
+{
+    return workload->steps_are_long ? workload->steps : workload->steps / fewest;
+}
+
 static int64_t team_size(const Workload *workload, int64_t wanted_items)
 {
     int64_t most = workload->group_size;
@@ -18,7 +24,7 @@ static int64_t team_size(const Workload *workload, int64_t wanted_items)
         most = lesser(most / lesser(neighbours, NEIGHBOURS_FOR_COALESCING),
                       wanted_items / workload->tasks);
     }
-    return power_of_two_within(lesser(most, workload->steps / FEWEST_STEPS_PER_MEMBER));
+    return power_of_two_within(lesser(most, shares(workload, FEWEST_STEPS_PER_MEMBER)));
 }
 
 static int64_t part_count(const Workload *workload, const Target *target, int64_t wanted_items,
@@ -26,11 +32,11 @@ static int64_t part_count(const Workload *workload, const Target *target, int64_
 {
     int64_t parts = wanted_items / team / workload->tasks;
     if (!target->long_runs)
-        return lesser(parts, workload->steps / team / (2 * (int64_t)FEWEST_STEPS_PER_MEMBER));
+        return lesser(parts, shares(workload, 2 * (int64_t)FEWEST_STEPS_PER_MEMBER) / team);
     /* A CPU fetches ahead along rows, never down columns, so it crosses a few rows at a time. */
     if (!workload->steps_are_adjacent && workload->tasks > 1)
         return workload->steps / ROWS_FOR_PREFETCHING;
-    return lesser(parts, workload->steps / FEWEST_STEPS_PER_RUN);
+    return lesser(parts, shares(workload, FEWEST_STEPS_PER_RUN));
 }
 
 Division divide_work(const Workload *workload, const Target *target, bool may_split)

@@ -11,6 +11,7 @@
 typedef struct Workload {
     int64_t tasks, steps;
     bool steps_are_adjacent; /* in memory; otherwise neighbouring tasks are */
+    bool steps_are_long;     /* as they are with a loop inside, so that even one is worth sharing */
     int64_t state_bytes;     /* of all of a task's states */
     int64_t group_size;
 } Workload;

@@ -14,13 +14,14 @@ void emit_nest(ProgramText *program, Nest *nest)
                        nest,
                        schedule,
                        type_info[nest->index_type].opencl,
-                       nest_has_gathers(nest)};
+                       nest_has(nest, INSTRUCTION_GATHER),
+                       .interior = interior_find(nest, &schedule)};
     size_t maths_calls = 0;
     EACH_INSTRUCTION (instruction, nest) {
         if (instruction->code && program_has_own_maths(program, instruction->code))
             maths_calls += (size_t)emit_copies(&emitter, instruction) * (nest->reduces ? 2 : 1);
     }
-    program_prepare(program, maths_calls, schedule.width);
+    program_prepare(program, maths_calls * (emitter.interior ? 2 : 1), schedule.width);
     if (nest->reduces)
         emit_reduce(&emitter);
     else

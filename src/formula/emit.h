@@ -7,8 +7,8 @@
 #ifndef CLAVE_FORMULA_EMIT_H
 #define CLAVE_FORMULA_EMIT_H
 
+#include "formula/interior.h"
 #include "formula/program_text.h"
-#include "formula/schedule.h"
 
 void emit_nest(ProgramText *program, Nest *nest);
 void emit_algorithm(ProgramText *program, const Pass *pass, Nest *nests);
@@ -27,7 +27,8 @@ typedef struct Emitter {
     const char *index; /* the C type of positions */
     bool has_gathers;
     bool jumps_about;
-    const char *hook; /* the name of the one being written, if any */
+    const char *hook;         /* the name of the one being written, if any */
+    const Interior *interior; /* or NULL */
     Launch *launch;
     Text body;
     int depth;
@@ -79,7 +80,13 @@ void emit_lanes(Emitter *emitter);
 
 int emit_copies(const Emitter *emitter, const Instruction *instruction);
 const char *emit_value(Emitter *emitter, const Instruction *instruction, int copy);
+/* Those that are in `loop`, or in none, apart from loads and stores. */
+void emit_instructions(Emitter *emitter, Section section, const Instruction *loop, Fill fill);
 void emit_section(Emitter *emitter, Section section, Fill fill);
+
+/* emit_loop.c: the rounds of a `repeat` */
+
+void emit_loop(Emitter *emitter, const Instruction *loop, Fill fill);
 
 /* emit_memory.c: loads and stores */
 

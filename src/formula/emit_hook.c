@@ -78,7 +78,7 @@ static Emitter *begin_hook(Job *job, Nest *nest, const char *name, HookKind kind
     emitter->hook = name;
     emitter->schedule = schedule_hook(nest, emitter->schedule.width, kind >= HOOK_ALIGNED_VECTOR);
     emitter->jumps_about = kind == HOOK_LONE_VECTOR;
-    emitter->has_gathers = nest_has_gathers(nest);
+    emitter->has_gathers = nest_has(nest, INSTRUCTION_GATHER);
     emit_line(emitter, "INLINE %s %s(HOOKS, Index row, Index at%s%s) {", result, name,
               kind == HOOK_ELEMENT ? "" : ", int lanes",
               given ? FORMAT(emitter, ", %s given", given) : "");

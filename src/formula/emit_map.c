@@ -9,6 +9,7 @@
 
 enum {
     RUN_VECTORS = 1024,
+    RUN_VECTORS_OF_LOOPS = 4,   /* each of which may take any time */
     FEWEST_RUN_ELEMENTS = 8192, /* worth waking another core for */
 };
 
@@ -29,9 +30,10 @@ static Digits task_digits(const Emitter *emitter, int64_t *run)
 {
     const Schedule *schedule = &emitter->schedule;
     const Target *target = emitter->target;
-    int64_t vectors = schedule->is_tiled  ? target->tile_vectors
-                      : target->long_runs ? RUN_VECTORS
-                                          : 1;
+    int64_t vectors = schedule->is_tiled                          ? target->tile_vectors
+                      : !target->long_runs                        ? 1
+                      : nest_has(emitter->nest, INSTRUCTION_LOOP) ? RUN_VECTORS_OF_LOOPS
+                                                                  : RUN_VECTORS;
     *run = vectors * schedule->width;
     Digits digits = digits_of(emitter, ~0u, *run);
     if (schedule->is_tiled)
@@ -77,8 +79,9 @@ static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, 
 {
     const char *index = emitter->index;
     int axis = emitter->schedule.lane_axis;
-    int64_t items = lesser(emitter->target->compute_units * RUNS_PER_UNIT,
-                           divide_up(size, FEWEST_RUN_ELEMENTS));
+    int64_t items = emitter->target->compute_units * RUNS_PER_UNIT;
+    if (!nest_has(emitter->nest, INSTRUCTION_LOOP))
+        items = lesser(items, divide_up(size, FEWEST_RUN_ELEMENTS));
     int64_t share = divide_up(digits->total, items);
     emit_begin_kernel(emitter, "map", divide_up(digits->total, share), 1);
     emit_line(emitter, "const %s first = get_group_id(0) * %s;", index,

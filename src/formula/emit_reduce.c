@@ -249,6 +249,7 @@ static void emit_merging_kernel(const Reduction *reduction, int64_t parts)
     Emitter *emitter = reduction->emitter;
     Workload workload = reduction->workload;
     workload.steps = parts;
+    workload.steps_are_long = false;
     begin_slot(reduction, "merge", divide_work(&workload, emitter->target, false), false);
     emit_named(emitter, "tasks", workload.tasks);
     emit_line(emitter, "#pragma unroll 1");
@@ -274,6 +275,7 @@ void emit_reduce(Emitter *emitter)
     workload->steps = reduction.steps.total;
     workload->state_bytes = reduction.tallies.total_bytes;
     workload->steps_are_adjacent = reduces_lanes(emitter);
+    workload->steps_are_long = nest_has(emitter->nest, INSTRUCTION_LOOP);
     workload->group_size = power_of_two_within(
         lesser(target->group_size, target->local_bytes / workload->state_bytes));
     Division division = divide_work(workload, target, true);

@@ -188,6 +188,11 @@ static const char *expression(Emitter *emitter, const Instruction *instruction, 
         return requirement(emitter, instruction, copy, fill);
     case INSTRUCTION_REDUCED:
         return emit_reduced(emitter, instruction, copy);
+    case INSTRUCTION_ROUND:
+        return FORMAT(emitter, "(%s)(round%zu)", emit_vector_type(emitter, instruction->type),
+                      instruction->loop->id);
+    case INSTRUCTION_OUTCOME:
+        return emit_value(emitter, instruction->operands[0], copy);
     case INSTRUCTION_GIVEN:
         return FORMAT(emitter, "(%s)(given)", emit_vector_type(emitter, instruction->type));
     default:
@@ -195,22 +200,70 @@ static const char *expression(Emitter *emitter, const Instruction *instruction, 
     }
 }
 
-void emit_section(Emitter *emitter, Section section, Fill fill)
+static bool is_computed(const Instruction *instruction)
 {
-    emit_accesses(emitter, INSTRUCTION_LOAD, section, fill);
+    return !is_constant(instruction) && !instruction_accesses_memory(instruction) &&
+           instruction->kind != INSTRUCTION_LOOP && instruction->kind != INSTRUCTION_CARRIED;
+}
+
+void emit_instructions(Emitter *emitter, Section section, const Instruction *loop, Fill fill)
+{
+    const Instruction *last_loop = NULL;
     EACH_INSTRUCTION (instruction, emitter->nest) {
-        if (instruction->section != section || is_constant(instruction) ||
-            instruction_accesses_memory(instruction))
+        if (instruction->section != section || instruction->loop != loop ||
+            !is_computed(instruction))
             continue;
         if (instruction->kind == INSTRUCTION_ACCUMULATE) {
             emit_accumulate(emitter, instruction, fill);
             continue;
         }
+        if (instruction->kind == INSTRUCTION_OUTCOME && instruction->operands[0]->loop != last_loop)
+            emit_loop(emitter, last_loop = instruction->operands[0]->loop, fill);
         for (int copy = 0; copy < emit_copies(emitter, instruction); copy++) {
             const char *value = expression(emitter, instruction, copy, fill);
             emit_line(emitter, "const %s %s = %s;", emit_vector_type(emitter, instruction->type),
                       emit_value(emitter, instruction, copy), value);
         }
     }
+}
+
+static void emit_in_order(Emitter *emitter, Section section, Fill fill)
+{
+    emit_accesses(emitter, INSTRUCTION_LOAD, section, fill);
+    emit_instructions(emitter, section, NULL, fill);
     emit_accesses(emitter, INSTRUCTION_STORE, section, fill);
+}
+
+static const char *is_in_interior(Emitter *emitter)
+{
+    const Interior *interior = emitter->interior;
+    Text test = {.arena = emitter->arena};
+    for (int axis = 0; axis < emitter->nest->axis_count; axis++) {
+        if (axis == emitter->schedule.unrolled_axis)
+            continue;
+        int64_t step = axis == emitter->schedule.lane_axis ? emitter->schedule.width : 1;
+        const char *first =
+            emit_named(emitter, FORMAT(emitter, "first%d", axis), interior->starts[axis]);
+        const char *last =
+            emit_named(emitter, FORMAT(emitter, "last%d", axis), interior->ends[axis] - step);
+        text_add(&test, "%si%d >= %s && i%d <= %s", test.length ? " && " : "", axis, first, axis,
+                 last);
+    }
+    return text_string(&test);
+}
+
+void emit_section(Emitter *emitter, Section section, Fill fill)
+{
+    if (section != SECTION_BODY || !emitter->interior || fill == FILL_PARTIAL) {
+        emit_in_order(emitter, section, fill);
+        return;
+    }
+    const Nest *whole = emitter->nest;
+    emit_line(emitter, "if (LIKELY(%s)) {", is_in_interior(emitter));
+    emitter->nest = &emitter->interior->nest;
+    emit_in_order(emitter, section, FILL_WHOLE);
+    emitter->nest = whole;
+    emit_line(emitter, "} else {");
+    emit_in_order(emitter, section, fill);
+    emit_line(emitter, "}");
 }

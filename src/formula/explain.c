@@ -37,8 +37,18 @@ static void explain_launch(const Plan *plan, const Request *request, size_t numb
     }
 }
 
-void plan_explain(const Plan *plan, const Request *request, Text *text)
+static void explain_program(const Plan *plan, size_t number, Map *shown, Text *text)
 {
+    void **known = map_place_of_name(shown, plan->programs.items[number]);
+    text_add(text, "\n// ---- Program %zu of %zu%s ----\n%s", number + 1, plan->programs.count,
+             *known ? " is one above" : "", *known ? "" : plan->programs.items[number]);
+    *known = shown;
+}
+
+void plan_explain(const Plan *plan, const Request *request, Map *shown, Text *text)
+{
+    if (plan_pauses(plan) && plan->launches.count == 0)
+        return;
     uint64_t bytes = 0;
     for (size_t i = 0; i < plan->launches.count; i++)
         bytes += (uint64_t)(plan->launches.items[i]->bytes_read +
@@ -48,9 +58,12 @@ void plan_explain(const Plan *plan, const Request *request, Text *text)
     for (size_t i = 0; i < plan->launches.count; i++)
         explain_launch(plan, request, i, text);
     for (size_t i = 0; i < plan->programs.count; i++)
-        text_add(text, "\n// ---- Program %zu of %zu ----\n%s", i + 1, plan->programs.count,
-                 plan->programs.items[i]);
-    if (plan->graph.awaited.count)
-        text_add(text,
-                 "\n// ---- The rest depends on a size, which is read from the device ----\n\n");
+        explain_program(plan, i, shown, text);
+    if (plan_pauses(plan))
+        text_add(
+            text, "\n// ---- %s ----\n\n",
+            plan->graph.pause.has_size
+                ? "The rest depends on a size, which is read from the device"
+                : "A round of a loop follows, with no wait; rounds that share a plan are shown "
+                  "once");
 }

@@ -38,6 +38,8 @@ Node *graph_add(Graph *graph, Node node)
     *added = node;
     added->id = graph->nodes.count;
     added->place = graph->place;
+    for (size_t i = 0; node.kind == NODE_NUMBER && i < node.operand_count; i++)
+        added->follows_round |= node.operands[i]->follows_round;
     LIST_PUSH(graph->arena, graph->nodes, added);
     if (node.kind == NODE_NUMBER && (node.operation || node.input != NO_INPUT))
         LIST_PUSH(graph->arena, graph->changing_numbers, added);
@@ -76,6 +78,23 @@ Node *graph_number_input(Graph *graph, int64_t input, Number number)
 {
     Node node = number_node(graph, number, true);
     node.input = input;
+    return graph_add(graph, node);
+}
+
+static Number same_number(const Number *operands)
+{
+    return operands[0];
+}
+
+Node *graph_changing(Graph *graph, Node *number)
+{
+    static const Operation unchanged = {"carry", 1, .on_numbers = same_number};
+    Node node = number_node(graph, number->number, true);
+    node.operation = &unchanged;
+    node.operands = &number;
+    node.operand_count = 1;
+    node.variant = (int64_t)graph->nodes.count;
+    node.follows_round = true;
     return graph_add(graph, node);
 }
 
@@ -120,6 +139,23 @@ bool graph_fits(Graph *graph, const Node *number, clave_type type)
     return fits;
 }
 
+bool graph_holds(Graph *graph, Node *number, const Operation *comparison, double other)
+{
+    Node *sides[] = {number, graph_literal(graph, number_float(other))};
+    return graph_pin(graph, graph_compute(graph, comparison, sides)).magnitude != 0;
+}
+
+bool number_can_become(const Graph *graph, const Node *node, Number number)
+{
+    return number.kind == node->number.kind && number_node(graph, number, true).type == node->type;
+}
+
+bool assumption_holds(const Assumption *assumption, Number now)
+{
+    return assumption->fits == NO_TYPE ? number_identical(now, assumption->value)
+                                       : number_fits(now, assumption->fits);
+}
+
 bool graph_renew_numbers(Graph *graph, Number (*input)(const void *state, int64_t index),
                          const void *state)
 {
@@ -127,15 +163,13 @@ bool graph_renew_numbers(Graph *graph, Number (*input)(const void *state, int64_
         Node *node = graph->changing_numbers.items[i];
         Number number =
             node->operation ? compute(node->operation, node->operands) : input(state, node->input);
-        if (number.kind != node->number.kind || number_node(graph, number, true).type != node->type)
+        if (!number_can_become(graph, node, number))
             return false;
         node->number = number;
     }
     for (size_t i = 0; i < graph->assumptions.count; i++) {
         const Assumption *assumption = &graph->assumptions.items[i];
-        Number now = assumption->number->number;
-        if (assumption->fits == NO_TYPE ? !number_identical(now, assumption->value)
-                                        : !number_fits(now, assumption->fits))
+        if (!assumption_holds(assumption, assumption->number->number))
             return false;
     }
     return true;

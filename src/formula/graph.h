@@ -13,7 +13,7 @@
 typedef enum NodeKind {
     NODE_NUMBER,   /* on the host: `number`, from a literal, from `input` or from `operation` */
     NODE_CONSTANT, /* a number, given a type */
-    NODE_TABLE,    /* numbers, given a type and a shape */
+    NODE_TABLE,    /* numbers, or else `elements`, given a type and a shape */
     NODE_INPUT,
     NODE_INDEX,     /* each element's row-major position */
     NODE_RANDOM,    /* 32 bits for each element, from a seed and `stream` */
@@ -26,6 +26,11 @@ typedef enum NodeKind {
     NODE_STORED,    /* the operand, by way of a buffer */
     NODE_ALGORITHM, /* `variant` of `algorithm`; see algorithm.h */
     NODE_BYPRODUCT, /* of the operand, an algorithm */
+    /* A loop inside a kernel; see loop.h. */
+    NODE_ROUND,   /* the number of the round that is running */
+    NODE_CARRIED, /* what a variable holds as that round starts */
+    NODE_LOOP,    /* no value: `loop`, whose operands are its count and all that it reads */
+    NODE_OUTCOME, /* of the operand, a loop: what its variable number `variant` holds in the end */
 } NodeKind;
 
 enum { NO_AXIS = -1, NO_INPUT = -1 };
@@ -51,6 +56,7 @@ typedef struct Reducer {
 
 typedef struct Algorithm Algorithm;
 typedef struct Checker Checker;
+typedef struct Loop Loop;
 typedef struct Node Node;
 struct Node {
     NodeKind kind;
@@ -62,14 +68,23 @@ struct Node {
     const Mapping *mapping;
     const Reducer *reducer;
     const Algorithm *algorithm;
+    Loop *loop;
+    const void *elements;
     const char *complaint; /* a message, in which {} stands for the value */
     int64_t input, stream, axes, variant;
     int64_t is_variable; /* a number that reaches kernels as an argument, not in their source */
     Number number;
     /* From here on, not part of its identity. */
     size_t id;
+    bool follows_round; /* a number that a loop changes, which it is better not to pin */
     Place place;
 };
+
+/* Whether no kernel can compute it on the way to something else. */
+static inline bool node_needs_buffer(const Node *node)
+{
+    return node->kind == NODE_REDUCE || node->kind == NODE_STORED || node->kind == NODE_ALGORITHM;
+}
 
 /* A fact about a variable number that a plan was built on. */
 typedef struct Assumption {
@@ -78,6 +93,13 @@ typedef struct Assumption {
     Number value;
 } Assumption;
 
+/* Where checking has stopped; see await.h. */
+typedef struct Pause {
+    LIST(Node *) nodes; /* to carry, each an array, a number or NULL; none if checking has ended */
+    size_t kept;        /* how many of the inputs carried so far stay, before these */
+    bool has_size;      /* the first is a size to wait for, and is carried as a number */
+} Pause;
+
 typedef struct Graph {
     Arena *arena;
     clave_type default_float;
@@ -85,10 +107,11 @@ typedef struct Graph {
     LIST(Node *) nodes;
     LIST(Node *) changing_numbers; /* those that follow from inputs */
     LIST(Assumption) assumptions;
-    LIST(Node *) awaited; /* if checking has paused; see await.h */
+    Pause pause;
     /* Some kernel relies on a value being the same each time that it is computed. */
     bool computes_twice;
     int64_t random_streams;
+    Node *round_key;  /* inside a loop, a u64 that differs in each round, to add to seeds */
     Checker *checker; /* while it is being built */
     Map known_nodes, known_parts;
 } Graph;
@@ -105,12 +128,23 @@ Node *graph_literal(Graph *graph, Number number);
 Node *graph_variable(Graph *graph, Number number);
 Node *graph_size(Graph *graph, int64_t size);
 Node *graph_number_input(Graph *graph, int64_t input, Number number);
+/* The same number, as one that differs from round to round of a loop. Each call gives a new node.
+ */
+Node *graph_changing(Graph *graph, Node *number);
 Node *graph_compute(Graph *graph, const Operation *operation, Node *const *numbers);
 
 /* The value of a number. The plan then holds only for that value. */
 Number graph_pin(Graph *graph, const Node *number);
 /* Whether an integer fits a type. If so, the plan holds only while it does. */
 bool graph_fits(Graph *graph, const Node *number, clave_type type);
+
+/* Whether a comparison of two numbers holds. That pins only the answer, so that other values keep
+ * sharing the plan. */
+bool graph_holds(Graph *graph, Node *number, const Operation *comparison, double other);
+
+/* Whether the plan would still hold if a number took this value. */
+bool number_can_become(const Graph *graph, const Node *node, Number number);
+bool assumption_holds(const Assumption *assumption, Number now);
 
 /* Recomputes the numbers from new inputs. False if the plan does not hold for them. */
 bool graph_renew_numbers(Graph *graph, Number (*input)(const void *state, int64_t index),

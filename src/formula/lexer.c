@@ -29,6 +29,8 @@ static const Spelling symbols[] = {
     {")", TOKEN_CLOSE_PARENTHESIS},
     {"[", TOKEN_OPEN_BRACKET},
     {"]", TOKEN_CLOSE_BRACKET},
+    {"{", TOKEN_OPEN_BRACE},
+    {"}", TOKEN_CLOSE_BRACE},
     {",", TOKEN_COMMA},
     {":", TOKEN_COLON},
     {";", TOKEN_NEXT_STATEMENT},

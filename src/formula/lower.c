@@ -3,26 +3,16 @@
  * `lower` gives the value of any node at any position, inlining all that the pass has not been
  * told to load. That is the load hook of whatever algorithm the pass runs, as the epilogue is its
  * store hook: neither side knows anything of the other. */
-#include "formula/position.h"
+#include "formula/lowering.h"
 
 #include <string.h>
-
-typedef struct Lowering {
-    Nest *nest;
-    Passes *passes;
-    size_t pass;
-    Map positions, values;
-    Instruction **accumulations; /* by their place in the pass's body */
-} Lowering;
-
-static Instruction *lower(Lowering *lowering, const Node *node, const Position *position);
 
 /* One copy of each, so that a position is cheap to pass down and to look up. */
 static const Position *keep(Lowering *lowering, const Position *position, const Shape *shape)
 {
     size_t rank = position->is_flat ? 1 : (size_t)shape->rank;
     size_t bytes = offsetof(Position, coordinates) + rank * sizeof(Index);
-    void **known = map_place(&lowering->positions, position, bytes);
+    void **known = map_place(lowering->positions, position, bytes);
     if (!*known)
         *known = memcpy(ARENA_NEW(lowering->nest->arena, Position, 1), position, bytes);
     return *known;
@@ -35,8 +25,8 @@ static const Position *reshaped(Lowering *lowering, const Position *position, co
     return keep(lowering, &moved, to);
 }
 
-static const Position *viewed(Lowering *lowering, const Position *position, const Node *view,
-                              Instruction *const *operands)
+const Position *lower_view(Lowering *lowering, const Position *position, const Node *view,
+                           Instruction *const *operands)
 {
     Position moved = position_viewed(lowering->nest, position, view, operands);
     return keep(lowering, &moved, &view->operands[0]->shape);
@@ -127,6 +117,8 @@ static Instruction *compute(Lowering *lowering, const Node *node, const Position
     case NODE_ALGORITHM:
         return nest_add(lowering->nest,
                         (Instruction){INSTRUCTION_GIVEN, type_info[node->type].computes_as});
+    case NODE_OUTCOME:
+        return lower_outcome(lowering, node, position);
     case NODE_STORED:
         return lower(lowering, node->operands[0], position);
     case NODE_CAST:
@@ -139,7 +131,7 @@ static Instruction *compute(Lowering *lowering, const Node *node, const Position
             return lower(lowering, node->operands[0], position);
         for (size_t i = 1; i < node->operand_count; i++)
             operands[i] = lower(lowering, node->operands[i], position);
-        return lower(lowering, node->operands[0], viewed(lowering, position, node, operands));
+        return lower(lowering, node->operands[0], lower_view(lowering, position, node, operands));
     default:
         for (size_t i = 0; i < node->operand_count; i++)
             operands[i] = lower(lowering, node->operands[i], position);
@@ -148,10 +140,25 @@ static Instruction *compute(Lowering *lowering, const Node *node, const Position
     }
 }
 
-static Instruction *lower(Lowering *lowering, const Node *node, const Position *position)
+void **lower_place(Lowering *lowering, const Node *node, const Position *position)
 {
-    const void *key[] = {node, position};
-    void **known = map_place(&lowering->values, key, sizeof key);
+    const void *key[] = {node, position, NULL};
+    for (const Lowering *around = lowering; around; around = around->outer) {
+        key[2] = around->loop;
+        void **known = map_place(lowering->values, key, sizeof key);
+        if (*known)
+            return known;
+    }
+    key[2] = lowering->loop;
+    return map_place(lowering->values, key, sizeof key);
+}
+
+Instruction *lower(Lowering *lowering, const Node *node, const Position *position)
+{
+    Instruction *bound = lowering->loop ? lowering->bound[node->id] : NULL;
+    if (bound)
+        return bound;
+    void **known = lower_place(lowering, node, position);
     if (!*known) {
         const Placement *placement = &lowering->passes->placements[node->id];
         bool is_in_memory = node->kind == NODE_INPUT || node->kind == NODE_TABLE ||
@@ -196,7 +203,7 @@ static void lower_body(Lowering *lowering, const Pass *pass)
 
 static void lower_epilogue(Lowering *lowering, const Pass *pass)
 {
-    lowering->values = (Map){.arena = lowering->nest->arena};
+    *lowering->values = (Map){.arena = lowering->nest->arena};
     Shape kept = pass_kept_shape(pass);
     Position point = position_in_domain(&pass->domain, pass->reduced_axes);
     const Position *position = keep(lowering, &point, &kept);
@@ -206,28 +213,6 @@ static void lower_epilogue(Lowering *lowering, const Pass *pass)
     }
     for (size_t i = 0; i < pass->epilogue.count; i++)
         store(lowering, pass->epilogue.items[i], position, &kept);
-}
-
-/* Conversions and positions are built before it is known whether anything needs them. */
-static void drop_unused(Nest *nest)
-{
-    bool *is_used = ARENA_NEW(nest->arena, bool, nest->instructions.count);
-    for (size_t id = nest->instructions.count; id--;) {
-        const Instruction *instruction = nest->instructions.items[id];
-        is_used[id] |= instruction == nest->yield || instruction->kind == INSTRUCTION_STORE ||
-                       instruction->kind == INSTRUCTION_REQUIRE;
-        for (size_t i = 0; is_used[id] && i < MOST_OPERANDS && instruction->operands[i]; i++)
-            is_used[instruction->operands[i]->id] = true;
-    }
-    size_t count = 0;
-    for (size_t id = 0; id < nest->instructions.count; id++) {
-        if (is_used[id]) {
-            nest->instructions.items[count] = nest->instructions.items[id];
-            nest->instructions.items[count]->id = count;
-            count++;
-        }
-    }
-    nest->instructions.count = count;
 }
 
 static Lowering start(Nest *nest, Passes *passes, size_t index, const Shape *domain)
@@ -242,8 +227,10 @@ static Lowering start(Nest *nest, Passes *passes, size_t index, const Shape *dom
                    .index_type = passes->index_type,
                    .known = {arena}};
     memcpy(nest->lengths, domain->lengths, sizeof domain->lengths);
-    return (Lowering){nest,    passes,  index,
-                      {arena}, {arena}, ARENA_NEW(arena, Instruction *, pass->body.count)};
+    Map *maps = ARENA_NEW(arena, Map, 2);
+    maps[0].arena = maps[1].arena = arena;
+    return (Lowering){nest,     passes,   index,
+                      &maps[0], &maps[1], ARENA_NEW(arena, Instruction *, pass->body.count)};
 }
 
 static void lower_load_hook(Nest *nest, Passes *passes, size_t index, const Node *operand)
@@ -251,7 +238,7 @@ static void lower_load_hook(Nest *nest, Passes *passes, size_t index, const Node
     Lowering lowering = start(nest, passes, index, &operand->shape);
     Position point = position_in_domain(&operand->shape, 0);
     nest->yield = lower(&lowering, operand, keep(&lowering, &point, &operand->shape));
-    drop_unused(nest);
+    nest_drop_unused(nest);
 }
 
 void nest_lower(Nest *nests, Passes *passes, size_t index)
@@ -262,7 +249,7 @@ void nest_lower(Nest *nests, Passes *passes, size_t index)
     if (pass->reduces)
         nests->section = SECTION_EPILOGUE;
     lower_epilogue(&lowering, pass);
-    drop_unused(nests);
+    nest_drop_unused(nests);
     for (size_t i = 0; pass->algorithm && i < pass->algorithm->operand_count; i++)
         lower_load_hook(&nests[1 + i], passes, index, pass->algorithm->operands[i]);
 }

@@ -88,24 +88,53 @@ Value checker_literal(Checker *checker, Number number)
                                                          : graph_literal(checker->graph, number));
 }
 
-Value checker_look_up(Checker *checker, const char *name)
+void checker_assign(Checker *checker, const char *name, Value value)
 {
-    const Scope *scope = checker->scope;
+    void **place = map_place_of_name(&checker->scope->values, name);
+    if (!*place) {
+        *place = ARENA_NEW(checker->arena, Value, 1);
+        LIST_PUSH(checker->arena, checker->scope->value_names, name);
+    }
+    *(Value *)*place = value;
+}
+
+static const Value *find_parameter(const Scope *scope, const char *name)
+{
     for (size_t i = 0; scope->heading && i < scope->heading->children.count; i++) {
         if (strcmp(scope->heading->children.items[i]->name, name) == 0)
-            return scope->arguments[i];
+            return &scope->arguments[i];
     }
-    const Value *value = map_find_name(&scope->values, name);
+    return NULL;
+}
+
+bool checker_find(Checker *checker, const char *name, Value *out)
+{
+    const Scope *scope = checker->scope;
+    const Value *value = find_parameter(scope, name);
+    if (!value)
+        value = map_find_name(&scope->values, name);
     if (!value && !scope->is_recipe)
         value = find_input(checker, name);
-    if (value)
-        return *value;
+    if (value) {
+        *out = *value;
+        return true;
+    }
     for (size_t i = 0; i < COUNT_OF(constants); i++) {
-        if (strcmp(constants[i].name, name) == 0)
-            return checker_literal(checker, constants[i].kind == KIND_BOOL
+        if (strcmp(constants[i].name, name) == 0) {
+            *out = checker_literal(checker, constants[i].kind == KIND_BOOL
                                                 ? number_bool(constants[i].value != 0)
                                                 : number_float(constants[i].value));
+            return true;
+        }
     }
+    return false;
+}
+
+Value checker_look_up(Checker *checker, const char *name)
+{
+    Value value;
+    if (checker_find(checker, name, &value))
+        return value;
     if (strcmp(name, "None") == 0)
         return (Value){.kind = VALUE_NONE};
     if (type_named(name) == NO_TYPE)

@@ -1,6 +1,7 @@
 #include "formula/nest.h"
 
 #include "base/integer.h"
+#include "formula/loop.h"
 
 #include <string.h>
 
@@ -12,10 +13,10 @@ int64_t nest_size(const Nest *nest, unsigned axes)
     return size;
 }
 
-bool nest_has_gathers(const Nest *nest)
+bool nest_has(const Nest *nest, InstructionKind kind)
 {
     EACH_INSTRUCTION (instruction, nest) {
-        if (instruction->kind == INSTRUCTION_GATHER)
+        if (instruction->kind == kind)
             return true;
     }
     return false;
@@ -46,12 +47,30 @@ void nest_count_traffic(const Nest *nests, size_t count, Launch *launch)
     }
 }
 
+/* An inner loop is always made after those around it. */
+static Instruction *innermost_loop(const Instruction *instruction)
+{
+    if (instruction->kind == INSTRUCTION_LOOP)
+        return instruction->loop;
+    if (instruction->kind == INSTRUCTION_OUTCOME)
+        return instruction->operands[0]->loop->loop;
+    Instruction *innermost = NULL;
+    for (size_t i = 0; i < MOST_OPERANDS && instruction->operands[i]; i++) {
+        Instruction *operand = instruction->operands[i];
+        Instruction *loop = operand->kind == INSTRUCTION_LOOP ? operand : operand->loop;
+        if (loop && (!innermost || loop->id > innermost->id))
+            innermost = loop;
+    }
+    return innermost;
+}
+
 Instruction *nest_add(Nest *nest, Instruction instruction)
 {
     instruction.section = nest->section;
     void **known = map_place(&nest->known, &instruction, offsetof(Instruction, varies));
     if (!*known) {
         instruction.id = nest->instructions.count;
+        instruction.loop = innermost_loop(&instruction);
         *known = memcpy(ARENA_NEW(nest->arena, Instruction, 1), &instruction, sizeof instruction);
         LIST_PUSH(nest->arena, nest->instructions, *known);
     }
@@ -64,11 +83,77 @@ Instruction *nest_code(Nest *nest, const Code *code, clave_type type, Instructio
     return nest_add(nest, (Instruction){INSTRUCTION_CODE, type, {a, b}, .code = code});
 }
 
+/* Returns whether it has marked an instruction that it had passed already. */
+static bool mark_used(const Nest *nest, bool *is_used)
+{
+    bool has_more = false;
+    for (size_t i = nest->instructions.count; i--;) {
+        const Instruction *instruction = nest->instructions.items[i];
+        bool *own = &is_used[instruction->id];
+        *own |= instruction == nest->yield || instruction->kind == INSTRUCTION_STORE ||
+                instruction->kind == INSTRUCTION_REQUIRE;
+        for (size_t j = 0; *own && j < MOST_OPERANDS && instruction->operands[j]; j++)
+            is_used[instruction->operands[j]->id] = true;
+        if (*own && instruction->next && !is_used[instruction->next->id])
+            has_more = is_used[instruction->next->id] = true;
+    }
+    return has_more;
+}
+
+void nest_keep_used(Nest *nest, size_t id_count)
+{
+    bool *is_used = ARENA_NEW(nest->arena, bool, id_count);
+    while (mark_used(nest, is_used))
+        ;
+    size_t count = 0;
+    EACH_INSTRUCTION (instruction, nest) {
+        if (is_used[instruction->id])
+            nest->instructions.items[count++] = instruction;
+    }
+    nest->instructions.count = count;
+}
+
+void nest_drop_unused(Nest *nest)
+{
+    nest_keep_used(nest, nest->instructions.count);
+    for (size_t id = 0; id < nest->instructions.count; id++)
+        nest->instructions.items[id]->id = id;
+}
+
+/* ---- Loops ----------------------------------------------------------------------------------- */
+
+static int64_t largest_variable(const Loop *loop)
+{
+    int64_t largest = 0;
+    for (size_t i = 0; i < loop->variables.count; i++)
+        largest = greater(largest, shape_size(&loop->variables.items[i].next->shape));
+    return largest;
+}
+
+bool nest_store_repeated_loops(const Passes *passes, const Nest *nests)
+{
+    int64_t *runs = ARENA_NEW(&passes->plan->arena, int64_t, passes->plan->graph.nodes.count);
+    bool has_marked = false;
+    for (const Nest *nest = nests; nest < nests + passes->nest_count; nest++) {
+        EACH_INSTRUCTION (instruction, nest) {
+            const Node *node = instruction->node;
+            if (instruction->kind != INSTRUCTION_LOOP || node->loop->is_stored ||
+                !passes->placements[node->id].is_live)
+                continue;
+            unsigned axes = instruction->section == SECTION_EPILOGUE ? ~nest->reduced_axes : ~0u;
+            runs[node->id] += nest_size(nest, axes);
+            if (runs[node->id] > largest_variable(node->loop) || instruction->loop || nest->yield)
+                has_marked = node->loop->is_stored = true;
+        }
+    }
+    return has_marked;
+}
+
 /* ---- Conversions ----------------------------------------------------------------------------- */
 
 #define HALF_HELPERS "formula/kernels/half.cl"
 
-static const Code plain_cast = {"CONVERT($R, $0)"};
+const Code plain_cast = {"CONVERT($R, $0)"};
 static const Code from_bool = {"CONVERT($R, -$0)"};
 static const Code to_bool = {"CONVERT($R, $0 != ($T)0)"};
 static const Code saturate = {"saturate_$T_$R($0)", "formula/kernels/saturate.cl"};

@@ -27,6 +27,10 @@ typedef enum InstructionKind {
     INSTRUCTION_REDUCED,    /* the result of the operand, an accumulation */
     INSTRUCTION_GIVEN,      /* what an algorithm gives to its store hook */
     INSTRUCTION_STORE,      /* the operand, to `buffer` at `affine` */
+    INSTRUCTION_LOOP,       /* no value: `node`, for as many rounds as the operand says */
+    INSTRUCTION_ROUND,      /* of the operand, a loop */
+    INSTRUCTION_CARRIED,    /* a loop's variable `node`: the second operand, and then `next` */
+    INSTRUCTION_OUTCOME,    /* what the operand, a variable, holds once its loop has run */
 } InstructionKind;
 
 typedef enum Section {
@@ -44,10 +48,13 @@ struct Instruction {
     PlanBuffer *buffer;
     const Node *node;
     const Code *code;
+    size_t instance; /* tells apart loops that are otherwise alike */
     Section section;
     /* From here on, not part of its identity. */
     unsigned varies; /* a bit for each axis that its value depends on; set by scheduling */
     size_t id;
+    Instruction *loop; /* the innermost that it is in. Its first outcome follows all of those. */
+    Instruction *next;
 };
 
 typedef struct Nest {
@@ -71,7 +78,7 @@ typedef struct Nest {
 /* The number of points along some axes, given as a bit for each. */
 int64_t nest_size(const Nest *nest, unsigned axes);
 
-bool nest_has_gathers(const Nest *nest);
+bool nest_has(const Nest *nest, InstructionKind kind);
 
 /* Adds what scheduled nests move to and from the launch's buffers, each counted once, as a cache
  * would. */
@@ -80,6 +87,10 @@ void nest_count_traffic(const Nest *nests, size_t count, Launch *launch);
 /* Later passes are lowered first, since they decide which of this pass's roots need a buffer. */
 void nest_lower(Nest *nests, Passes *passes, size_t index);
 
+/* Marks the loops that the nests would run more than once for an element. False if there are none.
+ */
+bool nest_store_repeated_loops(const Passes *passes, const Nest *nests);
+
 /* Fills in the plan's hazards. */
 void nest_find_hazards(Plan *plan, const Nest *nests, size_t count);
 
@@ -87,6 +98,13 @@ void nest_find_hazards(Plan *plan, const Nest *nests, size_t count);
 Instruction *nest_add(Nest *nest, Instruction instruction);
 Instruction *nest_code(Nest *nest, const Code *code, clave_type type, Instruction *a,
                        Instruction *b);
+
+/* Conversions and positions are built before it is known whether anything needs them. */
+void nest_drop_unused(Nest *nest);
+/* The same, but the rest keep their ids, which are less than `id_count`. */
+void nest_keep_used(Nest *nest, size_t id_count);
+
+extern const Code plain_cast;
 
 /* The value as a cast to the element type `to` leaves it. */
 Instruction *nest_cast(Nest *nest, Instruction *value, clave_type to);

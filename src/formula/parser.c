@@ -1,6 +1,8 @@
 /* From tokens to a syntax tree. Precedence is Python's. */
 #include "formula/syntax.h"
 
+#include <string.h>
+
 enum { DEEPEST_NESTING = 200 };
 
 typedef enum Precedence {
@@ -43,6 +45,7 @@ typedef struct Parser {
     Token token;    /* the next one */
     Place previous; /* of the last one taken */
     int depth;
+    Syntax *formula; /* the outermost block */
 } Parser;
 
 static Syntax *parse_operators(Parser *parser, Precedence loosest);
@@ -74,6 +77,8 @@ static _Noreturn void fail_expecting(Parser *parser, const char *expected)
     const char *remedy = "";
     if (token.kind == TOKEN_ASSIGN)
         remedy = "; to compare, write ==";
+    else if (token.kind == TOKEN_OPEN_BRACE || token.kind == TOKEN_CLOSE_BRACE)
+        remedy = "; braces are for loops, as in repeat 10 { x = x / 2 }";
     else if (token.kind >= TOKEN_NUMBER && token.kind <= TOKEN_OPEN_PARENTHESIS)
         remedy = "; to multiply, write *, and put a name that has spaces in `backticks`";
     if (token.kind == TOKEN_END)
@@ -269,7 +274,7 @@ static void check_target(Parser *parser, const Syntax *target)
                    "only a name, or f(x, y), can be given a value; to compare, write ==");
 }
 
-static Syntax *parse_statement(Parser *parser)
+static Syntax *parse_statement(Parser *parser, TokenKind closing)
 {
     Syntax *statement = parse_values(parser);
     if (accept(parser, TOKEN_ASSIGN)) {
@@ -279,24 +284,97 @@ static Syntax *parse_statement(Parser *parser)
                  statement);
         add_child(parser, statement, parse_values(parser));
     }
-    if (parser->token.kind != TOKEN_END && parser->token.kind != TOKEN_NEXT_STATEMENT)
+    TokenKind next = parser->token.kind;
+    if (next != TOKEN_END && next != TOKEN_NEXT_STATEMENT && next != closing)
         fail_expecting(parser, "an operator");
     return statement;
+}
+
+/* "repeat" stays an ordinary name wherever it can be one. */
+static bool starts_loop(const Parser *parser)
+{
+    Token token = parser->token;
+    if (token.kind != TOKEN_NAME || strcmp(place_text(parser->arena, token.place), "repeat") != 0)
+        return false;
+    Lexer ahead = parser->lexer;
+    token = lexer_next(&ahead);
+    if (token.kind == TOKEN_NUMBER || token.kind == TOKEN_NAME)
+        return true;
+    while (token.kind != TOKEN_END && token.kind != TOKEN_NEXT_STATEMENT &&
+           token.kind != TOKEN_OPEN_BRACE)
+        token = lexer_next(&ahead);
+    return token.kind == TOKEN_OPEN_BRACE || lexer_next(&ahead).kind == TOKEN_OPEN_BRACE;
+}
+
+static Syntax *parse_loop(Parser *parser);
+
+/* Up to `closing`. A definition goes before the loops that it is in, so no round can change one. */
+static void parse_block(Parser *parser, Syntax *block, TokenKind closing)
+{
+    while (parser->token.kind != closing && parser->token.kind != TOKEN_END) {
+        if (accept(parser, TOKEN_NEXT_STATEMENT))
+            continue;
+        Syntax *statement =
+            starts_loop(parser) ? parse_loop(parser) : parse_statement(parser, closing);
+        if (block != parser->formula && statement->kind < SYNTAX_ASSIGNMENT)
+            place_fail(parser->arena, statement->place,
+                       "in a loop this value would be lost; give it a name, as in x = x / 2");
+        add_child(parser, statement->kind == SYNTAX_DEFINITION ? parser->formula : block,
+                  statement);
+    }
+}
+
+static Syntax *parse_loop(Parser *parser)
+{
+    descend(parser);
+    Syntax *loop = new_syntax(parser, SYNTAX_REPEAT, take(parser).place);
+    if (parser->token.kind == TOKEN_OPEN_BRACE)
+        fail_expecting(parser, "the number of rounds");
+    add_child(parser, loop, parse_expression(parser));
+    accept(parser, TOKEN_NEXT_STATEMENT);
+    Syntax *body = new_syntax(parser, SYNTAX_BLOCK, parser->token.place);
+    Place opening = body->place;
+    if (!accept(parser, TOKEN_OPEN_BRACE))
+        place_fail(parser->arena, opening, "expected '{', as in repeat 10 { x = x / 2 }");
+    parse_block(parser, body, TOKEN_CLOSE_BRACE);
+    if (!accept(parser, TOKEN_CLOSE_BRACE))
+        place_fail(parser->arena, opening, "this { is never closed");
+    parser->depth--;
+    LIST_PUSH(parser->arena, loop->children, body);
+    return loop;
+}
+
+static Syntax *last_child(const Syntax *syntax)
+{
+    return syntax->children.count ? syntax->children.items[syntax->children.count - 1] : NULL;
+}
+
+/* A formula that ends with a loop gives what that assigns last. */
+static Syntax *add_result_of_loop(Parser *parser, Syntax *loop)
+{
+    Syntax *last = loop;
+    while (last && last->kind == SYNTAX_REPEAT)
+        last = last_child(last_child(last));
+    if (!last)
+        return loop;
+    add_child(parser, parser->formula, last->children.items[0]);
+    return last->children.items[0];
 }
 
 Syntax *syntax_parse(Arena *arena, const Source *source)
 {
     Parser parser = {.arena = arena, .lexer = {.arena = arena, .source = source}};
     take(&parser);
-    Syntax *block = new_syntax(&parser, SYNTAX_BLOCK, parser.token.place), *last = NULL;
-    while (parser.token.kind != TOKEN_END) {
-        if (!accept(&parser, TOKEN_NEXT_STATEMENT))
-            add_child(&parser, block, last = parse_statement(&parser));
-    }
+    parser.formula = new_syntax(&parser, SYNTAX_BLOCK, parser.token.place);
+    parse_block(&parser, parser.formula, TOKEN_END);
+    Syntax *last = last_child(parser.formula);
     if (!last)
         place_fail(arena, (Place){0}, "the formula%s%s is empty; write one such as '2*a + 1'",
                    source->name ? " for " : "", source->name ? source->name : "");
-    if (last->kind == SYNTAX_DEFINITION || (last->kind == SYNTAX_TUPLE && !last->children.count))
+    if (last->kind == SYNTAX_REPEAT)
+        last = add_result_of_loop(&parser, last);
+    if (last->kind == SYNTAX_DEFINITION || last->kind == SYNTAX_REPEAT ||
+        (last->kind == SYNTAX_TUPLE && !last->children.count))
         place_fail(arena, last->place, "the last statement is the result, so it needs a value");
-    return block;
+    return parser.formula;
 }

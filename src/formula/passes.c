@@ -2,8 +2,11 @@
 
 #include "base/integer.h"
 #include "formula/algorithm.h"
+#include "formula/loop.h"
 
 enum { MATHS_WEIGHT = 4, GATHER_WEIGHT = 24, REDUCER_WEIGHT = 32 };
+/* A loop cannot be cut, so it counts for no more than leaves room for its neighbours. */
+enum { HEAVIEST_LOOP = 100 };
 
 /* Leaves room for a kernel to step a little past the end before it notices. */
 #define LARGEST_NARROW_INDEX (INT32_MAX - (1 << 24))
@@ -48,13 +51,18 @@ static bool reads_all(const Node *view)
 
 static bool may_skip(const Node *node, size_t operand)
 {
+    if (node->kind == NODE_LOOP)
+        return node->loop->can_fault; /* as it does if it has indices */
     return node->kind == NODE_VIEW ? operand == 0 && !reads_all(node)
                                    : node->algorithm && node->algorithm->skips_elements;
 }
 
-static bool needs_buffer(const Node *node)
+/* A bad index is an error even where a later slice would never have read it. */
+static bool must_be_root(const Node *node, bool is_partly_read)
 {
-    return node->kind == NODE_REDUCE || node->kind == NODE_STORED || node->kind == NODE_ALGORITHM;
+    if (node->kind == NODE_OUTCOME)
+        return node->loop->is_stored || (node->loop->can_fault && is_partly_read);
+    return node_needs_buffer(node) || (node->kind == NODE_REQUIRE && is_partly_read);
 }
 
 static void note_needs(Planner *planner, const Node *node)
@@ -68,6 +76,8 @@ static void note_needs(Planner *planner, const Node *node)
         planner->passes.index_type = CLAVE_I64;
     if (node->type == CLAVE_F64)
         planner->passes.first_double = node;
+    for (size_t i = 0; node->kind == NODE_LOOP && i < node->loop->body.count; i++)
+        note_needs(planner, node->loop->body.items[i]);
 }
 
 static void mark_live(Planner *planner)
@@ -78,9 +88,7 @@ static void mark_live(Planner *planner)
         if (!placement->is_live)
             continue;
         note_needs(planner, node);
-        /* A bad index is an error even where a later slice would never have read it. */
-        placement->is_root =
-            needs_buffer(node) || (node->kind == NODE_REQUIRE && placement->is_partly_read);
+        placement->is_root = must_be_root(node, placement->is_partly_read);
         for (size_t i = 0; i < array_operands(node); i++) {
             Placement *operand = placement_of(planner, node->operands[i]);
             operand->is_live = true;
@@ -116,6 +124,13 @@ static Cost own_cost(const Node *node)
     case NODE_APPLY: {
         const Code *code = &node->operation->code[type_info[node->type].kind];
         return (Cost){code->maths || code->helper ? MATHS_WEIGHT : 1, 0};
+    }
+    case NODE_LOOP: {
+        Cost cost = {0, (int64_t)node->loop->lookups.count};
+        for (size_t i = 0; i < node->loop->body.count; i++)
+            cost.weight += own_cost(node->loop->body.items[i]).weight;
+        cost.weight = lesser(cost.weight, HEAVIEST_LOOP);
+        return cost;
     }
     case NODE_VIEW:
     case NODE_RESHAPE:
@@ -170,7 +185,7 @@ static bool store_heaviest_operand(Planner *planner, const Node *node)
     int64_t most = 2;
     for (size_t i = 0; i < array_operands(node); i++) {
         Cost cost = cost_to_read(planner, node->operands[i]);
-        if (cost.weight + cost.leaves > most) {
+        if (cost.weight + cost.leaves > most && node->operands[i]->kind != NODE_LOOP) {
             heaviest = node->operands[i];
             most = cost.weight + cost.leaves;
         }
@@ -293,7 +308,7 @@ static void place_node(Planner *planner, const Node *node)
     for (size_t i = 0; i < array_operands(node); i++) {
         const Placement *operand = placement_of(planner, node->operands[i]);
         bool suits = operand->suits_epilogue && node->kind != NODE_RANDOM &&
-                     (node->kind != NODE_VIEW || i > 0);
+                     node->kind != NODE_LOOP && (node->kind != NODE_VIEW || i > 0);
         if (operand->pass > placement->pass)
             placement->suits_epilogue = suits;
         else if (operand->pass == placement->pass)
@@ -306,13 +321,14 @@ static void place_node(Planner *planner, const Node *node)
         place_root(planner, (Root){node, NULL}, placement, placement->cost);
 }
 
-/* Nothing else owns a carried input, so one new result can be that very array. */
+/* Nothing else owns a carried input, so once it has served, one new result can be that very array.
+ */
 static bool takes_over(Planner *planner, const Node *node, PlanBuffer *output)
 {
     const Request *request = planner->passes.request;
     Placement *placement = placement_of(planner, node);
-    if (node->kind != NODE_INPUT || (size_t)node->input < request->input_count ||
-        request->outputs || planner->graph->awaited.count || placement->buffer)
+    if (node->kind != NODE_INPUT || request->outputs || placement->buffer ||
+        (size_t)node->input < request->input_count + planner->graph->pause.kept)
         return false;
     output->same_as = placement->buffer =
         plan_add_buffer(planner->passes.plan, BUFFER_INPUT, (size_t)node->input,

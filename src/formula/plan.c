@@ -66,7 +66,8 @@ static bool arguments_fit(const Plan *plan, const Target *target)
     return true;
 }
 
-static void make_launches(const Compilation *compilation, Cost limit)
+/* Returns false if it has learnt that some loop must be stored, and so has to start again. */
+static bool make_launches(const Compilation *compilation, Cost limit)
 {
     Plan *plan = compilation->plan;
     plan->buffers.count = plan->programs.count = plan->launches.count = 0;
@@ -83,6 +84,8 @@ static void make_launches(const Compilation *compilation, Cost limit)
     Nest *nests = ARENA_NEW(&plan->arena, Nest, passes.nest_count);
     for (size_t i = passes.count; i--;)
         nest_lower(&nests[passes.items[i].first_nest], &passes, i);
+    if (nest_store_repeated_loops(&passes, nests))
+        return false;
     if (compilation->request->outputs)
         nest_find_hazards(plan, nests, passes.nest_count);
 
@@ -94,6 +97,7 @@ static void make_launches(const Compilation *compilation, Cost limit)
             emit_nest(&program, &nests[pass->first_nest]);
     }
     program_finish(&program);
+    return true;
 }
 
 static void check(void *state)
@@ -105,16 +109,36 @@ static void check(void *state)
     compilation->results = check_formula(&plan->graph, compilation->catalogue, request);
 }
 
+static void aim_at_pause(Compilation *compilation)
+{
+    Plan *plan = compilation->plan;
+    const Pause *pause = &plan->graph.pause;
+    Request *request = ARENA_NEW(&plan->arena, Request, 1);
+    *request = *compilation->request;
+    request->result_count = 0;
+    request->outputs = NULL;
+    compilation->request = request;
+    compilation->results = ARENA_NEW(&plan->arena, Node *, pause->nodes.count);
+    for (size_t i = 0; i < pause->nodes.count; i++) {
+        Node *node = pause->nodes.items[i];
+        if (node && node->kind != NODE_NUMBER)
+            compilation->results[request->result_count++] = node;
+    }
+}
+
 static void compile(void *state)
 {
     Compilation *compilation = state;
     Plan *plan = compilation->plan;
+    if (plan_pauses(plan))
+        aim_at_pause(compilation);
     plan->output_count = compilation->request->result_count;
 
     /* Only emitting shows how many strides and sizes a kernel takes, so guess and go down. */
     Cost limit = {MOST_KERNEL_WEIGHT, compilation->target->parameter_bytes / 8 - 8};
     for (; limit.leaves >= FEWEST_KERNEL_LEAVES; limit.leaves /= 2) {
-        make_launches(compilation, limit);
+        while (!make_launches(compilation, limit))
+            ;
         if (arguments_fit(plan, compilation->target))
             return;
     }
@@ -128,13 +152,6 @@ clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
     *plan = (Plan){.is_fast_math = request->is_fast_math};
     Compilation compilation = {plan, catalogue, target, request};
     clave_status status = arena_attempt(&plan->arena, check, &compilation);
-    Request until_pause = *request;
-    if (plan->graph.awaited.count) {
-        until_pause.result_count = plan->graph.awaited.count;
-        until_pause.outputs = NULL;
-        compilation.request = &until_pause;
-        compilation.results = plan->graph.awaited.items;
-    }
     if (status == CLAVE_OK)
         status = arena_attempt(&plan->arena, compile, &compilation);
     if (status != CLAVE_OK)

@@ -69,7 +69,7 @@ typedef struct Plan {
     Arena arena;
     Graph graph;
     LIST(PlanBuffer *) buffers; /* the outputs first */
-    size_t output_count;        /* of the graph's awaited nodes, if it has any, or else results */
+    size_t output_count;        /* the arrays that the graph has paused for, or else the results */
     LIST(const char *) programs;
     LIST(Launch *) launches;
     LIST(Hazard) hazards;
@@ -83,11 +83,16 @@ clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
                           const Request *request);
 void plan_free(Plan *plan);
 
+static inline bool plan_pauses(const Plan *plan)
+{
+    return plan->graph.pause.nodes.count > 0;
+}
+
 PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout);
 void plan_add_launch(Plan *plan, Launch *launch);
 int64_t plan_buffer_bytes(const PlanBuffer *buffer);
 
-/* Adds the plan in words, and its programs, to `text`. */
-void plan_explain(const Plan *plan, const Request *request, Text *text);
+/* Adds the plan in words to `text`, and those of its programs that are not yet in `shown`. */
+void plan_explain(const Plan *plan, const Request *request, Map *shown, Text *text);
 
 #endif

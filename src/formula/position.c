@@ -1,11 +1,10 @@
 #include "formula/position.h"
 
-static const Code add = {"$0 + $1"}, multiply = {"$0 * $1"}, divide = {"$0 / $1"},
-                  subtract = {"$0 - $1"};
+static const Code divide = {"$0 / $1"};
 
-static Instruction *combine(Nest *nest, const Code *code, Instruction *a, Instruction *b)
+static Instruction *combine(Nest *nest, const Operation *operation, Instruction *a, Instruction *b)
 {
-    return nest_code(nest, code, nest->index_type, a, b);
+    return nest_code(nest, &operation->code[KIND_SIGNED], nest->index_type, a, b);
 }
 
 static Instruction *size_value(Nest *nest, int64_t size)
@@ -22,7 +21,7 @@ Instruction *index_value(Nest *nest, const Index *index)
         return index->computed;
     Instruction *affine = nest_add(
         nest, (Instruction){INSTRUCTION_AFFINE, nest->index_type, .affine = index->affine});
-    return index->computed ? combine(nest, &add, index->computed, affine) : affine;
+    return index->computed ? combine(nest, &operation_add, index->computed, affine) : affine;
 }
 
 static void add_scaled(Nest *nest, Index *sum, const Index *term, int64_t factor)
@@ -32,10 +31,10 @@ static void add_scaled(Nest *nest, Index *sum, const Index *term, int64_t factor
         sum->affine.strides[axis] += term->affine.strides[axis] * factor;
     if (!term->computed || factor == 0)
         return;
-    Instruction *scaled = factor == 1
-                              ? term->computed
-                              : combine(nest, &multiply, term->computed, size_value(nest, factor));
-    sum->computed = sum->computed ? combine(nest, &add, sum->computed, scaled) : scaled;
+    Instruction *scaled =
+        factor == 1 ? term->computed
+                    : combine(nest, &operation_multiply, term->computed, size_value(nest, factor));
+    sum->computed = sum->computed ? combine(nest, &operation_add, sum->computed, scaled) : scaled;
 }
 
 Position position_in_domain(const Shape *domain, int64_t skipped_axes)
@@ -65,9 +64,10 @@ static Position with_coordinates(Nest *nest, const Position *position, const Sha
             break;
         }
         Instruction *whole = index_value(nest, &rest), *divisor = size_value(nest, length);
-        rest = (Index){.computed = combine(nest, &divide, whole, divisor)};
+        rest = (Index){.computed = nest_code(nest, &divide, nest->index_type, whole, divisor)};
         spread.coordinates[axis].computed =
-            combine(nest, &subtract, whole, combine(nest, &multiply, rest.computed, divisor));
+            combine(nest, &operation_subtract, whole,
+                    combine(nest, &operation_multiply, rest.computed, divisor));
         size /= length;
     }
     return spread;

@@ -6,7 +6,7 @@
 #include "formula/shape.h"
 
 typedef enum InputKind {
-    INPUT_OFFERED, /* only a name, to suggest */
+    INPUT_OFFERED, /* only a name, to suggest; or a gap among the carried inputs */
     INPUT_ARRAY,
     INPUT_NUMBER,
     INPUT_FORMULA,

@@ -6,8 +6,6 @@ enum {
     WIDEST_VECTOR = 16,
     LONGEST_UNROLLED_AXIS = 8,
     MOST_UNROLLED_INSTRUCTIONS = 1200,
-    /* Below this a kernel fitted to the shape cannot win back its build. */
-    SMALLEST_FITTED_DOMAIN = 4096,
 };
 
 static int64_t elements_touched(const Nest *nest, const Instruction *access)
@@ -101,10 +99,14 @@ static void merge_axes(Nest *nest)
     }
 }
 
-static void find_variation(Nest *nest)
+/* A loop varies with all that is in it, so it moves as one. Returns whether anything changed. */
+static bool spread_variation(Nest *nest)
 {
+    bool has_grown = false;
     EACH_INSTRUCTION (instruction, nest) {
-        unsigned varies = 0;
+        Instruction *loop = instruction->loop;
+        unsigned varies = instruction->kind == INSTRUCTION_LOOP ? instruction->varies : 0;
+        varies |= (loop ? loop->varies : 0) | (instruction->next ? instruction->next->varies : 0);
         for (int axis = 0; axis < nest->axis_count; axis++)
             varies |= (unsigned)(instruction->affine.strides[axis] != 0) << axis;
         for (size_t i = 0; i < MOST_OPERANDS && instruction->operands[i]; i++)
@@ -113,8 +115,18 @@ static void find_variation(Nest *nest)
             varies = (1u << nest->axis_count) - 1;
         else if (instruction->kind == INSTRUCTION_REDUCED)
             varies &= ~nest->reduced_axes;
+        has_grown |= varies != instruction->varies;
         instruction->varies = varies;
+        if (loop)
+            loop->varies |= varies;
     }
+    return has_grown;
+}
+
+static void find_variation(Nest *nest)
+{
+    while (spread_variation(nest))
+        ;
 }
 
 static int best_width(const Nest *nest, const Target *target)
@@ -128,6 +140,9 @@ static int best_width(const Nest *nest, const Target *target)
             in_memory = greater(in_memory, size);
         in_registers = greater(in_registers, size);
     }
+    /* A loop waits for its own results, and a CPU hides that only behind more lanes. */
+    if (target->long_runs && nest_has(nest, INSTRUCTION_LOOP))
+        in_memory = 1;
     int64_t width = lesser(target->load_bytes / (in_memory ? in_memory : 4),
                            target->register_bytes / in_registers);
     return (int)greater(2, lesser(WIDEST_VECTOR, power_of_two_within(width)));

@@ -6,6 +6,9 @@
 
 #include "formula/nest.h"
 
+/* Below this a kernel fitted to the shape cannot win back its build. */
+enum { SMALLEST_FITTED_DOMAIN = 4096 };
+
 typedef struct Schedule {
     int width; /* lanes in every vector: 2, 4, 8 or 16 */
     int lane_axis;

@@ -51,6 +51,12 @@ bool shape_broadcast(const Shape *a, const Shape *b, Shape *out)
     return true;
 }
 
+bool shape_spreads_to(const Shape *from, const Shape *to)
+{
+    Shape both;
+    return shape_broadcast(from, to, &both) && shape_equal(&both, to);
+}
+
 ShapeText shape_text(const Shape *shape)
 {
     ShapeText out = {"("};

@@ -37,6 +37,8 @@ bool shape_equal(const Shape *a, const Shape *b);
 Shape shape_squeezed(const Shape *shape);
 /* False if they do not broadcast. */
 bool shape_broadcast(const Shape *a, const Shape *b, Shape *out);
+/* Whether `from` broadcasts to `to`. */
+bool shape_spreads_to(const Shape *from, const Shape *to);
 
 /* "(2, 3)", for messages. */
 typedef struct ShapeText {

@@ -103,6 +103,8 @@ static void add_pick(Subscript *subscript, const Value *index)
     AxisMapping *from = &subscript->mapping.axes[axis];
     *from = (AxisMapping){.axis = NO_AXIS};
     Node *node = value_node(graph, index);
+    if (node->follows_round && type_is_integer(node->type))
+        node = graph_array(graph, node);
     if (node_is_number(node)) {
         from->start = fixed_index(graph, index, axis, length);
         return;

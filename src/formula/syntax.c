@@ -21,30 +21,96 @@ static bool is_parameter(const Syntax *heading, const char *name)
     return false;
 }
 
-/* Marks the names in `syntax` that are neither assigned nor parameters of `heading`. */
-static void mark_names(const Syntax *syntax, const Map *assigned, const Syntax *heading, Map *names)
+void name_set_add(NameSet *set, const char *name)
+{
+    Arena *arena = set->known.arena;
+    void **place = map_place_of_name(&set->known, name);
+    if (*place)
+        return;
+    char *copy = arena_string(arena, name, strlen(name));
+    LIST_PUSH(arena, set->list, copy);
+    *place = copy;
+}
+
+/* The names that are sure to have a value. A loop may run no rounds, so its own end with it. */
+typedef struct Certain Certain;
+struct Certain {
+    NameSet names;
+    const Certain *outer;
+};
+
+typedef struct Search {
+    Arena *arena;
+    const Map *definitions;
+    NameSet followed; /* the functions whose bodies have been searched */
+    NameSet *read, *assigned;
+} Search;
+
+static bool is_certain(const Certain *certain, const char *name)
+{
+    return certain && (name_set_has(&certain->names, name) || is_certain(certain->outer, name));
+}
+
+/* Inside the definition with this heading, unless that is NULL. */
+static void find_reads(Search *search, const Syntax *syntax, const Certain *certain,
+                       const Syntax *heading)
 {
     if (!syntax)
         return;
-    if (syntax->kind == SYNTAX_NAME && !map_find_name(assigned, syntax->name) &&
+    if (syntax->kind == SYNTAX_NAME && !is_certain(certain, syntax->name) &&
         !is_parameter(heading, syntax->name))
-        *map_place_of_name(names, syntax->name) = names;
+        name_set_add(search->read, syntax->name);
+    if (syntax->kind == SYNTAX_CALL && search->definitions &&
+        map_find_name(search->definitions, syntax->name))
+        name_set_add(&search->followed, syntax->name);
     for (size_t i = 0; i < syntax->children.count; i++)
-        mark_names(syntax->children.items[i], assigned, heading, names);
+        find_reads(search, syntax->children.items[i], certain, heading);
 }
 
-void syntax_find_names(const Syntax *block, Map *inputs, Map *assigned)
+/* The functions that it calls wait in a list, since a chain of them can be of any length. */
+static void find_reads_and_follow(Search *search, const Syntax *syntax, const Certain *certain)
 {
+    size_t next = search->followed.list.count;
+    find_reads(search, syntax, certain, NULL);
+    for (; next < search->followed.list.count; next++) {
+        const Syntax *definition =
+            map_find_name(search->definitions, search->followed.list.items[next]);
+        find_reads(search, definition->children.items[1], certain, definition->children.items[0]);
+    }
+}
+
+static void find_targets(Search *search, const Syntax *target, Certain *certain)
+{
+    if (target->kind == SYNTAX_NAME) {
+        name_set_add(search->assigned, target->name);
+        name_set_add(&certain->names, target->name);
+    }
+    for (size_t i = 0; i < target->children.count; i++)
+        find_targets(search, target->children.items[i], certain);
+}
+
+static void search_block(Search *search, const Syntax *block, const Certain *outer)
+{
+    Certain certain = {{{search->arena}}, outer};
     for (size_t i = 0; i < block->children.count; i++) {
         const Syntax *statement = block->children.items[i];
         Syntax *const *parts = statement->children.items;
         if (statement->kind == SYNTAX_DEFINITION) {
-            mark_names(parts[1], assigned, parts[0], inputs);
+            find_reads(search, parts[1], &certain, parts[0]);
         } else if (statement->kind == SYNTAX_ASSIGNMENT) {
-            mark_names(parts[1], assigned, NULL, inputs);
-            mark_names(parts[0], assigned, NULL, assigned);
+            find_reads_and_follow(search, parts[1], &certain);
+            find_targets(search, parts[0], &certain);
+        } else if (statement->kind == SYNTAX_REPEAT) {
+            find_reads_and_follow(search, parts[0], &certain);
+            search_block(search, parts[1], &certain);
         } else {
-            mark_names(statement, assigned, NULL, inputs);
+            find_reads_and_follow(search, statement, &certain);
         }
     }
+}
+
+void syntax_find_names(Arena *arena, const Syntax *block, const Map *definitions, NameSet *read,
+                       NameSet *assigned)
+{
+    search_block(&(Search){arena, definitions, {{arena}}, read, assigned}, block, NULL);
 }

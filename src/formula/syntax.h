@@ -18,8 +18,10 @@ typedef enum SyntaxKind {
     SYNTAX_SUBSCRIPT,  /* the first child [the others] */
     SYNTAX_SLICE,      /* start:stop:step, NULL where left out */
     SYNTAX_ELLIPSIS,
+    /* The rest are not expressions. */
     SYNTAX_ASSIGNMENT, /* a name or a tuple of names, and the value */
     SYNTAX_DEFINITION, /* a call whose arguments are names, and the body */
+    SYNTAX_REPEAT,     /* the count, and a block of assignments and loops */
     SYNTAX_BLOCK,      /* statements */
 } SyntaxKind;
 
@@ -44,7 +46,22 @@ Syntax *syntax_parse(Arena *arena, const Source *source);
 /* The expressions, or assigned names, that are a block's results. */
 Syntax *const *syntax_results(const Syntax *block, size_t *count);
 
-/* Marks the names that the block may read without having assigned them, and those it assigns. */
-void syntax_find_names(const Syntax *block, Map *inputs, Map *assigned);
+/* Starts as {{arena}}. */
+typedef struct NameSet {
+    Map known;
+    LIST(const char *) list; /* in the order of their adding */
+} NameSet;
+
+void name_set_add(NameSet *set, const char *name);
+
+static inline bool name_set_has(const NameSet *set, const char *name)
+{
+    return map_find_name(&set->known, name) != NULL;
+}
+
+/* Adds the names that the block may read without having assigned them, and those it may assign.
+ * `definitions`, unless NULL, has the statement that defines each function made before it. */
+void syntax_find_names(Arena *arena, const Syntax *block, const Map *definitions, NameSet *read,
+                       NameSet *assigned);
 
 #endif

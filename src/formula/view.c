@@ -19,6 +19,17 @@ Mapping mapping_identity(int64_t rank)
     return mapping;
 }
 
+Mapping mapping_broadcast(const Shape *from, int64_t rank)
+{
+    Mapping mapping = {0};
+    for (int32_t axis = 0; axis < from->rank; axis++) {
+        int32_t matching = axis + (int32_t)(rank - from->rank);
+        mapping.axes[axis] =
+            (AxisMapping){.step = 1, .axis = from->lengths[axis] == 1 ? NO_AXIS : matching};
+    }
+    return mapping;
+}
+
 /* Whether the view does no more than add and remove axes of length 1. */
 static bool keeps_order(const Node *source, const Shape *shape, const Mapping *mapping)
 {
@@ -66,17 +77,10 @@ Node *graph_broadcast(Graph *graph, Node *node, const Shape *shape)
 {
     if (shape_equal(&node->shape, shape))
         return node;
-    Shape both;
-    if (!shape_broadcast(&node->shape, shape, &both) || !shape_equal(&both, shape))
+    if (!shape_spreads_to(&node->shape, shape))
         GRAPH_FAIL(graph, "shape %s does not broadcast to shape %s", shape_text(&node->shape).text,
                    shape_text(shape).text);
-    Mapping mapping = {0};
-    for (int32_t axis = 0; axis < node->shape.rank; axis++) {
-        int32_t matching = axis + (int32_t)(shape->rank - node->shape.rank);
-        mapping.axes[axis] =
-            (AxisMapping){.step = 1, .axis = node->shape.lengths[axis] == 1 ? NO_AXIS : matching};
-    }
-    return graph_view(graph, &node, 1, shape, mapping);
+    return graph_view(graph, &node, 1, shape, mapping_broadcast(&node->shape, shape->rank));
 }
 
 Shape graph_broadcast_together(Graph *graph, Node **nodes, size_t count)

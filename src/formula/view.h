@@ -11,6 +11,9 @@ void graph_add_axis(Graph *graph, Shape *shape, int64_t length);
 /* Each axis from the same axis. */
 Mapping mapping_identity(int64_t rank);
 
+/* For a shape that broadcasts to one of this rank. */
+Mapping mapping_broadcast(const Shape *from, int64_t rank);
+
 /* `operands` holds the source, then any computed coordinates, which broadcast to `shape`. */
 Node *graph_view(Graph *graph, Node *const *operands, size_t count, const Shape *shape,
                  Mapping mapping);

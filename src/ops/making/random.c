@@ -28,6 +28,8 @@ static Generator start_generator(const Call *call)
     if (seed->shape.rank > 0 || type_is_float(seed->type))
         VALUE_FAIL(graph, given, "the seed must be a single whole number");
     generator.seed = graph_cast(graph, seed, CLAVE_U64);
+    if (graph->round_key)
+        generator.seed = graph_binary(graph, &operation_add, generator.seed, graph->round_key);
     return generator;
 }
 

@@ -1,0 +1,94 @@
+/* The rounds of a loop inside a kernel. */
+#include "formula/emit.h"
+
+/* A body that does not read the round gives the same from the same. So once this many rounds have
+ * changed nothing, as happens to a point that has escaped or converged, no more of them will. */
+enum { ROUNDS_IN_A_BATCH = 8 };
+
+/* One copy of one variable. */
+typedef struct Register {
+    const char *type, *bits, *name, *initial, *next;
+} Register;
+
+typedef LIST(Register) Registers;
+
+static Registers find_registers(Emitter *emitter, const Instruction *loop)
+{
+    Registers registers = {0};
+    EACH_INSTRUCTION (variable, emitter->nest) {
+        if (variable->kind != INSTRUCTION_CARRIED || variable->loop != loop)
+            continue;
+        for (int copy = 0; copy < emit_copies(emitter, variable); copy++) {
+            Register each = {
+                emit_vector_type(emitter, variable->type),
+                emit_vector_type(emitter, type_signed_of_size(type_info[variable->type].size)),
+                emit_value(emitter, variable, copy),
+                emit_value(emitter, variable->operands[1], copy),
+                emit_value(emitter, variable->next, copy)};
+            LIST_PUSH(emitter->arena, registers, each);
+        }
+    }
+    return registers;
+}
+
+static bool reads_round(const Nest *nest, const Instruction *loop)
+{
+    EACH_INSTRUCTION (instruction, nest) {
+        if (instruction->kind == INSTRUCTION_ROUND && instruction->loop == loop)
+            return true;
+    }
+    return false;
+}
+
+#define EACH_REGISTER(each, registers)                                                             \
+    for (const Register *each = (registers)->items;                                                \
+         each < (registers)->items + (registers)->count; each++)
+
+/* Every next value is taken before any is set, since variables may swap. */
+static void emit_round(Emitter *emitter, const Instruction *loop, const Registers *registers,
+                       Fill fill)
+{
+    emit_instructions(emitter, loop->section, loop, fill);
+    EACH_REGISTER (each, registers)
+        emit_line(emitter, "const %s %s_next = %s;", each->type, each->name, each->next);
+    EACH_REGISTER (each, registers)
+        emit_line(emitter, "%s = %s_next;", each->name, each->name);
+}
+
+static void emit_batches(Emitter *emitter, const Instruction *loop, const Registers *registers,
+                         const char *count, Fill fill)
+{
+    const char *left = FORMAT(emitter, "left%zu", loop->id);
+    emit_line(emitter, "for (long %s = %s; %s > 0;) {", left, count, left);
+    EACH_REGISTER (each, registers)
+        emit_line(emitter, "const %s %s_was = %s;", each->type, each->name, each->name);
+    emit_line(emitter, "#pragma unroll 1");
+    emit_line(emitter, "for (int batch = LESSER(%s, %d); batch > 0; batch--) {", left,
+              ROUNDS_IN_A_BATCH);
+    emit_round(emitter, loop, registers, fill);
+    emit_line(emitter, "}");
+    Text differs = {.arena = emitter->arena};
+    EACH_REGISTER (each, registers)
+        text_add(&differs, "%sANY(as_%s(%s) != as_%s(%s_was))", differs.length ? " || " : "",
+                 each->bits, each->name, each->bits, each->name);
+    emit_line(emitter, "%s -= %d;", left, ROUNDS_IN_A_BATCH);
+    emit_line(emitter, "if (!(%s)) %s %%= %d;", text_string(&differs), left, ROUNDS_IN_A_BATCH);
+    emit_line(emitter, "}");
+}
+
+void emit_loop(Emitter *emitter, const Instruction *loop, Fill fill)
+{
+    Registers registers = find_registers(emitter, loop);
+    EACH_REGISTER (each, &registers)
+        emit_line(emitter, "%s %s = %s;", each->type, each->name, each->initial);
+    const char *count = FORMAT(emitter, "%s.s0", emit_value(emitter, loop->operands[0], 0));
+    emit_line(emitter, "#pragma unroll 1");
+    if (!reads_round(emitter->nest, loop)) {
+        emit_batches(emitter, loop, &registers, count, fill);
+        return;
+    }
+    const char *round = FORMAT(emitter, "round%zu", loop->id);
+    emit_line(emitter, "for (long %s = 0; %s < %s; %s++) {", round, round, count, round);
+    emit_round(emitter, loop, &registers, fill);
+    emit_line(emitter, "}");
+}
