@@ -14,7 +14,9 @@ import pytest
 from command import CLAVE, REPOSITORY
 
 
-@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/order.md", "examples/README.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/tutorial.md", "docs/order.md", "docs/series.md", "examples/README.md"]
+)
 def test_the_commands_of(page, tmp_path):
     text = (REPOSITORY / page).read_text()
     for kernel in (REPOSITORY / page).parent.glob("*.cl"):

@@ -1,0 +1,149 @@
+/* Convolution, as a sum of products with the weights reversed.
+ *
+ * The weights come in batches. The values that a batch meets are staged, and each chunk keeps its
+ * sums in registers, where one read of a value serves several weights. A batch has sums of its own,
+ * so that rounding errors grow far more slowly than the number of weights. */
+#define MOST_STAGED (TILE + BATCH + WIDTH)
+#define SUMS (CHUNK / LANE_COUNT)
+
+#include "ops/series/staging.cl"
+
+#if FACT(Value, KIND) == 2
+#define MULTIPLY_ADD(value, weight, sum) fma(value, (Lanes)(weight), sum)
+#else
+#define MULTIPLY_ADD(value, weight, sum) ((value) * (weight) + (sum))
+#endif
+
+#if HAS_OWN_TILE
+#define MOST_TAPS 4
+#define FEW_TAPS 1
+#define OWN_LANES LANE_NUMBERS(FACT(Value, SIGNED), WIDTH)
+#else
+#define MOST_TAPS 16
+#define FEW_TAPS 4
+#define OWN_LANES 0
+#endif
+
+/* For `taps` weights that lie a vector apart, and so meet the same vectors. */
+INLINE void add_taps(Lanes *sums, TILE_SPACE const Value *values, TILE_SPACE const Value *weights,
+                     int taps)
+{
+    UNROLLED (at, SUMS + taps - 1) {
+        const Lanes value = read_lanes(values + at * LANE_COUNT);
+        UNROLLED (tap, taps) {
+            if (tap <= at && at - tap < SUMS)
+                sums[at - tap] = MULTIPLY_ADD(value, weights[tap * LANE_COUNT], sums[at - tap]);
+        }
+    }
+}
+
+/* Takes the weights from `next` in steps, for as long as a step fits. Returns where it stopped. */
+INLINE int add_steps(Lanes *sums, TILE_SPACE const Value *values, TILE_SPACE const Value *weights,
+                     int next, int end, int taps)
+{
+#pragma unroll 1
+    for (; next + taps * LANE_COUNT <= end; next += taps * LANE_COUNT) {
+#pragma unroll 1
+        for (int lane = 0; lane < LANE_COUNT; lane++)
+            add_taps(sums, values + next + lane, weights + next + lane, taps);
+    }
+    return next;
+}
+
+/* Only the values from `low` up to `high` exist. Zeros will not do for the others, since a weight
+ * may be infinite. */
+INLINE void add_at_edge(Lanes *sums, TILE_SPACE const Value *values, Value weight, int low,
+                        int high)
+{
+    typedef FACT(Value, SIGNED) Place;
+    UNROLLED (i, SUMS) {
+        const Lanes sum = MULTIPLY_ADD(read_lanes(values + i * LANE_COUNT), weight, sums[i]);
+        const Place from = low - i * LANE_COUNT, to = high - i * LANE_COUNT;
+        sums[i] = (OWN_LANES >= from && OWN_LANES < to) ? sum : sums[i];
+    }
+}
+
+/* Adds a batch to a chunk's totals. Its first value stands at `origin` in the series. */
+INLINE void add_batch(Lanes *totals, TILE_SPACE const Value *values, Index origin, Index length,
+                      TILE_SPACE const Value *weights, int count)
+{
+    const int reach = CHUNK + BATCH;
+    const int low = clamp(-origin, (Index)0, (Index)reach);
+    const int high = origin < length - reach ? reach : max(length - origin, (Index)0);
+    /* These weights meet only values that exist. Starting at a vector lets them load as vectors. */
+    const int first = (low + WIDTH - 1) & -WIDTH, end = LESSER(count, high - CHUNK + 1);
+    Lanes sums[SUMS];
+    UNROLLED (i, SUMS)
+        sums[i] = 0;
+    int next = add_steps(sums, values, weights, first, end, MOST_TAPS);
+    next = add_steps(sums, values, weights, next, end, FEW_TAPS);
+#pragma unroll 1
+    for (; next < end; next++)
+        add_taps(sums, values + next, weights + next, 1);
+    if (first > 0 || end < count) {
+#pragma unroll 1
+        for (int j = max(low - CHUNK + 1, 0); j < LESSER(count, high); j++) {
+            if (j < first || j >= end)
+                add_at_edge(sums, values + j, weights[j], low - j, high - j);
+        }
+    }
+    UNROLLED (i, SUMS)
+        totals[i] += sums[i];
+}
+
+/* The weights that meet the series anywhere in a tile, whose first value stands at `origin`. */
+#define EACH_BATCH(batch, origin)                                                                  \
+    for (Index end_ = (origin) <= length - weight_count ? weight_count : length - (origin),        \
+               batch = max(-(origin)-TILE + 1, (Index)0);                                          \
+         batch < end_; batch += BATCH)
+
+#if HAS_OWN_TILE
+KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
+{
+    Value values[MOST_STAGED] ALIGNED, totals[TILE] ALIGNED, weights[BATCH];
+    Index held = -1;
+    EACH_TASK (tile, (count - 1) / TILE + 1) {
+        const Index start = tile * TILE;
+        const int left = LESSER(count - start, TILE);
+        for (int i = 0; i < TILE; i += WIDTH)
+            *(Values *)(totals + i) = 0;
+        EACH_BATCH (batch, start - lead) {
+            const Index origin = start - lead + batch;
+            const int size = LESSER(weight_count - batch, BATCH), shift = origin & (WIDTH - 1);
+#pragma unroll 1
+            for (int j = 0; j < size && held != batch; j++)
+                weights[j] = load_weight(HOOKED, 0, weight_count - 1 - batch - j);
+            held = batch;
+            stage(HOOKED, 0, origin - shift, (shift + TILE + size + WIDTH - 2) & -WIDTH, values);
+#pragma unroll 1
+            for (int i = 0; i < left; i += CHUNK)
+                add_batch((Lanes *)(totals + i), values + shift + i, origin + i, length, weights,
+                          size);
+        }
+        unstage(HOOKED, 0, start, left, totals);
+    }
+}
+#else
+KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
+{
+    local Value values[MOST_STAGED] ALIGNED, weights[BATCH] ALIGNED;
+    const Index start = (Index)get_group_id(0) * TILE;
+    const int own = get_local_id(0) * CHUNK;
+    Value totals[CHUNK] = {0};
+#pragma unroll 1
+    EACH_BATCH (batch, start - lead) {
+        const Index origin = start - lead + batch;
+        const int size = LESSER(weight_count - batch, BATCH), shift = origin & (WIDTH - 1);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        stage(HOOKED, 0, origin - shift, (shift + TILE + size + WIDTH - 2) & -WIDTH, MOST_STAGED, 0,
+              0, values);
+#pragma unroll 1
+        for (int j = get_local_id(0); j < size; j += GROUP)
+            weights[j] = load_weight(HOOKED, 0, weight_count - 1 - batch - j);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (own < count - start)
+            add_batch(totals, values + shift + own, origin + own, length, weights, size);
+    }
+    unstage(HOOKED, 0, start, count - start, totals, values);
+}
+#endif

@@ -1,0 +1,75 @@
+/* Linear interpolation: one launch makes the tables of interpolate.cl, and another uses them. */
+#include "base/integer.h"
+#include "formula/algorithm.h"
+#include "formula/recipe.h"
+#include "formula/view.h"
+#include "ops/series/series.h"
+
+#include <inttypes.h>
+
+enum {
+    RUN_VECTOR_BYTES = 32,
+    TILE_VECTOR_BYTES = 16,
+    SEGMENT_VALUES = 4,
+    CELLS_PER_POINT = 4,
+    FEWEST_VALUES_PER_CELL = 4, /* or the guide costs more than it saves */
+    MOST_CELLS = 1 << 24,       /* which a float counts exactly */
+    TASKS_PER_RUN = 256,
+    TASKS_PER_ITEM = 16, /* on a GPU, to share the cost of measuring the grid */
+};
+
+static void plan_interpolation(Job *job)
+{
+    const Target *target = job->target;
+    clave_type type = job->node->type;
+    int64_t size = type_info[type].size, group = target->group_size;
+    int64_t points = shape_size(&job->node->operands[1]->shape);
+    int64_t width = (target->long_runs ? RUN_VECTOR_BYTES : TILE_VECTOR_BYTES) / size;
+    int64_t cells = lesser(lesser(CELLS_PER_POINT * points, MOST_CELLS),
+                           divide_up(job->length, FEWEST_VALUES_PER_CELL));
+    job_start(job, (int)width);
+    job_define(job, "GROUP", group);
+    job_define_type(job, "Value", type);
+    job_load_hook(job, 0, "load_x", HOOK_ALIGNED_VECTOR);
+    job_load_hook(job, 1, "load_xp", HOOK_ELEMENT);
+    job_load_hook(job, 2, "load_fp", HOOK_ELEMENT);
+    job_load_hook(job, 3, "load_end", HOOK_ELEMENT);
+    job_store_hook(job, "store", HOOK_ALIGNED_VECTOR);
+    job_include(job, "ops/series/interpolate.cl");
+
+    PlanBuffer *segments = job_scratch(job, type, SEGMENT_VALUES * points);
+    PlanBuffer *guide = job_scratch(job, job->index_type, cells + 1);
+    LaunchArgument arguments[] = {WITH_BUFFER("segments", segments),
+                                  WITH_BUFFER("guide", guide),
+                                  WITH_INDEX("points", points),
+                                  WITH_INDEX("cells", cells),
+                                  {0}};
+    int64_t bytes = plan_buffer_bytes(segments) + plan_buffer_bytes(guide);
+    job_launch(job,
+               (Step){"prepare", job_groups(job, greater(points, cells + 1), TASKS_PER_RUN), group,
+                      "finds the slopes, and a guide to them", .bytes_written = bytes},
+               arguments);
+    int64_t groups = job_groups(job, divide_up(job->length, width), TASKS_PER_RUN);
+    groups = greater(lesser(groups, job_busy_groups(job)), groups / TASKS_PER_ITEM);
+    job_launch(job,
+               (Step){"interpolate", groups, group,
+                      text_format(job->arena, "%" PRId64 " values among %" PRId64 " points",
+                                  job->length, points),
+                      true, true, bytes},
+               arguments);
+}
+
+Node *interpolation(Graph *graph, Node *x, Node *xp, Node *fp, Node *ends)
+{
+    static const Algorithm interpolating = {plan_interpolation};
+    if (shape_size(&x->shape) == 0)
+        return x;
+    /* As in NumPy, one point gives its value even to NaN. */
+    if (shape_size(&xp->shape) == 1)
+        return RECIPE(graph, "where(x < xp[0], ends[0], where(x > xp[0], ends[1], fp[0]))",
+                      {"x", x}, {"xp", xp}, {"fp", fp}, {"ends", ends});
+    Node *operands[] = {graph_flatten(graph, x), xp, fp, ends};
+    Node *found = graph_algorithm(graph, &interpolating, 0, x->type, shape_size(&x->shape),
+                                  operands, COUNT_OF(operands));
+    return graph_reshape(graph, found, &x->shape);
+}

@@ -1,0 +1,24 @@
+/* What lets one piece of arithmetic serve both shapes of kernel. It works on Lanes: a vector where
+ * a work-item has a whole tile to itself, in private memory, and otherwise one Value of a tile that
+ * its group shares. */
+typedef WIDE(Value) Values;
+
+#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
+#define ALIGNED __attribute__((aligned(sizeof(Values))))
+
+#if HAS_OWN_TILE
+#define LANE_COUNT WIDTH
+#define TILE_SPACE private
+typedef Values Lanes;
+#if CLANG_BUILTINS
+typedef Values Unaligned __attribute__((aligned(sizeof(Value))));
+#define read_lanes(from) ((Lanes) * (const Unaligned *)(from))
+#else
+#define read_lanes(from) WIDE(vload)(0, from)
+#endif
+#else
+#define LANE_COUNT 1
+#define TILE_SPACE local
+typedef Value Lanes;
+#define read_lanes(from) (*(from))
+#endif

@@ -1,0 +1,166 @@
+/* Moving windows on a CPU: a work-item takes one tile after another, and each of its 8 lanes a
+ * chunk. So the tile is kept transposed, with a row for each place within a chunk. */
+#define BLOCK (WIDTH * CHUNK) /* the values that the lanes have at a time */
+#define PITCH ((HALO + TILE) / CHUNK)
+#define VALUE(chunk, place)                                                                        \
+    read_lanes((chunk) + (uint)(place) % CHUNK * PITCH + (uint)(place) / CHUNK)
+
+#include "ops/series/chunk.cl"
+#include "ops/series/gaps.cl"
+#include "ops/series/staging.cl"
+
+#define SIDE_BY_SIDE 4 /* vectors, so that their additions overlap */
+
+KERNEL(GROUP) void short_windows(HOOKS, Index tiles, Index window)
+{
+    Value values[CHUNK + BLOCK] ALIGNED, results[BLOCK] ALIGNED;
+    EACH_TASK (task, rows * tiles) {
+        const Index row = task / tiles, start = (task - row * tiles) * TILE;
+        for (Index at = start; at < LESSER(start + TILE, length); at += BLOCK) {
+            stage(HOOKED, row, at - CHUNK, CHUNK + BLOCK, values);
+#pragma unroll 1
+            for (int i = 0; i < BLOCK; i += SIDE_BY_SIDE * WIDTH) {
+                const Value *own = values + CHUNK + i;
+                Summary ends[SIDE_BY_SIDE];
+                Part parts[SIDE_BY_SIDE];
+                UNROLLED (v, SIDE_BY_SIDE) {
+                    ends[v] = summary_of(read_lanes(own + v * WIDTH));
+                    parts[v] = NO_PART;
+                }
+#pragma unroll 1
+                for (const Value *earlier = own - 1; earlier > own - window; earlier--) {
+                    UNROLLED (v, SIDE_BY_SIDE)
+                        parts[v] = add(parts[v], read_lanes(earlier + v * WIDTH), ends[v]);
+                }
+                UNROLLED (v, SIDE_BY_SIDE)
+                    ((Lanes *)(results + i))[v] = extend(ends[v], parts[v], window).fields[0];
+            }
+            unstage(HOOKED, row, at, LESSER(length - at, BLOCK), results);
+        }
+    }
+}
+
+/* Of 8 x 8 values, whose rows start so many apart. Each shuffle is one instruction on x86. */
+INLINE void transpose(const Value *from, int from_pitch, Value *to, int to_pitch)
+{
+    typedef JOIN(Value, 4) Half;
+    UNROLLED (side, 2) {
+        Values rows[4];
+        UNROLLED (i, 4)
+            rows[i] = (Values)(((const Half *)(from + i * from_pitch))[side],
+                               ((const Half *)(from + (i + 4) * from_pitch))[side]);
+        UNROLLED (round, 2) {
+            const Values old[4] = {rows[0], rows[1], rows[2], rows[3]};
+            UNROLLED (i, 2) {
+                const Values a = old[i], b = old[i + 2];
+                rows[2 * i] = (Values)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5);
+                rows[2 * i + 1] = (Values)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7);
+            }
+        }
+        UNROLLED (i, 4)
+            *(Values *)(to + (4 * side + i) * to_pitch) = rows[i];
+    }
+}
+
+/* Fills the tile's blocks from `first` up to `end`, and gives each of their chunks a span. */
+INLINE void fill_tile(HOOKS, Index row, Index start, Index gap, int first, int end, Value *tile,
+                      Value *spans)
+{
+    Value block[BLOCK] ALIGNED;
+#pragma unroll 1
+    for (int place = first; place < end; place += BLOCK) {
+        stage(HOOKED, row, start + (place - HALO) - (place < HALO ? gap : 0), BLOCK, block);
+        Value *chunk = tile + place / CHUNK;
+        UNROLLED (side, CHUNK / WIDTH)
+            transpose(block + side * WIDTH, CHUNK, chunk + side * WIDTH * PITCH, PITCH);
+        write_summary(spans + place / CHUNK, summarize(chunk, 0, CHUNK));
+    }
+}
+
+/* Adds the `chunks` before its own to each of `end` heads. A span of them starts at every chunk,
+ * and doubles in each round. */
+INLINE void add_chunks(Value *cores, int count, int end, Value *spans, int chunks)
+{
+    for (int span = 1; span <= chunks; span *= 2) {
+        const int back = chunks & -span, size = span * CHUNK;
+        if (chunks & span) {
+#pragma unroll 2
+            for (int i = 0; i < end; i += WIDTH)
+                write_summary(cores + i, merge(read_summary(cores + i), count,
+                                               read_summary(spans + i - back), size));
+            count += size;
+        }
+        if (back == span)
+            break;
+#pragma unroll 2
+        for (int i = -back & -WIDTH; i < end - 2 * span; i += WIDTH)
+            write_summary(spans + i, merge(read_summary(spans + i), size,
+                                           read_summary(spans + i + span), size));
+    }
+}
+
+KERNEL(GROUP)
+void long_windows(HOOKS, Index tiles, Index window, global const Value *gaps, Index gap,
+                  Index chunks, Index head)
+{
+    Value tile[HALO + TILE] ALIGNED, spans[FIELDS * ROOM] ALIGNED, cores[FIELDS * ROOM] ALIGNED;
+    Value columns[BLOCK] ALIGNED, results[BLOCK] ALIGNED;
+    const int count = chunks * CHUNK + head, first = (HALO - count - CHUNK + 1) & -BLOCK;
+    EACH_TASK (task, rows * tiles) {
+        const Index row = task / tiles, start = (task - row * tiles) * TILE;
+        const int left = LESSER(length - start, TILE), end = (left - 1) / CHUNK + 1;
+        fill_tile(HOOKED, row, start, gap, first, HALO + left, tile, spans);
+#pragma unroll 1
+        for (int i = 0; i < end; i += WIDTH)
+            write_summary(cores + i, summarize(tile + i, HALO - count, head));
+        add_chunks(cores, head, end, spans + HALO / CHUNK, chunks);
+#pragma unroll 1
+        for (int i = 0; i < end; i += WIDTH) {
+            Summary core = read_summary(cores + i);
+            if (gap)
+                core = merge(find_gap(gaps, row, tiles, task - row * tiles, gap), gap, core, count);
+            finish_windows(tile + i, HALO - count, core, window, (Lanes *)columns);
+            UNROLLED (side, CHUNK / WIDTH)
+                transpose(columns + side * WIDTH * WIDTH, WIDTH, results + side * WIDTH, CHUNK);
+            unstage(HOOKED, row, start + i * CHUNK, LESSER(left - i * CHUNK, BLOCK), results);
+        }
+    }
+}
+
+/* Merges every lane, each of `count` values, into the first. */
+INLINE Summary fold(Summary summary, int count)
+{
+    UNROLLED (round, 3) {
+        Summary even, odd;
+        UNROLLED (field, FIELDS) {
+            even.fields[field] = summary.fields[field].s02460246;
+            odd.fields[field] = summary.fields[field].s13571357;
+        }
+        summary = merge(even, count << round, odd, count << round);
+    }
+    return summary;
+}
+
+KERNEL(GROUP)
+void summarize_tiles(HOOKS, global Value *tails, global Value *totals, Index tiles, Index tail)
+{
+    const int tail_count = tail / WIDTH, whole = (tail_count - 1) / CHUNK;
+    const int rest = tail_count - whole * CHUNK, tail_block = TILE / BLOCK - 1 - whole;
+    EACH_TASK (task, rows * tiles) {
+        const Index row = task / tiles, start = (task - row * tiles) * TILE;
+        Summary total = summary_of(0), of_tail = total;
+#pragma unroll 1
+        for (int i = 0; i < TILE / BLOCK; i++) {
+            Summary part;
+            const Summary block =
+                summarize_back(HOOKED, row, start + (i + 1) * BLOCK - WIDTH, WIDTH, rest, &part);
+            total = i ? merge(total, i * CHUNK, block, CHUNK) : block;
+            if (i == tail_block)
+                of_tail = part;
+            else if (i > tail_block)
+                of_tail = merge(of_tail, rest + (i - 1 - tail_block) * CHUNK, block, CHUNK);
+        }
+        keep_summary(totals, task, fold(total, TILE / WIDTH));
+        keep_summary(tails, task, fold(of_tail, tail_count));
+    }
+}
