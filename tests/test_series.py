@@ -53,14 +53,19 @@ def test_means_of_every_window_length(each_shape):
         assert_same(found + 0, window_sums(a, n).astype(np.float32) / np.float32(n), f"n={n}")
 
 
-def test_maxima_of_every_window_length(each_shape):
+def test_maxima_of_every_window_length(context):
+    """They take the kernels of sums, whose GPU shape is slow to build; Oclgrind runs that below."""
     generator = np.random.default_rng(2)
-    for length, n in lengths_and_windows(each_shape):
+    for length, n in lengths_and_windows(context):
         a = generator.normal(size=length).astype(np.float32)
+        odd = a.copy()
+        odd[generator.integers(length, size=2)] = np.nan, -np.inf
         # In a trend, each window's greatest value is at one of its ends.
-        for values in a, np.sort(a), np.sort(a)[::-1].copy():
-            expected = pd.Series(values).rolling(n).max().to_numpy(np.float32)
-            assert_same(each_shape.evaluate(MAX, a=values, n=n), expected, f"n={n}")
+        for values in odd, np.sort(a), np.sort(a)[::-1].copy():
+            # pandas takes an infinity to be missing.
+            expected = pd.Series(np.maximum(values, -99)).rolling(n).max().replace(-99, -np.inf)
+            found = context.evaluate(MAX, a=values, n=n)
+            assert_same(found, expected.to_numpy(np.float32), f"n={n}")
 
 
 def test_deviations_of_every_window_length_beside_an_offset(each_shape):
@@ -94,15 +99,11 @@ def test_an_odd_value_spoils_only_its_windows(each_shape, n, odd):
     spoiled = {
         MEAN: np.float32(odd) / np.float32(n),
         STD: np.nan if not np.isfinite(odd) else np.inf if n > 1 else 0,
-        MAX: odd,
     }
     for text, expected in spoiled.items():
         found, unspoiled = (whole_windows(each_shape, text, x, n) for x in (a, clean))
         assert_same(found[~is_spoiled], unspoiled[~is_spoiled], text)
-        if text == MAX and odd == -np.inf and n > 1:
-            assert np.isfinite(found).all()
-        else:
-            np.testing.assert_array_equal(found[is_spoiled], np.float32(expected), text)
+        np.testing.assert_array_equal(found[is_spoiled], np.float32(expected), text)
 
 
 @pytest.mark.parametrize("n", [3, 17, 1000, 20_000, 1_000_000])
@@ -139,41 +140,43 @@ def test_no_freedom_gives_nan(context):
     assert np.isnan(context.evaluate(STD, a=a, n=2, ddof=2)).all()
 
 
-def test_rows_and_fused_neighbours(each_shape):
-    """Long rows have tiles of their own, and short ones share them."""
-    generator, text = np.random.default_rng(7), "moving_sum(a * a, n) + a"
-    for shape, windows in {(3, 9001): (2, 70, 5000, 9002), (700, 21): (3, 20, 21, 22)}.items():
-        a = generator.integers(-20, 20, shape).astype(np.float32)
-        for n in windows:
-            expected = pd.DataFrame(a * a).T.rolling(n).sum().T.to_numpy(np.float32) + a
-            assert_same(each_shape.evaluate(text, a=a, n=n), expected, f"n={n}")
-        assert "temporar" not in each_shape.compile(text).set(a=a, n=3).explain().split("#")[0]
+def test_long_rows_of_f64_with_fused_neighbours(each_shape):
+    a = np.random.default_rng(7).integers(-20, 20, (3, 9001)).astype(float)
+    formula = each_shape.compile("moving_var(a * a, n) + a")
+    for n in 2, 7, 8, 70, 1000, 5000, 9002:
+        expected = pd.DataFrame(a * a).T.rolling(n).var(ddof=0).T + a
+        np.testing.assert_allclose(formula.set(a=a, n=n).run()[0].read(), expected, atol=1e-7)
+    before = each_shape.statistics.launches
+    formula.set(n=70).run()
+    assert each_shape.statistics.launches == before + 1
 
 
-def test_integers_down_the_columns(context):
-    a = np.random.default_rng(8).integers(-99, 99, (600, 7)).astype(np.int16)
-    expected = pd.DataFrame(a).rolling(30).min().to_numpy()
-    assert_same(context.evaluate("moving_min(a, 30, axis=0)", a=a), expected)
+def test_short_columns_of_integers(context):
+    """They share tiles."""
+    a = np.random.default_rng(8).integers(-99, 99, (21, 700)).astype(np.int16)
+    for n in 3, 20, 21, 22:
+        expected = pd.DataFrame(a).rolling(n).min().to_numpy()
+        assert_same(context.evaluate("moving_min(a, n, axis=0)", a=a, n=n), expected)
 
 
 def test_empty_and_single_values(context):
     empty = np.zeros(0, np.float32)
-    for text in "moving_var(a, 3)", "interp(a, [0, 1], [2, 3]) > 0", "moving_max(a > 0, 1)":
+    for text in "moving_var(a, 3)", "interp(a, [0, 1], [2, 3])", "moving_max(a > 0, 1)":
         assert context.evaluate(text, a=empty).shape == (0,)
     assert np.isnan(context.evaluate("corr(a, a)", a=empty))
     assert context.evaluate("moving_mean(7, 1)").tolist() == [7]
     assert context.evaluate("convolve(2, 3)").tolist() == [6]
 
 
-def test_tables_against_pandas(each_shape, shared):
+def test_tables_against_pandas(context, shared):
     weather = pd.read_csv(shared / "data/tables/seattle-weather.csv")
     penguins = pd.read_csv(shared / "data/tables/penguins.csv")
     long = pd.concat([weather.temp_max, weather.wind, penguins.bill_length_mm, weather.temp_min])
     for column, n in (weather.temp_max, 7), (penguins.body_mass_g, 30), (long, 1200):
-        found = each_shape.evaluate(STD, a=column.to_numpy(), n=n, ddof=1)
+        found = context.evaluate(STD, a=column.to_numpy(), n=n, ddof=1)
         np.testing.assert_allclose(found, column.rolling(n).std(), rtol=1e-11)
     a, b = penguins.body_mass_g, penguins.bill_depth_mm.shift(1)
-    plain, skipping = each_shape.evaluate(CORR, a=a.to_numpy(), b=b.to_numpy())
+    plain, skipping = context.evaluate(CORR, a=a.to_numpy(), b=b.to_numpy())
     assert np.isnan(plain) and skipping == pytest.approx(a.corr(b), rel=1e-13)
 
 
@@ -218,20 +221,16 @@ def test_convolve_is_accurate_with_many_weights(each_shape):
     np.testing.assert_allclose(found, np.convolve(a.astype(float), w), rtol=16 * EPSILON)
 
 
-@pytest.mark.parametrize(
-    ("shape", "first", "second"),
-    [("context", np.int8, np.uint8), ("context", bool, bool), ("gpu_shaped", np.int64, np.int32)],
-)
-def test_convolve_wraps_integers(request, shape, first, second):
+def test_convolve_wraps_integers(context):
     generator = np.random.default_rng(12)
-    a, w = sample(generator, 3000, first), sample(generator, 5 if first is bool else 45, second)
-    check_modes(request.getfixturevalue(shape), a, w)
+    check_modes(context, sample(generator, 3000, np.int8), sample(generator, 45, np.uint8))
 
 
 def test_convolve_with_few_results_of_many_terms(context):
-    generator = np.random.default_rng(13)
-    a, w = (generator.integers(-9, 9, n).astype(np.int32) for n in (50_000, 50_004))
-    assert_same(context.evaluate('convolve(a, w, "valid")', a=a, w=w), np.convolve(a, w, "valid"))
+    a, w = (np.random.default_rng(n).random(n) < 0.004 for n in (50_000, 50_040))
+    expected = np.convolve(a, w, "valid")
+    assert expected.any() and not expected.all()
+    assert_same(context.evaluate('convolve(a, w, "valid")', a=a, w=w), expected)
 
 
 # ---- interp --------------------------------------------------------------------------------------
@@ -346,8 +345,10 @@ def test_no_race_or_stray_access(tmp_path, oclgrind_environment):
     expected = {
         "moving_std(a, 7)": rolling(7).std(ddof=0),
         "moving_max(a, 200)": rolling(200).max(),
+        "moving_min(f64(a), 700)": rolling(700).min(),
         "moving_std(a, 1501)": rolling(1501).std(ddof=0),
         'convolve(a, a[:279], "same")': np.convolve(a, a[:279], "same"),
+        'convolve(i64(a < 0.5), -arange(21), "same")': np.convolve(a < 0.5, -np.arange(21), "same"),
         "interp(a, linspace(0, 1, 99)^3, a[:99])": np.interp(a, np.linspace(0, 1, 99) ** 3, a[:99]),
     }
     tuning = {"OCLGRIND_DATA_RACES": "1", "CLAVE_TUNING": "gpu group_size=32"}

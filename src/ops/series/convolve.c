@@ -44,7 +44,7 @@ Node *convolution(Graph *graph, Node *values, Node *weights, int64_t count)
                          : type_info[type].size == 8 ? CLAVE_U64
                                                      : CLAVE_U32;
     /* Every tile reads all the weights. */
-    if (weights->kind == NODE_APPLY)
+    if ((weights->kind == NODE_CAST ? weights->operands[0] : weights)->kind == NODE_APPLY)
         weights = graph_stored(graph, weights);
     Node *operands[] = {graph_cast(graph, values, working), graph_cast(graph, weights, working)};
     Node *sums =

@@ -16,7 +16,7 @@
 
 #if HAS_OWN_TILE
 #define MOST_TAPS 4
-#define FEW_TAPS 1
+#define FEW_TAPS 2
 #define OWN_LANES LANE_NUMBERS(FACT(Value, SIGNED), WIDTH)
 #else
 #define MOST_TAPS 16
@@ -63,8 +63,8 @@ INLINE void add_at_edge(Lanes *sums, TILE_SPACE const Value *values, Value weigh
     }
 }
 
-/* Adds a batch to a chunk's totals. Its first value stands at `origin` in the series. */
-INLINE void add_batch(Lanes *totals, TILE_SPACE const Value *values, Index origin, Index length,
+/* A chunk's sums for one batch. Its first value stands at `origin` in the series. */
+INLINE void sum_batch(Lanes *sums, TILE_SPACE const Value *values, Index origin, Index length,
                       TILE_SPACE const Value *weights, int count)
 {
     const int reach = CHUNK + BATCH;
@@ -72,7 +72,6 @@ INLINE void add_batch(Lanes *totals, TILE_SPACE const Value *values, Index origi
     const int high = origin < length - reach ? reach : max(length - origin, (Index)0);
     /* These weights meet only values that exist. Starting at a vector lets them load as vectors. */
     const int first = (low + WIDTH - 1) & -WIDTH, end = LESSER(count, high - CHUNK + 1);
-    Lanes sums[SUMS];
     UNROLLED (i, SUMS)
         sums[i] = 0;
     int next = add_steps(sums, values, weights, first, end, MOST_TAPS);
@@ -87,40 +86,62 @@ INLINE void add_batch(Lanes *totals, TILE_SPACE const Value *values, Index origi
                 add_at_edge(sums, values + j, weights[j], low - j, high - j);
         }
     }
-    UNROLLED (i, SUMS)
-        totals[i] += sums[i];
 }
 
-/* The weights that meet the series anywhere in a tile, whose first value stands at `origin`. */
-#define EACH_BATCH(batch, origin)                                                                  \
-    for (Index end_ = (origin) <= length - weight_count ? weight_count : length - (origin),        \
-               batch = max(-(origin)-TILE + 1, (Index)0);                                          \
-         batch < end_; batch += BATCH)
+/* The range of weights that meet the series in a tile, whose first value stands at `origin`. */
+INLINE Index first_weight(Index origin)
+{
+    return max(-origin - TILE + 1, (Index)0);
+}
+
+INLINE Index end_of_weights(Index origin, Index length, Index weight_count)
+{
+    return origin <= length - weight_count ? weight_count : length - origin;
+}
 
 #if HAS_OWN_TILE
+/* Each chunk is loaded shortly before its turn and stored straight after its last, so that with few
+ * weights the memory works while the arithmetic does. */
+INLINE void add_batch_to_tile(HOOKS, Index start, int left, Index origin, const Value *weights,
+                              int size, bool is_first, bool is_last, Value *totals)
+{
+    Value values[MOST_STAGED] ALIGNED;
+    const int shift = origin & (WIDTH - 1), ahead = CHUNK + ((shift + size + WIDTH - 2) & -WIDTH);
+#pragma unroll 1
+    for (int i = 0, staged = 0; i < left; i += CHUNK) {
+        const int wanted = LESSER(i + CHUNK, TILE - CHUNK) + ahead;
+        stage(HOOKED, 0, origin - shift + staged, wanted - staged, values + staged);
+        staged = wanted;
+        Lanes sums[SUMS], *own = (Lanes *)(totals + i);
+        sum_batch(sums, values + shift + i, origin + i, length, weights, size);
+        if (!is_first) {
+            UNROLLED (v, SUMS)
+                sums[v] += own[v];
+        }
+        UNROLLED (v, SUMS)
+            own[v] = sums[v];
+        if (is_last)
+            unstage(HOOKED, 0, start + i, LESSER(left - i, CHUNK), totals + i);
+    }
+}
+
 KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
 {
-    Value values[MOST_STAGED] ALIGNED, totals[TILE] ALIGNED, weights[BATCH];
+    Value totals[TILE] ALIGNED, weights[BATCH];
     Index held = -1;
     EACH_TASK (tile, (count - 1) / TILE + 1) {
-        const Index start = tile * TILE;
-        const int left = LESSER(count - start, TILE);
-        for (int i = 0; i < TILE; i += WIDTH)
-            *(Values *)(totals + i) = 0;
-        EACH_BATCH (batch, start - lead) {
-            const Index origin = start - lead + batch;
-            const int size = LESSER(weight_count - batch, BATCH), shift = origin & (WIDTH - 1);
+        const Index start = tile * TILE, origin = start - lead;
+        const Index first = first_weight(origin),
+                    end = end_of_weights(origin, length, weight_count);
+        for (Index batch = first; batch < end; batch += BATCH) {
+            const int size = LESSER(weight_count - batch, BATCH);
 #pragma unroll 1
             for (int j = 0; j < size && held != batch; j++)
                 weights[j] = load_weight(HOOKED, 0, weight_count - 1 - batch - j);
             held = batch;
-            stage(HOOKED, 0, origin - shift, (shift + TILE + size + WIDTH - 2) & -WIDTH, values);
-#pragma unroll 1
-            for (int i = 0; i < left; i += CHUNK)
-                add_batch((Lanes *)(totals + i), values + shift + i, origin + i, length, weights,
-                          size);
+            add_batch_to_tile(HOOKED, start, LESSER(count - start, TILE), origin + batch, weights,
+                              size, batch == first, end - batch <= BATCH, totals);
         }
-        unstage(HOOKED, 0, start, left, totals);
     }
 }
 #else
@@ -130,8 +151,9 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
     const Index start = (Index)get_group_id(0) * TILE;
     const int own = get_local_id(0) * CHUNK;
     Value totals[CHUNK] = {0};
+    const Index end = end_of_weights(start - lead, length, weight_count);
 #pragma unroll 1
-    EACH_BATCH (batch, start - lead) {
+    for (Index batch = first_weight(start - lead); batch < end; batch += BATCH) {
         const Index origin = start - lead + batch;
         const int size = LESSER(weight_count - batch, BATCH), shift = origin & (WIDTH - 1);
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -141,8 +163,12 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
         for (int j = get_local_id(0); j < size; j += GROUP)
             weights[j] = load_weight(HOOKED, 0, weight_count - 1 - batch - j);
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (own < count - start)
-            add_batch(totals, values + shift + own, origin + own, length, weights, size);
+        if (own < count - start) {
+            Value sums[CHUNK];
+            sum_batch(sums, values + shift + own, origin + own, length, weights, size);
+            UNROLLED (k, CHUNK)
+                totals[k] += sums[k];
+        }
     }
     unstage(HOOKED, 0, start, count - start, totals, values);
 }

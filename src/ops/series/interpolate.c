@@ -9,6 +9,7 @@
 
 enum {
     RUN_VECTOR_BYTES = 32,
+    RUN_VECTORS = 8,
     TILE_VECTOR_BYTES = 16,
     SEGMENT_VALUES = 4,
     CELLS_PER_POINT = 4,
@@ -25,10 +26,12 @@ static void plan_interpolation(Job *job)
     int64_t size = type_info[type].size, group = target->group_size;
     int64_t points = shape_size(&job->node->operands[1]->shape);
     int64_t width = (target->long_runs ? RUN_VECTOR_BYTES : TILE_VECTOR_BYTES) / size;
+    int64_t vectors = target->long_runs ? RUN_VECTORS : 1;
     int64_t cells = lesser(lesser(CELLS_PER_POINT * points, MOST_CELLS),
                            divide_up(job->length, FEWEST_VALUES_PER_CELL));
     job_start(job, (int)width);
     job_define(job, "GROUP", group);
+    job_define(job, "VECTORS", vectors);
     job_define_type(job, "Value", type);
     job_load_hook(job, 0, "load_x", HOOK_ALIGNED_VECTOR);
     job_load_hook(job, 1, "load_xp", HOOK_ELEMENT);
@@ -49,7 +52,7 @@ static void plan_interpolation(Job *job)
                (Step){"prepare", job_groups(job, greater(points, cells + 1), TASKS_PER_RUN), group,
                       "finds the slopes, and a guide to them", .bytes_written = bytes},
                arguments);
-    int64_t groups = job_groups(job, divide_up(job->length, width), TASKS_PER_RUN);
+    int64_t groups = job_groups(job, divide_up(job->length, vectors * width), TASKS_PER_RUN);
     groups = greater(lesser(groups, job_busy_groups(job)), groups / TASKS_PER_ITEM);
     job_launch(job,
                (Step){"interpolate", groups, group,

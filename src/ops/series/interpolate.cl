@@ -3,15 +3,14 @@
  * The range of the points is cut into cells of one width, and a guide gives the segment in which
  * each cell starts. A value's segment is then nearly always that one or the next. Only in a cell
  * that is crowded with points does it take a search. */
-typedef WIDE(Value) Values;
+#include "ops/series/values.cl"
+
 typedef JOIN(Value, 4) Segment;
 
 #define START s0
 #define HEIGHT s1
 #define SLOPE s2
 #define END s3 /* NaN for the last, which stands for its one point */
-
-#define EACH_VALUE(i) _Pragma("unroll") for (int i = 0; i < WIDTH; i++)
 
 typedef struct {
     Value first, last, scale, top;
@@ -78,29 +77,28 @@ RARE Value interpolate_with_care(global const Segment *segments, Index low, Inde
     return from_end != from_end && segment.HEIGHT == next ? next : from_end;
 }
 
+INLINE Segment guess_segment(global const Segment *segments, global const Index *guide, int cell,
+                             Value x)
+{
+    global const Segment *segment = segments + guide[cell];
+#if LONG_RUNS
+    return segment[x >= segment->END];
+#else
+    const Segment first = segment[0];
+    return x >= first.END ? segment[1] : first;
+#endif
+}
+
 #define STARTS(lane, component) found[lane].START
 #define HEIGHTS(lane, component) found[lane].HEIGHT
 #define SLOPES(lane, component) found[lane].SLOPE
 #define ENDS(lane, component) found[lane].END
 #define RESULTS(lane, component) results[lane]
 
+/* For an x within the points, given a guess at its segment. */
 INLINE Values interpolate_vector(global const Segment *segments, global const Index *guide,
-                                 Grid grid, Values x)
+                                 Grid grid, Values x, const int *cells, const Segment *found)
 {
-    const WIDE(int) all_cells = cells_of(grid, x);
-    const int cells[WIDTH] = {COMPONENTS(all_cells)};
-    const Value each[WIDTH] = {COMPONENTS(x)};
-    Segment found[WIDTH];
-    EACH_VALUE (i) {
-        global const Segment *segment = segments + guide[cells[i]];
-#if LONG_RUNS
-        found[i] = segment[each[i] >= segment->END];
-#else
-        found[i] = segment[0];
-        if (each[i] >= found[i].END)
-            found[i] = segment[1];
-#endif
-    }
     const Values starts = (Values)(EACH_LANE(STARTS)), heights = (Values)(EACH_LANE(HEIGHTS));
     const Values line = (Values)(EACH_LANE(SLOPES)) * (x - starts) + heights;
     const Values plain = x == starts ? heights : line;
@@ -110,8 +108,9 @@ INLINE Values interpolate_vector(global const Segment *segments, global const In
     if (LIKELY(!ANY(needs_care)))
         return plain;
     const FACT(Value, SIGNED) is_rare[WIDTH] = {COMPONENTS(needs_care)};
+    const Value each[WIDTH] = {COMPONENTS(x)};
     Value results[WIDTH] = {COMPONENTS(plain)};
-    EACH_VALUE (i) {
+    UNROLLED (i, WIDTH) {
         if (is_rare[i])
             results[i] =
                 interpolate_with_care(segments, guide[cells[i]], guide[cells[i] + 1], each[i]);
@@ -119,6 +118,8 @@ INLINE Values interpolate_vector(global const Segment *segments, global const In
     return (Values)(EACH_LANE(RESULTS));
 }
 
+/* A task goes through each step for all its VECTORS, so that a CPU's reads of the tables overlap.
+ */
 KERNEL(GROUP)
 void interpolate(HOOKS, global const Segment *segments, global const Index *guide, Index points,
                  Index cells)
@@ -126,13 +127,38 @@ void interpolate(HOOKS, global const Segment *segments, global const Index *guid
     const Grid grid = measure_grid(HOOKED, points, cells);
     const Value left = load_end(HOOKED, 0, 0), right = load_end(HOOKED, 0, 1);
 #pragma unroll 1
-    EACH_TASK (task, (length - 1) / WIDTH + 1) {
-        const int lanes = LESSER(length - task * WIDTH, WIDTH);
-        const Values x = load_x(HOOKED, 0, task * WIDTH, lanes);
-        const Values within = interpolate_vector(segments, guide, grid, x);
-        store(HOOKED, 0, task * WIDTH, lanes,
-              x < grid.first  ? (Values)left
-              : x > grid.last ? (Values)right
-                              : within);
+    EACH_TASK (task, (length - 1) / (VECTORS * WIDTH) + 1) {
+        const Index start = task * VECTORS * WIDTH;
+        const int count = LESSER(length - start, VECTORS * WIDTH);
+        const int vectors = VECTORS == 1 ? 1 : (count - 1) / WIDTH + 1;
+        union {
+            Values vectors[VECTORS];
+            Value each[VECTORS * WIDTH];
+        } x;
+        union {
+            WIDE(int) vectors[VECTORS];
+            int each[VECTORS * WIDTH];
+        } in;
+        Segment found[VECTORS * WIDTH];
+#pragma unroll 1
+        for (int v = 0; v < vectors; v++) {
+            x.vectors[v] = load_x(HOOKED, 0, start + v * WIDTH, LESSER(count - v * WIDTH, WIDTH));
+            in.vectors[v] = cells_of(grid, x.vectors[v]);
+        }
+#pragma unroll 1
+        for (int at = 0; at < vectors * WIDTH; at += WIDTH) {
+            UNROLLED (i, WIDTH)
+                found[at + i] = guess_segment(segments, guide, in.each[at + i], x.each[at + i]);
+        }
+#pragma unroll 1
+        for (int v = 0; v < vectors; v++) {
+            const Values own = x.vectors[v];
+            const Values within = interpolate_vector(segments, guide, grid, own,
+                                                     in.each + v * WIDTH, found + v * WIDTH);
+            store(HOOKED, 0, start + v * WIDTH, LESSER(count - v * WIDTH, WIDTH),
+                  own < grid.first  ? (Values)left
+                  : own > grid.last ? (Values)right
+                                    : within);
+        }
     }
 }

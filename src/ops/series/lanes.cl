@@ -1,10 +1,7 @@
 /* What lets one piece of arithmetic serve both shapes of kernel. It works on Lanes: a vector where
  * a work-item has a whole tile to itself, in private memory, and otherwise one Value of a tile that
  * its group shares. */
-typedef WIDE(Value) Values;
-
-#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
-#define ALIGNED __attribute__((aligned(sizeof(Values))))
+#include "ops/series/values.cl"
 
 #if HAS_OWN_TILE
 #define LANE_COUNT WIDTH

@@ -9,33 +9,44 @@
 #include "ops/series/gaps.cl"
 #include "ops/series/staging.cl"
 
-#define SIDE_BY_SIDE 4 /* vectors, so that their additions overlap */
+#define SIDE_BY_SIDE 8 /* vectors, so that their additions overlap */
+#define STRETCH (SIDE_BY_SIDE * WIDTH)
 
+INLINE void add_up_stretch(const Value *own, int window, Lanes *results)
+{
+    enum { TOGETHER = FIELDS == 1 ? SIDE_BY_SIDE : SIDE_BY_SIDE / 2 }; /* as fit the registers */
+#pragma unroll 1
+    for (int first = 0; first < SIDE_BY_SIDE; first += TOGETHER, own += TOGETHER * WIDTH) {
+        Summary ends[TOGETHER];
+        Part parts[TOGETHER];
+        UNROLLED (v, TOGETHER) {
+            ends[v] = summary_of(read_lanes(own + v * WIDTH));
+            parts[v] = NO_PART;
+        }
+#pragma unroll 1
+        for (const Value *earlier = own - 1; earlier > own - window; earlier--) {
+            UNROLLED (v, TOGETHER)
+                parts[v] = add(parts[v], read_lanes(earlier + v * WIDTH), ends[v]);
+        }
+        UNROLLED (v, TOGETHER)
+            results[first + v] = extend(ends[v], parts[v], window).fields[0];
+    }
+}
+
+/* Loading keeps a stretch ahead, since a read that straddles two fresh writes must wait. */
 KERNEL(GROUP) void short_windows(HOOKS, Index tiles, Index window)
 {
-    Value values[CHUNK + BLOCK] ALIGNED, results[BLOCK] ALIGNED;
+    Value values[CHUNK + TILE] ALIGNED, results[STRETCH] ALIGNED;
     EACH_TASK (task, rows * tiles) {
         const Index row = task / tiles, start = (task - row * tiles) * TILE;
-        for (Index at = start; at < LESSER(start + TILE, length); at += BLOCK) {
-            stage(HOOKED, row, at - CHUNK, CHUNK + BLOCK, values);
+        const int left = LESSER(length - start, TILE);
 #pragma unroll 1
-            for (int i = 0; i < BLOCK; i += SIDE_BY_SIDE * WIDTH) {
-                const Value *own = values + CHUNK + i;
-                Summary ends[SIDE_BY_SIDE];
-                Part parts[SIDE_BY_SIDE];
-                UNROLLED (v, SIDE_BY_SIDE) {
-                    ends[v] = summary_of(read_lanes(own + v * WIDTH));
-                    parts[v] = NO_PART;
-                }
-#pragma unroll 1
-                for (const Value *earlier = own - 1; earlier > own - window; earlier--) {
-                    UNROLLED (v, SIDE_BY_SIDE)
-                        parts[v] = add(parts[v], read_lanes(earlier + v * WIDTH), ends[v]);
-                }
-                UNROLLED (v, SIDE_BY_SIDE)
-                    ((Lanes *)(results + i))[v] = extend(ends[v], parts[v], window).fields[0];
-            }
-            unstage(HOOKED, row, at, LESSER(length - at, BLOCK), results);
+        for (int i = 0, staged = -CHUNK; i < left; i += STRETCH) {
+            const int wanted = LESSER(i + 2 * STRETCH, TILE);
+            stage(HOOKED, row, start + staged, wanted - staged, values + CHUNK + staged);
+            staged = wanted;
+            add_up_stretch(values + CHUNK + i, window, (Lanes *)results);
+            unstage(HOOKED, row, start + i, LESSER(left - i, STRETCH), results);
         }
     }
 }
