@@ -1,6 +1,5 @@
 /* The gap that a tile leaves out of very long windows: the tail of one tile, and the whole tiles
- * after it. Each gap starts as that tail, and gains a span of tiles for each bit of their number.
- */
+ * after it. Each starts as that tail, and gains a span of tiles for each bit of their number. */
 #include "ops/series/summary.cl"
 
 /* Of CHUNK values, going back from `at` in steps of `stride`; and of the first `tail_count`. */

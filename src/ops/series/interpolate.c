@@ -19,47 +19,47 @@ enum {
     TASKS_PER_ITEM = 16, /* on a GPU, to share the cost of measuring the grid */
 };
 
-static void plan_interpolation(Job *job)
+/* Returns how many values a task takes. */
+static int64_t write_program(Job *job)
 {
-    const Target *target = job->target;
-    clave_type type = job->node->type;
-    int64_t size = type_info[type].size, group = target->group_size;
-    int64_t points = shape_size(&job->node->operands[1]->shape);
-    int64_t width = (target->long_runs ? RUN_VECTOR_BYTES : TILE_VECTOR_BYTES) / size;
-    int64_t vectors = target->long_runs ? RUN_VECTORS : 1;
-    int64_t cells = lesser(lesser(CELLS_PER_POINT * points, MOST_CELLS),
-                           divide_up(job->length, FEWEST_VALUES_PER_CELL));
+    bool has_runs = job->target->long_runs;
+    int64_t bytes = has_runs ? RUN_VECTOR_BYTES : TILE_VECTOR_BYTES;
+    int64_t width = bytes / type_info[job->node->type].size, vectors = has_runs ? RUN_VECTORS : 1;
     job_start(job, (int)width);
-    job_define(job, "GROUP", group);
+    job_define(job, "GROUP", job->target->group_size);
     job_define(job, "VECTORS", vectors);
-    job_define_type(job, "Value", type);
+    job_define_type(job, "Value", job->node->type);
     job_load_hook(job, 0, "load_x", HOOK_ALIGNED_VECTOR);
     job_load_hook(job, 1, "load_xp", HOOK_ELEMENT);
     job_load_hook(job, 2, "load_fp", HOOK_ELEMENT);
     job_load_hook(job, 3, "load_end", HOOK_ELEMENT);
     job_store_hook(job, "store", HOOK_ALIGNED_VECTOR);
     job_include(job, "ops/series/interpolate.cl");
+    return vectors * width;
+}
 
-    PlanBuffer *segments = job_scratch(job, type, SEGMENT_VALUES * points);
+static void plan_interpolation(Job *job)
+{
+    int64_t tasks = divide_up(job->length, write_program(job));
+    int64_t points = shape_size(&job->node->operands[1]->shape);
+    int64_t cells = lesser(lesser(CELLS_PER_POINT * points, MOST_CELLS),
+                           divide_up(job->length, FEWEST_VALUES_PER_CELL));
+    PlanBuffer *segments = job_scratch(job, job->node->type, SEGMENT_VALUES * points);
     PlanBuffer *guide = job_scratch(job, job->index_type, cells + 1);
-    LaunchArgument arguments[] = {WITH_BUFFER("segments", segments),
-                                  WITH_BUFFER("guide", guide),
-                                  WITH_INDEX("points", points),
-                                  WITH_INDEX("cells", cells),
-                                  {0}};
     int64_t bytes = plan_buffer_bytes(segments) + plan_buffer_bytes(guide);
-    job_launch(job,
-               (Step){"prepare", job_groups(job, greater(points, cells + 1), TASKS_PER_RUN), group,
-                      "finds the slopes, and a guide to them", .bytes_written = bytes},
-               arguments);
-    int64_t groups = job_groups(job, divide_up(job->length, vectors * width), TASKS_PER_RUN);
-    groups = greater(lesser(groups, job_busy_groups(job)), groups / TASKS_PER_ITEM);
-    job_launch(job,
-               (Step){"interpolate", groups, group,
-                      text_format(job->arena, "%" PRId64 " values among %" PRId64 " points",
-                                  job->length, points),
-                      true, true, bytes},
-               arguments);
+    int64_t groups = job_groups(job, tasks, TASKS_PER_RUN), group = job->target->group_size;
+    Step steps[] = {
+        {"prepare", job_groups(job, greater(points, cells + 1), TASKS_PER_RUN), group,
+         "finds the slopes, and a guide to them", .bytes_written = bytes},
+        {"interpolate", greater(lesser(groups, job_busy_groups(job)), groups / TASKS_PER_ITEM),
+         group,
+         text_format(job->arena, "%" PRId64 " values among %" PRId64 " points", job->length,
+                     points),
+         true, true, bytes},
+    };
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        JOB_LAUNCH(job, steps[i], WITH_BUFFER("segments", segments), WITH_BUFFER("guide", guide),
+                   WITH_INDEX("points", points), WITH_INDEX("cells", cells));
 }
 
 Node *interpolation(Graph *graph, Node *x, Node *xp, Node *fp, Node *ends)

@@ -118,8 +118,7 @@ INLINE Values interpolate_vector(global const Segment *segments, global const In
     return (Values)(EACH_LANE(RESULTS));
 }
 
-/* A task goes through each step for all its VECTORS, so that a CPU's reads of the tables overlap.
- */
+/* A task goes through each step for all its VECTORS, so that a CPU's table reads overlap. */
 KERNEL(GROUP)
 void interpolate(HOOKS, global const Segment *segments, global const Index *guide, Index points,
                  Index cells)

@@ -46,8 +46,7 @@ KERNEL(GROUP) void short_windows(HOOKS, Index tiles, Index window)
 }
 
 /* Adds the `chunks` before its own to each work-item's head. A span of them starts at every chunk,
- * and doubles in each round. Each work-item keeps one that starts in the tile, and one in the halo.
- */
+ * and doubles in each round. A work-item keeps one from the tile, and one from the halo. */
 INLINE Summary add_chunks(local const Value *chunk, Summary core, int count, int chunks,
                           local Value *space)
 {
@@ -98,7 +97,7 @@ void long_windows(HOOKS, Index tiles, Index window, global const Value *gaps, In
     unstage(HOOKED, row, start, length - start, results, tile);
 }
 
-/* The values of a tail that belong to the work-items from `first` on in steps of `stride`. */
+/* How many of a tail's values lie `first` from its end, or a multiple of 2^stride_bits more. */
 INLINE int share_of_tail(int tail, int first, int stride_bits)
 {
     return (tail - first + (1 << stride_bits) - 1) >> stride_bits;

@@ -1,7 +1,6 @@
 /* The functions of series: their arguments, their types and their declarations. */
 #include "ops/series/series.h"
 
-#include "base/integer.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
@@ -11,14 +10,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-static Node *or_else(Graph *graph, const Value *given, Node *otherwise)
-{
-    return value_is_given(given) ? value_node(graph, given) : otherwise;
-}
-
 static Node *single(Graph *graph, const Value *given, const char *name, Node *otherwise)
 {
-    Node *node = or_else(graph, given, otherwise);
+    Node *node = value_is_given(given) ? value_node(graph, given) : otherwise;
     if (node->shape.rank > 0)
         VALUE_FAIL(graph, given, "%s must be a single number, but its shape is %s", name,
                    shape_text(&node->shape).text);
@@ -47,7 +41,7 @@ static clave_type common_float(const Graph *graph, Node *const *nodes, size_t co
 
 typedef struct Statistic {
     WindowKind kind;
-    const char *recipe; /* from `a`, which is what the windows give */
+    const char *recipe; /* of `a`, which the windows give, and `freedom`, which is n - ddof */
 } Statistic;
 
 static Value build_moving(const Call *call)
@@ -92,9 +86,29 @@ static Value build_convolve(const Call *call)
         convolution(graph, values, weights, counts[value_choice(graph, &given[2], "mode", modes)]));
 }
 
+enum { X, XP, FP, LEFT, RIGHT, PERIOD };
+
+/* Brings x, xp and fp into one period, with a point from the next on either side. */
+static void wrap_round(Graph *graph, const Value *given, Node **nodes)
+{
+    static const char recipe[] =
+        "p = abs(period); order = argsort(xp % p); at = (xp % p)[order]; f = fp[order]\n"
+        "x % p, concat(at[-1:] - p, at, at[:1] + p), concat(f[-1:], f, f[:1])";
+    Node *period = single(graph, given, "period", NULL);
+    if (node_is_number(period) &&
+        graph_pin(graph, RECIPE(graph, "period == 0", {"period", period})).magnitude)
+        VALUE_FAIL(graph, given, "period cannot be 0");
+    period = graph_cast(graph, period, nodes[X]->type);
+    Ingredient ingredients[] = {
+        {"x", nodes[X]}, {"xp", nodes[XP]}, {"fp", nodes[FP]}, {"period", period}, {0}};
+    const Value *wrapped = graph_recipe(graph, recipe, ingredients).items;
+    nodes[X] = wrapped[X].node;
+    nodes[XP] = graph_stored(graph, wrapped[XP].node);
+    nodes[FP] = graph_stored(graph, wrapped[FP].node);
+}
+
 static Value build_interp(const Call *call)
 {
-    enum { X, XP, FP, LEFT, RIGHT, PERIOD };
     Graph *graph = call->graph;
     const Value *given = call->arguments;
     Node *nodes[] = {value_node(graph, &given[X]), vector(graph, &given[XP], "xp"),
@@ -105,23 +119,8 @@ static Value build_interp(const Call *call)
     clave_type type = common_float(graph, nodes, COUNT_OF(nodes));
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
         nodes[i] = graph_cast(graph, nodes[i], type);
-    if (value_is_given(&given[PERIOD])) {
-        Node *period = single(graph, &given[PERIOD], "period", NULL);
-        if (node_is_number(period) &&
-            graph_pin(graph, RECIPE(graph, "period == 0", {"period", period})).magnitude)
-            VALUE_FAIL(graph, &given[PERIOD], "period cannot be 0");
-        Value wrapped = graph_recipe(
-            graph,
-            "p = abs(period); order = argsort(xp % p); at = (xp % p)[order]; f = fp[order]\n"
-            "x % p, concat(at[-1:] - p, at, at[:1] + p), concat(f[-1:], f, f[:1])",
-            (Ingredient[]){{"x", nodes[X]},
-                           {"xp", nodes[XP]},
-                           {"fp", nodes[FP]},
-                           {"period", graph_cast(graph, period, type)},
-                           {0}});
-        for (size_t i = 0; i < COUNT_OF(nodes); i++)
-            nodes[i] = i == X ? wrapped.items[i].node : graph_stored(graph, wrapped.items[i].node);
-    }
+    if (value_is_given(&given[PERIOD]))
+        wrap_round(graph, &given[PERIOD], nodes);
     Node *ends[] = {
         single(graph, &given[LEFT], "left", RECIPE(graph, "f[0]", {"f", nodes[FP]})),
         single(graph, &given[RIGHT], "right", RECIPE(graph, "f[-1]", {"f", nodes[FP]}))};
