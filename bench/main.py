@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+import groups
 import overheads
 import works
 from binding import Context
@@ -75,6 +76,7 @@ class Bench:
                 yield self.resident(work)
         order = OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second)
         yield from order.rows(only)
+        yield from groups.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
         if re.search(only, "own kernel"):
             yield from overheads.own_kernels()
         if not self.on_gpu:

@@ -15,7 +15,8 @@ from command import CLAVE, REPOSITORY
 
 
 @pytest.mark.parametrize(
-    "page", ["docs/tutorial.md", "docs/order.md", "docs/series.md", "examples/README.md"]
+    "page",
+    ["docs/tutorial.md", "docs/order.md", "docs/groups.md", "docs/series.md", "examples/README.md"],
 )
 def test_the_commands_of(page, tmp_path):
     text = (REPOSITORY / page).read_text()

@@ -4,8 +4,7 @@
 
 #include "formula/graph.h"
 
-/* How often each of 0 to count - 1 is among the indices, as i64; the other indices are ignored.
- * With weights, which are floats of the same shape, it is the sum of those in their type. */
-Node *bins_count(Graph *graph, Node *indices, Node *weights, int64_t count);
+/* How often each of 0 to count - 1 is among the indices, as i64; the other indices are ignored. */
+Node *bins_count(Graph *graph, Node *indices, int64_t count);
 
 #endif

@@ -1,10 +1,7 @@
 /* The cells of a table that one work-item has to itself. */
-#include "ops/scan/total.cl"
+typedef Count NearCell;
 
-typedef Total Cell, NearCell;
-#define cell_total(cell) (cell)
-
-INLINE void add_to_bin(global Cell *cells, local NearCell *near, size_t bin, Sum amount, int round)
+INLINE void add_to_bin(global Count *cells, local NearCell *near, size_t bin)
 {
-    cells[bin] = total_add(cells[bin], amount);
+    cells[bin]++;
 }

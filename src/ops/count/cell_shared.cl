@@ -1,18 +1,15 @@
 /* The cells of a table of counts that many work-items add to. */
 #include "ops/count/count.cl"
 
-typedef Count Cell;
-#define cell_total(cell) (cell)
-
 #if ALL_ARE_NEAR
 typedef uint NearCell;
 
-INLINE void add_to_bin(global Cell *cells, local NearCell *near, uint bin, Sum amount, int round)
+INLINE void add_to_bin(global Count *cells, local NearCell *near, uint bin)
 {
     atomic_inc(near + bin);
 }
 
-INLINE void hand_over(global Cell *cells, int index, NearCell count)
+INLINE void hand_over(global Count *cells, int index, NearCell count)
 {
     if (count)
         add_to_count(cells + index, count);
@@ -22,8 +19,7 @@ INLINE void hand_over(global Cell *cells, int index, NearCell count)
  * a common one, whose atomics in global memory would all have to take turns. */
 typedef uint2 NearCell;
 
-INLINE void add_to_bin(global Cell *cells, local NearCell *near, FACT(Bin, UNSIGNED) bin,
-                       Sum amount, int round)
+INLINE void add_to_bin(global Count *cells, local NearCell *near, FACT(Bin, UNSIGNED) bin)
 {
     local uint *words = (local uint *)(near + bin % NEAR_CELLS);
     const uint own = bin / NEAR_CELLS + 1, owner = atomic_cmpxchg(words + 1, 0, own);
@@ -33,7 +29,7 @@ INLINE void add_to_bin(global Cell *cells, local NearCell *near, FACT(Bin, UNSIG
         add_to_count(cells + bin, 1);
 }
 
-INLINE void hand_over(global Cell *cells, int index, NearCell cell)
+INLINE void hand_over(global Count *cells, int index, NearCell cell)
 {
     if (cell.x)
         add_to_count(cells + (size_t)(cell.y - 1) * NEAR_CELLS + index, cell.x);

@@ -5,6 +5,7 @@
 #include "formula/recipe.h"
 #include "formula/view.h"
 #include "ops/count/bins.h"
+#include "ops/group/tally.h"
 #include "ops/groups.h"
 #include "ops/order/along.h"
 
@@ -24,7 +25,13 @@ static Node *weights_of(Graph *graph, const Value *given, const Node *values)
 
 static Node *as_float(Graph *graph, Node *values)
 {
-    return values ? graph_cast(graph, values, graph_float_type(graph, values)) : NULL;
+    return graph_cast(graph, values, graph_float_type(graph, values));
+}
+
+static Node *count_or_weigh(Graph *graph, Node *indices, Node *weights, int64_t count)
+{
+    return weights ? tally_sums(graph, as_float(graph, weights), indices, count).totals
+                   : bins_count(graph, indices, count);
 }
 
 static Value build_bincount(const Call *call)
@@ -49,7 +56,7 @@ static Value build_bincount(const Call *call)
         count = greater(count, graph_await(graph, needed, NULL, 0));
     }
     values = graph_cast(graph, values, count <= MOST_NARROW_BINS ? CLAVE_I32 : CLAVE_I64);
-    return value_of(bins_count(graph, values, as_float(graph, weights), count));
+    return value_of(count_or_weigh(graph, values, weights, count));
 }
 
 /* ---- Histograms ------------------------------------------------------------------------------ */
@@ -156,7 +163,7 @@ static Value build_histogram(const Call *call)
     Node *values = value_array(graph, &given[VALUES]);
     Node *weights = weights_of(graph, &given[WEIGHTS], values);
     Bins bins = find_bins(graph, graph_flatten(graph, values), &given[BINS], &given[RANGE]);
-    Node *counts = bins_count(graph, bins.indices, as_float(graph, weights), bins.count);
+    Node *counts = count_or_weigh(graph, bins.indices, weights, bins.count);
     if (value_flag(graph, &given[DENSITY], "density", false))
         return value_of(RECIPE(graph, "counts / diff(edges) / sum(counts)", {"counts", counts},
                                {"edges", bins.edges}));

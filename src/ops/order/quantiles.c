@@ -2,6 +2,8 @@
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
+#include "ops/group/segments.h"
+#include "ops/group/tally.h"
 #include "ops/groups.h"
 #include "ops/order/along.h"
 #include "ops/order/key.h"
@@ -13,47 +15,115 @@ typedef enum Method { LINEAR, MIDPOINT, LOWER, HIGHER, NEAREST } Method;
 
 typedef struct Sample {
     Graph *graph;
-    bool skips_nan;
-    Node *rows; /* a matrix, with a row for each result */
+    bool skips_nan, is_grouped;
+    Node *rows; /* a matrix, with a row for each result, unless it is grouped */
     Node *last; /* the highest rank: a number, or a column */
     Shape kept;
+    Segments segments;
 } Sample;
 
-static Sample sample_of(const Call *call, const Value *axis, const Value *keepdims)
+/* The arguments that say what to reduce, from the first of them. */
+enum { AXIS, KEEPDIMS, BY, GROUPS };
+
+static void sample_groups(Sample *sample, Grouping *grouping, Node *rows)
 {
-    Graph *graph = call->graph;
-    Node *values = value_array(graph, &call->arguments[0]);
-    Sample sample = {graph, call->function->detail && type_is_float(values->type)};
-    int64_t axes = value_axes(graph, axis, values->shape.rank);
-    bool keeps_axes = value_flag(graph, keepdims, "keepdims", false);
+    Graph *graph = sample->graph;
+    sample->segments = segments_of(grouping, rows, true);
+    sample->rows = sample->segments.values;
+    sample->kept = sample->segments.shape;
+    Node *counts = sample->segments.counts;
+    if (sample->skips_nan) {
+        Node *are_numbers = RECIPE(graph, "i64(a == a)", {"a", rows});
+        Sums sums = tally_sums(graph, are_numbers, grouping->slots, grouping->count);
+        counts = graph_flatten(graph, grouping_keep(grouping, sums.totals, NULL));
+    }
+    sample->last = RECIPE(graph, "maximum(counts - 1, 0)[:, None]", {"counts", counts});
+}
+
+static void sample_axes(Sample *sample, Node *values, const Value *given)
+{
+    Graph *graph = sample->graph;
+    int64_t axes = value_axes(graph, &given[AXIS], values->shape.rank);
+    bool keeps_axes = value_flag(graph, &given[KEEPDIMS], "keepdims", false);
     for (int64_t i = 0; i < values->shape.rank; i++) {
         if (!(axes >> i & 1) || keeps_axes)
-            graph_add_axis(graph, &sample.kept, axes >> i & 1 ? 1 : values->shape.lengths[i]);
+            graph_add_axis(graph, &sample->kept, axes >> i & 1 ? 1 : values->shape.lengths[i]);
     }
-    sample.rows = along_axes(graph, values, axes);
-    sample.last =
+    sample->rows = along_axes(graph, values, axes);
+    sample->last =
         RECIPE(graph,
-               sample.skips_nan ? "maximum(count_nonzero(a == a, axis=1, keepdims=true) - 1, 0)"
-                                : "size(a, axis=1) - 1",
-               {"a", sample.rows});
+               sample->skips_nan ? "maximum(count_nonzero(a == a, axis=1, keepdims=true) - 1, 0)"
+                                 : "size(a, axis=1) - 1",
+               {"a", sample->rows});
+}
+
+static Sample sample_of(const Call *call, const Value *given)
+{
+    Graph *graph = call->graph;
+    Grouping *grouping =
+        grouping_of(graph, &given[BY], &given[GROUPS], &given[AXIS], &given[KEEPDIMS]);
+    Node *values = grouping ? grouping_values(grouping, &call->arguments[0])
+                            : value_array(graph, &call->arguments[0]);
+    Sample sample = {graph, call->function->detail && type_is_float(values->type),
+                     grouping != NULL};
+    if (grouping)
+        sample_groups(&sample, grouping, grouping_rows(grouping, values));
+    else
+        sample_axes(&sample, values, given);
     return sample;
 }
 
-/* The value at each rank, and the next; in the shape (rows, count). */
-static void find_neighbours(const Sample *sample, Node *ranks, int64_t count, Node **neighbours)
+static Node *pairs_in_rows(const Sample *sample, Node *ranks)
 {
     Graph *graph = sample->graph;
     Node *rows = sample->rows;
-    ranks = RECIPE(graph, "minimum(i64(ranks)[..., None] + arange(2), i64(last)[..., None])",
-                   {"ranks", ranks}, {"last", sample->last});
-    ranks = graph_broadcast(graph, ranks, &(Shape){3, {rows->shape.lengths[0], count, 2}});
     Node *keys = rank_keys(graph, key_reversible(graph, rows, false), ranks);
     Node *pairs = key_value(graph, keys, type_info[rows->type].computes_as, false);
-    if (type_is_float(rows->type) && !sample->skips_nan)
-        pairs = RECIPE(graph, "where(any(a != a, axis=1)[:, None, None], nan, pairs)", {"a", rows},
-                       {"pairs", pairs});
+    if (!type_is_float(rows->type) || sample->skips_nan)
+        return pairs;
+    return RECIPE(graph, "where(any(a != a, axis=1)[:, None, None], nan, pairs)", {"a", rows},
+                  {"pairs", pairs});
+}
+
+/* A segment with a NaN ends in one. An empty one gives NaN, or 0 if the values are whole. */
+static Node *pairs_in_segments(const Sample *sample, Node *ranks)
+{
+    Graph *graph = sample->graph;
+    const Segments *segments = &sample->segments;
+    const char *answer = !type_is_float(segments->values->type) ? "pairs * (count > 0)"
+                         : sample->skips_nan
+                             ? "where(count > 0, pairs, nan)"
+                             : "where(count > 0 and not isnan(at(count - 1)), pairs, nan)";
+    const char *text =
+        text_format(graph->arena,
+                    "count = counts[:, None, None]\n"
+                    "at(rank) = a[clip(starts[:, None, None] + rank, 0, size(a) - 1)]\n"
+                    "pairs = at(ranks); %s",
+                    answer);
+    return RECIPE(graph, text, {"a", segments->values}, {"starts", segments->starts},
+                  {"counts", segments->counts}, {"ranks", ranks});
+}
+
+/* The value at each rank, and the next; in the shape (results, count). */
+static void find_neighbours(const Sample *sample, Node *ranks, int64_t count, Node **neighbours)
+{
+    Graph *graph = sample->graph;
+    ranks = RECIPE(graph, "minimum(i64(ranks)[..., None] + arange(2), i64(last)[..., None])",
+                   {"ranks", ranks}, {"last", sample->last});
+    ranks = graph_broadcast(graph, ranks, &(Shape){3, {shape_size(&sample->kept), count, 2}});
+    Node *pairs = (sample->is_grouped ? pairs_in_segments : pairs_in_rows)(sample, ranks);
     neighbours[0] = RECIPE(graph, "pairs[..., 0]", {"pairs", pairs});
     neighbours[1] = RECIPE(graph, "pairs[..., 1]", {"pairs", pairs});
+}
+
+static Node *as_float(const Sample *sample, Node *neighbour)
+{
+    Graph *graph = sample->graph;
+    Node *value = graph_cast(graph, neighbour, graph_float_type(graph, neighbour));
+    if (!sample->is_grouped || type_is_float(neighbour->type))
+        return value;
+    return RECIPE(graph, "where(counts[:, None] > 0, a, nan)", {"a", value},
+                  {"counts", sample->segments.counts});
 }
 
 static Value all_nan(const Sample *sample, const Shape *shape)
@@ -66,15 +136,13 @@ static Value all_nan(const Sample *sample, const Shape *shape)
 static Value build_median(const Call *call)
 {
     Graph *graph = call->graph;
-    Sample sample = sample_of(call, &call->arguments[1], &call->arguments[2]);
+    Sample sample = sample_of(call, &call->arguments[1]);
     if (shape_size(&sample.rows->shape) == 0)
         return all_nan(&sample, &sample.kept);
     Node *middle[2];
     find_neighbours(&sample, RECIPE(graph, "last // 2", {"last", sample.last}), 1, middle);
-    clave_type type = graph_float_type(graph, sample.rows);
     Node *median = RECIPE(graph, "where(last % 2 == 0, a, (a + b) / 2)", {"last", sample.last},
-                          {"a", graph_cast(graph, middle[0], type)},
-                          {"b", graph_cast(graph, middle[1], type)});
+                          {"a", as_float(&sample, middle[0])}, {"b", as_float(&sample, middle[1])});
     return value_of(graph_reshape(graph, median, &sample.kept));
 }
 
@@ -104,8 +172,7 @@ static Node *blend(const Sample *sample, Node *const *neighbours, Node *places, 
     Node *share = RECIPE(graph, method == MIDPOINT ? "(at > floor(at)) * 0.5" : "at - floor(at)",
                          {"at", places});
     return RECIPE(graph, "where(t < 0.5, a + (b - a) * t, b - (b - a) * (1 - t))",
-                  {"a", graph_cast(graph, neighbours[0], type)},
-                  {"b", graph_cast(graph, neighbours[1], type)},
+                  {"a", as_float(sample, neighbours[0])}, {"b", as_float(sample, neighbours[1])},
                   {"t", q_adapts ? graph_cast(graph, share, type) : share});
 }
 
@@ -116,8 +183,8 @@ static Value build_quantile(const Call *call)
                                             "round(at)"};
     Graph *graph = call->graph;
     const Value *given = call->arguments;
-    Sample sample = sample_of(call, &given[2], &given[3]);
-    Method method = (Method)value_choice(graph, &given[4], "method", methods);
+    Sample sample = sample_of(call, &given[2]);
+    Method method = (Method)value_choice(graph, &given[6], "method", methods);
     Node *q = value_node(graph, &given[1]), *places = places_of(&sample, &given[1]);
     Shape shape = q->shape;
     for (int64_t axis = 0; axis < sample.kept.rank; axis++)
@@ -132,8 +199,8 @@ static Value build_quantile(const Call *call)
     return value_of(graph_reshape(graph, graph_move_axis(graph, found, 1, 0), &shape));
 }
 
-#define MEDIAN "a, *, axis=None, keepdims=false"
-#define QUANTILE "a, q, *, axis=None, keepdims=false, method=\"linear\""
+#define MEDIAN "a, *, axis=None, keepdims=false, " GROUP_PARAMETERS
+#define QUANTILE "a, q, *, axis=None, keepdims=false, " GROUP_PARAMETERS ", method=\"linear\""
 #define SKIPS_NAN (&(const bool){true})
 
 static const Function functions[] = {

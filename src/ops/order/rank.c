@@ -40,7 +40,7 @@ static Known find_digit(Graph *graph, Node *keys, Known known, int64_t shift)
         "counts = where((digits == digits[..., :1])[..., None], counts[..., :1, :], counts)\n"
         "is_passed = cumsum(counts, axis=-1) <= ranks[..., None]\n"
         "count_nonzero(is_passed, axis=-1), ranks - sum(counts, axis=-1, where=is_passed)",
-        (Ingredient[]){{"counts", bins_count(graph, indices, NULL, 2 << DIGIT_BITS)},
+        (Ingredient[]){{"counts", bins_count(graph, indices, 2 << DIGIT_BITS)},
                        {"digits", digits},
                        {"ranks", ranks},
                        {"bits", bits},

@@ -1,14 +1,17 @@
 /* Distinct values: a sort, and a selection of the first of each run. */
+#include "ops/order/unique.h"
+
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
+#include "ops/group/grouping.h"
 #include "ops/groups.h"
 #include "ops/order/key.h"
 #include "ops/order/sort.h"
 #include "ops/scan/scan.h"
 
 enum { VALUES, RETURN_INDEX, RETURN_INVERSE, RETURN_COUNTS, AXIS };
-enum { LARGEST_SLICE = 1024 };
+enum { LARGEST_SLICE = 1024, FEWEST_UNSORTED_INTEGERS = 1 << 18 };
 
 /* Of a vector, or of a matrix's rows. */
 static Node *starts_run(Graph *graph, Node *sorted)
@@ -18,6 +21,12 @@ static Node *starts_run(Graph *graph, Node *sorted)
                       ? "concat([true], k[1:] != k[:-1])[:size(k)]"
                       : "concat([true], any(k[1:] != k[:-1], axis=1))[:size(k, axis=0)]",
                   {"k", key_of(graph, sorted, false)});
+}
+
+Node *unique_by_sorting(Graph *graph, Node *values)
+{
+    Node *sorted = sort_values(graph, graph_flatten(graph, values), false);
+    return scan_select(graph, sorted, starts_run(graph, sorted), sorted->type, NULL);
 }
 
 /* A stable sort by each column, the last first, orders rows as a dictionary orders words. */
@@ -88,8 +97,10 @@ static Value build_unique(const Call *call)
     }
     if (needs_order)
         return build_with_order(call, values, returns);
-    Node *sorted = sort_values(graph, graph_flatten(graph, values), false);
-    return value_of(scan_select(graph, sorted, starts_run(graph, sorted), sorted->type, NULL));
+    bool may_count =
+        !type_is_float(values->type) && shape_size(&values->shape) >= FEWEST_UNSORTED_INTEGERS;
+    Node *counted = may_count ? grouping_close_keys(graph, values) : NULL;
+    return value_of(counted ? counted : unique_by_sorting(graph, values));
 }
 
 static const Function functions[] = {

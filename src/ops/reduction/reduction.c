@@ -4,6 +4,7 @@
 #include "formula/arithmetic.h"
 #include "formula/view.h"
 #include "ops/groups.h"
+#include "ops/reduction/range.h"
 
 #include <math.h>
 
@@ -21,26 +22,6 @@ static const Reducer least = {PLAIN("min")}, greatest = {PLAIN("max")};
 static const Reducer least_number = {PLAIN("nanmin")}, greatest_number = {PLAIN("nanmax")};
 static const Reducer least_position = {POSITION("argmin")},
                      greatest_position = {POSITION("argmax")};
-
-typedef struct Range Range;
-
-typedef struct Reduction {
-    Node *(*build)(const Range *range);
-    const Reducer *reducer;
-    bool skips_nan;
-} Reduction;
-
-/* What one call reduces. */
-struct Range {
-    Graph *graph;
-    const char *name;
-    const Reduction *reduction;
-    Node *values;
-    Node *mask; /* which of them count; NULL for all */
-    int64_t axes, length;
-    Shape kept, kept_with_ones;
-    const Value *ddof;
-};
 
 static Node *integer(Graph *graph, int64_t value)
 {
@@ -112,15 +93,11 @@ static Node *build_mean(const Range *range)
     return graph_binary(graph, &operation_divide, graph_cast(graph, total, type), count_of(range));
 }
 
-static Node *build_variance(const Range *range)
+Node *range_variance(const Range *range, Node *squares, Node *count)
 {
     Graph *graph = range->graph;
-    clave_type type = graph_float_type(graph, range->values);
-    Node *squares =
-        reduce_or(range, &squared_deviations, type, graph_cast(graph, range->values, type), 0);
-    Node *freedom = count_of(range), *zero = integer(graph, 0);
-    if (range->mask)
-        freedom = graph_cast(graph, freedom, type);
+    clave_type type = squares->type;
+    Node *freedom = range->mask ? graph_cast(graph, count, type) : count, *zero = integer(graph, 0);
     if (value_is_given(range->ddof)) {
         Node *ddof = value_node(graph, range->ddof);
         if (ddof->shape.rank > 0)
@@ -133,6 +110,15 @@ static Node *build_variance(const Range *range)
     return graph_binary(graph, &operation_divide, squares, graph_cast(graph, freedom, type));
 }
 
+static Node *build_variance(const Range *range)
+{
+    Graph *graph = range->graph;
+    clave_type type = graph_float_type(graph, range->values);
+    Node *squares =
+        reduce_or(range, &squared_deviations, type, graph_cast(graph, range->values, type), 0);
+    return range_variance(range, squares, count_of(range));
+}
+
 static Node *build_deviation(const Range *range)
 {
     return graph_unary(range->graph, &operation_sqrt, build_variance(range));
@@ -140,9 +126,9 @@ static Node *build_deviation(const Range *range)
 
 static Node *build_truth(const Range *range)
 {
-    const Reducer *reducer = range->reduction->reducer;
-    return reduce_or(range, reducer, CLAVE_BOOL, graph_truth(range->graph, range->values),
-                     reducer == &all_true);
+    bool wants_all = range->reduction->seeks_least;
+    return reduce_or(range, wants_all ? &all_true : &any_true, CLAVE_BOOL,
+                     graph_truth(range->graph, range->values), wants_all);
 }
 
 static Node *build_count(const Range *range)
@@ -153,12 +139,13 @@ static Node *build_count(const Range *range)
 static Node *build_extreme(const Range *range)
 {
     refuse_empty(range);
-    const Reducer *reducer = range->reduction->reducer;
+    bool seeks_least = range->reduction->seeks_least;
+    const Reducer *reducer = seeks_least ? &least : &greatest;
     clave_type type = type_info[range->values->type].computes_as;
     if (type == CLAVE_BOOL)
-        reducer = reducer == &least ? &all_true : &any_true;
+        reducer = seeks_least ? &all_true : &any_true;
     else if (range->reduction->skips_nan && type_is_float(type))
-        reducer = reducer == &least ? &least_number : &greatest_number;
+        reducer = seeks_least ? &least_number : &greatest_number;
     return add_reducer(range, reducer, type, range->values, NULL);
 }
 
@@ -174,7 +161,8 @@ static Node *build_position(const Range *range)
         along.lengths[axis] = range->axes >> axis & 1 ? along.lengths[axis] : 1;
     clave_type type = range->length < INT32_MAX ? CLAVE_I32 : CLAVE_I64;
     Node *positions = graph_add(graph, (Node){NODE_INDEX, type, .shape = along});
-    Node *found = add_reducer(range, range->reduction->reducer, type, values,
+    const Reducer *reducer = range->reduction->seeks_least ? &least_position : &greatest_position;
+    Node *found = add_reducer(range, reducer, type, values,
                               graph_broadcast(graph, positions, &values->shape));
     if (range->mask)
         found = graph_require(
@@ -186,7 +174,7 @@ static Node *build_position(const Range *range)
 
 /* ---- Arguments ------------------------------------------------------------------------------- */
 
-enum { VALUES, AXIS, KEEPDIMS, WHERE, DDOF };
+enum { VALUES, AXIS, KEEPDIMS, BY, GROUPS, WHERE, DDOF };
 
 static Range range_over(Graph *graph, Node *values, int64_t axes)
 {
@@ -216,9 +204,31 @@ static Node *mask_of(const Range *range, const Value *where)
     return mask ? graph_binary(graph, &operation_and, mask, is_number) : is_number;
 }
 
+static void take_arguments(Range *range, const Call *call, const Value *arguments)
+{
+    range->name = call->function->name;
+    range->reduction = call->function->detail;
+    range->mask = mask_of(range, &arguments[WHERE]);
+    range->ddof = &arguments[DDOF];
+}
+
+static Value reduce_groups(const Call *call, const Value *arguments, Grouping *grouping)
+{
+    Range range = {.graph = call->graph, .grouping = grouping};
+    range.values = grouping_values(grouping, &arguments[VALUES]);
+    take_arguments(&range, call, arguments);
+    range.values = grouping_rows(grouping, range.values);
+    range.mask = range.mask ? grouping_rows(grouping, range.mask) : NULL;
+    return value_of(range.reduction->build_grouped(&range));
+}
+
 static Value reduce(const Call *call, const Value *arguments)
 {
     Graph *graph = call->graph;
+    Grouping *grouping = grouping_of(graph, &arguments[BY], &arguments[GROUPS], &arguments[AXIS],
+                                     &arguments[KEEPDIMS]);
+    if (grouping)
+        return reduce_groups(call, arguments, grouping);
     Node *values = value_array(graph, &arguments[VALUES]);
     Range range =
         range_over(graph, values, value_axes(graph, &arguments[AXIS], values->shape.rank));
@@ -230,10 +240,7 @@ static Value reduce(const Call *call, const Value *arguments)
         values = values->operands[0];
         range = range_over(graph, values, value_axes(graph, &(Value){0}, values->shape.rank));
     }
-    range.name = call->function->name;
-    range.reduction = call->function->detail;
-    range.mask = mask_of(&range, &arguments[WHERE]);
-    range.ddof = &arguments[DDOF];
+    take_arguments(&range, call, arguments);
     return value_of(graph_reshape(graph, range.reduction->build(&range), &shape));
 }
 
@@ -247,15 +254,18 @@ static Value build_min_or_max(const Call *call)
     Graph *graph = call->graph;
     const Value *given = call->arguments;
     if (!value_is_given(&given[1]))
-        return reduce(call, (Value[DDOF + 1]){given[0], given[2], given[3]});
+        return reduce(call, (Value[DDOF + 1]){given[0], given[2], given[3], given[4], given[5]});
     if (value_is_given(&given[2]) || value_is_given(&given[3]))
         GRAPH_FAIL(graph, "with two operands %s works per element, and takes no axis or keepdims",
                    call->function->name);
+    if (value_is_given(&given[4]) || value_is_given(&given[5]))
+        GRAPH_FAIL(graph, "with two operands %s works per element, and takes no by or groups",
+                   call->function->name);
     const Reduction *reduction = call->function->detail;
     Node *a = value_node(graph, &given[0]);
-    return value_of(
-        graph_binary(graph, reduction->reducer == &least ? &operation_minimum : &operation_maximum,
-                     a, value_node(graph, &given[1])));
+    return value_of(graph_binary(graph,
+                                 reduction->seeks_least ? &operation_minimum : &operation_maximum,
+                                 a, value_node(graph, &given[1])));
 }
 
 /* The last axis of a against the last but one of b, over a's other axes and then b's. */
@@ -281,56 +291,57 @@ static Value build_dot(const Call *call)
     return value_of(graph_cast(graph, sum_of(&range, products), products->type));
 }
 
-#define AXES "a, *, axis=None, keepdims=false"
+#define AXES "a, *, axis=None, keepdims=false, " GROUP_PARAMETERS
 #define MASKED AXES ", where=true"
 #define SPREAD MASKED ", ddof=0"
-#define PAIRED "a, b=None, *, axis=None, keepdims=false"
+#define PAIRED "a, b=None, *, axis=None, keepdims=false, " GROUP_PARAMETERS
+#define BY_BOTH(kind) build_##kind, grouped_##kind
 #define AS(...) build_reduction, (&(const Reduction){__VA_ARGS__})
 
 static const Function functions[] = {
     {"sum", MASKED, "The total. Integers add up in 64 bits.", "sum([[1, 2], [3, 4]], axis=0)",
-     "4 6", AS(build_sum)},
+     "4 6", AS(BY_BOTH(sum))},
     {"prod", MASKED, "The product. Integers multiply in 64 bits.", "prod([2, 3, 4])", "24",
-     AS(build_product)},
-    {"mean", MASKED, "The average.", "mean([1, 2, 6])", "3.0", AS(build_mean)},
+     AS(BY_BOTH(product))},
+    {"mean", MASKED, "The average.", "mean([1, 2, 6])", "3.0", AS(BY_BOTH(mean))},
     {"var", SPREAD, "The variance; ddof=1 gives that of a sample.", "var([1, 3])", "1.0",
-     AS(build_variance)},
+     AS(BY_BOTH(variance))},
     {"std", SPREAD, "The standard deviation; ddof=1 gives that of a sample.",
-     "std([1, 2, 3], ddof=1)", "1.0", AS(build_deviation)},
+     "std([1, 2, 3], ddof=1)", "1.0", AS(BY_BOTH(deviation))},
     {"min", PAIRED, "The least value or, of two operands, the lesser of each pair.",
-     "min([3, 1, 2])", "1", build_min_or_max, &(const Reduction){build_extreme, &least}},
+     "min([3, 1, 2])", "1", build_min_or_max,
+     &(const Reduction){BY_BOTH(extreme), .seeks_least = true}},
     {"max", PAIRED, "The greatest value or, of two operands, the greater of each pair.",
-     "max([3, -1], 0)", "3 0", build_min_or_max, &(const Reduction){build_extreme, &greatest}},
+     "max([3, -1], 0)", "3 0", build_min_or_max, &(const Reduction){BY_BOTH(extreme)}},
     {"argmin", AXES, "The index of the first least value, or of the first NaN.",
-     "argmin([3, 1, 1])", "1", AS(build_position, &least_position)},
+     "argmin([3, 1, 1])", "1", AS(BY_BOTH(position), .seeks_least = true)},
     {"argmax", AXES, "The index of the first greatest value, or of the first NaN.",
-     "argmax([3, 7, 7])", "1", AS(build_position, &greatest_position)},
-    {"any", MASKED, "Whether any value is true.", "any([1, 5] > 3)", "true",
-     AS(build_truth, &any_true)},
+     "argmax([3, 7, 7])", "1", AS(BY_BOTH(position))},
+    {"any", MASKED, "Whether any value is true.", "any([1, 5] > 3)", "true", AS(BY_BOTH(truth))},
     {"all", MASKED, "Whether every value is true.", "all([1, 5] > 3)", "false",
-     AS(build_truth, &all_true)},
+     AS(BY_BOTH(truth), .seeks_least = true)},
     {"count_nonzero", AXES, "How many values are not 0 or false.", "count_nonzero([0, 2, 3])", "2",
-     AS(build_count)},
+     AS(BY_BOTH(count))},
     {"dot", "a, b", "The inner product of vectors, or the product of matrices.",
      "dot([1, 2], [3, 4])", "11", build_dot},
     {"nansum", MASKED, "sum, skipping NaNs.", "nansum([1, nan, 2])", "3.0",
-     AS(build_sum, .skips_nan = true)},
+     AS(BY_BOTH(sum), .skips_nan = true)},
     {"nanprod", MASKED, "prod, skipping NaNs.", "nanprod([2, nan, 3])", "6.0",
-     AS(build_product, .skips_nan = true)},
+     AS(BY_BOTH(product), .skips_nan = true)},
     {"nanmean", MASKED, "mean, skipping NaNs.", "nanmean([1, nan, 2])", "1.5",
-     AS(build_mean, .skips_nan = true)},
+     AS(BY_BOTH(mean), .skips_nan = true)},
     {"nanvar", SPREAD, "var, skipping NaNs.", "nanvar([1, nan, 3])", "1.0",
-     AS(build_variance, .skips_nan = true)},
+     AS(BY_BOTH(variance), .skips_nan = true)},
     {"nanstd", SPREAD, "std, skipping NaNs.", "nanstd([1, nan, 5])", "2.0",
-     AS(build_deviation, .skips_nan = true)},
+     AS(BY_BOTH(deviation), .skips_nan = true)},
     {"nanmin", AXES, "min, skipping NaNs.", "nanmin([nan, 2, 1])", "1.0",
-     AS(build_extreme, &least, true)},
+     AS(BY_BOTH(extreme), .seeks_least = true, .skips_nan = true)},
     {"nanmax", AXES, "max, skipping NaNs.", "nanmax([nan, 2, 1])", "2.0",
-     AS(build_extreme, &greatest, true)},
+     AS(BY_BOTH(extreme), .skips_nan = true)},
     {"nanargmin", AXES, "argmin, skipping NaNs.", "nanargmin([nan, 2, 1])", "2",
-     AS(build_position, &least_position, true)},
+     AS(BY_BOTH(position), .seeks_least = true, .skips_nan = true)},
     {"nanargmax", AXES, "argmax, skipping NaNs.", "nanargmax([nan, 2, 1])", "1",
-     AS(build_position, &greatest_position, true)},
+     AS(BY_BOTH(position), .skips_nan = true)},
 };
 
 const FunctionGroup reduction_functions = {"Reductions", functions, COUNT_OF(functions)};
