@@ -140,15 +140,15 @@ def test_no_freedom_gives_nan(context):
     assert np.isnan(context.evaluate(STD, a=a, n=2, ddof=2)).all()
 
 
-def test_long_rows_of_f64_with_fused_neighbours(each_shape):
+def test_long_rows_of_f64_with_fused_neighbours(context):
     a = np.random.default_rng(7).integers(-20, 20, (3, 9001)).astype(float)
-    formula = each_shape.compile("moving_var(a * a, n) + a")
+    formula = context.compile("moving_var(a * a, n) + a")
     for n in 2, 7, 8, 70, 1000, 5000, 9002:
         expected = pd.DataFrame(a * a).T.rolling(n).var(ddof=0).T + a
         np.testing.assert_allclose(formula.set(a=a, n=n).run()[0].read(), expected, atol=1e-7)
-    before = each_shape.statistics.launches
+    before = context.statistics.launches
     formula.set(n=70).run()
-    assert each_shape.statistics.launches == before + 1
+    assert context.statistics.launches == before + 1
 
 
 def test_short_columns_of_integers(context):
@@ -345,7 +345,7 @@ def test_no_race_or_stray_access(tmp_path, oclgrind_environment):
     expected = {
         "moving_std(a, 7)": rolling(7).std(ddof=0),
         "moving_max(a, 200)": rolling(200).max(),
-        "moving_min(f64(a), 700)": rolling(700).min(),
+        "moving_var(f64(stack(a * a, a)), 700)[1]": rolling(700).var(ddof=0),
         "moving_std(a, 1501)": rolling(1501).std(ddof=0),
         'convolve(a, a[:279], "same")': np.convolve(a, a[:279], "same"),
         'convolve(i64(a < 0.5), -arange(21), "same")': np.convolve(a < 0.5, -np.arange(21), "same"),
