@@ -15,7 +15,8 @@ typedef enum Variant { SUMS, PEAKS } Variant;
 enum {
     MOST_NARROW_CELLS = 1 << 27, /* whose bytes can be counted in 32 bits */
     SHORTEST_PART = 1 << 13,
-    LONGEST_PART = 1 << 26, /* keeps the errors of runs/wide_sum.cl small */
+    LONGEST_PART = 1 << 30,
+    LONGEST_WIDE_PART = 1 << 26, /* keeps the errors of runs/wide_sum.cl small */
 
     RUN_WIDTH = 16,
     NEAREST_CACHE_BYTES = 16 << 10,
@@ -88,6 +89,8 @@ static void tally_in_runs(Tally *tally)
     int64_t parts =
         greater(MOST_SPARE_TABLE_BYTES / cell_bytes / table, job->target->compute_units);
     parts = lesser(lesser(parts, job_busy_groups(job)), divide_up(job->length, 2 * table));
+    if (is_wide)
+        parts = greater(parts, divide_up(job->length, LONGEST_WIDE_PART));
     cut_into_parts(tally, parts, RUN_WIDTH);
 
     start_program(tally, RUN_WIDTH, 1);

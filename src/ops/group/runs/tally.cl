@@ -9,8 +9,8 @@
 #include "ops/group/places.cl"
 
 #define TABLE_SIZE (((size_t)cells + 1) * copies)
-/* Vectors between asking for a cell and adding to it. */
-#define DELAY (FETCHES_AHEAD ? 4 : 1)
+/* Vectors between loading values, and maybe asking for their cells, and adding them. */
+#define DELAY (FETCHES_AHEAD ? 4 : 2)
 #define TOGETHER 8
 #define AT(type, start, offset) ((global type *)((global char *)(start) + (offset)))
 
