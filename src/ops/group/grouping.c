@@ -27,9 +27,12 @@ static void use_keys_as_slots(Grouping *grouping, Node *keys, int64_t count)
     Node *whole = keys;
     if (is_float || keys->type == CLAVE_BOOL)
         whole = graph_cast(graph, keys, is_float ? CLAVE_I64 : CLAVE_I32);
+    /* Comparing 64-bit keys is dear enough on a CPU to do it just once. */
+    const char *test = is_float                  ? "0 <= whole < count and whole == k"
+                       : keys->type == CLAVE_I64 ? "u64(k) < count"
+                                                 : "0 <= k < count";
     Node *is_sound =
-        RECIPE(graph, is_float ? "0 <= whole < count and whole == k" : "0 <= k < count",
-               {"k", keys}, {"whole", whole}, {"count", graph_size(graph, count)});
+        RECIPE(graph, test, {"k", keys}, {"whole", whole}, {"count", graph_size(graph, count)});
     const char *complaint =
         text_format(graph->arena,
                     is_float ? "with groups=%" PRId64 ", keys must be whole, from 0 to %" PRId64
