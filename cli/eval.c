@@ -68,6 +68,18 @@ static void hint_at_nan_functions(const Job *job, const Results *results)
         }
 }
 
+/* One slip in a column of numbers makes it text, which prints and sorts without complaint. */
+static void tell_of_stray_words(const Job *job)
+{
+    for (size_t i = 0; i < job->inputs.binding_count; i++) {
+        const Binding *binding = &job->inputs.bindings[i];
+        const clave_table *table = binding->source ? binding->source->table : NULL;
+        if (table && clave_table_stray_word(table, binding->column))
+            tell("'%s' is taken for text, because %s", binding->name,
+                 clave_table_stray_word(table, binding->column));
+    }
+}
+
 static void report_time(const Job *job, double compute_seconds, double write_seconds)
 {
     clave_statistics statistics;
@@ -100,6 +112,7 @@ static clave_status evaluate(Job *job, Results *results)
     double compute_seconds = lap_seconds() - (build_seconds(job) - mask_build_seconds);
     TRY(outputs_write(&job->outputs, &job->inputs, results->names, results->arrays));
     double write_seconds = lap_seconds();
+    tell_of_stray_words(job);
     hint_at_nan_functions(job, results);
     if (job->arguments->flags[FLAG_TIME])
         report_time(job, compute_seconds, write_seconds);

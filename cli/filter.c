@@ -7,6 +7,9 @@
 
 static clave_status read_mask(Inputs *inputs, clave_array *mask, int64_t *length)
 {
+    if (clave_array_words(mask, NULL))
+        return FAIL(CLAVE_ERROR_FORMULA, "--where needs true or false for each row, not text; "
+                                         "compare, as in 'name == \"word\"'");
     if (clave_array_type(mask) != CLAVE_BOOL)
         return FAIL(CLAVE_ERROR_FORMULA,
                     "--where needs true or false for each row, not %s; compare, as in 'a > 0'",
@@ -65,8 +68,13 @@ static clave_status keep_rows(clave_context *context, const uint8_t *keep, clave
         copy_kept(kept, elements, sizeof(double), keep, length);
     else if (row_bytes)
         copy_kept(kept, elements, row_bytes, keep, length);
-    clave_array_release(*array);
-    return clave_array_adopt(context, type, rank, shape, NULL, kept, free, kept, array);
+    clave_array *whole = *array;
+    clave_status status =
+        clave_array_adopt(context, type, rank, shape, NULL, kept, free, kept, array);
+    if (status == CLAVE_OK)
+        status = clave_array_share_words(*array, whole);
+    clave_array_release(whole);
+    return status;
 }
 
 static int64_t row_count(const Source *source)

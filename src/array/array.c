@@ -162,6 +162,7 @@ void array_release(Queue *queue, Array *array)
         return;
     buffer_release(queue, storage->buffer);
     taint_clear(&storage->taint);
+    categories_release(storage->categories);
     if (storage->lender.release)
         storage->lender.release(storage->lender.owner);
     free(storage);

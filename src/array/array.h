@@ -4,6 +4,7 @@
 #define CLAVE_ARRAY_ARRAY_H
 
 #include "array/fault.h"
+#include "formula/categories.h"
 #include "formula/shape.h"
 
 /* Who to tell when borrowed memory is no longer needed. */
@@ -20,7 +21,8 @@ typedef struct Storage {
     char *remote;
     Lender lender;
     Taint taint;
-    bool is_blank; /* made with no data, and not written since */
+    Categories *categories; /* if it holds text */
+    bool is_blank;          /* made with no data, and not written since */
 } Storage;
 
 typedef struct Array {

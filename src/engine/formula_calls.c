@@ -159,7 +159,9 @@ clave_status clave_formula_set_array(clave_formula *formula, const char *name, c
     Holding *holding;
     TRY(find_holding(formula, name, &holding));
     TRY(handle_check(formula->context, array, name));
-    reset_input(formula, holding, INPUT_ARRAY)->layout = &holding->array.layout;
+    Input *input = reset_input(formula, holding, INPUT_ARRAY);
+    input->layout = &holding->array.layout;
+    input->categories = array->array.storage->categories;
     mutex_lock(&formula->context->lock);
     holding->array = array->array;
     holding->array.storage->references++;

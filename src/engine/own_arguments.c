@@ -150,6 +150,10 @@ static clave_status set_array(clave_kernel *kernel, const char *parameter, clave
     if (role == ROLE_ARRAY && slot.parameter->info.is_write_only)
         role = ROLE_OUTPUT;
     Storage *storage = array->array.storage;
+    if (storage->categories)
+        return blame(&slot,
+                     FAIL(CLAVE_ERROR_ARGUMENT, "expected numbers, but this is text because %s",
+                          storage->categories->origin));
     bool is_alike = is_like_the_last(slot.attachment, &array->array, role);
     if (is_alike && storage == slot.attachment->array.storage)
         return CLAVE_OK;

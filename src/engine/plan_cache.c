@@ -45,6 +45,8 @@ static void describe(Key *key, const Request *request)
         const Input *input = &request->inputs[i];
         add_bytes(key, &input->kind, sizeof input->kind);
         add_string(key, input->name);
+        uint64_t serial = input->categories ? input->categories->serial : 0;
+        add_bytes(key, &serial, sizeof serial);
         if (input->kind == INPUT_ARRAY)
             add_bytes(key, input->layout, sizeof(Layout));
         else if (input->kind == INPUT_NUMBER && input->number.kind == KIND_BOOL)

@@ -139,6 +139,8 @@ static clave_status execute_to_new(Run *run, Array *const *results)
         } else {
             TRY(array_allocate(run->queue, output->layout.type, &output->layout.shape, results[i]));
         }
+        if (output->categories)
+            TRY(categories_share(output->categories, &results[i]->storage->categories));
     }
     return execute(run);
 }
@@ -236,6 +238,8 @@ static clave_status run_by_way_of_drafts(clave_context *context, const Request *
 
 static clave_status check_output(const Layout *output)
 {
+    if (array_of(output)->storage->categories)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "an array of text cannot be an output");
     if (layout_repeats_elements(output))
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "an output cannot have a stride of 0: its elements would share memory");

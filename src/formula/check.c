@@ -2,6 +2,7 @@
 #include "formula/checker.h"
 #include "formula/operators.h"
 #include "formula/view.h"
+#include "formula/words.h"
 
 #include <string.h>
 
@@ -28,24 +29,20 @@ static Value evaluate_children(Checker *checker, const Syntax *syntax, ValueKind
     return (Value){.kind = kind, .items = items, .count = count};
 }
 
-static Node *apply_operator(Checker *checker, Node *left, const Syntax *operand, Node *right)
-{
-    checker->graph->place = operand->operator_place;
-    return operator_binary(checker->graph, operand->operator_before, left, right);
-}
-
 static Node *evaluate_chain(Checker *checker, const Syntax *chain)
 {
     Node *result = evaluate_node(checker, chain->children.items[0]);
     for (size_t i = 1; i < chain->children.count; i++) {
         const Syntax *operand = chain->children.items[i];
-        result = apply_operator(checker, result, operand, evaluate_node(checker, operand));
+        Node *right = evaluate_node(checker, operand);
+        checker->graph->place = operand->operator_place;
+        result = operator_binary(checker->graph, operand->operator_before, result, right);
     }
     return result;
 }
 
 /* & and | bind more tightly than a comparison. Only `bits & 1 == 0` means what it seems to. */
-static Node *evaluate_compared(Checker *checker, const Syntax *operand, bool is_first)
+static Value evaluate_compared(Checker *checker, const Syntax *operand, bool is_first)
 {
     const Syntax *second = operand->kind == SYNTAX_CHAIN ? operand->children.items[1] : NULL;
     if (second && !operand->is_parenthesized &&
@@ -57,16 +54,27 @@ static Node *evaluate_compared(Checker *checker, const Syntax *operand, bool is_
                    "in parentheses",
                    is_and ? "&" : "|", is_and ? "and" : "or");
     }
-    return evaluate_node(checker, operand);
+    return evaluate(checker, operand);
+}
+
+static Node *compare(Checker *checker, const Value *left, const Syntax *operand, const Value *right)
+{
+    Graph *graph = checker->graph;
+    graph->place = operand->operator_place;
+    if (left->kind == VALUE_TEXT || right->kind == VALUE_TEXT)
+        return words_compare(graph, operand->operator_before, left, right);
+    Node *first = value_node(graph, left);
+    return operator_binary(graph, operand->operator_before, first, value_node(graph, right));
 }
 
 static Node *evaluate_comparison(Checker *checker, const Syntax *chain)
 {
-    Node *left = evaluate_compared(checker, chain->children.items[0], true), *all = NULL;
+    Value left = evaluate_compared(checker, chain->children.items[0], true);
+    Node *all = NULL;
     for (size_t i = 1; i < chain->children.count; i++) {
         const Syntax *operand = chain->children.items[i];
-        Node *right = evaluate_compared(checker, operand, false);
-        Node *holds = apply_operator(checker, left, operand, right);
+        Value right = evaluate_compared(checker, operand, false);
+        Node *holds = compare(checker, &left, operand, &right);
         all = all ? graph_binary(checker->graph, &operation_and, all, holds) : holds;
         left = right;
     }
@@ -126,7 +134,7 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
     case SYNTAX_NAME:
         return checker_look_up(checker, syntax->name);
     case SYNTAX_LIST:
-        return evaluate_children(checker, syntax, VALUE_LIST);
+        return words_from_list(checker->graph, evaluate_children(checker, syntax, VALUE_LIST));
     case SYNTAX_TUPLE:
         return evaluate_children(checker, syntax, VALUE_TUPLE);
     case SYNTAX_SLICE:
@@ -238,7 +246,7 @@ Value checker_evaluate_formula(Checker *checker, Scope *scope, const char *text,
 static Node *fit_to_output(Graph *graph, const Value *value, const Layout *output)
 {
     graph->place = value->place;
-    Node *node = value_node(graph, value);
+    Node *node = value->kind == VALUE_TEXT && !output ? value->node : value_node(graph, value);
     /* As an argument, so that every formula of numbers alone shares a kernel. */
     if (node_is_number(node) && !node->is_variable)
         node = graph_variable(graph, node->number);
@@ -252,7 +260,7 @@ static Node *fit_to_output(Graph *graph, const Value *value, const Layout *outpu
     return graph_fill(graph, node, output->type, &output->shape);
 }
 
-Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request)
+Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request)
 {
     Checker checker = {graph,
                        graph->arena,
@@ -273,12 +281,14 @@ Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request)
     checker.scope = &scope;
     size_t item_count;
     const Value *items = own > 1 ? value_items(&last, &item_count) : &last;
-    Node **results = ARENA_NEW(graph->arena, Node *, count);
+    Result *results = ARENA_NEW(graph->arena, Result, count);
     for (size_t i = 0; i < count; i++) {
         graph->place = (Place){0};
         Value value =
             i < own ? items[i] : checker_look_up(&checker, request->added_results[i - own]);
-        results[i] = fit_to_output(graph, &value, request->outputs ? request->outputs[i] : NULL);
+        results[i] =
+            (Result){fit_to_output(graph, &value, request->outputs ? request->outputs[i] : NULL),
+                     value.categories};
     }
     graph->checker = NULL;
     return results;

@@ -5,8 +5,14 @@
 #include "formula/function.h"
 #include "formula/request.h"
 
+typedef struct Result {
+    Node *node;
+    const Categories *categories; /* if it is text */
+} Result;
+
 /* Returns request->result_count arrays, each of its output's type and shape if it has one. The
- * graph keeps nothing of the request. May pause instead, as await.h describes. */
-Node **check_formula(Graph *graph, Catalogue catalogue, const Request *request);
+ * graph keeps nothing of the request, though a result may have an input's categories.
+ * May pause instead, as await.h describes. */
+Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request);
 
 #endif

@@ -59,13 +59,24 @@ static void emit_rows(Emitter *emitter)
                   copy, length);
 }
 
+/* Every other round of a loop goes backwards, and so starts on what is still in the cache. */
+static const char *group_number(Emitter *emitter)
+{
+    const Node *is_odd = emitter->program->plan->graph.is_odd_round;
+    if (!is_odd)
+        return "get_group_id(0)";
+    emit_argument(emitter,
+                  (LaunchArgument){ARGUMENT_NUMBER, "backwards", CLAVE_I32, .number = is_odd});
+    return "(backwards ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0))";
+}
+
 static void emit_vector_each(Emitter *emitter, const Digits *digits)
 {
     int64_t group_size = emitter->target->group_size;
     int axis = emitter->schedule.lane_axis;
     emit_begin_kernel(emitter, "map", divide_up(digits->total, group_size), group_size);
-    emit_line(emitter, "const %s task = (%s)get_group_id(0) * %d + (int)get_local_id(0);",
-              emitter->index, emitter->index, (int)group_size);
+    emit_line(emitter, "const %s task = (%s)%s * %d + (int)get_local_id(0);", emitter->index,
+              emitter->index, group_number(emitter), (int)group_size);
     emit_line(emitter, "if (task >= %s) return;", emit_named(emitter, "tasks", digits->total));
     emit_coordinates(emitter, digits, "task");
     if (emitter->schedule.is_tiled)

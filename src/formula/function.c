@@ -1,5 +1,7 @@
 #include "formula/function.h"
 
+#include "formula/words.h"
+
 #include <string.h>
 
 typedef struct Parameter {
@@ -130,5 +132,5 @@ Value function_call(Graph *graph, const Function *function, const Argument *argu
                        text_format(graph->arena, "'%.*s' is missing", (int)parameter->length,
                                    parameter->name));
     }
-    return function->build(&binder.call);
+    return function->text ? words_call(&binder.call) : function->build(&binder.call);
 }

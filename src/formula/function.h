@@ -16,6 +16,17 @@ typedef struct Call {
     bool is_bound[MOST_PARAMETERS];   /* tells a None that was written from one left out */
 } Call;
 
+/* What a function does with text, which its `build` sees as codes; see words.h. */
+typedef enum TextUse {
+    TEXT_FIRST = 1, /* the arguments that may be text, all or none of them */
+    TEXT_SECOND = 2,
+    TEXT_THIRD = 4,
+    TEXT_RESULT = 8, /* its result, or the first of several, is then made of their elements */
+    TEXT_LEAST = 16, /* it seeks the earliest or the latest, so they must be dates */
+    TEXT_GREATEST = 32,
+    TEXT_KEPT = TEXT_FIRST | TEXT_RESULT,
+} TextUse;
+
 struct Function {
     const char *name;
     /* Such as "a, b=None, *, axis=None". Those after * need their keyword, and "name..." collects
@@ -26,6 +37,7 @@ struct Function {
     Value (*build)(const Call *call); /* the type and shape rule, and the lowering */
     const void *detail;               /* for a `build` that several functions share */
     const char *alias;
+    unsigned text; /* TextUses */
 };
 
 typedef struct FunctionGroup {

@@ -111,8 +111,9 @@ typedef struct Graph {
     /* Some kernel relies on a value being the same each time that it is computed. */
     bool computes_twice;
     int64_t random_streams;
-    Node *round_key;  /* inside a loop, a u64 that differs in each round, to add to seeds */
-    Checker *checker; /* while it is being built */
+    Node *round_key;    /* inside a loop, a u64 that differs in each round, to add to seeds */
+    Node *is_odd_round; /* in a stage that is a round of a loop, a number that tells */
+    Checker *checker;   /* while it is being built */
     Map known_nodes, known_parts;
 } Graph;
 

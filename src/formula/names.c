@@ -1,5 +1,6 @@
 /* What names stand for, and what an unknown one may have meant. */
 #include "formula/checker.h"
+#include "formula/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,8 +27,10 @@ Value checker_input(Checker *checker, const Input *input)
     if (input->kind == INPUT_NUMBER)
         return value_of(graph_number_input(graph, index, input->number));
     if (input->kind == INPUT_ARRAY)
-        return value_of(graph_add(
-            graph, (Node){NODE_INPUT, input->layout->type, input->layout->shape, .input = index}));
+        return words_value(graph,
+                           graph_add(graph, (Node){NODE_INPUT, input->layout->type,
+                                                   input->layout->shape, .input = index}),
+                           input->categories);
     Scope scope = {.has_variable_numbers = true};
     size_t result_count;
     return checker_evaluate_formula(checker, &scope, input->formula, input->name, &result_count);

@@ -351,13 +351,13 @@ static void place_result(Planner *planner, const Node *node, PlanBuffer *output)
         place_root(planner, (Root){node, output}, &placement, cost_to_read(planner, node));
 }
 
-Passes passes_find(Plan *plan, const Request *request, Node *const *results, Cost limit)
+Passes passes_find(Plan *plan, const Request *request, const Result *results, Cost limit)
 {
     const Graph *graph = &plan->graph;
     Placement *placements = ARENA_NEW(graph->arena, Placement, graph->nodes.count);
     Planner planner = {{plan, request, placements, .index_type = CLAVE_I32}, graph, limit};
     for (size_t i = 0; i < request->result_count; i++)
-        placements[results[i]->id].is_live = shape_size(&results[i]->shape) > 0;
+        placements[results[i].node->id].is_live = shape_size(&results[i].node->shape) > 0;
     mark_live(&planner);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         if (placements[id].is_live)
@@ -368,8 +368,8 @@ Passes passes_find(Plan *plan, const Request *request, Node *const *results, Cos
             place_node(&planner, graph->nodes.items[id]);
     }
     for (size_t i = 0; i < request->result_count; i++) {
-        if (shape_size(&results[i]->shape) > 0)
-            place_result(&planner, results[i], plan->buffers.items[i]);
+        if (shape_size(&results[i].node->shape) > 0)
+            place_result(&planner, results[i].node, plan->buffers.items[i]);
     }
     for (size_t i = 0; i < planner.passes.count; i++) {
         Pass *pass = &planner.passes.items[i];

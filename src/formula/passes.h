@@ -5,6 +5,7 @@
 #ifndef CLAVE_FORMULA_PASSES_H
 #define CLAVE_FORMULA_PASSES_H
 
+#include "formula/check.h"
 #include "formula/plan.h"
 
 /* What computing a node inline adds to a kernel. */
@@ -58,7 +59,7 @@ typedef struct Passes {
 } Passes;
 
 /* The plan has its output buffers already. No pass costs much more than `limit`. */
-Passes passes_find(Plan *plan, const Request *request, Node *const *results, Cost limit);
+Passes passes_find(Plan *plan, const Request *request, const Result *results, Cost limit);
 
 /* The shape of a pass's reductions. */
 Shape pass_kept_shape(const Pass *pass);

@@ -16,7 +16,7 @@ typedef struct Compilation {
     Catalogue catalogue;
     const Target *target;
     const Request *request;
-    Node **results;
+    Result *results;
 } Compilation;
 
 PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout)
@@ -50,10 +50,11 @@ static void add_outputs(const Compilation *compilation)
 {
     const Request *request = compilation->request;
     for (size_t i = 0; i < request->result_count; i++) {
-        const Node *result = compilation->results[i];
-        plan_add_buffer(compilation->plan, BUFFER_OUTPUT, i,
-                        request->outputs ? *request->outputs[i]
-                                         : layout_dense(result->type, &result->shape));
+        const Node *result = compilation->results[i].node;
+        PlanBuffer *output = plan_add_buffer(
+            compilation->plan, BUFFER_OUTPUT, i,
+            request->outputs ? *request->outputs[i] : layout_dense(result->type, &result->shape));
+        output->categories = compilation->results[i].categories;
     }
 }
 
@@ -118,11 +119,11 @@ static void aim_at_pause(Compilation *compilation)
     request->result_count = 0;
     request->outputs = NULL;
     compilation->request = request;
-    compilation->results = ARENA_NEW(&plan->arena, Node *, pause->nodes.count);
+    compilation->results = ARENA_NEW(&plan->arena, Result, pause->nodes.count);
     for (size_t i = 0; i < pause->nodes.count; i++) {
         Node *node = pause->nodes.items[i];
         if (node && node->kind != NODE_NUMBER)
-            compilation->results[request->result_count++] = node;
+            compilation->results[request->result_count++].node = node;
     }
 }
 

@@ -21,6 +21,8 @@ struct PlanBuffer {
     size_t index; /* among the request's inputs, or its results */
     Layout layout;
     const Node *table;
+    /* Of an output that is text: the plan's own, or those of an input that its key names. */
+    const Categories *categories;
     /* An output with no launch of its own, since it takes over this carried input's storage. */
     const PlanBuffer *same_as;
     bool is_used;

@@ -2,6 +2,7 @@
 
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
+#include "formula/words.h"
 
 /* Past this a float no longer counts in ones. */
 #define MOST_ROUNDS 0x1p53
@@ -60,12 +61,24 @@ void repeat_round(const Repeat *repeat, Node *round)
     graph->random_streams = repeat->random_streams;
     graph->round_key = RECIPE(graph, "(u64(round) + (outer + 1)) * 0x9E3779B97F4A7C15",
                               {"round", round}, {"outer", outer});
+    const char *const *names = repeat->carried.list.items;
+    Value *before = ARENA_NEW(graph->arena, Value, repeat->carried.list.count);
+    for (size_t i = 0; i < repeat->carried.list.count; i++)
+        before[i] = checker_look_up(repeat->checker, names[i]);
     checker_run_block(repeat->checker, repeat->checker->scope, repeat->body);
+    for (size_t i = 0; i < repeat->carried.list.count; i++) {
+        if (checker_look_up(repeat->checker, names[i]).categories != before[i].categories)
+            GRAPH_FAIL(graph,
+                       "'%s' passes from round to round, so it cannot become text, stop being "
+                       "text, or gain new words",
+                       names[i]);
+    }
 }
 
 Node *repeat_value(const Repeat *repeat, const char *name)
 {
     Value value = checker_look_up(repeat->checker, name);
+    value = words_codes(&value);
     if (value.kind != VALUE_NODE && !value_is_sequence(&value))
         GRAPH_FAIL(repeat->graph,
                    "'%s' passes from round to round, so it must be a number or an array", name);
@@ -74,5 +87,6 @@ Node *repeat_value(const Repeat *repeat, const char *name)
 
 void repeat_set_value(const Repeat *repeat, const char *name, Node *node)
 {
-    checker_assign(repeat->checker, name, value_of(node));
+    const Categories *categories = checker_look_up(repeat->checker, name).categories;
+    checker_assign(repeat->checker, name, words_value(repeat->graph, node, categories));
 }

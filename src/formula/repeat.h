@@ -20,7 +20,7 @@ typedef struct Repeat {
 /* Checks the body once, on the names as they are. `round` is an integer, counted from 0. */
 void repeat_round(const Repeat *repeat, Node *round);
 
-/* What a carried name stands for just now: a number or an array. */
+/* What a carried name stands for just now: a number, an array, or the codes of text. */
 Node *repeat_value(const Repeat *repeat, const char *name);
 void repeat_set_value(const Repeat *repeat, const char *name, Node *node);
 

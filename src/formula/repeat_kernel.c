@@ -96,7 +96,8 @@ static bool add_other_names(const Repeat *repeat, Loop *loop, Value *const *befo
         const Value *value = *place_of(repeat, i);
         if (!value || name_set_has(names, name))
             continue;
-        Node *initial = before[i] ? before[i]->node : NULL;
+        Node *initial =
+            before[i] && before[i]->categories == value->categories ? before[i]->node : NULL;
         if (!changes(graph, loop, value)) {
             bears_no_rounds &= initial && initial == value->node;
             continue;

@@ -5,6 +5,7 @@
  * cached plan. The last round does not pause, and runs on into the rest of the formula. */
 #include "formula/arithmetic.h"
 #include "formula/await.h"
+#include "formula/recipe.h"
 #include "formula/repeat.h"
 
 #include "base/integer.h"
@@ -150,11 +151,17 @@ static void fill_record(const Repeat *repeat, Node *round, Node *const *initial,
         record[FIRST_NAME + i] = now[i] == initial[i] && now[i]->kind == NODE_INPUT ? NULL : now[i];
 }
 
+static void run_round(const Repeat *repeat, Node *round)
+{
+    repeat->graph->is_odd_round = RECIPE(repeat->graph, "round % 2", {"round", round});
+    repeat_round(repeat, round);
+}
+
 void repeat_in_stages(const Repeat *repeat)
 {
     Graph *graph = repeat->graph;
     if (graph_holds(graph, repeat->count, &operation_equal, 1)) {
-        repeat_round(repeat, graph_size(graph, 0));
+        run_round(repeat, graph_size(graph, 0));
         return;
     }
     Node **initial = values_of_names(repeat);
@@ -173,7 +180,7 @@ void repeat_in_stages(const Repeat *repeat)
         repeat_set_value(repeat, repeat->carried.list.items[i],
                          node_is_number(node) ? graph_changing(graph, node) : node);
     }
-    repeat_round(repeat, record[ROUND]);
+    run_round(repeat, record[ROUND]);
     if (graph_pin(graph, record[IS_LAST]).magnitude)
         return;
     fill_record(repeat, plus_one(graph, record[ROUND]), initial, record);

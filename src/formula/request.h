@@ -2,6 +2,7 @@
 #ifndef CLAVE_FORMULA_REQUEST_H
 #define CLAVE_FORMULA_REQUEST_H
 
+#include "formula/categories.h"
 #include "formula/number.h"
 #include "formula/shape.h"
 
@@ -18,6 +19,7 @@ typedef struct Input {
     const Layout *layout;
     Number number;
     const char *formula;
+    const Categories *categories; /* of an array of text */
 } Input;
 
 typedef struct Request {

@@ -4,6 +4,7 @@
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
+#include "formula/words.h"
 
 #include <inttypes.h>
 
@@ -243,5 +244,6 @@ Value value_subscript(Graph *graph, const Value *target, const Value *indices, s
     }
     if (count == 1 && indices->kind == VALUE_TUPLE)
         indices = value_items(indices, &count);
-    return value_of(subscript_array(graph, value_array(graph, target), indices, count));
+    Node *source = target->kind == VALUE_TEXT ? target->node : value_array(graph, target);
+    return words_value(graph, subscript_array(graph, source, indices, count), target->categories);
 }

@@ -74,6 +74,9 @@ Node *value_node(Graph *graph, const Value *value)
 {
     if (value->kind == VALUE_NODE)
         return value->node;
+    if (value->kind == VALUE_TEXT)
+        VALUE_FAIL(graph, value, "expected numbers, but this is text because %s",
+                   value->categories->origin);
     if (value->kind == VALUE_STRING)
         VALUE_FAIL(graph, value,
                    "expected a number or an array, not text; a name that has spaces goes in "

@@ -2,6 +2,7 @@
 #ifndef CLAVE_FORMULA_VALUE_H
 #define CLAVE_FORMULA_VALUE_H
 
+#include "formula/categories.h"
 #include "formula/graph.h"
 
 typedef enum ValueKind {
@@ -10,6 +11,7 @@ typedef enum ValueKind {
     VALUE_LIST,
     VALUE_TUPLE,
     VALUE_STRING,
+    VALUE_TEXT, /* an array: `node` has the codes of its `categories`; see words.h */
     VALUE_TYPE,
     VALUE_SLICE, /* three items */
     VALUE_ELLIPSIS,
@@ -21,6 +23,7 @@ struct Value {
     clave_type type;
     Node *node;
     const char *string;
+    const Categories *categories;
     const Value *items;
     size_t count;
     Place place;

@@ -74,6 +74,22 @@ CLAVE_API int32_t clave_function_at(size_t index, clave_function_info *out);
 /* Mentions a name that the caller could set, so that a misspelling of it gets a suggestion. */
 CLAVE_API clave_status clave_formula_offer_name(clave_formula *formula, const char *name);
 
+/* ---- Text ------------------------------------------------------------------------------------ */
+
+/* A vector whose element i is the UTF-8 string words[indices[i]]. The words may repeat and come in
+ * any order. `origin` ends the error for arithmetic on it: "this is text because ...". */
+CLAVE_API clave_status clave_array_create_text(clave_context *context, size_t word_count,
+                                               const char *const *words, int64_t length,
+                                               const int32_t *indices, const char *origin,
+                                               clave_array **out);
+
+/* The words that an array of text has i32 indices into, valid as long as it is. They are distinct
+ * and in order, and some may be unused. NULL if the array holds numbers. */
+CLAVE_API const char *const *clave_array_words(const clave_array *array, size_t *count);
+
+/* Makes a new array, whose elements were copied from `other`, text too if that is. */
+CLAVE_API clave_status clave_array_share_words(clave_array *array, const clave_array *other);
+
 /* ---- Host memory ----------------------------------------------------------------------------- */
 
 /* Converts one element, which need not be aligned. A float may be rounded; any other change of

@@ -57,7 +57,8 @@ CLAVE_API const char *clave_table_column_name(const clave_table *table, size_t c
  * their case and word separators, so "body_mass_g" finds "Body Mass (g)". */
 CLAVE_API size_t clave_table_find(const clave_table *table, const char *name, size_t *column);
 
-/* Reads `count` different columns in one pass, each as a vector of i64, bool or `float_type`. */
+/* Reads `count` different columns in one pass, each as a vector of i64, bool or `float_type`, or
+ * of text if any of its cells is a word. */
 CLAVE_API clave_status clave_table_load(clave_table *table, clave_context *context,
                                         clave_type float_type, size_t count, const size_t *columns,
                                         clave_array **arrays);
@@ -65,6 +66,8 @@ CLAVE_API clave_status clave_table_load(clave_table *table, clave_context *conte
 /* Known after a load: the rows, and the cells of a loaded column that read as NaN. */
 CLAVE_API int64_t clave_table_row_count(const clave_table *table);
 CLAVE_API int64_t clave_table_missing_count(const clave_table *table, size_t column);
+/* Where a loaded column of mostly numbers has the word that made it text; NULL for any other. */
+CLAVE_API const char *clave_table_stray_word(const clave_table *table, size_t column);
 
 /* What the user should know of how the file was read, a line each; NULL past the last. */
 CLAVE_API const char *clave_table_note(const clave_table *table, size_t index);

@@ -45,6 +45,9 @@ static clave_status write_widened(Draft *draft, clave_type type, const void *ele
 
 clave_status npy_write(Draft *draft, clave_array *array)
 {
+    if (clave_array_words(array, NULL))
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the result is text, so save it as .csv, not as '%s'",
+                    draft_name(draft));
     const void *elements;
     TRY(clave_array_map(array, &elements));
     clave_type type = clave_array_type(array);

@@ -1,6 +1,6 @@
 #include "io/table/parse.h"
 
-#include <stdlib.h>
+#include "base/text.h"
 
 static clave_status explain_cell_count(const clave_table *table, const Fault *fault)
 {
@@ -23,41 +23,54 @@ static clave_status explain_cell(const clave_table *table, const Fault *fault, c
                 table->columns[fault->column].name, problem);
 }
 
-static clave_status search_column_for_mark(clave_table *table, const Fault *fault)
+/* What a whole column says about a cell of it that did not parse. */
+typedef struct Survey {
+    clave_table *table;
+    size_t column;
+    DecimalMark mark; /* of the first cell that shows one */
+} Survey;
+
+static const char *remedy_for_word(const clave_table *table, const Column *column, const char *row)
 {
-    Cell *cells = calloc(table->column_count, sizeof *cells);
-    if (!cells)
-        return FAIL_NO_MEMORY();
-    Rows rows = rows_between(table, table->body, table->body_end, cells);
-    DecimalMark mark = MARK_UNKNOWN;
-    while (mark == MARK_UNKNOWN && rows_next(&rows))
-        mark = cell_mark(cells[fault->column]);
-    free(cells);
-    if (mark == MARK_UNKNOWN)
-        return explain_cell(table, fault,
-                            "is ambiguous: its separator may mark decimals or thousands; say "
-                            "which marks decimals with --decimal point or --decimal comma");
-    table->columns[fault->column].mark = mark;
-    return CLAVE_OK;
+    if (!column->is_numeric)
+        return "";
+    return row == table->body ? "; correct it, or use --header LINE if this line is the header"
+                              : "; correct it, or write NA for a missing value";
+}
+
+static void survey_column(void *state)
+{
+    Survey *survey = state;
+    clave_table *table = survey->table;
+    Column *column = &table->columns[survey->column];
+    if (!table->spare_row)
+        table->spare_row = ARENA_NEW(&table->arena, Cell, table->column_count);
+    Rows rows = rows_between(table, table->body, table->body_end, table->spare_row);
+    while (!column->first_word && rows_next(&rows)) {
+        Cell cell = rows.cells[survey->column];
+        if (survey->mark == MARK_UNKNOWN)
+            survey->mark = cell_mark(cell);
+        if (cell_look(cell) == LOOKS_TEXT)
+            column->first_word = text_format(
+                &table->arena, "'%s' in column '%s' (%s, line %zu) is not a number%s",
+                excerpt_of(cell).text, column->name, table->name, table_line(table, cell.begin),
+                remedy_for_word(table, column, rows.begin));
+    }
 }
 
 clave_status table_resolve_fault(clave_table *table, const Fault *fault)
 {
     if (!fault->cell.begin)
         return explain_cell_count(table, fault);
-    const Column *column = &table->columns[fault->column];
+    Column *column = &table->columns[fault->column];
+    Survey survey = {table, fault->column};
+    TRY(arena_attempt(&table->arena, survey_column, &survey));
+    if (column->first_word)
+        return CLAVE_OK;
     char plain[SPELLING_CAPACITY];
-    bool is_number = cell_respell(fault->cell, MARK_POINT, plain) ||
-                     cell_respell(fault->cell, MARK_COMMA, plain);
-    if (!is_number && column->is_numeric && fault->row == table->body)
-        return explain_cell(
-            table, fault,
-            "is not a number; correct it, or use --header LINE if this line is the header");
-    if (!is_number)
-        return explain_cell(table, fault,
-                            column->is_numeric
-                                ? "is not a number; correct it, or write NA for a missing value"
-                                : "is not a number; a formula cannot use a column of text");
+    if (!cell_respell(fault->cell, MARK_POINT, plain) &&
+        !cell_respell(fault->cell, MARK_COMMA, plain))
+        return explain_cell(table, fault, "is not a number, as others are; correct it");
     if (column->mark == MARK_POINT)
         return explain_cell(table, fault,
                             "is not a number with a decimal point, as others are; correct it, or "
@@ -66,5 +79,10 @@ clave_status table_resolve_fault(clave_table *table, const Fault *fault)
         return explain_cell(table, fault,
                             "is not a number with a decimal comma, as others are; correct it, or "
                             "use --decimal point");
-    return search_column_for_mark(table, fault);
+    if (survey.mark == MARK_UNKNOWN)
+        return explain_cell(table, fault,
+                            "is ambiguous: its separator may mark decimals or thousands; say "
+                            "which marks decimals with --decimal point or --decimal comma");
+    column->mark = survey.mark;
+    return CLAVE_OK;
 }

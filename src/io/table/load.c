@@ -2,6 +2,7 @@
 #include "io/table/parse.h"
 
 #include "base/system.h"
+#include "io/table/words.h"
 
 #include <clave/unstable/core.h>
 #include <stdlib.h>
@@ -19,9 +20,13 @@ static void *narrowed(const CellValue *values, size_t count, clave_type type)
     return elements;
 }
 
-static clave_status make_array(clave_context *context, ParsedColumn *parsed, int64_t length,
-                               clave_type float_type, clave_array **out)
+static clave_status make_array(const clave_table *table, clave_context *context,
+                               ParsedColumn *parsed, clave_type float_type, clave_array **out)
 {
+    const Column *column = &table->columns[parsed->column];
+    if (column->first_word)
+        return table_make_text(table, column, parsed->values, context, out);
+    int64_t length = table->row_count;
     clave_type type = parsed->type == CLAVE_F64 ? float_type : parsed->type;
     void *elements = parsed->values;
     if (clave_type_size(type) < sizeof(CellValue)) {
@@ -52,9 +57,10 @@ clave_status clave_table_load(clave_table *table, clave_context *context, clave_
         parsed[i].column = columns[i];
     clave_status status = table_parse(table, parsed, count);
     for (size_t i = 0; i < count && status == CLAVE_OK; i++)
-        status = make_array(context, &parsed[i], table->row_count, float_type, &arrays[i]);
-    for (size_t i = 0; i < count && status != CLAVE_OK; i++) {
+        status = make_array(table, context, &parsed[i], float_type, &arrays[i]);
+    for (size_t i = 0; i < count; i++)
         system_free_pages(parsed[i].values);
+    for (size_t i = 0; i < count && status != CLAVE_OK; i++) {
         clave_array_release(arrays[i]);
         arrays[i] = NULL;
     }

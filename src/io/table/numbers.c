@@ -5,8 +5,19 @@
 #include "io/elements.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { BLOCK_BYTES = 2 << 20, MOST_BLOCKS = 16 };
+
+static size_t format_item(const Series *series, size_t item, char *text)
+{
+    if (!series->words)
+        return format_element(series->type, series->elements, item * series->step, text);
+    size_t code = ((const uint32_t *)series->elements)[item * series->step];
+    Cell word = series->words[code < series->word_count ? code : series->word_count];
+    memcpy(text, word.begin, cell_size(word));
+    return cell_size(word);
+}
 
 size_t numbers_format(const Numbers *numbers, size_t first_item, size_t count, char *text)
 {
@@ -14,8 +25,7 @@ size_t numbers_format(const Numbers *numbers, size_t first_item, size_t count, c
     size_t place = first_item % numbers->items_per_line;
     for (size_t item = first_item; item < first_item + count; item++) {
         for (size_t i = 0; i < numbers->series_count; i++) {
-            const Series *series = &numbers->series[i];
-            at += format_element(series->type, series->elements, item * series->step, at);
+            at += format_item(&numbers->series[i], item, at);
             *at++ = numbers->delimiter;
         }
         if (++place == numbers->items_per_line) {

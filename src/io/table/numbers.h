@@ -4,23 +4,27 @@
 
 #include "base/decimal.h"
 #include "base/file.h"
+#include "io/table/scanner.h"
 
 typedef struct Series {
     clave_type type;
     const void *elements;
-    size_t step; /* 0 repeats a single value */
+    size_t step;       /* 0 repeats a single value */
+    const Cell *words; /* for text, as each is to be written */
+    size_t word_count;
 } Series;
 
 /* Item i is element i of every series. A line holds `items_per_line` of them. */
 typedef struct Numbers {
     Series *series;
     size_t series_count, item_count, items_per_line;
+    size_t word_bytes; /* the most that the words of one item take */
     char delimiter;
 } Numbers;
 
 static inline size_t numbers_item_capacity(const Numbers *numbers)
 {
-    return numbers->series_count * DECIMAL_CAPACITY;
+    return numbers->series_count * DECIMAL_CAPACITY + numbers->word_bytes;
 }
 
 /* Each number is followed by the delimiter or a line end. Returns the length. */

@@ -4,6 +4,7 @@
 #include "io/table/parse.h"
 
 #include "base/system.h"
+#include "io/table/words.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -105,8 +106,11 @@ static void parse_rows(const Parse *parse, Chunk *chunk, Rows *rows, Tally *tall
         }
         for (size_t i = 0; i < parse->column_count; i++) {
             size_t column = parse->columns[i].column;
-            if (!store_cell(rows->cells[column], table->columns[column].mark, &tallies[i],
-                            parse->columns[i].values + chunk->first_slot, chunk->row_count)) {
+            CellValue *values = parse->columns[i].values + chunk->first_slot;
+            if (table->columns[column].first_word) {
+                values[chunk->row_count] = word_place(table, rows->cells[column]);
+            } else if (!store_cell(rows->cells[column], table->columns[column].mark, &tallies[i],
+                                   values, chunk->row_count)) {
                 chunk->fault = (Fault){rows->begin, rows->cell_count, column, rows->cells[column]};
                 return;
             }

@@ -7,7 +7,7 @@
 typedef struct ParsedColumn {
     size_t column;
     CellValue *values; /* from system_allocate_pages; the caller frees it, even on failure */
-    clave_type type;   /* CLAVE_F64, or CLAVE_I64 or CLAVE_BOOL with integers for values */
+    clave_type type; /* CLAVE_F64, or CLAVE_I64 or CLAVE_BOOL with integers; text has word_places */
 } ParsedColumn;
 
 /* Given each one's `column`, fills in the rest, and the table's counts of rows and missing cells.
@@ -22,8 +22,8 @@ typedef struct Fault {
     Cell cell; /* the one that is no number; NULLs if the row has the wrong number of cells */
 } Fault;
 
-/* Returns CLAVE_OK if the fault was a doubt about a decimal mark and the rest of the column has
- * settled it, so that parsing again will get further. Otherwise it explains the fault. */
+/* Returns CLAVE_OK if the column has turned out to be text, or has settled a doubt about its
+ * decimal mark, so that parsing again will get further. Otherwise it explains the fault. */
 clave_status table_resolve_fault(clave_table *table, const Fault *fault);
 
 #endif

@@ -230,6 +230,12 @@ int64_t clave_table_missing_count(const clave_table *table, size_t column)
     return column < table->column_count ? table->columns[column].missing_count : 0;
 }
 
+const char *clave_table_stray_word(const clave_table *table, size_t column)
+{
+    bool is_numeric = column < table->column_count && table->columns[column].is_numeric;
+    return is_numeric ? table->columns[column].first_word : NULL;
+}
+
 const char *clave_table_note(const clave_table *table, size_t index)
 {
     return index < table->note_count ? table->notes[index] : NULL;

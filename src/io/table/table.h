@@ -23,6 +23,7 @@ typedef struct Column {
     bool is_numeric; /* in most of the sample */
     DecimalMark mark;
     int64_t missing_count;
+    const char *first_word; /* says where that is, once a load has found the column to be text */
 } Column;
 
 enum { MOST_COLUMNS = 1000000, MOST_NOTES = 8, NOTE_CAPACITY = 320 };
@@ -37,6 +38,7 @@ struct clave_table {
     const char *body, *body_end; /* every row of data begins within these */
     Column *columns;
     size_t column_count;
+    Cell *spare_row;   /* room for one, or NULL */
     int64_t row_count; /* -1 until loaded */
     size_t note_count;
     char notes[MOST_NOTES][NOTE_CAPACITY];

@@ -54,19 +54,50 @@ static bool needs_quotes(const char *text, size_t length, char delimiter)
     return text[0] == '#' || text[0] == ' ' || text[length - 1] == ' ';
 }
 
+static void add_quoted(Text *to, const char *text, size_t length)
+{
+    text_append(to, "\"", 1);
+    for (size_t i = 0; i < length; i++)
+        text_append(to, text[i] == '"' ? "\"\"" : &text[i], text[i] == '"' ? 2 : 1);
+    text_append(to, "\"", 1);
+}
+
 /* With the delimiter after it. */
 static void add_text(Writer *writer, const char *text, size_t length)
 {
-    Text *pending = &writer->pending;
-    if (needs_quotes(text, length, writer->numbers.delimiter)) {
-        text_append(pending, "\"", 1);
-        for (size_t i = 0; i < length; i++)
-            text_append(pending, text[i] == '"' ? "\"\"" : &text[i], text[i] == '"' ? 2 : 1);
-        text_append(pending, "\"", 1);
-    } else {
-        text_append(pending, text, length);
+    if (needs_quotes(text, length, writer->numbers.delimiter))
+        add_quoted(&writer->pending, text, length);
+    else
+        text_append(&writer->pending, text, length);
+    text_append(&writer->pending, &writer->numbers.delimiter, 1);
+}
+
+/* Alone on its line, an empty word needs quotes to be a row. */
+static Cell spell_word(Writer *writer, const char *word)
+{
+    size_t length = strlen(word);
+    bool is_alone = writer->results.count == 1 && !writer->table;
+    if (!needs_quotes(word, length, writer->numbers.delimiter) && (length || !is_alone))
+        return (Cell){word, word + length};
+    Text quoted = {.arena = &writer->arena};
+    add_quoted(&quoted, word, length);
+    return (Cell){quoted.characters, quoted.characters + quoted.length};
+}
+
+/* One more, which is empty, stands for any code that a caller has written out of range. */
+static void spell_words(Writer *writer, const clave_array *array, Series *series)
+{
+    const char *const *words = clave_array_words(array, &series->word_count);
+    if (!words)
+        return;
+    Cell *spelt = ARENA_NEW(&writer->arena, Cell, series->word_count + 1);
+    size_t longest = 0;
+    for (size_t i = 0; i <= series->word_count; i++) {
+        spelt[i] = spell_word(writer, i < series->word_count ? words[i] : "");
+        longest = cell_size(spelt[i]) > longest ? cell_size(spelt[i]) : longest;
     }
-    text_append(pending, &writer->numbers.delimiter, 1);
+    series->words = spelt;
+    writer->numbers.word_bytes += longest;
 }
 
 static bool is_column_name(const clave_table *table, const char *name)
@@ -113,6 +144,7 @@ static void map_results(Writer *writer)
         clave_array *array = writer->results.arrays[i];
         Series *series = &numbers->series[i];
         *series = (Series){.type = clave_array_type(array), .step = clave_array_rank(array) > 0};
+        spell_words(writer, array, series);
         /* Mapping an array again would end its first mapping. */
         size_t first = 0;
         while (writer->results.arrays[first] != array)

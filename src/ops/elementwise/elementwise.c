@@ -1,5 +1,6 @@
 /* Per-element functions that keep their operands' type, or test them. */
 #include "formula/arithmetic.h"
+#include "formula/words.h"
 #include "ops/groups.h"
 
 #include <math.h>
@@ -148,6 +149,13 @@ const Operation operation_isnan = {TEST(isnan, "($R)0", "$0 != $0")};
 static const Operation operation_isinf = {TEST(isinf, "($R)0", "fabs($0) == ($T)INFINITY")};
 static const Operation operation_isfinite = {TEST(isfinite, "($R)(-1)", "fabs($0) < ($T)INFINITY")};
 
+static Value build_isnan(const Call *call)
+{
+    const Value *x = &call->arguments[0];
+    return x->kind == VALUE_TEXT ? value_of(words_are_missing(call->graph, x))
+                                 : build_operation(call);
+}
+
 static const Function functions[] = {
     {"abs", "x", "The size, without the sign.", "abs([-2, 3])", "2 3", build_operation,
      &operation_abs, "absolute"},
@@ -169,11 +177,12 @@ static const Function functions[] = {
     {"clip", "x, min=None, max=None", "Holds values between two bounds.", "clip([-5, 2, 9], 0, 4)",
      "0 2 4", build_clip},
     {"where", "condition, x, y", "x where the condition holds, and y elsewhere.",
-     "where([1, 2, 3] > 1, 10, -1)", "-1 10 10", build_where},
+     "where([1, 2, 3] > 1, 10, -1)", "-1 10 10", build_where,
+     .text = TEXT_SECOND | TEXT_THIRD | TEXT_RESULT},
     {"xor", "x, y", "Exclusive or, of bits or of bools.", "xor([6, 5], 3)", "5 6", build_operation,
      &operation_xor},
     {"isnan", "x", "Whether a value is NaN, as a missing cell is.", "isnan([1, nan])", "false true",
-     build_operation, &operation_isnan},
+     build_isnan, &operation_isnan},
     {"isinf", "x", "Whether a value is infinite.", "isinf([1, -inf])", "false true",
      build_operation, &operation_isinf},
     {"isfinite", "x", "Whether a value is neither NaN nor infinite.", "isfinite([1, inf, nan])",

@@ -115,16 +115,17 @@ static Value build_concat(const Call *call)
 
 static const Function functions[] = {
     {"size", "a, *, axis=None", "The number of elements, or the length of one axis.",
-     "size(zeros([2, 3]))", "6", build_size},
-    {"shape", "a", "The length of each axis.", "shape(zeros([2, 3]))", "2 3", build_shape},
+     "size(zeros([2, 3]))", "6", build_size, .text = TEXT_FIRST},
+    {"shape", "a", "The length of each axis.", "shape(zeros([2, 3]))", "2 3", build_shape,
+     .text = TEXT_FIRST},
     {"reshape", "a, shape...", "The same elements in another shape; one length may be -1.",
-     "reshape(arange(6), [2, -1])", "0,1,2 3,4,5", build_reshape},
+     "reshape(arange(6), [2, -1])", "0,1,2 3,4,5", build_reshape, .text = TEXT_KEPT},
     {"transpose", "a, axes...=None", "The axes reversed, or in the order given.",
-     "transpose([[1, 2], [3, 4]])", "1,3 2,4", build_transpose},
+     "transpose([[1, 2], [3, 4]])", "1,3 2,4", build_transpose, .text = TEXT_KEPT},
     {"stack", "arrays..., axis=0", "Joins arrays of one shape along a new axis.",
-     "stack([[1, 2], [3, 4]], axis=1)", "1,3 2,4", build_stack},
+     "stack([[1, 2], [3, 4]], axis=1)", "1,3 2,4", build_stack, .text = TEXT_KEPT},
     {"concat", "arrays..., axis=0", "Joins arrays along an axis that they have.",
-     "concat([[1, 2], [3]])", "1 2 3", build_concat, NULL, "concatenate"},
+     "concat([[1, 2], [3]])", "1 2 3", build_concat, NULL, "concatenate", .text = TEXT_KEPT},
 };
 
 const FunctionGroup shaping_functions = {"Shaping", functions, COUNT_OF(functions)};

@@ -152,7 +152,7 @@ static Value build_pad(const Call *call)
 static const Function functions[] = {
     {"roll", "a, shift, *, axis=None",
      "Moves elements along, and those that fall off to the start.", "roll([1, 2, 3], 1)", "3 1 2",
-     build_roll},
+     build_roll, .text = TEXT_KEPT},
     {"pad", "a, pad_width, mode=\"constant\", *, constant_values=0",
      "Adds a border; the other modes are \"edge\", \"wrap\", \"reflect\" and \"symmetric\".",
      "pad([1, 2], [1, 2], \"edge\")", "1 1 2 2 2", build_pad},

@@ -1,0 +1,28 @@
+/* Arrays of text. The graph sees only their codes; their Values keep the categories.
+ *
+ * value_node refuses them, so whatever does not go through these calls cannot mistake a code for
+ * a number. */
+#ifndef CLAVE_FORMULA_WORDS_H
+#define CLAVE_FORMULA_WORDS_H
+
+#include "formula/function.h"
+#include "formula/lexer.h"
+
+/* Text, or a plain value if `categories` is NULL. */
+Value words_value(Graph *graph, Node *codes, const Categories *categories);
+/* The codes of text, and any other value as it is. */
+Value words_codes(const Value *value);
+
+/* A list that holds only quoted strings is an array of text; any other stays as it is. */
+Value words_from_list(Graph *graph, Value list);
+
+/* Builds a call, with codes in the place of the text that the function says it takes. */
+Value words_call(Call *call);
+
+/* At least one of them is text. */
+Node *words_compare(Graph *graph, TokenKind comparison, const Value *left, const Value *right);
+
+/* Whether each element stands for a missing cell. */
+Node *words_are_missing(Graph *graph, const Value *text);
+
+#endif
