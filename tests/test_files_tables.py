@@ -182,7 +182,7 @@ def test_short_rows_lack_their_last_cells(tmp_path):
     ],
 )
 def test_refusals_give_the_place_and_the_cause(tmp_path, content, words):
-    message = refusal("a", write(tmp_path, content))
+    message = refusal("a + 1", write(tmp_path, content))
     assert [word for word in words if word not in message] == [], message
 
 
@@ -208,7 +208,7 @@ def test_large_table_with_rows_inside_quotes(tmp_path, line_end):
     expected = ["a,b", *(f"{float(a)},{b}" for a, _, b in rows)]
     assert evaluate("a, b", write(tmp_path, stream.getvalue())).split() == expected
     broken = stream.getvalue() + f"oops,x,1{line_end}"
-    assert f"line {broken.count(line_end)}:" in refusal("a, b", write(tmp_path, broken))
+    assert f"line {broken.count(line_end)})" in refusal("a + b", write(tmp_path, broken))
 
 
 def test_damaged_tables_never_crash(tmp_path):

@@ -127,19 +127,20 @@ static bool needs_computing(const Parameter *parameter)
     return parameter->given_as && !parameter->words && !parameter->numbers.literals;
 }
 
-/* "`a`, `b`", in which each name stands for its input. Empty if there is nothing to compute. */
+/* "+`a`, +`b`", in which each name stands for its input, and the sign refuses text. Empty if there
+ * is nothing to compute. */
 static clave_status write_formula(Launch *launch)
 {
     size_t capacity = 1, length = 0;
     for (size_t i = 0; i < launch->parameter_count; i++)
         if (needs_computing(&launch->parameters[i]))
-            capacity += strlen(launch->parameters[i].given_as) + strlen(", ``");
+            capacity += strlen(launch->parameters[i].given_as) + strlen(", +``");
     launch->job.text = launch->formula = calloc(capacity, 1);
     if (!launch->formula)
         return FAIL_NO_MEMORY();
     for (size_t i = 0; i < launch->parameter_count; i++)
         if (needs_computing(&launch->parameters[i]))
-            length += (size_t)snprintf(launch->formula + length, capacity - length, "%s`%s`",
+            length += (size_t)snprintf(launch->formula + length, capacity - length, "%s+`%s`",
                                        length ? ", " : "", launch->parameters[i].given_as);
     return CLAVE_OK;
 }

@@ -61,7 +61,8 @@ static Node *compare(Checker *checker, const Value *left, const Syntax *operand,
 {
     Graph *graph = checker->graph;
     graph->place = operand->operator_place;
-    if (left->kind == VALUE_TEXT || right->kind == VALUE_TEXT)
+    if (left->kind == VALUE_TEXT || right->kind == VALUE_TEXT ||
+        (left->kind == VALUE_NODE && right->kind == VALUE_STRING))
         return words_compare(graph, operand->operator_before, left, right);
     Node *first = value_node(graph, left);
     return operator_binary(graph, operand->operator_before, first, value_node(graph, right));

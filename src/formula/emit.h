@@ -84,6 +84,12 @@ const char *emit_value(Emitter *emitter, const Instruction *instruction, int cop
 void emit_instructions(Emitter *emitter, Section section, const Instruction *loop, Fill fill);
 void emit_section(Emitter *emitter, Section section, Fill fill);
 
+/* emit_interior.c */
+
+/* One vector of the body. Given a `stop` on the lane axis, it may go on along that to just before.
+ */
+void emit_body(Emitter *emitter, Fill fill, const char *stop);
+
 /* emit_loop.c: the rounds of a `repeat` */
 
 void emit_loop(Emitter *emitter, const Instruction *loop, Fill fill);

@@ -83,7 +83,7 @@ static void emit_vector_each(Emitter *emitter, const Digits *digits)
         emit_line(emitter, "if (i%d >= %s) return;", axis, emit_length(emitter, axis));
     emit_rows(emitter);
     emit_lanes(emitter);
-    emit_section(emitter, SECTION_BODY, FILL_EITHER);
+    emit_body(emitter, FILL_EITHER, NULL);
 }
 
 static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, int64_t size)
@@ -107,7 +107,7 @@ static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, 
               emit_length(emitter, axis));
     emit_line(emitter, "for (; i%d < stop; i%d += %d) {", axis, axis, emitter->schedule.width);
     emit_lanes(emitter);
-    emit_section(emitter, SECTION_BODY, FILL_EITHER);
+    emit_body(emitter, FILL_EITHER, "stop");
     emit_line(emitter, "}");
     emit_line(emitter, "}");
 }

@@ -7,6 +7,7 @@
 #include "base/integer.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { STREAM_ALIGNMENT = 16, CACHE_LINE = 64 };
 
@@ -127,6 +128,20 @@ static bool can_align(const Emitter *emitter, const Instruction *access)
            is_aligned(emitter, access, vector_bytes(emitter, access));
 }
 
+/* As a stencil's neighbours along a row are. */
+static bool is_beside_earlier_load(const Nest *nest, const Instruction *access)
+{
+    const Affine *own = &access->affine;
+    EACH_INSTRUCTION (load, nest) {
+        if (load->id < access->id && load->kind == INSTRUCTION_LOAD &&
+            load->buffer == access->buffer && load->section == access->section &&
+            memcmp(load->affine.strides, own->strides, sizeof own->strides) == 0 &&
+            magnitude(load->affine.offset - own->offset) == 1)
+            return true;
+    }
+    return false;
+}
+
 /* Loops that cross many rows come back to each only later, so they look just a little ahead. */
 static void prefetch(Emitter *emitter, const Instruction *access, const char *place)
 {
@@ -136,7 +151,8 @@ static void prefetch(Emitter *emitter, const Instruction *access, const char *pl
         (nest->reduces && !has_axis(nest->reduced_axes, emitter->schedule.lane_axis) &&
          emitter->schedule.unrolled_axis == NO_AXIS);
     int64_t bytes = crosses_rows ? 2 * (int64_t)CACHE_LINE : emitter->target->prefetch_bytes;
-    if (emitter->target->prefetch_bytes && !emitter->jumps_about)
+    if (emitter->target->prefetch_bytes && !emitter->jumps_about &&
+        !is_beside_earlier_load(nest, access))
         emit_line(emitter, "PREFETCH(%s, %d);", place,
                   (int)(lane_stride(emitter, access) == -1 ? -bytes : bytes));
 }

@@ -150,7 +150,7 @@ static void emit_steps_along_run(const Reduction *reduction, const char *stop, F
     emit_line(emitter, "const %s i%d = at * %d;", emitter->index, run->axis, (int)run->step);
     if (reduces_lanes(emitter) && fill != FILL_WHOLE)
         emit_lanes(emitter);
-    emit_section(emitter, SECTION_BODY, fill);
+    emit_body(emitter, fill, NULL);
     emit_line(emitter, "}");
 }
 
@@ -209,7 +209,7 @@ static void emit_only_step(const Reduction *reduction)
 {
     emit_line(reduction->emitter, "if (is_active) {");
     emit_each(&reduction->tallies, "Block_$ block@ = start_$();");
-    emit_section(reduction->emitter, SECTION_BODY, FILL_EITHER);
+    emit_body(reduction->emitter, FILL_EITHER, NULL);
     emit_each(&reduction->tallies, "state@ = absorb_$(state@, block@);");
     emit_line(reduction->emitter, "}");
 }

@@ -227,43 +227,9 @@ void emit_instructions(Emitter *emitter, Section section, const Instruction *loo
     }
 }
 
-static void emit_in_order(Emitter *emitter, Section section, Fill fill)
+void emit_section(Emitter *emitter, Section section, Fill fill)
 {
     emit_accesses(emitter, INSTRUCTION_LOAD, section, fill);
     emit_instructions(emitter, section, NULL, fill);
     emit_accesses(emitter, INSTRUCTION_STORE, section, fill);
-}
-
-static const char *is_in_interior(Emitter *emitter)
-{
-    const Interior *interior = emitter->interior;
-    Text test = {.arena = emitter->arena};
-    for (int axis = 0; axis < emitter->nest->axis_count; axis++) {
-        if (axis == emitter->schedule.unrolled_axis)
-            continue;
-        int64_t step = axis == emitter->schedule.lane_axis ? emitter->schedule.width : 1;
-        const char *first =
-            emit_named(emitter, FORMAT(emitter, "first%d", axis), interior->starts[axis]);
-        const char *last =
-            emit_named(emitter, FORMAT(emitter, "last%d", axis), interior->ends[axis] - step);
-        text_add(&test, "%si%d >= %s && i%d <= %s", test.length ? " && " : "", axis, first, axis,
-                 last);
-    }
-    return text_string(&test);
-}
-
-void emit_section(Emitter *emitter, Section section, Fill fill)
-{
-    if (section != SECTION_BODY || !emitter->interior || fill == FILL_PARTIAL) {
-        emit_in_order(emitter, section, fill);
-        return;
-    }
-    const Nest *whole = emitter->nest;
-    emit_line(emitter, "if (LIKELY(%s)) {", is_in_interior(emitter));
-    emitter->nest = &emitter->interior->nest;
-    emit_in_order(emitter, section, FILL_WHOLE);
-    emitter->nest = whole;
-    emit_line(emitter, "} else {");
-    emit_in_order(emitter, section, fill);
-    emit_line(emitter, "}");
 }

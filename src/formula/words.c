@@ -287,6 +287,14 @@ Node *words_compare(Graph *graph, TokenKind comparison, const Value *left, const
         [TOKEN_GREATER] = TOKEN_LESS, [TOKEN_GREATER_EQUAL] = TOKEN_LESS_EQUAL,
         [TOKEN_EQUAL] = TOKEN_EQUAL,  [TOKEN_NOT_EQUAL] = TOKEN_NOT_EQUAL,
     };
+    /* A table with no rows has no word to show that a column is text. */
+    if (left->kind == VALUE_NODE && right->kind == VALUE_STRING) {
+        if (shape_size(&left->node->shape) > 0)
+            VALUE_FAIL(graph, right,
+                       "this is text, but what it is compared with holds numbers; write a number "
+                       "without quotes, and a name that has spaces in `backticks`");
+        return graph_truth(graph, left->node);
+    }
     if (left->kind != VALUE_TEXT)
         return words_compare(graph, mirrored[comparison], right, left);
     check_is_text(graph, right, left->categories);

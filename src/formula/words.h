@@ -19,7 +19,7 @@ Value words_from_list(Graph *graph, Value list);
 /* Builds a call, with codes in the place of the text that the function says it takes. */
 Value words_call(Call *call);
 
-/* At least one of them is text. */
+/* At least one of them is text, or the right is a string. */
 Node *words_compare(Graph *graph, TokenKind comparison, const Value *left, const Value *right);
 
 /* Whether each element stands for a missing cell. */

@@ -196,11 +196,15 @@ static clave_status allocate(Queue *queue, uint64_t capacity, Buffer **out)
 {
     if (!queue->shares_memory)
         return create(queue, NULL, capacity, out);
-    void *host = system_allocate_pages(capacity);
+    /* A CPU makes a load wait for any recent store at the same place in another page, as a
+     * stencil's left neighbour would be. So each large buffer starts elsewhere in its page. */
+    enum { PAGE = 4096, STAGGER = 1536, SMALLEST_STAGGERED = 16 * PAGE };
+    size_t start = capacity < SMALLEST_STAGGERED ? 0 : ++queue->staggered_buffers * STAGGER % PAGE;
+    char *host = system_allocate_pages(start + capacity);
     if (!host)
         return FAIL(CLAVE_ERROR_MEMORY, "out of memory for an array of %s",
                     byte_count(capacity).text);
-    clave_status status = buffer_wrap(queue, host, capacity, system_free_pages, host, out);
+    clave_status status = buffer_wrap(queue, host + start, capacity, system_free_pages, host, out);
     if (status != CLAVE_OK)
         system_free_pages(host);
     return status;

@@ -21,9 +21,10 @@ struct Queue {
     bool shares_memory;     /* kernels work on host memory where it lies */
     uint64_t memory_limit;
     clave_statistics statistics;
-    Buffer *pool;      /* idle buffers, the last returned first */
-    Program *programs; /* the last used first */
-    Staging *staging;  /* made at the first large transfer */
+    Buffer *pool;             /* idle buffers, the last returned first */
+    size_t staggered_buffers; /* how many have been made */
+    Program *programs;        /* the last used first */
+    Staging *staging;         /* made at the first large transfer */
 };
 
 /* Opens the fastest device that `request` names and that works. A limit of 0 means none. */

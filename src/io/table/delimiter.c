@@ -47,12 +47,22 @@ static bool is_better(const Reading *reading, const Reading *best)
     return reading->sample.number_bytes > best->sample.number_bytes;
 }
 
+/* One column of phrases, whose words only happen to line up. */
+static bool is_prose(const Sample *sample)
+{
+    bool is_ragged = false;
+    for (size_t i = 0; i < sample->rows.count; i++)
+        is_ragged |= sample->rows.items[i].cells.count != sample->width;
+    return is_ragged && sample->number_bytes == 0;
+}
+
 /* Spaces and commas both occur inside cells, so splitting at spaces must bring out more numbers,
  * or as many in a better fit. */
 static bool are_spaces_better(const Reading *spaces, const Reading *best)
 {
     const Sample *sample = &spaces->sample;
-    if (!is_better(spaces, best) || sample->number_bytes < best->sample.number_bytes)
+    if (!is_better(spaces, best) || sample->number_bytes < best->sample.number_bytes ||
+        is_prose(sample))
         return false;
     if (best->fit == 0)
         return true;
