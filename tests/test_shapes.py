@@ -153,3 +153,31 @@ def test_shaping(context):
         "pad(a[:0], 1)": np.pad(a[:0], 1),
     }
     assert_all_same(context, expected, a=a)
+
+
+@pytest.mark.parametrize(
+    ("mode", "channels", "shape_name"),
+    [
+        ("constant", 3, "context"),
+        ("constant", 1, "gpu_shaped"),
+        ("edge", 3, "gpu_shaped"),
+        ("reflect", 1, "context"),
+    ],
+)
+def test_shifts_are_right_in_the_interior_and_at_its_edges(request, mode, channels, shape_name):
+    """Large enough for kernels to have an interior, which ends at several places in a vector."""
+    generator = np.random.default_rng(0)
+    near = "p[3:, : shape(a)[1]] - p[:-3, left + 3 :] + roll(a, [1, -left], axis=[0, 1])"
+    formula = request.getfixturevalue(shape_name).compile(
+        f'p = pad(a, [[2, 1], [left, 3], [0, 0]], "{mode}")\n'
+        f"{near}, sum(concat(a[:1], p[2:-1, 1 : shape(a)[1] + 1]))"
+    )
+    for height, width, left in [(41, 133, 5), (43, 143, 17), (42, 161, 18)]:
+        a = generator.integers(-99, 99, (height, width, channels), dtype=np.int32)
+        p = np.pad(a, [[2, 1], [left, 3], [0, 0]], mode)
+        stencil, total = formula.set(a=a, left=left).run()
+        assert_same(
+            stencil.read(), p[3:, :width] - p[:-3, left + 3 :] + np.roll(a, [1, -left], [0, 1])
+        )
+        assert_same(total.read(), a[:1].sum() + p[2:-1, 1 : width + 1].sum())
+    assert ">= first" in formula.explain()

@@ -16,12 +16,13 @@ from command import CLAVE, REPOSITORY
 
 @pytest.mark.parametrize(
     "page",
-    ["docs/tutorial.md", "docs/order.md", "docs/groups.md", "docs/series.md", "examples/README.md"],
+    [f"docs/{name}.md" for name in ["tutorial", "order", "loops", "text", "groups", "series"]]
+    + ["examples/README.md"],
 )
 def test_the_commands_of(page, tmp_path):
     text = (REPOSITORY / page).read_text()
-    for kernel in (REPOSITORY / page).parent.glob("*.cl"):
-        shutil.copy(kernel, tmp_path)
+    for example in (REPOSITORY / page).parent.glob("*.cl*"):
+        shutil.copy(example, tmp_path)
     for source, name in re.findall(r"```c\n(// (\S+)\n.*?)```", text, re.DOTALL):
         (tmp_path / name).write_text(source)
     transcript = "".join(re.findall(r"```console\n(.*?)```", text, re.DOTALL))

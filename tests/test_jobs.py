@@ -1,0 +1,102 @@
+"""The formula files in examples/, against NumPy, SciPy and pandas."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.cluster.vq
+import scipy.ndimage
+import scipy.stats
+
+from command import REPOSITORY, evaluate
+from reference import assert_same
+
+EXAMPLES = REPOSITORY / "examples"
+MARKET = {"rate": 0.03, "volatility": 0.25}
+
+
+def job(context, name, **inputs):
+    return context.evaluate((EXAMPLES / f"{name}.clave").read_text(), **inputs)
+
+
+def test_black_scholes(context):
+    spot, strike, years = np.random.default_rng(0).uniform(0.5, 30, (3, 1001)).astype(np.float32)
+    call, put = job(context, "black_scholes", spot=spot, strike=strike, years=years, **MARKET)
+    spread, discounted = (
+        0.25 * np.sqrt(years, dtype=float),
+        strike * np.exp(-0.03 * years, dtype=float),
+    )
+    d, normal = np.log(spot / discounted) / spread + spread / 2, scipy.stats.norm.cdf
+    assert call.dtype == put.dtype == np.float32
+    np.testing.assert_allclose(call, spot * normal(d) - discounted * normal(d - spread), atol=2e-5)
+    np.testing.assert_allclose(put, discounted * normal(spread - d) - spot * normal(-d), atol=2e-5)
+
+
+def test_monte_carlo_pi(context):
+    n = 10**7
+    error = 4 * np.sqrt(np.pi / 4 * (1 - np.pi / 4) / n)
+    assert job(context, "monte_carlo_pi", n=n) == pytest.approx(np.pi, abs=4 * error)
+
+
+def test_mandelbrot(each_shape):
+    line = np.arange(99, dtype=np.float32) * (3 / 99)
+    x, y, expected = 0, 0, np.int32(0)
+    with np.errstate(all="ignore"):
+        for _ in range(256):
+            x, y = x * x - y * y + (line - 2), 2 * x * y + (line[:, None] - 1.5)
+            expected = expected + (x * x + y * y <= 4)
+    assert_same(job(each_shape, "mandelbrot", n=99, rounds=256), expected)
+
+
+def test_newton(context):
+    mean_anomaly = np.linspace(0, 2 * np.pi, 1001)
+    anomaly = job(context, "newton", M=mean_anomaly, eccentricity=0.97)
+    np.testing.assert_allclose(anomaly - 0.97 * np.sin(anomaly), mean_anomaly, atol=1e-14)
+
+
+def test_asian_option(context):
+    paths, steps = 200_000, 12
+    moves = np.random.default_rng(1).normal(
+        (0.03 - 0.25**2 / 2) / steps, 0.25 / steps**0.5, (paths, steps)
+    )
+    payoffs = np.exp(-0.03) * np.maximum((100 * np.exp(moves.cumsum(1))).mean(1) - 95, 0)
+    price = job(context, "asian_option", spot=100, strike=95, paths=paths, steps=steps, **MARKET)
+    assert price == pytest.approx(payoffs.mean(), abs=4 * payoffs.std() * (2 / paths) ** 0.5)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3), (70, 131), (64, 256)])
+def test_heat(each_shape, shape):
+    u = np.random.default_rng(2).random(shape, np.float32)
+    expected = u.astype(float)
+    for _ in range(25):
+        expected += 0.2 * scipy.ndimage.laplace(expected, mode="nearest")
+    np.testing.assert_allclose(job(each_shape, "heat", u=u, steps=25), expected, atol=1e-6)
+
+
+def test_k_means(context):
+    generator = np.random.default_rng(3)
+    points = generator.normal(generator.integers(0, 3, (5000, 3)), 0.2)
+    expected, _ = scipy.cluster.vq.kmeans2(points, points[:7], iter=15, minit="matrix")
+    np.testing.assert_allclose(job(context, "k_means", points=points, k=7, rounds=15), expected)
+    text = (EXAMPLES / "k_means.clave").read_text()
+    plan = context.compile(text).set(points=points, k=7, rounds=15).explain()
+    assert "read from the device" not in plan
+
+
+def test_grouped_mean(shared):
+    path = shared / "data" / "tables" / "penguins.csv"
+    inputs = [f"keys={path}:species", f"values={path}:body_mass_g"]
+    printed = pd.read_csv(io.StringIO(evaluate("-f", EXAMPLES / "grouped_mean.clave", *inputs)))
+    assert list(printed.key) == ["Adelie", "Chinstrap", "Gentoo"]
+    assert list(printed.average.round(2)) == [3700.66, 3733.09, 5076.02]
+    np.testing.assert_allclose(
+        printed.average, pd.read_csv(path).groupby("species").body_mass_g.mean()
+    )
+
+
+def test_bands(context):
+    values = np.random.default_rng(4).normal(size=3000).cumsum()
+    window = pd.Series(values).rolling(20)
+    expected = [window.mean() + side * 2 * window.std(ddof=0) for side in (-1, 0, 1)]
+    np.testing.assert_allclose(job(context, "bands", values=values, n=20), expected, atol=1e-9)
