@@ -129,13 +129,14 @@ def test_public_text_comes_back_as_it_was(shared, name):
         ("s,t\nAda,x\nBob,y\n", "Ada\nBob\n"),
         ("s\nNew York\nParis\nSan Juan\n", "New York\nParis\nSan Juan\n"),
         ("s\n2012-01-01 10:00\n2012-01-02 11:00\n", "2012-01-01 10:00\n2012-01-02 11:00\n"),
+        ("A title,\nt,s\nx,a\ny,b\n", "a\nb\n"),
         ("t s\nx a\ny b\n", "a\nb\n"),
         ("n;s\n1;Zoë\n2; a,b \n".encode("cp1252"), 'Zoë\n"a,b"\n'),
         ("n\ts\r\n1\tZoë\r\n2\t\r\n3\r\n".encode("utf-16"), 'Zoë\n""\n""\n'),
         ('n s\n1 "a b"\n2 c\n', "a b\nc\n"),
         ('n,s\n1,"1,234"\n2,true\n3,x\n4,y\n5,z', '"1,234"\ntrue\nx\ny\nz\n'),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_layouts(tmp_path, content, printed):
     path = tmp_path / "t.csv"

@@ -74,7 +74,8 @@ static bool is_title(const Sample *sample, const SampleRow *row)
     if (sample->delimiter == DELIMITER_SPACES)
         return row->cells.count != sample->width && row->words > row->placed_numbers;
     return row->filled == 1 && row->cells.items[0].look == LOOKS_TEXT && sample->filled > 1 &&
-           (row->cells.count < sample->width || row->misplaced_words);
+           (row->cells.count < sample->width || row->misplaced_words ||
+            (row == sample->rows.items && sample->number_bytes == 0));
 }
 
 /* "Survey, 2020" passes for data, until a header follows it after a gap. */
