@@ -66,6 +66,7 @@ IN_ONE_KERNEL = {
     "a clock": "t, x = 0, a; repeat n { t = t + 0.1; x = x * 0.5 + a * (t * t) }; x + t",
     "indices": "i = order; repeat n { i = order[i] }; i",
     "a counter": "i, y = 0, a; repeat n { y = y * 0.5 + a[i % 37]; i = i + 1 }; y",
+    "powers": "k, s = 0, 0; repeat n { s = s + order ** (k % 9); k = k + 1 }; s",
     "nested": "x = a; repeat n { y = x; repeat 3 { y = y * 0.5 + x }; x = y / 3 + a }; x",
     "in a row": "x = a; repeat n { x = x * 0.5 + 1 }; repeat n { x = x - a }; x",
 }

@@ -180,6 +180,9 @@ static Node *power_of_number(Graph *graph, Node *base, Node *exponent)
     if (!type_is_float(type) && graph_holds(graph, exponent, &operation_less, 0))
         type = graph->default_float;
     base = graph_cast(graph, base, type == CLAVE_BOOL ? CLAVE_I8 : type);
+    /* One kernel must serve every round of a loop. */
+    if (exponent->follows_round)
+        return graph_binary(graph, &operation_power, base, exponent);
     for (int whole = 1; whole <= LARGEST_MULTIPLIED_POWER; whole++) {
         if (graph_holds(graph, exponent, &operation_equal, whole))
             return multiply_out(graph, base, whole);
