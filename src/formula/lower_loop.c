@@ -1,4 +1,5 @@
 /* From a loop's outcome at one position to the instructions that run it there. */
+#include "base/integer.h"
 #include "formula/loop.h"
 #include "formula/lowering.h"
 #include "formula/view.h"
@@ -96,4 +97,33 @@ Instruction *lower_outcome(Lowering *lowering, const Node *outcome, const Positi
         wanted = other == outcome ? value : wanted;
     }
     return wanted;
+}
+
+/* ---- Loops that would run too often ---------------------------------------------------------- */
+
+static int64_t largest_variable(const Loop *loop)
+{
+    int64_t largest = 0;
+    for (size_t i = 0; i < loop->variables.count; i++)
+        largest = greater(largest, shape_size(&loop->variables.items[i].next->shape));
+    return largest;
+}
+
+bool nest_store_repeated_loops(const Passes *passes, const Nest *nests)
+{
+    int64_t *runs = ARENA_NEW(&passes->plan->arena, int64_t, passes->plan->graph.nodes.count);
+    bool has_marked = false;
+    for (const Nest *nest = nests; nest < nests + passes->nest_count; nest++) {
+        EACH_INSTRUCTION (instruction, nest) {
+            const Node *node = instruction->node;
+            if (instruction->kind != INSTRUCTION_LOOP || node->loop->is_stored ||
+                !passes->placements[node->id].is_live)
+                continue;
+            unsigned axes = instruction->section == SECTION_EPILOGUE ? ~nest->reduced_axes : ~0u;
+            runs[node->id] += nest_size(nest, axes);
+            if (runs[node->id] > largest_variable(node->loop) || instruction->loop || nest->yield)
+                has_marked = node->loop->is_stored = true;
+        }
+    }
+    return has_marked;
 }

@@ -1,7 +1,6 @@
 #include "formula/nest.h"
 
 #include "base/integer.h"
-#include "formula/loop.h"
 
 #include <string.h>
 
@@ -118,35 +117,6 @@ void nest_drop_unused(Nest *nest)
     nest_keep_used(nest, nest->instructions.count);
     for (size_t id = 0; id < nest->instructions.count; id++)
         nest->instructions.items[id]->id = id;
-}
-
-/* ---- Loops ----------------------------------------------------------------------------------- */
-
-static int64_t largest_variable(const Loop *loop)
-{
-    int64_t largest = 0;
-    for (size_t i = 0; i < loop->variables.count; i++)
-        largest = greater(largest, shape_size(&loop->variables.items[i].next->shape));
-    return largest;
-}
-
-bool nest_store_repeated_loops(const Passes *passes, const Nest *nests)
-{
-    int64_t *runs = ARENA_NEW(&passes->plan->arena, int64_t, passes->plan->graph.nodes.count);
-    bool has_marked = false;
-    for (const Nest *nest = nests; nest < nests + passes->nest_count; nest++) {
-        EACH_INSTRUCTION (instruction, nest) {
-            const Node *node = instruction->node;
-            if (instruction->kind != INSTRUCTION_LOOP || node->loop->is_stored ||
-                !passes->placements[node->id].is_live)
-                continue;
-            unsigned axes = instruction->section == SECTION_EPILOGUE ? ~nest->reduced_axes : ~0u;
-            runs[node->id] += nest_size(nest, axes);
-            if (runs[node->id] > largest_variable(node->loop) || instruction->loop || nest->yield)
-                has_marked = node->loop->is_stored = true;
-        }
-    }
-    return has_marked;
 }
 
 /* ---- Conversions ----------------------------------------------------------------------------- */

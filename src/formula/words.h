@@ -25,4 +25,15 @@ Node *words_compare(Graph *graph, TokenKind comparison, const Value *left, const
 /* Whether each element stands for a missing cell. */
 Node *words_are_missing(Graph *graph, const Value *text);
 
+/* ---- Shared by the words*.c files ------------------------------------------------------------ */
+
+typedef LIST(Value *) ValueList;
+
+/* Replaces text and strings by their codes among the categories that it returns. */
+const Categories *words_unify(Graph *graph, const ValueList *group);
+/* table[codes] */
+Node *words_translate(Graph *graph, Node *codes, const int32_t *table, size_t count);
+void words_check_is_text(Graph *graph, const Value *value, const Categories *beside);
+void words_check_have_order(Graph *graph, const Categories *categories);
+
 #endif
