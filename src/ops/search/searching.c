@@ -53,9 +53,10 @@ static Value build_find(const Call *call)
 static const Function functions[] = {
     {"searchsorted", "a, v, side=\"left\", sorter=None",
      "Where each of v would go in the sorted vector a: before its equals or, on the right, after.",
-     "searchsorted([10, 20, 30], [25, 10])", "2 0", build_searchsorted},
+     "searchsorted([10, 20, 30], [25, 10])", "2 0", build_searchsorted,
+     .text = TEXT_FIRST | TEXT_SECOND},
     {"find", "a, v", "For each of v, the first flat index where a == v, or -1.",
-     "find([5, 7, 7], [7, 6])", "1 -1", build_find},
+     "find([5, 7, 7], [7, 6])", "1 -1", build_find, .text = TEXT_FIRST | TEXT_SECOND},
 };
 
 const FunctionGroup searching_functions = {"Order, search", functions, COUNT_OF(functions)};
