@@ -184,7 +184,7 @@ class Numba:
         def estimate(n: int) -> float:
             inside = 0
             for _ in prange(n):
-                inside += np.random.random() ** 2 + np.random.random() ** 2 <= 1  # noqa: NPY002
+                inside += np.random.random() ** 2 + np.random.random() ** 2 <= 1
             return 4 * inside / n
 
         return partial(self.parallel(estimate), n)

@@ -17,7 +17,8 @@ from report import Row, median_seconds
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 SIDE = 4096
 ON_A_TORUS = """repeat steps {
-    u = u + 0.2 * (roll(u,1,axis=0) + roll(u,-1,axis=0) + roll(u,1,axis=1) + roll(u,-1,axis=1) - 4*u)
+    near = roll(u, 1, axis=0) + roll(u, -1, axis=0) + roll(u, 1, axis=1) + roll(u, -1, axis=1)
+    u = u + 0.2 * (near - 4 * u)
 }"""
 
 

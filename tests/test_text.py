@@ -158,6 +158,22 @@ def test_one_word_among_numbers_is_told_of():
     assert "'3x' in column 's' (standard input, line 4)" in result.stderr
 
 
+def test_groups_of_text(shared):
+    path = shared / "data" / "tables" / "seattle-weather.csv"
+    text = (
+        "unique(weather), sum(1, by=weather), max(date, by=weather), date[argmin(wind, by=weather)]"
+    )
+    table = pd.read_csv(path).query("wind > 5")
+    groups = table.groupby("weather")
+    expected = [
+        groups.size().index,
+        groups.size(),
+        groups.date.max(),
+        table.date[groups.wind.idxmin()],
+    ]
+    assert columns_of(text, path, "--where", "wind > 5") == [list(map(str, c)) for c in expected]
+
+
 def test_no_rows():
     assert evaluate("size(s)", "-", "--where", "s == 'x'", stdin="s,n\n") == "0\n"
     assert evaluate("unique(s)", "-", "--where", "s == 'x'", stdin="s,n\na,1\n") == ""

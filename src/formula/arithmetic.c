@@ -165,6 +165,13 @@ Node *graph_require(Graph *graph, Node *value, Node *condition, const char *comp
                      (Node){NODE_REQUIRE, value->type, shape, operands, 2, .complaint = complaint});
 }
 
+bool graph_holds(Graph *graph, Node *number, const Operation *comparison, double other)
+{
+    Node *answer =
+        graph_binary(graph, comparison, number, graph_literal(graph, number_float(other)));
+    return graph_pin(graph, answer).magnitude != 0;
+}
+
 static Node *multiply_out(Graph *graph, Node *base, int exponent)
 {
     if (exponent == 1)

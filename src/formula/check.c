@@ -91,7 +91,7 @@ static Value inline_definition(Checker *checker, const Syntax *definition, const
     if (!fits)
         GRAPH_FAIL(checker->graph, "the arguments do not fit; give them in order, as in %s",
                    place_text(checker->arena, heading->place));
-    for (const Scope *scope = checker->scope; scope; scope = scope->caller) {
+    for (const Scope *scope = checker->scope; scope->heading; scope = scope->caller) {
         if (scope->heading == heading)
             GRAPH_FAIL(checker->graph,
                        "%s calls itself, but functions are inlined and cannot; for a loop, write "

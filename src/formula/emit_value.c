@@ -190,7 +190,7 @@ static const char *expression(Emitter *emitter, const Instruction *instruction, 
         return emit_reduced(emitter, instruction, copy);
     case INSTRUCTION_ROUND:
         return FORMAT(emitter, "(%s)(round%zu)", emit_vector_type(emitter, instruction->type),
-                      instruction->loop->id);
+                      instruction->operands[0]->id);
     case INSTRUCTION_OUTCOME:
         return emit_value(emitter, instruction->operands[0], copy);
     case INSTRUCTION_GIVEN:

@@ -139,12 +139,6 @@ bool graph_fits(Graph *graph, const Node *number, clave_type type)
     return fits;
 }
 
-bool graph_holds(Graph *graph, Node *number, const Operation *comparison, double other)
-{
-    Node *sides[] = {number, graph_literal(graph, number_float(other))};
-    return graph_pin(graph, graph_compute(graph, comparison, sides)).magnitude != 0;
-}
-
 bool number_can_become(const Graph *graph, const Node *node, Number number)
 {
     return number.kind == node->number.kind && number_node(graph, number, true).type == node->type;

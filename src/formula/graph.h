@@ -139,10 +139,6 @@ Number graph_pin(Graph *graph, const Node *number);
 /* Whether an integer fits a type. If so, the plan holds only while it does. */
 bool graph_fits(Graph *graph, const Node *number, clave_type type);
 
-/* Whether a comparison of two numbers holds. That pins only the answer, so that other values keep
- * sharing the plan. */
-bool graph_holds(Graph *graph, Node *number, const Operation *comparison, double other);
-
 /* Whether the plan would still hold if a number took this value. */
 bool number_can_become(const Graph *graph, const Node *node, Number number);
 bool assumption_holds(const Assumption *assumption, Number now);
