@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import groups
+import jobs
 import overheads
+import series
 import works
 from binding import Context
 from calls import run_and_wait, tuned_context
@@ -76,7 +78,8 @@ class Bench:
                 yield self.resident(work)
         order = OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second)
         yield from order.rows(only)
-        yield from groups.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
+        for module in (jobs, groups, series):
+            yield from module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
         if re.search(only, "own kernel"):
             yield from overheads.own_kernels()
         if not self.on_gpu:

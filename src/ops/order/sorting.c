@@ -49,9 +49,9 @@ static Value build_topk(const Call *call)
 
 static const Function functions[] = {
     {"sort", SORTING, "The values in order, with NaN last. axis=None flattens them first.",
-     "sort([3, nan, 1])", "1.0 3.0 nan", build_sort},
+     "sort([3, nan, 1])", "1.0 3.0 nan", build_sort, .text = TEXT_KEPT},
     {"argsort", SORTING, "The indices that would sort the values. Equal ones keep their order.",
-     "argsort([30, 10, 30])", "1 0 2", build_sort, WANTS_POSITIONS},
+     "argsort([30, 10, 30])", "1 0 2", build_sort, WANTS_POSITIONS, .text = TEXT_FIRST},
     {"topk", TOP, "The k largest values, the largest first; or the smallest. NaN comes last.",
      "topk([3, 9, 1, 5], 2)", "9 5", build_topk},
     {"argtopk", TOP, "The indices of topk's values. Of equal ones, the earliest come first.",

@@ -107,7 +107,7 @@ static const Function functions[] = {
     {"unique", "a, *, return_index=false, return_inverse=false, return_counts=false, axis=None",
      "The distinct values in order. Each return_ adds a result: v, n = unique(a, "
      "return_counts=true).",
-     "unique([3, 1, 3])", "1 3", build_unique},
+     "unique([3, 1, 3])", "1 3", build_unique, .text = TEXT_KEPT},
 };
 
 const FunctionGroup unique_functions = {"Order, search", functions, COUNT_OF(functions)};

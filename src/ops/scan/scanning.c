@@ -84,7 +84,8 @@ static const Function functions[] = {
     {"diff", "a, n=1, *, axis=-1, prepend=None, append=None",
      "Each value less the one before it, n times over.", "diff([1, 4, 9])", "3 5", build_diff},
     {"extract", "condition, a", "The values where the condition holds, as a[condition] gives them.",
-     "extract([1, 5, 7] > 3, [10, 20, 30])", "20 30", build_extract},
+     "extract([1, 5, 7] > 3, [10, 20, 30])", "20 30", build_extract,
+     .text = TEXT_SECOND | TEXT_RESULT},
     {"nonzero", "a", "The flat indices of the values that are not 0 or false.",
      "nonzero([0, 2, 3])", "1 2", build_nonzero, .alias = "flatnonzero"},
 };
