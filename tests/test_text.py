@@ -135,8 +135,9 @@ def test_public_text_comes_back_as_it_was(shared, name):
         ("n\ts\r\n1\tZoë\r\n2\t\r\n3\r\n".encode("utf-16"), 'Zoë\n""\n""\n'),
         ('n s\n1 "a b"\n2 c\n', "a b\nc\n"),
         ('n,s\n1,"1,234"\n2,true\n3,x\n4,y\n5,z', '"1,234"\ntrue\nx\ny\nz\n'),
+        ("n;s\n" + "1;1,500\n" * 3000 + "2;2,5\n3;x\n", '"1,500"\n' * 3000 + '"2,5"\nx\n'),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_layouts(tmp_path, content, printed):
     path = tmp_path / "t.csv"

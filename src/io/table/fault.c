@@ -27,7 +27,8 @@ static clave_status explain_cell(const clave_table *table, const Fault *fault, c
 typedef struct Survey {
     clave_table *table;
     size_t column;
-    DecimalMark mark; /* of the first cell that shows one */
+    bool seeks_mark; /* and stops at one, since parsing again will meet any word further down */
+    DecimalMark mark;
 } Survey;
 
 static const char *remedy_for_word(const clave_table *table, const Column *column, const char *row)
@@ -46,9 +47,9 @@ static void survey_column(void *state)
     if (!table->spare_row)
         table->spare_row = ARENA_NEW(&table->arena, Cell, table->column_count);
     Rows rows = rows_between(table, table->body, table->body_end, table->spare_row);
-    while (!column->first_word && rows_next(&rows)) {
+    while (!column->first_word && survey->mark == MARK_UNKNOWN && rows_next(&rows)) {
         Cell cell = rows.cells[survey->column];
-        if (survey->mark == MARK_UNKNOWN)
+        if (survey->seeks_mark)
             survey->mark = cell_mark(cell);
         if (cell_look(cell) == LOOKS_TEXT)
             column->first_word = text_format(
@@ -63,13 +64,15 @@ clave_status table_resolve_fault(clave_table *table, const Fault *fault)
     if (!fault->cell.begin)
         return explain_cell_count(table, fault);
     Column *column = &table->columns[fault->column];
-    Survey survey = {table, fault->column};
+    char plain[SPELLING_CAPACITY];
+    bool is_number = cell_respell(fault->cell, MARK_POINT, plain) ||
+                     cell_respell(fault->cell, MARK_COMMA, plain);
+    bool has_mark = column->mark == MARK_POINT || column->mark == MARK_COMMA;
+    Survey survey = {table, fault->column, is_number && !has_mark};
     TRY(arena_attempt(&table->arena, survey_column, &survey));
     if (column->first_word)
         return CLAVE_OK;
-    char plain[SPELLING_CAPACITY];
-    if (!cell_respell(fault->cell, MARK_POINT, plain) &&
-        !cell_respell(fault->cell, MARK_COMMA, plain))
+    if (!is_number)
         return explain_cell(table, fault, "is not a number, as others are; correct it");
     if (column->mark == MARK_POINT)
         return explain_cell(table, fault,
