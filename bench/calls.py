@@ -12,7 +12,12 @@ def tuned_context(tuning: str) -> Context:
         return Context()
 
 
-def run_and_wait(formula: Formula) -> Array:
-    (result,) = formula.run()
+def run_all_and_wait(formula: Formula) -> list[Array]:
+    results = formula.run()
     formula.context.wait()
+    return results
+
+
+def run_and_wait(formula: Formula) -> Array:
+    (result,) = run_all_and_wait(formula)
     return result

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from binding import Array, Context, Formula
+from binding import Array, Context
+from calls import run_all_and_wait
 from job_peers import HEAT_STEPS_PER_CALL, RATE, VOLATILITY, Jax, Numba, Torch
 from peers import Call
 from report import Row, median_seconds
@@ -58,17 +59,11 @@ JOBS = [
 ]
 
 
-def run_and_wait(formula: Formula) -> list[Array]:
-    results = formula.run()
-    formula.context.wait()
-    return results
-
-
 def clave_call(context: Context, job: Job, inputs: dict[str, Any]) -> Call:
     is_shipped = job.name != "heat_on_a_torus"
     text = (EXAMPLES / f"{job.name}.clave").read_text() if is_shipped else ON_A_TORUS
     placed = {k: context.upload(v) if isinstance(v, np.ndarray) else v for k, v in inputs.items()}
-    return partial(run_and_wait, context.compile(text).set(**placed))
+    return partial(run_all_and_wait, context.compile(text).set(**placed))
 
 
 def peer_calls(job: Job, inputs: dict[str, Any], on_gpu: bool) -> dict[str, Call]:

@@ -54,6 +54,10 @@ def tile_length(context, text, **inputs):
     return int(re.findall(r"in (?:tiles|runs) of (\d+)$", plan, re.MULTILINE)[-1])
 
 
+def programs(context):
+    return context.statistics.programs_built + context.statistics.programs_from_disk
+
+
 def common_type(*operands):
     """A float array beside any integer keeps its type."""
     floats = [x for x in operands if isinstance(x, np.ndarray) and x.dtype.kind == "f"]

@@ -9,7 +9,7 @@ import pytest
 
 from binding import ClaveError, Context
 from conftest import tuned_context
-from reference import assert_same
+from reference import assert_same, programs
 
 
 def in_python(text, **inputs):
@@ -36,10 +36,6 @@ def launches(context, text, **inputs):
     before = context.statistics.launches
     context.evaluate(text, **inputs)
     return context.statistics.launches - before
-
-
-def builds(context):
-    return context.statistics.programs_built + context.statistics.programs_from_disk
 
 
 GENERATOR = np.random.default_rng(0)
@@ -77,7 +73,7 @@ def test_a_per_element_body_is_one_kernel(each_shape, text):
     counts = []
     for n in [3, 7, 8, 9, 17, 100]:
         check(each_shape, text, n=n, **INPUTS)
-        counts.append(builds(each_shape))
+        counts.append(programs(each_shape))
     assert len(set(counts)) == 1
     assert launches(each_shape, text, n=100, **INPUTS) == 1
 
@@ -99,7 +95,7 @@ def test_any_other_body_is_planned_once(each_shape, text):
     counts = []
     for n in [4, 5, 30]:
         check(each_shape, text, n=n, **INPUTS)
-        counts.append((builds(each_shape), each_shape.statistics.plans_made))
+        counts.append((programs(each_shape), each_shape.statistics.plans_made))
     assert len(set(counts)) == 1
 
 

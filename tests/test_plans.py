@@ -7,7 +7,7 @@ import pytest
 
 from binding import ClaveError, Context
 from conftest import tuned_context
-from reference import assert_same
+from reference import assert_same, programs
 
 N = 2**20
 
@@ -37,10 +37,6 @@ def passes_and_traffic(context, text):
 )
 def test_fusion(each_shape, text, passes, traffic):
     assert passes_and_traffic(each_shape, text) == (passes, traffic)
-
-
-def programs(context):
-    return context.statistics.programs_built + context.statistics.programs_from_disk
 
 
 def test_new_sizes_and_numbers_rebuild_nothing(each_shape):

@@ -132,10 +132,5 @@ Value function_call(Graph *graph, const Function *function, const Argument *argu
                        text_format(graph->arena, "'%.*s' is missing", (int)parameter->length,
                                    parameter->name));
     }
-    /* Groups are in the order of their keys, which is that of the codes. */
-    for (size_t i = 0; i < binder.count; i++) {
-        if (strncmp(binder.parameters[i].name, "by=", strlen("by=")) == 0)
-            binder.call.arguments[i] = words_codes(&binder.call.arguments[i]);
-    }
     return function->text ? words_call(&binder.call) : function->build(&binder.call);
 }

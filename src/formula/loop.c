@@ -50,9 +50,9 @@ static bool *find_followers(const Graph *graph, const Loop *loop, bool of_arrays
     return follows;
 }
 
-bool loop_changes(const Graph *graph, const Loop *loop, const Node *node)
+const bool *loop_followers(const Graph *graph, const Loop *loop)
 {
-    return node->id >= loop->round->id && find_followers(graph, loop, false)[node->id];
+    return find_followers(graph, loop, false);
 }
 
 static bool only_spreads(const Node *node)
@@ -125,7 +125,7 @@ static bool fits_a_kernel(const Loop *loop, const Nodes *outside)
 
 bool loop_close(Graph *graph, Loop *loop, Node *count)
 {
-    const bool *is_in_body = find_followers(graph, loop, false);
+    const bool *is_in_body = loop_followers(graph, loop);
     if (!are_all_per_element(graph, loop, is_in_body))
         return false;
     Nodes outside = find_body(graph, loop, is_in_body), operands = {0};

@@ -36,8 +36,8 @@ Loop *loop_open(Graph *graph);
 size_t loop_add_variable(Graph *graph, Loop *loop, Node *initial);
 /* Whether one can stand where the other does. */
 bool loop_values_agree(const Node *a, const Node *b);
-/* Whether a node follows from the placeholders. */
-bool loop_changes(const Graph *graph, const Loop *loop, const Node *node);
+/* By id, whether each node so far follows from the placeholders. */
+const bool *loop_followers(const Graph *graph, const Loop *loop);
 
 /* Gives each variable its outcome after `count` rounds, or returns false if they are not per
  * element. `count` is a number. */

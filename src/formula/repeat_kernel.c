@@ -68,13 +68,13 @@ static bool trace(const Trial *trial, Loop *loop)
     return is_settled;
 }
 
-static bool changes(const Graph *graph, const Loop *loop, const Value *value)
+static bool changes(const bool *is_in_body, const Value *value)
 {
     for (size_t i = 0; i < value->count; i++) {
-        if (changes(graph, loop, &value->items[i]))
+        if (changes(is_in_body, &value->items[i]))
             return true;
     }
-    return value->node && loop_changes(graph, loop, value->node);
+    return value->node && is_in_body[value->node->id];
 }
 
 /* Any value of the same type and shape, for a variable whose first is never read. */
@@ -90,6 +90,7 @@ static Node *stand_in_for(Graph *graph, const Node *node)
 static bool add_other_names(const Repeat *repeat, Loop *loop, Value *const *before, NameSet *names)
 {
     Graph *graph = repeat->graph;
+    const bool *is_in_body = loop_followers(graph, loop);
     bool bears_no_rounds = true;
     for (size_t i = 0; i < repeat->assigned.list.count; i++) {
         const char *name = repeat->assigned.list.items[i];
@@ -98,7 +99,7 @@ static bool add_other_names(const Repeat *repeat, Loop *loop, Value *const *befo
             continue;
         Node *initial =
             before[i] && before[i]->categories == value->categories ? before[i]->node : NULL;
-        if (!changes(graph, loop, value)) {
+        if (!changes(is_in_body, value)) {
             bears_no_rounds &= initial && initial == value->node;
             continue;
         }

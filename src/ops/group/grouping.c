@@ -7,6 +7,7 @@
 #include "formula/await.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
+#include "formula/words.h"
 #include "ops/count/bins.h"
 #include "ops/group/lookup.h"
 #include "ops/order/unique.h"
@@ -141,9 +142,11 @@ Node *grouping_close_keys(Graph *graph, Node *keys)
 
 /* ---- Arguments ------------------------------------------------------------------------------- */
 
+/* Text is grouped by its codes, which are in its order. */
 static Node *keys_of(Graph *graph, const Value *by)
 {
-    Node *keys = value_array(graph, by);
+    Value codes = words_codes(by);
+    Node *keys = value_array(graph, &codes);
     if (keys->shape.rank == 0)
         VALUE_FAIL(graph, by, "by= needs an array with a key for each row, not a single value");
     return keys;

@@ -95,8 +95,7 @@ static void wrap_round(Graph *graph, const Value *given, Node **nodes)
         "p = abs(period); order = argsort(xp % p); at = (xp % p)[order]; f = fp[order]\n"
         "x % p, concat(at[-1:] - p, at, at[:1] + p), concat(f[-1:], f, f[:1])";
     Node *period = single(graph, given, "period", NULL);
-    if (node_is_number(period) &&
-        graph_pin(graph, RECIPE(graph, "period == 0", {"period", period})).magnitude)
+    if (node_is_number(period) && graph_holds(graph, period, &operation_equal, 0))
         VALUE_FAIL(graph, given, "period cannot be 0");
     period = graph_cast(graph, period, nodes[X]->type);
     Ingredient ingredients[] = {
