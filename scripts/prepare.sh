@@ -62,6 +62,8 @@ need_python() {
     python=$root/build/venv/bin/python
     [ -x "$python" ] || python3 -m venv "$root/build/venv"
     echo "Installing Python packages into build/venv" >&2
+    local packages=("${@/#xdist/pytest-xdist}")
+    packages=("${packages[@]/#PIL/pillow}")
     "$python" -m pip install -q --disable-pip-version-check -c "$root/scripts/constraints.txt" \
-        "${@/#xdist/pytest-xdist}" >&2
+        "${packages[@]/#cv2/opencv-python-headless}" >&2
 }
