@@ -5,14 +5,26 @@
 
 enum { SCRATCH_ALIGNMENT = 16 };
 
+static Node *add_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
+                           clave_type type, const Shape *shape, Node *const *operands, size_t count)
+{
+    graph->computes_twice = true;
+    return graph_add(graph, (Node){NODE_ALGORITHM, type, *shape, operands, count,
+                                   .algorithm = algorithm, .variant = variant});
+}
+
 Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant, clave_type type,
                       int64_t length, Node *const *operands, size_t count)
 {
     Shape shape = operands[0]->shape;
     shape.lengths[shape.rank - 1] = length;
-    graph->computes_twice = true;
-    return graph_add(graph, (Node){NODE_ALGORITHM, type, shape, operands, count,
-                                   .algorithm = algorithm, .variant = variant});
+    return add_algorithm(graph, algorithm, variant, type, &shape, operands, count);
+}
+
+Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
+                            const Shape *shape, Node *const *operands, size_t count)
+{
+    return add_algorithm(graph, algorithm, variant, CLAVE_F32, shape, operands, count);
 }
 
 Node *graph_byproduct(Graph *graph, Node *algorithm)

@@ -12,7 +12,14 @@
  * T is the node's type in registers, so a true bool is -1. A kernel's parameters begin with HOOKS,
  * which has all that the hooks need, and `rows` and `length` of the first operand; HOOKED passes
  * them on. Positions have the type Index. An element may be loaded any number of times, but stored
- * only once. */
+ * only once.
+ *
+ * An algorithm that makes an image has an f32 result of height x width x channels, and operands of
+ * any shapes. For those of that form, and for its result, there are hooks that take whole pixels:
+ *
+ *   float4 name(HOOKED, y, x)                     lanes past the last channel hold no meaning
+ *   void   name(HOOKED, y, x, float4 pixel)
+ *   void   name(HOOKED, y, x, lanes, Tn *planes)  to load or store a vector for each channel */
 #ifndef CLAVE_FORMULA_ALGORITHM_H
 #define CLAVE_FORMULA_ALGORITHM_H
 
@@ -33,11 +40,14 @@ typedef struct Job {
 struct Algorithm {
     void (*plan)(Job *job);
     bool skips_elements; /* some of its operands may never be loaded */
+    bool makes_image;
 };
 
 /* Its operands are not empty, and have at least one axis. */
 Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant, clave_type type,
                       int64_t length, Node *const *operands, size_t count);
+Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
+                            const Shape *shape, Node *const *operands, size_t count);
 /* The i64 for each row that an algorithm leaves in job_byproduct. It is for graph_await alone,
  * which the builder of such an algorithm must call: no kernel can read it. */
 Node *graph_byproduct(Graph *graph, Node *algorithm);
@@ -54,6 +64,8 @@ typedef enum HookKind {
     HOOK_VECTOR,
     HOOK_ALIGNED_VECTOR, /* `at` is a multiple of WIDTH, which allows wider accesses */
     HOOK_LONE_VECTOR,    /* aligned too, but loads jump about, so none fetches ahead */
+    HOOK_PIXEL,          /* unless WIDTH is 4, what it computes must call no maths function */
+    HOOK_PLANES,
 } HookKind;
 
 void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind);

@@ -27,6 +27,7 @@ typedef struct Emitter {
     const char *index; /* the C type of positions */
     bool has_gathers;
     bool jumps_about;
+    bool has_fixed_lanes;     /* `lanes` is a constant, so a partial vector is no rare case */
     const char *hook;         /* the name of the one being written, if any */
     const Interior *interior; /* or NULL */
     Launch *launch;

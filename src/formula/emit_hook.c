@@ -40,7 +40,7 @@ void job_start(Job *job, int width)
     maths_calls *= job->target->long_runs ? COPIES_IN_A_RUN : COPIES_IN_A_TILE;
     program_prepare(emitter->program, maths_calls, width);
     emitter->program->kernel_count++;
-    emitter->schedule.width = width;
+    job->hooks->width = width;
     emit_named(emitter, "rows", job->rows);
     emit_named(emitter, "length", job->length);
     job_define(job, "WIDTH", width);
@@ -64,56 +64,90 @@ void job_define_type(Job *job, const char *name, clave_type type)
 
 static const char *value_type_of(const Job *job, const Node *node, HookKind kind)
 {
-    clave_type type = type_info[node->type].computes_as;
-    return kind == HOOK_ELEMENT ? type_info[type].opencl
-                                : emit_vector_type(&job->hooks->emitter, type);
+    const char *scalar = type_info[type_info[node->type].computes_as].opencl;
+    if (kind == HOOK_ELEMENT)
+        return scalar;
+    return text_format(job->arena, "%s%d", scalar,
+                       kind == HOOK_PIXEL ? MOST_CHANNELS : job->hooks->width);
 }
 
-/* Opens the function, and declares its coordinates. */
-static Emitter *begin_hook(Job *job, Nest *nest, const char *name, HookKind kind,
-                           const char *result, const char *given)
+static void declare_row_coordinates(Emitter *emitter, HookKind kind)
 {
-    Emitter *emitter = &job->hooks->emitter;
-    emitter->nest = nest;
-    emitter->hook = name;
-    emitter->schedule = schedule_hook(nest, emitter->schedule.width, kind >= HOOK_ALIGNED_VECTOR);
-    emitter->jumps_about = kind == HOOK_LONE_VECTOR;
-    emitter->has_gathers = nest_has(nest, INSTRUCTION_GATHER);
-    emit_line(emitter, "INLINE %s %s(HOOKS, Index row, Index at%s%s) {", result, name,
-              kind == HOOK_ELEMENT ? "" : ", int lanes",
-              given ? FORMAT(emitter, ", %s given", given) : "");
     if (kind == HOOK_ELEMENT)
         emit_line(emitter, "const int lanes = 1;");
     int last = emitter->schedule.lane_axis;
     Digits leading = digits_of(emitter, ~(1u << last), 1);
     emit_coordinates(emitter, &leading, "row");
     emit_line(emitter, "const Index i%d = at;", last);
+}
+
+/* Opens the function, and declares its coordinates. `last` is a further parameter, or "". */
+static Emitter *begin_hook(Job *job, Nest *nest, const char *name, HookKind kind,
+                           const char *result, const char *last)
+{
+    static const char *const parameters[] = {
+        [HOOK_ELEMENT] = "Index row, Index at",
+        [HOOK_VECTOR] = "Index row, Index at, int lanes",
+        [HOOK_ALIGNED_VECTOR] = "Index row, Index at, int lanes",
+        [HOOK_LONE_VECTOR] = "Index row, Index at, int lanes",
+        [HOOK_PIXEL] = "Index i0, Index i1",
+        [HOOK_PLANES] = "Index i0, Index i1, int lanes",
+    };
+    Emitter *emitter = &job->hooks->emitter;
+    int width = job->hooks->width;
+    emitter->nest = nest;
+    emitter->hook = name;
+    emitter->schedule = kind == HOOK_PIXEL    ? schedule_pixel_hook(nest)
+                        : kind == HOOK_PLANES ? schedule_planes_hook(nest, width)
+                                              : schedule_hook(nest, width, kind > HOOK_VECTOR);
+    emitter->jumps_about = kind == HOOK_LONE_VECTOR || kind == HOOK_PIXEL;
+    emitter->has_fixed_lanes = kind == HOOK_PIXEL;
+    emitter->has_gathers = nest_has(nest, INSTRUCTION_GATHER);
+    emit_line(emitter, "INLINE %s %s(HOOKS, %s%s%s) {", result, name, parameters[kind],
+              *last ? ", " : "", last);
+    if (kind == HOOK_PIXEL)
+        emit_line(emitter, "const int i2 = 0, lanes = %d;", (int)nest->lengths[AXIS_CHANNEL]);
+    else if (kind != HOOK_PLANES)
+        declare_row_coordinates(emitter, kind);
     return emitter;
+}
+
+static Fill fill_of(const Nest *nest, HookKind kind)
+{
+    if (kind == HOOK_PIXEL)
+        return nest->lengths[AXIS_CHANNEL] == MOST_CHANNELS ? FILL_WHOLE : FILL_PARTIAL;
+    return kind == HOOK_ELEMENT ? FILL_SINGLE : FILL_EITHER;
 }
 
 void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind)
 {
     Nest *nest = &job->hooks->loads[operand];
     const char *type = value_type_of(job, job->node->operands[operand], kind);
-    Emitter *emitter = begin_hook(job, nest, name, kind, type, NULL);
-    emit_section(emitter, SECTION_BODY, kind == HOOK_ELEMENT ? FILL_SINGLE : FILL_EITHER);
-    emit_line(emitter, "return %s%s;", emit_value(emitter, nest->yield, 0),
-              kind == HOOK_ELEMENT ? ".s0" : "");
+    Emitter *emitter = kind == HOOK_PLANES ? begin_hook(job, nest, name, kind, "void",
+                                                        text_format(job->arena, "%s *planes", type))
+                                           : begin_hook(job, nest, name, kind, type, "");
+    emit_section(emitter, SECTION_BODY, fill_of(nest, kind));
+    for (int copy = 0; kind == HOOK_PLANES && copy < emitter->schedule.copies; copy++)
+        emit_line(emitter, "planes[%d] = %s;", copy, emit_value(emitter, nest->yield, copy));
+    if (kind != HOOK_PLANES)
+        emit_line(emitter, "return %s%s;", emit_value(emitter, nest->yield, 0),
+                  kind == HOOK_ELEMENT ? ".s0" : "");
     emit_line(emitter, "}");
 }
 
 void job_store_hook(Job *job, const char *name, HookKind kind)
 {
-    Emitter *emitter =
-        begin_hook(job, job->hooks->store, name, kind, "void", value_type_of(job, job->node, kind));
-    emit_section(emitter, SECTION_BODY, kind == HOOK_ELEMENT ? FILL_SINGLE : FILL_EITHER);
+    const char *given =
+        text_format(job->arena, kind == HOOK_PLANES ? "const %s *given" : "%s given",
+                    value_type_of(job, job->node, kind));
+    Emitter *emitter = begin_hook(job, job->hooks->store, name, kind, "void", given);
+    emit_section(emitter, SECTION_BODY, fill_of(emitter->nest, kind));
     emit_line(emitter, "}");
 }
 
 void job_prefetch_hook(Job *job, size_t operand, const char *name)
 {
-    Emitter *emitter =
-        begin_hook(job, &job->hooks->loads[operand], name, HOOK_ELEMENT, "void", NULL);
+    Emitter *emitter = begin_hook(job, &job->hooks->loads[operand], name, HOOK_ELEMENT, "void", "");
     EACH_INSTRUCTION (load, emitter->nest) {
         if (load->kind != INSTRUCTION_LOAD || !job->target->prefetch_bytes)
             continue;

@@ -255,6 +255,11 @@ static void store_block(Emitter *emitter, const Instruction *store)
     }
 }
 
+static bool loops_over_lanes(const Emitter *emitter)
+{
+    return emitter->target->long_runs && !emitter->has_fixed_lanes;
+}
+
 static void load_copy(Emitter *emitter, const Instruction *load, int copy, Fill fill)
 {
     int width = emitter->schedule.width;
@@ -264,7 +269,7 @@ static void load_copy(Emitter *emitter, const Instruction *load, int copy, Fill 
     else if (fill == FILL_PARTIAL)
         value = FORMAT(
             emitter, "%s(%s, %s, lanes)",
-            helper(emitter, load, BY_LANE, emitter->target->long_runs ? "load_part" : "load_lanes"),
+            helper(emitter, load, BY_LANE, loops_over_lanes(emitter) ? "load_part" : "load_lanes"),
             place, stride_text(emitter, load));
     else if (lane_stride(emitter, load) == 1)
         value = load_vector(emitter, load, place);
@@ -287,7 +292,7 @@ static void store_copy(Emitter *emitter, const Instruction *store, int copy, Fil
     else if (fill == FILL_PARTIAL)
         emit_line(emitter, "%s(%s, %s, lanes, %s);",
                   helper(emitter, store, BY_LANE,
-                         emitter->target->long_runs ? "store_part" : "store_lanes"),
+                         loops_over_lanes(emitter) ? "store_part" : "store_lanes"),
                   place, stride_text(emitter, store), value);
     else if (lane_stride(emitter, store) == 1)
         store_vector(emitter, store, place, value);

@@ -175,6 +175,21 @@ static const char *gather(Emitter *emitter, const Instruction *instruction, int 
     return FORMAT(emitter, "gather_%s(%s, %s)", suffix, buffer, emit_value(emitter, offsets, copy));
 }
 
+static const char *given(Emitter *emitter, const Instruction *instruction, int copy)
+{
+    const char *type = emit_vector_type(emitter, instruction->type);
+    if (!emitter->nest->is_given_pixels)
+        return FORMAT(emitter, "(%s)(given)", type);
+    int first = (int)instruction->affine.offset;
+    int step = (int)instruction->affine.strides[AXIS_CHANNEL];
+    if (emitter->schedule.lane_axis != AXIS_CHANNEL)
+        return FORMAT(emitter, "given[%d]", first + copy * step);
+    Text lanes = {.arena = emitter->arena};
+    for (int lane = 0; lane < emitter->schedule.width; lane++)
+        text_add(&lanes, "%d", first + (lane < emitter->nest->lengths[AXIS_CHANNEL]) * lane * step);
+    return FORMAT(emitter, "given.s%s", text_string(&lanes));
+}
+
 static const char *expression(Emitter *emitter, const Instruction *instruction, int copy, Fill fill)
 {
     switch (instruction->kind) {
@@ -194,7 +209,7 @@ static const char *expression(Emitter *emitter, const Instruction *instruction, 
     case INSTRUCTION_OUTCOME:
         return emit_value(emitter, instruction->operands[0], copy);
     case INSTRUCTION_GIVEN:
-        return FORMAT(emitter, "(%s)(given)", emit_vector_type(emitter, instruction->type));
+        return given(emitter, instruction, copy);
     default:
         return code(emitter, instruction, copy);
     }

@@ -5,7 +5,7 @@
 
 #include "formula/value.h"
 
-enum { MOST_PARAMETERS = 8 };
+enum { MOST_PARAMETERS = 12 };
 
 typedef struct Function Function;
 

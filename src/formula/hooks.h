@@ -10,6 +10,7 @@ struct Hooks {
     Nest *store, *loads; /* one of those for each operand */
     /* Its launch gathers the arguments that HOOKS stands for, and its body the hooks. */
     Emitter emitter;
+    int width;
     int64_t bytes_lent;
 };
 

@@ -90,6 +90,14 @@ static Instruction *reduced(const Lowering *lowering, const Node *node)
                                                   .node = node});
 }
 
+static Instruction *given(const Lowering *lowering, const Node *node, const Position *position)
+{
+    Instruction instruction = {INSTRUCTION_GIVEN, type_info[node->type].computes_as};
+    if (lowering->nest->is_given_pixels)
+        instruction.affine = position->coordinates[AXIS_CHANNEL].affine;
+    return nest_add(lowering->nest, instruction);
+}
+
 static Instruction *combine(const Lowering *lowering, const Node *node, InstructionKind kind,
                             Instruction *const *operands)
 {
@@ -115,8 +123,7 @@ static Instruction *compute(Lowering *lowering, const Node *node, const Position
     case NODE_REDUCE:
         return reduced(lowering, node);
     case NODE_ALGORITHM:
-        return nest_add(lowering->nest,
-                        (Instruction){INSTRUCTION_GIVEN, type_info[node->type].computes_as});
+        return given(lowering, node, position);
     case NODE_OUTCOME:
         return lower_outcome(lowering, node, position);
     case NODE_STORED:
@@ -201,6 +208,19 @@ static void lower_body(Lowering *lowering, const Pass *pass)
     }
 }
 
+/* An image that is made from another's pixels, but has more or fewer channels. */
+static void store_each_channel(Lowering *lowering, Root root, const Shape *other)
+{
+    Shape shape = *other;
+    shape.lengths[AXIS_CHANNEL] =
+        shape_size(&root.node->shape) / (shape.lengths[AXIS_Y] * shape.lengths[AXIS_X]);
+    Position point = position_in_domain(&shape, 1 << AXIS_CHANNEL);
+    for (int64_t channel = 0; channel < shape.lengths[AXIS_CHANNEL]; channel++) {
+        point.coordinates[AXIS_CHANNEL].affine.offset = channel;
+        store(lowering, root, keep(lowering, &point, &shape), &shape);
+    }
+}
+
 static void lower_epilogue(Lowering *lowering, const Pass *pass)
 {
     *lowering->values = (Map){.arena = lowering->nest->arena};
@@ -211,8 +231,13 @@ static void lower_epilogue(Lowering *lowering, const Pass *pass)
         if (lowering->accumulations[i])
             store(lowering, pass->body.items[i], position, &kept);
     }
-    for (size_t i = 0; i < pass->epilogue.count; i++)
-        store(lowering, pass->epilogue.items[i], position, &kept);
+    for (size_t i = 0; i < pass->epilogue.count; i++) {
+        Root root = pass->epilogue.items[i];
+        if (shape_size(&root.node->shape) == shape_size(&kept))
+            store(lowering, root, position, &kept);
+        else
+            store_each_channel(lowering, root, &kept);
+    }
 }
 
 static Lowering start(Nest *nest, Passes *passes, size_t index, const Shape *domain)
@@ -245,6 +270,7 @@ void nest_lower(Nest *nests, Passes *passes, size_t index)
 {
     const Pass *pass = &passes->items[index];
     Lowering lowering = start(nests, passes, index, &pass->domain);
+    nests->is_given_pixels = pass_makes_image(pass);
     lower_body(&lowering, pass);
     if (pass->reduces)
         nests->section = SECTION_EPILOGUE;

@@ -240,6 +240,11 @@ Shape pass_kept_shape(const Pass *pass)
     return kept;
 }
 
+bool pass_makes_image(const Pass *pass)
+{
+    return pass->algorithm && pass->algorithm->algorithm->makes_image;
+}
+
 static bool joins(const Planner *planner, Pass *pass, Cost cost)
 {
     Cost together = add_costs(pass->cost, cost);
@@ -260,7 +265,8 @@ static bool suits_epilogue(const Pass *pass, Root root)
 {
     Shape kept = pass_kept_shape(pass), own = shape_squeezed(&root.node->shape);
     kept = shape_squeezed(&kept);
-    return !root.output || layout_is_dense(&root.output->layout) || shape_equal(&kept, &own);
+    return !root.output || layout_is_dense(&root.output->layout) || shape_equal(&kept, &own) ||
+           pass_makes_image(pass);
 }
 
 /* Puts the root in the earliest pass that can take it, given what it depends on. */
@@ -301,14 +307,45 @@ static void place_algorithm(Planner *planner, const Node *node, Placement *place
     placement->suits_epilogue = true;
 }
 
+/* Whether a view or a reshape of an image leaves each pixel where it is. */
+static bool keeps_pixels(const Node *node)
+{
+    const Shape *shape = &node->shape;
+    if (shape->rank < AXIS_CHANNEL || shape->rank > IMAGE_RANK ||
+        shape->lengths[AXIS_CHANNEL] > MOST_CHANNELS || node->operand_count > 1)
+        return false;
+    for (int axis = AXIS_Y; axis <= AXIS_X; axis++) {
+        const AxisMapping *from = node->mapping ? &node->mapping->axes[axis] : NULL;
+        if (shape->lengths[axis] != node->operands[0]->shape.lengths[axis] ||
+            (from && shape->lengths[axis] > 1 && (from->axis != axis || from->step != 1)))
+            return false;
+    }
+    return !node->mapping || node->operands[0]->shape.rank < IMAGE_RANK ||
+           node->mapping->axes[AXIS_CHANNEL].axis == NO_AXIS ||
+           node->mapping->axes[AXIS_CHANNEL].axis == AXIS_CHANNEL;
+}
+
+/* Whether an epilogue that has the operand at some position can compute the node there. A store
+ * hook that is given whole pixels has all their channels. */
+static bool follows_in_epilogue(const Planner *planner, const Node *node, size_t operand)
+{
+    const Placement *source = placement_of(planner, node->operands[operand]);
+    if (!source->suits_epilogue || node->kind == NODE_RANDOM || node->kind == NODE_LOOP)
+        return false;
+    if (operand > 0 || !moves_elements(node))
+        return true;
+    if (source->pass != NO_PASS && pass_makes_image(&planner->passes.items[source->pass]))
+        return keeps_pixels(node);
+    return node->kind == NODE_RESHAPE;
+}
+
 static void place_node(Planner *planner, const Node *node)
 {
     Placement *placement = placement_of(planner, node);
     placement->pass = NO_PASS;
     for (size_t i = 0; i < array_operands(node); i++) {
         const Placement *operand = placement_of(planner, node->operands[i]);
-        bool suits = operand->suits_epilogue && node->kind != NODE_RANDOM &&
-                     node->kind != NODE_LOOP && (node->kind != NODE_VIEW || i > 0);
+        bool suits = follows_in_epilogue(planner, node, i);
         if (operand->pass > placement->pass)
             placement->suits_epilogue = suits;
         else if (operand->pass == placement->pass)

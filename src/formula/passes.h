@@ -61,6 +61,8 @@ typedef struct Passes {
 /* The plan has its output buffers already. No pass costs much more than `limit`. */
 Passes passes_find(Plan *plan, const Request *request, const Result *results, Cost limit);
 
+bool pass_makes_image(const Pass *pass);
+
 /* The shape of a pass's reductions. */
 Shape pass_kept_shape(const Pass *pass);
 

@@ -111,7 +111,10 @@ static bool spread_variation(Nest *nest)
             varies |= (unsigned)(instruction->affine.strides[axis] != 0) << axis;
         for (size_t i = 0; i < MOST_OPERANDS && instruction->operands[i]; i++)
             varies |= instruction->operands[i]->varies;
-        if (instruction->kind == INSTRUCTION_ACCUMULATE || instruction->kind == INSTRUCTION_GIVEN)
+        if (instruction->kind == INSTRUCTION_GIVEN && nest->is_given_pixels)
+            varies |= (1u << AXIS_Y) | (1u << AXIS_X);
+        else if (instruction->kind == INSTRUCTION_ACCUMULATE ||
+                 instruction->kind == INSTRUCTION_GIVEN)
             varies = (1u << nest->axis_count) - 1;
         else if (instruction->kind == INSTRUCTION_REDUCED)
             varies &= ~nest->reduced_axes;
@@ -241,4 +244,16 @@ Schedule schedule_hook(Nest *nest, int width, bool is_aligned)
     find_variation(nest);
     return (Schedule){width, nest->axis_count - 1, NO_AXIS, .copies = 1,
                       .starts_anywhere = !is_aligned};
+}
+
+Schedule schedule_pixel_hook(Nest *nest)
+{
+    return schedule_hook(nest, MOST_CHANNELS, true);
+}
+
+Schedule schedule_planes_hook(Nest *nest, int width)
+{
+    find_variation(nest);
+    return (Schedule){width, AXIS_X, AXIS_CHANNEL, (int)nest->lengths[AXIS_CHANNEL],
+                      .starts_anywhere = true};
 }

@@ -22,6 +22,9 @@ typedef struct Layout {
 
 enum { FULL_ALIGNMENT = 128 };
 
+/* Of an image. */
+enum { AXIS_Y, AXIS_X, AXIS_CHANNEL, IMAGE_RANK, MOST_CHANNELS = 4 };
+
 /* Saturates at INT64_MAX. */
 int64_t shape_size(const Shape *shape);
 /* Of the last axis, which there must be. */
