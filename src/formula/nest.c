@@ -129,12 +129,13 @@ static const Code to_bool = {"CONVERT($R, $0 != ($T)0)"};
 static const Code saturate = {"saturate_$T_$R($0)", "formula/kernels/saturate.cl"};
 static const Code clamp_to_unit = {"$0 > 0.0f ? ($0 < 1.0f ? $0 : ($T)1.0f) : ($T)0.0f"};
 
-/* Adding 2^23 rounds to a whole number, and leaves it in the low bits. */
+/* Adding 2^23 rounds to a whole number, and leaves it in the low bits. For every byte, times 3 and
+ * then times 1/765 rounds as a division by 255 does, at a fraction of its cost. */
 static const struct {
     Code decode, encode;
 } storage[TYPE_COUNT] = {
     [CLAVE_F16] = {{"from_half_$T_$R($0)", HALF_HELPERS}, {"to_half_$T_$R($0)", HALF_HELPERS}},
-    [CLAVE_UNORM8] = {{"CONVERT($R, $0) / 255.0f"},
+    [CLAVE_UNORM8] = {{"CONVERT($R, $0) * 3.0f * 0x1.56ac02p-10f"},
                       {"CONVERT($R, as_$M($0 * 255.0f + 0x1p23f) & 0xff)"}},
     [CLAVE_UNORM16] = {{"CONVERT($R, $0) / 65535.0f"},
                        {"CONVERT($R, as_$M($0 * 65535.0f + 0x1p23f) & 0xffff)"}},

@@ -5,6 +5,7 @@
 #endif
 
 #define KERNEL(group_size) kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
+#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
 /* The lanes of a vector of WIDTH, with commas between. */
 #define COMPONENTS(v) WIDE(COMPONENTS_)(v)

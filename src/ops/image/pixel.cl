@@ -6,7 +6,7 @@
 /* Below this there is no colour left to recover. */
 #define FAINTEST 1e-12f
 
-#define EACH_CHANNEL(c) _Pragma("unroll") for (int c = 0; c < CHANNELS; c++)
+#define EACH_CHANNEL(c) UNROLLED (c, CHANNELS)
 
 typedef WIDE(float) Plane;
 
