@@ -1,0 +1,14 @@
+/* Colours as CSS writes them. */
+#ifndef CLAVE_OPS_DRAW_COLOR_H
+#define CLAVE_OPS_DRAW_COLOR_H
+
+#include "base/text.h"
+
+/* Reads a name in any case, "transparent", #rgb, #rgba, #rrggbb or #rrggbbaa, as values from 0 to
+ * 1 with straight alpha. Leaves `rgba` alone, and sets no error, if the text is none of those. */
+bool color_parse(const char *text, float rgba[4]);
+
+/* Offers every name. */
+void color_suggest(Suggestion *suggestion);
+
+#endif
