@@ -3,6 +3,7 @@ project(clave VERSION 0.1.0 LANGUAGES C)
 
 option(CLAVE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 option(CLAVE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+set(CLAVE_WITHOUT "" CACHE STRING "Libraries to do without, of PNG;JPEG;FREETYPE;FONTCONFIG")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -57,6 +58,17 @@ target_include_directories(clave PUBLIC include)
 target_include_directories(clave SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_compile_definitions(clave PRIVATE CLAVE_BUILDING CLAVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clave PRIVATE clave_base)
+
+# The core loads FreeType and fontconfig at run time, so it takes only their headers.
+find_path(FREETYPE_INCLUDE_DIR ft2build.h PATH_SUFFIXES freetype2)
+find_path(FONTCONFIG_INCLUDE_DIR fontconfig/fontconfig.h)
+foreach(library FREETYPE FONTCONFIG)
+  if(${library}_INCLUDE_DIR AND NOT library IN_LIST CLAVE_WITHOUT)
+    set_property(SOURCE src/ops/draw/font_face.c src/ops/draw/font_search.c APPEND
+                 PROPERTY COMPILE_DEFINITIONS CLAVE_HAS_${library})
+    target_include_directories(clave SYSTEM PRIVATE ${${library}_INCLUDE_DIR})
+  endif()
+endforeach()
 
 clave_sources(io_sources src/io/*.c)
 add_library(clave_io SHARED ${io_sources})

@@ -28,9 +28,49 @@ has_header() {
     echo "#include <$1>" | cc -E -I/usr/local/cuda/include -
 }
 
+# What images and text need, as PACKAGE=TEST. The tests start no program, since each run makes them.
+optional_packages=(
+    'libpng-dev=has_file include/png.h' 'libjpeg-dev=has_file include/jpeglib.h'
+    'libfreetype-dev=has_file include/freetype2/ft2build.h'
+    'libfontconfig-dev=has_file include/fontconfig/fontconfig.h'
+    'fonts-dejavu-core=has_file "share/fonts/*/*"'
+)
+
+has_file() {
+    compgen -G "/usr/$1" || compgen -G "/usr/local/$1"
+}
+
+# Sets $lacking to the optional packages that are not installed.
+find_lacking() {
+    local entry
+    lacking=
+    for entry in "${optional_packages[@]}"; do
+        eval "${entry#*=}" >/dev/null || lacking+=" ${entry%%=*}"
+    done
+}
+
+# Tries once for each folder, briefly and asking for no password, since the build can do without.
+# Succeeds if what is installed has changed since the folder was configured.
+want_optional_packages() {
+    local record=$1/.lacking lacking as_root=() quick=(-qq -o Acquire::Retries=0)
+    find_lacking
+    [ ! -f "$record" ] || [ "$(<"$record")" != "$lacking" ] || return 1
+    [ "$(id -u)" = 0 ] || as_root=(sudo -n)
+    if [ -n "$lacking" ] && command -v apt-get >/dev/null; then
+        echo "Installing$lacking" >&2
+        "${as_root[@]}" timeout 20 apt-get update "${quick[@]}" -o Acquire::http::Timeout=4 \
+            -o APT::Update::Error-Mode=any || quick+=(-o Acquire::http::Timeout=1)
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y "${quick[@]}" --no-install-recommends $lacking
+    fi </dev/null >&2
+    find_lacking
+    [ -z "$lacking" ] || echo "Some image formats or text will be missing without:$lacking" >&2
+    echo "$lacking" >"$record"
+}
+
 # The first argument is the folder, and the rest go to CMake.
 build() {
-    local folder=$1 log
+    local folder=$1 log is_stale=false
     shift
     if [ ! -x "$folder/clave" ]; then
         need_packages 'gcc=command -v cc' 'libc6-dev=has_header stdio.h' 'cmake=command -v cmake' \
@@ -41,9 +81,14 @@ build() {
     fi
     mkdir -p "$folder"
     # The lock lets several commands start at once, as in a pipeline.
+    {
+        flock 9
+        ! want_optional_packages "$folder" || is_stale=true
+    } 9>"$folder/.lock"
     log=$({
         flock 9
-        if [ $# -gt 0 ] || [ ! -f "$folder/CMakeCache.txt" ] || [ ! -x "$folder/clave" ]; then
+        if $is_stale || [ $# -gt 0 ] || [ ! -f "$folder/CMakeCache.txt" ] ||
+            [ ! -x "$folder/clave" ]; then
             cmake -S "$root" -B "$folder" $([ -f "$folder/CMakeCache.txt" ] || echo -GNinja) "$@"
         fi && cmake --build "$folder"
     } 9>"$folder/.lock" </dev/null 2>&1) || {

@@ -33,6 +33,12 @@ void *system_load_library(const char *name);
 const char *system_library_error(void); /* why the last one did not load */
 AnyFunction system_find_function(void *library, const char *name);
 
+/* For a struct of pointers to a library's functions, with the types that its header declares.
+ * Finding one is true if it is there. */
+#define SYSTEM_DECLARE_FUNCTION(name) __typeof__(name) *name;
+#define SYSTEM_FIND_FUNCTION(library, functions, name)                                             \
+    (((functions).name = (__typeof__(name) *)system_find_function(library, #name)) != NULL)
+
 /* Memory aligned for any vector, on huge pages where that helps. NULL if there is none. */
 void *system_allocate_pages(size_t bytes);
 void system_free_pages(void *memory);
