@@ -16,11 +16,23 @@ clave_status mirror_open(Queue *queue, const Array *array, bool is_read)
                    : CLAVE_OK;
 }
 
+/* The elements that the axes from `first` on span, as in a padded row; 0 if they have gaps. */
+static int64_t dense_run(const Layout *layout, int64_t first)
+{
+    int64_t count = 1;
+    for (int64_t axis = layout->shape.rank; axis-- > first; count *= layout->shape.lengths[axis]) {
+        if (layout->shape.lengths[axis] > 1 && layout->strides[axis] != count)
+            return 0;
+    }
+    return count;
+}
+
 static void copy_elements(const Layout *layout, int64_t axis, char *to, const char *from)
 {
     int64_t size = type_info[layout->type].size;
-    if (axis == layout->shape.rank) {
-        memcpy(to, from, (size_t)size);
+    int64_t run = dense_run(layout, axis);
+    if (run) {
+        memcpy(to, from, (size_t)(run * size));
         return;
     }
     int64_t step = layout->strides[axis] * size;
