@@ -28,4 +28,11 @@ void error_format(const char *format, ...) PRINTF_LIKE(1);
 
 #define FAIL_NO_MEMORY() FAIL(CLAVE_ERROR_MEMORY, "out of host memory")
 
+/* Leaves a public call if one of its arguments is NULL. */
+#define REQUIRE(argument)                                                                          \
+    do {                                                                                           \
+        if (!(argument))                                                                           \
+            return FAIL(CLAVE_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #argument);              \
+    } while (0)
+
 #endif

@@ -131,6 +131,17 @@ clave_status clave_array_adopt(clave_context *context, clave_type type, size_t r
     return status;
 }
 
+clave_status clave_array_move_in(clave_context *context, clave_type type, size_t rank,
+                                 const int64_t *shape, void *data, void (*release)(void *data),
+                                 clave_array **out)
+{
+    if (!context || context->queue.shares_memory)
+        return clave_array_adopt(context, type, rank, shape, NULL, data, release, data, out);
+    clave_status status = clave_array_create(context, type, rank, shape, data, out);
+    release(data);
+    return status;
+}
+
 clave_status clave_array_borrow(clave_context *context, clave_type type, size_t rank,
                                 const int64_t *shape, const int64_t *strides, void *data,
                                 clave_array **out)
@@ -147,7 +158,21 @@ clave_status clave_array_view(clave_array *array, size_t rank, const int64_t *sh
     return end_making(array_view(&array->array, layout, offset, &(*out)->array), out);
 }
 
+clave_status clave_array_share(clave_array *array, clave_array **out)
+{
+    REQUIRE(array);
+    TRY(begin_making(array->context, CLAVE_U8, 0, NULL, NULL, &(Layout){0}, out));
+    (*out)->array = array->array;
+    array->array.storage->references++;
+    return end_making(CLAVE_OK, out);
+}
+
 /* ---- Asking ---------------------------------------------------------------------------------- */
+
+clave_context *clave_array_context(const clave_array *array)
+{
+    return array ? array->context : NULL;
+}
 
 clave_type clave_array_type(const clave_array *array)
 {
@@ -196,13 +221,14 @@ static clave_status check_fault(clave_context *context, const Array *array)
     return faults_check(&context->faults, &context->queue, &array->storage->taint);
 }
 
-clave_status handle_wait(clave_array *handle)
+clave_status clave_array_wait(clave_array *array)
 {
-    clave_context *context = handle->context;
+    REQUIRE(array);
+    clave_context *context = array->context;
     mutex_lock(&context->lock);
     clave_status status = queue_finish(&context->queue);
     if (status == CLAVE_OK)
-        status = check_fault(context, &handle->array);
+        status = check_fault(context, &array->array);
     mutex_unlock(&context->lock);
     return status;
 }
@@ -272,7 +298,7 @@ clave_status clave_array_map(clave_array *array, const void **elements)
     REQUIRE(elements);
     *elements = layout_is_dense(&array->array.layout) ? array_host_address(&array->array) : NULL;
     if (*elements)
-        return handle_wait(array);
+        return clave_array_wait(array);
     size_t bytes = array_bytes(&array->array);
     if (!array->mapped)
         array->mapped = system_allocate_pages(bytes);

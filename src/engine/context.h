@@ -9,12 +9,6 @@
 
 #include <stdatomic.h>
 
-#define REQUIRE(argument)                                                                          \
-    do {                                                                                           \
-        if (!(argument))                                                                           \
-            return FAIL(CLAVE_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #argument);              \
-    } while (0)
-
 struct clave_context {
     atomic_size_t references;
     clave_options options;
@@ -38,8 +32,5 @@ clave_array *handle_create(clave_context *context);
 /* Fails unless the array belongs to the context. */
 clave_status handle_check(const clave_context *context, const clave_array *handle,
                           const char *name);
-
-/* Waits for the array, and reports its fault if it has one. */
-clave_status handle_wait(clave_array *handle);
 
 #endif

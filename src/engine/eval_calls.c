@@ -91,7 +91,7 @@ clave_status clave_eval_host(clave_context *context, const char *formula, size_t
     if (status == CLAVE_OK) {
         status = clave_eval_into(context, formula, count, names, arrays, arrays[count]);
         /* Even after a failure, no queued work may outlast the caller's memory. */
-        clave_status waited = handle_wait(arrays[count]);
+        clave_status waited = clave_array_wait(arrays[count]);
         status = status == CLAVE_OK ? waited : status;
     }
     for (size_t i = 0; i <= count; i++)

@@ -23,6 +23,7 @@ struct clave_formula {
     LIST(Input) inputs;
     LIST(const char *) result_names; /* its own, then those added */
     size_t own_result_count;
+    LIST(clave_conversion) conversions;
     /* Room for a pointer to each result, so that a run allocates none. */
     LIST(Array *) new_arrays;
     LIST(const Layout *) output_layouts;
@@ -50,6 +51,7 @@ static void add_result_name(clave_formula *formula, const char *name)
 {
     LIST_PUSH(&formula->arena, formula->new_arrays, NULL);
     LIST_PUSH(&formula->arena, formula->output_layouts, NULL);
+    LIST_PUSH(&formula->arena, formula->conversions, NULL);
     LIST_PUSH(&formula->arena, formula->result_names, name);
 }
 
@@ -262,6 +264,15 @@ const char *clave_formula_result_name(const clave_formula *formula, size_t index
     return index < clave_formula_result_count(formula) ? formula->result_names.items[index] : NULL;
 }
 
+clave_status clave_formula_convert_result(clave_formula *formula, size_t index,
+                                          clave_conversion conversion)
+{
+    if (index >= clave_formula_result_count(formula))
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the formula has no result %zu", index);
+    formula->conversions.items[index] = conversion;
+    return CLAVE_OK;
+}
+
 /* ---- Running --------------------------------------------------------------------------------- */
 
 static Request request_of(const clave_formula *formula)
@@ -273,7 +284,8 @@ static Request request_of(const clave_formula *formula)
                      formula->result_names.count - formula->own_result_count,
                      formula->result_names.count,
                      .prefers_f32 = formula->options.f32 == SWITCH_ON,
-                     .is_fast_math = formula->options.fast_math == SWITCH_ON};
+                     .is_fast_math = formula->options.fast_math == SWITCH_ON,
+                     .conversions = formula->conversions.items};
 }
 
 static clave_status check_count(const clave_formula *formula, size_t count)

@@ -60,6 +60,8 @@ static void describe(Key *key, const Request *request)
         add_string(key, request->added_results[i]);
     for (size_t i = 0; request->outputs && i < request->result_count; i++)
         add_bytes(key, request->outputs[i], sizeof(Layout));
+    if (request->conversions)
+        add_bytes(key, request->conversions, request->result_count * sizeof(clave_conversion));
 }
 
 /* ---- Building -------------------------------------------------------------------------------- */

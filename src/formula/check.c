@@ -1,6 +1,7 @@
 #include "formula/arithmetic.h"
 #include "formula/checker.h"
 #include "formula/operators.h"
+#include "formula/recipe.h"
 #include "formula/view.h"
 #include "formula/words.h"
 
@@ -261,6 +262,16 @@ static Node *fit_to_output(Graph *graph, const Value *value, const Layout *outpu
     return graph_fill(graph, node, output->type, &output->shape);
 }
 
+static Value convert_result(Graph *graph, const Value *value, clave_conversion conversion)
+{
+    graph->place = value->place;
+    Node *node = value_array(graph, value);
+    char *formula = ARENA_NEW(graph->arena, char, CLAVE_CONVERSION_CAPACITY);
+    if (conversion(node->type, (size_t)node->shape.rank, node->shape.lengths, formula) != CLAVE_OK)
+        GRAPH_FAIL(graph, "%s", clave_last_error());
+    return value_of(RECIPE(graph, formula, {"a", node}));
+}
+
 Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request)
 {
     Checker checker = {graph,
@@ -287,6 +298,8 @@ Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request)
         graph->place = (Place){0};
         Value value =
             i < own ? items[i] : checker_look_up(&checker, request->added_results[i - own]);
+        if (request->conversions && request->conversions[i])
+            value = convert_result(graph, &value, request->conversions[i]);
         results[i] =
             (Result){fit_to_output(graph, &value, request->outputs ? request->outputs[i] : NULL),
                      value.categories};

@@ -6,6 +6,8 @@
 #include "formula/number.h"
 #include "formula/shape.h"
 
+#include <clave/unstable/core.h>
+
 typedef enum InputKind {
     INPUT_OFFERED, /* only a name, to suggest; or a gap among the carried inputs */
     INPUT_ARRAY,
@@ -31,7 +33,8 @@ typedef struct Request {
     size_t result_count;          /* that the caller expects */
     const Layout *const *outputs; /* one for each result, or NULL for new arrays */
     bool prefers_f32, is_fast_math;
-    size_t carried_count; /* nameless inputs, after the others; see await.h */
+    size_t carried_count;                /* nameless inputs, after the others; see await.h */
+    const clave_conversion *conversions; /* NULL, or one for each result, each of which may be */
 } Request;
 
 #endif

@@ -74,6 +74,19 @@ CLAVE_API int32_t clave_function_at(size_t index, clave_function_info *out);
 /* Mentions a name that the caller could set, so that a misspelling of it gets a suggestion. */
 CLAVE_API clave_status clave_formula_offer_name(clave_formula *formula, const char *name);
 
+/* ---- Converting results ---------------------------------------------------------------------- */
+
+enum { CLAVE_CONVERSION_CAPACITY = 1024 };
+
+/* Writes a formula of `a`, an array of this type and shape, or fails if no formula would do. It
+ * gives the same answer each time, and calls nothing that takes a context. */
+typedef clave_status (*clave_conversion)(clave_type type, size_t rank, const int64_t *shape,
+                                         char formula[CLAVE_CONVERSION_CAPACITY]);
+
+/* Passes a result through a conversion, which fuses with the rest. NULL takes it away again. */
+CLAVE_API clave_status clave_formula_convert_result(clave_formula *formula, size_t index,
+                                                    clave_conversion conversion);
+
 /* ---- Text ------------------------------------------------------------------------------------ */
 
 /* A vector whose element i is the UTF-8 string words[indices[i]]. The words may repeat and come in
@@ -103,6 +116,20 @@ CLAVE_API clave_status clave_array_adopt(clave_context *context, clave_type type
                                          const int64_t *shape, const int64_t *strides, void *data,
                                          void (*release)(void *owner), void *owner,
                                          clave_array **out);
+
+/* The same for row-major memory, except that a device which cannot reach it gets a copy at once. */
+CLAVE_API clave_status clave_array_move_in(clave_context *context, clave_type type, size_t rank,
+                                           const int64_t *shape, void *data,
+                                           void (*release)(void *data), clave_array **out);
+
+/* A second handle on the same elements. */
+CLAVE_API clave_status clave_array_share(clave_array *array, clave_array **out);
+
+/* Not a handle to release: it is valid as long as the array is. */
+CLAVE_API clave_context *clave_array_context(const clave_array *array);
+
+/* As clave_context_wait, but reports only a fault in this array. */
+CLAVE_API clave_status clave_array_wait(clave_array *array);
 
 /* Waits for the array and shows its elements, row-major and read-only, with no copy on a CPU
  * device. They stay valid until the array is written, mapped again or released. */
