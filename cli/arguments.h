@@ -16,6 +16,7 @@ typedef enum Flag {
     FLAG_CHECK,
     FLAG_PLOT,
     FLAG_OUTPUT,
+    FLAG_QUALITY,
     FLAG_APPEND,
     FLAG_WHERE,
     FLAG_F32,

@@ -157,7 +157,7 @@ static clave_status load_columns(Source *source, clave_context *context, clave_t
                                  size_t count, const size_t *columns)
 {
     if (!source->table)
-        return clave_npy_read(context, source->path, source->arrays);
+        return clave_file_read(source->file, context, source->arrays);
     TRY(clave_table_load(source->table, context, float_type, count, columns, source->arrays));
     /* They arrive side by side. Last first, each can move up to its column's place. */
     for (size_t i = count; i-- > 0;) {

@@ -1,5 +1,6 @@
 #include "clock.h"
 #include "commands.h"
+#include "image_hints.h"
 #include "job.h"
 #include "messages.h"
 
@@ -110,12 +111,14 @@ static clave_status evaluate(Job *job, Results *results)
     job->read_seconds -= mask_build_seconds;
     TRY(compute(job, results));
     double compute_seconds = lap_seconds() - (build_seconds(job) - mask_build_seconds);
+    TRY(hint_before_printing(job, results->arrays));
     TRY(outputs_write(&job->outputs, &job->inputs, results->names, results->arrays));
     double write_seconds = lap_seconds();
     tell_of_stray_words(job);
     hint_at_nan_functions(job, results);
     if (job->arguments->flags[FLAG_TIME])
         report_time(job, compute_seconds, write_seconds);
+    hint_at_overexposure(job);
     return CLAVE_OK;
 }
 
@@ -140,7 +143,7 @@ const Command eval_command = {
         "Inputs:\n"
         "  data.csv               a table (.csv .tsv .txt .dat): each column by its header\n"
         "  -                      a table from standard input\n"
-        "  a=FILE                 a .npy file or a one-column text file\n"
+        "  a=FILE                 a PNG or JPEG image, a .npy file or a one-column text file\n"
         "  a=data.csv:COLUMN      one column, by name or by number from 1\n"
         "  a=FORMULA              such as k=2.5, a='[1,2,3]' or a='arange(100)'\n\n"
         "A formula may begin with a minus sign, and -- ends the options.\n\n"
@@ -148,7 +151,8 @@ const Command eval_command = {
         "  clave eval 'v1 + v2' v1='arange(100)' v2='2*arange(100)'\n"
         "  clave eval 'nanmean(body_mass_g / flipper_length_mm)' penguins.csv\n"
         "  clave eval 'kg = body_mass_g / 1000' penguins.csv --append --where 'year == 2009'\n"
-        "  clave eval 'z = (a - mean(a)) / std(a); z*z' a=big.npy -o out.npy -o z=z.npy\n",
+        "  clave eval 'z = (a - mean(a)) / std(a); z*z' a=big.npy -o out.npy -o z=z.npy\n"
+        "  clave eval 'contrast(gray(a), 1.2)' a=photo.jpg -o out.png\n",
     .flags = JOB_FLAGS | FLAG_BIT(FLAG_TIME),
     .most_words = SIZE_MAX,
     .run = run_eval,

@@ -81,6 +81,8 @@ static int64_t row_count(const Source *source)
 {
     if (source->table)
         return clave_table_row_count(source->table);
+    if (clave_file_format(source->file) == CLAVE_FORMAT_IMAGE)
+        return -1;
     return clave_array_rank(source->arrays[0]) ? clave_array_shape(source->arrays[0])[0] : -1;
 }
 

@@ -144,16 +144,11 @@ static clave_status open_source(Inputs *inputs, const char *path,
         if (strcmp((*out)->path, path) == 0)
             return CLAVE_OK;
     TRY(clave_file_check(path));
-    clave_format format = clave_format_of(path);
-    if (format == CLAVE_FORMAT_UNKNOWN)
-        return FAIL(CLAVE_ERROR_FILE,
-                    "cannot read '%s': unsupported file format; Clave reads .npy, .csv, .tsv, .txt "
-                    "and .dat, and any text table from standard input as -",
-                    path);
     Source *source = &inputs->sources[inputs->source_count++];
     source->path = path;
-    if (format == CLAVE_FORMAT_TABLE)
-        TRY(clave_table_open(path, options, &source->table));
+    TRY(clave_file_open(path, &source->file));
+    if (clave_file_format(source->file) == CLAVE_FORMAT_TABLE)
+        TRY(clave_table_open(source->file, options, &source->table));
     size_t count = source->table ? clave_table_column_count(source->table) : 1;
     source->arrays = calloc(count, sizeof(clave_array *));
     if (!source->arrays)
@@ -281,6 +276,7 @@ void inputs_release(Inputs *inputs)
             clave_array_release(source->arrays[column]);
         free(source->arrays);
         clave_table_release(source->table);
+        clave_file_release(source->file);
     }
     for (size_t i = 0; i < inputs->binding_count; i++)
         free(inputs->bindings[i].name);

@@ -13,7 +13,8 @@
 /* A file, opened once however many names refer to it. */
 typedef struct Source {
     const char *path;
-    clave_table *table; /* NULL for a .npy file */
+    clave_file *file;
+    clave_table *table; /* NULL for an image or a .npy file */
     bool binds_by_header, is_loaded;
     size_t array_count;   /* one for each column of a table */
     clave_array **arrays; /* NULL where nothing uses them */

@@ -22,7 +22,7 @@ typedef struct Job {
      FLAG_BIT(FLAG_DELIMITER) | FLAG_BIT(FLAG_DECIMAL) | FLAG_BIT(FLAG_HEADER))
 #define JOB_FLAGS                                                                                  \
     (INPUT_FLAGS | FLAG_BIT(FLAG_FORMULA_FILE) | FLAG_BIT(FLAG_OUTPUT) | FLAG_BIT(FLAG_APPEND) |   \
-     FLAG_BIT(FLAG_WHERE) | FLAG_BIT(FLAG_FAST_MATH))
+     FLAG_BIT(FLAG_WHERE) | FLAG_BIT(FLAG_FAST_MATH) | FLAG_BIT(FLAG_QUALITY))
 
 /* Takes the quick steps first, so that most mistakes show before any wait. */
 clave_status job_prepare(Job *job, bool opens_outputs);

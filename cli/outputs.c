@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool holds_one_array(const Target *target)
+{
+    clave_format format = clave_format_of(target->path);
+    return format == CLAVE_FORMAT_NPY || format == CLAVE_FORMAT_IMAGE;
+}
+
 static clave_status add_target(Outputs *outputs, Repeat flag, bool appends)
 {
     char *word = flag.value, *path = split_name(&word);
@@ -14,7 +20,7 @@ static clave_status add_target(Outputs *outputs, Repeat flag, bool appends)
         target = (Target){.path = word};
     if (!*target.path)
         return FAIL(BAD_USAGE, "'-o %s=' needs a file after it", word);
-    if (appends && !target.name && clave_format_of(target.path) == CLAVE_FORMAT_NPY)
+    if (appends && !target.name && holds_one_array(&target))
         return FAIL(BAD_USAGE, "--append writes a table, which '%s' cannot hold; use .csv or .tsv",
                     target.path);
     for (size_t i = 0; i < outputs->count; i++)
@@ -24,11 +30,23 @@ static clave_status add_target(Outputs *outputs, Repeat flag, bool appends)
     return CLAVE_OK;
 }
 
+static clave_status parse_quality(const char *text, int32_t *quality)
+{
+    char *end;
+    long number = strtol(text, &end, 10);
+    if (*end || number < 1 || number > 100)
+        return FAIL(BAD_USAGE, "--quality takes a whole number from 1 to 100, not '%s'", text);
+    *quality = (int32_t)number;
+    return CLAVE_OK;
+}
+
 clave_status outputs_parse(Outputs *outputs, const Arguments *arguments, bool has_statement)
 {
     *outputs = (Outputs){.targets = calloc(arguments->repeat_count + 1, sizeof *outputs->targets)};
     if (!outputs->targets)
         return FAIL_NO_MEMORY();
+    if (arguments->flags[FLAG_QUALITY])
+        TRY(parse_quality(arguments->flags[FLAG_QUALITY], &outputs->quality));
     bool appends = arguments->flags[FLAG_APPEND];
     bool prints = has_statement && (appends || !arguments->flags[FLAG_OUTPUT]);
     for (size_t i = 0; i < arguments->repeat_count; i++) {
@@ -60,8 +78,10 @@ clave_status outputs_open(Outputs *outputs)
 {
     open_outputs = outputs;
     signals_before_stopping(abandon_open_outputs);
-    for (size_t i = 0; i < outputs->count; i++)
+    for (size_t i = 0; i < outputs->count; i++) {
         TRY(clave_output_create(outputs->targets[i].path, &outputs->targets[i].output));
+        clave_output_set_quality(outputs->targets[i].output, outputs->quality);
+    }
     return CLAVE_OK;
 }
 
@@ -74,6 +94,18 @@ static clave_status request_named(Target *target, clave_formula *formula)
     return clave_formula_add_result(formula, target->name);
 }
 
+/* NULL if the result goes elsewhere too, and is needed as it is. Writing then converts it. */
+static clave_conversion sole_conversion(const Outputs *outputs, const Target *target)
+{
+    clave_conversion conversion = clave_output_conversion(target->path);
+    for (const Target *other = outputs->targets; other < outputs->targets + outputs->count; other++)
+        if (target->result >= other->result &&
+            target->result < other->result + other->result_count &&
+            clave_output_conversion(other->path) != conversion)
+            return NULL;
+    return conversion;
+}
+
 clave_status outputs_request(Outputs *outputs, clave_formula *formula)
 {
     size_t statement_results = clave_formula_result_count(formula);
@@ -82,12 +114,16 @@ clave_status outputs_request(Outputs *outputs, clave_formula *formula)
         target->result_count = target->name ? 1 : statement_results;
         if (target->name)
             TRY(request_named(target, formula));
-        else if (statement_results > 1 && clave_format_of(target->path) == CLAVE_FORMAT_NPY)
+        else if (statement_results > 1 && holds_one_array(target))
             return FAIL(CLAVE_ERROR_FILE,
                         "the formula has %zu results, but '%s' can hold one; save each with "
                         "-o NAME=FILE, or all as .csv",
                         statement_results, target->path);
     }
+    for (const Target *target = outputs->targets; target < outputs->targets + outputs->count;
+         target++)
+        TRY(clave_formula_convert_result(formula, target->result,
+                                         sole_conversion(outputs, target)));
     return CLAVE_OK;
 }
 

@@ -15,6 +15,7 @@ typedef struct Target {
 typedef struct Outputs {
     Target *targets;
     size_t count;
+    int32_t quality; /* 0 for the default */
 } Outputs;
 
 /* Only understands the flags. A last statement's results are printed unless they say otherwise. */
@@ -25,7 +26,8 @@ bool target_prints(const Target *target);
 /* Finds out early whether the files can be written. Only one Outputs may be open at a time. */
 clave_status outputs_open(Outputs *outputs);
 
-/* Makes the named values results of the formula. */
+/* Makes the named values results of the formula, and has it turn images into their files' pixels.
+ */
 clave_status outputs_request(Outputs *outputs, clave_formula *formula);
 
 /* No file is replaced until all are whole. */

@@ -94,7 +94,8 @@ def test_a_replaced_file_keeps_its_permissions_and_links():
 @pytest.mark.parametrize(
     ("formula", "output", "words"),
     [
-        ("a", "out.png", "unsupported file format"),
+        ("a", "out.gif", "unsupported file format"),
+        ("a", "out.png", "height x width"),
         ("a", "out", "unsupported file format"),
         ("a", "nowhere/out.csv", "folder does not exist"),
         ("a", "c=out.csv", "'c'"),

@@ -196,7 +196,8 @@ const Command run_command = {
         "  clave run total.cl values='ones(64)' total=0 --check\n",
     .flags = INPUT_FLAGS | FLAG_BIT(FLAG_GLOBAL) | FLAG_BIT(FLAG_LOCAL) | FLAG_BIT(FLAG_DEFINE) |
              FLAG_BIT(FLAG_INCLUDE) | FLAG_BIT(FLAG_SET) | FLAG_BIT(FLAG_ARGUMENT_OUTPUT) |
-             FLAG_BIT(FLAG_CHECK) | FLAG_BIT(FLAG_TIMEOUT) | FLAG_BIT(FLAG_TIME),
+             FLAG_BIT(FLAG_QUALITY) | FLAG_BIT(FLAG_CHECK) | FLAG_BIT(FLAG_TIMEOUT) |
+             FLAG_BIT(FLAG_TIME),
     .most_words = SIZE_MAX,
     .run = run_run,
 };

@@ -124,9 +124,8 @@ static clave_status refuse_binary(const char *path, const FileContents *contents
     return CLAVE_OK;
 }
 
-clave_status text_file_load(const char *path, TextFile *file)
+clave_status text_file_open(const char *path, TextFile *file)
 {
-    TRY(file_load(path, &file->contents));
     TRY(refuse_binary(path, &file->contents));
     Encoding encoding = find_encoding(&file->contents);
     file->begin = file->contents.bytes + encoding.mark_size;
@@ -161,7 +160,8 @@ clave_status clave_text_read(const char *path, char **text)
 {
     *text = NULL;
     TextFile file;
-    clave_status status = text_file_load(path, &file);
+    TRY(file_load(path, &file.contents));
+    clave_status status = text_file_open(path, &file);
     if (status == CLAVE_OK)
         status = copy_as_string(path, &file, text);
     file_unload(&file.contents);

@@ -11,8 +11,8 @@ typedef struct TextFile {
     const char *begin, *end; /* without the byte-order mark */
 } TextFile;
 
-/* Refuses formats that are known not to be text. Unload `contents` afterwards, even on failure. */
-clave_status text_file_load(const char *path, TextFile *file);
+/* Begins on loaded `contents`, and refuses formats that are known not to be text. */
+clave_status text_file_open(const char *path, TextFile *file);
 
 enum { UTF8_GROWTH = 3 };
 

@@ -2,15 +2,19 @@
 #ifndef CLAVE_IO_FORMAT_H
 #define CLAVE_IO_FORMAT_H
 
+#include "io/image/codec.h"
+
 #include <clave/unstable/io.h>
 
 typedef struct Format {
-    const char *extension;
+    const char *extension; /* without its point */
     clave_format kind;
-    char delimiter; /* that a table is written with */
+    char delimiter;     /* that a table is written with */
+    const Codec *codec; /* of an image */
 } Format;
 
 /* NULL if the extension is unknown. */
+const Format *format_named(const char *extension);
 const Format *format_of(const char *path);
 
 #endif

@@ -1,4 +1,5 @@
 #include "io/format.h"
+#include "io/image/image.h"
 #include "io/npy/npy.h"
 #include "io/table/write.h"
 
@@ -8,11 +9,13 @@
 struct clave_output {
     const Format *format;
     Draft *draft;
+    int32_t quality;
+    bool looks_overexposed;
 };
 
 static clave_status create(const char *path, const Format *format, clave_output **out)
 {
-    clave_output *output = malloc(sizeof *output);
+    clave_output *output = calloc(1, sizeof *output);
     if (!output)
         return FAIL_NO_MEMORY();
     output->format = format;
@@ -31,9 +34,12 @@ clave_status clave_output_create(const char *path, clave_output **out)
     /* A device or a pipe has no extension to go by. A file must. */
     bool is_stream = strcmp(path, "-") == 0 || strncmp(path, "/dev/", strlen("/dev/")) == 0;
     if (!format || (!*format->extension && !is_stream))
-        return FAIL(CLAVE_ERROR_FILE,
-                    "cannot write '%s': unsupported file format; use .npy, .csv, .tsv or .txt",
-                    path);
+        return FAIL(
+            CLAVE_ERROR_FILE,
+            "cannot write '%s': unsupported file format; use .npy, .csv, .tsv, .txt, .png or .jpg",
+            path);
+    if (format->codec && codec_check(format->codec) != CLAVE_OK)
+        return FAIL(CLAVE_ERROR_FILE, "cannot write '%s': %s", path, clave_last_error());
     return create(path, format, out);
 }
 
@@ -59,7 +65,26 @@ clave_status clave_output_write(clave_output *output, size_t count, const char *
     if (count > 1)
         return FAIL(CLAVE_ERROR_ARGUMENT, "'%s' can hold one array, not %zu",
                     draft_name(output->draft), count);
+    if (output->format->codec)
+        return image_write(output->draft, output->format->codec, output->quality, arrays[0],
+                           &output->looks_overexposed);
     return npy_write(output->draft, arrays[0]);
+}
+
+void clave_output_set_quality(clave_output *output, int32_t quality)
+{
+    output->quality = quality;
+}
+
+clave_conversion clave_output_conversion(const char *path)
+{
+    const Format *format = format_of(path);
+    return format && format->codec ? format->codec->conversion : NULL;
+}
+
+int32_t clave_output_looks_overexposed(const clave_output *output)
+{
+    return output->looks_overexposed;
 }
 
 clave_status clave_output_write_appended(clave_output *output, const clave_table *table,

@@ -1,11 +1,12 @@
-/* Files: .npy arrays and text tables, in and out. Link clave_io. No compatibility is promised.
+/* Files: .npy arrays, text tables and images, in and out. Link clave_io. No compatibility is
+ * promised.
  *
- * The conventions of <clave/clave.h> hold. The path "-" means standard input or output. A table
- * or output handle belongs to one thread at a time. */
+ * The conventions of <clave/clave.h> hold. The path "-" means standard input or output. A file,
+ * table or output handle belongs to one thread at a time. */
 #ifndef CLAVE_UNSTABLE_IO_H
 #define CLAVE_UNSTABLE_IO_H
 
-#include <clave/clave.h>
+#include <clave/unstable/core.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,7 +15,12 @@ extern "C" {
 /* ---- Paths ----------------------------------------------------------------------------------- */
 
 typedef int32_t clave_format;
-enum { CLAVE_FORMAT_UNKNOWN = 0, CLAVE_FORMAT_NPY = 1, CLAVE_FORMAT_TABLE = 2 };
+enum {
+    CLAVE_FORMAT_UNKNOWN = 0,
+    CLAVE_FORMAT_NPY = 1,
+    CLAVE_FORMAT_TABLE = 2,
+    CLAVE_FORMAT_IMAGE = 3
+};
 
 /* By extension, in any case. A path with none, such as "-" or a pipe's, is a table. */
 CLAVE_API clave_format clave_format_of(const char *path);
@@ -26,8 +32,19 @@ CLAVE_API clave_status clave_file_check(const char *path);
 CLAVE_API clave_status clave_text_read(const char *path, char **text);
 CLAVE_API void clave_text_release(char *text);
 
-/* The array lies in a private mapping of the file, which must not shrink while it lives. */
-CLAVE_API clave_status clave_npy_read(clave_context *context, const char *path, clave_array **out);
+/* ---- Reading --------------------------------------------------------------------------------- */
+
+/* An input whose format is known: an image's by its content, and any other by its extension. It can
+ * be read once, as an array or as a table. */
+typedef struct clave_file clave_file;
+
+CLAVE_API clave_status clave_file_open(const char *path, clave_file **out);
+CLAVE_API clave_format clave_file_format(const clave_file *file);
+CLAVE_API void clave_file_release(clave_file *file);
+
+/* An image, or a .npy array. The latter lies in a private mapping of the file, which must not
+ * shrink while it lives. */
+CLAVE_API clave_status clave_file_read(clave_file *file, clave_context *context, clave_array **out);
 
 /* ---- Reading tables -------------------------------------------------------------------------- */
 
@@ -43,7 +60,7 @@ typedef struct clave_table_options {
 } clave_table_options;
 
 /* Finds the layout and the names, from the first and last lines alone. */
-CLAVE_API clave_status clave_table_open(const char *path, const clave_table_options *options,
+CLAVE_API clave_status clave_table_open(clave_file *file, const clave_table_options *options,
                                         clave_table **out);
 CLAVE_API void clave_table_release(clave_table *table);
 
@@ -83,6 +100,16 @@ CLAVE_API clave_status clave_output_create(const char *path, clave_output **out)
 /* One array as it is, or several single values and vectors as columns under their names. */
 CLAVE_API clave_status clave_output_write(clave_output *output, size_t count,
                                           const char *const *names, clave_array *const *arrays);
+
+/* A JPEG's, as for clave_image_write. */
+CLAVE_API void clave_output_set_quality(clave_output *output, int32_t quality);
+
+/* What writing an image to the path does to it first, for a caller that would rather fuse that into
+ * its formula. NULL if the path is not an image's. */
+CLAVE_API clave_conversion clave_output_conversion(const char *path);
+
+/* Whether the image written is mostly white and otherwise black, as floats from 0 to 255 become. */
+CLAVE_API int32_t clave_output_looks_overexposed(const clave_output *output);
 
 /* A loaded table with the arrays as further columns. `keep` is NULL, or has a byte for each row
  * of the table; rows where it is 0 are left out, and the arrays have no elements for them. */

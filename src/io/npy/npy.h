@@ -27,6 +27,9 @@ typedef struct NpyHeader {
 /* A failure's message continues a sentence that begins with the file's name. */
 clave_status npy_parse_header(const char *bytes, size_t size, NpyHeader *header);
 
+/* Takes over the contents, even on failure. */
+clave_status npy_read(clave_context *context, const char *name, FileContents contents,
+                      clave_array **out);
 clave_status npy_write(Draft *draft, clave_array *array);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/error.h"
 
 #include <clave/unstable/core.h>
-#include <clave/unstable/io.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,25 +45,21 @@ static clave_status adopt_contents(clave_context *context, const NpyHeader *head
                              out);
 }
 
-static clave_status load(const char *path, FileContents *contents, NpyHeader *header)
+clave_status npy_read(clave_context *context, const char *name, FileContents contents,
+                      clave_array **out)
 {
-    TRY(file_load(path, contents));
-    if (npy_parse_header(contents->bytes, contents->size, header) != CLAVE_OK)
-        return FAIL(CLAVE_ERROR_FILE, "'%s' %s", file_input_name(path), clave_last_error());
-    return CLAVE_OK;
-}
-
-clave_status clave_npy_read(clave_context *context, const char *path, clave_array **out)
-{
-    *out = NULL;
-    FileContents *contents = malloc(sizeof *contents);
-    if (!contents)
+    FileContents *kept = malloc(sizeof *kept);
+    if (!kept) {
+        file_unload(&contents);
         return FAIL_NO_MEMORY();
+    }
+    *kept = contents;
     NpyHeader header;
-    clave_status status = load(path, contents, &header);
+    clave_status status = npy_parse_header(kept->bytes, kept->size, &header);
     if (status == CLAVE_OK && header.data_size)
-        return adopt_contents(context, &header, contents, out);
-    release_contents(contents);
-    TRY(status);
+        return adopt_contents(context, &header, kept, out);
+    release_contents(kept);
+    if (status != CLAVE_OK)
+        return FAIL(CLAVE_ERROR_FILE, "'%s' %s", name, clave_last_error());
     return clave_array_create(context, header.type, header.rank, header.shape, NULL, out);
 }

@@ -1,6 +1,7 @@
 #include "io/table/table.h"
 
 #include "base/text.h"
+#include "io/file.h"
 #include "io/table/sample.h"
 
 #include <stdio.h>
@@ -102,7 +103,7 @@ static void note_doubts(clave_table *table, const Sample *sample)
 
 typedef struct Opening {
     clave_table *table;
-    const char *path;
+    const char *name;
     Arena scratch;
 } Opening;
 
@@ -111,7 +112,7 @@ static void lay_out(void *state)
     Opening *opening = state;
     clave_table *table = opening->table;
     opening->scratch.escape = table->arena.escape;
-    table->name = text_format(&table->arena, "%s", file_input_name(opening->path));
+    table->name = text_format(&table->arena, "%s", opening->name);
     Sample sample = sample_with_best_delimiter(table, &opening->scratch);
     if (!sample.header && sample.first_data == sample.rows.count)
         arena_abandon(
@@ -126,16 +127,17 @@ static void lay_out(void *state)
     table_choose_marks(table, &sample);
 }
 
-static clave_status open_table(clave_table *table, const char *path)
+static clave_status open_table(clave_table *table, clave_file *file)
 {
-    TRY(text_file_load(path, &table->text));
-    Opening opening = {.table = table, .path = path};
+    table->text.contents = file_take_contents(file);
+    TRY(text_file_open(file->name, &table->text));
+    Opening opening = {.table = table, .name = file->name};
     clave_status status = arena_attempt(&table->arena, lay_out, &opening);
     arena_free(&opening.scratch);
     return status != CLAVE_OK ? status : opening.scratch.status;
 }
 
-clave_status clave_table_open(const char *path, const clave_table_options *options,
+clave_status clave_table_open(clave_file *file, const clave_table_options *options,
                               clave_table **out)
 {
     *out = NULL;
@@ -145,7 +147,7 @@ clave_status clave_table_open(const char *path, const clave_table_options *optio
     table->row_count = -1;
     if (options)
         table->options = *options;
-    clave_status status = open_table(table, path);
+    clave_status status = open_table(table, file);
     if (status == CLAVE_OK)
         *out = table;
     else

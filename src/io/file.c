@@ -1,0 +1,84 @@
+#include "io/file.h"
+
+#include "base/error.h"
+#include "io/image/image.h"
+#include "io/npy/npy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A table could begin as some images do, but would have no zero among its first bytes. */
+static bool may_be_text(const FileContents *contents)
+{
+    enum { SAMPLE_BYTES = 64 };
+    size_t count = contents->size < SAMPLE_BYTES ? contents->size : SAMPLE_BYTES;
+    return !memchr(contents->bytes, 0, count);
+}
+
+static clave_status find_format(const char *path, clave_file *file)
+{
+    const uint8_t *bytes = (const uint8_t *)file->contents.bytes;
+    size_t size = file->contents.size;
+    file->format = CLAVE_FORMAT_IMAGE;
+    if (codec_of_contents(bytes, size))
+        return CLAVE_OK;
+    file->format = clave_format_of(path);
+    bool is_foreign = foreign_image_name(bytes, size) &&
+                      (file->format != CLAVE_FORMAT_TABLE || !may_be_text(&file->contents));
+    if (is_foreign || file->format == CLAVE_FORMAT_IMAGE)
+        return refuse_image(file->name, bytes, size);
+    if (file->format == CLAVE_FORMAT_UNKNOWN)
+        return FAIL(CLAVE_ERROR_FILE,
+                    "cannot read '%s': unsupported file format; Clave reads PNG and JPEG images, "
+                    ".npy, .csv, .tsv, .txt and .dat, and any text table from standard input as -",
+                    path);
+    return CLAVE_OK;
+}
+
+clave_status clave_file_open(const char *path, clave_file **out)
+{
+    *out = NULL;
+    const char *name = file_input_name(path);
+    clave_file *file = calloc(1, sizeof *file + strlen(name) + 1);
+    if (!file)
+        return FAIL_NO_MEMORY();
+    memcpy(file->name, name, strlen(name) + 1);
+    clave_status status = file_load(path, &file->contents);
+    if (status == CLAVE_OK)
+        status = find_format(path, file);
+    if (status == CLAVE_OK)
+        *out = file;
+    else
+        clave_file_release(file);
+    return status;
+}
+
+clave_format clave_file_format(const clave_file *file)
+{
+    return file->format;
+}
+
+FileContents file_take_contents(clave_file *file)
+{
+    FileContents contents = file->contents;
+    file->contents = (FileContents){0};
+    return contents;
+}
+
+clave_status clave_file_read(clave_file *file, clave_context *context, clave_array **out)
+{
+    *out = NULL;
+    FileContents contents = file_take_contents(file);
+    if (file->format != CLAVE_FORMAT_IMAGE)
+        return npy_read(context, file->name, contents, out);
+    clave_status status = image_decode(context, file->name, contents.bytes, contents.size, out);
+    file_unload(&contents);
+    return status;
+}
+
+void clave_file_release(clave_file *file)
+{
+    if (file)
+        file_unload(&file->contents);
+    free(file);
+}

@@ -1,0 +1,18 @@
+/* An input file, loaded once so that even a pipe can be told by its content. */
+#ifndef CLAVE_IO_FILE_H
+#define CLAVE_IO_FILE_H
+
+#include "base/file.h"
+
+#include <clave/unstable/io.h>
+
+struct clave_file {
+    FileContents contents;
+    clave_format format;
+    char name[]; /* for messages */
+};
+
+/* Hands the contents over to a reader that keeps them. */
+FileContents file_take_contents(clave_file *file);
+
+#endif

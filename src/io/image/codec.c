@@ -1,0 +1,89 @@
+#include "io/image/codec.h"
+
+#include "base/error.h"
+#include "io/image/conversion.h"
+
+#include <string.h>
+
+const Codec codec_for_png = {
+    "PNG",      "\x89PNG\r\n\x1A\n", "libpng-dev", conversion_for_png,
+#ifdef CLAVE_HAS_PNG
+    decode_png, encode_png,
+#endif
+};
+
+const Codec codec_for_jpeg = {
+    "JPEG",      "\xFF\xD8\xFF", "libjpeg-dev", conversion_for_jpeg,
+#ifdef CLAVE_HAS_JPEG
+    decode_jpeg, encode_jpeg,
+#endif
+};
+
+clave_status codec_check(const Codec *codec)
+{
+    if (codec->decode)
+        return CLAVE_OK;
+    return FAIL(CLAVE_ERROR_FILE, "this Clave was built without %s: install %s and build again",
+                codec->name, codec->package);
+}
+
+/* A '?' in the signature stands for any byte, and a '_' for a zero. */
+static bool begins_with(const uint8_t *bytes, size_t size, const char *signature)
+{
+    for (size_t i = 0; signature[i]; i++) {
+        uint8_t wanted = signature[i] == '_' ? 0 : (uint8_t)signature[i];
+        if (i == size || (wanted != '?' && wanted != bytes[i]))
+            return false;
+    }
+    return true;
+}
+
+const Codec *codec_of_contents(const uint8_t *bytes, size_t size)
+{
+    if (begins_with(bytes, size, codec_for_png.signature))
+        return &codec_for_png;
+    return begins_with(bytes, size, codec_for_jpeg.signature) ? &codec_for_jpeg : NULL;
+}
+
+const char *foreign_image_name(const uint8_t *bytes, size_t size)
+{
+    static const char *const formats[][2] = {
+        {"GIF8?a", "a GIF image"},
+        {"RIFF????WEBP", "a WebP image"},
+        {"BM????____", "a BMP image"},
+        {"II*_", "a TIFF or camera raw image"},
+        {"MM_*", "a TIFF or camera raw image"},
+        {"????ftypavi", "an AVIF image"},
+        {"????ftyphe", "a HEIC image"},
+        {"????ftypmif1", "a HEIC or AVIF image"},
+        {"___\x0CjP  ", "a JPEG 2000 image"},
+        {"___\x0CJXL ", "a JPEG XL image"},
+        {"\xFF\x0A", "a JPEG XL image"},
+        {"8BPS", "a Photoshop image"},
+        {"v/1\x01", "an OpenEXR image"},
+        {"qoif", "a QOI image"},
+        {"__\x01_?_", "a Windows icon"},
+        {"P5\n", "a PGM image"},
+        {"P6\n", "a PPM image"},
+        {"<svg", "an SVG drawing"},
+        {"%PDF-", "a PDF document"},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (begins_with(bytes, size, formats[i][0]))
+            return formats[i][1];
+    return NULL;
+}
+
+clave_status refuse_image(const char *name, const uint8_t *bytes, size_t size)
+{
+    const char *foreign = foreign_image_name(bytes, size);
+    if (foreign)
+        return FAIL(CLAVE_ERROR_FILE, "'%s' is %s; convert it to PNG or JPEG, which Clave reads",
+                    name, foreign);
+    if (begins_with(bytes, size, "?PNG"))
+        return FAIL(CLAVE_ERROR_FILE,
+                    "'%s' is a damaged PNG: its signature is wrong, as after a transfer as text",
+                    name);
+    return FAIL(CLAVE_ERROR_FILE, "'%s' is not a PNG or JPEG image: %s", name,
+                size ? "it has the signature of neither" : "it is empty");
+}

@@ -1,0 +1,45 @@
+/* The formats of image files. */
+#ifndef CLAVE_IO_IMAGE_CODEC_H
+#define CLAVE_IO_IMAGE_CODEC_H
+
+#include "io/image/picture.h"
+
+#include <clave/unstable/core.h>
+
+/* The bytes are from malloc. */
+typedef struct Encoded {
+    uint8_t *bytes;
+    size_t size;
+} Encoded;
+
+/* These two leave memory in their last argument for the caller to free, even on failure. A
+ * decoder's CLAVE_ERROR_FILE continues a sentence that begins with the file's name. */
+typedef clave_status Decoder(const uint8_t *bytes, size_t size, int *orientation, Picture *picture);
+typedef clave_status Encoder(const Picture *picture, int quality, Encoded *encoded);
+
+Decoder decode_png, decode_jpeg;
+Encoder encode_png, encode_jpeg;
+
+typedef struct Codec {
+    const char *name, *signature, *package;
+    clave_conversion conversion; /* to pixels that it can hold; just "a" if they are already */
+    Decoder *decode;             /* both NULL in a build without the package */
+    Encoder *encode;
+} Codec;
+
+extern const Codec codec_for_png, codec_for_jpeg;
+
+/* Fails, naming the package, if the build lacks it. */
+clave_status codec_check(const Codec *codec);
+
+/* NULL if the bytes are neither PNG nor JPEG. */
+const Codec *codec_of_contents(const uint8_t *bytes, size_t size);
+
+/* Such as "a GIF image", if the bytes are of a format that is known but not read; otherwise NULL.
+ */
+const char *foreign_image_name(const uint8_t *bytes, size_t size);
+
+/* Says why bytes that have no codec are no image. `name` is the file's. */
+clave_status refuse_image(const char *name, const uint8_t *bytes, size_t size);
+
+#endif

@@ -1,0 +1,60 @@
+#include "io/image/image.h"
+
+#include "base/error.h"
+#include "base/system.h"
+
+#include <clave/image.h>
+
+static clave_status decode_upright(const char *name, const uint8_t *bytes, size_t size,
+                                   Picture *picture)
+{
+    const Codec *codec = codec_of_contents(bytes, size);
+    if (!codec)
+        return refuse_image(name, bytes, size);
+    if (codec_check(codec) != CLAVE_OK)
+        return FAIL(CLAVE_ERROR_FILE, "cannot read '%s': %s", name, clave_last_error());
+    int orientation;
+    clave_status status = codec->decode(bytes, size, &orientation, picture);
+    if (status == CLAVE_ERROR_FILE)
+        return FAIL(status, "'%s' %s", name, clave_last_error());
+    TRY(status);
+    return picture_turn_upright(picture, orientation);
+}
+
+clave_status image_decode(clave_context *context, const char *name, const void *bytes, size_t size,
+                          clave_array **out)
+{
+    Picture picture = {0};
+    clave_status status = decode_upright(name, bytes, size, &picture);
+    if (status != CLAVE_OK) {
+        system_free_pages(picture.pixels);
+        return status;
+    }
+    int64_t shape[] = {(int64_t)picture.height, (int64_t)picture.width, (int64_t)picture.channels};
+    return clave_array_move_in(context, picture.sample_bytes == 2 ? CLAVE_UNORM16 : CLAVE_UNORM8,
+                               COUNT_OF(shape), shape, picture.pixels, system_free_pages, out);
+}
+
+clave_status clave_image_decode(clave_context *context, const void *bytes, size_t size,
+                                clave_array **out)
+{
+    REQUIRE(out);
+    *out = NULL;
+    REQUIRE(context);
+    REQUIRE(bytes);
+    return image_decode(context, "the data", bytes, size, out);
+}
+
+clave_status clave_image_read(clave_context *context, const char *path, clave_array **out)
+{
+    REQUIRE(out);
+    *out = NULL;
+    REQUIRE(context);
+    REQUIRE(path);
+    FileContents contents;
+    TRY(file_load(path, &contents));
+    clave_status status =
+        image_decode(context, file_input_name(path), contents.bytes, contents.size, out);
+    file_unload(&contents);
+    return status;
+}
