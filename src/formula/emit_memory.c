@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { STREAM_ALIGNMENT = 16, CACHE_LINE = 64 };
+enum { STREAM_ALIGNMENT = 16, CACHE_LINE = 64, WORD = 4, WORD_BITS = 32 };
 
 static int64_t lane_stride(const Emitter *emitter, const Instruction *access)
 {
@@ -23,6 +23,16 @@ static bool is_block(const Emitter *emitter, const Instruction *access)
         return false;
     int64_t stride = lane_stride(emitter, access);
     return schedule->is_tiled ? magnitude(stride) > 1 : stride == schedule->copies;
+}
+
+static int chunk_count(const Emitter *emitter, const Instruction *block)
+{
+    return emitter->schedule.is_tiled ? emitter->schedule.copies : (int)lane_stride(emitter, block);
+}
+
+static bool has_shuffles(const Emitter *emitter)
+{
+    return emitter->target->long_runs && emitter->target->clang_builtins;
 }
 
 /* ---- Addresses ------------------------------------------------------------------------------- */
@@ -220,40 +230,137 @@ static void transpose_chunks(Emitter *emitter, const Instruction *load)
     }
 }
 
-static void load_block(Emitter *emitter, const Instruction *load)
+/* ---- Blocks ---------------------------------------------------------------------------------- */
+
+/* A vector whose lane i is the element at places[i] of the vectors laid end to end. */
+static const char *picked(Emitter *emitter, clave_type type, const char *const *vectors, int count,
+                          const int *places)
 {
-    int copies = emitter->schedule.copies, width = emitter->schedule.width;
-    const char *type = emit_vector_type(emitter, load->type);
-    for (int chunk = 0; chunk < copies; chunk++)
-        emit_line(emitter, "const %s %s = %s;", type, chunk_name(emitter, load, width, chunk),
-                  load_vector(emitter, load, chunk_address(emitter, load, chunk)));
-    if (copies == width && emitter->target->long_runs && emitter->target->clang_builtins) {
+    int width = emitter->schedule.width;
+    Text lanes = {.arena = emitter->arena};
+    if (!has_shuffles(emitter) || count > MOST_CHANNELS) {
+        for (int lane = 0; lane < width; lane++)
+            text_add(&lanes, "%s%s.s%x", lane ? ", " : "", vectors[places[lane] / width],
+                     places[lane] % width);
+        return FORMAT(emitter, "(%s)(%s)", emit_vector_type(emitter, type), text_string(&lanes));
+    }
+    Text both = {.arena = emitter->arena};
+    for (int lane = 0; lane < 2 * width; lane++)
+        text_add(&both, ", %d", lane);
+    for (int lane = 0; lane < width; lane++)
+        text_add(&lanes, ", %d", places[lane]);
+    const char *halves[2];
+    for (int half = 0; half < 2; half++)
+        halves[half] = FORMAT(emitter, "__builtin_shufflevector(%s, %s%s)",
+                              vectors[lesser(2 * half, count - 1)],
+                              vectors[lesser(2 * half + 1, count - 1)], text_string(&both));
+    return FORMAT(emitter, "__builtin_shufflevector(%s, %s%s)", halves[0], halves[1],
+                  text_string(&lanes));
+}
+
+/* On a CPU, the block as one word for each lane, if it is: shifts cost less than shuffles. */
+static bool as_words(const Emitter *emitter, const Instruction *access, Instruction *words)
+{
+    int64_t period = chunk_count(emitter, access);
+    if (!emitter->target->long_runs || emitter->schedule.is_tiled ||
+        period * type_info[access->type].size != WORD || !is_aligned(emitter, access, WORD))
+        return false;
+    *words = (Instruction){access->kind, CLAVE_U32, .buffer = access->buffer, .id = access->id};
+    words->affine.offset = access->affine.offset / period;
+    for (int axis = 0; axis < emitter->nest->axis_count; axis++)
+        words->affine.strides[axis] = access->affine.strides[axis] / period;
+    return true;
+}
+
+static const char *word_address(Emitter *emitter, const Instruction *access)
+{
+    return FORMAT(emitter, "(global uint *)(%s)", address(emitter, access, 0));
+}
+
+/* Copy c takes the element at `first + c * step` of each lane's part of the block. */
+static void load_from_block(Emitter *emitter, const Instruction *load, const Instruction *block,
+                            int first, int step)
+{
+    int count = chunk_count(emitter, block), width = emitter->schedule.width;
+    const char *type = emit_vector_type(emitter, load->type), *chunks[WIDEST_VECTOR];
+    Instruction words;
+    if (as_words(emitter, block, &words)) {
+        const char *value = load_vector(emitter, &words, word_address(emitter, block));
+        emit_line(emitter, "const uint%d words%zu = %s;", width, load->id, value);
+        for (int copy = 0; copy < emit_copies(emitter, load); copy++)
+            emit_line(emitter, "%s = CONVERT(%s, words%zu >> %d);", emit_value(emitter, load, copy),
+                      type, load->id, (first + copy * step) * WORD_BITS / count);
+        return;
+    }
+    for (int chunk = 0; chunk < count; chunk++) {
+        chunks[chunk] = chunk_name(emitter, load, width, chunk);
+        emit_line(emitter, "const %s %s = %s;", type, chunks[chunk],
+                  load_vector(emitter, block, chunk_address(emitter, block, chunk)));
+    }
+    if (count == width && block == load && has_shuffles(emitter)) {
         transpose_chunks(emitter, load);
         return;
     }
-    for (int copy = 0; copy < copies; copy++) {
-        Text lanes = {.arena = emitter->arena};
-        for (int place = copy; place < copies * width; place += copies)
-            text_add(&lanes, "%s%s.s%x", place == copy ? "" : ", ",
-                     chunk_name(emitter, load, width, place / width), place % width);
-        emit_line(emitter, "%s = (%s)(%s);", emit_value(emitter, load, copy), type,
-                  text_string(&lanes));
+    for (int copy = 0; copy < emit_copies(emitter, load); copy++) {
+        int places[WIDEST_VECTOR];
+        for (int lane = 0; lane < width; lane++)
+            places[lane] = lane * count + first + copy * step;
+        emit_line(emitter, "%s = %s;", emit_value(emitter, load, copy),
+                  picked(emitter, load->type, chunks, count, places));
     }
+}
+
+/* A load of some of each pixel's channels, or of all in another order, picks them from the block of
+ * whole pixels. Returns false if the load is not of that kind. */
+static bool load_from_pixels(Emitter *emitter, const Instruction *load)
+{
+    const Schedule *schedule = &emitter->schedule;
+    int64_t period = lane_stride(emitter, load);
+    Extent extent = layout_extent(&load->buffer->layout);
+    if (schedule->is_tiled || period < 2 || period > MOST_CHANNELS || extent.count % period ||
+        (!emitter->hook && nest_size(emitter->nest, ~0u) < SMALLEST_FITTED_DOMAIN))
+        return false;
+    Instruction block = *load;
+    int64_t first = (load->affine.offset - extent.first) % period, step = 0;
+    block.affine.offset -= first;
+    if (schedule->unrolled_axis != NO_AXIS) {
+        step = load->affine.strides[schedule->unrolled_axis];
+        block.affine.strides[schedule->unrolled_axis] = 0;
+    }
+    int64_t last = first + step * (schedule->copies - 1);
+    bool is_within_pixels = first >= 0 && last >= 0 && last < period;
+    for (int axis = 0; axis < emitter->nest->axis_count; axis++)
+        is_within_pixels &= block.affine.strides[axis] % period == 0;
+    if (is_within_pixels)
+        load_from_block(emitter, load, &block, (int)first, (int)step);
+    return is_within_pixels;
 }
 
 static void store_block(Emitter *emitter, const Instruction *store)
 {
     int copies = emitter->schedule.copies, width = emitter->schedule.width;
+    const char *values[WIDEST_VECTOR];
+    for (int copy = 0; copy < copies; copy++)
+        values[copy] = emit_value(emitter, store->operands[0], copy);
+    Instruction words;
+    if (as_words(emitter, store, &words)) {
+        Text sum = {.arena = emitter->arena};
+        for (int copy = 0; copy < copies; copy++)
+            text_add(&sum, "%s(CONVERT(uint%d, %s) & %d) << %d", copy ? " | " : "", width,
+                     values[copy], (1 << WORD_BITS / copies) - 1, copy * WORD_BITS / copies);
+        store_vector(emitter, &words, word_address(emitter, store), text_string(&sum));
+        return;
+    }
     for (int chunk = 0; chunk < copies; chunk++) {
-        Text lanes = {.arena = emitter->arena};
-        for (int place = chunk * width; place < (chunk + 1) * width; place++)
-            text_add(&lanes, "%s%s.s%x", lanes.length ? ", " : "",
-                     emit_value(emitter, store->operands[0], place % copies), place / copies);
+        int places[WIDEST_VECTOR];
+        for (int lane = 0, place = chunk * width; lane < width; lane++, place++)
+            places[lane] = place % copies * width + place / copies;
         store_vector(emitter, store, chunk_address(emitter, store, chunk),
-                     FORMAT(emitter, "(%s)(%s)", emit_vector_type(emitter, store->type),
-                            text_string(&lanes)));
+                     picked(emitter, store->type, values, copies, places));
     }
 }
+
+/* ---- Single vectors -------------------------------------------------------------------------- */
 
 static bool loops_over_lanes(const Emitter *emitter)
 {
@@ -317,9 +424,14 @@ static void emit_access(Emitter *emitter, const Instruction *access, Fill fill)
 {
     bool is_load = access->kind == INSTRUCTION_LOAD;
     if (fill == FILL_WHOLE && is_block(emitter, access)) {
-        (is_load ? load_block : store_block)(emitter, access);
+        if (is_load)
+            load_from_block(emitter, access, access, 0, 1);
+        else
+            store_block(emitter, access);
         return;
     }
+    if (fill == FILL_WHOLE && is_load && load_from_pixels(emitter, access))
+        return;
     for (int copy = 0; copy < emit_copies(emitter, access); copy++)
         (is_load ? load_copy : store_copy)(emitter, access, copy, fill);
 }

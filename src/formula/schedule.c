@@ -3,7 +3,6 @@
 #include "base/integer.h"
 
 enum {
-    WIDEST_VECTOR = 16,
     LONGEST_UNROLLED_AXIS = 8,
     MOST_UNROLLED_INSTRUCTIONS = 1200,
 };

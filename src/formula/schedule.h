@@ -9,6 +9,8 @@
 /* Below this a kernel fitted to the shape cannot win back its build. */
 enum { SMALLEST_FITTED_DOMAIN = 4096 };
 
+enum { WIDEST_VECTOR = 16 };
+
 typedef struct Schedule {
     int width; /* lanes in every vector: 2, 4, 8 or 16 */
     int lane_axis;
