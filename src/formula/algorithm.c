@@ -5,12 +5,10 @@
 
 enum { SCRATCH_ALIGNMENT = 16 };
 
-static Node *add_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
-                           clave_type type, const Shape *shape, Node *const *operands, size_t count)
+static Node *add_algorithm(Graph *graph, Node node)
 {
     graph->computes_twice = true;
-    return graph_add(graph, (Node){NODE_ALGORITHM, type, *shape, operands, count,
-                                   .algorithm = algorithm, .variant = variant});
+    return graph_add(graph, node);
 }
 
 Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant, clave_type type,
@@ -18,13 +16,24 @@ Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
 {
     Shape shape = operands[0]->shape;
     shape.lengths[shape.rank - 1] = length;
-    return add_algorithm(graph, algorithm, variant, type, &shape, operands, count);
+    return add_algorithm(graph, (Node){NODE_ALGORITHM, type, shape, operands, count,
+                                       .algorithm = algorithm, .variant = variant});
 }
 
 Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
                             const Shape *shape, Node *const *operands, size_t count)
 {
-    return add_algorithm(graph, algorithm, variant, CLAVE_F32, shape, operands, count);
+    return add_algorithm(graph, (Node){NODE_ALGORITHM, CLAVE_F32, *shape, operands, count,
+                                       .algorithm = algorithm, .variant = variant});
+}
+
+Node *graph_image_algorithm_with(Graph *graph, const Algorithm *algorithm, const void *settings,
+                                 size_t bytes, const Shape *shape, Node *const *operands,
+                                 size_t count)
+{
+    return add_algorithm(graph, (Node){NODE_ALGORITHM, CLAVE_F32, *shape, operands, count,
+                                       .algorithm = algorithm,
+                                       .settings = graph_intern(graph, settings, bytes)});
 }
 
 Node *graph_byproduct(Graph *graph, Node *algorithm)
@@ -40,6 +49,16 @@ PlanBuffer *job_scratch(Job *job, clave_type type, int64_t count)
 {
     return plan_add_buffer(job->hooks->emitter.program->plan, BUFFER_TEMPORARY, 0,
                            layout_dense(type, &(Shape){1, {count}}));
+}
+
+PlanBuffer *job_table(Job *job, clave_type type, int64_t count, const void *elements)
+{
+    Node *table = ARENA_NEW(job->arena, Node, 1);
+    *table = (Node){NODE_TABLE, type, {1, {count}}, .elements = elements};
+    PlanBuffer *buffer = plan_add_buffer(job->hooks->emitter.program->plan, BUFFER_TABLE, 0,
+                                         layout_dense(type, &table->shape));
+    buffer->table = table;
+    return buffer;
 }
 
 PlanBuffer *job_byproduct(Job *job)

@@ -48,6 +48,10 @@ Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
                       int64_t length, Node *const *operands, size_t count);
 Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
                             const Shape *shape, Node *const *operands, size_t count);
+/* The same, with more to tell its plan than a variant holds. The settings have no padding. */
+Node *graph_image_algorithm_with(Graph *graph, const Algorithm *algorithm, const void *settings,
+                                 size_t bytes, const Shape *shape, Node *const *operands,
+                                 size_t count);
 /* The i64 for each row that an algorithm leaves in job_byproduct. It is for graph_await alone,
  * which the builder of such an algorithm must call: no kernel can read it. */
 Node *graph_byproduct(Graph *graph, Node *algorithm);
@@ -66,11 +70,13 @@ typedef enum HookKind {
     HOOK_LONE_VECTOR,    /* aligned too, but loads jump about, so none fetches ahead */
     HOOK_PIXEL,          /* unless WIDTH is 4, what it computes must call no maths function */
     HOOK_PLANES,
+    HOOK_STRIP_PLANES, /* x is a multiple of WIDTH, and none fetches ahead along the row */
 } HookKind;
 
 void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind);
 void job_store_hook(Job *job, const char *name, HookKind kind);
-/* void name(HOOKED, row, at): starts to fetch what an element is made from, where that helps. */
+/* void name(HOOKED, row, at): starts to fetch what an element is made from, where that helps.
+ * Of an image, it takes y and x. */
 void job_prefetch_hook(Job *job, size_t operand, const char *name);
 /* After all the hooks. */
 void job_include(Job *job, const char *path);
@@ -79,6 +85,11 @@ void job_include(Job *job, const char *path);
 
 /* Holds whatever its last user left. */
 PlanBuffer *job_scratch(Job *job, clave_type type, int64_t count);
+/* Constants, which stay on the device as long as the plan does. They lie in the job's arena. */
+PlanBuffer *job_table(Job *job, clave_type type, int64_t count, const void *elements);
+/* The same, of structs whose fields take 32 bits each. */
+#define JOB_RECORDS(job, records, count)                                                           \
+    job_table(job, CLAVE_I32, (int64_t)(count) * (int64_t)(sizeof *(records) / 4), records)
 PlanBuffer *job_byproduct(Job *job);
 
 /* The elements of a buffer from `first` on, which counts in the type that was asked for. */

@@ -62,6 +62,23 @@ void job_define_type(Job *job, const char *name, clave_type type)
 
 /* ---- Hooks ----------------------------------------------------------------------------------- */
 
+#define VECTOR_PLACE "Index row, Index at, int lanes"
+#define PLANES_PLACE "Index i0, Index i1, int lanes"
+
+static const struct {
+    const char *parameters;
+    bool is_aligned, jumps_about, has_planes;
+} kinds[] = {
+    [HOOK_ELEMENT] = {"Index row, Index at"},
+    [HOOK_VECTOR] = {VECTOR_PLACE},
+    [HOOK_ALIGNED_VECTOR] = {VECTOR_PLACE, .is_aligned = true},
+    [HOOK_LONE_VECTOR] = {VECTOR_PLACE, .is_aligned = true, .jumps_about = true},
+    [HOOK_PIXEL] = {"Index i0, Index i1", .jumps_about = true},
+    [HOOK_PLANES] = {PLANES_PLACE, .has_planes = true},
+    [HOOK_STRIP_PLANES] = {PLANES_PLACE, .is_aligned = true, .jumps_about = true,
+                           .has_planes = true},
+};
+
 static const char *value_type_of(const Job *job, const Node *node, HookKind kind)
 {
     const char *scalar = type_info[type_info[node->type].computes_as].opencl;
@@ -85,29 +102,22 @@ static void declare_row_coordinates(Emitter *emitter, HookKind kind)
 static Emitter *begin_hook(Job *job, Nest *nest, const char *name, HookKind kind,
                            const char *result, const char *last)
 {
-    static const char *const parameters[] = {
-        [HOOK_ELEMENT] = "Index row, Index at",
-        [HOOK_VECTOR] = "Index row, Index at, int lanes",
-        [HOOK_ALIGNED_VECTOR] = "Index row, Index at, int lanes",
-        [HOOK_LONE_VECTOR] = "Index row, Index at, int lanes",
-        [HOOK_PIXEL] = "Index i0, Index i1",
-        [HOOK_PLANES] = "Index i0, Index i1, int lanes",
-    };
     Emitter *emitter = &job->hooks->emitter;
     int width = job->hooks->width;
     emitter->nest = nest;
     emitter->hook = name;
-    emitter->schedule = kind == HOOK_PIXEL    ? schedule_pixel_hook(nest)
-                        : kind == HOOK_PLANES ? schedule_planes_hook(nest, width)
-                                              : schedule_hook(nest, width, kind > HOOK_VECTOR);
-    emitter->jumps_about = kind == HOOK_LONE_VECTOR || kind == HOOK_PIXEL;
+    emitter->schedule = kind == HOOK_PIXEL ? schedule_pixel_hook(nest)
+                        : kinds[kind].has_planes
+                            ? schedule_planes_hook(nest, width, kinds[kind].is_aligned)
+                            : schedule_hook(nest, width, kinds[kind].is_aligned);
+    emitter->jumps_about = kinds[kind].jumps_about;
     emitter->has_fixed_lanes = kind == HOOK_PIXEL;
     emitter->has_gathers = nest_has(nest, INSTRUCTION_GATHER);
-    emit_line(emitter, "INLINE %s %s(HOOKS, %s%s%s) {", result, name, parameters[kind],
+    emit_line(emitter, "INLINE %s %s(HOOKS, %s%s%s) {", result, name, kinds[kind].parameters,
               *last ? ", " : "", last);
     if (kind == HOOK_PIXEL)
         emit_line(emitter, "const int i2 = 0, lanes = %d;", (int)nest->lengths[AXIS_CHANNEL]);
-    else if (kind != HOOK_PLANES)
+    else if (!kinds[kind].has_planes)
         declare_row_coordinates(emitter, kind);
     return emitter;
 }
@@ -123,13 +133,14 @@ void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind)
 {
     Nest *nest = &job->hooks->loads[operand];
     const char *type = value_type_of(job, job->node->operands[operand], kind);
-    Emitter *emitter = kind == HOOK_PLANES ? begin_hook(job, nest, name, kind, "void",
-                                                        text_format(job->arena, "%s *planes", type))
-                                           : begin_hook(job, nest, name, kind, type, "");
+    Emitter *emitter =
+        kinds[kind].has_planes
+            ? begin_hook(job, nest, name, kind, "void", text_format(job->arena, "%s *planes", type))
+            : begin_hook(job, nest, name, kind, type, "");
     emit_section(emitter, SECTION_BODY, fill_of(nest, kind));
-    for (int copy = 0; kind == HOOK_PLANES && copy < emitter->schedule.copies; copy++)
+    for (int copy = 0; kinds[kind].has_planes && copy < emitter->schedule.copies; copy++)
         emit_line(emitter, "planes[%d] = %s;", copy, emit_value(emitter, nest->yield, copy));
-    if (kind != HOOK_PLANES)
+    if (!kinds[kind].has_planes)
         emit_line(emitter, "return %s%s;", emit_value(emitter, nest->yield, 0),
                   kind == HOOK_ELEMENT ? ".s0" : "");
     emit_line(emitter, "}");
@@ -138,7 +149,7 @@ void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind)
 void job_store_hook(Job *job, const char *name, HookKind kind)
 {
     const char *given =
-        text_format(job->arena, kind == HOOK_PLANES ? "const %s *given" : "%s given",
+        text_format(job->arena, kinds[kind].has_planes ? "const %s *given" : "%s given",
                     value_type_of(job, job->node, kind));
     Emitter *emitter = begin_hook(job, job->hooks->store, name, kind, "void", given);
     emit_section(emitter, SECTION_BODY, fill_of(emitter->nest, kind));
@@ -147,7 +158,8 @@ void job_store_hook(Job *job, const char *name, HookKind kind)
 
 void job_prefetch_hook(Job *job, size_t operand, const char *name)
 {
-    Emitter *emitter = begin_hook(job, &job->hooks->loads[operand], name, HOOK_ELEMENT, "void", "");
+    HookKind kind = job->node->algorithm->makes_image ? HOOK_PIXEL : HOOK_ELEMENT;
+    Emitter *emitter = begin_hook(job, &job->hooks->loads[operand], name, kind, "void", "");
     EACH_INSTRUCTION (load, emitter->nest) {
         if (load->kind != INSTRUCTION_LOAD || !job->target->prefetch_bytes)
             continue;

@@ -10,8 +10,7 @@ void graph_start(Graph *graph, Arena *arena, clave_type default_float)
     graph->known_nodes.arena = graph->known_parts.arena = arena;
 }
 
-/* One copy for each content, so that nodes can be compared by their pointers. */
-static const void *intern(Graph *graph, const void *part, size_t bytes)
+const void *graph_intern(Graph *graph, const void *part, size_t bytes)
 {
     if (!part || !bytes)
         return NULL;
@@ -26,8 +25,8 @@ Node *graph_add(Graph *graph, Node node)
     if (shape_is_too_large(&node.shape))
         GRAPH_FAIL(graph, "an array of shape %s is past the limit of 2^59 elements",
                    shape_text(&node.shape).text);
-    node.operands = intern(graph, node.operands, node.operand_count * sizeof(Node *));
-    node.mapping = intern(graph, node.mapping, sizeof(Mapping));
+    node.operands = graph_intern(graph, node.operands, node.operand_count * sizeof(Node *));
+    node.mapping = graph_intern(graph, node.mapping, sizeof(Mapping));
     void **known = map_place(&graph->known_nodes, &node, offsetof(Node, id));
     if (*known)
         return *known;

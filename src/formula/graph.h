@@ -24,7 +24,7 @@ typedef enum NodeKind {
     NODE_RESHAPE,   /* the same elements in the same order */
     NODE_REDUCE,    /* `reducer` over `axes`, of values, which of them count, and their positions */
     NODE_STORED,    /* the operand, by way of a buffer */
-    NODE_ALGORITHM, /* `variant` of `algorithm`; see algorithm.h */
+    NODE_ALGORITHM, /* `algorithm`, with its `variant` or `settings`; see algorithm.h */
     NODE_BYPRODUCT, /* of the operand, an algorithm */
     /* A loop inside a kernel; see loop.h. */
     NODE_ROUND,   /* the number of the round that is running */
@@ -69,7 +69,7 @@ struct Node {
     const Reducer *reducer;
     const Algorithm *algorithm;
     Loop *loop;
-    const void *elements;
+    const void *elements, *settings;
     const char *complaint; /* a message, in which {} stands for the value */
     int64_t input, stream, axes, variant;
     int64_t is_variable; /* a number that reaches kernels as an argument, not in their source */
@@ -121,6 +121,8 @@ void graph_start(Graph *graph, Arena *arena, clave_type default_float);
 
 #define GRAPH_FAIL(graph, ...) place_fail((graph)->arena, (graph)->place, __VA_ARGS__)
 
+/* One copy for each content, so that nodes can be compared by their pointers. */
+const void *graph_intern(Graph *graph, const void *part, size_t bytes);
 /* The node equal to `node`. Its operand list and mapping are copied. */
 Node *graph_add(Graph *graph, Node node);
 

@@ -250,9 +250,9 @@ Schedule schedule_pixel_hook(Nest *nest)
     return schedule_hook(nest, MOST_CHANNELS, true);
 }
 
-Schedule schedule_planes_hook(Nest *nest, int width)
+Schedule schedule_planes_hook(Nest *nest, int width, bool is_aligned)
 {
     find_variation(nest);
     return (Schedule){width, AXIS_X, AXIS_CHANNEL, (int)nest->lengths[AXIS_CHANNEL],
-                      .starts_anywhere = true};
+                      .starts_anywhere = !is_aligned};
 }

@@ -30,7 +30,7 @@ Schedule schedule_hook(Nest *nest, int width, bool is_aligned);
 
 /* Over an image, with the lanes along a pixel's channels, or else along its rows. */
 Schedule schedule_pixel_hook(Nest *nest);
-Schedule schedule_planes_hook(Nest *nest, int width);
+Schedule schedule_planes_hook(Nest *nest, int width, bool is_aligned);
 
 static inline bool has_axis(unsigned axes, int axis)
 {

@@ -99,6 +99,15 @@ Node *value_array(Graph *graph, const Value *value)
     return graph_array(graph, value_node(graph, value));
 }
 
+Node *value_single(Graph *graph, const Value *given, const char *name, Node *otherwise)
+{
+    Node *node = value_is_given(given) ? value_node(graph, given) : otherwise;
+    if (node->shape.rank > 0)
+        VALUE_FAIL(graph, given, "%s must be a single number, but its shape is %s", name,
+                   shape_text(&node->shape).text);
+    return node;
+}
+
 Number value_number(Graph *graph, const Value *value, const char *what)
 {
     Node *node = value_node(graph, value);

@@ -53,6 +53,8 @@ static inline bool value_is_sequence(const Value *value)
 Node *value_node(Graph *graph, const Value *value);
 /* The same, but never a number. */
 Node *value_array(Graph *graph, const Value *value);
+/* A number, or an array with no axes. */
+Node *value_single(Graph *graph, const Value *given, const char *name, Node *otherwise);
 /* A number, which the plan then depends on. `what` names it in errors. */
 Number value_number(Graph *graph, const Value *value, const char *what);
 /* A whole one. */

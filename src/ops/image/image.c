@@ -1,9 +1,11 @@
 #include "ops/image/image.h"
 
 #include "formula/arithmetic.h"
+#include "formula/recipe.h"
 #include "formula/view.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static const char *advice_on_shape(const Shape *shape)
 {
@@ -61,6 +63,17 @@ int64_t image_side_argument(Graph *graph, const Value *given, const char *name)
     return side;
 }
 
+double amount_argument(Graph *graph, const Value *given, const char *name, double least)
+{
+    Number number = value_number(graph, given, name);
+    if (!isfinite(number.real))
+        VALUE_FAIL(graph, given, "%s cannot be %s", name, number_text(number).text);
+    if (number.real < least)
+        VALUE_FAIL(graph, given, "%s must be %s or more, not %s", name,
+                   number_text(number_integer((int64_t)least)).text, number_text(number).text);
+    return number.real;
+}
+
 Value image_result(Graph *graph, const Image *source, Node *pixels)
 {
     const int64_t *lengths = pixels->shape.lengths;
@@ -69,15 +82,57 @@ Value image_result(Graph *graph, const Image *source, Node *pixels)
     return value_of(pixels);
 }
 
+Node *channel_is_color(Graph *graph, const Node *pixels)
+{
+    /* A literal, so that a kernel which takes each channel in turn has no choice left to make. */
+    Node *alpha = graph_literal(graph, number_integer(pixels->shape.lengths[AXIS_CHANNEL] - 1));
+    return graph_binary(graph, &operation_less,
+                        graph_coordinates(graph, &pixels->shape, AXIS_CHANNEL), alpha);
+}
+
+static Node *with_colors_scaled(Graph *graph, Node *pixels, const char *factor)
+{
+    if (!has_alpha(pixels->shape.lengths[AXIS_CHANNEL]))
+        return pixels;
+    Node *alpha = RECIPE(graph, "img[..., -1:]", {"img", pixels});
+    return RECIPE(graph, "where(is_color, img * factor, img)", {"img", pixels},
+                  {"is_color", channel_is_color(graph, pixels)},
+                  {"factor", RECIPE(graph, factor, {"alpha", alpha})});
+}
+
+Node *pixels_premultiplied(Graph *graph, Node *pixels)
+{
+    return with_colors_scaled(graph, pixels, "alpha");
+}
+
+Node *pixels_unpremultiplied(Graph *graph, Node *pixels)
+{
+    return with_colors_scaled(graph, pixels, "where(alpha > 1e-12, 1 / alpha, 0)");
+}
+
+Node *read_often(Graph *graph, Node *node)
+{
+    const Node *source = node;
+    while (source->operand_count == 1 &&
+           (source->kind == NODE_CAST || source->kind == NODE_VIEW || source->kind == NODE_RESHAPE))
+        source = source->operands[0];
+    if (source->kind == NODE_INPUT || source->kind == NODE_TABLE || source->kind == NODE_CONSTANT ||
+        node_needs_buffer(source))
+        return node;
+    /* Bytes that are to be floats are stored as bytes. */
+    if (node->kind == NODE_RESHAPE)
+        return graph_reshape(graph, read_often(graph, node->operands[0]), &node->shape);
+    if (node->kind == NODE_CAST &&
+        type_info[node->operands[0]->type].size < type_info[node->type].size)
+        return graph_cast(graph, graph_stored(graph, node->operands[0]), node->type);
+    return graph_stored(graph, node);
+}
+
 Node *image_with_colors(Graph *graph, const Image *image, Node *colors)
 {
     if (!has_alpha(image->channels))
         return colors;
-    /* A literal, so that a kernel which takes each channel in turn has no choice left to make. */
-    Node *alpha = graph_literal(graph, number_integer(image->channels - 1));
-    Node *channel = graph_coordinates(graph, &image->pixels->shape, AXIS_CHANNEL);
-    return graph_select(graph, graph_binary(graph, &operation_less, channel, alpha), colors,
-                        image->pixels);
+    return graph_select(graph, channel_is_color(graph, image->pixels), colors, image->pixels);
 }
 
 void job_define_channels(Job *job)

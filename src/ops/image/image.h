@@ -32,8 +32,19 @@ static inline bool has_alpha(int64_t channels)
     return channels % 2 == 0;
 }
 
+/* Of pixels with alpha: a bool for each channel. */
+Node *channel_is_color(Graph *graph, const Node *pixels);
+Node *pixels_premultiplied(Graph *graph, Node *pixels);
+Node *pixels_unpremultiplied(Graph *graph, Node *pixels);
+
+/* The node, stored first if it takes any computing, for a kernel that reads each element often. */
+Node *read_often(Graph *graph, Node *node);
+
 /* `colors`, but with the image's own alpha if it has one. */
 Node *image_with_colors(Graph *graph, const Image *image, Node *colors);
+
+/* A finite number, and no less than `least`. */
+double amount_argument(Graph *graph, const Value *given, const char *name, double least);
 
 /* Defines CHANNELS for pixel.cl, as those of the job's result. */
 void job_define_channels(Job *job);

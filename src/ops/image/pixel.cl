@@ -10,6 +10,25 @@
 
 typedef WIDE(float) Plane;
 
+/* Just the channels, for what is kept or summed. Hooks take and give a float4. */
+#if CHANNELS == 1
+typedef float Pixel;
+#define narrow(pixel) (pixel).x
+#define widen(pixel) (float4)(pixel, 0.0f, 0.0f, 0.0f)
+#elif CHANNELS == 2
+typedef float2 Pixel;
+#define narrow(pixel) (pixel).xy
+#define widen(pixel) (float4)(pixel, 0.0f, 0.0f)
+#elif CHANNELS == 3 && !LONG_RUNS
+typedef float3 Pixel;
+#define narrow(pixel) (pixel).xyz
+#define widen(pixel) (float4)(pixel, 0.0f)
+#else
+typedef float4 Pixel;
+#define narrow(pixel) (pixel)
+#define widen(pixel) (pixel)
+#endif
+
 INLINE float alpha_of(float4 pixel)
 {
     return CHANNELS == 4 ? pixel.w : CHANNELS == 2 ? pixel.y : 1.0f;
@@ -51,3 +70,29 @@ INLINE void unpremultiply_planes(Plane *planes)
     const Plane alpha = planes[CHANNELS - 1];
     scale_color_planes(planes, alpha > FAINTEST ? 1.0f / alpha : (Plane)0.0f);
 }
+
+#if LONG_RUNS
+#if CLANG_BUILTINS
+typedef Plane UnalignedPlane __attribute__((aligned(sizeof(float))));
+#define read_plane(from) ((Plane) * (const UnalignedPlane *)(from))
+#else
+#define read_plane(from) WIDE(vload)(0, from)
+#endif
+
+typedef union {
+    float4 each[WIDTH];
+    Plane vectors[4];
+} PixelRun;
+
+/* Gives four planes, whatever CHANNELS is. */
+INLINE void planes_of(const PixelRun *run, Plane *planes)
+{
+    const Plane *v = run->vectors;
+    const Plane evens[] = {(Plane)(v[0].even, v[1].even), (Plane)(v[2].even, v[3].even)};
+    const Plane odds[] = {(Plane)(v[0].odd, v[1].odd), (Plane)(v[2].odd, v[3].odd)};
+    planes[0] = (Plane)(evens[0].even, evens[1].even);
+    planes[1] = (Plane)(odds[0].even, odds[1].even);
+    planes[2] = (Plane)(evens[0].odd, evens[1].odd);
+    planes[3] = (Plane)(odds[0].odd, odds[1].odd);
+}
+#endif

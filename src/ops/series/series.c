@@ -10,15 +10,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-static Node *single(Graph *graph, const Value *given, const char *name, Node *otherwise)
-{
-    Node *node = value_is_given(given) ? value_node(graph, given) : otherwise;
-    if (node->shape.rank > 0)
-        VALUE_FAIL(graph, given, "%s must be a single number, but its shape is %s", name,
-                   shape_text(&node->shape).text);
-    return node;
-}
-
 /* A single value counts as a vector of one. */
 static Node *vector(Graph *graph, const Value *given, const char *name)
 {
@@ -57,7 +48,7 @@ static Value build_moving(const Call *call)
     Node *rows = graph_cast(graph, along.rows, graph_float_type(graph, along.rows));
     Node *freedom =
         RECIPE(graph, "where(n > ddof, n - ddof, nan)", {"n", graph_size(graph, window)},
-               {"ddof", single(graph, &given[3], "ddof", graph_size(graph, 0))});
+               {"ddof", value_single(graph, &given[3], "ddof", graph_size(graph, 0))});
     Node *result = RECIPE(graph, statistic->recipe,
                           {"a", moving_windows(graph, statistic->kind, rows, window)},
                           {"freedom", graph_cast(graph, freedom, rows->type)});
@@ -94,7 +85,7 @@ static void wrap_round(Graph *graph, const Value *given, Node **nodes)
     static const char recipe[] =
         "p = abs(period); order = argsort(xp % p); at = (xp % p)[order]; f = fp[order]\n"
         "x % p, concat(at[-1:] - p, at, at[:1] + p), concat(f[-1:], f, f[:1])";
-    Node *period = single(graph, given, "period", NULL);
+    Node *period = value_single(graph, given, "period", NULL);
     if (node_is_number(period) && graph_holds(graph, period, &operation_equal, 0))
         VALUE_FAIL(graph, given, "period cannot be 0");
     period = graph_cast(graph, period, nodes[X]->type);
@@ -121,8 +112,8 @@ static Value build_interp(const Call *call)
     if (value_is_given(&given[PERIOD]))
         wrap_round(graph, &given[PERIOD], nodes);
     Node *ends[] = {
-        single(graph, &given[LEFT], "left", RECIPE(graph, "f[0]", {"f", nodes[FP]})),
-        single(graph, &given[RIGHT], "right", RECIPE(graph, "f[-1]", {"f", nodes[FP]}))};
+        value_single(graph, &given[LEFT], "left", RECIPE(graph, "f[0]", {"f", nodes[FP]})),
+        value_single(graph, &given[RIGHT], "right", RECIPE(graph, "f[-1]", {"f", nodes[FP]}))};
     for (size_t i = 0; i < 2; i++)
         ends[i] = graph_cast(graph, ends[i], type);
     return value_of(

@@ -1,0 +1,123 @@
+#include "ops/image/blur.h"
+
+#include "formula/recipe.h"
+#include "formula/view.h"
+#include "ops/image/separable.h"
+#include "ops/image/stencil.h"
+
+#include <math.h>
+
+/* In sigmas, as SciPy has it. */
+#define GAUSSIAN_REACH 4.0
+#define LARGEST_DIRECT_SIGMA 5.0
+/* Any image is one colour long before this. */
+#define LARGEST_SIGMA 1e15
+/* On a grid this coarse, aliasing costs 2 exp(-(pi * this)^2 / 2) of the contrast: under 1e-5. */
+#define SIGMAS_PER_STEP 1.6
+#define LARGEST_DIRECT_RADIUS 64.0
+
+static Node *blur_directly(Graph *graph, Node *pixels, Curve curve, double stretch, double radius)
+{
+    AxisFilter down = {curve, true, 0, 1, radius + 0.5, stretch, pixels->shape.lengths[AXIS_Y]};
+    AxisFilter across = down;
+    across.outputs = pixels->shape.lengths[AXIS_X];
+    return filter_separably(graph, pixels, (Separable){down, across, WEIGHTS_BY_ALPHA});
+}
+
+/* Two Gaussians in turn make a wider one, and what the first leaves is so smooth that a coarse grid
+ * holds all of it. So the first shrinks the image and the second enlarges it again, at a cost for
+ * each pixel that does not depend on sigma. */
+static Node *blur_by_way_of_grid(Graph *graph, Node *pixels, double sigma)
+{
+    double each = sigma / M_SQRT2, step = sigma / SIGMAS_PER_STEP;
+    double reach = (GAUSSIAN_REACH + 0.25) * each, margin = ceil(reach / step);
+    AxisFilter shrinks[2], enlarges[2];
+    for (int axis = AXIS_Y; axis <= AXIS_X; axis++) {
+        int64_t length = pixels->shape.lengths[axis];
+        int64_t points = (int64_t)((double)(length - 1) / step + 2 * margin) + 1;
+        shrinks[axis] =
+            (AxisFilter){CURVE_GAUSSIAN, true, -margin * step, step, reach, each, points};
+        enlarges[axis] =
+            (AxisFilter){CURVE_GAUSSIAN, true, margin, 1 / step, reach / step, each / step, length};
+    }
+    Node *grid = filter_separably(graph, pixels,
+                                  (Separable){shrinks[AXIS_Y], shrinks[AXIS_X], PREMULTIPLIES});
+    return filter_separably(graph, grid,
+                            (Separable){enlarges[AXIS_Y], enlarges[AXIS_X], UNPREMULTIPLIES});
+}
+
+Node *gaussian_blur(Graph *graph, Node *pixels, double sigma)
+{
+    if (sigma > LARGEST_DIRECT_SIGMA)
+        return blur_by_way_of_grid(graph, pixels, fmin(sigma, LARGEST_SIGMA));
+    double radius = floor(GAUSSIAN_REACH * sigma + 0.5);
+    return radius > 0 ? blur_directly(graph, pixels, CURVE_GAUSSIAN, sigma, radius) : pixels;
+}
+
+/* ---- Boxes ----------------------------------------------------------------------------------- */
+
+/* Along the last of three axes. Past the length of that, a wider box only takes more of each end.
+ */
+static Node *box_by_moving_sums(Graph *graph, Node *rows, double radius)
+{
+    static const char recipe[] =
+        "wide = pad(a, [[0, 0], [0, 0], [r + 1, r + 1]], \"edge\")\n"
+        "ends = wide[..., :-2 * r - 2] + wide[..., 2 * r + 2:]\n"
+        "(moving_sum(wide, 2 * r + 1)[..., 2 * r + 1:-1] + ends * (radius - r)) / (2 * radius + 1)";
+    int64_t whole = (int64_t)fmin(radius, (double)shape_row_length(&rows->shape));
+    return RECIPE(graph, recipe, {"a", graph_stored(graph, rows)}, {"r", graph_size(graph, whole)},
+                  {"radius", graph_variable(graph, number_float(radius))});
+}
+
+Node *box_blur(Graph *graph, Node *pixels, double radius)
+{
+    if (radius <= LARGEST_DIRECT_RADIUS)
+        return radius > 0 ? blur_directly(graph, pixels, CURVE_BOX, radius, ceil(radius)) : pixels;
+    Node *planes = graph_move_axis(graph, pixels_premultiplied(graph, pixels), AXIS_CHANNEL, 0);
+    for (int turn = 0; turn < 2; turn++)
+        planes = graph_move_axis(graph, box_by_moving_sums(graph, planes, radius), 2, 1);
+    return pixels_unpremultiplied(
+        graph, graph_stored(graph, graph_move_axis(graph, planes, 0, AXIS_CHANNEL)));
+}
+
+/* ---- Motion ---------------------------------------------------------------------------------- */
+
+typedef struct Streak {
+    LIST(Offset) offsets;
+    LIST(float) weights;
+} Streak;
+
+static void add_tap(Graph *graph, Streak *streak, bool is_steep, double along, double aside,
+                    double weight)
+{
+    if (weight < 1e-9)
+        return;
+    Offset offset = {(int32_t)(is_steep ? along : aside), (int32_t)(is_steep ? aside : along)};
+    LIST_PUSH(graph->arena, streak->offsets, offset);
+    LIST_PUSH(graph->arena, streak->weights, (float)weight);
+}
+
+/* The line is followed a pixel at a time along its longer direction, and in the other it shares
+ * each step between the two pixels that it passes. */
+Node *motion_blur(Graph *graph, Node *pixels, double length, double degrees)
+{
+    double angle = fmod(degrees, 180) * M_PI / 180, right = cos(angle), down = -sin(angle);
+    bool is_steep = fabs(down) > fabs(right);
+    double slope = is_steep ? right / down : down / right;
+    double extent = length * fmax(fabs(down), fabs(right));
+    if (extent <= 1)
+        return pixels;
+    Streak streak = {0};
+    for (int64_t last = (int64_t)(extent / 2 + 0.5), step = -last; step <= last; step++) {
+        double along = (double)step, share = fmin(extent / 2 + 0.5 - fabs(along), 1) / extent;
+        double before = floor(along * slope), past = along * slope - before;
+        add_tap(graph, &streak, is_steep, along, before, share * (1 - past));
+        add_tap(graph, &streak, is_steep, along, before + 1, share * past);
+    }
+    size_t count = streak.weights.count;
+    const void *elements = graph_intern(graph, streak.weights.items, count * sizeof(float));
+    Node *weights = graph_add(
+        graph, (Node){NODE_TABLE, CLAVE_F32, {1, {(int64_t)count}}, .elements = elements});
+    return pixels_unpremultiplied(graph,
+                                  stencil_sums(graph, pixels, weights, streak.offsets.items));
+}

@@ -1,0 +1,14 @@
+/* Blurs. Beyond the image, its edge repeats. Each takes and gives f32 pixels with three axes. */
+#ifndef CLAVE_OPS_IMAGE_BLUR_H
+#define CLAVE_OPS_IMAGE_BLUR_H
+
+#include "formula/graph.h"
+
+enum { LONGEST_MOTION = 1 << 16 };
+
+Node *gaussian_blur(Graph *graph, Node *pixels, double sigma);
+Node *box_blur(Graph *graph, Node *pixels, double radius);
+/* Along a line through each pixel, at an angle counterclockwise from the rows. */
+Node *motion_blur(Graph *graph, Node *pixels, double length, double degrees);
+
+#endif

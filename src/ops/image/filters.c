@@ -1,0 +1,120 @@
+/* The filters of images: their arguments and their declarations. */
+#include "formula/arithmetic.h"
+#include "formula/recipe.h"
+#include "formula/view.h"
+#include "ops/groups.h"
+#include "ops/image/blur.h"
+#include "ops/image/stencil.h"
+
+#include <math.h>
+
+enum { MOST_WEIGHTS = 1 << 22 };
+
+static Value build_blur(const Call *call)
+{
+    Graph *graph = call->graph;
+    Image image = image_argument(graph, &call->arguments[0]);
+    double sigma = amount_argument(graph, &call->arguments[1], "sigma", 0);
+    return image_result(graph, &image, gaussian_blur(graph, image.pixels, sigma));
+}
+
+static Value build_box_blur(const Call *call)
+{
+    Graph *graph = call->graph;
+    Image image = image_argument(graph, &call->arguments[0]);
+    double radius = amount_argument(graph, &call->arguments[1], "the radius", 0);
+    return image_result(graph, &image, box_blur(graph, image.pixels, radius));
+}
+
+static Value build_motion_blur(const Call *call)
+{
+    Graph *graph = call->graph;
+    const Value *given = call->arguments;
+    Image image = image_argument(graph, &given[0]);
+    double length = amount_argument(graph, &given[1], "the length", 0);
+    if (length > LONGEST_MOTION)
+        VALUE_FAIL(graph, &given[1], "the length is past the limit of %d pixels", LONGEST_MOTION);
+    double angle =
+        value_is_given(&given[2]) ? amount_argument(graph, &given[2], "the angle", -INFINITY) : 0;
+    return image_result(graph, &image, motion_blur(graph, image.pixels, length, angle));
+}
+
+static Value build_sharpen(const Call *call)
+{
+    Graph *graph = call->graph;
+    const Value *given = call->arguments;
+    Image image = image_argument(graph, &given[0]);
+    Node *amount =
+        value_single(graph, &given[1], "the amount", graph_variable(graph, number_float(1)));
+    double sigma = value_is_given(&given[2]) ? amount_argument(graph, &given[2], "sigma", 0) : 1;
+    Node *sharp = RECIPE(graph, "img + (img - soft) * f32(amount)", {"img", image.pixels},
+                         {"soft", gaussian_blur(graph, image.pixels, sigma)}, {"amount", amount});
+    return image_result(graph, &image, image_with_colors(graph, &image, sharp));
+}
+
+/* ---- filter2d -------------------------------------------------------------------------------- */
+
+/* One colour throughout comes out as that colour times the weights' total, whatever the alpha. If
+ * they total zero, as an edge detector's do, no alpha could be made of them: it stays, and scales
+ * the differences from each pixel's own colour. */
+static Node *sums_weighted_by_alpha(Graph *graph, const Image *image, Node *weights,
+                                    const Offset *offsets)
+{
+    static const char recipe[] = "summed = sums[..., -1:]\n"
+                                 "alpha = where(total == 0, img[..., -1:], summed / total)\n"
+                                 "color = where(total == 0, sums - img * summed, sums * "
+                                 "where(alpha > 1e-12, 1 / alpha, 0))\n"
+                                 "where(is_color, color, alpha)";
+    Node *total =
+        graph_stored(graph, RECIPE(graph, "t = sum(w); where(abs(t) > sum(abs(w)) * 1e-5, t, 0)",
+                                   {"w", weights}));
+    return RECIPE(graph, recipe, {"img", image->pixels}, {"total", total},
+                  {"sums", stencil_sums(graph, image->pixels, weights, offsets)},
+                  {"is_color", channel_is_color(graph, image->pixels)});
+}
+
+static Value build_filter2d(const Call *call)
+{
+    Graph *graph = call->graph;
+    const Value *given = &call->arguments[1];
+    Image image = image_argument(graph, &call->arguments[0]);
+    Node *weights = value_node(graph, given);
+    int64_t count = shape_size(&weights->shape);
+    if (weights->shape.rank != 2 || count == 0)
+        VALUE_FAIL(
+            graph, given,
+            "the weights must be a matrix, such as [[1, 2, 1]] for one row, but their shape is %s",
+            shape_text(&weights->shape).text);
+    if (count > MOST_WEIGHTS)
+        VALUE_FAIL(graph, given, "the weights are past the limit of %d", MOST_WEIGHTS);
+    int32_t rows = (int32_t)weights->shape.lengths[0], columns = (int32_t)weights->shape.lengths[1];
+    Offset *offsets = ARENA_NEW(graph->arena, Offset, (size_t)count);
+    for (int32_t i = 0; i < count; i++)
+        offsets[i] = (Offset){i / columns - rows / 2, i % columns - columns / 2};
+    weights = graph_flatten(graph, read_often(graph, graph_cast(graph, weights, CLAVE_F32)));
+    return image_result(graph, &image,
+                        (has_alpha(image.channels)
+                             ? sums_weighted_by_alpha(graph, &image, weights, offsets)
+                             : stencil_sums(graph, image.pixels, weights, offsets)));
+}
+
+#define DOT "[[0, 0, 9, 0, 0]]"
+
+static const Function functions[] = {
+    {"blur", "img, sigma", "A Gaussian blur, whose standard deviation is sigma pixels.",
+     "round(blur(" DOT ", 1))", "0.0,2.0,4.0,2.0,0.0", build_blur},
+    {"box_blur", "img, radius",
+     "The average of the square that reaches radius pixels to each side.",
+     "round(box_blur(" DOT ", 1))", "0.0,3.0,3.0,3.0,0.0", build_box_blur},
+    {"motion_blur", "img, length, angle=0",
+     "The average along a line of that length, at an angle in degrees counterclockwise.",
+     "round(motion_blur(" DOT ", 3))", "0.0,3.0,3.0,3.0,0.0", build_motion_blur},
+    {"sharpen", "img, amount=1, sigma=1",
+     "Adds amount times the detail that blur(img, sigma) takes away.", "round(sharpen(" DOT "))",
+     "-0.0,-2.0,14.0,-2.0,-0.0", build_sharpen},
+    {"filter2d", "img, weights",
+     "The sum of each pixel's neighbours, times a matrix of weights that is centred on it.",
+     "filter2d(" DOT ", [[1, 2, 3]])", "0.0,27.0,18.0,9.0,0.0", build_filter2d},
+};
+
+const FunctionGroup filter_functions = {"Image filters", functions, COUNT_OF(functions)};

@@ -1,0 +1,22 @@
+/* Filters that work along the rows and along the columns, both in one pass over the image. */
+#ifndef CLAVE_OPS_IMAGE_SEPARABLE_H
+#define CLAVE_OPS_IMAGE_SEPARABLE_H
+
+#include "ops/image/image.h"
+#include "ops/image/weights.h"
+
+typedef enum Weighting {
+    PREMULTIPLIES = 1,   /* what it loads */
+    UNPREMULTIPLIES = 2, /* what it stores */
+    WEIGHTS_BY_ALPHA = PREMULTIPLIES | UNPREMULTIPLIES,
+} Weighting;
+
+typedef struct Separable {
+    AxisFilter down, across;
+    int64_t weighting;
+} Separable;
+
+Node *filter_separably(Graph *graph, Node *pixels, Separable filter);
+Node *resize_pixels(Graph *graph, Node *pixels, int64_t width, int64_t height, Curve curve);
+
+#endif

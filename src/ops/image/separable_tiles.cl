@@ -1,0 +1,114 @@
+/* A separable filter on a GPU. A group makes BLOCK rows of a tile.
+ *
+ * First each work-item filters one column, straight from the load hook into local memory. Then each
+ * filters BLOCK neighbours in one of those rows. Either way, a pixel is read once for a whole block
+ * of sums, some of which give it a weight of zero. */
+#include "ops/image/span.cl"
+
+typedef struct {
+    float each[BLOCK];
+} __attribute__((aligned(4 * BLOCK))) Weights;
+
+typedef struct {
+    Pixel each[BLOCK];
+} Sums;
+
+INLINE void add_weighted(Sums *sums, Pixel pixel, Weights weights, bool skips_zeros)
+{
+    UNROLLED (i, BLOCK) {
+        if (!skips_zeros || weights.each[i] != 0)
+            sums->each[i] += weights.each[i] * pixel;
+    }
+}
+
+/* Zero times an infinity or a NaN spoils sums that it is no term of, and then the first too. Such a
+ * block is summed again, with care. */
+INLINE bool is_spoiled(const Sums *sums)
+{
+    const float4 first = widen(sums->each[0]);
+    return !isfinite(first.x + first.y + first.z + first.w);
+}
+
+INLINE Pixel load_pixel(HOOKS, Index y, Index x)
+{
+    const float4 pixel = load(HOOKED, y, x);
+    return narrow(PREMULTIPLIES ? premultiply(pixel) : pixel);
+}
+
+INLINE Sums filter_down(HOOKS, int x, Span span, global const Weights *weights)
+{
+    Sums sums = {0};
+#pragma unroll 4
+    for (int i = 0; i < span.count; i++)
+        add_weighted(&sums, load_pixel(HOOKED, span.first + i, x), weights[i], false);
+    if (is_spoiled(&sums)) {
+        sums = (Sums){0};
+#pragma unroll 1
+        for (int i = 0; i < span.count; i++)
+            add_weighted(&sums, load_pixel(HOOKED, span.first + i, x), weights[i], true);
+    }
+    return sums;
+}
+
+INLINE Sums filter_across(local const Pixel *pixels, int count, global const Weights *weights)
+{
+    Sums sums = {0};
+#pragma unroll 4
+    for (int i = 0; i < count; i++)
+        add_weighted(&sums, pixels[i], weights[i], false);
+    if (is_spoiled(&sums)) {
+        sums = (Sums){0};
+#pragma unroll 1
+        for (int i = 0; i < count; i++)
+            add_weighted(&sums, pixels[i], weights[i], true);
+    }
+    return sums;
+}
+
+KERNEL(GROUP)
+void filter_both_ways(HOOKS, TABLES, Index height, Index width, Index tile_blocks,
+                      Index tiles_across)
+{
+    local Pixel
+        tile[BLOCK][GROUP + 1]; /* an odd pitch keeps a column's pixels in different banks */
+    const int own = get_local_id(0), own_row = own % BLOCK, own_block = own / BLOCK;
+    const int band = (Index)get_group_id(0) / tiles_across;
+    const int first_block = ((Index)get_group_id(0) - band * tiles_across) * tile_blocks;
+    const int blocks = LESSER(tile_blocks, (width - 1) / BLOCK + 1 - first_block);
+    const Span down = down_spans[band];
+    const Span across = across_spans[first_block + LESSER(own_block, blocks - 1)];
+    const int end = end_of(across_spans[first_block + blocks - 1]);
+
+    Sums totals = {0};
+#pragma unroll 1
+    for (int left = across_spans[first_block].first; left < end; left += GROUP) {
+        if (left + own < end) {
+            const Sums sums = filter_down(HOOKED, left + own, down,
+                                          (global const Weights *)(down_weights + down.offset));
+            UNROLLED (i, BLOCK)
+                tile[i][own] = sums.each[i];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        const int from = max(across.first, left), to = LESSER(end_of(across), left + GROUP);
+        if (own_block < blocks && from < to) {
+            const Sums sums = filter_across(
+                &tile[own_row][from - left], to - from,
+                (global const Weights *)(across_weights + across.offset) + (from - across.first));
+            UNROLLED (i, BLOCK)
+                totals.each[i] += sums.each[i];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+
+    /* The results change hands, so that neighbours store neighbours. */
+    UNROLLED (i, BLOCK)
+        tile[own_row][own_block * BLOCK + i] = totals.each[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const int x = first_block * BLOCK + own;
+    const int count = own < blocks * BLOCK && x < width ? LESSER(height - band * BLOCK, BLOCK) : 0;
+#pragma unroll 2
+    for (int i = 0; i < count; i++) {
+        const float4 pixel = widen(tile[i][own]);
+        store(HOOKED, band * BLOCK + i, x, UNPREMULTIPLIES ? unpremultiply(pixel) : pixel);
+    }
+}
