@@ -7,7 +7,7 @@
 #include "ops/image/image.h"
 
 /* A number, or f32 that broadcasts to the image: a vector goes by channel, a matrix by pixel. */
-static Node *amount_argument(Graph *graph, const Value *given, const Image *image)
+static Node *strength_argument(Graph *graph, const Value *given, const Image *image)
 {
     Node *amount = value_node(graph, given);
     if (node_is_number(amount))
@@ -34,7 +34,7 @@ static Value build_adjustment(const Call *call)
 {
     Graph *graph = call->graph;
     Image image = unit_image_argument(graph, &call->arguments[0]);
-    Node *amount = call->is_bound[1] ? amount_argument(graph, &call->arguments[1], &image) : NULL;
+    Node *amount = call->is_bound[1] ? strength_argument(graph, &call->arguments[1], &image) : NULL;
     Node *colors = RECIPE(graph, call->function->detail, {"img", image.pixels},
                           {amount ? "amount" : NULL, amount});
     return image_result(graph, &image, image_with_colors(graph, &image, colors));
