@@ -66,6 +66,11 @@ PlanBuffer *job_byproduct(Job *job)
     return job->hooks->pass->byproduct;
 }
 
+PlanBuffer *job_operand_buffer(Job *job, size_t operand)
+{
+    return job->hooks->loads[operand].instructions.items[0]->buffer;
+}
+
 static bool is_lendable(const PlanBuffer *buffer)
 {
     const Layout *layout = &buffer->layout;
@@ -149,7 +154,8 @@ void job_launch(Job *job, Step step, const LaunchArgument *arguments)
         nest_count_traffic(hooks->store, 1, launch);
     for (; arguments->name; arguments++) {
         LaunchArgument argument = *arguments;
-        argument.type = job->index_type;
+        if (argument.kind != ARGUMENT_NUMBER)
+            argument.type = job->index_type;
         LIST_PUSH(job->arena, launch->arguments, argument);
     }
     plan_add_launch(plan, launch);

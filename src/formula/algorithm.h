@@ -41,6 +41,8 @@ struct Algorithm {
     void (*plan)(Job *job);
     bool skips_elements; /* some of its operands may never be loaded */
     bool makes_image;
+    /* Each element of its first operand is loaded only by the work-item that then stores it. */
+    bool works_in_place;
 };
 
 /* Its operands are not empty, and have at least one axis. */
@@ -61,6 +63,7 @@ Node *graph_byproduct(Graph *graph, Node *algorithm);
 /* Defines WIDTH, which is 2, 4, 8 or 16, and INLINE_PTX. */
 void job_start(Job *job, int width);
 void job_define(Job *job, const char *name, int64_t value);
+void job_define_text(Job *job, const char *name, const char *text);
 void job_define_type(Job *job, const char *name, clave_type type);
 
 typedef enum HookKind {
@@ -91,6 +94,9 @@ PlanBuffer *job_table(Job *job, clave_type type, int64_t count, const void *elem
 #define JOB_RECORDS(job, records, count)                                                           \
     job_table(job, CLAVE_I32, (int64_t)(count) * (int64_t)(sizeof *(records) / 4), records)
 PlanBuffer *job_byproduct(Job *job);
+/* The memory of an operand, to read with no hook. It must be a table, another algorithm's result,
+ * or an input that starts its buffer and is dense. */
+PlanBuffer *job_operand_buffer(Job *job, size_t operand);
 
 /* The elements of a buffer from `first` on, which counts in the type that was asked for. */
 typedef struct Region {
@@ -127,5 +133,8 @@ void job_launch(Job *job, Step step, const LaunchArgument *arguments);
 #define JOB_LAUNCH(job, step, ...) job_launch(job, step, (LaunchArgument[]){__VA_ARGS__, {0}})
 #define WITH_BUFFER(name, value) ((LaunchArgument){ARGUMENT_BUFFER, name, .buffer = (value)})
 #define WITH_INDEX(name, value) ((LaunchArgument){ARGUMENT_INTEGER, name, .integer = (value)})
+/* A number's node, whose value may change between runs. */
+#define WITH_NUMBER(name, type, node)                                                              \
+    ((LaunchArgument){ARGUMENT_NUMBER, name, type, .number = (node)})
 
 #endif

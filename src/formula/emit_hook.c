@@ -54,10 +54,14 @@ void job_define(Job *job, const char *name, int64_t value)
     text_add(&job->hooks->emitter.program->kernels, "#define %s %" PRId64 "\n", name, value);
 }
 
+void job_define_text(Job *job, const char *name, const char *text)
+{
+    text_add(&job->hooks->emitter.program->kernels, "#define %s %s\n", name, text);
+}
+
 void job_define_type(Job *job, const char *name, clave_type type)
 {
-    text_add(&job->hooks->emitter.program->kernels, "#define %s %s\n", name,
-             type_info[type].opencl);
+    job_define_text(job, name, type_info[type].opencl);
 }
 
 /* ---- Hooks ----------------------------------------------------------------------------------- */

@@ -5,6 +5,8 @@
  * store hook: neither side knows anything of the other. */
 #include "formula/lowering.h"
 
+#include "formula/algorithm.h"
+
 #include <string.h>
 
 /* One copy of each, so that a position is cheap to pass down and to look up. */
@@ -271,6 +273,7 @@ void nest_lower(Nest *nests, Passes *passes, size_t index)
     const Pass *pass = &passes->items[index];
     Lowering lowering = start(nests, passes, index, &pass->domain);
     nests->is_given_pixels = pass_makes_image(pass);
+    nests->works_in_place = pass->algorithm && pass->algorithm->algorithm->works_in_place;
     lower_body(&lowering, pass);
     if (pass->reduces)
         nests->section = SECTION_EPILOGUE;

@@ -201,8 +201,9 @@ static void add_hazards_of_store(Plan *plan, const Instruction *store, const Nes
                 known++;
             if (known == plan->hazards.count)
                 LIST_PUSH(&plan->arena, plan->hazards, (Hazard){store->buffer, load->buffer, true});
+            bool is_in_step = own->is_hook ? own->works_in_place && nest == own + 1 : nest == own;
             plan->hazards.items[known].is_safe_in_place &=
-                nest == own && !own->is_hook && reads_in_place(load, store);
+                is_in_step && reads_in_place(load, store);
         }
     }
 }

@@ -63,6 +63,7 @@ typedef struct Nest {
     int64_t lengths[MOST_AXES];
     unsigned reduced_axes;
     bool reduces, is_hook, is_given_pixels;
+    bool works_in_place; /* a store hook that runs in step with the load hook which follows it */
     const Instruction *yield; /* what a load hook returns */
     clave_type index_type;
     LIST(Instruction *) instructions; /* each after its operands */
