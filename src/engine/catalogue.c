@@ -23,6 +23,7 @@ const FunctionGroup *const all_functions[] = {
     &adjustment_functions,
     &filter_functions,
     &geometry_functions,
+    &drawing_functions,
     NULL,
 };
 

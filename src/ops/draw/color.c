@@ -1,5 +1,6 @@
 #include "ops/draw/color.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -209,8 +210,19 @@ bool color_parse(const char *text, float rgba[4])
     return true;
 }
 
-void color_suggest(Suggestion *suggestion)
+ColorComplaint color_complaint(const char *text)
 {
+    Suggestion suggestion = {text};
     for (size_t i = 0; i < COUNT_OF(named_colors); i++)
-        suggestion_consider(suggestion, named_colors[i].name);
+        suggestion_consider(&suggestion, named_colors[i].name);
+    ColorComplaint complaint;
+    if (suggestion.best && *text != '#')
+        snprintf(complaint.text, sizeof complaint.text,
+                 "unknown colour '%.40s'; did you mean '%s'?", text, suggestion.best);
+    else
+        snprintf(complaint.text, sizeof complaint.text,
+                 "unknown colour '%.40s'; use a CSS name such as \"teal\", or \"#rgb\", \"#rgba\", "
+                 "\"#rrggbb\" or \"#rrggbbaa\"",
+                 text);
+    return complaint;
 }

@@ -8,7 +8,11 @@
  * 1 with straight alpha. Leaves `rgba` alone, and sets no error, if the text is none of those. */
 bool color_parse(const char *text, float rgba[4]);
 
-/* Offers every name. */
-void color_suggest(Suggestion *suggestion);
+/* What to say of a text that is not a colour, with the name that it may misspell. */
+typedef struct ColorComplaint {
+    char text[200];
+} ColorComplaint;
+
+ColorComplaint color_complaint(const char *text);
 
 #endif

@@ -130,7 +130,7 @@ double font_kerning(Glyph left, Glyph right, double size)
 
 typedef struct Rendering {
     Glyph glyph;
-    int32_t size; /* in FONT_SIZE_STEPS */
+    int32_t size, stroke; /* in FONT_SIZE_STEPS */
     int phase;
     GlyphBitmap bitmap;
     uint8_t *copy; /* NULL, or the caller's memory for the coverage */
@@ -141,7 +141,8 @@ static GlyphBitmap *render_into_cache(const Rendering *rendering)
 {
     GlyphBitmap *bitmap = ARENA_NEW(&cache_arena, GlyphBitmap, 1);
     ptrdiff_t pitch;
-    require(face_render(rendering->glyph, rendering->size, rendering->phase, bitmap, &pitch));
+    require(face_render(rendering->glyph, rendering->size, rendering->stroke, rendering->phase,
+                        bitmap, &pitch));
     size_t width = (size_t)bitmap->width;
     uint8_t *coverage = arena_allocate(&cache_arena, (size_t)bitmap->height, width);
     for (ptrdiff_t row = 0; row < bitmap->height; row++)
@@ -154,7 +155,8 @@ static void find_bitmap(void *state)
 {
     Rendering *rendering = state;
     uint64_t key[] = {(uintptr_t)rendering->glyph.font, rendering->glyph.index,
-                      (uint64_t)rendering->size, (uint64_t)rendering->phase};
+                      (uint64_t)rendering->size, (uint64_t)rendering->stroke,
+                      (uint64_t)rendering->phase};
     void **place = map_place(&bitmaps, key, sizeof key);
     if (!*place)
         *place = render_into_cache(rendering);
@@ -168,13 +170,16 @@ static void find_bitmap(void *state)
     rendering->copy_bytes = bytes;
 }
 
-clave_status font_render(Arena *arena, Glyph glyph, double size, int phase, GlyphBitmap *out)
+clave_status font_render(Arena *arena, Glyph glyph, double size, double stroke, int phase,
+                         GlyphBitmap *out)
 {
     *out = (GlyphBitmap){0};
-    if (!(size >= 0 && size <= FONT_LARGEST_SIZE))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the size of text must be from 0 to %d pixels",
+    if (!(size >= 0 && size <= FONT_LARGEST_SIZE && stroke >= 0 && stroke <= FONT_LARGEST_SIZE))
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "the size and the stroke of text must be from 0 to %d pixels",
                     FONT_LARGEST_SIZE);
-    Rendering rendering = {glyph, (int32_t)lround(size * FONT_SIZE_STEPS), phase};
+    Rendering rendering = {glyph, (int32_t)lround(size * FONT_SIZE_STEPS),
+                           (int32_t)ceil(stroke * FONT_SIZE_STEPS), phase};
     /* Once to measure and once to copy, because a failed allocation would jump past the unlock. */
     TRY(with_cache(find_bitmap, &rendering));
     rendering.copy = arena_allocate(arena, rendering.copy_bytes, 1);

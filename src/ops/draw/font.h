@@ -50,8 +50,10 @@ typedef struct GlyphBitmap {
 
 /* A copy in the arena of the glyph as it looks with the pen phase / FONT_PHASES of a pixel to the
  * right of a pixel's corner. Recent glyphs are kept, in bounded memory, and not rendered again.
- * Fails unless the size is from 0 to FONT_LARGEST_SIZE. */
-clave_status font_render(Arena *arena, Glyph glyph, double size, int phase, GlyphBitmap *out);
+ * It is filled if `stroke` is 0, and otherwise outlined so wide. Fails unless both that and the
+ * size are from 0 to FONT_LARGEST_SIZE. */
+clave_status font_render(Arena *arena, Glyph glyph, double size, double stroke, int phase,
+                         GlyphBitmap *out);
 
 /* ---- Layout ---------------------------------------------------------------------------------- */
 

@@ -10,6 +10,8 @@
 #include <ft2build.h>
 #include FT_ADVANCES_H
 #include FT_FREETYPE_H
+#include FT_GLYPH_H
+#include FT_STROKER_H
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -27,10 +29,17 @@ enum { OUTLINE_SIZE = 0x10000 / FONT_SIZE_STEPS, LONGEST_SIDE = 4 * FONT_LARGEST
     EACH(FT_Get_Advance)                                                                           \
     EACH(FT_Get_Kerning)                                                                           \
     EACH(FT_Load_Glyph)                                                                            \
-    EACH(FT_Render_Glyph)
+    EACH(FT_Get_Glyph)                                                                             \
+    EACH(FT_Done_Glyph)                                                                            \
+    EACH(FT_Stroker_New)                                                                           \
+    EACH(FT_Stroker_Set)                                                                           \
+    EACH(FT_Stroker_Done)                                                                          \
+    EACH(FT_Glyph_Stroke)                                                                          \
+    EACH(FT_Glyph_To_Bitmap)
 
 static struct {
     FT_Library library; /* NULL until loaded */
+    FT_Glyph latest;    /* holds the rows that face_render last gave */
     FREETYPE_FUNCTIONS(SYSTEM_DECLARE_FUNCTION)
 } freetype;
 
@@ -131,25 +140,43 @@ double face_kerning(const Font *font, uint32_t left, uint32_t right)
     return (double)kerning.x / font->face->units_per_EM;
 }
 
-clave_status face_render(Glyph glyph, int32_t size, int phase, GlyphBitmap *out, ptrdiff_t *pitch)
+static FT_Error outline_latest(int32_t stroke)
+{
+    FT_Stroker stroker;
+    FT_Error error = freetype.FT_Stroker_New(freetype.library, &stroker);
+    if (error)
+        return error;
+    freetype.FT_Stroker_Set(stroker, (stroke + 1) / 2, FT_STROKER_LINECAP_ROUND,
+                            FT_STROKER_LINEJOIN_ROUND, 0);
+    error = freetype.FT_Glyph_Stroke(&freetype.latest, stroker, true);
+    freetype.FT_Stroker_Done(stroker);
+    return error;
+}
+
+clave_status face_render(Glyph glyph, int32_t size, int32_t stroke, int phase, GlyphBitmap *out,
+                         ptrdiff_t *pitch)
 {
     FT_Face face = glyph.font->face;
     FT_GlyphSlot slot = face->glyph;
-    const FT_Bitmap *bitmap = &slot->bitmap;
+    freetype.FT_Done_Glyph(freetype.latest);
+    freetype.latest = NULL;
     freetype.FT_Set_Transform(face, &(FT_Matrix){.xx = size, .yy = size},
                               &(FT_Vector){.x = phase * 64 / FONT_PHASES});
     /* Loading already measures the bitmap, so a monstrous one is refused before it is made. */
     if (freetype.FT_Load_Glyph(face, glyph.index, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) ||
-        bitmap->width > LONGEST_SIDE || bitmap->rows > LONGEST_SIDE ||
-        freetype.FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL) ||
-        bitmap->pixel_mode != FT_PIXEL_MODE_GRAY)
+        slot->bitmap.width > LONGEST_SIDE || slot->bitmap.rows > LONGEST_SIDE ||
+        freetype.FT_Get_Glyph(slot, &freetype.latest) || (stroke && outline_latest(stroke)) ||
+        freetype.FT_Glyph_To_Bitmap(&freetype.latest, FT_RENDER_MODE_NORMAL, NULL, true) ||
+        ((FT_BitmapGlyph)freetype.latest)->bitmap.pixel_mode != FT_PIXEL_MODE_GRAY)
         return FAIL(CLAVE_ERROR_FILE, "glyph %u of the font '%s' is damaged, or too large to draw",
                     glyph.index, face->family_name ? face->family_name : "");
+    FT_BitmapGlyph rendered = (FT_BitmapGlyph)freetype.latest;
+    const FT_Bitmap *bitmap = &rendered->bitmap;
     *out = (GlyphBitmap){0};
     *pitch = bitmap->pitch;
     if (bitmap->width && bitmap->rows)
-        *out = (GlyphBitmap){(int32_t)bitmap->width, (int32_t)bitmap->rows, slot->bitmap_left,
-                             -slot->bitmap_top, bitmap->buffer};
+        *out = (GlyphBitmap){(int32_t)bitmap->width, (int32_t)bitmap->rows, rendered->left,
+                             -rendered->top, bitmap->buffer};
     return CLAVE_OK;
 }
 
@@ -189,7 +216,8 @@ double face_kerning(const Font *font, uint32_t left, uint32_t right)
     return 0;
 }
 
-clave_status face_render(Glyph glyph, int32_t size, int phase, GlyphBitmap *out, ptrdiff_t *pitch)
+clave_status face_render(Glyph glyph, int32_t size, int32_t stroke, int phase, GlyphBitmap *out,
+                         ptrdiff_t *pitch)
 {
     return face_load_library();
 }

@@ -18,8 +18,10 @@ FontMetrics face_metrics(const Font *font);
 double face_advance(const Font *font, uint32_t index);
 double face_kerning(const Font *font, uint32_t left, uint32_t right);
 
-/* The size is in FONT_SIZE_STEPS. The rows are `pitch` bytes apart, and last until the next call.
+/* The size and the stroke are in FONT_SIZE_STEPS. The rows are `pitch` bytes apart, and last until
+ * the next call.
  */
-clave_status face_render(Glyph glyph, int32_t size, int phase, GlyphBitmap *out, ptrdiff_t *pitch);
+clave_status face_render(Glyph glyph, int32_t size, int32_t stroke, int phase, GlyphBitmap *out,
+                         ptrdiff_t *pitch);
 
 #endif

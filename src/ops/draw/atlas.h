@@ -1,0 +1,39 @@
+/* The bitmaps of glyphs, one after another, as the device keeps them. */
+#ifndef CLAVE_OPS_DRAW_ATLAS_H
+#define CLAVE_OPS_DRAW_ATLAS_H
+
+#include "base/hash.h"
+#include "ops/draw/font.h"
+
+/* Places count in these, so that an f32 holds any of them. */
+enum { GLYPH_ALIGNMENT = 16 };
+
+/* It only grows, and `bytes` as it was at any time stays valid. Calls run under arena_attempt. */
+typedef struct Atlas {
+    Arena *arena;
+    uint8_t *bytes;
+    size_t size, capacity; /* the size includes room to read a vector from the last glyph's end */
+    Map known;
+} Atlas;
+
+Atlas *atlas_create(Arena *arena);
+
+/* A bitmap, with an empty border of one pixel, and where it goes from the anchor of its text. */
+typedef struct Stamp {
+    float left, top, width, height, place;
+} Stamp;
+
+typedef LIST(Stamp) Stamps;
+
+typedef struct Lettering {
+    Font *font;
+    double size;   /* up to FONT_LARGEST_SIZE */
+    double stroke; /* the width of an outline, or 0 to fill */
+    double align;  /* the share of each line that lies to the left of the anchor */
+} Lettering;
+
+/* The anchor is a corner of a pixel, on the first line's baseline. The list is in `arena`. */
+clave_status atlas_set_text(Atlas *atlas, Arena *arena, const Lettering *lettering,
+                            const char *text, Stamps *out);
+
+#endif

@@ -1,0 +1,378 @@
+/* How much of each of WIDTH pixels an item covers. `x` and `y` are their top left corners. What
+ * depends on the item alone, or on `x` alone, is left for the compiler to lift out of loops. */
+#include "ops/draw/item.cl"
+#include "ops/image/pixel.cl"
+
+#pragma OPENCL FP_CONTRACT ON
+
+/* A few bits matter little here, and exact ones cost a GPU ten times as much. */
+#if LONG_RUNS
+#define INVERSE(value) (1.0f / (value))
+#define ROOT(value) sqrt(value)
+#define INVERSE_ROOT(value) (1.0f / sqrt(value))
+#else
+#define INVERSE(value) native_recip(value)
+#define ROOT(value) native_sqrt(value)
+#define INVERSE_ROOT(value) native_rsqrt(value)
+#endif
+
+#define TINY 1e-12f
+
+INLINE Plane clamp_plane(Plane value, Plane low, Plane high)
+{
+    return CLAMP(value, low, high);
+}
+
+INLINE Plane saturate(Plane value)
+{
+    return clamp_plane(value, 0.0f, 1.0f);
+}
+
+/* Makes exactly 0 and 1 of what rounding may have left within `error` of them. */
+INLINE Plane settle(Plane value, float error)
+{
+    return saturate(value * (1.0f + 2.0f * error) - error);
+}
+
+/* ---- Straight sides -------------------------------------------------------------------------- */
+
+INLINE Plane cover_block(float4 sides, Plane x, Plane y)
+{
+    return (saturate(sides.z - x) - saturate(sides.x - x)) *
+           (saturate(sides.w - y) - saturate(sides.y - y));
+}
+
+INLINE Plane cover_frame(const Item *item, Plane x, Plane y)
+{
+    const float4 hole = item->place + (float4)(item->size, -item->size);
+    return cover_block(item->place, x, y) - cover_block(hole, x, y);
+}
+
+/* As a side sweeps over a pixel, the area behind it grows as a parabola while it passes the first
+ * corner, then evenly, and then as a parabola again. */
+typedef struct Slant {
+    Plane even, whole; /* how far from the centre those stretches end */
+    Plane slope, bend;
+} Slant;
+
+/* The normal need not have length 1, if depths are scaled alike. */
+INLINE Slant slant_of(Plane normal_x, Plane normal_y)
+{
+    const Plane across = fabs(normal_x), down = fabs(normal_y);
+    const Plane major = MOST(across, down), minor = MOST(LEAST(across, down), (Plane)1e-5f);
+    const Plane inverse = INVERSE(major * minor);
+    return (Slant){0.5f * (major - minor), 0.5f * (major + minor), minor * inverse, 0.5f * inverse};
+}
+
+/* By a half-plane that has the pixel's centre so deep inside. */
+INLINE Plane cover_side(Slant slant, Plane depth)
+{
+    const Plane swept = clamp_plane(depth, -slant.whole, slant.whole);
+    const Plane corner = swept - clamp_plane(swept, -slant.even, slant.even);
+    const Plane excess = swept * slant.slope - corner * fabs(corner) * slant.bend;
+    return saturate(0.5f + excess * (1.0f + 2e-6f));
+}
+
+/* By a strip whose middle is at that distance. */
+INLINE Plane cover_strip(Slant slant, Plane distance, float half_width)
+{
+    return cover_side(slant, half_width - distance) - cover_side(slant, -half_width - distance);
+}
+
+INLINE Plane cover_line(const Item *item, bool is_round, Plane x, Plane y)
+{
+    const float2 direction = item->place.zw;
+    const Slant slant = slant_of(direction.x, direction.y);
+    const Plane right = x - (item->place.x - 0.5f), down = y - (item->place.y - 0.5f);
+    const Plane along = right * direction.x + down * direction.y;
+    const Plane across = right * direction.y - down * direction.x;
+    if (!is_round)
+        return cover_strip(slant, across, item->size.y) * cover_strip(slant, along, item->size.x);
+    const Plane beyond = MOST(fabs(along) - item->size.x, (Plane)0.0f);
+    return cover_strip(slant, ROOT(beyond * beyond + across * across), item->size.y);
+}
+
+/* ---- Small ellipses, exactly ----------------------------------------------------------------- */
+
+/* A pixel's side, as a line across the unit circle. */
+typedef struct Chord {
+    Plane at, sign;
+    Plane share; /* its part in the area to a corner that lies outside the circle */
+} Chord;
+
+INLINE Chord chord_at(Plane at)
+{
+    at = clamp_plane(at, -1.0f, 1.0f);
+    const Plane u = fabs(at), gap = 1.0f - u;
+    /* Half the area beyond it is gap^1.5 times a smooth function, here within 3e-7. */
+    const Plane smooth =
+        0.785398426f +
+        u * (0.178074674f + u * (-0.0270829093f + u * (0.00838022757f + u * -0.00199318381f)));
+    const Plane sign = at < 0.0f ? (Plane)-1.0f : (Plane)1.0f;
+    return (Chord){at, sign, sign * (M_PI_F / 8 - gap * ROOT(gap) * smooth)};
+}
+
+/* The signed area of the circle between its centre and a corner. */
+INLINE Plane area_to_corner(Chord x, Chord y)
+{
+    return y.at * y.at <= 1.0f - x.at * x.at ? x.at * y.at : x.share * y.sign + y.share * x.sign;
+}
+
+INLINE Chord chord_of(Plane side, float centre, float radius)
+{
+    return chord_at((side - centre) * INVERSE(radius));
+}
+
+INLINE Plane scale_disc(Plane area, float2 radii)
+{
+    const float scale = radii.x * radii.y;
+    return settle(area * scale, 4e-7f * scale + 2e-7f);
+}
+
+INLINE Plane cover_disc(float2 centre, float2 radii, Plane x, Plane y)
+{
+    const Chord left = chord_of(x, centre.x, radii.x),
+                right = chord_of(x + 1.0f, centre.x, radii.x);
+    const Chord top = chord_of(y, centre.y, radii.y),
+                bottom = chord_of(y + 1.0f, centre.y, radii.y);
+    return scale_disc((area_to_corner(right, bottom) - area_to_corner(left, bottom)) -
+                          (area_to_corner(right, top) - area_to_corner(left, top)),
+                      radii);
+}
+
+INLINE Plane cover_hoop(const Item *item, Plane x, Plane y)
+{
+    return saturate(cover_disc(item->place.xy, item->place.zw, x, y) -
+                    cover_disc(item->place.xy, item->size, x, y));
+}
+
+/* ---- Other ellipses, by their nearest tangents ----------------------------------------------- */
+
+typedef struct Pair {
+    Plane x, y;
+} Pair;
+
+INLINE Pair unit(Plane x, Plane y)
+{
+    const Plane inverse = INVERSE_ROOT(x * x + y * y);
+    return (Pair){x * inverse, y * inverse};
+}
+
+typedef struct Tangent {
+    Pair normal;
+    Plane distance; /* of the point, outwards; the nearest tangent's is the greatest */
+} Tangent;
+
+/* `angle` is a cosine and a sine. */
+INLINE Tangent tangent_at(Pair angle, float2 radii, Pair point)
+{
+    const Pair normal = unit(radii.y * angle.x, radii.x * angle.y);
+    return (Tangent){normal, (point.x - radii.x * angle.x) * normal.x +
+                                 (point.y - radii.y * angle.y) * normal.y};
+}
+
+/* To where the circle that fits the curve at this angle is nearest to the point. */
+INLINE Pair move_nearer(Pair angle, float2 radii, Pair point)
+{
+    const float2 inverse = INVERSE(radii);
+    const float2 evolute = (radii.x - radii.y) * (radii.x + radii.y) * inverse;
+    const Pair centre = {evolute.x * angle.x * angle.x * angle.x,
+                         -evolute.y * angle.y * angle.y * angle.y};
+    const Pair spoke = {radii.x * angle.x - centre.x, radii.y * angle.y - centre.y};
+    const Pair aim = {point.x - centre.x, point.y - centre.y};
+    const Plane ratio = ROOT((spoke.x * spoke.x + spoke.y * spoke.y) *
+                             INVERSE(aim.x * aim.x + aim.y * aim.y + TINY));
+    return unit(clamp_plane((centre.x + aim.x * ratio) * inverse.x, TINY, 1.0f),
+                clamp_plane((centre.y + aim.y * ratio) * inverse.y, TINY, 1.0f));
+}
+
+INLINE Plane cover_oval(const Item *item, Plane x, Plane y)
+{
+    const float2 radii = item->place.zw;
+    const Pair point = {fabs(x - (item->place.x - 0.5f)), fabs(y - (item->place.y - 0.5f))};
+    Pair angle = unit(point.x * INVERSE(radii.x) + TINY, point.y * INVERSE(radii.y) + TINY);
+    Tangent best = tangent_at(angle, radii, point);
+#pragma unroll 1
+    for (int rounds = radii.x == radii.y ? 0 : item->size.x > 0.0f ? 2 : 1; rounds > 0; rounds--) {
+        angle = move_nearer(angle, radii, point);
+        const Tangent other = tangent_at(angle, radii, point);
+        const WIDE(int) is_nearer = other.distance > best.distance;
+        best = (Tangent){{is_nearer ? other.normal.x : best.normal.x,
+                          is_nearer ? other.normal.y : best.normal.y},
+                         is_nearer ? other.distance : best.distance};
+    }
+    const Slant slant = slant_of(best.normal.x, best.normal.y);
+    return cover_side(slant, item->size.x - best.distance) -
+           cover_side(slant, item->size.y - best.distance);
+}
+
+/* ---- Polygons -------------------------------------------------------------------------------- */
+
+/* A pixel's winding is the sum, over all edges, of the signed area of it that lies to their right.
+ * For edges on the left of a tile that sum telescopes: a vertex there adds to one edge what it
+ * takes from the next. So both leave out such terms, and only those edges that touch the tile, or
+ * cross the line of its bottom, have anything left to add. */
+
+/* All that is left of an edge that lies wholly on the left of the tile. */
+INLINE float edge_crossing(const Item *item, Box tile)
+{
+    return (item->size.y >= tile.w) - (item->size.x >= tile.w);
+}
+
+INLINE bool is_left_of(const Item *item, Box tile)
+{
+    return MOST(item->place.x, item->place.z) < tile.x;
+}
+
+INLINE Plane wind_edge(const Item *item, Box tile, Plane x, Plane y)
+{
+    const float2 a = item->place.xy, b = item->place.zw;
+    const float slope = a.y == b.y ? 0.0f : (b.x - a.x) * INVERSE(b.y - a.y);
+    const Plane enters = saturate(a.y - y), leaves = saturate(b.y - y), height = leaves - enters;
+    const Plane middle = a.x + ((y - a.y) + 0.5f * (enters + leaves)) * slope;
+    Plane winding = height * cover_side(slant_of(1.0f, height * slope), x + 0.5f - middle);
+    if (a.x < tile.x)
+        winding += enters - (item->size.x >= tile.w ? 1.0f : 0.0f);
+    if (b.x < tile.x)
+        winding -= leaves - (item->size.y >= tile.w ? 1.0f : 0.0f);
+    return winding;
+}
+
+/* From the sum of a polygon's windings, or the greatest coverage of a stroke's segments. */
+INLINE Plane cover_path(Plane gathered)
+{
+    return LEAST(fabs(gathered), (Plane)1.0f);
+}
+
+/* ---- Glyphs ---------------------------------------------------------------------------------- */
+
+INLINE global const uchar *bitmap_of(const Item *item, global const uchar *atlas)
+{
+    return atlas + (size_t)detail_of(item) * GLYPH_ALIGNMENT;
+}
+
+#define TEXEL(lane, component) bitmap[at.component]
+
+INLINE Plane texels(global const uchar *bitmap, WIDE(int) at)
+{
+    return CONVERT(WIDE(float), (WIDE(int))(EACH_LANE(TEXEL))) * (1.0f / 255);
+}
+
+/* A pixel outside the bitmap reads its border. On a CPU the first lane is inside, and the caller
+ * masks those that are not. */
+INLINE Plane cover_glyph(const Item *item, global const uchar *atlas, Plane x, Plane y)
+{
+    const WIDE(int) column =
+        CONVERT(WIDE(int), clamp_plane(x - item->place.x, 0, item->size.x - 1));
+    const WIDE(int) row = CONVERT(WIDE(int), clamp_plane(y - item->place.y, 0, item->size.y - 1));
+    const WIDE(int) at = row * (int)item->size.x + column;
+#if LONG_RUNS
+    return CONVERT(WIDE(float), WIDE(vload)(0, bitmap_of(item, atlas) + at.s0)) * (1.0f / 255);
+#else
+    return texels(bitmap_of(item, atlas), at);
+#endif
+}
+
+INLINE Plane cover_scaled_glyph(const Item *item, global const uchar *atlas, Plane x, Plane y)
+{
+    const float step = INVERSE(item->place.z);
+    const int pitch = item->size.x;
+    const Plane u = clamp_plane((x + 0.5f - item->place.x) * step - 0.5f, 0, item->size.x - 1);
+    const Plane v = clamp_plane((y + 0.5f - item->place.y) * step - 0.5f, 0, item->size.y - 1);
+    const WIDE(int) column = CONVERT(WIDE(int), LEAST(u, (Plane)(item->size.x - 2)));
+    const WIDE(int) row = CONVERT(WIDE(int), LEAST(v, (Plane)(item->size.y - 2)));
+    const Plane right = u - CONVERT(WIDE(float), column), down = v - CONVERT(WIDE(float), row);
+    Plane sum = 0.0f;
+#pragma unroll 1
+    for (int corner = 0; corner < 4; corner++) {
+        global const uchar *bitmap = bitmap_of(item, atlas) + corner / 2 * pitch + corner % 2;
+        sum += texels(bitmap, row * pitch + column) * (corner % 2 ? right : 1.0f - right) *
+               (corner / 2 ? down : 1.0f - down);
+    }
+    return settle(sum, 1e-6f);
+}
+
+/* ---- Any item -------------------------------------------------------------------------------- */
+
+/* Of an item that is no piece of a path. Outside its box, that of a BAR or an OVAL may not be 0. */
+INLINE Plane cover(const Item *item, int kind, global const uchar *atlas, Plane x, Plane y)
+{
+    switch (kind) {
+    case ITEM_BLOCK:
+        return cover_block(item->place, x, y);
+    case ITEM_FRAME:
+        return cover_frame(item, x, y);
+    case ITEM_DISC:
+        return cover_disc(item->place.xy, item->place.zw, x, y);
+    case ITEM_HOOP:
+        return cover_hoop(item, x, y);
+    case ITEM_OVAL:
+        return cover_oval(item, x, y);
+    case ITEM_BAR:
+        return cover_line(item, false, x, y);
+    case ITEM_GLYPH:
+        return cover_glyph(item, atlas, x, y);
+    default:
+        return cover_scaled_glyph(item, atlas, x, y);
+    }
+}
+
+/* ---- What a box shows without looking at its pixels ------------------------------------------ */
+
+INLINE bool line_misses(const Item *item, Box box)
+{
+    const float4 sides = CONVERT(float4, box);
+    const float2 middle = 0.5f * (sides.xy + sides.zw) - item->place.xy;
+    const float2 reach = 0.5f * (sides.zw - sides.xy) * fabs(item->place.wz);
+    return fabs(middle.x * item->place.w - middle.y * item->place.z) >
+           reach.x + reach.y + item->size.y;
+}
+
+/* The same ellipse, scaled by k, lies at least |k - 1| times the shorter radius from it. */
+INLINE int simplify_oval(Item *item, Box box)
+{
+    const float4 sides = (CONVERT(float4, box) - item->place.xyxy) * INVERSE(item->place.zwzw);
+    const float2 far = MOST(-sides.xy, sides.zw), near = MOST(MOST(sides.xy, -sides.zw), 0.0f);
+    const float margin = (item->size.x + 1.0f) * INVERSE(LEAST(item->place.z, item->place.w));
+    if (ROOT(near.x * near.x + near.y * near.y) > 1.0f + margin)
+        return ITEM_NOTHING;
+    if (ROOT(far.x * far.x + far.y * far.y) >= 1.0f - margin)
+        return ITEM_OVAL;
+    item->place = CONVERT(float4, box);
+    return item->size.x > 0.0f ? ITEM_NOTHING : ITEM_BLOCK;
+}
+
+/* The cheapest kind that paints the same in this box, which is not empty; it may alter the item. */
+INLINE int simplify(Item *item, Box box)
+{
+    const int kind = kind_of(item);
+    if (kind == ITEM_OVAL)
+        return simplify_oval(item, box);
+    if (kind == ITEM_FRAME) {
+        const float4 room = CONVERT(float4, box) - item->place;
+        const float2 least = LEAST(room.xy, -room.zw);
+        return LEAST(least.x, least.y) >= item->size.x ? ITEM_NOTHING : kind;
+    }
+    return (kind == ITEM_BAR || kind == ITEM_SEGMENT) && line_misses(item, box) ? ITEM_NOTHING
+                                                                                : kind;
+}
+
+/* The pixels of a tile that an item's box leaves it to change. An edge changes those to its right,
+ * and all rows if it has an end on the left. */
+INLINE Box reach_in_tile(const Item *item, Box box, Box tile)
+{
+    box = overlap(box, tile);
+    if (kind_of(item) != ITEM_EDGE || is_empty(box))
+        return box;
+    const bool starts_left = LEAST(item->place.x, item->place.z) < tile.x;
+    return (Box)(box.x, starts_left ? tile.y : box.y, LESSER(tile.z, detail_of(item)),
+                 starts_left ? tile.w : box.w);
+}
+
+INLINE void spread_color(float4 color, Plane colors[COLORS])
+{
+    const float channels[] = {COLORS == 1 ? LUMA(color.x, color.y, color.z) : color.x, color.y,
+                              color.z};
+    UNROLLED (c, COLORS)
+        colors[c] = channels[c];
+}

@@ -1,0 +1,179 @@
+/* The host sets each distinct label once, and the device places its glyphs wherever it is wanted.
+ */
+#include "ops/draw/text.h"
+
+#include "base/integer.h"
+#include "formula/arithmetic.h"
+#include "formula/recipe.h"
+#include "formula/view.h"
+#include "ops/draw/arguments.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { IMAGE, X, Y, WORDS, SIZE, COLOR, FONT, ALIGN, STROKE, OPACITY };
+
+/* The host cannot see an array of sizes, so it sets the text at each of these powers of two. */
+enum { SMALLEST_LEVEL = 2, LARGEST_LEVEL = 8, LEVELS = LARGEST_LEVEL - SMALLEST_LEVEL + 1 };
+
+enum { STAMP_FIELDS = sizeof(Stamp) / sizeof(float) };
+
+typedef struct Labels {
+    const char *const *words;
+    size_t count, present_count;
+    Node *codes; /* NULL for a single string */
+} Labels;
+
+static Labels labels_argument(Graph *graph, const Value *given)
+{
+    if (given->kind == VALUE_STRING)
+        return (Labels){&given->string, 1, 1};
+    if (given->kind != VALUE_TEXT)
+        VALUE_FAIL(graph, given,
+                   "expected words in \"quotes\", a list of them, or a column of text");
+    const Categories *words = given->categories;
+    return (Labels){words->words, words->count, words->present_count, given->node};
+}
+
+static Lettering lettering_argument(const Call *call)
+{
+    static const char *const aligns[] = {"left", "center", "right", NULL};
+    Graph *graph = call->graph;
+    const Value *font = &call->arguments[FONT];
+    Lettering lettering = {
+        .align = 0.5 * (double)value_choice(graph, &call->arguments[ALIGN], "align", aligns)};
+    if (value_is_given(font) && font->kind != VALUE_STRING)
+        VALUE_FAIL(graph, font, "font must be a family or a file, in \"quotes\"");
+    clave_status status = font_open(font->string, &lettering.font);
+    if (status != CLAVE_OK)
+        VALUE_FAIL(graph, font, "%s", text_format(graph->arena, "%s", clave_last_error()));
+    return lettering;
+}
+
+/* Each label in each style, as rows x glyphs x STAMP_FIELDS. Stamps of no width fill up the rows.
+ */
+static float *set_labels(const Call *call, Atlas *atlas, const Labels *labels,
+                         const Lettering *styles, size_t style_count, Shape *shape)
+{
+    Graph *graph = call->graph;
+    size_t rows = style_count * labels->count, longest = 0;
+    Stamps *stamps = ARENA_NEW(graph->arena, Stamps, rows);
+    for (size_t row = 0; row < rows; row++) {
+        size_t code = row % labels->count;
+        if (code < labels->present_count &&
+            atlas_set_text(atlas, graph->arena, &styles[row / labels->count], labels->words[code],
+                           &stamps[row]) != CLAVE_OK)
+            VALUE_FAIL(graph, &call->arguments[WORDS], "%s",
+                       text_format(graph->arena, "%s", clave_last_error()));
+        longest = stamps[row].count > longest ? stamps[row].count : longest;
+    }
+    Stamp *table = ARENA_NEW(graph->arena, Stamp, rows * longest);
+    for (size_t row = 0; row < rows; row++) {
+        if (stamps[row].count)
+            memcpy(table + row * longest, stamps[row].items, stamps[row].count * sizeof(Stamp));
+    }
+    *shape = (Shape){3, {(int64_t)rows, (int64_t)longest, STAMP_FIELDS}};
+    return (float *)table;
+}
+
+/* The styles to set the text in, which of them each shape takes, and how it scales that. */
+typedef struct Sizing {
+    Lettering styles[LEVELS];
+    size_t count;
+    Node *style, *scale; /* the first is NULL where there is no choice */
+} Sizing;
+
+static Sizing one_size(const Call *call, Lettering lettering)
+{
+    Graph *graph = call->graph;
+    const Value *stroke = &call->arguments[STROKE];
+    double size = value_number(graph, &call->arguments[SIZE], "size").real;
+    double width = value_is_given(stroke) ? value_number(graph, stroke, "text's stroke").real : 0;
+    if (!(size > 0 && isfinite(size)) || (value_is_given(stroke) && !(width > 0)))
+        return (Sizing){0};
+    double scale = fmax(1, size / FONT_LARGEST_SIZE);
+    lettering.size = fmin(size, FONT_LARGEST_SIZE);
+    lettering.stroke = fmin(width / scale, FONT_LARGEST_SIZE);
+    return (Sizing){{lettering}, 1, .scale = graph_variable(graph, number_float(scale))};
+}
+
+static Sizing many_sizes(const Call *call, Lettering lettering, Node *sizes)
+{
+    Graph *graph = call->graph;
+    if (value_is_given(&call->arguments[STROKE]))
+        VALUE_FAIL(graph, &call->arguments[SIZE],
+                   "stroked text needs one size, a number; make a call for each");
+    Sizing sizing = {.count = LEVELS};
+    sizes = graph_cast(graph, sizes, CLAVE_F32);
+    sizing.style = graph_cast(graph, graph_size(graph, 0), CLAVE_I32);
+    for (int level = 0; level < LEVELS; level++) {
+        lettering.size = 1 << (SMALLEST_LEVEL + level);
+        sizing.styles[level] = lettering;
+        if (level + 1 < LEVELS)
+            sizing.style = RECIPE(graph, "style + i32(sizes > limit)", {"style", sizing.style},
+                                  {"sizes", sizes},
+                                  {"limit", graph_literal(graph, number_float(lettering.size))});
+    }
+    sizing.scale = RECIPE(graph, "sizes / f32(smallest << style)", {"sizes", sizes},
+                          {"smallest", graph_literal(graph, number_integer(1 << SMALLEST_LEVEL))},
+                          {"style", sizing.style});
+    return sizing;
+}
+
+/* The stamps of each shape's label, along the last axis but one. */
+static Node *choose_stamps(Graph *graph, const float *table, Shape shape, const Labels *labels,
+                           Node *style)
+{
+    if (!labels->codes && !style)
+        return graph_add(graph, (Node){NODE_TABLE,
+                                       CLAVE_F32,
+                                       {2, {shape.lengths[1], STAMP_FIELDS}},
+                                       .elements = table});
+    Node *rows = labels->codes ? labels->codes : style;
+    if (labels->codes && style)
+        rows = RECIPE(graph, "style * count + codes", {"style", style}, {"codes", labels->codes},
+                      {"count", graph_size(graph, (int64_t)labels->count)});
+    return rows_for_words(graph, table, shape, rows);
+}
+
+/* On a pixel's corner, where glyphs are sharp. A number becomes an argument, even a literal. */
+static Node *anchor_argument(Graph *graph, const Value *given)
+{
+    Node *node = value_node(graph, given);
+    if (node_is_number(node))
+        node = graph_changing(graph, node);
+    return RECIPE(graph, "floor(f32(a) + 0.5)[..., None]", {"a", node});
+}
+
+Value build_text(const Call *call)
+{
+    Graph *graph = call->graph;
+    const Value *given = call->arguments;
+    Image image = unit_image_argument(graph, &given[IMAGE]);
+    Node *x = anchor_argument(graph, &given[X]), *y = anchor_argument(graph, &given[Y]);
+    Labels labels = labels_argument(graph, &given[WORDS]);
+    Node *size = value_node(graph, &given[SIZE]);
+    Layer layer = {SHAPE_GLYPH, .atlas = scene_atlas(graph, &image)};
+    paint_arguments(graph, &given[COLOR], &given[OPACITY], &layer);
+    Lettering lettering = lettering_argument(call);
+    Sizing sizing = node_is_number(size) || size->kind == NODE_CONSTANT
+                        ? one_size(call, lettering)
+                        : many_sizes(call, lettering, size);
+    Shape shape;
+    float *table = set_labels(call, layer.atlas, &labels, sizing.styles, sizing.count, &shape);
+    if (shape_size(&shape) == 0)
+        return image_result(graph, &image, image.pixels);
+    layer.fields[FIELD_STROKE] = sizing.scale;
+    spread_along_last_axis(graph, &layer, FIELD_STROKE);
+    Value fields = graph_recipe(
+        graph, "x + s[..., 0] * scale, y + s[..., 1] * scale, s[..., 2], s[..., 3], s[..., 4]",
+        (Ingredient[]){{"x", x},
+                       {"y", y},
+                       {"scale", layer.fields[FIELD_STROKE]},
+                       {"s", choose_stamps(graph, table, shape, &labels, sizing.style)},
+                       {0}});
+    static const Field made[] = {FIELD_X0, FIELD_Y0, FIELD_X1, FIELD_Y1, FIELD_DETAIL};
+    for (size_t i = 0; i < COUNT_OF(made); i++)
+        layer.fields[made[i]] = fields.items[i].node;
+    return scene_add(graph, &image, layer);
+}

@@ -1,0 +1,9 @@
+/* The `text` function. */
+#ifndef CLAVE_OPS_DRAW_TEXT_H
+#define CLAVE_OPS_DRAW_TEXT_H
+
+#include "formula/function.h"
+
+Value build_text(const Call *call);
+
+#endif
