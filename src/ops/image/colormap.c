@@ -23,14 +23,8 @@ static Node *table_of(Graph *graph, const float *colors, size_t count)
 static void read_color(Graph *graph, const Value *given, const char *text, float *rgb)
 {
     float rgba[4];
-    if (!color_parse(text, rgba)) {
-        Suggestion suggestion = {.wanted = text};
-        color_suggest(&suggestion);
-        VALUE_FAIL(graph, given, "unknown colour '%s'; %s", text,
-                   suggestion.best
-                       ? text_format(graph->arena, "did you mean '%s'?", suggestion.best)
-                       : "use a CSS name, or hexadecimal such as \"#c33\"");
-    }
+    if (!color_parse(text, rgba))
+        VALUE_FAIL(graph, given, "%s", color_complaint(text).text);
     if (rgba[RGB] < 1)
         VALUE_FAIL(graph, given, "colormap gives no alpha, so '%s' must be opaque", text);
     memcpy(rgb, rgba, RGB * sizeof *rgb);
