@@ -20,7 +20,7 @@ clave_status hint_before_printing(const Job *job, clave_array *const *results)
               "it, and -o - prints its numbers",
               shape[1], shape[0]);
     if (isatty(STDOUT_FILENO))
-        return BAD_USAGE;
+        return CLAVE_ERROR_ARGUMENT;
     tell("%s", clave_last_error());
     return CLAVE_OK;
 }

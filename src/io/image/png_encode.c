@@ -2,9 +2,8 @@
  * bands of rows are compressed apart, on all cores, as pieces of one stream. Bands do not depend on
  * the number of cores, so neither does the file.
  *
- * Each row is filtered by the one above, for zlib's fastest level. On photos and drawings that is
- * several times as fast as the default level, and docs/image-files.md gives what it costs in size.
- */
+ * Each row is filtered by the one above, for zlib's fastest level. On photos that is
+ * several times as fast as the default level, for files that are up to a fifth larger. */
 #include "io/image/codec.h"
 
 #include "base/error.h"
