@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import groups
+import images
 import jobs
 import overheads
 import series
@@ -78,7 +79,7 @@ class Bench:
                 yield self.resident(work)
         order = OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second)
         yield from order.rows(only)
-        for module in (jobs, groups, series):
+        for module in (jobs, groups, series, images):
             yield from module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
         if re.search(only, "own kernel"):
             yield from overheads.own_kernels()

@@ -36,6 +36,7 @@ class Row:
     limit_seconds: float | None = None
     against: str | None = None  # the peer that the ratio is to, if not the fastest
     notes: tuple[str, ...] = ()
+    is_bound_by_memory: bool = True  # so that with no reach, half the limit is the least
 
     @property
     def peers(self) -> list[tuple[float, str]]:
@@ -54,7 +55,8 @@ class Row:
     def verdict(self) -> str:
         if self.reach is not None:
             return "" if self.ratio is None or self.ratio <= self.reach * NOISE else " MISSED"
-        return " MISSED" if self.share is not None and self.share < 0.5 else ""
+        is_slow = self.share is not None and self.share < 0.5
+        return " MISSED" if is_slow and self.is_bound_by_memory else ""
 
 
 HEADING = (
@@ -69,7 +71,8 @@ def milliseconds(seconds: float) -> str:
 def table_line(row: Row) -> str:
     tunings = [(s, name) for name, s in row.seconds.items() if name.startswith("Clave ")]
     times = ", ".join(f"{name} {milliseconds(s)}" for s, name in row.peers + tunings)
-    reach = f"{row.reach:g}" if row.reach else "50%" if row.limit_seconds else ""
+    half = "50%" if row.limit_seconds and row.is_bound_by_memory else ""
+    reach = f"{row.reach:g}" if row.reach else half
     against = f" of {row.against}" if row.against else ""
     cells = [
         row.name,

@@ -1,39 +1,12 @@
-/* Loads and stores, each in the widest form that its strides allow.
- *
- * An access that is contiguous along the unrolled axis moves as a block: `copies` whole vectors,
- * called chunks, which hold the element of lane l and copy c at place l * copies + c. */
-#include "formula/emit.h"
+/* Loads and stores, each in the widest form that its strides allow. */
+#include "formula/emit_memory.h"
 
 #include "base/integer.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { STREAM_ALIGNMENT = 16, CACHE_LINE = 64, WORD = 4, WORD_BITS = 32 };
-
-static int64_t lane_stride(const Emitter *emitter, const Instruction *access)
-{
-    return access->affine.strides[emitter->schedule.lane_axis];
-}
-
-static bool is_block(const Emitter *emitter, const Instruction *access)
-{
-    const Schedule *schedule = &emitter->schedule;
-    if (schedule->unrolled_axis == NO_AXIS || access->affine.strides[schedule->unrolled_axis] != 1)
-        return false;
-    int64_t stride = lane_stride(emitter, access);
-    return schedule->is_tiled ? magnitude(stride) > 1 : stride == schedule->copies;
-}
-
-static int chunk_count(const Emitter *emitter, const Instruction *block)
-{
-    return emitter->schedule.is_tiled ? emitter->schedule.copies : (int)lane_stride(emitter, block);
-}
-
-static bool has_shuffles(const Emitter *emitter)
-{
-    return emitter->target->long_runs && emitter->target->clang_builtins;
-}
+enum { STREAM_ALIGNMENT = 16, CACHE_LINE = 64 };
 
 /* ---- Addresses ------------------------------------------------------------------------------- */
 
@@ -77,13 +50,12 @@ bool emit_is_multiple(const Emitter *emitter, const Affine *affine, int64_t mult
     return is_multiple;
 }
 
-/* Whether every whole vector of the access starts on a multiple of `bytes`. */
-static bool is_aligned(const Emitter *emitter, const Instruction *access, int64_t bytes)
+bool emit_is_aligned(const Emitter *emitter, const Instruction *access, int64_t bytes)
 {
     const Schedule *schedule = &emitter->schedule;
     int64_t size = type_info[access->type].size;
     Affine starts = access->affine;
-    if (is_block(emitter, access))
+    if (emit_is_block(emitter, access))
         starts.strides[schedule->unrolled_axis] =
             schedule->is_tiled ? lane_stride(emitter, access) : 0;
     else if (lane_stride(emitter, access) == -1)
@@ -92,19 +64,10 @@ static bool is_aligned(const Emitter *emitter, const Instruction *access, int64_
            emit_is_multiple(emitter, &starts, bytes / size);
 }
 
-static const char *address(Emitter *emitter, const Instruction *access, int copy)
+const char *emit_address(Emitter *emitter, const Instruction *access, int copy)
 {
     const char *buffer = emit_buffer(emitter, access->buffer);
     return FORMAT(emitter, "%s + (%s)", buffer, emit_affine(emitter, &access->affine, copy));
-}
-
-static const char *chunk_address(Emitter *emitter, const Instruction *access, int chunk)
-{
-    const char *first = address(emitter, access, 0);
-    if (!emitter->schedule.is_tiled)
-        return FORMAT(emitter, "%s + %d", first, chunk * emitter->schedule.width);
-    return FORMAT(emitter, "%s + %d * %s", first, chunk,
-                  emit_integer(emitter, lane_stride(emitter, access)));
 }
 
 static const char *stride_text(Emitter *emitter, const Instruction *access)
@@ -135,7 +98,7 @@ static int64_t vector_bytes(const Emitter *emitter, const Instruction *access)
 static bool can_align(const Emitter *emitter, const Instruction *access)
 {
     return emitter->target->align_vectors &&
-           is_aligned(emitter, access, vector_bytes(emitter, access));
+           emit_is_aligned(emitter, access, vector_bytes(emitter, access));
 }
 
 /* As a stencil's neighbours along a row are. */
@@ -167,7 +130,7 @@ static void prefetch(Emitter *emitter, const Instruction *access, const char *pl
                   (int)(lane_stride(emitter, access) == -1 ? -bytes : bytes));
 }
 
-static const char *load_vector(Emitter *emitter, const Instruction *load, const char *place)
+const char *emit_vector_load(Emitter *emitter, const Instruction *load, const char *place)
 {
     prefetch(emitter, load, place);
     return FORMAT(emitter, "%s(%s)",
@@ -181,13 +144,13 @@ static bool streams(const Emitter *emitter, const Instruction *store)
 {
     int64_t alignment = emitter->schedule.is_tiled ? CACHE_LINE : STREAM_ALIGNMENT;
     return plan_buffer_bytes(store->buffer) >= emitter->target->stream_bytes &&
-           vector_bytes(emitter, store) >= alignment && is_aligned(emitter, store, alignment);
+           vector_bytes(emitter, store) >= alignment && emit_is_aligned(emitter, store, alignment);
 }
 
-static void store_vector(Emitter *emitter, const Instruction *store, const char *place,
-                         const char *value)
+void emit_vector_store(Emitter *emitter, const Instruction *store, const char *place,
+                       const char *value)
 {
-    if (emitter->schedule.is_tiled && !is_aligned(emitter, store, CACHE_LINE))
+    if (emitter->schedule.is_tiled && !emit_is_aligned(emitter, store, CACHE_LINE))
         prefetch(emitter, store, place);
     if (emitter->target->stream_bytes && vector_bytes(emitter, store) >= STREAM_ALIGNMENT)
         emit_line(emitter, "%s(%s, %s, %s);", helper(emitter, store, UNALIGNED, "stream"), place,
@@ -203,197 +166,37 @@ static void store_vector(Emitter *emitter, const Instruction *store, const char 
                   place, value);
 }
 
-static const char *chunk_name(Emitter *emitter, const Instruction *load, int stage, int chunk)
-{
-    return FORMAT(emitter, "chunk%zu_%d_%d", load->id, stage, chunk);
-}
-
-/* Transposes a square by swapping one bit of the chunk's number with that of the lane's at a time.
- * Each shuffle then has just two sources, and a CPU an instruction for it. */
-static void transpose_chunks(Emitter *emitter, const Instruction *load)
-{
-    int width = emitter->schedule.width;
-    const char *type = emit_vector_type(emitter, load->type);
-    for (int bit = width / 2; bit > 0; bit /= 2) {
-        for (int chunk = 0; chunk < width; chunk++) {
-            Text lanes = {.arena = emitter->arena};
-            for (int lane = 0; lane < width; lane++)
-                text_add(&lanes, ", %d",
-                         (lane & bit ? width : 0) + ((lane & ~bit) | (chunk & bit)));
-            const char *target = bit == 1 ? emit_value(emitter, load, chunk)
-                                          : FORMAT(emitter, "const %s %s", type,
-                                                   chunk_name(emitter, load, bit, chunk));
-            emit_line(emitter, "%s = __builtin_shufflevector(%s, %s%s);", target,
-                      chunk_name(emitter, load, 2 * bit, chunk & ~bit),
-                      chunk_name(emitter, load, 2 * bit, chunk | bit), text_string(&lanes));
-        }
-    }
-}
-
-/* ---- Blocks ---------------------------------------------------------------------------------- */
-
-/* A vector whose lane i is the element at places[i] of the vectors laid end to end. */
-static const char *picked(Emitter *emitter, clave_type type, const char *const *vectors, int count,
-                          const int *places)
-{
-    int width = emitter->schedule.width;
-    Text lanes = {.arena = emitter->arena};
-    if (!has_shuffles(emitter) || count > MOST_CHANNELS) {
-        for (int lane = 0; lane < width; lane++)
-            text_add(&lanes, "%s%s.s%x", lane ? ", " : "", vectors[places[lane] / width],
-                     places[lane] % width);
-        return FORMAT(emitter, "(%s)(%s)", emit_vector_type(emitter, type), text_string(&lanes));
-    }
-    Text both = {.arena = emitter->arena};
-    for (int lane = 0; lane < 2 * width; lane++)
-        text_add(&both, ", %d", lane);
-    for (int lane = 0; lane < width; lane++)
-        text_add(&lanes, ", %d", places[lane]);
-    const char *halves[2];
-    for (int half = 0; half < 2; half++)
-        halves[half] = FORMAT(emitter, "__builtin_shufflevector(%s, %s%s)",
-                              vectors[lesser(2 * half, count - 1)],
-                              vectors[lesser(2 * half + 1, count - 1)], text_string(&both));
-    return FORMAT(emitter, "__builtin_shufflevector(%s, %s%s)", halves[0], halves[1],
-                  text_string(&lanes));
-}
-
-/* On a CPU, the block as one word for each lane, if it is: shifts cost less than shuffles. */
-static bool as_words(const Emitter *emitter, const Instruction *access, Instruction *words)
-{
-    int64_t period = chunk_count(emitter, access);
-    if (!emitter->target->long_runs || emitter->schedule.is_tiled ||
-        period * type_info[access->type].size != WORD || !is_aligned(emitter, access, WORD))
-        return false;
-    *words = (Instruction){access->kind, CLAVE_U32, .buffer = access->buffer, .id = access->id};
-    words->affine.offset = access->affine.offset / period;
-    for (int axis = 0; axis < emitter->nest->axis_count; axis++)
-        words->affine.strides[axis] = access->affine.strides[axis] / period;
-    return true;
-}
-
-static const char *word_address(Emitter *emitter, const Instruction *access)
-{
-    return FORMAT(emitter, "(global uint *)(%s)", address(emitter, access, 0));
-}
-
-/* Copy c takes the element at `first + c * step` of each lane's part of the block. */
-static void load_from_block(Emitter *emitter, const Instruction *load, const Instruction *block,
-                            int first, int step)
-{
-    int count = chunk_count(emitter, block), width = emitter->schedule.width;
-    const char *type = emit_vector_type(emitter, load->type), *chunks[WIDEST_VECTOR];
-    Instruction words;
-    if (as_words(emitter, block, &words)) {
-        const char *value = load_vector(emitter, &words, word_address(emitter, block));
-        emit_line(emitter, "const uint%d words%zu = %s;", width, load->id, value);
-        for (int copy = 0; copy < emit_copies(emitter, load); copy++)
-            emit_line(emitter, "%s = CONVERT(%s, words%zu >> %d);", emit_value(emitter, load, copy),
-                      type, load->id, (first + copy * step) * WORD_BITS / count);
-        return;
-    }
-    for (int chunk = 0; chunk < count; chunk++) {
-        chunks[chunk] = chunk_name(emitter, load, width, chunk);
-        emit_line(emitter, "const %s %s = %s;", type, chunks[chunk],
-                  load_vector(emitter, block, chunk_address(emitter, block, chunk)));
-    }
-    if (count == width && block == load && has_shuffles(emitter)) {
-        transpose_chunks(emitter, load);
-        return;
-    }
-    for (int copy = 0; copy < emit_copies(emitter, load); copy++) {
-        int places[WIDEST_VECTOR];
-        for (int lane = 0; lane < width; lane++)
-            places[lane] = lane * count + first + copy * step;
-        emit_line(emitter, "%s = %s;", emit_value(emitter, load, copy),
-                  picked(emitter, load->type, chunks, count, places));
-    }
-}
-
-/* A load of some of each pixel's channels, or of all in another order, picks them from the block of
- * whole pixels. Returns false if the load is not of that kind. */
-static bool load_from_pixels(Emitter *emitter, const Instruction *load)
-{
-    const Schedule *schedule = &emitter->schedule;
-    int64_t period = lane_stride(emitter, load);
-    Extent extent = layout_extent(&load->buffer->layout);
-    if (schedule->is_tiled || period < 2 || period > MOST_CHANNELS || extent.count % period ||
-        (!emitter->hook && nest_size(emitter->nest, ~0u) < SMALLEST_FITTED_DOMAIN))
-        return false;
-    Instruction block = *load;
-    int64_t first = (load->affine.offset - extent.first) % period, step = 0;
-    block.affine.offset -= first;
-    if (schedule->unrolled_axis != NO_AXIS) {
-        step = load->affine.strides[schedule->unrolled_axis];
-        block.affine.strides[schedule->unrolled_axis] = 0;
-    }
-    int64_t last = first + step * (schedule->copies - 1);
-    bool is_within_pixels = first >= 0 && last >= 0 && last < period;
-    for (int axis = 0; axis < emitter->nest->axis_count; axis++)
-        is_within_pixels &= block.affine.strides[axis] % period == 0;
-    if (is_within_pixels)
-        load_from_block(emitter, load, &block, (int)first, (int)step);
-    return is_within_pixels;
-}
-
-static void store_block(Emitter *emitter, const Instruction *store)
-{
-    int copies = emitter->schedule.copies, width = emitter->schedule.width;
-    const char *values[WIDEST_VECTOR];
-    for (int copy = 0; copy < copies; copy++)
-        values[copy] = emit_value(emitter, store->operands[0], copy);
-    Instruction words;
-    if (as_words(emitter, store, &words)) {
-        Text sum = {.arena = emitter->arena};
-        for (int copy = 0; copy < copies; copy++)
-            text_add(&sum, "%s(CONVERT(uint%d, %s) & %d) << %d", copy ? " | " : "", width,
-                     values[copy], (1 << WORD_BITS / copies) - 1, copy * WORD_BITS / copies);
-        store_vector(emitter, &words, word_address(emitter, store), text_string(&sum));
-        return;
-    }
-    for (int chunk = 0; chunk < copies; chunk++) {
-        int places[WIDEST_VECTOR];
-        for (int lane = 0, place = chunk * width; lane < width; lane++, place++)
-            places[lane] = place % copies * width + place / copies;
-        store_vector(emitter, store, chunk_address(emitter, store, chunk),
-                     picked(emitter, store->type, values, copies, places));
-    }
-}
-
-/* ---- Single vectors -------------------------------------------------------------------------- */
+/* ---- Vectors of any fill ----------------------------------------------------------------------
+ */
 
 static bool loops_over_lanes(const Emitter *emitter)
 {
     return emitter->target->long_runs && !emitter->has_fixed_lanes;
 }
 
-static void load_copy(Emitter *emitter, const Instruction *load, int copy, Fill fill)
+const char *emit_load(Emitter *emitter, const Instruction *load, const char *place, Fill fill)
 {
     int width = emitter->schedule.width;
-    const char *place = address(emitter, load, copy), *value;
     if (lane_stride(emitter, load) == 0 || fill == FILL_SINGLE)
-        value = FORMAT(emitter, "(%s)(*(%s))", emit_vector_type(emitter, load->type), place);
-    else if (fill == FILL_PARTIAL)
-        value = FORMAT(
-            emitter, "%s(%s, %s, lanes)",
-            helper(emitter, load, BY_LANE, loops_over_lanes(emitter) ? "load_part" : "load_lanes"),
-            place, stride_text(emitter, load));
-    else if (lane_stride(emitter, load) == 1)
-        value = load_vector(emitter, load, place);
-    else if (lane_stride(emitter, load) == -1)
-        value = FORMAT(emitter, "%s.s%s",
-                       load_vector(emitter, load, FORMAT(emitter, "%s - %d", place, width - 1)),
-                       &"fedcba9876543210"[16 - width]);
-    else
-        value = FORMAT(emitter, "%s(%s, %s, %d)", helper(emitter, load, BY_LANE, "load_lanes"),
-                       place, stride_text(emitter, load), width);
-    emit_line(emitter, "%s = %s;", emit_value(emitter, load, copy), value);
+        return FORMAT(emitter, "(%s)(*(%s))", emit_vector_type(emitter, load->type), place);
+    if (fill == FILL_PARTIAL) {
+        const char *name =
+            helper(emitter, load, BY_LANE, loops_over_lanes(emitter) ? "load_part" : "load_lanes");
+        return FORMAT(emitter, "%s(%s, %s, lanes)", name, place, stride_text(emitter, load));
+    }
+    if (lane_stride(emitter, load) == 1)
+        return emit_vector_load(emitter, load, place);
+    if (lane_stride(emitter, load) == -1)
+        return FORMAT(emitter, "%s.s%s",
+                      emit_vector_load(emitter, load, FORMAT(emitter, "%s - %d", place, width - 1)),
+                      &"fedcba9876543210"[16 - width]);
+    return FORMAT(emitter, "%s(%s, %s, %d)", helper(emitter, load, BY_LANE, "load_lanes"), place,
+                  stride_text(emitter, load), width);
 }
 
-static void store_copy(Emitter *emitter, const Instruction *store, int copy, Fill fill)
+void emit_store(Emitter *emitter, const Instruction *store, const char *place, const char *value,
+                Fill fill)
 {
-    const char *place = address(emitter, store, copy);
-    const char *value = emit_value(emitter, store->operands[0], copy);
     if (lane_stride(emitter, store) == 0 || fill == FILL_SINGLE)
         emit_line(emitter, "*(%s) = %s.s0;", place, value);
     else if (fill == FILL_PARTIAL)
@@ -402,7 +205,7 @@ static void store_copy(Emitter *emitter, const Instruction *store, int copy, Fil
                          loops_over_lanes(emitter) ? "store_part" : "store_lanes"),
                   place, stride_text(emitter, store), value);
     else if (lane_stride(emitter, store) == 1)
-        store_vector(emitter, store, place, value);
+        emit_vector_store(emitter, store, place, value);
     else
         emit_line(emitter, "%s(%s, %s, %d, %s);", helper(emitter, store, BY_LANE, "store_lanes"),
                   place, stride_text(emitter, store), emitter->schedule.width, value);
@@ -422,18 +225,17 @@ static bool depends_on_fill(const Emitter *emitter, const Instruction *access)
 
 static void emit_access(Emitter *emitter, const Instruction *access, Fill fill)
 {
-    bool is_load = access->kind == INSTRUCTION_LOAD;
-    if (fill == FILL_WHOLE && is_block(emitter, access)) {
-        if (is_load)
-            load_from_block(emitter, access, access, 0, 1);
+    if (emit_by_block(emitter, access, fill))
+        return;
+    for (int copy = 0; copy < emit_copies(emitter, access); copy++) {
+        const char *place = emit_address(emitter, access, copy);
+        if (access->kind == INSTRUCTION_STORE)
+            emit_store(emitter, access, place, emit_value(emitter, access->operands[0], copy),
+                       fill);
         else
-            store_block(emitter, access);
-        return;
+            emit_line(emitter, "%s = %s;", emit_value(emitter, access, copy),
+                      emit_load(emitter, access, place, fill));
     }
-    if (fill == FILL_WHOLE && is_load && load_from_pixels(emitter, access))
-        return;
-    for (int copy = 0; copy < emit_copies(emitter, access); copy++)
-        (is_load ? load_copy : store_copy)(emitter, access, copy, fill);
 }
 
 static void emit_filled_accesses(Emitter *emitter, InstructionKind kind, Section section, Fill fill)
@@ -444,28 +246,43 @@ static void emit_filled_accesses(Emitter *emitter, InstructionKind kind, Section
     }
 }
 
-void emit_accesses(Emitter *emitter, InstructionKind kind, Section section, Fill fill)
+static void emit_either_fill(Emitter *emitter, InstructionKind kind, Section section)
 {
-    bool has_choice = false;
-    EACH_INSTRUCTION (access, emitter->nest) {
-        if (access->kind != kind || access->section != section)
-            continue;
-        for (int copy = 0; kind == INSTRUCTION_LOAD && copy < emit_copies(emitter, access); copy++)
-            emit_line(emitter, "%s %s;", emit_vector_type(emitter, access->type),
-                      emit_value(emitter, access, copy));
-        if (depends_on_fill(emitter, access))
-            has_choice = fill == FILL_EITHER;
-        else
-            emit_access(emitter, access, FILL_WHOLE);
-    }
-    if (!has_choice) {
-        emit_filled_accesses(emitter, kind, section, fill);
-        return;
-    }
     emit_line(emitter, "if (LIKELY(lanes == %d%s)) {", emitter->schedule.width,
               emitter->schedule.is_tiled ? " && has_all_rows" : "");
     emit_filled_accesses(emitter, kind, section, FILL_WHOLE);
     emit_line(emitter, "} else {");
     emit_filled_accesses(emitter, kind, section, FILL_PARTIAL);
     emit_line(emitter, "}");
+}
+
+static void declare(Emitter *emitter, const Instruction *load)
+{
+    for (int copy = 0; copy < emit_copies(emitter, load); copy++)
+        emit_line(emitter, "%s %s;", emit_vector_type(emitter, load->type),
+                  emit_value(emitter, load, copy));
+}
+
+void emit_accesses(Emitter *emitter, InstructionKind kind, Section section, Fill fill)
+{
+    bool has_choice = false;
+    EACH_INSTRUCTION (access, emitter->nest) {
+        if (access->kind != kind || access->section != section)
+            continue;
+        if (kind == INSTRUCTION_LOAD)
+            declare(emitter, access);
+        emit_words(emitter, access);
+        if (depends_on_fill(emitter, access))
+            has_choice = fill == FILL_EITHER;
+        else
+            emit_access(emitter, access, FILL_WHOLE);
+    }
+    if (has_choice)
+        emit_either_fill(emitter, kind, section);
+    else
+        emit_filled_accesses(emitter, kind, section, fill);
+    EACH_INSTRUCTION (load, emitter->nest) {
+        if (kind == INSTRUCTION_LOAD && load->kind == kind && load->section == section)
+            emit_unpacking(emitter, load);
+    }
 }

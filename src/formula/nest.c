@@ -127,18 +127,20 @@ const Code plain_cast = {"CONVERT($R, $0)"};
 static const Code from_bool = {"CONVERT($R, -$0)"};
 static const Code to_bool = {"CONVERT($R, $0 != ($T)0)"};
 static const Code saturate = {"saturate_$T_$R($0)", "formula/kernels/saturate.cl"};
-static const Code clamp_to_unit = {"$0 > 0.0f ? ($0 < 1.0f ? $0 : ($T)1.0f) : ($T)0.0f"};
+static const Code at_least_zero = {"$0 > 0x1p23f ? $0 : ($T)0x1p23f"};
 
-/* Adding 2^23 rounds to a whole number, and leaves it in the low bits. For every byte, times 3 and
- * then times 1/765 rounds as a division by 255 does, at a fraction of its cost. */
+/* Adding 2^23 rounds to a whole number, and leaves it in the low bits; NaN is raised to that zero.
+ * For every byte, times 3 and then times 1/765 rounds as a division by 255 does, and costs less. */
 static const struct {
-    Code decode, encode;
+    Code decode, encode, round;
 } storage[TYPE_COUNT] = {
     [CLAVE_F16] = {{"from_half_$T_$R($0)", HALF_HELPERS}, {"to_half_$T_$R($0)", HALF_HELPERS}},
     [CLAVE_UNORM8] = {{"CONVERT($R, $0) * 3.0f * 0x1.56ac02p-10f"},
-                      {"CONVERT($R, as_$M($0 * 255.0f + 0x1p23f) & 0xff)"}},
+                      {"CONVERT($R, LESSER(as_$M($0), ($M)0x4b0000ff) & 0xff)"},
+                      {"$0 * 255.0f + 0x1p23f"}},
     [CLAVE_UNORM16] = {{"CONVERT($R, $0) / 65535.0f"},
-                       {"CONVERT($R, as_$M($0 * 65535.0f + 0x1p23f) & 0xffff)"}},
+                       {"CONVERT($R, LESSER(as_$M($0), ($M)0x4b00ffff) & 0xffff)"},
+                       {"$0 * 65535.0f + 0x1p23f"}},
 };
 
 Instruction *nest_decode(Nest *nest, Instruction *bits, clave_type type)
@@ -159,8 +161,10 @@ Instruction *nest_encode(Nest *nest, Instruction *value, clave_type type)
     /* Going from f64 to f16 by way of f32 would round twice. */
     if (type != CLAVE_F16 || value->type != CLAVE_F64)
         value = nest_cast(nest, value, CLAVE_F32);
-    if (type != CLAVE_F16)
-        value = nest_code(nest, &clamp_to_unit, CLAVE_F32, value, NULL);
+    if (type != CLAVE_F16) {
+        value = nest_code(nest, &storage[type].round, CLAVE_F32, value, NULL);
+        value = nest_code(nest, &at_least_zero, CLAVE_F32, value, NULL);
+    }
     return nest_code(nest, &storage[type].encode, type_info[type].stored_as, value, NULL);
 }
 

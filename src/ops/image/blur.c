@@ -1,7 +1,5 @@
 #include "ops/image/blur.h"
 
-#include "formula/recipe.h"
-#include "formula/view.h"
 #include "ops/image/separable.h"
 #include "ops/image/stencil.h"
 
@@ -9,12 +7,11 @@
 
 /* In sigmas, as SciPy has it. */
 #define GAUSSIAN_REACH 4.0
-#define LARGEST_DIRECT_SIGMA 5.0
+#define LARGEST_DIRECT_SIGMA 4.0
 /* Any image is one colour long before this. */
 #define LARGEST_SIGMA 1e15
 /* On a grid this coarse, aliasing costs 2 exp(-(pi * this)^2 / 2) of the contrast: under 1e-5. */
 #define SIGMAS_PER_STEP 1.6
-#define LARGEST_DIRECT_RADIUS 64.0
 
 static Node *blur_directly(Graph *graph, Node *pixels, Curve curve, double stretch, double radius)
 {
@@ -54,30 +51,9 @@ Node *gaussian_blur(Graph *graph, Node *pixels, double sigma)
     return radius > 0 ? blur_directly(graph, pixels, CURVE_GAUSSIAN, sigma, radius) : pixels;
 }
 
-/* ---- Boxes ----------------------------------------------------------------------------------- */
-
-/* Along the last of three axes. Past the length of that, a wider box only takes more of each end.
- */
-static Node *box_by_moving_sums(Graph *graph, Node *rows, double radius)
-{
-    static const char recipe[] =
-        "wide = pad(a, [[0, 0], [0, 0], [r + 1, r + 1]], \"edge\")\n"
-        "ends = wide[..., :-2 * r - 2] + wide[..., 2 * r + 2:]\n"
-        "(moving_sum(wide, 2 * r + 1)[..., 2 * r + 1:-1] + ends * (radius - r)) / (2 * radius + 1)";
-    int64_t whole = (int64_t)fmin(radius, (double)shape_row_length(&rows->shape));
-    return RECIPE(graph, recipe, {"a", graph_stored(graph, rows)}, {"r", graph_size(graph, whole)},
-                  {"radius", graph_variable(graph, number_float(radius))});
-}
-
 Node *box_blur(Graph *graph, Node *pixels, double radius)
 {
-    if (radius <= LARGEST_DIRECT_RADIUS)
-        return radius > 0 ? blur_directly(graph, pixels, CURVE_BOX, radius, ceil(radius)) : pixels;
-    Node *planes = graph_move_axis(graph, pixels_premultiplied(graph, pixels), AXIS_CHANNEL, 0);
-    for (int turn = 0; turn < 2; turn++)
-        planes = graph_move_axis(graph, box_by_moving_sums(graph, planes, radius), 2, 1);
-    return pixels_unpremultiplied(
-        graph, graph_stored(graph, graph_move_axis(graph, planes, 0, AXIS_CHANNEL)));
+    return radius > 0 ? blur_directly(graph, pixels, CURVE_BOX, radius, ceil(radius)) : pixels;
 }
 
 /* ---- Motion ---------------------------------------------------------------------------------- */

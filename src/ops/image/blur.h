@@ -4,7 +4,8 @@
 
 #include "formula/graph.h"
 
-enum { LONGEST_MOTION = 1 << 16 };
+/* Near the edges, a box needs weights of its own for each pixel. */
+enum { LARGEST_BOX_RADIUS = 1 << 11, LONGEST_MOTION = 1 << 16 };
 
 Node *gaussian_blur(Graph *graph, Node *pixels, double sigma);
 Node *box_blur(Graph *graph, Node *pixels, double radius);

@@ -23,6 +23,10 @@ static Value build_box_blur(const Call *call)
     Graph *graph = call->graph;
     Image image = image_argument(graph, &call->arguments[0]);
     double radius = amount_argument(graph, &call->arguments[1], "the radius", 0);
+    if (radius > LARGEST_BOX_RADIUS)
+        VALUE_FAIL(graph, &call->arguments[1],
+                   "the radius is past the limit of %d pixels; blur() takes any sigma",
+                   LARGEST_BOX_RADIUS);
     return image_result(graph, &image, box_blur(graph, image.pixels, radius));
 }
 

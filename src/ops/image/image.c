@@ -90,24 +90,14 @@ Node *channel_is_color(Graph *graph, const Node *pixels)
                         graph_coordinates(graph, &pixels->shape, AXIS_CHANNEL), alpha);
 }
 
-static Node *with_colors_scaled(Graph *graph, Node *pixels, const char *factor)
+Node *pixels_unpremultiplied(Graph *graph, Node *pixels)
 {
     if (!has_alpha(pixels->shape.lengths[AXIS_CHANNEL]))
         return pixels;
-    Node *alpha = RECIPE(graph, "img[..., -1:]", {"img", pixels});
-    return RECIPE(graph, "where(is_color, img * factor, img)", {"img", pixels},
-                  {"is_color", channel_is_color(graph, pixels)},
-                  {"factor", RECIPE(graph, factor, {"alpha", alpha})});
-}
-
-Node *pixels_premultiplied(Graph *graph, Node *pixels)
-{
-    return with_colors_scaled(graph, pixels, "alpha");
-}
-
-Node *pixels_unpremultiplied(Graph *graph, Node *pixels)
-{
-    return with_colors_scaled(graph, pixels, "where(alpha > 1e-12, 1 / alpha, 0)");
+    return RECIPE(
+        graph,
+        "alpha = img[..., -1:]; where(is_color, img * where(alpha > 1e-12, 1 / alpha, 0), img)",
+        {"img", pixels}, {"is_color", channel_is_color(graph, pixels)});
 }
 
 Node *read_often(Graph *graph, Node *node)

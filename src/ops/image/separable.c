@@ -57,11 +57,13 @@ static Step step_of(const Job *job, int64_t groups, int64_t group_size, const ch
 
 static void plan_strips(Job *job)
 {
+    const Separable *filter = job->node->settings;
     const int64_t *outputs = job->node->shape.lengths,
                   *inputs = job->node->operands[0]->shape.lengths;
     int64_t channels = outputs[AXIS_CHANNEL], side = LINE_PIXELS * (MOST_CHANNELS / channels);
     Tables tables = start(job, PLANE_WIDTH, 1);
     job_define(job, "SIDE", side);
+    job_define(job, "IS_BOX", filter->down.curve == CURVE_BOX);
     job_load_hook(job, 0, "load", HOOK_STRIP_PLANES);
     job_prefetch_hook(job, 0, "prefetch");
     job_store_hook(job, "store", HOOK_STRIP_PLANES);
@@ -71,7 +73,10 @@ static void plan_strips(Job *job)
         INT64_C(1) << bits_to_count(weights_widest(&tables.across, PLANE_WIDTH) + PLANE_WIDTH);
     int64_t rows = INT64_C(1) << bits_to_count(weights_widest(&tables.down, side) + side);
     int64_t line_floats = side * channels, chunks = divide_up(outputs[AXIS_X], side);
-    int64_t strip = greater(1, lesser(WIDEST_STRIP / side, STRIP_BYTES / (rows * line_floats * 4)));
+    int64_t margin = (int64_t)(2 * filter->across.reach / filter->across.step);
+    /* As narrow as the cache wants, unless the margins would then be most of the work. */
+    int64_t strip = greater(1 + 3 * margin / side,
+                            lesser(WIDEST_STRIP / side, STRIP_BYTES / (rows * line_floats * 4)));
     int64_t strips = divide_up(chunks, strip);
     strip = divide_up(chunks, strips);
     /* Bands repeat some of their neighbours' work, so there are no more than the cores need. */

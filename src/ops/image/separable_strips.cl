@@ -9,55 +9,87 @@
 
 typedef union {
     Plane planes[CHANNELS][PLANES];
+    float4 quads[CHANNELS][SIDE / 4];
     float16 wide[CHANNELS * SIDE / 16];
 } Line;
 
-INLINE Line weighted_sum(global const Line *ring, int mask, Span span, global const float *weights)
+typedef struct {
+    global const Line *lines;
+    int mask;
+} Ring;
+
+/* Adds those of a span's lines that lie from `from` up to `to`. */
+INLINE void add_lines(Line *sum, Ring ring, Span span, global const float *weights, int from,
+                      int to)
+{
+#pragma unroll 1
+    for (int place = from; place < to; place++) {
+        const float weight = weights[span.offset - span.first + place];
+        UNROLLED (i, CHANNELS * SIDE / 16)
+            sum->wide[i] += weight * ring.lines[place & ring.mask].wide[i];
+    }
+}
+
+/* Neighbouring boxes give the same weight to all but their ends, so they share one sum of that. */
+typedef struct {
+    Line sum;
+    int from, to;
+} Core;
+
+INLINE Core core_of(Ring ring, Span first, Span last, global const float *weights)
+{
+    Core core = {.from = last.first + 1, .to = end_of(first) - 1};
+    if (IS_BOX)
+        add_lines(&core.sum, ring, first, weights, core.from, core.to);
+    return core;
+}
+
+INLINE Line weighted_sum(Ring ring, const Core *core, Span span, global const float *weights)
 {
     Line sum;
-    weights += span.offset;
-    UNROLLED (i, CHANNELS * SIDE / 16)
-        sum.wide[i] = weights[0] * ring[span.first & mask].wide[i];
-#pragma unroll 1
-    for (int tap = 1; tap < span.count; tap++) {
-        global const Line *line = &ring[(span.first + tap) & mask];
-        UNROLLED (i, CHANNELS * SIDE / 16)
-            sum.wide[i] += weights[tap] * line->wide[i];
+    UNROLLED (i, CHANNELS * SIDE / 16) {
+        sum.wide[i] = weights[span.offset] * ring.lines[span.first & ring.mask].wide[i];
+        if (IS_BOX)
+            sum.wide[i] += core->sum.wide[i];
     }
+    const bool has_core = IS_BOX && core->from < core->to;
+    if (has_core)
+        add_lines(&sum, ring, span, weights, span.first + 1, core->from);
+    add_lines(&sum, ring, span, weights, has_core ? core->to : span.first + 1, end_of(span));
     return sum;
 }
 
-/* Each step is one instruction of AVX. */
-INLINE void transpose(float8 *square)
+/* Transposes the two squares that lie side by side. Each step is one instruction of AVX. */
+INLINE void transpose_halves(float8 *rows)
 {
-    float8 pairs[8], fours[8];
-    UNROLLED (i, 4) {
-        const float8 a = square[2 * i], b = square[2 * i + 1];
+    float8 pairs[4];
+    UNROLLED (i, 2) {
+        const float8 a = rows[2 * i], b = rows[2 * i + 1];
         pairs[2 * i] = (float8)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5);
         pairs[2 * i + 1] = (float8)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7);
     }
-    UNROLLED (i, 4) {
-        const float8 a = pairs[i + (i & 2)], b = pairs[i + (i & 2) + 2];
-        fours[2 * i] = (float8)(a.s01, b.s01, a.s45, b.s45);
-        fours[2 * i + 1] = (float8)(a.s23, b.s23, a.s67, b.s67);
-    }
-    UNROLLED (i, 4) {
-        square[i] = (float8)(fours[i].lo, fours[i + 4].lo);
-        square[i + 4] = (float8)(fours[i].hi, fours[i + 4].hi);
+    UNROLLED (i, 2) {
+        const float8 a = pairs[i], b = pairs[i + 2];
+        rows[2 * i] = (float8)(a.s01, b.s01, a.s45, b.s45);
+        rows[2 * i + 1] = (float8)(a.s23, b.s23, a.s67, b.s67);
     }
 }
 
-/* Between WIDTH lines at one of their planes, and WIDTH others at one of theirs. */
+/* Between WIDTH lines at one of their planes, and WIDTH others at one of theirs. Loading halves
+ * costs less than swapping them in registers. */
 INLINE void transpose_lines(const Line *from, int from_plane, global Line *to, int to_plane)
 {
 #pragma unroll 1
     for (int c = 0; c < CHANNELS; c++) {
-        Plane square[WIDTH];
-        UNROLLED (i, WIDTH)
-            square[i] = from[i].planes[c][from_plane];
-        transpose(square);
-        UNROLLED (i, WIDTH)
-            to[i].planes[c][to_plane] = square[i];
+        UNROLLED (side, 2) {
+            const int quad = 2 * from_plane + side;
+            float8 rows[4];
+            UNROLLED (i, 4)
+                rows[i] = (float8)(from[i].quads[c][quad], from[i + 4].quads[c][quad]);
+            transpose_halves(rows);
+            UNROLLED (i, 4)
+                to[4 * side + i].planes[c][to_plane] = rows[i];
+        }
     }
 }
 
@@ -84,13 +116,14 @@ INLINE void load_columns(HOOKS, int top, int x, int source_height, int source_wi
 }
 
 /* Makes WIDTH columns of the result from x on, and adds them to SIDE lines of `rows`. */
-INLINE void filter_across(global const Line *columns, int mask, global const Span *spans,
-                          global const float *weights, int x, int width, global Line *rows)
+INLINE void filter_across(Ring columns, global const Span *spans, global const float *weights,
+                          int x, int width, global Line *rows)
 {
+    const Core core = core_of(columns, spans[x], spans[LESSER(x + WIDTH, width) - 1], weights);
     Line made[WIDTH];
 #pragma unroll 1
     for (int i = 0; i < WIDTH; i++)
-        made[i] = weighted_sum(columns, mask, spans[LESSER(x + i, width - 1)], weights);
+        made[i] = weighted_sum(columns, &core, spans[LESSER(x + i, width - 1)], weights);
 #pragma unroll 1
     for (int plane = 0; plane < PLANES; plane++)
         transpose_lines(made, plane, rows + plane * WIDTH, x % SIDE / WIDTH);
@@ -106,6 +139,17 @@ INLINE void store_line(HOOKS, int y, int x, int width, const Line *line)
         if (UNPREMULTIPLIES)
             unpremultiply_planes(planes);
         store(HOOKED, y, x, LESSER(width - x, WIDTH), planes);
+    }
+}
+
+INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const float *weights,
+                        int top, int bottom, int x, int width)
+{
+    const Core core = core_of(ring, spans[top], spans[bottom - 1], weights);
+#pragma unroll 1
+    for (int y = top; y < bottom; y++) {
+        const Line line = weighted_sum(ring, &core, spans[y], weights);
+        store_line(HOOKED, y, x, width, &line);
     }
 }
 
@@ -132,18 +176,14 @@ void filter_both_ways(HOOKS, TABLES, Index height, Index width, Index source_hei
                     for (; next_column < needed; next_column += WIDTH)
                         load_columns(HOOKED, next_row, next_column, source_height, source_width,
                                      columns + (next_column & (ring_columns - 1)));
-                    filter_across(columns, ring_columns - 1, across_spans, across_weights, x, width,
-                                  held + (x - left) / SIDE * ring_rows +
-                                      (next_row & (ring_rows - 1)));
+                    filter_across(
+                        (Ring){columns, ring_columns - 1}, across_spans, across_weights, x, width,
+                        held + (x - left) / SIDE * ring_rows + (next_row & (ring_rows - 1)));
                 }
             }
-            for (int x = left; x < right; x += SIDE) {
-                for (int row = y; row < stop; row++) {
-                    const Line line = weighted_sum(held + (x - left) / SIDE * ring_rows,
-                                                   ring_rows - 1, down_spans[row], down_weights);
-                    store_line(HOOKED, row, x, width, &line);
-                }
-            }
+            for (int x = left; x < right; x += SIDE)
+                filter_down(HOOKED, (Ring){held + (x - left) / SIDE * ring_rows, ring_rows - 1},
+                            down_spans, down_weights, y, stop, x, width);
         }
     }
 }
