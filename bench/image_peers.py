@@ -60,6 +60,7 @@ PEERS: dict[str, Callable[..., Call]] = {
     "Pillow": with_pillow,
     "CuPy": with_cupy,
     "torchvision": with_torchvision,
+    "torch.compile": with_torchvision,
 }
 
 

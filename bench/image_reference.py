@@ -1,13 +1,13 @@
 """What images should come to, for the benchmark and the tests: SciPy's and Pillow's results, a
 channel at a time. Colours are weighted by alpha, and are given premultiplied."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from scipy import ndimage
+from scipy import ndimage, sparse
 
 Pixels = NDArray[Any]
 
@@ -64,3 +64,42 @@ def rotated(image: Pixels, degrees: float) -> Pixels:
         lambda plane: ndimage.rotate(plane, degrees, reshape=False, order=1, mode="grid-constant"),
         image,
     )
+
+
+def as_stored(image: Pixels) -> Pixels:
+    """Storing holds the straight colours and the alpha between 0 and 1."""
+    straight = image.copy()
+    if has_alpha(image):
+        alpha = image[..., -1:]
+        straight[..., :-1] /= np.where(alpha > 0, alpha, np.inf)
+    return premultiplied(straight.clip(0, 1))
+
+
+def sprite_weights(length: int, start: float, size: float, source: int) -> tuple[Any, Pixels]:
+    """Along one axis: bicubic weights from the source to the image, and how much is covered."""
+    at = np.arange(length)
+    centres = ((at + 0.5 - start) * source / size).clip(0, source) - 0.5
+    x = np.abs(np.arange(source) - centres[:, None]) / np.clip(source / size, 1, source)
+    weights = np.select([x < 1, x < 2], [1.5 * x**3 - 2.5 * x**2 + 1, (2 - x) ** 2 * (1 - x) / 2])
+    covered = np.minimum(at + 1, start + size) - np.maximum(at, start)
+    return sparse.csr_array(weights / weights.sum(1, keepdims=True)), covered.clip(0, 1)
+
+
+def blended(image: Pixels, source: Pixels, sprites: Iterable[Sequence[float]]) -> Pixels:
+    """Each sprite is x, y, width, height and opacity."""
+    result = premultiplied(image)
+    colors = image.shape[2] - has_alpha(image)
+    planes = list(np.moveaxis(premultiplied(source), 2, 0))
+    alpha = planes.pop() if has_alpha(source) else np.ones(source.shape[:2])
+    if colors < len(planes):
+        planes = [0.299 * planes[0] + 0.587 * planes[1] + 0.114 * planes[2]]
+    planes = [*planes * (colors // len(planes)), alpha]
+    for x, y, width, height, opacity in sprites:
+        across, wide = sprite_weights(image.shape[1], x, width, source.shape[1])
+        down, tall = sprite_weights(image.shape[0], y, height, source.shape[0])
+        paint = np.stack([down @ plane @ across.T for plane in planes], axis=-1)
+        # Ringing may take alpha out of its range, and then the straight colours stay.
+        ringing = paint[..., -1:]
+        paint *= (np.outer(tall, wide) * opacity)[..., None] * (ringing > 0) / ringing.clip(1)
+        result = paint[..., : image.shape[2]] + result * (1 - paint[..., -1:])
+    return result

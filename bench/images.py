@@ -4,7 +4,7 @@ random alpha, and leaves bytes there."""
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -116,6 +116,51 @@ def rotate(degrees: int) -> ImageWork:
     )
 
 
+@cache
+def compiled_over(torch: Any) -> Any:
+    """For RGBA tensors of one size, channels first."""
+
+    def over(under: Any, above: Any) -> Any:
+        alpha = above[3:] / 255
+        rest = under[3:] / 255 * (1 - alpha)
+        colors = (above[:3] * alpha + under[:3] * rest) / (alpha + rest)
+        return torch.cat([colors, (alpha + rest) * 255]).round().byte()
+
+    return torch.compile(over, dynamic=False)
+
+
+def blend(
+    name: str, source: tuple[int, int], x: float, y: float, size: tuple[int, int]
+) -> ImageWork:
+    """The peers place a picture only at whole pixels."""
+    (height, width), left, top = size, int(x), int(y)
+
+    def with_pillow(_: Any, img: Any, logo: Any) -> Any:
+        result = img.copy()
+        result.alpha_composite(
+            logo if size == source else logo.resize((width, height)), (left, top)
+        )
+        return result
+
+    def with_torchvision(tv: Any, img: Any, logo: Any) -> Any:
+        import torch
+
+        if size == UHD:
+            return compiled_over(torch)(img, logo)
+        result, part = img.clone(), np.s_[:, top : top + height, left : left + width]
+        result[part] = compiled_over(torch)(img[part], tv.resize(logo, list(size), 3))
+        return result
+
+    return ImageWork(
+        f"image blend, {source[1]}x{source[0]} {name}",
+        f"blend(img, logo, {x}, {y}, {width}, {height})",
+        {"img": UHD, "logo": source},
+        partial(reference.blended, sprites=[(x, y, width, height, 1)]),
+        {"Pillow": with_pillow},
+        {"torch.compile": with_torchvision},
+    )
+
+
 def image_works(on_gpu: bool) -> list[ImageWork]:
     return [
         blur(3, 0.1 if on_gpu else 1.0, on_gpu),
@@ -126,14 +171,9 @@ def image_works(on_gpu: bool) -> list[ImageWork]:
         box_blur(100),
         filter2d(),
         rotate(30),
+        blend("as it is", UHD, 0, 0, UHD),
+        blend("scaled by 1.5", HD, 200.5, 100.25, (1620, 2880)),
     ]
-
-
-def as_stored(premultiplied: Pixels) -> Pixels:
-    """Storing holds the straight colours and the alpha between 0 and 1."""
-    colors, alpha = premultiplied[..., :3], premultiplied[..., 3:]
-    straight = np.divide(colors, alpha, out=np.zeros_like(colors), where=alpha > 0)
-    return reference.premultiplied(np.concatenate([straight, alpha], axis=2).clip(0, 1))
 
 
 def rows(
@@ -145,7 +185,7 @@ def rows(
         if not re.search(only, work.name):
             continue
         inputs = [generator.integers(0, 256, (*size, 4), np.uint8) for size in work.sizes.values()]
-        expected = as_stored(work.expected(*(pixels / 255 for pixels in inputs)))
+        expected = reference.as_stored(work.expected(*(pixels / 255 for pixels in inputs)))
         calls: dict[str, Call] = {}
         for name, context in contexts.items():
             arrays = [context.upload(pixels, "unorm8") for pixels in inputs]

@@ -8,7 +8,7 @@ extern const FunctionGroup maths_functions, elementwise_functions, cast_function
     random_functions, shaping_functions, shifting_functions, reduction_functions, sorting_functions,
     unique_functions, quantile_functions, searching_functions, scanning_functions,
     counting_functions, series_functions, adjustment_functions, filter_functions,
-    geometry_functions, drawing_functions;
+    geometry_functions, blending_functions, drawing_functions;
 
 /* A `build` for a function that is just the Operation in its `detail`. */
 Value build_operation(const Call *call);

@@ -131,15 +131,16 @@ INLINE void filter_across(Ring columns, global const Span *spans, global const f
 
 INLINE void store_line(HOOKS, int y, int x, int width, const Line *line)
 {
-#pragma unroll 1
-    for (int plane = 0; plane < PLANES && x < width; plane++, x += WIDTH) {
-        Plane planes[CHANNELS];
+    Plane planes[PLANES][CHANNELS];
+    UNROLLED (plane, PLANES) {
         EACH_CHANNEL (c)
-            planes[c] = line->planes[c][plane];
+            planes[plane][c] = line->planes[c][plane];
         if (UNPREMULTIPLIES)
-            unpremultiply_planes(planes);
-        store(HOOKED, y, x, LESSER(width - x, WIDTH), planes);
+            unpremultiply_planes(planes[plane]);
     }
+#pragma unroll 1
+    for (int plane = 0; plane < PLANES && x < width; plane++, x += WIDTH)
+        store(HOOKED, y, x, LESSER(width - x, WIDTH), planes[plane]);
 }
 
 INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const float *weights,
