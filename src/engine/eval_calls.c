@@ -26,20 +26,8 @@ static clave_status evaluate(clave_context *context, const char *formula, size_t
     Input *inputs = count <= INPUTS_ON_STACK ? few : calloc(count, sizeof *inputs);
     clave_status status =
         inputs ? fill_inputs(context, count, names, arrays, inputs) : FAIL_NO_MEMORY();
-    if (status == CLAVE_OK) {
-        const Layout *layout = &output->layout;
-        Request request = {formula,
-                           inputs,
-                           count,
-                           .result_count = 1,
-                           .outputs = output->storage ? &layout : NULL,
-                           .prefers_f32 = context->options.f32 == SWITCH_ON,
-                           .is_fast_math = context->options.fast_math == SWITCH_ON};
-        mutex_lock(&context->lock);
-        status = request.outputs ? run_to_outputs(context, &request)
-                                 : run_to_new(context, &request, &output);
-        mutex_unlock(&context->lock);
-    }
+    if (status == CLAVE_OK)
+        status = run_one_result(context, (Request){formula, inputs, count}, output);
     if (inputs != few)
         free(inputs);
     return status;

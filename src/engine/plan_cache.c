@@ -36,9 +36,9 @@ static void describe(Key *key, const Request *request)
 {
     key->length = 0;
     key->is_incomplete = false;
-    size_t counts[] = {request->input_count,     request->added_count, request->result_count,
-                       request->outputs != NULL, request->prefers_f32, request->is_fast_math,
-                       request->carried_count};
+    size_t counts[] = {request->input_count,     request->added_count,      request->result_count,
+                       request->outputs != NULL, request->prefers_f32,      request->is_fast_math,
+                       request->carried_count,   (size_t)request->catalogue};
     add_bytes(key, counts, sizeof counts);
     add_string(key, request->text);
     for (size_t i = 0; i < request->input_count + request->carried_count; i++) {
@@ -122,7 +122,8 @@ static clave_status build(Queue *queue, const Request *request, Executable **out
         if (!executable)
             return FAIL_NO_MEMORY();
         int64_t tried = target.group_size;
-        clave_status status = plan_compile(&executable->plan, all_functions, &target, request);
+        Catalogue catalogue = request->catalogue ? request->catalogue : all_functions;
+        clave_status status = plan_compile(&executable->plan, catalogue, &target, request);
         if (status == CLAVE_OK)
             status = make_kernels(executable, queue, &target.group_size);
         if (status == CLAVE_OK && target.group_size == tried) {

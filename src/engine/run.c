@@ -260,6 +260,20 @@ clave_status run_to_outputs(clave_context *context, const Request *request)
     return status;
 }
 
+clave_status run_one_result(clave_context *context, Request request, Array *output)
+{
+    const Layout *layout = &output->layout;
+    request.result_count = 1;
+    request.outputs = output->storage ? &layout : NULL;
+    request.prefers_f32 = context->options.f32 == SWITCH_ON;
+    request.is_fast_math = context->options.fast_math == SWITCH_ON;
+    mutex_lock(&context->lock);
+    clave_status status = request.outputs ? run_to_outputs(context, &request)
+                                          : run_to_new(context, &request, &output);
+    mutex_unlock(&context->lock);
+    return status;
+}
+
 clave_status run_copy(clave_context *context, const Array *source, const Array *destination)
 {
     const Layout *output = &destination->layout;

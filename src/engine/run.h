@@ -10,6 +10,10 @@ clave_status run_to_new(clave_context *context, const Request *request, Array *c
 /* Into the request's outputs, however they overlap its inputs. */
 clave_status run_to_outputs(clave_context *context, const Request *request);
 
+/* With the context's options, into `output` if that has storage, and otherwise into a new array
+ * there. This one takes the lock itself. */
+clave_status run_one_result(clave_context *context, Request request, Array *output);
+
 /* Runs a request whose plan pauses, as far as that. */
 clave_status run_stage(Carried *carried);
 

@@ -33,7 +33,9 @@ typedef struct Request {
     size_t result_count;          /* that the caller expects */
     const Layout *const *outputs; /* one for each result, or NULL for new arrays */
     bool prefers_f32, is_fast_math;
-    size_t carried_count;                /* nameless inputs, after the others; see await.h */
+    size_t carried_count; /* nameless inputs, after the others; see await.h */
+    /* The functions of a formula that Clave itself has written; NULL for those of the language. */
+    const struct FunctionGroup *const *catalogue;
     const clave_conversion *conversions; /* NULL, or one for each result, each of which may be */
 } Request;
 
