@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+import drawing
 import groups
 import images
 import jobs
@@ -79,7 +80,7 @@ class Bench:
                 yield self.resident(work)
         order = OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second)
         yield from order.rows(only)
-        for module in (jobs, groups, series, images):
+        for module in (jobs, groups, series, images, drawing):
             yield from module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
         if re.search(only, "own kernel"):
             yield from overheads.own_kernels()

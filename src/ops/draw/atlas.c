@@ -12,6 +12,18 @@ enum {
     LARGEST_PHASED_SIZE = 100,
 };
 
+const char *const align_names[] = {"left", "center", "right", NULL};
+
+double lettering_fit(Lettering *lettering)
+{
+    if (!isfinite(lettering->size) || lettering->size <= 0)
+        return 0;
+    double scale = fmax(1, lettering->size / FONT_LARGEST_SIZE);
+    lettering->size = fmin(lettering->size, FONT_LARGEST_SIZE);
+    lettering->stroke = fmin(lettering->stroke / scale, FONT_LARGEST_SIZE);
+    return scale;
+}
+
 /* Returns where the new bytes start. They are zeros. */
 static size_t grow(Atlas *atlas, size_t bytes)
 {

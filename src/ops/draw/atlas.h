@@ -27,10 +27,22 @@ typedef LIST(Stamp) Stamps;
 
 typedef struct Lettering {
     Font *font;
-    double size;   /* up to FONT_LARGEST_SIZE */
+    double size;
     double stroke; /* the width of an outline, or 0 to fill */
     double align;  /* the share of each line that lies to the left of the anchor */
 } Lettering;
+
+/* Ends with NULL. */
+extern const char *const align_names[];
+
+static inline double align_share(size_t choice)
+{
+    return 0.5 * (double)choice;
+}
+
+/* Brings the size and the stroke within FONT_LARGEST_SIZE, and returns the scale at which to draw
+ * the glyphs: 0 if there is nothing to draw. */
+double lettering_fit(Lettering *lettering);
 
 /* The anchor is a corner of a pixel, on the first line's baseline. The list is in `arena`. */
 clave_status atlas_set_text(Atlas *atlas, Arena *arena, const Lettering *lettering,

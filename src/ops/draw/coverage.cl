@@ -28,12 +28,6 @@ INLINE Plane saturate(Plane value)
     return clamp_plane(value, 0.0f, 1.0f);
 }
 
-/* Makes exactly 0 and 1 of what rounding may have left within `error` of them. */
-INLINE Plane settle(Plane value, float error)
-{
-    return saturate(value * (1.0f + 2.0f * error) - error);
-}
-
 /* ---- Straight sides -------------------------------------------------------------------------- */
 
 INLINE Plane cover_block(float4 sides, Plane x, Plane y)
@@ -79,17 +73,58 @@ INLINE Plane cover_strip(Slant slant, Plane distance, float half_width)
     return cover_side(slant, half_width - distance) - cover_side(slant, -half_width - distance);
 }
 
-INLINE Plane cover_line(const Item *item, bool is_round, Plane x, Plane y)
+typedef struct Pair {
+    Plane x, y;
+} Pair;
+
+/* Of the pixels' centres from that of a BAR or a SEGMENT: along it, and across. */
+INLINE Pair offsets_from_line(const Item *item, Plane x, Plane y)
 {
-    const float2 direction = item->place.zw;
-    const Slant slant = slant_of(direction.x, direction.y);
     const Plane right = x - (item->place.x - 0.5f), down = y - (item->place.y - 0.5f);
-    const Plane along = right * direction.x + down * direction.y;
-    const Plane across = right * direction.y - down * direction.x;
-    if (!is_round)
-        return cover_strip(slant, across, item->size.y) * cover_strip(slant, along, item->size.x);
+    return (Pair){down * item->place.w + right * item->place.z,
+                  down * item->place.z - right * item->place.w};
+}
+
+INLINE Plane cover_bar(const Item *item, Plane x, Plane y)
+{
+    const Slant slant = slant_of(item->place.z, item->place.w);
+    const Pair offsets = offsets_from_line(item, x, y);
+    return cover_strip(slant, offsets.x, item->size.x) *
+           cover_strip(slant, offsets.y, item->size.y);
+}
+
+/* ---- Stroked paths --------------------------------------------------------------------------- */
+
+/* A stroke is all that lies near any of its segments, so only the nearest counts. That is found for
+ * each quarter of a pixel, since segments on both sides of one often share it. What is kept is
+ * reach^2 - distance^2, or 0 where none is in reach. */
+#define QUARTERS 4
+
+INLINE float reach_of_stroke(float half_width)
+{
+    return half_width + 0.25f;
+}
+
+INLINE Plane nearness(const Item *item, Pair offsets, int quarter)
+{
+    const float right = quarter % 2 ? 0.25f : -0.25f, down = quarter / 2 ? 0.25f : -0.25f;
+    const Plane along = offsets.x + (right * item->place.z + down * item->place.w);
+    const Plane across = offsets.y + (down * item->place.z - right * item->place.w);
     const Plane beyond = MOST(fabs(along) - item->size.x, (Plane)0.0f);
-    return cover_strip(slant, ROOT(beyond * beyond + across * across), item->size.y);
+    const float reach = reach_of_stroke(item->size.y);
+    return reach * reach - across * across - beyond * beyond;
+}
+
+INLINE Plane cover_stroke(const Plane nearest[QUARTERS], float half_width)
+{
+    const float reach = reach_of_stroke(half_width);
+    Plane sum = 0.0f;
+    UNROLLED (quarter, QUARTERS) {
+        const Plane depth = reach - ROOT(MOST(reach * reach - nearest[quarter], (Plane)0.0f));
+        const Plane kept = clamp_plane(depth, 0.0f, LEAST(2.0f * half_width, 0.5f));
+        sum += nearest[quarter] > 0.0f ? kept : (Plane)0.0f;
+    }
+    return 0.5f * sum;
 }
 
 /* ---- Small ellipses, exactly ----------------------------------------------------------------- */
@@ -123,34 +158,42 @@ INLINE Chord chord_of(Plane side, float centre, float radius)
     return chord_at((side - centre) * INVERSE(radius));
 }
 
+/* The sides of a column of pixels. */
+typedef struct Column {
+    Chord left, right;
+} Column;
+
+INLINE Column column_of(Plane x, float centre, float radius)
+{
+    return (Column){chord_of(x, centre, radius), chord_of(x + 1.0f, centre, radius)};
+}
+
+INLINE Plane area_down_to(Column column, Chord y)
+{
+    return area_to_corner(column.right, y) - area_to_corner(column.left, y);
+}
+
+/* From an area in the unit circle. What rounding may have left near 0 or 1 becomes just that. */
 INLINE Plane scale_disc(Plane area, float2 radii)
 {
-    const float scale = radii.x * radii.y;
-    return settle(area * scale, 4e-7f * scale + 2e-7f);
+    const float scale = radii.x * radii.y, error = 4e-7f * scale + 2e-7f;
+    return saturate(area * (scale * (1.0f + 2.0f * error)) - error);
 }
 
 INLINE Plane cover_disc(float2 centre, float2 radii, Plane x, Plane y)
 {
-    const Chord left = chord_of(x, centre.x, radii.x),
-                right = chord_of(x + 1.0f, centre.x, radii.x);
-    const Chord top = chord_of(y, centre.y, radii.y),
-                bottom = chord_of(y + 1.0f, centre.y, radii.y);
-    return scale_disc((area_to_corner(right, bottom) - area_to_corner(left, bottom)) -
-                          (area_to_corner(right, top) - area_to_corner(left, top)),
+    const Column column = column_of(x, centre.x, radii.x);
+    return scale_disc(area_down_to(column, chord_of(y + 1.0f, centre.y, radii.y)) -
+                          area_down_to(column, chord_of(y, centre.y, radii.y)),
                       radii);
 }
 
-INLINE Plane cover_hoop(const Item *item, Plane x, Plane y)
+INLINE Plane take_out_hole(Plane whole, Plane hole)
 {
-    return saturate(cover_disc(item->place.xy, item->place.zw, x, y) -
-                    cover_disc(item->place.xy, item->size, x, y));
+    return MOST(whole - hole, (Plane)0.0f);
 }
 
 /* ---- Other ellipses, by their nearest tangents ----------------------------------------------- */
-
-typedef struct Pair {
-    Plane x, y;
-} Pair;
 
 INLINE Pair unit(Plane x, Plane y)
 {
@@ -214,7 +257,7 @@ INLINE Plane cover_oval(const Item *item, Plane x, Plane y)
  * cross the line of its bottom, have anything left to add. */
 
 /* All that is left of an edge that lies wholly on the left of the tile. */
-INLINE float edge_crossing(const Item *item, Box tile)
+INLINE float backdrop_of(const Item *item, Box tile)
 {
     return (item->size.y >= tile.w) - (item->size.x >= tile.w);
 }
@@ -224,24 +267,33 @@ INLINE bool is_left_of(const Item *item, Box tile)
     return MOST(item->place.x, item->place.z) < tile.x;
 }
 
-INLINE Plane wind_edge(const Item *item, Box tile, Plane x, Plane y)
+/* The piece of an edge in a row of pixels. */
+typedef struct Crossing {
+    Plane height, middle; /* signed, and the x of its middle */
+    Plane everywhere;     /* what its ends on the left of the tile add to all the row */
+    Slant slant;
+} Crossing;
+
+INLINE Crossing cross_row(const Item *item, Box tile, Plane y)
 {
     const float2 a = item->place.xy, b = item->place.zw;
     const float slope = a.y == b.y ? 0.0f : (b.x - a.x) * INVERSE(b.y - a.y);
     const Plane enters = saturate(a.y - y), leaves = saturate(b.y - y), height = leaves - enters;
-    const Plane middle = a.x + ((y - a.y) + 0.5f * (enters + leaves)) * slope;
-    Plane winding = height * cover_side(slant_of(1.0f, height * slope), x + 0.5f - middle);
-    if (a.x < tile.x)
-        winding += enters - (item->size.x >= tile.w ? 1.0f : 0.0f);
-    if (b.x < tile.x)
-        winding -= leaves - (item->size.y >= tile.w ? 1.0f : 0.0f);
-    return winding;
+    const Plane start = a.x < tile.x ? enters - (item->size.x >= tile.w ? 1.0f : 0.0f) : 0.0f;
+    const Plane end = b.x < tile.x ? leaves - (item->size.y >= tile.w ? 1.0f : 0.0f) : 0.0f;
+    return (Crossing){height, a.x + ((y - a.y) + 0.5f * (enters + leaves)) * slope, start - end,
+                      slant_of(1.0f, height * slope)};
 }
 
-/* From the sum of a polygon's windings, or the greatest coverage of a stroke's segments. */
-INLINE Plane cover_path(Plane gathered)
+INLINE Plane wind(Crossing crossing, Plane x)
 {
-    return LEAST(fabs(gathered), (Plane)1.0f);
+    return crossing.everywhere +
+           crossing.height * cover_side(crossing.slant, x + 0.5f - crossing.middle);
+}
+
+INLINE Plane cover_polygon(Plane winding)
+{
+    return LEAST(fabs(winding), (Plane)1.0f);
 }
 
 /* ---- Glyphs ---------------------------------------------------------------------------------- */
@@ -289,7 +341,7 @@ INLINE Plane cover_scaled_glyph(const Item *item, global const uchar *atlas, Pla
         sum += texels(bitmap, row * pitch + column) * (corner % 2 ? right : 1.0f - right) *
                (corner / 2 ? down : 1.0f - down);
     }
-    return settle(sum, 1e-6f);
+    return saturate(sum * (1.0f + 1e-6f));
 }
 
 /* ---- Any item -------------------------------------------------------------------------------- */
@@ -305,11 +357,12 @@ INLINE Plane cover(const Item *item, int kind, global const uchar *atlas, Plane 
     case ITEM_DISC:
         return cover_disc(item->place.xy, item->place.zw, x, y);
     case ITEM_HOOP:
-        return cover_hoop(item, x, y);
+        return take_out_hole(cover_disc(item->place.xy, item->place.zw, x, y),
+                             cover_disc(item->place.xy, item->size, x, y));
     case ITEM_OVAL:
         return cover_oval(item, x, y);
     case ITEM_BAR:
-        return cover_line(item, false, x, y);
+        return cover_bar(item, x, y);
     case ITEM_GLYPH:
         return cover_glyph(item, atlas, x, y);
     default:

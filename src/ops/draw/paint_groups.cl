@@ -43,7 +43,8 @@ typedef struct Quad {
     Paint paint;
     int path;
     float4 path_color;
-    Plane gathered;
+    float half_width; /* negative for a polygon, which needs only the first of these */
+    Plane gathered[QUARTERS];
 } Quad;
 
 INLINE void paint_quad(Quad *quad, float4 color, Plane covered)
@@ -55,9 +56,13 @@ INLINE void paint_quad(Quad *quad, float4 color, Plane covered)
 
 INLINE void end_path(Quad *quad)
 {
-    if (quad->path != NO_PATH)
-        paint_quad(quad, quad->path_color, cover_path(quad->gathered));
-    quad->gathered = 0.0f;
+    if (quad->path == NO_PATH)
+        return;
+    paint_quad(quad, quad->path_color,
+               quad->half_width < 0.0f ? cover_polygon(quad->gathered[0])
+                                       : cover_stroke(quad->gathered, quad->half_width));
+    UNROLLED (quarter, QUARTERS)
+        quad->gathered[quarter] = 0.0f;
 }
 
 INLINE void paint_item(Quad *quad, const Item *item, local const Box *box, Box tile,
@@ -70,13 +75,17 @@ INLINE void paint_item(Quad *quad, const Item *item, local const Box *box, Box t
         end_path(quad);
         quad->path = item->path;
         quad->path_color = item->color;
+        quad->half_width = kind == ITEM_SEGMENT ? item->size.y : -1.0f;
     }
     if (kind == ITEM_EDGE) {
-        quad->gathered +=
-            is_left_of(item, tile) ? (Plane)edge_crossing(item, tile) : wind_edge(item, tile, x, y);
+        quad->gathered[0] += is_left_of(item, tile) ? (Plane)backdrop_of(item, tile)
+                                                    : wind(cross_row(item, tile, y), x);
     } else if (kind == ITEM_SEGMENT) {
-        const Plane covered = MOST(quad->gathered, cover_line(item, true, x, y));
-        quad->gathered = lanes_within(*box, quad->corner) ? covered : quad->gathered;
+        const Pair offsets = offsets_from_line(item, x, y);
+        UNROLLED (quarter, QUARTERS) {
+            const Plane near = nearness(item, offsets, quarter);
+            quad->gathered[quarter] = MOST(near, quad->gathered[quarter]);
+        }
     } else {
         Plane covered = cover(item, kind, atlas, x, y);
         if (kind == ITEM_BAR || kind == ITEM_OVAL || kind == ITEM_SCALED_GLYPH)

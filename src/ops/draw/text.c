@@ -2,13 +2,11 @@
  */
 #include "ops/draw/text.h"
 
-#include "base/integer.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
 #include "ops/draw/arguments.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { IMAGE, X, Y, WORDS, SIZE, COLOR, FONT, ALIGN, STROKE, OPACITY };
@@ -37,11 +35,10 @@ static Labels labels_argument(Graph *graph, const Value *given)
 
 static Lettering lettering_argument(const Call *call)
 {
-    static const char *const aligns[] = {"left", "center", "right", NULL};
     Graph *graph = call->graph;
     const Value *font = &call->arguments[FONT];
     Lettering lettering = {
-        .align = 0.5 * (double)value_choice(graph, &call->arguments[ALIGN], "align", aligns)};
+        .align = align_share(value_choice(graph, &call->arguments[ALIGN], "align", align_names))};
     if (value_is_given(font) && font->kind != VALUE_STRING)
         VALUE_FAIL(graph, font, "font must be a family or a file, in \"quotes\"");
     clave_status status = font_open(font->string, &lettering.font);
@@ -87,13 +84,13 @@ static Sizing one_size(const Call *call, Lettering lettering)
 {
     Graph *graph = call->graph;
     const Value *stroke = &call->arguments[STROKE];
-    double size = value_number(graph, &call->arguments[SIZE], "size").real;
-    double width = value_is_given(stroke) ? value_number(graph, stroke, "text's stroke").real : 0;
-    if (!(size > 0 && isfinite(size)) || (value_is_given(stroke) && !(width > 0)))
+    lettering.size = value_number(graph, &call->arguments[SIZE], "size").real;
+    if (value_is_given(stroke))
+        lettering.stroke = value_number(graph, stroke, "the stroke of text").real;
+    bool has_ink = !value_is_given(stroke) || lettering.stroke > 0;
+    double scale = has_ink ? lettering_fit(&lettering) : 0;
+    if (scale == 0)
         return (Sizing){0};
-    double scale = fmax(1, size / FONT_LARGEST_SIZE);
-    lettering.size = fmin(size, FONT_LARGEST_SIZE);
-    lettering.stroke = fmin(width / scale, FONT_LARGEST_SIZE);
     return (Sizing){{lettering}, 1, .scale = graph_variable(graph, number_float(scale))};
 }
 

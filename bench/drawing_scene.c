@@ -1,0 +1,142 @@
+/* One scene, drawn by Cairo or collected into Clave's batch, with no Python in the loop. Cairo's
+ * few calls are declared here, since GPU containers have the library but no headers. */
+#include <clave/draw.h>
+
+enum { RECT, LINE, CIRCLE, ELLIPSE, POLYLINE, POLYGON, TEXT };
+
+/* SHAPE of drawing.py. A path is `count` of the scene's points, and text the word, at `first`. */
+typedef struct Shape {
+    int32_t kind, first, count;
+    float x, y, a, b, stroke, color[4];
+} Shape;
+
+typedef struct Scene {
+    const Shape *shapes;
+    size_t count;
+    const float *x, *y;
+    const char *const *words;
+} Scene;
+
+void draw_with_cairo(const Scene *scene, uint8_t *pixels, int width, int height);
+clave_status collect_in_batch(const Scene *scene, clave_batch *batch);
+
+/* ---- Cairo ----------------------------------------------------------------------------------- */
+
+typedef struct Cairo Cairo;
+typedef struct Surface Surface;
+typedef struct FontOptions FontOptions;
+enum { FORMAT_RGB24 = 1, BUTT = 0, MITER = 0, ROUND = 1, HINT_NONE = 1, HINT_METRICS_OFF = 1 };
+
+Surface *cairo_image_surface_create_for_data(uint8_t *, int format, int, int, int stride);
+Cairo *cairo_create(Surface *);
+FontOptions *cairo_font_options_create(void);
+void cairo_surface_destroy(Surface *), cairo_font_options_destroy(FontOptions *);
+void cairo_font_options_set_hint_style(FontOptions *, int);
+void cairo_font_options_set_hint_metrics(FontOptions *, int);
+void cairo_set_font_options(Cairo *, const FontOptions *);
+void cairo_destroy(Cairo *), cairo_paint(Cairo *), cairo_fill(Cairo *), cairo_stroke(Cairo *);
+void cairo_identity_matrix(Cairo *), cairo_close_path(Cairo *), cairo_new_path(Cairo *);
+void cairo_set_line_cap(Cairo *, int), cairo_set_line_join(Cairo *, int);
+void cairo_set_line_width(Cairo *, double), cairo_set_font_size(Cairo *, double);
+void cairo_move_to(Cairo *, double, double), cairo_line_to(Cairo *, double, double);
+void cairo_translate(Cairo *, double, double), cairo_scale(Cairo *, double, double);
+void cairo_set_source_rgba(Cairo *, double, double, double, double);
+void cairo_rectangle(Cairo *, double, double, double, double);
+void cairo_arc(Cairo *, double, double, double, double, double);
+void cairo_show_text(Cairo *, const char *);
+
+static const double turn = 6.283185307179586;
+
+static void trace(Cairo *cairo, const Scene *scene, const Shape *shape)
+{
+    if (shape->kind == RECT) {
+        cairo_rectangle(cairo, shape->x, shape->y, shape->a, shape->b);
+    } else if (shape->kind == LINE) {
+        cairo_move_to(cairo, shape->x, shape->y);
+        cairo_line_to(cairo, shape->a, shape->b);
+    } else if (shape->kind == CIRCLE) {
+        cairo_arc(cairo, shape->x, shape->y, shape->a, 0, turn);
+    } else if (shape->kind == ELLIPSE) {
+        cairo_translate(cairo, shape->x, shape->y);
+        cairo_scale(cairo, shape->a, shape->b);
+        cairo_arc(cairo, 0, 0, 1, 0, turn);
+        cairo_identity_matrix(cairo);
+    }
+    for (int32_t i = shape->first; i < shape->first + shape->count; i++)
+        cairo_line_to(cairo, scene->x[i], scene->y[i]);
+    if (shape->kind != LINE && shape->kind != POLYLINE)
+        cairo_close_path(cairo);
+}
+
+static void draw_shape(Cairo *cairo, const Scene *scene, const Shape *shape)
+{
+    const float *color = shape->color;
+    cairo_set_source_rgba(cairo, color[0], color[1], color[2], color[3]);
+    if (shape->kind == TEXT) {
+        cairo_set_font_size(cairo, shape->a);
+        cairo_move_to(cairo, shape->x, shape->y);
+        cairo_show_text(cairo, scene->words[shape->first]);
+        cairo_new_path(cairo);
+        return;
+    }
+    trace(cairo, scene, shape);
+    if (shape->stroke == 0) {
+        cairo_fill(cairo);
+        return;
+    }
+    cairo_set_line_width(cairo, shape->stroke);
+    cairo_set_line_cap(cairo, shape->kind == POLYLINE ? ROUND : BUTT);
+    cairo_set_line_join(cairo, shape->count ? ROUND : MITER);
+    cairo_stroke(cairo);
+}
+
+/* On white, into pixels of 4 bytes. */
+void draw_with_cairo(const Scene *scene, uint8_t *pixels, int width, int height)
+{
+    Surface *surface =
+        cairo_image_surface_create_for_data(pixels, FORMAT_RGB24, width, height, 4 * width);
+    Cairo *cairo = cairo_create(surface);
+    FontOptions *options = cairo_font_options_create();
+    cairo_font_options_set_hint_style(options, HINT_NONE);
+    cairo_font_options_set_hint_metrics(options, HINT_METRICS_OFF);
+    cairo_set_font_options(cairo, options);
+    cairo_set_source_rgba(cairo, 1, 1, 1, 1);
+    cairo_paint(cairo);
+    for (size_t i = 0; i < scene->count; i++)
+        draw_shape(cairo, scene, &scene->shapes[i]);
+    cairo_font_options_destroy(options);
+    cairo_destroy(cairo);
+    cairo_surface_destroy(surface);
+}
+
+/* ---- Clave ----------------------------------------------------------------------------------- */
+
+static clave_status collect_shape(clave_batch *batch, const Scene *scene, const Shape *shape)
+{
+    const float *color = shape->color;
+    clave_batch_set_rgba(batch, color[0], color[1], color[2], color[3]);
+    clave_batch_set_stroke(batch, shape->stroke);
+    switch (shape->kind) {
+    case RECT:
+        return clave_batch_rect(batch, shape->x, shape->y, shape->a, shape->b);
+    case LINE:
+        return clave_batch_line(batch, shape->x, shape->y, shape->a, shape->b);
+    case CIRCLE:
+        return clave_batch_circle(batch, shape->x, shape->y, shape->a);
+    case ELLIPSE:
+        return clave_batch_ellipse(batch, shape->x, shape->y, shape->a, shape->b);
+    case TEXT:
+        return clave_batch_text(batch, shape->x, shape->y, scene->words[shape->first], shape->a);
+    default:
+        return (shape->kind == POLYLINE ? clave_batch_polyline : clave_batch_polygon)(
+            batch, (size_t)shape->count, scene->x + shape->first, scene->y + shape->first);
+    }
+}
+
+clave_status collect_in_batch(const Scene *scene, clave_batch *batch)
+{
+    clave_status status = clave_batch_clear(batch);
+    for (size_t i = 0; i < scene->count && status == CLAVE_OK; i++)
+        status = collect_shape(batch, scene, &scene->shapes[i]);
+    return status;
+}
