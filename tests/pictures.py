@@ -37,10 +37,7 @@ def run_on_bytes(context, text, img, **inputs):
 
 
 def assert_close(actual, expected, tolerance=2e-5, note=""):
-    """Compares what can be seen: premultiplied colours, and none where alpha is not positive."""
+    """Compares what can be seen: premultiplied colours."""
     assert actual.dtype == np.float32
     assert actual.shape == expected.shape, note
-    expected = expected.copy()
-    if has_alpha(expected):
-        expected[..., :-1] *= actual[..., -1:] > 1e-12
     np.testing.assert_allclose(premultiplied(actual), expected, 0, tolerance, err_msg=note)

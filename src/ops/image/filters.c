@@ -67,7 +67,7 @@ static Node *sums_weighted_by_alpha(Graph *graph, const Image *image, Node *weig
     static const char recipe[] = "summed = sums[..., -1:]\n"
                                  "alpha = where(total == 0, img[..., -1:], summed / total)\n"
                                  "color = where(total == 0, sums - img * summed, sums * "
-                                 "where(alpha > 1e-12, 1 / alpha, 0))\n"
+                                 "where(abs(alpha) > 1e-12, 1 / alpha, 0))\n"
                                  "where(is_color, color, alpha)";
     Node *total =
         graph_stored(graph, RECIPE(graph, "t = sum(w); where(abs(t) > sum(abs(w)) * 1e-5, t, 0)",

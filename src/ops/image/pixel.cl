@@ -3,7 +3,8 @@
 #define HAS_ALPHA (CHANNELS % 2 == 0)
 #define COLORS (CHANNELS - HAS_ALPHA)
 
-/* Below this there is no colour left to recover. */
+/* Below this there is no colour left to recover. An alpha that ringing has made negative keeps its
+ * colour, so that the next filter gets back just what this one made. */
 #define FAINTEST 1e-12f
 
 #define EACH_CHANNEL(c) UNROLLED (c, CHANNELS)
@@ -49,7 +50,7 @@ INLINE float4 premultiply(float4 pixel)
 INLINE float4 unpremultiply(float4 pixel)
 {
     const float alpha = alpha_of(pixel);
-    return scale_colors(pixel, alpha > FAINTEST ? 1.0f / alpha : 0.0f);
+    return scale_colors(pixel, fabs(alpha) > FAINTEST ? 1.0f / alpha : 0.0f);
 }
 
 INLINE void scale_color_planes(Plane *planes, Plane factor)
@@ -68,7 +69,7 @@ INLINE void premultiply_planes(Plane *planes)
 INLINE void unpremultiply_planes(Plane *planes)
 {
     const Plane alpha = planes[CHANNELS - 1];
-    scale_color_planes(planes, alpha > FAINTEST ? 1.0f / alpha : (Plane)0.0f);
+    scale_color_planes(planes, fabs(alpha) > FAINTEST ? 1.0f / alpha : (Plane)0.0f);
 }
 
 #if LONG_RUNS
