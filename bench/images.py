@@ -36,7 +36,7 @@ class ImageWork:
 
 def blur(sigma: int, reach: float | None, on_gpu: bool) -> ImageWork:
     """torchvision takes a square of weights, so it is a peer only while that is small."""
-    torchvision = {"torchvision": lambda tv, img: tv.gaussian_blur(img, [8 * sigma + 1], [sigma])}
+    torchvision = {"torchvision": lambda tv, img: tv.gaussian_blur(img, 8 * sigma + 1, sigma)}
     return ImageWork(
         f"image blur, sigma {sigma}",
         f"blur(img, {sigma})",

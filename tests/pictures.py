@@ -37,7 +37,10 @@ def run_on_bytes(context, text, img, **inputs):
 
 
 def assert_close(actual, expected, tolerance=2e-5, note=""):
-    """Compares what can be seen: premultiplied colours."""
+    """Compares what can be seen: premultiplied colours, and none where alpha is zero."""
     assert actual.dtype == np.float32
     assert actual.shape == expected.shape, note
+    expected = expected.copy()
+    if has_alpha(expected):
+        expected[..., :-1] *= np.abs(actual[..., -1:]) > 1e-12
     np.testing.assert_allclose(premultiplied(actual), expected, 0, tolerance, err_msg=note)

@@ -98,11 +98,13 @@ def test_filter2d(each_shape, channels):
 
 @pytest.mark.parametrize("weights", [[[-1, 0, 1], [-2, 0, 2], [-1, 0, 1]], [[1, 1, 1]] * 3])
 def test_weights_of_any_total_leave_an_opaque_image_opaque(context, weights):
-    pixels, weights = noise(37, 301, 4), np.float32(weights)
+    pixels = noise(37, 301, 4)
     pixels[..., 3] = 255
-    result = run_on_bytes(context, "filter2d(img, weights)", pixels, weights=weights)
-    np.testing.assert_allclose(result[..., :3], correlated(pixels[..., :3] / 255, weights), 0, 1e-5)
-    np.testing.assert_allclose(result[..., 3], 1, 1e-6)
+    expected = correlated(pixels[..., :3] / 255, weights)
+    for text in ["filter2d(img, weights)", f"filter2d(img, {weights})"]:
+        result = run_on_bytes(context, text, pixels, weights=np.float32(weights))
+        np.testing.assert_allclose(result[..., :3], expected, 0, 1e-5)
+        np.testing.assert_allclose(result[..., 3], 1, 1e-6)
 
 
 def test_motion_along_the_rows_the_columns_and_the_diagonals(each_shape):

@@ -170,15 +170,43 @@ static const char *picked(Emitter *emitter, clave_type type, const char *const *
                   text_string(&lanes));
 }
 
+/* Whether one aligned access can move all the chunks, as a GPU wants of a few pixels of bytes. */
+static bool is_one_access(const Emitter *emitter, const Block *block)
+{
+    int64_t lanes = (int64_t)block->chunks * emitter->schedule.width,
+            bytes = lanes * type_info[block->whole.type].size;
+    return emitter->target->align_vectors && !emitter->schedule.is_tiled &&
+           lanes == power_of_two_within(lanes) && lanes <= WIDEST_VECTOR &&
+           bytes <= emitter->target->load_bytes && emit_is_aligned(emitter, &block->whole, bytes);
+}
+
+/* The suffix of memory_aligned.cl's names, for the type that holds the whole block. */
+static const char *whole_block(Emitter *emitter, const Block *block)
+{
+    Instance instance = {block->whole.type, block->whole.type,
+                         block->chunks * emitter->schedule.width};
+    return program_instantiate(emitter->program, "formula/kernels/memory_aligned.cl", instance);
+}
+
+static const char *load_chunk(Emitter *emitter, const Block *block, int chunk)
+{
+    if (!is_one_access(emitter, block))
+        return emit_vector_load(emitter, &block->whole,
+                                chunk_address(emitter, &block->whole, chunk));
+    int width = emitter->schedule.width;
+    return FORMAT(emitter, "load_aligned_%s(%s).s%.*s", whole_block(emitter, block),
+                  emit_address(emitter, &block->whole, 0), width,
+                  &"0123456789abcdef"[(ptrdiff_t)chunk * width]);
+}
+
 static void load_chunks(Emitter *emitter, const Instruction *load, const Block *block)
 {
     int width = emitter->schedule.width;
     const char *chunks[WIDEST_VECTOR];
     for (int chunk = 0; chunk < block->chunks; chunk++) {
         chunks[chunk] = chunk_name(emitter, load, width, chunk);
-        emit_line(
-            emitter, "const %s %s = %s;", emit_vector_type(emitter, load->type), chunks[chunk],
-            emit_vector_load(emitter, &block->whole, chunk_address(emitter, &block->whole, chunk)));
+        emit_line(emitter, "const %s %s = %s;", emit_vector_type(emitter, load->type),
+                  chunks[chunk], load_chunk(emitter, block, chunk));
     }
     if (block->chunks == width && emit_is_block(emitter, load) && has_shuffles(emitter)) {
         transpose_chunks(emitter, load);
@@ -193,18 +221,26 @@ static void load_chunks(Emitter *emitter, const Instruction *load, const Block *
     }
 }
 
-static void store_chunks(Emitter *emitter, const Instruction *store)
+static void store_chunks(Emitter *emitter, const Instruction *store, const Block *block)
 {
-    int copies = emitter->schedule.copies, width = emitter->schedule.width;
+    int copies = block->chunks, width = emitter->schedule.width;
     const char *values[WIDEST_VECTOR];
     for (int copy = 0; copy < copies; copy++)
         values[copy] = emit_value(emitter, store->operands[0], copy);
+    Text all = {.arena = emitter->arena};
     for (int chunk = 0; chunk < copies; chunk++) {
         int places[WIDEST_VECTOR];
         for (int lane = 0, place = chunk * width; lane < width; lane++, place++)
             places[lane] = place % copies * width + place / copies;
-        emit_vector_store(emitter, store, chunk_address(emitter, store, chunk),
-                          picked(emitter, store->type, values, copies, places));
+        const char *value = picked(emitter, store->type, values, copies, places);
+        if (is_one_access(emitter, block))
+            text_add(&all, "%s%s", chunk ? ", " : "", value);
+        else
+            emit_vector_store(emitter, store, chunk_address(emitter, store, chunk), value);
+    }
+    if (all.length) {
+        const char *type = whole_block(emitter, block), *place = emit_address(emitter, store, 0);
+        emit_line(emitter, "store_aligned_%s(%s, (%s)(%s));", type, place, type, text_string(&all));
     }
 }
 
@@ -218,6 +254,6 @@ bool emit_by_block(Emitter *emitter, const Instruction *access, Fill fill)
     else if (access->kind == INSTRUCTION_LOAD)
         load_chunks(emitter, access, &block);
     else
-        store_chunks(emitter, access);
+        store_chunks(emitter, access, &block);
     return true;
 }

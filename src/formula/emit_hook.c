@@ -163,13 +163,18 @@ void job_store_hook(Job *job, const char *name, HookKind kind)
 void job_prefetch_hook(Job *job, size_t operand, const char *name)
 {
     HookKind kind = job->node->algorithm->makes_image ? HOOK_PIXEL : HOOK_ELEMENT;
+    bool is_by_ptx = job->target->inline_ptx && kind == HOOK_PIXEL;
     Emitter *emitter = begin_hook(job, &job->hooks->loads[operand], name, kind, "void", "");
     EACH_INSTRUCTION (load, emitter->nest) {
-        if (load->kind != INSTRUCTION_LOAD || !job->target->prefetch_bytes)
+        if (load->kind != INSTRUCTION_LOAD || !(job->target->prefetch_bytes || is_by_ptx))
             continue;
         const char *buffer = emit_buffer(emitter, load->buffer);
-        emit_line(emitter, "PREFETCH(%s + (%s), 0);", buffer,
-                  emit_affine(emitter, &load->affine, 0));
+        const char *place =
+            FORMAT(emitter, "%s + (%s)", buffer, emit_affine(emitter, &load->affine, 0));
+        if (is_by_ptx)
+            emit_line(emitter, "asm volatile(\"prefetch.global.L1 [%%0];\" :: \"l\"(%s));", place);
+        else
+            emit_line(emitter, "PREFETCH(%s, 0);", place);
     }
     emit_line(emitter, "}");
 }

@@ -127,7 +127,7 @@ const Code plain_cast = {"CONVERT($R, $0)"};
 static const Code from_bool = {"CONVERT($R, -$0)"};
 static const Code to_bool = {"CONVERT($R, $0 != ($T)0)"};
 static const Code saturate = {"saturate_$T_$R($0)", "formula/kernels/saturate.cl"};
-static const Code at_least_zero = {"$0 > 0x1p23f ? $0 : ($T)0x1p23f"};
+static const Code at_least_zero = {"AT_LEAST($0, ($T)0x1p23f)"};
 
 /* Adding 2^23 rounds to a whole number, and leaves it in the low bits; NaN is raised to that zero.
  * For every byte, times 3 and then times 1/765 rounds as a division by 255 does, and costs less. */
@@ -136,10 +136,10 @@ static const struct {
 } storage[TYPE_COUNT] = {
     [CLAVE_F16] = {{"from_half_$T_$R($0)", HALF_HELPERS}, {"to_half_$T_$R($0)", HALF_HELPERS}},
     [CLAVE_UNORM8] = {{"CONVERT($R, $0) * 3.0f * 0x1.56ac02p-10f"},
-                      {"CONVERT($R, LESSER(as_$M($0), ($M)0x4b0000ff) & 0xff)"},
+                      {"CONVERT($R, min(as_$M($0), ($M)0x4b0000ff) & 0xff)"},
                       {"$0 * 255.0f + 0x1p23f"}},
     [CLAVE_UNORM16] = {{"CONVERT($R, $0) / 65535.0f"},
-                       {"CONVERT($R, LESSER(as_$M($0), ($M)0x4b00ffff) & 0xffff)"},
+                       {"CONVERT($R, min(as_$M($0), ($M)0x4b00ffff) & 0xffff)"},
                        {"$0 * 65535.0f + 0x1p23f"}},
 };
 

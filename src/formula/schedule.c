@@ -189,6 +189,9 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
     if (nest->lengths[inner] % schedule->width && nest->lengths[inner - 1] >= schedule->width &&
         unroll_whole(nest, schedule, inner)) {
         schedule->lane_axis--;
+        /* On a GPU, neighbouring work-items should move neighbouring vectors. */
+        if (target->align_vectors && schedule->width % schedule->copies == 0)
+            schedule->width = (int)greater(2, schedule->width / schedule->copies);
         return;
     }
     schedule->width =

@@ -16,6 +16,13 @@
 #define RARE INLINE
 #endif
 
+/* NaN gives `least`. A GPU has an instruction for that, and a CPU's fmax is slow. */
+#if LONG_RUNS
+#define AT_LEAST(value, least) ((value) > (least) ? (value) : (least))
+#else
+#define AT_LEAST fmax
+#endif
+
 /* Drivers' convert functions are opaque to their own optimisers. */
 #if CLANG_BUILTINS
 #define CONVERT(type, value) __builtin_convertvector(value, type)

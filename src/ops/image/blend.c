@@ -36,6 +36,7 @@ static void plan_blend(Job *job)
     Bins bins = bins_start(job, count, job_scratch(job, CLAVE_I32, count * BOX_WORDS));
     PlanBuffer *sprites = job_scratch(job, CLAVE_F32, count * SPRITE_WORDS);
     job_define(job, "SOURCE_CHANNELS", source[AXIS_CHANNEL]);
+    job_define(job, "IS_BINNED", count > 1);
     add_hooks(job);
     job_include(job,
                 job->target->long_runs ? "ops/image/blend_runs.cl" : "ops/image/blend_groups.cl");
@@ -50,7 +51,8 @@ static void plan_blend(Job *job)
     JOB_LAUNCH(job, place, WITH_BINS(&bins), WITH_BUFFER("sprites", sprites),
                WITH_INDEX("source_width", source[AXIS_X]),
                WITH_INDEX("source_height", source[AXIS_Y]));
-    bins_mark(job, &bins);
+    if (count > 1)
+        bins_mark(job, &bins);
     Step paint = {"paint_sprites",
                   bins.tiles,
                   group,

@@ -53,8 +53,11 @@ INLINE void copy_quad(HOOKS, const Sprite *sprite, int2 quad, Plane planes[SOURC
         planes[c] = loaded[c];
 }
 
-INLINE void paint_sprite(HOOKS, Paint *paint, const Sprite *sprite, int2 quad)
+INLINE void paint_sprite(HOOKS, Paint *paint, global const Sprite *stored, Box box, int2 quad)
 {
+    if (is_empty(overlap(box, (Box)(quad, quad + 2))))
+        return;
+    const Sprite own = *stored, *sprite = &own;
     Plane planes[SOURCE_CHANNELS], colors[COLORS];
     if (sprite->across.reach < 1 && sprite->down.reach < 1)
         copy_quad(HOOKED, sprite, quad, planes);
@@ -69,12 +72,13 @@ INLINE void paint_sprite(HOOKS, Paint *paint, const Sprite *sprite, int2 quad)
 
 KERNEL(GROUP) void paint_sprites(HOOKS, BINS, global const Sprite *sprites)
 {
-    local Sieve sieve;
-    local int found[GROUP];
-    local Box found_boxes[GROUP];
     const Box tile = own_tile(BINNED);
     const int2 quad = own_quad(tile);
     Paint paint = bare_quad(tile, quad);
+#if IS_BINNED
+    local Sieve sieve;
+    local int found[GROUP];
+    local Box found_boxes[GROUP];
     Walk walk = start_walk(BINNED, tile);
     do {
         int item = 0;
@@ -83,12 +87,11 @@ KERNEL(GROUP) void paint_sprites(HOOKS, BINS, global const Sprite *sprites)
         found_boxes[get_local_id(0)] = boxes[item];
         barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
-        for (int i = 0; i < count && !is_quad_opaque(&paint); i++) {
-            if (is_empty(overlap(found_boxes[i], (Box)(quad, quad + 2))))
-                continue;
-            const Sprite sprite = sprites[found[i]];
-            paint_sprite(HOOKED, &paint, &sprite, quad);
-        }
+        for (int i = 0; i < count && !is_quad_opaque(&paint); i++)
+            paint_sprite(HOOKED, &paint, sprites + found[i], found_boxes[i], quad);
     } while (!walk.has_ended);
+#else
+    paint_sprite(HOOKED, &paint, sprites, *boxes, quad);
+#endif
     store_quad(HOOKED, &paint, tile, quad);
 }

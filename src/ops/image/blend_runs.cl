@@ -129,15 +129,17 @@ INLINE void resample(HOOKS, const Sprite *sprite, Box box, Sums *sums)
     }
 }
 
-INLINE void paint_sprite(HOOKS, const Sprite *sprite, Box box, Box tile, Sheet *sheet)
+INLINE void paint_sprite(HOOKS, Sprite sprite, Box box, Box tile, Sheet *sheet)
 {
-    const Extent across = sprite->across, down = sprite->down;
+    if (is_empty(box))
+        return;
+    const Extent across = sprite.across, down = sprite.down;
     const bool is_aligned = across.reach < 1 && down.reach < 1;
     Sums sums;
     if (!is_aligned)
-        resample(HOOKED, sprite, box, &sums);
+        resample(HOOKED, &sprite, box, &sums);
     for (int y = box.y; y < box.w; y++) {
-        const float row_shows = COVERED(down, (float)y) * sprite->opacity;
+        const float row_shows = COVERED(down, (float)y) * sprite.opacity;
 #pragma unroll 1
         for (int x = box.x, v = 0; x < box.z; x += WIDTH, v++) {
             Plane planes[SOURCE_CHANNELS], colors[COLORS];
@@ -162,15 +164,15 @@ KERNEL(1) void paint_sprites(HOOKS, BINS, global const Sprite *sprites)
     const Box tile = own_tile(BINNED);
     Sheet sheet;
     clear_sheet(&sheet);
+#if IS_BINNED
     Walk walk = start_walk(BINNED, tile);
     int found[HANDFUL];
     for (int count; (count = next_items(&walk, found)) && !is_sheet_opaque(&sheet, tile);) {
-        for (int i = 0; i < count; i++) {
-            const Box box = overlap(boxes[found[i]], tile);
-            const Sprite sprite = sprites[found[i]];
-            if (!is_empty(box))
-                paint_sprite(HOOKED, &sprite, box, tile, &sheet);
-        }
+        for (int i = 0; i < count; i++)
+            paint_sprite(HOOKED, sprites[found[i]], overlap(boxes[found[i]], tile), tile, &sheet);
     }
+#else
+    paint_sprite(HOOKED, *sprites, overlap(*boxes, tile), tile, &sheet);
+#endif
     store_sheet(HOOKED, &sheet, tile);
 }

@@ -12,6 +12,8 @@
 #define LARGEST_SIGMA 1e15
 /* On a grid this coarse, aliasing costs 2 exp(-(pi * this)^2 / 2) of the contrast: under 1e-5. */
 #define SIGMAS_PER_STEP 1.6
+/* A grid with longer steps has too few points to keep a GPU busy. */
+#define LONGEST_STEP 10.0
 
 static Node *blur_directly(Graph *graph, Node *pixels, Curve curve, double stretch, double radius)
 {
@@ -21,32 +23,39 @@ static Node *blur_directly(Graph *graph, Node *pixels, Curve curve, double stret
     return filter_separably(graph, pixels, (Separable){down, across, WEIGHTS_BY_ALPHA});
 }
 
-/* Two Gaussians in turn make a wider one, and what the first leaves is so smooth that a coarse grid
- * holds all of it. So the first shrinks the image and the second enlarges it again, at a cost for
- * each pixel that does not depend on sigma. */
-static Node *blur_by_way_of_grid(Graph *graph, Node *pixels, double sigma)
+/* Gaussians in turn make a wider one, and what the first leaves is so smooth that a coarse grid
+ * holds all of it. So the first shrinks the image and the last enlarges it again, at a cost for
+ * each pixel that does not depend on sigma. A step that is held short leaves the rest to a blur of
+ * the grid. */
+static Node *blur_by_way_of_grid(Graph *graph, Node *pixels, double sigma, bool is_of_grid)
 {
-    double each = sigma / M_SQRT2, step = sigma / SIGMAS_PER_STEP;
+    bool is_held = !is_of_grid && sigma > 2 * SIGMAS_PER_STEP * LONGEST_STEP;
+    double step = is_held ? LONGEST_STEP : sigma / SIGMAS_PER_STEP,
+           each = step * SIGMAS_PER_STEP / M_SQRT2;
     double reach = (GAUSSIAN_REACH + 0.25) * each, margin = ceil(reach / step);
     AxisFilter shrinks[2], enlarges[2];
     for (int axis = AXIS_Y; axis <= AXIS_X; axis++) {
         int64_t length = pixels->shape.lengths[axis];
-        int64_t points = (int64_t)((double)(length - 1) / step + 2 * margin) + 1;
+        int64_t points = (int64_t)((double)(length - 1) / step + 2 * margin) + 2;
         shrinks[axis] =
             (AxisFilter){CURVE_GAUSSIAN, true, -margin * step, step, reach, each, points};
         enlarges[axis] =
             (AxisFilter){CURVE_GAUSSIAN, true, margin, 1 / step, reach / step, each / step, length};
     }
-    Node *grid = filter_separably(graph, pixels,
-                                  (Separable){shrinks[AXIS_Y], shrinks[AXIS_X], PREMULTIPLIES});
-    return filter_separably(graph, grid,
-                            (Separable){enlarges[AXIS_Y], enlarges[AXIS_X], UNPREMULTIPLIES});
+    Node *grid = filter_separably(
+        graph, pixels,
+        (Separable){shrinks[AXIS_Y], shrinks[AXIS_X], is_of_grid ? 0 : PREMULTIPLIES});
+    if (is_held)
+        grid = blur_by_way_of_grid(graph, grid, sqrt(sigma * sigma - 2 * each * each) / step, true);
+    return filter_separably(
+        graph, grid,
+        (Separable){enlarges[AXIS_Y], enlarges[AXIS_X], is_of_grid ? 0 : UNPREMULTIPLIES});
 }
 
 Node *gaussian_blur(Graph *graph, Node *pixels, double sigma)
 {
     if (sigma > LARGEST_DIRECT_SIGMA)
-        return blur_by_way_of_grid(graph, pixels, fmin(sigma, LARGEST_SIGMA));
+        return blur_by_way_of_grid(graph, pixels, fmin(sigma, LARGEST_SIGMA), false);
     double radius = floor(GAUSSIAN_REACH * sigma + 0.5);
     return radius > 0 ? blur_directly(graph, pixels, CURVE_GAUSSIAN, sigma, radius) : pixels;
 }

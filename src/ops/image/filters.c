@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_WEIGHTS = 1 << 22 };
+enum { MOST_WEIGHTS = 1 << 22, LONGEST_LIST_TO_ADD = 256 };
 
 static Value build_blur(const Call *call)
 {
@@ -58,20 +58,40 @@ static Value build_sharpen(const Call *call)
 
 /* ---- filter2d -------------------------------------------------------------------------------- */
 
+/* Zero if they cancel to within rounding. The host adds up a list, which spares some launches. */
+static Node *total_of(Graph *graph, Node *weights)
+{
+    static const char rounded[] = "where(abs(total) > magnitude * 1e-5, total, 0.0)";
+    const Node *list = weights;
+    while (list->kind == NODE_CAST && list->type == CLAVE_F32)
+        list = list->operands[0];
+    if (list->kind != NODE_TABLE || list->elements || list->operand_count > LONGEST_LIST_TO_ADD) {
+        const Value *sums =
+            graph_recipe(graph, "sum(w), sum(abs(w))", (Ingredient[]){{"w", weights}, {0}}).items;
+        return graph_stored(
+            graph, RECIPE(graph, rounded, {"total", sums[0].node}, {"magnitude", sums[1].node}));
+    }
+    Node *total = graph_size(graph, 0), *magnitude = total;
+    for (size_t i = 0; i < list->operand_count; i++) {
+        total = graph_binary(graph, &operation_add, total, list->operands[i]);
+        magnitude = RECIPE(graph, "m + abs(w)", {"m", magnitude}, {"w", list->operands[i]});
+    }
+    return RECIPE(graph, rounded, {"total", total}, {"magnitude", magnitude});
+}
+
 /* One colour throughout comes out as that colour times the weights' total, whatever the alpha. If
  * they total zero, as an edge detector's do, no alpha could be made of them: it stays, and scales
  * the differences from each pixel's own colour. */
 static Node *sums_weighted_by_alpha(Graph *graph, const Image *image, Node *weights,
                                     const Offset *offsets)
 {
-    static const char recipe[] = "summed = sums[..., -1:]\n"
-                                 "alpha = where(total == 0, img[..., -1:], summed / total)\n"
-                                 "color = where(total == 0, sums - img * summed, sums * "
-                                 "where(abs(alpha) > 1e-12, 1 / alpha, 0))\n"
-                                 "where(is_color, color, alpha)";
-    Node *total =
-        graph_stored(graph, RECIPE(graph, "t = sum(w); where(abs(t) > sum(abs(w)) * 1e-5, t, 0)",
-                                   {"w", weights}));
+    static const char recipe[] =
+        "summed = sums[..., -1:]\n"
+        "alpha = where(total == 0, img[..., -1:], summed * f32(1 / total))\n"
+        "color = where(total == 0, sums - img * summed, sums * "
+        "where(abs(alpha) > 1e-12, 1 / alpha, 0))\n"
+        "where(is_color, color, alpha)";
+    Node *total = total_of(graph, weights);
     return RECIPE(graph, recipe, {"img", image->pixels}, {"total", total},
                   {"sums", stencil_sums(graph, image->pixels, weights, offsets)},
                   {"is_color", channel_is_color(graph, image->pixels)});
@@ -95,7 +115,7 @@ static Value build_filter2d(const Call *call)
     Offset *offsets = ARENA_NEW(graph->arena, Offset, (size_t)count);
     for (int32_t i = 0; i < count; i++)
         offsets[i] = (Offset){i / columns - rows / 2, i % columns - columns / 2};
-    weights = graph_flatten(graph, read_often(graph, graph_cast(graph, weights, CLAVE_F32)));
+    weights = read_often(graph, graph_cast(graph, weights, CLAVE_F32));
     return image_result(graph, &image,
                         (has_alpha(image.channels)
                              ? sums_weighted_by_alpha(graph, &image, weights, offsets)

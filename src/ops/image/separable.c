@@ -11,6 +11,7 @@ enum {
     WIDEST_STRIP = 1024,
     TASKS_PER_UNIT = 4,
     LARGEST_BLOCK = 8,
+    LARGEST_GROUP = 128,
 };
 
 typedef struct Tables {
@@ -65,7 +66,7 @@ static void plan_strips(Job *job)
     job_define(job, "SIDE", side);
     job_define(job, "IS_BOX", filter->down.curve == CURVE_BOX);
     job_load_hook(job, 0, "load", HOOK_STRIP_PLANES);
-    job_prefetch_hook(job, 0, "prefetch");
+    job_prefetch_hook(job, 0, "fetch_ahead");
     job_store_hook(job, "store", HOOK_STRIP_PLANES);
     job_include(job, "ops/image/separable_strips.cl");
 
@@ -92,29 +93,34 @@ static void plan_strips(Job *job)
                WITH_BUFFER("rings", job_scratch(job, CLAVE_F32, groups * room)));
 }
 
-/* A tile's inputs are taken a group's worth at a time, so it should have little less than a whole
- * number of those. With few, there are more tiles to keep the device busy. */
-static int64_t blocks_in_tile(const WeightTable *across, int64_t group, int64_t most)
+static int64_t blocks_within(const WeightTable *across, int64_t inputs, int64_t most)
 {
-    int64_t room = group * divide_up(2 * weights_widest(across, 1), group), blocks = most;
-    while (weights_widest(across, blocks) > room)
-        blocks--;
-    return blocks;
+    while (weights_widest(across, most) > inputs)
+        most--;
+    return most;
 }
 
 static void plan_tiles(Job *job)
 {
-    int64_t group = job->target->group_size, block = lesser(LARGEST_BLOCK, group);
+    const Separable *filter = job->node->settings;
+    int64_t group = lesser(job->target->group_size, LARGEST_GROUP);
+    /* Where an image shrinks, neighbours share fewer pixels. */
+    int64_t block = lesser(filter->down.step > 1 ? LARGEST_BLOCK / 2 : LARGEST_BLOCK, group);
     while (block * (group + 1) * MOST_CHANNELS * 4 > job->target->tile_bytes)
         group /= 2;
     Tables tables = start(job, MOST_CHANNELS, (int)block);
+    /* A tile's inputs are taken a group's worth at a time, and its margins should be under half. */
+    int64_t rounds = divide_up(2 * weights_widest(&tables.across, 1), group);
+    int64_t blocks = blocks_within(&tables.across, rounds * group, group / block);
     job_define(job, "GROUP", group);
     job_define(job, "BLOCK", block);
+    job_define(job, "HAS_ROUNDS", rounds > 1);
+    job_define(job, "XP", job->target->scan_vectors);
     job_load_hook(job, 0, "load", HOOK_PIXEL);
+    job_prefetch_hook(job, 0, "fetch_ahead");
     job_store_hook(job, "store", HOOK_PIXEL);
     job_include(job, "ops/image/separable_tiles.cl");
 
-    int64_t blocks = blocks_in_tile(&tables.across, group, group / block);
     int64_t tiles_across = divide_up(tables.across.span_count, blocks);
     JOB_LAUNCH(job,
                step_of(job, tiles_across * tables.down.span_count, group, "tiles", blocks * block),

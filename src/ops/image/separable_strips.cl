@@ -104,7 +104,7 @@ INLINE void load_columns(HOOKS, int top, int x, int source_height, int source_wi
         for (int i = 0; i < WIDTH; i++) {
             const int y = top + plane * WIDTH + i;
             Plane planes[CHANNELS];
-            prefetch(HOOKED, LESSER(y + SIDE, source_height - 1), x);
+            fetch_ahead(HOOKED, LESSER(y + SIDE, source_height - 1), x);
             load(HOOKED, LESSER(y, source_height - 1), x, LESSER(source_width - x, WIDTH), planes);
             if (PREMULTIPLIES)
                 premultiply_planes(planes);

@@ -38,7 +38,11 @@ INLINE Pixel load_pixel(HOOKS, Index y, Index x)
 INLINE Sums filter_down(HOOKS, int x, Span span, global const Weights *weights)
 {
     Sums sums = {0};
-#pragma unroll 4
+    /* Neighbours read the same cache lines, so between them they can ask for all at once. */
+    if (XP > 1)
+        for (int i = get_local_id(0) % 16; i < span.count; i += 16)
+            fetch_ahead(HOOKED, span.first + i, x);
+#pragma unroll 8
     for (int i = 0; i < span.count; i++)
         add_weighted(&sums, load_pixel(HOOKED, span.first + i, x), weights[i], false);
     if (is_spoiled(&sums)) {
@@ -53,7 +57,7 @@ INLINE Sums filter_down(HOOKS, int x, Span span, global const Weights *weights)
 INLINE Sums filter_across(local const Pixel *pixels, int count, global const Weights *weights)
 {
     Sums sums = {0};
-#pragma unroll 4
+#pragma unroll 2
     for (int i = 0; i < count; i++)
         add_weighted(&sums, pixels[i], weights[i], false);
     if (is_spoiled(&sums)) {
@@ -80,8 +84,8 @@ void filter_both_ways(HOOKS, TABLES, Index height, Index width, Index tile_block
     const int end = end_of(across_spans[first_block + blocks - 1]);
 
     Sums totals = {0};
-#pragma unroll 1
-    for (int left = across_spans[first_block].first; left < end; left += GROUP) {
+    int left = across_spans[first_block].first;
+    do {
         if (left + own < end) {
             const Sums sums = filter_down(HOOKED, left + own, down,
                                           (global const Weights *)(down_weights + down.offset));
@@ -95,10 +99,10 @@ void filter_both_ways(HOOKS, TABLES, Index height, Index width, Index tile_block
                 &tile[own_row][from - left], to - from,
                 (global const Weights *)(across_weights + across.offset) + (from - across.first));
             UNROLLED (i, BLOCK)
-                totals.each[i] += sums.each[i];
+                totals.each[i] = HAS_ROUNDS ? totals.each[i] + sums.each[i] : sums.each[i];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-    }
+    } while (HAS_ROUNDS && (left += GROUP) < end); /* one round leaves far more registers free */
 
     /* The results change hands, so that neighbours store neighbours. */
     UNROLLED (i, BLOCK)

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Extent across, down;
     float opacity, unused[3];
-} Sprite;
+} __attribute__((aligned(16))) Sprite;
 
 INLINE Extent extent_of(float start, float size, float length)
 {

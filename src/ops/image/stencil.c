@@ -3,6 +3,7 @@
 #include "ops/image/stencil.h"
 
 #include "base/integer.h"
+#include "formula/view.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -151,7 +152,7 @@ static void plan_stencil(Job *job)
 Node *stencil_sums(Graph *graph, Node *pixels, Node *weights, const Offset *offsets)
 {
     static const Algorithm stencil = {plan_stencil, .makes_image = true};
-    return graph_image_algorithm_with(graph, &stencil, offsets,
-                                      (size_t)shape_size(&weights->shape) * sizeof *offsets,
-                                      &pixels->shape, (Node *[]){pixels, weights}, 2);
+    return graph_image_algorithm_with(
+        graph, &stencil, offsets, (size_t)shape_size(&weights->shape) * sizeof *offsets,
+        &pixels->shape, (Node *[]){pixels, graph_flatten(graph, weights)}, 2);
 }

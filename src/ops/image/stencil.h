@@ -8,7 +8,7 @@ typedef struct Offset {
     int32_t down, right;
 } Offset;
 
-/* `weights` is an f32 vector, with an offset for each. Colours are premultiplied on their way in,
+/* `weights` is f32, with an offset for each. Colours are premultiplied on their way in,
  * and left so. */
 Node *stencil_sums(Graph *graph, Node *pixels, Node *weights, const Offset *offsets);
 
