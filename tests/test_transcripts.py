@@ -16,7 +16,10 @@ from command import CLAVE, REPOSITORY
 
 @pytest.mark.parametrize(
     "page",
-    [f"docs/{name}.md" for name in ["tutorial", "order", "loops", "text", "groups", "series"]]
+    [
+        f"docs/{name}.md"
+        for name in ["tutorial", "order", "loops", "text", "groups", "series", "images"]
+    ]
     + ["examples/README.md"],
 )
 def test_the_commands_of(page, tmp_path):

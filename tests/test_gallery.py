@@ -1,0 +1,31 @@
+"""Each picture of the gallery is what the command beneath it makes."""
+
+import re
+import shlex
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from command import REPOSITORY, run
+
+DOCS = REPOSITORY / "docs"
+ENTRIES = re.findall(
+    r"\]\(gallery/(\S+)\)\n\n```sh\n(.*?)```", (DOCS / "gallery.md").read_text(), re.DOTALL
+)
+
+
+def test_every_picture_has_its_command():
+    assert {name for name, _ in ENTRIES} == {path.name for path in (DOCS / "gallery").iterdir()}
+
+
+@pytest.mark.parametrize(("name", "command"), ENTRIES, ids=[name for name, _ in ENTRIES])
+def test_picture(tmp_path, name, command):
+    finished = run(*shlex.split(command)[1:], cwd=tmp_path)
+    if "font=" in command and re.search("FreeType|no font", finished.stderr):
+        pytest.skip(finished.stderr)
+    assert (finished.returncode, finished.stderr) == (0, "")
+    made, shown = (np.asarray(Image.open(at / name), int) for at in (tmp_path, DOCS / "gallery"))
+    # Another device may round a level the other way, which moves its whole block of a JPEG.
+    assert np.abs(made - shown).mean() < 0.5
+    assert np.abs(made - shown).max() <= 32
