@@ -64,7 +64,8 @@ INLINE Plane cover_side(Slant slant, Plane depth)
     const Plane swept = clamp_plane(depth, -slant.whole, slant.whole);
     const Plane corner = swept - clamp_plane(swept, -slant.even, slant.even);
     const Plane excess = swept * slant.slope - corner * fabs(corner) * slant.bend;
-    return saturate(0.5f + excess * (1.0f + 2e-6f));
+    /* A shade steep, so that a side on the pixel's own gives exactly 0 or 1. */
+    return saturate(0.5f + excess * (1.0f + 5e-6f));
 }
 
 /* By a strip whose middle is at that distance. */
@@ -229,14 +230,17 @@ INLINE Pair move_nearer(Pair angle, float2 radii, Pair point)
                 clamp_plane((centre.y + aim.y * ratio) * inverse.y, TINY, 1.0f));
 }
 
-INLINE Plane cover_oval(const Item *item, Plane x, Plane y)
+/* The first radius is the longer, and the point is in the first quadrant. */
+INLINE Tangent nearest_tangent(float2 radii, Pair point, int rounds)
 {
-    const float2 radii = item->place.zw;
-    const Pair point = {fabs(x - (item->place.x - 0.5f)), fabs(y - (item->place.y - 0.5f))};
-    Pair angle = unit(point.x * INVERSE(radii.x) + TINY, point.y * INVERSE(radii.y) + TINY);
-    Tangent best = tangent_at(angle, radii, point);
+    const float2 inverse = INVERSE(radii);
+    Tangent best =
+        tangent_at(unit(point.x * inverse.x + TINY, point.y * inverse.y + TINY), radii, point);
+    /* That one is right for a circle. A flat ellipse is nearest straight above or below. */
+    const Plane cosine = LEAST(point.x * inverse.x, (Plane)1.0f);
+    Pair angle = {cosine, ROOT(1.0f - cosine * cosine)};
 #pragma unroll 1
-    for (int rounds = radii.x == radii.y ? 0 : item->size.x > 0.0f ? 2 : 1; rounds > 0; rounds--) {
+    for (; rounds > 0; rounds--) {
         angle = move_nearer(angle, radii, point);
         const Tangent other = tangent_at(angle, radii, point);
         const WIDE(int) is_nearer = other.distance > best.distance;
@@ -244,9 +248,29 @@ INLINE Plane cover_oval(const Item *item, Plane x, Plane y)
                           is_nearer ? other.normal.y : best.normal.y},
                          is_nearer ? other.distance : best.distance};
     }
-    const Slant slant = slant_of(best.normal.x, best.normal.y);
-    return cover_side(slant, item->size.x - best.distance) -
-           cover_side(slant, item->size.y - best.distance);
+    return best;
+}
+
+INLINE Plane cover_oval(const Item *item, Plane x, Plane y)
+{
+    const Plane right = fabs(x - (item->place.x - 0.5f)), down = fabs(y - (item->place.y - 0.5f));
+    const bool is_tall = item->place.z < item->place.w;
+    const float2 radii = is_tall ? item->place.wz : item->place.zw;
+    const Pair point = {is_tall ? down : right, is_tall ? right : down};
+    const Tangent near = nearest_tangent(radii, point, radii.x == radii.y ? 0 : 2);
+    const Slant slant = slant_of(near.normal.x, near.normal.y);
+    Plane within[2];
+    UNROLLED (side, 2)
+        within[side] = cover_side(slant, (side ? item->size.y : item->size.x) - near.distance);
+    /* Where the ellipse is thin, its other half may cross the pixel too. */
+    if (radii.y < item->size.x + 1.0f || radii.y * radii.y < radii.x) {
+        const Plane far = near.distance - 2.0f * point.y * near.normal.y;
+        UNROLLED (side, 2) {
+            const Plane beyond = cover_side(slant, far - (side ? item->size.y : item->size.x));
+            within[side] = take_out_hole(within[side], beyond * near.normal.y * near.normal.y);
+        }
+    }
+    return take_out_hole(within[0], within[1]);
 }
 
 /* ---- Polygons -------------------------------------------------------------------------------- */
@@ -418,7 +442,7 @@ INLINE Box reach_in_tile(const Item *item, Box box, Box tile)
     if (kind_of(item) != ITEM_EDGE || is_empty(box))
         return box;
     const bool starts_left = LEAST(item->place.x, item->place.z) < tile.x;
-    return (Box)(box.x, starts_left ? tile.y : box.y, LESSER(tile.z, detail_of(item)),
+    return (Box)(box.x, starts_left ? tile.y : box.y, LESSER(tile.z, detail_of(item) + 1),
                  starts_left ? tile.w : box.w);
 }
 

@@ -9,8 +9,8 @@
  *   OVAL          centre, radii                the distances from the curve of both its sides
  *   BAR           centre, direction            half length, half width
  *   SEGMENT       the same, with round ends
- *   EDGE          start, end                   y of both, before x was cut   the polygon's right
- *   GLYPH         corner, scale                the bitmap's size        its place in the atlas
+ *   EDGE          start, end                   y of both, before x was cut   the polygon's last
+ * column GLYPH         corner, scale                the bitmap's size        its place in the atlas
  *   SCALED_GLYPH  the same
  *
  * The SEGMENTs or EDGEs of one `path` come together, and are painted as one. */
@@ -30,7 +30,8 @@ enum {
     ITEM_NOTHING,
 };
 
-#define KIND_BITS 4
+/* A whole byte, since Oclgrind misreads a switch that the compiler has made narrower. */
+#define KIND_BITS 8
 #define NO_PATH (-1)
 
 typedef struct Item {

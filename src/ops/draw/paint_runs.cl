@@ -121,13 +121,14 @@ INLINE void paint_disc(bool has_hole, const Item *item, Box box, Box tile, Sheet
     }
 }
 
+/* Calls keep the build short, and `restrict` lets the loops keep the item in registers. */
 #define PAINT_AS(kind)                                                                             \
     case kind:                                                                                     \
         paint_as(kind, item, box, tile, sheet, atlas);                                             \
         break
 
-INLINE void paint_item(int kind, const Item *item, Box box, Box tile, Sheet *sheet,
-                       global const uchar *atlas)
+NOT_INLINE void paint_item(int kind, const Item *restrict item, Box box, Box tile, Sheet *sheet,
+                           global const uchar *atlas)
 {
     switch (kind) {
         PAINT_AS(ITEM_BLOCK);
@@ -204,7 +205,7 @@ INLINE Crossing crossing_in(const Crossings *all, long row)
         {all->even.each[row], all->whole.each[row], all->slope.each[row], all->bend.each[row]}};
 }
 
-INLINE void gather_edge(const Item *item, Box box, Box tile, Layer *windings)
+NOT_INLINE void gather_edge(const Item *restrict item, Box box, Box tile, Layer *windings)
 {
     Crossings crossings;
     find_crossings(&crossings, item, box, tile);
@@ -251,7 +252,7 @@ INLINE Plane take_coverage(const Path *path, Gathered *gathered, long at)
     return cover_stroke(nearest, path->half_width);
 }
 
-INLINE void paint_path(const Path *path, Box tile, Sheet *sheet, Gathered *gathered)
+NOT_INLINE void paint_path(const Path *restrict path, Box tile, Sheet *sheet, Gathered *gathered)
 {
     Plane colors[COLORS];
     spread_color(path->color, colors);

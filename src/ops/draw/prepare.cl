@@ -141,6 +141,16 @@ INLINE void cut_line(Point *a, Point *b, Point low, Point high)
     }
 }
 
+/* A line that is smaller than a pixel could fall between the pixels' centres. It becomes an upright
+ * block that spreads as far along each axis, and has the same ink. */
+INLINE Box prepare_speck(Point centre, float2 step, float2 across, Point image, Item *item)
+{
+    const float2 size = sqrt(step * step + across * across);
+    item->color.w *= fabs(step.x * across.y - step.y * across.x) / GREATER(size.x * size.y, 1e-30f);
+    const Point sides = (Point)(size.x, size.y);
+    return prepare_rect(centre - sides / 2, sides, 0, image, item);
+}
+
 INLINE Box prepare_line(Point a, Point b, Real stroke, bool is_round, Point image, Item *item)
 {
     const float reach = stroke / 2;
@@ -151,6 +161,9 @@ INLINE Box prepare_line(Point a, Point b, Real stroke, bool is_round, Point imag
     if (is_point && !is_round)
         return 0;
     const float2 direction = is_point ? (float2)(1, 0) : step / span;
+    if (!is_round && span < 1 && stroke < 1)
+        return prepare_speck((a + b) / 2, step, (float2)(-direction.y, direction.x) * (float)stroke,
+                             image, item);
     item->tag = is_round ? ITEM_SEGMENT : ITEM_BAR;
     item->place = (float4)(TO_FLOATS((a + b) / 2), direction);
     item->size = (float2)(span / 2, reach);
@@ -177,7 +190,7 @@ INLINE Box prepare_edge(Point a, Point b, Real right, Point image, Item *item)
     const float top = LESSER(y.x, y.y), bottom = GREATER(y.x, y.y);
     const float last = CLAMP((float)right, -1.0f, (float)image.x);
     const int side = LESSER((int)(last + 1.0f), (int)image.x);
-    item->tag = TAG(ITEM_EDGE, side);
+    item->tag = TAG(ITEM_EDGE, side - 1);
     item->place = (float4)(x.x, y.z, x.y, y.w);
     item->size = y.xy;
     /* Truncating is flooring here, as none of these is below -1 before 1 is added. */
