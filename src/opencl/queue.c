@@ -158,3 +158,8 @@ clave_status queue_finish(Queue *queue)
     }
     return CLAVE_OK;
 }
+
+clave_status queue_flush(Queue *queue)
+{
+    return opencl_check(queue->driver->clFlush(queue->commands), "start the queued work");
+}

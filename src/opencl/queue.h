@@ -5,10 +5,10 @@
 #define CLAVE_OPENCL_QUEUE_H
 
 #include "opencl/lanes.h"
+#include "opencl/pinned.h"
 
 typedef struct Buffer Buffer;
 typedef struct Program Program;
-typedef struct Staging Staging;
 
 struct Queue {
     const Device *device;
@@ -24,7 +24,7 @@ struct Queue {
     Buffer *pool;             /* idle buffers, the last returned first */
     size_t staggered_buffers; /* how many have been made */
     Program *programs;        /* the last used first */
-    Staging *staging;         /* made at the first large transfer */
+    Pinned staging;           /* made at the first large transfer */
 };
 
 /* Opens the fastest device that `request` names and that works. A limit of 0 means none. */
@@ -39,5 +39,8 @@ clave_status queue_expose(Queue *queue);
 
 void queue_close(Queue *queue);
 clave_status queue_finish(Queue *queue);
+
+/* Sets the main lane going, without waiting for it. */
+clave_status queue_flush(Queue *queue);
 
 #endif

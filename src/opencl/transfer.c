@@ -12,11 +12,6 @@
 
 enum { SLOTS_PER_THREAD = 2, FEWEST_STAGED_PIECES = 4 };
 
-struct Staging {
-    cl_mem memory;
-    char *slots;
-};
-
 typedef struct Transfer {
     const Queue *queue;
     cl_command_queue commands;
@@ -80,7 +75,7 @@ static void move_pieces(void *state, size_t thread)
 {
     Transfer *transfer = state;
     size_t piece = (size_t)transfer->queue->tuning.staging_bytes;
-    char *pinned = transfer->queue->staging->slots + thread * SLOTS_PER_THREAD * piece;
+    char *pinned = transfer->queue->staging.host + thread * SLOTS_PER_THREAD * piece;
     Slot slots[SLOTS_PER_THREAD] = {{.pinned = pinned}, {.pinned = pinned + piece}};
     do {
         for (Slot *slot = slots; slot < slots + SLOTS_PER_THREAD; slot++) {
@@ -93,36 +88,14 @@ static void move_pieces(void *state, size_t thread)
 /* Without pinned memory transfers are slower, but still right. */
 static bool open_staging(Queue *queue)
 {
-    if (queue->staging)
-        return true;
     size_t bytes =
         (size_t)(SLOTS_PER_THREAD * queue->tuning.staging_threads * queue->tuning.staging_bytes);
-    Staging *staging = queue->staging = calloc(1, sizeof *staging);
-    if (!staging)
-        return false;
-    staging->memory = queue->driver->clCreateBuffer(
-        queue->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
-    if (staging->memory)
-        staging->slots = queue->driver->clEnqueueMapBuffer(queue->commands, staging->memory,
-                                                           CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                                           bytes, 0, NULL, NULL, NULL);
-    if (!staging->slots)
-        transfer_close(queue);
-    return queue->staging != NULL;
+    return queue->staging.host || pinned_open(queue, bytes, &queue->staging);
 }
 
 void transfer_close(Queue *queue)
 {
-    Staging *staging = queue->staging;
-    if (staging && staging->slots) {
-        queue->driver->clEnqueueUnmapMemObject(queue->commands, staging->memory, staging->slots, 0,
-                                               NULL, NULL);
-        queue->driver->clFinish(queue->commands);
-    }
-    if (staging && staging->memory)
-        queue->driver->clReleaseMemObject(staging->memory);
-    free(staging);
-    queue->staging = NULL;
+    pinned_close(queue, &queue->staging);
 }
 
 static clave_status move_over_bus(Queue *queue, Transfer *transfer)
@@ -170,4 +143,22 @@ clave_status transfer_download(Queue *queue, Buffer *buffer, size_t offset, void
                                size_t bytes)
 {
     return move(queue, buffer, offset, destination, bytes, false);
+}
+
+clave_status transfer_start_download(Queue *queue, Buffer *buffer, void *destination, size_t bytes)
+{
+    TRY(lanes_join(queue));
+    return opencl_check(queue->driver->clEnqueueReadBuffer(queue->commands, buffer->memory,
+                                                           CL_FALSE, 0, bytes, destination, 0, NULL,
+                                                           NULL),
+                        "copy from the device");
+}
+
+clave_status transfer_between(Queue *queue, Buffer *source, Buffer *destination, size_t bytes)
+{
+    TRY(lanes_join(queue));
+    return opencl_check(queue->driver->clEnqueueCopyBuffer(queue->commands, source->memory,
+                                                           destination->memory, 0, 0, bytes, 0,
+                                                           NULL, NULL),
+                        "copy on the device");
 }
