@@ -95,6 +95,11 @@ const char *clave_context_device_name(const clave_context *context)
     return context ? context->queue.device->name : NULL;
 }
 
+const clave_device_info *clave_context_device(const clave_context *context)
+{
+    return &context->queue.device->info;
+}
+
 clave_status clave_context_wait(clave_context *context)
 {
     REQUIRE(context);

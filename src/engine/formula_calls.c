@@ -118,6 +118,11 @@ void clave_formula_release(clave_formula *formula)
     free(formula);
 }
 
+clave_context *clave_formula_context(const clave_formula *formula)
+{
+    return formula->context;
+}
+
 /* ---- Inputs ---------------------------------------------------------------------------------- */
 
 static void add_input(void *state)
@@ -254,6 +259,11 @@ clave_status clave_formula_add_result(clave_formula *formula, const char *name)
     return attempt(add_result, &(Edit){formula, name});
 }
 
+clave_status clave_formula_repeat_result(clave_formula *formula)
+{
+    return clave_formula_add_result(formula, FIRST_RESULT_AGAIN);
+}
+
 size_t clave_formula_result_count(const clave_formula *formula)
 {
     return formula ? formula->result_names.count : 0;
@@ -299,7 +309,8 @@ static clave_status check_count(const clave_formula *formula, size_t count)
     return CLAVE_OK;
 }
 
-static clave_status run_to_handles(clave_formula *formula, size_t count, clave_array **results)
+static clave_status run_to_handles(clave_formula *formula, const Array *spare, size_t count,
+                                   clave_array **results)
 {
     Array **arrays = formula->new_arrays.items;
     for (size_t i = 0; i < count; i++) {
@@ -310,22 +321,28 @@ static clave_status run_to_handles(clave_formula *formula, size_t count, clave_a
     }
     Request request = request_of(formula);
     mutex_lock(&formula->context->lock);
-    clave_status status = run_to_new(formula->context, &request, arrays);
+    clave_status status = run_to_new(formula->context, &request, spare, arrays);
     mutex_unlock(&formula->context->lock);
+    return status;
+}
+
+clave_status formula_run_with_spare(clave_formula *formula, const Array *spare, size_t count,
+                                    clave_array **results)
+{
+    memset(results, 0, count * sizeof *results);
+    TRY(check_count(formula, count));
+    clave_status status = run_to_handles(formula, spare, count, results);
+    for (size_t i = 0; status != CLAVE_OK && i < count; i++) {
+        clave_array_release(results[i]);
+        results[i] = NULL;
+    }
     return status;
 }
 
 clave_status clave_formula_run(clave_formula *formula, size_t count, clave_array **results)
 {
     REQUIRE(results);
-    memset(results, 0, count * sizeof *results);
-    TRY(check_count(formula, count));
-    clave_status status = run_to_handles(formula, count, results);
-    for (size_t i = 0; status != CLAVE_OK && i < count; i++) {
-        clave_array_release(results[i]);
-        results[i] = NULL;
-    }
-    return status;
+    return formula_run_with_spare(formula, NULL, count, results);
 }
 
 clave_status clave_formula_run_into(clave_formula *formula, size_t count,

@@ -3,6 +3,7 @@
 #include "array/mirror.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Run {
     clave_context *context;
@@ -128,7 +129,7 @@ static clave_status execute(Run *run)
     return status;
 }
 
-static clave_status execute_to_new(Run *run, Array *const *results)
+static clave_status execute_to_new(Run *run, const Array *spare, Array *const *results)
 {
     run->results = results;
     for (size_t i = 0; i < run->plan->output_count; i++) {
@@ -136,6 +137,10 @@ static clave_status execute_to_new(Run *run, Array *const *results)
         if (output->same_as) {
             *results[i] = (Array){output->layout, array_behind(run, output->same_as)->storage};
             results[i]->storage->references++;
+        } else if (i == 0 && spare &&
+                   memcmp(&spare->layout, &output->layout, sizeof(Layout)) == 0) {
+            *results[i] = *spare;
+            spare->storage->references++;
         } else {
             TRY(array_allocate(run->queue, output->layout.type, &output->layout.shape, results[i]));
         }
@@ -160,7 +165,7 @@ static clave_status execute_stage(Run *run, Carried *carried)
 {
     Array **results;
     TRY(carried_begin_stage(carried, run->plan->output_count, &results));
-    TRY(execute_to_new(run, results));
+    TRY(execute_to_new(run, NULL, results));
     return carried_end_stage(carried, &run->plan->graph.pause);
 }
 
@@ -181,13 +186,14 @@ static clave_status prepare_last_stage(Run *run, Carried *carried)
     return CLAVE_OK;
 }
 
-clave_status run_to_new(clave_context *context, const Request *request, Array *const *results)
+clave_status run_to_new(clave_context *context, const Request *request, const Array *spare,
+                        Array *const *results)
 {
     Run run;
     Carried carried = {context, *request};
     clave_status status = prepare_last_stage(&run, &carried);
     if (status == CLAVE_OK)
-        status = execute_to_new(&run, results);
+        status = execute_to_new(&run, spare, results);
     carried_release(&carried);
     return status;
 }
@@ -269,7 +275,7 @@ clave_status run_one_result(clave_context *context, Request request, Array *outp
     request.is_fast_math = context->options.fast_math == SWITCH_ON;
     mutex_lock(&context->lock);
     clave_status status = request.outputs ? run_to_outputs(context, &request)
-                                          : run_to_new(context, &request, &output);
+                                          : run_to_new(context, &request, NULL, &output);
     mutex_unlock(&context->lock);
     return status;
 }

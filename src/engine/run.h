@@ -4,8 +4,14 @@
 
 #include "engine/carried.h"
 
-/* Fills in `results`, one for each, with new arrays. After a failure some may hold storage. */
-clave_status run_to_new(clave_context *context, const Request *request, Array *const *results);
+/* Fills in `results`, one for each, with new arrays. After a failure some may hold storage.
+ * The first shares the storage of `spare`, unless that is NULL or has another layout. */
+clave_status run_to_new(clave_context *context, const Request *request, const Array *spare,
+                        Array *const *results);
+
+/* As clave_formula_run, with such a spare. This one takes the lock itself. */
+clave_status formula_run_with_spare(clave_formula *formula, const Array *spare, size_t count,
+                                    clave_array **results);
 
 /* Into the request's outputs, however they overlap its inputs. */
 clave_status run_to_outputs(clave_context *context, const Request *request);

@@ -272,6 +272,11 @@ static Value convert_result(Graph *graph, const Value *value, clave_conversion c
     return value_of(RECIPE(graph, formula, {"a", node}));
 }
 
+static Value added_result(Checker *checker, const char *name, const Value *first)
+{
+    return strcmp(name, FIRST_RESULT_AGAIN) == 0 ? *first : checker_look_up(checker, name);
+}
+
 Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request)
 {
     Checker checker = {graph,
@@ -297,7 +302,7 @@ Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request)
     for (size_t i = 0; i < count; i++) {
         graph->place = (Place){0};
         Value value =
-            i < own ? items[i] : checker_look_up(&checker, request->added_results[i - own]);
+            i < own ? items[i] : added_result(&checker, request->added_results[i - own], items);
         if (request->conversions && request->conversions[i])
             value = convert_result(graph, &value, request->conversions[i]);
         results[i] =

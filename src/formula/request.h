@@ -24,6 +24,10 @@ typedef struct Input {
     const Categories *categories; /* of an array of text */
 } Input;
 
+/* Among the added results, it stands for the formula's first. No name in a formula has a line
+ * break. */
+#define FIRST_RESULT_AGAIN "\n"
+
 typedef struct Request {
     const char *text;
     const Input *inputs;

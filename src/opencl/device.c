@@ -7,6 +7,8 @@
 
 /* CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, which other vendors' drivers refuse. */
 enum { DEVICE_HAS_TIME_LIMIT = 0x4005 };
+/* CL_DEVICE_UUID_KHR, which older drivers refuse. */
+enum { DEVICE_UUID = 0x106A };
 
 static struct {
     Device devices[MOST_DEVICES];
@@ -22,6 +24,7 @@ static void read_names(Device *device)
     ASK(device, CL_DEVICE_VENDOR, device->vendor);
     ASK(device, CL_DRIVER_VERSION, device->driver_version);
     ASK(device, CL_DEVICE_VERSION, device->version);
+    ASK(device, DEVICE_UUID, device->info.uuid);
     device->info.name = device->name;
     device->info.vendor = device->vendor;
     device->info.driver_version = device->driver_version;

@@ -20,6 +20,8 @@ typedef struct clave_platform_info {
     int32_t is_unregistered; /* it is installed, but unknown to the OpenCL loader */
 } clave_platform_info;
 
+enum { CLAVE_UUID_BYTES = 16 };
+
 typedef struct clave_device_info {
     const clave_platform_info *platform;
     const char *name, *vendor, *version, *driver_version;
@@ -31,6 +33,7 @@ typedef struct clave_device_info {
     int32_t has_double;
     int32_t may_have_watchdog; /* a GPU whose driver does not say that kernels may run for ever */
     int32_t is_fastest;
+    uint8_t uuid[CLAVE_UUID_BYTES]; /* as OpenGL and CUDA know the device too; or all zeros */
 } clave_device_info;
 
 /* Fails, saying what to install, if there is no device. */
@@ -43,6 +46,8 @@ CLAVE_API const clave_platform_info *clave_platform_at(size_t index);
  */
 CLAVE_API clave_status clave_device_choose(const char *request, size_t capacity, size_t *indices,
                                            size_t *count);
+
+CLAVE_API const clave_device_info *clave_context_device(const clave_context *context);
 
 /* Why the OpenCL loader, or the driver that $CLAVE_DRIVER puts in its place, is of no use; or NULL.
  */
@@ -71,6 +76,9 @@ typedef struct clave_function_info {
 /* Fills `out` and returns 1, or returns 0 past the last. A group's functions are adjacent. */
 CLAVE_API int32_t clave_function_at(size_t index, clave_function_info *out);
 
+/* Not a handle to release: it is valid as long as the formula is. */
+CLAVE_API clave_context *clave_formula_context(const clave_formula *formula);
+
 /* Mentions a name that the caller could set, so that a misspelling of it gets a suggestion. */
 CLAVE_API clave_status clave_formula_offer_name(clave_formula *formula, const char *name);
 
@@ -86,6 +94,9 @@ typedef clave_status (*clave_conversion)(clave_type type, size_t rank, const int
 /* Passes a result through a conversion, which fuses with the rest. NULL takes it away again. */
 CLAVE_API clave_status clave_formula_convert_result(clave_formula *formula, size_t index,
                                                     clave_conversion conversion);
+
+/* Adds the first result again after the results so far, so that it can be converted in two ways. */
+CLAVE_API clave_status clave_formula_repeat_result(clave_formula *formula);
 
 /* ---- Text ------------------------------------------------------------------------------------ */
 
