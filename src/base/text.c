@@ -67,6 +67,16 @@ static int lower_case(char character)
     return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
 }
 
+bool text_has_word(const char *list, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = list; (at = strstr(at, word)); at += length) {
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    }
+    return false;
+}
+
 bool text_contains_any_case(const char *text, const char *part)
 {
     for (;; text++) {

@@ -25,6 +25,9 @@ const char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 /* Ignores the case of ASCII letters, whatever the locale. */
 bool text_contains_any_case(const char *text, const char *part);
 
+/* In a list with spaces between its words, as drivers give their extensions. */
+bool text_has_word(const char *list, const char *word);
+
 /* Finds the candidate that `wanted` most likely misspells. Starts as {wanted}. */
 typedef struct Suggestion {
     const char *wanted;
