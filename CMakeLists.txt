@@ -86,10 +86,16 @@ foreach(library PNG JPEG)
   endif()
 endforeach()
 
+# It loads OpenGL, EGL and GLFW at run time, and needs none of their headers.
+clave_sources(gl_sources src/gl/*.c)
+add_library(clave_gl SHARED ${gl_sources})
+target_compile_definitions(clave_gl PRIVATE CLAVE_BUILDING)
+target_link_libraries(clave_gl PRIVATE clave_base PUBLIC clave)
+
 clave_sources(command_sources cli/*.c)
 add_executable(clave_command ${command_sources})
 set_target_properties(clave_command PROPERTIES OUTPUT_NAME clave)
-target_link_libraries(clave_command PRIVATE clave clave_io Threads::Threads m)
+target_link_libraries(clave_command PRIVATE clave clave_io clave_gl Threads::Threads m)
 
 add_executable(bench_small_calls bench/small_calls.c)
 target_link_libraries(bench_small_calls PRIVATE clave)

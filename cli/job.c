@@ -19,7 +19,7 @@ clave_status job_make_options(Job *job)
     return CLAVE_OK;
 }
 
-static clave_status read_formula(Job *job)
+clave_status job_read_text_and_open_inputs(Job *job)
 {
     const Arguments *arguments = job->arguments;
     const char *path = arguments->flags[FLAG_FORMULA_FILE];
@@ -29,7 +29,7 @@ static clave_status read_formula(Job *job)
     if (path)
         TRY(clave_text_read(path, &job->text_from_file));
     job->text = path ? job->text_from_file : arguments->words[0];
-    return CLAVE_OK;
+    return inputs_open(&job->inputs, arguments, path ? 0 : 1);
 }
 
 static clave_status in_mask(clave_status status)
@@ -85,8 +85,7 @@ clave_status job_prepare(Job *job, bool opens_outputs)
     lap_seconds();
     TRY(job_make_options(job));
     TRY(outputs_parse(&job->outputs, arguments, true));
-    TRY(read_formula(job));
-    TRY(inputs_open(&job->inputs, arguments, job->text_from_file ? 0 : 1));
+    TRY(job_read_text_and_open_inputs(job));
     if (opens_outputs)
         TRY(outputs_open(&job->outputs));
     job->read_seconds = lap_seconds();

@@ -27,8 +27,9 @@ typedef struct Job {
 /* Takes the quick steps first, so that most mistakes show before any wait. */
 clave_status job_prepare(Job *job, bool opens_outputs);
 
-/* Some of those steps, for a command that writes the formula itself. */
+/* Some of those steps, for a command that writes the formula or makes the context itself. */
 clave_status job_make_options(Job *job);
+clave_status job_read_text_and_open_inputs(Job *job);
 clave_status job_create_formulas(Job *job);
 clave_status job_load_inputs(Job *job);
 

@@ -7,9 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&eval_command, &explain_command, &functions_command,
-                                          &run_command,  &devices_command, &doctor_command,
-                                          &bench_command};
+static const Command *const commands[] = {&eval_command,   &explain_command, &functions_command,
+                                          &view_command,   &run_command,     &devices_command,
+                                          &doctor_command, &bench_command};
 
 static void print_overview(FILE *stream)
 {

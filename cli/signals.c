@@ -13,6 +13,7 @@ static const int stopping_signals[] = {
 };
 
 static void (*_Atomic before_stopping)(void);
+static _Atomic bool is_asked_to_stop;
 
 void signals_turn_into_write_errors(void)
 {
@@ -34,13 +35,35 @@ static void stop(int number)
     raise(number);
 }
 
+/* A signal that the parent ignores, as nohup does, stays ignored. */
+static void handle_stopping(void (*handler)(int))
+{
+    for (size_t i = 0; i < COUNT_OF(stopping_signals); i++)
+        if (signal(stopping_signals[i], handler) == SIG_IGN)
+            signal(stopping_signals[i], SIG_IGN);
+}
+
 void signals_before_stopping(void (*clean_up)(void))
 {
     before_stopping = clean_up;
-    /* A signal that the parent ignores, as nohup does, stays ignored. */
-    for (size_t i = 0; clean_up && i < COUNT_OF(stopping_signals); i++)
-        if (signal(stopping_signals[i], stop) == SIG_IGN)
-            signal(stopping_signals[i], SIG_IGN);
+    if (clean_up)
+        handle_stopping(stop);
+}
+
+static void note_request(int number)
+{
+    is_asked_to_stop = true;
+    signal(number, SIG_DFL);
+}
+
+void signals_ask_to_stop(void)
+{
+    handle_stopping(note_request);
+}
+
+bool signals_have_asked_to_stop(void)
+{
+    return is_asked_to_stop;
 }
 
 void signals_claim_crashes(void)

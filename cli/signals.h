@@ -2,11 +2,17 @@
 #ifndef CLAVE_CLI_SIGNALS_H
 #define CLAVE_CLI_SIGNALS_H
 
+#include <stdbool.h>
+
 /* A closed pipe or a file size limit then fails the write, and does not end the process. */
 void signals_turn_into_write_errors(void);
 
 /* Calls `clean_up` before Ctrl-C or a request to stop ends the process. NULL cancels that. */
 void signals_before_stopping(void (*clean_up)(void));
+
+/* The first Ctrl-C or request to stop is then only noted, for a loop that ends itself. */
+void signals_ask_to_stop(void);
+bool signals_have_asked_to_stop(void);
 
 /* A crash then cleans up too, and ends the process at once, whatever handlers a driver put in. */
 void signals_claim_crashes(void);

@@ -8,7 +8,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CORE = ["base", "formula", "opencl", "array", "kernel", "ops", "engine"]
 MAY_INCLUDE = {name: set(CORE[: index + 1]) for index, name in enumerate(CORE)}
-MAY_INCLUDE["io"] = {"base", "io"}  # a separate library, which sees the core as users do
+# Separate libraries, which see the core as users do.
+MAY_INCLUDE |= {name: {"base", name} for name in ["io", "gl"]}
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 

@@ -1,0 +1,197 @@
+#include "scene.h"
+
+#include "../messages.h"
+#include "previous.h"
+
+#include <clave/unstable/window.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct Scene {
+    Arguments arguments; /* with words of its own, since opening inputs splits them in place */
+    Job job;
+    int64_t width, height; /* as the formula has them; 0 at first */
+};
+
+/* ---- Opening --------------------------------------------------------------------------------- */
+
+static clave_status add_word(Arguments *arguments, const char *prefix, const char *word)
+{
+    char *copy = malloc(strlen(prefix) + strlen(word) + 1);
+    if (!copy)
+        return FAIL_NO_MEMORY();
+    sprintf(copy, "%s%s", prefix, word);
+    arguments->words[arguments->word_count++] = copy;
+    return CLAVE_OK;
+}
+
+static bool names_picture(const Arguments *arguments)
+{
+    if (arguments->flags[FLAG_FORMULA_FILE] || arguments->word_count == 0)
+        return false;
+    clave_format format = clave_format_of(arguments->words[0]);
+    return format == CLAVE_FORMAT_IMAGE || format == CLAVE_FORMAT_NPY;
+}
+
+/* A file in the formula's place stands for: picture picture=FILE */
+static clave_status copy_arguments(const Arguments *given, Arguments *copy)
+{
+    *copy = *given;
+    copy->flags[FLAG_F32] = "";
+    copy->word_count = 0;
+    copy->words = calloc(given->word_count + 1, sizeof *copy->words);
+    if (!copy->words)
+        return FAIL_NO_MEMORY();
+    bool is_picture = names_picture(given);
+    if (is_picture)
+        TRY(add_word(copy, "", "picture"));
+    copy->words_before_end += is_picture;
+    for (size_t i = 0; i < given->word_count; i++)
+        TRY(add_word(copy, is_picture && i == 0 ? "picture=" : "", given->words[i]));
+    return CLAVE_OK;
+}
+
+clave_status scene_open(const Arguments *arguments, Scene **out)
+{
+    Scene *scene = *out = calloc(1, sizeof *scene);
+    if (!scene)
+        return FAIL_NO_MEMORY();
+    scene->job.arguments = &scene->arguments;
+    TRY(copy_arguments(arguments, &scene->arguments));
+    TRY(job_make_options(&scene->job));
+    return job_read_text_and_open_inputs(&scene->job);
+}
+
+const clave_options *scene_options(const Scene *scene)
+{
+    return scene->job.options;
+}
+
+/* An input of the user's hides a name of ours. */
+static bool is_ours(const Scene *scene, const char *name)
+{
+    return !inputs_find_binding(&scene->job.inputs, name);
+}
+
+static bool reads(const Scene *scene, const char *name)
+{
+    return is_ours(scene, name) && clave_formula_uses(scene->job.readers.formula, name);
+}
+
+clave_status scene_load(Scene *scene, clave_context *context)
+{
+    Job *job = &scene->job;
+    job->context = context;
+    TRY(job_create_formulas(job));
+    size_t count = clave_formula_result_count(job->readers.formula);
+    if (count != 1)
+        return FAIL(CLAVE_ERROR_FORMULA,
+                    "the formula has %zu results, but one picture is needed; to make them its "
+                    "channels, write stack([red, green, blue], axis=2)",
+                    count);
+    TRY(job_load_inputs(job));
+    TRY(clave_formula_offer_name(job->readers.formula, "prev"));
+    return reads(scene, "prev") ? previous_request(job->readers.formula) : CLAVE_OK;
+}
+
+void scene_release(Scene *scene)
+{
+    if (!scene)
+        return;
+    scene->job.context = NULL; /* it was only lent */
+    job_release(&scene->job);
+    for (size_t i = 0; i < scene->arguments.word_count; i++)
+        free(scene->arguments.words[i]);
+    free(scene->arguments.words);
+    free(scene);
+}
+
+/* ---- Frames ---------------------------------------------------------------------------------- */
+
+bool scene_moves(const Scene *scene)
+{
+    static const char *const moving[] = {"t", "frame", "prev", "mouse_x", "mouse_y", "mouse_down"};
+    for (size_t i = 0; i < COUNT_OF(moving); i++)
+        if (reads(scene, moving[i]))
+            return true;
+    return false;
+}
+
+/* As a formula, so that it takes no memory. */
+static clave_status set_indices(const Scene *scene, const char *name, int64_t length,
+                                const char *subscript)
+{
+    char text[128];
+    snprintf(text, sizeof text,
+             "f32(arange(%" PRId64 "))%s + zeros([%" PRId64 ", %" PRId64 "], dtype=f32)", length,
+             subscript, scene->height, scene->width);
+    return is_ours(scene, name) ? clave_formula_set_formula(scene->job.readers.formula, name, text)
+                                : CLAVE_OK;
+}
+
+static clave_status set_numbers(const Scene *scene, const clave_window *window,
+                                const Moment *moment)
+{
+    clave_formula *formula = scene->job.readers.formula;
+    double mouse_x, mouse_y;
+    bool is_down = clave_window_mouse(window, &mouse_x, &mouse_y) & CLAVE_MOUSE_LEFT;
+    const struct {
+        const char *name;
+        double value;
+    } numbers[] = {{"width", (double)scene->width},
+                   {"height", (double)scene->height},
+                   {"t", moment->seconds},
+                   {"mouse_x", mouse_x},
+                   {"mouse_y", mouse_y},
+                   {"mouse_down", is_down}};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (is_ours(scene, numbers[i].name))
+            TRY(clave_formula_set_float(formula, numbers[i].name, numbers[i].value));
+    return is_ours(scene, "frame") ? clave_formula_set_integer(formula, "frame", moment->frame)
+                                   : CLAVE_OK;
+}
+
+/* A simulation that loses its state starts again from frame 0, where it can seed itself. */
+static clave_status set_previous(const Scene *scene, const clave_window *window, Moment *moment,
+                                 bool is_resized)
+{
+    clave_formula *formula = scene->job.readers.formula;
+    bool is_new = false;
+    if (is_resized || !moment->previous)
+        TRY(previous_settle(formula, scene->width, scene->height, &moment->previous, &is_new));
+    if (is_new) {
+        moment->frame = 0;
+        TRY(set_numbers(scene, window, moment));
+    }
+    return clave_formula_set_array(formula, "prev", moment->previous);
+}
+
+clave_status scene_queue(Scene *scene, clave_window *window, Moment *moment)
+{
+    int64_t width = scene->width, height = scene->height;
+    clave_window_size(window, &scene->width, &scene->height);
+    bool is_resized = width != scene->width || height != scene->height;
+    if (is_resized) {
+        TRY(set_indices(scene, "x", scene->width, ""));
+        TRY(set_indices(scene, "y", scene->height, "[:, None]"));
+    }
+    TRY(set_numbers(scene, window, moment));
+    bool keeps_result = reads(scene, "prev");
+    if (keeps_result)
+        TRY(set_previous(scene, window, moment, is_resized));
+    clave_array *results[2] = {0};
+    TRY(job_check(&scene->job, clave_window_queue_formula(window, scene->job.readers.formula,
+                                                          1 + keeps_result, results)));
+    clave_array_release(moment->previous);
+    moment->previous = results[1];
+    moment->frame++;
+    return CLAVE_OK;
+}
+
+void moment_restart(Moment *moment)
+{
+    clave_array_release(moment->previous);
+    *moment = (Moment){0};
+}

@@ -1,0 +1,34 @@
+/* The formula to show as it was last read, with its inputs and the names that `view` gives it. */
+#ifndef CLAVE_CLI_VIEW_SCENE_H
+#define CLAVE_CLI_VIEW_SCENE_H
+
+#include "../job.h"
+
+#include <clave/window.h>
+
+/* What outlasts a reload. Starts as all zeros. */
+typedef struct Moment {
+    int64_t frame;
+    double seconds;
+    clave_array *previous; /* or NULL */
+} Moment;
+
+typedef struct Scene Scene;
+
+/* Reads the formula and opens its inputs, for which no device is needed. */
+clave_status scene_open(const Arguments *arguments, Scene **out);
+const clave_options *scene_options(const Scene *scene);
+clave_status scene_load(Scene *scene, clave_context *context);
+
+/* Whether one frame may differ from the last, at the same size. */
+bool scene_moves(const Scene *scene);
+
+/* Queues the moment's frame, and moves the frame number and `prev` on. */
+clave_status scene_queue(Scene *scene, clave_window *window, Moment *moment);
+
+void scene_release(Scene *scene);
+
+/* The next frame is then the first again. */
+void moment_restart(Moment *moment);
+
+#endif
