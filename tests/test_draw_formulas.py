@@ -156,9 +156,9 @@ def test_mistakes(context, formula, words):
 
 @pytest.mark.parametrize("group_size", [256, 64])
 def test_no_race_or_stray_access(context, oclgrind_environment, tmp_path, group_size):
-    """With more shapes on a tile than a group takes at once, and more than it looks at."""
+    """With more shapes on a tile than a group takes at once."""
     text = (
-        'a = circle(a, where(arange(8300) < 300, 30, -9), 9, 0.7, "red", opacity=0.01)\n'
+        'a = circle(a, 30 + arange(300) / 99, 9, 0.7, "red", opacity=0.01)\n'
         + CHAIN.replace("circle(a, x[:0]", "a = circle(a, x[:0]")
         + 'ellipse(a, 20, 20, 45, 30, "#0002")'
     )

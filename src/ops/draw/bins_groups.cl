@@ -13,10 +13,12 @@
  * one loop with barriers, since each doubles the time that some drivers take to build. */
 #include "ops/draw/bins.cl"
 
-#define SEGMENT 16
-#define SEGMENTS (GROUP / SEGMENT)
+/* A group counts the items in a stretch of blocks at once, and adds up the counts as a tree. The
+ * longer the stretch, the more items a round has, and the more evenly they fall on the tile. */
+#define FAN 16
+#define STRETCH (GROUP * FAN)
 /* Counts are added up with votes for going on, in the bits above them. */
-#define VOTE (1 << 16)
+#define VOTE (1u << 20)
 
 KERNEL(GROUP) void mark_strips(HOOKS, BINS)
 {
@@ -42,15 +44,15 @@ KERNEL(GROUP) void mark_strips(HOOKS, BINS)
 }
 
 typedef struct Sieve {
-    uint4 blocks[GROUP];
-    int counts[GROUP], sums[SEGMENTS];
+    uchar leaves[STRETCH] __attribute__((aligned(16)));
+    uint branches[GROUP], roots[GROUP / FAN];
 } Sieve;
 
-/* The same in all of a group's work-items. Each looks at one block, from `block` on. */
+/* The same in all of a group's work-items. */
 typedef struct Walk {
     global const uint4 *column, *row;
-    int top, block, block_count;
-    int taken; /* of the items in those blocks */
+    int top, block_count;
+    int block, taken; /* where the stretch starts, and how many of its items have been given out */
     bool has_ended;
 } Walk;
 
@@ -58,17 +60,21 @@ INLINE Walk start_walk(BINS, Box tile)
 {
     return (Walk){(global const uint4 *)strip_bits(BINNED, column_strip(BINNED, tile.x)),
                   (global const uint4 *)strip_bits(BINNED, row_strip(BINNED, tile.y)),
-                  item_count - 1, 0, block_count(BINNED)};
+                  item_count - 1, block_count(BINNED)};
 }
 
-/* The place among `counts` at which they pass `*rank`, which is reduced by those before. */
-INLINE int pass_counts(local const int *counts, int *rank)
-{
-    int place = 0;
-    for (; counts[place] % VOTE <= *rank; place++)
-        *rank -= counts[place] % VOTE;
-    return place;
-}
+/* Goes down one level: to the child in which the counts pass `rank`, less those before it. */
+#define DESCEND(counts, children, node, rank)                                                      \
+    do {                                                                                           \
+        const int first_ = (node)*FAN, wanted_ = (rank);                                           \
+        int sum_ = 0;                                                                              \
+        (node) = first_;                                                                           \
+        UNROLLED (i, (children)-1) {                                                               \
+            sum_ += (counts)[first_ + i] % VOTE;                                                   \
+            (node) += sum_ <= wanted_;                                                             \
+            (rank) = sum_ <= wanted_ ? wanted_ - sum_ : (rank);                                    \
+        }                                                                                          \
+    } while (0)
 
 /* The place of the set bit that has `rank` others before it. */
 INLINE int find_bit(uint4 block, int rank)
@@ -89,41 +95,54 @@ INLINE int find_bit(uint4 block, int rank)
     return place;
 }
 
-/* The number of items in all the group's blocks, plus its votes. */
-INLINE int sift(const Walk *walk, local Sieve *sieve, bool wants_more)
+INLINE uint4 common_bits(const Walk *walk, int block)
 {
-    const int own = get_local_id(0), block = walk->block + own;
-    const uint4 common = block < walk->block_count ? walk->column[block] & walk->row[block] : 0;
-    const uint4 counts = popcount(common);
-    sieve->blocks[own] = common;
-    sieve->counts[own] = counts.x + counts.y + counts.z + counts.w + (wants_more ? VOTE : 0);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (own < SEGMENTS) {
-        int sum = 0;
-        UNROLLED (i, SEGMENT)
-            sum += sieve->counts[own * SEGMENT + (own + i) % SEGMENT]; /* each in its own bank */
-        sieve->sums[own] = sum;
+    return block < walk->block_count ? walk->column[block] & walk->row[block] : 0;
+}
+
+/* The number of items in the stretch, plus the group's votes. */
+INLINE uint sift(const Walk *walk, local Sieve *sieve, bool wants_more)
+{
+    const int own = get_local_id(0);
+#pragma unroll 4
+    for (int leaf = own; walk->taken == 0 && leaf < STRETCH; leaf += GROUP) {
+        const uint4 counts = popcount(common_bits(walk, walk->block + leaf));
+        sieve->leaves[leaf] = counts.x + counts.y + counts.z + counts.w;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    int total = 0;
-    UNROLLED (i, SEGMENTS)
-        total += sieve->sums[i];
+    uint branch = wants_more ? VOTE : 0;
+    UNROLLED (i, FAN)
+        branch += sieve->leaves[own * FAN + i];
+    sieve->branches[own] = branch;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (own < GROUP / FAN) {
+        uint root = 0;
+        UNROLLED (i, FAN)
+            root += sieve->branches[own * FAN + (own + i) % FAN]; /* each in its own bank */
+        sieve->roots[own] = root;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint total = 0;
+    UNROLLED (i, GROUP / FAN)
+        total += sieve->roots[i];
     return total;
 }
 
 /* All the group's work-items call it together. The walk ends early once none wants more. */
 INLINE int next_items(Walk *walk, local Sieve *sieve, bool wants_more, int *item)
 {
-    const int total = sift(walk, sieve, wants_more), left = total % VOTE - walk->taken;
-    const int count = total < VOTE ? 0 : LESSER(left, GROUP);
+    const uint total = sift(walk, sieve, wants_more);
+    const int left = total % VOTE - walk->taken, count = total < VOTE ? 0 : LESSER(left, GROUP);
     if (get_local_id(0) < count) {
-        int rank = walk->taken + get_local_id(0);
-        int block = SEGMENT * pass_counts(sieve->sums, &rank);
-        block += pass_counts(sieve->counts + block, &rank);
-        *item = walk->top - (walk->block + block) * BLOCK - find_bit(sieve->blocks[block], rank);
+        int node = 0, rank = walk->taken + get_local_id(0);
+        DESCEND(sieve->roots, GROUP / FAN, node, rank);
+        DESCEND(sieve->branches, FAN, node, rank);
+        DESCEND(sieve->leaves, FAN, node, rank);
+        const int block = walk->block + node;
+        *item = walk->top - block * BLOCK - find_bit(common_bits(walk, block), rank);
     }
     walk->taken = left > GROUP ? walk->taken + GROUP : 0;
-    walk->block += left > GROUP ? 0 : GROUP;
+    walk->block += left > GROUP ? 0 : STRETCH;
     walk->has_ended = total < VOTE || walk->block >= walk->block_count;
     return count;
 }
