@@ -89,6 +89,19 @@ def test_a_chain_too_long_for_one_scene(context):
     np.testing.assert_array_equal(picture[:, :70].ravel()[:600], np.arange(600))
 
 
+def test_twenty_calls_on_arrays_need_few_programs(context):
+    calls = "".join(
+        f"a = rect(a, x[{i}], y[{i}], w[{i}], 1, colors[{i}] / 2, opacity=o[{i}])\n"
+        for i in range(20)
+    )
+    y, x = np.indices((20, 30), np.float32)
+    inputs = {"x": 2 * x, "y": y, "w": np.ones_like(x), "o": np.ones_like(x)}
+    built = programs(context)
+    picture = context.evaluate(calls, a=BLACK, colors=np.stack([x + y] * 3, -1), **inputs)
+    np.testing.assert_array_equal(picture[:20, :60:2], (x + y) / 2)
+    assert programs(context) - built <= 6  # three scenes, each with at most two
+
+
 def test_each_stage_of_a_chain_keeps_its_own_picture(context):
     first, second, looped = context.evaluate(
         'b = rect(a, 0, 0, 2, 1, "white"); c = rect(b, 9, 0, 3, 1, "white"); x = 0\n'
@@ -122,8 +135,8 @@ def test_canvases(context):
 def test_crowded_and_huge_shapes_stay_in_bounded_memory(tuning):
     context = tuned_context(tuning, memory_limit="100M")
     formula = context.compile(
-        "unorm8(circle(canvas(1920, 1080, [0, 0, 1]), 40, 40, f32(r) + 0 * f32(arange(n)), [1, 0, 0],"
-        " opacity=o))"
+        "radii = f32(r) + 0 * f32(arange(n))\n"
+        'unorm8(circle(canvas(1920, 1080, "blue"), 40, 40, radii, "red", opacity=o))'
     )
     crowded = formula.set(n=1_000_000, r=2.0, o=1e-6).run()[0].read()
     assert crowded[39, 39].tolist() == pytest.approx([161, 0, 94], abs=2)
@@ -154,7 +167,7 @@ def test_mistakes(context, formula, words):
         context.evaluate(formula, a=BLACK)
 
 
-@pytest.mark.parametrize("group_size", [256, 64])
+@pytest.mark.parametrize("group_size", [128, 32])
 def test_no_race_or_stray_access(context, oclgrind_environment, tmp_path, group_size):
     """With more shapes on a tile than a group takes at once."""
     text = (

@@ -166,7 +166,7 @@ def random_shapes(generator, count, size):
         x, y = generator.uniform(-5, np.add(size[::-1], 5))
         a, b = generator.uniform(2, 40, 2)
         stroke = generator.uniform(0.5, 5)
-        points = [[x], [y]] + generator.uniform(-40, 40, (2, 3))
+        points = generator.uniform(-40, 40, (2, 3)) + np.array([[x], [y]])
         shapes = [
             ("rect", (x, y, a, b), 0),
             ("rect", (x, y, a, b), stroke),
@@ -206,7 +206,7 @@ def test_source_over_in_painters_order(each_shape, shape):
         ((1, 0.5, 0, 0.8), ("circle", (0.3, 0.2, 0.6), 0)),
         *random_shapes(generator, 8, shape[:2]),
     ]:
-        covered = coverage(each_shape, SIZE[:1] + (133,), *figure)[: shape[0], : shape[1]]
+        covered = coverage(each_shape, (SIZE[0], 133), *figure)[: shape[0], : shape[1]]
         expected = source_over(expected, 0.75 * covered, rgba)
         add(batch.call("set_rgba", *rgba), *figure)
     picture = batch.draw(each_shape.upload(image)).read()

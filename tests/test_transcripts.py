@@ -18,7 +18,7 @@ from command import CLAVE, REPOSITORY
     "page",
     [
         f"docs/{name}.md"
-        for name in ["tutorial", "order", "loops", "text", "groups", "series", "images"]
+        for name in ["tutorial", "order", "loops", "text", "groups", "series", "images", "drawing"]
     ]
     + ["examples/README.md"],
 )

@@ -5,7 +5,7 @@
 #include "formula/value.h"
 #include "ops/draw/scene.h"
 
-/* A number or an array. A list of numbers is f32 where that is the default, and needs no f64. */
+/* A number or an array. */
 Node *numbers_argument(Graph *graph, const Value *given, double otherwise);
 
 /* Red, green, blue and alpha, each a number or an array. */

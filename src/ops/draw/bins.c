@@ -18,7 +18,7 @@ enum {
     PATCH_ITEMS = 32,
     PATCH_WIDTH = 16,
     GROUP_BLOCK = 128,
-    LARGEST_GROUP = 256,
+    LARGEST_GROUP = 128, /* more would wait longer for each other, and run short of registers */
     LOCAL_BYTES_PER_ITEM = 96,
 };
 
@@ -28,7 +28,7 @@ Tiling bins_tiling(const Target *target)
         return (Tiling){RUN_TILE_WIDTH, RUN_TILE_HEIGHT, 1};
     int64_t group = lesser(target->group_size, target->tile_bytes / LOCAL_BYTES_PER_ITEM);
     group = greater(PATCH_ITEMS, power_of_two_within(lesser(group, LARGEST_GROUP)));
-    int64_t width = group > 2 * PATCH_ITEMS ? 2 * PATCH_WIDTH : PATCH_WIDTH;
+    int64_t patches_across = group / PATCH_ITEMS > 2 ? 2 : 1, width = patches_across * PATCH_WIDTH;
     return (Tiling){width, QUAD * group / width, group};
 }
 

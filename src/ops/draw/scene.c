@@ -4,10 +4,8 @@
 #include "formula/view.h"
 #include "ops/draw/paint.h"
 
-#include <string.h>
-
 /* Past these a chain starts another scene. Every array takes some of a kernel's arguments. */
-enum { MOST_ARRAYS = 48, MOST_LAYERS = 256 };
+enum { MOST_ARRAYS = 64, MOST_LAYERS = 256 };
 
 static const char *const field_names[FIELD_COUNT] = {
     "x0", "y0", "x1", "y1", "stroke", "detail", "red", "green", "blue", "alpha", "opacity"};
@@ -59,33 +57,31 @@ static int add_cases(const Job *job, const Scene *scene, Text *cases, int *numbe
     return count;
 }
 
-static void launch_layer(Job *job, const Scene *scene, int case_number)
+static LaunchArgument field_argument(const Job *job, const Layer *layer, Field field)
 {
     static const Node unused = {NODE_NUMBER, .number = {KIND_FLOAT}};
+    const Node *node = layer->fields[field];
+    clave_type type = field < FIELD_RED && job->target->has_double ? CLAVE_F64 : CLAVE_F32;
+    return WITH_NUMBER(field_names[field], type, node_is_number(node) ? node : &unused);
+}
+
+static void launch_layer(Job *job, const Scene *scene, int case_number)
+{
     const Layer *layer = &scene->layer;
-    LaunchArgument sizes[] = {
-        WITH_INDEX("width", scene->image->lengths[AXIS_X]),
-        WITH_INDEX("height", scene->image->lengths[AXIS_Y]),
-        WITH_INDEX("total", items_count(job->node)),
-        WITH_INDEX("first", scene->first),
-        WITH_INDEX("count", scene->count),
-        WITH_INDEX("kind", layer->kind),
-        WITH_INDEX("points", layer->points),
-        WITH_INDEX("is_closed", layer->is_closed),
-        WITH_INDEX("arrays", case_number),
-    };
-    LaunchArgument arguments[COUNT_OF(sizes) + FIELD_COUNT + 1] = {0};
-    memcpy(arguments, sizes, sizeof sizes);
     Step step = items_step(job, "prepare_layer", scene->count);
     for (Field field = 0; field < FIELD_COUNT; field++) {
-        const Node *node = layer->fields[field];
-        clave_type type = field < FIELD_RED && job->target->has_double ? CLAVE_F64 : CLAVE_F32;
-        arguments[COUNT_OF(sizes) + field] =
-            WITH_NUMBER(field_names[field], type, node_is_number(node) ? node : &unused);
-        if (!node_is_number(node))
-            step.bytes_read += scene->count * type_info[node->type].size;
+        if (!node_is_number(layer->fields[field]))
+            step.bytes_read += scene->count * type_info[layer->fields[field]->type].size;
     }
-    job_launch(job, step, arguments);
+#define WITH_FIELD(name) field_argument(job, layer, FIELD_##name)
+    JOB_LAUNCH(job, step, WITH_INDEX("width", scene->image->lengths[AXIS_X]),
+               WITH_INDEX("height", scene->image->lengths[AXIS_Y]),
+               WITH_INDEX("total", items_count(job->node)), WITH_INDEX("first", scene->first),
+               WITH_INDEX("count", scene->count), WITH_INDEX("kind", layer->kind),
+               WITH_INDEX("points", layer->points), WITH_INDEX("is_closed", layer->is_closed),
+               WITH_INDEX("arrays", case_number), WITH_FIELD(X0), WITH_FIELD(Y0), WITH_FIELD(X1),
+               WITH_FIELD(Y1), WITH_FIELD(STROKE), WITH_FIELD(DETAIL), WITH_FIELD(RED),
+               WITH_FIELD(GREEN), WITH_FIELD(BLUE), WITH_FIELD(ALPHA), WITH_FIELD(OPACITY));
 }
 
 static void plan_layers(Job *job)
