@@ -1,16 +1,16 @@
 /* An item is a shape, or a piece of a path, as it is painted: cut down to the image's surroundings,
  * where f32 is precise, and holding no NaN.
  *
- *   kind          place                        size                     detail
+ *   kind          place                      size                   detail
  *   BLOCK         left, top, right, bottom
- *   FRAME         the same, of its outside     thickness
+ *   FRAME         the same, of its outside   thickness
  *   DISC          centre, radii
- *   HOOP          the same, of its outside     the radii of its hole
- *   OVAL          centre, radii                the distances from the curve of both its sides
- *   BAR           centre, direction            half length, half width
+ *   HOOP          the same, of its outside   the radii of its hole
+ *   OVAL          centre, radii              how far out its sides lie
+ *   BAR           centre, direction          half length, half width
  *   SEGMENT       the same, with round ends
- *   EDGE          start, end                   y of both, before x was cut   the polygon's last
- * column GLYPH         corner, scale                the bitmap's size        its place in the atlas
+ *   EDGE          start, end                 their y before cutting  the polygon's last column
+ *   GLYPH         corner, scale              the bitmap's size       its place in the atlas
  *   SCALED_GLYPH  the same
  *
  * The SEGMENTs or EDGEs of one `path` come together, and are painted as one. */

@@ -3,6 +3,7 @@
 #include "ops/draw/bins_groups.cl"
 #include "ops/draw/composite_groups.cl"
 #include "ops/draw/coverage.cl"
+#include "ops/draw/culling.cl"
 
 typedef struct Stage {
     Item items[GROUP];

@@ -3,6 +3,7 @@
 #include "ops/draw/bins_runs.cl"
 #include "ops/draw/composite_runs.cl"
 #include "ops/draw/coverage.cl"
+#include "ops/draw/culling.cl"
 
 #define EACH_COLUMN(x, box) _Pragma("unroll 1") for (int x = (box).x; x < (box).z; x += WIDTH)
 #define EACH_ROW(y, at, tile, x, rows)                                                             \

@@ -180,7 +180,7 @@ INLINE float4 snap(float4 heights)
     return heights < 0x1p11f ? (heights + 0x1p11f) - 0x1p11f : heights;
 }
 
-/* Tiles to the right of an edge need it only if it crosses their bottom; see coverage.cl. */
+/* Tiles to the right of an edge need it only if it crosses their bottom; see cover_paths.cl. */
 INLINE Box prepare_edge(Point a, Point b, Real right, Point image, Item *item)
 {
     const Point ends = clamp_point((Point)(a.y, b.y), -1, image.y + 1);
