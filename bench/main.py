@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+import display
 import drawing
 import groups
 import images
@@ -80,7 +81,7 @@ class Bench:
                 yield self.resident(work)
         order = OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second)
         yield from order.rows(only)
-        for module in (jobs, groups, series, images, drawing):
+        for module in (jobs, groups, series, images, drawing, display):
             yield from module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
         if re.search(only, "own kernel"):
             yield from overheads.own_kernels()
