@@ -69,6 +69,11 @@ const clave_options *scene_options(const Scene *scene)
     return scene->job.options;
 }
 
+bool scene_has_files(const Scene *scene)
+{
+    return scene->job.inputs.source_count > 0;
+}
+
 /* An input of the user's hides a name of ours. */
 static bool is_ours(const Scene *scene, const char *name)
 {

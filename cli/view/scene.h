@@ -18,6 +18,7 @@ typedef struct Scene Scene;
 /* Reads the formula and opens its inputs, for which no device is needed. */
 clave_status scene_open(const Arguments *arguments, Scene **out);
 const clave_options *scene_options(const Scene *scene);
+bool scene_has_files(const Scene *scene);
 clave_status scene_load(Scene *scene, clave_context *context);
 
 /* Whether one frame may differ from the last, at the same size. */

@@ -10,8 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST_SIDE = 16384 };
-
 typedef struct View {
     Player player;
     int64_t width, height; /* 0 for those of the first picture */
@@ -35,10 +33,10 @@ static clave_status parse_size(const char *text, View *view)
         at++;
         view->height = take_number(&at);
     }
-    if (*at || !view->width || !view->height || view->width > LONGEST_SIDE ||
-        view->height > LONGEST_SIDE)
+    if (*at || !view->width || !view->height || view->width > CLAVE_WINDOW_LONGEST_SIDE ||
+        view->height > CLAVE_WINDOW_LONGEST_SIDE)
         return FAIL(BAD_USAGE, "--size takes WIDTHxHEIGHT, each from 1 to %d; not '%s'",
-                    LONGEST_SIDE, text);
+                    CLAVE_WINDOW_LONGEST_SIDE, text);
     return CLAVE_OK;
 }
 
@@ -65,6 +63,11 @@ static clave_status open_window(View *view)
     if (flags[FLAG_OFFSCREEN])
         return clave_window_open_offscreen(flags[FLAG_DEVICE], view->width, view->height,
                                            &player->window);
+    /* A file has a size of its own, but a formula's may be a simulation's few cells. */
+    if (!view->width && !scene_has_files(player->scene)) {
+        view->width = CLAVE_WINDOW_WIDTH;
+        view->height = CLAVE_WINDOW_HEIGHT;
+    }
     clave_status status =
         clave_window_open(player->meter.subject, view->width, view->height, &player->window);
     return status == CLAVE_OK

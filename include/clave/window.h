@@ -13,7 +13,7 @@ extern "C" {
 
 typedef struct clave_window clave_window;
 
-/* With a width and height of 0, it appears with its first picture, at a size that suits that. */
+/* With a width and height of 0, it appears with its first picture, and at that picture's size. */
 CLAVE_API clave_status clave_window_open(const char *title, int64_t width, int64_t height,
                                          clave_window **out);
 

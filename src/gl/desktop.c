@@ -17,11 +17,11 @@ enum {
     GLFW_PRESS = 1,
     GLFW_REPEAT = 2,
     GLFW_STENCIL_BITS = 0x21006,
-    GLFW_STICKY_MOUSE_BUTTONS = 0x33003,
     GLFW_VISIBLE = 0x20004,
 };
 
 typedef void (*KeyCallback)(void *window, int code, int scan_code, int action, int modifiers);
+typedef void (*ButtonCallback)(void *window, int button, int action, int modifiers);
 typedef void (*WindowCallback)(void *window);
 
 #define GLFW_FUNCTIONS(F)                                                                          \
@@ -34,15 +34,14 @@ typedef void (*WindowCallback)(void *window);
     F(void, GetFramebufferSize, (void *window, int *width, int *height))                           \
     F(const char *, GetKeyName, (int code, int scan_code))                                         \
     F(void, GetMonitorWorkarea, (void *monitor, int *x, int *y, int *width, int *height))          \
-    F(int, GetMouseButton, (void *window, int button))                                             \
     F(void *, GetPrimaryMonitor, (void))                                                           \
     F(void, GetWindowSize, (void *window, int *width, int *height))                                \
     F(void *, GetWindowUserPointer, (void *window))                                                \
     F(int, Init, (void))                                                                           \
     F(void, MakeContextCurrent, (void *window))                                                    \
     F(void, PollEvents, (void))                                                                    \
-    F(void, SetInputMode, (void *window, int mode, int value))                                     \
     F(KeyCallback, SetKeyCallback, (void *window, KeyCallback))                                    \
+    F(ButtonCallback, SetMouseButtonCallback, (void *window, ButtonCallback))                      \
     F(WindowCallback, SetWindowRefreshCallback, (void *window, WindowCallback))                    \
     F(void, SetWindowSize, (void *window, int width, int height))                                  \
     F(void, SetWindowTitle, (void *window, const char *title))                                     \
@@ -102,6 +101,20 @@ static void on_key(void *window, int code, int scan_code, int action, int modifi
                       action == GLFW_PRESS);
 }
 
+static void on_button(void *window, int button, int action, int modifiers)
+{
+    (void)modifiers;
+    enum { NAMED_BUTTONS = 3 };
+    Desktop *desktop = glfw.GetWindowUserPointer(window);
+    int32_t bit = button < NAMED_BUTTONS ? 1 << button : 0;
+    if (action == GLFW_PRESS) {
+        desktop->held_buttons |= bit;
+        desktop->buttons |= bit;
+    } else {
+        desktop->held_buttons &= ~bit;
+    }
+}
+
 static void on_damage(void *window)
 {
     Desktop *desktop = glfw.GetWindowUserPointer(window);
@@ -143,7 +156,7 @@ clave_status desktop_open(Desktop *desktop, const char *title, Size size)
     glfw.SetWindowUserPointer(window, desktop);
     glfw.SetKeyCallback(window, on_key);
     glfw.SetWindowRefreshCallback(window, on_damage);
-    glfw.SetInputMode(window, GLFW_STICKY_MOUSE_BUTTONS, 1);
+    glfw.SetMouseButtonCallback(window, on_button);
     glfw.MakeContextCurrent(window);
     glfw.SwapInterval(1);
     measure(desktop);
@@ -155,11 +168,8 @@ void desktop_close(Desktop *desktop)
     glfw.DestroyWindow(desktop->window);
 }
 
-void desktop_suit_size(Desktop *desktop, Size picture)
+void desktop_resize(Desktop *desktop, Size size)
 {
-    enum { SHORTEST_LONG_SIDE = 256 };
-    int64_t zoom = divide_up(SHORTEST_LONG_SIDE, greater(picture.width, picture.height));
-    Size size = {zoom * picture.width, zoom * picture.height};
     int width = 0, height = 0;
     void *monitor = glfw.GetPrimaryMonitor();
     if (monitor)
@@ -195,26 +205,24 @@ void desktop_swap(const Desktop *desktop)
 /* GLFW places the pointer in the desktop's units, which a dense screen has several pixels to. */
 static void read_mouse(Desktop *desktop)
 {
-    enum { BUTTONS = 3 };
     int width = 0, height = 0;
     double x = 0, y = 0;
     glfw.GetWindowSize(desktop->window, &width, &height);
     glfw.GetCursorPos(desktop->window, &x, &y);
     desktop->mouse_x = x * (double)desktop->size.width / (double)greater(width, 1);
     desktop->mouse_y = y * (double)desktop->size.height / (double)greater(height, 1);
-    desktop->buttons = 0;
-    for (int button = 0; button < BUTTONS; button++)
-        desktop->buttons |= (glfw.GetMouseButton(desktop->window, button) == GLFW_PRESS) << button;
 }
 
 void desktop_poll(Desktop *desktop, double seconds)
 {
     const double day = 24 * 60 * 60;
+    desktop->buttons = 0;
     if (seconds > 0)
         glfw.WaitEventsTimeout(seconds < day ? seconds : day);
     else
         glfw.PollEvents();
     measure(desktop);
     read_mouse(desktop);
+    desktop->buttons |= desktop->held_buttons;
     desktop->is_closing = glfw.WindowShouldClose(desktop->window);
 }

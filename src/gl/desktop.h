@@ -10,7 +10,8 @@ typedef struct Desktop {
     void *window;
     Size size; /* in pixels, as are the mouse's coordinates */
     double mouse_x, mouse_y;
-    int32_t buttons;
+    int32_t held_buttons;
+    int32_t buttons; /* those, and any that were pressed and let go within the last poll */
     Keyboard keyboard;
     bool is_damaged, is_closing;
 } Desktop;
@@ -19,8 +20,8 @@ typedef struct Desktop {
 clave_status desktop_open(Desktop *desktop, const char *title, Size size);
 void desktop_close(Desktop *desktop);
 
-/* To that of a picture: smaller if the screen is, and larger if it would be hard to see. */
-void desktop_suit_size(Desktop *desktop, Size picture);
+/* To as much of the size as fits the screen, in proportion. */
+void desktop_resize(Desktop *desktop, Size size);
 void desktop_show(Desktop *desktop);
 void desktop_set_title(const Desktop *desktop, const char *title);
 

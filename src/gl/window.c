@@ -10,11 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST_SIDE = 16384 };
-
-/* Until a window that waits for its first picture has one. */
-static const Size default_size = {1280, 720};
-
 struct clave_window {
     Desktop desktop;            /* offscreen it has no window, only a size */
     clave_gl_handles offscreen; /* all zeros on the desktop */
@@ -47,15 +42,17 @@ static clave_status begin_opening(int64_t width, int64_t height, clave_window **
         return FAIL(CLAVE_ERROR_ARGUMENT, "the place for the new window is NULL");
     *out = NULL;
     bool awaits_size = width == 0 && height == 0;
-    if (!awaits_size && (lesser(width, height) < 1 || greater(width, height) > LONGEST_SIDE))
+    if (!awaits_size &&
+        (lesser(width, height) < 1 || greater(width, height) > CLAVE_WINDOW_LONGEST_SIDE))
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "a window's sides are from 1 to %d pixels, not %" PRId64 " x %" PRId64,
-                    LONGEST_SIDE, width, height);
+                    CLAVE_WINDOW_LONGEST_SIDE, width, height);
     *out = calloc(1, sizeof **out);
     if (!*out)
         return FAIL_NO_MEMORY();
     (*out)->awaits_size = awaits_size;
-    (*out)->desktop.size = awaits_size ? default_size : (Size){width, height};
+    (*out)->desktop.size =
+        awaits_size ? (Size){CLAVE_WINDOW_WIDTH, CLAVE_WINDOW_HEIGHT} : (Size){width, height};
     return CLAVE_OK;
 }
 
@@ -167,7 +164,7 @@ static void take_size_of(clave_window *window, Size picture)
     if (!picture_fills_window(picture) && is_offscreen(window))
         window->desktop.size = picture;
     else if (!picture_fills_window(picture))
-        desktop_suit_size(&window->desktop, picture);
+        desktop_resize(&window->desktop, picture);
     if (!is_offscreen(window))
         desktop_show(&window->desktop);
 }

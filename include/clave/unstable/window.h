@@ -8,6 +8,10 @@
 extern "C" {
 #endif
 
+enum { CLAVE_WINDOW_LONGEST_SIDE = 16384 };
+/* Of a window that has yet to take its first picture's size. */
+enum { CLAVE_WINDOW_WIDTH = 1280, CLAVE_WINDOW_HEIGHT = 720 };
+
 /* A window on no screen, which draws with the GPU that `device` names if OpenGL can use that. */
 CLAVE_API clave_status clave_window_open_offscreen(const char *device, int64_t width,
                                                    int64_t height, clave_window **out);
