@@ -116,3 +116,13 @@ foreach(example sum_in_place add_large operator_template range_3d clock)
   set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)
   target_link_libraries(${example} PRIVATE clave m)
 endforeach()
+
+# This one has OpenGL code of its own.
+find_package(glfw3 QUIET)
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL QUIET)
+if(glfw3_FOUND AND TARGET OpenGL::GL)
+  add_executable(own_gl_loop examples/own_gl_loop.c)
+  set_target_properties(own_gl_loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)
+  target_link_libraries(own_gl_loop PRIVATE clave_gl glfw OpenGL::GL)
+endif()

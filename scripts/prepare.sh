@@ -36,6 +36,13 @@ optional_packages=(
     'fonts-dejavu-core=has_file "share/fonts/*/*"'
 )
 
+# What `clave view` loads at run time.
+display_packages=(
+    'libglfw3=has_library libglfw.so.3' 'libgl1=has_library libGL.so.1'
+    'libegl1=has_library libEGL.so.1'
+    'libgl1-mesa-dri=has_file "lib*/*/dri/swrast_dri.so" || has_library libEGL_nvidia.so'
+)
+
 has_file() {
     compgen -G "/usr/$1" || compgen -G "/usr/local/$1"
 }
@@ -64,8 +71,15 @@ want_optional_packages() {
             apt-get install -y "${quick[@]}" --no-install-recommends $lacking
     fi </dev/null >&2
     find_lacking
-    [ -z "$lacking" ] || echo "Some image formats or text will be missing without:$lacking" >&2
+    [ -z "$lacking" ] || echo "Some features will be missing without:$lacking" >&2
     echo "$lacking" >"$record"
+}
+
+# The same for the display, which only `view` and its benchmark wait for.
+want_display_packages() {
+    local optional_packages=("${display_packages[@]}")
+    mkdir -p "$root/build/display"
+    want_optional_packages "$root/build/display" || true
 }
 
 # The first argument is the folder, and the rest go to CMake.

@@ -6,6 +6,16 @@ import subprocess
 from command import REPOSITORY, run
 
 
+def build_driver(source, library, *definitions):
+    flags = ["-shared", "-fPIC", "-I/usr/local/cuda/include", *definitions]
+    subprocess.run(
+        ["cc", *flags, REPOSITORY / "tests" / source, "-o", library],
+        env={"PATH": os.environ["PATH"]},
+        check=True,
+    )
+    return library
+
+
 class Machine:
     """A place where the only drivers are those that a test installs."""
 
@@ -27,22 +37,7 @@ class Machine:
 
     def install(self, name, **settings):
         definitions = [f"-D{key.upper()}={value}" for key, value in settings.items()]
-        source, library = REPOSITORY / "tests/mock_driver.c", self.libraries / name
-        subprocess.run(
-            [
-                "cc",
-                "-shared",
-                "-fPIC",
-                "-I/usr/local/cuda/include",
-                *definitions,
-                source,
-                "-o",
-                library,
-            ],
-            env={"PATH": os.environ["PATH"]},
-            check=True,
-        )
-        return library
+        return build_driver("mock_driver.c", self.libraries / name, *definitions)
 
     def register(self, library, name="mock.icd"):
         (self.vendors / name).write_text(f"{library}\n")
