@@ -22,6 +22,7 @@ static void print_overview(FILE *stream)
           "  clave eval 'v1 + v2' v1='arange(100)' v2='2*arange(100)'\n"
           "  clave eval 'nanmean(body_mass_g / flipper_length_mm)' penguins.csv\n"
           "  clave eval 'z = (a - mean(a)) / std(a); z*z' a=big.npy -o out.npy\n"
+          "  clave view 'sin(hypot(x - mouse_x, y - mouse_y) / 9 - 5*t)'\n"
           "  clave run add.cl a='arange(100)' b=b.npy -o sum\n"
           "  clave functions std\n\n"
           "'clave COMMAND --help' gives a command's options, and 'clave --version' the version.\n",
