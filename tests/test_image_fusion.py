@@ -29,8 +29,12 @@ LUMA = np.array([0.299, 0.587, 0.114])
             "box_blur(gray(img), 2) * f32([1, 2, 3])",
             lambda img: box_blurred((img @ LUMA)[..., None], 2) * [1, 2, 3],
         ),
+        (
+            "b = blur(img, 1); stack([b[..., 2], b[..., 0] * 2, b[..., 1], img[..., 0]], axis=-1)",
+            lambda img: np.dstack([blurred(img, 1)[..., [2, 0, 1]] * [1, 2, 1], img[..., 0]]),
+        ),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_chain_is_one_kernel(each_shape, text, reference):
     pixels = noise(37, 301, 3)

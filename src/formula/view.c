@@ -184,11 +184,38 @@ static Node *join_pair(Graph *graph, Node *first, Node *second, int64_t axis)
                         graph_take(graph, second, axis, in_second));
 }
 
+static bool are_few_layers(Node *const *parts, size_t count, int64_t axis)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (parts[i]->shape.lengths[axis] != 1)
+            return false;
+    }
+    return count <= MOST_CHANNELS;
+}
+
+/* Such as a pixel's channels. Each is only broadcast, and literals choose among them, so that a
+ * kernel which takes each place in turn has nothing left to compute. */
+static Node *join_layers(Graph *graph, Node *const *parts, size_t count, int64_t axis,
+                         clave_type type)
+{
+    Shape shape = joined_shape(graph, parts, count, axis);
+    Node *at = graph_coordinates(graph, &shape, axis),
+         *joined = graph_convert(graph, parts[0], type);
+    for (size_t i = 1; i < count; i++) {
+        Node *is_earlier = graph_binary(graph, &operation_less, at,
+                                        graph_literal(graph, number_integer((int64_t)i)));
+        joined = graph_select(graph, is_earlier, joined, graph_convert(graph, parts[i], type));
+    }
+    return joined;
+}
+
 /* By halves, so that where many parts outgrow one kernel, what is stored on the way stays small. */
 static Node *join(Graph *graph, Node *const *parts, size_t count, int64_t axis, clave_type type)
 {
     if (count == 1)
         return graph_convert(graph, parts[0], type);
+    if (are_few_layers(parts, count, axis))
+        return join_layers(graph, parts, count, axis, type);
     Node *first = join(graph, parts, count / 2, axis, type);
     return join_pair(graph, first, join(graph, parts + count / 2, count - count / 2, axis, type),
                      axis);

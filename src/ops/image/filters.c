@@ -71,7 +71,7 @@ static Node *total_of(Graph *graph, Node *weights)
         return graph_stored(
             graph, RECIPE(graph, rounded, {"total", sums[0].node}, {"magnitude", sums[1].node}));
     }
-    Node *total = graph_size(graph, 0), *magnitude = total;
+    Node *total = graph_literal(graph, number_integer(0)), *magnitude = total;
     for (size_t i = 0; i < list->operand_count; i++) {
         total = graph_binary(graph, &operation_add, total, list->operands[i]);
         magnitude = RECIPE(graph, "m + abs(w)", {"m", magnitude}, {"w", list->operands[i]});
