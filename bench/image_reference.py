@@ -2,6 +2,7 @@
 channel at a time. Colours are weighted by alpha, and are given premultiplied."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,8 @@ def premultiplied(image: Pixels) -> Pixels:
 
 
 def each_channel(function: Callable[[Pixels], Pixels], image: Pixels) -> Pixels:
-    return np.stack([function(plane) for plane in np.moveaxis(premultiplied(image), 2, 0)], axis=-1)
+    with ThreadPoolExecutor() as pool:
+        return np.dstack(list(pool.map(function, np.moveaxis(premultiplied(image), 2, 0))))
 
 
 def blurred(image: Pixels, sigma: float) -> Pixels:
@@ -91,15 +93,17 @@ def blended(image: Pixels, source: Pixels, sprites: Iterable[Sequence[float]]) -
     colors = image.shape[2] - has_alpha(image)
     planes = list(np.moveaxis(premultiplied(source), 2, 0))
     alpha = planes.pop() if has_alpha(source) else np.ones(source.shape[:2])
-    if colors < len(planes):
-        planes = [0.299 * planes[0] + 0.587 * planes[1] + 0.114 * planes[2]]
-    planes = [*planes * (colors // len(planes)), alpha]
     for x, y, width, height, opacity in sprites:
         across, wide = sprite_weights(image.shape[1], x, width, source.shape[1])
         down, tall = sprite_weights(image.shape[0], y, height, source.shape[0])
-        paint = np.stack([down @ plane @ across.T for plane in planes], axis=-1)
-        # Ringing may take alpha out of its range, and then the straight colours stay.
+        paint = np.stack([down @ plane @ across.T for plane in [*planes, alpha]], axis=-1)
+        # Ringing may take alpha out of its range, and faint colours far out of theirs.
         ringing = paint[..., -1:]
+        most = np.where(ringing < 1 / 8, 4 * np.abs(ringing), np.inf)
+        tones = paint[..., :-1].clip(-most, most)
+        if colors < len(planes):
+            tones = tones @ [[0.299], [0.587], [0.114]]
+        paint = np.dstack([*[tones] * (colors // tones.shape[2]), ringing])
         paint *= (np.outer(tall, wide) * opacity)[..., None] * (ringing > 0) / ringing.clip(1)
         result = paint[..., : image.shape[2]] + result * (1 - paint[..., -1:])
     return result

@@ -75,6 +75,8 @@ def test_scaling_as_pillow_resizes(context, shared, width):
     layer = np.zeros((1000, 1000, 4))
     layer[30 : 30 + height, 40 : 40 + width] = resized(rose / 255, width, height)
     layer = layer[: pixels.shape[0], : pixels.shape[1]]
+    most = np.where(layer[..., 3:] < 1 / 8, 4 * np.abs(layer[..., 3:]), np.inf)
+    layer = layer.clip(-most, most)
     layer *= 0.8 * (layer[..., 3:] > 0) / layer[..., 3:].clip(1)
     expected = layer[..., :3] + pixels / 255 * (1 - layer[..., 3:])
     assert_close(run_on_bytes(context, text, pixels, logo=rose), expected, ONE_STEP)

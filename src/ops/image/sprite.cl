@@ -6,6 +6,9 @@
 #define SOURCE_HAS_ALPHA (SOURCE_CHANNELS % 2 == 0)
 #define SOURCE_COLORS (SOURCE_CHANNELS - SOURCE_HAS_ALPHA)
 
+#define FAINT 0.125f
+#define BRIGHTEST_FAINT_COLOR 4.0f
+
 /* One direction of a sprite. */
 typedef struct {
     float start, end; /* in the image */
@@ -84,12 +87,17 @@ INLINE Plane sprite_paint(const Plane planes[SOURCE_CHANNELS], Plane shows, Plan
     return is_seen ? LESSER(alpha, (Plane)1.0f) * shows : (Plane)0.0f;
 }
 
-/* From premultiplied sums, whose weights come to `total`, to straight colours and alpha. */
+/* From premultiplied sums, whose weights come to `total`, to straight colours and alpha. Where
+ * ringing brings alpha near zero it leaves colours without bound, which must fade with it. */
 INLINE void finish_sums(Plane sums[SOURCE_CHANNELS], Plane total)
 {
     const Plane share = 1.0f / (SOURCE_HAS_ALPHA ? sums[SOURCE_CHANNELS - 1] : total);
     UNROLLED (c, SOURCE_COLORS)
         sums[c] *= share;
-    if (SOURCE_HAS_ALPHA)
-        sums[SOURCE_CHANNELS - 1] /= total;
+    if (!SOURCE_HAS_ALPHA)
+        return;
+    const Plane alpha = sums[SOURCE_CHANNELS - 1] /= total;
+    const Plane most = alpha < FAINT ? (Plane)BRIGHTEST_FAINT_COLOR : (Plane)INFINITY;
+    UNROLLED (c, SOURCE_COLORS)
+        sums[c] = GREATER(LESSER(sums[c], most), -most);
 }
