@@ -68,6 +68,10 @@ def milliseconds(seconds: float) -> str:
     return f"{1000 * seconds:.4g}"
 
 
+def ratio_text(ratio: float) -> str:
+    return f"{ratio:.2f}" if ratio >= 0.095 else f"{ratio:.2g}"
+
+
 def table_line(row: Row) -> str:
     tunings = [(s, name) for name, s in row.seconds.items() if name.startswith("Clave ")]
     times = ", ".join(f"{name} {milliseconds(s)}" for s, name in row.peers + tunings)
@@ -77,7 +81,7 @@ def table_line(row: Row) -> str:
     cells = [
         row.name,
         milliseconds(row.seconds["Clave"]),
-        "" if row.ratio is None else f"{row.ratio:.2f}{against}",
+        "" if row.ratio is None else f"{ratio_text(row.ratio)}{against}",
         reach + row.verdict,
         "" if row.share is None else f"{row.share:.0%}",
         "; ".join(filter(None, [times, *row.notes])),

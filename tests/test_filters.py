@@ -5,8 +5,18 @@ import pytest
 from scipy import ndimage
 
 from binding import ClaveError
+from conftest import tuned_context
 from image_reference import blurred, box_blurred, correlated, each_channel, premultiplied
-from pictures import ODD_SIZES, PHOTOS, THIN_SIZES, assert_close, noise, photo, run_on_bytes
+from pictures import (
+    ODD_SIZES,
+    PHOTOS,
+    THIN_SIZES,
+    UNROLLED,
+    assert_close,
+    noise,
+    photo,
+    run_on_bytes,
+)
 from reference import programs
 
 # Past a sigma of 4 the Gaussian is not cut off just where SciPy's is.
@@ -20,6 +30,22 @@ def test_blur(each_shape, channels):
         for sigma in (0.2, 1, 3, 4):
             result = run_on_bytes(each_shape, "blur(img, sigma)", pixels, sigma=float(sigma))
             assert_close(result, blurred(pixels / 255, sigma), note=f"{size} {sigma}")
+
+
+@pytest.fixture(scope="module")
+def unrolled():
+    return tuned_context(UNROLLED)
+
+
+def test_the_unrolled_kernel_of_short_blurs(unrolled):
+    """Its one program takes radii from 9 to 12, and must leave out the taps past each."""
+    heights = np.random.default_rng(0).normal(500, 100, (37, 301)).astype(np.float32)
+    heights[20, 230] = np.nan
+    for sigma in (2.2, 2.5, 2.8, 3):
+        expected = ndimage.gaussian_filter(heights, sigma, mode="nearest")
+        result = unrolled.evaluate("blur(a, sigma)", a=heights, sigma=float(sigma))
+        np.testing.assert_allclose(result, expected, 1e-6)
+    assert "in tiles of 232" in unrolled.compile("blur(a, 3)").set(a=heights).explain()
 
 
 def test_wide_blurs(each_shape):
@@ -40,9 +66,9 @@ def test_an_endless_blur_sees_only_the_corners(context, sigma):
 
 
 def test_a_new_sigma_or_size_needs_no_new_program(context):
-    run_on_bytes(context, "blur(img, 1)", noise(37, 301, 3))
+    run_on_bytes(context, "blur(img, 2.2)", noise(37, 301, 3))
     before = programs(context)
-    run_on_bytes(context, "blur(img, 2.5)", noise(50, 77, 3))
+    run_on_bytes(context, "blur(img, 2.9)", noise(50, 77, 3))
     assert programs(context) == before
 
 

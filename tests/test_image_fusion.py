@@ -5,7 +5,7 @@ import pytest
 
 from command import succeed
 from image_reference import blended, blurred, box_blurred, correlated, resized, rotated
-from pictures import assert_close, noise
+from pictures import UNROLLED, assert_close, noise
 
 LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -84,7 +84,7 @@ def test_a_picture_with_padded_rows_in_and_out(each_shape):
     assert not memory[:, :, [0, 1205, 1206]].any()
 
 
-@pytest.mark.parametrize("tuning", ["gpu", "gpu group_size=64 tile_bytes=16384", "cpu"])
+@pytest.mark.parametrize("tuning", [UNROLLED, "gpu group_size=64 tile_bytes=16384", "cpu"])
 @pytest.mark.parametrize(
     ("text", "reference"),
     [

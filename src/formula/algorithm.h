@@ -81,6 +81,8 @@ void job_store_hook(Job *job, const char *name, HookKind kind);
 /* void name(HOOKED, row, at): starts to fetch what an element is made from, where that helps.
  * Of an image, it takes y and x. */
 void job_prefetch_hook(Job *job, size_t operand, const char *name);
+/* The operations in an operand's load hook, for a kernel that would have many copies of it. */
+size_t job_hook_length(const Job *job, size_t operand);
 /* After all the hooks. */
 void job_include(Job *job, const char *path);
 

@@ -179,6 +179,11 @@ void job_prefetch_hook(Job *job, size_t operand, const char *name)
     emit_line(emitter, "}");
 }
 
+size_t job_hook_length(const Job *job, size_t operand)
+{
+    return job->hooks->loads[operand].instructions.count;
+}
+
 static void finish_hooks(Emitter *emitter)
 {
     Text declared = {.arena = emitter->arena}, passed = {.arena = emitter->arena};

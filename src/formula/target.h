@@ -29,6 +29,8 @@ typedef struct Target {
     int64_t tile_bytes; /* the most local memory for the tile of a sort, select or histogram */
     /* What each work-item takes of such a tile: */
     int64_t scan_vectors, select_vectors, sort_bytes;
+
+    int64_t unrolled_radius; /* blurs up to this one are worth a longer build */
 } Target;
 
 #endif

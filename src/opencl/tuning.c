@@ -11,7 +11,7 @@ static const char gpu_shape[] =
     "long_runs=0 group_size=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
     "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
-    "share_memory=0 staging_threads=8 staging_bytes=2097152";
+    "unrolled_radius=0 share_memory=0 staging_threads=8 staging_bytes=2097152";
 
 static const char cpu_shape[] =
     "long_runs=1 group_size=1 load_bytes=64 register_bytes=128 align_vectors=0 own_maths=1 "
@@ -27,7 +27,7 @@ static const struct {
      "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024"},
     {"gpu", "NVIDIA", "",
      "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
-     "sort_bytes=152"},
+     "sort_bytes=152 unrolled_radius=16"},
 };
 
 #define TARGET_FIELD(name) #name, offsetof(Tuning, target.name)
@@ -58,6 +58,7 @@ static const struct {
     {TARGET_FIELD(scan_vectors), 1, 32},
     {TARGET_FIELD(select_vectors), 1, 32},
     {TARGET_FIELD(sort_bytes), 8, 256},
+    {TARGET_FIELD(unrolled_radius), 0, 16},
     {FIELD(share_memory), 0, 1},
     {FIELD(staging_threads), 0, MOST_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},

@@ -1,6 +1,6 @@
 #include "ops/image/blur.h"
 
-#include "ops/image/separable.h"
+#include "ops/image/separable/separable.h"
 #include "ops/image/stencil.h"
 
 #include <math.h>

@@ -5,7 +5,7 @@
 #include "formula/view.h"
 #include "ops/groups.h"
 #include "ops/image/sampler.h"
-#include "ops/image/separable.h"
+#include "ops/image/separable/separable.h"
 
 #include <math.h>
 

@@ -48,4 +48,13 @@ double amount_argument(Graph *graph, const Value *given, const char *name, doubl
 /* Defines CHANNELS for pixel.cl, as those of the job's result. */
 void job_define_channels(Job *job);
 
+/* The arguments height and width, of the result; and source_height and source_width, of the first
+ * operand. */
+#define WITH_SIZES(job)                                                                            \
+    WITH_INDEX("height", (job)->node->shape.lengths[AXIS_Y]),                                      \
+        WITH_INDEX("width", (job)->node->shape.lengths[AXIS_X])
+#define WITH_SOURCE_SIZES(job)                                                                     \
+    WITH_INDEX("source_height", (job)->node->operands[0]->shape.lengths[AXIS_Y]),                  \
+        WITH_INDEX("source_width", (job)->node->operands[0]->shape.lengths[AXIS_X])
+
 #endif

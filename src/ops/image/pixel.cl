@@ -47,10 +47,21 @@ INLINE float4 premultiply(float4 pixel)
     return scale_colors(pixel, alpha_of(pixel));
 }
 
+/* Within one ulp either way. */
+INLINE float reciprocal(float value)
+{
+#if INLINE_PTX
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+#else
+    return 1.0f / value;
+#endif
+}
+
 INLINE float4 unpremultiply(float4 pixel)
 {
     const float alpha = alpha_of(pixel);
-    return scale_colors(pixel, fabs(alpha) > FAINTEST ? 1.0f / alpha : 0.0f);
+    return scale_colors(pixel, fabs(alpha) > FAINTEST ? reciprocal(alpha) : 0.0f);
 }
 
 INLINE void scale_color_planes(Plane *planes, Plane factor)

@@ -36,7 +36,7 @@ static void plan_sampling(Job *job)
     job_store_hook(job, "store", kind);
     job_include(job, "ops/image/sampler.cl");
 
-    const int64_t *from = job->node->operands[0]->shape.lengths, *to = job->node->shape.lengths;
+    const int64_t *to = job->node->shape.lengths;
     int64_t tiles = divide_up(to[AXIS_Y], tile_height) * divide_up(to[AXIS_X], tile_width);
     const char *summary = text_format(
         job->arena, "%" PRId64 "x%" PRId64 " samples, each of %" PRId64 "x%" PRId64 " pixels",
@@ -44,8 +44,7 @@ static void plan_sampling(Job *job)
     Step step = {"sample_pixels", is_own ? job_groups(job, tiles, 1) : tiles,
                  group,           summary,
                  .loads = true,   .stores = true};
-    JOB_LAUNCH(job, step, WITH_INDEX("height", to[AXIS_Y]), WITH_INDEX("width", to[AXIS_X]),
-               WITH_INDEX("source_height", from[AXIS_Y]), WITH_INDEX("source_width", from[AXIS_X]));
+    JOB_LAUNCH(job, step, WITH_SIZES(job), WITH_SOURCE_SIZES(job));
 }
 
 Node *sample_pixels(Graph *graph, Node *pixels, Node *x, Node *y, Sampling sampling)

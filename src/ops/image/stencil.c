@@ -142,8 +142,7 @@ static void plan_stencil(Job *job)
                  summary,
                  .loads = true,
                  .stores = true};
-    JOB_LAUNCH(job, step, WITH_INDEX("height", lengths[AXIS_Y]),
-               WITH_INDEX("width", lengths[AXIS_X]),
+    JOB_LAUNCH(job, step, WITH_SIZES(job),
                WITH_BUFFER("patches", JOB_RECORDS(job, patches.all.items, patches.all.count)),
                WITH_INDEX("patch_count", (int64_t)patches.all.count),
                WITH_BUFFER("taps", JOB_RECORDS(job, patches.taps, count)));

@@ -1,6 +1,6 @@
 /* Filters that work along the rows and along the columns, both in one pass over the image. */
-#ifndef CLAVE_OPS_IMAGE_SEPARABLE_H
-#define CLAVE_OPS_IMAGE_SEPARABLE_H
+#ifndef CLAVE_OPS_IMAGE_SEPARABLE_SEPARABLE_H
+#define CLAVE_OPS_IMAGE_SEPARABLE_SEPARABLE_H
 
 #include "ops/image/image.h"
 #include "ops/image/weights.h"

@@ -3,7 +3,7 @@
  * A line is SIDE pixels, channel after channel, and either direction is a weighted sum of lines.
  * For the pass along the rows the pixels are transposed, so that a line is part of a column, and
  * its results are transposed back. Lines wait in rings, which stay in the cache. */
-#include "ops/image/span.cl"
+#include "ops/image/separable/span.cl"
 
 #define PLANES (SIDE / WIDTH)
 
@@ -155,9 +155,9 @@ INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const
 }
 
 KERNEL(1)
-void filter_both_ways(HOOKS, TABLES, Index height, Index width, Index source_height,
-                      Index source_width, Index strip, Index band, Index ring_columns,
-                      Index ring_rows, global Line *rings)
+void filter_both_ways(HOOKS, Index height, Index width, Index source_height, Index source_width,
+                      TABLES, Index strip, Index band, Index ring_columns, Index ring_rows,
+                      global Line *rings)
 {
     global Line *columns = rings + get_group_id(0) * (ring_columns + strip / SIDE * ring_rows);
     global Line *held = columns + ring_columns; /* a ring of rows for each SIDE of the strip */

@@ -1,9 +1,7 @@
-/* A separable filter on a GPU. A group makes BLOCK rows of a tile.
- *
- * First each work-item filters one column, straight from the load hook into local memory. Then each
- * filters BLOCK neighbours in one of those rows. Either way, a pixel is read once for a whole block
- * of sums, some of which give it a weight of zero. */
-#include "ops/image/span.cl"
+/* A separable filter on a GPU, with any weights. Each pixel has one for each sum of its block, and
+ * some of those are zero. */
+#include "ops/image/separable/span.cl"
+#include "ops/image/separable/tiles.cl"
 
 typedef struct {
     float each[BLOCK];
@@ -29,19 +27,12 @@ INLINE bool is_spoiled(const Sums *sums)
     return !isfinite(first.x + first.y + first.z + first.w);
 }
 
-INLINE Pixel load_pixel(HOOKS, Index y, Index x)
-{
-    const float4 pixel = load(HOOKED, y, x);
-    return narrow(PREMULTIPLIES ? premultiply(pixel) : pixel);
-}
-
 INLINE Sums filter_down(HOOKS, int x, Span span, global const Weights *weights)
 {
     Sums sums = {0};
     /* Neighbours read the same cache lines, so between them they can ask for all at once. */
-    if (XP > 1)
-        for (int i = get_local_id(0) % 16; i < span.count; i += 16)
-            fetch_ahead(HOOKED, span.first + i, x);
+    for (int i = get_local_id(0) % 16; i < span.count; i += 16)
+        fetch_ahead(HOOKED, span.first + i, x);
 #pragma unroll 8
     for (int i = 0; i < span.count; i++)
         add_weighted(&sums, load_pixel(HOOKED, span.first + i, x), weights[i], false);
@@ -70,7 +61,7 @@ INLINE Sums filter_across(local const Pixel *pixels, int count, global const Wei
 }
 
 KERNEL(GROUP)
-void filter_both_ways(HOOKS, TABLES, Index height, Index width, Index tile_blocks,
+void filter_both_ways(HOOKS, Index height, Index width, TABLES, Index tile_blocks,
                       Index tiles_across)
 {
     local Pixel
@@ -104,15 +95,6 @@ void filter_both_ways(HOOKS, TABLES, Index height, Index width, Index tile_block
         barrier(CLK_LOCAL_MEM_FENCE);
     } while (HAS_ROUNDS && (left += GROUP) < end); /* one round leaves far more registers free */
 
-    /* The results change hands, so that neighbours store neighbours. */
-    UNROLLED (i, BLOCK)
-        tile[own_row][own_block * BLOCK + i] = totals.each[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const int x = first_block * BLOCK + own;
-    const int count = own < blocks * BLOCK && x < width ? LESSER(height - band * BLOCK, BLOCK) : 0;
-#pragma unroll 2
-    for (int i = 0; i < count; i++) {
-        const float4 pixel = widen(tile[i][own]);
-        store(HOOKED, band * BLOCK + i, x, UNPREMULTIPLIES ? unpremultiply(pixel) : pixel);
-    }
+    store_tile(HOOKED, tile, totals.each, band * BLOCK, first_block * BLOCK, height,
+               LESSER(width, (first_block + blocks) * BLOCK));
 }

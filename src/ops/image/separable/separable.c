@@ -1,0 +1,63 @@
+#include "ops/image/separable/plan.h"
+
+#include <inttypes.h>
+
+void separable_start(Job *job, int width, HookKind kind)
+{
+    const Separable *filter = job->node->settings;
+    job_start(job, width);
+    job_define_channels(job);
+    job_define(job, "PREMULTIPLIES", (filter->weighting & PREMULTIPLIES) != 0);
+    job_define(job, "UNPREMULTIPLIES", (filter->weighting & UNPREMULTIPLIES) != 0);
+    job_load_hook(job, 0, "load", kind);
+    job_prefetch_hook(job, 0, "fetch_ahead");
+    job_store_hook(job, "store", kind);
+}
+
+Step separable_step(const Job *job, int64_t groups, int64_t group_size, const char *pieces,
+                    int64_t piece_width)
+{
+    const int64_t *from = job->node->operands[0]->shape.lengths, *to = job->node->shape.lengths;
+    const char *summary =
+        text_format(job->arena,
+                    "%" PRId64 "x%" PRId64 " pixels to %" PRId64 "x%" PRId64
+                    ", filtered both ways in %s of %" PRId64,
+                    from[AXIS_X], from[AXIS_Y], to[AXIS_X], to[AXIS_Y], pieces, piece_width);
+    return (Step){"filter_both_ways", groups, group_size, summary, .loads = true, .stores = true};
+}
+
+Tables separable_tables(const Job *job, int block)
+{
+    const Separable *filter = job->node->settings;
+    const int64_t *inputs = job->node->operands[0]->shape.lengths;
+    return (Tables){weights_tabulate(job->arena, &filter->down, inputs[AXIS_Y], block),
+                    weights_tabulate(job->arena, &filter->across, inputs[AXIS_X], block)};
+}
+
+static void plan_separable(Job *job)
+{
+    (job->target->long_runs ? separable_plan_strips : separable_plan_tiles)(job);
+}
+
+Node *filter_separably(Graph *graph, Node *pixels, Separable filter)
+{
+    static const Algorithm separable = {plan_separable, .skips_elements = true,
+                                        .makes_image = true};
+    int64_t channels = pixels->shape.lengths[AXIS_CHANNEL];
+    if (!has_alpha(channels))
+        filter.weighting = 0;
+    Shape shape = {IMAGE_RANK, {filter.down.outputs, filter.across.outputs, channels}};
+    return graph_image_algorithm_with(graph, &separable, &filter, sizeof filter, &shape, &pixels,
+                                      1);
+}
+
+Node *resize_pixels(Graph *graph, Node *pixels, int64_t width, int64_t height, Curve curve)
+{
+    const int64_t *from = pixels->shape.lengths;
+    if (width == from[AXIS_X] && height == from[AXIS_Y])
+        return pixels;
+    return filter_separably(graph, pixels,
+                            (Separable){filter_for_resizing(curve, from[AXIS_Y], height),
+                                        filter_for_resizing(curve, from[AXIS_X], width),
+                                        curve == CURVE_NEAREST ? 0 : WEIGHTS_BY_ALPHA});
+}

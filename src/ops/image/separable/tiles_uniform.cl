@@ -1,0 +1,51 @@
+/* A short blur on a GPU. Its weights are symmetric and the same for every pixel, so they stay in
+ * registers, and its loops are unrolled for a radius of up to REACH. */
+#include "ops/image/separable/tiles.cl"
+
+#define SPAN (BLOCK + 2 * REACH)
+#define TILE_WIDTH (GROUP - 2 * REACH)
+
+typedef struct {
+    float weights[REACH + 1]; /* from the centre out */
+    int radius;               /* more than REACH - REACH_STEP */
+} Curve;
+
+/* For pixel i of a block's span. */
+INLINE void add_to_sums(Pixel *sums, const Curve *curve, int i, Pixel pixel)
+{
+    UNROLLED (k, BLOCK) {
+        const int distance = i > REACH + k ? i - REACH - k : REACH + k - i;
+        if (i == k)
+            sums[k] = 0.0f;
+        if (distance <= REACH - REACH_STEP + 1 || (distance <= REACH && distance <= curve->radius))
+            sums[k] += curve->weights[distance] * pixel;
+    }
+}
+
+KERNEL(GROUP)
+void filter_both_ways(HOOKS, Index height, Index width, global const float *restrict weights,
+                      Index radius, Index tiles_across)
+{
+    local Row tile[BLOCK];
+    Curve curve = {.radius = radius};
+    UNROLLED (i, REACH + 1)
+        curve.weights[i] = weights[i];
+    const uint own = get_local_id(0), tile_row = (uint)get_group_id(0) / (uint)tiles_across;
+    const int top = tile_row * BLOCK,
+              left = ((uint)get_group_id(0) - tile_row * tiles_across) * TILE_WIDTH;
+    const int x = clamp(left - REACH + (int)own, 0, (int)width - 1), last_row = height - 1;
+    Pixel sums[BLOCK];
+    UNROLLED (i, SPAN) {
+        const int y = i < REACH ? max(top - REACH + i, 0) : min(top - REACH + i, last_row);
+        add_to_sums(sums, &curve, i, load_pixel(HOOKED, y, x));
+    }
+    UNROLLED (i, BLOCK)
+        tile[i][own] = sums[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (own < TILE_WIDTH) {
+        UNROLLED (i, SPAN)
+            add_to_sums(sums, &curve, i, tile[own % BLOCK][own / BLOCK * BLOCK + i]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    store_tile(HOOKED, tile, sums, top, left, height, LESSER(left + TILE_WIDTH, width));
+}
