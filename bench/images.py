@@ -19,7 +19,7 @@ from report import Row, median_seconds
 
 UHD, HD = (2160, 3840), (1080, 1920)
 LARGEST_ERROR = 1 / 255
-EMBOSS = np.float32([[-2, -1, 0], [-1, 9, 1], [0, 1, 2]]) / 9
+EMBOSS = np.array([[-2, -1, 0], [-1, 9, 1], [0, 1, 2]], np.float32) / 9
 
 
 @dataclass(frozen=True)

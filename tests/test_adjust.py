@@ -131,3 +131,9 @@ def test_a_list_of_colours_between_bounds_that_turn_it_round(context):
 def test_mistakes_come_with_their_fix(context, formula, words):
     with pytest.raises(ClaveError, match=words):
         context.evaluate(formula, a=image_of(3))
+
+
+def test_a_vector_becomes_a_colour_for_each_element(context):
+    colors = context.evaluate('colormap([0, 4, 1], ["black", "red"])')
+    np.testing.assert_array_equal(colors, np.float32([[0, 0, 0], [1, 0, 0], [0.25, 0, 0]]))
+    assert context.evaluate("colormap(zeros(0))").shape == (0, 3)

@@ -107,7 +107,7 @@ def test_a_nan_reaches_only_the_sums_that_it_is_a_term_of(each_shape):
     np.testing.assert_allclose(each_shape.evaluate("blur(a, 1)", a=heights), expected, 1e-6)
 
 
-# ---- filter2d and motion --------------------------------------------------------------------------
+# ---- filter2d and motion -------------------------------------------------------------------------
 
 
 @pytest.mark.parametrize("channels", [1, 3, 4])
@@ -168,7 +168,7 @@ def test_sharpen(context):
     assert_close(result, 1.5 * image - blurred(image, 2) / 2)
 
 
-# ---- Every filter ---------------------------------------------------------------------------------
+# ---- Every filter --------------------------------------------------------------------------------
 
 FILTERS = [
     "blur(img, 3)",

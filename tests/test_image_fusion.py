@@ -63,7 +63,7 @@ def test_what_moves_pixels_follows_in_a_kernel_of_its_own(context):
     [(np.uint8, 4), (np.uint8, 3), (np.uint16, 2), (np.int8, 4), (np.float32, 4)],
 )
 def test_picking_channels(each_shape, dtype, channels):
-    """Large enough to be read in blocks of whole pixels, with a partial vector at each row's end."""
+    """Large enough to be read in whole pixels, and each row ends in part of a vector."""
     a = np.random.default_rng(0).integers(-30000, 30000, (40, 150, channels)).astype(dtype)
     text = "a[..., -1], a[..., ::-1], a[:, 1:, 1:], a[:, :-1] + a[:, 1:, :1], v[..., 0]"
     array = each_shape.upload(a)

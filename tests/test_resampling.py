@@ -59,7 +59,7 @@ def test_nearest_keeps_the_colour_of_what_cannot_be_seen(context):
     np.testing.assert_array_equal(result, pixels.repeat(3, 0).repeat(2, 1) / np.float32(255))
 
 
-# ---- sample ---------------------------------------------------------------------------------------
+# ---- sample --------------------------------------------------------------------------------------
 
 
 @pytest.mark.parametrize(("edge", "channels"), [("clamp", 4), ("wrap", 3), ("zero", 2)])
@@ -104,7 +104,7 @@ def test_samples_have_the_shape_of_their_coordinates(context, shape):
     np.testing.assert_array_equal(result, pixels[2, x] / np.float32(255), strict=True)
 
 
-# ---- rotate and warp ------------------------------------------------------------------------------
+# ---- rotate and warp -----------------------------------------------------------------------------
 
 
 def test_rotate(each_shape):

@@ -74,11 +74,13 @@ static const Function functions[] = {
      "img * amount + 0.5 * (1 - amount)"},
     {"gamma", "img, g", "Raises the colours to the power 1/g; above 1 brightens.",
      "gamma([[0.25, 1]], 2)", "0.5,1.0", build_gamma,
-     "raised = exp2(log2(abs(img)) * (1 / amount)); where(img < 0, -raised, raised)"},
+     "raised = exp2(log2(abs(img)) * (1 / amount))\n"
+     "where(amount == 1, img, where(img < 0, -raised, raised))"},
     {"invert", "img", "The negative: 1 less each colour.", "invert([[0.25, 1]])", "0.75,0.0",
      build_adjustment, "1 - img"},
     {"colormap", "a, name=\"viridis\", low=None, high=None, missing=\"magenta\"",
-     "A matrix as an RGB picture, by viridis, magma, inferno, plasma, turbo, coolwarm, gray or a "
+     "A matrix as an RGB picture, or a vector as colours, by viridis, magma, inferno, plasma, "
+     "turbo, coolwarm, gray or a "
      "list of colours.",
      "colormap([[0, 1, 4]], [\"black\", \"red\"])", "0.0,0.0,0.0 0.25,0.0,0.0 1.0,0.0,0.0",
      build_colormap},

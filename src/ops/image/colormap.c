@@ -135,21 +135,37 @@ static Node *look_up(Graph *graph, Node *table, Node *index, int64_t offset)
     return graph_view(graph, (Node *[]){table, index}, 2, &shape, mapping);
 }
 
-Value build_colormap(const Call *call)
+static Node *map_colors(const Call *call, Node *matrix)
 {
     Graph *graph = call->graph;
-    Node *matrix = matrix_argument(graph, &call->arguments[MATRIX]);
     Node *table = table_argument(graph, &call->arguments[NAME]);
     Node *steps = graph_size(graph, table->shape.lengths[0] - 1);
     Node *place = graph_binary(graph, &operation_multiply, find_levels(call, matrix), steps);
     Node *index =
         RECIPE(graph, "clip(i32(place), 0, steps - 1)", {"place", place}, {"steps", steps});
     Node *wide_index = graph_cast(graph, index, CLAVE_I64);
-    return value_of(RECIPE(graph,
-                           "share = place - f32(index)\n"
-                           "where(isnan(a), missing, below * (1 - share) + above * share)",
-                           {"a", matrix}, {"place", place}, {"index", index},
-                           {"below", look_up(graph, table, wide_index, 0)},
-                           {"above", look_up(graph, table, wide_index, 1)},
-                           {"missing", missing_color(graph, &call->arguments[MISSING])}));
+    return RECIPE(graph,
+                  "share = place - f32(index)\n"
+                  "where(isnan(a), missing, below * (1 - share) + above * share)",
+                  {"a", matrix}, {"place", place}, {"index", index},
+                  {"below", look_up(graph, table, wide_index, 0)},
+                  {"above", look_up(graph, table, wide_index, 1)},
+                  {"missing", missing_color(graph, &call->arguments[MISSING])});
+}
+
+Value build_colormap(const Call *call)
+{
+    Graph *graph = call->graph;
+    Value given = call->arguments[MATRIX];
+    Node *values = given.kind == VALUE_STRING ? NULL : value_node(graph, &given);
+    if (!values || values->shape.rank != 1)
+        return value_of(map_colors(call, matrix_argument(graph, &given)));
+    /* A colour for each of some points. */
+    int64_t count = values->shape.lengths[0];
+    if (count == 0)
+        return value_of(graph_fill(graph, graph_size(graph, 0), CLAVE_F32, &(Shape){2, {0, RGB}}));
+    given.kind = VALUE_NODE;
+    given.node = graph_reshape(graph, values, &(Shape){2, {1, count}});
+    return value_of(graph_reshape(graph, map_colors(call, matrix_argument(graph, &given)),
+                                  &(Shape){2, {count, RGB}}));
 }
