@@ -255,7 +255,8 @@ static cl_int finish(cl_command_queue queue)
 
 static cl_int list_platforms(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
 {
-    cl_api_clGetPlatformIDs list = dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clGetPlatformIDs");
+    __typeof__(real.clGetPlatformIDs) list =
+        dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clGetPlatformIDs");
     ENSURE(list(1, &platform, NULL) == CL_SUCCESS);
     layer = real = **(cl_icd_dispatch **)platform;
     layer.clGetPlatformInfo = describe_platform;

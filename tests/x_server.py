@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import signal
 import struct
 import subprocess
 import time
@@ -9,6 +10,11 @@ import time
 import numpy as np
 
 PATIENCE = 240  # seconds, since a window may have to build kernels on a busy machine
+
+
+def heed_interrupts():
+    """Which a shell has its background jobs ignore."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 class XServer:
@@ -36,12 +42,11 @@ class XServer:
 
     def start(self, *command, **settings):
         """What the program prints goes to `log`."""
+        environment = os.environ | {"DISPLAY": self.display} | settings
+        environment.pop("WAYLAND_DISPLAY", None)
         with (self.folder / "log").open("w") as log:
-            environment = os.environ | {"DISPLAY": self.display} | settings
-            environment.pop("WAYLAND_DISPLAY", None)
-            self.clients.append(
-                subprocess.Popen(command, cwd=self.folder, env=environment, stdout=log, stderr=log)
-            )
+            options = {"cwd": self.folder, "env": environment, "stdout": log, "stderr": log}
+            self.clients.append(subprocess.Popen(command, preexec_fn=heed_interrupts, **options))
         return self.clients[-1]
 
     @property
