@@ -19,6 +19,7 @@ from report import Row, median_seconds
 NAME = "display tunnel 1920x1080, a frame"
 TUNNEL = Path(__file__).resolve().parent.parent / "examples" / "tunnel.clave"
 WIDTH, HEIGHT = 1920, 1080
+FRAMES_AHEAD = 2
 FEWEST_FRAMES_ON_A_GPU = 1000  # a second
 
 GL_READ_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 = 0x8CA8, 0x8CA9, 0x8CE0
@@ -43,7 +44,7 @@ def tunnel(context: Context, last_statement: str = "{}") -> Formula:
 
 
 class ClaveLoop:
-    """As in `clave view`: the next frame is queued before each one is drawn."""
+    """As in `clave view --offscreen`: two more frames are queued before each one is drawn."""
 
     def __init__(self, context: Context, window: Window, frames: int) -> None:
         self.context, self.window, self.frames = context, window, frames
@@ -52,9 +53,10 @@ class ClaveLoop:
     def __call__(self) -> None:
         for frame in range(self.frames):
             self.window.queue_formula(self.formula.set(t=frame / 60))
-            if frame:
+            if frame >= FRAMES_AHEAD:
                 self.window.show_next()
-        self.window.show_next()
+        for _ in range(FRAMES_AHEAD):
+            self.window.show_next()
         self.window.wait()
 
     def last_frame(self) -> NDArray[np.uint8]:

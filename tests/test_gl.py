@@ -107,7 +107,7 @@ def test_a_frame_is_one_launch_and_nothing_else(texture, context):
         now = context.statistics
         return now.launches, (now.plans_made, now.programs_built, now.bytes_held)
 
-    launches, costs = after(4)
+    launches, costs = after(5)
     assert after(20) == (launches + 20, costs)
 
 
@@ -161,7 +161,7 @@ def test_a_picture_with_a_fault_is_dropped(texture, context):
     with pytest.raises(ClaveError, match="out of range"):
         show(2, 9)
     assert looks_like(texture.read(), opaque(GREY[:2], GREY[:2], GREY[:2]))
-    for _ in range(3):
+    for _ in range(4):
         show(3, 4)
     assert looks_like(texture.read(), opaque(GREY[3:], GREY[3:], GREY[3:]))
 
@@ -189,8 +189,8 @@ def test_misuse_is_refused(texture, context, gpu_shaped, window, monkeypatch):
         texture.queue_formula(gpu_shaped.compile("1"))
     with pytest.raises(ClaveError, match="has 2 results"):
         texture.queue_formula(context.compile("1, 2"))
-    with pytest.raises(ClaveError, match="two pictures are queued"):
-        for _ in range(3):
+    with pytest.raises(ClaveError, match="3 pictures are queued"):
+        for _ in range(4):
             texture.queue(context.borrow(GREY))
     with closing(Window(1, 1)), pytest.raises(ClaveError, match="is not current"):
         texture.update()

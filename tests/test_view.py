@@ -35,7 +35,7 @@ def test_time_counts_sixtieths_from_zero(tmp_path):
 
 
 def test_nothing_is_built_or_allocated_for_a_frame(tmp_path):
-    few, many = (offscreen(tmp_path, PATTERN, *SIZE, "--time", "--frames", n)[1] for n in (4, 50))
+    few, many = (offscreen(tmp_path, PATTERN, *SIZE, "--time", "--frames", n)[1] for n in (5, 50))
     assert (many["plans"], many["programs"], many["launches"]) == ("1", "1", "50")
     assert few["memory"] == many["memory"]
 

@@ -16,7 +16,7 @@ static const double idle_seconds = 0.05;
 
 /* ---- Frames ---------------------------------------------------------------------------------- */
 
-/* After a fault, the frames behind it are dropped too, since they would only repeat it. */
+/* A fault empties the queue, so that the frames behind it do not report it again. */
 static clave_status show_all_but(Player *player, size_t left)
 {
     clave_status status = CLAVE_OK;
@@ -41,14 +41,20 @@ static void tick(Player *player)
     player->last_tick = now;
 }
 
-/* One frame stays queued, so that the device works on it while OpenGL draws the one before. */
+/* Frames stay queued so that the device works while OpenGL draws. A second lets a GPU switch
+ * between the two less often, but on a screen it would only make the mouse lag. */
+static size_t frames_ahead(const Player *player)
+{
+    return player->is_stale ? 0 : player->arguments->flags[FLAG_OFFSCREEN] ? 2 : 1;
+}
+
 static clave_status make_frame(Player *player)
 {
     tick(player);
     TRY(scene_queue(player->scene, player->window, &player->moment));
     player->frames++;
     player->queued++;
-    TRY(show_all_but(player, player->is_stale ? 0 : 1));
+    TRY(show_all_but(player, frames_ahead(player)));
     if (player->is_stale)
         player->last_tick = clock_seconds();
     player->is_stale = player->is_broken = false;

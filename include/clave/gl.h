@@ -29,7 +29,7 @@ CLAVE_API clave_status clave_gl_context_create(const char *device, const clave_o
 /* A texture for the arrays of one context. Until its first update it has no pixels. */
 CLAVE_API clave_status clave_gl_texture_create(clave_context *context, clave_gl_texture **out);
 
-/* At most two pictures may be queued. The array may be changed or released straight afterwards. */
+/* Up to three pictures may be queued. The array may be changed or released straight afterwards. */
 CLAVE_API clave_status clave_gl_texture_queue(clave_gl_texture *texture, clave_array *picture);
 
 /* As clave_formula_run, except that the first result is queued and results[0] is NULL. This is the

@@ -131,7 +131,8 @@ clave_status clave_gl_texture_queue_formula(clave_gl_texture *texture, clave_for
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "the formula belongs to another context than the texture");
     if (texture->queued == MOST_QUEUED)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "two pictures are queued already; update the texture");
+        return FAIL(CLAVE_ERROR_ARGUMENT, "%d pictures are queued already; update the texture",
+                    MOST_QUEUED);
     Slot *slot = &texture->slots[(texture->oldest + texture->queued) % SLOT_COUNT];
     TRY(clave_formula_convert_result(formula, 0, texture->conversion));
     clave_status status = run_into(texture, slot, formula, count, results);
