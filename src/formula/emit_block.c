@@ -162,7 +162,7 @@ static const char *picked(Emitter *emitter, clave_type type, const char *const *
     for (int lane = 0; lane < width; lane++)
         text_add(&lanes, ", %d", places[lane]);
     const char *halves[2];
-    for (int half = 0; half < 2; half++)
+    for (int64_t half = 0; half < 2; half++)
         halves[half] = FORMAT(emitter, "__builtin_shufflevector(%s, %s%s)",
                               vectors[lesser(2 * half, count - 1)],
                               vectors[lesser(2 * half + 1, count - 1)], text_string(&both));
@@ -202,7 +202,7 @@ static const char *load_chunk(Emitter *emitter, const Block *block, int chunk)
 static void load_chunks(Emitter *emitter, const Instruction *load, const Block *block)
 {
     int width = emitter->schedule.width;
-    const char *chunks[WIDEST_VECTOR];
+    const char *chunks[WIDEST_VECTOR] = {0};
     for (int chunk = 0; chunk < block->chunks; chunk++) {
         chunks[chunk] = chunk_name(emitter, load, width, chunk);
         emit_line(emitter, "const %s %s = %s;", emit_vector_type(emitter, load->type),
@@ -213,7 +213,7 @@ static void load_chunks(Emitter *emitter, const Instruction *load, const Block *
         return;
     }
     for (int copy = 0; copy < emit_copies(emitter, load); copy++) {
-        int places[WIDEST_VECTOR];
+        int places[WIDEST_VECTOR] = {0};
         for (int lane = 0; lane < width; lane++)
             places[lane] = lane * block->chunks + block->first + copy * block->step;
         emit_line(emitter, "%s = %s;", emit_value(emitter, load, copy),
@@ -224,12 +224,12 @@ static void load_chunks(Emitter *emitter, const Instruction *load, const Block *
 static void store_chunks(Emitter *emitter, const Instruction *store, const Block *block)
 {
     int copies = block->chunks, width = emitter->schedule.width;
-    const char *values[WIDEST_VECTOR];
+    const char *values[WIDEST_VECTOR] = {0};
     for (int copy = 0; copy < copies; copy++)
         values[copy] = emit_value(emitter, store->operands[0], copy);
     Text all = {.arena = emitter->arena};
     for (int chunk = 0; chunk < copies; chunk++) {
-        int places[WIDEST_VECTOR];
+        int places[WIDEST_VECTOR] = {0};
         for (int lane = 0, place = chunk * width; lane < width; lane++, place++)
             places[lane] = place % copies * width + place / copies;
         const char *value = picked(emitter, store->type, values, copies, places);

@@ -17,8 +17,7 @@ static void plan_sampling(Job *job)
 {
     const Sampling *sampling = job->node->settings;
     bool is_own = job->target->long_runs;
-    int64_t group = job->target->group_size,
-            taps = (int64_t)(2 * curve_reach((Curve)sampling->curve));
+    int64_t group = job->target->group_size, taps = (int64_t)(2 * curve_reach(sampling->curve));
     int64_t tile_width = is_own ? OWN_TILE_WIDTH : lesser(SHARED_TILE_WIDTH, group);
     int64_t tile_height = is_own ? OWN_TILE_HEIGHT : group / tile_width;
     HookKind kind = is_own ? HOOK_STRIP_PLANES : HOOK_PIXEL;

@@ -9,7 +9,8 @@
 typedef enum Edge { EDGE_CLAMP, EDGE_WRAP, EDGE_ZERO } Edge;
 
 typedef struct Sampling {
-    int32_t curve, edge;
+    Curve curve;
+    Edge edge;
 } Sampling;
 
 /* An image with a pixel for each element of x and y, which are f32 matrices of one shape, not

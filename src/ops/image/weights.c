@@ -138,8 +138,9 @@ WeightTable weights_tabulate(Arena *arena, const AxisFilter *filter, int64_t inp
             span->offset = span[-1].offset;
             continue;
         }
-        for (int64_t i = 0; i < (end - first) * block; i++)
+        do
             LIST_PUSH(arena, table.weights, 0);
+        while ((int64_t)table.weights.count < span->offset + (end - first) * block);
         for (int64_t i = 0; i < count; i++)
             fill_column(filter, windows[start + i], inputs, first,
                         table.weights.items + span->offset + i, block);

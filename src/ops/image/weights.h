@@ -18,7 +18,7 @@ typedef enum Curve {
 
 /* Output i is centred on input `origin + i * step`, and takes those within `reach` of that. */
 typedef struct AxisFilter {
-    int32_t curve;
+    Curve curve;
     int32_t repeats_edge; /* otherwise, what lies outside is left out of the average */
     double origin, step, reach;
     double stretch; /* of the curve: a Gaussian's sigma, or a box's radius */

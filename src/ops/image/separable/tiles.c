@@ -30,7 +30,7 @@ static void plan_banded(Job *job)
     int64_t group = lesser(job->target->group_size, BANDED_GROUP);
     /* Where an image shrinks, neighbours share fewer pixels. */
     int64_t block = lesser(filter->down.step > 1 ? LARGEST_BLOCK / 2 : LARGEST_BLOCK, group);
-    while (tile_bytes(block, group) > job->target->tile_bytes)
+    while (group > block && tile_bytes(block, group) > job->target->tile_bytes)
         group /= 2;
     Tables tables = separable_tables(job, (int)block);
     /* A tile's inputs are taken a group's worth at a time, and its margins should be under half. */
