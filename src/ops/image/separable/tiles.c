@@ -6,16 +6,12 @@
 
 enum {
     LARGEST_BLOCK = 8,
+    COLUMN_BYTES = LARGEST_BLOCK * 16, /* of a tile, which has one more than its group */
     BANDED_GROUP = 128,
     UNIFORM_GROUP = 256,
     REACH_STEP = 4, /* so many radii share a program */
     LONGEST_UNROLLED_HOOK = 32,
 };
-
-static int64_t tile_bytes(int64_t block, int64_t group)
-{
-    return block * (group + 1) * MOST_CHANNELS * (int64_t)sizeof(float);
-}
 
 static void start(Job *job, int64_t group, int64_t block)
 {
@@ -27,11 +23,11 @@ static void start(Job *job, int64_t group, int64_t block)
 static void plan_banded(Job *job)
 {
     const Separable *filter = job->node->settings;
-    int64_t group = lesser(job->target->group_size, BANDED_GROUP);
+    int64_t columns = job->target->tile_bytes / COLUMN_BYTES - 1;
+    int64_t group =
+        power_of_two_within(lesser(lesser(job->target->group_size, BANDED_GROUP), columns));
     /* Where an image shrinks, neighbours share fewer pixels. */
     int64_t block = lesser(filter->down.step > 1 ? LARGEST_BLOCK / 2 : LARGEST_BLOCK, group);
-    while (group > block && tile_bytes(block, group) > job->target->tile_bytes)
-        group /= 2;
     Tables tables = separable_tables(job, (int)block);
     /* A tile's inputs are taken a group's worth at a time, and its margins should be under half. */
     int64_t rounds = divide_up(2 * weights_widest(&tables.across, 1), group),
@@ -84,8 +80,8 @@ void separable_plan_tiles(Job *job)
     int64_t radius = (int64_t)filter->reach;
     bool is_short_blur =
         filter->repeats_edge && filter->step == 1 && radius <= target->unrolled_radius;
-    bool fits = target->group_size >= UNIFORM_GROUP &&
-                target->tile_bytes >= tile_bytes(LARGEST_BLOCK, UNIFORM_GROUP);
+    bool fits =
+        target->group_size >= UNIFORM_GROUP && target->tile_bytes / COLUMN_BYTES > UNIFORM_GROUP;
     if (is_short_blur && fits && job_hook_length(job, 0) <= LONGEST_UNROLLED_HOOK)
         plan_uniform(job, filter, radius);
     else
