@@ -16,9 +16,12 @@ def leak_checks():
     """For the programs that tests start, if they were built with the sanitizers.
 
     A short quarantine keeps freed memory from looking like growth. Oclgrind deletes its images as
-    the wrong C++ type.
+    the wrong C++ type. The leak checker crashes, for about one heap in 256, where it guesses the
+    extent of a loaded library's thread-local memory.
     """
-    os.environ["ASAN_OPTIONS"] = "detect_leaks=1:quarantine_size_mb=4:new_delete_type_mismatch=0"
+    os.environ["ASAN_OPTIONS"] = (
+        "detect_leaks=1:quarantine_size_mb=4:new_delete_type_mismatch=0:intercept_tls_get_addr=0"
+    )
     os.environ["LSAN_OPTIONS"] = f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0"
 
 
