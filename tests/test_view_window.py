@@ -73,12 +73,19 @@ def test_the_mouse_and_the_keys(desktop, tmp_path):
     assert desktop.ends_cleanly(), desktop.log
 
 
-def test_a_simulation_restarts_on_a_key_or_a_new_size(desktop):
-    desktop.start(CLAVE, "view", "where(frame == 0, 0.2 + 0.6 * mouse_down, prev)", *SIZE)
+def test_a_simulation_restarts_on_a_key_or_a_new_size_but_not_on_a_slip(desktop, tmp_path):
+    path, text = tmp_path / "scene.clave", "where(frame == 0, 0.2 + 0.6 * mouse_down, prev)"
+    path.write_text(text)
+    desktop.start(CLAVE, "view", "-f", path, *SIZE)
     window = desktop.find_window("frames a second$")
     desktop.xdotool("mousemove", 33, 5, "mousedown", 1, "key", "r")
     await_color(desktop, 0.8, 0.8, 0.8)
-    desktop.xdotool("mouseup", 1, "windowsize", window, 134, 90)
+    desktop.xdotool("mouseup", 1)
+    for edit, title in [("prev * [1, 1, 1] + oops", " error$"), (text, "frames a second$")]:
+        path.write_text(edit)
+        desktop.find_window(title)
+    await_color(desktop, 0.8, 0.8, 0.8)
+    desktop.xdotool("windowsize", window, 134, 90)
     await_picture(desktop, np.full((90, 134, 3), 0.2))
     desktop.xdotool("key", "q")
     assert desktop.ends_cleanly(), desktop.log

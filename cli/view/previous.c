@@ -120,15 +120,13 @@ static Form find_form(clave_formula *formula, int64_t width, int64_t height)
 }
 
 clave_status previous_settle(clave_formula *formula, int64_t width, int64_t height,
-                             clave_array **previous, bool *is_new)
+                             const clave_array *previous, clave_array **zeros)
 {
+    *zeros = NULL;
     Form form = find_form(formula, width, height);
-    *is_new = !*previous ||
-              !are_same(form, form_of(clave_array_type(*previous), clave_array_rank(*previous),
-                                      clave_array_shape(*previous)));
-    if (!*is_new)
+    if (previous && are_same(form, form_of(clave_array_type(previous), clave_array_rank(previous),
+                                           clave_array_shape(previous))))
         return CLAVE_OK;
-    clave_array_release(*previous);
     return clave_array_create(clave_formula_context(formula), form.type, form.rank, form.shape,
-                              NULL, previous);
+                              NULL, zeros);
 }

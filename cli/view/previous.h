@@ -8,9 +8,9 @@
 /* Gives the formula a second result, which is the next frame's `prev`. */
 clave_status previous_request(clave_formula *formula);
 
-/* Finds the shape that the formula gives back as it got it. Unless `*previous` has that shape, it
- * is replaced by zeros, and `*is_new` says so. */
+/* Finds the shape that the formula gives back as it got it, and makes zeros of that shape. They are
+ * NULL if `previous`, which may be NULL itself, has it already. */
 clave_status previous_settle(clave_formula *formula, int64_t width, int64_t height,
-                             clave_array **previous, bool *is_new);
+                             const clave_array *previous, clave_array **zeros);
 
 #endif

@@ -158,19 +158,38 @@ static clave_status set_numbers(const Scene *scene, const clave_window *window,
                                    : CLAVE_OK;
 }
 
-/* A simulation that loses its state starts again from frame 0, where it can seed itself. */
-static clave_status set_previous(const Scene *scene, const clave_window *window, Moment *moment,
-                                 bool is_resized)
+/* The formula reads `prev` if the moment has one. */
+static clave_status queue(const Scene *scene, clave_window *window, Moment moment,
+                          clave_array *results[2])
 {
     clave_formula *formula = scene->job.readers.formula;
-    bool is_new = false;
-    if (is_resized || !moment->previous)
-        TRY(previous_settle(formula, scene->width, scene->height, &moment->previous, &is_new));
-    if (is_new) {
-        moment->frame = 0;
-        TRY(set_numbers(scene, window, moment));
+    TRY(set_numbers(scene, window, &moment));
+    if (moment.previous)
+        TRY(clave_formula_set_array(formula, "prev", moment.previous));
+    return job_check(&scene->job,
+                     clave_window_queue_formula(window, formula, moment.previous ? 2 : 1, results));
+}
+
+/* The moment changes only on success, so that a slip in an edit does not end a simulation. */
+static clave_status queue_and_move_on(const Scene *scene, clave_window *window, Moment *moment,
+                                      bool is_resized)
+{
+    Moment now = {moment->frame, moment->seconds, reads(scene, "prev") ? moment->previous : NULL};
+    clave_array *zeros = NULL, *results[2] = {0};
+    if (reads(scene, "prev") && (is_resized || !now.previous)) {
+        TRY(set_numbers(scene, window, &now));
+        TRY(previous_settle(scene->job.readers.formula, scene->width, scene->height, now.previous,
+                            &zeros));
     }
-    return clave_formula_set_array(formula, "prev", moment->previous);
+    /* A simulation that loses its state starts again from frame 0, where it can seed itself. */
+    if (zeros)
+        now = (Moment){0, now.seconds, zeros};
+    clave_status status = queue(scene, window, now, results);
+    clave_array_release(zeros);
+    TRY(status);
+    clave_array_release(moment->previous);
+    *moment = (Moment){now.frame + 1, now.seconds, results[1]};
+    return CLAVE_OK;
 }
 
 clave_status scene_queue(Scene *scene, clave_window *window, Moment *moment)
@@ -182,17 +201,7 @@ clave_status scene_queue(Scene *scene, clave_window *window, Moment *moment)
         TRY(set_indices(scene, "x", scene->width, ""));
         TRY(set_indices(scene, "y", scene->height, "[:, None]"));
     }
-    TRY(set_numbers(scene, window, moment));
-    bool keeps_result = reads(scene, "prev");
-    if (keeps_result)
-        TRY(set_previous(scene, window, moment, is_resized));
-    clave_array *results[2] = {0};
-    TRY(job_check(&scene->job, clave_window_queue_formula(window, scene->job.readers.formula,
-                                                          1 + keeps_result, results)));
-    clave_array_release(moment->previous);
-    moment->previous = results[1];
-    moment->frame++;
-    return CLAVE_OK;
+    return queue_and_move_on(scene, window, moment, is_resized);
 }
 
 void moment_restart(Moment *moment)
