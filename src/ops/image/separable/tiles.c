@@ -32,7 +32,7 @@ static void plan_banded(Job *job)
     /* A tile's inputs are taken a group's worth at a time, and its margins should be under half. */
     int64_t rounds = divide_up(2 * weights_widest(&tables.across, 1), group),
             blocks = group / block;
-    while (weights_widest(&tables.across, blocks) > rounds * group)
+    while (blocks > 1 && weights_widest(&tables.across, blocks) > rounds * group)
         blocks--;
     start(job, group, block);
     job_define(job, "HAS_ROUNDS", rounds > 1);
