@@ -83,7 +83,11 @@ def test_every_example_prints_what_it_declares():
     listing = succeed("functions").stdout
     examples = dict(re.findall(r"^    (.*)  ->  (.*)$", listing, re.MULTILINE))
     assert listing.count("  ->  ") == len(re.findall(r"^\w+\(", listing, re.MULTILINE)) > 0
-    assert dict(zip(examples, printed_by(examples), strict=True)) == examples
+    printed = dict(zip(examples, printed_by(examples), strict=True))
+    left_out = [text for text in examples if "text needs FreeType" in printed[text]]
+    assert printed == examples | {text: printed[text] for text in left_out}
+    if left_out:
+        pytest.skip(f"the rest are right, but with no FreeType these cannot run: {left_out}")
 
 
 def test_functions_by_name_and_as_markdown():

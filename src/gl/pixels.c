@@ -27,7 +27,6 @@ static clave_status check_shape(size_t rank, const int64_t *shape)
     return CLAVE_OK;
 }
 
-/* Channels are chosen with `where`, which fuses into an algorithm's store as `stack` does not. */
 static clave_status write_conversion(clave_type type, size_t rank, const int64_t *shape,
                                      bool keeps_alpha, char *formula)
 {

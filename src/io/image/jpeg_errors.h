@@ -6,6 +6,7 @@
 #include <setjmp.h>
 #include <stdio.h>
 
+#include <jconfig.h> /* the version, on which the numbers of the errors depend */
 #include <jerror.h>
 #include <jpeglib.h>
 

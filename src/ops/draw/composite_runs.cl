@@ -14,14 +14,8 @@ typedef struct Sheet {
     Layer colors[COLORS], alpha;
 } Sheet;
 
-#if CLANG_BUILTINS
-typedef Plane LoosePlane __attribute__((aligned(4)));
-#define READ_LAYER(layer, at) (*(const LoosePlane *)((layer).pixels + (at)))
-#define WRITE_LAYER(layer, at, plane) (*(LoosePlane *)((layer).pixels + (at)) = (plane))
-#else
-#define READ_LAYER(layer, at) WIDE(vload)(0, (layer).pixels + (at))
-#define WRITE_LAYER(layer, at, plane) WIDE(vstore)(plane, 0, (layer).pixels + (at))
-#endif
+#define READ_LAYER(layer, at) read_plane((layer).pixels + (at))
+#define WRITE_LAYER(layer, at, plane) write_plane((layer).pixels + (at), plane)
 
 /* Where a pixel of the image lies in a layer. */
 INLINE long place_in_tile(Box tile, int x, int y)

@@ -95,8 +95,8 @@ Node *pixels_unpremultiplied(Graph *graph, Node *pixels)
     if (!has_alpha(pixels->shape.lengths[AXIS_CHANNEL]))
         return pixels;
     return RECIPE(graph,
-                  "alpha = img[..., -1:]; where(is_color, img * where(abs(alpha) > 1e-12, 1 / "
-                  "alpha, 0), img)",
+                  "alpha = img[..., -1:]\n"
+                  "where(is_color, img * where(abs(alpha) > 1e-12, 1 / alpha, 0), img)",
                   {"img", pixels}, {"is_color", channel_is_color(graph, pixels)});
 }
 

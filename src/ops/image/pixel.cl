@@ -87,8 +87,10 @@ INLINE void unpremultiply_planes(Plane *planes)
 #if CLANG_BUILTINS
 typedef Plane UnalignedPlane __attribute__((aligned(sizeof(float))));
 #define read_plane(from) ((Plane) * (const UnalignedPlane *)(from))
+#define write_plane(to, plane) (*(UnalignedPlane *)(to) = (plane))
 #else
 #define read_plane(from) WIDE(vload)(0, from)
+#define write_plane(to, plane) WIDE(vstore)(plane, 0, to)
 #endif
 
 typedef union {
