@@ -150,7 +150,8 @@ static const char *picked(Emitter *emitter, clave_type type, const char *const *
 {
     int width = emitter->schedule.width;
     Text lanes = {.arena = emitter->arena};
-    if (!has_shuffles(emitter) || count > MOST_CHANNELS) {
+    /* Compilers find good shuffles for wider elements by themselves, but move bytes one by one. */
+    if (!has_shuffles(emitter) || count > MOST_CHANNELS || type_info[type].size > 1) {
         for (int lane = 0; lane < width; lane++)
             text_add(&lanes, "%s%s.s%x", lane ? ", " : "", vectors[places[lane] / width],
                      places[lane] % width);

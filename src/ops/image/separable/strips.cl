@@ -15,19 +15,23 @@ typedef union {
 
 typedef struct {
     global const Line *lines;
-    int mask;
+    uint mask;
 } Ring;
+
+INLINE void add_line(Line *sum, Ring ring, uint place, float weight)
+{
+    UNROLLED (i, CHANNELS * SIDE / 16)
+        sum->wide[i] += weight * ring.lines[place & ring.mask].wide[i];
+}
 
 /* Adds those of a span's lines that lie from `from` up to `to`. */
 INLINE void add_lines(Line *sum, Ring ring, Span span, global const float *weights, int from,
                       int to)
 {
+    weights += (uint)(span.offset - span.first + from);
 #pragma unroll 1
-    for (int place = from; place < to; place++) {
-        const float weight = weights[span.offset - span.first + place];
-        UNROLLED (i, CHANNELS * SIDE / 16)
-            sum->wide[i] += weight * ring.lines[place & ring.mask].wide[i];
-    }
+    for (int place = from; place < to; place++)
+        add_line(sum, ring, place, *weights++);
 }
 
 /* Neighbouring boxes give the same weight to all but their ends, so they share one sum of that. */
@@ -129,28 +133,33 @@ INLINE void filter_across(Ring columns, global const Span *spans, global const f
         transpose_lines(made, plane, rows + plane * WIDTH, x % SIDE / WIDTH);
 }
 
-INLINE void store_line(HOOKS, int y, int x, int width, const Line *line)
+/* Storing is a loop of its own, so that it does not wait for each line's sums and divisions. */
+INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const float *weights,
+                        int top, int count, int x, int width)
 {
-    Plane planes[PLANES][CHANNELS];
-    UNROLLED (plane, PLANES) {
-        EACH_CHANNEL (c)
-            planes[plane][c] = line->planes[c][plane];
-        if (UNPREMULTIPLIES)
-            unpremultiply_planes(planes[plane]);
+    const Core core = core_of(ring, spans[top], spans[top + count - 1], weights);
+    Line made[SIDE];
+    Plane factors[SIDE][PLANES];
+#pragma unroll 1
+    for (int i = 0; i < count; i++) {
+        const Line line = weighted_sum(ring, &core, spans[top + i], weights);
+        made[i] = line;
+        UNROLLED (plane, UNPREMULTIPLIES ? PLANES : 0)
+            factors[i][plane] = unweighting(line.planes[CHANNELS - 1][plane]);
     }
 #pragma unroll 1
-    for (int plane = 0; plane < PLANES && x < width; plane++, x += WIDTH)
-        store(HOOKED, y, x, LESSER(width - x, WIDTH), planes[plane]);
-}
-
-INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const float *weights,
-                        int top, int bottom, int x, int width)
-{
-    const Core core = core_of(ring, spans[top], spans[bottom - 1], weights);
-#pragma unroll 1
-    for (int y = top; y < bottom; y++) {
-        const Line line = weighted_sum(ring, &core, spans[y], weights);
-        store_line(HOOKED, y, x, width, &line);
+    for (int i = 0; i < count; i++) {
+#pragma unroll 2
+        for (int plane = 0; plane < PLANES; plane++) {
+            Plane planes[CHANNELS];
+            EACH_CHANNEL (c)
+                planes[c] = made[i].planes[c][plane];
+            if (UNPREMULTIPLIES)
+                scale_color_planes(planes, factors[i][plane]);
+            const int at = x + plane * WIDTH;
+            if (at < width)
+                store(HOOKED, top + i, at, LESSER(width - at, WIDTH), planes);
+        }
     }
 }
 
@@ -184,7 +193,7 @@ void filter_both_ways(HOOKS, Index height, Index width, Index source_height, Ind
             }
             for (int x = left; x < right; x += SIDE)
                 filter_down(HOOKED, (Ring){held + (x - left) / SIDE * ring_rows, ring_rows - 1},
-                            down_spans, down_weights, y, stop, x, width);
+                            down_spans, down_weights, y, stop - y, x, width);
         }
     }
 }
