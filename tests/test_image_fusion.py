@@ -6,6 +6,7 @@ import pytest
 from command import succeed
 from image_reference import blended, blurred, box_blurred, correlated, resized, rotated
 from pictures import UNROLLED, assert_close, noise
+from reference import SPECIAL_FLOATS
 
 LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -71,6 +72,25 @@ def test_picking_channels(each_shape, dtype, channels):
     expected = a[..., -1], a[..., ::-1], a[:, 1:, 1:], a[:, :-1] + a[:, 1:, :1], a[..., 1]
     for result, values in zip(each_shape.evaluate(text, a=array, v=view), expected, strict=True):
         np.testing.assert_array_equal(result, values, strict=True)
+
+
+@pytest.mark.parametrize(
+    "text", ["unorm8(a * f32([1, 1, 1, 1]))", 'unorm8(resize(a, 150, 80, "nearest"))']
+)
+def test_pixels_round_as_single_values_do(context, text):
+    """Ties, their neighbours and what is out of range, where four channels are packed at once."""
+    ties = np.arange(-3, 515, dtype=np.float32) / 510
+    values = [
+        ties,
+        np.nextafter(ties, 9),
+        np.nextafter(ties, -9),
+        SPECIAL_FLOATS,
+        [-np.nan, 200, 1e8],
+    ]
+    a = np.random.default_rng(0).choice(np.concatenate(values), (40, 150, 4)).astype(np.float32)
+    expected = np.rint(np.nan_to_num(a).clip(0, 1) * np.float32(255))
+    result = context.evaluate(text, a=a)
+    np.testing.assert_array_equal(result[:: len(result) // 40], expected)
 
 
 def test_a_picture_with_padded_rows_in_and_out(each_shape):

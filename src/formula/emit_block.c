@@ -62,17 +62,34 @@ static bool find_block(const Emitter *emitter, const Instruction *access, Block 
 
 /* ---- As words -------------------------------------------------------------------------------- */
 
+static const char *packed(Emitter *emitter, const Instruction *value, int count)
+{
+    int width = emitter->schedule.width, bits = WORD_BITS / count;
+    Text shifted = {.arena = emitter->arena}, channels = {.arena = emitter->arena};
+    for (int copy = 0; copy < count; copy++)
+        text_add(&shifted, "%s(CONVERT(uint%d, %s) & %d) << %d", copy ? " | " : "", width,
+                 emit_value(emitter, value, copy), (1 << bits) - 1, copy * bits);
+    const Instruction *floats = nest_rounded_to_unorm8(value);
+    if (!floats || !emitter->target->clang_builtins)
+        return text_string(&shifted);
+    for (int copy = 0; copy < count; copy++)
+        text_add(&channels, "%s, ", emit_value(emitter, floats, copy));
+    const char *suffix = program_instantiate(emitter->program, "formula/kernels/pixel_words.cl",
+                                             (Instance){CLAVE_F32, CLAVE_U32, width});
+    return FORMAT(emitter, "pack_unorm8_%s(%s%s)", suffix, text_string(&channels),
+                  text_string(&shifted));
+}
+
 void emit_words(Emitter *emitter, const Instruction *access)
 {
     Block block;
     if (!find_block(emitter, access, &block) || !block.is_words)
         return;
-    int width = emitter->schedule.width, bits = WORD_BITS / block.chunks;
-    Text packed = {.arena = emitter->arena};
-    for (int copy = 0; access->kind == INSTRUCTION_STORE && copy < block.chunks; copy++)
-        text_add(&packed, " %c (CONVERT(uint%d, %s) & %d) << %d", copy ? '|' : '=', width,
-                 emit_value(emitter, access->operands[0], copy), (1 << bits) - 1, copy * bits);
-    emit_line(emitter, "uint%d words%zu%s;", width, access->id, text_string(&packed));
+    if (access->kind == INSTRUCTION_LOAD)
+        emit_line(emitter, "uint%d words%zu;", emitter->schedule.width, access->id);
+    else
+        emit_line(emitter, "const uint%d words%zu = %s;", emitter->schedule.width, access->id,
+                  packed(emitter, access->operands[0], block.chunks));
 }
 
 static void move_words(Emitter *emitter, const Block *block, Fill fill)

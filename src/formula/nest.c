@@ -168,6 +168,12 @@ Instruction *nest_encode(Nest *nest, Instruction *value, clave_type type)
     return nest_code(nest, &storage[type].encode, type_info[type].stored_as, value, NULL);
 }
 
+const Instruction *nest_rounded_to_unorm8(const Instruction *bits)
+{
+    bool is_rounded = bits->code == &storage[CLAVE_UNORM8].encode;
+    return is_rounded ? bits->operands[0]->operands[0]->operands[0] : NULL;
+}
+
 Instruction *nest_cast(Nest *nest, Instruction *value, clave_type to)
 {
     if (value->type == to)

@@ -112,6 +112,8 @@ Instruction *nest_cast(Nest *nest, Instruction *value, clave_type to);
 /* Between the bits that memory holds and the value in registers. */
 Instruction *nest_decode(Nest *nest, Instruction *bits, clave_type type);
 Instruction *nest_encode(Nest *nest, Instruction *value, clave_type type);
+/* The f32 that nest_encode has rounded to these bits, if they are unorm8; or else NULL. */
+const Instruction *nest_rounded_to_unorm8(const Instruction *bits);
 
 static inline bool instruction_accesses_memory(const Instruction *instruction)
 {
