@@ -77,14 +77,10 @@ INLINE void premultiply_planes(Plane *planes)
     scale_color_planes(planes, planes[CHANNELS - 1]);
 }
 
-INLINE Plane unweighting(Plane alpha)
-{
-    return fabs(alpha) > FAINTEST ? 1.0f / alpha : (Plane)0.0f;
-}
-
 INLINE void unpremultiply_planes(Plane *planes)
 {
-    scale_color_planes(planes, unweighting(planes[CHANNELS - 1]));
+    const Plane alpha = planes[CHANNELS - 1];
+    scale_color_planes(planes, fabs(alpha) > FAINTEST ? 1.0f / alpha : (Plane)0.0f);
 }
 
 #if LONG_RUNS

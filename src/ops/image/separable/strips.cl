@@ -138,27 +138,24 @@ INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const
                         int top, int count, int x, int width)
 {
     const Core core = core_of(ring, spans[top], spans[top + count - 1], weights);
-    Line made[SIDE];
-    Plane factors[SIDE][PLANES];
+    Plane made[SIDE][PLANES][CHANNELS];
 #pragma unroll 1
     for (int i = 0; i < count; i++) {
         const Line line = weighted_sum(ring, &core, spans[top + i], weights);
-        made[i] = line;
-        UNROLLED (plane, UNPREMULTIPLIES ? PLANES : 0)
-            factors[i][plane] = unweighting(line.planes[CHANNELS - 1][plane]);
+        UNROLLED (plane, PLANES) {
+            EACH_CHANNEL (c)
+                made[i][plane][c] = line.planes[c][plane];
+            if (UNPREMULTIPLIES)
+                unpremultiply_planes(made[i][plane]);
+        }
     }
 #pragma unroll 1
     for (int i = 0; i < count; i++) {
 #pragma unroll 2
         for (int plane = 0; plane < PLANES; plane++) {
-            Plane planes[CHANNELS];
-            EACH_CHANNEL (c)
-                planes[c] = made[i].planes[c][plane];
-            if (UNPREMULTIPLIES)
-                scale_color_planes(planes, factors[i][plane]);
             const int at = x + plane * WIDTH;
             if (at < width)
-                store(HOOKED, top + i, at, LESSER(width - at, WIDTH), planes);
+                store(HOOKED, top + i, at, LESSER(width - at, WIDTH), made[i][plane]);
         }
     }
 }
