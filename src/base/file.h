@@ -29,6 +29,21 @@ clave_status draft_write(Draft *draft, const void *bytes, size_t size);
 clave_status draft_commit(Draft *draft);
 void draft_release(Draft *draft);
 
+/* Stands between draft_write and the file, as compression does. Such a draft can only be written
+ * from start to end. The filter passes what it makes to draft_write_unfiltered. */
+typedef struct DraftFilter DraftFilter;
+struct DraftFilter {
+    clave_status (*write)(DraftFilter *filter, const void *bytes, size_t size);
+    clave_status (*write_array)(DraftFilter *filter, clave_array *array); /* its bytes */
+    clave_status (*finish)(DraftFilter *filter);
+    void (*release)(DraftFilter *filter);
+};
+
+/* The draft takes it over, finishes it when committed, and releases it. */
+void draft_set_filter(Draft *draft, DraftFilter *filter);
+DraftFilter *draft_filter(const Draft *draft); /* NULL for none */
+clave_status draft_write_unfiltered(Draft *draft, const void *bytes, size_t size);
+
 /* The path as messages should give it. */
 const char *draft_name(const Draft *draft);
 

@@ -18,6 +18,7 @@ struct Draft {
     int file;
     bool is_direct; /* written where it goes: standard output, a pipe or a device */
     bool is_unwanted;
+    DraftFilter *filter;
     volatile sig_atomic_t has_temporary;
     char name[PATH_CAPACITY];
     char target[PATH_CAPACITY]; /* the path, after symbolic links */
@@ -127,7 +128,23 @@ clave_status draft_create(const char *path, Draft **out)
     return CLAVE_OK;
 }
 
+void draft_set_filter(Draft *draft, DraftFilter *filter)
+{
+    draft->filter = filter;
+}
+
+DraftFilter *draft_filter(const Draft *draft)
+{
+    return draft->filter;
+}
+
 clave_status draft_write(Draft *draft, const void *bytes, size_t size)
+{
+    return draft->filter ? draft->filter->write(draft->filter, bytes, size)
+                         : draft_write_unfiltered(draft, bytes, size);
+}
+
+clave_status draft_write_unfiltered(Draft *draft, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size && !draft->is_unwanted;) {
         size_t wanted = size - done < LARGEST_WRITE ? size - done : LARGEST_WRITE;
@@ -146,6 +163,8 @@ clave_status draft_write(Draft *draft, const void *bytes, size_t size)
 
 clave_status draft_commit(Draft *draft)
 {
+    if (draft->filter)
+        TRY(draft->filter->finish(draft->filter));
     if (!draft->is_direct && !draft->has_temporary && !take_temporary_name(draft))
         return fail_to_write(draft);
     /* Network file systems report a full disk only now. */
@@ -177,6 +196,8 @@ void draft_release(Draft *draft)
 {
     if (!draft)
         return;
+    if (draft->filter)
+        draft->filter->release(draft->filter);
     if (draft->file >= 0)
         close(draft->file);
     draft_abandon(draft);

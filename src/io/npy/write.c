@@ -48,12 +48,16 @@ clave_status npy_write(Draft *draft, clave_array *array)
     if (clave_array_words(array, NULL))
         return FAIL(CLAVE_ERROR_ARGUMENT, "the result is text, so save it as .csv, not as '%s'",
                     draft_name(draft));
-    const void *elements;
-    TRY(clave_array_map(array, &elements));
     clave_type type = clave_array_type(array);
     size_t count = (size_t)clave_array_size(array);
+    DraftFilter *filter = is_storage_type(type) ? NULL : draft_filter(draft);
+    const void *elements = NULL;
+    if (!filter)
+        TRY(clave_array_map(array, &elements));
     TRY(write_header(draft, is_storage_type(type) ? CLAVE_F32 : type, clave_array_rank(array),
                      clave_array_shape(array)));
+    if (filter)
+        return filter->write_array(filter, array);
     if (is_storage_type(type))
         return write_widened(draft, type, elements, count);
     return draft_write(draft, elements, count * clave_type_size(type));
