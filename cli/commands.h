@@ -15,6 +15,6 @@ typedef struct Command {
 } Command;
 
 extern const Command eval_command, explain_command, functions_command, devices_command, run_command,
-    doctor_command, bench_command, view_command;
+    doctor_command, bench_command, view_command, compress_command, decompress_command;
 
 #endif

@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include "compress.h"
 #include "messages.h"
 
 #include <ctype.h>
@@ -147,6 +148,7 @@ static clave_status open_source(Inputs *inputs, const char *path,
     Source *source = &inputs->sources[inputs->source_count++];
     source->path = path;
     TRY(clave_file_open(path, &source->file));
+    TRY(expand_input(inputs->arguments, source->file));
     if (clave_file_format(source->file) == CLAVE_FORMAT_TABLE)
         TRY(clave_table_open(source->file, options, &source->table));
     size_t count = source->table ? clave_table_column_count(source->table) : 1;
@@ -260,7 +262,8 @@ clave_status inputs_open(Inputs *inputs, const Arguments *arguments, size_t firs
     clave_table_options options;
     TRY(parse_table_options(arguments, &options));
     TRY(arguments_refuse_dashes(arguments, first_word));
-    *inputs = (Inputs){.sources = calloc(arguments->word_count + 1, sizeof *inputs->sources)};
+    *inputs = (Inputs){.arguments = arguments,
+                       .sources = calloc(arguments->word_count + 1, sizeof *inputs->sources)};
     if (!inputs->sources)
         return FAIL_NO_MEMORY();
     for (size_t i = first_word; i < arguments->word_count; i++)

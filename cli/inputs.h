@@ -30,6 +30,7 @@ typedef struct Binding {
 
 /* Starts as all zeros. */
 typedef struct Inputs {
+    const Arguments *arguments;
     Source *sources;
     Binding *bindings;
     size_t source_count, binding_count;

@@ -7,9 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&eval_command,   &explain_command, &functions_command,
-                                          &view_command,   &run_command,     &devices_command,
-                                          &doctor_command, &bench_command};
+static const Command *const commands[] = {
+    &eval_command,    &explain_command, &functions_command, &view_command,     &run_command,
+    &devices_command, &doctor_command,  &bench_command,     &compress_command, &decompress_command};
 
 static void print_overview(FILE *stream)
 {
@@ -17,7 +17,7 @@ static void print_overview(FILE *stream)
           "Usage: clave COMMAND [ARGUMENT...]\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-12s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nExamples:\n"
           "  clave eval 'v1 + v2' v1='arange(100)' v2='2*arange(100)'\n"
           "  clave eval 'nanmean(body_mass_g / flipper_length_mm)' penguins.csv\n"

@@ -31,6 +31,7 @@ typedef struct Target {
     int64_t scan_vectors, select_vectors, sort_bytes;
 
     int64_t unrolled_radius; /* blurs up to this one are worth a longer build */
+    int64_t lz4_table_bits;  /* the compressor remembers 2^this places */
 } Target;
 
 #endif

@@ -1,7 +1,9 @@
 #include "io/file.h"
 
 #include "base/error.h"
+#include "io/format.h"
 #include "io/image/image.h"
+#include "io/lz4/lz4.h"
 #include "io/npy/npy.h"
 
 #include <stdlib.h>
@@ -23,6 +25,7 @@ static clave_status find_format(const char *path, clave_file *file)
     if (codec_of_contents(bytes, size))
         return CLAVE_OK;
     file->format = clave_format_of(path);
+    file->is_compressed = is_compressed_path(path);
     bool is_foreign = foreign_image_name(bytes, size) &&
                       (file->format != CLAVE_FORMAT_TABLE || !may_be_text(&file->contents));
     if (is_foreign || file->format == CLAVE_FORMAT_IMAGE)
@@ -30,7 +33,8 @@ static clave_status find_format(const char *path, clave_file *file)
     if (file->format == CLAVE_FORMAT_UNKNOWN)
         return FAIL(CLAVE_ERROR_FILE,
                     "cannot read '%s': unsupported file format; Clave reads PNG and JPEG images, "
-                    ".npy, .csv, .tsv, .txt and .dat, and any text table from standard input as -",
+                    ".npy, .csv, .tsv, .txt and .dat, those with .lz4 after them, "
+                    "and any text table from standard input as -",
                     path);
     return CLAVE_OK;
 }
@@ -58,6 +62,19 @@ clave_format clave_file_format(const clave_file *file)
     return file->format;
 }
 
+int32_t clave_file_is_compressed(const clave_file *file)
+{
+    return file->is_compressed;
+}
+
+clave_status clave_file_expand(clave_file *file, clave_context *context)
+{
+    if (!file->is_compressed)
+        return CLAVE_OK;
+    file->is_compressed = false;
+    return lz4_expand(context, file->name, &file->contents);
+}
+
 FileContents file_take_contents(clave_file *file)
 {
     FileContents contents = file->contents;
@@ -68,6 +85,11 @@ FileContents file_take_contents(clave_file *file)
 clave_status clave_file_read(clave_file *file, clave_context *context, clave_array **out)
 {
     *out = NULL;
+    if (file->is_compressed)
+        TRY(lz4_read_npy(context, file->name, &file->contents, out));
+    if (*out)
+        return CLAVE_OK;
+    TRY(clave_file_expand(file, context));
     FileContents contents = file_take_contents(file);
     if (file->format != CLAVE_FORMAT_IMAGE)
         return npy_read(context, file->name, contents, out);

@@ -9,7 +9,8 @@
 struct clave_file {
     FileContents contents;
     clave_format format;
-    char name[]; /* for messages */
+    bool is_compressed; /* its contents are LZ4 frames still */
+    char name[];        /* for messages */
 };
 
 /* Hands the contents over to a reader that keeps them. */

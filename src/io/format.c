@@ -4,7 +4,10 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
+
+#define COMPRESSED_SUFFIX ".lz4"
 
 static const Format formats[] = {
     {"npy", CLAVE_FORMAT_NPY},
@@ -27,10 +30,23 @@ const Format *format_named(const char *extension)
     return NULL;
 }
 
+bool is_compressed_path(const char *path)
+{
+    size_t length = strlen(path), suffix = strlen(COMPRESSED_SUFFIX);
+    return length >= suffix && text_contains_any_case(path + length - suffix, COMPRESSED_SUFFIX);
+}
+
 const Format *format_of(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    return format_named(dot && !strchr(dot, '/') ? dot + 1 : "");
+    bool is_compressed = is_compressed_path(path);
+    size_t end = strlen(path) - (is_compressed ? strlen(COMPRESSED_SUFFIX) : 0), start = end;
+    while (start && !strchr("./", path[start - 1]))
+        start--;
+    char extension[8] = "";
+    if (start && path[start - 1] == '.')
+        snprintf(extension, sizeof extension, "%.*s", (int)(end - start), path + start);
+    const Format *format = format_named(extension);
+    return format && format->codec && is_compressed ? NULL : format;
 }
 
 clave_format clave_format_of(const char *path)

@@ -5,6 +5,7 @@
 #include "io/image/codec.h"
 
 #include <clave/unstable/io.h>
+#include <stdbool.h>
 
 typedef struct Format {
     const char *extension; /* without its point */
@@ -16,5 +17,8 @@ typedef struct Format {
 /* NULL if the extension is unknown. */
 const Format *format_named(const char *extension);
 const Format *format_of(const char *path);
+
+/* Whether it ends in .lz4. Its format is then that of the extension before. */
+bool is_compressed_path(const char *path);
 
 #endif

@@ -1,5 +1,6 @@
 #include "io/format.h"
 #include "io/image/image.h"
+#include "io/lz4/lz4.h"
 #include "io/npy/npy.h"
 #include "io/table/write.h"
 
@@ -10,7 +11,7 @@ struct clave_output {
     const Format *format;
     Draft *draft;
     int32_t quality;
-    bool looks_overexposed;
+    bool looks_overexposed, is_compressed;
 };
 
 static clave_status create(const char *path, const Format *format, clave_output **out)
@@ -19,6 +20,7 @@ static clave_status create(const char *path, const Format *format, clave_output 
     if (!output)
         return FAIL_NO_MEMORY();
     output->format = format;
+    output->is_compressed = format && is_compressed_path(path);
     clave_status status = draft_create(path, &output->draft);
     if (status == CLAVE_OK)
         *out = output;
@@ -59,6 +61,8 @@ clave_status clave_output_write(clave_output *output, size_t count, const char *
 {
     if (count == 0)
         return FAIL(CLAVE_ERROR_ARGUMENT, "there is nothing to write");
+    if (output->is_compressed)
+        TRY(lz4_filter_draft(output->draft, clave_array_context(arrays[0])));
     if (output->format->kind == CLAVE_FORMAT_TABLE)
         return table_write(output->draft, output->format->delimiter,
                            (Results){count, names, arrays});
@@ -95,8 +99,15 @@ clave_status clave_output_write_appended(clave_output *output, const clave_table
         return FAIL(CLAVE_ERROR_ARGUMENT, "appending needs a loaded table and an array");
     if (output->format->kind != CLAVE_FORMAT_TABLE)
         return FAIL(CLAVE_ERROR_ARGUMENT, "'%s' cannot hold a table", draft_name(output->draft));
+    if (output->is_compressed)
+        TRY(lz4_filter_draft(output->draft, clave_array_context(arrays[0])));
     return table_write_appended(output->draft, output->format->delimiter, table, keep,
                                 (Results){count, names, arrays});
+}
+
+int32_t clave_output_is_unwanted(const clave_output *output)
+{
+    return draft_is_unwanted(output->draft);
 }
 
 clave_status clave_output_commit(clave_output *output)

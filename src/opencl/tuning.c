@@ -11,11 +11,12 @@ static const char gpu_shape[] =
     "long_runs=0 group_size=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
     "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
-    "unrolled_radius=0 share_memory=0 staging_threads=8 staging_bytes=2097152";
+    "unrolled_radius=0 lz4_table_bits=12 "
+    "share_memory=0 staging_threads=8 staging_bytes=2097152";
 
 static const char cpu_shape[] =
     "long_runs=1 group_size=1 load_bytes=64 register_bytes=128 align_vectors=0 own_maths=1 "
-    "reduce_groups=16 tile_vectors=16 share_memory=1 staging_threads=0";
+    "reduce_groups=16 tile_vectors=16 lz4_table_bits=13 share_memory=1 staging_threads=0";
 
 /* General rows come first, and later ones override them. An empty pattern matches anything. */
 static const struct {
@@ -59,6 +60,7 @@ static const struct {
     {TARGET_FIELD(select_vectors), 1, 32},
     {TARGET_FIELD(sort_bytes), 8, 256},
     {TARGET_FIELD(unrolled_radius), 0, 16},
+    {TARGET_FIELD(lz4_table_bits), 8, 13},
     {FIELD(share_memory), 0, 1},
     {FIELD(staging_threads), 0, MOST_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},

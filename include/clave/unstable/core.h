@@ -133,6 +133,9 @@ CLAVE_API clave_status clave_array_move_in(clave_context *context, clave_type ty
                                            const int64_t *shape, void *data,
                                            void (*release)(void *data), clave_array **out);
 
+/* Makes a new vector of u8 one of another type, of as many whole elements as it holds. */
+CLAVE_API void clave_array_retype(clave_array *bytes, clave_type type);
+
 /* A second handle on the same elements. */
 CLAVE_API clave_status clave_array_share(clave_array *array, clave_array **out);
 

@@ -22,7 +22,8 @@ enum {
     CLAVE_FORMAT_IMAGE = 3
 };
 
-/* By extension, in any case. A path with none, such as "-" or a pipe's, is a table. */
+/* By extension, in any case, and before any ".lz4". A path with none, such as "-" or a pipe's, is a
+ * table. */
 CLAVE_API clave_format clave_format_of(const char *path);
 
 /* Fails, saying why, unless the path is something that can be read. */
@@ -41,6 +42,11 @@ typedef struct clave_file clave_file;
 CLAVE_API clave_status clave_file_open(const char *path, clave_file **out);
 CLAVE_API clave_format clave_file_format(const clave_file *file);
 CLAVE_API void clave_file_release(clave_file *file);
+
+/* A .lz4 file is expanded into host memory by this call, which a table needs before it is opened.
+ * Otherwise clave_file_read expands it, straight into the device's memory where it can. */
+CLAVE_API int32_t clave_file_is_compressed(const clave_file *file);
+CLAVE_API clave_status clave_file_expand(clave_file *file, clave_context *context);
 
 /* An image, or a .npy array. The latter lies in a private mapping of the file, which must not
  * shrink while it lives. */
@@ -122,6 +128,9 @@ CLAVE_API clave_status clave_output_write_appended(clave_output *output, const c
 CLAVE_API clave_status clave_output_create_for_bytes(const char *path, clave_output **out);
 CLAVE_API clave_status clave_output_write_bytes(clave_output *output, const void *bytes,
                                                 size_t size);
+
+/* Whether a pipe's reader has left. */
+CLAVE_API int32_t clave_output_is_unwanted(const clave_output *output);
 
 CLAVE_API clave_status clave_output_commit(clave_output *output);
 

@@ -1,0 +1,12 @@
+/* An array's bytes, as the LZ4 kernels can take them. The caller holds the lock. */
+#ifndef CLAVE_ENGINE_LZ4_INPUT_H
+#define CLAVE_ENGINE_LZ4_INPUT_H
+
+#include "engine/context.h"
+#include "ops/lz4/span.h"
+
+/* Waits for the array. `held` keeps the bytes alive; the caller releases it, even after a failure.
+ */
+clave_status lz4_input_open(clave_array *handle, Array *held, Span *out);
+
+#endif

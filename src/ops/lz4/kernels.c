@@ -1,0 +1,129 @@
+#include "ops/lz4/kernels.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "formula/embedded.h"
+#include "opencl/kernel.h"
+#include "opencl/program.h"
+#include "opencl/transfer.h"
+
+#include <string.h>
+
+enum { TEAM_SIZE = 32, WARPS_IN_A_GROUP = 2 };
+
+bool lz4_uses_teams(const Queue *queue)
+{
+    return !queue->tuning.target.long_runs && queue->tuning.target.group_size >= TEAM_SIZE;
+}
+
+static int teams_in_a_group(const Target *target)
+{
+    return target->inline_ptx ? (int)lesser(WARPS_IN_A_GROUP, target->group_size / TEAM_SIZE) : 1;
+}
+
+uint64_t lz4_batch_room(const Queue *queue)
+{
+    int64_t limit = (int64_t)queue->device->info.memory_bytes;
+    if (queue->memory_limit && queue->memory_limit < (uint64_t)limit)
+        limit = (int64_t)queue->memory_limit;
+    int64_t unused = limit - (int64_t)queue->statistics.bytes_held;
+    for (const Buffer *idle = queue->pool; idle; idle = idle->next_idle)
+        unused += (int64_t)idle->capacity;
+    return (uint64_t)lesser(greater(unused / 3, 0),
+                            (int64_t)queue->device->info.largest_buffer_bytes);
+}
+
+uint64_t lz4_stream_batch(const Queue *queue)
+{
+    int64_t for_each_unit = lz4_uses_teams(queue) ? 1 << 19 : 1 << 21;
+    return (uint64_t)lesser(queue->tuning.target.compute_units * for_each_unit, 64 << 20);
+}
+
+typedef struct Writing {
+    Lz4Device device;
+    Text text;
+} Writing;
+
+static void add_file(Text *text, const char *folder, const char *name)
+{
+    const char *path = text_format(text->arena, "ops/%s/%s.cl", folder, name);
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (strcmp(file->path, path) == 0)
+            text_append(text, file->text, strlen(file->text));
+}
+
+static void write_source(void *state)
+{
+    Writing *writing = state;
+    Text *text = &writing->text;
+    const Target *target = &writing->device.queue->tuning.target;
+    bool uses_teams = lz4_uses_teams(writing->device.queue);
+    bool compresses = writing->device.compresses;
+    text_add(text,
+             "#define COMPRESSES %d\n#define CLANG_BUILTINS %d\n#define INLINE_PTX %d\n"
+             "#define TEAMS %d\n#define TABLE_BITS %d\n#define GUESSED_STEPS %d\n"
+             "typedef uint Index;\n",
+             compresses, (int)target->clang_builtins, (int)target->inline_ptx,
+             teams_in_a_group(target), (int)target->lz4_table_bits, GUESSED_STEPS);
+    add_file(text, "lz4", "block");
+    if (uses_teams && target->inline_ptx)
+        add_file(text, "scan", "warp");
+    if (uses_teams)
+        add_file(text, "lz4/teams", target->inline_ptx ? "warp" : "team");
+    const char *shape = uses_teams ? "lz4/teams" : "lz4/runs";
+    add_file(text, shape, "bytes");
+    add_file(text, shape, compresses ? "compress" : "decompress");
+    add_file(text, "lz4", "framing");
+    if (!compresses)
+        add_file(text, "lz4", "guess");
+}
+
+clave_status lz4_kernel_create(Lz4Device device, const char *name, cl_kernel *out)
+{
+    Arena arena = {0};
+    Writing writing = {device, {&arena}};
+    cl_program program;
+    clave_status status = arena_attempt(&arena, write_source, &writing);
+    if (status == CLAVE_OK)
+        status = program_find(device.queue, text_string(&writing.text), false, &program);
+    arena_free(&arena);
+    return status == CLAVE_OK ? kernel_create(device.queue, program, name, out) : status;
+}
+
+static clave_status start(Queue *queue, cl_kernel kernel, const Lz4Launch *launch,
+                          const Buffer *blocks, uint32_t count)
+{
+    TRY(kernel_set_buffer(queue, kernel, 0, blocks));
+    TRY(kernel_set_value(queue, kernel, 1, &count, sizeof count));
+    for (size_t i = 0; i < COUNT_OF(launch->buffers) && launch->buffers[i]; i++)
+        TRY(kernel_set_buffer(queue, kernel, 2 + i, launch->buffers[i]));
+    if (!lz4_uses_teams(queue))
+        return kernel_launch(queue, kernel, count, 1);
+    if (launch->is_serial_a_block)
+        return kernel_launch(queue, kernel, (size_t)divide_up(count, TEAM_SIZE), TEAM_SIZE);
+    int teams = teams_in_a_group(&queue->tuning.target);
+    return kernel_launch(queue, kernel, (size_t)divide_up(count, teams), (size_t)teams * TEAM_SIZE);
+}
+
+clave_status lz4_launch(Lz4Device device, Lz4Block *blocks, size_t block_count,
+                        const Lz4Launch *launches, size_t launch_count, bool reads_back)
+{
+    if (block_count == 0)
+        return CLAVE_OK;
+    Queue *queue = device.queue;
+    size_t bytes = block_count * sizeof *blocks;
+    Buffer *table;
+    TRY(buffer_acquire(queue, bytes, &table));
+    clave_status status = transfer_upload(queue, table, 0, blocks, bytes);
+    for (size_t i = 0; i < launch_count && status == CLAVE_OK; i++) {
+        cl_kernel kernel = NULL;
+        status = lz4_kernel_create(device, launches[i].name, &kernel);
+        if (status == CLAVE_OK)
+            status = start(queue, kernel, &launches[i], table, (uint32_t)block_count);
+        kernel_release(queue, kernel);
+    }
+    if (status == CLAVE_OK && reads_back)
+        status = transfer_download(queue, table, 0, blocks, bytes);
+    buffer_release(queue, table);
+    return status;
+}
