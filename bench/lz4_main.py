@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 import lz4_binding
 from binding import BUILD, Context
 from calls import tuned_context
+from lz4_nvcomp import Nvcomp
 from report import HEADING, Row, median_seconds, seconds_of, table_line
 
 Bytes = NDArray[np.uint8]
@@ -32,17 +33,33 @@ def tiled(data: bytes, size: int) -> Bytes:
 class Liblz4:
     """Each thread makes, and reads, a frame of its own share, in memory that is already touched."""
 
-    def __init__(self, library: ctypes.CDLL, data: Bytes, threads: int, code: int) -> None:
-        self.library, self.threads, self.code, self.data = library, threads, code, data
-        self.frames = np.ones((threads, data.size // threads * 101 // 100 + (5 << 20)), np.uint8)
+    def __init__(self, library: ctypes.CDLL, size: int, threads: int) -> None:
+        self.library, self.threads = library, threads
+        self.frames = np.ones((threads, size // threads * 101 // 100 + (5 << 20)), np.uint8)
         self.sizes = np.zeros(threads, np.uint64)
-        self.output = np.ones_like(data)
+        self.output = np.ones(size, np.uint8)
 
-    def run(self, compresses: bool) -> None:
-        content = self.data if compresses else self.output
-        pointers = [ctypes.c_void_p(each.ctypes.data) for each in (content, self.frames, self.sizes)]
-        sizes = [ctypes.c_size_t(content.size), ctypes.c_size_t(self.frames.shape[1])]
-        assert self.library.run_shares(compresses, self.threads, self.code, *pointers, *sizes) == 0
+    def run(self, code: int, content: Bytes, frames: Bytes, sizes: NDArray[np.uint64]) -> None:
+        """A block code of 0 decompresses."""
+        pointers = [ctypes.c_void_p(each.ctypes.data) for each in (content, frames, sizes)]
+        lengths = [ctypes.c_size_t(content.size), ctypes.c_size_t(frames.shape[-1])]
+        assert self.library.run_shares(code > 0, len(sizes), code, *pointers, *lengths) == 0
+
+    def compress(self, data: Bytes, code: int) -> None:
+        self.run(code, data, self.frames, self.sizes)
+
+    def decompress(self) -> None:
+        self.run(0, self.output, self.frames, self.sizes)
+
+    def as_one_frame(self) -> Bytes:
+        header, end_mark = 7, 4
+        shares = zip(self.frames, self.sizes.tolist(), strict=True)
+        blocks = [frame[header : size - end_mark] for frame, size in shares]
+        return np.concatenate([self.frames[0, :header], *blocks, np.zeros(end_mark, np.uint8)])
+
+    def reads_as(self, frame: Bytes, data: Bytes) -> bool:
+        self.run(0, self.output, frame, np.array([frame.size], np.uint64))
+        return np.array_equal(self.output, data)
 
 
 def build_peer(folder: Path) -> ctypes.CDLL:
@@ -53,33 +70,32 @@ def build_peer(folder: Path) -> ctypes.CDLL:
 
 
 def resident_rows(
-    name: str, data: Bytes, contexts: dict[str, Context], peer: Liblz4
+    contexts: dict[str, Context], peer: Liblz4, nvcomp: str, name: str, data: Bytes, code: int = 4
 ) -> Iterator[Row]:
-    """Clave's frame is checked by liblz4, and Clave reads a frame that liblz4 made."""
-    reach = 0.5 if peer.threads > 1 else 1.0
+    """Clave's frame is checked by liblz4, and Clave reads the blocks that liblz4 made."""
     peer_name = f"liblz4 on {peer.threads}"
-    whole = Liblz4(peer.library, data, 1, peer.code)
-    whole.run(True)
-    theirs = whole.frames[0, : int(whole.sizes[0])].copy()
-    packing: dict[str, Callable[[], object]] = {}
-    unpacking: dict[str, Callable[[], object]] = {}
-    sizes = []
+    peer.compress(data, code)
+    theirs, sizes = peer.as_one_frame(), []
+    packing: dict[str, Callable[[], object]] = {peer_name: partial(peer.compress, data, code)}
+    unpacking: dict[str, Callable[[], object]] = {peer_name: peer.decompress}
     for label, context in contexts.items():
-        packing[label] = partial(lz4_binding.compress, context.upload(data))
-        unpacking[label] = partial(lz4_binding.decompress, context.upload(theirs))
-        ours = lz4_binding.compress(context.upload(data)).read()
-        whole.frames[0, : ours.size], whole.sizes[0] = ours, ours.size
-        whole.output[:] = 0
-        whole.run(False)
-        assert np.array_equal(whole.output, data)
-        assert np.array_equal(lz4_binding.decompress(context.upload(theirs)).read(), data)
+        content, frame = context.upload(data), context.upload(theirs)
+        packing[label] = partial(lz4_binding.compress, content)
+        unpacking[label] = partial(lz4_binding.decompress, frame)
+        ours = lz4_binding.compress(content).read()
+        assert peer.reads_as(ours, data)
+        assert np.array_equal(lz4_binding.decompress(frame).read(), data)
         sizes.append(f"size {ours.size / theirs.size:.3f} of liblz4's")
-    peer.run(True)
-    if peer.code == BLOCK_CODES["64 KiB"]:
-        seconds = median_seconds(packing | {peer_name: partial(peer.run, True)})
-        yield Row(f"compress {name}", seconds, reach, notes=tuple(sizes))
-    seconds = median_seconds(unpacking | {peer_name: partial(peer.run, False)})
-    yield Row(f"decompress {name}", seconds, reach if peer.code == 4 else None)
+    if code != 4:
+        yield Row(f"decompress {name}", median_seconds(unpacking))
+        return
+    if nvcomp:
+        rival = Nvcomp(nvcomp, data)
+        packing["nvCOMP"], unpacking["nvCOMP"] = rival.compress, rival.decompress
+        sizes.append(f"nvCOMP's {rival.packed_sizes.get().sum() / theirs.size:.3f}")
+    reach = 0.5 if peer.threads > 1 else 1.0
+    yield Row(f"compress {name}", median_seconds(packing), reach, None, peer_name, tuple(sizes))
+    yield Row(f"decompress {name}", median_seconds(unpacking), reach, None, peer_name)
 
 
 def command_rows(data: Bytes, folder: Path) -> Iterator[Row]:
@@ -108,17 +124,16 @@ def rows(arguments: argparse.Namespace, context: Context, folder: Path) -> Itera
     contexts = {"Clave": context} | {f"Clave {t}": tuned_context(t) for t in arguments.tuning}
     threads = 1 if context.uses_own_maths else len(os.sched_getaffinity(0))
     size = arguments.mebibytes << 20 or (2**26 if context.uses_own_maths else 2**30)
-    library = build_peer(folder)
+    peer = Liblz4(build_peer(folder), size, threads)
+    resident = partial(resident_rows, contexts, peer, arguments.nvcomp)
     files = {path.name: path.read_bytes() for path in sorted(arguments.corpus.iterdir())}
     everything = tiled(b"".join(files.values()), size)
     if "all" in arguments.parts:
         for name, code in BLOCK_CODES.items():
-            peer = Liblz4(library, everything, threads, code)
-            yield from resident_rows(f"all, {name} blocks", everything, contexts, peer)
+            yield from resident(f"all, {name} blocks", everything, code)
     for name, content in files.items():
         if "files" in arguments.parts and len(content) > 2**16:
-            data = tiled(content, size)
-            yield from resident_rows(name, data, contexts, Liblz4(library, data, threads, 4))
+            yield from resident(name, tiled(content, size))
     if "commands" in arguments.parts and shutil.which("lz4"):
         yield from command_rows(everything[: 2**20], folder)
         yield from command_rows(everything, folder)
@@ -129,6 +144,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder of files, each of 64 KiB or more")
     parser.add_argument("--parts", nargs="*", default=["all", "files", "commands"])
     parser.add_argument("--mebibytes", type=int, default=0, help="1024 on a GPU, 64 on a CPU")
+    parser.add_argument("--nvcomp", default="", help="the path of libnvcomp.so.6; needs CuPy")
     parser.add_argument("--tuning", nargs="*", default=[], help="CLAVE_TUNING values to time too")
     arguments = parser.parse_args()
     context = Context()

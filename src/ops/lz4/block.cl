@@ -96,8 +96,14 @@ INLINE void word_to_bytes(global uchar *to, uint word)
 #define PRIME_3 0xC2B2AE3Du
 #define PRIME_4 0x27D4EB2Fu
 #define PRIME_5 0x165667B1u
-#define TURN(value, bits) ((value) << (bits) | (value) >> (32 - (bits)))
 #define CHECKSUM_START (uint4)(PRIME_1 + PRIME_2, PRIME_2, 0, -PRIME_1)
+
+/* Clang makes one instruction of the shifts, which Oclgrind lacks. */
+#if CLANG_BUILTINS
+#define TURN(value, bits) ((value) << (bits) | (value) >> (32 - (bits)))
+#else
+#define TURN(value, bits) rotate(value, (value) * 0 + (bits))
+#endif
 
 INLINE uint4 checksum_stripe(uint4 lanes, uint4 stripe)
 {
