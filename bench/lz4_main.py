@@ -1,4 +1,4 @@
-"""LZ4 beside liblz4 and the lz4 program, on the files of a folder. Run it with `bench/run --lz4`."""
+"""LZ4 beside liblz4 and the lz4 program, on the files of a folder. Use `bench/run --lz4`."""
 
 import argparse
 import ctypes

@@ -60,7 +60,8 @@ def check_round_trips(context):
         assert lz4(ours, "-d") == data == unpacked(context, ours)
     assert len(frames[-1]) == bound(len(inputs[-1]))  # noise is stored
     for data in inputs[:63:3] + inputs[-24::3]:
-        assert unpacked(context, lz4(data, "-B4")) == data
+        # lz4 1.9.4 fails to compress one byte less than its block size.
+        assert unpacked(context, lz4(data, "-B5" if len(data) == BLOCK - 1 else "-B4")) == data
 
 
 def check_other_frames(context):

@@ -102,7 +102,7 @@ INLINE void word_to_bytes(global uchar *to, uint word)
 #if CLANG_BUILTINS
 #define TURN(value, bits) ((value) << (bits) | (value) >> (32 - (bits)))
 #else
-#define TURN(value, bits) rotate(value, (value) * 0 + (bits))
+#define TURN(value, bits) rotate(value, (value)*0 + (bits))
 #endif
 
 INLINE uint4 checksum_stripe(uint4 lanes, uint4 stripe)

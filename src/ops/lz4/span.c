@@ -13,7 +13,7 @@ clave_status span_read(Queue *queue, Span span, void *destination)
 {
     if (span.buffer)
         return transfer_download(queue, span.buffer, span.offset, destination, span.size);
-    if (span.size)
+    if (span.host)
         memcpy(destination, span.host + span.offset, span.size);
     return CLAVE_OK;
 }
