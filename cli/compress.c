@@ -70,11 +70,51 @@ static clave_status check_output(const char *path, const struct stat *input, boo
     return CLAVE_OK;
 }
 
+/* What is private stays so, whether it is compressed or expanded. */
+static mode_t forbidden_permissions(const struct stat *input)
+{
+    return S_ISREG(input->st_mode) ? ~input->st_mode & 0777 : 0;
+}
+
+/* The mask is the whole process's, so this comes before any thread is started. */
+static clave_status create_output(const char *path, const struct stat *input, clave_output **out)
+{
+    mode_t usual = umask(0);
+    umask(usual | forbidden_permissions(input));
+    clave_status status = clave_output_create_for_bytes(path, out);
+    umask(usual);
+    return status;
+}
+
+/* An output that replaces a file takes over its permissions, whatever the mask. Some file systems
+ * have none to change, so a refusal is no failure. */
+static void narrow_permissions(const char *path, const struct stat *input)
+{
+    struct stat facts;
+    mode_t forbidden = forbidden_permissions(input);
+    if (!is_standard_output(path) && stat(path, &facts) == 0 && S_ISREG(facts.st_mode) &&
+        facts.st_mode & forbidden)
+        (void)chmod(path, facts.st_mode & 0777 & ~forbidden);
+}
+
 static const clave_output *open_output;
 
 static void abandon_output(void)
 {
     clave_output_abandon(open_output);
+}
+
+static clave_status open_stream(const Arguments *arguments, bool compresses, Passage *passage)
+{
+    clave_context *context;
+    TRY(open_context(arguments, &context));
+    bool is_cpu = strcmp(clave_context_device(context)->kind, "cpu") == 0;
+    passage->piece_bytes = is_cpu ? CPU_PIECE_BYTES : GPU_PIECE_BYTES;
+    clave_status status = compresses
+                              ? clave_lz4_stream_create_compressor(context, &passage->stream)
+                              : clave_lz4_stream_create_decompressor(context, &passage->stream);
+    clave_context_release(context);
+    return status;
 }
 
 static clave_status pass_through(const Arguments *arguments, bool compresses, Passage *passage)
@@ -91,22 +131,16 @@ static clave_status pass_through(const Arguments *arguments, bool compresses, Pa
     if (!is_forced && !compresses && isatty(passage->input))
         return FAIL(BAD_USAGE, "compressed bytes cannot be typed; name a file or use a pipe");
     TRY(check_output(out, &input, is_forced));
-    TRY(clave_output_create_for_bytes(out, &passage->output));
+    TRY(create_output(out, &input, &passage->output));
     open_output = passage->output;
-    clave_context *context;
-    TRY(open_context(arguments, &context));
+    TRY(open_stream(arguments, compresses, passage));
     signals_before_stopping(abandon_output);
-    bool is_cpu = strcmp(clave_context_device(context)->kind, "cpu") == 0;
-    passage->piece_bytes = is_cpu ? CPU_PIECE_BYTES : GPU_PIECE_BYTES;
-    clave_status status = compresses
-                              ? clave_lz4_stream_create_compressor(context, &passage->stream)
-                              : clave_lz4_stream_create_decompressor(context, &passage->stream);
-    clave_context_release(context);
-    TRY(status);
     TRY(passage_run(passage));
     /* A file may have appeared there in the meantime. */
     TRY(check_output(out, &input, is_forced));
-    return clave_output_commit(passage->output);
+    TRY(clave_output_commit(passage->output));
+    narrow_permissions(out, &input);
+    return CLAVE_OK;
 }
 
 static clave_status run(const Arguments *arguments)

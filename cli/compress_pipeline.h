@@ -1,5 +1,4 @@
-/* Passes a file through an LZ4 stream. Reading, the device's work and writing have a thread each.
- */
+/* Passes a file through an LZ4 stream. Reading, converting and writing have a thread each. */
 #ifndef CLAVE_CLI_COMPRESS_PIPELINE_H
 #define CLAVE_CLI_COMPRESS_PIPELINE_H
 

@@ -35,6 +35,36 @@ def test_files_are_kept_and_replaced_only_by_force(tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["packed", "plain"]
 
 
+@pytest.mark.parametrize(("given", "made"), [(0o600, 0o600), (0o440, 0o440), (0o777, 0o644)])
+def test_an_output_is_no_more_public_than_its_input(tmp_path, given, made):
+    plain, packed, back, old = (tmp_path / name for name in ["plain", "packed", "back", "old"])
+    for path, mode in [(plain, given), (old, 0o644)]:
+        path.write_bytes(b"secret")
+        path.chmod(mode)
+    succeed("compress", plain, "-o", packed, umask=0o022)
+    succeed("decompress", packed, "-o", back, umask=0o022)
+    succeed("decompress", packed, "-o", old, "--force", umask=0o022)
+    assert [path.stat().st_mode & 0o777 for path in (packed, back, old)] == [made] * 3
+
+
+def test_a_pipe_does_not_pass_on_its_permissions(tmp_path):
+    succeed("compress", "-o", tmp_path / "out", stdin="text", umask=0o022)
+    assert (tmp_path / "out").stat().st_mode & 0o777 == 0o644
+
+
+def test_only_linked_and_legacy_frames_need_liblz4(tmp_path):
+    (tmp_path / "liblz4.so.1").touch()  # found first, and cannot be loaded
+    folders = filter(None, [str(tmp_path), os.environ.get("LD_LIBRARY_PATH")])
+    environment = os.environ | {"LD_LIBRARY_PATH": os.pathsep.join(folders)}
+    packed, text = tmp_path / "packed", "text" * 50_000
+    for option, kind in {"-BD": "a frame of linked blocks", "-l": "the legacy format"}.items():
+        packed.write_bytes(lz4(text.encode(), "-B4", option))
+        result = run("decompress", packed, env=environment)
+        assert result.returncode == 1 and f"{kind} needs liblz4: install liblz4-1" in result.stderr
+    packed.write_bytes(lz4(text.encode()))
+    assert succeed("decompress", packed, env=environment).stdout == text
+
+
 def test_a_closed_pipe_ends_endless_input():
     with subprocess.Popen([CLAVE, "compress", "/dev/zero"], stdout=subprocess.PIPE) as process:
         assert process.stdout.read(4) == b"\x04\x22\x4d\x18"

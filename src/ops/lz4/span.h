@@ -26,8 +26,7 @@ typedef struct Window {
     uint64_t start, size, capacity; /* of the copy */
 } Window;
 
-/* The bytes lie within the span, and stay valid until the next call. No queued work may write them.
- */
+/* The bytes lie within the span, and last until the next call. No queued work may write them. */
 clave_status window_look(Queue *queue, Window *window, uint64_t start, uint64_t size,
                          const uint8_t **out);
 void window_release(Window *window);
