@@ -154,6 +154,18 @@ def test_streams_keep_to_a_memory_limit():
     assert context.statistics.peak_bytes_held <= 2**21
 
 
+def test_batches_that_overlap(context):
+    tuning = "gpu staging_bytes=4096 queues=4" if context.uses_own_maths else "queues=4"
+    limited, data = tuned_context(tuning, memory_limit="4M"), sample(7, 400_000) * 25
+    ours = streamed(limited, "compressor", data, 300_007)
+    assert lz4(ours, "-d") == data
+    mixed = ours + lz4(data, "-B4", "-BD") + lz4(data, "-B5")
+    assert streamed(limited, "decompressor", mixed, 3_000_017) == data * 3
+    for kind, fed in {"compressor": data, "decompressor": ours * 4}.items():
+        Stream(limited, kind).feed(fed)  # and released with a batch under way
+    assert unpacked(limited, packed(limited, data[:BLOCK])) == data[:BLOCK]
+
+
 def test_whole_arrays_in_several_batches():
     context, data = Context(memory_limit="8M"), sample(5, 300_000) * 10
     ours = packed(context, data)

@@ -65,6 +65,13 @@ def test_only_linked_and_legacy_frames_need_liblz4(tmp_path):
     assert succeed("decompress", packed, env=environment).stdout == text
 
 
+def test_a_pipe_gets_the_blocks_before_a_cut(tmp_path):
+    text = "text" * 50_000
+    (tmp_path / "cut").write_bytes(lz4(text.encode(), "-B4")[:-20])
+    result = run("decompress", tmp_path / "cut")
+    assert (result.returncode, result.stdout) == (1, text[: 3 * 2**16])
+
+
 def test_a_closed_pipe_ends_endless_input():
     with subprocess.Popen([CLAVE, "compress", "/dev/zero"], stdout=subprocess.PIPE) as process:
         assert process.stdout.read(4) == b"\x04\x22\x4d\x18"

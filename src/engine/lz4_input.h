@@ -5,8 +5,7 @@
 #include "engine/context.h"
 #include "ops/lz4/span.h"
 
-/* Waits for the array. `held` keeps the bytes alive; the caller releases it, even after a failure.
- */
+/* Waits for the array. `held` keeps the bytes alive: release it, even after a failure. */
 clave_status lz4_input_open(clave_array *handle, Array *held, Span *out);
 
 #endif

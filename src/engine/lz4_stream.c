@@ -1,5 +1,6 @@
 /* The public calls on LZ4 streams. What is fed gathers until it makes a batch: on the device for a
- * compressor, and for a decompressor on the host, where its frames are walked. */
+ * compressor, and for a decompressor on the host, where its frames are walked. Each batch is
+ * started before the last one's output is read, so that kernels run while the bus is busy. */
 #include "base/integer.h"
 #include "engine/lz4_input.h"
 #include "ops/lz4/decoder.h"
@@ -23,7 +24,9 @@ struct clave_lz4_stream {
     Array fed_array;
     Span gathered;
     uint64_t capacity; /* for what is gathered */
-    uint8_t *memory;   /* a decompressor's */
+    Buffer *spare;     /* a compressor gathers in one buffer while it works on the other */
+    Encoding encoding;
+    uint8_t *memory; /* a decompressor's */
     Decoder decoder;
     Span piece; /* output that is yet to be read */
 };
@@ -59,8 +62,10 @@ void clave_lz4_stream_release(clave_lz4_stream *stream)
     array_release(&context->queue, &stream->fed_array);
     buffer_release(&context->queue, stream->gathered.buffer);
     buffer_release(&context->queue, stream->piece.buffer);
-    mutex_unlock(&context->lock);
+    buffer_release(&context->queue, stream->spare);
+    encoding_release(&context->queue, &stream->encoding);
     decoder_release(&stream->decoder);
+    mutex_unlock(&context->lock);
     system_free_pages(stream->memory);
     free(stream);
     clave_context_release(context);
@@ -130,22 +135,38 @@ static clave_status gather(clave_lz4_stream *stream, bool *is_ready)
     return CLAVE_OK;
 }
 
+static clave_status start_encoding(clave_lz4_stream *stream)
+{
+    Span content = stream->gathered;
+    FramePart part = {!stream->has_begun, stream->has_ended && stream->fed.size == 0,
+                      .content_size = -1};
+    stream->has_begun = true;
+    stream->gathered = (Span){stream->spare};
+    stream->spare = content.buffer;
+    return encoding_start(&stream->context->queue, &stream->encoding, content, part);
+}
+
 static clave_status compress_more(clave_lz4_stream *stream, bool *goes_on)
 {
     Queue *queue = &stream->context->queue;
-    if (!stream->gathered.buffer) {
-        stream->capacity = lz4_encoder_batch(queue, lz4_stream_batch(queue));
-        TRY(buffer_acquire(queue, stream->capacity, &stream->gathered.buffer));
+    Encoding *encoding = &stream->encoding;
+    stream->is_done = encoding->part.ends;
+    if (stream->is_done)
+        return encoding_finish(queue, encoding, &stream->piece);
+    if (!stream->capacity) {
+        /* Two batches are under way at once. */
+        int64_t wanted =
+            lesser((int64_t)lz4_stream_batch(queue), (int64_t)lz4_batch_room(queue) / 2);
+        stream->capacity = lz4_encoder_batch(queue, (uint64_t)wanted);
     }
+    if (!stream->gathered.buffer)
+        TRY(buffer_acquire(queue, stream->capacity, &stream->gathered.buffer));
     TRY(gather(stream, goes_on));
     if (!*goes_on)
         return CLAVE_OK;
-    stream->is_done = stream->has_ended && stream->fed.size == 0;
-    FramePart part = {!stream->has_begun, stream->is_done, .content_size = -1};
-    TRY(lz4_encode(queue, stream->gathered, part, &stream->piece));
-    stream->has_begun = true;
-    stream->gathered.size = 0;
-    return CLAVE_OK;
+    if (encoding->blocks)
+        TRY(encoding_finish(queue, encoding, &stream->piece));
+    return start_encoding(stream);
 }
 
 /* Keeps only the start of a block, or of a header, that is not whole yet. */
@@ -176,10 +197,15 @@ static clave_status decompress_more(clave_lz4_stream *stream, bool *goes_on)
         return CLAVE_OK;
     walker->input.span = stream->gathered;
     walker->is_last = stream->has_ended && stream->fed.size == 0;
-    bool has_more;
-    TRY(decoder_next(&stream->decoder, batch, &stream->piece, &has_more));
-    stream->is_done = !has_more && walker->is_last;
-    if (!has_more)
+    TRY(decoder_finish(&stream->decoder, &stream->piece));
+    bool needs_input;
+    clave_status status = decoder_start(&stream->decoder, batch, &needs_input);
+    /* The sound output is read first, which also frees its memory. Then the start is tried again.
+     */
+    if (status != CLAVE_OK)
+        return stream->piece.size ? CLAVE_OK : status;
+    stream->is_done = walker->is_last && stream->decoder.count == 0;
+    if (!needs_input)
         drop_walked_input(stream);
     return CLAVE_OK;
 }

@@ -39,7 +39,7 @@ static Lz4Block block_of(const Step *step, uint64_t to)
 }
 
 /* A step that fails waits for a batch of its own, so that faults are met in the input's order. */
-static clave_status gather_batch(Decoder *decoder, uint64_t wanted)
+static clave_status gather_batch(Decoder *decoder, uint64_t wanted, bool *is_walked)
 {
     Walker *walker = &decoder->walker;
     int64_t limit = lesser((int64_t)wanted, (int64_t)lz4_batch_room(walker->queue));
@@ -48,7 +48,8 @@ static clave_status gather_batch(Decoder *decoder, uint64_t wanted)
         Position before = walker->position;
         Step step;
         clave_status status = walker_step(walker, &step);
-        if (status == CLAVE_OK && step.kind == STEP_WAIT)
+        *is_walked = status == CLAVE_OK && step.kind == STEP_WAIT;
+        if (*is_walked)
             break;
         Lz4Block block = block_of(&step, room);
         room += block.room;
@@ -109,27 +110,31 @@ static clave_status close_gaps(Decoder *decoder, Span *piece)
     TRY(buffer_acquire(queue, piece->size, &closed));
     piece->buffer = closed;
     clave_status status = lz4_launch((Lz4Device){queue}, decoder->blocks, decoder->count,
-                                     &(Lz4Launch){"move_blocks", {spread, closed}}, 1, false);
+                                     &(Lz4Launch){"move_blocks", {spread, closed}}, 1);
     buffer_release(queue, spread);
     return status;
 }
 
+static uint64_t batch_room(const Decoder *decoder)
+{
+    const Lz4Block *last = &decoder->blocks[decoder->count - 1];
+    return last->to + last->room;
+}
+
 /* `input` is on the device, and begins at the first step. */
-static clave_status run_blocks(Decoder *decoder, Span input, Span *piece)
+static clave_status start_blocks(Decoder *decoder, Span input)
 {
     Queue *queue = decoder->walker.queue;
     for (size_t i = 0; i < decoder->count; i++)
         decoder->blocks[i].from = input.offset + decoder->steps[i].place - decoder->steps->place;
-    const Lz4Block *last = &decoder->blocks[decoder->count - 1];
-    piece->size = last->to + last->room;
-    TRY(buffer_acquire(queue, piece->size, &piece->buffer));
-    Lz4Launch launches[] = {{"decompress_blocks", {input.buffer, piece->buffer}},
+    TRY(buffer_acquire(queue, batch_room(decoder), &decoder->output));
+    Lz4Launch launches[] = {{"decompress_blocks", {input.buffer, decoder->output}},
                             {"verify_blocks", {input.buffer}, .is_serial_a_block = true}};
-    return lz4_launch((Lz4Device){queue}, decoder->blocks, decoder->count, launches,
-                      COUNT_OF(launches), true);
+    return lz4_start((Lz4Device){queue}, decoder->blocks, decoder->count, launches,
+                     COUNT_OF(launches), &decoder->table);
 }
 
-static clave_status decode_on_device(Decoder *decoder, Span *piece)
+static clave_status start_on_device(Decoder *decoder)
 {
     const Walker *walker = &decoder->walker;
     const Step *first = decoder->steps, *last = first + decoder->count - 1;
@@ -137,17 +142,23 @@ static clave_status decode_on_device(Decoder *decoder, Span *piece)
     Span input =
         span_part(walker->input.span, first->place - walker->origin,
                   last->place + last->size + (ends_checked ? WORD_BYTES : 0) - first->place);
-    Buffer *uploaded = NULL;
-    clave_status status = CLAVE_OK;
-    if (!input.buffer) {
-        TRY(buffer_acquire(walker->queue, input.size, &uploaded));
-        status = span_copy((Lz4Device){walker->queue}, input, uploaded, 0);
-        input = (Span){uploaded, .size = input.size};
-    }
+    if (input.buffer)
+        return start_blocks(decoder, input);
+    Buffer *uploaded;
+    TRY(buffer_acquire(walker->queue, input.size, &uploaded));
+    clave_status status = span_copy((Lz4Device){walker->queue}, input, uploaded, 0);
     if (status == CLAVE_OK)
-        status = run_blocks(decoder, input, piece);
+        status = start_blocks(decoder, (Span){uploaded, .size = input.size});
     buffer_release(walker->queue, uploaded);
-    return status == CLAVE_OK ? close_gaps(decoder, piece) : status;
+    return status;
+}
+
+static clave_status finish_on_device(Decoder *decoder, Span *piece)
+{
+    *piece = (Span){decoder->output, .size = batch_room(decoder)};
+    decoder->output = NULL;
+    TRY(lz4_collect(decoder->walker.queue, decoder->table, decoder->blocks, decoder->count));
+    return close_gaps(decoder, piece);
 }
 
 static clave_status check_end(const Decoder *decoder, const Step *step)
@@ -194,23 +205,58 @@ static clave_status check_content(Decoder *decoder, Window *content)
     return CLAVE_OK;
 }
 
+static void drop_batch(Decoder *decoder)
+{
+    buffer_release(decoder->walker.queue, decoder->table);
+    buffer_release(decoder->walker.queue, decoder->output);
+    decoder->table = decoder->output = NULL;
+    decoder->count = 0;
+}
+
+clave_status decoder_start(Decoder *decoder, uint64_t wanted, bool *needs_input)
+{
+    Position before = decoder->walker.position;
+    bool is_walked = false;
+    clave_status status = gather_batch(decoder, wanted, &is_walked);
+    bool is_serial = decoder->count && frame_is_serial(&decoder->steps->frame);
+    if (status == CLAVE_OK && decoder->count && !is_serial)
+        status = start_on_device(decoder);
+    *needs_input = !is_walked || is_serial;
+    if (status != CLAVE_OK) {
+        decoder->walker.position = before;
+        drop_batch(decoder);
+    }
+    return status;
+}
+
+clave_status decoder_finish(Decoder *decoder, Span *piece)
+{
+    *piece = (Span){0};
+    if (decoder->count == 0)
+        return CLAVE_OK;
+    clave_status status = frame_is_serial(&decoder->steps->frame)
+                              ? decode_on_host(decoder, piece)
+                              : finish_on_device(decoder, piece);
+    Window content = {*piece};
+    if (status == CLAVE_OK)
+        status = check_content(decoder, &content);
+    window_release(&content);
+    drop_batch(decoder);
+    return status;
+}
+
 clave_status decoder_next(Decoder *decoder, uint64_t wanted, Span *piece, bool *has_more)
 {
     *piece = (Span){0};
-    TRY(gather_batch(decoder, wanted));
+    bool needs_input;
+    TRY(decoder_start(decoder, wanted, &needs_input));
     *has_more = decoder->count > 0;
-    if (!*has_more)
-        return CLAVE_OK;
-    TRY(frame_is_serial(&decoder->steps->frame) ? decode_on_host(decoder, piece)
-                                                : decode_on_device(decoder, piece));
-    Window content = {*piece};
-    clave_status status = check_content(decoder, &content);
-    window_release(&content);
-    return status;
+    return decoder_finish(decoder, piece);
 }
 
 void decoder_release(Decoder *decoder)
 {
+    drop_batch(decoder);
     walker_release(&decoder->walker);
     free(decoder->serial.memory);
     free(decoder->steps);

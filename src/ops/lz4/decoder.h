@@ -9,10 +9,11 @@
 typedef struct Decoder {
     Walker walker;
     Serial serial;
-    Step *steps;      /* of the batch */
-    Lz4Block *blocks; /* one for each step; that of an end is empty */
-    size_t count, capacity;
-    uint64_t content_size; /* of the frame so far */
+    Step *steps;            /* of the batch */
+    Lz4Block *blocks;       /* one for each step; that of an end is empty */
+    size_t count, capacity; /* the count is 0 unless a batch has been started */
+    Buffer *table, *output; /* of a batch on the device */
+    uint64_t content_size;  /* of the frame so far */
     Checksum checksum;
 } Decoder;
 
@@ -21,6 +22,13 @@ typedef struct Decoder {
  * the input at hand is used up. */
 clave_status decoder_next(Decoder *decoder, uint64_t wanted, Span *piece, bool *has_more);
 
+/* decoder_next in two halves, between which the device works and the caller may move other data.
+ * `*needs_input` is false if no byte that has been walked is needed again, and none is left to
+ * walk. A start that fails changes nothing, so it may be tried again. */
+clave_status decoder_start(Decoder *decoder, uint64_t wanted, bool *needs_input);
+clave_status decoder_finish(Decoder *decoder, Span *piece);
+
+/* With the queue locked. */
 void decoder_release(Decoder *decoder);
 
 #endif

@@ -52,37 +52,63 @@ static uint64_t place_blocks(Lz4Block *blocks, size_t count, uint64_t at)
     return at;
 }
 
-static clave_status encode(Queue *queue, Span content, FramePart part, Lz4Block *blocks,
-                           size_t count, Buffer *slots, Span *piece)
+clave_status encoding_start(Queue *queue, Encoding *encoding, Span content, FramePart part)
 {
-    Lz4Device device = {queue, .compresses = true};
+    size_t count = (size_t)divide_up((int64_t)content.size, SMALLEST_BLOCK);
+    Lz4Block *blocks = calloc(count + 1, sizeof *blocks);
+    if (!blocks)
+        return FAIL_NO_MEMORY();
+    *encoding = (Encoding){content, part, blocks, count};
     for (uint64_t i = 0, done = 0; i < count; i++, done += SMALLEST_BLOCK)
         blocks[i] = (Lz4Block){content.offset + done, i * SLOT_BYTES,
                                (uint32_t)lesser((int64_t)(content.size - done), SMALLEST_BLOCK)};
-    TRY(lz4_launch(device, blocks, count, &(Lz4Launch){"compress_blocks", {content.buffer, slots}},
-                   1, true));
+    TRY(buffer_acquire(queue, count * SLOT_BYTES, &encoding->slots));
+    Lz4Launch launch = {"compress_blocks", {content.buffer, encoding->slots}};
+    return lz4_start((Lz4Device){queue, .compresses = true}, blocks, count, &launch, 1,
+                     &encoding->table);
+}
+
+static clave_status pack(Queue *queue, const Encoding *encoding, Span *piece)
+{
+    FramePart part = encoding->part;
+    TRY(lz4_collect(queue, encoding->table, encoding->blocks, encoding->count));
     uint8_t header[SIZED_HEADER], end_mark[WORD_BYTES] = {0};
     size_t header_size = part.begins ? write_header(header, part.content_size) : 0;
-    uint64_t end = place_blocks(blocks, count, header_size);
+    uint64_t end = place_blocks(encoding->blocks, encoding->count, header_size);
     piece->size = end + (part.ends ? WORD_BYTES : 0);
     TRY(buffer_acquire(queue, piece->size, &piece->buffer));
     TRY(transfer_upload(queue, piece->buffer, 0, header, header_size));
     TRY(transfer_upload(queue, piece->buffer, end, end_mark, piece->size - end));
-    Lz4Launch packing[] = {{"pack_blocks", {content.buffer, slots, piece->buffer}},
-                           {"seal_blocks", {piece->buffer}, .is_serial_a_block = true}};
-    return lz4_launch(device, blocks, count, packing, COUNT_OF(packing), false);
+    Lz4Launch packing[] = {
+        {"pack_blocks", {encoding->content.buffer, encoding->slots, piece->buffer}},
+        {"seal_blocks", {piece->buffer}, .is_serial_a_block = true}};
+    return lz4_launch((Lz4Device){queue, .compresses = true}, encoding->blocks, encoding->count,
+                      packing, COUNT_OF(packing));
+}
+
+clave_status encoding_finish(Queue *queue, Encoding *encoding, Span *piece)
+{
+    *piece = (Span){0};
+    clave_status status = pack(queue, encoding, piece);
+    encoding_release(queue, encoding);
+    return status;
+}
+
+void encoding_release(Queue *queue, Encoding *encoding)
+{
+    free(encoding->blocks);
+    buffer_release(queue, encoding->slots);
+    buffer_release(queue, encoding->table);
+    *encoding = (Encoding){0};
 }
 
 clave_status lz4_encode(Queue *queue, Span content, FramePart part, Span *piece)
 {
     *piece = (Span){0};
-    size_t count = (size_t)divide_up((int64_t)content.size, SMALLEST_BLOCK);
-    Buffer *slots;
-    TRY(buffer_acquire(queue, count * SLOT_BYTES, &slots));
-    Lz4Block *blocks = calloc(count + 1, sizeof *blocks);
-    clave_status status =
-        blocks ? encode(queue, content, part, blocks, count, slots, piece) : FAIL_NO_MEMORY();
-    free(blocks);
-    buffer_release(queue, slots);
+    Encoding encoding = {0};
+    clave_status status = encoding_start(queue, &encoding, content, part);
+    if (status == CLAVE_OK)
+        return encoding_finish(queue, &encoding, piece);
+    encoding_release(queue, &encoding);
     return status;
 }

@@ -90,40 +90,88 @@ clave_status lz4_kernel_create(Lz4Device device, const char *name, cl_kernel *ou
     return status == CLAVE_OK ? kernel_create(device.queue, program, name, out) : status;
 }
 
-static clave_status start(Queue *queue, cl_kernel kernel, const Lz4Launch *launch,
-                          const Buffer *blocks, uint32_t count)
+static Grid grid_for(const Queue *queue, const Lz4Launch *launch, uint32_t count)
 {
-    TRY(kernel_set_buffer(queue, kernel, 0, blocks));
+    int64_t group = 1, blocks_in_a_group = 1;
+    if (lz4_uses_teams(queue)) {
+        int64_t teams = teams_in_a_group(&queue->tuning.target);
+        group = launch->is_serial_a_block ? TEAM_SIZE : teams * TEAM_SIZE;
+        blocks_in_a_group = launch->is_serial_a_block ? TEAM_SIZE : teams;
+    }
+    size_t size = (size_t)(divide_up(count, blocks_in_a_group) * group);
+    return (Grid){.dimensions = 1, .size = {size}, .group = {(size_t)group}};
+}
+
+static clave_status launch_kernel(Queue *queue, cl_kernel kernel, const Lz4Launch *launch,
+                                  const Buffer *table, uint32_t count)
+{
+    TRY(kernel_set_buffer(queue, kernel, 0, table));
     TRY(kernel_set_value(queue, kernel, 1, &count, sizeof count));
     for (size_t i = 0; i < COUNT_OF(launch->buffers) && launch->buffers[i]; i++)
         TRY(kernel_set_buffer(queue, kernel, 2 + i, launch->buffers[i]));
-    if (!lz4_uses_teams(queue))
-        return kernel_launch(queue, kernel, count, 1);
-    if (launch->is_serial_a_block)
-        return kernel_launch(queue, kernel, (size_t)divide_up(count, TEAM_SIZE), TEAM_SIZE);
-    int teams = teams_in_a_group(&queue->tuning.target);
-    return kernel_launch(queue, kernel, (size_t)divide_up(count, teams), (size_t)teams * TEAM_SIZE);
+    Grid grid = grid_for(queue, launch, count);
+    return kernel_launch_in(queue, queue->lanes.all, kernel, &grid, NULL);
 }
 
-clave_status lz4_launch(Lz4Device device, Lz4Block *blocks, size_t block_count,
-                        const Lz4Launch *launches, size_t launch_count, bool reads_back)
+/* In the main lane, where the caller has found them their place. */
+static clave_status launch_all(Lz4Device device, const Buffer *table, size_t block_count,
+                               const Lz4Launch *launches, size_t launch_count)
 {
-    if (block_count == 0)
-        return CLAVE_OK;
-    Queue *queue = device.queue;
-    size_t bytes = block_count * sizeof *blocks;
-    Buffer *table;
-    TRY(buffer_acquire(queue, bytes, &table));
-    clave_status status = transfer_upload(queue, table, 0, blocks, bytes);
+    clave_status status = CLAVE_OK;
     for (size_t i = 0; i < launch_count && status == CLAVE_OK; i++) {
         cl_kernel kernel = NULL;
         status = lz4_kernel_create(device, launches[i].name, &kernel);
         if (status == CLAVE_OK)
-            status = start(queue, kernel, &launches[i], table, (uint32_t)block_count);
-        kernel_release(queue, kernel);
+            status =
+                launch_kernel(device.queue, kernel, &launches[i], table, (uint32_t)block_count);
+        kernel_release(device.queue, kernel);
     }
-    if (status == CLAVE_OK && reads_back)
-        status = transfer_download(queue, table, 0, blocks, bytes);
-    buffer_release(queue, table);
     return status;
+}
+
+static clave_status upload_table(Queue *queue, const Lz4Block *blocks, size_t count, Buffer **table)
+{
+    TRY(buffer_acquire(queue, count * sizeof *blocks, table));
+    return transfer_upload(queue, *table, 0, blocks, count * sizeof *blocks);
+}
+
+clave_status lz4_launch(Lz4Device device, const Lz4Block *blocks, size_t block_count,
+                        const Lz4Launch *launches, size_t launch_count)
+{
+    if (block_count == 0)
+        return CLAVE_OK;
+    Buffer *table = NULL;
+    clave_status status = upload_table(device.queue, blocks, block_count, &table);
+    if (status == CLAVE_OK)
+        status = lanes_join(device.queue);
+    if (status == CLAVE_OK)
+        status = launch_all(device, table, block_count, launches, launch_count);
+    buffer_release(device.queue, table);
+    return status;
+}
+
+/* The launches take a ticket, as a user's do, so a transfer follows them only if it must. */
+clave_status lz4_start(Lz4Device device, const Lz4Block *blocks, size_t block_count,
+                       const Lz4Launch *launches, size_t launch_count, Buffer **table)
+{
+    *table = NULL;
+    if (block_count == 0)
+        return CLAVE_OK;
+    Queue *queue = device.queue;
+    Lanes *lanes = &queue->lanes;
+    TRY(upload_table(queue, blocks, block_count, table));
+    /* A transfer that had earlier work to follow would have to follow the whole lane. */
+    TRY(queue_finish(queue));
+    clave_status status = launch_all(device, *table, block_count, launches, launch_count);
+    lanes_take_ticket(lanes, lanes->all);
+    lanes_note_use(lanes, lanes->all, buffer_usage(queue, *table), true);
+    for (const Lz4Launch *launch = launches; launch < launches + launch_count; launch++)
+        for (size_t i = 0; i < COUNT_OF(launch->buffers) && launch->buffers[i]; i++)
+            lanes_note_use(lanes, lanes->all, buffer_usage(queue, launch->buffers[i]), true);
+    return status == CLAVE_OK ? queue_flush(queue) : status;
+}
+
+clave_status lz4_collect(Queue *queue, Buffer *table, Lz4Block *blocks, size_t block_count)
+{
+    return transfer_download(queue, table, 0, blocks, block_count * sizeof *blocks);
 }

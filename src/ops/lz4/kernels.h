@@ -40,8 +40,16 @@ typedef struct Lz4Launch {
     bool is_serial_a_block; /* a work-item takes a block, whatever the device's shape */
 } Lz4Launch;
 
-/* Queues the launches over the blocks. With `reads_back` it waits, and updates the blocks. */
-clave_status lz4_launch(Lz4Device device, Lz4Block *blocks, size_t block_count,
-                        const Lz4Launch *launches, size_t launch_count, bool reads_back);
+/* Queues the launches over the blocks, in turn with all other work. */
+clave_status lz4_launch(Lz4Device device, const Lz4Block *blocks, size_t block_count,
+                        const Lz4Launch *launches, size_t launch_count);
+
+/* As lz4_launch, but transfers of other buffers go on while these run. The caller releases `table`,
+ * the device's copy of the blocks, even after a failure. */
+clave_status lz4_start(Lz4Device device, const Lz4Block *blocks, size_t block_count,
+                       const Lz4Launch *launches, size_t launch_count, Buffer **table);
+
+/* Waits for what lz4_start began, and updates the blocks. */
+clave_status lz4_collect(Queue *queue, Buffer *table, Lz4Block *blocks, size_t block_count);
 
 #endif

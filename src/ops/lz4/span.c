@@ -33,7 +33,7 @@ clave_status span_copy(Lz4Device device, Span span, Buffer *destination, uint64_
         blocks[i] = (Lz4Block){span.offset + done, offset + done,
                                (uint32_t)lesser((int64_t)(span.size - done), MOVED_AT_ONCE)};
     Lz4Launch move = {"move_blocks", {span.buffer, destination}};
-    clave_status status = lz4_launch(device, blocks, count, &move, 1, false);
+    clave_status status = lz4_launch(device, blocks, count, &move, 1);
     free(blocks);
     return status;
 }
