@@ -16,6 +16,7 @@ import images
 import jobs
 import overheads
 import series
+import streaming
 import works
 from binding import Context
 from calls import run_and_wait, tuned_context
@@ -81,7 +82,7 @@ class Bench:
                 yield self.resident(work)
         order = OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second)
         yield from order.rows(only)
-        for module in (jobs, groups, series, images, drawing, display):
+        for module in (jobs, groups, series, images, drawing, display, streaming):
             yield from module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
         if re.search(only, "own kernel"):
             yield from overheads.own_kernels()

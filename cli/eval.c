@@ -3,6 +3,7 @@
 #include "image_hints.h"
 #include "job.h"
 #include "messages.h"
+#include "progress.h"
 
 #include <clave/unstable/core.h>
 #include <inttypes.h>
@@ -16,6 +17,21 @@ typedef struct Results {
     clave_array **arrays;
 } Results;
 
+static void show_progress(void *progress, double fraction)
+{
+    progress_show_fraction(progress, fraction);
+}
+
+static clave_status run_with_progress(const Job *job, const Results *results)
+{
+    Progress progress = progress_begin("computing");
+    clave_context_set_progress(job->context, show_progress, &progress);
+    clave_status status = clave_formula_run(job->readers.formula, results->count, results->arrays);
+    clave_context_set_progress(job->context, NULL, NULL);
+    progress_end(&progress);
+    return status;
+}
+
 static clave_status compute(const Job *job, Results *results)
 {
     clave_formula *formula = job->readers.formula;
@@ -27,7 +43,7 @@ static clave_status compute(const Job *job, Results *results)
     results->count = count;
     for (size_t i = 0; i < count; i++)
         results->names[i] = clave_formula_result_name(formula, i);
-    TRY(job_check(job, clave_formula_run(formula, count, results->arrays)));
+    TRY(job_check(job, run_with_progress(job, results)));
     return clave_context_wait(job->context);
 }
 

@@ -233,3 +233,9 @@ def test_fast_math_is_close(each_shape):
     a = np.random.default_rng(3).uniform(0.1, 3, 1000).astype(np.float32)
     (result,) = each_shape.compile("sin(a) / exp(a) + log(a)", fast_math="true").set(a=a).run()
     np.testing.assert_allclose(result.read(), np.sin(a) / np.exp(a) + np.log(a), atol=1e-3)
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.int32, np.int64])
+def test_the_least_integer_stays_negative_after_abs(context, dtype):
+    a = np.array([5, np.iinfo(dtype).min, -3] * 20, dtype)
+    assert context.evaluate("abs(a) < 0", a=a).tolist() == [False, True, False] * 20

@@ -1,11 +1,12 @@
 """Arrays, outputs and faults, through the C calls."""
 
 import subprocess
+from ctypes import byref, c_int64, c_size_t, c_void_p
 
 import numpy as np
 import pytest
 
-from binding import BUILD, ClaveError, Context
+from binding import BUILD, ClaveError, Context, check, library
 from reference import assert_same
 
 ERROR_ARGUMENT, ERROR_MEMORY, ERROR_DATA = 1, 4, 5
@@ -68,14 +69,16 @@ def test_in_place_needs_no_second_array():
     a = context.upload(np.ones(2**20, np.float32))
     context.compile("a * 2 - min(a)").set(a=a).run_into(a)
     assert (a.read() == 1).all()
+    assert context.statistics.plans_made == 1, "so it did not run in pieces"
     with pytest.raises(ClaveError, match="--memory-limit") as error:
-        context.compile("a + 1").set(a=a).run()
+        context.upload(np.ones(2**20, np.float32))
     assert error.value.status == ERROR_MEMORY
 
 
 def test_too_large_for_the_device(context):
+    arguments = (context.handle, 0, c_size_t(1), byref(c_int64(2**45)), None, byref(c_void_p()))
     with pytest.raises(ClaveError, match="largest buffer"):
-        context.evaluate("ones(2^45)")
+        check(library.clave_array_create(*arguments))
 
 
 def test_strided_borrowed_output_leaves_its_neighbours(each_shape):

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from conftest import tuned_context
 from formula_maker import FormulaMaker, OrderMaker
 from reference import assert_same
 
@@ -25,3 +26,13 @@ def test_agrees_with_numpy(context, gpu_shaped, seed):
 @pytest.mark.parametrize("seed", range(COUNT // 10))
 def test_algorithms_agree_with_numpy(context, gpu_shaped, seed):
     check(gpu_shaped if seed % 2 else context, OrderMaker(seed, statements=6))
+
+
+@pytest.fixture(scope="module")
+def in_tiny_pieces():
+    return tuned_context("whole_bytes=0 piece_bytes=400")
+
+
+@pytest.mark.parametrize("seed", range(COUNT // 12))
+def test_pieces_agree_with_numpy(in_tiny_pieces, seed):
+    check(in_tiny_pieces, FormulaMaker(seed) if seed % 4 else OrderMaker(seed, statements=4))

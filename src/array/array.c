@@ -126,7 +126,7 @@ clave_status array_borrow(Queue *queue, Layout layout, char *first, Lender lende
     char *start = first + extent.first * size;
     size_t bytes = (size_t)(extent.count * size);
     layout.offset = -extent.first;
-    if (!queue->shares_memory)
+    if (!queue->shares_memory || bytes > queue->device->info.largest_buffer_bytes)
         return keep_storage((Storage){.bytes = bytes, .remote = start, .lender = lender}, layout,
                             out);
     while ((uintptr_t)start % (uintptr_t)layout.alignment)

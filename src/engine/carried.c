@@ -50,7 +50,8 @@ static clave_status shorten(clave_context *context, Array *vector, int64_t lengt
     size_t room = array_bytes(vector);
     vector->layout = layout_dense(vector->layout.type, &(Shape){1, {length}});
     size_t used = vector->storage->bytes = array_bytes(vector);
-    if (room - used <= MOST_UNUSED_TIMES * used || room - used <= MOST_UNUSED_BYTES)
+    bool is_pooled = vector->storage->buffer && vector->storage->buffer->is_pooled;
+    if (!is_pooled || room - used <= MOST_UNUSED_TIMES * used || room - used <= MOST_UNUSED_BYTES)
         return CLAVE_OK;
     Array roomy = *vector;
     vector->storage = NULL;

@@ -83,6 +83,7 @@ void clave_context_release(clave_context *context)
 {
     if (!context || --context->references)
         return;
+    crew_close(&context->crew);
     plan_cache_close(&context->plans, &context->queue);
     faults_close(&context->faults, &context->queue);
     queue_close(&context->queue);
@@ -109,6 +110,14 @@ clave_status clave_context_wait(clave_context *context)
         status = faults_check_all(&context->faults, &context->queue);
     mutex_unlock(&context->lock);
     return status;
+}
+
+void clave_context_set_progress(clave_context *context, clave_progress progress, void *state)
+{
+    mutex_lock(&context->lock);
+    context->crew.progress = progress;
+    context->crew.progress_state = state;
+    mutex_unlock(&context->lock);
 }
 
 void clave_context_statistics(clave_context *context, clave_statistics *out)

@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "engine/options.h"
 #include "engine/plan_cache.h"
+#include "engine/spread/crew.h"
 
 #include <stdatomic.h>
 
@@ -16,6 +17,8 @@ struct clave_context {
     Queue queue;
     Faults faults;
     PlanCache plans;
+    Crew crew;
+    bool is_worker; /* in another's crew */
 };
 
 struct clave_array {

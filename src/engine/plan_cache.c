@@ -127,6 +127,7 @@ static clave_status build(Queue *queue, const Request *request, Executable **out
         if (status == CLAVE_OK)
             status = make_kernels(executable, queue, &target.group_size);
         if (status == CLAVE_OK && target.group_size == tried) {
+            executable->own_bytes = plan_own_bytes(&executable->plan);
             queue->statistics.plans_made++;
             *out = executable;
             return CLAVE_OK;
@@ -247,4 +248,5 @@ void plan_cache_close(PlanCache *cache, Queue *queue)
 {
     forget_from(&cache->recent, queue);
     free(cache->key.bytes);
+    cache->key = (Key){0};
 }

@@ -17,6 +17,7 @@ struct Executable {
     uint64_t hash;
     Key key;
     Plan plan;
+    int64_t own_bytes;  /* as plan_own_bytes gives them */
     cl_kernel *kernels; /* one for each launch, with its fixed arguments set */
     Buffer **buffers;   /* one for each of the plan's: tables always, and the rest during a run */
 };

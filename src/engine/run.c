@@ -1,6 +1,8 @@
 #include "engine/run.h"
 
 #include "array/mirror.h"
+#include "base/integer.h"
+#include "engine/spread/spread.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,7 +90,8 @@ static clave_status open_arrays(Run *run, BufferRole role)
         if (buffer->role != role)
             continue;
         const Array *array = array_behind(run, buffer);
-        TRY(mirror_open(run->queue, array, role == BUFFER_INPUT));
+        if (buffer->is_used)
+            TRY(mirror_open(run->queue, array, role == BUFFER_INPUT));
         if (role == BUFFER_INPUT)
             taint_add(&run->taint, &array->storage->taint);
     }
@@ -110,7 +113,8 @@ static clave_status queue_work(Run *run)
     for (size_t i = 0; i < plan->output_count; i++) {
         const Array *output = array_behind(run, plan->buffers.items[i]);
         array_note_written(output, &run->taint);
-        TRY(mirror_write_back(run->queue, output));
+        if (plan->buffers.items[i]->is_used)
+            TRY(mirror_write_back(run->queue, output));
     }
     return CLAVE_OK;
 }
@@ -129,8 +133,34 @@ static clave_status execute(Run *run)
     return status;
 }
 
+/* The device memory that running the plan whole would add; or 0, if there is room for that. */
+static uint64_t bytes_if_too_many(const Run *run, bool makes_results)
+{
+    int64_t bytes = run->executable->own_bytes, largest = 0;
+    for (size_t i = 0; i < run->plan->buffers.count && bytes < MOST_ELEMENTS; i++) {
+        const PlanBuffer *buffer = run->plan->buffers.items[i];
+        bool is_new = buffer->role == BUFFER_OUTPUT && makes_results;
+        const Array *array = is_new ? NULL : array_behind(run, buffer);
+        if (!buffer->is_used || (array && array->storage->buffer))
+            continue;
+        int64_t own = array ? (int64_t)array->storage->bytes : plan_buffer_bytes(buffer);
+        largest = greater(largest, own);
+        bytes += array || is_new ? own : 0;
+    }
+    uint64_t needed = buffers_capacity((uint64_t)bytes, run->plan->buffers.count);
+    bool fits = (uint64_t)largest <= run->queue->device->info.largest_buffer_bytes &&
+                needed <= (uint64_t)run->queue->tuning.whole_bytes &&
+                buffer_has_room(run->queue, needed);
+    return fits || run->context->is_worker || run->request->catalogue ? 0 : needed;
+}
+
 static clave_status execute_to_new(Run *run, const Array *spare, Array *const *results)
 {
+    uint64_t excess = bytes_if_too_many(run, true);
+    for (size_t i = 0; excess && i < run->plan->output_count; i++)
+        TRY(spill_check((uint64_t)plan_buffer_bytes(run->plan->buffers.items[i])));
+    if (excess)
+        return spread_stage(run->context, run->request, excess, results);
     run->results = results;
     for (size_t i = 0; i < run->plan->output_count; i++) {
         const PlanBuffer *output = run->plan->buffers.items[i];
@@ -242,6 +272,15 @@ static clave_status run_by_way_of_drafts(clave_context *context, const Request *
     return status;
 }
 
+static clave_status execute_to_outputs(Run *run)
+{
+    bool needs_drafts = would_overwrite_input(run);
+    uint64_t excess = bytes_if_too_many(run, needs_drafts);
+    if (excess)
+        return spread_stage(run->context, run->request, excess, NULL);
+    return needs_drafts ? run_by_way_of_drafts(run->context, run->request) : execute(run);
+}
+
 static clave_status check_output(const Layout *output)
 {
     if (array_of(output)->storage->categories)
@@ -260,8 +299,7 @@ clave_status run_to_outputs(clave_context *context, const Request *request)
     Carried carried = {context, *request};
     clave_status status = prepare_last_stage(&run, &carried);
     if (status == CLAVE_OK)
-        status = would_overwrite_input(&run) ? run_by_way_of_drafts(context, &carried.request)
-                                             : execute(&run);
+        status = execute_to_outputs(&run);
     carried_release(&carried);
     return status;
 }

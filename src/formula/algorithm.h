@@ -23,7 +23,7 @@
 #ifndef CLAVE_FORMULA_ALGORITHM_H
 #define CLAVE_FORMULA_ALGORITHM_H
 
-#include "formula/plan.h"
+#include "formula/pieces/cut.h"
 
 typedef struct Hooks Hooks;
 
@@ -43,6 +43,10 @@ struct Algorithm {
     bool makes_image;
     /* Each element of its first operand is loaded only by the work-item that then stores it. */
     bool works_in_place;
+    /* For pieces, each of which otherwise takes whole rows, or a whole image: */
+    Node *(*cut)(Cutter *cutter, const Node *node, const Box *box);
+    const Combination *combination;                    /* if the parts of a row can be combined */
+    Node *(*divide)(Partition *partition, Node *node); /* a stand-in, if its rows are too long */
 };
 
 /* Its operands are not empty, and have at least one axis. */

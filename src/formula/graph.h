@@ -46,12 +46,15 @@ typedef struct Mapping {
     AxisMapping axes[CLAVE_MAX_RANK];
 } Mapping;
 
+typedef struct Combination Combination; /* see pieces/partition.h */
+
 /* A way to combine many values: a template, as emit_tally.h describes. */
 typedef struct Reducer {
     const char *name;
     const char *path;
     int64_t state_fields; /* vectors in its State, each no wider than its values or its result */
     int64_t block_values; /* the most that one Block may be given */
+    const Combination *combination; /* NULL if it must have all of its axes at once */
 } Reducer;
 
 typedef struct Algorithm Algorithm;

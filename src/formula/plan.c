@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "formula/check.h"
 #include "formula/emit.h"
+#include "formula/pieces/piece.h"
 
 enum {
     /* Compilers take more than linear time, so a kernel is kept to about so many operations. */
@@ -44,6 +45,22 @@ void plan_add_launch(Plan *plan, Launch *launch)
 int64_t plan_buffer_bytes(const PlanBuffer *buffer)
 {
     return layout_extent(&buffer->layout).count * type_info[buffer->layout.type].size;
+}
+
+int64_t plan_own_bytes(const Plan *plan)
+{
+    int64_t most = 0;
+    for (size_t launch = 0; launch < plan->launches.count; launch++) {
+        int64_t bytes = 0;
+        for (size_t i = 0; i < plan->buffers.count && bytes < MOST_ELEMENTS; i++) {
+            const PlanBuffer *buffer = plan->buffers.items[i];
+            bool is_held = buffer->first_launch <= launch && launch <= buffer->last_launch;
+            if (buffer->role == BUFFER_TABLE || (buffer->role == BUFFER_TEMPORARY && is_held))
+                bytes += plan_buffer_bytes(buffer);
+        }
+        most = greater(most, bytes);
+    }
+    return most;
 }
 
 static void add_outputs(const Compilation *compilation)
@@ -107,7 +124,9 @@ static void check(void *state)
     Plan *plan = compilation->plan;
     const Request *request = compilation->request;
     graph_start(&plan->graph, &plan->arena, request->prefers_f32 ? CLAVE_F32 : CLAVE_F64);
-    compilation->results = check_formula(&plan->graph, compilation->catalogue, request);
+    compilation->results = request->piece
+                               ? piece_build(&plan->graph, request->piece)
+                               : check_formula(&plan->graph, compilation->catalogue, request);
 }
 
 static void aim_at_pause(Compilation *compilation)
@@ -127,14 +146,34 @@ static void aim_at_pause(Compilation *compilation)
     }
 }
 
+static void aim(void *state)
+{
+    Compilation *compilation = state;
+    if (plan_pauses(compilation->plan))
+        aim_at_pause(compilation);
+    compilation->plan->output_count = compilation->request->result_count;
+}
+
+static clave_status check_and_aim(Compilation *compilation)
+{
+    Plan *plan = compilation->plan;
+    *plan = (Plan){.is_fast_math = compilation->request->is_fast_math};
+    TRY(arena_attempt(&plan->arena, check, compilation));
+    return arena_attempt(&plan->arena, aim, compilation);
+}
+
+clave_status plan_check(Plan *plan, Catalogue catalogue, const Request *request, Result **results)
+{
+    Compilation compilation = {plan, catalogue, .request = request};
+    clave_status status = check_and_aim(&compilation);
+    *results = compilation.results;
+    return status;
+}
+
 static void compile(void *state)
 {
     Compilation *compilation = state;
     Plan *plan = compilation->plan;
-    if (plan_pauses(plan))
-        aim_at_pause(compilation);
-    plan->output_count = compilation->request->result_count;
-
     /* Only emitting shows how many strides and sizes a kernel takes, so guess and go down. */
     Cost limit = {MOST_KERNEL_WEIGHT, compilation->target->parameter_bytes / 8 - 8};
     for (; limit.leaves >= FEWEST_KERNEL_LEAVES; limit.leaves /= 2) {
@@ -150,9 +189,8 @@ static void compile(void *state)
 clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
                           const Request *request)
 {
-    *plan = (Plan){.is_fast_math = request->is_fast_math};
     Compilation compilation = {plan, catalogue, target, request};
-    clave_status status = arena_attempt(&plan->arena, check, &compilation);
+    clave_status status = check_and_aim(&compilation);
     if (status == CLAVE_OK)
         status = arena_attempt(&plan->arena, compile, &compilation);
     if (status != CLAVE_OK)

@@ -2,8 +2,7 @@
 #ifndef CLAVE_FORMULA_PLAN_H
 #define CLAVE_FORMULA_PLAN_H
 
-#include "formula/function.h"
-#include "formula/request.h"
+#include "formula/check.h"
 #include "formula/target.h"
 
 typedef enum BufferRole {
@@ -83,6 +82,8 @@ typedef struct Plan {
 /* The plan must not move afterwards, and keeps nothing of the request. */
 clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
                           const Request *request);
+/* Only its first stage. Gives the plan's `output_count` results, or what it has paused for. */
+clave_status plan_check(Plan *plan, Catalogue catalogue, const Request *request, Result **results);
 void plan_free(Plan *plan);
 
 static inline bool plan_pauses(const Plan *plan)
@@ -93,6 +94,8 @@ static inline bool plan_pauses(const Plan *plan)
 PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout);
 void plan_add_launch(Plan *plan, Launch *launch);
 int64_t plan_buffer_bytes(const PlanBuffer *buffer);
+/* The most that its tables and temporaries take at one time. */
+int64_t plan_own_bytes(const Plan *plan);
 
 /* Adds the plan in words to `text`, and those of its programs that are not yet in `shown`. */
 void plan_explain(const Plan *plan, const Request *request, Map *shown, Text *text);

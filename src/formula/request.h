@@ -28,6 +28,8 @@ typedef struct Input {
  * break. */
 #define FIRST_RESULT_AGAIN "\n"
 
+typedef struct Piece Piece;
+
 typedef struct Request {
     const char *text;
     const Input *inputs;
@@ -41,6 +43,7 @@ typedef struct Request {
     /* The functions of a formula that Clave itself has written; NULL for those of the language. */
     const struct FunctionGroup *const *catalogue;
     const clave_conversion *conversions; /* NULL, or one for each result, each of which may be */
+    const Piece *piece; /* unless NULL, it takes the place of the text; see pieces/piece.h */
 } Request;
 
 #endif

@@ -168,14 +168,32 @@ static Buffer *take_idle(Queue *queue, uint64_t capacity, uint64_t *idle_bytes)
     return NULL;
 }
 
+static uint64_t memory_limit(const Queue *queue)
+{
+    uint64_t total = queue->device->info.memory_bytes;
+    return queue->memory_limit && queue->memory_limit < total ? queue->memory_limit : total;
+}
+
+uint64_t buffer_room(const Queue *queue)
+{
+    uint64_t in_use = queue->statistics.bytes_held, limit = memory_limit(queue);
+    for (const Buffer *idle = queue->pool; idle; idle = idle->next_idle)
+        in_use -= idle->capacity;
+    return in_use < limit ? limit - in_use : 0;
+}
+
+bool buffer_has_room(const Queue *queue, uint64_t bytes)
+{
+    return queue->statistics.bytes_held + bytes <= memory_limit(queue) ||
+           bytes <= buffer_room(queue);
+}
+
 /* Allocation is lazy, so a driver would report a shortage only later, and less clearly. */
 static clave_status make_room(Queue *queue, uint64_t capacity, uint64_t idle_bytes)
 {
     const clave_statistics *statistics = &queue->statistics;
-    uint64_t limit = queue->device->info.memory_bytes;
-    bool is_capped = queue->memory_limit && queue->memory_limit < limit;
-    if (is_capped)
-        limit = queue->memory_limit;
+    uint64_t limit = memory_limit(queue);
+    bool is_capped = limit == queue->memory_limit;
     uint64_t in_use = statistics->bytes_held - idle_bytes;
     if (in_use + capacity > limit)
         return FAIL(CLAVE_ERROR_MEMORY,
@@ -218,6 +236,12 @@ static uint64_t capacity_for(const Queue *queue, uint64_t bytes)
         step *= 2;
     uint64_t capacity = bytes ? (bytes + step - 1) / step * step : step;
     return capacity <= queue->device->info.largest_buffer_bytes ? capacity : bytes;
+}
+
+uint64_t buffers_capacity(uint64_t bytes, size_t count)
+{
+    uint64_t steps = count * (uint64_t)LARGEST_STEP;
+    return bytes + count * SMALLEST_CAPACITY + (bytes / 8 < steps ? bytes / 8 : steps);
 }
 
 clave_status buffer_acquire(Queue *queue, uint64_t bytes, Buffer **out)

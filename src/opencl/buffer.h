@@ -21,6 +21,13 @@ static inline Usage *buffer_usage(Queue *queue, Buffer *buffer)
 /* The contents are whatever the last user left. */
 clave_status buffer_acquire(Queue *queue, uint64_t bytes, Buffer **out);
 
+/* The most that so many buffers take, if they are asked for so many bytes in all. */
+uint64_t buffers_capacity(uint64_t bytes, size_t count);
+
+/* The bytes that can still be acquired, and whether so many can, which is quicker to tell. */
+uint64_t buffer_room(const Queue *queue);
+bool buffer_has_room(const Queue *queue, uint64_t bytes);
+
 /* A buffer over host memory, for a queue that shares it. On success `release`, unless NULL, is
  * called when the buffer is released and no queued work needs it. */
 clave_status buffer_wrap(Queue *queue, void *host, uint64_t bytes, void (*release)(void *),

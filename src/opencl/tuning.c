@@ -12,11 +12,11 @@ static const char gpu_shape[] =
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
     "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
     "unrolled_radius=0 lz4_table_bits=12 "
-    "share_memory=0 staging_threads=8 staging_bytes=2097152";
+    "share_memory=0 staging_threads=8 staging_bytes=2097152 workers=3 piece_bytes=268435456";
 
 static const char cpu_shape[] =
     "long_runs=1 group_size=1 load_bytes=64 register_bytes=128 align_vectors=0 own_maths=1 "
-    "reduce_groups=16 tile_vectors=16 lz4_table_bits=13 share_memory=1 staging_threads=0";
+    "reduce_groups=16 tile_vectors=16 lz4_table_bits=13 share_memory=1 staging_threads=0 workers=1";
 
 /* General rows come first, and later ones override them. An empty pattern matches anything. */
 static const struct {
@@ -65,6 +65,10 @@ static const struct {
     {FIELD(staging_threads), 0, MOST_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},
     {FIELD(queues), 1, MOST_LANES},
+    {FIELD(workers), 1, MOST_WORKERS},
+    {FIELD(whole_bytes), 0, INT64_MAX},
+    {FIELD(piece_bytes), 1, INT64_MAX},
+    {FIELD(host_bytes), 0, INT64_MAX},
 };
 
 static bool apply_setting(Tuning *tuning, const char *setting, size_t length)
@@ -121,7 +125,9 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
     *tuning = (Tuning){.target = {.has_double = 1,
                                   .compute_units = greater(1, device->info.compute_units),
                                   .parameter_bytes = 4096},
-                       .queues = MOST_LANES};
+                       .queues = MOST_LANES,
+                       .whole_bytes = INT64_MAX,
+                       .host_bytes = INT64_MAX};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         if (text_contains_any_case(device->info.kind, table[i].kind) &&
             text_contains_any_case(device->info.platform->name, table[i].platform) &&

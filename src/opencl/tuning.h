@@ -5,7 +5,7 @@
 #include "formula/target.h"
 #include "opencl/device.h"
 
-enum { MOST_STAGING_THREADS = 16, MOST_LANES = 4 };
+enum { MOST_STAGING_THREADS = 16, MOST_LANES = 4, MOST_WORKERS = 8 };
 
 typedef struct Tuning {
     Target target;
@@ -13,6 +13,11 @@ typedef struct Tuning {
     int64_t staging_threads; /* threads that feed the pinned ring; 0 for no ring */
     int64_t staging_bytes;   /* one slot of the ring; each thread has two */
     int64_t queues;          /* the lanes on which independent launches overlap */
+    /* A formula runs in pieces if it does not fit, or would take more memory than this. */
+    int64_t whole_bytes;
+    int64_t workers;     /* how many are under way at once */
+    int64_t piece_bytes; /* the device memory that one should take */
+    int64_t host_bytes;  /* the most host memory for results, before they go to disk */
 } Tuning;
 
 /* The table's rows that match the device, then $CLAVE_TUNING, held to the device's limits. */

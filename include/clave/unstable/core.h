@@ -61,6 +61,12 @@ typedef struct clave_statistics {
 
 CLAVE_API void clave_context_statistics(clave_context *context, clave_statistics *out);
 
+/* Called after each piece of a formula that runs in pieces, with the share of its stage that is
+ * done. Calls come from any thread, one at a time, and must not use the context. */
+typedef void (*clave_progress)(void *state, double fraction);
+CLAVE_API void clave_context_set_progress(clave_context *context, clave_progress progress,
+                                          void *state);
+
 /* ---- The function catalogue ------------------------------------------------------------------ */
 
 typedef struct clave_function_info {

@@ -1,23 +1,24 @@
 /* Hands parsed columns to the core as arrays, with no copy unless their type is narrower. */
 #include "io/table/parse.h"
 
-#include "base/system.h"
 #include "io/table/words.h"
 
 #include <clave/unstable/core.h>
 #include <stdlib.h>
 
-/* NULL if there is no memory. */
-static void *narrowed(const CellValue *values, size_t count, clave_type type)
+static clave_status narrow(ParsedColumn *parsed, size_t count, clave_type type)
 {
-    void *elements = system_allocate_pages(count * clave_type_size(type));
-    for (size_t i = 0; elements && i < count; i++) {
+    Spill *narrowed;
+    TRY(spill_create(count * clave_type_size(type), parsed->spill->is_file, &narrowed));
+    for (size_t i = 0; i < count; i++) {
         if (type == CLAVE_BOOL)
-            ((uint8_t *)elements)[i] = (uint8_t)values[i].integer;
+            ((uint8_t *)narrowed->bytes)[i] = (uint8_t)parsed->values[i].integer;
         else
-            ((float *)elements)[i] = (float)values[i].real;
+            ((float *)narrowed->bytes)[i] = (float)parsed->values[i].real;
     }
-    return elements;
+    spill_release(parsed->spill);
+    parsed->spill = narrowed;
+    return CLAVE_OK;
 }
 
 static clave_status make_array(const clave_table *table, clave_context *context,
@@ -28,16 +29,11 @@ static clave_status make_array(const clave_table *table, clave_context *context,
         return table_make_text(table, column, parsed->values, context, out);
     int64_t length = table->row_count;
     clave_type type = parsed->type == CLAVE_F64 ? float_type : parsed->type;
-    void *elements = parsed->values;
-    if (clave_type_size(type) < sizeof(CellValue)) {
-        elements = narrowed(parsed->values, (size_t)length, type);
-        system_free_pages(parsed->values);
-    }
-    parsed->values = NULL;
-    if (!elements)
-        return FAIL_NO_MEMORY();
-    return clave_array_adopt(context, type, 1, &length, NULL, elements, system_free_pages, elements,
-                             out);
+    if (clave_type_size(type) < sizeof(CellValue))
+        TRY(narrow(parsed, (size_t)length, type));
+    Spill *spill = parsed->spill;
+    parsed->spill = NULL;
+    return clave_array_adopt(context, type, 1, &length, NULL, spill->bytes, spill_release, spill, out);
 }
 
 clave_status clave_table_load(clave_table *table, clave_context *context, clave_type float_type,
@@ -59,7 +55,7 @@ clave_status clave_table_load(clave_table *table, clave_context *context, clave_
     for (size_t i = 0; i < count && status == CLAVE_OK; i++)
         status = make_array(table, context, &parsed[i], float_type, &arrays[i]);
     for (size_t i = 0; i < count; i++)
-        system_free_pages(parsed[i].values);
+        spill_release(parsed[i].spill);
     for (size_t i = 0; i < count && status != CLAVE_OK; i++) {
         clave_array_release(arrays[i]);
         arrays[i] = NULL;

@@ -164,11 +164,11 @@ static clave_status allocate_slots(Parse *parse)
     size_t slots = 0;
     for (size_t i = 0; i < parse->chunk_count; slots += parse->chunks[i++].slot_count)
         parse->chunks[i].first_slot = slots;
-    for (size_t i = 0; i < parse->column_count; i++) {
-        if (slots <= SIZE_MAX / sizeof(CellValue))
-            parse->columns[i].values = system_allocate_pages(slots * sizeof(CellValue));
-        if (!parse->columns[i].values)
-            return FAIL_NO_MEMORY();
+    uint64_t bytes = (uint64_t)slots * sizeof(CellValue);
+    bool are_files = bytes > spill_free_memory() / 2 / (parse->column_count + 1);
+    for (ParsedColumn *column = parse->columns; column < parse->columns + parse->column_count; column++) {
+        TRY(spill_create(bytes, are_files, &column->spill));
+        column->values = (CellValue *)column->spill->bytes;
     }
     return CLAVE_OK;
 }

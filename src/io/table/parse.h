@@ -2,11 +2,13 @@
 #ifndef CLAVE_IO_TABLE_PARSE_H
 #define CLAVE_IO_TABLE_PARSE_H
 
+#include "base/spill.h"
 #include "io/table/rows.h"
 
 typedef struct ParsedColumn {
     size_t column;
-    CellValue *values; /* from system_allocate_pages; the caller frees it, even on failure */
+    Spill *spill; /* the caller releases it, even on failure */
+    CellValue *values; /* in that */
     clave_type type; /* CLAVE_F64, or CLAVE_I64 or CLAVE_BOOL with integers; text has word_places */
 } ParsedColumn;
 

@@ -5,6 +5,7 @@
 #include "base/integer.h"
 #include "formula/algorithm.h"
 #include "formula/arithmetic.h"
+#include "formula/recipe.h"
 
 #include <inttypes.h>
 
@@ -95,9 +96,15 @@ static void plan_bins(Job *job)
     JOB_LAUNCH(job, finish, buffer, bins, count);
 }
 
+static Node *add_pieces(Graph *graph, const Node *whole, Node *const *partials)
+{
+    return graph_cast(graph, RECIPE(graph, "sum(a, axis=0)", {"a", partials[0]}), whole->type);
+}
+
 Node *bins_count(Graph *graph, Node *indices, int64_t count)
 {
-    static const Algorithm counting = {plan_bins};
+    static const Combination adding = {add_pieces, 1};
+    static const Algorithm counting = {plan_bins, .combination = &adding};
     if (shape_size(&indices->shape) == 0 || count == 0) {
         Shape shape = indices->shape;
         shape.lengths[shape.rank - 1] = count;

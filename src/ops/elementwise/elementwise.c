@@ -38,7 +38,8 @@ static const Operation operation_abs = {
     .name = "abs",
     .arity = 1,
     FOR_BOOLS("$0"),
-    FOR_KIND(KIND_SIGNED, "as_$T(abs($0))"),
+    /* Not the builtin: PoCL's tells the compiler that the least integer never comes. */
+    FOR_KIND(KIND_SIGNED, "$0 < ($T)0 ? -$0 : $0"),
     FOR_KIND(KIND_UNSIGNED, "$0"),
     FOR_FLOATS("fabs$F($0)", NULL, "basic"),
     .on_numbers = number_abs,

@@ -46,9 +46,14 @@ static void plan_lookup(Job *job)
     JOB_LAUNCH(job, find, table, bits, WITH_INDEX("count", count));
 }
 
+static Node *cut_lookup(Cutter *cutter, const Node *node, const Box *box)
+{
+    return cut_in_step(cutter, node, box, 1);
+}
+
 Node *lookup_positions(Graph *graph, Node *distinct, Node *wanted)
 {
-    static const Algorithm looking_up = {plan_lookup};
+    static const Algorithm looking_up = {plan_lookup, .cut = cut_lookup};
     Node *operands[] = {distinct, wanted};
     for (size_t i = 0; i < 2; i++)
         operands[i] = graph_cast(graph, key_of(graph, operands[i], false), CLAVE_U64);

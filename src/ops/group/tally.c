@@ -193,10 +193,17 @@ static void plan_tally(Job *job)
     (job->target->long_runs ? tally_in_runs : tally_in_tiles)(&tally);
 }
 
+static Node *merge_tables(Graph *graph, const Node *whole, Node *const *partials)
+{
+    return RECIPE(graph, whole->variant == SUMS ? "sum(a, axis=0)" : "max(a, axis=0)",
+                  {"a", partials[0]});
+}
+
 /* In the shape (results for each cell, cells). */
 static Node *add_tally(Graph *graph, Variant variant, Node *values, Node *slots, const Shape *table)
 {
-    static const Algorithm tallying = {plan_tally};
+    static const Combination merging = {merge_tables, 1};
+    static const Algorithm tallying = {plan_tally, .combination = &merging};
     Shape shape = {2, {variant == SUMS ? 2 : 1, shape_size(table)}};
     if (shape_size(&values->shape) == 0 || shape_size(table) == 0)
         return graph_fill(graph, graph_size(graph, 0), values->type, &shape);

@@ -148,9 +148,20 @@ static void plan_stencil(Job *job)
                WITH_BUFFER("taps", JOB_RECORDS(job, patches.taps, count)));
 }
 
+static Node *cut_stencil(Cutter *cutter, const Node *node, const Box *box)
+{
+    const Offset *offsets = node->settings;
+    int64_t reach[IMAGE_RANK] = {[AXIS_CHANNEL] = MOST_CHANNELS};
+    for (int64_t i = 0; i < shape_size(&node->operands[1]->shape); i++) {
+        reach[AXIS_Y] = greater(reach[AXIS_Y], magnitude(offsets[i].down));
+        reach[AXIS_X] = greater(reach[AXIS_X], magnitude(offsets[i].right));
+    }
+    return cut_with_halo(cutter, node, box, reach);
+}
+
 Node *stencil_sums(Graph *graph, Node *pixels, Node *weights, const Offset *offsets)
 {
-    static const Algorithm stencil = {plan_stencil, .makes_image = true};
+    static const Algorithm stencil = {plan_stencil, .makes_image = true, .cut = cut_stencil};
     return graph_image_algorithm_with(
         graph, &stencil, offsets, (size_t)shape_size(&weights->shape) * sizeof *offsets,
         &pixels->shape, (Node *[]){pixels, graph_flatten(graph, weights)}, 2);

@@ -25,7 +25,22 @@ static void plan_sort(Job *job)
         sort_by_digits(&sort);
 }
 
-static const Algorithm sorting = {plan_sort};
+static clave_type position_type(int64_t length)
+{
+    return length <= INT32_MAX ? CLAVE_I32 : CLAVE_I64;
+}
+
+Node *sort_keys(Graph *graph, Node *keys, SortVariant variant)
+{
+    static const Algorithm sorting = {plan_sort, .divide = sort_divide};
+    int64_t length = shape_row_length(&keys->shape);
+    clave_type type = variant == SORT_POSITIONS ? position_type(length) : keys->type;
+    if (shape_size(&keys->shape) > 0 && length > 1)
+        return graph_algorithm(graph, &sorting, variant, type, length, &keys, 1);
+    return variant == SORT_POSITIONS
+               ? graph_fill(graph, graph_literal(graph, number_integer(0)), type, &keys->shape)
+               : keys;
+}
 
 Node *sort_values(Graph *graph, Node *values, bool descends)
 {
@@ -34,16 +49,10 @@ Node *sort_values(Graph *graph, Node *values, bool descends)
         return values;
     Node *keys = key_reversible(graph, values, descends);
     SortVariant variant = type_is_float(values->type) ? SORT_KEYS_WITH_TWINS : SORT_KEYS;
-    Node *sorted = graph_algorithm(graph, &sorting, variant, keys->type, length, &keys, 1);
-    return key_value(graph, sorted, values->type, descends);
+    return key_value(graph, sort_keys(graph, keys, variant), values->type, descends);
 }
 
 Node *sort_positions(Graph *graph, Node *values, bool descends)
 {
-    int64_t length = shape_row_length(&values->shape);
-    clave_type type = length <= INT32_MAX ? CLAVE_I32 : CLAVE_I64;
-    if (shape_size(&values->shape) == 0 || length == 1)
-        return graph_fill(graph, graph_literal(graph, number_integer(0)), type, &values->shape);
-    Node *keys = key_of(graph, values, descends);
-    return graph_algorithm(graph, &sorting, SORT_POSITIONS, type, length, &keys, 1);
+    return sort_keys(graph, key_of(graph, values, descends), SORT_POSITIONS);
 }

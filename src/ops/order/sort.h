@@ -12,6 +12,9 @@ Node *sort_positions(Graph *graph, Node *values, bool descends);
 
 typedef enum SortVariant { SORT_KEYS, SORT_KEYS_WITH_TWINS, SORT_POSITIONS } SortVariant;
 
+Node *sort_keys(Graph *graph, Node *keys, SortVariant variant);
+Node *sort_divide(Partition *partition, Node *node);
+
 typedef struct Sort {
     Job *job;
     clave_type key_type;

@@ -4,24 +4,26 @@
 #include "formula/arithmetic.h"
 #include "formula/view.h"
 #include "ops/groups.h"
+#include "ops/reduction/partials.h"
 #include "ops/reduction/range.h"
 
 #include <math.h>
 
 enum { ANY_NUMBER = 1024 };
 
-#define PLAIN(name) name, "ops/reduction/plain.cl", 1, ANY_NUMBER
+#define PLAIN(name) name, "ops/reduction/plain.cl", 1, ANY_NUMBER, &reducing_again
 #define POSITION(name) name, "ops/reduction/extreme_position.cl", 2, ANY_NUMBER
 
-static const Reducer integer_sum = {"sum", "ops/reduction/integer_sum.cl", 1, 128};
-static const Reducer float_sum = {"sum", "ops/reduction/float_sum.cl", 2, 24};
-static const Reducer squared_deviations = {"deviations", "ops/reduction/deviations.cl", 5, 16};
+static const Reducer integer_sum = {"sum", "ops/reduction/integer_sum.cl", 1, 128, &reducing_again};
+static const Reducer float_sum = {"sum", "ops/reduction/float_sum.cl", 2, 24, &reducing_again};
+static const Reducer squared_deviations = {"deviations", "ops/reduction/deviations.cl", 5, 16,
+                                           &merging_deviations};
 static const Reducer product = {PLAIN("prod")}, any_true = {PLAIN("any")},
                      all_true = {PLAIN("all")};
 static const Reducer least = {PLAIN("min")}, greatest = {PLAIN("max")};
 static const Reducer least_number = {PLAIN("nanmin")}, greatest_number = {PLAIN("nanmax")};
-static const Reducer least_position = {POSITION("argmin")},
-                     greatest_position = {POSITION("argmax")};
+static const Reducer least_position = {POSITION("argmin"), &merging_least},
+                     greatest_position = {POSITION("argmax"), &merging_greatest};
 
 static Node *integer(Graph *graph, int64_t value)
 {

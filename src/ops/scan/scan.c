@@ -119,9 +119,43 @@ static void plan_sums(Job *job)
     launch(&parts, "scan", (LaunchArgument){0});
 }
 
+/* Of a stand-in, whose second operand has the sum before each block of `variant` values. */
+static Node *cut_sums(Cutter *cutter, const Node *node, const Box *box)
+{
+    Graph *graph = cutter->graph;
+    int64_t last = box->shape.rank - 1, block = box->starts[last] / node->variant;
+    Box held = box_along(*box, last, block * node->variant, box_end(box, last));
+    Box place = box_along(*box, last, block, block + 1);
+    Node *sums = scan_sums(graph, cut(cutter, node->operands[0], &held));
+    sums = graph_binary(graph, &operation_add, sums, cut(cutter, node->operands[1], &place));
+    return graph_part(graph, sums, &held, box);
+}
+
+/* An earlier sweep adds up blocks, so that no piece waits for another. */
+static Node *divide_sums(Partition *partition, Node *node)
+{
+    static const Algorithm continuing = {.cut = cut_sums};
+    Graph *graph = &partition->whole.graph;
+    Node *values = node->operands[0];
+    int64_t block = power_of_two_within(partition_few_elements(partition));
+    Node *totals = RECIPE(graph,
+                          "length = shape(a)[-1]; rows = reshape(a, -1, length)\n"
+                          "sum(reshape(rows[:, :length // n * n], shape(rows)[0], -1, n), axis=2)",
+                          {"a", values}, {"n", graph_size(graph, block)});
+    totals = graph_cast(graph, totals, node->type);
+    partition_store(partition, &totals, 1);
+    Shape shape = node->shape;
+    shape.lengths[shape.rank - 1] = shape_row_length(&shape) / block + 1;
+    Node *before = RECIPE(graph, "pad(a, [[0, 0], [1, 0]])", {"a", scan_sums(graph, totals)});
+    before = graph_reshape(graph, before, &shape);
+    partition_store(partition, &before, 1);
+    return graph_algorithm(graph, &continuing, block, node->type, shape_row_length(&node->shape),
+                           (Node *[]){values, before}, 2);
+}
+
 Node *scan_sums(Graph *graph, Node *values)
 {
-    static const Algorithm summing = {plan_sums};
+    static const Algorithm summing = {plan_sums, .divide = divide_sums};
     clave_type type = values->type;
     if (type_info[type].kind == KIND_SIGNED)
         values = graph_cast(graph, values, type == CLAVE_I32 ? CLAVE_U32 : CLAVE_U64);

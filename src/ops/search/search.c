@@ -84,9 +84,14 @@ static void plan_search(Job *job)
                WITH_INDEX("count", count));
 }
 
+static Node *cut_search(Cutter *cutter, const Node *node, const Box *box)
+{
+    return cut_in_step(cutter, node, box, 1);
+}
+
 Node *search_sorted(Graph *graph, Node *sorted, Node *wanted, bool goes_after)
 {
-    static const Algorithm searching = {plan_search, .skips_elements = true};
+    static const Algorithm searching = {plan_search, .skips_elements = true, .cut = cut_search};
     if (node_is_number(wanted) && !graph_fits(graph, wanted, sorted->type))
         wanted = graph_array(graph, wanted);
     int64_t length = shape_size(&sorted->shape), count = shape_size(&wanted->shape);

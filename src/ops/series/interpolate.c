@@ -62,9 +62,14 @@ static void plan_interpolation(Job *job)
                    WITH_INDEX("points", points), WITH_INDEX("cells", cells));
 }
 
+static Node *cut_interpolation(Cutter *cutter, const Node *node, const Box *box)
+{
+    return cut_in_step(cutter, node, box, 0);
+}
+
 Node *interpolation(Graph *graph, Node *x, Node *xp, Node *fp, Node *ends)
 {
-    static const Algorithm interpolating = {plan_interpolation};
+    static const Algorithm interpolating = {plan_interpolation, .cut = cut_interpolation};
     if (shape_size(&x->shape) == 0)
         return x;
     /* As in NumPy, one point gives its value even to NaN. */

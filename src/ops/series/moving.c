@@ -95,9 +95,17 @@ static void plan_deviations(Job *job)
 
 /* ---- The graph ------------------------------------------------------------------------------- */
 
+static Node *cut_windows(Cutter *cutter, const Node *node, const Box *box)
+{
+    int64_t reach[CLAVE_MAX_RANK] = {0};
+    reach[box->shape.rank - 1] = node->variant - 1;
+    return cut_with_halo(cutter, node, box, reach);
+}
+
 static Node *slide(Graph *graph, WindowKind kind, Node *rows, int64_t window)
 {
-    static const Algorithm plain = {plan_plain}, deviations = {plan_deviations};
+    static const Algorithm plain = {plan_plain, .cut = cut_windows},
+                           deviations = {plan_deviations, .cut = cut_windows};
     bool is_extreme = kind == WINDOW_LEAST || kind == WINDOW_GREATEST;
     Node *values = is_extreme ? key_reversible(graph, rows, kind == WINDOW_LEAST) : rows;
     Node *found = graph_algorithm(graph, kind == WINDOW_DEVIATIONS ? &deviations : &plain, window,

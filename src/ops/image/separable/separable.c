@@ -1,6 +1,9 @@
 #include "ops/image/separable/plan.h"
 
+#include "base/integer.h"
+
 #include <inttypes.h>
+#include <math.h>
 
 void separable_start(Job *job, int width, HookKind kind)
 {
@@ -39,10 +42,44 @@ static void plan_separable(Job *job)
     (job->target->long_runs ? separable_plan_strips : separable_plan_tiles)(job);
 }
 
+/* Narrows a filter to the outputs that `held` has on one axis, and `source` to their inputs. The
+ * nearest pixel is found by adding up steps from the edge, so that filter stays whole. */
+static void cut_axis(AxisFilter *filter, int64_t axis, Box *held, Box *source)
+{
+    if (filter->curve == CURVE_NEAREST)
+        *held = box_along(*held, axis, 0, filter->outputs);
+    if (held->shape.lengths[axis] == filter->outputs)
+        return;
+    double first = filter->origin + (double)held->starts[axis] * filter->step;
+    double last = filter->origin + (double)(box_end(held, axis) - 1) * filter->step;
+    int64_t inputs = source->shape.lengths[axis];
+    int64_t start = greater(0, lesser((int64_t)floor(first - filter->reach), inputs - 1));
+    int64_t end = lesser(inputs, greater((int64_t)ceil(last + filter->reach), start) + 1);
+    *source = box_along(*source, axis, start, end);
+    if (filter->repeats_edge && filter->step == 1) {
+        /* The quickest kernels for a blur make an image of the size that they are given. */
+        *held = box_along(*held, axis, start, end);
+        first = (double)start;
+    }
+    filter->origin = first - (double)start;
+    filter->outputs = held->shape.lengths[axis];
+}
+
+static Node *cut_separable(Cutter *cutter, const Node *node, const Box *box)
+{
+    Separable filter = *(const Separable *)node->settings;
+    Box held = box_along(*box, AXIS_CHANNEL, 0, node->shape.lengths[AXIS_CHANNEL]);
+    Box source = {node->operands[0]->shape};
+    cut_axis(&filter.down, AXIS_Y, &held, &source);
+    cut_axis(&filter.across, AXIS_X, &held, &source);
+    Node *pixels = filter_separably(cutter->graph, cut(cutter, node->operands[0], &source), filter);
+    return graph_part(cutter->graph, pixels, &held, box);
+}
+
 Node *filter_separably(Graph *graph, Node *pixels, Separable filter)
 {
-    static const Algorithm separable = {plan_separable, .skips_elements = true,
-                                        .makes_image = true};
+    static const Algorithm separable = {plan_separable, .skips_elements = true, .makes_image = true,
+                                        .cut = cut_separable};
     int64_t channels = pixels->shape.lengths[AXIS_CHANNEL];
     if (!has_alpha(channels))
         filter.weighting = 0;

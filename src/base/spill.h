@@ -1,0 +1,26 @@
+/* Room on the host for what a device cannot hold: memory, or else a mapped file with no name. */
+#ifndef CLAVE_BASE_SPILL_H
+#define CLAVE_BASE_SPILL_H
+
+#include <clave/clave.h>
+#include <stdbool.h>
+
+typedef struct Spill {
+    char *bytes;
+    size_t size;
+    bool is_file;
+} Spill;
+
+/* The memory that the process can use without swapping, by a rough guess. */
+uint64_t spill_free_memory(void);
+
+/* Fails if neither the memory nor the disk has room. */
+clave_status spill_check(uint64_t size);
+
+/* A file's blocks are reserved at once, so that a full disk is an error here and not a crash later.
+ */
+clave_status spill_create(uint64_t size, bool is_file, Spill **out);
+/* Takes a Spill, as a lender's release does. */
+void spill_release(void *spill);
+
+#endif

@@ -1,0 +1,32 @@
+/* Arrays in host memory, as sweeps read and write them. */
+#ifndef CLAVE_ENGINE_SPREAD_HOSTED_H
+#define CLAVE_ENGINE_SPREAD_HOSTED_H
+
+#include "base/spill.h"
+#include "formula/pieces/partition.h"
+
+typedef struct Hosted {
+    Layout layout; /* whose offset is 0 */
+    char *first;
+    Spill *spill; /* NULL if the memory is someone else's */
+} Hosted;
+
+/* Dense, with whatever the memory held. */
+clave_status hosted_create(clave_type type, const Shape *shape, bool is_file, Hosted *out);
+void hosted_release(Hosted *hosted);
+
+/* A view, which owns nothing. */
+Hosted hosted_part(const Hosted *whole, const Box *box);
+
+/* Whether its elements fill the memory between the lowest and the highest. */
+bool hosted_is_solid(const Hosted *hosted);
+
+/* They have one type and shape. */
+void hosted_copy(const Hosted *to, const Hosted *from);
+
+/* The elements of `values` whose ranks in the merge of the runs are `first` and those after it, as
+ * many as `to` holds. Of equal keys, those of an earlier run come first. */
+clave_status hosted_merge(const Hosted *to, const Hosted *values, const Hosted *keys,
+                          const Runs *runs, int64_t first);
+
+#endif

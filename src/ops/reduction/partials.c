@@ -1,0 +1,95 @@
+#include "ops/reduction/partials.h"
+
+#include "formula/arithmetic.h"
+#include "formula/recipe.h"
+#include "formula/view.h"
+
+/* The whole's reducer, down the pieces. `positions` may be NULL. */
+static Node *reduce_pieces(Graph *graph, const Node *whole, Node *values, Node *positions)
+{
+    Node *all = graph_literal(graph, number_bool(true));
+    Node *operands[] = {values, graph_fill(graph, all, CLAVE_BOOL, &values->shape), positions};
+    return graph_add(graph, (Node){NODE_REDUCE, whole->type, whole->shape, operands,
+                                   positions ? 3 : 2, .reducer = whole->reducer, .axes = 1});
+}
+
+static Node *reduce_again(Graph *graph, const Node *whole, Node *const *partials)
+{
+    return reduce_pieces(graph, whole, partials[0], NULL);
+}
+
+const Combination reducing_again = {reduce_again, 1};
+
+/* A recipe of a piece's values `a` and its `mask`, in which `axes` stands for those reduced. */
+static Value over_same_axes(Graph *graph, const Node *piece, const char *recipe)
+{
+    Text text = {graph->arena};
+    text_add(&text, "axes = [");
+    for (int axis = 0; axis < CLAVE_MAX_RANK; axis++) {
+        if (piece->axes >> axis & 1)
+            text_add(&text, "%d, ", axis);
+    }
+    text_add(&text, "]\n%s", recipe);
+    return graph_recipe(
+        graph, text_string(&text),
+        (Ingredient[]){{"a", piece->operands[0]}, {"mask", piece->operands[1]}, {0}});
+}
+
+/* ---- Squared deviations ---------------------------------------------------------------------- */
+
+enum { SQUARES, COUNT, PIVOT, SHIFT, DEVIATION_PARTIALS };
+
+/* A mean is a pivot and a shift from it, so that a large common offset cancels exactly. */
+static void add_means(Graph *graph, Node **partials)
+{
+    const Value *found =
+        over_same_axes(
+            graph, partials[SQUARES],
+            "n = sum(mask, axis=axes, keepdims=true)\n"
+            "pivot = where(n > 0, max(where(mask, a, -inf), axis=axes, keepdims=true), 0)\n"
+            "n, pivot, sum(a - pivot, axis=axes, keepdims=true, where=mask) / max(n, 1)")
+            .items;
+    for (size_t i = COUNT; i < DEVIATION_PARTIALS; i++)
+        partials[i] = graph_reshape(graph, found[i - COUNT].node, &partials[SQUARES]->shape);
+}
+
+static Node *merge_deviations(Graph *graph, const Node *whole, Node *const *partials)
+{
+    return RECIPE(graph,
+                  "top = max(where(n > 0, pivot, -inf), axis=0)\n"
+                  "means = where(n > 0, (pivot - top) + shift, 0)\n"
+                  "gaps = means - sum(n * means, axis=0) / max(sum(n, axis=0), 1)\n"
+                  "sum(squares + n * gaps * gaps, axis=0)",
+                  {"squares", partials[SQUARES]},
+                  {"n", graph_cast(graph, partials[COUNT], whole->type)},
+                  {"pivot", partials[PIVOT]}, {"shift", partials[SHIFT]});
+}
+
+const Combination merging_deviations = {merge_deviations, DEVIATION_PARTIALS, add_means};
+
+/* ---- Positions, which already count from the start of the whole ------------------------------ */
+
+/* Only NaNs are ever masked. A piece of nothing else has a position past all the others. */
+static void add_extreme(Graph *graph, Node **partials, const char *of_floats, const char *of_others)
+{
+    bool is_float = type_is_float(partials[0]->operands[0]->type);
+    partials[1] = over_same_axes(graph, partials[0], is_float ? of_floats : of_others).node;
+}
+
+static void add_least(Graph *graph, Node **partials)
+{
+    add_extreme(graph, partials, "min(where(mask, a, inf), axis=axes)", "min(a, axis=axes)");
+}
+
+static void add_greatest(Graph *graph, Node **partials)
+{
+    add_extreme(graph, partials, "max(where(mask, a, -inf), axis=axes)", "max(a, axis=axes)");
+}
+
+static Node *merge_positions(Graph *graph, const Node *whole, Node *const *partials)
+{
+    return reduce_pieces(graph, whole, partials[1], partials[0]);
+}
+
+const Combination merging_least = {merge_positions, 2, add_least},
+                  merging_greatest = {merge_positions, 2, add_greatest};
