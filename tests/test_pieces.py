@@ -82,6 +82,8 @@ def test_reductions_along_either_axis(small):
 
 def test_cumsum(small):
     assert_equal(in_pieces(small, "cumsum(k)", k=K), np.cumsum(K))
+    rows = K[:200_001].reshape(3, -1)
+    assert_equal(in_pieces(small, "cumsum(k, axis=1)", k=rows), np.cumsum(rows, 1))
 
 
 @pytest.mark.parametrize("least", [0.5, -9, 9])
@@ -163,13 +165,13 @@ def test_results_go_to_disk_and_leave_nothing_there(tmp_path, monkeypatch):
     assert_equal(in_pieces(small, "sort(a)", a=A), np.sort(A))
     assert not [name for name in os.listdir(tmp_path) if name.startswith("clave")]
     monkeypatch.setenv("TMPDIR", str(tmp_path / "absent"))
-    with pytest.raises(ClaveError, match="absent.*No such file.*TMPDIR"):
+    with pytest.raises(ClaveError, match=r"absent.*No such file.*TMPDIR"):
         in_pieces(small, "sort(a)", a=A)
 
 
 def test_what_fits_nowhere_is_refused_at_once():
     context = Context()
-    with pytest.raises(ClaveError, match="128.0 TiB fits neither .* would fit"):
+    with pytest.raises(ClaveError, match=r"128\.0 TiB fits neither .* would fit"):
         context.evaluate("ones(2^45, f32)")
     assert context.statistics.launches == 0
 

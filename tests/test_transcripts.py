@@ -20,7 +20,7 @@ from command import CLAVE, REPOSITORY
         f"docs/{name}.md"
         for name in ["tutorial", "order", "loops", "text", "groups", "series", "images", "drawing"]
     ]
-    + ["docs/compression.md", "examples/README.md"],
+    + ["docs/compression.md", "docs/large-data.md", "examples/README.md"],
 )
 def test_the_commands_of(page, tmp_path):
     text = (REPOSITORY / page).read_text()

@@ -51,18 +51,62 @@ static Box box_between(const Shape *whole, int64_t first, int64_t last)
     return box;
 }
 
-Box box_without_gaps(const Box *box, const Shape *whole)
+/* The axes from `first` on. */
+static Box tail_of(const Box *box, int64_t first)
 {
-    return box_between(whole, box_first(box, whole), box_last(box, whole));
+    Box tail = {{box->shape.rank - first}};
+    for (int64_t axis = first; axis < box->shape.rank; axis++)
+        tail = box_along(tail, axis - first, box->starts[axis], box_end(box, axis));
+    return tail;
 }
 
-static Box box_reshaped(const Box *box, const Shape *from, const Shape *to)
+/* The axes of `head` before `first`, and then those of `tail`. */
+static Box joined(const Box *head, int64_t first, const Box *tail)
 {
+    Box box = {{first + tail->shape.rank}};
+    for (int64_t axis = 0; axis < box.shape.rank; axis++)
+        box = axis < first
+                  ? box_along(box, axis, head->starts[axis], box_end(head, axis))
+                  : box_along(box, axis, tail->starts[axis - first], box_end(tail, axis - first));
+    return box;
+}
+
+static Box flattened_from(const Box *box, const Shape *whole, int64_t first)
+{
+    Box tail = tail_of(box, first), all = tail_of(&(Box){*whole}, first);
+    return joined(box, first,
+                  &(Box){{1, {shape_size(&tail.shape)}}, {box_first(&tail, &all.shape)}});
+}
+
+/* A box in `to` with no gaps from axis `first` on, which holds the positions that `box` spans. */
+static Box spanning(const Box *box, const Shape *from, const Shape *to, int64_t first)
+{
+    Box tail = tail_of(box, first), own = tail_of(&(Box){*from}, first);
+    Box other = tail_of(&(Box){*to}, first);
+    tail = box_between(&other.shape, box_first(&tail, &own.shape), box_last(&tail, &own.shape));
+    return joined(box, first, &tail);
+}
+
+Reshaping box_reshaping(const Node *node, const Box *box)
+{
+    const Shape *own = &node->shape, *source = &node->operands[0]->shape;
+    int64_t kept = 0;
+    while (kept + 1 < lesser(own->rank, source->rank) &&
+           own->lengths[kept] == source->lengths[kept])
+        kept++;
+    Reshaping way = {.solid = spanning(box, own, own, kept)};
+    way.source = spanning(&way.solid, own, source, kept);
+    way.flat_source = flattened_from(&way.source, source, kept);
+    way.flat_solid = flattened_from(&way.solid, own, kept);
+    return way;
+}
+
+static Box box_reshaped(const Node *node, const Box *box)
+{
+    const Shape *from = &node->shape, *to = &node->operands[0]->shape;
     Shape from_squeezed = shape_squeezed(from), to_squeezed = shape_squeezed(to);
-    if (!shape_equal(&from_squeezed, &to_squeezed)) {
-        Box solid = box_without_gaps(box, from);
-        return box_between(to, box_first(&solid, from), box_last(&solid, from));
-    }
+    if (!shape_equal(&from_squeezed, &to_squeezed))
+        return box_reshaping(node, box).source;
     Box moved = {*to};
     for (int64_t own = 0, axis = 0; axis < to->rank; axis++) {
         if (to->lengths[axis] == 1)
@@ -79,7 +123,7 @@ Box box_in_source(const Node *node, const Box *box)
 {
     const Shape *whole = &node->operands[0]->shape;
     if (node->kind == NODE_RESHAPE)
-        return box_reshaped(box, &node->shape, whole);
+        return box_reshaped(node, box);
     Box source = {*whole};
     for (int64_t axis = 0; axis < whole->rank; axis++) {
         const AxisMapping *from = &node->mapping->axes[axis];

@@ -26,8 +26,13 @@ int64_t box_last(const Box *box, const Shape *whole);
 /* A box in the source of a view or a reshape that holds all that this one reads. */
 Box box_in_source(const Node *node, const Box *box);
 
-/* The smallest box that holds every position from this one's first to its last. */
-Box box_without_gaps(const Box *box, const Shape *whole);
+/* The way to a box of a reshape. Leading axes that it leaves alone stay apart, and the rest are
+ * flattened. Each box here holds the next, and the last holds the one that is wanted. */
+typedef struct Reshaping {
+    Box source, flat_source, flat_solid, solid;
+} Reshaping;
+
+Reshaping box_reshaping(const Node *node, const Box *box);
 
 /* `node` holds the elements of `held`. Returns those of `wanted`, which lies within that. */
 Node *graph_part(Graph *graph, Node *node, const Box *held, const Box *wanted);

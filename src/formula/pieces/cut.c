@@ -84,14 +84,14 @@ static Node *cut_view(Cutter *cutter, const Node *view, const Box *box)
 static Node *cut_reshape(Cutter *cutter, const Node *node, const Box *box)
 {
     Graph *graph = cutter->graph;
-    Box source = box_in_source(node, box), solid = box_without_gaps(box, &node->shape);
+    Box source = box_in_source(node, box);
     Node *elements = cut(cutter, node->operands[0], &source);
     if (shape_size(&source.shape) == shape_size(&box->shape))
         return graph_reshape(graph, elements, &box->shape);
-    Box held = {{1, {shape_size(&source.shape)}}, {box_first(&source, &node->operands[0]->shape)}};
-    Box run = {{1, {shape_size(&solid.shape)}}, {box_first(&solid, &node->shape)}};
-    elements = graph_part(graph, graph_flatten(graph, elements), &held, &run);
-    return graph_part(graph, graph_reshape(graph, elements, &solid.shape), &solid, box);
+    Reshaping way = box_reshaping(node, box);
+    elements = graph_reshape(graph, elements, &way.flat_source.shape);
+    elements = graph_part(graph, elements, &way.flat_source, &way.flat_solid);
+    return graph_part(graph, graph_reshape(graph, elements, &way.solid.shape), &way.solid, box);
 }
 
 Node *cut_reduction(Cutter *cutter, const Node *node, const Box *domain)

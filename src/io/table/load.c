@@ -33,7 +33,8 @@ static clave_status make_array(const clave_table *table, clave_context *context,
         TRY(narrow(parsed, (size_t)length, type));
     Spill *spill = parsed->spill;
     parsed->spill = NULL;
-    return clave_array_adopt(context, type, 1, &length, NULL, spill->bytes, spill_release, spill, out);
+    return clave_array_adopt(context, type, 1, &length, NULL, spill->bytes, spill_release, spill,
+                             out);
 }
 
 clave_status clave_table_load(clave_table *table, clave_context *context, clave_type float_type,

@@ -166,7 +166,8 @@ static clave_status allocate_slots(Parse *parse)
         parse->chunks[i].first_slot = slots;
     uint64_t bytes = (uint64_t)slots * sizeof(CellValue);
     bool are_files = bytes > spill_free_memory() / 2 / (parse->column_count + 1);
-    for (ParsedColumn *column = parse->columns; column < parse->columns + parse->column_count; column++) {
+    for (ParsedColumn *column = parse->columns; column < parse->columns + parse->column_count;
+         column++) {
         TRY(spill_create(bytes, are_files, &column->spill));
         column->values = (CellValue *)column->spill->bytes;
     }

@@ -7,7 +7,7 @@
 
 typedef struct ParsedColumn {
     size_t column;
-    Spill *spill; /* the caller releases it, even on failure */
+    Spill *spill;      /* the caller releases it, even on failure */
     CellValue *values; /* in that */
     clave_type type; /* CLAVE_F64, or CLAVE_I64 or CLAVE_BOOL with integers; text has word_places */
 } ParsedColumn;
