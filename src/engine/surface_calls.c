@@ -164,11 +164,13 @@ clave_status clave_surface_copy(clave_surface *surface, clave_array *pixels)
     TRY(begin_writing(surface));
     const Storage *source = pixels->array.storage;
     array_note_written(&surface->pixels, &source->taint);
-    return end_writing(surface,
-                       transfer_between(&surface->context->queue, source->buffer,
-                                        surface->pixels.storage->buffer,
-                                        array_bytes(&surface->pixels)),
-                       true);
+    Queue *queue = &surface->context->queue;
+    Buffer *buffer = surface->pixels.storage->buffer;
+    size_t bytes = array_bytes(&surface->pixels);
+    /* A formula that ran in pieces has left its result on the host. */
+    clave_status status = source->remote ? transfer_upload(queue, buffer, 0, source->remote, bytes)
+                                         : transfer_between(queue, source->buffer, buffer, bytes);
+    return end_writing(surface, status, true);
 }
 
 clave_status clave_surface_wait(clave_surface *surface)

@@ -20,16 +20,8 @@ Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
                                        .algorithm = algorithm, .variant = variant});
 }
 
-Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
-                            const Shape *shape, Node *const *operands, size_t count)
-{
-    return add_algorithm(graph, (Node){NODE_ALGORITHM, CLAVE_F32, *shape, operands, count,
-                                       .algorithm = algorithm, .variant = variant});
-}
-
-Node *graph_image_algorithm_with(Graph *graph, const Algorithm *algorithm, const void *settings,
-                                 size_t bytes, const Shape *shape, Node *const *operands,
-                                 size_t count)
+Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, const void *settings,
+                            size_t bytes, const Shape *shape, Node *const *operands, size_t count)
 {
     return add_algorithm(graph, (Node){NODE_ALGORITHM, CLAVE_F32, *shape, operands, count,
                                        .algorithm = algorithm,

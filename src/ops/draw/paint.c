@@ -22,7 +22,7 @@ Node *graph_items(Graph *graph, const Algorithm *algorithm, const void *source, 
         GRAPH_FAIL(graph, "%" PRId64 " shapes, points or glyphs are past the limit of 2^30", count);
     Shape shape = {1, {count * ITEM_WORDS}};
     return graph_add(graph, (Node){NODE_ALGORITHM, CLAVE_U32, shape, operands, operand_count,
-                                   .algorithm = algorithm, .elements = source});
+                                   .algorithm = algorithm, .settings = source});
 }
 
 int64_t items_count(const Node *items)
@@ -49,7 +49,7 @@ Step items_step(const Job *job, const char *kernel, int64_t count)
 
 static void plan_records(Job *job)
 {
-    const Shape *image = job->node->elements;
+    const Shape *image = job->node->settings;
     int64_t count = items_count(job->node);
     items_start(job);
     job_include(job, "ops/draw/prepare_records.cl");
@@ -97,7 +97,7 @@ static const Algorithm painting = {plan_paint, .makes_image = true, .works_in_pl
 Node *graph_paint(Graph *graph, Node *background, Node *items, Node *atlas)
 {
     Node *operands[] = {background, items, atlas ? atlas : items};
-    return graph_image_algorithm(graph, &painting, 0, &background->shape, operands,
+    return graph_image_algorithm(graph, &painting, NULL, 0, &background->shape, operands,
                                  COUNT_OF(operands));
 }
 

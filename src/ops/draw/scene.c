@@ -86,7 +86,7 @@ static void launch_layer(Job *job, const Scene *scene, int case_number)
 
 static void plan_layers(Job *job)
 {
-    const Scene *top = job->node->elements;
+    const Scene *top = job->node->settings;
     items_start(job);
     Text cases = {job->arena};
     int *numbers = ARENA_NEW(job->arena, int, top->depth + 1);
@@ -108,7 +108,7 @@ static const Scene *scene_of(Node *pixels, Node **background)
 {
     Node *items;
     if (paint_parts(pixels, background, &items) && items->algorithm == &layering)
-        return items->elements;
+        return items->settings;
     *background = pixels;
     return NULL;
 }

@@ -122,9 +122,9 @@ static Value build_blend(const Call *call)
         return image_result(graph, &background, background.pixels);
     for (size_t i = X; i < OPERANDS; i++)
         operands[i] = graph_flatten(graph, operands[i]);
-    return image_result(
-        graph, &background,
-        graph_image_algorithm(graph, &blending, 0, &background.pixels->shape, operands, OPERANDS));
+    return image_result(graph, &background,
+                        graph_image_algorithm(graph, &blending, NULL, 0, &background.pixels->shape,
+                                              operands, OPERANDS));
 }
 
 static const Function functions[] = {

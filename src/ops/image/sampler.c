@@ -54,6 +54,5 @@ Node *sample_pixels(Graph *graph, Node *pixels, Node *x, Node *y, Sampling sampl
     graph_add_axis(graph, &shape, pixels->shape.lengths[AXIS_CHANNEL]);
     Node *operands[] = {read_often(graph, pixels), graph_reshape(graph, x, &places),
                         graph_reshape(graph, y, &places)};
-    return graph_image_algorithm_with(graph, &sampler, &sampling, sizeof sampling, &shape, operands,
-                                      3);
+    return graph_image_algorithm(graph, &sampler, &sampling, sizeof sampling, &shape, operands, 3);
 }

@@ -162,7 +162,7 @@ static Node *cut_stencil(Cutter *cutter, const Node *node, const Box *box)
 Node *stencil_sums(Graph *graph, Node *pixels, Node *weights, const Offset *offsets)
 {
     static const Algorithm stencil = {plan_stencil, .makes_image = true, .cut = cut_stencil};
-    return graph_image_algorithm_with(
+    return graph_image_algorithm(
         graph, &stencil, offsets, (size_t)shape_size(&weights->shape) * sizeof *offsets,
         &pixels->shape, (Node *[]){pixels, graph_flatten(graph, weights)}, 2);
 }

@@ -84,8 +84,7 @@ Node *filter_separably(Graph *graph, Node *pixels, Separable filter)
     if (!has_alpha(channels))
         filter.weighting = 0;
     Shape shape = {IMAGE_RANK, {filter.down.outputs, filter.across.outputs, channels}};
-    return graph_image_algorithm_with(graph, &separable, &filter, sizeof filter, &shape, &pixels,
-                                      1);
+    return graph_image_algorithm(graph, &separable, &filter, sizeof filter, &shape, &pixels, 1);
 }
 
 Node *resize_pixels(Graph *graph, Node *pixels, int64_t width, int64_t height, Curve curve)
