@@ -70,33 +70,6 @@ static clave_status check_output(const char *path, const struct stat *input, boo
     return CLAVE_OK;
 }
 
-/* What is private stays so, whether it is compressed or expanded. */
-static mode_t forbidden_permissions(const struct stat *input)
-{
-    return S_ISREG(input->st_mode) ? ~input->st_mode & 0777 : 0;
-}
-
-/* The mask is the whole process's, so this comes before any thread is started. */
-static clave_status create_output(const char *path, const struct stat *input, clave_output **out)
-{
-    mode_t usual = umask(0);
-    umask(usual | forbidden_permissions(input));
-    clave_status status = clave_output_create_for_bytes(path, out);
-    umask(usual);
-    return status;
-}
-
-/* An output that replaces a file takes over its permissions, whatever the mask. Some file systems
- * have none to change, so a refusal is no failure. */
-static void narrow_permissions(const char *path, const struct stat *input)
-{
-    struct stat facts;
-    mode_t forbidden = forbidden_permissions(input);
-    if (!is_standard_output(path) && stat(path, &facts) == 0 && S_ISREG(facts.st_mode) &&
-        facts.st_mode & forbidden)
-        (void)chmod(path, facts.st_mode & 0777 & ~forbidden);
-}
-
 static const clave_output *open_output;
 
 static void abandon_output(void)
@@ -131,16 +104,17 @@ static clave_status pass_through(const Arguments *arguments, bool compresses, Pa
     if (!is_forced && !compresses && isatty(passage->input))
         return FAIL(BAD_USAGE, "compressed bytes cannot be typed; name a file or use a pipe");
     TRY(check_output(out, &input, is_forced));
-    TRY(create_output(out, &input, &passage->output));
+    TRY(clave_output_create_for_bytes(out, &passage->output));
+    /* What is private stays so, whether it is compressed or expanded. */
+    if (S_ISREG(input.st_mode))
+        clave_output_restrict(passage->output, input.st_mode);
     open_output = passage->output;
     TRY(open_stream(arguments, compresses, passage));
     signals_before_stopping(abandon_output);
     TRY(passage_run(passage));
     /* A file may have appeared there in the meantime. */
     TRY(check_output(out, &input, is_forced));
-    TRY(clave_output_commit(passage->output));
-    narrow_permissions(out, &input);
-    return CLAVE_OK;
+    return clave_output_commit(passage->output);
 }
 
 static clave_status run(const Arguments *arguments)

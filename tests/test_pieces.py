@@ -195,3 +195,10 @@ def test_filters_with_halos(context):
     whole = context.evaluate(text, m=image, a=A)
     np.testing.assert_allclose(resized, whole[0], atol=1e-5)
     assert_equal(peaks, whole[1])
+
+
+def test_a_drawing_is_whole_in_each_piece(context):
+    text = 'circle(canvas(40, 30, "blue"), x, 15, x / 4, "red")'
+    x = np.float32([8, 30])
+    cut = tuned_context("whole_bytes=0")
+    assert_equal(cut.evaluate(text, x=x), context.evaluate(text, x=x))

@@ -44,6 +44,9 @@ void draft_set_filter(Draft *draft, DraftFilter *filter);
 DraftFilter *draft_filter(const Draft *draft); /* NULL for none */
 clave_status draft_write_unfiltered(Draft *draft, const void *bytes, size_t size);
 
+/* Takes from a file every permission that `mode` lacks. */
+void draft_restrict(Draft *draft, uint32_t mode);
+
 /* The path as messages should give it. */
 const char *draft_name(const Draft *draft);
 

@@ -176,6 +176,13 @@ clave_status draft_commit(Draft *draft)
     return CLAVE_OK;
 }
 
+void draft_restrict(Draft *draft, uint32_t mode)
+{
+    struct stat facts;
+    if (!draft->is_direct && fstat(draft->file, &facts) == 0)
+        (void)fchmod(draft->file, facts.st_mode & mode & 0777);
+}
+
 const char *draft_name(const Draft *draft)
 {
     return draft->name;

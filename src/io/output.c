@@ -110,6 +110,11 @@ int32_t clave_output_is_unwanted(const clave_output *output)
     return draft_is_unwanted(output->draft);
 }
 
+void clave_output_restrict(clave_output *output, uint32_t mode)
+{
+    draft_restrict(output->draft, mode);
+}
+
 clave_status clave_output_commit(clave_output *output)
 {
     return draft_commit(output->draft);

@@ -132,6 +132,9 @@ CLAVE_API clave_status clave_output_write_bytes(clave_output *output, const void
 /* Whether a pipe's reader has left. */
 CLAVE_API int32_t clave_output_is_unwanted(const clave_output *output);
 
+/* Takes from a file every permission that this POSIX mode lacks. */
+CLAVE_API void clave_output_restrict(clave_output *output, uint32_t mode);
+
 CLAVE_API clave_status clave_output_commit(clave_output *output);
 
 /* Removes whatever is not committed. For a signal handler, just before the process ends. */

@@ -45,7 +45,7 @@ static Node *cut_outcome(Cutter *cutter, const Node *outcome, const Box *box)
         loop->piece->variables.items[i].next = next;
     }
     cutter->loop = loop->outer;
-    if (count->kind != NODE_CONSTANT || !loop_close(graph, loop->piece, count->operands[0]))
+    if (!loop_close(graph, loop->piece, count))
         GRAPH_FAIL(graph, "this loop cannot be run in pieces; give it more device memory");
     return loop->piece->variables.items[0].outcome;
 }

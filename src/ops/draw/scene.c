@@ -30,17 +30,31 @@ static size_t place_among(Node *const *nodes, size_t count, const Node *node)
     return place;
 }
 
+/* Each of them once. There may be a layer's worth more than MOST_ARRAYS. */
+static size_t list_arrays(const Scene *scene, Node **arrays)
+{
+    size_t count = scene->under ? list_arrays(scene->under, arrays) : 0;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        Node *node = scene->layer.fields[field];
+        if (!node_is_number(node) && place_among(arrays, count, node) == count)
+            arrays[count++] = node;
+    }
+    return count;
+}
+
 /* The statements that load a layer's arrays, or "" if it has none. */
 static const char *loading_of(const Job *job, const Layer *layer)
 {
+    /* The node's own operands are in this order too, but in a piece they are other nodes. */
+    Node *arrays[MOST_ARRAYS + FIELD_COUNT];
+    size_t count = list_arrays(job->node->settings, arrays);
     Text text = {job->arena};
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (node_is_number(layer->fields[field]))
             continue;
         bool is_next = layer->points && (field == FIELD_X1 || field == FIELD_Y1);
         text_add(&text, " shape.%s = load_%zu(HOOKED, 0, %s);", field_names[field],
-                 place_among(job->node->operands, job->node->operand_count, layer->fields[field]),
-                 is_next ? "next" : "at");
+                 place_among(arrays, count, layer->fields[field]), is_next ? "next" : "at");
     }
     return text_string(&text);
 }
@@ -141,18 +155,6 @@ static int64_t flatten_fields(Graph *graph, Layer *layer)
             layer->fields[field] = graph_flatten(graph, arrays[count++]);
     }
     return shape_size(&shape);
-}
-
-/* Each of them once. There may be a layer's worth more than MOST_ARRAYS. */
-static size_t list_arrays(const Scene *scene, Node **arrays)
-{
-    size_t count = scene->under ? list_arrays(scene->under, arrays) : 0;
-    for (Field field = 0; field < FIELD_COUNT; field++) {
-        Node *node = scene->layer.fields[field];
-        if (!node_is_number(node) && place_among(arrays, count, node) == count)
-            arrays[count++] = node;
-    }
-    return count;
 }
 
 static Node *atlas_table(Graph *graph, const Atlas *atlas)

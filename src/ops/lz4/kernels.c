@@ -23,13 +23,7 @@ static int teams_in_a_group(const Target *target)
 
 uint64_t lz4_batch_room(const Queue *queue)
 {
-    int64_t limit = (int64_t)queue->device->info.memory_bytes;
-    if (queue->memory_limit && queue->memory_limit < (uint64_t)limit)
-        limit = (int64_t)queue->memory_limit;
-    int64_t unused = limit - (int64_t)queue->statistics.bytes_held;
-    for (const Buffer *idle = queue->pool; idle; idle = idle->next_idle)
-        unused += (int64_t)idle->capacity;
-    return (uint64_t)lesser(greater(unused / 3, 0),
+    return (uint64_t)lesser((int64_t)(buffer_room(queue) / 3),
                             (int64_t)queue->device->info.largest_buffer_bytes);
 }
 
