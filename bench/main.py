@@ -16,10 +16,11 @@ import images
 import jobs
 import overheads
 import series
+import spreading
 import streaming
 import works
 from binding import Context
-from calls import run_and_wait, tuned_context
+from calls import fastest_device, run_and_wait, tuned_context
 from order import OrderBench
 from peers import PEERS, Call, Inputs, check_result
 from report import HEADING, Row, median_seconds, table_line
@@ -36,7 +37,7 @@ def random_values(size: int, dtype: str, seed: str) -> NDArray[Any]:
 
 class Bench:
     def __init__(self, tunings: list[str], has_peers: bool) -> None:
-        self.contexts = {"Clave": Context()}
+        self.contexts = {"Clave": fastest_device()}
         self.contexts |= {f"Clave {tuning}": tuned_context(tuning) for tuning in tunings}
         self.context = self.contexts["Clave"]
         self.on_gpu = not self.context.uses_own_maths
@@ -82,7 +83,7 @@ class Bench:
                 yield self.resident(work)
         order = OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second)
         yield from order.rows(only)
-        for module in (jobs, groups, series, images, drawing, display, streaming):
+        for module in (jobs, groups, series, images, drawing, display, streaming, spreading):
             yield from module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
         if re.search(only, "own kernel"):
             yield from overheads.own_kernels()

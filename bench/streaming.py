@@ -9,7 +9,8 @@ from unittest.mock import patch
 import numpy as np
 from numpy.typing import NDArray
 
-from binding import Array, Context, Formula
+from binding import Context
+from calls import fastest_device, run_into
 from report import Row, seconds_of
 
 RUNS = 3
@@ -27,11 +28,6 @@ def pinned_bytes_per_second() -> float:
     host = torch.ones(2**30, dtype=torch.uint8).pin_memory()
     device = host.cuda()
     return 2**30 / min(seconds_of(partial(device.copy_, host)) for _ in range(5))
-
-
-def run_into(context: Context, formula: Formula, output: Array) -> None:
-    formula.run_into(output)
-    context.wait()
 
 
 def check(text: str, block: NDArray[np.float32], count: int, found: NDArray[np.float32]) -> None:
@@ -57,7 +53,7 @@ def rows(
     limited = {}
     for name in contexts:
         with patch.dict(os.environ, CLAVE_TUNING=name.removeprefix("Clave")):
-            limited[name] = Context(memory_limit="2G")
+            limited[name] = fastest_device(memory_limit="2G")
     for name, text in wanted.items():
         found = np.zeros((), np.float32) if text == "sum(a)" else filled
         seconds = {}

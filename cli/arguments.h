@@ -30,6 +30,7 @@ typedef enum Flag {
     FLAG_FAST_MATH,
     FLAG_DEVICE,
     FLAG_MEMORY_LIMIT,
+    FLAG_MPI,
     FLAG_TIME,
     FLAG_TIMEOUT,
     FLAG_DELIMITER,

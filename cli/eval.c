@@ -4,6 +4,7 @@
 #include "job.h"
 #include "messages.h"
 #include "progress.h"
+#include "ranks.h"
 
 #include <clave/unstable/core.h>
 #include <inttypes.h>
@@ -25,10 +26,16 @@ static void show_progress(void *progress, double fraction)
 static clave_status run_with_progress(const Job *job, const Results *results)
 {
     Progress progress = progress_begin("computing");
-    clave_context_set_progress(job->context, show_progress, &progress);
-    clave_status status = clave_formula_run(job->readers.formula, results->count, results->arrays);
+    clave_formula *formula = job->readers.formula;
+    clave_context_set_progress(job->context, ranks_is_first() ? show_progress : NULL, &progress);
+    clave_status status =
+        ranks_cluster()
+            ? clave_cluster_run(ranks_cluster(), formula, results->count, results->arrays)
+            : clave_formula_run(formula, results->count, results->arrays);
     clave_context_set_progress(job->context, NULL, NULL);
     progress_end(&progress);
+    for (size_t i = 0; clave_context_device_failure(job->context, i); i++)
+        tell("%s", clave_context_device_failure(job->context, i));
     return status;
 }
 
@@ -97,6 +104,15 @@ static void tell_of_stray_words(const Job *job)
     }
 }
 
+static void report_pieces(clave_context *context)
+{
+    const clave_device_info *device;
+    uint64_t pieces;
+    for (size_t i = 0; (device = clave_context_member(context, i, &pieces)); i++)
+        if (pieces)
+            fprintf(stderr, "  pieces  %10" PRIu64 "     on %s\n", pieces, device->name);
+}
+
 static void report_time(const Job *job, double compute_seconds, double write_seconds)
 {
     clave_statistics statistics;
@@ -111,6 +127,7 @@ static void report_time(const Job *job, double compute_seconds, double write_sec
             1e3 * compute_seconds, statistics.launches,
             (double)statistics.peak_bytes_held / (1 << 20));
     fprintf(stderr, "  write   %10.3f ms\n", 1e3 * write_seconds);
+    report_pieces(job->context);
 }
 
 static double build_seconds(const Job *job)
@@ -122,19 +139,22 @@ static double build_seconds(const Job *job)
 
 static clave_status evaluate(Job *job, Results *results)
 {
-    TRY(job_prepare(job, true));
+    TRY(ranks_agree(job_prepare(job, true)));
     double mask_build_seconds = build_seconds(job);
     job->read_seconds -= mask_build_seconds;
-    TRY(compute(job, results));
+    TRY(ranks_agree(compute(job, results)));
     double compute_seconds = lap_seconds() - (build_seconds(job) - mask_build_seconds);
     TRY(hint_before_printing(job, results->arrays));
     TRY(outputs_write(&job->outputs, &job->inputs, results->names, results->arrays));
     double write_seconds = lap_seconds();
     tell_of_stray_words(job);
-    hint_at_nan_functions(job, results);
-    if (job->arguments->flags[FLAG_TIME])
+    if (job->arguments->flags[FLAG_TIME] && ranks_is_first())
         report_time(job, compute_seconds, write_seconds);
-    hint_at_overexposure(job);
+    /* These hints go through whole results, which no one rank has. */
+    if (!ranks_cluster()) {
+        hint_at_nan_functions(job, results);
+        hint_at_overexposure(job);
+    }
     return CLAVE_OK;
 }
 
@@ -168,8 +188,9 @@ const Command eval_command = {
         "  clave eval 'nanmean(body_mass_g / flipper_length_mm)' penguins.csv\n"
         "  clave eval 'kg = body_mass_g / 1000' penguins.csv --append --where 'year == 2009'\n"
         "  clave eval 'z = (a - mean(a)) / std(a); z*z' a=big.npy -o out.npy -o z=z.npy\n"
-        "  clave eval 'contrast(gray(a), 1.2)' a=photo.jpg -o out.png\n",
-    .flags = JOB_FLAGS | FLAG_BIT(FLAG_TIME),
+        "  clave eval 'contrast(gray(a), 1.2)' a=photo.jpg -o out.png\n"
+        "  mpirun -n 4 clave eval --mpi 'sort(a)' a=big.npy -o sorted.npy\n",
+    .flags = JOB_FLAGS | FLAG_BIT(FLAG_MPI) | FLAG_BIT(FLAG_TIME),
     .most_words = SIZE_MAX,
     .run = run_eval,
 };

@@ -2,6 +2,7 @@
 
 #include "compress.h"
 #include "messages.h"
+#include "ranks.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -144,6 +145,7 @@ static clave_status open_source(Inputs *inputs, const char *path,
     for (*out = inputs->sources; *out < inputs->sources + inputs->source_count; ++*out)
         if (strcmp((*out)->path, path) == 0)
             return CLAVE_OK;
+    TRY(ranks_check_input(path));
     TRY(clave_file_check(path));
     Source *source = &inputs->sources[inputs->source_count++];
     source->path = path;

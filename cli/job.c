@@ -2,6 +2,7 @@
 
 #include "clock.h"
 #include "messages.h"
+#include "ranks.h"
 
 #include <string.h>
 
@@ -26,6 +27,8 @@ clave_status job_read_text_and_open_inputs(Job *job)
     if (!path && arguments->word_count == 0)
         return FAIL(BAD_USAGE, "a formula is needed, as in: clave %s 'sqrt(2)'",
                     arguments->command);
+    if (path)
+        TRY(ranks_check_input(path));
     if (path)
         TRY(clave_text_read(path, &job->text_from_file));
     job->text = path ? job->text_from_file : arguments->words[0];
@@ -79,6 +82,16 @@ clave_status job_load_inputs(Job *job)
     return inputs_set_arrays(inputs, job->readers.formula);
 }
 
+static clave_status create_context(Job *job)
+{
+    const char *device = job->arguments->flags[FLAG_DEVICE];
+    if (ranks_cluster())
+        return clave_cluster_create_context(ranks_cluster(), device, job->options, &job->context);
+    TRY(clave_context_create_with_options(device, job->options, &job->context));
+    clave_context_want_results_on_host(job->context);
+    return CLAVE_OK;
+}
+
 clave_status job_prepare(Job *job, bool opens_outputs)
 {
     const Arguments *arguments = job->arguments;
@@ -89,8 +102,7 @@ clave_status job_prepare(Job *job, bool opens_outputs)
     if (opens_outputs)
         TRY(outputs_open(&job->outputs));
     job->read_seconds = lap_seconds();
-    TRY(clave_context_create_with_options(arguments->flags[FLAG_DEVICE], job->options,
-                                          &job->context));
+    TRY(create_context(job));
     job->start_seconds = lap_seconds();
     TRY(job_create_formulas(job));
     TRY(outputs_request(&job->outputs, job->readers.formula));

@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "messages.h"
+#include "ranks.h"
 #include "signals.h"
 #include "worker.h"
 
@@ -97,16 +98,20 @@ int main(int count, char **values)
 {
     signals_turn_into_write_errors();
     worker_initialize(values);
-    Arguments arguments;
-    clave_status status = arguments_parse(count, values, &arguments);
+    Arguments arguments = {0};
+    clave_status status = ranks_start(values);
+    if (status == CLAVE_OK)
+        status = arguments_parse(count, values, &arguments);
     if (status == CLAVE_OK)
         status = dispatch(&arguments);
     if (status == CLAVE_OK)
         status = finish_printing();
+    status = ranks_agree(status);
     if (worker_task())
         worker_conclude(status);
-    else if (status != CLAVE_OK)
+    else if (status != CLAVE_OK && ranks_is_first())
         report_failure(status, arguments.command, count > 1);
+    ranks_end();
     arguments_free(&arguments);
     return status == CLAVE_OK ? 0 : status == BAD_USAGE ? 2 : 1;
 }

@@ -2,7 +2,10 @@
 
 #include <clave/unstable/core.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
+
+static bool is_silent;
 
 void set_error(const char *format, ...)
 {
@@ -21,5 +24,11 @@ void tell(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "clave: %s\n", message);
+    if (!is_silent)
+        fprintf(stderr, "clave: %s\n", message);
+}
+
+void tell_nothing(void)
+{
+    is_silent = true;
 }

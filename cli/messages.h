@@ -33,5 +33,7 @@ void set_error(const char *format, ...) PRINTF_LIKE(1);
 
 /* Prints "clave: " and a line on standard error. */
 void tell(const char *format, ...) PRINTF_LIKE(1);
+/* From now on, since another process says the same. */
+void tell_nothing(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "outputs.h"
 
 #include "messages.h"
+#include "ranks.h"
 #include "signals.h"
 
 #include <stdlib.h>
@@ -79,8 +80,11 @@ clave_status outputs_open(Outputs *outputs)
     open_outputs = outputs;
     signals_before_stopping(abandon_open_outputs);
     for (size_t i = 0; i < outputs->count; i++) {
-        TRY(clave_output_create(outputs->targets[i].path, &outputs->targets[i].output));
-        clave_output_set_quality(outputs->targets[i].output, outputs->quality);
+        Target *target = &outputs->targets[i];
+        TRY(ranks_cluster()
+                ? clave_cluster_create_output(ranks_cluster(), target->path, &target->output)
+                : clave_output_create(target->path, &target->output));
+        clave_output_set_quality(target->output, outputs->quality);
     }
     return CLAVE_OK;
 }
@@ -127,15 +131,40 @@ clave_status outputs_request(Outputs *outputs, clave_formula *formula)
     return CLAVE_OK;
 }
 
+/* The names and the arrays are the target's own. */
+static clave_status write_whole(const Target *target, const Inputs *inputs,
+                                const char *const *names, clave_array *const *arrays)
+{
+    if (inputs->appended && !target->name)
+        return clave_output_write_appended(target->output, inputs->appended->table, inputs->keep,
+                                           target->result_count, names, arrays);
+    return clave_output_write(target->output, target->result_count, names, arrays);
+}
+
+static clave_status write_scattered(const Target *target, const Inputs *inputs,
+                                    const char *const *names, clave_array *const *arrays)
+{
+    if (holds_one_array(target))
+        return clave_cluster_write(ranks_cluster(), target->output, names[0], arrays[0]);
+    clave_array **wholes = calloc(target->result_count, sizeof *wholes);
+    clave_status status = wholes ? CLAVE_OK : FAIL_NO_MEMORY();
+    for (size_t i = 0; status == CLAVE_OK && i < target->result_count; i++)
+        status = clave_cluster_take_whole(ranks_cluster(), arrays[i], ranks_is_first(), &wholes[i]);
+    if (status == CLAVE_OK && ranks_is_first())
+        status = write_whole(target, inputs, names, wholes);
+    for (size_t i = 0; wholes && i < target->result_count; i++)
+        clave_array_release(wholes[i]);
+    free(wholes);
+    return status;
+}
+
 static clave_status write_target(const Target *target, const Inputs *inputs,
                                  const char *const *names, clave_array *const *results)
 {
-    size_t first = target->result, count = target->result_count;
-    if (inputs->appended && !target->name)
-        return clave_output_write_appended(target->output, inputs->appended->table, inputs->keep,
-                                           count, names, results);
-    return count ? clave_output_write(target->output, count, names + first, results + first)
-                 : CLAVE_OK;
+    if (target->result_count == 0)
+        return CLAVE_OK;
+    return (ranks_cluster() ? write_scattered : write_whole)(target, inputs, names + target->result,
+                                                             results + target->result);
 }
 
 clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const char *const *names,
@@ -148,10 +177,11 @@ clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const c
         for (size_t i = 0; i < outputs->count; i++)
             if (target_prints(&outputs->targets[i]) == prints)
                 TRY(write_target(&outputs->targets[i], inputs, names, results));
+    TRY(ranks_agree(CLAVE_OK));
     signals_ignore_stopping();
     for (size_t i = 0; i < outputs->count; i++)
         TRY(clave_output_commit(outputs->targets[i].output));
-    return CLAVE_OK;
+    return ranks_agree(CLAVE_OK);
 }
 
 void outputs_release(Outputs *outputs)

@@ -32,6 +32,8 @@ DTYPES = [np.dtype(code) for code in "?bhiqBHIQefdBH"]
 for _name, _result in {
     "last_error": c_char_p,
     "context_device_name": c_char_p,
+    "context_device_failure": c_char_p,
+    "context_member": c_void_p,
     "formula_result_name": c_char_p,
     "formula_result_count": c_size_t,
     "array_rank": c_size_t,
@@ -116,6 +118,14 @@ class Array:
                 self.handle, c_void_p(data.ctypes.data), c_size_t(data.nbytes)
             )
         )
+
+    def copy(self, context: Context) -> Array:
+        handle = c_void_p()
+        check(library.clave_array_copy(self.handle, context.handle, byref(handle)))
+        return Array(handle)
+
+    def copy_into(self, destination: Array) -> None:
+        check(library.clave_array_copy_into(self.handle, destination.handle))
 
     def view(self, shape: Sequence[int], strides: Sequence[int], offset: int = 0) -> Array:
         handle = c_void_p()
@@ -212,6 +222,20 @@ class Context:
         statistics = Statistics()
         library.clave_context_statistics(self.handle, byref(statistics))
         return statistics
+
+    @property
+    def pieces(self) -> list[int]:
+        """How many each device has done."""
+        counts: list[int] = []
+        count = c_uint64()
+        while library.clave_context_member(self.handle, c_size_t(len(counts)), byref(count)):
+            counts.append(count.value)
+        return counts
+
+    @property
+    def failure(self) -> str:
+        """Of the first device that has failed."""
+        return (library.clave_context_device_failure(self.handle, c_size_t(0)) or b"").decode()
 
     def wait(self) -> None:
         check(library.clave_context_wait(self.handle))

@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CORE = ["base", "formula", "opencl", "array", "kernel", "ops", "engine"]
 MAY_INCLUDE = {name: set(CORE[: index + 1]) for index, name in enumerate(CORE)}
 # Separate libraries, which see the core as users do.
-MAY_INCLUDE |= {name: {"base", name} for name in ["io", "gl"]}
+MAY_INCLUDE |= {name: {"base", name} for name in ["io", "gl", "mpi"]}
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 

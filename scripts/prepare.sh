@@ -43,6 +43,13 @@ display_packages=(
     'libgl1-mesa-dri=has_file "lib*/*/dri/swrast_dri.so" || has_library libEGL_nvidia.so'
 )
 
+# What `--mpi` needs.
+mpi_packages=('openmpi-bin=command -v mpirun' 'libopenmpi-dev=command -v mpicc && has_mpi_header')
+
+has_mpi_header() {
+    echo '#include <mpi.h>' | mpicc -E -
+}
+
 has_file() {
     compgen -G "/usr/$1" || compgen -G "/usr/local/$1"
 }

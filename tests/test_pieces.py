@@ -1,13 +1,18 @@
 """Formulas that do not fit the device run in pieces, and agree with NumPy and with a whole run."""
 
+import contextlib
 import os
+import pty
 import re
+import resource
+import signal
+import subprocess
 
 import numpy as np
 import pytest
 
 from binding import ClaveError, Context
-from command import succeed
+from command import CLAVE, refusal, succeed
 from conftest import tuned_context
 
 LIMIT = 2**18
@@ -202,3 +207,47 @@ def test_a_drawing_is_whole_in_each_piece(context):
     x = np.float32([8, 30])
     cut = tuned_context("whole_bytes=0")
     assert_equal(cut.evaluate(text, x=x), context.evaluate(text, x=x))
+
+
+def test_a_spill_that_the_disk_cannot_take_is_refused(tmp_path):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**25, 2**25))
+
+    environment = os.environ | {"CLAVE_TUNING": "host_bytes=0", "TMPDIR": str(tmp_path)}
+    arguments = ["sort(random(2^24))", "--memory-limit", "8M", "-o", tmp_path / "out.npy"]
+    message = refusal(*arguments, env=environment, preexec_fn=limit_files)
+    assert f"cannot go to '{tmp_path}'" in message and "would fit" in message
+    assert not os.listdir(tmp_path)
+
+
+def test_a_terminal_gets_progress_and_may_interrupt(tmp_path):
+    screen, terminal = pty.openpty()
+    text = "x = f32(arange(2^26)); repeat 5000 { x = sin(x) }; x"
+    command = [CLAVE, "eval", text, "--memory-limit", "64K", "-o", tmp_path / "out.npy"]
+    # A test run in the background ignores Ctrl-C, and its children would too.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen(command, stderr=terminal) as process:
+        signal.signal(signal.SIGINT, previous)
+        os.close(terminal)
+        shown = b""
+        with contextlib.suppress(OSError):
+            while b"%" not in shown:
+                shown += os.read(screen, 100)
+        process.send_signal(signal.SIGINT)
+    os.close(screen)
+    assert b"computing: " in shown and process.returncode == -signal.SIGINT
+    assert not os.listdir(tmp_path)
+
+
+def test_under_a_watchdog_more_rounds_make_more_pieces(context):
+    watched = tuned_context("watchdog_ms=1")
+    start = watched.upload(B)
+    text = "x = b; repeat n { x = x * b + 1 }; x"
+    counts = []
+    for rounds in 1, *(int(scale * (1 if context.uses_own_maths else 200)) for scale in (2e3, 8e3)):
+        before = watched.pieces[0]
+        assert_equal(
+            watched.evaluate(text, b=start, n=rounds), context.evaluate(text, b=B, n=rounds)
+        )
+        counts.append(watched.pieces[0] - before)
+    assert counts[0] == 0 and counts[1] > 1 and counts[2] > 2.5 * counts[1]

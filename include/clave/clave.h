@@ -98,16 +98,27 @@ CLAVE_API void clave_options_release(clave_options *options);
 
 /* ---- Contexts -------------------------------------------------------------------------------- */
 
-/* `device` is "gpu", "cpu", an index from `clave devices`, or part of a name. From a comma list,
- * or from "all", the fastest is taken. NULL or "" means $CLAVE_DEVICE, or else the fastest
- * working device. */
+/* `device` is "gpu", "cpu", an index from `clave devices`, or part of a name, and the fastest that
+ * matches is taken. With "all" or a comma list, arrays and your own kernels go to the fastest, and
+ * formulas over host memory are shared among them all. NULL or "" means $CLAVE_DEVICE, or else the
+ * fastest working device, except that the CPU takes formulas over host memory where it is sooner
+ * done. */
 CLAVE_API clave_status clave_context_create(const char *device, clave_context **out);
 CLAVE_API clave_status clave_context_create_with_options(const char *device,
                                                          const clave_options *options,
                                                          clave_context **out);
 
-/* Valid as long as the context is. */
+/* A context of its own for each device that matches and opens, fastest first, up to `capacity`. */
+CLAVE_API clave_status clave_context_create_each(const char *device, const clave_options *options,
+                                                 size_t capacity, clave_context **contexts,
+                                                 size_t *count);
+
+/* Of the device that holds its arrays. Valid as long as the context is. */
 CLAVE_API const char *clave_context_device_name(const clave_context *context);
+
+/* A message for each device that has failed, and whose work the context's others took over; NULL
+ * past the last. Valid as long as the context is. */
+CLAVE_API const char *clave_context_device_failure(clave_context *context, size_t index);
 
 /* Blocks until all queued work is done. Reports a fault found since the last wait, if any. */
 CLAVE_API clave_status clave_context_wait(clave_context *context);
@@ -149,6 +160,12 @@ CLAVE_API int64_t clave_array_size(const clave_array *array);
  * fault in the array or in anything that it was computed from. */
 CLAVE_API clave_status clave_array_read(clave_array *array, void *destination, size_t bytes);
 CLAVE_API clave_status clave_array_write(clave_array *array, const void *source, size_t bytes);
+
+/* Copy an array to a new one in any context, or over one of the same type and shape in any context.
+ * They wait for the source, and report its faults. */
+CLAVE_API clave_status clave_array_copy(clave_array *array, clave_context *context,
+                                        clave_array **out);
+CLAVE_API clave_status clave_array_copy_into(clave_array *array, clave_array *destination);
 
 CLAVE_API void clave_array_release(clave_array *array);
 

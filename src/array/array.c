@@ -136,6 +136,12 @@ clave_status array_borrow(Queue *queue, Layout layout, char *first, Lender lende
         buffer_wrap(queue, start, bytes, lender.release, lender.owner, &out->storage->buffer), out);
 }
 
+clave_status array_borrow_remote(Layout layout, char *first, Lender lender, Array *out)
+{
+    size_t bytes = (size_t)(shape_size(&layout.shape) * type_info[layout.type].size);
+    return keep_storage((Storage){.bytes = bytes, .remote = first, .lender = lender}, layout, out);
+}
+
 clave_status array_over_buffer(Queue *queue, Layout layout, Buffer *buffer, int64_t offset,
                                Array *out)
 {

@@ -48,6 +48,8 @@ bool layout_repeats_elements(const Layout *layout);
 clave_status array_allocate(Queue *queue, clave_type type, const Shape *shape, Array *out);
 /* `first` is the layout's element 0. The lender is told only if this succeeds. */
 clave_status array_borrow(Queue *queue, Layout layout, char *first, Lender lender, Array *out);
+/* The same for a dense layout, with no buffer even where the device could work in place. */
+clave_status array_borrow_remote(Layout layout, char *first, Lender lender, Array *out);
 /* Over a buffer that it takes over, even on failure. Element 0 lies `offset` bytes into that. */
 clave_status array_over_buffer(Queue *queue, Layout layout, Buffer *buffer, int64_t offset,
                                Array *out);

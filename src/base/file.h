@@ -29,6 +29,16 @@ clave_status draft_write(Draft *draft, const void *bytes, size_t size);
 clave_status draft_commit(Draft *draft);
 void draft_release(Draft *draft);
 
+/* For a file that several processes write. The owner gives its draft a path, which is "" if it is
+ * no plain file. A guest starts with no file, joins that one, and can abandon it but not commit it.
+ */
+enum { DRAFT_PATH_CAPACITY = 4096 };
+clave_status draft_share(Draft *draft, char path[DRAFT_PATH_CAPACITY]);
+clave_status draft_create_guest(const char *name, Draft **out);
+clave_status draft_join(Draft *guest, const char *path, uint64_t offset);
+/* Ends a guest's writing. */
+clave_status draft_leave(Draft *guest);
+
 /* Stands between draft_write and the file, as compression does. Such a draft can only be written
  * from start to end. The filter passes what it makes to draft_write_unfiltered. */
 typedef struct DraftFilter DraftFilter;

@@ -17,7 +17,7 @@ enum { PATH_CAPACITY = 4096, MOST_LINKS = 40, MOST_NAMES_TRIED = 10000, LARGEST_
 struct Draft {
     int file;
     bool is_direct; /* written where it goes: standard output, a pipe or a device */
-    bool is_unwanted;
+    bool is_unwanted, is_guest;
     DraftFilter *filter;
     volatile sig_atomic_t has_temporary;
     char name[PATH_CAPACITY];
@@ -128,6 +128,46 @@ clave_status draft_create(const char *path, Draft **out)
     return CLAVE_OK;
 }
 
+clave_status draft_share(Draft *draft, char path[DRAFT_PATH_CAPACITY])
+{
+    *path = '\0';
+    if (draft->is_direct)
+        return CLAVE_OK;
+    bool is_named = draft->has_temporary || take_temporary_name(draft);
+    return is_named && realpath(draft->temporary, path) ? CLAVE_OK : fail_to_write(draft);
+}
+
+clave_status draft_create_guest(const char *name, Draft **out)
+{
+    Draft *draft = *out = calloc(1, sizeof *draft);
+    if (!draft)
+        return FAIL_NO_MEMORY();
+    draft->file = -1;
+    draft->is_guest = true;
+    snprintf(draft->name, sizeof draft->name, "%s", name);
+    return CLAVE_OK;
+}
+
+clave_status draft_join(Draft *guest, const char *path, uint64_t offset)
+{
+    guest->file = open(path, O_WRONLY | O_CLOEXEC);
+    if (guest->file < 0 && errno == ENOENT)
+        return FAIL(CLAVE_ERROR_FILE,
+                    "cannot write '%s': its folder is not one that all ranks share", guest->name);
+    if (guest->file < 0 || lseek(guest->file, (off_t)offset, SEEK_SET) < 0)
+        return fail_to_write(guest);
+    snprintf(guest->temporary, sizeof guest->temporary, "%s", path);
+    guest->has_temporary = true;
+    return CLAVE_OK;
+}
+
+clave_status draft_leave(Draft *guest)
+{
+    int file = guest->file;
+    guest->file = -1;
+    return close(file) == 0 ? CLAVE_OK : fail_to_write(guest);
+}
+
 void draft_set_filter(Draft *draft, DraftFilter *filter)
 {
     draft->filter = filter;
@@ -163,6 +203,8 @@ clave_status draft_write_unfiltered(Draft *draft, const void *bytes, size_t size
 
 clave_status draft_commit(Draft *draft)
 {
+    if (draft->is_guest)
+        return CLAVE_OK;
     if (draft->filter)
         TRY(draft->filter->finish(draft->filter));
     if (!draft->is_direct && !draft->has_temporary && !take_temporary_name(draft))

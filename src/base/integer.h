@@ -24,6 +24,12 @@ static inline int64_t divide_up(int64_t a, int64_t b)
     return a / b + (a % b > 0);
 }
 
+/* Where one of `parts` even shares begins. The first ones get what is left over. */
+static inline int64_t share_start(int64_t count, int64_t part, int64_t parts)
+{
+    return part * (count / parts) + lesser(part, count % parts);
+}
+
 /* Of sizes that are not negative; INT64_MAX if it would overflow. */
 static inline int64_t saturated_product(int64_t a, int64_t b)
 {

@@ -71,50 +71,100 @@ clave_status spill_check(uint64_t size)
 }
 
 /* Returns 0 or an errno. */
-static int map_file(const char *folder, Spill *spill)
+static int map_file(Spill *spill)
 {
     char path[PATH_CAPACITY];
-    snprintf(path, sizeof path, "%s/clave-XXXXXX", folder);
-    int file = mkostemp(path, O_CLOEXEC);
-    if (file < 0)
+    snprintf(path, sizeof path, "%s/clave-XXXXXX", spill_folder());
+    spill->sparse_file = mkostemp(path, O_CLOEXEC);
+    if (spill->sparse_file < 0)
         return errno;
     unlink(path);
-    int cause =
-        spill->size > free_on_disk(folder) ? ENOSPC : posix_fallocate(file, 0, (off_t)spill->size);
+    if (ftruncate(spill->sparse_file, (off_t)spill->size) != 0)
+        return errno;
     void *bytes =
-        cause ? MAP_FAILED : mmap(NULL, spill->size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (bytes != MAP_FAILED)
-        spill->bytes = bytes;
-    else if (!cause)
-        cause = errno;
-    close(file);
-    return cause;
+        mmap(NULL, spill->size, PROT_READ | PROT_WRITE, MAP_SHARED, spill->sparse_file, 0);
+    if (bytes == MAP_FAILED)
+        return errno;
+    spill->bytes = bytes;
+    spill->is_mapped = true;
+    return 0;
 }
 
-clave_status spill_create(uint64_t size, bool is_file, Spill **out)
+static void map_memory(Spill *spill)
+{
+    void *bytes = mmap(NULL, spill->size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    spill->is_mapped = bytes != MAP_FAILED;
+    spill->bytes = spill->is_mapped ? bytes : NULL;
+}
+
+/* In memory if it can and may be. */
+static clave_status create(uint64_t size, bool is_file, bool is_sparse, Spill **out)
 {
     Spill *spill = size <= SIZE_MAX ? malloc(sizeof *spill) : NULL;
     *out = NULL;
     if (!spill)
         return FAIL_NO_MEMORY();
-    *spill = (Spill){is_file && size ? NULL : system_allocate_pages((size_t)size), (size_t)size};
-    spill->is_file = !spill->bytes;
-    const char *folder = spill_folder();
-    int cause = spill->is_file ? map_file(folder, spill) : 0;
+    *spill = (Spill){.size = (size_t)size, .sparse_file = -1};
+    if (!size || (!is_file && !is_sparse))
+        spill->bytes = system_allocate_pages(spill->size);
+    else if (!is_file)
+        map_memory(spill);
+    int cause = spill->bytes ? 0 : map_file(spill);
     if (!cause) {
         *out = spill;
         return CLAVE_OK;
     }
-    free(spill);
-    return fail_to_spill(size, folder, cause);
+    spill_release(spill);
+    return fail_to_spill(size, spill_folder(), cause);
+}
+
+clave_status spill_create_sparse(uint64_t size, bool is_file, Spill **out)
+{
+    return create(size, is_file, true, out);
+}
+
+clave_status spill_reserve(const Spill *spill, const char *first, size_t size)
+{
+    if (spill->sparse_file < 0 || size == 0) {
+        system_prefer_huge_pages(first, size);
+        return CLAVE_OK;
+    }
+    /* A fault takes a whole page, which can be several blocks. */
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), before = (size_t)(first - spill->bytes) % page;
+    int cause = size > free_on_disk(spill_folder())
+                    ? ENOSPC
+                    : posix_fallocate(spill->sparse_file, (off_t)(first - before - spill->bytes),
+                                      (off_t)((before + size + page - 1) / page * page));
+    return cause ? fail_to_spill(size, spill_folder(), cause) : CLAVE_OK;
+}
+
+clave_status spill_create(uint64_t size, bool is_file, Spill **out)
+{
+    TRY(create(size, is_file, false, out));
+    Spill *spill = *out;
+    if (spill->sparse_file < 0)
+        return CLAVE_OK;
+    clave_status status = spill_reserve(spill, spill->bytes, spill->size);
+    close(spill->sparse_file);
+    spill->sparse_file = -1;
+    if (status != CLAVE_OK) {
+        spill_release(spill);
+        *out = NULL;
+    }
+    return status;
 }
 
 void spill_release(void *spill)
 {
     Spill *own = spill;
-    if (own && own->is_file)
+    if (!own)
+        return;
+    if (own->is_mapped)
         munmap(own->bytes, own->size);
-    else if (own)
+    else
         system_free_pages(own->bytes);
+    if (own->sparse_file >= 0)
+        close(own->sparse_file);
     free(own);
 }

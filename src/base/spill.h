@@ -8,7 +8,8 @@
 typedef struct Spill {
     char *bytes;
     size_t size;
-    bool is_file;
+    bool is_mapped;
+    int sparse_file; /* open while blocks can still be reserved; or -1 */
 } Spill;
 
 /* The memory that the process can use without swapping, by a rough guess. */
@@ -20,6 +21,10 @@ clave_status spill_check(uint64_t size);
 /* A file's blocks are reserved at once, so that a full disk is an error here and not a crash later.
  */
 clave_status spill_create(uint64_t size, bool is_file, Spill **out);
+/* Addresses for a whole of which only parts are used. Reserve each part before writing it. */
+clave_status spill_create_sparse(uint64_t size, bool is_file, Spill **out);
+clave_status spill_reserve(const Spill *spill, const char *first, size_t size);
+
 /* Takes a Spill, as a lender's release does. */
 void spill_release(void *spill);
 

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <sched.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -111,11 +112,17 @@ void *system_allocate_pages(size_t bytes)
     void *memory = NULL;
     if (posix_memalign(&memory, is_huge ? HUGE_PAGE : 128, bytes ? bytes : 1) != 0)
         return NULL;
-#ifdef MADV_HUGEPAGE
-    if (is_huge)
-        madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+    system_prefer_huge_pages(memory, bytes);
     return memory;
+}
+
+void system_prefer_huge_pages(const void *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    size_t before = -(uintptr_t)memory % HUGE_PAGE;
+    if (bytes >= before + HUGE_PAGE)
+        madvise((char *)memory + before, bytes - before, MADV_HUGEPAGE);
+#endif
 }
 
 void system_free_pages(void *memory)

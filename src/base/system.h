@@ -42,6 +42,7 @@ AnyFunction system_find_function(void *library, const char *name);
 /* Memory aligned for any vector, on huge pages where that helps. NULL if there is none. */
 void *system_allocate_pages(size_t bytes);
 void system_free_pages(void *memory);
+void system_prefer_huge_pages(const void *memory, size_t bytes);
 
 /* Finds Clave's cache folder, and creates it for this user alone. */
 bool system_cache_folder(char *path, size_t capacity);

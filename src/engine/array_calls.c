@@ -22,7 +22,7 @@ clave_status handle_check(const clave_context *context, const clave_array *handl
     if (handle->context != context)
         return FAIL(
             CLAVE_ERROR_ARGUMENT,
-            "the array for '%s' belongs to another context; read it, and create it in this one",
+            "the array for '%s' belongs to another context; bring it over with clave_array_copy",
             name);
     return CLAVE_OK;
 }
@@ -135,7 +135,8 @@ clave_status clave_array_move_in(clave_context *context, clave_type type, size_t
                                  const int64_t *shape, void *data, void (*release)(void *data),
                                  clave_array **out)
 {
-    if (!context || context->queue.shares_memory)
+    if (!context || context->queue.shares_memory ||
+        (context->crew.shares && context->crew.wants_host))
         return clave_array_adopt(context, type, rank, shape, NULL, data, release, data, out);
     clave_status status = clave_array_create(context, type, rank, shape, data, out);
     release(data);

@@ -27,6 +27,7 @@ static clave_status end_opening(clave_status status, clave_context **out)
 {
     if (status == CLAVE_OK) {
         mutex_create(&(*out)->lock);
+        crew_open(&(*out)->crew, &(*out)->queue);
         context_retain(*out);
     } else {
         free(*out);
@@ -40,7 +41,40 @@ clave_status clave_context_create_with_options(const char *device, const clave_o
 {
     REQUIRE(out);
     TRY(begin_opening(options, out));
-    return end_opening(queue_open(&(*out)->queue, device, (*out)->options.memory_limit), out);
+    TRY(end_opening(queue_open(&(*out)->queue, device, (*out)->options.memory_limit), out));
+    clave_status status = crew_recruit(&(*out)->crew, device);
+    if (status != CLAVE_OK) {
+        clave_context_release(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+clave_status context_create_on(const Device *device, const clave_options *options,
+                               clave_context **out)
+{
+    TRY(begin_opening(options, out));
+    return end_opening(queue_open_device(&(*out)->queue, device, (*out)->options.memory_limit),
+                       out);
+}
+
+clave_status clave_context_create_each(const char *device, const clave_options *options,
+                                       size_t capacity, clave_context **contexts, size_t *count)
+{
+    REQUIRE(count);
+    *count = 0;
+    REQUIRE(contexts);
+    if (capacity == 0)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the capacity is 0, so there is room for no context");
+    const Device *devices[MOST_DEVICES];
+    size_t found;
+    TRY(device_choose(device, devices, &found));
+    clave_status status = CLAVE_OK;
+    for (size_t i = 0; i < found && *count < capacity; i++) {
+        status = context_create_on(devices[i], options, &contexts[*count]);
+        *count += status == CLAVE_OK;
+    }
+    return *count ? CLAVE_OK : status;
 }
 
 clave_status clave_context_from_native(cl_context context, cl_device_id device,
@@ -110,6 +144,38 @@ clave_status clave_context_wait(clave_context *context)
         status = faults_check_all(&context->faults, &context->queue);
     mutex_unlock(&context->lock);
     return status;
+}
+
+const char *clave_context_device_failure(clave_context *context, size_t index)
+{
+    const char *failure = NULL;
+    if (!context)
+        return NULL;
+    mutex_lock(&context->lock);
+    for (size_t i = 0, found = 0; i < context->crew.count && !failure; i++) {
+        if (context->crew.members[i].failure && found++ == index)
+            failure = context->crew.members[i].failure;
+    }
+    mutex_unlock(&context->lock);
+    return failure;
+}
+
+const clave_device_info *clave_context_member(clave_context *context, size_t index,
+                                              uint64_t *pieces)
+{
+    if (index >= context->crew.count)
+        return NULL;
+    mutex_lock(&context->lock);
+    *pieces = context->crew.members[index].pieces;
+    mutex_unlock(&context->lock);
+    return &context->crew.members[index].device->info;
+}
+
+void clave_context_want_results_on_host(clave_context *context)
+{
+    mutex_lock(&context->lock);
+    context->crew.wants_host = true;
+    mutex_unlock(&context->lock);
 }
 
 void clave_context_set_progress(clave_context *context, clave_progress progress, void *state)

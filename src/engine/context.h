@@ -27,6 +27,9 @@ struct clave_array {
     void *mapped; /* a copy made for clave_array_map */
 };
 
+/* With that one device. */
+clave_status context_create_on(const Device *device, const clave_options *options,
+                               clave_context **out);
 clave_context *context_retain(clave_context *context);
 
 /* An empty handle, whose `array` is yet to be filled in; NULL if memory is short. */

@@ -1,6 +1,7 @@
 /* The public calls on a formula that is compiled once and run many times. */
 #include "engine/explanation.h"
 #include "engine/run.h"
+#include "engine/spread/scatter.h"
 #include "formula/syntax.h"
 
 #include <stdlib.h>
@@ -28,6 +29,7 @@ struct clave_formula {
     LIST(Array *) new_arrays;
     LIST(const Layout *) output_layouts;
     Arena explanation;
+    clave_cluster *cluster; /* while its ranks are running it */
 };
 
 /* Work on the formula's arena, and its result. */
@@ -295,7 +297,20 @@ static Request request_of(const clave_formula *formula)
                      formula->result_names.count,
                      .prefers_f32 = formula->options.f32 == SWITCH_ON,
                      .is_fast_math = formula->options.fast_math == SWITCH_ON,
-                     .conversions = formula->conversions.items};
+                     .conversions = formula->conversions.items,
+                     .cluster = formula->cluster};
+}
+
+static clave_status check_inputs(const clave_formula *formula)
+{
+    for (size_t i = 0; !formula->cluster && i < formula->inputs.count; i++) {
+        const Input *input = &formula->inputs.items[i];
+        if (input->kind == INPUT_ARRAY && scatter_of(array_of(input->layout)))
+            return FAIL(CLAVE_ERROR_ARGUMENT,
+                        "'%s' is in parts on several ranks, so only <clave/mpi.h> can run this",
+                        input->name);
+    }
+    return CLAVE_OK;
 }
 
 static clave_status check_count(const clave_formula *formula, size_t count)
@@ -306,7 +321,7 @@ static clave_status check_count(const clave_formula *formula, size_t count)
         return FAIL(
             CLAVE_ERROR_ARGUMENT, "the formula has %zu result%s, but the count given is %zu",
             formula->result_names.count, formula->result_names.count == 1 ? "" : "s", count);
-    return CLAVE_OK;
+    return check_inputs(formula);
 }
 
 static clave_status run_to_handles(clave_formula *formula, const Array *spare, size_t count,
@@ -345,6 +360,16 @@ clave_status clave_formula_run(clave_formula *formula, size_t count, clave_array
     return formula_run_with_spare(formula, NULL, count, results);
 }
 
+clave_status clave_cluster_run(clave_cluster *cluster, clave_formula *formula, size_t count,
+                               clave_array **results)
+{
+    REQUIRE(formula);
+    formula->cluster = cluster;
+    clave_status status = clave_formula_run(formula, count, results);
+    formula->cluster = NULL;
+    return status;
+}
+
 clave_status clave_formula_run_into(clave_formula *formula, size_t count,
                                     clave_array *const *outputs)
 {
@@ -367,6 +392,7 @@ clave_status clave_formula_explain(clave_formula *formula, const char **text)
     REQUIRE(formula);
     REQUIRE(text);
     *text = NULL;
+    TRY(check_inputs(formula));
     arena_free(&formula->explanation);
     Request request = request_of(formula);
     Text explanation = {&formula->explanation};

@@ -174,6 +174,7 @@ static void compile(void *state)
 {
     Compilation *compilation = state;
     Plan *plan = compilation->plan;
+    plan->effort = effort_find(&plan->graph, compilation->results, plan->output_count);
     /* Only emitting shows how many strides and sizes a kernel takes, so guess and go down. */
     Cost limit = {MOST_KERNEL_WEIGHT, compilation->target->parameter_bytes / 8 - 8};
     for (; limit.leaves >= FEWEST_KERNEL_LEAVES; limit.leaves /= 2) {

@@ -2,7 +2,7 @@
 #ifndef CLAVE_FORMULA_PLAN_H
 #define CLAVE_FORMULA_PLAN_H
 
-#include "formula/check.h"
+#include "formula/effort.h"
 #include "formula/target.h"
 
 typedef enum BufferRole {
@@ -76,6 +76,7 @@ typedef struct Plan {
     LIST(Hazard) hazards;
     LIST(const char *) complaints; /* see NODE_REQUIRE */
     PlanBuffer *faults;
+    Effort effort;
     bool is_fast_math;
 } Plan;
 

@@ -44,6 +44,8 @@ typedef struct Request {
     const struct FunctionGroup *const *catalogue;
     const clave_conversion *conversions; /* NULL, or one for each result, each of which may be */
     const Piece *piece; /* unless NULL, it takes the place of the text; see pieces/piece.h */
+    struct clave_cluster
+        *cluster; /* the ranks that run it together, or NULL; no plan depends on it */
 } Request;
 
 #endif

@@ -1,4 +1,5 @@
-#include "io/format.h"
+#include "io/output.h"
+
 #include "io/image/image.h"
 #include "io/lz4/lz4.h"
 #include "io/npy/npy.h"
@@ -6,13 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-struct clave_output {
-    const Format *format;
-    Draft *draft;
-    int32_t quality;
-    bool looks_overexposed, is_compressed;
-};
 
 static clave_status create(const char *path, const Format *format, clave_output **out)
 {

@@ -6,11 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_all(const char *word)
+{
+    return strlen(word) == 3 && text_contains_any_case("all", word);
+}
+
 static bool is_named(const Device *device, size_t index, const char *word)
 {
     if (strspn(word, "0123456789") == strlen(word) && strlen(word) <= 2)
         return strtoul(word, NULL, 10) == index;
-    if (strlen(word) == 3 && text_contains_any_case("all", word))
+    if (is_all(word))
         return true;
     if (strlen(word) == 3 && text_contains_any_case("gpu cpu", word))
         return text_contains_any_case(device->info.kind, word);
@@ -48,15 +53,25 @@ static clave_status mark_named(const char *word, const Device *devices, size_t c
     return fail_unknown(word, devices, count);
 }
 
+static const char *or_from_environment(const char *request)
+{
+    if (!request || !*request)
+        request = getenv("CLAVE_DEVICE");
+    return request ? request + strspn(request, " ") : "";
+}
+
+DeviceWish device_wish(const char *request)
+{
+    request = or_from_environment(request);
+    return !*request ? WISH_ANY : strchr(request, ',') || is_all(request) ? WISH_EACH : WISH_ONE;
+}
+
 clave_status device_choose(const char *request, const Device *chosen[MOST_DEVICES], size_t *count)
 {
     const Device *devices;
     size_t device_count;
     TRY(device_list(&devices, &device_count));
-    if (!request || !*request)
-        request = getenv("CLAVE_DEVICE");
-    if (!request || !*request)
-        request = "all";
+    request = device_wish(request) == WISH_ANY ? "all" : or_from_environment(request);
 
     bool marks[MOST_DEVICES] = {false};
     do {

@@ -21,8 +21,13 @@ typedef struct Device {
 
 clave_status device_list(const Device **devices, size_t *count);
 
-/* A guess from the device's own description, good only for ranking. */
+/* Millions of simple operations a second: a guess from the device's own description. */
 double device_speed(const Device *device);
+
+/* Of the devices that a request names: whichever suits the work, the fastest, or all at once. */
+typedef enum DeviceWish { WISH_ANY, WISH_ONE, WISH_EACH } DeviceWish;
+
+DeviceWish device_wish(const char *request);
 
 /* The usable devices that `request` names (see clave_context_create), fastest first. */
 clave_status device_choose(const char *request, const Device *chosen[MOST_DEVICES], size_t *count);

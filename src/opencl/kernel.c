@@ -97,6 +97,8 @@ static cl_int enqueue(Queue *queue, Lane *lane, cl_kernel kernel, const Grid *gr
 clave_status kernel_launch_in(Queue *queue, Lane *lane, cl_kernel kernel, const Grid *grid,
                               cl_event *event)
 {
+    if (queue->is_lost)
+        return FAIL(CLAVE_ERROR_DEVICE, "%s has failed; create a new context", queue->device->name);
     cl_int status = enqueue(queue, lane, kernel, grid, event);
     /* Buffers get their memory at first use, so this is where a shortage shows. */
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && queue->pool) {

@@ -163,7 +163,8 @@ void lanes_note_use(const Lanes *lanes, const Lane *lane, Usage *usage, bool wri
 
 clave_status lane_finish(Queue *queue, Lane *lane)
 {
-    TRY(opencl_check(queue->driver->clFinish(lane->commands), "finish the queued work"));
+    if (!queue->is_lost)
+        TRY(opencl_check(queue->driver->clFinish(lane->commands), "finish the queued work"));
     lane->finished = lane->last;
     return CLAVE_OK;
 }

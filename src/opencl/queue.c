@@ -64,6 +64,11 @@ static clave_status open_device(Queue *queue, const Device *device, cl_context c
     return status;
 }
 
+clave_status queue_open_device(Queue *queue, const Device *device, uint64_t memory_limit)
+{
+    return open_device(queue, device, NULL, NULL, memory_limit);
+}
+
 clave_status queue_open(Queue *queue, const char *request, uint64_t memory_limit)
 {
     const Device *devices[MOST_DEVICES];
@@ -71,7 +76,7 @@ clave_status queue_open(Queue *queue, const char *request, uint64_t memory_limit
     TRY(device_choose(request, devices, &count));
     clave_status status = CLAVE_ERROR_DEVICE;
     for (size_t i = 0; i < count && status != CLAVE_OK; i++)
-        status = open_device(queue, devices[i], NULL, NULL, memory_limit);
+        status = queue_open_device(queue, devices[i], memory_limit);
     return status;
 }
 

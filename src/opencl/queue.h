@@ -19,6 +19,7 @@ struct Queue {
     Lanes lanes;
     cl_command_queue timed; /* keeps times, which slows a launch; made at the first need */
     bool shares_memory;     /* kernels work on host memory where it lies */
+    bool is_lost;           /* its device has failed: it takes no work, and has none to wait for */
     uint64_t memory_limit;
     clave_statistics statistics;
     Buffer *pool;             /* idle buffers, the last returned first */
@@ -29,6 +30,8 @@ struct Queue {
 
 /* Opens the fastest device that `request` names and that works. A limit of 0 means none. */
 clave_status queue_open(Queue *queue, const char *request, uint64_t memory_limit);
+
+clave_status queue_open_device(Queue *queue, const Device *device, uint64_t memory_limit);
 
 /* Opens a device in the caller's context, and on the caller's queue unless that is NULL. */
 clave_status queue_adopt(Queue *queue, cl_context context, cl_device_id id,

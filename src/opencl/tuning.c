@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A display's driver ends a kernel after 2 seconds or more. Estimates can be out several times. */
+enum { WATCHDOG_MS = 250 };
+
 static const char gpu_shape[] =
     "long_runs=0 group_size=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
@@ -69,6 +72,8 @@ static const struct {
     {FIELD(whole_bytes), 0, INT64_MAX},
     {FIELD(piece_bytes), 1, INT64_MAX},
     {FIELD(host_bytes), 0, INT64_MAX},
+    {FIELD(watchdog_ms), 0, INT64_MAX},
+    {FIELD(always_share), 0, 1},
 };
 
 static bool apply_setting(Tuning *tuning, const char *setting, size_t length)
@@ -127,7 +132,8 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
                                   .parameter_bytes = 4096},
                        .queues = MOST_LANES,
                        .whole_bytes = INT64_MAX,
-                       .host_bytes = INT64_MAX};
+                       .host_bytes = INT64_MAX,
+                       .watchdog_ms = device->info.may_have_watchdog ? WATCHDOG_MS : 0};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         if (text_contains_any_case(device->info.kind, table[i].kind) &&
             text_contains_any_case(device->info.platform->name, table[i].platform) &&

@@ -15,9 +15,11 @@ typedef struct Tuning {
     int64_t queues;          /* the lanes on which independent launches overlap */
     /* A formula runs in pieces if it does not fit, or would take more memory than this. */
     int64_t whole_bytes;
-    int64_t workers;     /* how many are under way at once */
-    int64_t piece_bytes; /* the device memory that one should take */
-    int64_t host_bytes;  /* the most host memory for results, before they go to disk */
+    int64_t workers;      /* how many are under way at once */
+    int64_t piece_bytes;  /* the device memory that one should take */
+    int64_t host_bytes;   /* the most host memory for results, before they go to disk */
+    int64_t watchdog_ms;  /* unless 0, longer work is cut into pieces that take about this */
+    int64_t always_share; /* among a context's devices, even where that is slower */
 } Tuning;
 
 /* The table's rows that match the device, then $CLAVE_TUNING, held to the device's limits. */

@@ -49,6 +49,13 @@ CLAVE_API clave_status clave_device_choose(const char *request, size_t capacity,
 
 CLAVE_API const clave_device_info *clave_context_device(const clave_context *context);
 
+/* Each device that the context may use, and how many pieces it has done; NULL past the last. */
+CLAVE_API const clave_device_info *clave_context_member(clave_context *context, size_t index,
+                                                        uint64_t *pieces);
+
+/* Says that new results will be read by the host, so that any device may as well make them. */
+CLAVE_API void clave_context_want_results_on_host(clave_context *context);
+
 /* Why the OpenCL loader, or the driver that $CLAVE_DRIVER puts in its place, is of no use; or NULL.
  */
 CLAVE_API const char *clave_loading_problem(void);

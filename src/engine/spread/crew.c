@@ -1,101 +1,117 @@
 #include "engine/spread/crew.h"
 
-#include "base/integer.h"
-#include "engine/spread/worker.h"
+#include "engine/context.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static clave_status hire(const Queue *queue, clave_context **out)
+static const char unexplained[] = "a device has failed";
+
+void crew_open(Crew *crew, const Queue *home)
 {
+    crew->members[crew->count++] = (Member){home->device, home->tuning};
+}
+
+/* Left to choose, Clave weighs the fastest device against the one that needs no transfers. */
+clave_status crew_recruit(Crew *crew, const char *request)
+{
+    const Device *devices[MOST_DEVICES], *home = crew->members[HOME].device;
+    size_t count;
+    DeviceWish wish = device_wish(request);
+    TRY(device_choose(request, devices, &count));
+    for (size_t i = 0; i < count && crew->count < MOST_MEMBERS; i++) {
+        bool is_first_cpu = devices[i]->is_cpu && !home->is_cpu && crew->count == 1;
+        if (devices[i] == home || !(wish == WISH_EACH || (wish == WISH_ANY && is_first_cpu)))
+            continue;
+        Member *member = &crew->members[crew->count++];
+        member->device = devices[i];
+        TRY(tuning_find(devices[i], &member->tuning));
+    }
+    crew->shares = wish == WISH_EACH && crew->count > 1;
+    return CLAVE_OK;
+}
+
+void crew_close(Crew *crew)
+{
+    for (Member *member = crew->members; member < crew->members + crew->count; member++) {
+        for (size_t i = 0; i < member->worker_count; i++)
+            clave_context_release(member->workers[i]);
+        if (member->failure != unexplained)
+            free((char *)member->failure);
+    }
+    clave_context_release(crew->deputy);
+    free(crew->records);
+}
+
+static clave_status create_worker(const Member *member, const Queue *home, clave_context **out)
+{
+    const Queue *sibling = member->device == home->device ? home
+                           : member->worker_count         ? &member->workers[0]->queue
+                                                          : NULL;
     clave_context *worker = calloc(1, sizeof *worker);
     if (!worker)
         return FAIL_NO_MEMORY();
-    clave_status status = queue_adopt(&worker->queue, queue->context, queue->device->id, NULL, 0);
+    clave_status status =
+        sibling ? queue_adopt(&worker->queue, sibling->context, member->device->id, NULL, 0)
+                : queue_open_device(&worker->queue, member->device, 0);
     if (status != CLAVE_OK) {
         free(worker);
         return status;
     }
-    worker->queue.tuning = queue->tuning;
-    worker->queue.shares_memory = queue->shares_memory;
+    worker->queue.tuning = member->tuning;
+    if (sibling)
+        worker->queue.shares_memory = sibling->shares_memory;
     worker->is_worker = true;
     mutex_create(&worker->lock);
     *out = context_retain(worker);
     return CLAVE_OK;
 }
 
-clave_status crew_begin(const Shift *shift)
+clave_status crew_hire(Member *member, const Queue *home, size_t count)
 {
-    Crew *crew = &shift->context->crew;
-    for (; crew->count < shift->workers; crew->count++)
-        TRY(hire(&shift->context->queue, &crew->workers[crew->count]));
-    for (size_t i = 0; i < shift->workers; i++)
-        crew->workers[i]->queue.memory_limit = shift->worker_bytes;
+    for (; member->worker_count < count; member->worker_count++)
+        TRY(create_worker(member, home, &member->workers[member->worker_count]));
     return CLAVE_OK;
 }
 
-typedef struct Sweeping {
-    Shift *shift;
-    const Sweep *sweep;
-    Mutex lock; /* over the shift's progress, and all below */
-    size_t next;
-    /* Of the earliest piece that failed, so that the message does not depend on timing. */
-    size_t failed;
-    clave_status status;
-    char *message;
-} Sweeping;
-
-static void note_outcome(Sweeping *sweeping, size_t number, clave_status status)
+static size_t first_left(const Crew *crew, size_t other_than)
 {
-    Shift *shift = sweeping->shift;
-    const Crew *crew = &shift->context->crew;
-    if (status == CLAVE_OK && crew->progress)
-        crew->progress(crew->progress_state, (double)++shift->done / (double)shift->piece_count);
-    if (status == CLAVE_OK || (sweeping->status != CLAVE_OK && sweeping->failed < number))
-        return;
-    free(sweeping->message);
-    sweeping->message = strdup(clave_last_error());
-    sweeping->failed = number;
-    sweeping->status = status;
+    size_t index = 0;
+    while (index < crew->count && (index == other_than || crew->members[index].failure))
+        index++;
+    return index;
 }
 
-static void take_pieces(void *state, size_t index)
+bool crew_dismiss(Crew *crew, Queue *home, size_t index)
 {
-    Sweeping *sweeping = state;
-    Shift *shift = sweeping->shift;
-    mutex_lock(&sweeping->lock);
-    while (sweeping->status == CLAVE_OK && sweeping->next < sweep_piece_count(sweeping->sweep)) {
-        size_t number = sweeping->next++;
-        mutex_unlock(&sweeping->lock);
-        clave_status status =
-            worker_run_piece(shift->context->crew.workers[index], shift, sweeping->sweep, number);
-        mutex_lock(&sweeping->lock);
-        note_outcome(sweeping, number, status);
-    }
-    mutex_unlock(&sweeping->lock);
+    Member *member = &crew->members[index];
+    if (first_left(crew, index) == crew->count)
+        return false;
+    error_format("%s has failed, and its work was done elsewhere: %s", member->device->name,
+                 clave_last_error());
+    char *message = strdup(clave_last_error());
+    member->failure = message ? message : unexplained;
+    home->is_lost |= index == HOME;
+    home->shares_memory &= index != HOME;
+    if (crew->deputy && crew->deputy->queue.device == member->device)
+        crew->deputy->queue.is_lost = true;
+    return true;
 }
 
-clave_status crew_sweep(Shift *shift, const Sweep *sweep)
+clave_status crew_find_deputy(Crew *crew, Queue *home)
 {
-    Sweeping sweeping = {shift, sweep};
-    mutex_create(&sweeping.lock);
-    system_run_parallel((size_t)lesser((int64_t)shift->workers, (int64_t)sweep_piece_count(sweep)),
-                        take_pieces, &sweeping);
-    mutex_destroy(&sweeping.lock);
-    if (sweeping.status != CLAVE_OK)
-        error_format("%s", sweeping.message ? sweeping.message : "out of host memory");
-    free(sweeping.message);
-    return sweeping.status;
+    if (crew->deputy && !crew->deputy->queue.is_lost)
+        return CLAVE_OK;
+    clave_context_release(crew->deputy);
+    crew->deputy = NULL;
+    return create_worker(&crew->members[first_left(crew, HOME)], home, &crew->deputy);
 }
 
-void crew_end(const Shift *shift)
+static void add_statistics(clave_statistics *all, const Member *member, double *longest_build)
 {
-    const Crew *crew = &shift->context->crew;
-    clave_statistics *all = &shift->context->queue.statistics;
-    uint64_t peak = all->bytes_held;
-    double build_seconds = 0;
-    for (size_t i = 0; i < crew->count; i++) {
-        Queue *queue = &crew->workers[i]->queue;
+    uint64_t peak = 0;
+    for (size_t i = 0; i < member->worker_count; i++) {
+        Queue *queue = &member->workers[i]->queue;
         buffer_empty_pool(queue);
         clave_statistics *own = &queue->statistics;
         all->plans_made += own->plans_made;
@@ -103,15 +119,17 @@ void crew_end(const Shift *shift)
         all->programs_from_disk += own->programs_from_disk;
         all->launches += own->launches;
         peak += own->peak_bytes_held;
-        build_seconds = own->build_seconds > build_seconds ? own->build_seconds : build_seconds;
+        *longest_build = own->build_seconds > *longest_build ? own->build_seconds : *longest_build;
         *own = (clave_statistics){.bytes_held = own->bytes_held};
     }
-    all->build_seconds += build_seconds;
+    peak += all->bytes_held;
     all->peak_bytes_held = peak > all->peak_bytes_held ? peak : all->peak_bytes_held;
 }
 
-void crew_close(Crew *crew)
+void crew_rest(const Crew *crew, clave_statistics *all)
 {
+    double longest_build = 0;
     for (size_t i = 0; i < crew->count; i++)
-        clave_context_release(crew->workers[i]);
+        add_statistics(all, &crew->members[i], &longest_build);
+    all->build_seconds += longest_build;
 }

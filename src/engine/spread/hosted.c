@@ -1,5 +1,9 @@
 #include "engine/spread/hosted.h"
 
+#include "engine/spread/merge.h"
+#include "engine/spread/scatter.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 clave_status hosted_create(clave_type type, const Shape *shape, bool is_file, Hosted *out)
@@ -13,7 +17,11 @@ clave_status hosted_create(clave_type type, const Shape *shape, bool is_file, Ho
 void hosted_release(Hosted *hosted)
 {
     spill_release(hosted->spill);
-    hosted->spill = NULL;
+    scatter_release(hosted->scatter);
+    if (hosted->samples)
+        hosted_release(&hosted->samples->keys);
+    free(hosted->samples);
+    *hosted = (Hosted){hosted->layout, hosted->first};
 }
 
 Hosted hosted_part(const Hosted *whole, const Box *box)

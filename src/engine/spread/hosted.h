@@ -5,10 +5,15 @@
 #include "base/spill.h"
 #include "formula/pieces/partition.h"
 
+typedef struct Scatter Scatter; /* see scatter.h */
+typedef struct Samples Samples; /* see merge.h */
+
 typedef struct Hosted {
     Layout layout; /* whose offset is 0 */
     char *first;
-    Spill *spill; /* NULL if the memory is someone else's */
+    Spill *spill;     /* NULL if the memory is someone else's, or the scatter's */
+    Scatter *scatter; /* unless NULL, other ranks hold parts of it */
+    Samples *samples; /* of sorted runs that are scattered */
 } Hosted;
 
 /* Dense, with whatever the memory held. */
@@ -23,10 +28,5 @@ bool hosted_is_solid(const Hosted *hosted);
 
 /* They have one type and shape. */
 void hosted_copy(const Hosted *to, const Hosted *from);
-
-/* The elements of `values` whose ranks in the merge of the runs are `first` and those after it, as
- * many as `to` holds. Of equal keys, those of an earlier run come first. */
-clave_status hosted_merge(const Hosted *to, const Hosted *values, const Hosted *keys,
-                          const Runs *runs, int64_t first);
 
 #endif

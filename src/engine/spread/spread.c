@@ -3,6 +3,8 @@
 #include "array/mirror.h"
 #include "base/integer.h"
 #include "engine/catalogue.h"
+#include "engine/spread/ranks.h"
+#include "engine/spread/shift.h"
 #include "opencl/transfer.h"
 
 #include <stdlib.h>
@@ -10,7 +12,10 @@
 
 typedef struct Stage {
     Shift shift;
+    Queue *queue;
     const Request *request;
+    clave_cluster *cluster; /* or NULL */
+    Terms terms;
     Partition partition;
     Hosted *arrays;
     size_t array_count;
@@ -19,52 +24,81 @@ typedef struct Stage {
 
 /* ---- Planning -------------------------------------------------------------------------------- */
 
-/* A buffer is a little larger than was asked for, and a piece's layouts differ from the plan's. */
-static int64_t usable_part(uint64_t bytes)
+static clave_status plan_for(Stage *stage, const Terms *terms)
 {
-    return (int64_t)(bytes - bytes / 4);
-}
-
-static clave_status plan_for(Stage *stage, size_t workers, int64_t most_bytes)
-{
-    Queue *queue = &stage->shift.context->queue;
-    stage->shift.workers = workers;
-    stage->shift.worker_bytes = buffer_room(queue) / workers + 1;
-    most_bytes = lesser(most_bytes, (int64_t)queue->device->info.largest_buffer_bytes);
     partition_free(&stage->partition);
-    return partition_make(&stage->partition, all_functions, &queue->tuning.target, stage->request,
-                          lesser(most_bytes, usable_part(stage->shift.worker_bytes)));
+    return partition_make(&stage->partition, all_functions, &terms->target, stage->request,
+                          terms->grain);
 }
 
-/* Short pieces overlap best. What has none that short gets one worker, and all the memory. */
-static clave_status plan_pieces(Stage *stage, uint64_t whole_bytes)
+static clave_status fail_to_cut(const Stage *stage)
 {
-    const Queue *queue = &stage->shift.context->queue;
-    clave_status status = plan_for(stage, (size_t)queue->tuning.workers, queue->tuning.piece_bytes);
-    if (status == CLAVE_ERROR_MEMORY)
-        status = plan_for(stage, 1, INT64_MAX);
-    if (status != CLAVE_ERROR_MEMORY || stage->partition.smallest_bytes == INT64_MAX)
-        return status;
+    uint64_t whole_bytes = stage->shift.placement->whole_bytes;
     uint64_t smallest = (uint64_t)stage->partition.smallest_bytes / 3 * 4;
-    uint64_t needed = smallest < whole_bytes ? smallest : whole_bytes;
+    uint64_t needed =
+        whole_bytes && whole_bytes < smallest && !stage->cluster ? whole_bytes : smallest;
     needed += needed / 16; /* so that it is still enough once it is rounded */
     return FAIL(CLAVE_ERROR_MEMORY,
                 "out of device memory: this cannot be cut into small enough pieces. It needs %s, "
                 "and %s is free; %s%s",
-                byte_count(needed).text, byte_count(buffer_room(queue)).text,
-                queue->memory_limit ? "raise --memory-limit"
-                                    : "use smaller arrays or a narrower type",
+                byte_count(needed).text, byte_count(buffer_room(stage->queue)).text,
+                stage->queue->memory_limit ? "raise --memory-limit"
+                                           : "use smaller arrays or a narrower type",
                 clave_last_error());
+}
+
+/* Short pieces overlap best. What has none that short gets one worker, and all the memory. */
+static clave_status plan_pieces(Stage *stage)
+{
+    const Placement *placement = stage->shift.placement;
+    Terms *terms = &stage->terms;
+    terms->target = placement->context->crew.members[placement->lead].tuning.target;
+    terms->grain = (Grain){shift_piece_bytes(&stage->shift, false), placement->fewest_pieces,
+                           placement->is_shared};
+    terms->roomiest_bytes = shift_piece_bytes(&stage->shift, true);
+    if (stage->cluster)
+        TRY(ranks_settle_terms(stage->cluster, terms));
+    clave_status status = plan_for(stage, terms);
+    if (status == CLAVE_ERROR_MEMORY) {
+        stage->shift.is_roomy = true;
+        terms->grain.piece_bytes = terms->roomiest_bytes;
+        status = plan_for(stage, terms);
+    }
+    if (status == CLAVE_ERROR_MEMORY && stage->partition.smallest_bytes != INT64_MAX)
+        return fail_to_cut(stage);
+    TRY(status);
+    return stage->cluster ? ranks_compare(stage->cluster, stage->request, &stage->partition)
+                          : CLAVE_OK;
 }
 
 /* ---- Arrays on the host ---------------------------------------------------------------------- */
 
+/* False if they must go to a file. */
+static bool claim_memory(Stage *stage, int64_t bytes)
+{
+    bool fits = bytes <= stage->spare_memory;
+    stage->spare_memory -= fits ? bytes : 0;
+    return fits;
+}
+
 static clave_status create(Stage *stage, clave_type type, const Shape *shape, Hosted *out)
 {
-    int64_t bytes = shape_size(shape) * type_info[type].size;
-    bool is_file = bytes > stage->spare_memory;
-    stage->spare_memory -= is_file ? 0 : bytes;
-    return hosted_create(type, shape, is_file, out);
+    return hosted_create(type, shape,
+                         !claim_memory(stage, shape_size(shape) * type_info[type].size), out);
+}
+
+/* A rank may fetch as much again as its share, or all of a row for each piece. */
+static clave_status create_store(Stage *stage, const Sweep *sweep, size_t index)
+{
+    const Node *store = sweep->stores.items[index];
+    Hosted *out = &stage->arrays[store->input];
+    if (!stage->cluster)
+        return out->first ? CLAVE_OK : create(stage, store->type, &store->shape, out);
+    int64_t bytes = shape_size(&store->shape) * type_info[store->type].size;
+    if (sweep_places(sweep, index))
+        bytes = lesser(bytes, 2 * divide_up(bytes, lesser(stage->cluster->size,
+                                                          (int64_t)sweep_piece_count(sweep))));
+    return ranks_create_store(stage->cluster, sweep, index, !claim_memory(stage, bytes), out);
 }
 
 /* Its `first` is NULL if the host cannot address the array. */
@@ -78,6 +112,7 @@ static Hosted hosted_over(const Array *array)
 static clave_status host_input(Stage *stage, const Array *array, Hosted *out)
 {
     *out = hosted_over(array);
+    out->scatter = scatter_retain(scatter_of(array));
     if (out->first || array_bytes(array) == 0)
         return CLAVE_OK;
     Layout layout = out->layout;
@@ -86,8 +121,8 @@ static clave_status host_input(Stage *stage, const Array *array, Hosted *out)
     TRY(create(stage, layout.type, &(Shape){1, {extent.count}}, out));
     out->layout = layout;
     out->first += (array->layout.offset - extent.first) * size;
-    return transfer_download(&stage->shift.context->queue, array->storage->buffer,
-                             (size_t)(extent.first * size), out->spill->bytes, out->spill->size);
+    return transfer_download(stage->queue, array->storage->buffer, (size_t)(extent.first * size),
+                             out->spill->bytes, out->spill->size);
 }
 
 static bool overlap_on_host(const Hosted *a, const Hosted *b)
@@ -99,15 +134,28 @@ static bool overlap_on_host(const Hosted *a, const Hosted *b)
     return a_start < b_start + of_b.count * b_size && b_start < a_start + of_a.count * a_size;
 }
 
-/* Pieces write an output where it lies, if the host can reach it and they do not read it too. */
-static void aim_at_output(const Stage *stage, const Array *output, Hosted *store)
+static bool is_also_read(const Request *request, const Array *output)
 {
     Hosted place = hosted_over(output);
-    for (size_t i = 0; place.first && i < stage->partition.first_store; i++) {
-        if (stage->arrays[i].first && overlap_on_host(&place, &stage->arrays[i]))
-            return;
+    for (size_t i = 0; i < request->input_count + request->carried_count; i++) {
+        if (request->inputs[i].kind != INPUT_ARRAY)
+            continue;
+        const Array *input = array_of(request->inputs[i].layout);
+        Hosted read = hosted_over(input);
+        if (place.first && read.first ? overlap_on_host(&place, &read)
+                                      : arrays_overlap(output, input))
+            return true;
     }
-    *store = place;
+    return false;
+}
+
+bool spread_writes_in_place(const Request *request)
+{
+    for (size_t i = 0; i < request->result_count; i++) {
+        if (is_also_read(request, array_of(request->outputs[i])))
+            return true;
+    }
+    return false;
 }
 
 /* All at once, so that what cannot fit is refused before any work. */
@@ -123,57 +171,89 @@ static clave_status host_arrays(Stage *stage, bool has_outputs)
     }
     for (size_t i = 0; has_outputs && i < partition->whole.output_count; i++) {
         const Node *store = partition->results[i].node;
-        if (shape_size(&store->shape) > 0)
-            aim_at_output(stage, array_of(request->outputs[i]), &stage->arrays[store->input]);
+        const Array *output = array_of(request->outputs[i]);
+        /* Pieces write an output where it lies, if the host can reach it. */
+        if (shape_size(&store->shape) > 0 && !is_also_read(request, output))
+            stage->arrays[store->input] = hosted_over(output);
     }
-    for (size_t i = 0; i < partition->stores.count; i++) {
-        const Node *store = partition->stores.items[i].node;
-        if (!stage->arrays[store->input].first)
-            TRY(create(stage, store->type, &store->shape, &stage->arrays[store->input]));
+    for (size_t i = 0; i < partition->sweeps.count; i++) {
+        const Sweep *sweep = partition->sweeps.items[i];
+        for (size_t store = 0; store < sweep->stores.count; store++)
+            TRY(create_store(stage, sweep, store));
     }
     return CLAVE_OK;
 }
 
 /* ---- Sweeping -------------------------------------------------------------------------------- */
 
+/* Of this rank's pieces; or, for the next rank, the end of them. */
+static size_t first_piece(const Stage *stage, const Sweep *sweep, int32_t ranks_on)
+{
+    return ranks_first_piece(stage->cluster, (stage->cluster ? stage->cluster->rank : 0) + ranks_on,
+                             sweep);
+}
+
 /* Moves each piece's values up to those before, and leaves the total as the first count. */
-static void close_gaps(const Stage *stage, const Sweep *sweep)
+static clave_status close_gaps(const Stage *stage, const Sweep *sweep)
 {
     Hosted *counts = &stage->arrays[sweep->stores.items[0]->input];
     const Hosted *values = &stage->arrays[sweep->stores.items[1]->input];
+    if (stage->cluster)
+        TRY(ranks_share_counts(stage->cluster, sweep, counts, values));
     int64_t *each = (int64_t *)counts->first, total = 0, size = type_info[values->layout.type].size;
-    for (size_t i = 0; i < sweep_piece_count(sweep); total += each[i++])
-        memmove(values->first + total * size, values->first + sweep->starts.items[i] * size,
-                (size_t)(each[i] * size));
+    for (size_t i = 0; i < sweep_piece_count(sweep); total += each[i++]) {
+        if (i >= first_piece(stage, sweep, 0) && i < first_piece(stage, sweep, 1))
+            memmove(values->first + total * size, values->first + sweep->starts.items[i] * size,
+                    (size_t)(each[i] * size));
+    }
     each[0] = total;
     counts->layout = layout_dense(CLAVE_I64, &(Shape){1, {1}});
+    return CLAVE_OK;
 }
 
-static clave_status run_sweeps(Stage *stage)
+static clave_status run_sweep(Stage *stage, const Sweep *sweep)
 {
     const Partition *partition = &stage->partition;
-    for (size_t i = 0; i < partition->sweeps.count; i++)
-        stage->shift.piece_count += sweep_piece_count(partition->sweeps.items[i]);
-    TRY(crew_begin(&stage->shift));
-    for (size_t i = 0; i < partition->sweeps.count; i++) {
-        const Sweep *sweep = partition->sweeps.items[i];
-        TRY(crew_sweep(&stage->shift, sweep));
-        if (sweep->kind == SWEEP_PACKED)
-            close_gaps(stage, sweep);
-        for (size_t store = 0; store < partition->stores.count; store++) {
-            if (partition->stores.items[store].last_sweep == i)
-                hosted_release(&stage->arrays[partition->first_store + store]);
-        }
+    if (stage->cluster)
+        TRY(ranks_fetch_windows(stage->cluster, partition, sweep, stage->arrays));
+    TRY(shift_sweep(&stage->shift, sweep, first_piece(stage, sweep, 0),
+                    first_piece(stage, sweep, 1)));
+    if (stage->cluster)
+        TRY(ranks_share_samples(stage->cluster, partition, sweep, stage->arrays));
+    if (sweep->kind == SWEEP_PACKED)
+        TRY(close_gaps(stage, sweep));
+    for (size_t store = 0; store < partition->stores.count; store++) {
+        if (partition->stores.items[store].last_sweep == sweep->number)
+            hosted_release(&stage->arrays[partition->first_store + store]);
     }
     return CLAVE_OK;
 }
 
+static clave_status run_sweeps(Stage *stage)
+{
+    Sweep *const *sweeps = stage->partition.sweeps.items;
+    for (size_t i = 0; i < stage->partition.sweeps.count; i++)
+        stage->shift.piece_count +=
+            first_piece(stage, sweeps[i], 1) - first_piece(stage, sweeps[i], 0);
+    for (size_t i = 0; i < stage->partition.sweeps.count; i++)
+        TRY(run_sweep(stage, sweeps[i]));
+    return CLAVE_OK;
+}
+
+/* ---- Results --------------------------------------------------------------------------------- */
+
 static clave_status hand_over(Stage *stage, const Result *result, Array *out)
 {
-    Queue *queue = &stage->shift.context->queue;
+    Queue *queue = stage->queue;
     const Node *node = result->node;
     if (shape_size(&node->shape) == 0) {
         TRY(array_allocate(queue, node->type, &node->shape, out));
+    } else if (stage->cluster) {
+        const Hosted *store = &stage->arrays[node->input];
+        /* It may be a size, which every rank must know. */
+        if (shape_size(&store->layout.shape) == 1)
+            TRY(scatter_fetch_whole(stage->cluster, store));
+        TRY(scatter_lend(store, out));
     } else {
         Hosted *store = &stage->arrays[node->input];
         TRY(array_borrow(queue, store->layout, store->first, (Lender){spill_release, store->spill},
@@ -191,7 +271,7 @@ static clave_status deliver(Stage *stage, const Node *store, const Array *output
     const Hosted *made = shape_size(&store->shape) ? &stage->arrays[store->input] : NULL;
     if (!made || !made->spill)
         return CLAVE_OK;
-    Queue *queue = &stage->shift.context->queue;
+    Queue *queue = stage->queue;
     if (layout_is_dense(&output->layout))
         return array_upload(queue, output, made->first);
     Hosted place;
@@ -205,6 +285,8 @@ static clave_status deliver(Stage *stage, const Node *store, const Array *output
     hosted_release(&place);
     return status;
 }
+
+/* ---- One stage ------------------------------------------------------------------------------- */
 
 /* Pieces run on other queues, and read the inputs from the host. */
 static clave_status settle_inputs(clave_context *context, const Request *request)
@@ -221,11 +303,11 @@ static clave_status settle_inputs(clave_context *context, const Request *request
     return CLAVE_OK;
 }
 
-static clave_status work_through(Stage *stage, uint64_t whole_bytes, Array *const *results)
+static clave_status work_through(Stage *stage, Array *const *results)
 {
     const Partition *partition = &stage->partition;
-    TRY(settle_inputs(stage->shift.context, stage->request));
-    TRY(plan_pieces(stage, whole_bytes));
+    TRY(settle_inputs(stage->shift.placement->context, stage->request));
+    TRY(plan_pieces(stage));
     size_t count = partition->first_store + partition->stores.count;
     stage->shift.arrays = stage->arrays = calloc(count + 1, sizeof *stage->arrays);
     if (!stage->arrays)
@@ -242,16 +324,17 @@ static clave_status work_through(Stage *stage, uint64_t whole_bytes, Array *cons
     return CLAVE_OK;
 }
 
-clave_status spread_stage(clave_context *context, const Request *request, uint64_t whole_bytes,
-                          Array *const *results)
+clave_status spread_stage(const Placement *placement, Array *const *results)
 {
-    Stage stage = {{context, &stage.partition}, request};
+    const Request *request = placement->request;
+    Queue *queue = &placement->context->queue;
+    Stage stage = {{placement, &stage.partition}, queue, request, request->cluster};
+    int64_t neighbours = request->cluster ? request->cluster->node_size : 1;
     stage.spare_memory =
-        lesser(context->queue.tuning.host_bytes, (int64_t)(spill_free_memory() / 2));
-    mutex_create(&stage.shift.building);
-    clave_status status = work_through(&stage, whole_bytes, results);
-    mutex_destroy(&stage.shift.building);
-    crew_end(&stage.shift);
+        lesser(queue->tuning.host_bytes, (int64_t)(spill_free_memory() / 2) / neighbours);
+    shift_begin(&stage.shift);
+    clave_status status = work_through(&stage, results);
+    shift_end(&stage.shift);
     for (size_t i = 0; i < stage.array_count; i++)
         hosted_release(&stage.arrays[i]);
     free(stage.arrays);

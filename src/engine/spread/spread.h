@@ -2,11 +2,14 @@
 #ifndef CLAVE_ENGINE_SPREAD_SPREAD_H
 #define CLAVE_ENGINE_SPREAD_SPREAD_H
 
-#include "engine/context.h"
+#include "engine/spread/placement.h"
 
-/* Into `results`, which get new arrays in host memory; or, if that is NULL, into the request's
- * outputs. `whole_bytes` is what running it whole would need. */
-clave_status spread_stage(clave_context *context, const Request *request, uint64_t whole_bytes,
-                          Array *const *results);
+/* Into `results`, which get new arrays in host memory, scattered if the request has a cluster; or,
+ * if that is NULL, into the request's outputs. */
+clave_status spread_stage(const Placement *placement, Array *const *results);
+
+/* Whether any of the request's outputs shares memory with an input. Pieces write such an output
+ * only when all are done. */
+bool spread_writes_in_place(const Request *request);
 
 #endif

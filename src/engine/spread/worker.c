@@ -3,6 +3,7 @@
 #include "engine/spread/worker.h"
 
 #include "engine/run.h"
+#include "engine/spread/merge.h"
 #include "formula/pieces/piece.h"
 
 #include <stdlib.h>
@@ -22,6 +23,7 @@ typedef struct Task {
     Mutex *building;
     Loan *inputs, *results;
     const Layout **outputs;
+    double build_seconds;
 } Task;
 
 static clave_status pack(Loan *loan)
@@ -46,8 +48,8 @@ static clave_status lend_window(Task *task, size_t index)
     if (runs || !hosted_is_solid(&loan->place))
         TRY(pack(loan));
     if (runs)
-        TRY(hosted_merge(&loan->packed, whole, &task->arrays[runs->sweep->stores.items[0]->input],
-                         runs, box_first(&window->box, &whole->layout.shape)));
+        TRY(merge_collect(&loan->packed, whole, &task->arrays[runs->sweep->stores.items[0]->input],
+                          runs, box_first(&window->box, &whole->layout.shape)));
     else if (loan->packed.spill)
         hosted_copy(&loan->packed, &loan->place);
     task->piece.inputs[index].layout = &loan->array.layout;
@@ -67,14 +69,16 @@ static Hosted place_of_result(const Task *task, size_t index)
 }
 
 /* One worker builds a program, and the others then find it on disk. */
-static clave_status prepare(const Task *task)
+static clave_status prepare(Task *task)
 {
     clave_context *worker = task->worker;
     Executable *executable;
+    double start = system_seconds();
     mutex_lock(task->building);
     clave_status status =
         plan_cache_find(&worker->plans, &worker->queue, &task->piece.request, &executable);
     mutex_unlock(task->building);
+    task->build_seconds = system_seconds() - start;
     return status;
 }
 
@@ -153,17 +157,18 @@ static clave_status run_with_loans(Task *task)
     return status;
 }
 
-clave_status worker_run_piece(clave_context *worker, Shift *shift, const Sweep *sweep,
-                              size_t number)
+clave_status worker_run_piece(const Duty *duty, const Partition *partition, const Sweep *sweep,
+                              size_t number, double *seconds)
 {
-    const int64_t *starts = sweep->starts.items + number;
-    Piece piece = {shift->partition, sweep, sweep_box(sweep, starts[0], starts[1])};
-    Task task = {worker, piece, number, shift->arrays, &shift->building};
+    double start = system_seconds();
+    clave_context *worker = duty->worker;
+    Task task = {worker, piece_of(partition, sweep, number), number, duty->arrays, duty->building};
     clave_status status = piece_open(&task.piece);
     if (status == CLAVE_OK)
         status = run_with_loans(&task);
     /* Its key does not tell one piece from another. */
     plan_cache_close(&worker->plans, &worker->queue);
     piece_close(&task.piece);
+    *seconds = system_seconds() - start - task.build_seconds;
     return status;
 }

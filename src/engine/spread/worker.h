@@ -3,9 +3,16 @@
 #define CLAVE_ENGINE_SPREAD_WORKER_H
 
 #include "engine/context.h"
+#include "engine/spread/hosted.h"
 
-/* The piece is whole on the host when this returns. */
-clave_status worker_run_piece(clave_context *worker, Shift *shift, const Sweep *sweep,
-                              size_t number);
+typedef struct Duty {
+    clave_context *worker;
+    const Hosted *arrays;
+    Mutex *building; /* shared by the workers of one device */
+} Duty;
+
+/* The piece is whole on the host when this returns. `seconds` leaves out building. */
+clave_status worker_run_piece(const Duty *duty, const Partition *partition, const Sweep *sweep,
+                              size_t number, double *seconds);
 
 #endif

@@ -6,7 +6,7 @@
 #include "formula/pieces/cut.h"
 #include "formula/pieces/sizing.h"
 
-enum { PIECE_BYTES_FOR_EACH_FEW = 128, ALL_AXES = (1 << CLAVE_MAX_RANK) - 1 };
+enum { PIECE_BYTES_FOR_EACH_FEW = 128, FEWS_IN_A_SHARE = 8, ALL_AXES = (1 << CLAVE_MAX_RANK) - 1 };
 
 typedef LIST(Node *) Nodes;
 
@@ -32,11 +32,6 @@ const Node *partition_resolve(const Partition *partition, const Node *node, size
     StandIn next = stand_in_for(partition, node);
     bool has_next = next.node && next.node != node && next.first_sweep <= sweep;
     return has_next ? partition_resolve(partition, next.node, sweep) : node;
-}
-
-int64_t partition_few_elements(const Partition *partition)
-{
-    return greater(16, partition->piece_bytes / PIECE_BYTES_FOR_EACH_FEW);
 }
 
 void partition_fail_too_deep(Arena *arena)
@@ -80,7 +75,7 @@ static bool spans_pieces(const Partition *partition, const Node *node)
         else if (combined == 1)
             rows *= domain->lengths[axis];
     }
-    return combined > partition_few_elements(partition) ||
+    return combined > partition->few_elements ||
            (rows == 1 && combined > 1 && node_combination(node));
 }
 
@@ -110,7 +105,7 @@ static Visit visit(Search *search, const Node *given, size_t depth)
         Visit below = visit(search, node->operands[i], depth + 1);
         own = (Visit){greater(own.largest, below.largest), own.waits || below.waits};
     }
-    bool is_large = own.largest > partition_few_elements(partition);
+    bool is_large = own.largest > partition->few_elements;
     if (is_large && node_needs_buffer(node) && depth > 0)
         LIST_PUSH(arena, search->stored, node);
     if (is_large && !own.waits && !stand_in_for(partition, node).node &&
@@ -222,7 +217,7 @@ static void find_stand_ins(Partition *partition, Node *const *roots, size_t coun
 static size_t add_selection(Partition *partition)
 {
     Result *results = partition->results;
-    if (results[0].node->kind != NODE_BYPRODUCT)
+    if (partition->whole.output_count == 0 || results[0].node->kind != NODE_BYPRODUCT)
         return 0;
     const Node *selection = results[0].node->operands[0];
     Sweep *sweep = new_sweep(partition, SWEEP_PACKED, &selection->operands[0]->shape,
@@ -263,9 +258,21 @@ static void add_results(Partition *partition, Result *results, size_t count)
     }
 }
 
+static int64_t count_few(const Partition *partition)
+{
+    const Graph *graph = &partition->whole.graph;
+    int64_t few = partition->grain.piece_bytes / PIECE_BYTES_FOR_EACH_FEW, largest = 0;
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        largest = greater(largest, shape_size(&graph->nodes.items[id]->shape));
+    if (partition->grain.fewest_pieces > 1)
+        few = lesser(few, largest / partition->grain.fewest_pieces / FEWS_IN_A_SHARE);
+    return greater(16, few);
+}
+
 static void divide(void *state)
 {
     Partition *partition = state;
+    partition->few_elements = count_few(partition);
     Graph *graph = &partition->whole.graph;
     Checker checker = {graph, graph->arena, partition->catalogue};
     graph->checker = &checker;
@@ -275,11 +282,11 @@ static void divide(void *state)
 }
 
 clave_status partition_make(Partition *partition, Catalogue catalogue, const Target *target,
-                            const Request *request, int64_t piece_bytes)
+                            const Request *request, Grain grain)
 {
     *partition = (Partition){.catalogue = catalogue,
                              .target = target,
-                             .piece_bytes = piece_bytes,
+                             .grain = grain,
                              .first_store = request->input_count + request->carried_count,
                              .smallest_bytes = INT64_MAX};
     TRY(plan_check(&partition->whole, catalogue, request, &partition->results));

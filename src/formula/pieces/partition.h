@@ -1,4 +1,4 @@
-/* A formula as pieces, for when it does not fit a device whole.
+/* A formula as pieces, for when it does not fit a device whole, or is shared among several.
  *
  * The work is a list of sweeps. A sweep cuts a domain along one axis into pieces, which need
  * nothing from each other, and so can run in any order. A piece reads windows of arrays on the
@@ -67,12 +67,20 @@ typedef struct StandIn {
     size_t first_sweep; /* that may use it */
 } StandIn;
 
+/* How finely to cut. */
+typedef struct Grain {
+    int64_t piece_bytes;   /* the most that one takes on a device */
+    int64_t fewest_pieces; /* a sweep has about a multiple of this, where that divides its work */
+    bool tapers;           /* its last pieces get shorter, for slow devices and an even finish */
+} Grain;
+
 struct Partition {
     Plan whole; /* only checked */
     Catalogue catalogue;
     const Target *target;
-    int64_t piece_bytes;
-    size_t first_store; /* stores are numbered as inputs, from here */
+    Grain grain;
+    int64_t few_elements; /* so many are few enough for every piece to take them all */
+    size_t first_store;   /* stores are numbered as inputs, from here */
     LIST(Store) stores;
     LIST(Sweep *) sweeps;
     Result *results;         /* each a store, unless it is empty */
@@ -80,10 +88,10 @@ struct Partition {
     int64_t smallest_bytes;  /* after a failure for lack of memory, what would do */
 };
 
-/* For one stage of a request, with pieces that take at most `piece_bytes` on the device. The
- * partition must not move afterwards. Free it even after a failure. */
+/* For one stage of a request. The partition must not move afterwards. Free it even after a failure.
+ */
 clave_status partition_make(Partition *partition, Catalogue catalogue, const Target *target,
-                            const Request *request, int64_t piece_bytes);
+                            const Request *request, Grain grain);
 void partition_free(Partition *partition);
 
 /* NULL if the node has none that can be used. */
@@ -93,9 +101,8 @@ const Combination *node_combination(const Node *node);
 const Node *partition_resolve(const Partition *partition, const Node *node, size_t sweep);
 _Noreturn void partition_fail_too_deep(Arena *arena);
 
-/* For an algorithm's `divide`. So many elements are few enough for every piece to take them all. */
-int64_t partition_few_elements(const Partition *partition);
-/* Adds a sweep for nodes of one shape, and replaces each by its store. */
+/* For an algorithm's `divide`: adds a sweep for nodes of one shape, and replaces each by its store.
+ */
 const Sweep *partition_store(Partition *partition, Node **nodes, size_t count);
 
 /* Whether this store has the domain's shape, and not a row for each piece. */

@@ -13,6 +13,12 @@ Box sweep_box(const Sweep *sweep, int64_t start, int64_t end)
     return sweep->domain.rank ? box_along(whole, sweep->axis, start, end) : whole;
 }
 
+Piece piece_of(const Partition *partition, const Sweep *sweep, size_t number)
+{
+    const int64_t *starts = sweep->starts.items + number;
+    return (Piece){partition, sweep, sweep_box(sweep, starts[0], starts[1])};
+}
+
 /* An algorithm over a box of its operands, with a result of this shape. */
 static Node *over_box(Cutter *cutter, const Node *node, const Box *box, const Shape *shape)
 {

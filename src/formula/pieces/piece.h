@@ -21,6 +21,8 @@ struct Piece {
 /* A domain with no axes is one piece. */
 Box sweep_box(const Sweep *sweep, int64_t start, int64_t end);
 
+Piece piece_of(const Partition *partition, const Sweep *sweep, size_t number);
+
 /* Close it even after a failure. */
 clave_status piece_open(Piece *piece);
 void piece_close(Piece *piece);

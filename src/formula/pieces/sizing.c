@@ -4,7 +4,9 @@
 #include "formula/pieces/piece.h"
 
 /* Where pieces are long they start at round places, and so share aligned kernels. */
-enum { STEPS_IN_A_PIECE = 8 };
+enum { STEPS_IN_A_PIECE = 8, STEPS_IN_A_SHARE = 64 };
+
+enum { TAPERING_HALVINGS = 4 };
 
 /* A stretch that needs more than the rest, as where `roll` wraps, is narrowed down by halves. More
  * such halvings than this mean that the whole axis is like that. */
@@ -14,6 +16,7 @@ typedef struct Sizing {
     Partition *partition;
     Sweep *sweep;
     int64_t working_bytes; /* of the longest piece, beside its windows */
+    double work;           /* of the last that was measured: its operations and its windows */
     size_t halvings;
 } Sizing;
 
@@ -37,28 +40,60 @@ static int64_t measure(Sizing *sizing, int64_t start, int64_t end)
         sizing->working_bytes = plan_own_bytes(&plan);
         for (size_t i = 0; i < plan.output_count; i++)
             sizing->working_bytes += plan_buffer_bytes(plan.buffers.items[i]);
+        sizing->work = effort_operations(&plan.effort) + (double)windows;
         plan_free(&plan);
     }
     close_piece(partition, &piece, status);
     return windows + sizing->working_bytes;
 }
 
-/* Of a piece well inside the axis, which has halos on both sides. 0 if none fits. */
+/* Well inside the axis, a piece has halos on both sides. */
+static int64_t measure_inside(Sizing *sizing, int64_t whole, int64_t length)
+{
+    int64_t start = (whole - length) / 3 / length * length;
+    return measure(sizing, start, start + length);
+}
+
+/* 0 if none fits. */
 static int64_t find_length(Sizing *sizing, int64_t whole)
 {
     Partition *partition = sizing->partition;
     for (int64_t length = whole;;) {
-        int64_t start = (whole - length) / 3 / length * length;
-        int64_t bytes = measure(sizing, start, start + length);
-        if (bytes <= partition->piece_bytes)
+        int64_t bytes = measure_inside(sizing, whole, length);
+        if (bytes <= partition->grain.piece_bytes)
             return length;
         partition->smallest_bytes = lesser(partition->smallest_bytes, bytes);
         if (length == 1)
             return 0;
-        double share = (double)partition->piece_bytes / (double)bytes;
+        double share = (double)partition->grain.piece_bytes / (double)bytes;
         length = greater(1, (int64_t)((double)length * (share < 0.9 ? share : 0.9)));
         length -= length % power_of_two_within(length / STEPS_IN_A_PIECE);
     }
+}
+
+static int64_t even_share(int64_t whole, int64_t count)
+{
+    int64_t length = divide_up(whole, count), step = power_of_two_within(length / STEPS_IN_A_SHARE);
+    return greater(1, divide_up(length, step) * step);
+}
+
+/* Shortens pieces that fit, so that they can be shared out. Where each would do much of the work of
+ * the whole, as for a wide halo, there are fewer. */
+static int64_t find_shared_length(Sizing *sizing, int64_t whole, int64_t length)
+{
+    int64_t count = sizing->partition->grain.fewest_pieces;
+    int64_t least = sizing->sweep->kind == SWEEP_PARTIAL ? 2 : 1;
+    if (count > 1 && length < whole)
+        return lesser(
+            length,
+            greater(least, even_share(whole, divide_up(divide_up(whole, length), count) * count)));
+    for (count = lesser(count, whole / least); count > 1; count /= 2) {
+        Sizing trial = *sizing;
+        measure_inside(&trial, whole, even_share(whole, count));
+        if (trial.work <= sizing->work * (count > 2 ? 2.0 / (double)count : 0.75))
+            return even_share(whole, count);
+    }
+    return length;
 }
 
 static int64_t note_windows(const Sizing *sizing, int64_t start, int64_t end)
@@ -80,7 +115,7 @@ static int64_t note_windows(const Sizing *sizing, int64_t start, int64_t end)
 static bool add_pieces(Sizing *sizing, int64_t start, int64_t end)
 {
     Partition *partition = sizing->partition;
-    if (note_windows(sizing, start, end) + sizing->working_bytes <= partition->piece_bytes) {
+    if (note_windows(sizing, start, end) + sizing->working_bytes <= partition->grain.piece_bytes) {
         LIST_PUSH(&partition->whole.arena, sizing->sweep->starts, start);
         return true;
     }
@@ -92,7 +127,7 @@ static bool add_pieces(Sizing *sizing, int64_t start, int64_t end)
     return add_pieces(sizing, start, middle) && add_pieces(sizing, middle, end);
 }
 
-static bool find_starts(Partition *partition, Sweep *sweep)
+static bool find_starts(Partition *partition, Sweep *sweep, bool must_be_shared)
 {
     Sizing sizing = {partition, sweep};
     int64_t whole = sweep->domain.rank ? sweep->domain.lengths[sweep->axis] : 1;
@@ -100,8 +135,16 @@ static bool find_starts(Partition *partition, Sweep *sweep)
     /* Partial results of single rows would be no fewer than the rows. */
     if (length < (sweep->kind == SWEEP_PARTIAL ? 2 : 1))
         return false;
+    length = find_shared_length(&sizing, whole, length);
+    if (must_be_shared && (length == whole || whole < partition->grain.fewest_pieces))
+        return false;
     sweep->starts.count = 0;
+    int tapers = partition->grain.tapers && length < whole ? TAPERING_HALVINGS : 0;
     for (int64_t start = 0; start < whole; start += length) {
+        if (tapers && whole - start < 2 * length && length > 1) {
+            length -= length / 2;
+            tapers--;
+        }
         if (!add_pieces(&sizing, start, lesser(whole, start + length)))
             return false;
     }
@@ -140,19 +183,24 @@ static void add_stores(void *state)
     }
 }
 
+static bool find_axis(Partition *partition, Sweep *sweep, int64_t axes, bool must_be_shared)
+{
+    for (sweep->axis = 0; sweep->axis < greater(1, sweep->domain.rank); sweep->axis++) {
+        if (axes >> sweep->axis & 1 && find_starts(partition, sweep, must_be_shared))
+            return true;
+    }
+    return false;
+}
+
 bool sweep_add(Partition *partition, Sweep *sweep, int64_t axes)
 {
-    bool fits = false;
     sweep->number = partition->sweeps.count;
-    for (int64_t axis = 0; !fits && axis < greater(1, sweep->domain.rank); axis++) {
-        sweep->axis = axis;
-        fits = axes >> axis & 1 && find_starts(partition, sweep);
-    }
-    if (!fits)
+    bool has_choice = partition->grain.fewest_pieces > 1 && sweep->domain.rank > 1;
+    if (!(has_choice && find_axis(partition, sweep, axes, true)) &&
+        !find_axis(partition, sweep, axes, false))
         return false;
     Arena *arena = &partition->whole.arena;
-    Stocking stocking = {
-        partition, sweep, {partition, sweep, sweep_box(sweep, 0, sweep->starts.items[1])}};
+    Stocking stocking = {partition, sweep, piece_of(partition, sweep, 0)};
     clave_status status = piece_open(&stocking.piece);
     if (status == CLAVE_OK)
         status = arena_attempt(arena, add_stores, &stocking);

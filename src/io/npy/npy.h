@@ -32,4 +32,12 @@ clave_status npy_read(clave_context *context, const char *name, FileContents con
                       clave_array **out);
 clave_status npy_write(Draft *draft, clave_array *array);
 
+/* The same in two steps. The elements may be some of the rows of the array that the header has. */
+typedef struct NpyExtent {
+    uint64_t header_bytes, row_bytes;
+} NpyExtent;
+
+clave_status npy_write_header(Draft *draft, const clave_array *array, NpyExtent *extent);
+clave_status npy_write_elements(Draft *draft, clave_array *array);
+
 #endif

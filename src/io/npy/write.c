@@ -10,8 +10,15 @@
 /* Room for the longest shape. NumPy starts the data at a multiple of 64 bytes too. */
 enum { HEADER_CAPACITY = 320, DATA_ALIGNMENT = 64, WIDENED_AT_ONCE = 16384 };
 
-static clave_status write_header(Draft *draft, clave_type type, size_t rank, const int64_t *shape)
+clave_status npy_write_header(Draft *draft, const clave_array *array, NpyExtent *extent)
 {
+    if (clave_array_words(array, NULL))
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the result is text, so save it as .csv, not as '%s'",
+                    draft_name(draft));
+    clave_type type =
+        is_storage_type(clave_array_type(array)) ? CLAVE_F32 : clave_array_type(array);
+    size_t rank = clave_array_rank(array);
+    const int64_t *shape = clave_array_shape(array);
     char header[HEADER_CAPACITY] = NPY_SIGNATURE "\x01";
     const size_t start = NPY_SIGNATURE_SIZE + 4, element_size = clave_type_size(type);
     size_t size = start;
@@ -28,6 +35,9 @@ static clave_status write_header(Draft *draft, clave_type type, size_t rank, con
     header[size++] = '\n';
     header[start - 2] = (char)((size - start) & 0xFF);
     header[start - 1] = (char)((size - start) >> 8);
+    *extent = (NpyExtent){size, element_size};
+    for (size_t axis = 1; axis < rank; axis++)
+        extent->row_bytes *= (uint64_t)shape[axis];
     return draft_write(draft, header, size);
 }
 
@@ -43,22 +53,23 @@ static clave_status write_widened(Draft *draft, clave_type type, const void *ele
     return CLAVE_OK;
 }
 
-clave_status npy_write(Draft *draft, clave_array *array)
+clave_status npy_write_elements(Draft *draft, clave_array *array)
 {
-    if (clave_array_words(array, NULL))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the result is text, so save it as .csv, not as '%s'",
-                    draft_name(draft));
     clave_type type = clave_array_type(array);
     size_t count = (size_t)clave_array_size(array);
-    DraftFilter *filter = is_storage_type(type) ? NULL : draft_filter(draft);
-    const void *elements = NULL;
-    if (!filter)
-        TRY(clave_array_map(array, &elements));
-    TRY(write_header(draft, is_storage_type(type) ? CLAVE_F32 : type, clave_array_rank(array),
-                     clave_array_shape(array)));
-    if (filter)
+    DraftFilter *filter = draft_filter(draft);
+    if (filter && !is_storage_type(type))
         return filter->write_array(filter, array);
-    if (is_storage_type(type))
-        return write_widened(draft, type, elements, count);
-    return draft_write(draft, elements, count * clave_type_size(type));
+    const void *elements;
+    TRY(clave_array_map(array, &elements));
+    return is_storage_type(type) ? write_widened(draft, type, elements, count)
+                                 : draft_write(draft, elements, count * clave_type_size(type));
+}
+
+/* A fault shows before anything is written, since a pipe cannot take it back. */
+clave_status npy_write(Draft *draft, clave_array *array)
+{
+    TRY(clave_array_wait(array));
+    TRY(npy_write_header(draft, array, &(NpyExtent){0}));
+    return npy_write_elements(draft, array);
 }

@@ -9,7 +9,7 @@
 static clave_status narrow(ParsedColumn *parsed, size_t count, clave_type type)
 {
     Spill *narrowed;
-    TRY(spill_create(count * clave_type_size(type), parsed->spill->is_file, &narrowed));
+    TRY(spill_create(count * clave_type_size(type), parsed->spill->is_mapped, &narrowed));
     for (size_t i = 0; i < count; i++) {
         if (type == CLAVE_BOOL)
             ((uint8_t *)narrowed->bytes)[i] = (uint8_t)parsed->values[i].integer;

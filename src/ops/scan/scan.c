@@ -137,7 +137,7 @@ static Node *divide_sums(Partition *partition, Node *node)
     static const Algorithm continuing = {.cut = cut_sums};
     Graph *graph = &partition->whole.graph;
     Node *values = node->operands[0];
-    int64_t block = power_of_two_within(partition_few_elements(partition));
+    int64_t block = power_of_two_within(partition->few_elements);
     Node *totals = RECIPE(graph,
                           "length = shape(a)[-1]; rows = reshape(a, -1, length)\n"
                           "sum(reshape(rows[:, :length // n * n], shape(rows)[0], -1, n), axis=2)",

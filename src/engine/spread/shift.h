@@ -1,0 +1,35 @@
+/* Handing out the pieces of one stage to the workers. */
+#ifndef CLAVE_ENGINE_SPREAD_SHIFT_H
+#define CLAVE_ENGINE_SPREAD_SHIFT_H
+
+#include "engine/spread/hosted.h"
+#include "engine/spread/placement.h"
+
+/* One member's part in it. */
+typedef struct Hand {
+    size_t workers; /* 0 unless it is at work */
+    bool has_left;
+    double pace; /* seconds for each step along the sweep's axis, as last measured; or 0 */
+    Mutex building;
+} Hand;
+
+/* Starts as {placement, partition}. */
+typedef struct Shift {
+    const Placement *placement;
+    const Partition *partition;
+    const Hosted *arrays; /* the request's inputs, and then the partition's stores */
+    bool is_roomy;        /* each member has one worker, with all of its memory */
+    Hand hands[MOST_MEMBERS];
+    size_t done, piece_count; /* of all the sweeps */
+} Shift;
+
+void shift_begin(Shift *shift);
+void shift_end(Shift *shift);
+
+/* The largest piece that suits every member that is to work. */
+int64_t shift_piece_bytes(const Shift *shift, bool is_roomy);
+
+/* The pieces from `first` up to `end`. */
+clave_status shift_sweep(Shift *shift, const Sweep *sweep, size_t first, size_t end);
+
+#endif
