@@ -107,7 +107,7 @@ def test_other_outputs_pass_through_one_rank():
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["a +", "a=a.npy"], "clave: syntax error"),
+        (["a +", "a=a.npy"], "clave: expected a value"),
         (["a", "--sharpen"], "clave: unknown option '--sharpen'"),
         (["a", "a=-"], "cannot read standard input"),
         (["[1, 2][9 * (arange(999) > 900)]"], "on rank 2: index 9 is out of range"),

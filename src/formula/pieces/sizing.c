@@ -16,7 +16,7 @@ typedef struct Sizing {
     Partition *partition;
     Sweep *sweep;
     int64_t working_bytes; /* of the longest piece, beside its windows */
-    double work;           /* of the last that was measured: its operations and its windows */
+    double work; /* of the last that was measured: its operations, and the bytes in and out */
     size_t halvings;
 } Sizing;
 
@@ -37,10 +37,11 @@ static int64_t measure(Sizing *sizing, int64_t start, int64_t end)
         status = plan_compile(&plan, partition->catalogue, partition->target, &piece.request);
     int64_t windows = piece_window_bytes(&piece);
     if (status == CLAVE_OK) {
-        sizing->working_bytes = plan_own_bytes(&plan);
+        int64_t results = 0;
         for (size_t i = 0; i < plan.output_count; i++)
-            sizing->working_bytes += plan_buffer_bytes(plan.buffers.items[i]);
-        sizing->work = effort_operations(&plan.effort) + (double)windows;
+            results += plan_buffer_bytes(plan.buffers.items[i]);
+        sizing->working_bytes = plan_own_bytes(&plan) + results;
+        sizing->work = effort_operations(&plan.effort) + (double)windows + (double)results;
         plan_free(&plan);
     }
     close_piece(partition, &piece, status);
