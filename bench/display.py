@@ -137,7 +137,7 @@ def measure(contexts: dict[str, Context], has_peers: bool, windows: ExitStack) -
     rate, shown = 1 / seconds["Clave"], loops["Clave"].window
     verdict = " MISSED" if on_gpu and rate < FEWEST_FRAMES_ON_A_GPU else ""
     notes = f"{rate:.0f} frames a second{verdict}", f"{shown.path} path to {shown.renderer}"
-    return Row(NAME, seconds, notes=notes, is_bound_by_memory=False)
+    return Row(NAME, seconds, notes=notes)
 
 
 def rows(

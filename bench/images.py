@@ -205,5 +205,5 @@ def rows(
                 seconds[name] = time
         moved = sum(pixels.nbytes for pixels in [*inputs, result])
         yield Row(
-            work.name, seconds, work.reach, moved / bytes_per_second, is_bound_by_memory=False
+            work.name, seconds, work.reach, moved / bytes_per_second, least_share=0
         )

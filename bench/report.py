@@ -36,7 +36,7 @@ class Row:
     limit_seconds: float | None = None
     against: str | None = None  # the peer that the ratio is to, if not the fastest
     notes: tuple[str, ...] = ()
-    is_bound_by_memory: bool = True  # so that with no reach, half the limit is the least
+    least_share: float = 0.5  # of the limit, where there is no reach
 
     @property
     def peers(self) -> list[tuple[float, str]]:
@@ -55,8 +55,7 @@ class Row:
     def verdict(self) -> str:
         if self.reach is not None:
             return "" if self.ratio is None or self.ratio <= self.reach * NOISE else " MISSED"
-        is_slow = self.share is not None and self.share < 0.5
-        return " MISSED" if is_slow and self.is_bound_by_memory else ""
+        return " MISSED" if self.share is not None and self.share < self.least_share else ""
 
 
 HEADING = (
@@ -75,8 +74,8 @@ def ratio_text(ratio: float) -> str:
 def table_line(row: Row) -> str:
     tunings = [(s, name) for name, s in row.seconds.items() if name.startswith("Clave ")]
     times = ", ".join(f"{name} {milliseconds(s)}" for s, name in row.peers + tunings)
-    half = "50%" if row.limit_seconds and row.is_bound_by_memory else ""
-    reach = f"{row.reach:g}" if row.reach else half
+    least = f"{row.least_share:.0%}" if row.limit_seconds and row.least_share else ""
+    reach = f"{row.reach:g}" if row.reach else least
     against = f" of {row.against}" if row.against else ""
     cells = [
         row.name,

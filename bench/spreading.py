@@ -19,6 +19,8 @@ from calls import run_into
 from report import Row, median_seconds, milliseconds, seconds_of
 
 HEAVY = "x = a; repeat {} {{ x = sin(x) + a }}; x"
+# Its values never settle, so that no loop can end early.
+HEAVIEST = "x = a; s = 0*a; repeat 4000 { x = x + 0.0001; s = s + sin(x) }; s / 4000"
 SETTLING_SECONDS = 4
 THREADS_IN_A_RANK = 2
 RUNS = 3
@@ -103,7 +105,7 @@ def rows(
     if contexts["Clave"].uses_own_maths:
         return
     for name, text, length in [
-        ("devices: compute-heavy", HEAVY.format(2000), 2**24),
+        ("devices: compute-heavy", HEAVIEST, 2**24),
         ("devices: balanced", HEAVY.format(8), 2**28),
         ("devices: memory-bound", "2*a + 1", 2**29),
     ]:

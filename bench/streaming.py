@@ -20,14 +20,29 @@ WORKS = {
     "streamed 2*a + 1": "2*a + 1",
     "streamed z-score": "(a - mean(a)) / std(a)",
 }
+# How often the data goes up alone, and how often it goes up while results come down.
+PASSES = {"sum(a)": (1, 0), "2*a + 1": (0, 1), "(a - mean(a)) / std(a)": (1, 1)}
 
 
-def pinned_bytes_per_second() -> float:
+def pinned_bytes_per_second() -> tuple[float, float]:
+    """Of an upload alone, and of each way while a download runs beside it."""
     import torch
 
-    host = torch.ones(2**30, dtype=torch.uint8).pin_memory()
-    device = host.cuda()
-    return 2**30 / min(seconds_of(partial(device.copy_, host)) for _ in range(5))
+    hosts = [torch.ones(2**30, dtype=torch.uint8).pin_memory() for _ in range(2)]
+    devices = [host.cuda() for host in hosts]
+    streams = [torch.cuda.Stream(), torch.cuda.Stream()]
+
+    def copy(ways: int) -> None:
+        for stream, to, source in [
+            (streams[0], devices[0], hosts[0]),
+            (streams[1], hosts[1], devices[1]),
+        ][:ways]:
+            with torch.cuda.stream(stream):
+                to.copy_(source, non_blocking=True)
+        torch.cuda.synchronize()
+
+    up, both = (2**30 / min(seconds_of(partial(copy, ways)) for _ in range(5)) for ways in (1, 2))
+    return up, both
 
 
 def check(text: str, block: NDArray[np.float32], count: int, found: NDArray[np.float32]) -> None:
@@ -49,7 +64,7 @@ def rows(
     block = np.random.default_rng(1).random(BLOCK - 1, np.float32)
     count = 2**32 // BLOCK
     values = np.tile(block, count)
-    filled, rate = np.ones_like(values), pinned_bytes_per_second() if has_peers else None
+    filled, rates = np.ones_like(values), pinned_bytes_per_second() if has_peers else None
     limited = {}
     for name in contexts:
         with patch.dict(os.environ, CLAVE_TUNING=name.removeprefix("Clave")):
@@ -63,7 +78,10 @@ def rows(
             call()
             check(text, block, count, found)
             seconds[label] = float(np.median([seconds_of(call) for _ in range(RUNS)]))
-        uploads = 2 if "mean" in text else 1
-        limit = uploads * values.nbytes / rate if rate else None
-        notes = (f"pinned bus {rate / 1e9:.1f} GB/s",) if rate else ()
-        yield Row(name, seconds, limit_seconds=limit, notes=notes)
+        if not rates:
+            yield Row(name, seconds)
+            continue
+        one_way, both_ways = PASSES[text]
+        limit = values.nbytes * (one_way / rates[0] + both_ways / rates[1])
+        notes = (f"pinned bus {rates[0] / 1e9:.1f} GB/s up, {rates[1] / 1e9:.1f} each way at once",)
+        yield Row(name, seconds, limit_seconds=limit, notes=notes, least_share=0.7)

@@ -1,5 +1,6 @@
 /* A driver over the machine's first one, in which one device dies: device number $FAILING_DEVICE
- * takes $FAILING_AFTER launches, and then fails every launch, wait and build. */
+ * takes $FAILING_AFTER launches, and then fails every launch, wait and build. Before that, the
+ * first $FAILING_BUILDS builds on any device fail with no reason. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
@@ -14,7 +15,7 @@ static cl_icd_dispatch layer, real;
 static cl_icd_dispatch *handle = &layer; /* its address is the platform */
 static cl_platform_id platform;
 static cl_device_id doomed;
-static atomic_long launches_left;
+static atomic_long launches_left, bad_builds_left;
 
 static long setting(const char *name)
 {
@@ -69,6 +70,8 @@ static cl_int finish(cl_command_queue queue)
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
                     const char *options, void (*notify)(cl_program, void *), void *state)
 {
+    if (--bad_builds_left >= 0)
+        return CL_BUILD_PROGRAM_FAILURE;
     if (count && *devices == doomed && launches_left < 0)
         return CL_OUT_OF_RESOURCES;
     return real.clBuildProgram(program, count, devices, options, notify, state);
@@ -85,6 +88,7 @@ static cl_int list_platforms(cl_uint capacity, cl_platform_id *platforms, cl_uin
     real.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, devices, NULL);
     doomed = devices[setting("FAILING_DEVICE")];
     launches_left = setting("FAILING_AFTER");
+    bad_builds_left = setting("FAILING_BUILDS");
     layer.clGetPlatformInfo = describe_platform;
     layer.clGetDeviceIDs = list_devices;
     layer.clCreateContext = create_context;

@@ -1,6 +1,7 @@
 """Run by mpirun: calls <clave/mpi.h> on communicators of each size, and checks every answer."""
 
 import ctypes
+import os
 import sys
 from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p
 from pathlib import Path
@@ -100,6 +101,8 @@ def main(folder):
         communicator, is_member = c_void_p(), ask("rank", world) < size
         library.MPI_Comm_split(world, int(is_member), 0, byref(communicator))
         if is_member:
+            # Three ranks take the memory that a GPU's pieces would.
+            os.environ["CLAVE_TUNING"] = "share_memory=0 workers=3" if size == 3 else ""
             ranks = Ranks(communicator, memory_limit="1M" if size % 2 else "1G")
             if size > 1:
                 check_refusals(ranks, folder)

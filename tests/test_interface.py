@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from binding import BUILD, ClaveError, Context, check, library
+from conftest import tuned_context
 from reference import assert_same
 
 ERROR_ARGUMENT, ERROR_MEMORY, ERROR_DATA = 1, 4, 5
@@ -104,6 +105,15 @@ def test_a_cpu_copies_nothing():
     a, out = np.ones(2**20 + 1, np.float32)[1:], np.zeros(2**20, np.float32)
     context.evaluate_host("a + 1", out, a=a)
     assert (out == 2).all() and context.statistics.peak_bytes_held == 0
+
+
+def test_downloads_through_slots_of_an_odd_size():
+    context = tuned_context("share_memory=0 staging_threads=2 staging_bytes=70001")
+    a = np.random.default_rng(0).integers(0, 256, 1_000_003, np.uint8)
+    out = np.zeros(a.size + 6, np.uint8)
+    context.compile("a").set(a=a).run_into(context.borrow(out[3:-3]))
+    context.wait()
+    np.testing.assert_array_equal(out, np.pad(a, 3))
 
 
 def test_transfers_of_awkward_sizes(each_shape):

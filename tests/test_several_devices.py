@@ -20,6 +20,8 @@ def two():
     for driver in "pthread", "cpu":
         settings = {"POCL_DEVICES": f"{driver} {driver}", "CLAVE_DRIVER": "libpocl.so.2"}
         settings |= {"CLAVE_DEVICE": "", "PYTHONPATH": str(REPOSITORY / "python")}
+        # With more threads, work of a given size may be too short to share or to redo.
+        settings |= {"POCL_MAX_PTHREAD_COUNT": "2", "POCL_CPU_MAX_CU_COUNT": "2"}
         environment = os.environ | settings
         listing = subprocess.run(
             [BUILD / "clave", "devices", "--json"],
@@ -77,6 +79,13 @@ def test_the_command_tells_of_a_failed_device(failing):
     assert result.stdout == "1999999.0\n"
     assert result.stderr.count("has failed, and its work was done elsewhere") == 1
     assert "CL_OUT_OF_RESOURCES" in refusal(*arguments, "0", env=failing)
+
+
+def test_a_build_that_fails_for_no_reason_is_tried_again(failing, tmp_path):
+    environment = failing | {"CLAVE_CACHE_DIR": str(tmp_path), "FAILING_AFTER": "99"}
+    arguments = ["arange(2) + 5", "--device", "0"]
+    assert "refused" in refusal(*arguments, env=environment | {"FAILING_BUILDS": "99"})
+    assert succeed("eval", *arguments, env=environment | {"FAILING_BUILDS": "2"}).stdout == "5\n6\n"
 
 
 def test_arrays_move_between_contexts(context, gpu_shaped):

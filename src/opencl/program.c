@@ -3,13 +3,14 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "opencl/disk_cache.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PROGRAMS = 256 };
+enum { MOST_PROGRAMS = 256, MOST_BUILDS = 4, SHORT_LOG_BYTES = 1024 };
 
 struct Program {
     Program *next;
@@ -170,24 +171,39 @@ cl_program program_recall(Queue *queue, const char *source, const char *options,
     return program->handle;
 }
 
-clave_status program_compile(Queue *queue, const char *source, const char *options, cl_program *out)
-{
-    double start = system_seconds();
-    cl_int status;
-    *out = queue->driver->clCreateProgramWithSource(queue->context, 1, &source, NULL, &status);
-    TRY(opencl_check(status, "create a program"));
-    status = queue->driver->clBuildProgram(*out, 1, &queue->device->id, options, NULL, NULL);
-    queue->statistics.programs_built += status == CL_SUCCESS;
-    queue->statistics.build_seconds += system_seconds() - start;
-    return opencl_check(status, "build a kernel");
-}
-
 static size_t read_log(const Queue *queue, cl_program program, char *log, size_t capacity)
 {
     size_t bytes = 0;
     queue->driver->clGetProgramBuildInfo(program, queue->device->id, CL_PROGRAM_BUILD_LOG, capacity,
                                          log, &bytes);
     return bytes;
+}
+
+/* PoCL fails a build, and names no fault, if another process is replacing the same entry in its
+ * cache. The ranks of one machine often do that. */
+static bool failed_for_no_reason(const Queue *queue, cl_program program)
+{
+    char log[SHORT_LOG_BYTES] = "";
+    return read_log(queue, program, NULL, 0) < sizeof log &&
+           (!read_log(queue, program, log, sizeof log) || !text_contains_any_case(log, "error"));
+}
+
+clave_status program_compile(Queue *queue, const char *source, const char *options, cl_program *out)
+{
+    double start = system_seconds();
+    cl_int status;
+    for (int builds = 1;; builds++) {
+        *out = queue->driver->clCreateProgramWithSource(queue->context, 1, &source, NULL, &status);
+        TRY(opencl_check(status, "create a program"));
+        status = queue->driver->clBuildProgram(*out, 1, &queue->device->id, options, NULL, NULL);
+        if (status != CL_BUILD_PROGRAM_FAILURE || builds == MOST_BUILDS ||
+            !failed_for_no_reason(queue, *out))
+            break;
+        program_release(queue, *out);
+    }
+    queue->statistics.programs_built += status == CL_SUCCESS;
+    queue->statistics.build_seconds += system_seconds() - start;
+    return opencl_check(status, "build a kernel");
 }
 
 const char *program_log(const Queue *queue, cl_program program, Arena *arena)

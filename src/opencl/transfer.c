@@ -3,6 +3,7 @@
  * two pinned slots of their own: one is copied by the host while the other is on the bus. */
 #include "opencl/transfer.h"
 
+#include "base/copy.h"
 #include "base/error.h"
 #include "base/system.h"
 
@@ -68,7 +69,7 @@ static void finish_piece(Transfer *transfer, Slot *slot)
     if (status != CL_SUCCESS)
         transfer->status = status;
     else if (!transfer->is_upload)
-        memcpy(transfer->host + slot->start, slot->pinned, slot->bytes);
+        copy_past_cache(transfer->host + slot->start, slot->pinned, slot->bytes);
 }
 
 static void move_pieces(void *state, size_t thread)

@@ -1,5 +1,6 @@
 #include "engine/spread/crew.h"
 
+#include "base/integer.h"
 #include "engine/context.h"
 
 #include <stdlib.h>
@@ -43,6 +44,16 @@ void crew_close(Crew *crew)
     free(crew->records);
 }
 
+/* All the workers' transfers run at once. Their threads spin while they wait, so they must leave
+ * processors for the driver, and they queue for its lock, so their slots are larger. */
+static Tuning tuning_for_worker(Tuning tuning)
+{
+    int64_t threads = (int64_t)system_processor_count() * 3 / 4 / tuning.workers;
+    tuning.staging_threads = lesser(tuning.staging_threads, greater(1, threads));
+    tuning.staging_bytes *= 2;
+    return tuning;
+}
+
 static clave_status create_worker(const Member *member, const Queue *home, clave_context **out)
 {
     const Queue *sibling = member->device == home->device ? home
@@ -58,7 +69,7 @@ static clave_status create_worker(const Member *member, const Queue *home, clave
         free(worker);
         return status;
     }
-    worker->queue.tuning = member->tuning;
+    worker->queue.tuning = tuning_for_worker(member->tuning);
     if (sibling)
         worker->queue.shares_memory = sibling->shares_memory;
     worker->is_worker = true;

@@ -47,14 +47,24 @@ static clave_status fail_to_cut(const Stage *stage)
                 clave_last_error());
 }
 
+/* Not if the work only moves to one device that reads host memory where it lies. */
+static bool gains_from_short_pieces(const Stage *stage)
+{
+    const Placement *placement = stage->shift.placement;
+    const Crew *crew = &placement->context->crew;
+    return placement_needs_pieces(placement) || placement->is_shared || stage->cluster ||
+           !crew->members[placement->lead].tuning.share_memory;
+}
+
 /* Short pieces overlap best. What has none that short gets one worker, and all the memory. */
 static clave_status plan_pieces(Stage *stage)
 {
     const Placement *placement = stage->shift.placement;
     Terms *terms = &stage->terms;
     terms->target = placement->context->crew.members[placement->lead].tuning.target;
-    terms->grain = (Grain){shift_piece_bytes(&stage->shift, false), placement->fewest_pieces,
-                           placement->is_shared};
+    stage->shift.is_roomy = !gains_from_short_pieces(stage);
+    terms->grain = (Grain){shift_piece_bytes(&stage->shift, stage->shift.is_roomy),
+                           placement->fewest_pieces, placement->is_shared};
     terms->roomiest_bytes = shift_piece_bytes(&stage->shift, true);
     if (stage->cluster)
         TRY(ranks_settle_terms(stage->cluster, terms));

@@ -9,14 +9,15 @@ enum { STEPS_IN_A_PIECE = 8, STEPS_IN_A_SHARE = 64 };
 enum { TAPERING_HALVINGS = 4 };
 
 /* A stretch that needs more than the rest, as where `roll` wraps, is narrowed down by halves. More
- * such halvings than this mean that the whole axis is like that. */
+ * halves of halves than this mean that the whole axis is like that. */
 enum { MOST_HALVINGS = 1024 };
 
 typedef struct Sizing {
     Partition *partition;
     Sweep *sweep;
-    int64_t working_bytes; /* of the longest piece, beside its windows */
-    double work; /* of the last that was measured: its operations, and the bytes in and out */
+    /* Of the last piece that was measured. */
+    int64_t length, window_bytes, working_bytes;
+    double work; /* its operations, and the bytes in and out */
     size_t halvings;
 } Sizing;
 
@@ -40,6 +41,8 @@ static int64_t measure(Sizing *sizing, int64_t start, int64_t end)
         int64_t results = 0;
         for (size_t i = 0; i < plan.output_count; i++)
             results += plan_buffer_bytes(plan.buffers.items[i]);
+        sizing->length = end - start;
+        sizing->window_bytes = windows;
         sizing->working_bytes = plan_own_bytes(&plan) + results;
         sizing->work = effort_operations(&plan.effort) + (double)windows + (double)results;
         plan_free(&plan);
@@ -113,19 +116,28 @@ static int64_t note_windows(const Sizing *sizing, int64_t start, int64_t end)
     return bytes;
 }
 
-static bool add_pieces(Sizing *sizing, int64_t start, int64_t end)
+/* Planning is slow, so a piece that looks like the last is taken to need as much. */
+static int64_t find_bytes(Sizing *sizing, int64_t start, int64_t end)
+{
+    int64_t windows = note_windows(sizing, start, end);
+    bool is_alike = end - start == sizing->length && windows == sizing->window_bytes;
+    return is_alike ? windows + sizing->working_bytes : measure(sizing, start, end);
+}
+
+static bool add_pieces(Sizing *sizing, int64_t start, int64_t end, bool is_halved)
 {
     Partition *partition = sizing->partition;
-    if (note_windows(sizing, start, end) + sizing->working_bytes <= partition->grain.piece_bytes) {
+    int64_t bytes = find_bytes(sizing, start, end);
+    if (bytes <= partition->grain.piece_bytes) {
         LIST_PUSH(&partition->whole.arena, sizing->sweep->starts, start);
         return true;
     }
-    if (end - start == 1 || ++sizing->halvings > MOST_HALVINGS) {
-        partition->smallest_bytes = lesser(partition->smallest_bytes, measure(sizing, start, end));
+    if (end - start == 1 || (is_halved && ++sizing->halvings > MOST_HALVINGS)) {
+        partition->smallest_bytes = lesser(partition->smallest_bytes, bytes);
         return false;
     }
     int64_t middle = start + (end - start) / 2;
-    return add_pieces(sizing, start, middle) && add_pieces(sizing, middle, end);
+    return add_pieces(sizing, start, middle, true) && add_pieces(sizing, middle, end, true);
 }
 
 static bool find_starts(Partition *partition, Sweep *sweep, bool must_be_shared)
@@ -146,7 +158,7 @@ static bool find_starts(Partition *partition, Sweep *sweep, bool must_be_shared)
             length -= length / 2;
             tapers--;
         }
-        if (!add_pieces(&sizing, start, lesser(whole, start + length)))
+        if (!add_pieces(&sizing, start, lesser(whole, start + length), false))
             return false;
     }
     LIST_PUSH(&partition->whole.arena, sweep->starts, whole);
