@@ -4,6 +4,7 @@ import argparse
 import re
 from collections.abc import Iterator
 from functools import cache, partial
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -85,6 +86,10 @@ class Bench:
         yield from order.rows(only)
         for module in (jobs, groups, series, images, drawing, display, streaming, spreading):
             yield from module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
+        if find_spec("clave"):
+            import from_python
+
+            yield from from_python.rows(self.contexts, only)
         if re.search(only, "own kernel"):
             yield from overheads.own_kernels()
         if not self.on_gpu:

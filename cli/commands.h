@@ -1,4 +1,4 @@
-/* The commands. Each is defined in a file of its own, and listed in main.c. */
+/* The commands. Each is defined in a file of its own, and listed in commands.c. */
 #ifndef CLAVE_CLI_COMMANDS_H
 #define CLAVE_CLI_COMMANDS_H
 
@@ -16,5 +16,11 @@ typedef struct Command {
 
 extern const Command eval_command, explain_command, functions_command, devices_command, run_command,
     doctor_command, bench_command, view_command, compress_command, decompress_command;
+
+/* Ends with NULL. */
+extern const Command *const commands[];
+
+/* NULL if there is none, or the name is NULL. */
+const Command *command_named(const char *name);
 
 #endif

@@ -3,15 +3,13 @@
 
 #include "commands.h"
 #include "compress_pipeline.h"
+#include "host.h"
 #include "job.h"
 #include "messages.h"
 #include "signals.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* A CPU's pieces stay in its caches, and a GPU's are worth several threads on the bus. */
 enum { CPU_PIECE_BYTES = 1 << 20, GPU_PIECE_BYTES = 16 << 20 };
@@ -39,15 +37,15 @@ clave_status expand_input(const Arguments *arguments, clave_file *file)
     return status;
 }
 
-static clave_status open_input(const char *path, Passage *passage, struct stat *facts)
+static clave_status open_input(const char *path, Passage *passage, FileFacts *facts)
 {
     bool is_standard = strcmp(path, "-") == 0;
     TRY(clave_file_check(path));
     passage->input_name = is_standard ? "standard input" : path;
-    passage->input = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (passage->input < 0 || fstat(passage->input, facts) != 0)
+    passage->input = host_open_input(is_standard ? NULL : path);
+    if (passage->input < 0 || !host_describe_file(passage->input, facts))
         return FAIL(CLAVE_ERROR_FILE, "cannot read '%s': %s", passage->input_name, strerror(errno));
-    passage->input_size = S_ISREG(facts->st_mode) ? (uint64_t)facts->st_size : 0;
+    passage->input_size = facts->is_regular ? facts->size : 0;
     return CLAVE_OK;
 }
 
@@ -56,16 +54,16 @@ static bool is_standard_output(const char *path)
     return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
 }
 
-static clave_status check_output(const char *path, const struct stat *input, bool is_forced)
+static clave_status check_output(const char *path, const FileFacts *input, bool is_forced)
 {
-    struct stat facts;
+    FileFacts facts;
     bool is_standard = is_standard_output(path);
-    if ((is_standard ? fstat(STDOUT_FILENO, &facts) : stat(path, &facts)) != 0)
+    if (!(is_standard ? host_describe_file(STANDARD_OUTPUT, &facts)
+                      : host_describe_path(path, &facts)))
         return CLAVE_OK;
-    bool is_kept = S_ISREG(facts.st_mode) || S_ISBLK(facts.st_mode);
-    if (is_kept && facts.st_dev == input->st_dev && facts.st_ino == input->st_ino)
+    if (facts.keeps_data && facts.device == input->device && facts.number == input->number)
         return FAIL(CLAVE_ERROR_FILE, "the output is the input itself; name another file");
-    if (is_kept && !is_standard && !is_forced)
+    if (facts.keeps_data && !is_standard && !is_forced)
         return FAIL(CLAVE_ERROR_FILE, "'%s' exists already; --force replaces it", path);
     return CLAVE_OK;
 }
@@ -96,18 +94,18 @@ static clave_status pass_through(const Arguments *arguments, bool compresses, Pa
     const char *named = arguments->flags[compresses ? FLAG_PACKED_OUTPUT : FLAG_UNPACKED_OUTPUT];
     const char *out = named ? named : "-";
     bool is_forced = arguments->flags[FLAG_FORCE];
-    struct stat input;
+    FileFacts input;
     TRY(arguments_refuse_dashes(arguments, 0));
     TRY(open_input(in, passage, &input));
-    if (!is_forced && compresses && is_standard_output(out) && isatty(STDOUT_FILENO))
+    if (!is_forced && compresses && is_standard_output(out) && host_is_terminal(STANDARD_OUTPUT))
         return FAIL(BAD_USAGE, "compressed bytes would garble the terminal; use -o FILE or a pipe");
-    if (!is_forced && !compresses && isatty(passage->input))
+    if (!is_forced && !compresses && host_is_terminal(passage->input))
         return FAIL(BAD_USAGE, "compressed bytes cannot be typed; name a file or use a pipe");
     TRY(check_output(out, &input, is_forced));
     TRY(clave_output_create_for_bytes(out, &passage->output));
     /* What is private stays so, whether it is compressed or expanded. */
-    if (S_ISREG(input.st_mode))
-        clave_output_restrict(passage->output, input.st_mode);
+    if (input.is_regular)
+        clave_output_restrict(passage->output, input.mode);
     open_output = passage->output;
     TRY(open_stream(arguments, compresses, passage));
     signals_before_stopping(abandon_output);
@@ -126,7 +124,7 @@ static clave_status run(const Arguments *arguments)
     clave_output_release(passage.output);
     clave_lz4_stream_release(passage.stream);
     if (passage.input >= 0)
-        close(passage.input);
+        host_close(passage.input);
     return status;
 }
 

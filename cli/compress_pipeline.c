@@ -1,18 +1,14 @@
 #include "compress_pipeline.h"
 
 #include "compress_relay.h"
+#include "host.h"
 #include "messages.h"
 #include "progress.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
-
-/* How soon a reader that waits for a pipe notices that it is no longer needed. */
-enum { PATIENCE_MILLISECONDS = 100 };
 
 typedef struct Pipeline {
     const Passage *passage;
@@ -28,9 +24,7 @@ static size_t read_piece(Pipeline *pipeline, char *piece)
     const Passage *passage = pipeline->passage;
     size_t size = 0;
     while (size < passage->piece_bytes && !pipeline->is_stopping && !pipeline->read_error) {
-        if (poll(&(struct pollfd){passage->input, POLLIN}, 1, PATIENCE_MILLISECONDS) == 0)
-            continue;
-        ssize_t count = read(passage->input, piece + size, passage->piece_bytes - size);
+        ptrdiff_t count = host_read_soon(passage->input, piece + size, passage->piece_bytes - size);
         if (count == 0)
             break;
         if (count > 0)
@@ -41,7 +35,7 @@ static size_t read_piece(Pipeline *pipeline, char *piece)
     return size;
 }
 
-static void *read_pieces(void *state)
+static void read_pieces(void *state)
 {
     Pipeline *pipeline = state;
     for (char *piece; (piece = relay_begin_filling(&pipeline->read));) {
@@ -50,10 +44,9 @@ static void *read_pieces(void *state)
         if (size < pipeline->passage->piece_bytes)
             relay_close(&pipeline->read);
     }
-    return NULL;
 }
 
-static void *write_pieces(void *state)
+static void write_pieces(void *state)
 {
     Pipeline *pipeline = state;
     clave_output *output = pipeline->passage->output;
@@ -68,7 +61,6 @@ static void *write_pieces(void *state)
         relay_end_emptying(&pipeline->made);
     }
     relay_close(&pipeline->made);
-    return NULL;
 }
 
 static clave_status drain(Pipeline *pipeline, Progress *progress, uint64_t done)
@@ -106,19 +98,19 @@ static clave_status convert(Pipeline *pipeline, Progress *progress)
 
 static clave_status run_threads(Pipeline *pipeline)
 {
-    pthread_t reader, writer;
-    if (pthread_create(&reader, NULL, read_pieces, pipeline) != 0)
+    Thread reader = {read_pieces, pipeline}, writer = {write_pieces, pipeline};
+    if (!thread_start(&reader))
         return FAIL(CLAVE_ERROR_MEMORY, "cannot start a thread");
-    bool has_writer = pthread_create(&writer, NULL, write_pieces, pipeline) == 0;
+    bool has_writer = thread_start(&writer);
     Progress progress = progress_begin(pipeline->passage->label);
     clave_status status = has_writer ? convert(pipeline, &progress)
                                      : FAIL(CLAVE_ERROR_MEMORY, "cannot start a thread");
     pipeline->is_stopping = true;
     relay_close(&pipeline->read);
     relay_close(&pipeline->made);
-    pthread_join(reader, NULL);
+    thread_join(&reader);
     if (has_writer)
-        pthread_join(writer, NULL);
+        thread_join(&writer);
     progress_end(&progress);
     return *pipeline->write_error ? FAIL(CLAVE_ERROR_FILE, "%s", pipeline->write_error) : status;
 }

@@ -2,15 +2,14 @@
 #ifndef CLAVE_CLI_COMPRESS_RELAY_H
 #define CLAVE_CLI_COMPRESS_RELAY_H
 
+#include "threads.h"
+
 #include <clave/clave.h>
-#include <pthread.h>
-#include <stdbool.h>
 
 enum { RELAY_SLOTS = 4 };
 
 typedef struct Relay {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    Monitor monitor;
     char *memory;
     size_t slot_bytes, sizes[RELAY_SLOTS];
     uint64_t filled, emptied;

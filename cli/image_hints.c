@@ -1,11 +1,11 @@
 #include "image_hints.h"
 
+#include "host.h"
 #include "messages.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { MOST_PRINTED_PIXELS = 1024, MOST_CHANNELS = 4, FAR_PAST_WHITE = 16 };
 
@@ -19,7 +19,7 @@ clave_status hint_before_printing(const Job *job, clave_array *const *results)
     set_error("the result is an image of %" PRId64 " x %" PRId64 " pixels; -o picture.png saves "
               "it, and -o - prints its numbers",
               shape[1], shape[0]);
-    if (isatty(STDOUT_FILENO))
+    if (host_is_terminal(STANDARD_OUTPUT))
         return CLAVE_ERROR_ARGUMENT;
     tell("%s", clave_last_error());
     return CLAVE_OK;

@@ -1,6 +1,7 @@
 #include "inputs.h"
 
 #include "compress.h"
+#include "host.h"
 #include "messages.h"
 #include "ranks.h"
 
@@ -67,7 +68,7 @@ char *split_name(char **word)
         *word = name + 1;
         return close + 2;
     }
-    size_t length = strcspn(name, "=/");
+    size_t length = strcspn(name, "=" HOST_SEPARATORS);
     if (length == 0 || name[length] != '=')
         return NULL;
     name[length] = '\0';
@@ -94,9 +95,13 @@ static bool is_path(const char *text)
     for (size_t i = 0; i < COUNT_OF(beginnings); i++)
         if (strncmp(text, beginnings[i], strlen(beginnings[i])) == 0)
             return true;
+    /* No formula has a backslash outside quotes. */
+    if (strchr(HOST_SEPARATORS, '\\') && strchr(text, '\\') && !strpbrk(text, "\"'"))
+        return true;
     if (strcmp(text, "-") == 0 || (has_extension(text) && !strchr(text, '"')))
         return true;
-    return (strchr(text, '/') || has_extension(text)) && clave_file_check(text) == CLAVE_OK;
+    return (strpbrk(text, HOST_SEPARATORS) || has_extension(text)) &&
+           clave_file_check(text) == CLAVE_OK;
 }
 
 /* Splits "FILE:COLUMN" in place and returns the column, or NULL. Either part may hold colons: the

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "host.h"
 #include "messages.h"
 #include "ranks.h"
 #include "signals.h"
@@ -8,16 +9,12 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {
-    &eval_command,    &explain_command, &functions_command, &view_command,     &run_command,
-    &devices_command, &doctor_command,  &bench_command,     &compress_command, &decompress_command};
-
 static void print_overview(FILE *stream)
 {
     fputs("Clave runs formulas and OpenCL kernels over arrays and tables, on a GPU or a CPU.\n\n"
           "Usage: clave COMMAND [ARGUMENT...]\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  %-12s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nExamples:\n"
           "  clave eval 'v1 + v2' v1='arange(100)' v2='2*arange(100)'\n"
@@ -43,17 +40,9 @@ static void print_help(const Command *command)
     printf("\n%s", command->details);
 }
 
-static const Command *find_command(const char *name)
-{
-    for (size_t i = 0; name && i < COUNT_OF(commands); i++)
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
-    return NULL;
-}
-
 static clave_status dispatch(const Arguments *arguments)
 {
-    const Command *command = find_command(arguments->command);
+    const Command *command = command_named(arguments->command);
     if (arguments->flags[FLAG_VERSION]) {
         printf("clave %s\n", clave_version());
         return CLAVE_OK;
@@ -88,7 +77,7 @@ static clave_status finish_printing(void)
 static void report_failure(clave_status status, const char *command, bool has_arguments)
 {
     tell("%s", clave_last_error());
-    if (status == BAD_USAGE && find_command(command))
+    if (status == BAD_USAGE && command_named(command))
         fprintf(stderr, "'clave %s --help' shows the usage.\n", command);
     else if (status == BAD_USAGE && has_arguments)
         fputs("'clave --help' shows the usage.\n", stderr);
@@ -96,6 +85,7 @@ static void report_failure(clave_status status, const char *command, bool has_ar
 
 int main(int count, char **values)
 {
+    host_begin(&count, &values);
     signals_turn_into_write_errors();
     worker_initialize(values);
     Arguments arguments = {0};

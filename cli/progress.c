@@ -1,21 +1,21 @@
 #include "progress.h"
 
-#include "clock.h"
+#include "host.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 static const double FIRST_DELAY = 0.5, INTERVAL = 0.1, MEBIBYTE = 1 << 20;
 
 Progress progress_begin(const char *label)
 {
-    double now = clock_seconds();
-    return (Progress){label, isatty(STDERR_FILENO), .start = now, .due = now + FIRST_DELAY};
+    double now = host_seconds();
+    return (Progress){label, host_is_terminal(STANDARD_ERROR), .start = now,
+                      .due = now + FIRST_DELAY};
 }
 
 static bool take_turn(Progress *progress)
 {
-    double now = clock_seconds();
+    double now = host_seconds();
     if (!progress->is_wanted || now < progress->due)
         return false;
     progress->due = now + INTERVAL;
@@ -37,7 +37,7 @@ void progress_show_bytes(Progress *progress, uint64_t done, uint64_t total)
     if (!take_turn(progress))
         return;
     char amount[96];
-    double so_far = (double)done / MEBIBYTE, rate = so_far / (clock_seconds() - progress->start);
+    double so_far = (double)done / MEBIBYTE, rate = so_far / (host_seconds() - progress->start);
     if (total && done <= total)
         snprintf(amount, sizeof amount, "%d%% of %.0f MiB, %.0f MiB/s",
                  (int)(100 * (double)done / (double)total), (double)total / MEBIBYTE, rate);

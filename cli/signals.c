@@ -66,19 +66,20 @@ bool signals_have_asked_to_stop(void)
     return is_asked_to_stop;
 }
 
+/* Windows removes drafts by itself, and a handler would hide what the crash was. */
 void signals_claim_crashes(void)
 {
+#ifndef _WIN32
     /* Not SIGFPE: PoCL handles that, since OpenCL lets a kernel divide by zero. */
     static const int crashing_signals[] = {
         SIGSEGV,
         SIGILL,
         SIGABRT,
-#ifdef SIGBUS
         SIGBUS,
-#endif
     };
     for (size_t i = 0; i < COUNT_OF(crashing_signals); i++)
         signal(crashing_signals[i], stop);
+#endif
 }
 
 void signals_ignore_stopping(void)

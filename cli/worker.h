@@ -5,6 +5,7 @@
 #define CLAVE_CLI_WORKER_H
 
 #include "messages.h"
+#include "process.h"
 
 #include <stdbool.h>
 
@@ -13,14 +14,16 @@ void worker_initialize(char **command_line);
 
 /* ---- In the parent --------------------------------------------------------------------------- */
 
+enum { WORKER_MESSAGE_CAPACITY = MESSAGE_CAPACITY + 16 };
+
 typedef enum Ending { ENDING_CONCLUDED, ENDING_CRASHED, ENDING_TIMED_OUT } Ending;
 
 typedef struct Worker {
-    intptr_t process, channel;
+    Process process;
     double limit, deadline; /* in seconds; 0 for none */
     Ending ending;          /* known after worker_finish */
     clave_status status;
-    char message[MESSAGE_CAPACITY + 16];
+    char message[WORKER_MESSAGE_CAPACITY];
 } Worker;
 
 /* Every worker that starts must be finished. */
@@ -46,8 +49,5 @@ void worker_say(const char *format, ...) PRINTF_LIKE(1);
 /* Hands the status and the last error to the parent, which does the reporting. Only the first call
  * counts. */
 void worker_conclude(clave_status status);
-
-/* Sets an environment variable, for a driver that is not loaded yet. NULL removes it. */
-void worker_set_variable(const char *name, const char *value);
 
 #endif

@@ -46,6 +46,18 @@ display_packages=(
 # What `--mpi` needs.
 mpi_packages=('openmpi-bin=command -v mpirun' 'libopenmpi-dev=command -v mpicc && has_mpi_header')
 
+# What the Python package's extension needs.
+python_packages=('python3-dev=has_python_header')
+
+has_python_header() {
+    [ -f "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ]
+}
+
+# What `scripts/package` needs, beside those.
+deb_packages=('dpkg-dev=command -v dpkg-shlibdeps' 'file=command -v file')
+windows_packages=('gcc-mingw-w64-x86-64-win32=command -v x86_64-w64-mingw32-gcc'
+    'gcc-mingw-w64-i686-win32=command -v i686-w64-mingw32-gcc')
+
 has_mpi_header() {
     echo '#include <mpi.h>' | mpicc -E -
 }

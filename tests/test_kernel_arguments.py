@@ -365,7 +365,7 @@ def test_a_half_is_rounded_as_numpy_does(oclgrind_environment):
     settings = {"ASAN_OPTIONS": "detect_leaks=0", "CLAVE_BUILD": str(BUILD.resolve())}
     finished = subprocess.run(
         [sys.executable, "-c", HALVES],
-        cwd=REPOSITORY / "python",
+        cwd=REPOSITORY / "tests" / "bindings",
         env=oclgrind_environment | settings,
         check=False,
     )

@@ -25,7 +25,7 @@ MPIRUN = ["mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe", "--bind
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(REPOSITORY / "python"))
+    monkeypatch.setenv("PYTHONPATH", str(REPOSITORY / "tests" / "bindings"))
     # Open MPI leaks, from modules that it has unloaded by the time that anyone looks.
     monkeypatch.setenv("ASAN_OPTIONS", os.environ["ASAN_OPTIONS"] + ":detect_leaks=0")
     for name, data in INPUTS.items():
@@ -147,7 +147,7 @@ def test_a_rank_that_is_killed_leaves_nothing():
 
 
 def test_the_command_starts_without_mpi(folder):
-    for name in "clave", "libclave.so", "libclave_io.so", "libclave_gl.so":
+    for name in "clave", "libclave.so.0", "libclave_io.so.0", "libclave_gl.so.0":
         shutil.copy(CLAVE.parent / name, folder)
     assert "mpi" not in subprocess.check_output(["ldd", "clave"], text=True).replace(
         str(folder), ""

@@ -19,7 +19,7 @@ def two():
     """The environment of a machine with two CPU devices and no other."""
     for driver in "pthread", "cpu":
         settings = {"POCL_DEVICES": f"{driver} {driver}", "CLAVE_DRIVER": "libpocl.so.2"}
-        settings |= {"CLAVE_DEVICE": "", "PYTHONPATH": str(REPOSITORY / "python")}
+        settings |= {"CLAVE_DEVICE": "", "PYTHONPATH": str(REPOSITORY / "tests" / "bindings")}
         # With more threads, work of a given size may be too short to share or to redo.
         settings |= {"POCL_MAX_PTHREAD_COUNT": "2", "POCL_CPU_MAX_CU_COUNT": "2"}
         environment = os.environ | settings

@@ -132,7 +132,10 @@ window.close()
 def test_a_script_needs_only_plain_calls(desktop, tmp_path):
     picture = np.random.default_rng(1).integers(0, 256, (10, 10, 3), np.uint8)
     np.save(tmp_path / "picture.npy", picture)
-    settings = {"PYTHONPATH": str(REPOSITORY / "python"), "ASAN_OPTIONS": "detect_leaks=0"}
+    settings = {
+        "PYTHONPATH": str(REPOSITORY / "tests" / "bindings"),
+        "ASAN_OPTIONS": "detect_leaks=0",
+    }
     desktop.start(sys.executable, "-c", SCRIPT, LC_ALL="C.UTF-8", **settings)
     window = desktop.find_window("^A script$")
 

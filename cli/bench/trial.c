@@ -1,6 +1,6 @@
 #include "trial.h"
 
-#include "../clock.h"
+#include "../host.h"
 #include "../messages.h"
 
 #include <math.h>
@@ -78,10 +78,10 @@ static clave_status time_warm_runs(const Trial *trial, double *median)
     size_t count = 0, batch = 1;
     while (count < MOST_SAMPLES &&
            spent < (count < FEWEST_SAMPLES ? most_seconds : enough_seconds)) {
-        double start = clock_seconds();
+        double start = host_seconds();
         for (size_t i = 0; i < batch; i++)
             TRY(run_once(trial));
-        double seconds = clock_seconds() - start;
+        double seconds = host_seconds() - start;
         spent += seconds;
         if (seconds < shortest_sample)
             batch *= 2;

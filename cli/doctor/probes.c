@@ -1,5 +1,6 @@
 #include "probes.h"
 
+#include "../host.h"
 #include "../signals.h"
 
 #include <clave/unstable/core.h>
@@ -54,7 +55,7 @@ static clave_status check_known_answer(clave_context *context)
 static clave_status test_device(const char *index)
 {
     /* A cached program would hide a broken compiler. */
-    worker_set_variable("CLAVE_CACHE_DIR", "/dev/null");
+    host_set_variable("CLAVE_CACHE_DIR", HOST_NULL_DEVICE);
     clave_context *context;
     TRY(clave_context_create(index, &context));
     clave_status status = check_known_answer(context);
@@ -68,7 +69,7 @@ clave_status probe_serve(const char *task)
     int length = (int)strcspn(task, " ");
     snprintf(device, sizeof device, "%.*s", length, task);
     if (task[length] && task[length + 1])
-        worker_set_variable("CLAVE_DRIVER", task + length + 1);
+        host_set_variable("CLAVE_DRIVER", task + length + 1);
     signals_claim_crashes();
     return strcmp(device, ALL_DEVICES) == 0 ? describe_devices() : test_device(device);
 }

@@ -1,25 +1,11 @@
 #include "registry.h"
 
-#include "../messages.h"
+#include "../host.h"
 
-#include <dirent.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-static const char *const well_known_drivers[] = {
-    "libnvidia-opencl.so.1",
-    "libamdocl64.so",
-    "/opt/rocm/lib/libamdocl64.so",
-    "/usr/lib/x86_64-linux-gnu/intel-opencl/libigdrcl.so",
-    "libintelocl.so",
-    "libRusticlOpenCL.so.1",
-    "libpocl.so.2",
-};
-
-static void add_driver(Registry *registry, const char *library, size_t length,
-                       const char *registration)
+void registry_add(Registry *registry, const char *library, size_t length, const char *registration)
 {
     if (registry->count == MOST_DRIVERS)
         return;
@@ -28,87 +14,18 @@ static void add_driver(Registry *registry, const char *library, size_t length,
     snprintf(driver->registration, PATH_CAPACITY, "%s", registration);
 }
 
-/* A registration is a file whose first line names a library. */
-static void add_file(Registry *registry, const char *folder, const char *name)
-{
-    char path[PATH_CAPACITY], line[PATH_CAPACITY] = "";
-    snprintf(path, sizeof path, "%s%s%s", folder, *folder ? "/" : "", name);
-    FILE *file = fopen(path, "r");
-    if (file && !fgets(line, sizeof line, file))
-        *line = '\0';
-    if (file)
-        fclose(file);
-    add_driver(registry, line, strcspn(line, "\n"), path);
-}
-
-static bool is_registration(const char *name)
-{
-    const char *extension = strrchr(name, '.');
-    return extension && strcmp(extension, ".icd") == 0;
-}
-
-static bool add_folder(Registry *registry, const char *folder)
-{
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0)
-        return false;
-    registry->folder = folder;
-    for (int i = 0; i < count; i++) {
-        if (is_registration(entries[i]->d_name))
-            add_file(registry, folder, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free(entries);
-    return true;
-}
-
-/* These variables are those of the ocl-icd loader and of Khronos's. */
-static void add_registered(Registry *registry)
-{
-    const char *folder = getenv("OPENCL_VENDOR_PATH"), *vendors = getenv("OCL_ICD_VENDORS");
-    registry->folder = folder && *folder ? folder : "/etc/OpenCL/vendors";
-    if (!vendors || !*vendors)
-        add_folder(registry, registry->folder);
-    else if (is_registration(vendors))
-        add_file(registry, strchr(vendors, '/') ? "" : registry->folder, vendors);
-    else if (!add_folder(registry, vendors))
-        add_driver(registry, vendors, strlen(vendors), "the variable OCL_ICD_VENDORS");
-    const char *names = getenv("OCL_ICD_FILENAMES");
-    for (size_t length; names && (length = strcspn(names += strspn(names, ":"), ":"));
-         names += length)
-        add_driver(registry, names, length, "the variable OCL_ICD_FILENAMES");
-}
-
 const char *library_file_name(const char *library)
 {
     const char *slash = strrchr(library, '/');
     return slash ? slash + 1 : library;
 }
 
-/* Whatever its folder and version: libpocl.so.2 is /usr/lib/libpocl.so.2.10.0. */
-static bool is_registered(const Registry *registry, const char *library)
-{
-    const char *name = library_file_name(library);
-    char stem[PATH_CAPACITY];
-    snprintf(stem, sizeof stem, "%.*s.", (int)strcspn(name, "."), name);
-    for (size_t i = 0; i < registry->count; i++)
-        if (*registry->drivers[i].registration && strstr(registry->drivers[i].library, stem))
-            return true;
-    return false;
-}
-
 void registry_read(Registry *registry)
 {
     registry->count = 0;
-    add_registered(registry);
-    const char *only_driver = getenv("CLAVE_DRIVER");
-    if (only_driver && *only_driver) {
-        registry->count = 0;
-        add_driver(registry, only_driver, strlen(only_driver), "the variable CLAVE_DRIVER");
-        return;
-    }
-    for (size_t i = 0; i < COUNT_OF(well_known_drivers); i++)
-        if (!is_registered(registry, well_known_drivers[i]))
-            add_driver(registry, well_known_drivers[i], strlen(well_known_drivers[i]), "");
+    const char *only_driver = host_variable("CLAVE_DRIVER");
+    if (only_driver && *only_driver)
+        registry_add(registry, only_driver, strlen(only_driver), "the variable CLAVE_DRIVER");
+    else
+        registry_add_installed(registry);
 }

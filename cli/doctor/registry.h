@@ -20,6 +20,10 @@ typedef struct Registry {
 /* The drivers that the loader would try, then the well-known ones that it would not. */
 void registry_read(Registry *registry);
 
+/* The part of that which posix/ and windows/ each provide, and what they call. */
+void registry_add_installed(Registry *registry);
+void registry_add(Registry *registry, const char *library, size_t length, const char *registration);
+
 /* Without its folder. */
 const char *library_file_name(const char *library);
 

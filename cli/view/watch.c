@@ -1,6 +1,6 @@
 #include "watch.h"
 
-#include "../clock.h"
+#include "../host.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -30,9 +30,9 @@ Watch watch_start(const char *path)
 /* A file that is missing, or that differs from one look to the next, is still being saved. */
 bool watch_has_changed(Watch *watch)
 {
-    if (!watch->path || clock_seconds() < watch->next_look)
+    if (!watch->path || host_seconds() < watch->next_look)
         return false;
-    watch->next_look = clock_seconds() + seconds_between_looks;
+    watch->next_look = host_seconds() + seconds_between_looks;
     Stamp before = watch->seen;
     watch->seen = stamp_of(watch->path);
     if (!are_same(watch->seen, before) || are_same(before, (Stamp){0}) ||

@@ -18,7 +18,7 @@
 
 #if defined(_WIN32) && defined(CLAVE_BUILDING)
 #define CLAVE_API __declspec(dllexport)
-#elif defined(__GNUC__)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define CLAVE_API __attribute__((visibility("default")))
 #else
 #define CLAVE_API

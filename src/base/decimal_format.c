@@ -2,6 +2,7 @@
  * back as the value until it holds an integer, but at most one multiple of ten. */
 #include "base/decimal.h"
 
+#include "base/bits.h"
 #include "base/decimal_powers.h"
 
 #include <stdbool.h>
@@ -55,7 +56,7 @@ static void write_eight_digits(uint64_t value, char *text)
     leading = (word * 103 >> 10) & 0x000F000F000F000F;
     word = (leading | (word - 10 * leading) << 8) + 0x3030303030303030;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
+    word = reversed_bytes(word);
 #endif
     memcpy(text, &word, sizeof word);
 }

@@ -2,6 +2,7 @@
  * operation (Clinger), a 128-bit product (Eisel and Lemire), or a comparison of big integers. */
 #include "base/decimal.h"
 
+#include "base/bits.h"
 #include "base/decimal_powers.h"
 
 #include <float.h>
@@ -42,7 +43,7 @@ static bool take_digit_word(const char *at, ptrdiff_t count, uint64_t *digits)
     uint64_t word;
     memcpy(&word, at, sizeof word);
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
+    word = reversed_bytes(word);
 #endif
     word = (word ^ '0' * each) & (UINT64_MAX << (64 - 8 * count));
     if ((word | (word + 6 * each)) & (0xF0 * each))
@@ -140,7 +141,7 @@ static double round_product(const Decimal *decimal)
         return 0;
     if (decimal->power > DBL_MAX_10_EXP)
         return INFINITY;
-    int power = (int)decimal->power, unused = __builtin_clzll(decimal->digits);
+    int power = (int)decimal->power, unused = leading_zeros(decimal->digits);
     Wide product = wide_scale(power_of_ten_bits(power), decimal->digits << unused);
     int exponent = power_of_ten_exponent(power) + 1 - unused; /* of product.high's last bit */
     int dropped = 62 - FRACTION_BITS + (int)(product.high >> 63);

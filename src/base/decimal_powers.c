@@ -1,5 +1,6 @@
 #include "base/decimal_powers.h"
 
+#include "base/bits.h"
 #include "base/system.h"
 
 void big_multiply_add(Big *big, uint32_t factor, uint32_t addend)
@@ -50,7 +51,7 @@ static void big_divide(Big *big, uint32_t divisor)
 static Wide leading_bits(const Big *big)
 {
     const uint32_t *top = &big->limbs[big->count - 5];
-    int unused = __builtin_clz(top[4]);
+    int unused = leading_zeros(top[4]) - 32;
     uint64_t parts[4];
     for (int i = 0; i < 4; i++)
         parts[i] = ((uint64_t)top[i + 1] << 32 | top[i]) << unused >> 32;

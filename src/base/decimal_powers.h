@@ -12,7 +12,7 @@ typedef struct Wide {
 static inline Wide wide_product(uint64_t a, uint64_t b)
 {
 #ifdef __SIZEOF_INT128__
-    unsigned __int128 product = (unsigned __int128)a * b;
+    __extension__ unsigned __int128 product = (unsigned __int128)a * b;
     return (Wide){(uint64_t)(product >> 64), (uint64_t)product};
 #else
     uint64_t a_low = (uint32_t)a, a_high = a >> 32, b_low = (uint32_t)b, b_high = b >> 32;

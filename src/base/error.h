@@ -4,10 +4,12 @@
 
 #include <clave/clave.h>
 
-#ifdef __GNUC__
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#elif defined(__GNUC__)
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
 #else
-#define PRINTF_LIKE(format_index)
+#define PRINTF_LIKE(index)
 #endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -2,14 +2,15 @@
 #ifndef CLAVE_BASE_SPILL_H
 #define CLAVE_BASE_SPILL_H
 
+#include "base/native.h"
+
 #include <clave/clave.h>
-#include <stdbool.h>
 
 typedef struct Spill {
     char *bytes;
     size_t size;
     bool is_mapped;
-    int sparse_file; /* open while blocks can still be reserved; or -1 */
+    Handle sparse_file; /* open while blocks can still be reserved; or NO_HANDLE */
 } Spill;
 
 /* The memory that the process can use without swapping, by a rough guess. */

@@ -1,14 +1,21 @@
-/* The operating system: threads, time, shared libraries, pages and the cache folder. */
+/* The operating system: threads, time, the environment, shared libraries and pages. */
 #ifndef CLAVE_BASE_SYSTEM_H
 #define CLAVE_BASE_SYSTEM_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 
+#ifdef _WIN32
+/* Each is one pointer there, so <windows.h> and its macros can stay out of the other files. */
+typedef void *Mutex;
+typedef void *Once;
+#define ONCE_INITIALIZER NULL
+#else
+#include <pthread.h>
 typedef pthread_mutex_t Mutex;
 typedef pthread_once_t Once;
 #define ONCE_INITIALIZER PTHREAD_ONCE_INIT
+#endif
 
 void mutex_create(Mutex *mutex);
 void mutex_destroy(Mutex *mutex);
@@ -25,6 +32,9 @@ void system_run_parallel(size_t count, void (*work)(void *state, size_t index), 
 
 /* Seconds since some fixed moment. */
 double system_seconds(void);
+
+/* In UTF-8, and valid until this thread asks for another. NULL if it is unset or empty. */
+const char *system_variable(const char *name);
 
 typedef void (*AnyFunction)(void);
 
@@ -43,15 +53,5 @@ AnyFunction system_find_function(void *library, const char *name);
 void *system_allocate_pages(size_t bytes);
 void system_free_pages(void *memory);
 void system_prefer_huge_pages(const void *memory, size_t bytes);
-
-/* Finds Clave's cache folder, and creates it for this user alone. */
-bool system_cache_folder(char *path, size_t capacity);
-
-/* Replaces a small file with two pieces in one step, so that no reader sees half of it. */
-bool system_replace_file(const char *path, const void *head, size_t head_bytes, const void *body,
-                         size_t body_bytes);
-
-/* Removes the least recently written files ending in `suffix` until the rest fit in `bytes`. */
-void system_trim_folder(const char *path, const char *suffix, size_t bytes);
 
 #endif

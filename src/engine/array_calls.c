@@ -195,6 +195,11 @@ int64_t clave_array_size(const clave_array *array)
     return array ? shape_size(&array->array.layout.shape) : 0;
 }
 
+void *clave_array_host_address(const clave_array *array)
+{
+    return layout_is_dense(&array->array.layout) ? array_host_address(&array->array) : NULL;
+}
+
 clave_status clave_array_get_native(clave_array *array, cl_mem *buffer, int64_t *offset)
 {
     REQUIRE(array);
@@ -297,7 +302,7 @@ clave_status clave_array_map(clave_array *array, const void **elements)
 {
     REQUIRE(array);
     REQUIRE(elements);
-    *elements = layout_is_dense(&array->array.layout) ? array_host_address(&array->array) : NULL;
+    *elements = clave_array_host_address(array);
     if (*elements)
         return clave_array_wait(array);
     size_t bytes = array_bytes(&array->array);

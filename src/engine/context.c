@@ -178,6 +178,13 @@ void clave_context_want_results_on_host(clave_context *context)
     mutex_unlock(&context->lock);
 }
 
+void clave_context_free_idle_memory(clave_context *context)
+{
+    mutex_lock(&context->lock);
+    buffer_empty_pool(&context->queue);
+    mutex_unlock(&context->lock);
+}
+
 void clave_context_set_progress(clave_context *context, clave_progress progress, void *state)
 {
     mutex_lock(&context->lock);

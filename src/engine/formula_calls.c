@@ -9,7 +9,9 @@
 
 /* What an input owns. */
 typedef struct Holding {
-    size_t index;
+    const char *name;
+    size_t index; /* among the inputs, if it is one of them */
+    bool is_input;
     Array array;
     char *formula;
 } Holding;
@@ -30,6 +32,7 @@ struct clave_formula {
     LIST(const Layout *) output_layouts;
     Arena explanation;
     clave_cluster *cluster; /* while its ranks are running it */
+    bool wants_host;
 };
 
 /* Work on the formula's arena, and its result. */
@@ -108,12 +111,21 @@ static void let_go(clave_context *context, Holding *holding)
     }
 }
 
+void clave_formula_clear_inputs(clave_formula *formula)
+{
+    for (size_t i = 0; i < formula->inputs.count; i++) {
+        Holding *holding = map_find_name(&formula->holdings, formula->inputs.items[i].name);
+        let_go(formula->context, holding);
+        holding->is_input = false;
+    }
+    formula->inputs.count = 0;
+}
+
 void clave_formula_release(clave_formula *formula)
 {
     if (!formula)
         return;
-    for (size_t i = 0; i < formula->inputs.count; i++)
-        let_go(formula->context, map_find_name(&formula->holdings, formula->inputs.items[i].name));
+    clave_formula_clear_inputs(formula);
     arena_free(&formula->arena);
     arena_free(&formula->explanation);
     clave_context_release(formula->context);
@@ -131,11 +143,14 @@ static void add_input(void *state)
 {
     Edit *edit = state;
     clave_formula *formula = edit->formula;
-    void **place = map_place_of_name(&formula->holdings, edit->name);
-    Holding *holding = ARENA_NEW(&formula->arena, Holding, 1);
-    holding->index = formula->inputs.count;
-    LIST_PUSH(&formula->arena, formula->inputs, (Input){keep_string(formula, edit->name)});
-    *place = edit->holding = holding;
+    if (!edit->holding) {
+        Holding *holding = ARENA_NEW(&formula->arena, Holding, 1);
+        holding->name = keep_string(formula, edit->name);
+        *map_place_of_name(&formula->holdings, holding->name) = edit->holding = holding;
+    }
+    edit->holding->index = formula->inputs.count;
+    LIST_PUSH(&formula->arena, formula->inputs, (Input){edit->holding->name});
+    edit->holding->is_input = true;
 }
 
 static clave_status find_holding(clave_formula *formula, const char *name, Holding **out)
@@ -143,7 +158,7 @@ static clave_status find_holding(clave_formula *formula, const char *name, Holdi
     if (!formula || !name)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the formula, or the name to set in it, is NULL");
     Edit edit = {formula, name, .holding = map_find_name(&formula->holdings, name)};
-    if (!edit.holding)
+    if (!edit.holding || !edit.holding->is_input)
         TRY(attempt(add_input, &edit));
     *out = edit.holding;
     return CLAVE_OK;
@@ -243,6 +258,16 @@ int32_t clave_formula_uses(const clave_formula *formula, const char *name)
     return formula && name && name_set_has(&formula->used_names, name);
 }
 
+const char *clave_formula_input_name(const clave_formula *formula, size_t index)
+{
+    for (size_t i = 0; i < formula->used_names.list.count; i++) {
+        const char *name = formula->used_names.list.items[i];
+        if (!name_is_constant(name) && index-- == 0)
+            return name;
+    }
+    return NULL;
+}
+
 /* ---- Results --------------------------------------------------------------------------------- */
 
 static void add_result(void *state)
@@ -285,6 +310,11 @@ clave_status clave_formula_convert_result(clave_formula *formula, size_t index,
     return CLAVE_OK;
 }
 
+void clave_formula_want_results_on_host(clave_formula *formula, int32_t wants)
+{
+    formula->wants_host = wants;
+}
+
 /* ---- Running --------------------------------------------------------------------------------- */
 
 static Request request_of(const clave_formula *formula)
@@ -298,7 +328,8 @@ static Request request_of(const clave_formula *formula)
                      .prefers_f32 = formula->options.f32 == SWITCH_ON,
                      .is_fast_math = formula->options.fast_math == SWITCH_ON,
                      .conversions = formula->conversions.items,
-                     .cluster = formula->cluster};
+                     .cluster = formula->cluster,
+                     .wants_host = formula->wants_host};
 }
 
 static clave_status check_inputs(const clave_formula *formula)

@@ -79,7 +79,7 @@ static const char *stride_text(Emitter *emitter, const Instruction *access)
 
 /* ---- Whole vectors --------------------------------------------------------------------------- */
 
-#define UNALIGNED "formula/kernels/memory.cl"
+#define UNALIGNED_ACCESS "formula/kernels/memory.cl"
 #define ALIGNED "formula/kernels/memory_aligned.cl"
 #define BY_LANE "formula/kernels/memory_lanes.cl"
 
@@ -135,7 +135,7 @@ const char *emit_vector_load(Emitter *emitter, const Instruction *load, const ch
     prefetch(emitter, load, place);
     return FORMAT(emitter, "%s(%s)",
                   can_align(emitter, load) ? helper(emitter, load, ALIGNED, "load_aligned")
-                                           : helper(emitter, load, UNALIGNED, "load"),
+                                           : helper(emitter, load, UNALIGNED_ACCESS, "load"),
                   place);
 }
 
@@ -153,8 +153,8 @@ void emit_vector_store(Emitter *emitter, const Instruction *store, const char *p
     if (emitter->schedule.is_tiled && !emit_is_aligned(emitter, store, CACHE_LINE))
         prefetch(emitter, store, place);
     if (emitter->target->stream_bytes && vector_bytes(emitter, store) >= STREAM_ALIGNMENT)
-        emit_line(emitter, "%s(%s, %s, %s);", helper(emitter, store, UNALIGNED, "stream"), place,
-                  value,
+        emit_line(emitter, "%s(%s, %s, %s);", helper(emitter, store, UNALIGNED_ACCESS, "stream"),
+                  place, value,
                   emit_named(emitter,
                              FORMAT(emitter, "streams%s%zu", emitter->hook ? emitter->hook : "",
                                     store->id),
@@ -162,7 +162,7 @@ void emit_vector_store(Emitter *emitter, const Instruction *store, const char *p
     else
         emit_line(emitter, "%s(%s, %s);",
                   can_align(emitter, store) ? helper(emitter, store, ALIGNED, "store_aligned")
-                                            : helper(emitter, store, UNALIGNED, "store"),
+                                            : helper(emitter, store, UNALIGNED_ACCESS, "store"),
                   place, value);
 }
 

@@ -20,6 +20,15 @@ static const struct {
     {"False", KIND_BOOL, 0},
 };
 
+bool name_is_constant(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        if (strcmp(constants[i].name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 Value checker_input(Checker *checker, const Input *input)
 {
     Graph *graph = checker->graph;

@@ -44,8 +44,12 @@ typedef struct Request {
     const struct FunctionGroup *const *catalogue;
     const clave_conversion *conversions; /* NULL, or one for each result, each of which may be */
     const Piece *piece; /* unless NULL, it takes the place of the text; see pieces/piece.h */
-    struct clave_cluster
-        *cluster; /* the ranks that run it together, or NULL; no plan depends on it */
+    /* No plan depends on these. */
+    struct clave_cluster *cluster; /* the ranks that run it together, or NULL */
+    bool wants_host;               /* for new results, so leaving them there costs nothing */
 } Request;
+
+/* Whether the name, such as pi, has a value where no input gives it one. */
+bool name_is_constant(const char *name);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -40,7 +41,7 @@ const Format *format_of(const char *path)
 {
     bool is_compressed = is_compressed_path(path);
     size_t end = strlen(path) - (is_compressed ? strlen(COMPRESSED_SUFFIX) : 0), start = end;
-    while (start && !strchr("./", path[start - 1]))
+    while (start && !strchr("." PATH_SEPARATORS, path[start - 1]))
         start--;
     char extension[8] = "";
     if (start && path[start - 1] == '.')

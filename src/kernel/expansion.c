@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "kernel/lexemes.h"
@@ -95,15 +96,14 @@ static const SourceFile *open_file(Expander *expander, const char *path)
 
 static const char *folder_of(Arena *arena, const char *path)
 {
-    const char *separator = strrchr(path, '/');
-    return arena_string(arena, path, separator ? (size_t)(separator + 1 - path) : 0);
+    return arena_string(arena, path, path_folder_length(path));
 }
 
 static const SourceFile *find_file(Expander *expander, const Nesting *nesting, const char *name)
 {
     Arena *arena = expander->arena;
     const SourceFile *file = NULL;
-    bool is_relative = name[0] != '/';
+    bool is_relative = !path_is_absolute(name);
     if (is_relative && *nesting->folder)
         file = open_file(expander, text_format(arena, "%s%s", nesting->folder, name));
     else if (is_relative && expander->recipe->path)

@@ -12,10 +12,10 @@ enum {
     LARGEST_STEP = 1 << 20,
 };
 
-typedef struct Farewell {
+struct Farewell {
     void (*release)(void *);
     void *owner;
-} Farewell;
+};
 
 static void CL_CALLBACK say_farewell(cl_mem memory, void *argument)
 {
@@ -46,7 +46,11 @@ static void destroy(Queue *queue, Buffer *buffer)
 {
     if (buffer->is_pooled)
         queue->statistics.bytes_held -= buffer->capacity;
+    if (buffer->farewell)
+        queue_drain(queue);
     queue->driver->clReleaseMemObject(buffer->memory);
+    if (buffer->farewell)
+        say_farewell(NULL, buffer->farewell);
     free(buffer);
 }
 
@@ -70,16 +74,17 @@ clave_status buffer_wrap(Queue *queue, void *host, uint64_t bytes, void (*releas
     if (!release)
         return CLAVE_OK;
     Farewell *farewell = malloc(sizeof *farewell);
-    if (farewell) {
-        *farewell = (Farewell){release, owner};
-        if (queue->driver->clSetMemObjectDestructorCallback((*out)->memory, say_farewell,
-                                                            farewell) == CL_SUCCESS)
-            return CLAVE_OK;
+    if (!farewell) {
+        destroy(queue, *out);
+        *out = NULL;
+        return FAIL_NO_MEMORY();
     }
-    free(farewell);
-    destroy(queue, *out);
-    *out = NULL;
-    return FAIL_NO_MEMORY();
+    *farewell = (Farewell){release, owner};
+    /* Wine has no callbacks. */
+    if (queue->driver->clSetMemObjectDestructorCallback((*out)->memory, say_farewell, farewell) !=
+        CL_SUCCESS)
+        (*out)->farewell = farewell;
+    return CLAVE_OK;
 }
 
 clave_status buffer_create_exact(Queue *queue, uint64_t bytes, Buffer **out)

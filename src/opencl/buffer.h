@@ -4,10 +4,13 @@
 
 #include "opencl/queue.h"
 
+typedef struct Farewell Farewell;
+
 struct Buffer {
     cl_mem memory;
     uint64_t capacity;
-    char *host; /* the same bytes, where the queue shares memory; else NULL */
+    char *host;         /* the same bytes, where the queue shares memory; else NULL */
+    Farewell *farewell; /* for its host memory, if the driver will not say when it has finished */
     bool is_pooled;
     Buffer *next_idle;
     Usage usage; /* lasts through the pool, so that a new user follows the last one */

@@ -1,4 +1,5 @@
 /* From what a user types after --device to the devices that it means. */
+#include "base/system.h"
 #include "base/text.h"
 #include "opencl/device.h"
 
@@ -56,7 +57,7 @@ static clave_status mark_named(const char *word, const Device *devices, size_t c
 static const char *or_from_environment(const char *request)
 {
     if (!request || !*request)
-        request = getenv("CLAVE_DEVICE");
+        request = system_variable("CLAVE_DEVICE");
     return request ? request + strspn(request, " ") : "";
 }
 

@@ -5,6 +5,12 @@
 
 #include <string.h>
 
+#ifdef _WIN32
+#define CPU_DRIVER "Intel's CPU Runtime for OpenCL Applications"
+#else
+#define CPU_DRIVER "PoCL (on Debian and Ubuntu: apt install pocl-opencl-icd)"
+#endif
+
 /* CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, which other vendors' drivers refuse. */
 enum { DEVICE_HAS_TIME_LIMIT = 0x4005 };
 /* CL_DEVICE_UUID_KHR, which older drivers refuse. */
@@ -80,7 +86,7 @@ static void add_devices(const Platform *platform)
 {
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
-    const Driver *driver = platform->driver;
+    const Driver *driver = &platform->driver;
     if (driver->clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count))
         return;
     for (cl_uint i = 0; i < count && machine.count < MOST_DEVICES; i++) {
@@ -124,10 +130,11 @@ clave_status device_list(const Device **devices, size_t *count)
     *count = machine.count;
     if (machine.count)
         return CLAVE_OK;
-    return FAIL(CLAVE_ERROR_DEVICE,
-                "no OpenCL device: %s. Install your GPU's OpenCL driver or, to use the CPU, PoCL "
-                "(on Debian and Ubuntu: apt install pocl-opencl-icd). 'clave doctor' says more",
-                clave_loading_problem() ? clave_loading_problem() : "no driver offers one");
+    return FAIL(
+        CLAVE_ERROR_DEVICE,
+        "no OpenCL device: %s. Install your GPU's OpenCL driver or, to use the CPU, " CPU_DRIVER
+        ". 'clave doctor' says more",
+        clave_loading_problem() ? clave_loading_problem() : "no driver offers one");
 }
 
 clave_status clave_device_count(size_t *count)

@@ -1,8 +1,8 @@
 /* A file holds a Header, the key and the binary, and is named after the hash of the key. */
 #include "opencl/disk_cache.h"
 
+#include "base/cache_folder.h"
 #include "base/hash.h"
-#include "base/system.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -24,7 +24,7 @@ typedef struct Location {
 
 static bool locate(const char *key, Location *location)
 {
-    if (!system_cache_folder(location->folder, sizeof location->folder))
+    if (!cache_folder_find(location->folder, sizeof location->folder))
         return false;
     location->hash = hash_bytes(key, strlen(key));
     snprintf(location->path, sizeof location->path, "%s/%016" PRIx64 SUFFIX, location->folder,
@@ -52,7 +52,7 @@ static unsigned char *read_entry(FILE *file, const char *key, size_t *bytes)
 unsigned char *disk_cache_load(const char *key, size_t *bytes)
 {
     Location location;
-    FILE *file = locate(key, &location) ? fopen(location.path, "rb") : NULL;
+    FILE *file = locate(key, &location) ? cache_folder_read(location.path) : NULL;
     if (!file)
         return NULL;
     unsigned char *binary = read_entry(file, key, bytes);
@@ -70,8 +70,8 @@ void disk_cache_save(const char *key, const unsigned char *binary, size_t bytes)
         return;
     memcpy(head, &header, sizeof header);
     memcpy(head + sizeof header, key, (size_t)header.key_bytes);
-    if (system_replace_file(location.path, head, head_bytes, binary, bytes) &&
+    if (cache_folder_write(location.path, head, head_bytes, binary, bytes) &&
         location.hash % SAVES_BETWEEN_TRIMS == 0)
-        system_trim_folder(location.folder, SUFFIX, CACHE_BYTES);
+        cache_folder_trim(location.folder, SUFFIX, CACHE_BYTES);
     free(head);
 }

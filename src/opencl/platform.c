@@ -1,5 +1,6 @@
 #include "opencl/platform.h"
 
+#include "base/error.h"
 #include "base/system.h"
 
 #include <stdio.h>
@@ -7,6 +8,18 @@
 #include <string.h>
 
 enum { MOST_PLATFORMS = 32 };
+
+/* Apple's handles have no dispatch table, and those of Wine have one for another convention. */
+#if defined(_WIN32)
+static const char *const loaders[] = {"OpenCL.dll"};
+#define HAS_DISPATCH_TABLES false
+#elif defined(__APPLE__)
+static const char *const loaders[] = {"/System/Library/Frameworks/OpenCL.framework/OpenCL"};
+#define HAS_DISPATCH_TABLES false
+#else
+static const char *const loaders[] = {"libOpenCL.so.1", "libOpenCL.so"};
+#define HAS_DISPATCH_TABLES true
+#endif
 
 typedef cl_int(CL_API_CALL *ListPlatforms)(cl_uint, cl_platform_id *, cl_uint *);
 typedef void *(CL_API_CALL *FindExtension)(const char *);
@@ -18,9 +31,10 @@ static struct {
 } machine;
 
 #define ASK(platform, question, answer)                                                            \
-    (platform)->driver->clGetPlatformInfo((platform)->id, question, sizeof(answer), answer, NULL)
+    (platform)->driver.clGetPlatformInfo((platform)->id, question, sizeof(answer), answer, NULL)
 
-static void add_platform(cl_platform_id id, bool is_unregistered)
+/* `shared` is NULL where each platform has a table of its own. */
+static void add_platform(cl_platform_id id, const Driver *shared, bool is_unregistered)
 {
     for (size_t i = 0; i < machine.count; i++) {
         if (machine.platforms[i].id == id)
@@ -28,8 +42,10 @@ static void add_platform(cl_platform_id id, bool is_unregistered)
     }
     Platform *platform = &machine.platforms[machine.count++];
     platform->id = id;
-    /* cl_khr_icd: every handle begins with a pointer to its driver's dispatch table. */
-    platform->driver = *(const Driver *const *)(void *)id;
+    if (shared)
+        platform->driver = *shared;
+    else
+        driver_from_platform(id, &platform->driver);
     ASK(platform, CL_PLATFORM_NAME, platform->name);
     ASK(platform, CL_PLATFORM_VENDOR, platform->vendor);
     ASK(platform, CL_PLATFORM_VERSION, platform->version);
@@ -38,26 +54,28 @@ static void add_platform(cl_platform_id id, bool is_unregistered)
                                            platform->extensions, is_unregistered};
 }
 
-static void add_platforms(ListPlatforms list, bool is_unregistered)
+static void add_platforms(ListPlatforms list, const Driver *shared, bool is_unregistered)
 {
     cl_platform_id ids[MOST_PLATFORMS];
     cl_uint count = 0;
     if (!list || list(MOST_PLATFORMS, ids, &count) != CL_SUCCESS)
         return;
     for (cl_uint i = 0; i < count && machine.count < MOST_PLATFORMS; i++)
-        add_platform(ids[i], is_unregistered);
+        add_platform(ids[i], shared, is_unregistered);
 }
 
 static void add_registered_drivers(void)
 {
-    void *loader = system_load_library("libOpenCL.so.1");
-    if (!loader)
-        loader = system_load_library("libOpenCL.so");
-    if (loader)
-        add_platforms((ListPlatforms)system_find_function(loader, "clGetPlatformIDs"), false);
+    void *loader = NULL;
+    for (size_t i = 0; !loader && i < COUNT_OF(loaders); i++)
+        loader = system_load_library(loaders[i]);
+    Driver exported;
+    if (loader && (HAS_DISPATCH_TABLES || driver_from_library(loader, &exported)))
+        add_platforms((ListPlatforms)system_find_function(loader, "clGetPlatformIDs"),
+                      HAS_DISPATCH_TABLES ? NULL : &exported, false);
     else
-        snprintf(machine.problem, sizeof machine.problem,
-                 "the OpenCL loader, libOpenCL.so.1, is not installed");
+        snprintf(machine.problem, sizeof machine.problem, "the OpenCL loader, %s, is %s", *loaders,
+                 loader ? "older than OpenCL 1.2" : "not installed");
 }
 
 /* Does what the loader would. Returns why it could not, or NULL. */
@@ -73,14 +91,14 @@ static const char *add_driver(const char *name, bool is_unregistered)
         return "it is not an OpenCL driver";
     ListPlatforms list;
     memcpy(&list, &address, sizeof list);
-    add_platforms(list, is_unregistered);
+    add_platforms(list, NULL, is_unregistered);
     return NULL;
 }
 
 static void discover(void)
 {
-    const char *only_driver = getenv("CLAVE_DRIVER");
-    if (only_driver && *only_driver) {
+    const char *only_driver = system_variable("CLAVE_DRIVER");
+    if (only_driver) {
         const char *reason = add_driver(only_driver, false);
         if (reason)
             snprintf(machine.problem, sizeof machine.problem, "the driver %s does not load (%s)",
@@ -89,7 +107,8 @@ static void discover(void)
     }
     add_registered_drivers();
     /* GPU containers often mount this library without the file that registers it. */
-    add_driver("libnvidia-opencl.so.1", true);
+    if (HAS_DISPATCH_TABLES)
+        add_driver("libnvidia-opencl.so.1", true);
 }
 
 static void discover_once(void)

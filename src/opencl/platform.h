@@ -9,7 +9,7 @@
 enum { NAME_CAPACITY = 256, EXTENSIONS_CAPACITY = 8192 };
 
 typedef struct Platform {
-    const Driver *driver;
+    Driver driver;
     cl_platform_id id;
     clave_platform_info info; /* its strings point below */
     char name[NAME_CAPACITY], vendor[NAME_CAPACITY], version[NAME_CAPACITY];

@@ -136,13 +136,18 @@ clave_status queue_expose(Queue *queue)
     return CLAVE_OK;
 }
 
+void queue_drain(Queue *queue)
+{
+    for (Lane *lane = queue->lanes.all; lane < queue->lanes.all + MOST_LANES; lane++) {
+        if (lane->commands)
+            queue->driver->clFinish(lane->commands);
+    }
+}
+
 void queue_close(Queue *queue)
 {
     if (queue->commands) {
-        for (Lane *lane = queue->lanes.all; lane < queue->lanes.all + MOST_LANES; lane++) {
-            if (lane->commands)
-                queue->driver->clFinish(lane->commands);
-        }
+        queue_drain(queue);
         transfer_close(queue);
         buffer_empty_pool(queue);
         program_forget_all(queue);

@@ -42,6 +42,8 @@ clave_status queue_expose(Queue *queue);
 
 void queue_close(Queue *queue);
 clave_status queue_finish(Queue *queue);
+/* Waits as that does, but neither fails nor keeps account. */
+void queue_drain(Queue *queue);
 
 /* Sets the main lane going, without waiting for it. */
 clave_status queue_flush(Queue *queue);

@@ -77,15 +77,15 @@ static HandOver find_hand_over(const Queue *queue, clave_surface_kind kind, bool
 
 bool sharing_can_import(const Queue *queue)
 {
-    return lists(queue->device, "cl_khr_external_memory_opaque_fd") &&
+    return queue->driver->clCreateBufferWithProperties &&
+           lists(queue->device, "cl_khr_external_memory_opaque_fd") &&
            find_hand_over(queue, CLAVE_SURFACE_IMPORTED, true) &&
            find_hand_over(queue, CLAVE_SURFACE_IMPORTED, false);
 }
 
 static cl_mem import(const Queue *queue, const clave_surface_memory *memory, cl_int *status)
 {
-    CreateWithProperties create;
-    memcpy(&create, &queue->driver->clCreateBufferWithProperties, sizeof create);
+    CreateWithProperties create = (CreateWithProperties)queue->driver->clCreateBufferWithProperties;
     const cl_ulong properties[] = {OPAQUE_DESCRIPTOR, (cl_ulong)memory->descriptor, 0};
     return create(queue->context, properties, CL_MEM_READ_WRITE, (size_t)memory->exported_bytes,
                   NULL, status);

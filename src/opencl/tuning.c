@@ -140,7 +140,7 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
             text_contains_any_case(device->name, table[i].name))
             TRY(apply(tuning, table[i].settings));
     }
-    const char *overrides = getenv("CLAVE_TUNING");
+    const char *overrides = system_variable("CLAVE_TUNING");
     TRY(apply(tuning, overrides ? overrides : ""));
     hold_to_limits(device, tuning);
     return CLAVE_OK;

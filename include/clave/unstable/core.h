@@ -68,6 +68,9 @@ typedef struct clave_statistics {
 
 CLAVE_API void clave_context_statistics(clave_context *context, clave_statistics *out);
 
+/* Gives back the memory that the context keeps for arrays to come. */
+CLAVE_API void clave_context_free_idle_memory(clave_context *context);
+
 /* Called after each piece of a formula that runs in pieces, with the share of its stage that is
  * done. Calls come from any thread, one at a time, and must not use the context. */
 typedef void (*clave_progress)(void *state, double fraction);
@@ -94,6 +97,16 @@ CLAVE_API clave_context *clave_formula_context(const clave_formula *formula);
 
 /* Mentions a name that the caller could set, so that a misspelling of it gets a suggestion. */
 CLAVE_API clave_status clave_formula_offer_name(clave_formula *formula, const char *name);
+
+/* The names that it reads, in the order in which they first appear, less the language's constants;
+ * NULL past the last. Valid as long as the formula is. */
+CLAVE_API const char *clave_formula_input_name(const clave_formula *formula, size_t index);
+
+/* Forgets every name that was set or offered, and lets go of the arrays. */
+CLAVE_API void clave_formula_clear_inputs(clave_formula *formula);
+
+/* As clave_context_want_results_on_host, for this formula's runs alone, and 0 takes it back. */
+CLAVE_API void clave_formula_want_results_on_host(clave_formula *formula, int32_t wants);
 
 /* ---- Converting results ---------------------------------------------------------------------- */
 
@@ -154,6 +167,10 @@ CLAVE_API clave_status clave_array_share(clave_array *array, clave_array **out);
 
 /* Not a handle to release: it is valid as long as the array is. */
 CLAVE_API clave_context *clave_array_context(const clave_array *array);
+
+/* Where the elements lie, if that is host memory and they are row-major; or NULL. Wait for the
+ * array before using them. */
+CLAVE_API void *clave_array_host_address(const clave_array *array);
 
 /* As clave_context_wait, but reports only a fault in this array. */
 CLAVE_API clave_status clave_array_wait(clave_array *array);

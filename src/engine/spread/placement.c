@@ -48,8 +48,8 @@ static bool is_on_host(const Placement *placement, const PlanBuffer *buffer)
     const Plan *plan = &placement->executable->plan;
     const clave_context *context = placement->context;
     if (buffer->role == BUFFER_OUTPUT && (plan_pauses(plan) || !request->outputs))
-        return context->queue.shares_memory ||
-               (context->crew.wants_host && (!plan_pauses(plan) || plan->graph.pause.has_size));
+        return context->queue.shares_memory || ((context->crew.wants_host || request->wants_host) &&
+                                                (!plan_pauses(plan) || plan->graph.pause.has_size));
     const Layout *layout = buffer->role == BUFFER_INPUT ? request->inputs[buffer->index].layout
                                                         : request->outputs[buffer->index];
     const Buffer *on_device = array_of(layout)->storage->buffer;

@@ -68,7 +68,7 @@ static clave_status reserve(const Hosted *whole, const Box *box)
     const Spill *spill = whole->scatter->spill;
     Hosted part = hosted_part(whole, box);
     size_t bytes = (size_t)layout_extent(&part.layout).count * clave_type_size(part.layout.type);
-    return hosted_is_solid(&part) || spill->sparse_file >= 0
+    return hosted_is_solid(&part) || spill->sparse_file != NO_HANDLE
                ? spill_reserve(spill, part.first, bytes)
                : CLAVE_OK;
 }

@@ -1,5 +1,6 @@
 #include "io/npy/npy.h"
 
+#include "base/bits.h"
 #include "base/error.h"
 
 #include <clave/unstable/core.h>
@@ -8,7 +9,8 @@
 
 #define SWAP_ALL(bits, data, size)                                                                 \
     for (size_t i = 0; i < (size) / sizeof(uint##bits##_t); i++)                                   \
-    ((uint##bits##_t *)(data))[i] = __builtin_bswap##bits(((uint##bits##_t *)(data))[i])
+    ((uint##bits##_t *)(data))[i] =                                                                \
+        (uint##bits##_t)(reversed_bytes(((uint##bits##_t *)(data))[i]) >> (64 - (bits)))
 
 static void swap_bytes(void *data, size_t size, size_t element_size)
 {

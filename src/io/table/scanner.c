@@ -1,5 +1,7 @@
 #include "io/table/scanner.h"
 
+#include "base/bits.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -33,7 +35,7 @@ static inline const char *find_stop(const char *at, const char *end, char delimi
         __m128i line_ends = _mm_or_si128(matches(bytes, '\n'), matches(bytes, '\r'));
         unsigned found = (unsigned)_mm_movemask_epi8(_mm_or_si128(delimiters, line_ends));
         if (found)
-            return at + __builtin_ctz(found);
+            return at + trailing_zeros(found);
     }
 #endif
     while (at < end && *at != delimiter && *at != twin && !is_line_end(*at))
@@ -139,7 +141,7 @@ static inline size_t scan_plain_cells(Scanner *scanner, Cell *cells, size_t capa
         BlockMarks marks = mark_block(block, scanner->delimiter);
         uint64_t stops = marks.delimiters & (marks.interruptions - 1) & ~marks.interruptions;
         for (; stops && count < capacity; stops &= stops - 1) {
-            cells[count] = (Cell){scanner->at, block + __builtin_ctzll(stops)};
+            cells[count] = (Cell){scanner->at, block + trailing_zeros(stops)};
             scanner->at = cells[count++].end + 1;
         }
         if (marks.interruptions || count == capacity)

@@ -1,16 +1,16 @@
-/* The lock round FreeType and fontconfig, and what is remembered of their answers. */
+/* The lock round the system's font libraries, and what is remembered of their answers. */
 #include "ops/draw/font.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "ops/draw/font_face.h"
 #include "ops/draw/font_search.h"
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 /* Past this the cache starts afresh, which costs a few microseconds for each glyph still in use. */
 enum { MOST_CACHED_BYTES = 32 << 20 };
@@ -57,10 +57,11 @@ static bool names_file(const char *name)
     static const char *const extensions[] = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"};
     const char *extension = strrchr(name, '.');
     for (size_t i = 0; extension && i < COUNT_OF(extensions); i++) {
-        if (strcasecmp(extension, extensions[i]) == 0)
+        if (strlen(extension) == strlen(extensions[i]) &&
+            text_contains_any_case(extension, extensions[i]))
             return true;
     }
-    return strchr(name, '/') || (extension && access(name, F_OK) == 0);
+    return strpbrk(name, "/\\") || (extension && file_check_readable(name) == CLAVE_OK);
 }
 
 typedef struct Opening {

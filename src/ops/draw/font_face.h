@@ -1,10 +1,10 @@
-/* One typeface in a file, through FreeType. The caller holds the lock of font.c. */
+/* One typeface, through FreeType, or GDI on Windows. The caller holds the lock of font.c. */
 #ifndef CLAVE_OPS_DRAW_FONT_FACE_H
 #define CLAVE_OPS_DRAW_FONT_FACE_H
 
 #include "ops/draw/font.h"
 
-/* Loads FreeType, or says what to install. */
+/* Loads that library, or says what to install. */
 clave_status face_load_library(void);
 
 /* `index` picks a typeface from a file of several. The same one opens as the same Font. */

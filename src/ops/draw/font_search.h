@@ -1,5 +1,5 @@
-/* The system's fonts, through fontconfig where that is installed. The caller holds the lock of
- * font.c, and has loaded FreeType. */
+/* The system's fonts, through fontconfig where that is installed, or GDI on Windows. The caller
+ * holds the lock of font.c, and has called face_load_library. */
 #ifndef CLAVE_OPS_DRAW_FONT_SEARCH_H
 #define CLAVE_OPS_DRAW_FONT_SEARCH_H
 

@@ -17,7 +17,10 @@ static DecodeBlock decode_block;
 
 static void load_library(void)
 {
-    void *library = system_load_library("liblz4.so.1");
+    static const char *const names[] = {"liblz4.so.1", "liblz4.1.dylib", "liblz4.dll", "lz4.dll"};
+    void *library = NULL;
+    for (size_t i = 0; !library && i < COUNT_OF(names); i++)
+        library = system_load_library(names[i]);
     if (library)
         decode_block = (DecodeBlock)system_find_function(library, "LZ4_decompress_safe_usingDict");
 }
@@ -45,8 +48,10 @@ clave_status serial_decode(Serial *serial, Walker *walker, const Step *step, uin
     static Once once = ONCE_INITIALIZER;
     run_once(&once, load_library);
     if (!decode_block)
-        return FAIL_AT(step, "%s needs liblz4: install liblz4-1",
-                       step->frame.is_legacy ? "the legacy format" : "a frame of linked blocks");
+        return FAIL_AT(
+            step,
+            "%s needs liblz4: install liblz4-1, or on Windows put liblz4.dll beside the program",
+            step->frame.is_legacy ? "the legacy format" : "a frame of linked blocks");
     bool is_checked = step->frame.flags & FRAME_CHECKS_BLOCKS;
     const uint8_t *block;
     TRY(walker_look(walker, step->place, step->size + (is_checked ? WORD_BYTES : 0), &block));

@@ -1,7 +1,7 @@
-#include "checker.h"
+#include "../checker.h"
 
-#include "../messages.h"
-#include "../worker.h"
+#include "../../host.h"
+#include "../../messages.h"
 
 #include <clave/unstable/io.h>
 #include <clave/unstable/signature.h>
@@ -40,11 +40,11 @@ static void choose_driver(const char *driver)
     };
     for (size_t i = 0; i < COUNT_OF(defaults); i++)
         if (!getenv(defaults[i][0]))
-            worker_set_variable(defaults[i][0], defaults[i][1]);
-    worker_set_variable("CLAVE_DRIVER", driver);
-    worker_set_variable("CLAVE_DEVICE", NULL);
+            host_set_variable(defaults[i][0], defaults[i][1]);
+    host_set_variable("CLAVE_DRIVER", driver);
+    host_set_variable("CLAVE_DEVICE", NULL);
     /* The cache does not know of those options. */
-    worker_set_variable("CLAVE_CACHE_DIR", "/dev/null");
+    host_set_variable("CLAVE_CACHE_DIR", HOST_NULL_DEVICE);
 }
 
 clave_status checker_open(Checker *checker, const clave_options *options)
@@ -67,10 +67,10 @@ clave_status checker_open(Checker *checker, const clave_options *options)
         {"OCLGRIND_MAX_ERRORS", most_reports},
         {"OCLGRIND_LOG", log_path}};
     for (size_t i = 0; i < COUNT_OF(checks); i++)
-        worker_set_variable(checks[i][0], checks[i][1]);
+        host_set_variable(checks[i][0], checks[i][1]);
     clave_status status = clave_context_create_with_options(NULL, options, &checker->context);
     for (size_t i = 0; i < COUNT_OF(checks); i++)
-        worker_set_variable(checks[i][0], NULL);
+        host_set_variable(checks[i][0], NULL);
     return status;
 }
 

@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-BUILD = Path(os.environ.get("CLAVE_BUILD", Path(__file__).resolve().parent.parent / "build"))
+BUILD = Path(os.environ.get("CLAVE_BUILD", Path(__file__).resolve().parents[2] / "build"))
 library = ctypes.CDLL(str(BUILD / "libclave.so"))
 
 # In the order of clave_type. NumPy has no unorm, so those are seen as their bits.

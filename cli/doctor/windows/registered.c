@@ -1,0 +1,27 @@
+#include "../../messages.h"
+#include "../registry.h"
+
+#include <windows.h>
+
+#define VENDORS "SOFTWARE\\Khronos\\OpenCL\\Vendors"
+
+/* Each value is named after a library, and is 0 unless that is switched off. Drivers that register
+ * under their adapter are not listed, but their devices are still tested through the loader. */
+void registry_add_installed(Registry *registry)
+{
+    HKEY key;
+    registry->folder = "HKEY_LOCAL_MACHINE\\" VENDORS;
+    if (RegOpenKeyExA(HKEY_LOCAL_MACHINE, VENDORS, 0, KEY_READ, &key) != ERROR_SUCCESS)
+        return;
+    for (DWORD i = 0; i < MOST_DRIVERS; i++) {
+        wchar_t name[MAX_PATH];
+        char library[PATH_CAPACITY];
+        DWORD length = COUNT_OF(name), is_off = 1, size = sizeof is_off;
+        if (RegEnumValueW(key, i, name, &length, NULL, NULL, (BYTE *)&is_off, &size) ==
+                ERROR_SUCCESS &&
+            !is_off &&
+            WideCharToMultiByte(CP_UTF8, 0, name, -1, library, sizeof library, NULL, NULL))
+            registry_add(registry, library, strlen(library), registry->folder);
+    }
+    RegCloseKey(key);
+}

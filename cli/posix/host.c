@@ -1,0 +1,82 @@
+#include "../host.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { PATIENCE_MILLISECONDS = 100 };
+
+void host_begin(int *count, char ***words) /* NOLINT(readability-non-const-parameter) */
+{
+    (void)count, (void)words;
+}
+
+double host_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+const char *host_variable(const char *name)
+{
+    return getenv(name);
+}
+
+bool host_set_variable(const char *name, const char *value)
+{
+    return (value ? setenv(name, value, 1) : unsetenv(name)) == 0;
+}
+
+bool host_is_terminal(int file)
+{
+    return isatty(file);
+}
+
+int host_open_input(const char *path)
+{
+    return path ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
+}
+
+void host_close(int file)
+{
+    close(file);
+}
+
+ptrdiff_t host_read_soon(int file, void *bytes, size_t capacity)
+{
+    if (poll(&(struct pollfd){file, POLLIN}, 1, PATIENCE_MILLISECONDS) != 0)
+        return read(file, bytes, capacity);
+    errno = EAGAIN;
+    return -1;
+}
+
+static bool describe(int result, const struct stat *file, FileFacts *facts)
+{
+    if (result != 0)
+        return false;
+    bool is_regular = S_ISREG(file->st_mode);
+    *facts = (FileFacts){is_regular,
+                         is_regular || S_ISBLK(file->st_mode),
+                         (uint64_t)file->st_size,
+                         (uint64_t)file->st_dev,
+                         file->st_ino,
+                         file->st_mode};
+    return true;
+}
+
+bool host_describe_file(int file, FileFacts *facts)
+{
+    struct stat found;
+    return describe(fstat(file, &found), &found, facts);
+}
+
+bool host_describe_path(const char *path, FileFacts *facts)
+{
+    struct stat found;
+    return describe(stat(path, &found), &found, facts);
+}

@@ -1,0 +1,59 @@
+/* What the Windows build leaves out, each of which says so when it is asked for. */
+#include "../commands.h"
+#include "../launcher.h"
+#include "../messages.h"
+#include "../run/checker.h"
+
+static clave_status fail_as_absent(const char *feature)
+{
+    return FAIL(CLAVE_ERROR_DEVICE, "%s is not part of Clave for Windows", feature);
+}
+
+static clave_status run_view(const Arguments *arguments)
+{
+    (void)arguments;
+    return fail_as_absent("'clave view'");
+}
+
+const Command view_command = {
+    .name = "view",
+    .usage = "",
+    .summary = "Show a formula live; not on Windows",
+    .details = "",
+    .flags = ~(FlagSet)0,
+    .most_words = SIZE_MAX,
+    .run = run_view,
+};
+
+clave_status launcher_join(clave_cluster **cluster)
+{
+    (void)cluster;
+    return fail_as_absent("--mpi");
+}
+
+void launcher_leave(clave_cluster *cluster)
+{
+    (void)cluster;
+}
+
+clave_status checker_open(Checker *checker, const clave_options *options)
+{
+    (void)checker, (void)options;
+    return fail_as_absent("--check");
+}
+
+clave_status checker_forget_build(Checker *checker)
+{
+    (void)checker;
+    return CLAVE_OK;
+}
+
+void checker_close(Checker *checker)
+{
+    (void)checker;
+}
+
+void checker_restore_path(char *name, size_t capacity, const char *path)
+{
+    (void)name, (void)capacity, (void)path;
+}

@@ -1,0 +1,147 @@
+#include "../host.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <io.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <windows.h>
+
+/* After <windows.h>, which it needs. */
+#include <shellapi.h>
+
+enum { LONGEST_TEXT = 32768, PATIENCE_MILLISECONDS = 100 };
+
+/* Valid until the next call. */
+static const wchar_t *widen(const char *text)
+{
+    static wchar_t wide[LONGEST_TEXT];
+    return MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, LONGEST_TEXT) ? wide : L"";
+}
+
+static char *narrow(const wchar_t *wide)
+{
+    int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
+    char *text = calloc((size_t)size + 1, 1);
+    if (!text) {
+        fputs("clave: out of host memory\n", stderr);
+        exit(1);
+    }
+    WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, size, NULL, NULL);
+    return text;
+}
+
+static UINT former_code_page;
+
+static void restore_code_page(void)
+{
+    SetConsoleOutputCP(former_code_page);
+}
+
+void host_begin(int *count, char ***words)
+{
+    for (int file = STANDARD_INPUT; file <= STANDARD_ERROR; file++)
+        _setmode(file, _O_BINARY);
+    former_code_page = GetConsoleOutputCP();
+    if (former_code_page != CP_UTF8 && SetConsoleOutputCP(CP_UTF8))
+        atexit(restore_code_page);
+    int wide_count;
+    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &wide_count);
+    char **narrowed = wide ? calloc((size_t)wide_count + 1, sizeof *narrowed) : NULL;
+    if (narrowed) {
+        for (int i = 0; i < wide_count; i++)
+            narrowed[i] = narrow(wide[i]);
+        *count = wide_count;
+        *words = narrowed;
+    }
+    LocalFree(wide);
+}
+
+double host_seconds(void)
+{
+    LARGE_INTEGER ticks, per_second;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&per_second);
+    return (double)ticks.QuadPart / (double)per_second.QuadPart;
+}
+
+const char *host_variable(const char *name)
+{
+    static wchar_t value[LONGEST_TEXT];
+    return GetEnvironmentVariableW(widen(name), value, LONGEST_TEXT) ? narrow(value) : NULL;
+}
+
+bool host_set_variable(const char *name, const char *value)
+{
+    wchar_t wide_name[256];
+    return MultiByteToWideChar(CP_UTF8, 0, name, -1, wide_name, ARRAYSIZE(wide_name)) &&
+           SetEnvironmentVariableW(wide_name, value ? widen(value) : NULL);
+}
+
+static HANDLE handle_of(int file)
+{
+    return (HANDLE)_get_osfhandle(file); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* _isatty takes NUL for a terminal. */
+bool host_is_terminal(int file)
+{
+    DWORD mode;
+    return GetConsoleMode(handle_of(file), &mode);
+}
+
+int host_open_input(const char *path)
+{
+    return path ? _wopen(widen(path), _O_RDONLY | _O_BINARY | _O_NOINHERIT) : _dup(STANDARD_INPUT);
+}
+
+void host_close(int file)
+{
+    _close(file);
+}
+
+/* A pipe cannot be waited for with a limit, so it is watched. */
+static bool would_wait(HANDLE handle)
+{
+    DWORD ready;
+    for (ULONGLONG end = GetTickCount64() + PATIENCE_MILLISECONDS; GetTickCount64() < end; Sleep(1))
+        if (!PeekNamedPipe(handle, NULL, 0, NULL, &ready, NULL) || ready)
+            return false;
+    return true;
+}
+
+ptrdiff_t host_read_soon(int file, void *bytes, size_t capacity)
+{
+    if (GetFileType(handle_of(file)) != FILE_TYPE_PIPE || !would_wait(handle_of(file)))
+        return _read(file, bytes, (unsigned)capacity);
+    errno = EAGAIN;
+    return -1;
+}
+
+static void describe(HANDLE handle, FileFacts *facts)
+{
+    BY_HANDLE_FILE_INFORMATION file;
+    *facts = (FileFacts){0};
+    if (GetFileType(handle) == FILE_TYPE_DISK && GetFileInformationByHandle(handle, &file))
+        *facts = (FileFacts){true, true, (uint64_t)file.nFileSizeHigh << 32 | file.nFileSizeLow,
+                             file.dwVolumeSerialNumber,
+                             (uint64_t)file.nFileIndexHigh << 32 | file.nFileIndexLow};
+}
+
+bool host_describe_file(int file, FileFacts *facts)
+{
+    describe(handle_of(file), facts);
+    return true;
+}
+
+bool host_describe_path(const char *path, FileFacts *facts)
+{
+    HANDLE handle =
+        CreateFileW(widen(path), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                    OPEN_EXISTING, 0, NULL);
+    if (handle == INVALID_HANDLE_VALUE)
+        return false;
+    describe(handle, facts);
+    CloseHandle(handle);
+    return true;
+}

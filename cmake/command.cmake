@@ -1,0 +1,38 @@
+# The command, and its manual page and shell completions.
+clave_sources(sources cli/*.c)
+list(FILTER sources EXCLUDE REGEX "^cli/(main.c|reference/)")
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "^cli/view/")
+  set(command_libraries clave shell32 advapi32)
+else()
+  set(command_libraries clave clave_io clave_gl ${system_libraries})
+endif()
+add_library(clave_command_objects OBJECT ${sources})
+target_link_libraries(clave_command_objects PUBLIC ${command_libraries})
+set_property(SOURCE cli/posix/launcher.c PROPERTY COMPILE_DEFINITIONS
+             CLAVE_MPI_LIBRARY="libclave_mpi$<IF:$<PLATFORM_ID:Darwin>,.0.dylib,.so.0>")
+
+add_executable(clave_command cli/main.c)
+add_executable(clave::command ALIAS clave_command)
+set_target_properties(clave_command PROPERTIES OUTPUT_NAME clave PDB_NAME clave_command
+                                               EXPORT_NAME command)
+target_link_libraries(clave_command PRIVATE clave_command_objects)
+# As much stack as elsewhere.
+if(MSVC)
+  target_link_options(clave_command PRIVATE /STACK:8388608)
+elseif(WIN32)
+  target_link_options(clave_command PRIVATE LINKER:--stack,8388608)
+endif()
+
+if(WIN32 OR CMAKE_CROSSCOMPILING)
+  list(APPEND left_out "the manual page and shell completion")
+  return()
+endif()
+clave_sources(sources cli/reference/*.c)
+add_executable(clave_reference ${sources})
+target_link_libraries(clave_reference PRIVATE clave_command_objects)
+set(references clave.1 clave.bash clave.zsh clave.fish)
+foreach(file IN LISTS references)
+  add_custom_command(OUTPUT ${file} COMMAND clave_reference ${file} DEPENDS clave_reference)
+endforeach()
+add_custom_target(clave_references ALL DEPENDS ${references})

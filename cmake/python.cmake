@@ -1,0 +1,40 @@
+# The Python package. Its one extension holds the core, and suits every CPython from 3.11 on.
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  if(SKBUILD)
+    message(FATAL_ERROR "Python's headers are missing: install python3-dev")
+  endif()
+  list(APPEND left_out "the Python package, which needs the headers of Python 3.11 or later")
+  return()
+endif()
+
+set(package ${PROJECT_BINARY_DIR}/python/clave)
+clave_sources(sources python/extension/*.c)
+add_library(clave_python MODULE ${sources} $<TARGET_OBJECTS:clave_objects>
+            $<TARGET_OBJECTS:clave_base_objects>)
+set_target_properties(clave_python PROPERTIES OUTPUT_NAME _core PREFIX "" SUFFIX .abi3.so
+                                              LIBRARY_OUTPUT_DIRECTORY ${package})
+target_include_directories(clave_python PRIVATE include)
+target_include_directories(clave_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
+target_link_libraries(clave_python PRIVATE ${system_libraries})
+# Python's tables hold functions as void *.
+target_compile_options(clave_python PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-pedantic>)
+if(WIN32)
+  set_target_properties(clave_python PROPERTIES SUFFIX .pyd)
+  target_link_directories(clave_python PRIVATE ${Python_LIBRARY_DIRS})
+  target_link_libraries(clave_python PRIVATE python3)
+elseif(APPLE)
+  target_link_options(clave_python PRIVATE LINKER:-undefined,dynamic_lookup)
+else()
+  # It calls its own core, even where the process has loaded libclave too.
+  target_link_options(clave_python PRIVATE LINKER:-Bsymbolic)
+endif()
+
+if(SKBUILD)
+  install(TARGETS clave_python DESTINATION clave)
+else()
+  clave_sources(modules python/clave/*.py)
+  foreach(module IN LISTS modules)
+    configure_file(${module} ${module} COPYONLY)
+  endforeach()
+endif()

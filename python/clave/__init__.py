@@ -1,0 +1,57 @@
+"""Array formulas and your own kernels on any OpenCL device.
+
+>>> import clave
+>>> clave.evaluate("(a - mean(a)) / std(a)", a=[1.0, 3.0])
+array([-1.,  1.])
+"""
+
+from ._array import Array
+from ._context import Context, Device, default_context, devices, set_default_context
+from ._core import VERSION as __version__
+from ._drawing import Batch
+from ._errors import (
+    ArgumentError,
+    DataError,
+    DeviceError,
+    Error,
+    FileError,
+    ForkError,
+    FormulaError,
+    KernelError,
+    OutOfMemoryError,
+)
+from ._formula import Formula, compile, evaluate
+from ._host import Pixels
+from ._kernel import Kernel
+from ._lz4 import compress, decompress
+
+__all__ = [
+    "ArgumentError",
+    "Array",
+    "Batch",
+    "Context",
+    "DataError",
+    "Device",
+    "DeviceError",
+    "Error",
+    "FileError",
+    "ForkError",
+    "Formula",
+    "FormulaError",
+    "Kernel",
+    "KernelError",
+    "OutOfMemoryError",
+    "Pixels",
+    "__version__",
+    "compile",
+    "compress",
+    "decompress",
+    "default_context",
+    "devices",
+    "evaluate",
+    "set_default_context",
+]
+
+# Pickles and tracebacks then name clave itself, so the modules behind it are free to change.
+for _name in set(__all__) - {"__version__"}:
+    globals()[_name].__module__ = __name__

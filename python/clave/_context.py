@@ -1,0 +1,151 @@
+"""Devices, and the contexts that hold arrays and programs on them."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable
+from ctypes import c_char_p, c_int32, c_size_t, c_uint32, c_uint64
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, TypeAlias
+
+from ._library import Owned, encode, library, make, make_options, texts_from
+
+
+class _DeviceInfo(ctypes.Structure):
+    """The start of clave_device_info. A platform's first member is its name."""
+
+    _fields_ = (
+        ("platform", ctypes.POINTER(c_char_p)),
+        *((name, c_char_p) for name in ("name", "vendor", "version", "driver_version")),
+        ("kind", c_char_p),
+        ("problem", c_char_p),
+        ("memory_bytes", c_uint64),
+        ("largest_buffer_bytes", c_uint64),
+        ("local_memory_bytes", c_uint64),
+        ("largest_group", c_uint64),
+        ("compute_units", c_uint32),
+        ("clock_mhz", c_uint32),
+        ("has_double", c_int32),
+    )
+
+
+@dataclass(frozen=True)
+class Device:
+    index: int
+    name: str
+    kind: str
+    """One of gpu, cpu and accelerator."""
+    vendor: str
+    platform: str
+    driver_version: str
+    memory_bytes: int
+    compute_units: int
+    has_double: bool
+    problem: str | None
+    """Why it cannot be used."""
+
+
+def _describe(index: int) -> Device:
+    info = _DeviceInfo.from_address(library.device_at(index))
+    texts = info.name, info.kind, info.vendor, info.platform[0], info.driver_version
+    name, kind, vendor, platform, version = (text.decode(errors="replace") for text in texts)
+    numbers = info.memory_bytes, info.compute_units, bool(info.has_double)
+    problem = info.problem.decode() if info.problem else None
+    return Device(index, name, kind, vendor, platform, version, *numbers, problem)
+
+
+def devices() -> list[Device]:
+    """Every OpenCL device. If there is none, the DeviceError says what to install."""
+    count = c_size_t()
+    library.device_count(ctypes.byref(count))
+    return [_describe(index) for index in range(count.value)]
+
+
+class Context:
+    """A device, or several, with options. The same arguments always give the same context.
+
+    `device` is "gpu", "cpu", "all", an index, part of a name, a comma list or a Device. None is
+    $CLAVE_DEVICE, or else the fastest. `memory_limit` is in bytes, or a size such as "512M".
+    """
+
+    _open: ClassVar[dict[tuple[object, ...], Context]] = {}
+    _handle: Owned
+    _reopen: partial[Context]
+    _is_limited: bool
+
+    def __new__(
+        cls,
+        device: str | int | Device | None = None,
+        *,
+        f32: bool = False,
+        fast_math: bool = False,
+        memory_limit: int | str | None = None,
+    ) -> Context:
+        index_or_name = device.index if isinstance(device, Device) else device
+        request = "" if index_or_name is None else str(index_or_name)
+        key = request, f32, fast_math, memory_limit
+        if key in cls._open:
+            return cls._open[key]
+        self = super().__new__(cls)
+        options = make_options({"f32": f32, "fast-math": fast_math, "memory-limit": memory_limit})
+        address = make(library.context_create_with_options, encode(request, "the device"), options)
+        # It lasts as long as the process, since drivers do not bear being called as that ends.
+        self._handle = Owned(address, lambda _: None)
+        self._reopen = partial(
+            cls, request, f32=f32, fast_math=fast_math, memory_limit=memory_limit
+        )
+        self._is_limited = memory_limit is not None
+        if cls._open.setdefault(key, self) is not self:
+            library.context_release(address)
+        return cls._open[key]
+
+    def __reduce__(self) -> tuple[Callable[[], Context], tuple[()]]:
+        return self._reopen, ()
+
+    def __repr__(self) -> str:
+        return f"<clave.Context on {self.device.name}>"
+
+    @property
+    def device(self) -> Device:
+        """The one that holds its arrays."""
+        own = library.context_device(self._handle)
+        return next(device for device in devices() if library.device_at(device.index) == own)
+
+    @property
+    def failures(self) -> tuple[str, ...]:
+        """A message for each device that has failed, and whose work the others took over."""
+        return texts_from(library.context_device_failure, self._handle)
+
+    def wait(self) -> None:
+        """Blocks until all queued work is done, and raises any fault that it found."""
+        library.context_wait(self._handle)
+
+    def free_idle_memory(self) -> None:
+        """Gives back the memory of dropped arrays, which is otherwise kept for new ones."""
+        library.context_free_idle_memory(self._handle)
+
+
+ContextLike: TypeAlias = Context | Device | str | int | None
+
+_default: Context | None = None
+
+
+def default_context() -> Context:
+    """The one that is used where none is given, and no Array has one."""
+    global _default
+    if _default is None:
+        _default = Context()
+    return _default
+
+
+def set_default_context(context: ContextLike) -> None:
+    """Takes a Context, or a device to make one of. None goes back to the first default."""
+    global _default
+    _default = None if context is None else context_for(context)
+
+
+def context_for(context: ContextLike) -> Context:
+    if context is None:
+        return default_context()
+    return context if isinstance(context, Context) else Context(context)

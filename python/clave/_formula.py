@@ -1,0 +1,229 @@
+"""Formulas: compiling them, and calling them on anything that holds an array."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core
+from ._array import Array, as_result, context_among, handle_in
+from ._context import Context, ContextLike, context_for
+from ._errors import ArgumentError
+from ._host import Pixels, Text, as_data, as_numbers, check_output, is_borrowable, upload_text
+from ._library import Owned, encode, error_for, library, make, make_options, texts_from
+from ._types import PIXEL_TYPES, TYPE_OF_DTYPE
+
+if TYPE_CHECKING:
+    from ._core import Operand
+
+
+def _literal(words: str, name: str) -> bytes:
+    """The language's strings have no escapes."""
+    quote = "'" if '"' in words else '"'
+    if quote in words or "\n" in words:
+        raise ArgumentError(f"the string '{name}' cannot hold a line end, or both kinds of quote")
+    return encode(quote + words + quote, f"'{name}'")
+
+
+def _as_input(context: Context, value: object, name: str) -> Operand:
+    """As in NumPy, its numbers keep their types, and Python's adapt to the arrays beside them."""
+    if isinstance(value, Array):
+        return handle_in(context, value, name)
+    if isinstance(value, Pixels):
+        return PIXEL_TYPES[value.array.dtype], value.array
+    if isinstance(value, bool):
+        return b"true" if value else b"false"
+    if isinstance(value, str):
+        return _literal(value, name)
+    if isinstance(value, float) and not isinstance(value, np.generic):
+        return value
+    if isinstance(value, int) and -(2**63) <= value < 2**63:
+        return value
+    if value is None:
+        raise ArgumentError(f"'{name}' is None, where an array or a number is needed")
+    data = as_data(value, name)
+    if isinstance(data, Text):
+        return upload_text(context, data, name)
+    return TYPE_OF_DTYPE[data.dtype], data
+
+
+def _as_output(context: Context, output: Any) -> Operand:
+    """What cannot be written where it lies gets a stand-in."""
+    if type(output) is np.ndarray and is_borrowable(output) and output.flags.writeable:
+        return TYPE_OF_DTYPE[output.dtype], output
+    if isinstance(output, Array):
+        return handle_in(context, output, "out")
+    if isinstance(output, Pixels):
+        return PIXEL_TYPES[output.array.dtype], check_output(output.array)
+    memory = as_numbers(check_output(output), "out")
+    return TYPE_OF_DTYPE[memory.dtype], memory
+
+
+def _has_stand_in(output: object) -> bool:
+    return isinstance(output, np.ndarray) and not is_borrowable(output)
+
+
+class Formula:
+    """A compiled formula, from `clave.compile`. Any thread may call it, and it pickles."""
+
+    def __init__(
+        self,
+        text: str,
+        *inputs: str,
+        context: ContextLike = None,
+        f32: bool | None = None,
+        fast_math: bool | None = None,
+    ) -> None:
+        state = {"text": text, "inputs": inputs, "f32": f32, "fast_math": fast_math}
+        self.__setstate__(
+            state | {"context": None if context is None else context_for(context)._reopen}
+        )
+        self._first_handle  # noqa: B018 (it checks the syntax)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """No device is opened yet, since a scheduler that only passes it on may have none."""
+        self._state = state
+        self._idle: dict[Context, list[Owned]] = {}
+        self._is_used: dict[str, bool] = {}
+
+    def __repr__(self) -> str:
+        return f"clave.compile({self.text!r})"
+
+    @property
+    def text(self) -> str:
+        text: str = self._state["text"]
+        return text
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        """The names that positional arguments take."""
+        return self._state["inputs"] or texts_from(library.formula_input_name, self._first_handle)
+
+    @cached_property
+    def results(self) -> tuple[str, ...]:
+        """The name of each result or, if it has none, its text."""
+        return texts_from(library.formula_result_name, self._first_handle)
+
+    def __call__(self, /, *arrays: object, out: Any = None, **named: object) -> Any:
+        """As `clave.evaluate`, but inputs may also come by position."""
+        return self._run(self._bind(arrays, named) if arrays else named, out, False)
+
+    def run(self, /, *arrays: object, **named: object) -> Any:
+        """As a call, but the results stay on the device, as Arrays, whatever the inputs are."""
+        return self._run(self._bind(arrays, named), None, True)
+
+    @cached_property
+    def _context(self) -> Context | None:
+        return self._state["context"]() if self._state["context"] else None
+
+    @cached_property
+    def _first_handle(self) -> Owned:
+        """For questions. A run takes a handle that no other thread has."""
+        return self._create(context_for(self._context))
+
+    def _create(self, context: Context) -> Owned:
+        options = make_options({"f32": self._state["f32"], "fast-math": self._state["fast_math"]})
+        source = encode(self.text, "the formula")
+        address = make(library.formula_create, context._handle, source, options)
+        return Owned(address, library.formula_release)
+
+    def _bind(self, arrays: tuple[object, ...], named: dict[str, object]) -> dict[str, object]:
+        """Positional arguments take the names that keywords have left."""
+        names = [name for name in self.inputs if name not in named] if named else self.inputs
+        if len(arrays) > len(names):
+            raise ArgumentError(
+                f"{len(arrays)} arguments are too many for the inputs ({', '.join(names)})"
+            )
+        return dict(zip(names, arrays, strict=False)) | named
+
+    def _gather(
+        self, context: Context, handle: Owned, values: dict[str, object]
+    ) -> dict[str, Operand]:
+        """A value that the formula does not read is never looked at, so it can be anything."""
+        inputs: dict[str, Operand] = {}
+        for name, value in values.items():
+            is_used = self._is_used.get(name)
+            if is_used is None:
+                is_used = self._is_used[name] = library.formula_uses(handle, encode(name, "a name"))
+            if not is_used:
+                inputs[name] = None
+            elif type(value) is np.ndarray and is_borrowable(value):
+                inputs[name] = TYPE_OF_DTYPE[value.dtype], value
+            else:
+                inputs[name] = _as_input(context, value, name)
+        return inputs
+
+    def _run(self, values: dict[str, object], out: Any, stays: bool) -> Any:
+        library.check_process()
+        outs = () if out is None else out if type(out) is tuple else (out,)
+        resident = [value for value in (*values.values(), *outs) if isinstance(value, Array)]
+        stays = stays or bool(resident)
+        context = self._context or context_among(None, resident)
+        outputs = [_as_output(context, output) for output in outs]
+        idle = self._idle.setdefault(context, [])
+        try:
+            handle = idle.pop()
+        except IndexError:
+            handle = self._create(context)
+        try:
+            inputs = self._gather(context, handle, values)
+            status, made = _core.run(handle.address, inputs, outputs, not stays)
+        finally:
+            idle.append(handle)
+        if status:
+            raise error_for(status)
+        if outs:
+            for output, written in zip(outs, outputs, strict=True):
+                if type(written) is tuple and written[1] is not output and _has_stand_in(output):
+                    output[...] = written[1]
+            return out
+        results = [
+            Array._over(context, result) if stays else _unwrapped(as_result(context, result))
+            for result in made
+        ]
+        return results[0] if len(results) == 1 else tuple(results)
+
+
+def _unwrapped(result: Any) -> Any:
+    return result if result.ndim else result[()]
+
+
+def compile(
+    formula: str,
+    /,
+    *inputs: str,
+    context: ContextLike = None,
+    f32: bool | None = None,
+    fast_math: bool | None = None,
+) -> Formula:
+    """Checks a formula's syntax. Its kernels are built at the first call, for the inputs' types.
+
+    `inputs` are the names that positional arguments take; by default, the formula's own, in the
+    order in which they first appear. Options that are None follow the context.
+    """
+    return Formula(formula, *inputs, context=context, f32=f32, fast_math=fast_math)
+
+
+@lru_cache(maxsize=256)
+def _remembered(text: str) -> Formula:
+    formula = Formula.__new__(Formula)
+    formula.__setstate__(
+        {"text": text, "inputs": (), "f32": None, "fast_math": None, "context": None}
+    )
+    return formula
+
+
+def evaluate(formula: str, out: Any = None, **arrays: object) -> Any:
+    """Runs a formula on arrays, columns, numbers and strings, given by name.
+
+    The result is a NumPy array or scalar, or an Array if any input is one. Several results come as
+    a tuple. `out` is an array to write instead, or a tuple of them, and is returned.
+    """
+    if not isinstance(formula, str):
+        raise ArgumentError(f"the formula must be a str, not {type(formula).__name__}")
+    return _remembered(formula)._run(arrays, out, False)

@@ -1,0 +1,146 @@
+"""Whatever holds data in Python, as something that the C library can read or write."""
+
+import datetime
+import numbers
+from ctypes import c_char_p
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ._context import Context
+from ._core import Handle
+from ._errors import ArgumentError
+from ._library import encode, lengths, library, make
+from ._types import PIXEL_TYPES, TYPE_OF_DTYPE
+
+
+class Pixels:
+    """Marks a NumPy array of uint8 or uint16 as an image, whose values stand for 0 to 1."""
+
+    def __init__(self, array: object) -> None:
+        self.array = np.asarray(array)
+        if self.array.dtype not in PIXEL_TYPES or not self.array.flags.aligned:
+            raise ArgumentError(f"pixels must be aligned uint8 or uint16, not {self.array.dtype}")
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.array, dtype) if copy else np.asarray(self.array, dtype)
+
+
+class Text(NamedTuple):
+    words: list[str]
+    codes: NDArray[Any]
+
+
+def _is_missing(cell: object) -> bool:
+    """The NA of pandas refuses to be compared, and NaN and NaT differ from themselves."""
+    return cell is None or type(cell).__name__ == "NAType" or cell != cell
+
+
+def _from_objects(cells: NDArray[Any], name: str) -> NDArray[Any] | Text:
+    code_of: dict[object, int] = {}
+    try:
+        codes = [code_of.setdefault(cell, len(code_of)) for cell in cells.ravel().tolist()]
+    except TypeError:
+        raise ArgumentError(f"'{name}' holds lists or other objects, not numbers or text") from None
+    places = np.array(codes, np.int32).reshape(cells.shape)
+    present = [cell for cell in code_of if not _is_missing(cell)]
+    if all(isinstance(cell, numbers.Real | Decimal | np.bool_) for cell in present):
+        values = np.array([np.nan if _is_missing(cell) else cell for cell in code_of])
+        return np.asarray((values.astype(float) if values.dtype == object else values)[places])
+    for cell in present:
+        if not isinstance(cell, str | numbers.Real | datetime.date):
+            raise ArgumentError(f"'{name}' holds a {type(cell).__name__}, not numbers or text")
+    return Text(["" if _is_missing(cell) else str(cell) for cell in code_of], places)
+
+
+def _from_categories(column: Any, name: str) -> NDArray[Any] | Text:
+    """A missing cell of pandas has the code -1, which takes the last word."""
+    kinds = as_data(column.categories, name)
+    if not isinstance(kinds, Text):
+        return as_data(np.asarray(column), name)
+    return Text([*kinds.words, ""], np.append(kinds.codes, len(kinds.words))[column.codes])
+
+
+def _as_ndarray(value: Any, name: str) -> NDArray[Any]:
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
+        if value.dtype.kind in "biuf":
+            return np.where(value.mask, np.nan, value.data)
+        return np.where(value.mask, np.array(None), value.data.astype(object))
+    try:
+        if hasattr(value, "__dlpack__") and not hasattr(value, "__array__"):
+            return np.from_dlpack(value)
+        return np.asarray(value)
+    except (ValueError, TypeError, BufferError, RuntimeError) as error:
+        raise ArgumentError(f"'{name}' is not an array: {error}") from error
+
+
+def as_data(value: Any, name: str) -> NDArray[Any] | Text:
+    """Numbers come as they lie, unless they are unaligned or of the other byte order."""
+    column = getattr(value, "array", value)
+    if hasattr(column, "categories") and hasattr(column, "codes"):
+        return _from_categories(column, name)
+    array = _as_ndarray(value, name)
+    if array.dtype.kind in "OT":
+        return _from_objects(array, name)
+    if array.dtype.kind in "USM":
+        words, codes = np.unique(array.ravel(), return_inverse=True)
+        if array.dtype.kind == "M":
+            return Text(np.datetime_as_string(words, "auto").tolist(), codes.reshape(array.shape))
+        spelt = [
+            word.decode(errors="replace") if isinstance(word, bytes) else word
+            for word in words.tolist()
+        ]
+        return Text(spelt, codes.reshape(array.shape))
+    native = array.dtype.newbyteorder("=")
+    if native not in TYPE_OF_DTYPE:
+        raise ArgumentError(
+            f"'{name}' is an array of {array.dtype}; Clave takes bool, integers, floats of up to "
+            "64 bits, text and dates"
+        )
+    return array if is_borrowable(array) else array.astype(native)
+
+
+def as_numbers(value: object, name: str) -> NDArray[Any]:
+    data = as_data(value, name)
+    if isinstance(data, Text):
+        raise ArgumentError(f"'{name}' is text, where numbers are needed")
+    return data
+
+
+def is_borrowable(array: NDArray[Any]) -> bool:
+    return array.dtype in TYPE_OF_DTYPE and array.flags.aligned
+
+
+def check_output(output: object) -> NDArray[Any]:
+    if not isinstance(output, np.ndarray) or np.ma.isMaskedArray(output):
+        raise ArgumentError(
+            f"out must be a NumPy array or a clave.Array, not {type(output).__name__}"
+        )
+    if not output.flags.writeable:
+        raise ArgumentError("out is read-only")
+    if output.dtype.newbyteorder("=") not in TYPE_OF_DTYPE:
+        raise ArgumentError(f"out cannot be an array of {output.dtype}")
+    return output
+
+
+def borrow(context: Context, array: NDArray[Any], type_number: int | None = None) -> Handle:
+    """The caller keeps the array until the context has finished with it."""
+    number = TYPE_OF_DTYPE[array.dtype] if type_number is None else type_number
+    layout = array.ndim, lengths(array.shape), lengths(array.strides)
+    return Handle(make(library.array_borrow, context._handle, number, *layout, array.ctypes.data))
+
+
+def reshaped(handle: Handle, shape: tuple[int, ...]) -> Handle:
+    return Handle(make(library.array_view, handle, len(shape), lengths(shape), None, 0))
+
+
+def upload_text(context: Context, data: Text, name: str) -> Handle:
+    words = (c_char_p * len(data.words))(*(encode(word, f"'{name}'") for word in data.words))
+    codes = np.asarray(data.codes, np.int32, order="C")
+    origin = encode(f"'{name}' holds strings or dates", "a name")
+    arguments = len(words), words, codes.size, codes.ctypes.data, origin
+    return reshaped(
+        Handle(make(library.array_create_text, context._handle, *arguments)), codes.shape
+    )

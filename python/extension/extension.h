@@ -1,0 +1,28 @@
+/* clave._core: the part of the Python package that ctypes would make too slow, which is owning an
+ * array and running a formula. The package calls the rest of the core in this file by ctypes. */
+#ifndef CLAVE_PYTHON_EXTENSION_H
+#define CLAVE_PYTHON_EXTENSION_H
+
+#define Py_LIMITED_API 0x030B0000
+#include <Python.h>
+#include <clave/unstable/core.h>
+#include <stdbool.h>
+
+typedef struct Handle {
+    PyObject object;
+    clave_array *array;
+} Handle;
+
+/* In a child of fork, where the driver's threads are gone and its locks may be held for ever. */
+extern bool is_forked;
+
+/* Made with the module. */
+extern PyTypeObject *handle_type;
+extern PyType_Spec handle_specification;
+
+/* Takes the array over, even on failure. */
+PyObject *handle_own(clave_array *array);
+
+PyObject *run_formula(PyObject *module, PyObject *arguments);
+
+#endif

@@ -1,0 +1,114 @@
+/* The owner of a clave_array, which is also a buffer of its bytes if they lie on the host. */
+#include "extension.h"
+
+PyTypeObject *handle_type;
+
+static clave_array *array_in(PyObject *handle)
+{
+    return ((Handle *)handle)->array;
+}
+
+/* It takes the context's lock, which another thread may hold for a whole run. */
+static void release(clave_array *array)
+{
+    PyThreadState *thread = PyEval_SaveThread();
+    if (!is_forked)
+        clave_array_release(array);
+    PyEval_RestoreThread(thread);
+}
+
+PyObject *handle_own(clave_array *array)
+{
+    PyObject *handle = PyType_GenericAlloc(handle_type, 0);
+    if (handle)
+        ((Handle *)handle)->array = array;
+    else
+        release(array);
+    return handle;
+}
+
+static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
+{
+    (void)type, (void)keywords;
+    PyObject *address;
+    clave_array *array =
+        PyArg_ParseTuple(arguments, "O", &address) ? PyLong_AsVoidPtr(address) : NULL;
+    return array ? handle_own(array) : NULL;
+}
+
+static void destroy(PyObject *handle)
+{
+    release(array_in(handle));
+    PyObject_Free(handle);
+    Py_DECREF(handle_type);
+}
+
+static PyObject *get_address(PyObject *handle, void *unused)
+{
+    (void)unused;
+    return PyLong_FromVoidPtr(array_in(handle));
+}
+
+static PyObject *get_type(PyObject *handle, void *unused)
+{
+    (void)unused;
+    return PyLong_FromLong(clave_array_type(array_in(handle)));
+}
+
+static PyObject *get_shape(PyObject *handle, void *unused)
+{
+    (void)unused;
+    Py_ssize_t rank = (Py_ssize_t)clave_array_rank(array_in(handle));
+    PyObject *shape = PyTuple_New(rank);
+    for (Py_ssize_t axis = 0; shape && axis < rank; axis++) {
+        PyObject *length = PyLong_FromLongLong(clave_array_shape(array_in(handle))[axis]);
+        if (!length || PyTuple_SetItem(shape, axis, length) < 0)
+            Py_CLEAR(shape);
+    }
+    return shape;
+}
+
+static PyObject *get_is_on_host(PyObject *handle, void *unused)
+{
+    (void)unused;
+    return PyBool_FromLong(clave_array_host_address(array_in(handle)) != NULL);
+}
+
+static PyObject *get_is_text(PyObject *handle, void *unused)
+{
+    (void)unused;
+    return PyBool_FromLong(clave_array_words(array_in(handle), NULL) != NULL);
+}
+
+static int get_buffer(PyObject *handle, Py_buffer *view, int flags)
+{
+    const clave_array *array = array_in(handle);
+    void *elements = clave_array_host_address(array);
+    if (!elements) {
+        view->obj = NULL;
+        PyErr_SetString(PyExc_BufferError, "the array is not in host memory");
+        return -1;
+    }
+    size_t bytes = (size_t)clave_array_size(array) * clave_type_size(clave_array_type(array));
+    return PyBuffer_FillInfo(view, handle, elements, (Py_ssize_t)bytes, false, flags);
+}
+
+static PyGetSetDef properties[] = {
+    {"_as_parameter_", get_address}, /* ctypes passes this in the handle's place */
+    {"type", get_type},
+    {"shape", get_shape},
+    {"is_on_host", get_is_on_host},
+    {"is_text", get_is_text},
+    {NULL},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_new, (void *)create},
+    {Py_tp_dealloc, (void *)destroy},
+    {Py_tp_getset, properties},
+    {Py_bf_getbuffer, (void *)get_buffer},
+    {0},
+};
+
+PyType_Spec handle_specification = {"clave._core.Handle", sizeof(Handle), 0, Py_TPFLAGS_DEFAULT,
+                                    slots};

@@ -1,0 +1,30 @@
+#include "extension.h"
+
+bool is_forked;
+
+static PyObject *note_fork(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    is_forked = true;
+    Py_RETURN_NONE;
+}
+
+static PyMethodDef functions[] = {
+    {"run", run_formula, METH_VARARGS},
+    {"note_fork", note_fork, METH_NOARGS},
+    {NULL},
+};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "clave._core", NULL, -1, functions};
+
+PyMODINIT_FUNC PyInit__core(void); /* NOLINT(bugprone-reserved-identifier) */
+
+PyMODINIT_FUNC PyInit__core(void)
+{
+    PyObject *module = PyModule_Create(&definition);
+    handle_type = module ? (PyTypeObject *)PyType_FromSpec(&handle_specification) : NULL;
+    if (!handle_type || PyModule_AddType(module, handle_type) < 0 ||
+        PyModule_AddStringConstant(module, "VERSION", clave_version()) < 0)
+        Py_CLEAR(module);
+    return module;
+}

@@ -1,0 +1,168 @@
+/* A draft is marked for deletion until it is committed, so the system removes it however the
+ * process ends. */
+#include "base/error.h"
+#include "base/path.h"
+#include "base/windows/wide.h"
+
+#include <stdio.h>
+
+enum { MOST_NAMES_TRIED = 10000 };
+
+static Reason reason_unless(bool has_worked)
+{
+    DWORD code = GetLastError();
+    return has_worked                     ? NULL
+           : code == ERROR_PATH_NOT_FOUND ? REASON_NO_FOLDER
+                                          : windows_reason(code);
+}
+
+static bool mark_for_deletion(const NativeDraft *draft, bool is_marked)
+{
+    FILE_DISPOSITION_INFO mark = {is_marked};
+    return SetFileInformationByHandle(windows_handle(draft->file), FileDispositionInfo, &mark,
+                                      sizeof mark);
+}
+
+static void name_beside_target(const NativeDraft *draft, int attempt, char *name, size_t capacity)
+{
+    snprintf(name, capacity, "%.*s.clave-%lu-%d", (int)path_folder_length(draft->target),
+             draft->target, GetCurrentProcessId(), attempt);
+}
+
+/* A name that is marked for deletion is refused as if for want of permission. */
+static bool is_name_taken(void)
+{
+    DWORD code = GetLastError();
+    return code == ERROR_FILE_EXISTS || code == ERROR_ALREADY_EXISTS ||
+           code == ERROR_ACCESS_DENIED || code == ERROR_DELETE_PENDING ||
+           code == ERROR_SHARING_VIOLATION;
+}
+
+static bool create_temporary(NativeDraft *draft)
+{
+    for (int attempt = 0; attempt < MOST_NAMES_TRIED; attempt++) {
+        name_beside_target(draft, attempt, draft->temporary, sizeof draft->temporary);
+        draft->file = (Handle)CreateFileW(wide_path(draft->temporary).text, GENERIC_WRITE | DELETE,
+                                          SHARE_ALL, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
+        if (draft->file != NO_HANDLE || !is_name_taken())
+            break;
+    }
+    if (draft->file == NO_HANDLE)
+        return false;
+    draft->has_temporary = !mark_for_deletion(draft, true);
+    return true;
+}
+
+/* A link stays a link: it is the file that it leads to that is replaced. */
+static void follow_links(NativeDraft *draft, HANDLE existing)
+{
+    WideText wide;
+    char path[sizeof draft->target];
+    DWORD attributes = GetFileAttributesW(wide_path(draft->target).text);
+    DWORD length = GetFinalPathNameByHandleW(existing, wide.text, COUNT_OF(wide.text), 0);
+    if ((attributes & FILE_ATTRIBUTE_REPARSE_POINT) && length && length < COUNT_OF(wide.text) &&
+        wide_to_utf8(wide.text, path, sizeof path))
+        memcpy(draft->target, path, sizeof path);
+}
+
+Reason native_draft_open(NativeDraft *draft, const char *path)
+{
+    if (!path) {
+        draft->is_direct = true;
+        return windows_copy_standard_handle(STD_OUTPUT_HANDLE, &draft->file);
+    }
+    snprintf(draft->target, sizeof draft->target, "%s", path);
+    HANDLE existing = CreateFileW(wide_path(path).text, GENERIC_WRITE, SHARE_ALL, NULL,
+                                  OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, NULL);
+    if (existing == INVALID_HANDLE_VALUE)
+        return reason_unless(GetLastError() == ERROR_FILE_NOT_FOUND && create_temporary(draft));
+    draft->is_direct = GetFileType(existing) != FILE_TYPE_DISK;
+    if (draft->is_direct) {
+        draft->file = (Handle)existing;
+        return NULL;
+    }
+    follow_links(draft, existing);
+    CloseHandle(existing);
+    return reason_unless(create_temporary(draft));
+}
+
+Reason native_draft_write(NativeDraft *draft, const void *bytes, size_t size, size_t *count)
+{
+    DWORD written = 0;
+    bool has_worked = WriteFile(windows_handle(draft->file), bytes, (DWORD)size, &written, NULL);
+    DWORD code = has_worked ? ERROR_SUCCESS : GetLastError();
+    *count = written;
+    draft->is_unwanted =
+        code == ERROR_NO_DATA || code == ERROR_BROKEN_PIPE || code == ERROR_PIPE_NOT_CONNECTED;
+    return reason_unless(has_worked || draft->is_unwanted);
+}
+
+static bool move(const char *from, const char *to, DWORD flags)
+{
+    return MoveFileExW(wide_path(from).text, wide_path(to).text, flags);
+}
+
+/* A file that is mapped, as an input is, cannot be replaced. It can be moved aside, to vanish with
+ * its last user. */
+static Reason replace_mapped_target(const NativeDraft *draft)
+{
+    char aside[sizeof draft->temporary + 8];
+    snprintf(aside, sizeof aside, "%s-old", draft->temporary);
+    if (!move(draft->target, aside, MOVEFILE_REPLACE_EXISTING))
+        return reason_unless(false);
+    Reason reason = reason_unless(move(draft->temporary, draft->target, 0));
+    if (reason)
+        move(aside, draft->target, 0);
+    else
+        CloseHandle(CreateFileW(wide_path(aside).text, DELETE, SHARE_ALL, NULL, OPEN_EXISTING,
+                                FILE_FLAG_DELETE_ON_CLOSE, NULL));
+    return reason;
+}
+
+Reason native_draft_commit(NativeDraft *draft)
+{
+    if (draft->is_direct)
+        return NULL;
+    if (!draft->has_temporary && !mark_for_deletion(draft, false))
+        return reason_unless(false);
+    draft->has_temporary = true;
+    HANDLE file = windows_handle(draft->file);
+    draft->file = NO_HANDLE;
+    Reason reason = reason_unless(CloseHandle(file));
+    if (!reason && !move(draft->temporary, draft->target, MOVEFILE_REPLACE_EXISTING))
+        reason = replace_mapped_target(draft);
+    draft->has_temporary = reason != NULL;
+    return reason;
+}
+
+/* A file has the permissions of its folder. */
+void native_draft_restrict(NativeDraft *draft, uint32_t mode)
+{
+    (void)draft, (void)mode;
+}
+
+void native_draft_abandon(const NativeDraft *draft)
+{
+    if (draft->has_temporary)
+        DeleteFileW(wide_path(draft->temporary).text);
+}
+
+#define REASON_NO_RANKS "ranks cannot share a file on Windows"
+
+Reason native_draft_share(NativeDraft *draft, char path[NATIVE_PATH_CAPACITY])
+{
+    (void)draft, (void)path;
+    return REASON_NO_RANKS;
+}
+
+Reason native_draft_join(NativeDraft *guest, const char *path, uint64_t offset)
+{
+    (void)guest, (void)path, (void)offset;
+    return REASON_NO_RANKS;
+}
+
+Reason native_draft_leave(NativeDraft *guest)
+{
+    (void)guest;
+    return REASON_NO_RANKS;
+}
