@@ -28,7 +28,7 @@ def problem(path: Path, opening: str, included: str) -> str | None:
 
 
 def problems() -> Iterator[str]:
-    for folder in ["src", "include", "cli", "bench", "tests", "examples"]:
+    for folder in ["src", "include", "cli", "bench", "tests", "examples", "python"]:
         for path in sorted((ROOT / folder).rglob("*")):
             if path.suffix not in (".c", ".h", ".cl"):
                 continue

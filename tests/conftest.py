@@ -1,14 +1,16 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
-from binding import Context
+from binding import BUILD, Context
 
 # Kernels are cached beside the build, so that a second run is quick and the user's cache untouched.
 TESTS = Path(__file__).resolve().parent
 os.environ.setdefault("CLAVE_CACHE_DIR", str(TESTS.parent / "build" / "test-cache"))
 os.environ.setdefault("POCL_CACHE_DIR", str(TESTS.parent / "build" / "test-cache-pocl"))
+sys.path.append(str(BUILD.resolve() / "python"))
 
 
 @pytest.fixture(scope="session", autouse=True)

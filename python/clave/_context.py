@@ -128,21 +128,21 @@ class Context:
 
 ContextLike: TypeAlias = Context | Device | str | int | None
 
-_default: Context | None = None
+default: Context | None = None  # until it is first needed
 
 
 def default_context() -> Context:
     """The one that is used where none is given, and no Array has one."""
-    global _default
-    if _default is None:
-        _default = Context()
-    return _default
+    global default
+    if default is None:
+        default = Context()
+    return default
 
 
 def set_default_context(context: ContextLike) -> None:
     """Takes a Context, or a device to make one of. None goes back to the first default."""
-    global _default
-    _default = None if context is None else context_for(context)
+    global default
+    default = None if context is None else context_for(context)
 
 
 def context_for(context: ContextLike) -> Context:

@@ -19,11 +19,19 @@ class Handle:
 Operand: TypeAlias = Handle | tuple[int, NDArray[Any]] | int | float | bytes | None
 
 def run(
-    formula: int, inputs: dict[str, Operand], outputs: list[Operand], wants_host: bool, /
-) -> tuple[int, list[Handle]]:
-    """Gives the status, and new results if there are no outputs.
+    formula: int,
+    inputs: dict[str, Any],
+    outputs: tuple[Any, ...],
+    wants_host: bool,
+    is_prepared: bool,
+    /,
+) -> tuple[int, list[Handle], bool] | None:
+    """Gives the status, any new results, and whether those are wanted on the host.
 
-    It waits if it borrows memory, or the results are wanted on the host.
+    Values that are prepared are Operands. Otherwise they are the user's own, an Array among them
+    keeps the results on the device, and it gives None unless all are usable as they are. It waits
+    if it borrows memory, or the results are wanted on the host.
     """
 
+def know_types(ndarray: type, array: type, handle_attribute: str, /) -> None: ...
 def note_fork() -> None: ...

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _core
+from . import _context, _core
 from ._array import Array, as_result, context_among, handle_in
 from ._context import Context, ContextLike, context_for
 from ._errors import ArgumentError
@@ -17,6 +17,8 @@ from ._types import PIXEL_TYPES, TYPE_OF_DTYPE
 
 if TYPE_CHECKING:
     from ._core import Operand
+
+_core.know_types(np.ndarray, Array, "_handle")
 
 
 def _literal(words: str, name: str) -> bytes:
@@ -51,8 +53,6 @@ def _as_input(context: Context, value: object, name: str) -> Operand:
 
 def _as_output(context: Context, output: Any) -> Operand:
     """What cannot be written where it lies gets a stand-in."""
-    if type(output) is np.ndarray and is_borrowable(output) and output.flags.writeable:
-        return TYPE_OF_DTYPE[output.dtype], output
     if isinstance(output, Array):
         return handle_in(context, output, "out")
     if isinstance(output, Pixels):
@@ -61,8 +61,9 @@ def _as_output(context: Context, output: Any) -> Operand:
     return TYPE_OF_DTYPE[memory.dtype], memory
 
 
-def _has_stand_in(output: object) -> bool:
-    return isinstance(output, np.ndarray) and not is_borrowable(output)
+def _for_numpy(context: Context, handle: _core.Handle) -> Any:
+    result = as_result(context, handle)
+    return result if result.ndim else result[()]
 
 
 class Formula:
@@ -89,7 +90,6 @@ class Formula:
         """No device is opened yet, since a scheduler that only passes it on may have none."""
         self._state = state
         self._idle: dict[Context, list[Owned]] = {}
-        self._is_used: dict[str, bool] = {}
 
     def __repr__(self) -> str:
         return f"clave.compile({self.text!r})"
@@ -111,11 +111,11 @@ class Formula:
 
     def __call__(self, /, *arrays: object, out: Any = None, **named: object) -> Any:
         """As `clave.evaluate`, but inputs may also come by position."""
-        return self._run(self._bind(arrays, named) if arrays else named, out, False)
+        return self._call(self._bind(arrays, named) if arrays else named, out)
 
     def run(self, /, *arrays: object, **named: object) -> Any:
         """As a call, but the results stay on the device, as Arrays, whatever the inputs are."""
-        return self._run(self._bind(arrays, named), None, True)
+        return self._call(self._bind(arrays, named), None, wants_host=False)
 
     @cached_property
     def _context(self) -> Context | None:
@@ -139,58 +139,61 @@ class Formula:
             raise ArgumentError(
                 f"{len(arrays)} arguments are too many for the inputs ({', '.join(names)})"
             )
-        return dict(zip(names, arrays, strict=False)) | named
+        named.update(zip(names, arrays))  # noqa: B905 (a keyword makes it slow)
+        return named
 
-    def _gather(
-        self, context: Context, handle: Owned, values: dict[str, object]
-    ) -> dict[str, Operand]:
-        """A value that the formula does not read is never looked at, so it can be anything."""
-        inputs: dict[str, Operand] = {}
-        for name, value in values.items():
-            is_used = self._is_used.get(name)
-            if is_used is None:
-                is_used = self._is_used[name] = library.formula_uses(handle, encode(name, "a name"))
-            if not is_used:
-                inputs[name] = None
-            elif type(value) is np.ndarray and is_borrowable(value):
-                inputs[name] = TYPE_OF_DTYPE[value.dtype], value
-            else:
-                inputs[name] = _as_input(context, value, name)
-        return inputs
-
-    def _run(self, values: dict[str, object], out: Any, stays: bool) -> Any:
-        library.check_process()
+    def _call(self, values: dict[str, object], out: Any, wants_host: bool = True) -> Any:
+        """Tries the quick way first: an idle handle, and values that need no preparing."""
         outs = () if out is None else out if type(out) is tuple else (out,)
-        resident = [value for value in (*values.values(), *outs) if isinstance(value, Array)]
-        stays = stays or bool(resident)
-        context = self._context or context_among(None, resident)
-        outputs = [_as_output(context, output) for output in outs]
+        context: Any = self._context or _context.default
+        try:
+            idle = self._idle[context]
+            handle = idle.pop()
+        except LookupError:
+            answer = None
+        else:
+            answer = _core.run(handle.address, values, outs, wants_host, False)
+            idle.append(handle)
+        if answer is None:
+            context = self._context or context_among(None, (*values.values(), *outs))
+            answer = self._prepare_and_run(context, values, outs, wants_host)
+        status, made, wants_host = answer
+        if status:
+            raise error_for(status)
+        if outs:
+            return out
+        finish = _for_numpy if wants_host else Array._over
+        if len(made) == 1:
+            return finish(context, made[0])
+        return tuple(finish(context, result) for result in made)
+
+    def _prepare_and_run(
+        self, context: Context, values: dict[str, object], outs: tuple[Any, ...], wants_host: bool
+    ) -> tuple[int, list[_core.Handle], bool]:
+        """A value that the formula does not read is never looked at, so it can be anything."""
+        library.check_process()
+        wants_host &= not any(isinstance(value, Array) for value in (*values.values(), *outs))
+        outputs: tuple[Any, ...] = tuple(_as_output(context, output) for output in outs)
         idle = self._idle.setdefault(context, [])
         try:
             handle = idle.pop()
         except IndexError:
             handle = self._create(context)
         try:
-            inputs = self._gather(context, handle, values)
-            status, made = _core.run(handle.address, inputs, outputs, not stays)
+            inputs = {
+                name: _as_input(context, value, name)
+                if library.formula_uses(handle, encode(name, "a name"))
+                else None
+                for name, value in values.items()
+            }
+            answer = _core.run(handle.address, inputs, outputs, wants_host, True)
         finally:
             idle.append(handle)
-        if status:
-            raise error_for(status)
-        if outs:
-            for output, written in zip(outs, outputs, strict=True):
-                if type(written) is tuple and written[1] is not output and _has_stand_in(output):
-                    output[...] = written[1]
-            return out
-        results = [
-            Array._over(context, result) if stays else _unwrapped(as_result(context, result))
-            for result in made
-        ]
-        return results[0] if len(results) == 1 else tuple(results)
-
-
-def _unwrapped(result: Any) -> Any:
-    return result if result.ndim else result[()]
+        assert answer is not None
+        for output, written in zip(outs, outputs, strict=True):
+            if isinstance(output, np.ndarray) and not is_borrowable(output):
+                output[...] = written[1]
+        return answer
 
 
 def compile(
@@ -226,4 +229,4 @@ def evaluate(formula: str, out: Any = None, **arrays: object) -> Any:
     """
     if not isinstance(formula, str):
         raise ArgumentError(f"the formula must be a str, not {type(formula).__name__}")
-    return _remembered(formula)._run(arrays, out, False)
+    return _remembered(formula)._call(arrays, out)

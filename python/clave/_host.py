@@ -69,7 +69,7 @@ def _as_ndarray(value: Any, name: str) -> NDArray[Any]:
             return np.where(value.mask, np.nan, value.data)
         return np.where(value.mask, np.array(None), value.data.astype(object))
     try:
-        if hasattr(value, "__dlpack__") and not hasattr(value, "__array__"):
+        if not hasattr(value, "__array__") and hasattr(value, "__dlpack__"):
             return np.from_dlpack(value)
         return np.asarray(value)
     except (ValueError, TypeError, BufferError, RuntimeError) as error:
@@ -78,9 +78,9 @@ def _as_ndarray(value: Any, name: str) -> NDArray[Any]:
 
 def as_data(value: Any, name: str) -> NDArray[Any] | Text:
     """Numbers come as they lie, unless they are unaligned or of the other byte order."""
-    column = getattr(value, "array", value)
-    if hasattr(column, "categories") and hasattr(column, "codes"):
-        return _from_categories(column, name)
+    dtype = getattr(value, "dtype", None)
+    if hasattr(dtype, "categories") and hasattr(dtype, "ordered"):
+        return _from_categories(getattr(value, "array", value), name)
     array = _as_ndarray(value, name)
     if array.dtype.kind in "OT":
         return _from_objects(array, name)

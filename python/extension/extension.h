@@ -16,8 +16,9 @@ typedef struct Handle {
 /* In a child of fork, where the driver's threads are gone and its locks may be held for ever. */
 extern bool is_forked;
 
-/* Made with the module. */
-extern PyTypeObject *handle_type;
+/* Set as the package is imported. */
+extern PyTypeObject *handle_type, *ndarray_type, *array_type;
+extern PyObject *handle_attribute;
 extern PyType_Spec handle_specification;
 
 /* Takes the array over, even on failure. */

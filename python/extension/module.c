@@ -1,6 +1,18 @@
 #include "extension.h"
 
 bool is_forked;
+PyTypeObject *ndarray_type, *array_type;
+PyObject *handle_attribute;
+
+static PyObject *know_types(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    if (!PyArg_ParseTuple(arguments, "O!O!U", &PyType_Type, &ndarray_type, &PyType_Type,
+                          &array_type, &handle_attribute))
+        return NULL;
+    Py_INCREF(arguments); /* which keeps all three for good */
+    Py_RETURN_NONE;
+}
 
 static PyObject *note_fork(PyObject *module, PyObject *unused)
 {
@@ -11,6 +23,7 @@ static PyObject *note_fork(PyObject *module, PyObject *unused)
 
 static PyMethodDef functions[] = {
     {"run", run_formula, METH_VARARGS},
+    {"know_types", know_types, METH_VARARGS},
     {"note_fork", note_fork, METH_NOARGS},
     {NULL},
 };

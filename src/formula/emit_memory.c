@@ -139,10 +139,18 @@ const char *emit_vector_load(Emitter *emitter, const Instruction *load, const ch
                   place);
 }
 
+/* As NumPy's arrays are. */
+static bool is_off_lines(const Instruction *store)
+{
+    return store->buffer->layout.alignment < CACHE_LINE;
+}
+
 /* Writing past the cache saves reading each line first, but only if whole lines are written. */
 static bool streams(const Emitter *emitter, const Instruction *store)
 {
     int64_t alignment = emitter->schedule.is_tiled ? CACHE_LINE : STREAM_ALIGNMENT;
+    if (emitter->jumps_about && is_off_lines(store))
+        return false;
     return plan_buffer_bytes(store->buffer) >= emitter->target->stream_bytes &&
            vector_bytes(emitter, store) >= alignment && emit_is_aligned(emitter, store, alignment);
 }
@@ -152,6 +160,8 @@ void emit_vector_store(Emitter *emitter, const Instruction *store, const char *p
 {
     if (emitter->schedule.is_tiled && !emit_is_aligned(emitter, store, CACHE_LINE))
         prefetch(emitter, store, place);
+    if (emitter->jumps_about && emitter->target->prefetch_bytes && is_off_lines(store))
+        emit_line(emitter, "PREFETCH(%s, %d);", place, 2 * CACHE_LINE);
     if (emitter->target->stream_bytes && vector_bytes(emitter, store) >= STREAM_ALIGNMENT)
         emit_line(emitter, "%s(%s, %s, %s);", helper(emitter, store, UNALIGNED_ACCESS, "stream"),
                   place, value,

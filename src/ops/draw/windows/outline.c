@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <windows.h>
 
-enum { LONGEST_SIDE = 4 * FONT_LARGEST_SIZE };
+enum { LONGEST_SIDE = 4 * FONT_LARGEST_SIZE, MOST_REFINED_PIXELS = 1 << 16 };
 
 /* How far, in pixels, the straight pieces of a curve may stray from it. */
 static const float TOLERANCE = 0.03F;
@@ -155,15 +155,47 @@ static void stroke_line(Canvas *canvas, Point from, Point to)
 
 /* ---- The bitmap ------------------------------------------------------------------------------ */
 
-static void round_cells(const Canvas *canvas, uint8_t *rows)
+static void add_up_rows(const Canvas *canvas)
 {
-    for (int row = 0; row < canvas->height; row++) {
-        float coverage = 0;
-        for (int column = 0; column < canvas->width; column++) {
-            coverage = *cell_at(canvas, row, column) + (canvas->outline->stroke > 0 ? 0 : coverage);
-            *rows++ = (uint8_t)lroundf(255 * fminf(fabsf(coverage), 1));
+    for (int row = 0; row < canvas->height; row++)
+        for (int column = 1; column < canvas->width; column++)
+            *cell_at(canvas, row, column) += *cell_at(canvas, row, column - 1);
+}
+
+/* Each pixel is the mean of a square of cells. */
+static void round_cells(const Canvas *canvas, int side, uint8_t *rows)
+{
+    for (int row = 0; row < canvas->height; row += side)
+        for (int column = 0; column < canvas->width; column += side) {
+            float total = 0;
+            for (int i = 0; i < side * side; i++)
+                total += fminf(fabsf(*cell_at(canvas, row + i / side, column + i % side)), 1);
+            *rows++ = (uint8_t)lroundf(255 * total / (float)(side * side));
         }
-    }
+}
+
+static bool paint(const Outline *outline, const GlyphBitmap *box, uint8_t *rows)
+{
+    /* A cell knows only its nearest stroke, so where two share a pixel it takes finer cells. */
+    bool is_stroked = outline->stroke > 0;
+    int side = is_stroked && box->width * box->height <= MOST_REFINED_PIXELS ? 3 : 1;
+    float zoom = (float)side;
+    Outline zoomed = {outline->polygons, outline->bytes, outline->scale * zoom,
+                      outline->shift * zoom, outline->stroke * zoom};
+    Canvas canvas = {&zoomed,
+                     is_stroked ? stroke_line : fill_line,
+                     {(float)box->left * zoom, (float)box->top * zoom},
+                     .width = box->width * side,
+                     .height = box->height * side};
+    canvas.cells = calloc(((size_t)canvas.width + 1) * (size_t)canvas.height, sizeof(float));
+    if (!canvas.cells)
+        return false;
+    trace(&canvas);
+    if (!is_stroked)
+        add_up_rows(&canvas);
+    round_cells(&canvas, side, rows);
+    free(canvas.cells);
+    return true;
 }
 
 bool outline_render(const Outline *outline, GlyphBitmap *out, uint8_t **rows)
@@ -172,26 +204,15 @@ bool outline_render(const Outline *outline, GlyphBitmap *out, uint8_t **rows)
                      .most = {-INFINITY, -INFINITY}};
     trace(&canvas);
     float radius = outline->stroke / 2;
-    canvas.origin = (Point){floorf(canvas.least.x - radius), floorf(canvas.least.y - radius)};
-    float width = ceilf(canvas.most.x + radius) - canvas.origin.x;
-    float height = ceilf(canvas.most.y + radius) - canvas.origin.y;
+    float left = floorf(canvas.least.x - radius), width = ceilf(canvas.most.x + radius) - left;
+    float top = floorf(canvas.least.y - radius), height = ceilf(canvas.most.y + radius) - top;
     *out = (GlyphBitmap){0};
     *rows = NULL;
     if (!(width > 0 && height > 0))
         return true;
     if (width > LONGEST_SIDE || height > LONGEST_SIDE)
         return false;
-    canvas.width = (int)width;
-    canvas.height = (int)height;
-    canvas.cells = calloc(((size_t)width + 1) * (size_t)height, sizeof(float));
-    *rows = canvas.cells ? malloc((size_t)width * (size_t)height) : NULL;
-    if (*rows) {
-        canvas.take_line = radius > 0 ? stroke_line : fill_line;
-        trace(&canvas);
-        round_cells(&canvas, *rows);
-        *out = (GlyphBitmap){canvas.width, canvas.height, (int32_t)canvas.origin.x,
-                             (int32_t)canvas.origin.y, *rows};
-    }
-    free(canvas.cells);
-    return *rows != NULL;
+    *rows = malloc((size_t)width * (size_t)height);
+    *out = (GlyphBitmap){(int32_t)width, (int32_t)height, (int32_t)left, (int32_t)top, *rows};
+    return *rows && paint(outline, out, *rows);
 }

@@ -1,0 +1,225 @@
+"""Each way of getting Clave, and each language, runs the same job."""
+
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from command import CLAVE, REPOSITORY, succeed
+from packaged import EXAMPLES, SCORES, lacking, make_package, not_sanitized, output_of, require
+
+pytestmark = not_sanitized
+
+
+@pytest.fixture(scope="module")
+def debs(tmp_path_factory):
+    require("dpkg-shlibdeps", "file")
+    made = make_package("deb", "clave*.deb", tmp_path_factory.mktemp("debs"))
+    return {path.name.split("_")[0]: path for path in made}
+
+
+@pytest.fixture(scope="module")
+def prefix(debs, tmp_path_factory):
+    """The packages' files, at another prefix than they were made for."""
+    root = tmp_path_factory.mktemp("root")
+    for deb in debs.values():
+        output_of("dpkg-deb", "-x", deb, root)
+    return root / "usr"
+
+
+def test_the_deb_brings_a_driver_but_not_mpi(debs):
+    depends = output_of("dpkg-deb", "-f", debs["clave"], "Depends")
+    assert "pocl-opencl-icd | opencl-icd" in depends
+    assert "libc6" in depends
+    assert "mpi" not in depends
+    assert "Inst clave " in output_of("apt-get", "install", "--simulate", *debs.values())
+
+
+def test_the_debs_command(prefix, tmp_path):
+    clave = prefix / "bin" / "clave"
+    assert str(REPOSITORY) not in output_of("ldd", clave)
+    output_of(clave, "eval", "(a - mean(a)) / std(a)", "a=[1, 3]", "-o", "z.npy", cwd=tmp_path)
+    assert output_of(clave, "eval", "z", "z=z.npy", cwd=tmp_path) == "-1.0\n1.0\n"
+    if (prefix / "lib" / "libclave_mpi.so").exists():
+        launcher = "mpirun", "--allow-run-as-root", "--oversubscribe", "-n", 2
+        assert output_of(*launcher, clave, "eval", "--mpi", "sum(arange(5))") == "10\n"
+
+
+def test_installing_gives_what_the_debs_have(prefix, tmp_path):
+    output_of("cmake", "--install", CLAVE.parent, "--prefix", tmp_path)
+    installed, packed = (
+        {path.relative_to(root) for path in root.rglob("*")} for root in (tmp_path, prefix)
+    )
+    assert installed == packed
+    assert "libclave.so.0" in output_of("objdump", "-p", tmp_path / "lib" / "libclave.so")
+
+
+@pytest.mark.parametrize(("compiler", "example"), [("cc", "scores.c"), ("c++", "scores.cpp")])
+def test_pkg_config(prefix, tmp_path, compiler, example):
+    require("pkg-config", compiler)
+    flags = output_of(
+        "pkg-config", "--cflags", "--libs", "clave", PKG_CONFIG_PATH=prefix / "lib" / "pkgconfig"
+    )
+    standard = "-std=c11" if compiler == "cc" else "-std=c++17"
+    output_of(
+        compiler, standard, "-Wall", "-Werror", EXAMPLES / example, *flags.split(), cwd=tmp_path
+    )
+    assert output_of(tmp_path / "a.out", LD_LIBRARY_PATH=prefix / "lib") == SCORES
+
+
+CONSUMER = """
+cmake_minimum_required(VERSION 3.18)
+project(consumer C)
+{finding}
+add_executable(scores {examples}/scores.c)
+target_link_libraries(scores PRIVATE clave::clave)
+"""
+
+# The library has functions of these names too, which must not clash.
+STATIC_USER = """
+#include <clave/image.h>
+#include <clave/window.h>
+#include <stdio.h>
+int mutex_lock, text_add, file_load;
+int main(void)
+{
+    clave_context *context;
+    clave_array *image;
+    clave_context_create(NULL, &context);
+    clave_image_read(context, "absent.png", &image);
+    clave_window_close(NULL);
+    return puts(clave_last_error()) < 0;
+}
+"""
+
+
+def build_consumer(folder, finding, *options, more=""):
+    (folder / "CMakeLists.txt").write_text(
+        CONSUMER.format(finding=finding, examples=EXAMPLES) + more
+    )
+    output_of("cmake", "-S", folder, "-B", folder / "build", "-GNinja", *options)
+    output_of("cmake", "--build", folder / "build")
+    assert output_of(folder / "build" / "scores") == SCORES
+
+
+def test_find_package(prefix, tmp_path):
+    (tmp_path / "whole.c").write_text(STATIC_USER)
+    more = "add_executable(whole whole.c)\ntarget_link_libraries(whole clave::io_static clave::gl_static)\n"
+    has_mpi = (prefix / "lib" / "libclave_mpi.so").exists()
+    if has_mpi:
+        more += (
+            f"add_executable(ranks {EXAMPLES}/ranks.c)\ntarget_link_libraries(ranks clave::mpi)\n"
+        )
+    finding = f"find_package(clave 0.1 REQUIRED {'COMPONENTS mpi' * has_mpi})"
+    build_consumer(tmp_path, finding, f"-DCMAKE_PREFIX_PATH={prefix}", more=more)
+    assert "libclave" not in output_of("ldd", tmp_path / "build" / "whole")
+    assert "cannot read 'absent.png'" in output_of(tmp_path / "build" / "whole")
+
+
+def test_c_sharp(prefix, tmp_path):
+    require("mcs", "mono")
+    shipped = prefix / "share" / "doc" / "clave"
+    sources = shipped / "examples" / "scores.cs", shipped / "csharp" / "Clave.cs"
+    output_of("mcs", "-warnaserror", "-out:scores.exe", *sources, cwd=tmp_path)
+    assert output_of("mono", tmp_path / "scores.exe", LD_LIBRARY_PATH=prefix / "lib") == SCORES
+
+
+def test_luajit(prefix):
+    require("luajit")
+    assert output_of("luajit", EXAMPLES / "scores.lua", LD_LIBRARY_PATH=prefix / "lib") == SCORES
+
+
+def test_the_manual_page_has_all_the_help(prefix):
+    require("man")
+    page = prefix / "share" / "man" / "man1" / "clave.1"
+    shown = subprocess.run(
+        ["man", "--warnings", "-l", page], capture_output=True, text=True, check=True
+    )
+    assert not shown.stderr
+    for command in re.findall(r"^  (\w+)  ", succeed("--help").stdout, re.MULTILINE):
+        assert f"clave {command} " in shown.stdout
+        for words in re.findall(
+            r"^  (clave .*|--?[\w-]+)", succeed(command, "--help").stdout, re.MULTILINE
+        ):
+            assert words in shown.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("clave de", "devices decompress"),
+        ("clave eval --de", "--device --delimiter --decimal"),
+        ("clave compress --f", "--force"),
+        ("clave eval --device g", "gpu"),
+        ("clave eval --device = c", "cpu"),
+        ("clave functions cums", "cumsum"),
+        ("clave eval a.np", ""),
+    ],
+)
+def test_completion_in_bash(prefix, line, expected):
+    script = f"""
+        source {prefix}/share/bash-completion/completions/clave
+        COMP_WORDS=({line}) COMP_CWORD={line.count(" ")}
+        _clave clave "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
+        echo "${{COMPREPLY[*]}}"
+    """
+    assert output_of("bash", "-c", script) == f"{expected}\n"
+
+
+@pytest.fixture
+def git_url(tmp_path):
+    """Of the working tree as it is now."""
+    require("git")
+    copy = tmp_path / "repository"
+    shutil.copytree(REPOSITORY, copy, ignore=shutil.ignore_patterns(".*", "build", "build-*"))
+    identity = "-c", "user.name=test", "-c", "user.email=test@example.invalid"
+    for step in ["init", "-b", "main"], ["add", "."], [*identity, "commit", "-m", "All"]:
+        output_of("git", *step, cwd=copy)
+    return f"file://{copy}"
+
+
+def test_fetch_content(git_url, tmp_path):
+    finding = f"""include(FetchContent)
+        FetchContent_Declare(clave GIT_REPOSITORY {git_url} GIT_TAG main)
+        FetchContent_MakeAvailable(clave)"""
+    build_consumer(tmp_path, finding)
+    assert not (tmp_path / "build" / "_deps" / "clave-build" / "clave").exists()
+
+
+@pytest.fixture
+def python(tmp_path):
+    """That of a new, empty environment."""
+    asking = [
+        sys.executable,
+        "-m",
+        "pip",
+        "download",
+        "--no-deps",
+        "--retries=1",
+        "scikit-build-core",
+    ]
+    if subprocess.run(asking, cwd=tmp_path, capture_output=True, check=False).returncode:
+        lacking("an index of Python packages")
+    output_of(sys.executable, "-m", "venv", tmp_path / "venv")
+    return tmp_path / "venv" / "bin" / "python"
+
+
+def test_the_wheel(python, tmp_path):
+    (wheel,) = make_package("wheel", "*.whl", tmp_path)
+    assert "-cp311-abi3-" in wheel.name
+    assert {"clave/py.typed", "clave/_core.pyi"} <= set(zipfile.ZipFile(wheel).namelist())
+    output_of(python, "-m", "pip", "install", wheel)
+    assert re.findall(r"^\w+", output_of(python, "-m", "pip", "freeze"), re.MULTILINE) == [
+        "clave",
+        "numpy",
+    ]
+    assert output_of(python, EXAMPLES / "scores.py", cwd=tmp_path) == SCORES
+
+
+def test_pip_from_git(python, git_url, tmp_path):
+    """Without the optimiser, which takes most of the time."""
+    output_of(python, "-m", "pip", "install", f"git+{git_url}", SKBUILD_CMAKE_BUILD_TYPE="None")
+    assert output_of(python, EXAMPLES / "scores.py", cwd=tmp_path) == SCORES

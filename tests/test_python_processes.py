@@ -1,0 +1,135 @@
+"""The Python package in other processes: pickles, workers, Dask, forks and no driver."""
+
+import os
+import pickle
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+clave = pytest.importorskip("clave")
+
+
+def run_script(folder, script, **settings):
+    path = folder / "script.py"
+    body = textwrap.indent(textwrap.dedent(script), "    ")
+    path.write_text(f"import clave, numpy as np\nif __name__ == '__main__':{body}")
+    settings |= {
+        "PYTHONPATH": str(Path(clave.__file__).parents[1]),
+        "ASAN_OPTIONS": "detect_leaks=0",
+    }
+    finished = subprocess.run(
+        [sys.executable, path],
+        env=os.environ | settings,
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=False,
+    )
+    assert finished.returncode == 0, finished.stderr
+    return finished.stdout
+
+
+def test_pickles():
+    context = clave.Context(f32=True)
+    formula = pickle.loads(pickle.dumps(clave.compile("b / a", "a", "b", context=context)))
+    assert formula(np.array([2]), 1).dtype == np.float32
+    for data, dtype in ([[1, 2]], "unorm16"), (["x", "é"], None):
+        before = clave.Array(data, dtype, context=context)
+        after = pickle.loads(pickle.dumps(before))
+        assert (after.context, after.type_name) == (context, before.type_name)
+        assert after.numpy().tolist() == data
+    assert b"clave._" not in pickle.dumps((formula, before, clave.FormulaError("")))
+
+
+def test_spawned_workers(tmp_path):
+    output = run_script(
+        tmp_path,
+        """
+        import multiprocessing
+        with multiprocessing.get_context("spawn").Pool(2) as pool:
+            print(*pool.map(clave.compile("sum(a * a)"), [np.arange(n) for n in range(1, 5)]))
+            try:
+                pool.apply(clave.compile("a + b"), [1])
+            except clave.FormulaError as error:
+                print(error)
+        """,
+    )
+    assert output.startswith("0 1 5 14\nunknown name 'b'")
+
+
+def test_a_dask_cluster(tmp_path):
+    pytest.importorskip("distributed")
+    output = run_script(
+        tmp_path,
+        """
+        import dask.array as da
+        from distributed import Client, LocalCluster
+        a, b = np.random.default_rng(0).random((2, 300, 40))
+        with LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+            with Client(cluster):
+                parts = (da.from_array(values, (70, 25)) for values in (a, b))
+                result = da.map_blocks(clave.compile("k * a - b"), *parts, k=3)
+                print(result.dtype, np.allclose(result.compute(), 3 * a - b))
+        """,
+    )
+    assert output == "float64 True\n"
+
+
+def test_a_forked_child_is_told(tmp_path):
+    output = run_script(
+        tmp_path,
+        """
+        import os, sys
+
+        def in_child(work):
+            sys.stdout.flush()
+            if os.fork() == 0:
+                try:
+                    print(work())
+                except clave.ForkError as error:
+                    print("spawn" in str(error))
+                sys.exit()
+            assert os.wait()[1] == 0
+
+        in_child(lambda: clave.evaluate("1 + 1"))
+        a = np.ones(2, np.float32)
+        result, resident = clave.evaluate("a + 2", a=a), clave.Array(a)
+        kernel, batch = clave.Kernel("kernel void k(global float *a) {}"), clave.Batch()
+        for work in [
+            lambda: clave.evaluate("a + 2", a=a),
+            lambda: clave.compile("a"),
+            lambda: np.asarray(resident),
+            lambda: kernel(a),
+            lambda: batch.rect(0, 0, 1, 1),
+            lambda: clave.compress(b"x"),
+            clave.devices,
+            result.sum,
+        ]:
+            in_child(work)
+        print(clave.evaluate("a + 2", a=a).sum())
+        """,
+    )
+    assert output.split() == ["2", *["True"] * 7, "6.0", "6.0"]
+
+
+def test_with_no_driver(tmp_path):
+    """A scheduler can still pass a formula on."""
+    output = run_script(
+        tmp_path,
+        f"""
+        import pickle
+        formula = pickle.loads({pickle.dumps(clave.compile("a", context=0))})
+        pickle.dumps(formula)
+        for work in lambda: clave.evaluate("1"), lambda: formula(1), clave.devices:
+            try:
+                work()
+            except clave.DeviceError as error:
+                print(error)
+        """,
+        CLAVE_DRIVER="absent.so",
+    )
+    assert output.count("apt install pocl-opencl-icd") == 3
