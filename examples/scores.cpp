@@ -54,9 +54,7 @@ void print(clave_array *array)
         std::cout << values[i] << (i + 1 < values.size() ? ' ' : '\n');
 }
 
-} // namespace
-
-int main()
+void run()
 {
     const std::vector<float> values{2, 4, 4, 4, 5, 5, 7, 9};
     const auto length = static_cast<int64_t>(values.size());
@@ -79,5 +77,17 @@ int main()
         evaluate(context.get(), "maen(a)", a.get());
     } catch (const std::runtime_error &error) {
         std::cout << error.what() << '\n';
+    }
+}
+
+} // namespace
+
+int main()
+{
+    try {
+        run();
+    } catch (const std::exception &error) {
+        std::cerr << error.what() << '\n';
+        return 1;
     }
 }

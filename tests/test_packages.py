@@ -107,7 +107,8 @@ def build_consumer(folder, finding, *options, more=""):
 
 def test_find_package(prefix, tmp_path):
     (tmp_path / "whole.c").write_text(STATIC_USER)
-    more = "add_executable(whole whole.c)\ntarget_link_libraries(whole clave::io_static clave::gl_static)\n"
+    more = "add_executable(whole whole.c)\n"
+    more += "target_link_libraries(whole clave::io_static clave::gl_static)\n"
     has_mpi = (prefix / "lib" / "libclave_mpi.so").exists()
     if has_mpi:
         more += (

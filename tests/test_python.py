@@ -1,6 +1,7 @@
 """The Python package's formulas and arrays, against NumPy and pandas."""
 
 import ctypes
+import doctest
 import gc
 import threading
 import weakref
@@ -10,6 +11,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+
+from command import REPOSITORY
 
 clave = pytest.importorskip("clave")
 
@@ -320,3 +323,10 @@ def test_other_threads_run_during_a_formula():
         seen.add(np.count_nonzero(out[:: 2**16]))
     assert seen - {0, 64}
     assert out.all()
+
+
+def test_the_manual():
+    page = REPOSITORY / "docs" / "python.md"
+    outcome = doctest.testfile(str(page), module_relative=False)
+    assert outcome.attempted > 10
+    assert not outcome.failed

@@ -69,7 +69,8 @@ def test_a_dask_cluster(tmp_path):
         import dask.array as da
         from distributed import Client, LocalCluster
         a, b = np.random.default_rng(0).random((2, 300, 40))
-        with LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        local = {"host": "127.0.0.1", "dashboard_address": None}
+        with LocalCluster(n_workers=2, threads_per_worker=2, **local) as cluster:
             with Client(cluster):
                 parts = (da.from_array(values, (70, 25)) for values in (a, b))
                 result = da.map_blocks(clave.compile("k * a - b"), *parts, k=3)

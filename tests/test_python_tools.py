@@ -46,13 +46,13 @@ def test_every_kind_of_parameter(tmp_path):
     (tmp_path / "k.cl").write_text("""
         #include "pair.h"
         kernel void other() {}
-        kernel void mix(global Pair *pairs, Pair one, int2 two, ulong large, local int *shared, int n)
+        kernel void mix(global Pair *pairs, Pair one, int2 two, ulong big, local int *shared, int n)
         {
             int i = get_global_id(0), place = get_local_id(0);
             shared[place] = i;
             barrier(CLK_LOCAL_MEM_FENCE);
             if (i < n)
-                pairs[i] = (Pair){shared[1 - place] [OP] two.y + EXTRA, one.b + (large >> 63)};
+                pairs[i] = (Pair){shared[1 - place] [OP] two.y + EXTRA, one.b + (big >> 63)};
         }""")
     settings = {
         "defines": {"EXTRA": 100},
@@ -91,7 +91,8 @@ def test_a_batch_draws_as_formulas_do():
     batch.polygon(x, y, opacity=0.5).line(0, 0, 30, 5).ellipse(5, 15, 4, 2).polyline(y, x)
     expected = clave.evaluate(
         """
-        a = circle(rect(ones([30, 32, 3], dtype=f32), 1, 2, 9, 5, "red"), 20, 9, 6, "blue", stroke=2)
+        a = rect(ones([30, 32, 3], dtype=f32), 1, 2, 9, 5, "red")
+        a = circle(a, 20, 9, 6, "blue", stroke=2)
         a = line(polygon(a, x, y, "black", opacity=0.5), 0, 0, 30, 5, "black")
         polyline(ellipse(a, 5, 15, 4, 2, "black"), y, x, "black")""",
         x=x,

@@ -53,6 +53,7 @@ void checker_close(Checker *checker)
     (void)checker;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
 void checker_restore_path(char *name, size_t capacity, const char *path)
 {
     (void)name, (void)capacity, (void)path;

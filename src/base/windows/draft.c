@@ -151,7 +151,8 @@ void native_draft_abandon(const NativeDraft *draft)
 
 Reason native_draft_share(NativeDraft *draft, char path[NATIVE_PATH_CAPACITY])
 {
-    (void)draft, (void)path;
+    (void)draft;
+    *path = '\0';
     return REASON_NO_RANKS;
 }
 

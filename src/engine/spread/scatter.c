@@ -164,12 +164,14 @@ static Parcels make_parcels(Fetch *fetch, const Wants *by_rank)
     return parcels;
 }
 
-static void repack(const Fetch *fetch, const Wants *by_rank, const clave_parcel *parcel, bool packs)
+static void repack(const Fetch *fetch, const Wants *by_rank, Parcels parcels, bool packs)
 {
+    size_t next = 0;
     for (int32_t peer = 0; peer < fetch->cluster->size; peer++) {
-        for (size_t i = 0; i < by_rank[peer].count; i++, parcel++) {
+        for (size_t i = 0; i < by_rank[peer].count && next < parcels.count; i++, next++) {
             Hosted part = part_for(fetch, &by_rank[peer].items[i]);
-            Hosted packed = {layout_dense(part.layout.type, &part.layout.shape), parcel->bytes};
+            Hosted packed = {layout_dense(part.layout.type, &part.layout.shape),
+                             parcels.items[next].bytes};
             if (packed.first != part.first)
                 hosted_copy(packs ? &packed : &part, packs ? &part : &packed);
         }
@@ -194,10 +196,10 @@ static void fetch_all(void *state)
     }
     swap_wants(fetch);
     Parcels sent = make_parcels(fetch, fetch->owed), received = make_parcels(fetch, fetch->asked);
-    repack(fetch, fetch->owed, sent.items, true);
+    repack(fetch, fetch->owed, sent, true);
     insist(fetch,
            cluster->exchange(cluster, sent.items, sent.count, received.items, received.count));
-    repack(fetch, fetch->asked, received.items, false);
+    repack(fetch, fetch->asked, received, false);
 }
 
 clave_status scatter_fetch(clave_cluster *cluster, const Hosted *arrays, const Want *wants,
