@@ -3,15 +3,18 @@
 import ctypes
 import doctest
 import gc
+import mmap
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from binding import BUILD
 from command import REPOSITORY
 
 clave = pytest.importorskip("clave")
@@ -231,7 +234,7 @@ def test_pixels(place):
     assert_array_equal(out, 255 - image)
     for resident in clave.Array(clave.Pixels(image)), clave.Array(image / 255, "unorm8"):
         assert_array_equal(resident, image)
-        assert_allclose(clave.evaluate("f32(img)", img=resident), image / 255, atol=1e-6)
+        assert_allclose(clave.Array(resident, "f32"), image / 255, atol=1e-6)
 
 
 def test_positions_names_and_options():
@@ -302,6 +305,18 @@ def test_idle_memory_is_given_back():
     assert bytes_held() >= 2**23
     context.free_idle_memory()
     assert bytes_held() == 0
+
+
+@pytest.mark.skipif(BUILD.name != "build", reason="the sanitizer holds on to freed memory")
+def test_calls_leave_memory_flat():
+    def resident_bytes_after(calls):
+        for _ in range(calls):
+            clave.evaluate("a + b + k", a=a, b=b, k=1.5).numpy()
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+
+    a, b = np.ones(3), clave.Array(np.ones(3))
+    before = resident_bytes_after(2000)
+    assert resident_bytes_after(40_000) - before < 2**20
 
 
 def test_threads_share_a_formula():

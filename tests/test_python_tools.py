@@ -35,7 +35,9 @@ def test_a_kernel_on_any_array():
     total = clave.Array.zeros(6, np.float32)
     assert pickle.loads(pickle.dumps(kernel)).time(total, x, 3, global_size=2) > 0
     assert_array_equal(total, [0, 3, 0, 0, 0, 0])
-    kernel(np.broadcast_to(x, 6), x, 1)
+    kernel(np.broadcast_to(x, 6), x, 0)
+    with pytest.raises(clave.ArgumentError, match="wrote 'y', which is not a writable"):
+        kernel(np.broadcast_to(x, 6), x, 1)
     assert_array_equal(x, range(6))
 
 
@@ -64,6 +66,16 @@ def test_every_kind_of_parameter(tmp_path):
     one = np.array((0, 0.5), pairs.dtype)
     kernel(pairs, one, (1, 2), 2**63, 8, n=3, local_size=2, round_up=True)
     assert pairs.tolist() == [(102, 1.5), (100, 1.5), (106, 1.5)]
+
+
+def test_pixels_as_an_image():
+    source = """kernel void k(read_only image2d_t image, sampler_t way, global float *out)
+        { *out = read_imagef(image, way, (int2)(0, 0)).x; }"""
+    out = np.zeros(1, np.float32)
+    clave.Kernel(source)(
+        clave.Pixels(np.full((2, 2, 4), 51, np.uint8)), "nearest", out, global_size=1
+    )
+    assert out[0] == pytest.approx(0.2)
 
 
 def test_a_kernels_errors():

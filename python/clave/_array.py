@@ -64,6 +64,12 @@ def _create(context: Context, number: int, shape: tuple[int, ...], address: int 
     return Handle(make(library.array_create, context._handle, *layout, address))
 
 
+def _cast(array: Array, number: int) -> Handle:
+    names, inputs = ctypes.c_char_p(b"a"), ctypes.c_void_p(array._handle._as_parameter_)
+    arguments = f"{NAMES[number]}(a)".encode(), 1, ctypes.byref(names), ctypes.byref(inputs)
+    return Handle(make(library.eval, array._context._handle, *arguments))
+
+
 class Array:
     """A copy of `data` on a device, where formulas, kernels and drawing leave it.
 
@@ -79,7 +85,10 @@ class Array:
         self, data: object, dtype: DTypeLike | None = None, *, context: ContextLike = None
     ) -> None:
         self._context = context_among(context, [data])
-        if isinstance(data, Array) and dtype is None:
+        if isinstance(data, Array | Pixels) and dtype is not None:
+            self._handle = _cast(Array(data, context=self._context), type_for(dtype))
+            return
+        if isinstance(data, Array):
             self._handle = Handle(make(library.array_copy, data._handle, self._context._handle))
             return
         found = as_data(data, "the data") if dtype is None else as_numbers(data, "the data")

@@ -7,6 +7,7 @@ VERSION: str
 class Handle:
     """Owns a clave_array. If it is on the host, it is also a buffer of its bytes."""
 
+    _as_parameter_: int
     type: int
     shape: tuple[int, ...]
     is_on_host: bool

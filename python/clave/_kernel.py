@@ -9,18 +9,16 @@ from collections.abc import Callable, Iterable, Mapping
 from ctypes import c_char_p, c_int, c_int32, c_size_t, c_void_p
 from enum import IntEnum
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ._array import Array, as_shape, handle_in
-from ._context import ContextLike, context_for
-from ._core import Handle
+from ._context import Context, ContextLike, context_for
 from ._errors import ArgumentError
-from ._host import as_numbers, borrow
+from ._host import Pixels, as_numbers, borrow
 from ._library import Owned, encode, lengths, library, make
-from ._types import TYPE_OF_DTYPE
+from ._types import PIXEL_TYPES, TYPE_OF_DTYPE
 
 Path: TypeAlias = str | os.PathLike[str]
 Size: TypeAlias = int | Iterable[int]
@@ -56,12 +54,34 @@ class _ParameterInfo(ctypes.Structure):
     )
 
 
-class _Loan(NamedTuple):
-    """Host memory in a launch, and the caller's array that it stands in for, if any."""
+class _Loan:
+    """Host memory in a launch. A kernel may write whatever is not const."""
 
-    handle: Handle
-    memory: NDArray[Any]
-    original: NDArray[Any] | None
+    def __init__(self, context: Context, value: object, name: str, is_const: bool) -> None:
+        self.name, self.is_const = name, is_const
+        pixel_type = PIXEL_TYPES[value.array.dtype] if isinstance(value, Pixels) else None
+        value = value.array if isinstance(value, Pixels) else value
+        self.is_writable = isinstance(value, np.ndarray) and value.flags.writeable
+        is_record = (
+            isinstance(value, np.ndarray) and value.dtype.names and not value.dtype.hasobject
+        )
+        self.memory = np.ascontiguousarray(value) if is_record else as_numbers(value, name)
+        self.original = value if isinstance(value, np.ndarray) else self.memory
+        if not self.is_writable and not is_const:
+            self.original, self.memory = self.memory, self.memory.copy()
+        lent = self.memory.reshape(-1).view(np.uint8) if is_record else self.memory
+        self.handle = borrow(context, lent, pixel_type)
+
+    def settle(self) -> None:
+        """After the launch, for memory that stood in for the caller's."""
+        if self.is_const or np.may_share_memory(self.memory, self.original):
+            return
+        if self.is_writable:
+            self.original[...] = self.memory
+        elif self.memory.tobytes() != self.original.tobytes():
+            raise ArgumentError(
+                f"the kernel wrote '{self.name}', which is not a writable NumPy array or an Array"
+            )
 
 
 class Kernel:
@@ -179,8 +199,7 @@ class Kernel:
                 for loan in loans:
                     library.array_wait(loan.handle)
         for loan in loans:
-            if loan.original is not None:
-                loan.original[...] = loan.memory
+            loan.settle()
 
     def _bind(self, arguments: tuple[object, ...], named: dict[str, object]) -> list[object]:
         """Every launch takes all its arguments, since borrowed memory may be gone by the next."""
@@ -215,25 +234,10 @@ class Kernel:
         elif isinstance(value, Array):
             library.kernel_set_array(self._handle, info.name, handle_in(self.context, value, name))
         else:
-            loan = self._lend(value, name, bool(info.is_read_only))
+            loan = _Loan(self.context, value, name, bool(info.is_read_only))
             library.kernel_set_array(self._handle, info.name, loan.handle)
             return loan
         return None
-
-    def _lend(self, value: object, name: str, is_read_only: bool) -> _Loan:
-        """A kernel may write what is not const, so only a writable NumPy array is lent for that."""
-        original = value if isinstance(value, np.ndarray) and value.flags.writeable else None
-        is_record = (
-            isinstance(value, np.ndarray) and value.dtype.names and not value.dtype.hasobject
-        )
-        memory = np.ascontiguousarray(value) if is_record else as_numbers(value, name)
-        if original is None and not is_read_only:
-            memory = memory.copy()
-        is_copied_back = (
-            original is not None and not is_read_only and not np.may_share_memory(memory, original)
-        )
-        lent = memory.reshape(-1).view(np.uint8) if is_record else memory
-        return _Loan(borrow(self.context, lent), memory, original if is_copied_back else None)
 
     def _set_value(self, info: _ParameterInfo, value: Any) -> None:
         if info.type.element < 0:

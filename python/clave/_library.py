@@ -39,6 +39,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "array_write": (status, pointer, pointer, c_size_t),
     "array_copy": (status, pointer, pointer, pointer),
     "array_wait": (status, pointer),
+    "eval": (status, pointer, text, c_size_t, pointer, pointer, pointer),
     "eval_into": (status, pointer, text, c_size_t, pointer, pointer, pointer),
     "formula_create": (status, pointer, text, pointer, pointer),
     "formula_input_name": (text, pointer, c_size_t),

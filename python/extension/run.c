@@ -3,6 +3,7 @@
 #include "operand.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct Run {
     clave_formula *formula;
@@ -28,8 +29,9 @@ static bool gather(Run *run, PyObject *inputs, PyObject *outputs)
     Operand *operand = run->operands;
     PyObject *name, *value;
     for (Py_ssize_t position = 0; PyDict_Next(inputs, &position, &name, &value); operand++) {
-        operand->name = PyUnicode_AsUTF8AndSize(name, NULL);
-        if (!operand->name)
+        Py_ssize_t length;
+        operand->name = PyUnicode_AsUTF8AndSize(name, &length);
+        if (!operand->name || strlen(operand->name) != (size_t)length)
             return false;
         if (!take(run, value, operand))
             return false;

@@ -23,7 +23,8 @@ struct clave_formula {
     const char *text;
     NameSet used_names, assigned_names;
     Map holdings;
-    LIST(Input) inputs;
+    LIST(Input) inputs; /* of which the first are in use, since clearing keeps the room */
+    size_t input_count;
     LIST(const char *) result_names; /* its own, then those added */
     size_t own_result_count;
     LIST(clave_conversion) conversions;
@@ -113,12 +114,12 @@ static void let_go(clave_context *context, Holding *holding)
 
 void clave_formula_clear_inputs(clave_formula *formula)
 {
-    for (size_t i = 0; i < formula->inputs.count; i++) {
+    for (size_t i = 0; i < formula->input_count; i++) {
         Holding *holding = map_find_name(&formula->holdings, formula->inputs.items[i].name);
         let_go(formula->context, holding);
         holding->is_input = false;
     }
-    formula->inputs.count = 0;
+    formula->input_count = 0;
 }
 
 void clave_formula_release(clave_formula *formula)
@@ -148,8 +149,10 @@ static void add_input(void *state)
         holding->name = keep_string(formula, edit->name);
         *map_place_of_name(&formula->holdings, holding->name) = edit->holding = holding;
     }
-    edit->holding->index = formula->inputs.count;
-    LIST_PUSH(&formula->arena, formula->inputs, (Input){edit->holding->name});
+    if (formula->input_count == formula->inputs.count)
+        LIST_PUSH(&formula->arena, formula->inputs, (Input){0});
+    edit->holding->index = formula->input_count++;
+    formula->inputs.items[edit->holding->index] = (Input){edit->holding->name};
     edit->holding->is_input = true;
 }
 
@@ -321,7 +324,7 @@ static Request request_of(const clave_formula *formula)
 {
     return (Request){formula->text,
                      formula->inputs.items,
-                     formula->inputs.count,
+                     formula->input_count,
                      formula->result_names.items + formula->own_result_count,
                      formula->result_names.count - formula->own_result_count,
                      formula->result_names.count,
@@ -334,7 +337,7 @@ static Request request_of(const clave_formula *formula)
 
 static clave_status check_inputs(const clave_formula *formula)
 {
-    for (size_t i = 0; !formula->cluster && i < formula->inputs.count; i++) {
+    for (size_t i = 0; !formula->cluster && i < formula->input_count; i++) {
         const Input *input = &formula->inputs.items[i];
         if (input->kind == INPUT_ARRAY && scatter_of(array_of(input->layout)))
             return FAIL(CLAVE_ERROR_ARGUMENT,
