@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 import clave
+import drawing
 import image_peers
 import image_reference
 import images
 import works
 from binding import BUILD, Context
 from compiled_peers import need
+from drawing_works import HEIGHT, WIDTH, WORKS, DrawingWork
 from order import Judge
 from order_works import OrderWork, with_reaches
 from peers import PEERS, Call, Inputs, check_result
@@ -58,6 +60,15 @@ def image_calls(work: images.ImageWork) -> dict[str, Call]:
     return {"Clave": call} | peers
 
 
+def drawing_calls(work: DrawingWork) -> dict[str, Call]:
+    scene, out = work.make(), np.ones((HEIGHT, WIDTH, 3), np.uint8)
+    call = partial(clave.evaluate, scene.formula, out=clave.Pixels(out), **scene.inputs)
+    cairo = drawing.cairo_call(scene)
+    call()
+    drawing.compare(work, out, cairo())
+    return {"Clave": call, "Cairo": cairo}
+
+
 def small_call_rows() -> Iterator[Row]:
     """Beside clave_eval_host, in short turns, since a call's time on PoCL drifts."""
     options = "-fPIC", f"-I{BUILD.parent}/include", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-lclave"
@@ -95,5 +106,7 @@ def rows(contexts: Mapping[str, Context], only: str) -> Iterator[Row]:
     for work, make_calls in timed if contexts["Clave"].uses_own_maths else []:
         if re.search(only, f"python: {work.name}"):
             yield Row(f"python: {work.name}", median_seconds(make_calls(work)), work.reach)
+    if contexts["Clave"].uses_own_maths and re.search(only, f"python: {WORKS[0].name}"):
+        yield Row(f"python: {WORKS[0].name}", median_seconds(drawing_calls(WORKS[0])), 0.5)
     if re.search(only, "python: 1,000 elements"):
         yield from small_call_rows()
