@@ -40,7 +40,9 @@ class NativeScene(ctypes.Structure):
 def native_of(scene: Scene) -> NativeScene:
     words = (c_char_p * len(scene.words))(*(word.encode() for word in scene.words))
     x, y = (row.ctypes.data for row in scene.points)
-    return NativeScene(scene.shapes.ctypes.data, len(scene.shapes), x, y, words)
+    native = NativeScene(scene.shapes.ctypes.data, len(scene.shapes), x, y, words)
+    native.owner = scene  # of the memory that it points to
+    return native
 
 
 def scene_library() -> ctypes.CDLL:
