@@ -15,6 +15,12 @@ HEADERS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def plain_tools(monkeypatch):
+    """Or the compilers would be checked for leaks."""
+    monkeypatch.delenv("LD_PRELOAD", raising=False)
+
+
 def test_the_headers_declare_what_is_listed():
     listed, declared = LISTED.splitlines(), "\n".join(exports.listing()).splitlines()
     assert [line for line in listed if line not in declared] == [], "these have changed or gone"
