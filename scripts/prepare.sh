@@ -58,8 +58,9 @@ deb_packages=('dpkg-dev=command -v dpkg-shlibdeps' 'file=command -v file')
 windows_packages=('gcc-mingw-w64-x86-64-win32=command -v x86_64-w64-mingw32-gcc'
     'gcc-mingw-w64-i686-win32=command -v i686-w64-mingw32-gcc')
 
+# Open MPI's wrapper adds its folders only when it is given a file's name.
 has_mpi_header() {
-    echo '#include <mpi.h>' | mpicc -E -
+    echo '#include <mpi.h>' | mpicc -E -x c /dev/stdin
 }
 
 has_file() {
