@@ -31,9 +31,11 @@ def twice(formula, **inputs):
 @pytest.fixture(scope="session")
 def remote(context):
     """A context whose device has memory of its own, as a GPU has."""
+    index = clave.default_context().device.index
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLAVE_TUNING", "gpu" if context.uses_own_maths else "")
-        return clave.Context(str(clave.default_context().device.index))
+        # The space keeps it apart from the untuned context that other tests open by this index.
+        return clave.Context(f" {index}")
 
 
 @pytest.fixture(params=["default", "remote"])
