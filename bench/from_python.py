@@ -53,9 +53,7 @@ def image_calls(work: images.ImageWork) -> dict[str, Call]:
     out = np.ones(expected.shape, np.uint8)
     call = partial(clave.evaluate, work.formula, out=clave.Pixels(out), img=clave.Pixels(pixels))
     call()
-    error = np.abs(image_reference.premultiplied(out / 255) - expected).max()
-    if not error <= images.LARGEST_ERROR:
-        raise SystemExit(f"{work.name}: Clave's result is wrong")
+    images.check_picture(work, out, expected)
     peers = {name: image_peers.PEERS[name](code, pixels) for name, code in work.cpu_peers.items()}
     return {"Clave": call} | peers
 

@@ -176,6 +176,11 @@ def image_works(on_gpu: bool) -> list[ImageWork]:
     ]
 
 
+def check_picture(work: ImageWork, result: Pixels, expected: Pixels) -> None:
+    if not np.abs(reference.premultiplied(result / 255) - expected).max() <= LARGEST_ERROR:
+        raise SystemExit(f"{work.name}: Clave's result is wrong")
+
+
 def rows(
     contexts: dict[str, Context], only: str, has_peers: bool, bytes_per_second: float
 ) -> Iterator[Row]:
@@ -194,8 +199,7 @@ def rows(
                 run_and_wait, formula.set(**dict(zip(work.sizes, arrays, strict=True)))
             )
             result = calls[name]().read()
-            if not np.abs(reference.premultiplied(result / 255) - expected).max() <= LARGEST_ERROR:
-                raise SystemExit(f"{work.name}: Clave's result is wrong")
+            check_picture(work, result, expected)
         peers = (work.gpu_peers if on_gpu else work.cpu_peers) if has_peers else {}
         seconds = median_seconds(
             calls | {name: PEERS[name](peers[name], *inputs) for name in peers}

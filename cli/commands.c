@@ -21,3 +21,12 @@ const Command *command_named(const char *name)
             return commands[i];
     return NULL;
 }
+
+const FlagInfo *command_next_flag(const Command *command, const FlagInfo *flag)
+{
+    for (flag = flag ? flag + 1 : flag_infos; flag < flag_infos + FLAG_COUNT; flag++) {
+        if (command->flags & FLAG_BIT(flag - flag_infos))
+            return flag;
+    }
+    return NULL;
+}

@@ -23,4 +23,7 @@ extern const Command *const commands[];
 /* NULL if there is none, or the name is NULL. */
 const Command *command_named(const char *name);
 
+/* The next of a command's flags after `flag`, which starts as NULL; NULL past the last. */
+const FlagInfo *command_next_flag(const Command *command, const FlagInfo *flag);
+
 #endif

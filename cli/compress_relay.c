@@ -22,6 +22,12 @@ static char *slot_at(const Relay *relay, uint64_t turn)
     return relay->memory + turn % RELAY_SLOTS * relay->slot_bytes;
 }
 
+static void announce_and_leave(Relay *relay)
+{
+    monitor_announce(&relay->monitor);
+    monitor_leave(&relay->monitor);
+}
+
 char *relay_begin_filling(Relay *relay)
 {
     monitor_enter(&relay->monitor);
@@ -36,7 +42,7 @@ void relay_end_filling(Relay *relay, size_t size)
 {
     monitor_enter(&relay->monitor);
     relay->sizes[relay->filled++ % RELAY_SLOTS] = size;
-    monitor_leave(&relay->monitor);
+    announce_and_leave(relay);
 }
 
 const char *relay_begin_emptying(Relay *relay, size_t *size)
@@ -54,12 +60,12 @@ void relay_end_emptying(Relay *relay)
 {
     monitor_enter(&relay->monitor);
     relay->emptied++;
-    monitor_leave(&relay->monitor);
+    announce_and_leave(relay);
 }
 
 void relay_close(Relay *relay)
 {
     monitor_enter(&relay->monitor);
     relay->is_closed = true;
-    monitor_leave(&relay->monitor);
+    announce_and_leave(relay);
 }

@@ -31,12 +31,9 @@ static void print_help(const Command *command)
 {
     printf("Usage: clave %s %s\n\n%s.\n\nOptions:\n", command->name, command->usage,
            command->summary);
-    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
-        const FlagInfo *info = &flag_infos[flag];
-        if (command->flags & FLAG_BIT(flag))
-            printf("  %s %-*s%s\n", info->name, 22 - (int)strlen(info->name),
-                   info->value ? info->value : "", info->help);
-    }
+    for (const FlagInfo *flag = NULL; (flag = command_next_flag(command, flag));)
+        printf("  %s %-*s%s\n", flag->name, 22 - (int)strlen(flag->name),
+               flag->value ? flag->value : "", flag->help);
     printf("\n%s", command->details);
 }
 

@@ -31,8 +31,9 @@ typedef struct Monitor {
 void monitor_create(Monitor *monitor);
 void monitor_destroy(Monitor *monitor);
 void monitor_enter(Monitor *monitor);
-/* Lets go of it until another thread has left it. */
+/* Lets go of it until another thread announces a change. */
 void monitor_wait(Monitor *monitor);
+void monitor_announce(Monitor *monitor);
 void monitor_leave(Monitor *monitor);
 
 #endif

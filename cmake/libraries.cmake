@@ -15,7 +15,7 @@ endfunction()
 # Each library gets a private copy of src/base.
 function(clave_shared name alias)
   add_library(${name} SHARED $<TARGET_OBJECTS:${name}_objects> $<TARGET_OBJECTS:clave_base_objects>)
-  set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 DLL_NAME_WITH_SOVERSION OFF)
+  set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
   target_link_libraries(${name} PRIVATE ${system_libraries} ${ARGN})
   clave_offer(${name} ${alias})
 endfunction()

@@ -108,13 +108,13 @@ namespace Clave
         }
 
         public Formula Set(string name, DeviceArray array) =>
-            After(Native.clave_formula_set_array(this, Native.Utf8(name), array));
+            Native.Then(Native.clave_formula_set_array(this, Native.Utf8(name), array), this);
 
         public Formula Set(string name, long value) =>
-            After(Native.clave_formula_set_integer(this, Native.Utf8(name), value));
+            Native.Then(Native.clave_formula_set_integer(this, Native.Utf8(name), value), this);
 
         public Formula Set(string name, double value) =>
-            After(Native.clave_formula_set_float(this, Native.Utf8(name), value));
+            Native.Then(Native.clave_formula_set_float(this, Native.Utf8(name), value), this);
 
         /// <summary>Queues the work, and gives an array for each result.</summary>
         public DeviceArray[] Run()
@@ -122,12 +122,6 @@ namespace Clave
             var results = new IntPtr[(int)Native.clave_formula_result_count(this)];
             Native.Check(Native.clave_formula_run(this, (UIntPtr)results.Length, results));
             return results.Select(result => new DeviceArray(result)).ToArray();
-        }
-
-        Formula After(Status status)
-        {
-            Native.Check(status);
-            return this;
         }
 
         protected override bool ReleaseHandle()
@@ -146,33 +140,27 @@ namespace Clave
         }
 
         public Kernel Set(string parameter, DeviceArray array) =>
-            After(Native.clave_kernel_set_array(this, Native.Utf8(parameter), array));
+            Native.Then(Native.clave_kernel_set_array(this, Native.Utf8(parameter), array), this);
 
         public Kernel Set(string parameter, long value) =>
-            After(Native.clave_kernel_set_integer(this, Native.Utf8(parameter), value));
+            Native.Then(Native.clave_kernel_set_integer(this, Native.Utf8(parameter), value), this);
 
         public Kernel Set(string parameter, double value) =>
-            After(Native.clave_kernel_set_float(this, Native.Utf8(parameter), value));
+            Native.Then(Native.clave_kernel_set_float(this, Native.Utf8(parameter), value), this);
 
         /// <summary>The bytes that each work-group gets behind a local pointer.</summary>
         public Kernel SetLocal(string parameter, int bytes) =>
-            After(Native.clave_kernel_set_local(this, Native.Utf8(parameter), (UIntPtr)bytes));
+            Native.Then(Native.clave_kernel_set_local(this, Native.Utf8(parameter), (UIntPtr)bytes), this);
 
         /// <summary>The work-items. Until this is called, they follow the first array.</summary>
         public Kernel SetRange(params long[] sizes) =>
-            After(Native.clave_kernel_set_range(this, (UIntPtr)sizes.Length, sizes));
+            Native.Then(Native.clave_kernel_set_range(this, (UIntPtr)sizes.Length, sizes), this);
 
         public Kernel SetGroup(params long[] sizes) =>
-            After(Native.clave_kernel_set_group(this, (UIntPtr)sizes.Length, sizes));
+            Native.Then(Native.clave_kernel_set_group(this, (UIntPtr)sizes.Length, sizes), this);
 
         /// <summary>Launches it, and waits.</summary>
         public void Run() => Native.Check(Native.clave_kernel_run(this));
-
-        Kernel After(Status status)
-        {
-            Native.Check(status);
-            return this;
-        }
 
         protected override bool ReleaseHandle()
         {
@@ -225,6 +213,13 @@ namespace Clave
         {
             if (status != Status.Ok)
                 throw new ClaveException(status, Text(clave_last_error()));
+        }
+
+        /// <summary>For calls that chain.</summary>
+        public static T Then<T>(Status status, T handle)
+        {
+            Check(status);
+            return handle;
         }
 
         public static byte[] Utf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");

@@ -1,4 +1,5 @@
 #include "../commands.h"
+#include "../host.h"
 #include "probes.h"
 #include "registry.h"
 #include "remedies.h"
@@ -128,7 +129,7 @@ static clave_status examine_driver(Doctor *doctor, const DriverEntry *driver)
 static void report_loader(Doctor *doctor)
 {
     const Survey *survey = &doctor->together;
-    const char *only_driver = getenv("CLAVE_DRIVER");
+    const char *only_driver = host_variable("CLAVE_DRIVER");
     if (only_driver && *only_driver)
         report(doctor, NOTE, REMEDY_NONE, "CLAVE_DRIVER is set, so the OpenCL loader is not used");
     else if (*survey->failure)

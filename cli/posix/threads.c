@@ -39,8 +39,12 @@ void monitor_wait(Monitor *monitor)
     pthread_cond_wait(&monitor->changed, &monitor->lock);
 }
 
-void monitor_leave(Monitor *monitor)
+void monitor_announce(Monitor *monitor)
 {
     pthread_cond_broadcast(&monitor->changed);
+}
+
+void monitor_leave(Monitor *monitor)
+{
     pthread_mutex_unlock(&monitor->lock);
 }

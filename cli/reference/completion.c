@@ -51,7 +51,7 @@ void print_for_bash(void)
     }
     for (size_t i = 0; commands[i]; i++) {
         printf("    *:%s:*:-*) words='--help", commands[i]->name);
-        for (const FlagInfo *flag = NULL; (flag = next_flag(commands[i], flag));)
+        for (const FlagInfo *flag = NULL; (flag = command_next_flag(commands[i], flag));)
             printf(" %s", flag->name);
         puts("' ;;");
     }
@@ -64,7 +64,7 @@ void print_for_bash(void)
 
 static void print_zsh_flags(const Command *command)
 {
-    for (const FlagInfo *flag = NULL; (flag = next_flag(command, flag));) {
+    for (const FlagInfo *flag = NULL; (flag = command_next_flag(command, flag));) {
         printf(" \\\n    '%s%s[", flag->may_repeat ? "*" : "", flag->name);
         print_quoted(flag->help, "[]:");
         if (choices_of(flag))
@@ -105,7 +105,7 @@ void print_for_fish(void)
         printf("complete -c clave -f -n __fish_use_subcommand -a %s -d '", commands[i]->name);
         print_quoted(commands[i]->summary, "");
         puts("'");
-        for (const FlagInfo *flag = NULL; (flag = next_flag(commands[i], flag));) {
+        for (const FlagInfo *flag = NULL; (flag = command_next_flag(commands[i], flag));) {
             printf("complete -c clave -n '__fish_seen_subcommand_from %s' %s %s%s -d '",
                    commands[i]->name, flag->name[1] == '-' ? "-l" : "-s",
                    flag->name + strspn(flag->name, "-"), flag->value ? " -r" : "");

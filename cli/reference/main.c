@@ -4,15 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-const FlagInfo *next_flag(const Command *command, const FlagInfo *flag)
-{
-    for (flag = flag ? flag + 1 : flag_infos; flag < flag_infos + FLAG_COUNT; flag++) {
-        if (command->flags & FLAG_BIT(flag - flag_infos))
-            return flag;
-    }
-    return NULL;
-}
-
 int main(int count, char **words)
 {
     static const struct {

@@ -38,7 +38,7 @@ static void print_command(const Command *command)
     putchar('\n');
     print_escaped(command->summary);
     puts(".");
-    for (const FlagInfo *flag = NULL; (flag = next_flag(command, flag));)
+    for (const FlagInfo *flag = NULL; (flag = command_next_flag(command, flag));)
         print_item(flag->name, flag->value, flag->help);
     puts(".PP\n.nf");
     print_escaped(command->details);

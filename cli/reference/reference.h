@@ -4,9 +4,6 @@
 
 #include "../commands.h"
 
-/* The next of a command's flags after `flag`, which starts as NULL; NULL past the last. */
-const FlagInfo *next_flag(const Command *command, const FlagInfo *flag);
-
 /* Each prints to standard output. */
 void print_manual(void);
 void print_for_bash(void);

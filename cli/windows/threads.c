@@ -43,8 +43,12 @@ void monitor_wait(Monitor *monitor)
                               INFINITE, 0);
 }
 
-void monitor_leave(Monitor *monitor)
+void monitor_announce(Monitor *monitor)
 {
     WakeAllConditionVariable((CONDITION_VARIABLE *)&monitor->changed);
+}
+
+void monitor_leave(Monitor *monitor)
+{
     ReleaseSRWLockExclusive((SRWLOCK *)&monitor->lock);
 }

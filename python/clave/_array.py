@@ -17,7 +17,7 @@ from ._core import Handle
 from ._errors import ArgumentError
 from ._host import Pixels, Text, as_data, as_numbers, reshaped, upload_text
 from ._library import lengths, library, make
-from ._types import DTYPES, NAMES, PIXEL_TYPES, TYPE_OF_DTYPE, UNORM8, type_for
+from ._types import DTYPES, NAMES, TYPE_OF_DTYPE, UNORM8, type_for
 
 DLPACK_CPU = 1
 
@@ -64,6 +64,11 @@ def _create(context: Context, number: int, shape: tuple[int, ...], address: int 
     return Handle(make(library.array_create, context._handle, *layout, address))
 
 
+def blank_like(context: Context, array: Array) -> Array:
+    """For something to write whole."""
+    return Array._over(context, _create(context, type_for(array.type_name), array.shape, None))
+
+
 def _cast(array: Array, number: int) -> Handle:
     names, inputs = ctypes.c_char_p(b"a"), ctypes.c_void_p(array._handle._as_parameter_)
     arguments = f"{NAMES[number]}(a)".encode(), 1, ctypes.byref(names), ctypes.byref(inputs)
@@ -86,7 +91,9 @@ class Array:
     ) -> None:
         self._context = context_among(context, [data])
         if isinstance(data, Array | Pixels) and dtype is not None:
-            self._handle = _cast(Array(data, context=self._context), type_for(dtype))
+            if not (isinstance(data, Array) and data._context is self._context):
+                data = Array(data, context=self._context)
+            self._handle = _cast(data, type_for(dtype))
             return
         if isinstance(data, Array):
             self._handle = Handle(make(library.array_copy, data._handle, self._context._handle))
@@ -95,8 +102,8 @@ class Array:
         if isinstance(found, Text):
             self._handle = upload_text(self._context, found, "the data")
             return
-        own_types = PIXEL_TYPES if isinstance(data, Pixels) else TYPE_OF_DTYPE
-        number = own_types[found.dtype] if dtype is None else type_for(dtype)
+        own_type = data._type if isinstance(data, Pixels) else TYPE_OF_DTYPE[found.dtype]
+        number = own_type if dtype is None else type_for(dtype)
         elements = _elements_of(found, number)
         self._handle = _create(self._context, number, elements.shape, elements.ctypes.data)
 

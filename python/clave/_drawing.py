@@ -8,11 +8,11 @@ from typing import Any, Self, TypeAlias, TypedDict, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from ._array import Array, handle_in
+from ._array import Array, blank_like, handle_in
 from ._context import ContextLike, context_for
 from ._core import Handle
 from ._errors import ArgumentError
-from ._host import as_numbers, borrow, check_output
+from ._host import as_numbers, borrow, writable, write_back
 from ._library import Owned, encode, library, make
 from ._types import PIXEL_TYPES
 
@@ -96,18 +96,18 @@ class Batch:
         """
         source = image if isinstance(image, Array) else as_numbers(image, "image")
         if out is None and isinstance(source, Array):
-            out = Array.zeros(source.shape, source.type_name, context=self.context)
+            out = blank_like(self.context, source)
         elif out is None:
             out = np.empty(source.shape, source.dtype)
-        target = out if isinstance(out, Array) else as_numbers(check_output(out), "out")
+        target = out if isinstance(out, Array) else writable(out)
         read, written = self._as_handle(source, "image"), self._as_handle(target, "out")
         try:
             library.batch_draw_into(self._handle, read, written)
         finally:
             if not (isinstance(source, Array) and isinstance(target, Array)):
                 library.array_wait(written)
-        if not isinstance(target, Array) and not np.may_share_memory(target, out):
-            out[...] = target
+        if not isinstance(target, Array):
+            write_back(out, target)
         return out
 
     def _as_handle(self, image: Array | NDArray[Any], name: str) -> Handle:

@@ -11,9 +11,9 @@ from . import _context, _core
 from ._array import Array, as_result, context_among, handle_in
 from ._context import Context, ContextLike, context_for
 from ._errors import ArgumentError
-from ._host import Pixels, Text, as_data, as_numbers, check_output, is_borrowable, upload_text
+from ._host import Pixels, Text, as_data, check_output, upload_text, writable, write_back
 from ._library import Owned, encode, error_for, library, make, make_options, texts_from
-from ._types import PIXEL_TYPES, TYPE_OF_DTYPE
+from ._types import TYPE_OF_DTYPE
 
 if TYPE_CHECKING:
     from ._core import Operand
@@ -34,7 +34,7 @@ def _as_input(context: Context, value: object, name: str) -> Operand:
     if isinstance(value, Array):
         return handle_in(context, value, name)
     if isinstance(value, Pixels):
-        return PIXEL_TYPES[value.array.dtype], value.array
+        return value._type, value.array
     if isinstance(value, bool):
         return b"true" if value else b"false"
     if isinstance(value, str):
@@ -52,12 +52,11 @@ def _as_input(context: Context, value: object, name: str) -> Operand:
 
 
 def _as_output(context: Context, output: Any) -> Operand:
-    """What cannot be written where it lies gets a stand-in."""
     if isinstance(output, Array):
         return handle_in(context, output, "out")
     if isinstance(output, Pixels):
-        return PIXEL_TYPES[output.array.dtype], check_output(output.array)
-    memory = as_numbers(check_output(output), "out")
+        return output._type, check_output(output.array)
+    memory = writable(output)
     return TYPE_OF_DTYPE[memory.dtype], memory
 
 
@@ -191,8 +190,8 @@ class Formula:
             idle.append(handle)
         assert answer is not None
         for output, written in zip(outs, outputs, strict=True):
-            if isinstance(output, np.ndarray) and not is_borrowable(output):
-                output[...] = written[1]
+            if isinstance(output, np.ndarray):
+                write_back(output, written[1])
         return answer
 
 

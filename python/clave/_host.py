@@ -23,6 +23,7 @@ class Pixels:
         self.array = np.asarray(array)
         if self.array.dtype not in PIXEL_TYPES or not self.array.flags.aligned:
             raise ArgumentError(f"pixels must be aligned uint8 or uint16, not {self.array.dtype}")
+        self._type = PIXEL_TYPES[self.array.dtype]
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.array, dtype) if copy else np.asarray(self.array, dtype)
@@ -123,6 +124,16 @@ def check_output(output: object) -> NDArray[Any]:
     if output.dtype.newbyteorder("=") not in TYPE_OF_DTYPE:
         raise ArgumentError(f"out cannot be an array of {output.dtype}")
     return output
+
+
+def writable(output: object) -> NDArray[Any]:
+    """An output, or a stand-in where it cannot be written as it lies. `write_back` follows."""
+    return as_numbers(check_output(output), "out")
+
+
+def write_back(output: NDArray[Any], memory: NDArray[Any]) -> None:
+    if not is_borrowable(output):
+        output[...] = memory
 
 
 def borrow(context: Context, array: NDArray[Any], type_number: int | None = None) -> Handle:

@@ -18,7 +18,7 @@ from ._context import Context, ContextLike, context_for
 from ._errors import ArgumentError
 from ._host import Pixels, as_numbers, borrow
 from ._library import Owned, encode, lengths, library, make
-from ._types import PIXEL_TYPES, TYPE_OF_DTYPE
+from ._types import TYPE_OF_DTYPE
 
 Path: TypeAlias = str | os.PathLike[str]
 Size: TypeAlias = int | Iterable[int]
@@ -59,7 +59,7 @@ class _Loan:
 
     def __init__(self, context: Context, value: object, name: str, is_const: bool) -> None:
         self.name, self.is_const = name, is_const
-        pixel_type = PIXEL_TYPES[value.array.dtype] if isinstance(value, Pixels) else None
+        pixel_type = value._type if isinstance(value, Pixels) else None
         value = value.array if isinstance(value, Pixels) else value
         self.is_writable = isinstance(value, np.ndarray) and value.flags.writeable
         is_record = (

@@ -35,6 +35,20 @@ clave_status spill_check(uint64_t size)
 }
 
 /* In memory if it can and may be. */
+static Reason find_room(Spill *spill, bool is_file, bool is_sparse)
+{
+    if (!spill->size || (!is_file && !is_sparse))
+        spill->bytes = system_allocate_pages(spill->size);
+    if (spill->bytes)
+        return NULL;
+    spill->bytes = is_sparse && !is_file ? native_map_sparse(spill->size) : NULL;
+    Reason reason = spill->bytes ? NULL
+                                 : native_map_scratch(spill_folder(), spill->size,
+                                                      &spill->sparse_file, &spill->bytes);
+    spill->is_mapped = !reason;
+    return reason;
+}
+
 static clave_status create(uint64_t size, bool is_file, bool is_sparse, Spill **out)
 {
     Spill *spill = size <= SIZE_MAX ? malloc(sizeof *spill) : NULL;
@@ -42,16 +56,7 @@ static clave_status create(uint64_t size, bool is_file, bool is_sparse, Spill **
     if (!spill)
         return FAIL_NO_MEMORY();
     *spill = (Spill){.size = (size_t)size, .sparse_file = NO_HANDLE};
-    Reason reason = NULL;
-    if (!size || (!is_file && !is_sparse))
-        spill->bytes = system_allocate_pages(spill->size);
-    if (!spill->bytes) {
-        spill->bytes = !is_file && is_sparse ? native_map_sparse(spill->size) : NULL;
-        if (!spill->bytes)
-            reason =
-                native_map_scratch(spill_folder(), spill->size, &spill->sparse_file, &spill->bytes);
-        spill->is_mapped = !reason;
-    }
+    Reason reason = find_room(spill, is_file, is_sparse);
     if (!reason) {
         *out = spill;
         return CLAVE_OK;

@@ -43,6 +43,15 @@ void *system_load_library(const char *name);
 const char *system_library_error(void); /* why the last one did not load */
 AnyFunction system_find_function(void *library, const char *name);
 
+/* The first that loads, of the names that a library goes by. They end with NULL. */
+static inline void *system_load_first(const char *const *names)
+{
+    void *library = NULL;
+    while (!library && *names)
+        library = system_load_library(*names++);
+    return library;
+}
+
 /* For a struct of pointers to a library's functions, with the types that its header declares.
  * Finding one is true if it is there. */
 #define SYSTEM_DECLARE_FUNCTION(name) __typeof__(name) *name;

@@ -67,6 +67,11 @@ static int lower_case(char character)
     return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
 }
 
+bool text_equals_any_case(const char *a, const char *b)
+{
+    return strlen(a) == strlen(b) && text_contains_any_case(a, b);
+}
+
 bool text_has_word(const char *list, const char *word)
 {
     size_t length = strlen(word);

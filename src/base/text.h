@@ -24,6 +24,7 @@ const char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 
 /* Ignores the case of ASCII letters, whatever the locale. */
 bool text_contains_any_case(const char *text, const char *part);
+bool text_equals_any_case(const char *a, const char *b);
 
 /* In a list with spaces between its words, as drivers give their extensions. */
 bool text_has_word(const char *list, const char *word);

@@ -5,11 +5,13 @@
 #include <math.h>
 #include <string.h>
 
-static const struct {
+typedef struct Constant {
     const char *name;
     Kind kind;
     double value;
-} constants[] = {
+} Constant;
+
+static const Constant constants[] = {
     {"pi", KIND_FLOAT, 3.141592653589793},
     {"e", KIND_FLOAT, 2.718281828459045},
     {"inf", KIND_FLOAT, INFINITY},
@@ -20,13 +22,18 @@ static const struct {
     {"False", KIND_BOOL, 0},
 };
 
-bool name_is_constant(const char *name)
+static const Constant *find_constant(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(constants); i++) {
         if (strcmp(constants[i].name, name) == 0)
-            return true;
+            return &constants[i];
     }
-    return false;
+    return NULL;
+}
+
+bool name_is_constant(const char *name)
+{
+    return find_constant(name) != NULL;
 }
 
 Value checker_input(Checker *checker, const Input *input)
@@ -131,15 +138,12 @@ bool checker_find(Checker *checker, const char *name, Value *out)
         *out = *value;
         return true;
     }
-    for (size_t i = 0; i < COUNT_OF(constants); i++) {
-        if (strcmp(constants[i].name, name) == 0) {
-            *out = checker_literal(checker, constants[i].kind == KIND_BOOL
-                                                ? number_bool(constants[i].value != 0)
-                                                : number_float(constants[i].value));
-            return true;
-        }
-    }
-    return false;
+    const Constant *constant = find_constant(name);
+    if (constant)
+        *out =
+            checker_literal(checker, constant->kind == KIND_BOOL ? number_bool(constant->value != 0)
+                                                                 : number_float(constant->value));
+    return constant != NULL;
 }
 
 Value checker_look_up(Checker *checker, const char *name)

@@ -25,8 +25,7 @@ static const Format formats[] = {
 const Format *format_named(const char *extension)
 {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (strlen(extension) == strlen(formats[i].extension) &&
-            text_contains_any_case(extension, formats[i].extension))
+        if (text_equals_any_case(extension, formats[i].extension))
             return &formats[i];
     return NULL;
 }

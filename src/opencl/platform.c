@@ -1,6 +1,5 @@
 #include "opencl/platform.h"
 
-#include "base/error.h"
 #include "base/system.h"
 
 #include <stdio.h>
@@ -11,13 +10,13 @@ enum { MOST_PLATFORMS = 32 };
 
 /* Apple's handles have no dispatch table, and those of Wine have one for another convention. */
 #if defined(_WIN32)
-static const char *const loaders[] = {"OpenCL.dll"};
+static const char *const loaders[] = {"OpenCL.dll", NULL};
 #define HAS_DISPATCH_TABLES false
 #elif defined(__APPLE__)
-static const char *const loaders[] = {"/System/Library/Frameworks/OpenCL.framework/OpenCL"};
+static const char *const loaders[] = {"/System/Library/Frameworks/OpenCL.framework/OpenCL", NULL};
 #define HAS_DISPATCH_TABLES false
 #else
-static const char *const loaders[] = {"libOpenCL.so.1", "libOpenCL.so"};
+static const char *const loaders[] = {"libOpenCL.so.1", "libOpenCL.so", NULL};
 #define HAS_DISPATCH_TABLES true
 #endif
 
@@ -66,9 +65,7 @@ static void add_platforms(ListPlatforms list, const Driver *shared, bool is_unre
 
 static void add_registered_drivers(void)
 {
-    void *loader = NULL;
-    for (size_t i = 0; !loader && i < COUNT_OF(loaders); i++)
-        loader = system_load_library(loaders[i]);
+    void *loader = system_load_first(loaders);
     Driver exported;
     if (loader && (HAS_DISPATCH_TABLES || driver_from_library(loader, &exported)))
         add_platforms((ListPlatforms)system_find_function(loader, "clGetPlatformIDs"),

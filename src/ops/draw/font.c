@@ -57,8 +57,7 @@ static bool names_file(const char *name)
     static const char *const extensions[] = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"};
     const char *extension = strrchr(name, '.');
     for (size_t i = 0; extension && i < COUNT_OF(extensions); i++) {
-        if (strlen(extension) == strlen(extensions[i]) &&
-            text_contains_any_case(extension, extensions[i]))
+        if (text_equals_any_case(extension, extensions[i]))
             return true;
     }
     return strpbrk(name, "/\\") || (extension && file_check_readable(name) == CLAVE_OK);

@@ -17,10 +17,9 @@ static DecodeBlock decode_block;
 
 static void load_library(void)
 {
-    static const char *const names[] = {"liblz4.so.1", "liblz4.1.dylib", "liblz4.dll", "lz4.dll"};
-    void *library = NULL;
-    for (size_t i = 0; !library && i < COUNT_OF(names); i++)
-        library = system_load_library(names[i]);
+    static const char *const names[] = {"liblz4.so.1", "liblz4.1.dylib", "liblz4.dll", "lz4.dll",
+                                        NULL};
+    void *library = system_load_first(names);
     if (library)
         decode_block = (DecodeBlock)system_find_function(library, "LZ4_decompress_safe_usingDict");
 }

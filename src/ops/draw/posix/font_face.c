@@ -57,9 +57,8 @@ clave_status face_load_library(void)
 {
     if (freetype.library)
         return CLAVE_OK;
-    void *library = system_load_library("libfreetype.so.6");
-    if (!library)
-        library = system_load_library("libfreetype.6.dylib");
+    static const char *const names[] = {"libfreetype.so.6", "libfreetype.6.dylib", NULL};
+    void *library = system_load_first(names);
     if (!library)
         return FAIL(CLAVE_ERROR_FILE, "text needs FreeType: install libfreetype6");
     bool is_whole = true;

@@ -38,7 +38,7 @@ clave_status font_search_by_name(const char *name, Font **out)
     LOGFONTW request = {.lfWeight = is_bold ? FW_BOLD : FW_DONTCARE, .lfItalic = is_italic};
     *out = *family ? open_family(request, family) : NULL;
     for (size_t i = 0; !*out && i < COUNT_OF(generic_families); i++) {
-        if (_stricmp(family, generic_families[i].name) != 0)
+        if (!text_equals_any_case(family, generic_families[i].name))
             continue;
         request.lfPitchAndFamily = generic_families[i].kind;
         *out = open_family(request, generic_families[i].usual);
