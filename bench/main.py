@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import traceback
 from collections.abc import Iterator
 from functools import cache, partial
 from importlib.util import find_spec
@@ -19,6 +20,7 @@ import overheads
 import series
 import spreading
 import streaming
+import tables
 import works
 from binding import Context
 from calls import fastest_device, run_and_wait, tuned_context
@@ -26,6 +28,8 @@ from order import OrderBench
 from peers import PEERS, Call, Inputs, check_result
 from report import HEADING, Row, median_seconds, table_line
 from works import Work
+
+MODULES = (jobs, groups, series, images, drawing, display, streaming, spreading, tables)
 
 
 @cache
@@ -76,24 +80,19 @@ class Bench:
         moved = work.reads * sum(array.nbytes for array in inputs) + result.nbytes
         return Row(work.name, median_seconds(calls), work.reach, moved / self.bytes_per_second)
 
-    def rows(self, only: str) -> Iterator[Row]:
+    def formula_rows(self, only: str) -> Iterator[Row]:
         formulas = works.formulas(self.size, self.on_gpu)
         others = works.shapes_and_types(self.size, self.on_gpu)
         for work in formulas + ([] if self.on_gpu else works.maths_mixes(self.size)) + others:
             if re.search(only, work.name):
                 yield self.resident(work)
-        order = OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second)
-        yield from order.rows(only)
-        for module in (jobs, groups, series, images, drawing, display, streaming, spreading):
-            yield from module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
-        if find_spec("clave"):
-            import from_python
 
-            yield from from_python.rows(self.contexts, only)
+    def overhead_rows(self, only: str) -> Iterator[Row]:
         if re.search(only, "own kernel"):
             yield from overheads.own_kernels()
         if not self.on_gpu:
             return
+        formulas = works.formulas(self.size, self.on_gpu)
         for work in formulas:
             if re.search(only, f"first result: {work.name}"):
                 yield overheads.first_result(
@@ -103,6 +102,17 @@ class Bench:
             yield overheads.small_calls()
         if re.search(only, "host to host"):
             yield overheads.host_to_host(self.contexts, formulas[1], self.inputs_of(formulas[1]))
+
+    def groups_of_rows(self, only: str) -> Iterator[Iterator[Row]]:
+        yield self.formula_rows(only)
+        yield self.overhead_rows(only)
+        yield OrderBench(self.contexts, self.size, self.has_peers, self.bytes_per_second).rows(only)
+        for module in MODULES:
+            yield module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
+        if find_spec("clave"):
+            import from_python
+
+            yield from_python.rows(self.contexts, only)
 
 
 def main() -> None:
@@ -116,8 +126,16 @@ def main() -> None:
         f"{bench.context.device_name}: 2^{bench.size.bit_length() - 1} elements, "
         f"memory limit {bench.bytes_per_second / 1e9:.1f} GB/s\n\n{HEADING}"
     )
-    for row in bench.rows(arguments.only):
-        print(table_line(row), flush=True)
+    failures = 0
+    for rows in bench.groups_of_rows(arguments.only):
+        try:
+            for row in rows:
+                print(table_line(row), flush=True)
+        except (Exception, SystemExit):  # one broken peer should not cost the other groups
+            traceback.print_exc()
+            failures += 1
+    if failures:
+        raise SystemExit(f"Groups of rows that failed: {failures}")
 
 
 if __name__ == "__main__":
