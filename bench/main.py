@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 import display
 import drawing
 import groups
+import growth
 import images
 import jobs
 import overheads
@@ -29,7 +30,7 @@ from peers import PEERS, Call, Inputs, check_result
 from report import HEADING, Row, median_seconds, table_line
 from works import Work
 
-MODULES = (jobs, groups, series, images, drawing, display, streaming, spreading, tables)
+MODULES = (jobs, groups, series, images, drawing, display, streaming, spreading, tables, growth)
 
 
 @cache

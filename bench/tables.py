@@ -58,6 +58,8 @@ def rows(
         run = partial(subprocess.check_output, cwd=folder)
         for command in commands.values():
             np.testing.assert_allclose(float(run(command)), expected, rtol=1e-9)
-        turns = [[seconds_of(partial(run, each)) for each in commands.values()] for _ in range(RUNS)]
+        turns = [
+            [seconds_of(partial(run, each)) for each in commands.values()] for _ in range(RUNS)
+        ]
     seconds = dict(zip(commands, map(statistics.median, zip(*turns, strict=True)), strict=True))
     yield Row(NAME, seconds, reach=0.33, against="pandas")

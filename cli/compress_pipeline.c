@@ -98,13 +98,14 @@ static clave_status convert(Pipeline *pipeline, Progress *progress)
 
 static clave_status run_threads(Pipeline *pipeline)
 {
+    static const char no_thread[] = "cannot start a thread: out of memory or of processes";
     Thread reader = {read_pieces, pipeline}, writer = {write_pieces, pipeline};
     if (!thread_start(&reader))
-        return FAIL(CLAVE_ERROR_MEMORY, "cannot start a thread");
+        return FAIL(CLAVE_ERROR_MEMORY, "%s", no_thread);
     bool has_writer = thread_start(&writer);
     Progress progress = progress_begin(pipeline->passage->label);
-    clave_status status = has_writer ? convert(pipeline, &progress)
-                                     : FAIL(CLAVE_ERROR_MEMORY, "cannot start a thread");
+    clave_status status =
+        has_writer ? convert(pipeline, &progress) : FAIL(CLAVE_ERROR_MEMORY, "%s", no_thread);
     pipeline->is_stopping = true;
     relay_close(&pipeline->read);
     relay_close(&pipeline->made);

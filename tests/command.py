@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -43,3 +44,20 @@ def refusal(*arguments, status=1, **options):
     assert not result.stdout
     assert result.stderr.startswith("clave: ")
     return result.stderr
+
+
+def run_script(name, *arguments, env):
+    """Runs a Python program of the tests', which must succeed. Python leaks on its own."""
+    settings = {
+        "PYTHONPATH": str(REPOSITORY / "tests" / "bindings"),
+        "ASAN_OPTIONS": f"{os.environ['ASAN_OPTIONS']}:detect_leaks=0",
+    }
+    result = subprocess.run(
+        [sys.executable, "-X", "faulthandler", REPOSITORY / "tests" / name, *arguments],
+        env=env | settings,
+        capture_output=True,
+        text=True,
+        timeout=900,
+        check=False,
+    )
+    assert result.returncode == 0, result.stdout[-200:] + result.stderr

@@ -7,7 +7,7 @@ from command import REPOSITORY, run
 
 
 def build_driver(source, library, *definitions):
-    flags = ["-shared", "-fPIC", "-I/usr/local/cuda/include", *definitions]
+    flags = ["-shared", "-fPIC", "-I/usr/local/cuda/include", f"-I{REPOSITORY}/src", *definitions]
     subprocess.run(
         ["cc", *flags, REPOSITORY / "tests" / source, "-o", library],
         env={"PATH": os.environ["PATH"]},

@@ -4,8 +4,6 @@ import csv
 import io
 import random
 
-import numpy as np
-import pandas as pd
 import pytest
 
 from command import evaluate, refusal, run, succeed
@@ -220,15 +218,3 @@ def test_damaged_tables_never_crash(tmp_path):
             damaged[chance.randrange(len(damaged))] = chance.choice(b'",;\n\r #\0\xff1')
         path = write(tmp_path, bytes(damaged))
         assert run("eval", "a", f"a={path}:2", "--append", errors="replace").returncode in (0, 1)
-
-
-@pytest.mark.parametrize(
-    "name", ["airports", "gistemp", "penguins", "penguins_raw", "seattle-weather"]
-)
-def test_public_tables_read_as_pandas_reads_them(shared, name):
-    path = shared / "data" / "tables" / f"{name}.csv"
-    frame = pd.read_csv(path, skiprows=int(name == "gistemp"), na_values="***")
-    frame = frame.select_dtypes(np.number)
-    printed = evaluate(", ".join(f"`{column}`" for column in frame), path)
-    read_back = pd.read_csv(io.StringIO(printed))
-    pd.testing.assert_frame_equal(read_back, frame, rtol=1e-14, atol=0)

@@ -4,13 +4,12 @@ import json
 import math
 import os
 import subprocess
-import sys
 
 import numpy as np
 import pytest
 
 from binding import BUILD, ClaveError, Context
-from command import REPOSITORY, refusal, succeed
+from command import refusal, run_script, succeed
 from mock_machine import build_driver
 
 
@@ -19,7 +18,7 @@ def two():
     """The environment of a machine with two CPU devices and no other."""
     for driver in "pthread", "cpu":
         settings = {"POCL_DEVICES": f"{driver} {driver}", "CLAVE_DRIVER": "libpocl.so.2"}
-        settings |= {"CLAVE_DEVICE": "", "PYTHONPATH": str(REPOSITORY / "tests" / "bindings")}
+        settings |= {"CLAVE_DEVICE": ""}
         # With more threads, work of a given size may be too short to share or to redo.
         settings |= {"POCL_MAX_PTHREAD_COUNT": "2", "POCL_CPU_MAX_CU_COUNT": "2"}
         environment = os.environ | settings
@@ -36,15 +35,12 @@ def two():
 
 @pytest.fixture(scope="module")
 def failing(two, tmp_path_factory):
-    driver = build_driver("failing_layer.c", tmp_path_factory.mktemp("layer") / "libfailing.so")
+    driver = build_driver("layers/dying.c", tmp_path_factory.mktemp("layer") / "libfailing.so")
     return two | {"CLAVE_DRIVER": str(driver)}
 
 
 def run_there(function, environment, **settings):
-    # Python leaks on its own.
-    settings["ASAN_OPTIONS"] = os.environ["ASAN_OPTIONS"] + ":detect_leaks=0"
-    script = REPOSITORY / "tests" / "on_two_devices.py"
-    subprocess.run([sys.executable, script, function], env=environment | settings, check=True)
+    run_script("on_two_devices.py", function, env=environment | settings)
 
 
 def test_every_kind_of_work_is_shared(two):

@@ -119,7 +119,7 @@ def test_a_file_is_shown_whole_or_fitted(tmp_path):
 
 @pytest.fixture(scope="module")
 def sharing_driver(tmp_path_factory):
-    return build_driver("sharing_layer.c", tmp_path_factory.mktemp("layer") / "libsharing.so")
+    return build_driver("layers/sharing.c", tmp_path_factory.mktemp("layer") / "libsharing.so")
 
 
 @pytest.mark.parametrize(

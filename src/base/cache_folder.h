@@ -8,7 +8,7 @@
 /* Creates it too, for this user alone. */
 bool cache_folder_find(char *path, size_t capacity);
 
-/* NULL if the file does not open. */
+/* NULL if the file does not open, or is not this user's alone to write. */
 FILE *cache_folder_read(const char *path);
 
 /* Replaces a file with two pieces in one step, so that no reader sees half of it. */

@@ -108,7 +108,8 @@ static bool make_launches(const Compilation *compilation, Cost limit)
         nest_find_hazards(plan, nests, passes.nest_count);
 
     ProgramText program = {.plan = plan, .target = compilation->target};
-    for (const Pass *pass = passes.items; pass < passes.items + passes.count; pass++) {
+    for (size_t i = 0; i < passes.count; i++) {
+        const Pass *pass = &passes.items[i];
         if (pass->algorithm)
             emit_algorithm(&program, pass, &nests[pass->first_nest]);
         else

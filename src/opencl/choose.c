@@ -48,9 +48,12 @@ static clave_status mark_named(const char *word, const Device *devices, size_t c
     }
     if (is_found)
         return CLAVE_OK;
+    /* One that would not describe itself may be the one that is meant. */
+    for (size_t i = 0; !unusable && i < count; i++)
+        unusable = *devices[i].silence ? &devices[i] : NULL;
     if (unusable)
-        return FAIL(CLAVE_ERROR_DEVICE, "cannot use %s: %s", unusable->name,
-                    unusable->info.problem);
+        return FAIL(CLAVE_ERROR_DEVICE, "cannot use %s: %s",
+                    *unusable->name ? unusable->name : "a device", unusable->info.problem);
     return fail_unknown(word, devices, count);
 }
 

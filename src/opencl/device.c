@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/system.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #ifdef _WIN32
@@ -19,16 +20,33 @@ enum { DEVICE_UUID = 0x106A };
 static struct {
     Device devices[MOST_DEVICES];
     size_t count;
+    char problem[PROBLEM_CAPACITY]; /* of a driver that would not list its devices */
 } machine;
+
+/* Keeps the first one. */
+static void keep_failure(cl_int status, const char *action, char problem[PROBLEM_CAPACITY])
+{
+    if (!*problem && opencl_check(status, action) != CLAVE_OK)
+        snprintf(problem, PROBLEM_CAPACITY, "%s", clave_last_error());
+}
+
+/* A driver need not know a question, but any other failure of a demand rules its device out. */
+static void demand(Device *device, cl_int status, const char *action)
+{
+    if (status != CL_INVALID_VALUE)
+        keep_failure(status, action, device->silence);
+}
 
 #define ASK(device, question, answer)                                                              \
     (device)->driver->clGetDeviceInfo((device)->id, question, sizeof(answer), &(answer), NULL)
+#define DEMAND(device, question, answer)                                                           \
+    demand(device, ASK(device, question, answer), "learn its " #question)
 
 static void read_names(Device *device)
 {
-    ASK(device, CL_DEVICE_NAME, device->name);
+    DEMAND(device, CL_DEVICE_NAME, device->name);
     ASK(device, CL_DEVICE_VENDOR, device->vendor);
-    ASK(device, CL_DRIVER_VERSION, device->driver_version);
+    DEMAND(device, CL_DRIVER_VERSION, device->driver_version);
     ASK(device, CL_DEVICE_VERSION, device->version);
     ASK(device, DEVICE_UUID, device->info.uuid);
     device->info.name = device->name;
@@ -42,17 +60,17 @@ static void read_abilities(Device *device)
     cl_device_type type = 0;
     cl_device_fp_config single_floats = 0, double_floats = 0;
     cl_bool is_unified = CL_FALSE, has_time_limit = CL_TRUE;
-    ASK(device, CL_DEVICE_TYPE, type);
-    ASK(device, CL_DEVICE_SINGLE_FP_CONFIG, single_floats);
-    ASK(device, CL_DEVICE_DOUBLE_FP_CONFIG, double_floats);
+    DEMAND(device, CL_DEVICE_TYPE, type);
+    DEMAND(device, CL_DEVICE_SINGLE_FP_CONFIG, single_floats);
+    DEMAND(device, CL_DEVICE_DOUBLE_FP_CONFIG, double_floats);
     ASK(device, CL_DEVICE_HOST_UNIFIED_MEMORY, is_unified);
-    ASK(device, CL_DEVICE_GLOBAL_MEM_SIZE, device->info.memory_bytes);
-    ASK(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->info.largest_buffer_bytes);
-    ASK(device, CL_DEVICE_LOCAL_MEM_SIZE, device->info.local_memory_bytes);
+    DEMAND(device, CL_DEVICE_GLOBAL_MEM_SIZE, device->info.memory_bytes);
+    DEMAND(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->info.largest_buffer_bytes);
+    DEMAND(device, CL_DEVICE_LOCAL_MEM_SIZE, device->info.local_memory_bytes);
     ASK(device, CL_DEVICE_MAX_COMPUTE_UNITS, device->info.compute_units);
     ASK(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, device->info.clock_mhz);
-    ASK(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->largest_group);
-    ASK(device, CL_DEVICE_MAX_PARAMETER_SIZE, device->parameter_bytes);
+    DEMAND(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->largest_group);
+    DEMAND(device, CL_DEVICE_MAX_PARAMETER_SIZE, device->parameter_bytes);
     ASK(device, DEVICE_HAS_TIME_LIMIT, has_time_limit);
     bool is_gpu = type & CL_DEVICE_TYPE_GPU;
     device->is_cpu = !is_gpu && (type & CL_DEVICE_TYPE_CPU);
@@ -64,21 +82,23 @@ static void read_abilities(Device *device)
     device->rounds_division_correctly = single_floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
 
-static const char *find_problem(const Device *device)
+static const char *find_problem(Device *device)
 {
     cl_bool is_available = CL_FALSE, has_compiler = CL_FALSE, is_little_endian = CL_FALSE;
-    ASK(device, CL_DEVICE_AVAILABLE, is_available);
-    ASK(device, CL_DEVICE_COMPILER_AVAILABLE, has_compiler);
-    ASK(device, CL_DEVICE_ENDIAN_LITTLE, is_little_endian);
+    DEMAND(device, CL_DEVICE_AVAILABLE, is_available);
+    DEMAND(device, CL_DEVICE_COMPILER_AVAILABLE, has_compiler);
+    DEMAND(device, CL_DEVICE_ENDIAN_LITTLE, is_little_endian);
+    if (strncmp(device->version, "OpenCL 1.0", 10) == 0 ||
+        strncmp(device->version, "OpenCL 1.1", 10) == 0)
+        return "its driver is older than OpenCL 1.2; install a newer one";
+    if (*device->silence)
+        return device->silence;
     if (!is_available)
         return "its driver reports it unavailable; check that it is powered and not held elsewhere";
     if (!has_compiler)
         return "its driver has no compiler; install the full driver";
     if (!is_little_endian)
         return "it is big-endian, which Clave does not support";
-    if (strncmp(device->version, "OpenCL 1.0", 10) == 0 ||
-        strncmp(device->version, "OpenCL 1.1", 10) == 0)
-        return "its driver is older than OpenCL 1.2; install a newer one";
     return NULL;
 }
 
@@ -87,9 +107,11 @@ static void add_devices(const Platform *platform)
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
     const Driver *driver = &platform->driver;
-    if (driver->clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count))
-        return;
-    for (cl_uint i = 0; i < count && machine.count < MOST_DEVICES; i++) {
+    cl_int status =
+        driver->clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
+    if (status != CL_DEVICE_NOT_FOUND)
+        keep_failure(status, "list a driver's devices", machine.problem);
+    for (cl_uint i = 0; status == CL_SUCCESS && i < count && machine.count < MOST_DEVICES; i++) {
         Device *device = &machine.devices[machine.count++];
         *device = (Device){.driver = driver,
                            .platform = platform->id,
@@ -130,11 +152,12 @@ clave_status device_list(const Device **devices, size_t *count)
     *count = machine.count;
     if (machine.count)
         return CLAVE_OK;
+    const char *problem = *machine.problem ? machine.problem : clave_loading_problem();
     return FAIL(
         CLAVE_ERROR_DEVICE,
         "no OpenCL device: %s. Install your GPU's OpenCL driver or, to use the CPU, " CPU_DRIVER
         ". 'clave doctor' says more",
-        clave_loading_problem() ? clave_loading_problem() : "no driver offers one");
+        problem ? problem : "no driver offers one");
 }
 
 clave_status clave_device_count(size_t *count)

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-enum { MOST_DEVICES = 64 };
+enum { MOST_DEVICES = 64, PROBLEM_CAPACITY = 256 };
 
 typedef struct Device {
     const Driver *driver;
@@ -15,6 +15,7 @@ typedef struct Device {
     clave_device_info info; /* its strings point below */
     char name[NAME_CAPACITY], vendor[NAME_CAPACITY];
     char version[NAME_CAPACITY], driver_version[NAME_CAPACITY];
+    char silence[PROBLEM_CAPACITY]; /* what its driver would not tell, or empty */
     size_t largest_group, parameter_bytes;
     bool is_cpu, has_unified_memory, rounds_division_correctly;
 } Device;

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,6 @@ typedef struct Header {
 } Header;
 
 typedef struct Location {
-    uint64_t hash;
     char folder[PATH_CAPACITY], path[PATH_CAPACITY + 64];
 } Location;
 
@@ -26,9 +26,8 @@ static bool locate(const char *key, Location *location)
 {
     if (!cache_folder_find(location->folder, sizeof location->folder))
         return false;
-    location->hash = hash_bytes(key, strlen(key));
     snprintf(location->path, sizeof location->path, "%s/%016" PRIx64 SUFFIX, location->folder,
-             location->hash);
+             hash_bytes(key, strlen(key)));
     return true;
 }
 
@@ -70,8 +69,9 @@ void disk_cache_save(const char *key, const unsigned char *binary, size_t bytes)
         return;
     memcpy(head, &header, sizeof header);
     memcpy(head + sizeof header, key, (size_t)header.key_bytes);
+    static atomic_uint saves;
     if (cache_folder_write(location.path, head, head_bytes, binary, bytes) &&
-        location.hash % SAVES_BETWEEN_TRIMS == 0)
+        saves++ % SAVES_BETWEEN_TRIMS == 0)
         cache_folder_trim(location.folder, SUFFIX, CACHE_BYTES);
     free(head);
 }

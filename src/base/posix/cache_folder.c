@@ -4,13 +4,14 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { PATH_CAPACITY = 4096 };
+enum { PATH_CAPACITY = 4096, CLOCK_SLACK = 60 /* seconds */ };
 
 static bool make_folders(char *path)
 {
@@ -42,9 +43,19 @@ bool cache_folder_find(char *path, size_t capacity)
     return false;
 }
 
+/* A CPU's driver runs what is in the file, so nobody else may have had a hand in it. */
 FILE *cache_folder_read(const char *path)
 {
-    return fopen(path, "rbe");
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return NULL;
+    struct stat facts;
+    bool is_own = fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_uid == geteuid() &&
+                  !(facts.st_mode & (S_IWGRP | S_IWOTH));
+    FILE *stream = is_own ? fdopen(file, "rb") : NULL;
+    if (!stream)
+        close(file);
+    return stream;
 }
 
 bool cache_folder_write(const char *path, const void *head, size_t head_bytes, const void *body,
@@ -64,25 +75,25 @@ bool cache_folder_write(const char *path, const void *head, size_t head_bytes, c
     return false;
 }
 
-/* Adds up the files that end in `suffix`, after removing those written before `cutoff`. */
+/* Adds up the files with this suffix, and drafts of them that killed processes have left, after
+ * removing those written before `cutoff`. One from the future counts as the oldest. */
 static size_t sweep_folder(DIR *folder, const char *suffix, time_t cutoff, time_t *oldest)
 {
     size_t total = 0;
     *oldest = time(NULL);
     rewinddir(folder);
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        const char *ending = strrchr(entry->d_name, '.');
         struct stat facts;
-        if (!ending || strcmp(ending, suffix) != 0 ||
-            fstatat(dirfd(folder), entry->d_name, &facts, 0) != 0)
+        if (!strstr(entry->d_name, suffix) || fstatat(dirfd(folder), entry->d_name, &facts, 0) != 0)
             continue;
-        if (facts.st_mtime < cutoff) {
+        time_t written = facts.st_mtime > time(NULL) + CLOCK_SLACK ? 0 : facts.st_mtime;
+        if (written < cutoff) {
             unlinkat(dirfd(folder), entry->d_name, 0);
             continue;
         }
         total += (size_t)facts.st_size;
-        if (facts.st_mtime < *oldest)
-            *oldest = facts.st_mtime;
+        if (written < *oldest)
+            *oldest = written;
     }
     return total;
 }
@@ -94,7 +105,7 @@ void cache_folder_trim(const char *path, const char *suffix, size_t bytes)
         return;
     /* Each sweep drops the older half of the time that the files span, so none needs sorting. */
     time_t cutoff = 0, oldest = 0;
-    while (sweep_folder(folder, suffix, cutoff, &oldest) > bytes)
+    while (sweep_folder(folder, suffix, cutoff, &oldest) > bytes && cutoff <= time(NULL))
         cutoff = oldest + (time(NULL) - oldest) / 2 + 1;
     closedir(folder);
 }

@@ -145,7 +145,8 @@ static clave_status measure_data(NpyHeader *header, size_t available)
     for (size_t axis = 0; axis < header->rank; axis++) {
         int64_t length = header->shape[axis];
         if (length && bytes > INT64_MAX / length)
-            return fail_damaged();
+            return FAIL(CLAVE_ERROR_FILE, "has a damaged .npy header: its shape is too large, "
+                                          "past the limit of 2^59 elements");
         is_empty |= length == 0;
         bytes *= length ? length : 1;
     }

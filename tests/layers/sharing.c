@@ -10,13 +10,10 @@
  *   large     it shares only buffers of a single pixel
  *   acquire   it acquires none
  *   silent    every call succeeds, but OpenGL sees nothing */
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl_icd.h>
-#include <dlfcn.h>
+#include "layer.h"
+
 #include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define ENSURE(condition)                                                                          \
     ((condition) ? (void)0 : (fprintf(stderr, "%s: not so: %s\n", __func__, #condition), abort()))
@@ -34,9 +31,6 @@ typedef struct Shared {
     cl_event behind_release;
 } Shared;
 
-static cl_icd_dispatch layer, real;
-static cl_icd_dispatch *handle = &layer; /* its address is the platform */
-static cl_platform_id platform;
 static cl_context sharing_context;
 static cl_context_properties its_properties[MOST_PROPERTIES];
 static Shared all_shared[MOST_SHARED];
@@ -66,18 +60,6 @@ static Shared *find_shared(cl_mem memory)
 
 /* ---- The platform and its contexts ----------------------------------------------------------- */
 
-static cl_int describe_platform(cl_platform_id ours, cl_uint question, size_t size, void *out,
-                                size_t *size_out)
-{
-    return real.clGetPlatformInfo(platform, question, size, out, size_out);
-}
-
-static cl_int list_devices(cl_platform_id ours, cl_device_type type, cl_uint capacity,
-                           cl_device_id *devices, cl_uint *count)
-{
-    return real.clGetDeviceIDs(platform, type, capacity, devices, count);
-}
-
 static cl_int describe_device(cl_device_id device, cl_uint question, size_t size, void *out,
                               size_t *size_out)
 {
@@ -103,9 +85,8 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
                                  void (*notify)(const char *, const void *, size_t, void *),
                                  void *data, cl_int *status)
 {
-    const cl_context_properties plain[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
     if (!property(properties, CL_GL_CONTEXT_KHR))
-        return real.clCreateContext(plain, count, devices, notify, data, status);
+        return create_plain_context(NULL, count, devices, notify, data, status);
     ENSURE(!has_fault("unlisted"));
     ENSURE(property(properties, CL_GL_CONTEXT_KHR) == (intptr_t)GL(eglGetCurrentContext, void)());
     ENSURE(property(properties, CL_EGL_DISPLAY_KHR) == (intptr_t)GL(eglGetCurrentDisplay, void)());
@@ -113,7 +94,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
         return NULL;
     for (size_t i = 0; properties[i]; i += 2)
         memcpy(&its_properties[i], &properties[i], 2 * sizeof *properties);
-    return sharing_context = real.clCreateContext(plain, count, devices, notify, data, status);
+    return sharing_context = create_plain_context(NULL, count, devices, notify, data, status);
 }
 
 static cl_int describe_context(cl_context context, cl_uint question, size_t size, void *out,
@@ -253,14 +234,8 @@ static cl_int finish(cl_command_queue queue)
     return real.clFinish(queue);
 }
 
-static cl_int list_platforms(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
+static void override(void)
 {
-    __typeof__(real.clGetPlatformIDs) list =
-        dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clGetPlatformIDs");
-    ENSURE(list(1, &platform, NULL) == CL_SUCCESS);
-    layer = real = **(cl_icd_dispatch **)platform;
-    layer.clGetPlatformInfo = describe_platform;
-    layer.clGetDeviceIDs = list_devices;
     layer.clGetDeviceInfo = describe_device;
     layer.clCreateContext = create_context;
     layer.clGetContextInfo = describe_context;
@@ -275,12 +250,4 @@ static cl_int list_platforms(cl_uint capacity, cl_platform_id *platforms, cl_uin
     layer.clEnqueueMarkerWithWaitList = mark;
     layer.clWaitForEvents = wait_for_events;
     layer.clFinish = finish;
-    *platforms = (cl_platform_id)&handle;
-    *count = 1;
-    return CL_SUCCESS;
-}
-
-void *clGetExtensionFunctionAddress(const char *name)
-{
-    return strcmp(name, "clIcdGetPlatformIDsKHR") == 0 ? (void *)list_platforms : NULL;
 }
