@@ -62,11 +62,14 @@ def pictures(context):
 
 def small_buffers(context):
     compare(context, {"large - max(large)": LARGE - LARGE.max(), "sort(large)": np.sort(LARGE)})
+    with pytest.raises(ClaveError, match="largest buffer"):
+        context.upload(LARGE)
+
+
+def compression(context):
     data = np.tile(KEYS, 40).tobytes()
     packer, unpacker = lz4.Stream(context, "compressor"), lz4.Stream(context, "decompressor")
     assert unpacker.feed(packer.feed(data) + packer.end()) + unpacker.end() == data
-    with pytest.raises(ClaveError, match="largest buffer"):
-        context.upload(LARGE)
 
 
 def refusals(context):
@@ -83,7 +86,7 @@ def refusals(context):
         kernel.over(512).set(a, Local(20_000)).run()
 
 
-GROUPS = [arrays, order, pictures, small_buffers, refusals]
+GROUPS = [arrays, order, pictures, small_buffers, compression, refusals]
 
 if __name__ == "__main__":
     poor = Context(f32="true")

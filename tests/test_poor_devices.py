@@ -20,9 +20,9 @@ def test_results_are_right(poor, group):
     run_script("on_poor_device.py", group, env=poor)
 
 
-@pytest.mark.parametrize("group", ["order", "small_buffers", "refusals"])
-def test_kernels_that_allow_less_than_the_device(poor, group):
-    run_script("on_poor_device.py", group, env=poor | {"POOR_KERNEL_GROUP": "16"})
+@pytest.mark.parametrize(("group", "size"), [("order", 16), ("refusals", 16), ("compression", 32)])
+def test_kernels_that_allow_less_than_the_device(poor, group, size):
+    run_script("on_poor_device.py", group, env=poor | {"POOR_KERNEL_GROUP": str(size)})
 
 
 def test_the_command(poor):

@@ -56,7 +56,8 @@ def adapted(command):
     """With what it needs to end, and to run on a small machine that has no screen."""
     if command.startswith("clave view"):
         need_opengl()
-        return f"{command} --offscreen --frames 2" + " -o last.png" * (" -o " not in command)
+        ending = "" if "--offscreen" in command else " --offscreen --frames 2 -o last.png"
+        return re.sub(r"--frames \d+", "--frames 2", command) + ending
     if command.startswith("mpirun"):
         if not (shutil.which("mpirun") and (CLAVE.parent / "libclave_mpi.so").exists()):
             pytest.skip("Open MPI is not installed")

@@ -8,14 +8,16 @@
 #include <inttypes.h>
 
 enum {
-    RUN_VECTOR_BYTES = 32,
-    RUN_VECTORS = 8,
+    RUN_VECTOR_BYTES = 64,
+    RUN_VECTORS = 32, /* the bits in a lane */
     TILE_VECTOR_BYTES = 16,
     SEGMENT_VALUES = 4,
-    CELLS_PER_POINT = 4,
+    RUN_CELLS = 4096,
+    RUN_CELLS_PER_POINT = 8,
+    TILE_CELLS_PER_POINT = 4,
     FEWEST_VALUES_PER_CELL = 4, /* or the guide costs more than it saves */
     MOST_CELLS = 1 << 24,       /* which a float counts exactly */
-    TASKS_PER_RUN = 256,
+    TASKS_PER_RUN = 32,
     TASKS_PER_ITEM = 16, /* on a GPU, to share the cost of measuring the grid */
 };
 
@@ -34,7 +36,7 @@ static int64_t write_program(Job *job)
     job_load_hook(job, 2, "load_fp", HOOK_ELEMENT);
     job_load_hook(job, 3, "load_end", HOOK_ELEMENT);
     job_store_hook(job, "store", HOOK_ALIGNED_VECTOR);
-    job_include(job, "ops/series/interpolate.cl");
+    job_include(job, has_runs ? "ops/series/interpolate_runs.cl" : "ops/series/interpolate_items.cl");
     return vectors * width;
 }
 
@@ -42,8 +44,10 @@ static void plan_interpolation(Job *job)
 {
     int64_t tasks = divide_up(job->length, write_program(job));
     int64_t points = shape_size(&job->node->operands[1]->shape);
-    int64_t cells = lesser(lesser(CELLS_PER_POINT * points, MOST_CELLS),
-                           divide_up(job->length, FEWEST_VALUES_PER_CELL));
+    int64_t wanted = job->target->long_runs ? RUN_CELLS + RUN_CELLS_PER_POINT * points
+                                            : TILE_CELLS_PER_POINT * points;
+    int64_t cells =
+        lesser(lesser(wanted, MOST_CELLS), divide_up(job->length, FEWEST_VALUES_PER_CELL));
     PlanBuffer *segments = job_scratch(job, job->node->type, SEGMENT_VALUES * points);
     PlanBuffer *guide = job_scratch(job, job->index_type, cells + 1);
     int64_t bytes = plan_buffer_bytes(segments) + plan_buffer_bytes(guide);

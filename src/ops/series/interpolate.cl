@@ -77,87 +77,24 @@ RARE Value interpolate_with_care(global const Segment *segments, Index low, Inde
     return from_end != from_end && segment.HEIGHT == next ? next : from_end;
 }
 
-INLINE Segment guess_segment(global const Segment *segments, global const Index *guide, int cell,
-                             Value x)
+typedef WIDE(FACT(Value, SIGNED)) Mask;
+
+/* The fields of a Segment for each lane. */
+typedef struct {
+    Values starts, heights, slopes, ends;
+} Segments;
+
+/* Given a guess at each lane's segment. The lanes that need care come out wrong. */
+INLINE Values interpolate_vector(Grid grid, Values x, Segments found, Mask *needs_care)
 {
-    global const Segment *segment = segments + guide[cell];
-#if LONG_RUNS
-    return segment[x >= segment->END];
-#else
-    const Segment first = segment[0];
-    return x >= first.END ? segment[1] : first;
-#endif
+    const Values line = found.slopes * (x - found.starts) + found.heights;
+    const Values plain = x == found.starts ? found.heights : line;
+    *needs_care = ((x >= found.ends) | (plain != plain)) & (x >= grid.first) &
+                  (x <= grid.last);
+    return plain;
 }
 
-#define STARTS(lane, component) found[lane].START
-#define HEIGHTS(lane, component) found[lane].HEIGHT
-#define SLOPES(lane, component) found[lane].SLOPE
-#define ENDS(lane, component) found[lane].END
-#define RESULTS(lane, component) results[lane]
-
-/* For an x within the points, given a guess at its segment. */
-INLINE Values interpolate_vector(global const Segment *segments, global const Index *guide,
-                                 Grid grid, Values x, const int *cells, const Segment *found)
+INLINE Values with_ends(Grid grid, Values x, Values within, Value left, Value right)
 {
-    const Values starts = (Values)(EACH_LANE(STARTS)), heights = (Values)(EACH_LANE(HEIGHTS));
-    const Values line = (Values)(EACH_LANE(SLOPES)) * (x - starts) + heights;
-    const Values plain = x == starts ? heights : line;
-    const WIDE(FACT(Value, SIGNED)) needs_care =
-        ((x >= (Values)(EACH_LANE(ENDS))) | (plain != plain)) & (x >= grid.first) &
-        (x <= grid.last);
-    if (LIKELY(!ANY(needs_care)))
-        return plain;
-    const FACT(Value, SIGNED) is_rare[WIDTH] = {COMPONENTS(needs_care)};
-    const Value each[WIDTH] = {COMPONENTS(x)};
-    Value results[WIDTH] = {COMPONENTS(plain)};
-    UNROLLED (i, WIDTH) {
-        if (is_rare[i])
-            results[i] =
-                interpolate_with_care(segments, guide[cells[i]], guide[cells[i] + 1], each[i]);
-    }
-    return (Values)(EACH_LANE(RESULTS));
-}
-
-/* A task goes through each step for all its VECTORS, so that a CPU's table reads overlap. */
-KERNEL(GROUP)
-void interpolate(HOOKS, global const Segment *segments, global const Index *guide, Index points,
-                 Index cells)
-{
-    const Grid grid = measure_grid(HOOKED, points, cells);
-    const Value left = load_end(HOOKED, 0, 0), right = load_end(HOOKED, 0, 1);
-#pragma unroll 1
-    EACH_TASK (task, (length - 1) / (VECTORS * WIDTH) + 1) {
-        const Index start = task * VECTORS * WIDTH;
-        const int count = LESSER(length - start, VECTORS * WIDTH);
-        const int vectors = VECTORS == 1 ? 1 : (count - 1) / WIDTH + 1;
-        union {
-            Values vectors[VECTORS];
-            Value each[VECTORS * WIDTH];
-        } x;
-        union {
-            WIDE(int) vectors[VECTORS];
-            int each[VECTORS * WIDTH];
-        } in;
-        Segment found[VECTORS * WIDTH];
-#pragma unroll 1
-        for (int v = 0; v < vectors; v++) {
-            x.vectors[v] = load_x(HOOKED, 0, start + v * WIDTH, LESSER(count - v * WIDTH, WIDTH));
-            in.vectors[v] = cells_of(grid, x.vectors[v]);
-        }
-#pragma unroll 1
-        for (int at = 0; at < vectors * WIDTH; at += WIDTH) {
-            UNROLLED (i, WIDTH)
-                found[at + i] = guess_segment(segments, guide, in.each[at + i], x.each[at + i]);
-        }
-#pragma unroll 1
-        for (int v = 0; v < vectors; v++) {
-            const Values own = x.vectors[v];
-            const Values within = interpolate_vector(segments, guide, grid, own,
-                                                     in.each + v * WIDTH, found + v * WIDTH);
-            store(HOOKED, 0, start + v * WIDTH, LESSER(count - v * WIDTH, WIDTH),
-                  own < grid.first  ? (Values)left
-                  : own > grid.last ? (Values)right
-                                    : within);
-        }
-    }
+    return x < grid.first ? (Values)left : x > grid.last ? (Values)right : within;
 }
