@@ -14,14 +14,32 @@ static void begin_value(Json *json, const char *key)
     json->needs_comma = true;
 }
 
+/* The bytes of the character that starts here, or 0 if they are not UTF-8. */
+static size_t character_size(const unsigned char *at, size_t left)
+{
+    size_t size = *at < 0x80   ? 1
+                  : *at < 0xC2 ? 0
+                  : *at < 0xE0 ? 2
+                  : *at < 0xF0 ? 3
+                  : *at < 0xF5 ? 4
+                               : 0;
+    for (size_t i = 1; i < size; i++)
+        if (i == left || (at[i] & 0xC0) != 0x80)
+            return 0;
+    return size;
+}
+
+/* Drivers give names in any encoding. What is not UTF-8 is taken for Latin-1. */
 static void print_quoted(const char *text, size_t length)
 {
     putchar('"');
-    for (const char *at = text; at < text + length; at++) {
-        if ((unsigned char)*at < ' ')
-            printf("\\u%04x", (unsigned)*at);
+    for (size_t i = 0, size; i < length; i += size ? size : 1) {
+        const unsigned char *at = (const unsigned char *)text + i;
+        size = character_size(at, length - i);
+        if (*at < ' ' || !size)
+            printf("\\u%04x", *at);
         else
-            printf("%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
+            printf("%s%.*s", *at == '"' || *at == '\\' ? "\\" : "", (int)size, text + i);
     }
     putchar('"');
 }

@@ -4,6 +4,7 @@
  *   -DON_LAUNCH=STATEMENT   run in place of a kernel
  *   -DDEVICE_COUNT=0        it has no device
  *   -DHAS_TIME_LIMIT=1      it drives a display
+ *   -DVENDOR=STRING         what its device is made by
  *   -DIS_AVAILABLE=0        its device is switched off */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
@@ -23,6 +24,9 @@
 #endif
 #ifndef HAS_TIME_LIMIT
 #define HAS_TIME_LIMIT 0
+#endif
+#ifndef VENDOR
+#define VENDOR "Mock Silicon"
 #endif
 #ifndef IS_AVAILABLE
 #define IS_AVAILABLE 1
@@ -86,7 +90,7 @@ static cl_int describe_device(cl_device_id device, cl_uint question, size_t size
     case CL_DEVICE_NAME:
         return TEXT("Mock GPU <&>");
     case CL_DEVICE_VENDOR:
-        return TEXT("Mock Silicon");
+        return TEXT(VENDOR);
     case CL_DEVICE_VERSION:
         return TEXT("OpenCL 1.2");
     case CL_DRIVER_VERSION:

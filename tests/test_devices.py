@@ -7,6 +7,7 @@ import pytest
 
 from binding import Context
 from command import refusal, succeed
+from mock_machine import Machine
 
 
 def test_choosing():
@@ -32,3 +33,10 @@ def test_no_driver(tmp_path):
 
 def test_a_bad_tuning_is_named():
     assert "'group_size=0'" in refusal("1", env=os.environ | {"CLAVE_TUNING": "group_size=0"})
+
+
+def test_names_stay_text_in_json(tmp_path):
+    machine = Machine(tmp_path)
+    machine.register(machine.install("libmock.so", vendor=r'"\"A\\\t\256 \303\251"'))
+    (device,) = json.loads(machine.run("devices", "--json").stdout)["devices"]
+    assert device["vendor"] == '"A\\\t® é'

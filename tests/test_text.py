@@ -217,3 +217,14 @@ def test_codes_never_pass_for_numbers(tmp_path):
     result = run("run", "k.cl", "s=t.csv:s", "-o", "s", cwd=tmp_path)
     assert result.returncode == 1
     assert "'a' in column 's'" in result.stderr
+
+
+def test_no_cell_becomes_a_spreadsheets_formula(tmp_path):
+    live = ["=A1", '=HYPERLINK("x","y")', "-2+3", "+cmd|x!A0", "@SUM(A1)"]
+    inert = ["-", "=", "-5%", "+44 20", "@ada", "-1e+3", "'tis", "a=b"]
+    path = save(tmp_path / "t.csv", **{"=s": live + inert, "n": range(len(live + inert))})
+    guarded = [f"'{word}" for word in live] + inert
+    assert columns_of("`=s`, n", path)[0] == guarded
+    evaluate("n + 1", path, "--append", "-o", tmp_path / "again.csv")
+    assert list(pd.read_csv(tmp_path / "again.csv")["'=s"]) == guarded
+    assert evaluate("all(a == b)", f"a={path}:1", f"b={tmp_path}/again.csv:1") == "true\n"

@@ -35,10 +35,22 @@ bool cell_is_one_of_any_case(Cell cell, const char *const *words)
     return matches_word(cell, words, true);
 }
 
+bool cell_is_live(Cell text)
+{
+    if (cell_size(text) < 2 || !*text.begin || !strchr("=+-@", *text.begin))
+        return false;
+    bool computes = *text.begin == '=';
+    for (const char *at = text.begin + 1; at < text.end; at++)
+        computes |= *at && strchr("(|!+*^&=", *at);
+    return computes && cell_look(text) == LOOKS_TEXT;
+}
+
 size_t cell_text(Cell cell, char *out)
 {
     bool was_quoted;
     cell = cell_unquote(cell, &was_quoted);
+    if (cell.begin < cell.end && *cell.begin == '\'')
+        cell.begin += cell_is_live((Cell){cell.begin + 1, cell.end});
     size_t length = encoding_to_utf8(cell.begin, cell.end, out), kept = 0;
     if (!was_quoted)
         return length;

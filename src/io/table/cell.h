@@ -43,6 +43,9 @@ bool cell_is_one_of(Cell cell, const char *const *words);
 /* The same, for words given in lower case. */
 bool cell_is_one_of_any_case(Cell cell, const char *const *words);
 
+/* Whether a spreadsheet would run the text as a formula. It is then written after an apostrophe. */
+bool cell_is_live(Cell text);
+
 /* The cell as UTF-8, with its quoting undone. `out` needs UTF8_GROWTH bytes for each of its own. */
 size_t cell_text(Cell cell, char *out);
 

@@ -54,21 +54,23 @@ static bool needs_quotes(const char *text, size_t length, char delimiter)
     return text[0] == '#' || text[0] == ' ' || text[length - 1] == ' ';
 }
 
-static void add_quoted(Text *to, const char *text, size_t length)
+static void spell(Text *to, const char *text, size_t length, bool is_quoted)
 {
-    text_append(to, "\"", 1);
-    for (size_t i = 0; i < length; i++)
-        text_append(to, text[i] == '"' ? "\"\"" : &text[i], text[i] == '"' ? 2 : 1);
-    text_append(to, "\"", 1);
+    text_append(to, "\"", is_quoted);
+    text_append(to, "'", cell_is_live((Cell){text, text + length}));
+    for (const char *quote; (quote = memchr(text, '"', length)); text = quote + 1) {
+        text_append(to, text, (size_t)(quote - text));
+        text_append(to, "\"\"", 2);
+        length -= (size_t)(quote + 1 - text);
+    }
+    text_append(to, text, length);
+    text_append(to, "\"", is_quoted);
 }
 
 /* With the delimiter after it. */
 static void add_text(Writer *writer, const char *text, size_t length)
 {
-    if (needs_quotes(text, length, writer->numbers.delimiter))
-        add_quoted(&writer->pending, text, length);
-    else
-        text_append(&writer->pending, text, length);
+    spell(&writer->pending, text, length, needs_quotes(text, length, writer->numbers.delimiter));
     text_append(&writer->pending, &writer->numbers.delimiter, 1);
 }
 
@@ -77,11 +79,12 @@ static Cell spell_word(Writer *writer, const char *word)
 {
     size_t length = strlen(word);
     bool is_alone = writer->results.count == 1 && !writer->table;
-    if (!needs_quotes(word, length, writer->numbers.delimiter) && (length || !is_alone))
+    bool is_quoted = needs_quotes(word, length, writer->numbers.delimiter) || (!length && is_alone);
+    if (!is_quoted && !cell_is_live((Cell){word, word + length}))
         return (Cell){word, word + length};
-    Text quoted = {.arena = &writer->arena};
-    add_quoted(&quoted, word, length);
-    return (Cell){quoted.characters, quoted.characters + quoted.length};
+    Text spelt = {.arena = &writer->arena};
+    spell(&spelt, word, length, is_quoted);
+    return (Cell){spelt.characters, spelt.characters + spelt.length};
 }
 
 /* One more, which is empty, stands for any code that a caller has written out of range. */
@@ -206,7 +209,7 @@ static bool is_simple(Cell cell)
     bool is_inside = cell.begin < cell.end;
     for (const char *at = cell.begin; at < cell.end; at++)
         is_inside &= *at >= '-' && *at <= '~';
-    return is_inside;
+    return is_inside && !cell_is_live(cell);
 }
 
 /* Numbers lose decimal commas and thousands separators, to match the new columns beside them. */
