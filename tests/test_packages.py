@@ -139,6 +139,8 @@ def test_the_manual_page_has_all_the_help(prefix):
     shown = subprocess.run(
         ["man", "--warnings", "-l", page], capture_output=True, text=True, check=True
     )
+    if "has been minimized" in shown.stdout:
+        lacking("a real man")
     assert not shown.stderr
     for command in re.findall(r"^  (\w+)  ", succeed("--help").stdout, re.MULTILINE):
         assert f"clave {command} " in shown.stdout

@@ -98,7 +98,9 @@ def attempt(work, context, expected):
 
 
 def open_context(work):
-    return Context(memory_limit="39K") if work is pieces else Context()
+    cutting = " whole_bytes=0 piece_bytes=20000" if work is pieces else ""
+    with patch.dict(os.environ, CLAVE_TUNING=os.environ["CLAVE_TUNING"] + cutting):
+        return Context()
 
 
 def meet_fault(faults, work, expected, after, count):
