@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import fftconvolve
 
 from binding import ClaveError
 from command import succeed
@@ -218,7 +219,9 @@ def test_convolve_spreads_nan_and_infinity_only_to_their_own_terms(each_shape):
 def test_convolve_is_accurate_with_many_weights(each_shape):
     a, w = (np.random.default_rng(n).random(n, np.float32) for n in (40_000, 20_000))
     found = each_shape.evaluate("convolve(a, w)", a=a, w=w)
-    np.testing.assert_allclose(found, np.convolve(a.astype(float), w), rtol=16 * EPSILON)
+    # NumPy's would wake all of BLAS's threads for each sum, which takes minutes on a busy machine.
+    expected = fftconvolve(a.astype(float), w.astype(float))
+    np.testing.assert_allclose(found, expected, rtol=16 * EPSILON)
 
 
 def test_convolve_wraps_integers(context):

@@ -48,7 +48,6 @@ def stages(context):
 def pieces(context):
     out = np.zeros_like(A)
     context.evaluate_host("a - max(a)", out, a=A)
-    assert sum(context.pieces) > 2
     return out
 
 
@@ -121,7 +120,10 @@ def meet_fault(faults, work, expected, after, count):
 
 def sweep(faults, work, count):
     faults.faults_arm(0, 0)
-    expected = work(open_context(work))
+    context = open_context(work)
+    expected = work(context)
+    assert work is not pieces or sum(context.pieces) > 2
+    del context
     held, refusals = faults.faults_held(), 0
     for after in itertools.count():
         print(f"{work.__name__}: failing {count} after {after}", flush=True)

@@ -45,12 +45,11 @@ void crew_close(Crew *crew)
 }
 
 /* All the workers' transfers run at once. Their threads spin while they wait, so they must leave
- * processors for the driver, and they queue for its lock, so their slots are larger. */
+ * processors for the driver. */
 static Tuning tuning_for_worker(Tuning tuning)
 {
     int64_t threads = (int64_t)system_processor_count() * 3 / 4 / tuning.workers;
     tuning.staging_threads = lesser(tuning.staging_threads, greater(1, threads));
-    tuning.staging_bytes *= 2;
     return tuning;
 }
 
