@@ -10,6 +10,8 @@ CORE = ["base", "formula", "opencl", "array", "kernel", "ops", "engine"]
 MAY_INCLUDE = {name: set(CORE[: index + 1]) for index, name in enumerate(CORE)}
 # Separate libraries, which see the core as users do.
 MAY_INCLUDE |= {name: {"base", name} for name in ["io", "gl", "mpi"]}
+# The fuzzers call the parsers themselves, and the layer wraps the core's own list of calls.
+INSIDERS = ("tests/fuzz/", "tests/layers/calls.c")
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 
@@ -20,6 +22,8 @@ def problem(path: Path, opening: str, included: str) -> str | None:
         may_use_opencl = layer == "opencl" or path.parts[0] in ("tests", "bench")
         is_misplaced = included.startswith("CL/") and not may_use_opencl
         return "only src/opencl may use OpenCL" if is_misplaced else None
+    if path.as_posix().startswith(INSIDERS):
+        return None
     if layer is None:
         target = (ROOT / path.parent / included).resolve()
         is_own = target.exists() and target.is_relative_to(ROOT / path.parts[0])

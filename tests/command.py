@@ -46,6 +46,22 @@ def refusal(*arguments, status=1, **options):
     return result.stderr
 
 
+def shell(script, folder):
+    """Runs a script in which `clave` is the built command. Standard error joins the output."""
+    environment = os.environ | {"PATH": f"{CLAVE.parent}:{os.environ['PATH']}"}
+    environment.pop("LD_PRELOAD", None)  # or the shell would be checked for leaks
+    return subprocess.run(
+        ["sh", "-c", script],
+        cwd=folder,
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=600,
+        check=False,
+    )
+
+
 def run_script(name, *arguments, env):
     """Runs a Python program of the tests', which must succeed. Python leaks on its own."""
     settings = {

@@ -1,16 +1,14 @@
 """Every command in an `sh` block of the manual runs, on small files of the names that it uses."""
 
-import os
 import re
 import shlex
 import shutil
-import subprocess
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from command import CLAVE, REPOSITORY, evaluate
+from command import CLAVE, REPOSITORY, evaluate, shell
 from viewing import need_opengl
 
 # Commands that take long or install things, and where they are run instead.
@@ -70,20 +68,10 @@ def adapted(command):
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[:40])
 def test_command(command, folder):
     command = adapted(command)
-    environment = os.environ | {"PATH": f"{CLAVE.parent}:{os.environ['PATH']}"}
-    environment.pop("LD_PRELOAD", None)  # or the shell would be checked for leaks
-    result = subprocess.run(
-        ["sh", "-c", command],
-        cwd=folder,
-        env=environment,
-        capture_output=True,
-        text=True,
-        timeout=600,
-        check=False,
-    )
-    if re.search("built without|FreeType|no font", result.stderr):
-        pytest.skip(result.stderr)
-    assert result.returncode == 0, result.stderr
+    result = shell(command, folder)
+    if re.search("built without|FreeType|no font", result.stdout):
+        pytest.skip(result.stdout)
+    assert result.returncode == 0, result.stdout
     words = shlex.split(command)
     outputs = [words[i + 1].split("=")[-1] for i, word in enumerate(words) if word == "-o"]
     files = [name for name in outputs if "." in name]

@@ -1,30 +1,22 @@
 """Disks that are full or read-only, and a locale with a decimal comma."""
 
 import os
+import shlex
 import shutil
 import subprocess
 
 import numpy as np
 import pytest
 
-from command import CLAVE, evaluate, run_script
+from command import evaluate, run_script, shell
 
 
 def on_a_small_disk(folder, script):
     """What a shell prints, for which `disk` is a file system of 2 MiB."""
     (folder / "disk").mkdir()
-    environment = os.environ | {"PATH": f"{CLAVE.parent}:{os.environ['PATH']}"}
-    environment.pop("LD_PRELOAD", None)  # or the shell would be checked for leaks
     script = f"mount -t tmpfs -o size=2m none disk && echo mounted || exit\n{script}"
-    output = subprocess.run(
-        ["sh", "-c", 'unshare --map-root-user --mount sh -c "$0" 2>&1', script],
-        cwd=folder,
-        env=environment,
-        capture_output=True,
-        text=True,
-        timeout=300,
-        check=False,
-    ).stdout.splitlines()
+    command = f"unshare --map-root-user --mount sh -c {shlex.quote(script)}"
+    output = shell(command, folder).stdout.splitlines()
     if output[:1] != ["mounted"]:
         pytest.skip(f"no file system can be mounted here: {output}")
     return output[1:]

@@ -4,14 +4,12 @@ A `console` block is a transcript, in which "..." stands for anything. A `c` blo
 a file's name in a comment is that file.
 """
 
-import os
 import re
 import shutil
-import subprocess
 
 import pytest
 
-from command import CLAVE, REPOSITORY
+from command import REPOSITORY, shell
 
 
 @pytest.mark.parametrize(
@@ -34,17 +32,7 @@ def test_the_commands_of(page, tmp_path):
     for command, expected in steps:
         if "--check" in command and not shutil.which("oclgrind"):
             continue
-        environment = os.environ | {"PATH": f"{CLAVE.parent}:{os.environ['PATH']}"}
-        environment.pop("LD_PRELOAD", None)  # or the shell would be checked for leaks
-        output = subprocess.run(
-            ["sh", "-c", f"{command} 2>&1"],
-            cwd=tmp_path,
-            env=environment,
-            capture_output=True,
-            text=True,
-            timeout=300,
-            check=False,
-        ).stdout
+        output = shell(command, tmp_path).stdout
         pattern = (
             re.escape(expected).replace(re.escape("...\n"), ".*").replace(re.escape("..."), ".*")
         )

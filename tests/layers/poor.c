@@ -33,6 +33,8 @@ static cl_int describe_device(cl_device_id device, cl_uint question, size_t size
         return ANSWER(cl_device_type, CL_DEVICE_TYPE_GPU);
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
         return ANSWER(cl_bool, CL_FALSE);
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+        return ANSWER(cl_uint, 2);
     case CL_DEVICE_DOUBLE_FP_CONFIG:
         return ANSWER(cl_device_fp_config, 0);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:

@@ -36,7 +36,8 @@ static int64_t write_program(Job *job)
     job_load_hook(job, 2, "load_fp", HOOK_ELEMENT);
     job_load_hook(job, 3, "load_end", HOOK_ELEMENT);
     job_store_hook(job, "store", HOOK_ALIGNED_VECTOR);
-    job_include(job, has_runs ? "ops/series/interpolate_runs.cl" : "ops/series/interpolate_items.cl");
+    job_include(job,
+                has_runs ? "ops/series/interpolate_runs.cl" : "ops/series/interpolate_items.cl");
     return vectors * width;
 }
 

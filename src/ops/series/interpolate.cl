@@ -89,8 +89,7 @@ INLINE Values interpolate_vector(Grid grid, Values x, Segments found, Mask *need
 {
     const Values line = found.slopes * (x - found.starts) + found.heights;
     const Values plain = x == found.starts ? found.heights : line;
-    *needs_care = ((x >= found.ends) | (plain != plain)) & (x >= grid.first) &
-                  (x <= grid.last);
+    *needs_care = ((x >= found.ends) | (plain != plain)) & (x >= grid.first) & (x <= grid.last);
     return plain;
 }
 

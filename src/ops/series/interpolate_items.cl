@@ -35,8 +35,8 @@ void interpolate(HOOKS, global const Segment *segments, global const Index *guid
             Value results[WIDTH] = {COMPONENTS(within)};
             UNROLLED (i, WIDTH) {
                 if (is_rare[i])
-                    results[i] =
-                        interpolate_with_care(segments, guide[cell[i]], guide[cell[i] + 1], each[i]);
+                    results[i] = interpolate_with_care(segments, guide[cell[i]], guide[cell[i] + 1],
+                                                       each[i]);
             }
             within = (Values)(EACH_LANE(RESULTS));
         }

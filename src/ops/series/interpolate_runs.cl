@@ -40,7 +40,8 @@ INLINE void mend(global const Segment *segments, global const Index *guide, cons
     for (int lane = 0; lane < WIDTH; lane++) {
         for (uint bits = exceptions.lanes[lane]; bits; bits &= bits - 1) {
             const int at = popcount(~bits & (bits - 1)) * WIDTH + lane, cell = in->each[at];
-            y->each[at] = interpolate_with_care(segments, guide[cell], guide[cell + 1], x->each[at]);
+            y->each[at] =
+                interpolate_with_care(segments, guide[cell], guide[cell + 1], x->each[at]);
         }
     }
 }
