@@ -1,8 +1,8 @@
 /* Linear interpolation, with NumPy's arithmetic.
  *
  * The range of the points is cut into cells of one width, and a guide gives the segment in which
- * each cell starts. A value's segment is then nearly always that one or the next. Only in a cell
- * that is crowded with points does it take a search. */
+ * each cell starts. A value's segment is then nearly always that one or the next. The few values
+ * that a kernel's guess misses take a search. */
 #include "ops/series/values.cl"
 
 typedef JOIN(Value, 4) Segment;
