@@ -1,12 +1,14 @@
 """Runs the built `clave` command."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 CLAVE = Path(os.environ.get("CLAVE_BUILD", REPOSITORY / "build")).resolve() / "clave"
+HAS_MPI = bool(shutil.which("mpirun")) and (CLAVE.parent / "libclave_mpi.so").exists()
 
 
 def run(*arguments, stdin="", **options):

@@ -14,11 +14,11 @@ FORMULA = "sum(arange(5) ^ 2)"
 MEBIBYTE = 2**20
 
 
-def built_and_loaded(cache, formula=FORMULA, expected=30):
+def built_and_loaded(cache, formula=FORMULA):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLAVE_CACHE_DIR", str(cache))
         context = Context()
-        assert context.evaluate(formula) == expected
+        assert context.evaluate(formula) == 30
     return context.statistics.programs_built, context.statistics.programs_from_disk
 
 

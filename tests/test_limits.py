@@ -2,12 +2,13 @@
 
 import os
 import resource
-import struct
 import zlib
 
 import pytest
 
 from command import evaluate, refusal
+from png_reference import chunk, header
+from test_files_npy import with_header
 
 SECONDS, BYTES = 60, 2 << 30
 
@@ -26,16 +27,11 @@ def capped(context):
 
 
 def npy(shape):
-    header = f"{{'descr': '|u1', 'fortran_order': False, 'shape': {shape}}}\n".encode()
-    return b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + b"\0"
+    return with_header(f"{{'descr': '|u1', 'fortran_order': False, 'shape': {shape}}}\n", b"\0")
 
 
 def png(width, height):
-    def chunk(body):
-        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-
-    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT" + zlib.compress(bytes(9)))
+    return header(width, height, color=0) + chunk(b"IDAT", zlib.compress(bytes(9)))
 
 
 FORMULAS = {

@@ -10,13 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from command import CLAVE, REPOSITORY, evaluate
+from command import CLAVE, HAS_MPI, REPOSITORY, evaluate
 from spread_cases import case, inputs_of
 
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("mpirun") and (CLAVE.parent / "libclave_mpi.so").exists()),
-    reason="Open MPI is not installed",
-)
+pytestmark = pytest.mark.skipif(not HAS_MPI, reason="Open MPI is not installed")
 
 INPUTS = inputs_of(200_003)
 MPIRUN = ["mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]

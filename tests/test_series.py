@@ -219,7 +219,7 @@ def test_convolve_spreads_nan_and_infinity_only_to_their_own_terms(each_shape):
 def test_convolve_is_accurate_with_many_weights(each_shape):
     a, w = (np.random.default_rng(n).random(n, np.float32) for n in (40_000, 20_000))
     found = each_shape.evaluate("convolve(a, w)", a=a, w=w)
-    # NumPy's would wake all of BLAS's threads for each sum, which takes minutes on a busy machine.
+    # NumPy's would wake all of BLAS's threads for each sum, which may crawl on a busy machine.
     expected = fftconvolve(a.astype(float), w.astype(float))
     np.testing.assert_allclose(found, expected, rtol=16 * EPSILON)
 

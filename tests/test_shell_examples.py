@@ -2,13 +2,12 @@
 
 import re
 import shlex
-import shutil
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from command import CLAVE, REPOSITORY, evaluate, shell
+from command import HAS_MPI, REPOSITORY, evaluate, shell
 from viewing import need_opengl
 
 # Commands that take long or install things, and where they are run instead.
@@ -57,7 +56,7 @@ def adapted(command):
         ending = "" if "--offscreen" in command else " --offscreen --frames 2 -o last.png"
         return re.sub(r"--frames \d+", "--frames 2", command) + ending
     if command.startswith("mpirun"):
-        if not (shutil.which("mpirun") and (CLAVE.parent / "libclave_mpi.so").exists()):
+        if not HAS_MPI:
             pytest.skip("Open MPI is not installed")
         # Open MPI leaks.
         launcher = "ASAN_OPTIONS=detect_leaks=0 mpirun --allow-run-as-root --oversubscribe"

@@ -17,6 +17,7 @@ import numpy as np
 
 import lz4_binding as lz4
 from binding import ClaveError, Context
+from conftest import tuned_context
 from draw_binding import Batch
 from image_binding import decode_image, encode_image, read_image, write_image
 from kernel_binding import Output, Program, blank
@@ -98,8 +99,7 @@ def attempt(work, context, expected):
 
 def open_context(work):
     cutting = " whole_bytes=0 piece_bytes=20000" if work is pieces else ""
-    with patch.dict(os.environ, CLAVE_TUNING=os.environ["CLAVE_TUNING"] + cutting):
-        return Context()
+    return tuned_context(os.environ["CLAVE_TUNING"] + cutting)
 
 
 def meet_fault(faults, work, expected, after, count):

@@ -1,6 +1,5 @@
 /* Says which of a series of calls fail. A test sets that through the functions here or, for a whole
- * process, with $FAULT_AT and $FAULT_COUNT. That one leaves the name of the first call that failed
- * in the file $FAULT_REPORT. */
+ * process, with $FAULT_AT. That one call fails, and leaves its name in the file $FAULT_REPORT. */
 #ifndef TESTS_TRIGGER_H
 #define TESTS_TRIGGER_H
 
@@ -50,9 +49,9 @@ static bool must_fail(const char *name)
 
 __attribute__((constructor)) static void arm_from_environment(void)
 {
-    const char *after = getenv("FAULT_AT"), *count = getenv("FAULT_COUNT");
+    const char *after = getenv("FAULT_AT");
     if (after)
-        faults_arm(strtol(after, NULL, 10), count ? strtol(count, NULL, 10) : 1);
+        faults_arm(strtol(after, NULL, 10), 1);
 }
 
 #endif
