@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from binding import ClaveError, Context
+from command import run_script
 from kernel_binding import Input, Output, Program, blank
 
 SOURCE = """
@@ -208,6 +209,11 @@ def test_independent_launches_overlap(context):
     for own, result in enumerate(results):
         kernel.set(Input(flags), own, Output(result), 2**28).launch()
     assert [result.read()[0] for result in results] == [1, 1]
+
+
+@pytest.mark.parametrize("contexts", ["1", "2"])
+def test_a_kernel_may_be_launched_while_it_runs_over_another_range(contexts):
+    run_script("overlapping_launches.py", contexts, env=os.environ)
 
 
 def test_a_fault_passes_through_a_kernel(context):

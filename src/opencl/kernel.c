@@ -1,6 +1,7 @@
 #include "opencl/kernel.h"
 
 #include "base/error.h"
+#include "opencl/overlap.h"
 
 #include <string.h>
 
@@ -81,10 +82,12 @@ static cl_int enqueue(Queue *queue, Lane *lane, cl_kernel kernel, const Grid *gr
                                                         : OWN_LAUNCHES_BETWEEN_MILESTONES);
     bool has_offset = grid->offset[0] || grid->offset[1] || grid->offset[2];
     cl_event launched = NULL;
+    overlap_begin_launch(queue, lane->commands, kernel, grid);
     cl_int status = queue->driver->clEnqueueNDRangeKernel(
         lane->commands, kernel, (cl_uint)grid->dimensions, has_offset ? grid->offset : NULL,
         grid->size, grid->group[0] ? grid->group : NULL, 0, NULL,
         is_milestone || event ? &launched : NULL);
+    overlap_end_launch(queue);
     if (status != CL_SUCCESS)
         return status;
     if (event)

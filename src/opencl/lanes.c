@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "opencl/event.h"
+#include "opencl/overlap.h"
 
 static const char ordering[] = "put queued work in order";
 
@@ -165,6 +166,7 @@ clave_status lane_finish(Queue *queue, Lane *lane)
 {
     if (!queue->is_lost)
         TRY(opencl_check(queue->driver->clFinish(lane->commands), "finish the queued work"));
+    overlap_forget(queue, lane->commands);
     lane->finished = lane->last;
     return CLAVE_OK;
 }
@@ -174,6 +176,7 @@ void lanes_close(Queue *queue)
     drop_fork(queue);
     for (Lane *lane = queue->lanes.all; lane < queue->lanes.all + MOST_LANES; lane++) {
         event_release(queue, lane->milestone);
+        overlap_forget(queue, lane->commands);
         if (lane->commands)
             queue->driver->clReleaseCommandQueue(lane->commands);
     }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "opencl/buffer.h"
+#include "opencl/overlap.h"
 #include "opencl/program.h"
 #include "opencl/transfer.h"
 
@@ -153,8 +154,10 @@ void queue_close(Queue *queue)
         program_forget_all(queue);
         lanes_close(queue);
     }
-    if (queue->timed)
+    if (queue->timed) {
+        overlap_forget(queue, queue->timed);
         queue->driver->clReleaseCommandQueue(queue->timed);
+    }
     if (queue->context)
         queue->driver->clReleaseContext(queue->context);
 }

@@ -1,6 +1,6 @@
 /* An open device: its queues, and all that is kept for it.
  *
- * Nothing in this folder locks: callers let one thread at a time use a queue and its buffers. */
+ * It has no lock: callers let one thread at a time use a queue and its buffers. */
 #ifndef CLAVE_OPENCL_QUEUE_H
 #define CLAVE_OPENCL_QUEUE_H
 

@@ -28,7 +28,7 @@ static const struct {
     {"", "", "", gpu_shape},
     {"cpu", "", "", cpu_shape},
     {"cpu", "Portable Computing Language", "",
-     "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024"},
+     "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024 separate_grids=1"},
     {"gpu", "NVIDIA", "",
      "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
      "sort_bytes=152 unrolled_radius=16"},
@@ -68,6 +68,7 @@ static const struct {
     {FIELD(staging_threads), 0, MOST_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},
     {FIELD(queues), 1, MOST_LANES},
+    {FIELD(separate_grids), 0, 1},
     {FIELD(workers), 1, MOST_WORKERS},
     {FIELD(whole_bytes), 0, INT64_MAX},
     {FIELD(piece_bytes), 1, INT64_MAX},

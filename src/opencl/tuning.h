@@ -13,6 +13,7 @@ typedef struct Tuning {
     int64_t staging_threads; /* threads that feed the pinned ring; 0 for no ring */
     int64_t staging_bytes;   /* one slot of the ring; each thread has two */
     int64_t queues;          /* the lanes on which independent launches overlap */
+    int64_t separate_grids;  /* launches of one kernel overlap only if their grids are the same */
     /* A formula runs in pieces if it does not fit, or would take more memory than this. */
     int64_t whole_bytes;
     int64_t workers;      /* how many are under way at once */

@@ -1,0 +1,96 @@
+#include "opencl/overlap.h"
+
+#include "base/hash.h"
+#include "base/system.h"
+
+#include <string.h>
+
+enum { KERNEL_SLOTS = 64, MOST_RUNNERS = 16, SEVERAL_GRIDS = 0 };
+
+typedef struct Runner {
+    const Driver *driver;
+    cl_command_queue commands;
+} Runner;
+
+/* Who may still be running a kernel, and the hash of the grid. Kernels are told apart only by a
+ * hash of the name; to confuse two costs no more than a needless wait. */
+typedef struct Running {
+    uint64_t grid;
+    size_t count;
+    Runner runners[MOST_RUNNERS];
+} Running;
+
+static Once lock_once = ONCE_INITIALIZER;
+static Mutex lock;
+static Running slots[KERNEL_SLOTS];
+
+static void create_lock(void)
+{
+    mutex_create(&lock);
+}
+
+static void take_lock(void)
+{
+    run_once(&lock_once, create_lock);
+    mutex_lock(&lock);
+}
+
+static Running *slot_of(const Driver *driver, cl_kernel kernel)
+{
+    char name[NAME_CAPACITY] = "";
+    driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
+    return &slots[hash_bytes(name, strlen(name)) % KERNEL_SLOTS];
+}
+
+/* Says whether it was there. */
+static bool remove_runner(Running *running, cl_command_queue commands)
+{
+    for (size_t i = 0; i < running->count; i++) {
+        if (running->runners[i].commands == commands) {
+            running->runners[i] = running->runners[--running->count];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A failure is left for the runner's owner to meet. */
+static void finish_runners(Running *running)
+{
+    while (running->count) {
+        const Runner *runner = &running->runners[--running->count];
+        runner->driver->clFinish(runner->commands);
+    }
+}
+
+void overlap_begin_launch(const Queue *queue, cl_command_queue commands, cl_kernel kernel,
+                          const Grid *grid)
+{
+    if (!queue->tuning.separate_grids)
+        return;
+    Running *running = slot_of(queue->driver, kernel);
+    uint64_t own_grid = hash_bytes(grid, sizeof *grid) | 1; /* never SEVERAL_GRIDS */
+    take_lock();
+    bool was_running = remove_runner(running, commands);
+    bool differs = running->grid != own_grid;
+    if (differs || running->count == MOST_RUNNERS)
+        finish_runners(running);
+    running->grid = was_running && differs ? SEVERAL_GRIDS : own_grid;
+    running->runners[running->count++] = (Runner){queue->driver, commands};
+}
+
+void overlap_end_launch(const Queue *queue)
+{
+    if (queue->tuning.separate_grids)
+        mutex_unlock(&lock);
+}
+
+void overlap_forget(const Queue *queue, cl_command_queue commands)
+{
+    if (!queue->tuning.separate_grids)
+        return;
+    take_lock();
+    for (size_t i = 0; i < KERNEL_SLOTS; i++)
+        remove_runner(&slots[i], commands);
+    mutex_unlock(&lock);
+}
