@@ -10,6 +10,7 @@ import os
 import re
 import sys
 import tempfile
+import time
 from pathlib import Path
 from unittest.mock import patch
 
@@ -118,17 +119,26 @@ def meet_fault(faults, work, expected, after, count):
     return call, has_worked
 
 
+def surplus(faults, held):
+    """A buffer's memory is freed when the driver lets go of it, which can be on its own thread."""
+    deadline = time.monotonic() + 10
+    while faults.faults_held() != held and time.monotonic() < deadline:
+        time.sleep(0.001)
+    return faults.faults_held() - held
+
+
 def sweep(faults, work, count):
     faults.faults_arm(0, 0)
     context = open_context(work)
     expected = work(context)
     assert work is not pieces or sum(context.pieces) > 2
     del context
+    time.sleep(0.1)  # for the driver to let go
     held, refusals = faults.faults_held(), 0
     for after in itertools.count():
         print(f"{work.__name__}: failing {count} after {after}", flush=True)
         call, has_worked = meet_fault(faults, work, expected, after, count)
-        assert faults.faults_held() == held, f"{call}: {faults.faults_held() - held} more are held"
+        assert (more := surplus(faults, held)) == 0, f"{call}: {more} more are held"
         refusals += not has_worked
         if not call:
             assert has_worked and refusals > 3
