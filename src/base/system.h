@@ -9,11 +9,13 @@
 /* Each is one pointer there, so <windows.h> and its macros can stay out of the other files. */
 typedef void *Mutex;
 typedef void *Once;
+#define MUTEX_INITIALIZER NULL
 #define ONCE_INITIALIZER NULL
 #else
 #include <pthread.h>
 typedef pthread_mutex_t Mutex;
 typedef pthread_once_t Once;
+#define MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
 #define ONCE_INITIALIZER PTHREAD_ONCE_INIT
 #endif
 

@@ -20,20 +20,8 @@ typedef struct Running {
     Runner runners[MOST_RUNNERS];
 } Running;
 
-static Once lock_once = ONCE_INITIALIZER;
-static Mutex lock;
+static Mutex lock = MUTEX_INITIALIZER;
 static Running slots[KERNEL_SLOTS];
-
-static void create_lock(void)
-{
-    mutex_create(&lock);
-}
-
-static void take_lock(void)
-{
-    run_once(&lock_once, create_lock);
-    mutex_lock(&lock);
-}
 
 static Running *slot_of(const Driver *driver, cl_kernel kernel)
 {
@@ -70,7 +58,7 @@ void overlap_begin_launch(const Queue *queue, cl_command_queue commands, cl_kern
         return;
     Running *running = slot_of(queue->driver, kernel);
     uint64_t own_grid = hash_bytes(grid, sizeof *grid) | 1; /* never SEVERAL_GRIDS */
-    take_lock();
+    mutex_lock(&lock);
     bool was_running = remove_runner(running, commands);
     bool differs = running->grid != own_grid;
     if (differs || running->count == MOST_RUNNERS)
@@ -89,7 +77,7 @@ void overlap_forget(const Queue *queue, cl_command_queue commands)
 {
     if (!queue->tuning.separate_grids)
         return;
-    take_lock();
+    mutex_lock(&lock);
     for (size_t i = 0; i < KERNEL_SLOTS; i++)
         remove_runner(&slots[i], commands);
     mutex_unlock(&lock);

@@ -15,26 +15,14 @@
 /* Past this the cache starts afresh, which costs a few microseconds for each glyph still in use. */
 enum { MOST_CACHED_BYTES = 32 << 20 };
 
-static Once lock_once = ONCE_INITIALIZER;
-static Mutex lock;
+static Mutex lock = MUTEX_INITIALIZER;
 static Arena cache_arena;
 static Map named_fonts = {&cache_arena}, bitmaps = {&cache_arena};
-
-static void create_lock(void)
-{
-    mutex_create(&lock);
-}
-
-static void take_lock(void)
-{
-    run_once(&lock_once, create_lock);
-    mutex_lock(&lock);
-}
 
 /* Runs `work`, which may add to the cache and may abandon its arena. */
 static clave_status with_cache(void (*work)(void *state), void *state)
 {
-    take_lock();
+    mutex_lock(&lock);
     if (cache_arena.bytes > MOST_CACHED_BYTES) {
         arena_free(&cache_arena);
         named_fonts = bitmaps = (Map){&cache_arena};
@@ -101,7 +89,7 @@ FontMetrics font_metrics(const Font *font, double size)
 
 Glyph font_glyph(Font *font, uint32_t code_point)
 {
-    take_lock();
+    mutex_lock(&lock);
     Glyph glyph = {font, face_glyph_index(font, code_point)};
     Font *other = glyph.index ? NULL : font_search_by_character(code_point);
     if (other)
@@ -112,7 +100,7 @@ Glyph font_glyph(Font *font, uint32_t code_point)
 
 double font_advance(Glyph glyph, double size)
 {
-    take_lock();
+    mutex_lock(&lock);
     double advance = face_advance(glyph.font, glyph.index);
     mutex_unlock(&lock);
     return advance * size;
@@ -122,7 +110,7 @@ double font_kerning(Glyph left, Glyph right, double size)
 {
     if (left.font != right.font)
         return 0;
-    take_lock();
+    mutex_lock(&lock);
     double kerning = face_kerning(left.font, left.index, right.index);
     mutex_unlock(&lock);
     return kerning * size;
