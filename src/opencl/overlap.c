@@ -5,17 +5,17 @@
 
 #include <string.h>
 
-enum { KERNEL_SLOTS = 64, MOST_RUNNERS = 16, SEVERAL_GRIDS = 0 };
+enum { KERNEL_SLOTS = 64, MOST_RUNNERS = 16 };
 
 typedef struct Runner {
     const Driver *driver;
     cl_command_queue commands;
 } Runner;
 
-/* Who may still be running a kernel, and the hash of the grid. Kernels are told apart only by a
- * hash of the name; to confuse two costs no more than a needless wait. */
+/* Who may still be running a kernel. Kernels are told apart only by a hash of the name; to confuse
+ * two costs no more than a needless wait. */
 typedef struct Running {
-    uint64_t grid;
+    Grid grid; /* zeros, which match no launch, if there may be several */
     size_t count;
     Runner runners[MOST_RUNNERS];
 } Running;
@@ -57,13 +57,12 @@ void overlap_begin_launch(const Queue *queue, cl_command_queue commands, cl_kern
     if (!queue->tuning.separate_grids)
         return;
     Running *running = slot_of(queue->driver, kernel);
-    uint64_t own_grid = hash_bytes(grid, sizeof *grid) | 1; /* never SEVERAL_GRIDS */
     mutex_lock(&lock);
     bool was_running = remove_runner(running, commands);
-    bool differs = running->grid != own_grid;
+    bool differs = memcmp(&running->grid, grid, sizeof *grid) != 0;
     if (differs || running->count == MOST_RUNNERS)
         finish_runners(running);
-    running->grid = was_running && differs ? SEVERAL_GRIDS : own_grid;
+    running->grid = was_running && differs ? (Grid){0} : *grid;
     running->runners[running->count++] = (Runner){queue->driver, commands};
 }
 
