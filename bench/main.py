@@ -122,21 +122,28 @@ def main() -> None:
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--tuning", nargs="*", default=[], help="CLAVE_TUNING values to time too")
     arguments = parser.parse_args()
+    try:
+        re.compile(arguments.only)
+    except re.error as error:
+        parser.error(f"--only is not a regular expression: {error}")
     bench = Bench(arguments.tuning, not arguments.no_peers)
     print(
         f"{bench.context.device_name}: 2^{bench.size.bit_length() - 1} elements, "
         f"memory limit {bench.bytes_per_second / 1e9:.1f} GB/s\n\n{HEADING}"
     )
-    failures = 0
+    failures = row_count = 0
     for rows in bench.groups_of_rows(arguments.only):
         try:
             for row in rows:
                 print(table_line(row), flush=True)
+                row_count += 1
         except (Exception, SystemExit):  # one broken peer should not cost the other groups
             traceback.print_exc()
             failures += 1
     if failures:
         raise SystemExit(f"Groups of rows that failed: {failures}")
+    if not row_count:
+        raise SystemExit(f"No row that this machine can run matches '{arguments.only}'")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ ELSEWHERE = {
     "cc ": "test_packages.py",
     "pip install": "test_packages.py",
     "scripts/test": ".ci/run",
-    "bench/run": "by hand, as docs/performance.md says",
+    "bench/run": "test_bench_run.py",
 }
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
 COMMANDS = [
