@@ -138,6 +138,17 @@ def test_buckets_that_outgrow_the_cache(cpu, function, dtype):
             check(cpu, function, a)
 
 
+def test_buckets_that_are_sorted_in_the_outer_cache(cpu):
+    """There are 1,024 at most, so about half of these pass CAPACITY. Most keys have ties."""
+    a = np.random.default_rng(8).random(1024 * CAPACITY, np.float32)
+    resident = cpu.upload(a)
+    keys = np.sort(a)
+    assert np.array_equal(cpu.evaluate("sort(a)", a=resident), keys)
+    positions = cpu.evaluate("argsort(a)", a=resident)
+    assert np.array_equal(a[positions], keys)
+    assert np.all((keys[1:] > keys[:-1]) | (positions[1:] > positions[:-1]))
+
+
 @pytest.mark.parametrize(("function", "dtype"), [("sort", np.uint8), ("argsort", np.int16)])
 def test_narrow_keys(cpu, function, dtype):
     generator = np.random.default_rng(4)

@@ -12,8 +12,10 @@ enum {
     LONGEST_NETWORK = 512,
     ALWAYS_NETWORK = 32, /* rows this short take one even if they are too few to fill its lanes */
 
-    CAPACITY = 1 << 16, /* the most items that are sorted in the cache */
-    BLOCK = 256,        /* items that move together when there are more */
+    CAPACITY = 1 << 16,       /* the most items that are sorted in a core's own cache */
+    OUTER_CAPACITY = 1 << 19, /* and in the one that cores share */
+    BLOCK = 256,              /* items that move together when there are more */
+    ITEMS_PER_SPARE = 16,
 
     BUCKET_BYTES = 128 << 10,
     SMALLEST_BUCKET = 4096,
@@ -55,7 +57,6 @@ static void start_program(const Sort *sort)
 static void define_range(Job *job, clave_type origin_type)
 {
     job_define_type(job, "Origin", origin_type);
-    job_define(job, "CAPACITY", CAPACITY);
     job_define(job, "BLOCK", BLOCK);
 }
 
@@ -127,6 +128,14 @@ static int64_t count_buckets(const Job *job, int64_t item_size, int64_t chunks)
     return lesser(wanted, lesser(MOST_BUCKETS, job->length / SMALLEST_BUCKET));
 }
 
+/* For each finisher. Once buckets can be no more, they grow, and to sort one whole in the outer
+ * cache is quicker than to partition it again. Few are twice the mean. */
+static int64_t count_spares(const Job *job, int64_t buckets, int64_t finishers)
+{
+    int64_t affordable = job->rows * job->length / ITEMS_PER_SPARE / finishers;
+    return greater(CAPACITY, lesser(2 * job->length / buckets, lesser(affordable, OUTER_CAPACITY)));
+}
+
 static void write_sample_sort(const Sort *sort, clave_type origin_type)
 {
     Job *job = sort->job;
@@ -150,7 +159,8 @@ static void sort_long_rows(const Sort *sort)
     int64_t chunks = divide_up(count_workers(job, SHARES_PER_UNIT), job->rows);
     int64_t buckets = count_buckets(job, item_size, chunks), total = job->rows * buckets;
     int64_t finishers = count_workers(job, 1), bytes = size * item_size;
-    Room spare = make_room(sort, items.origin_type, finishers * CAPACITY);
+    int64_t spares = count_spares(job, buckets, finishers);
+    Room spare = make_room(sort, items.origin_type, finishers * spares);
     LaunchArgument *arguments = (LaunchArgument[]){
         WITH_INDEX("stage", 0),
         WITH_INDEX("buckets", buckets),
@@ -165,6 +175,7 @@ static void sort_long_rows(const Sort *sort)
         WITH_BUFFER("positions", items.positions),
         WITH_BUFFER("spare_keys", spare.keys),
         WITH_BUFFER("spare_positions", spare.positions),
+        WITH_INDEX("room", spares),
         WITH_BUFFER("tickets", job_scratch(job, CLAVE_U32, 1)),
         {0},
     };

@@ -23,7 +23,7 @@ NOT_INLINE void take_sample(HOOKS, Row row)
         const uint jitter = (uint)((ulong)i * i * 0x9E3779B97F4A7C15 >> 32) % (uint)gap;
         put(row.items, i, (Item){load_key(HOOKED, row.number, share(length, i, size) + jitter)});
     }
-    sort_items(row.items, items_from(row.items, size), row.goals, size);
+    sort_items(row.items, items_from(row.items, size), size, row.goals, size);
     make_guide(row.guide, row.items.keys, row.buckets);
 }
 
@@ -106,7 +106,7 @@ NOT_INLINE void deal_chunk(HOOKS, Row row, int chunk)
 
 /* A row has as many equal slices as buckets. A bucket belongs to the slice where it starts, unless
  * it holds one key: that needs no sorting, and may be huge, so the slices share it. */
-NOT_INLINE void finish_slice(HOOKS, Row row, int slice, Items spare)
+NOT_INLINE void finish_slice(HOOKS, Row row, int slice, Items spare, Index room)
 {
     const Index from = share(length, slice, row.buckets),
                 to = share(length, slice + 1, row.buckets);
@@ -118,7 +118,8 @@ NOT_INLINE void finish_slice(HOOKS, Row row, int slice, Items spare)
             first = max(first, from);
             end = min(end, to);
         } else if (first >= from) {
-            sort_items(items_from(row.items, first), spare, row.goals + first / BLOCK, end - first);
+            sort_items(items_from(row.items, first), spare, room, row.goals + first / BLOCK,
+                       end - first);
         } else {
             continue;
         }
@@ -147,7 +148,7 @@ kernel void sample_sort(HOOKS, Index stage, Index buckets, Index chunks, global 
                         global Key *limits, global ushort *tables, global Index *counts,
                         global Index *starts, global Index *goals, global Key *keys,
                         global Origin *positions, global Key *spare_keys,
-                        global Origin *spare_positions, global uint *tickets)
+                        global Origin *spare_positions, Index room, global uint *tickets)
 {
     const Index worker = get_global_id(0);
     const Row first = {0,      buckets, chunks, {scales, limits, tables},
@@ -162,9 +163,9 @@ kernel void sample_sort(HOOKS, Index stage, Index buckets, Index chunks, global 
         deal_chunk(HOOKED, move_to_row(first, worker / chunks, length), worker % chunks);
     } else {
         /* Slices differ in cost, so each worker takes the next as soon as it is free. */
-        const Items spare = items_from((Items){spare_keys, spare_positions}, worker * CAPACITY);
+        const Items spare = items_from((Items){spare_keys, spare_positions}, worker * room);
         for (Index ticket; (ticket = atomic_inc(tickets)) < rows * buckets;)
             finish_slice(HOOKED, move_to_row(first, ticket / buckets, length), ticket % buckets,
-                         spare);
+                         spare, room);
     }
 }

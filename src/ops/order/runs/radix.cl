@@ -17,8 +17,7 @@ INLINE int bit_length(ulong number)
     return 64 - (int)clz(number);
 }
 
-/* A sum of CAPACITY wraps to 0, but is then the place only of digits that no key has. */
-typedef ushort Place;
+typedef uint Place;
 
 enum { LONE_DIGIT_BITS = 12, PAIRED_DIGIT_BITS = 11 };
 
@@ -30,10 +29,10 @@ INLINE void clear_places(Place *places, int digits)
 
 INLINE void counts_to_places(Place *places, int digits)
 {
-    uint place = 0;
+    Place place = 0;
     for (int digit = 0; digit < digits; digit++) {
-        const uint count = places[digit];
-        places[digit] = (Place)place;
+        const Place count = places[digit];
+        places[digit] = place;
         place += count;
     }
 }

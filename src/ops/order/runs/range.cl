@@ -57,7 +57,8 @@ INLINE Prefix survey(global const Key *keys, Index count, int *bits)
 }
 
 /* Gives whether that leaves them in full order; if not, they are in order by `prefix`. */
-INLINE bool sort_roughly(Items items, Items spare, global Index *goals, Index count, Prefix *prefix)
+INLINE bool sort_roughly(Items items, Items spare, Index room, global Index *goals, Index count,
+                         Prefix *prefix)
 {
     if (count <= MOST_INSERTED) {
         insertion_sort(items, count);
@@ -68,12 +69,11 @@ INLINE bool sort_roughly(Items items, Items spare, global Index *goals, Index co
     int bits;
     *prefix = survey(items.keys, count, &bits);
     const int count_bits = bit_length(count - 1);
-    const int wanted = count > CAPACITY
-                           ? clamp(count_bits - PART_BITS, FEWEST_BITS, BLOCK_DIGIT_BITS)
-                           : LESSER(count_bits + SURPLUS_BITS, 2 * PAIRED_DIGIT_BITS);
+    const int wanted = count > room ? clamp(count_bits - PART_BITS, FEWEST_BITS, BLOCK_DIGIT_BITS)
+                                    : LESSER(count_bits + SURPLUS_BITS, 2 * PAIRED_DIGIT_BITS);
     const int taken = LESSER(bits, wanted);
     prefix->shift += bits - taken;
-    if (count > CAPACITY)
+    if (count > room)
         partition_in_place(items, spare, goals, count, *prefix);
     else if (taken <= LESSER(count_bits + 1, LONE_DIGIT_BITS))
         sort_by_one_digit(items, spare, count, *prefix, taken);
@@ -99,15 +99,15 @@ INLINE bool take_ties(global const Key *keys, Stretch *stretch, Index *first, In
     return true;
 }
 
-/* `spare` has room for CAPACITY items, or all if they are fewer. `goals` is used past CAPACITY. */
-NOT_INLINE void sort_items(Items items, Items spare, global Index *goals, Index count)
+/* `spare` holds `room` items. To sort more takes `goals`, and room for a partition's blocks. */
+NOT_INLINE void sort_items(Items items, Items spare, Index room, global Index *goals, Index count)
 {
     Stretch levels[MOST_LEVELS];
     int depth = 0;
     Index first = 0, end = count;
     do {
         Prefix prefix;
-        if (!sort_roughly(items_from(items, first), spare, goals, end - first, &prefix))
+        if (!sort_roughly(items_from(items, first), spare, room, goals, end - first, &prefix))
             levels[depth++] = (Stretch){first, end, prefix};
         while (depth > 0 && !take_ties(items.keys, &levels[depth - 1], &first, &end))
             depth--;

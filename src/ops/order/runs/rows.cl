@@ -18,7 +18,7 @@ kernel void sort_rows(HOOKS, global Key *keys, global Origin *positions)
     const Index end = share(rows, worker + 1, workers);
     for (Index row = share(rows, worker, workers); row < end; row++) {
         load_row(HOOKED, row, items);
-        sort_items(items, items_from(items, length), 0, length);
+        sort_items(items, items_from(items, length), length, 0, length);
         store_items(HOOKED, row, 0, items, length);
     }
 }
