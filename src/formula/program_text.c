@@ -110,9 +110,9 @@ static void start(ProgramText *program)
         text_add(&program->library, "#pragma OPENCL FP_CONTRACT OFF\n");
     text_add(&program->library,
              "#define HAS_DOUBLE %d\n#define LONG_RUNS %d\n#define OWN_MATHS %d\n"
-             "#define CLANG_BUILTINS %d\n",
+             "#define CLANG_BUILTINS %d\n#define FORCE_INLINE %d\n",
              (int)target->has_double, (int)target->long_runs, (int)target->own_maths,
-             (int)target->clang_builtins);
+             (int)target->clang_builtins, (int)target->force_inline);
     program_include(program, "formula/kernels/prelude.cl");
 }
 

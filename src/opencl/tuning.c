@@ -29,6 +29,9 @@ static const struct {
     {"cpu", "", "", cpu_shape},
     {"cpu", "Portable Computing Language", "",
      "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024 separate_grids=1"},
+    /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a
+     * function with always_inline. It inlines every function in any case. */
+    {"", "rusticl", "", "force_inline=0"},
     {"gpu", "NVIDIA", "",
      "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
      "sort_bytes=152 unrolled_radius=16"},
@@ -53,6 +56,7 @@ static const struct {
     {TARGET_FIELD(align_vectors), 0, 1},
     {TARGET_FIELD(own_maths), 0, 1},
     {TARGET_FIELD(clang_builtins), 0, 1},
+    {TARGET_FIELD(force_inline), 0, 1},
     {TARGET_FIELD(stream_bytes), 0, INT64_MAX},
     {TARGET_FIELD(prefetch_bytes), 0, 1 << 20},
     {TARGET_FIELD(reduce_groups), 1, 1024},
@@ -129,6 +133,7 @@ static void hold_to_limits(const Device *device, Tuning *tuning)
 clave_status tuning_find(const Device *device, Tuning *tuning)
 {
     *tuning = (Tuning){.target = {.has_double = 1,
+                                  .force_inline = 1,
                                   .compute_units = greater(1, device->info.compute_units),
                                   .parameter_bytes = 4096},
                        .queues = MOST_LANES,

@@ -6,7 +6,11 @@
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#if FORCE_INLINE
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static inline
+#endif
 #define NOT_INLINE static __attribute__((noinline))
 
 /* For the ends of arrays. On a GPU a call would cost every work-item registers. */
@@ -89,3 +93,10 @@
 #define ANY(mask) (__builtin_reduce_or(mask) < 0)
 #endif
 #endif
+/* The same for a template, whose T may be a scalar. */
+#define ANY_LANE(mask) WIDE(ANY_)(mask)
+#define ANY_(mask) (mask)
+#define ANY_2 ANY
+#define ANY_4 ANY
+#define ANY_8 ANY
+#define ANY_16 ANY
