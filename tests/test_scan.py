@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from binding import ClaveError, Context
+from conftest import tuned_context
 from reference import PLAIN_TYPES, around, assert_all_same, assert_same, sample, tile_length
 
 
@@ -204,3 +205,37 @@ def test_errors(context, text, words):
     with pytest.raises(ClaveError, match=words):
         context.evaluate(text)
     context.wait()
+
+
+def uneven_steps(generator, shape, dtype):
+    """Zeros, and values that span more digits than the sum can hold."""
+    sizes = 0.7 * 10.0 ** generator.choice([0, 0, -4, -8, -16], shape)
+    return (sizes * (generator.random(shape) < 0.5)).astype(dtype)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_float_sums_move_only_as_the_values_do(each_twin, dtype):
+    generator = np.random.default_rng(31)
+    for shape in [(1, 2000), (1, 1_500_007), (3, 70_001), (50, 13)]:
+        steps = uneven_steps(generator, shape, dtype)
+        steps[:, shape[1] // 3 : shape[1] // 2] = 0
+        for values in steps, -steps, steps * generator.choice(dtype([-1, 1]), shape):
+            moves = np.diff(each_twin.evaluate("cumsum(a, axis=1)", a=values))
+            assert np.all((moves == 0) | (np.sign(moves) == np.sign(values[:, 1:])))
+
+
+def test_float_sums_repeat_bit_for_bit(each_twin):
+    values = np.random.default_rng(32).standard_normal((1, 1_500_007), np.float32)
+    first, *others = (each_twin.evaluate("cumsum(a, axis=1)", a=values) for _ in range(4))
+    for other in others:
+        assert_same(other, first)
+
+
+@pytest.mark.parametrize("tuning", ["", "gpu"])
+def test_float_sums_in_pieces_never_turn_back(tuning):
+    small = tuned_context(tuning, memory_limit="256K")
+    steps = uneven_steps(np.random.default_rng(33), 200_003, np.float32)
+    for sign in 1, -1:
+        sums = small.evaluate("cumsum(a)[3:]", a=small.borrow(sign * steps))
+        assert np.all(sign * np.diff(sums) >= 0)
+        np.testing.assert_allclose(sums, np.cumsum(sign * steps, dtype=np.float64)[3:], 2e-6)

@@ -99,12 +99,13 @@ def test_an_odd_value_spoils_only_its_windows(each_shape, n, odd):
     is_spoiled = window_sums(a != clean, n) > 0
     spoiled = {
         MEAN: np.float32(odd) / np.float32(n),
-        STD: np.nan if not np.isfinite(odd) else np.inf if n > 1 else 0,
+        STD: odd * np.sqrt(n - 1) / n if np.isfinite(odd) else np.nan,
     }
     for text, expected in spoiled.items():
         found, unspoiled = (whole_windows(each_shape, text, x, n) for x in (a, clean))
         assert_same(found[~is_spoiled], unspoiled[~is_spoiled], text)
-        np.testing.assert_array_equal(found[is_spoiled], np.float32(expected), text)
+        tolerance = 16 * EPSILON if text == STD else 0
+        np.testing.assert_allclose(found[is_spoiled], expected, tolerance, err_msg=text)
 
 
 @pytest.mark.parametrize("n", [3, 17, 1000, 20_000, 1_000_000])

@@ -20,12 +20,20 @@ Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant,
                                        .algorithm = algorithm, .variant = variant});
 }
 
+Node *graph_algorithm_with(Graph *graph, const Algorithm *algorithm, const void *settings,
+                           size_t bytes, clave_type type, const Shape *shape, Node *const *operands,
+                           size_t count)
+{
+    return add_algorithm(graph, (Node){NODE_ALGORITHM, type, *shape, operands, count,
+                                       .algorithm = algorithm,
+                                       .settings = graph_intern(graph, settings, bytes)});
+}
+
 Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, const void *settings,
                             size_t bytes, const Shape *shape, Node *const *operands, size_t count)
 {
-    return add_algorithm(graph, (Node){NODE_ALGORITHM, CLAVE_F32, *shape, operands, count,
-                                       .algorithm = algorithm,
-                                       .settings = graph_intern(graph, settings, bytes)});
+    return graph_algorithm_with(graph, algorithm, settings, bytes, CLAVE_F32, shape, operands,
+                                count);
 }
 
 Node *graph_byproduct(Graph *graph, Node *algorithm)

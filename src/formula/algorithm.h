@@ -53,6 +53,10 @@ struct Algorithm {
 Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant, clave_type type,
                       int64_t length, Node *const *operands, size_t count);
 /* The settings, which may be NULL, are for its plan. They have no padding. */
+Node *graph_algorithm_with(Graph *graph, const Algorithm *algorithm, const void *settings,
+                           size_t bytes, clave_type type, const Shape *shape, Node *const *operands,
+                           size_t count);
+/* The same, with a result of f32. */
 Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, const void *settings,
                             size_t bytes, const Shape *shape, Node *const *operands, size_t count);
 /* The i64 for each row that an algorithm leaves in job_byproduct. It is for graph_await alone,
@@ -66,6 +70,8 @@ void job_start(Job *job, int width);
 void job_define(Job *job, const char *name, int64_t value);
 void job_define_text(Job *job, const char *name, const char *text);
 void job_define_type(Job *job, const char *name, clave_type type);
+/* Pastes a template, and defines MACRO(name) as what its NAME(name) is known by. */
+void job_instantiate(Job *job, const char *macro, const char *path, clave_type type, int width);
 
 typedef enum HookKind {
     HOOK_ELEMENT,

@@ -49,6 +49,14 @@ void job_start(Job *job, int width)
     program_include(emitter->program, "formula/kernels/algorithm.cl");
 }
 
+void job_instantiate(Job *job, const char *macro, const char *path, clave_type type, int width)
+{
+    const char *suffix =
+        program_instantiate(job->hooks->emitter.program, path, (Instance){type, type, width});
+    job_define_text(job, text_format(job->arena, "%s(name)", macro),
+                    text_format(job->arena, "name##_%s", suffix));
+}
+
 void job_define(Job *job, const char *name, int64_t value)
 {
     text_add(&job->hooks->emitter.program->kernels, "#define %s %" PRId64 "\n", name, value);

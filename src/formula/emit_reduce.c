@@ -33,6 +33,15 @@ static void emit_partials(const Reduction *reduction)
     }
 }
 
+static int64_t aligned_capacity(const Tallies *tallies, int64_t slots)
+{
+    int64_t offsets = STATE_ALIGNMENT;
+    for (size_t i = 0; i < tallies->count; i++)
+        offsets |= tallies->items[i].offset;
+    int64_t multiple = STATE_ALIGNMENT / (offsets & -offsets);
+    return divide_up(slots, multiple) * multiple;
+}
+
 /* ---- Who does what --------------------------------------------------------------------------- */
 
 static bool has_teams(const Reduction *reduction)
@@ -160,7 +169,7 @@ static void emit_block(const Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
     const Schedule *schedule = &emitter->schedule;
-    emit_each(&reduction->tallies, "Block_$ block@ = start_$();");
+    emit_each(&reduction->tallies, "Block_$ block@ = start_$(state@);");
     if (emitter->target->long_runs) {
         if (reduces_lanes(emitter))
             emit_line(emitter, "const %s whole = LESSER(stop, %s / %d);", emitter->index,
@@ -208,7 +217,7 @@ static void emit_steps(const Reduction *reduction, Division division)
 static void emit_only_step(const Reduction *reduction)
 {
     emit_line(reduction->emitter, "if (is_active) {");
-    emit_each(&reduction->tallies, "Block_$ block@ = start_$();");
+    emit_each(&reduction->tallies, "Block_$ block@ = start_$(state@);");
     emit_body(reduction->emitter, FILL_EITHER, NULL);
     emit_each(&reduction->tallies, "state@ = absorb_$(state@, block@);");
     emit_line(reduction->emitter, "}");
@@ -286,8 +295,7 @@ void emit_reduce(Emitter *emitter)
         return;
     }
     int64_t slots = workload->tasks * division.parts;
-    Shape bytes = {1,
-                   {divide_up(slots, STATE_ALIGNMENT) * STATE_ALIGNMENT * workload->state_bytes}};
+    Shape bytes = {1, {aligned_capacity(&reduction.tallies, slots) * workload->state_bytes}};
     reduction.partials = plan_add_buffer(emitter->program->plan, BUFFER_TEMPORARY, 0,
                                          layout_dense(CLAVE_U8, &bytes));
     emit_first_kernel(&reduction, division);

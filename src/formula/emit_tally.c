@@ -74,7 +74,7 @@ void emit_accumulate(Emitter *emitter, const Instruction *accumulation, Fill fil
         const char *name = tally_name(emitter, accumulation, copy),
                    *suffix = suffix_of(emitter, accumulation);
         emit_line(emitter, "state%s = absorb_%s(state%s, block%s);", name, suffix, name, name);
-        emit_line(emitter, "block%s = start_%s();", name, suffix);
+        emit_line(emitter, "block%s = start_%s(state%s);", name, suffix, name);
     }
 }
 

@@ -1,6 +1,6 @@
 /* The running totals of a reducing pass. A reducer is a template that defines:
  *
- *   Block, start(), step(Block, values, which of them count, their positions)
+ *   Block, start(State), step(Block, values, which of them count, their positions)
  *       a cheap tally, only ever given a few values, so that its rounding errors stay small
  *   State, empty(), absorb(State, Block), merge(State, State)
  *       a careful tally, of any number of values

@@ -18,7 +18,7 @@ typedef enum NodeKind {
     NODE_INDEX,     /* each element's row-major position */
     NODE_RANDOM,    /* 32 bits for each element, from a seed and `stream` */
     NODE_APPLY,     /* `operation`, over operands of this shape */
-    NODE_CAST,      /* to this type */
+    NODE_CAST,      /* to this type; with a `complaint`, see absence.h */
     NODE_REQUIRE,   /* the first operand; where the second is false, 0 and the fault `complaint` */
     NODE_VIEW,      /* the first operand's elements, found through `mapping` */
     NODE_RESHAPE,   /* the same elements in the same order */

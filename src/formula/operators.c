@@ -1,5 +1,6 @@
 #include "formula/operators.h"
 
+#include "formula/absence.h"
 #include "formula/arithmetic.h"
 
 static const Operation *const plain_operators[TOKEN_KIND_COUNT] = {
@@ -39,6 +40,7 @@ Node *operator_binary(Graph *graph, TokenKind symbol, Node *a, Node *b)
     case TOKEN_OR:
     case TOKEN_AND:
         a = graph_truth(graph, a);
+        b = absence_excuse(graph, b, a, symbol == TOKEN_AND);
         return graph_binary(graph, symbol == TOKEN_OR ? &operation_or : &operation_and, a,
                             graph_truth(graph, b));
     case TOKEN_GREATER:

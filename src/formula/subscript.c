@@ -1,6 +1,7 @@
 /* Indexing, by NumPy's rules. Any subscript is a single view, once its masks have become indices.
  */
 #include "base/integer.h"
+#include "formula/absence.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
@@ -62,6 +63,7 @@ static Node *checked_indices(Graph *graph, Node *indices, int64_t axis, int64_t 
 {
     if (length == 0 && shape_size(&indices->shape) > 0)
         GRAPH_FAIL(graph, "every index" OUT_OF_RANGE, axis, length);
+    indices = absence_refuse(graph, indices);
     if (indices->type != CLAVE_U64 && (indices->type != CLAVE_I32 || length > INT32_MAX))
         indices = graph_cast(graph, indices,
                              type_info[indices->type].size < 4 && length <= INT32_MAX ? CLAVE_I32

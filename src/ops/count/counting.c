@@ -8,6 +8,7 @@
 #include "ops/group/tally.h"
 #include "ops/groups.h"
 #include "ops/order/along.h"
+#include "ops/scaling/scaling.h"
 
 enum { MOST_LISTED_EDGES = 1 << 16, MOST_NARROW_BINS = 1 << 30 };
 
@@ -30,7 +31,7 @@ static Node *as_float(Graph *graph, Node *values)
 
 static Node *count_or_weigh(Graph *graph, Node *indices, Node *weights, int64_t count)
 {
-    return weights ? tally_sums(graph, as_float(graph, weights), indices, count).totals
+    return weights ? tally_sums(graph, weights, indices, count).totals
                    : bins_count(graph, indices, count);
 }
 
@@ -56,7 +57,8 @@ static Value build_bincount(const Call *call)
         count = greater(count, graph_await(graph, needed, NULL, 0));
     }
     values = graph_cast(graph, values, count <= MOST_NARROW_BINS ? CLAVE_I32 : CLAVE_I64);
-    return value_of(count_or_weigh(graph, values, weights, count));
+    return value_of(
+        count_or_weigh(graph, values, weights ? as_float(graph, weights) : NULL, count));
 }
 
 /* ---- Histograms ------------------------------------------------------------------------------ */
@@ -108,6 +110,37 @@ static void find_range(Graph *graph, Node *values, const Value *given, Node **en
     }
 }
 
+/* Moves the values and the ends together, to near 0, where floats could not otherwise tell the
+ * values or the edges apart. The values become floats. */
+static Node *centre(Graph *graph, Node *values, Node **ends, Node *bins)
+{
+    clave_type type = graph_float_type(graph, values);
+    bool are_whole = loses_digits(values, type);
+    for (size_t i = 0; i < 2; i++)
+        are_whole &= node_is_number(ends[i]) ? type_is_integer(ends[i]->type) &&
+                                                   graph_fits(graph, ends[i], values->type)
+                                             : ends[i]->type == values->type;
+    for (size_t i = 0; i < 2 && !are_whole; i++)
+        ends[i] = node_is_number(ends[i]) ? ends[i] : graph_cast(graph, ends[i], type);
+    if (!are_whole)
+        values = graph_cast(graph, values, type);
+    Node *origin = RECIPE(
+        graph,
+        are_whole
+            ? "near = clip(0, low, high); where(max(-1.0 * low, 1.0 * high) >= exact, near, 0)"
+            : "near = clip(0, low, high); width = where(low == high, 1, high - low)\n"
+              "where(width < abs(near) / exact * bins * 4, near, 0)",
+        {"low", ends[0]}, {"high", ends[1]}, {"bins", bins},
+        {"exact", float_limits(graph, type).exact});
+    if (node_is_number(origin) && graph_holds(graph, origin, &operation_equal, 0))
+        return graph_cast(graph, values, type);
+    if (node_is_number(origin) && !are_whole)
+        origin = graph_literal(graph, number_cast(graph_pin(graph, origin), type));
+    for (size_t i = 0; i < 2; i++)
+        ends[i] = graph_binary(graph, &operation_subtract, ends[i], origin);
+    return graph_cast(graph, graph_binary(graph, &operation_subtract, values, origin), type);
+}
+
 static Bins even_bins(Graph *graph, Node *values, int64_t count, const Value *range)
 {
     const char *complaint =
@@ -123,20 +156,25 @@ static Bins even_bins(Graph *graph, Node *values, int64_t count, const Value *ra
     Node *last = graph_cast(graph, graph_size(graph, count - 1), CLAVE_I32);
     if (!node_is_number(is_sound))
         last = graph_require(graph, last, is_sound, complaint);
+    values = centre(graph, values, ends, bins);
     Node *low = RECIPE(graph, "where(a == b, a - 0.5, a)", {"a", ends[0]}, {"b", ends[1]});
     Node *high = RECIPE(graph, "where(a == b, b + 0.5, b)", {"a", ends[0]}, {"b", ends[1]});
 
-    Node *edges;
-    if (values->type == CLAVE_F32 && node_is_number(is_sound) && count < MOST_LISTED_EDGES)
-        edges = listed_edges(graph, graph_pin(graph, low).real, graph_pin(graph, high).real, count);
-    else
-        edges = RECIPE(graph, "linspace(low, high, bins + 1)", {"bins", bins},
-                       {"low", graph_cast(graph, low, values->type)},
-                       {"high", graph_cast(graph, high, values->type)});
+    bool is_listed =
+        values->type == CLAVE_F32 && node_is_number(is_sound) && count < MOST_LISTED_EDGES;
+    Node *edges = is_listed ? listed_edges(graph, graph_pin(graph, low).real,
+                                           graph_pin(graph, high).real, count)
+                            : NULL;
+    low = graph_cast(graph, low, values->type);
+    high = graph_cast(graph, high, values->type);
+    if (!is_listed)
+        edges = RECIPE(graph, "linspace(low, high, bins + 1)", {"bins", bins}, {"low", low},
+                       {"high", high});
     /* Rounding can put a guess one bin out, so the edges have the last word. */
-    Node *guess =
-        RECIPE(graph, "clip(i32((a - low) * (bins / (high - low))), 0, last)", {"a", values},
-               {"low", low}, {"high", high}, {"bins", bins}, {"last", last});
+    Node *scale = scale_for(graph, RECIPE(graph, "max(-low, high)", {"low", low}, {"high", high}));
+    Node *guess = RECIPE(
+        graph, "clip(i32((a * s - low * s) * (bins / (high * s - low * s))), 0, last)",
+        {"a", values}, {"low", low}, {"high", high}, {"bins", bins}, {"last", last}, {"s", scale});
     Node *next = RECIPE(graph, "guess + 1", {"guess", guess});
     Node *indices = RECIPE(
         graph, "where(a <= edges[-1], guess - (a < below) + (a >= above and guess < last), -1)",
@@ -152,7 +190,7 @@ static Bins find_bins(Graph *graph, Node *values, const Value *given, const Valu
     int64_t count = value_is_given(given) ? value_integer(graph, given, "the number of bins") : 10;
     if (count < 1 || count > MOST_NARROW_BINS)
         VALUE_FAIL(graph, given, "the number of bins must be from 1 to 2^30");
-    return even_bins(graph, as_float(graph, values), count, range);
+    return even_bins(graph, values, count, range);
 }
 
 static Value build_histogram(const Call *call)
@@ -162,13 +200,18 @@ static Value build_histogram(const Call *call)
     const Value *given = call->arguments;
     Node *values = value_array(graph, &given[VALUES]);
     Node *weights = weights_of(graph, &given[WEIGHTS], values);
+    if (weights)
+        weights =
+            graph_cast(graph, weights,
+                       type_is_float(weights->type) ? graph_float_type(graph, weights) : CLAVE_I64);
     Bins bins = find_bins(graph, graph_flatten(graph, values), &given[BINS], &given[RANGE]);
     Node *counts = count_or_weigh(graph, bins.indices, weights, bins.count);
     if (value_flag(graph, &given[DENSITY], "density", false))
-        return value_of(RECIPE(graph, "counts / diff(edges) / sum(counts)", {"counts", counts},
-                               {"edges", bins.edges}));
-    bool has_whole_weights = weights && !type_is_float(weights->type);
-    return value_of(has_whole_weights ? graph_cast(graph, counts, CLAVE_I64) : counts);
+        counts = RECIPE(graph,
+                        "heights = counts / diff(edges); all = sum(counts)\n"
+                        "where(isinf(heights), counts / all / diff(edges), heights / all)",
+                        {"counts", counts}, {"edges", bins.edges});
+    return value_of(counts);
 }
 
 static const Function functions[] = {

@@ -1,8 +1,12 @@
 /* Per-element functions that keep their operands' type, or test them. */
+#include "formula/absence.h"
 #include "formula/arithmetic.h"
+#include "formula/recipe.h"
 #include "formula/words.h"
 #include "ops/groups.h"
+#include "ops/scaling/scaling.h"
 
+#include <float.h>
 #include <math.h>
 
 Value build_operation(const Call *call)
@@ -77,7 +81,52 @@ static Value build_rounding(const Call *call)
     return type_is_float(x->type) ? build_operation(call) : value_of(x);
 }
 
-/* Scales, rounds and scales back, as NumPy does, so as to give its bits. */
+/* Scales, rounds and scales back, as NumPy does, so as to give its bits. A scale that the type
+ * cannot hold comes as two factors. */
+static Node *round_float(Graph *graph, Node *x, int64_t decimals)
+{
+    bool is_double = node_is_number(x) || x->type == CLAVE_F64;
+    double digits = fabs((double)decimals), most = is_double ? DBL_MAX_10_EXP : FLT_MAX_10_EXP;
+    Node *scale = graph_variable(graph, number_float(pow(10, fmin(digits, most))));
+    if (decimals < 0)
+        return RECIPE(graph,
+                      digits > most ? "where(isinf(x), x, x * 0)"
+                                    : "where(abs(x / scale) < exact, round(x / scale) * scale, x)",
+                      {"x", x}, {"scale", scale},
+                      {"exact", float_limits(graph, is_double ? CLAVE_F64 : CLAVE_F32).exact});
+    Node *rest = graph_variable(graph, number_float(pow(10, fmin(digits - most, most))));
+    return RECIPE(graph,
+                  digits > most
+                      ? "y = x * scale * rest; where(abs(y) < exact, round(y) / rest / scale, x)"
+                      : "y = x * scale; where(abs(y) < exact, round(y) / scale, x)",
+                  {"x", x}, {"scale", scale}, {"rest", rest},
+                  {"exact", float_limits(graph, is_double ? CLAVE_F64 : CLAVE_F32).exact});
+}
+
+/* To a multiple of 10^digits, exactly. A result past the range of the type saturates. */
+static Node *round_integer(Graph *graph, Node *x, double digits)
+{
+    enum { DIGITS_OF_U64 = 19 };
+    if (digits > DIGITS_OF_U64 || x->type == CLAVE_BOOL)
+        return RECIPE(graph, "xor(x, x)", {"x", x});
+    uint64_t unit = 1;
+    for (int i = 0; i < digits; i++)
+        unit *= 10;
+#define SPLIT "low = size // unit * unit; up = size - low + size // unit % 2 > unit // 2\n"
+    Node *step = graph_variable(graph, number_unsigned(unit));
+    if (node_is_number(x))
+        return RECIPE(graph, "size = abs(x); " SPLIT "sign(x) * (low + up * unit)", {"x", x},
+                      {"unit", step});
+    int64_t bits = 8 * type_info[x->type].size - (type_info[x->type].kind == KIND_SIGNED);
+    Node *greatest = graph_literal(graph, number_unsigned(UINT64_MAX >> (64 - bits)));
+    Node *rounded = RECIPE(graph,
+                           "size = where(x < 0, -u64(x), u64(x)); " SPLIT
+                           "size = low + minimum(u64(up) * unit, u64(x < 0) + greatest - low)\n"
+                           "where(x < 0, -size, size)",
+                           {"x", x}, {"unit", step}, {"greatest", greatest});
+    return graph_cast(graph, rounded, x->type);
+}
+
 static Value build_round(const Call *call)
 {
     Graph *graph = call->graph;
@@ -86,12 +135,8 @@ static Value build_round(const Call *call)
     Node *x = value_node(graph, &call->arguments[0]);
     if (decimals == 0 || (decimals > 0 && !type_is_float(x->type)))
         return build_rounding(call);
-    Node *scale = graph_variable(graph, number_float(pow(10, fabs((double)decimals))));
-    const Operation *there = decimals > 0 ? &operation_multiply : &operation_divide;
-    const Operation *back = decimals > 0 ? &operation_divide : &operation_multiply;
-    Node *whole = graph_unary(graph, &operation_rint, graph_binary(graph, there, x, scale));
-    Node *rounded = graph_binary(graph, back, whole, scale);
-    return value_of(type_is_float(x->type) ? rounded : graph_cast(graph, rounded, x->type));
+    return value_of(type_is_float(x->type) ? round_float(graph, x, decimals)
+                                           : round_integer(graph, x, -(double)decimals));
 }
 
 /* ---- Choosing -------------------------------------------------------------------------------- */
@@ -122,6 +167,8 @@ static Value build_where(const Call *call)
     Node *operands[3];
     for (size_t i = 0; i < 3; i++)
         operands[i] = value_node(call->graph, &call->arguments[i]);
+    for (size_t i = 1; i < 3; i++)
+        operands[i] = absence_excuse(call->graph, operands[i], operands[0], i == 1);
     return value_of(graph_select(call->graph, operands[0], operands[1], operands[2]));
 }
 

@@ -57,14 +57,17 @@ static void plan_products(Job *job)
     job_define(job, "GROUP", group);
     job_define(job, "FAN", FAN);
     job_define_type(job, "Value", job->node->type);
+    bool is_float = type_is_float(job->node->type);
+    if (is_float)
+        job_instantiate(job, "WIDE_PRODUCT", "ops/scaling/wide_product.cl", job->node->type, 1);
     job_load_hook(job, 0, "load_value", HOOK_ELEMENT);
     job_load_hook(job, 1, "load_start", HOOK_ELEMENT);
     job_load_hook(job, 2, "load_count", HOOK_ELEMENT);
     job_store_hook(job, "store", HOOK_ELEMENT);
     job_include(job, "ops/group/products.cl");
 
-    LaunchArgument tree =
-        WITH_BUFFER("tree", job_scratch(job, job->node->type, job->length / (FAN - 1) + 1));
+    int64_t words = (job->length / (FAN - 1) + 1) * (is_float ? 2 : 1);
+    LaunchArgument tree = WITH_BUFFER("tree", job_scratch(job, CLAVE_U64, words));
     for (int64_t below = -job->length, size = job->length; size >= FAN; size /= FAN) {
         Step step = {"multiply_blocks", job_groups(job, size / FAN, FEWEST_PRODUCTS_PER_RUN), group,
                      "multiplies blocks", .loads = below < 0};

@@ -102,14 +102,16 @@ static void tally_in_runs(Tally *tally)
     LaunchArgument tables = WITH_BUFFER("tables", job_scratch(job, CLAVE_U8, bytes));
     LaunchArgument totals =
         WITH_BUFFER("totals", job_scratch(job, CLAVE_U8, is_float && !is_wide ? bytes : 1));
+    int64_t aside_values = is_float ? 2 * tally->parts * (tally->cells + 1) : 1;
+    LaunchArgument aside = WITH_BUFFER("aside", job_scratch(job, tally->type, aside_values));
     LaunchArgument cells = WITH_INDEX("cells", tally->cells);
     Step add = {"tally", tally->parts, 1, summary_of(tally), .loads = true, .bytes_written = bytes};
-    JOB_LAUNCH(job, add, tables, totals, cells, WITH_INDEX("copies", copies),
+    JOB_LAUNCH(job, add, tables, totals, aside, cells, WITH_INDEX("copies", copies),
                WITH_INDEX("columns", tally->columns),
                WITH_INDEX("part_length", tally->part_length));
     int64_t groups = job_groups(job, tally->cells, SHORTEST_PART / tally->parts + 1);
     Step finish = {"finish", groups, 1, "merges the tables", .stores = true, .bytes_read = bytes};
-    JOB_LAUNCH(job, finish, tables, totals, cells, WITH_INDEX("copies", copies),
+    JOB_LAUNCH(job, finish, tables, totals, aside, cells, WITH_INDEX("copies", copies),
                WITH_INDEX("parts", tally->parts));
 }
 
@@ -179,7 +181,13 @@ static void tally_in_tiles(Tally *tally)
 
 /* ---- The algorithm --------------------------------------------------------------------------- */
 
-/* Its operands are the flattened values and the slots. Sums are followed by as many counts. */
+/* Sums are followed by as many counts, and those of floats by their shrunk twins. */
+static int64_t results_per_cell(Variant variant, clave_type type)
+{
+    return variant == PEAKS ? 1 : type_is_float(type) ? 3 : 2;
+}
+
+/* Its operands are the flattened values and the slots. */
 static void plan_tally(Job *job)
 {
     const Node *node = job->node;
@@ -189,7 +197,7 @@ static void plan_tally(Job *job)
                    node->type,
                    type_info[node->type].size,
                    job->length / shape_size(&node->operands[1]->shape),
-                   shape_size(&node->shape) / (variant == SUMS ? 2 : 1)};
+                   shape_size(&node->shape) / results_per_cell(variant, node->type)};
     (job->target->long_runs ? tally_in_runs : tally_in_tiles)(&tally);
 }
 
@@ -204,7 +212,7 @@ static Node *add_tally(Graph *graph, Variant variant, Node *values, Node *slots,
 {
     static const Combination merging = {merge_tables, 1};
     static const Algorithm tallying = {plan_tally, .combination = &merging};
-    Shape shape = {2, {variant == SUMS ? 2 : 1, shape_size(table)}};
+    Shape shape = {2, {results_per_cell(variant, values->type), shape_size(table)}};
     if (shape_size(&values->shape) == 0 || shape_size(table) == 0)
         return graph_fill(graph, graph_size(graph, 0), values->type, &shape);
     clave_type place = shape_size(table) <= MOST_NARROW_CELLS ? CLAVE_U32 : CLAVE_U64;
@@ -218,9 +226,12 @@ Sums tally_sums(Graph *graph, Node *values, Node *slots, int64_t count)
 {
     Shape table = values->shape;
     table.lengths[0] = count;
-    Node *both = add_tally(graph, SUMS, values, slots, &table);
-    return (Sums){graph_reshape(graph, RECIPE(graph, "both[0]", {"both", both}), &table),
-                  graph_reshape(graph, RECIPE(graph, "both[1]", {"both", both}), &table)};
+    Node *all = add_tally(graph, SUMS, values, slots, &table), *rows[3] = {0};
+    for (int64_t i = 0; i < all->shape.lengths[0]; i++)
+        rows[i] = graph_reshape(
+            graph, RECIPE(graph, "all[i]", {"all", all}, {"i", graph_size(graph, i)}), &table);
+    WideSum wide = {rows[0], rows[2]};
+    return (Sums){wide_sum_total(graph, wide), rows[1], wide};
 }
 
 Node *tally_peaks(Graph *graph, Node *values, Node *slots, int64_t count)

@@ -5,11 +5,12 @@
 #ifndef CLAVE_OPS_GROUP_TALLY_H
 #define CLAVE_OPS_GROUP_TALLY_H
 
-#include "formula/graph.h"
+#include "ops/scaling/scaling.h"
 
 typedef struct Sums {
     Node *totals;
     Node *counts; /* of the rows that went into each, in the same type */
+    WideSum wide; /* what the totals come from */
 } Sums;
 
 /* Of f32, f64, i64 or u64. */

@@ -1,7 +1,10 @@
 /* Arrays made from numbers. They take no memory until they are a result. */
+#include "base/integer.h"
 #include "formula/arithmetic.h"
+#include "formula/recipe.h"
 #include "formula/view.h"
 #include "ops/groups.h"
+#include "ops/scaling/scaling.h"
 
 #include <math.h>
 
@@ -25,7 +28,10 @@ static Node *range_number(Graph *graph, const Value *value, int64_t otherwise)
 static int64_t range_length(Number start, Number stop, Number step)
 {
     Number span = number_subtract((Number[]){stop, start});
-    double length = ceil(span.real / step.real);
+    double length = ceil(isinf(span.real) ? stop.real / step.real - start.real / step.real
+                                          : span.real / step.real);
+    if (length == 0 && span.real != 0 && !signbit(length))
+        return 1; /* the quotient has underflowed */
     if (length < 1 || length > MOST_ELEMENTS)
         return length < 1 ? 0 : 2 * MOST_ELEMENTS;
     if (span.kind == KIND_FLOAT || step.kind == KIND_FLOAT)
@@ -57,9 +63,54 @@ static Value build_arange(const Call *call)
                                                : own;
     Node *first = graph_cast(graph, start, working);
     Node *second = graph_cast(graph, graph_binary(graph, &operation_add, start, step), working);
-    values = graph_binary(graph, &operation_multiply, values,
-                          graph_binary(graph, &operation_subtract, second, first));
-    return value_of(graph_cast(graph, graph_binary(graph, &operation_add, first, values), type));
+    double span = fabs(numbers[1]->number.real - start->number.real);
+    bool overflows =
+        type_is_float(working) && span > float_limits(graph, working).greatest->number.real;
+    values = RECIPE(graph,
+                    overflows ? "(first / 2 + at * (second / 2 - first / 2)) * 2"
+                              : "first + at * (second - first)",
+                    {"at", values}, {"first", first}, {"second", second});
+    return value_of(graph_cast(graph, values, type));
+}
+
+/* NumPy's arithmetic, on a scale at which the span does not overflow, nor the step underflow. */
+static Node *space_floats(Graph *graph, Node *const *ends, Node *at, int64_t steps)
+{
+    static const char recipe[] =
+        "span = abs(stop - start); are_finite = isfinite(start) and isfinite(stop)\n"
+        "unit = where(span == inf, 2 * one, where(0 < span < least * steps, one / 2^60, one))\n"
+        "first = where(are_finite, start / unit, start + stop)\n"
+        "step = where(are_finite, (stop / unit - first) / steps, 0)\n"
+        "where(at == 0, start, where(at == steps, stop, (at * step + first) * unit))";
+    clave_type type = ends[0]->type;
+    return RECIPE(graph, recipe, {"start", ends[0]}, {"stop", ends[1]}, {"at", at},
+                  {"steps", graph_size(graph, steps)},
+                  {"least", float_limits(graph, type).least_normal},
+                  {"one", graph_cast(graph, literal(graph, 1), type)});
+}
+
+/* Whether the ends are whole numbers, of which a float cannot hold all between. */
+static bool need_integers(Graph *graph, Node *const *ends, clave_type working)
+{
+    for (size_t i = 0; i < 2; i++) {
+        if (!node_is_number(ends[i]) || !type_is_integer(ends[i]->type))
+            return false;
+    }
+    Node *answer = RECIPE(graph, "max(abs(a), abs(b)) > exact", {"a", ends[0]}, {"b", ends[1]},
+                          {"exact", float_limits(graph, working).exact});
+    return graph_pin(graph, answer).magnitude;
+}
+
+/* Rounded down. There are fewer than 2^32 steps. */
+static Node *space_integers(Graph *graph, Node *const *ends, Node *at, int64_t steps)
+{
+    return RECIPE(graph,
+                  "span = abs(stop - start); falls = stop < start\n"
+                  "rest = (u64(at) * (span % steps) + falls * (steps - 1)) // steps\n"
+                  "distance = u64(at) * (span // steps) + rest\n"
+                  "u64(start) + where(falls, -distance, distance)",
+                  {"start", ends[0]}, {"stop", ends[1]}, {"at", at},
+                  {"steps", graph_size(graph, steps)});
 }
 
 static Value build_linspace(const Call *call)
@@ -71,25 +122,21 @@ static Value build_linspace(const Call *call)
     if (count < 0)
         VALUE_FAIL(graph, &arguments[2], "num cannot be negative");
     bool has_end = value_flag(graph, &arguments[3], "endpoint", true) && count > 1;
+    int64_t steps = greater(1, count - has_end);
     clave_type working = graph_common_type(graph, ends, 2);
     if (!type_is_float(working))
         working = graph->default_float;
-    Node *start = graph_convert(graph, ends[0], working),
-         *stop = graph_convert(graph, ends[1], working);
-    Node *step = graph_binary(graph, &operation_divide,
-                              graph_binary(graph, &operation_subtract, stop, start),
-                              graph_size(graph, count - has_end));
+    clave_type type = value_type(graph, &arguments[4], working);
     Shape column = {1, {count}};
-    while (column.rank <= step->shape.rank)
+    while (column.rank <= greater(ends[0]->shape.rank, ends[1]->shape.rank))
         graph_add_axis(graph, &column, 1);
     Node *at = graph_coordinates(graph, &column, 0);
-    Node *values = graph_binary(graph, &operation_add,
-                                graph_binary(graph, &operation_multiply, at, step), start);
-    if (has_end)
-        values = graph_select(
-            graph, graph_binary(graph, &operation_equal, at, graph_size(graph, count - 1)), stop,
-            values);
-    clave_type type = value_type(graph, &arguments[4], working);
+    if (type_is_integer(type) && steps <= UINT32_MAX && need_integers(graph, ends, working) &&
+        graph_fits(graph, ends[0], type) && graph_fits(graph, ends[1], type))
+        return value_of(graph_cast(graph, space_integers(graph, ends, at, steps), type));
+    for (size_t i = 0; i < 2; i++)
+        ends[i] = graph_convert(graph, ends[i], working);
+    Node *values = space_floats(graph, ends, at, steps);
     if (type_is_integer(type))
         values = graph_unary(graph, &operation_floor, values);
     return value_of(graph_cast(graph, values, type));

@@ -141,8 +141,10 @@ static Value build_median(const Call *call)
         return all_nan(&sample, &sample.kept);
     Node *middle[2];
     find_neighbours(&sample, RECIPE(graph, "last // 2", {"last", sample.last}), 1, middle);
-    Node *median = RECIPE(graph, "where(last % 2 == 0, a, (a + b) / 2)", {"last", sample.last},
-                          {"a", as_float(&sample, middle[0])}, {"b", as_float(&sample, middle[1])});
+    Node *median =
+        RECIPE(graph, "where(last % 2 == 0, a, where(isinf(a + b), a / 2 + b / 2, (a + b) / 2))",
+               {"last", sample.last}, {"a", as_float(&sample, middle[0])},
+               {"b", as_float(&sample, middle[1])});
     return value_of(graph_reshape(graph, median, &sample.kept));
 }
 
@@ -171,7 +173,10 @@ static Node *blend(const Sample *sample, Node *const *neighbours, Node *places, 
     clave_type type = graph_float_type(graph, sample->rows);
     Node *share = RECIPE(graph, method == MIDPOINT ? "(at > floor(at)) * 0.5" : "at - floor(at)",
                          {"at", places});
-    return RECIPE(graph, "where(t < 0.5, a + (b - a) * t, b - (b - a) * (1 - t))",
+    /* NumPy's bits, unless the distance overflows or an end is infinite. */
+    return RECIPE(graph,
+                  "near = where(t < 0.5, a + (b - a) * t, b - (b - a) * (1 - t))\n"
+                  "where(t == 0, a, where(isfinite(b - a), near, a * (1 - t) + b * t))",
                   {"a", as_float(sample, neighbours[0])}, {"b", as_float(sample, neighbours[1])},
                   {"t", q_adapts ? graph_cast(graph, share, type) : share});
 }

@@ -1,73 +1,98 @@
-/* The sum of squared deviations from the mean, in one pass.
+/* The spread of scaling.h, in one pass.
  *
  * Every tally measures from a pivot, the first value it saw, so a large common offset cancels
- * exactly. Tallies merge by the formula of Chan, Golub and LeVeque. */
-
-/* These quotients need not round correctly, which on a GPU takes far more code. */
-#if FACT(ELEMENT, SIZE) == 4 && !LONG_RUNS
-#define RATIO(a, b) ((a)*native_recip(b))
-#else
-#define RATIO(a, b) ((a) / (b))
-#endif
+ * exactly. It holds its values times a scale, which shrinks as larger ones come, so their squares
+ * stay in range. Tallies merge by the formula of Chan, Golub and LeVeque. */
+#include "ops/scaling/scaling.cl"
 
 typedef struct {
-    T count, pivot, sum, squares;
+    T count, scale, pivot, sum, squares;
 } NAME(Block);
 
 /* `mean` is measured from the pivot, and `error` is what adding to `squares` rounded away. */
 typedef struct {
-    T count, pivot, mean, squares, error;
+    T count, scale, pivot, mean, squares, error;
 } NAME(State);
 
-INLINE NAME(Block) NAME(start)(void)
+INLINE NAME(Block) NAME(start)(NAME(State) state)
 {
-    return (NAME(Block)){(T)0, (T)0, (T)0, (T)0};
+    return (NAME(Block)){(T)0, state.scale, (T)0, (T)0, (T)0};
+}
+
+INLINE NAME(Block) NAME(make_room)(NAME(Block) block, T values)
+{
+    const T wanted = NAME(scale_for)(values), scale = LESSER(wanted, block.scale);
+    const T ratio = NAME(scale_ratio)(scale, block.scale);
+    return (NAME(Block)){block.count, scale, block.pivot * ratio, block.sum * ratio,
+                         block.squares * ratio * ratio};
 }
 
 INLINE NAME(Block) NAME(step)(NAME(Block) block, T values, BOOL counts, R positions)
 {
     const MASK is_counted = TO(MASK, counts);
-    const T pivot = block.count == (T)0 ? values : block.pivot;
-    const T distance = is_counted ? values - pivot : (T)0;
-    return (NAME(Block)){block.count + (is_counted ? (T)1 : (T)0), pivot, block.sum + distance,
-                         block.squares + distance * distance};
+    values = is_counted ? values : (T)0;
+    if (!LIKELY(!ANY_LANE(fabs(values * block.scale) > (T)SCALED_LIMIT)))
+        block = NAME(make_room)(block, values);
+    const T scaled = values * block.scale, pivot = block.count == (T)0 ? scaled : block.pivot;
+    const T distance = is_counted ? scaled - pivot : (T)0;
+    return (NAME(Block)){block.count + (is_counted ? (T)1 : (T)0), block.scale, pivot,
+                         block.sum + distance, block.squares + distance * distance};
 }
 
 INLINE NAME(State) NAME(empty)(void)
 {
-    return (NAME(State)){(T)0, (T)0, (T)0, (T)0, (T)0};
+    return (NAME(State)){(T)0, (T)GREATEST_SCALE(ELEMENT), (T)0, (T)0, (T)0, (T)0};
 }
 
-INLINE NAME(State) NAME(merge)(NAME(State) a, NAME(State) b)
+INLINE NAME(State) NAME(rescale)(NAME(State) state, T scale)
+{
+    const T ratio = NAME(scale_ratio)(scale, state.scale);
+    return (NAME(State)){state.count,
+                         scale,
+                         state.pivot * ratio,
+                         state.mean * ratio,
+                         state.squares * ratio * ratio,
+                         state.error * ratio * ratio};
+}
+
+/* Of two States with one scale. */
+INLINE NAME(State) NAME(join)(NAME(State) a, NAME(State) b)
 {
     const MASK is_a_empty = a.count == (T)0;
     const T count = a.count + b.count;
-    const T share = RATIO(b.count, is_a_empty ? (T)1 : count);
+    const T share = b.count / (is_a_empty ? (T)1 : count);
     const T gap = (b.pivot - a.pivot) + (b.mean - a.mean);
     const T distance = a.count * b.count == (T)0 ? (T)0 : gap;
     const T addend = distance * share * distance * a.count + b.squares + (a.error + b.error);
     const T squares = a.squares + addend;
-    return (NAME(State)){count, is_a_empty ? b.pivot : a.pivot,
-                         is_a_empty ? b.mean : a.mean + distance * share, squares,
-                         squares < (T)INFINITY ? addend - (squares - a.squares) : (T)0};
+    return (NAME(State)){count,
+                         a.scale,
+                         is_a_empty ? b.pivot : a.pivot,
+                         is_a_empty ? b.mean : a.mean + distance * share,
+                         squares,
+                         addend - (squares - a.squares)};
+}
+
+INLINE NAME(State) NAME(merge)(NAME(State) a, NAME(State) b)
+{
+    const T scale = LESSER(a.scale, b.scale);
+    return NAME(join)(NAME(rescale)(a, scale), NAME(rescale)(b, scale));
 }
 
 INLINE NAME(State) NAME(absorb)(NAME(State) state, NAME(Block) block)
 {
-    const T mean = RATIO(block.sum, block.count == (T)0 ? (T)1 : block.count);
-    const T centred = block.squares - block.sum * mean;
-    /* An infinite value makes NaN, but finite ones too far apart make infinity. */
-    const T squares = block.squares == (T)INFINITY ? block.squares + (mean - mean) : centred;
-    return NAME(merge)(state, (NAME(State)){block.count, block.pivot, mean, squares, (T)0});
+    const T mean = block.sum / (block.count == (T)0 ? (T)1 : block.count);
+    return NAME(join)(NAME(rescale)(state, block.scale),
+                      (NAME(State)){block.count, block.scale, block.pivot, mean,
+                                    block.squares - block.sum * mean, (T)0});
 }
 
 INLINE T NAME(finish)(NAME(State) state)
 {
-    return state.squares + state.error;
+    return NAME(spread_of)(state.squares + state.error, state.count, state.scale);
 }
-#undef RATIO
 
 #define REMAKE(f, state)                                                                           \
-    ((NAME(State)){f(T, state.count), f(T, state.pivot), f(T, state.mean), f(T, state.squares),    \
-                   f(T, state.error)})
+    ((NAME(State)){f(T, state.count), f(T, state.scale), f(T, state.pivot), f(T, state.mean),      \
+                   f(T, state.squares), f(T, state.error)})
 #include "formula/kernels/reducer.cl"

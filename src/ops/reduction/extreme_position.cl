@@ -19,7 +19,7 @@ INLINE NAME(State) NAME(empty)(void)
     return (NAME(State)){(T)((ELEMENT)WORST), (R)FACT(RESULT, GREATEST)};
 }
 
-INLINE NAME(State) NAME(start)(void)
+INLINE NAME(State) NAME(start)(NAME(State) state)
 {
     return NAME(empty)();
 }

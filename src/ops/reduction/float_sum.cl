@@ -5,7 +5,7 @@ typedef struct {
     T sum, error;
 } NAME(State);
 
-INLINE T NAME(start)(void)
+INLINE T NAME(start)(NAME(State) state)
 {
     return (T)0;
 }

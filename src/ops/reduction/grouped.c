@@ -1,5 +1,6 @@
 /* Reductions with by=. All but the product are made of two tallies, the sum and the peak, so a
  * value that does not count is replaced by one that changes nothing. */
+#include "formula/absence.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
@@ -7,6 +8,7 @@
 #include "ops/group/tally.h"
 #include "ops/order/key.h"
 #include "ops/reduction/range.h"
+#include "ops/scaling/scaling.h"
 
 static Node *masked(const Range *range, Node *values, int64_t otherwise)
 {
@@ -68,22 +70,46 @@ typedef struct Means {
     Node *all_counts;
 } Means;
 
-static Means means_of(const Range *range)
+static Means means_of(const Range *range, Node *values)
 {
     Graph *graph = range->graph;
-    clave_type type = graph_float_type(graph, range->values);
-    Sums sums = sums_of(range, range->values, type);
+    clave_type type = graph_float_type(graph, values);
+    Sums sums = sums_of(range, values, type);
     Node *counts = sums.counts;
     if (range->mask)
         counts = graph_cast(graph, sums_of(range, range->mask, CLAVE_I64).totals, type);
-    return (Means){graph_binary(graph, &operation_divide, sums.totals, counts), counts,
-                   sums.counts};
+    return (Means){wide_sum_mean(graph, sums.wide, counts), counts, sums.counts};
 }
 
 Node *grouped_mean(const Range *range)
 {
-    Means found = means_of(range);
+    Means found = means_of(range, range->values);
     return grouping_keep(range->grouping, found.means, found.all_counts);
+}
+
+/* Wide integers are measured from their group's greatest, so that no offset takes their digits. */
+static Node *centred(const Range *range, clave_type type)
+{
+    Graph *graph = range->graph;
+    Node *values = range->values;
+    if (loses_digits(values, type)) {
+        Node *keys = key_of(graph, values, false);
+        Node *greatest = grouping_spread(range->grouping, peaks_of(range, masked(range, keys, 0)));
+        values = graph_binary(graph, &operation_subtract, greatest, keys);
+    }
+    return graph_cast(graph, values, type);
+}
+
+/* For each slot. A float's key has its exponent among the upper 32 bits. */
+static Node *scales_of(const Range *range, Node *values)
+{
+    Graph *graph = range->graph;
+    Node *keys = key_reversible(graph, RECIPE(graph, "abs(a)", {"a", values}), false);
+    Node *shift = graph_literal(graph, number_integer(8 * type_info[keys->type].size - 32));
+    Node *upper = RECIPE(graph, "u32(keys >> shift)", {"keys", keys}, {"shift", shift});
+    Node *peaks = graph_cast(graph, peaks_of(range, masked(range, upper, 0)), keys->type);
+    peaks = graph_binary(graph, &operation_shift_left, peaks, shift);
+    return scale_for(graph, key_value(graph, peaks, values->type, false));
 }
 
 /* The deviations would add up to 0, but for the rounding of the mean, which their sum makes good.
@@ -91,23 +117,19 @@ Node *grouped_mean(const Range *range)
 Node *grouped_variance(const Range *range)
 {
     Graph *graph = range->graph;
-    Means found = means_of(range);
-    clave_type type = found.means->type;
-    Node *gaps = graph_binary(graph, &operation_subtract, graph_cast(graph, range->values, type),
-                              grouping_spread(range->grouping, found.means));
+    Grouping *grouping = range->grouping;
+    clave_type type = graph_float_type(graph, range->values);
+    Node *values = centred(range, type), *scales = graph_stored(graph, scales_of(range, values));
+    values = graph_binary(graph, &operation_multiply, values, grouping_spread(grouping, scales));
+    Means found = means_of(range, values);
+    Node *gaps =
+        graph_binary(graph, &operation_subtract, values, grouping_spread(grouping, found.means));
     Node *squares = graph_binary(graph, &operation_multiply, gaps, gaps);
-    squares = RECIPE(graph,
-                     "excess = drift * (drift / maximum(counts, 1))\n"
-                     "where(squares == inf, squares, maximum(squares - excess, 0))",
+    squares = RECIPE(graph, "maximum(squares - drift * (drift / maximum(counts, 1)), 0)",
                      {"squares", sums_of(range, squares, type).totals},
                      {"drift", sums_of(range, gaps, type).totals}, {"counts", found.counts});
-    return grouping_keep(range->grouping, range_variance(range, squares, found.counts),
-                         found.all_counts);
-}
-
-Node *grouped_deviation(const Range *range)
-{
-    return graph_unary(range->graph, &operation_sqrt, grouped_variance(range));
+    Node *spread = spread_of(graph, squares, found.counts, scales);
+    return grouping_keep(grouping, range_variance(range, spread, found.counts), found.all_counts);
 }
 
 Node *grouped_product(const Range *range)
@@ -154,7 +176,7 @@ Node *grouped_extreme(const Range *range)
 }
 
 /* Of the rows that have their group's best value, the first is the farthest from the end. */
-Node *grouped_position(const Range *range)
+static Node *best_rows(const Range *range)
 {
     Graph *graph = range->graph;
     Grouping *grouping = range->grouping;
@@ -178,4 +200,15 @@ Node *grouped_position(const Range *range)
     const char *complaint = text_format(
         graph->arena, "%s has no answer for a group in which every value is NaN", range->name);
     return grouping_keep(grouping, graph_require(graph, found, has_answer, complaint), counts);
+}
+
+Node *grouped_position(const Range *range)
+{
+    Graph *graph = range->graph;
+    const char *complaint =
+        text_format(graph->arena,
+                    "%s gave -1 for a group with no rows, which is no index; test for it, as in "
+                    "where(i >= 0, a[i], 0)",
+                    range->name);
+    return absence_mark(graph, best_rows(range), complaint);
 }

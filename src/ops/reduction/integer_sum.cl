@@ -11,7 +11,7 @@ typedef R NAME(Block);
 #endif
 typedef R NAME(State);
 
-INLINE NAME(Block) NAME(start)(void)
+INLINE NAME(Block) NAME(start)(NAME(State) state)
 {
     return (NAME(Block))0;
 }

@@ -3,6 +3,7 @@
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
+#include "ops/scaling/scaling.h"
 
 /* The whole's reducer, down the pieces. `positions` may be NULL. */
 static Node *reduce_pieces(Graph *graph, const Node *whole, Node *values, Node *positions)
@@ -37,35 +38,67 @@ static Value over_same_axes(Graph *graph, const Node *piece, const char *recipe)
 
 /* ---- Squared deviations ---------------------------------------------------------------------- */
 
-enum { SQUARES, COUNT, PIVOT, SHIFT, DEVIATION_PARTIALS };
+enum { SPREAD, COUNT, PIVOT, HALF_SHIFT, DEVIATION_PARTIALS };
 
-/* A mean is a pivot and a shift from it, so that a large common offset cancels exactly. */
+/* A mean is a pivot and a shift from it, so that a large common offset cancels exactly. Half of the
+ * distance between two floats cannot overflow. */
 static void add_means(Graph *graph, Node **partials)
 {
     const Value *found =
         over_same_axes(
-            graph, partials[SQUARES],
+            graph, partials[SPREAD],
             "n = sum(mask, axis=axes, keepdims=true)\n"
             "pivot = where(n > 0, max(where(mask, a, -inf), axis=axes, keepdims=true), 0)\n"
-            "n, pivot, sum(a - pivot, axis=axes, keepdims=true, where=mask) / max(n, 1)")
+            "n, pivot, mean(a / 2 - pivot / 2, axis=axes, keepdims=true, where=mask)")
             .items;
     for (size_t i = COUNT; i < DEVIATION_PARTIALS; i++)
-        partials[i] = graph_reshape(graph, found[i - COUNT].node, &partials[SQUARES]->shape);
+        partials[i] = graph_reshape(graph, found[i - COUNT].node, &partials[SPREAD]->shape);
 }
 
 static Node *merge_deviations(Graph *graph, const Node *whole, Node *const *partials)
 {
-    return RECIPE(graph,
-                  "top = max(where(n > 0, pivot, -inf), axis=0)\n"
-                  "means = where(n > 0, (pivot - top) + shift, 0)\n"
-                  "gaps = means - sum(n * means, axis=0) / max(sum(n, axis=0), 1)\n"
-                  "sum(squares + n * gaps * gaps, axis=0)",
-                  {"squares", partials[SQUARES]},
-                  {"n", graph_cast(graph, partials[COUNT], whole->type)},
-                  {"pivot", partials[PIVOT]}, {"shift", partials[SHIFT]});
+    Node *counts = graph_cast(graph, partials[COUNT], whole->type);
+    Node *halves =
+        RECIPE(graph,
+               "top = max(where(n > 0, pivot, -inf), axis=0)\n"
+               "where(n > 0, (pivot / 2 - top / 2) + shift, 0)",
+               {"n", counts}, {"pivot", partials[PIVOT]}, {"shift", partials[HALF_SHIFT]});
+    Node *peak = RECIPE(graph, "max(maximum(abs(halves), where(s < 0, -s, sqrt(s))), axis=0)",
+                        {"halves", halves}, {"s", partials[SPREAD]});
+    Node *scale = scale_for(graph, peak), *count = RECIPE(graph, "sum(n, axis=0)", {"n", counts});
+    Node *squares = RECIPE(graph,
+                           "means = halves * scale * 2\n"
+                           "gaps = means - sum(n * means, axis=0) / max(count, 1)\n"
+                           "own = where(s < 0, n * (s * scale)^2, s * scale * scale)\n"
+                           "sum(own + n * gaps * gaps, axis=0)",
+                           {"s", partials[SPREAD]}, {"n", counts}, {"count", count},
+                           {"halves", halves}, {"scale", scale});
+    return spread_of(graph, squares, count, scale);
 }
 
 const Combination merging_deviations = {merge_deviations, DEVIATION_PARTIALS, add_means};
+
+/* ---- Products of floats ---------------------------------------------------------------------- */
+
+/* The piece's own product may be out of range, so it gives way to its two parts. */
+static void split_product(Graph *graph, Node **partials)
+{
+    static const Reducer parts[] = {{FLOAT_PRODUCT("significand")}, {FLOAT_PRODUCT("exponent")}};
+    const Node *piece = partials[0];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        Node part = *piece;
+        part.reducer = &parts[i];
+        part.type = i ? CLAVE_I64 : piece->type;
+        partials[i] = graph_add(graph, part);
+    }
+}
+
+static Node *merge_products(Graph *graph, const Node *whole, Node *const *partials)
+{
+    return reduce_pieces(graph, whole, partials[0], partials[1]);
+}
+
+const Combination merging_products = {merge_products, 2, split_product};
 
 /* ---- Positions, which already count from the start of the whole ------------------------------ */
 

@@ -4,6 +4,10 @@
 
 #include "formula/pieces/partition.h"
 
-extern const Combination reducing_again, merging_deviations, merging_least, merging_greatest;
+/* A variant of that reducer, less its combination. Its exponents are twice as wide as an f32. */
+#define FLOAT_PRODUCT(name) name, "ops/reduction/float_product.cl", 4, 64
+
+extern const Combination reducing_again, merging_deviations, merging_products, merging_least,
+    merging_greatest;
 
 #endif

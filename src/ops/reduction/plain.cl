@@ -30,7 +30,7 @@ INLINE T NAME(empty)(void)
     return (T)((ELEMENT)IDENTITY);
 }
 
-INLINE T NAME(start)(void)
+INLINE T NAME(start)(NAME(State) state)
 {
     return NAME(empty)();
 }

@@ -10,6 +10,7 @@ typedef struct Reduction {
     Node *(*build)(const Range *range);
     Node *(*build_grouped)(const Range *range);
     bool seeks_least; /* or, of truths, wants them all */
+    bool takes_root;
     bool skips_nan;
 } Reduction;
 
@@ -28,14 +29,20 @@ struct Range {
     Shape kept, kept_with_ones;
 };
 
-/* From the sum of the squared deviations of so many values. */
-Node *range_variance(const Range *range, Node *squares, Node *count);
+/* `axes` has a bit for each. */
+Range range_over(Graph *graph, Node *values, int64_t axes);
+
+/* The values as floats, for a statistic that no common offset changes. Wide integers first lose
+ * theirs, so that it takes none of their digits. Not for groups. */
+Node *range_centred(const Range *range, clave_type type);
+
+/* From the spread of so many values; see scaling.h. */
+Node *range_variance(const Range *range, Node *spread, Node *count);
 
 Node *grouped_sum(const Range *range);
 Node *grouped_product(const Range *range);
 Node *grouped_mean(const Range *range);
 Node *grouped_variance(const Range *range);
-Node *grouped_deviation(const Range *range);
 Node *grouped_truth(const Range *range);
 Node *grouped_count(const Range *range);
 Node *grouped_extreme(const Range *range);

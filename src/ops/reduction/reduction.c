@@ -1,11 +1,14 @@
 /* Reductions. A few reducers do the work, and the graph does the rest: a mean is a sum and a
  * division, and skipping NaNs is a mask. Reducers over one range then share a pass by themselves.
  */
+#include "formula/absence.h"
 #include "formula/arithmetic.h"
+#include "formula/recipe.h"
 #include "formula/view.h"
 #include "ops/groups.h"
 #include "ops/reduction/partials.h"
 #include "ops/reduction/range.h"
+#include "ops/scaling/scaling.h"
 
 #include <math.h>
 
@@ -16,8 +19,9 @@ enum { ANY_NUMBER = 1024 };
 
 static const Reducer integer_sum = {"sum", "ops/reduction/integer_sum.cl", 1, 128, &reducing_again};
 static const Reducer float_sum = {"sum", "ops/reduction/float_sum.cl", 2, 24, &reducing_again};
-static const Reducer squared_deviations = {"deviations", "ops/reduction/deviations.cl", 5, 16,
+static const Reducer squared_deviations = {"deviations", "ops/reduction/deviations.cl", 6, 16,
                                            &merging_deviations};
+static const Reducer float_product = {FLOAT_PRODUCT("prod"), &merging_products};
 static const Reducer product = {PLAIN("prod")}, any_true = {PLAIN("any")},
                      all_true = {PLAIN("all")};
 static const Reducer least = {PLAIN("min")}, greatest = {PLAIN("max")};
@@ -59,6 +63,12 @@ static Node *sum_of(const Range *range, Node *values)
                      type_of_total(values->type), values, 0);
 }
 
+static WideSum wide_sum_of(const Range *range, Node *values)
+{
+    Node *shrunk = wide_sum_shrink(range->graph, values);
+    return (WideSum){sum_of(range, values), shrunk ? sum_of(range, shrunk) : NULL};
+}
+
 static Node *count_of(const Range *range)
 {
     return range->mask ? sum_of(range, range->mask) : graph_size(range->graph, range->length);
@@ -75,13 +85,14 @@ static void refuse_empty(const Range *range)
 
 static Node *build_sum(const Range *range)
 {
-    return sum_of(range, range->values);
+    return wide_sum_total(range->graph, wide_sum_of(range, range->values));
 }
 
 static Node *build_product(const Range *range)
 {
     clave_type type = type_of_total(range->values->type);
-    return reduce_or(range, &product, type, graph_cast(range->graph, range->values, type), 1);
+    return reduce_or(range, type_is_float(type) ? &float_product : &product, type,
+                     graph_cast(range->graph, range->values, type), 1);
 }
 
 static Node *build_mean(const Range *range)
@@ -89,41 +100,49 @@ static Node *build_mean(const Range *range)
     Graph *graph = range->graph;
     Node *values = range->values;
     clave_type type = graph_float_type(graph, values);
-    /* Narrower integers add up exactly, and faster, as they are. */
-    bool may_overflow = type_info[values->type].size > (range->length > INT32_MAX ? 1 : 4);
-    Node *total = sum_of(range, may_overflow ? graph_cast(graph, values, type) : values);
-    return graph_binary(graph, &operation_divide, graph_cast(graph, total, type), count_of(range));
+    if (type_is_float(values->type))
+        return wide_sum_mean(graph, wide_sum_of(range, values), count_of(range));
+    Node *total = graph_cast(graph, sum_of(range, values), type);
+    /* A sum in floats tells whether the exact one has wrapped, and then takes its place. */
+    if (type_info[values->type].size > (range->length > INT32_MAX ? 1 : 4))
+        total = RECIPE(graph, "where(abs(rough) < 2^62, exact, rough)", {"exact", total},
+                       {"rough", sum_of(range, graph_cast(graph, values, type))});
+    return graph_binary(graph, &operation_divide, total, count_of(range));
 }
 
-Node *range_variance(const Range *range, Node *squares, Node *count)
+Node *range_centred(const Range *range, clave_type type)
 {
     Graph *graph = range->graph;
-    clave_type type = squares->type;
-    Node *freedom = range->mask ? graph_cast(graph, count, type) : count, *zero = integer(graph, 0);
-    if (value_is_given(range->ddof)) {
-        Node *ddof = value_node(graph, range->ddof);
-        if (ddof->shape.rank > 0)
-            VALUE_FAIL(graph, range->ddof, "ddof must be a single number");
-        freedom = graph_binary(graph, &operation_subtract, freedom, ddof);
+    Node *values = range->values;
+    if (loses_digits(values, type) && range->length > 0) {
+        Node *origin = RECIPE(graph, "clip(0, low, high)",
+                              {"low", add_reducer(range, &least, values->type, values, NULL)},
+                              {"high", add_reducer(range, &greatest, values->type, values, NULL)});
+        values = graph_binary(graph, &operation_subtract, values,
+                              graph_reshape(graph, origin, &range->kept_with_ones));
     }
+    return graph_cast(graph, values, type);
+}
+
+Node *range_variance(const Range *range, Node *spread, Node *count)
+{
+    Graph *graph = range->graph;
+    Node *freedom = range->mask ? graph_cast(graph, count, spread->type) : count;
+    Node *zero = integer(graph, 0);
+    if (value_is_given(range->ddof))
+        freedom = graph_binary(graph, &operation_subtract, freedom,
+                               value_single(graph, range->ddof, "ddof", NULL));
     Node *none = range->reduction->skips_nan ? graph_literal(graph, number_float(NAN)) : zero;
     freedom =
         graph_select(graph, graph_binary(graph, &operation_less, zero, freedom), freedom, none);
-    return graph_binary(graph, &operation_divide, squares, graph_cast(graph, freedom, type));
+    return spread_variance(graph, spread, count, freedom, range->reduction->takes_root);
 }
 
 static Node *build_variance(const Range *range)
 {
-    Graph *graph = range->graph;
-    clave_type type = graph_float_type(graph, range->values);
-    Node *squares =
-        reduce_or(range, &squared_deviations, type, graph_cast(graph, range->values, type), 0);
-    return range_variance(range, squares, count_of(range));
-}
-
-static Node *build_deviation(const Range *range)
-{
-    return graph_unary(range->graph, &operation_sqrt, build_variance(range));
+    clave_type type = graph_float_type(range->graph, range->values);
+    Node *spread = reduce_or(range, &squared_deviations, type, range_centred(range, type), 0);
+    return range_variance(range, spread, count_of(range));
 }
 
 static Node *build_truth(const Range *range)
@@ -178,7 +197,7 @@ static Node *build_position(const Range *range)
 
 enum { VALUES, AXIS, KEEPDIMS, BY, GROUPS, WHERE, DDOF };
 
-static Range range_over(Graph *graph, Node *values, int64_t axes)
+Range range_over(Graph *graph, Node *values, int64_t axes)
 {
     Range range = {.graph = graph, .values = values, .axes = axes, .length = 1};
     range.kept_with_ones = values->shape;
@@ -210,6 +229,9 @@ static void take_arguments(Range *range, const Call *call, const Value *argument
 {
     range->name = call->function->name;
     range->reduction = call->function->detail;
+    if (value_is_given(&arguments[WHERE]))
+        range->values = absence_excuse(range->graph, range->values,
+                                       value_node(range->graph, &arguments[WHERE]), true);
     range->mask = mask_of(range, &arguments[WHERE]);
     range->ddof = &arguments[DDOF];
 }
@@ -309,7 +331,7 @@ static const Function functions[] = {
     {"var", SPREAD, "The variance; ddof=1 gives that of a sample.", "var([1, 3])", "1.0",
      AS(BY_BOTH(variance))},
     {"std", SPREAD, "The standard deviation; ddof=1 gives that of a sample.",
-     "std([1, 2, 3], ddof=1)", "1.0", AS(BY_BOTH(deviation))},
+     "std([1, 2, 3], ddof=1)", "1.0", AS(BY_BOTH(variance), .takes_root = true)},
     {"min", PAIRED, "The least value or, of two operands, the lesser of each pair.",
      "min([3, 1, 2])", "1", build_min_or_max,
      &(const Reduction){BY_BOTH(extreme), .seeks_least = true},
@@ -338,7 +360,7 @@ static const Function functions[] = {
     {"nanvar", SPREAD, "var, skipping NaNs.", "nanvar([1, nan, 3])", "1.0",
      AS(BY_BOTH(variance), .skips_nan = true)},
     {"nanstd", SPREAD, "std, skipping NaNs.", "nanstd([1, nan, 5])", "2.0",
-     AS(BY_BOTH(deviation), .skips_nan = true)},
+     AS(BY_BOTH(variance), .takes_root = true, .skips_nan = true)},
     {"nanmin", AXES, "min, skipping NaNs.", "nanmin([nan, 2, 1])", "1.0",
      AS(BY_BOTH(extreme), .seeks_least = true, .skips_nan = true), .text = TEXT_KEPT | TEXT_LEAST},
     {"nanmax", AXES, "max, skipping NaNs.", "nanmax([nan, 2, 1])", "2.0",

@@ -1,40 +1,52 @@
 /* What the parts of a row carry to those after them, in plain OpenCL. The kernel runs twice: first
- * `is_counting`, to leave each part's own total, and again once add_up has turned those into the
- * totals of the parts before. */
-#include "ops/scan/total.cl"
+ * `is_counting`, to leave each part's own sum, and again once add_up has turned those into
+ * Offsets. */
+#include "ops/scan/offset.cl"
 
-typedef Total Carry;
+typedef union {
+    Sum own;
+    Offset before;
+} Carry;
 
-/* A group for each row. */
+/* A group for each row, and a work-item for each batch. */
 KERNEL(GROUP) void add_up(HOOKS, global Carry *carries, Index parts)
 {
-    local Total shares[GROUP];
+    local Sum batches[GROUP];
     const int id = get_local_id(0);
     const Index share = (parts - 1) / GROUP + 1, end = LESSER((id + 1) * share, parts);
     carries += get_group_id(0) * parts;
     Total total = total_of(NOTHING);
     for (Index part = id * share; part < end; part++)
-        total = total_merge(total, carries[part]);
-    shares[id] = total;
+        total = total_add(total, carries[part].own);
+    batches[id] = total_value(total);
     barrier(CLK_LOCAL_MEM_FENCE);
-    total = total_of(NOTHING);
+    Offset before = NO_OFFSET;
     for (int other = 0; other < id; other++)
-        total = total_merge(total, shares[other]);
+        before.batches = total_add(before.batches, batches[other]);
     for (Index part = id * share; part < end; part++) {
-        const Total own = carries[part];
-        carries[part] = total;
-        total = total_merge(total, own);
+        const Sum own = carries[part].own;
+        carries[part].before = before;
+        before.parts = total_add(before.parts, own);
     }
 }
 
 #define take_part(carries, parts, ticket) get_group_id(0)
 
-/* The sum of the tiles before this one in its row. */
-INLINE Sum carry_into(global Carry *carries, Index tile, Index parts, Index is_counting, Sum own,
-                      local Sum *space)
+INLINE Offset offset_of(global const Carry *carries, Index part, Index parts)
+{
+    if (parts == 1)
+        return NO_OFFSET;
+    const Offset before = carries[part].before;
+    /* The compiler need not add what a single batch leaves empty. */
+    return (Offset){GROUP > 1 ? before.batches : total_of(NOTHING), before.parts};
+}
+
+/* Of this tile, in its row. */
+INLINE Offset carry_into(global Carry *carries, Index tile, Index parts, Index is_counting, Sum own,
+                         local Offset *space)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_counting && get_local_id(0) == 0)
-        carries[tile] = total_of(own);
-    return is_counting || parts == 1 ? NOTHING : total_value(carries[tile]);
+        carries[tile].own = own;
+    return offset_of(carries, tile, is_counting ? 1 : parts);
 }

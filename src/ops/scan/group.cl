@@ -41,9 +41,14 @@ INLINE Sum team_previous(Sum value)
 #define BLOCK 16 /* teams that one work-item adds up, where there are many */
 #define GROUP_SCAN_SPACE (TEAMS + TEAMS / BLOCK)
 
+/* The sums of the teams before one: those in its own block, and those in earlier blocks. */
+typedef struct {
+    Sum in_block, blocks;
+} TeamOffset;
+
 /* Given its team's sum, each work-item gets that of the teams before, and of all. Everyone must
  * call it, and pass a barrier before the space is used again. */
-INLINE Sum scan_teams(Sum own, local Sum *space, Sum *all)
+INLINE TeamOffset scan_teams(Sum own, local Sum *space, Sum *all)
 {
     const int id = get_local_id(0), team = id / TEAM;
     if (id % TEAM == 0)
@@ -73,12 +78,13 @@ INLINE Sum scan_teams(Sum own, local Sum *space, Sum *all)
         before = i == block ? *all : before;
         *all += blocks[i];
     }
-    return before + within_block;
+    return (TeamOffset){within_block, before};
 }
 
 /* The sum of the work-items before this one. */
 INLINE Sum scan_group(Sum own, local Sum *space, Sum *all)
 {
     const Sum within_team = team_scan(own);
-    return scan_teams(team_last(within_team), space, all) + team_previous(within_team);
+    const TeamOffset before = scan_teams(team_last(within_team), space, all);
+    return before.blocks + before.in_block + team_previous(within_team);
 }

@@ -18,7 +18,8 @@ enum {
     SMALLEST_GROUP = 32,
     SCAN_SPACE_PER_ITEM = 16,
     CARRY_BYTES = 128,
-    LARGEST_TOTAL = 16,
+    LARGEST_OFFSET = 32,
+    LONGEST_BLOCK = 4096, /* in pieces; less than SHORTEST_RUN */
 };
 
 /* Room for every value is fastest. Past this, the chosen ones are counted first. */
@@ -73,7 +74,7 @@ static PlanBuffer *make_carries(const Parts *parts)
 {
     int64_t count = parts->count == 1 ? 1 : parts->job->rows * parts->count + 1;
     return job_scratch(parts->job, CLAVE_U8,
-                       count * (parts->is_single_pass ? CARRY_BYTES : LARGEST_TOTAL));
+                       count * (parts->is_single_pass ? CARRY_BYTES : LARGEST_OFFSET));
 }
 
 /* `chosen` is a selection's, and has no name otherwise. */
@@ -119,38 +120,71 @@ static void plan_sums(Job *job)
     launch(&parts, "scan", (LaunchArgument){0});
 }
 
-/* Of a stand-in, whose second operand has the sum before each block of `variant` values. */
+/* A stand-in works in blocks of `variant` values. After the values, it has these for each block. */
+enum { BEFORE = 1, LOWEST, HIGHEST, STAND_IN_OPERANDS };
+
+/* Each block is scanned as a row of its own, and there are never fewer than two, so that it rounds
+ * in the same way in any piece. */
 static Node *cut_sums(Cutter *cutter, const Node *node, const Box *box)
 {
     Graph *graph = cutter->graph;
-    int64_t last = box->shape.rank - 1, block = box->starts[last] / node->variant;
-    Box held = box_along(*box, last, block * node->variant, box_end(box, last));
-    Box place = box_along(*box, last, block, block + 1);
-    Node *sums = scan_sums(graph, cut(cutter, node->operands[0], &held));
-    sums = graph_binary(graph, &operation_add, sums, cut(cutter, node->operands[1], &place));
-    return graph_part(graph, sums, &held, box);
+    int64_t last = box->shape.rank - 1, block = node->variant;
+    int64_t first = box->starts[last] / block, end = divide_up(box_end(box, last), block);
+    Box held =
+        box_along(*box, last, first * block, lesser(end * block, shape_row_length(&node->shape)));
+    Box blocks = box_along(*box, last, first, end);
+    Node *values = cut(cutter, node->operands[0], &held), *each[STAND_IN_OPERANDS] = {0};
+    for (size_t i = BEFORE; i < node->operand_count; i++)
+        each[i] =
+            RECIPE(graph, "reshape(a, -1, 1)", {"a", cut(cutter, node->operands[i], &blocks)});
+    Node *rows = RECIPE(graph, "reshape(a, -1, shape(a)[-1])", {"a", values});
+    int64_t lacking = (end - first) * block - shape_row_length(&held.shape);
+    if (lacking)
+        rows = RECIPE(graph, "pad(a, [[0, 0], [0, n]])", {"a", rows},
+                      {"n", graph_size(graph, lacking)});
+    Shape padded = {2, {shape_size(&blocks.shape), block}}, two_or_more = padded;
+    two_or_more.lengths[0] = greater(2, padded.lengths[0]);
+    rows = graph_broadcast(graph, graph_reshape(graph, rows, &padded), &two_or_more);
+    Node *sums = RECIPE(graph, "sums[:size(before)] + before", {"sums", scan_sums(graph, rows)},
+                        {"before", each[BEFORE]});
+    if (each[LOWEST])
+        sums = RECIPE(graph, "clip(sums, low, high)", {"sums", sums}, {"low", each[LOWEST]},
+                      {"high", each[HIGHEST]});
+    held = box_along(held, last, first * block, end * block);
+    return graph_part(graph, graph_reshape(graph, sums, &held.shape), &held, box);
 }
 
-/* An earlier sweep adds up blocks, so that no piece waits for another. */
+/* An earlier sweep adds up blocks, so that no piece waits for another. Its sums round differently,
+ * so a block of floats that only rises or only falls is held within the sum at its end. */
 static Node *divide_sums(Partition *partition, Node *node)
 {
     static const Algorithm continuing = {.cut = cut_sums};
     Graph *graph = &partition->whole.graph;
-    Node *values = node->operands[0];
-    int64_t block = power_of_two_within(partition->few_elements);
-    Node *totals = RECIPE(graph,
+    bool is_float = type_is_float(node->type);
+    int64_t block = lesser(LONGEST_BLOCK, power_of_two_within(partition->few_elements));
+    Node *blocks = RECIPE(graph,
                           "length = shape(a)[-1]; rows = reshape(a, -1, length)\n"
-                          "sum(reshape(rows[:, :length // n * n], shape(rows)[0], -1, n), axis=2)",
-                          {"a", values}, {"n", graph_size(graph, block)});
-    totals = graph_cast(graph, totals, node->type);
-    partition_store(partition, &totals, 1);
+                          "reshape(rows[:, :length // n * n], shape(rows)[0], -1, n)",
+                          {"a", node->operands[0]}, {"n", graph_size(graph, block)});
+    Node *found[] = {graph_cast(graph, RECIPE(graph, "sum(a, axis=2)", {"a", blocks}), node->type),
+                     RECIPE(graph, "all(a <= 0, axis=2)", {"a", blocks}),
+                     RECIPE(graph, "all(a >= 0, axis=2)", {"a", blocks})};
+    size_t count = is_float ? COUNT_OF(found) : 1;
+    partition_store(partition, found, count);
+    Node *ends = scan_sums(graph, found[0]);
+    partition_store(partition, &ends, 1);
+    const char *recipes[] = {is_float ? "pad(ends, [[0, 0], [1, 0]], constant_values=-0.0)"
+                                      : "pad(ends, [[0, 0], [1, 0]])",
+                             "pad(where(a, ends, -inf), [[0, 0], [0, 1]], constant_values=-inf)",
+                             "pad(where(a, ends, inf), [[0, 0], [0, 1]], constant_values=inf)"};
     Shape shape = node->shape;
     shape.lengths[shape.rank - 1] = shape_row_length(&shape) / block + 1;
-    Node *before = RECIPE(graph, "pad(a, [[0, 0], [1, 0]])", {"a", scan_sums(graph, totals)});
-    before = graph_reshape(graph, before, &shape);
-    partition_store(partition, &before, 1);
+    Node *operands[STAND_IN_OPERANDS] = {node->operands[0]};
+    for (size_t i = 0; i < count; i++)
+        operands[BEFORE + i] = graph_reshape(
+            graph, RECIPE(graph, recipes[i], {"ends", ends}, {"a", found[i]}), &shape);
     return graph_algorithm(graph, &continuing, block, node->type, shape_row_length(&node->shape),
-                           (Node *[]){values, before}, 2);
+                           operands, BEFORE + count);
 }
 
 Node *scan_sums(Graph *graph, Node *values)

@@ -10,29 +10,22 @@ INLINE Sums load_next(HOOKS, Index row, Index at)
                                         : load_padded(HOOKED, row, at);
 }
 
-INLINE Total add_up_run(HOOKS, Index row, Index at, Index stop)
+/* Returns the run's own sum. Counting must round just as scanning does; see offset.cl. */
+INLINE Sum scan_run(HOOKS, Index row, Index at, Index stop, Offset before, bool is_counting)
 {
     Total total = total_of(NOTHING);
-    while (at < stop) {
-        Sums sums = NOTHING;
-        for (const Index end = LESSER(at + BLOCK, stop); at < end; at += WIDTH)
-            sums += load_next(HOOKED, row, at);
-        total = total_add(total, last_lane(scan_vector(sums)));
-    }
-    return total;
-}
-
-INLINE void scan_run(HOOKS, Index row, Index at, Index stop, Total total)
-{
     while (at < stop) {
         Sums in_block = NOTHING;
         for (const Index end = LESSER(at + BLOCK, stop); at < end; at += WIDTH) {
             const Sums sums = scan_vector(load_next(HOOKED, row, at));
-            store(HOOKED, row, at, LESSER(stop - at, WIDTH), sums + in_block + total_value(total));
+            if (!is_counting)
+                store(HOOKED, row, at, LESSER(stop - at, WIDTH),
+                      offset_plus(before, total_plus(total, sums + in_block)));
             in_block += last_lane(sums);
         }
         total = total_add(total, in_block.s0);
     }
+    return total_value(total);
 }
 
 KERNEL(GROUP)
@@ -42,8 +35,8 @@ void scan(HOOKS, global Carry *carries, Index parts, Index is_counting, Index pa
         const Index row = task / parts, at = (task - row * parts) * part_length;
         const Index stop = at + LESSER(part_length, length - at);
         if (is_counting)
-            carries[task] = add_up_run(HOOKED, row, at, stop);
+            carries[task].own = scan_run(HOOKED, row, at, stop, NO_OFFSET, true);
         else
-            scan_run(HOOKED, row, at, stop, parts > 1 ? carries[task] : total_of(NOTHING));
+            scan_run(HOOKED, row, at, stop, offset_of(carries, task, parts), false);
     }
 }

@@ -1,4 +1,5 @@
 /* The functions that run along an array: sums, differences and selection. */
+#include "formula/absence.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
@@ -68,7 +69,9 @@ static Value build_extract(const Call *call)
         GRAPH_FAIL(graph,
                    "the condition has shape %s and the values %s; they need as many elements",
                    shape_text(&mask->shape).text, shape_text(&values->shape).text);
-    return value_of(scan_select(graph, values, mask, values->type, NULL));
+    values = absence_excuse(graph, values, mask, true);
+    Node *chosen = scan_select(graph, values, mask, values->type, NULL);
+    return value_of(absence_mark(graph, chosen, absence_complaint(values)));
 }
 
 static Value build_nonzero(const Call *call)

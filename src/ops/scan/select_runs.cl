@@ -70,10 +70,11 @@ void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index 
         const Index row = task / parts, at = (task - row * parts) * part_length;
         const Index stop = at + LESSER(part_length, length - at);
         if (is_counting) {
-            carries[task] = count_run(HOOKED, row, at, stop);
+            carries[task].own = count_run(HOOKED, row, at, stop);
             continue;
         }
-        const Index end = choose_in_run(HOOKED, row, at, stop, parts > 1 ? carries[task] : 0);
+        const Offset offset = offset_of(carries, task, parts);
+        const Index end = choose_in_run(HOOKED, row, at, stop, offset_plus(offset, 0));
         if (stop == length)
             count[row] = end;
     }

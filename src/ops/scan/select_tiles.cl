@@ -19,6 +19,21 @@ INLINE void load_vector(HOOKS, Index row, Index at, int lanes, WIDE(Value) * val
     *chosen = bits_of(load_mask(HOOKED, row, at, lanes)) & ((1 << lanes) - 1);
 }
 
+/* Turns the sum of each vector into that of all before it in the tile. Returns the tile's. */
+INLINE Sum scan_tile(Sum *sums, local Sum *space)
+{
+    Sum in_team = NOTHING, in_tile;
+    EACH_VECTOR (v) {
+        const Sum so_far = team_scan(sums[v]);
+        sums[v] = in_team + team_previous(so_far);
+        in_team += team_last(so_far);
+    }
+    const TeamOffset before = scan_teams(in_team, space, &in_tile);
+    EACH_VECTOR (v)
+        sums[v] += before.blocks + before.in_block;
+    return in_tile;
+}
+
 INLINE void pack(local Value *to, WIDE(Value) values, uint chosen)
 {
     const Value each[WIDTH] = {COMPONENTS(values)};
@@ -34,7 +49,8 @@ void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index 
             global long *count)
 {
     local Value packed[TILE];
-    local Sum space[GROUP_SCAN_SPACE], carry;
+    local Sum space[GROUP_SCAN_SPACE];
+    local Offset carry;
     local uint ticket;
     const Index tile = take_part(carries, parts, &ticket), row = tile / parts;
     const Index start = (tile - row * parts) * TILE, at = start + first_own_element();
@@ -60,7 +76,8 @@ void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index 
         EACH_VECTOR (v)
             pack(packed + places[v], values[v], chosen[v]);
     }
-    const Index before = carry_into(carries, tile, parts, is_counting, own, &carry);
+    const Offset offset = carry_into(carries, tile, parts, is_counting, own, &carry);
+    const Index before = offset_plus(offset, 0);
     if (is_counting)
         return;
 #pragma unroll 4

@@ -1,24 +1,26 @@
-/* A Total is a sum of any number of Sums. That of floats keeps what rounding lost, so that its
- * error does not grow with their number. */
+/* A Total is a sum of any number of Sums. That of floats also keeps what rounding has added to it,
+ * as in Kahan's summation, so that its error does not grow with their number.
+ *
+ * total_plus(total, sums) is the value that total_add would leave, bit for bit, for a Sum or each
+ * of a vector. It never falls as `sums` rises, and for 0 it is the total's own value. */
 #if FACT(Sum, KIND) == 2
 #define NOTHING ((Sum)-0.0f) /* 0.0 would change the sign of a sum of -0.0 */
 typedef JOIN(Sum, 2) Total;
 #define total_of(sum) ((Total)(sum, (Sum)0))
 #define total_value(total) ((total).x)
+#define total_plus(total, sums) ((total).x + ((sums) - (total).y))
 
-INLINE Total total_merge(Total a, Total b)
+INLINE Total total_add(Total total, Sum sum)
 {
-    const Sum sum = a.x + b.x, from_b = sum - a.x;
-    const Sum lost = (a.x - (sum - from_b)) + (b.x - from_b) + (a.y + b.y);
-    const Sum better = sum - ((Sum)0 - lost); /* sum + lost would turn -0.0 into 0.0 */
-    return LIKELY(fabs(better) < INFINITY) ? (Total)(better, lost - (better - sum)) : total_of(sum);
+    const Sum addend = sum - total.y, next = total.x + addend, taken = next - total.x;
+    const Sum excess = ((next - taken) - total.x) + (taken - addend);
+    return (Total)(next, fabs(excess) < INFINITY ? excess : 0);
 }
 #else
 #define NOTHING ((Sum)0)
 typedef Sum Total;
 #define total_of(sum) (sum)
 #define total_value(total) (total)
-#define total_merge(a, b) ((a) + (b))
+#define total_plus(total, sums) ((total) + (sums))
+#define total_add total_plus
 #endif
-
-#define total_add(total, sum) total_merge(total, total_of(sum))

@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "formula/algorithm.h"
 #include "formula/arithmetic.h"
+#include "formula/recipe.h"
 #include "formula/view.h"
 #include "ops/order/key.h"
 
@@ -89,6 +90,17 @@ static Node *cut_search(Cutter *cutter, const Node *node, const Box *box)
     return cut_in_step(cutter, node, box, 1);
 }
 
+/* Between u64 and a signed type, which no type holds together. Only the wanted values change type,
+ * and those that the sorted ones' type cannot hold go to an end. */
+static Node *search_mixed_signs(Graph *graph, Node *sorted, Node *wanted, bool goes_after)
+{
+    bool is_unsigned = sorted->type == CLAVE_U64;
+    clave_type type = is_unsigned ? CLAVE_U64 : CLAVE_I64;
+    Node *places = search_sorted(graph, sorted, graph_cast(graph, wanted, type), goes_after);
+    return RECIPE(graph, is_unsigned ? "where(v < 0, 0, at)" : "where(v >= 2^63, size(a), at)",
+                  {"v", wanted}, {"at", places}, {"a", sorted});
+}
+
 Node *search_sorted(Graph *graph, Node *sorted, Node *wanted, bool goes_after)
 {
     static const Algorithm searching = {plan_search, .skips_elements = true, .cut = cut_search};
@@ -99,6 +111,8 @@ Node *search_sorted(Graph *graph, Node *sorted, Node *wanted, bool goes_after)
         return graph_fill(graph, graph_size(graph, 0), CLAVE_I64, &wanted->shape);
     Node *operands[] = {sorted, wanted};
     clave_type type = graph_common_type(graph, operands, 2);
+    if (type_is_float(type) && !type_is_float(sorted->type) && !type_is_float(wanted->type))
+        return search_mixed_signs(graph, sorted, wanted, goes_after);
     for (size_t i = 0; i < 2; i++)
         operands[i] =
             key_of(graph, graph_flatten(graph, graph_cast(graph, operands[i], type)), false);

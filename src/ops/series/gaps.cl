@@ -2,10 +2,9 @@
  * after it. Each starts as that tail, and gains a span of tiles for each bit of their number. */
 #include "ops/series/summary.cl"
 
-/* Of CHUNK values, going back from `at` in steps of `stride`; and of the first `tail_count`. */
-INLINE Summary summarize_back(HOOKS, Index row, Index at, int stride, int tail_count, Summary *tail)
+/* CHUNK values, going back from `at` in steps of `stride`. */
+INLINE void load_back(HOOKS, Index row, Index at, int stride, Lanes *values)
 {
-    Lanes values[CHUNK];
 #if HAS_OWN_TILE
 #pragma unroll 1
     for (int k = CHUNK - 1; k >= 0; k--)
@@ -14,15 +13,6 @@ INLINE Summary summarize_back(HOOKS, Index row, Index at, int stride, int tail_c
     UNROLLED (k, CHUNK)
         values[k] = load_one(HOOKED, row, at - k * stride);
 #endif
-    const Summary near = summary_of(values[0]);
-    Part part = NO_PART, tail_part = NO_PART;
-    UNROLLED (k, CHUNK - 1) {
-        part = add(part, values[k + 1], near);
-        if (k + 2 == tail_count)
-            tail_part = part;
-    }
-    *tail = extend(near, tail_part, tail_count);
-    return extend(near, part, CHUNK);
 }
 
 /* Makes spans twice as long, after giving one to each gap if `takes`. Entries that run past the end

@@ -3,14 +3,15 @@
  * The range of the points is cut into cells of one width, and a guide gives the segment in which
  * each cell starts. A value's segment is then nearly always that one or the next. The few values
  * that a kernel's guess misses take a search. */
+#include "ops/scaling/limits.cl"
 #include "ops/series/values.cl"
 
 typedef JOIN(Value, 4) Segment;
 
 #define START s0
 #define HEIGHT s1
-#define SLOPE s2
-#define END s3 /* NaN for the last, which stands for its one point */
+#define SLOPE s2 /* NaN if it is out of range, which calls for care */
+#define END s3   /* NaN for the last, which stands for its one point */
 
 typedef struct {
     Value first, last, scale, top;
@@ -34,8 +35,12 @@ INLINE Segment make_segment(HOOKS, Index points, Index at)
 {
     const Index next = LESSER(at + 1, points - 1);
     const Value start = load_xp(HOOKED, 0, at), end = next > at ? load_xp(HOOKED, 0, next) : NAN;
-    const Value height = load_fp(HOOKED, 0, at);
-    return (Segment)(start, height, (load_fp(HOOKED, 0, next) - height) / (end - start), end);
+    const Value height = load_fp(HOOKED, 0, at), rise = load_fp(HOOKED, 0, next) - height;
+    const Value slope = rise / (end - start);
+    const bool is_in_range = fabs(end - start) < INFINITY &&
+                             fabs(rise) < GREATEST_FINITE(Value) / 2 && fabs(slope) < INFINITY &&
+                             (fabs(slope) >= LEAST_NORMAL(Value) || rise == 0);
+    return (Segment)(start, height, is_in_range ? slope : NAN, end);
 }
 
 /* The last point in an earlier cell, or else the first of all. */
@@ -59,6 +64,27 @@ void prepare(HOOKS, global Segment *segments, global Index *guide, Index points,
         guide[cell] = point_before(HOOKED, grid, points, cell);
 }
 
+/* How far x is from `start` to `end`, from 0 to 1. */
+INLINE Value share_of_way(Value x, Value start, Value end)
+{
+    if (start == -INFINITY)
+        return end == INFINITY ? NAN : 1;
+    const Value scale = end - start < INFINITY ? 1 : 0.5f;
+    return (x * scale - start * scale) / (end * scale - start * scale);
+}
+
+/* With no slope, and no difference that could overflow. An infinity holds up to the other end. */
+INLINE Value blend(Value from, Value to, Value share)
+{
+    if (from == to)
+        return from;
+    if (!(fabs(from) < INFINITY && fabs(to) < INFINITY))
+        return from + to;
+    const Value mixed = from * (1 - share) + to * share;
+    const Value low = LESSER(from, to), high = from < to ? to : from;
+    return mixed < low ? low : mixed > high ? high : mixed;
+}
+
 /* The whole rule, for an x within the points. Its segment is among those from `low` to `high`. */
 RARE Value interpolate_with_care(global const Segment *segments, Index low, Index high, Value x)
 {
@@ -72,9 +98,8 @@ RARE Value interpolate_with_care(global const Segment *segments, Index low, Inde
         return segment.HEIGHT;
     if (from_start == from_start || segment.END != segment.END)
         return from_start;
-    const Value next = segments[low + 1].HEIGHT;
-    const Value from_end = segment.SLOPE * (x - segment.END) + next;
-    return from_end != from_end && segment.HEIGHT == next ? next : from_end;
+    return blend(segment.HEIGHT, segments[low + 1].HEIGHT,
+                 share_of_way(x, segment.START, segment.END));
 }
 
 typedef WIDE(FACT(Value, SIGNED)) Mask;

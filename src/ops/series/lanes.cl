@@ -7,6 +7,8 @@
 #define LANE_COUNT WIDTH
 #define TILE_SPACE private
 typedef Values Lanes;
+typedef WIDE(FACT(Value, SIGNED)) Flags;
+#define ANY_FLAG ANY
 #if CLANG_BUILTINS
 typedef Values Unaligned __attribute__((aligned(sizeof(Value))));
 #define read_lanes(from) ((Lanes) * (const Unaligned *)(from))
@@ -17,5 +19,7 @@ typedef Values Unaligned __attribute__((aligned(sizeof(Value))));
 #define LANE_COUNT 1
 #define TILE_SPACE local
 typedef Value Lanes;
+typedef int Flags;
+#define ANY_FLAG(flags) (flags)
 #define read_lanes(from) (*(from))
 #endif

@@ -19,10 +19,13 @@ enum {
     OWN_CHUNK = 16,
     OWN_TILE_BYTES = 8192,
     NAN_BITS = -1, /* as a float, and as a key */
-    DEVIATION_FIELDS = 3,
     GAPS_PER_RUN = 1024,
     SHORTEST_ROW_WITH_TILES = 512,
 };
+
+typedef struct Windows {
+    int64_t length, kind;
+} Windows;
 
 /* ---- Launches -------------------------------------------------------------------------------- */
 
@@ -50,12 +53,19 @@ static PlanBuffer *summarize_gaps(const Tiling *tiling, int64_t fields, int64_t 
     return gaps;
 }
 
-static void plan_windows(Job *job, int64_t fields)
+static void plan_windows(Job *job)
 {
+    const Windows *windows = job->node->settings;
+    int64_t kind = windows->kind;
+    int64_t fields = kind == WINDOW_SPREAD ? 4 : type_is_float(job->node->type) ? 2 : 1;
     Tiling tiling = tiling_start(job, OWN_CHUNK, OWN_TILE_BYTES, NAN_BITS);
-    int64_t window = job->node->variant, chunk = tiling.chunk, width = tiling.width;
+    int64_t window = windows->length, chunk = tiling.chunk, width = tiling.width;
     int64_t staged_together = tiling.has_own_tile ? width * chunk : width;
     job_define(job, "FIELDS", fields);
+    job_define(job, "TAKES_MEAN", kind == WINDOW_MEAN);
+    if (type_is_float(job->node->type))
+        job_instantiate(job, "SCALING", "ops/scaling/scaling.cl", job->node->type,
+                        tiling.has_own_tile ? (int)width : 1);
     job_define(job, "GROUP_BITS", bits_to_count(tiling.group));
     job_define(job, "CHUNKS", tiling.length / chunk);
     job_define(job, "HALO",
@@ -83,33 +93,22 @@ static void plan_windows(Job *job, int64_t fields)
                WITH_INDEX("chunks", chunks), WITH_INDEX("head", core - gap - chunks * chunk));
 }
 
-static void plan_plain(Job *job)
-{
-    plan_windows(job, 1);
-}
-
-static void plan_deviations(Job *job)
-{
-    plan_windows(job, DEVIATION_FIELDS);
-}
-
 /* ---- The graph ------------------------------------------------------------------------------- */
 
 static Node *cut_windows(Cutter *cutter, const Node *node, const Box *box)
 {
     int64_t reach[CLAVE_MAX_RANK] = {0};
-    reach[box->shape.rank - 1] = node->variant - 1;
+    reach[box->shape.rank - 1] = ((const Windows *)node->settings)->length - 1;
     return cut_with_halo(cutter, node, box, reach);
 }
 
 static Node *slide(Graph *graph, WindowKind kind, Node *rows, int64_t window)
 {
-    static const Algorithm plain = {plan_plain, .cut = cut_windows},
-                           deviations = {plan_deviations, .cut = cut_windows};
+    static const Algorithm sliding = {plan_windows, .cut = cut_windows};
     bool is_extreme = kind == WINDOW_LEAST || kind == WINDOW_GREATEST;
     Node *values = is_extreme ? key_reversible(graph, rows, kind == WINDOW_LEAST) : rows;
-    Node *found = graph_algorithm(graph, kind == WINDOW_DEVIATIONS ? &deviations : &plain, window,
-                                  values->type, shape_row_length(&rows->shape), &values, 1);
+    Node *found = graph_algorithm_with(graph, &sliding, &(Windows){window, kind}, sizeof(Windows),
+                                       values->type, &values->shape, &values, 1);
     return is_extreme ? key_value(graph, found, rows->type, kind == WINDOW_LEAST) : found;
 }
 

@@ -14,13 +14,13 @@
 
 INLINE void add_up_stretch(const Value *own, int window, Lanes *results)
 {
-    enum { TOGETHER = FIELDS == 1 ? SIDE_BY_SIDE : SIDE_BY_SIDE / 2 }; /* as fit the registers */
+    enum { TOGETHER = FIELDS <= 2 ? SIDE_BY_SIDE : SIDE_BY_SIDE / 2 }; /* as fit the registers */
 #pragma unroll 1
     for (int first = 0; first < SIDE_BY_SIDE; first += TOGETHER, own += TOGETHER * WIDTH) {
         Summary ends[TOGETHER];
         Part parts[TOGETHER];
         UNROLLED (v, TOGETHER) {
-            ends[v] = summary_of(read_lanes(own + v * WIDTH));
+            ends[v] = quick_of(read_lanes(own + v * WIDTH));
             parts[v] = NO_PART;
         }
 #pragma unroll 1
@@ -28,8 +28,20 @@ INLINE void add_up_stretch(const Value *own, int window, Lanes *results)
             UNROLLED (v, TOGETHER)
                 parts[v] = add(parts[v], read_lanes(earlier + v * WIDTH), ends[v]);
         }
-        UNROLLED (v, TOGETHER)
-            results[first + v] = extend(ends[v], parts[v], window).fields[0];
+        Flags doubts = 0;
+        UNROLLED (v, TOGETHER) {
+            results[first + v] = quick_result(extend(ends[v], parts[v], window), window);
+            doubts |= needs_care(results[first + v]);
+        }
+        if (LIKELY(!ANY(doubts)))
+            continue;
+#pragma unroll 1
+        for (int v = 0; v < TOGETHER; v++) {
+            Lanes *result = results + first + v;
+            if (ANY(needs_care(*result)))
+                *result =
+                    needs_care(*result) ? short_window_with_care(own + v * WIDTH, window) : *result;
+        }
     }
 }
 
@@ -159,15 +171,15 @@ void summarize_tiles(HOOKS, global Value *tails, global Value *totals, Index til
     const int rest = tail_count - whole * CHUNK, tail_block = TILE / BLOCK - 1 - whole;
     EACH_TASK (task, rows * tiles) {
         const Index row = task / tiles, start = (task - row * tiles) * TILE;
-        Summary total = summary_of(0), of_tail = total;
+        Summary total = summary_of((Lanes)0), of_tail = total;
 #pragma unroll 1
         for (int i = 0; i < TILE / BLOCK; i++) {
-            Summary part;
-            const Summary block =
-                summarize_back(HOOKED, row, start + (i + 1) * BLOCK - WIDTH, WIDTH, rest, &part);
+            Lanes values[CHUNK];
+            load_back(HOOKED, row, start + (i + 1) * BLOCK - WIDTH, WIDTH, values);
+            const Summary block = summarize_values(values, CHUNK);
             total = i ? merge(total, i * CHUNK, block, CHUNK) : block;
             if (i == tail_block)
-                of_tail = part;
+                of_tail = summarize_values(values, rest);
             else if (i > tail_block)
                 of_tail = merge(of_tail, rest + (i - 1 - tail_block) * CHUNK, block, CHUNK);
         }

@@ -29,7 +29,7 @@ KERNEL(GROUP) void short_windows(HOOKS, Index tiles, Index window)
     Summary ends[CHUNK];
     Part parts[CHUNK];
     UNROLLED (k, CHUNK) {
-        ends[k] = summary_of(chunk[k]);
+        ends[k] = quick_of(chunk[k]);
         parts[k] = NO_PART;
     }
     int back = 1;
@@ -40,8 +40,14 @@ KERNEL(GROUP) void short_windows(HOOKS, Index tiles, Index window)
     for (; back < window; back++)
         add_earlier(parts, chunk, ends, back, 1);
     Value results[CHUNK];
-    UNROLLED (k, CHUNK)
-        results[k] = extend(ends[k], parts[k], window).fields[0];
+    Flags doubts = 0;
+    UNROLLED (k, CHUNK) {
+        results[k] = quick_result(extend(ends[k], parts[k], window), window);
+        doubts |= needs_care(results[k]);
+    }
+#pragma unroll 1
+    for (int k = 0; doubts && k < CHUNK; k++)
+        mend_next(results, short_window_with_care(chunk + k, window));
     unstage(HOOKED, row, start, length - start, results, tile);
 }
 
@@ -109,8 +115,10 @@ void summarize_tiles(HOOKS, global Value *tails, global Value *totals, Index til
     local Value space[FIELDS * ROOM];
     const int id = get_local_id(0);
     const Index task = get_group_id(0), row = task / tiles, end = (task - row * tiles + 1) * TILE;
-    Summary of_tail, total = summarize_back(HOOKED, row, end - 1 - id, GROUP,
-                                            share_of_tail(tail, id, GROUP_BITS), &of_tail);
+    Value values[CHUNK];
+    load_back(HOOKED, row, end - 1 - id, GROUP, values);
+    Summary total = summarize_values(values, CHUNK);
+    Summary of_tail = summarize_values(values, share_of_tail(tail, id, GROUP_BITS));
 #pragma unroll 1
     for (int bits = GROUP_BITS; bits > 0; bits--) {
         const int keeping = 1 << (bits - 1), other = id + keeping;

@@ -6,6 +6,8 @@
 #include "formula/view.h"
 #include "ops/groups.h"
 #include "ops/order/along.h"
+#include "ops/reduction/range.h"
+#include "ops/scaling/scaling.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -32,7 +34,7 @@ static clave_type common_float(const Graph *graph, Node *const *nodes, size_t co
 
 typedef struct Statistic {
     WindowKind kind;
-    const char *recipe; /* of `a`, which the windows give, and `freedom`, which is n - ddof */
+    bool takes_root;
 } Statistic;
 
 static Value build_moving(const Call *call)
@@ -45,13 +47,18 @@ static Value build_moving(const Call *call)
     if (window < 1)
         VALUE_FAIL(graph, &given[1],
                    "n is the number of values in a window, and must be 1 or more");
-    Node *rows = graph_cast(graph, along.rows, graph_float_type(graph, along.rows));
-    Node *freedom =
-        RECIPE(graph, "where(n > ddof, n - ddof, nan)", {"n", graph_size(graph, window)},
-               {"ddof", value_single(graph, &given[3], "ddof", graph_size(graph, 0))});
-    Node *result = RECIPE(graph, statistic->recipe,
-                          {"a", moving_windows(graph, statistic->kind, rows, window)},
-                          {"freedom", graph_cast(graph, freedom, rows->type)});
+    clave_type type = graph_float_type(graph, along.rows);
+    bool is_spread = statistic->kind == WINDOW_SPREAD;
+    Range each_row = range_over(graph, along.rows, INT64_C(1) << (along.rows->shape.rank - 1));
+    Node *rows = is_spread ? range_centred(&each_row, type) : graph_cast(graph, along.rows, type);
+    Node *result = moving_windows(graph, statistic->kind, rows, window);
+    if (is_spread) {
+        Node *count = graph_size(graph, window);
+        Node *freedom =
+            RECIPE(graph, "where(n > ddof, n - ddof, nan)", {"n", count},
+                   {"ddof", value_single(graph, &given[3], "ddof", graph_size(graph, 0))});
+        result = spread_variance(graph, result, count, freedom, statistic->takes_root);
+    }
     return value_of(along_restore(graph, &along, result));
 }
 
@@ -97,6 +104,18 @@ static void wrap_round(Graph *graph, const Value *given, Node **nodes)
     nodes[FP] = graph_stored(graph, wrapped[FP].node);
 }
 
+/* Wide integers, such as timestamps, lose their common offset before they become floats. */
+static void centre_positions(Graph *graph, Node **nodes, clave_type type)
+{
+    clave_type common = graph_common_type(graph, nodes, 2);
+    if (!type_is_integer(common) || !loses_digits(graph_cast(graph, nodes[XP], common), type) ||
+        (node_is_number(nodes[X]) && !graph_fits(graph, nodes[X], common)))
+        return;
+    Node *origin = RECIPE(graph, "clip(0, xp[0], xp[-1])", {"xp", nodes[XP]});
+    for (size_t i = X; i <= XP; i++)
+        nodes[i] = integer_distance(graph, graph_cast(graph, nodes[i], common), origin, type);
+}
+
 static Value build_interp(const Call *call)
 {
     Graph *graph = call->graph;
@@ -107,6 +126,8 @@ static Value build_interp(const Call *call)
         GRAPH_FAIL(graph, "xp has %" PRId64 " values and fp %" PRId64 "; they need as many",
                    shape_size(&nodes[XP]->shape), shape_size(&nodes[FP]->shape));
     clave_type type = common_float(graph, nodes, COUNT_OF(nodes));
+    if (!value_is_given(&given[PERIOD]))
+        centre_positions(graph, nodes, type);
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
         nodes[i] = graph_cast(graph, nodes[i], type);
     if (value_is_given(&given[PERIOD]))
@@ -124,50 +145,49 @@ static Value build_interp(const Call *call)
 
 static Value build_corr(const Call *call)
 {
-    static const Reducer correlation = {"correlation", "ops/series/correlation.cl", 11, 16};
+    static const Reducer correlation = {"correlation", "ops/series/correlation.cl", 13, 16};
     Graph *graph = call->graph;
     const Value *given = call->arguments;
     Node *pair[] = {value_node(graph, &given[0]), value_node(graph, &given[1])};
     clave_type type = common_float(graph, pair, 2);
     for (size_t i = 0; i < 2; i++)
-        pair[i] = graph_cast(graph, pair[i], type);
-    Shape shape = graph_broadcast_together(graph, pair, 2), kept = {0}, with_ones = shape;
-    int64_t axes = value_axes(graph, &given[2], shape.rank);
-    for (int64_t axis = 0; axis < shape.rank; axis++) {
-        if (axes >> axis & 1)
-            with_ones.lengths[axis] = 1;
-        else
-            graph_add_axis(graph, &kept, shape.lengths[axis]);
-    }
-    const Shape *wanted = value_flag(graph, &given[3], "keepdims", false) ? &with_ones : &kept;
+        pair[i] = node_is_number(pair[i]) ? graph_cast(graph, pair[i], type) : pair[i];
+    Shape shape = graph_broadcast_together(graph, pair, 2);
+    Range range = range_over(graph, pair[0], value_axes(graph, &given[2], shape.rank));
+    const Shape *wanted =
+        value_flag(graph, &given[3], "keepdims", false) ? &range.kept_with_ones : &range.kept;
     if (shape_size(&shape) == 0)
         return value_of(graph_fill(graph, graph_literal(graph, number_float(NAN)), type, wanted));
     Node *counts = RECIPE(graph, call->function->detail, {"a", pair[0]}, {"b", pair[1]});
-    Node *operands[] = {pair[0], graph_fill(graph, counts, CLAVE_BOOL, &shape), pair[1]};
-    Node *found = graph_add(
-        graph, (Node){NODE_REDUCE, type, kept, operands, 3, .reducer = &correlation, .axes = axes});
+    range.mask = graph_fill(graph, counts, CLAVE_BOOL, &shape);
+    for (size_t i = 0; i < 2; i++) {
+        range.values = pair[i];
+        pair[i] = range_centred(&range, type);
+    }
+    Node *operands[] = {pair[0], range.mask, pair[1]};
+    Node *found = graph_add(graph, (Node){NODE_REDUCE, type, range.kept, operands, 3,
+                                          .reducer = &correlation, .axes = range.axes});
     return value_of(graph_reshape(graph, found, wanted));
 }
 
 #define WINDOW "a, n, *, axis=-1"
 #define PAIRS "a, b, *, axis=None, keepdims=false"
-#define MOVING(kind, recipe) build_moving, (&(const Statistic){kind, recipe})
+#define MOVING(...) build_moving, (&(const Statistic){__VA_ARGS__})
 
 static const Function functions[] = {
     {"moving_sum", WINDOW, "The total of the n values that end at each place; NaN before the nth.",
-     "moving_sum([1, 2, 3, 4], 2)", "nan 3.0 5.0 7.0", MOVING(WINDOW_SUM, "a")},
+     "moving_sum([1, 2, 3, 4], 2)", "nan 3.0 5.0 7.0", MOVING(WINDOW_SUM)},
     {"moving_mean", WINDOW, "The average of each such window.", "moving_mean([1, 2, 6, nan], 3)",
-     "nan nan 3.0 nan", MOVING(WINDOW_SUM, "a / freedom")},
+     "nan nan 3.0 nan", MOVING(WINDOW_MEAN)},
     {"moving_min", WINDOW, "The least value of each such window.", "moving_min([3, 1, 4, 5], 2)",
-     "nan 1.0 1.0 4.0", MOVING(WINDOW_LEAST, "a")},
+     "nan 1.0 1.0 4.0", MOVING(WINDOW_LEAST)},
     {"moving_max", WINDOW, "The greatest value of each such window.", "moving_max([3, 1, 4, 5], 2)",
-     "nan 3.0 4.0 5.0", MOVING(WINDOW_GREATEST, "a")},
+     "nan 3.0 4.0 5.0", MOVING(WINDOW_GREATEST)},
     {"moving_var", WINDOW ", ddof=0", "The variance of each such window; ddof=1 gives pandas'.",
-     "moving_var([1, 3, 7], 2)", "nan 1.0 4.0", MOVING(WINDOW_DEVIATIONS, "a / freedom")},
+     "moving_var([1, 3, 7], 2)", "nan 1.0 4.0", MOVING(WINDOW_SPREAD)},
     {"moving_std", WINDOW ", ddof=0",
      "The standard deviation of each such window; ddof=1 gives pandas'.",
-     "moving_std([1, 3, 7, 7], 2)", "nan 1.0 2.0 0.0",
-     MOVING(WINDOW_DEVIATIONS, "sqrt(a / freedom)")},
+     "moving_std([1, 3, 7, 7], 2)", "nan 1.0 2.0 0.0", MOVING(WINDOW_SPREAD, .takes_root = true)},
     {"convolve", "a, weights, mode=\"full\"",
      "The convolution of two vectors. \"same\" keeps the longer one's length, and \"valid\" only "
      "where they overlap wholly.",

@@ -6,9 +6,10 @@
 
 typedef enum WindowKind {
     WINDOW_SUM,
+    WINDOW_MEAN,
     WINDOW_LEAST,
     WINDOW_GREATEST,
-    WINDOW_DEVIATIONS, /* the sum of their squares, from the mean */
+    WINDOW_SPREAD, /* see scaling.h */
 } WindowKind;
 
 /* Of the `window` floats that end at each place of the last axis; NaN where there are fewer. */

@@ -1,12 +1,21 @@
 /* What is known of some values, in two forms. Nothing is ever taken out of either, so a NaN or a
  * huge value reaches only the windows that hold it. The file for each statistic defines:
  *
- *   Summary, summary_of(value), merge(a, its count, b, its count)
- *       careful, and of one or more values; its first field is the statistic
+ *   Summary, summary_of(value), merge(a, its count, b, its count), result_of(Summary, its count)
+ *       careful, and of one or more values of any size; its first field is NaN if one of them is
  *   Part, NO_PART, add(part, value, near), join(a, b)
  *       cheap, and of a few values, measured from the Summary `near`
  *   extend(near, part, the count of both)
- *       the Summary of both */
+ *       the Summary of both
+ *   make_room(near, peak)
+ *       readies `near` for a Part whose values are no larger than that
+ *
+ * Most windows need none of that care, and take a quick way first:
+ *
+ *   quick_of(value), quicken(Summary)
+ *       a `near` that is right for values of ordinary size
+ *   quick_result(Summary, its count)
+ *       which is not finite if the values called for care */
 #include "ops/series/lanes.cl"
 
 typedef struct {
@@ -14,10 +23,64 @@ typedef struct {
 } Summary;
 
 #if FIELDS == 1
-#include "ops/series/summary_plain.cl"
+#include "ops/series/summary_greatest.cl"
+#elif FIELDS == 2
+#include "ops/series/summary_sum.cl"
 #else
 #include "ops/series/summary_deviations.cl"
 #endif
+
+#if FIELDS == 1
+#define needs_care(result) ((Flags)0)
+#else
+#define needs_care(result) (!(fabs(result) < (Lanes)INFINITY))
+#endif
+
+/* Adds the first `count` values, which are at most CHUNK, to make `total`. */
+INLINE Summary extend_with_care(Summary near, const Lanes *values, int count, Value total)
+{
+    Lanes peak = 0;
+#if FIELDS > 2
+    UNROLLED (k, CHUNK) {
+        if (k >= count)
+            break;
+        peak = AT_LEAST(fabs(values[k]), peak);
+    }
+#endif
+    near = make_room(near, peak);
+    Part part = NO_PART;
+    UNROLLED (k, CHUNK) {
+        if (k >= count)
+            break;
+        part = add(part, values[k], near);
+    }
+    return extend(near, part, total);
+}
+
+/* Of the first `count`. */
+INLINE Summary summarize_values(const Lanes *values, int count)
+{
+    return extend_with_care(summary_of(values[0]), values + 1, LESSER(count, CHUNK) - 1, count);
+}
+
+/* The result for a window of at most CHUNK values, whose last lies at `end`. */
+RARE Lanes short_window_with_care(TILE_SPACE const Value *end, int window)
+{
+    Lanes values[CHUNK];
+    UNROLLED (k, CHUNK)
+        values[k] = read_lanes(end - LESSER(k, window - 1));
+    return result_of(summarize_values(values, window), window);
+}
+
+/* Mends the first of a chunk's results, and moves it to the end. A loop that takes them in this way
+ * need not be unrolled for them to stay in registers. */
+INLINE void mend_next(Lanes *results, Lanes careful)
+{
+    const Lanes last = needs_care(results[0]) ? careful : results[0];
+    UNROLLED (k, CHUNK - 1)
+        results[k] = results[k + 1];
+    results[CHUNK - 1] = last;
+}
 
 #if HAS_OWN_TILE
 #define FIRST_LANE(lanes) (lanes).s0

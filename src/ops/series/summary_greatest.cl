@@ -1,30 +1,15 @@
-/* Sums, and the greatest of keys: their Summary is just that value. See summary.cl. */
-#if FACT(Value, KIND) == 2
-#define NO_PART ((Lanes)-0.0f) /* 0.0 would change the sign of a sum of -0.0 */
-#define join(a, b) ((a) + (b))
-#else
-#define NO_PART ((Lanes)0)
-#define join(a, b) max(a, b)
-#endif
-
+/* The greatest of keys: their Summary is just that key. See summary.cl. */
 typedef Lanes Part;
 
-INLINE Summary summary_of(Lanes value)
-{
-    return (Summary){{value}};
-}
+#define NO_PART ((Lanes)0)
+#define join(a, b) max(a, b)
+#define add(part, value, near) max(part, value)
+#define summary_of(value) ((Summary){{value}})
+#define extend(near, part, count) summary_of(max((near).fields[0], part))
+#define merge(a, a_count, b, b_count) extend(a, (b).fields[0], 0)
+#define result_of(summary, count) (summary).fields[0]
+#define make_room(near, peak) (near)
 
-INLINE Part add(Part part, Lanes value, Summary near)
-{
-    return join(part, value);
-}
-
-INLINE Summary extend(Summary near, Part part, Value count)
-{
-    return summary_of(join(near.fields[0], part));
-}
-
-INLINE Summary merge(Summary a, Value a_count, Summary b, Value b_count)
-{
-    return summary_of(join(a.fields[0], b.fields[0]));
-}
+#define quick_of summary_of
+#define quicken(summary) (summary)
+#define quick_result result_of

@@ -9,7 +9,7 @@ enum {
     SHARED_CHUNK_BYTES = 60, /* an odd number of values */
     SMALLEST_GROUP = 4,      /* whose tile is a whole number of vectors */
     LARGEST_GROUP = 128,
-    MOST_LOCAL_BYTES_PER_ITEM = 224,
+    MOST_LOCAL_BYTES_PER_ITEM = 256,
 };
 
 Tiling tiling_start(Job *job, int64_t own_chunk, int64_t own_bytes, int64_t padding)

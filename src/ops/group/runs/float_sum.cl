@@ -24,6 +24,6 @@ INLINE void add_to_cell(global Cell *cell, global Total *total, Value value)
 
 INLINE Tally tally_of(Cell cell, global const Total *total)
 {
-    return (Tally){cell.count < BLOCK ? total_of(cell.sum) : total_add(*total, cell.sum),
-                   cell.count};
+    return tally_with(cell.count < BLOCK ? total_of(cell.sum) : total_add(*total, cell.sum),
+                      cell.count);
 }

@@ -2,6 +2,7 @@
  *
  *   Cell, which starts as zero bits, and add_to_cell
  *   Tally, tally_of(Cell), tally_merge and store_tally
+ *   for floats SETS_ASIDE and sift, which takes some values to a table of Totals instead
  *   Total: a cell that is just as large may use one besides, which starts as anything
  *
  * A small table has several copies of each cell, so that equal neighbours need not wait for each
@@ -25,13 +26,16 @@ typedef struct {
     } values;
 } Batch;
 
-INLINE void load_batch(HOOKS, global Cell *table, Index cells, Index columns, Index copies,
-                       Index at, int lanes, Batch *batch)
+INLINE void load_batch(HOOKS, global Cell *table, global Total *aside, Index cells, Index columns,
+                       Index copies, Index at, int lanes, Batch *batch)
 {
     const WIDE(Place) places = load_places(HOOKED, cells, columns, at, lanes);
     batch->offsets.all = places * (Place)(copies * sizeof(Cell)) +
                          (LANE_NUMBERS(Place, WIDTH) & (Place)(copies - 1)) * (Place)sizeof(Cell);
     batch->values.all = load_values(HOOKED, 0, at, lanes);
+#ifdef SETS_ASIDE
+    batch->values.all = sift(aside, cells, places, batch->values.all);
+#endif
 #if FETCHES_AHEAD
 #pragma unroll
     for (int lane = 0; lane < WIDTH; lane++)
@@ -57,8 +61,8 @@ INLINE void add_batch(global Cell *table, global Total *totals, const volatile B
 }
 
 KERNEL(1)
-void tally(HOOKS, global Cell *tables, global Total *totals, Index cells, Index copies,
-           Index columns, Index part_length)
+void tally(HOOKS, global Cell *tables, global Total *totals, global Total *aside, Index cells,
+           Index copies, Index columns, Index part_length)
 {
     const Index part = get_group_id(0), first = part * part_length;
     const Index stop = first + LESSER(part_length, length - first);
@@ -66,6 +70,10 @@ void tally(HOOKS, global Cell *tables, global Total *totals, Index cells, Index 
     totals += part * TABLE_SIZE;
     for (size_t place = 0; place < TABLE_SIZE; place++)
         table[place] = (Cell){0};
+#ifdef SETS_ASIDE
+    aside += part * ((size_t)cells + 1);
+    aside[cells] = total_of(0);
+#endif
 
     Batch waiting[DELAY];
     for (int i = 0; i < DELAY; i++) {
@@ -76,13 +84,14 @@ void tally(HOOKS, global Cell *tables, global Total *totals, Index cells, Index 
         Batch *batch = waiting + (size_t)at / WIDTH % DELAY;
         add_batch(table, totals, batch);
         if (LIKELY(at < stop))
-            load_batch(HOOKED, table, cells, columns, copies, at, LESSER(stop - at, WIDTH), batch);
+            load_batch(HOOKED, table, aside, cells, columns, copies, at, LESSER(stop - at, WIDTH),
+                       batch);
     }
 }
 
 KERNEL(1)
-void finish(HOOKS, global const Cell *tables, global const Total *totals, Index cells, Index copies,
-            Index parts)
+void finish(HOOKS, global const Cell *tables, global const Total *totals, global const Total *aside,
+            Index cells, Index copies, Index parts)
 {
     EACH_TASK (cell, cells) {
         const size_t first = (size_t)cell * copies;
@@ -92,6 +101,11 @@ void finish(HOOKS, global const Cell *tables, global const Total *totals, Index 
                 const size_t place = first + part * TABLE_SIZE + copy;
                 tally = tally_merge(tally, tally_of(tables[place], totals + place));
             }
+#ifdef SETS_ASIDE
+            global const Total *own = aside + part * ((size_t)cells + 1);
+            if (total_value(own[cells]))
+                tally.aside = total_add(tally.aside, total_value(own[cell]));
+#endif
         }
         store_tally(HOOKED, cells, cell, tally);
     }

@@ -29,5 +29,5 @@ INLINE Tally tally_of(Cell cell, global const Total *total)
 #if HAS_ERROR
     sum += fabs(cell.error) < INFINITY ? cell.error : 0;
 #endif
-    return (Tally){total_of((Value)sum), cell.sum_and_count.y};
+    return tally_with(total_of((Value)sum), cell.sum_and_count.y);
 }

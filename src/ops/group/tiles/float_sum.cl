@@ -6,6 +6,7 @@
  * not fit leaves its exponent in the cell's peak, and is added in the second round, where each cell
  * has a unit to suit its own peak. */
 #include "ops/group/tiles/table.cl"
+#include "ops/scaling/limits.cl"
 
 #define HAS_SUMS 1
 #define HAS_PEAKS 1
@@ -82,18 +83,25 @@ INLINE Value sum_of(ulong2 words, int bits_below, int unit)
     return ldexp(is_negative ? -size : size, unit - NOT_FINITE / 2 - FRACTION_BITS);
 }
 
+/* Divided by 2^shrink_bits. */
+INLINE Value cell_total(TABLE, Index cell, int shrink_bits)
+{
+    const int peak = peaks[cell];
+    const Value sum =
+        sum_of(sums[cell], count_bits, (int)notes[0] - LONGEST_SHIFT(0) - shrink_bits);
+    if (!peak)
+        return sum;
+    const ulong2 rest = sums[(size_t)cells + cell];
+    if (peak == NOT_FINITE)
+        return rest.x && rest.y ? NAN : rest.x ? INFINITY : -INFINITY;
+    return sum + sum_of(rest, 0, peak - LONGEST_SHIFT(1) - shrink_bits);
+}
+
 INLINE void store_cell(HOOKS, TABLE, Index cell)
 {
-    const ulong2 usual = sums[cell];
-    const int peak = peaks[cell];
-    Value sum = sum_of(usual, count_bits, (int)notes[0] - LONGEST_SHIFT(0));
-    if (peak) {
-        const ulong2 rest = sums[(size_t)cells + cell];
-        if (peak == NOT_FINITE)
-            sum = rest.x && rest.y ? NAN : rest.x ? INFINITY : -INFINITY;
-        else
-            sum += sum_of(rest, 0, peak - LONGEST_SHIFT(1));
-    }
-    store(HOOKED, 0, cell, sum);
-    store(HOOKED, 0, cells + cell, (Value)(usual.y & ((1UL << count_bits) - 1)));
+    const Value total = cell_total(TABLED, cell, 0);
+    store(HOOKED, 0, cell, total);
+    store(HOOKED, 0, cells + cell, (Value)(sums[cell].y & ((1UL << count_bits) - 1)));
+    store(HOOKED, 0, 2 * cells + cell,
+          fabs(total) < INFINITY ? total * SHRINK : cell_total(TABLED, cell, SHRINK_BITS));
 }

@@ -1,0 +1,51 @@
+/* Keeping intermediates in range, so that a result which its type can hold comes out right.
+ *
+ * Floats are scaled by powers of two. That is exact, so ordinary values give the bits that they
+ * would without it. scaling.cl has the same for kernels. */
+#ifndef CLAVE_OPS_SCALING_SCALING_H
+#define CLAVE_OPS_SCALING_SCALING_H
+
+#include "formula/graph.h"
+
+typedef struct FloatLimits {
+    Node *greatest, *least_normal;
+    Node *exact; /* every integer up to this one is a float */
+} FloatLimits;
+
+/* As numbers, for what a float type computes as. */
+FloatLimits float_limits(Graph *graph, clave_type type);
+
+/* The power of two that brings each float of an array to between 1 and 4, or near it. */
+Node *scale_for(Graph *graph, Node *values);
+
+/* ---- Sums ------------------------------------------------------------------------------------ */
+
+/* A sum taken twice: as it is, and of the values times 2^-40, where it cannot overflow. */
+typedef struct WideSum {
+    Node *plain;
+    Node *shrunk; /* NULL if the plain one is safe */
+} WideSum;
+
+/* The values for the second sum, or NULL if they need none. */
+Node *wide_sum_shrink(Graph *graph, Node *values);
+Node *wide_sum_total(Graph *graph, WideSum sum);
+Node *wide_sum_mean(Graph *graph, WideSum sum, Node *count);
+
+/* ---- Spreads --------------------------------------------------------------------------------- */
+
+/* A spread is the sum of the squared deviations of some floats from their mean. Where that is too
+ * large or too small for their type, it is instead the root of their mean square, negated. */
+
+/* From the squares of the deviations times `scale`. All three are arrays. */
+Node *spread_of(Graph *graph, Node *squares, Node *count, Node *scale);
+/* The variance, or with `takes_root` the standard deviation. */
+Node *spread_variance(Graph *graph, Node *spread, Node *count, Node *freedom, bool takes_root);
+
+/* ---- Integers -------------------------------------------------------------------------------- */
+
+/* Whether they are integers of a type with more digits than the float has. */
+bool loses_digits(const Node *values, clave_type as_float);
+/* values - origin as a float, rounded only once. Both are of one kind of integer. */
+Node *integer_distance(Graph *graph, Node *values, Node *origin, clave_type type);
+
+#endif
