@@ -243,10 +243,12 @@ static void emit_first_kernel(const Reduction *reduction, Division division)
     Emitter *emitter = reduction->emitter;
     begin_slot(reduction, "reduce", division, reduction->partials != NULL);
     emit_section(emitter, SECTION_HOISTED, FILL_EITHER);
+    emit_begin_retries(&reduction->tallies);
     if (reduction->steps.count)
         emit_steps(reduction, division);
     else
         emit_only_step(reduction);
+    emit_end_retries(&reduction->tallies);
     if (reduces_lanes(emitter) && !has_scalar_tallies(emitter))
         emit_each(&reduction->tallies, "state@ = fold_$(state@);");
     end_slot(reduction, !reduction->partials);

@@ -81,7 +81,8 @@ void emit_accumulate(Emitter *emitter, const Instruction *accumulation, Fill fil
 const char *emit_reduced(Emitter *emitter, const Instruction *reduced, int copy)
 {
     const Instruction *accumulation = reduced->operands[0];
-    return FORMAT(emitter, "finish_%s(state%s)", suffix_of(emitter, accumulation),
+    int variant = (int)reduced->node->variant;
+    return FORMAT(emitter, "finish%.0d_%s(state%s)", variant, suffix_of(emitter, accumulation),
                   tally_name(emitter, accumulation, copy));
 }
 
@@ -99,7 +100,8 @@ Tallies tallies_find(Emitter *emitter)
         for (int copy = 0; copy < (keeps_copies(emitter) ? emitter->schedule.copies : 1); copy++) {
             LIST_PUSH(emitter->arena, tallies,
                       (Tally){tally_name(emitter, accumulation, copy),
-                              suffix_of(emitter, accumulation), tallies.total_bytes});
+                              suffix_of(emitter, accumulation), tallies.total_bytes,
+                              accumulation->node->reducer->may_retry});
             tallies.total_bytes += bytes;
         }
     }
@@ -120,4 +122,41 @@ void emit_each(const Tallies *tallies, const char *pattern)
         }
         emit_line(emitter, "%s", line.characters);
     }
+}
+
+/* NULL if no tally may retry. */
+static const char *retry_condition(const Tallies *tallies)
+{
+    Text condition = {.arena = tallies->emitter->arena};
+    for (const Tally *tally = tallies->items; tally < tallies->items + tallies->count; tally++) {
+        if (tally->may_retry)
+            text_add(&condition, "%smust_retry_%s(state%s)", condition.length ? " || " : "",
+                     tally->suffix, tally->name);
+    }
+    return condition.characters;
+}
+
+void emit_begin_retries(const Tallies *tallies)
+{
+    if (!retry_condition(tallies))
+        return;
+    emit_line(tallies->emitter, "#pragma unroll 1");
+    emit_line(tallies->emitter, "for (bool is_retry = false;; is_retry = true) {");
+}
+
+void emit_end_retries(const Tallies *tallies)
+{
+    Emitter *emitter = tallies->emitter;
+    const char *condition = retry_condition(tallies);
+    if (!condition)
+        return;
+    emit_line(emitter, "if (LIKELY(!(%s)) || is_retry) break;", condition);
+    for (const Tally *tally = tallies->items; tally < tallies->items + tallies->count; tally++) {
+        if (tally->may_retry)
+            emit_line(emitter, "state%s = retry_%s(state%s);", tally->name, tally->suffix,
+                      tally->name);
+        else
+            emit_line(emitter, "state%s = empty_%s();", tally->name, tally->suffix);
+    }
+    emit_line(emitter, "}");
 }

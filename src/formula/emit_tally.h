@@ -5,7 +5,10 @@
  *   State, empty(), absorb(State, Block), merge(State, State)
  *       a careful tally, of any number of values
  *   finish(State)
- *       the result
+ *       the result. A node with the variant N takes finishN instead, from the same tally
+ *   must_retry(State), retry(State)
+ *       if it `may_retry`: whether a work-item's values were out of the range that it was ready
+ *       for, and an empty State that is ready for them. The work-item then takes them once more
  *
  * and ends by including kernels/reducer.cl, which adds the way to merge lanes. */
 #ifndef CLAVE_FORMULA_EMIT_TALLY_H
@@ -17,6 +20,7 @@
 typedef struct Tally {
     const char *name, *suffix;
     int64_t offset; /* the bytes of the States before it */
+    bool may_retry;
 } Tally;
 
 typedef struct Tallies {
@@ -31,6 +35,10 @@ Tallies tallies_find(Emitter *emitter);
 
 /* One line for each tally, with its name for @ and its suffix for $. */
 void emit_each(const Tallies *tallies, const char *pattern);
+
+/* Round a work-item's steps: a loop that takes them again if a tally asks for that. */
+void emit_begin_retries(const Tallies *tallies);
+void emit_end_retries(const Tallies *tallies);
 
 bool reduces_lanes(const Emitter *emitter);
 bool has_scalar_tallies(const Emitter *emitter);

@@ -55,6 +55,7 @@ typedef struct Reducer {
     int64_t state_fields; /* vectors in its State, each no wider than its values or its result */
     int64_t block_values; /* the most that one Block may be given */
     const Combination *combination; /* NULL if it must have all of its axes at once */
+    bool may_retry;
 } Reducer;
 
 typedef struct Algorithm Algorithm;

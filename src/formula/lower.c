@@ -193,6 +193,16 @@ static void store(Lowering *lowering, Root root, const Position *position, const
     nest_add(nest, (Instruction){INSTRUCTION_STORE, bits->type, {bits}, address.affine, buffer});
 }
 
+/* Reductions that differ only in their variant share a tally. */
+static const Node *first_with_tally(const Pass *pass, const Node *node)
+{
+    const Root *root = pass->body.items;
+    while (root->node->reducer != node->reducer || root->node->operands != node->operands ||
+           root->node->axes != node->axes || root->node->type != node->type)
+        root++;
+    return root->node;
+}
+
 static void lower_body(Lowering *lowering, const Pass *pass)
 {
     Position point = position_in_domain(&pass->domain, 0);
@@ -206,7 +216,8 @@ static void lower_body(Lowering *lowering, const Pass *pass)
         Instruction *operands[MOST_OPERANDS];
         for (size_t j = 0; j < root.node->operand_count; j++)
             operands[j] = lower(lowering, root.node->operands[j], position);
-        lowering->accumulations[i] = combine(lowering, root.node, INSTRUCTION_ACCUMULATE, operands);
+        lowering->accumulations[i] =
+            combine(lowering, first_with_tally(pass, root.node), INSTRUCTION_ACCUMULATE, operands);
     }
 }
 

@@ -212,8 +212,10 @@ static void add_hazards_of_store(Plan *plan, const Instruction *store, const Nes
             if (known == plan->hazards.count)
                 LIST_PUSH(&plan->arena, plan->hazards, (Hazard){store->buffer, load->buffer, true});
             bool is_in_step = own->is_hook ? own->works_in_place && nest == own + 1 : nest == own;
+            /* A reduction may take its values twice. */
+            bool runs_once = !own->reduces || store->section == SECTION_EPILOGUE;
             plan->hazards.items[known].is_safe_in_place &=
-                is_in_step && reads_in_place(load, store);
+                is_in_step && runs_once && reads_in_place(load, store);
         }
     }
 }

@@ -36,6 +36,31 @@ static Value over_same_axes(Graph *graph, const Node *piece, const char *recipe)
         (Ingredient[]){{"a", piece->operands[0]}, {"mask", piece->operands[1]}, {0}});
 }
 
+/* ---- Sums of floats -------------------------------------------------------------------------- */
+
+enum { PLAIN, SHRUNK, SUM_PARTIALS };
+
+Node *sum_shrunk(Graph *graph, const Node *sum)
+{
+    Node shrunk = *sum;
+    shrunk.variant = SHRUNK;
+    return graph_add(graph, shrunk);
+}
+
+static void add_shrunk(Graph *graph, Node **partials)
+{
+    partials[SHRUNK] = sum_shrunk(graph, partials[PLAIN]);
+}
+
+static Node *merge_sums(Graph *graph, const Node *whole, Node *const *partials)
+{
+    WideSum sum = {reduce_pieces(graph, whole, partials[PLAIN], NULL),
+                   reduce_pieces(graph, whole, partials[SHRUNK], NULL)};
+    return whole->variant == SHRUNK ? sum.shrunk : wide_sum_total(graph, sum);
+}
+
+const Combination merging_sums = {merge_sums, SUM_PARTIALS, add_shrunk};
+
 /* ---- Squared deviations ---------------------------------------------------------------------- */
 
 enum { SPREAD, COUNT, PIVOT, HALF_SHIFT, DEVIATION_PARTIALS };

@@ -7,7 +7,10 @@
 /* A variant of that reducer, less its combination. Its exponents are twice as wide as an f32. */
 #define FLOAT_PRODUCT(name) name, "ops/reduction/float_product.cl", 4, 64
 
-extern const Combination reducing_again, merging_deviations, merging_products, merging_least,
-    merging_greatest;
+/* The shrunk half of a float sum's WideSum, from the same tally. */
+Node *sum_shrunk(Graph *graph, const Node *sum);
+
+extern const Combination reducing_again, merging_sums, merging_deviations, merging_products,
+    merging_least, merging_greatest;
 
 #endif

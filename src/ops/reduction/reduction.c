@@ -18,9 +18,10 @@ enum { ANY_NUMBER = 1024 };
 #define POSITION(name) name, "ops/reduction/extreme_position.cl", 2, ANY_NUMBER
 
 static const Reducer integer_sum = {"sum", "ops/reduction/integer_sum.cl", 1, 128, &reducing_again};
-static const Reducer float_sum = {"sum", "ops/reduction/float_sum.cl", 2, 24, &reducing_again};
-static const Reducer squared_deviations = {"deviations", "ops/reduction/deviations.cl", 6, 16,
-                                           &merging_deviations};
+static const Reducer float_sum = {
+    "sum", "ops/reduction/float_sum.cl", 3, 24, &merging_sums, .may_retry = true};
+static const Reducer squared_deviations = {
+    "deviations", "ops/reduction/deviations.cl", 7, 16, &merging_deviations, .may_retry = true};
 static const Reducer float_product = {FLOAT_PRODUCT("prod"), &merging_products};
 static const Reducer product = {PLAIN("prod")}, any_true = {PLAIN("any")},
                      all_true = {PLAIN("all")};
@@ -63,12 +64,6 @@ static Node *sum_of(const Range *range, Node *values)
                      type_of_total(values->type), values, 0);
 }
 
-static WideSum wide_sum_of(const Range *range, Node *values)
-{
-    Node *shrunk = wide_sum_shrink(range->graph, values);
-    return (WideSum){sum_of(range, values), shrunk ? sum_of(range, shrunk) : NULL};
-}
-
 static Node *count_of(const Range *range)
 {
     return range->mask ? sum_of(range, range->mask) : graph_size(range->graph, range->length);
@@ -85,7 +80,7 @@ static void refuse_empty(const Range *range)
 
 static Node *build_sum(const Range *range)
 {
-    return wide_sum_total(range->graph, wide_sum_of(range, range->values));
+    return sum_of(range, range->values);
 }
 
 static Node *build_product(const Range *range)
@@ -100,11 +95,12 @@ static Node *build_mean(const Range *range)
     Graph *graph = range->graph;
     Node *values = range->values;
     clave_type type = graph_float_type(graph, values);
-    if (type_is_float(values->type))
-        return wide_sum_mean(graph, wide_sum_of(range, values), count_of(range));
-    Node *total = graph_cast(graph, sum_of(range, values), type);
+    Node *total = sum_of(range, values);
+    if (total->reducer == &float_sum)
+        return wide_sum_mean(graph, (WideSum){total, sum_shrunk(graph, total)}, count_of(range));
+    total = graph_cast(graph, total, type);
     /* A sum in floats tells whether the exact one has wrapped, and then takes its place. */
-    if (type_info[values->type].size > (range->length > INT32_MAX ? 1 : 4))
+    if (range->length > 0 && type_info[values->type].size > (range->length > INT32_MAX ? 1 : 4))
         total = RECIPE(graph, "where(abs(rough) < 2^62, exact, rough)", {"exact", total},
                        {"rough", sum_of(range, graph_cast(graph, values, type))});
     return graph_binary(graph, &operation_divide, total, count_of(range));

@@ -31,15 +31,6 @@ Node *scale_for(Graph *graph, Node *values)
 
 /* ---- Sums ------------------------------------------------------------------------------------ */
 
-Node *wide_sum_shrink(Graph *graph, Node *values)
-{
-    clave_type own = values->kind == NODE_CAST ? values->operands[0]->type : values->type;
-    bool may_be_huge = (values->type == CLAVE_F32 || values->type == CLAVE_F64) &&
-                       (own == values->type || own == CLAVE_F64);
-    return may_be_huge ? graph_binary(graph, &operation_multiply, values, real(graph, 1 / GROW))
-                       : NULL;
-}
-
 Node *wide_sum_total(Graph *graph, WideSum sum)
 {
     if (!sum.shrunk)
@@ -52,8 +43,6 @@ Node *wide_sum_mean(Graph *graph, WideSum sum, Node *count)
 {
     static const Operation growing = {"grow", 2,
                                       FOR_FLOATS("grow_within_range_$T($0, $1)", HELPERS)};
-    if (!sum.shrunk)
-        return graph_binary(graph, &operation_divide, sum.plain, count);
     Node *is_plain = RECIPE(graph, "isfinite(plain)", {"plain", sum.plain});
     Node *total = graph_select(graph, is_plain, sum.plain, sum.shrunk);
     Node *one = graph_cast(graph, real(graph, 1), total->type);

@@ -15,19 +15,17 @@ typedef struct FloatLimits {
 /* As numbers, for what a float type computes as. */
 FloatLimits float_limits(Graph *graph, clave_type type);
 
-/* The power of two that brings each float of an array to between 1 and 4, or near it. */
+/* The power of two that brings each float of an array to between 1 and 2, or near that. */
 Node *scale_for(Graph *graph, Node *values);
 
 /* ---- Sums ------------------------------------------------------------------------------------ */
 
-/* A sum taken twice: as it is, and of the values times 2^-40, where it cannot overflow. */
+/* A sum in two forms: as it is, and times 2^-40, where it cannot overflow. */
 typedef struct WideSum {
     Node *plain;
-    Node *shrunk; /* NULL if the plain one is safe */
+    Node *shrunk; /* NULL for integers */
 } WideSum;
 
-/* The values for the second sum, or NULL if they need none. */
-Node *wide_sum_shrink(Graph *graph, Node *values);
 Node *wide_sum_total(Graph *graph, WideSum sum);
 Node *wide_sum_mean(Graph *graph, WideSum sum, Node *count);
 

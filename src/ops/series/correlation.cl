@@ -1,12 +1,12 @@
 /* A reducer for Pearson's correlation, in one pass. The second series comes in place of positions.
  *
- * As in reduction/deviations.cl, each series has a running scale and is measured from a pivot, and
- * tallies merge by the formula of Chan, Golub and LeVeque. The scales cancel in the result. */
+ * As in reduction/deviations.cl, each series has a peak and a scale and is measured from a pivot,
+ * and tallies merge by the formula of Chan, Golub and LeVeque. The scales cancel in the result. */
 #include "ops/scaling/scaling.cl"
 
 /* `offset` is from the pivot: in a Block the sum of the distances, and in a State their mean. */
 typedef struct {
-    T scale, pivot, offset;
+    T peak, scale, pivot, offset;
 } NAME(Series);
 
 /* aa, ab and bb are the sums of the products of the distances from the pivots. */
@@ -30,22 +30,16 @@ typedef struct {
 
 INLINE NAME(Block) NAME(start)(NAME(State) state)
 {
-    const NAME(Series) a = {state.a.scale, (T)0, (T)0}, b = {state.b.scale, (T)0, (T)0};
+    const NAME(Series) a = {state.a.peak, state.a.scale, (T)0, (T)0};
+    const NAME(Series) b = {state.b.peak, state.b.scale, (T)0, (T)0};
     return (NAME(Block)){(T)0, a, b, (T)0, (T)0, (T)0};
-}
-
-/* Takes the other scale if that is less. Returns what the values were multiplied by. */
-INLINE T NAME(lower_scale)(NAME(Series) * series, T other)
-{
-    const T scale = LESSER(other, series->scale), ratio = NAME(scale_ratio)(scale, series->scale);
-    *series = (NAME(Series)){scale, series->pivot * ratio, series->offset * ratio};
-    return ratio;
 }
 
 /* Returns the distance from the pivot. */
 INLINE T NAME(add_value)(NAME(Series) * series, T value, MASK is_first, MASK is_counted)
 {
-    const T scaled = value * series->scale;
+    const T size = is_counted ? fabs(value) : (T)0, scaled = value * series->scale;
+    series->peak = AT_LEAST(size, series->peak);
     series->pivot = is_first ? scaled : series->pivot;
     const T distance = is_counted ? scaled - series->pivot : (T)0;
     series->offset += distance;
@@ -55,16 +49,6 @@ INLINE T NAME(add_value)(NAME(Series) * series, T value, MASK is_first, MASK is_
 INLINE NAME(Block) NAME(step)(NAME(Block) block, T first, BOOL counts, R second)
 {
     const MASK is_counted = TO(MASK, counts), is_empty = block.count == (T)0;
-    first = is_counted ? first : (T)0;
-    second = is_counted ? second : (T)0;
-    if (!LIKELY(!ANY_LANE((fabs(first * block.a.scale) > (T)SCALED_LIMIT) |
-                          (fabs(second * block.b.scale) > (T)SCALED_LIMIT)))) {
-        const T for_a = NAME(lower_scale)(&block.a, NAME(scale_for)(first));
-        const T for_b = NAME(lower_scale)(&block.b, NAME(scale_for)(second));
-        block.aa = block.aa * for_a * for_a;
-        block.ab = block.ab * for_a * for_b;
-        block.bb = block.bb * for_b * for_b;
-    }
     const T a = NAME(add_value)(&block.a, first, is_empty, is_counted);
     const T b = NAME(add_value)(&block.b, second, is_empty, is_counted);
     block.count += is_counted ? (T)1 : (T)0;
@@ -76,9 +60,33 @@ INLINE NAME(Block) NAME(step)(NAME(Block) block, T first, BOOL counts, R second)
 
 INLINE NAME(State) NAME(empty)(void)
 {
-    const NAME(Series) series = {(T)GREATEST_SCALE(ELEMENT), (T)0, (T)0};
+    const NAME(Series) series = {(T)0, (T)1, (T)0, (T)0};
     const NAME(Moment) none = {(T)0, (T)0};
     return (NAME(State)){(T)0, series, series, none, none, none};
+}
+
+INLINE bool NAME(must_retry)(NAME(State) state)
+{
+    return ANY_LANE(NAME(is_extreme)(state.a.peak) | NAME(is_extreme)(state.b.peak));
+}
+
+INLINE NAME(State) NAME(retry)(NAME(State) state)
+{
+    NAME(State) ready = NAME(empty)();
+    ready.a.scale = NAME(scale_for)(state.a.peak);
+    ready.b.scale = NAME(scale_for)(state.b.peak);
+    return ready;
+}
+
+/* Takes the other's peak and scale, unless its own peak is greater. Returns the change of scale. */
+INLINE T NAME(match_series)(NAME(Series) * series, NAME(Series) other)
+{
+    const MASK keeps_own = series->peak > other.peak;
+    const T scale = keeps_own ? series->scale : other.scale;
+    const T ratio = NAME(scale_ratio)(scale, series->scale);
+    *series = (NAME(Series)){keeps_own ? series->peak : other.peak, scale, series->pivot * ratio,
+                             series->offset * ratio};
+    return ratio;
 }
 
 INLINE NAME(Moment) NAME(scale_moment)(NAME(Moment) moment, T first, T second)
@@ -86,10 +94,10 @@ INLINE NAME(Moment) NAME(scale_moment)(NAME(Moment) moment, T first, T second)
     return (NAME(Moment)){moment.sum * first * second, moment.error * first * second};
 }
 
-INLINE NAME(State) NAME(lower_scales)(NAME(State) state, T scale_a, T scale_b)
+INLINE NAME(State) NAME(match)(NAME(State) state, NAME(State) other)
 {
-    const T for_a = NAME(lower_scale)(&state.a, scale_a);
-    const T for_b = NAME(lower_scale)(&state.b, scale_b);
+    const T for_a = NAME(match_series)(&state.a, other.a);
+    const T for_b = NAME(match_series)(&state.b, other.b);
     state.aa = NAME(scale_moment)(state.aa, for_a, for_a);
     state.ab = NAME(scale_moment)(state.ab, for_a, for_b);
     state.bb = NAME(scale_moment)(state.bb, for_b, for_b);
@@ -104,11 +112,11 @@ INLINE NAME(Moment) NAME(add_moments)(NAME(Moment) x, NAME(Moment) y, T between)
 
 INLINE NAME(Series) NAME(move_mean)(NAME(Series) x, NAME(Series) y, MASK is_x_empty, T shift)
 {
-    return (NAME(Series)){x.scale, is_x_empty ? y.pivot : x.pivot,
+    return (NAME(Series)){y.peak, y.scale, is_x_empty ? y.pivot : x.pivot,
                           is_x_empty ? y.offset : x.offset + shift};
 }
 
-/* Of two States with the same scales. */
+/* Of two States with the same scales, of which the second has the peaks of both. */
 INLINE NAME(State) NAME(join)(NAME(State) x, NAME(State) y)
 {
     const MASK is_x_empty = x.count == (T)0, lacks_one = x.count * y.count == (T)0;
@@ -126,21 +134,20 @@ INLINE NAME(State) NAME(join)(NAME(State) x, NAME(State) y)
 
 INLINE NAME(State) NAME(merge)(NAME(State) x, NAME(State) y)
 {
-    return NAME(join)(NAME(lower_scales)(x, y.a.scale, y.b.scale),
-                      NAME(lower_scales)(y, x.a.scale, x.b.scale));
+    x = NAME(match)(x, y);
+    return NAME(join)(x, NAME(match)(y, x));
 }
 
 INLINE NAME(State) NAME(absorb)(NAME(State) state, NAME(Block) block)
 {
     const T each = (T)1 / (block.count == (T)0 ? (T)1 : block.count);
     const T a = block.a.offset, b = block.b.offset;
-    return NAME(join)(NAME(lower_scales)(state, block.a.scale, block.b.scale),
-                      (NAME(State)){block.count,
-                                    {block.a.scale, block.a.pivot, a * each},
-                                    {block.b.scale, block.b.pivot, b * each},
-                                    {block.aa - a * a * each, (T)0},
-                                    {block.ab - a * b * each, (T)0},
-                                    {block.bb - b * b * each, (T)0}});
+    return NAME(join)(state, (NAME(State)){block.count,
+                                           {block.a.peak, block.a.scale, block.a.pivot, a * each},
+                                           {block.b.peak, block.b.scale, block.b.pivot, b * each},
+                                           {block.aa - a * a * each, (T)0},
+                                           {block.ab - a * b * each, (T)0},
+                                           {block.bb - b * b * each, (T)0}});
 }
 
 /* With no product of moments to overflow, and exactly 1 for a series and itself. */
@@ -149,14 +156,16 @@ INLINE T NAME(finish)(NAME(State) state)
     const T aa = state.aa.sum + state.aa.error, bb = state.bb.sum + state.bb.error;
     const T ratio = (state.ab.sum + state.ab.error) / aa * (sqrt(aa) / sqrt(bb));
     const T bounded = ratio > (T)1 ? (T)1 : ratio < (T)-1 ? (T)-1 : ratio;
-    return (aa > (T)0) & (bb > (T)0) ? bounded : (T)NAN;
+    const MASK both_vary = (aa > (T)0) & (bb > (T)0);
+    return both_vary ? bounded : (T)NAN;
 }
 
 #define REMAKE(f, state)                                                                           \
-    ((NAME(State)){f(T, state.count),                                                              \
-                   {f(T, state.a.scale), f(T, state.a.pivot), f(T, state.a.offset)},               \
-                   {f(T, state.b.scale), f(T, state.b.pivot), f(T, state.b.offset)},               \
-                   {f(T, state.aa.sum), f(T, state.aa.error)},                                     \
-                   {f(T, state.ab.sum), f(T, state.ab.error)},                                     \
-                   {f(T, state.bb.sum), f(T, state.bb.error)}})
+    ((NAME(State)){                                                                                \
+        f(T, state.count),                                                                         \
+        {f(T, state.a.peak), f(T, state.a.scale), f(T, state.a.pivot), f(T, state.a.offset)},      \
+        {f(T, state.b.peak), f(T, state.b.scale), f(T, state.b.pivot), f(T, state.b.offset)},      \
+        {f(T, state.aa.sum), f(T, state.aa.error)},                                                \
+        {f(T, state.ab.sum), f(T, state.ab.error)},                                                \
+        {f(T, state.bb.sum), f(T, state.bb.error)}})
 #include "formula/kernels/reducer.cl"

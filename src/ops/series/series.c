@@ -145,7 +145,8 @@ static Value build_interp(const Call *call)
 
 static Value build_corr(const Call *call)
 {
-    static const Reducer correlation = {"correlation", "ops/series/correlation.cl", 13, 16};
+    static const Reducer correlation = {"correlation", "ops/series/correlation.cl", 15, 16,
+                                        .may_retry = true};
     Graph *graph = call->graph;
     const Value *given = call->arguments;
     Node *pair[] = {value_node(graph, &given[0]), value_node(graph, &given[1])};

@@ -5,10 +5,6 @@
  * Summaries merge by the formula of Chan, Golub and LeVeque. */
 enum { SQUARES, PIVOT, MEAN, SCALE };
 
-/* Values of this size, if they differ at all, do so by enough for their squares not to underflow.
- */
-#define ORDINARY_SIZE 0x1p-20f
-
 typedef struct {
     Lanes sum, squares;
 } Part;
@@ -21,9 +17,17 @@ INLINE Summary quick_of(Lanes value)
     return (Summary){{value - value, value, (Lanes)0, (Lanes)1}};
 }
 
+/* It never rises with the peak, and is 1 for any of ordinary size. */
+INLINE Lanes scale_for(Lanes peak)
+{
+    const Flags is_ordinary =
+        (peak >= (Lanes)LEAST_ORDINARY(Value)) & (peak <= (Lanes)GREATEST_ORDINARY(Value));
+    return is_ordinary ? (Lanes)1 : SCALING(scale_for)(peak);
+}
+
 INLINE Summary summary_of(Lanes value)
 {
-    const Lanes scale = SCALING(scale_for)(value);
+    const Lanes scale = scale_for(fabs(value));
     return (Summary){{value - value, value * scale, (Lanes)0, scale}};
 }
 
@@ -45,11 +49,11 @@ INLINE Summary lower_scale(Summary summary, Lanes other)
     return rescale(summary, scale, SCALING(scale_ratio)(scale, summary.fields[SCALE]));
 }
 
-#define make_room(near, peak) lower_scale(near, SCALING(scale_for)(peak))
+#define make_room(near, peak) lower_scale(near, scale_for(peak))
 
 INLINE Part add(Part part, Lanes value, Summary near)
 {
-    const Lanes distance = value * near.fields[SCALE] - near.fields[PIVOT] - near.fields[MEAN];
+    const Lanes distance = fma(value, near.fields[SCALE], -near.fields[PIVOT]) - near.fields[MEAN];
     return (Part){part.sum + distance, fma(distance, distance, part.squares)};
 }
 
@@ -70,8 +74,10 @@ INLINE Summary extend(Summary near, Part part, Value count)
 
 INLINE Summary merge(Summary a, Value a_count, Summary b, Value b_count)
 {
-    a = lower_scale(a, b.fields[SCALE]);
-    b = lower_scale(b, a.fields[SCALE]);
+    if (!LIKELY(!ANY_FLAG(a.fields[SCALE] != b.fields[SCALE]))) {
+        a = lower_scale(a, b.fields[SCALE]);
+        b = lower_scale(b, a.fields[SCALE]);
+    }
     const Value share = b_count / (a_count + b_count);
     const Lanes distance = (b.fields[PIVOT] - a.fields[PIVOT]) + (b.fields[MEAN] - a.fields[MEAN]);
     a.fields[SQUARES] =
@@ -89,6 +95,6 @@ INLINE Lanes quick_result(Summary summary, Value count)
 {
     const Lanes squares = summary.fields[SQUARES];
     const Flags is_large_enough = (squares > (Lanes)LEAST_SQUARES(Value)) |
-                                  (fabs(summary.fields[PIVOT]) > (Lanes)ORDINARY_SIZE);
+                                  (fabs(summary.fields[PIVOT]) > (Lanes)LEAST_ORDINARY(Value));
     return is_large_enough ? squares : (Lanes)NAN;
 }
