@@ -1,11 +1,16 @@
 """.npy files, in and out, against NumPy."""
 
 import io
+import string
+import warnings
+from ctypes import byref, c_void_p
 
 import numpy as np
 import pytest
 
+from binding import Array, check
 from command import evaluate, refusal
+from image_binding import library
 
 TYPES = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]
 
@@ -41,6 +46,45 @@ def test_every_type_in_either_byte_order(tmp_path, order):
     arrays = [values.astype(order + code) for code in TYPES]
     for code, array, copy in zip(TYPES, arrays, copied(tmp_path, *map(saved, arrays)), strict=True):
         assert_same(copy, array.astype("f4" if code == "f2" else code))
+
+
+def read_file(context, path):
+    """Through the library, which needs no kernel for it."""
+    file, array = c_void_p(), c_void_p()
+    check(library.clave_file_open(bytes(path), byref(file)))
+    status = library.clave_file_read(file, context.handle, byref(array))
+    library.clave_file_release(file)
+    check(status)
+    return Array(array).read()
+
+
+def read_by_numpy(content):
+    """None if it refuses the file, or finds a type that Clave lacks."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            array = np.load(io.BytesIO(content))
+    except (ValueError, TypeError, SyntaxError):
+        return None
+    return array if array.dtype.str[1:] in [np.dtype(code).str[1:] for code in TYPES] else None
+
+
+def test_every_spelling_that_numpy_reads(context, tmp_path):
+    sized = [kind + size for kind in "biuf" for size in ["1", "2", "4", "8", "04", "+4", " 4"]]
+    names = [*string.ascii_letters, "?", *sized, *map(str, np.sctypeDict), "()f4", "1i2", "(1,)d"]
+    header = "{{'descr': '{}', 'fortran_order': False, 'shape': (3,)}}"
+    data = bytes([1, 0, 1, 1, 1, 0, 0, 1] * 3)
+    files = {
+        order + name: with_header(header.format(order + name), data)
+        for order in ["", *"<>=|"]
+        for name in names
+    }
+    expected = {spelling: read_by_numpy(content) for spelling, content in files.items()}
+    valid = [spelling for spelling, array in expected.items() if array is not None]
+    assert {"<f", "float32", "|?", ">H", "double", "=i04"} <= set(valid)
+    for spelling in valid:
+        (tmp_path / "a.npy").write_bytes(files[spelling])
+        native = expected[spelling].dtype.newbyteorder("=")
+        assert_same(read_file(context, tmp_path / "a.npy"), expected[spelling].astype(native))
 
 
 def test_every_version(tmp_path):
@@ -82,6 +126,7 @@ REFUSED = {
     "objects": saved(np.array([None, 1])),
     "text": saved(np.array(["a"])),
     "dates": saved(np.array(["2020-01-01"], "M8[D]")),
+    "a type that Clave lacks": with_header(SHAPED.replace("<f8", "float24").format(()), bytes(8)),
     "8 dimensions": saved(np.ones((1,) * 9)),
     "truncated: its shape": saved(np.ones(100))[:-1],
     "truncated: it ends": saved(np.ones(100))[:40],

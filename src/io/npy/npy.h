@@ -2,7 +2,10 @@
 #ifndef CLAVE_IO_NPY_H
 #define CLAVE_IO_NPY_H
 
+#include "base/arena.h"
 #include "base/file.h"
+
+#include <clave/unstable/records.h>
 
 #define NPY_SIGNATURE "\x93NUMPY"
 enum { NPY_SIGNATURE_SIZE = sizeof NPY_SIGNATURE - 1 };
@@ -16,8 +19,22 @@ static inline char npy_native_order(void)
     return *(const char *)&one ? '<' : '>';
 }
 
+typedef struct NpySlot {
+    clave_record_slot place;
+    bool is_swapped;
+} NpySlot;
+
+/* The numbers of a record. Starts as {arena}. */
+typedef struct NpyFields {
+    Arena *arena;
+    LIST(NpySlot) slots;
+    double slots_made; /* at every level of nesting, which bounds the work */
+} NpyFields;
+
 typedef struct NpyHeader {
     clave_type type;
+    NpyFields *fields; /* NULL unless it has records, and so no type */
+    size_t item_bytes;
     bool is_swapped, is_fortran;
     size_t rank;
     int64_t shape[CLAVE_MAX_RANK];
@@ -26,6 +43,9 @@ typedef struct NpyHeader {
 
 /* A failure's message continues a sentence that begins with the file's name. */
 clave_status npy_parse_header(const char *bytes, size_t size, NpyHeader *header);
+/* The same, but records are allowed, and give `fields` its slots. Runs under arena_attempt. */
+clave_status npy_parse_with_fields(const char *bytes, size_t size, NpyFields *fields,
+                                   NpyHeader *header);
 
 /* Takes over the contents, even on failure. */
 clave_status npy_read(clave_context *context, const char *name, FileContents contents,
@@ -39,5 +59,16 @@ typedef struct NpyExtent {
 
 clave_status npy_write_header(Draft *draft, const clave_array *array, NpyExtent *extent);
 clave_status npy_write_elements(Draft *draft, clave_array *array);
+
+/* `type` is the Python literal that describes an element. */
+clave_status npy_write_dictionary(Draft *draft, const char *type, size_t rank, const int64_t *shape,
+                                  uint64_t *bytes);
+
+/* The literal for a number, such as '<f4'. */
+typedef struct NpyTypeText {
+    char text[32];
+} NpyTypeText;
+
+NpyTypeText npy_type_text(clave_type type);
 
 #endif

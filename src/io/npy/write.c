@@ -7,8 +7,41 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Room for the longest shape. NumPy starts the data at a multiple of 64 bytes too. */
+/* Room for all but the type. NumPy starts the data at a multiple of 64 bytes too. */
 enum { HEADER_CAPACITY = 320, DATA_ALIGNMENT = 64, WIDENED_AT_ONCE = 16384 };
+
+NpyTypeText npy_type_text(clave_type type)
+{
+    NpyTypeText out;
+    size_t size = clave_type_size(type);
+    snprintf(out.text, sizeof out.text, "'%c%c%zu'", size == 1 ? '|' : npy_native_order(),
+             NPY_KINDS[type], size);
+    return out;
+}
+
+clave_status npy_write_dictionary(Draft *draft, const char *type, size_t rank, const int64_t *shape,
+                                  uint64_t *bytes)
+{
+    const size_t start = NPY_SIGNATURE_SIZE + 4, capacity = HEADER_CAPACITY + strlen(type);
+    if (capacity > UINT16_MAX)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the struct has too many fields for '%s'",
+                    draft_name(draft));
+    char header[UINT16_MAX] = NPY_SIGNATURE "\x01";
+    size_t size = start;
+    size += (size_t)snprintf(header + size, capacity - size,
+                             "{'descr': %s, 'fortran_order': False, 'shape': (", type);
+    for (size_t axis = 0; axis < rank; axis++)
+        size += (size_t)snprintf(header + size, capacity - size, "%s%lld", axis ? ", " : "",
+                                 (long long)shape[axis]);
+    size += (size_t)snprintf(header + size, capacity - size, "%s), }", rank == 1 ? "," : "");
+    while ((size + 1) % DATA_ALIGNMENT)
+        header[size++] = ' ';
+    header[size++] = '\n';
+    header[start - 2] = (char)((size - start) & 0xFF);
+    header[start - 1] = (char)((size - start) >> 8);
+    *bytes = size;
+    return draft_write(draft, header, size);
+}
 
 clave_status npy_write_header(Draft *draft, const clave_array *array, NpyExtent *extent)
 {
@@ -19,26 +52,11 @@ clave_status npy_write_header(Draft *draft, const clave_array *array, NpyExtent 
         is_storage_type(clave_array_type(array)) ? CLAVE_F32 : clave_array_type(array);
     size_t rank = clave_array_rank(array);
     const int64_t *shape = clave_array_shape(array);
-    char header[HEADER_CAPACITY] = NPY_SIGNATURE "\x01";
-    const size_t start = NPY_SIGNATURE_SIZE + 4, element_size = clave_type_size(type);
-    size_t size = start;
-    size += (size_t)snprintf(header + size, sizeof header - size,
-                             "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
-                             element_size == 1 ? '|' : npy_native_order(), NPY_KINDS[type],
-                             element_size);
-    for (size_t axis = 0; axis < rank; axis++)
-        size += (size_t)snprintf(header + size, sizeof header - size, "%s%lld", axis ? ", " : "",
-                                 (long long)shape[axis]);
-    size += (size_t)snprintf(header + size, sizeof header - size, "%s), }", rank == 1 ? "," : "");
-    while ((size + 1) % DATA_ALIGNMENT)
-        header[size++] = ' ';
-    header[size++] = '\n';
-    header[start - 2] = (char)((size - start) & 0xFF);
-    header[start - 1] = (char)((size - start) >> 8);
-    *extent = (NpyExtent){size, element_size};
+    extent->row_bytes = clave_type_size(type);
     for (size_t axis = 1; axis < rank; axis++)
         extent->row_bytes *= (uint64_t)shape[axis];
-    return draft_write(draft, header, size);
+    return npy_write_dictionary(draft, npy_type_text(type).text, rank, shape,
+                                &extent->header_bytes);
 }
 
 static clave_status write_widened(Draft *draft, clave_type type, const void *elements, size_t count)
