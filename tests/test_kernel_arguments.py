@@ -144,7 +144,7 @@ def test_signature_lays_out_structs(program):
         ],
     )
     assert fields("bonus") == (5, [("tag", 0, "i8", 1, 1), ("value", 1, "i32", 1, 4)])
-    assert fields("unused") == (4, [])
+    assert fields("unused") == (4, [("first", 0, "i32", 1, 4)])
     assert [info.is_read_only for info in kernel.parameters.values()] == [0, 0, 1, 1]
 
 
@@ -327,7 +327,7 @@ def test_images_and_samplers(each_shape):
     np.testing.assert_allclose(own, (source + below) / 2, atol=1e-3)
 
     for name, wrong, words in [
-        ("picture", floats(5, 7, 3), "add an alpha channel"),
+        ("picture", floats(5, 7, 5), "1 to 4 channels"),
         ("picture", floats(5), "(height, width)"),
         ("picture", np.zeros((5, 7)), "cannot hold f64"),
         ("sampler", "bilinear", "'bilinear' is no word"),

@@ -112,7 +112,7 @@ def test_the_signature_is_cached_with_the_binary(tmp_path, monkeypatch):
 
     assert [builds_and_loads(), builds_and_loads()] == [(True, 0), (False, 1)]
     for entry in tmp_path.iterdir():
-        if b"note 1" in entry.read_bytes():
+        if b"note 2" in entry.read_bytes():
             entry.write_bytes(entry.read_bytes()[:-2])
     assert builds_and_loads() == (True, 0)
 

@@ -106,6 +106,11 @@ def test_every_width_arrives_exactly():
         ),
         ("particles cloud=[1,2,3,4] change=[1,2,3,4] words=1 -o bits", ["'words'", "u8"]),
         ("store_in_header -o cells", ["'cells'", "--global"]),
+        ("multiply a=[1,2] b=[1,2] inner=1 columns=2 -o c", ["2 dimensions", "with --global"]),
+        ("axpy k=null x=1 y=1 -o out", ["'k'", "not a null pointer"]),
+        ("group_sums values=1 tile=local:2.5 -o sums", ["'tile'", "whole number"]),
+        ("particles cloud=ones([4,3]) change=[1,2,3,4] words=f32(1) -o bits", ["4 numbers"]),
+        ("reverse_fours values=[1,2,3,4,5,6,7,8]", ["one size of work-group", "with --local"]),
         ("apxy", ["'apxy'", "axpy"]),
         ("k=1", ["axpy", "group_sums"]),
     ],
@@ -120,6 +125,8 @@ def test_bad_usage():
     assert "-o NAME=out.npy" in failure("axpy k=1 x=1 y=1 -o out.npy", status=2)
     assert "twice" in failure("axpy k=1 0=1", status=2)
     assert "KEY=TEXT" in failure("axpy --set MODE", status=2)
+    for size in "0", "4x", "1x2x3x4", "1.5":
+        assert "whole numbers" in failure(f"mark bias=null -o ids --global {size}", status=2)
 
 
 def test_a_closed_standard_output_is_a_failure():
@@ -150,12 +157,78 @@ def test_structs_by_field_and_as_bytes():
     assert after["position"].tolist() == [[2.5, 3.25], [6.5, 7.25]]
 
 
+@pytest.mark.parametrize("order", "<>")
+def test_structured_files_go_by_field(order):
+    particle = [("id", "i4"), ("position", "f8", 2), ("kind", "u1")]
+    springs = np.zeros(
+        (2, 3), np.dtype([("ends", particle, 2), ("level", "i8")]).newbyteorder(order)
+    )
+    springs["level"] = np.arange(6).reshape(2, 3)
+    springs["ends"]["position"], springs["ends"]["kind"] = [[1, 2], [3, 4]], [5, 6]
+    np.save("in.npy", np.asfortranarray(springs) if order == ">" else springs)
+    launch("stretch springs=in.npy count=size(springs) -o out=out.npy -o springs=same.npy")
+    out, same = np.load("out.npy"), np.load("same.npy")
+    assert out.dtype["ends"].base == same.dtype["ends"].base == PARTICLE
+    assert same["level"].tolist() == springs["level"].tolist()
+    assert out["ends"]["kind"].tolist() == [[[5, 6]] * 3] * 2
+    assert out["ends"]["id"].tolist() == [[[0, 6]] * 3] * 2
+    expected = [3, 4] + springs["level"][..., None] * np.array([1, 2])
+    np.testing.assert_array_equal(out["ends"]["position"][:, :, 1], expected)
+    printed = launch("stretch springs=out.npy count=0 -o out")
+    assert printed.startswith("level,ends[0].kind,ends[0].position[0],")
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ([("kind", "u1"), ("position", "f4", 2)], "no field 'id'; they have kind, position[0]"),
+        ([("kind", "u1"), ("position", "f4", 3), ("id", "i8")], "'position[2]', which the struct"),
+        ([("kind", "f4"), ("position", "f4", 2), ("id", "i8")], "in 'kind' of record 0"),
+        ([("kind", "U3")], "field of the type '<U3'"),
+    ],
+)
+def test_records_that_do_not_match_are_refused(fields, words):
+    np.save("in.npy", np.full(2, 0.5, fields))
+    np.save("words.npy", np.float32([1, 2]))
+    assert words in failure("particles cloud=in.npy change=[1,2,3,4] words=words.npy -o bits")
+
+
+@pytest.mark.parametrize("sizes", ["", "--global 2x5", "--global shape(a)[0],columns"])
+def test_a_product_takes_its_range_and_shape_from_the_arrays(sizes):
+    a, b = np.arange(6).reshape(2, 3), np.arange(15).reshape(3, 5)
+    np.save("a.npy", a)
+    np.save("b.npy", b)
+    launch(f"multiply a=a.npy b=b.npy inner=3 columns=5 -o c=c.npy {sizes}")
+    np.testing.assert_array_equal(np.load("c.npy"), a @ b)
+
+
+def test_a_kernel_for_one_size_of_group():
+    printed = launch("reverse_fours values=[1,2,3,4,5,6,7,8] --local 4 -o values")
+    assert printed.split() == list("43218765")
+
+
+def test_offsets_and_null_pointers():
+    assert launch("mark bias=null --global 2 --offset 3 -o ids").split() == list("00034")
+    assert launch("mark ids=[9,9,9,9] bias=5 --offset 2 -o ids").split() == list("9978")
+
+
+@pytest.mark.parametrize("sizes", ["wxh", "w x h", "1+1xh*w/2", "(w)x(h)", "w,h", "[w, h]"])
+def test_ways_to_give_a_range(sizes):
+    line = ["run", KERNELS, "mark", "bias=NULL", "ids=[0,0]", "w=2", "h=3", "--time"]
+    assert "2x3 work-items" in succeed(*line, "--global", sizes).stderr
+
+
+def test_compiler_flags(folder):
+    (folder / "k.cl").write_text("kernel void k(global int *a) { *a = __FAST_RELAXED_MATH__ + B; }")
+    flags = ["-cl-fast-relaxed-math", "--flags", "-cl-mad-enable -DB=2"]
+    assert succeed("run", *flags, "k.cl", "a=0", "-o", "a").stdout == "3\n"
+
+
 def test_local_memory():
     values = np.random.default_rng(0).integers(0, 1000, (4, 64))
     np.save("values.npy", values)
-    printed = launch(
-        "group_sums values=values.npy tile=local:256 sums=[0,0,0,0] --local 64 -o sums"
-    )
+    sizes = "g=size(values)/4 tile=local:4*g --local g"
+    printed = launch(f"group_sums values=values.npy {sizes} sums=[0,0,0,0] -o sums")
     assert list(map(int, printed.split())) == values.sum(1).tolist()
 
 

@@ -3,35 +3,39 @@
  *   run.c      supervises the worker, and takes the steps below in order
  *   source.c   builds the kernel
  *   values.c   finds the numbers that each parameter is given
- *   setting.c  turns them into the kernel's arguments, and checks their guard zones afterwards
- *   results.c  prints or saves the arguments that -o names */
+ *   setting.c  turns them into the kernel's arguments
+ *   results.c  prints or saves the arguments that -o names, with pictures.c */
 #ifndef CLAVE_CLI_RUN_LAUNCH_H
 #define CLAVE_CLI_RUN_LAUNCH_H
 
 #include "../job.h"
-#include "checker.h"
-#include "guards.h"
 #include "layout.h"
+#include "range.h"
+
+#include <clave/unstable/checker.h>
 
 typedef struct Parameter {
     const clave_parameter_info *info;
     const char *given_as; /* its name or its position; NULL if it is given no value */
-    const char *words;    /* the value of a sampler or of local memory */
-    bool is_output;
+    const char *words;    /* the value of a sampler */
+    Source *source;       /* the file that it is given, if any */
+    bool is_output, is_null;
     Numbers numbers;
     Layout layout;
     clave_array *array; /* what a pointer or an image gets */
-    Guards guards;
 } Parameter;
+
+enum { RANGE_GLOBAL, RANGE_LOCAL, RANGE_OFFSET, RANGE_COUNT };
 
 /* Starts as {{arguments}}. */
 typedef struct Launch {
     Job job;                /* the values, as one formula with a result for each */
     char *formula;          /* its text */
-    Checker checker;        /* with no context, unless there is --check */
-    clave_context *context; /* the kernel's: the checker's, or else the job's */
+    clave_checker *checker; /* NULL unless there is --check */
+    clave_context *context; /* the kernel's: one that is checked, or else the job's */
     clave_kernel *kernel;
-    Shape global, local; /* of rank 0 where the flag is absent */
+    Range ranges[RANGE_COUNT];
+    clave_records **records; /* for each source; NULL where it has none */
     Parameter *parameters;
     size_t parameter_count;
     clave_launch_info plan;
@@ -46,7 +50,20 @@ clave_status parameter_explain(const Parameter *parameter, clave_status status);
 clave_status launch_build(Launch *launch, const char *path, const char *name);
 clave_status launch_find_values(Launch *launch);
 clave_status launch_set_arguments(Launch *launch);
-clave_status launch_check_guards(const Launch *launch);
 clave_status launch_write_results(Launch *launch);
+
+/* An output's elements, on their way to a file. */
+typedef struct Result {
+    clave_type type;
+    Shape shape;
+    char *elements;
+} Result;
+
+/* Makes it, in place, the picture that the kernel meant. */
+clave_status launch_finish_picture(const Launch *launch, const Parameter *parameter,
+                                   Result *picture);
+
+/* Whether the range was rounded up. */
+bool launch_is_rounded_up(const Launch *launch);
 
 #endif

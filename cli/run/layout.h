@@ -10,7 +10,7 @@
 typedef struct Slot {
     clave_type type;
     size_t offset;
-    char name[80]; /* in a struct: "mass", or "position[2]" */
+    char name[192]; /* in a struct: "mass", "position[2]" or "corner.x" */
 } Slot;
 
 /* An item is a scalar, a vector or a struct; where the type is opaque, it is one given number. */
@@ -19,15 +19,18 @@ typedef struct Layout {
     size_t slot_count, item_bytes;
     clave_type storage; /* the type of the array that the kernel gets */
     bool has_fields;
+    bool is_picture, has_records; /* as it was given */
     int64_t item_count;
     Shape shape; /* of all the slots of all the items */
 } Layout;
 
-/* Finds how the numbers fill whole items of the parameter's type, or says why they cannot. */
+/* Finds how the numbers fill whole items of the parameter's type, or says why they cannot.
+ * `pixel_type` is that of clave_kernel_pixel_type. */
 clave_status layout_for_numbers(Layout *layout, const clave_parameter_info *parameter,
-                                const Numbers *numbers);
+                                clave_type pixel_type, const Numbers *numbers);
 /* The same for an output that is given no numbers, and has `items` for its shape. */
-clave_status layout_for_items(Layout *layout, const clave_parameter_info *parameter, Shape items);
+clave_status layout_for_items(Layout *layout, const clave_parameter_info *parameter,
+                              clave_type pixel_type, Shape items);
 
 size_t layout_bytes(const Layout *layout);
 

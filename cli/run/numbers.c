@@ -51,7 +51,10 @@ bool numbers_parse(Numbers *numbers, const char *text)
 
 clave_status numbers_adopt(Numbers *numbers, clave_array *array)
 {
-    *numbers = (Numbers){.shape.rank = clave_array_rank(array), .array = array};
+    numbers->array = array;
+    numbers->type = clave_array_type(array);
+    numbers->is_picture = numbers->type == CLAVE_UNORM8 || numbers->type == CLAVE_UNORM16;
+    numbers->shape.rank = clave_array_rank(array);
     for (size_t axis = 0; axis < numbers->shape.rank; axis++)
         numbers->shape.lengths[axis] = clave_array_shape(array)[axis];
     const void *elements;
@@ -60,14 +63,22 @@ clave_status numbers_adopt(Numbers *numbers, clave_array *array)
     return CLAVE_OK;
 }
 
+clave_status number_convert(clave_type from, const void *source, clave_type to, void *element)
+{
+    if (from != to)
+        return clave_element_convert(from, source, to, element);
+    memcpy(element, source, clave_type_size(to));
+    return CLAVE_OK;
+}
+
 clave_status numbers_convert(const Numbers *numbers, int64_t index, clave_type type, void *element)
 {
     if (numbers->literals)
-        return clave_element_convert(numbers->literals[index].type, &numbers->literals[index].value,
-                                     type, element);
-    clave_type given = clave_array_type(numbers->array);
-    return clave_element_convert(given, numbers->elements + (size_t)index * clave_type_size(given),
-                                 type, element);
+        return number_convert(numbers->literals[index].type, &numbers->literals[index].value, type,
+                              element);
+    return number_convert(numbers->type,
+                          numbers->elements + (size_t)index * clave_type_size(numbers->type), type,
+                          element);
 }
 
 void numbers_release(Numbers *numbers)

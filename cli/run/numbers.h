@@ -2,7 +2,7 @@
 #ifndef CLAVE_CLI_RUN_NUMBERS_H
 #define CLAVE_CLI_RUN_NUMBERS_H
 
-#include <clave/clave.h>
+#include <clave/unstable/records.h>
 #include <stdbool.h>
 
 typedef struct Shape {
@@ -21,12 +21,15 @@ typedef struct Literal {
     } value;
 } Literal;
 
-/* Starts as all zeros. They are either literals or an array's elements. */
+/* Starts as all zeros. They are literals, an array's elements, or records. */
 typedef struct Numbers {
     Shape shape;
     Literal *literals;
     clave_array *array;
     const char *elements;
+    clave_type type;              /* of the elements */
+    const clave_records *records; /* not its own */
+    bool is_picture;              /* of a unorm type, as an image file is */
 } Numbers;
 
 /* Takes a plain number or a flat list of them, and returns false for any other formula. Those need
@@ -38,6 +41,9 @@ clave_status numbers_adopt(Numbers *numbers, clave_array *array);
 
 /* Fails if the number is whole and would change, or has a fraction and `type` cannot. */
 clave_status numbers_convert(const Numbers *numbers, int64_t index, clave_type type, void *element);
+
+/* The same for one number, anywhere. */
+clave_status number_convert(clave_type from, const void *source, clave_type to, void *element);
 
 void numbers_release(Numbers *numbers);
 

@@ -1,12 +1,23 @@
-/* Ranges of work-items, as in "640x480". */
+/* Ranges of work-items, as in "640x480" or "n/2,4". */
 #ifndef CLAVE_CLI_RUN_RANGE_H
 #define CLAVE_CLI_RUN_RANGE_H
 
-#include "../arguments.h"
+#include "../inputs.h"
 #include "numbers.h"
 
-/* The rank is 0 if the flag is absent. */
-clave_status range_parse(const Arguments *arguments, Flag flag, Shape *range);
+/* What --global, --local or --offset gives. Starts as all zeros. */
+typedef struct Range {
+    Flag flag;
+    char *formula; /* for all its sizes; NULL if the flag is absent */
+    Numbers numbers;
+    Shape sizes; /* of rank 0 until they are settled */
+} Range;
+
+/* Plain numbers are settled at once. Any other formula becomes an input with the flag's name, and
+ * is settled once the range has its numbers. */
+clave_status range_parse(Range *range, Flag flag, Inputs *inputs);
+clave_status range_settle(Range *range, const Arguments *arguments);
+void range_release(Range *range);
 
 typedef struct RangeText {
     char text[64];

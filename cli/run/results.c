@@ -1,4 +1,5 @@
 #include "../messages.h"
+#include "../signals.h"
 #include "launch.h"
 
 #include <clave/unstable/core.h>
@@ -18,23 +19,56 @@ static const Parameter *parameter_of(const Launch *launch, const Target *target)
 }
 
 /* `count` slots of each item, from `first` on: either all of them, or one as a column. */
-static clave_status add_result(const Launch *launch, const Parameter *parameter, size_t first,
+static clave_status add_result(const Launch *launch, const Target *target, size_t first,
                                size_t count, Results *results)
 {
+    const Parameter *parameter = parameter_of(launch, target);
     const Layout *layout = &parameter->layout;
     bool is_whole = count == layout->slot_count;
-    clave_type type = is_whole ? layout_common_type(layout) : layout->slots[first].type;
-    Shape shape = is_whole ? layout->shape : (Shape){1, {layout->item_count}};
+    Result result = {is_whole ? layout_common_type(layout) : layout->slots[first].type,
+                     is_whole ? layout->shape : (Shape){1, {layout->item_count}}};
     const void *memory;
     TRY(clave_array_map(parameter->array, &memory));
-    char *elements = calloc((size_t)shape_size(&shape) + 1, clave_type_size(type));
-    if (!elements)
+    result.elements = calloc((size_t)shape_size(&result.shape) + 1, clave_type_size(result.type));
+    if (!result.elements)
         return FAIL_NO_MEMORY();
     results->names[results->count] = is_whole ? parameter->info->name : layout->slots[first].name;
+    clave_status status = layout_unpack(layout, memory, first, count, result.type, result.elements);
+    if (status == CLAVE_OK && clave_format_of(target->path) == CLAVE_FORMAT_IMAGE)
+        status = launch_finish_picture(launch, parameter, &result);
     /* The array frees the elements, whatever happens next. */
-    clave_status status = layout_unpack(layout, memory, first, count, type, elements);
-    TRY(clave_array_adopt(launch->job.context, type, shape.rank, shape.lengths, NULL, elements,
-                          free, elements, &results->arrays[results->count++]));
+    TRY(clave_array_adopt(launch->job.context, result.type, result.shape.rank, result.shape.lengths,
+                          NULL, result.elements, free, result.elements,
+                          &results->arrays[results->count++]));
+    return status;
+}
+
+/* Structs are saved as they were given. Those that were given nothing follow the others. */
+static bool saves_records(const Launch *launch, const Parameter *output)
+{
+    for (size_t i = 0; i < launch->parameter_count && !output->given_as; i++) {
+        const Parameter *other = &launch->parameters[i];
+        if (other->given_as && other->array && other->layout.has_fields &&
+            !other->layout.has_records)
+            return false;
+    }
+    return output->layout.has_fields && (output->layout.has_records || !output->given_as);
+}
+
+static clave_status write_records(const Launch *launch, const Target *target,
+                                  const Parameter *parameter)
+{
+    const Layout *layout = &parameter->layout;
+    Shape shape = layout->shape;
+    shape.rank += layout->slot_count == 1 && !layout->has_records;
+    shape.lengths[shape.rank - 1] = (int64_t)layout->item_bytes;
+    const void *memory;
+    TRY(clave_array_map(parameter->array, &memory));
+    clave_array *bytes;
+    TRY(clave_array_borrow(launch->job.context, CLAVE_U8, shape.rank, shape.lengths, NULL,
+                           (void *)memory, &bytes));
+    clave_status status = clave_output_write_records(target->output, &parameter->info->type, bytes);
+    clave_array_release(bytes);
     return status;
 }
 
@@ -42,14 +76,16 @@ static clave_status add_result(const Launch *launch, const Parameter *parameter,
 static clave_status add_target(const Launch *launch, Target *target, Results *results)
 {
     const Parameter *parameter = parameter_of(launch, target);
+    clave_format format = clave_format_of(target->path);
+    if (format == CLAVE_FORMAT_NPY && saves_records(launch, parameter))
+        return write_records(launch, target, parameter);
     size_t slots = parameter->layout.slot_count;
-    bool has_columns =
-        parameter->layout.has_fields && clave_format_of(target->path) == CLAVE_FORMAT_TABLE;
+    bool has_columns = parameter->layout.has_fields && format == CLAVE_FORMAT_TABLE;
     target->result = results->count;
     target->result_count = has_columns ? slots : 1;
     for (size_t i = 0; i < target->result_count; i++)
         TRY(parameter_explain(parameter,
-                              add_result(launch, parameter, i, has_columns ? 1 : slots, results)));
+                              add_result(launch, target, i, has_columns ? 1 : slots, results)));
     return CLAVE_OK;
 }
 
@@ -66,6 +102,7 @@ static bool are_columns_alike(clave_array *const *arrays, size_t count)
 static clave_status write_results(Launch *launch, Results *results)
 {
     Outputs *outputs = &launch->job.outputs;
+    signals_turn_into_write_errors();
     Target *end = outputs->targets + outputs->count;
     for (Target *target = outputs->targets; target < end; target++)
         if (target_prints(target))

@@ -1,9 +1,10 @@
 #include "../commands.h"
+#include "../host.h"
 #include "../signals.h"
 #include "../worker.h"
 #include "launch.h"
-#include "range.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,9 @@ typedef enum Stage { STAGE_START, STAGE_BUILD, STAGE_VALUES, STAGE_KERNEL, STAGE
 /* The workers' tasks. Only a check that Oclgrind gave up on has a second. */
 #define FIRST_TRY "first"
 #define SECOND_TRY "second"
+
+/* Beside the library's statuses: Oclgrind met something that it cannot follow. */
+enum { CHECKER_GAVE_UP = -2 };
 
 /* ---- In the worker --------------------------------------------------------------------------- */
 
@@ -36,25 +40,41 @@ static clave_status read_command_line(Launch *launch, size_t first_input)
     Job *job = &launch->job;
     const Arguments *arguments = job->arguments;
     TRY(arguments_refuse_dashes(arguments, 0));
-    TRY(range_parse(arguments, FLAG_GLOBAL, &launch->global));
-    TRY(range_parse(arguments, FLAG_LOCAL, &launch->local));
     TRY(job_make_options(job));
     TRY(outputs_parse(&job->outputs, arguments, false));
     TRY(clave_file_check(arguments->words[0]));
     TRY(inputs_open(&job->inputs, arguments, first_input));
+    TRY(range_parse(&launch->ranges[RANGE_GLOBAL], FLAG_GLOBAL, &job->inputs));
+    TRY(range_parse(&launch->ranges[RANGE_LOCAL], FLAG_LOCAL, &job->inputs));
+    TRY(range_parse(&launch->ranges[RANGE_OFFSET], FLAG_OFFSET, &job->inputs));
     return outputs_open(&job->outputs);
 }
 
+static bool is_first_try(void)
+{
+    return strcmp(worker_task(), FIRST_TRY) == 0;
+}
+
+static void set_variable(const char *name, const char *value)
+{
+    host_set_variable(name, value);
+}
+
+/* The values are computed in a context that is not checked. */
 static clave_status open_device(Launch *launch)
 {
     Job *job = &launch->job;
     bool checks = job->arguments->flags[FLAG_CHECK];
     if (checks)
-        TRY(checker_open(&launch->checker, job->options));
+        TRY(clave_checker_choose_driver(set_variable));
     TRY(clave_context_create_with_options(checks ? NULL : job->arguments->flags[FLAG_DEVICE],
                                           job->options, &job->context));
-    launch->context = checks ? launch->checker.context : job->context;
-    return CLAVE_OK;
+    if (!checks) {
+        launch->context = job->context;
+        return CLAVE_OK;
+    }
+    TRY(clave_checker_create(set_variable, is_first_try(), &launch->checker));
+    return clave_context_create_with_options(NULL, job->options, &launch->context);
 }
 
 static void report_time(const Launch *launch, double seconds)
@@ -82,7 +102,29 @@ static clave_status run_kernel(const Launch *launch, double *seconds)
         set_error("the kernel crashed or was refused on %s: %s\nA stray access is the usual cause; "
                   "--check finds its line.",
                   clave_context_device_name(launch->context), clave_last_error());
+    if (status == CLAVE_ERROR_DATA)
+        set_error(
+            "%s\n%s", clave_last_error(),
+            launch_is_rounded_up(launch)
+                ? "The range was rounded up, so the kernel needs a test such as 'if (i < n)'; "
+                  "or leave out --local."
+                : "Check the sizes of the arrays and of --global; --check finds the line.");
     return status;
+}
+
+static clave_status judge(const Launch *launch)
+{
+    clave_verdict verdict;
+    TRY(clave_checker_judge(launch->checker, launch->kernel, &verdict));
+    if (verdict.obstacle)
+        return FAIL(CHECKER_GAVE_UP, "%s", verdict.obstacle);
+    fputs(verdict.findings, stderr);
+    if (verdict.summary)
+        return FAIL(CLAVE_ERROR_DATA, "--check found %s", verdict.summary);
+    tell("--check found no race%s in '%s'",
+         is_first_try() ? ", stray access or uninitialised read" : " or stray access",
+         clave_kernel_name(launch->kernel));
+    return CLAVE_OK;
 }
 
 static clave_status perform(Launch *launch)
@@ -95,15 +137,13 @@ static clave_status perform(Launch *launch)
     TRY(open_device(launch));
     enter(STAGE_BUILD);
     TRY(launch_build(launch, path, name));
-    if (checks)
-        TRY(checker_forget_build(&launch->checker));
     enter(STAGE_VALUES);
     TRY(launch_find_values(launch));
     TRY(launch_set_arguments(launch));
     double seconds = 0;
     TRY(run_kernel(launch, &seconds));
-    TRY(checks ? checker_judge(&launch->checker, clave_kernel_name(launch->kernel), path)
-               : launch_check_guards(launch));
+    if (checks)
+        TRY(judge(launch));
     TRY(launch_write_results(launch));
     if (arguments->flags[FLAG_TIME])
         report_time(launch, seconds);
@@ -114,8 +154,7 @@ static clave_status perform(Launch *launch)
 
 static clave_status serve(const Arguments *arguments)
 {
-    Launch launch = {{arguments},
-                     .checker.seeks_uninitialised = strcmp(worker_task(), FIRST_TRY) == 0};
+    Launch launch = {{arguments}};
     clave_status status = perform(&launch);
     /* Now, so that a driver that fails while tidying up cannot undo a success. */
     worker_conclude(status);
@@ -123,12 +162,18 @@ static clave_status serve(const Arguments *arguments)
         numbers_release(&launch.parameters[i].numbers);
         layout_release(&launch.parameters[i].layout);
         clave_array_release(launch.parameters[i].array);
-        guards_release(&launch.parameters[i].guards);
     }
+    for (size_t i = 0; i < RANGE_COUNT; i++)
+        range_release(&launch.ranges[i]);
+    for (size_t i = 0; launch.records && i < launch.job.inputs.source_count; i++)
+        clave_records_release(launch.records[i]);
+    free(launch.records);
     free(launch.parameters);
     free(launch.formula);
     clave_kernel_release(launch.kernel);
-    checker_close(&launch.checker);
+    if (launch.checker)
+        clave_context_release(launch.context);
+    clave_checker_release(launch.checker);
     job_release(&launch.job);
     return status;
 }
@@ -162,8 +207,27 @@ static clave_status supervise(const char *task, bool checks, double timeout)
                   : FAIL(status, "%s %s; %s", blame[stage][0], clave_last_error(), blame[stage][1]);
 }
 
-static clave_status run_run(const Arguments *arguments)
+/* A compiler's option may stand alone, as it would on the compiler's own command line. The lists
+ * have room for every word in either. */
+static Arguments with_compiler_flags(Arguments arguments)
 {
+    size_t count = arguments.word_count, before_end = arguments.words_before_end;
+    arguments.word_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        char *word = arguments.words[i];
+        if (i < before_end && strncmp(word, "-cl-", strlen("-cl-")) == 0) {
+            arguments.repeats[arguments.repeat_count++] = (Repeat){FLAG_COMPILER_FLAGS, word};
+            arguments.words_before_end--;
+        } else {
+            arguments.words[arguments.word_count++] = word;
+        }
+    }
+    return arguments;
+}
+
+static clave_status run_run(const Arguments *given)
+{
+    const Arguments arranged = with_compiler_flags(*given), *arguments = &arranged;
     if (arguments->word_count == 0)
         return FAIL(BAD_USAGE, "a file of OpenCL C is needed, as in: clave run add.cl");
     double timeout = 0;
@@ -186,18 +250,21 @@ const Command run_command = {
         "Values, which are converted to each parameter's type:\n"
         "  a=FILE, a=data.csv:COLUMN, a=FORMULA, data.csv     as the inputs of 'clave eval'\n"
         "  n=100, size=[2,2]      a scalar; a vector, or the fields of a struct\n"
-        "  tile=local:1024        local memory, in bytes\n"
+        "  bodies=records.npy     structs, from a structured array by its fields' names\n"
+        "  tile=local:4*n         local memory, in bytes\n"
+        "  bias=null              a null pointer\n"
         "  s=linear,repeat        a sampler\n\n"
-        "A pointer that only -o names gets one element for each work-item.\n\n"
+        "A pointer that only -o names gets one element for each work-item.\n"
+        "The sizes of --global, --local and --offset may be formulas: --global 'n/2,4'\n\n"
         "Examples:\n"
         "  clave run add.cl a='arange(100)' b=b.npy -o sum\n"
         "  clave run blur.cl rows in=photo.npy --global 640x480 --local 16x16 -o out=out.npy "
         "--time\n"
         "  clave run total.cl values='ones(64)' total=0 --check\n",
-    .flags = INPUT_FLAGS | FLAG_BIT(FLAG_GLOBAL) | FLAG_BIT(FLAG_LOCAL) | FLAG_BIT(FLAG_DEFINE) |
-             FLAG_BIT(FLAG_INCLUDE) | FLAG_BIT(FLAG_SET) | FLAG_BIT(FLAG_ARGUMENT_OUTPUT) |
-             FLAG_BIT(FLAG_QUALITY) | FLAG_BIT(FLAG_CHECK) | FLAG_BIT(FLAG_TIMEOUT) |
-             FLAG_BIT(FLAG_TIME),
+    .flags = INPUT_FLAGS | FLAG_BIT(FLAG_GLOBAL) | FLAG_BIT(FLAG_LOCAL) | FLAG_BIT(FLAG_OFFSET) |
+             FLAG_BIT(FLAG_COMPILER_FLAGS) | FLAG_BIT(FLAG_DEFINE) | FLAG_BIT(FLAG_INCLUDE) |
+             FLAG_BIT(FLAG_SET) | FLAG_BIT(FLAG_ARGUMENT_OUTPUT) | FLAG_BIT(FLAG_QUALITY) |
+             FLAG_BIT(FLAG_CHECK) | FLAG_BIT(FLAG_TIMEOUT) | FLAG_BIT(FLAG_TIME),
     .most_words = SIZE_MAX,
     .run = run_run,
 };

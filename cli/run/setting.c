@@ -1,9 +1,6 @@
 #include "../messages.h"
 #include "launch.h"
-#include "range.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,169 +34,191 @@ static Shape element_shape(const Parameter *parameter)
     return shape.rank > 0 && shape_size(&shape) == count ? shape : (Shape){1, {count}};
 }
 
-/* One item for each work-item, or else for each element of the first array that is given. */
-static clave_status find_output_items(const Launch *launch, const Parameter *output, Shape *items)
+/* The shape of the array that the kernel gets, whose axes the range may follow. */
+static Shape stored_shape(const Parameter *parameter)
 {
-    *items = (Shape){launch->global.rank};
-    for (size_t axis = 0; axis < items->rank; axis++)
-        items->lengths[axis] = launch->global.lengths[items->rank - 1 - axis];
-    for (size_t i = 0; i < launch->parameter_count && items->rank == 0; i++) {
-        const Parameter *model = &launch->parameters[i];
-        if (model->given_as && parameter_takes_array(model))
-            *items = element_shape(model);
+    const Layout *layout = &parameter->layout;
+    size_t size = clave_type_size(layout->storage);
+    int64_t length = (int64_t)(layout_bytes(layout) / size);
+    Shape shape = layout->shape;
+    if (shape_size(&shape) != length || layout->has_fields) {
+        shape = element_shape(parameter);
+        shape.lengths[shape.rank++] = (int64_t)(element_bytes(parameter) / size);
     }
-    if (items->rank > 0)
-        return CLAVE_OK;
-    return FAIL(CLAVE_ERROR_ARGUMENT,
-                "nothing tells its size; give --global N, or a value such as %s='zeros(100)'",
-                output->info->name);
+    return shape.rank <= CLAVE_MAX_RANK ? shape : (Shape){1, {length}};
 }
 
-static clave_status lay_out(Launch *launch)
+static bool is_given_array(const Parameter *parameter)
 {
-    Parameter *end = launch->parameters + launch->parameter_count;
-    for (Parameter *parameter = launch->parameters; parameter < end; parameter++)
-        if (parameter->given_as && !parameter->words)
-            TRY(parameter_explain(parameter, layout_for_numbers(&parameter->layout, parameter->info,
-                                                                &parameter->numbers)));
-    for (Parameter *parameter = launch->parameters; parameter < end; parameter++) {
-        Shape items;
-        if (parameter->given_as)
-            continue;
-        TRY(parameter_explain(parameter, find_output_items(launch, parameter, &items)));
-        TRY(parameter_explain(parameter,
-                              layout_for_items(&parameter->layout, parameter->info, items)));
-    }
-    return CLAVE_OK;
+    return parameter->given_as && !parameter->is_null && parameter_takes_array(parameter);
+}
+
+/* NULL if there is none. */
+static const Parameter *first_given_array(const Launch *launch)
+{
+    for (size_t i = 0; i < launch->parameter_count; i++)
+        if (is_given_array(&launch->parameters[i]))
+            return &launch->parameters[i];
+    return NULL;
+}
+
+/* One item for each work-item. Without --global, an output that the kernel is not seen to index so
+ * is like the first array that is given, and so is one that is that array's size. */
+static Shape find_output_items(const Launch *launch, size_t position)
+{
+    Shape items = {0};
+    bool is_plain =
+        clave_kernel_suggest_shape(launch->kernel, position, &items.rank, items.lengths);
+    if (launch->ranges[RANGE_GLOBAL].formula)
+        return items;
+    if (launch->parameters[position].info->image_axes == items.rank)
+        return items;
+    Shape model = element_shape(first_given_array(launch));
+    return !is_plain || (items.rank == 1 && shape_size(&model) == items.lengths[0]) ? model : items;
 }
 
 /* ---- Arguments ------------------------------------------------------------------------------- */
 
 static clave_status set_local(clave_kernel *kernel, const Parameter *parameter)
 {
-    const char *digits = strncmp(parameter->words, "local:", strlen("local:")) == 0
-                             ? parameter->words + strlen("local:")
-                             : "";
-    if (*digits && strspn(digits, "0123456789") == strlen(digits))
-        return clave_kernel_set_local(kernel, parameter->info->name, strtoull(digits, NULL, 10));
+    uint64_t bytes;
+    if (shape_size(&parameter->numbers.shape) == 1 &&
+        numbers_convert(&parameter->numbers, 0, CLAVE_U64, &bytes) == CLAVE_OK)
+        return clave_kernel_set_local(kernel, parameter->info->name, (size_t)bytes);
     return parameter_explain(
-        parameter, FAIL(CLAVE_ERROR_ARGUMENT,
-                        "local memory takes a size in bytes, as in %s=local:1024, not '%s'",
-                        parameter->info->name, parameter->words));
+        parameter, FAIL(CLAVE_ERROR_ARGUMENT, "its size must be one whole number of bytes"));
 }
 
-static clave_status create_array(const Launch *launch, Parameter *parameter, const char *memory)
+/* The array takes over the memory. To be timed, a kernel needs it in the device's own pages. */
+static clave_status create_array(const Launch *launch, Parameter *parameter, char *memory)
+{
+    Shape shape = stored_shape(parameter);
+    clave_type type = parameter->layout.storage;
+    if (!launch->job.arguments->flags[FLAG_TIME] || launch->checker)
+        return clave_array_adopt(launch->context, type, shape.rank, shape.lengths, NULL, memory,
+                                 free, memory, &parameter->array);
+    clave_status status = clave_array_create(launch->context, type, shape.rank, shape.lengths,
+                                             memory, &parameter->array);
+    free(memory);
+    return status;
+}
+
+/* An output that is given no numbers is zeros. */
+static clave_status set_numbers(const Launch *launch, Parameter *parameter)
 {
     const Layout *layout = &parameter->layout;
-    size_t bytes = layout_bytes(layout);
-    if (parameter->info->kind == CLAVE_PARAMETER_IMAGE)
-        return clave_array_create(launch->context, layout->storage, layout->shape.rank,
-                                  layout->shape.lengths, memory, &parameter->array);
-    if (!launch->checker.context) {
-        double reach = (double)shape_size(&launch->global) * (double)element_bytes(parameter);
-        return guards_create(&parameter->guards, launch->context, layout->storage, memory, bytes,
-                             reach, (uint32_t)(parameter - launch->parameters), &parameter->array);
-    }
-    /* To the checker, a guard zone would be part of the array. */
-    int64_t length = (int64_t)(bytes / clave_type_size(layout->storage));
-    TRY(clave_array_create_bare(launch->context, layout->storage, 1, &length, &parameter->array));
-    return parameter->given_as ? clave_array_write(parameter->array, memory, bytes) : CLAVE_OK;
-}
-
-/* `memory` is zeros, of the size of the parameter's layout. */
-static clave_status set_numbers(const Launch *launch, Parameter *parameter, char *memory)
-{
     const char *name = parameter->info->name;
-    if (parameter->given_as)
-        TRY(parameter_explain(parameter,
-                              layout_pack(&parameter->layout, &parameter->numbers, memory)));
+    char *memory = calloc((size_t)layout->item_count + 1, layout->item_bytes);
+    clave_status status = !memory               ? FAIL_NO_MEMORY()
+                          : parameter->given_as ? layout_pack(layout, &parameter->numbers, memory)
+                                                : CLAVE_OK;
     numbers_release(&parameter->numbers);
-    if (!parameter_takes_array(parameter))
-        return clave_kernel_set_bytes(launch->kernel, name, memory,
-                                      layout_bytes(&parameter->layout));
+    if (status != CLAVE_OK || !parameter_takes_array(parameter)) {
+        status = status != CLAVE_OK
+                     ? parameter_explain(parameter, status)
+                     : clave_kernel_set_bytes(launch->kernel, name, memory, layout_bytes(layout));
+        free(memory);
+        return status;
+    }
     TRY(parameter_explain(parameter, create_array(launch, parameter, memory)));
     return parameter->given_as ? clave_kernel_set_array(launch->kernel, name, parameter->array)
                                : clave_kernel_set_output(launch->kernel, name, parameter->array);
 }
 
-static clave_status set_argument(const Launch *launch, Parameter *parameter)
+static clave_status explain_pixels(clave_type pixel_type, const Parameter *parameter,
+                                   clave_status status)
 {
+    if (status == CLAVE_ERROR_ARGUMENT && (pixel_type == CLAVE_U32 || pixel_type == CLAVE_I32) &&
+        !parameter->array)
+        set_error("%s\nThe kernel takes this image as integers. For values from 0 to 1, give "
+                  "u8(round(255 * ...)).",
+                  clave_last_error());
+    return status;
+}
+
+static clave_status set_given(const Launch *launch, size_t position)
+{
+    Parameter *parameter = &launch->parameters[position];
+    if (parameter->is_null)
+        return clave_kernel_set_null(launch->kernel, parameter->info->name);
     if (parameter->info->kind == CLAVE_PARAMETER_LOCAL)
         return set_local(launch->kernel, parameter);
     if (parameter->info->kind == CLAVE_PARAMETER_SAMPLER)
         return clave_kernel_set_sampler(launch->kernel, parameter->info->name, parameter->words);
-    char *memory = calloc((size_t)parameter->layout.item_count + 1, parameter->layout.item_bytes);
-    if (!memory)
-        return parameter_explain(parameter, FAIL_NO_MEMORY());
-    clave_status status = set_numbers(launch, parameter, memory);
-    free(memory);
-    return status;
+    clave_type pixel_type = clave_kernel_pixel_type(launch->kernel, position);
+    TRY(parameter_explain(parameter, layout_for_numbers(&parameter->layout, parameter->info,
+                                                        pixel_type, &parameter->numbers)));
+    return explain_pixels(pixel_type, parameter, set_numbers(launch, parameter));
+}
+
+static clave_status set_output(const Launch *launch, size_t position)
+{
+    Parameter *parameter = &launch->parameters[position];
+    TRY(parameter_explain(parameter,
+                          layout_for_items(&parameter->layout, parameter->info,
+                                           clave_kernel_pixel_type(launch->kernel, position),
+                                           find_output_items(launch, position))));
+    return set_numbers(launch, parameter);
 }
 
 /* ---- The range ------------------------------------------------------------------------------- */
 
-static bool is_rounded_up(const clave_launch_info *plan)
+/* The library's advice ends with the name of a call, for which the command has a flag. */
+static clave_status name_flag(clave_status status, const char *call, Flag flag)
 {
+    const char *found = strstr(clave_last_error(), call);
+    if (status != CLAVE_OK && found)
+        set_error("%.*s%s", (int)(found - clave_last_error()), clave_last_error(),
+                  flag_infos[flag].name);
+    return status;
+}
+
+/* From the arrays that are given, since the outputs' shapes follow from it. */
+static clave_status set_range(const Launch *launch)
+{
+    const Shape *global = &launch->ranges[RANGE_GLOBAL].sizes;
+    const Shape *local = &launch->ranges[RANGE_LOCAL].sizes;
+    const Shape *offset = &launch->ranges[RANGE_OFFSET].sizes;
+    for (size_t i = 0; i < launch->parameter_count && !global->rank; i++) {
+        const Parameter *output = &launch->parameters[i];
+        if (!output->given_as && !first_given_array(launch))
+            return parameter_explain(output,
+                                     FAIL(CLAVE_ERROR_ARGUMENT,
+                                          "nothing tells its size; give --global N, or a value "
+                                          "such as %s='zeros(100)'",
+                                          output->info->name));
+    }
+    TRY(clave_kernel_set_range(launch->kernel, global->rank, global->lengths));
+    TRY(clave_kernel_set_group(launch->kernel, local->rank, local->lengths));
+    TRY(clave_kernel_set_offset(launch->kernel, offset->rank, offset->lengths));
+    TRY(clave_kernel_set_round_up(launch->kernel, 1));
+    return name_flag(clave_kernel_settle_range(launch->kernel), "clave_kernel_set_range",
+                     FLAG_GLOBAL);
+}
+
+bool launch_is_rounded_up(const Launch *launch)
+{
+    const clave_launch_info *plan = &launch->plan;
     return memcmp(plan->asked, plan->range, plan->dimensions * sizeof *plan->range) != 0;
 }
 
-static clave_status set_range(Launch *launch)
+clave_status launch_set_arguments(Launch *launch)
 {
+    for (size_t i = 0; i < launch->parameter_count; i++)
+        if (launch->parameters[i].given_as)
+            TRY(set_given(launch, i));
+    TRY(set_range(launch));
+    for (size_t i = 0; i < launch->parameter_count; i++)
+        if (!launch->parameters[i].given_as)
+            TRY(set_output(launch, i));
     clave_launch_info *plan = &launch->plan;
-    TRY(clave_kernel_set_range(launch->kernel, launch->global.rank, launch->global.lengths));
-    TRY(clave_kernel_set_group(launch->kernel, launch->local.rank, launch->local.lengths));
-    TRY(clave_kernel_set_round_up(launch->kernel, 1));
-    TRY(clave_kernel_describe_launch(launch->kernel, plan));
-    if (is_rounded_up(plan))
+    TRY(clave_kernel_set_guards(launch->kernel, 1));
+    TRY(name_flag(clave_kernel_describe_launch(launch->kernel, plan), "clave_kernel_set_group",
+                  FLAG_LOCAL));
+    if (launch_is_rounded_up(launch))
         tell("the global range %s is rounded up to %s, a multiple of the group's %s",
              range_text(plan->dimensions, plan->asked).text,
              range_text(plan->dimensions, plan->range).text,
              range_text(plan->dimensions, plan->group).text);
     return CLAVE_OK;
-}
-
-clave_status launch_set_arguments(Launch *launch)
-{
-    TRY(lay_out(launch));
-    for (size_t i = 0; i < launch->parameter_count; i++)
-        TRY(set_argument(launch, &launch->parameters[i]));
-    return set_range(launch);
-}
-
-/* ---- Afterwards ------------------------------------------------------------------------------ */
-
-static void add_overrun_to_error(const Parameter *parameter, size_t bytes, bool is_after)
-{
-    int64_t count = element_count(parameter);
-    int64_t beyond = (int64_t)((bytes - 1) / element_bytes(parameter)) + 1;
-    set_error("%s\n  '%s' has %" PRId64 " elements, and was overrun %s, as far as %s[%" PRId64
-              "]%s",
-              clave_last_error(), parameter->info->name, count,
-              is_after ? "past its end" : "before its start", parameter->info->name,
-              is_after ? count - 1 + beyond : -beyond,
-              bytes == parameter->guards.zone_bytes ? " at least" : "");
-}
-
-clave_status launch_check_guards(const Launch *launch)
-{
-    bool is_overrun = false;
-    for (size_t i = 0; i < launch->parameter_count; i++) {
-        Overrun overrun;
-        TRY(guards_check(&launch->parameters[i].guards, &overrun));
-        if (!is_overrun && (overrun.before || overrun.after))
-            set_error("the kernel '%s' wrote outside its arrays:",
-                      clave_kernel_name(launch->kernel));
-        is_overrun |= overrun.before || overrun.after;
-        if (overrun.before)
-            add_overrun_to_error(&launch->parameters[i], overrun.before, false);
-        if (overrun.after)
-            add_overrun_to_error(&launch->parameters[i], overrun.after, true);
-    }
-    if (!is_overrun)
-        return CLAVE_OK;
-    return FAIL(CLAVE_ERROR_DATA, "%s\n%s", clave_last_error(),
-                is_rounded_up(&launch->plan)
-                    ? "The range was rounded up, so the kernel needs a test such as 'if (i < n)'; "
-                      "or leave out --local."
-                    : "Check the sizes of the arrays and of --global; --check finds the line.");
 }

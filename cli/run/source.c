@@ -8,6 +8,8 @@ static clave_status apply_flag(clave_program *program, Repeat flag)
 {
     if (flag.flag == FLAG_INCLUDE)
         return clave_program_add_include_folder(program, flag.value);
+    if (flag.flag == FLAG_COMPILER_FLAGS)
+        return clave_program_add_flags(program, flag.value);
     if (flag.flag != FLAG_DEFINE && flag.flag != FLAG_SET)
         return CLAVE_OK;
     char *text = strchr(flag.value, '=');
@@ -26,6 +28,8 @@ static clave_status take_kernel(Launch *launch, clave_program *program, const ch
     const Arguments *arguments = launch->job.arguments;
     for (size_t i = 0; i < arguments->repeat_count; i++)
         TRY(apply_flag(program, arguments->repeats[i]));
+    if (launch->checker)
+        return clave_checker_get_kernel(launch->checker, program, name, &launch->kernel);
     return clave_program_get_kernel(program, name, &launch->kernel);
 }
 

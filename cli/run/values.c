@@ -1,5 +1,6 @@
 #include "../messages.h"
 #include "launch.h"
+#include "records.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,23 +14,52 @@ static bool takes_words(const Parameter *parameter)
            parameter->info->kind == CLAVE_PARAMETER_SAMPLER;
 }
 
+/* What follows "local:"; NULL for any other value. */
+static const char *local_size_in(const Binding *binding)
+{
+    static const char prefix[] = "local:";
+    bool has_prefix = binding->formula && strncmp(binding->formula, prefix, strlen(prefix)) == 0;
+    return has_prefix ? binding->formula + strlen(prefix) : NULL;
+}
+
+static bool means_null(const char *formula)
+{
+    return formula && (strcmp(formula, "null") == 0 || strcmp(formula, "NULL") == 0 ||
+                       strcmp(formula, "None") == 0);
+}
+
+static clave_status check_address_space(const Parameter *parameter, const Binding *binding)
+{
+    const char *size = local_size_in(binding);
+    if (parameter->info->kind == CLAVE_PARAMETER_LOCAL && (!size || !*size))
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "local memory takes a size in bytes, as in %s=local:1024, not '%s'",
+                    parameter->info->name,
+                    binding->formula ? binding->formula : binding->source->path);
+    if (parameter->info->kind != CLAVE_PARAMETER_LOCAL && size)
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "it is not in the local address space, so it takes a value, not %s",
+                    binding->formula);
+    return CLAVE_OK;
+}
+
 static clave_status give(Parameter *parameter, Binding *binding)
 {
     if (parameter->given_as)
         return FAIL(BAD_USAGE, "the argument '%s' is given twice, by name and by position",
                     parameter->info->name);
+    TRY(parameter_explain(parameter, check_address_space(parameter, binding)));
     parameter->given_as = binding->name;
-    if (takes_words(parameter)) {
+    parameter->source = binding->source;
+    parameter->is_null = means_null(binding->formula);
+    if (parameter->info->kind == CLAVE_PARAMETER_SAMPLER)
         parameter->words = binding->formula ? binding->formula : binding->source->path;
+    if (parameter->words || parameter->is_null)
         binding->formula = NULL; /* it is none */
-    } else if (binding->formula && strncmp(binding->formula, "local:", strlen("local:")) == 0) {
-        return parameter_explain(
-            parameter, FAIL(CLAVE_ERROR_ARGUMENT,
-                            "it is not in the local address space, so it takes a value, not %s",
-                            binding->formula));
-    } else if (binding->formula) {
+    if (local_size_in(binding))
+        binding->formula = local_size_in(binding);
+    if (binding->formula)
         numbers_parse(&parameter->numbers, binding->formula);
-    }
     return CLAVE_OK;
 }
 
@@ -68,10 +98,10 @@ static clave_status match_outputs(Launch *launch)
             return FAIL(BAD_USAGE, "-o needs the name of an argument, as in -o NAME=%s", name);
         TRY(status);
         Parameter *parameter = &launch->parameters[position];
-        if (!parameter_takes_array(parameter))
+        if (!parameter_takes_array(parameter) || parameter->is_null)
             return parameter_explain(
                 parameter,
-                FAIL(CLAVE_ERROR_ARGUMENT, "only a global pointer or an image can be an output"));
+                FAIL(CLAVE_ERROR_ARGUMENT, "only a global array or an image can be an output"));
         parameter->is_output = true;
     }
     return CLAVE_OK;
@@ -120,28 +150,90 @@ static clave_status refuse_missing(const Launch *launch)
     return status;
 }
 
+/* ---- Records --------------------------------------------------------------------------------- */
+
+/* Records are kept from the formula's loading, which would refuse them. */
+static clave_status read_records(Launch *launch, Parameter *parameter)
+{
+    Source *source = parameter->source;
+    clave_records **records = &launch->records[source - launch->job.inputs.sources];
+    if (!*records)
+        TRY(clave_file_read_records(source->file, launch->job.context, records));
+    if (!*records)
+        return CLAVE_OK;
+    parameter->numbers = (Numbers){.shape.rank = (*records)->rank, .records = *records};
+    memcpy(parameter->numbers.shape.lengths, (*records)->shape, sizeof(*records)->shape);
+    return CLAVE_OK;
+}
+
+static clave_status find_records(Launch *launch)
+{
+    launch->records = calloc(launch->job.inputs.source_count + 1, sizeof *launch->records);
+    if (!launch->records)
+        return FAIL_NO_MEMORY();
+    for (size_t i = 0; i < launch->parameter_count; i++) {
+        Parameter *parameter = &launch->parameters[i];
+        if (parameter->source && parameter->info->type.field_count &&
+            clave_file_format(parameter->source->file) == CLAVE_FORMAT_NPY)
+            TRY(read_records(launch, parameter));
+    }
+    return CLAVE_OK;
+}
+
+static clave_status stand_in_for_records(Launch *launch)
+{
+    Inputs *inputs = &launch->job.inputs;
+    for (size_t i = 0; i < inputs->binding_count; i++) {
+        Binding *binding = &inputs->bindings[i];
+        Source *source = binding->source;
+        const clave_records *records = source ? launch->records[source - inputs->sources] : NULL;
+        if (!records)
+            continue;
+        if (!*source->arrays)
+            TRY(records_stand_in(records, launch->job.context, source->path, source->arrays));
+        TRY(clave_formula_set_array(launch->job.readers.formula, binding->name, *source->arrays));
+        binding->source = NULL;
+    }
+    return CLAVE_OK;
+}
+
 /* ---- Computing ------------------------------------------------------------------------------- */
 
-static bool needs_computing(const Parameter *parameter)
+/* A name in the formula, and where its result goes. */
+typedef struct Wanted {
+    const char *name;
+    Numbers *numbers;
+} Wanted;
+
+/* Counts through the parameters and then the ranges. It has no name if it needs no computing. */
+static Wanted wanted_at(Launch *launch, size_t index)
 {
-    return parameter->given_as && !parameter->words && !parameter->numbers.literals;
+    if (index >= launch->parameter_count) {
+        Range *range = &launch->ranges[index - launch->parameter_count];
+        bool is_open = range->formula && !range->numbers.literals;
+        return (Wanted){is_open ? flag_infos[range->flag].name : NULL, &range->numbers};
+    }
+    Parameter *parameter = &launch->parameters[index];
+    bool is_known = parameter->words || parameter->is_null || parameter->numbers.literals ||
+                    parameter->numbers.records;
+    return (Wanted){is_known ? NULL : parameter->given_as, &parameter->numbers};
 }
 
 /* "+`a`, +`b`", in which each name stands for its input, and the sign refuses text. Empty if there
  * is nothing to compute. */
 static clave_status write_formula(Launch *launch)
 {
-    size_t capacity = 1, length = 0;
-    for (size_t i = 0; i < launch->parameter_count; i++)
-        if (needs_computing(&launch->parameters[i]))
-            capacity += strlen(launch->parameters[i].given_as) + strlen(", +``");
+    size_t count = launch->parameter_count + RANGE_COUNT, capacity = 1, length = 0;
+    for (size_t i = 0; i < count; i++)
+        if (wanted_at(launch, i).name)
+            capacity += strlen(wanted_at(launch, i).name) + strlen(", +``");
     launch->job.text = launch->formula = calloc(capacity, 1);
     if (!launch->formula)
         return FAIL_NO_MEMORY();
-    for (size_t i = 0; i < launch->parameter_count; i++)
-        if (needs_computing(&launch->parameters[i]))
+    for (size_t i = 0; i < count; i++)
+        if (wanted_at(launch, i).name)
             length += (size_t)snprintf(launch->formula + length, capacity - length, "%s+`%s`",
-                                       length ? ", " : "", launch->parameters[i].given_as);
+                                       length ? ", " : "", wanted_at(launch, i).name);
     return CLAVE_OK;
 }
 
@@ -153,25 +245,44 @@ static clave_status compute(Launch *launch)
     if (!results)
         return FAIL_NO_MEMORY();
     clave_status status = job_check(&launch->job, clave_formula_run(formula, count, results));
-    for (size_t i = 0; i < launch->parameter_count && status == CLAVE_OK; i++)
-        if (needs_computing(&launch->parameters[i]))
-            status = numbers_adopt(&launch->parameters[i].numbers, results[taken++]);
+    for (size_t i = 0; i < launch->parameter_count + RANGE_COUNT && status == CLAVE_OK; i++)
+        if (wanted_at(launch, i).name)
+            status = numbers_adopt(wanted_at(launch, i).numbers, results[taken++]);
     while (taken < count)
         clave_array_release(results[taken++]);
     free(results);
     return status;
 }
 
+/* A pointer to integers takes a picture's levels, and not its values from 0 to 1. */
+static void take_levels(Parameter *parameter)
+{
+    Numbers *numbers = &parameter->numbers;
+    clave_type element = parameter->info->type.element;
+    if (numbers->is_picture && parameter_takes_array(parameter) && element >= CLAVE_I8 &&
+        element <= CLAVE_U64)
+        numbers->type = numbers->type == CLAVE_UNORM8 ? CLAVE_U8 : CLAVE_U16;
+}
+
 clave_status launch_find_values(Launch *launch)
 {
     TRY(match_inputs(launch));
     TRY(match_outputs(launch));
+    TRY(find_records(launch));
     TRY(write_formula(launch));
     if (*launch->formula) {
         TRY(job_create_formulas(&launch->job));
+        TRY(stand_in_for_records(launch));
         TRY(job_load_inputs(&launch->job));
     }
     TRY(refuse_unknown(launch));
     TRY(refuse_missing(launch));
-    return *launch->formula ? compute(launch) : CLAVE_OK;
+    if (*launch->formula)
+        TRY(compute(launch));
+    for (size_t i = 0; i < launch->parameter_count; i++)
+        take_levels(&launch->parameters[i]);
+    for (size_t i = 0; i < RANGE_COUNT; i++)
+        if (launch->ranges[i].formula)
+            TRY(range_settle(&launch->ranges[i], launch->job.arguments));
+    return CLAVE_OK;
 }

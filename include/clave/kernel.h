@@ -92,8 +92,11 @@ CLAVE_API void clave_program_release(clave_program *program);
  *
  * Its type must be that of the pointer's elements, through any typedef; bool and unorm arrays pass
  * as the unsigned integers that hold them. A float4* takes 4 floats for each vector, and so does a
- * float3*. A pointer to a struct or to void takes any type, as bytes. An image2d_t takes
- * height x width, with a last axis of 1, 2 or 4 channels if wanted; the other images likewise.
+ * float3*. A pointer to a struct or to void takes any type, as bytes.
+ *
+ * An image2d_t takes height x width, with a last axis of 1 to 4 channels if wanted; the other
+ * images likewise. It gets the format that the kernel's read_image and write_image calls need, and
+ * an array whose type that format cannot hold is refused.
  *
  * The kernel sees the elements row-major, with no gaps. That needs no copy, except for an image,
  * and for a view with other strides or at an offset that the device cannot start a buffer at (a
@@ -108,6 +111,9 @@ CLAVE_API clave_status clave_kernel_set_output(clave_kernel *kernel, const char 
 /* The caller's own `length` elements, in place: clave_array_borrow and clave_kernel_set_array. */
 CLAVE_API clave_status clave_kernel_set_memory(clave_kernel *kernel, const char *parameter,
                                                clave_type type, int64_t length, void *data);
+
+/* A null pointer, for a `global` or `constant` one that the kernel can do without. */
+CLAVE_API clave_status clave_kernel_set_null(clave_kernel *kernel, const char *parameter);
 
 /* A number, converted to the parameter's type. A fraction is rounded for a narrower float; any
  * other change of value is refused, such as 2.5 for an int, or 300 for a uchar. */
@@ -137,13 +143,20 @@ CLAVE_API clave_status clave_kernel_set_sampler(clave_kernel *kernel, const char
 /* ---- Work-items ------------------------------------------------------------------------------ */
 
 /* The global range, in 1 to 3 dimensions: sizes[d] bounds get_global_id(d). With 0 dimensions, as
- * at first, it follows the first array: its length in what the pointer points to, or an image's
- * width, height and depth. */
+ * at first, it follows the arrays. For a kernel of one dimension that is the first one's length, in
+ * what the pointer points to. For a kernel that asks about more it is the axes that the ids index,
+ * and where those do not tell, the launch is refused. */
 CLAVE_API clave_status clave_kernel_set_range(clave_kernel *kernel, size_t dimensions,
                                               const int64_t *sizes);
 
+/* The first id in each dimension; those left out are 0. A range that follows the arrays then ends
+ * where they do, unless the kernel calls get_global_offset. */
+CLAVE_API clave_status clave_kernel_set_offset(clave_kernel *kernel, size_t dimensions,
+                                               const int64_t *offsets);
+
 /* The size of a work-group; dimensions left out are 1. With 0 dimensions, as at first, it is the
- * kernel's reqd_work_group_size, or else one that suits the device. */
+ * kernel's reqd_work_group_size, or else one that suits the device. A kernel that indexes by
+ * get_local_id and never asks for the size is then refused. */
 CLAVE_API clave_status clave_kernel_set_group(clave_kernel *kernel, size_t dimensions,
                                               const int64_t *sizes);
 
@@ -156,6 +169,11 @@ CLAVE_API clave_status clave_kernel_set_group(clave_kernel *kernel, size_t dimen
 CLAVE_API clave_status clave_kernel_set_round_up(clave_kernel *kernel, int32_t rounds_up);
 
 /* ---- Launching ------------------------------------------------------------------------------- */
+
+/* After this call with 1, a pointer that could stray gets a copy of its array between two guard
+ * zones. A launch then waits, and if a zone was written it fails with CLAVE_ERROR_DATA and leaves
+ * those arrays as they were. A stray read from a zone gives NaN for a float. */
+CLAVE_API clave_status clave_kernel_set_guards(clave_kernel *kernel, int32_t has_guards);
 
 /* Queues a launch and returns. It follows all earlier work that writes an array that it uses, or
  * uses an array that it writes; launches that share no such array may overlap. A fault in an array

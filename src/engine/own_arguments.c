@@ -69,13 +69,20 @@ static clave_status check_role(const Slot *slot, const Attachment *fresh)
 
 static clave_status attach_image(const Slot *slot, Attachment *fresh)
 {
-    const Layout *layout = &fresh->array.layout;
-    size_t channels;
-    TRY(match_image(slot->parameter, layout, &fresh->span, &channels));
-    for (size_t d = 0; d < 3; d++)
-        fresh->image.sizes[d] = (size_t)fresh->span.sizes[d];
-    TRY(image_create(slot->queue, slot->parameter->image_kind, layout->type, channels,
-                     &fresh->image));
+    TRY(pixels_match(slot->parameter, &slot->kernel->uses[slot->position], &fresh->array.layout,
+                     fresh->is_written, &fresh->items, &fresh->formats));
+    for (int64_t d = 0, rank = fresh->items.rank; d < 3; d++)
+        fresh->image.sizes[d] = d < rank ? (size_t)fresh->items.lengths[rank - 1 - d] : 1;
+    const ImageKind *kind = slot->parameter->image_kind;
+    Pixel *held = &fresh->formats.held;
+    clave_status status =
+        image_create(slot->queue, kind, held->type, (size_t)held->channels, &fresh->image);
+    /* Only four channels are sure to be on every device. */
+    if (status == CLAVE_ERROR_DEVICE && held->channels < MOST_CHANNELS) {
+        held->channels = MOST_CHANNELS;
+        status = image_create(slot->queue, kind, held->type, MOST_CHANNELS, &fresh->image);
+    }
+    TRY(status);
     return pass(slot, &fresh->image.memory, sizeof fresh->image.memory);
 }
 
@@ -83,7 +90,7 @@ static clave_status attach_pointer(const Slot *slot, Attachment *fresh)
 {
     const Array *array = &fresh->array;
     const clave_parameter_info *info = &slot->parameter->info;
-    TRY(match_pointer(slot->parameter, &array->layout, &fresh->span));
+    TRY(match_pointer(slot->parameter, &array->layout, &fresh->items));
     /* A CPU's code loads a float4 from an address that it takes to be a multiple of 16. */
     fresh->needs_copy |= (size_t)array->layout.alignment < info->type.alignment &&
                          array->layout.alignment < FULL_ALIGNMENT;
@@ -100,6 +107,17 @@ static clave_status attach_pointer(const Slot *slot, Attachment *fresh)
     return buffer ? pass(slot, &buffer->memory, sizeof buffer->memory) : CLAVE_OK;
 }
 
+static void replace_attachment(const Slot *slot, Attachment fresh)
+{
+    slot->kernel->is_tiled &=
+        slot->kernel->range.dimensions || (fresh.array.storage && slot->attachment->array.storage &&
+                                           fresh.is_written == slot->attachment->is_written &&
+                                           shape_equal(&fresh.items, &slot->attachment->items));
+    attachment_clear(slot->queue, slot->attachment);
+    fresh.guards = slot->attachment->guards;
+    *slot->attachment = fresh;
+}
+
 static clave_status attach(const Slot *slot, const Array *array, Role role)
 {
     const clave_parameter_info *info = &slot->parameter->info;
@@ -113,9 +131,10 @@ static clave_status attach(const Slot *slot, const Array *array, Role role)
     if (status == CLAVE_OK)
         status =
             (info->kind == CLAVE_PARAMETER_IMAGE ? attach_image : attach_pointer)(slot, &fresh);
-    attachment_clear(slot->queue, status == CLAVE_OK ? slot->attachment : &fresh);
     if (status == CLAVE_OK)
-        *slot->attachment = fresh;
+        replace_attachment(slot, fresh);
+    else
+        attachment_clear(slot->queue, &fresh);
     return status;
 }
 
@@ -191,6 +210,17 @@ clave_status clave_kernel_set_memory(clave_kernel *kernel, const char *parameter
     clave_status status = clave_kernel_set_array(kernel, parameter, array);
     clave_array_release(array);
     return status;
+}
+
+clave_status clave_kernel_set_null(clave_kernel *kernel, const char *parameter)
+{
+    Slot slot;
+    TRY(find_slot(kernel, parameter, OFFER_NULL, &slot));
+    TRY(blame(&slot, pass(&slot, &(cl_mem){NULL}, sizeof(cl_mem))));
+    mutex_lock(&kernel->context->lock);
+    replace_attachment(&slot, (Attachment){.is_set = true});
+    mutex_unlock(&kernel->context->lock);
+    return CLAVE_OK;
 }
 
 /* ---- Values ---------------------------------------------------------------------------------- */

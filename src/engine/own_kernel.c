@@ -1,4 +1,4 @@
-/* The public calls that make a user's kernel, describe it, and set its work-items. */
+/* The public calls that make a user's kernel and describe it. */
 #include "engine/own_kernel.h"
 
 #include <stdlib.h>
@@ -7,20 +7,24 @@ clave_status own_kernel_create(clave_context *context, Module *module, const Sig
                                clave_kernel **out)
 {
     size_t count = signature->parameters.count;
-    bool is_independent;
-    TRY(module_is_independent(module, signature, &is_independent));
     clave_kernel *kernel = calloc(1, sizeof *kernel + count * sizeof(Attachment));
     if (!kernel)
         return FAIL_NO_MEMORY();
     kernel->context = context_retain(context);
     kernel->module = module;
     kernel->signature = signature;
-    kernel->request = (TilingRequest){.group = {0, {1, 1, 1}}, .is_independent = is_independent};
+    kernel->request.group = (Span){0, {1, 1, 1}};
+    kernel->uses = calloc(count + 1, sizeof *kernel->uses);
+    clave_status status = kernel->uses
+                              ? module_study(module, signature, &kernel->request.is_independent,
+                                             &kernel->use, kernel->uses)
+                              : FAIL_NO_MEMORY();
 
     mutex_lock(&context->lock);
     module->references++;
-    clave_status status =
-        kernel_create(&context->queue, module->program, signature->driver_name, &kernel->handle);
+    if (status == CLAVE_OK)
+        status = kernel_create(&context->queue, module->program, signature->driver_name,
+                               &kernel->handle);
     if (status == CLAVE_OK)
         kernel->request.limits = kernel_limits(&context->queue, kernel->handle);
     mutex_unlock(&context->lock);
@@ -38,10 +42,13 @@ void clave_kernel_release(clave_kernel *kernel)
     clave_context *context = kernel->context;
     mutex_lock(&context->lock);
     kernel_release(&context->queue, kernel->handle);
-    for (size_t i = 0; i < kernel->signature->parameters.count; i++)
+    for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
         attachment_clear(&context->queue, &kernel->attachments[i]);
+        guards_release(&kernel->attachments[i].guards, &context->queue);
+    }
     module_release(&context->queue, kernel->module);
     mutex_unlock(&context->lock);
+    free(kernel->uses);
     free(kernel);
     clave_context_release(context);
 }
@@ -79,29 +86,7 @@ clave_status clave_kernel_find_parameter(const clave_kernel *kernel, const char 
     return signature_find(kernel->signature, parameter, position);
 }
 
-/* ---- Work-items ------------------------------------------------------------------------------ */
-
-clave_status clave_kernel_set_range(clave_kernel *kernel, size_t dimensions, const int64_t *sizes)
+clave_type clave_kernel_pixel_type(const clave_kernel *kernel, size_t position)
 {
-    REQUIRE(kernel);
-    return span_from_caller(dimensions, sizes, 0, &kernel->range);
-}
-
-clave_status clave_kernel_set_group(clave_kernel *kernel, size_t dimensions, const int64_t *sizes)
-{
-    REQUIRE(kernel);
-    Span group;
-    TRY(span_from_caller(dimensions, sizes, 1, &group));
-    TRY(tiling_check_group(&kernel->context->queue, &kernel->request.limits, &group));
-    kernel->request.group = group;
-    kernel->is_tiled = false;
-    return CLAVE_OK;
-}
-
-clave_status clave_kernel_set_round_up(clave_kernel *kernel, int32_t rounds_up)
-{
-    REQUIRE(kernel);
-    kernel->request.rounds_up = rounds_up != 0;
-    kernel->is_tiled = false;
-    return CLAVE_OK;
+    return pixels_call_type(&kernel->uses[position]);
 }

@@ -5,13 +5,6 @@
 #include "opencl/event.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#define EACH_ARRAY(attachment, kernel)                                                             \
-    for (Attachment *attachment = (kernel)->attachments,                                           \
-                    *end = attachment + (kernel)->signature->parameters.count;                     \
-         attachment < end; attachment++)                                                           \
-        if (attachment->array.storage)
 
 struct clave_event {
     clave_context *context;
@@ -57,26 +50,20 @@ static clave_status check_arguments(clave_kernel *kernel)
     return CLAVE_OK;
 }
 
-static const Span *range_of(clave_kernel *kernel)
-{
-    if (kernel->range.dimensions)
-        return &kernel->range;
-    EACH_ARRAY (attachment, kernel)
-        return &attachment->span;
-    return NULL;
-}
-
 static clave_status prepare(clave_kernel *kernel)
 {
     TRY(check_arguments(kernel));
-    const Span *range = range_of(kernel);
-    if (!range)
-        return FAIL(CLAVE_ERROR_ARGUMENT,
-                    "the kernel %s takes no array for its range to follow, so give it a range",
-                    kernel->signature->name);
-    if (kernel->is_tiled && memcmp(range, &kernel->request.range, sizeof *range) == 0)
+    if (kernel->is_tiled)
         return CLAVE_OK;
-    kernel->request.range = *range;
+    /* A driver would choose the size, and such a kernel's tiles would then not fit. */
+    if (kernel->use.indexes_by_local_id && !kernel->use.asks_group_size &&
+        !kernel->request.group.dimensions && !kernel->request.limits.required_group[0])
+        return FAIL(
+            CLAVE_ERROR_ARGUMENT,
+            "the kernel %s indexes by get_local_id and never calls get_local_size, so it is "
+            "written for one size of work-group; give that with clave_kernel_set_group",
+            kernel->signature->name);
+    TRY(own_kernel_range(kernel, &kernel->request.range));
     clave_status status = tiling_plan(&kernel->context->queue, &kernel->request, &kernel->tiling);
     kernel->is_tiled = status == CLAVE_OK;
     return status;
@@ -138,6 +125,7 @@ static clave_status queue_as_general_work(clave_kernel *kernel, cl_event *event,
     TRY(copies_bring_in(kernel));
     TRY(lanes_join(queue));
     TRY(seconds ? time_grids(kernel, seconds) : queue_grids(kernel, queue->lanes.all, NULL));
+    TRY(copies_check_guards(kernel));
     TRY(copies_take_out(kernel));
     return event ? event_mark(queue, event) : CLAVE_OK;
 }
@@ -146,12 +134,14 @@ static clave_status queue_as_general_work(clave_kernel *kernel, cl_event *event,
 static clave_status launch(clave_kernel *kernel, cl_event *event, double *seconds)
 {
     TRY(prepare(kernel));
+    TRY(copies_choose(kernel));
     /* With no arrays to order it, a kernel is there for what it prints. */
     bool is_general = seconds || kernel->tiling.info.launches == 0, has_arrays = false;
     Taint taint = {0};
     EACH_ARRAY (attachment, kernel) {
         has_arrays = true;
-        is_general |= attachment->needs_copy || attachment->image.memory;
+        is_general |=
+            attachment->needs_copy || attachment->is_protected || attachment->image.memory;
         taint_add(&taint, &attachment->array.storage->taint);
     }
     clave_status status;
@@ -178,6 +168,14 @@ static clave_status lock_and_launch(clave_kernel *kernel, cl_event *event, doubl
 }
 
 /* ---- Launching ------------------------------------------------------------------------------- */
+
+clave_status clave_kernel_set_guards(clave_kernel *kernel, int32_t has_guards)
+{
+    REQUIRE(kernel);
+    if (kernel->protection != PROTECTION_EXACT_BUFFERS)
+        kernel->protection = has_guards ? PROTECTION_GUARD_ZONES : PROTECTION_NONE;
+    return CLAVE_OK;
+}
 
 clave_status clave_kernel_launch(clave_kernel *kernel, clave_event **event)
 {

@@ -90,6 +90,12 @@ clave_status clave_program_add_flags(clave_program *program, const char *flags)
     return set(program, SETTING_FLAGS, flags, "");
 }
 
+void own_program_prepare_for_checker(clave_program *program)
+{
+    program->recipe.is_for_checker = true;
+    drop_module(program);
+}
+
 /* ---- Building -------------------------------------------------------------------------------- */
 
 clave_status clave_program_build(clave_program *program)

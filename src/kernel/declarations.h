@@ -1,5 +1,5 @@
-/* What can be read from a source's declarations without preprocessing it. These are guesses, which
- * the compiler then confirms or refuses. */
+/* What can be read from the declarations of a preprocessed source. These are guesses, which the
+ * compiler then confirms or refuses. */
 #ifndef CLAVE_KERNEL_DECLARATIONS_H
 #define CLAVE_KERNEL_DECLARATIONS_H
 
@@ -7,13 +7,14 @@
 
 typedef struct Member {
     const char *name;
+    const char *type_name; /* its last word, or "struct tag" */
     size_t array_rank;
 } Member;
 
 typedef LIST(Member) Members;
 
 /* The members of a type such as "struct particle" or "Particle". None if it is no struct, or has
- * bit-fields, nested definitions or conditions. */
+ * bit-fields or nested definitions. */
 Members declared_members(Arena *arena, const Lexeme *source, const char *type_name);
 
 #endif

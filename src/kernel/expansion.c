@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "formula/embedded.h"
 #include "kernel/lexemes.h"
 
 #include <inttypes.h>
@@ -242,6 +243,15 @@ static void write_definitions(Expander *expander)
         write_file(expander, NULL, add_file(expander, "<definitions>", text_string(&lines)));
 }
 
+static void add_checker_prelude(Expander *expander)
+{
+    const EmbeddedFile *file = embedded_files;
+    while (strcmp(file->path, "kernel/checker/images.cl") != 0)
+        file++;
+    expander->out.prelude_length = strlen(file->text);
+    expander->out.text = text_format(expander->arena, "%s%s", file->text, expander->out.text);
+}
+
 static void check_keys(const Expander *expander)
 {
     for (const Setting *setting = expander->recipe->settings; setting; setting = setting->next) {
@@ -283,6 +293,8 @@ Expansion expansion_of(Arena *arena, const Recipe *recipe)
     expander.out.name = first->name;
     write_file(&expander, NULL, first);
     expander.out.text = text_string(&expander.text);
+    if (recipe->is_for_checker && strstr(expander.out.text, "image"))
+        add_checker_prelude(&expander);
     choose_options(&expander);
     check_keys(&expander);
     return expander.out;

@@ -20,6 +20,7 @@ typedef struct SourceFile {
 typedef struct Expansion {
     const char *name; /* of the first file */
     const char *text, *options;
+    size_t prelude_length; /* of the text that is Clave's own, which comes first */
     LIST(SourceFile) files;
     bool is_whole; /* otherwise the compiler may read files that were not seen here */
 } Expansion;

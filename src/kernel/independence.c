@@ -141,7 +141,8 @@ bool kernel_is_independent(Arena *arena, const Expansion *expansion, const char 
         return false;
     /* Options can define macros too, so their words count. */
     const Lexeme *first =
-        lexemes_of(arena, text_format(arena, "%s;\n%s", expansion->options, expansion->text));
+        lexemes_of(arena, text_format(arena, "%s;\n%s", expansion->options,
+                                      expansion->text + expansion->prelude_length));
     Survey survey = {arena, {arena}, .is_unclear = strstr(expansion->options, " -D") != NULL};
     find_macros(&survey, first);
     const Lexeme *end = find_functions(&survey, first);

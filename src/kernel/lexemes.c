@@ -59,7 +59,7 @@ static Lexeme take_lexeme(const char *text, bool begins_line)
 
 const Lexeme *lexemes_of(Arena *arena, const char *text)
 {
-    LIST(Lexeme) all = {0};
+    Lexemes all = {0};
     size_t line = 1;
     bool begins_line = true, is_in_directive = false;
     while (*text) {
@@ -116,4 +116,24 @@ const Lexeme *lexeme_closing(const Lexeme *opening)
             break;
     }
     return lexeme;
+}
+
+bool lexeme_is_mark(const Lexeme *lexeme, const char *marks)
+{
+    return lexeme->kind == LEXEME_OTHER && lexeme->length == 1 && strchr(marks, *lexeme->start);
+}
+
+bool lexeme_begins(const Lexeme *lexeme, const char *beginning)
+{
+    size_t length = strlen(beginning);
+    return lexeme->length >= length && strncmp(lexeme->start, beginning, length) == 0;
+}
+
+bool lexeme_is_among(const Lexeme *lexeme, const char *words)
+{
+    for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] == ' ')) {
+        if (length == lexeme->length && strncmp(lexeme->start, words, length) == 0)
+            return true;
+    }
+    return false;
 }

@@ -22,10 +22,16 @@ typedef struct Lexeme {
     size_t length, line;
 } Lexeme;
 
+typedef LIST(Lexeme) Lexemes;
+
 /* Comments are left out. The last is LEXEME_END, and no directive is open there. */
 const Lexeme *lexemes_of(Arena *arena, const char *text);
 
 bool lexeme_is(const Lexeme *lexeme, const char *text);
+bool lexeme_begins(const Lexeme *lexeme, const char *beginning);
+/* One of these single marks; or one of these words, which have spaces between them. */
+bool lexeme_is_mark(const Lexeme *lexeme, const char *marks);
+bool lexeme_is_among(const Lexeme *lexeme, const char *words);
 char *lexeme_text(Arena *arena, const Lexeme *lexeme);
 
 /* The end of the directive that this one is part of. */

@@ -9,7 +9,7 @@
 clave_status match_offer(const Parameter *parameter, Offer offer)
 {
     static const char *const offers[] = {"an array", "a value", "a size of local memory",
-                                         "a sampler"};
+                                         "a sampler", "a null pointer"};
     static const struct {
         Offer offer;
         const char *reason;
@@ -22,7 +22,8 @@ clave_status match_offer(const Parameter *parameter, Offer offer)
         [CLAVE_PARAMETER_SAMPLER] = {OFFER_SAMPLER, "it says how images are read"},
     };
     Offer wanted = wants[parameter->info.kind].offer;
-    if (offer == wanted)
+    if (offer == wanted || (offer == OFFER_NULL && wanted == OFFER_ARRAY &&
+                            parameter->info.kind != CLAVE_PARAMETER_IMAGE))
         return CLAVE_OK;
     return FAIL(CLAVE_ERROR_ARGUMENT, "%s, so it takes %s, not %s",
                 wants[parameter->info.kind].reason, offers[wanted], offers[offer]);
@@ -161,7 +162,20 @@ static bool passes_as(clave_type type, clave_type element)
                                type_info[type].stored_as == element);
 }
 
-clave_status match_pointer(const Parameter *parameter, const Layout *layout, Span *span)
+/* An item may be the whole of the last axis, or a part of it. */
+static Shape shape_in_items(const Shape *shape, int64_t size, int64_t item_bytes)
+{
+    if (shape->rank == 0 || shape_row_length(shape) * size % item_bytes)
+        return (Shape){1, {shape_size(shape) * size / item_bytes}};
+    Shape items = *shape;
+    int64_t *last = &items.lengths[items.rank - 1];
+    *last = *last * size / item_bytes;
+    if (*last == 1 && item_bytes > size && items.rank > 1)
+        items.lengths[--items.rank] = 0;
+    return items;
+}
+
+clave_status match_pointer(const Parameter *parameter, const Layout *layout, Shape *items)
 {
     const clave_type_info *wanted = &parameter->info.type;
     const Shape *shape = &layout->shape;
@@ -175,34 +189,16 @@ clave_status match_pointer(const Parameter *parameter, const Layout *layout, Spa
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "a vector of 3 takes the room of 4, so it needs a shape such as (n, 4), not %s",
                     shape_text(shape).text);
+    if (wanted->width == 4 && is_triples)
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "it points to vectors of 4, but the shape %s is in threes; add a fourth, such "
+                    "as an alpha channel",
+                    shape_text(shape).text);
     if (bytes % step)
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "it points to items of %" PRId64 " bytes, but the array's %" PRId64
                     " bytes (%s of shape %s) are no multiple of that",
                     step, bytes, clave_type_name(layout->type), shape_text(shape).text);
-    *span = (Span){1, {bytes / step, 1, 1}};
-    return CLAVE_OK;
-}
-
-clave_status match_image(const Parameter *parameter, const Layout *layout, Span *span,
-                         size_t *channels)
-{
-    static const char *const shapes[] = {"width", "height, width", "depth, height, width"};
-    if (!parameter->image_kind)
-        return FAIL(CLAVE_ERROR_ARGUMENT,
-                    "arrays stand only for image1d_t, image2d_t, image3d_t and the two _array_t, "
-                    "written without a typedef");
-    const Shape *shape = &layout->shape;
-    int64_t axes = (int64_t)parameter->image_kind->axes;
-    *channels = shape->rank == axes + 1 ? (size_t)shape->lengths[axes] : shape->rank == axes;
-    if ((*channels != 1 && *channels != 2 && *channels != 4) || shape_size(shape) == 0)
-        return FAIL(CLAVE_ERROR_ARGUMENT,
-                    "it takes an array of shape (%s), or with a last axis of 1, 2 or 4 channels, "
-                    "not %s%s",
-                    shapes[axes - 1], shape_text(shape).text,
-                    *channels == 3 ? "; add an alpha channel" : "");
-    *span = (Span){(size_t)axes, {1, 1, 1}};
-    for (int64_t axis = 0; axis < axes; axis++)
-        span->sizes[axis] = shape->lengths[axes - 1 - axis];
+    *items = shape_in_items(shape, size, step);
     return CLAVE_OK;
 }

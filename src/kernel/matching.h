@@ -7,7 +7,7 @@
 #include "formula/shape.h"
 #include "kernel/signature.h"
 
-typedef enum Offer { OFFER_ARRAY, OFFER_VALUE, OFFER_LOCAL, OFFER_SAMPLER } Offer;
+typedef enum Offer { OFFER_ARRAY, OFFER_VALUE, OFFER_LOCAL, OFFER_SAMPLER, OFFER_NULL } Offer;
 
 /* The address space. The calls below take it as checked. */
 clave_status match_offer(const Parameter *parameter, Offer offer);
@@ -18,14 +18,7 @@ enum { MOST_VALUE_BYTES = 16 * sizeof(double) };
 clave_status match_numbers(const Parameter *parameter, clave_type type, size_t count,
                            const void *elements, unsigned char value[MOST_VALUE_BYTES]);
 
-/* The work-items that an array suggests: one for each thing pointed to, or for each pixel. */
-typedef struct Span {
-    size_t dimensions;
-    int64_t sizes[3];
-} Span;
-
-clave_status match_pointer(const Parameter *parameter, const Layout *layout, Span *span);
-clave_status match_image(const Parameter *parameter, const Layout *layout, Span *span,
-                         size_t *channels);
+/* `items` is the array's shape, counted in what the pointer points to. */
+clave_status match_pointer(const Parameter *parameter, const Layout *layout, Shape *items);
 
 #endif

@@ -155,25 +155,30 @@ clave_status module_find(const Module *module, const char *name, const Signature
     return CLAVE_ERROR_ARGUMENT;
 }
 
-typedef struct Enquiry {
+typedef struct Study {
     Arena arena;
     const Expansion *expansion;
-    const char *name;
+    const Signature *signature;
+    ParameterUse *parameters;
+    KernelUse use;
     bool is_independent;
-} Enquiry;
+} Study;
 
-static void enquire(void *state)
+static void study(void *state)
 {
-    Enquiry *enquiry = state;
-    enquiry->is_independent =
-        kernel_is_independent(&enquiry->arena, enquiry->expansion, enquiry->name);
+    Study *self = state;
+    self->is_independent =
+        kernel_is_independent(&self->arena, self->expansion, self->signature->name);
+    self->use = kernel_use(&self->arena, self->expansion, self->signature, self->parameters);
 }
 
-clave_status module_is_independent(const Module *module, const Signature *signature, bool *out)
+clave_status module_study(const Module *module, const Signature *signature, bool *is_independent,
+                          KernelUse *use, ParameterUse *parameters)
 {
-    Enquiry enquiry = {.expansion = &module->expansion, signature->name};
-    clave_status status = arena_attempt(&enquiry.arena, enquire, &enquiry);
-    arena_free(&enquiry.arena);
-    *out = enquiry.is_independent;
+    Study self = {.expansion = &module->expansion, signature, parameters};
+    clave_status status = arena_attempt(&self.arena, study, &self);
+    arena_free(&self.arena);
+    *is_independent = self.is_independent;
+    *use = self.use;
     return status;
 }

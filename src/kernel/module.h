@@ -2,8 +2,7 @@
 #ifndef CLAVE_KERNEL_MODULE_H
 #define CLAVE_KERNEL_MODULE_H
 
-#include "kernel/expansion.h"
-#include "kernel/signature.h"
+#include "kernel/use.h"
 
 typedef struct Module {
     size_t references;
@@ -20,7 +19,8 @@ void module_release(Queue *queue, Module *module);
 /* A NULL name stands for the only kernel. */
 clave_status module_find(const Module *module, const char *name, const Signature **out);
 
-/* As kernel_is_independent. */
-clave_status module_is_independent(const Module *module, const Signature *signature, bool *out);
+/* What the source tells of a kernel, as kernel_is_independent and kernel_use do. */
+clave_status module_study(const Module *module, const Signature *signature, bool *is_independent,
+                          KernelUse *use, ParameterUse *parameters);
 
 #endif

@@ -2,10 +2,13 @@
 
 #include "formula/type.h"
 #include "kernel/declarations.h"
+#include "kernel/preprocessor.h"
 #include "kernel/signature.h"
 #include "opencl/kernel.h"
 #include "opencl/program.h"
 #include "opencl/transfer.h"
+
+#include <string.h>
 
 /* What the kernel writes for each question. */
 typedef struct Answer {
@@ -13,7 +16,7 @@ typedef struct Answer {
     uint32_t bytes, element_bytes, alignment, offset;
 } Answer;
 
-enum { WIDTHS = 32 };
+enum { WIDTHS = 32, DEEPEST_STRUCT = 8 };
 
 typedef struct Question {
     const char *type;
@@ -129,7 +132,7 @@ static void write_answer(Text *out, const Question *question, const Answer *answ
     text_add(out, "%s\t%s\t%d\t%zu\t%u\t%u", member ? "field" : "type",
              member ? member : question->type, element, width, answer->bytes, answer->alignment);
     if (member)
-        text_add(out, "\t%u", answer->offset);
+        text_add(out, "\t%u\t%s", answer->offset, question->member.type_name);
     text_add(out, "\n");
 }
 
@@ -141,29 +144,48 @@ static bool explain(Queue *queue, const Expansion *expansion, Questions question
     return answers != NULL;
 }
 
+static bool is_asked_about(const Questions *questions, const char *type)
+{
+    for (size_t i = 0; i < questions->count; i++) {
+        if (strcmp(questions->items[i].type, type) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The structs within a struct come before it. */
+static void add_questions(Arena *arena, const Lexeme *source, const char *type, size_t depth,
+                          Questions *questions)
+{
+    Members members = declared_members(arena, source, type);
+    if (is_asked_about(questions, type) || (depth && members.count == 0))
+        return;
+    for (size_t i = 0; i < members.count && depth < DEEPEST_STRUCT; i++)
+        add_questions(arena, source, members.items[i].type_name, depth + 1, questions);
+    LIST_PUSH(arena, *questions, (Question){type});
+    for (size_t i = 0; i < members.count; i++)
+        LIST_PUSH(arena, *questions, (Question){type, members.items[i]});
+}
+
 static Questions questions_on(Arena *arena, const Lexeme *source, const char *const *names,
                               size_t count)
 {
     Questions questions = {0};
-    for (size_t i = 0; i < count; i++) {
-        LIST_PUSH(arena, questions, (Question){names[i]});
-        Members members = declared_members(arena, source, names[i]);
-        for (size_t k = 0; k < members.count; k++)
-            LIST_PUSH(arena, questions, (Question){names[i], members.items[k]});
-    }
+    for (size_t i = 0; i < count; i++)
+        add_questions(arena, source, names[i], 0, &questions);
     return questions;
 }
 
 void probe_types(Queue *queue, const Expansion *expansion, const char *const *names, size_t count,
                  Text *out)
 {
-    const Lexeme *source = lexemes_of(out->arena, expansion->text);
+    const Lexeme *source = preprocess(out->arena, expansion).lexemes;
     if (count > 1 && explain(queue, expansion, questions_on(out->arena, source, names, count), out))
         return;
     /* A wrong guess at a member, or a type with no size, must not cost the others their answers. */
     for (size_t i = 0; i < count; i++) {
         Questions questions = questions_on(out->arena, source, &names[i], 1);
         if (!explain(queue, expansion, questions, out) && questions.count > 1)
-            explain(queue, expansion, (Questions){questions.items, 1}, out);
+            explain(queue, expansion, (Questions){&(Question){names[i]}, 1}, out);
     }
 }

@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
+
 typedef enum SettingKind {
     SETTING_DEFINITION,   /* a macro's name, and its text */
     SETTING_SUBSTITUTION, /* a placeholder's key, and its text */
@@ -25,6 +27,7 @@ typedef struct Recipe {
     char *path; /* NULL for a string */
     char *text;
     Setting *settings; /* in the order given */
+    bool is_for_checker;
 } Recipe;
 
 clave_status recipe_take_string(Recipe *recipe, const char *source);

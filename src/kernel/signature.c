@@ -104,6 +104,11 @@ static void read_field(Reader *reader, const char *name)
 {
     clave_field_info field = {name, .type = take_type(reader)};
     field.offset = take_size(reader);
+    const clave_type_info *inner = map_find_name(&reader->types, take_field(reader));
+    if (inner && inner != reader->last_type) {
+        field.type.fields = inner->fields;
+        field.type.field_count = inner->field_count;
+    }
     LIST_PUSH(reader->arena, reader->fields, field);
     reader->last_type->fields = reader->fields.items;
     reader->last_type->field_count = reader->fields.count;

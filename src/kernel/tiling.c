@@ -50,6 +50,21 @@ clave_status span_from_caller(size_t dimensions, const int64_t *sizes, int64_t l
     return CLAVE_OK;
 }
 
+clave_status offset_from_caller(size_t dimensions, const int64_t *offsets, Span *out)
+{
+    if (dimensions > 3 || (dimensions && !offsets))
+        return FAIL(CLAVE_ERROR_ARGUMENT, "an offset has 0 to 3 numbers, not %s",
+                    dimensions > 3 ? "more" : "NULL");
+    *out = (Span){dimensions};
+    for (size_t d = 0; d < dimensions; d++) {
+        out->sizes[d] = offsets[d];
+        if (offsets[d] < 0 || offsets[d] > MOST_ELEMENTS)
+            return FAIL(CLAVE_ERROR_ARGUMENT, "an offset runs from 0 to 2^59, not %" PRId64,
+                        offsets[d]);
+    }
+    return CLAVE_OK;
+}
+
 /* ---- The group ------------------------------------------------------------------------------- */
 
 /* It has no dimensions if the kernel requires none. */
@@ -118,7 +133,7 @@ static bool cut_grid(const Queue *queue, const clave_launch_info *info, size_t r
         size_t range = (size_t)info->range[d], group = (size_t)info->group[d];
         size_t rest = group ? range % group : 0;
         bool is_rest = rests >> d & 1;
-        grid->offset[d] = is_rest ? range - rest : 0;
+        grid->offset[d] = (size_t)info->offset[d] + (is_rest ? range - rest : 0);
         grid->size[d] = is_rest ? rest : range - rest;
         /* A CPU's driver generates code for each new size of group, so tails there share one. */
         grid->group[d] = !is_rest ? group : queue->tuning.target.long_runs ? 1 : rest;
@@ -154,8 +169,12 @@ clave_status tiling_plan(const Queue *queue, const TilingRequest *request, Tilin
                         "the work-group %s has more dimensions than the range %s; give the range "
                         "in full",
                         span_text(&group).text, span_text(&request->range).text);
+        if (d >= info->dimensions && request->offset.sizes[d])
+            return FAIL(CLAVE_ERROR_ARGUMENT, "the offset %s has more dimensions than the range %s",
+                        span_text(&request->offset).text, span_text(&request->range).text);
         if (is_ragged && !rounds_up && (!request->is_independent || required.dimensions))
             return fail_to_divide(request, &group);
+        info->offset[d] = request->offset.sizes[d];
         info->asked[d] = asked;
         info->range[d] = is_ragged && rounds_up ? divide_up(asked, size) * size : asked;
         info->group[d] = group.dimensions ? size : 0;

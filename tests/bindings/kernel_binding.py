@@ -54,6 +54,7 @@ class LaunchInfo(ctypes.Structure):
         ("range", c_int64 * 3),
         ("group", c_int64 * 3),
         ("launches", c_size_t),
+        ("offset", c_int64 * 3),
     )
 
 
@@ -164,9 +165,16 @@ class Kernel(Handle):
             self._set(name, value)
         return self
 
-    def over(self, *sizes: int, group: Sequence[int] = (), round_up: bool = False) -> Kernel:
+    def over(
+        self,
+        *sizes: int,
+        group: Sequence[int] = (),
+        offset: Sequence[int] = (),
+        round_up: bool = False,
+    ) -> Kernel:
         self._call("set_range", *_sizes(sizes))
         self._call("set_group", *_sizes(group))
+        self._call("set_offset", *_sizes(offset))
         self._call("set_round_up", int(round_up))
         return self
 

@@ -98,3 +98,39 @@ kernel void whole_parts(global float *values, int offset)
     fract(values[get_global_id(0)], &whole);
     values[get_global_id(0) + offset] = whole;
 }
+
+kernel void multiply(global const float *a, global const float *b, global float *c, int inner,
+                     int columns)
+{
+    int row = get_global_id(0), column = get_global_id(1);
+    float sum = 0;
+    for (int k = 0; k < inner; k++)
+        sum += a[row * inner + k] * b[k * columns + column];
+    c[row * columns + column] = sum;
+}
+
+kernel void mark(global int *ids, global const int *bias)
+{
+    ids[get_global_id(0)] = get_global_id(0) + (bias ? *bias : 0);
+}
+
+typedef struct {
+    short level;
+    Particle ends[2];
+} Spring;
+
+kernel void stretch(global const Spring *springs, global Spring *out, int count)
+{
+    Spring own = springs[get_global_id(0)];
+    own.ends[1].position += own.ends[0].position * own.level;
+    own.ends[1].id = count;
+    out[get_global_id(0)] = own;
+}
+
+kernel void reverse_fours(global int *values)
+{
+    local int four[4];
+    four[3 - get_local_id(0)] = values[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    values[get_global_id(0)] = four[get_local_id(0)];
+}

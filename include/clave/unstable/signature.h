@@ -29,7 +29,7 @@ typedef struct clave_type_info {
     const clave_field_info *fields;
 } clave_type_info;
 
-/* A field that is itself a struct has a size, but no fields. */
+/* A field that is an array of structs has the fields of one, and the size of all. */
 struct clave_field_info {
     const char *name;
     size_t offset;
@@ -57,20 +57,26 @@ CLAVE_API clave_status clave_kernel_find_parameter(const clave_kernel *kernel,
 
 typedef struct clave_launch_info {
     size_t dimensions;
-    int64_t asked[3]; /* the range that was set, or that follows from the first array */
+    int64_t asked[3]; /* the range that was set, or that follows from the arrays */
     int64_t range[3]; /* the same, after any rounding up */
     int64_t group[3]; /* zeros where the driver chooses */
     size_t launches;  /* more than 1 where there is a tail */
+    int64_t offset[3];
 } clave_launch_info;
 
 /* What a launch would now do. It makes the checks of one, and fails as one would. */
 CLAVE_API clave_status clave_kernel_describe_launch(clave_kernel *kernel, clave_launch_info *out);
 
-/* As clave_array_create with no data, but in a fresh buffer of exactly its size, which is not
- * filled with zeros: so a simulator sees every stray access, and every read of what is unwritten.
- */
-CLAVE_API clave_status clave_array_create_bare(clave_context *context, clave_type type, size_t rank,
-                                               const int64_t *shape, clave_array **out);
+/* Sets the range to what the arrays that are set so far imply, unless it is set already. */
+CLAVE_API clave_status clave_kernel_settle_range(clave_kernel *kernel);
+
+/* For an output with an item for each work-item of the range that is set, and for those before its
+ * offset. Returns 1 if the kernel is seen to index it so; otherwise the last dimension is first. */
+CLAVE_API int32_t clave_kernel_suggest_shape(const clave_kernel *kernel, size_t position,
+                                             size_t *rank, int64_t shape[3]);
+
+/* What the kernel reads from an image or writes to it: f32, i32 or u32; -1 if that is not known. */
+CLAVE_API clave_type clave_kernel_pixel_type(const clave_kernel *kernel, size_t position);
 
 #ifdef __cplusplus
 }

@@ -5,10 +5,10 @@
  *         First entity:  Global(1,0,0) Local(1,0,0) Group(0,0,0)
  *         At line 3 (column 8) of total.cl:
  *         Second entity: ... */
-#include "../messages.h"
-#include "checker.h"
+#include "kernel/checker/findings.h"
 
-#include <clave/unstable/io.h>
+#include "base/text.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +48,10 @@ static void take_heading(Finding *report, const char *line)
         line = strstr(line, "data race");
     if (strstr(line, "exceeds static array size"))
         line = "index past the end of an array";
+    /* As images.cl reports these. */
+    if (strstr(line, " address 0xc1a7e"))
+        line = strstr(line, "0xc1a7e1") ? "invalid write outside an image"
+                                        : "invalid read outside an image, with no sampler";
     const char *address = strstr(line, " address 0x");
     int length = (int)(address ? (size_t)(address - line) : strlen(line));
     *report = (Finding){.count = 1};
@@ -122,45 +126,65 @@ static void read_log(FILE *log, const char *kernel, Findings *findings)
 
 /* ---- Telling --------------------------------------------------------------------------------- */
 
-static const char *file_of(const Place *place, const char *path)
+/* Oclgrind's compiler drops from an absolute path the folders that it shares with the current one.
+ * NULL for a file that only the compiler saw. */
+static const SourceFile *file_of(const Expansion *expansion, const Place *place)
 {
-    return place->line && strcmp(place->file, "input.cl") != 0 ? place->file : path;
+    const char *wanted =
+        place->line && strcmp(place->file, "input.cl") != 0 ? place->file : expansion->name;
+    const SourceFile *found = NULL;
+    for (size_t i = expansion->files.count; i-- > 0;) {
+        const SourceFile *file = &expansion->files.items[i];
+        size_t length = strlen(file->name), dropped = length - strlen(wanted);
+        if (strcmp(file->name, wanted) == 0)
+            return file;
+        if (dropped < length && file->name[dropped - 1] == '/' &&
+            strcmp(file->name + dropped, wanted) == 0)
+            found = file;
+    }
+    return found;
+}
+
+static void add_place(Text *text, const Expansion *expansion, const Place *place)
+{
+    const SourceFile *file = file_of(expansion, place);
+    text_add(text, "%s", file ? file->name : place->file);
+    if (place->line)
+        text_add(text, ":%ld", place->line);
 }
 
 /* Oclgrind's own quotation goes astray after an include. */
-static void print_source_line(const Place *place, const char *path)
+static void add_source_line(Text *text, const Expansion *expansion, const Place *place)
 {
-    char *text;
-    if (!place->line || clave_text_read(file_of(place, path), &text) != CLAVE_OK)
+    const SourceFile *file = file_of(expansion, place);
+    if (!place->line || !file)
         return;
-    const char *line = text;
+    const char *line = file->text;
     for (long number = 1; number < place->line && strchr(line, '\n'); number++)
         line = strchr(line, '\n') + 1;
     line += strspn(line, " \t");
-    fprintf(stderr, "%6ld | %.*s\n", place->line, (int)strcspn(line, "\n"), line);
-    clave_text_release(text);
+    text_add(text, "%6ld | %.*s\n", place->line, (int)strcspn(line, "\n"), line);
 }
 
-static void print_finding(const Finding *finding, const char *path, bool is_complete)
+static void add_finding(Text *text, const Expansion *expansion, const Finding *finding,
+                        bool is_complete)
 {
     const Place *first = &finding->places[0], *second = &finding->places[1];
     bool has_two_lines = second->line && !is_same_line(first, second);
-    fputs(file_of(first, path), stderr);
-    if (first->line)
-        fprintf(stderr, ":%ld", first->line);
-    fprintf(stderr, ": %s", finding->heading);
+    add_place(text, expansion, first);
+    text_add(text, ": %s%s", finding->heading, has_two_lines ? ", with " : "");
     if (has_two_lines)
-        fprintf(stderr, ", with %s:%ld", file_of(second, path), second->line);
+        add_place(text, expansion, second);
     if (*second->work_item)
-        fprintf(stderr, ", between work-items (%s) and (%s)", first->work_item, second->work_item);
+        text_add(text, ", between work-items (%s) and (%s)", first->work_item, second->work_item);
     else if (*first->work_item)
-        fprintf(stderr, ", by work-item (%s)", first->work_item);
+        text_add(text, ", by work-item (%s)", first->work_item);
     if (finding->count > 1)
-        fprintf(stderr, "; %zu times%s", finding->count, is_complete ? "" : " or more");
-    fputc('\n', stderr);
-    print_source_line(first, path);
+        text_add(text, "; %zu times%s", finding->count, is_complete ? "" : " or more");
+    text_add(text, "\n");
+    add_source_line(text, expansion, first);
     if (has_two_lines)
-        print_source_line(second, path);
+        add_source_line(text, expansion, second);
 }
 
 static int compare_lines(const void *a, const void *b)
@@ -170,30 +194,24 @@ static int compare_lines(const void *a, const void *b)
     return difference ? (difference > 0) - (difference < 0) : strcmp(left->heading, right->heading);
 }
 
-clave_status checker_judge(const Checker *checker, const char *kernel, const char *path)
+clave_verdict findings_read(Arena *arena, FILE *log, const Expansion *expansion, const char *kernel)
 {
-    static Findings findings;
-    read_log(checker->log, kernel, &findings);
-    if (*findings.fatal_error)
-        return FAIL(CHECKER_GAVE_UP, "Oclgrind cannot simulate '%s': %s", kernel,
-                    findings.fatal_error);
-    if (findings.kind_count == 0) {
-        tell("--check found no race%s in '%s'",
-             checker->seeks_uninitialised ? ", stray access or uninitialised read"
-                                          : " or stray access",
-             kernel);
-        return CLAVE_OK;
-    }
-    bool is_complete = findings.report_count < CHECKER_MOST_REPORTS;
-    qsort(findings.kinds, findings.kind_count, sizeof *findings.kinds, compare_lines);
-    for (Finding *kind = findings.kinds; kind < findings.kinds + findings.kind_count; kind++) {
-        for (size_t i = 0; i < COUNT_OF(kind->places); i++) {
-            if (file_of(&kind->places[i], path) != path)
-                checker_restore_path(kind->places[i].file, LINE_CAPACITY, path);
-        }
-        print_finding(kind, path, is_complete);
-    }
-    return FAIL(CLAVE_ERROR_DATA, "--check found %zu problem%s in '%s'%s", findings.kind_count,
-                findings.kind_count == 1 ? "" : "s", kernel,
-                findings.other_count ? ", and more that are not shown" : "");
+    Findings *findings = ARENA_NEW(arena, Findings, 1);
+    read_log(log, kernel, findings);
+    if (*findings->fatal_error)
+        return (clave_verdict){
+            text_format(arena, "Oclgrind cannot simulate '%s': %s", kernel, findings->fatal_error),
+            ""};
+    size_t count = findings->kind_count;
+    if (count == 0)
+        return (clave_verdict){.findings = ""};
+    qsort(findings->kinds, count, sizeof *findings->kinds, compare_lines);
+    Text text = {arena};
+    for (size_t i = 0; i < count; i++)
+        add_finding(&text, expansion, &findings->kinds[i],
+                    findings->report_count < MOST_OCLGRIND_REPORTS);
+    return (clave_verdict){
+        .findings = text_string(&text),
+        text_format(arena, "%zu problem%s in '%s'%s", count, count == 1 ? "" : "s", kernel,
+                    findings->other_count ? ", and more that are not shown" : "")};
 }
