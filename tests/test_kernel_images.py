@@ -140,6 +140,18 @@ def test_a_correct_kernel_passes_the_check(line):
 
 
 @needs_oclgrind
+@pytest.mark.parametrize("version", ["1.1", "2.0"])
+def test_the_check_suits_other_versions_of_the_language(folder, version):  # noqa: F811
+    (folder / "k.cl").write_text("""
+        kernel void k(read_only image2d_t in, sampler_t s, global float *out)
+        { *out = read_imagef(in, s, get_image_dim(in) - 1).x; }""")
+    np.save("in.npy", np.float32([[1, 2], [3, 4]]))
+    line = f"run k.cl in=in.npy s=clamp out=0 --global 1 -o out --check -cl-std=CL{version}"
+    checked = succeed(*line.split())
+    assert checked.stdout == "4.0\n" and checked.stderr.count("\n") == 1
+
+
+@needs_oclgrind
 def test_the_check_finds_faults_with_images():
     Image.fromarray(RGBA).save("in.png")
     result = run(

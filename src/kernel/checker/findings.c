@@ -163,7 +163,11 @@ static void add_source_line(Text *text, const Expansion *expansion, const Place 
     for (long number = 1; number < place->line && strchr(line, '\n'); number++)
         line = strchr(line, '\n') + 1;
     line += strspn(line, " \t");
-    text_add(text, "%6ld | %.*s\n", place->line, (int)strcspn(line, "\n"), line);
+    text_add(text, "%6ld | ", place->line);
+    /* A terminal would obey the control codes in a comment. */
+    for (; *line && *line != '\n'; line++)
+        text_append(text, (unsigned char)*line < ' ' ? " " : line, 1);
+    text_add(text, "\n");
 }
 
 static void add_finding(Text *text, const Expansion *expansion, const Finding *finding,

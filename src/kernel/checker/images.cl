@@ -6,13 +6,18 @@
  * - It does not look at the colour that is written.
  *
  * The functions have no lines of their own, so what happens in them is found at their call. */
-#define CLAVE_STAND_IN static __attribute__((overloadable, always_inline, nodebug))
+#define CLAVE_STAND_IN inline __attribute__((overloadable, always_inline, nodebug))
 
 /* A shuffle of 32-bit lanes takes their record from the first four, whichever it picks. */
 CLAVE_STAND_IN uint4 clave_known(uint4 value)
 {
-    uint4 halves[2] = {(uint4)0, value};
-    return shuffle(vload8(0, (uint *)halves), (uint4)(4, 5, 6, 7));
+    union {
+        uint4 halves[2];
+        uint8 whole;
+    } lanes;
+    lanes.halves[0] = 0;
+    lanes.halves[1] = value;
+    return shuffle(lanes.whole, (uint4)(4, 5, 6, 7));
 }
 CLAVE_STAND_IN int4 clave_known(int4 value)
 {
@@ -54,8 +59,8 @@ CLAVE_STAND_IN bool clave_is_inside(bool is_inside, bool is_written)
 /* Oclgrind checks whatever is passed to a built-in function. */
 CLAVE_STAND_IN int clave_check_colour(int order, int4 colour)
 {
-    return popcount(colour.x | (order == CLK_R ? 0 : colour.y) |
-                    (order == CLK_RGBA ? colour.z | colour.w : 0));
+    return clz(colour.x | (order == CLK_R ? 0 : colour.y) |
+               (order == CLK_RGBA ? colour.z | colour.w : 0));
 }
 
 #define CLAVE_SAMPLED_READ(suffix, Colour, Image, Place)                                           \
@@ -85,8 +90,14 @@ CLAVE_STAND_IN int clave_check_colour(int order, int4 colour)
 #define CLAVE_READ_WRITE(suffix, Colour, Image, Place, inside)
 #endif
 
+#if __OPENCL_C_VERSION__ >= 120
+#define CLAVE_SINCE_1_2(definitions) definitions
+#else
+#define CLAVE_SINCE_1_2(definitions)
+#endif
+
 #define CLAVE_UNSAMPLED(suffix, Colour, Image, Place, inside)                                      \
-    CLAVE_READ(suffix, Colour, read_only Image, Place, inside)                                     \
+    CLAVE_SINCE_1_2(CLAVE_READ(suffix, Colour, read_only Image, Place, inside))                    \
     CLAVE_WRITE(suffix, Colour, write_only Image, Place, inside)                                   \
     CLAVE_READ_WRITE(suffix, Colour, Image, Place, inside)
 #define CLAVE_IMAGE(suffix, Colour, Image, width, inside)                                          \
@@ -96,15 +107,16 @@ CLAVE_STAND_IN int clave_check_colour(int order, int4 colour)
 
 #define CLAVE_WITHIN(coordinate, size) ((uint)(coordinate) < (uint)get_image_##size(image))
 #define CLAVE_IN_PLANE (CLAVE_WITHIN(p.x, width) && CLAVE_WITHIN(p.y, height))
-#define CLAVE_IMAGES(suffix, Colour)                                                               \
+#define CLAVE_NEWER_IMAGES(suffix, Colour)                                                         \
     CLAVE_UNSAMPLED(suffix, Colour, image1d_buffer_t, int, CLAVE_WITHIN(p, width))                 \
     CLAVE_IMAGE(suffix, Colour, image1d_t, , CLAVE_WITHIN(p, width))                               \
     CLAVE_IMAGE(suffix, Colour, image1d_array_t, 2,                                                \
                 CLAVE_WITHIN(p.x, width) && CLAVE_WITHIN(p.y, array_size))                         \
+    CLAVE_IMAGE(suffix, Colour, image2d_array_t, 4, CLAVE_IN_PLANE &&CLAVE_WITHIN(p.z, array_size))
+#define CLAVE_IMAGES(suffix, Colour)                                                               \
     CLAVE_IMAGE(suffix, Colour, image2d_t, 2, CLAVE_IN_PLANE)                                      \
-    CLAVE_IMAGE(suffix, Colour, image2d_array_t, 4,                                                \
-                CLAVE_IN_PLANE &&CLAVE_WITHIN(p.z, array_size))                                    \
-    CLAVE_IMAGE(suffix, Colour, image3d_t, 4, CLAVE_IN_PLANE &&CLAVE_WITHIN(p.z, depth))
+    CLAVE_IMAGE(suffix, Colour, image3d_t, 4, CLAVE_IN_PLANE &&CLAVE_WITHIN(p.z, depth))           \
+    CLAVE_SINCE_1_2(CLAVE_NEWER_IMAGES(suffix, Colour))
 
 #pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
 CLAVE_IMAGES(f, float4)
