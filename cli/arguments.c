@@ -8,12 +8,14 @@
 
 const FlagInfo flag_infos[FLAG_COUNT] = {
     [FLAG_FORMULA_FILE] = {"-f", "FILE", "read the formula from a file"},
-    [FLAG_GLOBAL] = {"--global", "N[xN[xN]]",
-                     "the work-items; by default the first array's length"},
+    [FLAG_GLOBAL] = {"--global", "N[xN[xN]]", "the work-items; by default they follow the arrays"},
     [FLAG_LOCAL] = {"--local", "N[xN[xN]]", "the work-items in a group"},
+    [FLAG_OFFSET] = {"--offset", "N[xN[xN]]", "the first work-item's id"},
     [FLAG_DEFINE] = {"-D", "NAME[=TEXT]", "define a macro", "run", .may_repeat = true},
     [FLAG_INCLUDE] = {"-I", "FOLDER", "seek includes there too", "run", .may_repeat = true},
     [FLAG_SET] = {"--set", "KEY=TEXT", "replace each [KEY] in the source", .may_repeat = true},
+    [FLAG_COMPILER_FLAGS] = {"--flags", "TEXT", "for the compiler; -cl-... may also stand alone",
+                             .may_repeat = true},
     [FLAG_ARGUMENT_OUTPUT] = {"-o", "NAME[=FILE]",
                               "print an argument, or save it: .npy .csv .tsv .txt .png .jpg", "run",
                               .may_repeat = true},

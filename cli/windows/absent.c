@@ -2,7 +2,6 @@
 #include "../commands.h"
 #include "../launcher.h"
 #include "../messages.h"
-#include "../run/checker.h"
 
 static clave_status fail_as_absent(const char *feature)
 {
@@ -34,27 +33,4 @@ clave_status launcher_join(clave_cluster **cluster)
 void launcher_leave(clave_cluster *cluster)
 {
     (void)cluster;
-}
-
-clave_status checker_open(Checker *checker, const clave_options *options)
-{
-    (void)checker, (void)options;
-    return fail_as_absent("--check");
-}
-
-clave_status checker_forget_build(Checker *checker)
-{
-    (void)checker;
-    return CLAVE_OK;
-}
-
-void checker_close(Checker *checker)
-{
-    (void)checker;
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter) */
-void checker_restore_path(char *name, size_t capacity, const char *path)
-{
-    (void)name, (void)capacity, (void)path;
 }

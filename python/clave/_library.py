@@ -9,7 +9,7 @@ from ctypes import c_void_p as pointer
 from typing import Any
 
 from . import _core
-from ._errors import BY_STATUS, ArgumentError, Error, ForkError
+from ._errors import ArgumentError, Error, ForkError, error_of
 
 
 class status(c_int32):
@@ -58,16 +58,23 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "kernel_parameter_at": (pointer, pointer, c_size_t),
     "kernel_find_parameter": (status, pointer, text, pointer),
     "kernel_set_array": (status, pointer, text, pointer),
+    "kernel_set_null": (status, pointer, text),
     "kernel_set_vector": (status, pointer, text, c_int32, c_size_t, pointer),
     "kernel_set_bytes": (status, pointer, text, text, c_size_t),
     "kernel_set_local": (status, pointer, text, c_size_t),
     "kernel_set_sampler": (status, pointer, text, text),
     "kernel_set_range": (status, pointer, c_size_t, pointer),
     "kernel_set_group": (status, pointer, c_size_t, pointer),
+    "kernel_set_offset": (status, pointer, c_size_t, pointer),
+    "kernel_set_guards": (status, pointer, c_int32),
     "kernel_set_round_up": (status, pointer, c_int32),
     "kernel_launch": (status, pointer, pointer),
     "kernel_time": (status, pointer, pointer),
     "kernel_release": (None, pointer),
+    "checker_choose_driver": (status, pointer),
+    "checker_create": (status, pointer, c_int32, pointer),
+    "checker_get_kernel": (status, pointer, pointer, text, pointer),
+    "checker_judge": (status, pointer, pointer, pointer),
     "batch_create": (status, pointer, pointer),
     "batch_clear": (status, pointer),
     "batch_set_color": (status, pointer, text),
@@ -94,7 +101,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 
 
 def error_for(code: int) -> Error:
-    return BY_STATUS.get(code, Error)(library.last_error().decode(errors="replace"))
+    return error_of(code, library.last_error().decode(errors="replace"))
 
 
 def _raise_on_failure(result: status, *_: object) -> None:

@@ -2,7 +2,6 @@
 #include "engine/run.h"
 
 #include <clave/native.h>
-#include <clave/unstable/signature.h>
 #include <stdlib.h>
 
 /* ---- Handles --------------------------------------------------------------------------------- */
@@ -82,21 +81,6 @@ clave_status clave_array_create(clave_context *context, clave_type type, size_t 
             data ? array_upload(&context->queue, array, data) : run_fill_with_zeros(context, array);
     if (status == CLAVE_OK)
         array->storage->is_blank = !data;
-    return end_making(status, out);
-}
-
-clave_status clave_array_create_bare(clave_context *context, clave_type type, size_t rank,
-                                     const int64_t *shape, clave_array **out)
-{
-    Layout layout;
-    TRY(begin_making(context, type, rank, shape, NULL, &layout, out));
-    Buffer *buffer;
-    uint64_t bytes = (uint64_t)(shape_size(&layout.shape) * type_info[type].size);
-    clave_status status = buffer_create_exact(&context->queue, bytes, &buffer);
-    if (status == CLAVE_OK)
-        status = array_over_buffer(&context->queue, layout, buffer, 0, &(*out)->array);
-    if (status == CLAVE_OK)
-        (*out)->array.storage->is_blank = true;
     return end_making(status, out);
 }
 

@@ -67,7 +67,7 @@ static void save_binary(const Queue *queue, const char *key, cl_program handle)
 /* A note is an entry of its own. The number changes with what notes hold. */
 static char *key_of_note(const Program *program)
 {
-    static const char prefix[] = "note 1\n";
+    static const char prefix[] = "note 2\n";
     size_t bytes = sizeof prefix + strlen(program->key);
     char *key = malloc(bytes);
     if (key)

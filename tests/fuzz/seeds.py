@@ -61,6 +61,7 @@ def arrays():
         return stream.getvalue()
 
     samples = [np.zeros((2, 3), ">f8").T, np.zeros((), "?"), np.zeros((0, 5), "u2")]
+    samples.append(np.zeros(2, np.dtype([("a", "u1"), ("b", [("x", ">f4", 3)], 2)], align=True)))
     words = ["'shape'", "'descr'", "'fortran_order'", "True", "L", *NUMBERS]
     return [saved(array, (version, 0)) for array in samples for version in (1, 2, 3)], words
 
