@@ -8,6 +8,7 @@
 #include "messages.h"
 #include "signals.h"
 
+#include <clave/unstable/file_safety.h>
 #include <errno.h>
 #include <string.h>
 
@@ -21,6 +22,7 @@ static clave_status open_context(const Arguments *arguments, clave_context **out
     if (status == CLAVE_OK)
         status = clave_context_create_with_options(arguments->flags[FLAG_DEVICE], job.options, out);
     clave_options_release(job.options);
+    signals_claim_lost_inputs();
     return status;
 }
 
@@ -46,7 +48,7 @@ static clave_status open_input(const char *path, Passage *passage, FileFacts *fa
     if (passage->input < 0 || !host_describe_file(passage->input, facts))
         return FAIL(CLAVE_ERROR_FILE, "cannot read '%s': %s", passage->input_name, strerror(errno));
     passage->input_size = facts->is_regular ? facts->size : 0;
-    return CLAVE_OK;
+    return passage->input_size ? clave_inputs_watch(path) : CLAVE_OK;
 }
 
 static bool is_standard_output(const char *path)
@@ -112,6 +114,7 @@ static clave_status pass_through(const Arguments *arguments, bool compresses, Pa
     TRY(passage_run(passage));
     /* A file may have appeared there in the meantime. */
     TRY(check_output(out, &input, is_forced));
+    signals_ignore_stopping();
     return clave_output_commit(passage->output);
 }
 

@@ -5,6 +5,7 @@
 #include "messages.h"
 #include "progress.h"
 
+#include <clave/unstable/file_safety.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -92,6 +93,8 @@ static clave_status convert(Pipeline *pipeline, Progress *progress)
     if (pipeline->read_error)
         return FAIL(CLAVE_ERROR_FILE, "cannot read '%s': %s", passage->input_name,
                     strerror(pipeline->read_error));
+    /* Before the frame's end, so that what a pipe has had does not pass for all of it. */
+    TRY(clave_inputs_check(NULL));
     TRY(clave_lz4_stream_end(passage->stream));
     return drain(pipeline, progress, done);
 }

@@ -110,13 +110,12 @@ static void report_pieces(clave_context *context)
     uint64_t pieces;
     for (size_t i = 0; (device = clave_context_member(context, i, &pieces)); i++)
         if (pieces)
-            fprintf(stderr, "  pieces  %10" PRIu64 "     on %s\n", pieces, device->name);
+            print_plain(stderr, "  pieces  %10" PRIu64 "     on %s\n", pieces, device->name);
 }
 
-static void report_time(const Job *job, double compute_seconds, double write_seconds)
+static void report_time(const Job *job, clave_statistics statistics, double compute_seconds,
+                        double write_seconds)
 {
-    clave_statistics statistics;
-    clave_context_statistics(job->context, &statistics);
     tell("time on %s", clave_context_device_name(job->context));
     fprintf(stderr, "  start   %10.3f ms\n", 1e3 * job->start_seconds);
     fprintf(stderr, "  read    %10.3f ms\n", 1e3 * job->read_seconds);
@@ -145,16 +144,20 @@ static clave_status evaluate(Job *job, Results *results)
     TRY(ranks_agree(compute(job, results)));
     double compute_seconds = lap_seconds() - (build_seconds(job) - mask_build_seconds);
     TRY(hint_before_printing(job, results->arrays));
-    TRY(outputs_write(&job->outputs, &job->inputs, results->names, results->arrays));
+    TRY(outputs_draft(&job->outputs, &job->inputs, results->names, results->arrays));
     double write_seconds = lap_seconds();
+    clave_statistics statistics;
+    clave_context_statistics(job->context, &statistics);
     tell_of_stray_words(job);
-    if (job->arguments->flags[FLAG_TIME] && ranks_is_first())
-        report_time(job, compute_seconds, write_seconds);
     /* These hints go through whole results, which no one rank has. */
     if (!ranks_cluster()) {
         hint_at_nan_functions(job, results);
         hint_at_overexposure(job);
     }
+    lap_seconds();
+    TRY(outputs_commit(&job->outputs));
+    if (job->arguments->flags[FLAG_TIME] && ranks_is_first())
+        report_time(job, statistics, compute_seconds, write_seconds + lap_seconds());
     return CLAVE_OK;
 }
 

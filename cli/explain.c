@@ -11,7 +11,7 @@ static clave_status explain(Job *job)
     TRY(job_prepare(job, false));
     TRY(job_check(job, clave_formula_explain(job->readers.formula, &text)));
     size_t length = strlen(text);
-    printf("%s%s", text, length && text[length - 1] == '\n' ? "" : "\n");
+    print_plain(stdout, "%s%s", text, length && text[length - 1] == '\n' ? "" : "\n");
     return CLAVE_OK;
 }
 

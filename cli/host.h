@@ -27,6 +27,10 @@ const char *host_variable(const char *name);
 /* For a driver that is not loaded yet, or a process that is not started yet. NULL removes it. */
 bool host_set_variable(const char *name, const char *value);
 
+/* Calls the handler, once, on a thread that touches a mapped page which its file no longer has. The
+ * process crashes if that returns. */
+void host_handle_lost_pages(void (*handler)(const void *address));
+
 /* ---- Files, by descriptor -------------------------------------------------------------------- */
 
 enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR };

@@ -87,13 +87,14 @@ int main(int count, char **values)
     worker_initialize(values);
     Arguments arguments = {0};
     clave_status status = ranks_start(values);
+    signals_claim_lost_inputs();
     if (status == CLAVE_OK)
         status = arguments_parse(count, values, &arguments);
     if (status == CLAVE_OK)
         status = dispatch(&arguments);
     if (status == CLAVE_OK)
         status = finish_printing();
-    status = ranks_agree(status);
+    status = ranks_agree(blame_inputs(status));
     if (worker_task())
         worker_conclude(status);
     else if (status != CLAVE_OK && ranks_is_first())

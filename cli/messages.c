@@ -1,9 +1,10 @@
 #include "messages.h"
 
 #include <clave/unstable/core.h>
+#include <clave/unstable/file_safety.h>
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 static bool is_silent;
 
@@ -17,6 +18,62 @@ void set_error(const char *format, ...)
     clave_error_set(message);
 }
 
+clave_status blame_inputs(clave_status status)
+{
+    return status == CLAVE_OK || clave_inputs_check(NULL) == CLAVE_OK ? status : CLAVE_ERROR_FILE;
+}
+
+/* The bytes of the first character, or 0 unless it is UTF-8 that a terminal would only show. */
+static size_t plain_length(const unsigned char *text)
+{
+    static const uint32_t least[] = {[2] = 0xa0, 0x800, 0x10000};
+    if (*text < 0x80)
+        return (*text >= ' ' && *text != 0x7f) || *text == '\t' || *text == '\n' ||
+               (*text == '\r' && text[1] == '\n');
+    if (*text < 0xc0 || *text > 0xf4)
+        return 0;
+    size_t length = *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
+    uint32_t code_point = *text & 0x7fu >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code_point = code_point << 6 | (text[i] & 0x3f);
+    }
+    bool is_surrogate = code_point >= 0xd800 && code_point <= 0xdfff;
+    return code_point < least[length] || code_point > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+static void put_plain(FILE *stream, const unsigned char *text)
+{
+    while (*text) {
+        size_t run = 0;
+        for (size_t length; (length = plain_length(text + run));)
+            run += length;
+        fwrite(text, 1, run, stream);
+        text += run;
+        if (*text)
+            fprintf(stream, "\\x%02x", *text++);
+    }
+}
+
+void print_plain(FILE *stream, const char *format, ...)
+{
+    /* Room for any message, which may be that memory has run out. */
+    char small[2 * MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(small, sizeof small, format, arguments);
+    va_end(arguments);
+    char *large = length >= (int)sizeof small ? malloc((size_t)length + 1) : NULL;
+    if (large) {
+        va_start(arguments, format);
+        vsnprintf(large, (size_t)length + 1, format, arguments);
+        va_end(arguments);
+    }
+    put_plain(stream, (const unsigned char *)(large ? large : small));
+    free(large);
+}
+
 void tell(const char *format, ...)
 {
     char message[MESSAGE_CAPACITY];
@@ -25,7 +82,7 @@ void tell(const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     if (!is_silent)
-        fprintf(stderr, "clave: %s\n", message);
+        print_plain(stderr, "clave: %s\n", message);
 }
 
 void tell_nothing(void)

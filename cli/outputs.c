@@ -4,6 +4,7 @@
 #include "ranks.h"
 #include "signals.h"
 
+#include <clave/unstable/file_safety.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,6 +76,21 @@ static void abandon_open_outputs(void)
         clave_output_abandon(open_outputs->targets[i].output);
 }
 
+static const char *target_name(const Target *target)
+{
+    return target_prints(target) ? "standard output" : target->path;
+}
+
+static clave_status check_apart_from_earlier(const Outputs *outputs, const Target *target)
+{
+    for (const Target *other = outputs->targets; other < target; other++)
+        if (clave_outputs_collide(other->output, target->output))
+            return FAIL(BAD_USAGE,
+                        "the outputs '%s' and '%s' are the same file; give each a file of its own",
+                        target_name(other), target_name(target));
+    return CLAVE_OK;
+}
+
 clave_status outputs_open(Outputs *outputs)
 {
     open_outputs = outputs;
@@ -85,6 +101,7 @@ clave_status outputs_open(Outputs *outputs)
                 ? clave_cluster_create_output(ranks_cluster(), target->path, &target->output)
                 : clave_output_create(target->path, &target->output));
         clave_output_set_quality(target->output, outputs->quality);
+        TRY(check_apart_from_earlier(outputs, target));
     }
     return CLAVE_OK;
 }
@@ -167,21 +184,39 @@ static clave_status write_target(const Target *target, const Inputs *inputs,
                                                              results + target->result);
 }
 
-clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const char *const *names,
+clave_status outputs_draft(const Outputs *outputs, const Inputs *inputs, const char *const *names,
                            clave_array *const *results)
 {
     /* Again, because a driver's compiler may have put in handlers of its own since. */
     signals_turn_into_write_errors();
     /* What is printed cannot be taken back, so it goes last. */
-    for (int prints = 0; prints <= 1; prints++)
+    for (int prints = 0; prints <= 1; prints++) {
+        TRY(ranks_agree(clave_inputs_check(NULL)));
         for (size_t i = 0; i < outputs->count; i++)
             if (target_prints(&outputs->targets[i]) == prints)
                 TRY(write_target(&outputs->targets[i], inputs, names, results));
-    TRY(ranks_agree(CLAVE_OK));
+    }
+    return CLAVE_OK;
+}
+
+clave_status outputs_commit(const Outputs *outputs)
+{
+    TRY(ranks_agree(clave_inputs_check(NULL)));
     signals_ignore_stopping();
-    for (size_t i = 0; i < outputs->count; i++)
-        TRY(clave_output_commit(outputs->targets[i].output));
+    for (const Target *target = outputs->targets; target < outputs->targets + outputs->count;
+         target++) {
+        /* Again, since only a file that exists shows which spellings its folder takes for one. */
+        TRY(check_apart_from_earlier(outputs, target));
+        TRY(clave_output_commit(target->output));
+    }
     return ranks_agree(CLAVE_OK);
+}
+
+clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const char *const *names,
+                           clave_array *const *results)
+{
+    TRY(outputs_draft(outputs, inputs, names, results));
+    return outputs_commit(outputs);
 }
 
 void outputs_release(Outputs *outputs)

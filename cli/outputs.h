@@ -23,14 +23,20 @@ clave_status outputs_parse(Outputs *outputs, const Arguments *arguments, bool ha
 
 bool target_prints(const Target *target);
 
-/* Finds out early whether the files can be written. Only one Outputs may be open at a time. */
+/* Finds out early whether the files can be written, and are all different. Only one Outputs may be
+ * open at a time. */
 clave_status outputs_open(Outputs *outputs);
 
 /* Makes the named values results of the formula, and has it turn images into their files' pixels.
  */
 clave_status outputs_request(Outputs *outputs, clave_formula *formula);
 
-/* No file is replaced until all are whole. */
+/* Prints, and writes the files' new content, but replaces none. */
+clave_status outputs_draft(const Outputs *outputs, const Inputs *inputs, const char *const *names,
+                           clave_array *const *results);
+/* Replaces the files, unless an input has changed. No input may be read after this. */
+clave_status outputs_commit(const Outputs *outputs);
+/* Both of those. */
 clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const char *const *names,
                            clave_array *const *results);
 

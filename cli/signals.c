@@ -1,8 +1,12 @@
 #include "signals.h"
 
+#include "host.h"
 #include "messages.h"
+#include "worker.h"
 
+#include <clave/unstable/file_safety.h>
 #include <signal.h>
+#include <stdlib.h>
 
 static const int stopping_signals[] = {
     SIGINT,
@@ -25,12 +29,17 @@ void signals_turn_into_write_errors(void)
 #endif
 }
 
-/* Dying of the signal itself tells a shell to stop its script too. */
-static void stop(int number)
+static void tidy(void)
 {
     void (*clean_up)(void) = before_stopping;
     if (clean_up)
         clean_up();
+}
+
+/* Dying of the signal itself tells a shell to stop its script too. */
+static void stop(int number)
+{
+    tidy();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -66,20 +75,35 @@ bool signals_have_asked_to_stop(void)
     return is_asked_to_stop;
 }
 
+static void stop_if_input_is_lost(const void *unreadable)
+{
+    clave_status status = clave_inputs_check(unreadable);
+    tidy();
+    if (status == CLAVE_OK)
+        return;
+    /* Not tell(), since no other rank may know of this. */
+    if (worker_task())
+        worker_conclude(status);
+    else
+        print_plain(stderr, "clave: %s\n", clave_last_error());
+    _Exit(EXIT_FAILURE);
+}
+
+void signals_claim_lost_inputs(void)
+{
+    host_handle_lost_pages(stop_if_input_is_lost);
+}
+
 /* Windows removes drafts by itself, and a handler would hide what the crash was. */
 void signals_claim_crashes(void)
 {
 #ifndef _WIN32
     /* Not SIGFPE: PoCL handles that, since OpenCL lets a kernel divide by zero. */
-    static const int crashing_signals[] = {
-        SIGSEGV,
-        SIGILL,
-        SIGABRT,
-        SIGBUS,
-    };
+    static const int crashing_signals[] = {SIGSEGV, SIGILL, SIGABRT};
     for (size_t i = 0; i < COUNT_OF(crashing_signals); i++)
         signal(crashing_signals[i], stop);
 #endif
+    signals_claim_lost_inputs();
 }
 
 void signals_ignore_stopping(void)

@@ -14,7 +14,12 @@ void signals_before_stopping(void (*clean_up)(void));
 void signals_ask_to_stop(void);
 bool signals_have_asked_to_stop(void);
 
-/* A crash then cleans up too, and ends the process at once, whatever handlers a driver put in. */
+/* Reading past the end of an input that has shrunk then cleans up, names the file and exits with 1.
+ * A driver puts in a handler of its own as it starts, so this must be called again after that. */
+void signals_claim_lost_inputs(void);
+
+/* The same, and any crash then cleans up too, and ends the process at once, whatever handlers a
+ * driver put in. */
 void signals_claim_crashes(void);
 
 /* For the last steps, which should happen all or not at all. */

@@ -2,7 +2,9 @@
 
 import os
 import resource
+import shutil
 import signal
+import struct
 import subprocess
 from pathlib import Path
 
@@ -89,6 +91,108 @@ def test_a_replaced_file_keeps_its_permissions_and_links():
     assert Path("link.csv").is_symlink()
     assert Path("old.csv").read_text() == "1.5\n-2.0\n"
     assert os.stat("old.csv").st_mode & 0o777 == 0o600
+
+
+as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can make another's file")
+
+
+def ownership(path):
+    facts = os.stat(path)
+    return facts.st_uid, facts.st_gid, facts.st_mode & 0o7777
+
+
+@as_root
+@pytest.mark.parametrize("command", [["eval", "a", "a=a.npy"], ["compress", "a.npy", "--force"]])
+def test_a_replaced_file_keeps_its_owner_and_group(command):
+    os.chown("old.csv", 1234, 5678)
+    os.chmod("old.csv", 0o640)
+    assert run(*command, "-o", "old.csv").returncode == 0
+    assert Path("old.csv").read_bytes() != b"old"
+    assert ownership("old.csv") == (1234, 5678, 0o640)
+
+
+@as_root
+@pytest.mark.skipif(not shutil.which("setpriv"), reason="needs util-linux's setpriv")
+@pytest.mark.parametrize("old", ["old", "longer than what takes its place"])
+def test_a_user_who_cannot_give_files_away_keeps_the_owner_too(old):
+    Path("old.csv").write_text(old)
+    os.chown("old.csv", 1234, 5678)
+    before = ownership("old.csv")
+    command = ["setpriv", "--bounding-set=-chown", CLAVE, "eval", "a", "a=a.npy", "-o", "old.csv"]
+    assert subprocess.run([*command, "-o", "no.png"], check=False).returncode == 1
+    assert Path("old.csv").read_text() == old
+    subprocess.run(command, check=True)
+    assert Path("old.csv").read_text() == "1.5\n-2.0\n"
+    assert ownership("old.csv") == before
+    assert len(os.listdir()) == 4
+
+
+def attributes(path):
+    return {name: os.getxattr(path, name) for name in os.listxattr(path)}
+
+
+def test_a_replaced_file_keeps_its_extended_attributes_and_gains_none():
+    entries = [(1, 6, -1), (2, 4, 1234), (4, 0, -1), (16, 4, -1), (32, 0, -1)]
+    access = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    try:
+        os.setxattr("old.csv", "user.origin", b"survey\0 7")
+        os.setxattr("old.csv", "system.posix_acl_access", access)
+        os.setxattr(".", "system.posix_acl_default", access)
+    except OSError:
+        pytest.skip("the file system has no extended attributes")
+    before = [(attributes(name), ownership(name)) for name in ("old.csv", "b.npy")]
+    evaluate("a", "a=a.npy", "-o", "old.csv", "-o", "b.npy")
+    assert np.load("b.npy").tolist() == [1.5, -2.0]
+    assert [(attributes(name), ownership(name)) for name in ("old.csv", "b.npy")] == before
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("new.csv", "./new.csv"),
+        ("new.csv", "real/../new.csv"),
+        ("new.csv", "dangling.csv"),
+        ("real/new.csv", "linked/new.csv"),
+        ("old.csv", "symbolic.csv"),
+        ("hard.csv", "old.csv"),
+        ("-", "old.csv"),
+        ("symbolic.csv", "/dev/stdout"),
+        ("/dev/fd/1", "-"),
+    ],
+)
+def test_two_names_for_one_output_are_refused(first, second):
+    os.mkdir("real")
+    os.link("old.csv", "hard.csv")
+    for link, target in {
+        "linked": "real",
+        "symbolic.csv": "old.csv",
+        "dangling.csv": "new.csv",
+    }.items():
+        os.symlink(target, link)
+    before = sorted(Path().rglob("*"))
+    with open("old.csv", "a") as old:
+        words = ["x = 1; y = 2", "-o", f"x={first}", "-o", f"y={second}"]
+        assert "are the same file" in refusal(*words, status=2, stdout=old)
+    assert sorted(Path().rglob("*")) == before
+    assert Path("old.csv").read_text() == "old"
+
+
+def test_the_other_commands_refuse_them_too():
+    Path("k.cl").write_text("kernel void k(global int *x, global int *y) {}")
+    result = run("run", "k.cl", "--global", "4", "-o", "x=old.csv", "-o", "y=./old.csv")
+    assert (result.returncode, "are the same file" in result.stderr) == (2, True)
+    with open("plot.svg", "w") as plot:
+        result = run("bench", "-o", "plot.svg", stdout=plot)
+    assert (result.returncode, "is standard output too" in result.stderr) == (2, True)
+
+
+def test_outputs_that_only_look_alike_are_all_written():
+    os.mkdir("other")
+    words = ["-o", "a=new.csv", "-o", "a=other/new.csv", "-o", "a=-", "-o", "a=/dev/stdout"]
+    with open("old.csv", "w") as old:
+        evaluate("a", "a=a.npy", *words, stdout=old)
+    assert Path("new.csv").read_text() == Path("other/new.csv").read_text() == "1.5\n-2.0\n"
+    assert Path("old.csv").read_text() == "1.5\n-2.0\n" * 2
 
 
 @pytest.mark.parametrize(

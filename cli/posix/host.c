@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -30,6 +32,27 @@ const char *host_variable(const char *name)
 bool host_set_variable(const char *name, const char *value)
 {
     return (value ? setenv(name, value, 1) : unsetenv(name)) == 0;
+}
+
+static void (*_Atomic lost_page_handler)(const void *address);
+
+static void on_bus_error(int number, siginfo_t *cause, void *context)
+{
+    (void)context;
+    /* A driver's threads all meet the end of a file at once. */
+    static atomic_flag is_handled = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&is_handled))
+        pause();
+    lost_page_handler(cause->si_addr);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void host_handle_lost_pages(void (*handler)(const void *address))
+{
+    lost_page_handler = handler;
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO},
+              NULL);
 }
 
 bool host_is_terminal(int file)

@@ -78,6 +78,12 @@ bool host_set_variable(const char *name, const char *value)
            SetEnvironmentVariableW(wide_name, value ? widen(value) : NULL);
 }
 
+/* Windows lets no file shrink while it is mapped. */
+void host_handle_lost_pages(void (*handler)(const void *address))
+{
+    (void)handler;
+}
+
 static HANDLE handle_of(int file)
 {
     return (HANDLE)_get_osfhandle(file); /* NOLINT(performance-no-int-to-ptr) */

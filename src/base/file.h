@@ -10,7 +10,8 @@ const char *file_input_name(const char *path);
 
 clave_status file_check_readable(const char *path);
 
-/* Mapped where possible. Changing the bytes never changes the file. */
+/* Mapped where possible, and then watched (file_watch.h). Changing the bytes never changes the
+ * file. */
 typedef struct FileContents {
     char *bytes;
     size_t size;
@@ -20,14 +21,21 @@ typedef struct FileContents {
 clave_status file_load(const char *path, FileContents *contents);
 void file_unload(FileContents *contents);
 
+/* Watches a file that is not loaded, until the process ends. */
+clave_status file_watch(const char *path);
+
 /* New content for a path. Where the system allows, it has no name until it is committed, so that
- * not even a killed process leaves part of it behind. */
+ * not even a killed process leaves part of it behind. It keeps the attributes of a file that it
+ * replaces. */
 typedef struct Draft Draft;
 
 clave_status draft_create(const char *path, Draft **out);
 clave_status draft_write(Draft *draft, const void *bytes, size_t size);
 clave_status draft_commit(Draft *draft);
 void draft_release(Draft *draft);
+
+/* As clave_outputs_collide. */
+bool drafts_collide(const Draft *a, const Draft *b);
 
 /* For a file that several processes write. The owner gives its draft a path, which is "" if it is
  * no plain file. A guest starts with no file, joins that one, and can abandon it but not commit it.

@@ -105,6 +105,12 @@ clave_status draft_commit(Draft *draft)
     return check_writing(draft, native_draft_commit(&draft->native));
 }
 
+bool drafts_collide(const Draft *a, const Draft *b)
+{
+    return !a->is_guest && !b->is_guest && !(a->native.is_direct && b->native.is_direct) &&
+           native_drafts_collide(&a->native, &b->native);
+}
+
 void draft_restrict(Draft *draft, uint32_t mode)
 {
     native_draft_restrict(&draft->native, mode);

@@ -1,7 +1,7 @@
 #include "base/file.h"
 
 #include "base/error.h"
-#include "base/native.h"
+#include "base/file_watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,15 +43,27 @@ static clave_status read_stream(Handle file, const char *path, FileContents *con
     return CLAVE_OK;
 }
 
+static clave_status open_input(const char *path, Handle *out)
+{
+    return check_reading(path, native_open_input(is_standard_input(path) ? NULL : path, out));
+}
+
 clave_status file_load(const char *path, FileContents *contents)
 {
     *contents = (FileContents){0};
     Handle file;
-    TRY(check_reading(path, native_open_input(is_standard_input(path) ? NULL : path, &file)));
-    contents->bytes = native_map_input(file, &contents->size);
-    contents->is_mapped = contents->bytes != NULL;
-    clave_status status = contents->is_mapped ? CLAVE_OK : read_stream(file, path, contents);
-    native_close(file);
+    TRY(open_input(path, &file));
+    FileVersion version = native_version(file);
+    size_t size = (size_t)version.size;
+    char *mapping = size && size == version.size ? native_map_input(file, size) : NULL;
+    clave_status status;
+    if (mapping) {
+        *contents = (FileContents){mapping, size, true};
+        status = watch_begin(file, file_input_name(path), version, mapping);
+    } else {
+        status = read_stream(file, path, contents);
+        native_close(file);
+    }
     if (status != CLAVE_OK)
         file_unload(contents);
     return status;
@@ -59,9 +71,18 @@ clave_status file_load(const char *path, FileContents *contents)
 
 void file_unload(FileContents *contents)
 {
-    if (contents->is_mapped)
+    if (contents->is_mapped) {
+        watch_end(contents->bytes);
         native_unmap(contents->bytes, contents->size);
-    else
+    } else {
         free(contents->bytes);
+    }
     *contents = (FileContents){0};
+}
+
+clave_status file_watch(const char *path)
+{
+    Handle file;
+    TRY(open_input(path, &file));
+    return watch_begin(file, file_input_name(path), native_version(file), NULL);
 }

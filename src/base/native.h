@@ -30,8 +30,18 @@ Reason native_open_input(const char *path, Handle *out);
 /* `*count` is 0 only at the end. */
 Reason native_read(Handle file, void *bytes, size_t capacity, size_t *count);
 
+/* All zeros for what is no regular file. */
+typedef struct FileVersion {
+    uint64_t size, time; /* of its last write, in units of the system's own */
+} FileVersion;
+
+FileVersion native_version(Handle file);
+
+/* Reads what there is at the offset, and leaves the file's position where it was. */
+void native_peek(Handle file, uint64_t offset, void *bytes, size_t size);
+
 /* The whole file, whose pages are copied as they are written to. NULL if it cannot be mapped. */
-void *native_map_input(Handle file, size_t *size);
+void *native_map_input(Handle file, size_t size);
 
 /* ---- Outputs --------------------------------------------------------------------------------- */
 
@@ -40,6 +50,7 @@ typedef struct NativeDraft {
     Handle file;
     bool is_direct; /* written where it goes: standard output, a pipe or a device */
     bool is_unwanted;
+    bool is_copied; /* into its target, whose owner or group a new file cannot be given */
     volatile sig_atomic_t has_temporary;
     char target[NATIVE_PATH_CAPACITY]; /* the path, after symbolic links */
     char temporary[NATIVE_PATH_CAPACITY + 64];
@@ -50,6 +61,7 @@ Reason native_draft_open(NativeDraft *draft, const char *path);
 /* Writes some of the bytes, or none. */
 Reason native_draft_write(NativeDraft *draft, const void *bytes, size_t size, size_t *count);
 Reason native_draft_commit(NativeDraft *draft);
+bool native_drafts_collide(const NativeDraft *a, const NativeDraft *b);
 void native_draft_restrict(NativeDraft *draft, uint32_t mode);
 void native_draft_abandon(const NativeDraft *draft);
 

@@ -20,6 +20,14 @@ static bool continues_character(char byte)
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
+/* The bytes of a C0 or C1 control, or 0. Each is shown as a space, which keeps the marks in place.
+ */
+static size_t control_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] == 0xc2 && (bytes[1] & 0xe0) == 0x80 ? 2 : bytes[0] < ' ' || bytes[0] == 0x7f;
+}
+
 static void add_heading(Text *quote, Place place)
 {
     const char *text = place.source->text;
@@ -50,9 +58,11 @@ const char *place_quote(Arena *arena, Place place)
     text_add(&line, "%s", first && text[first - 1] != '\n' ? "..." : "");
     text_add(&marks, "%*s", (int)line.length, "");
     for (size_t i = first; i < last; i++) {
-        text_append(&line, (unsigned char)text[i] < ' ' ? " " : &text[i], 1);
+        size_t control = control_length(&text[i]);
+        text_append(&line, control ? " " : &text[i], 1);
         if (i < place.end && !continues_character(text[i]))
             text_append(&marks, i < place.start ? " " : "^", 1);
+        i += control > 1;
     }
     return text_format(arena, "\n  %s%s\n  %s%s", text_string(&line),
                        strchr("\r\n", text[last]) ? "" : "...", text_string(&marks),

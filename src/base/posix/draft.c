@@ -1,5 +1,6 @@
 #include "base/native.h"
 #include "base/path.h"
+#include "base/posix/attributes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, MOST_NAMES_TRIED = 10000 };
+enum { MOST_LINKS = 40, MOST_NAMES_TRIED = 10000, COPIED_BYTES = 64 << 10 };
 
 static Reason reason_unless(bool has_worked)
 {
@@ -46,7 +47,7 @@ static bool take_temporary_name(NativeDraft *draft)
             draft->has_temporary =
                 linkat(AT_FDCWD, nameless, AT_FDCWD, draft->temporary, AT_SYMLINK_FOLLOW) == 0;
         } else {
-            draft->file = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+            draft->file = open(draft->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
             draft->has_temporary = draft->file >= 0;
         }
         if (draft->has_temporary || errno != EEXIST)
@@ -55,13 +56,17 @@ static bool take_temporary_name(NativeDraft *draft)
     return draft->has_temporary;
 }
 
+static void name_folder(const NativeDraft *draft, char *folder, size_t capacity)
+{
+    snprintf(folder, capacity, "%.*s.", (int)path_folder_length(draft->target), draft->target);
+}
+
 static bool open_nameless(NativeDraft *draft)
 {
 #ifdef O_TMPFILE
-    snprintf(draft->temporary, sizeof draft->temporary, "%.*s.",
-             (int)path_folder_length(draft->target), draft->target);
+    name_folder(draft, draft->temporary, sizeof draft->temporary);
     if (access("/proc/self/fd", X_OK) == 0)
-        draft->file = open(draft->temporary, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+        draft->file = open(draft->temporary, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
 #endif
     return draft->file >= 0;
 }
@@ -82,9 +87,7 @@ static bool open_draft(NativeDraft *draft, const char *path)
     snprintf(draft->target, sizeof draft->target, "%s", path);
     if (!follow_links(draft->target) || !(open_nameless(draft) || take_temporary_name(draft)))
         return false;
-    /* Some file systems have no permissions to keep, so a refusal is no failure. */
-    if (exists)
-        (void)fchmod((int)draft->file, facts.st_mode & 0777);
+    draft->is_copied = exists && !attributes_copy(draft->target, &facts, (int)draft->file);
     return true;
 }
 
@@ -120,10 +123,48 @@ static bool close_draft(NativeDraft *draft)
     return close(file) == 0;
 }
 
+/* The room is taken first, so that a full disk leaves the old content as it was. */
+static bool reserve_room(int file, off_t size)
+{
+#ifdef FALLOC_FL_KEEP_SIZE
+    return size == 0 || fallocate(file, FALLOC_FL_KEEP_SIZE, 0, size) == 0 || errno == EOPNOTSUPP;
+#else
+    (void)file, (void)size;
+    return true;
+#endif
+}
+
+static bool copy_content(int from, int to)
+{
+    off_t size = lseek(from, 0, SEEK_END);
+    if (size < 0 || !reserve_room(to, size))
+        return false;
+    char bytes[COPIED_BYTES];
+    ssize_t count;
+    for (off_t done = 0; done < size; done += count) {
+        count = pread(from, bytes, sizeof bytes, done);
+        if (count <= 0 || (count = pwrite(to, bytes, (size_t)count, done)) < 0)
+            return false;
+    }
+    return ftruncate(to, size) == 0;
+}
+
+static Reason copy_into_target(const NativeDraft *draft)
+{
+    int target = open(draft->target, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (target < 0)
+        return strerror(errno);
+    Reason reason = reason_unless(copy_content((int)draft->file, target));
+    bool is_closed = close(target) == 0;
+    return reason ? reason : reason_unless(is_closed);
+}
+
 Reason native_draft_commit(NativeDraft *draft)
 {
     if (draft->is_direct)
         return reason_unless(close_draft(draft));
+    if (draft->is_copied)
+        return copy_into_target(draft);
     if (!(draft->has_temporary || take_temporary_name(draft)) || !close_draft(draft) ||
         rename(draft->temporary, draft->target) != 0)
         return reason_unless(false);
@@ -131,11 +172,42 @@ Reason native_draft_commit(NativeDraft *draft)
     return NULL;
 }
 
+/* A file, or else a folder and the name that a new file will have there. */
+typedef struct Identity {
+    struct stat facts;
+    const char *name;
+} Identity;
+
+static bool identify(const NativeDraft *draft, Identity *identity)
+{
+    identity->name = "";
+    if (draft->is_direct)
+        return fstat((int)draft->file, &identity->facts) == 0;
+    if (stat(draft->target, &identity->facts) == 0)
+        return true;
+    char folder[sizeof draft->temporary];
+    name_folder(draft, folder, sizeof folder);
+    identity->name = draft->target + path_folder_length(draft->target);
+    return stat(folder, &identity->facts) == 0;
+}
+
+bool native_drafts_collide(const NativeDraft *a, const NativeDraft *b)
+{
+    Identity first, second;
+    return identify(a, &first) && identify(b, &second) &&
+           first.facts.st_dev == second.facts.st_dev && first.facts.st_ino == second.facts.st_ino &&
+           strcmp(first.name, second.name) == 0;
+}
+
+/* Another's file cannot be restricted, so it gives way to one that is. */
 void native_draft_restrict(NativeDraft *draft, uint32_t mode)
 {
     struct stat facts;
-    if (!draft->is_direct && fstat((int)draft->file, &facts) == 0)
-        (void)fchmod((int)draft->file, facts.st_mode & mode & 0777);
+    if (draft->is_direct || fstat((int)draft->file, &facts) != 0)
+        return;
+    (void)fchmod((int)draft->file, facts.st_mode & mode & 0777);
+    if (facts.st_mode & ~mode & (S_IRGRP | S_IROTH))
+        draft->is_copied = false;
 }
 
 void native_draft_abandon(const NativeDraft *draft)

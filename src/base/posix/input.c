@@ -47,16 +47,31 @@ Reason native_read(Handle file, void *bytes, size_t capacity, size_t *count)
     return got < 0 ? last_reason() : NULL;
 }
 
-void *native_map_input(Handle file, size_t *size)
+FileVersion native_version(Handle file)
 {
     struct stat facts;
-    if (fstat((int)file, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size <= 0 ||
-        (uintmax_t)facts.st_size > SIZE_MAX || lseek((int)file, 0, SEEK_CUR) != 0)
+    if (fstat((int)file, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return (FileVersion){0};
+#ifdef __APPLE__
+    struct timespec time = facts.st_mtimespec;
+#else
+    struct timespec time = facts.st_mtim;
+#endif
+    return (FileVersion){(uint64_t)facts.st_size,
+                         (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec};
+}
+
+void native_peek(Handle file, uint64_t offset, void *bytes, size_t size)
+{
+    while (pread((int)file, bytes, size, (off_t)offset) < 0 && errno == EINTR)
+        continue;
+}
+
+void *native_map_input(Handle file, size_t size)
+{
+    if (lseek((int)file, 0, SEEK_CUR) != 0)
         return NULL;
-    void *bytes = mmap(NULL, (size_t)facts.st_size, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_NORESERVE, (int)file, 0);
-    if (bytes == MAP_FAILED)
-        return NULL;
-    *size = (size_t)facts.st_size;
-    return bytes;
+    void *bytes =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, (int)file, 0);
+    return bytes == MAP_FAILED ? NULL : bytes;
 }

@@ -5,6 +5,7 @@
 #include "base/windows/wide.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MOST_NAMES_TRIED = 10000 };
 
@@ -38,6 +39,34 @@ static bool is_name_taken(void)
            code == ERROR_SHARING_VIOLATION;
 }
 
+/* Each part alone, since naming another owner takes a privilege that the others do not. */
+static void copy_security(const wchar_t *from, const wchar_t *to)
+{
+    static const SECURITY_INFORMATION parts[] = {
+        GROUP_SECURITY_INFORMATION, OWNER_SECURITY_INFORMATION, DACL_SECURITY_INFORMATION};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        DWORD size = 0;
+        GetFileSecurityW(from, parts[i], NULL, 0, &size);
+        void *descriptor = size ? malloc(size) : NULL;
+        if (descriptor && GetFileSecurityW(from, parts[i], descriptor, size, &size))
+            SetFileSecurityW(to, parts[i], descriptor);
+        free(descriptor);
+    }
+}
+
+static void copy_attributes(const NativeDraft *draft)
+{
+    enum {
+        KEPT = FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM | FILE_ATTRIBUTE_NOT_CONTENT_INDEXED
+    };
+    WideText from = wide_path(draft->target), to = wide_path(draft->temporary);
+    DWORD attributes = GetFileAttributesW(from.text);
+    if (attributes == INVALID_FILE_ATTRIBUTES)
+        return;
+    SetFileAttributesW(to.text, (attributes & KEPT) | FILE_ATTRIBUTE_ARCHIVE);
+    copy_security(from.text, to.text);
+}
+
 static bool create_temporary(NativeDraft *draft)
 {
     for (int attempt = 0; attempt < MOST_NAMES_TRIED; attempt++) {
@@ -49,6 +78,7 @@ static bool create_temporary(NativeDraft *draft)
     }
     if (draft->file == NO_HANDLE)
         return false;
+    copy_attributes(draft);
     draft->has_temporary = !mark_for_deletion(draft, true);
     return true;
 }
@@ -135,7 +165,49 @@ Reason native_draft_commit(NativeDraft *draft)
     return reason;
 }
 
-/* A file has the permissions of its folder. */
+/* A file, or else a folder and the name that a new file will have there. */
+typedef struct Identity {
+    BY_HANDLE_FILE_INFORMATION facts;
+    WideText name;
+} Identity;
+
+static bool describe_path(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
+{
+    HANDLE handle = CreateFileW(wide_path(path).text, 0, SHARE_ALL, NULL, OPEN_EXISTING,
+                                FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (handle == INVALID_HANDLE_VALUE)
+        return false;
+    bool is_known = GetFileInformationByHandle(handle, facts);
+    CloseHandle(handle);
+    return is_known;
+}
+
+static bool identify(const NativeDraft *draft, Identity *identity)
+{
+    *identity->name.text = L'\0';
+    if (draft->is_direct)
+        return GetFileType(windows_handle(draft->file)) == FILE_TYPE_DISK &&
+               GetFileInformationByHandle(windows_handle(draft->file), &identity->facts);
+    if (describe_path(draft->target, &identity->facts))
+        return true;
+    char folder[sizeof draft->temporary];
+    size_t length = path_folder_length(draft->target);
+    snprintf(folder, sizeof folder, "%.*s.", (int)length, draft->target);
+    identity->name = wide_text(draft->target + length);
+    return describe_path(folder, &identity->facts);
+}
+
+bool native_drafts_collide(const NativeDraft *a, const NativeDraft *b)
+{
+    Identity first, second;
+    return identify(a, &first) && identify(b, &second) &&
+           first.facts.dwVolumeSerialNumber == second.facts.dwVolumeSerialNumber &&
+           first.facts.nFileIndexHigh == second.facts.nFileIndexHigh &&
+           first.facts.nFileIndexLow == second.facts.nFileIndexLow &&
+           CompareStringOrdinal(first.name.text, -1, second.name.text, -1, TRUE) == CSTR_EQUAL;
+}
+
+/* Its permissions are those of its folder, or of the file that it replaces. */
 void native_draft_restrict(NativeDraft *draft, uint32_t mode)
 {
     (void)draft, (void)mode;

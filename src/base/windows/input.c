@@ -50,21 +50,44 @@ Reason native_read(Handle file, void *bytes, size_t capacity, size_t *count)
     return has_worked || GetLastError() == ERROR_BROKEN_PIPE ? NULL : last_reason();
 }
 
-void *native_map_input(Handle file, size_t *size)
+FileVersion native_version(Handle file)
 {
     HANDLE handle = windows_handle(file);
-    LARGE_INTEGER length, position;
-    if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileSizeEx(handle, &length) ||
-        (uint64_t)length.QuadPart > SIZE_MAX ||
-        !SetFilePointerEx(handle, (LARGE_INTEGER){.QuadPart = 0}, &position, FILE_CURRENT) ||
-        position.QuadPart != 0)
+    BY_HANDLE_FILE_INFORMATION facts;
+    if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileInformationByHandle(handle, &facts))
+        return (FileVersion){0};
+    FILETIME time = facts.ftLastWriteTime;
+    return (FileVersion){(uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
+                         (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime};
+}
+
+static bool find_position(HANDLE handle, LARGE_INTEGER *position)
+{
+    return SetFilePointerEx(handle, (LARGE_INTEGER){.QuadPart = 0}, position, FILE_CURRENT);
+}
+
+void native_peek(Handle file, uint64_t offset, void *bytes, size_t size)
+{
+    HANDLE handle = windows_handle(file);
+    OVERLAPPED place = {.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
+    LARGE_INTEGER position;
+    DWORD count;
+    if (!find_position(handle, &position))
+        return;
+    ReadFile(handle, bytes, (DWORD)size, &count, &place);
+    SetFilePointerEx(handle, position, NULL, FILE_BEGIN);
+}
+
+void *native_map_input(Handle file, size_t size)
+{
+    HANDLE handle = windows_handle(file);
+    LARGE_INTEGER position;
+    if (!find_position(handle, &position) || position.QuadPart != 0)
         return NULL;
     HANDLE mapping = CreateFileMappingW(handle, NULL, PAGE_WRITECOPY, 0, 0, NULL);
     if (!mapping)
         return NULL;
-    void *bytes = MapViewOfFile(mapping, FILE_MAP_COPY, 0, 0, 0);
+    void *bytes = MapViewOfFile(mapping, FILE_MAP_COPY, 0, 0, size);
     CloseHandle(mapping);
-    if (bytes)
-        *size = (size_t)length.QuadPart;
     return bytes;
 }

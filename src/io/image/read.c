@@ -1,6 +1,7 @@
 #include "io/image/image.h"
 
 #include "base/error.h"
+#include "base/file_watch.h"
 #include "base/system.h"
 
 #include <clave/image.h>
@@ -55,6 +56,11 @@ clave_status clave_image_read(clave_context *context, const char *path, clave_ar
     TRY(file_load(path, &contents));
     clave_status status =
         image_decode(context, file_input_name(path), contents.bytes, contents.size, out);
+    if (watch_check(contents.bytes) != CLAVE_OK) {
+        clave_array_release(*out);
+        *out = NULL;
+        status = CLAVE_ERROR_FILE;
+    }
     file_unload(&contents);
     return status;
 }
