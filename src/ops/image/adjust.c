@@ -54,9 +54,10 @@ static Value build_gray(const Call *call)
     Image image = unit_image_argument(graph, &call->arguments[0]);
     if (image.channels < 3)
         return image_result(graph, &image, image.pixels);
-    Node *gray =
-        RECIPE(graph, "0.299 * img[..., 0:1] + 0.587 * img[..., 1:2] + 0.114 * img[..., 2:3]",
-               {"img", image.pixels});
+    Node *gray = RECIPE(graph,
+                        "r = img[..., 0:1]; g = img[..., 1:2]; b = img[..., 2:3]\n"
+                        "where(r == g and g == b, g, 0.299 * r + 0.587 * g + 0.114 * b)",
+                        {"img", image.pixels});
     if (!has_alpha(image.channels))
         return value_of(gray);
     Image last_two = {RECIPE(graph, "img[..., 2:4]", {"img", image.pixels}), image.height,

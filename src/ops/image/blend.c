@@ -37,6 +37,7 @@ static void plan_blend(Job *job)
     PlanBuffer *sprites = job_scratch(job, CLAVE_F32, count * SPRITE_WORDS);
     job_define(job, "SOURCE_CHANNELS", source[AXIS_CHANNEL]);
     job_define(job, "IS_BINNED", count > 1);
+    job_define(job, "STRAIGHT_PAINT", 1);
     add_hooks(job);
     job_include(job,
                 job->target->long_runs ? "ops/image/blend_runs.cl" : "ops/image/blend_groups.cl");

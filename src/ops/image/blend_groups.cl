@@ -4,15 +4,15 @@
 #include "ops/draw/composite_groups.cl"
 #include "ops/image/sprite.cl"
 
+/* A pixel is no term of the sums in which it has no weight, even if it is a NaN. */
 INLINE void add_pixel(Plane sums[SOURCE_CHANNELS], float4 pixel, Plane weights)
 {
     const float channels[] = {pixel.x, pixel.y, pixel.z, pixel.w};
-    if (SOURCE_HAS_ALPHA) {
-        weights *= channels[SOURCE_CHANNELS - 1];
-        sums[SOURCE_CHANNELS - 1] += weights;
+    const Plane scaled = SOURCE_HAS_ALPHA ? weights * channels[SOURCE_CHANNELS - 1] : weights;
+    UNROLLED (c, SOURCE_CHANNELS) {
+        const Plane sum = c < SOURCE_COLORS ? sums[c] + scaled * channels[c] : sums[c] + scaled;
+        sums[c] = weights != 0.0f ? sum : sums[c];
     }
-    UNROLLED (c, SOURCE_COLORS)
-        sums[c] += weights * channels[c];
 }
 
 INLINE void resample_quad(HOOKS, const Sprite *sprite, int2 quad, Plane sums[SOURCE_CHANNELS])
@@ -23,6 +23,7 @@ INLINE void resample_quad(HOOKS, const Sprite *sprite, int2 quad, Plane sums[SOU
     const int2 columns = taken_by(across, quad.x, quad.x + 1),
                source_rows = taken_by(down, quad.y, quad.y + 1);
     Plane total = 0.0f;
+    Flatness flatness = NOTHING_SEEN;
     UNROLLED (c, SOURCE_CHANNELS)
         sums[c] = 0.0f;
 #pragma unroll 1
@@ -33,11 +34,16 @@ INLINE void resample_quad(HOOKS, const Sprite *sprite, int2 quad, Plane sums[SOU
         for (int row = source_rows.lo; row <= source_rows.hi; row++) {
             const float2 by_row = (float2)(weight_of(down, y.lo, row), weight_of(down, y.hi, row));
             const Plane weights = by_column.xyxy * by_row.xxyy;
-            add_pixel(sums, load_source(HOOKED, row, column), weights);
+            const float4 pixel = load_source(HOOKED, row, column);
+            add_pixel(sums, pixel, weights);
+            see(&flatness, pixel);
             total += weights;
         }
     }
     finish_sums(sums, total);
+    const int in_all[] = {COMPONENTS(flatness.in_all)}, in_any[] = {COMPONENTS(flatness.in_any)};
+    UNROLLED (c, SOURCE_CHANNELS)
+        sums[c] = level_or((Flatness){(Bits)in_all[c], (Bits)in_any[c]}, sums[c]);
 }
 
 INLINE void copy_quad(HOOKS, const Sprite *sprite, int2 quad, Plane planes[SOURCE_CHANNELS])

@@ -23,6 +23,7 @@ typedef struct {
     Plane sums[TILE_HEIGHT][VECTORS][SOURCE_CHANNELS];
     Plane column_totals[VECTORS];
     float row_totals[TILE_HEIGHT];
+    Flatness flatness[SOURCE_CHANNELS]; /* of all that the tile takes */
 } Sums;
 
 INLINE Plane columns_from(int x)
@@ -31,13 +32,16 @@ INLINE Plane columns_from(int x)
 }
 
 /* `piece` is a box of the source. */
-INLINE void stage_piece(HOOKS, Box piece, int source_width, Line *lines)
+INLINE void stage_piece(HOOKS, Box piece, int source_width, Line *lines, Flatness *flatness)
 {
     for (int y = piece.y; y < piece.w; y++) {
 #pragma unroll 1
         for (int x = piece.x, v = 0; x < piece.z; x += WIDTH, v++) {
             Plane planes[SOURCE_CHANNELS];
             load_source(HOOKED, y, x, LESSER(source_width - x, WIDTH), planes);
+            const Bits is_taken = LANE_NUMBERS(int, WIDTH) < piece.z - x;
+            UNROLLED (c, SOURCE_CHANNELS)
+                see(&flatness[c], is_taken ? planes[c] : (Plane)planes[c].s0);
             UNROLLED (c, SOURCE_CHANNELS)
                 lines[y - piece.y].planes[c][v] = SOURCE_HAS_ALPHA && c < SOURCE_COLORS
                                                       ? planes[c] * planes[SOURCE_CHANNELS - 1]
@@ -75,6 +79,8 @@ INLINE float sum_rows(Extent down, int y, Box piece, const Line *lines, Line *su
         Plane planes[SOURCE_CHANNELS] = {0};
 #pragma unroll 1
         for (int i = 0; i < count; i++) {
+            if (weights[i] == 0)
+                continue;
             UNROLLED (c, SOURCE_CHANNELS)
                 planes[c] += weights[i] * lines[first - piece.y + i].planes[c][v];
         }
@@ -91,11 +97,19 @@ INLINE void add_band(const Band *band, const Line *line, bool is_first, Plane su
         planes[c] = is_first ? 0.0f : sums[c];
 #pragma unroll 1
     for (int i = band->first; i < band->end; i++) {
+        const Plane weights = band->weights[i];
         UNROLLED (c, SOURCE_CHANNELS)
-            planes[c] += band->weights[i] * line->pixels[c][i];
+            planes[c] = weights != 0.0f ? planes[c] + weights * line->pixels[c][i] : planes[c];
     }
     UNROLLED (c, SOURCE_CHANNELS)
         sums[c] = planes[c];
+}
+
+/* Flat in every lane, or else in none. */
+INLINE Flatness join_lanes(Flatness flatness)
+{
+    const Bits first = flatness.in_any.s0;
+    return ANY((flatness.in_all != first) | (flatness.in_any != first)) ? NOTHING_SEEN : flatness;
 }
 
 INLINE void resample(HOOKS, const Sprite *sprite, Box box, Sums *sums)
@@ -105,6 +119,9 @@ INLINE void resample(HOOKS, const Sprite *sprite, Box box, Sums *sums)
     const int vectors = (box.z - box.x - 1) / WIDTH + 1;
     Line lines[PIECE], line;
     Band bands[VECTORS];
+    Flatness flatness[SOURCE_CHANNELS];
+    UNROLLED (c, SOURCE_CHANNELS)
+        flatness[c] = NOTHING_SEEN;
     for (int left = columns.lo; left <= columns.hi; left += PIECE) {
         Box piece = (Box)(left, 0, LESSER(left + PIECE, columns.hi + 1), 0);
         for (int v = 0; v < vectors; v++) {
@@ -114,7 +131,7 @@ INLINE void resample(HOOKS, const Sprite *sprite, Box box, Sums *sums)
         for (piece.y = source_rows.lo; piece.y <= source_rows.hi; piece.y += PIECE) {
             const bool is_first = left == columns.lo && piece.y == source_rows.lo;
             piece.w = LESSER(piece.y + PIECE, source_rows.hi + 1);
-            stage_piece(HOOKED, piece, sprite->across.length, lines);
+            stage_piece(HOOKED, piece, sprite->across.length, lines, flatness);
             for (int y = 0; y < box.w - box.y; y++) {
                 const int2 taken = taken_by(sprite->down, box.y + y, box.y + y);
                 if (!is_first && (taken.hi < piece.y || taken.lo >= piece.w))
@@ -127,6 +144,8 @@ INLINE void resample(HOOKS, const Sprite *sprite, Box box, Sums *sums)
             }
         }
     }
+    UNROLLED (c, SOURCE_CHANNELS)
+        sums->flatness[c] = join_lanes(flatness[c]);
 }
 
 INLINE void paint_sprite(HOOKS, Sprite sprite, Box box, Box tile, Sheet *sheet)
@@ -150,6 +169,8 @@ INLINE void paint_sprite(HOOKS, Sprite sprite, Box box, Box tile, Sheet *sheet)
                 UNROLLED (c, SOURCE_CHANNELS)
                     planes[c] = sums.sums[y - box.y][v][c];
                 finish_sums(planes, sums.column_totals[v] * sums.row_totals[y - box.y]);
+                UNROLLED (c, SOURCE_CHANNELS)
+                    planes[c] = level_or(sums.flatness[c], planes[c]);
             }
             const Plane at = columns_from(x);
             const Plane shows = at < (float)box.z ? COVERED(across, at) * row_shows : (Plane)0.0f;

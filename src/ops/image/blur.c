@@ -20,7 +20,7 @@ static Node *blur_directly(Graph *graph, Node *pixels, Curve curve, double stret
     AxisFilter down = {curve, true, 0, 1, radius + 0.5, stretch, pixels->shape.lengths[AXIS_Y]};
     AxisFilter across = down;
     across.outputs = pixels->shape.lengths[AXIS_X];
-    return filter_separably(graph, pixels, (Separable){down, across, WEIGHTS_BY_ALPHA});
+    return filter_separably(graph, pixels, (Separable){down, across});
 }
 
 /* Gaussians in turn make a wider one, and what the first leaves is so smooth that a coarse grid
@@ -42,14 +42,10 @@ static Node *blur_by_way_of_grid(Graph *graph, Node *pixels, double sigma, bool 
         enlarges[axis] =
             (AxisFilter){CURVE_GAUSSIAN, true, margin, 1 / step, reach / step, each / step, length};
     }
-    Node *grid = filter_separably(
-        graph, pixels,
-        (Separable){shrinks[AXIS_Y], shrinks[AXIS_X], is_of_grid ? 0 : PREMULTIPLIES});
+    Node *grid = filter_separably(graph, pixels, (Separable){shrinks[AXIS_Y], shrinks[AXIS_X]});
     if (is_held)
         grid = blur_by_way_of_grid(graph, grid, sqrt(sigma * sigma - 2 * each * each) / step, true);
-    return filter_separably(
-        graph, grid,
-        (Separable){enlarges[AXIS_Y], enlarges[AXIS_X], is_of_grid ? 0 : UNPREMULTIPLIES});
+    return filter_separably(graph, grid, (Separable){enlarges[AXIS_Y], enlarges[AXIS_X]});
 }
 
 Node *gaussian_blur(Graph *graph, Node *pixels, double sigma)
@@ -103,6 +99,6 @@ Node *motion_blur(Graph *graph, Node *pixels, double length, double degrees)
     const void *elements = graph_intern(graph, streak.weights.items, count * sizeof(float));
     Node *weights = graph_add(
         graph, (Node){NODE_TABLE, CLAVE_F32, {1, {(int64_t)count}}, .elements = elements});
-    return pixels_unpremultiplied(graph,
-                                  stencil_sums(graph, pixels, weights, streak.offsets.items));
+    Node *total = graph_literal(graph, number_integer(1));
+    return stencil_filter(graph, pixels, weights, total, streak.offsets.items);
 }

@@ -51,17 +51,22 @@ static Value build_sharpen(const Call *call)
     Node *amount =
         value_single(graph, &given[1], "the amount", graph_variable(graph, number_float(1)));
     double sigma = value_is_given(&given[2]) ? amount_argument(graph, &given[2], "sigma", 0) : 1;
-    Node *sharp = RECIPE(graph, "img + (img - soft) * f32(amount)", {"img", image.pixels},
-                         {"soft", gaussian_blur(graph, image.pixels, sigma)}, {"amount", amount});
+    Node *sharp = RECIPE(graph, "where(img == soft, img, img + (img - soft) * f32(amount))",
+                         {"img", image.pixels}, {"soft", gaussian_blur(graph, image.pixels, sigma)},
+                         {"amount", amount});
     return image_result(graph, &image, image_with_colors(graph, &image, sharp));
 }
 
 /* ---- filter2d -------------------------------------------------------------------------------- */
 
-/* Zero if they cancel to within rounding. The host adds up a list, which spares some launches. */
-static Node *total_of(Graph *graph, Node *weights)
+#define NEARLY_WHOLE "where(abs(total - round(total)) <= magnitude * 2.0^-22, round(total), total)"
+
+/* A whole number if it is one but for the weights' rounding. Alpha is divided by it, and so takes
+ * more to be zero. The host adds up a list, which spares some launches. */
+static Node *total_of(Graph *graph, Node *weights, bool is_for_alpha)
 {
-    static const char rounded[] = "where(abs(total) > magnitude * 1e-5, total, 0.0)";
+    const char *rounded =
+        is_for_alpha ? "where(abs(total) > magnitude * 1e-5, " NEARLY_WHOLE ", 0.0)" : NEARLY_WHOLE;
     const Node *list = weights;
     while (list->kind == NODE_CAST && list->type == CLAVE_F32)
         list = list->operands[0];
@@ -77,24 +82,6 @@ static Node *total_of(Graph *graph, Node *weights)
         magnitude = RECIPE(graph, "m + abs(w)", {"m", magnitude}, {"w", list->operands[i]});
     }
     return RECIPE(graph, rounded, {"total", total}, {"magnitude", magnitude});
-}
-
-/* One colour throughout comes out as that colour times the weights' total, whatever the alpha. If
- * they total zero, as an edge detector's do, no alpha could be made of them: it stays, and scales
- * the differences from each pixel's own colour. */
-static Node *sums_weighted_by_alpha(Graph *graph, const Image *image, Node *weights,
-                                    const Offset *offsets)
-{
-    static const char recipe[] =
-        "summed = sums[..., -1:]\n"
-        "alpha = where(total == 0, img[..., -1:], summed * f32(1 / total))\n"
-        "color = where(total == 0, sums - img * summed, sums * "
-        "where(abs(alpha) > 1e-12, 1 / alpha, 0))\n"
-        "where(is_color, color, alpha)";
-    Node *total = total_of(graph, weights);
-    return RECIPE(graph, recipe, {"img", image->pixels}, {"total", total},
-                  {"sums", stencil_sums(graph, image->pixels, weights, offsets)},
-                  {"is_color", channel_is_color(graph, image->pixels)});
 }
 
 static Value build_filter2d(const Call *call)
@@ -116,10 +103,9 @@ static Value build_filter2d(const Call *call)
     for (int32_t i = 0; i < count; i++)
         offsets[i] = (Offset){i / columns - rows / 2, i % columns - columns / 2};
     weights = read_often(graph, graph_cast(graph, weights, CLAVE_F32));
+    Node *total = total_of(graph, weights, has_alpha(image.channels));
     return image_result(graph, &image,
-                        (has_alpha(image.channels)
-                             ? sums_weighted_by_alpha(graph, &image, weights, offsets)
-                             : stencil_sums(graph, image.pixels, weights, offsets)));
+                        stencil_filter(graph, image.pixels, weights, total, offsets));
 }
 
 #define DOT "[[0, 0, 9, 0, 0]]"

@@ -90,16 +90,6 @@ Node *channel_is_color(Graph *graph, const Node *pixels)
                         graph_coordinates(graph, &pixels->shape, AXIS_CHANNEL), alpha);
 }
 
-Node *pixels_unpremultiplied(Graph *graph, Node *pixels)
-{
-    if (!has_alpha(pixels->shape.lengths[AXIS_CHANNEL]))
-        return pixels;
-    return RECIPE(graph,
-                  "alpha = img[..., -1:]\n"
-                  "where(is_color, img * where(abs(alpha) > 1e-12, 1 / alpha, 0), img)",
-                  {"img", pixels}, {"is_color", channel_is_color(graph, pixels)});
-}
-
 Node *read_often(Graph *graph, Node *node)
 {
     const Node *source = node;

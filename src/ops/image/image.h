@@ -34,7 +34,6 @@ static inline bool has_alpha(int64_t channels)
 
 /* Of pixels with alpha: a bool for each channel. */
 Node *channel_is_color(Graph *graph, const Node *pixels);
-Node *pixels_unpremultiplied(Graph *graph, Node *pixels);
 
 /* The node, stored first if it takes any computing, for a kernel that reads each element often. */
 Node *read_often(Graph *graph, Node *node);

@@ -10,6 +10,37 @@
 #define EACH_CHANNEL(c) UNROLLED (c, CHANNELS)
 
 typedef WIDE(float) Plane;
+typedef WIDE(int) Bits;
+
+/* Rounded weights do not total 1, and their products round, overflow and underflow. So an average
+ * of values that are all the same is not summed: it is that value, their level. They are the same
+ * if the bits that all of them have are the bits that any has. */
+typedef struct {
+    Bits in_all, in_any;
+} Flatness;
+
+#define NOTHING_SEEN ((Flatness){(Bits)(-1), (Bits)0})
+
+INLINE void see(Flatness *flatness, Plane values)
+{
+    flatness->in_all &= WIDE(as_int)(values);
+    flatness->in_any |= WIDE(as_int)(values);
+}
+
+INLINE Bits is_flat(Flatness flatness)
+{
+    return flatness.in_all == flatness.in_any;
+}
+
+INLINE Plane level_of(Flatness flatness)
+{
+    return WIDE(as_float)(flatness.in_any);
+}
+
+INLINE Plane level_or(Flatness flatness, Plane average)
+{
+    return is_flat(flatness) ? level_of(flatness) : average;
+}
 
 /* Just the channels, for what is kept or summed. Hooks take and give a float4. */
 #if CHANNELS == 1
@@ -58,10 +89,15 @@ INLINE float reciprocal(float value)
 #endif
 }
 
-INLINE float4 unpremultiply(float4 pixel)
+INLINE float inverse_of_alpha(float4 pixel)
 {
     const float alpha = alpha_of(pixel);
-    return scale_colors(pixel, fabs(alpha) > FAINTEST ? reciprocal(alpha) : 0.0f);
+    return fabs(alpha) > FAINTEST ? reciprocal(alpha) : 0.0f;
+}
+
+INLINE float4 unpremultiply(float4 pixel)
+{
+    return scale_colors(pixel, inverse_of_alpha(pixel));
 }
 
 INLINE void scale_color_planes(Plane *planes, Plane factor)

@@ -1,5 +1,5 @@
 /* Each sample is a weighted sum of TAPS x TAPS pixels. A CPU finds the places and weights of WIDTH
- * samples at once, and then sums each with its channels in the lanes. */
+ * samples at once, and sums a plane of them for each channel. A GPU's vector is one pixel. */
 #include "ops/image/curves.cl"
 #include "ops/image/pixel.cl"
 
@@ -10,22 +10,28 @@
 typedef Plane Lanes;
 typedef WIDE(int) Places;
 #define to_places(lanes) CONVERT(WIDE(int), lanes)
+#define VECTORS CHANNELS
+#define EACH_ROW(row) _Pragma("unroll 2") for (int row = 0; row < TAPS; row++)
+#define weigh_by_alpha premultiply_planes
+#define undo_weighting unpremultiply_planes
 #else
 #define LANE_COUNT 1
 typedef float Lanes;
 typedef int Places;
 #define to_places(lanes) ((int)(lanes))
+#define VECTORS 1
+#define EACH_ROW(row) UNROLLED (row, TAPS)
+#define weigh_by_alpha(vectors) (*(vectors) = premultiply(*(vectors)))
+#define undo_weighting(vectors) (*(vectors) = unpremultiply(*(vectors)))
 #endif
 
-typedef union {
-    struct {
+typedef struct {
+    union {
         Places places[TAPS];
-        Lanes weights[TAPS];
-    };
-    struct {
         int place[TAPS][LANE_COUNT];
-        float weight[TAPS][LANE_COUNT];
     };
+    Places masks[TAPS]; /* no bits for a tap that reads zeros, and otherwise all */
+    Lanes weights[TAPS];
 } Taps;
 
 /* NaN comes out as `least`. */
@@ -53,41 +59,103 @@ INLINE void find_weights(Lanes past, Lanes *weights)
         weights[i] /= total;
 }
 
+/* At a pixel's centre all the taps read that pixel, so that no neighbour's NaN or infinity meets a
+ * weight of zero. Each of these weights doubles the sum so far, which rounds nothing. */
+INLINE float weight_at_centre(int tap)
+{
+    return 1.0f / (1 << (TAPS - (tap ? tap : 1)));
+}
+
 INLINE void find_taps(Lanes at, int length, Taps *taps)
 {
     const float period = length;
-    const Lanes near =
-        WRAPS ? held_within(at, -0x1p30f, 0x1p30f) : held_within(at, -TAPS, period + TAPS);
-    const Lanes before = floor(TAPS == 1 ? near + 0.5f : near);
-    find_weights(near - before, taps->weights);
-    Lanes first = before - (float)((TAPS - 1) / 2);
+    Lanes near = WRAPS ? held_within(at, -0x1p30f, 0x1p30f) : held_within(at, -TAPS, period + TAPS);
+    /* What cos(pi / 2) leaves of a zero, in a matrix that turns, is lost at any other pixel. */
+    near = fabs(near) < 0x1p-24f ? (Lanes)0.0f : near;
+    const Lanes before = floor(near), past = near - before;
+    const Places is_centre = past == 0.0f;
+    find_weights(past, taps->weights);
+    Lanes first = TAPS == 1 ? (past < 0.5f ? before : before + 1.0f)
+                            : (is_centre ? before : before - (float)(TAPS / 2 - 1));
     if (WRAPS)
         first = held_within(first - period * floor((first + 0.5f) / period), 0.0f, period - 1.0f);
+    const Places step = to_places(ceil(past));
     Places place = to_places(first);
     UNROLLED (i, TAPS) {
         const Places raised = place > 0 ? place : (Places)0;
         taps->places[i] = WRAPS ? place : raised < length ? raised : (Places)(length - 1);
-        if (ENDS_IN_ZEROS)
-            taps->weights[i] = taps->places[i] == place ? taps->weights[i] : (Lanes)0.0f;
-        else
-            taps->weights[i] = at == at ? taps->weights[i] : (Lanes)0.0f;
-        place = WRAPS && i + 1 < TAPS ? (place + 1 < length ? place + 1 : (Places)0) : place + 1;
+        taps->masks[i] =
+            (ENDS_IN_ZEROS ? taps->places[i] == place : at == at) ? (Places)(-1) : (Places)0;
+        taps->weights[i] = is_centre ? (Lanes)weight_at_centre(i) : taps->weights[i];
+        place += step;
+        if (WRAPS)
+            place = place < length ? place : (Places)0;
     }
 }
 
-/* One tap mixes nothing, and so keeps the colour of what cannot be seen. */
-INLINE float4 sum_taps(HOOKS, const Taps *down, const Taps *across, int lane)
+#if LONG_RUNS
+/* All are fetched before any is used, so that their waits for memory overlap. */
+typedef struct {
+    PixelRun runs[TAPS][TAPS];
+} Window;
+
+INLINE void fetch_window(HOOKS, const Taps *down, const Taps *across, Window *window)
 {
-    Pixel sum = 0.0f;
-    UNROLLED (row, TAPS) {
-        Pixel part = 0.0f;
-        UNROLLED (i, TAPS) {
-            const float4 pixel = load(HOOKED, down->place[row][lane], across->place[i][lane]);
-            part += across->weight[i][lane] * narrow(TAPS > 1 ? premultiply(pixel) : pixel);
+#pragma unroll 1
+    for (int lane = 0; lane < WIDTH; lane++) {
+        EACH_ROW (row) {
+            UNROLLED (i, TAPS)
+                window->runs[row][i].each[lane] =
+                    load(HOOKED, down->place[row][lane], across->place[i][lane]);
         }
-        sum += down->weight[row][lane] * part;
     }
-    return widen(sum);
+}
+#endif
+
+INLINE void apply_masks(Plane *vectors, Places masks)
+{
+    UNROLLED (v, VECTORS)
+        vectors[v] = WIDE(as_float)(WIDE(as_int)(vectors[v]) & masks);
+}
+
+/* Taps that are all one pixel are flat, and so keep its bits, and the colour of what cannot be
+ * seen. */
+INLINE void sum_taps(HOOKS, const Taps *down, const Taps *across, Plane *sums)
+{
+    Flatness flatness[VECTORS];
+    UNROLLED (v, VECTORS) {
+        sums[v] = 0.0f;
+        flatness[v] = NOTHING_SEEN;
+    }
+#if LONG_RUNS
+    Window window;
+    fetch_window(HOOKED, down, across, &window);
+#endif
+    EACH_ROW (row) {
+        Plane parts[VECTORS];
+        UNROLLED (i, TAPS) {
+            Plane tap[4];
+#if LONG_RUNS
+            planes_of(&window.runs[row][i], tap);
+#else
+            *tap = load(HOOKED, down->places[row], across->places[i]);
+#endif
+            if (ENDS_IN_ZEROS)
+                apply_masks(tap, down->masks[row] & across->masks[i]);
+            UNROLLED (v, VECTORS)
+                see(&flatness[v], tap[v]);
+            weigh_by_alpha(tap);
+            UNROLLED (v, VECTORS)
+                parts[v] = across->weights[i] * tap[v] + (i ? parts[v] : (Plane)0.0f);
+        }
+        UNROLLED (v, VECTORS)
+            sums[v] += down->weights[row] * parts[v];
+    }
+    undo_weighting(sums);
+    UNROLLED (v, VECTORS)
+        sums[v] = level_or(flatness[v], sums[v]);
+    if (!ENDS_IN_ZEROS)
+        apply_masks(sums, down->masks[0] & across->masks[0]);
 }
 
 #if LONG_RUNS
@@ -102,19 +170,13 @@ void sample_pixels(HOOKS, Index height, Index width, Index source_height, Index 
 #pragma unroll 1
             for (Index x = left; x < LESSER(left + TILE_WIDTH, width); x += WIDTH) {
                 const int lanes = LESSER(width - x, WIDTH);
-                Plane at_x, at_y, planes[4];
+                Plane at_x, at_y, planes[CHANNELS];
                 load_x(HOOKED, y, x, lanes, &at_x);
                 load_y(HOOKED, y, x, lanes, &at_y);
                 Taps down, across;
                 find_taps(at_y, source_height, &down);
                 find_taps(at_x, source_width, &across);
-                PixelRun run;
-#pragma unroll 1
-                for (int lane = 0; lane < WIDTH; lane++)
-                    run.each[lane] = sum_taps(HOOKED, &down, &across, lane);
-                planes_of(&run, planes);
-                if (TAPS > 1)
-                    unpremultiply_planes(planes);
+                sum_taps(HOOKED, &down, &across, planes);
                 store(HOOKED, y, x, lanes, planes);
             }
         }
@@ -134,7 +196,8 @@ void sample_pixels(HOOKS, Index height, Index width, Index source_height, Index 
     Taps down, across;
     find_taps(load_y(HOOKED, y, x).x, source_height, &down);
     find_taps(load_x(HOOKED, y, x).x, source_width, &across);
-    const float4 sum = sum_taps(HOOKED, &down, &across, 0);
-    store(HOOKED, y, x, TAPS > 1 ? unpremultiply(sum) : sum);
+    float4 pixel;
+    sum_taps(HOOKED, &down, &across, &pixel);
+    store(HOOKED, y, x, pixel);
 }
 #endif

@@ -82,8 +82,6 @@ INLINE Plane sprite_paint(const Plane planes[SOURCE_CHANNELS], Plane shows, Plan
         colors[0] = LUMA(planes[0], planes[1 % SOURCE_COLORS], planes[2 % SOURCE_COLORS]);
     const Plane alpha = SOURCE_HAS_ALPHA ? planes[SOURCE_CHANNELS - 1] : (Plane)1.0f;
     const WIDE(int) is_seen = (alpha > FAINTEST) & (shows > 0.0f);
-    UNROLLED (c, COLORS)
-        colors[c] = is_seen ? colors[c] : (Plane)0.0f;
     return is_seen ? LESSER(alpha, (Plane)1.0f) * shows : (Plane)0.0f;
 }
 

@@ -3,6 +3,8 @@
 #include "ops/image/stencil.h"
 
 #include "base/integer.h"
+#include "formula/arithmetic.h"
+#include "formula/recipe.h"
 #include "formula/view.h"
 
 #include <inttypes.h>
@@ -124,6 +126,7 @@ static void plan_stencil(Job *job)
     job_define(job, "PATCH", tile.patch);
     job_load_hook(job, 0, "load", target->long_runs ? HOOK_PLANES : HOOK_PIXEL);
     job_load_hook(job, 1, "load_weight", HOOK_ELEMENT);
+    job_load_hook(job, 2, "load_total", HOOK_ELEMENT);
     job_store_hook(job, "store", target->long_runs ? HOOK_STRIP_PLANES : HOOK_PIXEL);
     job_include(job, "ops/image/stencil.cl");
 
@@ -159,10 +162,29 @@ static Node *cut_stencil(Cutter *cutter, const Node *node, const Box *box)
     return cut_with_halo(cutter, node, box, reach);
 }
 
-Node *stencil_sums(Graph *graph, Node *pixels, Node *weights, const Offset *offsets)
+/* One colour throughout comes out as that colour times the weights' total, whatever the alpha. If
+ * they total zero, as an edge detector's do, no alpha could be made of them: it stays, and scales
+ * the differences from each pixel's own colour. A sum that is just the pixel's own weighted colour
+ * gives that colour back, which dividing might not. */
+static const char unweighting[] =
+    "own = img[..., -1:]; summed = sums[..., -1:]\n"
+    "alpha = where(total == 0, own, summed * f32(1 / total))\n"
+    "is_own = alpha == own and own != 0 and sums == img * own\n"
+    "color = where(is_own, img, sums * where(abs(alpha) > 1e-12, 1 / alpha, 0))\n"
+    "where(is_color, where(total == 0, sums - img * summed, color), alpha)";
+
+Node *stencil_filter(Graph *graph, Node *pixels, Node *weights, Node *total, const Offset *offsets)
 {
     static const Algorithm stencil = {plan_stencil, .makes_image = true, .cut = cut_stencil};
-    return graph_image_algorithm(
-        graph, &stencil, offsets, (size_t)shape_size(&weights->shape) * sizeof *offsets,
-        &pixels->shape, (Node *[]){pixels, graph_flatten(graph, weights)}, 2);
+    /* As an argument, so that one kernel serves all totals. */
+    Node *argument = node_is_number(total) ? graph_changing(graph, total) : total;
+    Node *operands[] = {pixels, graph_flatten(graph, weights),
+                        graph_flatten(graph, graph_cast(graph, argument, CLAVE_F32))};
+    Node *sums = graph_image_algorithm(graph, &stencil, offsets,
+                                       (size_t)shape_size(&weights->shape) * sizeof *offsets,
+                                       &pixels->shape, operands, COUNT_OF(operands));
+    if (!has_alpha(pixels->shape.lengths[AXIS_CHANNEL]))
+        return sums;
+    return RECIPE(graph, unweighting, {"img", pixels}, {"total", total}, {"sums", sums},
+                  {"is_color", channel_is_color(graph, pixels)});
 }

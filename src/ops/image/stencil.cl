@@ -19,6 +19,12 @@ typedef struct {
 
 #define STAGED_HEIGHT (TILE_HEIGHT + PATCH - 1)
 
+/* `total` is that of the weights. */
+INLINE Plane finish_sum(Plane sum, Flatness flatness, float total)
+{
+    return is_flat(flatness) ? level_of(flatness) * total : sum;
+}
+
 #if LONG_RUNS
 #define STAGED_WIDTH (TILE_WIDTH + PATCH)
 #define PITCH (CHANNELS * STAGED_WIDTH)
@@ -44,22 +50,46 @@ INLINE void stage_planes(HOOKS, int y, int x, int width, float *to)
     }
 }
 
-INLINE void add_terms(Plane (*totals)[CHANNELS], bool is_first, const float *staged,
-                      const Term *terms, int count)
+/* Returns how many there are. A weight of zero makes none. */
+INLINE int list_terms(HOOKS, Patch patch, global const Tap *taps, Term *terms)
 {
-    Plane sums[REPEATS][CHANNELS];
+    int count = 0;
+#pragma unroll 1
+    for (global const Tap *tap = taps + patch.first_tap; tap < taps + patch.end_tap; tap++) {
+        terms[count] = (Term){tap->down * PITCH + tap->right, load_weight(HOOKED, 0, tap->weight)};
+        count += terms[count].weight != 0;
+    }
+    return count;
+}
+
+/* What the patches so far come to. */
+typedef struct {
+    Plane sum;
+    Flatness flatness;
+} Partial;
+
+/* For REPEATS vectors of pixels. The first patch reads no partials, and the last writes `made`. */
+INLINE void add_terms(Partial *partials, bool is_first, bool is_last, const float *staged,
+                      const Term *terms, int count, float total, Plane *made)
+{
+    Partial own[REPEATS * CHANNELS];
     UNROLLED (i, REPEATS * CHANNELS)
-        sums[i / CHANNELS][i % CHANNELS] = is_first ? 0 : totals[i / CHANNELS][i % CHANNELS];
+        own[i] = is_first ? (Partial){(Plane)0.0f, NOTHING_SEEN} : partials[i];
 #pragma unroll 1
     for (const Term *term = terms; term < terms + count; term++) {
-        UNROLLED (i, REPEATS) {
-            EACH_CHANNEL (c)
-                sums[i][c] +=
-                    term->weight * read_plane(staged + term->place + c * STAGED_WIDTH + i * WIDTH);
+        UNROLLED (i, REPEATS * CHANNELS) {
+            const Plane values = read_plane(staged + term->place + i % CHANNELS * STAGED_WIDTH +
+                                            i / CHANNELS * WIDTH);
+            own[i].sum += term->weight * values;
+            see(&own[i].flatness, values);
         }
     }
-    UNROLLED (i, REPEATS * CHANNELS)
-        totals[i / CHANNELS][i % CHANNELS] = sums[i / CHANNELS][i % CHANNELS];
+    UNROLLED (i, REPEATS * CHANNELS) {
+        if (is_last)
+            made[i] = finish_sum(own[i].sum, own[i].flatness, total);
+        else
+            partials[i] = own[i];
+    }
 }
 
 KERNEL(GROUP)
@@ -67,7 +97,9 @@ void sum_neighbours(HOOKS, Index height, Index width, global const Patch *patche
                     Index patch_count, global const Tap *taps)
 {
     float staged[STAGED_HEIGHT * PITCH] __attribute__((aligned(sizeof(Plane))));
-    Plane totals[TILE_HEIGHT][TILE_WIDTH / WIDTH][CHANNELS];
+    Partial partials[TILE_HEIGHT][TILE_WIDTH / WIDTH * CHANNELS];
+    Plane made[TILE_WIDTH / WIDTH * CHANNELS];
+    const float total = load_total(HOOKED, 0, 0);
     Term terms[PATCH * PATCH];
     const Index across = (width - 1) / TILE_WIDTH + 1;
     EACH_TASK (task, across * ((height - 1) / TILE_HEIGHT + 1)) {
@@ -75,12 +107,8 @@ void sum_neighbours(HOOKS, Index height, Index width, global const Patch *patche
         const int tall = LESSER(height - top, TILE_HEIGHT), wide = LESSER(width - left, TILE_WIDTH);
         for (int p = 0; p < patch_count; p++) {
             const Patch patch = patches[p];
-            const int count = patch.end_tap - patch.first_tap;
-#pragma unroll 1
-            for (int i = 0; i < count; i++) {
-                const Tap tap = taps[patch.first_tap + i];
-                terms[i] = (Term){tap.down * PITCH + tap.right, load_weight(HOOKED, 0, tap.weight)};
-            }
+            const int count = list_terms(HOOKED, patch, taps, terms);
+            const bool is_last = p == patch_count - 1;
             /* Each row is staged just before its first use, so memory works while arithmetic does.
              */
             for (int y = 1 - patch.height; y < tall; y++) {
@@ -91,10 +119,13 @@ void sum_neighbours(HOOKS, Index height, Index width, global const Patch *patche
                                  left + patch.left + x, width, staged + newest * PITCH + x);
 #pragma unroll 1
                 for (int x = 0; y >= 0 && x < wide; x += REPEATS * WIDTH)
-                    add_terms(totals[y] + x / WIDTH, p == 0, staged + y * PITCH + x, terms, count);
+                    add_terms(partials[y] + x / WIDTH * CHANNELS, p == 0, is_last,
+                              staged + y * PITCH + x, terms, count, total,
+                              made + x / WIDTH * CHANNELS);
 #pragma unroll 1
-                for (int x = 0; y >= 0 && p == patch_count - 1 && x < wide; x += WIDTH)
-                    store(HOOKED, top + y, left + x, LESSER(wide - x, WIDTH), totals[y][x / WIDTH]);
+                for (int x = 0; y >= 0 && is_last && x < wide; x += WIDTH)
+                    store(HOOKED, top + y, left + x, LESSER(wide - x, WIDTH),
+                          made + x / WIDTH * CHANNELS);
             }
         }
     }
@@ -115,6 +146,9 @@ void sum_neighbours(HOOKS, Index height, Index width, global const Patch *patche
               left = ((Index)get_group_id(0) - tile_row * across) * TILE_WIDTH;
     const int own = get_local_id(0), own_y = own / TILE_WIDTH, own_x = own % TILE_WIDTH;
     Pixel sums[ROWS_EACH] = {0};
+    Flatness flatness[ROWS_EACH];
+    UNROLLED (k, ROWS_EACH)
+        flatness[k] = NOTHING_SEEN;
 #pragma unroll 1
     for (int p = 0; p < patch_count; p++) {
         const Patch patch = patches[p];
@@ -137,15 +171,20 @@ void sum_neighbours(HOOKS, Index height, Index width, global const Patch *patche
 #pragma unroll 2
         for (int i = 0; i < count; i++) {
             const Term term = terms[i];
-            UNROLLED (k, ROWS_EACH)
-                sums[k] +=
-                    term.weight * staged[(own_y + k * ROWS_APART) * PITCH + own_x + term.place];
+            if (term.weight == 0)
+                continue;
+            UNROLLED (k, ROWS_EACH) {
+                const Pixel pixel = staged[(own_y + k * ROWS_APART) * PITCH + own_x + term.place];
+                sums[k] += term.weight * pixel;
+                see(&flatness[k], widen(pixel));
+            }
         }
     }
     UNROLLED (k, ROWS_EACH) {
         const int y = top + own_y + k * ROWS_APART;
         if (y < height && left + own_x < width)
-            store(HOOKED, y, left + own_x, widen(sums[k]));
+            store(HOOKED, y, left + own_x,
+                  finish_sum(widen(sums[k]), flatness[k], load_total(HOOKED, 0, 0)));
     }
 }
 #endif

@@ -8,8 +8,8 @@ typedef struct Offset {
     int32_t down, right;
 } Offset;
 
-/* `weights` is f32, with an offset for each. Colours are premultiplied on their way in,
- * and left so. */
-Node *stencil_sums(Graph *graph, Node *pixels, Node *weights, const Offset *offsets);
+/* `weights` is f32, with an offset for each, and `total` is theirs: a number, or an array with no
+ * axes. Colours are weighted by their alpha. */
+Node *stencil_filter(Graph *graph, Node *pixels, Node *weights, Node *total, const Offset *offsets);
 
 #endif

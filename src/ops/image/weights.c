@@ -7,9 +7,13 @@
 /* A longer tail than this, beyond an edge, is summed by the midpoint rule. */
 enum { MOST_TAIL_TERMS = 4096 };
 
+/* More than a centre's rounding error, and less than resizing can truly miss a pixel's centre by.
+ */
+#define CENTRE_ROUNDING 0x1p-26
+
 static double sinc(double x)
 {
-    return x == 0 ? 1 : sin(M_PI * x) / (M_PI * x);
+    return x == floor(x) ? x == 0 : sin(M_PI * x) / (M_PI * x);
 }
 
 static double weight_at(const AxisFilter *filter, double offset)
@@ -61,6 +65,7 @@ static Window *find_windows(Arena *arena, const AxisFilter *filter)
     double distance = filter->step / 2;
     for (int64_t i = 0; i < filter->outputs; i++) {
         double centre = filter->origin + (double)i * filter->step;
+        centre = fabs(centre - round(centre)) < CENTRE_ROUNDING ? round(centre) : centre;
         windows[i] = filter->curve == CURVE_NEAREST
                          ? (Window){centre, (int64_t)distance, (int64_t)distance}
                          : (Window){centre, (int64_t)floor(centre - filter->reach) + 1,
@@ -123,6 +128,18 @@ static bool repeats_block(const Window *windows, int64_t start, int64_t count, i
     return true;
 }
 
+static int32_t only_input(Span span, const float *weights)
+{
+    int32_t only = SEVERAL_INPUTS;
+    for (int32_t i = 0; i < span.count; i++) {
+        if (weights[i] != 0 && only != SEVERAL_INPUTS)
+            return SEVERAL_INPUTS;
+        if (weights[i] != 0)
+            only = span.first + i;
+    }
+    return only;
+}
+
 WeightTable weights_tabulate(Arena *arena, const AxisFilter *filter, int64_t inputs, int block)
 {
     const Window *windows = find_windows(arena, filter);
@@ -133,9 +150,12 @@ WeightTable weights_tabulate(Arena *arena, const AxisFilter *filter, int64_t inp
         int64_t first = held_within(windows[start].low, inputs);
         int64_t end = held_within(windows[start + count - 1].high, inputs) + 1;
         Span *span = &table.spans[start / block];
-        *span = (Span){(int32_t)first, (int32_t)(end - first), (int32_t)table.weights.count};
+        *span = (Span){(int32_t)first, (int32_t)(end - first), (int32_t)table.weights.count,
+                       SEVERAL_INPUTS};
         if (count == block && repeats_block(windows, start, count, inputs)) {
             span->offset = span[-1].offset;
+            if (span[-1].only != SEVERAL_INPUTS)
+                span->only = span[-1].only + span->first - span[-1].first;
             continue;
         }
         do
@@ -144,6 +164,8 @@ WeightTable weights_tabulate(Arena *arena, const AxisFilter *filter, int64_t inp
         for (int64_t i = 0; i < count; i++)
             fill_column(filter, windows[start + i], inputs, first,
                         table.weights.items + span->offset + i, block);
+        if (block == 1)
+            span->only = only_input(*span, table.weights.items + span->offset);
     }
     return table;
 }

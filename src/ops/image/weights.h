@@ -31,10 +31,14 @@ double curve_reach(Curve curve);
 /* With the weights of Pillow's resize. */
 AxisFilter filter_for_resizing(Curve curve, int64_t inputs, int64_t outputs);
 
+enum { SEVERAL_INPUTS = -1 };
+
 /* A block of neighbouring outputs takes `count` inputs from `first` on. For each of those in turn,
  * the table's weights from `offset` on have one for each output of the block. */
 typedef struct Span {
     int32_t first, count, offset;
+    int32_t
+        only; /* for a block of one output, the input that has all its weight; or SEVERAL_INPUTS */
 } Span;
 
 /* Neither end of a span lies before that of the one before it. */

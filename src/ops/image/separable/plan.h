@@ -7,7 +7,8 @@
 void separable_plan_strips(Job *job);
 void separable_plan_tiles(Job *job);
 
-/* In the place of job_start. Adds the hooks load, fetch_ahead and store. */
+/* In the place of job_start. Adds the hooks load, fetch_ahead and store, and defines MIXES,
+ * which is 0 if pixels are only copied. */
 void separable_start(Job *job, int width, HookKind kind);
 /* For the kernel filter_both_ways, which works in `pieces` so wide. */
 Step separable_step(const Job *job, int64_t groups, int64_t group_size, const char *pieces,

@@ -10,8 +10,8 @@ void separable_start(Job *job, int width, HookKind kind)
     const Separable *filter = job->node->settings;
     job_start(job, width);
     job_define_channels(job);
-    job_define(job, "PREMULTIPLIES", (filter->weighting & PREMULTIPLIES) != 0);
-    job_define(job, "UNPREMULTIPLIES", (filter->weighting & UNPREMULTIPLIES) != 0);
+    job_define(job, "MIXES",
+               filter->down.curve != CURVE_NEAREST || filter->across.curve != CURVE_NEAREST);
     job_load_hook(job, 0, "load", kind);
     job_prefetch_hook(job, 0, "fetch_ahead");
     job_store_hook(job, "store", kind);
@@ -81,8 +81,6 @@ Node *filter_separably(Graph *graph, Node *pixels, Separable filter)
     static const Algorithm separable = {plan_separable, .skips_elements = true, .makes_image = true,
                                         .cut = cut_separable};
     int64_t channels = pixels->shape.lengths[AXIS_CHANNEL];
-    if (!has_alpha(channels))
-        filter.weighting = 0;
     Shape shape = {IMAGE_RANK, {filter.down.outputs, filter.across.outputs, channels}};
     return graph_image_algorithm(graph, &separable, &filter, sizeof filter, &shape, &pixels, 1);
 }
@@ -94,6 +92,5 @@ Node *resize_pixels(Graph *graph, Node *pixels, int64_t width, int64_t height, C
         return pixels;
     return filter_separably(graph, pixels,
                             (Separable){filter_for_resizing(curve, from[AXIS_Y], height),
-                                        filter_for_resizing(curve, from[AXIS_X], width),
-                                        curve == CURVE_NEAREST ? 0 : WEIGHTS_BY_ALPHA});
+                                        filter_for_resizing(curve, from[AXIS_X], width)});
 }

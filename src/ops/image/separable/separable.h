@@ -5,15 +5,8 @@
 #include "ops/image/image.h"
 #include "ops/image/weights.h"
 
-typedef enum Weighting {
-    PREMULTIPLIES = 1,   /* what it loads */
-    UNPREMULTIPLIES = 2, /* what it stores */
-    WEIGHTS_BY_ALPHA = PREMULTIPLIES | UNPREMULTIPLIES,
-} Weighting;
-
 typedef struct Separable {
     AxisFilter down, across;
-    int64_t weighting;
 } Separable;
 
 Node *filter_separably(Graph *graph, Node *pixels, Separable filter);

@@ -4,7 +4,7 @@
 #pragma OPENCL FP_CONTRACT ON
 
 typedef struct {
-    int first, count, offset;
+    int first, count, offset, only;
 } Span;
 
 #define TABLES                                                                                     \

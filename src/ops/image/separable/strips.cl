@@ -9,8 +9,10 @@
 
 typedef union {
     Plane planes[CHANNELS][PLANES];
+    float each[CHANNELS][SIDE];
     float4 quads[CHANNELS][SIDE / 4];
     float16 wide[CHANNELS * SIDE / 16];
+    int16 bits[CHANNELS * SIDE / 16];
 } Line;
 
 typedef struct {
@@ -50,6 +52,8 @@ INLINE Core core_of(Ring ring, Span first, Span last, global const float *weight
 
 INLINE Line weighted_sum(Ring ring, const Core *core, Span span, global const float *weights)
 {
+    if (span.only >= 0)
+        return ring.lines[span.only & ring.mask];
     Line sum;
     UNROLLED (i, CHANNELS * SIDE / 16) {
         sum.wide[i] = weights[span.offset] * ring.lines[span.first & ring.mask].wide[i];
@@ -61,6 +65,35 @@ INLINE Line weighted_sum(Ring ring, const Core *core, Span span, global const fl
         add_lines(&sum, ring, span, weights, span.first + 1, core->from);
     add_lines(&sum, ring, span, weights, has_core ? core->to : span.first + 1, end_of(span));
     return sum;
+}
+
+/* The lanes in which all the lines that some sums take are the same, as with a Flatness. Those sums
+ * are put right afterwards, so that a picture with none pays only for looking. */
+typedef struct {
+    Line values, is_flat;
+} Levels;
+
+/* Returns whether there are any. */
+INLINE bool find_levels(Levels *levels, Ring ring, Span first, Span last)
+{
+    int16 in_any = 0;
+    UNROLLED (i, CHANNELS * SIDE / 16) {
+        levels->values.bits[i] = ring.lines[first.first & ring.mask].bits[i];
+        in_any |= levels->is_flat.bits[i] =
+            levels->values.bits[i] == ring.lines[(end_of(last) - 1) & ring.mask].bits[i];
+    }
+    if (!ANY(in_any))
+        return false;
+    UNROLLED (i, CHANNELS * SIDE / 16) {
+        if (!ANY(levels->is_flat.bits[i]))
+            continue;
+        int16 changes = 0;
+#pragma unroll 2
+        for (int place = first.first + 1; place < end_of(last); place++)
+            changes |= ring.lines[place & ring.mask].bits[i] ^ levels->values.bits[i];
+        levels->is_flat.bits[i] = changes == 0;
+    }
+    return true;
 }
 
 /* Transposes the two squares that lie side by side. Each step is one instruction of AVX. */
@@ -110,7 +143,7 @@ INLINE void load_columns(HOOKS, int top, int x, int source_height, int source_wi
             Plane planes[CHANNELS];
             fetch_ahead(HOOKED, LESSER(y + SIDE, source_height - 1), x);
             load(HOOKED, LESSER(y, source_height - 1), x, LESSER(source_width - x, WIDTH), planes);
-            if (PREMULTIPLIES)
+            if (MIXES)
                 premultiply_planes(planes);
             EACH_CHANNEL (c)
                 loaded[i].planes[c][0] = planes[c];
@@ -123,19 +156,97 @@ INLINE void load_columns(HOOKS, int top, int x, int source_height, int source_wi
 INLINE void filter_across(Ring columns, global const Span *spans, global const float *weights,
                           int x, int width, global Line *rows)
 {
-    const Core core = core_of(columns, spans[x], spans[LESSER(x + WIDTH, width) - 1], weights);
+    const Span last = spans[LESSER(x + WIDTH, width) - 1];
+    const Core core = core_of(columns, spans[x], last, weights);
     Line made[WIDTH];
 #pragma unroll 1
     for (int i = 0; i < WIDTH; i++)
         made[i] = weighted_sum(columns, &core, spans[LESSER(x + i, width - 1)], weights);
+    Levels levels;
+    if (MIXES && find_levels(&levels, columns, spans[x], last)) {
+        UNROLLED (k, CHANNELS * SIDE / 16) {
+            if (!ANY(levels.is_flat.bits[k]))
+                continue;
+            UNROLLED (i, WIDTH)
+                made[i].bits[k] = levels.is_flat.bits[k] ? levels.values.bits[k] : made[i].bits[k];
+        }
+    }
 #pragma unroll 1
     for (int plane = 0; plane < PLANES; plane++)
         transpose_lines(made, plane, rows + plane * WIDTH, x % SIDE / WIDTH);
 }
 
+/* The columns of the result from some x on. */
+typedef struct {
+    global const Span *spans; /* one for each */
+    int count, source_width;
+} Columns;
+
+/* Weighting by alpha and undoing that may change a colour's last bit, or lose it all at an extreme
+ * scale. So the straight colours of a flat column come from row y of the source. */
+INLINE void restore_colors(HOOKS, Levels *levels, int column, int y, Columns columns)
+{
+    const int x = columns.spans[column].first, left = x & -WIDTH;
+    union {
+        Plane planes[CHANNELS];
+        float each[CHANNELS][WIDTH];
+    } source;
+    load(HOOKED, y, left, LESSER(columns.source_width - left, WIDTH), source.planes);
+    const float alpha = levels->values.each[CHANNELS - 1][column];
+    UNROLLED (c, COLORS) {
+        const float color = source.each[c][x - left];
+        if (color * alpha == levels->values.each[c][column])
+            levels->values.each[c][column] = color;
+        else
+            levels->is_flat.each[c][column] = 0.0f;
+    }
+}
+
+/* A weighted colour is a level only where alpha is one too, and not zero. */
+INLINE void straighten_levels(HOOKS, Levels *levels, int y, Columns columns)
+{
+#pragma unroll 1
+    for (int plane = 0; plane < PLANES; plane++) {
+        const Plane alpha = levels->values.planes[CHANNELS - 1][plane];
+        const Bits has_color =
+            WIDE(as_int)(levels->is_flat.planes[CHANNELS - 1][plane]) & (alpha != 0.0f);
+        Bits needs_restoring = 0;
+        UNROLLED (c, COLORS) {
+            const Bits is_level = WIDE(as_int)(levels->is_flat.planes[c][plane]) & has_color;
+            levels->is_flat.planes[c][plane] = WIDE(as_float)(is_level);
+            needs_restoring |= is_level & (alpha != 1.0f);
+        }
+        const int end = ANY(needs_restoring) ? LESSER((plane + 1) * WIDTH, columns.count) : 0;
+#pragma unroll 1
+        for (int column = plane * WIDTH; column < end; column++)
+            restore_colors(HOOKED, levels, column, y, columns);
+    }
+}
+
+/* For `count` rows of the result, which have these spans. */
+INLINE void keep_levels_down(HOOKS, Ring ring, global const Span *spans, int count, Columns columns,
+                             Plane (*made)[PLANES][CHANNELS])
+{
+    Levels levels;
+    if (!find_levels(&levels, ring, spans[0], spans[count - 1]))
+        return;
+    if (HAS_ALPHA)
+        straighten_levels(HOOKED, &levels, spans[0].first, columns);
+#pragma unroll 1
+    for (int plane = 0; plane < PLANES; plane++) {
+        EACH_CHANNEL (c) {
+            const Bits is_level = WIDE(as_int)(levels.is_flat.planes[c][plane]);
+            if (!ANY(is_level))
+                continue;
+            UNROLLED (i, WIDTH)
+                made[i][plane][c] = is_level ? levels.values.planes[c][plane] : made[i][plane][c];
+        }
+    }
+}
+
 /* Storing is a loop of its own, so that it does not wait for each line's sums and divisions. */
 INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const float *weights,
-                        int top, int count, int x, int width)
+                        int top, int count, int x, Columns columns)
 {
     const Core core = core_of(ring, spans[top], spans[top + count - 1], weights);
     Plane made[SIDE][PLANES][CHANNELS];
@@ -145,17 +256,21 @@ INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const
         UNROLLED (plane, PLANES) {
             EACH_CHANNEL (c)
                 made[i][plane][c] = line.planes[c][plane];
-            if (UNPREMULTIPLIES)
+            if (MIXES)
                 unpremultiply_planes(made[i][plane]);
         }
     }
 #pragma unroll 1
+    for (int i = 0; MIXES && i < count; i += WIDTH)
+        keep_levels_down(HOOKED, ring, spans + top + i, LESSER(count - i, WIDTH), columns,
+                         made + i);
+#pragma unroll 1
     for (int i = 0; i < count; i++) {
 #pragma unroll 2
         for (int plane = 0; plane < PLANES; plane++) {
-            const int at = x + plane * WIDTH;
-            if (at < width)
-                store(HOOKED, top + i, at, LESSER(width - at, WIDTH), made[i][plane]);
+            const int lanes = LESSER(columns.count - plane * WIDTH, WIDTH);
+            if (lanes > 0)
+                store(HOOKED, top + i, x + plane * WIDTH, lanes, made[i][plane]);
         }
     }
 }
@@ -190,7 +305,8 @@ void filter_both_ways(HOOKS, Index height, Index width, Index source_height, Ind
             }
             for (int x = left; x < right; x += SIDE)
                 filter_down(HOOKED, (Ring){held + (x - left) / SIDE * ring_rows, ring_rows - 1},
-                            down_spans, down_weights, y, stop - y, x, width);
+                            down_spans, down_weights, y, stop - y, x,
+                            (Columns){across_spans + x, width - x, source_width});
         }
     }
 }

@@ -14,7 +14,9 @@ typedef struct {
 INLINE void add_weighted(Sums *sums, Pixel pixel, Weights weights, bool skips_zeros)
 {
     UNROLLED (i, BLOCK) {
-        if (!skips_zeros || weights.each[i] != 0)
+        if (!MIXES)
+            sums->each[i] = weights.each[i] != 0 ? pixel : sums->each[i];
+        else if (!skips_zeros || weights.each[i] != 0)
             sums->each[i] += weights.each[i] * pixel;
     }
 }
@@ -24,33 +26,47 @@ INLINE void add_weighted(Sums *sums, Pixel pixel, Weights weights, bool skips_ze
 INLINE bool is_spoiled(const Sums *sums)
 {
     const float4 first = widen(sums->each[0]);
-    return !isfinite(first.x + first.y + first.z + first.w);
+    return MIXES && !isfinite(first.x + first.y + first.z + first.w);
+}
+
+INLINE void keep_level(Sums *sums, Flatness flatness)
+{
+    UNROLLED (i, MIXES ? BLOCK : 0)
+        sums->each[i] = narrow(level_or(flatness, widen(sums->each[i])));
 }
 
 INLINE Sums filter_down(HOOKS, int x, Span span, global const Weights *weights)
 {
     Sums sums = {0};
+    Flatness flatness = NOTHING_SEEN;
     /* Neighbours read the same cache lines, so between them they can ask for all at once. */
     for (int i = get_local_id(0) % 16; i < span.count; i += 16)
         fetch_ahead(HOOKED, span.first + i, x);
 #pragma unroll 8
-    for (int i = 0; i < span.count; i++)
-        add_weighted(&sums, load_pixel(HOOKED, span.first + i, x), weights[i], false);
+    for (int i = 0; i < span.count; i++) {
+        const Pixel pixel = load_pixel(HOOKED, span.first + i, x);
+        add_weighted(&sums, pixel, weights[i], false);
+        see(&flatness, widen(pixel));
+    }
     if (is_spoiled(&sums)) {
         sums = (Sums){0};
 #pragma unroll 1
         for (int i = 0; i < span.count; i++)
             add_weighted(&sums, load_pixel(HOOKED, span.first + i, x), weights[i], true);
     }
+    keep_level(&sums, flatness);
     return sums;
 }
 
-INLINE Sums filter_across(local const Pixel *pixels, int count, global const Weights *weights)
+INLINE Sums filter_across(local const Pixel *pixels, int count, global const Weights *weights,
+                          Flatness *flatness)
 {
     Sums sums = {0};
 #pragma unroll 2
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         add_weighted(&sums, pixels[i], weights[i], false);
+        see(flatness, widen(pixels[i]));
+    }
     if (is_spoiled(&sums)) {
         sums = (Sums){0};
 #pragma unroll 1
@@ -75,6 +91,7 @@ void filter_both_ways(HOOKS, Index height, Index width, TABLES, Index tile_block
     const int end = end_of(across_spans[first_block + blocks - 1]);
 
     Sums totals = {0};
+    Flatness flatness = NOTHING_SEEN;
     int left = across_spans[first_block].first;
     do {
         if (left + own < end) {
@@ -88,13 +105,15 @@ void filter_both_ways(HOOKS, Index height, Index width, TABLES, Index tile_block
         if (own_block < blocks && from < to) {
             const Sums sums = filter_across(
                 &tile[own_row][from - left], to - from,
-                (global const Weights *)(across_weights + across.offset) + (from - across.first));
+                (global const Weights *)(across_weights + across.offset) + (from - across.first),
+                &flatness);
             UNROLLED (i, BLOCK)
                 totals.each[i] = HAS_ROUNDS ? totals.each[i] + sums.each[i] : sums.each[i];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     } while (HAS_ROUNDS && (left += GROUP) < end); /* one round leaves far more registers free */
 
+    keep_level(&totals, flatness);
     store_tile(HOOKED, tile, totals.each, band * BLOCK, first_block * BLOCK, height,
-               LESSER(width, (first_block + blocks) * BLOCK));
+               LESSER(width, (first_block + blocks) * BLOCK), (int2)(across.first, down.first));
 }

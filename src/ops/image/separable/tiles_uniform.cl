@@ -3,6 +3,7 @@
 #include "ops/image/separable/tiles.cl"
 
 #define SPAN (BLOCK + 2 * REACH)
+#define MIDDLE (SPAN / 2)
 #define TILE_WIDTH (GROUP - 2 * REACH)
 
 typedef struct {
@@ -18,8 +19,21 @@ INLINE void add_to_sums(Pixel *sums, const Curve *curve, int i, Pixel pixel)
         if (i == k)
             sums[k] = 0.0f;
         if (distance <= REACH - REACH_STEP + 1 || (distance <= REACH && distance <= curve->radius))
-            sums[k] += curve->weights[distance] * pixel;
+            sums[k] = fma((Pixel)curve->weights[distance], pixel, sums[k]);
     }
+}
+
+/* A Flatness would cost an operation for every pixel. Here a flat span shows in its sums: they are
+ * all the same, and just what its level alone comes to. */
+INLINE void keep_level(Pixel *sums, const Curve *curve, Pixel level)
+{
+    if (LIKELY(!any_channel(widen(sums[0]) == widen(sums[BLOCK - 1]))))
+        return;
+    Pixel flat[BLOCK];
+    UNROLLED (i, 2 * REACH + 1)
+        add_to_sums(flat, curve, i, level);
+    UNROLLED (k, BLOCK)
+        sums[k] = sums[k] == flat[0] ? level : sums[k];
 }
 
 KERNEL(GROUP)
@@ -34,18 +48,25 @@ void filter_both_ways(HOOKS, Index height, Index width, global const float *rest
     const int top = tile_row * BLOCK,
               left = ((uint)get_group_id(0) - tile_row * tiles_across) * TILE_WIDTH;
     const int x = clamp(left - REACH + (int)own, 0, (int)width - 1), last_row = height - 1;
-    Pixel sums[BLOCK];
+    Pixel sums[BLOCK], middle;
     UNROLLED (i, SPAN) {
         const int y = i < REACH ? max(top - REACH + i, 0) : min(top - REACH + i, last_row);
-        add_to_sums(sums, &curve, i, load_pixel(HOOKED, y, x));
+        const Pixel pixel = load_pixel(HOOKED, y, x);
+        add_to_sums(sums, &curve, i, pixel);
+        if (i == MIDDLE)
+            middle = pixel;
     }
+    keep_level(sums, &curve, middle);
     UNROLLED (i, BLOCK)
         tile[i][own] = sums[i];
     barrier(CLK_LOCAL_MEM_FENCE);
     if (own < TILE_WIDTH) {
+        local const Pixel *span = &tile[own % BLOCK][own / BLOCK * BLOCK];
         UNROLLED (i, SPAN)
-            add_to_sums(sums, &curve, i, tile[own % BLOCK][own / BLOCK * BLOCK + i]);
+            add_to_sums(sums, &curve, i, span[i]);
+        keep_level(sums, &curve, span[MIDDLE]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    store_tile(HOOKED, tile, sums, top, left, height, LESSER(left + TILE_WIDTH, width));
+    store_tile(HOOKED, tile, sums, top, left, height, LESSER(left + TILE_WIDTH, width),
+               (int2)(left + own, top));
 }
