@@ -98,6 +98,14 @@ def test_moving_a_sprite_needs_no_new_plan(context):
     assert (context.statistics.plans_made, programs(context)) == before
 
 
+def test_a_matrix_as_the_opacity_masks_the_source(context):
+    pixels, logo, mask = noise(150, 201, 3), noise(20, 30, 4), noise(20, 30, 1)
+    masked = np.dstack([logo[..., :3] / 255, logo[..., 3:] / 255 * mask / 255])
+    text = "blend(img, logo, 7, 9, 45, opacity=mask[..., 0])"
+    result = run_on_bytes(context, text, pixels, logo=logo, mask=mask)
+    assert_close(result, blended(pixels / 255, masked, [(7, 9, 45, 30, 1)]), TOLERANCE)
+
+
 def test_single_pixels(context):
     result = context.evaluate("blend([[0.5]], [[[1, 1, 1, 0.5]]], 0.5, 0.5)")
     np.testing.assert_array_equal(result, np.float32([[0.5625]]), strict=True)
@@ -115,6 +123,8 @@ def test_no_sprites(context):
         ("blend(img, u8(img))", r"these are u8; scale them, as in f32\(img\) / 255"),
         ("blend(img, 1)", "expected an image"),
         ("blend(img, img, [1, 2], [1, 2, 3])", "do not match"),
+        ("blend(img, img, opacity=[1, 0.5])", "one for each place"),
+        ("blend(img, img[:2], opacity=img[..., 0])", r"a matrix of shape \(2, 7\)"),
         ("blend(img, img, zeros(2e9))", r"past the limit of 2\^30"),
     ],
 )

@@ -131,6 +131,65 @@ def test_canvases(context):
     np.testing.assert_array_equal(listed, np.full((3, 1, 3), [0, 0.5, 1], "f4"), strict=True)
 
 
+# ---- An image as the colour or the opacity --------------------------------------------------------
+
+FIGURES = {
+    "rect": "rect(a, 5.5, 8, 40, 30.25, {})",
+    "circles": "circle(a, [20, 35], 30, 14, {}, stroke=5)",
+    "ellipse": "ellipse(a, 40, 30, 30, 12, {})",
+    "line": "line(a, 3, 4, 70, 60, {}, stroke=6)",
+    "polygon": "polygon(a, [5, 70, 30], [10, 30, 68], {})",
+    "polyline": "polyline(a, [5, 70, 30], [10, 30, 68], {}, stroke=4)",
+}
+
+
+def random_images(*channels):
+    generator = np.random.default_rng(channels)
+    return [generator.random((*SIZE, count), np.float32) for count in channels]
+
+
+def covered_by(context, figure):
+    return context.evaluate(figure.format('"white"'), a=BLACK)[..., None]
+
+
+@pytest.mark.parametrize("figure", FIGURES.values(), ids=FIGURES)
+def test_an_image_shows_through_a_shape(each_shape, figure):
+    a, b = random_images(3, 3)
+    share = covered_by(each_shape, figure)
+    picture = each_shape.evaluate(figure.format("b"), a=a, b=b)
+    np.testing.assert_allclose(picture, a * (1 - share) + b * share, atol=1e-6)
+    for level, source in [(0, a), (1, b)]:
+        assert (share == level).sum() > 100
+        np.testing.assert_array_equal(
+            picture[share[..., 0] == level], source[share[..., 0] == level]
+        )
+
+
+def test_other_images_as_colours_and_masks(context):
+    a, b, mask = random_images(3, 4, 1)
+    figure, rgb, alpha = FIGURES["rect"], b[..., :3], b[..., 3:]
+    for arguments, color, opacity in [
+        ("b, opacity=0.5", rgb, alpha / 2),
+        ("b[..., 0]", b[..., :1], 1),
+        ("b[:1, :, :3]", rgb[:1], 1),
+        ('"red", opacity=mask[..., 0]', [1, 0, 0], mask),
+        ("b, opacity=mask", rgb, alpha * mask),
+    ]:
+        share = covered_by(context, figure) * opacity
+        picture = context.evaluate(figure.format(arguments), a=a, b=b, mask=mask)
+        np.testing.assert_allclose(
+            picture, a * (1 - share) + color * share, 0, 1e-6, True, arguments
+        )
+
+
+def test_a_grid_of_shapes_still_takes_a_colour_for_each(context):
+    a, b = random_images(3, 3)
+    picture = context.evaluate(
+        "rect(a, 2 * arange(77), 2 * arange(71)[:, None], 2, 2, b)", a=a, b=b
+    )
+    np.testing.assert_array_equal(picture, b.repeat(2, 0).repeat(2, 1)[:71, :77])
+
+
 @pytest.mark.parametrize("tuning", ["", "gpu"])
 def test_crowded_and_huge_shapes_stay_in_bounded_memory(tuning):
     context = tuned_context(tuning, memory_limit="100M")
@@ -157,6 +216,12 @@ def test_crowded_and_huge_shapes_stay_in_bounded_memory(tuning):
         ('circle(a, 1, 2, 3, "red", 2)', "needs a keyword, such as stroke="),
         ('circle(u8(a), 1, 2, 3, "red")', "from 0 to 1"),
         ('circle(a, arange(2e9), 2, 3, "red")', "past the limit"),
+        ("rect(a, 1, 2, 3, 4, ones([9, 8, 3]))", r"resize\(picture, 77, 71\)"),
+        ("rect(a, 1, 2, 3, 4, ones([9, 8, 1]))", "an image as large as"),
+        ('rect(a, 1, 2, 3, 4, ["red", "blue"])', "one for each place"),
+        ('rect(a, 1, 2, 3, 4, "red", opacity=[1, 0.5])', "one for each place"),
+        ("polyline(a, [1, 5, 9], [2, 4, 1], ones([3, 3]))", "one for each place"),
+        ("rect(a, 1, 2, 3, 4, u8(a))", "from 0 to 1"),
         ('polygon(a, 1, 2, "red")', "along their last axis"),
         ('canvas(0, 5, "red")', "width must be from 1"),
         ('text(a, 1, 2, 3, 4, "red")', "expected words"),

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import clave
 from binding import ClaveError
 from command import succeed
 from draw_binding import Batch
@@ -55,6 +56,51 @@ def test_alignment_and_lines(context):
         rows, columns = np.nonzero(written(context, 100, 30, "HHH", 20, align=align) > 0.5)
         assert (columns.min() + columns.max() + 1) / 2 == pytest.approx(middle, abs=0.6)
         assert rows.max() == 29
+
+
+def in_formula(words, color='"white"'):
+    return f'text(a, 9, 30, {words}, 20, {color}, font="{FAMILY}")'
+
+
+@pytest.mark.parametrize(
+    ("words", "drawn"),
+    [
+        (r'"one\ntwo\n\nx"', "one\ntwo\n\nx"),
+        ('"one\ntwo"', "one\ntwo"),
+        (r'"C:\temp\\"', "C:\\temp\\\\"),
+        (r'r"C:\new"', r"C:\new"),
+        ('r"a ""b"""', 'a "b"'),
+        (r'["x", "one\ntwo"][1]', "one\ntwo"),
+        (r'["x", r"C:\new"][1]', r"C:\new"),
+    ],
+)
+def test_line_ends_in_a_formulas_strings(context, words, drawn):
+    ink = context.evaluate(in_formula(words), a=np.zeros(SIZE, np.float32))
+    np.testing.assert_array_equal(ink, written(context, 9, 30, drawn, 20))
+
+
+def test_data_is_drawn_as_it_is(context):
+    a, paths = np.zeros(SIZE, np.float32), np.array([r"C:\new", "other"])
+    for words in [r"C:\new", "one\ntwo", 'it\'s "so"']:
+        ink = clave.evaluate(in_formula("words"), a=a, words=words)
+        np.testing.assert_array_equal(ink, written(context, 9, 30, words, 20))
+    assert clave.evaluate(r'paths == "C:\new"', paths=paths).tolist() == [True, False]
+    chosen = r'where(paths == "C:\new", paths, "one\ntwo")[row]'
+    for row, drawn in enumerate([r"C:\new", "one\ntwo"]):
+        ink = clave.evaluate(in_formula(chosen), a=a, paths=paths, row=row)
+        np.testing.assert_array_equal(ink, written(context, 9, 30, drawn, 20))
+
+
+@pytest.mark.parametrize("formula", ['x = "one\ny = "two"; 1', 'r"one""', "`one\ntwo`"])
+def test_a_quote_that_is_left_open_is_blamed(context, formula):
+    with pytest.raises(ClaveError, match=r"is never closed\n  (line 1: |r)"):
+        context.evaluate(formula)
+
+
+def test_an_image_shows_through_text(context):
+    b = np.random.default_rng(0).random(SIZE, np.float32)
+    ink = context.evaluate(in_formula('"Hello"', "b"), a=np.zeros(SIZE, np.float32), b=b)
+    np.testing.assert_allclose(ink, b * written(context, 9, 30, "Hello", 20), atol=1e-6)
 
 
 def test_a_size_past_the_largest_bitmap(each_shape):

@@ -118,10 +118,13 @@ class Batch:
     def _styled(self, color: Color = "black", opacity: float = 1, stroke: float = 0) -> Owned:
         if isinstance(color, str):
             library.batch_set_color(self._handle, encode(color, "the colour"))
-        elif len(color) in (3, 4):
+        elif np.shape(color) in ((3,), (4,)):
             library.batch_set_rgba(self._handle, *[*color, 1][:4])
         else:
-            raise ArgumentError(f"a colour has three or four values, not {len(color)}")
+            raise ArgumentError(
+                f"a colour has three or four values, not the shape {np.shape(color)}; "
+                "to paint with an image, use a formula"
+            )
         library.batch_set_opacity(self._handle, opacity)
         library.batch_set_stroke(self._handle, stroke)
         return self._handle

@@ -145,14 +145,42 @@ static size_t read_name(Lexer *lexer, const char *text, Token *token)
     return length;
 }
 
+static bool is_quote(char character)
+{
+    return character == '"' || character == '\'';
+}
+
+/* A string may span lines. But a quote on a later line more likely opens another, unless what
+ * follows it could follow a value. */
+static bool closes(const char *opening, const char *closing)
+{
+    if (!*closing || !memchr(opening, '\n', (size_t)(closing - opening)))
+        return *closing;
+    return *opening != '`' && strchr(",;)]\r\n", closing[1 + strspn(closing + 1, " \t")]);
+}
+
 static size_t read_quoted(Lexer *lexer, const char *text, Token *token)
 {
-    size_t length = strcspn(text + 1, (const char[]){*text, '\n', '\0'});
-    if (text[1 + length] != *text)
+    size_t length = strcspn(text + 1, (const char[]){*text, '\0'});
+    if (!closes(text, text + 1 + length))
         place_fail(lexer->arena, token->place, "this %c is never closed", *text);
     token->kind = *text == '`' ? TOKEN_NAME : TOKEN_STRING;
     token->text = arena_string(lexer->arena, text + 1, length);
     return length + 2;
+}
+
+/* It can hold any text, since its own quote is written twice in it. */
+static size_t read_raw(Lexer *lexer, const char *text, Token *token)
+{
+    Text words = {lexer->arena};
+    const char quote = text[1], *at = text + 2;
+    for (; *at != quote || at[1] == quote; at += 1 + (*at == quote)) {
+        if (!*at)
+            place_fail(lexer->arena, token->place, "this %c is never closed", quote);
+        text_append(&words, at, 1);
+    }
+    *token = (Token){TOKEN_STRING, token->place, text_string(&words), .is_raw = true};
+    return (size_t)(at + 1 - text);
 }
 
 static size_t read_symbol(Lexer *lexer, const char *text, Token *token)
@@ -179,9 +207,11 @@ static size_t read_token(Lexer *lexer, const char *text, Token *token)
         token->kind = TOKEN_NUMBER;
         return read_number(text, &token->number);
     }
+    if (*text == 'r' && is_quote(text[1]))
+        return read_raw(lexer, text, token);
     if (is_in_name(text))
         return read_name(lexer, text, token);
-    if (*text == '"' || *text == '\'' || *text == '`')
+    if (is_quote(*text) || *text == '`')
         return read_quoted(lexer, text, token);
     return read_symbol(lexer, text, token);
 }

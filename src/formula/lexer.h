@@ -50,6 +50,7 @@ typedef struct Token {
     TokenKind kind;
     Place place;
     const char *text; /* of a name or a string, without its quotes */
+    bool is_raw;      /* of a string: it has an r before it, and text() draws it as it is */
     Number number;
 } Token;
 

@@ -44,6 +44,11 @@ static Node *colors_of_words(Graph *graph, const Value *given)
     return rows_for_words(graph, table, (Shape){2, {(int64_t)words->count + 1, RGBA}}, given->node);
 }
 
+Node *colors_argument(Graph *graph, const Value *given)
+{
+    return given->kind == VALUE_TEXT ? colors_of_words(graph, given) : value_node(graph, given);
+}
+
 void color_argument(Graph *graph, const Value *given, Node *channels[RGBA])
 {
     if (given->kind == VALUE_STRING) {
@@ -53,8 +58,7 @@ void color_argument(Graph *graph, const Value *given, Node *channels[RGBA])
             channels[i] = graph_literal(graph, number_float(rgba[i]));
         return;
     }
-    Node *colors =
-        given->kind == VALUE_TEXT ? colors_of_words(graph, given) : value_node(graph, given);
+    Node *colors = colors_argument(graph, given);
     int64_t count = colors->shape.rank ? shape_row_length(&colors->shape) : 0;
     if (count != RGB && count != RGBA)
         VALUE_FAIL(graph, given,
@@ -70,20 +74,22 @@ void color_argument(Graph *graph, const Value *given, Node *channels[RGBA])
         channels[i] = is_list ? colors->operands[i] : channel_of(graph, colors, i);
 }
 
-void paint_arguments(Graph *graph, const Value *color, const Value *opacity, Layer *layer)
+Node *spread_along_last_axis(Graph *graph, Node *node)
 {
-    color_argument(graph, color, &layer->fields[FIELD_RED]);
-    layer->fields[FIELD_OPACITY] = numbers_argument(graph, opacity, 1);
+    if (node_is_number(node))
+        return node;
+    Shape shape = node->shape;
+    graph_add_axis(graph, &shape, 1);
+    return graph_reshape(graph, node, &shape);
 }
 
-void spread_along_last_axis(Graph *graph, Layer *layer, Field first)
+Shape shape_together(Graph *graph, Node *const *nodes, size_t count)
 {
-    for (Field field = first; field < FIELD_COUNT; field++) {
-        Node *node = layer->fields[field];
-        if (!node || node_is_number(node))
-            continue;
-        Shape shape = node->shape;
-        graph_add_axis(graph, &shape, 1);
-        layer->fields[field] = graph_reshape(graph, node, &shape);
+    Node **arrays = ARENA_NEW(graph->arena, Node *, count);
+    size_t array_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (nodes[i] && !node_is_number(nodes[i]))
+            arrays[array_count++] = nodes[i];
     }
+    return graph_broadcast_together(graph, arrays, array_count);
 }

@@ -3,6 +3,7 @@
 #include "formula/recipe.h"
 #include "formula/view.h"
 #include "ops/draw/arguments.h"
+#include "ops/draw/brush.h"
 #include "ops/draw/text.h"
 #include "ops/groups.h"
 
@@ -51,15 +52,20 @@ typedef struct Figure {
 static Layer layer_of(const Call *call)
 {
     const Figure *figure = call->function->detail;
-    const Value *numbers = &call->arguments[1], *color = numbers + figure->numbers;
-    const Value *stroke = color + 1, *opacity = color + 2;
+    const Value *numbers = &call->arguments[1], *stroke = numbers + figure->numbers + 1;
     Layer layer = {value_is_given(stroke) ? figure->stroked : figure->filled,
                    .is_closed = figure->is_closed};
     for (size_t i = 0; i < figure->numbers; i++)
         layer.fields[FIELD_X0 + i] = value_node(call->graph, &numbers[i]);
     layer.fields[FIELD_STROKE] = numbers_argument(call->graph, stroke, 1);
-    paint_arguments(call->graph, color, opacity, &layer);
     return layer;
+}
+
+static Brush brush_for(const Call *call, const Image *image, Shape shapes)
+{
+    const Figure *figure = call->function->detail;
+    const Value *color = &call->arguments[1 + figure->numbers], *opacity = color + 2;
+    return brush_arguments(call->graph, image, color, opacity, &shapes);
 }
 
 static Value build_shape(const Call *call)
@@ -69,7 +75,8 @@ static Value build_shape(const Call *call)
     /* A circle's radius serves for both. */
     if (!layer.fields[FIELD_Y1])
         layer.fields[FIELD_Y1] = layer.fields[FIELD_X1];
-    return scene_add(call->graph, &image, layer);
+    Brush brush = brush_for(call, &image, shape_together(call->graph, layer.fields, FIELD_RED));
+    return brush_paint(call->graph, &brush, layer, false);
 }
 
 static int64_t count_points(Graph *graph, const Value *given, Node *x, Node *y)
@@ -97,12 +104,15 @@ static Value build_path(const Call *call)
     Node *x = layer.fields[FIELD_X1] = layer.fields[FIELD_X0];
     Node *y = layer.fields[FIELD_Y1] = layer.fields[FIELD_Y0];
     layer.points = count_points(graph, &call->arguments[1], x, y);
+    layer.fields[FIELD_STROKE] = spread_along_last_axis(graph, layer.fields[FIELD_STROKE]);
+    Shape paths = shape_together(graph, layer.fields, FIELD_RED);
+    paths.lengths[--paths.rank] = 0;
+    Brush brush = brush_for(call, &image, paths);
     if (layer.points < 2)
         return image_result(graph, &image, image.pixels);
-    spread_along_last_axis(graph, &layer, FIELD_STROKE);
     if (layer.kind == SHAPE_EDGE)
         layer.fields[FIELD_DETAIL] = right_side(graph, x, y);
-    return scene_add(graph, &image, layer);
+    return brush_paint(graph, &brush, layer, true);
 }
 
 #define FILLED ", color, *, stroke=None, opacity=1"

@@ -6,6 +6,7 @@
 #include "formula/recipe.h"
 #include "formula/view.h"
 #include "ops/draw/arguments.h"
+#include "ops/draw/brush.h"
 
 #include <string.h>
 
@@ -22,15 +23,34 @@ typedef struct Labels {
     Node *codes; /* NULL for a single string */
 } Labels;
 
+/* A string has no escapes, so it is here that a \n in one becomes a line's end. */
+static const char *break_lines(Arena *arena, const char *string)
+{
+    Text lines = {arena};
+    for (const char *escape; (escape = strstr(string, "\\n")); string = escape + 2)
+        text_add(&lines, "%.*s\n", (int)(escape - string), string);
+    text_add(&lines, "%s", string);
+    return text_string(&lines);
+}
+
+/* Data, and raw strings, are drawn as they are. */
 static Labels labels_argument(Graph *graph, const Value *given)
 {
-    if (given->kind == VALUE_STRING)
-        return (Labels){&given->string, 1, 1};
+    if (given->kind == VALUE_STRING) {
+        const char **word = ARENA_NEW(graph->arena, const char *, 1);
+        *word = given->is_raw ? given->string : break_lines(graph->arena, given->string);
+        return (Labels){word, 1, 1};
+    }
     if (given->kind != VALUE_TEXT)
         VALUE_FAIL(graph, given,
                    "expected words in \"quotes\", a list of them, or a column of text");
-    const Categories *words = given->categories;
-    return (Labels){words->words, words->count, words->present_count, given->node};
+    const Categories *text = given->categories;
+    const char **words = ARENA_NEW(graph->arena, const char *, text->count);
+    for (size_t code = 0; code < text->count; code++)
+        words[code] = text->are_quoted && text->are_quoted[code]
+                          ? break_lines(graph->arena, text->words[code])
+                          : text->words[code];
+    return (Labels){words, text->count, text->present_count, given->node};
 }
 
 static Lettering lettering_argument(const Call *call)
@@ -150,8 +170,11 @@ Value build_text(const Call *call)
     Node *x = anchor_argument(graph, &given[X]), *y = anchor_argument(graph, &given[Y]);
     Labels labels = labels_argument(graph, &given[WORDS]);
     Node *size = value_node(graph, &given[SIZE]);
-    Layer layer = {SHAPE_GLYPH, .atlas = scene_atlas(graph, &image)};
-    paint_arguments(graph, &given[COLOR], &given[OPACITY], &layer);
+    Node *placing[] = {value_node(graph, &given[X]), value_node(graph, &given[Y]), labels.codes,
+                       size};
+    Shape shapes = shape_together(graph, placing, COUNT_OF(placing));
+    Brush brush = brush_arguments(graph, &image, &given[COLOR], &given[OPACITY], &shapes);
+    Layer layer = {SHAPE_GLYPH, .atlas = scene_atlas(graph, &brush.sheet)};
     Lettering lettering = lettering_argument(call);
     Sizing sizing = node_is_number(size) || size->kind == NODE_CONSTANT
                         ? one_size(call, lettering)
@@ -160,8 +183,7 @@ Value build_text(const Call *call)
     float *table = set_labels(call, layer.atlas, &labels, sizing.styles, sizing.count, &shape);
     if (shape_size(&shape) == 0)
         return image_result(graph, &image, image.pixels);
-    layer.fields[FIELD_STROKE] = sizing.scale;
-    spread_along_last_axis(graph, &layer, FIELD_STROKE);
+    layer.fields[FIELD_STROKE] = spread_along_last_axis(graph, sizing.scale);
     Value fields = graph_recipe(
         graph, "x + s[..., 0] * scale, y + s[..., 1] * scale, s[..., 2], s[..., 3], s[..., 4]",
         (Ingredient[]){{"x", x},
@@ -172,5 +194,5 @@ Value build_text(const Call *call)
     static const Field made[] = {FIELD_X0, FIELD_Y0, FIELD_X1, FIELD_Y1, FIELD_DETAIL};
     for (size_t i = 0; i < COUNT_OF(made); i++)
         layer.fields[made[i]] = fields.items[i].node;
-    return scene_add(graph, &image, layer);
+    return brush_paint(graph, &brush, layer, true);
 }

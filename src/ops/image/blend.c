@@ -3,8 +3,10 @@
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
+#include "ops/draw/arguments.h"
 #include "ops/draw/bins.h"
 #include "ops/groups.h"
+#include "ops/image/opacity.h"
 #include "ops/image/separable/separable.h"
 
 #include <inttypes.h>
@@ -109,6 +111,12 @@ static Value build_blend(const Call *call)
         operands[i] = value_is_given(&given[i]) ? value_node(graph, &given[i])
                                                 : graph_size(graph, defaults[i]);
     find_sizes(graph, given, &source, operands);
+    Shape places = shape_together(graph, operands + X, OPACITY - X);
+    Node *mask = mask_argument(graph, &given[OPACITY], &places, &source);
+    if (mask) {
+        source.pixels = pixels_masked(graph, source.pixels, mask);
+        operands[OPACITY] = graph_size(graph, defaults[OPACITY]);
+    }
     Node *reduced =
         resize_pixels(graph, source.pixels, reduced_side(graph, source.width, operands[WIDTH]),
                       reduced_side(graph, source.height, operands[HEIGHT]), CURVE_CUBIC);
