@@ -4,6 +4,7 @@
 #include "ranks.h"
 #include "signals.h"
 
+#include <clave/image.h>
 #include <clave/unstable/file_safety.h>
 #include <stdlib.h>
 #include <string.h>
@@ -212,9 +213,34 @@ clave_status outputs_commit(const Outputs *outputs)
     return ranks_agree(CLAVE_OK);
 }
 
+static bool is_in_color(const clave_array *array)
+{
+    return clave_array_rank(array) == 3 && clave_array_shape(array)[2] >= 3;
+}
+
+/* The first that is in use, though for a result in colour those in colour come first; or NULL. */
+static const clave_array *first_picture(const Inputs *inputs, const clave_array *result)
+{
+    const clave_array *first = NULL;
+    for (size_t i = 0; i < inputs->source_count; i++) {
+        const Source *source = &inputs->sources[i];
+        if (clave_file_format(source->file) != CLAVE_FORMAT_IMAGE || !source->arrays[0])
+            continue;
+        if (!first ||
+            (is_in_color(result) && is_in_color(source->arrays[0]) && !is_in_color(first)))
+            first = source->arrays[0];
+    }
+    return first;
+}
+
 clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const char *const *names,
                            clave_array *const *results)
 {
+    for (const Target *target = outputs->targets; target < outputs->targets + outputs->count;
+         target++)
+        if (clave_format_of(target->path) == CLAVE_FORMAT_IMAGE)
+            TRY(clave_image_copy_metadata(first_picture(inputs, results[target->result]),
+                                          results[target->result]));
     TRY(outputs_draft(outputs, inputs, names, results));
     return outputs_commit(outputs);
 }

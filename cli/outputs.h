@@ -36,7 +36,8 @@ clave_status outputs_draft(const Outputs *outputs, const Inputs *inputs, const c
                            clave_array *const *results);
 /* Replaces the files, unless an input has changed. No input may be read after this. */
 clave_status outputs_commit(const Outputs *outputs);
-/* Both of those. */
+/* Both of those, for the results of a kernel. Nothing says what they are made from, so a picture
+ * takes the colour profile and the resolution of the first among the inputs. */
 clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const char *const *names,
                            clave_array *const *results);
 

@@ -37,6 +37,11 @@ CLAVE_API clave_status clave_image_encode(clave_array *image, const char *format
                                           void **bytes, size_t *size);
 CLAVE_API void clave_image_free(void *bytes);
 
+/* An image that is read or decoded has its file's colour profile and resolution, which are written
+ * with it. Formulas, batches and copies pass them on. This call does so for an array that is made
+ * in any other way, such as by a kernel or from pixels. With `from` NULL, it takes them away. */
+CLAVE_API clave_status clave_image_copy_metadata(const clave_array *from, clave_array *to);
+
 /* ---- Raw pixels ------------------------------------------------------------------------------ */
 
 /* The bytes of one pixel, in the order of memory. X is ignored when read, and written as 255. */

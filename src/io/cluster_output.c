@@ -3,6 +3,7 @@
 #include "io/npy/npy.h"
 #include "io/output.h"
 
+#include <clave/image.h>
 #include <clave/unstable/cluster.h>
 #include <stdlib.h>
 
@@ -49,6 +50,13 @@ static clave_status write_own_rows(const clave_cluster *cluster, Draft *draft,
     return draft_leave(draft);
 }
 
+static clave_status write_whole(clave_output *output, const char *name,
+                                const clave_array *scattered, clave_array *whole)
+{
+    TRY(clave_image_copy_metadata(scattered, whole));
+    return clave_output_write(output, 1, &name, &whole);
+}
+
 clave_status clave_cluster_write(clave_cluster *cluster, clave_output *output, const char *name,
                                  clave_array *scattered)
 {
@@ -63,7 +71,7 @@ clave_status clave_cluster_write(clave_cluster *cluster, clave_output *output, c
     if (status == CLAVE_OK && *all->path)
         status = write_own_rows(cluster, output->draft, all, first, taken);
     else if (status == CLAVE_OK && cluster->rank == 0)
-        status = clave_output_write(output, 1, &name, &taken);
+        status = write_whole(output, name, scattered, taken);
     clave_array_release(taken);
     free(all);
     return status;

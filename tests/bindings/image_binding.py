@@ -48,6 +48,10 @@ def encode_image(image: Array, kind: str, quality: int = 0) -> bytes:
     return encoded
 
 
+def copy_metadata(source: Array | None, target: Array) -> None:
+    check(library.clave_image_copy_metadata(source.handle if source else None, target.handle))
+
+
 def _describe(kind: str, bitmap: Bitmap) -> tuple[int, c_int64, c_int64, c_int64, c_void_p]:
     height, width = bitmap.shape[:2]
     sizes = c_int64(width), c_int64(height), c_int64(bitmap.strides[0])

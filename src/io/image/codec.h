@@ -2,7 +2,7 @@
 #ifndef CLAVE_IO_IMAGE_CODEC_H
 #define CLAVE_IO_IMAGE_CODEC_H
 
-#include "io/image/picture.h"
+#include "io/image/metadata.h"
 
 #include <clave/unstable/core.h>
 
@@ -12,10 +12,12 @@ typedef struct Encoded {
     size_t size;
 } Encoded;
 
-/* These two leave memory in their last argument for the caller to free, even on failure. A
+/* These two leave memory in what they fill in, for the caller to free, even on failure. A
  * decoder's CLAVE_ERROR_FILE continues a sentence that begins with the file's name. */
-typedef clave_status Decoder(const uint8_t *bytes, size_t size, int *orientation, Picture *picture);
-typedef clave_status Encoder(const Picture *picture, int quality, Encoded *encoded);
+typedef clave_status Decoder(const uint8_t *bytes, size_t size, Metadata *metadata,
+                             Picture *picture);
+typedef clave_status Encoder(const Picture *picture, const Metadata *metadata, int quality,
+                             Encoded *encoded);
 
 Decoder decode_png, decode_jpeg;
 Encoder encode_png, encode_jpeg;

@@ -7,7 +7,8 @@
 #include <string.h>
 
 /* Real files have a dozen scans. Each costs a pass over the picture, however few bytes it has. */
-enum { MOST_SCANS = 200, MOST_UNPROVEN_BLOCKS = 1 << 21, EXIF_MARKER = JPEG_APP0 + 1 };
+enum { MOST_SCANS = 200, MOST_UNPROVEN_BLOCKS = 1 << 21 };
+enum { EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
 
 typedef struct Reading {
     struct jpeg_decompress_struct jpeg;
@@ -15,7 +16,7 @@ typedef struct Reading {
     JpegErrors errors;
     const uint8_t *bytes;
     size_t size;
-    int orientation;
+    Metadata *metadata;
     Picture *picture;
 } Reading;
 
@@ -43,14 +44,29 @@ static clave_status check_size(const Reading *reading)
     return CLAVE_OK;
 }
 
-/* XMP has the same marker. */
-static int find_orientation(const struct jpeg_decompress_struct *jpeg)
+/* JFIF has two ratios that say nothing: 1:1, which writers put for want of better, and zero. */
+static Resolution jfif_resolution(const struct jpeg_decompress_struct *jpeg)
 {
+    double x = jpeg->X_density, y = jpeg->Y_density;
+    double scale = jpeg->density_unit == 1 ? INCHES_PER_METRE : jpeg->density_unit == 2 ? 100 : 0;
+    if (x == 0 || y == 0 || (scale == 0 && x == y))
+        return (Resolution){0};
+    return scale > 0 ? (Resolution){x * scale, y * scale} : (Resolution){x, y, true};
+}
+
+static void read_metadata(struct jpeg_decompress_struct *jpeg, Metadata *metadata)
+{
+    metadata->resolution = jfif_resolution(jpeg);
+    unsigned size;
+    if (jpeg_read_icc_profile(jpeg, &metadata->profile, &size) && size <= LARGEST_PROFILE)
+        metadata->profile_size = size;
+    /* XMP has the same marker as EXIF. */
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
-        if (marker->data_length >= sizeof EXIF_PREFIX &&
-            memcmp(marker->data, EXIF_PREFIX, sizeof EXIF_PREFIX) == 0)
-            return exif_orientation(marker->data, marker->data_length);
-    return 1;
+        if (marker->marker == EXIF_MARKER && marker->data_length >= sizeof EXIF_PREFIX &&
+            memcmp(marker->data, EXIF_PREFIX, sizeof EXIF_PREFIX) == 0) {
+            metadata_take_exif(metadata, marker->data, marker->data_length);
+            return;
+        }
 }
 
 /* Adobe's files hold the light that each ink lets through, and others the ink itself. */
@@ -84,12 +100,13 @@ static clave_status read_picture(void *state)
     jpeg->progress = &reading->progress;
     jpeg_mem_src(jpeg, reading->bytes, reading->size);
     jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
+    jpeg_save_markers(jpeg, PROFILE_MARKER, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
     TRY(check_size(reading));
     if (jpeg->out_color_space == JCS_UNKNOWN)
         return FAIL(CLAVE_ERROR_FILE, "is a JPEG of %d channels, which is not grey, RGB or CMYK",
                     jpeg->num_components);
-    reading->orientation = find_orientation(jpeg);
+    read_metadata(jpeg, reading->metadata);
     jpeg_start_decompress(jpeg);
     *reading->picture = (Picture){jpeg->output_width, jpeg->output_height,
                                   jpeg->out_color_space == JCS_GRAYSCALE ? 1 : 3, 1};
@@ -99,11 +116,14 @@ static clave_status read_picture(void *state)
     return CLAVE_OK;
 }
 
-clave_status decode_jpeg(const uint8_t *bytes, size_t size, int *orientation, Picture *picture)
+clave_status decode_jpeg(const uint8_t *bytes, size_t size, Metadata *metadata, Picture *picture)
 {
-    Reading reading = {.progress = {limit_scans}, .bytes = bytes, .size = size, .picture = picture};
+    Reading reading = {.progress = {limit_scans},
+                       .bytes = bytes,
+                       .size = size,
+                       .metadata = metadata,
+                       .picture = picture};
     clave_status status = jpeg_errors_attempt(&reading.errors, read_picture, &reading);
     jpeg_destroy_decompress(&reading.jpeg);
-    *orientation = reading.orientation;
     return status;
 }

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/system.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@
 
 enum { BAND_BYTES = 512 << 10, FILTER_UP = 2, RAW_DEFLATE = -15, MEMORY_LEVEL = 8 };
 /* A chunk is its length and type, its data, and a checksum. */
-enum { CHUNK_HEAD = 8, CHUNK_FRAME = 12, FLUSH_BYTES = 16, OUTSIDE_BANDS = 128 };
+enum { CHUNK_HEAD = 8, CHUNK_FRAME = 12, FLUSH_BYTES = 16, OUTSIDE_BANDS = 512 };
 
 typedef struct Band {
     size_t chunk_bytes; /* 0 until it is compressed */
@@ -26,6 +27,7 @@ typedef struct Band {
 
 typedef struct Writing {
     const Picture *picture;
+    const Metadata *metadata;
     size_t band_rows, band_count;
     Band *bands;
     uint8_t *slots; /* room for each band's chunk */
@@ -115,7 +117,7 @@ static void compress_bands(void *state, size_t thread)
 
 static void add_header(Encoded *file, const Picture *picture)
 {
-    static const uint8_t color_types[] = {0, 4, 2, 6}, zlib_header[] = {0x78, 0x01};
+    static const uint8_t color_types[] = {0, 4, 2, 6};
     uint8_t header[13] = {
         [8] = (uint8_t)(8 * picture->sample_bytes), [9] = color_types[picture->channels - 1]};
     put_number(header, picture->width);
@@ -123,13 +125,43 @@ static void add_header(Encoded *file, const Picture *picture)
     file->size = strlen(codec_for_png.signature);
     memcpy(file->bytes, codec_for_png.signature, file->size);
     add_chunk(file, "IHDR", header, sizeof header);
-    add_chunk(file, "IDAT", zlib_header, sizeof zlib_header);
+}
+
+static clave_status add_profile(Encoded *file, const Metadata *metadata)
+{
+    static const char head[] = "ICC profile\0"; /* its name, and the method of compression */
+    uint8_t *chunk = file->bytes + file->size, *data = chunk + CHUNK_HEAD;
+    uLong size = (uLong)metadata->profile_size, packed = compressBound(size);
+    memcpy(data, head, sizeof head);
+    if (compress2(data + sizeof head, &packed, metadata->profile, size, Z_BEST_SPEED) != Z_OK)
+        return FAIL_NO_MEMORY();
+    file->size += frame_chunk(chunk, "iCCP", sizeof head + packed);
+    return CLAVE_OK;
+}
+
+static clave_status add_metadata(Encoded *file, const Metadata *metadata)
+{
+    for (ColorChunk i = 0; i < COLOR_CHUNKS; i++)
+        if (metadata->has_chunk[i])
+            add_chunk(file, color_chunk_kinds[i].name, metadata->chunks[i],
+                      color_chunk_kinds[i].length);
+    double x = round(metadata->resolution.x), y = round(metadata->resolution.y);
+    if (fmin(x, y) >= 1 && fmax(x, y) <= INT32_MAX) {
+        uint8_t density[9] = {[8] = !metadata->resolution.is_ratio};
+        put_number(density, (uint64_t)x);
+        put_number(density + 4, (uint64_t)y);
+        add_chunk(file, "pHYs", density, sizeof density);
+    }
+    return metadata->profile_size ? add_profile(file, metadata) : CLAVE_OK;
 }
 
 /* The slots lie further on in the file's own memory, so each band moves back to its place. */
 static clave_status assemble(const Writing *writing, Encoded *file)
 {
+    static const uint8_t zlib_header[] = {0x78, 0x01};
     add_header(file, writing->picture);
+    TRY(add_metadata(file, writing->metadata));
+    add_chunk(file, "IDAT", zlib_header, sizeof zlib_header);
     uLong adler = 1;
     for (size_t i = 0; i < writing->band_count; i++) {
         const Band *band = &writing->bands[i];
@@ -147,20 +179,22 @@ static clave_status assemble(const Writing *writing, Encoded *file)
     return CLAVE_OK;
 }
 
-clave_status encode_png(const Picture *picture, int quality, Encoded *encoded)
+clave_status encode_png(const Picture *picture, const Metadata *metadata, int quality,
+                        Encoded *encoded)
 {
     (void)quality;
     size_t row_bytes = picture_row_bytes(picture) + 1;
-    Writing writing = {picture, .band_rows = BAND_BYTES / row_bytes + 1};
+    Writing writing = {picture, metadata, .band_rows = BAND_BYTES / row_bytes + 1};
     writing.band_count = (picture->height - 1) / writing.band_rows + 1;
     writing.slot_bytes = compressBound(writing.band_rows * row_bytes) + FLUSH_BYTES + CHUNK_FRAME;
     writing.bands = calloc(writing.band_count, sizeof *writing.bands);
-    encoded->bytes = malloc(OUTSIDE_BANDS + writing.band_count * writing.slot_bytes);
+    size_t outside = OUTSIDE_BANDS + compressBound((uLong)metadata->profile_size);
+    encoded->bytes = malloc(outside + writing.band_count * writing.slot_bytes);
     if (!writing.bands || !encoded->bytes) {
         free(writing.bands);
         return FAIL_NO_MEMORY();
     }
-    writing.slots = encoded->bytes + OUTSIDE_BANDS;
+    writing.slots = encoded->bytes + outside;
     size_t cores = system_processor_count();
     system_run_parallel(cores < writing.band_count ? cores : writing.band_count, compress_bands,
                         &writing);

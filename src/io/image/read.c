@@ -5,35 +5,51 @@
 #include "base/system.h"
 
 #include <clave/image.h>
+#include <stdlib.h>
 
 static clave_status decode_upright(const char *name, const uint8_t *bytes, size_t size,
-                                   Picture *picture)
+                                   Metadata *metadata, Picture *picture)
 {
     const Codec *codec = codec_of_contents(bytes, size);
     if (!codec)
         return refuse_image(name, bytes, size);
     if (codec_check(codec) != CLAVE_OK)
         return FAIL(CLAVE_ERROR_FILE, "cannot read '%s': %s", name, clave_last_error());
-    int orientation;
-    clave_status status = codec->decode(bytes, size, &orientation, picture);
+    clave_status status = codec->decode(bytes, size, metadata, picture);
     if (status == CLAVE_ERROR_FILE)
         return FAIL(status, "'%s' %s", name, clave_last_error());
     TRY(status);
-    return picture_turn_upright(picture, orientation);
+    return picture_turn_upright(picture, metadata->orientation);
+}
+
+/* Takes over the pixels. */
+static clave_status make_array(clave_context *context, const Picture *picture,
+                               const Metadata *metadata, clave_array **out)
+{
+    int64_t shape[] = {(int64_t)picture->height, (int64_t)picture->width,
+                       (int64_t)picture->channels};
+    TRY(clave_array_move_in(context, picture->sample_bytes == 2 ? CLAVE_UNORM16 : CLAVE_UNORM8,
+                            COUNT_OF(shape), shape, picture->pixels, system_free_pages, out));
+    clave_status status = metadata_attach(*metadata, *out);
+    if (status != CLAVE_OK) {
+        clave_array_release(*out);
+        *out = NULL;
+    }
+    return status;
 }
 
 clave_status image_decode(clave_context *context, const char *name, const void *bytes, size_t size,
                           clave_array **out)
 {
     Picture picture = {0};
-    clave_status status = decode_upright(name, bytes, size, &picture);
-    if (status != CLAVE_OK) {
+    Metadata metadata = {.orientation = 1};
+    clave_status status = decode_upright(name, bytes, size, &metadata, &picture);
+    if (status == CLAVE_OK)
+        status = make_array(context, &picture, &metadata, out);
+    else
         system_free_pages(picture.pixels);
-        return status;
-    }
-    int64_t shape[] = {(int64_t)picture.height, (int64_t)picture.width, (int64_t)picture.channels};
-    return clave_array_move_in(context, picture.sample_bytes == 2 ? CLAVE_UNORM16 : CLAVE_UNORM8,
-                               COUNT_OF(shape), shape, picture.pixels, system_free_pages, out);
+    free(metadata.profile);
+    return status;
 }
 
 clave_status clave_image_decode(clave_context *context, const void *bytes, size_t size,

@@ -61,7 +61,8 @@ static clave_status encode(const Codec *codec, int32_t quality, clave_array *ima
                     quality);
     TRY(codec_check(codec));
     TRY(fetch_picture(codec, image, saving));
-    return codec->encode(&saving->picture, quality, &saving->file);
+    Metadata metadata = metadata_for(image, &saving->picture);
+    return codec->encode(&saving->picture, &metadata, quality, &saving->file);
 }
 
 clave_status image_write(Draft *draft, const Codec *codec, int32_t quality, clave_array *image,
