@@ -131,7 +131,7 @@ def test_canvases(context):
     np.testing.assert_array_equal(listed, np.full((3, 1, 3), [0, 0.5, 1], "f4"), strict=True)
 
 
-# ---- An image as the colour or the opacity --------------------------------------------------------
+# ---- An image as the colour or the opacity -------------------------------------------------------
 
 FIGURES = {
     "rect": "rect(a, 5.5, 8, 40, 30.25, {})",
