@@ -3,22 +3,7 @@
  * A line is SIDE pixels, channel after channel, and either direction is a weighted sum of lines.
  * For the pass along the rows the pixels are transposed, so that a line is part of a column, and
  * its results are transposed back. Lines wait in rings, which stay in the cache. */
-#include "ops/image/separable/span.cl"
-
-#define PLANES (SIDE / WIDTH)
-
-typedef union {
-    Plane planes[CHANNELS][PLANES];
-    float each[CHANNELS][SIDE];
-    float4 quads[CHANNELS][SIDE / 4];
-    float16 wide[CHANNELS * SIDE / 16];
-    int16 bits[CHANNELS * SIDE / 16];
-} Line;
-
-typedef struct {
-    global const Line *lines;
-    uint mask;
-} Ring;
+#include "ops/image/separable/strips_levels.cl"
 
 INLINE void add_line(Line *sum, Ring ring, uint place, float weight)
 {
@@ -65,35 +50,6 @@ INLINE Line weighted_sum(Ring ring, const Core *core, Span span, global const fl
         add_lines(&sum, ring, span, weights, span.first + 1, core->from);
     add_lines(&sum, ring, span, weights, has_core ? core->to : span.first + 1, end_of(span));
     return sum;
-}
-
-/* The lanes in which all the lines that some sums take are the same, as with a Flatness. Those sums
- * are put right afterwards, so that a picture with none pays only for looking. */
-typedef struct {
-    Line values, is_flat;
-} Levels;
-
-/* Returns whether there are any. */
-INLINE bool find_levels(Levels *levels, Ring ring, Span first, Span last)
-{
-    int16 in_any = 0;
-    UNROLLED (i, CHANNELS * SIDE / 16) {
-        levels->values.bits[i] = ring.lines[first.first & ring.mask].bits[i];
-        in_any |= levels->is_flat.bits[i] =
-            levels->values.bits[i] == ring.lines[(end_of(last) - 1) & ring.mask].bits[i];
-    }
-    if (!ANY(in_any))
-        return false;
-    UNROLLED (i, CHANNELS * SIDE / 16) {
-        if (!ANY(levels->is_flat.bits[i]))
-            continue;
-        int16 changes = 0;
-#pragma unroll 2
-        for (int place = first.first + 1; place < end_of(last); place++)
-            changes |= ring.lines[place & ring.mask].bits[i] ^ levels->values.bits[i];
-        levels->is_flat.bits[i] = changes == 0;
-    }
-    return true;
 }
 
 /* Transposes the two squares that lie side by side. Each step is one instruction of AVX. */
@@ -162,86 +118,11 @@ INLINE void filter_across(Ring columns, global const Span *spans, global const f
 #pragma unroll 1
     for (int i = 0; i < WIDTH; i++)
         made[i] = weighted_sum(columns, &core, spans[LESSER(x + i, width - 1)], weights);
-    Levels levels;
-    if (MIXES && find_levels(&levels, columns, spans[x], last)) {
-        UNROLLED (k, CHANNELS * SIDE / 16) {
-            if (!ANY(levels.is_flat.bits[k]))
-                continue;
-            UNROLLED (i, WIDTH)
-                made[i].bits[k] = levels.is_flat.bits[k] ? levels.values.bits[k] : made[i].bits[k];
-        }
-    }
+    if (MIXES)
+        keep_levels_across(columns, spans[x], last, made);
 #pragma unroll 1
     for (int plane = 0; plane < PLANES; plane++)
         transpose_lines(made, plane, rows + plane * WIDTH, x % SIDE / WIDTH);
-}
-
-/* The columns of the result from some x on. */
-typedef struct {
-    global const Span *spans; /* one for each */
-    int count, source_width;
-} Columns;
-
-/* Weighting by alpha and undoing that may change a colour's last bit, or lose it all at an extreme
- * scale. So the straight colours of a flat column come from row y of the source. */
-INLINE void restore_colors(HOOKS, Levels *levels, int column, int y, Columns columns)
-{
-    const int x = columns.spans[column].first, left = x & -WIDTH;
-    union {
-        Plane planes[CHANNELS];
-        float each[CHANNELS][WIDTH];
-    } source;
-    load(HOOKED, y, left, LESSER(columns.source_width - left, WIDTH), source.planes);
-    const float alpha = levels->values.each[CHANNELS - 1][column];
-    UNROLLED (c, COLORS) {
-        const float color = source.each[c][x - left];
-        if (color * alpha == levels->values.each[c][column])
-            levels->values.each[c][column] = color;
-        else
-            levels->is_flat.each[c][column] = 0.0f;
-    }
-}
-
-/* A weighted colour is a level only where alpha is one too, and not zero. */
-INLINE void straighten_levels(HOOKS, Levels *levels, int y, Columns columns)
-{
-#pragma unroll 1
-    for (int plane = 0; plane < PLANES; plane++) {
-        const Plane alpha = levels->values.planes[CHANNELS - 1][plane];
-        const Bits has_color =
-            WIDE(as_int)(levels->is_flat.planes[CHANNELS - 1][plane]) & (alpha != 0.0f);
-        Bits needs_restoring = 0;
-        UNROLLED (c, COLORS) {
-            const Bits is_level = WIDE(as_int)(levels->is_flat.planes[c][plane]) & has_color;
-            levels->is_flat.planes[c][plane] = WIDE(as_float)(is_level);
-            needs_restoring |= is_level & (alpha != 1.0f);
-        }
-        const int end = ANY(needs_restoring) ? LESSER((plane + 1) * WIDTH, columns.count) : 0;
-#pragma unroll 1
-        for (int column = plane * WIDTH; column < end; column++)
-            restore_colors(HOOKED, levels, column, y, columns);
-    }
-}
-
-/* For `count` rows of the result, which have these spans. */
-INLINE void keep_levels_down(HOOKS, Ring ring, global const Span *spans, int count, Columns columns,
-                             Plane (*made)[PLANES][CHANNELS])
-{
-    Levels levels;
-    if (!find_levels(&levels, ring, spans[0], spans[count - 1]))
-        return;
-    if (HAS_ALPHA)
-        straighten_levels(HOOKED, &levels, spans[0].first, columns);
-#pragma unroll 1
-    for (int plane = 0; plane < PLANES; plane++) {
-        EACH_CHANNEL (c) {
-            const Bits is_level = WIDE(as_int)(levels.is_flat.planes[c][plane]);
-            if (!ANY(is_level))
-                continue;
-            UNROLLED (i, WIDTH)
-                made[i][plane][c] = is_level ? levels.values.planes[c][plane] : made[i][plane][c];
-        }
-    }
 }
 
 /* Storing is a loop of its own, so that it does not wait for each line's sums and divisions. */
