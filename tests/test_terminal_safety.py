@@ -42,12 +42,12 @@ def test_bytes_that_are_not_utf8():
 
 
 def test_cells_and_headers():
-    Path("t.csv").write_text("x,c,mass\x1b\n1,re\x1b[2Jd,2\n2,blue,3\n")
+    Path("t.csv").write_text("x,c,mass\x9b\n1,re\x1b[2Jd,2\n2,blue,3\n")
     picture = 'circle(canvas(9, 9, "white"), x, 1, 1, c)'
     assert r"unknown colour 're\x1b[2Jd'" in shown("eval", picture, "t.csv")
     assert "[2Jd' in column 'c'" in shown("eval", "c + 1", "t.csv")
-    assert r"'mass\x1b'" in shown("eval", "unknown", "t.csv")
-    assert r"the column 'mass\x1b'" in shown("explain", "Mass", "t.csv")
+    assert r"'mass\xc2\x9b'" in shown("eval", "unknown", "t.csv")
+    assert r"mass\xc2\x9b" in shown("explain", "`mass\x9b` + 1", "t.csv")
 
 
 def test_a_formulas_line_keeps_its_marks_in_place():
