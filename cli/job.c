@@ -3,6 +3,7 @@
 #include "clock.h"
 #include "messages.h"
 #include "ranks.h"
+#include "signals.h"
 
 #include <string.h>
 
@@ -103,6 +104,7 @@ clave_status job_prepare(Job *job, bool opens_outputs)
         TRY(outputs_open(&job->outputs));
     job->read_seconds = lap_seconds();
     TRY(create_context(job));
+    signals_claim_lost_inputs();
     job->start_seconds = lap_seconds();
     TRY(job_create_formulas(job));
     TRY(outputs_request(&job->outputs, job->readers.formula));

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from command import CLAVE, HAS_MPI, REPOSITORY, evaluate
 from spread_cases import case, inputs_of
@@ -197,3 +198,10 @@ def test_across_two_network_namespaces(hosts, tmp_path_factory):
     case("sort(a)", INPUTS)[1](np.load("out.npy"))
     # The far rank sends two thirds of its third, and no more than a little besides.
     assert 0.2 < int(subprocess.check_output(counter)) / INPUTS["a"].nbytes < 0.33
+
+
+def test_a_picture_keeps_its_profile_and_resolution():
+    Image.new("RGB", (8, 9)).save("a.jpg", icc_profile=b"profile", dpi=(300, 150))
+    on_ranks(2, "a[::-1]", "a=a.jpg", "-o", "out.jpg")
+    with Image.open("out.jpg") as saved:
+        assert (saved.info["icc_profile"], saved.info["dpi"]) == (b"profile", (300, 150))

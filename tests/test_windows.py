@@ -104,6 +104,13 @@ def test_what_a_package_holds(bits, tmp_path):
     assert set((prefix / "lib" / "clave.def").read_text().split()[3:]) == public <= exported
 
 
+def test_names_that_differ_in_case_are_one_output(wine, folder):
+    for second in ["É.CSV", ".\\é.csv", windows_path(folder / "é.csv")]:
+        words = ["eval", "x = 1; y = 2", "-o", "x=é.csv", "-o", f"y={second}"]
+        assert "are the same file" in wine.run(*words, status=2)
+    assert not os.listdir()
+
+
 def test_a_program_linked_through_the_def_file(wine, tmp_path):
     tools, prefix = TOOLS[64], wine.prefix
     output_of(

@@ -3,11 +3,22 @@
 #include "measure.h"
 #include "report.h"
 
+#include <clave/unstable/file_safety.h>
 #include <stdio.h>
 #include <string.h>
 
 /* That leaves time to stop the worker within the minute. */
 enum { DEFAULT_SECONDS = 55 };
+
+static clave_status check_apart_from_report(const clave_output *plot, const char *path)
+{
+    clave_output *report;
+    TRY(clave_output_create_for_bytes("-", &report));
+    bool collides = clave_outputs_collide(plot, report);
+    clave_output_release(report);
+    return collides ? FAIL(BAD_USAGE, "'%s' is standard output too, where the report goes", path)
+                    : CLAVE_OK;
+}
 
 /* Without timings, it only finds out whether the file could be written. */
 static clave_status save_plot(const char *path, const Timings *timings)
@@ -18,7 +29,8 @@ static clave_status save_plot(const char *path, const Timings *timings)
                     path);
     clave_output *output;
     TRY(clave_output_create_for_bytes(path, &output));
-    clave_status status = timings ? report_plot(timings, output) : CLAVE_OK;
+    clave_status status =
+        timings ? report_plot(timings, output) : check_apart_from_report(output, path);
     if (timings && status == CLAVE_OK)
         status = clave_output_commit(output);
     clave_output_release(output);

@@ -30,7 +30,7 @@ static void report(Doctor *doctor, Verdict verdict, Remedy remedy, const char *f
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    printf("%-*s%s\n", MARGIN, words[verdict], text);
+    print_plain(stdout, "%-*s%s\n", MARGIN, words[verdict], text);
     remedy_print(remedy, MARGIN);
     doctor->problem_count += verdict == PROBLEM;
 }

@@ -155,7 +155,7 @@ static clave_status perform(Launch *launch)
 static clave_status serve(const Arguments *arguments)
 {
     Launch launch = {{arguments}};
-    clave_status status = perform(&launch);
+    clave_status status = blame_inputs(perform(&launch));
     /* Now, so that a driver that fails while tidying up cannot undo a success. */
     worker_conclude(status);
     for (size_t i = 0; i < launch.parameter_count; i++) {

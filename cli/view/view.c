@@ -110,6 +110,7 @@ static clave_status show(View *view)
     TRY(open_window(view));
     TRY(clave_gl_context_create(flags[FLAG_DEVICE], scene_options(player->scene),
                                 &player->context));
+    signals_claim_lost_inputs();
     TRY(scene_load(player->scene, player->context));
     TRY(player_run(player));
     if (player->frame_limit || flags[FLAG_TIME])

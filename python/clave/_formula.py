@@ -22,11 +22,8 @@ _core.know_types(np.ndarray, Array, "_handle")
 
 
 def _literal(words: str, name: str) -> bytes:
-    """The language's strings have no escapes."""
-    quote = "'" if '"' in words else '"'
-    if quote in words or "\n" in words:
-        raise ArgumentError(f"the string '{name}' cannot hold a line end, or both kinds of quote")
-    return encode(quote + words + quote, f"'{name}'")
+    """A raw string holds any text as it is."""
+    return encode('r"' + words.replace('"', '""') + '"', f"'{name}'")
 
 
 def _as_input(context: Context, value: object, name: str) -> Operand:

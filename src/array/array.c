@@ -169,6 +169,7 @@ void array_release(Queue *queue, Array *array)
     buffer_release(queue, storage->buffer);
     taint_clear(&storage->taint);
     categories_release(storage->categories);
+    annotation_release(storage->annotation);
     if (storage->lender.release)
         storage->lender.release(storage->lender.owner);
     free(storage);

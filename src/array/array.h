@@ -3,6 +3,7 @@
 #ifndef CLAVE_ARRAY_ARRAY_H
 #define CLAVE_ARRAY_ARRAY_H
 
+#include "array/annotation.h"
 #include "array/fault.h"
 #include "formula/categories.h"
 #include "formula/shape.h"
@@ -22,6 +23,7 @@ typedef struct Storage {
     Lender lender;
     Taint taint;
     Categories *categories; /* if it holds text */
+    Annotation *annotation; /* if it is a picture from a file, or is made from one */
     bool is_blank;          /* made with no data, and not written since */
 } Storage;
 

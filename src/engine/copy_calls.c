@@ -1,6 +1,8 @@
 /* The public calls that copy an array, within a context or from one to another. */
 #include "engine/context.h"
 
+#include <clave/unstable/annotation.h>
+
 /* Devices of different platforms have only the host in common. */
 typedef struct Passage {
     const void *elements;
@@ -20,6 +22,14 @@ static clave_status open_passage(clave_array *array, Passage *passage)
                          : FAIL_NO_MEMORY();
 }
 
+static clave_status copy_annotation(const clave_array *from, clave_array *to)
+{
+    size_t size;
+    const void *bytes = clave_array_annotation(from, &size);
+    return bytes && array_fills_storage(&to->array) ? clave_array_annotate(to, bytes, size)
+                                                    : CLAVE_OK;
+}
+
 clave_status clave_array_copy(clave_array *array, clave_context *context, clave_array **out)
 {
     REQUIRE(out);
@@ -36,6 +46,8 @@ clave_status clave_array_copy(clave_array *array, clave_context *context, clave_
     if (status == CLAVE_OK && words)
         status = categories_create(words->words, words->count, words->origin, NULL,
                                    &(*out)->array.storage->categories);
+    if (status == CLAVE_OK)
+        status = copy_annotation(array, *out);
     if (status != CLAVE_OK) {
         clave_array_release(*out);
         *out = NULL;
@@ -59,5 +71,5 @@ clave_status clave_array_copy_into(clave_array *array, clave_array *destination)
     if (status == CLAVE_OK)
         status = clave_array_write(destination, passage.elements, passage.bytes);
     system_free_pages(passage.copy);
-    return status;
+    return status == CLAVE_OK ? copy_annotation(array, destination) : status;
 }

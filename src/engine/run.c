@@ -1,6 +1,7 @@
 #include "engine/run.h"
 
 #include "base/spill.h"
+#include "engine/lineage.h"
 #include "engine/spread/spread.h"
 #include "engine/whole.h"
 
@@ -67,7 +68,7 @@ clave_status run_to_new(clave_context *context, const Request *request, const Ar
     if (status == CLAVE_OK)
         status = execute_anywhere(&run);
     carried_release(&carried);
-    return status;
+    return status == CLAVE_OK ? lineage_pass_on(request, results) : status;
 }
 
 /* ---- Outputs that overlap inputs ------------------------------------------------------------- */
@@ -186,7 +187,7 @@ clave_status run_to_outputs(clave_context *context, const Request *request)
     if (status == CLAVE_OK)
         status = execute_anywhere(&run);
     carried_release(&carried);
-    return status;
+    return status == CLAVE_OK ? lineage_pass_on(request, NULL) : status;
 }
 
 clave_status run_one_result(clave_context *context, Request request, Array *output)

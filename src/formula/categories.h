@@ -14,6 +14,8 @@ typedef struct Categories {
     size_t count, present_count; /* the missing ones follow those present */
     const char *not_a_date;      /* one of those present, or NULL if all are dates */
     const char *origin;          /* why this is text, for errors: "'x' in ... is not a number" */
+    /* NULL, or whether each word came only from the formula's own strings, and from no raw one. */
+    const bool *are_quoted;
     /* For those that are shared: */
     uint64_t serial; /* unlike an address, never used again */
     size_t references;

@@ -132,7 +132,7 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
     case SYNTAX_NUMBER:
         return checker_literal(checker, syntax->number);
     case SYNTAX_STRING:
-        return (Value){.kind = VALUE_STRING, .string = syntax->name};
+        return (Value){.kind = VALUE_STRING, .string = syntax->name, .is_raw = syntax->is_raw};
     case SYNTAX_NAME:
         return checker_look_up(checker, syntax->name);
     case SYNTAX_LIST:

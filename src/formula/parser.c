@@ -190,6 +190,7 @@ static Syntax *parse_atom(Parser *parser)
     Token token = parser->token;
     Syntax *atom = new_syntax(parser, SYNTAX_TUPLE, token.place);
     atom->name = token.text;
+    atom->is_raw = token.is_raw;
     atom->number = token.number;
     if (accept(parser, TOKEN_OPEN_PARENTHESIS))
         return parse_parentheses(parser, atom);

@@ -12,7 +12,7 @@ Syntax *const *syntax_results(const Syntax *block, size_t *count)
     return is_several ? (*last)->children.items : last;
 }
 
-static bool is_parameter(const Syntax *heading, const char *name)
+bool syntax_is_parameter(const Syntax *heading, const char *name)
 {
     for (size_t i = 0; heading && i < heading->children.count; i++) {
         if (strcmp(heading->children.items[i]->name, name) == 0)
@@ -58,7 +58,7 @@ static void find_reads(Search *search, const Syntax *syntax, const Certain *cert
     if (!syntax)
         return;
     if (syntax->kind == SYNTAX_NAME && !is_certain(certain, syntax->name) &&
-        !is_parameter(heading, syntax->name))
+        !syntax_is_parameter(heading, syntax->name))
         name_set_add(search->read, syntax->name);
     if (syntax->kind == SYNTAX_CALL && search->definitions &&
         map_find_name(search->definitions, syntax->name))

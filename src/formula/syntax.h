@@ -31,6 +31,7 @@ struct Syntax {
     SyntaxKind kind;
     Place place;
     const char *name; /* or a string's text */
+    bool is_raw;      /* of a string */
     Number number;
     LIST(Syntax *) children;
     bool is_parenthesized;
@@ -45,6 +46,9 @@ Syntax *syntax_parse(Arena *arena, const Source *source);
 
 /* The expressions, or assigned names, that are a block's results. */
 Syntax *const *syntax_results(const Syntax *block, size_t *count);
+
+/* Of the definition with this heading, which may be NULL. */
+bool syntax_is_parameter(const Syntax *heading, const char *name);
 
 /* Starts as {{arena}}. */
 typedef struct NameSet {

@@ -23,6 +23,7 @@ struct Value {
     clave_type type;
     Node *node;
     const char *string;
+    bool is_raw; /* as its Token is */
     const Categories *categories;
     const Value *items;
     size_t count;

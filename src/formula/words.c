@@ -38,6 +38,22 @@ static const char *origin_of(Graph *graph, const char *word)
     return text_format(graph->arena, "'%.40s' is not a number", word);
 }
 
+/* The values' words, one value after another, are those that have the `codes`. */
+static void note_quoted(Graph *graph, Categories *categories, const Value *const *values,
+                        size_t count, const int32_t *codes)
+{
+    bool *are_quoted = ARENA_NEW(graph->arena, bool, categories->count);
+    for (size_t code = 0; code < categories->count; code++)
+        are_quoted[code] = true;
+    for (size_t i = 0; i < count; i++) {
+        const Categories *own = values[i]->categories;
+        for (size_t code = 0; code < (own ? own->count : 1); code++)
+            are_quoted[*codes++] &=
+                own ? own->are_quoted && own->are_quoted[code] : !values[i]->is_raw;
+    }
+    categories->are_quoted = are_quoted;
+}
+
 Value words_from_list(Graph *graph, Value list)
 {
     for (size_t i = 0; i < list.count; i++) {
@@ -48,10 +64,14 @@ Value words_from_list(Graph *graph, Value list)
         return list;
     const char **words = ARENA_NEW(graph->arena, const char *, list.count);
     int32_t *codes = ARENA_NEW(graph->arena, int32_t, list.count);
-    for (size_t i = 0; i < list.count; i++)
-        words[i] = list.items[i].string;
-    const Categories *categories =
+    const Value **items = ARENA_NEW(graph->arena, const Value *, list.count);
+    for (size_t i = 0; i < list.count; i++) {
+        items[i] = &list.items[i];
+        words[i] = items[i]->string;
+    }
+    Categories *categories =
         categories_make(graph->arena, words, list.count, origin_of(graph, words[0]), codes);
+    note_quoted(graph, categories, items, list.count, codes);
     return words_value(graph, table_of(graph, codes, list.count), categories);
 }
 
@@ -100,9 +120,10 @@ static const Categories *merge(Graph *graph, const ValueList *group)
         origin = own && !origin ? own->origin : origin;
     }
     int32_t *codes = ARENA_NEW(graph->arena, int32_t, words.count);
-    const Categories *merged =
+    Categories *merged =
         categories_make(graph->arena, words.items, words.count,
                         origin ? origin : origin_of(graph, group->items[0]->string), codes);
+    note_quoted(graph, merged, (const Value *const *)group->items, group->count, codes);
     for (size_t i = 0; i < group->count; i++) {
         Value *value = group->items[i];
         if (value->categories)

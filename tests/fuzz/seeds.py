@@ -70,7 +70,7 @@ def exifs():
     def saved(order):
         exif = Image.Exif()
         exif.endian = order
-        exif.update({0x010F: "maker", 0x0112: 6})
+        exif.update({0x010F: "maker", 0x0112: 6, 0x011A: 300.0, 0x011B: 72.5, 0x0128: 3})
         return exif.tobytes()
 
     return [saved(order)[start:] for order in "<>" for start in (0, 6)], [b"\x01\x12", b"\x12\x01"]
