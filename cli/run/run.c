@@ -118,7 +118,7 @@ static clave_status judge(const Launch *launch)
     TRY(clave_checker_judge(launch->checker, launch->kernel, &verdict));
     if (verdict.obstacle)
         return FAIL(CHECKER_GAVE_UP, "%s", verdict.obstacle);
-    fputs(verdict.findings, stderr);
+    print_plain(stderr, "%s", verdict.findings);
     if (verdict.summary)
         return FAIL(CLAVE_ERROR_DATA, "--check found %s", verdict.summary);
     tell("--check found no race%s in '%s'",

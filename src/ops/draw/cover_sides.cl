@@ -4,8 +4,9 @@
 
 #pragma OPENCL FP_CONTRACT ON
 
-/* A few bits matter little here, and exact ones cost a GPU ten times as much. */
-#if LONG_RUNS
+/* Exact ones cost a GPU ten times as much. PTX holds its quick ones to the last bits, but OpenCL
+ * lets others be as rough as they like. */
+#if !INLINE_PTX
 #define INVERSE(value) (1.0f / (value))
 #define ROOT(value) sqrt(value)
 #define INVERSE_ROOT(value) (1.0f / sqrt(value))
