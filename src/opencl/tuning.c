@@ -14,7 +14,7 @@ static const char gpu_shape[] =
     "long_runs=0 group_size=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
     "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
-    "unrolled_radius=0 lz4_table_bits=12 "
+    "force_inline=1 unrolled_radius=0 lz4_table_bits=12 "
     "share_memory=0 staging_threads=8 staging_bytes=2097152 workers=3 piece_bytes=268435456";
 
 static const char cpu_shape[] =
@@ -30,8 +30,8 @@ static const struct {
     {"cpu", "Portable Computing Language", "",
      "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024 separate_grids=1"},
     /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a
-     * function with always_inline. It inlines every function in any case. */
-    {"", "rusticl", "", "force_inline=0"},
+     * function with always_inline. A GPU's kernels crash it without that attribute. */
+    {"cpu", "rusticl", "", "force_inline=0"},
     {"gpu", "NVIDIA", "",
      "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
      "sort_bytes=152 unrolled_radius=16"},
@@ -133,7 +133,6 @@ static void hold_to_limits(const Device *device, Tuning *tuning)
 clave_status tuning_find(const Device *device, Tuning *tuning)
 {
     *tuning = (Tuning){.target = {.has_double = 1,
-                                  .force_inline = 1,
                                   .compute_units = greater(1, device->info.compute_units),
                                   .parameter_bytes = 4096},
                        .queues = MOST_LANES,

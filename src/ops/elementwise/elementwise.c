@@ -90,7 +90,7 @@ static Node *round_float(Graph *graph, Node *x, int64_t decimals)
     Node *scale = graph_variable(graph, number_float(pow(10, fmin(digits, most))));
     if (decimals < 0)
         return RECIPE(graph,
-                      digits > most ? "where(isinf(x), x, x * 0)"
+                      digits > most ? "where(isfinite(x), x * 0, x)"
                                     : "where(abs(x / scale) < exact, round(x / scale) * scale, x)",
                       {"x", x}, {"scale", scale},
                       {"exact", float_limits(graph, is_double ? CLAVE_F64 : CLAVE_F32).exact});
