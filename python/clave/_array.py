@@ -36,6 +36,9 @@ def read(handle: Handle) -> NDArray[Any]:
         return elements
     count = ctypes.c_size_t()
     words = library.array_words(handle, ctypes.byref(count))[: count.value]
+    if library.array_has_numerals(handle):
+        numbers = [int(word) if word.lstrip(b"-").isdigit() else float(word) for word in words]
+        return np.array(numbers, object)[elements.ravel()].reshape(elements.shape)
     spelt = np.array([word.decode(errors="surrogateescape") for word in words], str)
     return np.asarray(spelt[elements])
 
@@ -98,9 +101,13 @@ class Array:
         if isinstance(data, Array):
             self._handle = Handle(make(library.array_copy, data._handle, self._context._handle))
             return
-        found = as_data(data, "the data") if dtype is None else as_numbers(data, "the data")
+        found = as_data(data, "the data")
+        if isinstance(found, Text) and dtype is not None and not found.are_numerals:
+            raise ArgumentError("'the data' is text, where numbers are needed")
         if isinstance(found, Text):
             self._handle = upload_text(self._context, found, "the data")
+            if dtype is not None:
+                self._handle = _cast(self, type_for(dtype))
             return
         own_type = data._type if isinstance(data, Pixels) else TYPE_OF_DTYPE[found.dtype]
         number = own_type if dtype is None else type_for(dtype)
@@ -150,12 +157,16 @@ class Array:
     @property
     def dtype(self) -> np.dtype[Any]:
         """What NumPy sees."""
-        return np.dtype(str) if self._handle.is_text else DTYPES[self._handle.type]
+        if not self._handle.is_text:
+            return DTYPES[self._handle.type]
+        return np.dtype(object if self.type_name == "numerals" else str)
 
     @property
     def type_name(self) -> str:
         """What formulas see: "f32", "unorm8", "text" and so on."""
-        return "text" if self._handle.is_text else NAMES[self._handle.type]
+        if not self._handle.is_text:
+            return NAMES[self._handle.type]
+        return "numerals" if library.array_has_numerals(self._handle) else "text"
 
     def reshape(self, *shape: int | Iterable[int]) -> Array:
         """Another shape over the same memory. One length may be -1."""

@@ -15,15 +15,18 @@ from ._errors import ArgumentError
 from ._library import encode, lengths, library, make
 from ._types import PIXEL_TYPES, TYPE_OF_DTYPE
 
+EXACT_IN_FLOAT = 2**53
+
 
 class Pixels:
     """Marks a NumPy array of uint8 or uint16 as an image, whose values stand for 0 to 1."""
 
     def __init__(self, array: object) -> None:
         self.array = np.asarray(array)
-        if self.array.dtype not in PIXEL_TYPES or not self.array.flags.aligned:
-            raise ArgumentError(f"pixels must be aligned uint8 or uint16, not {self.array.dtype}")
-        self._type = PIXEL_TYPES[self.array.dtype]
+        native = self.array.dtype.newbyteorder("=")
+        if native not in PIXEL_TYPES:
+            raise ArgumentError(f"pixels must be uint8 or uint16, not {self.array.dtype}")
+        self._type = PIXEL_TYPES[native]
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.array, dtype) if copy else np.asarray(self.array, dtype)
@@ -32,11 +35,28 @@ class Pixels:
 class Text(NamedTuple):
     words: list[str]
     codes: NDArray[Any]
+    are_numerals: bool = False  # integers that no type of NumPy's holds exactly
 
 
 def _is_missing(cell: object) -> bool:
     """The NA of pandas refuses to be compared, and NaN and NaT differ from themselves."""
     return cell is None or type(cell).__name__ == "NAType" or cell != cell
+
+
+def _is_integer(cell: Any) -> bool:
+    if isinstance(cell, Decimal):
+        return cell.is_finite() and cell == cell.to_integral_value()
+    return isinstance(cell, int | np.integer | np.bool_)
+
+
+def _from_numbers(cells: list[Any], places: NDArray[Any]) -> NDArray[Any] | Text:
+    values = np.array(cells)
+    if values.dtype.kind in "fO" and any(
+        _is_integer(cell) and abs(int(cell)) > EXACT_IN_FLOAT for cell in cells
+    ):
+        words = [str(int(cell) if _is_integer(cell) else float(cell)) for cell in cells]
+        return Text(words, places, are_numerals=True)
+    return np.asarray((values.astype(float) if values.dtype == object else values)[places])
 
 
 def _from_objects(cells: NDArray[Any], name: str) -> NDArray[Any] | Text:
@@ -48,8 +68,7 @@ def _from_objects(cells: NDArray[Any], name: str) -> NDArray[Any] | Text:
     places = np.array(codes, np.int32).reshape(cells.shape)
     present = [cell for cell in code_of if not _is_missing(cell)]
     if all(isinstance(cell, numbers.Real | Decimal | np.bool_) for cell in present):
-        values = np.array([np.nan if _is_missing(cell) else cell for cell in code_of])
-        return np.asarray((values.astype(float) if values.dtype == object else values)[places])
+        return _from_numbers([np.nan if _is_missing(cell) else cell for cell in code_of], places)
     for cell in present:
         if not isinstance(cell, str | numbers.Real | datetime.date):
             raise ArgumentError(f"'{name}' holds a {type(cell).__name__}, not numbers or text")
@@ -60,19 +79,39 @@ def _from_categories(column: Any, name: str) -> NDArray[Any] | Text:
     """A missing cell of pandas has the code -1, which takes the last word."""
     kinds = as_data(column.categories, name)
     if not isinstance(kinds, Text):
+        if kinds.dtype.kind in "iu" and (column.codes < 0).any():
+            places = np.arange(len(kinds) + 1)[column.codes]
+            return _from_numbers([*kinds.tolist(), np.nan], places)
         return as_data(np.asarray(column), name)
-    return Text([*kinds.words, ""], np.append(kinds.codes, len(kinds.words))[column.codes])
+    words = [*kinds.words, "nan" if kinds.are_numerals else ""]
+    return Text(words, np.append(kinds.codes, len(kinds.words))[column.codes], kinds.are_numerals)
+
+
+def _has_long_numbers(array: NDArray[Any]) -> bool:
+    return bool(((array >= EXACT_IN_FLOAT) | (array <= -EXACT_IN_FLOAT)).any())
+
+
+def _may_hold_integers(value: Any) -> bool:
+    """NumPy makes floats of those beside a missing cell, or of both signs past 63 bits."""
+    dtype: Any = getattr(value, "dtype", None)
+    if hasattr(dtype, "kind"):
+        return dtype.kind in "iu"
+    return isinstance(value, list | tuple) or "Int" in str(dtype)
 
 
 def _as_ndarray(value: Any, name: str) -> NDArray[Any]:
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
-        if value.dtype.kind in "biuf":
+        is_long = value.dtype.kind in "iu" and _has_long_numbers(value.compressed().astype(float))
+        if value.dtype.kind in "biuf" and not is_long:
             return np.where(value.mask, np.nan, value.data)
         return np.where(value.mask, np.array(None), value.data.astype(object))
     try:
         if not hasattr(value, "__array__") and hasattr(value, "__dlpack__"):
             return np.from_dlpack(value)
-        return np.asarray(value)
+        array = np.asarray(value)
+        if array.dtype.kind == "f" and _may_hold_integers(value) and _has_long_numbers(array):
+            return np.array(value.to_list() if hasattr(value, "to_list") else value, object)
+        return array
     except (ValueError, TypeError, BufferError, RuntimeError) as error:
         raise ArgumentError(f"'{name}' is not an array: {error}") from error
 
@@ -105,9 +144,11 @@ def as_data(value: Any, name: str) -> NDArray[Any] | Text:
 
 def as_numbers(value: object, name: str) -> NDArray[Any]:
     data = as_data(value, name)
-    if isinstance(data, Text):
+    if not isinstance(data, Text):
+        return data
+    if not data.are_numerals:
         raise ArgumentError(f"'{name}' is text, where numbers are needed")
-    return data
+    return np.asarray(np.array([float(word) for word in data.words])[data.codes])
 
 
 def is_borrowable(array: NDArray[Any]) -> bool:
@@ -150,8 +191,10 @@ def reshaped(handle: Handle, shape: tuple[int, ...]) -> Handle:
 def upload_text(context: Context, data: Text, name: str) -> Handle:
     words = (c_char_p * len(data.words))(*(encode(word, f"'{name}'") for word in data.words))
     codes = np.asarray(data.codes, np.int32, order="C")
-    origin = encode(f"'{name}' holds strings or dates", "a name")
-    arguments = len(words), words, codes.size, codes.ctypes.data, origin
-    return reshaped(
-        Handle(make(library.array_create_text, context._handle, *arguments)), codes.shape
-    )
+    arguments = context._handle, len(words), words, codes.size, codes.ctypes.data
+    if data.are_numerals:
+        address = make(library.array_create_numerals, *arguments)
+    else:
+        origin = encode(f"'{name}' holds strings or dates", "a name")
+        address = make(library.array_create_text, *arguments, origin)
+    return reshaped(Handle(address), codes.shape)

@@ -30,14 +30,11 @@ static clave_status adopt_codes(clave_context *context, const int32_t *codes, in
                              elements, out);
 }
 
-clave_status clave_array_create_text(clave_context *context, size_t word_count,
-                                     const char *const *words, int64_t length,
-                                     const int32_t *indices, const char *origin, clave_array **out)
+/* With no `origin` they are numerals. */
+static clave_status create(clave_context *context, size_t word_count, const char *const *words,
+                           int64_t length, const int32_t *indices, const char *origin,
+                           clave_array **out)
 {
-    REQUIRE(out);
-    *out = NULL;
-    REQUIRE(origin);
-    TRY(check_words(word_count, words, length, indices));
     Categories *categories = NULL;
     int32_t *codes = calloc(word_count + 1, sizeof *codes);
     clave_status status =
@@ -50,6 +47,53 @@ clave_status clave_array_create_text(clave_context *context, size_t word_count,
         categories_release(categories);
     free(codes);
     return status;
+}
+
+clave_status clave_array_create_text(clave_context *context, size_t word_count,
+                                     const char *const *words, int64_t length,
+                                     const int32_t *indices, const char *origin, clave_array **out)
+{
+    REQUIRE(out);
+    *out = NULL;
+    REQUIRE(origin);
+    TRY(check_words(word_count, words, length, indices));
+    return create(context, word_count, words, length, indices, origin, out);
+}
+
+clave_status clave_array_create_numerals(clave_context *context, size_t word_count,
+                                         const char *const *words, int64_t length,
+                                         const int32_t *indices, clave_array **out)
+{
+    REQUIRE(out);
+    *out = NULL;
+    TRY(check_words(word_count, words, length, indices));
+    for (size_t i = 0; i < word_count; i++)
+        if (!numeral_parse(words[i], &(Numeral){0}))
+            return FAIL(CLAVE_ERROR_ARGUMENT, "'%.40s' is not a number", words[i]);
+    return create(context, word_count, words, length, indices, NULL, out);
+}
+
+int32_t clave_array_has_numerals(const clave_array *array)
+{
+    const Categories *categories = array ? array->array.storage->categories : NULL;
+    return categories && categories->numerals;
+}
+
+clave_status clave_array_numbers(clave_array *numerals, clave_array **out)
+{
+    REQUIRE(out);
+    *out = NULL;
+    if (!clave_array_has_numerals(numerals))
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the array does not hold numerals");
+    const Categories *categories = numerals->array.storage->categories;
+    bool is_whole = categories_are_i64(categories);
+    if (!is_whole && categories_are_rounded(categories, CLAVE_F64))
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "no type holds these numbers exactly, since they are too long or have missing "
+                    "cells; save them as .csv, or cast them with i64(), u64() or f64()");
+    const char *formula =
+        categories_are_rounded(categories, CLAVE_F32) && !is_whole ? "f64(a)" : "+a";
+    return clave_eval(numerals->context, formula, 1, (const char *[]){"a"}, &numerals, out);
 }
 
 const char *const *clave_array_words(const clave_array *array, size_t *count)

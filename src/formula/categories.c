@@ -3,6 +3,7 @@
 #include "base/date.h"
 #include "base/error.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +11,9 @@
 /* What a word is ordered by. */
 typedef struct Entry {
     const char *word;
-    bool is_missing;
+    bool is_missing, is_numeral;
     Instant instant; /* zero unless the words are dates */
+    double real;     /* of a numeral */
     size_t index;
 } Entry;
 
@@ -38,20 +40,39 @@ static const char *find_other_than_date(const char *const *words, size_t count)
     return NULL;
 }
 
-static Entry entry_for(const char *word, bool among_dates)
+static Entry entry_for(const Categories *categories, const char *word)
 {
-    Entry entry = {word};
+    Entry entry = {word, .is_numeral = !categories->origin};
+    if (entry.is_numeral) {
+        Numeral numeral;
+        entry.is_missing = !numeral_parse(word, &numeral) || isnan(numeral.real);
+        entry.real = numeral.real;
+        return entry;
+    }
+    bool among_dates = !categories->not_a_date;
     bool is_date = among_dates && date_parse(word, &entry.instant);
     entry.is_missing = !is_date && (among_dates || means_missing(word, false));
     entry.instant = is_date ? entry.instant : (Instant){0};
     return entry;
 }
 
-/* Two spellings of one instant are equal. */
+static int compare_values(const Entry *a, const Entry *b)
+{
+    if (a->real != b->real)
+        return a->real < b->real ? -1 : 1;
+    bool a_is_infinite = strchr(a->word, 'i'), b_is_infinite = strchr(b->word, 'i');
+    if (a_is_infinite || b_is_infinite)
+        return (a_is_infinite - b_is_infinite) * (a->real < 0 ? -1 : 1);
+    return numeral_compare(a->word, b->word);
+}
+
+/* Two spellings of one instant, or of one number, are equal. */
 static int compare_meanings(const Entry *a, const Entry *b)
 {
     if (a->is_missing != b->is_missing)
         return a->is_missing - b->is_missing;
+    if (a->is_numeral && !a->is_missing)
+        return compare_values(a, b);
     return a->instant.seconds ? instant_compare(a->instant, b->instant) : strcmp(a->word, b->word);
 }
 
@@ -76,6 +97,24 @@ static const char *copy(Arena *arena, const char *text)
     return text ? arena_string(arena, text, strlen(text)) : NULL;
 }
 
+static void read_numerals(Arena *arena, Categories *categories)
+{
+    Numeral *numerals = ARENA_NEW(arena, Numeral, categories->count + 1);
+    categories->numerals = numerals;
+    categories->are_integers = categories->fit_i64 = true;
+    for (size_t i = 0; i < categories->count; i++) {
+        const Numeral *numeral = &numerals[i];
+        numeral_parse(categories->words[i], &numerals[i]);
+        if (i >= categories->present_count)
+            continue;
+        categories->are_integers &= numeral->is_integer;
+        categories->fit_i64 &= numeral->is_integer && !numeral->is_huge &&
+                               numeral->magnitude <= (uint64_t)INT64_MAX + numeral->is_negative;
+        if (numeral->is_written_out)
+            categories->largest = fmax(categories->largest, fabs(numeral->real));
+    }
+}
+
 static void fill(void *state)
 {
     const Making *making = state;
@@ -83,11 +122,12 @@ static void fill(void *state)
     Categories *categories = making->categories;
     making->scratch->escape = arena->escape;
     categories->origin = copy(arena, making->origin);
-    categories->not_a_date = copy(arena, find_other_than_date(making->words, making->count));
+    categories->not_a_date =
+        making->origin ? copy(arena, find_other_than_date(making->words, making->count)) : "";
     categories->words = ARENA_NEW(arena, const char *, making->count);
     Entry *entries = ARENA_NEW(making->scratch, Entry, making->count);
     for (size_t i = 0; i < making->count; i++) {
-        entries[i] = entry_for(making->words[i], !categories->not_a_date);
+        entries[i] = entry_for(categories, making->words[i]);
         entries[i].index = i;
     }
     qsort(entries, making->count, sizeof *entries, compare_entries);
@@ -99,6 +139,8 @@ static void fill(void *state)
         if (making->codes)
             making->codes[entry->index] = (int32_t)categories->count - 1;
     }
+    if (!making->origin)
+        read_numerals(arena, categories);
 }
 
 Categories *categories_make(Arena *arena, const char *const *words, size_t count,
@@ -156,7 +198,7 @@ static int64_t count_before(const Categories *categories, const Entry *wanted, b
     size_t low = 0, high = categories->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        Entry entry = entry_for(categories->words[middle], !categories->not_a_date);
+        Entry entry = entry_for(categories, categories->words[middle]);
         if (compare_meanings(&entry, wanted) < counts_equal)
             low = middle + 1;
         else
@@ -165,9 +207,33 @@ static int64_t count_before(const Categories *categories, const Entry *wanted, b
     return (int64_t)low;
 }
 
-CodeRange categories_find(const Categories *categories, const char *word)
+CodeRange categories_find_value(const Categories *categories, const char *word)
 {
-    Entry wanted = entry_for(word, !categories->not_a_date);
+    Entry wanted = entry_for(categories, word);
     return (CodeRange){count_before(categories, &wanted, false),
                        count_before(categories, &wanted, true)};
+}
+
+CodeRange categories_find(const Categories *categories, const char *word)
+{
+    CodeRange range = categories_find_value(categories, word);
+    if (!categories->numerals)
+        return range;
+    while (range.first < range.end && strcmp(categories->words[range.first], word) < 0)
+        range.first++;
+    bool is_found = range.first < range.end && strcmp(categories->words[range.first], word) == 0;
+    return (CodeRange){range.first, range.first + is_found};
+}
+
+bool categories_have_one_value(const Categories *categories, size_t code, size_t other)
+{
+    Entry a = {categories->words[code], .real = categories->numerals[code].real};
+    Entry b = {categories->words[other], .real = categories->numerals[other].real};
+    return compare_values(&a, &b) == 0;
+}
+
+bool categories_are_rounded(const Categories *categories, clave_type type)
+{
+    return type != CLAVE_I64 &&
+           categories->largest >= (type == CLAVE_F32 && categories->are_integers ? 0x1p24 : 0x1p53);
 }

@@ -56,6 +56,22 @@ static void read_parameters(Binder *binder)
     }
 }
 
+static bool is_named(const Parameter *parameter, const char *name)
+{
+    return strncmp(name, parameter->name, parameter->length) == 0 && !name[parameter->length];
+}
+
+const Value *call_argument(const Call *call, const char *name)
+{
+    Binder binder = {.call.function = call->function};
+    read_parameters(&binder);
+    for (size_t i = 0; i < binder.count; i++) {
+        if (is_named(&binder.parameters[i], name))
+            return &call->arguments[i];
+    }
+    return NULL;
+}
+
 static _Noreturn void fail_usage(const Binder *binder, Place place, const char *problem)
 {
     const Function *function = binder->call.function;
@@ -69,9 +85,7 @@ static void bind_keyword(Binder *binder, const Argument *argument)
     if (!argument->keyword)
         fail_usage(binder, argument->value.place, "this argument needs a keyword");
     for (size_t i = 0; i < binder->count; i++) {
-        const Parameter *parameter = &binder->parameters[i];
-        if (strncmp(argument->keyword, parameter->name, parameter->length) != 0 ||
-            argument->keyword[parameter->length])
+        if (!is_named(&binder->parameters[i], argument->keyword))
             continue;
         if (binder->call.is_bound[i])
             fail_usage(binder, argument->keyword_place,
@@ -131,6 +145,14 @@ Value function_call(Graph *graph, const Function *function, const Argument *argu
             fail_usage(&binder, graph->place,
                        text_format(graph->arena, "'%.*s' is missing", (int)parameter->length,
                                    parameter->name));
+    }
+    /* With groups=, a key is the number of its row in the result, and a row may have no value. */
+    for (size_t i = 0; i < binder.count; i++) {
+        Value *argument = &binder.call.arguments[i];
+        const Value *groups =
+            value_has_numerals(argument) ? call_argument(&binder.call, "groups") : NULL;
+        if (groups && value_is_given(groups))
+            *argument = numerals_plain(graph, argument);
     }
     return function->text ? words_call(&binder.call) : function->build(&binder.call);
 }

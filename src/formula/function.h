@@ -22,8 +22,9 @@ typedef enum TextUse {
     TEXT_SECOND = 2,
     TEXT_THIRD = 4,
     TEXT_RESULT = 8, /* its result, or the first of several, is then made of their elements */
-    TEXT_LEAST = 16, /* it seeks the earliest or the latest, so they must be dates */
+    TEXT_LEAST = 16, /* it seeks the earliest or the latest, so they must be dates or numerals */
     TEXT_GREATEST = 32,
+    TEXT_DIFFERENCES = 64, /* it takes no text, but subtracts numerals from each other exactly */
     TEXT_KEPT = TEXT_FIRST | TEXT_RESULT,
 } TextUse;
 
@@ -48,6 +49,9 @@ typedef struct FunctionGroup {
 
 /* Ends with NULL. */
 typedef const FunctionGroup *const *Catalogue;
+
+/* NULL if the function has no such parameter. */
+const Value *call_argument(const Call *call, const char *name);
 
 const Function *function_find(Catalogue catalogue, const char *name);
 void function_suggest(Catalogue catalogue, Suggestion *suggestion);

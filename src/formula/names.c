@@ -101,10 +101,28 @@ static _Noreturn void fail_unknown_name(const Checker *checker, const char *name
     GRAPH_FAIL(graph, "unknown name '%s'; %s", name, list_inputs(checker));
 }
 
+/* The digits where the checker stands, if they are an integer past 64 bits. */
+static const char *long_integer(const Checker *checker, Number number)
+{
+    Place place = checker->graph->place;
+    if (number.kind != KIND_FLOAT || number.real < 0x1p64 || !place.source ||
+        checker->scope->is_recipe)
+        return NULL;
+    const char *text = place_text(checker->arena, place);
+    text += strspn(text, "( ");
+    size_t length = strspn(text, "0123456789");
+    return length && !text[length + strspn(text + length, ") ")]
+               ? arena_string(checker->arena, text, length)
+               : NULL;
+}
+
 Value checker_literal(Checker *checker, Number number)
 {
-    return value_of(checker->scope->has_variable_numbers ? graph_variable(checker->graph, number)
-                                                         : graph_literal(checker->graph, number));
+    Value value =
+        value_of(checker->scope->has_variable_numbers ? graph_variable(checker->graph, number)
+                                                      : graph_literal(checker->graph, number));
+    value.digits = long_integer(checker, number);
+    return value;
 }
 
 void checker_assign(Checker *checker, const char *name, Value value)

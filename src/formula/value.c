@@ -2,6 +2,7 @@
 
 #include "formula/arithmetic.h"
 #include "formula/view.h"
+#include "formula/words.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -74,6 +75,8 @@ Node *value_node(Graph *graph, const Value *value)
 {
     if (value->kind == VALUE_NODE)
         return value->node;
+    if (value_has_numerals(value))
+        return numerals_as_numbers(graph, value);
     if (value->kind == VALUE_TEXT)
         VALUE_FAIL(graph, value, "expected numbers, but this is text because %s",
                    value->categories->origin);

@@ -23,7 +23,8 @@ struct Value {
     clave_type type;
     Node *node;
     const char *string;
-    bool is_raw; /* as its Token is */
+    bool is_raw;        /* as its Token is */
+    const char *digits; /* of an integer too long for a Number, as the formula has it */
     const Categories *categories;
     const Value *items;
     size_t count;
@@ -45,12 +46,17 @@ static inline bool value_is_sequence(const Value *value)
     return value->kind == VALUE_LIST || value->kind == VALUE_TUPLE;
 }
 
+static inline bool value_has_numerals(const Value *value)
+{
+    return value->kind == VALUE_TEXT && value->categories->numerals;
+}
+
 #define VALUE_FAIL(graph, value, ...)                                                              \
     place_fail((graph)->arena, (value)->place.source ? (value)->place : (graph)->place, __VA_ARGS__)
 
 /* Each of these fails at the value's place if it is not what is wanted. */
 
-/* A number or an array; a list becomes an array. */
+/* A number or an array; a list becomes an array, and numerals their numbers. */
 Node *value_node(Graph *graph, const Value *value);
 /* The same, but never a number. */
 Node *value_array(Graph *graph, const Value *value);

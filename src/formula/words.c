@@ -109,20 +109,33 @@ static const Categories *shared_by(const ValueList *group)
     return shared;
 }
 
+/* Why they are text together; NULL if they are numerals, perhaps with strings of numbers. */
+static const char *origin_of_group(Graph *graph, const ValueList *group)
+{
+    const char *word = NULL;
+    bool has_numerals = false;
+    for (size_t i = 0; i < group->count; i++) {
+        const Value *value = group->items[i];
+        if (value->categories && value->categories->origin)
+            return value->categories->origin;
+        has_numerals |= value->categories != NULL;
+        if (!word && value->string && !numeral_parse(value->string, &(Numeral){0}))
+            word = value->string;
+    }
+    return has_numerals && !word ? NULL : origin_of(graph, word ? word : group->items[0]->string);
+}
+
 static const Categories *merge(Graph *graph, const ValueList *group)
 {
     LIST(const char *) words = {0};
-    const char *origin = NULL;
     for (size_t i = 0; i < group->count; i++) {
         const Categories *own = group->items[i]->categories;
         for (size_t code = 0; code < (own ? own->count : 1); code++)
             LIST_PUSH(graph->arena, words, own ? own->words[code] : group->items[i]->string);
-        origin = own && !origin ? own->origin : origin;
     }
     int32_t *codes = ARENA_NEW(graph->arena, int32_t, words.count);
-    Categories *merged =
-        categories_make(graph->arena, words.items, words.count,
-                        origin ? origin : origin_of(graph, group->items[0]->string), codes);
+    Categories *merged = categories_make(graph->arena, words.items, words.count,
+                                         origin_of_group(graph, group), codes);
     note_quoted(graph, merged, (const Value *const *)group->items, group->count, codes);
     for (size_t i = 0; i < group->count; i++) {
         Value *value = group->items[i];
@@ -149,7 +162,7 @@ const Categories *words_unify(Graph *graph, const ValueList *group)
 
 void words_check_have_order(Graph *graph, const Categories *categories)
 {
-    if (categories->not_a_date)
+    if (categories->not_a_date && !categories->numerals)
         GRAPH_FAIL(graph,
                    "text has a greater and a less only if it is dates such as 2012-03-04, which "
                    "'%.40s' is not; this is text because %s",

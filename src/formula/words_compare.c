@@ -55,9 +55,38 @@ static Node *compare_texts(Graph *graph, TokenKind comparison, Value left, Value
                                   by_meaning(graph, right.node, categories));
     if (!is_about_order(comparison))
         return holds;
+    words_check_have_order(graph, categories);
     return RECIPE(graph, "holds and max(left, right) < end", {"holds", holds}, {"left", left.node},
                   {"right", right.node},
                   {"end", graph_size(graph, (int64_t)categories->present_count)});
+}
+
+/* A missing cell is NaN, which is equal to nothing and in no order. */
+static Node *unless_missing(Graph *graph, TokenKind comparison, Node *holds, const Value *value)
+{
+    if (!value_has_numerals(value) || value->categories->present_count == value->categories->count)
+        return holds;
+    return RECIPE(graph,
+                  comparison == TOKEN_NOT_EQUAL ? "holds or missing" : "holds and not missing",
+                  {"holds", holds}, {"missing", words_are_missing(graph, value)});
+}
+
+/* Numerals are equal to each other, and to a string, in their spelling. All else goes by value. */
+static Node *compare_numerals(Graph *graph, TokenKind comparison, const Value *left,
+                              const Value *right)
+{
+    Value a = *left, b = *right;
+    ValueList both = {(Value *[]){&a, &b}, 2};
+    bool is_spelt = right->kind == VALUE_TEXT || right->kind == VALUE_STRING;
+    if (right->kind == VALUE_STRING && !is_about_order(comparison))
+        return compare_with_string(graph, comparison, left, right);
+    if (is_spelt && !is_about_order(comparison))
+        words_unify(graph, &both);
+    else if (is_spelt || numerals_are_rounded(graph, left))
+        numerals_rank(graph, &both);
+    Node *first = value_node(graph, &a);
+    Node *holds = operator_binary(graph, comparison, first, value_node(graph, &b));
+    return unless_missing(graph, comparison, unless_missing(graph, comparison, holds, left), right);
 }
 
 Node *words_compare(Graph *graph, TokenKind comparison, const Value *left, const Value *right)
@@ -77,6 +106,8 @@ Node *words_compare(Graph *graph, TokenKind comparison, const Value *left, const
     }
     if (left->kind != VALUE_TEXT)
         return words_compare(graph, mirrored[comparison], right, left);
+    if (value_has_numerals(left) && (right->kind != VALUE_TEXT || value_has_numerals(right)))
+        return compare_numerals(graph, comparison, left, right);
     words_check_is_text(graph, right, left->categories);
     return right->kind == VALUE_STRING ? compare_with_string(graph, comparison, left, right)
                                        : compare_texts(graph, comparison, *left, *right);

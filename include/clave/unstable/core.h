@@ -133,8 +133,18 @@ CLAVE_API clave_status clave_array_create_text(clave_context *context, size_t wo
                                                const int32_t *indices, const char *origin,
                                                clave_array **out);
 
-/* The words that an array of text has i32 indices into, valid as long as it is. They are distinct
- * and in order, and some may be unused. NULL if the array holds numbers. */
+/* The same for numerals: words such as "007", "1.5", "inf" or "nan", which are text as keys and in
+ * results, but numbers in arithmetic, and in the order of their exact values. */
+CLAVE_API clave_status clave_array_create_numerals(clave_context *context, size_t word_count,
+                                                   const char *const *words, int64_t length,
+                                                   const int32_t *indices, clave_array **out);
+CLAVE_API int32_t clave_array_has_numerals(const clave_array *array);
+
+/* Their plain numbers. Fails if no type holds those exactly. */
+CLAVE_API clave_status clave_array_numbers(clave_array *numerals, clave_array **out);
+
+/* The words that an array of text or numerals has i32 indices into, valid as long as it is. They
+ * are distinct and in order, and some may be unused. NULL if the array holds numbers. */
 CLAVE_API const char *const *clave_array_words(const clave_array *array, size_t *count);
 
 /* Makes a new array, whose elements were copied from `other`, text too if that is. */
