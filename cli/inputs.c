@@ -4,56 +4,12 @@
 #include "host.h"
 #include "messages.h"
 #include "ranks.h"
+#include "table_options.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* ---- Table options --------------------------------------------------------------------------- */
-
-/* 0 unless the text is a whole number from 1 up. */
-static int64_t parse_ordinal(const char *text)
-{
-    return strspn(text, "0123456789") == strlen(text) ? strtoll(text, NULL, 10) : 0;
-}
-
-/* The character that the text is, or names; 0 if neither. */
-static char parse_character(const char *text)
-{
-    static const char *const names[][2] = {{"tab", "\t"},  {"\\t", "\t"},  {"space", " "},
-                                           {"comma", ","}, {"point", "."}, {"semicolon", ";"}};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(text, names[i][0]) == 0)
-            return names[i][1][0];
-    return (char)(text[1] ? 0 : text[0]);
-}
-
-static clave_status parse_table_options(const Arguments *arguments, clave_table_options *options)
-{
-    const char *delimiter = arguments->flags[FLAG_DELIMITER];
-    const char *decimal = arguments->flags[FLAG_DECIMAL], *header = arguments->flags[FLAG_HEADER];
-    *options = (clave_table_options){0};
-    if (delimiter) {
-        options->delimiter = parse_character(delimiter);
-        unsigned char character = (unsigned char)options->delimiter;
-        if (character == '"' || !(ispunct(character) || isblank(character)))
-            return FAIL(BAD_USAGE, "--delimiter takes a punctuation mark, tab or space, not '%s'",
-                        delimiter);
-    }
-    if (decimal) {
-        options->decimal_mark = parse_character(decimal);
-        if (options->decimal_mark != '.' && options->decimal_mark != ',')
-            return FAIL(BAD_USAGE, "--decimal takes point or comma, not '%s'", decimal);
-    }
-    if (header) {
-        options->header_line = strcmp(header, "none") ? parse_ordinal(header) : CLAVE_NO_HEADER;
-        if (!options->header_line)
-            return FAIL(BAD_USAGE, "--header takes a line number from 1, or none; not '%s'",
-                        header);
-    }
-    return CLAVE_OK;
-}
 
 /* ---- Telling files from formulas ------------------------------------------------------------- */
 
@@ -100,8 +56,8 @@ static bool is_path(const char *text)
         return true;
     if (strcmp(text, "-") == 0 || (has_extension(text) && !strchr(text, '"')))
         return true;
-    return (strpbrk(text, HOST_SEPARATORS) || has_extension(text)) &&
-           clave_file_check(text) == CLAVE_OK;
+    bool is_number = !text[strspn(text, "0123456789.+-eE")];
+    return strpbrk(text, "." HOST_SEPARATORS) && !is_number && clave_file_check(text) == CLAVE_OK;
 }
 
 /* Splits "FILE:COLUMN" in place and returns the column, or NULL. Either part may hold colons: the
@@ -140,8 +96,11 @@ void source_list_columns_in_error(const Source *source)
     if (line == CLAVE_NO_HEADER)
         set_error("%s (it has no header; --header LINE names one).", clave_last_error());
     else
-        set_error("%s (from line %lld; --header LINE picks another).", clave_last_error(),
-                  (long long)line);
+        set_error("%s (from line %lld; --header LINE or --lines picks another).",
+                  clave_last_error(), (long long)line);
+    for (size_t i = 0; !source->is_loaded && clave_table_note(source->table, i); i++)
+        set_error("%s\n%s: %s", clave_last_error(), source_name(source),
+                  clave_table_note(source->table, i));
 }
 
 static clave_status open_source(Inputs *inputs, const char *path,
@@ -266,15 +225,17 @@ static clave_status choose_appended(Inputs *inputs)
 
 clave_status inputs_open(Inputs *inputs, const Arguments *arguments, size_t first_word)
 {
-    clave_table_options options;
-    TRY(parse_table_options(arguments, &options));
     TRY(arguments_refuse_dashes(arguments, first_word));
     *inputs = (Inputs){.arguments = arguments,
                        .sources = calloc(arguments->word_count + 1, sizeof *inputs->sources)};
     if (!inputs->sources)
         return FAIL_NO_MEMORY();
-    for (size_t i = first_word; i < arguments->word_count; i++)
-        TRY(open_word(inputs, arguments->words[i], &options));
+    clave_table_options options;
+    clave_status status = table_options_parse(arguments, &options);
+    for (size_t i = first_word; i < arguments->word_count && status == CLAVE_OK; i++)
+        status = open_word(inputs, arguments->words[i], &options);
+    table_options_free(&options);
+    TRY(status);
     return arguments->flags[FLAG_APPEND] ? choose_appended(inputs) : CLAVE_OK;
 }
 

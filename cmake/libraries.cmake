@@ -94,6 +94,12 @@ foreach(library PNG JPEG)
   endif()
 endforeach()
 
+# iconv is part of the C library, except on macOS. uchardet is loaded at run time.
+if(APPLE)
+  list(APPEND codecs iconv)
+  list(APPEND codec_files iconv)
+endif()
+
 if(WIN32)
   # One DLL holds all, since people copy it about by hand.
   target_sources(clave PRIVATE $<TARGET_OBJECTS:clave_io_objects>)

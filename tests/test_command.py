@@ -132,8 +132,8 @@ def test_a_missing_file_is_reported_as_one(folder, word):
 
 
 def test_input_faults(folder):
-    (folder / "t.xlsx").write_text("")
-    assert "unsupported file format" in refusal("a", "t.xlsx")
+    (folder / "t.bin").write_bytes(np.random.default_rng(0).normal(size=200).tobytes())
+    assert "unsupported file format" in refusal("a", "t.bin")
     assert "directory" in refusal("a", ".")
     assert "t.csv:COLUMN" in refusal("a", "a=t.csv")
     assert "'name', 'a', 'b'" in refusal("a", "a=t.csv:4")

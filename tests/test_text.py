@@ -3,7 +3,10 @@
 import csv
 import io
 import operator
+import os
+import pty
 import random
+import tty
 from datetime import UTC, datetime, timedelta, timezone
 
 import pandas as pd
@@ -220,11 +223,43 @@ def test_codes_never_pass_for_numbers(tmp_path):
 
 
 def test_no_cell_becomes_a_spreadsheets_formula(tmp_path):
-    live = ["=A1", '=HYPERLINK("x","y")', "-2+3", "+cmd|x!A0", "@SUM(A1)"]
-    inert = ["-", "=", "-5%", "+44 20", "@ada", "-1e+3", "'tis", "a=b"]
+    live = ["=A1", '=HYPERLINK("x","y")', "-2+3", "+cmd|x!A0", "@SUM(A1)", "\uff1d1+1"]
+    live += [f"{blank}{word}" for blank in [" ", "\t", "\n", " \t\u200b"] for word in live[:3]]
+    inert = ["-", "=", "-5%", "+44 20", "@ada", "-1e+3", "'tis", "a=b", " -5", "\t="]
     path = save(tmp_path / "t.csv", **{"=s": live + inert, "n": range(len(live + inert))})
     guarded = [f"'{word}" for word in live] + inert
     assert columns_of("`=s`, n", path)[0] == guarded
     evaluate("n + 1", path, "--append", "-o", tmp_path / "again.csv")
     assert list(pd.read_csv(tmp_path / "again.csv")["'=s"]) == guarded
     assert evaluate("all(a == b)", f"a={path}:1", f"b={tmp_path}/again.csv:1") == "true\n"
+
+
+def test_a_formula_after_a_carriage_return_is_made_safe(tmp_path):
+    path = save(tmp_path / "t.csv", s=["\r=1+1", "\r\n@SUM(A1)"], n=[1, 2])
+    evaluate("s", path, "--append", "-o", tmp_path / "again.csv")
+    assert (tmp_path / "again.csv").read_bytes().count(b"\"'\r") == 4
+
+
+def test_a_nul_is_part_of_its_cell():
+    table = "s,n\na\0b,1\na\0c,2\n\0a,4\na\0b,8\na\0\0,16\n"
+    words, sums = columns_of("u = unique(s); t = sum(n, by=s); u, t", "-", stdin=table)
+    assert dict(zip(words, sums, strict=True)) == {"a\0b": "9", "a\0c": "2", "\0a": "4", "a": "16"}
+    assert evaluate("m = n", "-", "--append", stdin=table).split()[1] == "a\0b,1,1"
+    assert "line 3" in refusal("n + 1", "-", stdin="n\n1\n2\x003\n")
+
+
+@pytest.mark.parametrize("options", [[], ["--append"]])
+def test_escape_codes_reach_a_pipe_but_no_terminal(tmp_path, options):
+    cells = ["\x1b]0;title\x07", "\x9b2J", "over\rwritten\x7f", "Zoë"]
+    path = save(tmp_path / "t.csv", **{"s": cells, "n\x1b[31m\x9b": [1, 2, 3, 4]})
+    arguments = "eval", "s, s == '\x1b[1m'", path, *options
+    piped = succeed(*arguments).stdout
+    assert [cell for cell in cells if cell.replace("\r", "\n") not in piped] == []
+    reader, terminal = pty.openpty()
+    tty.setraw(terminal)
+    succeed(*arguments, stdout=terminal)
+    shown = os.read(reader, 4096).decode()
+    os.close(reader)
+    os.close(terminal)
+    assert shown.replace("\n", "").isprintable()
+    assert "\\x1b]0;title\\x07" in shown and "Zoë" in shown

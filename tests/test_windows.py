@@ -122,6 +122,20 @@ def test_a_program_linked_through_the_def_file(wine, tmp_path):
     assert wine.run(program=tmp_path / "a.exe").decode().replace("\r", "") == SCORES
 
 
+def test_tables_in_other_encodings(wine, folder):
+    text = "ville,n\r\nZoë €,1\r\n"
+    files = {"cp1252": text, "utf-16": text, "utf-16-be": text, "utf-32": text + "🎹,2\r\n"}
+    for encoding, content in files.items():
+        Path(f"{encoding}.csv").write_bytes(content.encode(encoding))
+    inputs = [f"a{i}={encoding}.csv:ville" for i, encoding in enumerate(files)]
+    printed = wine.run("eval", "concat(a0, a1, a2, a3)", *inputs)
+    assert printed.decode().splitlines() == ["Zoë €"] * 4 + ["🎹"]
+    for name, word in {"shift_jis": "東京", "cp1251": "Москва"}.items():
+        Path("t.csv").write_bytes(f"s,n\n{word},1\n".encode(name))
+        assert wine.run("eval", "s", "t.csv", "--encoding", name).decode() == f"{word}\n"
+    assert "no encoding" in wine.run("eval", "s", "t.csv", "--encoding", "klingon", status=1)
+
+
 def test_files_with_any_name(wine, folder):
     a = np.random.default_rng(0).normal(size=(300, 7)).astype(">f4")
     np.save("größe 大.npy", a)

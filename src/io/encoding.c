@@ -1,137 +1,268 @@
 #include "io/encoding.h"
 
 #include "base/error.h"
+#include "base/system.h"
+#include "base/text.h"
+#include "io/decoder.h"
+#include "io/table/scanner.h"
+#include "io/utf8.h"
 
 #include <clave/unstable/io.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { REPLACEMENT_CHARACTER = 0xFFFD, DOS_END_OF_FILE = 0x1A };
+#define BYTE_ORDER_MARK "\uFEFF"
+#define WESTERN "CP1252"
 
-static char *put_utf8(uint32_t code, char *out)
+enum { DOS_END_OF_FILE = 0x1A, HEAD_BYTES = 1024, EVIDENCE_BYTES = 8192, NAME_CAPACITY = 32 };
+
+static bool starts_with(const char *begin, const char *end, const char *bytes)
 {
-    static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(leads[tail] | code >> 6 * tail);
-    while (tail-- > 0)
-        *out++ = (char)(0x80 | (code >> 6 * tail & 0x3F));
+    return (size_t)(end - begin) >= strlen(bytes) && memcmp(begin, bytes, strlen(bytes)) == 0;
+}
+
+static const char *end_of_head(const TextFile *file)
+{
+    return file->end - file->begin > HEAD_BYTES ? file->begin + HEAD_BYTES : file->end;
+}
+
+/* ---- Naming the encoding --------------------------------------------------------------------- */
+
+typedef struct Trial {
+    char text[DECODED_GROWTH * EVIDENCE_BYTES];
+    size_t size, damaged_count;
+} Trial;
+
+static bool try_decoding(const char *encoding, const char *begin, const char *end, Trial *trial)
+{
+    Decoder decoder;
+    if (!*encoding || !decoder_open(encoding, &decoder))
+        return false;
+    const char *stop = decoder_run(&decoder, begin, end, trial->text);
+    decoder_close(&decoder);
+    trial->size = stop ? (size_t)(stop - trial->text) : 0;
+    trial->damaged_count = decoder.damaged_count;
+    return stop != NULL;
+}
+
+/* uchardet takes these for ASCII unless they have a mark. Digits and delimiters shrink when they
+ * are decoded rightly, and grow when not. NULL for none. */
+static const char *name_wide_encoding(const TextFile *file)
+{
+    static const char *const encodings[] = {"UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE"};
+    const char *begin = file->begin, *end = end_of_head(file);
+    size_t size = (size_t)(end - begin);
+    if (!memchr(begin, 0, size) && !(size && (uint8_t)*begin >= 0xFE))
+        return NULL;
+    Trial trial;
+    for (size_t i = 0; i < COUNT_OF(encodings); i++)
+        if (try_decoding(encodings[i], begin, end, &trial) &&
+            (starts_with(trial.text, trial.text + trial.size, BYTE_ORDER_MARK) ||
+             (trial.size < size && !trial.damaged_count && !memchr(trial.text, 0, trial.size))))
+            return encodings[i];
+    return NULL;
+}
+
+/* Declared here, so that the build needs no header for them. */
+static struct {
+    void *(*uchardet_new)(void);
+    int (*uchardet_handle_data)(void *detector, const char *bytes, size_t size);
+    void (*uchardet_data_end)(void *detector);
+    const char *(*uchardet_get_charset)(void *detector);
+    void (*uchardet_delete)(void *detector);
+    bool is_loaded;
+} uchardet;
+
+#define FIND(name) (uchardet.name = (__typeof__(uchardet.name))system_find_function(library, #name))
+
+static void load_uchardet(void)
+{
+    static const char *const names[] = {"libuchardet.so.0", "libuchardet.0.dylib",
+                                        "libuchardet.dll", "uchardet.dll", NULL};
+    void *library = system_load_first(names);
+    uchardet.is_loaded = library && FIND(uchardet_new) && FIND(uchardet_handle_data) &&
+                         FIND(uchardet_data_end) && FIND(uchardet_get_charset) &&
+                         FIND(uchardet_delete);
+}
+
+/* The first lines that are not UTF-8, which in a table may lie far apart. Returns their size. */
+static size_t gather_evidence(const TextFile *file, char evidence[EVIDENCE_BYTES])
+{
+    size_t size = 0;
+    for (const char *line = file->begin, *next; line < file->end; line = next) {
+        next = next_line(line, file->end);
+        if (utf8_is_valid(line, next))
+            continue;
+        size_t length = (size_t)(next - line);
+        if (size && length > EVIDENCE_BYTES - size)
+            break;
+        length = length < EVIDENCE_BYTES ? length : EVIDENCE_BYTES;
+        memcpy(evidence + size, line, length);
+        size += length;
+    }
+    return size;
+}
+
+static void ask_uchardet(const char *bytes, size_t size, char name[NAME_CAPACITY])
+{
+    void *detector = uchardet.uchardet_new();
+    uchardet.uchardet_handle_data(detector, bytes, size);
+    uchardet.uchardet_data_end(detector);
+    const char *answer = uchardet.uchardet_get_charset(detector);
+    /* Files have Microsoft's additions to it, which iconv keeps under another name. */
+    snprintf(name, NAME_CAPACITY, "%s", strcmp(answer, "SHIFT_JIS") == 0 ? "CP932" : answer);
+    uchardet.uchardet_delete(detector);
+}
+
+/* By the lead bytes of Greek and all that follows it in Unicode, but for symbols. */
+static bool has_other_script(const Trial *trial)
+{
+    for (size_t i = 0; i < trial->size; i++) {
+        uint8_t byte = (uint8_t)trial->text[i];
+        if (byte >= 0xCE && byte != 0xE1 && byte != 0xE2)
+            return true;
+    }
+    return false;
+}
+
+/* On the few words of a table, uchardet tells scripts apart well, but one Latin code page from
+ * another so badly that its answer is only passed on. False leaves the file to Windows-1252. */
+static bool name_other_script(TextFile *file, char name[NAME_CAPACITY])
+{
+    static Once once = ONCE_INITIALIZER;
+    run_once(&once, load_uchardet);
+    if (!uchardet.is_loaded) {
+        snprintf(
+            file->note, sizeof file->note,
+            "it is not UTF-8, and is read as Windows-1252; if that is wrong, name its encoding "
+            "with --encoding, or install uchardet (libuchardet0) to have it found");
+        return false;
+    }
+    char evidence[EVIDENCE_BYTES];
+    size_t size = gather_evidence(file, evidence);
+    ask_uchardet(evidence, size, name);
+    Trial named, western;
+    bool is_sound = try_decoding(name, evidence, evidence + size, &named) && !named.damaged_count;
+    if (is_sound && has_other_script(&named)) {
+        snprintf(file->note, sizeof file->note,
+                 "it is read as %s; if that is wrong, name its encoding with --encoding", name);
+        return true;
+    }
+    if (!is_sound || !try_decoding(WESTERN, evidence, evidence + size, &western) ||
+        western.size != named.size || memcmp(western.text, named.text, named.size) != 0)
+        snprintf(file->note, sizeof file->note,
+                 "it is read as Windows-1252; if that is wrong, try --encoding %s",
+                 is_sound ? name : "NAME");
+    return false;
+}
+
+/* ---- Converting ------------------------------------------------------------------------------ */
+
+/* Files that were joined, or edited in two programs, have lines of both kinds. */
+static char *decode_other_lines(Decoder *decoder, const TextFile *file, char *out)
+{
+    for (const char *line = file->begin, *next; out && line < file->end; line = next) {
+        next = next_line(line, file->end);
+        if (utf8_is_valid(line, next))
+            out = (char *)memcpy(out, line, (size_t)(next - line)) + (next - line);
+        else
+            out = decoder_run(decoder, line, next, out);
+    }
     return out;
 }
 
-static bool is_utf8(const unsigned char *at, const unsigned char *end)
+static clave_status convert(const char *path, const char *encoding, bool spares_utf8,
+                            TextFile *file)
 {
-    while (at < end) {
-        unsigned lead = *at++;
-        if (lead >= 0x80 && (lead < 0xC2 || lead > 0xF4))
-            return false;
-        for (int tail = (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0); tail > 0; tail--)
-            if (at == end || (*at++ & 0xC0) != 0x80)
-                return false;
-    }
-    return true;
-}
-
-size_t encoding_to_utf8(const char *begin, const char *end, char *out)
-{
-    /* Windows-1252 differs from Unicode's first 256 characters only from 0x80 to 0x9F. */
-    static const uint_least16_t differing[] = u"€�‚ƒ„…†‡ˆ‰Š‹Œ�Ž��‘’“”•–—˜™š›œ�žŸ";
-    const unsigned char *at = (const unsigned char *)begin, *stop = (const unsigned char *)end;
-    if (is_utf8(at, stop)) {
-        memcpy(out, begin, (size_t)(end - begin));
-        return (size_t)(end - begin);
-    }
-    char *next = out;
-    for (; at < stop; at++)
-        next = put_utf8(*at >= 0x80 && *at < 0xA0 ? differing[*at - 0x80] : *at, next);
-    return (size_t)(next - out);
-}
-
-typedef struct Encoding {
-    const char *mark;
-    size_t mark_size, unit_size;
-    bool is_big_endian;
-} Encoding;
-
-static bool starts_with(const FileContents *contents, const char *bytes, size_t size)
-{
-    return contents->size >= size && memcmp(contents->bytes, bytes, size) == 0;
-}
-
-static Encoding find_encoding(const FileContents *contents)
-{
-    static const Encoding marked[] = {{"\xEF\xBB\xBF", 3, 1, false},
-                                      {"\xFF\xFE\0\0", 4, 4, false},
-                                      {"\0\0\xFE\xFF", 4, 4, true},
-                                      {"\xFF\xFE", 2, 2, false},
-                                      {"\xFE\xFF", 2, 2, true}};
-    for (size_t i = 0; i < COUNT_OF(marked); i++)
-        if (starts_with(contents, marked[i].mark, marked[i].mark_size))
-            return marked[i];
-    /* With no mark, UTF-16 shows in its digits and delimiters: every other byte is zero. */
-    size_t zeros[2] = {0}, size = contents->size < 1024 ? contents->size : 1024;
-    for (size_t i = 0; i < size; i++)
-        zeros[i % 2] += contents->bytes[i] == 0;
-    bool is_big_endian = zeros[0] > zeros[1];
-    bool is_utf16 = zeros[!is_big_endian] > size / 4 + zeros[is_big_endian];
-    return (Encoding){"", 0, is_utf16 ? 2 : 1, is_big_endian};
-}
-
-static uint32_t read_unit(const char *at, Encoding encoding)
-{
-    uint32_t unit = 0;
-    for (size_t i = 0; i < encoding.unit_size; i++)
-        unit = unit << 8 | (uint8_t)at[encoding.is_big_endian ? i : encoding.unit_size - 1 - i];
-    return unit;
-}
-
-static clave_status convert_wide_text(TextFile *file, Encoding encoding)
-{
-    size_t step = encoding.unit_size, count = (size_t)(file->end - file->begin) / step;
-    char *converted = calloc(count + 1, step == 2 ? 3 : 4), *out = converted;
-    if (!converted)
+    Decoder decoder;
+    if (!decoder_open(encoding, &decoder))
+        return FAIL(CLAVE_ERROR_FILE,
+                    "cannot read '%s': this system knows no encoding '%s'; --encoding takes a "
+                    "name such as utf-8, windows-1250 or shift_jis",
+                    file_input_name(path), encoding);
+    char *begin = calloc((size_t)(file->end - file->begin) + 1, DECODED_GROWTH), *end = NULL;
+    if (begin)
+        end = spares_utf8 ? decode_other_lines(&decoder, file, begin)
+                          : decoder_run(&decoder, file->begin, file->end, begin);
+    decoder_close(&decoder);
+    if (!end) {
+        free(begin);
         return FAIL_NO_MEMORY();
-    for (size_t i = 0; i < count; i++) {
-        uint32_t code = read_unit(file->begin + i * step, encoding);
-        if (code >> 10 == 0xD800 >> 10 && i + 1 < count) {
-            uint32_t second = read_unit(file->begin + (i + 1) * step, encoding);
-            if (second >> 10 == 0xDC00 >> 10) {
-                code = 0x10000 + ((code & 0x3FF) << 10 | (second & 0x3FF));
-                i++;
-            }
-        }
-        bool is_valid = code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-        out = put_utf8(is_valid ? code : REPLACEMENT_CHARACTER, out);
     }
     file_unload(&file->contents);
-    *file = (TextFile){{.bytes = converted, .size = (size_t)(out - converted)}, converted, out};
+    file->contents = (FileContents){.bytes = begin, .size = (size_t)(end - begin)};
+    file->begin = begin;
+    file->end = end;
+    if (decoder.damaged_count && !*file->note)
+        snprintf(file->note, sizeof file->note,
+                 "some of its bytes are not %s, and are read as U+FFFD; --encoding names another",
+                 encoding);
     return CLAVE_OK;
 }
 
-static clave_status refuse_binary(const char *path, const FileContents *contents)
+/* ---- Opening --------------------------------------------------------------------------------- */
+
+static clave_status refuse_by_signature(const char *path, const TextFile *file)
 {
     static const char *const signatures[][2] = {
         {"PK\x03\x04", "a workbook or a zip archive; save or unpack it as CSV"},
         {"\xD0\xCF\x11\xE0", "a workbook; save it as CSV"},
         {"\x1F\x8B", "compressed with gzip; unpack it first"},
+        {"\x04\x22\x4D\x18", "compressed with LZ4; put .lz4 after its name"},
         {"\x93NUMPY", "a NumPy array; give it the extension .npy"},
         {"\x89PNG", "an image"},
         {"\xFF\xD8\xFF", "an image"},
     };
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        if (starts_with(contents, signatures[i][0], strlen(signatures[i][0])))
+        if (starts_with(file->begin, file->end, signatures[i][0]))
             return FAIL(CLAVE_ERROR_FILE, "'%s' is not text: it is %s", file_input_name(path),
                         signatures[i][1]);
     return CLAVE_OK;
 }
 
-clave_status text_file_open(const char *path, TextFile *file)
+/* Text may be padded with zeros, or have colour codes, but has hardly any of the lowest controls.
+ */
+static bool is_binary(const TextFile *file)
 {
-    TRY(refuse_binary(path, &file->contents));
-    Encoding encoding = find_encoding(&file->contents);
-    file->begin = file->contents.bytes + encoding.mark_size;
-    file->end = file->contents.bytes + file->contents.size;
-    if (encoding.unit_size > 1)
-        TRY(convert_wide_text(file, encoding));
+    const char *end = end_of_head(file);
+    size_t controls = 0, others = 0;
+    for (const uint8_t *at = (const uint8_t *)file->begin; at < (const uint8_t *)end; at++) {
+        controls += *at && (*at < '\a' || (*at > '\r' && *at < DOS_END_OF_FILE));
+        others += *at != 0;
+    }
+    return controls > 2 + others / 50;
+}
+
+static clave_status make_utf8(const char *path, const char *encoding, TextFile *file)
+{
+    const char *wide = name_wide_encoding(file);
+    /* A name such as "UTF-16" leaves the order of the bytes to the file. */
+    if (wide && (!encoding || text_contains_any_case(wide, encoding)))
+        return convert(path, wide, false, file);
+    if (!encoding && is_binary(file))
+        return FAIL(CLAVE_ERROR_FILE,
+                    "cannot read '%s': unsupported file format; Clave reads text tables, PNG and "
+                    "JPEG images, and .npy arrays",
+                    file_input_name(path));
+    bool may_be_utf8 = !encoding || text_equals_any_case(encoding, "UTF-8");
+    if (may_be_utf8 && utf8_is_all_valid(file->begin, file->end))
+        return CLAVE_OK;
+    if (encoding)
+        return convert(path, encoding, false, file);
+    char name[NAME_CAPACITY];
+    bool is_named = name_other_script(file, name);
+    return convert(path, is_named ? name : WESTERN, !is_named, file);
+}
+
+clave_status text_file_open(const char *path, const char *encoding, TextFile *file)
+{
+    file->begin = file->contents.bytes;
+    file->end = file->begin + file->contents.size;
+    TRY(refuse_by_signature(path, file));
+    TRY(make_utf8(path, encoding, file));
+    if (starts_with(file->begin, file->end, BYTE_ORDER_MARK))
+        file->begin += strlen(BYTE_ORDER_MARK);
     if (file->end > file->begin && file->end[-1] == DOS_END_OF_FILE)
         file->end--;
     return CLAVE_OK;
@@ -142,16 +273,15 @@ static clave_status copy_as_string(const char *path, const TextFile *file, char 
     size_t size = (size_t)(file->end - file->begin);
     if (memchr(file->begin, '\0', size))
         return FAIL(CLAVE_ERROR_FILE, "'%s' is not text", file_input_name(path));
-    char *text = calloc(size + 1, UTF8_GROWTH);
+    char *text = calloc(size + 1, 1);
     if (!text)
         return FAIL_NO_MEMORY();
-    size_t length = encoding_to_utf8(file->begin, file->end, text), kept = 0;
-    for (size_t i = 0; i < length; i++)
-        if (text[i] != '\r')
-            text[kept++] = text[i];
-        else if (text[i + 1] != '\n')
+    size_t kept = 0;
+    for (const char *at = file->begin; at < file->end; at++)
+        if (*at != '\r')
+            text[kept++] = *at;
+        else if (at + 1 == file->end || at[1] != '\n')
             text[kept++] = '\n';
-    text[kept] = '\0';
     *out = text;
     return CLAVE_OK;
 }
@@ -159,9 +289,9 @@ static clave_status copy_as_string(const char *path, const TextFile *file, char 
 clave_status clave_text_read(const char *path, char **text)
 {
     *text = NULL;
-    TextFile file;
+    TextFile file = {0};
     TRY(file_load(path, &file.contents));
-    clave_status status = text_file_open(path, &file);
+    clave_status status = text_file_open(path, NULL, &file);
     if (status == CLAVE_OK)
         status = copy_as_string(path, &file, text);
     file_unload(&file.contents);

@@ -4,20 +4,16 @@
 
 #include "base/file.h"
 
-/* UTF-16 and UTF-32 are converted on loading. Anything else lies as it is, so that a large file
- * costs nothing to open: a piece of it passes through encoding_to_utf8 before anyone sees it. */
+enum { TEXT_NOTE_CAPACITY = 200 };
+
+/* UTF-8 lies as it is, and anything else is converted to it. */
 typedef struct TextFile {
     FileContents contents;
-    const char *begin, *end; /* without the byte-order mark */
+    const char *begin, *end;       /* without the byte-order mark */
+    char note[TEXT_NOTE_CAPACITY]; /* what is in doubt about the encoding; or empty */
 } TextFile;
 
-/* Begins on loaded `contents`, and refuses formats that are known not to be text. */
-clave_status text_file_open(const char *path, TextFile *file);
-
-enum { UTF8_GROWTH = 3 };
-
-/* Copies valid UTF-8, and reads anything else as Windows-1252. `out` needs UTF8_GROWTH bytes for
- * each one given. Returns the length, and adds no terminator. */
-size_t encoding_to_utf8(const char *begin, const char *end, char *out);
+/* Begins on loaded `contents`, and refuses what is not text. `encoding` may be NULL. */
+clave_status text_file_open(const char *path, const char *encoding, TextFile *file);
 
 #endif

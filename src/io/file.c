@@ -31,11 +31,7 @@ static clave_status find_format(const char *path, clave_file *file)
     if (is_foreign || file->format == CLAVE_FORMAT_IMAGE)
         return refuse_image(file->name, bytes, size);
     if (file->format == CLAVE_FORMAT_UNKNOWN)
-        return FAIL(CLAVE_ERROR_FILE,
-                    "cannot read '%s': unsupported file format; Clave reads PNG and JPEG images, "
-                    ".npy, .csv, .tsv, .txt and .dat, those with .lz4 after them, "
-                    "and any text table from standard input as -",
-                    path);
+        file->format = CLAVE_FORMAT_TABLE;
     return CLAVE_OK;
 }
 

@@ -13,7 +13,7 @@ static int64_t parse(clave_table *table, size_t first, size_t count)
     ParsedColumn columns[MOST_PARSED];
     for (size_t i = 0; i < count; i++)
         columns[i] = (ParsedColumn){first + i};
-    clave_status status = table_parse(table, columns, count);
+    clave_status status = table_parse(table, CLAVE_F64, columns, count);
     for (size_t i = 0; i < count; i++)
         spill_release(columns[i].spill);
     return status == CLAVE_OK ? table->row_count : -1;
@@ -42,8 +42,20 @@ static void use(clave_table *table)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
+    static const char *const marks[] = {"MM", "-9"};
     static const clave_table_options choices[] = {
-        {0}, {0}, {0}, {2}, {CLAVE_NO_HEADER}, {.delimiter = ' '}, {.decimal_mark = ','}};
+        {0},
+        {0},
+        {0},
+        {2},
+        {CLAVE_NO_HEADER},
+        {.delimiter = ' '},
+        {.decimal_mark = ','},
+        {.first_line = 2, .last_line = 9},
+        {.comment = ""},
+        {.comment = "//"},
+        {.encoding = "SHIFT_JIS"},
+        {.missing = marks, .missing_count = COUNT_OF(marks)}};
     clave_file *file = calloc(1, sizeof *file + 1);
     ENSURE(file);
     file->contents = (FileContents){malloc(size ? size : 1), size};

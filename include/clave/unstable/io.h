@@ -35,8 +35,8 @@ CLAVE_API void clave_text_release(char *text);
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-/* An input whose format is known: an image's by its content, and any other by its extension. It can
- * be read once, as an array or as a table. */
+/* An input whose format is known: an image's by its content, and a .npy array's by its extension.
+ * Any other is a table. It can be read once, as an array or as a table. */
 typedef struct clave_file clave_file;
 
 CLAVE_API clave_status clave_file_open(const char *path, clave_file **out);
@@ -60,12 +60,17 @@ enum { CLAVE_NO_HEADER = -1 };
 
 /* Whatever is left zero is worked out from the file. */
 typedef struct clave_table_options {
-    int64_t header_line; /* from 1, or CLAVE_NO_HEADER */
-    char delimiter;      /* ' ' stands for any run of spaces and tabs */
-    char decimal_mark;   /* '.' or ',' */
+    int64_t header_line;           /* from 1, or CLAVE_NO_HEADER */
+    char delimiter;                /* ' ' stands for any run of spaces and tabs */
+    char decimal_mark;             /* '.' or ',' */
+    int64_t first_line, last_line; /* from 1; no others are read, but for the header's */
+    const char *comment;           /* what every comment, and no row, begins with; "" for none */
+    const char *encoding;          /* as iconv names it */
+    const char *const *missing;    /* further marks for a missing cell */
+    size_t missing_count;
 } clave_table_options;
 
-/* Finds the layout and the names, from the first and last lines alone. */
+/* Finds the layout and the names. What is wrong far down may show only in a load. */
 CLAVE_API clave_status clave_table_open(clave_file *file, const clave_table_options *options,
                                         clave_table **out);
 CLAVE_API void clave_table_release(clave_table *table);
@@ -77,11 +82,12 @@ CLAVE_API size_t clave_table_column_count(const clave_table *table);
 CLAVE_API const char *clave_table_column_name(const clave_table *table, size_t column);
 
 /* Counts the columns called `name` and gives the first. If there is none, names match whatever
- * their case and word separators, so "body_mass_g" finds "Body Mass (g)". */
+ * their case and word separators, so "body_mass_g" finds "Body Mass (g)"; and "column2" is the
+ * second. */
 CLAVE_API size_t clave_table_find(const clave_table *table, const char *name, size_t *column);
 
 /* Reads `count` different columns in one pass, each as a vector of i64, bool or `float_type`, or
- * of text if any of its cells is a word. */
+ * of numerals if those would lose a cell's spelling, or of text if any of its cells is a word. */
 CLAVE_API clave_status clave_table_load(clave_table *table, clave_context *context,
                                         clave_type float_type, size_t count, const size_t *columns,
                                         clave_array **arrays);

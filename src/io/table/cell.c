@@ -1,8 +1,9 @@
 #include "io/table/cell.h"
 
 #include "base/decimal.h"
-#include "io/encoding.h"
+#include "base/error.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -25,6 +26,13 @@ static bool matches_word(Cell cell, const char *const *words, bool ignores_case)
     return false;
 }
 
+bool cells_are_equal(Cell a, Cell b)
+{
+    a = cell_content(a);
+    b = cell_content(b);
+    return cell_size(a) == cell_size(b) && memcmp(a.begin, b.begin, cell_size(a)) == 0;
+}
+
 bool cell_is_one_of(Cell cell, const char *const *words)
 {
     return matches_word(cell, words, false);
@@ -35,14 +43,41 @@ bool cell_is_one_of_any_case(Cell cell, const char *const *words)
     return matches_word(cell, words, true);
 }
 
+static size_t prefix_size(Cell text, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (cell_size(text) >= strlen(*prefixes) &&
+            memcmp(text.begin, *prefixes, strlen(*prefixes)) == 0)
+            return strlen(*prefixes);
+    return 0;
+}
+
+/* A spreadsheet may drop these before it looks at a cell. */
+static Cell without_leading_blanks(Cell text)
+{
+    static const char *const blanks[] = {"\u00A0", "\u200B", "\u3000", "\uFEFF", NULL};
+    for (size_t size = 1; size && text.begin < text.end; text.begin += size)
+        size = (uint8_t)*text.begin <= ' ' ? 1 : prefix_size(text, blanks);
+    return text;
+}
+
+/* Some take the full-width signs too. */
 bool cell_is_live(Cell text)
 {
-    if (cell_size(text) < 2 || !*text.begin || !strchr("=+-@", *text.begin))
+    static const char *const equals[] = {"=", "\uFF1D", NULL};
+    static const char *const signs[] = {"+", "-", "@", "\uFF0B", "\uFF0D", "\uFF20", NULL};
+    if (text.begin == text.end || (*text.begin >= '0' && *text.begin != '=' && *text.begin != '@' &&
+                                   (uint8_t)*text.begin < 0x80))
         return false;
-    bool computes = *text.begin == '=';
-    for (const char *at = text.begin + 1; at < text.end; at++)
+    text = without_leading_blanks(text);
+    size_t size = prefix_size(text, equals);
+    if (size)
+        return cell_size(text) > size;
+    size = prefix_size(text, signs);
+    bool computes = false;
+    for (const char *at = text.begin + size; size && at < text.end; at++)
         computes |= *at && strchr("(|!+*^&=", *at);
-    return computes && cell_look(text) == LOOKS_TEXT;
+    return computes && is_text(cell_look(text));
 }
 
 size_t cell_text(Cell cell, char *out)
@@ -51,14 +86,12 @@ size_t cell_text(Cell cell, char *out)
     cell = cell_unquote(cell, &was_quoted);
     if (cell.begin < cell.end && *cell.begin == '\'')
         cell.begin += cell_is_live((Cell){cell.begin + 1, cell.end});
-    size_t length = encoding_to_utf8(cell.begin, cell.end, out), kept = 0;
-    if (!was_quoted)
-        return length;
-    for (size_t i = 0; i < length; i++) {
-        out[kept++] = out[i];
-        i += out[i] == '"' && i + 1 < length && out[i + 1] == '"';
+    size_t length = 0;
+    for (const char *at = cell.begin; at < cell.end; at++) {
+        out[length++] = *at;
+        at += was_quoted && *at == '"' && at + 1 < cell.end && at[1] == '"';
     }
-    return kept;
+    return length;
 }
 
 /* ---- Numbers as people write them ------------------------------------------------------------ */
@@ -154,9 +187,10 @@ size_t cell_respell(Cell cell, DecimalMark mark, char plain[SPELLING_CAPACITY])
 {
     char text[SPELLING_CAPACITY];
     cell = cell_content(cell);
-    if (cell_size(cell) >= sizeof text / UTF8_GROWTH || memchr(cell.begin, 0, cell_size(cell)))
+    if (cell_size(cell) >= sizeof text || memchr(cell.begin, 0, cell_size(cell)))
         return 0;
-    text[encoding_to_utf8(cell.begin, cell.end, text)] = '\0';
+    memcpy(text, cell.begin, cell_size(cell));
+    text[cell_size(cell)] = '\0';
     size_t length = respell(text, mark == MARK_COMMA, plain);
     if (length == 0 || mark == MARK_POINT || mark == MARK_COMMA ||
         (mark == MARK_LIKELY_POINT && !strchr(text, ',')))
@@ -192,15 +226,57 @@ static inline bool read_integer(Cell cell, int64_t *value)
     return magnitude <= (uint64_t)INT64_MAX + is_negative;
 }
 
-static inline CellKind read_plain(Cell cell, bool allows_point, CellValue *value)
+static inline bool has_leading_zero(Cell number)
+{
+    const char *at = number.begin + (*number.begin < '.');
+    return number.end - at >= 2 && at[0] == '0' && is_digit(at[1]);
+}
+
+/* Most cells are a few digits with perhaps a point among them, and take one pass. The digits and
+ * the power of ten are both exact then, so their quotient is rounded correctly. CELL_TEXT for any
+ * other. */
+static inline CellKind read_short(Cell cell, bool allows_point, CellValue *value)
+{
+    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    if (cell_size(cell) == 0 || cell_size(cell) > COUNT_OF(powers) || FLT_EVAL_METHOD != 0)
+        return CELL_TEXT;
+    const char *first = cell.begin + (*cell.begin == '-'), *at = first;
+    int64_t digits = 0;
+    for (; at < cell.end && is_digit(*at); at++)
+        digits = digits * 10 + (*at - '0');
+    if (at == first || (*first == '0' && at - first > 1))
+        return CELL_TEXT;
+    if (at == cell.end) {
+        value->integer = first > cell.begin ? -digits : digits;
+        return CELL_INTEGER;
+    }
+    if (*at != '.' || !allows_point)
+        return CELL_TEXT;
+    const char *fraction = ++at;
+    for (; at < cell.end && is_digit(*at); at++)
+        digits = digits * 10 + (*at - '0');
+    value->real = copysign((double)digits / powers[at - fraction], (double)(cell.begin - first));
+    return at == cell.end ? CELL_FLOAT : CELL_TEXT;
+}
+
+/* With an exponent it is a measure, whose last digits nobody counts on. */
+static bool is_written_out(Cell number)
+{
+    return !memchr(number.begin, 'e', cell_size(number)) &&
+           !memchr(number.begin, 'E', cell_size(number));
+}
+
+static CellKind read_plain(Cell cell, bool allows_point, CellValue *value)
 {
     if (cell.begin == cell.end)
         return CELL_TEXT;
     if (read_integer(cell, &value->integer))
-        return CELL_INTEGER;
-    if (allows_point && decimal_parse(cell.begin, cell.end, &value->real) == cell.end)
-        return CELL_FLOAT;
-    return CELL_TEXT;
+        return has_leading_zero(cell) ? CELL_NUMERAL : CELL_INTEGER;
+    if (!allows_point || decimal_parse(cell.begin, cell.end, &value->real) != cell.end)
+        return CELL_TEXT;
+    bool loses = has_leading_zero(cell) || (fabs(value->real) >= 0x1p53 && is_written_out(cell));
+    return loses ? CELL_NUMERAL : CELL_FLOAT;
 }
 
 static bool is_missing(Cell content)
@@ -240,7 +316,8 @@ static CellKind read_word(Cell content, CellValue *value)
 static CellKind read_unusual(Cell cell, DecimalMark mark, bool allows_point, CellValue *value)
 {
     Cell content = cell_content(cell);
-    CellKind kind = read_plain(content, allows_point, value);
+    CellKind kind = read_short(content, allows_point, value);
+    kind = kind != CELL_TEXT ? kind : read_plain(content, allows_point, value);
     if (kind != CELL_TEXT)
         return kind;
     char plain[SPELLING_CAPACITY];
@@ -252,8 +329,28 @@ static CellKind read_unusual(Cell cell, DecimalMark mark, bool allows_point, Cel
 CellKind cell_read(Cell cell, DecimalMark mark, CellValue *value)
 {
     bool allows_point = mark == MARK_POINT || mark == MARK_LIKELY_POINT;
-    CellKind kind = read_plain(cell, allows_point, value);
+    CellKind kind = read_short(cell, allows_point, value);
+    kind = kind != CELL_TEXT ? kind : read_plain(cell, allows_point, value);
     return kind != CELL_TEXT ? kind : read_unusual(cell, mark, allows_point, value);
+}
+
+/* Such as "2024-01-31", "9:15", "1 Jan 2024" or "2024Q1", but not "2Theta" or "10m wind". */
+static bool is_stamp(Cell content)
+{
+    size_t digits = 0;
+    for (const char *at = content.begin; at < content.end; at++)
+        digits += is_digit(*at);
+    return is_digit(*content.begin) && cell_size(content) >= 4 && 2 * digits > cell_size(content);
+}
+
+bool cell_is_bound(Cell cell)
+{
+    char plain[SPELLING_CAPACITY];
+    cell = cell_content(cell);
+    if (cell.begin == cell.end || (*cell.begin != '<' && *cell.begin != '>'))
+        return false;
+    cell.begin++;
+    return cell_respell(cell, MARK_POINT, plain) || cell_respell(cell, MARK_COMMA, plain);
 }
 
 CellLook cell_look(Cell cell)
@@ -265,5 +362,7 @@ CellLook cell_look(Cell cell)
     CellKind kind = cell_read(cell, MARK_POINT, &value);
     if (kind == CELL_MISSING)
         return LOOKS_MISSING;
-    return kind != CELL_TEXT || cell_respell(cell, MARK_COMMA, plain) ? LOOKS_NUMERIC : LOOKS_TEXT;
+    if (kind != CELL_TEXT || cell_respell(cell, MARK_COMMA, plain))
+        return LOOKS_NUMERIC;
+    return is_stamp(cell_content(cell)) || cell_is_bound(cell) ? LOOKS_STAMP : LOOKS_WORD;
 }

@@ -14,7 +14,14 @@ typedef enum DecimalMark {
     MARK_COMMA
 } DecimalMark;
 
-typedef enum CellKind { CELL_MISSING, CELL_INTEGER, CELL_FLOAT, CELL_BOOLEAN, CELL_TEXT } CellKind;
+typedef enum CellKind {
+    CELL_MISSING,
+    CELL_INTEGER,
+    CELL_FLOAT,
+    CELL_BOOLEAN,
+    CELL_NUMERAL, /* a number that would lose its leading zeros, or its last digits */
+    CELL_TEXT
+} CellKind;
 
 /* A boolean is the integer 0 or 1, and a missing cell is NaN. */
 typedef union CellValue {
@@ -24,10 +31,28 @@ typedef union CellValue {
 
 CellKind cell_read(Cell cell, DecimalMark mark, CellValue *value);
 
-/* Whether it is a number or a boolean under either decimal mark, or missing, or neither. */
-typedef enum CellLook { LOOKS_EMPTY, LOOKS_MISSING, LOOKS_NUMERIC, LOOKS_TEXT } CellLook;
+typedef enum CellLook {
+    LOOKS_EMPTY,
+    LOOKS_MISSING,
+    LOOKS_NUMERIC, /* a number or a boolean, under either decimal mark */
+    LOOKS_STAMP,   /* text that is mostly digits, as a date or a time is */
+    LOOKS_WORD
+} CellLook;
 
 CellLook cell_look(Cell cell);
+
+/* Such as "<0.1", for a measure below what can be told. It is a stamp. */
+bool cell_is_bound(Cell cell);
+
+static inline bool is_figure(CellLook look)
+{
+    return look == LOOKS_NUMERIC || look == LOOKS_STAMP;
+}
+
+static inline bool is_text(CellLook look)
+{
+    return look == LOOKS_STAMP || look == LOOKS_WORD;
+}
 
 /* The only mark under which the cell is a number; MARK_UNKNOWN if both or neither would do. */
 DecimalMark cell_mark(Cell cell);
@@ -38,6 +63,8 @@ enum { SPELLING_CAPACITY = 256 };
  * cell is no number under this mark. */
 size_t cell_respell(Cell cell, DecimalMark mark, char plain[SPELLING_CAPACITY]);
 
+bool cells_are_equal(Cell a, Cell b); /* in content */
+
 /* Whether the cell's content is one of a list of words that ends with NULL. */
 bool cell_is_one_of(Cell cell, const char *const *words);
 /* The same, for words given in lower case. */
@@ -46,7 +73,7 @@ bool cell_is_one_of_any_case(Cell cell, const char *const *words);
 /* Whether a spreadsheet would run the text as a formula. It is then written after an apostrophe. */
 bool cell_is_live(Cell text);
 
-/* The cell as UTF-8, with its quoting undone. `out` needs UTF8_GROWTH bytes for each of its own. */
+/* The cell with its quoting undone, which is never longer. Returns the length. */
 size_t cell_text(Cell cell, char *out);
 
 #endif

@@ -1,19 +1,12 @@
 #include "io/table/parse.h"
 
 #include "base/text.h"
+#include "io/table/layout.h"
 
-static clave_status explain_cell_count(const clave_table *table, const Fault *fault)
+static void find_end(void *state)
 {
-    const char *remedy = "put quotes round any cell that holds the delimiter";
-    if (table->delimiter == DELIMITER_SPACES)
-        remedy =
-            "between spaces, write NA for a missing cell and put quotes round text with spaces";
-    return FAIL(CLAVE_ERROR_FILE,
-                "%s, line %zu: this row has %zu cell%s, but %s %zu; %s, or give the layout with "
-                "--delimiter and --header",
-                table->name, table_line(table, fault->row), fault->cell_count,
-                fault->cell_count == 1 ? "" : "s",
-                table->header ? "the header has" : "most rows have", table->column_count, remedy);
+    clave_table *table = state;
+    table_find_end(table, &table->arena);
 }
 
 static clave_status explain_cell(const clave_table *table, const Fault *fault, const char *problem)
@@ -35,8 +28,9 @@ static const char *remedy_for_word(const clave_table *table, const Column *colum
 {
     if (!column->is_numeric)
         return "";
-    return row == table->body ? "; correct it, or use --header LINE if this line is the header"
-                              : "; correct it, or write NA for a missing value";
+    return row == table->block.body
+               ? "; correct it, or use --missing WORD, or --header LINE if this is the header"
+               : "; correct it, or use --missing WORD, or --lines if the table ends above it";
 }
 
 static void survey_column(void *state)
@@ -46,12 +40,14 @@ static void survey_column(void *state)
     Column *column = &table->columns[survey->column];
     if (!table->spare_row)
         table->spare_row = ARENA_NEW(&table->arena, Cell, table->column_count);
-    Rows rows = rows_between(table, table->body, table->body_end, table->spare_row);
+    Rows rows = rows_between(table, table->block.body, table->body_end, table->spare_row);
     while (!column->first_word && survey->mark == MARK_UNKNOWN && rows_next(&rows)) {
         Cell cell = rows.cells[survey->column];
+        if (dialect_marks_missing(&table->dialect, cell))
+            continue;
         if (survey->seeks_mark)
             survey->mark = cell_mark(cell);
-        if (cell_look(cell) == LOOKS_TEXT)
+        if (is_text(cell_look(cell)))
             column->first_word = text_format(
                 &table->arena, "'%s' in column '%s' (%s, line %zu) is not a number%s",
                 excerpt_of(cell).text, column->name, table->name, table_line(table, cell.begin),
@@ -61,9 +57,17 @@ static void survey_column(void *state)
 
 clave_status table_resolve_fault(clave_table *table, const Fault *fault)
 {
+    if (!fault->cell.begin && table->is_end_settled)
+        return FAIL(CLAVE_ERROR_FILE,
+                    "%s, line %zu: this is not a row of the table; choose its rows with --lines",
+                    table->name, table_line(table, fault->row));
     if (!fault->cell.begin)
-        return explain_cell_count(table, fault);
+        return arena_attempt(&table->arena, find_end, table);
     Column *column = &table->columns[fault->column];
+    if (cell_read(fault->cell, column->mark, &(CellValue){0}) == CELL_NUMERAL) {
+        column->has_numerals = true;
+        return CLAVE_OK;
+    }
     char plain[SPELLING_CAPACITY];
     bool is_number = cell_respell(fault->cell, MARK_POINT, plain) ||
                      cell_respell(fault->cell, MARK_COMMA, plain);

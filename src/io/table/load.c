@@ -25,7 +25,7 @@ static clave_status make_array(const clave_table *table, clave_context *context,
                                ParsedColumn *parsed, clave_type float_type, clave_array **out)
 {
     const Column *column = &table->columns[parsed->column];
-    if (column->first_word)
+    if (column->first_word || column->has_numerals)
         return table_make_text(table, column, parsed->values, context, out);
     int64_t length = table->row_count;
     clave_type type = parsed->type == CLAVE_F64 ? float_type : parsed->type;
@@ -52,7 +52,7 @@ clave_status clave_table_load(clave_table *table, clave_context *context, clave_
         return FAIL_NO_MEMORY();
     for (size_t i = 0; i < count; i++)
         parsed[i].column = columns[i];
-    clave_status status = table_parse(table, parsed, count);
+    clave_status status = table_parse(table, float_type, parsed, count);
     for (size_t i = 0; i < count && status == CLAVE_OK; i++)
         status = make_array(table, context, &parsed[i], float_type, &arrays[i]);
     for (size_t i = 0; i < count; i++)

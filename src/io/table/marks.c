@@ -1,12 +1,12 @@
 /* "1,234" means one of two numbers. Other cells decide: its own column's first, then the table's.
  */
-#include "io/table/sample.h"
+#include "io/table/layout.h"
 
-static DecimalMark mark_in_sample(const Sample *sample, size_t column)
+static DecimalMark mark_in_sample(const Block *block, size_t column)
 {
     size_t points = 0, commas = 0;
-    for (size_t i = sample->first_data; i < sample->rows.count; i++) {
-        const SampleRow *row = &sample->rows.items[i];
+    for (size_t i = block->first; i < block->end; i++) {
+        const SampleRow *row = block_row(block, i);
         if (column >= row->cells.count || row->cells.items[column].look != LOOKS_NUMERIC)
             continue;
         DecimalMark mark = cell_mark(row->cells.items[column].cell);
@@ -27,7 +27,7 @@ static DecimalMark mark_of_table(char delimiter, bool has_points, bool has_comma
     return has_commas && !has_points ? MARK_UNKNOWN : MARK_LIKELY_POINT;
 }
 
-void table_choose_marks(clave_table *table, const Sample *sample)
+void table_choose_marks(clave_table *table)
 {
     char chosen = table->options.decimal_mark;
     bool has_points = false, has_commas = false;
@@ -36,11 +36,12 @@ void table_choose_marks(clave_table *table, const Sample *sample)
         if (chosen)
             column->mark = chosen == ',' ? MARK_COMMA : MARK_POINT;
         else
-            column->mark = mark_in_sample(sample, i);
+            column->mark = mark_in_sample(&table->block, i);
         has_points |= column->is_numeric && column->mark == MARK_POINT;
         has_commas |= column->is_numeric && column->mark == MARK_COMMA;
     }
     for (size_t i = 0; i < table->column_count; i++)
         if (table->columns[i].mark == MARK_UNKNOWN)
-            table->columns[i].mark = mark_of_table(table->delimiter, has_points, has_commas);
+            table->columns[i].mark =
+                mark_of_table(table->dialect.delimiter, has_points, has_commas);
 }

@@ -6,6 +6,8 @@
 #include "base/system.h"
 #include "io/table/words.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +16,8 @@ enum { CHUNK_BYTES = 1 << 20, CHUNK_BYTES_PER_COLUMN = 1 << 10 };
 
 /* What one chunk has seen of one column. Its values are integers until it turns float. */
 typedef struct Tally {
-    bool is_float, has_numbers;
+    bool is_float, has_numbers, has_fractions;
+    uint64_t integer_bits; /* of all the magnitudes that have turned float, less one */
     size_t missing_count;
     Cell first_boolean;
 } Tally;
@@ -24,7 +27,7 @@ typedef struct Chunk {
     const char *end; /* where its last row ended */
     size_t first_slot, slot_count, row_count;
     Tally *tallies;
-    Sighting short_rows, hollow_rows;
+    Sighting oddities[ODDITY_COUNT];
     Fault fault;
     bool is_out_of_memory;
 } Chunk;
@@ -32,6 +35,7 @@ typedef struct Chunk {
 typedef struct Parse Parse;
 struct Parse {
     clave_table *table;
+    clave_type float_type;
     ParsedColumn *columns;
     size_t column_count, chunk_count;
     Chunk *chunks;
@@ -63,59 +67,69 @@ static void count_slots(const Parse *parse, Chunk *chunk)
         count_line_ends(chunk->begin, chunk->limit) + (chunk->limit == parse->table->text.end);
 }
 
-static void turn_float(CellValue *values, size_t count)
+static void turn_float(Tally *tally, CellValue *values, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        values[i].real = (double)values[i].integer;
+    for (size_t i = 0; i < count; i++) {
+        int64_t integer = values[i].integer;
+        tally->integer_bits |= (uint64_t)(integer > 0 ? integer - 1 : integer ? ~integer : 0);
+        values[i].real = (double)integer;
+    }
 }
 
-static inline bool store_cell(Cell cell, DecimalMark mark, Tally *tally, CellValue *values,
-                              size_t row)
+static inline void tally_add(Tally *tally, CellKind kind, Cell cell)
 {
-    CellKind kind = cell_read(cell, mark, &values[row]);
-    if (kind == CELL_TEXT)
-        return false;
     if (kind == CELL_MISSING)
         tally->missing_count++;
     else if (kind != CELL_BOOLEAN)
         tally->has_numbers = true;
     else if (!tally->first_boolean.begin)
         tally->first_boolean = cell;
+    tally->has_fractions |= kind == CELL_FLOAT;
+}
+
+/* False if the cell is not what the column has been taken to hold. */
+static inline bool store_cell(const Rows *rows, size_t index, Tally *tally, CellValue *values,
+                              size_t row)
+{
+    const clave_table *table = rows->table;
+    const Column *column = &table->columns[index];
+    Cell cell = rows->cells[index];
+    if (column->first_word) {
+        values[row] = word_place(rows, cell);
+        return true;
+    }
+    CellKind kind = cell_read(cell, column->mark, &values[row]);
+    if (*table->dialect.missing && dialect_marks_missing(&table->dialect, cell)) {
+        kind = CELL_MISSING;
+        values[row].real = NAN;
+    }
+    if (kind == CELL_TEXT || (kind == CELL_NUMERAL && !column->has_numerals))
+        return false;
+    tally_add(tally, kind, cell);
     bool is_float = kind == CELL_FLOAT || kind == CELL_MISSING;
-    if (is_float && !tally->is_float) {
-        turn_float(values, row);
+    if (column->has_numerals) {
+        values[row] = word_place(rows, cell);
+    } else if (is_float && !tally->is_float) {
+        turn_float(tally, values, row);
         tally->is_float = true;
     } else if (!is_float && tally->is_float) {
-        turn_float(&values[row], 1);
+        turn_float(tally, &values[row], 1);
     }
     return true;
 }
 
-/* Between delimiters, the cells that a short row lacks are its last. Between spaces, there is no
- * telling which they are. */
 static void parse_rows(const Parse *parse, Chunk *chunk, Rows *rows, Tally *tallies)
 {
-    const clave_table *table = parse->table;
-    for (; rows_next(rows); chunk->row_count++) {
-        if (rows->cell_count != table->column_count) {
-            if (rows->cell_count > table->column_count || table->delimiter == DELIMITER_SPACES) {
-                chunk->fault = (Fault){.row = rows->begin, .cell_count = rows->cell_count};
-                return;
-            }
-            sighting_add(&chunk->short_rows, rows->begin, 1);
-        }
+    for (; rows_next(rows); chunk->row_count++)
         for (size_t i = 0; i < parse->column_count; i++) {
             size_t column = parse->columns[i].column;
             CellValue *values = parse->columns[i].values + chunk->first_slot;
-            if (table->columns[column].first_word) {
-                values[chunk->row_count] = word_place(table, rows->cells[column]);
-            } else if (!store_cell(rows->cells[column], table->columns[column].mark, &tallies[i],
-                                   values, chunk->row_count)) {
-                chunk->fault = (Fault){rows->begin, rows->cell_count, column, rows->cells[column]};
+            if (!store_cell(rows, column, &tallies[i], values, chunk->row_count)) {
+                chunk->fault = (Fault){rows->begin, column, rows->cells[column]};
                 return;
             }
         }
-    }
+    chunk->fault.row = rows->stop;
 }
 
 /* It works on copies, so that threads do not fight over neighbouring chunks' cache lines. */
@@ -132,7 +146,7 @@ static void parse_chunk(const Parse *parse, Chunk *shared)
         Rows rows = rows_between(parse->table, chunk.begin, chunk.limit, cells);
         parse_rows(parse, &chunk, &rows, tallies);
         chunk.end = rows.scanner.at;
-        chunk.hollow_rows = rows.hollow_rows;
+        memcpy(chunk.oddities, rows.oddities, sizeof chunk.oddities);
         memcpy(chunk.tallies, tallies, parse->column_count * sizeof *tallies);
     }
     free(cells);
@@ -142,7 +156,7 @@ static void parse_chunk(const Parse *parse, Chunk *shared)
 
 static clave_status cut_chunks(Parse *parse)
 {
-    const char *at = parse->table->body, *end = parse->table->body_end;
+    const char *at = parse->table->block.body, *end = parse->table->body_end;
     size_t size = CHUNK_BYTES + CHUNK_BYTES_PER_COLUMN * parse->column_count;
     size_t most = (size_t)(end - at) / size + 1;
     parse->chunks = calloc(most, sizeof *parse->chunks);
@@ -193,77 +207,91 @@ static clave_status parse_chunks(Parse *parse, Fault *fault)
 }
 
 /* Gives the chunks one type, and closes the gaps left by lines that were not rows. */
-static clave_status join_column(const Parse *parse, size_t index)
+static clave_status join_column(const Parse *parse, size_t index, bool *must_repeat)
 {
     ParsedColumn *parsed = &parse->columns[index];
+    Column *column = &parse->table->columns[parsed->column];
     Tally total = {0};
     for (size_t i = parse->chunk_count; i-- > 0;) {
         const Tally *tally = &parse->chunks[i].tallies[index];
         total.is_float |= tally->is_float;
         total.has_numbers |= tally->has_numbers;
+        total.has_fractions |= tally->has_fractions;
+        total.integer_bits |= tally->integer_bits;
         total.missing_count += tally->missing_count;
         total.first_boolean =
             tally->first_boolean.begin ? tally->first_boolean : total.first_boolean;
     }
     Cell boolean = total.first_boolean;
     if (boolean.begin && total.has_numbers)
-        return table_resolve_fault(parse->table,
-                                   &(Fault){boolean.begin, 0, parsed->column, boolean});
+        return table_resolve_fault(parse->table, &(Fault){boolean.begin, parsed->column, boolean});
     parsed->type = total.has_numbers ? CLAVE_I64 : CLAVE_BOOL;
     if (total.is_float || (!total.has_numbers && !boolean.begin))
         parsed->type = CLAVE_F64;
-    parse->table->columns[parsed->column].missing_count = (int64_t)total.missing_count;
+    column->missing_count = (int64_t)total.missing_count;
     for (size_t i = 0, row = 0; i < parse->chunk_count; row += parse->chunks[i++].row_count) {
         const Chunk *chunk = &parse->chunks[i];
         if (row != chunk->first_slot)
             memmove(parsed->values + row, parsed->values + chunk->first_slot,
                     chunk->row_count * sizeof(CellValue));
-        if (total.is_float && !chunk->tallies[index].is_float)
-            turn_float(parsed->values + row, chunk->row_count);
+        if (total.is_float && !chunk->tallies[index].is_float && !column->has_numerals)
+            turn_float(&total, parsed->values + row, chunk->row_count);
     }
+    /* Beside fractions, f32 is asked for in the knowledge that it rounds. */
+    int exact_bits =
+        parse->float_type == CLAVE_F32 && !total.has_fractions ? FLT_MANT_DIG : DBL_MANT_DIG;
+    if (total.integer_bits >> exact_bits && !column->has_numerals)
+        column->has_numerals = *must_repeat = true;
     return CLAVE_OK;
 }
 
 static void count_rows(const Parse *parse)
 {
-    clave_table *table = parse->table;
-    Sighting short_rows = {0}, hollow_rows = {0};
-    table->row_count = 0;
-    for (size_t i = 0; i < parse->chunk_count; i++) {
-        const Chunk *chunk = &parse->chunks[i];
-        table->row_count += (int64_t)chunk->row_count;
-        sighting_add(&short_rows, chunk->short_rows.first, chunk->short_rows.count);
-        sighting_add(&hollow_rows, chunk->hollow_rows.first, chunk->hollow_rows.count);
+    Sighting oddities[ODDITY_COUNT] = {{0}};
+    parse->table->row_count = 0;
+    for (const Chunk *chunk = parse->chunks; chunk < parse->chunks + parse->chunk_count; chunk++) {
+        parse->table->row_count += (int64_t)chunk->row_count;
+        for (Oddity i = 0; i < ODDITY_COUNT; i++)
+            sighting_add(&oddities[i], chunk->oddities[i].first, chunk->oddities[i].count);
     }
-    if (short_rows.count)
-        table_note(table, short_rows.first,
-                   "has fewer than %zu cells, so its last count as missing (such rows: %zu)",
-                   table->column_count, short_rows.count);
-    if (hollow_rows.count)
-        table_note(table, hollow_rows.first,
-                   "has only empty cells, and is left out (such rows: %zu)", hollow_rows.count);
+    table_note_oddities(parse->table, oddities);
+}
+
+/* The table may have turned out to end earlier. */
+static void cut_off_chunks(Parse *parse)
+{
+    const char *end = parse->table->body_end;
+    while (parse->chunk_count && parse->chunks[parse->chunk_count - 1].begin >= end)
+        parse->chunk_count--;
+    for (size_t i = 0; i < parse->chunk_count; i++)
+        if (parse->chunks[i].limit > end)
+            parse->chunks[i].limit = end;
 }
 
 static clave_status run_parse(Parse *parse)
 {
     TRY(cut_chunks(parse));
     TRY(allocate_slots(parse));
-    for (;;) {
+    for (bool must_repeat = true; must_repeat;) {
         Fault fault;
         TRY(parse_chunks(parse, &fault));
-        if (!fault.row)
-            break;
-        TRY(table_resolve_fault(parse->table, &fault));
+        must_repeat = fault.row != NULL;
+        if (fault.row) {
+            TRY(table_resolve_fault(parse->table, &fault));
+            cut_off_chunks(parse);
+            continue;
+        }
+        for (size_t i = 0; i < parse->column_count; i++)
+            TRY(join_column(parse, i, &must_repeat));
     }
-    for (size_t i = 0; i < parse->column_count; i++)
-        TRY(join_column(parse, i));
     count_rows(parse);
     return CLAVE_OK;
 }
 
-clave_status table_parse(clave_table *table, ParsedColumn *columns, size_t count)
+clave_status table_parse(clave_table *table, clave_type float_type, ParsedColumn *columns,
+                         size_t count)
 {
-    Parse parse = {.table = table, .columns = columns, .column_count = count};
+    Parse parse = {table, float_type, columns, count};
     clave_status status = run_parse(&parse);
     free(parse.chunks);
     free(parse.tallies);

@@ -1,55 +1,87 @@
 #include "io/table/sample.h"
 
-#include "io/table/rows.h"
-
 #include <stdlib.h>
 
-enum { MOST_ROWS = 1000, FEWEST_ROWS = 8, ENOUGH_BYTES = 256 << 10, MOST_HEADING_ROWS = 8 };
+enum { FEWEST_ROWS = 8, BYTES_PER_ROW = 256 };
 
-static void compare_with_columns(const Sample *sample, SampleRow *row)
+static SampleRow read_row(const Sample *sample, const char *line)
 {
-    for (size_t i = 0; i < row->cells.count && i < sample->width; i++) {
-        row->misplaced_words += sample->is_numeric[i] && row->cells.items[i].look == LOOKS_TEXT;
-        row->placed_numbers += sample->is_numeric[i] && row->cells.items[i].look == LOOKS_NUMERIC;
-    }
-}
-
-SampleRow sample_read_row(const Sample *sample, Scanner *scanner)
-{
-    SampleRow row = {.begin = scanner->at};
+    const Dialect *dialect = &sample->dialect;
+    Scanner scanner = dialect_scanner(dialect, line);
+    scanner.quoting = row_quoting(dialect, line, 0, &(bool){false});
+    SampleRow row = {.begin = line};
     for (bool has_more = true; has_more;) {
         Cell cell;
-        has_more = scan_cell(scanner, &cell);
+        has_more = scan_cell(&scanner, &cell);
         if (row.cells.count > MOST_COLUMNS)
             continue;
-        CellLook look = cell_look(cell);
+        CellLook look = dialect_look(dialect, cell);
         LIST_PUSH(sample->arena, row.cells, (SampleCell){cell, look});
         row.filled += look != LOOKS_EMPTY;
-        row.numbers += look == LOOKS_NUMERIC;
-        row.words += look == LOOKS_TEXT;
+        row.figures += is_figure(look);
+        row.words += look == LOOKS_WORD;
+        row.number_bytes += look == LOOKS_NUMERIC ? cell_size(cell_content(cell)) : 0;
+        bool may_be_remark =
+            dialect->delimiter == DELIMITER_SPACES && look == LOOKS_WORD && row.figures > 1;
+        if (look != LOOKS_EMPTY && !may_be_remark)
+            row.reach = row.cells.count;
     }
-    row.end = scanner->at;
-    compare_with_columns(sample, &row);
+    row.end = scanner.at;
     return row;
 }
 
-static void read_rows(Sample *sample)
+SampleRow *sample_read_row(const Sample *sample, const char *line)
 {
-    Scanner scanner = {sample->begin, sample->end, sample->delimiter};
-    bool follows_gap = false;
-    for (size_t bytes = 0; scanner.at < scanner.end && sample->rows.count < MOST_ROWS &&
-                           (bytes < ENOUGH_BYTES || sample->rows.count < FEWEST_ROWS);) {
-        if (may_be_comment(scanner) || is_blank_row(scanner)) {
-            scanner.at = next_line(scanner.at, scanner.end);
-            follows_gap = true;
+    SampleRow *row = ARENA_NEW(sample->arena, SampleRow, 1);
+    *row = read_row(sample, line);
+    return row;
+}
+
+/* A program that ends its lines twice leaves a blank one after every row. */
+static void find_gaps(Sample *sample)
+{
+    size_t spaced = 0;
+    for (size_t i = 1; i < sample->rows.count; i++)
+        spaced += sample->rows.items[i].blanks_above > 0;
+    sample->spacing = spaced > 1 && spaced + 1 == sample->rows.count;
+    for (size_t i = 0; i < sample->rows.count; i++)
+        sample->rows.items[i].follows_gap = sample->rows.items[i].blanks_above > sample->spacing;
+}
+
+Sample *sample_take(Arena *arena, Dialect dialect, const char *begin, size_t row_count)
+{
+    Sample *sample = ARENA_NEW(arena, Sample, 1);
+    *sample = (Sample){arena, dialect, begin, begin};
+    size_t bytes = 0, blanks = 0;
+    bool follows_comment = false;
+    while (sample->end < dialect.end && sample->rows.count < row_count &&
+           (bytes < BYTES_PER_ROW * row_count || sample->rows.count < FEWEST_ROWS)) {
+        bool is_comment = line_after_mark(&dialect, sample->end);
+        if (is_comment || line_is_blank(&dialect, sample->end)) {
+            blanks += !is_comment;
+            follows_comment |= is_comment;
+            sample->end = next_line(sample->end, dialect.end);
             continue;
         }
-        SampleRow row = sample_read_row(sample, &scanner);
-        row.follows_gap = follows_gap;
-        follows_gap = false;
+        SampleRow row = read_row(sample, sample->end);
+        row.blanks_above = blanks;
+        row.follows_comment = follows_comment;
+        LIST_PUSH(arena, sample->rows, row);
         bytes += (size_t)(row.end - row.begin);
-        LIST_PUSH(sample->arena, sample->rows, row);
+        sample->end = row.end;
+        blanks = 0;
+        follows_comment = false;
     }
+    find_gaps(sample);
+    return sample;
+}
+
+Fit sample_fit(const RowShape *shape, const SampleRow *row)
+{
+    Fit fit = {0};
+    for (size_t i = 0; i < row->cells.count; i++)
+        fit_add(&fit, shape, row->cells.items[i].cell, row->cells.items[i].look);
+    return fit;
 }
 
 static int compare_sizes(const void *a, const void *b)
@@ -57,73 +89,57 @@ static int compare_sizes(const void *a, const void *b)
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
 
-/* The larger of any that tie. */
-static size_t commonest(size_t *values, size_t count)
+size_t sample_usual_count(const Sample *sample, size_t first, size_t end)
 {
-    qsort(values, count, sizeof *values, compare_sizes);
-    size_t best = 0, longest_run = 0;
-    for (size_t i = 0, run = 0; i < count; i++) {
-        run = i && values[i] == values[i - 1] ? run + 1 : 1;
+    size_t *counts = ARENA_NEW(sample->arena, size_t, end - first), best = 0, longest_run = 0;
+    for (size_t i = first; i < end; i++)
+        counts[i - first] = sample->rows.items[i].cells.count;
+    qsort(counts, end - first, sizeof *counts, compare_sizes);
+    for (size_t i = 0, run = 0; i < end - first; i++) {
+        run = i && counts[i] == counts[i - 1] ? run + 1 : 1;
         if (run >= longest_run) {
-            best = values[i];
+            best = counts[i];
             longest_run = run;
         }
     }
     return best;
 }
 
-/* Rows with numbers in them are the surest to be data, so they decide if there are any. The first
- * row may be a title with a year in it. */
-static void find_usual_row(Sample *sample)
+typedef size_t Census[LOOKS_WORD + 1];
+
+static bool is_nearly_all_figures(const Census census)
 {
-    size_t *widths = ARENA_NEW(sample->arena, size_t, sample->rows.count);
-    size_t *filled = ARENA_NEW(sample->arena, size_t, sample->rows.count);
-    size_t count = 0;
-    for (int is_choosy = 1; is_choosy >= 0 && count == 0; is_choosy--)
-        for (size_t i = 0; i < sample->rows.count; i++) {
-            const SampleRow *row = &sample->rows.items[i];
-            if (is_choosy && (row->numbers == 0 || (i == 0 && row->words > 0)))
-                continue;
-            widths[count] = row->cells.count;
-            filled[count++] = row->filled;
-        }
-    sample->width = commonest(widths, count);
-    sample->filled = commonest(filled, count);
+    return census[LOOKS_NUMERIC] + census[LOOKS_STAMP] > 4 * census[LOOKS_WORD];
 }
 
-/* A few words above the first number are headings, and do not count against the column. */
-static bool is_mostly_numbers(const Sample *sample, size_t column)
+static CellLook look_of_column(const Census census)
 {
-    size_t numbers = 0, words = 0, headings = 0;
-    for (size_t i = 0; i < sample->rows.count; i++) {
+    if (census[LOOKS_NUMERIC] && census[LOOKS_NUMERIC] >= census[LOOKS_STAMP] + census[LOOKS_WORD])
+        return LOOKS_NUMERIC;
+    if (is_nearly_all_figures(census))
+        return LOOKS_STAMP;
+    return census[LOOKS_WORD] ? LOOKS_WORD : LOOKS_EMPTY;
+}
+
+RowShape sample_shape(const Sample *sample, size_t first, size_t end, size_t width)
+{
+    RowShape shape = {width, width, ARENA_NEW(sample->arena, CellLook, width),
+                      .is_between_spaces = sample->dialect.delimiter == DELIMITER_SPACES,
+                      .spacing = sample->spacing};
+    Census *censuses = ARENA_NEW(sample->arena, Census, width);
+    for (size_t i = first; i < end; i++) {
         const SampleRow *row = &sample->rows.items[i];
-        if (row->cells.count < sample->width)
-            continue;
-        CellLook look = row->cells.items[column].look;
-        numbers += look == LOOKS_NUMERIC;
-        if (look == LOOKS_TEXT && numbers == 0 && headings < MOST_HEADING_ROWS)
-            headings++;
-        else
-            words += look == LOOKS_TEXT;
+        for (size_t column = 0; column < width && column < row->cells.count; column++)
+            censuses[column][row->cells.items[column].look]++;
     }
-    return numbers > 0 && numbers >= words;
-}
-
-Sample sample_take(Arena *arena, const char *begin, const char *end, char delimiter)
-{
-    Sample sample = {.arena = arena, .delimiter = delimiter, .begin = begin, .end = end};
-    read_rows(&sample);
-    find_usual_row(&sample);
-    sample.is_numeric = ARENA_NEW(arena, bool, sample.width);
-    for (size_t column = 0; column < sample.width; column++)
-        sample.is_numeric[column] = is_mostly_numbers(&sample, column);
-    for (size_t i = 0; i < sample.rows.count; i++) {
-        SampleRow *row = &sample.rows.items[i];
-        compare_with_columns(&sample, row);
-        sample.words += row->words;
-        for (size_t column = 0; column < row->cells.count; column++)
-            if (row->cells.items[column].look == LOOKS_NUMERIC)
-                sample.number_bytes += cell_size(cell_content(row->cells.items[column].cell));
+    for (size_t column = 0; column < width; column++) {
+        shape.looks[column] = look_of_column(censuses[column]);
+        shape.figure_count += is_figure(shape.looks[column]);
+        shape.word_count += shape.looks[column] == LOOKS_WORD;
     }
-    return sample;
+    shape.leads_with_figures = is_nearly_all_figures(censuses[0]);
+    size_t usual = sample_usual_count(sample, first, end);
+    if (!shape.is_between_spaces && usual && usual < width)
+        shape.usual_count = usual;
+    return shape;
 }

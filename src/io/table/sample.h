@@ -1,8 +1,11 @@
-/* Working out a table's layout from its first rows. All of this runs under arena_attempt. */
+/* Some of a file's rows, split by one delimiter. All of this runs under arena_attempt. */
 #ifndef CLAVE_IO_TABLE_SAMPLE_H
 #define CLAVE_IO_TABLE_SAMPLE_H
 
-#include "io/table/table.h"
+#include "base/arena.h"
+#include "io/table/shape.h"
+
+enum { MOST_COLUMNS = 1000000, SAMPLE_ROWS = 1000 };
 
 typedef struct SampleCell {
     Cell cell;
@@ -12,41 +15,33 @@ typedef struct SampleCell {
 typedef struct SampleRow {
     const char *begin, *end;
     LIST(SampleCell) cells;
-    size_t filled, numbers, words; /* cells that are not empty, and two kinds of those */
-    size_t misplaced_words;        /* in numeric columns */
-    size_t placed_numbers;         /* likewise */
-    bool follows_gap;              /* a blank line or a comment */
+    size_t reach;                  /* cells up to the last that is neither empty nor a remark */
+    size_t filled, figures, words; /* cells that are not empty, and two kinds of those */
+    size_t number_bytes;
+    size_t blanks_above;
+    bool follows_gap, follows_comment;
 } SampleRow;
 
 typedef struct Sample {
     Arena *arena;
-    char delimiter;
-    const char *begin, *end; /* of the text */
-    LIST(SampleRow) rows;    /* without blank lines and comments */
-    size_t width, filled;    /* of a usual row */
-    bool *is_numeric;        /* for each of `width` columns */
-    size_t number_bytes, words;
-
-    /* From sample_find_header. */
-    const SampleRow *header, *units; /* or NULL */
-    bool has_row_names;              /* a first column that the header leaves out, as R writes */
-    size_t first_data;               /* in `rows` */
-    const char *body;
+    Dialect dialect;
+    const char *begin, *end;
+    LIST(SampleRow) rows; /* without blank lines and comments */
+    size_t spacing;       /* as a RowShape has it */
 } Sample;
 
-Sample sample_take(Arena *arena, const char *begin, const char *end, char delimiter);
+/* Fewer than `row_count` where they are long. */
+Sample *sample_take(Arena *arena, Dialect dialect, const char *begin, size_t row_count);
 
-/* Takes the row at the scanner, and compares it with the sample's columns once they are known. */
-SampleRow sample_read_row(const Sample *sample, Scanner *scanner);
+/* Any one row, in the sample or not. */
+SampleRow *sample_read_row(const Sample *sample, const char *line);
 
-/* `header_line` is as in the options. If it names a line, the sample must begin there. */
-void sample_find_header(Sample *sample, int64_t header_line);
+Fit sample_fit(const RowShape *shape, const SampleRow *row);
 
-/* With its header found. */
-Sample sample_with_best_delimiter(clave_table *table, Arena *arena);
+/* The count of cells that most of these rows have, or the larger of any that tie. */
+size_t sample_usual_count(const Sample *sample, size_t first, size_t end);
 
-/* These two need the table's columns and body. */
-void table_find_footer(clave_table *table, const Sample *sample);
-void table_choose_marks(clave_table *table, const Sample *sample);
+/* What most cells are in each column of these rows. */
+RowShape sample_shape(const Sample *sample, size_t first, size_t end, size_t width);
 
 #endif

@@ -64,28 +64,39 @@ static const char *find_closing_quote(const char *at, const char *end)
     return at;
 }
 
-/* A quote opens only at the start of a cell. It reaches over lines only if it closes at the end
- * of a cell, so that a stray one cannot swallow the rows below. */
-static const char *find_stop_after_quotes(const char *begin, const char *end, char delimiter)
+/* It looks a little past `close`, so that a short cell takes one vector's work. */
+static bool has_line_end(const char *at, const char *close, const char *end)
 {
-    const char *open = begin;
+    return find_stop(at, end - close > 16 ? close + 16 : end, DELIMITER_NONE) < close;
+}
+
+/* A quote opens only at the start of a cell. It reaches over lines only if it closes at the end
+ * of a cell. */
+static inline const char *find_stop_after_quotes(Scanner *scanner, const char *open)
+{
+    const char *end = scanner->end;
     while (open < end && *open == ' ')
         open++;
-    const char *close = open < end && *open == '"' ? find_closing_quote(open + 1, end) : NULL;
+    bool opens = open < end && *open == '"' && scanner->quoting != QUOTES_NONE;
+    const char *close = opens ? find_closing_quote(open + 1, end) : NULL;
     if (close) {
-        const char *stop = find_stop(close + 1, end, delimiter);
-        if (skip_spaces(close + 1, stop) == stop || find_stop(open, close, DELIMITER_NONE) == close)
+        const char *stop = find_stop(close + 1, end, scanner->delimiter);
+        bool ends_cell = skip_spaces(close + 1, stop) == stop;
+        bool is_in_line = !has_line_end(open, close, end);
+        if (scanner->quoting == QUOTES_ANY ? ends_cell || is_in_line : ends_cell && is_in_line) {
+            scanner->has_spanned |= !is_in_line;
             return stop;
+        }
     }
-    return find_stop(open, end, delimiter);
+    return find_stop(open, end, scanner->delimiter);
 }
 
 static bool scan_spaced_cell(Scanner *scanner, Cell *cell)
 {
     const char *end = scanner->end, *begin = skip_spaces(scanner->at, end);
-    *cell = (Cell){begin, find_stop_after_quotes(begin, end, DELIMITER_SPACES)};
+    *cell = (Cell){begin, find_stop_after_quotes(scanner, begin)};
     const char *at = skip_spaces(cell->end, end);
-    if (end - at >= 2 && at[0] == '#' && at[1] == ' ')
+    if (scanner->comment && end - at >= 2 && at[0] == scanner->comment && at[1] == ' ')
         at = find_stop(at, end, DELIMITER_NONE);
     bool has_more = at < end && !is_line_end(*at);
     scanner->at = has_more ? at : skip_line_end(at, end);
@@ -96,7 +107,7 @@ static inline bool scan_delimited_cell(Scanner *scanner, Cell *cell)
 {
     const char *begin = scanner->at, *end = scanner->end;
     const char *stop = begin < end && (*begin == '"' || *begin == ' ')
-                           ? find_stop_after_quotes(begin, end, scanner->delimiter)
+                           ? find_stop_after_quotes(scanner, begin)
                            : find_stop(begin, end, scanner->delimiter);
     *cell = (Cell){begin, stop};
     bool has_more = stop < end && !is_line_end(*stop);
@@ -165,6 +176,7 @@ size_t scan_row(Scanner *scanner, Cell *cells, size_t capacity)
             has_more = scan_delimited_cell(&local, &cells[count++]);
         }
         scanner->at = local.at;
+        scanner->has_spanned = local.has_spanned;
     }
     for (size_t place = count; has_more; place++) {
         Cell cell;

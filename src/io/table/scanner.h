@@ -13,9 +13,15 @@ typedef struct Cell {
     const char *begin, *end;
 } Cell;
 
+/* Which quotes at the start of a cell enclose it. The others are part of its text. */
+typedef enum Quoting { QUOTES_ANY, QUOTES_IN_LINE, QUOTES_NONE } Quoting;
+
 typedef struct Scanner {
     const char *at, *end;
     char delimiter;
+    char comment;     /* between spaces, this alone as a cell ends its row; or 0 */
+    bool has_spanned; /* set by a cell that holds a line end */
+    Quoting quoting;
 } Scanner;
 
 /* Takes the next cell. Returns false if it was its row's last, and moves to the next row. */

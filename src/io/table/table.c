@@ -1,9 +1,12 @@
 #include "io/table/table.h"
 
+#include "base/decimal.h"
 #include "base/text.h"
 #include "io/file.h"
-#include "io/table/sample.h"
+#include "io/table/layout.h"
+#include "io/utf8.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +14,14 @@
 size_t table_line(const clave_table *table, const char *at)
 {
     return 1 + count_line_ends(table->text.begin, at);
+}
+
+const char *table_line_start(const clave_table *table, int64_t line)
+{
+    const char *at = table->text.begin;
+    for (; line > 1 && at < table->text.end; line--)
+        at = next_line(at, table->text.end);
+    return at;
 }
 
 void table_note(clave_table *table, const char *at, const char *format, ...)
@@ -32,8 +43,7 @@ void table_note(clave_table *table, const char *at, const char *format, ...)
 static void blank_out_controls(char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++)
-        if ((unsigned char)text[i] < ' ' || text[i] == '\x7F')
-            text[i] = ' ';
+        memset(text + i, ' ', utf8_control_size(text + i, text + length));
 }
 
 Excerpt excerpt_of(Cell cell)
@@ -43,9 +53,11 @@ Excerpt excerpt_of(Cell cell)
     cell = cell_content(cell);
     bool is_cut = cell_size(cell) > LONGEST;
     if (is_cut)
-        for (cell.end = cell.begin + LONGEST; cell.end > cell.begin && (*cell.end & 0xC0) == 0x80;)
+        for (cell.end = cell.begin + LONGEST;
+             cell.end > cell.begin && utf8_is_continuation(*cell.end);)
             cell.end--;
-    size_t length = encoding_to_utf8(cell.begin, cell.end, excerpt.text);
+    size_t length = cell_size(cell);
+    memcpy(excerpt.text, cell.begin, length);
     blank_out_controls(excerpt.text, length);
     if (is_cut)
         memcpy(excerpt.text + length, "...", sizeof "...");
@@ -56,7 +68,7 @@ Excerpt excerpt_of(Cell cell)
 
 static const char *name_in(Arena *arena, Cell cell)
 {
-    char *text = ARENA_NEW(arena, char, UTF8_GROWTH *cell_size(cell) + 1);
+    char *text = ARENA_NEW(arena, char, cell_size(cell) + 1);
     size_t length = cell_text(cell, text);
     blank_out_controls(text, length);
     Cell name = cell_trim((Cell){text, text + length});
@@ -64,11 +76,11 @@ static const char *name_in(Arena *arena, Cell cell)
     return name.begin;
 }
 
-static void name_columns(clave_table *table, const Sample *sample)
+static void name_columns(clave_table *table)
 {
-    const SampleRow *header = sample->header;
-    size_t unnamed = sample->has_row_names;
-    table->column_count = header ? unnamed + header->cells.count : sample->width;
+    const Block *block = &table->block;
+    size_t unnamed = block->has_row_names;
+    table->column_count = block->shape.width;
     if (table->column_count > MOST_COLUMNS)
         arena_abandon(&table->arena,
                       FAIL(CLAVE_ERROR_FILE, "'%s' has more than %d columns, which is the limit",
@@ -76,65 +88,78 @@ static void name_columns(clave_table *table, const Sample *sample)
     table->columns = ARENA_NEW(&table->arena, Column, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
         Column *column = &table->columns[i];
-        if (header && i >= unnamed)
-            column->name = name_in(&table->arena, header->cells.items[i - unnamed].cell);
+        if (block->names && i >= unnamed)
+            column->name = name_in(&table->arena, block->names->cells.items[i - unnamed].cell);
         column->is_named = column->name && *column->name;
         if (!column->is_named)
             column->name = text_format(&table->arena, "column%zu", i + 1);
-        column->is_numeric = i < sample->width && sample->is_numeric[i];
+        column->is_numeric = block->shape.looks[i] == LOOKS_NUMERIC;
     }
 }
 
-/* Titles are skipped in silence; anything that might have been data is not. */
-static void note_doubts(clave_table *table, const Sample *sample)
+static void copy_missing_marks(clave_table *table)
 {
-    const SampleRow *header = sample->header;
-    if (sample->units)
-        table_note(table, sample->units->begin, "is taken for units, and is left out");
-    if (!header || table->options.header_line)
-        return;
-    bool is_doubtful = header->words < header->filled;
-    for (size_t i = 0; i < sample->first_data && sample->rows.items[i].begin < header->begin; i++)
-        is_doubtful |= sample->rows.items[i].filled >= sample->filled;
-    if (is_doubtful)
-        table_note(table, header->begin,
-                   "is taken for the header; --header LINE or --header none says otherwise");
+    size_t count = table->options.missing_count;
+    const char **marks = ARENA_NEW(&table->arena, const char *, count + 1);
+    double *numbers = ARENA_NEW(&table->arena, double, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        const char *mark = marks[i] = text_format(&table->arena, "%s", table->options.missing[i]);
+        if (!*mark || decimal_parse(mark, mark + strlen(mark), &numbers[i]) != mark + strlen(mark))
+            numbers[i] = NAN;
+    }
+    table->dialect.missing = marks;
+    table->dialect.missing_numbers = numbers;
+}
+
+static void follow_options(clave_table *table)
+{
+    const clave_table_options *options = &table->options;
+    Dialect *dialect = &table->dialect;
+    bool has_last = options->last_line > 0 && options->last_line < INT64_MAX;
+    dialect->begin = table_line_start(table, options->first_line);
+    dialect->end = has_last ? table_line_start(table, options->last_line + 1) : table->text.end;
+    if (options->first_line > 1 && dialect->begin >= dialect->end)
+        arena_abandon(&table->arena, FAIL(CLAVE_ERROR_FILE, "'%s' has no line %lld for --lines",
+                                          table->name, (long long)options->first_line));
+    dialect->is_comment_certain = options->comment != NULL;
+    dialect->comment = options->comment ? text_format(&table->arena, "%s", options->comment) : "#";
+    copy_missing_marks(table);
 }
 
 typedef struct Opening {
     clave_table *table;
     const char *name;
-    Arena scratch;
 } Opening;
 
 static void lay_out(void *state)
 {
-    Opening *opening = state;
+    const Opening *opening = state;
     clave_table *table = opening->table;
-    opening->scratch.escape = table->arena.escape;
+    table->sampled.escape = table->arena.escape;
     table->name = text_format(&table->arena, "%s", opening->name);
-    Sample sample = sample_with_best_delimiter(table, &opening->scratch);
-    if (!sample.header && sample.first_data == sample.rows.count)
-        arena_abandon(
-            &table->arena,
-            FAIL(CLAVE_ERROR_FILE, "'%s' is empty: it has no header and no rows", table->name));
-    table->delimiter = sample.delimiter;
-    table->header = sample.header ? sample.header->begin : NULL;
-    table->body = sample.body;
-    name_columns(table, &sample);
-    note_doubts(table, &sample);
-    table_find_footer(table, &sample);
-    table_choose_marks(table, &sample);
+    follow_options(table);
+    table->block = table_find_block(table, &table->sampled);
+    if (!table->block.shape.width)
+        arena_abandon(&table->arena,
+                      FAIL(CLAVE_ERROR_FILE, "'%s' is empty: it has no header and no rows%s",
+                           table->name,
+                           memchr(table->dialect.begin, '#',
+                                  (size_t)(table->dialect.end - table->dialect.begin))
+                               ? ", unless --comment none makes rows of its comments"
+                               : ""));
+    table->dialect = table->block.sample->dialect;
+    name_columns(table);
+    table_choose_marks(table);
+    table_check_above(table);
+    table_guess_end(table, &table->sampled);
 }
 
 static clave_status open_table(clave_table *table, clave_file *file)
 {
     table->text.contents = file_take_contents(file);
-    TRY(text_file_open(file->name, &table->text));
-    Opening opening = {.table = table, .name = file->name};
-    clave_status status = arena_attempt(&table->arena, lay_out, &opening);
-    arena_free(&opening.scratch);
-    return status != CLAVE_OK ? status : opening.scratch.status;
+    TRY(text_file_open(file->name, table->options.encoding, &table->text));
+    TRY(arena_attempt(&table->arena, lay_out, &(Opening){table, file->name}));
+    return table->sampled.status;
 }
 
 clave_status clave_table_open(clave_file *file, const clave_table_options *options,
@@ -161,6 +186,7 @@ void clave_table_release(clave_table *table)
         return;
     file_unload(&table->text.contents);
     arena_free(&table->arena);
+    arena_free(&table->sampled);
     free(table);
 }
 
@@ -168,7 +194,7 @@ void clave_table_release(clave_table *table)
 
 int64_t clave_table_header_line(const clave_table *table)
 {
-    return table->header ? (int64_t)table_line(table, table->header) : CLAVE_NO_HEADER;
+    return table->block.header ? (int64_t)table_line(table, table->block.header) : CLAVE_NO_HEADER;
 }
 
 size_t clave_table_column_count(const clave_table *table)
@@ -208,6 +234,18 @@ static bool are_alike(const char *a, const char *b)
     return true;
 }
 
+static size_t find_by_place(const clave_table *table, const char *name, size_t *column)
+{
+    size_t prefix = strlen("column");
+    if (strncmp(name, "column", prefix) != 0 || name[prefix + strspn(name + prefix, "0123456789")])
+        return 0;
+    unsigned long long place = strtoull(name + prefix, NULL, 10);
+    if (place < 1 || place > table->column_count)
+        return 0;
+    *column = (size_t)place - 1;
+    return 1;
+}
+
 size_t clave_table_find(const clave_table *table, const char *name, size_t *column)
 {
     size_t count = 0;
@@ -219,7 +257,7 @@ size_t clave_table_find(const clave_table *table, const char *name, size_t *colu
                 count++;
             }
         }
-    return count;
+    return count ? count : find_by_place(table, name, column);
 }
 
 int64_t clave_table_row_count(const clave_table *table)
@@ -240,5 +278,7 @@ const char *clave_table_stray_word(const clave_table *table, size_t column)
 
 const char *clave_table_note(const clave_table *table, size_t index)
 {
+    if (*table->text.note && index-- == 0)
+        return table->text.note;
     return index < table->note_count ? table->notes[index] : NULL;
 }

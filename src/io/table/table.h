@@ -1,41 +1,46 @@
-/* A table in a text file. Opening it settles its layout from a sample of its first rows:
+/* A table in a text file: the block of rows that share a shape, with its names above it. Opening it
+ * settles its layout from a sample of its first rows:
  *
- *   sample.c     splits those rows by one delimiter, and sees which columns hold numbers
- *   header.c     finds the header among them, and where the data begins
- *   delimiter.c  tries each delimiter, and keeps the sample that looks most like a table
- *   footer.c     finds where the data ends
+ *   sample.c     splits those rows by one delimiter
+ *   block.c      finds the block among them, and header.c its names
+ *   delimiter.c  tries each delimiter, and keeps the block that looks most like a table
+ *   extent.c     sees what lies above and below it, of which totals.c knows one kind
  *   marks.c      settles each column's decimal mark
  *
- * Then rows.c walks the data, for load.c to make arrays and for write.c to copy. */
+ * Then rows.c walks the data, for load.c to make arrays and for write.c to copy. It holds every row
+ * to the shape (shape.h), so what lies far down is judged as if it were in the sample. */
 #ifndef CLAVE_IO_TABLE_TABLE_H
 #define CLAVE_IO_TABLE_TABLE_H
 
 #include "base/arena.h"
 #include "base/error.h"
 #include "io/encoding.h"
-#include "io/table/cell.h"
+#include "io/table/block.h"
 
 #include <clave/unstable/io.h>
 
 typedef struct Column {
     const char *name;
-    bool is_named;   /* by the header */
-    bool is_numeric; /* in most of the sample */
+    bool is_named;     /* by the header */
+    bool is_numeric;   /* in most of the sample */
+    bool has_numerals; /* a load has found a number in it that would lose its spelling */
     DecimalMark mark;
     int64_t missing_count;
     const char *first_word; /* says where that is, once a load has found the column to be text */
 } Column;
 
-enum { MOST_COLUMNS = 1000000, MOST_NOTES = 8, NOTE_CAPACITY = 320 };
+enum { MOST_NOTES = 16, NOTE_CAPACITY = 320 };
 
 struct clave_table {
     Arena arena;
     const char *name; /* of the file, for messages */
     clave_table_options options;
     TextFile text;
-    char delimiter;
-    const char *header;          /* where its line begins, or NULL */
-    const char *body, *body_end; /* every row of data begins within these */
+    Dialect dialect;
+    Arena sampled;        /* holds the samples, and what is made of them */
+    Block block;          /* as far as the sample has it */
+    const char *body_end; /* every row of data begins from the block's body up to here */
+    bool is_end_settled;  /* otherwise the walk may yet stop before that */
     Column *columns;
     size_t column_count;
     Cell *spare_row;   /* room for one, or NULL */
@@ -46,6 +51,9 @@ struct clave_table {
 
 /* The number, from 1, of the line that holds `at`. It counts from the top, so it is slow. */
 size_t table_line(const clave_table *table, const char *at);
+
+/* The other way round. It is the text's end if there is no such line. */
+const char *table_line_start(const clave_table *table, int64_t line);
 
 /* Adds "line N " and the text to the notes, unless that is there already. */
 void table_note(clave_table *table, const char *at, const char *format, ...) PRINTF_LIKE(3);

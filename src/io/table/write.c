@@ -2,7 +2,8 @@
 
 #include "base/text.h"
 #include "io/table/numbers.h"
-#include "io/table/rows.h"
+#include "io/table/words.h"
+#include "io/utf8.h"
 
 #include <clave/unstable/core.h>
 #include <string.h>
@@ -54,36 +55,74 @@ static bool needs_quotes(const char *text, size_t length, char delimiter)
     return text[0] == '#' || text[0] == ' ' || text[length - 1] == ' ';
 }
 
-static void spell(Text *to, const char *text, size_t length, bool is_quoted)
+static bool has_controls(const char *text, size_t length)
 {
+    for (size_t i = 0; i < length; i++)
+        if (utf8_control_size(text + i, text + length))
+            return true;
+    return false;
+}
+
+/* Tabs and line feeds only move on. */
+static void add_visibly(Text *to, const char *text, size_t length)
+{
+    for (const char *at = text, *end = text + length; at < end;) {
+        size_t size = *at == '\t' || *at == '\n' ? 0 : utf8_control_size(at, end);
+        if (size == 0)
+            text_append(to, at++, 1);
+        for (; size > 0; size--)
+            text_add(to, "\\x%02x", (uint8_t)*at++);
+    }
+}
+
+static void spell(const Writer *writer, Text *to, const char *text, size_t length, bool is_quoted)
+{
+    void (*add)(Text *, const char *, size_t) =
+        writer->results.go_to_terminal ? add_visibly : text_append;
     text_append(to, "\"", is_quoted);
     text_append(to, "'", cell_is_live((Cell){text, text + length}));
     for (const char *quote; (quote = memchr(text, '"', length)); text = quote + 1) {
-        text_append(to, text, (size_t)(quote - text));
+        add(to, text, (size_t)(quote - text));
         text_append(to, "\"\"", 2);
         length -= (size_t)(quote + 1 - text);
     }
-    text_append(to, text, length);
+    add(to, text, length);
     text_append(to, "\"", is_quoted);
 }
 
 /* With the delimiter after it. */
 static void add_text(Writer *writer, const char *text, size_t length)
 {
-    spell(&writer->pending, text, length, needs_quotes(text, length, writer->numbers.delimiter));
+    bool is_quoted = needs_quotes(text, length, writer->numbers.delimiter);
+    spell(writer, &writer->pending, text, length, is_quoted);
     text_append(&writer->pending, &writer->numbers.delimiter, 1);
+}
+
+static Cell with_nuls(Arena *arena, const char *word)
+{
+    Text text = {.arena = arena};
+    for (const char *nul; (nul = strstr(word, WORD_NUL)); word = nul + strlen(WORD_NUL)) {
+        text_append(&text, word, (size_t)(nul - word));
+        text_append(&text, "", 1);
+    }
+    if (text.length == 0)
+        return (Cell){word, word + strlen(word)};
+    text_append(&text, word, strlen(word));
+    return (Cell){text.characters, text.characters + text.length};
 }
 
 /* Alone on its line, an empty word needs quotes to be a row. */
 static Cell spell_word(Writer *writer, const char *word)
 {
-    size_t length = strlen(word);
+    Cell text = with_nuls(&writer->arena, word);
+    size_t length = cell_size(text);
     bool is_alone = writer->results.count == 1 && !writer->table;
-    bool is_quoted = needs_quotes(word, length, writer->numbers.delimiter) || (!length && is_alone);
-    if (!is_quoted && !cell_is_live((Cell){word, word + length}))
-        return (Cell){word, word + length};
+    bool is_quoted =
+        needs_quotes(text.begin, length, writer->numbers.delimiter) || (!length && is_alone);
+    if (!is_quoted && !cell_is_live(text) && !has_controls(text.begin, length))
+        return text;
     Text spelt = {.arena = &writer->arena};
-    spell(&spelt, word, length, is_quoted);
+    spell(writer, &spelt, text.begin, length, is_quoted);
     return (Cell){spelt.characters, spelt.characters + spelt.length};
 }
 
@@ -129,7 +168,7 @@ static void add_header(Writer *writer)
     for (size_t i = 0; table && i < table->column_count; i++) {
         const Column *column = &table->columns[i];
         add_text(writer, column->name,
-                 column->is_named || !table->header ? strlen(column->name) : 0);
+                 column->is_named || !table->block.header ? strlen(column->name) : 0);
     }
     for (size_t i = 0; i < writer->results.count; i++) {
         const char *heading = heading_for(writer, writer->results.names[i]);
@@ -220,7 +259,7 @@ static void add_cell(Writer *writer, const Column *column, Cell cell)
         text_append(&writer->pending, &writer->numbers.delimiter, 1);
         return;
     }
-    char *text = scratch(writer, SPELLING_CAPACITY + UTF8_GROWTH * cell_size(cell));
+    char *text = scratch(writer, SPELLING_CAPACITY + cell_size(cell));
     size_t length = column->is_numeric ? cell_respell(cell, column->mark, text) : 0;
     add_text(writer, text, length ? length : cell_text(cell, text));
 }
@@ -236,7 +275,7 @@ static void write_table_and_results(void *state)
     map_results(writer);
     add_header(writer);
     Cell *cells = ARENA_NEW(&writer->arena, Cell, table->column_count);
-    Rows rows = rows_between(table, table->body, table->body_end, cells);
+    Rows rows = rows_between(table, table->block.body, table->body_end, cells);
     size_t item = 0;
     for (int64_t row = 0; row < table->row_count && rows_next(&rows); row++) {
         if (writer->keep && !writer->keep[row])

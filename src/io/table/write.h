@@ -8,6 +8,7 @@ typedef struct Results {
     size_t count;
     const char *const *names;
     clave_array *const *arrays;
+    bool go_to_terminal; /* which would obey their control characters, so those are spelt out */
 } Results;
 
 /* As clave_output_write and clave_output_write_appended. */
