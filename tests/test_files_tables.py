@@ -30,6 +30,7 @@ TWINS = {
     "thousands-spaces": SEMICOLONS.replace(".", ",").replace("1234", "1\u00a0234"),
     "thousands-commas": CLEAN.replace("1234.5", '"$1,234.50"'),
     "typographic-minus": CLEAN.replace("-", "\u2212"),
+    "full-width-digits": CLEAN.replace("-2.25", "\uff0d\uff12\uff0e25"),
     "fortran-exponent": CLEAN.replace("1234.5", "1.2345D+03"),
     "utf-8-mark": "\ufeffa,b\n1234.5,10\n-2.25,20\n3,30\n",
     "utf-16": CLEAN.encode("utf-16"),
@@ -56,6 +57,7 @@ TWINS = {
     "header-in-comment": "# made today\n# a b\n1234.5 10\n-2.25 20\n3 30\n",
     "units": "name,a,b\n,kg,(m/s)\n" + BODY,
     "no-units": "name,a,b\n,-,-\n" + BODY,
+    "no-units-beside-years": "year,a,b\n,-,-\n1,1234.5,10\n2,-2.25,20\n3,3,30\n",
     "blank-rows": CLEAN.replace("Bob", "\n  \n,,\nBob") + ",,\n\n",
     "footer": CLEAN + "\nSource: a survey, 2024 edition\n",
     "totals": CLEAN + "Total,1235.25,60\n",
@@ -63,6 +65,7 @@ TWINS = {
     "trailing-delimiter-in-rows": "name,a,b\n" + BODY.replace("\n", ",\n"),
     "empty-name": ",a,b\n" + BODY,
     "repeated-unused-name": "x,a,b,x\n" + BODY.replace("\n", ",y\n"),
+    "full-width-brackets": "name,\uff08a\uff09,b\n" + BODY,
     "header-case": "Name,A,B\n" + BODY,
 }
 
@@ -125,6 +128,11 @@ def test_is_silent_when_nothing_is_in_doubt(tmp_path, kind):
 )
 def test_first_column(tmp_path, content, options, printed):
     assert evaluate("a", f"a={write(tmp_path, content)}:1", *options).split() == printed.split()
+
+
+def test_a_named_column_is_found_by_its_place(tmp_path):
+    assert evaluate("column3", write(tmp_path, CLEAN)).split() == ["10", "20", "30"]
+    assert "unknown name" in refusal("column2", write(tmp_path, "Ada,x\nBob,y\n"))
 
 
 def test_years_can_be_names(tmp_path):

@@ -89,7 +89,7 @@ LAYOUTS = {
         "Estimated data is marked with a * after the value.\nAll others have no mark at all\n"
         "   yyyy  mm   tmax    tmin      af    rain     sun\n"
         "              degC    degC    days      mm   hours\n",
-        "   {i}   1    8.4     2.7     ---    {v}     ---{remark}\n",
+        "   {i}   1    8.4     2.7     ---    {v}    0.5*{remark}\n",
         "Site closed\n",
     ),
     "buoy": (
@@ -145,6 +145,18 @@ LAYOUTS = {
         "T2M     Temperature at 2 Meters (C)\n-END HEADER-\nYEAR,DOY,T2M\n",
         "2020,{i},{v}\n",
         "\nT2M: air temperature (degree Celsius)\n\n(c) The agency, 2001-2024\n",
+    ),
+    "marker-under-names": (
+        "Z",
+        "ASCII\n  Points:  41\n  Freq\tAmpl\tZ\nEnd Comments\n",
+        "{i}\t0.01\t{v}\n",
+        "",
+    ),
+    "names-in-one-cell": (
+        "column3",
+        'Data File\n""\n0,2,0,1,0.1,10000\n41\n"  Freq (Hz)  Ampl  Z"\n',
+        "{i}, 0.01, {v}\n",
+        "",
     ),
     "ruled": ("y", "   x     y\n----- -----\n", "  {i}  {v}\n", "-----------\n(3 rows)\n"),
     "other-comments": ("column2", "! made today\n! freq re im\n", "{i} {v} 0.5\n", "! end\n"),
@@ -342,6 +354,14 @@ def test_a_total_of_rounded_figures(read):
 def test_words_in_a_first_column_of_numbers_are_rows(read):
     table = read("chromosome,n\n" + rows("{i},{v}\n", 22) + "X,1\nY,2\n")
     assert table.columns["n"] == [*values(22), 1, 2]
+
+
+def test_a_header_that_is_told(read):
+    text = "a,b\n1,2\n3,4\n"
+    assert read(text, header_line=-1).columns["column1"] == ["a", "1", "3"]
+    assert read(text, header_line=2).columns == {"1": [3], "2": [4]}
+    with pytest.raises(ClaveError, match="line 2: 'Scan 1, of, many' is unlike"):
+        read(text.replace("\n", "\nScan 1, of, many\n", 1), header_line=1)
 
 
 def test_marks_for_missing_cells(read):

@@ -255,6 +255,7 @@ def test_escape_codes_reach_a_pipe_but_no_terminal(tmp_path, options):
     arguments = "eval", "s, s == '\x1b[1m'", path, *options
     piped = succeed(*arguments).stdout
     assert [cell for cell in cells if cell.replace("\r", "\n") not in piped] == []
+    assert ("n\x1b[31m\x9b" in piped) == bool(options)
     reader, terminal = pty.openpty()
     tty.setraw(terminal)
     succeed(*arguments, stdout=terminal)

@@ -183,14 +183,25 @@ static size_t respell(const char *text, bool has_decimal_comma, char *plain)
     return *speller.at ? 0 : (size_t)(speller.out - plain);
 }
 
+/* U+FF01 to U+FF1F are ASCII's digits and punctuation, as East Asian keyboards type them. */
+static void copy_as_half_width(Cell cell, char *text)
+{
+    for (const char *at = cell.begin; at < cell.end; at++) {
+        bool is_wide = cell.end - at >= 3 && at[0] == '\xEF' && at[1] == '\xBC' &&
+                       (uint8_t)at[2] > 0x80 && (uint8_t)at[2] < 0xA0;
+        at += is_wide ? 2 : 0;
+        *text++ = (char)(is_wide ? (uint8_t)*at - 0x80 + ' ' : *at);
+    }
+    *text = '\0';
+}
+
 size_t cell_respell(Cell cell, DecimalMark mark, char plain[SPELLING_CAPACITY])
 {
     char text[SPELLING_CAPACITY];
     cell = cell_content(cell);
     if (cell_size(cell) >= sizeof text || memchr(cell.begin, 0, cell_size(cell)))
         return 0;
-    memcpy(text, cell.begin, cell_size(cell));
-    text[cell_size(cell)] = '\0';
+    copy_as_half_width(cell, text);
     size_t length = respell(text, mark == MARK_COMMA, plain);
     if (length == 0 || mark == MARK_POINT || mark == MARK_COMMA ||
         (mark == MARK_LIKELY_POINT && !strchr(text, ',')))
@@ -343,14 +354,16 @@ static bool is_stamp(Cell content)
     return is_digit(*content.begin) && cell_size(content) >= 4 && 2 * digits > cell_size(content);
 }
 
-bool cell_is_bound(Cell cell)
+bool cell_is_flagged(Cell cell)
 {
     char plain[SPELLING_CAPACITY];
     cell = cell_content(cell);
-    if (cell.begin == cell.end || (*cell.begin != '<' && *cell.begin != '>'))
-        return false;
-    cell.begin++;
-    return cell_respell(cell, MARK_POINT, plain) || cell_respell(cell, MARK_COMMA, plain);
+    size_t size = cell_size(cell);
+    cell.begin += size && (*cell.begin == '<' || *cell.begin == '>');
+    while (cell.begin < cell.end && (cell.end[-1] == '*' || cell.end[-1] == '#'))
+        cell.end--;
+    return cell_size(cell) < size &&
+           (cell_respell(cell, MARK_POINT, plain) || cell_respell(cell, MARK_COMMA, plain));
 }
 
 CellLook cell_look(Cell cell)
@@ -364,5 +377,5 @@ CellLook cell_look(Cell cell)
         return LOOKS_MISSING;
     if (kind != CELL_TEXT || cell_respell(cell, MARK_COMMA, plain))
         return LOOKS_NUMERIC;
-    return is_stamp(cell_content(cell)) || cell_is_bound(cell) ? LOOKS_STAMP : LOOKS_WORD;
+    return is_stamp(cell_content(cell)) || cell_is_flagged(cell) ? LOOKS_STAMP : LOOKS_WORD;
 }

@@ -41,8 +41,8 @@ typedef enum CellLook {
 
 CellLook cell_look(Cell cell);
 
-/* Such as "<0.1", for a measure below what can be told. It is a stamp. */
-bool cell_is_bound(Cell cell);
+/* A number with a mark that makes it text, as "<0.1" and "4.5*" have. It looks like a stamp. */
+bool cell_is_flagged(Cell cell);
 
 static inline bool is_figure(CellLook look)
 {

@@ -12,9 +12,9 @@ static const char *top_of(const Block *block)
 
 static Excerpt excerpt_of_line(const clave_table *table, const char *line)
 {
-    return excerpt_of(
-        (Cell){line, next_line(line, table->dialect.end) - 1 +
-                         (next_line(line, table->dialect.end) == table->dialect.end)});
+    Cell cell;
+    scan_cell(&(Scanner){line, table->dialect.end, DELIMITER_NONE, .quoting = QUOTES_NONE}, &cell);
+    return excerpt_of(cell);
 }
 
 /* The first table is from `top` up to `end`. */
@@ -92,6 +92,15 @@ static _Noreturn void fail_for_cell_count(const clave_table *table, Arena *arena
                        table->column_count, remedy));
 }
 
+static _Noreturn void fail_for_first_row(const clave_table *table, Arena *arena, const char *line)
+{
+    arena_abandon(arena,
+                  FAIL(CLAVE_ERROR_FILE,
+                       "%s, line %zu: '%s' is unlike the rows below it; say where those "
+                       "begin with --lines, and which line has their names with --header",
+                       table->name, table_line(table, line), excerpt_of_line(table, line).text));
+}
+
 /* One row with a word and a number may be a setting, such as "Rows,3". */
 static bool resumes_table(const clave_table *table, const Sample *sample)
 {
@@ -155,7 +164,10 @@ static void check_below(clave_table *table, Arena *arena, const Rows *rows)
     if (!line_after_mark(&table->dialect, rows->stop) && !line_follows_gap(table, rows->stop) &&
         !is_short && fit_is_damaged(&table->block.shape, &fit))
         fail_for_cell_count(table, arena, rows->stop, &fit);
-    if (footer_has_table(table, arena, rows->stop))
+    bool has_table = footer_has_table(table, arena, rows->stop);
+    if (has_table && !rows->last_end)
+        fail_for_first_row(table, arena, rows->stop);
+    if (has_table)
         fail_for_two_tables(table, arena, top_of(&table->block), table->body_end, rows->stop);
     table_note(table, rows->stop, "begins a footer, which is left out");
 }

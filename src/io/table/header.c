@@ -190,32 +190,46 @@ static bool outranks(const Block *block, const SampleRow *lower, const SampleRow
                       fit_is_all_words(&block->shape, &low) && !block->shape.has_slips);
 }
 
-/* Units, a rule, or cells that are all missing. */
+/* Units, a rule, cells that are all missing, or a marker such as "End of header". Fewer than three
+ * words above a marker may be any setting. */
 static bool may_lie_under_names(const Block *block, const SampleRow *row, const Fit *fit)
 {
-    return row_is_rule(row) ||
-           (!fit->placed && (fit_has_width(&block->shape, fit) ||
-                             (fit->count < block->shape.width && fit->filled > 1)));
+    const RowShape *shape = &block->shape;
+    if (row_is_rule(row))
+        return true;
+    if (fit->count == 1 && shape->width > 1)
+        return shape->width > 2 && !shape->is_between_spaces && fit_is_word_first(shape, fit) &&
+               row > block_row(block, 0) && row[-1].words == shape->width &&
+               row[-1].reach == shape->width;
+    return !fit->placed && (fit_has_width(shape, fit) || fit->count < shape->width);
+}
+
+/* Whether names could lie above this row, which is none itself. */
+static bool lets_pass(const Block *block, size_t index, const SampleRow *best)
+{
+    const RowShape *shape = &block->shape;
+    Fit fit = fit_at(block, index);
+    bool has_width = fit_has_width(shape, &fit);
+    if (may_lie_under_names(block, block_row(block, index), &fit) && (has_width || !best))
+        return true;
+    if (!best)
+        return could_be_data(block, index) && (has_width || !shape->is_between_spaces);
+    /* What seemed to be names may have been a row full of slips. */
+    Fit names = sample_fit(shape, best);
+    bool is_sure = best->follows_gap ||
+                   (fit_is_all_words(shape, &names) && !recurs_below(block, index_of(block, best)));
+    return !is_sure && has_width && could_be_data(block, index);
 }
 
 static const SampleRow *choose_among_rows(const Block *block, size_t start)
 {
     const SampleRow *best = NULL;
-    bool is_sure = false;
     for (size_t i = block->first; i-- > start;) {
         const SampleRow *row = block_row(block, i);
-        Fit fit = fit_at(block, i);
-        bool has_width = fit_has_width(&block->shape, &fit);
-        if (may_name(block, row) && !(best && outranks(block, best, row))) {
-            best = row;
-            is_sure = row->follows_gap ||
-                      (fit_is_all_words(&block->shape, &fit) && !recurs_below(block, i));
-        } else if (!may_name(block, row) &&
-                   !(may_lie_under_names(block, row, &fit) && (!best || has_width)) &&
-                   (is_sure || !could_be_data(block, i) ||
-                    (!has_width && (best || block->shape.is_between_spaces)))) {
+        if (may_name(block, row))
+            best = best && outranks(block, best, row) ? best : row;
+        else if (!lets_pass(block, i, best))
             break;
-        }
     }
     return best;
 }
@@ -375,6 +389,7 @@ void block_find_top(Block *block, size_t floor, bool may_have_names)
         settle_on(block, names, floor);
         return;
     }
+    block->shape.has_slips |= names != NULL;
     block->top = block->first = names ? index_of(block, names) : block->first;
     block->body = block->first ? block_row(block, block->first - 1)->end : block->sample->begin;
 }

@@ -134,7 +134,7 @@ static bool has_clean_row_below(Rows *rows)
 {
     const clave_table *table = rows->table;
     const RowShape *shape = &table->block.shape;
-    if (rows->begin < rows->sure_until)
+    if (rows->begin < rows->sure_until || table->is_end_settled)
         return true;
     Scanner scanner = dialect_scanner(&table->dialect, rows->scanner.at);
     for (size_t count = 0; scanner.at < scanner.end; count++) {

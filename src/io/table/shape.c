@@ -19,7 +19,7 @@ void fit_add(Fit *fit, const RowShape *shape, Cell cell, CellLook look)
     fit->words += look == LOOKS_WORD;
     if (place >= shape->width || !is_figure(shape->looks[place]) || look == LOOKS_MISSING)
         return;
-    if (look == LOOKS_NUMERIC || look == shape->looks[place] || cell_is_bound(cell)) {
+    if (look == LOOKS_NUMERIC || look == shape->looks[place] || cell_is_flagged(cell)) {
         fit->placed++;
         return;
     }

@@ -213,6 +213,8 @@ static int take_significant(const char **at)
     for (;;) {
         if (strncmp(*at, "\u00A0", 2) == 0)
             *at += 2;
+        else if (strncmp(*at, "\uFF08", 3) == 0 || strncmp(*at, "\uFF09", 3) == 0)
+            *at += 3;
         else if ((**at && strchr(" _.()[]", **at)) || (**at == '-' && (*at)[1]))
             ++*at;
         else
@@ -234,8 +236,12 @@ static bool are_alike(const char *a, const char *b)
     return true;
 }
 
+/* Unless the names may be a first row of data, which whoever asks by place would then lose. */
 static size_t find_by_place(const clave_table *table, const char *name, size_t *column)
 {
+    const Block *block = &table->block;
+    if (!block->names || block->names->figures || !block->shape.figure_count)
+        return 0;
     size_t prefix = strlen("column");
     if (strncmp(name, "column", prefix) != 0 || name[prefix + strspn(name + prefix, "0123456789")])
         return 0;

@@ -38,18 +38,18 @@ bool row_is_rule(const SampleRow *row)
     return true;
 }
 
-/* A dash for "no unit" under each column of numbers, and nothing under the text. */
+/* A dash for "no unit" under each column of numbers, and nothing under some other. */
 static bool has_only_dashes(const RowShape *shape, const SampleRow *row)
 {
-    bool has_text_column = false;
+    bool has_other_column = false;
     for (size_t i = 0; i < row->cells.count && i < shape->width; i++) {
         Cell content = cell_content(row->cells.items[i].cell);
         bool is_numeric = shape->looks[i] == LOOKS_NUMERIC;
         if (cell_size(content) && !(is_numeric && cell_size(content) == 1 && *content.begin == '-'))
             return false;
-        has_text_column |= is_text(shape->looks[i]);
+        has_other_column |= !cell_size(content) && shape->looks[i] != LOOKS_EMPTY;
     }
-    return has_text_column;
+    return has_other_column;
 }
 
 /* One odd word among missing cells may be a slip in the first row of data, so it must be a unit
@@ -59,6 +59,8 @@ bool row_is_units(const RowShape *shape, const SampleRow *row, bool follows_unit
     Fit fit = sample_fit(shape, row);
     if (row_is_rule(row))
         return shape->width > 1 || fit.words;
+    if (fit.count == 1 && shape->width > 1 && fit_is_word_first(shape, &fit))
+        return true;
     if (!fit.misplaced_words)
         return !fit.placed && has_only_dashes(shape, row);
     if (fit.placed)

@@ -162,14 +162,25 @@ static const char *heading_for(Writer *writer, const char *name)
     return heading;
 }
 
+/* A column's name has spaces for the control characters that its cell had. */
+static void add_name(Writer *writer, size_t index)
+{
+    const Block *block = &writer->table->block;
+    const Column *column = &writer->table->columns[index];
+    if (!column->is_named) {
+        add_text(writer, column->name, block->names ? 0 : strlen(column->name));
+        return;
+    }
+    Cell cell = block->names->cells.items[index - block->has_row_names].cell;
+    char *text = scratch(writer, cell_size(cell));
+    Cell name = cell_trim((Cell){text, text + cell_text(cell, text)});
+    add_text(writer, name.begin, cell_size(name));
+}
+
 static void add_header(Writer *writer)
 {
-    const clave_table *table = writer->table;
-    for (size_t i = 0; table && i < table->column_count; i++) {
-        const Column *column = &table->columns[i];
-        add_text(writer, column->name,
-                 column->is_named || !table->block.header ? strlen(column->name) : 0);
-    }
+    for (size_t i = 0; writer->table && i < writer->table->column_count; i++)
+        add_name(writer, i);
     for (size_t i = 0; i < writer->results.count; i++) {
         const char *heading = heading_for(writer, writer->results.names[i]);
         add_text(writer, heading, strlen(heading));

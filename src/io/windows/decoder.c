@@ -9,6 +9,7 @@
 #include <mlang.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 /* Code pages that have numbers, but that MultiByteToWideChar does not take. */
 enum { UTF16_LITTLE = 1200, UTF16_BIG = 1201, UTF32_LITTLE = 12000, UTF32_BIG = 12001 };
