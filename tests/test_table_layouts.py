@@ -360,8 +360,8 @@ def test_a_header_that_is_told(read):
     text = "a,b\n1,2\n3,4\n"
     assert read(text, header_line=-1).columns["column1"] == ["a", "1", "3"]
     assert read(text, header_line=2).columns == {"1": [3], "2": [4]}
-    with pytest.raises(ClaveError, match="line 2: 'Scan 1, of, many' is unlike"):
-        read(text.replace("\n", "\nScan 1, of, many\n", 1), header_line=1)
+    with pytest.raises(ClaveError, match="line 2: 'Scan, 1, 2' is unlike"):
+        read(text.replace("\n", "\nScan, 1, 2\n", 1), header_line=1)
 
 
 def test_marks_for_missing_cells(read):

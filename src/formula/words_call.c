@@ -144,9 +144,10 @@ Value words_call(Call *call)
         group.items[i]->node =
             rotate(graph, group.items[i]->node, categories->present_count, categories);
     /* Of two spellings of the least or the greatest, the first in the array has the position. */
-    if (categories->numerals && !rotates && function->text & (TEXT_LEAST | TEXT_GREATEST) &&
-        !(function->text & TEXT_RESULT))
-        group.items[0]->node = numerals_rank_codes(graph, group.items[0]->node, categories);
+    bool ranks = categories->numerals && !rotates && !(function->text & TEXT_RESULT) &&
+                 function->text & (TEXT_LEAST | TEXT_GREATEST);
+    for (size_t i = 0; ranks && i < group.count; i++)
+        group.items[i]->node = numerals_rank_codes(graph, group.items[i]->node, categories);
     Value result = function->build(call);
     if (!(function->text & TEXT_RESULT))
         return result;

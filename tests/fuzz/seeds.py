@@ -12,6 +12,7 @@ from PIL import Image
 from command import REPOSITORY
 from lz4_reference import frame, sequence
 from test_files_tables import TWINS
+from test_table_layouts import LAYOUTS, rows
 
 NUMBERS = ["0", "-1", "1e308", "2147483648", "4294967296", "9223372036854775807", "nan", "inf"]
 
@@ -51,7 +52,8 @@ def tables():
         "# ",
         "\u2212",
     ]
-    return list(TWINS.values()), words + NUMBERS
+    layouts = [above + rows(form, 3) + below for _, above, form, below in LAYOUTS.values()]
+    return [*TWINS.values(), *(text[:2048] for text in layouts)], words + NUMBERS
 
 
 def arrays():
