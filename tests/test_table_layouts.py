@@ -361,7 +361,7 @@ def test_a_header_that_is_told(read):
     assert read(text, header_line=-1).columns["column1"] == ["a", "1", "3"]
     assert read(text, header_line=2).columns == {"1": [3], "2": [4]}
     with pytest.raises(ClaveError, match="line 2: 'Scan, 1, 2' is unlike"):
-        read(text.replace("\n", "\nScan, 1, 2\n", 1), header_line=1)
+        read("a,b\nScan, 1, 2\n" + rows("{i},{v}\n", 9), header_line=1)
 
 
 def test_marks_for_missing_cells(read):
