@@ -73,7 +73,8 @@ static const Binding *find_missing_cells(const Job *job)
         if (binding->source && binding->source->table &&
             clave_table_missing_count(binding->source->table, binding->column) > 0 &&
             clave_formula_uses(job->readers.formula, binding->name) &&
-            has_nan(binding->source->arrays[binding->column]))
+            (clave_array_has_numerals(binding->source->arrays[binding->column]) ||
+             has_nan(binding->source->arrays[binding->column])))
             return binding;
     }
     return NULL;
@@ -180,7 +181,7 @@ const Command eval_command = {
     .summary = "Evaluate a formula, and print or save its results",
     .details =
         "Inputs:\n"
-        "  data.csv               a table (.csv .tsv .txt .dat): each column by its header\n"
+        "  data.csv               a table in any text file: each column by its header\n"
         "  -                      a table from standard input\n"
         "  a=FILE                 a PNG or JPEG image, a .npy file or a one-column text file\n"
         "  a=data.csv:COLUMN      one column, by name or by number from 1\n"

@@ -28,13 +28,14 @@ has_header() {
     echo "#include <$1>" | cc -E -I/usr/local/cuda/include -
 }
 
-# What images and text need, as PACKAGE=TEST. The tests start no program, since each run makes them.
+# What images, text and tables need, as PACKAGE=TEST. The tests start no program, since each run makes them.
 optional_packages=(
     'libpng-dev=has_file include/png.h' 'libjpeg-dev=has_file include/jpeglib.h'
     'liblcms2-2=has_file "lib*/*/liblcms2.so.2"'
     'libfreetype-dev=has_file include/freetype2/ft2build.h'
     'libfontconfig-dev=has_file include/fontconfig/fontconfig.h'
     'fonts-dejavu-core=has_file "share/fonts/*/*"'
+    'libuchardet0=has_file "lib*/*/libuchardet.so.0" || has_file "lib*/libuchardet.so.0"'
 )
 
 # What `clave view` loads at run time.

@@ -11,7 +11,7 @@ from . import _context, _core
 from ._array import Array, as_result, context_among, handle_in
 from ._context import Context, ContextLike, context_for
 from ._errors import ArgumentError
-from ._host import Pixels, Text, as_data, check_output, upload_text, writable, write_back
+from ._host import Pixels, Text, as_data, as_numbers, upload_text, writable, write_back
 from ._library import Owned, encode, error_for, library, make, make_options, texts_from
 from ._types import TYPE_OF_DTYPE
 
@@ -31,7 +31,7 @@ def _as_input(context: Context, value: object, name: str) -> Operand:
     if isinstance(value, Array):
         return handle_in(context, value, name)
     if isinstance(value, Pixels):
-        return value._type, value.array
+        return value._type, as_numbers(value.array, name)
     if isinstance(value, bool):
         return b"true" if value else b"false"
     if isinstance(value, str):
@@ -52,7 +52,7 @@ def _as_output(context: Context, output: Any) -> Operand:
     if isinstance(output, Array):
         return handle_in(context, output, "out")
     if isinstance(output, Pixels):
-        return output._type, check_output(output.array)
+        return output._type, writable(output.array)
     memory = writable(output)
     return TYPE_OF_DTYPE[memory.dtype], memory
 
@@ -187,8 +187,8 @@ class Formula:
             idle.append(handle)
         assert answer is not None
         for output, written in zip(outs, outputs, strict=True):
-            if isinstance(output, np.ndarray):
-                write_back(output, written[1])
+            if isinstance(output, np.ndarray | Pixels):
+                write_back(np.asarray(output), written[1])
         return answer
 
 

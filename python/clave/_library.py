@@ -32,6 +32,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "context_release": (None, pointer),
     "array_create": (status, pointer, c_int32, c_size_t, pointer, pointer, pointer),
     "array_create_text": (status, pointer, c_size_t, pointer, c_int64, pointer, text, pointer),
+    "array_create_numerals": (status, pointer, c_size_t, pointer, c_int64, pointer, pointer),
+    "array_has_numerals": (c_int32, pointer),
     "array_borrow": (status, pointer, c_int32, c_size_t, pointer, pointer, pointer, pointer),
     "array_view": (status, pointer, c_size_t, pointer, pointer, c_int64, pointer),
     "array_words": (ctypes.POINTER(text), pointer, pointer),

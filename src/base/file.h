@@ -71,6 +71,8 @@ const char *draft_name(const Draft *draft);
 /* True once a pipe's reader has left. Writes then succeed and do nothing. */
 bool draft_is_unwanted(const Draft *draft);
 
+bool draft_is_terminal(const Draft *draft);
+
 /* Removes an uncommitted draft from the disk. Safe in a signal handler. */
 void draft_abandon(const Draft *draft);
 

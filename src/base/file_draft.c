@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/native.h"
+#include "base/terminal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -124,6 +125,11 @@ const char *draft_name(const Draft *draft)
 bool draft_is_unwanted(const Draft *draft)
 {
     return draft->native.is_unwanted;
+}
+
+bool draft_is_terminal(const Draft *draft)
+{
+    return draft->native.is_direct && native_is_terminal(draft->native.file);
 }
 
 void draft_abandon(const Draft *draft)

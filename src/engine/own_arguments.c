@@ -169,6 +169,9 @@ static clave_status set_array(clave_kernel *kernel, const char *parameter, clave
     if (role == ROLE_ARRAY && slot.parameter->info.is_write_only)
         role = ROLE_OUTPUT;
     Storage *storage = array->array.storage;
+    if (clave_array_has_numerals(array))
+        return blame(&slot, FAIL(CLAVE_ERROR_ARGUMENT, "these numbers are kept as they are spelt; "
+                                                       "cast them with i64(), u64() or f64()"));
     if (storage->categories)
         return blame(&slot,
                      FAIL(CLAVE_ERROR_ARGUMENT, "expected numbers, but this is text because %s",

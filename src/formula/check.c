@@ -30,16 +30,28 @@ static Value evaluate_children(Checker *checker, const Syntax *syntax, ValueKind
     return (Value){.kind = kind, .items = items, .count = count};
 }
 
+static Value evaluate_unary(Checker *checker, const Syntax *operand)
+{
+    Graph *graph = checker->graph;
+    Value given = evaluate(checker, operand);
+    Value result =
+        value_of(operator_unary(graph, operand->operator_before, value_node(graph, &given)));
+    if (operand->operator_before == TOKEN_MINUS && given.digits && *given.digits != '-')
+        result.digits = text_format(graph->arena, "-%s", given.digits);
+    return result;
+}
+
 static Node *evaluate_chain(Checker *checker, const Syntax *chain)
 {
-    Node *result = evaluate_node(checker, chain->children.items[0]);
+    Value result = evaluate(checker, chain->children.items[0]);
     for (size_t i = 1; i < chain->children.count; i++) {
         const Syntax *operand = chain->children.items[i];
-        Node *right = evaluate_node(checker, operand);
+        Value right = evaluate(checker, operand);
         checker->graph->place = operand->operator_place;
-        result = operator_binary(checker->graph, operand->operator_before, result, right);
+        result =
+            value_of(numerals_binary(checker->graph, operand->operator_before, &result, &right));
     }
-    return result;
+    return result.node;
 }
 
 /* & and | bind more tightly than a comparison. Only `bits & 1 == 0` means what it seems to. */
@@ -141,11 +153,8 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
         return evaluate_children(checker, syntax, VALUE_TUPLE);
     case SYNTAX_SLICE:
         return evaluate_children(checker, syntax, VALUE_SLICE);
-    case SYNTAX_UNARY: {
-        const Syntax *operand = syntax->children.items[0];
-        return value_of(operator_unary(checker->graph, operand->operator_before,
-                                       evaluate_node(checker, operand)));
-    }
+    case SYNTAX_UNARY:
+        return evaluate_unary(checker, syntax->children.items[0]);
     case SYNTAX_CHAIN:
         return value_of(evaluate_chain(checker, syntax));
     case SYNTAX_COMPARISON:

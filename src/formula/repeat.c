@@ -33,7 +33,7 @@ static void find_names(Repeat *repeat)
         const char *name = repeat->read.list.items[i];
         Value value;
         if (checker_find(checker, name, &value) && name_set_has(&repeat->assigned, name)) {
-            checker_assign(checker, name, value);
+            checker_assign(checker, name, numerals_plain(repeat->graph, &value));
             name_set_add(&repeat->carried, name);
         }
     }
@@ -67,7 +67,10 @@ void repeat_round(const Repeat *repeat, Node *round)
         before[i] = checker_look_up(repeat->checker, names[i]);
     checker_run_block(repeat->checker, repeat->checker->scope, repeat->body);
     for (size_t i = 0; i < repeat->carried.list.count; i++) {
-        if (checker_look_up(repeat->checker, names[i]).categories != before[i].categories)
+        Value after = checker_look_up(repeat->checker, names[i]);
+        after = numerals_plain(graph, &after);
+        checker_assign(repeat->checker, names[i], after);
+        if (after.categories != before[i].categories)
             GRAPH_FAIL(graph,
                        "'%s' passes from round to round, so it cannot become text, stop being "
                        "text, or gain new words",

@@ -50,6 +50,14 @@ clave_status clave_output_write_bytes(clave_output *output, const void *bytes, s
     return draft_write(output->draft, bytes, size);
 }
 
+static clave_status write_array(clave_output *output, clave_array *array)
+{
+    if (output->format->codec)
+        return image_write(output->draft, output->format->codec, output->quality, array,
+                           &output->looks_overexposed);
+    return npy_write(output->draft, array);
+}
+
 clave_status clave_output_write(clave_output *output, size_t count, const char *const *names,
                                 clave_array *const *arrays)
 {
@@ -59,14 +67,17 @@ clave_status clave_output_write(clave_output *output, size_t count, const char *
         TRY(lz4_filter_draft(output->draft, clave_array_context(arrays[0])));
     if (output->format->kind == CLAVE_FORMAT_TABLE)
         return table_write(output->draft, output->format->delimiter,
-                           (Results){count, names, arrays});
+                           (Results){count, names, arrays, draft_is_terminal(output->draft)});
     if (count > 1)
         return FAIL(CLAVE_ERROR_ARGUMENT, "'%s' can hold one array, not %zu",
                     draft_name(output->draft), count);
-    if (output->format->codec)
-        return image_write(output->draft, output->format->codec, output->quality, arrays[0],
-                           &output->looks_overexposed);
-    return npy_write(output->draft, arrays[0]);
+    if (!clave_array_has_numerals(arrays[0]))
+        return write_array(output, arrays[0]);
+    clave_array *numbers;
+    TRY(clave_array_numbers(arrays[0], &numbers));
+    clave_status status = write_array(output, numbers);
+    clave_array_release(numbers);
+    return status;
 }
 
 void clave_output_set_quality(clave_output *output, int32_t quality)
@@ -96,7 +107,7 @@ clave_status clave_output_write_appended(clave_output *output, const clave_table
     if (output->is_compressed)
         TRY(lz4_filter_draft(output->draft, clave_array_context(arrays[0])));
     return table_write_appended(output->draft, output->format->delimiter, table, keep,
-                                (Results){count, names, arrays});
+                                (Results){count, names, arrays, draft_is_terminal(output->draft)});
 }
 
 int32_t clave_output_is_unwanted(const clave_output *output)

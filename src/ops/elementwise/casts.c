@@ -1,11 +1,11 @@
 /* Each type's name is also the cast to it. */
-#include "formula/arithmetic.h"
+#include "formula/words.h"
 #include "ops/groups.h"
 
 static Value build_cast(const Call *call)
 {
-    Node *x = value_node(call->graph, &call->arguments[0]);
-    return value_of(graph_cast(call->graph, x, type_named(call->function->name)));
+    clave_type type = type_named(call->function->name);
+    return value_of(numerals_cast(call->graph, &call->arguments[0], type));
 }
 
 #define INTEGER_HELP(what) "To " what " integers. Integers wrap; floats saturate, and NaN gives 0."

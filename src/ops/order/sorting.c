@@ -53,9 +53,9 @@ static const Function functions[] = {
     {"argsort", SORTING, "The indices that would sort the values. Equal ones keep their order.",
      "argsort([30, 10, 30])", "1 0 2", build_sort, WANTS_POSITIONS, .text = TEXT_FIRST},
     {"topk", TOP, "The k largest values, the largest first; or the smallest. NaN comes last.",
-     "topk([3, 9, 1, 5], 2)", "9 5", build_topk},
+     "topk([3, 9, 1, 5], 2)", "9 5", build_topk, .text = TEXT_KEPT},
     {"argtopk", TOP, "The indices of topk's values. Of equal ones, the earliest come first.",
-     "argtopk([3, 9, 1, 5], 2)", "1 3", build_topk, WANTS_POSITIONS},
+     "argtopk([3, 9, 1, 5], 2)", "1 3", build_topk, WANTS_POSITIONS, .text = TEXT_FIRST},
 };
 
 const FunctionGroup sorting_functions = {"Order, search", functions, COUNT_OF(functions)};
