@@ -70,6 +70,13 @@ LAYOUTS = {
         "2020,{i},{v},3,,,,\n",
         "",
     ),
+    "metadata-mostly-words": (
+        "GHI",
+        "Source,Id,City,Sky 0,Sky 1,Latitude,GHI Units,Version\n"
+        "model,1493,Hill,Clear,Fog,40.5,w/m2,v3\nYear,Month,GHI,DNI,Dew Point,,,\n",
+        "2020,{i},{v},3,-10.8,,,\n",
+        "",
+    ),
     "station-line": (
         "GHI (W/m^2)",
         '723650,"HILL FIELD",NM,-7.0,35.04,-106.6,1619\nDate,Time,GHI (W/m^2),Source\n',

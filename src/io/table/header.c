@@ -221,11 +221,22 @@ static bool lets_pass(const Block *block, size_t index, const SampleRow *best)
     return !is_sure && has_width && could_be_data(block, index);
 }
 
+/* Figures among words, above names for all the block's figures, belong to an earlier table. */
+static bool lies_above_table(const Block *block, const SampleRow *row, const SampleRow *names)
+{
+    Fit fit = sample_fit(&block->shape, row), of_names = sample_fit(&block->shape, names);
+    return fit.placed && of_names.misplaced_words == block->shape.figure_count &&
+           of_names.has_varied_words && !row_has_units(names) &&
+           !recurs_below(block, index_of(block, names));
+}
+
 static const SampleRow *choose_among_rows(const Block *block, size_t start)
 {
     const SampleRow *best = NULL;
     for (size_t i = block->first; i-- > start;) {
         const SampleRow *row = block_row(block, i);
+        if (best && may_name(block, row) && lies_above_table(block, row, best))
+            break;
         if (may_name(block, row))
             best = best && outranks(block, best, row) ? best : row;
         else if (!lets_pass(block, i, best))
