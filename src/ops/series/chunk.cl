@@ -9,8 +9,11 @@
 INLINE Summary summarize(TILE_SPACE const Value *chunk, int place, int count)
 {
     Lanes values[CHUNK];
-    UNROLLED (k, CHUNK)
+    UNROLLED (k, CHUNK) {
+        if (k >= count)
+            break;
         values[k] = VALUE(chunk, place + k);
+    }
     return summarize_values(values, count);
 }
 
