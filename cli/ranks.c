@@ -18,10 +18,10 @@ clave_status ranks_start(char **command_line)
 {
     if (!has_flag(command_line))
         return CLAVE_OK;
-    TRY(launcher_join(&cluster));
+    clave_status status = launcher_join(&cluster);
     if (!ranks_is_first())
         tell_nothing();
-    return CLAVE_OK;
+    return status;
 }
 
 clave_cluster *ranks_cluster(void)

@@ -12,6 +12,8 @@ import pytest
 from binding import BUILD, Array, ClaveError, Context, _make_options, check
 from spread_cases import CASES, case, inputs_of
 
+MPI_THREAD_FUNNELED = 1
+
 library = ctypes.CDLL(str(BUILD / "libclave_mpi.so"), ctypes.RTLD_GLOBAL)
 library.clave_mpi_context.restype = c_void_p
 
@@ -95,7 +97,7 @@ def check_refusals(ranks, folder):
 
 
 def main(folder):
-    library.MPI_Init(None, None)
+    library.MPI_Init_thread(None, None, MPI_THREAD_FUNNELED, byref(c_int()))
     world = c_void_p(ctypes.addressof(c_int.in_dll(library, "ompi_mpi_comm_world")))
     for size in range(1, ask("size", world) + 1):
         communicator, is_member = c_void_p(), ask("rank", world) < size

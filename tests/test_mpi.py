@@ -65,6 +65,52 @@ def test_the_c_interface_on_one_to_four_ranks(folder):
     assert result.returncode == 0, result.stderr
 
 
+THREAD_LEVELS = """
+import ctypes, sys, threading
+import on_ranks
+from binding import ClaveError
+
+def create():
+    world = ctypes.addressof(ctypes.c_int.in_dll(on_ranks.library, "ompi_mpi_comm_world"))
+    try:
+        on_ranks.library.clave_mpi_release(on_ranks.Ranks(ctypes.c_void_p(world)).mpi)
+        print("made")
+    except ClaveError as error:
+        print(error)
+
+on_ranks.library.MPI_Init_thread(None, None, int(sys.argv[1]), ctypes.byref(ctypes.c_int()))
+create()
+other = threading.Thread(target=create)
+other.start()
+other.join()
+on_ranks.library.MPI_Finalize()
+"""
+
+
+@pytest.mark.parametrize(
+    ("level", "on_main", "on_other"),
+    [(0, "MPI_THREAD_FUNNELED", "only the thread"), (1, "made", "SERIALIZED"), (2, "made", "made")],
+    ids=["single", "funneled", "serialized"],
+)
+def test_the_thread_level_is_checked(monkeypatch, level, on_main, on_other):
+    monkeypatch.setenv("PYTHONPATH", str(REPOSITORY / "tests"), prepend=os.pathsep)
+    first, second = mpirun("-n", 1, sys.executable, "-c", THREAD_LEVELS, level).stdout.splitlines()
+    assert on_main in first and on_other in second
+
+
+def test_the_command_refuses_an_mpi_without_threads(tmp_path_factory):
+    """Through MPI's profiling interface, it is granted less than it asks for."""
+    library = tmp_path_factory.mktemp("single") / "libsingle.so"
+    source = b"""#include <mpi.h>
+        int MPI_Init_thread(int *count, char ***words, int wanted, int *granted)
+        { return PMPI_Init_thread(count, words, MPI_THREAD_SINGLE, granted); }"""
+    command = ["mpicc", "-shared", "-fPIC", "-xc", "-", "-o", library]
+    subprocess.run(command, input=source, env={"PATH": os.environ["PATH"]}, check=True)
+    preload = f"LD_PRELOAD={os.environ.get('LD_PRELOAD', '')} {library}"
+    result = mpirun("-n", 2, "env", preload, CLAVE, "eval", "--mpi", "1")
+    assert "does not grant MPI_THREAD_FUNNELED" in message_of(result)
+
+
 def test_example_ranks():
     assert sorted(mpirun("-n", 2, CLAVE.parent / "examples" / "ranks").stdout.splitlines()) == [
         "rank 0 has 0 1 2 4, of a total of 36",

@@ -5,7 +5,8 @@
  * that is set with clave_formula_set_array must be whole, and the same, on every rank.
  *
  * The caller starts and ends MPI. Clave has threads of its own, but calls MPI only from the calling
- * one, so MPI_THREAD_FUNNELED is enough. A handle belongs to one thread at a time. */
+ * one. So it needs MPI_THREAD_FUNNELED, or MPI_THREAD_SERIALIZED if that is not the thread that
+ * started MPI, and clave_mpi_create refuses less. A handle belongs to one thread at a time. */
 #ifndef CLAVE_MPI_H
 #define CLAVE_MPI_H
 

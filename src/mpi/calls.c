@@ -19,10 +19,26 @@ static clave_status check_communicator(MPI_Comm communicator)
     MPI_Finalized(&has_ended);
     if (!has_started || has_ended)
         return FAIL(CLAVE_ERROR_ARGUMENT, "MPI is not running; call MPI_Init_thread first");
+    int level, is_main_thread;
+    MPI_Query_thread(&level);
+    MPI_Is_thread_main(&is_main_thread);
+    if (level < MPI_THREAD_SERIALIZED && !is_main_thread)
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "only the thread that started MPI may call it; to use Clave from another, ask "
+                    "MPI_Init_thread for MPI_THREAD_SERIALIZED");
     if (communicator == MPI_COMM_NULL ||
         MPI_Comm_test_inter(communicator, &joins_groups) != MPI_SUCCESS || joins_groups)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the communicator is null, or an inter-communicator");
     return CLAVE_OK;
+}
+
+static clave_status check_thread_level(void)
+{
+    return transport_allows_threads()
+               ? CLAVE_OK
+               : FAIL(CLAVE_ERROR_ARGUMENT,
+                      "MPI grants only MPI_THREAD_SINGLE, but Clave and OpenCL have threads; start "
+                      "it with MPI_Init_thread and MPI_THREAD_FUNNELED");
 }
 
 clave_status clave_mpi_create(MPI_Comm communicator, const char *device,
@@ -35,9 +51,9 @@ clave_status clave_mpi_create(MPI_Comm communicator, const char *device,
     transport_open(&transport, communicator);
     clave_context *context = NULL;
     clave_mpi *mpi = malloc(sizeof *mpi);
-    clave_status status =
-        mpi ? clave_cluster_create_context(&transport.cluster, device, options, &context)
-            : FAIL_NO_MEMORY();
+    clave_status status = mpi ? check_thread_level() : FAIL_NO_MEMORY();
+    if (status == CLAVE_OK)
+        status = clave_cluster_create_context(&transport.cluster, device, options, &context);
     status = transport_conclude(&transport, status);
     if (mpi && status == CLAVE_OK) {
         *mpi = (clave_mpi){transport, context};

@@ -83,6 +83,13 @@ static clave_status exchange(clave_cluster *cluster, const clave_parcel *sent, s
     return status;
 }
 
+bool transport_allows_threads(void)
+{
+    int level;
+    MPI_Query_thread(&level);
+    return level >= MPI_THREAD_FUNNELED;
+}
+
 void transport_open(Transport *transport, MPI_Comm communicator)
 {
     *transport = (Transport){{.agree = agree, .gather = gather, .exchange = exchange}};
@@ -118,7 +125,11 @@ clave_status clave_mpi_start_world(clave_cluster **out)
         return FAIL(CLAVE_ERROR_DEVICE, "MPI did not start");
     transport_open(&world, MPI_COMM_WORLD);
     *out = &world.cluster;
-    return CLAVE_OK;
+    return transport_conclude(
+        &world, transport_allows_threads()
+                    ? CLAVE_OK
+                    : FAIL(CLAVE_ERROR_DEVICE, "this MPI does not grant MPI_THREAD_FUNNELED, which "
+                                               "Clave's threads need; use one built for threads"));
 }
 
 void clave_mpi_end_world(clave_cluster *cluster)

@@ -12,6 +12,9 @@ typedef struct Transport {
     bool has_failed;       /* the ranks have agreed that one of them has */
 } Transport;
 
+/* Whether MPI grants a level at which the process may have threads that do not call it. */
+bool transport_allows_threads(void);
+
 void transport_open(Transport *transport, MPI_Comm communicator);
 void transport_close(Transport *transport);
 
