@@ -1,5 +1,6 @@
-"""The Python package's kernels, drawing and compression."""
+"""The Python package's kernels, drawing, compression and DLPack."""
 
+import ctypes
 import pickle
 import shutil
 import subprocess
@@ -156,3 +157,21 @@ def test_compression():
     assert_array_equal(back, a)
     with pytest.raises(clave.DataError, match="cut"):
         clave.decompress(frame.numpy()[:-9])
+
+
+def dlpack_flags(capsule):
+    """They follow the version, the manager and the deleter in DLManagedTensorVersioned."""
+    open_capsule = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+        ("PyCapsule_GetPointer", ctypes.pythonapi)
+    )
+    return ctypes.c_uint64.from_address(open_capsule(capsule, b"dltensor_versioned") + 24).value
+
+
+@pytest.mark.usefixtures("place")
+@pytest.mark.parametrize("copy", [None, True])
+def test_dlpack_says_whether_it_is_a_copy(copy):
+    array = clave.Array(np.arange(3.0))
+    is_copy = not np.shares_memory(np.from_dlpack(array, copy=copy), np.asarray(array))
+    assert is_copy or not copy
+    assert dlpack_flags(array.__dlpack__(max_version=(1, 0), copy=copy)) == 2 * is_copy
+    assert '"dltensor"' in repr(array.__dlpack__(copy=copy))

@@ -21,10 +21,29 @@ static PyObject *note_fork(PyObject *module, PyObject *unused)
     Py_RETURN_NONE;
 }
 
+/* NumPy makes the capsule, and cannot know that its array is a copy. An unversioned one has no
+ * flags. */
+static PyObject *mark_as_copy(PyObject *module, PyObject *capsule)
+{
+    (void)module;
+    enum { DLPACK_FLAG_BITMASK_IS_COPIED = 1 << 1 };
+    static const char name[] = "dltensor_versioned";
+    struct {
+        uint32_t major, minor;
+        void *manager;
+        void (*deleter)(void *);
+        uint64_t flags;
+    } *tensor = PyCapsule_IsValid(capsule, name) ? PyCapsule_GetPointer(capsule, name) : NULL;
+    if (tensor)
+        tensor->flags |= DLPACK_FLAG_BITMASK_IS_COPIED;
+    return Py_NewRef(capsule);
+}
+
 static PyMethodDef functions[] = {
     {"run", run_formula, METH_VARARGS},
     {"know_types", know_types, METH_VARARGS},
     {"note_fork", note_fork, METH_NOARGS},
+    {"mark_as_copy", mark_as_copy, METH_O},
     {NULL},
 };
 
