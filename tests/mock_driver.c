@@ -5,7 +5,10 @@
  *   -DDEVICE_COUNT=0        it has no device
  *   -DHAS_TIME_LIMIT=1      it drives a display
  *   -DVENDOR=STRING         what its device is made by
- *   -DIS_AVAILABLE=0        its device is switched off */
+ *   -DIS_AVAILABLE=0        its device is switched off
+ *   -DON_PLATFORMS=STATEMENT  run when it is asked for its platforms
+ *   -DTAGS=2                so many entries have CL_ICD2_TAG_KHR, and the rest of the table aborts
+ *   -DLACKS=NAME            a function that it does not give out by name */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
 #include <signal.h>
@@ -31,9 +34,18 @@
 #ifndef IS_AVAILABLE
 #define IS_AVAILABLE 1
 #endif
+#ifndef ON_PLATFORMS
+#define ON_PLATFORMS
+#endif
+#ifndef TAGS
+#define TAGS 0
+#endif
+#define SPELL_(name) #name
+#define SPELL(name) SPELL_(name)
 
-static cl_icd_dispatch driver;
-static cl_icd_dispatch *handle = &driver; /* its address is the platform, and the device */
+static cl_icd_dispatch driver, tagged;
+/* Its address is the platform, and the device. The second pointer is the loader's. */
+static cl_icd_dispatch *handle[2] = {TAGS ? &tagged : &driver};
 
 static cl_int answer(const void *value, size_t size, void *out, size_t *size_out)
 {
@@ -143,19 +155,46 @@ CREATOR(create_after_3, void *a, void *b, void *c)
 CREATOR(create_after_4, void *a, void *b, void *c, void *d)
 CREATOR(create_after_5, void *a, void *b, void *c, void *d, void *e)
 
+/* Every other function only succeeds. */
+#define FUNCTIONS(EACH)                                                                            \
+    EACH(clGetPlatformInfo, describe_platform)                                                     \
+    EACH(clGetDeviceIDs, list_devices)                                                             \
+    EACH(clGetDeviceInfo, describe_device)                                                         \
+    EACH(clEnqueueNDRangeKernel, launch)                                                           \
+    EACH(clCreateKernel, create_after_2)                                                           \
+    EACH(clCreateCommandQueue, create_after_3)                                                     \
+    EACH(clCreateBuffer, create_after_4)                                                           \
+    EACH(clCreateProgramWithSource, create_after_4)                                                \
+    EACH(clCreateContext, create_after_5)
+
+static void *find_function(cl_platform_id platform, const char *wanted)
+{
+#define FIND(name, function)                                                                       \
+    if (strcmp(wanted, #name) == 0)                                                                \
+        return (void *)function;
+    FUNCTIONS(FIND)
+    return strcmp(wanted, SPELL(LACKS)) == 0 ? NULL : (void *)succeed;
+}
+
+static void fill_tables(void)
+{
+    for (size_t i = 0; i < sizeof driver / sizeof(void *); i++) {
+        ((void **)&driver)[i] = (void *)succeed;
+        ((void **)&tagged)[i] = (void *)abort;
+    }
+#define FILL(name, function) driver.name = (void *)function;
+    FUNCTIONS(FILL)
+    memcpy(&tagged.clGetPlatformIDs, "13LCNEPO", sizeof(void *));
+    if (TAGS == 2)
+        memcpy(&tagged.clUnloadCompiler, "13LCNEPO", sizeof(void *));
+    /* A loader from before the tag counts the devices through the table. */
+    tagged.clGetDeviceIDs = list_devices;
+}
+
 static cl_int list_platforms(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
 {
-    for (size_t i = 0; i < sizeof driver / sizeof(void *); i++)
-        ((void **)&driver)[i] = (void *)succeed;
-    driver.clGetPlatformInfo = describe_platform;
-    driver.clGetDeviceIDs = list_devices;
-    driver.clGetDeviceInfo = describe_device;
-    driver.clEnqueueNDRangeKernel = (void *)launch;
-    driver.clCreateKernel = (void *)create_after_2;
-    driver.clCreateCommandQueue = (void *)create_after_3;
-    driver.clCreateBuffer = (void *)create_after_4;
-    driver.clCreateProgramWithSource = (void *)create_after_4;
-    driver.clCreateContext = (void *)create_after_5;
+    ON_PLATFORMS;
+    fill_tables();
     if (platforms)
         *platforms = (cl_platform_id)&handle;
     if (count)
@@ -167,5 +206,9 @@ void *clGetExtensionFunctionAddress(const char *name)
 {
     if (strcmp(name, "clGetPlatformInfo") == 0)
         return (void *)describe_platform;
+    if (TAGS && strcmp(name, "clIcdGetFunctionAddressForPlatformKHR") == 0)
+        return (void *)find_function;
+    if (TAGS && strcmp(name, "clIcdSetPlatformDispatchDataKHR") == 0)
+        return find_function(NULL, name);
     return strcmp(name, "clIcdGetPlatformIDsKHR") == 0 ? (void *)list_platforms : NULL;
 }

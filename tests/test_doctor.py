@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from command import succeed
-from mock_machine import Machine
+from mock_machine import Machine, build_driver
 
 HANG = "did not finish within 3 s"
 SYSTEMS = ["Linux:", "Windows:", "macOS:"]
@@ -69,7 +69,10 @@ def test_devices_gives_what_the_driver_says(machine):
 
 def test_no_loader(machine):
     machine.hide("libOpenCL.so.1", "libOpenCL.so")
-    assert "ocl-icd-libopencl1" in finding_of(machine, "PROBLEM", "loader", "not installed")
+    finding = finding_of(machine, "PROBLEM", "loader", "not installed")
+    assert "ocl-icd-libopencl1" in finding
+    for message in finding, machine.run("eval", "1").stderr:
+        assert "libOpenCL.so.1: invalid ELF header" in message
 
 
 def test_a_loader_that_passes_a_driver_over(machine):
@@ -103,6 +106,60 @@ def test_an_unregistered_driver(machine, library, name, consequence):
 def test_a_broken_registration(machine, library, cause):
     machine.register(library)
     assert "reinstall" in finding_of(machine, "PROBLEM", "mock.icd", library, cause)
+
+
+def install_with_a_lost_part(machine, name):
+    part = machine.install("libpart.so")
+    flags = f"-L{part.parent}", "-Wl,--no-as-needed", "-lpart"
+    build_driver("mock_driver.c", machine.libraries / name, *flags)
+    part.unlink()
+
+
+def test_errors_say_why_a_driver_does_not_load(machine):
+    install_with_a_lost_part(machine, "libmock.so")
+    machine.register("libmock.so")
+    refusing = machine.install("librefusing.so", on_platforms="return CL_OUT_OF_HOST_MEMORY")
+    machine.register(refusing, "refusing.icd")
+    causes = {
+        "libmock.so": "libpart.so: cannot open shared object file",
+        "librefusing.so": "could not list the platforms: the driver ran out of host memory",
+    }
+    with_no_device = machine.run("eval", "1").stderr
+    machine.register(machine.install("libgood.so"), "good.icd")
+    with_another = machine.run("eval", "1", "--device", "cpu").stderr
+    for library, cause in causes.items():
+        assert f"{library} does not load ({cause}" in with_no_device
+        assert f"{library} does not load ({cause}" in with_another
+        assert cause in finding_of(machine, "PROBLEM", library)
+
+
+def test_an_unregistered_driver_that_does_not_load(machine):
+    install_with_a_lost_part(machine, "libnvidia-opencl.so.1")
+    assert "libpart.so" in finding_of(machine, "warning", "libnvidia-opencl.so.1")
+    message = machine.run("eval", "1").stderr
+    assert "libnvidia-opencl.so.1 does not load (libpart.so" in message
+    assert "libRusticlOpenCL" not in message
+
+
+@pytest.mark.parametrize("is_registered", [True, False], ids=["loader", "alone"])
+def test_a_driver_whose_table_is_not_to_be_called(machine, is_registered):
+    def run_with(*arguments, **settings):
+        library = machine.install("libmock.so", **settings)
+        if is_registered:
+            machine.register(library)
+        else:
+            machine.environment["CLAVE_DRIVER"] = str(library)
+        return machine.run(*arguments)
+
+    assert "Mock GPU" in run_with("devices", tags=2, lacks="clCreateFromGLBuffer").stdout
+    assert run_with("eval", "arange(3)", tags=2, on_launch="_exit(42)").returncode == 42
+    for settings, cause in [
+        ({"tags": 1}, "CL_ICD2_TAG_KHR"),
+        ({"tags": 2, "lacks": "clIcdSetPlatformDispatchDataKHR"}, "CL_ICD2_TAG_KHR"),
+        ({"tags": 2, "lacks": "clFinish"}, "it lacks clFinish"),
+    ]:
+        result = run_with("eval", "1", **settings)
+        assert result.returncode == 1 and cause in result.stderr
 
 
 def test_a_driver_with_no_device(machine):

@@ -1,9 +1,9 @@
 #include "../commands.h"
 #include "../host.h"
 #include "probes.h"
-#include "registry.h"
 #include "remedies.h"
 
+#include <clave/unstable/drivers.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +15,6 @@ typedef enum Verdict { GOOD, NOTE, WARNING, PROBLEM } Verdict;
 
 typedef struct Doctor {
     double seconds;
-    Registry registry;
     Survey together; /* the drivers as any command sees them */
     Survey alone;    /* the one being examined */
     size_t problem_count, device_count, working_count, gpu_count;
@@ -56,8 +55,9 @@ static void test_devices(Doctor *doctor, const char *library, const Survey *surv
 static void report_unregistered(Doctor *doctor, const char *library)
 {
     bool is_used = doctor->together.has_unregistered && strstr(library, "nvidia");
-    const char *name = library_file_name(library) + strlen("lib");
-    const char *folder = doctor->registry.folder;
+    const char *last_slash = strrchr(library, '/');
+    const char *name = (last_slash ? last_slash + 1 : library) + strlen("lib");
+    const char *folder = clave_drivers()->folder;
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     report(doctor, WARNING, REMEDY_REGISTER_DRIVER,
            "the driver %s is installed but not registered, so %s\n"
@@ -77,7 +77,7 @@ static bool is_passed_over(const Doctor *doctor)
     return !*together->failure && !*together->loading_problem;
 }
 
-static void report_registered(Doctor *doctor, const DriverEntry *driver)
+static void report_registered(Doctor *doctor, const clave_driver_entry *driver)
 {
     const Survey *survey = &doctor->alone;
     if (*survey->failure)
@@ -100,7 +100,7 @@ static void report_registered(Doctor *doctor, const DriverEntry *driver)
                survey->device_count == 1 ? "" : "s");
 }
 
-static clave_status examine_driver(Doctor *doctor, const DriverEntry *driver)
+static clave_status examine_driver(Doctor *doctor, const clave_driver_entry *driver)
 {
     const Survey *survey = &doctor->alone;
     if (!*driver->library) {
@@ -115,6 +115,9 @@ static clave_status examine_driver(Doctor *doctor, const DriverEntry *driver)
     else if (*survey->failure)
         report(doctor, WARNING, REMEDY_REPAIR_DRIVER, "the unregistered driver %s %s",
                driver->library, survey->failure);
+    else if (*survey->loading_problem && survey->is_installed)
+        report(doctor, WARNING, REMEDY_REPAIR_DRIVER, "%s; it has no registration",
+               survey->loading_problem);
     else if (survey->device_count)
         report_unregistered(doctor, driver->library);
     /* Its devices cannot be reached in the usual way, but may work all the same. */
@@ -145,11 +148,10 @@ static void report_loader(Doctor *doctor)
 
 static clave_status examine(Doctor *doctor)
 {
-    registry_read(&doctor->registry);
     TRY(probe_survey("", doctor->seconds, &doctor->together));
     report_loader(doctor);
-    for (size_t i = 0; i < doctor->registry.count; i++)
-        TRY(examine_driver(doctor, &doctor->registry.drivers[i]));
+    for (size_t i = 0; i < clave_drivers()->count; i++)
+        TRY(examine_driver(doctor, &clave_drivers()->drivers[i]));
     if (!*doctor->together.failure)
         test_devices(doctor, "", &doctor->together);
     if (doctor->device_count == 0)

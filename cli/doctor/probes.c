@@ -4,6 +4,7 @@
 #include "../signals.h"
 
 #include <clave/unstable/core.h>
+#include <clave/unstable/drivers.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,14 +13,23 @@
 #define ALL_DEVICES "all"
 
 /* The first character of each message in a survey. */
-enum { SAYS_PROBLEM = 'p', SAYS_UNREGISTERED = 'u', SAYS_DEVICE = 'd' };
+enum { SAYS_PROBLEM = 'p', SAYS_INSTALLED = 'i', SAYS_UNREGISTERED = 'u', SAYS_DEVICE = 'd' };
 
 /* ---- In the worker --------------------------------------------------------------------------- */
 
-static clave_status describe_devices(void)
+static void describe_problem(const char *library)
+{
+    clave_driver_entry unregistered = {0};
+    snprintf(unregistered.library, sizeof unregistered.library, "%s", library);
+    worker_say("%c%s", SAYS_PROBLEM, clave_loading_problem());
+    if (*library && clave_driver_problem(&unregistered))
+        worker_say("%c", SAYS_INSTALLED);
+}
+
+static clave_status describe_devices(const char *library)
 {
     if (clave_loading_problem())
-        worker_say("%c%s", SAYS_PROBLEM, clave_loading_problem());
+        describe_problem(library);
     for (size_t i = 0; clave_device_at(i); i++) {
         const clave_device_info *device = clave_device_at(i);
         if (device->platform->is_unregistered)
@@ -68,10 +78,11 @@ clave_status probe_serve(const char *task)
     char device[16];
     int length = (int)strcspn(task, " ");
     snprintf(device, sizeof device, "%.*s", length, task);
-    if (task[length] && task[length + 1])
-        host_set_variable("CLAVE_DRIVER", task + length + 1);
+    const char *library = task + length + (task[length] != '\0');
+    if (*library)
+        host_set_variable("CLAVE_DRIVER", library);
     signals_claim_crashes();
-    return strcmp(device, ALL_DEVICES) == 0 ? describe_devices() : test_device(device);
+    return strcmp(device, ALL_DEVICES) == 0 ? describe_devices(library) : test_device(device);
 }
 
 /* ---- In the parent --------------------------------------------------------------------------- */
@@ -89,6 +100,7 @@ static void take_message(Survey *survey, const char *message)
 {
     if (*message == SAYS_PROBLEM)
         snprintf(survey->loading_problem, TEXT_CAPACITY, "%s", message + 1);
+    survey->is_installed |= *message == SAYS_INSTALLED;
     survey->has_unregistered |= *message == SAYS_UNREGISTERED;
     if (*message == SAYS_DEVICE && survey->device_count < MOST_DEVICES) {
         SeenDevice *device = &survey->devices[survey->device_count++];

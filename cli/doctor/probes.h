@@ -16,6 +16,7 @@ typedef struct SeenDevice {
 typedef struct Survey {
     char failure[TEXT_CAPACITY];         /* how the worker crashed or hung; or empty */
     char loading_problem[TEXT_CAPACITY]; /* or empty */
+    bool is_installed;                   /* though it has a loading problem */
     bool has_unregistered;               /* Clave found a driver that the loader did not */
     SeenDevice devices[MOST_DEVICES];
     size_t device_count;

@@ -43,6 +43,8 @@ typedef void (*AnyFunction)(void);
 /* NULL if it is absent. Libraries are never unloaded: drivers do not survive that. */
 void *system_load_library(const char *name);
 const char *system_library_error(void); /* why the last one did not load */
+/* Whether that reason says no more than that the library itself is not there. */
+bool system_library_is_absent(const char *name, const char *reason);
 AnyFunction system_find_function(void *library, const char *name);
 
 /* The first that loads, of the names that a library goes by. They end with NULL. */

@@ -27,11 +27,12 @@ static bool is_named(const Device *device, size_t index, const char *word)
 
 static clave_status fail_unknown(const char *word, const Device *devices, size_t count)
 {
+    const char *failures = platform_failures();
     error_format("no device matches '%s'; give gpu, cpu, an index or part of a name from:", word);
     for (size_t i = 0; i < count; i++)
         error_format("%s\n  %zu  %s  %s", clave_last_error(), i, devices[i].info.kind,
                      devices[i].name);
-    return CLAVE_ERROR_DEVICE;
+    return FAIL(CLAVE_ERROR_DEVICE, "%s%s", clave_last_error(), failures);
 }
 
 static clave_status mark_named(const char *word, const Device *devices, size_t count, bool *marks)

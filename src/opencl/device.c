@@ -156,8 +156,8 @@ clave_status device_list(const Device **devices, size_t *count)
     return FAIL(
         CLAVE_ERROR_DEVICE,
         "no OpenCL device: %s. Install your GPU's OpenCL driver or, to use the CPU, " CPU_DRIVER
-        ". 'clave doctor' says more",
-        problem ? problem : "no driver offers one");
+        ". 'clave doctor' says more%s",
+        problem ? problem : "no driver offers one", platform_failures());
 }
 
 clave_status clave_device_count(size_t *count)

@@ -8,20 +8,19 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
+#include <clave/clave.h>
 
-#define OPENCL_FUNCTIONS(EACH)                                                                     \
+#define OPENCL_CORE_FUNCTIONS(EACH)                                                                \
     EACH(clBuildProgram)                                                                           \
     EACH(clCreateBuffer)                                                                           \
     EACH(clCreateCommandQueue)                                                                     \
     EACH(clCreateContext)                                                                          \
-    EACH(clCreateFromGLBuffer)                                                                     \
     EACH(clCreateImage)                                                                            \
     EACH(clCreateKernel)                                                                           \
     EACH(clCreateProgramWithBinary)                                                                \
     EACH(clCreateProgramWithSource)                                                                \
     EACH(clCreateSampler)                                                                          \
     EACH(clCreateSubBuffer)                                                                        \
-    EACH(clEnqueueAcquireGLObjects)                                                                \
     EACH(clEnqueueBarrierWithWaitList)                                                             \
     EACH(clEnqueueCopyBuffer)                                                                      \
     EACH(clEnqueueCopyBufferToImage)                                                               \
@@ -30,7 +29,6 @@
     EACH(clEnqueueMarkerWithWaitList)                                                              \
     EACH(clEnqueueNDRangeKernel)                                                                   \
     EACH(clEnqueueReadBuffer)                                                                      \
-    EACH(clEnqueueReleaseGLObjects)                                                                \
     EACH(clEnqueueUnmapMemObject)                                                                  \
     EACH(clEnqueueWriteBuffer)                                                                     \
     EACH(clFinish)                                                                                 \
@@ -65,14 +63,29 @@
     EACH(clSetMemObjectDestructorCallback)                                                         \
     EACH(clWaitForEvents)
 
+/* These are called only on a device that lists cl_khr_gl_sharing. */
+#define OPENCL_SHARING_FUNCTIONS(EACH)                                                             \
+    EACH(clCreateFromGLBuffer)                                                                     \
+    EACH(clEnqueueAcquireGLObjects)                                                                \
+    EACH(clEnqueueReleaseGLObjects)
+
+#define OPENCL_FUNCTIONS(EACH) OPENCL_CORE_FUNCTIONS(EACH) OPENCL_SHARING_FUNCTIONS(EACH)
+
 typedef struct Driver {
     OPENCL_FUNCTIONS(SYSTEM_DECLARE_FUNCTION)
     AnyFunction clCreateBufferWithProperties; /* NULL before OpenCL 3.0 */
 } Driver;
 
-/* From the dispatch table that a platform's handle begins with (cl_khr_icd), which reaches
- * registered and unregistered drivers alike. */
-void driver_from_platform(cl_platform_id platform, Driver *driver);
+/* clIcdGetFunctionAddressForPlatformKHR */
+typedef void *(CL_API_CALL *FindForPlatform)(cl_platform_id platform, const char *name);
+
+/* Whether the dispatch table that a platform's handle begins with says that it is not to be called
+ * through (cl_khr_icd 2.0). */
+bool platform_has_icd2_tag(cl_platform_id platform);
+
+/* From that table, or else from `find`, which may be NULL. So it reaches registered and
+ * unregistered drivers alike. */
+clave_status driver_from_platform(cl_platform_id platform, FindForPlatform find, Driver *driver);
 
 /* From a library's exports, for one whose handles may have no such table. False if it is older
  * than OpenCL 1.2. */

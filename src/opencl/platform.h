@@ -19,4 +19,7 @@ typedef struct Platform {
 /* NULL past the last. */
 const Platform *platform_at(size_t index);
 
+/* For the end of an error: a line break and the reason for each driver that does not load. */
+const char *platform_failures(void);
+
 #endif

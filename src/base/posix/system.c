@@ -1,6 +1,7 @@
 #include "base/system.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <sched.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -98,6 +99,11 @@ const char *system_library_error(void)
 {
     const char *error = dlerror();
     return error ? error : "the system gives no reason";
+}
+
+bool system_library_is_absent(const char *name, const char *reason)
+{
+    return strstr(reason, name) && strstr(reason, strerror(ENOENT));
 }
 
 AnyFunction system_find_function(void *library, const char *name)

@@ -124,6 +124,13 @@ const char *system_library_error(void)
     return windows_reason(loading_error);
 }
 
+/* Windows says the same of a library that lacks one of its own. */
+bool system_library_is_absent(const char *name, const char *reason)
+{
+    (void)name, (void)reason;
+    return loading_error == ERROR_MOD_NOT_FOUND;
+}
+
 AnyFunction system_find_function(void *library, const char *name)
 {
     return (AnyFunction)GetProcAddress(library, name);

@@ -1,5 +1,6 @@
-#include "../../messages.h"
-#include "../registry.h"
+#include "base/error.h"
+#include "base/path.h"
+#include "opencl/registry.h"
 
 #include <dirent.h>
 #include <stdbool.h>
@@ -18,9 +19,9 @@ static const char *const well_known_drivers[] = {
 };
 
 /* A registration is a file whose first line names a library. */
-static void add_file(Registry *registry, const char *folder, const char *name)
+static void add_file(clave_driver_registry *registry, const char *folder, const char *name)
 {
-    char path[PATH_CAPACITY], line[PATH_CAPACITY] = "";
+    char path[CLAVE_DRIVER_PATH_CAPACITY], line[CLAVE_DRIVER_PATH_CAPACITY] = "";
     snprintf(path, sizeof path, "%s%s%s", folder, *folder ? "/" : "", name);
     FILE *file = fopen(path, "r");
     if (file && !fgets(line, sizeof line, file))
@@ -36,13 +37,13 @@ static bool is_registration(const char *name)
     return extension && strcmp(extension, ".icd") == 0;
 }
 
-static bool add_folder(Registry *registry, const char *folder)
+static bool add_folder(clave_driver_registry *registry, const char *folder)
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0)
         return false;
-    registry->folder = folder;
+    snprintf(registry->folder, sizeof registry->folder, "%s", folder);
     for (int i = 0; i < count; i++) {
         if (is_registration(entries[i]->d_name))
             add_file(registry, folder, entries[i]->d_name);
@@ -53,14 +54,15 @@ static bool add_folder(Registry *registry, const char *folder)
 }
 
 /* These variables are those of the ocl-icd loader and of Khronos's. */
-static void add_registered(Registry *registry)
+static void add_registered(clave_driver_registry *registry)
 {
     const char *folder = getenv("OPENCL_VENDOR_PATH"), *vendors = getenv("OCL_ICD_VENDORS");
-    registry->folder = folder && *folder ? folder : "/etc/OpenCL/vendors";
+    folder = folder && *folder ? folder : "/etc/OpenCL/vendors";
+    snprintf(registry->folder, sizeof registry->folder, "%s", folder);
     if (!vendors || !*vendors)
-        add_folder(registry, registry->folder);
+        add_folder(registry, folder);
     else if (is_registration(vendors))
-        add_file(registry, strchr(vendors, '/') ? "" : registry->folder, vendors);
+        add_file(registry, strchr(vendors, '/') ? "" : folder, vendors);
     else if (!add_folder(registry, vendors))
         registry_add(registry, vendors, strlen(vendors), "the variable OCL_ICD_VENDORS");
     const char *names = getenv("OCL_ICD_FILENAMES");
@@ -70,10 +72,10 @@ static void add_registered(Registry *registry)
 }
 
 /* Whatever its folder and version: libpocl.so.2 is /usr/lib/libpocl.so.2.10.0. */
-static bool is_registered(const Registry *registry, const char *library)
+static bool is_registered(const clave_driver_registry *registry, const char *library)
 {
-    const char *name = library_file_name(library);
-    char stem[PATH_CAPACITY];
+    const char *name = library + path_folder_length(library);
+    char stem[CLAVE_DRIVER_PATH_CAPACITY];
     snprintf(stem, sizeof stem, "%.*s.", (int)strcspn(name, "."), name);
     for (size_t i = 0; i < registry->count; i++)
         if (*registry->drivers[i].registration && strstr(registry->drivers[i].library, stem))
@@ -81,7 +83,7 @@ static bool is_registered(const Registry *registry, const char *library)
     return false;
 }
 
-void registry_add_installed(Registry *registry)
+void registry_add_installed(clave_driver_registry *registry)
 {
     add_registered(registry);
     for (size_t i = 0; i < COUNT_OF(well_known_drivers); i++)

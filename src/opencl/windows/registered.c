@@ -1,26 +1,27 @@
-#include "../../messages.h"
-#include "../registry.h"
+#include "base/error.h"
+#include "base/windows/wide.h"
+#include "opencl/registry.h"
 
-#include <windows.h>
+#include <stdio.h>
+#include <string.h>
 
 #define VENDORS "SOFTWARE\\Khronos\\OpenCL\\Vendors"
 
 /* Each value is named after a library, and is 0 unless that is switched off. Drivers that register
  * under their adapter are not listed, but their devices are still tested through the loader. */
-void registry_add_installed(Registry *registry)
+void registry_add_installed(clave_driver_registry *registry)
 {
     HKEY key;
-    registry->folder = "HKEY_LOCAL_MACHINE\\" VENDORS;
+    snprintf(registry->folder, sizeof registry->folder, "HKEY_LOCAL_MACHINE\\" VENDORS);
     if (RegOpenKeyExA(HKEY_LOCAL_MACHINE, VENDORS, 0, KEY_READ, &key) != ERROR_SUCCESS)
         return;
-    for (DWORD i = 0; i < MOST_DRIVERS; i++) {
+    for (DWORD i = 0; i < CLAVE_MAX_DRIVERS; i++) {
         wchar_t name[MAX_PATH];
-        char library[PATH_CAPACITY];
+        char library[CLAVE_DRIVER_PATH_CAPACITY];
         DWORD length = COUNT_OF(name), is_off = 1, size = sizeof is_off;
         if (RegEnumValueW(key, i, name, &length, NULL, NULL, (BYTE *)&is_off, &size) ==
                 ERROR_SUCCESS &&
-            !is_off &&
-            WideCharToMultiByte(CP_UTF8, 0, name, -1, library, sizeof library, NULL, NULL))
+            !is_off && wide_to_utf8(name, library, sizeof library))
             registry_add(registry, library, strlen(library), registry->folder);
     }
     RegCloseKey(key);
