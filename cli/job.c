@@ -5,6 +5,7 @@
 #include "ranks.h"
 #include "signals.h"
 
+#include <clave/unstable/evaluation.h>
 #include <string.h>
 
 clave_status job_make_options(Job *job)
@@ -43,12 +44,21 @@ static clave_status in_mask(clave_status status)
     return status;
 }
 
+/* A command is one evaluation to its user, however many it takes: for --where, for a hint, or for
+ * each frame of a scene. */
+static clave_status create_formula(const Job *job, const char *text, clave_formula **out)
+{
+    TRY(clave_formula_create(job->context, text, NULL, out));
+    clave_formula_fix_random_numbers(*out);
+    return CLAVE_OK;
+}
+
 clave_status job_create_formulas(Job *job)
 {
     const char *mask = job->arguments->flags[FLAG_WHERE];
-    TRY(clave_formula_create(job->context, job->text, NULL, &job->readers.formula));
+    TRY(create_formula(job, job->text, &job->readers.formula));
     if (mask)
-        TRY(in_mask(clave_formula_create(job->context, mask, NULL, &job->readers.mask)));
+        TRY(in_mask(create_formula(job, mask, &job->readers.mask)));
     return CLAVE_OK;
 }
 

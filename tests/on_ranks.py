@@ -96,6 +96,16 @@ def check_refusals(ranks, folder):
         ranks.run("run", ranks.compile("arange(99) + n").set(n=int(is_last)))
 
 
+def check_random_numbers(ranks):
+    """Ranks that have drawn unequally often agree, on numbers that none has had or will have."""
+    alone = ranks.compile("random(1000)")
+    drawn = [alone.run()[0].read() for _ in range(ranks.rank + 1)]
+    drawn += [ranks.run("run", alone), ranks.run("run", alone), alone.run()[0].read()]
+    assert len({values.tobytes() for values in drawn}) == len(drawn)
+    together = ranks.run("run", ranks.compile("r = random(1000); concat([r, r])"))
+    np.testing.assert_array_equal(together[:1000], together[1000:])
+
+
 def main(folder):
     library.MPI_Init_thread(None, None, MPI_THREAD_FUNNELED, byref(c_int()))
     world = c_void_p(ctypes.addressof(c_int.in_dll(library, "ompi_mpi_comm_world")))
@@ -112,6 +122,7 @@ def main(folder):
             if size == 4:
                 check_cases(ranks, 3)
             check_files(ranks, folder)
+            check_random_numbers(ranks)
             library.clave_mpi_release(ranks.mpi)
     library.MPI_Finalize()
 

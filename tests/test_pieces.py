@@ -59,7 +59,7 @@ def test_matrices_in_any_order(small):
 
 
 def test_generators_go_by_places_in_the_whole(small, context):
-    text = "random(200003) + f32(arange(200003))"
+    text = "random(200003, seed=1) + f32(arange(200003))"
     assert_equal(in_pieces(small, text), context.evaluate(text))
 
 

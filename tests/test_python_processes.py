@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from test_random_numbers import uniform
+
 clave = pytest.importorskip("clave")
 
 
@@ -61,6 +63,28 @@ def test_spawned_workers(tmp_path):
     assert output.startswith("0 1 5 14\nunknown name 'b'")
 
 
+def test_each_process_has_its_own_random_numbers_alike_in_every_run(tmp_path):
+    script = """
+        import multiprocessing, os
+        draw = "import clave; print(clave.evaluate('random(9)')[0], flush=True)"
+        for method in "fork", "fork", "spawn", "spawn":
+            worker = multiprocessing.get_context(method).Process(target=exec, args=[draw])
+            worker.start()
+            worker.join()
+        for _ in range(2):
+            if os.fork() == 0:
+                exec(draw)
+                os._exit(0)
+            os.wait()
+        exec(draw)
+        exec(draw)
+        """
+    drawn = run_script(tmp_path, script).split()
+    assert len(set(drawn)) == 8
+    assert np.float32(drawn[-2]) == uniform(1, 0, 4)[0]
+    assert run_script(tmp_path, script).split() == drawn
+
+
 def test_a_dask_cluster(tmp_path):
     pytest.importorskip("distributed")
     output = run_script(
@@ -71,13 +95,18 @@ def test_a_dask_cluster(tmp_path):
         a, b = np.random.default_rng(0).random((2, 300, 40))
         local = {"host": "127.0.0.1", "dashboard_address": None}
         with LocalCluster(n_workers=2, threads_per_worker=2, **local) as cluster:
-            with Client(cluster):
+            with Client(cluster) as client:
                 parts = (da.from_array(values, (70, 25)) for values in (a, b))
                 result = da.map_blocks(clave.compile("k * a - b"), *parts, k=3)
                 print(result.dtype, np.allclose(result.compute(), 3 * a - b))
+                draws = [
+                    client.submit(clave.evaluate, "random(9)", workers=[worker], pure=False)
+                    for worker in cluster.workers
+                ]
+                print(np.array_equal(*client.gather(draws)))
         """,
     )
-    assert output == "float64 True\n"
+    assert output == "float64 True\nFalse\n"
 
 
 def test_a_forked_child_is_told(tmp_path):

@@ -14,6 +14,7 @@ from ._errors import ArgumentError
 from ._host import Pixels, Text, as_data, as_numbers, upload_text, writable, write_back
 from ._library import Owned, encode, error_for, library, make, make_options, texts_from
 from ._types import TYPE_OF_DTYPE
+from ._workers import name_this_process
 
 if TYPE_CHECKING:
     from ._core import Operand
@@ -174,6 +175,7 @@ class Formula:
         try:
             handle = idle.pop()
         except IndexError:
+            name_this_process()
             handle = self._create(context)
         try:
             inputs = {

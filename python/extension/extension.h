@@ -6,6 +6,7 @@
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
 #include <clave/unstable/core.h>
+#include <clave/unstable/evaluation.h>
 #include <stdbool.h>
 
 typedef struct Handle {

@@ -21,6 +21,16 @@ static PyObject *note_fork(PyObject *module, PyObject *unused)
     Py_RETURN_NONE;
 }
 
+static PyObject *name_process(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    const char *name;
+    if (!PyArg_ParseTuple(arguments, "s", &name))
+        return NULL;
+    clave_random_name_process(name);
+    Py_RETURN_NONE;
+}
+
 /* NumPy makes the capsule, and cannot know that its array is a copy. An unversioned one has no
  * flags. */
 static PyObject *mark_as_copy(PyObject *module, PyObject *capsule)
@@ -40,11 +50,9 @@ static PyObject *mark_as_copy(PyObject *module, PyObject *capsule)
 }
 
 static PyMethodDef functions[] = {
-    {"run", run_formula, METH_VARARGS},
-    {"know_types", know_types, METH_VARARGS},
-    {"note_fork", note_fork, METH_NOARGS},
-    {"mark_as_copy", mark_as_copy, METH_O},
-    {NULL},
+    {"run", run_formula, METH_VARARGS},     {"know_types", know_types, METH_VARARGS},
+    {"note_fork", note_fork, METH_NOARGS},  {"name_process", name_process, METH_VARARGS},
+    {"mark_as_copy", mark_as_copy, METH_O}, {NULL},
 };
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "clave._core", NULL, -1, functions};

@@ -1,6 +1,7 @@
 #include "engine/explanation.h"
 
 #include "engine/catalogue.h"
+#include "engine/random_key.h"
 #include "engine/run.h"
 
 typedef struct Explanation {
@@ -55,6 +56,7 @@ static clave_status explain_stages(Explanation *explanation)
 clave_status explain_request(clave_context *context, const Request *request, Text *text)
 {
     Explanation explanation = {{context, *request}, text, {text->arena}, {text->arena}};
+    random_key_foresee(&explanation.carried.request);
     clave_status status = explain_stages(&explanation);
     carried_release(&explanation.carried);
     return status;

@@ -1,9 +1,11 @@
 /* The public calls on a formula that is compiled once and run many times. */
 #include "engine/explanation.h"
+#include "engine/random_key.h"
 #include "engine/run.h"
 #include "engine/spread/scatter.h"
 #include "formula/syntax.h"
 
+#include <clave/unstable/evaluation.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +35,7 @@ struct clave_formula {
     LIST(const Layout *) output_layouts;
     Arena explanation;
     clave_cluster *cluster; /* while its ranks are running it */
-    bool wants_host;
+    bool wants_host, has_fixed_random_numbers;
 };
 
 /* Work on the formula's arena, and its result. */
@@ -320,6 +322,11 @@ void clave_formula_want_results_on_host(clave_formula *formula, int32_t wants)
 
 /* ---- Running --------------------------------------------------------------------------------- */
 
+void clave_formula_fix_random_numbers(clave_formula *formula)
+{
+    formula->has_fixed_random_numbers = true;
+}
+
 static Request request_of(const clave_formula *formula)
 {
     return (Request){formula->text,
@@ -332,7 +339,8 @@ static Request request_of(const clave_formula *formula)
                      .is_fast_math = formula->options.fast_math == SWITCH_ON,
                      .conversions = formula->conversions.items,
                      .cluster = formula->cluster,
-                     .wants_host = formula->wants_host};
+                     .wants_host = formula->wants_host,
+                     .random_key.is_settled = formula->has_fixed_random_numbers};
 }
 
 static clave_status check_inputs(const clave_formula *formula)
@@ -369,6 +377,8 @@ static clave_status run_to_handles(clave_formula *formula, const Array *spare, s
         arrays[i] = &results[i]->array;
     }
     Request request = request_of(formula);
+    if (request.cluster)
+        TRY(random_key_agree(&request));
     mutex_lock(&formula->context->lock);
     clave_status status = run_to_new(formula->context, &request, spare, arrays);
     mutex_unlock(&formula->context->lock);

@@ -209,7 +209,7 @@ static Executable *take_known(PlanCache *cache, Queue *queue, uint64_t hash)
 
 static Number input_number(const void *request, int64_t index)
 {
-    return ((const Request *)request)->inputs[index].number;
+    return request_number(request, index);
 }
 
 clave_status plan_cache_describe(PlanCache *cache, const Request *request)

@@ -2,6 +2,7 @@
 
 #include "base/spill.h"
 #include "engine/lineage.h"
+#include "engine/random_key.h"
 #include "engine/spread/spread.h"
 #include "engine/whole.h"
 
@@ -28,7 +29,10 @@ static clave_status prepare(Run *run, Carried *carried)
     }
     TRY(plan_cache_find(&planner->plans, &planner->queue, run->request, &run->executable));
     run->plan = &run->executable->plan;
-    return CLAVE_OK;
+    if (!run->plan->graph.random_streams || run->request->random_key.is_settled)
+        return CLAVE_OK;
+    random_key_take(&carried->request);
+    return prepare(run, carried);
 }
 
 static clave_status execute_stage(Run *run, Carried *carried)

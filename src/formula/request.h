@@ -30,6 +30,14 @@ typedef struct Input {
 
 typedef struct Piece Piece;
 
+/* For the random numbers that have no seed. It reaches kernels as the number input with this index,
+ * so no plan depends on it. */
+enum { RANDOM_KEY_INPUT = -2 };
+typedef struct RandomKey {
+    uint64_t bits, evaluation;
+    bool is_settled;
+} RandomKey;
+
 typedef struct Request {
     const char *text;
     const Input *inputs;
@@ -47,7 +55,14 @@ typedef struct Request {
     /* No plan depends on these. */
     struct clave_cluster *cluster; /* the ranks that run it together, or NULL */
     bool wants_host;               /* for new results, so leaving them there costs nothing */
+    RandomKey random_key;
 } Request;
+
+static inline Number request_number(const Request *request, int64_t input)
+{
+    return input == RANDOM_KEY_INPUT ? number_integer((int64_t)request->random_key.bits)
+                                     : request->inputs[input].number;
+}
 
 /* Whether the name, such as pi, has a value where no input gives it one. */
 bool name_is_constant(const char *name);

@@ -1,6 +1,7 @@
 /* Random numbers: a pure function of the seed, the stream and the element's position. Programs
  * rely on these bits, so docs/language.md defines them. */
 #include "formula/arithmetic.h"
+#include "formula/checker.h"
 #include "ops/groups.h"
 
 /* Each call has four streams to itself; all calls with a seed share the first four. */
@@ -13,15 +14,19 @@ typedef struct Generator {
     int64_t first_stream;
 } Generator;
 
+static Node *key_of_evaluation(Graph *graph)
+{
+    return graph_number_input(graph, RANDOM_KEY_INPUT,
+                              request_number(graph->checker->request, RANDOM_KEY_INPUT));
+}
+
 static Generator start_generator(const Call *call)
 {
     Graph *graph = call->graph;
     const Value *given = &call->arguments[1];
     Generator generator = {graph, value_shape(graph, &call->arguments[0], false)};
-    Node *seed = graph_literal(graph, number_integer(0));
-    if (value_is_given(given))
-        seed = value_node(graph, given);
-    else
+    Node *seed = value_is_given(given) ? value_node(graph, given) : key_of_evaluation(graph);
+    if (!value_is_given(given))
         generator.first_stream = STREAMS_PER_CALL * ++graph->random_streams;
     if (node_is_number(seed) && type_is_float(seed->type))
         seed = graph_size(graph, value_integer(graph, given, "the seed"));
@@ -86,7 +91,8 @@ static Value build_randn(const Call *call)
 
 static const Function functions[] = {
     {"random", "shape, *, seed=None",
-     "Uniform f32 values from 0 up to 1, the same on every run and every device.",
+     "Uniform f32 values from 0 up to 1: new in each evaluation unless seeded, and the same on "
+     "every device.",
      "round(mean(random(1e6, seed=1)), 2)", "0.5", build_random},
     {"randn", "shape, *, seed=None", "Normal f32 values, with mean 0 and deviation 1.",
      "round(std(randn(1e6)), 2)", "1.0", build_randn},
