@@ -1,6 +1,7 @@
 #include "engine/carried.h"
 
 #include "array/mirror.h"
+#include "engine/double_bits.h"
 #include "engine/run.h"
 
 #include <stdlib.h>
@@ -8,6 +9,12 @@
 
 /* A result that leaves more of its buffer unused than both of these moves to a smaller one. */
 enum { MOST_UNUSED_TIMES = 3, MOST_UNUSED_BYTES = 1 << 20 };
+
+clave_status carried_open(Carried *carried, clave_context *context, const Request *request)
+{
+    *carried = (Carried){context, *request};
+    return request_pass_double_bits(&carried->request, &context->queue, &carried->arena);
+}
 
 static void discard(const Carried *carried, const Array *array)
 {
@@ -118,4 +125,5 @@ void carried_release(Carried *carried)
     }
     taint_clear(&carried->taint);
     free(carried->inputs);
+    arena_free(&carried->arena);
 }

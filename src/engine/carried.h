@@ -4,7 +4,6 @@
 
 #include "engine/context.h"
 
-/* Starts as {context, request}. */
 typedef struct Carried {
     clave_context *context;
     Request request; /* gains the carried inputs */
@@ -12,7 +11,11 @@ typedef struct Carried {
     Array **results; /* of the stage that is running */
     size_t result_count;
     Taint taint; /* of every stage so far */
+    Arena arena; /* for the request's stand-ins */
 } Carried;
+
+/* Release it even after a failure. */
+clave_status carried_open(Carried *carried, clave_context *context, const Request *request);
 
 /* Empty arrays for the results of a paused plan. */
 clave_status carried_begin_stage(Carried *carried, size_t count, Array ***results);

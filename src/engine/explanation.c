@@ -55,9 +55,11 @@ static clave_status explain_stages(Explanation *explanation)
 
 clave_status explain_request(clave_context *context, const Request *request, Text *text)
 {
-    Explanation explanation = {{context, *request}, text, {text->arena}, {text->arena}};
+    Explanation explanation = {.text = text, {text->arena}, {text->arena}};
+    clave_status status = carried_open(&explanation.carried, context, request);
     random_key_foresee(&explanation.carried.request);
-    clave_status status = explain_stages(&explanation);
+    if (status == CLAVE_OK)
+        status = explain_stages(&explanation);
     carried_release(&explanation.carried);
     return status;
 }

@@ -45,8 +45,9 @@ static void describe(Key *key, const Request *request)
         const Input *input = &request->inputs[i];
         add_bytes(key, &input->kind, sizeof input->kind);
         add_string(key, input->name);
-        uint64_t serial = input->categories ? input->categories->serial : 0;
-        add_bytes(key, &serial, sizeof serial);
+        uint64_t meaning[] = {input->categories ? input->categories->serial : 0,
+                              input->is_double_bits};
+        add_bytes(key, meaning, sizeof meaning);
         if (input->kind == INPUT_ARRAY)
             add_bytes(key, input->layout, sizeof(Layout));
         else if (input->kind == INPUT_NUMBER && input->number.kind == KIND_BOOL)
@@ -60,6 +61,8 @@ static void describe(Key *key, const Request *request)
         add_string(key, request->added_results[i]);
     for (size_t i = 0; request->outputs && i < request->result_count; i++)
         add_bytes(key, request->outputs[i], sizeof(Layout));
+    if (request->outputs_are_double_bits)
+        add_bytes(key, request->outputs_are_double_bits, request->result_count * sizeof(bool));
     if (request->conversions)
         add_bytes(key, request->conversions, request->result_count * sizeof(clave_conversion));
 }

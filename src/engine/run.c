@@ -1,6 +1,7 @@
 #include "engine/run.h"
 
 #include "base/spill.h"
+#include "engine/double_bits.h"
 #include "engine/lineage.h"
 #include "engine/random_key.h"
 #include "engine/spread/spread.h"
@@ -51,28 +52,36 @@ clave_status run_stage(Carried *carried)
     return execute_stage(&run, carried);
 }
 
-static clave_status prepare_last_stage(Run *run, Carried *carried)
+static clave_status run_stages(Carried *carried, const Array *spare, Array *const *results)
 {
-    TRY(prepare(run, carried));
-    while (plan_pauses(run->plan)) {
-        TRY(execute_stage(run, carried));
-        TRY(prepare(run, carried));
+    Run run;
+    TRY(prepare(&run, carried));
+    while (plan_pauses(run.plan)) {
+        TRY(execute_stage(&run, carried));
+        TRY(prepare(&run, carried));
     }
-    return CLAVE_OK;
+    run.results = results;
+    run.spare = spare;
+    return execute_anywhere(&run);
+}
+
+/* Into `results`; or, if that is NULL, into the request's outputs. */
+static clave_status run_request(clave_context *context, const Request *request, const Array *spare,
+                                Array *const *results)
+{
+    Carried carried;
+    clave_status status = carried_open(&carried, context, request);
+    if (status == CLAVE_OK)
+        status = run_stages(&carried, spare, results);
+    carried_release(&carried);
+    return status;
 }
 
 clave_status run_to_new(clave_context *context, const Request *request, const Array *spare,
                         Array *const *results)
 {
-    Run run;
-    Carried carried = {context, *request};
-    clave_status status = prepare_last_stage(&run, &carried);
-    run.results = results;
-    run.spare = spare;
-    if (status == CLAVE_OK)
-        status = execute_anywhere(&run);
-    carried_release(&carried);
-    return status == CLAVE_OK ? lineage_pass_on(request, results) : status;
+    TRY(run_request(context, request, spare, results));
+    return lineage_pass_on(request, results);
 }
 
 /* ---- Outputs that overlap inputs ------------------------------------------------------------- */
@@ -185,13 +194,8 @@ clave_status run_to_outputs(clave_context *context, const Request *request)
 {
     for (size_t i = 0; i < request->result_count; i++)
         TRY(check_output(request->outputs[i]));
-    Run run;
-    Carried carried = {context, *request};
-    clave_status status = prepare_last_stage(&run, &carried);
-    if (status == CLAVE_OK)
-        status = execute_anywhere(&run);
-    carried_release(&carried);
-    return status == CLAVE_OK ? lineage_pass_on(request, NULL) : status;
+    TRY(run_request(context, request, NULL, NULL));
+    return lineage_pass_on(request, NULL);
 }
 
 clave_status run_one_result(clave_context *context, Request request, Array *output)
@@ -210,13 +214,16 @@ clave_status run_one_result(clave_context *context, Request request, Array *outp
 
 clave_status run_copy(clave_context *context, const Array *source, const Array *destination)
 {
-    const Layout *output = &destination->layout;
-    Input input = {"source", INPUT_ARRAY, &source->layout};
+    Array from = array_as_device_sees(&context->queue, source);
+    Array to = array_as_device_sees(&context->queue, destination);
+    const Layout *output = &to.layout;
+    Input input = {"source", INPUT_ARRAY, &from.layout};
     return run_to_outputs(context, &(Request){"source", &input, 1, .result_count = 1, &output});
 }
 
 clave_status run_fill_with_zeros(clave_context *context, const Array *array)
 {
-    const Layout *output = &array->layout;
+    Array seen = array_as_device_sees(&context->queue, array);
+    const Layout *output = &seen.layout;
     return run_to_outputs(context, &(Request){"false", .result_count = 1, &output});
 }

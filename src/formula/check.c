@@ -1,5 +1,6 @@
 #include "formula/arithmetic.h"
 #include "formula/checker.h"
+#include "formula/doubles.h"
 #include "formula/operators.h"
 #include "formula/recipe.h"
 #include "formula/view.h"
@@ -254,8 +255,9 @@ Value checker_evaluate_formula(Checker *checker, Scope *scope, const char *text,
 
 /* ---- Results --------------------------------------------------------------------------------- */
 
-static Node *fit_to_output(Graph *graph, const Value *value, const Layout *output)
+static Node *fit_to_output(Graph *graph, const Value *value, const Request *request, size_t index)
 {
+    const Layout *output = request->outputs ? request->outputs[index] : NULL;
     graph->place = value->place;
     Node *node = value->kind == VALUE_TEXT && !output ? value->node : value_node(graph, value);
     /* As an argument, so that every formula of numbers alone shares a kernel. */
@@ -263,6 +265,8 @@ static Node *fit_to_output(Graph *graph, const Value *value, const Layout *outpu
         node = graph_variable(graph, node->number);
     if (!output)
         return graph_array(graph, node);
+    if (request->outputs_are_double_bits && request->outputs_are_double_bits[index])
+        node = graph_to_double_bits(graph, node);
     if ((type_is_float(node->type) && !type_is_float(output->type)) ||
         (node->type != CLAVE_BOOL && output->type == CLAVE_BOOL))
         GRAPH_FAIL(graph, "the result is %s but its output is %s; if that is meant, cast with %s()",
@@ -286,6 +290,21 @@ static Value added_result(Checker *checker, const char *name, const Value *first
     return strcmp(name, FIRST_RESULT_AGAIN) == 0 ? *first : checker_look_up(checker, name);
 }
 
+/* Their names stand for f32 from the start. */
+static void narrow_double_inputs(Checker *checker)
+{
+    const Request *request = checker->request;
+    for (size_t i = 0; i < request->input_count; i++) {
+        const Input *input = &request->inputs[i];
+        if (!input->is_double_bits)
+            continue;
+        Value *value = ARENA_NEW(checker->arena, Value, 1);
+        *value =
+            value_of(graph_from_double_bits(checker->graph, checker_input(checker, input).node));
+        *map_place_of_name(&checker->input_values, input->name) = value;
+    }
+}
+
 Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request)
 {
     Checker checker = {graph,
@@ -295,6 +314,7 @@ Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request)
                        .input_values = {graph->arena},
                        .carried = {graph->arena}};
     graph->checker = &checker;
+    narrow_double_inputs(&checker);
     Scope scope = {0};
     size_t own;
     Value last = checker_evaluate_formula(&checker, &scope, request->text, NULL, &own);
@@ -314,9 +334,7 @@ Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request)
             i < own ? items[i] : added_result(&checker, request->added_results[i - own], items);
         if (request->conversions && request->conversions[i])
             value = convert_result(graph, &value, request->conversions[i]);
-        results[i] =
-            (Result){fit_to_output(graph, &value, request->outputs ? request->outputs[i] : NULL),
-                     value.categories};
+        results[i] = (Result){fit_to_output(graph, &value, request, i), value.categories};
     }
     graph->checker = NULL;
     return results;

@@ -95,8 +95,8 @@ static bool make_launches(const Compilation *compilation, Cost limit)
     Passes passes = passes_find(plan, compilation->request, compilation->results, limit);
     if (passes.first_double && !compilation->target->has_double)
         place_fail(&plan->arena, passes.first_double->place,
-                   "this is f64, which the device lacks; use --f32 and f32 inputs, or another "
-                   "--device");
+                   "this is f64, which the device lacks; use %s, or another --device",
+                   compilation->request->prefers_f32 ? "f32" : "--f32");
 
     /* Last first: a reduction's result is stored only if some later pass reads it. */
     Nest *nests = ARENA_NEW(&plan->arena, Nest, passes.nest_count);

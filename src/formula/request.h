@@ -22,6 +22,7 @@ typedef struct Input {
     Number number;
     const char *formula;
     const Categories *categories; /* of an array of text */
+    bool is_double_bits;          /* see doubles.h */
 } Input;
 
 /* Among the added results, it stands for the formula's first. No name in a formula has a line
@@ -52,6 +53,7 @@ typedef struct Request {
     const struct FunctionGroup *const *catalogue;
     const clave_conversion *conversions; /* NULL, or one for each result, each of which may be */
     const Piece *piece; /* unless NULL, it takes the place of the text; see pieces/piece.h */
+    const bool *outputs_are_double_bits; /* NULL, or one for each; see doubles.h */
     /* No plan depends on these. */
     struct clave_cluster *cluster; /* the ranks that run it together, or NULL */
     bool wants_host;               /* for new results, so leaving them there costs nothing */
