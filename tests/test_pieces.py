@@ -251,3 +251,42 @@ def test_under_a_watchdog_more_rounds_make_more_pieces(context):
         )
         counts.append(watched.pieces[0] - before)
     assert counts[0] == 0 and counts[1] > 1 and counts[2] > 2.5 * counts[1]
+
+
+ROWS = np.random.default_rng(0).integers(-9, 9, (30011, 5)).astype(np.int16)
+SHORT = B[:30011].astype(float)
+OWN_MEMORY = "share_memory=0 workers=3"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "tuning", "kibibytes"),
+    [
+        # What an earlier stage has left on the device took the room of the next.
+        ("m[m[:, 0] > 3][[5]]", ROWS[ROWS[:, 0] > 3][[5]], "", range(240, 420, 20)),
+        ("m[m[:, 0] > 3][[5]]", ROWS[ROWS[:, 0] > 3][[5]], OWN_MEMORY, range(240, 420, 20)),
+        # Larger pieces called for other sweeps, of which one did not fit.
+        ("cumsum(d)", np.cumsum(SHORT), "", range(22, 42, 4)),
+        # Rounding made the buffers of three workers too large.
+        ("argsort(d[:999])", np.argsort(SHORT[:999]), OWN_MEMORY, range(3, 13)),
+    ],
+    ids=["stages", "stages in its own memory", "sweeps", "rounding"],
+)
+def test_more_memory_never_fails(text, expected, tuning, kibibytes):
+    outcomes = []
+    for limit in kibibytes:
+        limited = tuned_context(tuning, memory_limit=f"{limit}K")
+        try:
+            np.testing.assert_allclose(limited.evaluate(text, m=ROWS, d=SHORT), expected)
+            outcomes.append(True)
+        except ClaveError as error:
+            assert "cannot be cut" in str(error)
+            outcomes.append(False)
+        assert limited.statistics.peak_bytes_held <= limit * 1024
+    assert outcomes == sorted(outcomes) and outcomes[-1]
+
+
+def test_other_formulas_tables_give_way():
+    limited = tuned_context("", memory_limit="100K")
+    for rounds in range(9000, 9005):
+        text = f"t = 0; u = b; repeat {rounds} {{ t = t + 1; u = max(u, t) }}; u"
+        assert_equal(limited.evaluate(text, b=B[:9]), np.full(9, rounds, np.float32))

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/integer.h"
+#include "base/spill.h"
 #include "opencl/transfer.h"
 
 #include <inttypes.h>
@@ -158,6 +159,29 @@ clave_status array_over_buffer(Queue *queue, Layout layout, Buffer *buffer, int6
     status = array_view(&whole, layout, offset, out);
     array_release(queue, &whole);
     return status;
+}
+
+clave_status array_move_to_host(Queue *queue, const Array *array)
+{
+    Storage *storage = array->storage;
+    if (storage->remote || !storage->buffer->is_pooled || storage->bytes == 0)
+        return CLAVE_OK;
+    if (storage->buffer->host) {
+        buffer_leave_pool(queue, storage->buffer);
+        return CLAVE_OK;
+    }
+    Spill *spill;
+    TRY(spill_create(storage->bytes, storage->bytes > spill_free_memory() / 2, &spill));
+    clave_status status = transfer_download(queue, storage->buffer, 0, spill->bytes, spill->size);
+    if (status != CLAVE_OK) {
+        spill_release(spill);
+        return status;
+    }
+    buffer_release(queue, storage->buffer);
+    storage->buffer = NULL;
+    storage->remote = spill->bytes;
+    storage->lender = (Lender){spill_release, spill};
+    return CLAVE_OK;
 }
 
 void array_release(Queue *queue, Array *array)

@@ -55,6 +55,8 @@ clave_status array_borrow_remote(Layout layout, char *first, Lender lender, Arra
 /* Over a buffer that it takes over, even on failure. Element 0 lies `offset` bytes into that. */
 clave_status array_over_buffer(Queue *queue, Layout layout, Buffer *buffer, int64_t offset,
                                Array *out);
+/* Makes an allocated array like one that borrows host memory, with all its views. */
+clave_status array_move_to_host(Queue *queue, const Array *array);
 void array_release(Queue *queue, Array *array);
 
 size_t array_bytes(const Array *array);

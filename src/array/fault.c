@@ -6,14 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLOTS = 64 };
-
 struct Ledger {
     size_t references, used;
     bool is_settled;
-    uint64_t failed;         /* a bit for each slot */
-    char *complaints[SLOTS]; /* each slot's messages, one after another */
-    FaultRecord records[SLOTS];
+    uint64_t failed;               /* a bit for each slot */
+    char *complaints[FAULT_SLOTS]; /* each slot's messages, one after another */
+    FaultRecord records[FAULT_SLOTS];
 };
 
 static void release_ledger(Ledger *ledger)
@@ -49,7 +47,7 @@ void taint_add(Taint *taint, const Taint *other)
     taint->slots |= other->slots;
 }
 
-static clave_status settle(Faults *faults, Queue *queue)
+clave_status faults_settle(Faults *faults, Queue *queue)
 {
     Ledger *ledger = faults->open;
     if (!ledger)
@@ -61,12 +59,14 @@ static clave_status settle(Faults *faults, Queue *queue)
     taint_add(&faults->unreported, &(Taint){ledger, ledger->failed});
     faults->open = NULL;
     release_ledger(ledger);
+    buffer_release(queue, faults->records);
+    faults->records = NULL;
     return CLAVE_OK;
 }
 
 static clave_status open_ledger(Faults *faults, Queue *queue)
 {
-    static const FaultRecord blank[SLOTS];
+    static const FaultRecord blank[FAULT_SLOTS];
     if (!faults->records)
         TRY(buffer_acquire(queue, sizeof blank, &faults->records));
     TRY(transfer_upload(queue, faults->records, 0, blank, sizeof blank));
@@ -103,13 +103,13 @@ static bool are_joined_in(const char *joined, const char *const *strings, size_t
 clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *complaints,
                             size_t count, int32_t *slot, Taint *taint)
 {
-    for (*slot = 0; faults->open && taint->ledger == faults->open && *slot < SLOTS; ++*slot) {
+    for (*slot = 0; faults->open && taint->ledger == faults->open && *slot < FAULT_SLOTS; ++*slot) {
         if ((taint->slots >> *slot & 1) &&
             are_joined_in(faults->open->complaints[*slot], complaints, count))
             return CLAVE_OK;
     }
-    if (faults->open && faults->open->used == SLOTS)
-        TRY(settle(faults, queue));
+    if (faults->open && faults->open->used == FAULT_SLOTS)
+        TRY(faults_settle(faults, queue));
     if (!faults->open)
         TRY(open_ledger(faults, queue));
     Ledger *ledger = faults->open;
@@ -143,7 +143,7 @@ static clave_status report(const Taint *taint)
 clave_status faults_check(Faults *faults, Queue *queue, const Taint *taint)
 {
     if (taint->ledger && !taint->ledger->is_settled)
-        TRY(settle(faults, queue));
+        TRY(faults_settle(faults, queue));
     if (!has_failed(taint))
         return CLAVE_OK;
     if (faults->unreported.ledger == taint->ledger)
@@ -153,7 +153,7 @@ clave_status faults_check(Faults *faults, Queue *queue, const Taint *taint)
 
 clave_status faults_check_all(Faults *faults, Queue *queue)
 {
-    TRY(settle(faults, queue));
+    TRY(faults_settle(faults, queue));
     clave_status status = has_failed(&faults->unreported) ? report(&faults->unreported) : CLAVE_OK;
     taint_clear(&faults->unreported);
     return status;

@@ -29,6 +29,9 @@ typedef struct Faults {
 clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *complaints,
                             size_t count, int32_t *slot, Taint *taint);
 
+/* Waits to learn what the open ledger holds, and frees its device memory. */
+clave_status faults_settle(Faults *faults, Queue *queue);
+
 /* Fails if the taint stands for a fault, which then counts as reported. May wait. */
 clave_status faults_check(Faults *faults, Queue *queue, const Taint *taint);
 /* Fails if any fault is not reported yet. May wait. */

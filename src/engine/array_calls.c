@@ -119,7 +119,7 @@ clave_status clave_array_move_in(clave_context *context, clave_type type, size_t
                                  const int64_t *shape, void *data, void (*release)(void *data),
                                  clave_array **out)
 {
-    if (!context || context->queue.shares_memory ||
+    if (!context || context->queue.shares_memory || context->queue.memory_limit ||
         (context->crew.shares && context->crew.wants_host))
         return clave_array_adopt(context, type, rank, shape, NULL, data, release, data, out);
     clave_status status = clave_array_create(context, type, rank, shape, data, out);

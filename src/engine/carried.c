@@ -58,7 +58,8 @@ static clave_status shorten(clave_context *context, Array *vector, int64_t lengt
     vector->layout = layout_dense(vector->layout.type, &(Shape){1, {length}});
     size_t used = vector->storage->bytes = array_bytes(vector);
     bool is_pooled = vector->storage->buffer && vector->storage->buffer->is_pooled;
-    if (!is_pooled || room - used <= MOST_UNUSED_TIMES * used || room - used <= MOST_UNUSED_BYTES)
+    if (!is_pooled || room - used <= MOST_UNUSED_TIMES * used || room - used <= MOST_UNUSED_BYTES ||
+        !buffer_has_room(&context->queue, buffers_capacity(used, 1)))
         return CLAVE_OK;
     Array roomy = *vector;
     vector->storage = NULL;
@@ -112,6 +113,22 @@ clave_status carried_end_stage(Carried *carried, const Pause *pause)
     *first = (Input){"", INPUT_NUMBER, .number = number_integer(size)};
     return pause->nodes.count > 1 ? shorten(context, (Array *)array_of(first[1].layout), size)
                                   : CLAVE_OK;
+}
+
+clave_status carried_make_room(Carried *carried)
+{
+    clave_context *context = carried->context;
+    const Request *request = &carried->request;
+    for (size_t i = 0; i < request->input_count + request->carried_count; i++) {
+        if (request->inputs[i].kind != INPUT_ARRAY)
+            continue;
+        const Array *array = array_of(request->inputs[i].layout);
+        mirror_close(&context->queue, array);
+        if (carried->inputs && i >= request->input_count)
+            TRY(array_move_to_host(&context->queue, array));
+    }
+    plan_cache_drop_tables(&context->plans, &context->queue);
+    return faults_settle(&context->faults, &context->queue);
 }
 
 void carried_release(Carried *carried)

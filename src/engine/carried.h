@@ -22,6 +22,10 @@ clave_status carried_begin_stage(Carried *carried, size_t count, Array ***result
 /* Adds all that the plan paused for to the request. Waits only for a size. */
 clave_status carried_end_stage(Carried *carried, const Pause *pause);
 
+/* Frees the device memory that earlier stages and runs have left in use. So a stage never has less
+ * room because those before it had more. */
+clave_status carried_make_room(Carried *carried);
+
 /* Also closes the inputs' mirrors, which every stage shares. */
 void carried_release(Carried *carried);
 

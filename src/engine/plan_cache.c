@@ -69,12 +69,19 @@ static void describe(Key *key, const Request *request)
 
 /* ---- Building -------------------------------------------------------------------------------- */
 
+static void release_buffers(Executable *executable, Queue *queue)
+{
+    for (size_t i = 0; executable->buffers && i < executable->plan.buffers.count; i++) {
+        buffer_release(queue, executable->buffers[i]);
+        executable->buffers[i] = NULL;
+    }
+}
+
 static void destroy(Executable *executable, Queue *queue)
 {
     for (size_t i = 0; executable->kernels && i < executable->plan.launches.count; i++)
         kernel_release(queue, executable->kernels[i]);
-    for (size_t i = 0; executable->buffers && i < executable->plan.buffers.count; i++)
-        buffer_release(queue, executable->buffers[i]);
+    release_buffers(executable, queue);
     plan_free(&executable->plan);
     free(executable->kernels);
     free(executable->buffers);
@@ -168,17 +175,28 @@ static clave_status upload_table(Queue *queue, const Node *table, Buffer **buffe
     return status;
 }
 
-static clave_status upload_tables(Executable *executable, Queue *queue)
+clave_status executable_upload_tables(Executable *executable, Queue *queue)
 {
     const Plan *plan = &executable->plan;
     for (size_t i = 0; i < plan->buffers.count; i++) {
         const PlanBuffer *buffer = plan->buffers.items[i];
-        if (buffer->role == BUFFER_TABLE &&
-            (!executable->buffers[i] ||
-             (plan->graph.changing_numbers.count && follows_inputs(buffer->table))))
-            TRY(upload_table(queue, buffer->table, &executable->buffers[i]));
+        Buffer **own = &executable->buffers[i];
+        if (buffer->role != BUFFER_TABLE ||
+            (*own && !(plan->graph.changing_numbers.count && follows_inputs(buffer->table))))
+            continue;
+        clave_status status = upload_table(queue, buffer->table, own);
+        if (status != CLAVE_OK) {
+            release_buffers(executable, queue);
+            return status;
+        }
     }
     return CLAVE_OK;
+}
+
+void plan_cache_drop_tables(PlanCache *cache, Queue *queue)
+{
+    for (Executable *executable = cache->recent; executable; executable = executable->next)
+        release_buffers(executable, queue);
 }
 
 /* ---- The cache ------------------------------------------------------------------------------- */
@@ -236,11 +254,6 @@ clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *requ
         executable->hash = hash;
         executable->key = cache->key;
         cache->key = (Key){0};
-    }
-    clave_status status = upload_tables(executable, queue);
-    if (status != CLAVE_OK) {
-        destroy(executable, queue);
-        return status;
     }
     executable->next = cache->recent;
     *out = cache->recent = executable;

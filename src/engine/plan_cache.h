@@ -19,7 +19,7 @@ struct Executable {
     Plan plan;
     int64_t own_bytes;  /* as plan_own_bytes gives them */
     cl_kernel *kernels; /* one for each launch, with its fixed arguments set */
-    Buffer **buffers;   /* one for each of the plan's: tables always, and the rest during a run */
+    Buffer **buffers;   /* one for each of the plan's: tables between runs too */
 };
 
 /* Starts as all zeros. */
@@ -34,6 +34,11 @@ clave_status plan_cache_describe(PlanCache *cache, const Request *request);
 /* The executable has the request's numbers, and is valid until the next call. */
 clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *request,
                              Executable **out);
+
+/* Comes before each run, since tables may follow the numbers or have been dropped. */
+clave_status executable_upload_tables(Executable *executable, Queue *queue);
+/* Frees all the device memory that plans hold between runs. */
+void plan_cache_drop_tables(PlanCache *cache, Queue *queue);
 
 void plan_cache_close(PlanCache *cache, Queue *queue);
 

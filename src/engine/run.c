@@ -172,8 +172,13 @@ static clave_status execute_anywhere(Run *run)
     bool needs_drafts = !run->results && whole_would_overwrite_input(run);
     if (!can_spread(run))
         return execute_whole(run, needs_drafts);
+    bool makes_results = run->results || needs_drafts;
     Placement placement = {run->context, run->request, run->executable,
-                           whole_bytes_if_too_many(run, run->results || needs_drafts)};
+                           whole_bytes_if_too_many(run, makes_results)};
+    if (placement.whole_bytes && !run->queue->is_lost) {
+        TRY(carried_make_room(run->carried));
+        placement.whole_bytes = whole_bytes_if_too_many(run, makes_results);
+    }
     placement_choose(&placement);
     return placement.trial                    ? execute_timed(run, &placement, needs_drafts)
            : placement_has_pieces(&placement) ? execute_pieces(run, &placement, needs_drafts)

@@ -87,6 +87,7 @@ static clave_status open_arrays(Run *run, BufferRole role)
 static clave_status queue_work(Run *run)
 {
     const Plan *plan = run->plan;
+    TRY(executable_upload_tables(run->executable, run->queue));
     if (plan->complaints.count) {
         TRY(faults_reserve(&run->context->faults, run->queue, plan->complaints.items,
                            plan->complaints.count, &run->fault_slot, &run->carried->taint));

@@ -60,7 +60,7 @@ int64_t plan_own_bytes(const Plan *plan)
         }
         most = greater(most, bytes);
     }
-    return most;
+    return most + (plan->faults ? FAULT_SLOTS * (int64_t)sizeof(FaultRecord) : 0);
 }
 
 static void add_outputs(const Compilation *compilation)

@@ -28,7 +28,8 @@ struct PlanBuffer {
     size_t first_launch, last_launch;
 };
 
-/* What kernels/fault.cl writes. */
+/* What kernels/fault.cl writes. Their buffer has one for each of so many runs. */
+enum { FAULT_SLOTS = 64 };
 typedef struct FaultRecord {
     int32_t complaint; /* from 1; 0 for no fault */
     int32_t is_unsigned;
@@ -95,7 +96,7 @@ static inline bool plan_pauses(const Plan *plan)
 PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout);
 void plan_add_launch(Plan *plan, Launch *launch);
 int64_t plan_buffer_bytes(const PlanBuffer *buffer);
-/* The most that its tables and temporaries take at one time. */
+/* The most that its tables, temporaries and fault records take at one time. */
 int64_t plan_own_bytes(const Plan *plan);
 
 /* Adds the plan in words to `text`, and those of its programs that are not yet in `shown`. */

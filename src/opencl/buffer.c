@@ -270,6 +270,12 @@ clave_status buffer_acquire(Queue *queue, uint64_t bytes, Buffer **out)
     return CLAVE_OK;
 }
 
+void buffer_leave_pool(Queue *queue, Buffer *buffer)
+{
+    queue->statistics.bytes_held -= buffer->capacity;
+    buffer->is_pooled = false;
+}
+
 void buffer_release(Queue *queue, Buffer *buffer)
 {
     if (buffer && buffer->is_pooled) {

@@ -49,6 +49,10 @@ uintptr_t buffer_address(const Queue *queue, const Buffer *buffer);
  * cannot start a buffer there. Work on the part counts as use of the whole. */
 void buffer_take_part(Queue *queue, const Buffer *whole, size_t offset, size_t bytes, Buffer **out);
 
+/* A pooled buffer in host memory becomes like one that was wrapped, and no longer counts as held.
+ */
+void buffer_leave_pool(Queue *queue, Buffer *buffer);
+
 /* Safe while queued work uses the buffer, since its next user queues behind that work. */
 void buffer_release(Queue *queue, Buffer *buffer);
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = MOST_MEMBERS * MOST_WORKERS };
+enum { MOST_THREADS = MOST_MEMBERS * MOST_WORKERS, PIECE_SIZES_IN_A_DOUBLING = 16 };
 
 /* ---- Who works ------------------------------------------------------------------------------- */
 
@@ -41,6 +41,21 @@ static uint64_t worker_bytes(const Shift *shift, size_t index, bool is_roomy)
     return room / count_workers(shift, index, is_roomy) + 1;
 }
 
+static int64_t step_between_sizes(int64_t bytes)
+{
+    return power_of_two_within(greater(1, bytes / PIECE_SIZES_IN_A_DOUBLING));
+}
+
+int64_t piece_size_from(int64_t bytes)
+{
+    return divide_up(bytes, step_between_sizes(bytes)) * step_between_sizes(bytes);
+}
+
+int64_t piece_size_below(int64_t bytes)
+{
+    return bytes - 1 - (bytes - 1) % step_between_sizes(bytes - 1);
+}
+
 /* A buffer is a little larger than was asked for, and a piece's layouts differ from the plan's. */
 int64_t shift_piece_bytes(const Shift *shift, bool is_roomy)
 {
@@ -50,7 +65,7 @@ int64_t shift_piece_bytes(const Shift *shift, bool is_roomy)
             continue;
         const Member *member = member_at(shift, i);
         uint64_t room = worker_bytes(shift, i, is_roomy);
-        bytes = lesser(bytes, (int64_t)(room - room / 4));
+        bytes = lesser(bytes, piece_size_from((int64_t)(room - room / 4)));
         bytes = lesser(bytes, (int64_t)member->device->info.largest_buffer_bytes);
         bytes = is_roomy ? bytes : lesser(bytes, member->tuning.piece_bytes);
     }

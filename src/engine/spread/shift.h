@@ -26,6 +26,11 @@ typedef struct Shift {
 void shift_begin(Shift *shift);
 void shift_end(Shift *shift);
 
+/* Pieces come in standard sizes, whatever the memory. These are the least that is not less than
+ * `bytes`, and the greatest that is. */
+int64_t piece_size_from(int64_t bytes);
+int64_t piece_size_below(int64_t bytes);
+
 /* The largest piece that suits every member that is to work. */
 int64_t shift_piece_bytes(const Shift *shift, bool is_roomy);
 

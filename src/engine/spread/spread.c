@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Below these, smaller pieces are not tried: planning them would take too long. */
+enum { SMALLEST_TRIED_PIECE_BYTES = 256, ELEMENTS_FOR_EACH_TRIED_BYTE = 256 };
+
 typedef struct Stage {
     Shift shift;
     Queue *queue;
@@ -31,6 +34,21 @@ static clave_status plan_for(Stage *stage, const Terms *terms)
                           terms->grain);
 }
 
+/* The size of the pieces also decides which sweeps there are, so a smaller one may do where a
+ * larger does not. All that a lower limit would have tried are tried, so more memory never fails.
+ */
+static bool plan_smaller(Stage *stage)
+{
+    Terms *terms = &stage->terms;
+    int64_t least = greater(SMALLEST_TRIED_PIECE_BYTES,
+                            stage->partition.largest_elements / ELEMENTS_FOR_EACH_TRIED_BYTE);
+    while ((terms->grain.piece_bytes = piece_size_below(terms->grain.piece_bytes)) >= least) {
+        if (plan_for(stage, terms) == CLAVE_OK)
+            return true;
+    }
+    return false;
+}
+
 static clave_status fail_to_cut(const Stage *stage)
 {
     uint64_t whole_bytes = stage->shift.placement->whole_bytes;
@@ -45,6 +63,16 @@ static clave_status fail_to_cut(const Stage *stage)
                 stage->queue->memory_limit ? "raise --memory-limit"
                                            : "use smaller arrays or a narrower type",
                 clave_last_error());
+}
+
+static clave_status plan_smaller_or_refuse(Stage *stage)
+{
+    clave_status status = fail_to_cut(stage);
+    char *refusal = strdup(clave_last_error());
+    if (refusal && placement_needs_pieces(stage->shift.placement))
+        status = plan_smaller(stage) ? CLAVE_OK : FAIL(status, "%s", refusal);
+    free(refusal);
+    return status;
 }
 
 /* Not if the work only moves to one device that reads host memory where it lies. */
@@ -75,7 +103,7 @@ static clave_status plan_pieces(Stage *stage)
         status = plan_for(stage, terms);
     }
     if (status == CLAVE_ERROR_MEMORY && stage->partition.smallest_bytes != INT64_MAX)
-        return fail_to_cut(stage);
+        status = plan_smaller_or_refuse(stage);
     TRY(status);
     return stage->cluster ? ranks_compare(stage->cluster, stage->request, &stage->partition)
                           : CLAVE_OK;

@@ -258,20 +258,27 @@ static void add_results(Partition *partition, Result *results, size_t count)
     }
 }
 
-static int64_t count_few(const Partition *partition)
+static int64_t count_largest(const Graph *graph)
 {
-    const Graph *graph = &partition->whole.graph;
-    int64_t few = partition->grain.piece_bytes / PIECE_BYTES_FOR_EACH_FEW, largest = 0;
+    int64_t largest = 0;
     for (size_t id = 0; id < graph->nodes.count; id++)
         largest = greater(largest, shape_size(&graph->nodes.items[id]->shape));
+    return largest;
+}
+
+static int64_t count_few(const Partition *partition)
+{
+    int64_t few = partition->grain.piece_bytes / PIECE_BYTES_FOR_EACH_FEW;
     if (partition->grain.fewest_pieces > 1)
-        few = lesser(few, largest / partition->grain.fewest_pieces / FEWS_IN_A_SHARE);
+        few = lesser(few, partition->largest_elements / partition->grain.fewest_pieces /
+                              FEWS_IN_A_SHARE);
     return greater(16, few);
 }
 
 static void divide(void *state)
 {
     Partition *partition = state;
+    partition->largest_elements = count_largest(&partition->whole.graph);
     partition->few_elements = count_few(partition);
     Graph *graph = &partition->whole.graph;
     Checker checker = {graph, graph->arena, partition->catalogue};

@@ -8,6 +8,9 @@ enum { STEPS_IN_A_PIECE = 8, STEPS_IN_A_SHARE = 64 };
 
 enum { TAPERING_HALVINGS = 4 };
 
+/* What rounding may add to even the smallest buffer. The grain leaves room for the larger ones'. */
+enum { SPARE_BYTES_IN_A_BUFFER = 256 };
+
 /* A stretch that needs more than the rest, as where `roll` wraps, is narrowed down by halves. More
  * halves of halves than this mean that the whole axis is like that. */
 enum { MOST_HALVINGS = 1024 };
@@ -43,7 +46,8 @@ static int64_t measure(Sizing *sizing, int64_t start, int64_t end)
             results += plan_buffer_bytes(plan.buffers.items[i]);
         sizing->length = end - start;
         sizing->window_bytes = windows;
-        sizing->working_bytes = plan_own_bytes(&plan) + results;
+        sizing->working_bytes =
+            plan_own_bytes(&plan) + results + SPARE_BYTES_IN_A_BUFFER * (int64_t)plan.buffers.count;
         sizing->work = effort_operations(&plan.effort) + (double)windows + (double)results;
         plan_free(&plan);
     }
