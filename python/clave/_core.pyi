@@ -31,10 +31,12 @@ def run(
 
     Values that are prepared are Operands. Otherwise they are the user's own, an Array among them
     keeps the results on the device, and it gives None unless all are usable as they are. It waits
-    if it borrows memory, or the results are wanted on the host.
+    if it borrows memory, or the results are wanted on the host. On the main thread it handles
+    signals during long loops and work in pieces, and ends with what a handler raises.
     """
 
 def know_types(ndarray: type, array: type, handle_attribute: str, /) -> None: ...
+def know_main_thread(ident: int | None, /) -> None: ...
 def note_fork() -> None: ...
 def name_process(name: str, /) -> None: ...
 def mark_as_copy(capsule: object, /) -> object:

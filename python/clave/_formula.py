@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import threading
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +22,9 @@ if TYPE_CHECKING:
     from ._core import Operand
 
 _core.know_types(np.ndarray, Array, "_handle")
+_core.know_main_thread(threading.main_thread().ident)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: _core.know_main_thread(threading.get_ident()))
 
 
 def _literal(words: str, name: str) -> bytes:

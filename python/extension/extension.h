@@ -20,6 +20,7 @@ extern bool is_forked;
 /* Set as the package is imported. */
 extern PyTypeObject *handle_type, *ndarray_type, *array_type;
 extern PyObject *handle_attribute;
+extern unsigned long main_thread;
 extern PyType_Spec handle_specification;
 
 /* Takes the array over, even on failure. */

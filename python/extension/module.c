@@ -3,6 +3,7 @@
 bool is_forked;
 PyTypeObject *ndarray_type, *array_type;
 PyObject *handle_attribute;
+unsigned long main_thread;
 
 static PyObject *know_types(PyObject *module, PyObject *arguments)
 {
@@ -12,6 +13,12 @@ static PyObject *know_types(PyObject *module, PyObject *arguments)
         return NULL;
     Py_INCREF(arguments); /* which keeps all three for good */
     Py_RETURN_NONE;
+}
+
+static PyObject *know_main_thread(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    return PyArg_ParseTuple(arguments, "k", &main_thread) ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *note_fork(PyObject *module, PyObject *unused)
@@ -50,9 +57,13 @@ static PyObject *mark_as_copy(PyObject *module, PyObject *capsule)
 }
 
 static PyMethodDef functions[] = {
-    {"run", run_formula, METH_VARARGS},     {"know_types", know_types, METH_VARARGS},
-    {"note_fork", note_fork, METH_NOARGS},  {"name_process", name_process, METH_VARARGS},
-    {"mark_as_copy", mark_as_copy, METH_O}, {NULL},
+    {"run", run_formula, METH_VARARGS},
+    {"know_types", know_types, METH_VARARGS},
+    {"know_main_thread", know_main_thread, METH_VARARGS},
+    {"note_fork", note_fork, METH_NOARGS},
+    {"name_process", name_process, METH_VARARGS},
+    {"mark_as_copy", mark_as_copy, METH_O},
+    {NULL},
 };
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "clave._core", NULL, -1, functions};

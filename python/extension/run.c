@@ -11,6 +11,9 @@ typedef struct Run {
     size_t input_count, operand_count, result_count;
     clave_array **results;
     int wants_host, is_prepared;
+    PyThreadState *thread;
+    bool is_on_main_thread; /* which alone handles signals */
+    bool has_raised;        /* a handler has */
 } Run;
 
 /* ---- With the interpreter lock --------------------------------------------------------------- */
@@ -68,6 +71,15 @@ static bool has_outputs(const Run *run)
     return run->operand_count > run->input_count;
 }
 
+static int32_t handle_signals(void *state)
+{
+    Run *run = state;
+    PyEval_RestoreThread(run->thread);
+    run->has_raised = PyErr_CheckSignals() < 0;
+    run->thread = PyEval_SaveThread();
+    return run->has_raised;
+}
+
 static clave_status start(Run *run)
 {
     clave_status status = CLAVE_OK;
@@ -83,6 +95,8 @@ static clave_status start(Run *run)
     if (status != CLAVE_OK)
         return status;
     clave_formula_want_results_on_host(run->formula, run->wants_host);
+    clave_formula_set_interrupt_check(run->formula, run->is_on_main_thread ? handle_signals : NULL,
+                                      run);
     return has_outputs(run) ? clave_formula_run_into(run->formula, run->result_count, run->results)
                             : clave_formula_run(run->formula, run->result_count, run->results);
 }
@@ -90,6 +104,9 @@ static clave_status start(Run *run)
 /* No queued work may outlast borrowed memory, even after a failure, whose message is kept. */
 static clave_status finish(const Run *run, clave_status status)
 {
+    /* Refused to a signal handler, it has queued nothing, and must not wait for the other run. */
+    if (status == CLAVE_ERROR_INTERRUPTED && !run->has_raised)
+        return status;
     clave_array *borrowed = NULL;
     for (size_t i = 0; i < run->operand_count && !borrowed; i++)
         borrowed = run->operands[i].kind == BORROWED ? run->operands[i].array : NULL;
@@ -108,7 +125,8 @@ static clave_status finish(const Run *run, clave_status status)
 
 static clave_status execute(Run *run)
 {
-    clave_status status = finish(run, start(run));
+    clave_status status = start(run);
+    status = finish(run, run->has_raised ? CLAVE_ERROR_INTERRUPTED : status);
     clave_formula_clear_inputs(run->formula);
     for (size_t i = 0; i < run->operand_count; i++) {
         if (run->operands[i].kind == BORROWED)
@@ -126,9 +144,12 @@ static PyObject *gather_and_execute(Run *run, PyObject *inputs, PyObject *output
 {
     if (is_forked || !gather(run, inputs, outputs))
         return NULL;
-    PyThreadState *thread = PyEval_SaveThread();
+    run->is_on_main_thread = PyThread_get_thread_ident() == main_thread;
+    run->thread = PyEval_SaveThread();
     clave_status status = execute(run);
-    PyEval_RestoreThread(thread);
+    PyEval_RestoreThread(run->thread);
+    if (run->has_raised)
+        return NULL;
     size_t count = status != CLAVE_OK || has_outputs(run) ? 0 : run->result_count;
     return Py_BuildValue("iNN", status, own_results(run, count), PyBool_FromLong(run->wants_host));
 }

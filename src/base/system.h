@@ -6,10 +6,17 @@
 #include <stddef.h>
 
 #ifdef _WIN32
-/* Each is one pointer there, so <windows.h> and its macros can stay out of the other files. */
-typedef void *Mutex;
+/* A lock and a Once are one pointer there, so <windows.h> and its macros can stay out of the other
+ * files. */
+typedef struct Mutex {
+    void *lock;
+    volatile unsigned long owner, depth;
+} Mutex;
 typedef void *Once;
-#define MUTEX_INITIALIZER NULL
+#define MUTEX_INITIALIZER                                                                          \
+    {                                                                                              \
+        0                                                                                          \
+    }
 #define ONCE_INITIALIZER NULL
 #else
 #include <pthread.h>
@@ -19,6 +26,7 @@ typedef pthread_once_t Once;
 #define ONCE_INITIALIZER PTHREAD_ONCE_INIT
 #endif
 
+/* The thread that holds such a one may take it again. */
 void mutex_create(Mutex *mutex);
 void mutex_destroy(Mutex *mutex);
 void mutex_lock(Mutex *mutex);
@@ -34,6 +42,8 @@ void system_run_parallel(size_t count, void (*work)(void *state, size_t index), 
 
 /* Seconds since some fixed moment. */
 double system_seconds(void);
+/* For less than a second. A signal may end it early. */
+void system_sleep(double seconds);
 
 /* In UTF-8, and valid until this thread asks for another. NULL if it is unset or empty. */
 const char *system_variable(const char *name);

@@ -3,6 +3,7 @@
 #include "array/mirror.h"
 #include "engine/double_bits.h"
 #include "engine/run.h"
+#include "opencl/event.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -143,4 +144,5 @@ void carried_release(Carried *carried)
     taint_clear(&carried->taint);
     free(carried->inputs);
     arena_free(&carried->arena);
+    event_release(&carried->context->queue, carried->mark);
 }

@@ -18,7 +18,8 @@ struct clave_context {
     Faults faults;
     PlanCache plans;
     Crew crew;
-    bool is_worker; /* in another's crew */
+    const Interruption *interruption; /* of the evaluation that holds the lock, or NULL */
+    bool is_worker;                   /* in another's crew */
 };
 
 struct clave_array {

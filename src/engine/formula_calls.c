@@ -34,7 +34,8 @@ struct clave_formula {
     LIST(Array *) new_arrays;
     LIST(const Layout *) output_layouts;
     Arena explanation;
-    clave_cluster *cluster; /* while its ranks are running it */
+    clave_cluster *cluster;    /* while its ranks are running it */
+    Interruption interruption; /* with no check, unless one is set */
     bool wants_host, has_fixed_random_numbers;
 };
 
@@ -327,8 +328,16 @@ void clave_formula_fix_random_numbers(clave_formula *formula)
     formula->has_fixed_random_numbers = true;
 }
 
-static Request request_of(const clave_formula *formula)
+void clave_formula_set_interrupt_check(clave_formula *formula, clave_interrupt_check check,
+                                       void *state)
 {
+    interruption_open(&formula->interruption, check, state);
+}
+
+static Request request_of(clave_formula *formula)
+{
+    Interruption *interruption = &formula->interruption;
+    interruption_open(interruption, interruption->check, interruption->state);
     return (Request){formula->text,
                      formula->inputs.items,
                      formula->input_count,
@@ -340,7 +349,8 @@ static Request request_of(const clave_formula *formula)
                      .conversions = formula->conversions.items,
                      .cluster = formula->cluster,
                      .wants_host = formula->wants_host,
-                     .random_key.is_settled = formula->has_fixed_random_numbers};
+                     .random_key.is_settled = formula->has_fixed_random_numbers,
+                     .interruption = interruption->check ? interruption : NULL};
 }
 
 static clave_status check_inputs(const clave_formula *formula)

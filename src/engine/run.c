@@ -58,6 +58,7 @@ static clave_status run_stages(Carried *carried, const Array *spare, Array *cons
     TRY(prepare(&run, carried));
     while (plan_pauses(run.plan)) {
         TRY(execute_stage(&run, carried));
+        TRY(interruption_check(carried->request.interruption));
         TRY(prepare(&run, carried));
     }
     run.results = results;
@@ -69,11 +70,17 @@ static clave_status run_stages(Carried *carried, const Array *spare, Array *cons
 static clave_status run_request(clave_context *context, const Request *request, const Array *spare,
                                 Array *const *results)
 {
+    const Interruption *outer = context->interruption;
+    if (outer && outer->is_asking)
+        return FAIL(CLAVE_ERROR_INTERRUPTED, "a signal handler cannot evaluate in a context whose "
+                                             "evaluation it has interrupted; use another context");
+    context->interruption = context->is_worker ? NULL : request->interruption;
     Carried carried;
     clave_status status = carried_open(&carried, context, request);
     if (status == CLAVE_OK)
         status = run_stages(&carried, spare, results);
     carried_release(&carried);
+    context->interruption = outer;
     return status;
 }
 

@@ -2,6 +2,8 @@
 
 #include "array/mirror.h"
 #include "base/integer.h"
+#include "engine/pace.h"
+#include "opencl/halt.h"
 
 #include <string.h>
 
@@ -28,6 +30,7 @@ static clave_status set_buffer(const Run *run, cl_kernel kernel, size_t index,
     return kernel_set_buffer(run->queue, kernel, index,
                              array                           ? array->storage->buffer
                              : buffer->role == BUFFER_FAULTS ? run->context->faults.records
+                             : buffer->role == BUFFER_HALT   ? run->queue->halt
                                                              : *own);
 }
 
@@ -38,9 +41,10 @@ static clave_status set_argument(const Run *run, cl_kernel kernel, size_t index,
         return CLAVE_OK;
     if (argument->kind == ARGUMENT_BUFFER)
         return set_buffer(run, kernel, index, argument->buffer);
-    uint64_t value;
-    number_store(argument->number ? argument->number->number : number_integer(run->fault_slot),
-                 argument->type, &value);
+    uint64_t value = run->halt_token;
+    if (argument->kind != ARGUMENT_HALT_TOKEN)
+        number_store(argument->number ? argument->number->number : number_integer(run->fault_slot),
+                     argument->type, &value);
     return kernel_set_value(run->queue, kernel, index, &value, clave_type_size(argument->type));
 }
 
@@ -92,11 +96,14 @@ static clave_status queue_work(Run *run)
         TRY(faults_reserve(&run->context->faults, run->queue, plan->complaints.items,
                            plan->complaints.count, &run->fault_slot, &run->carried->taint));
     }
+    if (plan->halt)
+        TRY(halt_take_token(run->queue, &run->halt_token));
     taint_add(&run->taint, &run->carried->taint);
     TRY(open_arrays(run, BUFFER_INPUT));
     TRY(open_arrays(run, BUFFER_OUTPUT));
     for (size_t i = 0; i < plan->launches.count; i++)
         TRY(launch(run, i));
+    TRY(pace_run(run));
     for (size_t i = 0; i < plan->output_count; i++) {
         const Array *output = array_behind(run, plan->buffers.items[i]);
         array_note_written(output, &run->taint);

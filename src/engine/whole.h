@@ -12,6 +12,7 @@ typedef struct Run {
     const Plan *plan;
     Array *const *results; /* NULL if the request has outputs */
     int32_t fault_slot;
+    uint64_t halt_token;
     Taint taint;
     Carried *carried;
     const Array *spare; /* see run_to_new */

@@ -1,10 +1,11 @@
 /* The numbers that a loop changes, such as a counter or a time. Like all numbers they are the
  * host's business, so it goes through the rounds here, and kernels get a table of what they use. */
 #include "formula/arithmetic.h"
+#include "formula/checker.h"
 #include "formula/loop.h"
 #include "formula/view.h"
 
-enum { MOST_TABLE_BYTES = 32 << 20 };
+enum { MOST_TABLE_BYTES = 32 << 20, ROUNDS_BETWEEN_CHECKS = 1 << 14 };
 
 typedef struct Simulation {
     Graph *graph;
@@ -135,6 +136,9 @@ bool loop_run_numbers(Graph *graph, Loop *loop, Node *count, const bool *is_in_b
         if (!run_round(&simulation, round))
             return false;
         advance(&simulation, spare);
+        if ((round + 1) % ROUNDS_BETWEEN_CHECKS == 0 &&
+            interruption_check(graph->checker->request->interruption) != CLAVE_OK)
+            arena_abandon(graph->arena, CLAVE_ERROR_INTERRUPTED);
     }
     for (size_t i = 0; i < loop->variables.count; i++) {
         Variable *variable = &loop->variables.items[i];

@@ -90,7 +90,7 @@ static bool make_launches(const Compilation *compilation, Cost limit)
     Plan *plan = compilation->plan;
     plan->buffers.count = plan->programs.count = plan->launches.count = 0;
     plan->hazards.count = plan->complaints.count = 0;
-    plan->faults = NULL;
+    plan->faults = plan->halt = NULL;
     add_outputs(compilation);
     Passes passes = passes_find(plan, compilation->request, compilation->results, limit);
     if (passes.first_double && !compilation->target->has_double)

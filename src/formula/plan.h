@@ -11,6 +11,7 @@ typedef enum BufferRole {
     BUFFER_TEMPORARY,
     BUFFER_TABLE,  /* holds `table`, a list from the formula */
     BUFFER_FAULTS, /* FaultRecords, of which a run is given one */
+    BUFFER_HALT,   /* a u64: loops give up when it holds their run's token */
 } BufferRole;
 
 typedef struct PlanBuffer PlanBuffer;
@@ -41,6 +42,7 @@ typedef enum ArgumentKind {
     ARGUMENT_INTEGER, /* fixed for the plan */
     ARGUMENT_NUMBER,  /* a node's value, which may change between runs */
     ARGUMENT_FAULT_SLOT,
+    ARGUMENT_HALT_TOKEN,
 } ArgumentKind;
 
 typedef struct LaunchArgument {
@@ -76,7 +78,7 @@ typedef struct Plan {
     LIST(Launch *) launches;
     LIST(Hazard) hazards;
     LIST(const char *) complaints; /* see NODE_REQUIRE */
-    PlanBuffer *faults;
+    PlanBuffer *faults, *halt;
     Effort effort;
     bool is_fast_math;
 } Plan;

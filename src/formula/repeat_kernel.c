@@ -165,7 +165,10 @@ bool repeat_in_kernel(const Repeat *repeat)
     Place place = graph->place;
     Value **names = save_names(repeat);
     checker->cannot_pause = true;
-    bool is_done = arena_attempt(graph->arena, try_until_settled, &(Trial){repeat}) == CLAVE_OK;
+    clave_status status = arena_attempt(graph->arena, try_until_settled, &(Trial){repeat});
+    if (status == CLAVE_ERROR_INTERRUPTED)
+        arena_abandon(graph->arena, status);
+    bool is_done = status == CLAVE_OK;
     checker->cannot_pause = before.cannot_pause;
     checker->scope = before.scope;
     checker->depth = before.depth;

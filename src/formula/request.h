@@ -3,6 +3,7 @@
 #define CLAVE_FORMULA_REQUEST_H
 
 #include "formula/categories.h"
+#include "formula/interruption.h"
 #include "formula/number.h"
 #include "formula/shape.h"
 
@@ -58,6 +59,7 @@ typedef struct Request {
     struct clave_cluster *cluster; /* the ranks that run it together, or NULL */
     bool wants_host;               /* for new results, so leaving them there costs nothing */
     RandomKey random_key;
+    Interruption *interruption; /* or NULL */
 } Request;
 
 static inline Number request_number(const Request *request, int64_t input)

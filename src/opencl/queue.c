@@ -150,6 +150,7 @@ void queue_close(Queue *queue)
     if (queue->commands) {
         queue_drain(queue);
         transfer_close(queue);
+        buffer_release(queue, queue->halt);
         buffer_empty_pool(queue);
         program_forget_all(queue);
         lanes_close(queue);

@@ -26,6 +26,8 @@ struct Queue {
     size_t staggered_buffers; /* how many have been made */
     Program *programs;        /* the last used first */
     Pinned staging;           /* made at the first large transfer */
+    Buffer *halt;             /* made at the first loop; see halt.h */
+    uint64_t halt_tokens;     /* how many have been given out */
 };
 
 /* Opens the fastest device that `request` names and that works. A limit of 0 means none. */

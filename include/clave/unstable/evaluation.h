@@ -16,6 +16,18 @@ CLAVE_API void clave_formula_fix_random_numbers(clave_formula *formula);
  * at first. */
 CLAVE_API void clave_random_name_process(const char *name);
 
+enum { CLAVE_ERROR_INTERRUPTED = 8 };
+
+/* Returns 1 to end a run, which then fails with that status and may leave its outputs partly
+ * computed. It is called on the run's own thread, some twenty times a second once that has taken
+ * so long. It may use the context, but an evaluation there fails at once, with that status. */
+typedef int32_t (*clave_interrupt_check)(void *state);
+
+/* Lets loops and work in pieces be interrupted; NULL takes that back. A run then returns only when
+ * little of a long loop is left to do. */
+CLAVE_API void clave_formula_set_interrupt_check(clave_formula *formula,
+                                                 clave_interrupt_check check, void *state);
+
 #ifdef __cplusplus
 }
 #endif

@@ -14,7 +14,11 @@ enum { MOST_THREADS = 256, HUGE_PAGE = 2 << 20 };
 
 void mutex_create(Mutex *mutex)
 {
-    pthread_mutex_init(mutex, NULL);
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(mutex, &attributes);
+    pthread_mutexattr_destroy(&attributes);
 }
 
 void mutex_destroy(Mutex *mutex)
@@ -82,6 +86,11 @@ double system_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void system_sleep(double seconds)
+{
+    nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * seconds)}, NULL);
 }
 
 const char *system_variable(const char *name)

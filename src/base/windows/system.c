@@ -10,12 +10,12 @@
 /* The stack is a POSIX thread's, since the compiler recurses. It costs only addresses. */
 enum { MOST_THREADS = 256, STACK_BYTES = 8 << 20 };
 
-_Static_assert(sizeof(Mutex) == sizeof(SRWLOCK) && sizeof(Once) == sizeof(INIT_ONCE),
+_Static_assert(sizeof(void *) == sizeof(SRWLOCK) && sizeof(Once) == sizeof(INIT_ONCE),
                "system.h takes them for pointers");
 
 void mutex_create(Mutex *mutex)
 {
-    InitializeSRWLock((SRWLOCK *)mutex);
+    *mutex = (Mutex){0};
 }
 
 void mutex_destroy(Mutex *mutex)
@@ -25,12 +25,19 @@ void mutex_destroy(Mutex *mutex)
 
 void mutex_lock(Mutex *mutex)
 {
-    AcquireSRWLockExclusive((SRWLOCK *)mutex);
+    if (mutex->owner != GetCurrentThreadId()) {
+        AcquireSRWLockExclusive((SRWLOCK *)&mutex->lock);
+        mutex->owner = GetCurrentThreadId();
+    }
+    mutex->depth++;
 }
 
 void mutex_unlock(Mutex *mutex)
 {
-    ReleaseSRWLockExclusive((SRWLOCK *)mutex);
+    if (--mutex->depth)
+        return;
+    mutex->owner = 0;
+    ReleaseSRWLockExclusive((SRWLOCK *)&mutex->lock);
 }
 
 void run_once(Once *once, void (*work)(void))
@@ -92,6 +99,11 @@ double system_seconds(void)
     QueryPerformanceCounter(&ticks);
     QueryPerformanceFrequency(&per_second);
     return (double)ticks.QuadPart / (double)per_second.QuadPart;
+}
+
+void system_sleep(double seconds)
+{
+    Sleep((DWORD)(1e3 * seconds));
 }
 
 /* The C library's copy of the environment is not Unicode, and misses what other languages set. */

@@ -56,13 +56,19 @@ static bool is_on_host(const Placement *placement, const PlanBuffer *buffer)
     return !on_device || on_device->host;
 }
 
-static Load find_load(const Placement *placement)
+static Load load_of_kernels(const Plan *plan)
 {
-    const Plan *plan = &placement->executable->plan;
     Load load = {effort_operations(&plan->effort)};
     for (size_t i = 0; i < plan->launches.count; i++)
         load.bytes += (double)plan->launches.items[i]->bytes_read +
                       (double)plan->launches.items[i]->bytes_written;
+    return load;
+}
+
+static Load find_load(const Placement *placement)
+{
+    const Plan *plan = &placement->executable->plan;
+    Load load = load_of_kernels(plan);
     for (size_t i = 0; i < plan->buffers.count; i++) {
         const PlanBuffer *buffer = plan->buffers.items[i];
         if (buffer->role == BUFFER_OUTPUT || (buffer->role == BUFFER_INPUT && buffer->is_used))
@@ -78,6 +84,12 @@ static double kernel_seconds(const Device *device, const Load *load)
                   : device->has_unified_memory ? SHARED_RATE
                                                : CARD_RATE;
     return fmax(load->operations / (1e6 * fmax(1, device_speed(device))), load->bytes / rate);
+}
+
+double placement_kernel_seconds(const Device *device, const Plan *plan)
+{
+    Load load = load_of_kernels(plan);
+    return kernel_seconds(device, &load);
 }
 
 static double guess_alone(const Member *member, const Load *load)

@@ -34,6 +34,9 @@ static inline bool placement_has_pieces(const Placement *placement)
            placement->fewest_pieces > 1;
 }
 
+/* A guess at how long a device takes over the kernels of a plan. */
+double placement_kernel_seconds(const Device *device, const Plan *plan);
+
 /* How long it took, building aside; or infinity, if it could not be done that way. */
 void placement_note(const Placement *placement, double seconds);
 

@@ -147,8 +147,10 @@ typedef struct Sweeping {
     Shift *shift;
     const Sweep *sweep;
     Seat seats[MOST_THREADS]; /* the lead's first */
-    Mutex lock;               /* over the shift's hands and progress, and all below */
-    size_t front, back;       /* the pieces that are not yet taken */
+    size_t seat_count;
+    atomic_size_t seats_at_work;
+    Mutex lock;         /* over the shift's hands and progress, and all below */
+    size_t front, back; /* the pieces that are not yet taken */
     size_t dropped[MOST_THREADS], dropped_count; /* by devices that failed */
     /* Of the earliest piece that failed, so that the message does not depend on timing. */
     size_t failed;
@@ -216,10 +218,11 @@ static void note_success(Sweeping *sweeping, size_t index, size_t number, double
         crew->progress(crew->progress_state, (double)++shift->done / (double)shift->piece_count);
 }
 
-/* A fault in the data would be the same on any device. */
+/* A fault in the data, or an interruption, would be the same on any device. */
 static void note_failure(Sweeping *sweeping, size_t index, size_t number, clave_status status)
 {
-    if (status != CLAVE_ERROR_DATA && let_go(sweeping->shift, index, status)) {
+    if (status != CLAVE_ERROR_DATA && status != CLAVE_ERROR_INTERRUPTED &&
+        let_go(sweeping->shift, index, status)) {
         sweeping->dropped[sweeping->dropped_count++] = number;
     } else if (sweeping->status == CLAVE_OK || number < sweeping->failed) {
         free(sweeping->message);
@@ -230,11 +233,9 @@ static void note_failure(Sweeping *sweeping, size_t index, size_t number, clave_
     }
 }
 
-static void take_pieces(void *state, size_t thread)
+static void take_pieces(Sweeping *sweeping, Seat seat)
 {
-    Sweeping *sweeping = state;
     Shift *shift = sweeping->shift;
-    Seat seat = sweeping->seats[thread];
     Duty duty = {member_at(shift, seat.member)->workers[seat.worker], shift->arrays,
                  &shift->hands[seat.member].building};
     mutex_lock(&sweeping->lock);
@@ -250,6 +251,29 @@ static void take_pieces(void *state, size_t thread)
             note_failure(sweeping, seat.member, number, status);
     }
     mutex_unlock(&sweeping->lock);
+}
+
+static void work_or_listen(void *state, size_t thread)
+{
+    Sweeping *sweeping = state;
+    if (thread < sweeping->seat_count) {
+        take_pieces(sweeping, sweeping->seats[thread]);
+        sweeping->seats_at_work--;
+        return;
+    }
+    Interruption *interruption = sweeping->shift->partition->interruption;
+    double start = system_seconds();
+    while (sweeping->seats_at_work && interruption_doze(interruption, start) == CLAVE_OK)
+        ;
+}
+
+/* Only the caller's thread, which is the last, can learn of an interruption. As one of several
+ * workers it might wait for the others' kernels, so then it only listens. */
+static void work_in_seats(Sweeping *sweeping, size_t count)
+{
+    sweeping->seats_at_work = sweeping->seat_count = count;
+    bool listens = count > 1 && sweeping->shift->partition->interruption;
+    system_run_parallel(count + listens, work_or_listen, sweeping);
 }
 
 static size_t fill_seats(Sweeping *sweeping)
@@ -271,7 +295,7 @@ static clave_status work_off(Sweeping *sweeping)
         TRY(muster(sweeping->shift));
         for (size_t i = 0; i < MOST_MEMBERS; i++)
             sweeping->shift->hands[i].pace = 0;
-        system_run_parallel(fill_seats(sweeping), take_pieces, sweeping);
+        work_in_seats(sweeping, fill_seats(sweeping));
     }
     return sweeping->status == CLAVE_OK
                ? CLAVE_OK

@@ -294,6 +294,7 @@ clave_status partition_make(Partition *partition, Catalogue catalogue, const Tar
     *partition = (Partition){.catalogue = catalogue,
                              .target = target,
                              .grain = grain,
+                             .interruption = request->interruption,
                              .first_store = request->input_count + request->carried_count,
                              .smallest_bytes = INT64_MAX};
     TRY(plan_check(&partition->whole, catalogue, request, &partition->results));

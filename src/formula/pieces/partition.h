@@ -79,9 +79,10 @@ struct Partition {
     Catalogue catalogue;
     const Target *target;
     Grain grain;
-    int64_t largest_elements; /* of any array in the formula */
-    int64_t few_elements;     /* so many are few enough for every piece to take them all */
-    size_t first_store;       /* stores are numbered as inputs, from here */
+    Interruption *interruption; /* the request's */
+    int64_t largest_elements;   /* of any array in the formula */
+    int64_t few_elements;       /* so many are few enough for every piece to take them all */
+    size_t first_store;         /* stores are numbered as inputs, from here */
     LIST(Store) stores;
     LIST(Sweep *) sweeps;
     Result *results;         /* each a store, unless it is empty */

@@ -1,5 +1,6 @@
 #include "formula/pieces/piece.h"
 
+#include "base/error.h"
 #include "formula/algorithm.h"
 #include "formula/arithmetic.h"
 #include "formula/checker.h"
@@ -96,11 +97,13 @@ static void describe(void *state)
                                .result_count = results.count,
                                .prefers_f32 = graph.default_float == CLAVE_F32,
                                .is_fast_math = whole->is_fast_math,
-                               .piece = piece};
+                               .piece = piece,
+                               .interruption = piece->partition->interruption};
 }
 
 clave_status piece_open(Piece *piece)
 {
+    TRY(interruption_check(piece->partition->interruption));
     return arena_attempt(&piece->arena, describe, piece);
 }
 

@@ -23,7 +23,7 @@ Box sweep_box(const Sweep *sweep, int64_t start, int64_t end);
 
 Piece piece_of(const Partition *partition, const Sweep *sweep, size_t number);
 
-/* Close it even after a failure. */
+/* Close it even after a failure, such as an interruption. */
 clave_status piece_open(Piece *piece);
 void piece_close(Piece *piece);
 
