@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 import ctypes
+import sys
+import threading
+import weakref
+from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import suppress
 from ctypes import c_char_p, c_int32, c_size_t, c_uint32, c_uint64
 from dataclasses import dataclass
 from functools import partial
@@ -62,14 +67,48 @@ def devices() -> list[Device]:
     return [_describe(index) for index in range(count.value)]
 
 
+_Key: TypeAlias = tuple[str, bool, bool, int | str | None]
+
+# The last few contexts that were dropped keep their kernels, since one is often made for each call.
+_MOST_DROPPED = 4
+_dropped: OrderedDict[_Key, Owned] = OrderedDict()
+
+
+def _release(address: int, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
+    """Drivers do not bear being called as the process ends, when even `sys` may be gone."""
+    if not is_finalizing():
+        library.context_release(address)
+
+
+def _open_handle(key: _Key) -> Owned:
+    library.check_process()
+    with suppress(KeyError):
+        return _dropped.pop(key)
+    request, f32, fast_math, memory_limit = key
+    options = make_options({"f32": f32, "fast-math": fast_math, "memory-limit": memory_limit})
+    address = make(library.context_create_with_options, encode(request, "the device"), options)
+    return Owned(address, _release)
+
+
+def _drop_handle(key: _Key, handle: Owned) -> None:
+    if library.is_forked:
+        return
+    library.context_free_idle_memory(handle)
+    _dropped[key] = handle
+    with suppress(KeyError):  # another thread may have taken them all
+        while len(_dropped) > _MOST_DROPPED:
+            _dropped.popitem(last=False)
+
+
 class Context:
-    """A device, or several, with options. The same arguments always give the same context.
+    """A device, or several, with options. The same arguments give the same one while it lives.
 
     `device` is "gpu", "cpu", "all", an index, part of a name, a comma list or a Device. None is
     $CLAVE_DEVICE, or else the fastest. `memory_limit` is in bytes, or a size such as "512M".
     """
 
-    _open: ClassVar[dict[tuple[object, ...], Context]] = {}
+    _open: ClassVar[weakref.WeakValueDictionary[_Key, Context]] = weakref.WeakValueDictionary()
+    _opening: ClassVar[threading.RLock] = threading.RLock()
     _handle: Owned
     _reopen: partial[Context]
     _is_limited: bool
@@ -84,21 +123,18 @@ class Context:
     ) -> Context:
         index_or_name = device.index if isinstance(device, Device) else device
         request = "" if index_or_name is None else str(index_or_name)
-        key = request, f32, fast_math, memory_limit
-        if key in cls._open:
-            return cls._open[key]
+        key: _Key = request, f32, fast_math, memory_limit
+        if known := cls._open.get(key):
+            return known
         self = super().__new__(cls)
-        options = make_options({"f32": f32, "fast-math": fast_math, "memory-limit": memory_limit})
-        address = make(library.context_create_with_options, encode(request, "the device"), options)
-        # It lasts as long as the process, since drivers do not bear being called as that ends.
-        self._handle = Owned(address, lambda _: None)
+        self._handle = _open_handle(key)
         self._reopen = partial(
             cls, request, f32=f32, fast_math=fast_math, memory_limit=memory_limit
         )
         self._is_limited = memory_limit is not None
-        if cls._open.setdefault(key, self) is not self:
-            library.context_release(address)
-        return cls._open[key]
+        weakref.finalize(self, _drop_handle, key, self._handle).atexit = False
+        with cls._opening:
+            return cls._open.setdefault(key, self)
 
     def __reduce__(self) -> tuple[Callable[[], Context], tuple[()]]:
         return self._reopen, ()

@@ -6,6 +6,7 @@ import os
 import threading
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -80,10 +81,9 @@ class Formula:
         fast_math: bool | None = None,
     ) -> None:
         state = {"text": text, "inputs": inputs, "f32": f32, "fast_math": fast_math}
-        self.__setstate__(
-            state | {"context": None if context is None else context_for(context)._reopen}
-        )
-        self._first_handle  # noqa: B018 (it checks the syntax)
+        given = None if context is None else context_for(context)
+        self.__setstate__(state | {"context": given and given._reopen})
+        self._handle_for_questions()  # it checks the syntax
 
     def __getstate__(self) -> dict[str, Any]:
         return self._state
@@ -91,7 +91,7 @@ class Formula:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """No device is opened yet, since a scheduler that only passes it on may have none."""
         self._state = state
-        self._idle: dict[Context, list[Owned]] = {}
+        self._idle: WeakKeyDictionary[Context, list[Owned]] = WeakKeyDictionary()
 
     def __repr__(self) -> str:
         return f"clave.compile({self.text!r})"
@@ -104,12 +104,14 @@ class Formula:
     @cached_property
     def inputs(self) -> tuple[str, ...]:
         """The names that positional arguments take."""
-        return self._state["inputs"] or texts_from(library.formula_input_name, self._first_handle)
+        return self._state["inputs"] or texts_from(
+            library.formula_input_name, self._handle_for_questions()
+        )
 
     @cached_property
     def results(self) -> tuple[str, ...]:
         """The name of each result or, if it has none, its text."""
-        return texts_from(library.formula_result_name, self._first_handle)
+        return texts_from(library.formula_result_name, self._handle_for_questions())
 
     def __call__(self, /, *arrays: object, out: Any = None, **named: object) -> Any:
         """As `clave.evaluate`, but inputs may also come by position."""
@@ -123,9 +125,8 @@ class Formula:
     def _context(self) -> Context | None:
         return self._state["context"]() if self._state["context"] else None
 
-    @cached_property
-    def _first_handle(self) -> Owned:
-        """For questions. A run takes a handle that no other thread has."""
+    def _handle_for_questions(self) -> Owned:
+        """It is not kept, since it would keep its context's memory."""
         return self._create(context_for(self._context))
 
     def _create(self, context: Context) -> Owned:
@@ -151,7 +152,7 @@ class Formula:
         try:
             idle = self._idle[context]
             handle = idle.pop()
-        except LookupError:
+        except (LookupError, TypeError):  # the context may be None
             answer = None
         else:
             answer = _core.run(handle.address, values, outs, wants_host, False)
