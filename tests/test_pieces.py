@@ -263,11 +263,11 @@ OWN_MEMORY = "share_memory=0 workers=3"
     [
         # What an earlier stage has left on the device took the room of the next.
         ("m[m[:, 0] > 3][[5]]", ROWS[ROWS[:, 0] > 3][[5]], "", range(240, 420, 20)),
-        ("m[m[:, 0] > 3][[5]]", ROWS[ROWS[:, 0] > 3][[5]], OWN_MEMORY, range(240, 420, 20)),
+        ("d[d > 0.5][-1] * m", SHORT[SHORT > 0.5][-1] * ROWS, OWN_MEMORY, [400, 600]),
         # Larger pieces called for other sweeps, of which one did not fit.
         ("cumsum(d)", np.cumsum(SHORT), "", range(22, 42, 4)),
         # Rounding made the buffers of three workers too large.
-        ("argsort(d[:999])", np.argsort(SHORT[:999]), OWN_MEMORY, range(3, 13)),
+        ("transpose(m[:999])", ROWS[:999].T, OWN_MEMORY, [2, 2.25, 2.5, 4.25, 8]),
     ],
     ids=["stages", "stages in its own memory", "sweeps", "rounding"],
 )

@@ -48,7 +48,9 @@ def single(request):
 
 def bits_of(values):
     """With one NaN for all."""
-    return np.where(np.isnan(values), np.nan, values).astype(values.dtype).view(f"u{values.itemsize}")
+    return (
+        np.where(np.isnan(values), np.nan, values).astype(values.dtype).view(f"u{values.itemsize}")
+    )
 
 
 def hard_floats():

@@ -1,4 +1,4 @@
-"""The Python package in other processes: pickles, workers, Dask, forks and no driver."""
+"""The Python package in other processes: pickles, workers, Dask, forks, no driver, a long life."""
 
 import os
 import pickle
@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from mock_machine import build_driver
 from test_random_numbers import uniform
 
 clave = pytest.importorskip("clave")
@@ -21,7 +22,7 @@ def run_script(folder, script, **settings):
     path.write_text(f"import clave, numpy as np\nif __name__ == '__main__':{body}")
     settings |= {
         "PYTHONPATH": str(Path(clave.__file__).parents[1]),
-        "ASAN_OPTIONS": "detect_leaks=0",
+        "ASAN_OPTIONS": "detect_leaks=0:quarantine_size_mb=4",
     }
     finished = subprocess.run(
         [sys.executable, path],
@@ -163,3 +164,57 @@ def test_with_no_driver(tmp_path):
         CLAVE_DRIVER="absent.so",
     )
     assert output.count("apt install pocl-opencl-icd") == 3
+
+
+def test_dropped_contexts_give_their_memory_back(tmp_path):
+    output = run_script(
+        tmp_path,
+        """
+        import weakref
+        def mebibytes():
+            with open("/proc/self/statm") as pages:
+                return int(pages.read().split()[1]) >> 8
+
+        a, formula, sizes = np.ones(2**20, np.float32), clave.compile("a + 2"), []
+        for number in range(60):
+            context = clave.Context(memory_limit=2**30 + number)
+            resident = clave.Array(a, context=context)
+            assert clave.evaluate("a + 2", a=resident).numpy()[0] == formula(resident).numpy()[0]
+            assert clave.Context(memory_limit=2**30 + number) is context
+            gone = weakref.ref(context)
+            del context, resident
+            assert gone() is None
+            sizes.append(mebibytes())
+        result = clave.compile("a + 2", context=clave.Context(f32=True))(a)
+        print(sizes[-1] - sizes[9], result[0])
+        """,
+    )
+    growth, element = output.split()
+    assert int(growth) < 50 and element == "3.0"  # each context had 8 MiB or more
+
+
+def test_the_code_of_old_formulas_is_unloaded(tmp_path):
+    if not clave.default_context().device.driver_version.startswith("3.1"):
+        pytest.skip("it is for PoCL 3.1")
+    output = run_script(
+        tmp_path,
+        """
+        def count_kernels():
+            with open("/proc/self/maps") as mappings:
+                return len({line.split()[-1] for line in mappings if "/kernels/" in line})
+
+        a = np.ones(1, np.float32)
+        in_use = clave.compile("a + 0.25")
+        for number in *range(200), -1, *range(200, 500), 150:
+            if number >= 200 or number < 0:
+                assert in_use(a) == 1.5
+            assert clave.evaluate(f"a + {number}.5", a=a) == 1.5
+            if number in (400, 499):
+                print(count_kernels())
+        """,
+        CLAVE_DRIVER=str(build_driver("layers/namesakes.c", tmp_path / "libnamesakes.so")),
+        CLAVE_CACHE_DIR=str(tmp_path / "programs"),
+        POCL_CACHE_DIR=str(tmp_path / "kernels"),
+    )
+    earlier, later = map(int, output.split())
+    assert 256 < later <= earlier + 5

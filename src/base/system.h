@@ -50,12 +50,17 @@ const char *system_variable(const char *name);
 
 typedef void (*AnyFunction)(void);
 
-/* NULL if it is absent. Libraries are never unloaded: drivers do not survive that. */
+/* NULL if it is absent. These are never unloaded: drivers do not survive that. */
 void *system_load_library(const char *name);
 const char *system_library_error(void); /* why the last one did not load */
 /* Whether that reason says no more than that the library itself is not there. */
 bool system_library_is_absent(const char *name, const char *reason);
 AnyFunction system_find_function(void *library, const char *name);
+
+/* The file that this code was loaded from; empty on Windows. */
+const char *system_own_path(void);
+/* On Linux, unloads the libraries that have this in their path, whoever has loaded them. */
+void system_unload_libraries(const char *part);
 
 /* The first that loads, of the names that a library goes by. They end with NULL. */
 static inline void *system_load_first(const char *const *names)

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "opencl/alias.h"
 #include "opencl/disk_cache.h"
 
 #include <stdio.h>
@@ -16,6 +17,7 @@ struct Program {
     Program *next;
     cl_program handle;
     char *note; /* or NULL */
+    Alias alias;
     uint64_t hash;
     char key[]; /* all that the binary depends on */
 };
@@ -35,16 +37,11 @@ static Program *describe(const Device *device, const char *source, const char *o
     return program;
 }
 
-static cl_program load_binary(Queue *queue, const char *key, const char *options)
+static cl_program build_binary(Queue *queue, const unsigned char *binary, size_t bytes,
+                               const char *options)
 {
-    size_t bytes;
-    unsigned char *binary = disk_cache_load(key, &bytes);
-    if (!binary)
-        return NULL;
-    const unsigned char *binaries[] = {binary};
     cl_program handle = queue->driver->clCreateProgramWithBinary(
-        queue->context, 1, &queue->device->id, &bytes, binaries, NULL, NULL);
-    free(binary);
+        queue->context, 1, &queue->device->id, &bytes, &binary, NULL, NULL);
     if (handle && queue->driver->clBuildProgram(handle, 1, &queue->device->id, options, NULL,
                                                 NULL) != CL_SUCCESS) {
         queue->driver->clReleaseProgram(handle);
@@ -53,14 +50,61 @@ static cl_program load_binary(Queue *queue, const char *key, const char *options
     return handle;
 }
 
-static void save_binary(const Queue *queue, const char *key, cl_program handle)
+/* One with a note is a user's, and its handles are the user's too. */
+static bool may_have_alias(const Queue *queue, const Program *program)
 {
-    size_t bytes = 0;
-    queue->driver->clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL);
-    unsigned char *binary = bytes ? malloc(bytes) : NULL;
-    if (binary && queue->driver->clGetProgramInfo(handle, CL_PROGRAM_BINARIES, sizeof binary,
-                                                  &binary, NULL) == CL_SUCCESS)
-        disk_cache_save(key, binary, bytes);
+    return !program->note && device_needs_aliases(queue->device);
+}
+
+static void load_binary(Queue *queue, Program *program, const char *options)
+{
+    size_t bytes;
+    unsigned char *binary = disk_cache_load(program->key, &bytes);
+    if (!binary)
+        return;
+    if (may_have_alias(queue, program))
+        program->alias = alias_give(binary, bytes);
+    program->handle = build_binary(queue, binary, bytes, options);
+    free(binary);
+}
+
+/* To free; or NULL. */
+static unsigned char *read_binary(Queue *queue, const Program *program, size_t *bytes)
+{
+    *bytes = 0;
+    queue->driver->clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof *bytes, bytes,
+                                    NULL);
+    if (device_needs_aliases(queue->device))
+        alias_push_out_code(queue);
+    unsigned char *binary = *bytes ? malloc(*bytes) : NULL;
+    if (binary && queue->driver->clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES,
+                                                  sizeof binary, &binary, NULL) == CL_SUCCESS)
+        return binary;
+    free(binary);
+    return NULL;
+}
+
+/* Loads a program again that has just been built from its source, if it gets an alias. */
+static void take_alias(Queue *queue, Program *program, unsigned char *binary, size_t bytes,
+                       const char *options)
+{
+    Alias alias = alias_give(binary, bytes);
+    cl_program handle = *alias.name ? build_binary(queue, binary, bytes, options) : NULL;
+    if (!handle)
+        return;
+    program_release(queue, program->handle);
+    program->handle = handle;
+    program->alias = alias;
+}
+
+static void save_binary(Queue *queue, Program *program, const char *options)
+{
+    size_t bytes;
+    unsigned char *binary = read_binary(queue, program, &bytes);
+    if (binary)
+        disk_cache_save(program->key, binary, bytes);
+    if (binary && may_have_alias(queue, program))
+        take_alias(queue, program, binary, bytes, options);
     free(binary);
 }
 
@@ -83,16 +127,16 @@ static bool load_program(Queue *queue, Program *program, const char *options, bo
     program->note = key ? (char *)disk_cache_load(key, &bytes) : NULL;
     free(key);
     if (program->note || !has_note)
-        program->handle = load_binary(queue, program->key, options);
+        load_binary(queue, program, options);
     queue->statistics.programs_from_disk += program->handle != NULL;
     queue->statistics.build_seconds += system_seconds() - start;
     return program->handle != NULL;
 }
 
-static void save_program(Queue *queue, const Program *program)
+static void save_program(Queue *queue, Program *program, const char *options)
 {
     double start = system_seconds();
-    save_binary(queue, program->key, program->handle);
+    save_binary(queue, program, options);
     char *key = program->note ? key_of_note(program) : NULL;
     if (key)
         disk_cache_save(key, (const unsigned char *)program->note, strlen(program->note) + 1);
@@ -108,20 +152,55 @@ void program_release(const Queue *queue, cl_program program)
         queue->driver->clReleaseProgram(program);
 }
 
+static void destroy_first(Queue *queue, Program **link)
+{
+    Program *program = *link;
+    *link = program->next;
+    program_release(queue, program->handle);
+    alias_unload(&program->alias);
+    free(program->note);
+    free(program);
+}
+
+/* A kernel holds a reference to its program, and a launch to its kernel. */
+static bool is_in_use(const Queue *queue, const Program *program)
+{
+    cl_uint references = 2;
+    queue->driver->clGetProgramInfo(program->handle, CL_PROGRAM_REFERENCE_COUNT, sizeof references,
+                                    &references, NULL);
+    return references > 1;
+}
+
 static void forget_from(Queue *queue, Program **link)
 {
     while (*link) {
         Program *program = *link;
-        *link = program->next;
-        program_release(queue, program->handle);
-        free(program->note);
-        free(program);
+        if (program->handle && *program->alias.name) {
+            *link = program->next;
+            program->next = queue->retired;
+            queue->retired = program;
+        } else {
+            destroy_first(queue, link);
+        }
+    }
+}
+
+static void destroy_unused(Queue *queue)
+{
+    for (Program **link = &queue->retired; *link;) {
+        if (is_in_use(queue, *link))
+            link = &(*link)->next;
+        else
+            destroy_first(queue, link);
     }
 }
 
 void program_forget_all(Queue *queue)
 {
     forget_from(queue, &queue->programs);
+    while (queue->retired)
+        destroy_first(queue, &queue->retired);
+    program_release(queue, queue->filler);
 }
 
 /* Unlinks and returns the program with the same key; on a miss, leaves room for one more. */
@@ -136,6 +215,7 @@ static Program *take_known(Queue *queue, const Program *wanted)
         }
     }
     forget_from(queue, link);
+    destroy_unused(queue);
     return NULL;
 }
 
@@ -239,7 +319,7 @@ clave_status program_remember(Queue *queue, const char *source, const char *opti
     entry->note = note ? memcpy(copy, note, strlen(note) + 1) : NULL;
     entry->handle = program;
     queue->driver->clRetainProgram(program);
-    save_program(queue, entry);
+    save_program(queue, entry, options);
     keep(queue, entry);
     return CLAVE_OK;
 }
@@ -260,5 +340,6 @@ clave_status program_find(Queue *queue, const char *source, bool is_exact, cl_pr
     if (status == CLAVE_OK)
         status = program_remember(queue, source, options, *out, NULL);
     program_release(queue, *out);
+    *out = status == CLAVE_OK ? queue->programs->handle : NULL;
     return status;
 }

@@ -9,6 +9,7 @@
  * alive. `is_exact` asks for correctly rounded division and square root, where the device can. */
 clave_status program_find(Queue *queue, const char *source, bool is_exact, cl_program *out);
 
+/* Once their kernels are released, and all queued work is done. */
 void program_forget_all(Queue *queue);
 
 /* ---- The same in steps, for a program that is cached with a note ----------------------------- */

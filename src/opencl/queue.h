@@ -25,6 +25,8 @@ struct Queue {
     Buffer *pool;             /* idle buffers, the last returned first */
     size_t staggered_buffers; /* how many have been made */
     Program *programs;        /* the last used first */
+    Program *retired;         /* whose code is to be unloaded once their kernels have gone */
+    cl_program filler;        /* or NULL; see alias.h */
     Pinned staging;           /* made at the first large transfer */
     Buffer *halt;             /* made at the first loop; see halt.h */
     uint64_t halt_tokens;     /* how many have been given out */

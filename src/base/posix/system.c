@@ -9,8 +9,12 @@
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <link.h>
+#endif
 
 enum { MOST_THREADS = 256, HUGE_PAGE = 2 << 20 };
+enum { MOST_UNLOADS = 1024 }; /* since a C library need not unload at all */
 
 void mutex_create(Mutex *mutex)
 {
@@ -121,6 +125,45 @@ AnyFunction system_find_function(void *library, const char *name)
     AnyFunction function;
     memcpy(&function, &symbol, sizeof function);
     return function;
+}
+
+const char *system_own_path(void)
+{
+    static const char here;
+    Dl_info own;
+    return dladdr(&here, &own) && own.dli_fname ? own.dli_fname : "";
+}
+
+#ifdef __linux__
+typedef struct Search {
+    const char *part;
+    char *path; /* to free */
+} Search;
+
+static int find_library(struct dl_phdr_info *library, size_t size, void *state)
+{
+    (void)size;
+    Search *search = state;
+    search->path = strstr(library->dlpi_name, search->part) ? strdup(library->dlpi_name) : NULL;
+    return search->path != NULL;
+}
+#endif
+
+/* Each round takes away one of the others' references, and the one that it needed to get at them.
+ */
+void system_unload_libraries(const char *part)
+{
+#ifdef __linux__
+    Search search = {part};
+    for (int i = 0; i < MOST_UNLOADS && dl_iterate_phdr(find_library, &search); i++) {
+        void *library = dlopen(search.path, RTLD_NOW | RTLD_NOLOAD);
+        free(search.path);
+        if (library && dlclose(library) == 0)
+            dlclose(library);
+    }
+#else
+    (void)part;
+#endif
 }
 
 void *system_allocate_pages(size_t bytes)

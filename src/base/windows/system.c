@@ -148,6 +148,16 @@ AnyFunction system_find_function(void *library, const char *name)
     return (AnyFunction)GetProcAddress(library, name);
 }
 
+const char *system_own_path(void)
+{
+    return "";
+}
+
+void system_unload_libraries(const char *part)
+{
+    (void)part;
+}
+
 void *system_allocate_pages(size_t bytes)
 {
     return _aligned_malloc(bytes ? bytes : 1, 128);
