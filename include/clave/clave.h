@@ -8,7 +8,8 @@
  * Order      Calls queue work and return. Work on one context takes effect in the order queued.
  * Threads    Any number of threads may share a context and its arrays. A formula or options
  *            handle holds settings, so it belongs to one thread at a time.
- * Process    The library never exits, prints, or changes the locale or the environment.
+ * Random     Each evaluation draws new numbers unless it has a seed, alike in every run of a
+ * program. Process    The library never exits, prints, or changes the locale or the environment.
  */
 #ifndef CLAVE_CLAVE_H
 #define CLAVE_CLAVE_H
@@ -85,7 +86,8 @@ CLAVE_API size_t clave_type_size(clave_type type);
 
 /* Options have the names and values of the command's flags:
  *
- *   "f32"           "true" or "false"   f32, not f64, where no operand fixes the float type
+ *   "f32"           "true" or "false"   f32, not f64, where no operand fixes the float type; on a
+ *                                       device without double, f64 arrays compute as f32 too
  *   "fast-math"     "true" or "false"   trade accuracy for speed
  *   "memory-limit"  such as "512M"      the most device memory that a context may hold
  *
