@@ -185,8 +185,9 @@ def test_dropped_contexts_give_their_memory_back(tmp_path):
             del context, resident
             assert gone() is None
             sizes.append(mebibytes())
+        clave.Array(np.ones(2**25, np.float32), context=clave.Context(fast_math=True))
         result = clave.compile("a + 2", context=clave.Context(f32=True))(a)
-        print(sizes[-1] - sizes[9], result[0])
+        print(mebibytes() - sizes[9], result[0])
         """,
     )
     growth, element = output.split()

@@ -8,8 +8,8 @@
  * Order      Calls queue work and return. Work on one context takes effect in the order queued.
  * Threads    Any number of threads may share a context and its arrays. A formula or options
  *            handle holds settings, so it belongs to one thread at a time.
- * Random     Each evaluation draws new numbers unless it has a seed, alike in every run of a
- * program. Process    The library never exits, prints, or changes the locale or the environment.
+ * Random     Without a seed, each evaluation draws new numbers, alike in every run of a program.
+ * Process    The library never exits, prints, or changes the locale or the environment.
  */
 #ifndef CLAVE_CLAVE_H
 #define CLAVE_CLAVE_H

@@ -12,8 +12,7 @@ typedef struct Carried {
     size_t result_count;
     Taint taint; /* of every stage so far */
     Arena arena; /* for the request's stand-ins */
-    /* For pace.h: the end of a stretch of queued work, and a guess at what has been queued since.
-     */
+    /* For pace.h: the end of a stretch of queued work, and a guess at the work since. */
     cl_event mark;
     double unmarked_seconds;
 } Carried;

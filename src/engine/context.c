@@ -182,6 +182,7 @@ void clave_context_free_idle_memory(clave_context *context)
 {
     mutex_lock(&context->lock);
     buffer_empty_pool(&context->queue);
+    context->queue.is_resting = true;
     mutex_unlock(&context->lock);
 }
 

@@ -252,6 +252,7 @@ uint64_t buffers_capacity(uint64_t bytes, size_t count)
 clave_status buffer_acquire(Queue *queue, uint64_t bytes, Buffer **out)
 {
     TRY(check_size(queue, bytes));
+    queue->is_resting = false;
     uint64_t capacity = capacity_for(queue, bytes), idle_bytes = 0;
     *out = take_idle(queue, capacity, &idle_bytes);
     if (*out)
@@ -278,7 +279,7 @@ void buffer_leave_pool(Queue *queue, Buffer *buffer)
 
 void buffer_release(Queue *queue, Buffer *buffer)
 {
-    if (buffer && buffer->is_pooled) {
+    if (buffer && buffer->is_pooled && !queue->is_resting) {
         buffer->next_idle = queue->pool;
         queue->pool = buffer;
     } else if (buffer) {

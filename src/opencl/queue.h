@@ -23,6 +23,7 @@ struct Queue {
     uint64_t memory_limit;
     clave_statistics statistics;
     Buffer *pool;             /* idle buffers, the last returned first */
+    bool is_resting;          /* it keeps none, until the next is acquired */
     size_t staggered_buffers; /* how many have been made */
     Program *programs;        /* the last used first */
     Program *retired;         /* whose code is to be unloaded once their kernels have gone */
