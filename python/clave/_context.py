@@ -112,6 +112,7 @@ class Context:
     _handle: Owned
     _reopen: partial[Context]
     _is_limited: bool
+    _weakly: weakref.ref[Context]
 
     def __new__(
         cls,
@@ -132,6 +133,7 @@ class Context:
             cls, request, f32=f32, fast_math=fast_math, memory_limit=memory_limit
         )
         self._is_limited = memory_limit is not None
+        self._weakly = weakref.ref(self)
         weakref.finalize(self, _drop_handle, key, self._handle).atexit = False
         with cls._opening:
             return cls._open.setdefault(key, self)

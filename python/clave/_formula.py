@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import threading
+import weakref
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -91,7 +91,7 @@ class Formula:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """No device is opened yet, since a scheduler that only passes it on may have none."""
         self._state = state
-        self._idle: WeakKeyDictionary[Context, list[Owned]] = WeakKeyDictionary()
+        self._idle: dict[weakref.ref[Context], list[Owned]] = {}
 
     def __repr__(self) -> str:
         return f"clave.compile({self.text!r})"
@@ -135,6 +135,16 @@ class Formula:
         address = make(library.formula_create, context._handle, source, options)
         return Owned(address, library.formula_release)
 
+    def _idle_handles(self, context: Context) -> list[Owned]:
+        """They go when their context does. A WeakKeyDictionary would slow every call."""
+        formula = weakref.ref(self)
+
+        def forget(gone: weakref.ref[Context]) -> None:
+            if alive := formula():
+                alive._idle.pop(gone, None)
+
+        return self._idle.setdefault(weakref.ref(context, forget), [])
+
     def _bind(self, arrays: tuple[object, ...], named: dict[str, object]) -> dict[str, object]:
         """Positional arguments take the names that keywords have left."""
         names = [name for name in self.inputs if name not in named] if named else self.inputs
@@ -150,9 +160,9 @@ class Formula:
         outs = () if out is None else out if type(out) is tuple else (out,)
         context: Any = self._context or _context.default
         try:
-            idle = self._idle[context]
+            idle = self._idle[context._weakly]
             handle = idle.pop()
-        except (LookupError, TypeError):  # the context may be None
+        except (LookupError, AttributeError):  # the context may be None
             answer = None
         else:
             answer = _core.run(handle.address, values, outs, wants_host, False)
@@ -177,7 +187,7 @@ class Formula:
         library.check_process()
         wants_host &= not any(isinstance(value, Array) for value in (*values.values(), *outs))
         outputs: tuple[Any, ...] = tuple(_as_output(context, output) for output in outs)
-        idle = self._idle.setdefault(context, [])
+        idle = self._idle_handles(context)
         try:
             handle = idle.pop()
         except IndexError:

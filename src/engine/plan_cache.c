@@ -233,6 +233,11 @@ static Number input_number(const void *request, int64_t index)
     return request_number(request, index);
 }
 
+bool executable_renew_numbers(Executable *executable, const Request *request)
+{
+    return graph_renew_numbers(&executable->plan.graph, input_number, request);
+}
+
 clave_status plan_cache_describe(PlanCache *cache, const Request *request)
 {
     describe(&cache->key, request);
@@ -245,7 +250,7 @@ clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *requ
     TRY(plan_cache_describe(cache, request));
     uint64_t hash = hash_bytes(cache->key.bytes, cache->key.length);
     Executable *executable = take_known(cache, queue, hash);
-    if (executable && !graph_renew_numbers(&executable->plan.graph, input_number, request)) {
+    if (executable && !executable_renew_numbers(executable, request)) {
         destroy(executable, queue);
         executable = NULL;
     }

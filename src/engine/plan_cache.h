@@ -35,6 +35,9 @@ clave_status plan_cache_describe(PlanCache *cache, const Request *request);
 clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *request,
                              Executable **out);
 
+/* False if its plan does not hold for the request's numbers, which a random key never causes. */
+bool executable_renew_numbers(Executable *executable, const Request *request);
+
 /* Comes before each run, since tables may follow the numbers or have been dropped. */
 clave_status executable_upload_tables(Executable *executable, Queue *queue);
 /* Frees all the device memory that plans hold between runs. */

@@ -30,10 +30,11 @@ static clave_status prepare(Run *run, Carried *carried)
     }
     TRY(plan_cache_find(&planner->plans, &planner->queue, run->request, &run->executable));
     run->plan = &run->executable->plan;
-    if (!run->plan->graph.random_streams || run->request->random_key.is_settled)
-        return CLAVE_OK;
-    random_key_take(&carried->request);
-    return prepare(run, carried);
+    if (run->plan->graph.random_streams && !run->request->random_key.is_settled) {
+        random_key_take(&carried->request);
+        executable_renew_numbers(run->executable, run->request);
+    }
+    return CLAVE_OK;
 }
 
 static clave_status execute_stage(Run *run, Carried *carried)
