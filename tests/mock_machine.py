@@ -7,7 +7,8 @@ from command import REPOSITORY, run
 
 
 def build_driver(source, library, *definitions):
-    flags = ["-shared", "-fPIC", "-I/usr/local/cuda/include", f"-I{REPOSITORY}/src", *definitions]
+    folders = "/usr/local/cuda/include", REPOSITORY / "src", REPOSITORY / "include"
+    flags = ["-shared", "-fPIC", *(f"-I{folder}" for folder in folders), *definitions]
     subprocess.run(
         ["cc", *flags, REPOSITORY / "tests" / source, "-o", library],
         env={"PATH": os.environ["PATH"]},
