@@ -74,7 +74,9 @@ def compression(context):
 
 def refusals(context):
     with pytest.raises(ClaveError, match=r"f64, which the device lacks.*--f32"):
-        context.evaluate("a + 1", a=np.ones(3))
+        context.compile("a + 1", f32="false").set(a=np.ones(3)).run()
+    with pytest.raises(ClaveError, match="f64, which the device lacks; use f32"):
+        context.evaluate("f64(a)", a=A)
     source = """kernel void f(global float *a, local float *tile)
                 { tile[get_local_id(0)] = 2; a[get_global_id(0)] = tile[get_local_id(0)]; }"""
     kernel, a = Program(context, source).kernel(), context.upload(A[:512])

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._context import Context, ContextLike, context_for, default_context
-from ._core import Handle
+from ._core import Handle, mark_as_copy
 from ._errors import ArgumentError
 from ._host import Pixels, Text, as_data, as_numbers, reshaped, upload_text
 from ._library import lengths, library, make
@@ -208,7 +208,8 @@ class Array:
         if self._handle.is_text or (copy is False and not self._handle.is_on_host):
             raise BufferError("DLPack cannot have this array without a copy, or as text")
         given = {name: value for name, value in options.items() if value is not None}
-        return self.__array__(copy=copy).__dlpack__(**given)
+        capsule = self.__array__(copy=copy).__dlpack__(**given)
+        return mark_as_copy(capsule) if copy or not self._handle.is_on_host else capsule
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return DLPACK_CPU, 0

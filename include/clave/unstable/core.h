@@ -68,7 +68,7 @@ typedef struct clave_statistics {
 
 CLAVE_API void clave_context_statistics(clave_context *context, clave_statistics *out);
 
-/* Gives back the memory that the context keeps for arrays to come. */
+/* Gives back the memory that the context keeps for arrays to come, and keeps none until then. */
 CLAVE_API void clave_context_free_idle_memory(clave_context *context);
 
 /* Called after each piece of a formula that runs in pieces, with the share of its stage that is
@@ -164,7 +164,8 @@ CLAVE_API clave_status clave_array_adopt(clave_context *context, clave_type type
                                          void (*release)(void *owner), void *owner,
                                          clave_array **out);
 
-/* The same for row-major memory, except that a device which cannot reach it gets a copy at once. */
+/* The same for row-major memory, except that a device which cannot reach it, and has no memory
+ * limit, gets a copy at once. */
 CLAVE_API clave_status clave_array_move_in(clave_context *context, clave_type type, size_t rank,
                                            const int64_t *shape, void *data,
                                            void (*release)(void *data), clave_array **out);
