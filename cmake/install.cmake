@@ -32,7 +32,7 @@ list(TRANSFORM headers REPLACE ".+" "include/clave/\\0.h")
 install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clave)
 install(DIRECTORY include/clave/unstable DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clave)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES csharp/Clave.cs DESTINATION ${CMAKE_INSTALL_DOCDIR}/csharp)
 
 write_basic_package_version_file(claveConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

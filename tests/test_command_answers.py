@@ -46,8 +46,12 @@ def test_squared_z_scores_from_file_to_file(tmp_path):
     np.testing.assert_allclose(squares, ((exact - exact.mean()) / exact.std()) ** 2, 1e-5, 1e-5)
 
 
-@pytest.mark.parametrize("kind", ["arithmetic", "reduction", "order", "refusal"])
-def test_edge_cases(shared, kind):
+@pytest.mark.parametrize(
+    "kind", ["arithmetic", "reduction", "order", "refusal", "extremes", "monotone", "exact"]
+)
+@pytest.mark.parametrize("tuning", ["", "gpu"])
+def test_edge_cases(shared, kind, tuning, monkeypatch):
+    monkeypatch.setenv("CLAVE_TUNING", tuning)
     rows = [line.split("\t") for line in (shared / "edge-cases.tsv").read_text().splitlines()]
     cases = {formula: expected for row_kind, formula, expected in rows if row_kind == kind}
     assert cases
