@@ -80,12 +80,12 @@ def refusals(context):
     source = """kernel void f(global float *a, local float *tile)
                 { tile[get_local_id(0)] = 2; a[get_global_id(0)] = tile[get_local_id(0)]; }"""
     kernel, a = Program(context, source).kernel(), context.upload(A[:512])
-    kernel.set(a, Local(1024)).run()
+    kernel.over(512, group=[16]).set(a, Local(1024)).run()
     assert (a.read() == 2).all()
     with pytest.raises(ClaveError, match=r"128.*(16|64)"):
         kernel.over(512, group=[128]).run()
     with pytest.raises(ClaveError, match="local memory"):
-        kernel.over(512).set(a, Local(20_000)).run()
+        kernel.over(512, group=[16]).set(a, Local(20_000)).run()
 
 
 GROUPS = [arrays, order, pictures, small_buffers, compression, refusals]

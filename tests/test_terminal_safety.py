@@ -46,8 +46,9 @@ def test_cells_and_headers():
     picture = 'circle(canvas(9, 9, "white"), x, 1, 1, c)'
     assert r"unknown colour 're\x1b[2Jd'" in shown("eval", picture, "t.csv")
     assert "[2Jd' in column 'c'" in shown("eval", "c + 1", "t.csv")
-    assert r"'mass\xc2\x9b'" in shown("eval", "unknown", "t.csv")
-    assert r"mass\xc2\x9b" in shown("explain", "`mass\x9b` + 1", "t.csv")
+    assert "are 'x', 'c', 'mass' (" in shown("eval", "unknown", "t.csv")
+    assert r"unknown name 'mass\xc2\x9b'" in shown("eval", "`mass\x9b` + 1", "t.csv")
+    assert r"mass\xc2\x9b" in shown("explain", "`mass\x9b` = x + 1; `mass\x9b`", "t.csv")
 
 
 def test_a_formulas_line_keeps_its_marks_in_place():

@@ -89,7 +89,7 @@ static clave_status add_inputs(Carried *carried, const Pause *pause)
         inputs[known + i] = !node ? (Input){"", INPUT_OFFERED}
                             : node->kind == NODE_NUMBER
                                 ? (Input){"", INPUT_NUMBER, .number = node->number}
-                                : (Input){"", INPUT_ARRAY, &(*result++)->layout};
+                                : (Input){"", INPUT_ARRAY, .layout = &(*result++)->layout};
     }
     free(carried->inputs);
     request->inputs = carried->inputs = inputs;

@@ -204,10 +204,10 @@ static clave_status draw(clave_batch *batch, const clave_array *image, Array *ou
     TRY(send_changes(batch));
     const clave_array *atlas = batch->atlas ? batch->atlas : batch->records;
     Input inputs[] = {
-        {"image", INPUT_ARRAY, &image->array.layout,
+        {"image", INPUT_ARRAY, .layout = &image->array.layout,
          .categories = image->array.storage->categories},
-        {"shapes", INPUT_ARRAY, &batch->records->array.layout},
-        {"glyphs", INPUT_ARRAY, &atlas->array.layout},
+        {"shapes", INPUT_ARRAY, .layout = &batch->records->array.layout},
+        {"glyphs", INPUT_ARRAY, .layout = &atlas->array.layout},
     };
     Request request = {"draw(image, shapes, glyphs)", inputs, COUNT_OF(inputs),
                        .catalogue = batch_catalogue};

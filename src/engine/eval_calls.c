@@ -12,7 +12,7 @@ static clave_status fill_inputs(const clave_context *context, size_t count,
         if (!names || !arrays || !names[i])
             return FAIL(CLAVE_ERROR_ARGUMENT, "input %zu has no name or no array", i);
         TRY(handle_check(context, arrays[i], names[i]));
-        inputs[i] = (Input){names[i], INPUT_ARRAY, &arrays[i]->array.layout,
+        inputs[i] = (Input){names[i], INPUT_ARRAY, .layout = &arrays[i]->array.layout,
                             .categories = arrays[i]->array.storage->categories};
     }
     return CLAVE_OK;

@@ -135,7 +135,7 @@ static clave_status compare_tiles(const Guards *guards, clave_context *context, 
         layout_dense(tiles.layout.type,
                      &(Shape){3, {2, (int64_t)guards->zone_bytes / TILE_BYTES, TILE_BYTES / size}});
     tiles.layout.strides[0] = (int64_t)second_zone(guards) / size;
-    Input input = {"tiles", INPUT_ARRAY, &tiles.layout};
+    Input input = {"tiles", INPUT_ARRAY, .layout = &tiles.layout};
     Request request = {"any(tiles != tiles[0, 0])", &input, 1, .result_count = 1};
     uint8_t byte = 0;
     clave_status status = run_to_new(context, &request, NULL, (Array *[]){&answer});

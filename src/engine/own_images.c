@@ -28,7 +28,7 @@ static clave_status convert(clave_context *context, const char *formula, const A
                             const Array *destination)
 {
     const Layout *output = &destination->layout;
-    Input input = {"a", INPUT_ARRAY, &source->layout};
+    Input input = {"a", INPUT_ARRAY, .layout = &source->layout};
     return run_to_outputs(context, &(Request){formula, &input, 1, .result_count = 1, &output});
 }
 

@@ -230,7 +230,7 @@ clave_status run_copy(clave_context *context, const Array *source, const Array *
     Array from = array_as_device_sees(&context->queue, source);
     Array to = array_as_device_sees(&context->queue, destination);
     const Layout *output = &to.layout;
-    Input input = {"source", INPUT_ARRAY, &from.layout};
+    Input input = {"source", INPUT_ARRAY, .layout = &from.layout};
     return run_to_outputs(context, &(Request){"source", &input, 1, .result_count = 1, &output});
 }
 

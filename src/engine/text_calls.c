@@ -87,7 +87,7 @@ clave_status clave_array_numbers(clave_array *numerals, clave_array **out)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the array does not hold numerals");
     const Categories *categories = numerals->array.storage->categories;
     bool is_whole = categories_are_i64(categories);
-    if (!is_whole && categories_are_rounded(categories, CLAVE_F64))
+    if (!is_whole && categories->are_integers && categories_are_rounded(categories, CLAVE_F64))
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "no type holds these numbers exactly, since they are too long or have missing "
                     "cells; save them as .csv, or cast them with i64(), u64() or f64()");

@@ -19,11 +19,11 @@ typedef enum InputKind {
 typedef struct Input {
     const char *name;
     InputKind kind;
+    bool is_double_bits; /* see doubles.h */
     const Layout *layout;
     Number number;
     const char *formula;
     const Categories *categories; /* of an array of text */
-    bool is_double_bits;          /* see doubles.h */
 } Input;
 
 /* Among the added results, it stands for the formula's first. No name in a formula has a line

@@ -33,7 +33,7 @@ static Target target_of(bool is_gpu)
 static void set_array(Job *job, size_t index, const char *name, clave_type type, Shape shape)
 {
     job->layouts[index] = layout_dense(type, &shape);
-    job->inputs[index] = (Input){name, INPUT_ARRAY, &job->layouts[index]};
+    job->inputs[index] = (Input){name, INPUT_ARRAY, .layout = &job->layouts[index]};
 }
 
 static void prepare(void *state)

@@ -140,7 +140,7 @@ CLAVE_API clave_status clave_array_create_numerals(clave_context *context, size_
                                                    const int32_t *indices, clave_array **out);
 CLAVE_API int32_t clave_array_has_numerals(const clave_array *array);
 
-/* Their plain numbers. Fails if no type holds those exactly. */
+/* Their plain numbers. Fails for integers that no type holds exactly. */
 CLAVE_API clave_status clave_array_numbers(clave_array *numerals, clave_array **out);
 
 /* The words that an array of text or numerals has i32 indices into, valid as long as it is. They

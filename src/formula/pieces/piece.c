@@ -89,7 +89,7 @@ static void describe(void *state)
         const InputWindow *window = &piece->windows.items[i];
         Layout *layout = ARENA_NEW(&piece->arena, Layout, 1);
         *layout = layout_dense(window->input->type, &window->box.shape);
-        piece->inputs[i] = (Input){"", INPUT_ARRAY, layout};
+        piece->inputs[i] = (Input){"", INPUT_ARRAY, .layout = layout};
     }
     piece->request = (Request){"",
                                piece->inputs,
