@@ -26,7 +26,7 @@ def bench(*arguments):
 
 
 def test_the_manuals_comparison_of_tunings():
-    page = (REPOSITORY / "docs" / "devices.md").read_text()
+    page = (REPOSITORY / "docs/reference/device-settings.md").read_text()
     arguments = shlex.split(re.search("^bench/run (.*)", page, re.MULTILINE)[1])
     result = bench(*arguments)
     assert result.returncode == 0, result.stderr

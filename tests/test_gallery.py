@@ -9,7 +9,7 @@ from PIL import Image
 
 from command import REPOSITORY, run
 
-DOCS = REPOSITORY / "docs"
+DOCS = REPOSITORY / "docs" / "guide"
 ENTRIES = re.findall(
     r"\]\(gallery/(\S+)\)\n\n```sh\n(.*?)```", (DOCS / "gallery.md").read_text(), re.DOTALL
 )

@@ -343,7 +343,7 @@ def test_other_threads_run_during_a_formula():
 
 
 def test_the_manual():
-    page = REPOSITORY / "docs" / "python.md"
+    page = REPOSITORY / "docs/guide/python.md"
     outcome = doctest.testfile(str(page), module_relative=False)
     assert outcome.attempted > 10
     assert not outcome.failed

@@ -19,7 +19,7 @@ ELSEWHERE = {
     "scripts/test": ".ci/run",
     "bench/run": "test_bench_run.py",
 }
-PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*/*.md"))]
 COMMANDS = [
     command
     for page in PAGES
@@ -80,6 +80,6 @@ def test_command(command, folder):
 
 
 def test_the_formula_that_shows_the_syntax():
-    text = re.search(r"```\n(.*?)```", (REPOSITORY / "docs/language.md").read_text(), re.DOTALL)[1]
+    text = re.search(r"```\n(.*?)```", (REPOSITORY / "docs/reference/formulas.md").read_text(), re.DOTALL)[1]
     table = "weight,height in cm\n80,200\n30,100\n"
     assert evaluate(text, "-", stdin=table).splitlines()[1:] == ["0.5,25.0"] * 2

@@ -11,15 +11,14 @@ import pytest
 
 from command import REPOSITORY, shell
 
+PAGES = [
+    str(page.relative_to(REPOSITORY))
+    for page in [*sorted(REPOSITORY.glob("docs/*/*.md")), REPOSITORY / "examples/README.md"]
+    if "```console" in page.read_text()
+]
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        f"docs/{name}.md"
-        for name in ["tutorial", "order", "loops", "text", "groups", "series", "images", "drawing"]
-    ]
-    + ["docs/compression.md", "docs/large-data.md", "examples/README.md"],
-)
+
+@pytest.mark.parametrize("page", PAGES)
 def test_the_commands_of(page, tmp_path):
     text = (REPOSITORY / page).read_text()
     for example in (REPOSITORY / page).parent.glob("*.cl*"):

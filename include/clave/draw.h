@@ -1,6 +1,6 @@
 /* Drawing by plain calls. A batch collects shapes on the host, and draws them all, in the order
  * that they were added, in a few launches. The conventions of <clave/clave.h> hold, and shapes look
- * as those of the formula language do; see docs/drawing.md.
+ * as those of the formula language do; see docs/reference/drawing.md.
  *
  * Lengths are in pixels, with y downwards, and pixel (0, 0) covers 0 to 1. Shapes are clipped to
  * the image, and one with a NaN is skipped. A batch belongs to one thread at a time, and keeps its

@@ -53,7 +53,8 @@ void checker_repeat(Checker *checker, const Value *count, const Syntax *body)
     graph->round_key = repeat.round_key;
 }
 
-/* Programs rely on the random bits that follow from this key, so docs/language.md defines it. */
+/* Programs rely on the random bits that follow from this key, so docs/reference/formulas.md defines
+ * it. */
 void repeat_round(const Repeat *repeat, Node *round)
 {
     Graph *graph = repeat->graph;

@@ -108,7 +108,7 @@ static clave_status apply(Tuning *tuning, const char *settings)
         else if (!apply_setting(tuning, settings, length))
             return FAIL(CLAVE_ERROR_DEVICE,
                         "CLAVE_TUNING: '%.*s' is not a setting, or is out of range; the settings "
-                        "are listed in docs/devices.md",
+                        "are listed in docs/reference/device-settings.md",
                         (int)length, settings);
         settings += length;
     }

@@ -18,7 +18,7 @@ NUMBERS = ["0", "-1", "1e308", "2147483648", "4294967296", "9223372036854775807"
 
 
 def formulas():
-    page = (REPOSITORY / "docs/functions.md").read_text()
+    page = (REPOSITORY / "docs/reference/functions.md").read_text()
     rows = re.findall(r"^\| `(\w+)\((.*?)\)`.*? \| .*? \| `(.*?)` \|", page, re.MULTILINE)
     examples = [path.read_text() for path in sorted(REPOSITORY.glob("examples/*.clave"))]
     calls = [f"{name}({each})" for name, _, _ in rows for each in ["a", "m, n", "img, 2", "a, k"]]

@@ -1,5 +1,5 @@
 /* Random numbers: a pure function of the seed, the stream and the element's position. Programs
- * rely on these bits, so docs/language.md defines them. */
+ * rely on these bits, so docs/reference/formulas.md defines them. */
 #include "formula/arithmetic.h"
 #include "formula/checker.h"
 #include "ops/groups.h"
