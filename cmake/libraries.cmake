@@ -12,9 +12,9 @@ function(clave_offer target alias)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 endfunction()
 
-# Each library gets a private copy of src/base.
+# Each library gets a private copy of src/core.
 function(clave_shared name alias)
-  add_library(${name} SHARED $<TARGET_OBJECTS:${name}_objects> $<TARGET_OBJECTS:clave_base_objects>)
+  add_library(${name} SHARED $<TARGET_OBJECTS:${name}_objects> $<TARGET_OBJECTS:clave_core_objects>)
   set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
   target_link_libraries(${name} PRIVATE ${system_libraries} ${ARGN})
   clave_offer(${name} ${alias})
@@ -22,13 +22,13 @@ endfunction()
 
 # Linked into one object first, so that names other than clave_* can be local to it.
 function(clave_static name alias)
-  set(parts $<TARGET_OBJECTS:${name}_objects> $<TARGET_OBJECTS:clave_base_objects>)
+  set(parts $<TARGET_OBJECTS:${name}_objects> $<TARGET_OBJECTS:clave_core_objects>)
   set(whole ${PROJECT_BINARY_DIR}/${name}_whole.o)
   if(NOT APPLE)
     set(hide COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${whole})
   endif()
   add_custom_command(OUTPUT ${whole} COMMAND ${CMAKE_LINKER} -r -o ${whole} ${parts} ${hide}
-                     DEPENDS ${parts} ${name}_objects clave_base_objects COMMAND_EXPAND_LISTS)
+                     DEPENDS ${parts} ${name}_objects clave_core_objects COMMAND_EXPAND_LISTS)
   add_library(${name}_static STATIC ${whole})
   set_target_properties(${name}_static PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C)
   target_link_libraries(${name}_static INTERFACE ${ARGN} ${system_libraries})
@@ -37,9 +37,9 @@ endfunction()
 
 # ---- The core, which alone has the last error ----------------------------------------------------
 
-clave_sources(sources src/base/*.c)
+clave_sources(sources src/core/*.c)
 list(FILTER sources EXCLUDE REGEX "last_error")
-clave_objects(clave_base ${sources})
+clave_objects(clave_core ${sources})
 
 clave_sources(kernels src/*.cl)
 add_custom_command(
@@ -50,7 +50,7 @@ add_custom_command(
 
 clave_sources(sources src/formula/*.c src/opencl/*.c src/array/*.c src/ops/*.c src/kernel/*.c
               src/engine/*.c)
-clave_objects(clave ${sources} src/base/last_error.c embedded_kernels.c)
+clave_objects(clave ${sources} src/core/last_error.c embedded_kernels.c)
 target_include_directories(clave_objects SYSTEM PRIVATE ${opencl_headers})
 target_compile_definitions(clave_objects PRIVATE CLAVE_VERSION="${PROJECT_VERSION}")
 clave_shared(clave clave)

@@ -11,7 +11,7 @@ endif()
 set(package ${PROJECT_BINARY_DIR}/python/clave)
 clave_sources(sources python/extension/*.c)
 add_library(clave_python MODULE ${sources} $<TARGET_OBJECTS:clave_objects>
-            $<TARGET_OBJECTS:clave_base_objects>)
+            $<TARGET_OBJECTS:clave_core_objects>)
 set_target_properties(clave_python PROPERTIES OUTPUT_NAME _core PREFIX "" SUFFIX .abi3.so
                                               LIBRARY_OUTPUT_DIRECTORY ${package})
 target_include_directories(clave_python PRIVATE include)

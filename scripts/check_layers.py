@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-CORE = ["base", "formula", "opencl", "array", "kernel", "ops", "engine"]
-MAY_INCLUDE = {name: set(CORE[: index + 1]) for index, name in enumerate(CORE)}
+LAYERS = ["core", "formula", "opencl", "array", "kernel", "ops", "engine"]
+MAY_INCLUDE = {name: set(LAYERS[: index + 1]) for index, name in enumerate(LAYERS)}
 # Separate libraries, which see the core as users do.
-MAY_INCLUDE |= {name: {"base", name} for name in ["io", "gl", "mpi"]}
+MAY_INCLUDE |= {name: {"core", name} for name in ["io", "gl", "mpi"]}
 # The fuzzers call the parsers themselves, and the layer wraps the core's own list of calls.
 INSIDERS = ("tests/fuzz/", "tests/layers/calls.c")
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)

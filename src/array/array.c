@@ -1,8 +1,8 @@
 #include "array/array.h"
 
-#include "base/error.h"
-#include "base/integer.h"
-#include "base/spill.h"
+#include "core/error.h"
+#include "core/integer.h"
+#include "core/spill.h"
 #include "opencl/transfer.h"
 
 #include <inttypes.h>

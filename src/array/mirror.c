@@ -1,6 +1,6 @@
 #include "array/mirror.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "opencl/transfer.h"
 
 #include <stdlib.h>

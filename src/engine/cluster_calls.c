@@ -1,5 +1,5 @@
 /* The calls of <clave/unstable/cluster.h> on devices and on scattered arrays. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "engine/context.h"
 #include "engine/spread/scatter.h"
 

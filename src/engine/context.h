@@ -3,7 +3,7 @@
 #define CLAVE_ENGINE_CONTEXT_H
 
 #include "array/array.h"
-#include "base/system.h"
+#include "core/system.h"
 #include "engine/options.h"
 #include "engine/plan_cache.h"
 #include "engine/spread/crew.h"

@@ -1,5 +1,5 @@
 /* The public calls that compress and decompress whole arrays. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "engine/lz4_input.h"
 #include "ops/lz4/decoder.h"
 #include "ops/lz4/encoder.h"

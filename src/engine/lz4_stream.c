@@ -1,7 +1,7 @@
 /* The public calls on LZ4 streams. What is fed gathers until it makes a batch: on the device for a
  * compressor, and for a decompressor on the host, where its frames are walked. Each batch is
  * started before the last one's output is read, so that kernels run while the bus is busy. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "engine/lz4_input.h"
 #include "ops/lz4/decoder.h"
 #include "ops/lz4/encoder.h"

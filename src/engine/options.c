@@ -1,6 +1,6 @@
 #include "engine/options.h"
 
-#include "base/decimal.h"
+#include "core/decimal.h"
 #include "engine/context.h"
 
 #include <math.h>

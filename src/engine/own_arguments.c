@@ -2,7 +2,7 @@
  * next goes to the driver here, so that a launch has little to do. */
 #include "engine/own_kernel.h"
 
-#include "base/text.h"
+#include "core/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The public calls that launch a user's kernel, and those on the events of launches. */
 #include "engine/own_copies.h"
 
-#include "base/text.h"
+#include "core/text.h"
 #include "opencl/event.h"
 
 #include <stdlib.h>

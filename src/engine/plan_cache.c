@@ -1,6 +1,6 @@
 #include "engine/plan_cache.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "engine/catalogue.h"
 #include "opencl/program.h"
 #include "opencl/transfer.h"

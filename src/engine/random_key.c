@@ -1,7 +1,7 @@
 #include "engine/random_key.h"
 
-#include "base/error.h"
-#include "base/hash.h"
+#include "core/error.h"
+#include "core/hash.h"
 
 #include <clave/unstable/cluster.h>
 #include <clave/unstable/evaluation.h>

@@ -1,6 +1,6 @@
 #include "engine/run.h"
 
-#include "base/spill.h"
+#include "core/spill.h"
 #include "engine/double_bits.h"
 #include "engine/lineage.h"
 #include "engine/random_key.h"

@@ -1,7 +1,7 @@
 #include "engine/whole.h"
 
 #include "array/mirror.h"
-#include "base/integer.h"
+#include "core/integer.h"
 #include "engine/pace.h"
 #include "opencl/halt.h"
 

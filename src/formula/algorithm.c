@@ -1,7 +1,7 @@
 /* An algorithm's node, its memory and its launches. emit_hook.c writes its program. */
 #include "formula/hooks.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 enum { SCRATCH_ALIGNMENT = 16 };
 

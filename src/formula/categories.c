@@ -1,7 +1,7 @@
 #include "formula/categories.h"
 
-#include "base/date.h"
-#include "base/error.h"
+#include "core/date.h"
+#include "core/error.h"
 
 #include <math.h>
 #include <stdatomic.h>

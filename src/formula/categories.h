@@ -6,7 +6,7 @@
 #ifndef CLAVE_FORMULA_CATEGORIES_H
 #define CLAVE_FORMULA_CATEGORIES_H
 
-#include "base/arena.h"
+#include "core/arena.h"
 #include "formula/numeral.h"
 
 #include <stdbool.h>

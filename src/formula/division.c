@@ -1,6 +1,6 @@
 #include "formula/division.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 enum {
     MOST_PARTIAL_BYTES = 16 << 20,

@@ -1,6 +1,6 @@
 #include "formula/emit.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <inttypes.h>
 #include <string.h>

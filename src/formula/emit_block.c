@@ -4,7 +4,7 @@
  * lane l has its elements from place l * n on: a pixel's channels, say, or a row of a tile. */
 #include "formula/emit_memory.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 enum { WORD = 4, WORD_BITS = 32 };
 

@@ -2,7 +2,7 @@
  * work-item, and on a CPU a share of long runs. */
 #include "formula/emit.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Loads and stores, each in the widest form that its strides allow. */
 #include "formula/emit_memory.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <inttypes.h>
 #include <string.h>

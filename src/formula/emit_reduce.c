@@ -2,7 +2,7 @@
  *
  * Where there are too few results to fill the device, one kernel leaves a State for each part of
  * the work, and a second merges those and runs the epilogue. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/division.h"
 #include "formula/emit_tally.h"
 

@@ -1,6 +1,6 @@
 #include "formula/emit_tally.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 bool reduces_lanes(const Emitter *emitter)
 {

@@ -5,7 +5,7 @@
 #ifndef CLAVE_FORMULA_GRAPH_H
 #define CLAVE_FORMULA_GRAPH_H
 
-#include "base/hash.h"
+#include "core/hash.h"
 #include "formula/operation.h"
 #include "formula/place.h"
 #include "formula/shape.h"

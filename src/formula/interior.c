@@ -1,6 +1,6 @@
 #include "formula/interior.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "formula/interruption.h"
 
-#include "base/error.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/system.h"
 
 #include <math.h>
 

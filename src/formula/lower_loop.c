@@ -1,5 +1,5 @@
 /* From a loop's outcome at one position to the instructions that run it there. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/loop.h"
 #include "formula/lowering.h"
 #include "formula/view.h"

@@ -1,6 +1,6 @@
 #include "formula/nest.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <string.h>
 

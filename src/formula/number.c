@@ -1,6 +1,6 @@
 #include "formula/number.h"
 
-#include "base/decimal.h"
+#include "core/decimal.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "formula/numeral.h"
 
-#include "base/decimal.h"
+#include "core/decimal.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "formula/passes.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/algorithm.h"
 #include "formula/loop.h"
 

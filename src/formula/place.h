@@ -2,7 +2,7 @@
 #ifndef CLAVE_FORMULA_PLACE_H
 #define CLAVE_FORMULA_PLACE_H
 
-#include "base/text.h"
+#include "core/text.h"
 
 typedef struct Source {
     const char *text;

@@ -1,7 +1,7 @@
 /* The compiler's stages, in order. */
 #include "formula/plan.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/check.h"
 #include "formula/emit.h"
 #include "formula/pieces/piece.h"

@@ -8,7 +8,7 @@
 #include "formula/recipe.h"
 #include "formula/repeat.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 /* ---- What is the same in every round, and worth computing once ------------------------------- */
 

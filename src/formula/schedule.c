@@ -1,6 +1,6 @@
 #include "formula/schedule.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 enum {
     LONGEST_UNROLLED_AXIS = 8,

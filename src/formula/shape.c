@@ -1,6 +1,6 @@
 #include "formula/shape.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <inttypes.h>
 #include <stdio.h>

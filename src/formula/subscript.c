@@ -1,6 +1,6 @@
 /* Indexing, by NumPy's rules. Any subscript is a single view, once its masks have become indices.
  */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/absence.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"

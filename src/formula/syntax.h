@@ -2,7 +2,7 @@
 #ifndef CLAVE_FORMULA_SYNTAX_H
 #define CLAVE_FORMULA_SYNTAX_H
 
-#include "base/hash.h"
+#include "core/hash.h"
 #include "formula/lexer.h"
 
 typedef enum SyntaxKind {

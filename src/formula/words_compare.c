@@ -1,5 +1,5 @@
 /* Comparisons of text, as comparisons of its codes. */
-#include "base/date.h"
+#include "core/date.h"
 #include "formula/arithmetic.h"
 #include "formula/operators.h"
 #include "formula/recipe.h"

@@ -1,6 +1,6 @@
 #include "gl/api.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "gl/egl.h"
 
 #include <stdio.h>

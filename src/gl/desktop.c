@@ -1,8 +1,8 @@
 #include "gl/desktop.h"
 
-#include "base/error.h"
-#include "base/integer.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/integer.h"
+#include "core/system.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "gl/egl.h"
 
-#include "base/error.h"
-#include "base/text.h"
+#include "core/error.h"
+#include "core/text.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLAVE_GL_EGL_H
 #define CLAVE_GL_EGL_H
 
-#include "base/system.h"
+#include "core/system.h"
 #include "gl/api.h"
 
 /* Its context is NULL if EGL has none current, or is not installed. */

@@ -1,7 +1,7 @@
 #include "gl/export.h"
 
-#include "base/error.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/system.h"
 #include "gl/api.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "gl/keyboard.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <stdio.h>
 #include <string.h>

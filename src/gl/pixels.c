@@ -1,6 +1,6 @@
 #include "gl/pixels.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <clave/unstable/surface.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "gl/screen.h"
 
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

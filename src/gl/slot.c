@@ -1,7 +1,7 @@
 #include "gl/slot.h"
 
-#include "base/error.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/system.h"
 #include "gl/export.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The public calls on textures. */
 #include "gl/texture.h"
 
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 #include "gl/pixels.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* The public calls on windows. */
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 #include "gl/desktop.h"
 #include "gl/egl.h"
 #include "gl/pixels.h"

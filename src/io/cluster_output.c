@@ -1,5 +1,5 @@
 /* One output that ranks write together. Rank 0 makes the draft, and alone gives it its name. */
-#include "base/error.h"
+#include "core/error.h"
 #include "io/npy/npy.h"
 #include "io/output.h"
 

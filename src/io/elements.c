@@ -1,6 +1,6 @@
 #include "io/elements.h"
 
-#include "base/decimal.h"
+#include "core/decimal.h"
 
 #include <math.h>
 #include <string.h>

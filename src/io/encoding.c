@@ -1,8 +1,8 @@
 #include "io/encoding.h"
 
-#include "base/error.h"
-#include "base/system.h"
-#include "base/text.h"
+#include "core/error.h"
+#include "core/system.h"
+#include "core/text.h"
 #include "io/decoder.h"
 #include "io/table/scanner.h"
 #include "io/utf8.h"

@@ -2,7 +2,7 @@
 #ifndef CLAVE_IO_ENCODING_H
 #define CLAVE_IO_ENCODING_H
 
-#include "base/file.h"
+#include "core/file.h"
 
 enum { TEXT_NOTE_CAPACITY = 200 };
 

@@ -1,6 +1,6 @@
 #include "io/file.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "io/format.h"
 #include "io/image/image.h"
 #include "io/lz4/lz4.h"

@@ -2,7 +2,7 @@
 #ifndef CLAVE_IO_FILE_H
 #define CLAVE_IO_FILE_H
 
-#include "base/file.h"
+#include "core/file.h"
 
 #include <clave/unstable/io.h>
 

@@ -1,4 +1,4 @@
-#include "base/file_watch.h"
+#include "core/file_watch.h"
 #include "io/output.h"
 
 #include <clave/unstable/file_safety.h>

@@ -1,9 +1,9 @@
 #include "io/format.h"
 
-#include "base/error.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "core/error.h"
+#include "core/file.h"
+#include "core/path.h"
+#include "core/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "io/utf8.h"
 
-#include "base/system.h"
+#include "core/system.h"
 
 #include <stdatomic.h>
 #include <stdint.h>

@@ -3,7 +3,7 @@
  * Some drivers ignore #line there, and count the lines of the whole text. */
 #include "kernel/build_log.h"
 
-#include "base/text.h"
+#include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>

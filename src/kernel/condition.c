@@ -1,6 +1,6 @@
 #include "kernel/condition.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <stdlib.h>
 #include <string.h>

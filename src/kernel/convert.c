@@ -1,7 +1,7 @@
 /* The rule by which a number becomes an argument, for the command to fill whole arrays by. */
 #include "kernel/matching.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <clave/unstable/core.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "kernel/declarations.h"
 
-#include "base/text.h"
+#include "core/text.h"
 
 #include <string.h>
 

@@ -3,11 +3,11 @@
  */
 #include "kernel/expansion.h"
 
-#include "base/file.h"
-#include "base/hash.h"
-#include "base/path.h"
-#include "base/system.h"
-#include "base/text.h"
+#include "core/file.h"
+#include "core/hash.h"
+#include "core/path.h"
+#include "core/system.h"
+#include "core/text.h"
 #include "formula/embedded.h"
 #include "kernel/lexemes.h"
 

@@ -2,7 +2,7 @@
 #ifndef CLAVE_KERNEL_FUNCTIONS_H
 #define CLAVE_KERNEL_FUNCTIONS_H
 
-#include "base/hash.h"
+#include "core/hash.h"
 #include "kernel/lexemes.h"
 
 typedef struct SourceFunction SourceFunction;

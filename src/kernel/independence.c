@@ -3,8 +3,8 @@
  * hide a name. */
 #include "kernel/independence.h"
 
-#include "base/hash.h"
-#include "base/text.h"
+#include "core/hash.h"
+#include "core/text.h"
 #include "kernel/lexemes.h"
 
 #include <string.h>

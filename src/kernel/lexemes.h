@@ -3,7 +3,7 @@
 #ifndef CLAVE_KERNEL_LEXEMES_H
 #define CLAVE_KERNEL_LEXEMES_H
 
-#include "base/arena.h"
+#include "core/arena.h"
 
 #include <stdbool.h>
 

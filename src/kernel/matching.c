@@ -1,6 +1,6 @@
 #include "kernel/matching.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "kernel/pixels.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "kernel/preprocessor.h"
 
-#include "base/hash.h"
-#include "base/text.h"
+#include "core/hash.h"
+#include "core/text.h"
 #include "kernel/condition.h"
 
 #include <string.h>

@@ -4,7 +4,7 @@
 #ifndef CLAVE_KERNEL_PROBE_H
 #define CLAVE_KERNEL_PROBE_H
 
-#include "base/text.h"
+#include "core/text.h"
 #include "kernel/expansion.h"
 #include "opencl/queue.h"
 

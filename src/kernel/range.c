@@ -1,7 +1,7 @@
 #include "kernel/range.h"
 
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 
 /* What the indices say of each dimension. Starts as {dimensions}. */
 typedef struct Evidence {

@@ -1,7 +1,7 @@
 #include "kernel/recipe.h"
 
-#include "base/error.h"
-#include "base/file.h"
+#include "core/error.h"
+#include "core/file.h"
 #include "kernel/lexemes.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef CLAVE_KERNEL_RECIPE_H
 #define CLAVE_KERNEL_RECIPE_H
 
-#include "base/arena.h"
+#include "core/arena.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 #include "kernel/signature.h"
 
-#include "base/hash.h"
-#include "base/text.h"
+#include "core/hash.h"
+#include "core/text.h"
 #include "formula/type.h"
 
 #include <stdlib.h>

@@ -9,7 +9,7 @@
 
 #include "opencl/image.h"
 
-#include "base/arena.h"
+#include "core/arena.h"
 
 #include <clave/unstable/signature.h>
 

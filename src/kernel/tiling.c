@@ -1,7 +1,7 @@
 #include "kernel/tiling.h"
 
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 
 #include <inttypes.h>
 #include <stdio.h>

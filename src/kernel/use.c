@@ -3,7 +3,7 @@
  * variable of which nothing is known, and a block as a list. */
 #include "kernel/use.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "kernel/functions.h"
 #include "kernel/gist.h"
 #include "kernel/preprocessor.h"

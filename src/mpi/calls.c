@@ -1,6 +1,6 @@
 /* The calls of <clave/mpi.h>. Each does its work, and then has the ranks agree on how that went. */
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 #include "mpi/transport.h"
 
 #include <clave/mpi.h>

@@ -1,6 +1,6 @@
 #include "mpi/transport.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "opencl/alias.h"
 
-#include "base/hash.h"
+#include "core/hash.h"
 
 #include <string.h>
 

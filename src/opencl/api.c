@@ -1,6 +1,6 @@
 #include "opencl/api.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #define MEANING(code, meaning) code, #code, meaning
 

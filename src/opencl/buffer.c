@@ -1,7 +1,7 @@
 #include "opencl/buffer.h"
 
-#include "base/system.h"
-#include "base/text.h"
+#include "core/system.h"
+#include "core/text.h"
 
 #include <stdlib.h>
 

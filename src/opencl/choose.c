@@ -1,6 +1,6 @@
 /* From what a user types after --device to the devices that it means. */
-#include "base/system.h"
-#include "base/text.h"
+#include "core/system.h"
+#include "core/text.h"
 #include "opencl/device.h"
 
 #include <stdio.h>

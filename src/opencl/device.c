@@ -1,7 +1,7 @@
 #include "opencl/device.h"
 
-#include "base/error.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/system.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A file holds a Header, the key and the binary, and is named after the hash of the key. */
 #include "opencl/disk_cache.h"
 
-#include "base/cache_folder.h"
-#include "base/hash.h"
+#include "core/cache_folder.h"
+#include "core/hash.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

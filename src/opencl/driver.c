@@ -1,6 +1,6 @@
 #include "opencl/driver.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <CL/cl_icd.h>
 #include <string.h>

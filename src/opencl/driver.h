@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPENCL_DRIVER_H
 #define CLAVE_OPENCL_DRIVER_H
 
-#include "base/system.h"
+#include "core/system.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>

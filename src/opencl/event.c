@@ -1,6 +1,6 @@
 #include "opencl/event.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 clave_status event_mark(Queue *queue, cl_event *out)
 {

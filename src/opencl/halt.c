@@ -1,6 +1,6 @@
 #include "opencl/halt.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "opencl/transfer.h"
 
 /* A CPU's driver may have no thread free for a transfer, so there the word is the host's own. */

@@ -1,6 +1,6 @@
 #include "opencl/image.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <string.h>
 

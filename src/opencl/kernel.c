@@ -1,6 +1,6 @@
 #include "opencl/kernel.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "opencl/overlap.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "opencl/lanes.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "opencl/event.h"
 #include "opencl/overlap.h"
 

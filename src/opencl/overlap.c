@@ -1,7 +1,7 @@
 #include "opencl/overlap.h"
 
-#include "base/hash.h"
-#include "base/system.h"
+#include "core/hash.h"
+#include "core/system.h"
 
 #include <string.h>
 

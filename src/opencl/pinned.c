@@ -1,7 +1,7 @@
 #include "opencl/pinned.h"
 
-#include "base/integer.h"
-#include "base/system.h"
+#include "core/integer.h"
+#include "core/system.h"
 #include "opencl/queue.h"
 
 #include <string.h>

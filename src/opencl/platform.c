@@ -1,7 +1,7 @@
 #include "opencl/platform.h"
 
-#include "base/error.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/system.h"
 
 #include <clave/unstable/drivers.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "opencl/program.h"
 
-#include "base/error.h"
-#include "base/hash.h"
-#include "base/system.h"
-#include "base/text.h"
+#include "core/error.h"
+#include "core/hash.h"
+#include "core/system.h"
+#include "core/text.h"
 #include "opencl/alias.h"
 #include "opencl/disk_cache.h"
 

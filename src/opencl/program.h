@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPENCL_PROGRAM_H
 #define CLAVE_OPENCL_PROGRAM_H
 
-#include "base/arena.h"
+#include "core/arena.h"
 #include "opencl/queue.h"
 
 /* The program stays the queue's, and is valid until the next call. Kernels made from it keep it

@@ -1,6 +1,6 @@
 #include "opencl/queue.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "opencl/buffer.h"
 #include "opencl/overlap.h"
 #include "opencl/program.h"

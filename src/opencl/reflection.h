@@ -7,7 +7,7 @@
 #ifndef CLAVE_OPENCL_REFLECTION_H
 #define CLAVE_OPENCL_REFLECTION_H
 
-#include "base/text.h"
+#include "core/text.h"
 #include "opencl/queue.h"
 
 typedef struct KernelOutline {

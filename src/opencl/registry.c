@@ -1,6 +1,6 @@
 #include "opencl/registry.h"
 
-#include "base/system.h"
+#include "core/system.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "opencl/sharing.h"
 
-#include "base/error.h"
-#include "base/text.h"
+#include "core/error.h"
+#include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>

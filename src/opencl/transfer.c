@@ -3,9 +3,9 @@
  * two pinned slots of their own: one is copied by the host while the other is on the bus. */
 #include "opencl/transfer.h"
 
-#include "base/copy.h"
-#include "base/error.h"
-#include "base/system.h"
+#include "core/copy.h"
+#include "core/error.h"
+#include "core/system.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

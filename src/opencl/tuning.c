@@ -1,8 +1,8 @@
 #include "opencl/tuning.h"
 
-#include "base/integer.h"
-#include "base/system.h"
-#include "base/text.h"
+#include "core/integer.h"
+#include "core/system.h"
+#include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "base/hash.h"
+#include "core/hash.h"
 #include "engine/random_key.h"
 
 #include <pthread.h>

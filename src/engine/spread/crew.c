@@ -1,6 +1,6 @@
 #include "engine/spread/crew.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "engine/context.h"
 
 #include <stdlib.h>

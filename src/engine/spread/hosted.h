@@ -2,7 +2,7 @@
 #ifndef CLAVE_ENGINE_SPREAD_HOSTED_H
 #define CLAVE_ENGINE_SPREAD_HOSTED_H
 
-#include "base/spill.h"
+#include "core/spill.h"
 #include "formula/pieces/partition.h"
 
 typedef struct Scatter Scatter; /* see scatter.h */

@@ -5,7 +5,7 @@
  * brackets what each needs of every run, so it fetches just that, and splits it exactly at home. */
 #include "engine/spread/merge.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <stdlib.h>
 #include <string.h>

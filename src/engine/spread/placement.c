@@ -3,7 +3,7 @@
  * slow try hardly shows. */
 #include "engine/spread/placement.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <math.h>
 #include <stdlib.h>

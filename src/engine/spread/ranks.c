@@ -1,6 +1,6 @@
 #include "engine/spread/ranks.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "engine/spread/merge.h"
 #include "formula/pieces/piece.h"
 

@@ -1,6 +1,6 @@
 #include "engine/spread/scatter.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <stdlib.h>
 

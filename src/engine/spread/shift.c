@@ -3,7 +3,7 @@
  * piece that they would still have in hand when the rest were done. */
 #include "engine/spread/shift.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "engine/spread/worker.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "engine/spread/spread.h"
 
 #include "array/mirror.h"
-#include "base/integer.h"
+#include "core/integer.h"
 #include "engine/catalogue.h"
 #include "engine/spread/ranks.h"
 #include "engine/spread/shift.h"

@@ -1,6 +1,6 @@
 #include "formula/pieces/bounds.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 enum { MOST_VISITS = 256 };
 

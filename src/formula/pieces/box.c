@@ -1,6 +1,6 @@
 #include "formula/pieces/box.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/pieces/bounds.h"
 #include "formula/view.h"
 

@@ -1,6 +1,6 @@
 #include "formula/pieces/cut.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/algorithm.h"
 #include "formula/view.h"
 

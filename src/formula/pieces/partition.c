@@ -1,6 +1,6 @@
 #include "formula/pieces/partition.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/algorithm.h"
 #include "formula/checker.h"
 #include "formula/pieces/cut.h"

@@ -1,6 +1,6 @@
 #include "formula/pieces/piece.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "formula/algorithm.h"
 #include "formula/arithmetic.h"
 #include "formula/checker.h"

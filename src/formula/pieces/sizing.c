@@ -1,6 +1,6 @@
 #include "formula/pieces/sizing.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/pieces/piece.h"
 
 /* Where pieces are long they start at round places, and so share aligned kernels. */

@@ -1,6 +1,6 @@
 #include "io/image/codec.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "io/image/jpeg_errors.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "io/image/jpeg_errors.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 void jpeg_errors_abandon(j_common_ptr jpeg, clave_status status)
 {

@@ -1,6 +1,6 @@
 #include "io/image/metadata.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "io/image/exif.h"
 
 #include <clave/image.h>

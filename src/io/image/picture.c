@@ -1,7 +1,7 @@
 #include "io/image/picture.h"
 
-#include "base/error.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/system.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The public calls on raw pixels. The caller's bitmap is borrowed, as an array with its pitch for a
  * stride, and a formula converts from it or into it. */
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 #include "io/image/conversion.h"
 #include "io/image/picture.h"
 

@@ -1,6 +1,6 @@
 #include "io/image/codec.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <png.h>
 #include <stdlib.h>

@@ -6,8 +6,8 @@
  * several times as fast as the default level, for files that are up to a fifth larger. */
 #include "io/image/codec.h"
 
-#include "base/error.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/system.h"
 
 #include <math.h>
 #include <stdatomic.h>

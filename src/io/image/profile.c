@@ -2,8 +2,8 @@
  * and chromaticities. Few files need it, so it is loaded at run time. */
 #include "io/image/metadata.h"
 
-#include "base/error.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/system.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "io/image/image.h"
 
-#include "base/error.h"
-#include "base/file_watch.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/file_watch.h"
+#include "core/system.h"
 
 #include <clave/image.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "io/image/image.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "io/format.h"
 #include "io/image/conversion.h"
 

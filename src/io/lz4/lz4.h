@@ -2,7 +2,7 @@
 #ifndef CLAVE_IO_LZ4_H
 #define CLAVE_IO_LZ4_H
 
-#include "base/file.h"
+#include "core/file.h"
 
 /* Replaces the contents with what they expand to. */
 clave_status lz4_expand(clave_context *context, const char *name, FileContents *contents);

@@ -1,6 +1,6 @@
 #include "io/lz4/lz4.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "io/npy/npy.h"
 
 #include <clave/lz4.h>

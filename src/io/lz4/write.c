@@ -1,6 +1,6 @@
 #include "io/lz4/lz4.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <clave/lz4.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "io/npy/literal.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <string.h>
 

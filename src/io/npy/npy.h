@@ -2,8 +2,8 @@
 #ifndef CLAVE_IO_NPY_H
 #define CLAVE_IO_NPY_H
 
-#include "base/arena.h"
-#include "base/file.h"
+#include "core/arena.h"
+#include "core/file.h"
 
 #include <clave/unstable/records.h>
 

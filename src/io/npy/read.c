@@ -1,7 +1,7 @@
 #include "io/npy/npy.h"
 
-#include "base/bits.h"
-#include "base/error.h"
+#include "core/bits.h"
+#include "core/error.h"
 
 #include <clave/unstable/core.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Structured arrays, in and out. */
 #include "io/npy/npy.h"
 
-#include "base/text.h"
+#include "core/text.h"
 #include "io/file.h"
 #include "io/lz4/lz4.h"
 #include "io/output.h"

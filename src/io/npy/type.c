@@ -1,6 +1,6 @@
 #include "io/npy/type.h"
 
-#include "base/text.h"
+#include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "io/npy/npy.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "io/elements.h"
 
 #include <clave/unstable/core.h>

@@ -1,7 +1,7 @@
 #include "io/table/cell.h"
 
-#include "base/decimal.h"
-#include "base/error.h"
+#include "core/decimal.h"
+#include "core/error.h"
 
 #include <float.h>
 #include <math.h>

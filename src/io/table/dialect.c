@@ -1,6 +1,6 @@
 #include "io/table/dialect.h"
 
-#include "base/decimal.h"
+#include "core/decimal.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "io/table/parse.h"
 
-#include "base/text.h"
+#include "core/text.h"
 #include "io/table/layout.h"
 
 static void find_end(void *state)

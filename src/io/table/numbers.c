@@ -1,7 +1,7 @@
 #include "io/table/numbers.h"
 
-#include "base/error.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/system.h"
 #include "io/elements.h"
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef CLAVE_IO_TABLE_NUMBERS_H
 #define CLAVE_IO_TABLE_NUMBERS_H
 
-#include "base/decimal.h"
-#include "base/file.h"
+#include "core/decimal.h"
+#include "core/file.h"
 #include "io/table/scanner.h"
 
 typedef struct Series {

@@ -3,7 +3,7 @@
  * when the chunk before it ends elsewhere, and the chunk is then parsed again from there. */
 #include "io/table/parse.h"
 
-#include "base/system.h"
+#include "core/system.h"
 #include "io/table/words.h"
 
 #include <float.h>

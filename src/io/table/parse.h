@@ -2,7 +2,7 @@
 #ifndef CLAVE_IO_TABLE_PARSE_H
 #define CLAVE_IO_TABLE_PARSE_H
 
-#include "base/spill.h"
+#include "core/spill.h"
 #include "io/table/rows.h"
 
 typedef struct ParsedColumn {

@@ -2,7 +2,7 @@
 #ifndef CLAVE_IO_TABLE_SAMPLE_H
 #define CLAVE_IO_TABLE_SAMPLE_H
 
-#include "base/arena.h"
+#include "core/arena.h"
 #include "io/table/shape.h"
 
 enum { MOST_COLUMNS = 1000000, SAMPLE_ROWS = 1000 };

@@ -1,6 +1,6 @@
 #include "io/table/scanner.h"
 
-#include "base/bits.h"
+#include "core/bits.h"
 
 #include <stdint.h>
 #include <string.h>

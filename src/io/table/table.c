@@ -1,7 +1,7 @@
 #include "io/table/table.h"
 
-#include "base/decimal.h"
-#include "base/text.h"
+#include "core/decimal.h"
+#include "core/text.h"
 #include "io/file.h"
 #include "io/table/layout.h"
 #include "io/utf8.h"

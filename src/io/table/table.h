@@ -12,8 +12,8 @@
 #ifndef CLAVE_IO_TABLE_TABLE_H
 #define CLAVE_IO_TABLE_TABLE_H
 
-#include "base/arena.h"
-#include "base/error.h"
+#include "core/arena.h"
+#include "core/error.h"
 #include "io/encoding.h"
 #include "io/table/block.h"
 

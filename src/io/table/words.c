@@ -1,8 +1,8 @@
 #include "io/table/words.h"
 
-#include "base/decimal.h"
-#include "base/hash.h"
-#include "base/text.h"
+#include "core/decimal.h"
+#include "core/hash.h"
+#include "core/text.h"
 
 #include <clave/unstable/core.h>
 #include <string.h>

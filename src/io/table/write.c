@@ -1,6 +1,6 @@
 #include "io/table/write.h"
 
-#include "base/text.h"
+#include "core/text.h"
 #include "io/table/numbers.h"
 #include "io/table/words.h"
 #include "io/utf8.h"

@@ -1,9 +1,9 @@
 #include "io/decoder.h"
 
-#include "base/error.h"
-#include "base/system.h"
-#include "base/text.h"
-#include "base/windows/wide.h"
+#include "core/error.h"
+#include "core/system.h"
+#include "core/text.h"
+#include "core/windows/wide.h"
 
 #define COBJMACROS
 #include <mlang.h>

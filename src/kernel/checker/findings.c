@@ -7,7 +7,7 @@
  *         Second entity: ... */
 #include "kernel/checker/findings.h"
 
-#include "base/text.h"
+#include "core/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

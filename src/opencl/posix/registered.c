@@ -1,5 +1,5 @@
-#include "base/error.h"
-#include "base/path.h"
+#include "core/error.h"
+#include "core/path.h"
 #include "opencl/registry.h"
 
 #include <dirent.h>

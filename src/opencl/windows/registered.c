@@ -1,5 +1,5 @@
-#include "base/error.h"
-#include "base/windows/wide.h"
+#include "core/error.h"
+#include "core/windows/wide.h"
 #include "opencl/registry.h"
 
 #include <stdio.h>

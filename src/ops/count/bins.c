@@ -2,7 +2,7 @@
  * kernel adds the tables up. On a CPU each part has a table to itself; on a GPU all share one. */
 #include "ops/count/bins.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/algorithm.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"

@@ -1,5 +1,5 @@
 /* The functions that count values. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/arithmetic.h"
 #include "formula/await.h"
 #include "formula/recipe.h"

@@ -1,7 +1,7 @@
 #include "ops/draw/atlas.h"
 
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 
 #include <math.h>
 #include <string.h>

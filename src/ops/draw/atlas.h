@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_DRAW_ATLAS_H
 #define CLAVE_OPS_DRAW_ATLAS_H
 
-#include "base/hash.h"
+#include "core/hash.h"
 #include "ops/draw/font.h"
 
 /* Places count in these, so that an f32 holds any of them. */

@@ -1,6 +1,6 @@
 #include "ops/draw/batch.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "ops/draw/bins.h"
 #include "ops/draw/paint.h"
 

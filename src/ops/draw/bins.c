@@ -1,6 +1,6 @@
 #include "ops/draw/bins.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "ops/image/image.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_DRAW_COLOR_H
 #define CLAVE_OPS_DRAW_COLOR_H
 
-#include "base/text.h"
+#include "core/text.h"
 
 /* Reads a name in any case, "transparent", #rgb, #rgba, #rrggbb or #rrggbbaa, as values from 0 to
  * 1 with straight alpha. Leaves `rgba` alone, and sets no error, if the text is none of those. */

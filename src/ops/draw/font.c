@@ -1,11 +1,11 @@
 /* The lock round the system's font libraries, and what is remembered of their answers. */
 #include "ops/draw/font.h"
 
-#include "base/error.h"
-#include "base/file.h"
-#include "base/hash.h"
-#include "base/system.h"
-#include "base/text.h"
+#include "core/error.h"
+#include "core/file.h"
+#include "core/hash.h"
+#include "core/system.h"
+#include "core/text.h"
 #include "ops/draw/font_face.h"
 #include "ops/draw/font_search.h"
 

@@ -6,7 +6,7 @@
 #ifndef CLAVE_OPS_DRAW_FONT_H
 #define CLAVE_OPS_DRAW_FONT_H
 
-#include "base/arena.h"
+#include "core/arena.h"
 
 enum {
     FONT_LARGEST_SIZE = 2048,

@@ -1,6 +1,6 @@
 #include "ops/draw/font.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <math.h>
 #include <stdbool.h>

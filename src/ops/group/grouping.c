@@ -2,7 +2,7 @@
  * Any others are looked up among the distinct keys. */
 #include "ops/group/grouping.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/arithmetic.h"
 #include "formula/await.h"
 #include "formula/recipe.h"

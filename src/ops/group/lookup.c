@@ -1,6 +1,6 @@
 #include "ops/group/lookup.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/algorithm.h"
 #include "formula/arithmetic.h"
 #include "ops/order/key.h"

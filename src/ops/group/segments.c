@@ -1,6 +1,6 @@
 #include "ops/group/segments.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"

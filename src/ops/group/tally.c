@@ -2,7 +2,7 @@
  * merges those. On a GPU all parts add to one table, with atomics on integers. */
 #include "ops/group/tally.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/algorithm.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"

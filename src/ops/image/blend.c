@@ -1,5 +1,5 @@
 /* blend: sprites are binned into tiles as shapes are, and resampled as they are painted. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"

@@ -1,5 +1,5 @@
 /* The functions that move an image's pixels: their arguments and their declarations. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"

@@ -1,6 +1,6 @@
 #include "ops/image/sampler.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/view.h"
 
 #include <inttypes.h>

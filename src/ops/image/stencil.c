@@ -2,7 +2,7 @@
  * patch needs fit in fast memory. */
 #include "ops/image/stencil.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"

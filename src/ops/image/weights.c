@@ -1,6 +1,6 @@
 #include "ops/image/weights.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_IMAGE_WEIGHTS_H
 #define CLAVE_OPS_IMAGE_WEIGHTS_H
 
-#include "base/arena.h"
+#include "core/arena.h"
 
 #include <stdbool.h>
 

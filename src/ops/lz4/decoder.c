@@ -2,7 +2,7 @@
  * make, and where one made less, the blocks after it are moved up. */
 #include "ops/lz4/decoder.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "ops/lz4/format.h"
 
 #include <inttypes.h>

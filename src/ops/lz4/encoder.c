@@ -1,8 +1,8 @@
 /* Blocks are compressed into slots, and once their sizes are known, packed into the frame. */
 #include "ops/lz4/encoder.h"
 
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 #include "opencl/transfer.h"
 #include "ops/lz4/checksum.h"
 #include "ops/lz4/format.h"

@@ -1,7 +1,7 @@
 #include "ops/lz4/guesses.h"
 
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 #include "opencl/kernel.h"
 #include "opencl/transfer.h"
 #include "ops/lz4/format.h"

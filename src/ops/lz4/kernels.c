@@ -1,7 +1,7 @@
 #include "ops/lz4/kernels.h"
 
-#include "base/integer.h"
-#include "base/text.h"
+#include "core/integer.h"
+#include "core/text.h"
 #include "formula/embedded.h"
 #include "opencl/kernel.h"
 #include "opencl/program.h"

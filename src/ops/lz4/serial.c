@@ -1,6 +1,6 @@
 #include "ops/lz4/serial.h"
 
-#include "base/system.h"
+#include "core/system.h"
 #include "ops/lz4/checksum.h"
 #include "ops/lz4/format.h"
 

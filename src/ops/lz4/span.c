@@ -1,7 +1,7 @@
 #include "ops/lz4/span.h"
 
-#include "base/error.h"
-#include "base/integer.h"
+#include "core/error.h"
+#include "core/integer.h"
 #include "opencl/transfer.h"
 
 #include <stdlib.h>

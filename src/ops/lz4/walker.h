@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_LZ4_WALKER_H
 #define CLAVE_OPS_LZ4_WALKER_H
 
-#include "base/error.h"
+#include "core/error.h"
 #include "ops/lz4/guesses.h"
 
 typedef struct Frame {

@@ -1,5 +1,5 @@
 /* Arrays made from numbers. They take no memory until they are a result. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"
 #include "formula/view.h"

@@ -3,7 +3,7 @@
  * A pass must know where each tile's keys of each digit go. With inline PTX, every digit is counted
  * once beforehand and tiles then look back at each other, so a pass reads and writes the data once.
  * The portable twin counts each tile's digits before every pass. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "ops/order/sort.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* Sorting short rows on a GPU, several to a group, without leaving local memory. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "ops/order/sort.h"
 
 #include <inttypes.h>

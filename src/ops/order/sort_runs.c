@@ -1,5 +1,5 @@
 /* Sorting on a CPU, with the kernels in runs/. The length of the rows picks one of three ways. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "ops/order/sort.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
  * before it. With inline PTX they pass that on as they go; otherwise a first launch counts. */
 #include "ops/scan/scan.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/arithmetic.h"
 #include "formula/await.h"
 #include "formula/recipe.h"

@@ -1,7 +1,7 @@
 /* Searching a sorted vector for many values at once. */
 #include "ops/search/search.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/algorithm.h"
 #include "formula/arithmetic.h"
 #include "formula/recipe.h"

@@ -1,5 +1,5 @@
 /* Linear interpolation: one launch makes the tables of interpolate.cl, and another uses them. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "formula/algorithm.h"
 #include "formula/recipe.h"
 #include "formula/view.h"

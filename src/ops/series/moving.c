@@ -11,7 +11,7 @@
 #include "ops/series/series.h"
 #include "ops/series/tiling.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <inttypes.h>
 

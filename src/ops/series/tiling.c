@@ -1,6 +1,6 @@
 #include "ops/series/tiling.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 enum {
     OWN_WIDTH = 8,

@@ -1,8 +1,8 @@
 #include "kernel/checker/oclgrind.h"
 
-#include "base/error.h"
-#include "base/file.h"
-#include "base/system.h"
+#include "core/error.h"
+#include "core/file.h"
+#include "core/system.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "kernel/checker/oclgrind.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 clave_status oclgrind_find_driver(char path[OCLGRIND_PATH_CAPACITY])
 {

@@ -1,11 +1,11 @@
 #include "ops/draw/font_face.h"
 
-#include "base/error.h"
+#include "core/error.h"
 
 #ifdef CLAVE_HAS_FREETYPE
 
-#include "base/file.h"
-#include "base/system.h"
+#include "core/file.h"
+#include "core/system.h"
 
 #include <ft2build.h>
 #include FT_ADVANCES_H

@@ -1,7 +1,7 @@
 #include "ops/draw/font_search.h"
 
-#include "base/system.h"
-#include "base/text.h"
+#include "core/system.h"
+#include "core/text.h"
 #include "ops/draw/font_face.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "ops/draw/font_face.h"
 
-#include "base/error.h"
+#include "core/error.h"
 #include "ops/draw/windows/outline.h"
 #include "ops/draw/windows/typeface.h"
 

@@ -1,6 +1,6 @@
 /* GDI opens fonts only by name, so a file is lent to it, and asked what it is called. */
-#include "base/error.h"
-#include "base/file.h"
+#include "core/error.h"
+#include "core/file.h"
 #include "ops/draw/font_face.h"
 #include "ops/draw/windows/typeface.h"
 

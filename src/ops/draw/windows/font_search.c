@@ -1,6 +1,6 @@
 #include "ops/draw/font_search.h"
 
-#include "base/text.h"
+#include "core/text.h"
 #include "ops/draw/font_face.h"
 #include "ops/draw/windows/typeface.h"
 

@@ -1,6 +1,6 @@
 #include "ops/image/separable/plan.h"
 
-#include "base/integer.h"
+#include "core/integer.h"
 
 #include <inttypes.h>
 #include <math.h>

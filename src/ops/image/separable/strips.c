@@ -1,5 +1,5 @@
 /* A CPU's plan: strips that are narrow enough for their rings to stay in the cache. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "ops/image/separable/plan.h"
 
 enum {

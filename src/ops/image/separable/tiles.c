@@ -1,5 +1,5 @@
 /* A GPU's plans: one for any weights, and one for a short blur. */
-#include "base/integer.h"
+#include "core/integer.h"
 #include "ops/image/separable/plan.h"
 
 #include <string.h>

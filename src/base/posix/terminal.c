@@ -1,8 +1,0 @@
-#include "base/terminal.h"
-
-#include <unistd.h>
-
-bool native_is_terminal(Handle file)
-{
-    return isatty((int)file);
-}

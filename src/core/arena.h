@@ -1,0 +1,45 @@
+/* Memory that is freed all at once, for work that is abandoned all at once.
+ *
+ * Code that runs under arena_attempt never checks for failure: a failed allocation, or a call of
+ * arena_abandon, jumps straight back. So it must own nothing but arena memory. */
+#ifndef CLAVE_CORE_ARENA_H
+#define CLAVE_CORE_ARENA_H
+
+#include <clave/clave.h>
+#include <setjmp.h>
+
+typedef struct ArenaBlock ArenaBlock;
+
+/* Starts as all zeros. */
+typedef struct Arena {
+    ArenaBlock *newest;
+    size_t bytes;
+    jmp_buf *escape;
+    clave_status status;
+} Arena;
+
+clave_status arena_attempt(Arena *arena, void (*work)(void *state), void *state);
+_Noreturn void arena_abandon(Arena *arena, clave_status status);
+void arena_free(Arena *arena);
+
+/* Zeroed, and aligned for any type. */
+void *arena_allocate(Arena *arena, size_t count, size_t size);
+char *arena_string(Arena *arena, const char *text, size_t length);
+
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type)))
+
+/* A growing list in an arena. Starts as all zeros; pointers into it do not survive a push. */
+#define LIST(Type)                                                                                 \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        size_t count;                                                                              \
+    }
+
+void *arena_make_room(Arena *arena, void *items, size_t count, size_t size);
+
+/* The item must not itself push to the list. */
+#define LIST_PUSH(arena, list, ...)                                                                \
+    ((list).items = arena_make_room(arena, (list).items, (list).count, sizeof *(list).items),      \
+     (list).items[(list).count] = (__VA_ARGS__), (list).count++)
+
+#endif

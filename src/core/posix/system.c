@@ -1,0 +1,191 @@
+#include "core/system.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <sched.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <link.h>
+#endif
+
+enum { MOST_THREADS = 256, HUGE_PAGE = 2 << 20 };
+enum { MOST_UNLOADS = 1024 }; /* since a C library need not unload at all */
+
+void mutex_create(Mutex *mutex)
+{
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(mutex, &attributes);
+    pthread_mutexattr_destroy(&attributes);
+}
+
+void mutex_destroy(Mutex *mutex)
+{
+    pthread_mutex_destroy(mutex);
+}
+
+void mutex_lock(Mutex *mutex)
+{
+    pthread_mutex_lock(mutex);
+}
+
+void mutex_unlock(Mutex *mutex)
+{
+    pthread_mutex_unlock(mutex);
+}
+
+void run_once(Once *once, void (*work)(void))
+{
+    pthread_once(once, work);
+}
+
+size_t system_processor_count(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (size_t)CPU_COUNT(&allowed);
+#endif
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (size_t)count : 1;
+}
+
+typedef struct Job {
+    void (*work)(void *state, size_t index);
+    void *state;
+    size_t index;
+    pthread_t thread;
+} Job;
+
+static void *run_job(void *argument)
+{
+    const Job *job = argument;
+    job->work(job->state, job->index);
+    return NULL;
+}
+
+void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state)
+{
+    Job jobs[MOST_THREADS];
+    size_t started = 0;
+    for (; started + 1 < count && started < MOST_THREADS; started++) {
+        jobs[started] = (Job){.work = work, .state = state, .index = started};
+        if (pthread_create(&jobs[started].thread, NULL, run_job, &jobs[started]) != 0)
+            break;
+    }
+    for (size_t index = started; index < count; index++)
+        work(state, index);
+    for (size_t index = 0; index < started; index++)
+        pthread_join(jobs[index].thread, NULL);
+}
+
+double system_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void system_sleep(double seconds)
+{
+    nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * seconds)}, NULL);
+}
+
+const char *system_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+void *system_load_library(const char *name)
+{
+    return dlopen(name, RTLD_NOW | RTLD_LOCAL);
+}
+
+const char *system_library_error(void)
+{
+    const char *error = dlerror();
+    return error ? error : "the system gives no reason";
+}
+
+bool system_library_is_absent(const char *name, const char *reason)
+{
+    return strstr(reason, name) && strstr(reason, strerror(ENOENT));
+}
+
+AnyFunction system_find_function(void *library, const char *name)
+{
+    void *symbol = dlsym(library, name);
+    AnyFunction function;
+    memcpy(&function, &symbol, sizeof function);
+    return function;
+}
+
+const char *system_own_path(void)
+{
+    static const char here;
+    Dl_info own;
+    return dladdr(&here, &own) && own.dli_fname ? own.dli_fname : "";
+}
+
+#ifdef __linux__
+typedef struct Search {
+    const char *part;
+    char *path; /* to free */
+} Search;
+
+static int find_library(struct dl_phdr_info *library, size_t size, void *state)
+{
+    (void)size;
+    Search *search = state;
+    search->path = strstr(library->dlpi_name, search->part) ? strdup(library->dlpi_name) : NULL;
+    return search->path != NULL;
+}
+#endif
+
+/* Each round takes away one of the others' references, and the one that it needed to get at them.
+ */
+void system_unload_libraries(const char *part)
+{
+#ifdef __linux__
+    Search search = {part};
+    for (int i = 0; i < MOST_UNLOADS && dl_iterate_phdr(find_library, &search); i++) {
+        void *library = dlopen(search.path, RTLD_NOW | RTLD_NOLOAD);
+        free(search.path);
+        if (library && dlclose(library) == 0)
+            dlclose(library);
+    }
+#else
+    (void)part;
+#endif
+}
+
+void *system_allocate_pages(size_t bytes)
+{
+    bool is_huge = bytes >= HUGE_PAGE;
+    void *memory = NULL;
+    if (posix_memalign(&memory, is_huge ? HUGE_PAGE : 128, bytes ? bytes : 1) != 0)
+        return NULL;
+    system_prefer_huge_pages(memory, bytes);
+    return memory;
+}
+
+void system_prefer_huge_pages(const void *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    size_t before = -(uintptr_t)memory % HUGE_PAGE;
+    if (bytes >= before + HUGE_PAGE)
+        madvise((char *)memory + before, bytes - before, MADV_HUGEPAGE);
+#endif
+}
+
+void system_free_pages(void *memory)
+{
+    free(memory);
+}

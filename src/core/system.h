@@ -1,0 +1,85 @@
+/* The operating system: threads, time, the environment, shared libraries and pages. */
+#ifndef CLAVE_CORE_SYSTEM_H
+#define CLAVE_CORE_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef _WIN32
+/* A lock and a Once are one pointer there, so <windows.h> and its macros can stay out of the other
+ * files. */
+typedef struct Mutex {
+    void *lock;
+    volatile unsigned long owner, depth;
+} Mutex;
+typedef void *Once;
+#define MUTEX_INITIALIZER                                                                          \
+    {                                                                                              \
+        0                                                                                          \
+    }
+#define ONCE_INITIALIZER NULL
+#else
+#include <pthread.h>
+typedef pthread_mutex_t Mutex;
+typedef pthread_once_t Once;
+#define MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
+#define ONCE_INITIALIZER PTHREAD_ONCE_INIT
+#endif
+
+/* The thread that holds such a one may take it again. */
+void mutex_create(Mutex *mutex);
+void mutex_destroy(Mutex *mutex);
+void mutex_lock(Mutex *mutex);
+void mutex_unlock(Mutex *mutex);
+void run_once(Once *once, void (*work)(void));
+
+/* The processors that this process may run on. */
+size_t system_processor_count(void);
+
+/* Calls work(state, 0) to work(state, count - 1), each on a thread of its own, and returns when
+ * all have. Calls for which no thread can be started run one after another. */
+void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state);
+
+/* Seconds since some fixed moment. */
+double system_seconds(void);
+/* For less than a second. A signal may end it early. */
+void system_sleep(double seconds);
+
+/* In UTF-8, and valid until this thread asks for another. NULL if it is unset or empty. */
+const char *system_variable(const char *name);
+
+typedef void (*AnyFunction)(void);
+
+/* NULL if it is absent. These are never unloaded: drivers do not survive that. */
+void *system_load_library(const char *name);
+const char *system_library_error(void); /* why the last one did not load */
+/* Whether that reason says no more than that the library itself is not there. */
+bool system_library_is_absent(const char *name, const char *reason);
+AnyFunction system_find_function(void *library, const char *name);
+
+/* The file that this code was loaded from; empty on Windows. */
+const char *system_own_path(void);
+/* On Linux, unloads the libraries that have this in their path, whoever has loaded them. */
+void system_unload_libraries(const char *part);
+
+/* The first that loads, of the names that a library goes by. They end with NULL. */
+static inline void *system_load_first(const char *const *names)
+{
+    void *library = NULL;
+    while (!library && *names)
+        library = system_load_library(*names++);
+    return library;
+}
+
+/* For a struct of pointers to a library's functions, with the types that its header declares.
+ * Finding one is true if it is there. */
+#define SYSTEM_DECLARE_FUNCTION(name) __typeof__(name) *name;
+#define SYSTEM_FIND_FUNCTION(library, functions, name)                                             \
+    (((functions).name = (__typeof__(name) *)system_find_function(library, #name)) != NULL)
+
+/* Memory aligned for any vector, on huge pages where that helps. NULL if there is none. */
+void *system_allocate_pages(size_t bytes);
+void system_free_pages(void *memory);
+void system_prefer_huge_pages(const void *memory, size_t bytes);
+
+#endif
