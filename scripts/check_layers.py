@@ -11,7 +11,7 @@ MAY_INCLUDE = {name: set(LAYERS[: index + 1]) for index, name in enumerate(LAYER
 # Separate libraries, which see the core as users do.
 MAY_INCLUDE |= {name: {"core", name} for name in ["io", "gl", "mpi"]}
 # The fuzzers call the parsers themselves, and the layer wraps the core's own list of calls.
-INSIDERS = ("tests/fuzz/", "tests/layers/calls.c")
+INSIDERS = ("tests/fuzz/", "tests/support/drivers/calls.c")
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from binding import BUILD, Context
+from tuning import tuned_context
 
 # Kernels are cached beside the build, so that a second run is quick and the user's cache untouched.
 TESTS = Path(__file__).resolve().parent
@@ -24,13 +25,7 @@ def leak_checks():
     os.environ["ASAN_OPTIONS"] = (
         "detect_leaks=1:quarantine_size_mb=4:new_delete_type_mismatch=0:intercept_tls_get_addr=0"
     )
-    os.environ["LSAN_OPTIONS"] = f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0"
-
-
-def tuned_context(tuning, **options):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CLAVE_TUNING", tuning)
-        return Context(**options)
+    os.environ["LSAN_OPTIONS"] = f"suppressions={TESTS / 'support/leaks.supp'}:print_suppressions=0"
 
 
 @pytest.fixture(scope="session")
@@ -60,6 +55,28 @@ def each_twin(request, context):
     if context.uses_own_maths:
         pytest.skip("gpu_shaped runs the portable twins here")
     return tuned_context(f"gpu {request.param}")
+
+
+@pytest.fixture(scope="session")
+def remote(context):
+    """A context whose device has memory of its own, as a GPU has."""
+    clave = pytest.importorskip("clave")
+    index = clave.default_context().device.index
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CLAVE_TUNING", "gpu" if context.uses_own_maths else "")
+        # The space keeps it apart from the untuned context that other tests open by this index.
+        return clave.Context(f" {index}")
+
+
+@pytest.fixture(params=["default", "remote"])
+def place(request):
+    """Each context of the Python package in turn, as its default."""
+    clave = pytest.importorskip("clave")
+    clave.set_default_context(
+        request.getfixturevalue("remote") if request.param == "remote" else None
+    )
+    yield clave.default_context()
+    clave.set_default_context(None)
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,65 @@
+"""Each OpenCL call, and each request for host memory, fails in turn."""
+
+import itertools
+import os
+
+import numpy as np
+import pytest
+
+from command import run, run_script
+from mock_machine import build_driver
+from under_faults import CAUSE, WORKS
+
+TABLE = "day;size\n2012-01-30;1,5\n2012-02-01;NA\n2012-02-02;4\n".encode("utf-16")
+COMMANDS = {
+    "table": ["eval", "2 * size", "in.csv", "--where", "day > '2012-02'", "--append", "-o"],
+    "array": ["eval", "a + b", "a=in.npy", "b=arange(3)", "-o"],
+    "compress": ["compress", "--force", "in.npy", "-o"],
+}
+
+
+@pytest.fixture(scope="module", params=["calls", "allocations"])
+def layer(request, tmp_path_factory):
+    library = tmp_path_factory.mktemp("layer") / f"lib{request.param}.so"
+    return build_driver(f"{request.param}.c", library)
+
+
+def environment_with(layer, **settings):
+    if "calls" in layer.name:
+        settings["CLAVE_DRIVER"] = str(layer)
+    return os.environ | {"CLAVE_DEVICE": "cpu"} | settings
+
+
+@pytest.mark.parametrize(
+    "tuning", ["", "gpu staging_bytes=4096 workers=2"], ids=["own", "gpu_shaped"]
+)
+@pytest.mark.parametrize("work", [work.__name__ for work in WORKS])
+def test_the_library_is_right_or_says_why_not(layer, work, tuning):
+    run_script("under_faults.py", layer, work, env=environment_with(layer, CLAVE_TUNING=tuning))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_command_is_right_or_says_why_not(layer, name, tmp_path):
+    (tmp_path / "in.csv").write_bytes(TABLE)
+    np.save(tmp_path / "in.npy", np.arange(3.0))
+    output = tmp_path / {"table": "out.csv", "array": "out.npy", "compress": "out.lz4"}[name]
+    report = tmp_path / "report"
+    environment = environment_with(layer, FAULT_REPORT=str(report))
+    if "allocations" in layer.name:
+        environment["LD_PRELOAD"] = f"{os.environ.get('LD_PRELOAD', '')} {layer}"
+    assert run(*COMMANDS[name], output, cwd=tmp_path, env=environment).returncode == 0
+    expected, files = output.read_bytes(), {*tmp_path.iterdir(), report}
+    for after in itertools.count():
+        output.write_bytes(b"old")
+        result = run(
+            *COMMANDS[name], output, cwd=tmp_path, env=environment | {"FAULT_AT": str(after)}
+        )
+        if not report.exists():
+            break
+        story = f"{report.read_text()}, after {after}: {result.stderr}"
+        outcome = result.returncode, output.read_bytes()
+        assert outcome in [(0, expected), (1, b"old")], story
+        assert result.returncode == 0 or CAUSE.search(result.stderr), story
+        assert set(tmp_path.iterdir()) == files
+        report.unlink()
+    assert after > 20
