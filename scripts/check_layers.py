@@ -1,4 +1,4 @@
-"""Checks that each folder includes only from the layers below it (docs/internals/architecture.md)."""
+"""Checks that each folder includes only from the layers below it."""
 
 import re
 import sys

@@ -84,7 +84,8 @@ def test_histograms(context, dtype):
     values = start + np.arange(81, dtype=dtype)
     weights = np.full(81, 2**55 + 1)
     even, ranged, weighed = context.evaluate(
-        f"histogram(a, 4), histogram(a, 2, [{start + 11}, {start + 17}]), histogram(a, 4, weights=w)",
+        f"histogram(a, 4), histogram(a, 2, [{start + 11}, {start + 17}]), "
+        "histogram(a, 4, weights=w)",
         a=values,
         w=weights,
     )
