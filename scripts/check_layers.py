@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["core", "formula", "opencl", "array", "kernel", "ops", "engine"]
+LAYERS = ["core", "compiler", "opencl", "array", "kernel", "ops", "engine"]
 MAY_INCLUDE = {name: set(LAYERS[: index + 1]) for index, name in enumerate(LAYERS)}
 # Separate libraries, which see the core as users do.
 MAY_INCLUDE |= {name: {"core", name} for name in ["io", "gl", "mpi"]}

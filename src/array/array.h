@@ -5,8 +5,8 @@
 
 #include "array/annotation.h"
 #include "array/fault.h"
-#include "formula/categories.h"
-#include "formula/shape.h"
+#include "compiler/ir/categories.h"
+#include "compiler/ir/shape.h"
 
 /* Who to tell when borrowed memory is no longer needed. */
 typedef struct Lender {

@@ -1,6 +1,6 @@
 #include "array/fault.h"
 
-#include "formula/plan.h"
+#include "compiler/ir/plan.h"
 #include "opencl/transfer.h"
 
 #include <stdlib.h>

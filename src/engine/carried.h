@@ -1,4 +1,5 @@
-/* What the stages of one run hand on to each other; formula/await.h says why there are stages. */
+/* What the stages of one run hand on to each other; compiler/ir/builder/await.h says why there are
+ * stages. */
 #ifndef CLAVE_ENGINE_CARRIED_H
 #define CLAVE_ENGINE_CARRIED_H
 

@@ -2,7 +2,7 @@
 #ifndef CLAVE_ENGINE_CATALOGUE_H
 #define CLAVE_ENGINE_CATALOGUE_H
 
-#include "formula/function.h"
+#include "compiler/frontend/function.h"
 
 extern const FunctionGroup *const all_functions[];
 

@@ -1,9 +1,9 @@
-/* The engine's side of formula/doubles.h. */
+/* The engine's side of compiler/ir/builder/doubles.h. */
 #ifndef CLAVE_ENGINE_DOUBLE_BITS_H
 #define CLAVE_ENGINE_DOUBLE_BITS_H
 
 #include "array/array.h"
-#include "formula/request.h"
+#include "compiler/ir/request.h"
 
 /* The same storage, as u64 if it holds f64 and the device has no double. It takes no reference. */
 Array array_as_device_sees(const Queue *queue, const Array *array);

@@ -1,9 +1,9 @@
 /* The public calls on a formula that is compiled once and run many times. */
+#include "compiler/syntax/syntax.h"
 #include "engine/explanation.h"
 #include "engine/random_key.h"
 #include "engine/run.h"
 #include "engine/spread/scatter.h"
-#include "formula/syntax.h"
 
 #include <clave/unstable/evaluation.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* It goes by the syntax, since a plan's graph may be only the last of several stages. */
 #include "engine/lineage.h"
 
-#include "formula/syntax.h"
+#include "compiler/syntax/syntax.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define CLAVE_ENGINE_LINEAGE_H
 
 #include "array/array.h"
-#include "formula/request.h"
+#include "compiler/ir/request.h"
 
 /* After a run, to `results` or, if that is NULL, to the request's outputs. Each takes the
  * annotation of the first input in its expression that has one, with names and functions written

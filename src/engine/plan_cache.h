@@ -2,7 +2,7 @@
 #ifndef CLAVE_ENGINE_PLAN_CACHE_H
 #define CLAVE_ENGINE_PLAN_CACHE_H
 
-#include "formula/plan.h"
+#include "compiler/ir/plan.h"
 #include "opencl/kernel.h"
 
 typedef struct Key {

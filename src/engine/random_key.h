@@ -3,7 +3,7 @@
 #ifndef CLAVE_ENGINE_RANDOM_KEY_H
 #define CLAVE_ENGINE_RANDOM_KEY_H
 
-#include "formula/request.h"
+#include "compiler/ir/request.h"
 
 /* Settles the key of a request that turns out to draw. */
 void random_key_take(Request *request);

@@ -3,12 +3,12 @@
  */
 #include "kernel/expansion.h"
 
+#include "compiler/codegen/embedded.h"
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/path.h"
 #include "core/system.h"
 #include "core/text.h"
-#include "formula/embedded.h"
 #include "kernel/lexemes.h"
 
 #include <inttypes.h>

@@ -3,8 +3,8 @@
 #ifndef CLAVE_KERNEL_MATCHING_H
 #define CLAVE_KERNEL_MATCHING_H
 
-#include "formula/number.h"
-#include "formula/shape.h"
+#include "compiler/ir/number.h"
+#include "compiler/ir/shape.h"
 #include "kernel/signature.h"
 
 typedef enum Offer { OFFER_ARRAY, OFFER_VALUE, OFFER_LOCAL, OFFER_SAMPLER, OFFER_NULL } Offer;

@@ -3,7 +3,7 @@
 #ifndef CLAVE_KERNEL_PIXELS_H
 #define CLAVE_KERNEL_PIXELS_H
 
-#include "formula/shape.h"
+#include "compiler/ir/shape.h"
 #include "kernel/use.h"
 
 typedef struct Pixel {

@@ -1,6 +1,6 @@
 #include "kernel/probe.h"
 
-#include "formula/type.h"
+#include "compiler/ir/type.h"
 #include "kernel/declarations.h"
 #include "kernel/preprocessor.h"
 #include "kernel/signature.h"

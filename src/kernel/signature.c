@@ -1,8 +1,8 @@
 #include "kernel/signature.h"
 
+#include "compiler/ir/type.h"
 #include "core/hash.h"
 #include "core/text.h"
-#include "formula/type.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef CLAVE_KERNEL_TILING_H
 #define CLAVE_KERNEL_TILING_H
 
-#include "formula/shape.h"
+#include "compiler/ir/shape.h"
 #include "opencl/kernel.h"
 
 #include <clave/unstable/signature.h>

@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPENCL_TUNING_H
 #define CLAVE_OPENCL_TUNING_H
 
-#include "formula/target.h"
+#include "compiler/ir/target.h"
 #include "opencl/device.h"
 
 enum { MOST_STAGING_THREADS = 16, MOST_LANES = 4, MOST_WORKERS = 8 };

@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_GROUPS_H
 #define CLAVE_OPS_GROUPS_H
 
-#include "formula/function.h"
+#include "compiler/frontend/function.h"
 
 extern const FunctionGroup maths_functions, elementwise_functions, cast_functions, making_functions,
     random_functions, shaping_functions, shifting_functions, reduction_functions, sorting_functions,

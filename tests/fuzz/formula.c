@@ -1,7 +1,7 @@
 /* Takes a formula through every stage of the compiler, for a CPU or a GPU that is not there. */
+#include "compiler/ir/plan.h"
+#include "compiler/syntax/syntax.h"
 #include "engine/catalogue.h"
-#include "formula/plan.h"
-#include "formula/syntax.h"
 #include "fuzz.h"
 #include "opencl/tuning.h"
 

@@ -2,8 +2,8 @@
 #ifndef CLAVE_ENGINE_SPREAD_HOSTED_H
 #define CLAVE_ENGINE_SPREAD_HOSTED_H
 
+#include "compiler/partition/partition.h"
 #include "core/spill.h"
-#include "formula/pieces/partition.h"
 
 typedef struct Scatter Scatter; /* see scatter.h */
 typedef struct Samples Samples; /* see merge.h */

@@ -1,8 +1,8 @@
 #include "engine/spread/ranks.h"
 
+#include "compiler/partition/piece.h"
 #include "core/integer.h"
 #include "engine/spread/merge.h"
-#include "formula/pieces/piece.h"
 
 #include <stdlib.h>
 #include <string.h>

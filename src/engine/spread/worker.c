@@ -2,9 +2,9 @@
  * and any other device moves them as it does all borrowed memory. */
 #include "engine/spread/worker.h"
 
+#include "compiler/partition/piece.h"
 #include "engine/run.h"
 #include "engine/spread/merge.h"
-#include "formula/pieces/piece.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Files whose names end in .lz4. */
-#ifndef CLAVE_IO_LZ4_H
-#define CLAVE_IO_LZ4_H
+#ifndef CLAVE_IO_LZ4_LZ4_H
+#define CLAVE_IO_LZ4_LZ4_H
 
 #include "core/file.h"
 

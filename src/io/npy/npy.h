@@ -1,6 +1,6 @@
 /* NumPy's .npy format: a signature, a version, a Python dictionary as text, then the elements. */
-#ifndef CLAVE_IO_NPY_H
-#define CLAVE_IO_NPY_H
+#ifndef CLAVE_IO_NPY_NPY_H
+#define CLAVE_IO_NPY_NPY_H
 
 #include "core/arena.h"
 #include "core/file.h"

@@ -2,10 +2,10 @@
  * kernel adds the tables up. On a CPU each part has a table to itself; on a GPU all share one. */
 #include "ops/count/bins.h"
 
+#include "compiler/codegen/job.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
 #include "core/integer.h"
-#include "formula/algorithm.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
 
 #include <inttypes.h>
 

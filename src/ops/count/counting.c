@@ -1,9 +1,9 @@
 /* The functions that count values. */
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/await.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/arithmetic.h"
-#include "formula/await.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
 #include "ops/count/bins.h"
 #include "ops/group/tally.h"
 #include "ops/groups.h"

@@ -1,8 +1,8 @@
 #include "ops/draw/arguments.h"
 
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/draw/color.h"
 
 enum { RGB = 3, RGBA = 4 };

@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_DRAW_ARGUMENTS_H
 #define CLAVE_OPS_DRAW_ARGUMENTS_H
 
-#include "formula/value.h"
+#include "compiler/frontend/value.h"
 
 /* A number or an array. */
 Node *numbers_argument(Graph *graph, const Value *given, double otherwise);

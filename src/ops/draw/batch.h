@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_DRAW_BATCH_H
 #define CLAVE_OPS_DRAW_BATCH_H
 
-#include "formula/function.h"
+#include "compiler/frontend/function.h"
 #include "ops/draw/atlas.h"
 #include "ops/draw/shape.h"
 

@@ -10,7 +10,7 @@
 #ifndef CLAVE_OPS_DRAW_BINS_H
 #define CLAVE_OPS_DRAW_BINS_H
 
-#include "formula/algorithm.h"
+#include "compiler/codegen/job.h"
 
 enum { MOST_ITEMS = 1 << 30 };
 

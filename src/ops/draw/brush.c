@@ -1,7 +1,7 @@
 #include "ops/draw/brush.h"
 
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
 #include "ops/draw/arguments.h"
 #include "ops/image/opacity.h"
 

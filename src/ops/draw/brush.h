@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_DRAW_BRUSH_H
 #define CLAVE_OPS_DRAW_BRUSH_H
 
-#include "formula/value.h"
+#include "compiler/frontend/value.h"
 #include "ops/draw/scene.h"
 
 /* Where either is given for each pixel, the shapes go on a clear sheet, which is then coloured,

@@ -1,7 +1,7 @@
 /* The functions that draw. */
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/draw/arguments.h"
 #include "ops/draw/brush.h"
 #include "ops/draw/text.h"

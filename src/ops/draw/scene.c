@@ -1,7 +1,7 @@
 #include "ops/draw/scene.h"
 
-#include "formula/arithmetic.h"
-#include "formula/view.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/draw/paint.h"
 
 /* Past these a chain starts another scene. Every array takes some of a kernel's arguments. */

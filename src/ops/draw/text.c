@@ -2,9 +2,9 @@
  */
 #include "ops/draw/text.h"
 
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/draw/arguments.h"
 #include "ops/draw/brush.h"
 

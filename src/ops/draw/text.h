@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_DRAW_TEXT_H
 #define CLAVE_OPS_DRAW_TEXT_H
 
-#include "formula/function.h"
+#include "compiler/frontend/function.h"
 
 Value build_text(const Call *call);
 

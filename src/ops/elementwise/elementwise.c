@@ -1,8 +1,8 @@
 /* Per-element functions that keep their operands' type, or test them. */
-#include "formula/absence.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/words.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/words.h"
+#include "compiler/ir/builder/absence.h"
+#include "compiler/ir/builder/arithmetic.h"
 #include "ops/groups.h"
 #include "ops/scaling/scaling.h"
 

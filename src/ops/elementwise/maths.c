@@ -1,5 +1,5 @@
 /* The functions that take and give floats. */
-#include "formula/arithmetic.h"
+#include "compiler/ir/builder/arithmetic.h"
 #include "ops/groups.h"
 
 #include <math.h>

@@ -2,12 +2,12 @@
  * Any others are looked up among the distinct keys. */
 #include "ops/group/grouping.h"
 
+#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/words.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/await.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/arithmetic.h"
-#include "formula/await.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
-#include "formula/words.h"
 #include "ops/count/bins.h"
 #include "ops/group/lookup.h"
 #include "ops/order/unique.h"

@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_GROUP_GROUPING_H
 #define CLAVE_OPS_GROUP_GROUPING_H
 
-#include "formula/value.h"
+#include "compiler/frontend/value.h"
 
 typedef struct Grouping {
     Graph *graph;

@@ -1,8 +1,8 @@
 #include "ops/group/lookup.h"
 
+#include "compiler/codegen/job.h"
+#include "compiler/ir/builder/arithmetic.h"
 #include "core/integer.h"
-#include "formula/algorithm.h"
-#include "formula/arithmetic.h"
 #include "ops/order/key.h"
 
 #include <inttypes.h>

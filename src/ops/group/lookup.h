@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_GROUP_LOOKUP_H
 #define CLAVE_OPS_GROUP_LOOKUP_H
 
-#include "formula/graph.h"
+#include "compiler/ir/graph.h"
 
 enum { MOST_LOOKUP_ENTRIES = 1 << 28 };
 

@@ -2,11 +2,11 @@
  * merges those. On a GPU all parts add to one table, with atomics on integers. */
 #include "ops/group/tally.h"
 
+#include "compiler/codegen/job.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/algorithm.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
 
 #include <inttypes.h>
 

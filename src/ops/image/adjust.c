@@ -1,7 +1,7 @@
 /* The functions of images that work a pixel at a time. They are ordinary nodes, so they fuse. */
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 #include "ops/image/colormap.h"
 #include "ops/image/image.h"

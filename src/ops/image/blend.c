@@ -1,8 +1,8 @@
 /* blend: sprites are binned into tiles as shapes are, and resampled as they are painted. */
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
 #include "ops/draw/arguments.h"
 #include "ops/draw/bins.h"
 #include "ops/groups.h"

@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_IMAGE_BLUR_H
 #define CLAVE_OPS_IMAGE_BLUR_H
 
-#include "formula/graph.h"
+#include "compiler/ir/graph.h"
 
 /* Near the edges, a box needs weights of its own for each pixel. */
 enum { LARGEST_BOX_RADIUS = 1 << 11, LONGEST_MOTION = 1 << 16 };

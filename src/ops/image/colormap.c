@@ -1,8 +1,8 @@
 #include "ops/image/colormap.h"
 
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/draw/color.h"
 #include "ops/image/image.h"
 #include "ops/image/palettes.h"

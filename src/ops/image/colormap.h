@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_IMAGE_COLORMAP_H
 #define CLAVE_OPS_IMAGE_COLORMAP_H
 
-#include "formula/function.h"
+#include "compiler/frontend/function.h"
 
 /* The arguments are a, name, low, high and missing. */
 Value build_colormap(const Call *call);

@@ -1,7 +1,7 @@
 /* The filters of images: their arguments and their declarations. */
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 #include "ops/image/blur.h"
 #include "ops/image/stencil.h"

@@ -1,8 +1,8 @@
 /* The functions that move an image's pixels: their arguments and their declarations. */
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
 #include "ops/groups.h"
 #include "ops/image/sampler.h"
 #include "ops/image/separable/separable.h"

@@ -1,8 +1,8 @@
 #include "ops/image/image.h"
 
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -5,7 +5,7 @@
 #ifndef CLAVE_OPS_IMAGE_IMAGE_H
 #define CLAVE_OPS_IMAGE_IMAGE_H
 
-#include "formula/algorithm.h"
+#include "compiler/codegen/job.h"
 
 /* Each side must leave room for a kernel's i32 arithmetic on coordinates. */
 enum { LONGEST_SIDE = 1 << 24 };

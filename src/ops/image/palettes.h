@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_IMAGE_PALETTES_H
 #define CLAVE_OPS_IMAGE_PALETTES_H
 
-#include "formula/value.h"
+#include "compiler/frontend/value.h"
 
 /* Evenly spaced colours, each 0xRRGGBB, with straight lines between them. */
 typedef struct Palette {

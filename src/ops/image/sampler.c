@@ -1,7 +1,7 @@
 #include "ops/image/sampler.h"
 
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/view.h"
 
 #include <inttypes.h>
 

@@ -2,10 +2,10 @@
  * patch needs fit in fast memory. */
 #include "ops/image/stencil.h"
 
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "ops/lz4/kernels.h"
 
+#include "compiler/codegen/embedded.h"
 #include "core/integer.h"
 #include "core/text.h"
-#include "formula/embedded.h"
 #include "opencl/kernel.h"
 #include "opencl/program.h"
 #include "opencl/transfer.h"

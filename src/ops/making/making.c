@@ -1,8 +1,8 @@
 /* Arrays made from numbers. They take no memory until they are a result. */
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
 #include "ops/groups.h"
 #include "ops/scaling/scaling.h"
 

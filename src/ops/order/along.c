@@ -1,6 +1,6 @@
 #include "ops/order/along.h"
 
-#include "formula/view.h"
+#include "compiler/ir/builder/view.h"
 
 /* From here on, it pays to transpose in tiles before reading along the rows. */
 enum { SMALLEST_STORED_TRANSPOSE = 1 << 16 };

@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_ORDER_ALONG_H
 #define CLAVE_OPS_ORDER_ALONG_H
 
-#include "formula/value.h"
+#include "compiler/frontend/value.h"
 
 typedef struct Along {
     Node *rows;

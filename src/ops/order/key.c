@@ -1,6 +1,6 @@
 #include "ops/order/key.h"
 
-#include "formula/arithmetic.h"
+#include "compiler/ir/builder/arithmetic.h"
 
 #define FLOAT_KEYS "ops/order/float_key.cl"
 

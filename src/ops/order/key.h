@@ -3,7 +3,7 @@
 #ifndef CLAVE_OPS_ORDER_KEY_H
 #define CLAVE_OPS_ORDER_KEY_H
 
-#include "formula/graph.h"
+#include "compiler/ir/graph.h"
 
 /* Equal values have one key: -0.0 and 0.0, and every NaN. */
 Node *key_of(Graph *graph, Node *values, bool descends);

@@ -1,7 +1,7 @@
 /* Medians and quantiles: the two values on either side of a place in the order, and a blend. */
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/group/segments.h"
 #include "ops/group/tally.h"
 #include "ops/groups.h"

@@ -1,9 +1,9 @@
 #include "ops/order/rank.h"
 
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
 #include "ops/count/bins.h"
 #include "ops/order/along.h"
 #include "ops/order/key.h"

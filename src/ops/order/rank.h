@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_ORDER_RANK_H
 #define CLAVE_OPS_ORDER_RANK_H
 
-#include "formula/graph.h"
+#include "compiler/ir/graph.h"
 
 /* For keys of shape (rows, n) and ranks of shape (rows, pairs, 2), which count from 0 and are in
  * range, the keys that sorting would put there. */

@@ -1,7 +1,7 @@
 #include "ops/order/sort.h"
 
-#include "formula/arithmetic.h"
-#include "formula/view.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/order/key.h"
 
 enum { SMALLEST_SORTING_GROUP = 32 };

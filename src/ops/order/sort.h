@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_ORDER_SORT_H
 #define CLAVE_OPS_ORDER_SORT_H
 
-#include "formula/algorithm.h"
+#include "compiler/codegen/job.h"
 
 /* Either may be given an empty array. Positions are i32 where that holds them, and else i64. */
 Node *sort_values(Graph *graph, Node *values, bool descends);

@@ -1,6 +1,6 @@
 /* A sort in pieces: one sweep sorts runs, and a piece of the result sorts its share of each. */
-#include "formula/arithmetic.h"
-#include "formula/view.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/order/along.h"
 #include "ops/order/sort.h"
 

@@ -1,5 +1,5 @@
 /* The functions that put values in order. */
-#include "formula/arithmetic.h"
+#include "compiler/ir/builder/arithmetic.h"
 #include "ops/groups.h"
 #include "ops/order/along.h"
 #include "ops/order/rank.h"

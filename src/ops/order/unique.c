@@ -1,9 +1,9 @@
 /* Distinct values: a sort, and a selection of the first of each run. */
 #include "ops/order/unique.h"
 
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/group/grouping.h"
 #include "ops/groups.h"
 #include "ops/order/key.h"

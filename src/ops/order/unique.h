@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_ORDER_UNIQUE_H
 #define CLAVE_OPS_ORDER_UNIQUE_H
 
-#include "formula/graph.h"
+#include "compiler/ir/graph.h"
 
 /* In order, as a vector. This waits for the device. */
 Node *unique_by_sorting(Graph *graph, Node *values);

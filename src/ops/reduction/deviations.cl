@@ -101,4 +101,4 @@ INLINE T NAME(finish)(NAME(State) state)
 #define REMAKE(f, state)                                                                           \
     ((NAME(State)){f(T, state.count), f(T, state.peak), f(T, state.scale), f(T, state.pivot),      \
                    f(T, state.mean), f(T, state.squares), f(T, state.error)})
-#include "formula/kernels/reducer.cl"
+#include "compiler/codegen/kernels/reducer.cl"

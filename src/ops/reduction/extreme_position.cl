@@ -53,4 +53,4 @@ INLINE R NAME(finish)(NAME(State) state)
 #undef WORST
 
 #define REMAKE(f, state) ((NAME(State)){f(T, state.value), f(R, state.position)})
-#include "formula/kernels/reducer.cl"
+#include "compiler/codegen/kernels/reducer.cl"

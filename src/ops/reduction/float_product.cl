@@ -46,4 +46,4 @@ INLINE R NAME(finish)(NAME(State) state)
 }
 
 #define REMAKE(f, state) ((NAME(State)){f(T, state.significand), f(WIDE(long), state.exponent)})
-#include "formula/kernels/reducer.cl"
+#include "compiler/codegen/kernels/reducer.cl"

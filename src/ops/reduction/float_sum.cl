@@ -72,4 +72,4 @@ INLINE T NAME(finish1)(NAME(State) state)
 }
 
 #define REMAKE(f, state) ((NAME(State)){f(T, state.sum), f(T, state.error), f(T, state.scale)})
-#include "formula/kernels/reducer.cl"
+#include "compiler/codegen/kernels/reducer.cl"

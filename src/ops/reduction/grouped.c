@@ -1,9 +1,9 @@
 /* Reductions with by=. All but the product are made of two tallies, the sum and the peak, so a
  * value that does not count is replaced by one that changes nothing. */
-#include "formula/absence.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/absence.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/group/segments.h"
 #include "ops/group/tally.h"
 #include "ops/order/key.h"

@@ -43,4 +43,4 @@ INLINE R NAME(finish)(R state)
 #undef TO_BLOCK
 
 #define REMAKE(f, state) (f(R, state))
-#include "formula/kernels/reducer.cl"
+#include "compiler/codegen/kernels/reducer.cl"

@@ -1,8 +1,8 @@
 #include "ops/reduction/partials.h"
 
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/scaling/scaling.h"
 
 /* The whole's reducer, down the pieces. `positions` may be NULL. */

@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_REDUCTION_PARTIALS_H
 #define CLAVE_OPS_REDUCTION_PARTIALS_H
 
-#include "formula/pieces/partition.h"
+#include "compiler/partition/partition.h"
 
 /* A variant of that reducer, less its combination. Its exponents are twice as wide as an f32. */
 #define FLOAT_PRODUCT(name) name, "ops/reduction/float_product.cl", 4, 64

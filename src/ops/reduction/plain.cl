@@ -58,4 +58,4 @@ INLINE T NAME(finish)(T state)
 #undef COMBINE
 
 #define REMAKE(f, state) (f(T, state))
-#include "formula/kernels/reducer.cl"
+#include "compiler/codegen/kernels/reducer.cl"

@@ -1,10 +1,10 @@
 /* Reductions. A few reducers do the work, and the graph does the rest: a mean is a sum and a
  * division, and skipping NaNs is a mask. Reducers over one range then share a pass by themselves.
  */
-#include "formula/absence.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/absence.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 #include "ops/reduction/partials.h"
 #include "ops/reduction/range.h"

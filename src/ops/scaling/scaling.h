@@ -5,7 +5,7 @@
 #ifndef CLAVE_OPS_SCALING_SCALING_H
 #define CLAVE_OPS_SCALING_SCALING_H
 
-#include "formula/graph.h"
+#include "compiler/ir/graph.h"
 
 typedef struct FloatLimits {
     Node *greatest, *least_normal;

@@ -2,11 +2,11 @@
  * before it. With inline PTX they pass that on as they go; otherwise a first launch counts. */
 #include "ops/scan/scan.h"
 
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/await.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/arithmetic.h"
-#include "formula/await.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
 
 #include <inttypes.h>
 

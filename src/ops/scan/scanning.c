@@ -1,8 +1,8 @@
 /* The functions that run along an array: sums, differences and selection. */
-#include "formula/absence.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/absence.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 #include "ops/order/along.h"
 #include "ops/scan/scan.h"

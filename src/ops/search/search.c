@@ -1,11 +1,11 @@
 /* Searching a sorted vector for many values at once. */
 #include "ops/search/search.h"
 
+#include "compiler/codegen/job.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/algorithm.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
 #include "ops/order/key.h"
 
 #include <inttypes.h>

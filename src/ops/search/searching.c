@@ -1,8 +1,8 @@
 /* The functions that look for values. */
-#include "formula/absence.h"
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/absence.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 #include "ops/search/search.h"
 

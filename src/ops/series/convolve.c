@@ -1,7 +1,7 @@
 /* Convolution by direct sums, so that a NaN reaches only the results that it is a term of. */
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/series/series.h"
 #include "ops/series/tiling.h"
 

@@ -168,4 +168,4 @@ INLINE T NAME(finish)(NAME(State) state)
         {f(T, state.aa.sum), f(T, state.aa.error)},                                                \
         {f(T, state.ab.sum), f(T, state.ab.error)},                                                \
         {f(T, state.bb.sum), f(T, state.bb.error)}})
-#include "formula/kernels/reducer.cl"
+#include "compiler/codegen/kernels/reducer.cl"

@@ -1,8 +1,8 @@
 /* Linear interpolation: one launch makes the tables of interpolate.cl, and another uses them. */
+#include "compiler/codegen/job.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/algorithm.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
 #include "ops/series/series.h"
 
 #include <inttypes.h>

@@ -4,9 +4,9 @@
  * chunk are added up one by one; chunk.cl describes the others. A halo is never much longer than a
  * tile: what all of a tile's windows hold beyond that is its gap, which earlier launches summarize.
  * One program serves every length. */
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/order/key.h"
 #include "ops/series/series.h"
 #include "ops/series/tiling.h"

@@ -1,9 +1,9 @@
 /* The functions of series: their arguments, their types and their declarations. */
 #include "ops/series/series.h"
 
-#include "formula/arithmetic.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 #include "ops/order/along.h"
 #include "ops/reduction/range.h"

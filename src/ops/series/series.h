@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_SERIES_SERIES_H
 #define CLAVE_OPS_SERIES_SERIES_H
 
-#include "formula/graph.h"
+#include "compiler/ir/graph.h"
 
 typedef enum WindowKind {
     WINDOW_SUM,

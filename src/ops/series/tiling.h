@@ -2,7 +2,7 @@
 #ifndef CLAVE_OPS_SERIES_TILING_H
 #define CLAVE_OPS_SERIES_TILING_H
 
-#include "formula/algorithm.h"
+#include "compiler/codegen/job.h"
 
 typedef struct Tiling {
     Job *job;

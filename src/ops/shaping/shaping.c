@@ -1,5 +1,5 @@
 /* Asking about shapes, and rearranging whole arrays. */
-#include "formula/view.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 
 #include <inttypes.h>

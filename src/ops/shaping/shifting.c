@@ -1,6 +1,6 @@
 /* roll and pad: arithmetic on coordinates, never a copy. */
-#include "formula/arithmetic.h"
-#include "formula/view.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 
 #include <math.h>

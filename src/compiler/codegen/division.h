@@ -1,0 +1,27 @@
+/* How the work of a reducing pass is shared out. It follows from the sizes and the target alone,
+ * never from timing, so a reduction gives the same bits on every run. */
+#ifndef CLAVE_COMPILER_CODEGEN_DIVISION_H
+#define CLAVE_COMPILER_CODEGEN_DIVISION_H
+
+#include "compiler/ir/target.h"
+
+#include <stdbool.h>
+
+/* A task makes one result, or one vector of them, in so many steps. */
+typedef struct Workload {
+    int64_t tasks, steps;
+    bool steps_are_adjacent; /* in memory; otherwise neighbouring tasks are */
+    bool steps_are_long;     /* as they are with a loop inside, so that even one is worth sharing */
+    int64_t state_bytes;     /* of all of a task's states */
+    int64_t group_size;
+} Workload;
+
+/* A task's steps are cut into parts, and a team of work-items in one group takes each part. */
+typedef struct Division {
+    int64_t parts, steps_per_part;
+    int64_t team; /* a power of two */
+} Division;
+
+Division divide_work(const Workload *workload, const Target *target, bool may_split);
+
+#endif

@@ -1,0 +1,50 @@
+/* The body of a nest: the simpler one in its interior, if it has one, and its own elsewhere. */
+#include "compiler/codegen/emit.h"
+
+static const char *is_in_interior(Emitter *emitter)
+{
+    const Interior *interior = emitter->interior;
+    Text test = {.arena = emitter->arena};
+    for (int axis = 0; axis < emitter->nest->axis_count; axis++) {
+        if (axis == emitter->schedule.unrolled_axis)
+            continue;
+        int64_t step = axis == emitter->schedule.lane_axis ? emitter->schedule.width : 1;
+        const char *first =
+            emit_named(emitter, FORMAT(emitter, "first%d", axis), interior->starts[axis]);
+        const char *last =
+            emit_named(emitter, FORMAT(emitter, "last%d", axis), interior->ends[axis] - step);
+        text_add(&test, "%si%d >= %s && i%d <= %s", test.length ? " && " : "", axis, first, axis,
+                 last);
+    }
+    return text_string(&test);
+}
+
+/* Leaves the coordinate at the last vector that it has done, as a single step would. */
+static void emit_interior_run(Emitter *emitter, const char *stop)
+{
+    int axis = emitter->schedule.lane_axis, width = emitter->schedule.width;
+    emit_line(emitter, "for (const %s within = LESSER(last%d + 1, %s); i%d < within; i%d += %d) {",
+              emitter->index, axis, stop, axis, axis, width);
+    emit_section(emitter, SECTION_BODY, FILL_WHOLE);
+    emit_line(emitter, "}");
+    emit_line(emitter, "i%d -= %d;", axis, width);
+}
+
+void emit_body(Emitter *emitter, Fill fill, const char *stop)
+{
+    if (!emitter->interior || fill == FILL_PARTIAL) {
+        emit_section(emitter, SECTION_BODY, fill);
+        return;
+    }
+    const Nest *whole = emitter->nest;
+    emit_line(emitter, "if (LIKELY(%s)) {", is_in_interior(emitter));
+    emitter->nest = &emitter->interior->nest;
+    if (stop)
+        emit_interior_run(emitter, stop);
+    else
+        emit_section(emitter, SECTION_BODY, FILL_WHOLE);
+    emitter->nest = whole;
+    emit_line(emitter, "} else {");
+    emit_section(emitter, SECTION_BODY, fill);
+    emit_line(emitter, "}");
+}

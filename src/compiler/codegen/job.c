@@ -1,0 +1,162 @@
+/* An algorithm's node, its memory and its launches. emit_hook.c writes its program. */
+#include "compiler/codegen/hooks.h"
+
+#include "core/integer.h"
+
+enum { SCRATCH_ALIGNMENT = 16 };
+
+static Node *add_algorithm(Graph *graph, Node node)
+{
+    graph->computes_twice = true;
+    return graph_add(graph, node);
+}
+
+Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant, clave_type type,
+                      int64_t length, Node *const *operands, size_t count)
+{
+    Shape shape = operands[0]->shape;
+    shape.lengths[shape.rank - 1] = length;
+    return add_algorithm(graph, (Node){NODE_ALGORITHM, type, shape, operands, count,
+                                       .algorithm = algorithm, .variant = variant});
+}
+
+Node *graph_algorithm_with(Graph *graph, const Algorithm *algorithm, const void *settings,
+                           size_t bytes, clave_type type, const Shape *shape, Node *const *operands,
+                           size_t count)
+{
+    return add_algorithm(graph, (Node){NODE_ALGORITHM, type, *shape, operands, count,
+                                       .algorithm = algorithm,
+                                       .settings = graph_intern(graph, settings, bytes)});
+}
+
+Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, const void *settings,
+                            size_t bytes, const Shape *shape, Node *const *operands, size_t count)
+{
+    return graph_algorithm_with(graph, algorithm, settings, bytes, CLAVE_F32, shape, operands,
+                                count);
+}
+
+Node *graph_byproduct(Graph *graph, Node *algorithm)
+{
+    Shape shape = algorithm->shape;
+    shape.lengths[shape.rank - 1] = 1;
+    return graph_add(graph, (Node){NODE_BYPRODUCT, CLAVE_I64, shape, &algorithm, 1});
+}
+
+/* ---- Memory ---------------------------------------------------------------------------------- */
+
+PlanBuffer *job_scratch(Job *job, clave_type type, int64_t count)
+{
+    return plan_add_buffer(job->hooks->emitter.program->plan, BUFFER_TEMPORARY, 0,
+                           layout_dense(type, &(Shape){1, {count}}));
+}
+
+PlanBuffer *job_table(Job *job, clave_type type, int64_t count, const void *elements)
+{
+    Node *table = ARENA_NEW(job->arena, Node, 1);
+    *table = (Node){NODE_TABLE, type, {1, {count}}, .elements = elements};
+    PlanBuffer *buffer = plan_add_buffer(job->hooks->emitter.program->plan, BUFFER_TABLE, 0,
+                                         layout_dense(type, &table->shape));
+    buffer->table = table;
+    return buffer;
+}
+
+PlanBuffer *job_byproduct(Job *job)
+{
+    return job->hooks->pass->byproduct;
+}
+
+PlanBuffer *job_operand_buffer(Job *job, size_t operand)
+{
+    return job->hooks->loads[operand].instructions.items[0]->buffer;
+}
+
+static bool is_lendable(const PlanBuffer *buffer)
+{
+    const Layout *layout = &buffer->layout;
+    return layout_is_dense(layout) && layout->offset == 0 && layout->alignment >= SCRATCH_ALIGNMENT;
+}
+
+static PlanBuffer *largest_lendable(const Nest *store_hook)
+{
+    PlanBuffer *largest = NULL;
+    EACH_INSTRUCTION (store, store_hook) {
+        if (store->kind == INSTRUCTION_STORE && is_lendable(store->buffer) &&
+            (!largest || plan_buffer_bytes(store->buffer) > plan_buffer_bytes(largest)))
+            largest = store->buffer;
+    }
+    return largest;
+}
+
+Region job_borrow(Job *job, clave_type type, int64_t count)
+{
+    PlanBuffer *lender = largest_lendable(job->hooks->store);
+    int64_t size = type_info[type].size, first = divide_up(job->hooks->bytes_lent, size);
+    if (!lender || (first + count) * size > plan_buffer_bytes(lender))
+        return (Region){job_scratch(job, type, count), 0};
+    job->hooks->bytes_lent = (first + count) * size;
+    return (Region){lender, first};
+}
+
+static bool stores_row_by_row(const Nest *store_hook, const Affine *address)
+{
+    int64_t stride = 1;
+    for (int axis = store_hook->axis_count - 1; axis >= 0; axis--) {
+        if (store_hook->lengths[axis] > 1 && address->strides[axis] != stride)
+            return false;
+        stride *= store_hook->lengths[axis];
+    }
+    return address->offset == 0;
+}
+
+PlanBuffer *job_borrow_in_place(Job *job, clave_type type)
+{
+    EACH_INSTRUCTION (store, job->hooks->store) {
+        if (store->kind == INSTRUCTION_STORE && is_lendable(store->buffer) &&
+            type_info[store->type].size == type_info[type].size &&
+            stores_row_by_row(job->hooks->store, &store->affine))
+            return store->buffer;
+    }
+    return NULL;
+}
+
+/* ---- Launches -------------------------------------------------------------------------------- */
+
+int64_t job_busy_groups(const Job *job)
+{
+    return job->target->compute_units * job->target->reduce_groups;
+}
+
+int64_t job_groups(const Job *job, int64_t tasks, int64_t grain)
+{
+    return job->target->long_runs ? lesser(job_busy_groups(job), divide_up(tasks, grain))
+                                  : divide_up(tasks, job->target->group_size);
+}
+
+void job_launch(Job *job, Step step, const LaunchArgument *arguments)
+{
+    const Hooks *hooks = job->hooks;
+    Plan *plan = hooks->emitter.program->plan;
+    Launch *launch = ARENA_NEW(job->arena, Launch, 1);
+    *launch = (Launch){step.kernel,
+                       plan->programs.count,
+                       step.groups,
+                       step.group_size,
+                       .summary = step.summary,
+                       .bytes_read = step.bytes_read,
+                       .bytes_written = step.bytes_written};
+    const Launch *shared = hooks->emitter.launch;
+    for (size_t i = 0; i < shared->arguments.count; i++)
+        LIST_PUSH(job->arena, launch->arguments, shared->arguments.items[i]);
+    if (step.loads)
+        nest_count_traffic(hooks->loads, job->node->operand_count, launch);
+    if (step.stores)
+        nest_count_traffic(hooks->store, 1, launch);
+    for (; arguments->name; arguments++) {
+        LaunchArgument argument = *arguments;
+        if (argument.kind != ARGUMENT_NUMBER)
+            argument.type = job->index_type;
+        LIST_PUSH(job->arena, launch->arguments, argument);
+    }
+    plan_add_launch(plan, launch);
+}

@@ -1,0 +1,149 @@
+/* Algorithms: kernels with loops of their own, which know nothing of formulas.
+ *
+ * An algorithm works along the last axis of its operands, which agree on their other axes: so many
+ * rows. Its kernels read operands through load hooks, and give their result to a store hook. Those
+ * are OpenCL functions made from the formula on either side, which is how the two fuse:
+ *
+ *   T    name(HOOKED, row, at)                    an element
+ *   void name(HOOKED, row, at, T value)
+ *   Tn   name(HOOKED, row, at, lanes)             a vector, whose first 1 to WIDTH lanes count
+ *   void name(HOOKED, row, at, lanes, Tn value)
+ *
+ * T is the node's type in registers, so a true bool is -1. A kernel's parameters begin with HOOKS,
+ * which has all that the hooks need, and `rows` and `length` of the first operand; HOOKED passes
+ * them on. Positions have the type Index. An element may be loaded any number of times, but stored
+ * only once.
+ *
+ * An algorithm that makes an image has an f32 result of height x width x channels, and operands of
+ * any shapes. For those of that form, and for its result, there are hooks that take whole pixels:
+ *
+ *   float4 name(HOOKED, y, x)                     lanes past the last channel hold no meaning
+ *   void   name(HOOKED, y, x, float4 pixel)
+ *   void   name(HOOKED, y, x, lanes, Tn *planes)  to load or store a vector for each channel */
+#ifndef CLAVE_COMPILER_CODEGEN_JOB_H
+#define CLAVE_COMPILER_CODEGEN_JOB_H
+
+#include "compiler/partition/cut.h"
+
+typedef struct Hooks Hooks;
+
+/* One use of an algorithm, being turned into a program and its launches. */
+typedef struct Job {
+    const Node *node;
+    const Target *target;
+    Arena *arena;
+    int64_t rows, length; /* of the first operand */
+    clave_type index_type;
+    Hooks *hooks;
+} Job;
+
+struct Algorithm {
+    void (*plan)(Job *job);
+    bool skips_elements; /* some of its operands may never be loaded */
+    bool makes_image;
+    /* Each element of its first operand is loaded only by the work-item that then stores it. */
+    bool works_in_place;
+    /* For pieces, each of which otherwise takes whole rows, or a whole image: */
+    Node *(*cut)(Cutter *cutter, const Node *node, const Box *box);
+    const Combination *combination;                    /* if the parts of a row can be combined */
+    Node *(*divide)(Partition *partition, Node *node); /* a stand-in, if its rows are too long */
+};
+
+/* Its operands are not empty, and have at least one axis. */
+Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant, clave_type type,
+                      int64_t length, Node *const *operands, size_t count);
+/* The settings, which may be NULL, are for its plan. They have no padding. */
+Node *graph_algorithm_with(Graph *graph, const Algorithm *algorithm, const void *settings,
+                           size_t bytes, clave_type type, const Shape *shape, Node *const *operands,
+                           size_t count);
+/* The same, with a result of f32. */
+Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, const void *settings,
+                            size_t bytes, const Shape *shape, Node *const *operands, size_t count);
+/* The i64 for each row that an algorithm leaves in job_byproduct. It is for graph_await alone,
+ * which the builder of such an algorithm must call: no kernel can read it. */
+Node *graph_byproduct(Graph *graph, Node *algorithm);
+
+/* ---- The program. job_start comes first; the rest are pasted in the order of the calls. ------ */
+
+/* Defines WIDTH, which is 2, 4, 8 or 16, and INLINE_PTX. */
+void job_start(Job *job, int width);
+void job_define(Job *job, const char *name, int64_t value);
+void job_define_text(Job *job, const char *name, const char *text);
+void job_define_type(Job *job, const char *name, clave_type type);
+/* Pastes a template, and defines MACRO(name) as what its NAME(name) is known by. */
+void job_instantiate(Job *job, const char *macro, const char *path, clave_type type, int width);
+
+typedef enum HookKind {
+    HOOK_ELEMENT,
+    HOOK_VECTOR,
+    HOOK_ALIGNED_VECTOR, /* `at` is a multiple of WIDTH, which allows wider accesses */
+    HOOK_LONE_VECTOR,    /* aligned too, but loads jump about, so none fetches ahead */
+    HOOK_PIXEL,          /* unless WIDTH is 4, what it computes must call no maths function */
+    HOOK_PLANES,
+    HOOK_STRIP_PLANES, /* x is a multiple of WIDTH, and none fetches ahead along the row */
+} HookKind;
+
+void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind);
+void job_store_hook(Job *job, const char *name, HookKind kind);
+/* void name(HOOKED, row, at): starts to fetch what an element is made from, where that helps.
+ * Of an image, it takes y and x. */
+void job_prefetch_hook(Job *job, size_t operand, const char *name);
+/* The operations in an operand's load hook, for a kernel that would have many copies of it. */
+size_t job_hook_length(const Job *job, size_t operand);
+/* After all the hooks. */
+void job_include(Job *job, const char *path);
+
+/* ---- Memory ---------------------------------------------------------------------------------- */
+
+/* Holds whatever its last user left. */
+PlanBuffer *job_scratch(Job *job, clave_type type, int64_t count);
+/* Constants, which stay on the device as long as the plan does. They lie in the job's arena. */
+PlanBuffer *job_table(Job *job, clave_type type, int64_t count, const void *elements);
+/* The same, of structs whose fields take 32 bits each. */
+#define JOB_RECORDS(job, records, count)                                                           \
+    job_table(job, CLAVE_I32, (int64_t)(count) * (int64_t)(sizeof *(records) / 4), records)
+PlanBuffer *job_byproduct(Job *job);
+/* The memory of an operand, to read with no hook. It must be a table, another algorithm's result,
+ * or an input that starts its buffer and is dense. */
+PlanBuffer *job_operand_buffer(Job *job, size_t operand);
+
+/* The elements of a buffer from `first` on, which counts in the type that was asked for. */
+typedef struct Region {
+    PlanBuffer *buffer;
+    int64_t first;
+} Region;
+
+/* Scratch that lies in the store hook's own buffer, while that has room. So a launch that calls
+ * the store hook must not use it. The first region of a job starts at 0. */
+Region job_borrow(Job *job, clave_type type, int64_t count);
+/* A buffer of the store hook's in which each element takes the place of the same element of `type`,
+ * row by row, so that a launch may use those that it has not stored yet. NULL if there is none. */
+PlanBuffer *job_borrow_in_place(Job *job, clave_type type);
+
+/* ---- Launches -------------------------------------------------------------------------------- */
+
+/* Enough groups to keep the device busy until all finish together. */
+int64_t job_busy_groups(const Job *job);
+/* For EACH_TASK, in groups of the target's size. A CPU's groups take at least `grain` tasks. */
+int64_t job_groups(const Job *job, int64_t tasks, int64_t grain);
+
+typedef struct Step {
+    const char *kernel;
+    int64_t groups, group_size;
+    const char *summary;
+    /* For `explain`: which hooks it calls, and the scratch that it moves. */
+    bool loads, stores;
+    int64_t bytes_read, bytes_written;
+} Step;
+
+/* The arguments that follow HOOKS, up to one with no name. Integers have the type Index. */
+void job_launch(Job *job, Step step, const LaunchArgument *arguments);
+
+#define JOB_LAUNCH(job, step, ...) job_launch(job, step, (LaunchArgument[]){__VA_ARGS__, {0}})
+#define WITH_BUFFER(name, value) ((LaunchArgument){ARGUMENT_BUFFER, name, .buffer = (value)})
+#define WITH_INDEX(name, value) ((LaunchArgument){ARGUMENT_INTEGER, name, .integer = (value)})
+/* A number's node, whose value may change between runs. */
+#define WITH_NUMBER(name, type, node)                                                              \
+    ((LaunchArgument){ARGUMENT_NUMBER, name, type, .number = (node)})
+
+#endif

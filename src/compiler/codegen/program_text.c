@@ -1,0 +1,144 @@
+#include "compiler/codegen/program_text.h"
+
+#include "compiler/codegen/embedded.h"
+
+#include <string.h>
+
+enum {
+    MOST_KERNEL_TEXT = 16 << 10, /* past this, further kernels go to another program */
+    MOST_INLINED_MATHS = 24,
+};
+
+#define INCLUDE "#include \""
+
+static bool is_first_use(ProgramText *program, const char *name)
+{
+    void **known = map_place_of_name(&program->pasted, name);
+    bool is_first = !*known;
+    *known = program;
+    return is_first;
+}
+
+static const char *embedded_text(ProgramText *program, const char *path)
+{
+    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        if (strcmp(file->path, path) == 0)
+            return file->text;
+    }
+    arena_abandon(&program->plan->arena,
+                  FAIL(CLAVE_ERROR_DEVICE, "this build of Clave lacks the file %s", path));
+}
+
+/* What a template includes is part of the template. Any other file is pasted once. */
+static void paste(ProgramText *program, Text *text, const char *path, bool is_template)
+{
+    for (const char *line = embedded_text(program, path); *line;) {
+        size_t length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) {
+            const char *name = line + strlen(INCLUDE);
+            name = arena_string(&program->plan->arena, name, strcspn(name, "\""));
+            if (is_template || is_first_use(program, name))
+                paste(program, text, name, is_template);
+        } else {
+            text_append(text, line, length);
+        }
+        line += length;
+    }
+    text_add(text, "\n");
+}
+
+void program_include(ProgramText *program, const char *path)
+{
+    if (is_first_use(program, path))
+        paste(program, &program->library, path, false);
+}
+
+void program_include_kernels(ProgramText *program, const char *path)
+{
+    if (is_first_use(program, path))
+        paste(program, &program->kernels, path, false);
+}
+
+bool program_has_own_maths(const ProgramText *program, const Code *code)
+{
+    return code->maths &&
+           (program->target->own_maths || (code->distrusts_driver && !program->plan->is_fast_math));
+}
+
+void program_include_maths(ProgramText *program, const Code *code, clave_type type)
+{
+    if (program_has_own_maths(program, code))
+        program_include(program, text_format(&program->plan->arena, "formula/maths/%s_%s.cl",
+                                             code->maths, type_info[type].name));
+}
+
+const char *program_instantiate(ProgramText *program, const char *path, Instance instance)
+{
+    Arena *arena = &program->plan->arena;
+    const char *element = type_info[instance.element].opencl;
+    const char *result = type_info[instance.result].opencl;
+    Text suffix = {.arena = arena};
+    if (instance.variant)
+        text_add(&suffix, "%s_", instance.variant);
+    const char *width = instance.width > 1 ? text_format(arena, "%d", instance.width) : "";
+    text_add(&suffix, "%s%s", element, width);
+    if (strcmp(element, result) != 0)
+        text_add(&suffix, "_%s%s", result, width);
+    if (!is_first_use(program, text_format(arena, "%s %s", path, suffix.characters)))
+        return suffix.characters;
+
+    Text *library = &program->library;
+    text_add(library,
+             "#define SUFFIX %s\n#define ELEMENT %s\n#define RESULT %s\n#define WIDTH %s\n",
+             suffix.characters, element, result, width);
+    if (instance.variant)
+        text_add(library, "#define VARIANT_%s\n", instance.variant);
+    paste(program, library, path, true);
+    if (instance.variant)
+        text_add(library, "#undef VARIANT_%s\n", instance.variant);
+    text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef RESULT\n#undef WIDTH\n\n");
+    return suffix.characters;
+}
+
+static void start(ProgramText *program)
+{
+    Arena *arena = &program->plan->arena;
+    const Target *target = program->target;
+    *program = (ProgramText){program->plan, target, {arena}, {arena}, {arena}};
+    if (target->own_maths || !program->plan->is_fast_math || program->plan->graph.computes_twice)
+        text_add(&program->library, "#pragma OPENCL FP_CONTRACT OFF\n");
+    text_add(&program->library,
+             "#define HAS_DOUBLE %d\n#define LONG_RUNS %d\n#define OWN_MATHS %d\n"
+             "#define CLANG_BUILTINS %d\n#define FORCE_INLINE %d\n",
+             (int)target->has_double, (int)target->long_runs, (int)target->own_maths,
+             (int)target->clang_builtins, (int)target->force_inline);
+    program_include(program, "compiler/codegen/kernels/prelude.cl");
+}
+
+void program_finish(ProgramText *program)
+{
+    Arena *arena = &program->plan->arena;
+    if (!program->kernel_count)
+        return;
+    text_append(&program->library, program->kernels.characters, program->kernels.length);
+    LIST_PUSH(arena, program->plan->programs, program->library.characters);
+    program->kernel_count = 0;
+}
+
+void program_prepare(ProgramText *program, size_t maths_calls, int width)
+{
+    bool needs_maths = maths_calls > 0;
+    bool is_inlined = maths_calls <= MOST_INLINED_MATHS;
+    if (program->kernels.length > MOST_KERNEL_TEXT ||
+        (needs_maths && program->maths_lanes && (program->maths_lanes != width || !is_inlined)))
+        program_finish(program);
+    if (!program->kernel_count)
+        start(program);
+    if (needs_maths && !program->maths_lanes) {
+        program->maths_lanes = width;
+        text_add(&program->library, "#define LANES %d\n#define MATHS %s\n", width,
+                 is_inlined ? "INLINE" : "NOT_INLINE");
+        program_include(program, "formula/maths/vectors.cl");
+    }
+}

@@ -1,0 +1,261 @@
+#include "compiler/codegen/schedule.h"
+
+#include "core/integer.h"
+
+enum {
+    LONGEST_UNROLLED_AXIS = 8,
+    MOST_UNROLLED_INSTRUCTIONS = 1200,
+};
+
+static int64_t elements_touched(const Nest *nest, const Instruction *access)
+{
+    int64_t count = 1;
+    for (int axis = 0; axis < nest->axis_count; axis++)
+        count *= access->affine.strides[axis] ? nest->lengths[axis] : 1;
+    return count;
+}
+
+/* The access whose order through memory the loops follow: the largest, a store if several are. */
+static const Instruction *leading_access(const Nest *nest)
+{
+    const Instruction *leader = NULL;
+    int64_t most = 0;
+    EACH_INSTRUCTION (access, nest) {
+        if (!instruction_accesses_memory(access) || access->section != SECTION_BODY)
+            continue;
+        int64_t score = 2 * elements_touched(nest, access) + (access->kind == INSTRUCTION_STORE);
+        if (score > most) {
+            leader = access;
+            most = score;
+        }
+    }
+    return leader;
+}
+
+/* New axis i is old axis order[i]. */
+static void rearrange_axes(Nest *nest, const int *order, int count)
+{
+    Nest old = *nest;
+    nest->axis_count = count;
+    nest->reduced_axes = 0;
+    for (int axis = 0; axis < count; axis++) {
+        nest->lengths[axis] = old.lengths[order[axis]];
+        nest->reduced_axes |= (unsigned)has_axis(old.reduced_axes, order[axis]) << axis;
+    }
+    EACH_INSTRUCTION (instruction, nest) {
+        Affine moved = {instruction->affine.offset};
+        for (int axis = 0; axis < count; axis++)
+            moved.strides[axis] = instruction->affine.strides[order[axis]];
+        instruction->affine = moved;
+    }
+}
+
+static int64_t outwardness(const Instruction *leader, int axis)
+{
+    int64_t stride = leader ? leader->affine.strides[axis] : 0;
+    return stride ? magnitude(stride) : INT64_MAX;
+}
+
+static void sort_axes(Nest *nest)
+{
+    const Instruction *leader = leading_access(nest);
+    int order[MOST_AXES] = {0}, count = 0;
+    for (int axis = 0; axis < nest->axis_count; axis++) {
+        if (nest->lengths[axis] == 1)
+            continue;
+        int place = count++;
+        for (; place && outwardness(leader, order[place - 1]) < outwardness(leader, axis); place--)
+            order[place] = order[place - 1];
+        order[place] = axis;
+    }
+    rearrange_axes(nest, order, count);
+}
+
+static bool runs_on(const Nest *nest, int outer, int inner)
+{
+    if (has_axis(nest->reduced_axes, outer) != has_axis(nest->reduced_axes, inner))
+        return false;
+    EACH_INSTRUCTION (instruction, nest) {
+        const int64_t *strides = instruction->affine.strides;
+        if (strides[outer] != strides[inner] * nest->lengths[inner])
+            return false;
+    }
+    return true;
+}
+
+static void merge_axes(Nest *nest)
+{
+    int order[MOST_AXES] = {0}, count = 0;
+    for (int axis = 0; axis < nest->axis_count; axis++) {
+        if (count && runs_on(nest, order[count - 1], axis))
+            nest->lengths[axis] *= nest->lengths[order[--count]];
+        order[count++] = axis;
+    }
+    rearrange_axes(nest, order, count);
+    if (count == 0) {
+        nest->lengths[nest->axis_count++] = 1;
+        nest->reduced_axes = nest->reduces;
+    }
+}
+
+/* A loop varies with all that is in it, so it moves as one. Returns whether anything changed. */
+static bool spread_variation(Nest *nest)
+{
+    bool has_grown = false;
+    EACH_INSTRUCTION (instruction, nest) {
+        Instruction *loop = instruction->loop;
+        unsigned varies = instruction->kind == INSTRUCTION_LOOP ? instruction->varies : 0;
+        varies |= (loop ? loop->varies : 0) | (instruction->next ? instruction->next->varies : 0);
+        for (int axis = 0; axis < nest->axis_count; axis++)
+            varies |= (unsigned)(instruction->affine.strides[axis] != 0) << axis;
+        for (size_t i = 0; i < MOST_OPERANDS && instruction->operands[i]; i++)
+            varies |= instruction->operands[i]->varies;
+        if (instruction->kind == INSTRUCTION_GIVEN && nest->is_given_pixels)
+            varies |= (1u << AXIS_Y) | (1u << AXIS_X);
+        else if (instruction->kind == INSTRUCTION_ACCUMULATE ||
+                 instruction->kind == INSTRUCTION_GIVEN)
+            varies = (1u << nest->axis_count) - 1;
+        else if (instruction->kind == INSTRUCTION_REDUCED)
+            varies &= ~nest->reduced_axes;
+        has_grown |= varies != instruction->varies;
+        instruction->varies = varies;
+        if (loop)
+            loop->varies |= varies;
+    }
+    return has_grown;
+}
+
+static void find_variation(Nest *nest)
+{
+    while (spread_variation(nest))
+        ;
+}
+
+static int best_width(const Nest *nest, const Target *target)
+{
+    int64_t in_memory = 0, in_registers = 1;
+    EACH_INSTRUCTION (instruction, nest) {
+        int64_t size = type_info[instruction->type].size;
+        bool is_reducing_epilogue = instruction->section == SECTION_EPILOGUE &&
+                                    has_axis(nest->reduced_axes, nest->axis_count - 1);
+        if (instruction->buffer && instruction->varies && !is_reducing_epilogue)
+            in_memory = greater(in_memory, size);
+        in_registers = greater(in_registers, size);
+    }
+    /* A loop waits for its own results, and a CPU hides that only behind more lanes. */
+    if (target->long_runs && nest_has(nest, INSTRUCTION_LOOP))
+        in_memory = 1;
+    int64_t width = lesser(target->load_bytes / (in_memory ? in_memory : 4),
+                           target->register_bytes / in_registers);
+    return (int)greater(2, lesser(WIDEST_VECTOR, power_of_two_within(width)));
+}
+
+static bool unroll_whole(const Nest *nest, Schedule *schedule, int axis)
+{
+    if (axis == NO_AXIS || nest->lengths[axis] > LONGEST_UNROLLED_AXIS ||
+        nest->lengths[axis] * (int64_t)nest->instructions.count > MOST_UNROLLED_INSTRUCTIONS)
+        return false;
+    schedule->unrolled_axis = axis;
+    schedule->copies = (int)nest->lengths[axis];
+    return true;
+}
+
+/* An axis along which some load is contiguous, where along the lanes it is not. */
+static int crossing_axis(const Nest *nest, int lane_axis)
+{
+    EACH_INSTRUCTION (load, nest) {
+        if (load->kind != INSTRUCTION_LOAD || magnitude(load->affine.strides[lane_axis]) <= 1)
+            continue;
+        for (int axis = 0; axis < lane_axis; axis++) {
+            if (load->affine.strides[axis] == 1)
+                return axis;
+        }
+    }
+    return NO_AXIS;
+}
+
+static int last_reduced_axis(const Nest *nest)
+{
+    int axis = nest->axis_count - 1;
+    while (axis != NO_AXIS && !has_axis(nest->reduced_axes, axis))
+        axis--;
+    return axis;
+}
+
+static void fit_to_shape(const Nest *nest, const Target *target, Schedule *schedule)
+{
+    int inner = schedule->lane_axis;
+    /* Rows too short for a vector, such as a pixel's channels: the lanes take a row each. */
+    if (nest->lengths[inner] % schedule->width && nest->lengths[inner - 1] >= schedule->width &&
+        unroll_whole(nest, schedule, inner)) {
+        schedule->lane_axis--;
+        /* On a GPU, neighbouring work-items should move neighbouring vectors. */
+        if (target->align_vectors && schedule->width % schedule->copies == 0)
+            schedule->width = (int)greater(2, schedule->width / schedule->copies);
+        return;
+    }
+    schedule->width =
+        (int)greater(2, lesser(schedule->width, power_of_two_within(nest->lengths[inner])));
+    if (nest->reduces) {
+        if (!has_axis(nest->reduced_axes, inner))
+            unroll_whole(nest, schedule, last_reduced_axis(nest));
+        return;
+    }
+    int across = crossing_axis(nest, inner);
+    if (across == NO_AXIS || unroll_whole(nest, schedule, across))
+        return;
+    /* Unaligned vectors move an element at a time, and then narrower tiles coalesce better. */
+    if (target->align_vectors && schedule->width > 2 &&
+        (nest->lengths[inner] % schedule->width || nest->lengths[across] % schedule->width))
+        schedule->width /= 2;
+    int width = schedule->width;
+    while (width * nest->instructions.count > MOST_UNROLLED_INSTRUCTIONS / 2)
+        width /= 2;
+    if (width >= lesser(4, schedule->width))
+        *schedule = (Schedule){width, inner, across, width, .is_tiled = true};
+}
+
+static void hoist(Nest *nest, const Schedule *schedule, const Target *target)
+{
+    unsigned looped = nest->reduces ? nest->reduced_axes : 1u << schedule->lane_axis;
+    if (schedule->unrolled_axis != NO_AXIS)
+        looped &= ~(1u << schedule->unrolled_axis);
+    if (!nest->reduces && !target->long_runs)
+        return;
+    EACH_INSTRUCTION (instruction, nest) {
+        if (instruction->section == SECTION_BODY && !(instruction->varies & looped) &&
+            instruction->kind != INSTRUCTION_STORE && instruction->kind != INSTRUCTION_ACCUMULATE)
+            instruction->section = SECTION_HOISTED;
+    }
+}
+
+Schedule schedule_nest(Nest *nest, const Target *target)
+{
+    sort_axes(nest);
+    merge_axes(nest);
+    find_variation(nest);
+    Schedule schedule = {best_width(nest, target), nest->axis_count - 1, NO_AXIS, .copies = 1};
+    if (nest->axis_count > 1 && nest_size(nest, ~0u) >= SMALLEST_FITTED_DOMAIN)
+        fit_to_shape(nest, target, &schedule);
+    hoist(nest, &schedule, target);
+    return schedule;
+}
+
+Schedule schedule_hook(Nest *nest, int width, bool is_aligned)
+{
+    find_variation(nest);
+    return (Schedule){width, nest->axis_count - 1, NO_AXIS, .copies = 1,
+                      .starts_anywhere = !is_aligned};
+}
+
+Schedule schedule_pixel_hook(Nest *nest)
+{
+    return schedule_hook(nest, MOST_CHANNELS, true);
+}
+
+Schedule schedule_planes_hook(Nest *nest, int width, bool is_aligned)
+{
+    find_variation(nest);
+    return (Schedule){width, AXIS_X, AXIS_CHANNEL, (int)nest->lengths[AXIS_CHANNEL],
+                      .starts_anywhere = !is_aligned};
+}

@@ -1,0 +1,40 @@
+/* Fitting a nest to a target: the order of its axes, and which of them vectors and unrolling take.
+ *
+ * The kernel's source follows from a schedule, but not from the lengths themselves. */
+#ifndef CLAVE_COMPILER_CODEGEN_SCHEDULE_H
+#define CLAVE_COMPILER_CODEGEN_SCHEDULE_H
+
+#include "compiler/lower/nest.h"
+
+/* Below this a kernel fitted to the shape cannot win back its build. */
+enum { SMALLEST_FITTED_DOMAIN = 4096 };
+
+enum { WIDEST_VECTOR = 16 };
+
+typedef struct Schedule {
+    int width; /* lanes in every vector: 2, 4, 8 or 16 */
+    int lane_axis;
+    /* The body is repeated `copies` times along this axis, so that accesses which run along it
+     * can be whole vectors, shuffled in registers. NO_AXIS, with one copy, if there is no need. */
+    int unrolled_axis, copies;
+    /* That axis is long, and taken `width` at a time. Otherwise it has just `copies` elements. */
+    bool is_tiled;
+    bool starts_anywhere; /* along the lane axis; otherwise, at multiples of the width */
+} Schedule;
+
+/* Reorders and merges the nest's axes, and fills in each instruction's `varies` and section. */
+Schedule schedule_nest(Nest *nest, const Target *target);
+
+/* The algorithm has the loops, so the axes stay as they are, with the lanes along the last. */
+Schedule schedule_hook(Nest *nest, int width, bool is_aligned);
+
+/* Over an image, with the lanes along a pixel's channels, or else along its rows. */
+Schedule schedule_pixel_hook(Nest *nest);
+Schedule schedule_planes_hook(Nest *nest, int width, bool is_aligned);
+
+static inline bool has_axis(unsigned axes, int axis)
+{
+    return axis != NO_AXIS && (axes >> axis & 1);
+}
+
+#endif

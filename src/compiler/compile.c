@@ -1,0 +1,206 @@
+/* The compiler's stages, in order. */
+#include "compiler/ir/plan.h"
+
+#include "compiler/codegen/emit.h"
+#include "compiler/frontend/check.h"
+#include "compiler/partition/piece.h"
+#include "core/integer.h"
+
+enum {
+    /* Compilers take more than linear time, so a kernel is kept to about so many operations. */
+    MOST_KERNEL_WEIGHT = 1000,
+    FEWEST_KERNEL_LEAVES = 4,
+};
+
+typedef struct Compilation {
+    Plan *plan;
+    Catalogue catalogue;
+    const Target *target;
+    const Request *request;
+    Result *results;
+} Compilation;
+
+PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout)
+{
+    PlanBuffer *buffer = ARENA_NEW(&plan->arena, PlanBuffer, 1);
+    *buffer = (PlanBuffer){role, plan->buffers.count, index, layout};
+    LIST_PUSH(&plan->arena, plan->buffers, buffer);
+    return buffer;
+}
+
+void plan_add_launch(Plan *plan, Launch *launch)
+{
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        PlanBuffer *buffer = launch->arguments.items[i].buffer;
+        if (!buffer)
+            continue;
+        if (!buffer->is_used)
+            buffer->first_launch = plan->launches.count;
+        buffer->is_used = true;
+        buffer->last_launch = plan->launches.count;
+    }
+    LIST_PUSH(&plan->arena, plan->launches, launch);
+}
+
+int64_t plan_buffer_bytes(const PlanBuffer *buffer)
+{
+    return layout_extent(&buffer->layout).count * type_info[buffer->layout.type].size;
+}
+
+int64_t plan_own_bytes(const Plan *plan)
+{
+    int64_t most = 0;
+    for (size_t launch = 0; launch < plan->launches.count; launch++) {
+        int64_t bytes = 0;
+        for (size_t i = 0; i < plan->buffers.count && bytes < MOST_ELEMENTS; i++) {
+            const PlanBuffer *buffer = plan->buffers.items[i];
+            bool is_held = buffer->first_launch <= launch && launch <= buffer->last_launch;
+            if (buffer->role == BUFFER_TABLE || (buffer->role == BUFFER_TEMPORARY && is_held))
+                bytes += plan_buffer_bytes(buffer);
+        }
+        most = greater(most, bytes);
+    }
+    return most + (plan->faults ? FAULT_SLOTS * (int64_t)sizeof(FaultRecord) : 0);
+}
+
+static void add_outputs(const Compilation *compilation)
+{
+    const Request *request = compilation->request;
+    for (size_t i = 0; i < request->result_count; i++) {
+        const Node *result = compilation->results[i].node;
+        PlanBuffer *output = plan_add_buffer(
+            compilation->plan, BUFFER_OUTPUT, i,
+            request->outputs ? *request->outputs[i] : layout_dense(result->type, &result->shape));
+        output->categories = compilation->results[i].categories;
+    }
+}
+
+static bool arguments_fit(const Plan *plan, const Target *target)
+{
+    for (size_t i = 0; i < plan->launches.count; i++) {
+        if ((int64_t)plan->launches.items[i]->arguments.count * 8 > target->parameter_bytes)
+            return false;
+    }
+    return true;
+}
+
+/* Returns false if it has learnt that some loop must be stored, and so has to start again. */
+static bool make_launches(const Compilation *compilation, Cost limit)
+{
+    Plan *plan = compilation->plan;
+    plan->buffers.count = plan->programs.count = plan->launches.count = 0;
+    plan->hazards.count = plan->complaints.count = 0;
+    plan->faults = plan->halt = NULL;
+    add_outputs(compilation);
+    Passes passes = passes_find(plan, compilation->request, compilation->results, limit);
+    if (passes.first_double && !compilation->target->has_double)
+        place_fail(&plan->arena, passes.first_double->place,
+                   "this is f64, which the device lacks; use %s, or another --device",
+                   compilation->request->prefers_f32 ? "f32" : "--f32");
+
+    /* Last first: a reduction's result is stored only if some later pass reads it. */
+    Nest *nests = ARENA_NEW(&plan->arena, Nest, passes.nest_count);
+    for (size_t i = passes.count; i--;)
+        nest_lower(&nests[passes.items[i].first_nest], &passes, i);
+    if (nest_store_repeated_loops(&passes, nests))
+        return false;
+    if (compilation->request->outputs)
+        nest_find_hazards(plan, nests, passes.nest_count);
+
+    ProgramText program = {.plan = plan, .target = compilation->target};
+    for (size_t i = 0; i < passes.count; i++) {
+        const Pass *pass = &passes.items[i];
+        if (pass->algorithm)
+            emit_algorithm(&program, pass, &nests[pass->first_nest]);
+        else
+            emit_nest(&program, &nests[pass->first_nest]);
+    }
+    program_finish(&program);
+    return true;
+}
+
+static void check(void *state)
+{
+    Compilation *compilation = state;
+    Plan *plan = compilation->plan;
+    const Request *request = compilation->request;
+    graph_start(&plan->graph, &plan->arena, request->prefers_f32 ? CLAVE_F32 : CLAVE_F64);
+    compilation->results = request->piece
+                               ? piece_build(&plan->graph, request->piece)
+                               : check_formula(&plan->graph, compilation->catalogue, request);
+}
+
+static void aim_at_pause(Compilation *compilation)
+{
+    Plan *plan = compilation->plan;
+    const Pause *pause = &plan->graph.pause;
+    Request *request = ARENA_NEW(&plan->arena, Request, 1);
+    *request = *compilation->request;
+    request->result_count = 0;
+    request->outputs = NULL;
+    compilation->request = request;
+    compilation->results = ARENA_NEW(&plan->arena, Result, pause->nodes.count);
+    for (size_t i = 0; i < pause->nodes.count; i++) {
+        Node *node = pause->nodes.items[i];
+        if (node && node->kind != NODE_NUMBER)
+            compilation->results[request->result_count++].node = node;
+    }
+}
+
+static void aim(void *state)
+{
+    Compilation *compilation = state;
+    if (plan_pauses(compilation->plan))
+        aim_at_pause(compilation);
+    compilation->plan->output_count = compilation->request->result_count;
+}
+
+static clave_status check_and_aim(Compilation *compilation)
+{
+    Plan *plan = compilation->plan;
+    *plan = (Plan){.is_fast_math = compilation->request->is_fast_math};
+    TRY(arena_attempt(&plan->arena, check, compilation));
+    return arena_attempt(&plan->arena, aim, compilation);
+}
+
+clave_status plan_check(Plan *plan, Catalogue catalogue, const Request *request, Result **results)
+{
+    Compilation compilation = {plan, catalogue, .request = request};
+    clave_status status = check_and_aim(&compilation);
+    *results = compilation.results;
+    return status;
+}
+
+static void compile(void *state)
+{
+    Compilation *compilation = state;
+    Plan *plan = compilation->plan;
+    plan->effort = effort_find(&plan->graph, compilation->results, plan->output_count);
+    /* Only emitting shows how many strides and sizes a kernel takes, so guess and go down. */
+    Cost limit = {MOST_KERNEL_WEIGHT, compilation->target->parameter_bytes / 8 - 8};
+    for (; limit.leaves >= FEWEST_KERNEL_LEAVES; limit.leaves /= 2) {
+        while (!make_launches(compilation, limit))
+            ;
+        if (arguments_fit(plan, compilation->target))
+            return;
+    }
+    place_fail(&plan->arena, (Place){0},
+               "the formula needs more kernel arguments than the device allows; split it up");
+}
+
+clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
+                          const Request *request)
+{
+    Compilation compilation = {plan, catalogue, target, request};
+    clave_status status = check_and_aim(&compilation);
+    if (status == CLAVE_OK)
+        status = arena_attempt(&plan->arena, compile, &compilation);
+    if (status != CLAVE_OK)
+        plan_free(plan);
+    return status;
+}
+
+void plan_free(Plan *plan)
+{
+    arena_free(&plan->arena);
+}

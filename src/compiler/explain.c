@@ -1,0 +1,69 @@
+/* A plan, for people. */
+#include "compiler/ir/plan.h"
+
+#include <inttypes.h>
+
+static const char *describe_buffer(const PlanBuffer *buffer, const Request *request, Arena *arena)
+{
+    switch (buffer->role) {
+    case BUFFER_INPUT:
+        if (buffer->index >= request->input_count)
+            return "carried from an earlier stage";
+        return text_format(arena, "input %s", request->inputs[buffer->index].name);
+    case BUFFER_OUTPUT:
+        return text_format(arena, "result %zu", buffer->index + 1);
+    case BUFFER_TABLE:
+        return "list";
+    default:
+        return "temporary";
+    }
+}
+
+static void explain_launch(const Plan *plan, const Request *request, size_t number, Text *text)
+{
+    const Launch *launch = plan->launches.items[number];
+    text_add(
+        text, "\n%zu. %s: %s\n   reads %s and writes %s, in %" PRId64 " group%s of %" PRId64 "\n",
+        number + 1, launch->name, launch->summary, byte_count((uint64_t)launch->bytes_read).text,
+        byte_count((uint64_t)launch->bytes_written).text, launch->groups,
+        launch->groups == 1 ? "" : "s", launch->group_size);
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        const LaunchArgument *argument = &launch->arguments.items[i];
+        const PlanBuffer *buffer = argument->buffer;
+        if (buffer && buffer->role != BUFFER_FAULTS && buffer->role != BUFFER_HALT)
+            text_add(text, "   %s is %s, %s %s\n", argument->name,
+                     describe_buffer(buffer, request, text->arena),
+                     type_info[buffer->layout.type].name, shape_text(&buffer->layout.shape).text);
+    }
+}
+
+static void explain_program(const Plan *plan, size_t number, Map *shown, Text *text)
+{
+    void **known = map_place_of_name(shown, plan->programs.items[number]);
+    text_add(text, "\n// ---- Program %zu of %zu%s ----\n%s", number + 1, plan->programs.count,
+             *known ? " is one above" : "", *known ? "" : plan->programs.items[number]);
+    *known = shown;
+}
+
+void plan_explain(const Plan *plan, const Request *request, Map *shown, Text *text)
+{
+    if (plan_pauses(plan) && plan->launches.count == 0)
+        return;
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < plan->launches.count; i++)
+        bytes += (uint64_t)(plan->launches.items[i]->bytes_read +
+                            plan->launches.items[i]->bytes_written);
+    text_add(text, "%zu kernel%s, moving %" PRIu64 " bytes\n", plan->launches.count,
+             plan->launches.count == 1 ? "" : "s", bytes);
+    for (size_t i = 0; i < plan->launches.count; i++)
+        explain_launch(plan, request, i, text);
+    for (size_t i = 0; i < plan->programs.count; i++)
+        explain_program(plan, i, shown, text);
+    if (plan_pauses(plan))
+        text_add(
+            text, "\n// ---- %s ----\n\n",
+            plan->graph.pause.has_size
+                ? "The rest depends on a size, which is read from the device"
+                : "A round of a loop follows, with no wait; rounds that share a plan are shown "
+                  "once");
+}

@@ -1,0 +1,158 @@
+#include "compiler/frontend/function.h"
+
+#include "compiler/frontend/words.h"
+
+#include <string.h>
+
+typedef struct Parameter {
+    const char *name;
+    size_t length;
+    bool is_required, needs_keyword, collects;
+} Parameter;
+
+typedef struct Binder {
+    Call call;
+    Parameter parameters[MOST_PARAMETERS];
+    size_t count;
+} Binder;
+
+const Function *function_find(Catalogue catalogue, const char *name)
+{
+    for (; *catalogue; catalogue++) {
+        for (size_t i = 0; i < (*catalogue)->count; i++) {
+            const Function *function = &(*catalogue)->functions[i];
+            if (strcmp(function->name, name) == 0 ||
+                (function->alias && strcmp(function->alias, name) == 0))
+                return function;
+        }
+    }
+    return NULL;
+}
+
+void function_suggest(Catalogue catalogue, Suggestion *suggestion)
+{
+    for (; *catalogue; catalogue++) {
+        for (size_t i = 0; i < (*catalogue)->count; i++) {
+            const Function *function = &(*catalogue)->functions[i];
+            suggestion_consider(suggestion, function->name);
+            if (function->alias)
+                suggestion_consider(suggestion, function->alias);
+        }
+    }
+}
+
+static void read_parameters(Binder *binder)
+{
+    bool needs_keyword = false;
+    for (const char *text = binder->call.function->parameters; *text;) {
+        size_t length = strcspn(text, "=.,");
+        bool is_star = *text == '*', collects = text[length] == '.';
+        if (!is_star)
+            binder->parameters[binder->count++] = (Parameter){
+                text, length, !memchr(text, '=', strcspn(text, ",")), needs_keyword, collects};
+        needs_keyword |= is_star || collects;
+        text += strcspn(text, ",");
+        text += strspn(text, ", ");
+    }
+}
+
+static bool is_named(const Parameter *parameter, const char *name)
+{
+    return strncmp(name, parameter->name, parameter->length) == 0 && !name[parameter->length];
+}
+
+const Value *call_argument(const Call *call, const char *name)
+{
+    Binder binder = {.call.function = call->function};
+    read_parameters(&binder);
+    for (size_t i = 0; i < binder.count; i++) {
+        if (is_named(&binder.parameters[i], name))
+            return &call->arguments[i];
+    }
+    return NULL;
+}
+
+static _Noreturn void fail_usage(const Binder *binder, Place place, const char *problem)
+{
+    const Function *function = binder->call.function;
+    place_fail(binder->call.graph->arena, place, "%s; the call is %s(%s)", problem, function->name,
+               function->parameters);
+}
+
+static void bind_keyword(Binder *binder, const Argument *argument)
+{
+    Arena *arena = binder->call.graph->arena;
+    if (!argument->keyword)
+        fail_usage(binder, argument->value.place, "this argument needs a keyword");
+    for (size_t i = 0; i < binder->count; i++) {
+        if (!is_named(&binder->parameters[i], argument->keyword))
+            continue;
+        if (binder->call.is_bound[i])
+            fail_usage(binder, argument->keyword_place,
+                       text_format(arena, "'%s' is given twice", argument->keyword));
+        binder->call.is_bound[i] = true;
+        binder->call.arguments[i] = argument->value;
+        return;
+    }
+    fail_usage(binder, argument->keyword_place,
+               text_format(arena, "there is no argument '%s'", argument->keyword));
+}
+
+static Value collect(Graph *graph, const Argument *arguments, size_t count)
+{
+    Value *items = ARENA_NEW(graph->arena, Value, count);
+    for (size_t i = 0; i < count; i++)
+        items[i] = arguments[i].value;
+    return (Value){.kind = VALUE_TUPLE,
+                   .items = items,
+                   .count = count,
+                   .place = place_spanning(items[0].place, items[count - 1].place)};
+}
+
+static void bind_positions(Binder *binder, const Argument *arguments, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i == binder->count)
+            fail_usage(binder, arguments[i].value.place, "too many arguments");
+        const Parameter *parameter = &binder->parameters[i];
+        if (parameter->needs_keyword)
+            fail_usage(binder, arguments[i].value.place,
+                       text_format(binder->call.graph->arena,
+                                   "this argument needs a keyword, such as %.*s=",
+                                   (int)parameter->length, parameter->name));
+        binder->call.is_bound[i] = true;
+        if (parameter->collects && count - i > 1) {
+            binder->call.arguments[i] = collect(binder->call.graph, arguments + i, count - i);
+            return;
+        }
+        binder->call.arguments[i] = arguments[i].value;
+    }
+}
+
+Value function_call(Graph *graph, const Function *function, const Argument *arguments, size_t count)
+{
+    Binder binder = {.call = {.graph = graph, .function = function}};
+    read_parameters(&binder);
+    size_t positional = 0;
+    while (positional < count && !arguments[positional].keyword)
+        positional++;
+    bind_positions(&binder, arguments, positional);
+    for (size_t i = positional; i < count; i++)
+        bind_keyword(&binder, &arguments[i]);
+    for (size_t i = 0; i < binder.count; i++) {
+        const Parameter *parameter = &binder.parameters[i];
+        if (parameter->is_required && !binder.call.is_bound[i])
+            fail_usage(&binder, graph->place,
+                       text_format(graph->arena, "'%.*s' is missing", (int)parameter->length,
+                                   parameter->name));
+    }
+    /* With groups=, a key is the number of its row in the result, and a row may have no value. */
+    for (size_t i = 0; i < binder.count; i++) {
+        Value *argument = &binder.call.arguments[i];
+        const Value *groups =
+            value_has_numerals(argument) ? call_argument(&binder.call, "groups") : NULL;
+        if (groups && value_is_given(groups))
+            *argument = numerals_plain(graph, argument);
+    }
+    return function->text ? words_call(&binder.call) : function->build(&binder.call);
+}

@@ -1,0 +1,68 @@
+/* How a function of the language is declared. The checker, `clave functions`, the reference page
+ * and the test of every example all come from this one declaration. */
+#ifndef CLAVE_COMPILER_FRONTEND_FUNCTION_H
+#define CLAVE_COMPILER_FRONTEND_FUNCTION_H
+
+#include "compiler/frontend/value.h"
+
+enum { MOST_PARAMETERS = 12 };
+
+typedef struct Function Function;
+
+typedef struct Call {
+    Graph *graph;
+    const Function *function;
+    Value arguments[MOST_PARAMETERS]; /* in the order of the parameters; None where left out */
+    bool is_bound[MOST_PARAMETERS];   /* tells a None that was written from one left out */
+} Call;
+
+/* What a function does with text, which its `build` sees as codes; see words.h. */
+typedef enum TextUse {
+    TEXT_FIRST = 1, /* the arguments that may be text, all or none of them */
+    TEXT_SECOND = 2,
+    TEXT_THIRD = 4,
+    TEXT_RESULT = 8, /* its result, or the first of several, is then made of their elements */
+    TEXT_LEAST = 16, /* it seeks the earliest or the latest, so they must be dates or numerals */
+    TEXT_GREATEST = 32,
+    TEXT_DIFFERENCES = 64, /* it takes no text, but subtracts numerals from each other exactly */
+    TEXT_KEPT = TEXT_FIRST | TEXT_RESULT,
+} TextUse;
+
+struct Function {
+    const char *name;
+    /* Such as "a, b=None, *, axis=None". Those after * need their keyword, and "name..." collects
+     * the remaining positional arguments into a tuple, unless there is just one. A default is
+     * there to be read: `build` supplies it. */
+    const char *parameters;
+    const char *help, *example, *prints;
+    Value (*build)(const Call *call); /* the type and shape rule, and the lowering */
+    const void *detail;               /* for a `build` that several functions share */
+    const char *alias;
+    unsigned text; /* TextUses */
+};
+
+typedef struct FunctionGroup {
+    const char *name;
+    const Function *functions;
+    size_t count;
+} FunctionGroup;
+
+/* Ends with NULL. */
+typedef const FunctionGroup *const *Catalogue;
+
+/* NULL if the function has no such parameter. */
+const Value *call_argument(const Call *call, const char *name);
+
+const Function *function_find(Catalogue catalogue, const char *name);
+void function_suggest(Catalogue catalogue, Suggestion *suggestion);
+
+typedef struct Argument {
+    Value value;
+    const char *keyword; /* or NULL */
+    Place keyword_place;
+} Argument;
+
+Value function_call(Graph *graph, const Function *function, const Argument *arguments,
+                    size_t count);
+
+#endif

@@ -1,0 +1,60 @@
+#include "compiler/frontend/operators.h"
+
+#include "compiler/ir/builder/absence.h"
+#include "compiler/ir/builder/arithmetic.h"
+
+static const Operation *const plain_operators[TOKEN_KIND_COUNT] = {
+    [TOKEN_LESS] = &operation_less,
+    [TOKEN_LESS_EQUAL] = &operation_less_equal,
+    [TOKEN_EQUAL] = &operation_equal,
+    [TOKEN_NOT_EQUAL] = &operation_not_equal,
+    [TOKEN_BAR] = &operation_or,
+    [TOKEN_AMPERSAND] = &operation_and,
+    [TOKEN_SHIFT_LEFT] = &operation_shift_left,
+    [TOKEN_SHIFT_RIGHT] = &operation_shift_right,
+    [TOKEN_PLUS] = &operation_add,
+    [TOKEN_MINUS] = &operation_subtract,
+    [TOKEN_STAR] = &operation_multiply,
+    [TOKEN_SLASH] = &operation_divide,
+    [TOKEN_TWO_SLASHES] = &operation_floor_divide,
+    [TOKEN_PERCENT] = &operation_remainder,
+};
+
+Node *operator_unary(Graph *graph, TokenKind symbol, Node *a)
+{
+    if (symbol == TOKEN_PLUS)
+        return a;
+    if (symbol == TOKEN_MINUS)
+        return graph_unary(graph, &operation_negate, a);
+    return graph_unary(graph, &operation_invert, symbol == TOKEN_NOT ? graph_truth(graph, a) : a);
+}
+
+static bool is_integer_array(const Node *node)
+{
+    return !node_is_number(node) && !type_is_float(node->type);
+}
+
+Node *operator_binary(Graph *graph, TokenKind symbol, Node *a, Node *b)
+{
+    switch (symbol) {
+    case TOKEN_OR:
+    case TOKEN_AND:
+        a = graph_truth(graph, a);
+        b = absence_excuse(graph, b, a, symbol == TOKEN_AND);
+        return graph_binary(graph, symbol == TOKEN_OR ? &operation_or : &operation_and, a,
+                            graph_truth(graph, b));
+    case TOKEN_GREATER:
+        return graph_binary(graph, &operation_less, b, a);
+    case TOKEN_GREATER_EQUAL:
+        return graph_binary(graph, &operation_less_equal, b, a);
+    case TOKEN_CARET:
+        if (is_integer_array(a) && is_integer_array(b))
+            GRAPH_FAIL(graph, "^ between two integer arrays is ambiguous; write a ** b for a "
+                              "power, or xor(a, b) for the bits");
+        return graph_power(graph, a, b);
+    case TOKEN_TWO_STARS:
+        return graph_power(graph, a, b);
+    default:
+        return graph_binary(graph, plain_operators[symbol], a, b);
+    }
+}

@@ -1,0 +1,239 @@
+#include "compiler/ir/categories.h"
+
+#include "core/date.h"
+#include "core/error.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What a word is ordered by. */
+typedef struct Entry {
+    const char *word;
+    bool is_missing, is_numeral;
+    Instant instant; /* zero unless the words are dates */
+    double real;     /* of a numeral */
+    size_t index;
+} Entry;
+
+/* Fewer spellings than a number has for it, since "none" or "-" may well be a word. */
+static bool means_missing(const char *word, bool among_dates)
+{
+    static const char *const spellings[] = {"",    "NA",  "N/A",  "n/a",  "#N/A", "<NA>",
+                                            "NaN", "nan", "null", "NULL", "\\N"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (*word == *spellings[i] && strcmp(word, spellings[i]) == 0)
+            return true;
+    }
+    return among_dates &&
+           (!word[strspn(word, "*-.?")] || strcmp(word, "NaT") == 0 || strcmp(word, "None") == 0);
+}
+
+static const char *find_other_than_date(const char *const *words, size_t count)
+{
+    Instant instant;
+    for (size_t i = 0; i < count; i++) {
+        if (!date_parse(words[i], &instant) && !means_missing(words[i], true))
+            return words[i];
+    }
+    return NULL;
+}
+
+static Entry entry_for(const Categories *categories, const char *word)
+{
+    Entry entry = {word, .is_numeral = !categories->origin};
+    if (entry.is_numeral) {
+        Numeral numeral;
+        entry.is_missing = !numeral_parse(word, &numeral) || isnan(numeral.real);
+        entry.real = numeral.real;
+        return entry;
+    }
+    bool among_dates = !categories->not_a_date;
+    bool is_date = among_dates && date_parse(word, &entry.instant);
+    entry.is_missing = !is_date && (among_dates || means_missing(word, false));
+    entry.instant = is_date ? entry.instant : (Instant){0};
+    return entry;
+}
+
+static int compare_values(const Entry *a, const Entry *b)
+{
+    if (a->real != b->real)
+        return a->real < b->real ? -1 : 1;
+    bool a_is_infinite = strchr(a->word, 'i'), b_is_infinite = strchr(b->word, 'i');
+    if (a_is_infinite || b_is_infinite)
+        return (a_is_infinite - b_is_infinite) * (a->real < 0 ? -1 : 1);
+    return numeral_compare(a->word, b->word);
+}
+
+/* Two spellings of one instant, or of one number, are equal. */
+static int compare_meanings(const Entry *a, const Entry *b)
+{
+    if (a->is_missing != b->is_missing)
+        return a->is_missing - b->is_missing;
+    if (a->is_numeral && !a->is_missing)
+        return compare_values(a, b);
+    return a->instant.seconds ? instant_compare(a->instant, b->instant) : strcmp(a->word, b->word);
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const Entry *a = first, *b = second;
+    int order = compare_meanings(a, b);
+    return order ? order : strcmp(a->word, b->word);
+}
+
+typedef struct Making {
+    Arena *arena, *scratch;
+    const char *const *words;
+    size_t count;
+    const char *origin;
+    int32_t *codes;
+    Categories *categories;
+} Making;
+
+static const char *copy(Arena *arena, const char *text)
+{
+    return text ? arena_string(arena, text, strlen(text)) : NULL;
+}
+
+static void read_numerals(Arena *arena, Categories *categories)
+{
+    Numeral *numerals = ARENA_NEW(arena, Numeral, categories->count + 1);
+    categories->numerals = numerals;
+    categories->are_integers = categories->fit_i64 = true;
+    for (size_t i = 0; i < categories->count; i++) {
+        const Numeral *numeral = &numerals[i];
+        numeral_parse(categories->words[i], &numerals[i]);
+        if (i >= categories->present_count)
+            continue;
+        categories->are_integers &= numeral->is_integer;
+        categories->fit_i64 &= numeral->is_integer && !numeral->is_huge &&
+                               numeral->magnitude <= (uint64_t)INT64_MAX + numeral->is_negative;
+        if (numeral->is_written_out)
+            categories->largest = fmax(categories->largest, fabs(numeral->real));
+    }
+}
+
+static void fill(void *state)
+{
+    const Making *making = state;
+    Arena *arena = making->arena;
+    Categories *categories = making->categories;
+    making->scratch->escape = arena->escape;
+    categories->origin = copy(arena, making->origin);
+    categories->not_a_date =
+        making->origin ? copy(arena, find_other_than_date(making->words, making->count)) : "";
+    categories->words = ARENA_NEW(arena, const char *, making->count);
+    Entry *entries = ARENA_NEW(making->scratch, Entry, making->count);
+    for (size_t i = 0; i < making->count; i++) {
+        entries[i] = entry_for(categories, making->words[i]);
+        entries[i].index = i;
+    }
+    qsort(entries, making->count, sizeof *entries, compare_entries);
+    for (const Entry *entry = entries; entry < entries + making->count; entry++) {
+        if (entry == entries || strcmp(entry->word, entry[-1].word) != 0) {
+            categories->words[categories->count++] = copy(arena, entry->word);
+            categories->present_count += !entry->is_missing;
+        }
+        if (making->codes)
+            making->codes[entry->index] = (int32_t)categories->count - 1;
+    }
+    if (!making->origin)
+        read_numerals(arena, categories);
+}
+
+Categories *categories_make(Arena *arena, const char *const *words, size_t count,
+                            const char *origin, int32_t *codes)
+{
+    Making making = {arena, arena,  words,
+                     count, origin, .categories = ARENA_NEW(arena, Categories, 1)};
+    making.codes = codes;
+    fill(&making);
+    return making.categories;
+}
+
+clave_status categories_create(const char *const *words, size_t count, const char *origin,
+                               int32_t *codes, Categories **out)
+{
+    static atomic_uint_fast64_t serials;
+    Categories *categories = *out = calloc(1, sizeof *categories);
+    if (!categories)
+        return FAIL_NO_MEMORY();
+    *categories = (Categories){.serial = ++serials, .references = 1};
+    Arena scratch = {0};
+    Making making = {&categories->arena, &scratch, words, count, origin, .categories = categories};
+    making.codes = codes;
+    clave_status status = arena_attempt(making.arena, fill, &making);
+    arena_free(&scratch);
+    status = status != CLAVE_OK ? status : scratch.status;
+    if (status != CLAVE_OK) {
+        categories_release(categories);
+        *out = NULL;
+    }
+    return status;
+}
+
+clave_status categories_share(const Categories *categories, Categories **out)
+{
+    if (!categories->references)
+        return categories_create(categories->words, categories->count, categories->origin, NULL,
+                                 out);
+    *out = (Categories *)categories;
+    (*out)->references++;
+    return CLAVE_OK;
+}
+
+void categories_release(Categories *categories)
+{
+    if (!categories || --categories->references)
+        return;
+    arena_free(&categories->arena);
+    free(categories);
+}
+
+/* How many words come before the entry, or also are equal to it. */
+static int64_t count_before(const Categories *categories, const Entry *wanted, bool counts_equal)
+{
+    size_t low = 0, high = categories->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        Entry entry = entry_for(categories, categories->words[middle]);
+        if (compare_meanings(&entry, wanted) < counts_equal)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (int64_t)low;
+}
+
+CodeRange categories_find_value(const Categories *categories, const char *word)
+{
+    Entry wanted = entry_for(categories, word);
+    return (CodeRange){count_before(categories, &wanted, false),
+                       count_before(categories, &wanted, true)};
+}
+
+CodeRange categories_find(const Categories *categories, const char *word)
+{
+    CodeRange range = categories_find_value(categories, word);
+    if (!categories->numerals)
+        return range;
+    while (range.first < range.end && strcmp(categories->words[range.first], word) < 0)
+        range.first++;
+    bool is_found = range.first < range.end && strcmp(categories->words[range.first], word) == 0;
+    return (CodeRange){range.first, range.first + is_found};
+}
+
+bool categories_have_one_value(const Categories *categories, size_t code, size_t other)
+{
+    Entry a = {categories->words[code], .real = categories->numerals[code].real};
+    Entry b = {categories->words[other], .real = categories->numerals[other].real};
+    return compare_values(&a, &b) == 0;
+}
+
+bool categories_are_rounded(const Categories *categories, clave_type type)
+{
+    return type != CLAVE_I64 &&
+           categories->largest >= (type == CLAVE_F32 && categories->are_integers ? 0x1p24 : 0x1p53);
+}

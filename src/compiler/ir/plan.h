@@ -1,0 +1,107 @@
+/* A compiled formula: its programs, the launches of their kernels, and the buffers between. */
+#ifndef CLAVE_COMPILER_IR_PLAN_H
+#define CLAVE_COMPILER_IR_PLAN_H
+
+#include "compiler/ir/effort.h"
+#include "compiler/ir/target.h"
+
+typedef enum BufferRole {
+    BUFFER_INPUT,
+    BUFFER_OUTPUT,
+    BUFFER_TEMPORARY,
+    BUFFER_TABLE,  /* holds `table`, a list from the formula */
+    BUFFER_FAULTS, /* FaultRecords, of which a run is given one */
+    BUFFER_HALT,   /* a u64: loops give up when it holds their run's token */
+} BufferRole;
+
+typedef struct PlanBuffer PlanBuffer;
+struct PlanBuffer {
+    BufferRole role;
+    size_t id;    /* among the plan's buffers */
+    size_t index; /* among the request's inputs, or its results */
+    Layout layout;
+    const Node *table;
+    /* Of an output that is text: the plan's own, or those of an input that its key names. */
+    const Categories *categories;
+    /* An output with no launch of its own, since it takes over this carried input's storage. */
+    const PlanBuffer *same_as;
+    bool is_used;
+    size_t first_launch, last_launch;
+};
+
+/* What kernels/fault.cl writes. Their buffer has one for each of so many runs. */
+enum { FAULT_SLOTS = 64 };
+typedef struct FaultRecord {
+    int32_t complaint; /* from 1; 0 for no fault */
+    int32_t is_unsigned;
+    int64_t value;
+} FaultRecord;
+
+typedef enum ArgumentKind {
+    ARGUMENT_BUFFER,
+    ARGUMENT_INTEGER, /* fixed for the plan */
+    ARGUMENT_NUMBER,  /* a node's value, which may change between runs */
+    ARGUMENT_FAULT_SLOT,
+    ARGUMENT_HALT_TOKEN,
+} ArgumentKind;
+
+typedef struct LaunchArgument {
+    ArgumentKind kind;
+    const char *name;
+    clave_type type;
+    PlanBuffer *buffer;
+    int64_t integer;
+    const Node *number;
+} LaunchArgument;
+
+typedef struct Launch {
+    const char *name;
+    size_t program;
+    int64_t groups, group_size;
+    LIST(LaunchArgument) arguments;
+    const char *summary;
+    int64_t bytes_read, bytes_written;
+} Launch;
+
+/* An input that is still being read when an output is first written. */
+typedef struct Hazard {
+    const PlanBuffer *output, *input;
+    bool is_safe_in_place; /* if they are the same memory, each element is read before its write */
+} Hazard;
+
+typedef struct Plan {
+    Arena arena;
+    Graph graph;
+    LIST(PlanBuffer *) buffers; /* the outputs first */
+    size_t output_count;        /* the arrays that the graph has paused for, or else the results */
+    LIST(const char *) programs;
+    LIST(Launch *) launches;
+    LIST(Hazard) hazards;
+    LIST(const char *) complaints; /* see NODE_REQUIRE */
+    PlanBuffer *faults, *halt;
+    Effort effort;
+    bool is_fast_math;
+} Plan;
+
+/* The plan must not move afterwards, and keeps nothing of the request. */
+clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
+                          const Request *request);
+/* Only its first stage. Gives the plan's `output_count` results, or what it has paused for. */
+clave_status plan_check(Plan *plan, Catalogue catalogue, const Request *request, Result **results);
+void plan_free(Plan *plan);
+
+static inline bool plan_pauses(const Plan *plan)
+{
+    return plan->graph.pause.nodes.count > 0;
+}
+
+PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout);
+void plan_add_launch(Plan *plan, Launch *launch);
+int64_t plan_buffer_bytes(const PlanBuffer *buffer);
+/* The most that its tables, temporaries and fault records take at one time. */
+int64_t plan_own_bytes(const Plan *plan);
+
+/* Adds the plan in words to `text`, and those of its programs that are not yet in `shown`. */
+void plan_explain(const Plan *plan, const Request *request, Map *shown, Text *text);
+
+#endif

@@ -1,0 +1,74 @@
+/* Everything that a plan depends on, apart from the target. */
+#ifndef CLAVE_COMPILER_IR_REQUEST_H
+#define CLAVE_COMPILER_IR_REQUEST_H
+
+#include "compiler/ir/categories.h"
+#include "compiler/ir/interruption.h"
+#include "compiler/ir/number.h"
+#include "compiler/ir/shape.h"
+
+#include <clave/unstable/core.h>
+
+typedef enum InputKind {
+    INPUT_OFFERED, /* only a name, to suggest; or a gap among the carried inputs */
+    INPUT_ARRAY,
+    INPUT_NUMBER,
+    INPUT_FORMULA,
+} InputKind;
+
+typedef struct Input {
+    const char *name;
+    InputKind kind;
+    bool is_double_bits; /* see doubles.h */
+    const Layout *layout;
+    Number number;
+    const char *formula;
+    const Categories *categories; /* of an array of text */
+} Input;
+
+/* Among the added results, it stands for the formula's first. No name in a formula has a line
+ * break. */
+#define FIRST_RESULT_AGAIN "\n"
+
+typedef struct Piece Piece;
+
+/* For the random numbers that have no seed. It reaches kernels as the number input with this index,
+ * so no plan depends on it. */
+enum { RANDOM_KEY_INPUT = -2 };
+typedef struct RandomKey {
+    uint64_t bits, evaluation;
+    bool is_settled;
+} RandomKey;
+
+typedef struct Request {
+    const char *text;
+    const Input *inputs;
+    size_t input_count;
+    const char *const *added_results; /* names */
+    size_t added_count;
+    size_t result_count;          /* that the caller expects */
+    const Layout *const *outputs; /* one for each result, or NULL for new arrays */
+    bool prefers_f32, is_fast_math;
+    size_t carried_count; /* nameless inputs, after the others; see await.h */
+    /* The functions of a formula that Clave itself has written; NULL for those of the language. */
+    const struct FunctionGroup *const *catalogue;
+    const clave_conversion *conversions; /* NULL, or one for each result, each of which may be */
+    const Piece *piece; /* unless NULL, it takes the place of the text; see pieces/piece.h */
+    const bool *outputs_are_double_bits; /* NULL, or one for each; see doubles.h */
+    /* No plan depends on these. */
+    struct clave_cluster *cluster; /* the ranks that run it together, or NULL */
+    bool wants_host;               /* for new results, so leaving them there costs nothing */
+    RandomKey random_key;
+    Interruption *interruption; /* or NULL */
+} Request;
+
+static inline Number request_number(const Request *request, int64_t input)
+{
+    return input == RANDOM_KEY_INPUT ? number_integer((int64_t)request->random_key.bits)
+                                     : request->inputs[input].number;
+}
+
+/* Whether the name, such as pi, has a value where no input gives it one. */
+bool name_is_constant(const char *name);
+
+#endif

@@ -1,0 +1,38 @@
+/* All that the compiler knows of a device: features and tuning, never a vendor's name.
+ * Every field is an integer so that the tuning table, and $CLAVE_TUNING, can set it by name. */
+#ifndef CLAVE_COMPILER_IR_TARGET_H
+#define CLAVE_COMPILER_IR_TARGET_H
+
+#include <stdint.h>
+
+typedef struct Target {
+    int64_t has_double;
+    int64_t compute_units;
+    int64_t parameter_bytes; /* the most that one kernel's arguments may take */
+    int64_t local_bytes;     /* the most local memory that a work-group should use */
+
+    int64_t long_runs;      /* few work-items, each with a long contiguous run: the CPU shape */
+    int64_t group_size;     /* work-items in a group; a power of two */
+    int64_t load_bytes;     /* the best width of one access to memory */
+    int64_t register_bytes; /* the widest that one vector value should be */
+    int64_t align_vectors;  /* an access is wide only where it is known to be aligned */
+    int64_t own_maths;      /* Clave's vector maths replaces the driver's */
+    int64_t clang_builtins; /* the driver's compiler accepts Clang's, which beat its library */
+    int64_t force_inline;   /* the driver's compiler can be trusted with always_inline */
+    int64_t stream_bytes;   /* outputs of this size or more bypass the cache; 0 for never */
+    int64_t prefetch_bytes; /* how far ahead of a load to ask for memory; 0 for not at all */
+
+    int64_t reduce_groups; /* groups, or long runs, for each compute unit in a reduction */
+    int64_t tile_vectors;  /* how far a transpose goes along a row before moving down */
+
+    /* Warps of 32 and their instructions, and groups that may wait for those started earlier. */
+    int64_t inline_ptx;
+    int64_t tile_bytes; /* the most local memory for the tile of a sort, select or histogram */
+    /* What each work-item takes of such a tile: */
+    int64_t scan_vectors, select_vectors, sort_bytes;
+
+    int64_t unrolled_radius; /* blurs up to this one are worth a longer build */
+    int64_t lz4_table_bits;  /* the compressor remembers 2^this places */
+} Target;
+
+#endif

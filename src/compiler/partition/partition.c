@@ -1,0 +1,307 @@
+#include "compiler/partition/partition.h"
+
+#include "compiler/codegen/job.h"
+#include "compiler/frontend/checker.h"
+#include "compiler/partition/cut.h"
+#include "compiler/partition/sizing.h"
+#include "core/integer.h"
+
+enum { PIECE_BYTES_FOR_EACH_FEW = 128, FEWS_IN_A_SHARE = 8, ALL_AXES = (1 << CLAVE_MAX_RANK) - 1 };
+
+typedef LIST(Node *) Nodes;
+
+static void find_stand_ins(Partition *partition, Node *const *roots, size_t count);
+
+/* ---- Stand-ins ------------------------------------------------------------------------------- */
+
+static StandIn stand_in_for(const Partition *partition, const Node *node)
+{
+    return node->id < partition->stand_ins.count ? partition->stand_ins.items[node->id]
+                                                 : (StandIn){0};
+}
+
+static void set_stand_in(Partition *partition, const Node *node, Node *stand_in)
+{
+    while (partition->stand_ins.count <= node->id)
+        LIST_PUSH(&partition->whole.arena, partition->stand_ins, (StandIn){0});
+    partition->stand_ins.items[node->id] = (StandIn){stand_in, partition->sweeps.count};
+}
+
+const Node *partition_resolve(const Partition *partition, const Node *node, size_t sweep)
+{
+    StandIn next = stand_in_for(partition, node);
+    bool has_next = next.node && next.node != node && next.first_sweep <= sweep;
+    return has_next ? partition_resolve(partition, next.node, sweep) : node;
+}
+
+void partition_fail_too_deep(Arena *arena)
+{
+    place_fail(arena, (Place){0},
+               "the formula does not fit the device, and is too deep to be run in pieces: the "
+               "limit is %d operations in a chain",
+               DEEPEST_CUT);
+}
+
+/* ---- What needs all of an axis --------------------------------------------------------------- */
+
+const Combination *node_combination(const Node *node)
+{
+    bool has_room_for_pieces = node->shape.rank < CLAVE_MAX_RANK;
+    for (size_t i = 1; i < node->operand_count; i++) {
+        if (!shape_equal(&node->operands[i]->shape, &node->operands[0]->shape))
+            return NULL;
+    }
+    return !has_room_for_pieces ? NULL
+           : node->reducer      ? node->reducer->combination
+                                : node->algorithm->combination;
+}
+
+static int64_t combined_axes(const Node *node)
+{
+    return node->reducer ? node->axes : INT64_C(1) << (node->operands[0]->shape.rank - 1);
+}
+
+/* Pieces run across the first axis, so a reduction along that is in all of them. */
+static bool spans_pieces(const Partition *partition, const Node *node)
+{
+    if (!node->reducer &&
+        !(node->algorithm && (node->algorithm->combination || node->algorithm->divide)))
+        return false;
+    const Shape *domain = &node->operands[0]->shape;
+    int64_t combined = 1, rows = 1;
+    for (int64_t axis = 0; axis < domain->rank; axis++) {
+        if (combined_axes(node) >> axis & 1)
+            combined *= domain->lengths[axis];
+        else if (combined == 1)
+            rows *= domain->lengths[axis];
+    }
+    return combined > partition->few_elements ||
+           (rows == 1 && combined > 1 && node_combination(node));
+}
+
+typedef struct Visit {
+    int64_t largest; /* the most elements in anything that it is made from; 0 until visited */
+    bool waits;      /* for a stand-in, of its own or further down */
+} Visit;
+
+typedef struct Search {
+    Partition *partition;
+    Visit *visits; /* by node id */
+    Nodes ready;   /* that need a stand-in, and wait for no other */
+    Nodes stored;  /* that each piece would compute into a buffer */
+} Search;
+
+static Visit visit(Search *search, const Node *given, size_t depth)
+{
+    Partition *partition = search->partition;
+    Arena *arena = &partition->whole.arena;
+    Node *node = (Node *)partition_resolve(partition, given, partition->sweeps.count);
+    if (search->visits[node->id].largest)
+        return search->visits[node->id];
+    if (depth > DEEPEST_CUT)
+        partition_fail_too_deep(arena);
+    Visit own = {greater(1, shape_size(&node->shape))};
+    for (size_t i = 0; node->kind != NODE_NUMBER && i < node->operand_count; i++) {
+        Visit below = visit(search, node->operands[i], depth + 1);
+        own = (Visit){greater(own.largest, below.largest), own.waits || below.waits};
+    }
+    bool is_large = own.largest > partition->few_elements;
+    if (is_large && node_needs_buffer(node) && depth > 0)
+        LIST_PUSH(arena, search->stored, node);
+    if (is_large && !own.waits && !stand_in_for(partition, node).node &&
+        spans_pieces(partition, node)) {
+        LIST_PUSH(arena, search->ready, node);
+        own.waits = true;
+    }
+    return search->visits[node->id] = own;
+}
+
+static Search search_from(Partition *partition, Node *const *nodes, size_t count)
+{
+    Search search = {partition,
+                     ARENA_NEW(&partition->whole.arena, Visit, partition->whole.graph.nodes.count)};
+    for (size_t i = 0; i < count; i++)
+        visit(&search, nodes[i], 0);
+    return search;
+}
+
+/* ---- Sweeps ---------------------------------------------------------------------------------- */
+
+static Sweep *new_sweep(Partition *partition, SweepKind kind, const Shape *domain,
+                        Node *const *nodes, size_t count)
+{
+    Sweep *sweep = ARENA_NEW(&partition->whole.arena, Sweep, 1);
+    *sweep = (Sweep){kind, *domain};
+    for (size_t i = 0; i < count; i++)
+        LIST_PUSH(&partition->whole.arena, sweep->nodes, nodes[i]);
+    return sweep;
+}
+
+static _Noreturn void refuse(Partition *partition, const Node *node)
+{
+    Arena *arena = &partition->whole.arena;
+    error_format("%s", node->place.source ? place_quote(arena, node->place) : "");
+    arena_abandon(arena, CLAVE_ERROR_MEMORY);
+}
+
+/* If the pieces are too large, what they would compute on the way gets sweeps of its own first. */
+static void insist_on(Partition *partition, Sweep *sweep)
+{
+    while (!sweep_add(partition, sweep, ALL_AXES)) {
+        Node *first = sweep->nodes.items[0];
+        Nodes stored = sweep->kind == SWEEP_PACKED
+                           ? search_from(partition, first->operands[0]->operands, 2).stored
+                           : search_from(partition, sweep->nodes.items, sweep->nodes.count).stored;
+        if (stored.count == 0)
+            refuse(partition, first);
+        Node *node = stored.items[stored.count - 1], *store = node;
+        partition_store(partition, &store, 1);
+        set_stand_in(partition, node, store);
+    }
+}
+
+const Sweep *partition_store(Partition *partition, Node **nodes, size_t count)
+{
+    find_stand_ins(partition, nodes, count);
+    Sweep *sweep = new_sweep(partition, SWEEP_PLACED, &nodes[0]->shape, nodes, count);
+    insist_on(partition, sweep);
+    for (size_t i = 0; i < count; i++)
+        nodes[i] = sweep->stores.items[i];
+    return sweep;
+}
+
+static bool share_a_sweep(const Node *a, const Node *b)
+{
+    return node_combination(b) && combined_axes(a) == combined_axes(b) &&
+           shape_equal(&a->operands[0]->shape, &b->operands[0]->shape);
+}
+
+static void combine(Partition *partition, const Nodes *ready)
+{
+    Graph *graph = &partition->whole.graph;
+    const Node *first = ready->items[0];
+    Sweep *sweep = new_sweep(partition, SWEEP_PARTIAL, &first->operands[0]->shape, NULL, 0);
+    for (size_t i = 0; i < ready->count; i++) {
+        if (share_a_sweep(first, ready->items[i]))
+            LIST_PUSH(graph->arena, sweep->nodes, ready->items[i]);
+    }
+    bool fits = sweep_add(partition, sweep, combined_axes(first));
+    Node *const *stores = sweep->stores.items;
+    for (size_t i = 0; i < sweep->nodes.count; i++) {
+        Node *node = sweep->nodes.items[i];
+        const Combination *combination = node_combination(node);
+        graph->place = node->place;
+        set_stand_in(partition, node, fits ? combination->merge(graph, node, stores) : node);
+        stores += fits ? combination->partial_count : 0;
+    }
+}
+
+static void find_stand_ins(Partition *partition, Node *const *roots, size_t count)
+{
+    for (Nodes ready; (ready = search_from(partition, roots, count).ready).count;) {
+        Node *node = ready.items[0];
+        partition->whole.graph.place = node->place;
+        if (node_combination(node))
+            combine(partition, &ready);
+        else
+            set_stand_in(partition, node,
+                         node->algorithm && node->algorithm->divide
+                             ? node->algorithm->divide(partition, node)
+                             : node);
+    }
+}
+
+/* ---- Results --------------------------------------------------------------------------------- */
+
+/* A stage that selects has the count as its first result, and the values as its second. */
+static size_t add_selection(Partition *partition)
+{
+    Result *results = partition->results;
+    if (partition->whole.output_count == 0 || results[0].node->kind != NODE_BYPRODUCT)
+        return 0;
+    const Node *selection = results[0].node->operands[0];
+    Sweep *sweep = new_sweep(partition, SWEEP_PACKED, &selection->operands[0]->shape,
+                             (Node *[]){results[0].node, results[1].node}, 2);
+    find_stand_ins(partition, selection->operands, selection->operand_count);
+    insist_on(partition, sweep);
+    for (size_t i = 0; i < 2; i++)
+        results[i].node = sweep->stores.items[i];
+    return 2;
+}
+
+static void add_results(Partition *partition, Result *results, size_t count)
+{
+    Arena *arena = &partition->whole.arena;
+    Nodes pending = {0};
+    bool *is_done = ARENA_NEW(arena, bool, count);
+    for (size_t i = 0; i < count; i++) {
+        is_done[i] = shape_size(&results[i].node->shape) == 0;
+        if (!is_done[i])
+            LIST_PUSH(arena, pending, results[i].node);
+    }
+    find_stand_ins(partition, pending.items, pending.count);
+    for (size_t first = 0; first < count; first++) {
+        Shape shape = results[first].node->shape;
+        Nodes alike = {0};
+        for (size_t i = first; !is_done[first] && i < count; i++) {
+            if (shape_equal(&results[i].node->shape, &shape))
+                LIST_PUSH(arena, alike, results[i].node);
+        }
+        if (alike.count)
+            partition_store(partition, alike.items, alike.count);
+        for (size_t i = first, next = 0; next < alike.count; i++) {
+            if (!shape_equal(&results[i].node->shape, &shape))
+                continue;
+            results[i].node = alike.items[next++];
+            is_done[i] = true;
+        }
+    }
+}
+
+static int64_t count_largest(const Graph *graph)
+{
+    int64_t largest = 0;
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        largest = greater(largest, shape_size(&graph->nodes.items[id]->shape));
+    return largest;
+}
+
+static int64_t count_few(const Partition *partition)
+{
+    int64_t few = partition->grain.piece_bytes / PIECE_BYTES_FOR_EACH_FEW;
+    if (partition->grain.fewest_pieces > 1)
+        few = lesser(few, partition->largest_elements / partition->grain.fewest_pieces /
+                              FEWS_IN_A_SHARE);
+    return greater(16, few);
+}
+
+static void divide(void *state)
+{
+    Partition *partition = state;
+    partition->largest_elements = count_largest(&partition->whole.graph);
+    partition->few_elements = count_few(partition);
+    Graph *graph = &partition->whole.graph;
+    Checker checker = {graph, graph->arena, partition->catalogue};
+    graph->checker = &checker;
+    size_t done = add_selection(partition);
+    add_results(partition, partition->results + done, partition->whole.output_count - done);
+    graph->checker = NULL;
+}
+
+clave_status partition_make(Partition *partition, Catalogue catalogue, const Target *target,
+                            const Request *request, Grain grain)
+{
+    *partition = (Partition){.catalogue = catalogue,
+                             .target = target,
+                             .grain = grain,
+                             .interruption = request->interruption,
+                             .first_store = request->input_count + request->carried_count,
+                             .smallest_bytes = INT64_MAX};
+    TRY(plan_check(&partition->whole, catalogue, request, &partition->results));
+    return arena_attempt(&partition->whole.arena, divide, partition);
+}
+
+void partition_free(Partition *partition)
+{
+    plan_free(&partition->whole);
+}
