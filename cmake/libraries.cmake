@@ -48,8 +48,8 @@ add_custom_command(
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${kernels} cmake/embed.cmake VERBATIM)
 
-clave_sources(sources src/compiler/*.c src/opencl/*.c src/array/*.c src/ops/*.c src/kernel/*.c
-              src/engine/*.c)
+clave_sources(sources src/compiler/*.c src/backend/*.c src/ops/*.c src/runtime/*.c
+              src/user_kernel/*.c src/lz4/*.c src/draw/*.c src/api/*.c)
 clave_objects(clave ${sources} src/core/last_error.c embedded_kernels.c)
 target_include_directories(clave_objects SYSTEM PRIVATE ${opencl_headers})
 target_compile_definitions(clave_objects PRIVATE CLAVE_VERSION="${PROJECT_VERSION}")
@@ -63,7 +63,7 @@ if(NOT WIN32)
   set(use_of_FONTCONFIG "fonts by name, which need fontconfig's headers")
   foreach(library FREETYPE FONTCONFIG)
     if(${library}_INCLUDE_DIR AND NOT library IN_LIST CLAVE_WITHOUT)
-      set_property(SOURCE src/ops/draw/posix/font_face.c src/ops/draw/posix/font_search.c APPEND
+      set_property(SOURCE src/draw/font/posix/face.c src/draw/font/posix/search.c APPEND
                    PROPERTY COMPILE_DEFINITIONS CLAVE_HAS_${library})
       target_include_directories(clave_objects SYSTEM PRIVATE ${${library}_INCLUDE_DIR})
     else()

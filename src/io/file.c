@@ -1,4 +1,4 @@
-#include "io/file.h"
+#include "io/common/file.h"
 
 #include "core/error.h"
 #include "io/format.h"

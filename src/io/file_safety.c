@@ -1,4 +1,4 @@
-#include "core/file_watch.h"
+#include "core/file/watch.h"
 #include "io/output.h"
 
 #include <clave/unstable/file_safety.h>

@@ -1,7 +1,7 @@
 #include "io/format.h"
 
 #include "core/error.h"
-#include "core/file.h"
+#include "core/file/file.h"
 #include "core/path.h"
 #include "core/text.h"
 

@@ -1,7 +1,7 @@
 #ifndef CLAVE_IO_OUTPUT_H
 #define CLAVE_IO_OUTPUT_H
 
-#include "core/file.h"
+#include "core/file/file.h"
 #include "io/format.h"
 
 struct clave_output {

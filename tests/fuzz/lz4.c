@@ -1,6 +1,6 @@
 /* Frames must give the same steps whether they come whole or a few bytes at a time. */
 #include "fuzz.h"
-#include "ops/lz4/walker.h"
+#include "lz4/walker.h"
 
 typedef struct Walk {
     clave_status status;

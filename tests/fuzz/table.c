@@ -1,6 +1,6 @@
 /* Lays a table out, parses its columns one by one and together, and copies it as --append does. */
 #include "fuzz.h"
-#include "io/file.h"
+#include "io/common/file.h"
 #include "io/table/parse.h"
 
 #include <string.h>

@@ -46,7 +46,7 @@ typedef struct Mapping {
     AxisMapping axes[CLAVE_MAX_RANK];
 } Mapping;
 
-typedef struct Combination Combination; /* see pieces/partition.h */
+typedef struct Combination Combination; /* see partition/partition.h */
 
 /* A way to combine many values: a template, as emit_tally.h describes. */
 typedef struct Reducer {

@@ -1,6 +1,6 @@
 #include "compiler/ir/number.h"
 
-#include "core/decimal.h"
+#include "core/decimal/decimal.h"
 
 #include <inttypes.h>
 #include <math.h>

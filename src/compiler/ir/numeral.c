@@ -1,6 +1,6 @@
 #include "compiler/ir/numeral.h"
 
-#include "core/decimal.h"
+#include "core/decimal/decimal.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -53,7 +53,7 @@ typedef struct Request {
     /* The functions of a formula that Clave itself has written; NULL for those of the language. */
     const struct FunctionGroup *const *catalogue;
     const clave_conversion *conversions; /* NULL, or one for each result, each of which may be */
-    const Piece *piece; /* unless NULL, it takes the place of the text; see pieces/piece.h */
+    const Piece *piece; /* unless NULL, it takes the place of the text; see partition/piece.h */
     const bool *outputs_are_double_bits; /* NULL, or one for each; see doubles.h */
     /* No plan depends on these. */
     struct clave_cluster *cluster; /* the ranks that run it together, or NULL */

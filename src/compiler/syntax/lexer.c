@@ -1,6 +1,6 @@
 #include "compiler/syntax/lexer.h"
 
-#include "core/decimal.h"
+#include "core/decimal/decimal.h"
 
 #include <string.h>
 

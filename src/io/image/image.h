@@ -2,7 +2,7 @@
 #ifndef CLAVE_IO_IMAGE_IMAGE_H
 #define CLAVE_IO_IMAGE_IMAGE_H
 
-#include "core/file.h"
+#include "core/file/file.h"
 #include "io/image/codec.h"
 
 /* `name` stands for the bytes in messages. */

@@ -1,7 +1,7 @@
 #include "io/image/image.h"
 
 #include "core/error.h"
-#include "core/file_watch.h"
+#include "core/file/watch.h"
 #include "core/system.h"
 
 #include <clave/image.h>

@@ -2,7 +2,7 @@
 #ifndef CLAVE_IO_LZ4_LZ4_H
 #define CLAVE_IO_LZ4_LZ4_H
 
-#include "core/file.h"
+#include "core/file/file.h"
 
 /* Replaces the contents with what they expand to. */
 clave_status lz4_expand(clave_context *context, const char *name, FileContents *contents);

@@ -3,7 +3,7 @@
 #define CLAVE_IO_NPY_NPY_H
 
 #include "core/arena.h"
-#include "core/file.h"
+#include "core/file/file.h"
 
 #include <clave/unstable/records.h>
 

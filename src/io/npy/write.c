@@ -1,7 +1,7 @@
 #include "io/npy/npy.h"
 
 #include "core/error.h"
-#include "io/elements.h"
+#include "io/common/elements.h"
 
 #include <clave/unstable/core.h>
 #include <stdio.h>

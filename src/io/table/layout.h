@@ -2,7 +2,7 @@
 #ifndef CLAVE_IO_TABLE_LAYOUT_H
 #define CLAVE_IO_TABLE_LAYOUT_H
 
-#include "io/table/block.h"
+#include "io/table/structure/block.h"
 #include "io/table/table.h"
 
 /* Under the delimiter that gives the best one. */

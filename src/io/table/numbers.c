@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/system.h"
-#include "io/elements.h"
+#include "io/common/elements.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef CLAVE_IO_TABLE_NUMBERS_H
 #define CLAVE_IO_TABLE_NUMBERS_H
 
-#include "core/decimal.h"
-#include "core/file.h"
-#include "io/table/scanner.h"
+#include "core/decimal/decimal.h"
+#include "core/file/file.h"
+#include "io/common/scanner.h"
 
 typedef struct Series {
     clave_type type;

@@ -1,10 +1,10 @@
 #include "io/table/table.h"
 
-#include "core/decimal.h"
+#include "core/decimal/decimal.h"
 #include "core/text.h"
-#include "io/file.h"
+#include "io/common/file.h"
+#include "io/common/utf8.h"
 #include "io/table/layout.h"
-#include "io/utf8.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -14,8 +14,8 @@
 
 #include "core/arena.h"
 #include "core/error.h"
-#include "io/encoding.h"
-#include "io/table/block.h"
+#include "io/common/encoding.h"
+#include "io/table/structure/block.h"
 
 #include <clave/unstable/io.h>
 

@@ -1,7 +1,7 @@
 /* A last row is a total only if it says so and adds up: Total is also a company. */
 #include "io/table/layout.h"
 
-#include "core/decimal.h"
+#include "core/decimal/decimal.h"
 #include "io/table/rows.h"
 
 #include <math.h>

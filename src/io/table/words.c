@@ -1,6 +1,6 @@
 #include "io/table/words.h"
 
-#include "core/decimal.h"
+#include "core/decimal/decimal.h"
 #include "core/hash.h"
 #include "core/text.h"
 

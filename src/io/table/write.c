@@ -1,9 +1,9 @@
 #include "io/table/write.h"
 
 #include "core/text.h"
+#include "io/common/utf8.h"
 #include "io/table/numbers.h"
 #include "io/table/words.h"
-#include "io/utf8.h"
 
 #include <clave/unstable/core.h>
 #include <string.h>

@@ -4,11 +4,11 @@
 #include "compiler/ir/builder/await.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "ops/count/bins.h"
-#include "ops/group/tally.h"
+#include "ops/along.h"
 #include "ops/groups.h"
-#include "ops/order/along.h"
 #include "ops/scaling/scaling.h"
+#include "ops/scatter_add/bins.h"
+#include "ops/scatter_add/tally.h"
 
 enum { MOST_LISTED_EDGES = 1 << 16, MOST_NARROW_BINS = 1 << 30 };
 

@@ -8,10 +8,10 @@
 #include "compiler/ir/builder/await.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "ops/count/bins.h"
 #include "ops/group/lookup.h"
-#include "ops/order/unique.h"
+#include "ops/group/unique.h"
 #include "ops/scan/scan.h"
+#include "ops/scatter_add/bins.h"
 #include "ops/search/search.h"
 
 #include <inttypes.h>

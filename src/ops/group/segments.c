@@ -4,7 +4,7 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "ops/order/along.h"
+#include "ops/along.h"
 #include "ops/order/key.h"
 #include "ops/order/sort.h"
 

@@ -3,7 +3,7 @@
 #include "compiler/frontend/recipe.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
-#include "ops/draw/color.h"
+#include "ops/image/color.h"
 #include "ops/image/image.h"
 #include "ops/image/palettes.h"
 

@@ -1,5 +1,5 @@
 /* The radix sort's parts for inline PTX. `starts` has a table for each row and pass. */
-#include "ops/count/count.cl"
+#include "ops/scatter_add/count.cl"
 
 KERNEL(GROUP) void clear_starts(HOOKS, global Count *starts, global Note *notes)
 {

@@ -4,10 +4,10 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "ops/count/bins.h"
-#include "ops/order/along.h"
+#include "ops/along.h"
 #include "ops/order/key.h"
 #include "ops/order/sort.h"
+#include "ops/scatter_add/bins.h"
 
 /* Outside these limits a sort is faster. */
 enum { SHORTEST_UNSORTED_ROW = 1 << 16, MOST_PAIRS = 4 };

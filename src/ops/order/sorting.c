@@ -1,7 +1,7 @@
 /* The functions that put values in order. */
 #include "compiler/ir/builder/arithmetic.h"
+#include "ops/along.h"
 #include "ops/groups.h"
-#include "ops/order/along.h"
 #include "ops/order/rank.h"
 #include "ops/order/sort.h"
 

@@ -5,10 +5,10 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/group/segments.h"
-#include "ops/group/tally.h"
 #include "ops/order/key.h"
 #include "ops/reduction/range.h"
 #include "ops/scaling/scaling.h"
+#include "ops/scatter_add/tally.h"
 
 static Node *masked(const Range *range, Node *values, int64_t otherwise)
 {

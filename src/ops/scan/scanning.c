@@ -3,8 +3,8 @@
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
+#include "ops/along.h"
 #include "ops/groups.h"
-#include "ops/order/along.h"
 #include "ops/scan/scan.h"
 
 enum { HIGHEST_DIFFERENCE = 256 };

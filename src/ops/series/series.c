@@ -4,8 +4,8 @@
 #include "compiler/frontend/recipe.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
+#include "ops/along.h"
 #include "ops/groups.h"
-#include "ops/order/along.h"
 #include "ops/reduction/range.h"
 #include "ops/scaling/scaling.h"
 

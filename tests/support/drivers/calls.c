@@ -1,6 +1,6 @@
 /* A driver in which any call can be made to fail, and which counts the objects that are held. */
+#include "backend/opencl/devices/driver.h"
 #include "layer.h"
-#include "opencl/driver.h"
 #include "trigger.h"
 
 #include <stdint.h>

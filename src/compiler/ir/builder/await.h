@@ -1,6 +1,6 @@
 /* Stages: for shapes that depend on the data, and for loops that are more than one kernel.
  *
- * Checking pauses, and the plan then computes just the nodes that it paused for. The engine runs
+ * Checking pauses, and the plan then computes just the nodes that it paused for. The runtime runs
  * it, adds those to the request as carried inputs, and asks for a plan again. This time checking
  * finds them there, and goes on. */
 #ifndef CLAVE_COMPILER_IR_BUILDER_AWAIT_H

@@ -1,0 +1,29 @@
+#include "api/catalogue.h"
+
+#include "ops/groups.h"
+
+#include <clave/unstable/core.h>
+
+const FunctionGroup *const all_functions[] = {
+    &maths_functions,      &elementwise_functions, &cast_functions,
+    &making_functions,     &random_functions,      &shaping_functions,
+    &shifting_functions,   &reduction_functions,   &sorting_functions,
+    &unique_functions,     &quantile_functions,    &searching_functions,
+    &scanning_functions,   &counting_functions,    &series_functions,
+    &adjustment_functions, &filter_functions,      &geometry_functions,
+    &blending_functions,   &drawing_functions,     NULL,
+};
+
+int32_t clave_function_at(size_t index, clave_function_info *out)
+{
+    for (Catalogue group = all_functions; *group; index -= (*group++)->count) {
+        if (index >= (*group)->count)
+            continue;
+        const Function *function = &(*group)->functions[index];
+        *out = (clave_function_info){function->name,       function->alias, (*group)->name,
+                                     function->parameters, function->help,  function->example,
+                                     function->prints};
+        return 1;
+    }
+    return 0;
+}

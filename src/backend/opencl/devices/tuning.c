@@ -1,0 +1,152 @@
+#include "backend/opencl/devices/tuning.h"
+
+#include "core/integer.h"
+#include "core/system.h"
+#include "core/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A display's driver ends a kernel after 2 seconds or more. Estimates can be out several times. */
+enum { WATCHDOG_MS = 250 };
+
+static const char gpu_shape[] =
+    "long_runs=0 group_size=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
+    "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
+    "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
+    "force_inline=1 unrolled_radius=0 lz4_table_bits=12 "
+    "share_memory=0 staging_threads=8 staging_bytes=2097152 workers=3 piece_bytes=268435456";
+
+static const char cpu_shape[] =
+    "long_runs=1 group_size=1 load_bytes=64 register_bytes=128 align_vectors=0 own_maths=1 "
+    "reduce_groups=16 tile_vectors=16 lz4_table_bits=13 share_memory=1 staging_threads=0 workers=1";
+
+/* General rows come first, and later ones override them. An empty pattern matches anything. */
+static const struct {
+    const char *kind, *platform, *name, *settings;
+} table[] = {
+    {"", "", "", gpu_shape},
+    {"cpu", "", "", cpu_shape},
+    {"cpu", "Portable Computing Language", "",
+     "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024 separate_grids=1"},
+    /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a
+     * function with always_inline. A GPU's kernels crash it without that attribute. */
+    {"cpu", "rusticl", "", "force_inline=0"},
+    {"gpu", "NVIDIA", "",
+     "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
+     "sort_bytes=152 unrolled_radius=16"},
+};
+
+#define TARGET_FIELD(name) #name, offsetof(Tuning, target.name)
+#define FIELD(name) #name, offsetof(Tuning, name)
+
+static const struct {
+    const char *name;
+    size_t offset;
+    int64_t least, most;
+} fields[] = {
+    {TARGET_FIELD(has_double), 0, 1},
+    {TARGET_FIELD(compute_units), 1, 1 << 16},
+    {TARGET_FIELD(parameter_bytes), 256, 1 << 16},
+    {TARGET_FIELD(local_bytes), 1024, 1 << 20},
+    {TARGET_FIELD(long_runs), 0, 1},
+    {TARGET_FIELD(group_size), 1, 1024},
+    {TARGET_FIELD(load_bytes), 4, 128},
+    {TARGET_FIELD(register_bytes), 16, 128},
+    {TARGET_FIELD(align_vectors), 0, 1},
+    {TARGET_FIELD(own_maths), 0, 1},
+    {TARGET_FIELD(clang_builtins), 0, 1},
+    {TARGET_FIELD(force_inline), 0, 1},
+    {TARGET_FIELD(stream_bytes), 0, INT64_MAX},
+    {TARGET_FIELD(prefetch_bytes), 0, 1 << 20},
+    {TARGET_FIELD(reduce_groups), 1, 1024},
+    {TARGET_FIELD(tile_vectors), 1, 1024},
+    {TARGET_FIELD(inline_ptx), 0, 1},
+    {TARGET_FIELD(tile_bytes), 8192, 1 << 20},
+    {TARGET_FIELD(scan_vectors), 1, 32},
+    {TARGET_FIELD(select_vectors), 1, 32},
+    {TARGET_FIELD(sort_bytes), 8, 256},
+    {TARGET_FIELD(unrolled_radius), 0, 16},
+    {TARGET_FIELD(lz4_table_bits), 8, 13},
+    {FIELD(share_memory), 0, 1},
+    {FIELD(staging_threads), 0, MOST_STAGING_THREADS},
+    {FIELD(staging_bytes), 4096, 64 << 20},
+    {FIELD(queues), 1, MOST_LANES},
+    {FIELD(separate_grids), 0, 1},
+    {FIELD(workers), 1, MOST_WORKERS},
+    {FIELD(whole_bytes), 0, INT64_MAX},
+    {FIELD(piece_bytes), 1, INT64_MAX},
+    {FIELD(host_bytes), 0, INT64_MAX},
+    {FIELD(watchdog_ms), 0, INT64_MAX},
+    {FIELD(always_share), 0, 1},
+};
+
+static bool apply_setting(Tuning *tuning, const char *setting, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        size_t name_length = strlen(fields[i].name);
+        if (strncmp(setting, fields[i].name, name_length) != 0 || setting[name_length] != '=')
+            continue;
+        char *end;
+        int64_t value = strtoll(setting + name_length + 1, &end, 10);
+        if (end != setting + length || value < fields[i].least || value > fields[i].most)
+            return false;
+        memcpy((char *)tuning + fields[i].offset, &value, sizeof value);
+        return true;
+    }
+    return false;
+}
+
+static clave_status apply(Tuning *tuning, const char *settings)
+{
+    while (*(settings += strspn(settings, " ,"))) {
+        size_t length = strcspn(settings, " ,");
+        if (length == 3 && strncmp(settings, "gpu", length) == 0)
+            TRY(apply(tuning, gpu_shape));
+        else if (length == 3 && strncmp(settings, "cpu", length) == 0)
+            TRY(apply(tuning, cpu_shape));
+        else if (!apply_setting(tuning, settings, length))
+            return FAIL(CLAVE_ERROR_DEVICE,
+                        "CLAVE_TUNING: '%.*s' is not a setting, or is out of range; the settings "
+                        "are listed in docs/reference/device-settings.md",
+                        (int)length, settings);
+        settings += length;
+    }
+    return CLAVE_OK;
+}
+
+static void hold_to_limits(const Device *device, Tuning *tuning)
+{
+    Target *target = &tuning->target;
+    target->has_double &= device->info.has_double;
+    target->group_size = lesser(target->group_size, (int64_t)device->largest_group);
+    target->group_size = target->long_runs ? 1 : power_of_two_within(target->group_size);
+    target->local_bytes = lesser(target->local_bytes, (int64_t)device->info.local_memory_bytes);
+    target->tile_bytes = lesser(target->tile_bytes, (int64_t)device->info.local_memory_bytes);
+    target->inline_ptx &= target->group_size >= 32;
+    target->parameter_bytes = lesser(target->parameter_bytes, (int64_t)device->parameter_bytes);
+    if (!target->clang_builtins || !target->long_runs)
+        target->stream_bytes = target->prefetch_bytes = 0;
+    tuning->staging_threads = lesser(tuning->staging_threads, (int64_t)system_processor_count());
+}
+
+clave_status tuning_find(const Device *device, Tuning *tuning)
+{
+    *tuning = (Tuning){.target = {.has_double = 1,
+                                  .compute_units = greater(1, device->info.compute_units),
+                                  .parameter_bytes = 4096},
+                       .queues = MOST_LANES,
+                       .whole_bytes = INT64_MAX,
+                       .host_bytes = INT64_MAX,
+                       .watchdog_ms = device->info.may_have_watchdog ? WATCHDOG_MS : 0};
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        if (text_contains_any_case(device->info.kind, table[i].kind) &&
+            text_contains_any_case(device->info.platform->name, table[i].platform) &&
+            text_contains_any_case(device->name, table[i].name))
+            TRY(apply(tuning, table[i].settings));
+    }
+    const char *overrides = system_variable("CLAVE_TUNING");
+    TRY(apply(tuning, overrides ? overrides : ""));
+    hold_to_limits(device, tuning);
+    return CLAVE_OK;
+}

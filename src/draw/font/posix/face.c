@@ -1,0 +1,224 @@
+#include "draw/font/face.h"
+
+#include "core/error.h"
+
+#ifdef CLAVE_HAS_FREETYPE
+
+#include "core/file/file.h"
+#include "core/system.h"
+
+#include <ft2build.h>
+#include FT_ADVANCES_H
+#include FT_FREETYPE_H
+#include FT_GLYPH_H
+#include FT_STROKER_H
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* Outlines are loaded at this size and scaled by a matrix, since FreeType has no sizes below 1.
+ * It makes a size in 64ths the matrix's own fixed-point number. */
+enum { OUTLINE_SIZE = 0x10000 / FONT_SIZE_STEPS, LONGEST_SIDE = 4 * FONT_LARGEST_SIZE };
+
+#define FREETYPE_FUNCTIONS(EACH)                                                                   \
+    EACH(FT_Init_FreeType)                                                                         \
+    EACH(FT_New_Face)                                                                              \
+    EACH(FT_Done_Face)                                                                             \
+    EACH(FT_Set_Pixel_Sizes)                                                                       \
+    EACH(FT_Set_Transform)                                                                         \
+    EACH(FT_Get_Char_Index)                                                                        \
+    EACH(FT_Get_Advance)                                                                           \
+    EACH(FT_Get_Kerning)                                                                           \
+    EACH(FT_Load_Glyph)                                                                            \
+    EACH(FT_Get_Glyph)                                                                             \
+    EACH(FT_Done_Glyph)                                                                            \
+    EACH(FT_Stroker_New)                                                                           \
+    EACH(FT_Stroker_Set)                                                                           \
+    EACH(FT_Stroker_Done)                                                                          \
+    EACH(FT_Glyph_Stroke)                                                                          \
+    EACH(FT_Glyph_To_Bitmap)
+
+static struct {
+    FT_Library library; /* NULL until loaded */
+    FT_Glyph latest;    /* holds the rows that face_render last gave */
+    FREETYPE_FUNCTIONS(SYSTEM_DECLARE_FUNCTION)
+} freetype;
+
+struct Font {
+    Font *older;
+    struct stat file;
+    int index;
+    FT_Face face;
+    FontMetrics metrics;
+};
+
+static Font *newest_font;
+
+clave_status face_load_library(void)
+{
+    if (freetype.library)
+        return CLAVE_OK;
+    static const char *const names[] = {"libfreetype.so.6", "libfreetype.6.dylib", NULL};
+    void *library = system_load_first(names);
+    if (!library)
+        return FAIL(CLAVE_ERROR_FILE, "text needs FreeType: install libfreetype6");
+    bool is_whole = true;
+#define FIND(name) is_whole &= SYSTEM_FIND_FUNCTION(library, freetype, name);
+    FREETYPE_FUNCTIONS(FIND)
+    if (!is_whole || freetype.FT_Init_FreeType(&freetype.library))
+        return FAIL(CLAVE_ERROR_FILE, "FreeType does not start: install libfreetype6 again");
+    return CLAVE_OK;
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
+           a->st_mtime == b->st_mtime;
+}
+
+static clave_status open_outlines(const char *path, int index, FT_Face *face)
+{
+    if (freetype.FT_New_Face(freetype.library, path, index, face))
+        return FAIL(CLAVE_ERROR_FILE, "'%s' is not a TrueType or OpenType font, or is damaged",
+                    path);
+    if (FT_IS_SCALABLE(*face) && (*face)->units_per_EM &&
+        !freetype.FT_Set_Pixel_Sizes(*face, 0, OUTLINE_SIZE))
+        return CLAVE_OK;
+    freetype.FT_Done_Face(*face);
+    return FAIL(CLAVE_ERROR_FILE, "the font '%s' has only bitmaps; text needs one with outlines",
+                path);
+}
+
+clave_status face_open(const char *path, int index, Font **out)
+{
+    struct stat file;
+    TRY(file_check_readable(path));
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return FAIL(CLAVE_ERROR_FILE, "the font '%s' must be an ordinary file", path);
+    for (*out = newest_font; *out; *out = (*out)->older) {
+        if ((*out)->index == index && is_same_file(&(*out)->file, &file))
+            return CLAVE_OK;
+    }
+    FT_Face face;
+    TRY(open_outlines(path, index, &face));
+    Font *font = malloc(sizeof *font);
+    if (!font) {
+        freetype.FT_Done_Face(face);
+        return FAIL_NO_MEMORY();
+    }
+    double em = face->units_per_EM;
+    FontMetrics metrics = {face->ascender / em, -face->descender / em, face->height / em};
+    *font = (Font){newest_font, file, index, face, metrics};
+    *out = newest_font = font;
+    return CLAVE_OK;
+}
+
+uint32_t face_glyph_index(const Font *font, uint32_t code_point)
+{
+    return freetype.FT_Get_Char_Index(font->face, code_point);
+}
+
+FontMetrics face_metrics(const Font *font)
+{
+    return font->metrics;
+}
+
+double face_advance(const Font *font, uint32_t index)
+{
+    FT_Fixed advance;
+    if (freetype.FT_Get_Advance(font->face, index, FT_LOAD_NO_SCALE | FT_LOAD_IGNORE_TRANSFORM,
+                                &advance))
+        return 0;
+    return (double)advance / font->face->units_per_EM;
+}
+
+double face_kerning(const Font *font, uint32_t left, uint32_t right)
+{
+    FT_Vector kerning;
+    if (freetype.FT_Get_Kerning(font->face, left, right, FT_KERNING_UNSCALED, &kerning))
+        return 0;
+    return (double)kerning.x / font->face->units_per_EM;
+}
+
+static FT_Error outline_latest(int32_t stroke)
+{
+    FT_Stroker stroker;
+    FT_Error error = freetype.FT_Stroker_New(freetype.library, &stroker);
+    if (error)
+        return error;
+    freetype.FT_Stroker_Set(stroker, (stroke + 1) / 2, FT_STROKER_LINECAP_ROUND,
+                            FT_STROKER_LINEJOIN_ROUND, 0);
+    error = freetype.FT_Glyph_Stroke(&freetype.latest, stroker, true);
+    freetype.FT_Stroker_Done(stroker);
+    return error;
+}
+
+clave_status face_render(Glyph glyph, int32_t size, int32_t stroke, int phase, GlyphBitmap *out,
+                         ptrdiff_t *pitch)
+{
+    FT_Face face = glyph.font->face;
+    FT_GlyphSlot slot = face->glyph;
+    freetype.FT_Done_Glyph(freetype.latest);
+    freetype.latest = NULL;
+    freetype.FT_Set_Transform(face, &(FT_Matrix){.xx = size, .yy = size},
+                              &(FT_Vector){.x = phase * 64 / FONT_PHASES});
+    /* Loading already measures the bitmap, so a monstrous one is refused before it is made. */
+    if (freetype.FT_Load_Glyph(face, glyph.index, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) ||
+        slot->bitmap.width > LONGEST_SIDE || slot->bitmap.rows > LONGEST_SIDE ||
+        freetype.FT_Get_Glyph(slot, &freetype.latest) || (stroke && outline_latest(stroke)) ||
+        freetype.FT_Glyph_To_Bitmap(&freetype.latest, FT_RENDER_MODE_NORMAL, NULL, true) ||
+        ((FT_BitmapGlyph)freetype.latest)->bitmap.pixel_mode != FT_PIXEL_MODE_GRAY)
+        return FAIL(CLAVE_ERROR_FILE, "glyph %u of the font '%s' is damaged, or too large to draw",
+                    glyph.index, face->family_name ? face->family_name : "");
+    FT_BitmapGlyph rendered = (FT_BitmapGlyph)freetype.latest;
+    const FT_Bitmap *bitmap = &rendered->bitmap;
+    *out = (GlyphBitmap){0};
+    *pitch = bitmap->pitch;
+    if (bitmap->width && bitmap->rows)
+        *out = (GlyphBitmap){(int32_t)bitmap->width, (int32_t)bitmap->rows, rendered->left,
+                             -rendered->top, bitmap->buffer};
+    return CLAVE_OK;
+}
+
+#else
+
+/* No font opens, so nothing else is ever called. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+clave_status face_load_library(void)
+{
+    return FAIL(CLAVE_ERROR_FILE, "text needs FreeType, and this Clave was built without it: "
+                                  "install libfreetype-dev and build again");
+}
+
+clave_status face_open(const char *path, int index, Font **out)
+{
+    return face_load_library();
+}
+
+uint32_t face_glyph_index(const Font *font, uint32_t code_point)
+{
+    return 0;
+}
+
+FontMetrics face_metrics(const Font *font)
+{
+    return (FontMetrics){0};
+}
+
+double face_advance(const Font *font, uint32_t index)
+{
+    return 0;
+}
+
+double face_kerning(const Font *font, uint32_t left, uint32_t right)
+{
+    return 0;
+}
+
+clave_status face_render(Glyph glyph, int32_t size, int32_t stroke, int phase, GlyphBitmap *out,
+                         ptrdiff_t *pitch)
+{
+    return face_load_library();
+}
+
+#endif

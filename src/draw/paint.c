@@ -1,0 +1,111 @@
+#include "draw/paint.h"
+
+#include "core/integer.h"
+#include "draw/font/atlas.h"
+#include "draw/shape.h"
+#include "ops/image/compositing/bins.h"
+
+#include <inttypes.h>
+
+enum {
+    ITEM_WORDS = 16, /* with its box */
+    ITEM_BYTES = 4 * ITEM_WORDS,
+    FEWEST_SHAPES_PER_RUN = 1024,
+};
+
+/* ---- Items ----------------------------------------------------------------------------------- */
+
+Node *graph_items(Graph *graph, const Algorithm *algorithm, const void *source, int64_t count,
+                  Node *const *operands, size_t operand_count)
+{
+    if (count > MOST_ITEMS)
+        GRAPH_FAIL(graph, "%" PRId64 " shapes, points or glyphs are past the limit of 2^30", count);
+    Shape shape = {1, {count * ITEM_WORDS}};
+    return graph_add(graph, (Node){NODE_ALGORITHM, CLAVE_U32, shape, operands, operand_count,
+                                   .algorithm = algorithm, .settings = source});
+}
+
+int64_t items_count(const Node *items)
+{
+    return items->shape.lengths[0] / ITEM_WORDS;
+}
+
+void items_start(Job *job)
+{
+    job_start(job, 4);
+    job_define(job, "GROUP", job->target->group_size);
+    job_define(job, "TILE_HEIGHT", bins_tiling(job->target).height);
+#define DEFINE_KIND(name) job_define(job, #name, name);
+    SHAPE_KINDS(DEFINE_KIND)
+    job_store_hook(job, "store", HOOK_ALIGNED_VECTOR);
+}
+
+Step items_step(const Job *job, const char *kernel, int64_t count)
+{
+    return (Step){kernel, job_groups(job, count, FEWEST_SHAPES_PER_RUN), job->target->group_size,
+                  text_format(job->arena, "clips %" PRId64 " to the image", count),
+                  .bytes_written = count * ITEM_BYTES};
+}
+
+static void plan_records(Job *job)
+{
+    const Shape *image = job->node->settings;
+    int64_t count = items_count(job->node);
+    items_start(job);
+    job_include(job, "draw/kernels/prepare_records.cl");
+    Step step = items_step(job, "prepare_records", count);
+    step.bytes_read = count * (int64_t)sizeof(ShapeRecord);
+    JOB_LAUNCH(job, step, WITH_INDEX("width", image->lengths[AXIS_X]),
+               WITH_INDEX("height", image->lengths[AXIS_Y]), WITH_INDEX("total", count),
+               WITH_BUFFER("records", job_operand_buffer(job, 0)));
+}
+
+Node *graph_paint_records(Graph *graph, const Image *image, Node *records, Node *atlas)
+{
+    static const Algorithm preparing = {plan_records};
+    int64_t count =
+        shape_size(&records->shape) * type_info[records->type].size / (int64_t)sizeof(ShapeRecord);
+    Node *items = graph_items(graph, &preparing, &image->pixels->shape, count, &records, 1);
+    return graph_paint(graph, image->pixels, items, atlas);
+}
+
+/* ---- Painting -------------------------------------------------------------------------------- */
+
+enum { BACKGROUND, ITEMS, ATLAS };
+
+static void plan_paint(Job *job)
+{
+    int64_t count = items_count(job->node->operands[ITEMS]);
+    Bins bins = bins_start(job, count, job_operand_buffer(job, ITEMS));
+    job_define(job, "GLYPH_ALIGNMENT", GLYPH_ALIGNMENT);
+    bins_add_image_hooks(job);
+    job_include(job, job->target->long_runs ? "draw/kernels/paint_runs.cl"
+                                            : "draw/kernels/paint_groups.cl");
+    bins_mark(job, &bins);
+    Step paint = {"paint",
+                  bins.tiles,
+                  bins.tiling.group_size,
+                  text_format(job->arena, "paints %" PRId64 " tiles", bins.tiles),
+                  true,
+                  true,
+                  count * ITEM_BYTES + plan_buffer_bytes(bins.bits)};
+    JOB_LAUNCH(job, paint, WITH_BINS(&bins), WITH_BUFFER("atlas", job_operand_buffer(job, ATLAS)));
+}
+
+static const Algorithm painting = {plan_paint, .makes_image = true, .works_in_place = true};
+
+Node *graph_paint(Graph *graph, Node *background, Node *items, Node *atlas)
+{
+    Node *operands[] = {background, items, atlas ? atlas : items};
+    return graph_image_algorithm(graph, &painting, NULL, 0, &background->shape, operands,
+                                 COUNT_OF(operands));
+}
+
+bool paint_parts(const Node *pixels, Node **background, Node **items)
+{
+    if (pixels->algorithm != &painting)
+        return false;
+    *background = pixels->operands[BACKGROUND];
+    *items = pixels->operands[ITEMS];
+    return true;
+}

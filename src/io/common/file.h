@@ -1,0 +1,19 @@
+/* An input file, loaded once so that even a pipe can be told by its content. */
+#ifndef CLAVE_IO_COMMON_FILE_H
+#define CLAVE_IO_COMMON_FILE_H
+
+#include "core/file/file.h"
+
+#include <clave/unstable/io.h>
+
+struct clave_file {
+    FileContents contents;
+    clave_format format;
+    bool is_compressed; /* its contents are LZ4 frames still */
+    char name[];        /* for messages */
+};
+
+/* Hands the contents over to a reader that keeps them. */
+FileContents file_take_contents(clave_file *file);
+
+#endif

@@ -1,0 +1,172 @@
+#include "lz4/kernels.h"
+
+#include "backend/opencl/kernel.h"
+#include "backend/opencl/program.h"
+#include "backend/opencl/transfer.h"
+#include "compiler/codegen/embedded.h"
+#include "core/integer.h"
+#include "core/text.h"
+
+#include <string.h>
+
+enum { TEAM_SIZE = 32, WARPS_IN_A_GROUP = 2 };
+
+bool lz4_uses_teams(const Queue *queue)
+{
+    return !queue->tuning.target.long_runs && queue->tuning.target.group_size >= TEAM_SIZE;
+}
+
+static int teams_in_a_group(const Target *target)
+{
+    return target->inline_ptx ? (int)lesser(WARPS_IN_A_GROUP, target->group_size / TEAM_SIZE) : 1;
+}
+
+uint64_t lz4_batch_room(const Queue *queue)
+{
+    return (uint64_t)lesser((int64_t)(buffer_room(queue) / 3),
+                            (int64_t)queue->device->info.largest_buffer_bytes);
+}
+
+uint64_t lz4_stream_batch(const Queue *queue)
+{
+    int64_t for_each_unit = lz4_uses_teams(queue) ? 1 << 19 : 1 << 21;
+    return (uint64_t)lesser(queue->tuning.target.compute_units * for_each_unit, 64 << 20);
+}
+
+typedef struct Writing {
+    Lz4Device device;
+    Text text;
+} Writing;
+
+static void add_file(Text *text, const char *folder, const char *name)
+{
+    const char *path = text_format(text->arena, "%s/%s.cl", folder, name);
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (strcmp(file->path, path) == 0)
+            text_append(text, file->text, strlen(file->text));
+}
+
+static void write_source(void *state)
+{
+    Writing *writing = state;
+    Text *text = &writing->text;
+    const Target *target = &writing->device.queue->tuning.target;
+    bool uses_teams = lz4_uses_teams(writing->device.queue);
+    bool compresses = writing->device.compresses;
+    text_add(text,
+             "#define COMPRESSES %d\n#define CLANG_BUILTINS %d\n#define INLINE_PTX %d\n"
+             "#define TEAMS %d\n#define TABLE_BITS %d\n#define GUESSED_STEPS %d\n"
+             "#define FORCE_INLINE %d\ntypedef uint Index;\n",
+             compresses, (int)target->clang_builtins, (int)target->inline_ptx,
+             teams_in_a_group(target), (int)target->lz4_table_bits, GUESSED_STEPS,
+             (int)target->force_inline);
+    add_file(text, "lz4", "block");
+    if (uses_teams && target->inline_ptx)
+        add_file(text, "ops/scan", "warp");
+    if (uses_teams)
+        add_file(text, "lz4/teams", target->inline_ptx ? "warp" : "team");
+    const char *shape = uses_teams ? "lz4/teams" : "lz4/runs";
+    add_file(text, shape, "bytes");
+    add_file(text, shape, compresses ? "compress" : "decompress");
+    add_file(text, "lz4", "framing");
+    if (!compresses)
+        add_file(text, "lz4", "guess");
+}
+
+clave_status lz4_kernel_create(Lz4Device device, const char *name, cl_kernel *out)
+{
+    Arena arena = {0};
+    Writing writing = {device, {&arena}};
+    cl_program program;
+    clave_status status = arena_attempt(&arena, write_source, &writing);
+    if (status == CLAVE_OK)
+        status = program_find(device.queue, text_string(&writing.text), false, &program);
+    arena_free(&arena);
+    return status == CLAVE_OK ? kernel_create(device.queue, program, name, out) : status;
+}
+
+static Grid grid_for(const Queue *queue, const Lz4Launch *launch, uint32_t count)
+{
+    int64_t group = 1, blocks_in_a_group = 1;
+    if (lz4_uses_teams(queue)) {
+        int64_t teams = teams_in_a_group(&queue->tuning.target);
+        group = launch->is_serial_a_block ? TEAM_SIZE : teams * TEAM_SIZE;
+        blocks_in_a_group = launch->is_serial_a_block ? TEAM_SIZE : teams;
+    }
+    size_t size = (size_t)(divide_up(count, blocks_in_a_group) * group);
+    return (Grid){.dimensions = 1, .size = {size}, .group = {(size_t)group}};
+}
+
+static clave_status launch_kernel(Queue *queue, cl_kernel kernel, const Lz4Launch *launch,
+                                  const Buffer *table, uint32_t count)
+{
+    TRY(kernel_set_buffer(queue, kernel, 0, table));
+    TRY(kernel_set_value(queue, kernel, 1, &count, sizeof count));
+    for (size_t i = 0; i < COUNT_OF(launch->buffers) && launch->buffers[i]; i++)
+        TRY(kernel_set_buffer(queue, kernel, 2 + i, launch->buffers[i]));
+    Grid grid = grid_for(queue, launch, count);
+    return kernel_launch_in(queue, queue->lanes.all, kernel, &grid, NULL);
+}
+
+/* In the main lane, where the caller has found them their place. */
+static clave_status launch_all(Lz4Device device, const Buffer *table, size_t block_count,
+                               const Lz4Launch *launches, size_t launch_count)
+{
+    clave_status status = CLAVE_OK;
+    for (size_t i = 0; i < launch_count && status == CLAVE_OK; i++) {
+        cl_kernel kernel = NULL;
+        status = lz4_kernel_create(device, launches[i].name, &kernel);
+        if (status == CLAVE_OK)
+            status =
+                launch_kernel(device.queue, kernel, &launches[i], table, (uint32_t)block_count);
+        kernel_release(device.queue, kernel);
+    }
+    return status;
+}
+
+static clave_status upload_table(Queue *queue, const Lz4Block *blocks, size_t count, Buffer **table)
+{
+    TRY(buffer_acquire(queue, count * sizeof *blocks, table));
+    return transfer_upload(queue, *table, 0, blocks, count * sizeof *blocks);
+}
+
+clave_status lz4_launch(Lz4Device device, const Lz4Block *blocks, size_t block_count,
+                        const Lz4Launch *launches, size_t launch_count)
+{
+    if (block_count == 0)
+        return CLAVE_OK;
+    Buffer *table = NULL;
+    clave_status status = upload_table(device.queue, blocks, block_count, &table);
+    if (status == CLAVE_OK)
+        status = lanes_join(device.queue);
+    if (status == CLAVE_OK)
+        status = launch_all(device, table, block_count, launches, launch_count);
+    buffer_release(device.queue, table);
+    return status;
+}
+
+/* The launches take a ticket, as a user's do, so a transfer follows them only if it must. */
+clave_status lz4_start(Lz4Device device, const Lz4Block *blocks, size_t block_count,
+                       const Lz4Launch *launches, size_t launch_count, Buffer **table)
+{
+    *table = NULL;
+    if (block_count == 0)
+        return CLAVE_OK;
+    Queue *queue = device.queue;
+    Lanes *lanes = &queue->lanes;
+    TRY(upload_table(queue, blocks, block_count, table));
+    /* A transfer that had earlier work to follow would have to follow the whole lane. */
+    TRY(queue_finish(queue));
+    clave_status status = launch_all(device, *table, block_count, launches, launch_count);
+    lanes_take_ticket(lanes, lanes->all);
+    lanes_note_use(lanes, lanes->all, buffer_usage(queue, *table), true);
+    for (const Lz4Launch *launch = launches; launch < launches + launch_count; launch++)
+        for (size_t i = 0; i < COUNT_OF(launch->buffers) && launch->buffers[i]; i++)
+            lanes_note_use(lanes, lanes->all, buffer_usage(queue, launch->buffers[i]), true);
+    return status == CLAVE_OK ? queue_flush(queue) : status;
+}
+
+clave_status lz4_collect(Queue *queue, Buffer *table, Lz4Block *blocks, size_t block_count)
+{
+    return transfer_download(queue, table, 0, blocks, block_count * sizeof *blocks);
+}

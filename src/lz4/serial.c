@@ -1,0 +1,79 @@
+#include "lz4/serial.h"
+
+#include "core/system.h"
+#include "lz4/checksum.h"
+#include "lz4/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { REACH = SMALLEST_BLOCK };
+
+/* LZ4_decompress_safe_usingDict, declared here so that the build needs no header for it. */
+typedef int (*DecodeBlock)(const void *block, void *content, int size, int room,
+                           const void *history, int history_size);
+
+static DecodeBlock decode_block;
+
+static void load_library(void)
+{
+    static const char *const names[] = {"liblz4.so.1", "liblz4.1.dylib", "liblz4.dll", "lz4.dll",
+                                        NULL};
+    void *library = system_load_first(names);
+    if (library)
+        decode_block = (DecodeBlock)system_find_function(library, "LZ4_decompress_safe_usingDict");
+}
+
+bool frame_is_serial(const Frame *frame)
+{
+    return !(frame->flags & FRAME_IS_INDEPENDENT);
+}
+
+clave_status serial_begin_batch(Serial *serial)
+{
+    if (!serial->memory)
+        serial->memory = malloc(REACH + SERIAL_BATCH);
+    if (!serial->memory)
+        return FAIL_NO_MEMORY();
+    uint8_t *kept = serial->memory + REACH - serial->history;
+    memmove(kept, kept + serial->size, serial->history);
+    serial->size = 0;
+    return CLAVE_OK;
+}
+
+clave_status serial_decode(Serial *serial, Walker *walker, const Step *step, uint32_t room,
+                           uint32_t *size)
+{
+    static Once once = ONCE_INITIALIZER;
+    run_once(&once, load_library);
+    if (!decode_block)
+        return FAIL_AT(
+            step,
+            "%s needs liblz4: install liblz4-1, or on Windows put liblz4.dll beside the program",
+            step->frame.is_legacy ? "the legacy format" : "a frame of linked blocks");
+    bool is_checked = step->frame.flags & FRAME_CHECKS_BLOCKS;
+    const uint8_t *block;
+    TRY(walker_look(walker, step->place, step->size + (is_checked ? WORD_BYTES : 0), &block));
+    if (is_checked && checksum_of(block, step->size) != little_word(block + step->size))
+        return FAIL_AT(step, "the block is damaged: its checksum does not match");
+    if (step->block == 1 || step->frame.is_legacy)
+        serial->history = 0;
+    uint8_t *content = serial->memory + REACH + serial->size;
+    int made = (int)step->size;
+    if (step->is_stored)
+        memcpy(content, block, step->size);
+    else
+        made = decode_block(block, content, (int)step->size, (int)room, content - serial->history,
+                            (int)serial->history);
+    if (made < 0)
+        return FAIL_AT(step, "the block is damaged, or was made with a dictionary");
+    *size = (uint32_t)made;
+    serial->size += *size;
+    serial->history = serial->history + *size < REACH ? serial->history + *size : REACH;
+    return CLAVE_OK;
+}
+
+Span serial_content(const Serial *serial)
+{
+    return (Span){.host = serial->memory, .offset = REACH, .size = serial->size};
+}

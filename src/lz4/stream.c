@@ -1,0 +1,246 @@
+/* The public calls on LZ4 streams. What is fed gathers until it makes a batch: on the device for a
+ * compressor, and for a decompressor on the host, where its frames are walked. Each batch is
+ * started before the last one's output is read, so that kernels run while the bus is busy. */
+#include "core/integer.h"
+#include "lz4/decoder.h"
+#include "lz4/encoder.h"
+#include "lz4/format.h"
+#include "lz4/input.h"
+
+#include <clave/lz4.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The largest block, and the header before it. */
+enum { LEAST_GATHERED = GROWN_SIZE(LEGACY_BLOCK) + 64 };
+
+/* A GPU needs many blocks at once, and those of other programs are often large. */
+enum { GPU_DECODED_BATCHES = 8, CPU_DECODED_BATCHES = 4 };
+
+struct clave_lz4_stream {
+    clave_context *context;
+    bool compresses, has_begun, has_ended, is_done, has_failed;
+    Span fed; /* what is left of it */
+    Array fed_array;
+    Span gathered;
+    uint64_t capacity; /* for what is gathered */
+    Buffer *spare;     /* a compressor gathers in one buffer while it works on the other */
+    Encoding encoding;
+    uint8_t *memory; /* a decompressor's */
+    Decoder decoder;
+    Span piece; /* output that is yet to be read */
+};
+
+static clave_status create(clave_context *context, bool compresses, clave_lz4_stream **out)
+{
+    REQUIRE(out);
+    *out = NULL;
+    REQUIRE(context);
+    *out = malloc(sizeof **out);
+    if (!*out)
+        return FAIL_NO_MEMORY();
+    **out = (clave_lz4_stream){context_retain(context), compresses, .decoder = {{&context->queue}}};
+    return CLAVE_OK;
+}
+
+clave_status clave_lz4_stream_create_compressor(clave_context *context, clave_lz4_stream **out)
+{
+    return create(context, true, out);
+}
+
+clave_status clave_lz4_stream_create_decompressor(clave_context *context, clave_lz4_stream **out)
+{
+    return create(context, false, out);
+}
+
+void clave_lz4_stream_release(clave_lz4_stream *stream)
+{
+    if (!stream)
+        return;
+    clave_context *context = stream->context;
+    mutex_lock(&context->lock);
+    array_release(&context->queue, &stream->fed_array);
+    buffer_release(&context->queue, stream->gathered.buffer);
+    buffer_release(&context->queue, stream->piece.buffer);
+    buffer_release(&context->queue, stream->spare);
+    encoding_release(&context->queue, &stream->encoding);
+    decoder_release(&stream->decoder);
+    mutex_unlock(&context->lock);
+    system_free_pages(stream->memory);
+    free(stream);
+    clave_context_release(context);
+}
+
+/* ---- Feeding --------------------------------------------------------------------------------- */
+
+static clave_status check_hungry(const clave_lz4_stream *stream)
+{
+    if (stream->has_ended)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the stream has ended, so it cannot be fed");
+    if (stream->fed.size)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "read the stream until the size is 0 before feeding it");
+    return CLAVE_OK;
+}
+
+clave_status clave_lz4_stream_feed(clave_lz4_stream *stream, const void *bytes, size_t size)
+{
+    REQUIRE(stream);
+    if (size)
+        REQUIRE(bytes);
+    TRY(check_hungry(stream));
+    stream->fed = (Span){.host = bytes, .size = size};
+    return CLAVE_OK;
+}
+
+clave_status clave_lz4_stream_feed_array(clave_lz4_stream *stream, clave_array *array)
+{
+    REQUIRE(stream);
+    clave_context *context = stream->context;
+    TRY(handle_check(context, array, "the stream"));
+    TRY(check_hungry(stream));
+    mutex_lock(&context->lock);
+    array_release(&context->queue, &stream->fed_array);
+    clave_status status = lz4_input_open(array, &stream->fed_array, &stream->fed);
+    mutex_unlock(&context->lock);
+    return status;
+}
+
+clave_status clave_lz4_stream_end(clave_lz4_stream *stream)
+{
+    REQUIRE(stream);
+    stream->has_ended = true;
+    return CLAVE_OK;
+}
+
+/* ---- Reading --------------------------------------------------------------------------------- */
+
+/* Moves on what was fed, and says whether there is now a batch to work on. */
+static clave_status gather(clave_lz4_stream *stream, bool *is_ready)
+{
+    Queue *queue = &stream->context->queue;
+    Span *gathered = &stream->gathered, *fed = &stream->fed;
+    uint64_t size =
+        (uint64_t)lesser((int64_t)fed->size, (int64_t)(stream->capacity - gathered->size));
+    Span part = span_part(*fed, 0, size);
+    TRY(stream->compresses
+            ? span_copy((Lz4Device){queue, true}, part, gathered->buffer, gathered->size)
+            : span_read(queue, part, stream->memory + gathered->size));
+    gathered->size += size;
+    *fed = span_part(*fed, size, fed->size - size);
+    if (fed->size == 0 && stream->fed_array.storage) {
+        TRY(queue_finish(queue)); /* the array may borrow memory that is about to go */
+        array_release(queue, &stream->fed_array);
+    }
+    *is_ready = stream->has_ended || gathered->size == stream->capacity;
+    return CLAVE_OK;
+}
+
+static clave_status start_encoding(clave_lz4_stream *stream)
+{
+    Span content = stream->gathered;
+    FramePart part = {!stream->has_begun, stream->has_ended && stream->fed.size == 0,
+                      .content_size = -1};
+    stream->has_begun = true;
+    stream->gathered = (Span){stream->spare};
+    stream->spare = content.buffer;
+    return encoding_start(&stream->context->queue, &stream->encoding, content, part);
+}
+
+static clave_status compress_more(clave_lz4_stream *stream, bool *goes_on)
+{
+    Queue *queue = &stream->context->queue;
+    Encoding *encoding = &stream->encoding;
+    stream->is_done = encoding->part.ends;
+    if (stream->is_done)
+        return encoding_finish(queue, encoding, &stream->piece);
+    if (!stream->capacity) {
+        /* Two batches are under way at once. */
+        int64_t wanted =
+            lesser((int64_t)lz4_stream_batch(queue), (int64_t)lz4_batch_room(queue) / 2);
+        stream->capacity = lz4_encoder_batch(queue, (uint64_t)wanted);
+    }
+    if (!stream->gathered.buffer)
+        TRY(buffer_acquire(queue, stream->capacity, &stream->gathered.buffer));
+    TRY(gather(stream, goes_on));
+    if (!*goes_on)
+        return CLAVE_OK;
+    if (encoding->blocks)
+        TRY(encoding_finish(queue, encoding, &stream->piece));
+    return start_encoding(stream);
+}
+
+/* Keeps only the start of a block, or of a header, that is not whole yet. */
+static void drop_walked_input(clave_lz4_stream *stream)
+{
+    Walker *walker = &stream->decoder.walker;
+    size_t walked = (size_t)lesser((int64_t)(walker->position.place - walker->origin),
+                                   (int64_t)stream->gathered.size);
+    stream->gathered.size -= walked;
+    memmove(stream->memory, stream->memory + walked, stream->gathered.size);
+    walker->origin += walked;
+}
+
+static clave_status decompress_more(clave_lz4_stream *stream, bool *goes_on)
+{
+    Queue *queue = &stream->context->queue;
+    Walker *walker = &stream->decoder.walker;
+    uint64_t batch = lz4_stream_batch(queue) *
+                     (lz4_uses_teams(queue) ? GPU_DECODED_BATCHES : CPU_DECODED_BATCHES);
+    if (!stream->memory) {
+        stream->capacity = (uint64_t)greater((int64_t)batch / 4, LEAST_GATHERED);
+        stream->gathered.host = stream->memory = system_allocate_pages(stream->capacity);
+        if (!stream->memory)
+            return FAIL_NO_MEMORY();
+    }
+    TRY(gather(stream, goes_on));
+    if (!*goes_on)
+        return CLAVE_OK;
+    walker->input.span = stream->gathered;
+    walker->is_last = stream->has_ended && stream->fed.size == 0;
+    TRY(decoder_finish(&stream->decoder, &stream->piece));
+    bool needs_input;
+    clave_status status = decoder_start(&stream->decoder, batch, &needs_input);
+    /* The sound output is read first, which also frees its memory. Then the start is tried again.
+     */
+    if (status != CLAVE_OK)
+        return stream->piece.size ? CLAVE_OK : status;
+    stream->is_done = walker->is_last && stream->decoder.count == 0;
+    if (!needs_input)
+        drop_walked_input(stream);
+    return CLAVE_OK;
+}
+
+static clave_status read_stream(clave_lz4_stream *stream, void *destination, size_t capacity,
+                                size_t *size)
+{
+    Queue *queue = &stream->context->queue;
+    Span *piece = &stream->piece;
+    for (bool goes_on = true; goes_on && piece->size == 0 && !stream->is_done;) {
+        buffer_release(queue, piece->buffer);
+        *piece = (Span){0};
+        TRY((stream->compresses ? compress_more : decompress_more)(stream, &goes_on));
+    }
+    size_t taken = piece->size < capacity ? (size_t)piece->size : capacity;
+    TRY(span_read(queue, span_part(*piece, 0, taken), destination));
+    *piece = span_part(*piece, taken, piece->size - taken);
+    *size = taken;
+    return CLAVE_OK;
+}
+
+clave_status clave_lz4_stream_read(clave_lz4_stream *stream, void *destination, size_t capacity,
+                                   size_t *size)
+{
+    REQUIRE(size);
+    *size = 0;
+    REQUIRE(stream);
+    REQUIRE(destination);
+    if (capacity == 0)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "a stream cannot be read into a capacity of 0");
+    if (stream->has_failed)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the stream has failed, so it can only be released");
+    mutex_lock(&stream->context->lock);
+    clave_status status = read_stream(stream, destination, capacity, size);
+    mutex_unlock(&stream->context->lock);
+    stream->has_failed = status != CLAVE_OK;
+    return status;
+}

@@ -1,9 +1,0 @@
-/* The `text` function. */
-#ifndef CLAVE_OPS_DRAW_TEXT_H
-#define CLAVE_OPS_DRAW_TEXT_H
-
-#include "compiler/frontend/function.h"
-
-Value build_text(const Call *call);
-
-#endif

@@ -1,0 +1,65 @@
+#include "runtime/explanation.h"
+
+#include "api/catalogue.h"
+#include "runtime/random_key.h"
+#include "runtime/run.h"
+
+typedef struct Explanation {
+    Carried carried;
+    Text *text;
+    Map stages, programs; /* that have been shown */
+    bool is_new, is_last; /* the stage at hand */
+    Plan plan;
+} Explanation;
+
+static void note_stage(void *state)
+{
+    Explanation *explanation = state;
+    const Key *key = &explanation->carried.context->plans.key;
+    void **known = map_place(&explanation->stages, key->bytes, key->length);
+    explanation->is_new = !*known;
+    *known = explanation;
+}
+
+static void write_plan(void *state)
+{
+    Explanation *explanation = state;
+    plan_explain(&explanation->plan, &explanation->carried.request, &explanation->programs,
+                 explanation->text);
+}
+
+static clave_status explain_stage(Explanation *explanation)
+{
+    clave_context *context = explanation->carried.context;
+    const Request *request = &explanation->carried.request;
+    TRY(plan_cache_describe(&context->plans, request));
+    TRY(arena_attempt(explanation->text->arena, note_stage, explanation));
+    if (!explanation->is_new)
+        return CLAVE_OK;
+    TRY(plan_compile(&explanation->plan, all_functions, &context->queue.tuning.target, request));
+    clave_status status = arena_attempt(explanation->text->arena, write_plan, explanation);
+    explanation->is_last = !plan_pauses(&explanation->plan);
+    plan_free(&explanation->plan);
+    return status;
+}
+
+static clave_status explain_stages(Explanation *explanation)
+{
+    TRY(explain_stage(explanation));
+    while (!explanation->is_last) {
+        TRY(run_stage(&explanation->carried));
+        TRY(explain_stage(explanation));
+    }
+    return CLAVE_OK;
+}
+
+clave_status explain_request(clave_context *context, const Request *request, Text *text)
+{
+    Explanation explanation = {.text = text, {text->arena}, {text->arena}};
+    clave_status status = carried_open(&explanation.carried, context, request);
+    random_key_foresee(&explanation.carried.request);
+    if (status == CLAVE_OK)
+        status = explain_stages(&explanation);
+    carried_release(&explanation.carried);
+    return status;
+}

@@ -1,0 +1,70 @@
+#include "runtime/pace.h"
+
+#include "backend/opencl/event.h"
+#include "backend/opencl/halt.h"
+#include "runtime/multi/placement.h"
+
+#include <math.h>
+
+/* Guesses can be out a hundred times. */
+static const double STRETCH_SECONDS = 0.005;
+/* Of an operation that has to wait for the one before. */
+static const double CHAINED_SECONDS = 1e-9;
+
+/* However few its elements, a loop takes its rounds one after another. */
+static double guess_seconds(const Run *run)
+{
+    const Effort *effort = &run->plan->effort;
+    double seconds = placement_kernel_seconds(run->queue->device, run->plan);
+    for (size_t i = 0; i < effort->loops.count; i++) {
+        Effort of_one = {.loops = {&(LoopEffort){effort->loops.items[i].loop, 1}, 1}};
+        seconds = fmax(seconds, CHAINED_SECONDS * effort_operations(&of_one));
+    }
+    return seconds;
+}
+
+static clave_status await_mark(const Run *run, cl_event mark)
+{
+    for (double start = system_seconds(); !event_is_done(run->queue, mark);)
+        TRY(interruption_doze(run->request->interruption, start));
+    return event_wait(run->queue, mark);
+}
+
+/* Waits for the stretch before this one, which leaves the device plenty to get on with. */
+static clave_status end_stretch(const Run *run)
+{
+    Carried *carried = run->carried;
+    cl_event before = carried->mark;
+    carried->mark = NULL;
+    carried->unmarked_seconds = 0;
+    clave_status status = event_mark(run->queue, &carried->mark);
+    if (status == CLAVE_OK)
+        status = queue_flush(run->queue);
+    if (status == CLAVE_OK && before)
+        status = await_mark(run, before);
+    event_release(run->queue, before);
+    return status;
+}
+
+static clave_status await_loops(const Run *run)
+{
+    clave_status status = end_stretch(run);
+    if (status == CLAVE_OK)
+        status = await_mark(run, run->carried->mark);
+    if (status == CLAVE_ERROR_INTERRUPTED)
+        TRY(halt_run(run->queue, run->halt_token));
+    return status;
+}
+
+clave_status pace_run(const Run *run)
+{
+    const Plan *plan = run->plan;
+    if (!run->request->interruption || !(plan->halt || plan_pauses(plan)))
+        return CLAVE_OK;
+    double seconds = guess_seconds(run);
+    if (plan->halt && seconds >= STRETCH_SECONDS)
+        return await_loops(run);
+    run->carried->unmarked_seconds += seconds;
+    return plan_pauses(plan) && run->carried->unmarked_seconds >= STRETCH_SECONDS ? end_stretch(run)
+                                                                                  : CLAVE_OK;
+}

@@ -1,0 +1,11 @@
+/* An evaluation that can be interrupted never has much work queued ahead of it, and waits where it
+ * can still ask its caller. So an interruption is soon over, and spoils no other's results. */
+#ifndef CLAVE_RUNTIME_PACE_H
+#define CLAVE_RUNTIME_PACE_H
+
+#include "runtime/whole.h"
+
+/* Follows the launches of a whole run. */
+clave_status pace_run(const Run *run);
+
+#endif

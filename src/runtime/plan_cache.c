@@ -1,0 +1,273 @@
+#include "runtime/plan_cache.h"
+
+#include "api/catalogue.h"
+#include "backend/opencl/program.h"
+#include "backend/opencl/transfer.h"
+#include "core/integer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PLANS = 256, MOST_PLAN_BYTES = 64 << 20 };
+
+/* ---- Keys ------------------------------------------------------------------------------------ */
+
+static void add_bytes(Key *key, const void *bytes, size_t length)
+{
+    if (key->length + length > key->capacity) {
+        unsigned char *larger = realloc(key->bytes, 2 * (key->length + length));
+        if (!larger) {
+            key->is_incomplete = true;
+            return;
+        }
+        key->bytes = larger;
+        key->capacity = 2 * (key->length + length);
+    }
+    memcpy(key->bytes + key->length, bytes, length);
+    key->length += length;
+}
+
+static void add_string(Key *key, const char *text)
+{
+    add_bytes(key, text, strlen(text) + 1);
+}
+
+static void describe(Key *key, const Request *request)
+{
+    key->length = 0;
+    key->is_incomplete = false;
+    size_t counts[] = {request->input_count,     request->added_count,      request->result_count,
+                       request->outputs != NULL, request->prefers_f32,      request->is_fast_math,
+                       request->carried_count,   (size_t)request->catalogue};
+    add_bytes(key, counts, sizeof counts);
+    add_string(key, request->text);
+    for (size_t i = 0; i < request->input_count + request->carried_count; i++) {
+        const Input *input = &request->inputs[i];
+        add_bytes(key, &input->kind, sizeof input->kind);
+        add_string(key, input->name);
+        uint64_t meaning[] = {input->categories ? input->categories->serial : 0,
+                              input->is_double_bits};
+        add_bytes(key, meaning, sizeof meaning);
+        if (input->kind == INPUT_ARRAY)
+            add_bytes(key, input->layout, sizeof(Layout));
+        else if (input->kind == INPUT_NUMBER && input->number.kind == KIND_BOOL)
+            add_bytes(key, &input->number, sizeof input->number); /* as for a loop's last round */
+        else if (input->kind == INPUT_NUMBER)
+            add_bytes(key, &input->number.kind, sizeof input->number.kind);
+        else if (input->kind == INPUT_FORMULA)
+            add_string(key, input->formula);
+    }
+    for (size_t i = 0; i < request->added_count; i++)
+        add_string(key, request->added_results[i]);
+    for (size_t i = 0; request->outputs && i < request->result_count; i++)
+        add_bytes(key, request->outputs[i], sizeof(Layout));
+    if (request->outputs_are_double_bits)
+        add_bytes(key, request->outputs_are_double_bits, request->result_count * sizeof(bool));
+    if (request->conversions)
+        add_bytes(key, request->conversions, request->result_count * sizeof(clave_conversion));
+}
+
+/* ---- Building -------------------------------------------------------------------------------- */
+
+static void release_buffers(Executable *executable, Queue *queue)
+{
+    for (size_t i = 0; executable->buffers && i < executable->plan.buffers.count; i++) {
+        buffer_release(queue, executable->buffers[i]);
+        executable->buffers[i] = NULL;
+    }
+}
+
+static void destroy(Executable *executable, Queue *queue)
+{
+    for (size_t i = 0; executable->kernels && i < executable->plan.launches.count; i++)
+        kernel_release(queue, executable->kernels[i]);
+    release_buffers(executable, queue);
+    plan_free(&executable->plan);
+    free(executable->kernels);
+    free(executable->buffers);
+    free(executable->key.bytes);
+    free(executable);
+}
+
+static clave_status set_fixed_arguments(Queue *queue, cl_kernel kernel, const Launch *launch)
+{
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        const LaunchArgument *argument = &launch->arguments.items[i];
+        uint64_t value;
+        if (argument->kind != ARGUMENT_INTEGER)
+            continue;
+        number_store(number_integer(argument->integer), argument->type, &value);
+        TRY(kernel_set_value(queue, kernel, i, &value, clave_type_size(argument->type)));
+    }
+    return CLAVE_OK;
+}
+
+/* Lowers `*largest_group` to what every kernel can run. */
+static clave_status make_kernels(Executable *executable, Queue *queue, int64_t *largest_group)
+{
+    const Plan *plan = &executable->plan;
+    executable->kernels = calloc(plan->launches.count + 1, sizeof(cl_kernel));
+    executable->buffers = calloc(plan->buffers.count + 1, sizeof(Buffer *));
+    if (!executable->kernels || !executable->buffers)
+        return FAIL_NO_MEMORY();
+    cl_program program = NULL;
+    for (size_t i = 0; i < plan->launches.count; i++) {
+        const Launch *launch = plan->launches.items[i];
+        if (i == 0 || launch->program != plan->launches.items[i - 1]->program)
+            TRY(program_find(queue, plan->programs.items[launch->program], !plan->is_fast_math,
+                             &program));
+        TRY(kernel_create(queue, program, launch->name, &executable->kernels[i]));
+        TRY(set_fixed_arguments(queue, executable->kernels[i], launch));
+        int64_t limit = (int64_t)kernel_largest_group(queue, executable->kernels[i]);
+        if (limit < launch->group_size)
+            *largest_group = lesser(*largest_group, power_of_two_within(limit));
+    }
+    return CLAVE_OK;
+}
+
+static clave_status build(Queue *queue, const Request *request, Executable **out)
+{
+    for (Target target = queue->tuning.target;;) {
+        Executable *executable = calloc(1, sizeof *executable);
+        if (!executable)
+            return FAIL_NO_MEMORY();
+        int64_t tried = target.group_size;
+        Catalogue catalogue = request->catalogue ? request->catalogue : all_functions;
+        clave_status status = plan_compile(&executable->plan, catalogue, &target, request);
+        if (status == CLAVE_OK)
+            status = make_kernels(executable, queue, &target.group_size);
+        if (status == CLAVE_OK && target.group_size == tried) {
+            executable->own_bytes = plan_own_bytes(&executable->plan);
+            queue->statistics.plans_made++;
+            *out = executable;
+            return CLAVE_OK;
+        }
+        destroy(executable, queue);
+        TRY(status);
+    }
+}
+
+/* ---- Tables ---------------------------------------------------------------------------------- */
+
+static bool follows_inputs(const Node *table)
+{
+    for (size_t i = 0; i < table->operand_count; i++) {
+        if (table->operands[i]->operation || table->operands[i]->input != NO_INPUT)
+            return true;
+    }
+    return false;
+}
+
+static clave_status upload_table(Queue *queue, const Node *table, Buffer **buffer)
+{
+    size_t size = clave_type_size(table->type), bytes = size * (size_t)shape_size(&table->shape);
+    if (!*buffer)
+        TRY(buffer_acquire(queue, bytes, buffer));
+    if (table->elements)
+        return transfer_upload(queue, *buffer, 0, table->elements, bytes);
+    char *elements = malloc(bytes);
+    if (!elements)
+        return FAIL_NO_MEMORY();
+    for (size_t i = 0; i < table->operand_count; i++)
+        number_store(table->operands[i]->number, table->type, elements + i * size);
+    clave_status status = transfer_upload(queue, *buffer, 0, elements, bytes);
+    free(elements);
+    return status;
+}
+
+clave_status executable_upload_tables(Executable *executable, Queue *queue)
+{
+    const Plan *plan = &executable->plan;
+    for (size_t i = 0; i < plan->buffers.count; i++) {
+        const PlanBuffer *buffer = plan->buffers.items[i];
+        Buffer **own = &executable->buffers[i];
+        if (buffer->role != BUFFER_TABLE ||
+            (*own && !(plan->graph.changing_numbers.count && follows_inputs(buffer->table))))
+            continue;
+        clave_status status = upload_table(queue, buffer->table, own);
+        if (status != CLAVE_OK) {
+            release_buffers(executable, queue);
+            return status;
+        }
+    }
+    return CLAVE_OK;
+}
+
+void plan_cache_drop_tables(PlanCache *cache, Queue *queue)
+{
+    for (Executable *executable = cache->recent; executable; executable = executable->next)
+        release_buffers(executable, queue);
+}
+
+/* ---- The cache ------------------------------------------------------------------------------- */
+
+static void forget_from(Executable **link, Queue *queue)
+{
+    while (*link) {
+        Executable *executable = *link;
+        *link = executable->next;
+        destroy(executable, queue);
+    }
+}
+
+/* Unlinks and returns the executable with the cache's key; on a miss, leaves room for one more. */
+static Executable *take_known(PlanCache *cache, Queue *queue, uint64_t hash)
+{
+    size_t count = 1, bytes = 0;
+    Executable **link = &cache->recent;
+    for (; *link && count < MOST_PLANS && bytes < MOST_PLAN_BYTES; link = &(*link)->next, count++) {
+        Executable *executable = *link;
+        if (executable->hash == hash && executable->key.length == cache->key.length &&
+            memcmp(executable->key.bytes, cache->key.bytes, cache->key.length) == 0) {
+            *link = executable->next;
+            return executable;
+        }
+        bytes += executable->plan.arena.bytes;
+    }
+    forget_from(link, queue);
+    return NULL;
+}
+
+static Number input_number(const void *request, int64_t index)
+{
+    return request_number(request, index);
+}
+
+bool executable_renew_numbers(Executable *executable, const Request *request)
+{
+    return graph_renew_numbers(&executable->plan.graph, input_number, request);
+}
+
+clave_status plan_cache_describe(PlanCache *cache, const Request *request)
+{
+    describe(&cache->key, request);
+    return cache->key.is_incomplete ? FAIL_NO_MEMORY() : CLAVE_OK;
+}
+
+clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *request,
+                             Executable **out)
+{
+    TRY(plan_cache_describe(cache, request));
+    uint64_t hash = hash_bytes(cache->key.bytes, cache->key.length);
+    Executable *executable = take_known(cache, queue, hash);
+    if (executable && !executable_renew_numbers(executable, request)) {
+        destroy(executable, queue);
+        executable = NULL;
+    }
+    if (!executable) {
+        TRY(build(queue, request, &executable));
+        executable->hash = hash;
+        executable->key = cache->key;
+        cache->key = (Key){0};
+    }
+    executable->next = cache->recent;
+    *out = cache->recent = executable;
+    return CLAVE_OK;
+}
+
+void plan_cache_close(PlanCache *cache, Queue *queue)
+{
+    forget_from(&cache->recent, queue);
+    free(cache->key.bytes);
+    cache->key = (Key){0};
+}

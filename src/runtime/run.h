@@ -1,0 +1,29 @@
+/* Running a request. The layouts in it are those of Arrays, and the caller holds the lock. */
+#ifndef CLAVE_RUNTIME_RUN_H
+#define CLAVE_RUNTIME_RUN_H
+
+#include "runtime/carried.h"
+
+/* Fills in `results`, one for each, with new arrays. After a failure some may hold storage.
+ * The first shares the storage of `spare`, unless that is NULL or has another layout. */
+clave_status run_to_new(clave_context *context, const Request *request, const Array *spare,
+                        Array *const *results);
+
+/* As clave_formula_run, with such a spare. This one takes the lock itself. */
+clave_status formula_run_with_spare(clave_formula *formula, const Array *spare, size_t count,
+                                    clave_array **results);
+
+/* Into the request's outputs, however they overlap its inputs. */
+clave_status run_to_outputs(clave_context *context, const Request *request);
+
+/* With the context's options, into `output` if that has storage, and otherwise into a new array
+ * there. This one takes the lock itself. */
+clave_status run_one_result(clave_context *context, Request request, Array *output);
+
+/* Runs a request whose plan pauses, as far as that. */
+clave_status run_stage(Carried *carried);
+
+clave_status run_copy(clave_context *context, const Array *source, const Array *destination);
+clave_status run_fill_with_zeros(clave_context *context, const Array *array);
+
+#endif

@@ -1,0 +1,183 @@
+#include "runtime/whole.h"
+
+#include "backend/opencl/halt.h"
+#include "core/integer.h"
+#include "runtime/array/mirror.h"
+#include "runtime/pace.h"
+
+#include <string.h>
+
+/* The caller's array behind an input or an output; NULL for the plan's own buffers. */
+static const Array *array_behind(const Run *run, const PlanBuffer *buffer)
+{
+    if (buffer->role == BUFFER_INPUT)
+        return array_of(run->request->inputs[buffer->index].layout);
+    if (buffer->role != BUFFER_OUTPUT)
+        return NULL;
+    return run->results ? run->results[buffer->index]
+                        : array_of(run->request->outputs[buffer->index]);
+}
+
+/* ---- Launching ------------------------------------------------------------------------------- */
+
+static clave_status set_buffer(const Run *run, cl_kernel kernel, size_t index,
+                               const PlanBuffer *buffer)
+{
+    const Array *array = array_behind(run, buffer);
+    Buffer **own = &run->executable->buffers[buffer->id];
+    if (buffer->role == BUFFER_TEMPORARY && !*own)
+        TRY(buffer_acquire(run->queue, (uint64_t)plan_buffer_bytes(buffer), own));
+    return kernel_set_buffer(run->queue, kernel, index,
+                             array                           ? array->storage->buffer
+                             : buffer->role == BUFFER_FAULTS ? run->context->faults.records
+                             : buffer->role == BUFFER_HALT   ? run->queue->halt
+                                                             : *own);
+}
+
+static clave_status set_argument(const Run *run, cl_kernel kernel, size_t index,
+                                 const LaunchArgument *argument)
+{
+    if (argument->kind == ARGUMENT_INTEGER)
+        return CLAVE_OK;
+    if (argument->kind == ARGUMENT_BUFFER)
+        return set_buffer(run, kernel, index, argument->buffer);
+    uint64_t value = run->halt_token;
+    if (argument->kind != ARGUMENT_HALT_TOKEN)
+        number_store(argument->number ? argument->number->number : number_integer(run->fault_slot),
+                     argument->type, &value);
+    return kernel_set_value(run->queue, kernel, index, &value, clave_type_size(argument->type));
+}
+
+static void release_temporary(const Run *run, const PlanBuffer *buffer)
+{
+    if (buffer->role == BUFFER_TEMPORARY) {
+        buffer_release(run->queue, run->executable->buffers[buffer->id]);
+        run->executable->buffers[buffer->id] = NULL;
+    }
+}
+
+static clave_status launch(const Run *run, size_t number)
+{
+    const Launch *step = run->plan->launches.items[number];
+    cl_kernel kernel = run->executable->kernels[number];
+    for (size_t i = 0; i < step->arguments.count; i++)
+        TRY(set_argument(run, kernel, i, &step->arguments.items[i]));
+    TRY(kernel_launch(run->queue, kernel, (size_t)step->groups, (size_t)step->group_size));
+    for (size_t i = 0; i < step->arguments.count; i++) {
+        const PlanBuffer *buffer = step->arguments.items[i].buffer;
+        if (buffer && buffer->last_launch == number)
+            release_temporary(run, buffer);
+    }
+    return CLAVE_OK;
+}
+
+/* ---- One run --------------------------------------------------------------------------------- */
+
+static clave_status open_arrays(Run *run, BufferRole role)
+{
+    for (size_t i = 0; i < run->plan->buffers.count; i++) {
+        const PlanBuffer *buffer = run->plan->buffers.items[i];
+        if (buffer->role != role)
+            continue;
+        const Array *array = array_behind(run, buffer);
+        if (buffer->is_used)
+            TRY(mirror_open(run->queue, array, role == BUFFER_INPUT));
+        if (role == BUFFER_INPUT)
+            taint_add(&run->taint, &array->storage->taint);
+    }
+    return CLAVE_OK;
+}
+
+static clave_status queue_work(Run *run)
+{
+    const Plan *plan = run->plan;
+    TRY(executable_upload_tables(run->executable, run->queue));
+    if (plan->complaints.count) {
+        TRY(faults_reserve(&run->context->faults, run->queue, plan->complaints.items,
+                           plan->complaints.count, &run->fault_slot, &run->carried->taint));
+    }
+    if (plan->halt)
+        TRY(halt_take_token(run->queue, &run->halt_token));
+    taint_add(&run->taint, &run->carried->taint);
+    TRY(open_arrays(run, BUFFER_INPUT));
+    TRY(open_arrays(run, BUFFER_OUTPUT));
+    for (size_t i = 0; i < plan->launches.count; i++)
+        TRY(launch(run, i));
+    TRY(pace_run(run));
+    for (size_t i = 0; i < plan->output_count; i++) {
+        const Array *output = array_behind(run, plan->buffers.items[i]);
+        array_note_written(output, &run->taint);
+        if (plan->buffers.items[i]->is_used)
+            TRY(mirror_write_back(run->queue, output));
+    }
+    return CLAVE_OK;
+}
+
+clave_status whole_to_outputs(Run *run)
+{
+    clave_status status = queue_work(run);
+    for (size_t i = 0; i < run->plan->buffers.count; i++) {
+        const PlanBuffer *buffer = run->plan->buffers.items[i];
+        const Array *array = array_behind(run, buffer);
+        if (array && buffer->role == BUFFER_OUTPUT)
+            mirror_close(run->queue, array);
+        release_temporary(run, buffer);
+    }
+    taint_clear(&run->taint);
+    return status;
+}
+
+uint64_t whole_bytes_if_too_many(const Run *run, bool makes_results)
+{
+    int64_t bytes = run->executable->own_bytes, largest = 0;
+    for (size_t i = 0; i < run->plan->buffers.count && bytes < MOST_ELEMENTS; i++) {
+        const PlanBuffer *buffer = run->plan->buffers.items[i];
+        bool is_new = buffer->role == BUFFER_OUTPUT && makes_results;
+        const Array *array = is_new ? NULL : array_behind(run, buffer);
+        if (!buffer->is_used || (array && array->storage->buffer))
+            continue;
+        int64_t own = array ? (int64_t)array->storage->bytes : plan_buffer_bytes(buffer);
+        largest = greater(largest, own);
+        bytes += array || is_new ? own : 0;
+    }
+    uint64_t needed = buffers_capacity((uint64_t)bytes, run->plan->buffers.count);
+    bool fits = (uint64_t)largest <= run->queue->device->info.largest_buffer_bytes &&
+                needed <= (uint64_t)run->queue->tuning.whole_bytes &&
+                buffer_has_room(run->queue, needed);
+    return fits ? 0 : needed;
+}
+
+clave_status whole_to_new(Run *run)
+{
+    Array *const *results = run->results;
+    const Array *spare = run->spare;
+    for (size_t i = 0; i < run->plan->output_count; i++) {
+        const PlanBuffer *output = run->plan->buffers.items[i];
+        if (output->same_as) {
+            *results[i] = (Array){output->layout, array_behind(run, output->same_as)->storage};
+            results[i]->storage->references++;
+        } else if (i == 0 && spare &&
+                   memcmp(&spare->layout, &output->layout, sizeof(Layout)) == 0) {
+            *results[i] = *spare;
+            spare->storage->references++;
+        } else {
+            TRY(array_allocate(run->queue, output->layout.type, &output->layout.shape, results[i]));
+        }
+        if (output->categories)
+            TRY(categories_share(output->categories, &results[i]->storage->categories));
+    }
+    return whole_to_outputs(run);
+}
+
+bool whole_would_overwrite_input(const Run *run)
+{
+    for (size_t i = 0; i < run->plan->hazards.count; i++) {
+        const Hazard *hazard = &run->plan->hazards.items[i];
+        const Array *output = array_behind(run, hazard->output);
+        const Array *input = array_behind(run, hazard->input);
+        if (!(hazard->is_safe_in_place && arrays_share_origin(output, input)) &&
+            arrays_overlap(output, input))
+            return true;
+    }
+    return false;
+}
