@@ -1,4 +1,5 @@
 /* The public calls on a formula that is compiled once and run many times. */
+#include "compiler/frontend/check.h"
 #include "compiler/syntax/syntax.h"
 #include "runtime/explanation.h"
 #include "runtime/multi/scatter.h"

@@ -3,7 +3,6 @@
 
 #include "compiler/codegen/emit.h"
 #include "compiler/frontend/check.h"
-#include "compiler/partition/piece.h"
 #include "core/integer.h"
 
 enum {
@@ -124,10 +123,9 @@ static void check(void *state)
     Compilation *compilation = state;
     Plan *plan = compilation->plan;
     const Request *request = compilation->request;
-    graph_start(&plan->graph, &plan->arena, request->prefers_f32 ? CLAVE_F32 : CLAVE_F64);
-    compilation->results = request->piece
-                               ? piece_build(&plan->graph, request->piece)
-                               : check_formula(&plan->graph, compilation->catalogue, request);
+    graph_start(&plan->graph, &plan->arena, compilation->catalogue, request);
+    compilation->results = request->source ? request->source(&plan->graph, request->source_state)
+                                           : check_formula(&plan->graph);
 }
 
 static void aim_at_pause(Compilation *compilation)

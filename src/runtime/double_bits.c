@@ -61,7 +61,7 @@ static void pass_all(void *state)
 
 clave_status request_pass_double_bits(Request *request, const Queue *queue, Arena *arena)
 {
-    if (queue->tuning.target.has_double || !request->prefers_f32 || request->piece)
+    if (queue->tuning.target.has_double || !request->prefers_f32 || request->source)
         return CLAVE_OK;
     return arena_attempt(arena, pass_all, &(Passing){request, queue, arena});
 }

@@ -180,7 +180,7 @@ static void annotate_results(const Request *request, Array *const *results, Orig
 clave_status lineage_pass_on(const Request *request, Array *const *results)
 {
     bool has_any = false;
-    for (size_t i = 0; !request->piece && i < request->input_count; i++)
+    for (size_t i = 0; !request->source && i < request->input_count; i++)
         has_any |= annotation_of(&request->inputs[i]) != NULL;
     if (!has_any)
         return CLAVE_OK;

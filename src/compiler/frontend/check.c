@@ -176,14 +176,14 @@ static Value evaluate(Checker *checker, const Syntax *syntax)
     Graph *graph = checker->graph;
     Place outer = graph->place;
     graph->place = syntax->place;
-    if (++checker->depth > DEEPEST_EVALUATION || ++checker->evaluations > MOST_EVALUATIONS)
+    if (++graph->depth > DEEPEST_EVALUATION || ++graph->evaluations > MOST_EVALUATIONS)
         GRAPH_FAIL(graph,
                    "with its functions inlined, the formula is past the limit of %d levels or "
                    "%d terms; give repeated parts names",
                    DEEPEST_EVALUATION, MOST_EVALUATIONS);
     Value value = evaluate_by_kind(checker, syntax);
     value.place = syntax->place;
-    checker->depth--;
+    graph->depth--;
     graph->place = outer;
     return value;
 }
@@ -224,6 +224,11 @@ static Value execute(Checker *checker, Syntax *statement)
     Value value = evaluate(checker, parts[1]);
     assign(checker, parts[0], value);
     return value;
+}
+
+Checker checker_start(Graph *graph)
+{
+    return (Checker){graph, graph->arena, graph->catalogue, graph->request, {graph->arena}};
 }
 
 Value checker_run_block(Checker *checker, Scope *scope, const Syntax *block)
@@ -305,15 +310,10 @@ static void narrow_double_inputs(Checker *checker)
     }
 }
 
-Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request)
+Result *check_formula(Graph *graph)
 {
-    Checker checker = {graph,
-                       graph->arena,
-                       catalogue,
-                       request,
-                       .input_values = {graph->arena},
-                       .carried = {graph->arena}};
-    graph->checker = &checker;
+    const Request *request = graph->request;
+    Checker checker = checker_start(graph);
     narrow_double_inputs(&checker);
     Scope scope = {0};
     size_t own;
@@ -336,6 +336,5 @@ Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request)
             value = convert_result(graph, &value, request->conversions[i]);
         results[i] = (Result){fit_to_output(graph, &value, request, i), value.categories};
     }
-    graph->checker = NULL;
     return results;
 }

@@ -5,14 +5,12 @@
 #include "compiler/frontend/function.h"
 #include "compiler/ir/request.h"
 
-typedef struct Result {
-    Node *node;
-    const Categories *categories; /* if it is text */
-} Result;
+/* Returns an array for each result of the request, each of its output's type and shape if it has
+ * one. The graph keeps nothing of the request, though a result may have an input's categories. May
+ * pause instead, as await.h describes. */
+Result *check_formula(Graph *graph);
 
-/* Returns request->result_count arrays, each of its output's type and shape if it has one. The
- * graph keeps nothing of the request, though a result may have an input's categories.
- * May pause instead, as await.h describes. */
-Result *check_formula(Graph *graph, Catalogue catalogue, const Request *request);
+/* Whether the name, such as pi, has a value where no input gives it one. */
+bool name_is_constant(const char *name);
 
 #endif

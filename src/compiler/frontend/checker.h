@@ -17,19 +17,16 @@ typedef struct Scope {
     const struct Scope *caller;
 } Scope;
 
-struct Checker {
+typedef struct Checker {
     Graph *graph;
     Arena *arena;
     Catalogue catalogue;
     const Request *request;
     Map input_values;
     Scope *scope;
-    size_t depth, evaluations;
-    Map carried;          /* from what was awaited to its first carried input */
-    size_t carried_count; /* how many of those are accounted for */
-    bool cannot_pause;    /* since a loop is being tried as one kernel */
-};
+} Checker;
 
+Checker checker_start(Graph *graph);
 Value checker_run_block(Checker *checker, Scope *scope, const Syntax *block);
 
 /* With several results, the value is a sequence of them. */

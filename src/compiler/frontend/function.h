@@ -47,9 +47,6 @@ typedef struct FunctionGroup {
     size_t count;
 } FunctionGroup;
 
-/* Ends with NULL. */
-typedef const FunctionGroup *const *Catalogue;
-
 /* NULL if the function has no such parameter. */
 const Value *call_argument(const Call *call, const char *name);
 

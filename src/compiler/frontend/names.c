@@ -39,14 +39,8 @@ bool name_is_constant(const char *name)
 Value checker_input(Checker *checker, const Input *input)
 {
     Graph *graph = checker->graph;
-    int64_t index = input - checker->request->inputs;
-    if (input->kind == INPUT_NUMBER)
-        return value_of(graph_number_input(graph, index, input->number));
-    if (input->kind == INPUT_ARRAY)
-        return words_value(graph,
-                           graph_add(graph, (Node){NODE_INPUT, input->layout->type,
-                                                   input->layout->shape, .input = index}),
-                           input->categories);
+    if (input->kind != INPUT_FORMULA)
+        return words_value(graph, graph_input(graph, input), input->categories);
     Scope scope = {.has_variable_numbers = true};
     size_t result_count;
     return checker_evaluate_formula(checker, &scope, input->formula, input->name, &result_count);

@@ -21,5 +21,6 @@ Value graph_recipe(Graph *graph, const char *text, const Ingredient *ingredients
     }
     Syntax *block = syntax_parse(graph->arena, &(Source){text});
     move_to(block, graph->place);
-    return checker_run_block(graph->checker, &scope, block);
+    Checker checker = checker_start(graph);
+    return checker_run_block(&checker, &scope, block);
 }

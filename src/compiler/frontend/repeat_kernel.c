@@ -160,18 +160,20 @@ static void try_until_settled(void *state)
 /* A mistake in the body also ends the trial. The stages then find it again, and report it. */
 bool repeat_in_kernel(const Repeat *repeat)
 {
-    Checker *checker = repeat->checker, before = *checker;
+    Scope *scope = repeat->checker->scope;
     Graph *graph = repeat->graph;
+    bool cannot_pause = graph->cannot_pause;
+    size_t depth = graph->depth;
     Place place = graph->place;
     Value **names = save_names(repeat);
-    checker->cannot_pause = true;
+    graph->cannot_pause = true;
     clave_status status = arena_attempt(graph->arena, try_until_settled, &(Trial){repeat});
     if (status == CLAVE_ERROR_INTERRUPTED)
         arena_abandon(graph->arena, status);
     bool is_done = status == CLAVE_OK;
-    checker->cannot_pause = before.cannot_pause;
-    checker->scope = before.scope;
-    checker->depth = before.depth;
+    repeat->checker->scope = scope;
+    graph->cannot_pause = cannot_pause;
+    graph->depth = depth;
     graph->place = place;
     if (!is_done)
         restore_names(repeat, names);

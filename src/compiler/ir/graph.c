@@ -4,10 +4,13 @@
 
 enum { MOST_NODES = 1 << 19 };
 
-void graph_start(Graph *graph, Arena *arena, clave_type default_float)
+void graph_start(Graph *graph, Arena *arena, Catalogue catalogue, const Request *request)
 {
-    *graph = (Graph){.arena = arena, .default_float = default_float};
-    graph->known_nodes.arena = graph->known_parts.arena = arena;
+    *graph = (Graph){.arena = arena,
+                     .default_float = request->prefers_f32 ? CLAVE_F32 : CLAVE_F64,
+                     .request = request,
+                     .catalogue = catalogue};
+    graph->known_nodes.arena = graph->known_parts.arena = graph->awaited.arena = arena;
 }
 
 const void *graph_intern(Graph *graph, const void *part, size_t bytes)
@@ -78,6 +81,15 @@ Node *graph_number_input(Graph *graph, int64_t input, Number number)
     Node node = number_node(graph, number, true);
     node.input = input;
     return graph_add(graph, node);
+}
+
+Node *graph_input(Graph *graph, const Input *input)
+{
+    int64_t index = input - graph->request->inputs;
+    if (input->kind == INPUT_NUMBER)
+        return graph_number_input(graph, index, input->number);
+    return graph_add(graph,
+                     (Node){NODE_INPUT, input->layout->type, input->layout->shape, .input = index});
 }
 
 static Number same_number(const Number *operands)

@@ -7,7 +7,7 @@
 
 #include "compiler/ir/operation.h"
 #include "compiler/ir/place.h"
-#include "compiler/ir/shape.h"
+#include "compiler/ir/request.h"
 #include "core/hash.h"
 
 typedef enum NodeKind {
@@ -59,7 +59,6 @@ typedef struct Reducer {
 } Reducer;
 
 typedef struct Algorithm Algorithm;
-typedef struct Checker Checker;
 typedef struct Loop Loop;
 typedef struct Node Node;
 struct Node {
@@ -117,11 +116,18 @@ typedef struct Graph {
     int64_t random_streams;
     Node *round_key;    /* inside a loop, a u64 that differs in each round, to add to seeds */
     Node *is_odd_round; /* in a stage that is a round of a loop, a number that tells */
-    Checker *checker;   /* while it is being built */
     Map known_nodes, known_parts;
+
+    /* These hold only while it is being built. */
+    const Request *request;
+    Catalogue catalogue;
+    Map awaited;               /* from what was awaited to its first carried input */
+    size_t carried_count;      /* how many of those are accounted for */
+    bool cannot_pause;         /* since a loop is being tried as one kernel */
+    size_t depth, evaluations; /* of a front end, which bounds both */
 } Graph;
 
-void graph_start(Graph *graph, Arena *arena, clave_type default_float);
+void graph_start(Graph *graph, Arena *arena, Catalogue catalogue, const Request *request);
 
 #define GRAPH_FAIL(graph, ...) place_fail((graph)->arena, (graph)->place, __VA_ARGS__)
 
@@ -135,6 +141,8 @@ Node *graph_literal(Graph *graph, Number number);
 Node *graph_variable(Graph *graph, Number number);
 Node *graph_size(Graph *graph, int64_t size);
 Node *graph_number_input(Graph *graph, int64_t input, Number number);
+/* One of the request's numbers or arrays. Of text, the codes. */
+Node *graph_input(Graph *graph, const Input *input);
 /* The same number, as one that differs from round to round of a loop. Each call gives a new node.
  */
 Node *graph_changing(Graph *graph, Node *number);

@@ -30,7 +30,17 @@ typedef struct Input {
  * break. */
 #define FIRST_RESULT_AGAIN "\n"
 
-typedef struct Piece Piece;
+/* The functions that a formula may call, in groups; see frontend/function.h. Ends with NULL. */
+typedef const struct FunctionGroup *const *Catalogue;
+
+typedef struct Result {
+    struct Node *node;
+    const Categories *categories; /* if it is text */
+} Result;
+
+/* Makes a graph with no text to parse, and returns its results. */
+struct Graph;
+typedef Result *(*GraphSource)(struct Graph *graph, const void *state);
 
 /* For the random numbers that have no seed. It reaches kernels as the number input with this index,
  * so no plan depends on it. */
@@ -51,9 +61,12 @@ typedef struct Request {
     bool prefers_f32, is_fast_math;
     size_t carried_count; /* nameless inputs, after the others; see await.h */
     /* The functions of a formula that Clave itself has written; NULL for those of the language. */
-    const struct FunctionGroup *const *catalogue;
+    Catalogue catalogue;
     const clave_conversion *conversions; /* NULL, or one for each result, each of which may be */
-    const Piece *piece; /* unless NULL, it takes the place of the text; see partition/piece.h */
+    /* Unless NULL, it takes the place of the text. The plan cache cannot tell two of these apart.
+     */
+    GraphSource source;
+    const void *source_state;
     const bool *outputs_are_double_bits; /* NULL, or one for each; see doubles.h */
     /* No plan depends on these. */
     struct clave_cluster *cluster; /* the ranks that run it together, or NULL */
@@ -67,8 +80,5 @@ static inline Number request_number(const Request *request, int64_t input)
     return input == RANDOM_KEY_INPUT ? number_integer((int64_t)request->random_key.bits)
                                      : request->inputs[input].number;
 }
-
-/* Whether the name, such as pi, has a value where no input gives it one. */
-bool name_is_constant(const char *name);
 
 #endif

@@ -1,7 +1,6 @@
 #include "compiler/partition/partition.h"
 
 #include "compiler/codegen/job.h"
-#include "compiler/frontend/checker.h"
 #include "compiler/partition/cut.h"
 #include "compiler/partition/sizing.h"
 #include "core/integer.h"
@@ -280,12 +279,8 @@ static void divide(void *state)
     Partition *partition = state;
     partition->largest_elements = count_largest(&partition->whole.graph);
     partition->few_elements = count_few(partition);
-    Graph *graph = &partition->whole.graph;
-    Checker checker = {graph, graph->arena, partition->catalogue};
-    graph->checker = &checker;
     size_t done = add_selection(partition);
     add_results(partition, partition->results + done, partition->whole.output_count - done);
-    graph->checker = NULL;
 }
 
 clave_status partition_make(Partition *partition, Catalogue catalogue, const Target *target,

@@ -1,7 +1,6 @@
 #include "compiler/partition/piece.h"
 
 #include "compiler/codegen/job.h"
-#include "compiler/frontend/checker.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/partition/cut.h"
 #include "core/error.h"
@@ -55,9 +54,7 @@ static void add_selection(Cutter *cutter, const Sweep *sweep, const Box *box, Re
 static Results cut_piece(Graph *graph, const Piece *piece, InputWindows *windows)
 {
     const Sweep *sweep = piece->sweep;
-    Checker checker = {graph, graph->arena, piece->partition->catalogue};
     Cutter cutter = {piece->partition, sweep->number, graph, *windows, {graph->arena}};
-    graph->checker = &checker;
     graph->computes_twice = piece->partition->whole.graph.computes_twice;
     Results results = {0};
     if (sweep->kind == SWEEP_PACKED)
@@ -70,9 +67,15 @@ static Results cut_piece(Graph *graph, const Piece *piece, InputWindows *windows
             LIST_PUSH(graph->arena, results, (Result){part});
         }
     }
-    graph->checker = NULL;
     *windows = cutter.windows;
     return results;
+}
+
+static Result *build(Graph *graph, const void *state)
+{
+    const Piece *piece = state;
+    InputWindows windows = piece->windows;
+    return cut_piece(graph, piece, &windows).items;
 }
 
 static void describe(void *state)
@@ -80,7 +83,13 @@ static void describe(void *state)
     Piece *piece = state;
     const Plan *whole = &piece->partition->whole;
     Graph graph;
-    graph_start(&graph, &piece->arena, whole->graph.default_float);
+    piece->request = (Request){"",
+                               .prefers_f32 = whole->graph.default_float == CLAVE_F32,
+                               .is_fast_math = whole->is_fast_math,
+                               .source = build,
+                               .source_state = piece,
+                               .interruption = piece->partition->interruption};
+    graph_start(&graph, &piece->arena, piece->partition->catalogue, &piece->request);
     Results results = cut_piece(&graph, piece, &piece->windows);
     piece->results = results.items;
     piece->windows.are_fixed = true;
@@ -91,14 +100,9 @@ static void describe(void *state)
         *layout = layout_dense(window->input->type, &window->box.shape);
         piece->inputs[i] = (Input){"", INPUT_ARRAY, .layout = layout};
     }
-    piece->request = (Request){"",
-                               piece->inputs,
-                               piece->windows.count,
-                               .result_count = results.count,
-                               .prefers_f32 = graph.default_float == CLAVE_F32,
-                               .is_fast_math = whole->is_fast_math,
-                               .piece = piece,
-                               .interruption = piece->partition->interruption};
+    piece->request.inputs = piece->inputs;
+    piece->request.input_count = piece->windows.count;
+    piece->request.result_count = results.count;
 }
 
 clave_status piece_open(Piece *piece)
@@ -120,10 +124,4 @@ int64_t piece_window_bytes(const Piece *piece)
         bytes += shape_size(&window->box.shape) * type_info[window->input->type].size;
     }
     return bytes;
-}
-
-Result *piece_build(Graph *graph, const Piece *piece)
-{
-    InputWindows windows = piece->windows;
-    return cut_piece(graph, piece, &windows).items;
 }

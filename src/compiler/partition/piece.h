@@ -6,7 +6,7 @@
 #include "compiler/partition/partition.h"
 
 /* Starts as {partition, sweep, box}, and must not move once it is open. */
-struct Piece {
+typedef struct Piece {
     const Partition *partition;
     const Sweep *sweep;
     Box box;
@@ -16,7 +16,7 @@ struct Piece {
     /* An input for each window, with a dense layout that the caller may replace. No outputs. */
     Input *inputs;
     Request request;
-};
+} Piece;
 
 /* A domain with no axes is one piece. */
 Box sweep_box(const Sweep *sweep, int64_t start, int64_t end);
@@ -28,8 +28,5 @@ clave_status piece_open(Piece *piece);
 void piece_close(Piece *piece);
 
 int64_t piece_window_bytes(const Piece *piece);
-
-/* As check_formula does for a request with text. */
-Result *piece_build(Graph *graph, const Piece *piece);
 
 #endif

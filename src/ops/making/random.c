@@ -1,6 +1,5 @@
 /* Random numbers: a pure function of the seed, the stream and the element's position. Programs
  * rely on these bits, so docs/reference/formulas.md defines them. */
-#include "compiler/frontend/checker.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "ops/groups.h"
 
@@ -17,7 +16,7 @@ typedef struct Generator {
 static Node *key_of_evaluation(Graph *graph)
 {
     return graph_number_input(graph, RANDOM_KEY_INPUT,
-                              request_number(graph->checker->request, RANDOM_KEY_INPUT));
+                              request_number(graph->request, RANDOM_KEY_INPUT));
 }
 
 static Generator start_generator(const Call *call)

@@ -1,6 +1,5 @@
 /* The numbers that a loop changes, such as a counter or a time. Like all numbers they are the
  * host's business, so it goes through the rounds here, and kernels get a table of what they use. */
-#include "compiler/frontend/checker.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "compiler/ir/loop.h"
@@ -137,7 +136,7 @@ bool loop_run_numbers(Graph *graph, Loop *loop, Node *count, const bool *is_in_b
             return false;
         advance(&simulation, spare);
         if ((round + 1) % ROUNDS_BETWEEN_CHECKS == 0 &&
-            interruption_check(graph->checker->request->interruption) != CLAVE_OK)
+            interruption_check(graph->request->interruption) != CLAVE_OK)
             arena_abandon(graph->arena, CLAVE_ERROR_INTERRUPTED);
     }
     for (size_t i = 0; i < loop->variables.count; i++) {
