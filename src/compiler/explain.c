@@ -1,5 +1,4 @@
-/* A plan, for people. */
-#include "compiler/ir/plan.h"
+#include "compiler/explain.h"
 
 #include <inttypes.h>
 

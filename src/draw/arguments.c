@@ -82,14 +82,3 @@ Node *spread_along_last_axis(Graph *graph, Node *node)
     graph_add_axis(graph, &shape, 1);
     return graph_reshape(graph, node, &shape);
 }
-
-Shape shape_together(Graph *graph, Node *const *nodes, size_t count)
-{
-    Node **arrays = ARENA_NEW(graph->arena, Node *, count);
-    size_t array_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (nodes[i] && !node_is_number(nodes[i]))
-            arrays[array_count++] = nodes[i];
-    }
-    return graph_broadcast_together(graph, arrays, array_count);
-}

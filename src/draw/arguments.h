@@ -20,7 +20,4 @@ Node *rows_for_words(Graph *graph, const float *table, Shape shape, Node *codes)
 /* A number as it is, or an array with a further axis of length 1. */
 Node *spread_along_last_axis(Graph *graph, Node *node);
 
-/* What they broadcast to. Some may be NULL. */
-Shape shape_together(Graph *graph, Node *const *nodes, size_t count);
-
 #endif

@@ -75,7 +75,7 @@ static Value build_shape(const Call *call)
     /* A circle's radius serves for both. */
     if (!layer.fields[FIELD_Y1])
         layer.fields[FIELD_Y1] = layer.fields[FIELD_X1];
-    Brush brush = brush_for(call, &image, shape_together(call->graph, layer.fields, FIELD_RED));
+    Brush brush = brush_for(call, &image, graph_common_shape(call->graph, layer.fields, FIELD_RED));
     return brush_paint(call->graph, &brush, layer, false);
 }
 
@@ -105,7 +105,7 @@ static Value build_path(const Call *call)
     Node *y = layer.fields[FIELD_Y1] = layer.fields[FIELD_Y0];
     layer.points = count_points(graph, &call->arguments[1], x, y);
     layer.fields[FIELD_STROKE] = spread_along_last_axis(graph, layer.fields[FIELD_STROKE]);
-    Shape paths = shape_together(graph, layer.fields, FIELD_RED);
+    Shape paths = graph_common_shape(graph, layer.fields, FIELD_RED);
     paths.lengths[--paths.rank] = 0;
     Brush brush = brush_for(call, &image, paths);
     if (layer.points < 2)

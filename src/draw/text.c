@@ -172,7 +172,7 @@ Value build_text(const Call *call)
     Node *size = value_node(graph, &given[SIZE]);
     Node *placing[] = {value_node(graph, &given[X]), value_node(graph, &given[Y]), labels.codes,
                        size};
-    Shape shapes = shape_together(graph, placing, COUNT_OF(placing));
+    Shape shapes = graph_common_shape(graph, placing, COUNT_OF(placing));
     Brush brush = brush_arguments(graph, &image, &given[COLOR], &given[OPACITY], &shapes);
     Layer layer = {SHAPE_GLYPH, .atlas = scene_atlas(graph, &brush.sheet)};
     Lettering lettering = lettering_argument(call);

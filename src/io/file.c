@@ -71,13 +71,6 @@ clave_status clave_file_expand(clave_file *file, clave_context *context)
     return lz4_expand(context, file->name, &file->contents);
 }
 
-FileContents file_take_contents(clave_file *file)
-{
-    FileContents contents = file->contents;
-    file->contents = (FileContents){0};
-    return contents;
-}
-
 clave_status clave_file_read(clave_file *file, clave_context *context, clave_array **out)
 {
     *out = NULL;

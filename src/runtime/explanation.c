@@ -1,6 +1,8 @@
 #include "runtime/explanation.h"
 
 #include "api/catalogue.h"
+#include "compiler/compile.h"
+#include "compiler/explain.h"
 #include "runtime/random_key.h"
 #include "runtime/run.h"
 

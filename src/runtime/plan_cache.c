@@ -3,6 +3,7 @@
 #include "api/catalogue.h"
 #include "backend/opencl/program.h"
 #include "backend/opencl/transfer.h"
+#include "compiler/compile.h"
 #include "core/integer.h"
 
 #include <stdlib.h>

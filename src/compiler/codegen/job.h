@@ -23,45 +23,20 @@
 #ifndef CLAVE_COMPILER_CODEGEN_JOB_H
 #define CLAVE_COMPILER_CODEGEN_JOB_H
 
-#include "compiler/partition/cut.h"
+#include "compiler/ir/builder/algorithm.h"
+#include "compiler/ir/plan.h"
 
 typedef struct Hooks Hooks;
 
 /* One use of an algorithm, being turned into a program and its launches. */
-typedef struct Job {
+struct Job {
     const Node *node;
     const Target *target;
     Arena *arena;
     int64_t rows, length; /* of the first operand */
     clave_type index_type;
     Hooks *hooks;
-} Job;
-
-struct Algorithm {
-    void (*plan)(Job *job);
-    bool skips_elements; /* some of its operands may never be loaded */
-    bool makes_image;
-    /* Each element of its first operand is loaded only by the work-item that then stores it. */
-    bool works_in_place;
-    /* For pieces, each of which otherwise takes whole rows, or a whole image: */
-    Node *(*cut)(Cutter *cutter, const Node *node, const Box *box);
-    const Combination *combination;                    /* if the parts of a row can be combined */
-    Node *(*divide)(Partition *partition, Node *node); /* a stand-in, if its rows are too long */
 };
-
-/* Its operands are not empty, and have at least one axis. */
-Node *graph_algorithm(Graph *graph, const Algorithm *algorithm, int64_t variant, clave_type type,
-                      int64_t length, Node *const *operands, size_t count);
-/* The settings, which may be NULL, are for its plan. They have no padding. */
-Node *graph_algorithm_with(Graph *graph, const Algorithm *algorithm, const void *settings,
-                           size_t bytes, clave_type type, const Shape *shape, Node *const *operands,
-                           size_t count);
-/* The same, with a result of f32. */
-Node *graph_image_algorithm(Graph *graph, const Algorithm *algorithm, const void *settings,
-                            size_t bytes, const Shape *shape, Node *const *operands, size_t count);
-/* The i64 for each row that an algorithm leaves in job_byproduct. It is for graph_await alone,
- * which the builder of such an algorithm must call: no kernel can read it. */
-Node *graph_byproduct(Graph *graph, Node *algorithm);
 
 /* ---- The program. job_start comes first; the rest are pasted in the order of the calls. ------ */
 

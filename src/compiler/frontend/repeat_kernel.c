@@ -4,7 +4,7 @@
  * round does after `x = 0`, that round is written out, and the next one is tried. */
 #include "compiler/frontend/repeat.h"
 #include "compiler/ir/builder/arithmetic.h"
-#include "compiler/ir/loop.h"
+#include "compiler/ir/builder/loop.h"
 
 enum { MOST_ROUNDS_WRITTEN_OUT = 4 };
 

@@ -1,6 +1,6 @@
 #include "compiler/fusion/passes.h"
 
-#include "compiler/codegen/job.h"
+#include "compiler/ir/algorithm.h"
 #include "compiler/ir/loop.h"
 #include "core/integer.h"
 

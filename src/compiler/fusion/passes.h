@@ -5,7 +5,6 @@
 #ifndef CLAVE_COMPILER_FUSION_PASSES_H
 #define CLAVE_COMPILER_FUSION_PASSES_H
 
-#include "compiler/frontend/check.h"
 #include "compiler/ir/plan.h"
 
 /* What computing a node inline adds to a kernel. */

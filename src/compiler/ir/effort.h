@@ -2,7 +2,7 @@
 #ifndef CLAVE_COMPILER_IR_EFFORT_H
 #define CLAVE_COMPILER_IR_EFFORT_H
 
-#include "compiler/frontend/check.h"
+#include "compiler/ir/graph.h"
 
 typedef struct LoopEffort {
     const Node *loop;

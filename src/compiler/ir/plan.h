@@ -83,11 +83,6 @@ typedef struct Plan {
     bool is_fast_math;
 } Plan;
 
-/* The plan must not move afterwards, and keeps nothing of the request. */
-clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
-                          const Request *request);
-/* Only its first stage. Gives the plan's `output_count` results, or what it has paused for. */
-clave_status plan_check(Plan *plan, Catalogue catalogue, const Request *request, Result **results);
 void plan_free(Plan *plan);
 
 static inline bool plan_pauses(const Plan *plan)
@@ -100,8 +95,5 @@ void plan_add_launch(Plan *plan, Launch *launch);
 int64_t plan_buffer_bytes(const PlanBuffer *buffer);
 /* The most that its tables, temporaries and fault records take at one time. */
 int64_t plan_own_bytes(const Plan *plan);
-
-/* Adds the plan in words to `text`, and those of its programs that are not yet in `shown`. */
-void plan_explain(const Plan *plan, const Request *request, Map *shown, Text *text);
 
 #endif

@@ -5,7 +5,7 @@
  * store hook: neither side knows anything of the other. */
 #include "compiler/lower/lowering.h"
 
-#include "compiler/codegen/job.h"
+#include "compiler/ir/algorithm.h"
 
 #include <string.h>
 

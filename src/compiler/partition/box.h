@@ -2,13 +2,13 @@
 #ifndef CLAVE_COMPILER_PARTITION_BOX_H
 #define CLAVE_COMPILER_PARTITION_BOX_H
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/algorithm.h"
 
 /* Never empty. Unused axes are zero, so that it hashes as bytes. */
-typedef struct Box {
+struct Box {
     Shape shape;
     int64_t starts[CLAVE_MAX_RANK];
-} Box;
+};
 
 static inline int64_t box_end(const Box *box, int64_t axis)
 {

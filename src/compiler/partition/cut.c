@@ -1,6 +1,6 @@
 #include "compiler/partition/cut.h"
 
-#include "compiler/codegen/job.h"
+#include "compiler/ir/algorithm.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
 

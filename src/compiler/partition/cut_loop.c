@@ -1,5 +1,5 @@
 /* A loop inside a kernel is cut by writing it again, with a variable for each box that is met. */
-#include "compiler/ir/loop.h"
+#include "compiler/ir/builder/loop.h"
 #include "compiler/partition/cut.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "compiler/partition/partition.h"
 
-#include "compiler/codegen/job.h"
+#include "compiler/compile.h"
+#include "compiler/ir/algorithm.h"
 #include "compiler/partition/cut.h"
 #include "compiler/partition/sizing.h"
 #include "core/integer.h"

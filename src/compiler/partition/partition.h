@@ -10,9 +10,6 @@
 #include "compiler/ir/plan.h"
 #include "compiler/partition/box.h"
 
-typedef struct Cutter Cutter;
-typedef struct Partition Partition;
-
 typedef struct InputWindow {
     const Node *input; /* of the request, or a store; with `settings`, those are its Runs */
     Box box;

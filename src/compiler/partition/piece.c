@@ -1,6 +1,6 @@
 #include "compiler/partition/piece.h"
 
-#include "compiler/codegen/job.h"
+#include "compiler/ir/builder/algorithm.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/partition/cut.h"
 #include "core/error.h"

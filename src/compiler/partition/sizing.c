@@ -1,5 +1,6 @@
 #include "compiler/partition/sizing.h"
 
+#include "compiler/compile.h"
 #include "compiler/partition/piece.h"
 #include "core/integer.h"
 

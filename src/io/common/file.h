@@ -14,6 +14,11 @@ struct clave_file {
 };
 
 /* Hands the contents over to a reader that keeps them. */
-FileContents file_take_contents(clave_file *file);
+static inline FileContents file_take_contents(clave_file *file)
+{
+    FileContents contents = file->contents;
+    file->contents = (FileContents){0};
+    return contents;
+}
 
 #endif

@@ -13,4 +13,8 @@ clave_status image_decode(clave_context *context, const char *name, const void *
 clave_status image_write(Draft *draft, const Codec *codec, int32_t quality, clave_array *image,
                          bool *looks_overexposed);
 
+/* The caller frees the bytes. */
+clave_status image_encode(const Codec *codec, int32_t quality, clave_array *image, void **bytes,
+                          size_t *size);
+
 #endif

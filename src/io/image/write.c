@@ -1,10 +1,8 @@
 #include "io/image/image.h"
 
 #include "core/error.h"
-#include "io/format.h"
 #include "io/image/conversion.h"
 
-#include <clave/image.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,37 +79,11 @@ clave_status image_write(Draft *draft, const Codec *codec, int32_t quality, clav
     return status;
 }
 
-clave_status clave_image_write(clave_array *image, const char *path, int32_t quality)
+clave_status image_encode(const Codec *codec, int32_t quality, clave_array *image, void **bytes,
+                          size_t *size)
 {
-    REQUIRE(image);
-    REQUIRE(path);
-    if (clave_format_of(path) != CLAVE_FORMAT_IMAGE)
-        return FAIL(CLAVE_ERROR_ARGUMENT,
-                    "cannot write '%s': an image's path ends in .png, .jpg or .jpeg", path);
-    clave_output *output;
-    TRY(clave_output_create(path, &output));
-    clave_output_set_quality(output, quality);
-    clave_status status = clave_output_write(output, 1, &path, &image);
-    if (status == CLAVE_OK)
-        status = clave_output_commit(output);
-    clave_output_release(output);
-    return status;
-}
-
-clave_status clave_image_encode(clave_array *image, const char *format, int32_t quality,
-                                void **bytes, size_t *size)
-{
-    REQUIRE(bytes);
-    *bytes = NULL;
-    REQUIRE(size);
-    *size = 0;
-    REQUIRE(format);
-    const Format *named = format_named(format);
-    if (!named || !named->codec)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the format is \"png\", \"jpg\" or \"jpeg\", not \"%s\"",
-                    format);
     Saving saving = {0};
-    clave_status status = encode(named->codec, quality, image, &saving);
+    clave_status status = encode(codec, quality, image, &saving);
     clave_array_release(saving.converted);
     if (status != CLAVE_OK) {
         free(saving.file.bytes);
@@ -122,9 +94,4 @@ clave_status clave_image_encode(clave_array *image, const char *format, int32_t 
     *bytes = trimmed ? trimmed : saving.file.bytes;
     *size = saving.file.size;
     return CLAVE_OK;
-}
-
-void clave_image_free(void *bytes)
-{
-    free(bytes);
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/codegen/job.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/partition/cut.h"
 #include "core/integer.h"
 #include "ops/order/key.h"
 

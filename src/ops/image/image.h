@@ -6,6 +6,7 @@
 #define CLAVE_OPS_IMAGE_IMAGE_H
 
 #include "compiler/codegen/job.h"
+#include "compiler/frontend/value.h"
 
 /* Each side must leave room for a kernel's i32 arithmetic on coordinates. */
 enum { LONGEST_SIDE = 1 << 24 };

@@ -1,6 +1,7 @@
 /* Random numbers: a pure function of the seed, the stream and the element's position. Programs
  * rely on these bits, so docs/reference/formulas.md defines them. */
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/partition/partition.h"
 #include "ops/groups.h"
 
 /* Each call has four streams to itself; all calls with a seed share the first four. */

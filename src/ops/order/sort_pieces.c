@@ -1,6 +1,7 @@
 /* A sort in pieces: one sweep sorts runs, and a piece of the result sorts its share of each. */
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
+#include "compiler/partition/cut.h"
 #include "ops/along.h"
 #include "ops/order/sort.h"
 

@@ -3,6 +3,7 @@
 #include "compiler/frontend/recipe.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
+#include "compiler/partition/partition.h"
 #include "ops/scaling/scaling.h"
 
 /* The whole's reducer, down the pieces. `positions` may be NULL. */

@@ -5,6 +5,7 @@
 #include "compiler/codegen/job.h"
 #include "compiler/frontend/recipe.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/partition/partition.h"
 #include "core/integer.h"
 
 #include <inttypes.h>

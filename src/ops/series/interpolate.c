@@ -2,6 +2,7 @@
 #include "compiler/codegen/job.h"
 #include "compiler/frontend/recipe.h"
 #include "compiler/ir/builder/view.h"
+#include "compiler/partition/cut.h"
 #include "core/integer.h"
 #include "ops/series/series.h"
 

@@ -11,6 +11,7 @@
 #include "ops/series/series.h"
 #include "ops/series/tiling.h"
 
+#include "compiler/partition/cut.h"
 #include "core/integer.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "compiler/ir/loop.h"
+#include "compiler/ir/builder/loop.h"
 
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"

@@ -1,8 +1,8 @@
 /* The numbers that a loop changes, such as a counter or a time. Like all numbers they are the
  * host's business, so it goes through the rounds here, and kernels get a table of what they use. */
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/loop.h"
 #include "compiler/ir/builder/view.h"
-#include "compiler/ir/loop.h"
 
 enum { MOST_TABLE_BYTES = 32 << 20, ROUNDS_BETWEEN_CHECKS = 1 << 14 };
 

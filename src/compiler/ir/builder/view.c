@@ -243,3 +243,14 @@ Node *graph_stack(Graph *graph, Node *const *parts, size_t count, int64_t axis)
     }
     return join(graph, layers, count, axis, type);
 }
+
+Shape graph_common_shape(Graph *graph, Node *const *nodes, size_t count)
+{
+    Node **arrays = ARENA_NEW(graph->arena, Node *, count);
+    size_t array_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (nodes[i] && !node_is_number(nodes[i]))
+            arrays[array_count++] = nodes[i];
+    }
+    return graph_broadcast_together(graph, arrays, array_count);
+}

@@ -24,6 +24,9 @@ Node *graph_broadcast(Graph *graph, Node *node, const Shape *shape);
 /* Replaces each node by its broadcast to their common shape. */
 Shape graph_broadcast_together(Graph *graph, Node **nodes, size_t count);
 
+/* What they broadcast to. Some may be NULL. */
+Shape graph_common_shape(Graph *graph, Node *const *nodes, size_t count);
+
 /* Axis `from` becomes axis `to`, and the others keep their order. */
 Node *graph_move_axis(Graph *graph, Node *node, int64_t from, int64_t to);
 /* The one exception: a copy, for what would be slow to compute where it is used. */

@@ -3,7 +3,6 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "draw/arguments.h"
 #include "ops/groups.h"
 #include "ops/image/compositing/bins.h"
 #include "ops/image/opacity.h"
@@ -111,7 +110,7 @@ static Value build_blend(const Call *call)
         operands[i] = value_is_given(&given[i]) ? value_node(graph, &given[i])
                                                 : graph_size(graph, defaults[i]);
     find_sizes(graph, given, &source, operands);
-    Shape places = shape_together(graph, operands + X, OPACITY - X);
+    Shape places = graph_common_shape(graph, operands + X, OPACITY - X);
     Node *mask = mask_argument(graph, &given[OPACITY], &places, &source);
     if (mask) {
         source.pixels = pixels_masked(graph, source.pixels, mask);

@@ -5,6 +5,7 @@
 #include "compiler/frontend/recipe.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
+#include "compiler/partition/cut.h"
 #include "core/integer.h"
 
 #include <inttypes.h>

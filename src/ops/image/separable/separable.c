@@ -1,5 +1,6 @@
 #include "ops/image/separable/plan.h"
 
+#include "compiler/partition/cut.h"
 #include "core/integer.h"
 
 #include <inttypes.h>

@@ -1,0 +1,51 @@
+#include "compiler/ir/plan.h"
+
+#include "core/integer.h"
+
+PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout)
+{
+    PlanBuffer *buffer = ARENA_NEW(&plan->arena, PlanBuffer, 1);
+    *buffer = (PlanBuffer){role, plan->buffers.count, index, layout};
+    LIST_PUSH(&plan->arena, plan->buffers, buffer);
+    return buffer;
+}
+
+void plan_add_launch(Plan *plan, Launch *launch)
+{
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        PlanBuffer *buffer = launch->arguments.items[i].buffer;
+        if (!buffer)
+            continue;
+        if (!buffer->is_used)
+            buffer->first_launch = plan->launches.count;
+        buffer->is_used = true;
+        buffer->last_launch = plan->launches.count;
+    }
+    LIST_PUSH(&plan->arena, plan->launches, launch);
+}
+
+int64_t plan_buffer_bytes(const PlanBuffer *buffer)
+{
+    return layout_extent(&buffer->layout).count * type_info[buffer->layout.type].size;
+}
+
+int64_t plan_own_bytes(const Plan *plan)
+{
+    int64_t most = 0;
+    for (size_t launch = 0; launch < plan->launches.count; launch++) {
+        int64_t bytes = 0;
+        for (size_t i = 0; i < plan->buffers.count && bytes < MOST_ELEMENTS; i++) {
+            const PlanBuffer *buffer = plan->buffers.items[i];
+            bool is_held = buffer->first_launch <= launch && launch <= buffer->last_launch;
+            if (buffer->role == BUFFER_TABLE || (buffer->role == BUFFER_TEMPORARY && is_held))
+                bytes += plan_buffer_bytes(buffer);
+        }
+        most = greater(most, bytes);
+    }
+    return most + (plan->faults ? FAULT_SLOTS * (int64_t)sizeof(FaultRecord) : 0);
+}
+
+void plan_free(Plan *plan)
+{
+    arena_free(&plan->arena);
+}
