@@ -1,4 +1,4 @@
-#include "runtime/context.h"
+#include "runtime/handle.h"
 
 #include <clave/unstable/annotation.h>
 

@@ -1,6 +1,7 @@
 /* The calls of <clave/unstable/cluster.h> on devices and on scattered arrays. */
+#include "api/context.h"
 #include "core/integer.h"
-#include "runtime/context.h"
+#include "runtime/handle.h"
 #include "runtime/multi/scatter.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The public calls that copy an array, within a context or from one to another. */
-#include "runtime/context.h"
+#include "runtime/handle.h"
 
 #include <clave/unstable/annotation.h>
 

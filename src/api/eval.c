@@ -1,4 +1,5 @@
 /* The public calls that evaluate a formula in one step. */
+#include "runtime/handle.h"
 #include "runtime/run.h"
 
 #include <stdlib.h>

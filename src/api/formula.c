@@ -1,10 +1,11 @@
 /* The public calls on a formula that is compiled once and run many times. */
+#include "api/formula.h"
 #include "compiler/frontend/check.h"
 #include "compiler/syntax/syntax.h"
 #include "runtime/explanation.h"
+#include "runtime/handle.h"
 #include "runtime/multi/scatter.h"
 #include "runtime/random_key.h"
-#include "runtime/run.h"
 
 #include <clave/unstable/evaluation.h>
 #include <stdlib.h>

@@ -1,8 +1,9 @@
 /* The calls on surfaces. */
+#include "api/formula.h"
 #include "backend/opencl/event.h"
 #include "backend/opencl/sharing.h"
 #include "backend/opencl/transfer.h"
-#include "runtime/run.h"
+#include "runtime/handle.h"
 
 #include <clave/native.h>
 #include <stdlib.h>

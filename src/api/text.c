@@ -1,5 +1,5 @@
 /* The calls on arrays of text. */
-#include "runtime/context.h"
+#include "runtime/handle.h"
 
 #include <clave/unstable/core.h>
 #include <stdlib.h>

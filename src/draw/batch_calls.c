@@ -1,6 +1,7 @@
 /* The public calls on batches of shapes. */
 #include "draw/batch.h"
 #include "ops/image/color.h"
+#include "runtime/handle.h"
 #include "runtime/run.h"
 
 #include <clave/draw.h>
@@ -31,7 +32,7 @@ clave_status clave_batch_create(clave_context *context, clave_batch **out)
 
 static void forget(clave_array **sent)
 {
-    clave_array_release(*sent);
+    handle_release(*sent);
     *sent = NULL;
 }
 
@@ -50,9 +51,9 @@ void clave_batch_release(clave_batch *batch)
     if (!batch)
         return;
     batch_free(&batch->collected);
-    clave_array_release(batch->records);
-    clave_array_release(batch->atlas);
-    clave_context_release(batch->context);
+    handle_release(batch->records);
+    handle_release(batch->atlas);
+    context_release(batch->context);
     free(batch);
 }
 
@@ -174,7 +175,7 @@ static clave_status send_bytes(clave_context *context, const void *bytes, size_t
                                clave_array **sent)
 {
     forget(sent);
-    return clave_array_create(context, CLAVE_U8, 1, &(int64_t){(int64_t)size}, bytes, sent);
+    return handle_upload(context, CLAVE_U8, 1, &(int64_t){(int64_t)size}, bytes, sent);
 }
 
 static clave_status send_changes(clave_batch *batch)
@@ -225,7 +226,7 @@ clave_status clave_batch_draw(clave_batch *batch, clave_array *image, clave_arra
     if (status == CLAVE_OK)
         *result = handle;
     else
-        clave_array_release(handle);
+        handle_release(handle);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #include "lz4/decoder.h"
 #include "lz4/encoder.h"
 #include "lz4/input.h"
+#include "runtime/handle.h"
 
 #include <clave/lz4.h>
 #include <clave/unstable/core.h>
@@ -109,7 +110,7 @@ static clave_status convert(clave_context *context, clave_array *array, Span inp
     if (status == CLAVE_OK)
         *out = result;
     else
-        clave_array_release(result);
+        handle_release(result);
     return status;
 }
 
@@ -140,12 +141,12 @@ clave_status clave_lz4_compress_to_host(clave_array *array, void *frame, size_t 
     *size = array_bytes(&made->array);
     clave_status status =
         *size <= capacity
-            ? clave_array_read(made, frame, *size)
+            ? handle_read(made, frame, *size)
             : FAIL(
                   CLAVE_ERROR_ARGUMENT,
                   "the frame takes %zu bytes, and there is room for %zu; clave_lz4_bound is enough",
                   *size, capacity);
-    clave_array_release(made);
+    handle_release(made);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "lz4/input.h"
 
+#include "runtime/handle.h"
 #include "runtime/run.h"
 
 clave_status lz4_input_open(clave_array *handle, Array *held, Span *out)

@@ -6,6 +6,7 @@
 #include "lz4/encoder.h"
 #include "lz4/format.h"
 #include "lz4/input.h"
+#include "runtime/handle.h"
 
 #include <clave/lz4.h>
 #include <stdlib.h>
@@ -68,7 +69,7 @@ void clave_lz4_stream_release(clave_lz4_stream *stream)
     mutex_unlock(&context->lock);
     system_free_pages(stream->memory);
     free(stream);
-    clave_context_release(context);
+    context_release(context);
 }
 
 /* ---- Feeding --------------------------------------------------------------------------------- */

@@ -1,109 +1,27 @@
 #include "runtime/context.h"
 
-#include <clave/native.h>
 #include <stdlib.h>
 
-const char *clave_version(void)
-{
-    return CLAVE_VERSION;
-}
-
-clave_status clave_context_create(const char *device, clave_context **out)
-{
-    return clave_context_create_with_options(device, NULL, out);
-}
-
-/* Begins a call that makes a context, whose queue is then opened before end_opening. */
-static clave_status begin_opening(const clave_options *options, clave_context **out)
+clave_status context_begin_opening(const clave_options *options, Catalogue catalogue,
+                                   clave_context **out)
 {
     *out = calloc(1, sizeof **out);
     if (!*out)
         return FAIL_NO_MEMORY();
     (*out)->options = options_over(options, (*out)->options);
+    (*out)->plans.catalogue = catalogue;
     return CLAVE_OK;
 }
 
-static clave_status end_opening(clave_status status, clave_context **out)
+clave_status context_end_opening(clave_status status, clave_context **out)
 {
     if (status == CLAVE_OK) {
         mutex_create(&(*out)->lock);
-        crew_open(&(*out)->crew, &(*out)->queue);
         context_retain(*out);
     } else {
         free(*out);
         *out = NULL;
     }
-    return status;
-}
-
-clave_status clave_context_create_with_options(const char *device, const clave_options *options,
-                                               clave_context **out)
-{
-    REQUIRE(out);
-    TRY(begin_opening(options, out));
-    TRY(end_opening(queue_open(&(*out)->queue, device, (*out)->options.memory_limit), out));
-    clave_status status = crew_recruit(&(*out)->crew, device);
-    if (status != CLAVE_OK) {
-        clave_context_release(*out);
-        *out = NULL;
-    }
-    return status;
-}
-
-clave_status context_create_on(const Device *device, const clave_options *options,
-                               clave_context **out)
-{
-    TRY(begin_opening(options, out));
-    return end_opening(queue_open_device(&(*out)->queue, device, (*out)->options.memory_limit),
-                       out);
-}
-
-clave_status clave_context_create_each(const char *device, const clave_options *options,
-                                       size_t capacity, clave_context **contexts, size_t *count)
-{
-    REQUIRE(count);
-    *count = 0;
-    REQUIRE(contexts);
-    if (capacity == 0)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the capacity is 0, so there is room for no context");
-    const Device *devices[MOST_DEVICES];
-    size_t found;
-    TRY(device_choose(device, devices, &found));
-    clave_status status = CLAVE_OK;
-    for (size_t i = 0; i < found && *count < capacity; i++) {
-        status = context_create_on(devices[i], options, &contexts[*count]);
-        *count += status == CLAVE_OK;
-    }
-    return *count ? CLAVE_OK : status;
-}
-
-clave_status clave_context_from_native(cl_context context, cl_device_id device,
-                                       cl_command_queue queue, const clave_options *options,
-                                       clave_context **out)
-{
-    REQUIRE(out);
-    *out = NULL;
-    REQUIRE(context);
-    REQUIRE(device);
-    TRY(begin_opening(options, out));
-    return end_opening(
-        queue_adopt(&(*out)->queue, context, device, queue, (*out)->options.memory_limit), out);
-}
-
-clave_status clave_context_get_native(clave_context *context, cl_context *native_context,
-                                      cl_device_id *device, cl_command_queue *queue)
-{
-    REQUIRE(context);
-    if (native_context)
-        *native_context = context->queue.context;
-    if (device)
-        *device = context->queue.device->id;
-    if (!queue)
-        return CLAVE_OK;
-    *queue = context->queue.commands;
-    mutex_lock(&context->lock);
-    clave_status status = queue_expose(&context->queue);
-    mutex_unlock(&context->lock);
     return status;
 }
 
@@ -113,11 +31,12 @@ clave_context *context_retain(clave_context *context)
     return context;
 }
 
-void clave_context_release(clave_context *context)
+void context_release(clave_context *context)
 {
     if (!context || --context->references)
         return;
-    crew_close(&context->crew);
+    if (context->distributor)
+        context->distributor->close(context);
     plan_cache_close(&context->plans, &context->queue);
     faults_close(&context->faults, &context->queue);
     queue_close(&context->queue);
@@ -125,78 +44,12 @@ void clave_context_release(clave_context *context)
     free(context);
 }
 
-const char *clave_context_device_name(const clave_context *context)
+clave_status context_wait(clave_context *context)
 {
-    return context ? context->queue.device->name : NULL;
-}
-
-const clave_device_info *clave_context_device(const clave_context *context)
-{
-    return &context->queue.device->info;
-}
-
-clave_status clave_context_wait(clave_context *context)
-{
-    REQUIRE(context);
     mutex_lock(&context->lock);
     clave_status status = queue_finish(&context->queue);
     if (status == CLAVE_OK)
         status = faults_check_all(&context->faults, &context->queue);
     mutex_unlock(&context->lock);
     return status;
-}
-
-const char *clave_context_device_failure(clave_context *context, size_t index)
-{
-    const char *failure = NULL;
-    if (!context)
-        return NULL;
-    mutex_lock(&context->lock);
-    for (size_t i = 0, found = 0; i < context->crew.count && !failure; i++) {
-        if (context->crew.members[i].failure && found++ == index)
-            failure = context->crew.members[i].failure;
-    }
-    mutex_unlock(&context->lock);
-    return failure;
-}
-
-const clave_device_info *clave_context_member(clave_context *context, size_t index,
-                                              uint64_t *pieces)
-{
-    if (index >= context->crew.count)
-        return NULL;
-    mutex_lock(&context->lock);
-    *pieces = context->crew.members[index].pieces;
-    mutex_unlock(&context->lock);
-    return &context->crew.members[index].device->info;
-}
-
-void clave_context_want_results_on_host(clave_context *context)
-{
-    mutex_lock(&context->lock);
-    context->crew.wants_host = true;
-    mutex_unlock(&context->lock);
-}
-
-void clave_context_free_idle_memory(clave_context *context)
-{
-    mutex_lock(&context->lock);
-    buffer_empty_pool(&context->queue);
-    context->queue.is_resting = true;
-    mutex_unlock(&context->lock);
-}
-
-void clave_context_set_progress(clave_context *context, clave_progress progress, void *state)
-{
-    mutex_lock(&context->lock);
-    context->crew.progress = progress;
-    context->crew.progress_state = state;
-    mutex_unlock(&context->lock);
-}
-
-void clave_context_statistics(clave_context *context, clave_statistics *out)
-{
-    mutex_lock(&context->lock);
-    *out = context->queue.statistics;
-    mutex_unlock(&context->lock);
 }

@@ -1,14 +1,24 @@
-/* The public handles. Each public call checks its arguments, then takes its context's one lock. */
+/* A context. Each public call checks its arguments, then takes its context's one lock. */
 #ifndef CLAVE_RUNTIME_CONTEXT_H
 #define CLAVE_RUNTIME_CONTEXT_H
 
 #include "core/system.h"
 #include "runtime/array/array.h"
-#include "runtime/multi/crew.h"
 #include "runtime/options.h"
 #include "runtime/plan_cache.h"
 
 #include <stdatomic.h>
+
+typedef struct Crew Crew;
+typedef struct Run Run;
+
+/* How multi/ takes over a context's work, to run it in pieces or on other devices. */
+typedef struct Distributor {
+    /* The context that plans in place of one whose device has failed. */
+    clave_status (*find_planner)(clave_context *context, clave_context **planner);
+    clave_status (*execute)(Run *run);
+    void (*close)(clave_context *context);
+} Distributor;
 
 struct clave_context {
     atomic_size_t references;
@@ -17,27 +27,21 @@ struct clave_context {
     Queue queue;
     Faults faults;
     PlanCache plans;
-    Crew crew;
+    /* Both are NULL in a worker, which runs everything whole on its one device. */
+    const Distributor *distributor;
+    Crew *crew;
     const Interruption *interruption; /* of the evaluation that holds the lock, or NULL */
-    bool is_worker;                   /* in another's crew */
 };
 
-struct clave_array {
-    Array array;
-    clave_context *context;
-    void *mapped; /* a copy made for clave_array_map */
-};
+/* The caller opens the new context's queue between these two. A failure frees the context. */
+clave_status context_begin_opening(const clave_options *options, Catalogue catalogue,
+                                   clave_context **out);
+clave_status context_end_opening(clave_status status, clave_context **out);
 
-/* With that one device. */
-clave_status context_create_on(const Device *device, const clave_options *options,
-                               clave_context **out);
 clave_context *context_retain(clave_context *context);
-
-/* An empty handle, whose `array` is yet to be filled in; NULL if memory is short. */
-clave_array *handle_create(clave_context *context);
-
-/* Fails unless the array belongs to the context. */
-clave_status handle_check(const clave_context *context, const clave_array *handle,
-                          const char *name);
+/* Takes NULL too. */
+void context_release(clave_context *context);
+/* Takes the lock itself. */
+clave_status context_wait(clave_context *context);
 
 #endif

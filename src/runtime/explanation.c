@@ -1,6 +1,5 @@
 #include "runtime/explanation.h"
 
-#include "api/catalogue.h"
 #include "compiler/compile.h"
 #include "compiler/explain.h"
 #include "runtime/random_key.h"
@@ -38,7 +37,8 @@ static clave_status explain_stage(Explanation *explanation)
     TRY(arena_attempt(explanation->text->arena, note_stage, explanation));
     if (!explanation->is_new)
         return CLAVE_OK;
-    TRY(plan_compile(&explanation->plan, all_functions, &context->queue.tuning.target, request));
+    TRY(plan_compile(&explanation->plan, context->plans.catalogue, &context->queue.tuning.target,
+                     request));
     clave_status status = arena_attempt(explanation->text->arena, write_plan, explanation);
     explanation->is_last = !plan_pauses(&explanation->plan);
     plan_free(&explanation->plan);

@@ -2,7 +2,7 @@
 
 #include "backend/opencl/event.h"
 #include "backend/opencl/halt.h"
-#include "runtime/multi/placement.h"
+#include "runtime/kernel_load.h"
 
 #include <math.h>
 
@@ -15,7 +15,8 @@ static const double CHAINED_SECONDS = 1e-9;
 static double guess_seconds(const Run *run)
 {
     const Effort *effort = &run->plan->effort;
-    double seconds = placement_kernel_seconds(run->queue->device, run->plan);
+    KernelLoad load = kernel_load_of(run->plan);
+    double seconds = kernel_load_seconds(&load, run->queue->device);
     for (size_t i = 0; i < effort->loops.count; i++) {
         Effort of_one = {.loops = {&(LoopEffort){effort->loops.items[i].loop, 1}, 1}};
         seconds = fmax(seconds, CHAINED_SECONDS * effort_operations(&of_one));

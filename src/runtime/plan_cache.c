@@ -1,6 +1,5 @@
 #include "runtime/plan_cache.h"
 
-#include "api/catalogue.h"
 #include "backend/opencl/program.h"
 #include "backend/opencl/transfer.h"
 #include "compiler/compile.h"
@@ -126,14 +125,14 @@ static clave_status make_kernels(Executable *executable, Queue *queue, int64_t *
     return CLAVE_OK;
 }
 
-static clave_status build(Queue *queue, const Request *request, Executable **out)
+static clave_status build(Queue *queue, Catalogue catalogue, const Request *request,
+                          Executable **out)
 {
     for (Target target = queue->tuning.target;;) {
         Executable *executable = calloc(1, sizeof *executable);
         if (!executable)
             return FAIL_NO_MEMORY();
         int64_t tried = target.group_size;
-        Catalogue catalogue = request->catalogue ? request->catalogue : all_functions;
         clave_status status = plan_compile(&executable->plan, catalogue, &target, request);
         if (status == CLAVE_OK)
             status = make_kernels(executable, queue, &target.group_size);
@@ -256,7 +255,8 @@ clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *requ
         executable = NULL;
     }
     if (!executable) {
-        TRY(build(queue, request, &executable));
+        Catalogue catalogue = request->catalogue ? request->catalogue : cache->catalogue;
+        TRY(build(queue, catalogue, request, &executable));
         executable->hash = hash;
         executable->key = cache->key;
         cache->key = (Key){0};

@@ -22,9 +22,10 @@ struct Executable {
     Buffer **buffers;   /* one for each of the plan's: tables between runs too */
 };
 
-/* Starts as all zeros. */
+/* Starts as {catalogue}. */
 typedef struct PlanCache {
-    Executable *recent; /* the last used first */
+    Catalogue catalogue; /* for a request that brings none */
+    Executable *recent;  /* the last used first */
     Key key;
 } PlanCache;
 

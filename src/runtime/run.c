@@ -1,22 +1,23 @@
 #include "runtime/run.h"
 
-#include "core/spill.h"
 #include "runtime/double_bits.h"
 #include "runtime/lineage.h"
-#include "runtime/multi/spread.h"
 #include "runtime/random_key.h"
 #include "runtime/whole.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-static clave_status execute_anywhere(Run *run);
 
 /* ---- Stages ---------------------------------------------------------------------------------- */
 
 static bool can_spread(const Run *run)
 {
-    return !run->context->is_worker && !run->request->catalogue;
+    return run->context->distributor && !run->request->catalogue;
+}
+
+static clave_status execute_anywhere(Run *run)
+{
+    return can_spread(run) ? run->context->distributor->execute(run)
+                           : run_whole(run, run_needs_drafts(run));
 }
 
 static clave_status prepare(Run *run, Carried *carried)
@@ -24,10 +25,8 @@ static clave_status prepare(Run *run, Carried *carried)
     clave_context *context = carried->context;
     *run = (Run){context, &context->queue, &carried->request, .carried = carried};
     clave_context *planner = context;
-    if (context->queue.is_lost && can_spread(run)) {
-        TRY(crew_find_deputy(&context->crew, &context->queue));
-        planner = context->crew.deputy;
-    }
+    if (context->queue.is_lost && can_spread(run))
+        TRY(context->distributor->find_planner(context, &planner));
     TRY(plan_cache_find(&planner->plans, &planner->queue, run->request, &run->executable));
     run->plan = &run->executable->plan;
     if (run->plan->graph.random_streams && !run->request->random_key.is_settled) {
@@ -75,7 +74,7 @@ static clave_status run_request(clave_context *context, const Request *request, 
     if (outer && outer->is_asking)
         return FAIL(CLAVE_ERROR_INTERRUPTED, "a signal handler cannot evaluate in a context whose "
                                              "evaluation it has interrupted; use another context");
-    context->interruption = context->is_worker ? NULL : request->interruption;
+    context->interruption = context->distributor ? request->interruption : NULL;
     Carried carried;
     clave_status status = carried_open(&carried, context, request);
     if (status == CLAVE_OK)
@@ -123,74 +122,16 @@ static clave_status run_by_way_of_drafts(clave_context *context, const Request *
     return status;
 }
 
-/* ---- Whole, or in pieces --------------------------------------------------------------------- */
+bool run_needs_drafts(const Run *run)
+{
+    return !run->results && whole_would_overwrite_input(run);
+}
 
-static clave_status execute_whole(Run *run, bool needs_drafts)
+clave_status run_whole(Run *run, bool needs_drafts)
 {
     return run->results   ? whole_to_new(run)
            : needs_drafts ? run_by_way_of_drafts(run->context, run->request)
                           : whole_to_outputs(run);
-}
-
-static void drop_results(const Run *run)
-{
-    for (size_t i = 0; run->results && i < run->plan->output_count; i++)
-        array_release(run->queue, run->results[i]);
-}
-
-/* Pieces that were only a hope of speed give way to a whole run. */
-static clave_status execute_pieces(Run *run, const Placement *placement, bool needs_drafts)
-{
-    for (size_t i = 0; run->results && !run->request->cluster && i < run->plan->output_count; i++)
-        TRY(spill_check((uint64_t)plan_buffer_bytes(run->plan->buffers.items[i])));
-    clave_status status = spread_stage(placement, run->results);
-    if (placement_needs_pieces(placement) ||
-        (status != CLAVE_ERROR_MEMORY && status != CLAVE_ERROR_FORMULA))
-        return status;
-    placement_note(placement, INFINITY);
-    drop_results(run);
-    return execute_whole(run, needs_drafts);
-}
-
-/* If home fails, the others redo its work, unless that may have overwritten an input. */
-static clave_status execute_timed(Run *run, const Placement *placement, bool needs_drafts)
-{
-    const clave_statistics *statistics = &run->queue->statistics;
-    TRY(queue_finish(run->queue));
-    double start = system_seconds() - statistics->build_seconds;
-    bool is_whole = !placement_has_pieces(placement);
-    bool can_be_redone = is_whole && !(!run->results && spread_writes_in_place(run->request));
-    clave_status status =
-        is_whole ? execute_whole(run, needs_drafts) : execute_pieces(run, placement, needs_drafts);
-    if (status == CLAVE_OK)
-        status = queue_finish(run->queue);
-    if (status == CLAVE_OK)
-        placement_note(placement, system_seconds() - statistics->build_seconds - start);
-    if (status != CLAVE_ERROR_DEVICE || !can_be_redone)
-        return status;
-    run->queue->driver->clFinish(run->queue->commands);
-    if (!crew_dismiss(&run->context->crew, run->queue, HOME))
-        return status;
-    drop_results(run);
-    return execute_anywhere(run);
-}
-
-static clave_status execute_anywhere(Run *run)
-{
-    bool needs_drafts = !run->results && whole_would_overwrite_input(run);
-    if (!can_spread(run))
-        return execute_whole(run, needs_drafts);
-    bool makes_results = run->results || needs_drafts;
-    Placement placement = {run->context, run->request, run->executable,
-                           whole_bytes_if_too_many(run, makes_results)};
-    if (placement.whole_bytes && !run->queue->is_lost) {
-        TRY(carried_make_room(run->carried));
-        placement.whole_bytes = whole_bytes_if_too_many(run, makes_results);
-    }
-    placement_choose(&placement);
-    return placement.trial                    ? execute_timed(run, &placement, needs_drafts)
-           : placement_has_pieces(&placement) ? execute_pieces(run, &placement, needs_drafts)
-                                              : execute_whole(run, needs_drafts);
 }
 
 static clave_status check_output(const Layout *output)

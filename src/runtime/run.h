@@ -9,10 +9,6 @@
 clave_status run_to_new(clave_context *context, const Request *request, const Array *spare,
                         Array *const *results);
 
-/* As clave_formula_run, with such a spare. This one takes the lock itself. */
-clave_status formula_run_with_spare(clave_formula *formula, const Array *spare, size_t count,
-                                    clave_array **results);
-
 /* Into the request's outputs, however they overlap its inputs. */
 clave_status run_to_outputs(clave_context *context, const Request *request);
 
@@ -22,6 +18,11 @@ clave_status run_one_result(clave_context *context, Request request, Array *outp
 
 /* Runs a request whose plan pauses, as far as that. */
 clave_status run_stage(Carried *carried);
+
+/* Whether the run's outputs overlap its inputs so that it must write new arrays first. */
+bool run_needs_drafts(const Run *run);
+/* One stage, whole, on the context's own device. */
+clave_status run_whole(Run *run, bool needs_drafts);
 
 clave_status run_copy(clave_context *context, const Array *source, const Array *destination);
 clave_status run_fill_with_zeros(clave_context *context, const Array *array);

@@ -4,7 +4,7 @@
 
 #include "runtime/carried.h"
 
-typedef struct Run {
+struct Run {
     clave_context *context;
     Queue *queue;
     const Request *request;
@@ -16,7 +16,7 @@ typedef struct Run {
     Taint taint;
     Carried *carried;
     const Array *spare; /* see run_to_new */
-} Run;
+};
 
 /* The device memory that running the plan whole would add; or 0, if there is room for that. */
 uint64_t whole_bytes_if_too_many(const Run *run, bool makes_results);

@@ -3,6 +3,7 @@
 #include "user_kernel/kernel.h"
 
 #include "core/text.h"
+#include "runtime/handle.h"
 
 #include <string.h>
 
@@ -169,7 +170,7 @@ static clave_status set_array(clave_kernel *kernel, const char *parameter, clave
     if (role == ROLE_ARRAY && slot.parameter->info.is_write_only)
         role = ROLE_OUTPUT;
     Storage *storage = array->array.storage;
-    if (clave_array_has_numerals(array))
+    if (storage->categories && storage->categories->numerals)
         return blame(&slot, FAIL(CLAVE_ERROR_ARGUMENT, "these numbers are kept as they are spelt; "
                                                        "cast them with i64(), u64() or f64()"));
     if (storage->categories)
@@ -209,9 +210,10 @@ clave_status clave_kernel_set_memory(clave_kernel *kernel, const char *parameter
     Slot slot;
     TRY(find_slot(kernel, parameter, OFFER_ARRAY, &slot));
     clave_array *array;
-    TRY(blame(&slot, clave_array_borrow(kernel->context, type, 1, &length, NULL, data, &array)));
+    TRY(blame(&slot,
+              handle_borrow(kernel->context, type, 1, &length, NULL, data, (Lender){0}, &array)));
     clave_status status = clave_kernel_set_array(kernel, parameter, array);
-    clave_array_release(array);
+    handle_release(array);
     return status;
 }
 

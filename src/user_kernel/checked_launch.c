@@ -121,7 +121,7 @@ void clave_checker_release(clave_checker *checker)
             buffer_release(&checker->context->queue, checker->placeholders[i]);
         mutex_unlock(&checker->context->lock);
     }
-    clave_context_release(checker->context);
+    context_release(checker->context);
     fclose(checker->log);
     arena_free(&checker->arena);
     free(checker);

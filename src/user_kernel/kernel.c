@@ -50,7 +50,7 @@ void clave_kernel_release(clave_kernel *kernel)
     mutex_unlock(&context->lock);
     free(kernel->uses);
     free(kernel);
-    clave_context_release(context);
+    context_release(context);
 }
 
 /* ---- Asking ---------------------------------------------------------------------------------- */

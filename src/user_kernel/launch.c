@@ -200,7 +200,7 @@ clave_status clave_kernel_run(clave_kernel *kernel)
 {
     REQUIRE(kernel);
     TRY(lock_and_launch(kernel, NULL, NULL));
-    return clave_context_wait(kernel->context);
+    return context_wait(kernel->context);
 }
 
 clave_status clave_kernel_time(clave_kernel *kernel, double *seconds)
@@ -208,7 +208,7 @@ clave_status clave_kernel_time(clave_kernel *kernel, double *seconds)
     REQUIRE(kernel);
     REQUIRE(seconds);
     TRY(lock_and_launch(kernel, NULL, seconds));
-    return clave_context_wait(kernel->context);
+    return context_wait(kernel->context);
 }
 
 clave_status clave_kernel_describe_launch(clave_kernel *kernel, clave_launch_info *out)
@@ -240,6 +240,6 @@ void clave_event_release(clave_event *event)
     if (!event)
         return;
     event_release(&event->context->queue, event->handle);
-    clave_context_release(event->context);
+    context_release(event->context);
     free(event);
 }

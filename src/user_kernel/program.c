@@ -54,7 +54,7 @@ void clave_program_release(clave_program *program)
         return;
     drop_module(program);
     recipe_free(&program->recipe);
-    clave_context_release(program->context);
+    context_release(program->context);
     free(program);
 }
 

@@ -1,9 +1,10 @@
 /* How much of each of WIDTH pixels an item covers. `x` and `y` are their top left corners. What
  * depends on the item alone, or on `x` alone, is left for the compiler to lift out of loops. */
+#include "ops/image/compositing/composite.cl"
+
 #include "draw/kernels/cover_ellipses.cl"
 #include "draw/kernels/cover_glyphs.cl"
 #include "draw/kernels/cover_paths.cl"
-#include "ops/image/compositing/composite.cl"
 
 /* Of an item that is no piece of a path. Outside its box, that of some kinds may not be 0. */
 INLINE Plane cover(const Item *item, int kind, global const uchar *atlas, Plane x, Plane y)

@@ -1,9 +1,10 @@
 /* Painting on a GPU. A group takes a tile. Each work-item fetches one of its items and finds the
  * patches that it reaches, and then each patch paints just its own. */
-#include "draw/kernels/coverage.cl"
-#include "draw/kernels/culling.cl"
 #include "ops/image/compositing/bins_groups.cl"
 #include "ops/image/compositing/composite_groups.cl"
+
+#include "draw/kernels/coverage.cl"
+#include "draw/kernels/culling.cl"
 
 typedef struct Stage {
     Item items[GROUP];

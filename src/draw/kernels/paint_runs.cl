@@ -1,9 +1,10 @@
 /* Painting on a CPU. A work-item takes a tile, and visits only the pixels of each item's box: in
  * columns a vector wide, so that whatever depends on x alone is computed once for all rows. */
-#include "draw/kernels/coverage.cl"
-#include "draw/kernels/culling.cl"
 #include "ops/image/compositing/bins_runs.cl"
 #include "ops/image/compositing/composite_runs.cl"
+
+#include "draw/kernels/coverage.cl"
+#include "draw/kernels/culling.cl"
 
 #define EACH_COLUMN(x, box) _Pragma("unroll 1") for (int x = (box).x; x < (box).z; x += WIDTH)
 #define EACH_ROW(y, at, tile, x, rows)                                                             \

@@ -1,15 +1,15 @@
 #include "runtime/multi/crew.h"
 
 #include "core/integer.h"
-#include "runtime/context.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const char unexplained[] = "a device has failed";
 
-void crew_open(Crew *crew, const Queue *home)
+void crew_open(Crew *crew, const Queue *home, Catalogue catalogue)
 {
+    crew->catalogue = catalogue;
     crew->members[crew->count++] = (Member){home->device, home->tuning};
 }
 
@@ -36,11 +36,11 @@ void crew_close(Crew *crew)
 {
     for (Member *member = crew->members; member < crew->members + crew->count; member++) {
         for (size_t i = 0; i < member->worker_count; i++)
-            clave_context_release(member->workers[i]);
+            context_release(member->workers[i]);
         if (member->failure != unexplained)
             free((char *)member->failure);
     }
-    clave_context_release(crew->deputy);
+    context_release(crew->deputy);
     free(crew->records);
 }
 
@@ -53,7 +53,8 @@ static Tuning tuning_for_worker(Tuning tuning)
     return tuning;
 }
 
-static clave_status create_worker(const Member *member, const Queue *home, clave_context **out)
+static clave_status create_worker(const Crew *crew, const Member *member, const Queue *home,
+                                  clave_context **out)
 {
     const Queue *sibling = member->device == home->device ? home
                            : member->worker_count         ? &member->workers[0]->queue
@@ -71,16 +72,16 @@ static clave_status create_worker(const Member *member, const Queue *home, clave
     worker->queue.tuning = tuning_for_worker(member->tuning);
     if (sibling)
         worker->queue.shares_memory = sibling->shares_memory;
-    worker->is_worker = true;
+    worker->plans.catalogue = crew->catalogue;
     mutex_create(&worker->lock);
     *out = context_retain(worker);
     return CLAVE_OK;
 }
 
-clave_status crew_hire(Member *member, const Queue *home, size_t count)
+clave_status crew_hire(const Crew *crew, Member *member, const Queue *home, size_t count)
 {
     for (; member->worker_count < count; member->worker_count++)
-        TRY(create_worker(member, home, &member->workers[member->worker_count]));
+        TRY(create_worker(crew, member, home, &member->workers[member->worker_count]));
     return CLAVE_OK;
 }
 
@@ -112,9 +113,9 @@ clave_status crew_find_deputy(Crew *crew, Queue *home)
 {
     if (crew->deputy && !crew->deputy->queue.is_lost)
         return CLAVE_OK;
-    clave_context_release(crew->deputy);
+    context_release(crew->deputy);
     crew->deputy = NULL;
-    return create_worker(&crew->members[first_left(crew, HOME)], home, &crew->deputy);
+    return create_worker(crew, &crew->members[first_left(crew, HOME)], home, &crew->deputy);
 }
 
 static void add_statistics(clave_statistics *all, const Member *member, double *longest_build)

@@ -3,7 +3,7 @@
 #ifndef CLAVE_RUNTIME_MULTI_CREW_H
 #define CLAVE_RUNTIME_MULTI_CREW_H
 
-#include "backend/opencl/queue.h"
+#include "runtime/context.h"
 
 #include <clave/unstable/core.h>
 
@@ -22,7 +22,8 @@ typedef struct Member {
 
 typedef struct Record Record; /* see placement.c */
 
-typedef struct Crew {
+struct Crew {
+    Catalogue catalogue; /* for its workers */
     Member members[MOST_MEMBERS];
     size_t count;
     bool shares;           /* several may work at once */
@@ -31,16 +32,16 @@ typedef struct Crew {
     Record *records;
     clave_progress progress; /* or NULL */
     void *progress_state;
-} Crew;
+};
 
 /* A crew starts as all zeros, and gets its home first. */
-void crew_open(Crew *crew, const Queue *home);
+void crew_open(Crew *crew, const Queue *home, Catalogue catalogue);
 /* Adds the other devices that a request, as for clave_context_create, calls for. */
 clave_status crew_recruit(Crew *crew, const char *request);
 void crew_close(Crew *crew);
 
 /* Makes sure that a member has so many workers. */
-clave_status crew_hire(Member *member, const Queue *home, size_t count);
+clave_status crew_hire(const Crew *crew, Member *member, const Queue *home, size_t count);
 
 /* Takes the last error as the member's failure. False, and does nothing, if no other is left. */
 bool crew_dismiss(Crew *crew, Queue *home, size_t index);

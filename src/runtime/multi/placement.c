@@ -4,14 +4,14 @@
 #include "runtime/multi/placement.h"
 
 #include "core/integer.h"
+#include "runtime/kernel_load.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* In bytes a second. */
-static const double CORE_RATE = 8e9, HOST_RATE = 8e10, SHARED_RATE = 4e10, CARD_RATE = 5e11,
-                    BUS_RATE = 2e10;
+static const double BUS_RATE = 2e10;
 /* Opening a device and building for it; planning and handing out the pieces of a shared stage. */
 static const double START_SECONDS = 0.3, SHARING_SECONDS = 0.01;
 static const double SHORTEST_MOVED_SECONDS = 0.001;
@@ -38,7 +38,7 @@ struct Record {
 /* ---- Guesses --------------------------------------------------------------------------------- */
 
 typedef struct Load {
-    double operations, bytes;  /* of its kernels */
+    KernelLoad kernels;
     double on_host, on_device; /* the bytes of its inputs and results */
 } Load;
 
@@ -48,27 +48,19 @@ static bool is_on_host(const Placement *placement, const PlanBuffer *buffer)
     const Plan *plan = &placement->executable->plan;
     const clave_context *context = placement->context;
     if (buffer->role == BUFFER_OUTPUT && (plan_pauses(plan) || !request->outputs))
-        return context->queue.shares_memory || ((context->crew.wants_host || request->wants_host) &&
-                                                (!plan_pauses(plan) || plan->graph.pause.has_size));
+        return context->queue.shares_memory ||
+               ((context->crew->wants_host || request->wants_host) &&
+                (!plan_pauses(plan) || plan->graph.pause.has_size));
     const Layout *layout = buffer->role == BUFFER_INPUT ? request->inputs[buffer->index].layout
                                                         : request->outputs[buffer->index];
     const Buffer *on_device = array_of(layout)->storage->buffer;
     return !on_device || on_device->host;
 }
 
-static Load load_of_kernels(const Plan *plan)
-{
-    Load load = {effort_operations(&plan->effort)};
-    for (size_t i = 0; i < plan->launches.count; i++)
-        load.bytes += (double)plan->launches.items[i]->bytes_read +
-                      (double)plan->launches.items[i]->bytes_written;
-    return load;
-}
-
 static Load find_load(const Placement *placement)
 {
     const Plan *plan = &placement->executable->plan;
-    Load load = load_of_kernels(plan);
+    Load load = {kernel_load_of(plan)};
     for (size_t i = 0; i < plan->buffers.count; i++) {
         const PlanBuffer *buffer = plan->buffers.items[i];
         if (buffer->role == BUFFER_OUTPUT || (buffer->role == BUFFER_INPUT && buffer->is_used))
@@ -78,23 +70,9 @@ static Load find_load(const Placement *placement)
     return load;
 }
 
-static double kernel_seconds(const Device *device, const Load *load)
-{
-    double rate = device->is_cpu ? fmin(HOST_RATE, CORE_RATE * fmax(1, device->info.compute_units))
-                  : device->has_unified_memory ? SHARED_RATE
-                                               : CARD_RATE;
-    return fmax(load->operations / (1e6 * fmax(1, device_speed(device))), load->bytes / rate);
-}
-
-double placement_kernel_seconds(const Device *device, const Plan *plan)
-{
-    Load load = load_of_kernels(plan);
-    return kernel_seconds(device, &load);
-}
-
 static double guess_alone(const Member *member, const Load *load)
 {
-    return 1e-6 + kernel_seconds(member->device, load) +
+    return 1e-6 + kernel_load_seconds(&load->kernels, member->device) +
            (member->tuning.share_memory ? 0 : load->on_host / BUS_RATE);
 }
 
@@ -108,7 +86,7 @@ static bool is_like_home(const Crew *crew, size_t index)
  */
 static bool is_candidate(const Placement *placement, size_t index)
 {
-    const Crew *crew = &placement->context->crew;
+    const Crew *crew = placement->context->crew;
     const Plan *plan = &placement->executable->plan;
     bool has_stages = plan_pauses(plan) || placement->request->carried_count;
     bool is_delicate = plan->effort.repeats_maths || (plan->effort.has_maths && has_stages) ||
@@ -128,7 +106,7 @@ typedef struct Ways {
 /* Devices of different makes soon meet the limit of the host's memory. */
 static Ways find_ways(const Placement *placement, const Load *load)
 {
-    const Crew *crew = &placement->context->crew;
+    const Crew *crew = placement->context->crew;
     Ways ways = {0};
     double rate = 0, least = 0;
     size_t count = 0;
@@ -198,7 +176,7 @@ static Record *find_record(Crew *crew, uint64_t hash)
 
 static void choose_members(Placement *placement, const Load *load)
 {
-    Crew *crew = &placement->context->crew;
+    Crew *crew = placement->context->crew;
     Record *record = placement->record = find_record(crew, placement->executable->hash);
     const Record *known = record ? record : &(Record){0};
     Ways ways = find_ways(placement, load);
@@ -214,12 +192,12 @@ static void choose_members(Placement *placement, const Load *load)
 
 static int64_t count_pieces(const Placement *placement, const Load *load)
 {
-    const Crew *crew = &placement->context->crew;
+    const Crew *crew = placement->context->crew;
     double count = placement->is_shared ? PIECES_FOR_EACH_MEMBER * (double)crew->count : 1;
     for (size_t i = 0; i < crew->count; i++) {
         const Member *member = &crew->members[i];
         if (member->tuning.watchdog_ms && (i == placement->lead || placement->is_shared))
-            count = fmax(count, ceil(1e3 * kernel_seconds(member->device, load) /
+            count = fmax(count, ceil(1e3 * kernel_load_seconds(&load->kernels, member->device) /
                                      (double)member->tuning.watchdog_ms));
     }
     return (int64_t)fmin(count, MOST_SHORT_PIECES);
@@ -227,7 +205,7 @@ static int64_t count_pieces(const Placement *placement, const Load *load)
 
 void placement_choose(Placement *placement)
 {
-    const Crew *crew = &placement->context->crew;
+    const Crew *crew = placement->context->crew;
     const Member *home = &crew->members[HOME];
     placement->fewest_pieces = 1;
     placement->seconds[HOME] = 1;

@@ -2,7 +2,7 @@
 #ifndef CLAVE_RUNTIME_MULTI_PLACEMENT_H
 #define CLAVE_RUNTIME_MULTI_PLACEMENT_H
 
-#include "runtime/context.h"
+#include "runtime/multi/crew.h"
 
 /* Starts as {context, request, executable, whole_bytes}. */
 typedef struct Placement {
@@ -33,9 +33,6 @@ static inline bool placement_has_pieces(const Placement *placement)
     return placement_needs_pieces(placement) || placement->lead != HOME ||
            placement->fewest_pieces > 1;
 }
-
-/* A guess at how long a device takes over the kernels of a plan. */
-double placement_kernel_seconds(const Device *device, const Plan *plan);
 
 /* How long it took, building aside; or infinity, if it could not be done that way. */
 void placement_note(const Placement *placement, double seconds);

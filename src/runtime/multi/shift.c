@@ -15,7 +15,7 @@ enum { MOST_THREADS = MOST_MEMBERS * MOST_WORKERS, PIECE_SIZES_IN_A_DOUBLING = 1
 
 static const Member *member_at(const Shift *shift, size_t index)
 {
-    return &shift->placement->context->crew.members[index];
+    return &shift->placement->context->crew->members[index];
 }
 
 static bool is_placed(const Shift *shift, size_t index)
@@ -83,7 +83,7 @@ void shift_end(Shift *shift)
     clave_context *context = shift->placement->context;
     for (size_t i = 0; i < MOST_MEMBERS; i++)
         mutex_destroy(&shift->hands[i].building);
-    crew_rest(&context->crew, &context->queue.statistics);
+    crew_rest(context->crew, &context->queue.statistics);
 }
 
 static bool can_join(const Shift *shift, size_t index)
@@ -102,16 +102,16 @@ static bool let_go(Shift *shift, size_t index, clave_status status)
     for (size_t i = 0; i < MOST_MEMBERS; i++)
         has_others |= can_join(shift, i);
     if (has_others && !had_left && status == CLAVE_ERROR_DEVICE)
-        crew_dismiss(&context->crew, &context->queue, index);
+        crew_dismiss(context->crew, &context->queue, index);
     return has_others;
 }
 
 static clave_status set_to_work(Shift *shift, size_t index, bool is_roomy)
 {
     clave_context *context = shift->placement->context;
-    Member *member = &context->crew.members[index];
+    Member *member = &context->crew->members[index];
     size_t count = count_workers(shift, index, is_roomy);
-    clave_status status = crew_hire(member, &context->queue, count);
+    clave_status status = crew_hire(context->crew, member, &context->queue, count);
     if (status != CLAVE_OK)
         return let_go(shift, index, status) ? CLAVE_OK : status;
     for (size_t i = 0; i < count; i++)
@@ -209,7 +209,7 @@ static bool take_piece(Sweeping *sweeping, size_t index, size_t *number)
 static void note_success(Sweeping *sweeping, size_t index, size_t number, double seconds)
 {
     Shift *shift = sweeping->shift;
-    Crew *crew = &shift->placement->context->crew;
+    Crew *crew = shift->placement->context->crew;
     Hand *hand = &shift->hands[index];
     if (hand->workers)
         hand->pace = seconds / steps_between(sweeping, number, number + 1) / (double)hand->workers;

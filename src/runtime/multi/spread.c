@@ -1,6 +1,5 @@
 #include "runtime/multi/spread.h"
 
-#include "api/catalogue.h"
 #include "backend/opencl/transfer.h"
 #include "core/integer.h"
 #include "runtime/array/mirror.h"
@@ -30,8 +29,8 @@ typedef struct Stage {
 static clave_status plan_for(Stage *stage, const Terms *terms)
 {
     partition_free(&stage->partition);
-    return partition_make(&stage->partition, all_functions, &terms->target, stage->request,
-                          terms->grain);
+    return partition_make(&stage->partition, stage->shift.placement->context->plans.catalogue,
+                          &terms->target, stage->request, terms->grain);
 }
 
 /* The size of the pieces also decides which sweeps there are, so a smaller one may do where a
@@ -79,7 +78,7 @@ static clave_status plan_smaller_or_refuse(Stage *stage)
 static bool gains_from_short_pieces(const Stage *stage)
 {
     const Placement *placement = stage->shift.placement;
-    const Crew *crew = &placement->context->crew;
+    const Crew *crew = placement->context->crew;
     return placement_needs_pieces(placement) || placement->is_shared || stage->cluster ||
            !crew->members[placement->lead].tuning.share_memory;
 }
@@ -89,7 +88,7 @@ static clave_status plan_pieces(Stage *stage)
 {
     const Placement *placement = stage->shift.placement;
     Terms *terms = &stage->terms;
-    terms->target = placement->context->crew.members[placement->lead].tuning.target;
+    terms->target = placement->context->crew->members[placement->lead].tuning.target;
     stage->shift.is_roomy = !gains_from_short_pieces(stage);
     terms->grain = (Grain){shift_piece_bytes(&stage->shift, stage->shift.is_roomy),
                            placement->fewest_pieces, placement->is_shared};

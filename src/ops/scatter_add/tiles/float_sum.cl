@@ -5,8 +5,9 @@
  * add up exactly. The lowest count_bits of the high word count all the values. A value that does
  * not fit leaves its exponent in the cell's peak, and is added in the second round, where each cell
  * has a unit to suit its own peak. */
-#include "ops/scaling/limits.cl"
 #include "ops/scatter_add/tiles/table.cl"
+
+#include "ops/scaling/limits.cl"
 
 #define HAS_SUMS 1
 #define HAS_PEAKS 1
