@@ -1,6 +1,6 @@
 /* The public calls on arrays. */
 #include "runtime/handle.h"
-#include "runtime/multi/crew.h"
+#include "runtime/multi/device_set.h"
 #include "runtime/run.h"
 
 #include <clave/native.h>

@@ -2,7 +2,7 @@
 #include "api/context.h"
 #include "core/integer.h"
 #include "runtime/handle.h"
-#include "runtime/multi/scatter.h"
+#include "runtime/multi/shards.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "compiler/syntax/syntax.h"
 #include "runtime/explanation.h"
 #include "runtime/handle.h"
-#include "runtime/multi/scatter.h"
+#include "runtime/multi/shards.h"
 #include "runtime/random_key.h"
 
 #include <clave/unstable/evaluation.h>

@@ -1,6 +1,6 @@
 #include "draw/brush.h"
 
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "draw/arguments.h"
 #include "ops/image/opacity.h"

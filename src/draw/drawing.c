@@ -1,5 +1,5 @@
 /* The functions that draw. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "draw/arguments.h"

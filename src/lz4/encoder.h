@@ -2,7 +2,7 @@
 #ifndef CLAVE_LZ4_ENCODER_H
 #define CLAVE_LZ4_ENCODER_H
 
-#include "lz4/span.h"
+#include "lz4/byte_range.h"
 
 /* Which part of its frame some content is. */
 typedef struct FramePart {

@@ -2,7 +2,7 @@
 #ifndef CLAVE_LZ4_GUESSES_H
 #define CLAVE_LZ4_GUESSES_H
 
-#include "lz4/span.h"
+#include "lz4/byte_range.h"
 
 typedef struct Guess {
     uint32_t place, word;

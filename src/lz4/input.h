@@ -2,7 +2,7 @@
 #ifndef CLAVE_LZ4_INPUT_H
 #define CLAVE_LZ4_INPUT_H
 
-#include "lz4/span.h"
+#include "lz4/byte_range.h"
 #include "runtime/context.h"
 
 /* Waits for the array. `held` keeps the bytes alive: release it, even after a failure. */

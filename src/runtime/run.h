@@ -2,7 +2,7 @@
 #ifndef CLAVE_RUNTIME_RUN_H
 #define CLAVE_RUNTIME_RUN_H
 
-#include "runtime/carried.h"
+#include "runtime/evaluation.h"
 
 /* Fills in `results`, one for each, with new arrays. After a failure some may hold storage.
  * The first shares the storage of `spare`, unless that is NULL or has another layout. */

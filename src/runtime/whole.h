@@ -2,7 +2,7 @@
 #ifndef CLAVE_RUNTIME_WHOLE_H
 #define CLAVE_RUNTIME_WHOLE_H
 
-#include "runtime/carried.h"
+#include "runtime/evaluation.h"
 
 struct Run {
     clave_context *context;

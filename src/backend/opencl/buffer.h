@@ -2,7 +2,7 @@
 #ifndef CLAVE_BACKEND_OPENCL_BUFFER_H
 #define CLAVE_BACKEND_OPENCL_BUFFER_H
 
-#include "backend/opencl/queue.h"
+#include "backend/opencl/executor.h"
 
 typedef struct Farewell Farewell;
 

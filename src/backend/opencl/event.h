@@ -2,9 +2,9 @@
 #ifndef CLAVE_BACKEND_OPENCL_EVENT_H
 #define CLAVE_BACKEND_OPENCL_EVENT_H
 
-#include "backend/opencl/queue.h"
+#include "backend/opencl/executor.h"
 
-/* An event for all work so far. It is general work, in the terms of lanes.h. */
+/* An event for all work so far. It is general work, in the terms of queues.h. */
 clave_status event_mark(Queue *queue, cl_event *out);
 
 clave_status event_wait(const Queue *queue, cl_event event);

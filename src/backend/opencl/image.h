@@ -25,7 +25,7 @@ clave_status image_create(Queue *queue, const ImageKind *kind, clave_type type, 
                           Image *image);
 void image_release(const Queue *queue, Image *image);
 
-/* General work, in the terms of lanes.h. The pixels lie row-major, from `offset` bytes. */
+/* General work, in the terms of queues.h. The pixels lie row-major, from `offset` bytes. */
 clave_status image_fill(Queue *queue, const Image *image, const Buffer *buffer, size_t offset);
 clave_status image_empty(Queue *queue, const Image *image, const Buffer *buffer, size_t offset);
 

@@ -25,7 +25,7 @@ clave_status kernel_set_value(Queue *queue, cl_kernel kernel, size_t index, cons
                               size_t bytes);
 clave_status kernel_set_buffer(Queue *queue, cl_kernel kernel, size_t index, const Buffer *buffer);
 
-/* General work, in the terms of lanes.h. Blocks only when the device has fallen far behind. */
+/* General work, in the terms of queues.h. Blocks only when the device has fallen far behind. */
 clave_status kernel_launch(Queue *queue, cl_kernel kernel, size_t groups, size_t group_size);
 
 /* The work-items of one launch. A group of zeros leaves its size to the driver. */

@@ -1,6 +1,6 @@
 #include "backend/opencl/pinned.h"
 
-#include "backend/opencl/queue.h"
+#include "backend/opencl/executor.h"
 #include "core/integer.h"
 #include "core/system.h"
 

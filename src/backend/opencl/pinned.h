@@ -2,7 +2,7 @@
 #ifndef CLAVE_BACKEND_OPENCL_PINNED_H
 #define CLAVE_BACKEND_OPENCL_PINNED_H
 
-#include "backend/opencl/lanes.h"
+#include "backend/opencl/queues.h"
 
 /* All zeros while there is none. */
 typedef struct Pinned {

@@ -2,7 +2,7 @@
 #ifndef CLAVE_BACKEND_OPENCL_PROGRAM_H
 #define CLAVE_BACKEND_OPENCL_PROGRAM_H
 
-#include "backend/opencl/queue.h"
+#include "backend/opencl/executor.h"
 #include "core/arena.h"
 
 /* The program stays the queue's, and is valid until the next call. Kernels made from it keep it

@@ -7,7 +7,7 @@
 #ifndef CLAVE_BACKEND_OPENCL_REFLECTION_H
 #define CLAVE_BACKEND_OPENCL_REFLECTION_H
 
-#include "backend/opencl/queue.h"
+#include "backend/opencl/executor.h"
 #include "core/text.h"
 
 typedef struct KernelOutline {

@@ -103,7 +103,7 @@ const char *emit_affine(Emitter *emitter, const Affine *affine, int copy);
 bool emit_is_multiple(const Emitter *emitter, const Affine *affine, int64_t multiple);
 void emit_accesses(Emitter *emitter, InstructionKind kind, Section section, Fill fill);
 
-/* emit_map.c, emit_reduce.c and emit_tally.c: the loops */
+/* emit_map.c, emit_reduce.c and emit_accumulator.c: the loops */
 
 void emit_map(Emitter *emitter);
 void emit_reduce(Emitter *emitter);

@@ -3,7 +3,7 @@
  * Where there are too few results to fill the device, one kernel leaves a State for each part of
  * the work, and a second merges those and runs the epilogue. */
 #include "compiler/codegen/division.h"
-#include "compiler/codegen/emit_tally.h"
+#include "compiler/codegen/emit_accumulator.h"
 #include "core/integer.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "compiler/frontend/function.h"
 
-#include "compiler/frontend/words.h"
+#include "compiler/frontend/categorical.h"
 
 #include <string.h>
 

@@ -16,7 +16,7 @@ typedef struct Call {
     bool is_bound[MOST_PARAMETERS];   /* tells a None that was written from one left out */
 } Call;
 
-/* What a function does with text, which its `build` sees as codes; see words.h. */
+/* What a function does with text, which its `build` sees as codes; see categorical.h. */
 typedef enum TextUse {
     TEXT_FIRST = 1, /* the arguments that may be text, all or none of them */
     TEXT_SECOND = 2,

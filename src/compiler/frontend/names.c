@@ -1,6 +1,6 @@
 /* What names stand for, and what an unknown one may have meant. */
+#include "compiler/frontend/categorical.h"
 #include "compiler/frontend/checker.h"
-#include "compiler/frontend/words.h"
 
 #include <math.h>
 #include <string.h>

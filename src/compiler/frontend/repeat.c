@@ -1,7 +1,7 @@
 #include "compiler/frontend/repeat.h"
 
-#include "compiler/frontend/recipe.h"
-#include "compiler/frontend/words.h"
+#include "compiler/frontend/categorical.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 
 /* Past this a float no longer counts in ones. */

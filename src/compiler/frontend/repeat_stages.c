@@ -3,7 +3,7 @@
  * The carried inputs say which round is next and hold its names, so checking goes through the body
  * just once, and pauses to hand on the next round's. Rounds with equal shapes therefore share a
  * cached plan. The last round does not pause, and runs on into the rest of the formula. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/frontend/repeat.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/await.h"

@@ -1,7 +1,7 @@
 /* Indexing, by NumPy's rules. Any subscript is a single view, once its masks have become indices.
  */
-#include "compiler/frontend/recipe.h"
-#include "compiler/frontend/words.h"
+#include "compiler/frontend/categorical.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"

@@ -1,6 +1,6 @@
 #include "compiler/frontend/value.h"
 
-#include "compiler/frontend/words.h"
+#include "compiler/frontend/categorical.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 

@@ -11,7 +11,7 @@ typedef enum ValueKind {
     VALUE_LIST,
     VALUE_TUPLE,
     VALUE_STRING,
-    VALUE_TEXT, /* an array: `node` has the codes of its `categories`; see words.h */
+    VALUE_TEXT, /* an array: `node` has the codes of its `categories`; see categorical.h */
     VALUE_TYPE,
     VALUE_SLICE, /* three items */
     VALUE_ELLIPSIS,

@@ -6,8 +6,8 @@
 #define CLAVE_COMPILER_IR_GRAPH_H
 
 #include "compiler/ir/operation.h"
-#include "compiler/ir/place.h"
 #include "compiler/ir/request.h"
+#include "compiler/ir/source_span.h"
 #include "core/hash.h"
 
 typedef enum NodeKind {
@@ -48,7 +48,7 @@ typedef struct Mapping {
 
 typedef struct Combination Combination; /* see partition/partition.h */
 
-/* A way to combine many values: a template, as emit_tally.h describes. */
+/* A way to combine many values: a template, as emit_accumulator.h describes. */
 typedef struct Reducer {
     const char *name;
     const char *path;

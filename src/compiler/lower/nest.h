@@ -5,7 +5,7 @@
 #ifndef CLAVE_COMPILER_LOWER_NEST_H
 #define CLAVE_COMPILER_LOWER_NEST_H
 
-#include "compiler/fusion/passes.h"
+#include "compiler/fusion/groups.h"
 
 enum { MOST_AXES = CLAVE_MAX_RANK };
 

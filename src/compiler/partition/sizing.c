@@ -1,7 +1,7 @@
 #include "compiler/partition/sizing.h"
 
 #include "compiler/compile.h"
-#include "compiler/partition/piece.h"
+#include "compiler/partition/chunk.h"
 #include "core/integer.h"
 
 /* Where pieces are long they start at round places, and so share aligned kernels. */

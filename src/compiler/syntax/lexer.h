@@ -3,7 +3,7 @@
 #define CLAVE_COMPILER_SYNTAX_LEXER_H
 
 #include "compiler/ir/number.h"
-#include "compiler/ir/place.h"
+#include "compiler/ir/source_span.h"
 
 typedef enum TokenKind {
     TOKEN_END,

@@ -1,7 +1,7 @@
 /* Hands parsed columns to the core as arrays, with no copy unless their type is narrower. */
 #include "io/table/parse.h"
 
-#include "io/table/words.h"
+#include "io/table/categorical.h"
 
 #include <clave/unstable/core.h>
 #include <stdlib.h>

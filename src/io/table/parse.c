@@ -4,7 +4,7 @@
 #include "io/table/parse.h"
 
 #include "core/system.h"
-#include "io/table/words.h"
+#include "io/table/categorical.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 
 #include "core/text.h"
 #include "io/common/utf8.h"
+#include "io/table/categorical.h"
 #include "io/table/numbers.h"
-#include "io/table/words.h"
 
 #include <clave/unstable/core.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The functions that count values. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/await.h"
 #include "compiler/ir/builder/view.h"
@@ -8,7 +8,7 @@
 #include "ops/groups.h"
 #include "ops/scaling/scaling.h"
 #include "ops/scatter_add/bins.h"
-#include "ops/scatter_add/tally.h"
+#include "ops/scatter_add/scatter_add.h"
 
 enum { MOST_LISTED_EDGES = 1 << 16, MOST_NARROW_BINS = 1 << 30 };
 

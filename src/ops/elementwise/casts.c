@@ -1,5 +1,5 @@
 /* Each type's name is also the cast to it. */
-#include "compiler/frontend/words.h"
+#include "compiler/frontend/categorical.h"
 #include "ops/groups.h"
 
 static Value build_cast(const Call *call)

@@ -1,6 +1,6 @@
 /* Per-element functions that keep their operands' type, or test them. */
-#include "compiler/frontend/recipe.h"
-#include "compiler/frontend/words.h"
+#include "compiler/frontend/categorical.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "ops/groups.h"

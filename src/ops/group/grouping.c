@@ -2,8 +2,8 @@
  * Any others are looked up among the distinct keys. */
 #include "ops/group/grouping.h"
 
-#include "compiler/frontend/recipe.h"
-#include "compiler/frontend/words.h"
+#include "compiler/frontend/categorical.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/await.h"
 #include "compiler/ir/builder/view.h"

@@ -1,7 +1,7 @@
 /* Distinct values: a sort, and a selection of the first of each run. */
 #include "ops/group/unique.h"
 
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/group/grouping.h"

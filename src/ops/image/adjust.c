@@ -1,5 +1,5 @@
 /* The functions of images that work a pixel at a time. They are ordinary nodes, so they fuse. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/groups.h"

@@ -1,6 +1,6 @@
 #include "ops/image/colormap.h"
 
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/image/color.h"

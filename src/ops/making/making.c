@@ -1,5 +1,5 @@
 /* Arrays made from numbers. They take no memory until they are a result. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"

@@ -108,7 +108,7 @@ static void write_program(const Radix *radix)
         job_load_hook(job, 0, "load_keys", HOOK_ALIGNED_VECTOR);
     job_store_hook(job, "store", HOOK_ELEMENT);
     job_include(job, "ops/order/digit.cl");
-    job_include(job, job->target->inline_ptx ? "ops/order/digit_sweep.cl"
+    job_include(job, job->target->inline_ptx ? "ops/order/digit_onesweep.cl"
                                              : "ops/order/digit_portable.cl");
     job_include(job, "ops/order/digit_pass.cl");
 }

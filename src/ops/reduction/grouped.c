@@ -1,6 +1,6 @@
 /* Reductions with by=. All but the product are made of two tallies, the sum and the peak, so a
  * value that does not count is replaced by one that changes nothing. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
@@ -8,7 +8,7 @@
 #include "ops/order/key.h"
 #include "ops/reduction/range.h"
 #include "ops/scaling/scaling.h"
-#include "ops/scatter_add/tally.h"
+#include "ops/scatter_add/scatter_add.h"
 
 static Node *masked(const Range *range, Node *values, int64_t otherwise)
 {

@@ -1,5 +1,5 @@
 /* Medians and quantiles: the two values on either side of a place in the order, and a blend. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/along.h"
@@ -7,7 +7,7 @@
 #include "ops/groups.h"
 #include "ops/order/key.h"
 #include "ops/order/rank.h"
-#include "ops/scatter_add/tally.h"
+#include "ops/scatter_add/scatter_add.h"
 
 #include <math.h>
 

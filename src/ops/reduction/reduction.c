@@ -1,7 +1,7 @@
 /* Reductions. A few reducers do the work, and the graph does the rest: a mean is a sum and a
  * division, and skipping NaNs is a mask. Reducers over one range then share a pass by themselves.
  */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"

@@ -2,7 +2,7 @@
  * before it. With inline PTX they pass that on as they go; otherwise a first launch counts. */
 #include "ops/scan/scan.h"
 
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/await.h"
 #include "compiler/ir/builder/view.h"
@@ -65,8 +65,8 @@ static void include_kernels(Parts *parts, const char *name)
     job_define(job, "GROUP", parts->group);
     job_define(job, "CARRY_BYTES", CARRY_BYTES);
     job_define_type(job, "Sum", parts->sum_type);
-    job_include(job,
-                parts->is_single_pass ? "ops/scan/carry_sweep.cl" : "ops/scan/carry_portable.cl");
+    job_include(job, parts->is_single_pass ? "ops/scan/carry_look_back.cl"
+                                           : "ops/scan/carry_portable.cl");
     job_include(job, text_format(job->arena, "ops/scan/%s_%s.cl", name,
                                  parts->are_runs ? "runs" : "tiles"));
 }

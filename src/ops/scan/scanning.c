@@ -1,5 +1,5 @@
 /* The functions that run along an array: sums, differences and selection. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"

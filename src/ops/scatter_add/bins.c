@@ -3,7 +3,7 @@
 #include "ops/scatter_add/bins.h"
 
 #include "compiler/codegen/job.h"
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/partition/partition.h"
 #include "core/integer.h"

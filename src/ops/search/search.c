@@ -2,7 +2,7 @@
 #include "ops/search/search.h"
 
 #include "compiler/codegen/job.h"
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"

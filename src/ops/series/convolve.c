@@ -1,5 +1,5 @@
 /* Convolution by direct sums, so that a NaN reaches only the results that it is a term of. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/series/series.h"

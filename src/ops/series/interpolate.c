@@ -1,6 +1,6 @@
 /* Linear interpolation: one launch makes the tables of interpolate.cl, and another uses them. */
 #include "compiler/codegen/job.h"
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"
 #include "core/integer.h"

@@ -1,10 +1,10 @@
 /* Statistics of a moving window, at a cost that does not grow with its length.
  *
  * A tile is loaded with the halo of values before it, and cut into chunks. Windows no longer than a
- * chunk are added up one by one; chunk.cl describes the others. A halo is never much longer than a
- * tile: what all of a tile's windows hold beyond that is its gap, which earlier launches summarize.
- * One program serves every length. */
-#include "compiler/frontend/recipe.h"
+ * chunk are added up one by one; stretch.cl describes the others. A halo is never much longer than
+ * a tile: what all of a tile's windows hold beyond that is its gap, which earlier launches
+ * summarize. One program serves every length. */
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/order/key.h"

@@ -5,9 +5,9 @@
 #define VALUE(chunk, place)                                                                        \
     read_lanes((chunk) + (uint)(place) % CHUNK * PITCH + (uint)(place) / CHUNK)
 
-#include "ops/series/chunk.cl"
 #include "ops/series/gaps.cl"
 #include "ops/series/staging.cl"
+#include "ops/series/stretch.cl"
 
 #define SIDE_BY_SIDE 8 /* vectors, so that their additions overlap */
 #define STRETCH (SIDE_BY_SIDE * WIDTH)

@@ -5,9 +5,9 @@
 #define WHOLE_VECTORS(count) (((count) + WIDTH - 1) & -WIDTH)
 #define SHORT_HALO WHOLE_VECTORS(CHUNK - 1)
 
-#include "ops/series/chunk.cl"
 #include "ops/series/gaps.cl"
 #include "ops/series/staging.cl"
+#include "ops/series/stretch.cl"
 
 /* Gives each window of a chunk the `count` values that lie from `back` before its end. */
 INLINE void add_earlier(Part *parts, local const Value *chunk, const Summary *ends, int back,

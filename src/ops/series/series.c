@@ -1,7 +1,7 @@
 /* The functions of series: their arguments, their types and their declarations. */
 #include "ops/series/series.h"
 
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/along.h"

@@ -6,7 +6,7 @@
 #include "compiler/ir/categories.h"
 #include "compiler/ir/shape.h"
 #include "runtime/array/annotation.h"
-#include "runtime/array/fault.h"
+#include "runtime/array/deferred_error.h"
 
 /* Who to tell when borrowed memory is no longer needed. */
 typedef struct Lender {

@@ -2,7 +2,7 @@
 #ifndef CLAVE_RUNTIME_MULTI_DISTRIBUTE_H
 #define CLAVE_RUNTIME_MULTI_DISTRIBUTE_H
 
-#include "runtime/multi/crew.h"
+#include "runtime/multi/device_set.h"
 
 /* Gives a new context its distributor, and a crew that has only its own device so far. */
 clave_status distribute_work(clave_context *context);

@@ -1,7 +1,7 @@
 #include "runtime/multi/hosted.h"
 
 #include "runtime/multi/merge.h"
-#include "runtime/multi/scatter.h"
+#include "runtime/multi/shards.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #include "compiler/partition/partition.h"
 #include "core/spill.h"
 
-typedef struct Scatter Scatter; /* see scatter.h */
+typedef struct Scatter Scatter; /* see shards.h */
 typedef struct Samples Samples; /* see merge.h */
 
 typedef struct Hosted {

@@ -2,7 +2,7 @@
 #ifndef CLAVE_RUNTIME_MULTI_PLACEMENT_H
 #define CLAVE_RUNTIME_MULTI_PLACEMENT_H
 
-#include "runtime/multi/crew.h"
+#include "runtime/multi/device_set.h"
 
 /* Starts as {context, request, executable, whole_bytes}. */
 typedef struct Placement {

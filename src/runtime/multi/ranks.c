@@ -1,6 +1,6 @@
 #include "runtime/multi/ranks.h"
 
-#include "compiler/partition/piece.h"
+#include "compiler/partition/chunk.h"
 #include "core/integer.h"
 #include "runtime/multi/merge.h"
 

@@ -3,7 +3,7 @@
 #ifndef CLAVE_RUNTIME_MULTI_RANKS_H
 #define CLAVE_RUNTIME_MULTI_RANKS_H
 
-#include "runtime/multi/scatter.h"
+#include "runtime/multi/shards.h"
 
 /* All that a partition depends on, beside the request. */
 typedef struct Terms {

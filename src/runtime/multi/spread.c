@@ -3,8 +3,8 @@
 #include "backend/opencl/transfer.h"
 #include "core/integer.h"
 #include "runtime/array/mirror.h"
+#include "runtime/multi/dispatcher.h"
 #include "runtime/multi/ranks.h"
-#include "runtime/multi/shift.h"
 
 #include <stdlib.h>
 #include <string.h>

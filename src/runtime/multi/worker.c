@@ -2,7 +2,7 @@
  * and any other device moves them as it does all borrowed memory. */
 #include "runtime/multi/worker.h"
 
-#include "compiler/partition/piece.h"
+#include "compiler/partition/chunk.h"
 #include "runtime/multi/merge.h"
 #include "runtime/run.h"
 

@@ -5,7 +5,7 @@
 #ifndef CLAVE_USER_KERNEL_SOURCE_EXPANSION_H
 #define CLAVE_USER_KERNEL_SOURCE_EXPANSION_H
 
-#include "user_kernel/source/recipe.h"
+#include "user_kernel/source/build_input.h"
 
 #include <stdbool.h>
 

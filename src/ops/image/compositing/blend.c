@@ -1,5 +1,5 @@
 /* blend: sprites are binned into tiles as shapes are, and resampled as they are painted. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"

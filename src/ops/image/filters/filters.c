@@ -1,5 +1,5 @@
 /* The filters of images: their arguments and their declarations. */
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/groups.h"

@@ -2,7 +2,7 @@
  * patch needs fit in fast memory. */
 #include "ops/image/filters/stencil.h"
 
-#include "compiler/frontend/recipe.h"
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"

@@ -1,5 +1,5 @@
 /* The lines and the rings that strips.cl describes. */
-#include "ops/image/separable/span.cl"
+#include "ops/image/separable/support.cl"
 
 #define PLANES (SIDE / WIDTH)
 

@@ -1,6 +1,6 @@
 /* A separable filter on a GPU, with any weights. Each pixel has one for each sum of its block, and
  * some of those are zero. */
-#include "ops/image/separable/span.cl"
+#include "ops/image/separable/support.cl"
 #include "ops/image/separable/tiles.cl"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* A cell adds up a BLOCK of floats plainly, and then moves their sum to its total, whose error does
  * not grow. Of millions of cells most never get that far, and their totals are never touched. */
-#include "ops/scatter_add/runs/float_tally.cl"
+#include "ops/scatter_add/runs/float_accumulator.cl"
 
 #define BLOCK 32
 

@@ -3,7 +3,7 @@
  *
  * A double's cell also keeps Dekker's estimate of what rounding lost, which is out by less than an
  * epsilon of the value added. */
-#include "ops/scatter_add/runs/float_tally.cl"
+#include "ops/scatter_add/runs/float_accumulator.cl"
 
 #define HAS_ERROR (FACT(Value, SIZE) == 8)
 
