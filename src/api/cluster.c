@@ -11,7 +11,7 @@
 clave_status clave_cluster_create_context(const clave_cluster *cluster, const char *device,
                                           const clave_options *options, clave_context **out)
 {
-    const Device *devices[MOST_DEVICES];
+    const Device *devices[MAX_DEVICES];
     size_t count, alike = 1;
     *out = NULL;
     TRY(device_choose(device, devices, &count));
@@ -123,7 +123,7 @@ clave_status clave_cluster_take_own(clave_cluster *cluster, clave_array *scatter
     int64_t rows = scattered->array.layout.shape.lengths[0], ends[2];
     for (int32_t i = 0; i < 2; i++)
         ends[i] = scatter && scatter->axis == 0
-                      ? lesser(rows, scatter->starts[cluster->rank + i])
+                      ? min_i64(rows, scatter->starts[cluster->rank + i])
                       : share_start(rows, cluster->rank + i, cluster->size);
     *first = ends[0];
     return clave_cluster_take_rows(cluster, scattered, ends[0], ends[1], out);

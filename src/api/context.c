@@ -58,7 +58,7 @@ clave_status clave_context_create_each(const char *device, const clave_options *
     REQUIRE(contexts);
     if (capacity == 0)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the capacity is 0, so there is room for no context");
-    const Device *devices[MOST_DEVICES];
+    const Device *devices[MAX_DEVICES];
     size_t found;
     TRY(device_choose(device, devices, &found));
     clave_status status = CLAVE_OK;

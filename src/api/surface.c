@@ -19,7 +19,7 @@ struct clave_surface {
 clave_status clave_context_create_sharing(const char *device, const clave_options *options,
                                           const clave_gl_handles *gl, clave_context **out)
 {
-    const Device *devices[MOST_DEVICES];
+    const Device *devices[MAX_DEVICES];
     size_t count;
     *out = NULL;
     TRY(device_choose(device, devices, &count));

@@ -6,8 +6,8 @@
 
 enum {
     /* Compilers take more than linear time, so a kernel is kept to about so many operations. */
-    MOST_KERNEL_WEIGHT = 1000,
-    FEWEST_KERNEL_LEAVES = 4,
+    MAX_KERNEL_WEIGHT = 1000,
+    MIN_KERNEL_LEAVES = 4,
 };
 
 typedef struct Compilation {
@@ -131,8 +131,8 @@ static void compile(void *state)
     Plan *plan = compilation->plan;
     plan->effort = effort_find(&plan->graph, compilation->results, plan->output_count);
     /* Only emitting shows how many strides and sizes a kernel takes, so guess and go down. */
-    Cost limit = {MOST_KERNEL_WEIGHT, compilation->target->parameter_bytes / 8 - 8};
-    for (; limit.leaves >= FEWEST_KERNEL_LEAVES; limit.leaves /= 2) {
+    Cost limit = {MAX_KERNEL_WEIGHT, compilation->target->parameter_bytes / 8 - 8};
+    for (; limit.leaves >= MIN_KERNEL_LEAVES; limit.leaves /= 2) {
         while (!make_launches(compilation, limit))
             ;
         if (arguments_fit(plan, compilation->target))

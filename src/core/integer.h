@@ -4,12 +4,12 @@
 
 #include <stdint.h>
 
-static inline int64_t lesser(int64_t a, int64_t b)
+static inline int64_t min_i64(int64_t a, int64_t b)
 {
     return a < b ? a : b;
 }
 
-static inline int64_t greater(int64_t a, int64_t b)
+static inline int64_t max_i64(int64_t a, int64_t b)
 {
     return a > b ? a : b;
 }
@@ -27,7 +27,7 @@ static inline int64_t divide_up(int64_t a, int64_t b)
 /* Where one of `parts` even shares begins. The first ones get what is left over. */
 static inline int64_t share_start(int64_t count, int64_t part, int64_t parts)
 {
-    return part * (count / parts) + lesser(part, count % parts);
+    return part * (count / parts) + min_i64(part, count % parts);
 }
 
 /* Of sizes that are not negative; INT64_MAX if it would overflow. */

@@ -9,16 +9,16 @@
 #include <string.h>
 
 enum {
-    FEWEST_RECORDS = 256,
+    MIN_RECORDS = 256,
     PADDING_STEPS = 8, /* between one power of two and the next */
     /* Past this the glyphs go with the shapes, or text that zooms would never stop growing. */
-    MOST_KEPT_GLYPH_BYTES = 16 << 20,
+    MAX_KEPT_GLYPH_BYTES = 16 << 20,
 };
 
 void batch_clear(Batch *batch)
 {
     batch->count = 0;
-    if (batch->atlas && batch->atlas->size > MOST_KEPT_GLYPH_BYTES) {
+    if (batch->atlas && batch->atlas->size > MAX_KEPT_GLYPH_BYTES) {
         arena_free(&batch->glyphs);
         batch->atlas = NULL;
     }
@@ -34,7 +34,7 @@ static clave_status make_room(Batch *batch, size_t more)
 {
     if (more <= batch->capacity - batch->count)
         return CLAVE_OK;
-    if (more > MOST_ITEMS - batch->count)
+    if (more > MAX_ITEMS - batch->count)
         return FAIL(CLAVE_ERROR_ARGUMENT, "a batch holds at most 2^30 shapes, points and glyphs");
     size_t capacity = (size_t)1 << bits_to_count((int64_t)(batch->count + more));
     ShapeRecord *records = realloc(batch->records, capacity * sizeof *records);
@@ -48,8 +48,8 @@ static clave_status make_room(Batch *batch, size_t more)
 clave_status batch_pad(Batch *batch, size_t *count)
 {
     int64_t used = (int64_t)batch->count;
-    int64_t step = greater(FEWEST_RECORDS, power_of_two_within(used) / PADDING_STEPS);
-    *count = (size_t)(greater(1, divide_up(used, step)) * step);
+    int64_t step = max_i64(MIN_RECORDS, power_of_two_within(used) / PADDING_STEPS);
+    *count = (size_t)(max_i64(1, divide_up(used, step)) * step);
     TRY(make_room(batch, *count - batch->count));
     memset(batch->records + batch->count, 0, (*count - batch->count) * sizeof(ShapeRecord));
     return CLAVE_OK;

@@ -45,9 +45,9 @@ Brush brush_arguments(Graph *graph, const Image *image, const Value *color, cons
     color_argument(graph, brush.picture ? &white : color, brush.color);
     brush.opacity = numbers_argument(graph, brush.mask ? &left_out : opacity, 1);
     if (brush.picture || brush.mask) {
-        Shape shape = {IMAGE_RANK, {image->height, image->width, MOST_CHANNELS}};
+        Shape shape = {IMAGE_RANK, {image->height, image->width, MAX_CHANNELS}};
         brush.sheet = (Image){graph_fill(graph, graph_size(graph, 0), CLAVE_F32, &shape),
-                              image->height, image->width, MOST_CHANNELS};
+                              image->height, image->width, MAX_CHANNELS};
     }
     return brush;
 }

@@ -30,11 +30,11 @@ static Value build_canvas(const Call *call)
     const Value *given = call->arguments;
     int64_t width = image_side_argument(graph, &given[0], "width");
     int64_t height = image_side_argument(graph, &given[1], "height");
-    Node *channels[MOST_CHANNELS];
+    Node *channels[MAX_CHANNELS];
     color_argument(graph, &given[2], channels);
-    Node *alpha = channels[MOST_CHANNELS - 1];
+    Node *alpha = channels[MAX_CHANNELS - 1];
     bool is_opaque = node_is_number(alpha) && !graph_holds(graph, alpha, &operation_less, 1);
-    Shape shape = {IMAGE_RANK, {height, width, MOST_CHANNELS - is_opaque}};
+    Shape shape = {IMAGE_RANK, {height, width, MAX_CHANNELS - is_opaque}};
     Node *color = join_channels(graph, channels, shape.lengths[AXIS_CHANNEL]);
     return value_of(graph_broadcast(graph, color, &shape));
 }

@@ -10,7 +10,7 @@
 enum {
     ITEM_WORDS = 16, /* with its box */
     ITEM_BYTES = 4 * ITEM_WORDS,
-    FEWEST_SHAPES_PER_RUN = 1024,
+    MIN_SHAPES_PER_RUN = 1024,
 };
 
 /* ---- Items ----------------------------------------------------------------------------------- */
@@ -18,7 +18,7 @@ enum {
 Node *graph_items(Graph *graph, const Algorithm *algorithm, const void *source, int64_t count,
                   Node *const *operands, size_t operand_count)
 {
-    if (count > MOST_ITEMS)
+    if (count > MAX_ITEMS)
         GRAPH_FAIL(graph, "%" PRId64 " shapes, points or glyphs are past the limit of 2^30", count);
     Shape shape = {1, {count * ITEM_WORDS}};
     return graph_add(graph, (Node){NODE_ALGORITHM, CLAVE_U32, shape, operands, operand_count,
@@ -42,7 +42,7 @@ void items_start(Job *job)
 
 Step items_step(const Job *job, const char *kernel, int64_t count)
 {
-    return (Step){kernel, job_groups(job, count, FEWEST_SHAPES_PER_RUN), job->target->group_size,
+    return (Step){kernel, job_groups(job, count, MIN_SHAPES_PER_RUN), job->target->group_size,
                   text_format(job->arena, "clips %" PRId64 " to the image", count),
                   .bytes_written = count * ITEM_BYTES};
 }

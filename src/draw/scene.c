@@ -5,7 +5,7 @@
 #include "draw/paint.h"
 
 /* Past these a chain starts another scene. Every array takes some of a kernel's arguments. */
-enum { MOST_ARRAYS = 64, MOST_LAYERS = 256 };
+enum { MAX_ARRAYS = 64, MAX_LAYERS = 256 };
 
 static const char *const field_names[FIELD_COUNT] = {
     "x0", "y0", "x1", "y1", "stroke", "detail", "red", "green", "blue", "alpha", "opacity"};
@@ -30,7 +30,7 @@ static size_t place_among(Node *const *nodes, size_t count, const Node *node)
     return place;
 }
 
-/* Each of them once. There may be a layer's worth more than MOST_ARRAYS. */
+/* Each of them once. There may be a layer's worth more than MAX_ARRAYS. */
 static size_t list_arrays(const Scene *scene, Node **arrays)
 {
     size_t count = scene->under ? list_arrays(scene->under, arrays) : 0;
@@ -46,7 +46,7 @@ static size_t list_arrays(const Scene *scene, Node **arrays)
 static const char *loading_of(const Job *job, const Layer *layer)
 {
     /* The node's own operands are in this order too, but in a piece they are other nodes. */
-    Node *arrays[MOST_ARRAYS + FIELD_COUNT];
+    Node *arrays[MAX_ARRAYS + FIELD_COUNT];
     size_t count = list_arrays(job->node->settings, arrays);
     Text text = {job->arena};
     for (Field field = 0; field < FIELD_COUNT; field++) {
@@ -170,12 +170,12 @@ Value scene_add(Graph *graph, const Image *image, Layer layer)
     int64_t count = flatten_fields(graph, &layer);
     if (count == 0)
         return image_result(graph, image, image->pixels);
-    Node *background, *arrays[MOST_ARRAYS + FIELD_COUNT];
+    Node *background, *arrays[MAX_ARRAYS + FIELD_COUNT];
     Scene *scene = ARENA_NEW(graph->arena, Scene, 1);
     *scene = (Scene){scene_of(image->pixels, &background), layer, .count = count,
                      .image = &image->pixels->shape};
     const Scene *under = scene->under;
-    if (under && (under->depth + 1 == MOST_LAYERS || list_arrays(scene, arrays) > MOST_ARRAYS)) {
+    if (under && (under->depth + 1 == MAX_LAYERS || list_arrays(scene, arrays) > MAX_ARRAYS)) {
         scene->under = NULL;
         background = image->pixels;
     } else if (under) {

@@ -209,8 +209,8 @@ static void read_mouse(Desktop *desktop)
     double x = 0, y = 0;
     glfw.GetWindowSize(desktop->window, &width, &height);
     glfw.GetCursorPos(desktop->window, &x, &y);
-    desktop->mouse_x = x * (double)desktop->size.width / (double)greater(width, 1);
-    desktop->mouse_y = y * (double)desktop->size.height / (double)greater(height, 1);
+    desktop->mouse_x = x * (double)desktop->size.width / (double)max_i64(width, 1);
+    desktop->mouse_y = y * (double)desktop->size.height / (double)max_i64(height, 1);
 }
 
 void desktop_poll(Desktop *desktop, double seconds)

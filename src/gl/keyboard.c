@@ -5,12 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_IN_A_RUN = 14 };
+enum { MAX_IN_A_RUN = 14 };
 
 /* Each run starts at a code of GLFW's, and goes up from there. */
 static const struct {
     int first;
-    const char *names[MOST_IN_A_RUN];
+    const char *names[MAX_IN_A_RUN];
 } runs[] = {
     {32, {"space"}},
     {256,
@@ -25,7 +25,7 @@ static const char *name_of(int code, const char *typed)
 {
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         int place = code - runs[i].first;
-        if (place >= 0 && place < MOST_IN_A_RUN && runs[i].names[place])
+        if (place >= 0 && place < MAX_IN_A_RUN && runs[i].names[place])
             return runs[i].names[place];
     }
     return typed;
@@ -40,14 +40,14 @@ void keyboard_note(Keyboard *keyboard, int code, const char *typed, bool is_down
     if (!name || !is_down)
         return;
     snprintf(keyboard->held[code], KEY_NAME_CAPACITY, "%s", name);
-    snprintf(keyboard->presses[keyboard->pressed++ % MOST_PRESSES], KEY_NAME_CAPACITY, "%s", name);
-    if (keyboard->pressed - keyboard->taken > MOST_PRESSES)
+    snprintf(keyboard->presses[keyboard->pressed++ % MAX_PRESSES], KEY_NAME_CAPACITY, "%s", name);
+    if (keyboard->pressed - keyboard->taken > MAX_PRESSES)
         keyboard->taken++;
 }
 
 const char *keyboard_take_press(Keyboard *keyboard)
 {
-    return keyboard->taken < keyboard->pressed ? keyboard->presses[keyboard->taken++ % MOST_PRESSES]
+    return keyboard->taken < keyboard->pressed ? keyboard->presses[keyboard->taken++ % MAX_PRESSES]
                                                : NULL;
 }
 

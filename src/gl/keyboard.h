@@ -5,12 +5,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { KEY_CODES = 349, KEY_NAME_CAPACITY = 12, MOST_PRESSES = 64 };
+enum { KEY_CODES = 349, KEY_NAME_CAPACITY = 12, MAX_PRESSES = 64 };
 
 /* Starts as all zeros. */
 typedef struct Keyboard {
-    char held[KEY_CODES][KEY_NAME_CAPACITY];       /* by GLFW's code; empty while a key is up */
-    char presses[MOST_PRESSES][KEY_NAME_CAPACITY]; /* a ring, which drops the oldest */
+    char held[KEY_CODES][KEY_NAME_CAPACITY];      /* by GLFW's code; empty while a key is up */
+    char presses[MAX_PRESSES][KEY_NAME_CAPACITY]; /* a ring, which drops the oldest */
     size_t pressed, taken;
 } Keyboard;
 

@@ -14,7 +14,7 @@ bool picture_fills_window(Size picture)
 
 static int64_t in_proportion(int64_t length, int64_t to, int64_t from)
 {
-    return greater(1, (length * to + from / 2) / from);
+    return max_i64(1, (length * to + from / 2) / from);
 }
 
 Placement picture_place(Size picture, Size window)
@@ -56,7 +56,7 @@ static Size bind_source(const Gl *gl, Screen *screen, const clave_gl_texture *te
     Size size = {texture->width, texture->height};
     int level = 0;
     for (; size.width > 2 * wanted.width || size.height > 2 * wanted.height; level++)
-        size = (Size){greater(1, size.width / 2), greater(1, size.height / 2)};
+        size = (Size){max_i64(1, size.width / 2), max_i64(1, size.height / 2)};
     if (level > 0) {
         gl->BindTexture(GL_TEXTURE_2D, texture->name);
         gl->GenerateMipmap(GL_TEXTURE_2D);

@@ -83,7 +83,7 @@ void clave_gl_texture_release(clave_gl_texture *texture)
 static clave_status prepare(clave_gl_texture *texture, Slot *slot, int64_t width, int64_t height)
 {
     const Gl *gl = &texture->gl;
-    if (greater(width, height) > gl->longest_side)
+    if (max_i64(width, height) > gl->longest_side)
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "the picture is %" PRId64 " x %" PRId64 " pixels, past OpenGL's limit of "
                     "%" PRId64 " a side; make it smaller with resize",
@@ -130,9 +130,9 @@ clave_status clave_gl_texture_queue_formula(clave_gl_texture *texture, clave_for
     if (clave_formula_context(formula) != texture->context)
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "the formula belongs to another context than the texture");
-    if (texture->queued == MOST_QUEUED)
+    if (texture->queued == MAX_QUEUED)
         return FAIL(CLAVE_ERROR_ARGUMENT, "%d pictures are queued already; update the texture",
-                    MOST_QUEUED);
+                    MAX_QUEUED);
     Slot *slot = &texture->slots[(texture->oldest + texture->queued) % SLOT_COUNT];
     TRY(clave_formula_convert_result(formula, 0, texture->conversion));
     clave_status status = run_into(texture, slot, formula, count, results);

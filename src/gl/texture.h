@@ -7,7 +7,7 @@
 #include <clave/gl.h>
 
 /* With a slot to spare, the device never waits for OpenGL to read the last picture. */
-enum { MOST_QUEUED = 3, SLOT_COUNT = MOST_QUEUED + 1 };
+enum { MAX_QUEUED = 3, SLOT_COUNT = MAX_QUEUED + 1 };
 
 struct clave_gl_texture {
     Gl gl;

@@ -43,7 +43,7 @@ static clave_status begin_opening(int64_t width, int64_t height, clave_window **
     *out = NULL;
     bool awaits_size = width == 0 && height == 0;
     if (!awaits_size &&
-        (lesser(width, height) < 1 || greater(width, height) > CLAVE_WINDOW_LONGEST_SIDE))
+        (min_i64(width, height) < 1 || max_i64(width, height) > CLAVE_WINDOW_LONGEST_SIDE))
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "a window's sides are from 1 to %d pixels, not %" PRId64 " x %" PRId64,
                     CLAVE_WINDOW_LONGEST_SIDE, width, height);

@@ -31,7 +31,7 @@ clave_status span_copy(Lz4Device device, Span span, Buffer *destination, uint64_
         return FAIL_NO_MEMORY();
     for (uint64_t i = 0, done = 0; i < count; i++, done += MOVED_AT_ONCE)
         blocks[i] = (Lz4Block){span.offset + done, offset + done,
-                               (uint32_t)lesser((int64_t)(span.size - done), MOVED_AT_ONCE)};
+                               (uint32_t)min_i64((int64_t)(span.size - done), MOVED_AT_ONCE)};
     Lz4Launch move = {"move_blocks", {span.buffer, destination}};
     clave_status status = lz4_launch(device, blocks, count, &move, 1);
     free(blocks);
@@ -64,7 +64,7 @@ clave_status window_look(Queue *queue, Window *window, uint64_t start, uint64_t 
         return CLAVE_OK;
     }
     uint64_t wanted =
-        (uint64_t)lesser(greater((int64_t)size, SMALLEST_WINDOW), (int64_t)(span.size - start));
+        (uint64_t)min_i64(max_i64((int64_t)size, SMALLEST_WINDOW), (int64_t)(span.size - start));
     if (start < window->start || start + size > window->start + window->size)
         TRY(fill_window(queue, window, start, wanted));
     *out = window->copy + (start - window->start);

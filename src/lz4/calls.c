@@ -43,7 +43,7 @@ static clave_status encode_all(Queue *queue, Span content, Pieces *pieces)
     uint64_t done = 0;
     do {
         uint64_t left = content.size - done;
-        uint64_t size = (uint64_t)lesser((int64_t)left, (int64_t)lz4_encoder_batch(queue, left));
+        uint64_t size = (uint64_t)min_i64((int64_t)left, (int64_t)lz4_encoder_batch(queue, left));
         FramePart part = {done == 0, size == left, (int64_t)content.size};
         TRY(encode_batch(queue, span_part(content, done, size), part, pieces));
         done += size;
@@ -54,7 +54,7 @@ static clave_status encode_all(Queue *queue, Span content, Pieces *pieces)
 static clave_status decode_all(Queue *queue, Span frames, Pieces *pieces)
 {
     Decoder decoder = {{queue, {frames}, .is_last = true}};
-    int64_t wanted = greater(AMPLE_BATCH, saturated_product((int64_t)frames.size, USUAL_EXPANSION));
+    int64_t wanted = max_i64(AMPLE_BATCH, saturated_product((int64_t)frames.size, USUAL_EXPANSION));
     clave_status status = CLAVE_OK;
     for (bool has_more = true; has_more && status == CLAVE_OK;) {
         Span piece;

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_STEPS = 1 << 17, CHECKED_AT_ONCE = 16 << 20, SPARE_BYTES = 4 << 20 };
+enum { MAX_STEPS = 1 << 17, CHECKED_AT_ONCE = 16 << 20, SPARE_BYTES = 4 << 20 };
 
 static clave_status add_step(Decoder *decoder, const Step *step, Lz4Block block)
 {
@@ -32,7 +32,7 @@ static Lz4Block block_of(const Step *step, uint64_t to)
 {
     if (step->kind == STEP_END)
         return (Lz4Block){.to = to, .flags = BLOCK_IS_STORED};
-    int64_t most = lesser(step->frame.largest_block, MOST_EXPANSION * (int64_t)step->size);
+    int64_t most = min_i64(step->frame.largest_block, MAX_EXPANSION * (int64_t)step->size);
     return (Lz4Block){0, to, step->size, step->is_stored ? step->size : (uint32_t)most,
                       (step->is_stored ? BLOCK_IS_STORED : 0) |
                           (step->frame.flags & FRAME_CHECKS_BLOCKS ? BLOCK_HAS_CHECKSUM : 0)};
@@ -42,9 +42,9 @@ static Lz4Block block_of(const Step *step, uint64_t to)
 static clave_status gather_batch(Decoder *decoder, uint64_t wanted, bool *is_walked)
 {
     Walker *walker = &decoder->walker;
-    int64_t limit = lesser((int64_t)wanted, (int64_t)lz4_batch_room(walker->queue));
+    int64_t limit = min_i64((int64_t)wanted, (int64_t)lz4_batch_room(walker->queue));
     decoder->count = 0;
-    for (uint64_t room = 0; decoder->count < MOST_STEPS;) {
+    for (uint64_t room = 0; decoder->count < MAX_STEPS;) {
         Position before = walker->position;
         Step step;
         clave_status status = walker_step(walker, &step);
@@ -56,7 +56,7 @@ static clave_status gather_batch(Decoder *decoder, uint64_t wanted, bool *is_wal
         bool is_serial = frame_is_serial(&step.frame);
         if (decoder->count &&
             (status != CLAVE_OK || is_serial != frame_is_serial(&decoder->steps->frame) ||
-             greater((int64_t)room, (int64_t)(step.place - decoder->steps->place)) >
+             max_i64((int64_t)room, (int64_t)(step.place - decoder->steps->place)) >
                  (is_serial ? SERIAL_BATCH : limit))) {
             walker->position = before;
             break;
@@ -180,7 +180,7 @@ static clave_status add_to_checksum(Decoder *decoder, Window *content, uint64_t 
     if (at + size > content->start + content->size) {
         TRY(queue_finish(queue));
         TRY(window_look(queue, content, at,
-                        (uint64_t)lesser(CHECKED_AT_ONCE, (int64_t)(content->span.size - at)),
+                        (uint64_t)min_i64(CHECKED_AT_ONCE, (int64_t)(content->span.size - at)),
                         &bytes));
     }
     TRY(window_look(queue, content, at, size, &bytes));

@@ -14,9 +14,9 @@ enum { SLOT_BYTES = (GROWN_SIZE(SMALLEST_BLOCK) + 255) / 128 * 128, BLOCK_WORDS 
 
 uint64_t lz4_encoder_batch(const Queue *queue, uint64_t wanted)
 {
-    int64_t blocks = lesser(divide_up((int64_t)wanted, SMALLEST_BLOCK),
-                            (int64_t)lz4_batch_room(queue) / (SLOT_BYTES + SLOT_BYTES / 4));
-    return (uint64_t)greater(blocks, 1) * SMALLEST_BLOCK;
+    int64_t blocks = min_i64(divide_up((int64_t)wanted, SMALLEST_BLOCK),
+                             (int64_t)lz4_batch_room(queue) / (SLOT_BYTES + SLOT_BYTES / 4));
+    return (uint64_t)max_i64(blocks, 1) * SMALLEST_BLOCK;
 }
 
 uint64_t lz4_frame_bound(uint64_t content_size)
@@ -61,7 +61,7 @@ clave_status encoding_start(Queue *queue, Encoding *encoding, Span content, Fram
     *encoding = (Encoding){content, part, blocks, count};
     for (uint64_t i = 0, done = 0; i < count; i++, done += SMALLEST_BLOCK)
         blocks[i] = (Lz4Block){content.offset + done, i * SLOT_BYTES,
-                               (uint32_t)lesser((int64_t)(content.size - done), SMALLEST_BLOCK)};
+                               (uint32_t)min_i64((int64_t)(content.size - done), SMALLEST_BLOCK)};
     TRY(buffer_acquire(queue, count * SLOT_BYTES, &encoding->slots));
     Lz4Launch launch = {"compress_blocks", {content.buffer, encoding->slots}};
     return lz4_start((Lz4Device){queue, .compresses = true}, blocks, count, &launch, 1,

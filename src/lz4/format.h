@@ -25,7 +25,7 @@ enum {
     SMALLEST_BLOCK_CODE = 4,
     SMALLEST_BLOCK = 1 << 16, /* what that code stands for, and how far back a match reaches */
     LEGACY_BLOCK = 8 << 20,
-    MOST_EXPANSION = 255, /* no byte of a block stands for more */
+    MAX_EXPANSION = 255, /* no byte of a block stands for more */
 };
 
 /* The most that so many bytes grow to, when they are not stored. */

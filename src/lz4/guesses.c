@@ -20,7 +20,7 @@ static clave_status run_kernel(Queue *queue, cl_kernel kernel, Buffer *steps, Sp
     for (size_t i = 0; i < 3; i++)
         TRY(kernel_set_value(queue, kernel, 4 + i, &sizes[i], sizeof *sizes));
     int64_t group_size =
-        lesser(queue->tuning.target.group_size, (int64_t)kernel_largest_group(queue, kernel));
+        min_i64(queue->tuning.target.group_size, (int64_t)kernel_largest_group(queue, kernel));
     return kernel_launch(queue, kernel, groups, (size_t)group_size);
 }
 

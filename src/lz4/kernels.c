@@ -18,19 +18,19 @@ bool lz4_uses_teams(const Queue *queue)
 
 static int teams_in_a_group(const Target *target)
 {
-    return target->inline_ptx ? (int)lesser(WARPS_IN_A_GROUP, target->group_size / TEAM_SIZE) : 1;
+    return target->inline_ptx ? (int)min_i64(WARPS_IN_A_GROUP, target->group_size / TEAM_SIZE) : 1;
 }
 
 uint64_t lz4_batch_room(const Queue *queue)
 {
-    return (uint64_t)lesser((int64_t)(buffer_room(queue) / 3),
-                            (int64_t)queue->device->info.largest_buffer_bytes);
+    return (uint64_t)min_i64((int64_t)(buffer_room(queue) / 3),
+                             (int64_t)queue->device->info.largest_buffer_bytes);
 }
 
 uint64_t lz4_stream_batch(const Queue *queue)
 {
     int64_t for_each_unit = lz4_uses_teams(queue) ? 1 << 19 : 1 << 21;
-    return (uint64_t)lesser(queue->tuning.target.compute_units * for_each_unit, 64 << 20);
+    return (uint64_t)min_i64(queue->tuning.target.compute_units * for_each_unit, 64 << 20);
 }
 
 typedef struct Writing {

@@ -121,7 +121,7 @@ static clave_status gather(clave_lz4_stream *stream, bool *is_ready)
     Queue *queue = &stream->context->queue;
     Span *gathered = &stream->gathered, *fed = &stream->fed;
     uint64_t size =
-        (uint64_t)lesser((int64_t)fed->size, (int64_t)(stream->capacity - gathered->size));
+        (uint64_t)min_i64((int64_t)fed->size, (int64_t)(stream->capacity - gathered->size));
     Span part = span_part(*fed, 0, size);
     TRY(stream->compresses
             ? span_copy((Lz4Device){queue, true}, part, gathered->buffer, gathered->size)
@@ -157,7 +157,7 @@ static clave_status compress_more(clave_lz4_stream *stream, bool *goes_on)
     if (!stream->capacity) {
         /* Two batches are under way at once. */
         int64_t wanted =
-            lesser((int64_t)lz4_stream_batch(queue), (int64_t)lz4_batch_room(queue) / 2);
+            min_i64((int64_t)lz4_stream_batch(queue), (int64_t)lz4_batch_room(queue) / 2);
         stream->capacity = lz4_encoder_batch(queue, (uint64_t)wanted);
     }
     if (!stream->gathered.buffer)
@@ -174,8 +174,8 @@ static clave_status compress_more(clave_lz4_stream *stream, bool *goes_on)
 static void drop_walked_input(clave_lz4_stream *stream)
 {
     Walker *walker = &stream->decoder.walker;
-    size_t walked = (size_t)lesser((int64_t)(walker->position.place - walker->origin),
-                                   (int64_t)stream->gathered.size);
+    size_t walked = (size_t)min_i64((int64_t)(walker->position.place - walker->origin),
+                                    (int64_t)stream->gathered.size);
     stream->gathered.size -= walked;
     memmove(stream->memory, stream->memory + walked, stream->gathered.size);
     walker->origin += walked;
@@ -188,7 +188,7 @@ static clave_status decompress_more(clave_lz4_stream *stream, bool *goes_on)
     uint64_t batch = lz4_stream_batch(queue) *
                      (lz4_uses_teams(queue) ? GPU_DECODED_BATCHES : CPU_DECODED_BATCHES);
     if (!stream->memory) {
-        stream->capacity = (uint64_t)greater((int64_t)batch / 4, LEAST_GATHERED);
+        stream->capacity = (uint64_t)max_i64((int64_t)batch / 4, LEAST_GATHERED);
         stream->gathered.host = stream->memory = system_allocate_pages(stream->capacity);
         if (!stream->memory)
             return FAIL_NO_MEMORY();

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* A result that leaves more of its buffer unused than both of these moves to a smaller one. */
-enum { MOST_UNUSED_TIMES = 3, MOST_UNUSED_BYTES = 1 << 20 };
+enum { MAX_UNUSED_TIMES = 3, MAX_UNUSED_BYTES = 1 << 20 };
 
 clave_status carried_open(Carried *carried, clave_context *context, const Request *request)
 {
@@ -59,7 +59,7 @@ static clave_status shorten(clave_context *context, Array *vector, int64_t lengt
     vector->layout = layout_dense(vector->layout.type, &(Shape){1, {length}});
     size_t used = vector->storage->bytes = array_bytes(vector);
     bool is_pooled = vector->storage->buffer && vector->storage->buffer->is_pooled;
-    if (!is_pooled || room - used <= MOST_UNUSED_TIMES * used || room - used <= MOST_UNUSED_BYTES ||
+    if (!is_pooled || room - used <= MAX_UNUSED_TIMES * used || room - used <= MAX_UNUSED_BYTES ||
         !buffer_has_room(&context->queue, buffers_capacity(used, 1)))
         return CLAVE_OK;
     Array roomy = *vector;

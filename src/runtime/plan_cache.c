@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLANS = 256, MOST_PLAN_BYTES = 64 << 20 };
+enum { MAX_PLANS = 256, MAX_PLAN_BYTES = 64 << 20 };
 
 /* ---- Keys ------------------------------------------------------------------------------------ */
 
@@ -120,7 +120,7 @@ static clave_status make_kernels(Executable *executable, Queue *queue, int64_t *
         TRY(set_fixed_arguments(queue, executable->kernels[i], launch));
         int64_t limit = (int64_t)kernel_largest_group(queue, executable->kernels[i]);
         if (limit < launch->group_size)
-            *largest_group = lesser(*largest_group, power_of_two_within(limit));
+            *largest_group = min_i64(*largest_group, power_of_two_within(limit));
     }
     return CLAVE_OK;
 }
@@ -215,7 +215,7 @@ static Executable *take_known(PlanCache *cache, Queue *queue, uint64_t hash)
 {
     size_t count = 1, bytes = 0;
     Executable **link = &cache->recent;
-    for (; *link && count < MOST_PLANS && bytes < MOST_PLAN_BYTES; link = &(*link)->next, count++) {
+    for (; *link && count < MAX_PLANS && bytes < MAX_PLAN_BYTES; link = &(*link)->next, count++) {
         Executable *executable = *link;
         if (executable->hash == hash && executable->key.length == cache->key.length &&
             memcmp(executable->key.bytes, cache->key.bytes, cache->key.length) == 0) {

@@ -130,14 +130,14 @@ clave_status whole_to_outputs(Run *run)
 uint64_t whole_bytes_if_too_many(const Run *run, bool makes_results)
 {
     int64_t bytes = run->executable->own_bytes, largest = 0;
-    for (size_t i = 0; i < run->plan->buffers.count && bytes < MOST_ELEMENTS; i++) {
+    for (size_t i = 0; i < run->plan->buffers.count && bytes < MAX_ELEMENTS; i++) {
         const PlanBuffer *buffer = run->plan->buffers.items[i];
         bool is_new = buffer->role == BUFFER_OUTPUT && makes_results;
         const Array *array = is_new ? NULL : array_behind(run, buffer);
         if (!buffer->is_used || (array && array->storage->buffer))
             continue;
         int64_t own = array ? (int64_t)array->storage->bytes : plan_buffer_bytes(buffer);
-        largest = greater(largest, own);
+        largest = max_i64(largest, own);
         bytes += array || is_new ? own : 0;
     }
     uint64_t needed = buffers_capacity((uint64_t)bytes, run->plan->buffers.count);

@@ -79,9 +79,9 @@ static clave_status attach_image(const Slot *slot, Attachment *fresh)
     clave_status status =
         image_create(slot->queue, kind, held->type, (size_t)held->channels, &fresh->image);
     /* Only four channels are sure to be on every device. */
-    if (status == CLAVE_ERROR_DEVICE && held->channels < MOST_CHANNELS) {
-        held->channels = MOST_CHANNELS;
-        status = image_create(slot->queue, kind, held->type, MOST_CHANNELS, &fresh->image);
+    if (status == CLAVE_ERROR_DEVICE && held->channels < MAX_CHANNELS) {
+        held->channels = MAX_CHANNELS;
+        status = image_create(slot->queue, kind, held->type, MAX_CHANNELS, &fresh->image);
     }
     TRY(status);
     return pass(slot, &fresh->image.memory, sizeof fresh->image.memory);
@@ -238,7 +238,7 @@ clave_status clave_kernel_set_vector(clave_kernel *kernel, const char *parameter
     REQUIRE(values);
     if (!clave_type_name(type))
         return FAIL(CLAVE_ERROR_ARGUMENT, "%d is not an element type", type);
-    unsigned char value[MOST_VALUE_BYTES];
+    unsigned char value[MAX_VALUE_BYTES];
     TRY(blame(&slot, match_numbers(slot.parameter, type, count, values, value)));
     return blame(&slot, pass(&slot, value, slot.parameter->info.type.bytes));
 }

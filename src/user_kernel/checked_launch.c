@@ -53,7 +53,7 @@ clave_status clave_checker_create(clave_variable_setter set, int32_t seeks_unini
         *out = NULL;
         return status;
     }
-    snprintf(most_reports, sizeof most_reports, "%d", MOST_OCLGRIND_REPORTS);
+    snprintf(most_reports, sizeof most_reports, "%d", MAX_OCLGRIND_REPORTS);
     set("OCLGRIND_DATA_RACES", "1");
     set("OCLGRIND_UNINITIALIZED", seeks_uninitialised ? "1" : NULL);
     set("OCLGRIND_MAX_ERRORS", most_reports);

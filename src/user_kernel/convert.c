@@ -10,7 +10,7 @@ clave_status clave_element_convert(clave_type from, const void *source, clave_ty
                                    void *destination)
 {
     Parameter scalar = {.info.type = {.element = to, .width = 1, .bytes = clave_type_size(to)}};
-    unsigned char value[MOST_VALUE_BYTES];
+    unsigned char value[MAX_VALUE_BYTES];
     TRY(match_numbers(&scalar, from, 1, source, value));
     memcpy(destination, value, scalar.info.type.bytes);
     return CLAVE_OK;

@@ -6,14 +6,14 @@
 
 /* A new name costs a folder in PoCL's cache, and code for each size of group. So the first programs
  * keep their own, and their code; and so do many more, if they come a second time. */
-enum { FIRST_KEPT = 128, MOST_KEPT = 2048, LOAD_COUNTERS = 1 << 16 };
+enum { FIRST_KEPT = 128, MAX_KEPT = 2048, LOAD_COUNTERS = 1 << 16 };
 
 /* The name lies in a binary's header, and is spelt in the letters from A to P. */
 enum { NAME_OFFSET = 36, CHANGED_LETTERS = 16 };
 static const char magic[] = "poclbin";
 
 static Mutex lock = MUTEX_INITIALIZER;
-static uint64_t kept[MOST_KEPT];
+static uint64_t kept[MAX_KEPT];
 static size_t kept_count;
 static uint32_t loads[LOAD_COUNTERS]; /* by hash, so that a name's count never repeats */
 
@@ -54,7 +54,7 @@ static uint32_t count_load(uint64_t program)
             return 0;
     }
     uint32_t *count = &loads[program % LOAD_COUNTERS];
-    if (kept_count >= (*count ? MOST_KEPT : FIRST_KEPT))
+    if (kept_count >= (*count ? MAX_KEPT : FIRST_KEPT))
         return ++*count;
     kept[kept_count++] = program;
     return 0;

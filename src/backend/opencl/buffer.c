@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_IDLE_BUFFERS = 256,
+    MAX_IDLE_BUFFERS = 256,
     IDLE_BYTES = 16 << 20, /* what the pool may keep while memory is being added */
     SMALLEST_CAPACITY = 256,
     LARGEST_STEP = 1 << 20,
@@ -210,7 +210,7 @@ static clave_status make_room(Queue *queue, uint64_t capacity, uint64_t idle_byt
     uint64_t ceiling = in_use + capacity + IDLE_BYTES;
     if (ceiling < statistics->peak_bytes_held)
         ceiling = statistics->peak_bytes_held;
-    trim_pool(queue, (ceiling < limit ? ceiling : limit) - in_use - capacity, MOST_IDLE_BUFFERS);
+    trim_pool(queue, (ceiling < limit ? ceiling : limit) - in_use - capacity, MAX_IDLE_BUFFERS);
     return CLAVE_OK;
 }
 

@@ -72,7 +72,7 @@ clave_status queue_open_device(Queue *queue, const Device *device, uint64_t memo
 
 clave_status queue_open(Queue *queue, const char *request, uint64_t memory_limit)
 {
-    const Device *devices[MOST_DEVICES];
+    const Device *devices[MAX_DEVICES];
     size_t count;
     TRY(device_choose(request, devices, &count));
     clave_status status = CLAVE_ERROR_DEVICE;
@@ -139,7 +139,7 @@ clave_status queue_expose(Queue *queue)
 
 void queue_drain(Queue *queue)
 {
-    for (Lane *lane = queue->lanes.all; lane < queue->lanes.all + MOST_LANES; lane++) {
+    for (Lane *lane = queue->lanes.all; lane < queue->lanes.all + MAX_QUEUES; lane++) {
         if (lane->commands)
             queue->driver->clFinish(lane->commands);
     }
@@ -166,7 +166,7 @@ void queue_close(Queue *queue)
 clave_status queue_finish(Queue *queue)
 {
     Lane *main_lane = queue->lanes.all;
-    for (Lane *lane = main_lane; lane < main_lane + MOST_LANES; lane++) {
+    for (Lane *lane = main_lane; lane < main_lane + MAX_QUEUES; lane++) {
         if (lane == main_lane || lane->last > lane->finished)
             TRY(lane_finish(queue, lane));
     }

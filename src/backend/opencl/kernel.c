@@ -32,11 +32,11 @@ size_t kernel_largest_group(const Queue *queue, cl_kernel kernel)
 
 KernelLimits kernel_limits(const Queue *queue, cl_kernel kernel)
 {
-    enum { MOST_DIMENSIONS = 16 };
+    enum { MAX_DIMENSIONS = 16 };
     const Driver *driver = queue->driver;
     cl_device_id id = queue->device->id;
     KernelLimits limits = {.largest_group = kernel_largest_group(queue, kernel)};
-    size_t longest[MOST_DIMENSIONS] = {1, 1, 1};
+    size_t longest[MAX_DIMENSIONS] = {1, 1, 1};
     driver->clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof longest, longest, NULL);
     memcpy(limits.longest_group, longest, sizeof limits.longest_group);
     driver->clGetDeviceInfo(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof limits.constant_bytes,

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { KERNEL_SLOTS = 64, MOST_RUNNERS = 16 };
+enum { KERNEL_SLOTS = 64, MAX_RUNNERS = 16 };
 
 typedef struct Runner {
     const Driver *driver;
@@ -17,7 +17,7 @@ typedef struct Runner {
 typedef struct Running {
     Grid grid; /* zeros, which match no launch, if there may be several */
     size_t count;
-    Runner runners[MOST_RUNNERS];
+    Runner runners[MAX_RUNNERS];
 } Running;
 
 static Mutex lock = MUTEX_INITIALIZER;
@@ -60,7 +60,7 @@ void overlap_begin_launch(const Queue *queue, cl_command_queue commands, cl_kern
     mutex_lock(&lock);
     bool was_running = remove_runner(running, commands);
     bool differs = memcmp(&running->grid, grid, sizeof *grid) != 0;
-    if (differs || running->count == MOST_RUNNERS)
+    if (differs || running->count == MAX_RUNNERS)
         finish_runners(running);
     running->grid = was_running && differs ? (Grid){0} : *grid;
     running->runners[running->count++] = (Runner){queue->driver, commands};

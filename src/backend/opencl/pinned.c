@@ -50,7 +50,7 @@ static void copy_share(void *state, size_t thread)
 
 void pinned_copy_out(const Queue *queue, const Pinned *pinned, void *destination, size_t bytes)
 {
-    int64_t threads = lesser(queue->tuning.staging_threads, (int64_t)(bytes / SMALLEST_SHARE));
-    Copy copy = {pinned->host, destination, bytes, (size_t)greater(threads, 1)};
+    int64_t threads = min_i64(queue->tuning.staging_threads, (int64_t)(bytes / SMALLEST_SHARE));
+    Copy copy = {pinned->host, destination, bytes, (size_t)max_i64(threads, 1)};
     system_run_parallel(copy.threads, copy_share, &copy);
 }

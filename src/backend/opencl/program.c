@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PROGRAMS = 256, MOST_BUILDS = 4, SHORT_LOG_BYTES = 1024 };
+enum { MAX_PROGRAMS = 256, MAX_BUILDS = 4, SHORT_LOG_BYTES = 1024 };
 
 struct Program {
     Program *next;
@@ -207,7 +207,7 @@ void program_forget_all(Queue *queue)
 static Program *take_known(Queue *queue, const Program *wanted)
 {
     Program **link = &queue->programs;
-    for (size_t seen = 1; *link && seen < MOST_PROGRAMS; seen++, link = &(*link)->next) {
+    for (size_t seen = 1; *link && seen < MAX_PROGRAMS; seen++, link = &(*link)->next) {
         Program *program = *link;
         if (program->hash == wanted->hash && strcmp(program->key, wanted->key) == 0) {
             *link = program->next;
@@ -276,7 +276,7 @@ clave_status program_compile(Queue *queue, const char *source, const char *optio
         *out = queue->driver->clCreateProgramWithSource(queue->context, 1, &source, NULL, &status);
         TRY(opencl_check(status, "create a program"));
         status = queue->driver->clBuildProgram(*out, 1, &queue->device->id, options, NULL, NULL);
-        if (status != CL_BUILD_PROGRAM_FAILURE || builds == MOST_BUILDS ||
+        if (status != CL_BUILD_PROGRAM_FAILURE || builds == MAX_BUILDS ||
             !failed_for_no_reason(queue, *out))
             break;
         program_release(queue, *out);

@@ -9,7 +9,7 @@ static const char ordering[] = "put queued work in order";
 void needs_add(Needs *needs, const Usage *usage, bool writes)
 {
     const uint64_t *tickets = writes ? usage->used : usage->written;
-    for (size_t i = 0; i < MOST_LANES; i++) {
+    for (size_t i = 0; i < MAX_QUEUES; i++) {
         if (needs->tickets[i] < tickets[i])
             needs->tickets[i] = tickets[i];
     }
@@ -23,7 +23,7 @@ static bool is_pending(const Lanes *lanes, size_t index, uint64_t ticket)
 
 bool lanes_have_launches(const Lanes *lanes)
 {
-    for (size_t i = 0; i < MOST_LANES; i++) {
+    for (size_t i = 0; i < MAX_QUEUES; i++) {
         if (is_pending(lanes, i, lanes->all[i].last))
             return true;
     }
@@ -98,7 +98,7 @@ static void drop_fork(Queue *queue)
 clave_status lanes_join(Queue *queue)
 {
     Lanes *lanes = &queue->lanes;
-    for (size_t i = 1; i < MOST_LANES; i++)
+    for (size_t i = 1; i < MAX_QUEUES; i++)
         TRY(follow(queue, lanes->all, i, lanes->all[i].last));
     drop_fork(queue);
     lanes->general = lanes->all[0].last = ++lanes->ticket;
@@ -174,7 +174,7 @@ clave_status lane_finish(Queue *queue, Lane *lane)
 void lanes_close(Queue *queue)
 {
     drop_fork(queue);
-    for (Lane *lane = queue->lanes.all; lane < queue->lanes.all + MOST_LANES; lane++) {
+    for (Lane *lane = queue->lanes.all; lane < queue->lanes.all + MAX_QUEUES; lane++) {
         event_release(queue, lane->milestone);
         overlap_forget(queue, lane->commands);
         if (lane->commands)

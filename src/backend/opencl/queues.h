@@ -15,24 +15,24 @@ typedef struct Queue Queue;
 
 /* For each lane, the last tickets that wrote a buffer and that used it at all. */
 typedef struct Usage {
-    uint64_t written[MOST_LANES], used[MOST_LANES];
+    uint64_t written[MAX_QUEUES], used[MAX_QUEUES];
 } Usage;
 
 /* For each lane, the last ticket that some new work must follow. Starts as all zeros. */
 typedef struct Needs {
-    uint64_t tickets[MOST_LANES];
+    uint64_t tickets[MAX_QUEUES];
 } Needs;
 
 typedef struct Lane {
     cl_command_queue commands; /* NULL until it is first used */
     uint64_t last, finished;
-    uint64_t awaited[MOST_LANES]; /* how much of each other lane it already follows */
+    uint64_t awaited[MAX_QUEUES]; /* how much of each other lane it already follows */
     uint64_t launches;            /* since the milestone */
     cl_event milestone;           /* a recent launch, by which the backlog is bounded */
 } Lane;
 
 typedef struct Lanes {
-    Lane all[MOST_LANES]; /* the main lane first */
+    Lane all[MAX_QUEUES]; /* the main lane first */
     size_t count;         /* those that new work may take */
     uint64_t ticket;      /* the last one given out */
     uint64_t general;     /* that of the last general work */

@@ -50,11 +50,11 @@ void sharing_drop_context(const Device *device, cl_context context)
 /* It asks the driver, so that a context adopted from the caller counts too. */
 bool sharing_reaches(const Queue *queue, const clave_gl_handles *gl)
 {
-    enum { MOST_WORDS = 32 };
-    cl_context_properties properties[MOST_WORDS] = {0};
+    enum { MAX_WORDS = 32 };
+    cl_context_properties properties[MAX_WORDS] = {0};
     queue->driver->clGetContextInfo(queue->context, CL_CONTEXT_PROPERTIES, sizeof properties,
                                     properties, NULL);
-    for (size_t i = 0; i < MOST_WORDS && properties[i]; i += 2) {
+    for (size_t i = 0; i < MAX_WORDS && properties[i]; i += 2) {
         if (properties[i] == CL_GL_CONTEXT_KHR)
             return properties[i + 1] == (cl_context_properties)gl->context &&
                    lists(queue->device, "cl_khr_gl_sharing");

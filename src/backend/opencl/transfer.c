@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLOTS_PER_THREAD = 2, FEWEST_STAGED_PIECES = 4 };
+enum { SLOTS_PER_THREAD = 2, MIN_STAGED_PIECES = 4 };
 
 typedef struct Transfer {
     const Queue *queue;
@@ -103,7 +103,7 @@ static clave_status move_over_bus(Queue *queue, Transfer *transfer)
 {
     size_t threads = (size_t)queue->tuning.staging_threads;
     size_t pieces = transfer->bytes / (size_t)queue->tuning.staging_bytes;
-    if (threads && pieces >= FEWEST_STAGED_PIECES && open_staging(queue))
+    if (threads && pieces >= MIN_STAGED_PIECES && open_staging(queue))
         system_run_parallel(threads < pieces ? threads : pieces, move_pieces, transfer);
     else
         transfer->status = enqueue(transfer, 0, transfer->bytes, transfer->host, NULL);

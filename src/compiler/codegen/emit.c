@@ -157,7 +157,7 @@ Digits digits_of(const Emitter *emitter, unsigned axes, int64_t lane_step)
 void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number)
 {
     const char *rest = number;
-    bool is_declared[MOST_AXES] = {false};
+    bool is_declared[MAX_AXES] = {false};
     for (int i = 0; i < digits->count; i++) {
         const Digit *digit = &digits->items[i];
         const char *value = rest;
@@ -183,6 +183,6 @@ void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number
 void emit_lanes(Emitter *emitter)
 {
     int axis = emitter->schedule.lane_axis;
-    emit_line(emitter, "const int lanes = LESSER(%s - i%d, %d);", emit_length(emitter, axis), axis,
+    emit_line(emitter, "const int lanes = MIN(%s - i%d, %d);", emit_length(emitter, axis), axis,
               emitter->schedule.width);
 }

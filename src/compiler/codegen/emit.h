@@ -64,7 +64,7 @@ typedef struct Digit {
 } Digit;
 
 typedef struct Digits {
-    Digit items[MOST_AXES + 1];
+    Digit items[MAX_AXES + 1];
     int count;
     int64_t total;
 } Digits;

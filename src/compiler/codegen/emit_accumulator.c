@@ -46,8 +46,8 @@ static int values_per_step(const Emitter *emitter)
 static void emit_step(Emitter *emitter, const Instruction *accumulation, int copy, int lane,
                       Fill fill)
 {
-    const char *operands[MOST_OPERANDS] = {"", "", "0"};
-    for (size_t i = 0; i < MOST_OPERANDS && accumulation->operands[i]; i++) {
+    const char *operands[MAX_OPERANDS] = {"", "", "0"};
+    for (size_t i = 0; i < MAX_OPERANDS && accumulation->operands[i]; i++) {
         operands[i] = emit_value(emitter, accumulation->operands[i], copy);
         if (lane >= 0)
             operands[i] = FORMAT(emitter, "%s.s%x", operands[i], lane);
@@ -94,9 +94,9 @@ Tallies tallies_find(Emitter *emitter)
             continue;
         Instance instance = instance_of(emitter, accumulation);
         int64_t bytes = accumulation->node->reducer->state_fields * instance.width *
-                        greater(type_info[instance.element].size, type_info[instance.result].size);
+                        max_i64(type_info[instance.element].size, type_info[instance.result].size);
         int64_t steps = accumulation->node->reducer->block_values / values_per_step(emitter);
-        tallies.steps_per_block = greater(1, lesser(tallies.steps_per_block, steps));
+        tallies.steps_per_block = max_i64(1, min_i64(tallies.steps_per_block, steps));
         for (int copy = 0; copy < (keeps_copies(emitter) ? emitter->schedule.copies : 1); copy++) {
             LIST_PUSH(emitter->arena, tallies,
                       (Tally){tally_name(emitter, accumulation, copy),

@@ -31,7 +31,7 @@ static bool lies_in_pixels(const Emitter *emitter, const Instruction *load, Bloc
     int64_t period = lane_stride(emitter, load);
     Extent extent = layout_extent(&load->buffer->layout);
     if (load->kind != INSTRUCTION_LOAD || schedule->is_tiled || period < 2 ||
-        period > MOST_CHANNELS || extent.count % period ||
+        period > MAX_CHANNELS || extent.count % period ||
         (!emitter->hook && nest_size(emitter->nest, ~0u) < SMALLEST_FITTED_DOMAIN))
         return false;
     Affine *whole = &block->whole.affine;
@@ -169,7 +169,7 @@ static const char *picked(Emitter *emitter, clave_type type, const char *const *
     int width = emitter->schedule.width;
     Text lanes = {.arena = emitter->arena};
     /* Compilers find good shuffles for wider elements by themselves, but move bytes one by one. */
-    if (!has_shuffles(emitter) || count > MOST_CHANNELS || type_info[type].size > 1) {
+    if (!has_shuffles(emitter) || count > MAX_CHANNELS || type_info[type].size > 1) {
         for (int lane = 0; lane < width; lane++)
             text_add(&lanes, "%s%s.s%x", lane ? ", " : "", vectors[places[lane] / width],
                      places[lane] % width);
@@ -183,8 +183,8 @@ static const char *picked(Emitter *emitter, clave_type type, const char *const *
     const char *halves[2];
     for (int64_t half = 0; half < 2; half++)
         halves[half] = FORMAT(emitter, "__builtin_shufflevector(%s, %s%s)",
-                              vectors[lesser(2 * half, count - 1)],
-                              vectors[lesser(2 * half + 1, count - 1)], text_string(&both));
+                              vectors[min_i64(2 * half, count - 1)],
+                              vectors[min_i64(2 * half + 1, count - 1)], text_string(&both));
     return FORMAT(emitter, "__builtin_shufflevector(%s, %s%s)", halves[0], halves[1],
                   text_string(&lanes));
 }

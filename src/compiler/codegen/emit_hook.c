@@ -97,7 +97,7 @@ static const char *value_type_of(const Job *job, const Node *node, HookKind kind
     if (kind == HOOK_ELEMENT)
         return scalar;
     return text_format(job->arena, "%s%d", scalar,
-                       kind == HOOK_PIXEL ? MOST_CHANNELS : job->hooks->width);
+                       kind == HOOK_PIXEL ? MAX_CHANNELS : job->hooks->width);
 }
 
 static void declare_row_coordinates(Emitter *emitter, HookKind kind)
@@ -137,7 +137,7 @@ static Emitter *begin_hook(Job *job, Nest *nest, const char *name, HookKind kind
 static Fill fill_of(const Nest *nest, HookKind kind)
 {
     if (kind == HOOK_PIXEL)
-        return nest->lengths[AXIS_CHANNEL] == MOST_CHANNELS ? FILL_WHOLE : FILL_PARTIAL;
+        return nest->lengths[AXIS_CHANNEL] == MAX_CHANNELS ? FILL_WHOLE : FILL_PARTIAL;
     return kind == HOOK_ELEMENT ? FILL_SINGLE : FILL_EITHER;
 }
 

@@ -23,7 +23,7 @@ static const char *is_in_interior(Emitter *emitter)
 static void emit_interior_run(Emitter *emitter, const char *stop)
 {
     int axis = emitter->schedule.lane_axis, width = emitter->schedule.width;
-    emit_line(emitter, "for (const %s within = LESSER(last%d + 1, %s); i%d < within; i%d += %d) {",
+    emit_line(emitter, "for (const %s within = MIN(last%d + 1, %s); i%d < within; i%d += %d) {",
               emitter->index, axis, stop, axis, axis, width);
     emit_section(emitter, SECTION_BODY, FILL_WHOLE);
     emit_line(emitter, "}");

@@ -107,7 +107,7 @@ static void emit_batches(Emitter *emitter, const Instruction *loop, const Regist
     EACH_REGISTER (each, registers)
         emit_line(emitter, "const %s %s_was = %s;", each->type, each->name, each->name);
     emit_line(emitter, "#pragma unroll 1");
-    emit_line(emitter, "for (int batch = LESSER(%s, %d); batch > 0; batch--) {", left,
+    emit_line(emitter, "for (int batch = MIN(%s, %d); batch > 0; batch--) {", left,
               ROUNDS_IN_A_BATCH);
     emit_round(emitter, loop, registers, fill);
     emit_line(emitter, "}");
@@ -129,7 +129,7 @@ static void emit_counted(Emitter *emitter, const Instruction *loop, const Regist
     const char *round = FORMAT(emitter, "round%zu", loop->id);
     const char *end = FORMAT(emitter, "%s_end", round), *look = FORMAT(emitter, "%s_look", round);
     emit_line(emitter, "for (long %s = 0, %s = %s; %s < %s;) {", round, end, count, round, end);
-    emit_line(emitter, "const long %s = LESSER(%s, %s + %d);", look, end, round,
+    emit_line(emitter, "const long %s = MIN(%s, %s + %d);", look, end, round,
               rounds_between_looks(emitter->nest, loop));
     emit_line(emitter, "#pragma unroll 1");
     emit_line(emitter, "for (; %s < %s; %s++) {", round, look, round);

@@ -9,8 +9,8 @@
 
 enum {
     RUN_VECTORS = 1024,
-    RUN_VECTORS_OF_LOOPS = 4,   /* each of which may take any time */
-    FEWEST_RUN_ELEMENTS = 8192, /* worth waking another core for */
+    RUN_VECTORS_OF_LOOPS = 4, /* each of which may take any time */
+    MIN_RUN_ELEMENTS = 8192,  /* worth waking another core for */
 };
 
 static void move_to_front(Digits *digits, int axis)
@@ -55,7 +55,7 @@ static void emit_rows(Emitter *emitter)
     const char *length = emit_length(emitter, axis);
     emit_line(emitter, "const bool has_all_rows = i%d + %d <= %s;", axis, copies, length);
     for (int copy = 0; copy < copies; copy++)
-        emit_line(emitter, "const %s row%d = LESSER(i%d + %d, %s - 1);", emitter->index, copy, axis,
+        emit_line(emitter, "const %s row%d = MIN(i%d + %d, %s - 1);", emitter->index, copy, axis,
                   copy, length);
 }
 
@@ -92,18 +92,18 @@ static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, 
     int axis = emitter->schedule.lane_axis;
     int64_t items = emitter->target->compute_units * RUNS_PER_UNIT;
     if (!nest_has(emitter->nest, INSTRUCTION_LOOP))
-        items = lesser(items, divide_up(size, FEWEST_RUN_ELEMENTS));
+        items = min_i64(items, divide_up(size, MIN_RUN_ELEMENTS));
     int64_t share = divide_up(digits->total, items);
     emit_begin_kernel(emitter, "map", divide_up(digits->total, share), 1);
     emit_line(emitter, "const %s first = get_group_id(0) * %s;", index,
               emit_named(emitter, "share", share));
-    emit_line(emitter, "const %s end = first + LESSER(share, %s - first);", index,
+    emit_line(emitter, "const %s end = first + MIN(share, %s - first);", index,
               emit_named(emitter, "tasks", digits->total));
     emit_line(emitter, "for (%s task = first; task < end; task++) {", index);
     emit_coordinates(emitter, digits, "task");
     emit_rows(emitter);
     emit_section(emitter, SECTION_HOISTED, FILL_EITHER);
-    emit_line(emitter, "const %s stop = LESSER(i%d + %" PRId64 ", %s);", index, axis, run,
+    emit_line(emitter, "const %s stop = MIN(i%d + %" PRId64 ", %s);", index, axis, run,
               emit_length(emitter, axis));
     emit_line(emitter, "for (; i%d < stop; i%d += %d) {", axis, axis, emitter->schedule.width);
     emit_lanes(emitter);

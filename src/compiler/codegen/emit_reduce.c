@@ -59,7 +59,7 @@ static void begin_long_runs(const Reduction *reduction, const char *kind, int64_
     emit_line(emitter, "const bool is_active = true;");
     emit_line(emitter, "const %s first = get_group_id(0) * %s;", index,
               emit_named(emitter, "share", share));
-    emit_line(emitter, "const %s last = first + LESSER(share, %s - first);", index,
+    emit_line(emitter, "const %s last = first + MIN(share, %s - first);", index,
               emit_named(emitter, "slots", slots));
     emit_line(emitter, "for (%s slot = first; slot < last; slot++) {", index);
 }
@@ -172,7 +172,7 @@ static void emit_block(const Reduction *reduction)
     emit_each(&reduction->tallies, "Block_$ block@ = start_$(state@);");
     if (emitter->target->long_runs) {
         if (reduces_lanes(emitter))
-            emit_line(emitter, "const %s whole = LESSER(stop, %s / %d);", emitter->index,
+            emit_line(emitter, "const %s whole = MIN(stop, %s / %d);", emitter->index,
                       emit_length(emitter, schedule->lane_axis), schedule->width);
         else
             emit_line(emitter, "const %s whole = lanes == %d ? stop : at;", emitter->index,
@@ -192,8 +192,8 @@ static void emit_steps(const Reduction *reduction, Division division)
     const Digits *steps = &reduction->steps;
     emit_line(emitter, "const %s begin = part * %s;", index,
               emit_named(emitter, "part_steps", division.steps_per_part));
-    emit_line(emitter, "const %s end = is_active ? begin + LESSER(part_steps, %s - begin) : 0;",
-              index, emit_named(emitter, "steps", steps->total));
+    emit_line(emitter, "const %s end = is_active ? begin + MIN(part_steps, %s - begin) : 0;", index,
+              emit_named(emitter, "steps", steps->total));
     emit_line(emitter, "for (%s next = begin + member; next < end;) {", index);
     const char *run = emit_named(emitter, "run", steps->items[0].count);
     if (steps->count > 1) {
@@ -206,8 +206,8 @@ static void emit_steps(const Reduction *reduction, Division division)
         emit_line(emitter, "const %s outer = 0;", index);
     }
     emit_line(emitter, "%s at = next - outer * run;", index);
-    emit_line(emitter, "const %s stop = LESSER(run, at + LESSER(end - next, %d << team_bits));",
-              index, (int)reduction->tallies.steps_per_block);
+    emit_line(emitter, "const %s stop = MIN(run, at + MIN(end - next, %d << team_bits));", index,
+              (int)reduction->tallies.steps_per_block);
     emit_block(reduction);
     emit_line(emitter, "next = outer * run + at;");
     emit_line(emitter, "}");
@@ -288,7 +288,7 @@ void emit_reduce(Emitter *emitter)
     workload->steps_are_adjacent = reduces_lanes(emitter);
     workload->steps_are_long = nest_has(emitter->nest, INSTRUCTION_LOOP);
     workload->group_size = power_of_two_within(
-        lesser(target->group_size, target->local_bytes / workload->state_bytes));
+        min_i64(target->group_size, target->local_bytes / workload->state_bytes));
     Division division = divide_work(workload, target, true);
 
     /* A whole array always takes both kernels, so that a new length needs no new program. */

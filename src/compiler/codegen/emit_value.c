@@ -81,7 +81,7 @@ static const char *placeholder(Emitter *emitter, const Instruction *instruction,
 static const char *code(Emitter *emitter, const Instruction *instruction, int copy)
 {
     clave_type type = instruction->operands[0]->type;
-    for (size_t i = 1; i < MOST_OPERANDS && instruction->operands[i]; i++)
+    for (size_t i = 1; i < MAX_OPERANDS && instruction->operands[i]; i++)
         type = instruction->operands[i]->type;
     const char *text = instruction->code->text;
     const char *fast_text = instruction->node ? instruction->node->operation->fast_code : NULL;
@@ -112,7 +112,7 @@ static const char *affine_vector(Emitter *emitter, const Instruction *instructio
     const char *lanes =
         FORMAT(emitter, "LANE_NUMBERS(%s, %d)", emitter->index, emitter->schedule.width);
     if (fill != FILL_WHOLE)
-        lanes = FORMAT(emitter, "LESSER(%s, (%s)(lanes - 1))", lanes, type);
+        lanes = FORMAT(emitter, "MIN(%s, (%s)(lanes - 1))", lanes, type);
     if (stride != 1)
         lanes = FORMAT(emitter, "%s * %s", lanes, emit_integer(emitter, stride));
     return FORMAT(emitter, "(%s)(%s) + %s", type, first, lanes);

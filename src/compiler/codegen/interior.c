@@ -50,7 +50,7 @@ static bool is_constant(const Affine *affine)
 static int sole_axis(const Affine *affine)
 {
     int sole = NO_AXIS, count = 0;
-    for (int axis = 0; axis < MOST_AXES; axis++) {
+    for (int axis = 0; axis < MAX_AXES; axis++) {
         sole = affine->strides[axis] ? axis : sole;
         count += affine->strides[axis] != 0;
     }
@@ -163,7 +163,7 @@ static void evaluate_all(Analysis *analysis)
     bool *is_position = ARENA_NEW(nest->arena, bool, nest->instructions.count);
     for (size_t id = nest->instructions.count; id--;) {
         const Instruction *instruction = nest->instructions.items[id];
-        for (size_t i = 0; i < MOST_OPERANDS && instruction->operands[i]; i++)
+        for (size_t i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++)
             is_position[instruction->operands[i]->id] |=
                 is_position[id] || instruction->kind == INSTRUCTION_GATHER;
     }
@@ -192,7 +192,7 @@ static bool simplify(const Analysis *analysis, Nest *simpler)
         }
         Instruction *copy = copies[instruction->id] = ARENA_NEW(nest->arena, Instruction, 1);
         *copy = *instruction;
-        for (size_t i = 0; i < MOST_OPERANDS && copy->operands[i]; i++)
+        for (size_t i = 0; i < MAX_OPERANDS && copy->operands[i]; i++)
             copy->operands[i] = copies[copy->operands[i]->id];
         const Affine *position = instruction->kind == INSTRUCTION_GATHER
                                      ? analysis->known[instruction->operands[0]->id]

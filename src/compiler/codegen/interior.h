@@ -8,7 +8,7 @@
 #include "compiler/codegen/schedule.h"
 
 typedef struct Interior {
-    int64_t starts[MOST_AXES], ends[MOST_AXES];
+    int64_t starts[MAX_AXES], ends[MAX_AXES];
     Nest nest; /* for that box. Its instructions keep their ids, so it can use the hoisted ones. */
 } Interior;
 

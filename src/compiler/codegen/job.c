@@ -91,7 +91,7 @@ int64_t job_busy_groups(const Job *job)
 
 int64_t job_groups(const Job *job, int64_t tasks, int64_t grain)
 {
-    return job->target->long_runs ? lesser(job_busy_groups(job), divide_up(tasks, grain))
+    return job->target->long_runs ? min_i64(job_busy_groups(job), divide_up(tasks, grain))
                                   : divide_up(tasks, job->target->group_size);
 }
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    MOST_KERNEL_TEXT = 16 << 10, /* past this, further kernels go to another program */
-    MOST_INLINED_MATHS = 24,
+    MAX_KERNEL_TEXT = 16 << 10, /* past this, further kernels go to another program */
+    MAX_INLINED_MATHS = 24,
 };
 
 #define INCLUDE "#include \""
@@ -129,8 +129,8 @@ void program_finish(ProgramText *program)
 void program_prepare(ProgramText *program, size_t maths_calls, int width)
 {
     bool needs_maths = maths_calls > 0;
-    bool is_inlined = maths_calls <= MOST_INLINED_MATHS;
-    if (program->kernels.length > MOST_KERNEL_TEXT ||
+    bool is_inlined = maths_calls <= MAX_INLINED_MATHS;
+    if (program->kernels.length > MAX_KERNEL_TEXT ||
         (needs_maths && program->maths_lanes && (program->maths_lanes != width || !is_inlined)))
         program_finish(program);
     if (!program->kernel_count)

@@ -4,7 +4,7 @@
 
 enum {
     LONGEST_UNROLLED_AXIS = 8,
-    MOST_UNROLLED_INSTRUCTIONS = 1200,
+    MAX_UNROLLED_INSTRUCTIONS = 1200,
 };
 
 static int64_t elements_touched(const Nest *nest, const Instruction *access)
@@ -59,7 +59,7 @@ static int64_t outwardness(const Instruction *leader, int axis)
 static void sort_axes(Nest *nest)
 {
     const Instruction *leader = leading_access(nest);
-    int order[MOST_AXES] = {0}, count = 0;
+    int order[MAX_AXES] = {0}, count = 0;
     for (int axis = 0; axis < nest->axis_count; axis++) {
         if (nest->lengths[axis] == 1)
             continue;
@@ -85,7 +85,7 @@ static bool runs_on(const Nest *nest, int outer, int inner)
 
 static void merge_axes(Nest *nest)
 {
-    int order[MOST_AXES] = {0}, count = 0;
+    int order[MAX_AXES] = {0}, count = 0;
     for (int axis = 0; axis < nest->axis_count; axis++) {
         if (count && runs_on(nest, order[count - 1], axis))
             nest->lengths[axis] *= nest->lengths[order[--count]];
@@ -108,7 +108,7 @@ static bool spread_variation(Nest *nest)
         varies |= (loop ? loop->varies : 0) | (instruction->next ? instruction->next->varies : 0);
         for (int axis = 0; axis < nest->axis_count; axis++)
             varies |= (unsigned)(instruction->affine.strides[axis] != 0) << axis;
-        for (size_t i = 0; i < MOST_OPERANDS && instruction->operands[i]; i++)
+        for (size_t i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++)
             varies |= instruction->operands[i]->varies;
         if (instruction->kind == INSTRUCTION_GIVEN && nest->is_given_pixels)
             varies |= (1u << AXIS_Y) | (1u << AXIS_X);
@@ -139,21 +139,21 @@ static int best_width(const Nest *nest, const Target *target)
         bool is_reducing_epilogue = instruction->section == SECTION_EPILOGUE &&
                                     has_axis(nest->reduced_axes, nest->axis_count - 1);
         if (instruction->buffer && instruction->varies && !is_reducing_epilogue)
-            in_memory = greater(in_memory, size);
-        in_registers = greater(in_registers, size);
+            in_memory = max_i64(in_memory, size);
+        in_registers = max_i64(in_registers, size);
     }
     /* A loop waits for its own results, and a CPU hides that only behind more lanes. */
     if (target->long_runs && nest_has(nest, INSTRUCTION_LOOP))
         in_memory = 1;
-    int64_t width = lesser(target->load_bytes / (in_memory ? in_memory : 4),
-                           target->register_bytes / in_registers);
-    return (int)greater(2, lesser(WIDEST_VECTOR, power_of_two_within(width)));
+    int64_t width = min_i64(target->load_bytes / (in_memory ? in_memory : 4),
+                            target->register_bytes / in_registers);
+    return (int)max_i64(2, min_i64(WIDEST_VECTOR, power_of_two_within(width)));
 }
 
 static bool unroll_whole(const Nest *nest, Schedule *schedule, int axis)
 {
     if (axis == NO_AXIS || nest->lengths[axis] > LONGEST_UNROLLED_AXIS ||
-        nest->lengths[axis] * (int64_t)nest->instructions.count > MOST_UNROLLED_INSTRUCTIONS)
+        nest->lengths[axis] * (int64_t)nest->instructions.count > MAX_UNROLLED_INSTRUCTIONS)
         return false;
     schedule->unrolled_axis = axis;
     schedule->copies = (int)nest->lengths[axis];
@@ -191,11 +191,11 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
         schedule->lane_axis--;
         /* On a GPU, neighbouring work-items should move neighbouring vectors. */
         if (target->align_vectors && schedule->width % schedule->copies == 0)
-            schedule->width = (int)greater(2, schedule->width / schedule->copies);
+            schedule->width = (int)max_i64(2, schedule->width / schedule->copies);
         return;
     }
     schedule->width =
-        (int)greater(2, lesser(schedule->width, power_of_two_within(nest->lengths[inner])));
+        (int)max_i64(2, min_i64(schedule->width, power_of_two_within(nest->lengths[inner])));
     if (nest->reduces) {
         if (!has_axis(nest->reduced_axes, inner))
             unroll_whole(nest, schedule, last_reduced_axis(nest));
@@ -209,9 +209,9 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
         (nest->lengths[inner] % schedule->width || nest->lengths[across] % schedule->width))
         schedule->width /= 2;
     int width = schedule->width;
-    while (width * nest->instructions.count > MOST_UNROLLED_INSTRUCTIONS / 2)
+    while (width * nest->instructions.count > MAX_UNROLLED_INSTRUCTIONS / 2)
         width /= 2;
-    if (width >= lesser(4, schedule->width))
+    if (width >= min_i64(4, schedule->width))
         *schedule = (Schedule){width, inner, across, width, .is_tiled = true};
 }
 
@@ -250,7 +250,7 @@ Schedule schedule_hook(Nest *nest, int width, bool is_aligned)
 
 Schedule schedule_pixel_hook(Nest *nest)
 {
-    return schedule_hook(nest, MOST_CHANNELS, true);
+    return schedule_hook(nest, MAX_CHANNELS, true);
 }
 
 Schedule schedule_planes_hook(Nest *nest, int width, bool is_aligned)

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { DEEPEST_EVALUATION = 600, MOST_EVALUATIONS = 1 << 22 };
+enum { DEEPEST_EVALUATION = 600, MAX_EVALUATIONS = 1 << 22 };
 
 static Value evaluate(Checker *checker, const Syntax *syntax);
 
@@ -176,11 +176,11 @@ static Value evaluate(Checker *checker, const Syntax *syntax)
     Graph *graph = checker->graph;
     Place outer = graph->place;
     graph->place = syntax->place;
-    if (++graph->depth > DEEPEST_EVALUATION || ++graph->evaluations > MOST_EVALUATIONS)
+    if (++graph->depth > DEEPEST_EVALUATION || ++graph->evaluations > MAX_EVALUATIONS)
         GRAPH_FAIL(graph,
                    "with its functions inlined, the formula is past the limit of %d levels or "
                    "%d terms; give repeated parts names",
-                   DEEPEST_EVALUATION, MOST_EVALUATIONS);
+                   DEEPEST_EVALUATION, MAX_EVALUATIONS);
     Value value = evaluate_by_kind(checker, syntax);
     value.place = syntax->place;
     graph->depth--;

@@ -12,7 +12,7 @@ typedef struct Parameter {
 
 typedef struct Binder {
     Call call;
-    Parameter parameters[MOST_PARAMETERS];
+    Parameter parameters[MAX_PARAMETERS];
     size_t count;
 } Binder;
 

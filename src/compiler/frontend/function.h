@@ -5,15 +5,15 @@
 
 #include "compiler/frontend/value.h"
 
-enum { MOST_PARAMETERS = 12 };
+enum { MAX_PARAMETERS = 12 };
 
 typedef struct Function Function;
 
 typedef struct Call {
     Graph *graph;
     const Function *function;
-    Value arguments[MOST_PARAMETERS]; /* in the order of the parameters; None where left out */
-    bool is_bound[MOST_PARAMETERS];   /* tells a None that was written from one left out */
+    Value arguments[MAX_PARAMETERS]; /* in the order of the parameters; None where left out */
+    bool is_bound[MAX_PARAMETERS];   /* tells a None that was written from one left out */
 } Call;
 
 /* What a function does with text, which its `build` sees as codes; see categorical.h. */

@@ -68,12 +68,12 @@ static const Value *find_input(Checker *checker, const char *name)
 
 static const char *list_inputs(const Checker *checker)
 {
-    enum { MOST_LISTED = 20 };
+    enum { MAX_LISTED = 20 };
     const Request *request = checker->request;
     Text list = {.arena = checker->arena};
-    for (size_t i = 0; i < request->input_count && i <= MOST_LISTED; i++)
+    for (size_t i = 0; i < request->input_count && i <= MAX_LISTED; i++)
         text_add(&list, "%s%s", i ? ", " : "the inputs are ",
-                 i < MOST_LISTED ? request->inputs[i].name : "...");
+                 i < MAX_LISTED ? request->inputs[i].name : "...");
     return request->input_count ? text_string(&list) : "give it a value, as an input or with =";
 }
 

@@ -5,7 +5,7 @@
 #include "compiler/ir/builder/arithmetic.h"
 
 /* Past this a float no longer counts in ones. */
-#define MOST_ROUNDS 0x1p53
+#define MAX_ROUNDS 0x1p53
 
 /* The count stays an argument, so the plan depends only on its being valid. */
 static Node *checked_count(Graph *graph, const Value *given)
@@ -15,7 +15,7 @@ static Node *checked_count(Graph *graph, const Value *given)
     if (!node_is_number(count))
         count = graph_variable(graph, value_number(graph, given, what));
     Node *is_valid = RECIPE(graph, "0 <= n <= most and n == floor(n)", {"n", count},
-                            {"most", graph_literal(graph, number_float(MOST_ROUNDS))});
+                            {"most", graph_literal(graph, number_float(MAX_ROUNDS))});
     if (!graph_pin(graph, is_valid).magnitude)
         VALUE_FAIL(graph, given, "%s must be a whole number from 0 to 2^53, not %s", what,
                    number_text(count->number).text);

@@ -6,7 +6,7 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/loop.h"
 
-enum { MOST_ROUNDS_WRITTEN_OUT = 4 };
+enum { MAX_ROUNDS_WRITTEN_OUT = 4 };
 
 typedef struct Trial {
     const Repeat *repeat;
@@ -151,7 +151,7 @@ static void try_until_settled(void *state)
     Trial *trial = state;
     const Repeat *repeat = trial->repeat;
     for (; !try_the_rest(trial); trial->written++) {
-        if (trial->written == MOST_ROUNDS_WRITTEN_OUT)
+        if (trial->written == MAX_ROUNDS_WRITTEN_OUT)
             give_up(repeat);
         repeat_round(repeat, graph_literal(repeat->graph, number_integer(trial->written)));
     }

@@ -76,7 +76,7 @@ static Invariants find_invariants(const Repeat *repeat, Node *const *carried)
     Invariants invariants = {graph, 1, count, ARENA_NEW(graph->arena, bool, count),
                              ARENA_NEW(graph->arena, bool, count)};
     for (size_t i = 0; i < repeat->carried.list.count; i++)
-        invariants.largest = greater(invariants.largest, shape_size(&carried[i]->shape));
+        invariants.largest = max_i64(invariants.largest, shape_size(&carried[i]->shape));
     for (size_t i = 0; i < repeat->read.list.count; i++) {
         const Node *node = invariant_named(repeat, repeat->read.list.items[i]);
         if (node)

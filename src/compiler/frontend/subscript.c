@@ -35,7 +35,7 @@ static int64_t slice_end(Graph *graph, const Value *end, int64_t length, bool is
     if (!value_is_given(end))
         return is_stop == is_backward ? lowest : highest;
     int64_t index = value_integer(graph, end, "the end of a slice");
-    return greater(lowest, lesser(highest, index < 0 ? index + length : index));
+    return max_i64(lowest, min_i64(highest, index < 0 ? index + length : index));
 }
 
 static Range slice_range(Graph *graph, const Value *slice, int64_t length)
@@ -46,7 +46,7 @@ static Range slice_range(Graph *graph, const Value *slice, int64_t length)
         VALUE_FAIL(graph, &parts[2], "the step of a slice cannot be 0");
     int64_t start = slice_end(graph, &parts[0], length, step < 0, false);
     int64_t stop = slice_end(graph, &parts[1], length, step < 0, true);
-    int64_t count = greater(0, divide_up(step < 0 ? start - stop : stop - start, magnitude(step)));
+    int64_t count = max_i64(0, divide_up(step < 0 ? start - stop : stop - start, magnitude(step)));
     return (Range){count ? start : 0, count > 1 ? step : 1, count};
 }
 

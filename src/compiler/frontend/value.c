@@ -131,8 +131,8 @@ int64_t value_integer(Graph *graph, const Value *value, const char *what)
         VALUE_FAIL(graph, value, "%s must be a whole number, not %s; to round down, use //", what,
                    number_text(number).text);
     /* Beyond any size or index, and still safe to add to one. */
-    if (fabs(number.real) > 2.0 * MOST_ELEMENTS)
-        return number.real < 0 ? -2 * MOST_ELEMENTS : 2 * MOST_ELEMENTS;
+    if (fabs(number.real) > 2.0 * MAX_ELEMENTS)
+        return number.real < 0 ? -2 * MAX_ELEMENTS : 2 * MAX_ELEMENTS;
     return (int64_t)number_bits(number_cast(number, CLAVE_I64));
 }
 

@@ -70,7 +70,7 @@ static void note_needs(Planner *planner, const Node *node)
     int64_t reach = shape_size(&node->shape);
     if (node->kind == NODE_INPUT) {
         Extent extent = layout_extent(planner->passes.request->inputs[node->input].layout);
-        reach = greater(reach, extent.first + extent.count);
+        reach = max_i64(reach, extent.first + extent.count);
     }
     if (reach > LARGEST_NARROW_INDEX)
         planner->passes.index_type = CLAVE_I64;
@@ -129,7 +129,7 @@ static Cost own_cost(const Node *node)
         Cost cost = {0, (int64_t)node->loop->lookups.count};
         for (size_t i = 0; i < node->loop->body.count; i++)
             cost.weight += own_cost(node->loop->body.items[i]).weight;
-        cost.weight = lesser(cost.weight, HEAVIEST_LOOP);
+        cost.weight = min_i64(cost.weight, HEAVIEST_LOOP);
         return cost;
     }
     case NODE_VIEW:
@@ -312,7 +312,7 @@ static bool keeps_pixels(const Node *node)
 {
     const Shape *shape = &node->shape;
     if (shape->rank < AXIS_CHANNEL || shape->rank > IMAGE_RANK ||
-        shape->lengths[AXIS_CHANNEL] > MOST_CHANNELS || node->operand_count > 1)
+        shape->lengths[AXIS_CHANNEL] > MAX_CHANNELS || node->operand_count > 1)
         return false;
     for (int axis = AXIS_Y; axis <= AXIS_X; axis++) {
         const AxisMapping *from = node->mapping ? &node->mapping->axes[axis] : NULL;
@@ -350,7 +350,7 @@ static void place_node(Planner *planner, const Node *node)
             placement->suits_epilogue = suits;
         else if (operand->pass == placement->pass)
             placement->suits_epilogue &= suits;
-        placement->pass = greater(placement->pass, operand->pass);
+        placement->pass = max_i64(placement->pass, operand->pass);
     }
     if (node->kind == NODE_ALGORITHM)
         place_algorithm(planner, node, placement);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_NODES = 1 << 19 };
+enum { MAX_NODES = 1 << 19 };
 
 void graph_start(Graph *graph, Arena *arena, Catalogue catalogue, const Request *request)
 {
@@ -33,9 +33,8 @@ Node *graph_add(Graph *graph, Node node)
     void **known = map_place(&graph->known_nodes, &node, offsetof(Node, id));
     if (*known)
         return *known;
-    if (graph->nodes.count == MOST_NODES)
-        GRAPH_FAIL(graph, "the formula is past the limit of %d operations; split it up",
-                   MOST_NODES);
+    if (graph->nodes.count == MAX_NODES)
+        GRAPH_FAIL(graph, "the formula is past the limit of %d operations; split it up", MAX_NODES);
     Node *added = *known = ARENA_NEW(graph->arena, Node, 1);
     *added = node;
     added->id = graph->nodes.count;
@@ -111,7 +110,7 @@ Node *graph_changing(Graph *graph, Node *number)
 
 static Number compute(const Operation *operation, Node *const *numbers)
 {
-    Number operands[MOST_OPERANDS] = {{0}};
+    Number operands[MAX_OPERANDS] = {{0}};
     for (size_t i = 0; i < operation->arity; i++)
         operands[i] = numbers[i]->number;
     return operation_on_host(operation, operands);

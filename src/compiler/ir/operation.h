@@ -5,7 +5,7 @@
 
 #include "compiler/ir/number.h"
 
-enum { MOST_OPERANDS = 3 };
+enum { MAX_OPERANDS = 3 };
 
 /* An OpenCL C expression over vectors, in which:
  *

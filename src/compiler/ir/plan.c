@@ -34,13 +34,13 @@ int64_t plan_own_bytes(const Plan *plan)
     int64_t most = 0;
     for (size_t launch = 0; launch < plan->launches.count; launch++) {
         int64_t bytes = 0;
-        for (size_t i = 0; i < plan->buffers.count && bytes < MOST_ELEMENTS; i++) {
+        for (size_t i = 0; i < plan->buffers.count && bytes < MAX_ELEMENTS; i++) {
             const PlanBuffer *buffer = plan->buffers.items[i];
             bool is_held = buffer->first_launch <= launch && launch <= buffer->last_launch;
             if (buffer->role == BUFFER_TABLE || (buffer->role == BUFFER_TEMPORARY && is_held))
                 bytes += plan_buffer_bytes(buffer);
         }
-        most = greater(most, bytes);
+        most = max_i64(most, bytes);
     }
     return most + (plan->faults ? FAULT_SLOTS * (int64_t)sizeof(FaultRecord) : 0);
 }

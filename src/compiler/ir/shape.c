@@ -18,8 +18,8 @@ bool shape_is_too_large(const Shape *shape)
 {
     int64_t size = 1;
     for (int64_t axis = 0; axis < shape->rank; axis++)
-        size = saturated_product(size, greater(1, shape->lengths[axis]));
-    return size > MOST_ELEMENTS;
+        size = saturated_product(size, max_i64(1, shape->lengths[axis]));
+    return size > MAX_ELEMENTS;
 }
 
 bool shape_equal(const Shape *a, const Shape *b)
@@ -39,7 +39,7 @@ Shape shape_squeezed(const Shape *shape)
 
 bool shape_broadcast(const Shape *a, const Shape *b, Shape *out)
 {
-    Shape both = {.rank = greater(a->rank, b->rank)};
+    Shape both = {.rank = max_i64(a->rank, b->rank)};
     for (int64_t back = 1; back <= both.rank; back++) {
         int64_t from_a = back <= a->rank ? a->lengths[a->rank - back] : 1;
         int64_t from_b = back <= b->rank ? b->lengths[b->rank - back] : 1;
@@ -97,7 +97,7 @@ Extent layout_extent(const Layout *layout)
         if (layout->shape.lengths[axis] == 0)
             return (Extent){0, 0};
         int64_t reach = (layout->shape.lengths[axis] - 1) * layout->strides[axis];
-        extent.first += lesser(reach, 0);
+        extent.first += min_i64(reach, 0);
         extent.count += magnitude(reach);
     }
     return extent;

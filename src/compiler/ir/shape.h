@@ -6,7 +6,7 @@
 #include "compiler/ir/type.h"
 
 /* Leaves room to count the bytes of any type. */
-#define MOST_ELEMENTS (INT64_C(1) << 59)
+#define MAX_ELEMENTS (INT64_C(1) << 59)
 
 typedef struct Shape {
     int64_t rank;
@@ -23,7 +23,7 @@ typedef struct Layout {
 enum { FULL_ALIGNMENT = 128 };
 
 /* Of an image. */
-enum { AXIS_Y, AXIS_X, AXIS_CHANNEL, IMAGE_RANK, MOST_CHANNELS = 4 };
+enum { AXIS_Y, AXIS_X, AXIS_CHANNEL, IMAGE_RANK, MAX_CHANNELS = 4 };
 
 /* Saturates at INT64_MAX. */
 int64_t shape_size(const Shape *shape);

@@ -213,7 +213,7 @@ static void lower_body(Lowering *lowering, const Pass *pass)
             store(lowering, root, position, &pass->domain);
             continue;
         }
-        Instruction *operands[MOST_OPERANDS];
+        Instruction *operands[MAX_OPERANDS];
         for (size_t j = 0; j < root.node->operand_count; j++)
             operands[j] = lower(lowering, root.node->operands[j], position);
         lowering->accumulations[i] =

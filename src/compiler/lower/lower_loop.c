@@ -105,7 +105,7 @@ static int64_t largest_variable(const Loop *loop)
 {
     int64_t largest = 0;
     for (size_t i = 0; i < loop->variables.count; i++)
-        largest = greater(largest, shape_size(&loop->variables.items[i].next->shape));
+        largest = max_i64(largest, shape_size(&loop->variables.items[i].next->shape));
     return largest;
 }
 

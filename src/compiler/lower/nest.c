@@ -28,8 +28,8 @@ static int64_t bytes_touched(const Nest *nests, size_t count, const PlanBuffer *
         EACH_INSTRUCTION (access, nest) {
             if (access->buffer == buffer && (access->kind == INSTRUCTION_STORE) == stores)
                 total =
-                    lesser(plan_buffer_bytes(buffer),
-                           total + type_info[access->type].size * nest_size(nest, access->varies));
+                    min_i64(plan_buffer_bytes(buffer),
+                            total + type_info[access->type].size * nest_size(nest, access->varies));
         }
     }
     return total;
@@ -54,7 +54,7 @@ static Instruction *innermost_loop(const Instruction *instruction)
     if (instruction->kind == INSTRUCTION_OUTCOME)
         return instruction->operands[0]->loop->loop;
     Instruction *innermost = NULL;
-    for (size_t i = 0; i < MOST_OPERANDS && instruction->operands[i]; i++) {
+    for (size_t i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++) {
         Instruction *operand = instruction->operands[i];
         Instruction *loop = operand->kind == INSTRUCTION_LOOP ? operand : operand->loop;
         if (loop && (!innermost || loop->id > innermost->id))
@@ -91,7 +91,7 @@ static bool mark_used(const Nest *nest, bool *is_used)
         bool *own = &is_used[instruction->id];
         *own |= instruction == nest->yield || instruction->kind == INSTRUCTION_STORE ||
                 instruction->kind == INSTRUCTION_REQUIRE;
-        for (size_t j = 0; *own && j < MOST_OPERANDS && instruction->operands[j]; j++)
+        for (size_t j = 0; *own && j < MAX_OPERANDS && instruction->operands[j]; j++)
             is_used[instruction->operands[j]->id] = true;
         if (*own && instruction->next && !is_used[instruction->next->id])
             has_more = is_used[instruction->next->id] = true;

@@ -7,11 +7,11 @@
 
 #include "compiler/fusion/groups.h"
 
-enum { MOST_AXES = CLAVE_MAX_RANK };
+enum { MAX_AXES = CLAVE_MAX_RANK };
 
 /* offset + the sum over the nest's axes of coordinate * stride */
 typedef struct Affine {
-    int64_t offset, strides[MOST_AXES];
+    int64_t offset, strides[MAX_AXES];
 } Affine;
 
 typedef enum InstructionKind {
@@ -43,7 +43,7 @@ typedef struct Instruction Instruction;
 struct Instruction {
     InstructionKind kind;
     clave_type type; /* never one of those only for storage */
-    Instruction *operands[MOST_OPERANDS];
+    Instruction *operands[MAX_OPERANDS];
     Affine affine;
     PlanBuffer *buffer;
     const Node *node;
@@ -60,7 +60,7 @@ struct Instruction {
 typedef struct Nest {
     Arena *arena;
     int axis_count;
-    int64_t lengths[MOST_AXES];
+    int64_t lengths[MAX_AXES];
     unsigned reduced_axes;
     bool reduces, is_hook, is_given_pixels;
     bool works_in_place; /* a store hook that runs in step with the load hook which follows it */

@@ -15,7 +15,7 @@ static Instruction *size_value(Nest *nest, int64_t size)
 Instruction *index_value(Nest *nest, const Index *index)
 {
     bool has_affine = index->affine.offset != 0 || !index->computed;
-    for (int axis = 0; axis < MOST_AXES; axis++)
+    for (int axis = 0; axis < MAX_AXES; axis++)
         has_affine |= index->affine.strides[axis] != 0;
     if (!has_affine)
         return index->computed;
@@ -27,7 +27,7 @@ Instruction *index_value(Nest *nest, const Index *index)
 static void add_scaled(Nest *nest, Index *sum, const Index *term, int64_t factor)
 {
     sum->affine.offset += term->affine.offset * factor;
-    for (int axis = 0; axis < MOST_AXES; axis++)
+    for (int axis = 0; axis < MAX_AXES; axis++)
         sum->affine.strides[axis] += term->affine.strides[axis] * factor;
     if (!term->computed || factor == 0)
         return;

@@ -2,9 +2,9 @@
 
 #include "core/integer.h"
 
-enum { MOST_VISITS = 256 };
+enum { MAX_VISITS = 256 };
 
-static const Bounds unknown = {-2 * MOST_ELEMENTS, 2 * MOST_ELEMENTS};
+static const Bounds unknown = {-2 * MAX_ELEMENTS, 2 * MAX_ELEMENTS};
 
 static Bounds visit(const Node *node, const Box *box, int *visits);
 
@@ -30,9 +30,9 @@ static Bounds of_pair(const Operation *operation, Bounds a, Bounds b)
     if (operation == &operation_subtract)
         return (Bounds){a.low - b.high, a.high - b.low};
     if (operation == &operation_minimum)
-        return (Bounds){lesser(a.low, b.low), lesser(a.high, b.high)};
+        return (Bounds){min_i64(a.low, b.low), min_i64(a.high, b.high)};
     if (operation == &operation_maximum)
-        return (Bounds){greater(a.low, b.low), greater(a.high, b.high)};
+        return (Bounds){max_i64(a.low, b.low), max_i64(a.high, b.high)};
     if (operation == &operation_less)
         return (Bounds){a.high < b.low, a.low < b.high};
     return operation == &operation_remainder ? of_remainder(a, b) : unknown;
@@ -49,7 +49,7 @@ static Bounds of_operation(const Node *node, const Box *box, int *visits)
     if (first.low == first.high)
         return visit(node->operands[first.low ? 1 : 2], box, visits);
     Bounds a = visit(node->operands[1], box, visits), b = visit(node->operands[2], box, visits);
-    return (Bounds){lesser(a.low, b.low), greater(a.high, b.high)};
+    return (Bounds){min_i64(a.low, b.low), max_i64(a.high, b.high)};
 }
 
 static Bounds by_kind(const Node *node, const Box *box, int *visits)
@@ -80,7 +80,7 @@ static Bounds by_kind(const Node *node, const Box *box, int *visits)
 
 static Bounds visit(const Node *node, const Box *box, int *visits)
 {
-    if (type_is_float(node->type) || ++*visits > MOST_VISITS)
+    if (type_is_float(node->type) || ++*visits > MAX_VISITS)
         return unknown;
     Bounds bounds = by_kind(node, box, visits);
     bool may_wrap = node->type == CLAVE_BOOL

@@ -15,8 +15,8 @@ Box box_around(const Box *a, const Box *b)
 {
     Box both = *a;
     for (int64_t axis = 0; axis < both.shape.rank; axis++)
-        both = box_along(both, axis, lesser(a->starts[axis], b->starts[axis]),
-                         greater(box_end(a, axis), box_end(b, axis)));
+        both = box_along(both, axis, min_i64(a->starts[axis], b->starts[axis]),
+                         max_i64(box_end(a, axis), box_end(b, axis)));
     return both;
 }
 
@@ -91,7 +91,7 @@ Reshaping box_reshaping(const Node *node, const Box *box)
 {
     const Shape *own = &node->shape, *source = &node->operands[0]->shape;
     int64_t kept = 0;
-    while (kept + 1 < lesser(own->rank, source->rank) &&
+    while (kept + 1 < min_i64(own->rank, source->rank) &&
            own->lengths[kept] == source->lengths[kept])
         kept++;
     Reshaping way = {.solid = spanning(box, own, own, kept)};
@@ -134,8 +134,8 @@ Box box_in_source(const Node *node, const Box *box)
             near += from->step * box->starts[from->axis];
             far += from->step * (box_end(box, from->axis) - 1);
         }
-        source = box_along(source, axis, greater(0, lesser(near, far) + reach.low),
-                           lesser(whole->lengths[axis], greater(near, far) + reach.high + 1));
+        source = box_along(source, axis, max_i64(0, min_i64(near, far) + reach.low),
+                           min_i64(whole->lengths[axis], max_i64(near, far) + reach.high + 1));
     }
     return source;
 }

@@ -22,7 +22,7 @@ Piece piece_of(const Partition *partition, const Sweep *sweep, size_t number)
 /* An algorithm over a box of its operands, with a result of this shape. */
 static Node *over_box(Cutter *cutter, const Node *node, const Box *box, const Shape *shape)
 {
-    Node *operands[MOST_OPERANDS];
+    Node *operands[MAX_OPERANDS];
     for (size_t i = 0; i < node->operand_count; i++)
         operands[i] = cut(cutter, node->operands[i], box);
     return cut_copy(cutter, node, shape, operands);
@@ -32,8 +32,8 @@ static void add_partials(Cutter *cutter, const Node *node, const Box *box, Resul
 {
     Graph *graph = cutter->graph;
     const Combination *combination = node_combination(node);
-    Node *partials[MOST_PARTIALS] = {node->reducer ? cut_reduction(cutter, node, box)
-                                                   : over_box(cutter, node, box, &node->shape)};
+    Node *partials[MAX_PARTIALS] = {node->reducer ? cut_reduction(cutter, node, box)
+                                                  : over_box(cutter, node, box, &node->shape)};
     if (combination->add_partials)
         combination->add_partials(graph, partials);
     for (size_t i = 0; i < combination->partial_count; i++)
@@ -119,7 +119,7 @@ void piece_close(Piece *piece)
 int64_t piece_window_bytes(const Piece *piece)
 {
     int64_t bytes = 0;
-    for (size_t i = 0; i < piece->windows.count && bytes < MOST_ELEMENTS; i++) {
+    for (size_t i = 0; i < piece->windows.count && bytes < MAX_ELEMENTS; i++) {
         const InputWindow *window = &piece->windows.items[i];
         bytes += shape_size(&window->box.shape) * type_info[window->input->type].size;
     }

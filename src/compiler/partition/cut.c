@@ -120,8 +120,8 @@ Node *cut_with_halo(Cutter *cutter, const Node *node, const Box *box, const int6
 {
     Box wider = *box;
     for (int64_t axis = 0; axis < box->shape.rank; axis++)
-        wider = box_along(wider, axis, greater(0, box->starts[axis] - reach[axis]),
-                          lesser(node->shape.lengths[axis], box_end(box, axis) + reach[axis]));
+        wider = box_along(wider, axis, max_i64(0, box->starts[axis] - reach[axis]),
+                          min_i64(node->shape.lengths[axis], box_end(box, axis) + reach[axis]));
     Node **operands = cut_operands(cutter, node, 1, NULL);
     operands[0] = cut(cutter, node->operands[0], &wider);
     return graph_part(cutter->graph, cut_copy(cutter, node, &wider.shape, operands), &wider, box);

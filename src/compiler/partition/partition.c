@@ -100,10 +100,10 @@ static Visit visit(Search *search, const Node *given, size_t depth)
         return search->visits[node->id];
     if (depth > DEEPEST_CUT)
         partition_fail_too_deep(arena);
-    Visit own = {greater(1, shape_size(&node->shape))};
+    Visit own = {max_i64(1, shape_size(&node->shape))};
     for (size_t i = 0; node->kind != NODE_NUMBER && i < node->operand_count; i++) {
         Visit below = visit(search, node->operands[i], depth + 1);
-        own = (Visit){greater(own.largest, below.largest), own.waits || below.waits};
+        own = (Visit){max_i64(own.largest, below.largest), own.waits || below.waits};
     }
     bool is_large = own.largest > partition->few_elements;
     if (is_large && node_needs_buffer(node) && depth > 0)
@@ -262,7 +262,7 @@ static int64_t count_largest(const Graph *graph)
 {
     int64_t largest = 0;
     for (size_t id = 0; id < graph->nodes.count; id++)
-        largest = greater(largest, shape_size(&graph->nodes.items[id]->shape));
+        largest = max_i64(largest, shape_size(&graph->nodes.items[id]->shape));
     return largest;
 }
 
@@ -270,9 +270,9 @@ static int64_t count_few(const Partition *partition)
 {
     int64_t few = partition->grain.piece_bytes / PIECE_BYTES_FOR_EACH_FEW;
     if (partition->grain.fewest_pieces > 1)
-        few = lesser(few, partition->largest_elements / partition->grain.fewest_pieces /
-                              FEWS_IN_A_SHARE);
-    return greater(16, few);
+        few = min_i64(few, partition->largest_elements / partition->grain.fewest_pieces /
+                               FEWS_IN_A_SHARE);
+    return max_i64(16, few);
 }
 
 static void divide(void *state)

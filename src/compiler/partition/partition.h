@@ -45,7 +45,7 @@ typedef struct Runs {
 } Runs;
 
 /* How a reducer or an algorithm is done a piece at a time. */
-enum { MOST_PARTIALS = 4 };
+enum { MAX_PARTIALS = 4 };
 struct Combination {
     /* The whole from the partial results, each with an axis in front for the pieces. */
     Node *(*merge)(Graph *graph, const Node *whole, Node *const *partials);

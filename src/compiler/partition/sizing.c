@@ -14,7 +14,7 @@ enum { SPARE_BYTES_IN_A_BUFFER = 256 };
 
 /* A stretch that needs more than the rest, as where `roll` wraps, is narrowed down by halves. More
  * halves of halves than this mean that the whole axis is like that. */
-enum { MOST_HALVINGS = 1024 };
+enum { MAX_HALVINGS = 1024 };
 
 typedef struct Sizing {
     Partition *partition;
@@ -71,11 +71,11 @@ static int64_t find_length(Sizing *sizing, int64_t whole)
         int64_t bytes = measure_inside(sizing, whole, length);
         if (bytes <= partition->grain.piece_bytes)
             return length;
-        partition->smallest_bytes = lesser(partition->smallest_bytes, bytes);
+        partition->smallest_bytes = min_i64(partition->smallest_bytes, bytes);
         if (length == 1)
             return 0;
         double share = (double)partition->grain.piece_bytes / (double)bytes;
-        length = greater(1, (int64_t)((double)length * (share < 0.9 ? share : 0.9)));
+        length = max_i64(1, (int64_t)((double)length * (share < 0.9 ? share : 0.9)));
         length -= length % power_of_two_within(length / STEPS_IN_A_PIECE);
     }
 }
@@ -83,7 +83,7 @@ static int64_t find_length(Sizing *sizing, int64_t whole)
 static int64_t even_share(int64_t whole, int64_t count)
 {
     int64_t length = divide_up(whole, count), step = power_of_two_within(length / STEPS_IN_A_SHARE);
-    return greater(1, divide_up(length, step) * step);
+    return max_i64(1, divide_up(length, step) * step);
 }
 
 /* Shortens pieces that fit, so that they can be shared out. Where each would do much of the work of
@@ -93,10 +93,10 @@ static int64_t find_shared_length(Sizing *sizing, int64_t whole, int64_t length)
     int64_t count = sizing->partition->grain.fewest_pieces;
     int64_t least = sizing->sweep->kind == SWEEP_PARTIAL ? 2 : 1;
     if (count > 1 && length < whole)
-        return lesser(
+        return min_i64(
             length,
-            greater(least, even_share(whole, divide_up(divide_up(whole, length), count) * count)));
-    for (count = lesser(count, whole / least); count > 1; count /= 2) {
+            max_i64(least, even_share(whole, divide_up(divide_up(whole, length), count) * count)));
+    for (count = min_i64(count, whole / least); count > 1; count /= 2) {
         Sizing trial = *sizing;
         measure_inside(&trial, whole, even_share(whole, count));
         if (trial.work <= sizing->work * (count > 2 ? 2.0 / (double)count : 0.75))
@@ -137,8 +137,8 @@ static bool add_pieces(Sizing *sizing, int64_t start, int64_t end, bool is_halve
         LIST_PUSH(&partition->whole.arena, sizing->sweep->starts, start);
         return true;
     }
-    if (end - start == 1 || (is_halved && ++sizing->halvings > MOST_HALVINGS)) {
-        partition->smallest_bytes = lesser(partition->smallest_bytes, bytes);
+    if (end - start == 1 || (is_halved && ++sizing->halvings > MAX_HALVINGS)) {
+        partition->smallest_bytes = min_i64(partition->smallest_bytes, bytes);
         return false;
     }
     int64_t middle = start + (end - start) / 2;
@@ -163,7 +163,7 @@ static bool find_starts(Partition *partition, Sweep *sweep, bool must_be_shared)
             length -= length / 2;
             tapers--;
         }
-        if (!add_pieces(&sizing, start, lesser(whole, start + length), false))
+        if (!add_pieces(&sizing, start, min_i64(whole, start + length), false))
             return false;
     }
     LIST_PUSH(&partition->whole.arena, sweep->starts, whole);
@@ -203,7 +203,7 @@ static void add_stores(void *state)
 
 static bool find_axis(Partition *partition, Sweep *sweep, int64_t axes, bool must_be_shared)
 {
-    for (sweep->axis = 0; sweep->axis < greater(1, sweep->domain.rank); sweep->axis++) {
+    for (sweep->axis = 0; sweep->axis < max_i64(1, sweep->domain.rank); sweep->axis++) {
         if (axes >> sweep->axis & 1 && find_starts(partition, sweep, must_be_shared))
             return true;
     }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { DEEPEST_NESTING = 200, MOST_MEBIBYTES = 8 };
+enum { DEEPEST_NESTING = 200, MAX_MEBIBYTES = 8 };
 
 typedef enum Precedence {
     NOT_AN_OPERATOR,
@@ -364,10 +364,10 @@ static Syntax *add_result_of_loop(Parser *parser, Syntax *loop)
 
 Syntax *syntax_parse(Arena *arena, const Source *source)
 {
-    if (strlen(source->text) > (size_t)MOST_MEBIBYTES << 20)
+    if (strlen(source->text) > (size_t)MAX_MEBIBYTES << 20)
         place_fail(arena, (Place){0},
                    "the formula's length is past the limit of %d MiB; give long lists as inputs",
-                   MOST_MEBIBYTES);
+                   MAX_MEBIBYTES);
     Parser parser = {.arena = arena, .lexer = {.arena = arena, .source = source}};
     take(&parser);
     parser.formula = new_syntax(&parser, SYNTAX_BLOCK, parser.token.place);

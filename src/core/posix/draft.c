@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, MOST_NAMES_TRIED = 10000, COPIED_BYTES = 64 << 10 };
+enum { MAX_LINKS = 40, MAX_NAMES_TRIED = 10000, COPIED_BYTES = 64 << 10 };
 
 static Reason reason_unless(bool has_worked)
 {
@@ -20,7 +20,7 @@ static Reason reason_unless(bool has_worked)
 /* A link stays a link: it is the file that it leads to that is replaced. */
 static bool follow_links(char path[NATIVE_PATH_CAPACITY])
 {
-    for (int followed = 0; followed < MOST_LINKS; followed++) {
+    for (int followed = 0; followed < MAX_LINKS; followed++) {
         char link[NATIVE_PATH_CAPACITY];
         ssize_t length = readlink(path, link, sizeof link);
         if (length <= 0)
@@ -40,7 +40,7 @@ static bool take_temporary_name(NativeDraft *draft)
 {
     char nameless[64];
     snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", (int)draft->file);
-    for (int attempt = 0; attempt < MOST_NAMES_TRIED; attempt++) {
+    for (int attempt = 0; attempt < MAX_NAMES_TRIED; attempt++) {
         snprintf(draft->temporary, sizeof draft->temporary, "%.*s.clave-%ld-%d",
                  (int)path_folder_length(draft->target), draft->target, (long)getpid(), attempt);
         if (draft->file >= 0) {

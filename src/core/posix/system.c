@@ -13,8 +13,8 @@
 #include <link.h>
 #endif
 
-enum { MOST_THREADS = 256, HUGE_PAGE = 2 << 20 };
-enum { MOST_UNLOADS = 1024 }; /* since a C library need not unload at all */
+enum { MAX_THREADS = 256, HUGE_PAGE = 2 << 20 };
+enum { MAX_UNLOADS = 1024 }; /* since a C library need not unload at all */
 
 void mutex_create(Mutex *mutex)
 {
@@ -72,9 +72,9 @@ static void *run_job(void *argument)
 
 void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state)
 {
-    Job jobs[MOST_THREADS];
+    Job jobs[MAX_THREADS];
     size_t started = 0;
-    for (; started + 1 < count && started < MOST_THREADS; started++) {
+    for (; started + 1 < count && started < MAX_THREADS; started++) {
         jobs[started] = (Job){.work = work, .state = state, .index = started};
         if (pthread_create(&jobs[started].thread, NULL, run_job, &jobs[started]) != 0)
             break;
@@ -155,7 +155,7 @@ void system_unload_libraries(const char *part)
 {
 #ifdef __linux__
     Search search = {part};
-    for (int i = 0; i < MOST_UNLOADS && dl_iterate_phdr(find_library, &search); i++) {
+    for (int i = 0; i < MAX_UNLOADS && dl_iterate_phdr(find_library, &search); i++) {
         void *library = dlopen(search.path, RTLD_NOW | RTLD_NOLOAD);
         free(search.path);
         if (library && dlclose(library) == 0)

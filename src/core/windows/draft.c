@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_NAMES_TRIED = 10000 };
+enum { MAX_NAMES_TRIED = 10000 };
 
 static Reason reason_unless(bool has_worked)
 {
@@ -69,7 +69,7 @@ static void copy_attributes(const NativeDraft *draft)
 
 static bool create_temporary(NativeDraft *draft)
 {
-    for (int attempt = 0; attempt < MOST_NAMES_TRIED; attempt++) {
+    for (int attempt = 0; attempt < MAX_NAMES_TRIED; attempt++) {
         name_beside_target(draft, attempt, draft->temporary, sizeof draft->temporary);
         draft->file = (Handle)CreateFileW(wide_path(draft->temporary).text, GENERIC_WRITE | DELETE,
                                           SHARE_ALL, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);

@@ -8,7 +8,7 @@
 #include <process.h>
 
 /* The stack is a POSIX thread's, since the compiler recurses. It costs only addresses. */
-enum { MOST_THREADS = 256, STACK_BYTES = 8 << 20 };
+enum { MAX_THREADS = 256, STACK_BYTES = 8 << 20 };
 
 _Static_assert(sizeof(void *) == sizeof(SRWLOCK) && sizeof(Once) == sizeof(INIT_ONCE),
                "system.h takes them for pointers");
@@ -76,9 +76,9 @@ static unsigned __stdcall run_job(void *argument)
 
 void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state)
 {
-    Job jobs[MOST_THREADS];
+    Job jobs[MAX_THREADS];
     size_t started = 0;
-    for (; started + 1 < count && started < MOST_THREADS; started++) {
+    for (; started + 1 < count && started < MAX_THREADS; started++) {
         jobs[started] = (Job){work, state, started};
         jobs[started].thread = (Handle)_beginthreadex(NULL, STACK_BYTES, run_job, &jobs[started],
                                                       STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_ATLAS_BYTES = GLYPH_ALIGNMENT << 24,
+    MAX_ATLAS_BYTES = GLYPH_ALIGNMENT << 24,
     /* Beyond this size a fraction of a pixel does not show, so one bitmap serves. */
     LARGEST_PHASED_SIZE = 100,
 };
@@ -49,7 +49,7 @@ Atlas *atlas_create(Arena *arena)
 static clave_status add_bitmap(Atlas *atlas, const GlyphBitmap *bitmap, Stamp *out)
 {
     size_t width = (size_t)bitmap->width, pitch = width + 2, rows = (size_t)bitmap->height + 2;
-    if (atlas->size + pitch * rows > MOST_ATLAS_BYTES)
+    if (atlas->size + pitch * rows > MAX_ATLAS_BYTES)
         return FAIL(CLAVE_ERROR_MEMORY,
                     "the glyphs of this text are past the limit of 256 MiB; use fewer sizes");
     size_t start = grow(atlas, pitch * rows), place = start / GLYPH_ALIGNMENT;

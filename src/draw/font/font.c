@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* Past this the cache starts afresh, which costs a few microseconds for each glyph still in use. */
-enum { MOST_CACHED_BYTES = 32 << 20 };
+enum { MAX_CACHED_BYTES = 32 << 20 };
 
 static Mutex lock = MUTEX_INITIALIZER;
 static Arena cache_arena;
@@ -23,7 +23,7 @@ static Map named_fonts = {&cache_arena}, bitmaps = {&cache_arena};
 static clave_status with_cache(void (*work)(void *state), void *state)
 {
     mutex_lock(&lock);
-    if (cache_arena.bytes > MOST_CACHED_BYTES) {
+    if (cache_arena.bytes > MAX_CACHED_BYTES) {
         arena_free(&cache_arena);
         named_fonts = bitmaps = (Map){&cache_arena};
     }

@@ -64,7 +64,7 @@ INLINE Plane cover_disc(float2 centre, float2 radii, Plane x, Plane y)
 
 INLINE Plane take_out_hole(Plane whole, Plane hole)
 {
-    return MOST(whole - hole, (Plane)0.0f);
+    return FAST_MAX(whole - hole, (Plane)0.0f);
 }
 
 /* ---- Other ellipses, by their nearest tangents ----------------------------------------------- */
@@ -110,7 +110,7 @@ INLINE Tangent nearest_tangent(float2 radii, Pair point, int rounds)
     Tangent best =
         tangent_at(unit(point.x * inverse.x + TINY, point.y * inverse.y + TINY), radii, point);
     /* That one is right for a circle. A flat ellipse is nearest straight above or below. */
-    const Plane cosine = LEAST(point.x * inverse.x, (Plane)1.0f);
+    const Plane cosine = FAST_MIN(point.x * inverse.x, (Plane)1.0f);
     Pair angle = {cosine, ROOT(1.0f - cosine * cosine)};
 #pragma unroll 1
     for (; rounds > 0; rounds--) {

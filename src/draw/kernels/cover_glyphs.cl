@@ -34,8 +34,8 @@ INLINE Plane cover_scaled_glyph(const Item *item, global const uchar *atlas, Pla
     const int pitch = item->size.x;
     const Plane u = clamp_plane((x + 0.5f - item->place.x) * step - 0.5f, 0, item->size.x - 1);
     const Plane v = clamp_plane((y + 0.5f - item->place.y) * step - 0.5f, 0, item->size.y - 1);
-    const WIDE(int) column = CONVERT(WIDE(int), LEAST(u, (Plane)(item->size.x - 2)));
-    const WIDE(int) row = CONVERT(WIDE(int), LEAST(v, (Plane)(item->size.y - 2)));
+    const WIDE(int) column = CONVERT(WIDE(int), FAST_MIN(u, (Plane)(item->size.x - 2)));
+    const WIDE(int) row = CONVERT(WIDE(int), FAST_MIN(v, (Plane)(item->size.y - 2)));
     const Plane right = u - CONVERT(WIDE(float), column), down = v - CONVERT(WIDE(float), row);
     Plane sum = 0.0f;
 #pragma unroll 1

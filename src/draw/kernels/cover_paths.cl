@@ -18,7 +18,7 @@ INLINE Plane nearness(const Item *item, Pair offsets, int quarter)
     const float right = quarter % 2 ? 0.25f : -0.25f, down = quarter / 2 ? 0.25f : -0.25f;
     const Plane along = offsets.x + (right * item->place.z + down * item->place.w);
     const Plane across = offsets.y + (down * item->place.z - right * item->place.w);
-    const Plane beyond = MOST(fabs(along) - item->size.x, (Plane)0.0f);
+    const Plane beyond = FAST_MAX(fabs(along) - item->size.x, (Plane)0.0f);
     const float reach = reach_of_stroke(item->size.y);
     return reach * reach - across * across - beyond * beyond;
 }
@@ -28,8 +28,8 @@ INLINE Plane cover_stroke(const Plane nearest[QUARTERS], float half_width)
     const float reach = reach_of_stroke(half_width);
     Plane sum = 0.0f;
     UNROLLED (quarter, QUARTERS) {
-        const Plane depth = reach - ROOT(MOST(reach * reach - nearest[quarter], (Plane)0.0f));
-        const Plane kept = clamp_plane(depth, 0.0f, LEAST(2.0f * half_width, 0.5f));
+        const Plane depth = reach - ROOT(FAST_MAX(reach * reach - nearest[quarter], (Plane)0.0f));
+        const Plane kept = clamp_plane(depth, 0.0f, FAST_MIN(2.0f * half_width, 0.5f));
         sum += nearest[quarter] > 0.0f ? kept : (Plane)0.0f;
     }
     return 0.5f * sum;
@@ -50,7 +50,7 @@ INLINE float backdrop_of(const Item *item, Box tile)
 
 INLINE bool is_left_of(const Item *item, Box tile)
 {
-    return MOST(item->place.x, item->place.z) < tile.x;
+    return FAST_MAX(item->place.x, item->place.z) < tile.x;
 }
 
 /* The piece of an edge in a row of pixels. */
@@ -79,5 +79,5 @@ INLINE Plane wind(Crossing crossing, Plane x)
 
 INLINE Plane cover_polygon(Plane winding)
 {
-    return LEAST(fabs(winding), (Plane)1.0f);
+    return FAST_MIN(fabs(winding), (Plane)1.0f);
 }

@@ -51,7 +51,8 @@ typedef struct Slant {
 INLINE Slant slant_of(Plane normal_x, Plane normal_y)
 {
     const Plane across = fabs(normal_x), down = fabs(normal_y);
-    const Plane major = MOST(across, down), minor = MOST(LEAST(across, down), (Plane)1e-5f);
+    const Plane major = FAST_MAX(across, down),
+                minor = FAST_MAX(FAST_MIN(across, down), (Plane)1e-5f);
     const Plane inverse = INVERSE(major * minor);
     return (Slant){0.5f * (major - minor), 0.5f * (major + minor), minor * inverse, 0.5f * inverse};
 }

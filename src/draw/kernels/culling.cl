@@ -14,8 +14,9 @@ INLINE bool line_misses(const Item *item, Box box)
 INLINE int simplify_oval(Item *item, Box box)
 {
     const float4 sides = (CONVERT(float4, box) - item->place.xyxy) * INVERSE(item->place.zwzw);
-    const float2 far = MOST(-sides.xy, sides.zw), near = MOST(MOST(sides.xy, -sides.zw), 0.0f);
-    const float margin = (item->size.x + 1.0f) * INVERSE(LEAST(item->place.z, item->place.w));
+    const float2 far = FAST_MAX(-sides.xy, sides.zw),
+                 near = FAST_MAX(FAST_MAX(sides.xy, -sides.zw), 0.0f);
+    const float margin = (item->size.x + 1.0f) * INVERSE(FAST_MIN(item->place.z, item->place.w));
     if (ROOT(near.x * near.x + near.y * near.y) > 1.0f + margin)
         return ITEM_NOTHING;
     if (ROOT(far.x * far.x + far.y * far.y) >= 1.0f - margin)
@@ -32,8 +33,8 @@ INLINE int simplify(Item *item, Box box)
         return simplify_oval(item, box);
     if (kind == ITEM_FRAME) {
         const float4 room = CONVERT(float4, box) - item->place;
-        const float2 least = LEAST(room.xy, -room.zw);
-        return LEAST(least.x, least.y) >= item->size.x ? ITEM_NOTHING : kind;
+        const float2 least = FAST_MIN(room.xy, -room.zw);
+        return FAST_MIN(least.x, least.y) >= item->size.x ? ITEM_NOTHING : kind;
     }
     return (kind == ITEM_BAR || kind == ITEM_SEGMENT) && line_misses(item, box) ? ITEM_NOTHING
                                                                                 : kind;
@@ -46,7 +47,7 @@ INLINE Box reach_in_tile(const Item *item, Box box, Box tile)
     box = overlap(box, tile);
     if (kind_of(item) != ITEM_EDGE || is_empty(box))
         return box;
-    const bool starts_left = LEAST(item->place.x, item->place.z) < tile.x;
-    return (Box)(box.x, starts_left ? tile.y : box.y, LESSER(tile.z, detail_of(item) + 1),
+    const bool starts_left = FAST_MIN(item->place.x, item->place.z) < tile.x;
+    return (Box)(box.x, starts_left ? tile.y : box.y, MIN(tile.z, detail_of(item) + 1),
                  starts_left ? tile.w : box.w);
 }

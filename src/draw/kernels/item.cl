@@ -55,10 +55,10 @@ INLINE int detail_of(const Item *item)
 
 /* A CPU has one instruction for each comparison and choice, and a GPU for each function. */
 #if LONG_RUNS
-#define LEAST(a, b) LESSER(a, b)
-#define MOST(a, b) GREATER(a, b)
+#define FAST_MIN(a, b) MIN(a, b)
+#define FAST_MAX(a, b) MAX(a, b)
 #else
-#define LEAST(a, b) fmin(a, b)
-#define MOST(a, b) fmax(a, b)
+#define FAST_MIN(a, b) fmin(a, b)
+#define FAST_MAX(a, b) fmax(a, b)
 #endif
-#define CLAMP(value, low, high) LEAST(MOST(value, low), high)
+#define CLAMP(value, low, high) FAST_MIN(FAST_MAX(value, low), high)

@@ -86,7 +86,7 @@ INLINE void paint_item(Quad *quad, const Item *item, local const Box *box, Box t
         const Pair offsets = offsets_from_line(item, x, y);
         UNROLLED (quarter, QUARTERS) {
             const Plane near = nearness(item, offsets, quarter);
-            quad->gathered[quarter] = MOST(near, quad->gathered[quarter]);
+            quad->gathered[quarter] = FAST_MAX(near, quad->gathered[quarter]);
         }
     } else {
         Plane covered = cover(item, kind, atlas, x, y);

@@ -174,7 +174,7 @@ INLINE void gather_segment(const Item *item, Box box, Box tile, Gathered *gather
             UNROLLED (quarter, QUARTERS) {
                 const Plane before = READ_LAYER(gathered->layers[quarter], at);
                 const Plane near = nearness(item, offsets, quarter);
-                WRITE_LAYER(gathered->layers[quarter], at, MOST(near, before));
+                WRITE_LAYER(gathered->layers[quarter], at, FAST_MAX(near, before));
             }
         }
     }
@@ -228,7 +228,7 @@ NOT_INLINE void gather_edge(const Item *restrict item, Box box, Box tile, Layer 
 
 INLINE void add_to_path(Path *path, const Item *item, Box box, Box tile, Gathered *gathered)
 {
-    path->box = (Box)(LESSER(path->box.xy, box.xy), GREATER(path->box.zw, box.zw));
+    path->box = (Box)(MIN(path->box.xy, box.xy), MAX(path->box.zw, box.zw));
     if (kind_of(item) == ITEM_SEGMENT)
         gather_segment(item, box, tile, gathered);
     else if (is_left_of(item, tile))

@@ -35,8 +35,8 @@ typedef struct Bounds {
 
 INLINE Point clamp_point(Point point, Point low, Point high)
 {
-    point = GREATER(point, low);
-    return LESSER(point, high);
+    point = MAX(point, low);
+    return MIN(point, high);
 }
 
 INLINE Box box_around(Point low, Point high, Point image)
@@ -52,9 +52,9 @@ INLINE Box box_around(Point low, Point high, Point image)
 INLINE Box prepare_rect(Point corner, Point size, Real stroke, Point image, Item *item)
 {
     const Point other = corner + size, margin = stroke + 1;
-    const Point low = clamp_point(LESSER(corner, other) - stroke / 2, -margin, image + margin);
-    const Point high = clamp_point(GREATER(corner, other) + stroke / 2, -margin, image + margin);
-    const bool has_hole = stroke > 0 && LESSER(high.x - low.x, high.y - low.y) > 2 * stroke;
+    const Point low = clamp_point(MIN(corner, other) - stroke / 2, -margin, image + margin);
+    const Point high = clamp_point(MAX(corner, other) + stroke / 2, -margin, image + margin);
+    const bool has_hole = stroke > 0 && MIN(high.x - low.x, high.y - low.y) > 2 * stroke;
     item->tag = has_hole ? ITEM_FRAME : ITEM_BLOCK;
     item->place = (float4)(TO_FLOATS(low), TO_FLOATS(high));
     item->size = (float)stroke;
@@ -63,16 +63,16 @@ INLINE Box prepare_rect(Point corner, Point size, Real stroke, Point image, Item
 
 INLINE Box prepare_ellipse(Point centre, Point radii, Real stroke, Point image, Item *item)
 {
-    const Real shorter = LESSER(radii.x, radii.y), longer = GREATER(radii.x, radii.y);
+    const Real shorter = MIN(radii.x, radii.y), longer = MAX(radii.x, radii.y);
     if (shorter < 0 || shorter + stroke == 0)
         return 0;
     if (longer > LONGEST_RADIUS) {
-        const Point kept = LESSER(radii, (Point)LONGEST_RADIUS);
+        const Point kept = MIN(radii, (Point)LONGEST_RADIUS);
         centre = radii > kept ? centre * (kept / radii) : centre;
         radii = kept;
     }
     const Real reach = stroke / 2;
-    const Point outside = GREATER(radii + reach, (Point)SHORTEST_RADIUS), inside = radii - reach;
+    const Point outside = MAX(radii + reach, (Point)SHORTEST_RADIUS), inside = radii - reach;
     const bool has_hole = stroke > 0 && shorter - reach > SHORTEST_RADIUS;
     const bool has_exact_sides = stroke == 0 || shorter == longer || longer < SMALL_RADIUS;
     if (has_exact_sides && outside.x * outside.y <= LARGEST_DISC) {
@@ -81,8 +81,7 @@ INLINE Box prepare_ellipse(Point centre, Point radii, Real stroke, Point image, 
         item->size = TO_FLOATS(inside);
     } else {
         item->tag = ITEM_OVAL;
-        item->place =
-            (float4)(TO_FLOATS(centre), TO_FLOATS(GREATER(radii, (Point)SHORTEST_RADIUS)));
+        item->place = (float4)(TO_FLOATS(centre), TO_FLOATS(MAX(radii, (Point)SHORTEST_RADIUS)));
         item->size = (float2)(reach, has_hole ? -reach : -INFINITY);
     }
     return box_around(centre - outside, centre + outside, image);
@@ -100,8 +99,8 @@ typedef struct Line {
  * two stops them overflowing, and changes no digit. */
 INLINE Line line_through(Point a, Point b)
 {
-    const Point sizes = GREATER(fabs(a), fabs(b));
-    const Real scale = ldexp((Real)1, -ilogb(GREATER(GREATER(sizes.x, sizes.y), (Real)1)) - 2);
+    const Point sizes = MAX(fabs(a), fabs(b));
+    const Real scale = ldexp((Real)1, -ilogb(MAX(MAX(sizes.x, sizes.y), (Real)1)) - 2);
     const Point small = a * scale;
     const Real product = small.x * b.y;
     return (Line){b * scale - small, fma(small.y, b.x, -product) - fma(small.x, b.y, -product)};
@@ -111,7 +110,7 @@ INLINE Line line_through(Point a, Point b)
  * line that passes the bounds by ends up on their edge. */
 INLINE Point slide_within(Point end, Point other, Line line, Bounds bounds)
 {
-    const Point low = LESSER(end, other), high = GREATER(end, other);
+    const Point low = MIN(end, other), high = MAX(end, other);
     const Point near = clamp_point(end, bounds.low, bounds.high);
     if (near.y != end.y && line.step.y != 0)
         end = clamp_point((Point)((line.step.x * near.y - line.moment) / line.step.y, near.y), low,
@@ -132,7 +131,7 @@ NOT_INLINE void cut_far_line(Point *a, Point *b, Point low, Point high)
 
 INLINE void cut_line(Point *a, Point *b, Point low, Point high)
 {
-    const Point least = LESSER(*a, *b), most = GREATER(*a, *b);
+    const Point least = MIN(*a, *b), most = MAX(*a, *b);
     if (least.x < low.x || least.y < low.y || most.x > high.x || most.y > high.y) {
         Point ends[] = {*a, *b};
         cut_far_line(&ends[0], &ends[1], low, high);
@@ -146,7 +145,7 @@ INLINE void cut_line(Point *a, Point *b, Point low, Point high)
 INLINE Box prepare_speck(Point centre, float2 step, float2 across, Point image, Item *item)
 {
     const float2 size = sqrt(step * step + across * across);
-    item->color.w *= fabs(step.x * across.y - step.y * across.x) / GREATER(size.x * size.y, 1e-30f);
+    item->color.w *= fabs(step.x * across.y - step.y * across.x) / MAX(size.x * size.y, 1e-30f);
     const Point sides = (Point)(size.x, size.y);
     return prepare_rect(centre - sides / 2, sides, 0, image, item);
 }
@@ -169,7 +168,7 @@ INLINE Box prepare_line(Point a, Point b, Real stroke, bool is_round, Point imag
     item->size = (float2)(span / 2, reach);
     const Point margin =
         is_round ? (Point)reach : (Point)(fabs(direction.y) * reach, fabs(direction.x) * reach);
-    return box_around(LESSER(a, b) - margin, GREATER(a, b) + margin, image);
+    return box_around(MIN(a, b) - margin, MAX(a, b) + margin, image);
 }
 
 /* ---- Polygons and glyphs --------------------------------------------------------------------- */
@@ -187,15 +186,15 @@ INLINE Box prepare_edge(Point a, Point b, Real right, Point image, Item *item)
     cut_line(&a, &b, -1, image + 1);
     const float4 y = snap((float4)(TO_FLOATS(ends), (float)a.y, (float)b.y));
     const float2 x = TO_FLOATS((Point)(a.x, b.x));
-    const float top = LESSER(y.x, y.y), bottom = GREATER(y.x, y.y);
+    const float top = MIN(y.x, y.y), bottom = MAX(y.x, y.y);
     const float last = CLAMP((float)right, -1.0f, (float)image.x);
-    const int side = LESSER((int)(last + 1.0f), (int)image.x);
+    const int side = MIN((int)(last + 1.0f), (int)image.x);
     item->tag = TAG(ITEM_EDGE, side - 1);
     item->place = (float4)(x.x, y.z, x.y, y.w);
     item->size = y.xy;
     /* Truncating is flooring here, as none of these is below -1 before 1 is added. */
-    const Box box = (Box)((int)GREATER(LESSER(x.x, x.y), 0.0f), (int)GREATER(top, 0.0f),
-                          (int)(GREATER(x.x, x.y) + 1.0f), (int)(bottom + 1.0f));
+    const Box box = (Box)((int)MAX(MIN(x.x, x.y), 0.0f), (int)MAX(top, 0.0f),
+                          (int)(MAX(x.x, x.y) + 1.0f), (int)(bottom + 1.0f));
     const bool crosses = box.y / TILE_HEIGHT != (box.w - 1) / TILE_HEIGHT || box.w > image.y;
     return overlap((Box)(box.xy, crosses ? side : box.z, box.w), (Box)(0, 0, side, (int)image.y));
 }
@@ -231,9 +230,9 @@ INLINE Box prepare_item(const Shape *shape, Point image, Item *item)
         return 0;
     const Point a = clamp_point((Point)(shape->x0, shape->y0), -FARTHEST, FARTHEST);
     const Point b = clamp_point((Point)(shape->x1, shape->y1), -FARTHEST, FARTHEST);
-    const Real stroke = is_filled ? 0 : LESSER(shape->stroke, WIDEST_STROKE);
+    const Real stroke = is_filled ? 0 : MIN(shape->stroke, WIDEST_STROKE);
     item->color = (float4)(shape->red, shape->green, shape->blue,
-                           LESSER(shape->alpha, 1.0f) * LESSER(shape->opacity, 1.0f));
+                           MIN(shape->alpha, 1.0f) * MIN(shape->opacity, 1.0f));
     item->path = kind == SHAPE_SEGMENT || kind == SHAPE_EDGE ? shape->path : NO_PATH;
     if (kind == SHAPE_RECT || kind == SHAPE_STROKED_RECT)
         return prepare_rect(a, b, stroke, image, item);

@@ -8,9 +8,9 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_CHANNELS = 4, LONGEST_JPEG_SIDE = 65500 };
+enum { MAX_CHANNELS = 4, LONGEST_JPEG_SIDE = 65500 };
 
-static const char *const image_channels[MOST_CHANNELS] = {"y", "yo", "rgb", "rgbo"};
+static const char *const image_channels[MAX_CHANNELS] = {"y", "yo", "rgb", "rgbo"};
 
 /* Adds to text that has room for a conversion. */
 PRINTF_LIKE(2) static void add(char *text, const char *format, ...)
@@ -34,7 +34,7 @@ static clave_status refuse_shape(size_t rank, const int64_t *shape, bool is_empt
         advice = "it has no pixels";
     else if (rank < 2)
         advice = rank ? "use reshape(a, [height, width])" : "it is a single value";
-    else if (rank == 3 && shape[0] <= MOST_CHANNELS)
+    else if (rank == 3 && shape[0] <= MAX_CHANNELS)
         advice = "if the channels come first, use transpose(a, [1, 2, 0])";
     else if (rank == 3)
         advice = "pick some channels, as in a[..., :3]";
@@ -49,7 +49,7 @@ clave_status pixel_kind_of(clave_type type, size_t rank, const int64_t *shape, P
     bool is_empty = false;
     for (size_t axis = 0; axis < rank; axis++)
         is_empty |= shape[axis] == 0;
-    if (is_empty || rank < 2 || rank > 3 || (rank == 3 && shape[2] > MOST_CHANNELS))
+    if (is_empty || rank < 2 || rank > 3 || (rank == 3 && shape[2] > MAX_CHANNELS))
         return refuse_shape(rank, shape, is_empty);
     if ((type >= CLAVE_I8 && type <= CLAVE_I64) || type == CLAVE_U32 || type == CLAVE_U64)
         return FAIL(CLAVE_ERROR_ARGUMENT,

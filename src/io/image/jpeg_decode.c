@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Real files have a dozen scans. Each costs a pass over the picture, however few bytes it has. */
-enum { MOST_SCANS = 200, MOST_UNPROVEN_BLOCKS = 1 << 21 };
+enum { MAX_SCANS = 200, MAX_UNPROVEN_BLOCKS = 1 << 21 };
 enum { EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
 
 typedef struct Reading {
@@ -22,9 +22,9 @@ typedef struct Reading {
 
 static void limit_scans(j_common_ptr jpeg)
 {
-    if (((j_decompress_ptr)jpeg)->input_scan_number > MOST_SCANS)
+    if (((j_decompress_ptr)jpeg)->input_scan_number > MAX_SCANS)
         jpeg_errors_abandon(
-            jpeg, FAIL(CLAVE_ERROR_FILE, "is a JPEG past the limit of %d scans", MOST_SCANS));
+            jpeg, FAIL(CLAVE_ERROR_FILE, "is a JPEG past the limit of %d scans", MAX_SCANS));
 }
 
 /* Huffman coding spends at least a bit on each block. Arithmetic coding has no such floor, so it is
@@ -37,7 +37,7 @@ static clave_status check_size(const Reading *reading)
     for (int i = 0; i < jpeg->num_components; i++)
         blocks +=
             (uint64_t)jpeg->comp_info[i].width_in_blocks * jpeg->comp_info[i].height_in_blocks;
-    if (blocks / 8 > reading->size && (!jpeg->arith_code || blocks > MOST_UNPROVEN_BLOCKS))
+    if (blocks / 8 > reading->size && (!jpeg->arith_code || blocks > MAX_UNPROVEN_BLOCKS))
         return FAIL(CLAVE_ERROR_FILE,
                     "is a damaged JPEG: the file is cut short of its %u x %u pixels",
                     jpeg->image_width, jpeg->image_height);

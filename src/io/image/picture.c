@@ -11,7 +11,7 @@ enum { STRIP_PIXELS = 64 };
 clave_status picture_check_size(size_t width, size_t height)
 {
     if (width > LONGEST_PICTURE_SIDE || height > LONGEST_PICTURE_SIDE ||
-        (uint64_t)width * height > MOST_PIXELS)
+        (uint64_t)width * height > MAX_PIXELS)
         return FAIL(CLAVE_ERROR_FILE,
                     "is %zu x %zu pixels, past the limit of 2^30 pixels and 2^24 a side", width,
                     height);

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* The limits on files. A side's is that of the functions of images. */
-enum { MOST_PIXELS = 1 << 30, LONGEST_PICTURE_SIDE = 1 << 24 };
+enum { MAX_PIXELS = 1 << 30, LONGEST_PICTURE_SIDE = 1 << 24 };
 
 /* Row-major, with no padding. */
 typedef struct Picture {

@@ -34,7 +34,7 @@ static clave_status describe(clave_pixel_format format, int64_t width, int64_t h
     if (format < 0 || (size_t)format >= COUNT_OF(channels))
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "%d is not a pixel format; use one such as CLAVE_PIXEL_BGRA", format);
-    if (lesser(width, height) < 1 || greater(width, height) > LONGEST_PICTURE_SIDE)
+    if (min_i64(width, height) < 1 || max_i64(width, height) > LONGEST_PICTURE_SIDE)
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "a bitmap's sides are from 1 to 2^24 pixels, not %" PRId64 " x %" PRId64, width,
                     height);

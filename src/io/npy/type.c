@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SLOTS = 1 << 16, MOST_LEVELS = 8, LARGEST_RECORD = 1 << 30 };
+enum { MAX_SLOTS = 1 << 16, MAX_LEVELS = 8, LARGEST_RECORD = 1 << 30 };
 
 /* ---- Numbers --------------------------------------------------------------------------------- */
 
@@ -177,7 +177,7 @@ static clave_status take_field(Cursor *cursor, NpyFields *fields, size_t level, 
         count *= (double)shape[axis];
     fields->slots_made += count * (double)(fields->slots.count - first);
     if (count > LARGEST_RECORD || (double)*bytes + count * (double)element_bytes > LARGEST_RECORD ||
-        fields->slots_made > MOST_SLOTS)
+        fields->slots_made > MAX_SLOTS)
         return FAIL(CLAVE_ERROR_FILE, "has records too large to match by field; save its bytes");
     repeat_element(fields, first, name, (size_t)count, *bytes, element_bytes);
     *bytes += (size_t)count * element_bytes;
@@ -186,8 +186,8 @@ static clave_status take_field(Cursor *cursor, NpyFields *fields, size_t level, 
 
 static clave_status take_list(Cursor *cursor, NpyFields *fields, size_t level, size_t *bytes)
 {
-    if (level == MOST_LEVELS)
-        return FAIL(CLAVE_ERROR_FILE, "has records more than %d deep", MOST_LEVELS);
+    if (level == MAX_LEVELS)
+        return FAIL(CLAVE_ERROR_FILE, "has records more than %d deep", MAX_LEVELS);
     for (*bytes = 0; !cursor_take(cursor, "]"); cursor_take(cursor, ","))
         TRY(take_field(cursor, fields, level, bytes));
     return CLAVE_OK;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 2 << 20, MOST_BLOCKS = 16 };
+enum { BLOCK_BYTES = 2 << 20, MAX_BLOCKS = 16 };
 
 static size_t format_item(const Series *series, size_t item, char *text)
 {
@@ -41,7 +41,7 @@ typedef struct Round {
     const Numbers *numbers;
     size_t first_item, block_items, block_bytes;
     char *text;
-    size_t lengths[MOST_BLOCKS];
+    size_t lengths[MAX_BLOCKS];
 } Round;
 
 static size_t smaller(size_t a, size_t b)
@@ -78,7 +78,7 @@ clave_status numbers_write(const Numbers *numbers, Draft *draft)
     if (numbers->item_count == 0)
         return CLAVE_OK;
     size_t capacity = numbers_item_capacity(numbers);
-    size_t threads = smaller(system_processor_count(), MOST_BLOCKS);
+    size_t threads = smaller(system_processor_count(), MAX_BLOCKS);
     Round round = {.numbers = numbers,
                    .block_items = smaller(BLOCK_BYTES / capacity + 1, numbers->item_count)};
     round.block_bytes = round.block_items * capacity;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_DOUBTFUL_ROWS = 5000 };
+enum { MAX_DOUBTFUL_ROWS = 5000 };
 
 bool line_follows_gap(const clave_table *table, const char *line)
 {
@@ -147,7 +147,7 @@ static bool has_clean_row_below(Rows *rows)
         Verdict verdict = fit_judge(shape, &fit, line_follows_gap(table, line));
         if (verdict == VERDICT_BREAK || line_repeats_heading(table, line))
             return false;
-        if ((verdict == VERDICT_ROW && fit_is_clean(shape, &fit)) || count >= MOST_DOUBTFUL_ROWS) {
+        if ((verdict == VERDICT_ROW && fit_is_clean(shape, &fit)) || count >= MAX_DOUBTFUL_ROWS) {
             rows->sure_until = line;
             return true;
         }

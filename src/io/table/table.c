@@ -26,7 +26,7 @@ const char *table_line_start(const clave_table *table, int64_t line)
 
 void table_note(clave_table *table, const char *at, const char *format, ...)
 {
-    if (table->note_count == MOST_NOTES)
+    if (table->note_count == MAX_NOTES)
         return;
     char *note = table->notes[table->note_count];
     size_t length = (size_t)snprintf(note, NOTE_CAPACITY, "line %zu ", table_line(table, at));
@@ -81,10 +81,10 @@ static void name_columns(clave_table *table)
     const Block *block = &table->block;
     size_t unnamed = block->has_row_names;
     table->column_count = block->shape.width;
-    if (table->column_count > MOST_COLUMNS)
+    if (table->column_count > MAX_COLUMNS)
         arena_abandon(&table->arena,
                       FAIL(CLAVE_ERROR_FILE, "'%s' has more than %d columns, which is the limit",
-                           table->name, MOST_COLUMNS));
+                           table->name, MAX_COLUMNS));
     table->columns = ARENA_NEW(&table->arena, Column, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
         Column *column = &table->columns[i];

@@ -29,7 +29,7 @@ typedef struct Column {
     const char *first_word; /* says where that is, once a load has found the column to be text */
 } Column;
 
-enum { MOST_NOTES = 16, NOTE_CAPACITY = 320 };
+enum { MAX_NOTES = 16, NOTE_CAPACITY = 320 };
 
 struct clave_table {
     Arena arena;
@@ -46,7 +46,7 @@ struct clave_table {
     Cell *spare_row;   /* room for one, or NULL */
     int64_t row_count; /* -1 until loaded */
     size_t note_count;
-    char notes[MOST_NOTES][NOTE_CAPACITY];
+    char notes[MAX_NOTES][NOTE_CAPACITY];
 };
 
 /* The number, from 1, of the line that holds `at`. It counts from the top, so it is slow. */

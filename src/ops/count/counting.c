@@ -10,7 +10,7 @@
 #include "ops/scatter_add/bins.h"
 #include "ops/scatter_add/scatter_add.h"
 
-enum { MOST_LISTED_EDGES = 1 << 16, MOST_NARROW_BINS = 1 << 30 };
+enum { MAX_LISTED_EDGES = 1 << 16, MAX_NARROW_BINS = 1 << 30 };
 
 /* NULL if there are none. */
 static Node *weights_of(Graph *graph, const Value *given, const Node *values)
@@ -54,9 +54,9 @@ static Value build_bincount(const Call *call)
                               "bincount cannot count the negative value {}");
         Node *needed = RECIPE(graph, "i64(minimum(u64(maximum(least, max(a))), 2**60)) + 1",
                               {"a", values}, {"least", least});
-        count = greater(count, graph_await(graph, needed, NULL, 0));
+        count = max_i64(count, graph_await(graph, needed, NULL, 0));
     }
-    values = graph_cast(graph, values, count <= MOST_NARROW_BINS ? CLAVE_I32 : CLAVE_I64);
+    values = graph_cast(graph, values, count <= MAX_NARROW_BINS ? CLAVE_I32 : CLAVE_I64);
     return value_of(
         count_or_weigh(graph, values, weights ? as_float(graph, weights) : NULL, count));
 }
@@ -161,7 +161,7 @@ static Bins even_bins(Graph *graph, Node *values, int64_t count, const Value *ra
     Node *high = RECIPE(graph, "where(a == b, b + 0.5, b)", {"a", ends[0]}, {"b", ends[1]});
 
     bool is_listed =
-        values->type == CLAVE_F32 && node_is_number(is_sound) && count < MOST_LISTED_EDGES;
+        values->type == CLAVE_F32 && node_is_number(is_sound) && count < MAX_LISTED_EDGES;
     Node *edges = is_listed ? listed_edges(graph, graph_pin(graph, low).real,
                                            graph_pin(graph, high).real, count)
                             : NULL;
@@ -188,7 +188,7 @@ static Bins find_bins(Graph *graph, Node *values, const Value *given, const Valu
     if (value_is_given(given) && value_node(graph, given)->shape.rank > 0)
         return bins_between(graph, values, given);
     int64_t count = value_is_given(given) ? value_integer(graph, given, "the number of bins") : 10;
-    if (count < 1 || count > MOST_NARROW_BINS)
+    if (count < 1 || count > MAX_NARROW_BINS)
         VALUE_FAIL(graph, given, "the number of bins must be from 1 to 2^30");
     return even_bins(graph, values, count, range);
 }

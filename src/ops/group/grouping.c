@@ -16,8 +16,8 @@
 
 #include <inttypes.h>
 
-enum { MOST_NARROW_SLOTS = 1 << 30, NOT_GIVEN = -1 };
-enum { FEWEST_SAMPLED_KEYS = 1 << 16, SAMPLE_STEP = 61, LEAST_REPEATS = 3 };
+enum { MAX_NARROW_SLOTS = 1 << 30, NOT_GIVEN = -1 };
+enum { MIN_SAMPLED_KEYS = 1 << 16, SAMPLE_STEP = 61, LEAST_REPEATS = 3 };
 
 /* ---- Slots ----------------------------------------------------------------------------------- */
 
@@ -41,7 +41,7 @@ static void use_keys_as_slots(Grouping *grouping, Node *keys, int64_t count)
                                ", keys must be from 0 to %" PRId64,
                     count, count - 1);
     grouping->slots = graph_cast(graph, graph_require(graph, whole, is_sound, complaint),
-                                 count <= MOST_NARROW_SLOTS ? CLAVE_I32 : CLAVE_I64);
+                                 count <= MAX_NARROW_SLOTS ? CLAVE_I32 : CLAVE_I64);
     grouping->count = count;
 }
 
@@ -57,7 +57,7 @@ static bool find_slots_by_distance(Grouping *grouping, Node *keys)
                               : "min(k), max(k), true",
                      (Ingredient[]){{"k", keys}, {"whole", whole}, {0}});
     /* One wait gives one number. Distances wrap, so they need only 32 bits of the least key. */
-    int64_t most = lesser(shape_size(&keys->shape), MOST_NARROW_SLOTS - 1);
+    int64_t most = min_i64(shape_size(&keys->shape), MAX_NARROW_SLOTS - 1);
     Node *packed = RECIPE(graph,
                           "span = u64(high) - u64(low)\n"
                           "i64(where(are_whole and span < most, (span + 1) << 32 | u32(low), 0))",
@@ -80,7 +80,7 @@ static void find_slots_among(Grouping *grouping, Node *keys, Node *distinct)
 {
     Graph *graph = grouping->graph;
     grouping->count = shape_size(&distinct->shape);
-    grouping->slots = grouping->count <= MOST_LOOKUP_ENTRIES
+    grouping->slots = grouping->count <= MAX_LOOKUP_ENTRIES
                           ? lookup_positions(graph, distinct, keys)
                           : search_sorted(graph, distinct, keys, false);
 }
@@ -90,13 +90,13 @@ static bool find_slots_by_sample(Grouping *grouping, Node *keys)
 {
     Graph *graph = grouping->graph;
     int64_t length = shape_size(&keys->shape);
-    if (length < FEWEST_SAMPLED_KEYS)
+    if (length < MIN_SAMPLED_KEYS)
         return false;
     Node *sample =
         RECIPE(graph, "k[::step]", {"k", keys}, {"step", graph_size(graph, SAMPLE_STEP)});
     Node *seen = unique_by_sorting(graph, sample);
     if (shape_size(&seen->shape) >
-        lesser(length / SAMPLE_STEP / LEAST_REPEATS, MOST_LOOKUP_ENTRIES))
+        min_i64(length / SAMPLE_STEP / LEAST_REPEATS, MAX_LOOKUP_ENTRIES))
         return false;
     find_slots_among(grouping, keys, seen);
     Node *is_missed = RECIPE(graph, "slots < 0", {"slots", grouping->slots});

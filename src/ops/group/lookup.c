@@ -11,9 +11,9 @@
 enum {
     /* A table has at least so many places for each key; more while that is cheap. */
     LEAST_ROOM = 2,
-    MOST_ROOM = 16,
+    MAX_ROOM = 16,
     CHEAP_PLACES = 1 << 14,
-    FEWEST_TASKS_PER_RUN = 1024,
+    MIN_TASKS_PER_RUN = 1024,
 };
 
 static void plan_lookup(Job *job)
@@ -21,7 +21,7 @@ static void plan_lookup(Job *job)
     int64_t count = shape_size(&job->node->shape), group = job->target->group_size;
     int64_t width = job->target->long_runs ? 16 : 2;
     int64_t needed =
-        greater(LEAST_ROOM * job->length, lesser(MOST_ROOM * job->length, CHEAP_PLACES));
+        max_i64(LEAST_ROOM * job->length, min_i64(MAX_ROOM * job->length, CHEAP_PLACES));
     int64_t places = INT64_C(1) << bits_to_count(needed);
     job_start(job, (int)width);
     job_define(job, "GROUP", group);
@@ -32,14 +32,14 @@ static void plan_lookup(Job *job)
 
     LaunchArgument table = WITH_BUFFER("table", job_scratch(job, CLAVE_U64, 2 * places));
     LaunchArgument bits = WITH_INDEX("bits", bits_to_count(places));
-    Step clear = {"clear_table", job_groups(job, places, FEWEST_TASKS_PER_RUN), group,
+    Step clear = {"clear_table", job_groups(job, places, MIN_TASKS_PER_RUN), group,
                   "clears a hash table", .bytes_written = 16 * places};
     JOB_LAUNCH(job, clear, table, bits);
-    Step fill = {"fill_table", job_groups(job, job->length, FEWEST_TASKS_PER_RUN), group,
+    Step fill = {"fill_table", job_groups(job, job->length, MIN_TASKS_PER_RUN), group,
                  "enters the distinct keys", .bytes_written = 16 * job->length};
     JOB_LAUNCH(job, fill, table, bits);
     Step find = {"look_up",
-                 job_groups(job, divide_up(count, width), FEWEST_TASKS_PER_RUN),
+                 job_groups(job, divide_up(count, width), MIN_TASKS_PER_RUN),
                  group,
                  text_format(job->arena, "%" PRId64 " keys among %" PRId64, count, job->length),
                  .loads = true,

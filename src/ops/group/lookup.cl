@@ -32,7 +32,7 @@ KERNEL(GROUP) void fill_table(HOOKS, global ulong *table, Index bits)
 KERNEL(GROUP) void look_up(HOOKS, global const ulong2 *table, Index bits, Index count)
 {
     EACH_TASK (task, (count - 1) / WIDTH + 1) {
-        const int lanes = LESSER(count - task * WIDTH, WIDTH);
+        const int lanes = MIN(count - task * WIDTH, WIDTH);
         const WIDE(ulong) wanted = load_wanted(HOOKED, 0, task * WIDTH, lanes);
         const ulong keys[WIDTH] = {COMPONENTS(wanted)};
         int positions[WIDTH];

@@ -4,7 +4,7 @@
 
 #include "compiler/ir/graph.h"
 
-enum { MOST_LOOKUP_ENTRIES = 1 << 28 };
+enum { MAX_LOOKUP_ENTRIES = 1 << 28 };
 
 /* The position of each wanted value as i32, or -1. Both are vectors of one type, and not empty.
  * NaN finds NaN. */

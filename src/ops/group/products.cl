@@ -36,7 +36,7 @@ KERNEL(GROUP) void multiply_segments(HOOKS, global const Product *tree, Index co
         Index first = load_start(HOOKED, 0, segment), stop = first + load_count(HOOKED, 0, segment);
         Product product = product_of(1);
         for (Index level = -length, size = length; first < stop; level += size, size /= FAN) {
-            const Index head = LESSER((first + FAN - 1) / FAN * FAN, stop);
+            const Index head = MIN((first + FAN - 1) / FAN * FAN, stop);
             const Index tail = max(head, stop / FAN * FAN);
             product = multiply(product, multiply_range(HOOKED, tree, level + first, level + head));
             product = multiply(product, multiply_range(HOOKED, tree, level + tail, level + stop));

@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-enum { FAN = 32, FEWEST_PRODUCTS_PER_RUN = 256 };
+enum { FAN = 32, MIN_PRODUCTS_PER_RUN = 256 };
 
 /* Sorts each row of `columns` by slot, and then by value. */
 static Node *sort_within_slots(Graph *graph, Node *columns, Node *slots)
@@ -69,12 +69,12 @@ static void plan_products(Job *job)
     int64_t words = (job->length / (FAN - 1) + 1) * (is_float ? 2 : 1);
     LaunchArgument tree = WITH_BUFFER("tree", job_scratch(job, CLAVE_U64, words));
     for (int64_t below = -job->length, size = job->length; size >= FAN; size /= FAN) {
-        Step step = {"multiply_blocks", job_groups(job, size / FAN, FEWEST_PRODUCTS_PER_RUN), group,
+        Step step = {"multiply_blocks", job_groups(job, size / FAN, MIN_PRODUCTS_PER_RUN), group,
                      "multiplies blocks", .loads = below < 0};
         JOB_LAUNCH(job, step, tree, WITH_INDEX("below", below), WITH_INDEX("size", size));
         below += size;
     }
-    Step step = {"multiply_segments", job_groups(job, count, FEWEST_PRODUCTS_PER_RUN), group,
+    Step step = {"multiply_segments", job_groups(job, count, MIN_PRODUCTS_PER_RUN), group,
                  text_format(job->arena, "multiplies %" PRId64 " segments", count), .stores = true};
     JOB_LAUNCH(job, step, tree, WITH_INDEX("count", count));
 }

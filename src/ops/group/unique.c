@@ -11,7 +11,7 @@
 #include "ops/scan/scan.h"
 
 enum { VALUES, RETURN_INDEX, RETURN_INVERSE, RETURN_COUNTS, AXIS };
-enum { LARGEST_SLICE = 1024, FEWEST_UNSORTED_INTEGERS = 1 << 18 };
+enum { LARGEST_SLICE = 1024, MIN_UNSORTED_INTEGERS = 1 << 18 };
 
 /* Of a vector, or of a matrix's rows. */
 static Node *starts_run(Graph *graph, Node *sorted)
@@ -98,7 +98,7 @@ static Value build_unique(const Call *call)
     if (needs_order)
         return build_with_order(call, values, returns);
     bool may_count =
-        !type_is_float(values->type) && shape_size(&values->shape) >= FEWEST_UNSORTED_INTEGERS;
+        !type_is_float(values->type) && shape_size(&values->shape) >= MIN_UNSORTED_INTEGERS;
     Node *counted = may_count ? grouping_close_keys(graph, values) : NULL;
     return value_of(counted ? counted : unique_by_sorting(graph, values));
 }

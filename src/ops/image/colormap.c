@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum { MATRIX, NAME, LOW, HIGH, MISSING };
-enum { RGB = 3, MOST_COLORS = 1 << 16 };
+enum { RGB = 3, MAX_COLORS = 1 << 16 };
 
 /* ---- Colours --------------------------------------------------------------------------------- */
 
@@ -57,12 +57,12 @@ static Node *table_argument(Graph *graph, const Value *given)
         return named_table(graph, given);
     Node *table = given->kind == VALUE_TEXT ? listed_table(graph, given) : value_node(graph, given);
     const Shape *shape = &table->shape;
-    if (shape->rank != 2 || shape->lengths[0] < 2 || shape->lengths[0] > MOST_COLORS ||
+    if (shape->rank != 2 || shape->lengths[0] < 2 || shape->lengths[0] > MAX_COLORS ||
         shape->lengths[1] != RGB)
         VALUE_FAIL(graph, given,
                    "a map is a name such as \"magma\", or 2 to %d colours, as in [\"navy\", "
                    "\"white\"] or [[0, 0, 0.5], [1, 1, 1]]",
-                   MOST_COLORS);
+                   MAX_COLORS);
     return graph_cast(graph, table, CLAVE_F32);
 }
 

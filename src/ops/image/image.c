@@ -9,7 +9,7 @@
 
 static const char *advice_on_shape(const Shape *shape)
 {
-    if (shape->rank == IMAGE_RANK && shape->lengths[0] <= MOST_CHANNELS)
+    if (shape->rank == IMAGE_RANK && shape->lengths[0] <= MAX_CHANNELS)
         return "; if the channels come first, use transpose(img, [1, 2, 0])";
     return shape->rank == 1 ? "; use reshape(a, [height, width])" : "";
 }
@@ -26,7 +26,7 @@ Image image_argument(Graph *graph, const Value *given)
     bool is_matrix = shape.rank == AXIS_CHANNEL;
     if (is_matrix)
         graph_add_axis(graph, &shape, 1);
-    if (shape.rank != IMAGE_RANK || shape.lengths[AXIS_CHANNEL] > MOST_CHANNELS)
+    if (shape.rank != IMAGE_RANK || shape.lengths[AXIS_CHANNEL] > MAX_CHANNELS)
         VALUE_FAIL(graph, given,
                    "expected an image, which is height x width x 1 to 4 channels, or a matrix, but "
                    "the shape is %s%s",

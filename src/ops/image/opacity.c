@@ -16,7 +16,7 @@ bool is_for_each_pixel(const Shape *values, const Image *image)
 {
     Shape sides = {2, {values->lengths[AXIS_Y], values->lengths[AXIS_X]}};
     return values->rank >= AXIS_CHANNEL && values->rank <= IMAGE_RANK &&
-           values->lengths[AXIS_CHANNEL] <= MOST_CHANNELS &&
+           values->lengths[AXIS_CHANNEL] <= MAX_CHANNELS &&
            shape_spreads_to(&sides, &(Shape){2, {image->height, image->width}});
 }
 

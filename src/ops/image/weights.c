@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* A longer tail than this, beyond an edge, is summed by the midpoint rule. */
-enum { MOST_TAIL_TERMS = 4096 };
+enum { MAX_TAIL_TERMS = 4096 };
 
 /* More than a centre's rounding error, and less than resizing can truly miss a pixel's centre by.
  */
@@ -77,7 +77,7 @@ static Window *find_windows(Arena *arena, const AxisFilter *filter)
 
 static double tail_weight(const AxisFilter *filter, double centre, int64_t low, int64_t high)
 {
-    int64_t terms = filter->repeats_edge ? lesser(high - low + 1, MOST_TAIL_TERMS) : 0;
+    int64_t terms = filter->repeats_edge ? min_i64(high - low + 1, MAX_TAIL_TERMS) : 0;
     double sum = 0;
     for (int64_t i = 0; i < terms; i++) {
         double stride = (double)(high - low + 1) / (double)terms;
@@ -88,7 +88,7 @@ static double tail_weight(const AxisFilter *filter, double centre, int64_t low, 
 
 static int64_t held_within(int64_t place, int64_t inputs)
 {
-    return greater(0, lesser(place, inputs - 1));
+    return max_i64(0, min_i64(place, inputs - 1));
 }
 
 /* Sets column[i * block] for input `first + i`. */
@@ -146,7 +146,7 @@ WeightTable weights_tabulate(Arena *arena, const AxisFilter *filter, int64_t inp
     WeightTable table = {.span_count = divide_up(filter->outputs, block)};
     table.spans = ARENA_NEW(arena, Span, (size_t)table.span_count);
     for (int64_t start = 0; start < filter->outputs; start += block) {
-        int64_t count = lesser(block, filter->outputs - start);
+        int64_t count = min_i64(block, filter->outputs - start);
         int64_t first = held_within(windows[start].low, inputs);
         int64_t end = held_within(windows[start + count - 1].high, inputs) + 1;
         Span *span = &table.spans[start / block];
@@ -174,8 +174,8 @@ int64_t weights_widest(const WeightTable *table, int64_t count)
 {
     int64_t widest = 0;
     for (int64_t start = 0; start < table->span_count; start += count) {
-        const Span *last = &table->spans[lesser(start + count, table->span_count) - 1];
-        widest = greater(widest, last->first + last->count - table->spans[start].first);
+        const Span *last = &table->spans[min_i64(start + count, table->span_count) - 1];
+        widest = max_i64(widest, last->first + last->count - table->spans[start].first);
     }
     return widest;
 }

@@ -32,8 +32,8 @@ static int64_t range_length(Number start, Number stop, Number step)
                                           : span.real / step.real);
     if (length == 0 && span.real != 0 && !signbit(length))
         return 1; /* the quotient has underflowed */
-    if (length < 1 || length > MOST_ELEMENTS)
-        return length < 1 ? 0 : 2 * MOST_ELEMENTS;
+    if (length < 1 || length > MAX_ELEMENTS)
+        return length < 1 ? 0 : 2 * MAX_ELEMENTS;
     if (span.kind == KIND_FLOAT || step.kind == KIND_FLOAT)
         return (int64_t)length;
     return (int64_t)((span.magnitude - 1) / step.magnitude + 1);
@@ -122,13 +122,13 @@ static Value build_linspace(const Call *call)
     if (count < 0)
         VALUE_FAIL(graph, &arguments[2], "num cannot be negative");
     bool has_end = value_flag(graph, &arguments[3], "endpoint", true) && count > 1;
-    int64_t steps = greater(1, count - has_end);
+    int64_t steps = max_i64(1, count - has_end);
     clave_type working = graph_common_type(graph, ends, 2);
     if (!type_is_float(working))
         working = graph->default_float;
     clave_type type = value_type(graph, &arguments[4], working);
     Shape column = {1, {count}};
-    while (column.rank <= greater(ends[0]->shape.rank, ends[1]->shape.rank))
+    while (column.rank <= max_i64(ends[0]->shape.rank, ends[1]->shape.rank))
         graph_add_axis(graph, &column, 1);
     Node *at = graph_coordinates(graph, &column, 0);
     if (type_is_integer(type) && steps <= UINT32_MAX && need_integers(graph, ends, working) &&

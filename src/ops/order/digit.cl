@@ -32,7 +32,7 @@ typedef struct Tile {
 INLINE Tile tile_numbered(Index number, Index tiles, Index length)
 {
     const Index row = number / tiles, within = number - row * tiles, at = within * TILE;
-    return (Tile){number, row, within, at, LESSER(length - at, TILE)};
+    return (Tile){number, row, within, at, MIN(length - at, TILE)};
 }
 
 /* Each group has so many tables, for successive parts of a row. Every count becomes the place in

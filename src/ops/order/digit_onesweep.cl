@@ -34,7 +34,7 @@ void count_digits(HOOKS, global Count *starts, global Count *states, Index tiles
     local uint counts[PASSES * DIGITS * COPIES];
     const int id = get_local_id(0);
     const Index row = get_group_id(0) / parts, first = get_group_id(0) % parts * tiles_per_part;
-    const Index end = LESSER(first + tiles_per_part, tiles), stop = LESSER(end * TILE, length);
+    const Index end = MIN(first + tiles_per_part, tiles), stop = MIN(end * TILE, length);
     for (int i = id; i < PASSES * DIGITS * COPIES; i += GROUP)
         counts[i] = 0;
     for (Index i = first * DIGITS + id; i < end * DIGITS; i += GROUP)
@@ -54,7 +54,7 @@ void count_digits(HOOKS, global Count *starts, global Count *states, Index tiles
     }
 #pragma unroll 1
     for (; at < stop; at += step) {
-        const int lanes = LESSER(stop - at, WIDTH);
+        const int lanes = MIN(stop - at, WIDTH);
         count_keys(counts + id % COPIES, load_keys(HOOKED, row, at, lanes), lanes);
     }
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -9,7 +9,7 @@ void count_digits(HOOKS, global Count *starts, global Count *states, Index tiles
     const int id = get_local_id(0);
     const Index row = get_group_id(0) / parts, first = get_group_id(0) % parts * tiles_per_part;
     counts[id] = 0;
-    for (Index within = first; within < LESSER(first + tiles_per_part, tiles); within++) {
+    for (Index within = first; within < MIN(first + tiles_per_part, tiles); within++) {
         const Tile tile = tile_numbered(row * tiles + within, tiles, length);
         if (id < DIGITS)
             states[tile.number * DIGITS + id] = counts[id];

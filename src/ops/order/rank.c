@@ -10,7 +10,7 @@
 #include "ops/scatter_add/bins.h"
 
 /* Outside these limits a sort is faster. */
-enum { SHORTEST_UNSORTED_ROW = 1 << 16, MOST_PAIRS = 4 };
+enum { SHORTEST_UNSORTED_ROW = 1 << 16, MAX_PAIRS = 4 };
 enum { SHORTEST_CUT_ROW = 1 << 12, SMALLEST_CUT = 32 };
 
 enum { DIGIT_BITS = 11 };
@@ -54,7 +54,7 @@ static Known find_digit(Graph *graph, Node *keys, Known known, int64_t shift)
 Node *rank_keys(Graph *graph, Node *keys, Node *ranks)
 {
     const Shape *shape = &ranks->shape;
-    if (shape_row_length(&keys->shape) < SHORTEST_UNSORTED_ROW || shape->lengths[1] > MOST_PAIRS) {
+    if (shape_row_length(&keys->shape) < SHORTEST_UNSORTED_ROW || shape->lengths[1] > MAX_PAIRS) {
         Shape in_rows = {2, {shape->lengths[0], 2 * shape->lengths[1]}};
         Node *sorted = sort_values(graph, keys, false);
         return graph_reshape(

@@ -10,12 +10,12 @@
 
 enum {
     /* A group has a work-item for each value of a digit. */
-    FEWEST_DIGIT_BITS = 5,
-    MOST_DIGIT_BITS = 8,
+    MIN_DIGIT_BITS = 5,
+    MAX_DIGIT_BITS = 8,
     WARP = 32,
     SCAN_SPACE_PER_TEAM = 16,
-    MOST_ITEMS_WITH_POSITIONS = 32, /* more would take too many registers */
-    COUNTERS_PER_UNIT = 4,          /* groups that count */
+    MAX_ITEMS_WITH_POSITIONS = 32, /* more would take too many registers */
+    COUNTERS_PER_UNIT = 4,         /* groups that count */
     /* Below this, smaller tiles fill the device better. */
     SHORTEST_FOR_LARGE_TILES = 1 << 21,
     /* A tile's state keeps two bits for itself. */
@@ -41,24 +41,25 @@ static int64_t items_each(const Radix *radix)
 {
     const Sort *sort = radix->sort;
     const Target *target = radix->job->target;
-    int64_t size = greater(4, type_info[sort->key_type].size);
+    int64_t size = max_i64(4, type_info[sort->key_type].size);
     if (sort->has_positions)
-        size = greater(size, type_info[radix->job->node->type].size);
+        size = max_i64(size, type_info[radix->job->node->type].size);
     /* The other local arrays of digit_pass.cl. */
     int64_t tables = radix->group / WARP * (target->inline_ptx ? 1 : 2);
     int64_t others = ((4 * tables + type_info[radix->job->index_type].size) << radix->bits) +
                      SCAN_SPACE_PER_TEAM * radix->group / (target->inline_ptx ? WARP : 1);
-    int64_t items = lesser(target->sort_bytes, (target->tile_bytes - others) / radix->group) / size;
+    int64_t items =
+        min_i64(target->sort_bytes, (target->tile_bytes - others) / radix->group) / size;
     if (sort->has_positions)
-        items = lesser(items, MOST_ITEMS_WITH_POSITIONS);
-    return greater(1, radix->job->length < SHORTEST_FOR_LARGE_TILES ? items / 2 : items);
+        items = min_i64(items, MAX_ITEMS_WITH_POSITIONS);
+    return max_i64(1, radix->job->length < SHORTEST_FOR_LARGE_TILES ? items / 2 : items);
 }
 
 static Radix measure(const Sort *sort)
 {
     Job *job = sort->job;
     Radix radix = {sort, job, job->target->group_size};
-    radix.bits = greater(FEWEST_DIGIT_BITS, lesser(MOST_DIGIT_BITS, bits_to_count(radix.group)));
+    radix.bits = max_i64(MIN_DIGIT_BITS, min_i64(MAX_DIGIT_BITS, bits_to_count(radix.group)));
     radix.passes = divide_up(8 * type_info[sort->key_type].size, radix.bits);
     radix.items = items_each(&radix);
     radix.tiles = divide_up(job->length, radix.group * radix.items);

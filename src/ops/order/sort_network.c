@@ -10,9 +10,9 @@ bool sort_by_network(const Sort *sort)
 {
     Job *job = sort->job;
     int64_t key_size = type_info[sort->key_type].size;
-    int64_t item_size = greater(key_size, 4) * (sort->has_positions ? 2 : 1);
-    int64_t group = lesser(job->target->group_size,
-                           power_of_two_within(job->target->tile_bytes / item_size / SLOTS_EACH));
+    int64_t item_size = max_i64(key_size, 4) * (sort->has_positions ? 2 : 1);
+    int64_t group = min_i64(job->target->group_size,
+                            power_of_two_within(job->target->tile_bytes / item_size / SLOTS_EACH));
     int64_t row_bits = bits_to_count(job->length), rows_each = group * ITEMS_EACH >> row_bits;
     if (rows_each == 0)
         return false;

@@ -19,10 +19,10 @@ enum {
 
     BUCKET_BYTES = 128 << 10,
     SMALLEST_BUCKET = 4096,
-    MOST_BUCKETS = 1024,
+    MAX_BUCKETS = 1024,
     SAMPLES_PER_BUCKET = 32,
     SLOTS_PER_BUCKET = 16,
-    MOST_SCALE_BYTES = 48, /* of a Scale, in runs/guide.cl */
+    MAX_SCALE_BYTES = 48, /* of a Scale, in runs/guide.cl */
 };
 
 /* Room for keys and, if they are wanted, their positions. */
@@ -34,8 +34,8 @@ typedef struct Room {
 /* For all the rows together. */
 static int64_t count_workers(const Job *job, int64_t per_unit)
 {
-    return greater(
-        1, lesser(job->target->compute_units * per_unit, job->rows * job->length / LEAST_WORK));
+    return max_i64(
+        1, min_i64(job->target->compute_units * per_unit, job->rows * job->length / LEAST_WORK));
 }
 
 static Room make_room(const Sort *sort, clave_type origin_type, int64_t count)
@@ -63,8 +63,8 @@ static void define_range(Job *job, clave_type origin_type)
 static Step whole_rows(const Job *job, const char *kernel, const char *method)
 {
     /* Each may need room for two rows, so beyond one to a core they must have many. */
-    int64_t most = lesser(job->rows, greater(job->target->compute_units, job->rows / 4));
-    int64_t workers = lesser(most, count_workers(job, SHARES_PER_UNIT));
+    int64_t most = min_i64(job->rows, max_i64(job->target->compute_units, job->rows / 4));
+    int64_t workers = min_i64(most, count_workers(job, SHARES_PER_UNIT));
     const char *summary = text_format(job->arena, "%s over %" PRId64 " rows of %" PRId64, method,
                                       job->rows, job->length);
     return (Step){kernel, workers, 1, summary, .loads = true, .stores = true};
@@ -76,7 +76,7 @@ static Step whole_rows(const Job *job, const char *kernel, const char *method)
 static int64_t longest_for_network(const Sort *sort)
 {
     int cost = (sort->has_positions ? 8 : 1) * (sort->key_type == CLAVE_U64 ? 4 : 1);
-    return greater(ALWAYS_NETWORK, LONGEST_NETWORK / cost);
+    return max_i64(ALWAYS_NETWORK, LONGEST_NETWORK / cost);
 }
 
 static void sort_short_rows(const Sort *sort)
@@ -123,9 +123,9 @@ static Room place_items(const Sort *sort)
 /* In a row: enough for each to fit in the cache, and for every worker to get several. */
 static int64_t count_buckets(const Job *job, int64_t item_size, int64_t chunks)
 {
-    int64_t items_each = lesser(BUCKET_BYTES / item_size, CAPACITY / 2);
-    int64_t wanted = greater(divide_up(job->length, items_each), SHARES_PER_UNIT * chunks);
-    return lesser(wanted, lesser(MOST_BUCKETS, job->length / SMALLEST_BUCKET));
+    int64_t items_each = min_i64(BUCKET_BYTES / item_size, CAPACITY / 2);
+    int64_t wanted = max_i64(divide_up(job->length, items_each), SHARES_PER_UNIT * chunks);
+    return min_i64(wanted, min_i64(MAX_BUCKETS, job->length / SMALLEST_BUCKET));
 }
 
 /* For each finisher. Once buckets can be no more, they grow, and to sort one whole in the outer
@@ -133,7 +133,8 @@ static int64_t count_buckets(const Job *job, int64_t item_size, int64_t chunks)
 static int64_t count_spares(const Job *job, int64_t buckets, int64_t finishers)
 {
     int64_t affordable = job->rows * job->length / ITEMS_PER_SPARE / finishers;
-    return greater(CAPACITY, lesser(2 * job->length / buckets, lesser(affordable, OUTER_CAPACITY)));
+    return max_i64(CAPACITY,
+                   min_i64(2 * job->length / buckets, min_i64(affordable, OUTER_CAPACITY)));
 }
 
 static void write_sample_sort(const Sort *sort, clave_type origin_type)
@@ -141,7 +142,7 @@ static void write_sample_sort(const Sort *sort, clave_type origin_type)
     Job *job = sort->job;
     start_program(sort);
     define_range(job, origin_type);
-    job_define(job, "MOST_BUCKETS", MOST_BUCKETS);
+    job_define(job, "MAX_BUCKETS", MAX_BUCKETS);
     job_define(job, "SAMPLES_PER_BUCKET", SAMPLES_PER_BUCKET);
     job_define(job, "SLOTS_PER_BUCKET", SLOTS_PER_BUCKET);
     job_load_hook(job, 0, "load_key", HOOK_ELEMENT);
@@ -165,7 +166,7 @@ static void sort_long_rows(const Sort *sort)
         WITH_INDEX("stage", 0),
         WITH_INDEX("buckets", buckets),
         WITH_INDEX("chunks", chunks),
-        WITH_BUFFER("scales", job_scratch(job, CLAVE_U8, job->rows * MOST_SCALE_BYTES)),
+        WITH_BUFFER("scales", job_scratch(job, CLAVE_U8, job->rows * MAX_SCALE_BYTES)),
         WITH_BUFFER("limits", job_scratch(job, sort->key_type, 2 * total)),
         WITH_BUFFER("tables", job_scratch(job, CLAVE_U16, total * SLOTS_PER_BUCKET)),
         WITH_BUFFER("counts", job_scratch(job, job->index_type, total * chunks)),

@@ -13,7 +13,7 @@ INLINE T NAME(scale_for)(T value)
     const T least = LEAST_NORMAL(ELEMENT), greatest = 1 / LEAST_NORMAL(ELEMENT);
     const T unit = AS(T, AS(MASK, value) & AS(MASK, (T)INFINITY));
     const T raised = unit > least ? unit : least;
-    return NAME(inverse)(LESSER(raised, greatest));
+    return NAME(inverse)(MIN(raised, greatest));
 }
 
 /* Whether values no larger than `peak` need a scale for their deviations to be squared. */

@@ -37,7 +37,7 @@ INLINE T NAME(value_of)(NAME(Product) product)
 {
     const WIDE(long) limit = 2 * (EXPONENT_BIAS - 1);
     const WIDE(long) raised = product.exponent > -limit ? product.exponent : -limit;
-    const MASK exponent = TO(MASK, LESSER(raised, limit)), part = exponent >> 1;
+    const MASK exponent = TO(MASK, MIN(raised, limit)), part = exponent >> 1;
     return product.significand * NAME(power_of_two)(part) * NAME(power_of_two)(exponent - part);
 }
 #undef FRACTION_BITS

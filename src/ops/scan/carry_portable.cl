@@ -13,7 +13,7 @@ KERNEL(GROUP) void add_up(HOOKS, global Carry *carries, Index parts)
 {
     local Sum batches[GROUP];
     const int id = get_local_id(0);
-    const Index share = (parts - 1) / GROUP + 1, end = LESSER((id + 1) * share, parts);
+    const Index share = (parts - 1) / GROUP + 1, end = MIN((id + 1) * share, parts);
     carries += get_group_id(0) * parts;
     Total total = total_of(NOTHING);
     for (Index part = id * share; part < end; part++)

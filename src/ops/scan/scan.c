@@ -24,7 +24,7 @@ enum {
 };
 
 /* Room for every value is fastest. Past this, the chosen ones are counted first. */
-#define MOST_SPARE_BYTES (INT64_C(1) << 32)
+#define MAX_SPARE_BYTES (INT64_C(1) << 32)
 
 typedef struct Parts {
     Job *job;
@@ -37,7 +37,7 @@ static Parts start_runs(Job *job, clave_type sum_type, int64_t width)
 {
     int64_t wanted = job->target->long_runs ? divide_up(job_busy_groups(job), job->rows) : 1;
     int64_t length =
-        divide_up(greater(SHORTEST_RUN, divide_up(job->length, wanted)), width) * width;
+        divide_up(max_i64(SHORTEST_RUN, divide_up(job->length, wanted)), width) * width;
     job_start(job, (int)width);
     return (Parts){job, sum_type, true, false, job->target->group_size, length};
 }
@@ -46,12 +46,12 @@ static Parts start_tiles(Job *job, clave_type sum_type, int64_t size, int64_t mo
                          int64_t most_bytes)
 {
     const Target *target = job->target;
-    int64_t width = TILE_VECTOR_BYTES / greater(size, 4), group = target->group_size;
-    int64_t vectors = greater(1, lesser(most_vectors, most_bytes / (group * width * size)));
+    int64_t width = TILE_VECTOR_BYTES / max_i64(size, 4), group = target->group_size;
+    int64_t vectors = max_i64(1, min_i64(most_vectors, most_bytes / (group * width * size)));
     if (job->rows > 1) {
         int64_t needed = INT64_C(1) << bits_to_count(divide_up(job->length, width));
-        group = lesser(group, greater(SMALLEST_GROUP, needed / 4));
-        vectors = lesser(vectors, divide_up(needed, group));
+        group = min_i64(group, max_i64(SMALLEST_GROUP, needed / 4));
+        vectors = min_i64(vectors, divide_up(needed, group));
     }
     job_start(job, (int)width);
     job_define(job, "VECTORS", vectors);
@@ -100,7 +100,7 @@ static void launch(const Parts *parts, const char *kernel, LaunchArgument chosen
     step.stores = true;
     step.summary =
         text_format(job->arena, "%" PRId64 " elements, in %s of %" PRId64, job->rows * job->length,
-                    parts->are_runs ? "runs" : "tiles", lesser(parts->length, job->length));
+                    parts->are_runs ? "runs" : "tiles", min_i64(parts->length, job->length));
     JOB_LAUNCH(job, step, carries, count, WITH_INDEX("is_counting", 0), length, chosen);
 }
 
@@ -132,7 +132,7 @@ static Node *cut_sums(Cutter *cutter, const Node *node, const Box *box)
     int64_t last = box->shape.rank - 1, block = node->variant;
     int64_t first = box->starts[last] / block, end = divide_up(box_end(box, last), block);
     Box held =
-        box_along(*box, last, first * block, lesser(end * block, shape_row_length(&node->shape)));
+        box_along(*box, last, first * block, min_i64(end * block, shape_row_length(&node->shape)));
     Box blocks = box_along(*box, last, first, end);
     Node *values = cut(cutter, node->operands[0], &held), *each[STAND_IN_OPERANDS] = {0};
     for (size_t i = BEFORE; i < node->operand_count; i++)
@@ -144,7 +144,7 @@ static Node *cut_sums(Cutter *cutter, const Node *node, const Box *box)
         rows = RECIPE(graph, "pad(a, [[0, 0], [0, n]])", {"a", rows},
                       {"n", graph_size(graph, lacking)});
     Shape padded = {2, {shape_size(&blocks.shape), block}}, two_or_more = padded;
-    two_or_more.lengths[0] = greater(2, padded.lengths[0]);
+    two_or_more.lengths[0] = max_i64(2, padded.lengths[0]);
     rows = graph_broadcast(graph, graph_reshape(graph, rows, &padded), &two_or_more);
     Node *sums = RECIPE(graph, "sums[:size(before)] + before", {"sums", scan_sums(graph, rows)},
                         {"before", each[BEFORE]});
@@ -162,7 +162,7 @@ static Node *divide_sums(Partition *partition, Node *node)
     static const Algorithm continuing = {.cut = cut_sums};
     Graph *graph = &partition->whole.graph;
     bool is_float = type_is_float(node->type);
-    int64_t block = lesser(LONGEST_BLOCK, power_of_two_within(partition->few_elements));
+    int64_t block = min_i64(LONGEST_BLOCK, power_of_two_within(partition->few_elements));
     Node *blocks = RECIPE(graph,
                           "length = shape(a)[-1]; rows = reshape(a, -1, length)\n"
                           "reshape(rows[:, :length // n * n], shape(rows)[0], -1, n)",
@@ -208,7 +208,7 @@ static void plan_selection(Job *job)
     clave_type sum_type = job->index_type == CLAVE_I32 ? CLAVE_U32 : CLAVE_U64;
     int64_t size = type_info[type].size;
     Parts parts = target->long_runs
-                      ? start_runs(job, sum_type, RUN_BYTES / greater(size, 4))
+                      ? start_runs(job, sum_type, RUN_BYTES / max_i64(size, 4))
                       : start_tiles(job, sum_type, size, target->select_vectors,
                                     target->tile_bytes - SCAN_SPACE_PER_ITEM * target->group_size);
     job_define_type(job, "Value", type);
@@ -227,7 +227,7 @@ Node *scan_select(Graph *graph, Node *values, Node *mask, clave_type type, Node 
     values = graph_flatten(graph, values);
     mask = graph_flatten(graph, mask);
     int64_t capacity = shape_size(&values->shape);
-    if (capacity * type_info[type].size > MOST_SPARE_BYTES)
+    if (capacity * type_info[type].size > MAX_SPARE_BYTES)
         capacity =
             graph_await(graph, RECIPE(graph, "count_nonzero(mask)", {"mask", mask}), NULL, 0);
     if (capacity == 0)

@@ -16,10 +16,10 @@ INLINE Sum scan_run(HOOKS, Index row, Index at, Index stop, Offset before, bool 
     Total total = total_of(NOTHING);
     while (at < stop) {
         Sums in_block = NOTHING;
-        for (const Index end = LESSER(at + BLOCK, stop); at < end; at += WIDTH) {
+        for (const Index end = MIN(at + BLOCK, stop); at < end; at += WIDTH) {
             const Sums sums = scan_vector(load_next(HOOKED, row, at));
             if (!is_counting)
-                store(HOOKED, row, at, LESSER(stop - at, WIDTH),
+                store(HOOKED, row, at, MIN(stop - at, WIDTH),
                       offset_plus(before, total_plus(total, sums + in_block)));
             in_block += last_lane(sums);
         }
@@ -33,7 +33,7 @@ void scan(HOOKS, global Carry *carries, Index parts, Index is_counting, Index pa
 {
     EACH_TASK (task, rows * parts) {
         const Index row = task / parts, at = (task - row * parts) * part_length;
-        const Index stop = at + LESSER(part_length, length - at);
+        const Index stop = at + MIN(part_length, length - at);
         if (is_counting)
             carries[task].own = scan_run(HOOKED, row, at, stop, NO_OFFSET, true);
         else

@@ -19,7 +19,7 @@ INLINE Sum count_run(HOOKS, Index row, Index at, Index stop)
     Sum count = 0;
     while (at < stop) {
         WIDE(char) counts = 0;
-        for (const Index end = LESSER(at + CHAR_MAX * WIDTH, stop); at < end; at += WIDTH)
+        for (const Index end = MIN(at + CHAR_MAX * WIDTH, stop); at < end; at += WIDTH)
             counts -= load_chosen(HOOKED, row, at, stop);
         const char each[WIDTH] = {COMPONENTS(counts)};
         for (int lane = 0; lane < WIDTH; lane++)
@@ -47,14 +47,14 @@ INLINE Index choose_in_run(HOOKS, Index row, Index at, Index stop, Index place)
     size_t size = 0;
     while (at < stop || size > 0) {
         for (; at < stop && size < BUFFERED * WIDTH; at += WIDTH) {
-            const WIDE(Value) values = load_values(HOOKED, row, at, LESSER(stop - at, WIDTH));
+            const WIDE(Value) values = load_values(HOOKED, row, at, MIN(stop - at, WIDTH));
             const WIDE(char) mask = load_chosen(HOOKED, row, at, stop);
             if (ANY(mask))
                 size = append(&buffer, size, values, mask);
         }
-        const Index written = LESSER(size, BUFFERED * WIDTH);
+        const Index written = MIN(size, BUFFERED * WIDTH);
         for (Index i = 0; i < written; i += WIDTH)
-            store(HOOKED, row, place + i, LESSER(written - i, WIDTH), buffer.vectors[i / WIDTH]);
+            store(HOOKED, row, place + i, MIN(written - i, WIDTH), buffer.vectors[i / WIDTH]);
         buffer.vectors[0] = buffer.vectors[BUFFERED];
         size -= written;
         place += written;
@@ -68,7 +68,7 @@ void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index 
 {
     EACH_TASK (task, rows * parts) {
         const Index row = task / parts, at = (task - row * parts) * part_length;
-        const Index stop = at + LESSER(part_length, length - at);
+        const Index stop = at + MIN(part_length, length - at);
         if (is_counting) {
             carries[task].own = count_run(HOOKED, row, at, stop);
             continue;

@@ -64,8 +64,7 @@ void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index 
             const Index left = length - at - v * STRIDE;
             chosen[v] = 0;
             if (left > 0)
-                load_vector(HOOKED, row, at + v * STRIDE, LESSER(left, WIDTH), values + v,
-                            chosen + v);
+                load_vector(HOOKED, row, at + v * STRIDE, MIN(left, WIDTH), values + v, chosen + v);
         }
     }
     Sum places[VECTORS];

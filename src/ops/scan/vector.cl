@@ -8,7 +8,7 @@ INLINE Sums load_padded(HOOKS, Index row, Index at)
 {
     if (at >= length)
         return NOTHING;
-    const int lanes = LESSER(length - at, WIDTH);
+    const int lanes = MIN(length - at, WIDTH);
     const Sums values = load(HOOKED, row, at, lanes);
     return LANE_NUMBERS(FACT(Sum, SIGNED), WIDTH) < (FACT(Sum, SIGNED))lanes ? values
                                                                              : (Sums)NOTHING;

@@ -11,10 +11,10 @@
 #include <inttypes.h>
 
 enum {
-    FEWEST_NEAR_CELLS = 1024,
+    MIN_NEAR_CELLS = 1024,
     SHORTEST_PART = 1 << 13,
     LONGEST_PART = 1 << 30,
-    MOST_SPARE_TABLE_BYTES = 16 << 20,
+    MAX_SPARE_TABLE_BYTES = 16 << 20,
 };
 
 typedef struct Tables {
@@ -28,11 +28,11 @@ static void shape_cells(Tables *tables, int64_t width)
 {
     const Target *target = tables->job->target;
     tables->cell_bytes = type_info[tables->count_type].size;
-    int64_t all = INT64_C(1) << bits_to_count(greater(tables->bins, FEWEST_NEAR_CELLS));
+    int64_t all = INT64_C(1) << bits_to_count(max_i64(tables->bins, MIN_NEAR_CELLS));
     if (target->long_runs)
         tables->spare_cells = width;
     else
-        tables->near_cells = all <= target->tile_bytes / 4 ? all : FEWEST_NEAR_CELLS;
+        tables->near_cells = all <= target->tile_bytes / 4 ? all : MIN_NEAR_CELLS;
 }
 
 static void share_out(Tables *tables, int64_t width)
@@ -40,13 +40,13 @@ static void share_out(Tables *tables, int64_t width)
     const Job *job = tables->job;
     const Target *target = job->target;
     int64_t affordable =
-        greater(1, MOST_SPARE_TABLE_BYTES / tables->cell_bytes / tables->bins / job->rows);
+        max_i64(1, MAX_SPARE_TABLE_BYTES / tables->cell_bytes / tables->bins / job->rows);
     int64_t parts = divide_up(job_busy_groups(job), job->rows);
     if (target->long_runs)
-        parts = lesser(lesser(parts, greater(affordable, target->compute_units)),
-                       divide_up(job->length, 4 * tables->bins));
-    int64_t length = greater(SHORTEST_PART, divide_up(job->length, parts));
-    tables->part_length = divide_up(lesser(length, LONGEST_PART), width) * width;
+        parts = min_i64(min_i64(parts, max_i64(affordable, target->compute_units)),
+                        divide_up(job->length, 4 * tables->bins));
+    int64_t length = max_i64(SHORTEST_PART, divide_up(job->length, parts));
+    tables->part_length = divide_up(min_i64(length, LONGEST_PART), width) * width;
     tables->parts = divide_up(job->length, tables->part_length);
     tables->count = target->long_runs ? tables->parts : 1;
 }

@@ -41,10 +41,10 @@ void tally(HOOKS, global Count *cells, Index bins, Index tables, Index parts, In
 {
     local NearCell near[NEAR_CELLS + !NEAR_CELLS];
     const Index row = get_group_id(0) / parts, part = get_group_id(0) % parts;
-    const Index first = part * part_length, stop = first + LESSER(part_length, length - first);
+    const Index first = part * part_length, stop = first + MIN(part_length, length - first);
     cells += (row * tables + part % tables) * TABLE_SIZE;
 #if NEAR_CELLS
-    const int used = LESSER(bins, NEAR_CELLS);
+    const int used = MIN(bins, NEAR_CELLS);
     for (int i = get_local_id(0); i < used; i += GROUP)
         near[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);

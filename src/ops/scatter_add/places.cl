@@ -6,7 +6,7 @@ INLINE WIDE(Place) load_places(HOOKS, Index cells, Index columns, Index at, int 
 #if HAS_COLUMNS
     const Index first_row = at / columns, all_rows = length / columns;
     const Place count = cells / columns;
-    const WIDE(Place) slots = load_slots(HOOKED, 0, first_row, LESSER(all_rows - first_row, WIDTH));
+    const WIDE(Place) slots = load_slots(HOOKED, 0, first_row, MIN(all_rows - first_row, WIDTH));
     const WIDE(Place) start_vector = slots < count ? slots * (Place)columns : (Place)cells;
     const Place starts[WIDTH] = {COMPONENTS(start_vector)};
     Place each[WIDTH];

@@ -14,7 +14,7 @@
 typedef enum Variant { SUMS, PEAKS } Variant;
 
 enum {
-    MOST_NARROW_CELLS = 1 << 27, /* whose bytes can be counted in 32 bits */
+    MAX_NARROW_CELLS = 1 << 27, /* whose bytes can be counted in 32 bits */
     SHORTEST_PART = 1 << 13,
     LONGEST_PART = 1 << 30,
     LONGEST_WIDE_PART = 1 << 26, /* keeps the errors of runs/wide_sum.cl small */
@@ -22,12 +22,12 @@ enum {
     RUN_WIDTH = 16,
     NEAREST_CACHE_BYTES = 16 << 10,
     CORE_CACHE_BYTES = 256 << 10,
-    MOST_SPARE_TABLE_BYTES = 4 << 20,
+    MAX_SPARE_TABLE_BYTES = 4 << 20,
     RUN_COPIES = 4,
 
     TILE_WIDTH = 4,
     USUAL_NEAR_CELLS = 1024,
-    MOST_TILE_COPIES = 32,
+    MAX_TILE_COPIES = 32,
 };
 
 typedef struct Tally {
@@ -41,8 +41,8 @@ typedef struct Tally {
 
 static void cut_into_parts(Tally *tally, int64_t parts, int64_t multiple)
 {
-    int64_t length = greater(SHORTEST_PART, divide_up(tally->job->length, parts));
-    tally->part_length = divide_up(lesser(length, LONGEST_PART), multiple) * multiple;
+    int64_t length = max_i64(SHORTEST_PART, divide_up(tally->job->length, parts));
+    tally->part_length = divide_up(min_i64(length, LONGEST_PART), multiple) * multiple;
     tally->parts = divide_up(tally->job->length, tally->part_length);
 }
 
@@ -87,11 +87,10 @@ static void tally_in_runs(Tally *tally)
     int64_t cell_bytes = tally->size * (is_wide ? 4 : tally->variant == SUMS ? 2 : 1);
     int64_t copies = tally->cells <= NEAREST_CACHE_BYTES / RUN_COPIES / cell_bytes ? RUN_COPIES : 1;
     int64_t table = (tally->cells + 1) * copies;
-    int64_t parts =
-        greater(MOST_SPARE_TABLE_BYTES / cell_bytes / table, job->target->compute_units);
-    parts = lesser(lesser(parts, job_busy_groups(job)), divide_up(job->length, 2 * table));
+    int64_t parts = max_i64(MAX_SPARE_TABLE_BYTES / cell_bytes / table, job->target->compute_units);
+    parts = min_i64(min_i64(parts, job_busy_groups(job)), divide_up(job->length, 2 * table));
     if (is_wide)
-        parts = greater(parts, divide_up(job->length, LONGEST_WIDE_PART));
+        parts = max_i64(parts, divide_up(job->length, LONGEST_WIDE_PART));
     cut_into_parts(tally, parts, RUN_WIDTH);
 
     start_program(tally, RUN_WIDTH, 1);
@@ -130,10 +129,10 @@ static Near measure_near(const Tally *tally)
     int64_t room = tally->job->target->tile_bytes / 4;
     int64_t most = power_of_two_within(room / words);
     if (tally->cells > most)
-        return (Near){lesser(USUAL_NEAR_CELLS, power_of_two_within(room / (words + 1))), 1};
+        return (Near){min_i64(USUAL_NEAR_CELLS, power_of_two_within(room / (words + 1))), 1};
     int64_t needed = INT64_C(1) << bits_to_count(tally->cells);
-    int64_t cells = greater(needed, lesser(USUAL_NEAR_CELLS, most));
-    return (Near){cells, lesser(MOST_TILE_COPIES, cells / needed), true};
+    int64_t cells = max_i64(needed, min_i64(USUAL_NEAR_CELLS, most));
+    return (Near){cells, min_i64(MAX_TILE_COPIES, cells / needed), true};
 }
 
 static void tally_in_tiles(Tally *tally)
@@ -157,8 +156,8 @@ static void tally_in_tiles(Tally *tally)
     int64_t sums = has_sums ? 2 * cells : 0, peaks = has_sums && !is_float ? 0 : cells;
     int64_t bytes = 8 * sums + 4 * peaks;
     LaunchArgument *arguments = (LaunchArgument[]){
-        WITH_BUFFER("sums", job_scratch(job, CLAVE_U64, greater(1, rounds * sums))),
-        WITH_BUFFER("peaks", job_scratch(job, CLAVE_U32, greater(1, rounds * peaks))),
+        WITH_BUFFER("sums", job_scratch(job, CLAVE_U64, max_i64(1, rounds * sums))),
+        WITH_BUFFER("peaks", job_scratch(job, CLAVE_U32, max_i64(1, rounds * peaks))),
         WITH_BUFFER("notes", job_scratch(job, CLAVE_U32, 1 + tally->parts)),
         WITH_INDEX("cells", cells),
         WITH_INDEX("columns", tally->columns),
@@ -216,7 +215,7 @@ static Node *add_tally(Graph *graph, Variant variant, Node *values, Node *slots,
     Shape shape = {2, {results_per_cell(variant, values->type), shape_size(table)}};
     if (shape_size(&values->shape) == 0 || shape_size(table) == 0)
         return graph_fill(graph, graph_size(graph, 0), values->type, &shape);
-    clave_type place = shape_size(table) <= MOST_NARROW_CELLS ? CLAVE_U32 : CLAVE_U64;
+    clave_type place = shape_size(table) <= MAX_NARROW_CELLS ? CLAVE_U32 : CLAVE_U64;
     Node *operands[] = {graph_flatten(graph, values), graph_cast(graph, slots, place)};
     Node *results =
         graph_algorithm(graph, &tallying, variant, values->type, shape_size(&shape), operands, 2);

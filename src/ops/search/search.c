@@ -16,9 +16,9 @@ enum {
     LEAF_BYTES = 64,
     VECTOR_BITS = 4, /* a CPU compares 16 keys at once */
     /* A tree pays where the keys outgrow the nearest cache, and few are left unvisited. */
-    FEWEST_KEYS_FOR_TREE = 1 << 12,
-    MOST_KEYS_PER_SEARCH_FOR_TREE = 128,
-    FEWEST_SEARCHES_PER_RUN = 64,
+    MIN_KEYS_FOR_TREE = 1 << 12,
+    MAX_KEYS_PER_SEARCH_FOR_TREE = 128,
+    MIN_SEARCHES_PER_RUN = 64,
 };
 
 typedef struct Tree {
@@ -29,10 +29,9 @@ typedef struct Tree {
 static Tree measure_tree(const Job *job, int64_t key_size, int64_t searches)
 {
     int64_t node_bytes = job->target->long_runs ? 64 : 32;
-    int64_t fan = lesser(WIDEST_NODE, node_bytes / key_size);
-    Tree tree = {bits_to_count(fan), greater(VECTOR_BITS, bits_to_count(job->length + 1))};
-    if (job->length < FEWEST_KEYS_FOR_TREE ||
-        job->length / MOST_KEYS_PER_SEARCH_FOR_TREE > searches)
+    int64_t fan = min_i64(WIDEST_NODE, node_bytes / key_size);
+    Tree tree = {bits_to_count(fan), max_i64(VECTOR_BITS, bits_to_count(job->length + 1))};
+    if (job->length < MIN_KEYS_FOR_TREE || job->length / MAX_KEYS_PER_SEARCH_FOR_TREE > searches)
         return tree;
     tree.leaf_bits = job->target->long_runs ? VECTOR_BITS : bits_to_count(LEAF_BYTES / key_size);
     for (int64_t bits = tree.leaf_bits; job->length >> bits; bits += tree.fan_bits) {
@@ -49,7 +48,7 @@ static void plan_search(Job *job)
     int64_t searches = job->target->long_runs ? 1 << VECTOR_BITS : 1;
     HookKind kind = searches > 1 ? HOOK_ALIGNED_VECTOR : HOOK_ELEMENT;
     Tree tree = measure_tree(job, type_info[key_type].size, count);
-    job_start(job, (int)greater(2, searches));
+    job_start(job, (int)max_i64(2, searches));
     job_define(job, "SEARCHES", searches);
     job_define(job, "GROUP", group);
     job_define(job, "FAN_BITS", tree.fan_bits);
@@ -65,7 +64,7 @@ static void plan_search(Job *job)
     job_store_hook(job, "store", kind);
     job_include(job, "ops/search/search.cl");
 
-    PlanBuffer *buffer = job_scratch(job, key_type, greater(1, tree.size));
+    PlanBuffer *buffer = job_scratch(job, key_type, max_i64(1, tree.size));
     LaunchArgument keys = WITH_BUFFER("tree", buffer), top = WITH_INDEX("top_bits", tree.top_bits);
     int64_t bytes = tree.size * type_info[key_type].size;
     if (tree.size) {
@@ -78,7 +77,7 @@ static void plan_search(Job *job)
         JOB_LAUNCH(job, build, keys, top, WITH_INDEX("size", tree.size));
     }
     Step search = {
-        "search", job_groups(job, divide_up(count, searches), FEWEST_SEARCHES_PER_RUN),
+        "search", job_groups(job, divide_up(count, searches), MIN_SEARCHES_PER_RUN),
         group,    text_format(job->arena, "%" PRId64 " values among %" PRId64, count, job->length),
         true,     true,
         bytes};

@@ -70,7 +70,7 @@ INLINE void search_leaves(HOOKS, int leaf_bits, const Key *keys, Index *places)
         Index steps[SEARCHES];
         Key before[SEARCHES];
         EACH_SEARCH (i) {
-            steps[i] = LESSER((Index)1 << bit, length - places[i]);
+            steps[i] = MIN((Index)1 << bit, length - places[i]);
             before[i] = load_sorted(HOOKED, 0, places[i] + steps[i] - 1);
         }
         EACH_SEARCH (i)
@@ -80,12 +80,12 @@ INLINE void search_leaves(HOOKS, int leaf_bits, const Key *keys, Index *places)
     /* The last four steps are one comparison of vectors. */
 #pragma unroll 1
     for (int i = 0; i < SEARCHES; i++) {
-        const int lanes = LESSER(length - places[i], WIDTH);
+        const int lanes = MIN(length - places[i], WIDTH);
         if (lanes == 0)
             continue;
         const WIDE(FACT(Key, SIGNED)) is_before = load_leaf(HOOKED, 0, places[i], lanes) < keys[i];
         const int count = COUNT(WIDTH, is_before);
-        places[i] += LESSER(count, lanes);
+        places[i] += MIN(count, lanes);
     }
 #endif
 }
@@ -114,7 +114,7 @@ void search(HOOKS, global const Key *tree, Index top_bits, Index leaf_bits, Inde
         find_places(HOOKED, tree, top_bits, leaf_bits, &key, places);
         store(HOOKED, 0, task, places[0]);
 #else
-        const int lanes = LESSER(count - task * WIDTH, WIDTH);
+        const int lanes = MIN(count - task * WIDTH, WIDTH);
         const WIDE(Key) wanted = load_wanted(HOOKED, 0, task * WIDTH, lanes);
         Key keys[WIDTH] = {COMPONENTS(wanted)};
         find_places(HOOKED, tree, top_bits, leaf_bits, keys, places);

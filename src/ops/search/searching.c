@@ -7,7 +7,7 @@
 #include "ops/search/search.h"
 
 /* Past this many values, sorting once beats reading the array for each. */
-enum { MOST_FOUND_BY_READING = 16 };
+enum { MAX_FOUND_BY_READING = 16 };
 
 static Value build_searchsorted(const Call *call)
 {
@@ -33,7 +33,7 @@ static Node *first_places(Graph *graph, Node *values, Node *wanted)
 {
     if (shape_size(&values->shape) == 0)
         return graph_fill(graph, graph_size(graph, -1), CLAVE_I64, &wanted->shape);
-    if (shape_size(&wanted->shape) > MOST_FOUND_BY_READING)
+    if (shape_size(&wanted->shape) > MAX_FOUND_BY_READING)
         return RECIPE(graph,
                       "order = argsort(a); sorted = a[order]\n"
                       "at = minimum(searchsorted(sorted, v), size(a) - 1)\n"

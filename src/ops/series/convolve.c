@@ -12,8 +12,8 @@ enum {
     OWN_TILE_BYTES = 4096,
     BATCH = 256,
     /* So few results cannot keep a device busy, unless their many terms are shared out. */
-    MOST_RESULTS_TO_REDUCE = 64,
-    FEWEST_WEIGHTS_TO_REDUCE = 4096,
+    MAX_RESULTS_TO_REDUCE = 64,
+    MIN_WEIGHTS_TO_REDUCE = 4096,
 };
 
 static void plan_convolution(Job *job)
@@ -48,7 +48,7 @@ Node *convolution(Graph *graph, Node *values, Node *weights, int64_t count)
         weights = graph_stored(graph, weights);
     Node *operands[] = {graph_cast(graph, values, working), graph_cast(graph, weights, working)};
     Node *sums =
-        count <= MOST_RESULTS_TO_REDUCE && weight_count >= FEWEST_WEIGHTS_TO_REDUCE
+        count <= MAX_RESULTS_TO_REDUCE && weight_count >= MIN_WEIGHTS_TO_REDUCE
             ? RECIPE(graph, "sum(a[arange(count)[:, None] + arange(size(w))] * w[::-1], axis=1)",
                      {"a", operands[0]}, {"w", operands[1]}, {"count", graph_size(graph, count)})
             : graph_algorithm(graph, &convolving, 0, working, count, operands, 2);

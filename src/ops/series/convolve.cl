@@ -3,7 +3,7 @@
  * The weights come in batches. The values that a batch meets are staged, and each chunk keeps its
  * sums in registers, where one read of a value serves several weights. A batch has sums of its own,
  * so that rounding errors grow far more slowly than the number of weights. */
-#define MOST_STAGED (TILE + BATCH + WIDTH)
+#define MAX_STAGED (TILE + BATCH + WIDTH)
 #define SUMS (CHUNK / LANE_COUNT)
 
 #include "ops/series/staging.cl"
@@ -15,11 +15,11 @@
 #endif
 
 #if HAS_OWN_TILE
-#define MOST_TAPS 4
+#define MAX_TAPS 4
 #define FEW_TAPS 2
 #define OWN_LANES LANE_NUMBERS(FACT(Value, SIGNED), WIDTH)
 #else
-#define MOST_TAPS 16
+#define MAX_TAPS 16
 #define FEW_TAPS 4
 #define OWN_LANES 0
 #endif
@@ -71,17 +71,17 @@ INLINE void sum_batch(Lanes *sums, TILE_SPACE const Value *values, Index origin,
     const int low = clamp(-origin, (Index)0, (Index)reach);
     const int high = origin < length - reach ? reach : max(length - origin, (Index)0);
     /* These weights meet only values that exist. Starting at a vector lets them load as vectors. */
-    const int first = (low + WIDTH - 1) & -WIDTH, end = LESSER(count, high - CHUNK + 1);
+    const int first = (low + WIDTH - 1) & -WIDTH, end = MIN(count, high - CHUNK + 1);
     UNROLLED (i, SUMS)
         sums[i] = 0;
-    int next = add_steps(sums, values, weights, first, end, MOST_TAPS);
+    int next = add_steps(sums, values, weights, first, end, MAX_TAPS);
     next = add_steps(sums, values, weights, next, end, FEW_TAPS);
 #pragma unroll 1
     for (; next < end; next++)
         add_taps(sums, values + next, weights + next, 1);
     if (first > 0 || end < count) {
 #pragma unroll 1
-        for (int j = max(low - CHUNK + 1, 0); j < LESSER(count, high); j++) {
+        for (int j = max(low - CHUNK + 1, 0); j < MIN(count, high); j++) {
             if (j < first || j >= end)
                 add_at_edge(sums, values + j, weights[j], low - j, high - j);
         }
@@ -105,11 +105,11 @@ INLINE Index end_of_weights(Index origin, Index length, Index weight_count)
 INLINE void add_batch_to_tile(HOOKS, Index start, int left, Index origin, const Value *weights,
                               int size, bool is_first, bool is_last, Value *totals)
 {
-    Value values[MOST_STAGED] ALIGNED;
+    Value values[MAX_STAGED] ALIGNED;
     const int shift = origin & (WIDTH - 1), ahead = CHUNK + ((shift + size + WIDTH - 2) & -WIDTH);
 #pragma unroll 1
     for (int i = 0, staged = 0; i < left; i += CHUNK) {
-        const int wanted = LESSER(i + CHUNK, TILE - CHUNK) + ahead;
+        const int wanted = MIN(i + CHUNK, TILE - CHUNK) + ahead;
         stage(HOOKED, 0, origin - shift + staged, wanted - staged, values + staged);
         staged = wanted;
         Lanes sums[SUMS], *own = (Lanes *)(totals + i);
@@ -121,7 +121,7 @@ INLINE void add_batch_to_tile(HOOKS, Index start, int left, Index origin, const 
         UNROLLED (v, SUMS)
             own[v] = sums[v];
         if (is_last)
-            unstage(HOOKED, 0, start + i, LESSER(left - i, CHUNK), totals + i);
+            unstage(HOOKED, 0, start + i, MIN(left - i, CHUNK), totals + i);
     }
 }
 
@@ -134,12 +134,12 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
         const Index first = first_weight(origin),
                     end = end_of_weights(origin, length, weight_count);
         for (Index batch = first; batch < end; batch += BATCH) {
-            const int size = LESSER(weight_count - batch, BATCH);
+            const int size = MIN(weight_count - batch, BATCH);
 #pragma unroll 1
             for (int j = 0; j < size && held != batch; j++)
                 weights[j] = load_weight(HOOKED, 0, weight_count - 1 - batch - j);
             held = batch;
-            add_batch_to_tile(HOOKED, start, LESSER(count - start, TILE), origin + batch, weights,
+            add_batch_to_tile(HOOKED, start, MIN(count - start, TILE), origin + batch, weights,
                               size, batch == first, end - batch <= BATCH, totals);
         }
     }
@@ -147,7 +147,7 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
 #else
 KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
 {
-    local Value values[MOST_STAGED] ALIGNED, weights[BATCH] ALIGNED;
+    local Value values[MAX_STAGED] ALIGNED, weights[BATCH] ALIGNED;
     const Index start = (Index)get_group_id(0) * TILE;
     const int own = get_local_id(0) * CHUNK;
     Value totals[CHUNK] = {0};
@@ -155,9 +155,9 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
 #pragma unroll 1
     for (Index batch = first_weight(start - lead); batch < end; batch += BATCH) {
         const Index origin = start - lead + batch;
-        const int size = LESSER(weight_count - batch, BATCH), shift = origin & (WIDTH - 1);
+        const int size = MIN(weight_count - batch, BATCH), shift = origin & (WIDTH - 1);
         barrier(CLK_LOCAL_MEM_FENCE);
-        stage(HOOKED, 0, origin - shift, (shift + TILE + size + WIDTH - 2) & -WIDTH, MOST_STAGED, 0,
+        stage(HOOKED, 0, origin - shift, (shift + TILE + size + WIDTH - 2) & -WIDTH, MAX_STAGED, 0,
               0, values);
 #pragma unroll 1
         for (int j = get_local_id(0); j < size; j += GROUP)

@@ -26,11 +26,10 @@ void widen_gaps(HOOKS, global Value *gaps, global const Value *spans, global Val
         if (takes)
             keep_summary(gaps, at,
                          merge(fetch_summary(gaps, at), tail + covered * TILE,
-                               fetch_summary(spans, LESSER(at + 1 + covered, count - 1)),
-                               span_count));
+                               fetch_summary(spans, MIN(at + 1 + covered, count - 1)), span_count));
         keep_summary(wider, at,
                      merge(fetch_summary(spans, at), span_count,
-                           fetch_summary(spans, LESSER(at + span, count - 1)), span_count));
+                           fetch_summary(spans, MIN(at + span, count - 1)), span_count));
     }
 }
 

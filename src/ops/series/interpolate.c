@@ -16,8 +16,8 @@ enum {
     RUN_CELLS = 4096,
     RUN_CELLS_PER_POINT = 8,
     TILE_CELLS_PER_POINT = 4,
-    FEWEST_VALUES_PER_CELL = 4, /* or the guide costs more than it saves */
-    MOST_CELLS = 1 << 24,       /* which a float counts exactly */
+    MIN_VALUES_PER_CELL = 4, /* or the guide costs more than it saves */
+    MAX_CELLS = 1 << 24,     /* which a float counts exactly */
     TASKS_PER_RUN = 32,
     TASKS_PER_ITEM = 16, /* on a GPU, to share the cost of measuring the grid */
 };
@@ -49,15 +49,15 @@ static void plan_interpolation(Job *job)
     int64_t wanted = job->target->long_runs ? RUN_CELLS + RUN_CELLS_PER_POINT * points
                                             : TILE_CELLS_PER_POINT * points;
     int64_t cells =
-        lesser(lesser(wanted, MOST_CELLS), divide_up(job->length, FEWEST_VALUES_PER_CELL));
+        min_i64(min_i64(wanted, MAX_CELLS), divide_up(job->length, MIN_VALUES_PER_CELL));
     PlanBuffer *segments = job_scratch(job, job->node->type, SEGMENT_VALUES * points);
     PlanBuffer *guide = job_scratch(job, job->index_type, cells + 1);
     int64_t bytes = plan_buffer_bytes(segments) + plan_buffer_bytes(guide);
     int64_t groups = job_groups(job, tasks, TASKS_PER_RUN), group = job->target->group_size;
     Step steps[] = {
-        {"prepare", job_groups(job, greater(points, cells + 1), TASKS_PER_RUN), group,
+        {"prepare", job_groups(job, max_i64(points, cells + 1), TASKS_PER_RUN), group,
          "finds the slopes, and a guide to them", .bytes_written = bytes},
-        {"interpolate", greater(lesser(groups, job_busy_groups(job)), groups / TASKS_PER_ITEM),
+        {"interpolate", max_i64(min_i64(groups, job_busy_groups(job)), groups / TASKS_PER_ITEM),
          group,
          text_format(job->arena, "%" PRId64 " values among %" PRId64 " points", job->length,
                      points),

@@ -33,7 +33,7 @@ INLINE WIDE(int) cells_of(Grid grid, Values x)
 
 INLINE Segment make_segment(HOOKS, Index points, Index at)
 {
-    const Index next = LESSER(at + 1, points - 1);
+    const Index next = MIN(at + 1, points - 1);
     const Value start = load_xp(HOOKED, 0, at), end = next > at ? load_xp(HOOKED, 0, next) : NAN;
     const Value height = load_fp(HOOKED, 0, at), rise = load_fp(HOOKED, 0, next) - height;
     const Value slope = rise / (end - start);
@@ -81,7 +81,7 @@ INLINE Value blend(Value from, Value to, Value share)
     if (!(fabs(from) < INFINITY && fabs(to) < INFINITY))
         return from + to;
     const Value mixed = from * (1 - share) + to * share;
-    const Value low = LESSER(from, to), high = from < to ? to : from;
+    const Value low = MIN(from, to), high = from < to ? to : from;
     return mixed < low ? low : mixed > high ? high : mixed;
 }
 

@@ -15,7 +15,7 @@ void interpolate(HOOKS, global const Segment *segments, global const Index *guid
     const Value left = load_end(HOOKED, 0, 0), right = load_end(HOOKED, 0, 1);
 #pragma unroll 1
     EACH_TASK (task, (length - 1) / WIDTH + 1) {
-        const int lanes = LESSER(length - task * WIDTH, WIDTH);
+        const int lanes = MIN(length - task * WIDTH, WIDTH);
         const Values x = load_x(HOOKED, 0, task * WIDTH, lanes);
         const WIDE(int) its_cells = cells_of(grid, x);
         const Value each[WIDTH] = {COMPONENTS(x)};

@@ -55,14 +55,14 @@ void interpolate(HOOKS, global const Segment *segments, global const Index *guid
 #pragma unroll 1
     EACH_TASK (task, (length - 1) / (VECTORS * WIDTH) + 1) {
         const Index start = task * VECTORS * WIDTH;
-        const int count = LESSER(length - start, VECTORS * WIDTH);
+        const int count = MIN(length - start, VECTORS * WIDTH);
         const int vectors = (count - 1) / WIDTH + 1;
         Block x, y;
         Cells in;
         Guesses guesses;
 #pragma unroll 1
         for (int v = 0; v < vectors; v++) {
-            x.vectors[v] = load_x(HOOKED, 0, start + v * WIDTH, LESSER(count - v * WIDTH, WIDTH));
+            x.vectors[v] = load_x(HOOKED, 0, start + v * WIDTH, MIN(count - v * WIDTH, WIDTH));
             in.vectors[v] = cells_of(grid, x.vectors[v]);
         }
         /* By way of memory, or the compiler would build each field lane by lane. */
@@ -83,6 +83,6 @@ void interpolate(HOOKS, global const Segment *segments, global const Index *guid
         mend(segments, guide, &x, &in, flags, &y);
 #pragma unroll 1
         for (int v = 0; v < vectors; v++)
-            store(HOOKED, 0, start + v * WIDTH, LESSER(count - v * WIDTH, WIDTH), y.vectors[v]);
+            store(HOOKED, 0, start + v * WIDTH, MIN(count - v * WIDTH, WIDTH), y.vectors[v]);
     }
 }

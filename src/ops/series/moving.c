@@ -86,7 +86,7 @@ static void plan_windows(Job *job)
         return;
     }
     int64_t core = window - chunk;
-    int64_t gap = divide_up(greater(0, core - (tiling.length + chunk)), width) * width;
+    int64_t gap = divide_up(max_i64(0, core - (tiling.length + chunk)), width) * width;
     int64_t chunks = (core - gap - 1) / chunk;
     PlanBuffer *gaps =
         gap ? summarize_gaps(&tiling, fields, gap) : job_scratch(job, job->node->type, 1);
@@ -119,7 +119,7 @@ Node *moving_windows(Graph *graph, WindowKind kind, Node *rows, int64_t window)
     int64_t length = shape_row_length(shape), size = shape_size(shape);
     if (size == 0)
         return rows;
-    window = lesser(window, length + 1);
+    window = min_i64(window, length + 1);
     if (length == size || length >= SHORTEST_ROW_WITH_TILES)
         return slide(graph, kind, rows, window);
     /* Short rows make one series, whose windows cross from row to row only where NaNs belong. */

@@ -51,14 +51,14 @@ KERNEL(GROUP) void short_windows(HOOKS, Index tiles, Index window)
     Value values[CHUNK + TILE] ALIGNED, results[STRETCH] ALIGNED;
     EACH_TASK (task, rows * tiles) {
         const Index row = task / tiles, start = (task - row * tiles) * TILE;
-        const int left = LESSER(length - start, TILE);
+        const int left = MIN(length - start, TILE);
 #pragma unroll 1
         for (int i = 0, staged = -CHUNK; i < left; i += STRETCH) {
-            const int wanted = LESSER(i + 2 * STRETCH, TILE);
+            const int wanted = MIN(i + 2 * STRETCH, TILE);
             stage(HOOKED, row, start + staged, wanted - staged, values + CHUNK + staged);
             staged = wanted;
             add_up_stretch(values + CHUNK + i, window, (Lanes *)results);
-            unstage(HOOKED, row, start + i, LESSER(left - i, STRETCH), results);
+            unstage(HOOKED, row, start + i, MIN(left - i, STRETCH), results);
         }
     }
 }
@@ -131,7 +131,7 @@ void long_windows(HOOKS, Index tiles, Index window, global const Value *gaps, In
     const int count = chunks * CHUNK + head, first = (HALO - count - CHUNK + 1) & -BLOCK;
     EACH_TASK (task, rows * tiles) {
         const Index row = task / tiles, start = (task - row * tiles) * TILE;
-        const int left = LESSER(length - start, TILE), end = (left - 1) / CHUNK + 1;
+        const int left = MIN(length - start, TILE), end = (left - 1) / CHUNK + 1;
         fill_tile(HOOKED, row, start, gap, first, HALO + left, tile, spans);
 #pragma unroll 1
         for (int i = 0; i < end; i += WIDTH)
@@ -145,7 +145,7 @@ void long_windows(HOOKS, Index tiles, Index window, global const Value *gaps, In
             finish_windows(tile + i, HALO - count, core, window, (Lanes *)columns);
             UNROLLED (side, CHUNK / WIDTH)
                 transpose(columns + side * WIDTH * WIDTH, WIDTH, results + side * WIDTH, CHUNK);
-            unstage(HOOKED, row, start + i * CHUNK, LESSER(left - i * CHUNK, BLOCK), results);
+            unstage(HOOKED, row, start + i * CHUNK, MIN(left - i * CHUNK, BLOCK), results);
         }
     }
 }

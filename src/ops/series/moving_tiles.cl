@@ -1,7 +1,7 @@
 /* Moving windows on a GPU: a group for each tile, and a work-item for each chunk of it. CHUNK is
  * odd, so that neighbours read different banks of local memory. */
 #define VALUE(chunk, place) (chunk)[place]
-#define MOST_STAGED (HALO + TILE)
+#define MAX_STAGED (HALO + TILE)
 #define WHOLE_VECTORS(count) (((count) + WIDTH - 1) & -WIDTH)
 #define SHORT_HALO WHOLE_VECTORS(CHUNK - 1)
 

@@ -8,7 +8,7 @@ INLINE Values load_padded(HOOKS, Index row, Index at)
     const Values padding = AS(Value, (Bits)PADDING);
     if (at < 0 || at >= length)
         return padding;
-    const int lanes = LESSER(length - at, WIDTH);
+    const int lanes = MIN(length - at, WIDTH);
     return LANE_NUMBERS(FACT(Value, SIGNED), WIDTH) < (Bits)lanes ? load(HOOKED, row, at, lanes)
                                                                   : padding;
 }
@@ -56,7 +56,7 @@ INLINE void stage(HOOKS, Index row, Index from, int count, int most, int split, 
             *(local Values *)(to + i) = load_padded(HOOKED, row, from + i + (i < split ? 0 : gap));
         return;
     }
-    Values held[VECTORS_FOR(MOST_STAGED)];
+    Values held[VECTORS_FOR(MAX_STAGED)];
     UNROLLED (v, VECTORS_FOR(most)) {
         const int i = OWN_VECTOR(v);
         if (i < count)
@@ -77,9 +77,9 @@ INLINE void unstage(HOOKS, Index row, Index at, Index left, const Value *results
     UNROLLED (k, CHUNK)
         space[get_local_id(0) * CHUNK + k] = results[k];
     barrier(CLK_LOCAL_MEM_FENCE);
-    const int count = LESSER(left, TILE);
+    const int count = MIN(left, TILE);
 #pragma unroll 1
     for (int i = OWN_VECTOR(0); i < count; i += GROUP * WIDTH)
-        store(HOOKED, row, at + i, LESSER(count - i, WIDTH), *(local const Values *)(space + i));
+        store(HOOKED, row, at + i, MIN(count - i, WIDTH), *(local const Values *)(space + i));
 }
 #endif

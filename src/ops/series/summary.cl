@@ -60,7 +60,7 @@ INLINE Summary extend_with_care(Summary near, const Lanes *values, int count, Va
 /* Of the first `count`. */
 INLINE Summary summarize_values(const Lanes *values, int count)
 {
-    return extend_with_care(summary_of(values[0]), values + 1, LESSER(count, CHUNK) - 1, count);
+    return extend_with_care(summary_of(values[0]), values + 1, MIN(count, CHUNK) - 1, count);
 }
 
 /* The result for a window of at most CHUNK values, whose last lies at `end`. */
@@ -68,7 +68,7 @@ RARE Lanes short_window_with_care(TILE_SPACE const Value *end, int window)
 {
     Lanes values[CHUNK];
     UNROLLED (k, CHUNK)
-        values[k] = read_lanes(end - LESSER(k, window - 1));
+        values[k] = read_lanes(end - MIN(k, window - 1));
     return result_of(summarize_values(values, window), window);
 }
 

@@ -45,7 +45,7 @@ INLINE Summary quicken(Summary summary)
 /* Takes the other scale if that is less. */
 INLINE Summary lower_scale(Summary summary, Lanes other)
 {
-    const Lanes scale = LESSER(other, summary.fields[SCALE]);
+    const Lanes scale = MIN(other, summary.fields[SCALE]);
     return rescale(summary, scale, SCALING(scale_ratio)(scale, summary.fields[SCALE]));
 }
 

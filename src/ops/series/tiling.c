@@ -4,12 +4,12 @@
 
 enum {
     OWN_WIDTH = 8,
-    FEWEST_OWN_TILES = 4,
+    MIN_OWN_TILES = 4,
     SHARED_VECTOR_BYTES = 16,
     SHARED_CHUNK_BYTES = 60, /* an odd number of values */
     SMALLEST_GROUP = 4,      /* whose tile is a whole number of vectors */
     LARGEST_GROUP = 128,
-    MOST_LOCAL_BYTES_PER_ITEM = 256,
+    MAX_LOCAL_BYTES_PER_ITEM = 256,
 };
 
 Tiling tiling_start(Job *job, int64_t own_chunk, int64_t own_bytes, int64_t padding)
@@ -18,8 +18,8 @@ Tiling tiling_start(Job *job, int64_t own_chunk, int64_t own_bytes, int64_t padd
     int64_t size = type_info[job->node->type].size;
     Tiling tiling = {job, true, OWN_WIDTH, 1, own_chunk, own_bytes / size};
     if (!target->long_runs && target->group_size >= SMALLEST_GROUP) {
-        int64_t fits = power_of_two_within(target->tile_bytes / MOST_LOCAL_BYTES_PER_ITEM);
-        int64_t group = lesser(lesser(LARGEST_GROUP, fits), target->group_size);
+        int64_t fits = power_of_two_within(target->tile_bytes / MAX_LOCAL_BYTES_PER_ITEM);
+        int64_t group = min_i64(min_i64(LARGEST_GROUP, fits), target->group_size);
         int64_t chunk = SHARED_CHUNK_BYTES / size;
         tiling = (Tiling){job, false, SHARED_VECTOR_BYTES / size, group, chunk, group * chunk};
     }
@@ -39,7 +39,7 @@ Tiling tiling_start(Job *job, int64_t own_chunk, int64_t own_bytes, int64_t padd
 Step tiling_step(const Tiling *tiling, const char *kernel, int64_t tiles, const char *summary)
 {
     int64_t groups = tiling->has_own_tile
-                         ? lesser(job_busy_groups(tiling->job), divide_up(tiles, FEWEST_OWN_TILES))
+                         ? min_i64(job_busy_groups(tiling->job), divide_up(tiles, MIN_OWN_TILES))
                          : tiles;
     return (Step){kernel, groups, tiling->group, summary, .loads = true, .stores = true};
 }

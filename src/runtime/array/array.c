@@ -22,10 +22,10 @@ static clave_status set_strides(Layout *layout, const int64_t *strides)
                         "in bytes",
                         strides[axis], type_info[layout->type].name);
         layout->strides[axis] = strides[axis] / size;
-        int64_t distance = magnitude(greater(layout->strides[axis], -INT64_MAX));
-        reach += lesser(saturated_product(distance, length - 1), MOST_ELEMENTS);
+        int64_t distance = magnitude(max_i64(layout->strides[axis], -INT64_MAX));
+        reach += min_i64(saturated_product(distance, length - 1), MAX_ELEMENTS);
     }
-    if (reach >= MOST_ELEMENTS)
+    if (reach >= MAX_ELEMENTS)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the strides reach past the limit of 2^59 elements");
     return CLAVE_OK;
 }
@@ -61,7 +61,7 @@ clave_status array_view(const Array *base, Layout layout, int64_t offset, Array 
         return FAIL(CLAVE_ERROR_ARGUMENT, "the offset is not a multiple of the size of %s",
                     type_info[layout.type].name);
     layout.offset =
-        base->layout.offset + greater(-MOST_ELEMENTS, lesser(offset / size, MOST_ELEMENTS));
+        base->layout.offset + max_i64(-MAX_ELEMENTS, min_i64(offset / size, MAX_ELEMENTS));
     layout.alignment = base->layout.alignment;
     Extent inner = layout_extent(&layout), outer = layout_extent(&base->layout);
     if (inner.count == 0)

@@ -16,11 +16,11 @@ void crew_open(Crew *crew, const Queue *home, Catalogue catalogue)
 /* Left to choose, Clave weighs the fastest device against the one that needs no transfers. */
 clave_status crew_recruit(Crew *crew, const char *request)
 {
-    const Device *devices[MOST_DEVICES], *home = crew->members[HOME].device;
+    const Device *devices[MAX_DEVICES], *home = crew->members[HOME].device;
     size_t count;
     DeviceWish wish = device_wish(request);
     TRY(device_choose(request, devices, &count));
-    for (size_t i = 0; i < count && crew->count < MOST_MEMBERS; i++) {
+    for (size_t i = 0; i < count && crew->count < MAX_MEMBERS; i++) {
         bool is_first_cpu = devices[i]->is_cpu && !home->is_cpu && crew->count == 1;
         if (devices[i] == home || !(wish == WISH_EACH || (wish == WISH_ANY && is_first_cpu)))
             continue;
@@ -49,7 +49,7 @@ void crew_close(Crew *crew)
 static Tuning tuning_for_worker(Tuning tuning)
 {
     int64_t threads = (int64_t)system_processor_count() * 3 / 4 / tuning.workers;
-    tuning.staging_threads = lesser(tuning.staging_threads, greater(1, threads));
+    tuning.staging_threads = min_i64(tuning.staging_threads, max_i64(1, threads));
     return tuning;
 }
 

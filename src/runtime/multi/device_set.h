@@ -9,12 +9,12 @@
 
 /* The first member is at home: it has the context's queue, and the arrays that are not the host's.
  */
-enum { HOME, MOST_MEMBERS = 16 };
+enum { HOME, MAX_MEMBERS = 16 };
 
 typedef struct Member {
     const Device *device;
     Tuning tuning;
-    clave_context *workers[MOST_WORKERS]; /* made at the first need */
+    clave_context *workers[MAX_WORKERS]; /* made at the first need */
     size_t worker_count;
     uint64_t pieces;     /* that it has done */
     const char *failure; /* why it is used no more, or NULL */
@@ -24,7 +24,7 @@ typedef struct Record Record; /* see placement.c */
 
 struct Crew {
     Catalogue catalogue; /* for its workers */
-    Member members[MOST_MEMBERS];
+    Member members[MAX_MEMBERS];
     size_t count;
     bool shares;           /* several may work at once */
     bool wants_host;       /* for new results, so leaving them there costs nothing */

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = MOST_MEMBERS * MOST_WORKERS, PIECE_SIZES_IN_A_DOUBLING = 16 };
+enum { MAX_THREADS = MAX_MEMBERS * MAX_WORKERS, PIECE_SIZES_IN_A_DOUBLING = 16 };
 
 /* ---- Who works ------------------------------------------------------------------------------- */
 
@@ -43,7 +43,7 @@ static uint64_t worker_bytes(const Shift *shift, size_t index, bool is_roomy)
 
 static int64_t step_between_sizes(int64_t bytes)
 {
-    return power_of_two_within(greater(1, bytes / PIECE_SIZES_IN_A_DOUBLING));
+    return power_of_two_within(max_i64(1, bytes / PIECE_SIZES_IN_A_DOUBLING));
 }
 
 int64_t piece_size_from(int64_t bytes)
@@ -60,28 +60,28 @@ int64_t piece_size_below(int64_t bytes)
 int64_t shift_piece_bytes(const Shift *shift, bool is_roomy)
 {
     int64_t bytes = INT64_MAX;
-    for (size_t i = 0; i < MOST_MEMBERS; i++) {
+    for (size_t i = 0; i < MAX_MEMBERS; i++) {
         if (!is_placed(shift, i))
             continue;
         const Member *member = member_at(shift, i);
         uint64_t room = worker_bytes(shift, i, is_roomy);
-        bytes = lesser(bytes, piece_size_from((int64_t)(room - room / 4)));
-        bytes = lesser(bytes, (int64_t)member->device->info.largest_buffer_bytes);
-        bytes = is_roomy ? bytes : lesser(bytes, member->tuning.piece_bytes);
+        bytes = min_i64(bytes, piece_size_from((int64_t)(room - room / 4)));
+        bytes = min_i64(bytes, (int64_t)member->device->info.largest_buffer_bytes);
+        bytes = is_roomy ? bytes : min_i64(bytes, member->tuning.piece_bytes);
     }
     return bytes;
 }
 
 void shift_begin(Shift *shift)
 {
-    for (size_t i = 0; i < MOST_MEMBERS; i++)
+    for (size_t i = 0; i < MAX_MEMBERS; i++)
         mutex_create(&shift->hands[i].building);
 }
 
 void shift_end(Shift *shift)
 {
     clave_context *context = shift->placement->context;
-    for (size_t i = 0; i < MOST_MEMBERS; i++)
+    for (size_t i = 0; i < MAX_MEMBERS; i++)
         mutex_destroy(&shift->hands[i].building);
     crew_rest(context->crew, &context->queue.statistics);
 }
@@ -99,7 +99,7 @@ static bool let_go(Shift *shift, size_t index, clave_status status)
     bool had_left = hand->has_left, has_others = false;
     hand->has_left = true;
     hand->workers = 0;
-    for (size_t i = 0; i < MOST_MEMBERS; i++)
+    for (size_t i = 0; i < MAX_MEMBERS; i++)
         has_others |= can_join(shift, i);
     if (has_others && !had_left && status == CLAVE_ERROR_DEVICE)
         crew_dismiss(context->crew, &context->queue, index);
@@ -124,12 +124,12 @@ static clave_status set_to_work(Shift *shift, size_t index, bool is_roomy)
 static clave_status muster(Shift *shift)
 {
     bool has_any = false;
-    for (size_t i = 0; i < MOST_MEMBERS; i++) {
+    for (size_t i = 0; i < MAX_MEMBERS; i++) {
         if (is_placed(shift, i) && can_join(shift, i) && !shift->hands[i].workers)
             TRY(set_to_work(shift, i, shift->is_roomy));
         has_any |= shift->hands[i].workers > 0;
     }
-    for (size_t i = 0; !has_any && i < MOST_MEMBERS; i++) {
+    for (size_t i = 0; !has_any && i < MAX_MEMBERS; i++) {
         if (can_join(shift, i))
             TRY(set_to_work(shift, i, true));
         has_any = shift->hands[i].workers > 0;
@@ -146,12 +146,12 @@ typedef struct Seat {
 typedef struct Sweeping {
     Shift *shift;
     const Sweep *sweep;
-    Seat seats[MOST_THREADS]; /* the lead's first */
+    Seat seats[MAX_THREADS]; /* the lead's first */
     size_t seat_count;
     atomic_size_t seats_at_work;
     Mutex lock;         /* over the shift's hands and progress, and all below */
     size_t front, back; /* the pieces that are not yet taken */
-    size_t dropped[MOST_THREADS], dropped_count; /* by devices that failed */
+    size_t dropped[MAX_THREADS], dropped_count; /* by devices that failed */
     /* Of the earliest piece that failed, so that the message does not depend on timing. */
     size_t failed;
     clave_status status;
@@ -171,7 +171,7 @@ static bool holds_nobody_up(const Sweeping *sweeping, size_t index, size_t numbe
     const Hand *own = &shift->hands[index];
     double others_rate = 0;
     bool is_fastest = true;
-    for (size_t i = 0; i < MOST_MEMBERS; i++) {
+    for (size_t i = 0; i < MAX_MEMBERS; i++) {
         const Hand *other = &shift->hands[i];
         if (i == index || !other->workers)
             continue;
@@ -279,8 +279,8 @@ static void work_in_seats(Sweeping *sweeping, size_t count)
 static size_t fill_seats(Sweeping *sweeping)
 {
     size_t count = 0, left = sweeping->back - sweeping->front + sweeping->dropped_count;
-    for (size_t turn = 0; turn < MOST_MEMBERS; turn++) {
-        size_t index = (sweeping->shift->placement->lead + turn) % MOST_MEMBERS;
+    for (size_t turn = 0; turn < MAX_MEMBERS; turn++) {
+        size_t index = (sweeping->shift->placement->lead + turn) % MAX_MEMBERS;
         for (size_t i = 0; i < sweeping->shift->hands[index].workers && count < left; i++)
             sweeping->seats[count++] = (Seat){index, i};
     }
@@ -293,7 +293,7 @@ static clave_status work_off(Sweeping *sweeping)
     while (sweeping->status == CLAVE_OK &&
            (sweeping->front < sweeping->back || sweeping->dropped_count)) {
         TRY(muster(sweeping->shift));
-        for (size_t i = 0; i < MOST_MEMBERS; i++)
+        for (size_t i = 0; i < MAX_MEMBERS; i++)
             sweeping->shift->hands[i].pace = 0;
         work_in_seats(sweeping, fill_seats(sweeping));
     }

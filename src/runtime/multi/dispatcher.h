@@ -19,7 +19,7 @@ typedef struct Shift {
     const Partition *partition;
     const Hosted *arrays; /* the request's inputs, and then the partition's stores */
     bool is_roomy;        /* each member has one worker, with all of its memory */
-    Hand hands[MOST_MEMBERS];
+    Hand hands[MAX_MEMBERS];
     size_t done, piece_count; /* of all the sweeps */
 } Shift;
 

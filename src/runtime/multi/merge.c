@@ -67,7 +67,7 @@ static void split_at(const Sorted *sorted, int64_t rank, Split *splits)
         most = is_short ? most : middle;
     }
     for (size_t i = 0; i < sorted->count; i++) {
-        int64_t equal = lesser(rank - below, splits[i].high - splits[i].low);
+        int64_t equal = min_i64(rank - below, splits[i].high - splits[i].low);
         splits[i].low += equal;
         below += equal;
     }
@@ -106,8 +106,8 @@ clave_status merge_bracket(const Hosted *keys, const Runs *runs, int64_t first, 
     TRY(narrow(&(Sorted){&samples->keys, runs->twin, starts, count}, first / step,
                divide_up(end, step) + (int64_t)count, out));
     for (size_t i = 0; i < count; i++)
-        out[i] = (Stretch){places[i] + greater(0, out[i].low - starts[i] - 1) * step,
-                           lesser(places[i + 1], places[i] + (out[i].high - starts[i]) * step)};
+        out[i] = (Stretch){places[i] + max_i64(0, out[i].low - starts[i] - 1) * step,
+                           min_i64(places[i + 1], places[i] + (out[i].high - starts[i]) * step)};
     return CLAVE_OK;
 }
 

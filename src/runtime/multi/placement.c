@@ -18,8 +18,8 @@ static const double SHORTEST_MOVED_SECONDS = 0.001;
 /* Sharing has to beat the best device by this much, by a guess and once it has been timed. */
 static const double GUESSED_MARGIN = 1.1, TIMED_MARGIN = 1.03;
 
-enum { TOGETHER = MOST_MEMBERS, WAY_COUNT, RECORD_COUNT = 64 };
-enum { TRIES = 2, RUNS_FOR_EACH_TRY = 4, PIECES_FOR_EACH_MEMBER = 16, MOST_SHORT_PIECES = 4096 };
+enum { TOGETHER = MAX_MEMBERS, WAY_COUNT, RECORD_COUNT = 64 };
+enum { TRIES = 2, RUNS_FOR_EACH_TRY = 4, PIECES_FOR_EACH_MEMBER = 16, MAX_SHORT_PIECES = 4096 };
 /* What is on a device counts for nothing if it is so many times less than what is on the host. */
 enum { NEGLIGIBLE_TIMES = 16 };
 
@@ -185,7 +185,7 @@ static void choose_members(Placement *placement, const Load *load)
     for (size_t i = 0; i < crew->count; i++)
         placement->seconds[i] = ways.guesses[i] > 0 ? expected(&ways, known, i) : 0;
     placement->is_shared = way == TOGETHER;
-    placement->lead = placement->is_shared ? cheapest(&ways, known, MOST_MEMBERS) : way;
+    placement->lead = placement->is_shared ? cheapest(&ways, known, MAX_MEMBERS) : way;
     placement->trial = record ? &record->trials[way] : NULL;
     placement->guess = ways.guesses[way];
 }
@@ -200,7 +200,7 @@ static int64_t count_pieces(const Placement *placement, const Load *load)
             count = fmax(count, ceil(1e3 * kernel_load_seconds(&load->kernels, member->device) /
                                      (double)member->tuning.watchdog_ms));
     }
-    return (int64_t)fmin(count, MOST_SHORT_PIECES);
+    return (int64_t)fmin(count, MAX_SHORT_PIECES);
 }
 
 void placement_choose(Placement *placement)

@@ -13,7 +13,7 @@ typedef struct Placement {
     size_t lead;          /* the member that is expected to be quickest alone */
     bool is_shared;       /* the other candidates work too */
     int64_t fewest_pieces;
-    double seconds[MOST_MEMBERS]; /* expected of each alone; 0 for one that is no candidate */
+    double seconds[MAX_MEMBERS]; /* expected of each alone; 0 for one that is no candidate */
     /* Where its time is to be noted, and the first guess at that; NULL if there was no choice. */
     struct Trial *trial;
     double guess;

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* With so many, a rank fetches about a twentieth more keys than its share. */
-enum { SAMPLES_IN_A_RUN_FOR_EACH_RANK = 32, MOST_SAMPLES = 1 << 23 };
+enum { SAMPLES_IN_A_RUN_FOR_EACH_RANK = 32, MAX_SAMPLES = 1 << 23 };
 
 /* ---- Agreeing -------------------------------------------------------------------------------- */
 
@@ -20,9 +20,9 @@ clave_status ranks_settle_terms(clave_cluster *cluster, Terms *terms)
     for (int32_t rank = 0; status == CLAVE_OK && rank < cluster->size; rank++) {
         Grain *grain = &terms->grain;
         terms->target = all[0].target;
-        terms->roomiest_bytes = lesser(terms->roomiest_bytes, all[rank].roomiest_bytes);
-        grain->piece_bytes = lesser(grain->piece_bytes, all[rank].grain.piece_bytes);
-        grain->fewest_pieces = greater(grain->fewest_pieces, all[rank].grain.fewest_pieces);
+        terms->roomiest_bytes = min_i64(terms->roomiest_bytes, all[rank].roomiest_bytes);
+        grain->piece_bytes = min_i64(grain->piece_bytes, all[rank].grain.piece_bytes);
+        grain->fewest_pieces = max_i64(grain->fewest_pieces, all[rank].grain.fewest_pieces);
     }
     terms->grain.fewest_pieces =
         divide_up(terms->grain.fewest_pieces, cluster->size) * cluster->size;
@@ -136,7 +136,7 @@ clave_status ranks_share_samples(clave_cluster *cluster, const Partition *partit
     if (!samples)
         return FAIL_NO_MEMORY();
     int64_t wanted = SAMPLES_IN_A_RUN_FOR_EACH_RANK * (int64_t)runs * cluster->size;
-    samples->step = divide_up(places[runs], lesser(wanted, MOST_SAMPLES));
+    samples->step = divide_up(places[runs], min_i64(wanted, MAX_SAMPLES));
     for (size_t i = 0; i < runs; i++)
         samples->starts[i + 1] =
             samples->starts[i] + divide_up(places[i + 1] - places[i], samples->step);

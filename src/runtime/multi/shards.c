@@ -56,9 +56,9 @@ static bool clip_to_slab(const Hosted *whole, int32_t rank, Box *box)
     int64_t start = scatter->starts[rank], end = scatter->starts[rank + 1];
     if (box->shape.rank == 0)
         return start < end;
-    start = greater(start, box->starts[scatter->axis]);
-    end = lesser(end, box_end(box, scatter->axis));
-    *box = box_along(*box, scatter->axis, start, greater(start, end));
+    start = max_i64(start, box->starts[scatter->axis]);
+    end = min_i64(end, box_end(box, scatter->axis));
+    *box = box_along(*box, scatter->axis, start, max_i64(start, end));
     return shape_size(&box->shape) > 0;
 }
 

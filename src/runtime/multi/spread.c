@@ -39,7 +39,7 @@ static clave_status plan_for(Stage *stage, const Terms *terms)
 static bool plan_smaller(Stage *stage)
 {
     Terms *terms = &stage->terms;
-    int64_t least = greater(SMALLEST_TRIED_PIECE_BYTES,
+    int64_t least = max_i64(SMALLEST_TRIED_PIECE_BYTES,
                             stage->partition.largest_elements / ELEMENTS_FOR_EACH_TRIED_BYTE);
     while ((terms->grain.piece_bytes = piece_size_below(terms->grain.piece_bytes)) >= least) {
         if (plan_for(stage, terms) == CLAVE_OK)
@@ -133,8 +133,8 @@ static clave_status create_store(Stage *stage, const Sweep *sweep, size_t index)
         return out->first ? CLAVE_OK : create(stage, store->type, &store->shape, out);
     int64_t bytes = shape_size(&store->shape) * type_info[store->type].size;
     if (sweep_places(sweep, index))
-        bytes = lesser(bytes, 2 * divide_up(bytes, lesser(stage->cluster->size,
-                                                          (int64_t)sweep_piece_count(sweep))));
+        bytes = min_i64(bytes, 2 * divide_up(bytes, min_i64(stage->cluster->size,
+                                                            (int64_t)sweep_piece_count(sweep))));
     return ranks_create_store(stage->cluster, sweep, index, !claim_memory(stage, bytes), out);
 }
 
@@ -368,7 +368,7 @@ clave_status spread_stage(const Placement *placement, Array *const *results)
     Stage stage = {{placement, &stage.partition}, queue, request, request->cluster};
     int64_t neighbours = request->cluster ? request->cluster->node_size : 1;
     stage.spare_memory =
-        lesser(queue->tuning.host_bytes, (int64_t)(spill_free_memory() / 2) / neighbours);
+        min_i64(queue->tuning.host_bytes, (int64_t)(spill_free_memory() / 2) / neighbours);
     shift_begin(&stage.shift);
     clave_status status = work_through(&stage, results);
     shift_end(&stage.shift);

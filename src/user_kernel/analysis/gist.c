@@ -13,11 +13,11 @@ static bool follows_ids(Gist gist)
 
 static Gist sum_of(Gist a, Gist b)
 {
-    Gist sum = {.width = (int8_t)greater(a.width, b.width),
+    Gist sum = {.width = (int8_t)max_i64(a.width, b.width),
                 .has_product = a.has_product || b.has_product,
                 .array = a.array ? a.array : b.array};
     for (size_t d = 0; d < 3; d++)
-        sum.levels[d] = (int8_t)(a.levels[d] && b.levels[d] ? lesser(a.levels[d], b.levels[d])
+        sum.levels[d] = (int8_t)(a.levels[d] && b.levels[d] ? min_i64(a.levels[d], b.levels[d])
                                                             : a.levels[d] + b.levels[d]);
     return sum;
 }
@@ -29,7 +29,7 @@ static Gist product_of(Gist a, Gist b)
         return product;
     for (size_t d = 0; d < 3; d++) {
         int level = a.levels[d] + b.levels[d];
-        product.levels[d] = (int8_t)(level ? lesser(level + 1, HIGHEST_LEVEL) : 0);
+        product.levels[d] = (int8_t)(level ? min_i64(level + 1, HIGHEST_LEVEL) : 0);
     }
     return product;
 }
@@ -51,7 +51,7 @@ Gist gist_with_part(Gist vector, int place, Gist part)
     int width = part.width ? part.width : 1;
     if (place + width > WIDEST_COORDINATES)
         return (Gist){.width = WIDEST_COORDINATES};
-    Gist whole = {.width = (int8_t)greater(vector.width, place + width)};
+    Gist whole = {.width = (int8_t)max_i64(vector.width, place + width)};
     for (size_t d = 0; d < 3; d++) {
         int old_place = vector.levels[d] - LEVEL_ITEM;
         if (part.levels[d] >= LEVEL_ITEM && part.levels[d] < LEVEL_ITEM + width)
@@ -101,6 +101,6 @@ void gist_note_index(ParameterUse *array, Gist index, bool is_written)
         if (memcmp(&array->indices[i], &noted, sizeof noted) == 0)
             return;
     }
-    if (array->index_count < MOST_INDICES)
+    if (array->index_count < MAX_INDICES)
         array->indices[array->index_count++] = noted;
 }

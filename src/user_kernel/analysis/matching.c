@@ -135,7 +135,7 @@ static clave_status store_integer(Number number, clave_type type, void *element)
 }
 
 clave_status match_numbers(const Parameter *parameter, clave_type type, size_t count,
-                           const void *elements, unsigned char value[MOST_VALUE_BYTES])
+                           const void *elements, unsigned char value[MAX_VALUE_BYTES])
 {
     const clave_type_info *wanted = &parameter->info.type;
     if (wanted->element == NO_TYPE)

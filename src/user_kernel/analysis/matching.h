@@ -12,11 +12,11 @@ typedef enum Offer { OFFER_ARRAY, OFFER_VALUE, OFFER_LOCAL, OFFER_SAMPLER, OFFER
 /* The address space. The calls below take it as checked. */
 clave_status match_offer(const Parameter *parameter, Offer offer);
 
-enum { MOST_VALUE_BYTES = 16 * sizeof(double) };
+enum { MAX_VALUE_BYTES = 16 * sizeof(double) };
 
 /* Converts `count` elements of `type` to the parameter's scalar or vector. */
 clave_status match_numbers(const Parameter *parameter, clave_type type, size_t count,
-                           const void *elements, unsigned char value[MOST_VALUE_BYTES]);
+                           const void *elements, unsigned char value[MAX_VALUE_BYTES]);
 
 /* `items` is the array's shape, counted in what the pointer points to. */
 clave_status match_pointer(const Parameter *parameter, const Layout *layout, Shape *items);

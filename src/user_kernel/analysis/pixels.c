@@ -103,7 +103,7 @@ clave_status pixels_match(const Parameter *parameter, const ParameterUse *use, c
     const Shape *shape = &layout->shape;
     int64_t axes = (int64_t)kind->axes;
     int64_t channels = shape->rank == axes + 1 ? shape->lengths[axes] : shape->rank == axes;
-    if (channels < 1 || channels > MOST_CHANNELS || shape_size(shape) == 0)
+    if (channels < 1 || channels > MAX_CHANNELS || shape_size(shape) == 0)
         return FAIL(
             CLAVE_ERROR_ARGUMENT,
             "it takes an array of shape (%s), or with a last axis of 1 to 4 channels, not %s",
@@ -114,7 +114,7 @@ clave_status pixels_match(const Parameter *parameter, const ParameterUse *use, c
     /* A grey picture would otherwise read as a red one. */
     bool is_picture = is_unorm(layout->type) && kind->type == CL_MEM_OBJECT_IMAGE2D;
     *formats = (PixelFormats){{layout->type, channels},
-                              {.channels = is_picture || channels == 3 ? MOST_CHANNELS : channels},
+                              {.channels = is_picture || channels == 3 ? MAX_CHANNELS : channels},
                               is_picture};
     return choose_type(use, layout->type, is_written, &formats->held.type);
 }

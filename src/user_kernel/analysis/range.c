@@ -21,7 +21,7 @@ static bool is_complete(const Index *index, size_t dimensions)
 
 static int64_t highest_axis(const Index *index)
 {
-    return greater(index->axes[0], greater(index->axes[1], index->axes[2]));
+    return max_i64(index->axes[0], max_i64(index->axes[1], index->axes[2]));
 }
 
 /* The rank under which the index reads the array, which may drop last axes of 1; or 0 if it treats
@@ -32,7 +32,7 @@ static int64_t indexed_rank(const Subject *subject, const Index *index, size_t d
     if (subject->is_image)
         return wanted <= rank ? rank : 0;
     if (index->has_rows && !is_complete(index, dimensions))
-        wanted = greater(wanted, 2);
+        wanted = max_i64(wanted, 2);
     while (rank > wanted && subject->items.lengths[rank - 1] == 1)
         rank--;
     return rank == wanted ? rank : 0;
@@ -99,7 +99,7 @@ static int64_t flat_length(const Subject *subjects, size_t count)
     for (const Subject *subject = subjects; subject < subjects + count; subject++) {
         for (size_t i = 0; i < subject->use->index_count && !subject->is_image; i++) {
             if (subject->use->indices[i].axes[0] == 0)
-                return greater(first, shape_size(&subject->items));
+                return max_i64(first, shape_size(&subject->items));
         }
     }
     return first;

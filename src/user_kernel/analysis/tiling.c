@@ -43,7 +43,7 @@ clave_status span_from_caller(size_t dimensions, const int64_t *sizes, int64_t l
             return FAIL(CLAVE_ERROR_ARGUMENT, "a %s cannot have a size of %" PRId64,
                         least ? "work-group" : "range", sizes[d]);
     }
-    if (span_size(&span) > MOST_ELEMENTS)
+    if (span_size(&span) > MAX_ELEMENTS)
         return FAIL(CLAVE_ERROR_ARGUMENT, "%s is past the limit of 2^59 work-items",
                     span_text(&span).text);
     *out = span;
@@ -58,7 +58,7 @@ clave_status offset_from_caller(size_t dimensions, const int64_t *offsets, Span 
     *out = (Span){dimensions};
     for (size_t d = 0; d < dimensions; d++) {
         out->sizes[d] = offsets[d];
-        if (offsets[d] < 0 || offsets[d] > MOST_ELEMENTS)
+        if (offsets[d] < 0 || offsets[d] > MAX_ELEMENTS)
             return FAIL(CLAVE_ERROR_ARGUMENT, "an offset runs from 0 to 2^59, not %" PRId64,
                         offsets[d]);
     }
@@ -109,10 +109,10 @@ static Span chosen_group(const Queue *queue, const TilingRequest *request)
     Span group = {0, {1, 1, 1}};
     if (!request->is_independent || span_size(&request->range) < SMALL_RANGE)
         return group;
-    int64_t best = lesser(
+    int64_t best = min_i64(
         target->long_runs ? CPU_GROUP : target->group_size,
-        lesser((int64_t)request->limits.largest_group, (int64_t)request->limits.longest_group[0]));
-    int64_t divisor = lesser(best, width);
+        min_i64((int64_t)request->limits.largest_group, (int64_t)request->limits.longest_group[0]));
+    int64_t divisor = min_i64(best, width);
     while (width % divisor)
         divisor--;
     bool has_rows = span_size(&request->range) > width;
@@ -179,7 +179,7 @@ clave_status tiling_plan(const Queue *queue, const TilingRequest *request, Tilin
         info->range[d] = is_ragged && rounds_up ? divide_up(asked, size) * size : asked;
         info->group[d] = group.dimensions ? size : 0;
     }
-    for (size_t rests = 0; rests < MOST_GRIDS; rests++)
+    for (size_t rests = 0; rests < MAX_GRIDS; rests++)
         info->launches += cut_grid(queue, info, rests, &out->grids[info->launches]);
     return CLAVE_OK;
 }

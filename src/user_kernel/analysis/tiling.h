@@ -14,7 +14,7 @@ typedef struct Span {
 } Span;
 
 /* In each of three dimensions, the whole groups and the rest. */
-enum { MOST_GRIDS = 8 };
+enum { MAX_GRIDS = 8 };
 
 typedef struct TilingRequest {
     Span range, group; /* with sizes of 1 past their dimensions; the group may have none */
@@ -25,7 +25,7 @@ typedef struct TilingRequest {
 
 typedef struct Tiling {
     clave_launch_info info;
-    Grid grids[MOST_GRIDS]; /* as many as info.launches, which is 0 for an empty range */
+    Grid grids[MAX_GRIDS]; /* as many as info.launches, which is 0 for an empty range */
 } Tiling;
 
 /* Checks what a caller passed as a range or a group. */

@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* After so many calls, a function is read only if it has not been. */
-enum { MOST_CALLS = 4096, DEEPEST_CALL = 64 };
+enum { MAX_CALLS = 4096, DEEPEST_CALL = 64 };
 
 #define INDEX_TYPES "int uint unsigned long ulong size_t"
 #define DIMENSION_QUESTIONS                                                                        \
@@ -115,7 +115,7 @@ static Gists take_list(Frame *frame)
 static Gist read_function(const Frame *caller, SourceFunction *function, Gists arguments)
 {
     Survey *survey = caller->survey;
-    if (caller->depth > DEEPEST_CALL || (++survey->call_count > MOST_CALLS && function->is_visited))
+    if (caller->depth > DEEPEST_CALL || (++survey->call_count > MAX_CALLS && function->is_visited))
         return (Gist){0};
     function->is_visited = true;
     Frame frame = {survey, function, caller->depth + 1, function->body, {survey->arena}};

@@ -9,7 +9,7 @@
 /* The suffix of read_image and write_image. `h` counts as `f`. */
 enum { PIXELS_FLOAT = 1, PIXELS_SIGNED = 2, PIXELS_UNSIGNED = 4 };
 
-enum { UNFOLLOWED = -1, MOST_INDICES = 8 };
+enum { UNFOLLOWED = -1, MAX_INDICES = 8 };
 
 /* How a subscript, or a pixel's coordinates, follow the ids. Axes count from the last, so
  * `a[y * width + x]` and `(int2)(x, y)` both have axis 0 for x and axis 1 for y. */
@@ -24,7 +24,7 @@ typedef struct ParameterUse {
     bool asks_format; /* it calls get_image_channel_data_type */
     bool is_confined; /* the pointer is sure to be used only as `a[get_global_id(0)]` */
     size_t index_count;
-    Index indices[MOST_INDICES];
+    Index indices[MAX_INDICES];
 } ParameterUse;
 
 typedef struct KernelUse {

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FINDINGS = 10, LINE_CAPACITY = 1024 };
+enum { MAX_FINDINGS = 10, LINE_CAPACITY = 1024 };
 
 typedef struct Place {
     char file[LINE_CAPACITY], work_item[64];
@@ -27,7 +27,7 @@ typedef struct Finding {
 } Finding;
 
 typedef struct Findings {
-    Finding kinds[MOST_FINDINGS];
+    Finding kinds[MAX_FINDINGS];
     size_t kind_count, other_count, report_count;
     char fatal_error[160]; /* why Oclgrind gave up; or empty */
 } Findings;
@@ -96,7 +96,7 @@ static void add_report(Findings *findings, Finding *report)
             kind->count++;
             return;
         }
-    if (findings->kind_count < MOST_FINDINGS)
+    if (findings->kind_count < MAX_FINDINGS)
         findings->kinds[findings->kind_count++] = *report;
     else
         findings->other_count++;
@@ -213,7 +213,7 @@ clave_verdict findings_read(Arena *arena, FILE *log, const Expansion *expansion,
     Text text = {arena};
     for (size_t i = 0; i < count; i++)
         add_finding(&text, expansion, &findings->kinds[i],
-                    findings->report_count < MOST_OCLGRIND_REPORTS);
+                    findings->report_count < MAX_OCLGRIND_REPORTS);
     return (clave_verdict){
         .findings = text_string(&text),
         text_format(arena, "%zu problem%s in '%s'%s", count, count == 1 ? "" : "s", kernel,

@@ -7,7 +7,7 @@
 #include <clave/unstable/checker.h>
 #include <stdio.h>
 
-enum { MOST_OCLGRIND_REPORTS = 20000 };
+enum { MAX_OCLGRIND_REPORTS = 20000 };
 
 /* Runs under arena_attempt. */
 clave_verdict findings_read(Arena *arena, FILE *log, const Expansion *expansion,

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_REMARKS = 8, LONGEST_EXCERPT = 160 };
+enum { MAX_REMARKS = 8, LONGEST_EXCERPT = 160 };
 
 typedef struct Remark {
     const char *severity, *words;
@@ -117,7 +117,7 @@ const char *build_log_explain(Arena *arena, const Expansion *expansion, const ch
         log += strlen(line);
         Remark remark;
         if (read_remark(expansion, line, &remark)) {
-            if (++remarks > MOST_REMARKS)
+            if (++remarks > MAX_REMARKS)
                 return text_format(arena, "%s\nand more", text_string(&out));
             text_add(&out, "\n%s:%zu:%zu: %s: %s", remark.place.file->name, remark.place.line,
                      remark.column, remark.severity, remark.words);

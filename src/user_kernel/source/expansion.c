@@ -16,9 +16,9 @@
 #include <string.h>
 
 enum {
-    MOST_REENTRIES = 2,      /* of a file that includes itself, directly or not */
+    MAX_REENTRIES = 2,       /* of a file that includes itself, directly or not */
     LONGEST_TEXT = 16 << 20, /* a web of headers multiplies when each include is written out */
-    MOST_LEVELS = 200,
+    MAX_LEVELS = 200,
 };
 
 typedef struct Expander {
@@ -167,7 +167,7 @@ static bool write_include(Expander *expander, const Nesting *nesting, const Lexe
     size_t entries = 0, levels = 0;
     for (const Nesting *level = nesting; level; level = level->outer, levels++)
         entries += strcmp(level->file->text, file->text) == 0;
-    if (entries < MOST_REENTRIES && levels < MOST_LEVELS)
+    if (entries < MAX_REENTRIES && levels < MAX_LEVELS)
         write_file(expander, nesting, file);
     else
         text_add(&expander->text, "#error \"%s includes itself; give it an include guard\"\n",

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Past these, macros are left as they are. */
-enum { MOST_REPLACED_LEXEMES = 1 << 21, MOST_LEVELS = 100 };
+enum { MAX_REPLACED_LEXEMES = 1 << 21, MAX_LEVELS = 100 };
 
 typedef struct Macro {
     const Lexeme *parameters; /* their opening bracket, or NULL */
@@ -150,7 +150,7 @@ static void replace_macros(Preprocessor *self, Lexemes source, Lexemes *out)
     self->level++;
     for (Lexeme next; (next = take(self, &pending)).kind != LEXEME_END;) {
         Macro *macro = next.kind == LEXEME_WORD ? *macro_place(self, &next) : NULL;
-        bool is_spent = self->replaced_count > MOST_REPLACED_LEXEMES || self->level > MOST_LEVELS;
+        bool is_spent = self->replaced_count > MAX_REPLACED_LEXEMES || self->level > MAX_LEVELS;
         self->is_sure &= !is_spent;
         if (!macro || macro->is_open || is_spent ||
             (macro->parameters && !lexeme_is(peek(self, &pending), "("))) {

@@ -71,14 +71,14 @@ DeviceWish device_wish(const char *request)
     return !*request ? WISH_ANY : strchr(request, ',') || is_all(request) ? WISH_EACH : WISH_ONE;
 }
 
-clave_status device_choose(const char *request, const Device *chosen[MOST_DEVICES], size_t *count)
+clave_status device_choose(const char *request, const Device *chosen[MAX_DEVICES], size_t *count)
 {
     const Device *devices;
     size_t device_count;
     TRY(device_list(&devices, &device_count));
     request = device_wish(request) == WISH_ANY ? "all" : or_from_environment(request);
 
-    bool marks[MOST_DEVICES] = {false};
+    bool marks[MAX_DEVICES] = {false};
     do {
         request += strspn(request, " ");
         size_t length = strcspn(request, ",");
@@ -103,7 +103,7 @@ clave_status device_choose(const char *request, const Device *chosen[MOST_DEVICE
 clave_status clave_device_choose(const char *request, size_t capacity, size_t *indices,
                                  size_t *count)
 {
-    const Device *devices, *chosen[MOST_DEVICES];
+    const Device *devices, *chosen[MAX_DEVICES];
     size_t found;
     TRY(device_list(&devices, &found));
     TRY(device_choose(request, chosen, &found));

@@ -18,7 +18,7 @@ enum { DEVICE_HAS_TIME_LIMIT = 0x4005 };
 enum { DEVICE_UUID = 0x106A };
 
 static struct {
-    Device devices[MOST_DEVICES];
+    Device devices[MAX_DEVICES];
     size_t count;
     char problem[PROBLEM_CAPACITY]; /* of a driver that would not list its devices */
 } machine;
@@ -104,14 +104,14 @@ static const char *find_problem(Device *device)
 
 static void add_devices(const Platform *platform)
 {
-    cl_device_id ids[MOST_DEVICES];
+    cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
     const Driver *driver = &platform->driver;
     cl_int status =
-        driver->clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
+        driver->clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count);
     if (status != CL_DEVICE_NOT_FOUND)
         keep_failure(status, "list a driver's devices", machine.problem);
-    for (cl_uint i = 0; status == CL_SUCCESS && i < count && machine.count < MOST_DEVICES; i++) {
+    for (cl_uint i = 0; status == CL_SUCCESS && i < count && machine.count < MAX_DEVICES; i++) {
         Device *device = &machine.devices[machine.count++];
         *device = (Device){.driver = driver,
                            .platform = platform->id,

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-enum { MOST_DEVICES = 64, PROBLEM_CAPACITY = 256 };
+enum { MAX_DEVICES = 64, PROBLEM_CAPACITY = 256 };
 
 typedef struct Device {
     const Driver *driver;
@@ -31,6 +31,6 @@ typedef enum DeviceWish { WISH_ANY, WISH_ONE, WISH_EACH } DeviceWish;
 DeviceWish device_wish(const char *request);
 
 /* The usable devices that `request` names (see clave_context_create), fastest first. */
-clave_status device_choose(const char *request, const Device *chosen[MOST_DEVICES], size_t *count);
+clave_status device_choose(const char *request, const Device *chosen[MAX_DEVICES], size_t *count);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 32, PLATFORM_NOT_FOUND = -1001 };
+enum { MAX_PLATFORMS = 32, PLATFORM_NOT_FOUND = -1001 };
 
 /* Apple's handles have no dispatch table, and those of Wine have one for another convention. */
 #if defined(_WIN32)
@@ -26,7 +26,7 @@ typedef cl_int(CL_API_CALL *ListPlatforms)(cl_uint, cl_platform_id *, cl_uint *)
 typedef void *(CL_API_CALL *FindExtension)(const char *);
 
 static struct {
-    Platform platforms[MOST_PLATFORMS];
+    Platform platforms[MAX_PLATFORMS];
     size_t count;
     char problem[1024], failures[2048];
 } machine;
@@ -34,17 +34,17 @@ static struct {
 /* ---- One driver, as the loader would load it ------------------------------------------------- */
 
 typedef struct Listing {
-    cl_platform_id ids[MOST_PLATFORMS];
+    cl_platform_id ids[MAX_PLATFORMS];
     cl_uint count;
-    Driver drivers[MOST_PLATFORMS];
+    Driver drivers[MAX_PLATFORMS];
 } Listing;
 
 static clave_status list_platforms(ListPlatforms list, Listing *listing)
 {
     listing->count = 0;
-    cl_int status = list ? list(MOST_PLATFORMS, listing->ids, &listing->count) : PLATFORM_NOT_FOUND;
-    if (listing->count > MOST_PLATFORMS)
-        listing->count = MOST_PLATFORMS;
+    cl_int status = list ? list(MAX_PLATFORMS, listing->ids, &listing->count) : PLATFORM_NOT_FOUND;
+    if (listing->count > MAX_PLATFORMS)
+        listing->count = MAX_PLATFORMS;
     if (status != CL_SUCCESS)
         listing->count = 0;
     return status == PLATFORM_NOT_FOUND ? CLAVE_OK : opencl_check(status, "list the platforms");
@@ -105,7 +105,7 @@ static void add_platform(cl_platform_id id, const Driver *driver, bool is_unregi
         if (machine.platforms[i].id == id)
             return;
     }
-    if (machine.count == MOST_PLATFORMS)
+    if (machine.count == MAX_PLATFORMS)
         return;
     Platform *platform = &machine.platforms[machine.count++];
     platform->id = id;

@@ -69,11 +69,11 @@ static const struct {
     {TARGET_FIELD(unrolled_radius), 0, 16},
     {TARGET_FIELD(lz4_table_bits), 8, 13},
     {FIELD(share_memory), 0, 1},
-    {FIELD(staging_threads), 0, MOST_STAGING_THREADS},
+    {FIELD(staging_threads), 0, MAX_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},
-    {FIELD(queues), 1, MOST_LANES},
+    {FIELD(queues), 1, MAX_QUEUES},
     {FIELD(separate_grids), 0, 1},
-    {FIELD(workers), 1, MOST_WORKERS},
+    {FIELD(workers), 1, MAX_WORKERS},
     {FIELD(whole_bytes), 0, INT64_MAX},
     {FIELD(piece_bytes), 1, INT64_MAX},
     {FIELD(host_bytes), 0, INT64_MAX},
@@ -119,23 +119,23 @@ static void hold_to_limits(const Device *device, Tuning *tuning)
 {
     Target *target = &tuning->target;
     target->has_double &= device->info.has_double;
-    target->group_size = lesser(target->group_size, (int64_t)device->largest_group);
+    target->group_size = min_i64(target->group_size, (int64_t)device->largest_group);
     target->group_size = target->long_runs ? 1 : power_of_two_within(target->group_size);
-    target->local_bytes = lesser(target->local_bytes, (int64_t)device->info.local_memory_bytes);
-    target->tile_bytes = lesser(target->tile_bytes, (int64_t)device->info.local_memory_bytes);
+    target->local_bytes = min_i64(target->local_bytes, (int64_t)device->info.local_memory_bytes);
+    target->tile_bytes = min_i64(target->tile_bytes, (int64_t)device->info.local_memory_bytes);
     target->inline_ptx &= target->group_size >= 32;
-    target->parameter_bytes = lesser(target->parameter_bytes, (int64_t)device->parameter_bytes);
+    target->parameter_bytes = min_i64(target->parameter_bytes, (int64_t)device->parameter_bytes);
     if (!target->clang_builtins || !target->long_runs)
         target->stream_bytes = target->prefetch_bytes = 0;
-    tuning->staging_threads = lesser(tuning->staging_threads, (int64_t)system_processor_count());
+    tuning->staging_threads = min_i64(tuning->staging_threads, (int64_t)system_processor_count());
 }
 
 clave_status tuning_find(const Device *device, Tuning *tuning)
 {
     *tuning = (Tuning){.target = {.has_double = 1,
-                                  .compute_units = greater(1, device->info.compute_units),
+                                  .compute_units = max_i64(1, device->info.compute_units),
                                   .parameter_bytes = 4096},
-                       .queues = MOST_LANES,
+                       .queues = MAX_QUEUES,
                        .whole_bytes = INT64_MAX,
                        .host_bytes = INT64_MAX,
                        .watchdog_ms = device->info.may_have_watchdog ? WATCHDOG_MS : 0};

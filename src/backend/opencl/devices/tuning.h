@@ -5,7 +5,7 @@
 #include "backend/opencl/devices/device.h"
 #include "compiler/ir/target.h"
 
-enum { MOST_STAGING_THREADS = 16, MOST_LANES = 4, MOST_WORKERS = 8 };
+enum { MAX_STAGING_THREADS = 16, MAX_QUEUES = 4, MAX_WORKERS = 8 };
 
 typedef struct Tuning {
     Target target;

@@ -17,6 +17,6 @@
 /* Shares `count` tasks among the groups that job_groups gave. */
 #define EACH_TASK(task, count)                                                                     \
     for (Index share_ = ((count)-1) / (Index)get_num_groups(0) + 1,                                \
-               end_ = LESSER((count), ((Index)get_group_id(0) + 1) * share_),                      \
+               end_ = MIN((count), ((Index)get_group_id(0) + 1) * share_),                         \
                task = (Index)get_group_id(0) * share_ + (Index)get_local_id(0);                    \
          task < end_; task += get_local_size(0))

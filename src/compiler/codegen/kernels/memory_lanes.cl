@@ -1,5 +1,5 @@
 /* Moving the first `lanes` lanes of a T, `stride` apart. In a load the others repeat the last. */
-#define LOAD_LANE(number, component) from[LESSER(number, lanes - 1) * stride]
+#define LOAD_LANE(number, component) from[MIN(number, lanes - 1) * stride]
 #define STORE_LANE(number, component) (number < lanes ? to[number * stride] = value.component : 0)
 
 INLINE T NAME(load_lanes)(global const ELEMENT *from, long stride, int lanes)
@@ -25,7 +25,7 @@ RARE T NAME(load_part)(global const ELEMENT *from, long stride, int lanes)
     NAME(Lanes) elements;
 #pragma unroll 1
     for (int lane = 0; lane < WIDTH; lane++)
-        elements.each[lane] = from[LESSER(lane, lanes - 1) * stride];
+        elements.each[lane] = from[MIN(lane, lanes - 1) * stride];
     return elements.all;
 }
 

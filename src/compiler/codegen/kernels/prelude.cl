@@ -5,7 +5,7 @@
 
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
-#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
 #if FORCE_INLINE
 #define INLINE static inline __attribute__((always_inline))
 #else

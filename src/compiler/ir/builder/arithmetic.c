@@ -104,7 +104,7 @@ static Node *apply_in_common_type(Graph *graph, const Operation *operation, Node
                                       : "for conditions use and, or and not, or cast with i64()");
     if (is_on_host)
         return graph_compute(graph, operation, operands);
-    Node *converted[MOST_OPERANDS];
+    Node *converted[MAX_OPERANDS];
     for (size_t i = 0; i < count; i++)
         converted[i] = graph_convert(graph, operands[i], type);
     return add_applied(graph, operation, converted, operation->gives_bool ? CLAVE_BOOL : type);

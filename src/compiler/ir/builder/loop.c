@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A body past either of these may not fit a kernel, and cannot be cut. */
-enum { MOST_BODY_NODES = 800, MOST_ARGUMENTS = 48 };
+enum { MAX_BODY_NODES = 800, MAX_ARGUMENTS = 48 };
 
 Loop *loop_open(Graph *graph)
 {
@@ -120,7 +120,7 @@ static bool fits_a_kernel(const Loop *loop, const Nodes *outside)
             node = node->operands[0];
         arguments += node->kind != NODE_CONSTANT || node->operands[0]->is_variable;
     }
-    return loop->body.count <= MOST_BODY_NODES && arguments <= MOST_ARGUMENTS;
+    return loop->body.count <= MAX_BODY_NODES && arguments <= MAX_ARGUMENTS;
 }
 
 bool loop_close(Graph *graph, Loop *loop, Node *count)

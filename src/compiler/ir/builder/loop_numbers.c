@@ -4,7 +4,7 @@
 #include "compiler/ir/builder/loop.h"
 #include "compiler/ir/builder/view.h"
 
-enum { MOST_TABLE_BYTES = 32 << 20, ROUNDS_BETWEEN_CHECKS = 1 << 14 };
+enum { MAX_TABLE_BYTES = 32 << 20, ROUNDS_BETWEEN_CHECKS = 1 << 14 };
 
 typedef struct Simulation {
     Graph *graph;
@@ -68,7 +68,7 @@ static bool add_lookups(Simulation *simulation, int64_t rounds)
             continue;
         int64_t size = type_info[constant->type].size;
         bytes += shape.lengths[0] * size;
-        if (bytes > MOST_TABLE_BYTES)
+        if (bytes > MAX_TABLE_BYTES)
             return false;
         char *elements = arena_allocate(graph->arena, (size_t)shape.lengths[0], (size_t)size);
         LIST_PUSH(graph->arena, simulation->tables, elements);
@@ -87,7 +87,7 @@ static bool run_round(const Simulation *simulation, int64_t round)
     Number *values = simulation->values;
     for (size_t i = 0; i < simulation->derived.count; i++) {
         const Node *node = simulation->derived.items[i];
-        Number operands[MOST_OPERANDS] = {{0}};
+        Number operands[MAX_OPERANDS] = {{0}};
         for (size_t j = 0; j < node->operand_count; j++)
             operands[j] = values[node->operands[j]->id];
         values[node->id] = operation_on_host(node->operation, operands);

@@ -162,7 +162,7 @@ static Shape joined_shape(Graph *graph, Node *const *parts, size_t count, int64_
             GRAPH_FAIL(graph,
                        "shapes %s and %s cannot be joined: they may differ only on axis %" PRId64,
                        shape_text(&parts[0]->shape).text, shape_text(&parts[i]->shape).text, axis);
-        if (shape.lengths[axis] <= MOST_ELEMENTS)
+        if (shape.lengths[axis] <= MAX_ELEMENTS)
             shape.lengths[axis] += length;
     }
     return shape;
@@ -190,7 +190,7 @@ static bool are_few_layers(Node *const *parts, size_t count, int64_t axis)
         if (parts[i]->shape.lengths[axis] != 1)
             return false;
     }
-    return count <= MOST_CHANNELS;
+    return count <= MAX_CHANNELS;
 }
 
 /* Such as a pixel's channels. Each is only broadcast, and literals choose among them, so that a

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <windows.h>
 
-enum { LONGEST_SIDE = 4 * FONT_LARGEST_SIZE, MOST_REFINED_PIXELS = 1 << 16 };
+enum { LONGEST_SIDE = 4 * FONT_LARGEST_SIZE, MAX_REFINED_PIXELS = 1 << 16 };
 
 /* How far, in pixels, the straight pieces of a curve may stray from it. */
 static const float TOLERANCE = 0.03F;
@@ -178,7 +178,7 @@ static bool paint(const Outline *outline, const GlyphBitmap *box, uint8_t *rows)
 {
     /* A cell knows only its nearest stroke, so where two share a pixel it takes finer cells. */
     bool is_stroked = outline->stroke > 0;
-    int side = is_stroked && box->width * box->height <= MOST_REFINED_PIXELS ? 3 : 1;
+    int side = is_stroked && box->width * box->height <= MAX_REFINED_PIXELS ? 3 : 1;
     float zoom = (float)side;
     Outline zoomed = {outline->polygons, outline->bytes, outline->scale * zoom,
                       outline->shift * zoom, outline->stroke * zoom};

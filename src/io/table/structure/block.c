@@ -1,7 +1,7 @@
 /* A block grows from a seed: the run of rows, each like the last, that holds the most figures. */
 #include "io/table/structure/block.h"
 
-enum { MOST_BLOCKS_COMPARED = 16, MANY_ROWS = 20, MANY_SETTINGS = 200 };
+enum { MAX_BLOCKS_COMPARED = 16, MANY_ROWS = 20, MANY_SETTINGS = 200 };
 
 /* ---- Seeds ----------------------------------------------------------------------------------- */
 
@@ -227,9 +227,9 @@ static bool have_one_shape(const RowShape *a, const RowShape *b)
 
 static bool share_a_name(const SampleRow *a, const SampleRow *b)
 {
-    enum { MOST_COMPARED = 200 };
-    for (size_t i = 0; a && b && i < a->cells.count && i < MOST_COMPARED; i++)
-        for (size_t j = 0; j < b->cells.count && j < MOST_COMPARED; j++)
+    enum { MAX_COMPARED = 200 };
+    for (size_t i = 0; a && b && i < a->cells.count && i < MAX_COMPARED; i++)
+        for (size_t j = 0; j < b->cells.count && j < MAX_COMPARED; j++)
             if (a->cells.items[i].look == LOOKS_WORD &&
                 cells_are_equal(a->cells.items[i].cell, b->cells.items[j].cell))
                 return true;
@@ -275,5 +275,5 @@ static Block find_rival(const Block *block, const Sample *sample, Run range, int
 
 Block block_find_rival(const Block *block, const Sample *sample, size_t from, size_t to)
 {
-    return find_rival(block, sample, (Run){from, to}, &(int){MOST_BLOCKS_COMPARED});
+    return find_rival(block, sample, (Run){from, to}, &(int){MAX_BLOCKS_COMPARED});
 }

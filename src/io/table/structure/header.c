@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_UNIT_ROWS = 6 };
+enum { MAX_UNIT_ROWS = 6 };
 
 static Fit fit_at(const Block *block, size_t index)
 {
@@ -361,7 +361,7 @@ static bool find_names_in_comments(Block *block, size_t start, bool may_be_units
 
 static void skip_units(Block *block)
 {
-    for (size_t count = 0; count < MOST_UNIT_ROWS && block->first < block->end; count++) {
+    for (size_t count = 0; count < MAX_UNIT_ROWS && block->first < block->end; count++) {
         const SampleRow *row = block_row(block, block->first);
         if (!row_is_units(&block->shape, row, count > 0) || recurs_below(block, block->first))
             return;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_ROWS = 8, BYTES_PER_ROW = 256 };
+enum { MIN_ROWS = 8, BYTES_PER_ROW = 256 };
 
 static SampleRow read_row(const Sample *sample, const char *line)
 {
@@ -13,7 +13,7 @@ static SampleRow read_row(const Sample *sample, const char *line)
     for (bool has_more = true; has_more;) {
         Cell cell;
         has_more = scan_cell(&scanner, &cell);
-        if (row.cells.count > MOST_COLUMNS)
+        if (row.cells.count > MAX_COLUMNS)
             continue;
         CellLook look = dialect_look(dialect, cell);
         LIST_PUSH(sample->arena, row.cells, (SampleCell){cell, look});
@@ -55,7 +55,7 @@ Sample *sample_take(Arena *arena, Dialect dialect, const char *begin, size_t row
     size_t bytes = 0, blanks = 0;
     bool follows_comment = false;
     while (sample->end < dialect.end && sample->rows.count < row_count &&
-           (bytes < BYTES_PER_ROW * row_count || sample->rows.count < FEWEST_ROWS)) {
+           (bytes < BYTES_PER_ROW * row_count || sample->rows.count < MIN_ROWS)) {
         bool is_comment = line_after_mark(&dialect, sample->end);
         if (is_comment || line_is_blank(&dialect, sample->end)) {
             blanks += !is_comment;

@@ -5,7 +5,7 @@
 #include "core/arena.h"
 #include "io/table/structure/shape.h"
 
-enum { MOST_COLUMNS = 1000000, SAMPLE_ROWS = 1000 };
+enum { MAX_COLUMNS = 1000000, SAMPLE_ROWS = 1000 };
 
 typedef struct SampleCell {
     Cell cell;

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 enum {
-    MOST_STRIPS = 128, /* along each side, so an item takes at most 32 bytes of bits */
+    MAX_STRIPS = 128, /* along each side, so an item takes at most 32 bytes of bits */
     BOX_BYTES = 16,
     /* On a CPU a tile's paint stays in the second cache, and bits go a cache line at a time. */
     RUN_TILE_WIDTH = 64,
@@ -26,8 +26,8 @@ Tiling bins_tiling(const Target *target)
 {
     if (target->long_runs)
         return (Tiling){RUN_TILE_WIDTH, RUN_TILE_HEIGHT, 1};
-    int64_t group = lesser(target->group_size, target->tile_bytes / LOCAL_BYTES_PER_ITEM);
-    group = greater(PATCH_ITEMS, power_of_two_within(lesser(group, LARGEST_GROUP)));
+    int64_t group = min_i64(target->group_size, target->tile_bytes / LOCAL_BYTES_PER_ITEM);
+    group = max_i64(PATCH_ITEMS, power_of_two_within(min_i64(group, LARGEST_GROUP)));
     int64_t patches_across = group / PATCH_ITEMS > 2 ? 2 : 1, width = patches_across * PATCH_WIDTH;
     return (Tiling){width, QUAD * group / width, group};
 }
@@ -48,8 +48,8 @@ Bins bins_start(Job *job, int64_t item_count, PlanBuffer *boxes)
                  item_count,
                  lengths[AXIS_X],
                  lengths[AXIS_Y],
-                 bits_to_count(divide_up(columns, MOST_STRIPS)),
-                 bits_to_count(divide_up(rows, MOST_STRIPS)),
+                 bits_to_count(divide_up(columns, MAX_STRIPS)),
+                 bits_to_count(divide_up(rows, MAX_STRIPS)),
                  .boxes = boxes};
     bins.strips = ((columns - 1) >> bins.column_shift) + ((rows - 1) >> bins.row_shift) + 2;
     int64_t block = block_items(job);
@@ -59,7 +59,7 @@ Bins bins_start(Job *job, int64_t item_count, PlanBuffer *boxes)
     job_define(job, "TILE_WIDTH", tiling.width);
     job_define(job, "TILE_HEIGHT", tiling.height);
     job_define(job, "GROUP", tiling.group_size);
-    job_define(job, "MOST_STRIPS", MOST_STRIPS);
+    job_define(job, "MAX_STRIPS", MAX_STRIPS);
     job_define(job, "BLOCK", block);
     job_define_channels(job);
     return bins;

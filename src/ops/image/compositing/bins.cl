@@ -37,6 +37,6 @@ INLINE Box own_tile(BINS)
 {
     const uint columns = (uint)(image_width - 1) / TILE_WIDTH + 1, tile = get_group_id(0);
     const int2 corner = (int2)(tile % columns * TILE_WIDTH, tile / columns * TILE_HEIGHT);
-    return (Box)(corner, LESSER(corner.x + TILE_WIDTH, (int)image_width),
-                 LESSER(corner.y + TILE_HEIGHT, (int)image_height));
+    return (Box)(corner, MIN(corner.x + TILE_WIDTH, (int)image_width),
+                 MIN(corner.y + TILE_HEIGHT, (int)image_height));
 }

@@ -12,7 +12,7 @@
 
 #include "compiler/codegen/job.h"
 
-enum { MOST_ITEMS = 1 << 30 };
+enum { MAX_ITEMS = 1 << 30 };
 
 typedef struct Tiling {
     int64_t width, height; /* of a tile, in pixels; powers of two */

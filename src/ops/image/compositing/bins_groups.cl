@@ -35,7 +35,7 @@ KERNEL(GROUP) void mark_strips(HOOKS, BINS)
         words[word] = 0;
 #pragma unroll 8
         for (int i = 0; i < 32; i++) {
-            const Box box = boxes[GREATER(top - i, 0)];
+            const Box box = boxes[MAX(top - i, 0)];
             const int2 span = is_row ? box.yw : box.xz;
             words[word] += words[word] + (i <= top && span.x < start + side && span.y > start);
         }
@@ -132,7 +132,7 @@ INLINE uint sift(const Walk *walk, local Sieve *sieve, bool wants_more)
 INLINE int next_items(Walk *walk, local Sieve *sieve, bool wants_more, int *item)
 {
     const uint total = sift(walk, sieve, wants_more);
-    const int left = total % VOTE - walk->taken, count = total < VOTE ? 0 : LESSER(left, GROUP);
+    const int left = total % VOTE - walk->taken, count = total < VOTE ? 0 : MIN(left, GROUP);
     if (get_local_id(0) < count) {
         int node = 0, rank = walk->taken + get_local_id(0);
         DESCEND(sieve->roots, GROUP / FAN, node, rank);

@@ -23,11 +23,11 @@ KERNEL(1) void mark_strips(HOOKS, BINS)
 {
     const int strips = strip_count(BINNED);
     EACH_TASK (block, block_count(BINNED)) {
-        Block flips[2 * MOST_STRIPS + 1];
+        Block flips[2 * MAX_STRIPS + 1];
         for (int strip = 0; strip <= strips; strip++)
             flips[strip].all = 0;
         const int top = item_count - 1 - block * BLOCK;
-        for (int i = 0; i < LESSER(BLOCK, top + 1); i++) {
+        for (int i = 0; i < MIN(BLOCK, top + 1); i++) {
             const Box box = boxes[top - i];
             if (box.z == 0)
                 continue;

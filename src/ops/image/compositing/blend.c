@@ -16,8 +16,8 @@ enum { BACKGROUND, SOURCE, X, Y, WIDTH, HEIGHT, OPACITY, OPERANDS };
 enum {
     BOX_WORDS = 4,
     SPRITE_WORDS = 16,
-    FEWEST_SPRITES_PER_RUN = 1024,
-    MOST_SHRINKING = 8,
+    MIN_SPRITES_PER_RUN = 1024,
+    MAX_SHRINKING = 8,
 };
 
 static void add_hooks(Job *job)
@@ -46,7 +46,7 @@ static void plan_blend(Job *job)
     int64_t group = bins.tiling.group_size,
             bytes = plan_buffer_bytes(sprites) + plan_buffer_bytes(bins.boxes);
     Step place = {"place_sprites",
-                  job->target->long_runs ? job_groups(job, count, FEWEST_SPRITES_PER_RUN)
+                  job->target->long_runs ? job_groups(job, count, MIN_SPRITES_PER_RUN)
                                          : divide_up(count, group),
                   group, text_format(job->arena, "clips %" PRId64 " to the image", count),
                   .bytes_written = bytes};
@@ -90,8 +90,8 @@ static void find_sizes(Graph *graph, const Value *given, const Image *source, No
  */
 static int64_t reduced_side(Graph *graph, int64_t side, Node *wanted)
 {
-    while (node_is_number(wanted) && side > MOST_SHRINKING &&
-           graph_holds(graph, wanted, &operation_less, (double)side / MOST_SHRINKING))
+    while (node_is_number(wanted) && side > MAX_SHRINKING &&
+           graph_holds(graph, wanted, &operation_less, (double)side / MAX_SHRINKING))
         side = divide_up(side, 2);
     return side;
 }
@@ -124,7 +124,7 @@ static Value build_blend(const Call *call)
     for (size_t i = X; i < OPERANDS; i++)
         operands[i] = graph_cast(graph, operands[i], CLAVE_F32);
     Shape sprites = graph_broadcast_together(graph, operands + X, OPERANDS - X);
-    if (shape_size(&sprites) > MOST_ITEMS)
+    if (shape_size(&sprites) > MAX_ITEMS)
         GRAPH_FAIL(graph, "%" PRId64 " sprites are past the limit of 2^30", shape_size(&sprites));
     if (shape_size(&sprites) == 0)
         return image_result(graph, &background, background.pixels);

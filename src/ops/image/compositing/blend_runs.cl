@@ -38,7 +38,7 @@ INLINE void stage_piece(HOOKS, Box piece, int source_width, Line *lines, Flatnes
 #pragma unroll 1
         for (int x = piece.x, v = 0; x < piece.z; x += WIDTH, v++) {
             Plane planes[SOURCE_CHANNELS];
-            load_source(HOOKED, y, x, LESSER(source_width - x, WIDTH), planes);
+            load_source(HOOKED, y, x, MIN(source_width - x, WIDTH), planes);
             const Bits is_taken = LANE_NUMBERS(int, WIDTH) < piece.z - x;
             UNROLLED (c, SOURCE_CHANNELS)
                 see(&flatness[c], is_taken ? planes[c] : (Plane)planes[c].s0);
@@ -53,10 +53,10 @@ INLINE void stage_piece(HOOKS, Box piece, int source_width, Line *lines, Flatnes
 /* Returns the total of the weights. */
 INLINE Plane find_band(Extent across, int x, Box box, Box piece, Band *band)
 {
-    const int2 taken = taken_by(across, x, LESSER(x + WIDTH, box.z) - 1);
+    const int2 taken = taken_by(across, x, MIN(x + WIDTH, box.z) - 1);
     const Plane centre = CENTRE(across, columns_from(x));
-    band->first = GREATER(taken.lo, piece.x) - piece.x;
-    band->end = LESSER(taken.hi + 1, piece.z) - piece.x;
+    band->first = MAX(taken.lo, piece.x) - piece.x;
+    band->end = MIN(taken.hi + 1, piece.z) - piece.x;
     Plane total = 0.0f;
     for (int i = band->first; i < band->end; i++) {
         const Plane distance = fabs((float)(piece.x + i) - centre) * across.squeeze;
@@ -69,7 +69,7 @@ INLINE Plane find_band(Extent across, int x, Box box, Box piece, Band *band)
 INLINE float sum_rows(Extent down, int y, Box piece, const Line *lines, Line *sum)
 {
     const int2 taken = taken_by(down, y, y);
-    const int first = GREATER(taken.lo, piece.y), count = LESSER(taken.hi + 1, piece.w) - first;
+    const int first = MAX(taken.lo, piece.y), count = MIN(taken.hi + 1, piece.w) - first;
     float weights[PIECE], total = 0.0f;
 #pragma unroll 1
     for (int i = 0; i < count; i++)
@@ -123,14 +123,14 @@ INLINE void resample(HOOKS, const Sprite *sprite, Box box, Sums *sums)
     UNROLLED (c, SOURCE_CHANNELS)
         flatness[c] = NOTHING_SEEN;
     for (int left = columns.lo; left <= columns.hi; left += PIECE) {
-        Box piece = (Box)(left, 0, LESSER(left + PIECE, columns.hi + 1), 0);
+        Box piece = (Box)(left, 0, MIN(left + PIECE, columns.hi + 1), 0);
         for (int v = 0; v < vectors; v++) {
             const Plane total = find_band(sprite->across, box.x + v * WIDTH, box, piece, &bands[v]);
             sums->column_totals[v] = left == columns.lo ? total : sums->column_totals[v] + total;
         }
         for (piece.y = source_rows.lo; piece.y <= source_rows.hi; piece.y += PIECE) {
             const bool is_first = left == columns.lo && piece.y == source_rows.lo;
-            piece.w = LESSER(piece.y + PIECE, source_rows.hi + 1);
+            piece.w = MIN(piece.y + PIECE, source_rows.hi + 1);
             stage_piece(HOOKED, piece, sprite->across.length, lines, flatness);
             for (int y = 0; y < box.w - box.y; y++) {
                 const int2 taken = taken_by(sprite->down, box.y + y, box.y + y);
@@ -164,7 +164,7 @@ INLINE void paint_sprite(HOOKS, Sprite sprite, Box box, Box tile, Sheet *sheet)
             Plane planes[SOURCE_CHANNELS], colors[COLORS];
             if (is_aligned) {
                 load_source(HOOKED, y - (int)down.start, x - (int)across.start,
-                            LESSER((int)across.end - x, WIDTH), planes);
+                            MIN((int)across.end - x, WIDTH), planes);
             } else {
                 UNROLLED (c, SOURCE_CHANNELS)
                     planes[c] = sums.sums[y - box.y][v][c];

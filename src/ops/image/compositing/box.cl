@@ -1,7 +1,7 @@
 /* Whole pixels: left, top, right and bottom, the last two not included. */
 typedef int4 Box;
 
-#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 INLINE bool is_empty(Box box)
 {
@@ -10,5 +10,5 @@ INLINE bool is_empty(Box box)
 
 INLINE Box overlap(Box a, Box b)
 {
-    return (Box)(GREATER(a.xy, b.xy), LESSER(a.zw, b.zw));
+    return (Box)(MAX(a.xy, b.xy), MIN(a.zw, b.zw));
 }

@@ -48,8 +48,8 @@ INLINE Paint bare_quad(Box tile, int2 quad)
 
 INLINE bool is_quad_opaque(const Paint *paint)
 {
-    const float2 least = LESSER(paint->alpha.lo, paint->alpha.hi);
-    return LESSER(least.x, least.y) >= OPAQUE;
+    const float2 least = MIN(paint->alpha.lo, paint->alpha.hi);
+    return MIN(least.x, least.y) >= OPAQUE;
 }
 
 #define TRANSPOSE(to, from)                                                                        \

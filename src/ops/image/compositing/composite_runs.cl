@@ -72,7 +72,7 @@ INLINE void store_sheet(HOOKS, const Sheet *sheet, Box tile)
     for (int y = tile.y; y < tile.w; y++) {
 #pragma unroll 1
         for (int x = tile.x; x < tile.z; x += WIDTH) {
-            const int lanes = LESSER(tile.z - x, WIDTH);
+            const int lanes = MIN(tile.z - x, WIDTH);
             const Paint paint = read_sheet(sheet, place_in_tile(tile, x, y));
             Plane planes[CHANNELS];
             load_background(HOOKED, y, x, lanes, planes);

@@ -46,7 +46,7 @@ void place_sprites(HOOKS, BINS, global Sprite *sprites, Index source_width, Inde
                 convert_int4(clamp((float4)(floor(corner), ceil(far)), 0.0f, (float4)(room, room)));
         ((global Box *)boxes)[i] = is_empty(box) ? 0 : box;
         sprites[i] = (Sprite){extent_of(corner.x, size.x, source_width),
-                              extent_of(corner.y, size.y, source_height), LESSER(opacity, 1.0f)};
+                              extent_of(corner.y, size.y, source_height), MIN(opacity, 1.0f)};
     }
 }
 
@@ -54,17 +54,16 @@ void place_sprites(HOOKS, BINS, global Sprite *sprites, Index source_width, Inde
 
 /* Where its centre falls in the source, or else the nearest place that does. */
 #define CENTRE(extent, at)                                                                         \
-    (LESSER(GREATER(((at) - (extent).start + 0.5f) * (extent).step, 0.0f), (extent).length) - 0.5f)
+    (MIN(MAX(((at) - (extent).start + 0.5f) * (extent).step, 0.0f), (extent).length) - 0.5f)
 /* How much of it the sprite covers. */
-#define COVERED(extent, at)                                                                        \
-    GREATER(LESSER((at) + 1.0f, (extent).end) - GREATER(at, (extent).start), 0.0f)
+#define COVERED(extent, at) MAX(MIN((at) + 1.0f, (extent).end) - MAX(at, (extent).start), 0.0f)
 
 /* The first and the last of the source's pixels that those from `first` to `last` take. */
 INLINE int2 taken_by(Extent extent, int first, int last)
 {
     const float low = CENTRE(extent, (float)first) - extent.reach + 1.0f;
     const float high = CENTRE(extent, (float)last) + extent.reach;
-    return (int2)((int)GREATER(low, 0.0f), (int)LESSER(high, extent.length - 1.0f));
+    return (int2)((int)MAX(low, 0.0f), (int)MIN(high, extent.length - 1.0f));
 }
 
 INLINE float weight_of(Extent extent, float centre, int taken)
@@ -82,7 +81,7 @@ INLINE Plane sprite_paint(const Plane planes[SOURCE_CHANNELS], Plane shows, Plan
         colors[0] = LUMA(planes[0], planes[1 % SOURCE_COLORS], planes[2 % SOURCE_COLORS]);
     const Plane alpha = SOURCE_HAS_ALPHA ? planes[SOURCE_CHANNELS - 1] : (Plane)1.0f;
     const WIDE(int) is_seen = (alpha > FAINTEST) & (shows > 0.0f);
-    return is_seen ? LESSER(alpha, (Plane)1.0f) * shows : (Plane)0.0f;
+    return is_seen ? MIN(alpha, (Plane)1.0f) * shows : (Plane)0.0f;
 }
 
 /* From premultiplied sums, whose weights come to `total`, to straight colours and alpha. Where
@@ -97,5 +96,5 @@ INLINE void finish_sums(Plane sums[SOURCE_CHANNELS], Plane total)
     const Plane alpha = sums[SOURCE_CHANNELS - 1] /= total;
     const Plane most = alpha < FAINT ? (Plane)BRIGHTEST_FAINT_COLOR : (Plane)INFINITY;
     UNROLLED (c, SOURCE_COLORS)
-        sums[c] = GREATER(LESSER(sums[c], most), -most);
+        sums[c] = MAX(MIN(sums[c], most), -most);
 }

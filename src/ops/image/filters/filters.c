@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_WEIGHTS = 1 << 22, LONGEST_LIST_TO_ADD = 256 };
+enum { MAX_WEIGHTS = 1 << 22, LONGEST_LIST_TO_ADD = 256 };
 
 static Value build_blur(const Call *call)
 {
@@ -96,8 +96,8 @@ static Value build_filter2d(const Call *call)
             graph, given,
             "the weights must be a matrix, such as [[1, 2, 1]] for one row, but their shape is %s",
             shape_text(&weights->shape).text);
-    if (count > MOST_WEIGHTS)
-        VALUE_FAIL(graph, given, "the weights are past the limit of %d", MOST_WEIGHTS);
+    if (count > MAX_WEIGHTS)
+        VALUE_FAIL(graph, given, "the weights are past the limit of %d", MAX_WEIGHTS);
     int32_t rows = (int32_t)weights->shape.lengths[0], columns = (int32_t)weights->shape.lengths[1];
     Offset *offsets = ARENA_NEW(graph->arena, Offset, (size_t)count);
     for (int32_t i = 0; i < count; i++)

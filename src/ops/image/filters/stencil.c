@@ -53,10 +53,10 @@ static Patch bounds_of(const Offset *offsets, const Ranked *ranked, int32_t firs
     int64_t top = INT32_MAX, left = INT32_MAX, bottom = INT32_MIN, right = INT32_MIN;
     for (int32_t i = first; i < end; i++) {
         Offset offset = offsets[ranked[i].index];
-        top = lesser(top, offset.down);
-        bottom = greater(bottom, offset.down);
-        left = lesser(left, offset.right);
-        right = greater(right, offset.right);
+        top = min_i64(top, offset.down);
+        bottom = max_i64(bottom, offset.down);
+        left = min_i64(left, offset.right);
+        right = max_i64(right, offset.right);
     }
     return (Patch){(int32_t)top,
                    (int32_t)left,
@@ -101,9 +101,9 @@ static Tile tile_for(const Target *target)
 {
     if (target->long_runs)
         return (Tile){OWN_TILE_WIDTH, OWN_TILE_HEIGHT, LARGEST_PATCH};
-    int64_t width = lesser(SHARED_TILE_WIDTH, target->group_size);
-    Tile tile = {width, lesser(width, target->group_size / width * ROWS_EACH), LARGEST_PATCH};
-    while ((tile.width + tile.patch) * (tile.height + tile.patch) * MOST_CHANNELS * 4 +
+    int64_t width = min_i64(SHARED_TILE_WIDTH, target->group_size);
+    Tile tile = {width, min_i64(width, target->group_size / width * ROWS_EACH), LARGEST_PATCH};
+    while ((tile.width + tile.patch) * (tile.height + tile.patch) * MAX_CHANNELS * 4 +
                tile.patch * tile.patch * 8 >
            target->tile_bytes) {
         if (tile.patch > LARGEST_PATCH / 2 || tile.height * tile.width <= target->group_size)
@@ -118,8 +118,8 @@ static void plan_stencil(Job *job)
 {
     const Target *target = job->target;
     Tile tile = tile_for(target);
-    int64_t group = lesser(target->group_size, tile.width * tile.height);
-    job_start(job, target->long_runs ? PLANE_WIDTH : MOST_CHANNELS);
+    int64_t group = min_i64(target->group_size, tile.width * tile.height);
+    job_start(job, target->long_runs ? PLANE_WIDTH : MAX_CHANNELS);
     job_define_channels(job);
     job_define(job, "GROUP", group);
     job_define(job, "TILE_WIDTH", tile.width);
@@ -155,10 +155,10 @@ static void plan_stencil(Job *job)
 static Node *cut_stencil(Cutter *cutter, const Node *node, const Box *box)
 {
     const Offset *offsets = node->settings;
-    int64_t reach[IMAGE_RANK] = {[AXIS_CHANNEL] = MOST_CHANNELS};
+    int64_t reach[IMAGE_RANK] = {[AXIS_CHANNEL] = MAX_CHANNELS};
     for (int64_t i = 0; i < shape_size(&node->operands[1]->shape); i++) {
-        reach[AXIS_Y] = greater(reach[AXIS_Y], magnitude(offsets[i].down));
-        reach[AXIS_X] = greater(reach[AXIS_X], magnitude(offsets[i].right));
+        reach[AXIS_Y] = max_i64(reach[AXIS_Y], magnitude(offsets[i].down));
+        reach[AXIS_X] = max_i64(reach[AXIS_X], magnitude(offsets[i].right));
     }
     return cut_with_halo(cutter, node, box, reach);
 }

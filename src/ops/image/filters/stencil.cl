@@ -33,7 +33,7 @@ INLINE Plane finish_sum(Plane sum, Flatness flatness, float total)
 /* Any lanes that lie outside the row repeat its ends. */
 INLINE void stage_planes(HOOKS, int y, int x, int width, float *to)
 {
-    const int lanes = LESSER(width, WIDTH), inside = clamp(x, 0, width - lanes);
+    const int lanes = MIN(width, WIDTH), inside = clamp(x, 0, width - lanes);
     Plane planes[CHANNELS];
     load(HOOKED, y, inside, lanes, planes);
     premultiply_planes(planes);
@@ -104,7 +104,7 @@ void sum_neighbours(HOOKS, Index height, Index width, global const Patch *patche
     const Index across = (width - 1) / TILE_WIDTH + 1;
     EACH_TASK (task, across * ((height - 1) / TILE_HEIGHT + 1)) {
         const int top = task / across * TILE_HEIGHT, left = task % across * TILE_WIDTH;
-        const int tall = LESSER(height - top, TILE_HEIGHT), wide = LESSER(width - left, TILE_WIDTH);
+        const int tall = MIN(height - top, TILE_HEIGHT), wide = MIN(width - left, TILE_WIDTH);
         for (int p = 0; p < patch_count; p++) {
             const Patch patch = patches[p];
             const int count = list_terms(HOOKED, patch, taps, terms);
@@ -124,7 +124,7 @@ void sum_neighbours(HOOKS, Index height, Index width, global const Patch *patche
                               made + x / WIDTH * CHANNELS);
 #pragma unroll 1
                 for (int x = 0; y >= 0 && is_last && x < wide; x += WIDTH)
-                    store(HOOKED, top + y, left + x, LESSER(wide - x, WIDTH),
+                    store(HOOKED, top + y, left + x, MIN(wide - x, WIDTH),
                           made + x / WIDTH * CHANNELS);
             }
         }

@@ -35,7 +35,7 @@ static int64_t side_or(Graph *graph, const Value *given, const char *name, int64
 
 static int64_t in_proportion(Graph *graph, int64_t side, int64_t other, int64_t new_other)
 {
-    int64_t scaled = greater(1, (side * new_other + other / 2) / other);
+    int64_t scaled = max_i64(1, (side * new_other + other / 2) / other);
     if (scaled > LONGEST_SIDE)
         GRAPH_FAIL(graph, "the other side would be past the limit of %d pixels", LONGEST_SIDE);
     return scaled;

@@ -18,10 +18,10 @@ static void plan_sampling(Job *job)
     const Sampling *sampling = job->node->settings;
     bool is_own = job->target->long_runs;
     int64_t group = job->target->group_size, taps = (int64_t)(2 * curve_reach(sampling->curve));
-    int64_t tile_width = is_own ? OWN_TILE_WIDTH : lesser(SHARED_TILE_WIDTH, group);
+    int64_t tile_width = is_own ? OWN_TILE_WIDTH : min_i64(SHARED_TILE_WIDTH, group);
     int64_t tile_height = is_own ? OWN_TILE_HEIGHT : group / tile_width;
     HookKind kind = is_own ? HOOK_STRIP_PLANES : HOOK_PIXEL;
-    job_start(job, is_own ? PLANE_WIDTH : MOST_CHANNELS);
+    job_start(job, is_own ? PLANE_WIDTH : MAX_CHANNELS);
     job_define_channels(job);
     job_define(job, "GROUP", group);
     job_define(job, "TILE_WIDTH", tile_width);

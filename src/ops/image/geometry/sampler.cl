@@ -166,10 +166,10 @@ void sample_pixels(HOOKS, Index height, Index width, Index source_height, Index 
     EACH_TASK (task, tiles_across * ((height - 1) / TILE_HEIGHT + 1)) {
         const Index top = task / tiles_across * TILE_HEIGHT,
                     left = task % tiles_across * TILE_WIDTH;
-        for (Index y = top; y < LESSER(top + TILE_HEIGHT, height); y++) {
+        for (Index y = top; y < MIN(top + TILE_HEIGHT, height); y++) {
 #pragma unroll 1
-            for (Index x = left; x < LESSER(left + TILE_WIDTH, width); x += WIDTH) {
-                const int lanes = LESSER(width - x, WIDTH);
+            for (Index x = left; x < MIN(left + TILE_WIDTH, width); x += WIDTH) {
+                const int lanes = MIN(width - x, WIDTH);
                 Plane at_x, at_y, planes[CHANNELS];
                 load_x(HOOKED, y, x, lanes, &at_x);
                 load_y(HOOKED, y, x, lanes, &at_y);

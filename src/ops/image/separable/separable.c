@@ -54,8 +54,8 @@ static void cut_axis(AxisFilter *filter, int64_t axis, Box *held, Box *source)
     double first = filter->origin + (double)held->starts[axis] * filter->step;
     double last = filter->origin + (double)(box_end(held, axis) - 1) * filter->step;
     int64_t inputs = source->shape.lengths[axis];
-    int64_t start = greater(0, lesser((int64_t)floor(first - filter->reach), inputs - 1));
-    int64_t end = lesser(inputs, greater((int64_t)ceil(last + filter->reach), start) + 1);
+    int64_t start = max_i64(0, min_i64((int64_t)floor(first - filter->reach), inputs - 1));
+    int64_t end = min_i64(inputs, max_i64((int64_t)ceil(last + filter->reach), start) + 1);
     *source = box_along(*source, axis, start, end);
     if (filter->repeats_edge && filter->step == 1) {
         /* The quickest kernels for a blur make an image of the size that they are given. */

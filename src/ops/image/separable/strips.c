@@ -22,7 +22,7 @@ static int64_t strip_width(const AxisFilter *across, int64_t side, int64_t ring_
     int64_t margin = (int64_t)(2 * across->reach / across->step),
             whole = divide_up(across->outputs, side);
     int64_t widest =
-        greater(1 + 3 * margin / side, lesser(WIDEST_STRIP / side, STRIP_BYTES / ring_bytes));
+        max_i64(1 + 3 * margin / side, min_i64(WIDEST_STRIP / side, STRIP_BYTES / ring_bytes));
     return divide_up(whole, divide_up(whole, widest));
 }
 
@@ -30,7 +30,7 @@ void separable_plan_strips(Job *job)
 {
     const Separable *filter = job->node->settings;
     const int64_t *outputs = job->node->shape.lengths;
-    int64_t channels = outputs[AXIS_CHANNEL], side = LINE_PIXELS * (MOST_CHANNELS / channels);
+    int64_t channels = outputs[AXIS_CHANNEL], side = LINE_PIXELS * (MAX_CHANNELS / channels);
     separable_start(job, PLANE_WIDTH, HOOK_STRIP_PLANES);
     job_define(job, "SIDE", side);
     job_define(job, "IS_BOX", filter->down.curve == CURVE_BOX);

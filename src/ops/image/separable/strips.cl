@@ -97,8 +97,8 @@ INLINE void load_columns(HOOKS, int top, int x, int source_height, int source_wi
         for (int i = 0; i < WIDTH; i++) {
             const int y = top + plane * WIDTH + i;
             Plane planes[CHANNELS];
-            fetch_ahead(HOOKED, LESSER(y + SIDE, source_height - 1), x);
-            load(HOOKED, LESSER(y, source_height - 1), x, LESSER(source_width - x, WIDTH), planes);
+            fetch_ahead(HOOKED, MIN(y + SIDE, source_height - 1), x);
+            load(HOOKED, MIN(y, source_height - 1), x, MIN(source_width - x, WIDTH), planes);
             if (MIXES)
                 premultiply_planes(planes);
             EACH_CHANNEL (c)
@@ -112,12 +112,12 @@ INLINE void load_columns(HOOKS, int top, int x, int source_height, int source_wi
 INLINE void filter_across(Ring columns, global const Span *spans, global const float *weights,
                           int x, int width, global Line *rows)
 {
-    const Span last = spans[LESSER(x + WIDTH, width) - 1];
+    const Span last = spans[MIN(x + WIDTH, width) - 1];
     const Core core = core_of(columns, spans[x], last, weights);
     Line made[WIDTH];
 #pragma unroll 1
     for (int i = 0; i < WIDTH; i++)
-        made[i] = weighted_sum(columns, &core, spans[LESSER(x + i, width - 1)], weights);
+        made[i] = weighted_sum(columns, &core, spans[MIN(x + i, width - 1)], weights);
     if (MIXES)
         keep_levels_across(columns, spans[x], last, made);
 #pragma unroll 1
@@ -143,13 +143,12 @@ INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const
     }
 #pragma unroll 1
     for (int i = 0; MIXES && i < count; i += WIDTH)
-        keep_levels_down(HOOKED, ring, spans + top + i, LESSER(count - i, WIDTH), columns,
-                         made + i);
+        keep_levels_down(HOOKED, ring, spans + top + i, MIN(count - i, WIDTH), columns, made + i);
 #pragma unroll 1
     for (int i = 0; i < count; i++) {
 #pragma unroll 2
         for (int plane = 0; plane < PLANES; plane++) {
-            const int lanes = LESSER(columns.count - plane * WIDTH, WIDTH);
+            const int lanes = MIN(columns.count - plane * WIDTH, WIDTH);
             if (lanes > 0)
                 store(HOOKED, top + i, x + plane * WIDTH, lanes, made[i][plane]);
         }
@@ -165,16 +164,16 @@ void filter_both_ways(HOOKS, Index height, Index width, Index source_height, Ind
     global Line *held = columns + ring_columns; /* a ring of rows for each SIDE of the strip */
     const int strips = (width - 1) / strip + 1;
     EACH_TASK (task, strips * ((height - 1) / band + 1)) {
-        const int left = task % strips * strip, right = LESSER(left + strip, width);
-        const int top = task / strips * band, bottom = LESSER(top + band, height);
+        const int left = task % strips * strip, right = MIN(left + strip, width);
+        const int top = task / strips * band, bottom = MIN(top + band, height);
         int next_row = 0;
         for (int y = top; y < bottom; y += SIDE) {
-            const int stop = LESSER(y + SIDE, bottom);
+            const int stop = MIN(y + SIDE, bottom);
             next_row = max(next_row, down_spans[y].first & -SIDE);
             for (; next_row < end_of(down_spans[stop - 1]); next_row += SIDE) {
                 int next_column = 0;
                 for (int x = left; x < right; x += WIDTH) {
-                    const int needed = end_of(across_spans[LESSER(x + WIDTH, right) - 1]);
+                    const int needed = end_of(across_spans[MIN(x + WIDTH, right) - 1]);
                     next_column = max(next_column, across_spans[x].first & -WIDTH);
                     for (; next_column < needed; next_column += WIDTH)
                         load_columns(HOOKED, next_row, next_column, source_height, source_width,

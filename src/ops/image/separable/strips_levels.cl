@@ -59,7 +59,7 @@ INLINE void restore_colors(HOOKS, Levels *levels, int column, int y, Columns col
         Plane planes[CHANNELS];
         float each[CHANNELS][WIDTH];
     } source;
-    load(HOOKED, y, left, LESSER(columns.source_width - left, WIDTH), source.planes);
+    load(HOOKED, y, left, MIN(columns.source_width - left, WIDTH), source.planes);
     const float alpha = levels->values.each[CHANNELS - 1][column];
     UNROLLED (c, COLORS) {
         const float color = source.each[c][x - left];
@@ -84,7 +84,7 @@ INLINE void straighten_levels(HOOKS, Levels *levels, int y, Columns columns)
             levels->is_flat.planes[c][plane] = WIDE(as_float)(is_level);
             needs_restoring |= is_level & (alpha != 1.0f);
         }
-        const int end = ANY(needs_restoring) ? LESSER((plane + 1) * WIDTH, columns.count) : 0;
+        const int end = ANY(needs_restoring) ? MIN((plane + 1) * WIDTH, columns.count) : 0;
 #pragma unroll 1
         for (int column = plane * WIDTH; column < end; column++)
             restore_colors(HOOKED, levels, column, y, columns);

@@ -15,7 +15,7 @@ enum {
 
 static void start(Job *job, int64_t group, int64_t block)
 {
-    separable_start(job, MOST_CHANNELS, HOOK_PIXEL);
+    separable_start(job, MAX_CHANNELS, HOOK_PIXEL);
     job_define(job, "GROUP", group);
     job_define(job, "BLOCK", block);
 }
@@ -25,9 +25,9 @@ static void plan_banded(Job *job)
     const Separable *filter = job->node->settings;
     int64_t columns = job->target->tile_bytes / COLUMN_BYTES - 1;
     int64_t group =
-        power_of_two_within(lesser(lesser(job->target->group_size, BANDED_GROUP), columns));
+        power_of_two_within(min_i64(min_i64(job->target->group_size, BANDED_GROUP), columns));
     /* Where an image shrinks, neighbours share fewer pixels. */
-    int64_t block = lesser(filter->down.step > 1 ? LARGEST_BLOCK / 2 : LARGEST_BLOCK, group);
+    int64_t block = min_i64(filter->down.step > 1 ? LARGEST_BLOCK / 2 : LARGEST_BLOCK, group);
     Tables tables = separable_tables(job, (int)block);
     /* A tile's inputs are taken a group's worth at a time, and its margins should be under half. */
     int64_t rounds = divide_up(2 * weights_widest(&tables.across, 1), group),

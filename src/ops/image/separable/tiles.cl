@@ -52,7 +52,7 @@ INLINE void store_tile(HOOKS, local Row *tile, const Pixel *block, int top, int 
     UNROLLED (i, BLOCK)
         tile[own % BLOCK][own / BLOCK * BLOCK + i] = block[i];
     barrier(CLK_LOCAL_MEM_FENCE);
-    const int x = left + own, count = x < right ? LESSER(bottom - top, BLOCK) : 0;
+    const int x = left + own, count = x < right ? MIN(bottom - top, BLOCK) : 0;
     const bool is_straight =
         HAS_ALPHA && MIXES && count > 0 && restore_colors(HOOKED, tile, own, count, source);
 #pragma unroll 4

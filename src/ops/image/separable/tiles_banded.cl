@@ -85,9 +85,9 @@ void filter_both_ways(HOOKS, Index height, Index width, TABLES, Index tile_block
     const int own = get_local_id(0), own_row = own % BLOCK, own_block = own / BLOCK;
     const int band = (Index)get_group_id(0) / tiles_across;
     const int first_block = ((Index)get_group_id(0) - band * tiles_across) * tile_blocks;
-    const int blocks = LESSER(tile_blocks, (width - 1) / BLOCK + 1 - first_block);
+    const int blocks = MIN(tile_blocks, (width - 1) / BLOCK + 1 - first_block);
     const Span down = down_spans[band];
-    const Span across = across_spans[first_block + LESSER(own_block, blocks - 1)];
+    const Span across = across_spans[first_block + MIN(own_block, blocks - 1)];
     const int end = end_of(across_spans[first_block + blocks - 1]);
 
     Sums totals = {0};
@@ -101,7 +101,7 @@ void filter_both_ways(HOOKS, Index height, Index width, TABLES, Index tile_block
                 tile[i][own] = sums.each[i];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        const int from = max(across.first, left), to = LESSER(end_of(across), left + GROUP);
+        const int from = max(across.first, left), to = MIN(end_of(across), left + GROUP);
         if (own_block < blocks && from < to) {
             const Sums sums = filter_across(
                 &tile[own_row][from - left], to - from,
@@ -115,5 +115,5 @@ void filter_both_ways(HOOKS, Index height, Index width, TABLES, Index tile_block
 
     keep_level(&totals, flatness);
     store_tile(HOOKED, tile, totals.each, band * BLOCK, first_block * BLOCK, height,
-               LESSER(width, (first_block + blocks) * BLOCK), (int2)(across.first, down.first));
+               MIN(width, (first_block + blocks) * BLOCK), (int2)(across.first, down.first));
 }

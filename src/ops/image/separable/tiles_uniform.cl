@@ -67,6 +67,6 @@ void filter_both_ways(HOOKS, Index height, Index width, global const float *rest
         keep_level(sums, &curve, span[MIDDLE]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    store_tile(HOOKED, tile, sums, top, left, height, LESSER(left + TILE_WIDTH, width),
+    store_tile(HOOKED, tile, sums, top, left, height, MIN(left + TILE_WIDTH, width),
                (int2)(left + own, top));
 }

@@ -30,10 +30,10 @@ NOT_INLINE void take_sample(HOOKS, Row row)
 NOT_INLINE void count_chunk(HOOKS, Row row, int chunk)
 {
     const long end = share(length, chunk + 1, row.chunks);
-    Index counts[MOST_BUCKETS] = {0};
+    Index counts[MAX_BUCKETS] = {0};
     for (long at = share(length, chunk, row.chunks); at < end; at += BATCH) {
         Batch batch;
-        const int count = batch.count = LESSER(BATCH, end - at);
+        const int count = batch.count = MIN(BATCH, end - at);
         load_batch(HOOKED, row.number, at, row.guide, &batch);
         if (has_one_bucket(&batch)) {
             counts[batch.buckets.each[0]] += count;
@@ -94,11 +94,11 @@ INLINE void deal_batch(const Batch *batch, Index first, Items items, Index *plac
 NOT_INLINE void deal_chunk(HOOKS, Row row, int chunk)
 {
     const long end = share(length, chunk + 1, row.chunks);
-    Index places[MOST_BUCKETS];
+    Index places[MAX_BUCKETS];
     find_places(row, chunk, places);
     for (long at = share(length, chunk, row.chunks); at < end; at += BATCH) {
         Batch batch;
-        batch.count = LESSER(BATCH, end - at);
+        batch.count = MIN(BATCH, end - at);
         load_batch(HOOKED, row.number, at, row.guide, &batch);
         deal_batch(&batch, at, row.items, places);
     }

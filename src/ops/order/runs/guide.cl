@@ -4,8 +4,8 @@
 #include "ops/order/runs/radix.cl"
 
 enum {
-    MOST_LIMITS_COMPARED = 12, /* so few need no table */
-    MOST_LIMITS_IGNORED = 3,   /* in one slot of the table, whose keys then share a bucket */
+    MAX_LIMITS_COMPARED = 12, /* so few need no table */
+    MAX_LIMITS_IGNORED = 3,   /* in one slot of the table, whose keys then share a bucket */
     BATCH = 256,
 };
 
@@ -78,7 +78,7 @@ INLINE void make_guide(Guide guide, global const Key *sample, int buckets)
             bucket++;
         most = max(most, bucket - guide.table[slot]);
     }
-    if (!scale.is_exact && (has_heavy || most > MOST_LIMITS_IGNORED)) {
+    if (!scale.is_exact && (has_heavy || most > MAX_LIMITS_IGNORED)) {
         scale.search_steps = bit_length(most);
         scale.is_exact = true;
     }
@@ -140,9 +140,9 @@ NOT_INLINE void load_batch(HOOKS, Index row, Index first, Guide guide, Batch *ba
 {
     const Scale scale = *guide.scale;
     const int count = batch->count;
-    const bool uses_table = scale.limit_count > MOST_LIMITS_COMPARED;
+    const bool uses_table = scale.limit_count > MAX_LIMITS_COMPARED;
     for (int i = 0; i < count; i += WIDTH) {
-        const Keys keys = load_keys(HOOKED, row, first + i, LESSER(WIDTH, count - i));
+        const Keys keys = load_keys(HOOKED, row, first + i, MIN(WIDTH, count - i));
         const Keys found = uses_table
                                ? OFFSET(scale, ORDER(keys)) >> (Key)scale.shift
                                : count_limits_below(ORDER(keys), guide.limits, scale.limit_count);

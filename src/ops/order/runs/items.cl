@@ -54,7 +54,7 @@ INLINE Result result_at(Items items, long at)
 INLINE void store_items(HOOKS, Index row, Index first, Items items, Index count)
 {
     for (Index at = 0; at < count; at += WIDTH) {
-        const int lanes = LESSER(WIDTH, count - at);
+        const int lanes = MIN(WIDTH, count - at);
         Results results = {0};
         if (LIKELY(lanes == WIDTH)) { /* a constant count makes this one load */
             for (int lane = 0; lane < WIDTH; lane++)

@@ -114,7 +114,7 @@ kernel void sort_short_rows(HOOKS)
     for (int at = 0; at < length; at++)
         wires.keys[at].all = 0;
     for (Index first = share(rows, worker, workers); first < end; first += WIDTH) {
-        const int lanes = LESSER(WIDTH, end - first);
+        const int lanes = MIN(WIDTH, end - first);
         for (int lane = 0; lane < lanes; lane++)
             load_lane(HOOKED, first + lane, wires.keys, lane);
         sort_wires(&wires, length);

@@ -3,11 +3,11 @@
 #include "ops/order/runs/blocks.cl"
 
 enum {
-    MOST_INSERTED = 24,
+    MAX_INSERTED = 24,
     SURPLUS_BITS = 7, /* beyond those that number the items, so that under 1% of them tie */
     PART_BITS = 14,   /* number the items of a part that a partition aims at */
-    FEWEST_BITS = 4,  /* that a level takes from the keys */
-    MOST_LEVELS = 64 / FEWEST_BITS,
+    MIN_BITS = 4,     /* that a level takes from the keys */
+    MAX_LEVELS = 64 / MIN_BITS,
 };
 
 /* A stretch of items that are in order by their prefixes, and in full before `first`. */
@@ -37,7 +37,7 @@ INLINE Index find_descent(global const Key *keys, Index first, Index end)
     }
     while (at < end && ORDER(keys[at]) >= ORDER(keys[at - 1]))
         at++;
-    return LESSER(at, end);
+    return MIN(at, end);
 }
 
 /* The prefix that has all the bits in which the keys differ; `bits` is how many it has. */
@@ -60,7 +60,7 @@ INLINE Prefix survey(global const Key *keys, Index count, int *bits)
 INLINE bool sort_roughly(Items items, Items spare, Index room, global Index *goals, Index count,
                          Prefix *prefix)
 {
-    if (count <= MOST_INSERTED) {
+    if (count <= MAX_INSERTED) {
         insertion_sort(items, count);
         return true;
     }
@@ -69,13 +69,13 @@ INLINE bool sort_roughly(Items items, Items spare, Index room, global Index *goa
     int bits;
     *prefix = survey(items.keys, count, &bits);
     const int count_bits = bit_length(count - 1);
-    const int wanted = count > room ? clamp(count_bits - PART_BITS, FEWEST_BITS, BLOCK_DIGIT_BITS)
-                                    : LESSER(count_bits + SURPLUS_BITS, 2 * PAIRED_DIGIT_BITS);
-    const int taken = LESSER(bits, wanted);
+    const int wanted = count > room ? clamp(count_bits - PART_BITS, MIN_BITS, BLOCK_DIGIT_BITS)
+                                    : MIN(count_bits + SURPLUS_BITS, 2 * PAIRED_DIGIT_BITS);
+    const int taken = MIN(bits, wanted);
     prefix->shift += bits - taken;
     if (count > room)
         partition_in_place(items, spare, goals, count, *prefix);
-    else if (taken <= LESSER(count_bits + 1, LONE_DIGIT_BITS))
+    else if (taken <= MIN(count_bits + 1, LONE_DIGIT_BITS))
         sort_by_one_digit(items, spare, count, *prefix, taken);
     else
         sort_by_two_digits(items, spare, count, *prefix, taken);
@@ -102,7 +102,7 @@ INLINE bool take_ties(global const Key *keys, Stretch *stretch, Index *first, In
 /* `spare` holds `room` items. To sort more takes `goals`, and room for a partition's blocks. */
 NOT_INLINE void sort_items(Items items, Items spare, Index room, global Index *goals, Index count)
 {
-    Stretch levels[MOST_LEVELS];
+    Stretch levels[MAX_LEVELS];
     int depth = 0;
     Index first = 0, end = count;
     do {

@@ -5,7 +5,7 @@ INLINE void load_row(HOOKS, Index row, Items items)
 {
     /* The last vector spills into the spare room, which is as yet unused. */
     for (Index at = 0; at < length; at += WIDTH) {
-        const Lanes keys = {load_keys(HOOKED, row, at, LESSER(WIDTH, length - at))};
+        const Lanes keys = {load_keys(HOOKED, row, at, MIN(WIDTH, length - at))};
         for (int lane = 0; lane < WIDTH; lane++)
             put(items, (long)at + lane, (Item){keys.each[lane], at + lane});
     }

@@ -65,7 +65,7 @@ void tally(HOOKS, global Cell *tables, global Total *totals, global Total *aside
            Index copies, Index columns, Index part_length)
 {
     const Index part = get_group_id(0), first = part * part_length;
-    const Index stop = first + LESSER(part_length, length - first);
+    const Index stop = first + MIN(part_length, length - first);
     global Cell *table = tables + part * TABLE_SIZE;
     totals += part * TABLE_SIZE;
     for (size_t place = 0; place < TABLE_SIZE; place++)
@@ -84,7 +84,7 @@ void tally(HOOKS, global Cell *tables, global Total *totals, global Total *aside
         Batch *batch = waiting + (size_t)at / WIDTH % DELAY;
         add_batch(table, totals, batch);
         if (LIKELY(at < stop))
-            load_batch(HOOKED, table, aside, cells, columns, copies, at, LESSER(stop - at, WIDTH),
+            load_batch(HOOKED, table, aside, cells, columns, copies, at, MIN(stop - at, WIDTH),
                        batch);
     }
 }

@@ -37,7 +37,7 @@ INLINE uint note_of_sample(HOOKS, TABLE, uint sample)
     const Index at = (sample * 0x9E3779B97F4A7C15UL >> 16) % length;
     const int exponent = exponent_of(load_value(HOOKED, 0, at));
     const int margin = 1 + (LONGEST_SHIFT(0) > 0 ? LONGEST_SHIFT(0) / 8 : 0);
-    return exponent == NOT_FINITE ? 0 : LESSER(exponent + margin, NOT_FINITE - 1);
+    return exponent == NOT_FINITE ? 0 : MIN(exponent + margin, NOT_FINITE - 1);
 }
 
 /* Of a finite value, given the greatest exponent that its cell takes in this round. */

@@ -155,7 +155,7 @@ INLINE void hand_over(TABLE, local const uint *near)
 INLINE uint add_part(HOOKS, TABLE, local uint *near, uint chosen)
 {
     const Index first = (Index)get_group_id(0) * part_length;
-    const Index stop = first + LESSER(part_length, length - first);
+    const Index stop = first + MIN(part_length, length - first);
     const int note = HAS_EXCEPTIONS ? notes[0] : 0;
     for (int i = get_local_id(0); i < NEAR_WORDS; i += GROUP)
         near[i] = 0;
@@ -165,7 +165,7 @@ INLINE uint add_part(HOOKS, TABLE, local uint *near, uint chosen)
         const uint bit = 1u << (tile - first) / (GROUP * WIDTH) % 32;
         const Index at = tile + get_local_id(0) * WIDTH;
         if ((!round || chosen & bit) &&
-            add_vector(HOOKED, TABLED, near, at, LESSER(stop - at, WIDTH), note))
+            add_vector(HOOKED, TABLED, near, at, MIN(stop - at, WIDTH), note))
             met |= bit;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
