@@ -143,7 +143,7 @@ clave_status clave_array_wait(clave_array *array)
     mutex_lock(&context->lock);
     clave_status status = queue_finish(&context->queue);
     if (status == CLAVE_OK)
-        status = faults_check(&context->faults, &context->queue, &array->array.storage->taint);
+        status = faults_check(&context->faults, &context->queue, &array->array.storage->deferred);
     mutex_unlock(&context->lock);
     return status;
 }

@@ -80,7 +80,7 @@ static void parse_main_formula(void *state)
     for (size_t i = 0; i < formula->own_result_count; i++) {
         add_result_name(formula, results[i]->kind == SYNTAX_NAME
                                      ? results[i]->name
-                                     : place_text(&formula->arena, results[i]->place));
+                                     : source_span_text(&formula->arena, results[i]->span));
     }
 }
 

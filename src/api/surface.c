@@ -107,7 +107,7 @@ static clave_status acquire(clave_surface *surface, Queue *queue)
     event_release(queue, surface->written);
     surface->written = NULL;
     /* Exported memory is larger than its pixels, so a write would not count as replacing all. */
-    taint_clear(&surface->pixels.storage->taint);
+    deferred_errors_clear(&surface->pixels.storage->deferred);
     return is_on_device(surface)
                ? sharing_acquire(queue, surface->memory.kind, surface->pixels.storage->buffer)
                : CLAVE_OK;
@@ -164,7 +164,7 @@ clave_status clave_surface_copy(clave_surface *surface, clave_array *pixels)
 {
     TRY(begin_writing(surface));
     const Storage *source = pixels->array.storage;
-    array_note_written(&surface->pixels, &source->taint);
+    array_note_written(&surface->pixels, &source->deferred);
     Queue *queue = &surface->context->queue;
     Buffer *buffer = surface->pixels.storage->buffer;
     size_t bytes = array_bytes(&surface->pixels);
@@ -180,7 +180,7 @@ clave_status clave_surface_wait(clave_surface *surface)
     TRY(event_wait(&context->queue, surface->written));
     mutex_lock(&context->lock);
     clave_status status =
-        faults_check(&context->faults, &context->queue, &surface->pixels.storage->taint);
+        faults_check(&context->faults, &context->queue, &surface->pixels.storage->deferred);
     mutex_unlock(&context->lock);
     if (status == CLAVE_OK && surface->pinned.host)
         pinned_copy_out(&context->queue, &surface->pinned, surface->memory.host,

@@ -44,31 +44,32 @@ static bool make_launches(const Compilation *compilation, Cost limit)
 {
     Plan *plan = compilation->plan;
     plan->buffers.count = plan->programs.count = plan->launches.count = 0;
-    plan->hazards.count = plan->complaints.count = 0;
+    plan->hazards.count = plan->deferred_errors.count = 0;
     plan->faults = plan->halt = NULL;
     add_outputs(compilation);
-    Passes passes = passes_find(plan, compilation->request, compilation->results, limit);
-    if (passes.first_double && !compilation->target->has_double)
-        place_fail(&plan->arena, passes.first_double->place,
-                   "this is f64, which the device lacks; use %s, or another --device",
-                   compilation->request->prefers_f32 ? "f32" : "--f32");
+    FusionGroups groups =
+        fusion_groups_find(plan, compilation->request, compilation->results, limit);
+    if (groups.first_double && !compilation->target->has_double)
+        source_span_fail(&plan->arena, groups.first_double->span,
+                         "this is f64, which the device lacks; use %s, or another --device",
+                         compilation->request->prefers_f32 ? "f32" : "--f32");
 
-    /* Last first: a reduction's result is stored only if some later pass reads it. */
-    Nest *nests = ARENA_NEW(&plan->arena, Nest, passes.nest_count);
-    for (size_t i = passes.count; i--;)
-        nest_lower(&nests[passes.items[i].first_nest], &passes, i);
-    if (nest_store_repeated_loops(&passes, nests))
+    /* Last first: a reduction's result is stored only if some later group reads it. */
+    Nest *nests = ARENA_NEW(&plan->arena, Nest, groups.nest_count);
+    for (size_t i = groups.count; i--;)
+        nest_lower(&nests[groups.items[i].first_nest], &groups, i);
+    if (nest_store_repeated_loops(&groups, nests))
         return false;
     if (compilation->request->outputs)
-        nest_find_hazards(plan, nests, passes.nest_count);
+        nest_find_hazards(plan, nests, groups.nest_count);
 
     ProgramText program = {.plan = plan, .target = compilation->target};
-    for (size_t i = 0; i < passes.count; i++) {
-        const Pass *pass = &passes.items[i];
-        if (pass->algorithm)
-            emit_algorithm(&program, pass, &nests[pass->first_nest]);
+    for (size_t i = 0; i < groups.count; i++) {
+        const FusionGroup *group = &groups.items[i];
+        if (group->algorithm)
+            emit_algorithm(&program, group, &nests[group->first_nest]);
         else
-            emit_nest(&program, &nests[pass->first_nest]);
+            emit_nest(&program, &nests[group->first_nest]);
     }
     program_finish(&program);
     return true;
@@ -138,8 +139,8 @@ static void compile(void *state)
         if (arguments_fit(plan, compilation->target))
             return;
     }
-    place_fail(&plan->arena, (Place){0},
-               "the formula needs more kernel arguments than the device allows; split it up");
+    source_span_fail(&plan->arena, (SourceSpan){0},
+                     "the formula needs more kernel arguments than the device allows; split it up");
 }
 
 clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,

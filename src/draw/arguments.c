@@ -16,7 +16,7 @@ Node *numbers_argument(Graph *graph, const Value *given, double otherwise)
 static void parse_color(Graph *graph, const Value *given, const char *word, float *rgba)
 {
     if (!color_parse(word, rgba))
-        VALUE_FAIL(graph, given, "%s", color_complaint(word).text);
+        VALUE_FAIL(graph, given, "%s", color_problem(word).text);
 }
 
 static Node *channel_of(Graph *graph, Node *colors, int64_t channel)
@@ -28,25 +28,27 @@ static Node *channel_of(Graph *graph, Node *colors, int64_t channel)
     return graph_view(graph, &colors, 1, &shape, mapping);
 }
 
-Node *rows_for_words(Graph *graph, const float *table, Shape shape, Node *codes)
+Node *rows_for_categories(Graph *graph, const float *table, Shape shape, Node *codes)
 {
     Node *rows = graph_add(graph, (Node){NODE_TABLE, CLAVE_F32, shape, .elements = table});
-    return RECIPE(graph, "rows[codes]", {"rows", rows}, {"codes", codes});
+    return DECOMPOSE(graph, "rows[codes]", {"rows", rows}, {"codes", codes});
 }
 
 /* A missing cell is transparent. */
-static Node *colors_of_words(Graph *graph, const Value *given)
+static Node *colors_of_categories(Graph *graph, const Value *given)
 {
     const Categories *words = given->categories;
     float *table = ARENA_NEW(graph->arena, float, (words->count + 1) * RGBA);
     for (size_t code = 0; code < words->present_count; code++)
         parse_color(graph, given, words->words[code], table + code * RGBA);
-    return rows_for_words(graph, table, (Shape){2, {(int64_t)words->count + 1, RGBA}}, given->node);
+    return rows_for_categories(graph, table, (Shape){2, {(int64_t)words->count + 1, RGBA}},
+                               given->node);
 }
 
 Node *colors_argument(Graph *graph, const Value *given)
 {
-    return given->kind == VALUE_TEXT ? colors_of_words(graph, given) : value_node(graph, given);
+    return given->kind == VALUE_CATEGORICAL ? colors_of_categories(graph, given)
+                                            : value_node(graph, given);
 }
 
 void color_argument(Graph *graph, const Value *given, Node *channels[RGBA])

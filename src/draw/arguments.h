@@ -15,7 +15,7 @@ void color_argument(Graph *graph, const Value *given, Node *channels[4]);
 
 /* An f32 table of the host's, with one row for each word of a text array, at its elements' codes.
  */
-Node *rows_for_words(Graph *graph, const float *table, Shape shape, Node *codes);
+Node *rows_for_categories(Graph *graph, const float *table, Shape shape, Node *codes);
 
 /* A number as it is, or an array with a further axis of length 1. */
 Node *spread_along_last_axis(Graph *graph, Node *node);

@@ -64,7 +64,7 @@ clave_status clave_batch_set_color(clave_batch *batch, const char *color)
     REQUIRE(batch);
     REQUIRE(color);
     if (!color_parse(color, batch->collected.pen.color))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "%s", color_complaint(color).text);
+        return FAIL(CLAVE_ERROR_ARGUMENT, "%s", color_problem(color).text);
     return CLAVE_OK;
 }
 

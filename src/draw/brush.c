@@ -64,10 +64,10 @@ Value brush_paint(Graph *graph, const Brush *brush, Layer layer, bool has_parts)
         return drawn;
     Node *paint = drawn.node;
     if (brush->picture)
-        paint = pixels_masked(graph, brush->picture, RECIPE(graph, "a[..., -1:]", {"a", paint}));
+        paint = pixels_masked(graph, brush->picture, DECOMPOSE(graph, "a[..., -1:]", {"a", paint}));
     if (brush->mask)
         paint = pixels_masked(graph, paint, brush->mask);
     return image_result(
         graph, &brush->image,
-        RECIPE(graph, "blend(img, paint)", {"img", brush->image.pixels}, {"paint", paint}));
+        DECOMPOSE(graph, "blend(img, paint)", {"img", brush->image.pixels}, {"paint", paint}));
 }

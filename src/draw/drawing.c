@@ -92,8 +92,8 @@ static int64_t count_points(Graph *graph, const Value *given, Node *x, Node *y)
 /* The greatest x of each polygon. It is NaN if any coordinate is, and then no edge is drawn. */
 static Node *right_side(Graph *graph, Node *x, Node *y)
 {
-    return RECIPE(graph, "max(where(isnan(f32(y)), nan, f32(x)), axis=-1, keepdims=true)", {"x", x},
-                  {"y", y});
+    return DECOMPOSE(graph, "max(where(isnan(f32(y)), nan, f32(x)), axis=-1, keepdims=true)",
+                     {"x", x}, {"y", y});
 }
 
 static Value build_path(const Call *call)

@@ -41,7 +41,7 @@ static Labels labels_argument(Graph *graph, const Value *given)
         *word = given->is_raw ? given->string : break_lines(graph->arena, given->string);
         return (Labels){word, 1, 1};
     }
-    if (given->kind != VALUE_TEXT)
+    if (given->kind != VALUE_CATEGORICAL)
         VALUE_FAIL(graph, given,
                    "expected words in \"quotes\", a list of them, or a column of text");
     const Categories *text = given->categories;
@@ -127,13 +127,14 @@ static Sizing many_sizes(const Call *call, Lettering lettering, Node *sizes)
         lettering.size = 1 << (SMALLEST_LEVEL + level);
         sizing.styles[level] = lettering;
         if (level + 1 < LEVELS)
-            sizing.style = RECIPE(graph, "style + i32(sizes > limit)", {"style", sizing.style},
-                                  {"sizes", sizes},
-                                  {"limit", graph_literal(graph, number_float(lettering.size))});
+            sizing.style = DECOMPOSE(graph, "style + i32(sizes > limit)", {"style", sizing.style},
+                                     {"sizes", sizes},
+                                     {"limit", graph_literal(graph, number_float(lettering.size))});
     }
-    sizing.scale = RECIPE(graph, "sizes / f32(smallest << style)", {"sizes", sizes},
-                          {"smallest", graph_literal(graph, number_integer(1 << SMALLEST_LEVEL))},
-                          {"style", sizing.style});
+    sizing.scale =
+        DECOMPOSE(graph, "sizes / f32(smallest << style)", {"sizes", sizes},
+                  {"smallest", graph_literal(graph, number_integer(1 << SMALLEST_LEVEL))},
+                  {"style", sizing.style});
     return sizing;
 }
 
@@ -148,9 +149,9 @@ static Node *choose_stamps(Graph *graph, const float *table, Shape shape, const 
                                        .elements = table});
     Node *rows = labels->codes ? labels->codes : style;
     if (labels->codes && style)
-        rows = RECIPE(graph, "style * count + codes", {"style", style}, {"codes", labels->codes},
-                      {"count", graph_size(graph, (int64_t)labels->count)});
-    return rows_for_words(graph, table, shape, rows);
+        rows = DECOMPOSE(graph, "style * count + codes", {"style", style}, {"codes", labels->codes},
+                         {"count", graph_size(graph, (int64_t)labels->count)});
+    return rows_for_categories(graph, table, shape, rows);
 }
 
 /* On a pixel's corner, where glyphs are sharp. A number becomes an argument, even a literal. */
@@ -159,7 +160,7 @@ static Node *anchor_argument(Graph *graph, const Value *given)
     Node *node = value_node(graph, given);
     if (node_is_number(node))
         node = graph_changing(graph, node);
-    return RECIPE(graph, "floor(f32(a) + 0.5)[..., None]", {"a", node});
+    return DECOMPOSE(graph, "floor(f32(a) + 0.5)[..., None]", {"a", node});
 }
 
 Value build_text(const Call *call)
@@ -184,13 +185,13 @@ Value build_text(const Call *call)
     if (shape_size(&shape) == 0)
         return image_result(graph, &image, image.pixels);
     layer.fields[FIELD_STROKE] = spread_along_last_axis(graph, sizing.scale);
-    Value fields = graph_recipe(
+    Value fields = graph_decompose(
         graph, "x + s[..., 0] * scale, y + s[..., 1] * scale, s[..., 2], s[..., 3], s[..., 4]",
-        (Ingredient[]){{"x", x},
-                       {"y", y},
-                       {"scale", layer.fields[FIELD_STROKE]},
-                       {"s", choose_stamps(graph, table, shape, &labels, sizing.style)},
-                       {0}});
+        (Binding[]){{"x", x},
+                    {"y", y},
+                    {"scale", layer.fields[FIELD_STROKE]},
+                    {"s", choose_stamps(graph, table, shape, &labels, sizing.style)},
+                    {0}});
     static const Field made[] = {FIELD_X0, FIELD_Y0, FIELD_X1, FIELD_Y1, FIELD_DETAIL};
     for (size_t i = 0; i < COUNT_OF(made); i++)
         layer.fields[made[i]] = fields.items[i].node;

@@ -66,7 +66,7 @@ static void load(void)
     glfw.is_loaded = library GLFW_FUNCTIONS(FIND);
 }
 
-static const char *last_complaint(void)
+static const char *last_problem(void)
 {
     const char *description = NULL;
     glfw.GetError(&description);
@@ -89,7 +89,7 @@ static clave_status start(void)
         setlocale(LC_CTYPE, "C");
     return is_started ? CLAVE_OK
                       : FAIL(CLAVE_ERROR_DEVICE, "there is no display to open a window on (%s)",
-                             last_complaint());
+                             last_problem());
 }
 
 static void on_key(void *window, int code, int scan_code, int action, int modifiers)
@@ -150,7 +150,7 @@ clave_status desktop_open(Desktop *desktop, const char *title, Size size)
         return FAIL(CLAVE_ERROR_DEVICE,
                     "the display has no OpenGL 3.2 (%s); install your GPU's OpenGL driver or Mesa "
                     "(on Debian and Ubuntu: apt install libgl1 libgl1-mesa-dri)",
-                    last_complaint());
+                    last_problem());
     glfw.DefaultWindowHints();
     *desktop = (Desktop){window, size};
     glfw.SetWindowUserPointer(window, desktop);

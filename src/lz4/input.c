@@ -11,7 +11,7 @@ clave_status lz4_input_open(clave_array *handle, Array *held, Span *out)
     const Storage *storage = array->storage;
     if (storage->categories)
         return FAIL(CLAVE_ERROR_ARGUMENT, "an array of text has no bytes that stand for it");
-    TRY(faults_check(&context->faults, queue, &storage->taint));
+    TRY(faults_check(&context->faults, queue, &storage->deferred));
     bool is_foreign = !storage->remote && !storage->buffer->is_pooled;
     if (layout_is_dense(&array->layout) && !(is_foreign && lz4_uses_teams(queue))) {
         *held = *array;

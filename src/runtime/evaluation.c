@@ -109,7 +109,7 @@ clave_status carried_end_stage(Carried *carried, const Pause *pause)
     const Array *sizes = array_of(first->layout);
     int64_t size;
     TRY(array_download(&context->queue, sizes, &size));
-    TRY(faults_check(&context->faults, &context->queue, &sizes->storage->taint));
+    TRY(faults_check(&context->faults, &context->queue, &sizes->storage->deferred));
     discard(carried, sizes);
     *first = (Input){"", INPUT_NUMBER, .number = number_integer(size)};
     return pause->nodes.count > 1 ? shorten(context, (Array *)array_of(first[1].layout), size)
@@ -141,7 +141,7 @@ void carried_release(Carried *carried)
         if (input->kind == INPUT_ARRAY)
             mirror_close(&carried->context->queue, array_of(input->layout));
     }
-    taint_clear(&carried->taint);
+    deferred_errors_clear(&carried->deferred);
     free(carried->inputs);
     arena_free(&carried->arena);
     event_release(&carried->context->queue, carried->mark);

@@ -11,8 +11,8 @@ typedef struct Carried {
     Input *inputs;   /* its own copy of them, once there is one, which owns the carried arrays */
     Array **results; /* of the stage that is running */
     size_t result_count;
-    Taint taint; /* of every stage so far */
-    Arena arena; /* for the request's stand-ins */
+    DeferredErrors deferred; /* of every stage so far */
+    Arena arena;             /* for the request's stand-ins */
     /* For pace.h: the end of a stretch of queued work, and a guess at the work since. */
     cl_event mark;
     double unmarked_seconds;

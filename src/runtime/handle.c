@@ -93,7 +93,7 @@ clave_status handle_borrow(clave_context *context, clave_type type, size_t rank,
 static clave_status read_elements(clave_context *context, const Array *array, Array *dense,
                                   void *destination)
 {
-    TRY(faults_check(&context->faults, &context->queue, &array->storage->taint));
+    TRY(faults_check(&context->faults, &context->queue, &array->storage->deferred));
     if (layout_is_dense(&array->layout))
         return array_download(&context->queue, array, destination);
     TRY(array_allocate(&context->queue, array->layout.type, &array->layout.shape, dense));
@@ -110,7 +110,7 @@ static clave_status write_elements(clave_context *context, const Array *array, A
         return run_copy(context, dense, array);
     }
     TRY(array_upload(&context->queue, array, source));
-    array_note_written(array, &(Taint){0});
+    array_note_written(array, &(DeferredErrors){0});
     return CLAVE_OK;
 }
 

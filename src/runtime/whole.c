@@ -83,7 +83,7 @@ static clave_status open_arrays(Run *run, BufferRole role)
         if (buffer->is_used)
             TRY(mirror_open(run->queue, array, role == BUFFER_INPUT));
         if (role == BUFFER_INPUT)
-            taint_add(&run->taint, &array->storage->taint);
+            deferred_errors_add(&run->deferred, &array->storage->deferred);
     }
     return CLAVE_OK;
 }
@@ -92,13 +92,13 @@ static clave_status queue_work(Run *run)
 {
     const Plan *plan = run->plan;
     TRY(executable_upload_tables(run->executable, run->queue));
-    if (plan->complaints.count) {
-        TRY(faults_reserve(&run->context->faults, run->queue, plan->complaints.items,
-                           plan->complaints.count, &run->fault_slot, &run->carried->taint));
+    if (plan->deferred_errors.count) {
+        TRY(faults_reserve(&run->context->faults, run->queue, plan->deferred_errors.items,
+                           plan->deferred_errors.count, &run->fault_slot, &run->carried->deferred));
     }
     if (plan->halt)
         TRY(halt_take_token(run->queue, &run->halt_token));
-    taint_add(&run->taint, &run->carried->taint);
+    deferred_errors_add(&run->deferred, &run->carried->deferred);
     TRY(open_arrays(run, BUFFER_INPUT));
     TRY(open_arrays(run, BUFFER_OUTPUT));
     for (size_t i = 0; i < plan->launches.count; i++)
@@ -106,7 +106,7 @@ static clave_status queue_work(Run *run)
     TRY(pace_run(run));
     for (size_t i = 0; i < plan->output_count; i++) {
         const Array *output = array_behind(run, plan->buffers.items[i]);
-        array_note_written(output, &run->taint);
+        array_note_written(output, &run->deferred);
         if (plan->buffers.items[i]->is_used)
             TRY(mirror_write_back(run->queue, output));
     }
@@ -123,7 +123,7 @@ clave_status whole_to_outputs(Run *run)
             mirror_close(run->queue, array);
         release_temporary(run, buffer);
     }
-    taint_clear(&run->taint);
+    deferred_errors_clear(&run->deferred);
     return status;
 }
 

@@ -13,7 +13,7 @@ struct Run {
     Array *const *results; /* NULL if the request has outputs */
     int32_t fault_slot;
     uint64_t halt_token;
-    Taint taint;
+    DeferredErrors deferred;
     Carried *carried;
     const Array *spare; /* see run_to_new */
 };

@@ -115,7 +115,7 @@ static void replace_attachment(const Slot *slot, Attachment fresh)
                                            fresh.is_written == slot->attachment->is_written &&
                                            shape_equal(&fresh.items, &slot->attachment->items));
     attachment_clear(slot->queue, slot->attachment);
-    fresh.guards = slot->attachment->guards;
+    fresh.zones = slot->attachment->zones;
     *slot->attachment = fresh;
 }
 

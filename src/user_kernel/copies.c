@@ -40,7 +40,7 @@ static bool may_stray(const clave_kernel *kernel, const Attachment *attachment)
 
 /* Arguments with the same elements are protected together, in one copy. Those that the kernel sees
  * overlap in part are left as they are, since copies would part them. */
-static bool needs_guards(clave_kernel *kernel, const Attachment *attachment)
+static bool needs_guard_zones(clave_kernel *kernel, const Attachment *attachment)
 {
     bool is_needed = false;
     EACH_ARRAY (other, kernel) {
@@ -58,9 +58,9 @@ static bool needs_guards(clave_kernel *kernel, const Attachment *attachment)
 clave_status copies_choose(clave_kernel *kernel)
 {
     EACH_ARRAY (attachment, kernel) {
-        bool is_protected =
-            kernel->protection != PROTECTION_NONE && !attachment->image.memory &&
-            (kernel->protection == PROTECTION_EXACT_BUFFERS || needs_guards(kernel, attachment));
+        bool is_protected = kernel->protection != PROTECTION_NONE && !attachment->image.memory &&
+                            (kernel->protection == PROTECTION_EXACT_BUFFERS ||
+                             needs_guard_zones(kernel, attachment));
         if (attachment->is_protected && !is_protected && !attachment->needs_copy)
             TRY(kernel_set_buffer(
                 &kernel->context->queue, kernel->handle, (size_t)(attachment - kernel->attachments),
@@ -98,8 +98,8 @@ static clave_status make_room(clave_kernel *kernel, size_t position, const Layou
     const int64_t *range = kernel->tiling.info.range;
     double reach = (double)range[0] * (double)range[1] * (double)range[2] *
                    (double)item_bytes(attachment, &kernel->signature->parameters.items[position]);
-    return guards_prepare(&attachment->guards, queue, &attachment->array, reach, (uint32_t)position,
-                          &attachment->copy);
+    return guard_zones_prepare(&attachment->zones, queue, &attachment->array, reach,
+                               (uint32_t)position, &attachment->copy);
 }
 
 /* Two arguments with the same elements share a copy, so that each sees what the other is given.
@@ -149,7 +149,7 @@ static const Array *dense_array(const Attachment *attachment)
     return is_copied(attachment) ? &attachment->copy : &attachment->array;
 }
 
-static bool has_guards(const clave_kernel *kernel, const Attachment *attachment)
+static bool has_guard_zones(const clave_kernel *kernel, const Attachment *attachment)
 {
     return attachment->is_protected && kernel->protection == PROTECTION_GUARD_ZONES;
 }
@@ -164,8 +164,8 @@ static clave_status bring_in(clave_kernel *kernel, size_t position)
     if (!is_copied(attachment))
         return CLAVE_OK;
     return kernel_set_buffer(&kernel->context->queue, kernel->handle, position,
-                             has_guards(kernel, attachment)
-                                 ? owner_of_copy(kernel, attachment)->guards.room
+                             has_guard_zones(kernel, attachment)
+                                 ? owner_of_copy(kernel, attachment)->zones.room
                                  : attachment->copy.storage->buffer);
 }
 
@@ -207,7 +207,7 @@ void copies_release(clave_kernel *kernel)
 {
     for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
         array_release(&kernel->context->queue, &kernel->attachments[i].copy);
-        guards_trim(&kernel->attachments[i].guards, &kernel->context->queue);
+        guard_zones_trim(&kernel->attachments[i].zones, &kernel->context->queue);
     }
 }
 
@@ -225,28 +225,28 @@ static void add_overrun_to_error(const Attachment *attachment, const Parameter *
                  is_after ? count - 1 + beyond : -beyond, bytes == zone_bytes ? " at least" : "");
 }
 
-clave_status copies_check_guards(clave_kernel *kernel)
+clave_status copies_check_guard_zones(clave_kernel *kernel)
 {
     clave_status status = CLAVE_OK;
     EACH_ARRAY (attachment, kernel) {
         const Parameter *parameter =
             &kernel->signature->parameters.items[attachment - kernel->attachments];
-        if (!has_guards(kernel, attachment) || parameter->info.is_read_only)
+        if (!has_guard_zones(kernel, attachment) || parameter->info.is_read_only)
             continue;
-        Guards *guards = &owner_of_copy(kernel, attachment)->guards;
+        GuardZones *zones = &owner_of_copy(kernel, attachment)->zones;
         Overrun overrun = {0};
-        if (guards->room)
-            TRY(guards_check(guards, kernel->context, &overrun));
+        if (zones->room)
+            TRY(guard_zones_check(zones, kernel->context, &overrun));
         if (!overrun.before && !overrun.after)
             continue;
         if (status == CLAVE_OK)
             status = FAIL(CLAVE_ERROR_DATA,
                           "the kernel '%s' wrote outside its arrays:", kernel->signature->name);
         if (overrun.before)
-            add_overrun_to_error(attachment, parameter, overrun.before, guards->zone_bytes, false);
+            add_overrun_to_error(attachment, parameter, overrun.before, zones->zone_bytes, false);
         if (overrun.after)
-            add_overrun_to_error(attachment, parameter, overrun.after, guards->zone_bytes, true);
-        guards_release(guards, &kernel->context->queue);
+            add_overrun_to_error(attachment, parameter, overrun.after, zones->zone_bytes, true);
+        guard_zones_release(zones, &kernel->context->queue);
     }
     return status;
 }

@@ -11,7 +11,7 @@ clave_status copies_choose(clave_kernel *kernel);
 
 clave_status copies_bring_in(clave_kernel *kernel);
 /* Fails with CLAVE_ERROR_DATA, naming each argument that was overrun. */
-clave_status copies_check_guards(clave_kernel *kernel);
+clave_status copies_check_guard_zones(clave_kernel *kernel);
 clave_status copies_take_out(clave_kernel *kernel);
 
 /* Follows copies_bring_in, even after a failure. */

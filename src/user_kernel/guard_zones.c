@@ -30,96 +30,96 @@ static uint8_t pattern(clave_type type, uint32_t seed, size_t place)
     }
 }
 
-static size_t second_zone(const Guards *guards)
+static size_t second_zone(const GuardZones *zones)
 {
-    return guards->zone_bytes + guards->room_bytes;
+    return zones->zone_bytes + zones->room_bytes;
 }
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
-static clave_status fill_zones(const Guards *guards, Queue *queue)
+static clave_status fill_zones(const GuardZones *zones, Queue *queue)
 {
-    Buffer *buffer = guards->whole.storage->buffer;
-    uint8_t *zone = malloc(guards->zone_bytes);
+    Buffer *buffer = zones->whole.storage->buffer;
+    uint8_t *zone = malloc(zones->zone_bytes);
     if (!zone)
         return FAIL_NO_MEMORY();
-    for (size_t place = 0; place < guards->zone_bytes; place += TILE_BYTES)
-        memcpy(zone + place, guards->tile, TILE_BYTES);
-    clave_status status = transfer_upload(queue, buffer, 0, zone, guards->zone_bytes);
+    for (size_t place = 0; place < zones->zone_bytes; place += TILE_BYTES)
+        memcpy(zone + place, zones->tile, TILE_BYTES);
+    clave_status status = transfer_upload(queue, buffer, 0, zone, zones->zone_bytes);
     if (status == CLAVE_OK)
-        status = transfer_upload(queue, buffer, second_zone(guards), zone, guards->zone_bytes);
+        status = transfer_upload(queue, buffer, second_zone(zones), zone, zones->zone_bytes);
     free(zone);
     return status;
 }
 
-static clave_status create(Guards *guards, Queue *queue, uint32_t seed)
+static clave_status create(GuardZones *zones, Queue *queue, uint32_t seed)
 {
-    int64_t size = type_info[guards->type].size;
-    Shape shape = {1, {(int64_t)(second_zone(guards) + guards->zone_bytes) / size}};
-    clave_status status = array_allocate(queue, type_signed_of_size(size), &shape, &guards->whole);
+    int64_t size = type_info[zones->type].size;
+    Shape shape = {1, {(int64_t)(second_zone(zones) + zones->zone_bytes) / size}};
+    clave_status status = array_allocate(queue, type_signed_of_size(size), &shape, &zones->whole);
     if (status != CLAVE_OK)
         return FAIL(status, "there is no room for its copy between guard zones: %s",
                     clave_last_error());
-    guards->tile = malloc(TILE_BYTES);
-    if (!guards->tile)
+    zones->tile = malloc(TILE_BYTES);
+    if (!zones->tile)
         return FAIL_NO_MEMORY();
     for (size_t place = 0; place < TILE_BYTES; place++)
-        guards->tile[place] = pattern(guards->type, seed, place);
-    buffer_take_part(queue, guards->whole.storage->buffer, guards->zone_bytes,
-                     guards->room_bytes ? guards->room_bytes : 1, &guards->room);
-    return guards->room ? fill_zones(guards, queue)
-                        : FAIL(CLAVE_ERROR_DEVICE, "%s cannot start a buffer after a guard zone",
-                               queue->device->name);
+        zones->tile[place] = pattern(zones->type, seed, place);
+    buffer_take_part(queue, zones->whole.storage->buffer, zones->zone_bytes,
+                     zones->room_bytes ? zones->room_bytes : 1, &zones->room);
+    return zones->room ? fill_zones(zones, queue)
+                       : FAIL(CLAVE_ERROR_DEVICE, "%s cannot start a buffer after a guard zone",
+                              queue->device->name);
 }
 
-clave_status guards_prepare(Guards *guards, Queue *queue, const Array *array, double reach,
-                            uint32_t seed, Array *copy)
+clave_status guard_zones_prepare(GuardZones *zones, Queue *queue, const Array *array, double reach,
+                                 uint32_t seed, Array *copy)
 {
     size_t bytes = array_bytes(array), zone = SMALLEST_ZONE;
     while (zone < LARGEST_ZONE && (zone < bytes || (double)zone < reach))
         zone *= 2;
-    if (guards->type != array->layout.type || guards->room_bytes != bytes ||
-        guards->zone_bytes < zone) {
-        guards_release(guards, queue);
-        *guards = (Guards){.type = array->layout.type, zone, bytes};
-        clave_status status = create(guards, queue, seed);
+    if (zones->type != array->layout.type || zones->room_bytes != bytes ||
+        zones->zone_bytes < zone) {
+        guard_zones_release(zones, queue);
+        *zones = (GuardZones){.type = array->layout.type, zone, bytes};
+        clave_status status = create(zones, queue, seed);
         if (status != CLAVE_OK) {
-            guards_release(guards, queue);
+            guard_zones_release(zones, queue);
             return status;
         }
     }
-    taint_clear(&guards->whole.storage->taint);
-    return array_view(&guards->whole, layout_dense(guards->whole.layout.type, &array->layout.shape),
-                      (int64_t)guards->zone_bytes, copy);
+    deferred_errors_clear(&zones->whole.storage->deferred);
+    return array_view(&zones->whole, layout_dense(zones->whole.layout.type, &array->layout.shape),
+                      (int64_t)zones->zone_bytes, copy);
 }
 
-void guards_release(Guards *guards, Queue *queue)
+void guard_zones_release(GuardZones *zones, Queue *queue)
 {
-    buffer_release(queue, guards->room);
-    array_release(queue, &guards->whole);
-    free(guards->tile);
-    *guards = (Guards){0};
+    buffer_release(queue, zones->room);
+    array_release(queue, &zones->whole);
+    free(zones->tile);
+    *zones = (GuardZones){0};
 }
 
-void guards_trim(Guards *guards, Queue *queue)
+void guard_zones_trim(GuardZones *zones, Queue *queue)
 {
-    if (queue->memory_limit || guards->room_bytes > LARGEST_KEPT_ROOM)
-        guards_release(guards, queue);
+    if (queue->memory_limit || zones->room_bytes > LARGEST_KEPT_ROOM)
+        guard_zones_release(zones, queue);
 }
 
 /* ---- Checking -------------------------------------------------------------------------------- */
 
 /* The distance from the room to the changed byte that is furthest from it. */
-static size_t furthest_change(const Guards *guards, const uint8_t *zone, bool is_after)
+static size_t furthest_change(const GuardZones *zones, const uint8_t *zone, bool is_after)
 {
-    for (size_t distance = guards->zone_bytes; distance > 0; distance -= TILE_BYTES) {
+    for (size_t distance = zones->zone_bytes; distance > 0; distance -= TILE_BYTES) {
         const uint8_t *tile =
-            zone + (is_after ? distance - TILE_BYTES : guards->zone_bytes - distance);
-        if (memcmp(tile, guards->tile, TILE_BYTES) == 0)
+            zone + (is_after ? distance - TILE_BYTES : zones->zone_bytes - distance);
+        if (memcmp(tile, zones->tile, TILE_BYTES) == 0)
             continue;
         for (size_t inward = 0; inward < TILE_BYTES; inward++) {
             size_t place = is_after ? TILE_BYTES - 1 - inward : inward;
-            if (tile[place] != guards->tile[place])
+            if (tile[place] != zones->tile[place])
                 return distance - inward;
         }
     }
@@ -127,14 +127,15 @@ static size_t furthest_change(const Guards *guards, const uint8_t *zone, bool is
 }
 
 /* Asks the device whether the tiles are still alike, which is quicker than to fetch them. */
-static clave_status compare_tiles(const Guards *guards, clave_context *context, bool *have_changed)
+static clave_status compare_tiles(const GuardZones *zones, clave_context *context,
+                                  bool *have_changed)
 {
-    Array tiles = guards->whole, answer = {0};
-    int64_t size = type_info[guards->type].size;
+    Array tiles = zones->whole, answer = {0};
+    int64_t size = type_info[zones->type].size;
     tiles.layout =
         layout_dense(tiles.layout.type,
-                     &(Shape){3, {2, (int64_t)guards->zone_bytes / TILE_BYTES, TILE_BYTES / size}});
-    tiles.layout.strides[0] = (int64_t)second_zone(guards) / size;
+                     &(Shape){3, {2, (int64_t)zones->zone_bytes / TILE_BYTES, TILE_BYTES / size}});
+    tiles.layout.strides[0] = (int64_t)second_zone(zones) / size;
     Input input = {"tiles", INPUT_ARRAY, .layout = &tiles.layout};
     Request request = {"any(tiles != tiles[0, 0])", &input, 1, .result_count = 1};
     uint8_t byte = 0;
@@ -146,34 +147,34 @@ static clave_status compare_tiles(const Guards *guards, clave_context *context, 
     return status;
 }
 
-static clave_status fetch_and_check(const Guards *guards, Queue *queue, bool is_after,
+static clave_status fetch_and_check(const GuardZones *zones, Queue *queue, bool is_after,
                                     size_t *distance)
 {
-    uint8_t *zone = malloc(guards->zone_bytes);
+    uint8_t *zone = malloc(zones->zone_bytes);
     clave_status status =
-        zone ? transfer_download(queue, guards->whole.storage->buffer,
-                                 is_after ? second_zone(guards) : 0, zone, guards->zone_bytes)
+        zone ? transfer_download(queue, zones->whole.storage->buffer,
+                                 is_after ? second_zone(zones) : 0, zone, zones->zone_bytes)
              : FAIL_NO_MEMORY();
     if (status == CLAVE_OK)
-        *distance = furthest_change(guards, zone, is_after);
+        *distance = furthest_change(zones, zone, is_after);
     free(zone);
     return status;
 }
 
-clave_status guards_check(const Guards *guards, clave_context *context, Overrun *overrun)
+clave_status guard_zones_check(const GuardZones *zones, clave_context *context, Overrun *overrun)
 {
     *overrun = (Overrun){0};
-    const uint8_t *whole = (const uint8_t *)array_host_address(&guards->whole);
+    const uint8_t *whole = (const uint8_t *)array_host_address(&zones->whole);
     if (whole) {
         TRY(queue_finish(&context->queue));
-        *overrun = (Overrun){furthest_change(guards, whole, false),
-                             furthest_change(guards, whole + second_zone(guards), true)};
+        *overrun = (Overrun){furthest_change(zones, whole, false),
+                             furthest_change(zones, whole + second_zone(zones), true)};
         return CLAVE_OK;
     }
     bool have_changed;
-    TRY(compare_tiles(guards, context, &have_changed));
+    TRY(compare_tiles(zones, context, &have_changed));
     if (!have_changed)
         return CLAVE_OK;
-    TRY(fetch_and_check(guards, &context->queue, false, &overrun->before));
-    return fetch_and_check(guards, &context->queue, true, &overrun->after);
+    TRY(fetch_and_check(zones, &context->queue, false, &overrun->before));
+    return fetch_and_check(zones, &context->queue, true, &overrun->after);
 }

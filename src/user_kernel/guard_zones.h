@@ -6,13 +6,13 @@
 #include "runtime/context.h"
 
 /* Starts as all zeros. */
-typedef struct Guards {
+typedef struct GuardZones {
     Array whole;   /* a zone, the room, and another zone */
     Buffer *room;  /* which the kernel is given */
     uint8_t *tile; /* what the zones hold, over and over */
     clave_type type;
     size_t zone_bytes, room_bytes;
-} Guards;
+} GuardZones;
 
 /* How far from the array a kernel wrote, in bytes; zeros if it did not. */
 typedef struct Overrun {
@@ -22,14 +22,14 @@ typedef struct Overrun {
 /* Makes `copy` an array of integers in the room, with the shape of `array`. `reach` is how many
  * bytes the launch would cover at one item for each work-item. Each array of a launch needs a seed
  * of its own. */
-clave_status guards_prepare(Guards *guards, Queue *queue, const Array *array, double reach,
-                            uint32_t seed, Array *copy);
+clave_status guard_zones_prepare(GuardZones *zones, Queue *queue, const Array *array, double reach,
+                                 uint32_t seed, Array *copy);
 
-/* Waits for the launch. Guards that were overrun must be released. */
-clave_status guards_check(const Guards *guards, clave_context *context, Overrun *overrun);
+/* Waits for the launch. Guard zones that were overrun must be released. */
+clave_status guard_zones_check(const GuardZones *zones, clave_context *context, Overrun *overrun);
 
 /* Releases them if they hold more memory than a launch's time is worth. */
-void guards_trim(Guards *guards, Queue *queue);
-void guards_release(Guards *guards, Queue *queue);
+void guard_zones_trim(GuardZones *zones, Queue *queue);
+void guard_zones_release(GuardZones *zones, Queue *queue);
 
 #endif

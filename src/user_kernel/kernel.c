@@ -44,7 +44,7 @@ void clave_kernel_release(clave_kernel *kernel)
     kernel_release(&context->queue, kernel->handle);
     for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
         attachment_clear(&context->queue, &kernel->attachments[i]);
-        guards_release(&kernel->attachments[i].guards, &context->queue);
+        guard_zones_release(&kernel->attachments[i].zones, &context->queue);
     }
     module_release(&context->queue, kernel->module);
     mutex_unlock(&context->lock);

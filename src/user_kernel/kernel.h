@@ -35,7 +35,7 @@ typedef struct Attachment {
     bool needs_copy;   /* the kernel cannot use the array where it lies */
     Array copy;        /* dense, and held for the length of one launch */
     bool is_protected; /* in the last launch, so the driver has that copy for the argument */
-    Guards guards;
+    GuardZones zones;
 } Attachment;
 
 struct clave_kernel {
@@ -68,7 +68,7 @@ clave_status own_kernel_range(const clave_kernel *kernel, Span *range);
 /* Its later builds suit Oclgrind. */
 void own_program_prepare_for_checker(clave_program *program);
 
-/* Releases all but its guards. The caller holds the lock. */
+/* Releases all but its guard zones. The caller holds the lock. */
 void attachment_clear(Queue *queue, Attachment *attachment);
 
 #endif

@@ -125,7 +125,7 @@ static clave_status queue_as_general_work(clave_kernel *kernel, cl_event *event,
     TRY(copies_bring_in(kernel));
     TRY(lanes_join(queue));
     TRY(seconds ? time_grids(kernel, seconds) : queue_grids(kernel, queue->lanes.all, NULL));
-    TRY(copies_check_guards(kernel));
+    TRY(copies_check_guard_zones(kernel));
     TRY(copies_take_out(kernel));
     return event ? event_mark(queue, event) : CLAVE_OK;
 }
@@ -137,12 +137,12 @@ static clave_status launch(clave_kernel *kernel, cl_event *event, double *second
     TRY(copies_choose(kernel));
     /* With no arrays to order it, a kernel is there for what it prints. */
     bool is_general = seconds || kernel->tiling.info.launches == 0, has_arrays = false;
-    Taint taint = {0};
+    DeferredErrors deferred = {0};
     EACH_ARRAY (attachment, kernel) {
         has_arrays = true;
         is_general |=
             attachment->needs_copy || attachment->is_protected || attachment->image.memory;
-        taint_add(&taint, &attachment->array.storage->taint);
+        deferred_errors_add(&deferred, &attachment->array.storage->deferred);
     }
     clave_status status;
     if (is_general || !has_arrays) {
@@ -153,9 +153,9 @@ static clave_status launch(clave_kernel *kernel, cl_event *event, double *second
     }
     EACH_ARRAY (attachment, kernel) {
         if (status == CLAVE_OK && attachment->is_written)
-            array_note_written(&attachment->array, &taint);
+            array_note_written(&attachment->array, &deferred);
     }
-    taint_clear(&taint);
+    deferred_errors_clear(&deferred);
     return status;
 }
 
@@ -169,11 +169,11 @@ static clave_status lock_and_launch(clave_kernel *kernel, cl_event *event, doubl
 
 /* ---- Launching ------------------------------------------------------------------------------- */
 
-clave_status clave_kernel_set_guards(clave_kernel *kernel, int32_t has_guards)
+clave_status clave_kernel_set_guards(clave_kernel *kernel, int32_t has_guard_zones)
 {
     REQUIRE(kernel);
     if (kernel->protection != PROTECTION_EXACT_BUFFERS)
-        kernel->protection = has_guards ? PROTECTION_GUARD_ZONES : PROTECTION_NONE;
+        kernel->protection = has_guard_zones ? PROTECTION_GUARD_ZONES : PROTECTION_NONE;
     return CLAVE_OK;
 }
 

@@ -5,12 +5,12 @@
 
 struct clave_program {
     clave_context *context;
-    Recipe recipe;
+    BuildInput build_input;
     Module *module; /* NULL until it is built with the present settings */
 };
 
 static clave_status make_program(clave_context *context,
-                                 clave_status (*take)(Recipe *, const char *), const char *text,
+                                 clave_status (*take)(BuildInput *, const char *), const char *text,
                                  clave_program **out)
 {
     if (!out)
@@ -22,7 +22,7 @@ static clave_status make_program(clave_context *context,
     if (!program)
         return FAIL_NO_MEMORY();
     program->context = context_retain(context);
-    clave_status status = take(&program->recipe, text);
+    clave_status status = take(&program->build_input, text);
     if (status == CLAVE_OK)
         *out = program;
     else
@@ -32,12 +32,12 @@ static clave_status make_program(clave_context *context,
 
 clave_status clave_program_create(clave_context *context, const char *source, clave_program **out)
 {
-    return make_program(context, recipe_take_string, source, out);
+    return make_program(context, build_input_take_string, source, out);
 }
 
 clave_status clave_program_load(clave_context *context, const char *path, clave_program **out)
 {
-    return make_program(context, recipe_take_file, path, out);
+    return make_program(context, build_input_take_file, path, out);
 }
 
 static void drop_module(clave_program *program)
@@ -53,7 +53,7 @@ void clave_program_release(clave_program *program)
     if (!program)
         return;
     drop_module(program);
-    recipe_free(&program->recipe);
+    build_input_free(&program->build_input);
     context_release(program->context);
     free(program);
 }
@@ -65,7 +65,7 @@ static clave_status set(clave_program *program, SettingKind kind, const char *na
 {
     if (!program || !name || !text)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the program, or the setting for it, is NULL");
-    TRY(recipe_set(&program->recipe, kind, name, text));
+    TRY(build_input_set(&program->build_input, kind, name, text));
     drop_module(program);
     return CLAVE_OK;
 }
@@ -92,7 +92,7 @@ clave_status clave_program_add_flags(clave_program *program, const char *flags)
 
 void own_program_prepare_for_checker(clave_program *program)
 {
-    program->recipe.is_for_checker = true;
+    program->build_input.is_for_checker = true;
     drop_module(program);
 }
 
@@ -105,7 +105,7 @@ clave_status clave_program_build(clave_program *program)
         return CLAVE_OK;
     mutex_lock(&program->context->lock);
     clave_status status =
-        module_build(&program->context->queue, &program->recipe, &program->module);
+        module_build(&program->context->queue, &program->build_input, &program->module);
     mutex_unlock(&program->context->lock);
     return status;
 }
@@ -134,7 +134,7 @@ clave_status clave_program_get_kernel(clave_program *program, const char *name, 
 }
 
 static clave_status make_kernel(clave_context *context,
-                                clave_status (*take)(Recipe *, const char *), const char *text,
+                                clave_status (*take)(BuildInput *, const char *), const char *text,
                                 const char *name, clave_kernel **out)
 {
     if (!out)
@@ -150,11 +150,11 @@ static clave_status make_kernel(clave_context *context,
 clave_status clave_kernel_create(clave_context *context, const char *source, const char *name,
                                  clave_kernel **out)
 {
-    return make_kernel(context, recipe_take_string, source, name, out);
+    return make_kernel(context, build_input_take_string, source, name, out);
 }
 
 clave_status clave_kernel_load(clave_context *context, const char *path, const char *name,
                                clave_kernel **out)
 {
-    return make_kernel(context, recipe_take_file, path, name, out);
+    return make_kernel(context, build_input_take_file, path, name, out);
 }

@@ -1,5 +1,5 @@
-/* How the work of a reducing pass is shared out. It follows from the sizes and the target alone,
- * never from timing, so a reduction gives the same bits on every run. */
+/* How the work of a reducing fusion group is shared out. It follows from the sizes and the target
+ * alone, never from timing, so a reduction gives the same bits on every run. */
 #ifndef CLAVE_COMPILER_CODEGEN_DIVISION_H
 #define CLAVE_COMPILER_CODEGEN_DIVISION_H
 

@@ -11,7 +11,7 @@
 #include "compiler/codegen/program_text.h"
 
 void emit_nest(ProgramText *program, Nest *nest);
-void emit_algorithm(ProgramText *program, const Pass *pass, Nest *nests);
+void emit_algorithm(ProgramText *program, const FusionGroup *group, Nest *nests);
 
 /* ---- Shared by the emit_*.c files ------------------------------------------------------------ */
 

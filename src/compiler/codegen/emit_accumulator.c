@@ -7,8 +7,8 @@ bool reduces_lanes(const Emitter *emitter)
     return has_axis(emitter->nest->reduced_axes, emitter->schedule.lane_axis);
 }
 
-/* A GPU gains nothing from a tally for each lane, and takes far longer to compile one. */
-bool has_scalar_tallies(const Emitter *emitter)
+/* A GPU gains nothing from an accumulator for each lane, and takes far longer to compile one. */
+bool has_scalar_accumulators(const Emitter *emitter)
 {
     return reduces_lanes(emitter) && !emitter->target->long_runs;
 }
@@ -16,7 +16,8 @@ bool has_scalar_tallies(const Emitter *emitter)
 static Instance instance_of(const Emitter *emitter, const Instruction *accumulation)
 {
     return (Instance){type_info[accumulation->node->operands[0]->type].computes_as,
-                      accumulation->type, has_scalar_tallies(emitter) ? 1 : emitter->schedule.width,
+                      accumulation->type,
+                      has_scalar_accumulators(emitter) ? 1 : emitter->schedule.width,
                       accumulation->node->reducer->name};
 }
 
@@ -31,14 +32,15 @@ static bool keeps_copies(const Emitter *emitter)
     return !has_axis(emitter->nest->reduced_axes, emitter->schedule.unrolled_axis);
 }
 
-static const char *tally_name(const Emitter *emitter, const Instruction *accumulation, int copy)
+static const char *accumulator_name(const Emitter *emitter, const Instruction *accumulation,
+                                    int copy)
 {
     return FORMAT(emitter, "%zu_%d", accumulation->id, keeps_copies(emitter) ? copy : 0);
 }
 
 static int values_per_step(const Emitter *emitter)
 {
-    return (has_scalar_tallies(emitter) ? emitter->schedule.width : 1) *
+    return (has_scalar_accumulators(emitter) ? emitter->schedule.width : 1) *
            (keeps_copies(emitter) ? 1 : emitter->schedule.copies);
 }
 
@@ -57,21 +59,21 @@ static void emit_step(Emitter *emitter, const Instruction *accumulation, int cop
     else if (fill != FILL_WHOLE && lane < 0 && reduces_lanes(emitter))
         operands[1] = FORMAT(emitter, "%s & (LANE_NUMBERS(char, %d) < (char)lanes)", operands[1],
                              emitter->schedule.width);
-    const char *name = tally_name(emitter, accumulation, copy);
+    const char *name = accumulator_name(emitter, accumulation, copy);
     emit_line(emitter, "block%s = step_%s(block%s, %s, %s, %s);", name,
               suffix_of(emitter, accumulation), name, operands[0], operands[1], operands[2]);
 }
 
 void emit_accumulate(Emitter *emitter, const Instruction *accumulation, Fill fill)
 {
-    int lanes = has_scalar_tallies(emitter) ? emitter->schedule.width : 1;
+    int lanes = has_scalar_accumulators(emitter) ? emitter->schedule.width : 1;
     bool overfills = values_per_step(emitter) > accumulation->node->reducer->block_values;
     for (int copy = 0; copy < emitter->schedule.copies; copy++) {
         for (int lane = 0; lane < lanes; lane++)
             emit_step(emitter, accumulation, copy, lanes > 1 ? lane : -1, fill);
         if (!overfills)
             continue;
-        const char *name = tally_name(emitter, accumulation, copy),
+        const char *name = accumulator_name(emitter, accumulation, copy),
                    *suffix = suffix_of(emitter, accumulation);
         emit_line(emitter, "state%s = absorb_%s(state%s, block%s);", name, suffix, name, name);
         emit_line(emitter, "block%s = start_%s(state%s);", name, suffix, name);
@@ -83,12 +85,12 @@ const char *emit_reduced(Emitter *emitter, const Instruction *reduced, int copy)
     const Instruction *accumulation = reduced->operands[0];
     int variant = (int)reduced->node->variant;
     return FORMAT(emitter, "finish%.0d_%s(state%s)", variant, suffix_of(emitter, accumulation),
-                  tally_name(emitter, accumulation, copy));
+                  accumulator_name(emitter, accumulation, copy));
 }
 
-Tallies tallies_find(Emitter *emitter)
+Accumulators accumulators_find(Emitter *emitter)
 {
-    Tallies tallies = {emitter, .steps_per_block = INT32_MAX};
+    Accumulators accumulators = {emitter, .steps_per_block = INT32_MAX};
     EACH_INSTRUCTION (accumulation, emitter->nest) {
         if (accumulation->kind != INSTRUCTION_ACCUMULATE)
             continue;
@@ -96,27 +98,27 @@ Tallies tallies_find(Emitter *emitter)
         int64_t bytes = accumulation->node->reducer->state_fields * instance.width *
                         max_i64(type_info[instance.element].size, type_info[instance.result].size);
         int64_t steps = accumulation->node->reducer->block_values / values_per_step(emitter);
-        tallies.steps_per_block = max_i64(1, min_i64(tallies.steps_per_block, steps));
+        accumulators.steps_per_block = max_i64(1, min_i64(accumulators.steps_per_block, steps));
         for (int copy = 0; copy < (keeps_copies(emitter) ? emitter->schedule.copies : 1); copy++) {
-            LIST_PUSH(emitter->arena, tallies,
-                      (Tally){tally_name(emitter, accumulation, copy),
-                              suffix_of(emitter, accumulation), tallies.total_bytes,
-                              accumulation->node->reducer->may_retry});
-            tallies.total_bytes += bytes;
+            LIST_PUSH(emitter->arena, accumulators,
+                      (Accumulator){accumulator_name(emitter, accumulation, copy),
+                                    suffix_of(emitter, accumulation), accumulators.total_bytes,
+                                    accumulation->node->reducer->may_retry});
+            accumulators.total_bytes += bytes;
         }
     }
-    return tallies;
+    return accumulators;
 }
 
-void emit_each(const Tallies *tallies, const char *pattern)
+void emit_each(const Accumulators *accumulators, const char *pattern)
 {
-    Emitter *emitter = tallies->emitter;
-    for (size_t i = 0; i < tallies->count; i++) {
-        const Tally *tally = &tallies->items[i];
+    Emitter *emitter = accumulators->emitter;
+    for (size_t i = 0; i < accumulators->count; i++) {
+        const Accumulator *accumulator = &accumulators->items[i];
         Text line = {.arena = emitter->arena};
         for (const char *next = pattern; *next; next++) {
             if (*next == '@' || *next == '$')
-                text_add(&line, "%s", *next == '@' ? tally->name : tally->suffix);
+                text_add(&line, "%s", *next == '@' ? accumulator->name : accumulator->suffix);
             else
                 text_append(&line, next, 1);
         }
@@ -124,39 +126,41 @@ void emit_each(const Tallies *tallies, const char *pattern)
     }
 }
 
-/* NULL if no tally may retry. */
-static const char *retry_condition(const Tallies *tallies)
+/* NULL if no accumulator may retry. */
+static const char *retry_condition(const Accumulators *accumulators)
 {
-    Text condition = {.arena = tallies->emitter->arena};
-    for (const Tally *tally = tallies->items; tally < tallies->items + tallies->count; tally++) {
-        if (tally->may_retry)
+    Text condition = {.arena = accumulators->emitter->arena};
+    for (const Accumulator *accumulator = accumulators->items;
+         accumulator < accumulators->items + accumulators->count; accumulator++) {
+        if (accumulator->may_retry)
             text_add(&condition, "%smust_retry_%s(state%s)", condition.length ? " || " : "",
-                     tally->suffix, tally->name);
+                     accumulator->suffix, accumulator->name);
     }
     return condition.characters;
 }
 
-void emit_begin_retries(const Tallies *tallies)
+void emit_begin_retries(const Accumulators *accumulators)
 {
-    if (!retry_condition(tallies))
+    if (!retry_condition(accumulators))
         return;
-    emit_line(tallies->emitter, "#pragma unroll 1");
-    emit_line(tallies->emitter, "for (bool is_retry = false;; is_retry = true) {");
+    emit_line(accumulators->emitter, "#pragma unroll 1");
+    emit_line(accumulators->emitter, "for (bool is_retry = false;; is_retry = true) {");
 }
 
-void emit_end_retries(const Tallies *tallies)
+void emit_end_retries(const Accumulators *accumulators)
 {
-    Emitter *emitter = tallies->emitter;
-    const char *condition = retry_condition(tallies);
+    Emitter *emitter = accumulators->emitter;
+    const char *condition = retry_condition(accumulators);
     if (!condition)
         return;
     emit_line(emitter, "if (LIKELY(!(%s)) || is_retry) break;", condition);
-    for (const Tally *tally = tallies->items; tally < tallies->items + tallies->count; tally++) {
-        if (tally->may_retry)
-            emit_line(emitter, "state%s = retry_%s(state%s);", tally->name, tally->suffix,
-                      tally->name);
+    for (const Accumulator *accumulator = accumulators->items;
+         accumulator < accumulators->items + accumulators->count; accumulator++) {
+        if (accumulator->may_retry)
+            emit_line(emitter, "state%s = retry_%s(state%s);", accumulator->name,
+                      accumulator->suffix, accumulator->name);
         else
-            emit_line(emitter, "state%s = empty_%s();", tally->name, tally->suffix);
+            emit_line(emitter, "state%s = empty_%s();", accumulator->name, accumulator->suffix);
     }
     emit_line(emitter, "}");
 }

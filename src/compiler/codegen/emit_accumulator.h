@@ -1,11 +1,11 @@
-/* The running totals of a reducing pass. A reducer is a template that defines:
+/* The running totals of a reducing fusion group. A reducer is a template that defines:
  *
  *   Block, start(State), step(Block, values, which of them count, their positions)
- *       a cheap tally, only ever given a few values, so that its rounding errors stay small
+ *       a cheap accumulator, only ever given a few values, so that its rounding errors stay small
  *   State, empty(), absorb(State, Block), merge(State, State)
- *       a careful tally, of any number of values
+ *       a careful accumulator, of any number of values
  *   finish(State)
- *       the result. A node with the variant N takes finishN instead, from the same tally
+ *       the result. A node with the variant N takes finishN instead, from the same accumulator
  *   must_retry(State), retry(State)
  *       if it `may_retry`: whether a work-item's values were out of the range that it was ready
  *       for, and an empty State that is ready for them. The work-item then takes them once more
@@ -17,30 +17,30 @@
 #include "compiler/codegen/emit.h"
 
 /* One reducer's Block and State, for one copy of the body. */
-typedef struct Tally {
+typedef struct Accumulator {
     const char *name, *suffix;
     int64_t offset; /* the bytes of the States before it */
     bool may_retry;
-} Tally;
+} Accumulator;
 
-typedef struct Tallies {
+typedef struct Accumulators {
     Emitter *emitter;
-    Tally *items;
+    Accumulator *items;
     size_t count;
     int64_t total_bytes; /* of their States */
     int64_t steps_per_block;
-} Tallies;
+} Accumulators;
 
-Tallies tallies_find(Emitter *emitter);
+Accumulators accumulators_find(Emitter *emitter);
 
-/* One line for each tally, with its name for @ and its suffix for $. */
-void emit_each(const Tallies *tallies, const char *pattern);
+/* One line for each accumulator, with its name for @ and its suffix for $. */
+void emit_each(const Accumulators *accumulators, const char *pattern);
 
-/* Round a work-item's steps: a loop that takes them again if a tally asks for that. */
-void emit_begin_retries(const Tallies *tallies);
-void emit_end_retries(const Tallies *tallies);
+/* Round a work-item's steps: a loop that takes them again if an accumulator asks for that. */
+void emit_begin_retries(const Accumulators *accumulators);
+void emit_end_retries(const Accumulators *accumulators);
 
 bool reduces_lanes(const Emitter *emitter);
-bool has_scalar_tallies(const Emitter *emitter);
+bool has_scalar_accumulators(const Emitter *emitter);
 
 #endif

@@ -1,4 +1,5 @@
-/* The program of a pass that runs an algorithm: its settings, its hooks, and then its own files. */
+/* The program of a fusion group that runs an algorithm: its settings, its hooks, and then its own
+ * files. */
 #include "compiler/codegen/hooks.h"
 
 #include <inttypes.h>
@@ -6,12 +7,12 @@
 /* About how many times kernels inline a hook. */
 enum { COPIES_IN_A_RUN = 2, COPIES_IN_A_TILE = 8 };
 
-void emit_algorithm(ProgramText *program, const Pass *pass, Nest *nests)
+void emit_algorithm(ProgramText *program, const FusionGroup *group, Nest *nests)
 {
-    const Node *node = pass->algorithm;
+    const Node *node = group->algorithm;
     const Shape *shape = &node->operands[0]->shape;
     Arena *arena = nests->arena;
-    Hooks hooks = {pass, nests, nests + 1};
+    Hooks hooks = {group, nests, nests + 1};
     hooks.emitter = (Emitter){arena,
                               program,
                               program->target,

@@ -1,4 +1,4 @@
-/* The loops of a per-element pass. Its work is cut into tasks: on a GPU one vector for each
+/* The loops of a per-element fusion group. Its work is cut into tasks: on a GPU one vector for each
  * work-item, and on a CPU a share of long runs. */
 #include "compiler/codegen/emit.h"
 

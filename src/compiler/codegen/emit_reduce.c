@@ -1,4 +1,4 @@
-/* The loops of a reducing pass.
+/* The loops of a reducing fusion group.
  *
  * Where there are too few results to fill the device, one kernel leaves a State for each part of
  * the work, and a second merges those and runs the epilogue. */
@@ -12,13 +12,13 @@ enum { STATE_ALIGNMENT = 128 };
 
 typedef struct Reduction {
     Emitter *emitter;
-    Tallies tallies;
+    Accumulators accumulators;
     Digits tasks, steps;
     Workload workload;
     PlanBuffer *partials;
 } Reduction;
 
-/* Each tally has an array of States among the partial results, aligned for any vector. */
+/* Each accumulator has an array of States among the partial results, aligned for any vector. */
 static void emit_partials(const Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
@@ -26,18 +26,19 @@ static void emit_partials(const Reduction *reduction)
     const char *capacity =
         emit_named(emitter, "capacity",
                    plan_buffer_bytes(reduction->partials) / reduction->workload.state_bytes);
-    for (size_t i = 0; i < reduction->tallies.count; i++) {
-        const Tally *tally = &reduction->tallies.items[i];
+    for (size_t i = 0; i < reduction->accumulators.count; i++) {
+        const Accumulator *accumulator = &reduction->accumulators.items[i];
         emit_line(emitter, "global State_%s *partial%s = (global State_%s *)(%s + %d * %s);",
-                  tally->suffix, tally->name, tally->suffix, buffer, (int)tally->offset, capacity);
+                  accumulator->suffix, accumulator->name, accumulator->suffix, buffer,
+                  (int)accumulator->offset, capacity);
     }
 }
 
-static int64_t aligned_capacity(const Tallies *tallies, int64_t slots)
+static int64_t aligned_capacity(const Accumulators *accumulators, int64_t slots)
 {
     int64_t offsets = STATE_ALIGNMENT;
-    for (size_t i = 0; i < tallies->count; i++)
-        offsets |= tallies->items[i].offset;
+    for (size_t i = 0; i < accumulators->count; i++)
+        offsets |= accumulators->items[i].offset;
     int64_t multiple = STATE_ALIGNMENT / (offsets & -offsets);
     return divide_up(slots, multiple) * multiple;
 }
@@ -71,7 +72,7 @@ static void begin_teams(const Reduction *reduction, const char *kind, int64_t sl
     int64_t group_size = reduction->workload.group_size;
     emit_begin_kernel(emitter, kind, divide_up(slots, group_size / team), group_size);
     if (has_teams(reduction))
-        emit_each(&reduction->tallies,
+        emit_each(&reduction->accumulators,
                   FORMAT(emitter, "local State_$ shared@[%d];", (int)group_size));
     emit_line(emitter, "const int item = get_local_id(0), teams = %d >> %s;", (int)group_size,
               emit_named(emitter, "team_bits", bits_to_count(team)));
@@ -113,22 +114,23 @@ static void begin_slot(const Reduction *reduction, const char *kind, Division di
         emit_lanes(emitter);
     if (reduction->partials)
         emit_partials(reduction);
-    emit_each(&reduction->tallies, "State_$ state@ = empty_$();");
+    emit_each(&reduction->accumulators, "State_$ state@ = empty_$();");
 }
 
-/* Merges a team's States into its first member's, by halves. All the tallies share one loop, since
- * PoCL's build time doubles with each loop that has a barrier. */
+/* Merges a team's States into its first member's, by halves. All the accumulators share one loop,
+ * since PoCL's build time doubles with each loop that has a barrier. */
 static void emit_team_merge(const Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
     emit_line(emitter, "#pragma unroll 1");
     emit_line(emitter, "for (int keeping = (1 << team_bits) >> 1; keeping > 0; keeping >>= 1) {");
     emit_line(emitter, "if (member >= keeping && member < 2 * keeping) {");
-    emit_each(&reduction->tallies, "shared@[item] = state@;");
+    emit_each(&reduction->accumulators, "shared@[item] = state@;");
     emit_line(emitter, "}");
     emit_line(emitter, "barrier(CLK_LOCAL_MEM_FENCE);");
     emit_line(emitter, "if (member < keeping) {");
-    emit_each(&reduction->tallies, "state@ = merge_$(state@, shared@[item + keeping * spacing]);");
+    emit_each(&reduction->accumulators,
+              "state@ = merge_$(state@, shared@[item + keeping * spacing]);");
     emit_line(emitter, "}");
     emit_line(emitter, "}");
 }
@@ -142,7 +144,7 @@ static void end_slot(const Reduction *reduction, bool is_final)
     if (is_final)
         emit_section(emitter, SECTION_EPILOGUE, FILL_EITHER);
     else
-        emit_each(&reduction->tallies, "partial@[slot] = state@;");
+        emit_each(&reduction->accumulators, "partial@[slot] = state@;");
     emit_line(emitter, "}");
     if (emitter->target->long_runs)
         emit_line(emitter, "}");
@@ -169,7 +171,7 @@ static void emit_block(const Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
     const Schedule *schedule = &emitter->schedule;
-    emit_each(&reduction->tallies, "Block_$ block@ = start_$(state@);");
+    emit_each(&reduction->accumulators, "Block_$ block@ = start_$(state@);");
     if (emitter->target->long_runs) {
         if (reduces_lanes(emitter))
             emit_line(emitter, "const %s whole = MIN(stop, %s / %d);", emitter->index,
@@ -181,7 +183,7 @@ static void emit_block(const Reduction *reduction)
     }
     emit_steps_along_run(reduction, "stop",
                          emitter->target->long_runs ? FILL_PARTIAL : FILL_EITHER);
-    emit_each(&reduction->tallies, "state@ = absorb_$(state@, block@);");
+    emit_each(&reduction->accumulators, "state@ = absorb_$(state@, block@);");
 }
 
 /* Each round fills one Block from one run of the innermost reduced axis. */
@@ -207,7 +209,7 @@ static void emit_steps(const Reduction *reduction, Division division)
     }
     emit_line(emitter, "%s at = next - outer * run;", index);
     emit_line(emitter, "const %s stop = MIN(run, at + MIN(end - next, %d << team_bits));", index,
-              (int)reduction->tallies.steps_per_block);
+              (int)reduction->accumulators.steps_per_block);
     emit_block(reduction);
     emit_line(emitter, "next = outer * run + at;");
     emit_line(emitter, "}");
@@ -217,9 +219,9 @@ static void emit_steps(const Reduction *reduction, Division division)
 static void emit_only_step(const Reduction *reduction)
 {
     emit_line(reduction->emitter, "if (is_active) {");
-    emit_each(&reduction->tallies, "Block_$ block@ = start_$(state@);");
+    emit_each(&reduction->accumulators, "Block_$ block@ = start_$(state@);");
     emit_body(reduction->emitter, FILL_EITHER, NULL);
-    emit_each(&reduction->tallies, "state@ = absorb_$(state@, block@);");
+    emit_each(&reduction->accumulators, "state@ = absorb_$(state@, block@);");
     emit_line(reduction->emitter, "}");
 }
 
@@ -243,14 +245,14 @@ static void emit_first_kernel(const Reduction *reduction, Division division)
     Emitter *emitter = reduction->emitter;
     begin_slot(reduction, "reduce", division, reduction->partials != NULL);
     emit_section(emitter, SECTION_HOISTED, FILL_EITHER);
-    emit_begin_retries(&reduction->tallies);
+    emit_begin_retries(&reduction->accumulators);
     if (reduction->steps.count)
         emit_steps(reduction, division);
     else
         emit_only_step(reduction);
-    emit_end_retries(&reduction->tallies);
-    if (reduces_lanes(emitter) && !has_scalar_tallies(emitter))
-        emit_each(&reduction->tallies, "state@ = fold_$(state@);");
+    emit_end_retries(&reduction->accumulators);
+    if (reduces_lanes(emitter) && !has_scalar_accumulators(emitter))
+        emit_each(&reduction->accumulators, "state@ = fold_$(state@);");
     end_slot(reduction, !reduction->partials);
     emit_end_kernel(emitter, summary(reduction));
 }
@@ -266,7 +268,7 @@ static void emit_merging_kernel(const Reduction *reduction, int64_t parts)
     emit_line(emitter, "#pragma unroll 1");
     emit_line(emitter, "for (%s next = member; next < %s; next += 1 << team_bits) {",
               emitter->index, emit_named(emitter, "parts", parts));
-    emit_each(&reduction->tallies, "state@ = merge_$(state@, partial@[next * tasks + task]);");
+    emit_each(&reduction->accumulators, "state@ = merge_$(state@, partial@[next * tasks + task]);");
     emit_line(emitter, "}");
     end_slot(reduction, true);
     emit_end_kernel(emitter, FORMAT(emitter, "%" PRId64 " part%s of each result", parts,
@@ -280,11 +282,11 @@ void emit_reduce(Emitter *emitter)
     Reduction reduction = {.emitter = emitter,
                            .tasks = digits_of(emitter, ~reduced, emitter->schedule.width),
                            .steps = digits_of(emitter, reduced, emitter->schedule.width),
-                           .tallies = tallies_find(emitter)};
+                           .accumulators = accumulators_find(emitter)};
     Workload *workload = &reduction.workload;
     workload->tasks = reduction.tasks.total;
     workload->steps = reduction.steps.total;
-    workload->state_bytes = reduction.tallies.total_bytes;
+    workload->state_bytes = reduction.accumulators.total_bytes;
     workload->steps_are_adjacent = reduces_lanes(emitter);
     workload->steps_are_long = nest_has(emitter->nest, INSTRUCTION_LOOP);
     workload->group_size = power_of_two_within(
@@ -297,7 +299,7 @@ void emit_reduce(Emitter *emitter)
         return;
     }
     int64_t slots = workload->tasks * division.parts;
-    Shape bytes = {1, {aligned_capacity(&reduction.tallies, slots) * workload->state_bytes}};
+    Shape bytes = {1, {aligned_capacity(&reduction.accumulators, slots) * workload->state_bytes}};
     reduction.partials = plan_add_buffer(emitter->program->plan, BUFFER_TEMPORARY, 0,
                                          layout_dense(CLAVE_U8, &bytes));
     emit_first_kernel(&reduction, division);

@@ -137,21 +137,22 @@ static const char *random_bits(Emitter *emitter, const Instruction *instruction,
                                : FORMAT(emitter, "CONVERT(ulong%d, %s)", schedule->width, place));
 }
 
-static size_t complaint_number(Plan *plan, const Node *node)
+static size_t deferred_error_number(Plan *plan, const Node *node)
 {
     Arena *arena = &plan->arena;
-    LIST_PUSH(arena, plan->complaints,
-              text_format(arena, "%s%s", node->complaint, place_quote(arena, node->place)));
+    LIST_PUSH(
+        arena, plan->deferred_errors,
+        text_format(arena, "%s%s", node->deferred_error, source_span_quote(arena, node->span)));
     if (!plan->faults)
         plan->faults = plan_add_buffer(plan, BUFFER_FAULTS, 0, (Layout){.type = CLAVE_I32});
-    return plan->complaints.count;
+    return plan->deferred_errors.count;
 }
 
 static const char *requirement(Emitter *emitter, const Instruction *instruction, int copy,
                                Fill fill)
 {
     Plan *plan = emitter->program->plan;
-    size_t complaint = complaint_number(plan, instruction->node);
+    size_t deferred_error = deferred_error_number(plan, instruction->node);
     const char *suffix = instantiate(emitter, "compiler/codegen/kernels/fault.cl",
                                      instruction->type, instruction->type);
     bool has_spare_lanes =
@@ -162,7 +163,7 @@ static const char *requirement(Emitter *emitter, const Instruction *instruction,
     const char *slot =
         emit_argument(emitter, (LaunchArgument){ARGUMENT_FAULT_SLOT, "fault_slot", CLAVE_I32});
     return FORMAT(emitter, "require_%s(%s, %s, %s, %s, %s, %zu)", suffix, value, holds,
-                  has_spare_lanes ? "lanes" : "16", faults, slot, complaint);
+                  has_spare_lanes ? "lanes" : "16", faults, slot, deferred_error);
 }
 
 static const char *gather(Emitter *emitter, const Instruction *instruction, int copy)

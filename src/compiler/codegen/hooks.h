@@ -6,7 +6,7 @@
 #include "compiler/codegen/job.h"
 
 struct Hooks {
-    const Pass *pass;
+    const FusionGroup *group;
     Nest *store, *loads; /* one of those for each operand */
     /* Its launch gathers the arguments that HOOKS stands for, and its body the hooks. */
     Emitter emitter;

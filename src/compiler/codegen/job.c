@@ -25,7 +25,7 @@ PlanBuffer *job_table(Job *job, clave_type type, int64_t count, const void *elem
 
 PlanBuffer *job_byproduct(Job *job)
 {
-    return job->hooks->pass->byproduct;
+    return job->hooks->group->byproduct;
 }
 
 PlanBuffer *job_operand_buffer(Job *job, size_t operand)

@@ -3,18 +3,18 @@
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 
-Value words_value(Graph *graph, Node *codes, const Categories *categories)
+Value categorical_value(Graph *graph, Node *codes, const Categories *categories)
 {
     if (!categories)
         return value_of(codes);
-    return (Value){VALUE_TEXT, .node = graph_cast(graph, codes, CLAVE_I32),
+    return (Value){VALUE_CATEGORICAL, .node = graph_cast(graph, codes, CLAVE_I32),
                    .categories = categories};
 }
 
-Value words_codes(const Value *value)
+Value categorical_codes(const Value *value)
 {
     Value codes = *value;
-    codes.kind = value->kind == VALUE_TEXT ? VALUE_NODE : value->kind;
+    codes.kind = value->kind == VALUE_CATEGORICAL ? VALUE_NODE : value->kind;
     codes.categories = NULL;
     return codes;
 }
@@ -25,12 +25,12 @@ static Node *table_of(Graph *graph, const int32_t *codes, size_t count)
                      (Node){NODE_TABLE, CLAVE_I32, {1, {(int64_t)count}}, .elements = codes});
 }
 
-Node *words_translate(Graph *graph, Node *codes, const int32_t *table, size_t count)
+Node *categorical_translate(Graph *graph, Node *codes, const int32_t *table, size_t count)
 {
     if (count == 0)
         return codes;
-    return RECIPE(graph, "table[codes]", {"table", table_of(graph, table, count)},
-                  {"codes", codes});
+    return DECOMPOSE(graph, "table[codes]", {"table", table_of(graph, table, count)},
+                     {"codes", codes});
 }
 
 static const char *origin_of(Graph *graph, const char *word)
@@ -54,7 +54,7 @@ static void note_quoted(Graph *graph, Categories *categories, const Value *const
     categories->are_quoted = are_quoted;
 }
 
-Value words_from_list(Graph *graph, Value list)
+Value categorical_from_list(Graph *graph, Value list)
 {
     for (size_t i = 0; i < list.count; i++) {
         if (list.items[i].kind != VALUE_STRING)
@@ -72,10 +72,10 @@ Value words_from_list(Graph *graph, Value list)
     Categories *categories =
         categories_make(graph->arena, words, list.count, origin_of(graph, words[0]), codes);
     note_quoted(graph, categories, items, list.count, codes);
-    return words_value(graph, table_of(graph, codes, list.count), categories);
+    return categorical_value(graph, table_of(graph, codes, list.count), categories);
 }
 
-Node *words_are_missing(Graph *graph, const Value *text)
+Node *categorical_are_missing(Graph *graph, const Value *text)
 {
     return graph_binary(graph, &operation_less_equal,
                         graph_size(graph, (int64_t)text->categories->present_count), text->node);
@@ -83,9 +83,9 @@ Node *words_are_missing(Graph *graph, const Value *text)
 
 /* ---- Giving several values the same categories ----------------------------------------------- */
 
-void words_check_is_text(Graph *graph, const Value *value, const Categories *beside)
+void categorical_check_is_text(Graph *graph, const Value *value, const Categories *beside)
 {
-    if (value->kind != VALUE_TEXT && value->kind != VALUE_STRING)
+    if (value->kind != VALUE_CATEGORICAL && value->kind != VALUE_STRING)
         VALUE_FAIL(graph, value, "expected text, or a word in \"quotes\", to go with text: %s",
                    beside->origin);
 }
@@ -140,27 +140,28 @@ static const Categories *merge(Graph *graph, const ValueList *group)
     for (size_t i = 0; i < group->count; i++) {
         Value *value = group->items[i];
         if (value->categories)
-            value->node = words_translate(graph, value->node, codes, value->categories->count);
+            value->node =
+                categorical_translate(graph, value->node, codes, value->categories->count);
         codes += value->categories ? value->categories->count : 1;
     }
     return merged;
 }
 
-const Categories *words_unify(Graph *graph, const ValueList *group)
+const Categories *categorical_unify(Graph *graph, const ValueList *group)
 {
     const Categories *categories = shared_by(group);
     categories = categories ? categories : merge(graph, group);
     for (size_t i = 0; i < group->count; i++) {
         Value *value = group->items[i];
-        Node *codes = value->kind == VALUE_TEXT
+        Node *codes = value->kind == VALUE_CATEGORICAL
                           ? value->node
                           : graph_size(graph, categories_find(categories, value->string).first);
-        *value = (Value){VALUE_NODE, .node = codes, .place = value->place};
+        *value = (Value){VALUE_NODE, .node = codes, .span = value->span};
     }
     return categories;
 }
 
-void words_check_have_order(Graph *graph, const Categories *categories)
+void categorical_check_has_order(Graph *graph, const Categories *categories)
 {
     if (categories->not_a_date && !categories->numerals)
         GRAPH_FAIL(graph,

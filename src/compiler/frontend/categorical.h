@@ -1,4 +1,5 @@
-/* Arrays of text. The graph sees only their codes; their Values keep the categories.
+/* Categoricals: arrays of text, as codes into their categories. The graph sees only their codes;
+ * their Values keep the categories.
  *
  * value_node refuses them, or gives the numbers that numerals spell, so whatever does not go
  * through these calls cannot mistake a code for a number. */
@@ -9,21 +10,22 @@
 #include "compiler/syntax/lexer.h"
 
 /* Text, or a plain value if `categories` is NULL. */
-Value words_value(Graph *graph, Node *codes, const Categories *categories);
+Value categorical_value(Graph *graph, Node *codes, const Categories *categories);
 /* The codes of text, and any other value as it is. */
-Value words_codes(const Value *value);
+Value categorical_codes(const Value *value);
 
 /* A list that holds only quoted strings is an array of text; any other stays as it is. */
-Value words_from_list(Graph *graph, Value list);
+Value categorical_from_list(Graph *graph, Value list);
 
 /* Builds a call, with codes in the place of the text that the function says it takes. */
-Value words_call(Call *call);
+Value categorical_call(Call *call);
 
 /* At least one of them is text, or the right is a string. */
-Node *words_compare(Graph *graph, TokenKind comparison, const Value *left, const Value *right);
+Node *categorical_compare(Graph *graph, TokenKind comparison, const Value *left,
+                          const Value *right);
 
 /* Whether each element stands for a missing cell. */
-Node *words_are_missing(Graph *graph, const Value *text);
+Node *categorical_are_missing(Graph *graph, const Value *text);
 
 /* ---- Numerals. Each of these takes other values too -------------------------------------------
  */
@@ -41,11 +43,11 @@ Node *numerals_binary(Graph *graph, TokenKind symbol, const Value *left, const V
 typedef LIST(Value *) ValueList;
 
 /* Replaces text and strings by their codes among the categories that it returns. */
-const Categories *words_unify(Graph *graph, const ValueList *group);
+const Categories *categorical_unify(Graph *graph, const ValueList *group);
 /* table[codes] */
-Node *words_translate(Graph *graph, Node *codes, const int32_t *table, size_t count);
-void words_check_is_text(Graph *graph, const Value *value, const Categories *beside);
-void words_check_have_order(Graph *graph, const Categories *categories);
+Node *categorical_translate(Graph *graph, Node *codes, const int32_t *table, size_t count);
+void categorical_check_is_text(Graph *graph, const Value *value, const Categories *beside);
+void categorical_check_has_order(Graph *graph, const Categories *categories);
 
 /* In the type of a column of the same numbers: i64 if that holds them all, or the default float. */
 Node *numerals_as_numbers(Graph *graph, const Value *value);

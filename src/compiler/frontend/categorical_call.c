@@ -33,7 +33,7 @@ static bool holds_text(Graph *graph, const ValueList *group)
     for (size_t i = 0; i < group->count; i++) {
         const Categories *categories = group->items[i]->categories;
         for (size_t j = 0; categories && categories->origin && j < group->count; j++)
-            words_check_is_text(graph, group->items[j], categories);
+            categorical_check_is_text(graph, group->items[j], categories);
         numerals += categories != NULL;
         strings += group->items[i]->kind == VALUE_STRING;
     }
@@ -47,13 +47,13 @@ static bool spell_numbers(Graph *graph, const ValueList *group)
     for (size_t i = 0; i < group->count; i++) {
         const Value *value = group->items[i];
         words[i] = numerals_spell(graph, value);
-        if (!words[i] && value->kind != VALUE_TEXT && value->kind != VALUE_STRING)
+        if (!words[i] && value->kind != VALUE_CATEGORICAL && value->kind != VALUE_STRING)
             return false;
     }
     for (size_t i = 0; i < group->count; i++)
         if (words[i])
             *group->items[i] =
-                (Value){VALUE_STRING, .string = words[i], .place = group->items[i]->place};
+                (Value){VALUE_STRING, .string = words[i], .span = group->items[i]->span};
     return true;
 }
 
@@ -110,23 +110,23 @@ static bool puts_missing_first(const Call *call, const Categories *categories)
 /* Moves the codes round, as roll does. */
 static Node *rotate(Graph *graph, Node *codes, size_t first, const Categories *categories)
 {
-    return RECIPE(graph, "where(codes < first, codes + (count - first), codes - first)",
-                  {"codes", codes}, {"first", graph_size(graph, (int64_t)first)},
-                  {"count", graph_size(graph, (int64_t)categories->count)});
+    return DECOMPOSE(graph, "where(codes < first, codes + (count - first), codes - first)",
+                     {"codes", codes}, {"first", graph_size(graph, (int64_t)first)},
+                     {"count", graph_size(graph, (int64_t)categories->count)});
 }
 
 /* Of several results, only the first. */
 static Value as_text(Graph *graph, Value result, const Categories *categories)
 {
     if (result.kind == VALUE_NODE)
-        return words_value(graph, result.node, categories);
+        return categorical_value(graph, result.node, categories);
     Value *items = ARENA_NEW(graph->arena, Value, result.count);
     result.items = memcpy(items, result.items, result.count * sizeof *items);
-    items[0] = words_value(graph, items[0].node, categories);
+    items[0] = categorical_value(graph, items[0].node, categories);
     return result;
 }
 
-Value words_call(Call *call)
+Value categorical_call(Call *call)
 {
     Graph *graph = call->graph;
     const Function *function = call->function;
@@ -135,9 +135,9 @@ Value words_call(Call *call)
     ValueList group = group_arguments(call);
     if (!holds_text(graph, &group) && !join_numerals(call, &group))
         return function->build(call);
-    const Categories *categories = words_unify(graph, &group);
+    const Categories *categories = categorical_unify(graph, &group);
     if (function->text & (TEXT_LEAST | TEXT_GREATEST))
-        words_check_have_order(graph, categories);
+        categorical_check_has_order(graph, categories);
     size_t missing = categories->count - categories->present_count;
     bool rotates = missing > 0 && puts_missing_first(call, categories);
     for (size_t i = 0; rotates && i < group.count; i++)

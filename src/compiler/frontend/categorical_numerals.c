@@ -35,8 +35,8 @@ static Node *table_of(Graph *graph, clave_type type, const void *elements, size_
 
 static Node *look_up(Graph *graph, const Value *value, clave_type type, const void *elements)
 {
-    return RECIPE(graph, "table[codes]", {"codes", value->node},
-                  {"table", table_of(graph, type, elements, value->categories->count + 1)});
+    return DECOMPOSE(graph, "table[codes]", {"codes", value->node},
+                     {"table", table_of(graph, type, elements, value->categories->count + 1)});
 }
 
 /* The low 64 bits of each whole part. */
@@ -72,7 +72,7 @@ Value numerals_plain(Graph *graph, const Value *value)
 {
     if (!value_has_numerals(value))
         return *value;
-    return (Value){VALUE_NODE, .node = numerals_as_numbers(graph, value), .place = value->place};
+    return (Value){VALUE_NODE, .node = numerals_as_numbers(graph, value), .span = value->span};
 }
 
 /* -1 if the whole part is below the type's range, 1 if above it, and otherwise 0. */
@@ -120,8 +120,8 @@ static Node *low_bits(Graph *graph, const Value *value)
 /* Integers that wrap have the exact result wherever the rough one shows it to be small. */
 static Node *refine(Graph *graph, Node *rough, Node *exact)
 {
-    return RECIPE(graph, "where(abs(rough) < 2.0 ** 62, exact, rough)", {"rough", rough},
-                  {"exact", graph_cast(graph, exact, rough->type)});
+    return DECOMPOSE(graph, "where(abs(rough) < 2.0 ** 62, exact, rough)", {"rough", rough},
+                     {"exact", graph_cast(graph, exact, rough->type)});
 }
 
 static bool fits_i64(const Value *value)
@@ -144,7 +144,7 @@ Node *numerals_binary(Graph *graph, TokenKind symbol, const Value *left, const V
     if (!a || !b)
         return rough;
     if (divides)
-        b = RECIPE(graph, "b + (b == 0)", {"b", b});
+        b = DECOMPOSE(graph, "b + (b == 0)", {"b", b});
     return refine(graph, rough, operator_binary(graph, symbol, a, b));
 }
 
@@ -176,7 +176,7 @@ const char *numerals_spell(Graph *graph, const Value *value)
     if (value->kind != VALUE_NODE || !node_is_number(value->node) || value->node->follows_round ||
         value->node->type == CLAVE_BOOL)
         return NULL;
-    return text_format(graph->arena, "%s", number_text(graph_pin(graph, value->node)).text);
+    return text_format(graph->arena, "%s", number_text(graph_guard(graph, value->node)).text);
 }
 
 /* A rank is how many words are less, plus how many are no greater. */
@@ -214,7 +214,7 @@ static Node *rank_integers(Graph *graph, Node *integers, const Categories *categ
         ceilings[count] = floors[count] + numeral->has_fraction;
         count += side == 0;
     }
-    return RECIPE(
+    return DECOMPOSE(
         graph, "2 * below + searchsorted(floors, x) + searchsorted(ceilings, x, \"right\")",
         {"below", graph_size(graph, (int64_t)below)}, {"x", graph_cast(graph, integers, type)},
         {"floors", table_of(graph, type, floors, count)},
@@ -243,7 +243,7 @@ const Categories *numerals_rank(Graph *graph, const ValueList *group)
         else
             LIST_PUSH(graph->arena, plain, value);
     }
-    const Categories *categories = words_unify(graph, &spelt);
+    const Categories *categories = categorical_unify(graph, &spelt);
     for (size_t i = 0; i < spelt.count; i++)
         spelt.items[i]->node = numerals_rank_codes(graph, spelt.items[i]->node, categories);
     for (size_t i = 0; i < plain.count; i++) {
@@ -254,7 +254,7 @@ const Categories *numerals_rank(Graph *graph, const ValueList *group)
             VALUE_FAIL(graph, value, "this is not a number, as what it goes with is");
         Node *ranks = word ? graph_size(graph, rank_of_word(categories, word))
                            : rank_integers(graph, value_node(graph, value), categories);
-        *value = (Value){VALUE_NODE, .node = ranks, .place = value->place};
+        *value = (Value){VALUE_NODE, .node = ranks, .span = value->span};
     }
     return categories;
 }

@@ -48,7 +48,7 @@ static Node *evaluate_chain(Checker *checker, const Syntax *chain)
     for (size_t i = 1; i < chain->children.count; i++) {
         const Syntax *operand = chain->children.items[i];
         Value right = evaluate(checker, operand);
-        checker->graph->place = operand->operator_place;
+        checker->graph->span = operand->operator_span;
         result =
             value_of(numerals_binary(checker->graph, operand->operator_before, &result, &right));
     }
@@ -63,10 +63,11 @@ static Value evaluate_compared(Checker *checker, const Syntax *operand, bool is_
         (second->operator_before == TOKEN_AMPERSAND || second->operator_before == TOKEN_BAR) &&
         (!is_first || evaluate_node(checker, operand->children.items[0])->type == CLAVE_BOOL)) {
         bool is_and = second->operator_before == TOKEN_AMPERSAND;
-        place_fail(checker->arena, second->operator_place,
-                   "%s binds more tightly than a comparison; write '%s', or put each comparison "
-                   "in parentheses",
-                   is_and ? "&" : "|", is_and ? "and" : "or");
+        source_span_fail(
+            checker->arena, second->operator_span,
+            "%s binds more tightly than a comparison; write '%s', or put each comparison "
+            "in parentheses",
+            is_and ? "&" : "|", is_and ? "and" : "or");
     }
     return evaluate(checker, operand);
 }
@@ -74,10 +75,10 @@ static Value evaluate_compared(Checker *checker, const Syntax *operand, bool is_
 static Node *compare(Checker *checker, const Value *left, const Syntax *operand, const Value *right)
 {
     Graph *graph = checker->graph;
-    graph->place = operand->operator_place;
-    if (left->kind == VALUE_TEXT || right->kind == VALUE_TEXT ||
+    graph->span = operand->operator_span;
+    if (left->kind == VALUE_CATEGORICAL || right->kind == VALUE_CATEGORICAL ||
         (left->kind == VALUE_NODE && right->kind == VALUE_STRING))
-        return words_compare(graph, operand->operator_before, left, right);
+        return categorical_compare(graph, operand->operator_before, left, right);
     Node *first = value_node(graph, left);
     return operator_binary(graph, operand->operator_before, first, value_node(graph, right));
 }
@@ -104,7 +105,7 @@ static Value inline_definition(Checker *checker, const Syntax *definition, const
         fits &= !call->children.items[i]->keyword;
     if (!fits)
         GRAPH_FAIL(checker->graph, "the arguments do not fit; give them in order, as in %s",
-                   place_text(checker->arena, heading->place));
+                   source_span_text(checker->arena, heading->span));
     for (const Scope *scope = checker->scope; scope->heading; scope = scope->caller) {
         if (scope->heading == heading)
             GRAPH_FAIL(checker->graph,
@@ -134,7 +135,7 @@ static Value evaluate_call(Checker *checker, const Syntax *call)
     Argument *arguments = ARENA_NEW(checker->arena, Argument, call->children.count);
     for (size_t i = 0; i < call->children.count; i++) {
         const Syntax *child = call->children.items[i];
-        arguments[i] = (Argument){evaluate(checker, child), child->keyword, child->operator_place};
+        arguments[i] = (Argument){evaluate(checker, child), child->keyword, child->operator_span};
     }
     return function_call(checker->graph, function, arguments, call->children.count);
 }
@@ -149,7 +150,8 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
     case SYNTAX_NAME:
         return checker_look_up(checker, syntax->name);
     case SYNTAX_LIST:
-        return words_from_list(checker->graph, evaluate_children(checker, syntax, VALUE_LIST));
+        return categorical_from_list(checker->graph,
+                                     evaluate_children(checker, syntax, VALUE_LIST));
     case SYNTAX_TUPLE:
         return evaluate_children(checker, syntax, VALUE_TUPLE);
     case SYNTAX_SLICE:
@@ -174,17 +176,17 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
 static Value evaluate(Checker *checker, const Syntax *syntax)
 {
     Graph *graph = checker->graph;
-    Place outer = graph->place;
-    graph->place = syntax->place;
+    SourceSpan outer = graph->span;
+    graph->span = syntax->span;
     if (++graph->depth > DEEPEST_EVALUATION || ++graph->evaluations > MAX_EVALUATIONS)
         GRAPH_FAIL(graph,
                    "with its functions inlined, the formula is past the limit of %d levels or "
                    "%d terms; give repeated parts names",
                    DEEPEST_EVALUATION, MAX_EVALUATIONS);
     Value value = evaluate_by_kind(checker, syntax);
-    value.place = syntax->place;
+    value.span = syntax->span;
     graph->depth--;
-    graph->place = outer;
+    graph->span = outer;
     return value;
 }
 
@@ -213,10 +215,10 @@ static Value execute(Checker *checker, Syntax *statement)
     }
     if (statement->kind == SYNTAX_REPEAT) {
         Value count = evaluate(checker, parts[0]);
-        Place outer = checker->graph->place;
-        checker->graph->place = statement->place;
+        SourceSpan outer = checker->graph->span;
+        checker->graph->span = statement->span;
         checker_repeat(checker, &count, parts[1]);
-        checker->graph->place = outer;
+        checker->graph->span = outer;
         return (Value){.kind = VALUE_NONE};
     }
     if (statement->kind != SYNTAX_ASSIGNMENT)
@@ -263,8 +265,9 @@ Value checker_evaluate_formula(Checker *checker, Scope *scope, const char *text,
 static Node *fit_to_output(Graph *graph, const Value *value, const Request *request, size_t index)
 {
     const Layout *output = request->outputs ? request->outputs[index] : NULL;
-    graph->place = value->place;
-    Node *node = value->kind == VALUE_TEXT && !output ? value->node : value_node(graph, value);
+    graph->span = value->span;
+    Node *node =
+        value->kind == VALUE_CATEGORICAL && !output ? value->node : value_node(graph, value);
     /* As an argument, so that every formula of numbers alone shares a kernel. */
     if (node_is_number(node) && !node->is_variable)
         node = graph_variable(graph, node->number);
@@ -282,12 +285,12 @@ static Node *fit_to_output(Graph *graph, const Value *value, const Request *requ
 
 static Value convert_result(Graph *graph, const Value *value, clave_conversion conversion)
 {
-    graph->place = value->place;
+    graph->span = value->span;
     Node *node = value_array(graph, value);
     char *formula = ARENA_NEW(graph->arena, char, CLAVE_CONVERSION_CAPACITY);
     if (conversion(node->type, (size_t)node->shape.rank, node->shape.lengths, formula) != CLAVE_OK)
         GRAPH_FAIL(graph, "%s", clave_last_error());
-    return value_of(RECIPE(graph, formula, {"a", node}));
+    return value_of(DECOMPOSE(graph, formula, {"a", node}));
 }
 
 static Value added_result(Checker *checker, const char *name, const Value *first)
@@ -329,7 +332,7 @@ Result *check_formula(Graph *graph)
     const Value *items = own > 1 ? value_items(&last, &item_count) : &last;
     Result *results = ARENA_NEW(graph->arena, Result, count);
     for (size_t i = 0; i < count; i++) {
-        graph->place = (Place){0};
+        graph->span = (SourceSpan){0};
         Value value =
             i < own ? items[i] : added_result(&checker, request->added_results[i - own], items);
         if (request->conversions && request->conversions[i])

@@ -10,7 +10,7 @@ typedef struct Scope {
     Map values, definitions; /* to a Value, and to the statement that defines a function */
     LIST(const char *) value_names, definition_names;
     bool has_variable_numbers;
-    bool is_recipe; /* sees no inputs */
+    bool is_decomposition; /* sees no inputs */
     /* While a definition is being inlined: */
     const Syntax *heading;
     const Value *arguments;

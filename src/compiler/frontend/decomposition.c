@@ -2,25 +2,26 @@
 
 #include "compiler/frontend/checker.h"
 
-static void move_to(Syntax *syntax, Place place)
+static void move_to(Syntax *syntax, SourceSpan span)
 {
-    syntax->place = syntax->operator_place = place;
+    syntax->span = syntax->operator_span = span;
     for (size_t i = 0; i < syntax->children.count; i++) {
         if (syntax->children.items[i])
-            move_to(syntax->children.items[i], place);
+            move_to(syntax->children.items[i], span);
     }
 }
 
-Value graph_recipe(Graph *graph, const char *text, const Ingredient *ingredients)
+Value graph_decompose(Graph *graph, const char *text, const Binding *bindings)
 {
-    Scope scope = {.values = {graph->arena}, .definitions = {graph->arena}, .is_recipe = true};
-    for (; ingredients->name; ingredients++) {
+    Scope scope = {
+        .values = {graph->arena}, .definitions = {graph->arena}, .is_decomposition = true};
+    for (; bindings->name; bindings++) {
         Value *value = ARENA_NEW(graph->arena, Value, 1);
-        *value = value_of(ingredients->node);
-        *map_place_of_name(&scope.values, ingredients->name) = value;
+        *value = value_of(bindings->node);
+        *map_place_of_name(&scope.values, bindings->name) = value;
     }
     Syntax *block = syntax_parse(graph->arena, &(Source){text});
-    move_to(block, graph->place);
+    move_to(block, graph->span);
     Checker checker = checker_start(graph);
     return checker_run_block(&checker, &scope, block);
 }

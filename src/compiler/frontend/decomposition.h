@@ -4,16 +4,16 @@
 
 #include "compiler/frontend/value.h"
 
-typedef struct Ingredient {
+typedef struct Binding {
     const char *name;
     Node *node;
-} Ingredient;
+} Binding;
 
-/* The text sees the ingredients, up to one with no name, and none of the user's names. Its errors
+/* The text sees the bindings, up to one with no name, and none of the user's names. Its errors
  * point at the call that is being built. */
-Value graph_recipe(Graph *graph, const char *text, const Ingredient *ingredients);
+Value graph_decompose(Graph *graph, const char *text, const Binding *bindings);
 
-/* For one result: RECIPE(graph, "a[1:] - b", {"a", first}, {"b", second}) */
-#define RECIPE(graph, text, ...) graph_recipe(graph, text, (Ingredient[]){__VA_ARGS__, {0}}).node
+/* For one result: DECOMPOSE(graph, "a[1:] - b", {"a", first}, {"b", second}) */
+#define DECOMPOSE(graph, text, ...) graph_decompose(graph, text, (Binding[]){__VA_ARGS__, {0}}).node
 
 #endif

@@ -72,29 +72,29 @@ const Value *call_argument(const Call *call, const char *name)
     return NULL;
 }
 
-static _Noreturn void fail_usage(const Binder *binder, Place place, const char *problem)
+static _Noreturn void fail_usage(const Binder *binder, SourceSpan span, const char *problem)
 {
     const Function *function = binder->call.function;
-    place_fail(binder->call.graph->arena, place, "%s; the call is %s(%s)", problem, function->name,
-               function->parameters);
+    source_span_fail(binder->call.graph->arena, span, "%s; the call is %s(%s)", problem,
+                     function->name, function->parameters);
 }
 
 static void bind_keyword(Binder *binder, const Argument *argument)
 {
     Arena *arena = binder->call.graph->arena;
     if (!argument->keyword)
-        fail_usage(binder, argument->value.place, "this argument needs a keyword");
+        fail_usage(binder, argument->value.span, "this argument needs a keyword");
     for (size_t i = 0; i < binder->count; i++) {
         if (!is_named(&binder->parameters[i], argument->keyword))
             continue;
         if (binder->call.is_bound[i])
-            fail_usage(binder, argument->keyword_place,
+            fail_usage(binder, argument->keyword_span,
                        text_format(arena, "'%s' is given twice", argument->keyword));
         binder->call.is_bound[i] = true;
         binder->call.arguments[i] = argument->value;
         return;
     }
-    fail_usage(binder, argument->keyword_place,
+    fail_usage(binder, argument->keyword_span,
                text_format(arena, "there is no argument '%s'", argument->keyword));
 }
 
@@ -106,17 +106,17 @@ static Value collect(Graph *graph, const Argument *arguments, size_t count)
     return (Value){.kind = VALUE_TUPLE,
                    .items = items,
                    .count = count,
-                   .place = place_spanning(items[0].place, items[count - 1].place)};
+                   .span = source_span_join(items[0].span, items[count - 1].span)};
 }
 
 static void bind_positions(Binder *binder, const Argument *arguments, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (i == binder->count)
-            fail_usage(binder, arguments[i].value.place, "too many arguments");
+            fail_usage(binder, arguments[i].value.span, "too many arguments");
         const Parameter *parameter = &binder->parameters[i];
         if (parameter->needs_keyword)
-            fail_usage(binder, arguments[i].value.place,
+            fail_usage(binder, arguments[i].value.span,
                        text_format(binder->call.graph->arena,
                                    "this argument needs a keyword, such as %.*s=",
                                    (int)parameter->length, parameter->name));
@@ -142,7 +142,7 @@ Value function_call(Graph *graph, const Function *function, const Argument *argu
     for (size_t i = 0; i < binder.count; i++) {
         const Parameter *parameter = &binder.parameters[i];
         if (parameter->is_required && !binder.call.is_bound[i])
-            fail_usage(&binder, graph->place,
+            fail_usage(&binder, graph->span,
                        text_format(graph->arena, "'%.*s' is missing", (int)parameter->length,
                                    parameter->name));
     }
@@ -154,5 +154,5 @@ Value function_call(Graph *graph, const Function *function, const Argument *argu
         if (groups && value_is_given(groups))
             *argument = numerals_plain(graph, argument);
     }
-    return function->text ? words_call(&binder.call) : function->build(&binder.call);
+    return function->text ? categorical_call(&binder.call) : function->build(&binder.call);
 }

@@ -56,7 +56,7 @@ void function_suggest(Catalogue catalogue, Suggestion *suggestion);
 typedef struct Argument {
     Value value;
     const char *keyword; /* or NULL */
-    Place keyword_place;
+    SourceSpan keyword_span;
 } Argument;
 
 Value function_call(Graph *graph, const Function *function, const Argument *arguments,

@@ -40,7 +40,7 @@ Value checker_input(Checker *checker, const Input *input)
 {
     Graph *graph = checker->graph;
     if (input->kind != INPUT_FORMULA)
-        return words_value(graph, graph_input(graph, input), input->categories);
+        return categorical_value(graph, graph_input(graph, input), input->categories);
     Scope scope = {.has_variable_numbers = true};
     size_t result_count;
     return checker_evaluate_formula(checker, &scope, input->formula, input->name, &result_count);
@@ -98,11 +98,11 @@ static _Noreturn void fail_unknown_name(const Checker *checker, const char *name
 /* The digits where the checker stands, if they are an integer past 64 bits. */
 static const char *long_integer(const Checker *checker, Number number)
 {
-    Place place = checker->graph->place;
-    if (number.kind != KIND_FLOAT || number.real < 0x1p64 || !place.source ||
-        checker->scope->is_recipe)
+    SourceSpan span = checker->graph->span;
+    if (number.kind != KIND_FLOAT || number.real < 0x1p64 || !span.source ||
+        checker->scope->is_decomposition)
         return NULL;
-    const char *text = place_text(checker->arena, place);
+    const char *text = source_span_text(checker->arena, span);
     text += strspn(text, "( ");
     size_t length = strspn(text, "0123456789");
     return length && !text[length + strspn(text + length, ") ")]
@@ -121,12 +121,12 @@ Value checker_literal(Checker *checker, Number number)
 
 void checker_assign(Checker *checker, const char *name, Value value)
 {
-    void **place = map_place_of_name(&checker->scope->values, name);
-    if (!*place) {
-        *place = ARENA_NEW(checker->arena, Value, 1);
+    void **slot = map_place_of_name(&checker->scope->values, name);
+    if (!*slot) {
+        *slot = ARENA_NEW(checker->arena, Value, 1);
         LIST_PUSH(checker->arena, checker->scope->value_names, name);
     }
-    *(Value *)*place = value;
+    *(Value *)*slot = value;
 }
 
 static const Value *find_parameter(const Scope *scope, const char *name)
@@ -144,7 +144,7 @@ bool checker_find(Checker *checker, const char *name, Value *out)
     const Value *value = find_parameter(scope, name);
     if (!value)
         value = map_find_name(&scope->values, name);
-    if (!value && !scope->is_recipe)
+    if (!value && !scope->is_decomposition)
         value = find_input(checker, name);
     if (value) {
         *out = *value;
@@ -176,12 +176,12 @@ void checker_fail_unknown_function(const Checker *checker, const Syntax *call)
     for (size_t i = 0; i < checker->scope->definition_names.count; i++)
         suggestion_consider(&suggestion, checker->scope->definition_names.items[i]);
     function_suggest(checker->catalogue, &suggestion);
-    Place place = call->place;
-    place.start += strspn(place.source->text + place.start, "( ");
-    place.end = place.start + strlen(call->name);
+    SourceSpan span = call->span;
+    span.start += strspn(span.source->text + span.start, "( ");
+    span.end = span.start + strlen(call->name);
     if (suggestion.best)
-        place_fail(checker->arena, place, "unknown function '%s'; did you mean '%s'?", call->name,
-                   suggestion.best);
-    place_fail(checker->arena, place, "unknown function '%s'; `clave functions` lists them all",
-               call->name);
+        source_span_fail(checker->arena, span, "unknown function '%s'; did you mean '%s'?",
+                         call->name, suggestion.best);
+    source_span_fail(checker->arena, span,
+                     "unknown function '%s'; `clave functions` lists them all", call->name);
 }

@@ -14,9 +14,9 @@ static Node *checked_count(Graph *graph, const Value *given)
     Node *count = value_node(graph, given);
     if (!node_is_number(count))
         count = graph_variable(graph, value_number(graph, given, what));
-    Node *is_valid = RECIPE(graph, "0 <= n <= most and n == floor(n)", {"n", count},
-                            {"most", graph_literal(graph, number_float(MAX_ROUNDS))});
-    if (!graph_pin(graph, is_valid).magnitude)
+    Node *is_valid = DECOMPOSE(graph, "0 <= n <= most and n == floor(n)", {"n", count},
+                               {"most", graph_literal(graph, number_float(MAX_ROUNDS))});
+    if (!graph_guard(graph, is_valid).magnitude)
         VALUE_FAIL(graph, given, "%s must be a whole number from 0 to 2^53, not %s", what,
                    number_text(count->number).text);
     return count->is_variable ? count : graph_variable(graph, count->number);
@@ -60,8 +60,8 @@ void repeat_round(const Repeat *repeat, Node *round)
     Graph *graph = repeat->graph;
     Node *outer = repeat->round_key ? repeat->round_key : graph_literal(graph, number_integer(0));
     graph->random_streams = repeat->random_streams;
-    graph->round_key = RECIPE(graph, "(u64(round) + (outer + 1)) * 0x9E3779B97F4A7C15",
-                              {"round", round}, {"outer", outer});
+    graph->round_key = DECOMPOSE(graph, "(u64(round) + (outer + 1)) * 0x9E3779B97F4A7C15",
+                                 {"round", round}, {"outer", outer});
     const char *const *names = repeat->carried.list.items;
     Value *before = ARENA_NEW(graph->arena, Value, repeat->carried.list.count);
     for (size_t i = 0; i < repeat->carried.list.count; i++)
@@ -74,7 +74,7 @@ void repeat_round(const Repeat *repeat, Node *round)
         if (after.categories != before[i].categories)
             GRAPH_FAIL(graph,
                        "'%s' passes from round to round, so it cannot become text, stop being "
-                       "text, or gain new words",
+                       "text, or gain new categories",
                        names[i]);
     }
 }
@@ -82,7 +82,7 @@ void repeat_round(const Repeat *repeat, Node *round)
 Node *repeat_value(const Repeat *repeat, const char *name)
 {
     Value value = checker_look_up(repeat->checker, name);
-    value = words_codes(&value);
+    value = categorical_codes(&value);
     if (value.kind != VALUE_NODE && !value_is_sequence(&value))
         GRAPH_FAIL(repeat->graph,
                    "'%s' passes from round to round, so it must be a number or an array", name);
@@ -92,5 +92,5 @@ Node *repeat_value(const Repeat *repeat, const char *name)
 void repeat_set_value(const Repeat *repeat, const char *name, Node *node)
 {
     const Categories *categories = checker_look_up(repeat->checker, name).categories;
-    checker_assign(repeat->checker, name, words_value(repeat->graph, node, categories));
+    checker_assign(repeat->checker, name, categorical_value(repeat->graph, node, categories));
 }

@@ -164,7 +164,7 @@ bool repeat_in_kernel(const Repeat *repeat)
     Graph *graph = repeat->graph;
     bool cannot_pause = graph->cannot_pause;
     size_t depth = graph->depth;
-    Place place = graph->place;
+    SourceSpan span = graph->span;
     Value **names = save_names(repeat);
     graph->cannot_pause = true;
     clave_status status = arena_attempt(graph->arena, try_until_settled, &(Trial){repeat});
@@ -174,7 +174,7 @@ bool repeat_in_kernel(const Repeat *repeat)
     repeat->checker->scope = scope;
     graph->cannot_pause = cannot_pause;
     graph->depth = depth;
-    graph->place = place;
+    graph->span = span;
     if (!is_done)
         restore_names(repeat, names);
     return is_done;

@@ -20,7 +20,7 @@ typedef struct Invariants {
     LIST(Node *) stored;
 } Invariants;
 
-static bool has_own_pass(const Node *node)
+static bool has_own_group(const Node *node)
 {
     return node_needs_buffer(node) || node->kind == NODE_OUTCOME;
 }
@@ -37,7 +37,7 @@ static void find_costly(Invariants *invariants)
 {
     for (size_t id = 0; id < invariants->node_count; id++) {
         const Node *node = invariants->graph->nodes.items[id];
-        invariants->is_costly[id] = has_own_pass(node) || calls_maths(node);
+        invariants->is_costly[id] = has_own_group(node) || calls_maths(node);
         for (size_t i = 0; i < node->operand_count; i++)
             invariants->is_costly[id] |= invariants->is_costly[node->operands[i]->id];
     }
@@ -51,7 +51,8 @@ static void choose_stored(Invariants *invariants)
             continue;
         bool is_spread = node->kind == NODE_VIEW &&
                          shape_size(&node->shape) > shape_size(&node->operands[0]->shape);
-        if (has_own_pass(node) || (!is_spread && shape_size(&node->shape) <= invariants->largest)) {
+        if (has_own_group(node) ||
+            (!is_spread && shape_size(&node->shape) <= invariants->largest)) {
             LIST_PUSH(invariants->graph->arena, invariants->stored, node);
             continue;
         }
@@ -95,10 +96,10 @@ static Node *with_new_operands(Graph *graph, const Node *node, Node *const *repl
         operands[i] = replacement ? replacement : node->operands[i];
     }
     copy.operands = operands;
-    Place outer = graph->place;
-    graph->place = node->place;
+    SourceSpan outer = graph->span;
+    graph->span = node->span;
     Node *renewed = graph_add(graph, copy);
-    graph->place = outer;
+    graph->span = outer;
     return renewed;
 }
 
@@ -153,7 +154,7 @@ static void fill_record(const Repeat *repeat, Node *round, Node *const *initial,
 
 static void run_round(const Repeat *repeat, Node *round)
 {
-    repeat->graph->is_odd_round = RECIPE(repeat->graph, "round % 2", {"round", round});
+    repeat->graph->is_odd_round = DECOMPOSE(repeat->graph, "round % 2", {"round", round});
     repeat_round(repeat, round);
 }
 
@@ -181,7 +182,7 @@ void repeat_in_stages(const Repeat *repeat)
                          node_is_number(node) ? graph_changing(graph, node) : node);
     }
     run_round(repeat, record[ROUND]);
-    if (graph_pin(graph, record[IS_LAST]).magnitude)
+    if (graph_guard(graph, record[IS_LAST]).magnitude)
         return;
     fill_record(repeat, plus_one(graph, record[ROUND]), initial, record);
     graph_carry_again(graph, record_place, record, length);

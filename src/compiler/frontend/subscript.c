@@ -68,14 +68,14 @@ static Node *checked_indices(Graph *graph, Node *indices, int64_t axis, int64_t 
         indices = graph_cast(graph, indices,
                              type_info[indices->type].size < 4 && length <= INT32_MAX ? CLAVE_I32
                                                                                       : CLAVE_I64);
-    const char *complaint = text_format(graph->arena, "index {}" OUT_OF_RANGE, axis, length);
+    const char *deferred_error = text_format(graph->arena, "index {}" OUT_OF_RANGE, axis, length);
     Node *size = graph_size(graph, length);
     Node *is_valid = graph_binary(graph, &operation_less, indices, size);
     if (indices->type == CLAVE_U64)
-        return graph_require(graph, indices, is_valid, complaint);
+        return graph_require(graph, indices, is_valid, deferred_error);
     Node *reaches = graph_binary(graph, &operation_less_equal, graph_size(graph, -length), indices);
     indices = graph_require(graph, indices, graph_binary(graph, &operation_and, is_valid, reaches),
-                            complaint);
+                            deferred_error);
     Node *zero = graph_literal(graph, number_integer(0));
     return graph_select(graph, graph_binary(graph, &operation_less, indices, zero),
                         graph_binary(graph, &operation_add, indices, size), indices);
@@ -141,14 +141,15 @@ static void add_mask(Subscript *subscript, const Value *index, Node *mask)
     if (!shape_equal(&covered, &mask->shape))
         VALUE_FAIL(graph, index, "the mask has shape %s, but what it chooses from has %s",
                    shape_text(&mask->shape).text, shape_text(&covered).text);
-    Node *flat = RECIPE(graph, "nonzero(mask)", {"mask", mask});
+    Node *flat = DECOMPOSE(graph, "nonzero(mask)", {"mask", mask});
     for (int64_t axis = 0; axis < covered.rank; axis++) {
         covered.lengths[axis] = 1;
-        Value coordinates = value_of(
-            covered.rank == 1 ? flat
-                              : RECIPE(graph, "flat // step % length", {"flat", flat},
-                                       {"step", graph_size(graph, shape_size(&covered))},
-                                       {"length", graph_size(graph, mask->shape.lengths[axis])}));
+        Value coordinates =
+            value_of(covered.rank == 1
+                         ? flat
+                         : DECOMPOSE(graph, "flat // step % length", {"flat", flat},
+                                     {"step", graph_size(graph, shape_size(&covered))},
+                                     {"length", graph_size(graph, mask->shape.lengths[axis])}));
         add_pick(subscript, &coordinates);
     }
 }
@@ -199,7 +200,7 @@ static Node *subscript_array(Graph *graph, Node *source, const Value *indices, s
 {
     Node *only_mask = count == 1 ? mask_of(graph, indices) : NULL;
     if (only_mask && shape_equal(&only_mask->shape, &source->shape))
-        return RECIPE(graph, "extract(mask, a)", {"mask", only_mask}, {"a", source});
+        return DECOMPOSE(graph, "extract(mask, a)", {"mask", only_mask}, {"a", source});
     Subscript subscript = {.graph = graph, .operands = {source}, .operand_count = 1};
     int64_t spare = count_spare_axes(graph, source, indices, count);
     for (const Value *index = indices; index < indices + count; index++) {
@@ -246,6 +247,7 @@ Value value_subscript(Graph *graph, const Value *target, const Value *indices, s
     }
     if (count == 1 && indices->kind == VALUE_TUPLE)
         indices = value_items(indices, &count);
-    Node *source = target->kind == VALUE_TEXT ? target->node : value_array(graph, target);
-    return words_value(graph, subscript_array(graph, source, indices, count), target->categories);
+    Node *source = target->kind == VALUE_CATEGORICAL ? target->node : value_array(graph, target);
+    return categorical_value(graph, subscript_array(graph, source, indices, count),
+                             target->categories);
 }

@@ -77,7 +77,7 @@ Node *value_node(Graph *graph, const Value *value)
         return value->node;
     if (value_has_numerals(value))
         return numerals_as_numbers(graph, value);
-    if (value->kind == VALUE_TEXT)
+    if (value->kind == VALUE_CATEGORICAL)
         VALUE_FAIL(graph, value, "expected numbers, but this is text because %s",
                    value->categories->origin);
     if (value->kind == VALUE_STRING)
@@ -89,11 +89,11 @@ Node *value_node(Graph *graph, const Value *value)
                    type_info[value->type].name);
     if (!value_is_sequence(value))
         VALUE_FAIL(graph, value, "expected a number or an array, not None");
-    Place outer = graph->place;
-    if (value->place.source)
-        graph->place = value->place;
+    SourceSpan outer = graph->span;
+    if (value->span.source)
+        graph->span = value->span;
     Node *node = array_of_sequence(graph, value, (Shape){0});
-    graph->place = outer;
+    graph->span = outer;
     return node;
 }
 
@@ -115,13 +115,13 @@ Number value_number(Graph *graph, const Value *value, const char *what)
 {
     Node *node = value_node(graph, value);
     if (node->kind == NODE_CONSTANT)
-        return number_cast(graph_pin(graph, node->operands[0]), node->type);
+        return number_cast(graph_guard(graph, node->operands[0]), node->type);
     if (!node_is_number(node))
         VALUE_FAIL(graph, value,
                    "%s must be a number that is known beforehand, such as 10 or size(a), and not "
                    "an array or a value computed from one",
                    what);
-    return graph_pin(graph, node);
+    return graph_guard(graph, node);
 }
 
 int64_t value_integer(Graph *graph, const Value *value, const char *what)

@@ -11,7 +11,7 @@ typedef enum ValueKind {
     VALUE_LIST,
     VALUE_TUPLE,
     VALUE_STRING,
-    VALUE_TEXT, /* an array: `node` has the codes of its `categories`; see categorical.h */
+    VALUE_CATEGORICAL, /* an array: `node` has the codes of its `categories`; see categorical.h */
     VALUE_TYPE,
     VALUE_SLICE, /* three items */
     VALUE_ELLIPSIS,
@@ -28,7 +28,7 @@ struct Value {
     const Categories *categories;
     const Value *items;
     size_t count;
-    Place place;
+    SourceSpan span;
 };
 
 static inline Value value_of(Node *node)
@@ -48,13 +48,14 @@ static inline bool value_is_sequence(const Value *value)
 
 static inline bool value_has_numerals(const Value *value)
 {
-    return value->kind == VALUE_TEXT && value->categories->numerals;
+    return value->kind == VALUE_CATEGORICAL && value->categories->numerals;
 }
 
 #define VALUE_FAIL(graph, value, ...)                                                              \
-    place_fail((graph)->arena, (value)->place.source ? (value)->place : (graph)->place, __VA_ARGS__)
+    source_span_fail((graph)->arena, (value)->span.source ? (value)->span : (graph)->span,         \
+                     __VA_ARGS__)
 
-/* Each of these fails at the value's place if it is not what is wanted. */
+/* Each of these fails at the value's span if it is not what is wanted. */
 
 /* A number or an array; a list becomes an array, and numerals their numbers. */
 Node *value_node(Graph *graph, const Value *value);

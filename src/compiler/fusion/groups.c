@@ -12,15 +12,15 @@ enum { HEAVIEST_LOOP = 100 };
 #define LARGEST_NARROW_INDEX (INT32_MAX - (1 << 24))
 
 typedef struct Planner {
-    Passes passes;
+    FusionGroups groups;
     const Graph *graph;
     Cost limit;
     size_t visits;
 } Planner;
 
-static Placement *placement_of(const Planner *planner, const Node *node)
+static Decision *decision_of(const Planner *planner, const Node *node)
 {
-    return &planner->passes.placements[node->id];
+    return &planner->groups.decisions[node->id];
 }
 
 /* Numbers are the host's business. */
@@ -58,7 +58,7 @@ static bool may_skip(const Node *node, size_t operand)
 }
 
 /* A bad index is an error even where a later slice would never have read it. */
-static bool must_be_root(const Node *node, bool is_partly_read)
+static bool must_materialize(const Node *node, bool is_partly_read)
 {
     if (node->kind == NODE_OUTCOME)
         return node->loop->is_stored || (node->loop->can_fault && is_partly_read);
@@ -69,13 +69,13 @@ static void note_needs(Planner *planner, const Node *node)
 {
     int64_t reach = shape_size(&node->shape);
     if (node->kind == NODE_INPUT) {
-        Extent extent = layout_extent(planner->passes.request->inputs[node->input].layout);
+        Extent extent = layout_extent(planner->groups.request->inputs[node->input].layout);
         reach = max_i64(reach, extent.first + extent.count);
     }
     if (reach > LARGEST_NARROW_INDEX)
-        planner->passes.index_type = CLAVE_I64;
+        planner->groups.index_type = CLAVE_I64;
     if (node->type == CLAVE_F64)
-        planner->passes.first_double = node;
+        planner->groups.first_double = node;
     for (size_t i = 0; node->kind == NODE_LOOP && i < node->loop->body.count; i++)
         note_needs(planner, node->loop->body.items[i]);
 }
@@ -84,16 +84,16 @@ static void mark_live(Planner *planner)
 {
     for (size_t id = planner->graph->nodes.count; id--;) {
         const Node *node = planner->graph->nodes.items[id];
-        Placement *placement = placement_of(planner, node);
-        if (!placement->is_live)
+        Decision *decision = decision_of(planner, node);
+        if (!decision->is_live)
             continue;
         note_needs(planner, node);
-        placement->is_root = must_be_root(node, placement->is_partly_read);
+        decision->is_materialized = must_materialize(node, decision->is_partly_read);
         for (size_t i = 0; i < array_operands(node); i++) {
-            Placement *operand = placement_of(planner, node->operands[i]);
+            Decision *operand = decision_of(planner, node->operands[i]);
             operand->is_live = true;
             operand->is_partly_read |=
-                (placement->is_partly_read && !placement->is_root) || may_skip(node, i);
+                (decision->is_partly_read && !decision->is_materialized) || may_skip(node, i);
         }
     }
 }
@@ -144,8 +144,8 @@ static Cost own_cost(const Node *node)
 
 static Cost cost_to_read(const Planner *planner, const Node *node)
 {
-    const Placement *placement = placement_of(planner, node);
-    return placement->is_root ? (Cost){1, 1} : placement->cost;
+    const Decision *decision = decision_of(planner, node);
+    return decision->is_materialized ? (Cost){1, 1} : decision->cost;
 }
 
 /* A shared operand counts once, but again for each view that it is seen through. */
@@ -154,13 +154,13 @@ static Cost walk_cost(Planner *planner, const Node *node)
     Cost cost = own_cost(node);
     for (size_t i = 0; i < array_operands(node); i++) {
         const Node *operand = node->operands[i];
-        Placement *placement = placement_of(planner, operand);
+        Decision *decision = decision_of(planner, operand);
         if (i == 0 && moves_elements(node)) {
             cost = add_costs(cost, cost_to_read(planner, operand));
-        } else if (placement->visit != planner->visits) {
-            placement->visit = planner->visits;
-            cost = add_costs(cost, placement->is_root ? cost_to_read(planner, operand)
-                                                      : walk_cost(planner, operand));
+        } else if (decision->visit != planner->visits) {
+            decision->visit = planner->visits;
+            cost = add_costs(cost, decision->is_materialized ? cost_to_read(planner, operand)
+                                                             : walk_cost(planner, operand));
         }
     }
     return cost;
@@ -175,7 +175,7 @@ static void measure(Planner *planner, const Node *node)
         planner->visits++;
         cost = walk_cost(planner, node);
     }
-    placement_of(planner, node)->cost = cost;
+    decision_of(planner, node)->cost = cost;
 }
 
 /* Returns false if no operand is worth more than a load. */
@@ -198,7 +198,7 @@ static bool store_heaviest_operand(Planner *planner, const Node *node)
         store_heaviest_operand(planner, heaviest))
         measure(planner, heaviest);
     else
-        placement_of(planner, heaviest)->is_root = true;
+        decision_of(planner, heaviest)->is_materialized = true;
     return true;
 }
 
@@ -208,103 +208,107 @@ static void store_before_spreading(const Planner *planner, const Node *view)
     const Node *source = view->operands[0];
     if (source->kind == NODE_RESHAPE)
         source = source->operands[0];
-    Placement *placement = placement_of(planner, source);
-    if (placement->follows_reduction && !moves_elements(source) &&
+    Decision *decision = decision_of(planner, source);
+    if (decision->follows_reduction && !moves_elements(source) &&
         shape_size(&view->shape) > shape_size(&source->shape))
-        placement->is_root = true;
+        decision->is_materialized = true;
 }
 
-static void choose_roots(Planner *planner, const Node *node)
+static void choose_materialized(Planner *planner, const Node *node)
 {
-    Placement *placement = placement_of(planner, node);
-    placement->follows_reduction = node->kind == NODE_REDUCE;
+    Decision *decision = decision_of(planner, node);
+    decision->follows_reduction = node->kind == NODE_REDUCE;
     for (size_t i = 0; i < array_operands(node); i++)
-        placement->follows_reduction |=
-            node->kind != NODE_VIEW && placement_of(planner, node->operands[i])->follows_reduction;
+        decision->follows_reduction |=
+            node->kind != NODE_VIEW && decision_of(planner, node->operands[i])->follows_reduction;
     if (node->kind == NODE_VIEW)
         store_before_spreading(planner, node);
     do
         measure(planner, node);
-    while (exceeds(placement->cost, planner->limit) && store_heaviest_operand(planner, node));
+    while (exceeds(decision->cost, planner->limit) && store_heaviest_operand(planner, node));
 }
 
-/* ---- Which pass each root joins -------------------------------------------------------------- */
+/* ---- Which group each materialized node joins
+ * -------------------------------------------------------------- */
 
-Shape pass_kept_shape(const Pass *pass)
+Shape fusion_group_kept_shape(const FusionGroup *group)
 {
     Shape kept = {0};
-    for (int64_t axis = 0; axis < pass->domain.rank; axis++) {
-        if (!(pass->reduced_axes >> axis & 1))
-            kept.lengths[kept.rank++] = pass->domain.lengths[axis];
+    for (int64_t axis = 0; axis < group->domain.rank; axis++) {
+        if (!(group->reduced_axes >> axis & 1))
+            kept.lengths[kept.rank++] = group->domain.lengths[axis];
     }
     return kept;
 }
 
-bool pass_makes_image(const Pass *pass)
+bool fusion_group_makes_image(const FusionGroup *group)
 {
-    return pass->algorithm && pass->algorithm->algorithm->makes_image;
+    return group->algorithm && group->algorithm->algorithm->makes_image;
 }
 
-static bool joins(const Planner *planner, Pass *pass, Cost cost)
+static bool joins(const Planner *planner, FusionGroup *group, Cost cost)
 {
-    Cost together = add_costs(pass->cost, cost);
-    if (pass->body.count && exceeds(together, planner->limit))
+    Cost together = add_costs(group->cost, cost);
+    if (group->body.count && exceeds(together, planner->limit))
         return false;
-    pass->cost = together;
+    group->cost = together;
     return true;
 }
 
-static bool suits_body(const Pass *pass, const Node *node, const Shape *domain, bool reduces)
+static bool suits_body(const FusionGroup *group, const Node *node, const Shape *domain,
+                       bool reduces)
 {
-    return !pass->algorithm && shape_equal(&pass->domain, domain) &&
-           (!reduces || !pass->reduces || pass->reduced_axes == node->axes);
+    return !group->algorithm && shape_equal(&group->domain, domain) &&
+           (!reduces || !group->reduces || group->reduced_axes == node->axes);
 }
 
-/* A store needs affine positions, which a strided output has only in the shape of the pass. */
-static bool suits_epilogue(const Pass *pass, Root root)
+/* A store needs affine positions, which a strided output has only in the shape of the group. */
+static bool suits_epilogue(const FusionGroup *group, Materialized materialized)
 {
-    Shape kept = pass_kept_shape(pass), own = shape_squeezed(&root.node->shape);
+    Shape kept = fusion_group_kept_shape(group), own = shape_squeezed(&materialized.node->shape);
     kept = shape_squeezed(&kept);
-    return !root.output || layout_is_dense(&root.output->layout) || shape_equal(&kept, &own) ||
-           pass_makes_image(pass);
+    return !materialized.output || layout_is_dense(&materialized.output->layout) ||
+           shape_equal(&kept, &own) || fusion_group_makes_image(group);
 }
 
-/* Puts the root in the earliest pass that can take it, given what it depends on. */
-static void place_root(Planner *planner, Root root, Placement *placement, Cost cost)
+/* Puts the node in the earliest group that can take it, given what it depends on. */
+static void place_materialized(Planner *planner, Materialized materialized, Decision *decision,
+                               Cost cost)
 {
-    Passes *passes = &planner->passes;
+    FusionGroups *groups = &planner->groups;
     Arena *arena = planner->graph->arena;
-    bool reduces = root.node->kind == NODE_REDUCE && !root.output;
+    bool reduces = materialized.node->kind == NODE_REDUCE && !materialized.output;
     cost.leaves++;
-    if (!reduces && placement->pass != NO_PASS && placement->suits_epilogue &&
-        suits_epilogue(&passes->items[placement->pass], root) &&
-        joins(planner, &passes->items[placement->pass], cost)) {
-        LIST_PUSH(arena, passes->items[placement->pass].epilogue, root);
+    if (!reduces && decision->group != NO_GROUP && decision->suits_epilogue &&
+        suits_epilogue(&groups->items[decision->group], materialized) &&
+        joins(planner, &groups->items[decision->group], cost)) {
+        LIST_PUSH(arena, groups->items[decision->group].epilogue, materialized);
         return;
     }
-    const Shape *domain = reduces ? &root.node->operands[0]->shape : &root.node->shape;
-    for (size_t index = (size_t)(placement->pass + 1);; index++) {
-        if (index == passes->count)
-            LIST_PUSH(arena, *passes, (Pass){.domain = *domain});
-        Pass *pass = &passes->items[index];
-        if (!suits_body(pass, root.node, domain, reduces) || !joins(planner, pass, cost))
+    const Shape *domain =
+        reduces ? &materialized.node->operands[0]->shape : &materialized.node->shape;
+    for (size_t index = (size_t)(decision->group + 1);; index++) {
+        if (index == groups->count)
+            LIST_PUSH(arena, *groups, (FusionGroup){.domain = *domain});
+        FusionGroup *group = &groups->items[index];
+        if (!suits_body(group, materialized.node, domain, reduces) || !joins(planner, group, cost))
             continue;
-        LIST_PUSH(arena, pass->body, root);
-        pass->reduces |= reduces;
-        pass->reduced_axes |= reduces ? root.node->axes : 0;
-        placement->pass = (int64_t)index;
-        placement->suits_epilogue = reduces;
+        LIST_PUSH(arena, group->body, materialized);
+        group->reduces |= reduces;
+        group->reduced_axes |= reduces ? materialized.node->axes : 0;
+        decision->group = (int64_t)index;
+        decision->suits_epilogue = reduces;
         return;
     }
 }
 
-static void place_algorithm(Planner *planner, const Node *node, Placement *placement)
+static void place_algorithm(Planner *planner, const Node *node, Decision *decision)
 {
     Arena *arena = planner->graph->arena;
-    Pass pass = {.domain = node->shape, .cost = placement->cost, .algorithm = node};
-    LIST_PUSH(arena, pass.body, (Root){node});
-    placement->pass = (int64_t)LIST_PUSH(arena, planner->passes, pass);
-    placement->suits_epilogue = true;
+    FusionGroup group = {.domain = node->shape, .cost = decision->cost, .algorithm = node};
+    LIST_PUSH(arena, group.body, (Materialized){node});
+    decision->group = (int64_t)LIST_PUSH(arena, planner->groups, group);
+    decision->suits_epilogue = true;
 }
 
 /* Whether a view or a reshape of an image leaves each pixel where it is. */
@@ -329,46 +333,47 @@ static bool keeps_pixels(const Node *node)
  * hook that is given whole pixels has all their channels. */
 static bool follows_in_epilogue(const Planner *planner, const Node *node, size_t operand)
 {
-    const Placement *source = placement_of(planner, node->operands[operand]);
+    const Decision *source = decision_of(planner, node->operands[operand]);
     if (!source->suits_epilogue || node->kind == NODE_RANDOM || node->kind == NODE_LOOP)
         return false;
     if (operand > 0 || !moves_elements(node))
         return true;
-    if (source->pass != NO_PASS && pass_makes_image(&planner->passes.items[source->pass]))
+    if (source->group != NO_GROUP &&
+        fusion_group_makes_image(&planner->groups.items[source->group]))
         return keeps_pixels(node);
     return node->kind == NODE_RESHAPE;
 }
 
 static void place_node(Planner *planner, const Node *node)
 {
-    Placement *placement = placement_of(planner, node);
-    placement->pass = NO_PASS;
+    Decision *decision = decision_of(planner, node);
+    decision->group = NO_GROUP;
     for (size_t i = 0; i < array_operands(node); i++) {
-        const Placement *operand = placement_of(planner, node->operands[i]);
+        const Decision *operand = decision_of(planner, node->operands[i]);
         bool suits = follows_in_epilogue(planner, node, i);
-        if (operand->pass > placement->pass)
-            placement->suits_epilogue = suits;
-        else if (operand->pass == placement->pass)
-            placement->suits_epilogue &= suits;
-        placement->pass = max_i64(placement->pass, operand->pass);
+        if (operand->group > decision->group)
+            decision->suits_epilogue = suits;
+        else if (operand->group == decision->group)
+            decision->suits_epilogue &= suits;
+        decision->group = max_i64(decision->group, operand->group);
     }
     if (node->kind == NODE_ALGORITHM)
-        place_algorithm(planner, node, placement);
-    else if (placement->is_root)
-        place_root(planner, (Root){node, NULL}, placement, placement->cost);
+        place_algorithm(planner, node, decision);
+    else if (decision->is_materialized)
+        place_materialized(planner, (Materialized){node, NULL}, decision, decision->cost);
 }
 
 /* Nothing else owns a carried input, so once it has served, one new result can be that very array.
  */
 static bool takes_over(Planner *planner, const Node *node, PlanBuffer *output)
 {
-    const Request *request = planner->passes.request;
-    Placement *placement = placement_of(planner, node);
-    if (node->kind != NODE_INPUT || request->outputs || placement->buffer ||
+    const Request *request = planner->groups.request;
+    Decision *decision = decision_of(planner, node);
+    if (node->kind != NODE_INPUT || request->outputs || decision->buffer ||
         (size_t)node->input < request->input_count + planner->graph->pause.kept)
         return false;
-    output->same_as = placement->buffer =
-        plan_add_buffer(planner->passes.plan, BUFFER_INPUT, (size_t)node->input,
+    output->same_as = decision->buffer =
+        plan_add_buffer(planner->groups.plan, BUFFER_INPUT, (size_t)node->input,
                         *request->inputs[node->input].layout);
     return true;
 }
@@ -377,41 +382,43 @@ static void place_result(Planner *planner, const Node *node, PlanBuffer *output)
 {
     Extent extent = layout_extent(&output->layout);
     if (extent.first + extent.count > LARGEST_NARROW_INDEX)
-        planner->passes.index_type = CLAVE_I64;
+        planner->groups.index_type = CLAVE_I64;
     /* A dense output has the same elements in any shape, so a last reshape costs nothing. */
     if (node->kind == NODE_RESHAPE && layout_is_dense(&output->layout))
         node = node->operands[0];
-    Placement placement = *placement_of(planner, node);
+    Decision decision = *decision_of(planner, node);
     if (node->kind == NODE_BYPRODUCT)
-        planner->passes.items[placement.pass].byproduct = output;
+        planner->groups.items[decision.group].byproduct = output;
     else if (!takes_over(planner, node, output))
-        place_root(planner, (Root){node, output}, &placement, cost_to_read(planner, node));
+        place_materialized(planner, (Materialized){node, output}, &decision,
+                           cost_to_read(planner, node));
 }
 
-Passes passes_find(Plan *plan, const Request *request, const Result *results, Cost limit)
+FusionGroups fusion_groups_find(Plan *plan, const Request *request, const Result *results,
+                                Cost limit)
 {
     const Graph *graph = &plan->graph;
-    Placement *placements = ARENA_NEW(graph->arena, Placement, graph->nodes.count);
-    Planner planner = {{plan, request, placements, .index_type = CLAVE_I32}, graph, limit};
+    Decision *decisions = ARENA_NEW(graph->arena, Decision, graph->nodes.count);
+    Planner planner = {{plan, request, decisions, .index_type = CLAVE_I32}, graph, limit};
     for (size_t i = 0; i < request->result_count; i++)
-        placements[results[i].node->id].is_live = shape_size(&results[i].node->shape) > 0;
+        decisions[results[i].node->id].is_live = shape_size(&results[i].node->shape) > 0;
     mark_live(&planner);
     for (size_t id = 0; id < graph->nodes.count; id++) {
-        if (placements[id].is_live)
-            choose_roots(&planner, graph->nodes.items[id]);
+        if (decisions[id].is_live)
+            choose_materialized(&planner, graph->nodes.items[id]);
     }
     for (size_t id = 0; id < graph->nodes.count; id++) {
-        if (placements[id].is_live)
+        if (decisions[id].is_live)
             place_node(&planner, graph->nodes.items[id]);
     }
     for (size_t i = 0; i < request->result_count; i++) {
         if (shape_size(&results[i].node->shape) > 0)
             place_result(&planner, results[i].node, plan->buffers.items[i]);
     }
-    for (size_t i = 0; i < planner.passes.count; i++) {
-        Pass *pass = &planner.passes.items[i];
-        pass->first_nest = planner.passes.nest_count;
-        planner.passes.nest_count += 1 + (pass->algorithm ? pass->algorithm->operand_count : 0);
+    for (size_t i = 0; i < planner.groups.count; i++) {
+        FusionGroup *group = &planner.groups.items[i];
+        group->first_nest = planner.groups.nest_count;
+        planner.groups.nest_count += 1 + (group->algorithm ? group->algorithm->operand_count : 0);
     }
-    return planner.passes;
+    return planner.groups;
 }

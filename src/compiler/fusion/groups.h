@@ -1,7 +1,8 @@
-/* Dividing a graph into the fewest passes over memory.
+/* Dividing a graph into the fewest fusion groups, each of which goes over memory once.
  *
- * Most nodes are computed inline, by whichever passes need them. Only roots belong to a pass:
- * results, reductions, algorithms, and the few nodes that are worth a buffer of their own. */
+ * Most nodes are computed inline, by whichever groups need them. Only materialized nodes belong to
+ * a group: results, reductions, algorithms, and the few nodes that are worth a buffer of their own.
+ */
 #ifndef CLAVE_COMPILER_FUSION_GROUPS_H
 #define CLAVE_COMPILER_FUSION_GROUPS_H
 
@@ -13,56 +14,57 @@ typedef struct Cost {
     int64_t leaves; /* buffers and numbers, each of which takes an argument */
 } Cost;
 
-typedef struct Root {
+typedef struct Materialized {
     const Node *node;
-    PlanBuffer *output; /* NULL unless this root writes a result */
-} Root;
+    PlanBuffer *output; /* NULL unless it is a result */
+} Materialized;
 
-typedef struct Pass {
+typedef struct FusionGroup {
     Shape domain;
     bool reduces;
-    int64_t reduced_axes; /* a bit for each */
-    LIST(Root) body;      /* over the domain: what is stored, and the reductions */
-    LIST(Root) epilogue;  /* over the axes that are kept: what follows from the reductions */
+    int64_t reduced_axes;        /* a bit for each */
+    LIST(Materialized) body;     /* over the domain: what is stored, and the reductions */
+    LIST(Materialized) epilogue; /* over the axes that are kept: what follows from the reductions */
     Cost cost;
-    /* If not NULL, the one root of the body. The domain is then its shape, and the epilogue its
+    /* If not NULL, the one node of the body. The domain is then its shape, and the epilogue its
      * store hook. */
     const Node *algorithm;
     PlanBuffer *byproduct;
     size_t first_nest; /* an algorithm has one for its store hook, then one for each operand */
-} Pass;
+} FusionGroup;
 
-enum { NO_PASS = -1 };
+enum { NO_GROUP = -1 };
 
 /* What is decided for one node. */
-typedef struct Placement {
-    bool is_live, is_root;
+typedef struct Decision {
+    bool is_live, is_materialized;
     bool is_partly_read;
     bool follows_reduction;
     Cost cost;
     size_t visit;
-    int64_t pass; /* a root's own; for other nodes, the last that they depend on */
-    /* All that it needs from that pass are epilogue values, each at its own position. */
+    int64_t group; /* a materialized node's own; for other nodes, the last that they depend on */
+    /* All that it needs from that group are epilogue values, each at its own position. */
     bool suits_epilogue;
-    PlanBuffer *buffer; /* once some pass loads it */
-} Placement;
+    PlanBuffer *buffer; /* once some group loads it */
+} Decision;
 
-typedef struct Passes {
+typedef struct FusionGroups {
     Plan *plan;
     const Request *request;
-    Placement *placements; /* by node id */
-    Pass *items;
+    Decision *decisions; /* by node id */
+    FusionGroup *items;
     size_t count, nest_count;
     clave_type index_type; /* holds every position in every array */
     const Node *first_double;
-} Passes;
+} FusionGroups;
 
-/* The plan has its output buffers already. No pass costs much more than `limit`. */
-Passes passes_find(Plan *plan, const Request *request, const Result *results, Cost limit);
+/* The plan has its output buffers already. No group costs much more than `limit`. */
+FusionGroups fusion_groups_find(Plan *plan, const Request *request, const Result *results,
+                                Cost limit);
 
-bool pass_makes_image(const Pass *pass);
+bool fusion_group_makes_image(const FusionGroup *group);
 
-/* The shape of a pass's reductions. */
-Shape pass_kept_shape(const Pass *pass);
+/* The shape of a group's reductions. */
+Shape fusion_group_kept_shape(const FusionGroup *group);
 
 #endif

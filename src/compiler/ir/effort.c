@@ -8,8 +8,8 @@ enum { MATHS_OPERATIONS = 20, RANDOM_OPERATIONS = 20, ALGORITHM_OPERATIONS = 200
 
 typedef struct Demand {
     double elements;
-    const Node *pass; /* the node that they are computed for, or NULL for the results */
-    bool has_several_passes;
+    const Node *group; /* the node that they are computed for, or NULL for the results */
+    bool has_several_groups;
 } Demand;
 
 static bool is_maths(const Node *node)
@@ -32,16 +32,16 @@ static double for_each_element(const Node *node)
 
 static void ask_for(Demand *demand, Demand more)
 {
-    demand->has_several_passes |=
-        more.has_several_passes || (demand->elements > 0 && demand->pass != more.pass);
+    demand->has_several_groups |=
+        more.has_several_groups || (demand->elements > 0 && demand->group != more.group);
     demand->elements = fmax(demand->elements, more.elements);
-    demand->pass = more.pass;
+    demand->group = more.group;
 }
 
 static void note_maths(Effort *effort, const Node *node, Demand demand)
 {
     effort->has_maths |= is_maths(node);
-    effort->repeats_maths |= is_maths(node) && demand.has_several_passes;
+    effort->repeats_maths |= is_maths(node) && demand.has_several_groups;
     for (size_t i = 0; node->kind == NODE_LOOP && i < node->loop->body.count; i++)
         note_maths(effort, node->loop->body.items[i], demand);
 }

@@ -13,7 +13,7 @@ typedef struct Effort {
     double outside_loops;
     LIST(LoopEffort) loops; /* whose counts can change between runs */
     bool has_maths;         /* whose last bits differ between makes of device */
-    bool repeats_maths;     /* in more than one pass, which may rely on getting the same */
+    bool repeats_maths;     /* in more than one fusion group, which may rely on getting the same */
 } Effort;
 
 Effort effort_find(const Graph *graph, const Result *results, size_t count);

@@ -38,7 +38,7 @@ Node *graph_add(Graph *graph, Node node)
     Node *added = *known = ARENA_NEW(graph->arena, Node, 1);
     *added = node;
     added->id = graph->nodes.count;
-    added->place = graph->place;
+    added->span = graph->span;
     for (size_t i = 0; node.kind == NODE_NUMBER && i < node.operand_count; i++)
         added->follows_round |= node.operands[i]->follows_round;
     LIST_PUSH(graph->arena, graph->nodes, added);
@@ -130,22 +130,22 @@ Node *graph_compute(Graph *graph, const Operation *operation, Node *const *numbe
     return graph_add(graph, node);
 }
 
-static void assume(Graph *graph, const Node *number, clave_type fits)
+static void add_guard(Graph *graph, const Node *number, clave_type fits)
 {
     if (number->operation || number->input != NO_INPUT)
-        LIST_PUSH(graph->arena, graph->assumptions, (Assumption){number, fits, number->number});
+        LIST_PUSH(graph->arena, graph->guards, (Guard){number, fits, number->number});
 }
 
-Number graph_pin(Graph *graph, const Node *number)
+Number graph_guard(Graph *graph, const Node *number)
 {
-    assume(graph, number, NO_TYPE);
+    add_guard(graph, number, NO_TYPE);
     return number->number;
 }
 
 bool graph_fits(Graph *graph, const Node *number, clave_type type)
 {
     bool fits = number_fits(number->number, type);
-    assume(graph, number, fits ? type : NO_TYPE);
+    add_guard(graph, number, fits ? type : NO_TYPE);
     return fits;
 }
 
@@ -154,10 +154,10 @@ bool number_can_become(const Graph *graph, const Node *node, Number number)
     return number.kind == node->number.kind && number_node(graph, number, true).type == node->type;
 }
 
-bool assumption_holds(const Assumption *assumption, Number now)
+bool guard_holds(const Guard *guard, Number now)
 {
-    return assumption->fits == NO_TYPE ? number_identical(now, assumption->value)
-                                       : number_fits(now, assumption->fits);
+    return guard->fits == NO_TYPE ? number_identical(now, guard->value)
+                                  : number_fits(now, guard->fits);
 }
 
 bool graph_renew_numbers(Graph *graph, Number (*input)(const void *state, int64_t index),
@@ -171,9 +171,9 @@ bool graph_renew_numbers(Graph *graph, Number (*input)(const void *state, int64_
             return false;
         node->number = number;
     }
-    for (size_t i = 0; i < graph->assumptions.count; i++) {
-        const Assumption *assumption = &graph->assumptions.items[i];
-        if (!assumption_holds(assumption, assumption->number->number))
+    for (size_t i = 0; i < graph->guards.count; i++) {
+        const Guard *guard = &graph->guards.items[i];
+        if (!guard_holds(guard, guard->number->number))
             return false;
     }
     return true;

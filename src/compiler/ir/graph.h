@@ -15,15 +15,16 @@ typedef enum NodeKind {
     NODE_CONSTANT, /* a number, given a type */
     NODE_TABLE,    /* numbers, or else `elements`, given a type and a shape */
     NODE_INPUT,
-    NODE_INDEX,     /* each element's row-major position */
-    NODE_RANDOM,    /* 32 bits for each element, from a seed and `stream` */
-    NODE_APPLY,     /* `operation`, over operands of this shape */
-    NODE_CAST,      /* to this type; with a `complaint`, see absence.h */
-    NODE_REQUIRE,   /* the first operand; where the second is false, 0 and the fault `complaint` */
-    NODE_VIEW,      /* the first operand's elements, found through `mapping` */
-    NODE_RESHAPE,   /* the same elements in the same order */
-    NODE_REDUCE,    /* `reducer` over `axes`, of values, which of them count, and their positions */
-    NODE_STORED,    /* the operand, by way of a buffer */
+    NODE_INDEX,   /* each element's row-major position */
+    NODE_RANDOM,  /* 32 bits for each element, from a seed and `stream` */
+    NODE_APPLY,   /* `operation`, over operands of this shape */
+    NODE_CAST,    /* to this type; with a `deferred_error`, see absence.h */
+    NODE_REQUIRE, /* the first operand; where the second is false, 0 and the fault `deferred_error`
+                   */
+    NODE_VIEW,    /* the first operand's elements, found through `mapping` */
+    NODE_RESHAPE, /* the same elements in the same order */
+    NODE_REDUCE,  /* `reducer` over `axes`, of values, which of them count, and their positions */
+    NODE_STORED,  /* the operand, by way of a buffer */
     NODE_ALGORITHM, /* `algorithm`, with its `variant` or `settings`; see algorithm.h */
     NODE_BYPRODUCT, /* of the operand, an algorithm */
     /* A loop inside a kernel; see loop.h. */
@@ -73,14 +74,14 @@ struct Node {
     const Algorithm *algorithm;
     Loop *loop;
     const void *elements, *settings;
-    const char *complaint; /* a message, in which {} stands for the value */
+    const char *deferred_error; /* a message, in which {} stands for the value */
     int64_t input, stream, axes, variant;
     int64_t is_variable; /* a number that reaches kernels as an argument, not in their source */
     Number number;
     /* From here on, not part of its identity. */
     size_t id;
-    bool follows_round; /* a number that a loop changes, which it is better not to pin */
-    Place place;
+    bool follows_round; /* a number that a loop changes, which it is better not to guard */
+    SourceSpan span;
 };
 
 /* Whether no kernel can compute it on the way to something else. */
@@ -90,11 +91,11 @@ static inline bool node_needs_buffer(const Node *node)
 }
 
 /* A fact about a variable number that a plan was built on. */
-typedef struct Assumption {
+typedef struct Guard {
     const Node *number;
     clave_type fits; /* NO_TYPE if it must keep its value */
     Number value;
-} Assumption;
+} Guard;
 
 /* Where checking has stopped; see await.h. */
 typedef struct Pause {
@@ -106,10 +107,10 @@ typedef struct Pause {
 typedef struct Graph {
     Arena *arena;
     clave_type default_float;
-    Place place; /* what is being built, for errors */
+    SourceSpan span; /* what is being built, for errors */
     LIST(Node *) nodes;
     LIST(Node *) changing_numbers; /* those that follow from inputs */
-    LIST(Assumption) assumptions;
+    LIST(Guard) guards;
     Pause pause;
     /* Some kernel relies on a value being the same each time that it is computed. */
     bool computes_twice;
@@ -129,7 +130,7 @@ typedef struct Graph {
 
 void graph_start(Graph *graph, Arena *arena, Catalogue catalogue, const Request *request);
 
-#define GRAPH_FAIL(graph, ...) place_fail((graph)->arena, (graph)->place, __VA_ARGS__)
+#define GRAPH_FAIL(graph, ...) source_span_fail((graph)->arena, (graph)->span, __VA_ARGS__)
 
 /* One copy for each content, so that nodes can be compared by their pointers. */
 const void *graph_intern(Graph *graph, const void *part, size_t bytes);
@@ -149,13 +150,13 @@ Node *graph_changing(Graph *graph, Node *number);
 Node *graph_compute(Graph *graph, const Operation *operation, Node *const *numbers);
 
 /* The value of a number. The plan then holds only for that value. */
-Number graph_pin(Graph *graph, const Node *number);
+Number graph_guard(Graph *graph, const Node *number);
 /* Whether an integer fits a type. If so, the plan holds only while it does. */
 bool graph_fits(Graph *graph, const Node *number, clave_type type);
 
 /* Whether the plan would still hold if a number took this value. */
 bool number_can_become(const Graph *graph, const Node *node, Number number);
-bool assumption_holds(const Assumption *assumption, Number now);
+bool guard_holds(const Guard *guard, Number now);
 
 /* Recomputes the numbers from new inputs. False if the plan does not hold for them. */
 bool graph_renew_numbers(Graph *graph, Number (*input)(const void *state, int64_t index),

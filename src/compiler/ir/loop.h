@@ -25,7 +25,7 @@ struct Loop {
     LIST(Variable) variables;
     LIST(Lookup) lookups;
     LIST(const Node *) body;
-    size_t first_assumption;
+    size_t first_guard;
     bool can_fault;
     bool is_stored; /* its outcomes would otherwise be computed more than once */
 };

@@ -32,7 +32,7 @@ struct PlanBuffer {
 /* What kernels/fault.cl writes. Their buffer has one for each of so many runs. */
 enum { FAULT_SLOTS = 64 };
 typedef struct FaultRecord {
-    int32_t complaint; /* from 1; 0 for no fault */
+    int32_t deferred_error; /* from 1; 0 for no fault */
     int32_t is_unsigned;
     int64_t value;
 } FaultRecord;
@@ -77,7 +77,7 @@ typedef struct Plan {
     LIST(const char *) programs;
     LIST(Launch *) launches;
     LIST(Hazard) hazards;
-    LIST(const char *) complaints; /* see NODE_REQUIRE */
+    LIST(const char *) deferred_errors; /* see NODE_REQUIRE */
     PlanBuffer *faults, *halt;
     Effort effort;
     bool is_fast_math;

@@ -5,14 +5,14 @@
 /* Of a long line, so many bytes are shown before the mark and from its start. */
 enum { SHOWN_BEFORE = 48, SHOWN_AFTER = 72, LONGEST_MESSAGE = 2048 };
 
-Place place_spanning(Place first, Place last)
+SourceSpan source_span_join(SourceSpan first, SourceSpan last)
 {
-    return (Place){first.source, first.start, last.end};
+    return (SourceSpan){first.source, first.start, last.end};
 }
 
-const char *place_text(Arena *arena, Place place)
+const char *source_span_text(Arena *arena, SourceSpan span)
 {
-    return arena_string(arena, place.source->text + place.start, place.end - place.start);
+    return arena_string(arena, span.source->text + span.start, span.end - span.start);
 }
 
 static bool continues_character(char byte)
@@ -28,48 +28,48 @@ static size_t control_length(const char *text)
     return bytes[0] == 0xc2 && (bytes[1] & 0xe0) == 0x80 ? 2 : bytes[0] < ' ' || bytes[0] == 0x7f;
 }
 
-static void add_heading(Text *quote, Place place)
+static void add_heading(Text *quote, SourceSpan span)
 {
-    const char *text = place.source->text;
+    const char *text = span.source->text;
     size_t line = 1;
-    for (size_t i = 0; i < place.start; i++)
+    for (size_t i = 0; i < span.start; i++)
         line += text[i] == '\n';
-    if (place.source->name)
-        text_add(quote, "%s = ", place.source->name);
+    if (span.source->name)
+        text_add(quote, "%s = ", span.source->name);
     if (line > 1 || text[strcspn(text, "\n")])
         text_add(quote, "line %zu: ", line);
 }
 
-const char *place_quote(Arena *arena, Place place)
+const char *source_span_quote(Arena *arena, SourceSpan span)
 {
-    if (!place.source)
+    if (!span.source)
         return "";
-    const char *text = place.source->text;
-    size_t first = place.start, last = place.start;
+    const char *text = span.source->text;
+    size_t first = span.start, last = span.start;
     while (first && text[first - 1] != '\n' &&
-           (place.start - first < SHOWN_BEFORE || continues_character(text[first])))
+           (span.start - first < SHOWN_BEFORE || continues_character(text[first])))
         first--;
     while (!strchr("\r\n", text[last]) &&
-           (last - place.start < SHOWN_AFTER || continues_character(text[last])))
+           (last - span.start < SHOWN_AFTER || continues_character(text[last])))
         last++;
 
     Text line = {.arena = arena}, marks = {.arena = arena};
-    add_heading(&line, place);
+    add_heading(&line, span);
     text_add(&line, "%s", first && text[first - 1] != '\n' ? "..." : "");
     text_add(&marks, "%*s", (int)line.length, "");
     for (size_t i = first; i < last; i++) {
         size_t control = control_length(&text[i]);
         text_append(&line, control ? " " : &text[i], 1);
-        if (i < place.end && !continues_character(text[i]))
-            text_append(&marks, i < place.start ? " " : "^", 1);
+        if (i < span.end && !continues_character(text[i]))
+            text_append(&marks, i < span.start ? " " : "^", 1);
         i += control > 1;
     }
     return text_format(arena, "\n  %s%s\n  %s%s", text_string(&line),
                        strchr("\r\n", text[last]) ? "" : "...", text_string(&marks),
-                       place.start == last || place.start == place.end ? "^" : "");
+                       span.start == last || span.start == span.end ? "^" : "");
 }
 
-void place_fail(Arena *arena, Place place, const char *format, ...)
+void source_span_fail(Arena *arena, SourceSpan span, const char *format, ...)
 {
     Text message = {.arena = arena};
     va_list arguments;
@@ -77,5 +77,5 @@ void place_fail(Arena *arena, Place place, const char *format, ...)
     text_add_list(&message, format, arguments);
     va_end(arguments);
     arena_abandon(arena, FAIL(CLAVE_ERROR_FORMULA, "%.*s%s", LONGEST_MESSAGE, text_string(&message),
-                              place_quote(arena, place)));
+                              source_span_quote(arena, span)));
 }

@@ -1,7 +1,7 @@
-/* From a pass's roots to instructions.
+/* From a fusion group's materialized nodes to instructions.
  *
- * `lower` gives the value of any node at any position, inlining all that the pass has not been
- * told to load. That is the load hook of whatever algorithm the pass runs, as the epilogue is its
+ * `lower` gives the value of any node at any position, inlining all that the group has not been
+ * told to load. That is the load hook of whatever algorithm the group runs, as the epilogue is its
  * store hook: neither side knows anything of the other. */
 #include "compiler/lower/lowering.h"
 
@@ -36,20 +36,20 @@ const Position *lower_view(Lowering *lowering, const Position *position, const N
 
 static PlanBuffer *buffer_of(const Lowering *lowering, const Node *node)
 {
-    Plan *plan = lowering->passes->plan;
-    Placement *placement = &lowering->passes->placements[node->id];
-    if (placement->buffer)
-        return placement->buffer;
+    Plan *plan = lowering->groups->plan;
+    Decision *decision = &lowering->groups->decisions[node->id];
+    if (decision->buffer)
+        return decision->buffer;
     if (node->kind == NODE_INPUT) {
-        const Layout *layout = lowering->passes->request->inputs[node->input].layout;
-        placement->buffer = plan_add_buffer(plan, BUFFER_INPUT, (size_t)node->input, *layout);
+        const Layout *layout = lowering->groups->request->inputs[node->input].layout;
+        decision->buffer = plan_add_buffer(plan, BUFFER_INPUT, (size_t)node->input, *layout);
     } else {
-        placement->buffer =
+        decision->buffer =
             plan_add_buffer(plan, node->kind == NODE_TABLE ? BUFFER_TABLE : BUFFER_TEMPORARY, 0,
                             layout_dense(node->type, &node->shape));
-        placement->buffer->table = node;
+        decision->buffer->table = node;
     }
-    return placement->buffer;
+    return decision->buffer;
 }
 
 static Instruction *load(Lowering *lowering, const Node *node, const Position *position)
@@ -82,9 +82,9 @@ static Instruction *generate(Lowering *lowering, const Node *node, const Positio
 
 static Instruction *reduced(const Lowering *lowering, const Node *node)
 {
-    const Root *roots = lowering->passes->items[lowering->pass].body.items;
+    const Materialized *body = lowering->groups->items[lowering->group].body.items;
     size_t index = 0;
-    while (roots[index].node != node)
+    while (body[index].node != node)
         index++;
     return nest_add(lowering->nest, (Instruction){INSTRUCTION_REDUCED,
                                                   node->type,
@@ -169,127 +169,132 @@ Instruction *lower(Lowering *lowering, const Node *node, const Position *positio
         return bound;
     void **known = lower_place(lowering, node, position);
     if (!*known) {
-        const Placement *placement = &lowering->passes->placements[node->id];
-        bool is_in_memory = node->kind == NODE_INPUT || node->kind == NODE_TABLE ||
-                            (placement->is_root && placement->pass < (int64_t)lowering->pass);
+        const Decision *decision = &lowering->groups->decisions[node->id];
+        bool is_in_memory =
+            node->kind == NODE_INPUT || node->kind == NODE_TABLE ||
+            (decision->is_materialized && decision->group < (int64_t)lowering->group);
         *known = is_in_memory ? load(lowering, node, position) : compute(lowering, node, position);
     }
     return *known;
 }
 
-/* `position` is in `shape`, which has the root's size. */
-static void store(Lowering *lowering, Root root, const Position *position, const Shape *shape)
+/* `position` is in `shape`, which has the node's size. */
+static void store(Lowering *lowering, Materialized materialized, const Position *position,
+                  const Shape *shape)
 {
-    PlanBuffer *buffer =
-        root.output ? root.output : lowering->passes->placements[root.node->id].buffer;
+    PlanBuffer *buffer = materialized.output
+                             ? materialized.output
+                             : lowering->groups->decisions[materialized.node->id].buffer;
     if (!buffer)
         return;
     Nest *nest = lowering->nest;
-    Instruction *value =
-        lower(lowering, root.node, reshaped(lowering, position, shape, &root.node->shape));
-    Instruction *bits = nest_encode(nest, value, root.node->type);
+    Instruction *value = lower(lowering, materialized.node,
+                               reshaped(lowering, position, shape, &materialized.node->shape));
+    Instruction *bits = nest_encode(nest, value, materialized.node->type);
     Index address = position_address(
         nest, reshaped(lowering, position, shape, &buffer->layout.shape), &buffer->layout);
     nest_add(nest, (Instruction){INSTRUCTION_STORE, bits->type, {bits}, address.affine, buffer});
 }
 
-/* Reductions that differ only in their variant share a tally. */
-static const Node *first_with_tally(const Pass *pass, const Node *node)
+/* Reductions that differ only in their variant share an accumulator. */
+static const Node *first_with_accumulator(const FusionGroup *group, const Node *node)
 {
-    const Root *root = pass->body.items;
-    while (root->node->reducer != node->reducer || root->node->operands != node->operands ||
-           root->node->axes != node->axes || root->node->type != node->type)
-        root++;
-    return root->node;
+    const Materialized *materialized = group->body.items;
+    while (materialized->node->reducer != node->reducer ||
+           materialized->node->operands != node->operands ||
+           materialized->node->axes != node->axes || materialized->node->type != node->type)
+        materialized++;
+    return materialized->node;
 }
 
-static void lower_body(Lowering *lowering, const Pass *pass)
+static void lower_body(Lowering *lowering, const FusionGroup *group)
 {
-    Position point = position_in_domain(&pass->domain, 0);
-    const Position *position = keep(lowering, &point, &pass->domain);
-    for (size_t i = 0; i < pass->body.count; i++) {
-        Root root = pass->body.items[i];
-        if (root.node->kind != NODE_REDUCE || root.output) {
-            store(lowering, root, position, &pass->domain);
+    Position point = position_in_domain(&group->domain, 0);
+    const Position *position = keep(lowering, &point, &group->domain);
+    for (size_t i = 0; i < group->body.count; i++) {
+        Materialized materialized = group->body.items[i];
+        if (materialized.node->kind != NODE_REDUCE || materialized.output) {
+            store(lowering, materialized, position, &group->domain);
             continue;
         }
         Instruction *operands[MAX_OPERANDS];
-        for (size_t j = 0; j < root.node->operand_count; j++)
-            operands[j] = lower(lowering, root.node->operands[j], position);
+        for (size_t j = 0; j < materialized.node->operand_count; j++)
+            operands[j] = lower(lowering, materialized.node->operands[j], position);
         lowering->accumulations[i] =
-            combine(lowering, first_with_tally(pass, root.node), INSTRUCTION_ACCUMULATE, operands);
+            combine(lowering, first_with_accumulator(group, materialized.node),
+                    INSTRUCTION_ACCUMULATE, operands);
     }
 }
 
 /* An image that is made from another's pixels, but has more or fewer channels. */
-static void store_each_channel(Lowering *lowering, Root root, const Shape *other)
+static void store_each_channel(Lowering *lowering, Materialized materialized, const Shape *other)
 {
     Shape shape = *other;
     shape.lengths[AXIS_CHANNEL] =
-        shape_size(&root.node->shape) / (shape.lengths[AXIS_Y] * shape.lengths[AXIS_X]);
+        shape_size(&materialized.node->shape) / (shape.lengths[AXIS_Y] * shape.lengths[AXIS_X]);
     Position point = position_in_domain(&shape, 1 << AXIS_CHANNEL);
     for (int64_t channel = 0; channel < shape.lengths[AXIS_CHANNEL]; channel++) {
         point.coordinates[AXIS_CHANNEL].affine.offset = channel;
-        store(lowering, root, keep(lowering, &point, &shape), &shape);
+        store(lowering, materialized, keep(lowering, &point, &shape), &shape);
     }
 }
 
-static void lower_epilogue(Lowering *lowering, const Pass *pass)
+static void lower_epilogue(Lowering *lowering, const FusionGroup *group)
 {
     *lowering->values = (Map){.arena = lowering->nest->arena};
-    Shape kept = pass_kept_shape(pass);
-    Position point = position_in_domain(&pass->domain, pass->reduced_axes);
+    Shape kept = fusion_group_kept_shape(group);
+    Position point = position_in_domain(&group->domain, group->reduced_axes);
     const Position *position = keep(lowering, &point, &kept);
-    for (size_t i = 0; i < pass->body.count; i++) {
+    for (size_t i = 0; i < group->body.count; i++) {
         if (lowering->accumulations[i])
-            store(lowering, pass->body.items[i], position, &kept);
+            store(lowering, group->body.items[i], position, &kept);
     }
-    for (size_t i = 0; i < pass->epilogue.count; i++) {
-        Root root = pass->epilogue.items[i];
-        if (shape_size(&root.node->shape) == shape_size(&kept))
-            store(lowering, root, position, &kept);
+    for (size_t i = 0; i < group->epilogue.count; i++) {
+        Materialized materialized = group->epilogue.items[i];
+        if (shape_size(&materialized.node->shape) == shape_size(&kept))
+            store(lowering, materialized, position, &kept);
         else
-            store_each_channel(lowering, root, &kept);
+            store_each_channel(lowering, materialized, &kept);
     }
 }
 
-static Lowering start(Nest *nest, Passes *passes, size_t index, const Shape *domain)
+static Lowering start(Nest *nest, FusionGroups *groups, size_t index, const Shape *domain)
 {
-    const Pass *pass = &passes->items[index];
-    Arena *arena = &passes->plan->arena;
+    const FusionGroup *group = &groups->items[index];
+    Arena *arena = &groups->plan->arena;
     *nest = (Nest){.arena = arena,
                    .axis_count = (int)domain->rank,
-                   .reduced_axes = (unsigned)pass->reduced_axes,
-                   .reduces = pass->reduces,
-                   .is_hook = pass->algorithm != NULL,
-                   .index_type = passes->index_type,
+                   .reduced_axes = (unsigned)group->reduced_axes,
+                   .reduces = group->reduces,
+                   .is_hook = group->algorithm != NULL,
+                   .index_type = groups->index_type,
                    .known = {arena}};
     memcpy(nest->lengths, domain->lengths, sizeof domain->lengths);
     Map *maps = ARENA_NEW(arena, Map, 2);
     maps[0].arena = maps[1].arena = arena;
-    return (Lowering){nest,     passes,   index,
-                      &maps[0], &maps[1], ARENA_NEW(arena, Instruction *, pass->body.count)};
+    return (Lowering){nest,     groups,   index,
+                      &maps[0], &maps[1], ARENA_NEW(arena, Instruction *, group->body.count)};
 }
 
-static void lower_load_hook(Nest *nest, Passes *passes, size_t index, const Node *operand)
+static void lower_load_hook(Nest *nest, FusionGroups *groups, size_t index, const Node *operand)
 {
-    Lowering lowering = start(nest, passes, index, &operand->shape);
+    Lowering lowering = start(nest, groups, index, &operand->shape);
     Position point = position_in_domain(&operand->shape, 0);
     nest->yield = lower(&lowering, operand, keep(&lowering, &point, &operand->shape));
     nest_drop_unused(nest);
 }
 
-void nest_lower(Nest *nests, Passes *passes, size_t index)
+void nest_lower(Nest *nests, FusionGroups *groups, size_t index)
 {
-    const Pass *pass = &passes->items[index];
-    Lowering lowering = start(nests, passes, index, &pass->domain);
-    nests->is_given_pixels = pass_makes_image(pass);
-    nests->works_in_place = pass->algorithm && pass->algorithm->algorithm->works_in_place;
-    lower_body(&lowering, pass);
-    if (pass->reduces)
+    const FusionGroup *group = &groups->items[index];
+    Lowering lowering = start(nests, groups, index, &group->domain);
+    nests->is_given_pixels = fusion_group_makes_image(group);
+    nests->works_in_place = group->algorithm && group->algorithm->algorithm->works_in_place;
+    lower_body(&lowering, group);
+    if (group->reduces)
         nests->section = SECTION_EPILOGUE;
-    lower_epilogue(&lowering, pass);
+    lower_epilogue(&lowering, group);
     nest_drop_unused(nests);
-    for (size_t i = 0; pass->algorithm && i < pass->algorithm->operand_count; i++)
-        lower_load_hook(&nests[1 + i], passes, index, pass->algorithm->operands[i]);
+    for (size_t i = 0; group->algorithm && i < group->algorithm->operand_count; i++)
+        lower_load_hook(&nests[1 + i], groups, index, group->algorithm->operands[i]);
 }

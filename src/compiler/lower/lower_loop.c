@@ -40,7 +40,7 @@ static Lowering begin(Lowering *outer, const Run *run)
     Lowering inner = *outer;
     inner.outer = outer;
     if (!inner.bound)
-        inner.bound = ARENA_NEW(nest->arena, Instruction *, outer->passes->plan->graph.nodes.count);
+        inner.bound = ARENA_NEW(nest->arena, Instruction *, outer->groups->plan->graph.nodes.count);
     Instruction *count = lower_spread(outer, run, run->node->operands[0]);
     inner.loop = nest_add(nest, (Instruction){INSTRUCTION_LOOP,
                                               CLAVE_BOOL,
@@ -109,15 +109,15 @@ static int64_t largest_variable(const Loop *loop)
     return largest;
 }
 
-bool nest_store_repeated_loops(const Passes *passes, const Nest *nests)
+bool nest_store_repeated_loops(const FusionGroups *groups, const Nest *nests)
 {
-    int64_t *runs = ARENA_NEW(&passes->plan->arena, int64_t, passes->plan->graph.nodes.count);
+    int64_t *runs = ARENA_NEW(&groups->plan->arena, int64_t, groups->plan->graph.nodes.count);
     bool has_marked = false;
-    for (const Nest *nest = nests; nest < nests + passes->nest_count; nest++) {
+    for (const Nest *nest = nests; nest < nests + groups->nest_count; nest++) {
         EACH_INSTRUCTION (instruction, nest) {
             const Node *node = instruction->node;
             if (instruction->kind != INSTRUCTION_LOOP || node->loop->is_stored ||
-                !passes->placements[node->id].is_live)
+                !groups->decisions[node->id].is_live)
                 continue;
             unsigned axes = instruction->section == SECTION_EPILOGUE ? ~nest->reduced_axes : ~0u;
             runs[node->id] += nest_size(nest, axes);

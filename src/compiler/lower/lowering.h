@@ -7,10 +7,10 @@
 typedef struct Lowering Lowering;
 struct Lowering {
     Nest *nest;
-    Passes *passes;
-    size_t pass;
+    FusionGroups *groups;
+    size_t group;
     Map *positions, *values;
-    Instruction **accumulations; /* by their place in the pass's body */
+    Instruction **accumulations; /* by their place in the group's body */
     /* In the body of a loop: */
     Instruction *loop;
     const Lowering *outer;

@@ -1,4 +1,4 @@
-/* A pass as a loop nest: straight-line instructions for one point of its domain.
+/* A fusion group as a loop nest: straight-line instructions for one point of its domain.
  *
  * Views are gone by now. Most have become the strides of a load, and the rest arithmetic that ends
  * in a gather. Nothing here depends on the target. */
@@ -85,12 +85,13 @@ bool nest_has(const Nest *nest, InstructionKind kind);
  * would. */
 void nest_count_traffic(const Nest *nests, size_t count, Launch *launch);
 
-/* Later passes are lowered first, since they decide which of this pass's roots need a buffer. */
-void nest_lower(Nest *nests, Passes *passes, size_t index);
+/* Later groups are lowered first, since they decide which of this group's materialized nodes need a
+ * buffer. */
+void nest_lower(Nest *nests, FusionGroups *groups, size_t index);
 
 /* Marks the loops that the nests would run more than once for an element. False if there are none.
  */
-bool nest_store_repeated_loops(const Passes *passes, const Nest *nests);
+bool nest_store_repeated_loops(const FusionGroups *groups, const Nest *nests);
 
 /* Fills in the plan's hazards. */
 void nest_find_hazards(Plan *plan, const Nest *nests, size_t count);

@@ -206,13 +206,13 @@ Node *cut(Cutter *cutter, const Node *node, const Box *box)
     void **known = map_place(&cutter->known, &key, sizeof key);
     if (*known)
         return *known;
-    Place outer = cutter->graph->place;
-    cutter->graph->place = node->place;
+    SourceSpan outer = cutter->graph->span;
+    cutter->graph->span = node->span;
     if (++cutter->depth > DEEPEST_CUT)
         partition_fail_too_deep(cutter->graph->arena);
     Node *piece = cut_loop_node(cutter, node, box);
     *known = piece ? piece : cut_by_kind(cutter, node, box);
     cutter->depth--;
-    cutter->graph->place = outer;
+    cutter->graph->span = outer;
     return *known;
 }

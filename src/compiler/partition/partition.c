@@ -10,7 +10,7 @@ enum { PIECE_BYTES_FOR_EACH_FEW = 128, FEWS_IN_A_SHARE = 8, ALL_AXES = (1 << CLA
 
 typedef LIST(Node *) Nodes;
 
-static void find_stand_ins(Partition *partition, Node *const *roots, size_t count);
+static void find_stand_ins(Partition *partition, Node *const *nodes, size_t count);
 
 /* ---- Stand-ins ------------------------------------------------------------------------------- */
 
@@ -36,10 +36,11 @@ const Node *partition_resolve(const Partition *partition, const Node *node, size
 
 void partition_fail_too_deep(Arena *arena)
 {
-    place_fail(arena, (Place){0},
-               "the formula does not fit the device, and is too deep to be run in pieces: the "
-               "limit is %d operations in a chain",
-               DEEPEST_CUT);
+    source_span_fail(
+        arena, (SourceSpan){0},
+        "the formula does not fit the device, and is too deep to be run in pieces: the "
+        "limit is %d operations in a chain",
+        DEEPEST_CUT);
 }
 
 /* ---- What needs all of an axis --------------------------------------------------------------- */
@@ -140,7 +141,7 @@ static Sweep *new_sweep(Partition *partition, SweepKind kind, const Shape *domai
 static _Noreturn void refuse(Partition *partition, const Node *node)
 {
     Arena *arena = &partition->whole.arena;
-    error_format("%s", node->place.source ? place_quote(arena, node->place) : "");
+    error_format("%s", node->span.source ? source_span_quote(arena, node->span) : "");
     arena_abandon(arena, CLAVE_ERROR_MEMORY);
 }
 
@@ -190,17 +191,17 @@ static void combine(Partition *partition, const Nodes *ready)
     for (size_t i = 0; i < sweep->nodes.count; i++) {
         Node *node = sweep->nodes.items[i];
         const Combination *combination = node_combination(node);
-        graph->place = node->place;
+        graph->span = node->span;
         set_stand_in(partition, node, fits ? combination->merge(graph, node, stores) : node);
         stores += fits ? combination->partial_count : 0;
     }
 }
 
-static void find_stand_ins(Partition *partition, Node *const *roots, size_t count)
+static void find_stand_ins(Partition *partition, Node *const *nodes, size_t count)
 {
-    for (Nodes ready; (ready = search_from(partition, roots, count).ready).count;) {
+    for (Nodes ready; (ready = search_from(partition, nodes, count).ready).count;) {
         Node *node = ready.items[0];
-        partition->whole.graph.place = node->place;
+        partition->whole.graph.span = node->span;
         if (node_combination(node))
             combine(partition, &ready);
         else

@@ -163,7 +163,7 @@ static size_t read_quoted(Lexer *lexer, const char *text, Token *token)
 {
     size_t length = strcspn(text + 1, (const char[]){*text, '\0'});
     if (!closes(text, text + 1 + length))
-        place_fail(lexer->arena, token->place, "this %c is never closed", *text);
+        source_span_fail(lexer->arena, token->span, "this %c is never closed", *text);
     token->kind = *text == '`' ? TOKEN_NAME : TOKEN_STRING;
     token->text = arena_string(lexer->arena, text + 1, length);
     return length + 2;
@@ -176,10 +176,10 @@ static size_t read_raw(Lexer *lexer, const char *text, Token *token)
     const char quote = text[1], *at = text + 2;
     for (; *at != quote || at[1] == quote; at += 1 + (*at == quote)) {
         if (!*at)
-            place_fail(lexer->arena, token->place, "this %c is never closed", quote);
+            source_span_fail(lexer->arena, token->span, "this %c is never closed", quote);
         text_append(&words, at, 1);
     }
-    *token = (Token){TOKEN_STRING, token->place, text_string(&words), .is_raw = true};
+    *token = (Token){TOKEN_STRING, token->span, text_string(&words), .is_raw = true};
     return (size_t)(at + 1 - text);
 }
 
@@ -198,7 +198,7 @@ static size_t read_symbol(Lexer *lexer, const char *text, Token *token)
                          : (unsigned char)*text >= 0x80
                              ? "operators and quotes are the plain ASCII ones"
                              : "a name with such characters goes in `backticks`";
-    place_fail(lexer->arena, token->place, "unexpected character; %s", remedy);
+    source_span_fail(lexer->arena, token->span, "unexpected character; %s", remedy);
 }
 
 static size_t read_token(Lexer *lexer, const char *text, Token *token)
@@ -221,10 +221,10 @@ Token lexer_next(Lexer *lexer)
     const char *whole = lexer->source->text;
     const char *text = skip_space(lexer, whole + lexer->position);
     if (!*text)
-        return (Token){.place = {lexer->source, lexer->position, lexer->position}};
+        return (Token){.span = {lexer->source, lexer->position, lexer->position}};
     size_t start = (size_t)(text - whole);
-    Token token = {.place = {lexer->source, start, start + 1}};
-    lexer->position = token.place.end = start + read_token(lexer, text, &token);
+    Token token = {.span = {lexer->source, start, start + 1}};
+    lexer->position = token.span.end = start + read_token(lexer, text, &token);
     lexer->open_brackets +=
         (token.kind == TOKEN_OPEN_PARENTHESIS || token.kind == TOKEN_OPEN_BRACKET) -
         (token.kind == TOKEN_CLOSE_PARENTHESIS || token.kind == TOKEN_CLOSE_BRACKET);

@@ -48,7 +48,7 @@ typedef enum TokenKind {
 
 typedef struct Token {
     TokenKind kind;
-    Place place;
+    SourceSpan span;
     const char *text; /* of a name or a string, without its quotes */
     bool is_raw;      /* of a string: it has an r before it, and text() draws it as it is */
     Number number;

@@ -42,8 +42,8 @@ static const Precedence precedence_of[TOKEN_KIND_COUNT] = {
 typedef struct Parser {
     Arena *arena;
     Lexer lexer;
-    Token token;    /* the next one */
-    Place previous; /* of the last one taken */
+    Token token;         /* the next one */
+    SourceSpan previous; /* of the last one taken */
     int depth;
     Syntax *formula; /* the outermost block */
 } Parser;
@@ -58,7 +58,7 @@ static Syntax *parse_expression(Parser *parser)
 static Token take(Parser *parser)
 {
     Token token = parser->token;
-    parser->previous = token.place;
+    parser->previous = token.span;
     parser->token = lexer_next(&parser->lexer);
     return token;
 }
@@ -82,39 +82,40 @@ static _Noreturn void fail_expecting(Parser *parser, const char *expected)
     else if (token.kind >= TOKEN_NUMBER && token.kind <= TOKEN_OPEN_PARENTHESIS)
         remedy = "; to multiply, write *, and put a name that has spaces in `backticks`";
     if (token.kind == TOKEN_END)
-        place_fail(parser->arena, token.place, "expected %s, but the formula ends", expected);
+        source_span_fail(parser->arena, token.span, "expected %s, but the formula ends", expected);
     if (token.kind == TOKEN_NEXT_STATEMENT)
-        place_fail(parser->arena, token.place, "expected %s, but the statement ends", expected);
-    place_fail(parser->arena, token.place, "expected %s, not '%.40s'%s", expected,
-               place_text(parser->arena, token.place), remedy);
+        source_span_fail(parser->arena, token.span, "expected %s, but the statement ends",
+                         expected);
+    source_span_fail(parser->arena, token.span, "expected %s, not '%.40s'%s", expected,
+                     source_span_text(parser->arena, token.span), remedy);
 }
 
 static void descend(Parser *parser)
 {
     if (++parser->depth > DEEPEST_NESTING)
-        place_fail(parser->arena, parser->token.place,
-                   "the formula is nested past the limit of %d levels; give some parts names",
-                   DEEPEST_NESTING);
+        source_span_fail(parser->arena, parser->token.span,
+                         "the formula is nested past the limit of %d levels; give some parts names",
+                         DEEPEST_NESTING);
 }
 
-static Syntax *new_syntax(Parser *parser, SyntaxKind kind, Place place)
+static Syntax *new_syntax(Parser *parser, SyntaxKind kind, SourceSpan span)
 {
     Syntax *syntax = ARENA_NEW(parser->arena, Syntax, 1);
     syntax->kind = kind;
-    syntax->place = place;
+    syntax->span = span;
     return syntax;
 }
 
 static Syntax *add_child(Parser *parser, Syntax *parent, Syntax *child)
 {
     LIST_PUSH(parser->arena, parent->children, child);
-    parent->place.end = parser->previous.end;
+    parent->span.end = parser->previous.end;
     return parent;
 }
 
 static Syntax *wrap(Parser *parser, SyntaxKind kind, Syntax *first)
 {
-    return add_child(parser, new_syntax(parser, kind, first->place), first);
+    return add_child(parser, new_syntax(parser, kind, first->span), first);
 }
 
 /* Takes an operator, and adds the operand after it to `parent`. */
@@ -123,7 +124,7 @@ static Syntax *add_operand(Parser *parser, Syntax *parent, Precedence loosest)
     Token token = take(parser);
     Syntax *operand = parse_operators(parser, loosest);
     operand->operator_before = token.kind;
-    operand->operator_place = token.place;
+    operand->operator_span = token.span;
     return add_child(parser, parent, operand);
 }
 
@@ -139,7 +140,7 @@ static bool parse_items(Parser *parser, Syntax *parent, Syntax *(*parse_item)(Pa
         else if (parser->token.kind != closing)
             fail_expecting(parser, closing == TOKEN_CLOSE_BRACKET ? "',' or ']'" : "',' or ')'");
     }
-    parent->place.end = parser->previous.end;
+    parent->span.end = parser->previous.end;
     return has_comma;
 }
 
@@ -150,7 +151,7 @@ static Syntax *parse_argument(Parser *parser)
         return first;
     Syntax *value = parse_expression(parser);
     value->keyword = first->name;
-    value->operator_place = first->place;
+    value->operator_span = first->span;
     return value;
 }
 
@@ -165,7 +166,7 @@ static Syntax *parse_index(Parser *parser)
 {
     if (accept(parser, TOKEN_ELLIPSIS))
         return new_syntax(parser, SYNTAX_ELLIPSIS, parser->previous);
-    Syntax *slice = new_syntax(parser, SYNTAX_SLICE, parser->token.place);
+    Syntax *slice = new_syntax(parser, SYNTAX_SLICE, parser->token.span);
     Syntax *start = parser->token.kind == TOKEN_COLON ? NULL : parse_expression(parser);
     if (!accept(parser, TOKEN_COLON))
         return start;
@@ -181,14 +182,14 @@ static Syntax *parse_parentheses(Parser *parser, Syntax *tuple)
         return tuple;
     Syntax *inside = tuple->children.items[0];
     inside->is_parenthesized = true;
-    inside->place = tuple->place;
+    inside->span = tuple->span;
     return inside;
 }
 
 static Syntax *parse_atom(Parser *parser)
 {
     Token token = parser->token;
-    Syntax *atom = new_syntax(parser, SYNTAX_TUPLE, token.place);
+    Syntax *atom = new_syntax(parser, SYNTAX_TUPLE, token.span);
     atom->name = token.text;
     atom->is_raw = token.is_raw;
     atom->number = token.number;
@@ -216,7 +217,7 @@ static Syntax *parse_unary(Parser *parser, Precedence loosest)
     TokenKind next = parser->token.kind;
     if (next == TOKEN_MINUS || next == TOKEN_PLUS || next == TOKEN_TILDE || next == TOKEN_NOT) {
         bool is_loose = next == TOKEN_NOT && loosest <= PRECEDENCE_COMPARISON;
-        return add_operand(parser, new_syntax(parser, SYNTAX_UNARY, parser->token.place),
+        return add_operand(parser, new_syntax(parser, SYNTAX_UNARY, parser->token.span),
                            is_loose ? PRECEDENCE_COMPARISON : PRECEDENCE_UNARY);
     }
     Syntax *base = parse_atom(parser);
@@ -263,16 +264,16 @@ static Syntax *parse_values(Parser *parser)
 static void check_target(Parser *parser, const Syntax *target)
 {
     if (target->kind == SYNTAX_SUBSCRIPT)
-        place_fail(parser->arena, target->place,
-                   "values never change in place; make a new one with where() or concat()");
+        source_span_fail(parser->arena, target->span,
+                         "values never change in place; make a new one with where() or concat()");
     bool is_valid = target->kind == SYNTAX_NAME || target->kind == SYNTAX_CALL ||
                     (target->kind == SYNTAX_TUPLE && target->children.count);
     for (size_t i = 0; is_valid && i < target->children.count; i++)
         is_valid =
             target->children.items[i]->kind == SYNTAX_NAME && !target->children.items[i]->keyword;
     if (!is_valid)
-        place_fail(parser->arena, target->place,
-                   "only a name, or f(x, y), can be given a value; to compare, write ==");
+        source_span_fail(parser->arena, target->span,
+                         "only a name, or f(x, y), can be given a value; to compare, write ==");
 }
 
 static Syntax *parse_statement(Parser *parser, TokenKind closing)
@@ -295,7 +296,8 @@ static Syntax *parse_statement(Parser *parser, TokenKind closing)
 static bool starts_loop(const Parser *parser)
 {
     Token token = parser->token;
-    if (token.kind != TOKEN_NAME || strcmp(place_text(parser->arena, token.place), "repeat") != 0)
+    if (token.kind != TOKEN_NAME ||
+        strcmp(source_span_text(parser->arena, token.span), "repeat") != 0)
         return false;
     Lexer ahead = parser->lexer;
     token = lexer_next(&ahead);
@@ -318,8 +320,8 @@ static void parse_block(Parser *parser, Syntax *block, TokenKind closing)
         Syntax *statement =
             starts_loop(parser) ? parse_loop(parser) : parse_statement(parser, closing);
         if (block != parser->formula && statement->kind < SYNTAX_ASSIGNMENT)
-            place_fail(parser->arena, statement->place,
-                       "in a loop this value would be lost; give it a name, as in x = x / 2");
+            source_span_fail(parser->arena, statement->span,
+                             "in a loop this value would be lost; give it a name, as in x = x / 2");
         add_child(parser, statement->kind == SYNTAX_DEFINITION ? parser->formula : block,
                   statement);
     }
@@ -328,18 +330,18 @@ static void parse_block(Parser *parser, Syntax *block, TokenKind closing)
 static Syntax *parse_loop(Parser *parser)
 {
     descend(parser);
-    Syntax *loop = new_syntax(parser, SYNTAX_REPEAT, take(parser).place);
+    Syntax *loop = new_syntax(parser, SYNTAX_REPEAT, take(parser).span);
     if (parser->token.kind == TOKEN_OPEN_BRACE)
         fail_expecting(parser, "the number of rounds");
     add_child(parser, loop, parse_expression(parser));
     accept(parser, TOKEN_NEXT_STATEMENT);
-    Syntax *body = new_syntax(parser, SYNTAX_BLOCK, parser->token.place);
-    Place opening = body->place;
+    Syntax *body = new_syntax(parser, SYNTAX_BLOCK, parser->token.span);
+    SourceSpan opening = body->span;
     if (!accept(parser, TOKEN_OPEN_BRACE))
-        place_fail(parser->arena, opening, "expected '{', as in repeat 10 { x = x / 2 }");
+        source_span_fail(parser->arena, opening, "expected '{', as in repeat 10 { x = x / 2 }");
     parse_block(parser, body, TOKEN_CLOSE_BRACE);
     if (!accept(parser, TOKEN_CLOSE_BRACE))
-        place_fail(parser->arena, opening, "this { is never closed");
+        source_span_fail(parser->arena, opening, "this { is never closed");
     parser->depth--;
     LIST_PUSH(parser->arena, loop->children, body);
     return loop;
@@ -365,21 +367,24 @@ static Syntax *add_result_of_loop(Parser *parser, Syntax *loop)
 Syntax *syntax_parse(Arena *arena, const Source *source)
 {
     if (strlen(source->text) > (size_t)MAX_MEBIBYTES << 20)
-        place_fail(arena, (Place){0},
-                   "the formula's length is past the limit of %d MiB; give long lists as inputs",
-                   MAX_MEBIBYTES);
+        source_span_fail(
+            arena, (SourceSpan){0},
+            "the formula's length is past the limit of %d MiB; give long lists as inputs",
+            MAX_MEBIBYTES);
     Parser parser = {.arena = arena, .lexer = {.arena = arena, .source = source}};
     take(&parser);
-    parser.formula = new_syntax(&parser, SYNTAX_BLOCK, parser.token.place);
+    parser.formula = new_syntax(&parser, SYNTAX_BLOCK, parser.token.span);
     parse_block(&parser, parser.formula, TOKEN_END);
     Syntax *last = last_child(parser.formula);
     if (!last)
-        place_fail(arena, (Place){0}, "the formula%s%s is empty; write one such as '2*a + 1'",
-                   source->name ? " for " : "", source->name ? source->name : "");
+        source_span_fail(arena, (SourceSpan){0},
+                         "the formula%s%s is empty; write one such as '2*a + 1'",
+                         source->name ? " for " : "", source->name ? source->name : "");
     if (last->kind == SYNTAX_REPEAT)
         last = add_result_of_loop(&parser, last);
     if (last->kind == SYNTAX_DEFINITION || last->kind == SYNTAX_REPEAT ||
         (last->kind == SYNTAX_TUPLE && !last->children.count))
-        place_fail(arena, last->place, "the last statement is the result, so it needs a value");
+        source_span_fail(arena, last->span,
+                         "the last statement is the result, so it needs a value");
     return parser.formula;
 }

@@ -24,12 +24,12 @@ bool syntax_is_parameter(const Syntax *heading, const char *name)
 void name_set_add(NameSet *set, const char *name)
 {
     Arena *arena = set->known.arena;
-    void **place = map_place_of_name(&set->known, name);
-    if (*place)
+    void **slot = map_place_of_name(&set->known, name);
+    if (*slot)
         return;
     char *copy = arena_string(arena, name, strlen(name));
     LIST_PUSH(arena, set->list, copy);
-    *place = copy;
+    *slot = copy;
 }
 
 /* The names that are sure to have a value. A loop may run no rounds, so its own end with it. */

@@ -29,7 +29,7 @@ typedef enum SyntaxKind {
 typedef struct Syntax Syntax;
 struct Syntax {
     SyntaxKind kind;
-    Place place;
+    SourceSpan span;
     const char *name; /* or a string's text */
     bool is_raw;      /* of a string */
     Number number;
@@ -37,7 +37,7 @@ struct Syntax {
     bool is_parenthesized;
     /* As a child: */
     TokenKind operator_before;
-    Place operator_place;
+    SourceSpan operator_span;
     const char *keyword;
 };
 

@@ -15,18 +15,18 @@
 enum { CHUNK_BYTES = 1 << 20, CHUNK_BYTES_PER_COLUMN = 1 << 10 };
 
 /* What one chunk has seen of one column. Its values are integers until it turns float. */
-typedef struct Tally {
+typedef struct Findings {
     bool is_float, has_numbers, has_fractions;
     uint64_t integer_bits; /* of all the magnitudes that have turned float, less one */
     size_t missing_count;
     Cell first_boolean;
-} Tally;
+} Findings;
 
 typedef struct Chunk {
     const char *begin, *limit;
     const char *end; /* where its last row ended */
     size_t first_slot, slot_count, row_count;
-    Tally *tallies;
+    Findings *all_findings;
     Sighting oddities[ODDITY_COUNT];
     Fault fault;
     bool is_out_of_memory;
@@ -39,7 +39,7 @@ struct Parse {
     ParsedColumn *columns;
     size_t column_count, chunk_count;
     Chunk *chunks;
-    Tally *tallies;
+    Findings *all_findings;
     void (*step)(const Parse *parse, Chunk *chunk);
     atomic_size_t next_chunk;
 };
@@ -67,28 +67,28 @@ static void count_slots(const Parse *parse, Chunk *chunk)
         count_line_ends(chunk->begin, chunk->limit) + (chunk->limit == parse->table->text.end);
 }
 
-static void turn_float(Tally *tally, CellValue *values, size_t count)
+static void turn_float(Findings *findings, CellValue *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         int64_t integer = values[i].integer;
-        tally->integer_bits |= (uint64_t)(integer > 0 ? integer - 1 : integer ? ~integer : 0);
+        findings->integer_bits |= (uint64_t)(integer > 0 ? integer - 1 : integer ? ~integer : 0);
         values[i].real = (double)integer;
     }
 }
 
-static inline void tally_add(Tally *tally, CellKind kind, Cell cell)
+static inline void findings_add(Findings *findings, CellKind kind, Cell cell)
 {
     if (kind == CELL_MISSING)
-        tally->missing_count++;
+        findings->missing_count++;
     else if (kind != CELL_BOOLEAN)
-        tally->has_numbers = true;
-    else if (!tally->first_boolean.begin)
-        tally->first_boolean = cell;
-    tally->has_fractions |= kind == CELL_FLOAT;
+        findings->has_numbers = true;
+    else if (!findings->first_boolean.begin)
+        findings->first_boolean = cell;
+    findings->has_fractions |= kind == CELL_FLOAT;
 }
 
 /* False if the cell is not what the column has been taken to hold. */
-static inline bool store_cell(const Rows *rows, size_t index, Tally *tally, CellValue *values,
+static inline bool store_cell(const Rows *rows, size_t index, Findings *findings, CellValue *values,
                               size_t row)
 {
     const clave_table *table = rows->table;
@@ -105,26 +105,26 @@ static inline bool store_cell(const Rows *rows, size_t index, Tally *tally, Cell
     }
     if (kind == CELL_TEXT || (kind == CELL_NUMERAL && !column->has_numerals))
         return false;
-    tally_add(tally, kind, cell);
+    findings_add(findings, kind, cell);
     bool is_float = kind == CELL_FLOAT || kind == CELL_MISSING;
     if (column->has_numerals) {
         values[row] = word_place(rows, cell);
-    } else if (is_float && !tally->is_float) {
-        turn_float(tally, values, row);
-        tally->is_float = true;
-    } else if (!is_float && tally->is_float) {
-        turn_float(tally, &values[row], 1);
+    } else if (is_float && !findings->is_float) {
+        turn_float(findings, values, row);
+        findings->is_float = true;
+    } else if (!is_float && findings->is_float) {
+        turn_float(findings, &values[row], 1);
     }
     return true;
 }
 
-static void parse_rows(const Parse *parse, Chunk *chunk, Rows *rows, Tally *tallies)
+static void parse_rows(const Parse *parse, Chunk *chunk, Rows *rows, Findings *all_findings)
 {
     for (; rows_next(rows); chunk->row_count++)
         for (size_t i = 0; i < parse->column_count; i++) {
             size_t column = parse->columns[i].column;
             CellValue *values = parse->columns[i].values + chunk->first_slot;
-            if (!store_cell(rows, column, &tallies[i], values, chunk->row_count)) {
+            if (!store_cell(rows, column, &all_findings[i], values, chunk->row_count)) {
                 chunk->fault = (Fault){rows->begin, column, rows->cells[column]};
                 return;
             }
@@ -138,19 +138,19 @@ static void parse_chunk(const Parse *parse, Chunk *shared)
     Chunk chunk = {.begin = shared->begin,
                    .limit = shared->limit,
                    .first_slot = shared->first_slot,
-                   .tallies = shared->tallies};
+                   .all_findings = shared->all_findings};
     Cell *cells = calloc(parse->table->column_count, sizeof *cells);
-    Tally *tallies = calloc(parse->column_count + 1, sizeof *tallies);
-    chunk.is_out_of_memory = !cells || !tallies;
-    if (cells && tallies) {
+    Findings *all_findings = calloc(parse->column_count + 1, sizeof *all_findings);
+    chunk.is_out_of_memory = !cells || !all_findings;
+    if (cells && all_findings) {
         Rows rows = rows_between(parse->table, chunk.begin, chunk.limit, cells);
-        parse_rows(parse, &chunk, &rows, tallies);
+        parse_rows(parse, &chunk, &rows, all_findings);
         chunk.end = rows.scanner.at;
         memcpy(chunk.oddities, rows.oddities, sizeof chunk.oddities);
-        memcpy(chunk.tallies, tallies, parse->column_count * sizeof *tallies);
+        memcpy(chunk.all_findings, all_findings, parse->column_count * sizeof *all_findings);
     }
     free(cells);
-    free(tallies);
+    free(all_findings);
     *shared = chunk;
 }
 
@@ -160,14 +160,14 @@ static clave_status cut_chunks(Parse *parse)
     size_t size = CHUNK_BYTES + CHUNK_BYTES_PER_COLUMN * parse->column_count;
     size_t most = (size_t)(end - at) / size + 1;
     parse->chunks = calloc(most, sizeof *parse->chunks);
-    parse->tallies = calloc(most * parse->column_count + 1, sizeof *parse->tallies);
-    if (!parse->chunks || !parse->tallies)
+    parse->all_findings = calloc(most * parse->column_count + 1, sizeof *parse->all_findings);
+    if (!parse->chunks || !parse->all_findings)
         return FAIL_NO_MEMORY();
     for (; at < end; parse->chunk_count++) {
         Chunk *chunk = &parse->chunks[parse->chunk_count];
         chunk->begin = at;
         chunk->limit = at = (size_t)(end - at) > size ? next_line(at + size, end) : end;
-        chunk->tallies = parse->tallies + parse->chunk_count * parse->column_count;
+        chunk->all_findings = parse->all_findings + parse->chunk_count * parse->column_count;
     }
     return CLAVE_OK;
 }
@@ -211,16 +211,16 @@ static clave_status join_column(const Parse *parse, size_t index, bool *must_rep
 {
     ParsedColumn *parsed = &parse->columns[index];
     Column *column = &parse->table->columns[parsed->column];
-    Tally total = {0};
+    Findings total = {0};
     for (size_t i = parse->chunk_count; i-- > 0;) {
-        const Tally *tally = &parse->chunks[i].tallies[index];
-        total.is_float |= tally->is_float;
-        total.has_numbers |= tally->has_numbers;
-        total.has_fractions |= tally->has_fractions;
-        total.integer_bits |= tally->integer_bits;
-        total.missing_count += tally->missing_count;
+        const Findings *findings = &parse->chunks[i].all_findings[index];
+        total.is_float |= findings->is_float;
+        total.has_numbers |= findings->has_numbers;
+        total.has_fractions |= findings->has_fractions;
+        total.integer_bits |= findings->integer_bits;
+        total.missing_count += findings->missing_count;
         total.first_boolean =
-            tally->first_boolean.begin ? tally->first_boolean : total.first_boolean;
+            findings->first_boolean.begin ? findings->first_boolean : total.first_boolean;
     }
     Cell boolean = total.first_boolean;
     if (boolean.begin && total.has_numbers)
@@ -234,7 +234,7 @@ static clave_status join_column(const Parse *parse, size_t index, bool *must_rep
         if (row != chunk->first_slot)
             memmove(parsed->values + row, parsed->values + chunk->first_slot,
                     chunk->row_count * sizeof(CellValue));
-        if (total.is_float && !chunk->tallies[index].is_float && !column->has_numerals)
+        if (total.is_float && !chunk->all_findings[index].is_float && !column->has_numerals)
             turn_float(&total, parsed->values + row, chunk->row_count);
     }
     /* Beside fractions, f32 is asked for in the knowledge that it rounds. */
@@ -294,6 +294,6 @@ clave_status table_parse(clave_table *table, clave_type float_type, ParsedColumn
     Parse parse = {table, float_type, columns, count};
     clave_status status = run_parse(&parse);
     free(parse.chunks);
-    free(parse.tallies);
+    free(parse.all_findings);
     return status;
 }

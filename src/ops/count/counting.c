@@ -31,7 +31,7 @@ static Node *as_float(Graph *graph, Node *values)
 
 static Node *count_or_weigh(Graph *graph, Node *indices, Node *weights, int64_t count)
 {
-    return weights ? tally_sums(graph, weights, indices, count).totals
+    return weights ? scatter_add_sums(graph, weights, indices, count).totals
                    : bins_count(graph, indices, count);
 }
 
@@ -49,11 +49,11 @@ static Value build_bincount(const Call *call)
             VALUE_FAIL(graph, &given[0],
                        "bincount counts integers, not %s; cast them with i64(), or use histogram",
                        type_info[values->type].name);
-        Node *least = RECIPE(graph, "min(a) + 0", {"a", values});
-        least = graph_require(graph, least, RECIPE(graph, "least >= 0", {"least", least}),
+        Node *least = DECOMPOSE(graph, "min(a) + 0", {"a", values});
+        least = graph_require(graph, least, DECOMPOSE(graph, "least >= 0", {"least", least}),
                               "bincount cannot count the negative value {}");
-        Node *needed = RECIPE(graph, "i64(minimum(u64(maximum(least, max(a))), 2**60)) + 1",
-                              {"a", values}, {"least", least});
+        Node *needed = DECOMPOSE(graph, "i64(minimum(u64(maximum(least, max(a))), 2**60)) + 1",
+                                 {"a", values}, {"least", least});
         count = max_i64(count, graph_await(graph, needed, NULL, 0));
     }
     values = graph_cast(graph, values, count <= MAX_NARROW_BINS ? CLAVE_I32 : CLAVE_I64);
@@ -75,11 +75,11 @@ static Bins bins_between(Graph *graph, Node *values, const Value *given)
         VALUE_FAIL(graph, given, "bins must be a number, or a vector of two or more edges");
     int64_t count = edges->shape.lengths[0] - 1;
     Node *last = graph_require(graph, graph_cast(graph, graph_size(graph, count - 1), CLAVE_I64),
-                               RECIPE(graph, "all(edges[:-1] <= edges[1:])", {"edges", edges}),
+                               DECOMPOSE(graph, "all(edges[:-1] <= edges[1:])", {"edges", edges}),
                                "the edges of the bins must be in rising order");
     Node *indices =
-        RECIPE(graph, "where(a == edges[-1], last, searchsorted(edges, a, side=\"right\") - 1)",
-               {"a", values}, {"edges", edges}, {"last", last});
+        DECOMPOSE(graph, "where(a == edges[-1], last, searchsorted(edges, a, side=\"right\") - 1)",
+                  {"a", values}, {"edges", edges}, {"last", last});
     return (Bins){edges, indices, count};
 }
 
@@ -98,8 +98,8 @@ static void find_range(Graph *graph, Node *values, const Value *given, Node **en
 {
     if (!value_is_given(given)) {
         bool is_empty = shape_size(&values->shape) == 0;
-        ends[0] = RECIPE(graph, is_empty ? "0" : "min(a)", {"a", values});
-        ends[1] = RECIPE(graph, is_empty ? "1" : "max(a)", {"a", values});
+        ends[0] = DECOMPOSE(graph, is_empty ? "0" : "min(a)", {"a", values});
+        ends[1] = DECOMPOSE(graph, is_empty ? "1" : "max(a)", {"a", values});
         return;
     }
     Value pair = value_is_sequence(given) ? *given : (Value){0};
@@ -124,7 +124,7 @@ static Node *centre(Graph *graph, Node *values, Node **ends, Node *bins)
         ends[i] = node_is_number(ends[i]) ? ends[i] : graph_cast(graph, ends[i], type);
     if (!are_whole)
         values = graph_cast(graph, values, type);
-    Node *origin = RECIPE(
+    Node *origin = DECOMPOSE(
         graph,
         are_whole
             ? "near = clip(0, low, high); where(max(-1.0 * low, 1.0 * high) >= exact, near, 0)"
@@ -135,7 +135,7 @@ static Node *centre(Graph *graph, Node *values, Node **ends, Node *bins)
     if (node_is_number(origin) && graph_holds(graph, origin, &operation_equal, 0))
         return graph_cast(graph, values, type);
     if (node_is_number(origin) && !are_whole)
-        origin = graph_literal(graph, number_cast(graph_pin(graph, origin), type));
+        origin = graph_literal(graph, number_cast(graph_guard(graph, origin), type));
     for (size_t i = 0; i < 2; i++)
         ends[i] = graph_binary(graph, &operation_subtract, ends[i], origin);
     return graph_cast(graph, graph_binary(graph, &operation_subtract, values, origin), type);
@@ -143,40 +143,42 @@ static Node *centre(Graph *graph, Node *values, Node **ends, Node *bins)
 
 static Bins even_bins(Graph *graph, Node *values, int64_t count, const Value *range)
 {
-    const char *complaint =
+    const char *deferred_error =
         value_is_given(range)
             ? "the range must be finite, with its lower end first"
             : "histogram finds no range for values with NaN or infinity; give range=[low, high], "
               "or choose the values with a[isfinite(a)]";
     Node *ends[2], *bins = graph_size(graph, count);
     find_range(graph, values, range, ends);
-    Node *is_sound = RECIPE(graph, "-inf < low <= high < inf", {"low", ends[0]}, {"high", ends[1]});
-    if (node_is_number(is_sound) && !graph_pin(graph, is_sound).magnitude)
-        VALUE_FAIL(graph, range, "%s", complaint);
+    Node *is_sound =
+        DECOMPOSE(graph, "-inf < low <= high < inf", {"low", ends[0]}, {"high", ends[1]});
+    if (node_is_number(is_sound) && !graph_guard(graph, is_sound).magnitude)
+        VALUE_FAIL(graph, range, "%s", deferred_error);
     Node *last = graph_cast(graph, graph_size(graph, count - 1), CLAVE_I32);
     if (!node_is_number(is_sound))
-        last = graph_require(graph, last, is_sound, complaint);
+        last = graph_require(graph, last, is_sound, deferred_error);
     values = centre(graph, values, ends, bins);
-    Node *low = RECIPE(graph, "where(a == b, a - 0.5, a)", {"a", ends[0]}, {"b", ends[1]});
-    Node *high = RECIPE(graph, "where(a == b, b + 0.5, b)", {"a", ends[0]}, {"b", ends[1]});
+    Node *low = DECOMPOSE(graph, "where(a == b, a - 0.5, a)", {"a", ends[0]}, {"b", ends[1]});
+    Node *high = DECOMPOSE(graph, "where(a == b, b + 0.5, b)", {"a", ends[0]}, {"b", ends[1]});
 
     bool is_listed =
         values->type == CLAVE_F32 && node_is_number(is_sound) && count < MAX_LISTED_EDGES;
-    Node *edges = is_listed ? listed_edges(graph, graph_pin(graph, low).real,
-                                           graph_pin(graph, high).real, count)
+    Node *edges = is_listed ? listed_edges(graph, graph_guard(graph, low).real,
+                                           graph_guard(graph, high).real, count)
                             : NULL;
     low = graph_cast(graph, low, values->type);
     high = graph_cast(graph, high, values->type);
     if (!is_listed)
-        edges = RECIPE(graph, "linspace(low, high, bins + 1)", {"bins", bins}, {"low", low},
-                       {"high", high});
+        edges = DECOMPOSE(graph, "linspace(low, high, bins + 1)", {"bins", bins}, {"low", low},
+                          {"high", high});
     /* Rounding can put a guess one bin out, so the edges have the last word. */
-    Node *scale = scale_for(graph, RECIPE(graph, "max(-low, high)", {"low", low}, {"high", high}));
-    Node *guess = RECIPE(
+    Node *scale =
+        scale_for(graph, DECOMPOSE(graph, "max(-low, high)", {"low", low}, {"high", high}));
+    Node *guess = DECOMPOSE(
         graph, "clip(i32((a * s - low * s) * (bins / (high * s - low * s))), 0, last)",
         {"a", values}, {"low", low}, {"high", high}, {"bins", bins}, {"last", last}, {"s", scale});
-    Node *next = RECIPE(graph, "guess + 1", {"guess", guess});
-    Node *indices = RECIPE(
+    Node *next = DECOMPOSE(graph, "guess + 1", {"guess", guess});
+    Node *indices = DECOMPOSE(
         graph, "where(a <= edges[-1], guess - (a < below) + (a >= above and guess < last), -1)",
         {"a", values}, {"edges", edges}, {"guess", guess}, {"last", last},
         {"below", along_take(graph, edges, guess)}, {"above", along_take(graph, edges, next)});
@@ -207,10 +209,10 @@ static Value build_histogram(const Call *call)
     Bins bins = find_bins(graph, graph_flatten(graph, values), &given[BINS], &given[RANGE]);
     Node *counts = count_or_weigh(graph, bins.indices, weights, bins.count);
     if (value_flag(graph, &given[DENSITY], "density", false))
-        counts = RECIPE(graph,
-                        "heights = counts / diff(edges); all = sum(counts)\n"
-                        "where(isinf(heights), counts / all / diff(edges), heights / all)",
-                        {"counts", counts}, {"edges", bins.edges});
+        counts = DECOMPOSE(graph,
+                           "heights = counts / diff(edges); all = sum(counts)\n"
+                           "where(isinf(heights), counts / all / diff(edges), heights / all)",
+                           {"counts", counts}, {"edges", bins.edges});
     return value_of(counts);
 }
 

@@ -89,18 +89,19 @@ static Node *round_float(Graph *graph, Node *x, int64_t decimals)
     double digits = fabs((double)decimals), most = is_double ? DBL_MAX_10_EXP : FLT_MAX_10_EXP;
     Node *scale = graph_variable(graph, number_float(pow(10, fmin(digits, most))));
     if (decimals < 0)
-        return RECIPE(graph,
-                      digits > most ? "where(isfinite(x), x * 0, x)"
-                                    : "where(abs(x / scale) < exact, round(x / scale) * scale, x)",
-                      {"x", x}, {"scale", scale},
-                      {"exact", float_limits(graph, is_double ? CLAVE_F64 : CLAVE_F32).exact});
+        return DECOMPOSE(graph,
+                         digits > most
+                             ? "where(isfinite(x), x * 0, x)"
+                             : "where(abs(x / scale) < exact, round(x / scale) * scale, x)",
+                         {"x", x}, {"scale", scale},
+                         {"exact", float_limits(graph, is_double ? CLAVE_F64 : CLAVE_F32).exact});
     Node *rest = graph_variable(graph, number_float(pow(10, fmin(digits - most, most))));
-    return RECIPE(graph,
-                  digits > most
-                      ? "y = x * scale * rest; where(abs(y) < exact, round(y) / rest / scale, x)"
-                      : "y = x * scale; where(abs(y) < exact, round(y) / scale, x)",
-                  {"x", x}, {"scale", scale}, {"rest", rest},
-                  {"exact", float_limits(graph, is_double ? CLAVE_F64 : CLAVE_F32).exact});
+    return DECOMPOSE(graph,
+                     digits > most
+                         ? "y = x * scale * rest; where(abs(y) < exact, round(y) / rest / scale, x)"
+                         : "y = x * scale; where(abs(y) < exact, round(y) / scale, x)",
+                     {"x", x}, {"scale", scale}, {"rest", rest},
+                     {"exact", float_limits(graph, is_double ? CLAVE_F64 : CLAVE_F32).exact});
 }
 
 /* To a multiple of 10^digits, exactly. A result past the range of the type saturates. */
@@ -108,22 +109,22 @@ static Node *round_integer(Graph *graph, Node *x, double digits)
 {
     enum { DIGITS_OF_U64 = 19 };
     if (digits > DIGITS_OF_U64 || x->type == CLAVE_BOOL)
-        return RECIPE(graph, "xor(x, x)", {"x", x});
+        return DECOMPOSE(graph, "xor(x, x)", {"x", x});
     uint64_t unit = 1;
     for (int i = 0; i < digits; i++)
         unit *= 10;
 #define SPLIT "low = size // unit * unit; up = size - low + size // unit % 2 > unit // 2\n"
     Node *step = graph_variable(graph, number_unsigned(unit));
     if (node_is_number(x))
-        return RECIPE(graph, "size = abs(x); " SPLIT "sign(x) * (low + up * unit)", {"x", x},
-                      {"unit", step});
+        return DECOMPOSE(graph, "size = abs(x); " SPLIT "sign(x) * (low + up * unit)", {"x", x},
+                         {"unit", step});
     int64_t bits = 8 * type_info[x->type].size - (type_info[x->type].kind == KIND_SIGNED);
     Node *greatest = graph_literal(graph, number_unsigned(UINT64_MAX >> (64 - bits)));
-    Node *rounded = RECIPE(graph,
-                           "size = where(x < 0, -u64(x), u64(x)); " SPLIT
-                           "size = low + minimum(u64(up) * unit, u64(x < 0) + greatest - low)\n"
-                           "where(x < 0, -size, size)",
-                           {"x", x}, {"unit", step}, {"greatest", greatest});
+    Node *rounded = DECOMPOSE(graph,
+                              "size = where(x < 0, -u64(x), u64(x)); " SPLIT
+                              "size = low + minimum(u64(up) * unit, u64(x < 0) + greatest - low)\n"
+                              "where(x < 0, -size, size)",
+                              {"x", x}, {"unit", step}, {"greatest", greatest});
     return graph_cast(graph, rounded, x->type);
 }
 
@@ -200,8 +201,8 @@ static const Operation operation_isfinite = {TEST(isfinite, "($R)(-1)", "fabs($0
 static Value build_isnan(const Call *call)
 {
     const Value *x = &call->arguments[0];
-    return x->kind == VALUE_TEXT ? value_of(words_are_missing(call->graph, x))
-                                 : build_operation(call);
+    return x->kind == VALUE_CATEGORICAL ? value_of(categorical_are_missing(call->graph, x))
+                                        : build_operation(call);
 }
 
 static const Function functions[] = {

@@ -33,14 +33,14 @@ static void use_keys_as_slots(Grouping *grouping, Node *keys, int64_t count)
                        : keys->type == CLAVE_I64 ? "u64(k) < count"
                                                  : "0 <= k < count";
     Node *is_sound =
-        RECIPE(graph, test, {"k", keys}, {"whole", whole}, {"count", graph_size(graph, count)});
-    const char *complaint =
+        DECOMPOSE(graph, test, {"k", keys}, {"whole", whole}, {"count", graph_size(graph, count)});
+    const char *deferred_error =
         text_format(graph->arena,
                     is_float ? "with groups=%" PRId64 ", keys must be whole, from 0 to %" PRId64
                              : "the key {} is out of range: with groups=%" PRId64
                                ", keys must be from 0 to %" PRId64,
                     count, count - 1);
-    grouping->slots = graph_cast(graph, graph_require(graph, whole, is_sound, complaint),
+    grouping->slots = graph_cast(graph, graph_require(graph, whole, is_sound, deferred_error),
                                  count <= MAX_NARROW_SLOTS ? CLAVE_I32 : CLAVE_I64);
     grouping->count = count;
 }
@@ -52,25 +52,26 @@ static bool find_slots_by_distance(Grouping *grouping, Node *keys)
     bool is_float = type_is_float(keys->type);
     Node *whole = is_float ? graph_cast(graph, keys, CLAVE_I32) : keys;
     Value facts =
-        graph_recipe(graph,
-                     is_float ? "i32(nanmin(k)), i32(nanmax(k)), all(k == whole or k != k)"
-                              : "min(k), max(k), true",
-                     (Ingredient[]){{"k", keys}, {"whole", whole}, {0}});
+        graph_decompose(graph,
+                        is_float ? "i32(nanmin(k)), i32(nanmax(k)), all(k == whole or k != k)"
+                                 : "min(k), max(k), true",
+                        (Binding[]){{"k", keys}, {"whole", whole}, {0}});
     /* One wait gives one number. Distances wrap, so they need only 32 bits of the least key. */
     int64_t most = min_i64(shape_size(&keys->shape), MAX_NARROW_SLOTS - 1);
-    Node *packed = RECIPE(graph,
-                          "span = u64(high) - u64(low)\n"
-                          "i64(where(are_whole and span < most, (span + 1) << 32 | u32(low), 0))",
-                          {"low", facts.items[0].node}, {"high", facts.items[1].node},
-                          {"are_whole", facts.items[2].node}, {"most", graph_size(graph, most)});
+    Node *packed =
+        DECOMPOSE(graph,
+                  "span = u64(high) - u64(low)\n"
+                  "i64(where(are_whole and span < most, (span + 1) << 32 | u32(low), 0))",
+                  {"low", facts.items[0].node}, {"high", facts.items[1].node},
+                  {"are_whole", facts.items[2].node}, {"most", graph_size(graph, most)});
     int64_t answer = graph_await(graph, packed, NULL, 0), count = answer >> 32;
     if (count == 0)
         return false;
-    grouping->slots = RECIPE(graph, "i32(u32(whole) - low)", {"whole", whole},
-                             {"low", graph_size(graph, answer & UINT32_MAX)});
+    grouping->slots = DECOMPOSE(graph, "i32(u32(whole) - low)", {"whole", whole},
+                                {"low", graph_size(graph, answer & UINT32_MAX)});
     if (is_float)
-        grouping->slots = RECIPE(graph, "where(k == k, slots, last)", {"k", keys},
-                                 {"slots", grouping->slots}, {"last", graph_size(graph, count)});
+        grouping->slots = DECOMPOSE(graph, "where(k == k, slots, last)", {"k", keys},
+                                    {"slots", grouping->slots}, {"last", graph_size(graph, count)});
     grouping->count = count + is_float;
     grouping->has_gaps = is_float || count > 2;
     return true;
@@ -93,17 +94,17 @@ static bool find_slots_by_sample(Grouping *grouping, Node *keys)
     if (length < MIN_SAMPLED_KEYS)
         return false;
     Node *sample =
-        RECIPE(graph, "k[::step]", {"k", keys}, {"step", graph_size(graph, SAMPLE_STEP)});
+        DECOMPOSE(graph, "k[::step]", {"k", keys}, {"step", graph_size(graph, SAMPLE_STEP)});
     Node *seen = unique_by_sorting(graph, sample);
     if (shape_size(&seen->shape) >
         min_i64(length / SAMPLE_STEP / LEAST_REPEATS, MAX_LOOKUP_ENTRIES))
         return false;
     find_slots_among(grouping, keys, seen);
-    Node *is_missed = RECIPE(graph, "slots < 0", {"slots", grouping->slots});
+    Node *is_missed = DECOMPOSE(graph, "slots < 0", {"slots", grouping->slots});
     Node *missed = scan_nonzero(graph, is_missed, &grouping->slots);
     if (shape_size(&missed->shape) > 0) {
-        Node *all = RECIPE(graph, "concat(seen, k[missed])", {"k", keys}, {"seen", seen},
-                           {"missed", missed});
+        Node *all = DECOMPOSE(graph, "concat(seen, k[missed])", {"k", keys}, {"seen", seen},
+                              {"missed", missed});
         find_slots_among(grouping, keys, unique_by_sorting(graph, all));
     }
     return true;
@@ -135,8 +136,8 @@ Node *grouping_close_keys(Graph *graph, Node *keys)
         return NULL;
     Grouping *grouping = group_keys(graph, keys, NOT_GIVEN);
     Node *distances = graph_positions(graph, &(Shape){1, {grouping->count}});
-    Node *distinct = RECIPE(graph, "u64(k[0]) - u64(slots[0]) + u64(distances)", {"k", flat},
-                            {"slots", grouping->slots}, {"distances", distances});
+    Node *distinct = DECOMPOSE(graph, "u64(k[0]) - u64(slots[0]) + u64(distances)", {"k", flat},
+                               {"slots", grouping->slots}, {"distances", distances});
     return grouping_keep(grouping, graph_cast(graph, distinct, keys->type), NULL);
 }
 
@@ -145,7 +146,7 @@ Node *grouping_close_keys(Graph *graph, Node *keys)
 /* Text is grouped by its codes, which are in its order. */
 static Node *keys_of(Graph *graph, const Value *by)
 {
-    Value codes = words_codes(by);
+    Value codes = categorical_codes(by);
     Node *keys = value_array(graph, &codes);
     if (keys->shape.rank == 0)
         VALUE_FAIL(graph, by, "by= needs an array with a key for each row, not a single value");
@@ -237,8 +238,9 @@ Node *grouping_keep(Grouping *grouping, Node *table, Node *counts)
     if (!grouping->used) {
         if (!counts || shape_size(&counts->shape) == 0)
             counts = grouping_counts(grouping);
-        Node *is_used = RECIPE(graph, "reshape(counts, slots, -1)[:, 0] != 0", {"counts", counts},
-                               {"slots", graph_size(graph, grouping->count)});
+        Node *is_used =
+            DECOMPOSE(graph, "reshape(counts, slots, -1)[:, 0] != 0", {"counts", counts},
+                      {"slots", graph_size(graph, grouping->count)});
         grouping->used = scan_nonzero(graph, is_used, &table);
     }
     if (shape_size(&grouping->used->shape) == grouping->count)

@@ -18,7 +18,7 @@ static Node *sort_within_slots(Graph *graph, Node *columns, Node *slots)
     Node *keys = key_reversible(graph, columns, false);
     if (type_info[keys->type].size <= 4 && slots->type == CLAVE_I32) {
         Node *both =
-            RECIPE(graph, "sort(u64(slots) << 32 | keys)", {"slots", slots}, {"keys", keys});
+            DECOMPOSE(graph, "sort(u64(slots) << 32 | keys)", {"slots", slots}, {"keys", keys});
         return key_value(graph, graph_cast(graph, both, keys->type),
                          type_info[columns->type].computes_as, false);
     }
@@ -38,10 +38,10 @@ Segments segments_of(Grouping *grouping, Node *rows, bool are_sorted)
     Node *ordered = are_sorted ? sort_within_slots(graph, columns, slots)
                                : along_take(graph, columns, sort_positions(graph, slots, false));
     segments.values = graph_flatten(graph, ordered);
-    Node *starts = RECIPE(graph,
-                          "count, length = shape(columns)\n"
-                          "(cumsum(counts) - counts)[:, None] + arange(count) * length",
-                          {"columns", columns}, {"counts", counts});
+    Node *starts = DECOMPOSE(graph,
+                             "count, length = shape(columns)\n"
+                             "(cumsum(counts) - counts)[:, None] + arange(count) * length",
+                             {"columns", columns}, {"counts", counts});
     segments.starts = graph_flatten(graph, starts);
     segments.counts = graph_flatten(
         graph, graph_broadcast(graph, grouping_column(grouping, counts, starts), &starts->shape));

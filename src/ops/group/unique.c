@@ -16,11 +16,11 @@ enum { LARGEST_SLICE = 1024, MIN_UNSORTED_INTEGERS = 1 << 18 };
 /* Of a vector, or of a matrix's rows. */
 static Node *starts_run(Graph *graph, Node *sorted)
 {
-    return RECIPE(graph,
-                  sorted->shape.rank == 1
-                      ? "concat([true], k[1:] != k[:-1])[:size(k)]"
-                      : "concat([true], any(k[1:] != k[:-1], axis=1))[:size(k, axis=0)]",
-                  {"k", key_of(graph, sorted, false)});
+    return DECOMPOSE(graph,
+                     sorted->shape.rank == 1
+                         ? "concat([true], k[1:] != k[:-1])[:size(k)]"
+                         : "concat([true], any(k[1:] != k[:-1], axis=1))[:size(k, axis=0)]",
+                     {"k", key_of(graph, sorted, false)});
 }
 
 Node *unique_by_sorting(Graph *graph, Node *values)
@@ -33,12 +33,12 @@ Node *unique_by_sorting(Graph *graph, Node *values)
 static Node *order_of_rows(Graph *graph, Node *rows)
 {
     if (rows->shape.rank == 1)
-        return RECIPE(graph, "argsort(a)", {"a", rows});
-    Node *order = RECIPE(graph, "arange(size(a, axis=0))", {"a", rows});
+        return DECOMPOSE(graph, "argsort(a)", {"a", rows});
+    Node *order = DECOMPOSE(graph, "arange(size(a, axis=0))", {"a", rows});
     for (int64_t column = rows->shape.lengths[1]; column--;)
         order =
-            graph_stored(graph, RECIPE(graph, "order[argsort(a[order, column])]", {"a", rows},
-                                       {"order", order}, {"column", graph_size(graph, column)}));
+            graph_stored(graph, DECOMPOSE(graph, "order[argsort(a[order, column])]", {"a", rows},
+                                          {"order", order}, {"column", graph_size(graph, column)}));
     return order;
 }
 
@@ -56,7 +56,7 @@ static Node *rows_of(Graph *graph, Node *slices)
 
 static Value build_with_order(const Call *call, Node *values, const bool *returns)
 {
-    static const char *const recipes[] = {
+    static const char *const decompositions[] = {
         "a[order[starts]]", "order[starts]",
         "searchsorted(starts, argsort(order), side=\"right\") - 1",
         "diff(starts, append=size(order))"};
@@ -67,16 +67,16 @@ static Value build_with_order(const Call *call, Node *values, const bool *return
     Node *slices =
         has_axis ? graph_move_axis(graph, values, axis, 0) : graph_flatten(graph, values);
     Node *rows = rows_of(graph, slices), *order = order_of_rows(graph, rows);
-    Node *sorted = RECIPE(graph, "a[order]", {"a", rows}, {"order", order});
+    Node *sorted = DECOMPOSE(graph, "a[order]", {"a", rows}, {"order", order});
     Node *starts = scan_nonzero(graph, starts_run(graph, sorted), &order);
 
-    Value *results = ARENA_NEW(graph->arena, Value, COUNT_OF(recipes));
+    Value *results = ARENA_NEW(graph->arena, Value, COUNT_OF(decompositions));
     size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(recipes); i++) {
+    for (size_t i = 0; i < COUNT_OF(decompositions); i++) {
         if (!returns[i])
             continue;
-        Node *result =
-            RECIPE(graph, recipes[i], {"a", slices}, {"order", order}, {"starts", starts});
+        Node *result = DECOMPOSE(graph, decompositions[i], {"a", slices}, {"order", order},
+                                 {"starts", starts});
         if (i == VALUES)
             result = graph_move_axis(graph, result, 0, axis);
         if (i == RETURN_INVERSE && !has_axis)

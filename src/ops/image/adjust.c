@@ -20,7 +20,7 @@ static Node *strength_argument(Graph *graph, const Value *given, const Image *im
     }
     /* Alpha needs no amount of its own. */
     if (image->channels == 4 && shape.rank > 0 && shape.lengths[shape.rank - 1] == 3)
-        amount = RECIPE(graph, "concat([a, a[..., 2:]], axis=-1)", {"a", amount});
+        amount = DECOMPOSE(graph, "concat([a, a[..., 2:]], axis=-1)", {"a", amount});
     if (!shape_spreads_to(&amount->shape, &image->pixels->shape))
         VALUE_FAIL(graph, given,
                    "expected a number, one for each channel, or a matrix with one for each pixel, "
@@ -29,14 +29,15 @@ static Node *strength_argument(Graph *graph, const Value *given, const Image *im
     return amount;
 }
 
-/* The detail is a recipe for the colours, of `img` and the `amount` if the function takes one. */
+/* The detail is a decomposition for the colours, of `img` and the `amount` if the function takes
+ * one. */
 static Value build_adjustment(const Call *call)
 {
     Graph *graph = call->graph;
     Image image = unit_image_argument(graph, &call->arguments[0]);
     Node *amount = call->is_bound[1] ? strength_argument(graph, &call->arguments[1], &image) : NULL;
-    Node *colors = RECIPE(graph, call->function->detail, {"img", image.pixels},
-                          {amount ? "amount" : NULL, amount});
+    Node *colors = DECOMPOSE(graph, call->function->detail, {"img", image.pixels},
+                             {amount ? "amount" : NULL, amount});
     return image_result(graph, &image, image_with_colors(graph, &image, colors));
 }
 
@@ -54,13 +55,13 @@ static Value build_gray(const Call *call)
     Image image = unit_image_argument(graph, &call->arguments[0]);
     if (image.channels < 3)
         return image_result(graph, &image, image.pixels);
-    Node *gray = RECIPE(graph,
-                        "r = img[..., 0:1]; g = img[..., 1:2]; b = img[..., 2:3]\n"
-                        "where(r == g and g == b, g, 0.299 * r + 0.587 * g + 0.114 * b)",
-                        {"img", image.pixels});
+    Node *gray = DECOMPOSE(graph,
+                           "r = img[..., 0:1]; g = img[..., 1:2]; b = img[..., 2:3]\n"
+                           "where(r == g and g == b, g, 0.299 * r + 0.587 * g + 0.114 * b)",
+                           {"img", image.pixels});
     if (!has_alpha(image.channels))
         return value_of(gray);
-    Image last_two = {RECIPE(graph, "img[..., 2:4]", {"img", image.pixels}), image.height,
+    Image last_two = {DECOMPOSE(graph, "img[..., 2:4]", {"img", image.pixels}), image.height,
                       image.width, 2};
     return value_of(image_with_colors(graph, &last_two, gray));
 }

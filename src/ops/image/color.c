@@ -210,19 +210,19 @@ bool color_parse(const char *text, float rgba[4])
     return true;
 }
 
-ColorComplaint color_complaint(const char *text)
+ColorProblem color_problem(const char *text)
 {
     Suggestion suggestion = {text};
     for (size_t i = 0; i < COUNT_OF(named_colors); i++)
         suggestion_consider(&suggestion, named_colors[i].name);
-    ColorComplaint complaint;
+    ColorProblem problem;
     if (suggestion.best && *text != '#')
-        snprintf(complaint.text, sizeof complaint.text,
-                 "unknown colour '%.40s'; did you mean '%s'?", text, suggestion.best);
+        snprintf(problem.text, sizeof problem.text, "unknown colour '%.40s'; did you mean '%s'?",
+                 text, suggestion.best);
     else
-        snprintf(complaint.text, sizeof complaint.text,
+        snprintf(problem.text, sizeof problem.text,
                  "unknown colour '%.40s'; use a CSS name such as \"teal\", or \"#rgb\", \"#rgba\", "
                  "\"#rrggbb\" or \"#rrggbbaa\"",
                  text);
-    return complaint;
+    return problem;
 }

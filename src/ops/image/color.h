@@ -9,10 +9,10 @@
 bool color_parse(const char *text, float rgba[4]);
 
 /* What to say of a text that is not a colour, with the name that it may misspell. */
-typedef struct ColorComplaint {
+typedef struct ColorProblem {
     char text[200];
-} ColorComplaint;
+} ColorProblem;
 
-ColorComplaint color_complaint(const char *text);
+ColorProblem color_problem(const char *text);
 
 #endif

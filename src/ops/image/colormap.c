@@ -24,7 +24,7 @@ static void read_color(Graph *graph, const Value *given, const char *text, float
 {
     float rgba[4];
     if (!color_parse(text, rgba))
-        VALUE_FAIL(graph, given, "%s", color_complaint(text).text);
+        VALUE_FAIL(graph, given, "%s", color_problem(text).text);
     if (rgba[RGB] < 1)
         VALUE_FAIL(graph, given, "colormap gives no alpha, so '%s' must be opaque", text);
     memcpy(rgb, rgba, RGB * sizeof *rgb);
@@ -46,8 +46,8 @@ static Node *listed_table(Graph *graph, const Value *given)
     float *colors = arena_allocate(graph->arena, words->count, sizeof(float[RGB]));
     for (size_t i = 0; i < words->count; i++)
         read_color(graph, given, words->words[i], colors + i * RGB);
-    return RECIPE(graph, "colors[codes]", {"colors", table_of(graph, colors, words->count)},
-                  {"codes", given->node});
+    return DECOMPOSE(graph, "colors[codes]", {"colors", table_of(graph, colors, words->count)},
+                     {"codes", given->node});
 }
 
 /* A row of red, green and blue for each of two or more evenly spaced levels. */
@@ -55,7 +55,8 @@ static Node *table_argument(Graph *graph, const Value *given)
 {
     if (given->kind == VALUE_STRING || !value_is_given(given))
         return named_table(graph, given);
-    Node *table = given->kind == VALUE_TEXT ? listed_table(graph, given) : value_node(graph, given);
+    Node *table =
+        given->kind == VALUE_CATEGORICAL ? listed_table(graph, given) : value_node(graph, given);
     const Shape *shape = &table->shape;
     if (shape->rank != 2 || shape->lengths[0] < 2 || shape->lengths[0] > MAX_COLORS ||
         shape->lengths[1] != RGB)
@@ -112,17 +113,17 @@ static Node *find_levels(const Call *call, Node *matrix)
     Graph *graph = call->graph;
     Node *low = bound_argument(graph, &call->arguments[LOW], matrix);
     Node *high = bound_argument(graph, &call->arguments[HIGH], matrix);
-    Node *least = RECIPE(graph, "min(where(isfinite(a), a, inf))", {"a", matrix});
-    Node *greatest = RECIPE(graph, "max(where(isfinite(a), a, -inf))", {"a", matrix});
+    Node *least = DECOMPOSE(graph, "min(where(isfinite(a), a, inf))", {"a", matrix});
+    Node *greatest = DECOMPOSE(graph, "max(where(isfinite(a), a, -inf))", {"a", matrix});
     /* One bound alone must not turn the map round. */
     if (low && !high)
         high = graph_binary(graph, &operation_maximum, greatest, low);
     else if (high && !low)
         low = graph_binary(graph, &operation_minimum, least, high);
-    return RECIPE(graph,
-                  "level = f32((a * 0.5 - low * 0.5) / (high * 0.5 - low * 0.5))\n"
-                  "where(isnan(level), 0.5, clip(level, 0, 1))",
-                  {"a", matrix}, {"low", low ? low : least}, {"high", high ? high : greatest});
+    return DECOMPOSE(graph,
+                     "level = f32((a * 0.5 - low * 0.5) / (high * 0.5 - low * 0.5))\n"
+                     "where(isnan(level), 0.5, clip(level, 0, 1))",
+                     {"a", matrix}, {"low", low ? low : least}, {"high", high ? high : greatest});
 }
 
 /* The table's row `index + offset` at each pixel. The index is known to be in range. */
@@ -142,15 +143,15 @@ static Node *map_colors(const Call *call, Node *matrix)
     Node *steps = graph_size(graph, table->shape.lengths[0] - 1);
     Node *place = graph_binary(graph, &operation_multiply, find_levels(call, matrix), steps);
     Node *index =
-        RECIPE(graph, "clip(i32(place), 0, steps - 1)", {"place", place}, {"steps", steps});
+        DECOMPOSE(graph, "clip(i32(place), 0, steps - 1)", {"place", place}, {"steps", steps});
     Node *wide_index = graph_cast(graph, index, CLAVE_I64);
-    return RECIPE(graph,
-                  "share = place - f32(index)\n"
-                  "where(isnan(a), missing, below * (1 - share) + above * share)",
-                  {"a", matrix}, {"place", place}, {"index", index},
-                  {"below", look_up(graph, table, wide_index, 0)},
-                  {"above", look_up(graph, table, wide_index, 1)},
-                  {"missing", missing_color(graph, &call->arguments[MISSING])});
+    return DECOMPOSE(graph,
+                     "share = place - f32(index)\n"
+                     "where(isnan(a), missing, below * (1 - share) + above * share)",
+                     {"a", matrix}, {"place", place}, {"index", index},
+                     {"below", look_up(graph, table, wide_index, 0)},
+                     {"above", look_up(graph, table, wide_index, 1)},
+                     {"missing", missing_color(graph, &call->arguments[MISSING])});
 }
 
 Value build_colormap(const Call *call)

@@ -41,12 +41,12 @@ Node *pixels_masked(Graph *graph, Node *pixels, Node *mask)
                             ? "img[..., :-1], clip(img[..., -1:], 0, 1) * clip(mask, 0, 1)"
                             : "img, clip(mask, 0, 1)";
     const Value *both =
-        graph_recipe(graph, split, (Ingredient[]){{"img", pixels}, {"mask", mask}, {0}}).items;
+        graph_decompose(graph, split, (Binding[]){{"img", pixels}, {"mask", mask}, {0}}).items;
     Shape colors, alpha;
     shape_broadcast(&both[0].node->shape, &both[1].node->shape, &colors);
     alpha = colors;
     alpha.lengths[AXIS_CHANNEL] = 1;
-    return RECIPE(graph, "concat([colors, alpha], axis=-1)",
-                  {"colors", graph_broadcast(graph, both[0].node, &colors)},
-                  {"alpha", graph_broadcast(graph, both[1].node, &alpha)});
+    return DECOMPOSE(graph, "concat([colors, alpha], axis=-1)",
+                     {"colors", graph_broadcast(graph, both[0].node, &colors)},
+                     {"alpha", graph_broadcast(graph, both[1].node, &alpha)});
 }

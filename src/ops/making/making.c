@@ -66,27 +66,27 @@ static Value build_arange(const Call *call)
     double span = fabs(numbers[1]->number.real - start->number.real);
     bool overflows =
         type_is_float(working) && span > float_limits(graph, working).greatest->number.real;
-    values = RECIPE(graph,
-                    overflows ? "(first / 2 + at * (second / 2 - first / 2)) * 2"
-                              : "first + at * (second - first)",
-                    {"at", values}, {"first", first}, {"second", second});
+    values = DECOMPOSE(graph,
+                       overflows ? "(first / 2 + at * (second / 2 - first / 2)) * 2"
+                                 : "first + at * (second - first)",
+                       {"at", values}, {"first", first}, {"second", second});
     return value_of(graph_cast(graph, values, type));
 }
 
 /* NumPy's arithmetic, on a scale at which the span does not overflow, nor the step underflow. */
 static Node *space_floats(Graph *graph, Node *const *ends, Node *at, int64_t steps)
 {
-    static const char recipe[] =
+    static const char decomposition[] =
         "span = abs(stop - start); are_finite = isfinite(start) and isfinite(stop)\n"
         "unit = where(span == inf, 2 * one, where(0 < span < least * steps, one / 2^60, one))\n"
         "first = where(are_finite, start / unit, start + stop)\n"
         "step = where(are_finite, (stop / unit - first) / steps, 0)\n"
         "where(at == 0, start, where(at == steps, stop, (at * step + first) * unit))";
     clave_type type = ends[0]->type;
-    return RECIPE(graph, recipe, {"start", ends[0]}, {"stop", ends[1]}, {"at", at},
-                  {"steps", graph_size(graph, steps)},
-                  {"least", float_limits(graph, type).least_normal},
-                  {"one", graph_cast(graph, literal(graph, 1), type)});
+    return DECOMPOSE(graph, decomposition, {"start", ends[0]}, {"stop", ends[1]}, {"at", at},
+                     {"steps", graph_size(graph, steps)},
+                     {"least", float_limits(graph, type).least_normal},
+                     {"one", graph_cast(graph, literal(graph, 1), type)});
 }
 
 /* Whether the ends are whole numbers, of which a float cannot hold all between. */
@@ -96,21 +96,21 @@ static bool need_integers(Graph *graph, Node *const *ends, clave_type working)
         if (!node_is_number(ends[i]) || !type_is_integer(ends[i]->type))
             return false;
     }
-    Node *answer = RECIPE(graph, "max(abs(a), abs(b)) > exact", {"a", ends[0]}, {"b", ends[1]},
-                          {"exact", float_limits(graph, working).exact});
-    return graph_pin(graph, answer).magnitude;
+    Node *answer = DECOMPOSE(graph, "max(abs(a), abs(b)) > exact", {"a", ends[0]}, {"b", ends[1]},
+                             {"exact", float_limits(graph, working).exact});
+    return graph_guard(graph, answer).magnitude;
 }
 
 /* Rounded down. There are fewer than 2^32 steps. */
 static Node *space_integers(Graph *graph, Node *const *ends, Node *at, int64_t steps)
 {
-    return RECIPE(graph,
-                  "span = abs(stop - start); falls = stop < start\n"
-                  "rest = (u64(at) * (span % steps) + falls * (steps - 1)) // steps\n"
-                  "distance = u64(at) * (span // steps) + rest\n"
-                  "u64(start) + where(falls, -distance, distance)",
-                  {"start", ends[0]}, {"stop", ends[1]}, {"at", at},
-                  {"steps", graph_size(graph, steps)});
+    return DECOMPOSE(graph,
+                     "span = abs(stop - start); falls = stop < start\n"
+                     "rest = (u64(at) * (span % steps) + falls * (steps - 1)) // steps\n"
+                     "distance = u64(at) * (span // steps) + rest\n"
+                     "u64(start) + where(falls, -distance, distance)",
+                     {"start", ends[0]}, {"stop", ends[1]}, {"at", at},
+                     {"steps", graph_size(graph, steps)});
 }
 
 static Value build_linspace(const Call *call)

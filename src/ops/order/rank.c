@@ -27,27 +27,27 @@ static Known find_digit(Graph *graph, Node *keys, Known known, int64_t shift)
 {
     Node *digits = graph_stored(graph, known.digits), *ranks = graph_stored(graph, known.ranks);
     Node *bits = graph_literal(graph, number_integer(DIGIT_BITS));
-    Node *indices = RECIPE(graph,
-                           "top = keys[:, None, :] >> shift; leading = top >> bits\n"
-                           "digit = i32(top & (2**bits - 1))\n"
-                           "second = where(leading == digits[..., 1:], digit + 2**bits, -1)\n"
-                           "where(leading == digits[..., :1], digit, second)",
-                           {"keys", keys}, {"digits", digits}, {"bits", bits},
-                           {"shift", graph_size(graph, shift)});
-    Value found = graph_recipe(
+    Node *indices = DECOMPOSE(graph,
+                              "top = keys[:, None, :] >> shift; leading = top >> bits\n"
+                              "digit = i32(top & (2**bits - 1))\n"
+                              "second = where(leading == digits[..., 1:], digit + 2**bits, -1)\n"
+                              "where(leading == digits[..., :1], digit, second)",
+                              {"keys", keys}, {"digits", digits}, {"bits", bits},
+                              {"shift", graph_size(graph, shift)});
+    Value found = graph_decompose(
         graph,
         "counts = reshape(counts, shape(digits)[0], -1, 2, 2**bits)\n"
         "counts = where((digits == digits[..., :1])[..., None], counts[..., :1, :], counts)\n"
         "is_passed = cumsum(counts, axis=-1) <= ranks[..., None]\n"
         "count_nonzero(is_passed, axis=-1), ranks - sum(counts, axis=-1, where=is_passed)",
-        (Ingredient[]){{"counts", bins_count(graph, indices, 2 << DIGIT_BITS)},
-                       {"digits", digits},
-                       {"ranks", ranks},
-                       {"bits", bits},
-                       {0}});
+        (Binding[]){{"counts", bins_count(graph, indices, 2 << DIGIT_BITS)},
+                    {"digits", digits},
+                    {"ranks", ranks},
+                    {"bits", bits},
+                    {0}});
     Node *digit = graph_cast(graph, found.items[0].node, keys->type);
-    return (Known){RECIPE(graph, "digits << bits | digit", {"digits", digits}, {"bits", bits},
-                          {"digit", digit}),
+    return (Known){DECOMPOSE(graph, "digits << bits | digit", {"digits", digits}, {"bits", bits},
+                             {"digit", digit}),
                    found.items[1].node};
 }
 
@@ -74,25 +74,26 @@ static Node *candidates(Graph *graph, Node *keys, int64_t count)
 {
     int64_t length = shape_row_length(&keys->shape);
     Node *size = graph_size(graph, INT64_C(1) << bits_to_count(length / count) / 2);
-    Node *least = RECIPE(graph,
-                         "rows, length = shape(keys)\n"
-                         "min(reshape(keys[:, :length // size * size], rows, -1, size), axis=2)",
-                         {"keys", keys}, {"size", size});
+    Node *least = DECOMPOSE(graph,
+                            "rows, length = shape(keys)\n"
+                            "min(reshape(keys[:, :length // size * size], rows, -1, size), axis=2)",
+                            {"keys", keys}, {"size", size});
     return graph_stored(
-        graph, RECIPE(graph,
-                      "rows, length = shape(keys); blocks = sort(order[:, :count])\n"
-                      "within = reshape(i64(blocks)[..., None] * size + arange(size), rows, -1)\n"
-                      "left_over = arange(length // size * size, length) + zeros([rows, 1], i64)\n"
-                      "concat(within, left_over, axis=1)",
-                      {"keys", keys}, {"size", size}, {"count", graph_size(graph, count)},
-                      {"order", sort_positions(graph, least, false)}));
+        graph,
+        DECOMPOSE(graph,
+                  "rows, length = shape(keys); blocks = sort(order[:, :count])\n"
+                  "within = reshape(i64(blocks)[..., None] * size + arange(size), rows, -1)\n"
+                  "left_over = arange(length // size * size, length) + zeros([rows, 1], i64)\n"
+                  "concat(within, left_over, axis=1)",
+                  {"keys", keys}, {"size", size}, {"count", graph_size(graph, count)},
+                  {"order", sort_positions(graph, least, false)}));
 }
 
 static Node *first_by_sorting(Graph *graph, Node *values, int64_t count, bool descends,
                               bool wants_positions)
 {
     Node *all = (wants_positions ? sort_positions : sort_values)(graph, values, descends);
-    return RECIPE(graph, "all[..., :count]", {"all", all}, {"count", graph_size(graph, count)});
+    return DECOMPOSE(graph, "all[..., :count]", {"all", all}, {"count", graph_size(graph, count)});
 }
 
 Node *rank_first(Graph *graph, Node *values, int64_t count, bool descends, bool wants_positions)

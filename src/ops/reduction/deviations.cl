@@ -1,8 +1,8 @@
 /* The spread of scaling.h, in one pass.
  *
- * Every tally measures from a pivot, the first value it saw, so a large common offset cancels
+ * Every accumulator measures from a pivot, the first value it saw, so a large common offset cancels
  * exactly. If the peak of its values is extreme, it takes them again times a scale, so that their
- * squares stay in range. Tallies merge by the formula of Chan, Golub and LeVeque. */
+ * squares stay in range. Accumulators merge by the formula of Chan, Golub and LeVeque. */
 #include "ops/scaling/scaling.cl"
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Reductions with by=. All but the product are made of two tallies, the sum and the peak, so a
+/* Reductions with by=. All but the product are made of two scatter-adds, the sum and the peak, so a
  * value that does not count is replaced by one that changes nothing. */
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/absence.h"
@@ -24,13 +24,13 @@ static Sums sums_of(const Range *range, Node *values, clave_type type)
 {
     Graph *graph = range->graph;
     const Grouping *grouping = range->grouping;
-    return tally_sums(graph, masked(range, graph_cast(graph, values, type), 0), grouping->slots,
-                      grouping->count);
+    return scatter_add_sums(graph, masked(range, graph_cast(graph, values, type), 0),
+                            grouping->slots, grouping->count);
 }
 
 static Node *peaks_of(const Range *range, Node *values)
 {
-    return tally_peaks(range->graph, values, range->grouping->slots, range->grouping->count);
+    return scatter_add_peaks(range->graph, values, range->grouping->slots, range->grouping->count);
 }
 
 /* ---- Sums ------------------------------------------------------------------------------------ */
@@ -56,8 +56,8 @@ Node *grouped_sum(const Range *range)
         return total_of(range, values);
     Grouping *grouping = range->grouping;
     Node *counts = grouping_keep(grouping, grouping_counts(grouping), NULL);
-    return RECIPE(range->graph, "counts * values[:1]", {"values", values},
-                  {"counts", grouping_column(grouping, counts, values)});
+    return DECOMPOSE(range->graph, "counts * values[:1]", {"values", values},
+                     {"counts", grouping_column(grouping, counts, values)});
 }
 
 Node *grouped_count(const Range *range)
@@ -104,9 +104,9 @@ static Node *centred(const Range *range, clave_type type)
 static Node *scales_of(const Range *range, Node *values)
 {
     Graph *graph = range->graph;
-    Node *keys = key_reversible(graph, RECIPE(graph, "abs(a)", {"a", values}), false);
+    Node *keys = key_reversible(graph, DECOMPOSE(graph, "abs(a)", {"a", values}), false);
     Node *shift = graph_literal(graph, number_integer(8 * type_info[keys->type].size - 32));
-    Node *upper = RECIPE(graph, "u32(keys >> shift)", {"keys", keys}, {"shift", shift});
+    Node *upper = DECOMPOSE(graph, "u32(keys >> shift)", {"keys", keys}, {"shift", shift});
     Node *peaks = graph_cast(graph, peaks_of(range, masked(range, upper, 0)), keys->type);
     peaks = graph_binary(graph, &operation_shift_left, peaks, shift);
     return scale_for(graph, key_value(graph, peaks, values->type, false));
@@ -125,9 +125,9 @@ Node *grouped_variance(const Range *range)
     Node *gaps =
         graph_binary(graph, &operation_subtract, values, grouping_spread(grouping, found.means));
     Node *squares = graph_binary(graph, &operation_multiply, gaps, gaps);
-    squares = RECIPE(graph, "maximum(squares - drift * (drift / maximum(counts, 1)), 0)",
-                     {"squares", sums_of(range, squares, type).totals},
-                     {"drift", sums_of(range, gaps, type).totals}, {"counts", found.counts});
+    squares = DECOMPOSE(graph, "maximum(squares - drift * (drift / maximum(counts, 1)), 0)",
+                        {"squares", sums_of(range, squares, type).totals},
+                        {"drift", sums_of(range, gaps, type).totals}, {"counts", found.counts});
     Node *spread = spread_of(graph, squares, found.counts, scales);
     return grouping_keep(grouping, range_variance(range, spread, found.counts), found.all_counts);
 }
@@ -147,10 +147,10 @@ Node *grouped_truth(const Range *range)
     Graph *graph = range->graph;
     bool wants_all = range->reduction->seeks_least;
     Node *is_decisive =
-        RECIPE(graph, wants_all ? "u32(a == 0)" : "u32(a != 0)", {"a", range->values});
+        DECOMPOSE(graph, wants_all ? "u32(a == 0)" : "u32(a != 0)", {"a", range->values});
     Node *peaks = peaks_of(range, masked(range, is_decisive, 0));
     return grouping_keep(range->grouping,
-                         RECIPE(graph, wants_all ? "peak == 0" : "peak != 0", {"peak", peaks}),
+                         DECOMPOSE(graph, wants_all ? "peak == 0" : "peak != 0", {"peak", peaks}),
                          NULL);
 }
 
@@ -167,9 +167,9 @@ Node *grouped_extreme(const Range *range)
     bool descends = range->reduction->seeks_least, is_float = type_is_float(range->values->type);
     Node *keys = key_reversible(graph, range->values, descends), *ranks = widened(graph, keys);
     if (is_float)
-        ranks = masked(range, RECIPE(graph, "maximum(k, k + 1)", {"k", keys}), 0);
+        ranks = masked(range, DECOMPOSE(graph, "maximum(k, k + 1)", {"k", keys}), 0);
     Node *peaks = peaks_of(range, ranks);
-    Node *best = is_float ? RECIPE(graph, "peak - 1", {"peak", peaks})
+    Node *best = is_float ? DECOMPOSE(graph, "peak - 1", {"peak", peaks})
                           : graph_cast(graph, peaks, keys->type);
     best = key_value(graph, best, type_info[range->values->type].computes_as, descends);
     return grouping_keep(range->grouping, best, is_float && !range->mask ? peaks : NULL);
@@ -185,30 +185,30 @@ static Node *best_rows(const Range *range)
     Node *best = grouping_spread(grouping, peaks_of(range, masked(range, keys, 0)));
     Node *length = graph_size(graph, shape->lengths[0]);
     Node *distances =
-        RECIPE(graph, "where(keys == best, length - row, 0)", {"keys", keys}, {"best", best},
-               {"length", length}, {"row", graph_coordinates(graph, shape, 0)});
+        DECOMPOSE(graph, "where(keys == best, length - row, 0)", {"keys", keys}, {"best", best},
+                  {"length", length}, {"row", graph_coordinates(graph, shape, 0)});
     Node *farthest =
         peaks_of(range, graph_cast(graph, distances,
                                    shape->lengths[0] <= UINT32_MAX ? CLAVE_U32 : CLAVE_U64));
-    Node *found = RECIPE(graph, "where(farthest > 0, length - i64(farthest), -1)",
-                         {"farthest", farthest}, {"length", length});
+    Node *found = DECOMPOSE(graph, "where(farthest > 0, length - i64(farthest), -1)",
+                            {"farthest", farthest}, {"length", length});
     if (!range->mask)
         return grouping_keep(grouping, found, farthest);
     Node *counts = grouping_counts(grouping);
-    Node *has_answer = RECIPE(graph, "found >= 0 or counts == 0", {"found", found},
-                              {"counts", grouping_column(grouping, counts, found)});
-    const char *complaint = text_format(
+    Node *has_answer = DECOMPOSE(graph, "found >= 0 or counts == 0", {"found", found},
+                                 {"counts", grouping_column(grouping, counts, found)});
+    const char *deferred_error = text_format(
         graph->arena, "%s has no answer for a group in which every value is NaN", range->name);
-    return grouping_keep(grouping, graph_require(graph, found, has_answer, complaint), counts);
+    return grouping_keep(grouping, graph_require(graph, found, has_answer, deferred_error), counts);
 }
 
 Node *grouped_position(const Range *range)
 {
     Graph *graph = range->graph;
-    const char *complaint =
+    const char *deferred_error =
         text_format(graph->arena,
                     "%s gave -1 for a group with no rows, which is no index; test for it, as in "
                     "where(i >= 0, a[i], 0)",
                     range->name);
-    return absence_mark(graph, best_rows(range), complaint);
+    return absence_mark(graph, best_rows(range), deferred_error);
 }

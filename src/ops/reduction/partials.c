@@ -22,8 +22,9 @@ static Node *reduce_again(Graph *graph, const Node *whole, Node *const *partials
 
 const Combination reducing_again = {reduce_again, 1};
 
-/* A recipe of a piece's values `a` and its `mask`, in which `axes` stands for those reduced. */
-static Value over_same_axes(Graph *graph, const Node *piece, const char *recipe)
+/* A decomposition of a piece's values `a` and its `mask`, in which `axes` stands for those reduced.
+ */
+static Value over_same_axes(Graph *graph, const Node *piece, const char *decomposition)
 {
     Text text = {graph->arena};
     text_add(&text, "axes = [");
@@ -31,10 +32,10 @@ static Value over_same_axes(Graph *graph, const Node *piece, const char *recipe)
         if (piece->axes >> axis & 1)
             text_add(&text, "%d, ", axis);
     }
-    text_add(&text, "]\n%s", recipe);
-    return graph_recipe(
+    text_add(&text, "]\n%s", decomposition);
+    return graph_decompose(
         graph, text_string(&text),
-        (Ingredient[]){{"a", piece->operands[0]}, {"mask", piece->operands[1]}, {0}});
+        (Binding[]){{"a", piece->operands[0]}, {"mask", piece->operands[1]}, {0}});
 }
 
 /* ---- Sums of floats -------------------------------------------------------------------------- */
@@ -85,20 +86,21 @@ static Node *merge_deviations(Graph *graph, const Node *whole, Node *const *part
 {
     Node *counts = graph_cast(graph, partials[COUNT], whole->type);
     Node *halves =
-        RECIPE(graph,
-               "top = max(where(n > 0, pivot, -inf), axis=0)\n"
-               "where(n > 0, (pivot / 2 - top / 2) + shift, 0)",
-               {"n", counts}, {"pivot", partials[PIVOT]}, {"shift", partials[HALF_SHIFT]});
-    Node *peak = RECIPE(graph, "max(maximum(abs(halves), where(s < 0, -s, sqrt(s))), axis=0)",
-                        {"halves", halves}, {"s", partials[SPREAD]});
-    Node *scale = scale_for(graph, peak), *count = RECIPE(graph, "sum(n, axis=0)", {"n", counts});
-    Node *squares = RECIPE(graph,
-                           "means = halves * scale * 2\n"
-                           "gaps = means - sum(n * means, axis=0) / max(count, 1)\n"
-                           "own = where(s < 0, n * (s * scale)^2, s * scale * scale)\n"
-                           "sum(own + n * gaps * gaps, axis=0)",
-                           {"s", partials[SPREAD]}, {"n", counts}, {"count", count},
-                           {"halves", halves}, {"scale", scale});
+        DECOMPOSE(graph,
+                  "top = max(where(n > 0, pivot, -inf), axis=0)\n"
+                  "where(n > 0, (pivot / 2 - top / 2) + shift, 0)",
+                  {"n", counts}, {"pivot", partials[PIVOT]}, {"shift", partials[HALF_SHIFT]});
+    Node *peak = DECOMPOSE(graph, "max(maximum(abs(halves), where(s < 0, -s, sqrt(s))), axis=0)",
+                           {"halves", halves}, {"s", partials[SPREAD]});
+    Node *scale = scale_for(graph, peak),
+         *count = DECOMPOSE(graph, "sum(n, axis=0)", {"n", counts});
+    Node *squares = DECOMPOSE(graph,
+                              "means = halves * scale * 2\n"
+                              "gaps = means - sum(n * means, axis=0) / max(count, 1)\n"
+                              "own = where(s < 0, n * (s * scale)^2, s * scale * scale)\n"
+                              "sum(own + n * gaps * gaps, axis=0)",
+                              {"s", partials[SPREAD]}, {"n", counts}, {"count", count},
+                              {"halves", halves}, {"scale", scale});
     return spread_of(graph, squares, count, scale);
 }
 

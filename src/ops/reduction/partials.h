@@ -7,7 +7,7 @@
 /* A variant of that reducer, less its combination. Its exponents are twice as wide as an f32. */
 #define FLOAT_PRODUCT(name) name, "ops/reduction/float_product.cl", 4, 64
 
-/* The shrunk half of a float sum's WideSum, from the same tally. */
+/* The shrunk half of a float sum's WideSum, from the same accumulator. */
 Node *sum_shrunk(Graph *graph, const Node *sum);
 
 extern const Combination reducing_again, merging_sums, merging_deviations, merging_products,

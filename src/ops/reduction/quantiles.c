@@ -33,11 +33,11 @@ static void sample_groups(Sample *sample, Grouping *grouping, Node *rows)
     sample->kept = sample->segments.shape;
     Node *counts = sample->segments.counts;
     if (sample->skips_nan) {
-        Node *are_numbers = RECIPE(graph, "i64(a == a)", {"a", rows});
-        Sums sums = tally_sums(graph, are_numbers, grouping->slots, grouping->count);
+        Node *are_numbers = DECOMPOSE(graph, "i64(a == a)", {"a", rows});
+        Sums sums = scatter_add_sums(graph, are_numbers, grouping->slots, grouping->count);
         counts = graph_flatten(graph, grouping_keep(grouping, sums.totals, NULL));
     }
-    sample->last = RECIPE(graph, "maximum(counts - 1, 0)[:, None]", {"counts", counts});
+    sample->last = DECOMPOSE(graph, "maximum(counts - 1, 0)[:, None]", {"counts", counts});
 }
 
 static void sample_axes(Sample *sample, Node *values, const Value *given)
@@ -51,10 +51,10 @@ static void sample_axes(Sample *sample, Node *values, const Value *given)
     }
     sample->rows = along_axes(graph, values, axes);
     sample->last =
-        RECIPE(graph,
-               sample->skips_nan ? "maximum(count_nonzero(a == a, axis=1, keepdims=true) - 1, 0)"
-                                 : "size(a, axis=1) - 1",
-               {"a", sample->rows});
+        DECOMPOSE(graph,
+                  sample->skips_nan ? "maximum(count_nonzero(a == a, axis=1, keepdims=true) - 1, 0)"
+                                    : "size(a, axis=1) - 1",
+                  {"a", sample->rows});
 }
 
 static Sample sample_of(const Call *call, const Value *given)
@@ -81,8 +81,8 @@ static Node *pairs_in_rows(const Sample *sample, Node *ranks)
     Node *pairs = key_value(graph, keys, type_info[rows->type].computes_as, false);
     if (!type_is_float(rows->type) || sample->skips_nan)
         return pairs;
-    return RECIPE(graph, "where(any(a != a, axis=1)[:, None, None], nan, pairs)", {"a", rows},
-                  {"pairs", pairs});
+    return DECOMPOSE(graph, "where(any(a != a, axis=1)[:, None, None], nan, pairs)", {"a", rows},
+                     {"pairs", pairs});
 }
 
 /* A segment with a NaN ends in one. An empty one gives NaN, or 0 if the values are whole. */
@@ -100,20 +100,20 @@ static Node *pairs_in_segments(const Sample *sample, Node *ranks)
                     "at(rank) = a[clip(starts[:, None, None] + rank, 0, size(a) - 1)]\n"
                     "pairs = at(ranks); %s",
                     answer);
-    return RECIPE(graph, text, {"a", segments->values}, {"starts", segments->starts},
-                  {"counts", segments->counts}, {"ranks", ranks});
+    return DECOMPOSE(graph, text, {"a", segments->values}, {"starts", segments->starts},
+                     {"counts", segments->counts}, {"ranks", ranks});
 }
 
 /* The value at each rank, and the next; in the shape (results, count). */
 static void find_neighbours(const Sample *sample, Node *ranks, int64_t count, Node **neighbours)
 {
     Graph *graph = sample->graph;
-    ranks = RECIPE(graph, "minimum(i64(ranks)[..., None] + arange(2), i64(last)[..., None])",
-                   {"ranks", ranks}, {"last", sample->last});
+    ranks = DECOMPOSE(graph, "minimum(i64(ranks)[..., None] + arange(2), i64(last)[..., None])",
+                      {"ranks", ranks}, {"last", sample->last});
     ranks = graph_broadcast(graph, ranks, &(Shape){3, {shape_size(&sample->kept), count, 2}});
     Node *pairs = (sample->is_grouped ? pairs_in_segments : pairs_in_rows)(sample, ranks);
-    neighbours[0] = RECIPE(graph, "pairs[..., 0]", {"pairs", pairs});
-    neighbours[1] = RECIPE(graph, "pairs[..., 1]", {"pairs", pairs});
+    neighbours[0] = DECOMPOSE(graph, "pairs[..., 0]", {"pairs", pairs});
+    neighbours[1] = DECOMPOSE(graph, "pairs[..., 1]", {"pairs", pairs});
 }
 
 static Node *as_float(const Sample *sample, Node *neighbour)
@@ -122,8 +122,8 @@ static Node *as_float(const Sample *sample, Node *neighbour)
     Node *value = graph_cast(graph, neighbour, graph_float_type(graph, neighbour));
     if (!sample->is_grouped || type_is_float(neighbour->type))
         return value;
-    return RECIPE(graph, "where(counts[:, None] > 0, a, nan)", {"a", value},
-                  {"counts", sample->segments.counts});
+    return DECOMPOSE(graph, "where(counts[:, None] > 0, a, nan)", {"a", value},
+                     {"counts", sample->segments.counts});
 }
 
 static Value all_nan(const Sample *sample, const Shape *shape)
@@ -140,30 +140,30 @@ static Value build_median(const Call *call)
     if (shape_size(&sample.rows->shape) == 0)
         return all_nan(&sample, &sample.kept);
     Node *middle[2];
-    find_neighbours(&sample, RECIPE(graph, "last // 2", {"last", sample.last}), 1, middle);
+    find_neighbours(&sample, DECOMPOSE(graph, "last // 2", {"last", sample.last}), 1, middle);
     Node *median =
-        RECIPE(graph, "where(last % 2 == 0, a, where(isinf(a + b), a / 2 + b / 2, (a + b) / 2))",
-               {"last", sample.last}, {"a", as_float(&sample, middle[0])},
-               {"b", as_float(&sample, middle[1])});
+        DECOMPOSE(graph, "where(last % 2 == 0, a, where(isinf(a + b), a / 2 + b / 2, (a + b) / 2))",
+                  {"last", sample.last}, {"a", as_float(&sample, middle[0])},
+                  {"b", as_float(&sample, middle[1])});
     return value_of(graph_reshape(graph, median, &sample.kept));
 }
 
 /* The place in the order that each q stands for. */
 static Node *places_of(const Sample *sample, const Value *given)
 {
-    static const char complaint[] = "q must be from 0 to 1";
+    static const char deferred_error[] = "q must be from 0 to 1";
     Graph *graph = sample->graph;
     Node *q = value_node(graph, given), *last = sample->last;
-    Node *is_sound = RECIPE(graph, "0 <= q <= 1", {"q", q});
+    Node *is_sound = DECOMPOSE(graph, "0 <= q <= 1", {"q", q});
     if (node_is_number(q)) {
-        if (!graph_pin(graph, is_sound).magnitude)
-            VALUE_FAIL(graph, given, "%s", complaint);
-        return RECIPE(graph, "1.0 * q * last", {"q", q}, {"last", last});
+        if (!graph_guard(graph, is_sound).magnitude)
+            VALUE_FAIL(graph, given, "%s", deferred_error);
+        return DECOMPOSE(graph, "1.0 * q * last", {"q", q}, {"last", last});
     }
     last = graph_require(graph, graph_cast(graph, last, CLAVE_I64), graph_flatten(graph, is_sound),
-                         complaint);
+                         deferred_error);
     q = graph_flatten(graph, graph_cast(graph, q, graph_float_type(graph, q)));
-    return RECIPE(graph, "where(last > 0, q * last, 0)", {"q", q}, {"last", last});
+    return DECOMPOSE(graph, "where(last > 0, q * last, 0)", {"q", q}, {"last", last});
 }
 
 static Node *blend(const Sample *sample, Node *const *neighbours, Node *places, Method method,
@@ -171,14 +171,14 @@ static Node *blend(const Sample *sample, Node *const *neighbours, Node *places, 
 {
     Graph *graph = sample->graph;
     clave_type type = graph_float_type(graph, sample->rows);
-    Node *share = RECIPE(graph, method == MIDPOINT ? "(at > floor(at)) * 0.5" : "at - floor(at)",
-                         {"at", places});
+    Node *share = DECOMPOSE(graph, method == MIDPOINT ? "(at > floor(at)) * 0.5" : "at - floor(at)",
+                            {"at", places});
     /* NumPy's bits, unless the distance overflows or an end is infinite. */
-    return RECIPE(graph,
-                  "near = where(t < 0.5, a + (b - a) * t, b - (b - a) * (1 - t))\n"
-                  "where(t == 0, a, where(isfinite(b - a), near, a * (1 - t) + b * t))",
-                  {"a", as_float(sample, neighbours[0])}, {"b", as_float(sample, neighbours[1])},
-                  {"t", q_adapts ? graph_cast(graph, share, type) : share});
+    return DECOMPOSE(graph,
+                     "near = where(t < 0.5, a + (b - a) * t, b - (b - a) * (1 - t))\n"
+                     "where(t == 0, a, where(isfinite(b - a), near, a * (1 - t) + b * t))",
+                     {"a", as_float(sample, neighbours[0])}, {"b", as_float(sample, neighbours[1])},
+                     {"t", q_adapts ? graph_cast(graph, share, type) : share});
 }
 
 static Value build_quantile(const Call *call)
@@ -197,7 +197,7 @@ static Value build_quantile(const Call *call)
     if (shape_size(&sample.rows->shape) == 0 || shape_size(&shape) == 0)
         return all_nan(&sample, &shape);
     Node *neighbours[2];
-    find_neighbours(&sample, RECIPE(graph, roundings[method], {"at", places}),
+    find_neighbours(&sample, DECOMPOSE(graph, roundings[method], {"at", places}),
                     shape_size(&q->shape), neighbours);
     Node *found = method >= LOWER ? neighbours[0]
                                   : blend(&sample, neighbours, places, method, node_is_number(q));

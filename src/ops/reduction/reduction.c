@@ -101,8 +101,8 @@ static Node *build_mean(const Range *range)
     total = graph_cast(graph, total, type);
     /* A sum in floats tells whether the exact one has wrapped, and then takes its place. */
     if (range->length > 0 && type_info[values->type].size > (range->length > INT32_MAX ? 1 : 4))
-        total = RECIPE(graph, "where(abs(rough) < 2^62, exact, rough)", {"exact", total},
-                       {"rough", sum_of(range, graph_cast(graph, values, type))});
+        total = DECOMPOSE(graph, "where(abs(rough) < 2^62, exact, rough)", {"exact", total},
+                          {"rough", sum_of(range, graph_cast(graph, values, type))});
     return graph_binary(graph, &operation_divide, total, count_of(range));
 }
 
@@ -111,9 +111,10 @@ Node *range_centred(const Range *range, clave_type type)
     Graph *graph = range->graph;
     Node *values = range->values;
     if (loses_digits(values, type) && range->length > 0) {
-        Node *origin = RECIPE(graph, "clip(0, low, high)",
-                              {"low", add_reducer(range, &least, values->type, values, NULL)},
-                              {"high", add_reducer(range, &greatest, values->type, values, NULL)});
+        Node *origin =
+            DECOMPOSE(graph, "clip(0, low, high)",
+                      {"low", add_reducer(range, &least, values->type, values, NULL)},
+                      {"high", add_reducer(range, &greatest, values->type, values, NULL)});
         values = graph_binary(graph, &operation_subtract, values,
                               graph_reshape(graph, origin, &range->kept_with_ones));
     }

@@ -35,15 +35,15 @@ Node *wide_sum_total(Graph *graph, WideSum sum)
 {
     if (!sum.shrunk)
         return sum.plain;
-    return RECIPE(graph, "where(isfinite(plain), plain, shrunk * grow)", {"plain", sum.plain},
-                  {"shrunk", sum.shrunk}, {"grow", real(graph, GROW)});
+    return DECOMPOSE(graph, "where(isfinite(plain), plain, shrunk * grow)", {"plain", sum.plain},
+                     {"shrunk", sum.shrunk}, {"grow", real(graph, GROW)});
 }
 
 Node *wide_sum_mean(Graph *graph, WideSum sum, Node *count)
 {
     static const Operation growing = {"grow", 2,
                                       FOR_FLOATS("grow_within_range_$T($0, $1)", HELPERS)};
-    Node *is_plain = RECIPE(graph, "isfinite(plain)", {"plain", sum.plain});
+    Node *is_plain = DECOMPOSE(graph, "isfinite(plain)", {"plain", sum.plain});
     Node *total = graph_select(graph, is_plain, sum.plain, sum.shrunk);
     Node *one = graph_cast(graph, real(graph, 1), total->type);
     return graph_binary(graph, &growing, graph_binary(graph, &operation_divide, total, count),
@@ -65,9 +65,9 @@ Node *spread_of(Graph *graph, Node *squares, Node *count, Node *scale)
 Node *spread_variance(Graph *graph, Node *spread, Node *count, Node *freedom, bool takes_root)
 {
 #define DECODE "unit = where(s < 0, -s, 1); ratio = where(s < 0, count, s) / freedom\n"
-    return RECIPE(graph, takes_root ? DECODE "sqrt(ratio) * unit" : DECODE "ratio * unit * unit",
-                  {"s", spread}, {"count", graph_cast(graph, count, spread->type)},
-                  {"freedom", graph_cast(graph, freedom, spread->type)});
+    return DECOMPOSE(graph, takes_root ? DECODE "sqrt(ratio) * unit" : DECODE "ratio * unit * unit",
+                     {"s", spread}, {"count", graph_cast(graph, count, spread->type)},
+                     {"freedom", graph_cast(graph, freedom, spread->type)});
 }
 
 /* ---- Integers -------------------------------------------------------------------------------- */
@@ -80,8 +80,8 @@ bool loses_digits(const Node *values, clave_type as_float)
 
 Node *integer_distance(Graph *graph, Node *values, Node *origin, clave_type type)
 {
-    Node *size = RECIPE(graph, "u64(maximum(a, origin)) - u64(minimum(a, origin))", {"a", values},
-                        {"origin", origin});
-    return RECIPE(graph, "where(a < origin, -size, size)", {"a", values}, {"origin", origin},
-                  {"size", graph_cast(graph, size, type)});
+    Node *size = DECOMPOSE(graph, "u64(maximum(a, origin)) - u64(minimum(a, origin))",
+                           {"a", values}, {"origin", origin});
+    return DECOMPOSE(graph, "where(a < origin, -size, size)", {"a", values}, {"origin", origin},
+                     {"size", graph_cast(graph, size, type)});
 }

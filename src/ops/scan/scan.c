@@ -137,20 +137,20 @@ static Node *cut_sums(Cutter *cutter, const Node *node, const Box *box)
     Node *values = cut(cutter, node->operands[0], &held), *each[STAND_IN_OPERANDS] = {0};
     for (size_t i = BEFORE; i < node->operand_count; i++)
         each[i] =
-            RECIPE(graph, "reshape(a, -1, 1)", {"a", cut(cutter, node->operands[i], &blocks)});
-    Node *rows = RECIPE(graph, "reshape(a, -1, shape(a)[-1])", {"a", values});
+            DECOMPOSE(graph, "reshape(a, -1, 1)", {"a", cut(cutter, node->operands[i], &blocks)});
+    Node *rows = DECOMPOSE(graph, "reshape(a, -1, shape(a)[-1])", {"a", values});
     int64_t lacking = (end - first) * block - shape_row_length(&held.shape);
     if (lacking)
-        rows = RECIPE(graph, "pad(a, [[0, 0], [0, n]])", {"a", rows},
-                      {"n", graph_size(graph, lacking)});
+        rows = DECOMPOSE(graph, "pad(a, [[0, 0], [0, n]])", {"a", rows},
+                         {"n", graph_size(graph, lacking)});
     Shape padded = {2, {shape_size(&blocks.shape), block}}, two_or_more = padded;
     two_or_more.lengths[0] = max_i64(2, padded.lengths[0]);
     rows = graph_broadcast(graph, graph_reshape(graph, rows, &padded), &two_or_more);
-    Node *sums = RECIPE(graph, "sums[:size(before)] + before", {"sums", scan_sums(graph, rows)},
-                        {"before", each[BEFORE]});
+    Node *sums = DECOMPOSE(graph, "sums[:size(before)] + before", {"sums", scan_sums(graph, rows)},
+                           {"before", each[BEFORE]});
     if (each[LOWEST])
-        sums = RECIPE(graph, "clip(sums, low, high)", {"sums", sums}, {"low", each[LOWEST]},
-                      {"high", each[HIGHEST]});
+        sums = DECOMPOSE(graph, "clip(sums, low, high)", {"sums", sums}, {"low", each[LOWEST]},
+                         {"high", each[HIGHEST]});
     held = box_along(held, last, first * block, end * block);
     return graph_part(graph, graph_reshape(graph, sums, &held.shape), &held, box);
 }
@@ -163,27 +163,29 @@ static Node *divide_sums(Partition *partition, Node *node)
     Graph *graph = &partition->whole.graph;
     bool is_float = type_is_float(node->type);
     int64_t block = min_i64(LONGEST_BLOCK, power_of_two_within(partition->few_elements));
-    Node *blocks = RECIPE(graph,
-                          "length = shape(a)[-1]; rows = reshape(a, -1, length)\n"
-                          "reshape(rows[:, :length // n * n], shape(rows)[0], -1, n)",
-                          {"a", node->operands[0]}, {"n", graph_size(graph, block)});
-    Node *found[] = {graph_cast(graph, RECIPE(graph, "sum(a, axis=2)", {"a", blocks}), node->type),
-                     RECIPE(graph, "all(a <= 0, axis=2)", {"a", blocks}),
-                     RECIPE(graph, "all(a >= 0, axis=2)", {"a", blocks})};
+    Node *blocks = DECOMPOSE(graph,
+                             "length = shape(a)[-1]; rows = reshape(a, -1, length)\n"
+                             "reshape(rows[:, :length // n * n], shape(rows)[0], -1, n)",
+                             {"a", node->operands[0]}, {"n", graph_size(graph, block)});
+    Node *found[] = {
+        graph_cast(graph, DECOMPOSE(graph, "sum(a, axis=2)", {"a", blocks}), node->type),
+        DECOMPOSE(graph, "all(a <= 0, axis=2)", {"a", blocks}),
+        DECOMPOSE(graph, "all(a >= 0, axis=2)", {"a", blocks})};
     size_t count = is_float ? COUNT_OF(found) : 1;
     partition_store(partition, found, count);
     Node *ends = scan_sums(graph, found[0]);
     partition_store(partition, &ends, 1);
-    const char *recipes[] = {is_float ? "pad(ends, [[0, 0], [1, 0]], constant_values=-0.0)"
-                                      : "pad(ends, [[0, 0], [1, 0]])",
-                             "pad(where(a, ends, -inf), [[0, 0], [0, 1]], constant_values=-inf)",
-                             "pad(where(a, ends, inf), [[0, 0], [0, 1]], constant_values=inf)"};
+    const char *decompositions[] = {
+        is_float ? "pad(ends, [[0, 0], [1, 0]], constant_values=-0.0)"
+                 : "pad(ends, [[0, 0], [1, 0]])",
+        "pad(where(a, ends, -inf), [[0, 0], [0, 1]], constant_values=-inf)",
+        "pad(where(a, ends, inf), [[0, 0], [0, 1]], constant_values=inf)"};
     Shape shape = node->shape;
     shape.lengths[shape.rank - 1] = shape_row_length(&shape) / block + 1;
     Node *operands[STAND_IN_OPERANDS] = {node->operands[0]};
     for (size_t i = 0; i < count; i++)
         operands[BEFORE + i] = graph_reshape(
-            graph, RECIPE(graph, recipes[i], {"ends", ends}, {"a", found[i]}), &shape);
+            graph, DECOMPOSE(graph, decompositions[i], {"ends", ends}, {"a", found[i]}), &shape);
     return graph_algorithm(graph, &continuing, block, node->type, shape_row_length(&node->shape),
                            operands, BEFORE + count);
 }
@@ -229,7 +231,7 @@ Node *scan_select(Graph *graph, Node *values, Node *mask, clave_type type, Node 
     int64_t capacity = shape_size(&values->shape);
     if (capacity * type_info[type].size > MAX_SPARE_BYTES)
         capacity =
-            graph_await(graph, RECIPE(graph, "count_nonzero(mask)", {"mask", mask}), NULL, 0);
+            graph_await(graph, DECOMPOSE(graph, "count_nonzero(mask)", {"mask", mask}), NULL, 0);
     if (capacity == 0)
         return graph_fill(graph, graph_literal(graph, number_bool(false)), type, &(Shape){1});
     Node *selected =

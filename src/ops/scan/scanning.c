@@ -50,13 +50,13 @@ static Value build_diff(const Call *call)
         Node *parts[2];
         parts[side] = end_of(graph, &given[3 + side], values, axis);
         parts[1 - side] = values;
-        values = RECIPE(graph, "concat(a, b, axis=axis)", {"a", parts[0]}, {"b", parts[1]},
-                        {"axis", graph_size(graph, axis)});
+        values = DECOMPOSE(graph, "concat(a, b, axis=axis)", {"a", parts[0]}, {"b", parts[1]},
+                           {"axis", graph_size(graph, axis)});
     }
     values = graph_move_axis(graph, values, axis, 0);
     for (; times > 0; times--)
-        values = RECIPE(graph, values->type == CLAVE_BOOL ? "a[1:] != a[:-1]" : "a[1:] - a[:-1]",
-                        {"a", values});
+        values = DECOMPOSE(graph, values->type == CLAVE_BOOL ? "a[1:] != a[:-1]" : "a[1:] - a[:-1]",
+                           {"a", values});
     return value_of(graph_move_axis(graph, values, 0, axis));
 }
 
@@ -71,7 +71,7 @@ static Value build_extract(const Call *call)
                    shape_text(&mask->shape).text, shape_text(&values->shape).text);
     values = absence_excuse(graph, values, mask, true);
     Node *chosen = scan_select(graph, values, mask, values->type, NULL);
-    return value_of(absence_mark(graph, chosen, absence_complaint(values)));
+    return value_of(absence_mark(graph, chosen, absence_error(values)));
 }
 
 static Value build_nonzero(const Call *call)

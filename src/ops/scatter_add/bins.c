@@ -87,7 +87,8 @@ static void plan_bins(Job *job)
     JOB_LAUNCH(job, clear, buffer, bins, count);
     const char *summary = text_format(job->arena, "%" PRId64 " elements into %" PRId64 " bins",
                                       job->rows * job->length, tables.bins);
-    JOB_LAUNCH(job, ((Step){"tally", job->rows * tables.parts, group, summary, .loads = true}),
+    JOB_LAUNCH(job,
+               ((Step){"scatter_add", job->rows * tables.parts, group, summary, .loads = true}),
                buffer, bins, count, WITH_INDEX("parts", tables.parts),
                WITH_INDEX("part_length", tables.part_length));
     Step finish = {
@@ -99,7 +100,7 @@ static void plan_bins(Job *job)
 
 static Node *add_pieces(Graph *graph, const Node *whole, Node *const *partials)
 {
-    return graph_cast(graph, RECIPE(graph, "sum(a, axis=0)", {"a", partials[0]}), whole->type);
+    return graph_cast(graph, DECOMPOSE(graph, "sum(a, axis=0)", {"a", partials[0]}), whole->type);
 }
 
 Node *bins_count(Graph *graph, Node *indices, int64_t count)

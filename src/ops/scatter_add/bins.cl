@@ -10,8 +10,8 @@ KERNEL(GROUP) void clear_cells(HOOKS, global Count *cells, Index bins, Index tab
         cells[cell] = 0;
 }
 
-INLINE void tally_vector(HOOKS, Index row, Index at, int lanes, global Count *cells,
-                         local NearCell *near, Index bins)
+INLINE void add_vector(HOOKS, Index row, Index at, int lanes, global Count *cells,
+                       local NearCell *near, Index bins)
 {
     const WIDE(Bin) given = load_bins(HOOKED, row, at, lanes), numbers = LANE_NUMBERS(Bin, WIDTH);
     const WIDE(Bin) is_in_bin = (given >= 0) & (given < (Bin)bins) & (numbers < (Bin)lanes);
@@ -26,18 +26,19 @@ INLINE void tally_vector(HOOKS, Index row, Index at, int lanes, global Count *ce
     }
 }
 
-INLINE void tally_part(HOOKS, Index row, Index first, Index stop, global Count *cells,
-                       local NearCell *near, Index bins)
+INLINE void add_part(HOOKS, Index row, Index first, Index stop, global Count *cells,
+                     local NearCell *near, Index bins)
 {
     Index at = first + get_local_id(0) * WIDTH;
     for (; at + WIDTH <= stop; at += GROUP * WIDTH)
-        tally_vector(HOOKED, row, at, WIDTH, cells, near, bins);
+        add_vector(HOOKED, row, at, WIDTH, cells, near, bins);
     if (at < stop)
-        tally_vector(HOOKED, row, at, stop - at, cells, near, bins);
+        add_vector(HOOKED, row, at, stop - at, cells, near, bins);
 }
 
 KERNEL(GROUP)
-void tally(HOOKS, global Count *cells, Index bins, Index tables, Index parts, Index part_length)
+void scatter_add(HOOKS, global Count *cells, Index bins, Index tables, Index parts,
+                 Index part_length)
 {
     local NearCell near[NEAR_CELLS + !NEAR_CELLS];
     const Index row = get_group_id(0) / parts, part = get_group_id(0) % parts;
@@ -48,12 +49,12 @@ void tally(HOOKS, global Count *cells, Index bins, Index tables, Index parts, In
     for (int i = get_local_id(0); i < used; i += GROUP)
         near[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    tally_part(HOOKED, row, first, stop, cells, near, bins);
+    add_part(HOOKED, row, first, stop, cells, near, bins);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int i = get_local_id(0); i < used; i += GROUP)
         hand_over(cells, i, near[i]);
 #else
-    tally_part(HOOKED, row, first, stop, cells, near, bins);
+    add_part(HOOKED, row, first, stop, cells, near, bins);
 #endif
 }
 

@@ -1,4 +1,4 @@
-/* Tallies: each row of the values goes to the row of a table that its slot names.
+/* Scatter-add: each row of the values goes to the row of a table that its slot names.
  *
  * `slots` is a vector of integers, one for each row. A row whose slot is not from 0 to count - 1 is
  * ignored. Each result has the shape of the values, but with `count` rows. */
@@ -14,8 +14,8 @@ typedef struct Sums {
 } Sums;
 
 /* Of f32, f64, i64 or u64. */
-Sums tally_sums(Graph *graph, Node *values, Node *slots, int64_t count);
+Sums scatter_add_sums(Graph *graph, Node *values, Node *slots, int64_t count);
 /* The greatest of u32 or u64 values, or 0 where there are none. */
-Node *tally_peaks(Graph *graph, Node *values, Node *slots, int64_t count);
+Node *scatter_add_peaks(Graph *graph, Node *values, Node *slots, int64_t count);
 
 #endif

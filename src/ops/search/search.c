@@ -97,8 +97,8 @@ static Node *search_mixed_signs(Graph *graph, Node *sorted, Node *wanted, bool g
     bool is_unsigned = sorted->type == CLAVE_U64;
     clave_type type = is_unsigned ? CLAVE_U64 : CLAVE_I64;
     Node *places = search_sorted(graph, sorted, graph_cast(graph, wanted, type), goes_after);
-    return RECIPE(graph, is_unsigned ? "where(v < 0, 0, at)" : "where(v >= 2^63, size(a), at)",
-                  {"v", wanted}, {"at", places}, {"a", sorted});
+    return DECOMPOSE(graph, is_unsigned ? "where(v < 0, 0, at)" : "where(v >= 2^63, size(a), at)",
+                     {"v", wanted}, {"at", places}, {"a", sorted});
 }
 
 Node *search_sorted(Graph *graph, Node *sorted, Node *wanted, bool goes_after)

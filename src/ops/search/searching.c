@@ -24,7 +24,7 @@ static Value build_searchsorted(const Call *call)
         if (!type_is_integer(sorter->type) || !shape_equal(&sorter->shape, &sorted->shape))
             VALUE_FAIL(graph, &given[3],
                        "sorter must hold an index for each value, as argsort's result does");
-        sorted = RECIPE(graph, "a[sorter]", {"a", sorted}, {"sorter", sorter});
+        sorted = DECOMPOSE(graph, "a[sorter]", {"a", sorted}, {"sorter", sorter});
     }
     return value_of(search_sorted(graph, sorted, wanted, goes_after));
 }
@@ -34,18 +34,18 @@ static Node *first_places(Graph *graph, Node *values, Node *wanted)
     if (shape_size(&values->shape) == 0)
         return graph_fill(graph, graph_size(graph, -1), CLAVE_I64, &wanted->shape);
     if (shape_size(&wanted->shape) > MAX_FOUND_BY_READING)
-        return RECIPE(graph,
-                      "order = argsort(a); sorted = a[order]\n"
-                      "at = minimum(searchsorted(sorted, v), size(a) - 1)\n"
-                      "where(sorted[at] == v, order[at], -1)",
-                      {"a", values}, {"v", wanted});
+        return DECOMPOSE(graph,
+                         "order = argsort(a); sorted = a[order]\n"
+                         "at = minimum(searchsorted(sorted, v), size(a) - 1)\n"
+                         "where(sorted[at] == v, order[at], -1)",
+                         {"a", values}, {"v", wanted});
     if (wanted->shape.rank > 0)
-        wanted = RECIPE(graph, "v[..., None]", {"v", wanted});
-    return RECIPE(graph,
-                  "first = i64(min(where(a == v, at, size(a)), axis=-1))\n"
-                  "where(first < size(a), first, -1)",
-                  {"a", values}, {"v", wanted},
-                  {"at", graph_coordinates(graph, &values->shape, 0)});
+        wanted = DECOMPOSE(graph, "v[..., None]", {"v", wanted});
+    return DECOMPOSE(graph,
+                     "first = i64(min(where(a == v, at, size(a)), axis=-1))\n"
+                     "where(first < size(a), first, -1)",
+                     {"a", values}, {"v", wanted},
+                     {"at", graph_coordinates(graph, &values->shape, 0)});
 }
 
 static Value build_find(const Call *call)

@@ -49,8 +49,8 @@ Node *convolution(Graph *graph, Node *values, Node *weights, int64_t count)
     Node *operands[] = {graph_cast(graph, values, working), graph_cast(graph, weights, working)};
     Node *sums =
         count <= MAX_RESULTS_TO_REDUCE && weight_count >= MIN_WEIGHTS_TO_REDUCE
-            ? RECIPE(graph, "sum(a[arange(count)[:, None] + arange(size(w))] * w[::-1], axis=1)",
-                     {"a", operands[0]}, {"w", operands[1]}, {"count", graph_size(graph, count)})
+            ? DECOMPOSE(graph, "sum(a[arange(count)[:, None] + arange(size(w))] * w[::-1], axis=1)",
+                        {"a", operands[0]}, {"w", operands[1]}, {"count", graph_size(graph, count)})
             : graph_algorithm(graph, &convolving, 0, working, count, operands, 2);
     return graph_cast(graph, sums, type);
 }

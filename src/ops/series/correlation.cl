@@ -1,7 +1,8 @@
 /* A reducer for Pearson's correlation, in one pass. The second series comes in place of positions.
  *
  * As in reduction/deviations.cl, each series has a peak and a scale and is measured from a pivot,
- * and tallies merge by the formula of Chan, Golub and LeVeque. The scales cancel in the result. */
+ * and accumulators merge by the formula of Chan, Golub and LeVeque. The scales cancel in the
+ * result. */
 #include "ops/scaling/scaling.cl"
 
 /* `offset` is from the pivot: in a Block the sum of the distances, and in a State their mean. */

@@ -80,8 +80,8 @@ Node *interpolation(Graph *graph, Node *x, Node *xp, Node *fp, Node *ends)
         return x;
     /* As in NumPy, one point gives its value even to NaN. */
     if (shape_size(&xp->shape) == 1)
-        return RECIPE(graph, "where(x < xp[0], ends[0], where(x > xp[0], ends[1], fp[0]))",
-                      {"x", x}, {"xp", xp}, {"fp", fp}, {"ends", ends});
+        return DECOMPOSE(graph, "where(x < xp[0], ends[0], where(x > xp[0], ends[1], fp[0]))",
+                         {"x", x}, {"xp", xp}, {"fp", fp}, {"ends", ends});
     Node *operands[] = {graph_flatten(graph, x), xp, fp, ends};
     Node *found = graph_algorithm(graph, &interpolating, 0, x->type, shape_size(&x->shape),
                                   operands, COUNT_OF(operands));

@@ -124,7 +124,7 @@ Node *moving_windows(Graph *graph, WindowKind kind, Node *rows, int64_t window)
         return slide(graph, kind, rows, window);
     /* Short rows make one series, whose windows cross from row to row only where NaNs belong. */
     Node *joined = slide(graph, kind, graph_flatten(graph, rows), window);
-    return RECIPE(graph, "where(at < n - 1, nan, a)", {"a", graph_reshape(graph, joined, shape)},
-                  {"at", graph_coordinates(graph, shape, shape->rank - 1)},
-                  {"n", graph_size(graph, window)});
+    return DECOMPOSE(graph, "where(at < n - 1, nan, a)", {"a", graph_reshape(graph, joined, shape)},
+                     {"at", graph_coordinates(graph, shape, shape->rank - 1)},
+                     {"n", graph_size(graph, window)});
 }

@@ -55,8 +55,8 @@ static Value build_moving(const Call *call)
     if (is_spread) {
         Node *count = graph_size(graph, window);
         Node *freedom =
-            RECIPE(graph, "where(n > ddof, n - ddof, nan)", {"n", count},
-                   {"ddof", value_single(graph, &given[3], "ddof", graph_size(graph, 0))});
+            DECOMPOSE(graph, "where(n > ddof, n - ddof, nan)", {"n", count},
+                      {"ddof", value_single(graph, &given[3], "ddof", graph_size(graph, 0))});
         result = spread_variance(graph, result, count, freedom, statistic->takes_root);
     }
     return value_of(along_restore(graph, &along, result));
@@ -73,7 +73,7 @@ static Value build_convolve(const Call *call)
     clave_type type = type_info[graph_common_type(graph, both, 2)].computes_as;
     for (size_t i = 0; i < 2; i++) {
         Value converted = value_of(graph_convert(graph, both[i], type));
-        converted.place = given[i].place;
+        converted.span = given[i].span;
         both[i] = vector(graph, &converted, i ? "weights" : "a");
     }
     bool swaps = shape_size(&both[1]->shape) > shape_size(&both[0]->shape);
@@ -89,16 +89,16 @@ enum { X, XP, FP, LEFT, RIGHT, PERIOD };
 /* Brings x, xp and fp into one period, with a point from the next on either side. */
 static void wrap_round(Graph *graph, const Value *given, Node **nodes)
 {
-    static const char recipe[] =
+    static const char decomposition[] =
         "p = abs(period); order = argsort(xp % p); at = (xp % p)[order]; f = fp[order]\n"
         "x % p, concat(at[-1:] - p, at, at[:1] + p), concat(f[-1:], f, f[:1])";
     Node *period = value_single(graph, given, "period", NULL);
     if (node_is_number(period) && graph_holds(graph, period, &operation_equal, 0))
         VALUE_FAIL(graph, given, "period cannot be 0");
     period = graph_cast(graph, period, nodes[X]->type);
-    Ingredient ingredients[] = {
+    Binding bindings[] = {
         {"x", nodes[X]}, {"xp", nodes[XP]}, {"fp", nodes[FP]}, {"period", period}, {0}};
-    const Value *wrapped = graph_recipe(graph, recipe, ingredients).items;
+    const Value *wrapped = graph_decompose(graph, decomposition, bindings).items;
     nodes[X] = wrapped[X].node;
     nodes[XP] = graph_stored(graph, wrapped[XP].node);
     nodes[FP] = graph_stored(graph, wrapped[FP].node);
@@ -111,7 +111,7 @@ static void centre_positions(Graph *graph, Node **nodes, clave_type type)
     if (!type_is_integer(common) || !loses_digits(graph_cast(graph, nodes[XP], common), type) ||
         (node_is_number(nodes[X]) && !graph_fits(graph, nodes[X], common)))
         return;
-    Node *origin = RECIPE(graph, "clip(0, xp[0], xp[-1])", {"xp", nodes[XP]});
+    Node *origin = DECOMPOSE(graph, "clip(0, xp[0], xp[-1])", {"xp", nodes[XP]});
     for (size_t i = X; i <= XP; i++)
         nodes[i] = integer_distance(graph, graph_cast(graph, nodes[i], common), origin, type);
 }
@@ -133,8 +133,8 @@ static Value build_interp(const Call *call)
     if (value_is_given(&given[PERIOD]))
         wrap_round(graph, &given[PERIOD], nodes);
     Node *ends[] = {
-        value_single(graph, &given[LEFT], "left", RECIPE(graph, "f[0]", {"f", nodes[FP]})),
-        value_single(graph, &given[RIGHT], "right", RECIPE(graph, "f[-1]", {"f", nodes[FP]}))};
+        value_single(graph, &given[LEFT], "left", DECOMPOSE(graph, "f[0]", {"f", nodes[FP]})),
+        value_single(graph, &given[RIGHT], "right", DECOMPOSE(graph, "f[-1]", {"f", nodes[FP]}))};
     for (size_t i = 0; i < 2; i++)
         ends[i] = graph_cast(graph, ends[i], type);
     return value_of(
@@ -159,7 +159,7 @@ static Value build_corr(const Call *call)
         value_flag(graph, &given[3], "keepdims", false) ? &range.kept_with_ones : &range.kept;
     if (shape_size(&shape) == 0)
         return value_of(graph_fill(graph, graph_literal(graph, number_float(NAN)), type, wanted));
-    Node *counts = RECIPE(graph, call->function->detail, {"a", pair[0]}, {"b", pair[1]});
+    Node *counts = DECOMPOSE(graph, call->function->detail, {"a", pair[0]}, {"b", pair[1]});
     range.mask = graph_fill(graph, counts, CLAVE_BOOL, &shape);
     for (size_t i = 0; i < 2; i++) {
         range.values = pair[i];

@@ -100,7 +100,7 @@ static Value build_concat(const Call *call)
     size_t count;
     Node **parts = parts_of(call, &count);
     const Value *axis = &call->arguments[1];
-    bool is_none_written = !value_is_given(axis) && axis->place.source;
+    bool is_none_written = !value_is_given(axis) && axis->span.source;
     for (size_t i = 0; i < count; i++) {
         if (is_none_written)
             parts[i] = graph_flatten(graph, value_array(graph, &call->arguments[0].items[i]));

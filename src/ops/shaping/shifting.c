@@ -99,7 +99,7 @@ static Node *border_value(Graph *graph, const Value *value, clave_type type)
         value_is_given(value) ? value_node(graph, value) : graph_literal(graph, number_integer(0));
     if (node->shape.rank > 0)
         VALUE_FAIL(graph, value, "expected a single value to pad with");
-    if (node_is_number(node) && !type_is_float(type) && !isfinite(graph_pin(graph, node).real))
+    if (node_is_number(node) && !type_is_float(type) && !isfinite(graph_guard(graph, node).real))
         VALUE_FAIL(graph, value, "%s values cannot be %s; cast the array with f64()",
                    type_info[type].name, number_text(node->number).text);
     return graph_convert(graph, node, type);

@@ -191,7 +191,7 @@ void array_release(Queue *queue, Array *array)
     if (!storage || --storage->references)
         return;
     buffer_release(queue, storage->buffer);
-    taint_clear(&storage->taint);
+    deferred_errors_clear(&storage->deferred);
     categories_release(storage->categories);
     annotation_release(storage->annotation);
     if (storage->lender.release)
@@ -257,11 +257,11 @@ bool arrays_overlap(const Array *a, const Array *b)
            b_start < a_start + bytes_of(a, of_a.count);
 }
 
-void array_note_written(const Array *array, const Taint *taint)
+void array_note_written(const Array *array, const DeferredErrors *deferred)
 {
     if (array_fills_storage(array))
-        taint_clear(&array->storage->taint);
-    taint_add(&array->storage->taint, taint);
+        deferred_errors_clear(&array->storage->deferred);
+    deferred_errors_add(&array->storage->deferred, deferred);
     array->storage->is_blank = false;
 }
 

@@ -21,7 +21,7 @@ typedef struct Storage {
     /* Borrowed memory that the device cannot reach. `buffer` then mirrors it during a run. */
     char *remote;
     Lender lender;
-    Taint taint;
+    DeferredErrors deferred;
     Categories *categories; /* if it holds text */
     Annotation *annotation; /* if it is a picture from a file, or is made from one */
     bool is_blank;          /* made with no data, and not written since */
@@ -72,7 +72,7 @@ bool arrays_overlap(const Array *a, const Array *b);
 bool arrays_share_origin(const Array *a, const Array *b);
 
 /* Queued work writes the array, from data with this taint. */
-void array_note_written(const Array *array, const Taint *taint);
+void array_note_written(const Array *array, const DeferredErrors *deferred);
 
 /* A dense array's elements, in the queue's order. */
 clave_status array_upload(Queue *queue, const Array *array, const void *source);

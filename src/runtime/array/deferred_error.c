@@ -9,8 +9,8 @@
 struct Ledger {
     size_t references, used;
     bool is_settled;
-    uint64_t failed;               /* a bit for each slot */
-    char *complaints[FAULT_SLOTS]; /* each slot's messages, one after another */
+    uint64_t failed;             /* a bit for each slot */
+    char *messages[FAULT_SLOTS]; /* each slot's messages, one after another */
     FaultRecord records[FAULT_SLOTS];
 };
 
@@ -19,32 +19,32 @@ static void release_ledger(Ledger *ledger)
     if (!ledger || --ledger->references)
         return;
     for (size_t slot = 0; slot < ledger->used; slot++)
-        free(ledger->complaints[slot]);
+        free(ledger->messages[slot]);
     free(ledger);
 }
 
-static bool has_failed(const Taint *taint)
+static bool has_failed(const DeferredErrors *deferred)
 {
-    return taint->ledger && (taint->ledger->failed & taint->slots);
+    return deferred->ledger && (deferred->ledger->failed & deferred->slots);
 }
 
-void taint_clear(Taint *taint)
+void deferred_errors_clear(DeferredErrors *deferred)
 {
-    release_ledger(taint->ledger);
-    *taint = (Taint){0};
+    release_ledger(deferred->ledger);
+    *deferred = (DeferredErrors){0};
 }
 
 /* Only one ledger is ever unsettled, and one known fault is enough, so a taint needs just one. */
-void taint_add(Taint *taint, const Taint *other)
+void deferred_errors_add(DeferredErrors *deferred, const DeferredErrors *other)
 {
-    if (!other->ledger || (other->ledger->is_settled && !has_failed(other)) || has_failed(taint))
+    if (!other->ledger || (other->ledger->is_settled && !has_failed(other)) || has_failed(deferred))
         return;
-    if (taint->ledger != other->ledger) {
-        taint_clear(taint);
-        taint->ledger = other->ledger;
-        taint->ledger->references++;
+    if (deferred->ledger != other->ledger) {
+        deferred_errors_clear(deferred);
+        deferred->ledger = other->ledger;
+        deferred->ledger->references++;
     }
-    taint->slots |= other->slots;
+    deferred->slots |= other->slots;
 }
 
 clave_status faults_settle(Faults *faults, Queue *queue)
@@ -54,9 +54,9 @@ clave_status faults_settle(Faults *faults, Queue *queue)
         return CLAVE_OK;
     TRY(transfer_download(queue, faults->records, 0, ledger->records, sizeof ledger->records));
     for (size_t slot = 0; slot < ledger->used; slot++)
-        ledger->failed |= (uint64_t)(ledger->records[slot].complaint != 0) << slot;
+        ledger->failed |= (uint64_t)(ledger->records[slot].deferred_error != 0) << slot;
     ledger->is_settled = true;
-    taint_add(&faults->unreported, &(Taint){ledger, ledger->failed});
+    deferred_errors_add(&faults->unreported, &(DeferredErrors){ledger, ledger->failed});
     faults->open = NULL;
     release_ledger(ledger);
     buffer_release(queue, faults->records);
@@ -100,12 +100,13 @@ static bool are_joined_in(const char *joined, const char *const *strings, size_t
     return true;
 }
 
-clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *complaints,
-                            size_t count, int32_t *slot, Taint *taint)
+clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *messages, size_t count,
+                            int32_t *slot, DeferredErrors *deferred)
 {
-    for (*slot = 0; faults->open && taint->ledger == faults->open && *slot < FAULT_SLOTS; ++*slot) {
-        if ((taint->slots >> *slot & 1) &&
-            are_joined_in(faults->open->complaints[*slot], complaints, count))
+    for (*slot = 0; faults->open && deferred->ledger == faults->open && *slot < FAULT_SLOTS;
+         ++*slot) {
+        if ((deferred->slots >> *slot & 1) &&
+            are_joined_in(faults->open->messages[*slot], messages, count))
             return CLAVE_OK;
     }
     if (faults->open && faults->open->used == FAULT_SLOTS)
@@ -113,55 +114,55 @@ clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *com
     if (!faults->open)
         TRY(open_ledger(faults, queue));
     Ledger *ledger = faults->open;
-    ledger->complaints[ledger->used] = join_strings(complaints, count);
-    if (!ledger->complaints[ledger->used])
+    ledger->messages[ledger->used] = join_strings(messages, count);
+    if (!ledger->messages[ledger->used])
         return FAIL_NO_MEMORY();
     *slot = (int32_t)ledger->used++;
-    taint_add(taint, &(Taint){ledger, UINT64_C(1) << *slot});
+    deferred_errors_add(deferred, &(DeferredErrors){ledger, UINT64_C(1) << *slot});
     return CLAVE_OK;
 }
 
-static clave_status report(const Taint *taint)
+static clave_status report(const DeferredErrors *deferred)
 {
-    const Ledger *ledger = taint->ledger;
+    const Ledger *ledger = deferred->ledger;
     size_t slot = 0;
-    while (!((ledger->failed & taint->slots) >> slot & 1))
+    while (!((ledger->failed & deferred->slots) >> slot & 1))
         slot++;
     const FaultRecord *record = &ledger->records[slot];
-    const char *complaint = ledger->complaints[slot];
-    for (int32_t number = 1; number < record->complaint; number++)
-        complaint += strlen(complaint) + 1;
-    const char *gap = strstr(complaint, "{}");
-    if (!gap || gap > complaint + strcspn(complaint, "\n"))
-        return FAIL(CLAVE_ERROR_DATA, "%s", complaint);
+    const char *deferred_error = ledger->messages[slot];
+    for (int32_t number = 1; number < record->deferred_error; number++)
+        deferred_error += strlen(deferred_error) + 1;
+    const char *gap = strstr(deferred_error, "{}");
+    if (!gap || gap > deferred_error + strcspn(deferred_error, "\n"))
+        return FAIL(CLAVE_ERROR_DATA, "%s", deferred_error);
     Number value = record->is_unsigned ? number_unsigned((uint64_t)record->value)
                                        : number_integer(record->value);
-    return FAIL(CLAVE_ERROR_DATA, "%.*s%s%s", (int)(gap - complaint), complaint,
+    return FAIL(CLAVE_ERROR_DATA, "%.*s%s%s", (int)(gap - deferred_error), deferred_error,
                 number_text(value).text, gap + 2);
 }
 
-clave_status faults_check(Faults *faults, Queue *queue, const Taint *taint)
+clave_status faults_check(Faults *faults, Queue *queue, const DeferredErrors *deferred)
 {
-    if (taint->ledger && !taint->ledger->is_settled)
+    if (deferred->ledger && !deferred->ledger->is_settled)
         TRY(faults_settle(faults, queue));
-    if (!has_failed(taint))
+    if (!has_failed(deferred))
         return CLAVE_OK;
-    if (faults->unreported.ledger == taint->ledger)
-        faults->unreported.slots &= ~taint->slots;
-    return report(taint);
+    if (faults->unreported.ledger == deferred->ledger)
+        faults->unreported.slots &= ~deferred->slots;
+    return report(deferred);
 }
 
 clave_status faults_check_all(Faults *faults, Queue *queue)
 {
     TRY(faults_settle(faults, queue));
     clave_status status = has_failed(&faults->unreported) ? report(&faults->unreported) : CLAVE_OK;
-    taint_clear(&faults->unreported);
+    deferred_errors_clear(&faults->unreported);
     return status;
 }
 
 void faults_close(Faults *faults, Queue *queue)
 {
-    taint_clear(&faults->unreported);
+    deferred_errors_clear(&faults->unreported);
     release_ledger(faults->open);
     buffer_release(queue, faults->records);
 }

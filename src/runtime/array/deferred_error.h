@@ -12,34 +12,34 @@
 typedef struct Ledger Ledger;
 
 /* Starts as all zeros, and holds a reference to its ledger. */
-typedef struct Taint {
+typedef struct DeferredErrors {
     Ledger *ledger;
     uint64_t slots;
-} Taint;
+} DeferredErrors;
 
 /* A queue's share. Starts as all zeros. */
 typedef struct Faults {
     Buffer *records;
     Ledger *open;
-    Taint unreported;
+    DeferredErrors unreported;
 } Faults;
 
-/* Takes a slot for a run that may make these complaints, and adds it to `taint`. The rounds of a
- * loop share one, since it is taken again if `taint` has it already. */
-clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *complaints,
-                            size_t count, int32_t *slot, Taint *taint);
+/* Takes a slot for a run that may make these complaints, and adds it to `deferred`. The rounds of a
+ * loop share one, since it is taken again if `deferred` has it already. */
+clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *messages, size_t count,
+                            int32_t *slot, DeferredErrors *deferred);
 
 /* Waits to learn what the open ledger holds, and frees its device memory. */
 clave_status faults_settle(Faults *faults, Queue *queue);
 
 /* Fails if the taint stands for a fault, which then counts as reported. May wait. */
-clave_status faults_check(Faults *faults, Queue *queue, const Taint *taint);
+clave_status faults_check(Faults *faults, Queue *queue, const DeferredErrors *deferred);
 /* Fails if any fault is not reported yet. May wait. */
 clave_status faults_check_all(Faults *faults, Queue *queue);
 
 void faults_close(Faults *faults, Queue *queue);
 
-void taint_add(Taint *taint, const Taint *other);
-void taint_clear(Taint *taint);
+void deferred_errors_add(DeferredErrors *deferred, const DeferredErrors *other);
+void deferred_errors_clear(DeferredErrors *deferred);
 
 #endif

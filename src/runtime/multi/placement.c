@@ -82,7 +82,8 @@ static bool is_like_home(const Crew *crew, size_t index)
     return device->platform == home->platform && strcmp(device->name, home->name) == 0;
 }
 
-/* Another make of device rounds its maths in its own way, and one pass must find what another did.
+/* Another make of device rounds its maths in its own way, and one kernel must find what another
+ * did.
  */
 static bool is_candidate(const Placement *placement, size_t index)
 {

@@ -304,7 +304,7 @@ static clave_status hand_over(Stage *stage, const Result *result, Array *out)
 /* Fills an output that the pieces could not write. One on the device may have gaps, to keep. */
 static clave_status deliver(Stage *stage, const Node *store, const Array *output)
 {
-    array_note_written(output, &(Taint){0});
+    array_note_written(output, &(DeferredErrors){0});
     const Hosted *made = shape_size(&store->shape) ? &stage->arrays[store->input] : NULL;
     if (!made || !made->spill)
         return CLAVE_OK;
@@ -333,7 +333,7 @@ static clave_status settle_inputs(clave_context *context, const Request *request
         if (request->inputs[i].kind != INPUT_ARRAY)
             continue;
         const Array *array = array_of(request->inputs[i].layout);
-        TRY(faults_check(&context->faults, &context->queue, &array->storage->taint));
+        TRY(faults_check(&context->faults, &context->queue, &array->storage->deferred));
         mirror_close(&context->queue, array);
     }
     buffer_empty_pool(&context->queue);

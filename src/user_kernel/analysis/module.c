@@ -11,7 +11,7 @@
 
 typedef struct Building {
     Queue *queue;
-    const Recipe *recipe;
+    const BuildInput *build_input;
     Module *module;
 } Building;
 
@@ -95,7 +95,7 @@ static void build(void *state)
     const Building *building = state;
     Module *module = building->module;
     const Expansion *expansion = &module->expansion;
-    module->expansion = expansion_of(&module->arena, building->recipe);
+    module->expansion = expansion_of(&module->arena, building->build_input);
     const char *note = "";
     if (expansion->is_whole)
         module->program =
@@ -109,13 +109,14 @@ static void build(void *state)
         arena_abandon(&module->arena, status);
 }
 
-clave_status module_build(Queue *queue, const Recipe *recipe, Module **out)
+clave_status module_build(Queue *queue, const BuildInput *build_input, Module **out)
 {
     Module *module = calloc(1, sizeof *module);
     if (!module)
         return FAIL_NO_MEMORY();
     module->references = 1;
-    clave_status status = arena_attempt(&module->arena, build, &(Building){queue, recipe, module});
+    clave_status status =
+        arena_attempt(&module->arena, build, &(Building){queue, build_input, module});
     if (status == CLAVE_OK)
         *out = module;
     else

@@ -13,7 +13,7 @@ typedef struct Module {
 } Module;
 
 /* It has at least one kernel. */
-clave_status module_build(Queue *queue, const Recipe *recipe, Module **out);
+clave_status module_build(Queue *queue, const BuildInput *build_input, Module **out);
 void module_release(Queue *queue, Module *module);
 
 /* A NULL name stands for the only kernel. */

@@ -15,14 +15,14 @@
 
 enum { MAX_FINDINGS = 10, LINE_CAPACITY = 1024 };
 
-typedef struct Place {
+typedef struct SourceLocation {
     char file[LINE_CAPACITY], work_item[64];
     long line; /* 0 if unknown */
-} Place;
+} SourceLocation;
 
 typedef struct Finding {
     char heading[160], kernel[LINE_CAPACITY];
-    Place places[2]; /* a race has two */
+    SourceLocation places[2]; /* a race has two */
     size_t place_count, count;
 } Finding;
 
@@ -62,7 +62,7 @@ static void take_heading(Finding *report, const char *line)
 
 static void take_detail(Finding *report, const char *line)
 {
-    Place *place = &report->places[report->place_count > 0];
+    SourceLocation *place = &report->places[report->place_count > 0];
     const char *text;
     if (strncmp(line, "\tKernel:", strlen("\tKernel:")) == 0) {
         text = after(line, ":");
@@ -77,7 +77,7 @@ static void take_detail(Finding *report, const char *line)
     }
 }
 
-static bool is_same_line(const Place *a, const Place *b)
+static bool is_same_line(const SourceLocation *a, const SourceLocation *b)
 {
     return a->line == b->line && strcmp(a->file, b->file) == 0;
 }
@@ -85,7 +85,7 @@ static bool is_same_line(const Place *a, const Place *b)
 static void add_report(Findings *findings, Finding *report)
 {
     if (report->place_count > 1 && report->places[1].line < report->places[0].line) {
-        Place first = report->places[1];
+        SourceLocation first = report->places[1];
         report->places[1] = report->places[0];
         report->places[0] = first;
     }
@@ -128,7 +128,7 @@ static void read_log(FILE *log, const char *kernel, Findings *findings)
 
 /* Oclgrind's compiler drops from an absolute path the folders that it shares with the current one.
  * NULL for a file that only the compiler saw. */
-static const SourceFile *file_of(const Expansion *expansion, const Place *place)
+static const SourceFile *file_of(const Expansion *expansion, const SourceLocation *place)
 {
     const char *wanted =
         place->line && strcmp(place->file, "input.cl") != 0 ? place->file : expansion->name;
@@ -145,7 +145,7 @@ static const SourceFile *file_of(const Expansion *expansion, const Place *place)
     return found;
 }
 
-static void add_place(Text *text, const Expansion *expansion, const Place *place)
+static void add_place(Text *text, const Expansion *expansion, const SourceLocation *place)
 {
     const SourceFile *file = file_of(expansion, place);
     text_add(text, "%s", file ? file->name : place->file);
@@ -154,7 +154,7 @@ static void add_place(Text *text, const Expansion *expansion, const Place *place
 }
 
 /* Oclgrind's own quotation goes astray after an include. */
-static void add_source_line(Text *text, const Expansion *expansion, const Place *place)
+static void add_source_line(Text *text, const Expansion *expansion, const SourceLocation *place)
 {
     const SourceFile *file = file_of(expansion, place);
     if (!place->line || !file)
@@ -173,7 +173,7 @@ static void add_source_line(Text *text, const Expansion *expansion, const Place 
 static void add_finding(Text *text, const Expansion *expansion, const Finding *finding,
                         bool is_complete)
 {
-    const Place *first = &finding->places[0], *second = &finding->places[1];
+    const SourceLocation *first = &finding->places[0], *second = &finding->places[1];
     bool has_two_lines = second->line && !is_same_line(first, second);
     add_place(text, expansion, first);
     text_add(text, ": %s%s", finding->heading, has_two_lines ? ", with " : "");

@@ -34,7 +34,7 @@ static clave_status tidy_copy(const char *bytes, size_t size, char **text)
     return CLAVE_OK;
 }
 
-clave_status recipe_read_file(const char *path, char **text)
+clave_status build_input_read_file(const char *path, char **text)
 {
     FileContents file;
     TRY(file_load(path, &file));
@@ -52,19 +52,19 @@ clave_status recipe_read_file(const char *path, char **text)
     return status;
 }
 
-clave_status recipe_take_string(Recipe *recipe, const char *source)
+clave_status build_input_take_string(BuildInput *build_input, const char *source)
 {
-    return tidy_copy(source, strlen(source), &recipe->text);
+    return tidy_copy(source, strlen(source), &build_input->text);
 }
 
-clave_status recipe_take_file(Recipe *recipe, const char *path)
+clave_status build_input_take_file(BuildInput *build_input, const char *path)
 {
     size_t bytes = strlen(path) + 1;
-    recipe->path = malloc(bytes);
-    if (!recipe->path)
+    build_input->path = malloc(bytes);
+    if (!build_input->path)
         return FAIL_NO_MEMORY();
-    memcpy(recipe->path, path, bytes);
-    return recipe_read_file(path, &recipe->text);
+    memcpy(build_input->path, path, bytes);
+    return build_input_read_file(path, &build_input->text);
 }
 
 static clave_status check_setting(SettingKind kind, const char *name, const char *text)
@@ -83,14 +83,15 @@ static clave_status check_setting(SettingKind kind, const char *name, const char
     return CLAVE_OK;
 }
 
-clave_status recipe_set(Recipe *recipe, SettingKind kind, const char *name, const char *text)
+clave_status build_input_set(BuildInput *build_input, SettingKind kind, const char *name,
+                             const char *text)
 {
     TRY(check_setting(kind, name, text));
     size_t name_bytes = strlen(name) + 1, text_bytes = strlen(text) + 1;
     Setting *setting = malloc(sizeof *setting + name_bytes + text_bytes);
     if (!setting)
         return FAIL_NO_MEMORY();
-    Setting **link = &recipe->settings;
+    Setting **link = &build_input->settings;
     while (*link && ((*link)->kind != kind || strcmp((*link)->name, name) != 0))
         link = &(*link)->next;
     setting->next = *link ? (*link)->next : NULL;
@@ -102,13 +103,13 @@ clave_status recipe_set(Recipe *recipe, SettingKind kind, const char *name, cons
     return CLAVE_OK;
 }
 
-void recipe_free(Recipe *recipe)
+void build_input_free(BuildInput *build_input)
 {
-    while (recipe->settings) {
-        Setting *setting = recipe->settings;
-        recipe->settings = setting->next;
+    while (build_input->settings) {
+        Setting *setting = build_input->settings;
+        build_input->settings = setting->next;
         free(setting);
     }
-    free(recipe->path);
-    free(recipe->text);
+    free(build_input->path);
+    free(build_input->text);
 }

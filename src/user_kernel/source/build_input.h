@@ -23,23 +23,24 @@ struct Setting {
 };
 
 /* Starts as all zeros. */
-typedef struct Recipe {
+typedef struct BuildInput {
     char *path; /* NULL for a string */
     char *text;
     Setting *settings; /* in the order given */
     bool is_for_checker;
-} Recipe;
+} BuildInput;
 
-clave_status recipe_take_string(Recipe *recipe, const char *source);
-clave_status recipe_take_file(Recipe *recipe, const char *path);
+clave_status build_input_take_string(BuildInput *build_input, const char *source);
+clave_status build_input_take_file(BuildInput *build_input, const char *path);
 
 /* Checks the setting. It replaces one of the same kind and name. */
-clave_status recipe_set(Recipe *recipe, SettingKind kind, const char *name, const char *text);
+clave_status build_input_set(BuildInput *build_input, SettingKind kind, const char *name,
+                             const char *text);
 
-void recipe_free(Recipe *recipe);
+void build_input_free(BuildInput *build_input);
 
 /* A source file as compilers like it: no byte-order mark, and \n at the ends of lines. The caller
  * frees it. */
-clave_status recipe_read_file(const char *path, char **text);
+clave_status build_input_read_file(const char *path, char **text);
 
 #endif

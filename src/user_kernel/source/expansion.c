@@ -23,7 +23,7 @@ enum {
 
 typedef struct Expander {
     Arena *arena;
-    const Recipe *recipe;
+    const BuildInput *build_input;
     Expansion out;
     Text text, folders; /* the second as options, should the compiler have to find files */
     Map files, used_keys;
@@ -41,9 +41,9 @@ struct Nesting {
 
 /* ---- Files ----------------------------------------------------------------------------------- */
 
-static const Setting *substitution_at(const Recipe *recipe, const char *bracket)
+static const Setting *substitution_at(const BuildInput *build_input, const char *bracket)
 {
-    for (const Setting *setting = recipe->settings; setting; setting = setting->next) {
+    for (const Setting *setting = build_input->settings; setting; setting = setting->next) {
         size_t length = strlen(setting->name);
         if (setting->kind == SETTING_SUBSTITUTION &&
             strncmp(bracket + 1, setting->name, length) == 0 && bracket[1 + length] == ']')
@@ -56,7 +56,7 @@ static const char *substitute(Expander *expander, const char *text)
 {
     Text out = {expander->arena};
     for (const char *bracket = strchr(text, '['); bracket; bracket = strchr(bracket + 1, '[')) {
-        const Setting *setting = substitution_at(expander->recipe, bracket);
+        const Setting *setting = substitution_at(expander->build_input, bracket);
         if (!setting)
             continue;
         *map_place_of_name(&expander->used_keys, setting->name) = expander;
@@ -87,7 +87,7 @@ static const SourceFile *open_file(Expander *expander, const char *path)
     if (*known || strcmp(path, "-") == 0 || file_check_readable(path) != CLAVE_OK)
         return *known;
     char *text;
-    clave_status status = recipe_read_file(path, &text);
+    clave_status status = build_input_read_file(path, &text);
     if (status != CLAVE_OK)
         arena_abandon(expander->arena, status);
     const char *copy = arena_string(expander->arena, text, strlen(text));
@@ -107,9 +107,10 @@ static const SourceFile *find_file(Expander *expander, const Nesting *nesting, c
     bool is_relative = !path_is_absolute(name);
     if (is_relative && *nesting->folder)
         file = open_file(expander, text_format(arena, "%s%s", nesting->folder, name));
-    else if (is_relative && expander->recipe->path)
+    else if (is_relative && expander->build_input->path)
         file = open_file(expander, name);
-    for (const Setting *setting = expander->recipe->settings; setting; setting = setting->next) {
+    for (const Setting *setting = expander->build_input->settings; setting;
+         setting = setting->next) {
         if (!file && is_relative && setting->kind == SETTING_FOLDER && *setting->name)
             file = open_file(expander, text_format(arena, "%s/%s", setting->name, name));
     }
@@ -235,7 +236,8 @@ static void write_file(Expander *expander, const Nesting *outer, const SourceFil
 static void write_definitions(Expander *expander)
 {
     Text lines = {expander->arena};
-    for (const Setting *setting = expander->recipe->settings; setting; setting = setting->next) {
+    for (const Setting *setting = expander->build_input->settings; setting;
+         setting = setting->next) {
         if (setting->kind == SETTING_DEFINITION)
             text_add(&lines, "#define %s %s\n", setting->name, setting->text);
     }
@@ -254,7 +256,8 @@ static void add_checker_prelude(Expander *expander)
 
 static void check_keys(const Expander *expander)
 {
-    for (const Setting *setting = expander->recipe->settings; setting; setting = setting->next) {
+    for (const Setting *setting = expander->build_input->settings; setting;
+         setting = setting->next) {
         if (setting->kind == SETTING_SUBSTITUTION &&
             !map_find_name(&expander->used_keys, setting->name))
             arena_abandon(expander->arena,
@@ -267,7 +270,8 @@ static void choose_options(Expander *expander)
 {
     Text options = {expander->arena};
     text_add(&options, ARGUMENT_INFO_OPTION "-w");
-    for (const Setting *setting = expander->recipe->settings; setting; setting = setting->next) {
+    for (const Setting *setting = expander->build_input->settings; setting;
+         setting = setting->next) {
         if (setting->kind == SETTING_FLAGS)
             text_add(&options, " %s", setting->name);
         if (setting->kind == SETTING_FOLDER)
@@ -283,17 +287,21 @@ static void choose_options(Expander *expander)
     expander->out.options = text_string(&options);
 }
 
-Expansion expansion_of(Arena *arena, const Recipe *recipe)
+Expansion expansion_of(Arena *arena, const BuildInput *build_input)
 {
-    Expander expander = {
-        arena, recipe, .text = {arena}, .folders = {arena}, .files = {arena}, .used_keys = {arena}};
+    Expander expander = {arena,
+                         build_input,
+                         .text = {arena},
+                         .folders = {arena},
+                         .files = {arena},
+                         .used_keys = {arena}};
     write_definitions(&expander);
-    const char *name = recipe->path ? file_input_name(recipe->path) : "<string>";
-    const SourceFile *first = add_file(&expander, name, substitute(&expander, recipe->text));
+    const char *name = build_input->path ? file_input_name(build_input->path) : "<string>";
+    const SourceFile *first = add_file(&expander, name, substitute(&expander, build_input->text));
     expander.out.name = first->name;
     write_file(&expander, NULL, first);
     expander.out.text = text_string(&expander.text);
-    if (recipe->is_for_checker && strstr(expander.out.text, "image"))
+    if (build_input->is_for_checker && strstr(expander.out.text, "image"))
         add_checker_prelude(&expander);
     choose_options(&expander);
     check_keys(&expander);

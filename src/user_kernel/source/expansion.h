@@ -26,7 +26,7 @@ typedef struct Expansion {
 } Expansion;
 
 /* Runs under arena_attempt. */
-Expansion expansion_of(Arena *arena, const Recipe *recipe);
+Expansion expansion_of(Arena *arena, const BuildInput *build_input);
 
 typedef struct FileLine {
     const SourceFile *file; /* NULL for no place */

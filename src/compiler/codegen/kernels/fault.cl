@@ -2,20 +2,21 @@
 #define REPORT_LANE(number, component)                                                             \
     (number < lanes && !holds.component ? (culprit = value.component, is_found = true) : false)
 
-RARE void NAME(report)(T value, BOOL holds, int lanes, global int *record, int complaint)
+RARE void NAME(report)(T value, BOOL holds, int lanes, global int *record, int deferred_error)
 {
     long culprit = 0;
     bool is_found = false;
     EACH_LANE(REPORT_LANE);
-    if (is_found && atomic_cmpxchg(record, 0, complaint) == 0) {
+    if (is_found && atomic_cmpxchg(record, 0, deferred_error) == 0) {
         record[1] = !IS_SIGNED;
         *(global long *)(record + 2) = culprit;
     }
 }
 
-INLINE T NAME(require)(T value, BOOL holds, int lanes, global int *faults, int slot, int complaint)
+INLINE T NAME(require)(T value, BOOL holds, int lanes, global int *faults, int slot,
+                       int deferred_error)
 {
     if (ANY(holds == (BOOL)0))
-        NAME(report)(value, holds, lanes, faults + 4 * slot, complaint);
+        NAME(report)(value, holds, lanes, faults + 4 * slot, deferred_error);
     return CONVERT(MASK, holds) ? value : (T)0;
 }

@@ -7,17 +7,17 @@
 /* How far back a mark is sought. */
 enum { DEEPEST_SEARCH = 12 };
 
-Node *absence_mark(Graph *graph, Node *positions, const char *complaint)
+Node *absence_mark(Graph *graph, Node *positions, const char *deferred_error)
 {
-    if (!complaint)
+    if (!deferred_error)
         return positions;
     return graph_add(graph, (Node){NODE_CAST, positions->type, positions->shape, &positions, 1,
-                                   .complaint = complaint});
+                                   .deferred_error = deferred_error});
 }
 
 static bool is_mark(const Node *node)
 {
-    return node->kind == NODE_CAST && node->complaint;
+    return node->kind == NODE_CAST && node->deferred_error;
 }
 
 static const char *find_complaint(const Node *node, int depth)
@@ -26,7 +26,7 @@ static const char *find_complaint(const Node *node, int depth)
                               node->kind == NODE_RESHAPE || node->kind == NODE_STORED))
         node = node->operands[0];
     if (is_mark(node))
-        return node->complaint;
+        return node->deferred_error;
     /* A choice between marked positions, as concat makes. */
     if (node->operation != &operation_select || depth == 0 ||
         !find_complaint(node->operands[1], depth - 1))
@@ -34,7 +34,7 @@ static const char *find_complaint(const Node *node, int depth)
     return find_complaint(node->operands[2], depth - 1);
 }
 
-const char *absence_complaint(const Node *node)
+const char *absence_error(const Node *node)
 {
     return find_complaint(node, DEEPEST_SEARCH);
 }
@@ -47,9 +47,10 @@ static Node *is_present(Graph *graph, Node *positions)
 
 Node *absence_refuse(Graph *graph, Node *indices)
 {
-    const char *complaint = absence_complaint(indices);
-    return complaint ? graph_require(graph, indices, is_present(graph, indices), complaint)
-                     : indices;
+    const char *deferred_error = absence_error(indices);
+    return deferred_error
+               ? graph_require(graph, indices, is_present(graph, indices), deferred_error)
+               : indices;
 }
 
 /* ---- Formulas that test for absence ---------------------------------------------------------- */
@@ -67,7 +68,7 @@ static Node *unspread(Node *node)
 /* Marked positions that the node is computed from, element by element; or NULL. */
 static Node *tested_positions(Node *node, int depth)
 {
-    if (absence_complaint(node))
+    if (absence_error(node))
         return node;
     bool is_per_element = node->kind == NODE_APPLY || node->kind == NODE_CAST;
     for (size_t i = 0; is_per_element && depth > 0 && i < node->operand_count; i++) {
@@ -89,7 +90,7 @@ static bool passes_on(Node *node, size_t operand)
 
 static bool refuses_absence(const Node *node, Node *positions)
 {
-    return node->kind == NODE_REQUIRE && node->complaint == absence_complaint(positions) &&
+    return node->kind == NODE_REQUIRE && node->deferred_error == absence_error(positions) &&
            unspread(node->operands[0]) == unspread(positions) &&
            shape_size(&node->shape) == shape_size(&positions->shape);
 }
@@ -105,7 +106,7 @@ static Node *rebuild(Graph *graph, Node *node, Node *const *replacements, size_t
         differs |= operands[i] != own;
     }
     copy.operands = operands;
-    graph->place = node->place;
+    graph->span = node->span;
     return differs ? graph_add(graph, copy) : node;
 }
 
@@ -119,17 +120,17 @@ Node *absence_excuse(Graph *graph, Node *values, Node *condition, bool wanted)
     Node *is_unused = graph_truth(graph, condition);
     if (wanted)
         is_unused = graph_unary(graph, &operation_invert, is_unused);
-    Place outer = graph->place;
+    SourceSpan outer = graph->span;
     Node **replacements = ARENA_NEW(graph->arena, Node *, values->id + 1 - first);
     for (size_t id = first; id <= values->id; id++) {
         Node *node = graph->nodes.items[id], *made = rebuild(graph, node, replacements, first);
         if (refuses_absence(node, positions)) {
             Node *holds = graph_binary(graph, &operation_or, node->operands[1],
                                        graph_reshape(graph, is_unused, &node->shape));
-            made = graph_require(graph, node->operands[0], holds, node->complaint);
+            made = graph_require(graph, node->operands[0], holds, node->deferred_error);
         }
         replacements[id - first] = made;
     }
-    graph->place = outer;
+    graph->span = outer;
     return replacements[values->id - first];
 }

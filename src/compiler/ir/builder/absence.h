@@ -6,10 +6,10 @@
 #include "compiler/ir/graph.h"
 
 /* The same positions, with the fault's message. If that is NULL, the node itself. */
-Node *absence_mark(Graph *graph, Node *positions, const char *complaint);
+Node *absence_mark(Graph *graph, Node *positions, const char *deferred_error);
 
 /* The message, if the node's elements are marked positions, however they were moved; or NULL. */
-const char *absence_complaint(const Node *node);
+const char *absence_error(const Node *node);
 
 /* The indices, with a fault where one is absent. */
 Node *absence_refuse(Graph *graph, Node *indices);

@@ -157,19 +157,19 @@ Node *graph_select(Graph *graph, Node *condition, Node *a, Node *b)
     return add_applied(graph, &operation_select, operands, type);
 }
 
-Node *graph_require(Graph *graph, Node *value, Node *condition, const char *complaint)
+Node *graph_require(Graph *graph, Node *value, Node *condition, const char *deferred_error)
 {
     Node *operands[] = {value, condition};
     Shape shape = graph_broadcast_together(graph, operands, 2);
-    return graph_add(graph,
-                     (Node){NODE_REQUIRE, value->type, shape, operands, 2, .complaint = complaint});
+    return graph_add(graph, (Node){NODE_REQUIRE, value->type, shape, operands, 2,
+                                   .deferred_error = deferred_error});
 }
 
 bool graph_holds(Graph *graph, Node *number, const Operation *comparison, double other)
 {
     Node *answer =
         graph_binary(graph, comparison, number, graph_literal(graph, number_float(other)));
-    return graph_pin(graph, answer).magnitude != 0;
+    return graph_guard(graph, answer).magnitude != 0;
 }
 
 static Node *multiply_out(Graph *graph, Node *base, int exponent)

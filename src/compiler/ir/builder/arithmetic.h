@@ -30,11 +30,11 @@ Node *graph_binary(Graph *graph, const Operation *operation, Node *a, Node *b);
 Node *graph_select(Graph *graph, Node *condition, Node *a, Node *b);
 Node *graph_power(Graph *graph, Node *base, Node *exponent);
 
-/* Whether a comparison of two numbers holds. That pins only the answer, so that other values keep
+/* Whether a comparison of two numbers holds. That guards only the answer, so that other values keep
  * sharing the plan. */
 bool graph_holds(Graph *graph, Node *number, const Operation *comparison, double other);
 
 /* See NODE_REQUIRE. The value is an integer array. */
-Node *graph_require(Graph *graph, Node *value, Node *condition, const char *complaint);
+Node *graph_require(Graph *graph, Node *value, Node *condition, const char *deferred_error);
 
 #endif

@@ -35,7 +35,7 @@ int64_t graph_await(Graph *graph, Node *size, Node **arrays, size_t count)
     const Input *carried = *known;
     for (size_t i = 0; i < count; i++)
         arrays[i] = graph_input(graph, &carried[1 + i]);
-    return (int64_t)graph_pin(graph, graph_input(graph, carried)).magnitude;
+    return (int64_t)graph_guard(graph, graph_input(graph, carried)).magnitude;
 }
 
 void graph_carry(Graph *graph, Node **nodes, size_t count)

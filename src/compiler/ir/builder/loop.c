@@ -12,7 +12,7 @@ Loop *loop_open(Graph *graph)
 {
     Loop *loop = ARENA_NEW(graph->arena, Loop, 1);
     loop->round = graph_add(graph, (Node){NODE_ROUND, CLAVE_I64, .loop = loop});
-    loop->first_assumption = graph->assumptions.count;
+    loop->first_guard = graph->guards.count;
     return loop;
 }
 

@@ -12,14 +12,14 @@ typedef struct Simulation {
     const bool *is_in_body;
     Number *values;             /* by node id, in this round */
     LIST(const Node *) derived; /* from the variables, each after its operands */
-    LIST(Assumption) assumptions;
+    LIST(Guard) guards;
     LIST(char *) tables; /* one for each lookup */
 } Simulation;
 
 static void read_from_outside(const Simulation *simulation, const Node *number)
 {
     if (!simulation->is_in_body[number->id])
-        simulation->values[number->id] = graph_pin(simulation->graph, number);
+        simulation->values[number->id] = graph_guard(simulation->graph, number);
 }
 
 static bool is_placeholder(const Loop *loop, const Node *node)
@@ -35,9 +35,9 @@ static void prepare(Simulation *simulation, size_t node_count)
 {
     Graph *graph = simulation->graph;
     const Loop *loop = simulation->loop;
-    for (size_t i = loop->first_assumption; i < graph->assumptions.count; i++) {
-        if (simulation->is_in_body[graph->assumptions.items[i].number->id])
-            LIST_PUSH(graph->arena, simulation->assumptions, graph->assumptions.items[i]);
+    for (size_t i = loop->first_guard; i < graph->guards.count; i++) {
+        if (simulation->is_in_body[graph->guards.items[i].number->id])
+            LIST_PUSH(graph->arena, simulation->guards, graph->guards.items[i]);
     }
     for (size_t id = loop->round->id; id < node_count; id++) {
         const Node *node = graph->nodes.items[id];
@@ -50,7 +50,7 @@ static void prepare(Simulation *simulation, size_t node_count)
     for (size_t i = 0; i < loop->variables.count; i++) {
         const Variable *variable = &loop->variables.items[i];
         if (node_is_number(variable->carried)) {
-            simulation->values[variable->carried->id] = graph_pin(graph, variable->initial);
+            simulation->values[variable->carried->id] = graph_guard(graph, variable->initial);
             read_from_outside(simulation, variable->next);
         }
     }
@@ -94,9 +94,9 @@ static bool run_round(const Simulation *simulation, int64_t round)
         if (!number_can_become(simulation->graph, node, values[node->id]))
             return false;
     }
-    for (size_t i = 0; i < simulation->assumptions.count; i++) {
-        const Assumption *assumption = &simulation->assumptions.items[i];
-        if (!assumption_holds(assumption, values[assumption->number->id]))
+    for (size_t i = 0; i < simulation->guards.count; i++) {
+        const Guard *guard = &simulation->guards.items[i];
+        if (!guard_holds(guard, values[guard->number->id]))
             return false;
     }
     for (size_t i = 0; i < simulation->tables.count; i++) {
@@ -127,7 +127,7 @@ bool loop_run_numbers(Graph *graph, Loop *loop, Node *count, const bool *is_in_b
     size_t node_count = graph->nodes.count;
     Simulation simulation = {graph, loop, is_in_body, ARENA_NEW(graph->arena, Number, node_count)};
     prepare(&simulation, node_count);
-    int64_t rounds = (int64_t)graph_pin(graph, count).real;
+    int64_t rounds = (int64_t)graph_guard(graph, count).real;
     if (!add_lookups(&simulation, rounds))
         return false;
     Number *spare = ARENA_NEW(graph->arena, Number, loop->variables.count);

@@ -79,8 +79,8 @@ static void find_sizes(Graph *graph, const Value *given, const Image *source, No
         if (!node_is_number(size))
             size = graph_cast(graph, size, CLAVE_F32);
         if (!value_is_given(wanted) && value_is_given(other))
-            size = RECIPE(graph, "size * own / other", {"size", size}, {"own", own[side]},
-                          {"other", own[1 - side]});
+            size = DECOMPOSE(graph, "size * own / other", {"size", size}, {"own", own[side]},
+                             {"other", own[1 - side]});
         operands[WIDTH + side] = size;
     }
 }

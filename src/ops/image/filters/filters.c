@@ -51,9 +51,9 @@ static Value build_sharpen(const Call *call)
     Node *amount =
         value_single(graph, &given[1], "the amount", graph_variable(graph, number_float(1)));
     double sigma = value_is_given(&given[2]) ? amount_argument(graph, &given[2], "sigma", 0) : 1;
-    Node *sharp = RECIPE(graph, "where(img == soft, img, img + (img - soft) * f32(amount))",
-                         {"img", image.pixels}, {"soft", gaussian_blur(graph, image.pixels, sigma)},
-                         {"amount", amount});
+    Node *sharp = DECOMPOSE(
+        graph, "where(img == soft, img, img + (img - soft) * f32(amount))", {"img", image.pixels},
+        {"soft", gaussian_blur(graph, image.pixels, sigma)}, {"amount", amount});
     return image_result(graph, &image, image_with_colors(graph, &image, sharp));
 }
 
@@ -72,16 +72,16 @@ static Node *total_of(Graph *graph, Node *weights, bool is_for_alpha)
         list = list->operands[0];
     if (list->kind != NODE_TABLE || list->elements || list->operand_count > LONGEST_LIST_TO_ADD) {
         const Value *sums =
-            graph_recipe(graph, "sum(w), sum(abs(w))", (Ingredient[]){{"w", weights}, {0}}).items;
+            graph_decompose(graph, "sum(w), sum(abs(w))", (Binding[]){{"w", weights}, {0}}).items;
         return graph_stored(
-            graph, RECIPE(graph, rounded, {"total", sums[0].node}, {"magnitude", sums[1].node}));
+            graph, DECOMPOSE(graph, rounded, {"total", sums[0].node}, {"magnitude", sums[1].node}));
     }
     Node *total = graph_literal(graph, number_integer(0)), *magnitude = total;
     for (size_t i = 0; i < list->operand_count; i++) {
         total = graph_binary(graph, &operation_add, total, list->operands[i]);
-        magnitude = RECIPE(graph, "m + abs(w)", {"m", magnitude}, {"w", list->operands[i]});
+        magnitude = DECOMPOSE(graph, "m + abs(w)", {"m", magnitude}, {"w", list->operands[i]});
     }
-    return RECIPE(graph, rounded, {"total", total}, {"magnitude", magnitude});
+    return DECOMPOSE(graph, rounded, {"total", total}, {"magnitude", magnitude});
 }
 
 static Value build_filter2d(const Call *call)

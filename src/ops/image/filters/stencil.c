@@ -186,6 +186,6 @@ Node *stencil_filter(Graph *graph, Node *pixels, Node *weights, Node *total, con
                                        &pixels->shape, operands, COUNT_OF(operands));
     if (!has_alpha(pixels->shape.lengths[AXIS_CHANNEL]))
         return sums;
-    return RECIPE(graph, unweighting, {"img", pixels}, {"total", total}, {"sums", sums},
-                  {"is_color", channel_is_color(graph, pixels)});
+    return DECOMPOSE(graph, unweighting, {"img", pixels}, {"total", total}, {"sums", sums},
+                     {"is_color", channel_is_color(graph, pixels)});
 }

@@ -83,15 +83,16 @@ static Value build_sample(const Call *call)
 
 /* ---- rotate and warp ------------------------------------------------------------------------- */
 
-/* `places` is a recipe whose two results say where each pixel (x, y) of the result comes from. */
-static Value transform(Graph *graph, const Image *image, const char *places,
-                       Ingredient *ingredients, const Shape *shape, Sampling sampling)
+/* `places` is a decomposition whose two results say where each pixel (x, y) of the result comes
+ * from. */
+static Value transform(Graph *graph, const Image *image, const char *places, Binding *bindings,
+                       const Shape *shape, Sampling sampling)
 {
-    ingredients[0] =
-        (Ingredient){"x", graph_cast(graph, graph_coordinates(graph, shape, AXIS_X), CLAVE_F32)};
-    ingredients[1] =
-        (Ingredient){"y", graph_cast(graph, graph_coordinates(graph, shape, AXIS_Y), CLAVE_F32)};
-    const Value *from = graph_recipe(graph, places, ingredients).items;
+    bindings[0] =
+        (Binding){"x", graph_cast(graph, graph_coordinates(graph, shape, AXIS_X), CLAVE_F32)};
+    bindings[1] =
+        (Binding){"y", graph_cast(graph, graph_coordinates(graph, shape, AXIS_Y), CLAVE_F32)};
+    const Value *from = graph_decompose(graph, places, bindings).items;
     return image_result(graph, image,
                         sample_pixels(graph, image->pixels,
                                       graph_broadcast(graph, from[0].node, shape),
@@ -127,17 +128,17 @@ static Value build_rotate(const Call *call)
                         {turned_side(image.height, image.width, degrees),
                          turned_side(image.width, image.height, degrees)}};
     }
-    Ingredient ingredients[] = {
-        {0},
-        {0},
-        {"angle",
-         node_is_number(angle) ? angle : read_often(graph, graph_cast(graph, angle, CLAVE_F32))},
-        {"width", graph_size(graph, image.width)},
-        {"height", graph_size(graph, image.height)},
-        {"to_width", graph_size(graph, shape.lengths[AXIS_X])},
-        {"to_height", graph_size(graph, shape.lengths[AXIS_Y])},
-        {0}};
-    return transform(graph, &image, places, ingredients, &shape,
+    Binding bindings[] = {{0},
+                          {0},
+                          {"angle", node_is_number(angle)
+                                        ? angle
+                                        : read_often(graph, graph_cast(graph, angle, CLAVE_F32))},
+                          {"width", graph_size(graph, image.width)},
+                          {"height", graph_size(graph, image.height)},
+                          {"to_width", graph_size(graph, shape.lengths[AXIS_X])},
+                          {"to_height", graph_size(graph, shape.lengths[AXIS_Y])},
+                          {0}};
+    return transform(graph, &image, places, bindings, &shape,
                      sampling_arguments(graph, &given[2], EDGE_ZERO));
 }
 
@@ -158,9 +159,9 @@ static Value build_warp(const Call *call)
     Shape shape = {2,
                    {side_or(graph, &given[3], "the height", image.height),
                     side_or(graph, &given[2], "the width", image.width)}};
-    Ingredient ingredients[] = {
+    Binding bindings[] = {
         {0}, {0}, {"m", read_often(graph, graph_cast(graph, matrix, CLAVE_F32))}, {0}};
-    return transform(graph, &image, places, ingredients, &shape,
+    return transform(graph, &image, places, bindings, &shape,
                      sampling_arguments(graph, &given[4], EDGE_ZERO));
 }
 

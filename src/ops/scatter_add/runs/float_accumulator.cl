@@ -11,16 +11,16 @@
 typedef struct {
     Total total, aside;
     Index count;
-} Tally;
+} Accumulator;
 
-INLINE Tally tally_with(Total total, Index count)
+INLINE Accumulator accumulator_with(Total total, Index count)
 {
-    return (Tally){total, total_of(0), count};
+    return (Accumulator){total, total_of(0), count};
 }
 
-INLINE Tally tally_merge(Tally a, Tally b)
+INLINE Accumulator accumulator_merge(Accumulator a, Accumulator b)
 {
-    return (Tally){total_add(a.total, total_value(b.total)), a.aside, a.count + b.count};
+    return (Accumulator){total_add(a.total, total_value(b.total)), a.aside, a.count + b.count};
 }
 
 RARE void set_aside(global Total *aside, Index cells, const Place *places, const Value *values)
@@ -49,10 +49,10 @@ INLINE WIDE(Value) sift(global Total *aside, Index cells, WIDE(Place) places, WI
     return is_huge ? 0 : values;
 }
 
-INLINE void store_tally(HOOKS, Index cells, Index cell, Tally tally)
+INLINE void store_accumulator(HOOKS, Index cells, Index cell, Accumulator accumulator)
 {
-    const Value usual = total_value(tally.total), aside = total_value(tally.aside);
+    const Value usual = total_value(accumulator.total), aside = total_value(accumulator.aside);
     store(HOOKED, 0, cell, usual + aside * GROW);
-    store(HOOKED, 0, cells + cell, (Value)tally.count);
+    store(HOOKED, 0, cells + cell, (Value)accumulator.count);
     store(HOOKED, 0, 2 * cells + cell, usual * SHRINK + aside);
 }

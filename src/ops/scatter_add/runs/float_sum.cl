@@ -22,8 +22,8 @@ INLINE void add_to_cell(global Cell *cell, global Total *total, Value value)
     }
 }
 
-INLINE Tally tally_of(Cell cell, global const Total *total)
+INLINE Accumulator accumulator_of(Cell cell, global const Total *total)
 {
-    return tally_with(cell.count < BLOCK ? total_of(cell.sum) : total_add(*total, cell.sum),
-                      cell.count);
+    return accumulator_with(cell.count < BLOCK ? total_of(cell.sum) : total_add(*total, cell.sum),
+                            cell.count);
 }

@@ -2,14 +2,14 @@
 typedef struct {
     ulong2 sum_and_count;
 } Cell;
-typedef ulong2 Tally, Total;
+typedef ulong2 Accumulator, Total;
 
 #define add_to_cell(cell, total, value) ((cell)->sum_and_count += (ulong2)((ulong)(value), 1))
-#define tally_of(cell, total) ((cell).sum_and_count)
-#define tally_merge(a, b) ((a) + (b))
+#define accumulator_of(cell, total) ((cell).sum_and_count)
+#define accumulator_merge(a, b) ((a) + (b))
 
-INLINE void store_tally(HOOKS, Index cells, Index cell, Tally tally)
+INLINE void store_accumulator(HOOKS, Index cells, Index cell, Accumulator accumulator)
 {
-    store(HOOKED, 0, cell, (Value)tally.x);
-    store(HOOKED, 0, cells + cell, (Value)tally.y);
+    store(HOOKED, 0, cell, (Value)accumulator.x);
+    store(HOOKED, 0, cells + cell, (Value)accumulator.y);
 }

@@ -1,15 +1,15 @@
 /* A cell is the greatest value so far. */
-typedef Value Cell, Tally, Total;
+typedef Value Cell, Accumulator, Total;
 
-INLINE Tally tally_merge(Tally a, Tally b)
+INLINE Accumulator accumulator_merge(Accumulator a, Accumulator b)
 {
     return a < b ? b : a;
 }
 
-#define add_to_cell(cell, total, value) (*(cell) = tally_merge(*(cell), value))
-#define tally_of(cell, total) (cell)
+#define add_to_cell(cell, total, value) (*(cell) = accumulator_merge(*(cell), value))
+#define accumulator_of(cell, total) (cell)
 
-INLINE void store_tally(HOOKS, Index cells, Index cell, Tally tally)
+INLINE void store_accumulator(HOOKS, Index cells, Index cell, Accumulator accumulator)
 {
-    store(HOOKED, 0, cell, tally);
+    store(HOOKED, 0, cell, accumulator);
 }

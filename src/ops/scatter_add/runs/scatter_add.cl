@@ -1,7 +1,7 @@
 /* A work-item adds a long run of values to a table of its own. The file before this one defines:
  *
  *   Cell, which starts as zero bits, and add_to_cell
- *   Tally, tally_of(Cell), tally_merge and store_tally
+ *   Accumulator, accumulator_of(Cell), accumulator_merge and store_accumulator
  *   for floats SETS_ASIDE and sift, which takes some values to a table of Totals instead
  *   Total: a cell that is just as large may use one besides, which starts as anything
  *
@@ -61,8 +61,8 @@ INLINE void add_batch(global Cell *table, global Total *totals, const volatile B
 }
 
 KERNEL(1)
-void tally(HOOKS, global Cell *tables, global Total *totals, global Total *aside, Index cells,
-           Index copies, Index columns, Index part_length)
+void scatter_add(HOOKS, global Cell *tables, global Total *totals, global Total *aside, Index cells,
+                 Index copies, Index columns, Index part_length)
 {
     const Index part = get_group_id(0), first = part * part_length;
     const Index stop = first + MIN(part_length, length - first);
@@ -95,18 +95,19 @@ void finish(HOOKS, global const Cell *tables, global const Total *totals, global
 {
     EACH_TASK (cell, cells) {
         const size_t first = (size_t)cell * copies;
-        Tally tally = tally_of(tables[first], totals + first);
+        Accumulator accumulator = accumulator_of(tables[first], totals + first);
         for (Index part = 0; part < parts; part++) {
             for (Index copy = part == 0; copy < copies; copy++) {
                 const size_t place = first + part * TABLE_SIZE + copy;
-                tally = tally_merge(tally, tally_of(tables[place], totals + place));
+                accumulator =
+                    accumulator_merge(accumulator, accumulator_of(tables[place], totals + place));
             }
 #ifdef SETS_ASIDE
             global const Total *own = aside + part * ((size_t)cells + 1);
             if (total_value(own[cells]))
-                tally.aside = total_add(tally.aside, total_value(own[cell]));
+                accumulator.aside = total_add(accumulator.aside, total_value(own[cell]));
 #endif
         }
-        store_tally(HOOKED, cells, cell, tally);
+        store_accumulator(HOOKED, cells, cell, accumulator);
     }
 }

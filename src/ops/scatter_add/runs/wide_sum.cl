@@ -23,11 +23,11 @@ INLINE void add_to_cell(global Cell *cell, global Total *total, Value value)
 #endif
 }
 
-INLINE Tally tally_of(Cell cell, global const Total *total)
+INLINE Accumulator accumulator_of(Cell cell, global const Total *total)
 {
     double sum = cell.sum_and_count.x;
 #if HAS_ERROR
     sum += fabs(cell.error) < INFINITY ? cell.error : 0;
 #endif
-    return tally_with(total_of((Value)sum), cell.sum_and_count.y);
+    return accumulator_with(total_of((Value)sum), cell.sum_and_count.y);
 }

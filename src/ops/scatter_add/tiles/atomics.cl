@@ -25,14 +25,15 @@ INLINE ulong add_to_word(global ulong *word, ulong amount)
 /* The cache takes atomics on neighbouring words as one, if one instruction makes them. So each
  * pair of lanes adds the two words of the even lane's cell, and then of the odd one's. The whole
  * warp must call this together. */
-INLINE void add_to_sum(global ulong2 *sums, Place place, Place none, Tally tally, ulong carry)
+INLINE void add_to_sum(global ulong2 *sums, Place place, Place none, Accumulator accumulator,
+                       ulong carry)
 {
     const int is_odd = lane_number() % 2, partner = lane_number() ^ 1;
-    const Place own = tally.low | tally.high ? place : none;
+    const Place own = accumulator.low | accumulator.high ? place : none;
     const Place other = JOIN(shuffle_idx_, Place)(own, partner);
-    const ulong given = shuffle_idx_ulong(is_odd ? tally.low : tally.high, partner);
+    const ulong given = shuffle_idx_ulong(is_odd ? accumulator.low : accumulator.high, partner);
     const Place places[2] = {is_odd ? other : own, is_odd ? own : other};
-    const ulong amounts[2] = {is_odd ? given : tally.low, is_odd ? tally.high : given};
+    const ulong amounts[2] = {is_odd ? given : accumulator.low, is_odd ? accumulator.high : given};
     ulong before[2] = {0, 0};
 #pragma unroll
     for (int turn = 0; turn < 2; turn++) {
@@ -49,12 +50,13 @@ INLINE void add_to_sum(global ulong2 *sums, Place place, Place none, Tally tally
 #else
 DEFINE_ADDING(global)
 
-INLINE void add_to_sum(global ulong2 *sums, Place place, Place none, Tally tally, ulong carry)
+INLINE void add_to_sum(global ulong2 *sums, Place place, Place none, Accumulator accumulator,
+                       ulong carry)
 {
     if (place == none)
         return;
     global uint *halves = (global uint *)(sums + place);
-    const bool has_wrapped = add_to_global_word(halves, 1, tally.low);
-    add_to_global_word(halves + 2, 1, tally.high + (has_wrapped ? carry : 0));
+    const bool has_wrapped = add_to_global_word(halves, 1, accumulator.low);
+    add_to_global_word(halves + 2, 1, accumulator.high + (has_wrapped ? carry : 0));
 }
 #endif

@@ -41,7 +41,7 @@ INLINE uint note_of_sample(HOOKS, TABLE, uint sample)
 }
 
 /* Of a finite value, given the greatest exponent that its cell takes in this round. */
-INLINE Tally term_of(TABLE, Value value, int greatest)
+INLINE Accumulator term_of(TABLE, Value value, int greatest)
 {
     const int exponent = exponent_of(value), wanted = LONGEST_SHIFT(round) - (greatest - exponent);
     ulong size = AS(FACT(Value, UNSIGNED), fabs(value)) - ((ulong)(exponent - 1) << FRACTION_BITS);
@@ -51,22 +51,22 @@ INLINE Tally term_of(TABLE, Value value, int greatest)
     const int shift = wanted < 0 ? 0 : wanted;
     const bool has_low = shift < LOW_BITS;
     const ulong high = has_low ? whole >> (LOW_BITS - shift) : (ulong)whole << (shift - LOW_BITS);
-    return (Tally){has_low ? (ulong)whole << shift & LOW_MASK : 0, high << BITS_BELOW_SUM(round),
-                   0};
+    return (Accumulator){has_low ? (ulong)whole << shift & LOW_MASK : 0,
+                         high << BITS_BELOW_SUM(round), 0};
 }
 
-INLINE Tally tally_of(TABLE, Value value, Place place, int note)
+INLINE Accumulator accumulator_of(TABLE, Value value, Place place, int note)
 {
     const int exponent = exponent_of(value);
     const bool fits = !(AS(FACT(Value, UNSIGNED), value) << 1) ||
                       (exponent <= note && note - exponent <= LONGEST_SHIFT(0));
     if (fits == (bool)round)
-        return (Tally){0, !round, round ? 0 : exponent};
+        return (Accumulator){0, !round, round ? 0 : exponent};
     const int greatest = round ? peaks[place] : note;
     /* Such a cell counts its infinities of either sign. NaN is both. */
     if (greatest == NOT_FINITE)
-        return (Tally){!(value < INFINITY), !(value > -INFINITY), 0};
-    Tally term = term_of(TABLED, value, greatest);
+        return (Accumulator){!(value < INFINITY), !(value > -INFINITY), 0};
+    Accumulator term = term_of(TABLED, value, greatest);
     term.high += !round;
     return term;
 }

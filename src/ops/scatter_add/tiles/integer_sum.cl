@@ -5,9 +5,9 @@
 #define HAS_PEAKS 0
 #define CARRY 0
 
-INLINE Tally tally_of(TABLE, Value value, Place place, int note)
+INLINE Accumulator accumulator_of(TABLE, Value value, Place place, int note)
 {
-    return (Tally){value, 1, 0};
+    return (Accumulator){value, 1, 0};
 }
 
 INLINE void store_cell(HOOKS, TABLE, Index cell)

@@ -7,12 +7,12 @@
 #define CARRY 0
 #define IS_WIDE (FACT(Value, SIZE) == 8)
 
-INLINE Tally tally_of(TABLE, Value value, Place place, int note)
+INLINE Accumulator accumulator_of(TABLE, Value value, Place place, int note)
 {
     const uint upper = (ulong)value >> 32;
     if (IS_WIDE && round == 0)
-        return (Tally){0, 0, upper};
-    return (Tally){0, 0, !IS_WIDE || upper == peaks[place] ? (uint)value : 0};
+        return (Accumulator){0, 0, upper};
+    return (Accumulator){0, 0, !IS_WIDE || upper == peaks[place] ? (uint)value : 0};
 }
 
 INLINE void store_cell(HOOKS, TABLE, Index cell)

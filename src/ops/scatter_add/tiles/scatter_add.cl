@@ -1,5 +1,5 @@
 /* Groups add their parts to one table. The file before this one defines a kind of cell: what it
- * has, tally_of(a value) and store_cell.
+ * has, accumulator_of(a value) and store_cell.
  *
  * Atomics on one cell take turns. So a group has NEAR_CELLS in local memory, which it hands over
  * when it is done. They form lines of 2^copy_bits copies, among which neighbouring work-items
@@ -46,14 +46,14 @@ KERNEL(GROUP) void prepare(HOOKS, SHARED)
 }
 
 /* All work-items call this together. Those with nothing to add give the place `cells`. */
-INLINE void add_far(TABLE, Place place, Tally tally)
+INLINE void add_far(TABLE, Place place, Accumulator accumulator)
 {
     const size_t first = round ? cells : 0;
     if (HAS_SUMS)
-        add_to_sum(sums + first, place, cells, tally, CARRY);
-    if (!HAS_PEAKS || place == cells || !tally.peak)
+        add_to_sum(sums + first, place, cells, accumulator, CARRY);
+    if (!HAS_PEAKS || place == cells || !accumulator.peak)
         return;
-    const uint before = atomic_max(peaks + first + place, tally.peak);
+    const uint before = atomic_max(peaks + first + place, accumulator.peak);
     /* Few cells need a second round, so whoever finds out clears that cell. */
     if (HAS_EXCEPTIONS && !before)
         sums[(size_t)cells + place] = 0;
@@ -66,7 +66,7 @@ INLINE Place scramble(TABLE, Place place)
 }
 
 /* False if the cell's line stands for another. */
-INLINE bool add_near(TABLE, local uint *near, Place place, Tally tally)
+INLINE bool add_near(TABLE, local uint *near, Place place, Accumulator accumulator)
 {
 #if ALL_ARE_NEAR
     const uint line = place;
@@ -82,11 +82,12 @@ INLINE bool add_near(TABLE, local uint *near, Place place, Tally tally)
 #endif
     local uint *cell = near + (line << copy_bits | (get_local_id(0) & ((1 << copy_bits) - 1)));
     if (HAS_SUMS) {
-        const bool has_wrapped = add_to_local_word(cell + LOW_WORDS, NEAR_CELLS, tally.low);
-        add_to_local_word(cell + HIGH_WORDS, NEAR_CELLS, tally.high + (has_wrapped ? CARRY : 0));
+        const bool has_wrapped = add_to_local_word(cell + LOW_WORDS, NEAR_CELLS, accumulator.low);
+        add_to_local_word(cell + HIGH_WORDS, NEAR_CELLS,
+                          accumulator.high + (has_wrapped ? CARRY : 0));
     }
-    if (HAS_PEAKS && tally.peak)
-        atomic_max(cell + PEAKS, tally.peak);
+    if (HAS_PEAKS && accumulator.peak)
+        atomic_max(cell + PEAKS, accumulator.peak);
     return true;
 }
 
@@ -103,35 +104,35 @@ INLINE bool add_vector(HOOKS, TABLE, local uint *near, Index at, int lanes, int 
     /* The vectors turn, so that the loop needs no unrolling. */
 #pragma unroll 1
     for (int lane = 0; lane < WIDTH; lane++, places = places.s1230, values = values.s1230) {
-        Tally tally = {0, 0, 0};
+        Accumulator accumulator = {0, 0, 0};
         if (places.s0 != cells)
-            tally = tally_of(TABLED, values.s0, places.s0, note);
-        has_peak |= tally.peak != 0;
-        const bool is_done =
-            !(tally.low | tally.high | tally.peak) || add_near(TABLED, near, places.s0, tally);
+            accumulator = accumulator_of(TABLED, values.s0, places.s0, note);
+        has_peak |= accumulator.peak != 0;
+        const bool is_done = !(accumulator.low | accumulator.high | accumulator.peak) ||
+                             add_near(TABLED, near, places.s0, accumulator);
         if (!ALL_ARE_NEAR)
-            add_far(TABLED, is_done ? cells : places.s0, tally);
+            add_far(TABLED, is_done ? cells : places.s0, accumulator);
     }
     return has_peak;
 }
 
-INLINE Tally merge_copies(TABLE, local const uint *near, int line)
+INLINE Accumulator merge_copies(TABLE, local const uint *near, int line)
 {
-    Tally tally = {0, 0, 0};
+    Accumulator accumulator = {0, 0, 0};
     for (int copy = 0; copy < 1 << copy_bits; copy++) {
         /* Each line starts at another copy, and so in another bank. */
         local const uint *cell =
             near + (line << copy_bits | ((line + copy) & ((1 << copy_bits) - 1)));
         if (HAS_SUMS) {
             const ulong low = (ulong)cell[LOW_WORDS + NEAR_CELLS] << 32 | cell[LOW_WORDS];
-            tally.low += low;
-            tally.high += ((ulong)cell[HIGH_WORDS + NEAR_CELLS] << 32 | cell[HIGH_WORDS]) +
-                          (tally.low < low ? CARRY : 0);
+            accumulator.low += low;
+            accumulator.high += ((ulong)cell[HIGH_WORDS + NEAR_CELLS] << 32 | cell[HIGH_WORDS]) +
+                                (accumulator.low < low ? CARRY : 0);
         }
         if (HAS_PEAKS)
-            tally.peak = max(tally.peak, cell[PEAKS]);
+            accumulator.peak = max(accumulator.peak, cell[PEAKS]);
     }
-    return tally;
+    return accumulator;
 }
 
 INLINE void hand_over(TABLE, local const uint *near)
@@ -140,13 +141,13 @@ INLINE void hand_over(TABLE, local const uint *near)
     for (int first = 0; first < lines; first += GROUP) {
         const int line = first + get_local_id(0);
         Place place = cells;
-        Tally tally = {0, 0, 0};
+        Accumulator accumulator = {0, 0, 0};
         const uint owner = line >= lines ? 0 : ALL_ARE_NEAR ? 1 : near[OWNERS + line];
         if (owner) {
             place = ALL_ARE_NEAR ? line : scramble(TABLED, (Place)(owner - 1) << LINE_BITS | line);
-            tally = merge_copies(TABLED, near, line);
+            accumulator = merge_copies(TABLED, near, line);
         }
-        add_far(TABLED, place, tally);
+        add_far(TABLED, place, accumulator);
     }
 }
 
@@ -173,7 +174,7 @@ INLINE uint add_part(HOOKS, TABLE, local uint *near, uint chosen)
     return met;
 }
 
-KERNEL(GROUP) void tally(HOOKS, SHARED)
+KERNEL(GROUP) void scatter_add(HOOKS, SHARED)
 {
     local uint near[NEAR_WORDS];
     const int round = 0;
@@ -183,7 +184,7 @@ KERNEL(GROUP) void tally(HOOKS, SHARED)
 }
 
 #if ROUNDS == 2
-KERNEL(GROUP) void retally(HOOKS, SHARED)
+KERNEL(GROUP) void scatter_add_again(HOOKS, SHARED)
 {
     local uint near[NEAR_WORDS];
     const int round = 1;

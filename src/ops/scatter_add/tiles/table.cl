@@ -13,4 +13,4 @@
 typedef struct {
     ulong low, high;
     uint peak;
-} Tally;
+} Accumulator;
