@@ -25,12 +25,12 @@ clave_status clave_array_from_native(clave_context *context, clave_type type, si
     Layout layout;
     TRY(handle_begin_making(context, type, rank, shape, strides, &layout, out));
     Buffer *adopted;
-    clave_status status = buffer ? buffer_adopt(&context->queue, buffer, &adopted)
+    clave_status status = buffer ? buffer_adopt(&context->executor, buffer, &adopted)
                                  : FAIL(CLAVE_ERROR_ARGUMENT, "the cl_mem is NULL");
     if (status == CLAVE_OK)
-        status = array_over_buffer(&context->queue, layout, adopted, offset, &(*out)->array);
+        status = array_over_buffer(&context->executor, layout, adopted, offset, &(*out)->array);
     if (status == CLAVE_OK)
-        status = queue_expose(&context->queue);
+        status = executor_expose(&context->executor);
     return handle_end_making(status, out);
 }
 
@@ -49,8 +49,8 @@ clave_status clave_array_move_in(clave_context *context, clave_type type, size_t
                                  const int64_t *shape, void *data, void (*release)(void *data),
                                  clave_array **out)
 {
-    if (!context || context->queue.shares_memory || context->queue.memory_limit ||
-        (context->crew->shares && context->crew->wants_host))
+    if (!context || context->executor.shares_memory || context->executor.memory_limit ||
+        (context->device_set->shares && context->device_set->wants_host))
         return clave_array_adopt(context, type, rank, shape, NULL, data, release, data, out);
     clave_status status = clave_array_create(context, type, rank, shape, data, out);
     release(data);
@@ -122,14 +122,14 @@ clave_status clave_array_get_native(clave_array *array, cl_mem *buffer, int64_t 
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "the array borrows memory that %s cannot reach, so it has no cl_mem; copy it "
                     "with clave_array_create",
-                    array->context->queue.device->name);
+                    array->context->executor.device->name);
     if (buffer)
         *buffer = storage->buffer->memory;
     if (offset)
         *offset = (int64_t)array_offset_bytes(&array->array);
     mutex_lock(&array->context->lock);
     storage->is_blank = false;
-    clave_status status = queue_expose(&array->context->queue);
+    clave_status status = executor_expose(&array->context->executor);
     mutex_unlock(&array->context->lock);
     return status;
 }
@@ -141,9 +141,10 @@ clave_status clave_array_wait(clave_array *array)
     REQUIRE(array);
     clave_context *context = array->context;
     mutex_lock(&context->lock);
-    clave_status status = queue_finish(&context->queue);
+    clave_status status = executor_finish(&context->executor);
     if (status == CLAVE_OK)
-        status = faults_check(&context->faults, &context->queue, &array->array.storage->deferred);
+        status =
+            faults_check(&context->faults, &context->executor, &array->array.storage->deferred);
     mutex_unlock(&context->lock);
     return status;
 }

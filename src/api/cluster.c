@@ -58,11 +58,11 @@ static clave_status join(clave_cluster *cluster, clave_array *part, Layout *part
         return FAIL(CLAVE_ERROR_ARGUMENT, "text cannot be joined across ranks");
     TRY(cluster->gather(cluster, &part->array.layout, sizeof *parts, parts));
     TRY(check_parts(cluster, parts, &shape));
-    TRY(scatter_create(cluster, parts[0].type, &shape, false, whole));
-    int64_t *starts = whole->scatter->starts;
+    TRY(shards_create(cluster, parts[0].type, &shape, false, whole));
+    int64_t *starts = whole->shards->starts;
     for (int32_t rank = 0; rank < cluster->size; rank++)
         starts[rank + 1] = starts[rank] + parts[rank].shape.lengths[0];
-    TRY(scatter_reserve_slab(whole, cluster->rank));
+    TRY(shards_reserve_slab(whole, cluster->rank));
     Box slab = box_along((Box){shape}, 0, starts[cluster->rank], starts[cluster->rank + 1]);
     return clave_array_read(part, hosted_part(whole, &slab).first, array_bytes(&part->array));
 }
@@ -76,7 +76,7 @@ clave_status clave_cluster_join_rows(clave_cluster *cluster, clave_array *part, 
     *out = handle_create(part->context);
     clave_status status = parts && *out ? join(cluster, part, parts, &whole) : FAIL_NO_MEMORY();
     if (status == CLAVE_OK)
-        status = scatter_lend(&whole, &(*out)->array);
+        status = shards_lend(&whole, &(*out)->array);
     hosted_release(&whole);
     free(parts);
     return keep_if_made(status, out);
@@ -84,28 +84,28 @@ clave_status clave_cluster_join_rows(clave_cluster *cluster, clave_array *part, 
 
 /* ---- Taking ---------------------------------------------------------------------------------- */
 
-/* By its lender, an array over part of a scatter is not taken for the scattered whole. */
+/* By its lender, an array over some of the shards is not taken for the scattered whole. */
 static void release_taken(void *handle)
 {
-    scatter_release(handle);
+    shards_release(handle);
 }
 
 clave_status clave_cluster_take_rows(clave_cluster *cluster, clave_array *scattered, int64_t first,
                                      int64_t end, clave_array **out)
 {
     const Array *array = &scattered->array;
-    Hosted whole = {array->layout, array_host_address(array), .scatter = scatter_of(array)};
+    Hosted whole = {array->layout, array_host_address(array), .shards = shards_of(array)};
     Want want = {0, {whole.layout.shape}};
     if (want.box.shape.rank)
         want.box = box_along(want.box, 0, first, end);
     *out = NULL;
-    if (whole.scatter)
-        TRY(scatter_fetch(cluster, &whole, &want, 1));
+    if (whole.shards)
+        TRY(shards_fetch(cluster, &whole, &want, 1));
     const Shape *shape = &want.box.shape;
     TRY(clave_array_adopt(scattered->context, whole.layout.type, (size_t)shape->rank,
                           shape->lengths, NULL,
                           shape_size(shape) ? hosted_part(&whole, &want.box).first : NULL,
-                          release_taken, scatter_retain(whole.scatter), out));
+                          release_taken, shards_retain(whole.shards), out));
     return keep_if_made(clave_array_share_words(*out, scattered), out);
 }
 
@@ -119,12 +119,11 @@ clave_status clave_cluster_take_whole(clave_cluster *cluster, clave_array *scatt
 clave_status clave_cluster_take_own(clave_cluster *cluster, clave_array *scattered, int64_t *first,
                                     clave_array **out)
 {
-    const Scatter *scatter = scatter_of(&scattered->array);
+    const Shards *shards = shards_of(&scattered->array);
     int64_t rows = scattered->array.layout.shape.lengths[0], ends[2];
     for (int32_t i = 0; i < 2; i++)
-        ends[i] = scatter && scatter->axis == 0
-                      ? min_i64(rows, scatter->starts[cluster->rank + i])
-                      : share_start(rows, cluster->rank + i, cluster->size);
+        ends[i] = shards && shards->axis == 0 ? min_i64(rows, shards->starts[cluster->rank + i])
+                                              : share_start(rows, cluster->rank + i, cluster->size);
     *first = ends[0];
     return clave_cluster_take_rows(cluster, scattered, ends[0], ends[1], out);
 }

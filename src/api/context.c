@@ -16,7 +16,7 @@ clave_status clave_context_create(const char *device, clave_context **out)
     return clave_context_create_with_options(device, NULL, out);
 }
 
-/* Follows context_begin_opening, and the opening of the context's queue. */
+/* Follows context_begin_opening, and the opening of the context's executor. */
 static clave_status end_opening(clave_status status, clave_context **out)
 {
     TRY(context_end_opening(status, out));
@@ -33,8 +33,8 @@ clave_status clave_context_create_with_options(const char *device, const clave_o
 {
     REQUIRE(out);
     TRY(context_begin_opening(options, all_functions, out));
-    TRY(end_opening(queue_open(&(*out)->queue, device, (*out)->options.memory_limit), out));
-    clave_status status = crew_recruit((*out)->crew, device);
+    TRY(end_opening(executor_open(&(*out)->executor, device, (*out)->options.memory_limit), out));
+    clave_status status = device_set_add_devices((*out)->device_set, device);
     if (status != CLAVE_OK) {
         clave_context_release(*out);
         *out = NULL;
@@ -46,8 +46,8 @@ clave_status context_create_on(const Device *device, const clave_options *option
                                clave_context **out)
 {
     TRY(context_begin_opening(options, all_functions, out));
-    return end_opening(queue_open_device(&(*out)->queue, device, (*out)->options.memory_limit),
-                       out);
+    return end_opening(
+        executor_open_device(&(*out)->executor, device, (*out)->options.memory_limit), out);
 }
 
 clave_status clave_context_create_each(const char *device, const clave_options *options,
@@ -79,7 +79,8 @@ clave_status clave_context_from_native(cl_context context, cl_device_id device,
     REQUIRE(device);
     TRY(context_begin_opening(options, all_functions, out));
     return end_opening(
-        queue_adopt(&(*out)->queue, context, device, queue, (*out)->options.memory_limit), out);
+        executor_adopt(&(*out)->executor, context, device, queue, (*out)->options.memory_limit),
+        out);
 }
 
 clave_status clave_context_get_native(clave_context *context, cl_context *native_context,
@@ -87,14 +88,14 @@ clave_status clave_context_get_native(clave_context *context, cl_context *native
 {
     REQUIRE(context);
     if (native_context)
-        *native_context = context->queue.context;
+        *native_context = context->executor.context;
     if (device)
-        *device = context->queue.device->id;
+        *device = context->executor.device->id;
     if (!queue)
         return CLAVE_OK;
-    *queue = context->queue.commands;
+    *queue = context->executor.commands;
     mutex_lock(&context->lock);
-    clave_status status = queue_expose(&context->queue);
+    clave_status status = executor_expose(&context->executor);
     mutex_unlock(&context->lock);
     return status;
 }
@@ -112,12 +113,12 @@ clave_status clave_context_wait(clave_context *context)
 
 const char *clave_context_device_name(const clave_context *context)
 {
-    return context ? context->queue.device->name : NULL;
+    return context ? context->executor.device->name : NULL;
 }
 
 const clave_device_info *clave_context_device(const clave_context *context)
 {
-    return &context->queue.device->info;
+    return &context->executor.device->info;
 }
 
 const char *clave_context_device_failure(clave_context *context, size_t index)
@@ -126,51 +127,51 @@ const char *clave_context_device_failure(clave_context *context, size_t index)
     if (!context)
         return NULL;
     mutex_lock(&context->lock);
-    for (size_t i = 0, found = 0; i < context->crew->count && !failure; i++) {
-        if (context->crew->members[i].failure && found++ == index)
-            failure = context->crew->members[i].failure;
+    for (size_t i = 0, found = 0; i < context->device_set->count && !failure; i++) {
+        if (context->device_set->members[i].failure && found++ == index)
+            failure = context->device_set->members[i].failure;
     }
     mutex_unlock(&context->lock);
     return failure;
 }
 
 const clave_device_info *clave_context_member(clave_context *context, size_t index,
-                                              uint64_t *pieces)
+                                              uint64_t *chunks)
 {
-    if (index >= context->crew->count)
+    if (index >= context->device_set->count)
         return NULL;
     mutex_lock(&context->lock);
-    *pieces = context->crew->members[index].pieces;
+    *chunks = context->device_set->members[index].chunks;
     mutex_unlock(&context->lock);
-    return &context->crew->members[index].device->info;
+    return &context->device_set->members[index].device->info;
 }
 
 void clave_context_want_results_on_host(clave_context *context)
 {
     mutex_lock(&context->lock);
-    context->crew->wants_host = true;
+    context->device_set->wants_host = true;
     mutex_unlock(&context->lock);
 }
 
 void clave_context_free_idle_memory(clave_context *context)
 {
     mutex_lock(&context->lock);
-    buffer_empty_pool(&context->queue);
-    context->queue.is_resting = true;
+    buffer_empty_pool(&context->executor);
+    context->executor.is_resting = true;
     mutex_unlock(&context->lock);
 }
 
 void clave_context_set_progress(clave_context *context, clave_progress progress, void *state)
 {
     mutex_lock(&context->lock);
-    context->crew->progress = progress;
-    context->crew->progress_state = state;
+    context->device_set->progress = progress;
+    context->device_set->progress_state = state;
     mutex_unlock(&context->lock);
 }
 
 void clave_context_statistics(clave_context *context, clave_statistics *out)
 {
     mutex_lock(&context->lock);
-    *out = context->queue.statistics;
+    *out = context->executor.statistics;
     mutex_unlock(&context->lock);
 }

@@ -112,7 +112,7 @@ static void let_go(clave_context *context, Holding *holding)
     holding->formula = NULL;
     if (holding->array.storage) {
         mutex_lock(&context->lock);
-        array_release(&context->queue, &holding->array);
+        array_release(&context->executor, &holding->array);
         mutex_unlock(&context->lock);
     }
 }
@@ -359,7 +359,7 @@ static clave_status check_inputs(const clave_formula *formula)
 {
     for (size_t i = 0; !formula->cluster && i < formula->input_count; i++) {
         const Input *input = &formula->inputs.items[i];
-        if (input->kind == INPUT_ARRAY && scatter_of(array_of(input->layout)))
+        if (input->kind == INPUT_ARRAY && shards_of(array_of(input->layout)))
             return FAIL(CLAVE_ERROR_ARGUMENT,
                         "'%s' is in parts on several ranks, so only <clave/mpi.h> can run this",
                         input->name);

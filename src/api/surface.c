@@ -34,12 +34,12 @@ clave_status clave_context_create_sharing(const char *device, const clave_option
 int32_t clave_surface_is_offered(const clave_context *context, clave_surface_kind kind,
                                  const clave_gl_handles *gl)
 {
-    const Queue *queue = &context->queue;
+    const Executor *executor = &context->executor;
     if (kind == CLAVE_SURFACE_SHARED)
-        return sharing_reaches(queue, gl);
+        return sharing_reaches(executor, gl);
     if (kind == CLAVE_SURFACE_IMPORTED)
-        return sharing_can_import(queue);
-    return kind == CLAVE_SURFACE_COPIED || queue->shares_memory;
+        return sharing_can_import(executor);
+    return kind == CLAVE_SURFACE_COPIED || executor->shares_memory;
 }
 
 /* ---- Making ---------------------------------------------------------------------------------- */
@@ -50,21 +50,21 @@ static bool is_on_device(const clave_surface *surface)
            surface->memory.kind == CLAVE_SURFACE_IMPORTED;
 }
 
-static clave_status open_pixels(clave_surface *surface, Queue *queue)
+static clave_status open_pixels(clave_surface *surface, Executor *executor)
 {
     const clave_surface_memory *memory = &surface->memory;
     Shape shape = {IMAGE_RANK, {memory->height, memory->width, CLAVE_SURFACE_CHANNELS}};
     Layout layout = layout_dense(CLAVE_UNORM8, &shape);
     if (is_on_device(surface)) {
         Buffer *buffer;
-        TRY(sharing_open(queue, memory, &buffer));
-        return array_over_buffer(queue, layout, buffer, 0, &surface->pixels);
+        TRY(sharing_open(executor, memory, &buffer));
+        return array_over_buffer(executor, layout, buffer, 0, &surface->pixels);
     }
     if (memory->kind == CLAVE_SURFACE_IN_PLACE)
-        return array_borrow(queue, layout, memory->host, (Lender){0}, &surface->pixels);
-    TRY(array_allocate(queue, CLAVE_UNORM8, &shape, &surface->pixels));
+        return array_borrow(executor, layout, memory->host, (Lender){0}, &surface->pixels);
+    TRY(array_allocate(executor, CLAVE_UNORM8, &shape, &surface->pixels));
     /* Without it the pixels go straight to the host's memory, only more slowly. */
-    pinned_open(queue, array_bytes(&surface->pixels), &surface->pinned);
+    pinned_open(executor, array_bytes(&surface->pixels), &surface->pinned);
     return CLAVE_OK;
 }
 
@@ -76,7 +76,7 @@ clave_status clave_surface_create(clave_context *context, const clave_surface_me
         return FAIL_NO_MEMORY();
     **out = (clave_surface){context_retain(context), *memory};
     mutex_lock(&context->lock);
-    clave_status status = open_pixels(*out, &context->queue);
+    clave_status status = open_pixels(*out, &context->executor);
     mutex_unlock(&context->lock);
     if (status != CLAVE_OK) {
         clave_surface_release(*out);
@@ -91,10 +91,10 @@ void clave_surface_release(clave_surface *surface)
         return;
     clave_context *context = surface->context;
     mutex_lock(&context->lock);
-    queue_finish(&context->queue);
-    event_release(&context->queue, surface->written);
-    pinned_close(&context->queue, &surface->pinned);
-    array_release(&context->queue, &surface->pixels);
+    executor_finish(&context->executor);
+    event_release(&context->executor, surface->written);
+    pinned_close(&context->executor, &surface->pinned);
+    array_release(&context->executor, &surface->pixels);
     mutex_unlock(&context->lock);
     clave_context_release(context);
     free(surface);
@@ -102,35 +102,35 @@ void clave_surface_release(clave_surface *surface)
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 
-static clave_status acquire(clave_surface *surface, Queue *queue)
+static clave_status acquire(clave_surface *surface, Executor *executor)
 {
-    event_release(queue, surface->written);
+    event_release(executor, surface->written);
     surface->written = NULL;
     /* Exported memory is larger than its pixels, so a write would not count as replacing all. */
     deferred_errors_clear(&surface->pixels.storage->deferred);
     return is_on_device(surface)
-               ? sharing_acquire(queue, surface->memory.kind, surface->pixels.storage->buffer)
+               ? sharing_acquire(executor, surface->memory.kind, surface->pixels.storage->buffer)
                : CLAVE_OK;
 }
 
-static clave_status send(clave_surface *surface, Queue *queue, bool is_written)
+static clave_status send(clave_surface *surface, Executor *executor, bool is_written)
 {
     Buffer *buffer = surface->pixels.storage->buffer;
     if (is_on_device(surface))
-        TRY(sharing_release(queue, surface->memory.kind, buffer));
+        TRY(sharing_release(executor, surface->memory.kind, buffer));
     if (surface->memory.kind == CLAVE_SURFACE_COPIED && is_written)
         TRY(transfer_start_download(
-            queue, buffer, surface->pinned.host ? surface->pinned.host : surface->memory.host,
+            executor, buffer, surface->pinned.host ? surface->pinned.host : surface->memory.host,
             array_bytes(&surface->pixels)));
-    TRY(event_mark(queue, &surface->written));
-    return queue_flush(queue);
+    TRY(event_mark(executor, &surface->written));
+    return executor_flush(executor);
 }
 
 /* Begins a call that writes the surface: on success the lock is held, until end_writing. */
 static clave_status begin_writing(clave_surface *surface)
 {
     mutex_lock(&surface->context->lock);
-    clave_status status = acquire(surface, &surface->context->queue);
+    clave_status status = acquire(surface, &surface->context->executor);
     if (status != CLAVE_OK)
         mutex_unlock(&surface->context->lock);
     return status;
@@ -139,7 +139,8 @@ static clave_status begin_writing(clave_surface *surface)
 /* The memory goes back to OpenGL after a failure too. */
 static clave_status end_writing(clave_surface *surface, clave_status status, bool is_written)
 {
-    clave_status sent = send(surface, &surface->context->queue, status == CLAVE_OK && is_written);
+    clave_status sent =
+        send(surface, &surface->context->executor, status == CLAVE_OK && is_written);
     mutex_unlock(&surface->context->lock);
     return status == CLAVE_OK ? sent : status;
 }
@@ -165,25 +166,26 @@ clave_status clave_surface_copy(clave_surface *surface, clave_array *pixels)
     TRY(begin_writing(surface));
     const Storage *source = pixels->array.storage;
     array_note_written(&surface->pixels, &source->deferred);
-    Queue *queue = &surface->context->queue;
+    Executor *executor = &surface->context->executor;
     Buffer *buffer = surface->pixels.storage->buffer;
     size_t bytes = array_bytes(&surface->pixels);
-    /* A formula that ran in pieces has left its result on the host. */
-    clave_status status = source->remote ? transfer_upload(queue, buffer, 0, source->remote, bytes)
-                                         : transfer_between(queue, source->buffer, buffer, bytes);
+    /* A formula that ran in chunks has left its result on the host. */
+    clave_status status = source->remote
+                              ? transfer_upload(executor, buffer, 0, source->remote, bytes)
+                              : transfer_between(executor, source->buffer, buffer, bytes);
     return end_writing(surface, status, true);
 }
 
 clave_status clave_surface_wait(clave_surface *surface)
 {
     clave_context *context = surface->context;
-    TRY(event_wait(&context->queue, surface->written));
+    TRY(event_wait(&context->executor, surface->written));
     mutex_lock(&context->lock);
     clave_status status =
-        faults_check(&context->faults, &context->queue, &surface->pixels.storage->deferred);
+        faults_check(&context->faults, &context->executor, &surface->pixels.storage->deferred);
     mutex_unlock(&context->lock);
     if (status == CLAVE_OK && surface->pinned.host)
-        pinned_copy_out(&context->queue, &surface->pinned, surface->memory.host,
+        pinned_copy_out(&context->executor, &surface->pinned, surface->memory.host,
                         array_bytes(&surface->pixels));
     return status;
 }

@@ -7,7 +7,7 @@ static const char *describe_buffer(const PlanBuffer *buffer, const Request *requ
     switch (buffer->role) {
     case BUFFER_INPUT:
         if (buffer->index >= request->input_count)
-            return "carried from an earlier stage";
+            return "kept from an earlier stage";
         return text_format(arena, "input %s", request->inputs[buffer->index].name);
     case BUFFER_OUTPUT:
         return text_format(arena, "result %zu", buffer->index + 1);

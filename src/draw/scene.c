@@ -45,7 +45,7 @@ static size_t list_arrays(const Scene *scene, Node **arrays)
 /* The statements that load a layer's arrays, or "" if it has none. */
 static const char *loading_of(const Job *job, const Layer *layer)
 {
-    /* The node's own operands are in this order too, but in a piece they are other nodes. */
+    /* The node's own operands are in this order too, but in a chunk they are other nodes. */
     Node *arrays[MAX_ARRAYS + FIELD_COUNT];
     size_t count = list_arrays(job->node->settings, arrays);
     Text text = {job->arena};

@@ -17,16 +17,16 @@ static int64_t in_proportion(int64_t length, int64_t to, int64_t from)
     return max_i64(1, (length * to + from / 2) / from);
 }
 
-Placement picture_place(Size picture, Size window)
+Viewport picture_place(Size picture, Size window)
 {
     Size size = window;
     if (picture_fills_window(picture))
-        return (Placement){.size = size};
+        return (Viewport){.size = size};
     if (picture.width * window.height > picture.height * window.width)
         size.height = in_proportion(picture.height, window.width, picture.width);
     else
         size.width = in_proportion(picture.width, window.height, picture.height);
-    return (Placement){(window.width - size.width) / 2, (window.height - size.height) / 2, size};
+    return (Viewport){(window.width - size.width) / 2, (window.height - size.height) / 2, size};
 }
 
 static clave_status bind_hidden(const Gl *gl, Screen *screen, Size size)
@@ -83,7 +83,7 @@ clave_status screen_draw(const Gl *gl, Screen *screen, const clave_gl_texture *t
     else
         gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     Size picture = texture ? (Size){texture->width, texture->height} : (Size){0};
-    Placement place = picture_place(picture, size);
+    Viewport place = picture_place(picture, size);
     if (!picture.width || place.size.width < size.width || place.size.height < size.height) {
         gl->ClearColor(0, 0, 0, 1);
         gl->Clear(GL_COLOR_BUFFER_BIT);

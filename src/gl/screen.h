@@ -9,14 +9,14 @@ typedef struct Size {
 } Size;
 
 /* Where a picture lies in a window, from the top left. */
-typedef struct Placement {
+typedef struct Viewport {
     int64_t left, top;
     Size size;
-} Placement;
+} Viewport;
 
 /* Whether it has a single row or column, or no pixels at all. */
 bool picture_fills_window(Size picture);
-Placement picture_place(Size picture, Size window);
+Viewport picture_place(Size picture, Size window);
 
 /* Starts as all zeros. Its objects go with their context. */
 typedef struct Screen {

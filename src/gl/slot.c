@@ -9,7 +9,7 @@
 
 const char *const path_names[PATH_COUNT] = {"shared", "imported", "mapped", "copied", "plain"};
 
-static ptrdiff_t bytes_of(const Slot *slot)
+static ptrdiff_t bytes_of(const TextureSlot *slot)
 {
     return (ptrdiff_t)(slot->width * slot->height * CLAVE_SURFACE_CHANNELS);
 }
@@ -33,7 +33,7 @@ static clave_status check_storage(const Gl *gl)
 typedef struct Opening {
     const Gl *gl;
     clave_context *context;
-    Slot *slot;
+    TextureSlot *slot;
     clave_surface_memory memory;
 } Opening;
 
@@ -56,7 +56,7 @@ static clave_status open_shared(Opening *opening)
 static clave_status import_twice(Opening *opening, Export *exported)
 {
     const Gl *gl = opening->gl;
-    Slot *slot = opening->slot;
+    TextureSlot *slot = opening->slot;
     opening->memory.descriptor = exported->for_opencl;
     opening->memory.exported_bytes = exported->bytes;
     TRY(create_surface(opening));
@@ -102,7 +102,7 @@ static clave_status open_mapped(Opening *opening)
 
 static clave_status open_plain(Opening *opening)
 {
-    Slot *slot = opening->slot;
+    TextureSlot *slot = opening->slot;
     slot->pages = system_allocate_pages((size_t)bytes_of(slot));
     if (!slot->pages)
         return FAIL_NO_MEMORY();
@@ -142,13 +142,13 @@ static bool is_offered(const Gl *gl, const clave_context *context, Path path)
 }
 
 clave_status slot_open(const Gl *gl, clave_context *context, Path *path, int64_t width,
-                       int64_t height, Slot *out)
+                       int64_t height, TextureSlot *out)
 {
     clave_status status = CLAVE_ERROR_DEVICE;
     for (Path tried = *path; tried < PATH_COUNT; tried++) {
         if (!is_offered(gl, context, tried))
             continue;
-        *out = (Slot){width, height};
+        *out = (TextureSlot){width, height};
         if (tried != PATH_PLAIN)
             gl->GenBuffers(1, &out->buffer);
         gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, out->buffer);
@@ -164,7 +164,7 @@ clave_status slot_open(const Gl *gl, clave_context *context, Path *path, int64_t
 }
 
 /* A driver that lists sharing may refuse it only at first use, or never say that it failed. */
-static bool carries_pixel(const Gl *gl, clave_context *context, const Slot *slot)
+static bool carries_pixel(const Gl *gl, clave_context *context, const TextureSlot *slot)
 {
     const uint8_t sent[CLAVE_SURFACE_CHANNELS] = {0xC1, 0xA7, 0xE0, 0x5D};
     uint8_t received[sizeof sent] = {0};
@@ -195,7 +195,7 @@ clave_status path_choose(const Gl *gl, clave_context *context, Path *out)
 {
     TRY(first_allowed_path(out));
     for (;; ++*out) {
-        Slot slot;
+        TextureSlot slot;
         TRY(slot_open(gl, context, out, 1, 1, &slot));
         bool works = *out == PATH_PLAIN || carries_pixel(gl, context, &slot);
         slot_close(gl, &slot);
@@ -206,7 +206,7 @@ clave_status path_choose(const Gl *gl, clave_context *context, Path *out)
 
 /* ---- Using ----------------------------------------------------------------------------------- */
 
-void slot_upload(const Gl *gl, Slot *slot)
+void slot_upload(const Gl *gl, TextureSlot *slot)
 {
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, slot->buffer);
     gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (int)slot->width, (int)slot->height, GL_RGBA,
@@ -215,7 +215,7 @@ void slot_upload(const Gl *gl, Slot *slot)
         slot->uploaded = gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }
 
-void slot_wait(const Gl *gl, Slot *slot)
+void slot_wait(const Gl *gl, TextureSlot *slot)
 {
     enum { SECOND = 1000 * 1000 * 1000 };
     if (!slot->uploaded)
@@ -227,7 +227,7 @@ void slot_wait(const Gl *gl, Slot *slot)
     slot->uploaded = NULL;
 }
 
-void slot_close(const Gl *gl, Slot *slot)
+void slot_close(const Gl *gl, TextureSlot *slot)
 {
     if (gl)
         slot_wait(gl, slot);
@@ -237,5 +237,5 @@ void slot_close(const Gl *gl, Slot *slot)
     if (gl && slot->imported_memory)
         gl->DeleteMemoryObjectsEXT(1, &slot->imported_memory);
     system_free_pages(slot->pages);
-    *slot = (Slot){0};
+    *slot = (TextureSlot){0};
 }

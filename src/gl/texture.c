@@ -80,7 +80,8 @@ void clave_gl_texture_release(clave_gl_texture *texture)
 /* ---- Queueing -------------------------------------------------------------------------------- */
 
 /* Readies the slot for the device to write a picture of this size. */
-static clave_status prepare(clave_gl_texture *texture, Slot *slot, int64_t width, int64_t height)
+static clave_status prepare(clave_gl_texture *texture, TextureSlot *slot, int64_t width,
+                            int64_t height)
 {
     const Gl *gl = &texture->gl;
     if (max_i64(width, height) > gl->longest_side)
@@ -99,7 +100,7 @@ static clave_status prepare(clave_gl_texture *texture, Slot *slot, int64_t width
 }
 
 /* A picture's size is known only once it has run. So one that differs from the last is copied. */
-static clave_status run_into(clave_gl_texture *texture, Slot *slot, clave_formula *formula,
+static clave_status run_into(clave_gl_texture *texture, TextureSlot *slot, clave_formula *formula,
                              size_t count, clave_array **results)
 {
     if (texture->likely_width) {
@@ -133,7 +134,7 @@ clave_status clave_gl_texture_queue_formula(clave_gl_texture *texture, clave_for
     if (texture->queued == MAX_QUEUED)
         return FAIL(CLAVE_ERROR_ARGUMENT, "%d pictures are queued already; update the texture",
                     MAX_QUEUED);
-    Slot *slot = &texture->slots[(texture->oldest + texture->queued) % SLOT_COUNT];
+    TextureSlot *slot = &texture->slots[(texture->oldest + texture->queued) % SLOT_COUNT];
     TRY(clave_formula_convert_result(formula, 0, texture->conversion));
     clave_status status = run_into(texture, slot, formula, count, results);
     clave_formula_convert_result(formula, 0, NULL);
@@ -163,7 +164,7 @@ clave_status clave_gl_texture_update(clave_gl_texture *texture)
     if (texture->queued == 0)
         return CLAVE_OK;
     const Gl *gl = &texture->gl;
-    Slot *slot = &texture->slots[texture->oldest];
+    TextureSlot *slot = &texture->slots[texture->oldest];
     texture->oldest = (texture->oldest + 1) % SLOT_COUNT;
     texture->queued--;
     TRY(clave_surface_wait(slot->surface));

@@ -15,7 +15,7 @@ struct clave_gl_texture {
     clave_formula *identity; /* passes an array to the conversion, and keeps the context alive */
     clave_conversion conversion;
     Path path;
-    Slot slots[SLOT_COUNT];
+    TextureSlot slots[SLOT_COUNT];
     size_t oldest, queued;
     int64_t likely_width, likely_height; /* of the next picture: those of the last one queued */
     unsigned name;

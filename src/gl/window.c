@@ -244,7 +244,7 @@ static void find_mouse(const clave_window *window, double *x, double *y)
 {
     const Desktop *desktop = &window->desktop;
     Size picture = picture_size(window);
-    Placement place = picture_place(picture, desktop->size);
+    Viewport place = picture_place(picture, desktop->size);
     if (picture_fills_window(picture))
         picture = place.size;
     *x = (desktop->mouse_x - (double)place.left) * (double)picture.width / (double)place.size.width;

@@ -9,36 +9,37 @@
 
 enum { MOVED_AT_ONCE = 1 << 16, SMALLEST_WINDOW = 1 << 15 };
 
-clave_status span_read(Queue *queue, Span span, void *destination)
+clave_status byte_range_read(Executor *executor, ByteRange range, void *destination)
 {
-    if (span.buffer)
-        return transfer_download(queue, span.buffer, span.offset, destination, span.size);
-    if (span.host)
-        memcpy(destination, span.host + span.offset, span.size);
+    if (range.buffer)
+        return transfer_download(executor, range.buffer, range.offset, destination, range.size);
+    if (range.host)
+        memcpy(destination, range.host + range.offset, range.size);
     return CLAVE_OK;
 }
 
-clave_status span_copy(Lz4Device device, Span span, Buffer *destination, uint64_t offset)
+clave_status byte_range_copy(Lz4Device device, ByteRange range, Buffer *destination,
+                             uint64_t offset)
 {
-    if (span.size == 0)
+    if (range.size == 0)
         return CLAVE_OK;
-    if (!span.buffer)
-        return transfer_upload(device.queue, destination, offset, span.host + span.offset,
-                               span.size);
-    size_t count = (size_t)divide_up((int64_t)span.size, MOVED_AT_ONCE);
+    if (!range.buffer)
+        return transfer_upload(device.executor, destination, offset, range.host + range.offset,
+                               range.size);
+    size_t count = (size_t)divide_up((int64_t)range.size, MOVED_AT_ONCE);
     Lz4Block *blocks = calloc(count, sizeof *blocks);
     if (!blocks)
         return FAIL_NO_MEMORY();
     for (uint64_t i = 0, done = 0; i < count; i++, done += MOVED_AT_ONCE)
-        blocks[i] = (Lz4Block){span.offset + done, offset + done,
-                               (uint32_t)min_i64((int64_t)(span.size - done), MOVED_AT_ONCE)};
-    Lz4Launch move = {"move_blocks", {span.buffer, destination}};
+        blocks[i] = (Lz4Block){range.offset + done, offset + done,
+                               (uint32_t)min_i64((int64_t)(range.size - done), MOVED_AT_ONCE)};
+    Lz4Launch move = {"move_blocks", {range.buffer, destination}};
     clave_status status = lz4_launch(device, blocks, count, &move, 1);
     free(blocks);
     return status;
 }
 
-static clave_status fill_window(Queue *queue, Window *window, uint64_t start, uint64_t size)
+static clave_status fill_window(Executor *executor, Window *window, uint64_t start, uint64_t size)
 {
     window->size = 0;
     if (window->capacity < size) {
@@ -48,25 +49,25 @@ static clave_status fill_window(Queue *queue, Window *window, uint64_t start, ui
     }
     if (!window->copy)
         return FAIL_NO_MEMORY();
-    TRY(span_read(queue, span_part(window->span, start, size), window->copy));
+    TRY(byte_range_read(executor, byte_range_part(window->range, start, size), window->copy));
     window->start = start;
     window->size = size;
     return CLAVE_OK;
 }
 
-clave_status window_look(Queue *queue, Window *window, uint64_t start, uint64_t size,
+clave_status window_look(Executor *executor, Window *window, uint64_t start, uint64_t size,
                          const uint8_t **out)
 {
-    Span span = window->span;
-    const uint8_t *host = span.buffer ? (const uint8_t *)span.buffer->host : span.host;
+    ByteRange range = window->range;
+    const uint8_t *host = range.buffer ? (const uint8_t *)range.buffer->host : range.host;
     if (host || size == 0) {
-        *out = host ? host + span.offset + start : (const uint8_t *)"";
+        *out = host ? host + range.offset + start : (const uint8_t *)"";
         return CLAVE_OK;
     }
     uint64_t wanted =
-        (uint64_t)min_i64(max_i64((int64_t)size, SMALLEST_WINDOW), (int64_t)(span.size - start));
+        (uint64_t)min_i64(max_i64((int64_t)size, SMALLEST_WINDOW), (int64_t)(range.size - start));
     if (start < window->start || start + size > window->start + window->size)
-        TRY(fill_window(queue, window, start, wanted));
+        TRY(fill_window(executor, window, start, wanted));
     *out = window->copy + (start - window->start);
     return CLAVE_OK;
 }
@@ -76,21 +77,21 @@ void window_release(Window *window)
     free(window->copy);
 }
 
-clave_status pieces_add(Lz4Device device, Pieces *pieces, Span piece)
+clave_status pieces_add(Lz4Device device, Pieces *pieces, ByteRange piece)
 {
-    Span *items = realloc(pieces->items, (pieces->count + 1) * sizeof *items);
+    ByteRange *items = realloc(pieces->items, (pieces->count + 1) * sizeof *items);
     if (!items) {
-        buffer_release(device.queue, piece.buffer);
+        buffer_release(device.executor, piece.buffer);
         return FAIL_NO_MEMORY();
     }
     pieces->items = items;
     pieces->size += piece.size;
-    Span *added = &items[pieces->count++];
-    *added = (Span){piece.buffer, .size = piece.size};
+    ByteRange *added = &items[pieces->count++];
+    *added = (ByteRange){piece.buffer, .size = piece.size};
     if (piece.buffer)
         return CLAVE_OK;
-    TRY(buffer_acquire(device.queue, piece.size, &added->buffer));
-    return span_copy(device, piece, added->buffer, 0);
+    TRY(buffer_acquire(device.executor, piece.size, &added->buffer));
+    return byte_range_copy(device, piece, added->buffer, 0);
 }
 
 clave_status pieces_join(Lz4Device device, Pieces *pieces, Buffer **out)
@@ -100,20 +101,20 @@ clave_status pieces_join(Lz4Device device, Pieces *pieces, Buffer **out)
         pieces->count = 0;
         return CLAVE_OK;
     }
-    TRY(buffer_acquire(device.queue, pieces->size, out));
+    TRY(buffer_acquire(device.executor, pieces->size, out));
     clave_status status = CLAVE_OK;
     for (uint64_t i = 0, at = 0; i < pieces->count && status == CLAVE_OK; i++) {
-        status = span_copy(device, pieces->items[i], *out, at);
+        status = byte_range_copy(device, pieces->items[i], *out, at);
         at += pieces->items[i].size;
     }
     if (status != CLAVE_OK)
-        buffer_release(device.queue, *out);
+        buffer_release(device.executor, *out);
     return status;
 }
 
-void pieces_release(Queue *queue, Pieces *pieces)
+void pieces_release(Executor *executor, Pieces *pieces)
 {
     for (size_t i = 0; i < pieces->count; i++)
-        buffer_release(queue, pieces->items[i].buffer);
+        buffer_release(executor, pieces->items[i].buffer);
     free(pieces->items);
 }

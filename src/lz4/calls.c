@@ -18,51 +18,53 @@ uint64_t clave_lz4_bound(uint64_t content_size)
     return lz4_frame_bound(content_size);
 }
 
-static clave_status encode_batch(Queue *queue, Span content, FramePart part, Pieces *pieces)
+static clave_status encode_batch(Executor *executor, ByteRange content, FramePart part,
+                                 Pieces *pieces)
 {
-    Lz4Device device = {queue, .compresses = true};
+    Lz4Device device = {executor, .compresses = true};
     Buffer *uploaded = NULL;
-    Span piece = {0};
+    ByteRange piece = {0};
     clave_status status = CLAVE_OK;
     if (!content.buffer) {
-        TRY(buffer_acquire(queue, content.size, &uploaded));
-        status = span_copy(device, content, uploaded, 0);
-        content = (Span){uploaded, .size = content.size};
+        TRY(buffer_acquire(executor, content.size, &uploaded));
+        status = byte_range_copy(device, content, uploaded, 0);
+        content = (ByteRange){uploaded, .size = content.size};
     }
     if (status == CLAVE_OK)
-        status = lz4_encode(queue, content, part, &piece);
-    buffer_release(queue, uploaded);
+        status = lz4_encode(executor, content, part, &piece);
+    buffer_release(executor, uploaded);
     if (status == CLAVE_OK)
         return pieces_add(device, pieces, piece);
-    buffer_release(queue, piece.buffer);
+    buffer_release(executor, piece.buffer);
     return status;
 }
 
-static clave_status encode_all(Queue *queue, Span content, Pieces *pieces)
+static clave_status encode_all(Executor *executor, ByteRange content, Pieces *pieces)
 {
     uint64_t done = 0;
     do {
         uint64_t left = content.size - done;
-        uint64_t size = (uint64_t)min_i64((int64_t)left, (int64_t)lz4_encoder_batch(queue, left));
+        uint64_t size =
+            (uint64_t)min_i64((int64_t)left, (int64_t)lz4_encoder_batch(executor, left));
         FramePart part = {done == 0, size == left, (int64_t)content.size};
-        TRY(encode_batch(queue, span_part(content, done, size), part, pieces));
+        TRY(encode_batch(executor, byte_range_part(content, done, size), part, pieces));
         done += size;
     } while (done < content.size);
     return CLAVE_OK;
 }
 
-static clave_status decode_all(Queue *queue, Span frames, Pieces *pieces)
+static clave_status decode_all(Executor *executor, ByteRange frames, Pieces *pieces)
 {
-    Decoder decoder = {{queue, {frames}, .is_last = true}};
+    Decoder decoder = {{executor, {frames}, .is_last = true}};
     int64_t wanted = max_i64(AMPLE_BATCH, saturated_product((int64_t)frames.size, USUAL_EXPANSION));
     clave_status status = CLAVE_OK;
     for (bool has_more = true; has_more && status == CLAVE_OK;) {
-        Span piece;
+        ByteRange piece;
         status = decoder_next(&decoder, (uint64_t)wanted, &piece, &has_more);
         if (status == CLAVE_OK && piece.size)
-            status = pieces_add((Lz4Device){queue}, pieces, piece);
+            status = pieces_add((Lz4Device){executor}, pieces, piece);
         else
-            buffer_release(queue, piece.buffer);
+            buffer_release(executor, piece.buffer);
     }
     decoder_release(&decoder);
     return status;
@@ -84,28 +86,28 @@ static clave_status join_as_vector(Lz4Device device, Pieces *pieces, clave_type 
     Buffer *buffer;
     TRY(vector_layout(type, pieces->size, &layout));
     TRY(pieces_join(device, pieces, &buffer));
-    TRY(array_over_buffer(device.queue, layout, buffer, 0, out));
-    return queue_finish(device.queue);
+    TRY(array_over_buffer(device.executor, layout, buffer, 0, out));
+    return executor_finish(device.executor);
 }
 
-/* From the array, or if that is NULL from the span. */
-static clave_status convert(clave_context *context, clave_array *array, Span input, bool compresses,
-                            clave_type type, clave_array **out)
+/* From the array, or if that is NULL from the range. */
+static clave_status convert(clave_context *context, clave_array *array, ByteRange input,
+                            bool compresses, clave_type type, clave_array **out)
 {
     clave_array *result = handle_create(context);
     if (!result)
         return FAIL_NO_MEMORY();
-    Queue *queue = &context->queue;
+    Executor *executor = &context->executor;
     Array held = {0};
     Pieces pieces = {0};
     mutex_lock(&context->lock);
     clave_status status = array ? lz4_input_open(array, &held, &input) : CLAVE_OK;
     if (status == CLAVE_OK)
-        status = (compresses ? encode_all : decode_all)(queue, input, &pieces);
-    array_release(queue, &held);
+        status = (compresses ? encode_all : decode_all)(executor, input, &pieces);
+    array_release(executor, &held);
     if (status == CLAVE_OK)
-        status = join_as_vector((Lz4Device){queue, compresses}, &pieces, type, &result->array);
-    pieces_release(queue, &pieces);
+        status = join_as_vector((Lz4Device){executor, compresses}, &pieces, type, &result->array);
+    pieces_release(executor, &pieces);
     mutex_unlock(&context->lock);
     if (status == CLAVE_OK)
         *out = result;
@@ -119,7 +121,7 @@ clave_status clave_lz4_compress(clave_array *array, clave_array **frame)
     REQUIRE(frame);
     *frame = NULL;
     REQUIRE(array);
-    return convert(array->context, array, (Span){0}, true, CLAVE_U8, frame);
+    return convert(array->context, array, (ByteRange){0}, true, CLAVE_U8, frame);
 }
 
 clave_status clave_lz4_decompress(clave_array *frames, clave_type type, clave_array **array)
@@ -127,7 +129,7 @@ clave_status clave_lz4_decompress(clave_array *frames, clave_type type, clave_ar
     REQUIRE(array);
     *array = NULL;
     REQUIRE(frames);
-    return convert(frames->context, frames, (Span){0}, false, type, array);
+    return convert(frames->context, frames, (ByteRange){0}, false, type, array);
 }
 
 clave_status clave_lz4_compress_to_host(clave_array *array, void *frame, size_t capacity,
@@ -158,7 +160,7 @@ clave_status clave_lz4_decompress_from_host(clave_context *context, const void *
     REQUIRE(context);
     if (size)
         REQUIRE(frames);
-    return convert(context, NULL, (Span){.host = frames, .size = size}, false, type, array);
+    return convert(context, NULL, (ByteRange){.host = frames, .size = size}, false, type, array);
 }
 
 void clave_array_retype(clave_array *bytes, clave_type type)

@@ -10,11 +10,11 @@
 
 enum { MAX_STEPS = 1 << 17, CHECKED_AT_ONCE = 16 << 20, SPARE_BYTES = 4 << 20 };
 
-static clave_status add_step(Decoder *decoder, const Step *step, Lz4Block block)
+static clave_status add_step(Decoder *decoder, const WalkStep *step, Lz4Block block)
 {
     if (decoder->count == decoder->capacity) {
         size_t capacity = decoder->capacity ? 4 * decoder->capacity : 512;
-        Step *steps = realloc(decoder->steps, capacity * sizeof *steps);
+        WalkStep *steps = realloc(decoder->steps, capacity * sizeof *steps);
         if (steps)
             decoder->steps = steps;
         Lz4Block *blocks = steps ? realloc(decoder->blocks, capacity * sizeof *blocks) : NULL;
@@ -28,7 +28,7 @@ static clave_status add_step(Decoder *decoder, const Step *step, Lz4Block block)
     return CLAVE_OK;
 }
 
-static Lz4Block block_of(const Step *step, uint64_t to)
+static Lz4Block block_of(const WalkStep *step, uint64_t to)
 {
     if (step->kind == STEP_END)
         return (Lz4Block){.to = to, .flags = BLOCK_IS_STORED};
@@ -42,11 +42,11 @@ static Lz4Block block_of(const Step *step, uint64_t to)
 static clave_status gather_batch(Decoder *decoder, uint64_t wanted, bool *is_walked)
 {
     Walker *walker = &decoder->walker;
-    int64_t limit = min_i64((int64_t)wanted, (int64_t)lz4_batch_room(walker->queue));
+    int64_t limit = min_i64((int64_t)wanted, (int64_t)lz4_batch_room(walker->executor));
     decoder->count = 0;
     for (uint64_t room = 0; decoder->count < MAX_STEPS;) {
-        Position before = walker->position;
-        Step step;
+        FramePosition before = walker->position;
+        WalkStep step;
         clave_status status = walker_step(walker, &step);
         *is_walked = status == CLAVE_OK && step.kind == STEP_WAIT;
         if (*is_walked)
@@ -67,7 +67,7 @@ static clave_status gather_batch(Decoder *decoder, uint64_t wanted, bool *is_wal
     return CLAVE_OK;
 }
 
-static clave_status decode_on_host(Decoder *decoder, Span *piece)
+static clave_status decode_on_host(Decoder *decoder, ByteRange *piece)
 {
     TRY(serial_begin_batch(&decoder->serial));
     for (size_t i = 0; i < decoder->count; i++)
@@ -78,7 +78,7 @@ static clave_status decode_on_host(Decoder *decoder, Span *piece)
     return CLAVE_OK;
 }
 
-static clave_status report_fault(Step step, const Lz4Block *block)
+static clave_status report_fault(WalkStep step, const Lz4Block *block)
 {
     static const char *const causes[] = {
         [BLOCK_FAULT_CUT] = ": a sequence runs past its end",
@@ -90,7 +90,7 @@ static clave_status report_fault(Step step, const Lz4Block *block)
 }
 
 /* Leaves the piece with its blocks side by side, in a buffer that is little larger. */
-static clave_status close_gaps(Decoder *decoder, Span *piece)
+static clave_status close_gaps(Decoder *decoder, ByteRange *piece)
 {
     uint64_t room = piece->size;
     bool has_gaps = false;
@@ -105,13 +105,13 @@ static clave_status close_gaps(Decoder *decoder, Span *piece)
     }
     if (!has_gaps && room - piece->size < SPARE_BYTES)
         return CLAVE_OK;
-    Queue *queue = decoder->walker.queue;
+    Executor *executor = decoder->walker.executor;
     Buffer *spread = piece->buffer, *closed;
-    TRY(buffer_acquire(queue, piece->size, &closed));
+    TRY(buffer_acquire(executor, piece->size, &closed));
     piece->buffer = closed;
-    clave_status status = lz4_launch((Lz4Device){queue}, decoder->blocks, decoder->count,
+    clave_status status = lz4_launch((Lz4Device){executor}, decoder->blocks, decoder->count,
                                      &(Lz4Launch){"move_blocks", {spread, closed}}, 1);
-    buffer_release(queue, spread);
+    buffer_release(executor, spread);
     return status;
 }
 
@@ -122,46 +122,46 @@ static uint64_t batch_room(const Decoder *decoder)
 }
 
 /* `input` is on the device, and begins at the first step. */
-static clave_status start_blocks(Decoder *decoder, Span input)
+static clave_status start_blocks(Decoder *decoder, ByteRange input)
 {
-    Queue *queue = decoder->walker.queue;
+    Executor *executor = decoder->walker.executor;
     for (size_t i = 0; i < decoder->count; i++)
         decoder->blocks[i].from = input.offset + decoder->steps[i].place - decoder->steps->place;
-    TRY(buffer_acquire(queue, batch_room(decoder), &decoder->output));
+    TRY(buffer_acquire(executor, batch_room(decoder), &decoder->output));
     Lz4Launch launches[] = {{"decompress_blocks", {input.buffer, decoder->output}},
                             {"verify_blocks", {input.buffer}, .is_serial_a_block = true}};
-    return lz4_start((Lz4Device){queue}, decoder->blocks, decoder->count, launches,
+    return lz4_start((Lz4Device){executor}, decoder->blocks, decoder->count, launches,
                      COUNT_OF(launches), &decoder->table);
 }
 
 static clave_status start_on_device(Decoder *decoder)
 {
     const Walker *walker = &decoder->walker;
-    const Step *first = decoder->steps, *last = first + decoder->count - 1;
+    const WalkStep *first = decoder->steps, *last = first + decoder->count - 1;
     bool ends_checked = decoder->blocks[decoder->count - 1].flags & BLOCK_HAS_CHECKSUM;
-    Span input =
-        span_part(walker->input.span, first->place - walker->origin,
-                  last->place + last->size + (ends_checked ? WORD_BYTES : 0) - first->place);
+    ByteRange input =
+        byte_range_part(walker->input.range, first->place - walker->origin,
+                        last->place + last->size + (ends_checked ? WORD_BYTES : 0) - first->place);
     if (input.buffer)
         return start_blocks(decoder, input);
     Buffer *uploaded;
-    TRY(buffer_acquire(walker->queue, input.size, &uploaded));
-    clave_status status = span_copy((Lz4Device){walker->queue}, input, uploaded, 0);
+    TRY(buffer_acquire(walker->executor, input.size, &uploaded));
+    clave_status status = byte_range_copy((Lz4Device){walker->executor}, input, uploaded, 0);
     if (status == CLAVE_OK)
-        status = start_blocks(decoder, (Span){uploaded, .size = input.size});
-    buffer_release(walker->queue, uploaded);
+        status = start_blocks(decoder, (ByteRange){uploaded, .size = input.size});
+    buffer_release(walker->executor, uploaded);
     return status;
 }
 
-static clave_status finish_on_device(Decoder *decoder, Span *piece)
+static clave_status finish_on_device(Decoder *decoder, ByteRange *piece)
 {
-    *piece = (Span){decoder->output, .size = batch_room(decoder)};
+    *piece = (ByteRange){decoder->output, .size = batch_room(decoder)};
     decoder->output = NULL;
-    TRY(lz4_collect(decoder->walker.queue, decoder->table, decoder->blocks, decoder->count));
+    TRY(lz4_collect(decoder->walker.executor, decoder->table, decoder->blocks, decoder->count));
     return close_gaps(decoder, piece);
 }
 
-static clave_status check_end(const Decoder *decoder, const Step *step)
+static clave_status check_end(const Decoder *decoder, const WalkStep *step)
 {
     if (step->frame.flags & FRAME_HAS_SIZE && step->frame.content_size != decoder->content_size)
         return FAIL_AT(step, "the header promises %" PRIu64 " bytes, but the frame holds %" PRIu64,
@@ -175,15 +175,15 @@ static clave_status check_end(const Decoder *decoder, const Step *step)
 /* Looks well ahead, since a large transfer is much faster than many small ones. */
 static clave_status add_to_checksum(Decoder *decoder, Window *content, uint64_t at, uint32_t size)
 {
-    Queue *queue = decoder->walker.queue;
+    Executor *executor = decoder->walker.executor;
     const uint8_t *bytes;
     if (at + size > content->start + content->size) {
-        TRY(queue_finish(queue));
-        TRY(window_look(queue, content, at,
-                        (uint64_t)min_i64(CHECKED_AT_ONCE, (int64_t)(content->span.size - at)),
+        TRY(executor_finish(executor));
+        TRY(window_look(executor, content, at,
+                        (uint64_t)min_i64(CHECKED_AT_ONCE, (int64_t)(content->range.size - at)),
                         &bytes));
     }
-    TRY(window_look(queue, content, at, size, &bytes));
+    TRY(window_look(executor, content, at, size, &bytes));
     checksum_add(&decoder->checksum, bytes, size);
     return CLAVE_OK;
 }
@@ -191,7 +191,7 @@ static clave_status add_to_checksum(Decoder *decoder, Window *content, uint64_t 
 static clave_status check_content(Decoder *decoder, Window *content)
 {
     for (uint64_t i = 0, at = 0; i < decoder->count; at += decoder->blocks[i++].result) {
-        const Step *step = &decoder->steps[i];
+        const WalkStep *step = &decoder->steps[i];
         if (decoder->content_size == 0)
             decoder->checksum = checksum_begin();
         decoder->content_size += decoder->blocks[i].result;
@@ -207,15 +207,15 @@ static clave_status check_content(Decoder *decoder, Window *content)
 
 static void drop_batch(Decoder *decoder)
 {
-    buffer_release(decoder->walker.queue, decoder->table);
-    buffer_release(decoder->walker.queue, decoder->output);
+    buffer_release(decoder->walker.executor, decoder->table);
+    buffer_release(decoder->walker.executor, decoder->output);
     decoder->table = decoder->output = NULL;
     decoder->count = 0;
 }
 
 clave_status decoder_start(Decoder *decoder, uint64_t wanted, bool *needs_input)
 {
-    Position before = decoder->walker.position;
+    FramePosition before = decoder->walker.position;
     bool is_walked = false;
     clave_status status = gather_batch(decoder, wanted, &is_walked);
     bool is_serial = decoder->count && frame_is_serial(&decoder->steps->frame);
@@ -229,9 +229,9 @@ clave_status decoder_start(Decoder *decoder, uint64_t wanted, bool *needs_input)
     return status;
 }
 
-clave_status decoder_finish(Decoder *decoder, Span *piece)
+clave_status decoder_finish(Decoder *decoder, ByteRange *piece)
 {
-    *piece = (Span){0};
+    *piece = (ByteRange){0};
     if (decoder->count == 0)
         return CLAVE_OK;
     clave_status status = frame_is_serial(&decoder->steps->frame)
@@ -245,9 +245,9 @@ clave_status decoder_finish(Decoder *decoder, Span *piece)
     return status;
 }
 
-clave_status decoder_next(Decoder *decoder, uint64_t wanted, Span *piece, bool *has_more)
+clave_status decoder_next(Decoder *decoder, uint64_t wanted, ByteRange *piece, bool *has_more)
 {
-    *piece = (Span){0};
+    *piece = (ByteRange){0};
     bool needs_input;
     TRY(decoder_start(decoder, wanted, &needs_input));
     *has_more = decoder->count > 0;

@@ -12,10 +12,10 @@
 /* A slot has room for a CPU's copies to overshoot. */
 enum { SLOT_BYTES = (GROWN_SIZE(SMALLEST_BLOCK) + 255) / 128 * 128, BLOCK_WORDS = 2 * WORD_BYTES };
 
-uint64_t lz4_encoder_batch(const Queue *queue, uint64_t wanted)
+uint64_t lz4_encoder_batch(const Executor *executor, uint64_t wanted)
 {
     int64_t blocks = min_i64(divide_up((int64_t)wanted, SMALLEST_BLOCK),
-                             (int64_t)lz4_batch_room(queue) / (SLOT_BYTES + SLOT_BYTES / 4));
+                             (int64_t)lz4_batch_room(executor) / (SLOT_BYTES + SLOT_BYTES / 4));
     return (uint64_t)max_i64(blocks, 1) * SMALLEST_BLOCK;
 }
 
@@ -52,7 +52,8 @@ static uint64_t place_blocks(Lz4Block *blocks, size_t count, uint64_t at)
     return at;
 }
 
-clave_status encoding_start(Queue *queue, Encoding *encoding, Span content, FramePart part)
+clave_status encoding_start(Executor *executor, Encoding *encoding, ByteRange content,
+                            FramePart part)
 {
     size_t count = (size_t)divide_up((int64_t)content.size, SMALLEST_BLOCK);
     Lz4Block *blocks = calloc(count + 1, sizeof *blocks);
@@ -62,53 +63,53 @@ clave_status encoding_start(Queue *queue, Encoding *encoding, Span content, Fram
     for (uint64_t i = 0, done = 0; i < count; i++, done += SMALLEST_BLOCK)
         blocks[i] = (Lz4Block){content.offset + done, i * SLOT_BYTES,
                                (uint32_t)min_i64((int64_t)(content.size - done), SMALLEST_BLOCK)};
-    TRY(buffer_acquire(queue, count * SLOT_BYTES, &encoding->slots));
+    TRY(buffer_acquire(executor, count * SLOT_BYTES, &encoding->slots));
     Lz4Launch launch = {"compress_blocks", {content.buffer, encoding->slots}};
-    return lz4_start((Lz4Device){queue, .compresses = true}, blocks, count, &launch, 1,
+    return lz4_start((Lz4Device){executor, .compresses = true}, blocks, count, &launch, 1,
                      &encoding->table);
 }
 
-static clave_status pack(Queue *queue, const Encoding *encoding, Span *piece)
+static clave_status pack(Executor *executor, const Encoding *encoding, ByteRange *piece)
 {
     FramePart part = encoding->part;
-    TRY(lz4_collect(queue, encoding->table, encoding->blocks, encoding->count));
+    TRY(lz4_collect(executor, encoding->table, encoding->blocks, encoding->count));
     uint8_t header[SIZED_HEADER], end_mark[WORD_BYTES] = {0};
     size_t header_size = part.begins ? write_header(header, part.content_size) : 0;
     uint64_t end = place_blocks(encoding->blocks, encoding->count, header_size);
     piece->size = end + (part.ends ? WORD_BYTES : 0);
-    TRY(buffer_acquire(queue, piece->size, &piece->buffer));
-    TRY(transfer_upload(queue, piece->buffer, 0, header, header_size));
-    TRY(transfer_upload(queue, piece->buffer, end, end_mark, piece->size - end));
+    TRY(buffer_acquire(executor, piece->size, &piece->buffer));
+    TRY(transfer_upload(executor, piece->buffer, 0, header, header_size));
+    TRY(transfer_upload(executor, piece->buffer, end, end_mark, piece->size - end));
     Lz4Launch packing[] = {
         {"pack_blocks", {encoding->content.buffer, encoding->slots, piece->buffer}},
         {"seal_blocks", {piece->buffer}, .is_serial_a_block = true}};
-    return lz4_launch((Lz4Device){queue, .compresses = true}, encoding->blocks, encoding->count,
+    return lz4_launch((Lz4Device){executor, .compresses = true}, encoding->blocks, encoding->count,
                       packing, COUNT_OF(packing));
 }
 
-clave_status encoding_finish(Queue *queue, Encoding *encoding, Span *piece)
+clave_status encoding_finish(Executor *executor, Encoding *encoding, ByteRange *piece)
 {
-    *piece = (Span){0};
-    clave_status status = pack(queue, encoding, piece);
-    encoding_release(queue, encoding);
+    *piece = (ByteRange){0};
+    clave_status status = pack(executor, encoding, piece);
+    encoding_release(executor, encoding);
     return status;
 }
 
-void encoding_release(Queue *queue, Encoding *encoding)
+void encoding_release(Executor *executor, Encoding *encoding)
 {
     free(encoding->blocks);
-    buffer_release(queue, encoding->slots);
-    buffer_release(queue, encoding->table);
+    buffer_release(executor, encoding->slots);
+    buffer_release(executor, encoding->table);
     *encoding = (Encoding){0};
 }
 
-clave_status lz4_encode(Queue *queue, Span content, FramePart part, Span *piece)
+clave_status lz4_encode(Executor *executor, ByteRange content, FramePart part, ByteRange *piece)
 {
-    *piece = (Span){0};
+    *piece = (ByteRange){0};
     Encoding encoding = {0};
-    clave_status status = encoding_start(queue, &encoding, content, part);
+    clave_status status = encoding_start(executor, &encoding, content, part);
     if (status == CLAVE_OK)
-        return encoding_finish(queue, &encoding, piece);
-    encoding_release(queue, &encoding);
+        return encoding_finish(executor, &encoding, piece);
+    encoding_release(executor, &encoding);
     return status;
 }

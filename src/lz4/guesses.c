@@ -10,46 +10,46 @@
 
 enum { BLOCKS_IN_A_STRETCH = 8, LARGEST_GUESSED_BLOCK = 1 << 20 };
 
-static clave_status run_kernel(Queue *queue, cl_kernel kernel, Buffer *steps, Span blocks,
-                               const uint32_t sizes[3], size_t groups)
+static clave_status run_kernel(Executor *executor, cl_kernel kernel, Buffer *steps,
+                               ByteRange blocks, const uint32_t sizes[3], size_t groups)
 {
-    TRY(kernel_set_buffer(queue, kernel, 0, steps));
-    TRY(kernel_set_buffer(queue, kernel, 1, blocks.buffer));
-    TRY(kernel_set_value(queue, kernel, 2, &blocks.offset, sizeof blocks.offset));
-    TRY(kernel_set_value(queue, kernel, 3, &blocks.size, sizeof blocks.size));
+    TRY(kernel_set_buffer(executor, kernel, 0, steps));
+    TRY(kernel_set_buffer(executor, kernel, 1, blocks.buffer));
+    TRY(kernel_set_value(executor, kernel, 2, &blocks.offset, sizeof blocks.offset));
+    TRY(kernel_set_value(executor, kernel, 3, &blocks.size, sizeof blocks.size));
     for (size_t i = 0; i < 3; i++)
-        TRY(kernel_set_value(queue, kernel, 4 + i, &sizes[i], sizeof *sizes));
-    int64_t group_size =
-        min_i64(queue->tuning.target.group_size, (int64_t)kernel_largest_group(queue, kernel));
-    return kernel_launch(queue, kernel, groups, (size_t)group_size);
+        TRY(kernel_set_value(executor, kernel, 4 + i, &sizes[i], sizeof *sizes));
+    int64_t group_size = min_i64(executor->tuning.target.group_size,
+                                 (int64_t)kernel_largest_group(executor, kernel));
+    return kernel_launch(executor, kernel, groups, (size_t)group_size);
 }
 
-clave_status guesses_make(Queue *queue, Guesses *guesses, Span input, uint64_t start,
+clave_status guesses_make(Executor *executor, Guesses *guesses, ByteRange input, uint64_t start,
                           uint32_t largest, uint32_t overhead)
 {
     uint32_t stretch = BLOCKS_IN_A_STRETCH * largest;
     if (guesses->steps || !input.buffer || input.buffer->host || largest > LARGEST_GUESSED_BLOCK ||
         input.size - start < stretch)
         return CLAVE_OK;
-    Span places = span_part(input, start, input.size - start - (WORD_BYTES - 1));
+    ByteRange places = byte_range_part(input, start, input.size - start - (WORD_BYTES - 1));
     size_t count = (size_t)divide_up((int64_t)places.size, stretch);
     size_t bytes = count * GUESSED_STEPS * sizeof(Guess);
     *guesses = (Guesses){malloc(bytes), start, stretch};
     if (!guesses->steps)
         return FAIL_NO_MEMORY();
     Buffer *steps;
-    TRY(buffer_acquire(queue, bytes, &steps));
+    TRY(buffer_acquire(executor, bytes, &steps));
     cl_kernel kernel = NULL;
-    clave_status status = lz4_kernel_create((Lz4Device){queue}, "guess_blocks", &kernel);
+    clave_status status = lz4_kernel_create((Lz4Device){executor}, "guess_blocks", &kernel);
     if (status == CLAVE_OK)
-        status = run_kernel(queue, kernel, steps, places, (uint32_t[]){stretch, largest, overhead},
-                            count);
+        status = run_kernel(executor, kernel, steps, places,
+                            (uint32_t[]){stretch, largest, overhead}, count);
     if (status == CLAVE_OK)
-        status = transfer_download(queue, steps, 0, guesses->steps, bytes);
+        status = transfer_download(executor, steps, 0, guesses->steps, bytes);
     if (status == CLAVE_OK)
         guesses->stretch_count = count;
-    kernel_release(queue, kernel);
-    buffer_release(queue, steps);
+    kernel_release(executor, kernel);
+    buffer_release(executor, steps);
     return status;
 }
 

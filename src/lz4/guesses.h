@@ -16,7 +16,7 @@ typedef struct Guesses {
 
 /* For blocks from `start` in the input, of at most `largest` bytes and `overhead` more. It does
  * nothing where guessing would not pay, or has been done. */
-clave_status guesses_make(Queue *queue, Guesses *guesses, Span input, uint64_t start,
+clave_status guesses_make(Executor *executor, Guesses *guesses, ByteRange input, uint64_t start,
                           uint32_t largest, uint32_t overhead);
 
 bool guesses_find(const Guesses *guesses, uint64_t place, uint32_t *word);

@@ -6,6 +6,6 @@
 #include "runtime/context.h"
 
 /* Waits for the array. `held` keeps the bytes alive: release it, even after a failure. */
-clave_status lz4_input_open(clave_array *handle, Array *held, Span *out);
+clave_status lz4_input_open(clave_array *handle, Array *held, ByteRange *out);
 
 #endif

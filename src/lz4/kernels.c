@@ -11,9 +11,9 @@
 
 enum { TEAM_SIZE = 32, WARPS_IN_A_GROUP = 2 };
 
-bool lz4_uses_teams(const Queue *queue)
+bool lz4_uses_teams(const Executor *executor)
 {
-    return !queue->tuning.target.long_runs && queue->tuning.target.group_size >= TEAM_SIZE;
+    return !executor->tuning.target.long_runs && executor->tuning.target.group_size >= TEAM_SIZE;
 }
 
 static int teams_in_a_group(const Target *target)
@@ -21,16 +21,16 @@ static int teams_in_a_group(const Target *target)
     return target->inline_ptx ? (int)min_i64(WARPS_IN_A_GROUP, target->group_size / TEAM_SIZE) : 1;
 }
 
-uint64_t lz4_batch_room(const Queue *queue)
+uint64_t lz4_batch_room(const Executor *executor)
 {
-    return (uint64_t)min_i64((int64_t)(buffer_room(queue) / 3),
-                             (int64_t)queue->device->info.largest_buffer_bytes);
+    return (uint64_t)min_i64((int64_t)(buffer_room(executor) / 3),
+                             (int64_t)executor->device->info.largest_buffer_bytes);
 }
 
-uint64_t lz4_stream_batch(const Queue *queue)
+uint64_t lz4_stream_batch(const Executor *executor)
 {
-    int64_t for_each_unit = lz4_uses_teams(queue) ? 1 << 19 : 1 << 21;
-    return (uint64_t)min_i64(queue->tuning.target.compute_units * for_each_unit, 64 << 20);
+    int64_t for_each_unit = lz4_uses_teams(executor) ? 1 << 19 : 1 << 21;
+    return (uint64_t)min_i64(executor->tuning.target.compute_units * for_each_unit, 64 << 20);
 }
 
 typedef struct Writing {
@@ -50,8 +50,8 @@ static void write_source(void *state)
 {
     Writing *writing = state;
     Text *text = &writing->text;
-    const Target *target = &writing->device.queue->tuning.target;
-    bool uses_teams = lz4_uses_teams(writing->device.queue);
+    const Target *target = &writing->device.executor->tuning.target;
+    bool uses_teams = lz4_uses_teams(writing->device.executor);
     bool compresses = writing->device.compresses;
     text_add(text,
              "#define COMPRESSES %d\n#define CLANG_BUILTINS %d\n#define INLINE_PTX %d\n"
@@ -80,16 +80,16 @@ clave_status lz4_kernel_create(Lz4Device device, const char *name, cl_kernel *ou
     cl_program program;
     clave_status status = arena_attempt(&arena, write_source, &writing);
     if (status == CLAVE_OK)
-        status = program_find(device.queue, text_string(&writing.text), false, &program);
+        status = program_find(device.executor, text_string(&writing.text), false, &program);
     arena_free(&arena);
-    return status == CLAVE_OK ? kernel_create(device.queue, program, name, out) : status;
+    return status == CLAVE_OK ? kernel_create(device.executor, program, name, out) : status;
 }
 
-static Grid grid_for(const Queue *queue, const Lz4Launch *launch, uint32_t count)
+static Grid grid_for(const Executor *executor, const Lz4Launch *launch, uint32_t count)
 {
     int64_t group = 1, blocks_in_a_group = 1;
-    if (lz4_uses_teams(queue)) {
-        int64_t teams = teams_in_a_group(&queue->tuning.target);
+    if (lz4_uses_teams(executor)) {
+        int64_t teams = teams_in_a_group(&executor->tuning.target);
         group = launch->is_serial_a_block ? TEAM_SIZE : teams * TEAM_SIZE;
         blocks_in_a_group = launch->is_serial_a_block ? TEAM_SIZE : teams;
     }
@@ -97,18 +97,18 @@ static Grid grid_for(const Queue *queue, const Lz4Launch *launch, uint32_t count
     return (Grid){.dimensions = 1, .size = {size}, .group = {(size_t)group}};
 }
 
-static clave_status launch_kernel(Queue *queue, cl_kernel kernel, const Lz4Launch *launch,
+static clave_status launch_kernel(Executor *executor, cl_kernel kernel, const Lz4Launch *launch,
                                   const Buffer *table, uint32_t count)
 {
-    TRY(kernel_set_buffer(queue, kernel, 0, table));
-    TRY(kernel_set_value(queue, kernel, 1, &count, sizeof count));
+    TRY(kernel_set_buffer(executor, kernel, 0, table));
+    TRY(kernel_set_value(executor, kernel, 1, &count, sizeof count));
     for (size_t i = 0; i < COUNT_OF(launch->buffers) && launch->buffers[i]; i++)
-        TRY(kernel_set_buffer(queue, kernel, 2 + i, launch->buffers[i]));
-    Grid grid = grid_for(queue, launch, count);
-    return kernel_launch_in(queue, queue->lanes.all, kernel, &grid, NULL);
+        TRY(kernel_set_buffer(executor, kernel, 2 + i, launch->buffers[i]));
+    Grid grid = grid_for(executor, launch, count);
+    return kernel_launch_in(executor, executor->queues.all, kernel, &grid, NULL);
 }
 
-/* In the main lane, where the caller has found them their place. */
+/* In the main queue, where the caller has found them their place. */
 static clave_status launch_all(Lz4Device device, const Buffer *table, size_t block_count,
                                const Lz4Launch *launches, size_t launch_count)
 {
@@ -118,16 +118,17 @@ static clave_status launch_all(Lz4Device device, const Buffer *table, size_t blo
         status = lz4_kernel_create(device, launches[i].name, &kernel);
         if (status == CLAVE_OK)
             status =
-                launch_kernel(device.queue, kernel, &launches[i], table, (uint32_t)block_count);
-        kernel_release(device.queue, kernel);
+                launch_kernel(device.executor, kernel, &launches[i], table, (uint32_t)block_count);
+        kernel_release(device.executor, kernel);
     }
     return status;
 }
 
-static clave_status upload_table(Queue *queue, const Lz4Block *blocks, size_t count, Buffer **table)
+static clave_status upload_table(Executor *executor, const Lz4Block *blocks, size_t count,
+                                 Buffer **table)
 {
-    TRY(buffer_acquire(queue, count * sizeof *blocks, table));
-    return transfer_upload(queue, *table, 0, blocks, count * sizeof *blocks);
+    TRY(buffer_acquire(executor, count * sizeof *blocks, table));
+    return transfer_upload(executor, *table, 0, blocks, count * sizeof *blocks);
 }
 
 clave_status lz4_launch(Lz4Device device, const Lz4Block *blocks, size_t block_count,
@@ -136,12 +137,12 @@ clave_status lz4_launch(Lz4Device device, const Lz4Block *blocks, size_t block_c
     if (block_count == 0)
         return CLAVE_OK;
     Buffer *table = NULL;
-    clave_status status = upload_table(device.queue, blocks, block_count, &table);
+    clave_status status = upload_table(device.executor, blocks, block_count, &table);
     if (status == CLAVE_OK)
-        status = lanes_join(device.queue);
+        status = queues_join(device.executor);
     if (status == CLAVE_OK)
         status = launch_all(device, table, block_count, launches, launch_count);
-    buffer_release(device.queue, table);
+    buffer_release(device.executor, table);
     return status;
 }
 
@@ -152,21 +153,21 @@ clave_status lz4_start(Lz4Device device, const Lz4Block *blocks, size_t block_co
     *table = NULL;
     if (block_count == 0)
         return CLAVE_OK;
-    Queue *queue = device.queue;
-    Lanes *lanes = &queue->lanes;
-    TRY(upload_table(queue, blocks, block_count, table));
-    /* A transfer that had earlier work to follow would have to follow the whole lane. */
-    TRY(queue_finish(queue));
+    Executor *executor = device.executor;
+    Queues *queues = &executor->queues;
+    TRY(upload_table(executor, blocks, block_count, table));
+    /* A transfer that had earlier work to follow would have to follow the whole queue. */
+    TRY(executor_finish(executor));
     clave_status status = launch_all(device, *table, block_count, launches, launch_count);
-    lanes_take_ticket(lanes, lanes->all);
-    lanes_note_use(lanes, lanes->all, buffer_usage(queue, *table), true);
+    queues_take_ticket(queues, queues->all);
+    queues_note_use(queues, queues->all, buffer_usage(executor, *table), true);
     for (const Lz4Launch *launch = launches; launch < launches + launch_count; launch++)
         for (size_t i = 0; i < COUNT_OF(launch->buffers) && launch->buffers[i]; i++)
-            lanes_note_use(lanes, lanes->all, buffer_usage(queue, launch->buffers[i]), true);
-    return status == CLAVE_OK ? queue_flush(queue) : status;
+            queues_note_use(queues, queues->all, buffer_usage(executor, launch->buffers[i]), true);
+    return status == CLAVE_OK ? executor_flush(executor) : status;
 }
 
-clave_status lz4_collect(Queue *queue, Buffer *table, Lz4Block *blocks, size_t block_count)
+clave_status lz4_collect(Executor *executor, Buffer *table, Lz4Block *blocks, size_t block_count)
 {
-    return transfer_download(queue, table, 0, blocks, block_count * sizeof *blocks);
+    return transfer_download(executor, table, 0, blocks, block_count * sizeof *blocks);
 }

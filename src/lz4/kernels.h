@@ -19,18 +19,18 @@ enum { GUESSED_STEPS = 128 };
 
 /* There is a program for each direction, so that a user builds only the one that is needed. */
 typedef struct Lz4Device {
-    Queue *queue;
+    Executor *executor;
     bool compresses;
 } Lz4Device;
 
 /* Whether a block goes to a team of work-items, whose buffers must be the pool's. */
-bool lz4_uses_teams(const Queue *queue);
+bool lz4_uses_teams(const Executor *executor);
 
 /* The device memory that one batch of blocks may take, between its input and its output. */
-uint64_t lz4_batch_room(const Queue *queue);
+uint64_t lz4_batch_room(const Executor *executor);
 
 /* Bytes of content that keep the device busy for a batch, and a CPU within its caches. */
-uint64_t lz4_stream_batch(const Queue *queue);
+uint64_t lz4_stream_batch(const Executor *executor);
 
 clave_status lz4_kernel_create(Lz4Device device, const char *name, cl_kernel *out);
 
@@ -50,6 +50,6 @@ clave_status lz4_start(Lz4Device device, const Lz4Block *blocks, size_t block_co
                        const Lz4Launch *launches, size_t launch_count, Buffer **table);
 
 /* Waits for what lz4_start began, and updates the blocks. */
-clave_status lz4_collect(Queue *queue, Buffer *table, Lz4Block *blocks, size_t block_count);
+clave_status lz4_collect(Executor *executor, Buffer *table, Lz4Block *blocks, size_t block_count);
 
 #endif

@@ -41,7 +41,7 @@ clave_status serial_begin_batch(Serial *serial)
     return CLAVE_OK;
 }
 
-clave_status serial_decode(Serial *serial, Walker *walker, const Step *step, uint32_t room,
+clave_status serial_decode(Serial *serial, Walker *walker, const WalkStep *step, uint32_t room,
                            uint32_t *size)
 {
     static Once once = ONCE_INITIALIZER;
@@ -73,7 +73,7 @@ clave_status serial_decode(Serial *serial, Walker *walker, const Step *step, uin
     return CLAVE_OK;
 }
 
-Span serial_content(const Serial *serial)
+ByteRange serial_content(const Serial *serial)
 {
-    return (Span){.host = serial->memory, .offset = REACH, .size = serial->size};
+    return (ByteRange){.host = serial->memory, .offset = REACH, .size = serial->size};
 }

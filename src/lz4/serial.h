@@ -18,9 +18,9 @@ enum { SERIAL_BATCH = 8 << 20 };
 clave_status serial_begin_batch(Serial *serial);
 
 /* Adds a block to the batch, which has room for it, and gives its content's size. */
-clave_status serial_decode(Serial *serial, Walker *walker, const Step *step, uint32_t room,
+clave_status serial_decode(Serial *serial, Walker *walker, const WalkStep *step, uint32_t room,
                            uint32_t *size);
 
-Span serial_content(const Serial *serial);
+ByteRange serial_content(const Serial *serial);
 
 #endif

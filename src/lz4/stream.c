@@ -21,15 +21,15 @@ enum { GPU_DECODED_BATCHES = 8, CPU_DECODED_BATCHES = 4 };
 struct clave_lz4_stream {
     clave_context *context;
     bool compresses, has_begun, has_ended, is_done, has_failed;
-    Span fed; /* what is left of it */
+    ByteRange fed; /* what is left of it */
     Array fed_array;
-    Span gathered;
+    ByteRange gathered;
     uint64_t capacity; /* for what is gathered */
     Buffer *spare;     /* a compressor gathers in one buffer while it works on the other */
     Encoding encoding;
     uint8_t *memory; /* a decompressor's */
     Decoder decoder;
-    Span piece; /* output that is yet to be read */
+    ByteRange piece; /* output that is yet to be read */
 };
 
 static clave_status create(clave_context *context, bool compresses, clave_lz4_stream **out)
@@ -40,7 +40,8 @@ static clave_status create(clave_context *context, bool compresses, clave_lz4_st
     *out = malloc(sizeof **out);
     if (!*out)
         return FAIL_NO_MEMORY();
-    **out = (clave_lz4_stream){context_retain(context), compresses, .decoder = {{&context->queue}}};
+    **out =
+        (clave_lz4_stream){context_retain(context), compresses, .decoder = {{&context->executor}}};
     return CLAVE_OK;
 }
 
@@ -60,11 +61,11 @@ void clave_lz4_stream_release(clave_lz4_stream *stream)
         return;
     clave_context *context = stream->context;
     mutex_lock(&context->lock);
-    array_release(&context->queue, &stream->fed_array);
-    buffer_release(&context->queue, stream->gathered.buffer);
-    buffer_release(&context->queue, stream->piece.buffer);
-    buffer_release(&context->queue, stream->spare);
-    encoding_release(&context->queue, &stream->encoding);
+    array_release(&context->executor, &stream->fed_array);
+    buffer_release(&context->executor, stream->gathered.buffer);
+    buffer_release(&context->executor, stream->piece.buffer);
+    buffer_release(&context->executor, stream->spare);
+    encoding_release(&context->executor, &stream->encoding);
     decoder_release(&stream->decoder);
     mutex_unlock(&context->lock);
     system_free_pages(stream->memory);
@@ -89,7 +90,7 @@ clave_status clave_lz4_stream_feed(clave_lz4_stream *stream, const void *bytes, 
     if (size)
         REQUIRE(bytes);
     TRY(check_hungry(stream));
-    stream->fed = (Span){.host = bytes, .size = size};
+    stream->fed = (ByteRange){.host = bytes, .size = size};
     return CLAVE_OK;
 }
 
@@ -100,7 +101,7 @@ clave_status clave_lz4_stream_feed_array(clave_lz4_stream *stream, clave_array *
     TRY(handle_check(context, array, "the stream"));
     TRY(check_hungry(stream));
     mutex_lock(&context->lock);
-    array_release(&context->queue, &stream->fed_array);
+    array_release(&context->executor, &stream->fed_array);
     clave_status status = lz4_input_open(array, &stream->fed_array, &stream->fed);
     mutex_unlock(&context->lock);
     return status;
@@ -118,19 +119,19 @@ clave_status clave_lz4_stream_end(clave_lz4_stream *stream)
 /* Moves on what was fed, and says whether there is now a batch to work on. */
 static clave_status gather(clave_lz4_stream *stream, bool *is_ready)
 {
-    Queue *queue = &stream->context->queue;
-    Span *gathered = &stream->gathered, *fed = &stream->fed;
+    Executor *executor = &stream->context->executor;
+    ByteRange *gathered = &stream->gathered, *fed = &stream->fed;
     uint64_t size =
         (uint64_t)min_i64((int64_t)fed->size, (int64_t)(stream->capacity - gathered->size));
-    Span part = span_part(*fed, 0, size);
+    ByteRange part = byte_range_part(*fed, 0, size);
     TRY(stream->compresses
-            ? span_copy((Lz4Device){queue, true}, part, gathered->buffer, gathered->size)
-            : span_read(queue, part, stream->memory + gathered->size));
+            ? byte_range_copy((Lz4Device){executor, true}, part, gathered->buffer, gathered->size)
+            : byte_range_read(executor, part, stream->memory + gathered->size));
     gathered->size += size;
-    *fed = span_part(*fed, size, fed->size - size);
+    *fed = byte_range_part(*fed, size, fed->size - size);
     if (fed->size == 0 && stream->fed_array.storage) {
-        TRY(queue_finish(queue)); /* the array may borrow memory that is about to go */
-        array_release(queue, &stream->fed_array);
+        TRY(executor_finish(executor)); /* the array may borrow memory that is about to go */
+        array_release(executor, &stream->fed_array);
     }
     *is_ready = stream->has_ended || gathered->size == stream->capacity;
     return CLAVE_OK;
@@ -138,35 +139,35 @@ static clave_status gather(clave_lz4_stream *stream, bool *is_ready)
 
 static clave_status start_encoding(clave_lz4_stream *stream)
 {
-    Span content = stream->gathered;
+    ByteRange content = stream->gathered;
     FramePart part = {!stream->has_begun, stream->has_ended && stream->fed.size == 0,
                       .content_size = -1};
     stream->has_begun = true;
-    stream->gathered = (Span){stream->spare};
+    stream->gathered = (ByteRange){stream->spare};
     stream->spare = content.buffer;
-    return encoding_start(&stream->context->queue, &stream->encoding, content, part);
+    return encoding_start(&stream->context->executor, &stream->encoding, content, part);
 }
 
 static clave_status compress_more(clave_lz4_stream *stream, bool *goes_on)
 {
-    Queue *queue = &stream->context->queue;
+    Executor *executor = &stream->context->executor;
     Encoding *encoding = &stream->encoding;
     stream->is_done = encoding->part.ends;
     if (stream->is_done)
-        return encoding_finish(queue, encoding, &stream->piece);
+        return encoding_finish(executor, encoding, &stream->piece);
     if (!stream->capacity) {
         /* Two batches are under way at once. */
         int64_t wanted =
-            min_i64((int64_t)lz4_stream_batch(queue), (int64_t)lz4_batch_room(queue) / 2);
-        stream->capacity = lz4_encoder_batch(queue, (uint64_t)wanted);
+            min_i64((int64_t)lz4_stream_batch(executor), (int64_t)lz4_batch_room(executor) / 2);
+        stream->capacity = lz4_encoder_batch(executor, (uint64_t)wanted);
     }
     if (!stream->gathered.buffer)
-        TRY(buffer_acquire(queue, stream->capacity, &stream->gathered.buffer));
+        TRY(buffer_acquire(executor, stream->capacity, &stream->gathered.buffer));
     TRY(gather(stream, goes_on));
     if (!*goes_on)
         return CLAVE_OK;
     if (encoding->blocks)
-        TRY(encoding_finish(queue, encoding, &stream->piece));
+        TRY(encoding_finish(executor, encoding, &stream->piece));
     return start_encoding(stream);
 }
 
@@ -183,10 +184,10 @@ static void drop_walked_input(clave_lz4_stream *stream)
 
 static clave_status decompress_more(clave_lz4_stream *stream, bool *goes_on)
 {
-    Queue *queue = &stream->context->queue;
+    Executor *executor = &stream->context->executor;
     Walker *walker = &stream->decoder.walker;
-    uint64_t batch = lz4_stream_batch(queue) *
-                     (lz4_uses_teams(queue) ? GPU_DECODED_BATCHES : CPU_DECODED_BATCHES);
+    uint64_t batch = lz4_stream_batch(executor) *
+                     (lz4_uses_teams(executor) ? GPU_DECODED_BATCHES : CPU_DECODED_BATCHES);
     if (!stream->memory) {
         stream->capacity = (uint64_t)max_i64((int64_t)batch / 4, LEAST_GATHERED);
         stream->gathered.host = stream->memory = system_allocate_pages(stream->capacity);
@@ -196,7 +197,7 @@ static clave_status decompress_more(clave_lz4_stream *stream, bool *goes_on)
     TRY(gather(stream, goes_on));
     if (!*goes_on)
         return CLAVE_OK;
-    walker->input.span = stream->gathered;
+    walker->input.range = stream->gathered;
     walker->is_last = stream->has_ended && stream->fed.size == 0;
     TRY(decoder_finish(&stream->decoder, &stream->piece));
     bool needs_input;
@@ -214,16 +215,16 @@ static clave_status decompress_more(clave_lz4_stream *stream, bool *goes_on)
 static clave_status read_stream(clave_lz4_stream *stream, void *destination, size_t capacity,
                                 size_t *size)
 {
-    Queue *queue = &stream->context->queue;
-    Span *piece = &stream->piece;
+    Executor *executor = &stream->context->executor;
+    ByteRange *piece = &stream->piece;
     for (bool goes_on = true; goes_on && piece->size == 0 && !stream->is_done;) {
-        buffer_release(queue, piece->buffer);
-        *piece = (Span){0};
+        buffer_release(executor, piece->buffer);
+        *piece = (ByteRange){0};
         TRY((stream->compresses ? compress_more : decompress_more)(stream, &goes_on));
     }
     size_t taken = piece->size < capacity ? (size_t)piece->size : capacity;
-    TRY(span_read(queue, span_part(*piece, 0, taken), destination));
-    *piece = span_part(*piece, taken, piece->size - taken);
+    TRY(byte_range_read(executor, byte_range_part(*piece, 0, taken), destination));
+    *piece = byte_range_part(*piece, taken, piece->size - taken);
     *size = taken;
     return CLAVE_OK;
 }

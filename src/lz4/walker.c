@@ -10,7 +10,7 @@
 /* Beside the library's statuses: the input at hand ends too soon. */
 enum { STARVED = -1 };
 
-void step_locate_error(const Step *step)
+void step_locate_error(const WalkStep *step)
 {
     char block[32] = "";
     if (step->block)
@@ -21,14 +21,14 @@ void step_locate_error(const Step *step)
 
 static uint64_t end_of_input(const Walker *walker)
 {
-    return walker->origin + walker->input.span.size;
+    return walker->origin + walker->input.range.size;
 }
 
 clave_status walker_look(Walker *walker, uint64_t place, uint64_t size, const uint8_t **out)
 {
     if (place + size > end_of_input(walker))
         return STARVED;
-    return window_look(walker->queue, &walker->input, place - walker->origin, size, out);
+    return window_look(walker->executor, &walker->input, place - walker->origin, size, out);
 }
 
 static clave_status read_word(Walker *walker, uint64_t place, uint32_t *word)
@@ -47,7 +47,7 @@ static uint32_t block_overhead(const Frame *frame)
 }
 
 /* Fills in the step's frame, and gives the size of the header. */
-static clave_status read_descriptor(Walker *walker, Step *step, uint64_t *size)
+static clave_status read_descriptor(Walker *walker, WalkStep *step, uint64_t *size)
 {
     const uint8_t *header;
     TRY(walker_look(walker, step->place, SHORTEST_HEADER, &header));
@@ -72,15 +72,16 @@ static clave_status read_descriptor(Walker *walker, Step *step, uint64_t *size)
     return CLAVE_OK;
 }
 
-static clave_status enter_frame(Walker *walker, Step *step)
+static clave_status enter_frame(Walker *walker, WalkStep *step)
 {
-    *step = (Step){.frame = {walker->position.frame.number + 1}, .place = walker->position.place};
+    *step =
+        (WalkStep){.frame = {walker->position.frame.number + 1}, .place = walker->position.place};
     uint32_t magic, skipped;
     uint64_t size = WORD_BYTES;
     TRY(read_word(walker, step->place, &magic));
     if (magic == FRAME_MAGIC) {
         TRY(read_descriptor(walker, step, &size));
-        TRY(guesses_make(walker->queue, &walker->guesses, walker->input.span,
+        TRY(guesses_make(walker->executor, &walker->guesses, walker->input.range,
                          step->place + size - walker->origin, step->frame.largest_block,
                          block_overhead(&step->frame)));
     } else if (magic == LEGACY_MAGIC) {
@@ -95,11 +96,11 @@ static clave_status enter_frame(Walker *walker, Step *step)
                                    : "this is not LZ4 data");
     }
     walker->position =
-        (Position){step->frame, step->frame.largest_block > 0, 0, step->place + size};
+        (FramePosition){step->frame, step->frame.largest_block > 0, 0, step->place + size};
     return CLAVE_OK;
 }
 
-static clave_status leave_frame(Walker *walker, Step *step, uint64_t mark_size)
+static clave_status leave_frame(Walker *walker, WalkStep *step, uint64_t mark_size)
 {
     step->block = 0;
     if (step->frame.flags & FRAME_CHECKS_CONTENT) {
@@ -112,11 +113,11 @@ static clave_status leave_frame(Walker *walker, Step *step, uint64_t mark_size)
     return CLAVE_OK;
 }
 
-static clave_status find_block(Walker *walker, Step *step)
+static clave_status find_block(Walker *walker, WalkStep *step)
 {
-    Position *position = &walker->position;
+    FramePosition *position = &walker->position;
     const Frame *frame = &position->frame;
-    *step = (Step){.frame = *frame, .block = position->blocks + 1, .place = position->place};
+    *step = (WalkStep){.frame = *frame, .block = position->blocks + 1, .place = position->place};
     /* A legacy frame has no end mark: it lasts until the input ends or another frame begins. */
     if (frame->is_legacy && walker->is_last && step->place == end_of_input(walker))
         return leave_frame(walker, step, 0);
@@ -139,11 +140,11 @@ static clave_status find_block(Walker *walker, Step *step)
     return CLAVE_OK;
 }
 
-static clave_status find_step(Walker *walker, Step *step)
+static clave_status find_step(Walker *walker, WalkStep *step)
 {
-    const Position *position = &walker->position;
+    const FramePosition *position = &walker->position;
     while (!position->is_in_frame) {
-        *step = (Step){.frame = position->frame};
+        *step = (WalkStep){.frame = position->frame};
         if (position->place > end_of_input(walker))
             return STARVED;
         if (position->place && position->place == end_of_input(walker))
@@ -153,7 +154,7 @@ static clave_status find_step(Walker *walker, Step *step)
     return find_block(walker, step);
 }
 
-clave_status walker_step(Walker *walker, Step *step)
+clave_status walker_step(Walker *walker, WalkStep *step)
 {
     clave_status status = find_step(walker, step);
     if (status != STARVED)

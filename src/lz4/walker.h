@@ -19,34 +19,34 @@ typedef enum StepKind {
     STEP_END, /* of a frame */
 } StepKind;
 
-typedef struct Step {
+typedef struct WalkStep {
     StepKind kind;
     Frame frame;
     uint64_t block; /* from 1; or 0 */
     uint64_t place; /* of a block's data, or of an end mark, counted over the whole input */
     uint32_t size, content_checksum;
     bool is_stored;
-} Step;
+} WalkStep;
 
 /* How far the walk has come. A copy that is put back takes a step back. */
-typedef struct Position {
+typedef struct FramePosition {
     Frame frame;
     bool is_in_frame;
     uint64_t blocks, place;
-} Position;
+} FramePosition;
 
-/* Starts as {queue}; release it afterwards. */
+/* Starts as {executor}; release it afterwards. */
 typedef struct Walker {
-    Queue *queue;
+    Executor *executor;
     Window input;    /* the part that is at hand */
     uint64_t origin; /* the place of that part */
     bool is_last;    /* nothing follows it */
     Guesses guesses;
-    Position position;
+    FramePosition position;
 } Walker;
 
 /* Only a block that is wholly at hand is a step. */
-clave_status walker_step(Walker *walker, Step *step);
+clave_status walker_step(Walker *walker, WalkStep *step);
 
 /* `place` counts over the whole input. The bytes are at hand, and valid until the next call. */
 clave_status walker_look(Walker *walker, uint64_t place, uint64_t size, const uint8_t **out);
@@ -54,7 +54,7 @@ clave_status walker_look(Walker *walker, uint64_t place, uint64_t size, const ui
 void walker_release(Walker *walker);
 
 /* Puts the step's place before the last error. */
-void step_locate_error(const Step *step);
+void step_locate_error(const WalkStep *step);
 #define FAIL_AT(step, ...)                                                                         \
     (error_format(__VA_ARGS__), step_locate_error(step), (clave_status)CLAVE_ERROR_DATA)
 

@@ -37,9 +37,9 @@ void context_release(clave_context *context)
         return;
     if (context->distributor)
         context->distributor->close(context);
-    plan_cache_close(&context->plans, &context->queue);
-    faults_close(&context->faults, &context->queue);
-    queue_close(&context->queue);
+    plan_cache_close(&context->plans, &context->executor);
+    faults_close(&context->faults, &context->executor);
+    executor_close(&context->executor);
     mutex_destroy(&context->lock);
     free(context);
 }
@@ -47,9 +47,9 @@ void context_release(clave_context *context)
 clave_status context_wait(clave_context *context)
 {
     mutex_lock(&context->lock);
-    clave_status status = queue_finish(&context->queue);
+    clave_status status = executor_finish(&context->executor);
     if (status == CLAVE_OK)
-        status = faults_check_all(&context->faults, &context->queue);
+        status = faults_check_all(&context->faults, &context->executor);
     mutex_unlock(&context->lock);
     return status;
 }

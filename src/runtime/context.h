@@ -9,10 +9,10 @@
 
 #include <stdatomic.h>
 
-typedef struct Crew Crew;
+typedef struct DeviceSet DeviceSet;
 typedef struct Run Run;
 
-/* How multi/ takes over a context's work, to run it in pieces or on other devices. */
+/* How multi/ takes over a context's work, to run it in chunks or on other devices. */
 typedef struct Distributor {
     /* The context that plans in place of one whose device has failed. */
     clave_status (*find_planner)(clave_context *context, clave_context **planner);
@@ -24,16 +24,16 @@ struct clave_context {
     atomic_size_t references;
     clave_options options;
     Mutex lock; /* over all below, and the storage of the context's arrays */
-    Queue queue;
+    Executor executor;
     Faults faults;
     PlanCache plans;
     /* Both are NULL in a worker, which runs everything whole on its one device. */
     const Distributor *distributor;
-    Crew *crew;
+    DeviceSet *device_set;
     const Interruption *interruption; /* of the evaluation that holds the lock, or NULL */
 };
 
-/* The caller opens the new context's queue between these two. A failure frees the context. */
+/* The caller opens the new context's executor between these two. A failure frees the context. */
 clave_status context_begin_opening(const clave_options *options, Catalogue catalogue,
                                    clave_context **out);
 clave_status context_end_opening(clave_status status, clave_context **out);

@@ -1,16 +1,16 @@
 #include "runtime/double_bits.h"
 
-Array array_as_device_sees(const Queue *queue, const Array *array)
+Array array_as_device_sees(const Executor *executor, const Array *array)
 {
     Array seen = *array;
-    if (seen.layout.type == CLAVE_F64 && !queue->tuning.target.has_double)
+    if (seen.layout.type == CLAVE_F64 && !executor->tuning.target.has_double)
         seen.layout.type = CLAVE_U64;
     return seen;
 }
 
 typedef struct Passing {
     Request *request;
-    const Queue *queue;
+    const Executor *executor;
     Arena *arena;
 } Passing;
 
@@ -20,7 +20,7 @@ static bool pass_bits(const Passing *passing, const Layout **layout)
     if ((*layout)->type != CLAVE_F64)
         return false;
     Array *seen = ARENA_NEW(passing->arena, Array, 1);
-    *seen = array_as_device_sees(passing->queue, array_of(*layout));
+    *seen = array_as_device_sees(passing->executor, array_of(*layout));
     *layout = &seen->layout;
     return true;
 }
@@ -28,7 +28,7 @@ static bool pass_bits(const Passing *passing, const Layout **layout)
 static void pass_inputs(const Passing *passing)
 {
     Request *request = passing->request;
-    size_t count = request->input_count + request->carried_count;
+    size_t count = request->input_count + request->intermediate_count;
     Input *inputs = ARENA_NEW(passing->arena, Input, count);
     for (size_t i = 0; i < count; i++) {
         inputs[i] = request->inputs[i];
@@ -59,9 +59,9 @@ static void pass_all(void *state)
         pass_outputs(passing);
 }
 
-clave_status request_pass_double_bits(Request *request, const Queue *queue, Arena *arena)
+clave_status request_pass_double_bits(Request *request, const Executor *executor, Arena *arena)
 {
-    if (queue->tuning.target.has_double || !request->prefers_f32 || request->source)
+    if (executor->tuning.target.has_double || !request->prefers_f32 || request->source)
         return CLAVE_OK;
-    return arena_attempt(arena, pass_all, &(Passing){request, queue, arena});
+    return arena_attempt(arena, pass_all, &(Passing){request, executor, arena});
 }

@@ -11,46 +11,47 @@
 /* A result that leaves more of its buffer unused than both of these moves to a smaller one. */
 enum { MAX_UNUSED_TIMES = 3, MAX_UNUSED_BYTES = 1 << 20 };
 
-clave_status carried_open(Carried *carried, clave_context *context, const Request *request)
+clave_status evaluation_open(Evaluation *evaluation, clave_context *context, const Request *request)
 {
-    *carried = (Carried){context, *request};
-    return request_pass_double_bits(&carried->request, &context->queue, &carried->arena);
+    *evaluation = (Evaluation){context, *request};
+    return request_pass_double_bits(&evaluation->request, &context->executor, &evaluation->arena);
 }
 
-static void discard(const Carried *carried, const Array *array)
+static void discard(const Evaluation *evaluation, const Array *array)
 {
     if (array)
-        array_release(&carried->context->queue, (Array *)array);
+        array_release(&evaluation->context->executor, (Array *)array);
     free((void *)array);
 }
 
-static void drop_results(Carried *carried)
+static void drop_results(Evaluation *evaluation)
 {
-    for (size_t i = 0; i < carried->result_count; i++)
-        discard(carried, carried->results[i]);
-    free(carried->results);
-    carried->results = NULL;
-    carried->result_count = 0;
+    for (size_t i = 0; i < evaluation->result_count; i++)
+        discard(evaluation, evaluation->results[i]);
+    free(evaluation->results);
+    evaluation->results = NULL;
+    evaluation->result_count = 0;
 }
 
-static void drop_inputs(Carried *carried, size_t kept)
+static void drop_inputs(Evaluation *evaluation, size_t kept)
 {
-    Request *request = &carried->request;
-    for (; carried->inputs && request->carried_count > kept; request->carried_count--)
+    Request *request = &evaluation->request;
+    for (; evaluation->inputs && request->intermediate_count > kept; request->intermediate_count--)
         discard(
-            carried,
-            array_of(request->inputs[request->input_count + request->carried_count - 1].layout));
+            evaluation,
+            array_of(
+                request->inputs[request->input_count + request->intermediate_count - 1].layout));
 }
 
-clave_status carried_begin_stage(Carried *carried, size_t count, Array ***results)
+clave_status evaluation_begin_stage(Evaluation *evaluation, size_t count, Array ***results)
 {
-    *results = carried->results = calloc(count + 1, sizeof(Array *));
-    for (; carried->results && carried->result_count < count; carried->result_count++) {
-        carried->results[carried->result_count] = calloc(1, sizeof(Array));
-        if (!carried->results[carried->result_count])
+    *results = evaluation->results = calloc(count + 1, sizeof(Array *));
+    for (; evaluation->results && evaluation->result_count < count; evaluation->result_count++) {
+        evaluation->results[evaluation->result_count] = calloc(1, sizeof(Array));
+        if (!evaluation->results[evaluation->result_count])
             return FAIL_NO_MEMORY();
     }
-    return carried->results ? CLAVE_OK : FAIL_NO_MEMORY();
+    return evaluation->results ? CLAVE_OK : FAIL_NO_MEMORY();
 }
 
 static clave_status shorten(clave_context *context, Array *vector, int64_t length)
@@ -60,30 +61,30 @@ static clave_status shorten(clave_context *context, Array *vector, int64_t lengt
     size_t used = vector->storage->bytes = array_bytes(vector);
     bool is_pooled = vector->storage->buffer && vector->storage->buffer->is_pooled;
     if (!is_pooled || room - used <= MAX_UNUSED_TIMES * used || room - used <= MAX_UNUSED_BYTES ||
-        !buffer_has_room(&context->queue, buffers_capacity(used, 1)))
+        !buffer_has_room(&context->executor, buffers_capacity(used, 1)))
         return CLAVE_OK;
     Array roomy = *vector;
     vector->storage = NULL;
     clave_status status =
-        array_allocate(&context->queue, roomy.layout.type, &roomy.layout.shape, vector);
+        array_allocate(&context->executor, roomy.layout.type, &roomy.layout.shape, vector);
     if (status == CLAVE_OK)
         status = run_copy(context, &roomy, vector);
-    array_release(&context->queue, &roomy);
+    array_release(&context->executor, &roomy);
     return status;
 }
 
 /* Moves the stage's results into the request. */
-static clave_status add_inputs(Carried *carried, const Pause *pause)
+static clave_status add_inputs(Evaluation *evaluation, const Pause *pause)
 {
-    Request *request = &carried->request;
-    drop_inputs(carried, pause->kept);
-    size_t known = request->input_count + request->carried_count;
+    Request *request = &evaluation->request;
+    drop_inputs(evaluation, pause->kept);
+    size_t known = request->input_count + request->intermediate_count;
     Input *inputs = calloc(known + pause->nodes.count, sizeof *inputs);
     if (!inputs)
         return FAIL_NO_MEMORY();
     if (known)
         memcpy(inputs, request->inputs, known * sizeof *inputs);
-    Array **result = carried->results;
+    Array **result = evaluation->results;
     for (size_t i = 0; i < pause->nodes.count; i++) {
         const Node *node = pause->nodes.items[i];
         inputs[known + i] = !node ? (Input){"", INPUT_OFFERED}
@@ -91,58 +92,58 @@ static clave_status add_inputs(Carried *carried, const Pause *pause)
                                 ? (Input){"", INPUT_NUMBER, .number = node->number}
                                 : (Input){"", INPUT_ARRAY, .layout = &(*result++)->layout};
     }
-    free(carried->inputs);
-    request->inputs = carried->inputs = inputs;
-    request->carried_count += pause->nodes.count;
-    carried->result_count = 0;
-    drop_results(carried);
+    free(evaluation->inputs);
+    request->inputs = evaluation->inputs = inputs;
+    request->intermediate_count += pause->nodes.count;
+    evaluation->result_count = 0;
+    drop_results(evaluation);
     return CLAVE_OK;
 }
 
-clave_status carried_end_stage(Carried *carried, const Pause *pause)
+clave_status evaluation_end_stage(Evaluation *evaluation, const Pause *pause)
 {
-    clave_context *context = carried->context;
-    TRY(add_inputs(carried, pause));
+    clave_context *context = evaluation->context;
+    TRY(add_inputs(evaluation, pause));
     if (!pause->has_size)
         return CLAVE_OK;
-    Input *first = &carried->inputs[carried->request.input_count + pause->kept];
+    Input *first = &evaluation->inputs[evaluation->request.input_count + pause->kept];
     const Array *sizes = array_of(first->layout);
     int64_t size;
-    TRY(array_download(&context->queue, sizes, &size));
-    TRY(faults_check(&context->faults, &context->queue, &sizes->storage->deferred));
-    discard(carried, sizes);
+    TRY(array_download(&context->executor, sizes, &size));
+    TRY(faults_check(&context->faults, &context->executor, &sizes->storage->deferred));
+    discard(evaluation, sizes);
     *first = (Input){"", INPUT_NUMBER, .number = number_integer(size)};
     return pause->nodes.count > 1 ? shorten(context, (Array *)array_of(first[1].layout), size)
                                   : CLAVE_OK;
 }
 
-clave_status carried_make_room(Carried *carried)
+clave_status evaluation_make_room(Evaluation *evaluation)
 {
-    clave_context *context = carried->context;
-    const Request *request = &carried->request;
-    for (size_t i = 0; i < request->input_count + request->carried_count; i++) {
+    clave_context *context = evaluation->context;
+    const Request *request = &evaluation->request;
+    for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {
         if (request->inputs[i].kind != INPUT_ARRAY)
             continue;
         const Array *array = array_of(request->inputs[i].layout);
-        mirror_close(&context->queue, array);
-        if (carried->inputs && i >= request->input_count)
-            TRY(array_move_to_host(&context->queue, array));
+        mirror_close(&context->executor, array);
+        if (evaluation->inputs && i >= request->input_count)
+            TRY(array_move_to_host(&context->executor, array));
     }
-    plan_cache_drop_tables(&context->plans, &context->queue);
-    return faults_settle(&context->faults, &context->queue);
+    plan_cache_drop_tables(&context->plans, &context->executor);
+    return faults_settle(&context->faults, &context->executor);
 }
 
-void carried_release(Carried *carried)
+void evaluation_release(Evaluation *evaluation)
 {
-    drop_results(carried);
-    drop_inputs(carried, 0);
-    for (size_t i = 0; i < carried->request.input_count; i++) {
-        const Input *input = &carried->request.inputs[i];
+    drop_results(evaluation);
+    drop_inputs(evaluation, 0);
+    for (size_t i = 0; i < evaluation->request.input_count; i++) {
+        const Input *input = &evaluation->request.inputs[i];
         if (input->kind == INPUT_ARRAY)
-            mirror_close(&carried->context->queue, array_of(input->layout));
+            mirror_close(&evaluation->context->executor, array_of(input->layout));
     }
-    deferred_errors_clear(&carried->deferred);
-    free(carried->inputs);
-    arena_free(&carried->arena);
-    event_release(&carried->context->queue, carried->mark);
+    deferred_errors_clear(&evaluation->deferred);
+    free(evaluation->inputs);
+    arena_free(&evaluation->arena);
+    event_release(&evaluation->context->executor, evaluation->mark);
 }

@@ -1,14 +1,14 @@
-/* What the stages of one run hand on to each other; compiler/ir/builder/await.h says why there are
- * stages. */
+/* An evaluation: what the stages of one request hand on to each other; compiler/ir/builder/await.h
+ * says why there are stages. */
 #ifndef CLAVE_RUNTIME_EVALUATION_H
 #define CLAVE_RUNTIME_EVALUATION_H
 
 #include "runtime/context.h"
 
-typedef struct Carried {
+typedef struct Evaluation {
     clave_context *context;
-    Request request; /* gains the carried inputs */
-    Input *inputs;   /* its own copy of them, once there is one, which owns the carried arrays */
+    Request request; /* gains the intermediates */
+    Input *inputs;   /* its own copy of them, once there is one, which owns their arrays */
     Array **results; /* of the stage that is running */
     size_t result_count;
     DeferredErrors deferred; /* of every stage so far */
@@ -16,21 +16,22 @@ typedef struct Carried {
     /* For pace.h: the end of a stretch of queued work, and a guess at the work since. */
     cl_event mark;
     double unmarked_seconds;
-} Carried;
+} Evaluation;
 
 /* Release it even after a failure. */
-clave_status carried_open(Carried *carried, clave_context *context, const Request *request);
+clave_status evaluation_open(Evaluation *evaluation, clave_context *context,
+                             const Request *request);
 
 /* Empty arrays for the results of a paused plan. */
-clave_status carried_begin_stage(Carried *carried, size_t count, Array ***results);
+clave_status evaluation_begin_stage(Evaluation *evaluation, size_t count, Array ***results);
 /* Adds all that the plan paused for to the request. Waits only for a size. */
-clave_status carried_end_stage(Carried *carried, const Pause *pause);
+clave_status evaluation_end_stage(Evaluation *evaluation, const Pause *pause);
 
 /* Frees the device memory that earlier stages and runs have left in use. So a stage never has less
  * room because those before it had more. */
-clave_status carried_make_room(Carried *carried);
+clave_status evaluation_make_room(Evaluation *evaluation);
 
 /* Also closes the inputs' mirrors, which every stage shares. */
-void carried_release(Carried *carried);
+void evaluation_release(Evaluation *evaluation);
 
 #endif

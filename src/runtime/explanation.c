@@ -6,7 +6,7 @@
 #include "runtime/run.h"
 
 typedef struct Explanation {
-    Carried carried;
+    Evaluation evaluation;
     Text *text;
     Map stages, programs; /* that have been shown */
     bool is_new, is_last; /* the stage at hand */
@@ -16,7 +16,7 @@ typedef struct Explanation {
 static void note_stage(void *state)
 {
     Explanation *explanation = state;
-    const Key *key = &explanation->carried.context->plans.key;
+    const Key *key = &explanation->evaluation.context->plans.key;
     void **known = map_place(&explanation->stages, key->bytes, key->length);
     explanation->is_new = !*known;
     *known = explanation;
@@ -25,19 +25,19 @@ static void note_stage(void *state)
 static void write_plan(void *state)
 {
     Explanation *explanation = state;
-    plan_explain(&explanation->plan, &explanation->carried.request, &explanation->programs,
+    plan_explain(&explanation->plan, &explanation->evaluation.request, &explanation->programs,
                  explanation->text);
 }
 
 static clave_status explain_stage(Explanation *explanation)
 {
-    clave_context *context = explanation->carried.context;
-    const Request *request = &explanation->carried.request;
+    clave_context *context = explanation->evaluation.context;
+    const Request *request = &explanation->evaluation.request;
     TRY(plan_cache_describe(&context->plans, request));
     TRY(arena_attempt(explanation->text->arena, note_stage, explanation));
     if (!explanation->is_new)
         return CLAVE_OK;
-    TRY(plan_compile(&explanation->plan, context->plans.catalogue, &context->queue.tuning.target,
+    TRY(plan_compile(&explanation->plan, context->plans.catalogue, &context->executor.tuning.target,
                      request));
     clave_status status = arena_attempt(explanation->text->arena, write_plan, explanation);
     explanation->is_last = !plan_pauses(&explanation->plan);
@@ -49,7 +49,7 @@ static clave_status explain_stages(Explanation *explanation)
 {
     TRY(explain_stage(explanation));
     while (!explanation->is_last) {
-        TRY(run_stage(&explanation->carried));
+        TRY(run_stage(&explanation->evaluation));
         TRY(explain_stage(explanation));
     }
     return CLAVE_OK;
@@ -58,10 +58,10 @@ static clave_status explain_stages(Explanation *explanation)
 clave_status explain_request(clave_context *context, const Request *request, Text *text)
 {
     Explanation explanation = {.text = text, {text->arena}, {text->arena}};
-    clave_status status = carried_open(&explanation.carried, context, request);
-    random_key_foresee(&explanation.carried.request);
+    clave_status status = evaluation_open(&explanation.evaluation, context, request);
+    random_key_foresee(&explanation.evaluation.request);
     if (status == CLAVE_OK)
         status = explain_stages(&explanation);
-    carried_release(&explanation.carried);
+    evaluation_release(&explanation.evaluation);
     return status;
 }

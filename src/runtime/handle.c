@@ -30,7 +30,7 @@ void handle_release(clave_array *handle)
         return;
     clave_context *context = handle->context;
     mutex_lock(&context->lock);
-    array_release(&context->queue, &handle->array);
+    array_release(&context->executor, &handle->array);
     mutex_unlock(&context->lock);
     system_free_pages(handle->mapped);
     free(handle);
@@ -70,10 +70,10 @@ clave_status handle_upload(clave_context *context, clave_type type, size_t rank,
     Layout layout;
     TRY(handle_begin_making(context, type, rank, shape, NULL, &layout, out));
     Array *array = &(*out)->array;
-    clave_status status = array_allocate(&context->queue, type, &layout.shape, array);
+    clave_status status = array_allocate(&context->executor, type, &layout.shape, array);
     if (status == CLAVE_OK)
-        status =
-            data ? array_upload(&context->queue, array, data) : run_fill_with_zeros(context, array);
+        status = data ? array_upload(&context->executor, array, data)
+                      : run_fill_with_zeros(context, array);
     if (status == CLAVE_OK)
         array->storage->is_blank = !data;
     return handle_end_making(status, out);
@@ -85,7 +85,7 @@ clave_status handle_borrow(clave_context *context, clave_type type, size_t rank,
 {
     Layout layout;
     TRY(handle_begin_making(context, type, rank, shape, strides, &layout, out));
-    return handle_end_making(array_borrow(&context->queue, layout, data, lender, &(*out)->array),
+    return handle_end_making(array_borrow(&context->executor, layout, data, lender, &(*out)->array),
                              out);
 }
 
@@ -93,23 +93,23 @@ clave_status handle_borrow(clave_context *context, clave_type type, size_t rank,
 static clave_status read_elements(clave_context *context, const Array *array, Array *dense,
                                   void *destination)
 {
-    TRY(faults_check(&context->faults, &context->queue, &array->storage->deferred));
+    TRY(faults_check(&context->faults, &context->executor, &array->storage->deferred));
     if (layout_is_dense(&array->layout))
-        return array_download(&context->queue, array, destination);
-    TRY(array_allocate(&context->queue, array->layout.type, &array->layout.shape, dense));
+        return array_download(&context->executor, array, destination);
+    TRY(array_allocate(&context->executor, array->layout.type, &array->layout.shape, dense));
     TRY(run_copy(context, array, dense));
-    return array_download(&context->queue, dense, destination);
+    return array_download(&context->executor, dense, destination);
 }
 
 static clave_status write_elements(clave_context *context, const Array *array, Array *dense,
                                    void *source)
 {
     if (!layout_is_dense(&array->layout)) {
-        TRY(array_allocate(&context->queue, array->layout.type, &array->layout.shape, dense));
-        TRY(array_upload(&context->queue, dense, source));
+        TRY(array_allocate(&context->executor, array->layout.type, &array->layout.shape, dense));
+        TRY(array_upload(&context->executor, dense, source));
         return run_copy(context, dense, array);
     }
-    TRY(array_upload(&context->queue, array, source));
+    TRY(array_upload(&context->executor, array, source));
     array_note_written(array, &(DeferredErrors){0});
     return CLAVE_OK;
 }
@@ -131,7 +131,7 @@ static clave_status copy_elements(clave_array *array, void *host, size_t bytes,
     char nothing;
     mutex_lock(&context->lock);
     clave_status status = copy(context, &array->array, &dense, bytes ? host : &nothing);
-    array_release(&context->queue, &dense);
+    array_release(&context->executor, &dense);
     mutex_unlock(&context->lock);
     return status;
 }

@@ -16,7 +16,7 @@ static double guess_seconds(const Run *run)
 {
     const Effort *effort = &run->plan->effort;
     KernelLoad load = kernel_load_of(run->plan);
-    double seconds = kernel_load_seconds(&load, run->queue->device);
+    double seconds = kernel_load_seconds(&load, run->executor->device);
     for (size_t i = 0; i < effort->loops.count; i++) {
         Effort of_one = {.loops = {&(LoopEffort){effort->loops.items[i].loop, 1}, 1}};
         seconds = fmax(seconds, CHAINED_SECONDS * effort_operations(&of_one));
@@ -26,24 +26,24 @@ static double guess_seconds(const Run *run)
 
 static clave_status await_mark(const Run *run, cl_event mark)
 {
-    for (double start = system_seconds(); !event_is_done(run->queue, mark);)
+    for (double start = system_seconds(); !event_is_done(run->executor, mark);)
         TRY(interruption_doze(run->request->interruption, start));
-    return event_wait(run->queue, mark);
+    return event_wait(run->executor, mark);
 }
 
 /* Waits for the stretch before this one, which leaves the device plenty to get on with. */
 static clave_status end_stretch(const Run *run)
 {
-    Carried *carried = run->carried;
-    cl_event before = carried->mark;
-    carried->mark = NULL;
-    carried->unmarked_seconds = 0;
-    clave_status status = event_mark(run->queue, &carried->mark);
+    Evaluation *evaluation = run->evaluation;
+    cl_event before = evaluation->mark;
+    evaluation->mark = NULL;
+    evaluation->unmarked_seconds = 0;
+    clave_status status = event_mark(run->executor, &evaluation->mark);
     if (status == CLAVE_OK)
-        status = queue_flush(run->queue);
+        status = executor_flush(run->executor);
     if (status == CLAVE_OK && before)
         status = await_mark(run, before);
-    event_release(run->queue, before);
+    event_release(run->executor, before);
     return status;
 }
 
@@ -51,9 +51,9 @@ static clave_status await_loops(const Run *run)
 {
     clave_status status = end_stretch(run);
     if (status == CLAVE_OK)
-        status = await_mark(run, run->carried->mark);
+        status = await_mark(run, run->evaluation->mark);
     if (status == CLAVE_ERROR_INTERRUPTED)
-        TRY(halt_run(run->queue, run->halt_token));
+        TRY(halt_run(run->executor, run->halt_token));
     return status;
 }
 
@@ -65,7 +65,8 @@ clave_status pace_run(const Run *run)
     double seconds = guess_seconds(run);
     if (plan->halt && seconds >= STRETCH_SECONDS)
         return await_loops(run);
-    run->carried->unmarked_seconds += seconds;
-    return plan_pauses(plan) && run->carried->unmarked_seconds >= STRETCH_SECONDS ? end_stretch(run)
-                                                                                  : CLAVE_OK;
+    run->evaluation->unmarked_seconds += seconds;
+    return plan_pauses(plan) && run->evaluation->unmarked_seconds >= STRETCH_SECONDS
+               ? end_stretch(run)
+               : CLAVE_OK;
 }

@@ -36,12 +36,13 @@ static void describe(Key *key, const Request *request)
 {
     key->length = 0;
     key->is_incomplete = false;
-    size_t counts[] = {request->input_count,     request->added_count,      request->result_count,
-                       request->outputs != NULL, request->prefers_f32,      request->is_fast_math,
-                       request->carried_count,   (size_t)request->catalogue};
+    size_t counts[] = {request->input_count,        request->added_count,
+                       request->result_count,       request->outputs != NULL,
+                       request->prefers_f32,        request->is_fast_math,
+                       request->intermediate_count, (size_t)request->catalogue};
     add_bytes(key, counts, sizeof counts);
     add_string(key, request->text);
-    for (size_t i = 0; i < request->input_count + request->carried_count; i++) {
+    for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {
         const Input *input = &request->inputs[i];
         add_bytes(key, &input->kind, sizeof input->kind);
         add_string(key, input->name);
@@ -69,19 +70,19 @@ static void describe(Key *key, const Request *request)
 
 /* ---- Building -------------------------------------------------------------------------------- */
 
-static void release_buffers(Executable *executable, Queue *queue)
+static void release_buffers(Executable *executable, Executor *executor)
 {
     for (size_t i = 0; executable->buffers && i < executable->plan.buffers.count; i++) {
-        buffer_release(queue, executable->buffers[i]);
+        buffer_release(executor, executable->buffers[i]);
         executable->buffers[i] = NULL;
     }
 }
 
-static void destroy(Executable *executable, Queue *queue)
+static void destroy(Executable *executable, Executor *executor)
 {
     for (size_t i = 0; executable->kernels && i < executable->plan.launches.count; i++)
-        kernel_release(queue, executable->kernels[i]);
-    release_buffers(executable, queue);
+        kernel_release(executor, executable->kernels[i]);
+    release_buffers(executable, executor);
     plan_free(&executable->plan);
     free(executable->kernels);
     free(executable->buffers);
@@ -89,7 +90,7 @@ static void destroy(Executable *executable, Queue *queue)
     free(executable);
 }
 
-static clave_status set_fixed_arguments(Queue *queue, cl_kernel kernel, const Launch *launch)
+static clave_status set_fixed_arguments(Executor *executor, cl_kernel kernel, const Launch *launch)
 {
     for (size_t i = 0; i < launch->arguments.count; i++) {
         const LaunchArgument *argument = &launch->arguments.items[i];
@@ -97,13 +98,13 @@ static clave_status set_fixed_arguments(Queue *queue, cl_kernel kernel, const La
         if (argument->kind != ARGUMENT_INTEGER)
             continue;
         number_store(number_integer(argument->integer), argument->type, &value);
-        TRY(kernel_set_value(queue, kernel, i, &value, clave_type_size(argument->type)));
+        TRY(kernel_set_value(executor, kernel, i, &value, clave_type_size(argument->type)));
     }
     return CLAVE_OK;
 }
 
 /* Lowers `*largest_group` to what every kernel can run. */
-static clave_status make_kernels(Executable *executable, Queue *queue, int64_t *largest_group)
+static clave_status make_kernels(Executable *executable, Executor *executor, int64_t *largest_group)
 {
     const Plan *plan = &executable->plan;
     executable->kernels = calloc(plan->launches.count + 1, sizeof(cl_kernel));
@@ -114,35 +115,35 @@ static clave_status make_kernels(Executable *executable, Queue *queue, int64_t *
     for (size_t i = 0; i < plan->launches.count; i++) {
         const Launch *launch = plan->launches.items[i];
         if (i == 0 || launch->program != plan->launches.items[i - 1]->program)
-            TRY(program_find(queue, plan->programs.items[launch->program], !plan->is_fast_math,
+            TRY(program_find(executor, plan->programs.items[launch->program], !plan->is_fast_math,
                              &program));
-        TRY(kernel_create(queue, program, launch->name, &executable->kernels[i]));
-        TRY(set_fixed_arguments(queue, executable->kernels[i], launch));
-        int64_t limit = (int64_t)kernel_largest_group(queue, executable->kernels[i]);
+        TRY(kernel_create(executor, program, launch->name, &executable->kernels[i]));
+        TRY(set_fixed_arguments(executor, executable->kernels[i], launch));
+        int64_t limit = (int64_t)kernel_largest_group(executor, executable->kernels[i]);
         if (limit < launch->group_size)
             *largest_group = min_i64(*largest_group, power_of_two_within(limit));
     }
     return CLAVE_OK;
 }
 
-static clave_status build(Queue *queue, Catalogue catalogue, const Request *request,
+static clave_status build(Executor *executor, Catalogue catalogue, const Request *request,
                           Executable **out)
 {
-    for (Target target = queue->tuning.target;;) {
+    for (Target target = executor->tuning.target;;) {
         Executable *executable = calloc(1, sizeof *executable);
         if (!executable)
             return FAIL_NO_MEMORY();
         int64_t tried = target.group_size;
         clave_status status = plan_compile(&executable->plan, catalogue, &target, request);
         if (status == CLAVE_OK)
-            status = make_kernels(executable, queue, &target.group_size);
+            status = make_kernels(executable, executor, &target.group_size);
         if (status == CLAVE_OK && target.group_size == tried) {
             executable->own_bytes = plan_own_bytes(&executable->plan);
-            queue->statistics.plans_made++;
+            executor->statistics.plans_made++;
             *out = executable;
             return CLAVE_OK;
         }
-        destroy(executable, queue);
+        destroy(executable, executor);
         TRY(status);
     }
 }
@@ -158,24 +159,24 @@ static bool follows_inputs(const Node *table)
     return false;
 }
 
-static clave_status upload_table(Queue *queue, const Node *table, Buffer **buffer)
+static clave_status upload_table(Executor *executor, const Node *table, Buffer **buffer)
 {
     size_t size = clave_type_size(table->type), bytes = size * (size_t)shape_size(&table->shape);
     if (!*buffer)
-        TRY(buffer_acquire(queue, bytes, buffer));
+        TRY(buffer_acquire(executor, bytes, buffer));
     if (table->elements)
-        return transfer_upload(queue, *buffer, 0, table->elements, bytes);
+        return transfer_upload(executor, *buffer, 0, table->elements, bytes);
     char *elements = malloc(bytes);
     if (!elements)
         return FAIL_NO_MEMORY();
     for (size_t i = 0; i < table->operand_count; i++)
         number_store(table->operands[i]->number, table->type, elements + i * size);
-    clave_status status = transfer_upload(queue, *buffer, 0, elements, bytes);
+    clave_status status = transfer_upload(executor, *buffer, 0, elements, bytes);
     free(elements);
     return status;
 }
 
-clave_status executable_upload_tables(Executable *executable, Queue *queue)
+clave_status executable_upload_tables(Executable *executable, Executor *executor)
 {
     const Plan *plan = &executable->plan;
     for (size_t i = 0; i < plan->buffers.count; i++) {
@@ -184,34 +185,34 @@ clave_status executable_upload_tables(Executable *executable, Queue *queue)
         if (buffer->role != BUFFER_TABLE ||
             (*own && !(plan->graph.changing_numbers.count && follows_inputs(buffer->table))))
             continue;
-        clave_status status = upload_table(queue, buffer->table, own);
+        clave_status status = upload_table(executor, buffer->table, own);
         if (status != CLAVE_OK) {
-            release_buffers(executable, queue);
+            release_buffers(executable, executor);
             return status;
         }
     }
     return CLAVE_OK;
 }
 
-void plan_cache_drop_tables(PlanCache *cache, Queue *queue)
+void plan_cache_drop_tables(PlanCache *cache, Executor *executor)
 {
     for (Executable *executable = cache->recent; executable; executable = executable->next)
-        release_buffers(executable, queue);
+        release_buffers(executable, executor);
 }
 
 /* ---- The cache ------------------------------------------------------------------------------- */
 
-static void forget_from(Executable **link, Queue *queue)
+static void forget_from(Executable **link, Executor *executor)
 {
     while (*link) {
         Executable *executable = *link;
         *link = executable->next;
-        destroy(executable, queue);
+        destroy(executable, executor);
     }
 }
 
 /* Unlinks and returns the executable with the cache's key; on a miss, leaves room for one more. */
-static Executable *take_known(PlanCache *cache, Queue *queue, uint64_t hash)
+static Executable *take_known(PlanCache *cache, Executor *executor, uint64_t hash)
 {
     size_t count = 1, bytes = 0;
     Executable **link = &cache->recent;
@@ -224,7 +225,7 @@ static Executable *take_known(PlanCache *cache, Queue *queue, uint64_t hash)
         }
         bytes += executable->plan.arena.bytes;
     }
-    forget_from(link, queue);
+    forget_from(link, executor);
     return NULL;
 }
 
@@ -244,19 +245,19 @@ clave_status plan_cache_describe(PlanCache *cache, const Request *request)
     return cache->key.is_incomplete ? FAIL_NO_MEMORY() : CLAVE_OK;
 }
 
-clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *request,
+clave_status plan_cache_find(PlanCache *cache, Executor *executor, const Request *request,
                              Executable **out)
 {
     TRY(plan_cache_describe(cache, request));
     uint64_t hash = hash_bytes(cache->key.bytes, cache->key.length);
-    Executable *executable = take_known(cache, queue, hash);
+    Executable *executable = take_known(cache, executor, hash);
     if (executable && !executable_renew_numbers(executable, request)) {
-        destroy(executable, queue);
+        destroy(executable, executor);
         executable = NULL;
     }
     if (!executable) {
         Catalogue catalogue = request->catalogue ? request->catalogue : cache->catalogue;
-        TRY(build(queue, catalogue, request, &executable));
+        TRY(build(executor, catalogue, request, &executable));
         executable->hash = hash;
         executable->key = cache->key;
         cache->key = (Key){0};
@@ -266,9 +267,9 @@ clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *requ
     return CLAVE_OK;
 }
 
-void plan_cache_close(PlanCache *cache, Queue *queue)
+void plan_cache_close(PlanCache *cache, Executor *executor)
 {
-    forget_from(&cache->recent, queue);
+    forget_from(&cache->recent, executor);
     free(cache->key.bytes);
     cache->key = (Key){0};
 }

@@ -33,17 +33,17 @@ typedef struct PlanCache {
 clave_status plan_cache_describe(PlanCache *cache, const Request *request);
 
 /* The executable has the request's numbers, and is valid until the next call. */
-clave_status plan_cache_find(PlanCache *cache, Queue *queue, const Request *request,
+clave_status plan_cache_find(PlanCache *cache, Executor *executor, const Request *request,
                              Executable **out);
 
 /* False if its plan does not hold for the request's numbers, which a random key never causes. */
 bool executable_renew_numbers(Executable *executable, const Request *request);
 
 /* Comes before each run, since tables may follow the numbers or have been dropped. */
-clave_status executable_upload_tables(Executable *executable, Queue *queue);
+clave_status executable_upload_tables(Executable *executable, Executor *executor);
 /* Frees all the device memory that plans hold between runs. */
-void plan_cache_drop_tables(PlanCache *cache, Queue *queue);
+void plan_cache_drop_tables(PlanCache *cache, Executor *executor);
 
-void plan_cache_close(PlanCache *cache, Queue *queue);
+void plan_cache_close(PlanCache *cache, Executor *executor);
 
 #endif

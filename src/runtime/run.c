@@ -20,46 +20,46 @@ static clave_status execute_anywhere(Run *run)
                            : run_whole(run, run_needs_drafts(run));
 }
 
-static clave_status prepare(Run *run, Carried *carried)
+static clave_status prepare(Run *run, Evaluation *evaluation)
 {
-    clave_context *context = carried->context;
-    *run = (Run){context, &context->queue, &carried->request, .carried = carried};
+    clave_context *context = evaluation->context;
+    *run = (Run){context, &context->executor, &evaluation->request, .evaluation = evaluation};
     clave_context *planner = context;
-    if (context->queue.is_lost && can_spread(run))
+    if (context->executor.is_lost && can_spread(run))
         TRY(context->distributor->find_planner(context, &planner));
-    TRY(plan_cache_find(&planner->plans, &planner->queue, run->request, &run->executable));
+    TRY(plan_cache_find(&planner->plans, &planner->executor, run->request, &run->executable));
     run->plan = &run->executable->plan;
     if (run->plan->graph.random_streams && !run->request->random_key.is_settled) {
-        random_key_take(&carried->request);
+        random_key_take(&evaluation->request);
         executable_renew_numbers(run->executable, run->request);
     }
     return CLAVE_OK;
 }
 
-static clave_status execute_stage(Run *run, Carried *carried)
+static clave_status execute_stage(Run *run, Evaluation *evaluation)
 {
     Array **results;
-    TRY(carried_begin_stage(carried, run->plan->output_count, &results));
+    TRY(evaluation_begin_stage(evaluation, run->plan->output_count, &results));
     run->results = results;
     TRY(execute_anywhere(run));
-    return carried_end_stage(carried, &run->plan->graph.pause);
+    return evaluation_end_stage(evaluation, &run->plan->graph.pause);
 }
 
-clave_status run_stage(Carried *carried)
+clave_status run_stage(Evaluation *evaluation)
 {
     Run run;
-    TRY(prepare(&run, carried));
-    return execute_stage(&run, carried);
+    TRY(prepare(&run, evaluation));
+    return execute_stage(&run, evaluation);
 }
 
-static clave_status run_stages(Carried *carried, const Array *spare, Array *const *results)
+static clave_status run_stages(Evaluation *evaluation, const Array *spare, Array *const *results)
 {
     Run run;
-    TRY(prepare(&run, carried));
+    TRY(prepare(&run, evaluation));
     while (plan_pauses(run.plan)) {
-        TRY(execute_stage(&run, carried));
-        TRY(interruption_check(carried->request.interruption));
-        TRY(prepare(&run, carried));
+        TRY(execute_stage(&run, evaluation));
+        TRY(interruption_check(evaluation->request.interruption));
+        TRY(prepare(&run, evaluation));
     }
     run.results = results;
     run.spare = spare;
@@ -75,11 +75,11 @@ static clave_status run_request(clave_context *context, const Request *request, 
         return FAIL(CLAVE_ERROR_INTERRUPTED, "a signal handler cannot evaluate in a context whose "
                                              "evaluation it has interrupted; use another context");
     context->interruption = context->distributor ? request->interruption : NULL;
-    Carried carried;
-    clave_status status = carried_open(&carried, context, request);
+    Evaluation evaluation;
+    clave_status status = evaluation_open(&evaluation, context, request);
     if (status == CLAVE_OK)
-        status = run_stages(&carried, spare, results);
-    carried_release(&carried);
+        status = run_stages(&evaluation, spare, results);
+    evaluation_release(&evaluation);
     context->interruption = outer;
     return status;
 }
@@ -98,7 +98,7 @@ static clave_status run_by_way_of(clave_context *context, const Request *request
 {
     for (size_t i = 0; i < request->result_count; i++) {
         const Layout *output = request->outputs[i];
-        TRY(array_allocate(&context->queue, output->type, &output->shape, &drafts[i]));
+        TRY(array_allocate(&context->executor, output->type, &output->shape, &drafts[i]));
         layouts[i] = &drafts[i].layout;
     }
     Request to_drafts = *request;
@@ -116,7 +116,7 @@ static clave_status run_by_way_of_drafts(clave_context *context, const Request *
     clave_status status =
         drafts && layouts ? run_by_way_of(context, request, drafts, layouts) : FAIL_NO_MEMORY();
     for (size_t i = 0; drafts && i < request->result_count; i++)
-        array_release(&context->queue, &drafts[i]);
+        array_release(&context->executor, &drafts[i]);
     free(drafts);
     free(layouts);
     return status;
@@ -168,8 +168,8 @@ clave_status run_one_result(clave_context *context, Request request, Array *outp
 
 clave_status run_copy(clave_context *context, const Array *source, const Array *destination)
 {
-    Array from = array_as_device_sees(&context->queue, source);
-    Array to = array_as_device_sees(&context->queue, destination);
+    Array from = array_as_device_sees(&context->executor, source);
+    Array to = array_as_device_sees(&context->executor, destination);
     const Layout *output = &to.layout;
     Input input = {"source", INPUT_ARRAY, .layout = &from.layout};
     return run_to_outputs(context, &(Request){"source", &input, 1, .result_count = 1, &output});
@@ -177,7 +177,7 @@ clave_status run_copy(clave_context *context, const Array *source, const Array *
 
 clave_status run_fill_with_zeros(clave_context *context, const Array *array)
 {
-    Array seen = array_as_device_sees(&context->queue, array);
+    Array seen = array_as_device_sees(&context->executor, array);
     const Layout *output = &seen.layout;
     return run_to_outputs(context, &(Request){"false", .result_count = 1, &output});
 }

@@ -17,7 +17,7 @@ clave_status run_to_outputs(clave_context *context, const Request *request);
 clave_status run_one_result(clave_context *context, Request request, Array *output);
 
 /* Runs a request whose plan pauses, as far as that. */
-clave_status run_stage(Carried *carried);
+clave_status run_stage(Evaluation *evaluation);
 
 /* Whether the run's outputs overlap its inputs so that it must write new arrays first. */
 bool run_needs_drafts(const Run *run);

@@ -26,11 +26,11 @@ static clave_status set_buffer(const Run *run, cl_kernel kernel, size_t index,
     const Array *array = array_behind(run, buffer);
     Buffer **own = &run->executable->buffers[buffer->id];
     if (buffer->role == BUFFER_TEMPORARY && !*own)
-        TRY(buffer_acquire(run->queue, (uint64_t)plan_buffer_bytes(buffer), own));
-    return kernel_set_buffer(run->queue, kernel, index,
+        TRY(buffer_acquire(run->executor, (uint64_t)plan_buffer_bytes(buffer), own));
+    return kernel_set_buffer(run->executor, kernel, index,
                              array                           ? array->storage->buffer
                              : buffer->role == BUFFER_FAULTS ? run->context->faults.records
-                             : buffer->role == BUFFER_HALT   ? run->queue->halt
+                             : buffer->role == BUFFER_HALT   ? run->executor->halt
                                                              : *own);
 }
 
@@ -45,13 +45,13 @@ static clave_status set_argument(const Run *run, cl_kernel kernel, size_t index,
     if (argument->kind != ARGUMENT_HALT_TOKEN)
         number_store(argument->number ? argument->number->number : number_integer(run->fault_slot),
                      argument->type, &value);
-    return kernel_set_value(run->queue, kernel, index, &value, clave_type_size(argument->type));
+    return kernel_set_value(run->executor, kernel, index, &value, clave_type_size(argument->type));
 }
 
 static void release_temporary(const Run *run, const PlanBuffer *buffer)
 {
     if (buffer->role == BUFFER_TEMPORARY) {
-        buffer_release(run->queue, run->executable->buffers[buffer->id]);
+        buffer_release(run->executor, run->executable->buffers[buffer->id]);
         run->executable->buffers[buffer->id] = NULL;
     }
 }
@@ -62,7 +62,7 @@ static clave_status launch(const Run *run, size_t number)
     cl_kernel kernel = run->executable->kernels[number];
     for (size_t i = 0; i < step->arguments.count; i++)
         TRY(set_argument(run, kernel, i, &step->arguments.items[i]));
-    TRY(kernel_launch(run->queue, kernel, (size_t)step->groups, (size_t)step->group_size));
+    TRY(kernel_launch(run->executor, kernel, (size_t)step->groups, (size_t)step->group_size));
     for (size_t i = 0; i < step->arguments.count; i++) {
         const PlanBuffer *buffer = step->arguments.items[i].buffer;
         if (buffer && buffer->last_launch == number)
@@ -81,7 +81,7 @@ static clave_status open_arrays(Run *run, BufferRole role)
             continue;
         const Array *array = array_behind(run, buffer);
         if (buffer->is_used)
-            TRY(mirror_open(run->queue, array, role == BUFFER_INPUT));
+            TRY(mirror_open(run->executor, array, role == BUFFER_INPUT));
         if (role == BUFFER_INPUT)
             deferred_errors_add(&run->deferred, &array->storage->deferred);
     }
@@ -91,14 +91,15 @@ static clave_status open_arrays(Run *run, BufferRole role)
 static clave_status queue_work(Run *run)
 {
     const Plan *plan = run->plan;
-    TRY(executable_upload_tables(run->executable, run->queue));
+    TRY(executable_upload_tables(run->executable, run->executor));
     if (plan->deferred_errors.count) {
-        TRY(faults_reserve(&run->context->faults, run->queue, plan->deferred_errors.items,
-                           plan->deferred_errors.count, &run->fault_slot, &run->carried->deferred));
+        TRY(faults_reserve(&run->context->faults, run->executor, plan->deferred_errors.items,
+                           plan->deferred_errors.count, &run->fault_slot,
+                           &run->evaluation->deferred));
     }
     if (plan->halt)
-        TRY(halt_take_token(run->queue, &run->halt_token));
-    deferred_errors_add(&run->deferred, &run->carried->deferred);
+        TRY(halt_take_token(run->executor, &run->halt_token));
+    deferred_errors_add(&run->deferred, &run->evaluation->deferred);
     TRY(open_arrays(run, BUFFER_INPUT));
     TRY(open_arrays(run, BUFFER_OUTPUT));
     for (size_t i = 0; i < plan->launches.count; i++)
@@ -108,7 +109,7 @@ static clave_status queue_work(Run *run)
         const Array *output = array_behind(run, plan->buffers.items[i]);
         array_note_written(output, &run->deferred);
         if (plan->buffers.items[i]->is_used)
-            TRY(mirror_write_back(run->queue, output));
+            TRY(mirror_write_back(run->executor, output));
     }
     return CLAVE_OK;
 }
@@ -120,7 +121,7 @@ clave_status whole_to_outputs(Run *run)
         const PlanBuffer *buffer = run->plan->buffers.items[i];
         const Array *array = array_behind(run, buffer);
         if (array && buffer->role == BUFFER_OUTPUT)
-            mirror_close(run->queue, array);
+            mirror_close(run->executor, array);
         release_temporary(run, buffer);
     }
     deferred_errors_clear(&run->deferred);
@@ -141,9 +142,9 @@ uint64_t whole_bytes_if_too_many(const Run *run, bool makes_results)
         bytes += array || is_new ? own : 0;
     }
     uint64_t needed = buffers_capacity((uint64_t)bytes, run->plan->buffers.count);
-    bool fits = (uint64_t)largest <= run->queue->device->info.largest_buffer_bytes &&
-                needed <= (uint64_t)run->queue->tuning.whole_bytes &&
-                buffer_has_room(run->queue, needed);
+    bool fits = (uint64_t)largest <= run->executor->device->info.largest_buffer_bytes &&
+                needed <= (uint64_t)run->executor->tuning.whole_bytes &&
+                buffer_has_room(run->executor, needed);
     return fits ? 0 : needed;
 }
 
@@ -161,7 +162,8 @@ clave_status whole_to_new(Run *run)
             *results[i] = *spare;
             spare->storage->references++;
         } else {
-            TRY(array_allocate(run->queue, output->layout.type, &output->layout.shape, results[i]));
+            TRY(array_allocate(run->executor, output->layout.type, &output->layout.shape,
+                               results[i]));
         }
         if (output->categories)
             TRY(categories_share(output->categories, &results[i]->storage->categories));

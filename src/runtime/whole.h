@@ -1,4 +1,4 @@
-/* Running one plan whole, on the context's own queue. */
+/* Running one plan whole, on the context's own executor. */
 #ifndef CLAVE_RUNTIME_WHOLE_H
 #define CLAVE_RUNTIME_WHOLE_H
 
@@ -6,7 +6,7 @@
 
 struct Run {
     clave_context *context;
-    Queue *queue;
+    Executor *executor;
     const Request *request;
     Executable *executable;
     const Plan *plan;
@@ -14,7 +14,7 @@ struct Run {
     int32_t fault_slot;
     uint64_t halt_token;
     DeferredErrors deferred;
-    Carried *carried;
+    Evaluation *evaluation;
     const Array *spare; /* see run_to_new */
 };
 

@@ -8,46 +8,48 @@
 #include <string.h>
 
 /* The parameter that a call is about. */
-typedef struct Slot {
+typedef struct ParameterSlot {
     clave_kernel *kernel;
-    Queue *queue;
+    Executor *executor;
     size_t position;
     const Parameter *parameter;
     Attachment *attachment;
-} Slot;
+} ParameterSlot;
 
-static clave_status blame(const Slot *slot, clave_status status)
+static clave_status blame(const ParameterSlot *slot, clave_status status)
 {
     return status ? signature_blame(slot->kernel->signature, slot->position, status) : CLAVE_OK;
 }
 
-static clave_status find_slot(clave_kernel *kernel, const char *parameter, Offer offer, Slot *slot)
+static clave_status find_slot(clave_kernel *kernel, const char *parameter, Offer offer,
+                              ParameterSlot *slot)
 {
     size_t position;
     TRY(clave_kernel_find_parameter(kernel, parameter, &position));
-    *slot = (Slot){kernel, &kernel->context->queue, position,
-                   &kernel->signature->parameters.items[position], &kernel->attachments[position]};
+    *slot = (ParameterSlot){kernel, &kernel->context->executor, position,
+                            &kernel->signature->parameters.items[position],
+                            &kernel->attachments[position]};
     return blame(slot, match_offer(slot->parameter, offer));
 }
 
-static clave_status pass(const Slot *slot, const void *value, size_t bytes)
+static clave_status pass(const ParameterSlot *slot, const void *value, size_t bytes)
 {
-    TRY(kernel_set_value(slot->queue, slot->kernel->handle, slot->position, value, bytes));
+    TRY(kernel_set_value(slot->executor, slot->kernel->handle, slot->position, value, bytes));
     slot->attachment->is_set = true;
     return CLAVE_OK;
 }
 
-void attachment_clear(Queue *queue, Attachment *attachment)
+void attachment_clear(Executor *executor, Attachment *attachment)
 {
-    sampler_release(queue, attachment->sampler);
-    image_release(queue, &attachment->image);
-    buffer_release(queue, attachment->part);
-    array_release(queue, &attachment->array);
+    sampler_release(executor, attachment->sampler);
+    image_release(executor, &attachment->image);
+    buffer_release(executor, attachment->part);
+    array_release(executor, &attachment->array);
 }
 
 /* ---- Arrays ---------------------------------------------------------------------------------- */
 
-static clave_status check_role(const Slot *slot, const Attachment *fresh)
+static clave_status check_role(const ParameterSlot *slot, const Attachment *fresh)
 {
     const clave_parameter_info *info = &slot->parameter->info;
     const Layout *layout = &fresh->array.layout;
@@ -63,12 +65,12 @@ static clave_status check_role(const Slot *slot, const Attachment *fresh)
     if (info->kind == CLAVE_PARAMETER_CONSTANT && array_bytes(&fresh->array) > most)
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "the array takes %s, and %s has %s of constant memory; declare it global const",
-                    byte_count(array_bytes(&fresh->array)).text, slot->queue->device->name,
+                    byte_count(array_bytes(&fresh->array)).text, slot->executor->device->name,
                     byte_count(most).text);
     return CLAVE_OK;
 }
 
-static clave_status attach_image(const Slot *slot, Attachment *fresh)
+static clave_status attach_image(const ParameterSlot *slot, Attachment *fresh)
 {
     TRY(pixels_match(slot->parameter, &slot->kernel->uses[slot->position], &fresh->array.layout,
                      fresh->is_written, &fresh->items, &fresh->formats));
@@ -77,17 +79,17 @@ static clave_status attach_image(const Slot *slot, Attachment *fresh)
     const ImageKind *kind = slot->parameter->image_kind;
     Pixel *held = &fresh->formats.held;
     clave_status status =
-        image_create(slot->queue, kind, held->type, (size_t)held->channels, &fresh->image);
+        image_create(slot->executor, kind, held->type, (size_t)held->channels, &fresh->image);
     /* Only four channels are sure to be on every device. */
     if (status == CLAVE_ERROR_DEVICE && held->channels < MAX_CHANNELS) {
         held->channels = MAX_CHANNELS;
-        status = image_create(slot->queue, kind, held->type, MAX_CHANNELS, &fresh->image);
+        status = image_create(slot->executor, kind, held->type, MAX_CHANNELS, &fresh->image);
     }
     TRY(status);
     return pass(slot, &fresh->image.memory, sizeof fresh->image.memory);
 }
 
-static clave_status attach_pointer(const Slot *slot, Attachment *fresh)
+static clave_status attach_pointer(const ParameterSlot *slot, Attachment *fresh)
 {
     const Array *array = &fresh->array;
     const clave_parameter_info *info = &slot->parameter->info;
@@ -101,25 +103,25 @@ static clave_status attach_pointer(const Slot *slot, Attachment *fresh)
     size_t offset = array_offset_bytes(array);
     if (offset || (info->kind == CLAVE_PARAMETER_CONSTANT &&
                    buffer->capacity > slot->kernel->request.limits.constant_bytes)) {
-        buffer_take_part(slot->queue, buffer, offset, array_bytes(array), &fresh->part);
+        buffer_take_part(slot->executor, buffer, offset, array_bytes(array), &fresh->part);
         buffer = fresh->part;
     }
     fresh->needs_copy = !buffer;
     return buffer ? pass(slot, &buffer->memory, sizeof buffer->memory) : CLAVE_OK;
 }
 
-static void replace_attachment(const Slot *slot, Attachment fresh)
+static void replace_attachment(const ParameterSlot *slot, Attachment fresh)
 {
     slot->kernel->is_tiled &=
         slot->kernel->range.dimensions || (fresh.array.storage && slot->attachment->array.storage &&
                                            fresh.is_written == slot->attachment->is_written &&
                                            shape_equal(&fresh.items, &slot->attachment->items));
-    attachment_clear(slot->queue, slot->attachment);
+    attachment_clear(slot->executor, slot->attachment);
     fresh.zones = slot->attachment->zones;
     *slot->attachment = fresh;
 }
 
-static clave_status attach(const Slot *slot, const Array *array, Role role)
+static clave_status attach(const ParameterSlot *slot, const Array *array, Role role)
 {
     const clave_parameter_info *info = &slot->parameter->info;
     Attachment fresh = {.is_set = true,
@@ -135,7 +137,7 @@ static clave_status attach(const Slot *slot, const Array *array, Role role)
     if (status == CLAVE_OK)
         replace_attachment(slot, fresh);
     else
-        attachment_clear(slot->queue, &fresh);
+        attachment_clear(slot->executor, &fresh);
     return status;
 }
 
@@ -146,17 +148,17 @@ static bool is_like_the_last(const Attachment *last, const Array *array, Role ro
            memcmp(&last->array.layout, &array->layout, sizeof array->layout) == 0;
 }
 
-static bool can_swap_storage(const Slot *slot, const Storage *storage)
+static bool can_swap_storage(const ParameterSlot *slot, const Storage *storage)
 {
     return slot->parameter->info.kind == CLAVE_PARAMETER_GLOBAL && !slot->attachment->needs_copy &&
            !slot->attachment->part && !storage->remote;
 }
 
-static clave_status swap_storage(const Slot *slot, Storage *storage)
+static clave_status swap_storage(const ParameterSlot *slot, Storage *storage)
 {
     TRY(pass(slot, &storage->buffer->memory, sizeof storage->buffer->memory));
     storage->references++;
-    array_release(slot->queue, &slot->attachment->array);
+    array_release(slot->executor, &slot->attachment->array);
     slot->attachment->array.storage = storage;
     return CLAVE_OK;
 }
@@ -164,7 +166,7 @@ static clave_status swap_storage(const Slot *slot, Storage *storage)
 static clave_status set_array(clave_kernel *kernel, const char *parameter, clave_array *array,
                               Role role)
 {
-    Slot slot;
+    ParameterSlot slot;
     TRY(find_slot(kernel, parameter, OFFER_ARRAY, &slot));
     TRY(handle_check(kernel->context, array, slot.parameter->info.name));
     if (role == ROLE_ARRAY && slot.parameter->info.is_write_only)
@@ -207,7 +209,7 @@ clave_status clave_kernel_set_output(clave_kernel *kernel, const char *parameter
 clave_status clave_kernel_set_memory(clave_kernel *kernel, const char *parameter, clave_type type,
                                      int64_t length, void *data)
 {
-    Slot slot;
+    ParameterSlot slot;
     TRY(find_slot(kernel, parameter, OFFER_ARRAY, &slot));
     clave_array *array;
     TRY(blame(&slot,
@@ -219,7 +221,7 @@ clave_status clave_kernel_set_memory(clave_kernel *kernel, const char *parameter
 
 clave_status clave_kernel_set_null(clave_kernel *kernel, const char *parameter)
 {
-    Slot slot;
+    ParameterSlot slot;
     TRY(find_slot(kernel, parameter, OFFER_NULL, &slot));
     TRY(blame(&slot, pass(&slot, &(cl_mem){NULL}, sizeof(cl_mem))));
     mutex_lock(&kernel->context->lock);
@@ -233,7 +235,7 @@ clave_status clave_kernel_set_null(clave_kernel *kernel, const char *parameter)
 clave_status clave_kernel_set_vector(clave_kernel *kernel, const char *parameter, clave_type type,
                                      size_t count, const void *values)
 {
-    Slot slot;
+    ParameterSlot slot;
     TRY(find_slot(kernel, parameter, OFFER_VALUE, &slot));
     REQUIRE(values);
     if (!clave_type_name(type))
@@ -256,7 +258,7 @@ clave_status clave_kernel_set_float(clave_kernel *kernel, const char *parameter,
 clave_status clave_kernel_set_bytes(clave_kernel *kernel, const char *parameter, const void *value,
                                     size_t bytes)
 {
-    Slot slot;
+    ParameterSlot slot;
     TRY(find_slot(kernel, parameter, OFFER_VALUE, &slot));
     REQUIRE(value);
     size_t wanted = slot.parameter->info.type.bytes;
@@ -271,15 +273,15 @@ clave_status clave_kernel_set_bytes(clave_kernel *kernel, const char *parameter,
 
 clave_status clave_kernel_set_local(clave_kernel *kernel, const char *parameter, size_t bytes)
 {
-    Slot slot;
+    ParameterSlot slot;
     TRY(find_slot(kernel, parameter, OFFER_LOCAL, &slot));
-    uint64_t most = slot.queue->device->info.local_memory_bytes;
+    uint64_t most = slot.executor->device->info.local_memory_bytes;
     size_t least = slot.parameter->info.type.bytes ? slot.parameter->info.type.bytes : 1;
     if (bytes < least || bytes > most)
         return blame(&slot, FAIL(CLAVE_ERROR_ARGUMENT,
                                  "it takes from %zu bytes to the %s of local memory that %s has, "
                                  "not %zu bytes",
-                                 least, byte_count(most).text, slot.queue->device->name, bytes));
+                                 least, byte_count(most).text, slot.executor->device->name, bytes));
     TRY(blame(&slot, pass(&slot, NULL, bytes)));
     slot.attachment->local_bytes = bytes;
     return CLAVE_OK;
@@ -288,14 +290,14 @@ clave_status clave_kernel_set_local(clave_kernel *kernel, const char *parameter,
 clave_status clave_kernel_set_sampler(clave_kernel *kernel, const char *parameter,
                                       const char *words)
 {
-    Slot slot;
+    ParameterSlot slot;
     TRY(find_slot(kernel, parameter, OFFER_SAMPLER, &slot));
     REQUIRE(words);
     cl_sampler sampler;
-    TRY(blame(&slot, sampler_create(slot.queue, words, &sampler)));
+    TRY(blame(&slot, sampler_create(slot.executor, words, &sampler)));
     clave_status status = pass(&slot, &sampler, sizeof sampler);
     mutex_lock(&kernel->context->lock);
-    sampler_release(slot.queue, status == CLAVE_OK ? slot.attachment->sampler : sampler);
+    sampler_release(slot.executor, status == CLAVE_OK ? slot.attachment->sampler : sampler);
     mutex_unlock(&kernel->context->lock);
     if (status == CLAVE_OK)
         slot.attachment->sampler = sampler;

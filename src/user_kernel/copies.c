@@ -62,9 +62,10 @@ clave_status copies_choose(clave_kernel *kernel)
                             (kernel->protection == PROTECTION_EXACT_BUFFERS ||
                              needs_guard_zones(kernel, attachment));
         if (attachment->is_protected && !is_protected && !attachment->needs_copy)
-            TRY(kernel_set_buffer(
-                &kernel->context->queue, kernel->handle, (size_t)(attachment - kernel->attachments),
-                attachment->part ? attachment->part : attachment->array.storage->buffer));
+            TRY(kernel_set_buffer(&kernel->context->executor, kernel->handle,
+                                  (size_t)(attachment - kernel->attachments),
+                                  attachment->part ? attachment->part
+                                                   : attachment->array.storage->buffer));
         attachment->is_protected = is_protected;
     }
     return CLAVE_OK;
@@ -85,20 +86,20 @@ static size_t item_bytes(const Attachment *attachment, const Parameter *paramete
 
 static clave_status make_room(clave_kernel *kernel, size_t position, const Layout *layout)
 {
-    Queue *queue = &kernel->context->queue;
+    Executor *executor = &kernel->context->executor;
     Attachment *attachment = &kernel->attachments[position];
     if (!attachment->is_protected)
-        return array_allocate(queue, layout->type, &layout->shape, &attachment->copy);
+        return array_allocate(executor, layout->type, &layout->shape, &attachment->copy);
     if (kernel->protection == PROTECTION_EXACT_BUFFERS) {
         Buffer *buffer;
-        TRY(buffer_create_exact(queue, array_bytes(&attachment->array), &buffer));
-        return array_over_buffer(queue, layout_dense(layout->type, &layout->shape), buffer, 0,
+        TRY(buffer_create_exact(executor, array_bytes(&attachment->array), &buffer));
+        return array_over_buffer(executor, layout_dense(layout->type, &layout->shape), buffer, 0,
                                  &attachment->copy);
     }
     const int64_t *range = kernel->tiling.info.range;
     double reach = (double)range[0] * (double)range[1] * (double)range[2] *
                    (double)item_bytes(attachment, &kernel->signature->parameters.items[position]);
-    return guard_zones_prepare(&attachment->zones, queue, &attachment->array, reach,
+    return guard_zones_prepare(&attachment->zones, executor, &attachment->array, reach,
                                (uint32_t)position, &attachment->copy);
 }
 
@@ -116,7 +117,7 @@ static Attachment *owner_of_copy(clave_kernel *kernel, Attachment *attachment)
 
 static clave_status make_copy(clave_kernel *kernel, size_t position)
 {
-    Queue *queue = &kernel->context->queue;
+    Executor *executor = &kernel->context->executor;
     Attachment *attachment = &kernel->attachments[position];
     const Attachment *owner = owner_of_copy(kernel, attachment);
     Array source = as_bits(&attachment->array);
@@ -135,8 +136,8 @@ static clave_status make_copy(clave_kernel *kernel, size_t position)
     if (!crosses_as_it_is(&source))
         return run_copy(kernel->context, &source, &attachment->copy);
     if (!source.storage->remote)
-        TRY(queue_finish(queue));
-    return array_upload(queue, &attachment->copy, array_host_address(&source));
+        TRY(executor_finish(executor));
+    return array_upload(executor, &attachment->copy, array_host_address(&source));
 }
 
 static bool is_copied(const Attachment *attachment)
@@ -163,7 +164,7 @@ static clave_status bring_in(clave_kernel *kernel, size_t position)
         return images_fill(kernel->context, attachment, dense_array(attachment));
     if (!is_copied(attachment))
         return CLAVE_OK;
-    return kernel_set_buffer(&kernel->context->queue, kernel->handle, position,
+    return kernel_set_buffer(&kernel->context->executor, kernel->handle, position,
                              has_guard_zones(kernel, attachment)
                                  ? owner_of_copy(kernel, attachment)->zones.room
                                  : attachment->copy.storage->buffer);
@@ -179,7 +180,7 @@ static clave_status take_out(clave_kernel *kernel, size_t position)
         return CLAVE_OK;
     Array destination = as_bits(&attachment->array);
     return crosses_as_it_is(&destination)
-               ? array_download(&kernel->context->queue, dense, array_host_address(&destination))
+               ? array_download(&kernel->context->executor, dense, array_host_address(&destination))
                : run_copy(kernel->context, dense, &destination);
 }
 
@@ -206,8 +207,8 @@ clave_status copies_take_out(clave_kernel *kernel)
 void copies_release(clave_kernel *kernel)
 {
     for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
-        array_release(&kernel->context->queue, &kernel->attachments[i].copy);
-        guard_zones_trim(&kernel->attachments[i].zones, &kernel->context->queue);
+        array_release(&kernel->context->executor, &kernel->attachments[i].copy);
+        guard_zones_trim(&kernel->attachments[i].zones, &kernel->context->executor);
     }
 }
 
@@ -246,7 +247,7 @@ clave_status copies_check_guard_zones(clave_kernel *kernel)
             add_overrun_to_error(attachment, parameter, overrun.before, zones->zone_bytes, false);
         if (overrun.after)
             add_overrun_to_error(attachment, parameter, overrun.after, zones->zone_bytes, true);
-        guard_zones_release(zones, &kernel->context->queue);
+        guard_zones_release(zones, &kernel->context->executor);
     }
     return status;
 }

@@ -37,7 +37,7 @@ static size_t second_zone(const GuardZones *zones)
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
-static clave_status fill_zones(const GuardZones *zones, Queue *queue)
+static clave_status fill_zones(const GuardZones *zones, Executor *executor)
 {
     Buffer *buffer = zones->whole.storage->buffer;
     uint8_t *zone = malloc(zones->zone_bytes);
@@ -45,18 +45,19 @@ static clave_status fill_zones(const GuardZones *zones, Queue *queue)
         return FAIL_NO_MEMORY();
     for (size_t place = 0; place < zones->zone_bytes; place += TILE_BYTES)
         memcpy(zone + place, zones->tile, TILE_BYTES);
-    clave_status status = transfer_upload(queue, buffer, 0, zone, zones->zone_bytes);
+    clave_status status = transfer_upload(executor, buffer, 0, zone, zones->zone_bytes);
     if (status == CLAVE_OK)
-        status = transfer_upload(queue, buffer, second_zone(zones), zone, zones->zone_bytes);
+        status = transfer_upload(executor, buffer, second_zone(zones), zone, zones->zone_bytes);
     free(zone);
     return status;
 }
 
-static clave_status create(GuardZones *zones, Queue *queue, uint32_t seed)
+static clave_status create(GuardZones *zones, Executor *executor, uint32_t seed)
 {
     int64_t size = type_info[zones->type].size;
     Shape shape = {1, {(int64_t)(second_zone(zones) + zones->zone_bytes) / size}};
-    clave_status status = array_allocate(queue, type_signed_of_size(size), &shape, &zones->whole);
+    clave_status status =
+        array_allocate(executor, type_signed_of_size(size), &shape, &zones->whole);
     if (status != CLAVE_OK)
         return FAIL(status, "there is no room for its copy between guard zones: %s",
                     clave_last_error());
@@ -65,26 +66,26 @@ static clave_status create(GuardZones *zones, Queue *queue, uint32_t seed)
         return FAIL_NO_MEMORY();
     for (size_t place = 0; place < TILE_BYTES; place++)
         zones->tile[place] = pattern(zones->type, seed, place);
-    buffer_take_part(queue, zones->whole.storage->buffer, zones->zone_bytes,
+    buffer_take_part(executor, zones->whole.storage->buffer, zones->zone_bytes,
                      zones->room_bytes ? zones->room_bytes : 1, &zones->room);
-    return zones->room ? fill_zones(zones, queue)
+    return zones->room ? fill_zones(zones, executor)
                        : FAIL(CLAVE_ERROR_DEVICE, "%s cannot start a buffer after a guard zone",
-                              queue->device->name);
+                              executor->device->name);
 }
 
-clave_status guard_zones_prepare(GuardZones *zones, Queue *queue, const Array *array, double reach,
-                                 uint32_t seed, Array *copy)
+clave_status guard_zones_prepare(GuardZones *zones, Executor *executor, const Array *array,
+                                 double reach, uint32_t seed, Array *copy)
 {
     size_t bytes = array_bytes(array), zone = SMALLEST_ZONE;
     while (zone < LARGEST_ZONE && (zone < bytes || (double)zone < reach))
         zone *= 2;
     if (zones->type != array->layout.type || zones->room_bytes != bytes ||
         zones->zone_bytes < zone) {
-        guard_zones_release(zones, queue);
+        guard_zones_release(zones, executor);
         *zones = (GuardZones){.type = array->layout.type, zone, bytes};
-        clave_status status = create(zones, queue, seed);
+        clave_status status = create(zones, executor, seed);
         if (status != CLAVE_OK) {
-            guard_zones_release(zones, queue);
+            guard_zones_release(zones, executor);
             return status;
         }
     }
@@ -93,18 +94,18 @@ clave_status guard_zones_prepare(GuardZones *zones, Queue *queue, const Array *a
                       (int64_t)zones->zone_bytes, copy);
 }
 
-void guard_zones_release(GuardZones *zones, Queue *queue)
+void guard_zones_release(GuardZones *zones, Executor *executor)
 {
-    buffer_release(queue, zones->room);
-    array_release(queue, &zones->whole);
+    buffer_release(executor, zones->room);
+    array_release(executor, &zones->whole);
     free(zones->tile);
     *zones = (GuardZones){0};
 }
 
-void guard_zones_trim(GuardZones *zones, Queue *queue)
+void guard_zones_trim(GuardZones *zones, Executor *executor)
 {
-    if (queue->memory_limit || zones->room_bytes > LARGEST_KEPT_ROOM)
-        guard_zones_release(zones, queue);
+    if (executor->memory_limit || zones->room_bytes > LARGEST_KEPT_ROOM)
+        guard_zones_release(zones, executor);
 }
 
 /* ---- Checking -------------------------------------------------------------------------------- */
@@ -141,18 +142,18 @@ static clave_status compare_tiles(const GuardZones *zones, clave_context *contex
     uint8_t byte = 0;
     clave_status status = run_to_new(context, &request, NULL, (Array *[]){&answer});
     if (status == CLAVE_OK)
-        status = array_download(&context->queue, &answer, &byte);
-    array_release(&context->queue, &answer);
+        status = array_download(&context->executor, &answer, &byte);
+    array_release(&context->executor, &answer);
     *have_changed = byte;
     return status;
 }
 
-static clave_status fetch_and_check(const GuardZones *zones, Queue *queue, bool is_after,
+static clave_status fetch_and_check(const GuardZones *zones, Executor *executor, bool is_after,
                                     size_t *distance)
 {
     uint8_t *zone = malloc(zones->zone_bytes);
     clave_status status =
-        zone ? transfer_download(queue, zones->whole.storage->buffer,
+        zone ? transfer_download(executor, zones->whole.storage->buffer,
                                  is_after ? second_zone(zones) : 0, zone, zones->zone_bytes)
              : FAIL_NO_MEMORY();
     if (status == CLAVE_OK)
@@ -166,7 +167,7 @@ clave_status guard_zones_check(const GuardZones *zones, clave_context *context, 
     *overrun = (Overrun){0};
     const uint8_t *whole = (const uint8_t *)array_host_address(&zones->whole);
     if (whole) {
-        TRY(queue_finish(&context->queue));
+        TRY(executor_finish(&context->executor));
         *overrun = (Overrun){furthest_change(zones, whole, false),
                              furthest_change(zones, whole + second_zone(zones), true)};
         return CLAVE_OK;
@@ -175,6 +176,6 @@ clave_status guard_zones_check(const GuardZones *zones, clave_context *context, 
     TRY(compare_tiles(zones, context, &have_changed));
     if (!have_changed)
         return CLAVE_OK;
-    TRY(fetch_and_check(zones, &context->queue, false, &overrun->before));
-    return fetch_and_check(zones, &context->queue, true, &overrun->after);
+    TRY(fetch_and_check(zones, &context->executor, false, &overrun->before));
+    return fetch_and_check(zones, &context->executor, true, &overrun->after);
 }

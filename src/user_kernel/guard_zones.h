@@ -22,14 +22,14 @@ typedef struct Overrun {
 /* Makes `copy` an array of integers in the room, with the shape of `array`. `reach` is how many
  * bytes the launch would cover at one item for each work-item. Each array of a launch needs a seed
  * of its own. */
-clave_status guard_zones_prepare(GuardZones *zones, Queue *queue, const Array *array, double reach,
-                                 uint32_t seed, Array *copy);
+clave_status guard_zones_prepare(GuardZones *zones, Executor *executor, const Array *array,
+                                 double reach, uint32_t seed, Array *copy);
 
 /* Waits for the launch. Guard zones that were overrun must be released. */
 clave_status guard_zones_check(const GuardZones *zones, clave_context *context, Overrun *overrun);
 
 /* Releases them if they hold more memory than a launch's time is worth. */
-void guard_zones_trim(GuardZones *zones, Queue *queue);
-void guard_zones_release(GuardZones *zones, Queue *queue);
+void guard_zones_trim(GuardZones *zones, Executor *executor);
+void guard_zones_release(GuardZones *zones, Executor *executor);
 
 #endif

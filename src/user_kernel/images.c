@@ -17,11 +17,11 @@ static Array as_pixels(const Attachment *attachment, const Array *dense, clave_t
     return pixels;
 }
 
-static clave_status allocate_held(Queue *queue, const Attachment *attachment, clave_type type,
+static clave_status allocate_held(Executor *executor, const Attachment *attachment, clave_type type,
                                   Array *held)
 {
     Shape shape = shape_of_pixels(attachment, attachment->formats.held);
-    return array_allocate(queue, type, &shape, held);
+    return array_allocate(executor, type, &shape, held);
 }
 
 static clave_status convert(clave_context *context, const char *formula, const Array *source,
@@ -34,32 +34,32 @@ static clave_status convert(clave_context *context, const char *formula, const A
 
 clave_status images_fill(clave_context *context, const Attachment *attachment, const Array *dense)
 {
-    Queue *queue = &context->queue;
+    Executor *executor = &context->executor;
     if (!pixels_need_converting(&attachment->formats))
-        return image_fill(queue, &attachment->image, dense->storage->buffer,
+        return image_fill(executor, &attachment->image, dense->storage->buffer,
                           array_offset_bytes(dense));
     PixelConversion conversion = pixels_conversion_in(&attachment->formats);
     Array given = as_pixels(attachment, dense, conversion.from), held = {0};
-    TRY(allocate_held(queue, attachment, conversion.to, &held));
+    TRY(allocate_held(executor, attachment, conversion.to, &held));
     clave_status status = convert(context, conversion.formula, &given, &held);
     if (status == CLAVE_OK)
-        status = image_fill(queue, &attachment->image, held.storage->buffer, 0);
-    array_release(queue, &held);
+        status = image_fill(executor, &attachment->image, held.storage->buffer, 0);
+    array_release(executor, &held);
     return status;
 }
 
 clave_status images_empty(clave_context *context, const Attachment *attachment, const Array *dense)
 {
-    Queue *queue = &context->queue;
+    Executor *executor = &context->executor;
     if (!pixels_need_converting(&attachment->formats))
-        return image_empty(queue, &attachment->image, dense->storage->buffer,
+        return image_empty(executor, &attachment->image, dense->storage->buffer,
                            array_offset_bytes(dense));
     PixelConversion conversion = pixels_conversion_out(&attachment->formats);
     Array given = as_pixels(attachment, dense, conversion.to), held = {0};
-    TRY(allocate_held(queue, attachment, conversion.from, &held));
-    clave_status status = image_empty(queue, &attachment->image, held.storage->buffer, 0);
+    TRY(allocate_held(executor, attachment, conversion.from, &held));
+    clave_status status = image_empty(executor, &attachment->image, held.storage->buffer, 0);
     if (status == CLAVE_OK)
         status = convert(context, conversion.formula, &held, &given);
-    array_release(queue, &held);
+    array_release(executor, &held);
     return status;
 }

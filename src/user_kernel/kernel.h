@@ -1,5 +1,5 @@
 /* The handle of a user's kernel. Its own fields need no lock, since one thread uses it at a time;
- * the arrays and the queue behind them do. */
+ * the arrays and the executor behind them do. */
 #ifndef CLAVE_USER_KERNEL_KERNEL_H
 #define CLAVE_USER_KERNEL_KERNEL_H
 
@@ -29,8 +29,8 @@ typedef struct Attachment {
     Shape items; /* its shape in what the pointer points to, or in pixels */
     Role role;
     bool is_written;
-    Buffer *part; /* of the array's buffer, where the array is a view of it */
-    Image image;  /* filled from the array at each launch */
+    Buffer *part;      /* of the array's buffer, where the array is a view of it */
+    DeviceImage image; /* filled from the array at each launch */
     PixelFormats formats;
     bool needs_copy;   /* the kernel cannot use the array where it lies */
     Array copy;        /* dense, and held for the length of one launch */
@@ -46,9 +46,9 @@ struct clave_kernel {
     KernelUse use;
     ParameterUse *uses;
     Protection protection;
-    Span range;            /* as it was set; no dimensions to follow the arrays */
+    NdRange range;         /* as it was set; no dimensions to follow the arrays */
     TilingRequest request; /* with the range that `tiling` was made for */
-    Tiling tiling;
+    LaunchTiling tiling;
     bool is_tiled; /* until the range, or what it follows, may have changed */
     Attachment attachments[];
 };
@@ -63,12 +63,12 @@ clave_status own_kernel_create(clave_context *context, Module *module, const Sig
                                clave_kernel **out);
 
 /* The range that was set, or else that of the arrays that have been. */
-clave_status own_kernel_range(const clave_kernel *kernel, Span *range);
+clave_status own_kernel_range(const clave_kernel *kernel, NdRange *range);
 
 /* Its later builds suit Oclgrind. */
 void own_program_prepare_for_checker(clave_program *program);
 
 /* Releases all but its guard zones. The caller holds the lock. */
-void attachment_clear(Queue *queue, Attachment *attachment);
+void attachment_clear(Executor *executor, Attachment *attachment);
 
 #endif

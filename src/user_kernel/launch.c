@@ -28,7 +28,7 @@ static clave_status fail_missing(const clave_kernel *kernel)
 
 static clave_status check_arguments(clave_kernel *kernel)
 {
-    const Device *device = kernel->context->queue.device;
+    const Device *device = kernel->context->executor.device;
     uint64_t local_bytes = kernel->request.limits.local_bytes;
     for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
         const Attachment *attachment = &kernel->attachments[i];
@@ -64,7 +64,8 @@ static clave_status prepare(clave_kernel *kernel)
             "written for one size of work-group; give that with clave_kernel_set_group",
             kernel->signature->name);
     TRY(own_kernel_range(kernel, &kernel->request.range));
-    clave_status status = tiling_plan(&kernel->context->queue, &kernel->request, &kernel->tiling);
+    clave_status status =
+        tiling_plan(&kernel->context->executor, &kernel->request, &kernel->tiling);
     kernel->is_tiled = status == CLAVE_OK;
     return status;
 }
@@ -82,12 +83,12 @@ static clave_status explain_refusal(const clave_kernel *kernel, clave_status sta
     return status;
 }
 
-static clave_status queue_grids(clave_kernel *kernel, Lane *lane, cl_event *event)
+static clave_status queue_grids(clave_kernel *kernel, Queue *queue, cl_event *event)
 {
     size_t count = kernel->tiling.info.launches;
     for (size_t i = 0; i < count; i++) {
         clave_status status =
-            kernel_launch_in(&kernel->context->queue, lane, kernel->handle,
+            kernel_launch_in(&kernel->context->executor, queue, kernel->handle,
                              &kernel->tiling.grids[i], i + 1 == count ? event : NULL);
         if (status != CLAVE_OK)
             return explain_refusal(kernel, status);
@@ -97,40 +98,41 @@ static clave_status queue_grids(clave_kernel *kernel, Lane *lane, cl_event *even
 
 static clave_status time_grids(clave_kernel *kernel, double *seconds)
 {
-    clave_status status = kernel_time(&kernel->context->queue, kernel->handle, kernel->tiling.grids,
-                                      kernel->tiling.info.launches, seconds);
+    clave_status status = kernel_time(&kernel->context->executor, kernel->handle,
+                                      kernel->tiling.grids, kernel->tiling.info.launches, seconds);
     return status == CLAVE_OK ? status : explain_refusal(kernel, status);
 }
 
 /* The usual way, and the quick one: every array is used where it lies. */
-static clave_status queue_in_a_lane(clave_kernel *kernel, cl_event *event)
+static clave_status queue_in_a_queue(clave_kernel *kernel, cl_event *event)
 {
-    Queue *queue = &kernel->context->queue;
+    Executor *executor = &kernel->context->executor;
     Needs needs = {0};
     EACH_ARRAY (attachment, kernel)
-        needs_add(&needs, buffer_usage(queue, attachment->array.storage->buffer),
+        needs_add(&needs, buffer_usage(executor, attachment->array.storage->buffer),
                   attachment->is_written);
-    Lane *lane;
-    TRY(lanes_choose(queue, &needs, &lane));
-    lanes_take_ticket(&queue->lanes, lane);
+    Queue *queue;
+    TRY(queues_choose(executor, &needs, &queue));
+    queues_take_ticket(&executor->queues, queue);
     EACH_ARRAY (attachment, kernel)
-        lanes_note_use(&queue->lanes, lane, buffer_usage(queue, attachment->array.storage->buffer),
-                       attachment->is_written);
-    return queue_grids(kernel, lane, event);
+        queues_note_use(&executor->queues, queue,
+                        buffer_usage(executor, attachment->array.storage->buffer),
+                        attachment->is_written);
+    return queue_grids(kernel, queue, event);
 }
 
 static clave_status queue_as_general_work(clave_kernel *kernel, cl_event *event, double *seconds)
 {
-    Queue *queue = &kernel->context->queue;
+    Executor *executor = &kernel->context->executor;
     TRY(copies_bring_in(kernel));
-    TRY(lanes_join(queue));
-    TRY(seconds ? time_grids(kernel, seconds) : queue_grids(kernel, queue->lanes.all, NULL));
+    TRY(queues_join(executor));
+    TRY(seconds ? time_grids(kernel, seconds) : queue_grids(kernel, executor->queues.all, NULL));
     TRY(copies_check_guard_zones(kernel));
     TRY(copies_take_out(kernel));
-    return event ? event_mark(queue, event) : CLAVE_OK;
+    return event ? event_mark(executor, event) : CLAVE_OK;
 }
 
-/* An output keeps its own taint too, since the kernel may skip or read some of it. */
+/* An output keeps its own deferred errors too, since the kernel may skip or read some of it. */
 static clave_status launch(clave_kernel *kernel, cl_event *event, double *seconds)
 {
     TRY(prepare(kernel));
@@ -149,7 +151,7 @@ static clave_status launch(clave_kernel *kernel, cl_event *event, double *second
         status = queue_as_general_work(kernel, event, seconds);
         copies_release(kernel);
     } else {
-        status = queue_in_a_lane(kernel, event);
+        status = queue_in_a_queue(kernel, event);
     }
     EACH_ARRAY (attachment, kernel) {
         if (status == CLAVE_OK && attachment->is_written)
@@ -227,19 +229,19 @@ clave_status clave_kernel_describe_launch(clave_kernel *kernel, clave_launch_inf
 clave_status clave_event_wait(clave_event *event)
 {
     REQUIRE(event);
-    return event_wait(&event->context->queue, event->handle);
+    return event_wait(&event->context->executor, event->handle);
 }
 
 int32_t clave_event_is_done(const clave_event *event)
 {
-    return !event || event_is_done(&event->context->queue, event->handle);
+    return !event || event_is_done(&event->context->executor, event->handle);
 }
 
 void clave_event_release(clave_event *event)
 {
     if (!event)
         return;
-    event_release(&event->context->queue, event->handle);
+    event_release(&event->context->executor, event->handle);
     context_release(event->context);
     free(event);
 }

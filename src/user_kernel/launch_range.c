@@ -8,7 +8,7 @@
 
 /* ---- Setting --------------------------------------------------------------------------------- */
 
-static void change(clave_kernel *kernel, Span *setting, Span value)
+static void change(clave_kernel *kernel, NdRange *setting, NdRange value)
 {
     kernel->is_tiled &= memcmp(setting, &value, sizeof value) == 0;
     *setting = value;
@@ -17,8 +17,8 @@ static void change(clave_kernel *kernel, Span *setting, Span value)
 clave_status clave_kernel_set_range(clave_kernel *kernel, size_t dimensions, const int64_t *sizes)
 {
     REQUIRE(kernel);
-    Span range;
-    TRY(span_from_caller(dimensions, sizes, 0, &range));
+    NdRange range;
+    TRY(nd_range_from_caller(dimensions, sizes, 0, &range));
     change(kernel, &kernel->range, range);
     return CLAVE_OK;
 }
@@ -27,7 +27,7 @@ clave_status clave_kernel_set_offset(clave_kernel *kernel, size_t dimensions,
                                      const int64_t *offsets)
 {
     REQUIRE(kernel);
-    Span offset;
+    NdRange offset;
     TRY(offset_from_caller(dimensions, offsets, &offset));
     change(kernel, &kernel->request.offset, offset);
     return CLAVE_OK;
@@ -36,9 +36,9 @@ clave_status clave_kernel_set_offset(clave_kernel *kernel, size_t dimensions,
 clave_status clave_kernel_set_group(clave_kernel *kernel, size_t dimensions, const int64_t *sizes)
 {
     REQUIRE(kernel);
-    Span group;
-    TRY(span_from_caller(dimensions, sizes, 1, &group));
-    TRY(tiling_check_group(&kernel->context->queue, &kernel->request.limits, &group));
+    NdRange group;
+    TRY(nd_range_from_caller(dimensions, sizes, 1, &group));
+    TRY(tiling_check_group(&kernel->context->executor, &kernel->request.limits, &group));
     change(kernel, &kernel->request.group, group);
     return CLAVE_OK;
 }
@@ -59,7 +59,7 @@ static int64_t items_skipped(const clave_kernel *kernel, size_t dimension)
     return kernel->use.asks_offset ? 0 : kernel->request.offset.sizes[dimension];
 }
 
-static clave_status follow_arrays(const clave_kernel *kernel, Subject *subjects, Span *range)
+static clave_status follow_arrays(const clave_kernel *kernel, Subject *subjects, NdRange *range)
 {
     size_t count = 0;
     for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
@@ -84,7 +84,7 @@ static clave_status follow_arrays(const clave_kernel *kernel, Subject *subjects,
     return CLAVE_OK;
 }
 
-clave_status own_kernel_range(const clave_kernel *kernel, Span *range)
+clave_status own_kernel_range(const clave_kernel *kernel, NdRange *range)
 {
     *range = kernel->range;
     if (range->dimensions)
@@ -98,7 +98,7 @@ clave_status own_kernel_range(const clave_kernel *kernel, Span *range)
 clave_status clave_kernel_settle_range(clave_kernel *kernel)
 {
     REQUIRE(kernel);
-    Span range;
+    NdRange range;
     TRY(own_kernel_range(kernel, &range));
     change(kernel, &kernel->range, range);
     return CLAVE_OK;
@@ -107,7 +107,7 @@ clave_status clave_kernel_settle_range(clave_kernel *kernel)
 int32_t clave_kernel_suggest_shape(const clave_kernel *kernel, size_t position, size_t *rank,
                                    int64_t shape[3])
 {
-    Span extent = kernel->range;
+    NdRange extent = kernel->range;
     Shape items = {(int64_t)extent.dimensions};
     for (size_t d = 0; d < extent.dimensions; d++) {
         extent.sizes[d] += items_skipped(kernel, d);

@@ -43,7 +43,7 @@ clave_status clave_program_load(clave_context *context, const char *path, clave_
 static void drop_module(clave_program *program)
 {
     mutex_lock(&program->context->lock);
-    module_release(&program->context->queue, program->module);
+    module_release(&program->context->executor, program->module);
     mutex_unlock(&program->context->lock);
     program->module = NULL;
 }
@@ -105,7 +105,7 @@ clave_status clave_program_build(clave_program *program)
         return CLAVE_OK;
     mutex_lock(&program->context->lock);
     clave_status status =
-        module_build(&program->context->queue, &program->build_input, &program->module);
+        module_build(&program->context->executor, &program->build_input, &program->module);
     mutex_unlock(&program->context->lock);
     return status;
 }

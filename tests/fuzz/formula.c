@@ -68,7 +68,7 @@ static bool carry(Job *job, const Pause *pause, int64_t size)
             set_array(job, first + i, "", node->type,
                       pause->has_size && i == 1 ? (Shape){1, {size}} : node->shape);
     }
-    job->request.carried_count = pause->kept + pause->nodes.count;
+    job->request.intermediate_count = pause->kept + pause->nodes.count;
     return true;
 }
 

@@ -34,7 +34,7 @@ def test_median_at_the_threshold(each_twin):
 def test_long_rows_are_not_sorted(gpu_shaped, text):
     plan = gpu_shaped.compile(text).set(a=np.zeros(LONG, np.float32)).explain()
     assert "sort_by_digit" not in plan
-    assert ". tally" in plan
+    assert ". scatter_add" in plan
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.float64])

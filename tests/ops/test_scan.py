@@ -182,7 +182,7 @@ def test_explain_shows_every_stage(context):
     plan = context.compile("sum(a[a > 0])").set(a=np.arange(9.0)).explain()
     first, second = plan.split("The rest depends on a size")
     assert ". choose" in first
-    assert "is carried from an earlier stage, f64 (8" in second
+    assert "is kept from an earlier stage, f64 (8" in second
 
 
 @pytest.mark.parametrize(

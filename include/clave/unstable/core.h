@@ -49,9 +49,9 @@ CLAVE_API clave_status clave_device_choose(const char *request, size_t capacity,
 
 CLAVE_API const clave_device_info *clave_context_device(const clave_context *context);
 
-/* Each device that the context may use, and how many pieces it has done; NULL past the last. */
+/* Each device that the context may use, and how many chunks it has done; NULL past the last. */
 CLAVE_API const clave_device_info *clave_context_member(clave_context *context, size_t index,
-                                                        uint64_t *pieces);
+                                                        uint64_t *chunks);
 
 /* Says that new results will be read by the host, so that any device may as well make them. */
 CLAVE_API void clave_context_want_results_on_host(clave_context *context);
@@ -71,7 +71,7 @@ CLAVE_API void clave_context_statistics(clave_context *context, clave_statistics
 /* Gives back the memory that the context keeps for arrays to come, and keeps none until then. */
 CLAVE_API void clave_context_free_idle_memory(clave_context *context);
 
-/* Called after each piece of a formula that runs in pieces, with the share of its stage that is
+/* Called after each chunk of a formula that runs in chunks, with the share of its stage that is
  * done. Calls come from any thread, one at a time, and must not use the context. */
 typedef void (*clave_progress)(void *state, double fraction);
 CLAVE_API void clave_context_set_progress(clave_context *context, clave_progress progress,

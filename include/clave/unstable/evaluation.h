@@ -23,7 +23,7 @@ enum { CLAVE_ERROR_INTERRUPTED = 8 };
  * so long. It may use the context, but an evaluation there fails at once, with that status. */
 typedef int32_t (*clave_interrupt_check)(void *state);
 
-/* Lets loops and work in pieces be interrupted; NULL takes that back. A run then returns only when
+/* Lets loops and work in chunks be interrupted; NULL takes that back. A run then returns only when
  * little of a long loop is left to do. */
 CLAVE_API void clave_formula_set_interrupt_check(clave_formula *formula,
                                                  clave_interrupt_check check, void *state);

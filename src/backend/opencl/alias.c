@@ -27,22 +27,23 @@ bool device_needs_aliases(const Device *device)
 
 /* With its list full, PoCL holds the code of at most two kernels that nobody refers to. So these
  * push out any others, and each other. */
-void alias_push_out_code(Queue *queue)
+void alias_push_out_code(Executor *executor)
 {
     static const char *source =
         "kernel void a() {} kernel void b() {} kernel void c() {} kernel void d() {}";
-    const Driver *driver = queue->driver;
+    const Driver *driver = executor->driver;
     mutex_lock(&lock);
     bool is_full = kept_count >= FIRST_KEPT;
     mutex_unlock(&lock);
-    if (is_full && !queue->filler) {
-        queue->filler = driver->clCreateProgramWithSource(queue->context, 1, &source, NULL, NULL);
-        if (queue->filler)
-            driver->clBuildProgram(queue->filler, 1, &queue->device->id, "", NULL, NULL);
+    if (is_full && !executor->filler) {
+        executor->filler =
+            driver->clCreateProgramWithSource(executor->context, 1, &source, NULL, NULL);
+        if (executor->filler)
+            driver->clBuildProgram(executor->filler, 1, &executor->device->id, "", NULL, NULL);
     }
     size_t bytes;
-    if (queue->filler)
-        driver->clGetProgramInfo(queue->filler, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes,
+    if (executor->filler)
+        driver->clGetProgramInfo(executor->filler, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes,
                                  NULL);
 }
 

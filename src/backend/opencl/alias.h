@@ -20,7 +20,7 @@ bool device_needs_aliases(const Device *device);
 
 /* Comes between asking for a binary's size and for its bytes. Each of those loads the program's
  * code, and the second would keep it for good if it found it still there. */
-void alias_push_out_code(Queue *queue);
+void alias_push_out_code(Executor *executor);
 
 /* Comes before each load of a binary on such a device, and may change it. */
 Alias alias_give(unsigned char *binary, size_t bytes);

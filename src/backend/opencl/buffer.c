@@ -25,7 +25,7 @@ static void CL_CALLBACK say_farewell(cl_mem memory, void *argument)
     free(farewell);
 }
 
-static clave_status create(Queue *queue, void *host, uint64_t bytes, Buffer **out)
+static clave_status create(Executor *executor, void *host, uint64_t bytes, Buffer **out)
 {
     Buffer *buffer = malloc(sizeof *buffer);
     if (!buffer)
@@ -33,7 +33,8 @@ static clave_status create(Queue *queue, void *host, uint64_t bytes, Buffer **ou
     cl_int status;
     cl_mem_flags flags = CL_MEM_READ_WRITE | (host ? CL_MEM_USE_HOST_PTR : 0);
     *buffer = (Buffer){.capacity = bytes, .host = host};
-    buffer->memory = queue->driver->clCreateBuffer(queue->context, flags, bytes, host, &status);
+    buffer->memory =
+        executor->driver->clCreateBuffer(executor->context, flags, bytes, host, &status);
     clave_status result = opencl_check(status, "allocate a buffer");
     if (result == CLAVE_OK)
         *out = buffer;
@@ -42,67 +43,67 @@ static clave_status create(Queue *queue, void *host, uint64_t bytes, Buffer **ou
     return result;
 }
 
-static void destroy(Queue *queue, Buffer *buffer)
+static void destroy(Executor *executor, Buffer *buffer)
 {
     if (buffer->is_pooled)
-        queue->statistics.bytes_held -= buffer->capacity;
+        executor->statistics.bytes_held -= buffer->capacity;
     if (buffer->farewell)
-        queue_drain(queue);
-    queue->driver->clReleaseMemObject(buffer->memory);
+        executor_drain(executor);
+    executor->driver->clReleaseMemObject(buffer->memory);
     if (buffer->farewell)
         say_farewell(NULL, buffer->farewell);
     free(buffer);
 }
 
 /* NVIDIA's driver accepts a buffer past its own limit without a word, so the check is ours. */
-static clave_status check_size(const Queue *queue, uint64_t bytes)
+static clave_status check_size(const Executor *executor, uint64_t bytes)
 {
-    uint64_t largest = queue->device->info.largest_buffer_bytes;
+    uint64_t largest = executor->device->info.largest_buffer_bytes;
     if (bytes <= largest && bytes <= SIZE_MAX)
         return CLAVE_OK;
     return FAIL(CLAVE_ERROR_MEMORY,
                 "an array of %s is larger than the largest buffer of %s, which is %s; work on it "
-                "in pieces, or in a narrower type",
-                byte_count(bytes).text, queue->device->name, byte_count(largest).text);
+                "in chunks, or in a narrower type",
+                byte_count(bytes).text, executor->device->name, byte_count(largest).text);
 }
 
-clave_status buffer_wrap(Queue *queue, void *host, uint64_t bytes, void (*release)(void *),
+clave_status buffer_wrap(Executor *executor, void *host, uint64_t bytes, void (*release)(void *),
                          void *owner, Buffer **out)
 {
-    TRY(check_size(queue, bytes));
-    TRY(create(queue, host, bytes, out));
+    TRY(check_size(executor, bytes));
+    TRY(create(executor, host, bytes, out));
     if (!release)
         return CLAVE_OK;
     Farewell *farewell = malloc(sizeof *farewell);
     if (!farewell) {
-        destroy(queue, *out);
+        destroy(executor, *out);
         *out = NULL;
         return FAIL_NO_MEMORY();
     }
     *farewell = (Farewell){release, owner};
     /* Wine has no callbacks. */
-    if (queue->driver->clSetMemObjectDestructorCallback((*out)->memory, say_farewell, farewell) !=
-        CL_SUCCESS)
+    if (executor->driver->clSetMemObjectDestructorCallback((*out)->memory, say_farewell,
+                                                           farewell) != CL_SUCCESS)
         (*out)->farewell = farewell;
     return CLAVE_OK;
 }
 
-clave_status buffer_create_exact(Queue *queue, uint64_t bytes, Buffer **out)
+clave_status buffer_create_exact(Executor *executor, uint64_t bytes, Buffer **out)
 {
-    TRY(check_size(queue, bytes));
-    return create(queue, NULL, bytes ? bytes : 1, out);
+    TRY(check_size(executor, bytes));
+    return create(executor, NULL, bytes ? bytes : 1, out);
 }
 
-clave_status buffer_adopt(Queue *queue, cl_mem memory, Buffer **out)
+clave_status buffer_adopt(Executor *executor, cl_mem memory, Buffer **out)
 {
-    const Driver *driver = queue->driver;
+    const Driver *driver = executor->driver;
     cl_context context = NULL;
     cl_mem_object_type type = 0;
     size_t bytes = 0;
     driver->clGetMemObjectInfo(memory, CL_MEM_CONTEXT, sizeof context, &context, NULL);
     driver->clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, NULL);
     driver->clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
-    if (context != queue->context)
+    if (context != executor->context)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the cl_mem belongs to another cl_context; make the "
                                           "context with clave_context_from_native");
     if (type != CL_MEM_OBJECT_BUFFER)
@@ -115,23 +116,24 @@ clave_status buffer_adopt(Queue *queue, cl_mem memory, Buffer **out)
     return CLAVE_OK;
 }
 
-uintptr_t buffer_address(const Queue *queue, const Buffer *buffer)
+uintptr_t buffer_address(const Executor *executor, const Buffer *buffer)
 {
     void *host = NULL;
-    queue->driver->clGetMemObjectInfo(buffer->memory, CL_MEM_HOST_PTR, sizeof host, &host, NULL);
+    executor->driver->clGetMemObjectInfo(buffer->memory, CL_MEM_HOST_PTR, sizeof host, &host, NULL);
     return (uintptr_t)host;
 }
 
-void buffer_take_part(Queue *queue, const Buffer *whole, size_t offset, size_t bytes, Buffer **out)
+void buffer_take_part(Executor *executor, const Buffer *whole, size_t offset, size_t bytes,
+                      Buffer **out)
 {
     cl_uint alignment_bits = 0;
-    queue->driver->clGetDeviceInfo(queue->device->id, CL_DEVICE_MEM_BASE_ADDR_ALIGN,
-                                   sizeof alignment_bits, &alignment_bits, NULL);
+    executor->driver->clGetDeviceInfo(executor->device->id, CL_DEVICE_MEM_BASE_ADDR_ALIGN,
+                                      sizeof alignment_bits, &alignment_bits, NULL);
     *out = alignment_bits && offset * 8 % alignment_bits == 0 ? calloc(1, sizeof **out) : NULL;
     if (!*out)
         return;
     (*out)->capacity = bytes;
-    (*out)->memory = queue->driver->clCreateSubBuffer(
+    (*out)->memory = executor->driver->clCreateSubBuffer(
         whole->memory, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){offset, bytes}, NULL);
     if (!(*out)->memory) {
         free(*out);
@@ -140,9 +142,9 @@ void buffer_take_part(Queue *queue, const Buffer *whole, size_t offset, size_t b
 }
 
 /* Keeps the most recently returned buffers that fit in both limits. */
-static void trim_pool(Queue *queue, uint64_t bytes, size_t count)
+static void trim_pool(Executor *executor, uint64_t bytes, size_t count)
 {
-    for (Buffer **link = &queue->pool; *link;) {
+    for (Buffer **link = &executor->pool; *link;) {
         Buffer *buffer = *link;
         if (count && buffer->capacity <= bytes) {
             count--;
@@ -150,19 +152,19 @@ static void trim_pool(Queue *queue, uint64_t bytes, size_t count)
             link = &buffer->next_idle;
         } else {
             *link = buffer->next_idle;
-            destroy(queue, buffer);
+            destroy(executor, buffer);
         }
     }
 }
 
-void buffer_empty_pool(Queue *queue)
+void buffer_empty_pool(Executor *executor)
 {
-    trim_pool(queue, 0, 0);
+    trim_pool(executor, 0, 0);
 }
 
-static Buffer *take_idle(Queue *queue, uint64_t capacity, uint64_t *idle_bytes)
+static Buffer *take_idle(Executor *executor, uint64_t capacity, uint64_t *idle_bytes)
 {
-    for (Buffer **link = &queue->pool; *link; link = &(*link)->next_idle) {
+    for (Buffer **link = &executor->pool; *link; link = &(*link)->next_idle) {
         Buffer *buffer = *link;
         if (buffer->capacity == capacity) {
             *link = buffer->next_idle;
@@ -173,32 +175,33 @@ static Buffer *take_idle(Queue *queue, uint64_t capacity, uint64_t *idle_bytes)
     return NULL;
 }
 
-static uint64_t memory_limit(const Queue *queue)
+static uint64_t memory_limit(const Executor *executor)
 {
-    uint64_t total = queue->device->info.memory_bytes;
-    return queue->memory_limit && queue->memory_limit < total ? queue->memory_limit : total;
+    uint64_t total = executor->device->info.memory_bytes;
+    return executor->memory_limit && executor->memory_limit < total ? executor->memory_limit
+                                                                    : total;
 }
 
-uint64_t buffer_room(const Queue *queue)
+uint64_t buffer_room(const Executor *executor)
 {
-    uint64_t in_use = queue->statistics.bytes_held, limit = memory_limit(queue);
-    for (const Buffer *idle = queue->pool; idle; idle = idle->next_idle)
+    uint64_t in_use = executor->statistics.bytes_held, limit = memory_limit(executor);
+    for (const Buffer *idle = executor->pool; idle; idle = idle->next_idle)
         in_use -= idle->capacity;
     return in_use < limit ? limit - in_use : 0;
 }
 
-bool buffer_has_room(const Queue *queue, uint64_t bytes)
+bool buffer_has_room(const Executor *executor, uint64_t bytes)
 {
-    return queue->statistics.bytes_held + bytes <= memory_limit(queue) ||
-           bytes <= buffer_room(queue);
+    return executor->statistics.bytes_held + bytes <= memory_limit(executor) ||
+           bytes <= buffer_room(executor);
 }
 
 /* Allocation is lazy, so a driver would report a shortage only later, and less clearly. */
-static clave_status make_room(Queue *queue, uint64_t capacity, uint64_t idle_bytes)
+static clave_status make_room(Executor *executor, uint64_t capacity, uint64_t idle_bytes)
 {
-    const clave_statistics *statistics = &queue->statistics;
-    uint64_t limit = memory_limit(queue);
-    bool is_capped = limit == queue->memory_limit;
+    const clave_statistics *statistics = &executor->statistics;
+    uint64_t limit = memory_limit(executor);
+    bool is_capped = limit == executor->memory_limit;
     uint64_t in_use = statistics->bytes_held - idle_bytes;
     if (in_use + capacity > limit)
         return FAIL(CLAVE_ERROR_MEMORY,
@@ -210,37 +213,39 @@ static clave_status make_room(Queue *queue, uint64_t capacity, uint64_t idle_byt
     uint64_t ceiling = in_use + capacity + IDLE_BYTES;
     if (ceiling < statistics->peak_bytes_held)
         ceiling = statistics->peak_bytes_held;
-    trim_pool(queue, (ceiling < limit ? ceiling : limit) - in_use - capacity, MAX_IDLE_BUFFERS);
+    trim_pool(executor, (ceiling < limit ? ceiling : limit) - in_use - capacity, MAX_IDLE_BUFFERS);
     return CLAVE_OK;
 }
 
 /* Where memory is shared it is Clave's own, so that it lies on huge pages at a known address. */
-static clave_status allocate(Queue *queue, uint64_t capacity, Buffer **out)
+static clave_status allocate(Executor *executor, uint64_t capacity, Buffer **out)
 {
-    if (!queue->shares_memory)
-        return create(queue, NULL, capacity, out);
+    if (!executor->shares_memory)
+        return create(executor, NULL, capacity, out);
     /* A CPU makes a load wait for any recent store at the same place in another page, as a
      * stencil's left neighbour would be. So each large buffer starts elsewhere in its page. */
     enum { PAGE = 4096, STAGGER = 1536, SMALLEST_STAGGERED = 16 * PAGE };
-    size_t start = capacity < SMALLEST_STAGGERED ? 0 : ++queue->staggered_buffers * STAGGER % PAGE;
+    size_t start =
+        capacity < SMALLEST_STAGGERED ? 0 : ++executor->staggered_buffers * STAGGER % PAGE;
     char *host = system_allocate_pages(start + capacity);
     if (!host)
         return FAIL(CLAVE_ERROR_MEMORY, "out of memory for an array of %s",
                     byte_count(capacity).text);
-    clave_status status = buffer_wrap(queue, host + start, capacity, system_free_pages, host, out);
+    clave_status status =
+        buffer_wrap(executor, host + start, capacity, system_free_pages, host, out);
     if (status != CLAVE_OK)
         system_free_pages(host);
     return status;
 }
 
 /* Sizes are rounded up a little, so that near ones share buffers. */
-static uint64_t capacity_for(const Queue *queue, uint64_t bytes)
+static uint64_t capacity_for(const Executor *executor, uint64_t bytes)
 {
     uint64_t step = SMALLEST_CAPACITY;
     while (step < LARGEST_STEP && 16 * step <= bytes)
         step *= 2;
     uint64_t capacity = bytes ? (bytes + step - 1) / step * step : step;
-    return capacity <= queue->device->info.largest_buffer_bytes ? capacity : bytes;
+    return capacity <= executor->device->info.largest_buffer_bytes ? capacity : bytes;
 }
 
 uint64_t buffers_capacity(uint64_t bytes, size_t count)
@@ -249,40 +254,40 @@ uint64_t buffers_capacity(uint64_t bytes, size_t count)
     return bytes + count * SMALLEST_CAPACITY + (bytes / 8 < steps ? bytes / 8 : steps);
 }
 
-clave_status buffer_acquire(Queue *queue, uint64_t bytes, Buffer **out)
+clave_status buffer_acquire(Executor *executor, uint64_t bytes, Buffer **out)
 {
-    TRY(check_size(queue, bytes));
-    queue->is_resting = false;
-    uint64_t capacity = capacity_for(queue, bytes), idle_bytes = 0;
-    *out = take_idle(queue, capacity, &idle_bytes);
+    TRY(check_size(executor, bytes));
+    executor->is_resting = false;
+    uint64_t capacity = capacity_for(executor, bytes), idle_bytes = 0;
+    *out = take_idle(executor, capacity, &idle_bytes);
     if (*out)
         return CLAVE_OK;
-    TRY(make_room(queue, capacity, idle_bytes));
-    if (allocate(queue, capacity, out) != CLAVE_OK) {
-        buffer_empty_pool(queue);
-        TRY(queue_finish(queue));
-        TRY(allocate(queue, capacity, out));
+    TRY(make_room(executor, capacity, idle_bytes));
+    if (allocate(executor, capacity, out) != CLAVE_OK) {
+        buffer_empty_pool(executor);
+        TRY(executor_finish(executor));
+        TRY(allocate(executor, capacity, out));
     }
     (*out)->is_pooled = true;
-    clave_statistics *statistics = &queue->statistics;
+    clave_statistics *statistics = &executor->statistics;
     statistics->bytes_held += capacity;
     if (statistics->peak_bytes_held < statistics->bytes_held)
         statistics->peak_bytes_held = statistics->bytes_held;
     return CLAVE_OK;
 }
 
-void buffer_leave_pool(Queue *queue, Buffer *buffer)
+void buffer_leave_pool(Executor *executor, Buffer *buffer)
 {
-    queue->statistics.bytes_held -= buffer->capacity;
+    executor->statistics.bytes_held -= buffer->capacity;
     buffer->is_pooled = false;
 }
 
-void buffer_release(Queue *queue, Buffer *buffer)
+void buffer_release(Executor *executor, Buffer *buffer)
 {
-    if (buffer && buffer->is_pooled && !queue->is_resting) {
-        buffer->next_idle = queue->pool;
-        queue->pool = buffer;
+    if (buffer && buffer->is_pooled && !executor->is_resting) {
+        buffer->next_idle = executor->pool;
+        executor->pool = buffer;
     } else if (buffer) {
-        destroy(queue, buffer);
+        destroy(executor, buffer);
     }
 }

@@ -5,11 +5,11 @@
 #include "backend/opencl/executor.h"
 
 /* An event for all work so far. It is general work, in the terms of queues.h. */
-clave_status event_mark(Queue *queue, cl_event *out);
+clave_status event_mark(Executor *executor, cl_event *out);
 
-clave_status event_wait(const Queue *queue, cl_event event);
+clave_status event_wait(const Executor *executor, cl_event event);
 /* True after a failure too. */
-bool event_is_done(const Queue *queue, cl_event event);
-void event_release(const Queue *queue, cl_event event);
+bool event_is_done(const Executor *executor, cl_event event);
+void event_release(const Executor *executor, cl_event event);
 
 #endif

@@ -8,76 +8,77 @@
 
 /* OpenCL lets a driver keep its own copy of host memory, and some do for an odd address. One that
  * sees a change made behind its back does not. */
-static bool works_on_host_memory(const Queue *queue)
+static bool works_on_host_memory(const Executor *executor)
 {
     static const cl_uint probes[] = {1, 2};
     _Alignas(16) cl_uint memory[4] = {0};
-    cl_mem buffer = queue->driver->clCreateBuffer(queue->context, CL_MEM_USE_HOST_PTR,
-                                                  2 * sizeof *memory, memory + 1, NULL);
+    cl_mem buffer = executor->driver->clCreateBuffer(executor->context, CL_MEM_USE_HOST_PTR,
+                                                     2 * sizeof *memory, memory + 1, NULL);
     if (!buffer)
         return false;
     bool is_shared = true;
     for (size_t i = 0; i < COUNT_OF(probes); i++) {
         memory[1] = probes[i];
-        is_shared &=
-            queue->driver->clEnqueueCopyBuffer(queue->commands, buffer, buffer, 0, sizeof *memory,
-                                               sizeof *memory, 0, NULL, NULL) == CL_SUCCESS &&
-            queue->driver->clFinish(queue->commands) == CL_SUCCESS && memory[2] == probes[i];
+        is_shared &= executor->driver->clEnqueueCopyBuffer(executor->commands, buffer, buffer, 0,
+                                                           sizeof *memory, sizeof *memory, 0, NULL,
+                                                           NULL) == CL_SUCCESS &&
+                     executor->driver->clFinish(executor->commands) == CL_SUCCESS &&
+                     memory[2] == probes[i];
     }
-    queue->driver->clReleaseMemObject(buffer);
+    executor->driver->clReleaseMemObject(buffer);
     return is_shared;
 }
 
 /* Makes whichever of the context and the main queue it does not have yet. */
-static clave_status open_handles(Queue *queue)
+static clave_status open_handles(Executor *executor)
 {
-    const Device *device = queue->device;
-    TRY(tuning_find(device, &queue->tuning));
+    const Device *device = executor->device;
+    TRY(tuning_find(device, &executor->tuning));
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                           (cl_context_properties)device->platform, 0};
     cl_int status = CL_SUCCESS;
-    if (!queue->context)
-        queue->context =
-            queue->driver->clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
-    if (status == CL_SUCCESS && !queue->commands)
-        queue->commands =
-            queue->driver->clCreateCommandQueue(queue->context, device->id, 0, &status);
+    if (!executor->context)
+        executor->context =
+            executor->driver->clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
+    if (status == CL_SUCCESS && !executor->commands)
+        executor->commands =
+            executor->driver->clCreateCommandQueue(executor->context, device->id, 0, &status);
     clave_status result = opencl_check(status, "open the device");
     return result == CLAVE_OK ? result : FAIL(result, "%s: %s", device->name, clave_last_error());
 }
 
 /* Takes over a reference to each handle that is not NULL. */
-static clave_status open_device(Queue *queue, const Device *device, cl_context context,
+static clave_status open_device(Executor *executor, const Device *device, cl_context context,
                                 cl_command_queue commands, uint64_t memory_limit)
 {
-    *queue = (Queue){.device = device,
-                     .driver = device->driver,
-                     .context = context,
-                     .commands = commands,
-                     .memory_limit = memory_limit};
-    clave_status status = open_handles(queue);
-    queue->lanes.all[0].commands = queue->commands;
-    queue->lanes.count = commands ? 1 : (size_t)queue->tuning.queues;
+    *executor = (Executor){.device = device,
+                           .driver = device->driver,
+                           .context = context,
+                           .commands = commands,
+                           .memory_limit = memory_limit};
+    clave_status status = open_handles(executor);
+    executor->queues.all[0].commands = executor->commands;
+    executor->queues.count = commands ? 1 : (size_t)executor->tuning.queues;
     if (status == CLAVE_OK)
-        queue->shares_memory = queue->tuning.share_memory && works_on_host_memory(queue);
+        executor->shares_memory = executor->tuning.share_memory && works_on_host_memory(executor);
     else
-        queue_close(queue);
+        executor_close(executor);
     return status;
 }
 
-clave_status queue_open_device(Queue *queue, const Device *device, uint64_t memory_limit)
+clave_status executor_open_device(Executor *executor, const Device *device, uint64_t memory_limit)
 {
-    return open_device(queue, device, NULL, NULL, memory_limit);
+    return open_device(executor, device, NULL, NULL, memory_limit);
 }
 
-clave_status queue_open(Queue *queue, const char *request, uint64_t memory_limit)
+clave_status executor_open(Executor *executor, const char *request, uint64_t memory_limit)
 {
     const Device *devices[MAX_DEVICES];
     size_t count;
     TRY(device_choose(request, devices, &count));
     clave_status status = CLAVE_ERROR_DEVICE;
     for (size_t i = 0; i < count && status != CLAVE_OK; i++)
-        status = queue_open_device(queue, devices[i], memory_limit);
+        status = executor_open_device(executor, devices[i], memory_limit);
     return status;
 }
 
@@ -117,8 +118,8 @@ static clave_status check_adoptable(const Device *device, cl_context context,
     return CLAVE_OK;
 }
 
-clave_status queue_adopt(Queue *queue, cl_context context, cl_device_id id,
-                         cl_command_queue commands, uint64_t memory_limit)
+clave_status executor_adopt(Executor *executor, cl_context context, cl_device_id id,
+                            cl_command_queue commands, uint64_t memory_limit)
 {
     const Device *device;
     TRY(find_device(id, &device));
@@ -127,53 +128,53 @@ clave_status queue_adopt(Queue *queue, cl_context context, cl_device_id id,
     TRY(opencl_check(device->driver->clRetainContext(context), "adopt the context"));
     if (commands)
         device->driver->clRetainCommandQueue(commands);
-    return open_device(queue, device, context, commands, memory_limit);
+    return open_device(executor, device, context, commands, memory_limit);
 }
 
-clave_status queue_expose(Queue *queue)
+clave_status executor_expose(Executor *executor)
 {
-    TRY(lanes_join(queue));
-    queue->lanes.count = 1;
+    TRY(queues_join(executor));
+    executor->queues.count = 1;
     return CLAVE_OK;
 }
 
-void queue_drain(Queue *queue)
+void executor_drain(Executor *executor)
 {
-    for (Lane *lane = queue->lanes.all; lane < queue->lanes.all + MAX_QUEUES; lane++) {
-        if (lane->commands)
-            queue->driver->clFinish(lane->commands);
+    for (Queue *queue = executor->queues.all; queue < executor->queues.all + MAX_QUEUES; queue++) {
+        if (queue->commands)
+            executor->driver->clFinish(queue->commands);
     }
 }
 
-void queue_close(Queue *queue)
+void executor_close(Executor *executor)
 {
-    if (queue->commands) {
-        queue_drain(queue);
-        transfer_close(queue);
-        buffer_release(queue, queue->halt);
-        buffer_empty_pool(queue);
-        program_forget_all(queue);
-        lanes_close(queue);
+    if (executor->commands) {
+        executor_drain(executor);
+        transfer_close(executor);
+        buffer_release(executor, executor->halt);
+        buffer_empty_pool(executor);
+        program_forget_all(executor);
+        queues_close(executor);
     }
-    if (queue->timed) {
-        overlap_forget(queue, queue->timed);
-        queue->driver->clReleaseCommandQueue(queue->timed);
+    if (executor->timed) {
+        overlap_forget(executor, executor->timed);
+        executor->driver->clReleaseCommandQueue(executor->timed);
     }
-    if (queue->context)
-        queue->driver->clReleaseContext(queue->context);
+    if (executor->context)
+        executor->driver->clReleaseContext(executor->context);
 }
 
-clave_status queue_finish(Queue *queue)
+clave_status executor_finish(Executor *executor)
 {
-    Lane *main_lane = queue->lanes.all;
-    for (Lane *lane = main_lane; lane < main_lane + MAX_QUEUES; lane++) {
-        if (lane == main_lane || lane->last > lane->finished)
-            TRY(lane_finish(queue, lane));
+    Queue *main_queue = executor->queues.all;
+    for (Queue *queue = main_queue; queue < main_queue + MAX_QUEUES; queue++) {
+        if (queue == main_queue || queue->last > queue->finished)
+            TRY(queue_finish(executor, queue));
     }
     return CLAVE_OK;
 }
 
-clave_status queue_flush(Queue *queue)
+clave_status executor_flush(Executor *executor)
 {
-    return opencl_check(queue->driver->clFlush(queue->commands), "start the queued work");
+    return opencl_check(executor->driver->clFlush(executor->commands), "start the queued work");
 }

@@ -1,6 +1,6 @@
-/* An open device: its queues, and all that is kept for it.
+/* An executor is an open device: its queues, and all that is kept for it.
  *
- * It has no lock: callers let one thread at a time use a queue and its buffers. */
+ * It has no lock: callers let one thread at a time use an executor and its buffers. */
 #ifndef CLAVE_BACKEND_OPENCL_EXECUTOR_H
 #define CLAVE_BACKEND_OPENCL_EXECUTOR_H
 
@@ -10,13 +10,13 @@
 typedef struct Buffer Buffer;
 typedef struct Program Program;
 
-struct Queue {
+struct Executor {
     const Device *device;
     const Driver *driver;
     Tuning tuning;
     cl_context context;
-    cl_command_queue commands; /* the main lane's; call lanes_join before adding to it */
-    Lanes lanes;
+    cl_command_queue commands; /* the main queue's; call queues_join before adding to it */
+    Queues queues;
     cl_command_queue timed; /* keeps times, which slows a launch; made at the first need */
     bool shares_memory;     /* kernels work on host memory where it lies */
     bool is_lost;           /* its device has failed: it takes no work, and has none to wait for */
@@ -34,23 +34,23 @@ struct Queue {
 };
 
 /* Opens the fastest device that `request` names and that works. A limit of 0 means none. */
-clave_status queue_open(Queue *queue, const char *request, uint64_t memory_limit);
+clave_status executor_open(Executor *executor, const char *request, uint64_t memory_limit);
 
-clave_status queue_open_device(Queue *queue, const Device *device, uint64_t memory_limit);
+clave_status executor_open_device(Executor *executor, const Device *device, uint64_t memory_limit);
 
 /* Opens a device in the caller's context, and on the caller's queue unless that is NULL. */
-clave_status queue_adopt(Queue *queue, cl_context context, cl_device_id id,
-                         cl_command_queue commands, uint64_t memory_limit);
+clave_status executor_adopt(Executor *executor, cl_context context, cl_device_id id,
+                            cl_command_queue commands, uint64_t memory_limit);
 
 /* From now on all work goes to `commands`, so that others can add their own in between. */
-clave_status queue_expose(Queue *queue);
+clave_status executor_expose(Executor *executor);
 
-void queue_close(Queue *queue);
-clave_status queue_finish(Queue *queue);
+void executor_close(Executor *executor);
+clave_status executor_finish(Executor *executor);
 /* Waits as that does, but neither fails nor keeps account. */
-void queue_drain(Queue *queue);
+void executor_drain(Executor *executor);
 
-/* Sets the main lane going, without waiting for it. */
-clave_status queue_flush(Queue *queue);
+/* Sets the main queue going, without waiting for it. */
+clave_status executor_flush(Executor *executor);
 
 #endif

@@ -4,52 +4,52 @@
 #include "core/error.h"
 
 /* A CPU's driver may have no thread free for a transfer, so there the word is the host's own. */
-static clave_status create_word(Queue *queue, Buffer **out)
+static clave_status create_word(Executor *executor, Buffer **out)
 {
     static const uint64_t no_token = 0;
-    if (!queue->device->is_cpu) {
-        TRY(buffer_create_exact(queue, sizeof no_token, out));
-        return transfer_upload(queue, *out, 0, &no_token, sizeof no_token);
+    if (!executor->device->is_cpu) {
+        TRY(buffer_create_exact(executor, sizeof no_token, out));
+        return transfer_upload(executor, *out, 0, &no_token, sizeof no_token);
     }
     uint64_t *word = system_allocate_pages(sizeof *word);
     if (!word)
         return FAIL_NO_MEMORY();
     *word = no_token;
-    clave_status status = buffer_wrap(queue, word, sizeof *word, system_free_pages, word, out);
+    clave_status status = buffer_wrap(executor, word, sizeof *word, system_free_pages, word, out);
     if (status != CLAVE_OK)
         system_free_pages(word);
     return status;
 }
 
-clave_status halt_take_token(Queue *queue, uint64_t *token)
+clave_status halt_take_token(Executor *executor, uint64_t *token)
 {
-    *token = ++queue->halt_tokens;
-    Buffer *word = queue->halt;
-    clave_status status = word ? CLAVE_OK : create_word(queue, &word);
+    *token = ++executor->halt_tokens;
+    Buffer *word = executor->halt;
+    clave_status status = word ? CLAVE_OK : create_word(executor, &word);
     if (status == CLAVE_OK)
-        queue->halt = word;
+        executor->halt = word;
     else
-        buffer_release(queue, word);
+        buffer_release(executor, word);
     return status;
 }
 
-static void overtake_with(const Queue *queue, uint64_t token)
+static void overtake_with(const Executor *executor, uint64_t token)
 {
-    const Driver *driver = queue->driver;
+    const Driver *driver = executor->driver;
     cl_command_queue aside =
-        driver->clCreateCommandQueue(queue->context, queue->device->id, 0, NULL);
+        driver->clCreateCommandQueue(executor->context, executor->device->id, 0, NULL);
     if (!aside)
         return;
-    driver->clEnqueueWriteBuffer(aside, queue->halt->memory, CL_TRUE, 0, sizeof token, &token, 0,
+    driver->clEnqueueWriteBuffer(aside, executor->halt->memory, CL_TRUE, 0, sizeof token, &token, 0,
                                  NULL, NULL);
     driver->clReleaseCommandQueue(aside);
 }
 
-clave_status halt_run(Queue *queue, uint64_t token)
+clave_status halt_run(Executor *executor, uint64_t token)
 {
-    if (queue->halt->host)
-        *(volatile uint64_t *)(void *)queue->halt->host = token;
+    if (executor->halt->host)
+        *(volatile uint64_t *)(void *)executor->halt->host = token;
     else
-        overtake_with(queue, token);
-    return queue_finish(queue);
+        overtake_with(executor, token);
+    return executor_finish(executor);
 }

@@ -5,11 +5,11 @@
 
 #include "backend/opencl/buffer.h"
 
-/* Gives a run a token that no other has had. The queue's `halt` is the word from then on. */
-clave_status halt_take_token(Queue *queue, uint64_t *token);
+/* Gives a run a token that no other has had. The executor's `halt` is the word from then on. */
+clave_status halt_take_token(Executor *executor, uint64_t *token);
 
 /* Ends the loops of that run, and waits for all queued work. A driver that holds the word back
  * until its kernel has finished only makes this slow. */
-clave_status halt_run(Queue *queue, uint64_t token);
+clave_status halt_run(Executor *executor, uint64_t token);
 
 #endif

@@ -20,8 +20,8 @@ const ImageKind *image_kind_named(const char *name)
     return NULL;
 }
 
-clave_status image_create(Queue *queue, const ImageKind *kind, clave_type type, size_t channels,
-                          Image *image)
+clave_status image_create(Executor *executor, const ImageKind *kind, clave_type type,
+                          size_t channels, DeviceImage *image)
 {
     static const cl_channel_type channel_types[CLAVE_UNORM16 + 1] = {
         [CLAVE_BOOL] = CL_UNSIGNED_INT8, [CLAVE_I8] = CL_SIGNED_INT8,
@@ -44,36 +44,38 @@ clave_status image_create(Queue *queue, const ImageKind *kind, clave_type type, 
                                  dimensions > 2 ? image->sizes[2] : 0,
                                  is_array ? image->sizes[dimensions] : 0};
     cl_int status;
-    image->memory = queue->driver->clCreateImage(queue->context, CL_MEM_READ_WRITE, &format,
-                                                 &description, NULL, &status);
+    image->memory = executor->driver->clCreateImage(executor->context, CL_MEM_READ_WRITE, &format,
+                                                    &description, NULL, &status);
     return opencl_check(status, "make an image");
 }
 
-void image_release(const Queue *queue, Image *image)
+void image_release(const Executor *executor, DeviceImage *image)
 {
     if (image->memory)
-        queue->driver->clReleaseMemObject(image->memory);
+        executor->driver->clReleaseMemObject(image->memory);
     image->memory = NULL;
 }
 
 static const size_t origin[3];
 
-clave_status image_fill(Queue *queue, const Image *image, const Buffer *buffer, size_t offset)
+clave_status image_fill(Executor *executor, const DeviceImage *image, const Buffer *buffer,
+                        size_t offset)
 {
-    TRY(lanes_join(queue));
-    return opencl_check(queue->driver->clEnqueueCopyBufferToImage(queue->commands, buffer->memory,
-                                                                  image->memory, offset, origin,
-                                                                  image->sizes, 0, NULL, NULL),
+    TRY(queues_join(executor));
+    return opencl_check(executor->driver->clEnqueueCopyBufferToImage(
+                            executor->commands, buffer->memory, image->memory, offset, origin,
+                            image->sizes, 0, NULL, NULL),
                         "copy to an image");
 }
 
-clave_status image_empty(Queue *queue, const Image *image, const Buffer *buffer, size_t offset)
+clave_status image_empty(Executor *executor, const DeviceImage *image, const Buffer *buffer,
+                         size_t offset)
 {
-    TRY(lanes_join(queue));
-    return opencl_check(
-        queue->driver->clEnqueueCopyImageToBuffer(queue->commands, image->memory, buffer->memory,
-                                                  origin, image->sizes, offset, 0, NULL, NULL),
-        "copy from an image");
+    TRY(queues_join(executor));
+    return opencl_check(executor->driver->clEnqueueCopyImageToBuffer(
+                            executor->commands, image->memory, buffer->memory, origin, image->sizes,
+                            offset, 0, NULL, NULL),
+                        "copy from an image");
 }
 
 /* ---- Samplers -------------------------------------------------------------------------------- */
@@ -104,7 +106,7 @@ static bool choose_word(const char *word, size_t length, cl_uint choices[CHOICE_
     return false;
 }
 
-clave_status sampler_create(const Queue *queue, const char *words, cl_sampler *out)
+clave_status sampler_create(const Executor *executor, const char *words, cl_sampler *out)
 {
     cl_uint choices[CHOICE_COUNT] = {CL_FILTER_NEAREST, CL_ADDRESS_CLAMP_TO_EDGE, CL_FALSE};
     while (*(words += strspn(words, " ,|"))) {
@@ -121,15 +123,15 @@ clave_status sampler_create(const Queue *queue, const char *words, cl_sampler *o
                                   choices[ADDRESSING] == CL_ADDRESS_MIRRORED_REPEAT))
         return FAIL(CLAVE_ERROR_ARGUMENT, "a sampler that repeats must also be normalized");
     cl_int status;
-    *out = queue->driver->clCreateSampler(queue->context, choices[COORDINATES], choices[ADDRESSING],
-                                          choices[FILTER], &status);
+    *out = executor->driver->clCreateSampler(executor->context, choices[COORDINATES],
+                                             choices[ADDRESSING], choices[FILTER], &status);
     return opencl_check(status, "make a sampler");
 }
 
-void sampler_release(Queue *queue, cl_sampler sampler)
+void sampler_release(Executor *executor, cl_sampler sampler)
 {
     if (!sampler)
         return;
-    queue_finish(queue);
-    queue->driver->clReleaseSampler(sampler);
+    executor_finish(executor);
+    executor->driver->clReleaseSampler(sampler);
 }

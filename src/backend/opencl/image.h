@@ -15,23 +15,25 @@ typedef struct ImageKind {
 const ImageKind *image_kind_named(const char *name);
 
 /* Starts as all zeros. */
-typedef struct Image {
+typedef struct DeviceImage {
     cl_mem memory;
     size_t sizes[3]; /* the width first, and 1 for an axis that it lacks */
-} Image;
+} DeviceImage;
 
 /* `image->sizes` is set already. `channels` is 1, 2 or 4. */
-clave_status image_create(Queue *queue, const ImageKind *kind, clave_type type, size_t channels,
-                          Image *image);
-void image_release(const Queue *queue, Image *image);
+clave_status image_create(Executor *executor, const ImageKind *kind, clave_type type,
+                          size_t channels, DeviceImage *image);
+void image_release(const Executor *executor, DeviceImage *image);
 
 /* General work, in the terms of queues.h. The pixels lie row-major, from `offset` bytes. */
-clave_status image_fill(Queue *queue, const Image *image, const Buffer *buffer, size_t offset);
-clave_status image_empty(Queue *queue, const Image *image, const Buffer *buffer, size_t offset);
+clave_status image_fill(Executor *executor, const DeviceImage *image, const Buffer *buffer,
+                        size_t offset);
+clave_status image_empty(Executor *executor, const DeviceImage *image, const Buffer *buffer,
+                         size_t offset);
 
 /* The words are those of clave_kernel_set_sampler. */
-clave_status sampler_create(const Queue *queue, const char *words, cl_sampler *out);
+clave_status sampler_create(const Executor *executor, const char *words, cl_sampler *out);
 /* Waits for queued work, for which a driver need not keep a sampler. */
-void sampler_release(Queue *queue, cl_sampler sampler);
+void sampler_release(Executor *executor, cl_sampler sampler);
 
 #endif

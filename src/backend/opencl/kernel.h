@@ -4,11 +4,12 @@
 
 #include "backend/opencl/buffer.h"
 
-clave_status kernel_create(Queue *queue, cl_program program, const char *name, cl_kernel *out);
-void kernel_release(Queue *queue, cl_kernel kernel);
+clave_status kernel_create(Executor *executor, cl_program program, const char *name,
+                           cl_kernel *out);
+void kernel_release(Executor *executor, cl_kernel kernel);
 
 /* Can be far below the device's own limit. */
-size_t kernel_largest_group(const Queue *queue, cl_kernel kernel);
+size_t kernel_largest_group(const Executor *executor, cl_kernel kernel);
 
 typedef struct KernelLimits {
     size_t largest_group;     /* that it is sure to run in */
@@ -18,15 +19,16 @@ typedef struct KernelLimits {
     uint64_t constant_bytes;  /* the most behind a `constant` pointer */
 } KernelLimits;
 
-KernelLimits kernel_limits(const Queue *queue, cl_kernel kernel);
+KernelLimits kernel_limits(const Executor *executor, cl_kernel kernel);
 
 /* A NULL value asks for local memory. */
-clave_status kernel_set_value(Queue *queue, cl_kernel kernel, size_t index, const void *value,
+clave_status kernel_set_value(Executor *executor, cl_kernel kernel, size_t index, const void *value,
                               size_t bytes);
-clave_status kernel_set_buffer(Queue *queue, cl_kernel kernel, size_t index, const Buffer *buffer);
+clave_status kernel_set_buffer(Executor *executor, cl_kernel kernel, size_t index,
+                               const Buffer *buffer);
 
 /* General work, in the terms of queues.h. Blocks only when the device has fallen far behind. */
-clave_status kernel_launch(Queue *queue, cl_kernel kernel, size_t groups, size_t group_size);
+clave_status kernel_launch(Executor *executor, cl_kernel kernel, size_t groups, size_t group_size);
 
 /* The work-items of one launch. A group of zeros leaves its size to the driver. */
 typedef struct Grid {
@@ -35,11 +37,11 @@ typedef struct Grid {
 } Grid;
 
 /* `event`, unless NULL, gets a reference to the launch's event. */
-clave_status kernel_launch_in(Queue *queue, Lane *lane, cl_kernel kernel, const Grid *grid,
+clave_status kernel_launch_in(Executor *executor, Queue *queue, cl_kernel kernel, const Grid *grid,
                               cl_event *event);
 
 /* Runs the grids in turn with the device to themselves, and gives the time that they took there. */
-clave_status kernel_time(Queue *queue, cl_kernel kernel, const Grid *grids, size_t count,
+clave_status kernel_time(Executor *executor, cl_kernel kernel, const Grid *grids, size_t count,
                          double *seconds);
 
 #endif

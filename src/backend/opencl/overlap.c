@@ -51,30 +51,30 @@ static void finish_runners(Running *running)
     }
 }
 
-void overlap_begin_launch(const Queue *queue, cl_command_queue commands, cl_kernel kernel,
+void overlap_begin_launch(const Executor *executor, cl_command_queue commands, cl_kernel kernel,
                           const Grid *grid)
 {
-    if (!queue->tuning.separate_grids)
+    if (!executor->tuning.separate_grids)
         return;
-    Running *running = slot_of(queue->driver, kernel);
+    Running *running = slot_of(executor->driver, kernel);
     mutex_lock(&lock);
     bool was_running = remove_runner(running, commands);
     bool differs = memcmp(&running->grid, grid, sizeof *grid) != 0;
     if (differs || running->count == MAX_RUNNERS)
         finish_runners(running);
     running->grid = was_running && differs ? (Grid){0} : *grid;
-    running->runners[running->count++] = (Runner){queue->driver, commands};
+    running->runners[running->count++] = (Runner){executor->driver, commands};
 }
 
-void overlap_end_launch(const Queue *queue)
+void overlap_end_launch(const Executor *executor)
 {
-    if (queue->tuning.separate_grids)
+    if (executor->tuning.separate_grids)
         mutex_unlock(&lock);
 }
 
-void overlap_forget(const Queue *queue, cl_command_queue commands)
+void overlap_forget(const Executor *executor, cl_command_queue commands)
 {
-    if (!queue->tuning.separate_grids)
+    if (!executor->tuning.separate_grids)
         return;
     mutex_lock(&lock);
     for (size_t i = 0; i < KERNEL_SLOTS; i++)

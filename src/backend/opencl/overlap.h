@@ -10,11 +10,11 @@
 #include "backend/opencl/kernel.h"
 
 /* These go round a launch. The first waits for any that it must not overlap, and takes the lock. */
-void overlap_begin_launch(const Queue *queue, cl_command_queue commands, cl_kernel kernel,
+void overlap_begin_launch(const Executor *executor, cl_command_queue commands, cl_kernel kernel,
                           const Grid *grid);
-void overlap_end_launch(const Queue *queue);
+void overlap_end_launch(const Executor *executor);
 
 /* For commands that have all finished. It must be called before they are released. */
-void overlap_forget(const Queue *queue, cl_command_queue commands);
+void overlap_forget(const Executor *executor, cl_command_queue commands);
 
 #endif

@@ -9,28 +9,28 @@
 /* Any less is copied before a thread has started. */
 enum { SMALLEST_SHARE = 1 << 20 };
 
-bool pinned_open(const Queue *queue, size_t bytes, Pinned *out)
+bool pinned_open(const Executor *executor, size_t bytes, Pinned *out)
 {
-    *out = (Pinned){queue->driver->clCreateBuffer(
-        queue->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL)};
+    *out = (Pinned){executor->driver->clCreateBuffer(
+        executor->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL)};
     if (out->memory)
-        out->host = queue->driver->clEnqueueMapBuffer(queue->commands, out->memory, CL_TRUE,
-                                                      CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL,
-                                                      NULL, NULL);
+        out->host = executor->driver->clEnqueueMapBuffer(executor->commands, out->memory, CL_TRUE,
+                                                         CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                                                         NULL, NULL, NULL);
     if (!out->host)
-        pinned_close(queue, out);
+        pinned_close(executor, out);
     return out->host != NULL;
 }
 
-void pinned_close(const Queue *queue, Pinned *pinned)
+void pinned_close(const Executor *executor, Pinned *pinned)
 {
     if (pinned->host) {
-        queue->driver->clEnqueueUnmapMemObject(queue->commands, pinned->memory, pinned->host, 0,
-                                               NULL, NULL);
-        queue->driver->clFinish(queue->commands);
+        executor->driver->clEnqueueUnmapMemObject(executor->commands, pinned->memory, pinned->host,
+                                                  0, NULL, NULL);
+        executor->driver->clFinish(executor->commands);
     }
     if (pinned->memory)
-        queue->driver->clReleaseMemObject(pinned->memory);
+        executor->driver->clReleaseMemObject(pinned->memory);
     *pinned = (Pinned){0};
 }
 
@@ -48,9 +48,10 @@ static void copy_share(void *state, size_t thread)
            thread + 1 < copy->threads ? share : copy->bytes - start);
 }
 
-void pinned_copy_out(const Queue *queue, const Pinned *pinned, void *destination, size_t bytes)
+void pinned_copy_out(const Executor *executor, const Pinned *pinned, void *destination,
+                     size_t bytes)
 {
-    int64_t threads = min_i64(queue->tuning.staging_threads, (int64_t)(bytes / SMALLEST_SHARE));
+    int64_t threads = min_i64(executor->tuning.staging_threads, (int64_t)(bytes / SMALLEST_SHARE));
     Copy copy = {pinned->host, destination, bytes, (size_t)max_i64(threads, 1)};
     system_run_parallel(copy.threads, copy_share, &copy);
 }

@@ -11,10 +11,11 @@ typedef struct Pinned {
 } Pinned;
 
 /* False if the driver has none to give. */
-bool pinned_open(const Queue *queue, size_t bytes, Pinned *out);
-void pinned_close(const Queue *queue, Pinned *pinned);
+bool pinned_open(const Executor *executor, size_t bytes, Pinned *out);
+void pinned_close(const Executor *executor, Pinned *pinned);
 
 /* On several threads, since one cannot keep up with the bus. It needs no lock. */
-void pinned_copy_out(const Queue *queue, const Pinned *pinned, void *destination, size_t bytes);
+void pinned_copy_out(const Executor *executor, const Pinned *pinned, void *destination,
+                     size_t bytes);
 
 #endif

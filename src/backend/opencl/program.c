@@ -37,74 +37,74 @@ static Program *describe(const Device *device, const char *source, const char *o
     return program;
 }
 
-static cl_program build_binary(Queue *queue, const unsigned char *binary, size_t bytes,
+static cl_program build_binary(Executor *executor, const unsigned char *binary, size_t bytes,
                                const char *options)
 {
-    cl_program handle = queue->driver->clCreateProgramWithBinary(
-        queue->context, 1, &queue->device->id, &bytes, &binary, NULL, NULL);
-    if (handle && queue->driver->clBuildProgram(handle, 1, &queue->device->id, options, NULL,
-                                                NULL) != CL_SUCCESS) {
-        queue->driver->clReleaseProgram(handle);
+    cl_program handle = executor->driver->clCreateProgramWithBinary(
+        executor->context, 1, &executor->device->id, &bytes, &binary, NULL, NULL);
+    if (handle && executor->driver->clBuildProgram(handle, 1, &executor->device->id, options, NULL,
+                                                   NULL) != CL_SUCCESS) {
+        executor->driver->clReleaseProgram(handle);
         return NULL;
     }
     return handle;
 }
 
 /* One with a note is a user's, and its handles are the user's too. */
-static bool may_have_alias(const Queue *queue, const Program *program)
+static bool may_have_alias(const Executor *executor, const Program *program)
 {
-    return !program->note && device_needs_aliases(queue->device);
+    return !program->note && device_needs_aliases(executor->device);
 }
 
-static void load_binary(Queue *queue, Program *program, const char *options)
+static void load_binary(Executor *executor, Program *program, const char *options)
 {
     size_t bytes;
     unsigned char *binary = disk_cache_load(program->key, &bytes);
     if (!binary)
         return;
-    if (may_have_alias(queue, program))
+    if (may_have_alias(executor, program))
         program->alias = alias_give(binary, bytes);
-    program->handle = build_binary(queue, binary, bytes, options);
+    program->handle = build_binary(executor, binary, bytes, options);
     free(binary);
 }
 
 /* To free; or NULL. */
-static unsigned char *read_binary(Queue *queue, const Program *program, size_t *bytes)
+static unsigned char *read_binary(Executor *executor, const Program *program, size_t *bytes)
 {
     *bytes = 0;
-    queue->driver->clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof *bytes, bytes,
-                                    NULL);
-    if (device_needs_aliases(queue->device))
-        alias_push_out_code(queue);
+    executor->driver->clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof *bytes,
+                                       bytes, NULL);
+    if (device_needs_aliases(executor->device))
+        alias_push_out_code(executor);
     unsigned char *binary = *bytes ? malloc(*bytes) : NULL;
-    if (binary && queue->driver->clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES,
-                                                  sizeof binary, &binary, NULL) == CL_SUCCESS)
+    if (binary && executor->driver->clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES,
+                                                     sizeof binary, &binary, NULL) == CL_SUCCESS)
         return binary;
     free(binary);
     return NULL;
 }
 
 /* Loads a program again that has just been built from its source, if it gets an alias. */
-static void take_alias(Queue *queue, Program *program, unsigned char *binary, size_t bytes,
+static void take_alias(Executor *executor, Program *program, unsigned char *binary, size_t bytes,
                        const char *options)
 {
     Alias alias = alias_give(binary, bytes);
-    cl_program handle = *alias.name ? build_binary(queue, binary, bytes, options) : NULL;
+    cl_program handle = *alias.name ? build_binary(executor, binary, bytes, options) : NULL;
     if (!handle)
         return;
-    program_release(queue, program->handle);
+    program_release(executor, program->handle);
     program->handle = handle;
     program->alias = alias;
 }
 
-static void save_binary(Queue *queue, Program *program, const char *options)
+static void save_binary(Executor *executor, Program *program, const char *options)
 {
     size_t bytes;
-    unsigned char *binary = read_binary(queue, program, &bytes);
+    unsigned char *binary = read_binary(executor, program, &bytes);
     if (binary)
         disk_cache_save(program->key, binary, bytes);
-    if (binary && may_have_alias(queue, program))
-        take_alias(queue, program, binary, bytes, options);
+    if (binary && may_have_alias(executor, program))
+        take_alias(executor, program, binary, bytes, options);
     free(binary);
 }
 
@@ -119,7 +119,7 @@ static char *key_of_note(const Program *program)
     return key;
 }
 
-static bool load_program(Queue *queue, Program *program, const char *options, bool has_note)
+static bool load_program(Executor *executor, Program *program, const char *options, bool has_note)
 {
     double start = system_seconds();
     char *key = has_note ? key_of_note(program) : NULL;
@@ -127,86 +127,86 @@ static bool load_program(Queue *queue, Program *program, const char *options, bo
     program->note = key ? (char *)disk_cache_load(key, &bytes) : NULL;
     free(key);
     if (program->note || !has_note)
-        load_binary(queue, program, options);
-    queue->statistics.programs_from_disk += program->handle != NULL;
-    queue->statistics.build_seconds += system_seconds() - start;
+        load_binary(executor, program, options);
+    executor->statistics.programs_from_disk += program->handle != NULL;
+    executor->statistics.build_seconds += system_seconds() - start;
     return program->handle != NULL;
 }
 
-static void save_program(Queue *queue, Program *program, const char *options)
+static void save_program(Executor *executor, Program *program, const char *options)
 {
     double start = system_seconds();
-    save_binary(queue, program, options);
+    save_binary(executor, program, options);
     char *key = program->note ? key_of_note(program) : NULL;
     if (key)
         disk_cache_save(key, (const unsigned char *)program->note, strlen(program->note) + 1);
     free(key);
-    queue->statistics.build_seconds += system_seconds() - start;
+    executor->statistics.build_seconds += system_seconds() - start;
 }
 
 /* ---- In memory ------------------------------------------------------------------------------- */
 
-void program_release(const Queue *queue, cl_program program)
+void program_release(const Executor *executor, cl_program program)
 {
     if (program)
-        queue->driver->clReleaseProgram(program);
+        executor->driver->clReleaseProgram(program);
 }
 
-static void destroy_first(Queue *queue, Program **link)
+static void destroy_first(Executor *executor, Program **link)
 {
     Program *program = *link;
     *link = program->next;
-    program_release(queue, program->handle);
+    program_release(executor, program->handle);
     alias_unload(&program->alias);
     free(program->note);
     free(program);
 }
 
 /* A kernel holds a reference to its program, and a launch to its kernel. */
-static bool is_in_use(const Queue *queue, const Program *program)
+static bool is_in_use(const Executor *executor, const Program *program)
 {
     cl_uint references = 2;
-    queue->driver->clGetProgramInfo(program->handle, CL_PROGRAM_REFERENCE_COUNT, sizeof references,
-                                    &references, NULL);
+    executor->driver->clGetProgramInfo(program->handle, CL_PROGRAM_REFERENCE_COUNT,
+                                       sizeof references, &references, NULL);
     return references > 1;
 }
 
-static void forget_from(Queue *queue, Program **link)
+static void forget_from(Executor *executor, Program **link)
 {
     while (*link) {
         Program *program = *link;
         if (program->handle && *program->alias.name) {
             *link = program->next;
-            program->next = queue->retired;
-            queue->retired = program;
+            program->next = executor->retired;
+            executor->retired = program;
         } else {
-            destroy_first(queue, link);
+            destroy_first(executor, link);
         }
     }
 }
 
-static void destroy_unused(Queue *queue)
+static void destroy_unused(Executor *executor)
 {
-    for (Program **link = &queue->retired; *link;) {
-        if (is_in_use(queue, *link))
+    for (Program **link = &executor->retired; *link;) {
+        if (is_in_use(executor, *link))
             link = &(*link)->next;
         else
-            destroy_first(queue, link);
+            destroy_first(executor, link);
     }
 }
 
-void program_forget_all(Queue *queue)
+void program_forget_all(Executor *executor)
 {
-    forget_from(queue, &queue->programs);
-    while (queue->retired)
-        destroy_first(queue, &queue->retired);
-    program_release(queue, queue->filler);
+    forget_from(executor, &executor->programs);
+    while (executor->retired)
+        destroy_first(executor, &executor->retired);
+    program_release(executor, executor->filler);
 }
 
 /* Unlinks and returns the program with the same key; on a miss, leaves room for one more. */
-static Program *take_known(Queue *queue, const Program *wanted)
+static Program *take_known(Executor *executor, const Program *wanted)
 {
-    Program **link = &queue->programs;
+    Program **link = &executor->programs;
     for (size_t seen = 1; *link && seen < MAX_PROGRAMS; seen++, link = &(*link)->next) {
         Program *program = *link;
         if (program->hash == wanted->hash && strcmp(program->key, wanted->key) == 0) {
@@ -214,102 +214,106 @@ static Program *take_known(Queue *queue, const Program *wanted)
             return program;
         }
     }
-    forget_from(queue, link);
-    destroy_unused(queue);
+    forget_from(executor, link);
+    destroy_unused(executor);
     return NULL;
 }
 
-static void keep(Queue *queue, Program *program)
+static void keep(Executor *executor, Program *program)
 {
-    program->next = queue->programs;
-    queue->programs = program;
+    program->next = executor->programs;
+    executor->programs = program;
 }
 
 /* The program from either cache, now the first in memory; or NULL. */
-static Program *recall(Queue *queue, const char *source, const char *options, bool has_note)
+static Program *recall(Executor *executor, const char *source, const char *options, bool has_note)
 {
-    Program *wanted = describe(queue->device, source, options);
-    Program *program = wanted ? take_known(queue, wanted) : NULL;
-    if (wanted && !program && load_program(queue, wanted, options, has_note))
+    Program *wanted = describe(executor->device, source, options);
+    Program *program = wanted ? take_known(executor, wanted) : NULL;
+    if (wanted && !program && load_program(executor, wanted, options, has_note))
         program = wanted;
     else
-        forget_from(queue, &wanted);
+        forget_from(executor, &wanted);
     if (program)
-        keep(queue, program);
+        keep(executor, program);
     return program;
 }
 
 /* ---- Building -------------------------------------------------------------------------------- */
 
-cl_program program_recall(Queue *queue, const char *source, const char *options, const char **note)
+cl_program program_recall(Executor *executor, const char *source, const char *options,
+                          const char **note)
 {
-    const Program *program = recall(queue, source, options, true);
+    const Program *program = recall(executor, source, options, true);
     if (!program)
         return NULL;
     *note = program->note;
-    queue->driver->clRetainProgram(program->handle);
+    executor->driver->clRetainProgram(program->handle);
     return program->handle;
 }
 
-static size_t read_log(const Queue *queue, cl_program program, char *log, size_t capacity)
+static size_t read_log(const Executor *executor, cl_program program, char *log, size_t capacity)
 {
     size_t bytes = 0;
-    queue->driver->clGetProgramBuildInfo(program, queue->device->id, CL_PROGRAM_BUILD_LOG, capacity,
-                                         log, &bytes);
+    executor->driver->clGetProgramBuildInfo(program, executor->device->id, CL_PROGRAM_BUILD_LOG,
+                                            capacity, log, &bytes);
     return bytes;
 }
 
 /* PoCL fails a build, and names no fault, if another process is replacing the same entry in its
  * cache. The ranks of one machine often do that. */
-static bool failed_for_no_reason(const Queue *queue, cl_program program)
+static bool failed_for_no_reason(const Executor *executor, cl_program program)
 {
     char log[SHORT_LOG_BYTES] = "";
-    return read_log(queue, program, NULL, 0) < sizeof log &&
-           (!read_log(queue, program, log, sizeof log) || !text_contains_any_case(log, "error"));
+    return read_log(executor, program, NULL, 0) < sizeof log &&
+           (!read_log(executor, program, log, sizeof log) || !text_contains_any_case(log, "error"));
 }
 
-clave_status program_compile(Queue *queue, const char *source, const char *options, cl_program *out)
+clave_status program_compile(Executor *executor, const char *source, const char *options,
+                             cl_program *out)
 {
     double start = system_seconds();
     cl_int status;
     for (int builds = 1;; builds++) {
-        *out = queue->driver->clCreateProgramWithSource(queue->context, 1, &source, NULL, &status);
+        *out = executor->driver->clCreateProgramWithSource(executor->context, 1, &source, NULL,
+                                                           &status);
         TRY(opencl_check(status, "create a program"));
-        status = queue->driver->clBuildProgram(*out, 1, &queue->device->id, options, NULL, NULL);
+        status =
+            executor->driver->clBuildProgram(*out, 1, &executor->device->id, options, NULL, NULL);
         if (status != CL_BUILD_PROGRAM_FAILURE || builds == MAX_BUILDS ||
-            !failed_for_no_reason(queue, *out))
+            !failed_for_no_reason(executor, *out))
             break;
-        program_release(queue, *out);
+        program_release(executor, *out);
     }
-    queue->statistics.programs_built += status == CL_SUCCESS;
-    queue->statistics.build_seconds += system_seconds() - start;
+    executor->statistics.programs_built += status == CL_SUCCESS;
+    executor->statistics.build_seconds += system_seconds() - start;
     return opencl_check(status, "build a kernel");
 }
 
-const char *program_log(const Queue *queue, cl_program program, Arena *arena)
+const char *program_log(const Executor *executor, cl_program program, Arena *arena)
 {
-    size_t bytes = read_log(queue, program, NULL, 0);
+    size_t bytes = read_log(executor, program, NULL, 0);
     char *log = arena_allocate(arena, bytes + 1, 1);
-    read_log(queue, program, log, bytes);
+    read_log(executor, program, log, bytes);
     return log;
 }
 
-static void add_log_to_error(const Queue *queue, cl_program program)
+static void add_log_to_error(const Executor *executor, cl_program program)
 {
-    size_t bytes = read_log(queue, program, NULL, 0);
+    size_t bytes = read_log(executor, program, NULL, 0);
     char *log = calloc(bytes + 1, 1);
     if (!log)
         return;
-    read_log(queue, program, log, bytes);
+    read_log(executor, program, log, bytes);
     error_format("%s; try another --device. The compiler for %s said:\n%s", clave_last_error(),
-                 queue->device->name, log);
+                 executor->device->name, log);
     free(log);
 }
 
-clave_status program_remember(Queue *queue, const char *source, const char *options,
+clave_status program_remember(Executor *executor, const char *source, const char *options,
                               cl_program program, const char *note)
 {
-    Program *entry = describe(queue->device, source, options);
+    Program *entry = describe(executor->device, source, options);
     char *copy = note ? malloc(strlen(note) + 1) : NULL;
     if (!entry || (note && !copy)) {
         free(entry);
@@ -318,28 +322,28 @@ clave_status program_remember(Queue *queue, const char *source, const char *opti
     }
     entry->note = note ? memcpy(copy, note, strlen(note) + 1) : NULL;
     entry->handle = program;
-    queue->driver->clRetainProgram(program);
-    save_program(queue, entry, options);
-    keep(queue, entry);
+    executor->driver->clRetainProgram(program);
+    save_program(executor, entry, options);
+    keep(executor, entry);
     return CLAVE_OK;
 }
 
-clave_status program_find(Queue *queue, const char *source, bool is_exact, cl_program *out)
+clave_status program_find(Executor *executor, const char *source, bool is_exact, cl_program *out)
 {
-    const char *options = is_exact && queue->device->rounds_division_correctly
+    const char *options = is_exact && executor->device->rounds_division_correctly
                               ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
                               : "-cl-std=CL1.2 -w";
-    const Program *known = recall(queue, source, options, false);
+    const Program *known = recall(executor, source, options, false);
     if (known) {
         *out = known->handle;
         return CLAVE_OK;
     }
-    clave_status status = program_compile(queue, source, options, out);
+    clave_status status = program_compile(executor, source, options, out);
     if (status != CLAVE_OK && *out)
-        add_log_to_error(queue, *out);
+        add_log_to_error(executor, *out);
     if (status == CLAVE_OK)
-        status = program_remember(queue, source, options, *out, NULL);
-    program_release(queue, *out);
-    *out = status == CLAVE_OK ? queue->programs->handle : NULL;
+        status = program_remember(executor, source, options, *out, NULL);
+    program_release(executor, *out);
+    *out = status == CLAVE_OK ? executor->programs->handle : NULL;
     return status;
 }

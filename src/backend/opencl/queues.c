@@ -16,168 +16,168 @@ void needs_add(Needs *needs, const Usage *usage, bool writes)
 }
 
 /* Whether new work could overtake the launch that has this ticket. */
-static bool is_pending(const Lanes *lanes, size_t index, uint64_t ticket)
+static bool is_pending(const Queues *queues, size_t index, uint64_t ticket)
 {
-    return ticket > lanes->general && ticket > lanes->all[index].finished;
+    return ticket > queues->general && ticket > queues->all[index].finished;
 }
 
-bool lanes_have_launches(const Lanes *lanes)
+bool queues_have_launches(const Queues *queues)
 {
     for (size_t i = 0; i < MAX_QUEUES; i++) {
-        if (is_pending(lanes, i, lanes->all[i].last))
+        if (is_pending(queues, i, queues->all[i].last))
             return true;
     }
     return false;
 }
 
-/* ---- Waiting across lanes -------------------------------------------------------------------- */
+/* ---- Waiting across queues ------------------------------------------------------------------- */
 
-/* The flush lets another lane wait for the mark. */
-static clave_status mark_end(const Queue *queue, const Lane *lane, cl_event *mark)
+/* The flush lets another queue wait for the mark. */
+static clave_status mark_end(const Executor *executor, const Queue *queue, cl_event *mark)
 {
-    TRY(opencl_check(queue->driver->clEnqueueMarkerWithWaitList(lane->commands, 0, NULL, mark),
+    TRY(opencl_check(executor->driver->clEnqueueMarkerWithWaitList(queue->commands, 0, NULL, mark),
                      ordering));
-    return opencl_check(queue->driver->clFlush(lane->commands), ordering);
+    return opencl_check(executor->driver->clFlush(queue->commands), ordering);
 }
 
-static clave_status await_mark(const Queue *queue, const Lane *lane, cl_event mark)
+static clave_status await_mark(const Executor *executor, const Queue *queue, cl_event mark)
 {
-    return opencl_check(queue->driver->clEnqueueBarrierWithWaitList(lane->commands, 1, &mark, NULL),
-                        ordering);
+    return opencl_check(
+        executor->driver->clEnqueueBarrierWithWaitList(queue->commands, 1, &mark, NULL), ordering);
 }
 
-/* An event for each launch would cost more than the launch, so a lane is marked only when another
+/* An event for each launch would cost more than the launch, so a queue is marked only when another
  * must follow it. */
-static clave_status follow(Queue *queue, Lane *lane, size_t index, uint64_t ticket)
+static clave_status follow(Executor *executor, Queue *queue, size_t index, uint64_t ticket)
 {
-    const Lane *other = &queue->lanes.all[index];
-    if (other == lane || ticket <= lane->awaited[index] || ticket <= other->finished)
+    const Queue *other = &executor->queues.all[index];
+    if (other == queue || ticket <= queue->awaited[index] || ticket <= other->finished)
         return CLAVE_OK;
     cl_event mark = NULL;
-    clave_status status = mark_end(queue, other, &mark);
+    clave_status status = mark_end(executor, other, &mark);
     if (status == CLAVE_OK)
-        status = await_mark(queue, lane, mark);
+        status = await_mark(executor, queue, mark);
     if (status == CLAVE_OK)
-        lane->awaited[index] = other->last;
-    event_release(queue, mark);
+        queue->awaited[index] = other->last;
+    event_release(executor, mark);
     return status;
 }
 
-/* Once a launch lies behind general work, other lanes cannot wait for that work alone. So it is
+/* Once a launch lies behind general work, other queues cannot wait for that work alone. So it is
  * marked beforehand, unless that was in vain the last time. */
-static clave_status prepare_fork(Queue *queue)
+static clave_status prepare_fork(Executor *executor)
 {
-    Lanes *lanes = &queue->lanes;
-    const Lane *main_lane = lanes->all;
-    if (lanes->count == 1 || lanes->is_fork_unused || lanes->fork ||
-        main_lane->last != lanes->general || main_lane->finished == lanes->general)
+    Queues *queues = &executor->queues;
+    const Queue *main_queue = queues->all;
+    if (queues->count == 1 || queues->is_fork_unused || queues->fork ||
+        main_queue->last != queues->general || main_queue->finished == queues->general)
         return CLAVE_OK;
-    lanes->is_fork_unused = true;
-    return mark_end(queue, main_lane, &lanes->fork);
+    queues->is_fork_unused = true;
+    return mark_end(executor, main_queue, &queues->fork);
 }
 
-static clave_status follow_general_work(Queue *queue, Lane *lane)
+static clave_status follow_general_work(Executor *executor, Queue *queue)
 {
-    Lanes *lanes = &queue->lanes;
-    if (lane == lanes->all)
-        return prepare_fork(queue);
-    lanes->is_fork_unused = false;
-    if (!lanes->fork || lanes->general <= lane->awaited[0])
-        return follow(queue, lane, 0, lanes->general);
-    TRY(await_mark(queue, lane, lanes->fork));
-    lane->awaited[0] = lanes->general;
+    Queues *queues = &executor->queues;
+    if (queue == queues->all)
+        return prepare_fork(executor);
+    queues->is_fork_unused = false;
+    if (!queues->fork || queues->general <= queue->awaited[0])
+        return follow(executor, queue, 0, queues->general);
+    TRY(await_mark(executor, queue, queues->fork));
+    queue->awaited[0] = queues->general;
     return CLAVE_OK;
 }
 
-static void drop_fork(Queue *queue)
+static void drop_fork(Executor *executor)
 {
-    event_release(queue, queue->lanes.fork);
-    queue->lanes.fork = NULL;
+    event_release(executor, executor->queues.fork);
+    executor->queues.fork = NULL;
 }
 
-clave_status lanes_join(Queue *queue)
+clave_status queues_join(Executor *executor)
 {
-    Lanes *lanes = &queue->lanes;
+    Queues *queues = &executor->queues;
     for (size_t i = 1; i < MAX_QUEUES; i++)
-        TRY(follow(queue, lanes->all, i, lanes->all[i].last));
-    drop_fork(queue);
-    lanes->general = lanes->all[0].last = ++lanes->ticket;
+        TRY(follow(executor, queues->all, i, queues->all[i].last));
+    drop_fork(executor);
+    queues->general = queues->all[0].last = ++queues->ticket;
     return CLAVE_OK;
 }
 
 /* ---- Choosing -------------------------------------------------------------------------------- */
 
-/* The first lane with no launch pending, or else the one that has gone longest without a new one.
- */
-static Lane *freest_lane(Lanes *lanes)
+/* The first queue with no launch pending, or else the one that has gone longest without a new
+ * one. */
+static Queue *freest_queue(Queues *queues)
 {
-    Lane *stalest = lanes->all;
-    for (size_t i = 0; i < lanes->count; i++) {
-        Lane *lane = &lanes->all[i];
-        if (!is_pending(lanes, i, lane->last))
-            return lane;
-        if (lane->last < stalest->last)
-            stalest = lane;
+    Queue *stalest = queues->all;
+    for (size_t i = 0; i < queues->count; i++) {
+        Queue *queue = &queues->all[i];
+        if (!is_pending(queues, i, queue->last))
+            return queue;
+        if (queue->last < stalest->last)
+            stalest = queue;
     }
     return stalest;
 }
 
-clave_status lanes_choose(Queue *queue, const Needs *needs, Lane **out)
+clave_status queues_choose(Executor *executor, const Needs *needs, Queue **out)
 {
-    Lanes *lanes = &queue->lanes;
-    Lane *lane = NULL;
+    Queues *queues = &executor->queues;
+    Queue *queue = NULL;
     uint64_t latest = 0;
-    for (size_t i = 0; i < lanes->count; i++) {
-        if (needs->tickets[i] > latest && is_pending(lanes, i, needs->tickets[i])) {
+    for (size_t i = 0; i < queues->count; i++) {
+        if (needs->tickets[i] > latest && is_pending(queues, i, needs->tickets[i])) {
             latest = needs->tickets[i];
-            lane = &lanes->all[i];
+            queue = &queues->all[i];
         }
     }
-    if (!lane)
-        lane = freest_lane(lanes);
-    if (!lane->commands)
-        lane->commands =
-            queue->driver->clCreateCommandQueue(queue->context, queue->device->id, 0, NULL);
-    if (!lane->commands)
-        lane = lanes->all;
-    *out = lane;
-    for (size_t i = 0; i < lanes->count; i++) {
-        if (is_pending(lanes, i, needs->tickets[i]))
-            TRY(follow(queue, lane, i, needs->tickets[i]));
+    if (!queue)
+        queue = freest_queue(queues);
+    if (!queue->commands)
+        queue->commands = executor->driver->clCreateCommandQueue(executor->context,
+                                                                 executor->device->id, 0, NULL);
+    if (!queue->commands)
+        queue = queues->all;
+    *out = queue;
+    for (size_t i = 0; i < queues->count; i++) {
+        if (is_pending(queues, i, needs->tickets[i]))
+            TRY(follow(executor, queue, i, needs->tickets[i]));
     }
-    return follow_general_work(queue, lane);
+    return follow_general_work(executor, queue);
 }
 
-void lanes_take_ticket(Lanes *lanes, Lane *lane)
+void queues_take_ticket(Queues *queues, Queue *queue)
 {
-    lane->last = ++lanes->ticket;
+    queue->last = ++queues->ticket;
 }
 
-void lanes_note_use(const Lanes *lanes, const Lane *lane, Usage *usage, bool writes)
+void queues_note_use(const Queues *queues, const Queue *queue, Usage *usage, bool writes)
 {
-    usage->used[lane - lanes->all] = lane->last;
+    usage->used[queue - queues->all] = queue->last;
     if (writes)
-        usage->written[lane - lanes->all] = lane->last;
+        usage->written[queue - queues->all] = queue->last;
 }
 
 /* ---- Finishing ------------------------------------------------------------------------------- */
 
-clave_status lane_finish(Queue *queue, Lane *lane)
+clave_status queue_finish(Executor *executor, Queue *queue)
 {
-    if (!queue->is_lost)
-        TRY(opencl_check(queue->driver->clFinish(lane->commands), "finish the queued work"));
-    overlap_forget(queue, lane->commands);
-    lane->finished = lane->last;
+    if (!executor->is_lost)
+        TRY(opencl_check(executor->driver->clFinish(queue->commands), "finish the queued work"));
+    overlap_forget(executor, queue->commands);
+    queue->finished = queue->last;
     return CLAVE_OK;
 }
 
-void lanes_close(Queue *queue)
+void queues_close(Executor *executor)
 {
-    drop_fork(queue);
-    for (Lane *lane = queue->lanes.all; lane < queue->lanes.all + MAX_QUEUES; lane++) {
-        event_release(queue, lane->milestone);
-        overlap_forget(queue, lane->commands);
-        if (lane->commands)
-            queue->driver->clReleaseCommandQueue(lane->commands);
+    drop_fork(executor);
+    for (Queue *queue = executor->queues.all; queue < executor->queues.all + MAX_QUEUES; queue++) {
+        event_release(executor, queue->milestone);
+        overlap_forget(executor, queue->commands);
+        if (queue->commands)
+            executor->driver->clReleaseCommandQueue(queue->commands);
     }
 }

@@ -60,20 +60,21 @@ static clave_status reflect_parameter(const Driver *driver, cl_kernel kernel, cl
     return CLAVE_OK;
 }
 
-static clave_status count_parameters(Queue *queue, cl_program program, const char *name,
+static clave_status count_parameters(Executor *executor, cl_program program, const char *name,
                                      cl_uint *count)
 {
     cl_kernel kernel;
-    TRY(kernel_create(queue, program, name, &kernel));
+    TRY(kernel_create(executor, program, name, &kernel));
     cl_int status =
-        queue->driver->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof *count, count, NULL);
-    kernel_release(queue, kernel);
+        executor->driver->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof *count, count, NULL);
+    kernel_release(executor, kernel);
     return opencl_check(status, describing);
 }
 
-clave_status reflect_kernels(Queue *queue, cl_program program, Arena *arena, KernelOutlines *out)
+clave_status reflect_kernels(Executor *executor, cl_program program, Arena *arena,
+                             KernelOutlines *out)
 {
-    const Driver *driver = queue->driver;
+    const Driver *driver = executor->driver;
     size_t count = 0, bytes = 0;
     driver->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL);
     if (count == 0)
@@ -85,30 +86,30 @@ clave_status reflect_kernels(Queue *queue, cl_program program, Arena *arena, Ker
     while (*(names += strspn(names, ";"))) {
         size_t length = strcspn(names, ";");
         KernelOutline outline = {arena_string(arena, names, length)};
-        TRY(count_parameters(queue, program, outline.name, &outline.parameter_count));
+        TRY(count_parameters(executor, program, outline.name, &outline.parameter_count));
         LIST_PUSH(arena, *out, outline);
         names += length;
     }
     return CLAVE_OK;
 }
 
-static clave_status reflect_kernel(Queue *queue, cl_program program, const KernelOutline *outline,
-                                   Text *out)
+static clave_status reflect_kernel(Executor *executor, cl_program program,
+                                   const KernelOutline *outline, Text *out)
 {
     text_add(out, "kernel\t%s\n", outline->name);
     cl_kernel kernel;
-    TRY(kernel_create(queue, program, outline->name, &kernel));
+    TRY(kernel_create(executor, program, outline->name, &kernel));
     clave_status status = CLAVE_OK;
     for (cl_uint i = 0; i < outline->parameter_count && status == CLAVE_OK; i++)
-        status = reflect_parameter(queue->driver, kernel, i, out);
-    kernel_release(queue, kernel);
+        status = reflect_parameter(executor->driver, kernel, i, out);
+    kernel_release(executor, kernel);
     return status;
 }
 
-clave_status reflect_parameters(Queue *queue, cl_program program, const KernelOutlines *kernels,
-                                Text *out)
+clave_status reflect_parameters(Executor *executor, cl_program program,
+                                const KernelOutlines *kernels, Text *out)
 {
     for (size_t i = 0; i < kernels->count; i++)
-        TRY(reflect_kernel(queue, program, &kernels->items[i], out));
+        TRY(reflect_kernel(executor, program, &kernels->items[i], out));
     return CLAVE_OK;
 }

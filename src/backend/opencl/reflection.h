@@ -17,10 +17,11 @@ typedef struct KernelOutline {
 
 typedef LIST(KernelOutline) KernelOutlines;
 
-clave_status reflect_kernels(Queue *queue, cl_program program, Arena *arena, KernelOutlines *out);
+clave_status reflect_kernels(Executor *executor, cl_program program, Arena *arena,
+                             KernelOutlines *out);
 
 /* The program was built from source, with -cl-kernel-arg-info. */
-clave_status reflect_parameters(Queue *queue, cl_program program, const KernelOutlines *kernels,
-                                Text *out);
+clave_status reflect_parameters(Executor *executor, cl_program program,
+                                const KernelOutlines *kernels, Text *out);
 
 #endif

@@ -48,77 +48,79 @@ void sharing_drop_context(const Device *device, cl_context context)
 }
 
 /* It asks the driver, so that a context adopted from the caller counts too. */
-bool sharing_reaches(const Queue *queue, const clave_gl_handles *gl)
+bool sharing_reaches(const Executor *executor, const clave_gl_handles *gl)
 {
     enum { MAX_WORDS = 32 };
     cl_context_properties properties[MAX_WORDS] = {0};
-    queue->driver->clGetContextInfo(queue->context, CL_CONTEXT_PROPERTIES, sizeof properties,
-                                    properties, NULL);
+    executor->driver->clGetContextInfo(executor->context, CL_CONTEXT_PROPERTIES, sizeof properties,
+                                       properties, NULL);
     for (size_t i = 0; i < MAX_WORDS && properties[i]; i += 2) {
         if (properties[i] == CL_GL_CONTEXT_KHR)
             return properties[i + 1] == (cl_context_properties)gl->context &&
-                   lists(queue->device, "cl_khr_gl_sharing");
+                   lists(executor->device, "cl_khr_gl_sharing");
     }
     return false;
 }
 
-static HandOver find_hand_over(const Queue *queue, clave_surface_kind kind, bool acquires)
+static HandOver find_hand_over(const Executor *executor, clave_surface_kind kind, bool acquires)
 {
-    const Driver *driver = queue->driver;
+    const Driver *driver = executor->driver;
     if (kind == CLAVE_SURFACE_SHARED)
         return acquires ? driver->clEnqueueAcquireGLObjects : driver->clEnqueueReleaseGLObjects;
     void *address = driver->clGetExtensionFunctionAddressForPlatform(
-        queue->device->platform, acquires ? "clEnqueueAcquireExternalMemObjectsKHR"
-                                          : "clEnqueueReleaseExternalMemObjectsKHR");
+        executor->device->platform, acquires ? "clEnqueueAcquireExternalMemObjectsKHR"
+                                             : "clEnqueueReleaseExternalMemObjectsKHR");
     HandOver hand_over;
     memcpy(&hand_over, &address, sizeof hand_over);
     return hand_over;
 }
 
-bool sharing_can_import(const Queue *queue)
+bool sharing_can_import(const Executor *executor)
 {
-    return queue->driver->clCreateBufferWithProperties &&
-           lists(queue->device, "cl_khr_external_memory_opaque_fd") &&
-           find_hand_over(queue, CLAVE_SURFACE_IMPORTED, true) &&
-           find_hand_over(queue, CLAVE_SURFACE_IMPORTED, false);
+    return executor->driver->clCreateBufferWithProperties &&
+           lists(executor->device, "cl_khr_external_memory_opaque_fd") &&
+           find_hand_over(executor, CLAVE_SURFACE_IMPORTED, true) &&
+           find_hand_over(executor, CLAVE_SURFACE_IMPORTED, false);
 }
 
-static cl_mem import(const Queue *queue, const clave_surface_memory *memory, cl_int *status)
+static cl_mem import(const Executor *executor, const clave_surface_memory *memory, cl_int *status)
 {
-    CreateWithProperties create = (CreateWithProperties)queue->driver->clCreateBufferWithProperties;
+    CreateWithProperties create =
+        (CreateWithProperties)executor->driver->clCreateBufferWithProperties;
     const cl_ulong properties[] = {OPAQUE_DESCRIPTOR, (cl_ulong)memory->descriptor, 0};
-    return create(queue->context, properties, CL_MEM_READ_WRITE, (size_t)memory->exported_bytes,
+    return create(executor->context, properties, CL_MEM_READ_WRITE, (size_t)memory->exported_bytes,
                   NULL, status);
 }
 
 /* Both kinds can be read as well, since an algorithm may keep scratch in its result. */
-clave_status sharing_open(Queue *queue, const clave_surface_memory *memory, Buffer **out)
+clave_status sharing_open(Executor *executor, const clave_surface_memory *memory, Buffer **out)
 {
     cl_int status;
     cl_mem opened = memory->kind == CLAVE_SURFACE_SHARED
-                        ? queue->driver->clCreateFromGLBuffer(queue->context, CL_MEM_READ_WRITE,
-                                                              memory->gl_buffer, &status)
-                        : import(queue, memory, &status);
+                        ? executor->driver->clCreateFromGLBuffer(
+                              executor->context, CL_MEM_READ_WRITE, memory->gl_buffer, &status)
+                        : import(executor, memory, &status);
     TRY(opencl_check(status, "share memory with OpenGL"));
-    clave_status result = buffer_adopt(queue, opened, out);
-    queue->driver->clReleaseMemObject(opened);
+    clave_status result = buffer_adopt(executor, opened, out);
+    executor->driver->clReleaseMemObject(opened);
     return result;
 }
 
-static clave_status hand_over(Queue *queue, clave_surface_kind kind, Buffer *buffer, bool acquires)
+static clave_status hand_over(Executor *executor, clave_surface_kind kind, Buffer *buffer,
+                              bool acquires)
 {
-    TRY(lanes_join(queue));
-    return opencl_check(
-        find_hand_over(queue, kind, acquires)(queue->commands, 1, &buffer->memory, 0, NULL, NULL),
-        acquires ? "take memory over from OpenGL" : "give memory back to OpenGL");
+    TRY(queues_join(executor));
+    return opencl_check(find_hand_over(executor, kind, acquires)(executor->commands, 1,
+                                                                 &buffer->memory, 0, NULL, NULL),
+                        acquires ? "take memory over from OpenGL" : "give memory back to OpenGL");
 }
 
-clave_status sharing_acquire(Queue *queue, clave_surface_kind kind, Buffer *buffer)
+clave_status sharing_acquire(Executor *executor, clave_surface_kind kind, Buffer *buffer)
 {
-    return hand_over(queue, kind, buffer, true);
+    return hand_over(executor, kind, buffer, true);
 }
 
-clave_status sharing_release(Queue *queue, clave_surface_kind kind, Buffer *buffer)
+clave_status sharing_release(Executor *executor, clave_surface_kind kind, Buffer *buffer)
 {
-    return hand_over(queue, kind, buffer, false);
+    return hand_over(executor, kind, buffer, false);
 }

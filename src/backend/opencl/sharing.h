@@ -11,14 +11,14 @@
 cl_context sharing_create_context(const Device *device, const clave_gl_handles *gl);
 void sharing_drop_context(const Device *device, cl_context context);
 
-bool sharing_reaches(const Queue *queue, const clave_gl_handles *gl);
-bool sharing_can_import(const Queue *queue);
+bool sharing_reaches(const Executor *executor, const clave_gl_handles *gl);
+bool sharing_can_import(const Executor *executor);
 
 /* For a shared or an imported surface. */
-clave_status sharing_open(Queue *queue, const clave_surface_memory *memory, Buffer **out);
+clave_status sharing_open(Executor *executor, const clave_surface_memory *memory, Buffer **out);
 
 /* Work on such a buffer is queued between these two. */
-clave_status sharing_acquire(Queue *queue, clave_surface_kind kind, Buffer *buffer);
-clave_status sharing_release(Queue *queue, clave_surface_kind kind, Buffer *buffer);
+clave_status sharing_acquire(Executor *executor, clave_surface_kind kind, Buffer *buffer);
+clave_status sharing_release(Executor *executor, clave_surface_kind kind, Buffer *buffer);
 
 #endif

@@ -14,7 +14,7 @@
 enum { SLOTS_PER_THREAD = 2, MIN_STAGED_PIECES = 4 };
 
 typedef struct Transfer {
-    const Queue *queue;
+    const Executor *executor;
     cl_command_queue commands;
     cl_mem memory;
     size_t offset, bytes;
@@ -24,28 +24,28 @@ typedef struct Transfer {
     atomic_int status;
 } Transfer;
 
-typedef struct Slot {
+typedef struct StagingSlot {
     char *pinned;
     size_t start, bytes;
     cl_event on_bus;
-} Slot;
+} StagingSlot;
 
 static cl_int enqueue(const Transfer *transfer, size_t start, size_t bytes, void *host,
                       cl_event *event)
 {
-    const Queue *queue = transfer->queue;
+    const Executor *executor = transfer->executor;
     size_t offset = transfer->offset + start;
     cl_bool blocks = event == NULL;
     if (transfer->is_upload)
-        return queue->driver->clEnqueueWriteBuffer(transfer->commands, transfer->memory, blocks,
-                                                   offset, bytes, host, 0, NULL, event);
-    return queue->driver->clEnqueueReadBuffer(transfer->commands, transfer->memory, blocks, offset,
-                                              bytes, host, 0, NULL, event);
+        return executor->driver->clEnqueueWriteBuffer(transfer->commands, transfer->memory, blocks,
+                                                      offset, bytes, host, 0, NULL, event);
+    return executor->driver->clEnqueueReadBuffer(transfer->commands, transfer->memory, blocks,
+                                                 offset, bytes, host, 0, NULL, event);
 }
 
-static void start_piece(Transfer *transfer, Slot *slot)
+static void start_piece(Transfer *transfer, StagingSlot *slot)
 {
-    size_t piece = (size_t)transfer->queue->tuning.staging_bytes;
+    size_t piece = (size_t)transfer->executor->tuning.staging_bytes;
     slot->start = atomic_fetch_add(&transfer->next, piece);
     if (slot->start >= transfer->bytes || transfer->status != CL_SUCCESS)
         return;
@@ -54,17 +54,17 @@ static void start_piece(Transfer *transfer, Slot *slot)
         memcpy(slot->pinned, transfer->host + slot->start, slot->bytes);
     cl_int status = enqueue(transfer, slot->start, slot->bytes, slot->pinned, &slot->on_bus);
     if (status == CL_SUCCESS)
-        status = transfer->queue->driver->clFlush(transfer->commands);
+        status = transfer->executor->driver->clFlush(transfer->commands);
     if (status != CL_SUCCESS)
         transfer->status = status;
 }
 
-static void finish_piece(Transfer *transfer, Slot *slot)
+static void finish_piece(Transfer *transfer, StagingSlot *slot)
 {
     if (!slot->on_bus)
         return;
-    cl_int status = transfer->queue->driver->clWaitForEvents(1, &slot->on_bus);
-    transfer->queue->driver->clReleaseEvent(slot->on_bus);
+    cl_int status = transfer->executor->driver->clWaitForEvents(1, &slot->on_bus);
+    transfer->executor->driver->clReleaseEvent(slot->on_bus);
     slot->on_bus = NULL;
     if (status != CL_SUCCESS)
         transfer->status = status;
@@ -75,11 +75,11 @@ static void finish_piece(Transfer *transfer, Slot *slot)
 static void move_pieces(void *state, size_t thread)
 {
     Transfer *transfer = state;
-    size_t piece = (size_t)transfer->queue->tuning.staging_bytes;
-    char *pinned = transfer->queue->staging.host + thread * SLOTS_PER_THREAD * piece;
-    Slot slots[SLOTS_PER_THREAD] = {{.pinned = pinned}, {.pinned = pinned + piece}};
+    size_t piece = (size_t)transfer->executor->tuning.staging_bytes;
+    char *pinned = transfer->executor->staging.host + thread * SLOTS_PER_THREAD * piece;
+    StagingSlot slots[SLOTS_PER_THREAD] = {{.pinned = pinned}, {.pinned = pinned + piece}};
     do {
-        for (Slot *slot = slots; slot < slots + SLOTS_PER_THREAD; slot++) {
+        for (StagingSlot *slot = slots; slot < slots + SLOTS_PER_THREAD; slot++) {
             finish_piece(transfer, slot);
             start_piece(transfer, slot);
         }
@@ -87,23 +87,23 @@ static void move_pieces(void *state, size_t thread)
 }
 
 /* Without pinned memory transfers are slower, but still right. */
-static bool open_staging(Queue *queue)
+static bool open_staging(Executor *executor)
 {
-    size_t bytes =
-        (size_t)(SLOTS_PER_THREAD * queue->tuning.staging_threads * queue->tuning.staging_bytes);
-    return queue->staging.host || pinned_open(queue, bytes, &queue->staging);
+    size_t bytes = (size_t)(SLOTS_PER_THREAD * executor->tuning.staging_threads *
+                            executor->tuning.staging_bytes);
+    return executor->staging.host || pinned_open(executor, bytes, &executor->staging);
 }
 
-void transfer_close(Queue *queue)
+void transfer_close(Executor *executor)
 {
-    pinned_close(queue, &queue->staging);
+    pinned_close(executor, &executor->staging);
 }
 
-static clave_status move_over_bus(Queue *queue, Transfer *transfer)
+static clave_status move_over_bus(Executor *executor, Transfer *transfer)
 {
-    size_t threads = (size_t)queue->tuning.staging_threads;
-    size_t pieces = transfer->bytes / (size_t)queue->tuning.staging_bytes;
-    if (threads && pieces >= MIN_STAGED_PIECES && open_staging(queue))
+    size_t threads = (size_t)executor->tuning.staging_threads;
+    size_t pieces = transfer->bytes / (size_t)executor->tuning.staging_bytes;
+    if (threads && pieces >= MIN_STAGED_PIECES && open_staging(executor))
         system_run_parallel(threads < pieces ? threads : pieces, move_pieces, transfer);
     else
         transfer->status = enqueue(transfer, 0, transfer->bytes, transfer->host, NULL);
@@ -113,53 +113,54 @@ static clave_status move_over_bus(Queue *queue, Transfer *transfer)
 
 /* Beside users' launches a transfer waits only for those that it must. It takes no ticket then,
  * so it has to be whole on the device before it returns. */
-static clave_status move(Queue *queue, Buffer *buffer, size_t offset, void *host, size_t bytes,
-                         bool is_upload)
+static clave_status move(Executor *executor, Buffer *buffer, size_t offset, void *host,
+                         size_t bytes, bool is_upload)
 {
     if (bytes == 0)
         return CLAVE_OK;
-    Lane *lane = queue->lanes.all;
-    bool is_general = !lanes_have_launches(&queue->lanes);
+    Queue *queue = executor->queues.all;
+    bool is_general = !queues_have_launches(&executor->queues);
     Needs needs = {0};
-    needs_add(&needs, buffer_usage(queue, buffer), is_upload);
-    TRY(is_general ? lanes_join(queue) : lanes_choose(queue, &needs, &lane));
+    needs_add(&needs, buffer_usage(executor, buffer), is_upload);
+    TRY(is_general ? queues_join(executor) : queues_choose(executor, &needs, &queue));
     if (buffer->host) {
-        TRY(lane_finish(queue, lane));
+        TRY(queue_finish(executor, queue));
         memmove(is_upload ? buffer->host + offset : host, is_upload ? host : buffer->host + offset,
                 bytes);
         return CLAVE_OK;
     }
-    TRY(move_over_bus(queue, &(Transfer){queue, lane->commands, buffer->memory, offset, bytes, host,
-                                         is_upload, 0, CL_SUCCESS}));
-    return is_general ? CLAVE_OK : lane_finish(queue, lane);
+    TRY(move_over_bus(executor, &(Transfer){executor, queue->commands, buffer->memory, offset,
+                                            bytes, host, is_upload, 0, CL_SUCCESS}));
+    return is_general ? CLAVE_OK : queue_finish(executor, queue);
 }
 
-clave_status transfer_upload(Queue *queue, Buffer *buffer, size_t offset, const void *source,
+clave_status transfer_upload(Executor *executor, Buffer *buffer, size_t offset, const void *source,
                              size_t bytes)
 {
-    return move(queue, buffer, offset, (void *)source, bytes, true);
+    return move(executor, buffer, offset, (void *)source, bytes, true);
 }
 
-clave_status transfer_download(Queue *queue, Buffer *buffer, size_t offset, void *destination,
+clave_status transfer_download(Executor *executor, Buffer *buffer, size_t offset, void *destination,
                                size_t bytes)
 {
-    return move(queue, buffer, offset, destination, bytes, false);
+    return move(executor, buffer, offset, destination, bytes, false);
 }
 
-clave_status transfer_start_download(Queue *queue, Buffer *buffer, void *destination, size_t bytes)
+clave_status transfer_start_download(Executor *executor, Buffer *buffer, void *destination,
+                                     size_t bytes)
 {
-    TRY(lanes_join(queue));
-    return opencl_check(queue->driver->clEnqueueReadBuffer(queue->commands, buffer->memory,
-                                                           CL_FALSE, 0, bytes, destination, 0, NULL,
-                                                           NULL),
+    TRY(queues_join(executor));
+    return opencl_check(executor->driver->clEnqueueReadBuffer(executor->commands, buffer->memory,
+                                                              CL_FALSE, 0, bytes, destination, 0,
+                                                              NULL, NULL),
                         "copy from the device");
 }
 
-clave_status transfer_between(Queue *queue, Buffer *source, Buffer *destination, size_t bytes)
+clave_status transfer_between(Executor *executor, Buffer *source, Buffer *destination, size_t bytes)
 {
-    TRY(lanes_join(queue));
-    return opencl_check(queue->driver->clEnqueueCopyBuffer(queue->commands, source->memory,
-                                                           destination->memory, 0, 0, bytes, 0,
-                                                           NULL, NULL),
+    TRY(queues_join(executor));
+    return opencl_check(executor->driver->clEnqueueCopyBuffer(executor->commands, source->memory,
+                                                              destination->memory, 0, 0, bytes, 0,
+                                                              NULL, NULL),
                         "copy on the device");
 }

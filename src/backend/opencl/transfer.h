@@ -5,15 +5,17 @@
 
 #include "backend/opencl/buffer.h"
 
-clave_status transfer_upload(Queue *queue, Buffer *buffer, size_t offset, const void *source,
+clave_status transfer_upload(Executor *executor, Buffer *buffer, size_t offset, const void *source,
                              size_t bytes);
-clave_status transfer_download(Queue *queue, Buffer *buffer, size_t offset, void *destination,
+clave_status transfer_download(Executor *executor, Buffer *buffer, size_t offset, void *destination,
                                size_t bytes);
 
 /* These two only queue their copy, as general work. */
-clave_status transfer_start_download(Queue *queue, Buffer *buffer, void *destination, size_t bytes);
-clave_status transfer_between(Queue *queue, Buffer *source, Buffer *destination, size_t bytes);
+clave_status transfer_start_download(Executor *executor, Buffer *buffer, void *destination,
+                                     size_t bytes);
+clave_status transfer_between(Executor *executor, Buffer *source, Buffer *destination,
+                              size_t bytes);
 
-void transfer_close(Queue *queue);
+void transfer_close(Executor *executor);
 
 #endif

@@ -1,6 +1,6 @@
 /* Accesses whose lanes are apart, but which fill a block of memory between them, or lie in one.
  *
- * A block moves as whole vectors, called chunks, which are shuffled in registers. If there are n,
+ * A block moves as whole vectors, called parts, which are shuffled in registers. If there are n,
  * lane l has its elements from place l * n on: a pixel's channels, say, or a row of a tile. */
 #include "compiler/codegen/emit_memory.h"
 
@@ -10,7 +10,7 @@ enum { WORD = 4, WORD_BITS = 32 };
 
 typedef struct Block {
     Instruction whole; /* the access to all of it */
-    int chunks;
+    int parts;
     int first, step; /* copy c has each lane's element number `first + c * step` */
     bool is_words; /* each lane's elements are one word, and a CPU shifts faster than it shuffles */
 } Block;
@@ -55,7 +55,7 @@ static bool find_block(const Emitter *emitter, const Instruction *access, Block 
     if (!emit_is_block(emitter, access) && !lies_in_pixels(emitter, access, block))
         return false;
     block->is_words = emitter->target->long_runs && !emitter->schedule.is_tiled &&
-                      block->chunks * type_info[access->type].size == WORD &&
+                      block->parts * type_info[access->type].size == WORD &&
                       emit_is_aligned(emitter, &block->whole, WORD);
     return true;
 }
@@ -90,16 +90,16 @@ void emit_words(Emitter *emitter, const Instruction *access)
         emit_line(emitter, "uint%d words%zu;", emitter->schedule.width, access->id);
     else
         emit_line(emitter, "const uint%d words%zu = %s;", emitter->schedule.width, access->id,
-                  packed(emitter, access->operands[0], block.chunks));
+                  packed(emitter, access->operands[0], block.parts));
 }
 
 static void move_words(Emitter *emitter, const Block *block, Fill fill)
 {
     const Instruction *whole = &block->whole;
     Instruction words = {whole->kind, CLAVE_U32, .buffer = whole->buffer, .id = whole->id};
-    words.affine.offset = whole->affine.offset / block->chunks;
+    words.affine.offset = whole->affine.offset / block->parts;
     for (int axis = 0; axis < emitter->nest->axis_count; axis++)
-        words.affine.strides[axis] = whole->affine.strides[axis] / block->chunks;
+        words.affine.strides[axis] = whole->affine.strides[axis] / block->parts;
     const char *place = FORMAT(emitter, "(global uint *)(%s)", emit_address(emitter, whole, 0));
     const char *name = FORMAT(emitter, "words%zu", whole->id);
     if (whole->kind == INSTRUCTION_STORE)
@@ -116,48 +116,47 @@ void emit_unpacking(Emitter *emitter, const Instruction *load)
     for (int copy = 0; copy < emit_copies(emitter, load); copy++)
         emit_line(emitter, "%s = CONVERT(%s, words%zu >> %d);", emit_value(emitter, load, copy),
                   emit_vector_type(emitter, load->type), load->id,
-                  (block.first + copy * block.step) * WORD_BITS / block.chunks);
+                  (block.first + copy * block.step) * WORD_BITS / block.parts);
 }
 
-/* ---- As chunks ------------------------------------------------------------------------------- */
+/* ---- As parts -------------------------------------------------------------------------------- */
 
 static bool has_shuffles(const Emitter *emitter)
 {
     return emitter->target->long_runs && emitter->target->clang_builtins;
 }
 
-static const char *chunk_address(Emitter *emitter, const Instruction *access, int chunk)
+static const char *part_address(Emitter *emitter, const Instruction *access, int part)
 {
     const char *first = emit_address(emitter, access, 0);
     if (!emitter->schedule.is_tiled)
-        return FORMAT(emitter, "%s + %d", first, chunk * emitter->schedule.width);
-    return FORMAT(emitter, "%s + %d * %s", first, chunk,
+        return FORMAT(emitter, "%s + %d", first, part * emitter->schedule.width);
+    return FORMAT(emitter, "%s + %d * %s", first, part,
                   emit_integer(emitter, lane_stride(emitter, access)));
 }
 
-static const char *chunk_name(Emitter *emitter, const Instruction *load, int stage, int chunk)
+static const char *part_name(Emitter *emitter, const Instruction *load, int level, int part)
 {
-    return FORMAT(emitter, "chunk%zu_%d_%d", load->id, stage, chunk);
+    return FORMAT(emitter, "part%zu_%d_%d", load->id, level, part);
 }
 
-/* Transposes a square by swapping one bit of the chunk's number with that of the lane's at a time.
+/* Transposes a square by swapping one bit of the part's number with that of the lane's at a time.
  * Each shuffle then has just two sources, and a CPU an instruction for it. */
-static void transpose_chunks(Emitter *emitter, const Instruction *load)
+static void transpose_parts(Emitter *emitter, const Instruction *load)
 {
     int width = emitter->schedule.width;
     const char *type = emit_vector_type(emitter, load->type);
     for (int bit = width / 2; bit > 0; bit /= 2) {
-        for (int chunk = 0; chunk < width; chunk++) {
+        for (int part = 0; part < width; part++) {
             Text lanes = {.arena = emitter->arena};
             for (int lane = 0; lane < width; lane++)
-                text_add(&lanes, ", %d",
-                         (lane & bit ? width : 0) + ((lane & ~bit) | (chunk & bit)));
-            const char *target = bit == 1 ? emit_value(emitter, load, chunk)
+                text_add(&lanes, ", %d", (lane & bit ? width : 0) + ((lane & ~bit) | (part & bit)));
+            const char *target = bit == 1 ? emit_value(emitter, load, part)
                                           : FORMAT(emitter, "const %s %s", type,
-                                                   chunk_name(emitter, load, bit, chunk));
+                                                   part_name(emitter, load, bit, part));
             emit_line(emitter, "%s = __builtin_shufflevector(%s, %s%s);", target,
-                      chunk_name(emitter, load, 2 * bit, chunk & ~bit),
-                      chunk_name(emitter, load, 2 * bit, chunk | bit), text_string(&lanes));
+                      part_name(emitter, load, 2 * bit, part & ~bit),
+                      part_name(emitter, load, 2 * bit, part | bit), text_string(&lanes));
         }
     }
 }
@@ -189,10 +188,10 @@ static const char *picked(Emitter *emitter, clave_type type, const char *const *
                   text_string(&lanes));
 }
 
-/* Whether one aligned access can move all the chunks, as a GPU wants of a few pixels of bytes. */
+/* Whether one aligned access can move all the parts, as a GPU wants of a few pixels of bytes. */
 static bool is_one_access(const Emitter *emitter, const Block *block)
 {
-    int64_t lanes = (int64_t)block->chunks * emitter->schedule.width,
+    int64_t lanes = (int64_t)block->parts * emitter->schedule.width,
             bytes = lanes * type_info[block->whole.type].size;
     return emitter->target->align_vectors && !emitter->schedule.is_tiled &&
            lanes == power_of_two_within(lanes) && lanes <= WIDEST_VECTOR &&
@@ -203,60 +202,59 @@ static bool is_one_access(const Emitter *emitter, const Block *block)
 static const char *whole_block(Emitter *emitter, const Block *block)
 {
     Instance instance = {block->whole.type, block->whole.type,
-                         block->chunks * emitter->schedule.width};
+                         block->parts * emitter->schedule.width};
     return program_instantiate(emitter->program, "compiler/codegen/kernels/memory_aligned.cl",
                                instance);
 }
 
-static const char *load_chunk(Emitter *emitter, const Block *block, int chunk)
+static const char *load_part(Emitter *emitter, const Block *block, int part)
 {
     if (!is_one_access(emitter, block))
-        return emit_vector_load(emitter, &block->whole,
-                                chunk_address(emitter, &block->whole, chunk));
+        return emit_vector_load(emitter, &block->whole, part_address(emitter, &block->whole, part));
     int width = emitter->schedule.width;
     return FORMAT(emitter, "load_aligned_%s(%s).s%.*s", whole_block(emitter, block),
                   emit_address(emitter, &block->whole, 0), width,
-                  &"0123456789abcdef"[(ptrdiff_t)chunk * width]);
+                  &"0123456789abcdef"[(ptrdiff_t)part * width]);
 }
 
-static void load_chunks(Emitter *emitter, const Instruction *load, const Block *block)
+static void load_parts(Emitter *emitter, const Instruction *load, const Block *block)
 {
     int width = emitter->schedule.width;
-    const char *chunks[WIDEST_VECTOR] = {0};
-    for (int chunk = 0; chunk < block->chunks; chunk++) {
-        chunks[chunk] = chunk_name(emitter, load, width, chunk);
-        emit_line(emitter, "const %s %s = %s;", emit_vector_type(emitter, load->type),
-                  chunks[chunk], load_chunk(emitter, block, chunk));
+    const char *parts[WIDEST_VECTOR] = {0};
+    for (int part = 0; part < block->parts; part++) {
+        parts[part] = part_name(emitter, load, width, part);
+        emit_line(emitter, "const %s %s = %s;", emit_vector_type(emitter, load->type), parts[part],
+                  load_part(emitter, block, part));
     }
-    if (block->chunks == width && emit_is_block(emitter, load) && has_shuffles(emitter)) {
-        transpose_chunks(emitter, load);
+    if (block->parts == width && emit_is_block(emitter, load) && has_shuffles(emitter)) {
+        transpose_parts(emitter, load);
         return;
     }
     for (int copy = 0; copy < emit_copies(emitter, load); copy++) {
         int places[WIDEST_VECTOR] = {0};
         for (int lane = 0; lane < width; lane++)
-            places[lane] = lane * block->chunks + block->first + copy * block->step;
+            places[lane] = lane * block->parts + block->first + copy * block->step;
         emit_line(emitter, "%s = %s;", emit_value(emitter, load, copy),
-                  picked(emitter, load->type, chunks, block->chunks, places));
+                  picked(emitter, load->type, parts, block->parts, places));
     }
 }
 
-static void store_chunks(Emitter *emitter, const Instruction *store, const Block *block)
+static void store_parts(Emitter *emitter, const Instruction *store, const Block *block)
 {
-    int copies = block->chunks, width = emitter->schedule.width;
+    int copies = block->parts, width = emitter->schedule.width;
     const char *values[WIDEST_VECTOR] = {0};
     for (int copy = 0; copy < copies; copy++)
         values[copy] = emit_value(emitter, store->operands[0], copy);
     Text all = {.arena = emitter->arena};
-    for (int chunk = 0; chunk < copies; chunk++) {
+    for (int part = 0; part < copies; part++) {
         int places[WIDEST_VECTOR] = {0};
-        for (int lane = 0, place = chunk * width; lane < width; lane++, place++)
+        for (int lane = 0, place = part * width; lane < width; lane++, place++)
             places[lane] = place % copies * width + place / copies;
         const char *value = picked(emitter, store->type, values, copies, places);
         if (is_one_access(emitter, block))
-            text_add(&all, "%s%s", chunk ? ", " : "", value);
+            text_add(&all, "%s%s", part ? ", " : "", value);
         else
-            emit_vector_store(emitter, store, chunk_address(emitter, store, chunk), value);
+            emit_vector_store(emitter, store, part_address(emitter, store, part), value);
     }
     if (all.length) {
         const char *type = whole_block(emitter, block), *place = emit_address(emitter, store, 0);
@@ -272,8 +270,8 @@ bool emit_by_block(Emitter *emitter, const Instruction *access, Fill fill)
     if (block.is_words)
         move_words(emitter, &block, fill);
     else if (access->kind == INSTRUCTION_LOAD)
-        load_chunks(emitter, access, &block);
+        load_parts(emitter, access, &block);
     else
-        store_chunks(emitter, access, &block);
+        store_parts(emitter, access, &block);
     return true;
 }

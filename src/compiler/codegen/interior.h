@@ -1,4 +1,4 @@
-/* The interior of a nest: the box in which its gathers are plain loads.
+/* The interior of a nest: the box in which its gathers are plain loads (loop partitioning).
  *
  * roll, pad and concat make positions by comparing and clamping coordinates. Away from the edges
  * and seams every comparison goes the same way, which leaves the positions affine. */

@@ -37,8 +37,7 @@ Value numerals_plain(Graph *graph, const Value *value);
 Node *numerals_cast(Graph *graph, const Value *value, clave_type type);
 Node *numerals_binary(Graph *graph, TokenKind symbol, const Value *left, const Value *right);
 
-/* ---- Shared by the categorical*.c files
- * ------------------------------------------------------------ */
+/* ---- Shared by the categorical*.c files ------------------------------------------------------ */
 
 typedef LIST(Value *) ValueList;
 

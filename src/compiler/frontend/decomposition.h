@@ -1,4 +1,4 @@
-/* Functions that are written in the language itself. */
+/* Decompositions: functions that are written in the language itself. */
 #ifndef CLAVE_COMPILER_FRONTEND_DECOMPOSITION_H
 #define CLAVE_COMPILER_FRONTEND_DECOMPOSITION_H
 

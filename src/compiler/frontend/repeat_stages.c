@@ -1,6 +1,6 @@
 /* A loop as a stage for each round.
  *
- * The carried inputs say which round is next and hold its names, so checking goes through the body
+ * The intermediates say which round is next and hold its names, so checking goes through the body
  * just once, and pauses to hand on the next round's. Rounds with equal shapes therefore share a
  * cached plan. The last round does not pause, and runs on into the rest of the formula. */
 #include "compiler/frontend/decomposition.h"
@@ -168,12 +168,12 @@ void repeat_in_stages(const Repeat *repeat)
     Node **initial = values_of_names(repeat);
     Invariants invariants = find_invariants(repeat, initial);
     size_t stored = invariants.stored.count, length = FIRST_NAME + repeat->carried.list.count;
-    size_t record_place = graph_carried_count(graph) + stored;
+    size_t record_place = graph_intermediate_count(graph) + stored;
     Node **nodes = ARENA_NEW(graph->arena, Node *, stored + length), **record = nodes + stored;
     for (size_t i = 0; i < stored; i++)
         nodes[i] = invariants.stored.items[i];
     fill_record(repeat, graph_size(graph, 0), initial, record);
-    graph_carry(graph, nodes, stored + length);
+    graph_break(graph, nodes, stored + length);
 
     use_copies(repeat, &invariants, nodes);
     for (size_t i = 0; i < repeat->carried.list.count; i++) {
@@ -185,5 +185,5 @@ void repeat_in_stages(const Repeat *repeat)
     if (graph_guard(graph, record[IS_LAST]).magnitude)
         return;
     fill_record(repeat, plus_one(graph, record[ROUND]), initial, record);
-    graph_carry_again(graph, record_place, record, length);
+    graph_break_again(graph, record_place, record, length);
 }

@@ -228,8 +228,7 @@ static void choose_materialized(Planner *planner, const Node *node)
     while (exceeds(decision->cost, planner->limit) && store_heaviest_operand(planner, node));
 }
 
-/* ---- Which group each materialized node joins
- * -------------------------------------------------------------- */
+/* ---- Which group each materialized node joins ------------------------------------------------ */
 
 Shape fusion_group_kept_shape(const FusionGroup *group)
 {
@@ -363,8 +362,8 @@ static void place_node(Planner *planner, const Node *node)
         place_materialized(planner, (Materialized){node, NULL}, decision, decision->cost);
 }
 
-/* Nothing else owns a carried input, so once it has served, one new result can be that very array.
- */
+/* Nothing else owns an intermediate, so once it has served, one new result can be that very
+ * array. */
 static bool takes_over(Planner *planner, const Node *node, PlanBuffer *output)
 {
     const Request *request = planner->groups.request;

@@ -1,8 +1,8 @@
 /* Dividing a graph into the fewest fusion groups, each of which goes over memory once.
  *
  * Most nodes are computed inline, by whichever groups need them. Only materialized nodes belong to
- * a group: results, reductions, algorithms, and the few nodes that are worth a buffer of their own.
- */
+ * a group: results, reductions, algorithms, and the few nodes that are worth a buffer of their
+ * own. */
 #ifndef CLAVE_COMPILER_FUSION_GROUPS_H
 #define CLAVE_COMPILER_FUSION_GROUPS_H
 

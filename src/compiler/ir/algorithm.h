@@ -5,7 +5,7 @@
 
 #include "compiler/ir/graph.h"
 
-/* The later stages that call it pass these. */
+/* Only code further up the compiler looks into these. */
 typedef struct Job Job;
 typedef struct Box Box;
 typedef struct Cutter Cutter;
@@ -17,7 +17,7 @@ struct Algorithm {
     bool makes_image;
     /* Each element of its first operand is loaded only by the work-item that then stores it. */
     bool works_in_place;
-    /* For pieces, each of which otherwise takes whole rows, or a whole image: */
+    /* For chunks, each of which otherwise takes whole rows, or a whole image: */
     Node *(*cut)(Cutter *cutter, const Node *node, const Box *box);
     const Combination *combination;                    /* if the parts of a row can be combined */
     Node *(*divide)(Partition *partition, Node *node); /* a stand-in, if its rows are too long */

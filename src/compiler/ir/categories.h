@@ -1,4 +1,4 @@
-/* The distinct words of a text array, whose i32 elements are their codes: indices into these.
+/* The distinct words of a categorical, whose i32 elements are their codes: indices into these.
  *
  * They are in order, so sorting the codes sorts the text: dates by time, numerals by value, other
  * words by their bytes, and last those that stand for a missing cell. They never change once they

@@ -1,4 +1,4 @@
-/* A rough count of the work in a graph: good for choosing devices and pieces, and no more. */
+/* A rough count of the work in a graph: good for choosing devices and chunks, and no more. */
 #ifndef CLAVE_COMPILER_IR_EFFORT_H
 #define CLAVE_COMPILER_IR_EFFORT_H
 

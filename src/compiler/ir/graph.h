@@ -1,7 +1,8 @@
 /* The typed graph: one node for each distinct value in a formula.
  *
- * Nodes never change and are merged when equal, so a name is only a pointer to one. Shapes are
- * concrete, but reach kernels as arguments. A node's operands come before it in `nodes`. */
+ * Nodes never change and are merged when equal (hash consing), so a name is only a pointer to one.
+ * Shapes are concrete, but reach kernels as arguments. A node's operands come before it in
+ * `nodes`. */
 #ifndef CLAVE_COMPILER_IR_GRAPH_H
 #define CLAVE_COMPILER_IR_GRAPH_H
 
@@ -90,7 +91,7 @@ static inline bool node_needs_buffer(const Node *node)
     return node->kind == NODE_REDUCE || node->kind == NODE_STORED || node->kind == NODE_ALGORITHM;
 }
 
-/* A fact about a variable number that a plan was built on. */
+/* A fact about a variable number that a plan was built on. The plan is reused while it holds. */
 typedef struct Guard {
     const Node *number;
     clave_type fits; /* NO_TYPE if it must keep its value */
@@ -99,9 +100,10 @@ typedef struct Guard {
 
 /* Where checking has stopped; see await.h. */
 typedef struct Pause {
-    LIST(Node *) nodes; /* to carry, each an array, a number or NULL; none if checking has ended */
-    size_t kept;        /* how many of the inputs carried so far stay, before these */
-    bool has_size;      /* the first is a size to wait for, and is carried as a number */
+    LIST(Node *)
+    nodes;         /* to hand on, each an array, a number or NULL; none if checking has ended */
+    size_t kept;   /* how many of the intermediates so far stay, before these */
+    bool has_size; /* the first is a size to wait for, and comes back as a number */
 } Pause;
 
 typedef struct Graph {
@@ -122,8 +124,8 @@ typedef struct Graph {
     /* These hold only while it is being built. */
     const Request *request;
     Catalogue catalogue;
-    Map awaited;               /* from what was awaited to its first carried input */
-    size_t carried_count;      /* how many of those are accounted for */
+    Map awaited;               /* from what was awaited to its first intermediate */
+    size_t intermediate_count; /* how many of those are accounted for */
     bool cannot_pause;         /* since a loop is being tried as one kernel */
     size_t depth, evaluations; /* of a front end, which bounds both */
 } Graph;

@@ -23,7 +23,7 @@ struct PlanBuffer {
     const Node *table;
     /* Of an output that is text: the plan's own, or those of an input that its key names. */
     const Categories *categories;
-    /* An output with no launch of its own, since it takes over this carried input's storage. */
+    /* An output with no launch of its own, since it takes over this intermediate's storage. */
     const PlanBuffer *same_as;
     bool is_used;
     size_t first_launch, last_launch;

@@ -10,7 +10,7 @@
 #include <clave/unstable/core.h>
 
 typedef enum InputKind {
-    INPUT_OFFERED, /* only a name, to suggest; or a gap among the carried inputs */
+    INPUT_OFFERED, /* only a name, to suggest; or a gap among the intermediates */
     INPUT_ARRAY,
     INPUT_NUMBER,
     INPUT_FORMULA,
@@ -59,12 +59,12 @@ typedef struct Request {
     size_t result_count;          /* that the caller expects */
     const Layout *const *outputs; /* one for each result, or NULL for new arrays */
     bool prefers_f32, is_fast_math;
-    size_t carried_count; /* nameless inputs, after the others; see await.h */
+    size_t intermediate_count; /* nameless inputs, after the others; see await.h */
     /* The functions of a formula that Clave itself has written; NULL for those of the language. */
     Catalogue catalogue;
     const clave_conversion *conversions; /* NULL, or one for each result, each of which may be */
-    /* Unless NULL, it takes the place of the text. The plan cache cannot tell two of these apart.
-     */
+    /* Unless NULL, it takes the place of the text. The plan cache cannot tell two of these
+     * apart. */
     GraphSource source;
     const void *source_state;
     const bool *outputs_are_double_bits; /* NULL, or one for each; see doubles.h */

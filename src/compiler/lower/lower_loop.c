@@ -6,20 +6,20 @@
 
 /* One run of a loop, for the element at `position` of `shape`. It takes in every variable that
  * broadcasts to that shape, so that they share it; those that nothing reads are dropped later. */
-typedef struct Run {
+typedef struct LoopRun {
     const Node *node;
     const Shape *shape;
     const Position *position;
     Instruction **carried; /* one for each variable, or NULL */
-} Run;
+} LoopRun;
 
-static bool takes_part(const Run *run, const Node *node)
+static bool takes_part(const LoopRun *run, const Node *node)
 {
     return node->kind != NODE_NUMBER &&
            (shape_size(&node->shape) == 1 || shape_spreads_to(&node->shape, run->shape));
 }
 
-static Instruction *lower_spread(Lowering *lowering, const Run *run, Node *node)
+static Instruction *lower_spread(Lowering *lowering, const LoopRun *run, Node *node)
 {
     Mapping mapping = mapping_broadcast(&node->shape, run->shape->rank);
     Node view = {NODE_VIEW, node->type, *run->shape, &node, 1, .mapping = &mapping};
@@ -29,7 +29,7 @@ static Instruction *lower_spread(Lowering *lowering, const Run *run, Node *node)
 }
 
 /* All that can be is lowered before the loop begins, so that no other loop ends up inside it. */
-static Lowering begin(Lowering *outer, const Run *run)
+static Lowering begin(Lowering *outer, const LoopRun *run)
 {
     Nest *nest = outer->nest;
     const Loop *loop = run->node->loop;
@@ -57,7 +57,7 @@ static Lowering begin(Lowering *outer, const Run *run)
     return inner;
 }
 
-static void lower_run(Lowering *outer, const Run *run)
+static void lower_run(Lowering *outer, const LoopRun *run)
 {
     const Loop *loop = run->node->loop;
     Lowering inner = begin(outer, run);
@@ -82,8 +82,8 @@ Instruction *lower_outcome(Lowering *lowering, const Node *outcome, const Positi
 {
     Nest *nest = lowering->nest;
     const Loop *loop = outcome->loop;
-    Run run = {outcome->operands[0], &outcome->shape, position,
-               ARENA_NEW(nest->arena, Instruction *, loop->variables.count)};
+    LoopRun run = {outcome->operands[0], &outcome->shape, position,
+                   ARENA_NEW(nest->arena, Instruction *, loop->variables.count)};
     lower_run(lowering, &run);
     Instruction *wanted = NULL;
     for (size_t i = 0; i < loop->variables.count; i++) {

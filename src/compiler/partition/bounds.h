@@ -1,5 +1,5 @@
-/* What values a coordinate can take within a box. That is how a piece of `roll`, `pad` or `concat`
- * comes to need only a piece of its source. */
+/* What values a coordinate can take within a box. That is how a chunk of `roll`, `pad` or `concat`
+ * comes to need only a chunk of its source. */
 #ifndef CLAVE_COMPILER_PARTITION_BOUNDS_H
 #define CLAVE_COMPILER_PARTITION_BOUNDS_H
 

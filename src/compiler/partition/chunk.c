@@ -7,16 +7,16 @@
 
 typedef LIST(Result) Results;
 
-Box sweep_box(const Sweep *sweep, int64_t start, int64_t end)
+Box phase_box(const Phase *phase, int64_t start, int64_t end)
 {
-    Box whole = {sweep->domain};
-    return sweep->domain.rank ? box_along(whole, sweep->axis, start, end) : whole;
+    Box whole = {phase->domain};
+    return phase->domain.rank ? box_along(whole, phase->axis, start, end) : whole;
 }
 
-Piece piece_of(const Partition *partition, const Sweep *sweep, size_t number)
+Chunk chunk_of(const Partition *partition, const Phase *phase, size_t number)
 {
-    const int64_t *starts = sweep->starts.items + number;
-    return (Piece){partition, sweep, sweep_box(sweep, starts[0], starts[1])};
+    const int64_t *starts = phase->starts.items + number;
+    return (Chunk){partition, phase, phase_box(phase, starts[0], starts[1])};
 }
 
 /* An algorithm over a box of its operands, with a result of this shape. */
@@ -40,30 +40,30 @@ static void add_partials(Cutter *cutter, const Node *node, const Box *box, Resul
         LIST_PUSH(graph->arena, *results, (Result){partials[i]});
 }
 
-/* The sweep's nodes are a selection's byproduct, and its values in the type that is wanted. */
-static void add_selection(Cutter *cutter, const Sweep *sweep, const Box *box, Results *results)
+/* The phase's nodes are a selection's byproduct, and its values in the type that is wanted. */
+static void add_selection(Cutter *cutter, const Phase *phase, const Box *box, Results *results)
 {
     Graph *graph = cutter->graph;
-    Node *selected = over_box(cutter, sweep->nodes.items[0]->operands[0], box, &box->shape);
+    Node *selected = over_box(cutter, phase->nodes.items[0]->operands[0], box, &box->shape);
     Node *count = graph_byproduct(graph, selected);
-    Node *values = graph_cast(graph, selected, sweep->nodes.items[1]->type);
+    Node *values = graph_cast(graph, selected, phase->nodes.items[1]->type);
     LIST_PUSH(graph->arena, *results, (Result){count});
     LIST_PUSH(graph->arena, *results, (Result){values});
 }
 
-static Results cut_piece(Graph *graph, const Piece *piece, InputWindows *windows)
+static Results cut_chunk(Graph *graph, const Chunk *chunk, InputWindows *windows)
 {
-    const Sweep *sweep = piece->sweep;
-    Cutter cutter = {piece->partition, sweep->number, graph, *windows, {graph->arena}};
-    graph->computes_twice = piece->partition->whole.graph.computes_twice;
+    const Phase *phase = chunk->phase;
+    Cutter cutter = {chunk->partition, phase->number, graph, *windows, {graph->arena}};
+    graph->computes_twice = chunk->partition->whole.graph.computes_twice;
     Results results = {0};
-    if (sweep->kind == SWEEP_PACKED)
-        add_selection(&cutter, sweep, &piece->box, &results);
-    for (size_t i = 0; sweep->kind != SWEEP_PACKED && i < sweep->nodes.count; i++) {
-        if (sweep->kind == SWEEP_PARTIAL) {
-            add_partials(&cutter, sweep->nodes.items[i], &piece->box, &results);
+    if (phase->kind == PHASE_PACKED)
+        add_selection(&cutter, phase, &chunk->box, &results);
+    for (size_t i = 0; phase->kind != PHASE_PACKED && i < phase->nodes.count; i++) {
+        if (phase->kind == PHASE_PARTIAL) {
+            add_partials(&cutter, phase->nodes.items[i], &chunk->box, &results);
         } else {
-            Node *part = cut(&cutter, sweep->nodes.items[i], &piece->box);
+            Node *part = cut(&cutter, phase->nodes.items[i], &chunk->box);
             LIST_PUSH(graph->arena, results, (Result){part});
         }
     }
@@ -73,54 +73,54 @@ static Results cut_piece(Graph *graph, const Piece *piece, InputWindows *windows
 
 static Result *build(Graph *graph, const void *state)
 {
-    const Piece *piece = state;
-    InputWindows windows = piece->windows;
-    return cut_piece(graph, piece, &windows).items;
+    const Chunk *chunk = state;
+    InputWindows windows = chunk->windows;
+    return cut_chunk(graph, chunk, &windows).items;
 }
 
 static void describe(void *state)
 {
-    Piece *piece = state;
-    const Plan *whole = &piece->partition->whole;
+    Chunk *chunk = state;
+    const Plan *whole = &chunk->partition->whole;
     Graph graph;
-    piece->request = (Request){"",
+    chunk->request = (Request){"",
                                .prefers_f32 = whole->graph.default_float == CLAVE_F32,
                                .is_fast_math = whole->is_fast_math,
                                .source = build,
-                               .source_state = piece,
-                               .interruption = piece->partition->interruption};
-    graph_start(&graph, &piece->arena, piece->partition->catalogue, &piece->request);
-    Results results = cut_piece(&graph, piece, &piece->windows);
-    piece->results = results.items;
-    piece->windows.are_fixed = true;
-    piece->inputs = ARENA_NEW(&piece->arena, Input, piece->windows.count);
-    for (size_t i = 0; i < piece->windows.count; i++) {
-        const InputWindow *window = &piece->windows.items[i];
-        Layout *layout = ARENA_NEW(&piece->arena, Layout, 1);
+                               .source_state = chunk,
+                               .interruption = chunk->partition->interruption};
+    graph_start(&graph, &chunk->arena, chunk->partition->catalogue, &chunk->request);
+    Results results = cut_chunk(&graph, chunk, &chunk->windows);
+    chunk->results = results.items;
+    chunk->windows.are_fixed = true;
+    chunk->inputs = ARENA_NEW(&chunk->arena, Input, chunk->windows.count);
+    for (size_t i = 0; i < chunk->windows.count; i++) {
+        const InputWindow *window = &chunk->windows.items[i];
+        Layout *layout = ARENA_NEW(&chunk->arena, Layout, 1);
         *layout = layout_dense(window->input->type, &window->box.shape);
-        piece->inputs[i] = (Input){"", INPUT_ARRAY, .layout = layout};
+        chunk->inputs[i] = (Input){"", INPUT_ARRAY, .layout = layout};
     }
-    piece->request.inputs = piece->inputs;
-    piece->request.input_count = piece->windows.count;
-    piece->request.result_count = results.count;
+    chunk->request.inputs = chunk->inputs;
+    chunk->request.input_count = chunk->windows.count;
+    chunk->request.result_count = results.count;
 }
 
-clave_status piece_open(Piece *piece)
+clave_status chunk_open(Chunk *chunk)
 {
-    TRY(interruption_check(piece->partition->interruption));
-    return arena_attempt(&piece->arena, describe, piece);
+    TRY(interruption_check(chunk->partition->interruption));
+    return arena_attempt(&chunk->arena, describe, chunk);
 }
 
-void piece_close(Piece *piece)
+void chunk_close(Chunk *chunk)
 {
-    arena_free(&piece->arena);
+    arena_free(&chunk->arena);
 }
 
-int64_t piece_window_bytes(const Piece *piece)
+int64_t chunk_window_bytes(const Chunk *chunk)
 {
     int64_t bytes = 0;
-    for (size_t i = 0; i < piece->windows.count && bytes < MAX_ELEMENTS; i++) {
-        const InputWindow *window = &piece->windows.items[i];
+    for (size_t i = 0; i < chunk->windows.count && bytes < MAX_ELEMENTS; i++) {
+        const InputWindow *window = &chunk->windows.items[i];
         bytes += shape_size(&window->box.shape) * type_info[window->input->type].size;
     }
     return bytes;

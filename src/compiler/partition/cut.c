@@ -198,7 +198,7 @@ static Node *cut_by_kind(Cutter *cutter, const Node *node, const Box *box)
 
 Node *cut(Cutter *cutter, const Node *node, const Box *box)
 {
-    node = partition_resolve(cutter->partition, node, cutter->sweep);
+    node = partition_resolve(cutter->partition, node, cutter->phase);
     struct {
         const void *node, *loop;
         Box box;
@@ -210,8 +210,8 @@ Node *cut(Cutter *cutter, const Node *node, const Box *box)
     cutter->graph->span = node->span;
     if (++cutter->depth > DEEPEST_CUT)
         partition_fail_too_deep(cutter->graph->arena);
-    Node *piece = cut_loop_node(cutter, node, box);
-    *known = piece ? piece : cut_by_kind(cutter, node, box);
+    Node *chunk = cut_loop_node(cutter, node, box);
+    *known = chunk ? chunk : cut_by_kind(cutter, node, box);
     cutter->depth--;
     cutter->graph->span = outer;
     return *known;

@@ -1,5 +1,5 @@
 /* Cutting: from a box of a node in the whole formula's graph to a graph that makes just that box.
- * The box is carried down to the inputs, widening by each halo, and there becomes a window. */
+ * The box is taken down to the inputs, widening by each halo, and there becomes a window. */
 #ifndef CLAVE_COMPILER_PARTITION_CUT_H
 #define CLAVE_COMPILER_PARTITION_CUT_H
 
@@ -10,8 +10,8 @@ enum { DEEPEST_CUT = 2000 };
 
 struct Cutter {
     const Partition *partition;
-    size_t sweep;
-    Graph *graph; /* the piece's, whose input i is window i */
+    size_t phase;
+    Graph *graph; /* the chunk's, whose input i is window i */
     InputWindows windows;
     Map known;
     struct LoopCut *loop; /* the innermost that is being cut */
@@ -21,7 +21,7 @@ struct Cutter {
 Node *cut(Cutter *cutter, const Node *node, const Box *box);
 Node *cut_whole(Cutter *cutter, const Node *node);
 
-/* The node again, in another shape and on the piece's operands. */
+/* The node again, in another shape and on the chunk's operands. */
 Node *cut_copy(Cutter *cutter, const Node *node, const Shape *shape, Node *const *operands);
 
 /* A reduction over `domain`, which is a box of its operands. */

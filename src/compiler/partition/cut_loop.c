@@ -12,8 +12,8 @@ typedef struct Origin {
 typedef struct LoopCut {
     struct LoopCut *outer;
     const Loop *whole;
-    Loop *piece;
-    LIST(Origin) origins; /* of the piece's variables */
+    Loop *chunk;
+    LIST(Origin) origins; /* of the chunk's variables */
 } LoopCut;
 
 static size_t find_variable(Cutter *cutter, LoopCut *loop, const Node *node, const Box *box)
@@ -28,7 +28,7 @@ static size_t find_variable(Cutter *cutter, LoopCut *loop, const Node *node, con
     Node *initial = cut(cutter, origin.variable->initial, box);
     cutter->loop = inner;
     LIST_PUSH(cutter->graph->arena, loop->origins, origin);
-    return loop_add_variable(cutter->graph, loop->piece, initial);
+    return loop_add_variable(cutter->graph, loop->chunk, initial);
 }
 
 static Node *cut_outcome(Cutter *cutter, const Node *outcome, const Box *box)
@@ -42,12 +42,12 @@ static Node *cut_outcome(Cutter *cutter, const Node *outcome, const Box *box)
     for (size_t i = 0; i < loop->origins.count; i++) {
         Origin origin = loop->origins.items[i];
         Node *next = cut(cutter, origin.variable->next, &origin.box);
-        loop->piece->variables.items[i].next = next;
+        loop->chunk->variables.items[i].next = next;
     }
     cutter->loop = loop->outer;
-    if (!loop_close(graph, loop->piece, count))
-        GRAPH_FAIL(graph, "this loop cannot be run in pieces; give it more device memory");
-    return loop->piece->variables.items[0].outcome;
+    if (!loop_close(graph, loop->chunk, count))
+        GRAPH_FAIL(graph, "this loop cannot be run in chunks; give it more device memory");
+    return loop->chunk->variables.items[0].outcome;
 }
 
 Node *cut_loop_node(Cutter *cutter, const Node *node, const Box *box)
@@ -56,10 +56,10 @@ Node *cut_loop_node(Cutter *cutter, const Node *node, const Box *box)
         return cut_outcome(cutter, node, box);
     for (LoopCut *loop = cutter->loop; loop; loop = loop->outer) {
         if (node == loop->whole->round)
-            return loop->piece->round;
+            return loop->chunk->round;
         if (node->kind == NODE_CARRIED && node->loop == loop->whole) {
             size_t index = find_variable(cutter, loop, node, box);
-            return loop->piece->variables.items[index].carried;
+            return loop->chunk->variables.items[index].carried;
         }
         for (size_t i = 0; i < loop->whole->lookups.count; i++) {
             if (node == loop->whole->lookups.items[i].constant)

@@ -6,7 +6,7 @@
 #include "compiler/partition/sizing.h"
 #include "core/integer.h"
 
-enum { PIECE_BYTES_FOR_EACH_FEW = 128, FEWS_IN_A_SHARE = 8, ALL_AXES = (1 << CLAVE_MAX_RANK) - 1 };
+enum { CHUNK_BYTES_FOR_EACH_FEW = 128, FEWS_IN_A_SHARE = 8, ALL_AXES = (1 << CLAVE_MAX_RANK) - 1 };
 
 typedef LIST(Node *) Nodes;
 
@@ -24,21 +24,21 @@ static void set_stand_in(Partition *partition, const Node *node, Node *stand_in)
 {
     while (partition->stand_ins.count <= node->id)
         LIST_PUSH(&partition->whole.arena, partition->stand_ins, (StandIn){0});
-    partition->stand_ins.items[node->id] = (StandIn){stand_in, partition->sweeps.count};
+    partition->stand_ins.items[node->id] = (StandIn){stand_in, partition->phases.count};
 }
 
-const Node *partition_resolve(const Partition *partition, const Node *node, size_t sweep)
+const Node *partition_resolve(const Partition *partition, const Node *node, size_t phase)
 {
     StandIn next = stand_in_for(partition, node);
-    bool has_next = next.node && next.node != node && next.first_sweep <= sweep;
-    return has_next ? partition_resolve(partition, next.node, sweep) : node;
+    bool has_next = next.node && next.node != node && next.first_phase <= phase;
+    return has_next ? partition_resolve(partition, next.node, phase) : node;
 }
 
 void partition_fail_too_deep(Arena *arena)
 {
     source_span_fail(
         arena, (SourceSpan){0},
-        "the formula does not fit the device, and is too deep to be run in pieces: the "
+        "the formula does not fit the device, and is too deep to be run in chunks: the "
         "limit is %d operations in a chain",
         DEEPEST_CUT);
 }
@@ -47,12 +47,12 @@ void partition_fail_too_deep(Arena *arena)
 
 const Combination *node_combination(const Node *node)
 {
-    bool has_room_for_pieces = node->shape.rank < CLAVE_MAX_RANK;
+    bool has_room_for_chunks = node->shape.rank < CLAVE_MAX_RANK;
     for (size_t i = 1; i < node->operand_count; i++) {
         if (!shape_equal(&node->operands[i]->shape, &node->operands[0]->shape))
             return NULL;
     }
-    return !has_room_for_pieces ? NULL
+    return !has_room_for_chunks ? NULL
            : node->reducer      ? node->reducer->combination
                                 : node->algorithm->combination;
 }
@@ -62,8 +62,8 @@ static int64_t combined_axes(const Node *node)
     return node->reducer ? node->axes : INT64_C(1) << (node->operands[0]->shape.rank - 1);
 }
 
-/* Pieces run across the first axis, so a reduction along that is in all of them. */
-static bool spans_pieces(const Partition *partition, const Node *node)
+/* Chunks run across the first axis, so a reduction along that is in all of them. */
+static bool spans_chunks(const Partition *partition, const Node *node)
 {
     if (!node->reducer &&
         !(node->algorithm && (node->algorithm->combination || node->algorithm->divide)))
@@ -89,14 +89,14 @@ typedef struct Search {
     Partition *partition;
     Visit *visits; /* by node id */
     Nodes ready;   /* that need a stand-in, and wait for no other */
-    Nodes stored;  /* that each piece would compute into a buffer */
+    Nodes stored;  /* that each chunk would compute into a buffer */
 } Search;
 
 static Visit visit(Search *search, const Node *given, size_t depth)
 {
     Partition *partition = search->partition;
     Arena *arena = &partition->whole.arena;
-    Node *node = (Node *)partition_resolve(partition, given, partition->sweeps.count);
+    Node *node = (Node *)partition_resolve(partition, given, partition->phases.count);
     if (search->visits[node->id].largest)
         return search->visits[node->id];
     if (depth > DEEPEST_CUT)
@@ -110,7 +110,7 @@ static Visit visit(Search *search, const Node *given, size_t depth)
     if (is_large && node_needs_buffer(node) && depth > 0)
         LIST_PUSH(arena, search->stored, node);
     if (is_large && !own.waits && !stand_in_for(partition, node).node &&
-        spans_pieces(partition, node)) {
+        spans_chunks(partition, node)) {
         LIST_PUSH(arena, search->ready, node);
         own.waits = true;
     }
@@ -126,16 +126,16 @@ static Search search_from(Partition *partition, Node *const *nodes, size_t count
     return search;
 }
 
-/* ---- Sweeps ---------------------------------------------------------------------------------- */
+/* ---- Phases ---------------------------------------------------------------------------------- */
 
-static Sweep *new_sweep(Partition *partition, SweepKind kind, const Shape *domain,
+static Phase *new_phase(Partition *partition, PhaseKind kind, const Shape *domain,
                         Node *const *nodes, size_t count)
 {
-    Sweep *sweep = ARENA_NEW(&partition->whole.arena, Sweep, 1);
-    *sweep = (Sweep){kind, *domain};
+    Phase *phase = ARENA_NEW(&partition->whole.arena, Phase, 1);
+    *phase = (Phase){kind, *domain};
     for (size_t i = 0; i < count; i++)
-        LIST_PUSH(&partition->whole.arena, sweep->nodes, nodes[i]);
-    return sweep;
+        LIST_PUSH(&partition->whole.arena, phase->nodes, nodes[i]);
+    return phase;
 }
 
 static _Noreturn void refuse(Partition *partition, const Node *node)
@@ -145,14 +145,14 @@ static _Noreturn void refuse(Partition *partition, const Node *node)
     arena_abandon(arena, CLAVE_ERROR_MEMORY);
 }
 
-/* If the pieces are too large, what they would compute on the way gets sweeps of its own first. */
-static void insist_on(Partition *partition, Sweep *sweep)
+/* If the chunks are too large, what they would compute on the way gets phases of its own first. */
+static void insist_on(Partition *partition, Phase *phase)
 {
-    while (!sweep_add(partition, sweep, ALL_AXES)) {
-        Node *first = sweep->nodes.items[0];
-        Nodes stored = sweep->kind == SWEEP_PACKED
+    while (!phase_add(partition, phase, ALL_AXES)) {
+        Node *first = phase->nodes.items[0];
+        Nodes stored = phase->kind == PHASE_PACKED
                            ? search_from(partition, first->operands[0]->operands, 2).stored
-                           : search_from(partition, sweep->nodes.items, sweep->nodes.count).stored;
+                           : search_from(partition, phase->nodes.items, phase->nodes.count).stored;
         if (stored.count == 0)
             refuse(partition, first);
         Node *node = stored.items[stored.count - 1], *store = node;
@@ -161,17 +161,17 @@ static void insist_on(Partition *partition, Sweep *sweep)
     }
 }
 
-const Sweep *partition_store(Partition *partition, Node **nodes, size_t count)
+const Phase *partition_store(Partition *partition, Node **nodes, size_t count)
 {
     find_stand_ins(partition, nodes, count);
-    Sweep *sweep = new_sweep(partition, SWEEP_PLACED, &nodes[0]->shape, nodes, count);
-    insist_on(partition, sweep);
+    Phase *phase = new_phase(partition, PHASE_PLACED, &nodes[0]->shape, nodes, count);
+    insist_on(partition, phase);
     for (size_t i = 0; i < count; i++)
-        nodes[i] = sweep->stores.items[i];
-    return sweep;
+        nodes[i] = phase->stores.items[i];
+    return phase;
 }
 
-static bool share_a_sweep(const Node *a, const Node *b)
+static bool share_a_phase(const Node *a, const Node *b)
 {
     return node_combination(b) && combined_axes(a) == combined_axes(b) &&
            shape_equal(&a->operands[0]->shape, &b->operands[0]->shape);
@@ -181,15 +181,15 @@ static void combine(Partition *partition, const Nodes *ready)
 {
     Graph *graph = &partition->whole.graph;
     const Node *first = ready->items[0];
-    Sweep *sweep = new_sweep(partition, SWEEP_PARTIAL, &first->operands[0]->shape, NULL, 0);
+    Phase *phase = new_phase(partition, PHASE_PARTIAL, &first->operands[0]->shape, NULL, 0);
     for (size_t i = 0; i < ready->count; i++) {
-        if (share_a_sweep(first, ready->items[i]))
-            LIST_PUSH(graph->arena, sweep->nodes, ready->items[i]);
+        if (share_a_phase(first, ready->items[i]))
+            LIST_PUSH(graph->arena, phase->nodes, ready->items[i]);
     }
-    bool fits = sweep_add(partition, sweep, combined_axes(first));
-    Node *const *stores = sweep->stores.items;
-    for (size_t i = 0; i < sweep->nodes.count; i++) {
-        Node *node = sweep->nodes.items[i];
+    bool fits = phase_add(partition, phase, combined_axes(first));
+    Node *const *stores = phase->stores.items;
+    for (size_t i = 0; i < phase->nodes.count; i++) {
+        Node *node = phase->nodes.items[i];
         const Combination *combination = node_combination(node);
         graph->span = node->span;
         set_stand_in(partition, node, fits ? combination->merge(graph, node, stores) : node);
@@ -221,12 +221,12 @@ static size_t add_selection(Partition *partition)
     if (partition->whole.output_count == 0 || results[0].node->kind != NODE_BYPRODUCT)
         return 0;
     const Node *selection = results[0].node->operands[0];
-    Sweep *sweep = new_sweep(partition, SWEEP_PACKED, &selection->operands[0]->shape,
+    Phase *phase = new_phase(partition, PHASE_PACKED, &selection->operands[0]->shape,
                              (Node *[]){results[0].node, results[1].node}, 2);
     find_stand_ins(partition, selection->operands, selection->operand_count);
-    insist_on(partition, sweep);
+    insist_on(partition, phase);
     for (size_t i = 0; i < 2; i++)
-        results[i].node = sweep->stores.items[i];
+        results[i].node = phase->stores.items[i];
     return 2;
 }
 
@@ -269,9 +269,9 @@ static int64_t count_largest(const Graph *graph)
 
 static int64_t count_few(const Partition *partition)
 {
-    int64_t few = partition->grain.piece_bytes / PIECE_BYTES_FOR_EACH_FEW;
-    if (partition->grain.fewest_pieces > 1)
-        few = min_i64(few, partition->largest_elements / partition->grain.fewest_pieces /
+    int64_t few = partition->grain.chunk_bytes / CHUNK_BYTES_FOR_EACH_FEW;
+    if (partition->grain.fewest_chunks > 1)
+        few = min_i64(few, partition->largest_elements / partition->grain.fewest_chunks /
                                FEWS_IN_A_SHARE);
     return max_i64(16, few);
 }
@@ -292,7 +292,7 @@ clave_status partition_make(Partition *partition, Catalogue catalogue, const Tar
                              .target = target,
                              .grain = grain,
                              .interruption = request->interruption,
-                             .first_store = request->input_count + request->carried_count,
+                             .first_store = request->input_count + request->intermediate_count,
                              .smallest_bytes = INT64_MAX};
     TRY(plan_check(&partition->whole, catalogue, request, &partition->results));
     return arena_attempt(&partition->whole.arena, divide, partition);

@@ -4,8 +4,8 @@
 #include "compiler/partition/chunk.h"
 #include "core/integer.h"
 
-/* Where pieces are long they start at round places, and so share aligned kernels. */
-enum { STEPS_IN_A_PIECE = 8, STEPS_IN_A_SHARE = 64 };
+/* Where chunks are long they start at round places, and so share aligned kernels. */
+enum { STEPS_IN_A_CHUNK = 8, STEPS_IN_A_SHARE = 64 };
 
 enum { TAPERING_HALVINGS = 4 };
 
@@ -18,16 +18,16 @@ enum { MAX_HALVINGS = 1024 };
 
 typedef struct Sizing {
     Partition *partition;
-    Sweep *sweep;
-    /* Of the last piece that was measured. */
+    Phase *phase;
+    /* Of the last chunk that was measured. */
     int64_t length, window_bytes, working_bytes;
     double work; /* its operations, and the bytes in and out */
     size_t halvings;
 } Sizing;
 
-static void close_piece(Partition *partition, Piece *piece, clave_status status)
+static void close_chunk(Partition *partition, Chunk *chunk, clave_status status)
 {
-    piece_close(piece);
+    chunk_close(chunk);
     if (status != CLAVE_OK)
         arena_abandon(&partition->whole.arena, status);
 }
@@ -35,12 +35,12 @@ static void close_piece(Partition *partition, Piece *piece, clave_status status)
 static int64_t measure(Sizing *sizing, int64_t start, int64_t end)
 {
     Partition *partition = sizing->partition;
-    Piece piece = {partition, sizing->sweep, sweep_box(sizing->sweep, start, end)};
+    Chunk chunk = {partition, sizing->phase, phase_box(sizing->phase, start, end)};
     Plan plan;
-    clave_status status = piece_open(&piece);
+    clave_status status = chunk_open(&chunk);
     if (status == CLAVE_OK)
-        status = plan_compile(&plan, partition->catalogue, partition->target, &piece.request);
-    int64_t windows = piece_window_bytes(&piece);
+        status = plan_compile(&plan, partition->catalogue, partition->target, &chunk.request);
+    int64_t windows = chunk_window_bytes(&chunk);
     if (status == CLAVE_OK) {
         int64_t results = 0;
         for (size_t i = 0; i < plan.output_count; i++)
@@ -52,11 +52,11 @@ static int64_t measure(Sizing *sizing, int64_t start, int64_t end)
         sizing->work = effort_operations(&plan.effort) + (double)windows + (double)results;
         plan_free(&plan);
     }
-    close_piece(partition, &piece, status);
+    close_chunk(partition, &chunk, status);
     return windows + sizing->working_bytes;
 }
 
-/* Well inside the axis, a piece has halos on both sides. */
+/* Well inside the axis, a chunk has halos on both sides. */
 static int64_t measure_inside(Sizing *sizing, int64_t whole, int64_t length)
 {
     int64_t start = (whole - length) / 3 / length * length;
@@ -69,14 +69,14 @@ static int64_t find_length(Sizing *sizing, int64_t whole)
     Partition *partition = sizing->partition;
     for (int64_t length = whole;;) {
         int64_t bytes = measure_inside(sizing, whole, length);
-        if (bytes <= partition->grain.piece_bytes)
+        if (bytes <= partition->grain.chunk_bytes)
             return length;
         partition->smallest_bytes = min_i64(partition->smallest_bytes, bytes);
         if (length == 1)
             return 0;
-        double share = (double)partition->grain.piece_bytes / (double)bytes;
+        double share = (double)partition->grain.chunk_bytes / (double)bytes;
         length = max_i64(1, (int64_t)((double)length * (share < 0.9 ? share : 0.9)));
-        length -= length % power_of_two_within(length / STEPS_IN_A_PIECE);
+        length -= length % power_of_two_within(length / STEPS_IN_A_CHUNK);
     }
 }
 
@@ -86,12 +86,12 @@ static int64_t even_share(int64_t whole, int64_t count)
     return max_i64(1, divide_up(length, step) * step);
 }
 
-/* Shortens pieces that fit, so that they can be shared out. Where each would do much of the work of
+/* Shortens chunks that fit, so that they can be shared out. Where each would do much of the work of
  * the whole, as for a wide halo, there are fewer. */
 static int64_t find_shared_length(Sizing *sizing, int64_t whole, int64_t length)
 {
-    int64_t count = sizing->partition->grain.fewest_pieces;
-    int64_t least = sizing->sweep->kind == SWEEP_PARTIAL ? 2 : 1;
+    int64_t count = sizing->partition->grain.fewest_chunks;
+    int64_t least = sizing->phase->kind == PHASE_PARTIAL ? 2 : 1;
     if (count > 1 && length < whole)
         return min_i64(
             length,
@@ -108,20 +108,20 @@ static int64_t find_shared_length(Sizing *sizing, int64_t whole, int64_t length)
 static int64_t note_windows(const Sizing *sizing, int64_t start, int64_t end)
 {
     Partition *partition = sizing->partition;
-    Piece piece = {partition, sizing->sweep, sweep_box(sizing->sweep, start, end)};
-    clave_status status = piece_open(&piece);
-    for (size_t i = 0; i < piece.windows.count; i++) {
-        const Node *input = piece.windows.items[i].input;
+    Chunk chunk = {partition, sizing->phase, phase_box(sizing->phase, start, end)};
+    clave_status status = chunk_open(&chunk);
+    for (size_t i = 0; i < chunk.windows.count; i++) {
+        const Node *input = chunk.windows.items[i].input;
         if ((size_t)input->input >= partition->first_store)
-            partition->stores.items[(size_t)input->input - partition->first_store].last_sweep =
-                sizing->sweep->number;
+            partition->stores.items[(size_t)input->input - partition->first_store].last_phase =
+                sizing->phase->number;
     }
-    int64_t bytes = piece_window_bytes(&piece);
-    close_piece(partition, &piece, status);
+    int64_t bytes = chunk_window_bytes(&chunk);
+    close_chunk(partition, &chunk, status);
     return bytes;
 }
 
-/* Planning is slow, so a piece that looks like the last is taken to need as much. */
+/* Planning is slow, so a chunk that looks like the last is taken to need as much. */
 static int64_t find_bytes(Sizing *sizing, int64_t start, int64_t end)
 {
     int64_t windows = note_windows(sizing, start, end);
@@ -129,12 +129,12 @@ static int64_t find_bytes(Sizing *sizing, int64_t start, int64_t end)
     return is_alike ? windows + sizing->working_bytes : measure(sizing, start, end);
 }
 
-static bool add_pieces(Sizing *sizing, int64_t start, int64_t end, bool is_halved)
+static bool add_chunks(Sizing *sizing, int64_t start, int64_t end, bool is_halved)
 {
     Partition *partition = sizing->partition;
     int64_t bytes = find_bytes(sizing, start, end);
-    if (bytes <= partition->grain.piece_bytes) {
-        LIST_PUSH(&partition->whole.arena, sizing->sweep->starts, start);
+    if (bytes <= partition->grain.chunk_bytes) {
+        LIST_PUSH(&partition->whole.arena, sizing->phase->starts, start);
         return true;
     }
     if (end - start == 1 || (is_halved && ++sizing->halvings > MAX_HALVINGS)) {
@@ -142,48 +142,48 @@ static bool add_pieces(Sizing *sizing, int64_t start, int64_t end, bool is_halve
         return false;
     }
     int64_t middle = start + (end - start) / 2;
-    return add_pieces(sizing, start, middle, true) && add_pieces(sizing, middle, end, true);
+    return add_chunks(sizing, start, middle, true) && add_chunks(sizing, middle, end, true);
 }
 
-static bool find_starts(Partition *partition, Sweep *sweep, bool must_be_shared)
+static bool find_starts(Partition *partition, Phase *phase, bool must_be_shared)
 {
-    Sizing sizing = {partition, sweep};
-    int64_t whole = sweep->domain.rank ? sweep->domain.lengths[sweep->axis] : 1;
+    Sizing sizing = {partition, phase};
+    int64_t whole = phase->domain.rank ? phase->domain.lengths[phase->axis] : 1;
     int64_t length = find_length(&sizing, whole);
     /* Partial results of single rows would be no fewer than the rows. */
-    if (length < (sweep->kind == SWEEP_PARTIAL ? 2 : 1))
+    if (length < (phase->kind == PHASE_PARTIAL ? 2 : 1))
         return false;
     length = find_shared_length(&sizing, whole, length);
-    if (must_be_shared && (length == whole || whole < partition->grain.fewest_pieces))
+    if (must_be_shared && (length == whole || whole < partition->grain.fewest_chunks))
         return false;
-    sweep->starts.count = 0;
+    phase->starts.count = 0;
     int tapers = partition->grain.tapers && length < whole ? TAPERING_HALVINGS : 0;
     for (int64_t start = 0; start < whole; start += length) {
         if (tapers && whole - start < 2 * length && length > 1) {
             length -= length / 2;
             tapers--;
         }
-        if (!add_pieces(&sizing, start, min_i64(whole, start + length), false))
+        if (!add_chunks(&sizing, start, min_i64(whole, start + length), false))
             return false;
     }
-    LIST_PUSH(&partition->whole.arena, sweep->starts, whole);
+    LIST_PUSH(&partition->whole.arena, phase->starts, whole);
     return true;
 }
 
-static Shape store_shape(const Sweep *sweep, size_t index, const Shape *of_piece)
+static Shape store_shape(const Phase *phase, size_t index, const Shape *of_chunk)
 {
-    if (sweep_places(sweep, index))
-        return sweep->domain;
-    Shape shape = {of_piece->rank + 1, {(int64_t)sweep_piece_count(sweep)}};
-    for (int64_t axis = 0; axis < of_piece->rank; axis++)
-        shape.lengths[axis + 1] = of_piece->lengths[axis];
+    if (phase_places(phase, index))
+        return phase->domain;
+    Shape shape = {of_chunk->rank + 1, {(int64_t)phase_chunk_count(phase)}};
+    for (int64_t axis = 0; axis < of_chunk->rank; axis++)
+        shape.lengths[axis + 1] = of_chunk->lengths[axis];
     return shape;
 }
 
 typedef struct Stocking {
     Partition *partition;
-    Sweep *sweep;
-    Piece piece;
+    Phase *phase;
+    Chunk chunk;
 } Stocking;
 
 static void add_stores(void *state)
@@ -191,39 +191,39 @@ static void add_stores(void *state)
     Stocking *stocking = state;
     Partition *partition = stocking->partition;
     Graph *graph = &partition->whole.graph;
-    for (size_t i = 0; i < stocking->piece.request.result_count; i++) {
-        const Node *result = stocking->piece.results[i].node;
+    for (size_t i = 0; i < stocking->chunk.request.result_count; i++) {
+        const Node *result = stocking->chunk.results[i].node;
         Node *store = graph_add(
-            graph, (Node){NODE_INPUT, result->type, store_shape(stocking->sweep, i, &result->shape),
+            graph, (Node){NODE_INPUT, result->type, store_shape(stocking->phase, i, &result->shape),
                           .input = (int64_t)(partition->first_store + partition->stores.count)});
         LIST_PUSH(graph->arena, partition->stores, (Store){store, SIZE_MAX});
-        LIST_PUSH(graph->arena, stocking->sweep->stores, store);
+        LIST_PUSH(graph->arena, stocking->phase->stores, store);
     }
 }
 
-static bool find_axis(Partition *partition, Sweep *sweep, int64_t axes, bool must_be_shared)
+static bool find_axis(Partition *partition, Phase *phase, int64_t axes, bool must_be_shared)
 {
-    for (sweep->axis = 0; sweep->axis < max_i64(1, sweep->domain.rank); sweep->axis++) {
-        if (axes >> sweep->axis & 1 && find_starts(partition, sweep, must_be_shared))
+    for (phase->axis = 0; phase->axis < max_i64(1, phase->domain.rank); phase->axis++) {
+        if (axes >> phase->axis & 1 && find_starts(partition, phase, must_be_shared))
             return true;
     }
     return false;
 }
 
-bool sweep_add(Partition *partition, Sweep *sweep, int64_t axes)
+bool phase_add(Partition *partition, Phase *phase, int64_t axes)
 {
-    sweep->number = partition->sweeps.count;
-    bool has_choice = partition->grain.fewest_pieces > 1 && sweep->domain.rank > 1;
-    if (!(has_choice && find_axis(partition, sweep, axes, true)) &&
-        !find_axis(partition, sweep, axes, false))
+    phase->number = partition->phases.count;
+    bool has_choice = partition->grain.fewest_chunks > 1 && phase->domain.rank > 1;
+    if (!(has_choice && find_axis(partition, phase, axes, true)) &&
+        !find_axis(partition, phase, axes, false))
         return false;
     Arena *arena = &partition->whole.arena;
-    Stocking stocking = {partition, sweep, piece_of(partition, sweep, 0)};
-    clave_status status = piece_open(&stocking.piece);
+    Stocking stocking = {partition, phase, chunk_of(partition, phase, 0)};
+    clave_status status = chunk_open(&stocking.chunk);
     if (status == CLAVE_OK)
         status = arena_attempt(arena, add_stores, &stocking);
-    close_piece(partition, &stocking.piece, status);
-    LIST_PUSH(arena, partition->sweeps, sweep);
+    close_chunk(partition, &stocking.chunk, status);
+    LIST_PUSH(arena, partition->phases, phase);
     partition->smallest_bytes = INT64_MAX;
     return true;
 }

@@ -1,4 +1,4 @@
-/* From tokens to a syntax tree. Precedence is Python's. */
+/* From tokens to a syntax tree, by recursive descent. Precedence is Python's. */
 #include "compiler/syntax/syntax.h"
 
 #include <string.h>

@@ -26,9 +26,9 @@ static inline Wide wide_product(uint64_t a, uint64_t b)
 static inline Wide wide_scale(Wide a, uint64_t b)
 {
     Wide product = wide_product(a.high, b);
-    uint64_t carried = wide_product(a.low, b).high;
-    product.low += carried;
-    product.high += product.low < carried;
+    uint64_t carry = wide_product(a.low, b).high;
+    product.low += carry;
+    product.high += product.low < carry;
     return product;
 }
 

@@ -77,7 +77,7 @@ bool cache_folder_write(const char *path, const void *head, size_t head_bytes, c
 
 /* Adds up the files with this suffix, and drafts of them that killed processes have left, after
  * removing those written before `cutoff`. One from the future counts as the oldest. */
-static size_t sweep_folder(DIR *folder, const char *suffix, time_t cutoff, time_t *oldest)
+static size_t trim_folder(DIR *folder, const char *suffix, time_t cutoff, time_t *oldest)
 {
     size_t total = 0;
     *oldest = time(NULL);
@@ -103,9 +103,9 @@ void cache_folder_trim(const char *path, const char *suffix, size_t bytes)
     DIR *folder = opendir(path);
     if (!folder)
         return;
-    /* Each sweep drops the older half of the time that the files span, so none needs sorting. */
+    /* Each trim drops the older half of the time that the files span, so none needs sorting. */
     time_t cutoff = 0, oldest = 0;
-    while (sweep_folder(folder, suffix, cutoff, &oldest) > bytes && cutoff <= time(NULL))
+    while (trim_folder(folder, suffix, cutoff, &oldest) > bytes && cutoff <= time(NULL))
         cutoff = oldest + (time(NULL) - oldest) / 2 + 1;
     closedir(folder);
 }

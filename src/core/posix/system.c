@@ -56,33 +56,34 @@ size_t system_processor_count(void)
     return count > 0 ? (size_t)count : 1;
 }
 
-typedef struct Job {
+typedef struct ThreadTask {
     void (*work)(void *state, size_t index);
     void *state;
     size_t index;
     pthread_t thread;
-} Job;
+} ThreadTask;
 
 static void *run_job(void *argument)
 {
-    const Job *job = argument;
-    job->work(job->state, job->index);
+    const ThreadTask *thread_task = argument;
+    thread_task->work(thread_task->state, thread_task->index);
     return NULL;
 }
 
 void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state)
 {
-    Job jobs[MAX_THREADS];
+    ThreadTask thread_tasks[MAX_THREADS];
     size_t started = 0;
     for (; started + 1 < count && started < MAX_THREADS; started++) {
-        jobs[started] = (Job){.work = work, .state = state, .index = started};
-        if (pthread_create(&jobs[started].thread, NULL, run_job, &jobs[started]) != 0)
+        thread_tasks[started] = (ThreadTask){.work = work, .state = state, .index = started};
+        if (pthread_create(&thread_tasks[started].thread, NULL, run_job, &thread_tasks[started]) !=
+            0)
             break;
     }
     for (size_t index = started; index < count; index++)
         work(state, index);
     for (size_t index = 0; index < started; index++)
-        pthread_join(jobs[index].thread, NULL);
+        pthread_join(thread_tasks[index].thread, NULL);
 }
 
 double system_seconds(void)

@@ -57,8 +57,8 @@ static uint64_t ticks_of(FILETIME time)
 }
 
 /* Adds up the files that end in `suffix`, after removing those written before `cutoff`. */
-static uint64_t sweep_folder(const char *folder, const char *suffix, uint64_t cutoff,
-                             uint64_t *oldest)
+static uint64_t trim_folder(const char *folder, const char *suffix, uint64_t cutoff,
+                            uint64_t *oldest)
 {
     char name[4 * MAX_PATH], path[NATIVE_PATH_CAPACITY + sizeof name];
     snprintf(path, sizeof path, "%s\\*%s", folder, suffix);
@@ -81,12 +81,12 @@ static uint64_t sweep_folder(const char *folder, const char *suffix, uint64_t cu
     return total;
 }
 
-/* Each sweep drops the older half of the time that the files span, so none needs sorting. */
+/* Each trim drops the older half of the time that the files span, so none needs sorting. */
 void cache_folder_trim(const char *path, const char *suffix, size_t bytes)
 {
     FILETIME time;
     GetSystemTimeAsFileTime(&time);
     uint64_t now = ticks_of(time), cutoff = 0, oldest = now;
-    for (; cutoff <= now && sweep_folder(path, suffix, cutoff, &oldest) > bytes; oldest = now)
+    for (; cutoff <= now && trim_folder(path, suffix, cutoff, &oldest) > bytes; oldest = now)
         cutoff = oldest + (now - oldest) / 2 + 1;
 }

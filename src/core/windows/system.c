@@ -60,36 +60,37 @@ size_t system_processor_count(void)
     return count ? count : GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
-typedef struct Job {
+typedef struct ThreadTask {
     void (*work)(void *state, size_t index);
     void *state;
     size_t index;
     Handle thread;
-} Job;
+} ThreadTask;
 
 static unsigned __stdcall run_job(void *argument)
 {
-    const Job *job = argument;
-    job->work(job->state, job->index);
+    const ThreadTask *thread_task = argument;
+    thread_task->work(thread_task->state, thread_task->index);
     return 0;
 }
 
 void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state)
 {
-    Job jobs[MAX_THREADS];
+    ThreadTask thread_tasks[MAX_THREADS];
     size_t started = 0;
     for (; started + 1 < count && started < MAX_THREADS; started++) {
-        jobs[started] = (Job){work, state, started};
-        jobs[started].thread = (Handle)_beginthreadex(NULL, STACK_BYTES, run_job, &jobs[started],
-                                                      STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
-        if (!jobs[started].thread)
+        thread_tasks[started] = (ThreadTask){work, state, started};
+        thread_tasks[started].thread =
+            (Handle)_beginthreadex(NULL, STACK_BYTES, run_job, &thread_tasks[started],
+                                   STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+        if (!thread_tasks[started].thread)
             break;
     }
     for (size_t index = started; index < count; index++)
         work(state, index);
     while (started--) {
-        WaitForSingleObject(windows_handle(jobs[started].thread), INFINITE);
-        native_close(jobs[started].thread);
+        WaitForSingleObject(windows_handle(thread_tasks[started].thread), INFINITE);
+        native_close(thread_tasks[started].thread);
     }
 }
 

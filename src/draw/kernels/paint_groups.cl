@@ -6,14 +6,14 @@
 #include "draw/kernels/coverage.cl"
 #include "draw/kernels/culling.cl"
 
-typedef struct Stage {
+typedef struct Staging {
     Item items[GROUP];
     Box boxes[GROUP];
     union {
         uchar each[GROUP]; /* a bit for each patch */
         uint fours[GROUP / 4];
     } reaches;
-} Stage;
+} Staging;
 
 INLINE uint patches_reached(const Item *item, int kind, Box box, Box tile)
 {
@@ -27,15 +27,15 @@ INLINE uint patches_reached(const Item *item, int kind, Box box, Box tile)
     return reached;
 }
 
-INLINE uint stage_item(local Stage *stage, Item item, Box box, Box tile)
+INLINE uint stage_item(local Staging *staging, Item item, Box box, Box tile)
 {
     box = reach_in_tile(&item, box, tile);
     const int kind = is_empty(box) ? ITEM_NOTHING : simplify(&item, box);
     if (kind == ITEM_NOTHING)
         return 0;
     item.tag = TAG(kind, detail_of(&item));
-    stage->items[get_local_id(0)] = item;
-    stage->boxes[get_local_id(0)] = box;
+    staging->items[get_local_id(0)] = item;
+    staging->boxes[get_local_id(0)] = box;
     return patches_reached(&item, kind, box, tile);
 }
 
@@ -96,15 +96,15 @@ INLINE void paint_item(Quad *quad, const Item *item, local const Box *box, Box t
     }
 }
 
-INLINE void paint_staged(Quad *quad, local const Stage *stage, int count, Box tile,
+INLINE void paint_staged(Quad *quad, local const Staging *staging, int count, Box tile,
                          global const uchar *atlas)
 {
     for (int first = 0; first < count; first += 4) {
-        uint own = stage->reaches.fours[first / 4] >> own_patch() & 0x01010101;
+        uint own = staging->reaches.fours[first / 4] >> own_patch() & 0x01010101;
         while (own) {
             const int bit = clz(own), at = first + bit / 8;
-            const Item item = stage->items[at];
-            paint_item(quad, &item, &stage->boxes[at], tile, atlas);
+            const Item item = staging->items[at];
+            paint_item(quad, &item, &staging->boxes[at], tile, atlas);
             own ^= 0x80000000u >> bit;
         }
     }
@@ -120,7 +120,7 @@ INLINE void paint_staged(Quad *quad, local const Stage *stage, int count, Box ti
 KERNEL(GROUP) void paint(HOOKS, BINS, global const uchar *atlas)
 {
     local Sieve sieve;
-    local Stage stage;
+    local Staging staging;
     global const Item *items = (global const Item *)(boxes + item_count);
     const Box tile = own_tile(BINNED);
     Quad quad = {own_quad(tile), bare_quad(tile, own_quad(tile)), NO_PATH};
@@ -129,10 +129,10 @@ KERNEL(GROUP) void paint(HOOKS, BINS, global const uchar *atlas)
         const bool wants_more = !is_quad_opaque(&quad.paint);
         int item = 0;
         const int count = next_items(&walk, &sieve, wants_more, &item);
-        stage.reaches.each[BYTE_OF(get_local_id(0))] =
-            get_local_id(0) < count ? stage_item(&stage, items[item], boxes[item], tile) : 0;
+        staging.reaches.each[BYTE_OF(get_local_id(0))] =
+            get_local_id(0) < count ? stage_item(&staging, items[item], boxes[item], tile) : 0;
         barrier(CLK_LOCAL_MEM_FENCE);
-        paint_staged(&quad, &stage, wants_more ? count : 0, tile, atlas);
+        paint_staged(&quad, &staging, wants_more ? count : 0, tile, atlas);
     } while (!walk.has_ended);
     end_path(&quad);
     store_quad(HOOKED, &quad.paint, tile, quad.corner);

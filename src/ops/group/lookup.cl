@@ -1,6 +1,6 @@
-/* A hash table of 2^bits entries, in which a key takes the first free one from its home on. An
- * entry is the key and one more than its position, or 0 if it is free. Which key gets which entry
- * may vary between runs, but what is found does not. */
+/* A hash table of 2^bits entries, with linear probing: a key takes the first free one from its home
+ * on. An entry is the key and one more than its position, or 0 if it is free. Which key gets which
+ * entry may vary between runs, but what is found does not. */
 
 INLINE uint home_of(ulong key, int bits)
 {

@@ -128,14 +128,14 @@ static bool repeats_block(const Window *windows, int64_t start, int64_t count, i
     return true;
 }
 
-static int32_t only_input(Span span, const float *weights)
+static int32_t only_input(Support support, const float *weights)
 {
     int32_t only = SEVERAL_INPUTS;
-    for (int32_t i = 0; i < span.count; i++) {
+    for (int32_t i = 0; i < support.count; i++) {
         if (weights[i] != 0 && only != SEVERAL_INPUTS)
             return SEVERAL_INPUTS;
         if (weights[i] != 0)
-            only = span.first + i;
+            only = support.first + i;
     }
     return only;
 }
@@ -143,29 +143,29 @@ static int32_t only_input(Span span, const float *weights)
 WeightTable weights_tabulate(Arena *arena, const AxisFilter *filter, int64_t inputs, int block)
 {
     const Window *windows = find_windows(arena, filter);
-    WeightTable table = {.span_count = divide_up(filter->outputs, block)};
-    table.spans = ARENA_NEW(arena, Span, (size_t)table.span_count);
+    WeightTable table = {.support_count = divide_up(filter->outputs, block)};
+    table.supports = ARENA_NEW(arena, Support, (size_t)table.support_count);
     for (int64_t start = 0; start < filter->outputs; start += block) {
         int64_t count = min_i64(block, filter->outputs - start);
         int64_t first = held_within(windows[start].low, inputs);
         int64_t end = held_within(windows[start + count - 1].high, inputs) + 1;
-        Span *span = &table.spans[start / block];
-        *span = (Span){(int32_t)first, (int32_t)(end - first), (int32_t)table.weights.count,
-                       SEVERAL_INPUTS};
+        Support *support = &table.supports[start / block];
+        *support = (Support){(int32_t)first, (int32_t)(end - first), (int32_t)table.weights.count,
+                             SEVERAL_INPUTS};
         if (count == block && repeats_block(windows, start, count, inputs)) {
-            span->offset = span[-1].offset;
-            if (span[-1].only != SEVERAL_INPUTS)
-                span->only = span[-1].only + span->first - span[-1].first;
+            support->offset = support[-1].offset;
+            if (support[-1].only != SEVERAL_INPUTS)
+                support->only = support[-1].only + support->first - support[-1].first;
             continue;
         }
         do
             LIST_PUSH(arena, table.weights, 0);
-        while ((int64_t)table.weights.count < span->offset + (end - first) * block);
+        while ((int64_t)table.weights.count < support->offset + (end - first) * block);
         for (int64_t i = 0; i < count; i++)
             fill_column(filter, windows[start + i], inputs, first,
-                        table.weights.items + span->offset + i, block);
+                        table.weights.items + support->offset + i, block);
         if (block == 1)
-            span->only = only_input(*span, table.weights.items + span->offset);
+            support->only = only_input(*support, table.weights.items + support->offset);
     }
     return table;
 }
@@ -173,9 +173,9 @@ WeightTable weights_tabulate(Arena *arena, const AxisFilter *filter, int64_t inp
 int64_t weights_widest(const WeightTable *table, int64_t count)
 {
     int64_t widest = 0;
-    for (int64_t start = 0; start < table->span_count; start += count) {
-        const Span *last = &table->spans[min_i64(start + count, table->span_count) - 1];
-        widest = max_i64(widest, last->first + last->count - table->spans[start].first);
+    for (int64_t start = 0; start < table->support_count; start += count) {
+        const Support *last = &table->supports[min_i64(start + count, table->support_count) - 1];
+        widest = max_i64(widest, last->first + last->count - table->supports[start].first);
     }
     return widest;
 }

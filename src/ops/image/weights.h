@@ -35,22 +35,22 @@ enum { SEVERAL_INPUTS = -1 };
 
 /* A block of neighbouring outputs takes `count` inputs from `first` on. For each of those in turn,
  * the table's weights from `offset` on have one for each output of the block. */
-typedef struct Span {
+typedef struct Support {
     int32_t first, count, offset;
     int32_t
         only; /* for a block of one output, the input that has all its weight; or SEVERAL_INPUTS */
-} Span;
+} Support;
 
-/* Neither end of a span lies before that of the one before it. */
+/* Neither end of a support lies before that of the one before it. */
 typedef struct WeightTable {
-    Span *spans;
-    int64_t span_count;
+    Support *supports;
+    int64_t support_count;
     LIST(float) weights;
 } WeightTable;
 
 WeightTable weights_tabulate(Arena *arena, const AxisFilter *filter, int64_t inputs, int block);
 
-/* The most inputs that `count` spans take together, if they start at a multiple of that. */
+/* The most inputs that `count` supports take together, if they start at a multiple of that. */
 int64_t weights_widest(const WeightTable *table, int64_t count);
 
 #endif

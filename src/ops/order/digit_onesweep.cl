@@ -1,4 +1,5 @@
-/* The radix sort's parts for inline PTX. `starts` has a table for each row and pass. */
+/* The radix sort's parts for inline PTX, which make it Onesweep (Adinets and Merrill). `starts` has
+ * a table for each row and pass. */
 #include "ops/scatter_add/count.cl"
 
 KERNEL(GROUP) void clear_starts(HOOKS, global Count *starts, global Note *notes)

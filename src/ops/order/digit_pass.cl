@@ -4,12 +4,12 @@
  * Each 32 work-items take a stretch of the tile, 32 keys at a time. A short tile is filled up with
  * LAST_KEY, which ends up behind the rest. */
 
-typedef union Stage {
+typedef union Staging {
     Key keys[TILE];
 #if HAS_POSITIONS
     Position positions[TILE];
 #endif
-} Stage;
+} Staging;
 
 #define EACH_ITEM(i) _Pragma("unroll") for (int i = 0; i < ITEMS; i++)
 
@@ -61,7 +61,7 @@ INLINE uint share_out_places(local uint *places, local Sum *space, global Count 
 /* The positions follow their keys, through the same local memory. */
 INLINE void write_tile(HOOKS, global Key *to, global const Position *from_positions,
                        global Position *to_positions, Tile tile, int pass, const uint *places,
-                       local Stage *stage, local const Index *shifts)
+                       local Staging *staging, local const Index *shifts)
 {
     const int id = get_local_id(0), own = first_own_item();
     Position positions[ITEMS];
@@ -72,31 +72,31 @@ INLINE void write_tile(HOOKS, global Key *to, global const Position *from_positi
     Index destinations[ITEMS];
     EACH_ITEM (i) {
         const int place = i * GROUP + id;
-        const Key key = stage->keys[place];
+        const Key key = staging->keys[place];
         destinations[i] = shifts[digit_of(key, pass)] + place;
         if (place < tile.size && pass < PASSES - 1)
             to[tile.row * length + destinations[i]] = key;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     EACH_ITEM (i)
-        stage->positions[places[i]] = positions[i];
+        staging->positions[places[i]] = positions[i];
     barrier(CLK_LOCAL_MEM_FENCE);
     EACH_ITEM (i) {
         const int place = i * GROUP + id;
         if (place < tile.size && pass < PASSES - 1)
-            to_positions[tile.row * length + destinations[i]] = stage->positions[place];
+            to_positions[tile.row * length + destinations[i]] = staging->positions[place];
         else if (place < tile.size)
-            store(HOOKED, tile.row, destinations[i], stage->positions[place]);
+            store(HOOKED, tile.row, destinations[i], staging->positions[place]);
     }
 }
 #else
 /* Inlined for each value of the flags, which keeps their tests out of the loop. */
-INLINE void write_keys(HOOKS, global Key *to, Tile tile, int pass, local const Stage *stage,
+INLINE void write_keys(HOOKS, global Key *to, Tile tile, int pass, local const Staging *staging,
                        local const Index *shifts, bool is_whole, bool is_last)
 {
     EACH_ITEM (i) {
         const int place = i * GROUP + get_local_id(0);
-        const Key key = stage->keys[place];
+        const Key key = staging->keys[place];
         const Index destination = shifts[digit_of(key, pass)] + place;
         if (!is_whole && place >= tile.size)
             continue;
@@ -107,17 +107,17 @@ INLINE void write_keys(HOOKS, global Key *to, Tile tile, int pass, local const S
     }
 }
 
-INLINE void write_tile(HOOKS, global Key *to, Tile tile, int pass, local const Stage *stage,
+INLINE void write_tile(HOOKS, global Key *to, Tile tile, int pass, local const Staging *staging,
                        local const Index *shifts)
 {
     const bool is_last = pass == PASSES - 1;
     to += tile.row * length;
     if (!INLINE_PTX || tile.size < TILE)
-        write_keys(HOOKED, to, tile, pass, stage, shifts, false, is_last);
+        write_keys(HOOKED, to, tile, pass, staging, shifts, false, is_last);
     else if (is_last)
-        write_keys(HOOKED, to, tile, pass, stage, shifts, true, true);
+        write_keys(HOOKED, to, tile, pass, staging, shifts, true, true);
     else
-        write_keys(HOOKED, to, tile, pass, stage, shifts, true, false);
+        write_keys(HOOKED, to, tile, pass, staging, shifts, true, false);
 }
 #endif
 
@@ -127,7 +127,7 @@ void sort_by_digit(HOOKS, global const Count *starts, global Count *states, glob
                    global Key *to, global const Position *from_positions, Index from_first,
                    global Position *to_positions, Index to_first)
 {
-    local Stage stage;
+    local Staging staging;
     local uint next_places[WARPS * DIGITS], ranking_space[RANKING_SPACE];
     local Index shifts[DIGITS]; /* from a key's place in the tile to its place in the row */
     local Sum scan_space[GROUP_SCAN_SPACE];
@@ -160,7 +160,7 @@ void sort_by_digit(HOOKS, global const Count *starts, global Count *states, glob
     EACH_ITEM (i) {
         const Key key = keys[i] ^ zero;
         places[i] = take_place(own_places, digit_of(key, pass), ranking_space);
-        stage.keys[places[i]] = key;
+        staging.keys[places[i]] = key;
     }
     if (id < DIGITS)
         shifts[id] =
@@ -169,8 +169,8 @@ void sort_by_digit(HOOKS, global const Count *starts, global Count *states, glob
 
 #if HAS_POSITIONS
     write_tile(HOOKED, to, from_positions + from_first, to_positions + to_first, tile, pass, places,
-               &stage, shifts);
+               &staging, shifts);
 #else
-    write_tile(HOOKED, to, tile, pass, &stage, shifts);
+    write_tile(HOOKED, to, tile, pass, &staging, shifts);
 #endif
 }

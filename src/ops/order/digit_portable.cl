@@ -1,5 +1,5 @@
-/* The radix sort's parts in plain OpenCL. `starts` has a table for each part of a row, and a tile's
- * state counts the keys of the tiles before it in its part. */
+/* The radix sort's parts in plain OpenCL: reduce-then-scan. `starts` has a table for each part of a
+ * row, and a tile's state counts the keys of the tiles before it in its part. */
 
 KERNEL(GROUP)
 void count_digits(HOOKS, global Count *starts, global Count *states, Index tiles, Index parts,

@@ -1,4 +1,4 @@
-/* Finding the keys of given ranks, and the first few, without sorting long rows. */
+/* Finding the keys of given ranks, and the first few, without sorting long rows: radix select. */
 #ifndef CLAVE_OPS_ORDER_RANK_H
 #define CLAVE_OPS_ORDER_RANK_H
 

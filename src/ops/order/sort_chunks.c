@@ -1,4 +1,4 @@
-/* A sort in pieces: one sweep sorts runs, and a piece of the result sorts its share of each. */
+/* A sort in chunks: one phase sorts runs, and a chunk of the result sorts its share of each. */
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"
@@ -60,7 +60,7 @@ Node *sort_divide(Partition *partition, Node *node)
         [POSITIONS] = graph_algorithm(graph, &run_of_positions, 0, node->type, length, &keys, 1)};
     size_t count = node->variant == SORT_POSITIONS ? 2 : 1;
     Runs *runs = ARENA_NEW(graph->arena, Runs, 1);
-    runs->sweep = partition_store(partition, parts, count);
+    runs->phase = partition_store(partition, parts, count);
     runs->twin = node->variant == SORT_KEYS_WITH_TWINS ? first_twin(keys->type) : 0;
     for (size_t i = 0; i < count; i++) {
         Node merged = *parts[i];

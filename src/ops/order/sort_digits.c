@@ -1,4 +1,5 @@
-/* Sorting long rows on a GPU: one stable pass for each digit of the keys, the lowest first.
+/* Sorting long rows on a GPU, by LSD radix sort: one stable pass for each digit of the keys, the
+ * lowest first.
  *
  * A pass must know where each tile's keys of each digit go. With inline PTX, every digit is counted
  * once beforehand and tiles then look back at each other, so a pass reads and writes the data once.

@@ -1,8 +1,8 @@
 /* A bitonic network. Rows are padded to a power of two, and a group sorts a tile of them.
  *
- * A work-item takes the 8 items whose places differ in three adjacent bits, and so does three
- * stages of the network for each trip to local memory. A network is not stable, so a position
- * travels with its key and breaks ties. */
+ * A work-item takes the 8 items whose places differ in three adjacent bits, and so does three steps
+ * of the network for each trip to local memory. A network is not stable, so a position travels with
+ * its key and breaks ties. */
 #include "ops/order/key.cl"
 
 #define TILE (8 * GROUP)
@@ -42,9 +42,9 @@ INLINE void exchange(Item *items, int distance)
     }
 }
 
-/* The stages for `bit` and the two below it. Where a place has the bit `descending`, its items are
+/* The steps for `bit` and the two below it. Where a place has the bit `descending`, its items are
  * complemented for the while, which turns their order round. */
-INLINE void run_stages(local Item *tile, int bit, int descending)
+INLINE void run_steps(local Item *tile, int bit, int descending)
 {
     const int id = get_local_id(0), low = bit < 2 ? 0 : bit - 2;
     const int first = (id >> low << (low + 3)) + (id & ((1 << low) - 1));
@@ -103,7 +103,7 @@ KERNEL(GROUP) void sort_rows(HOOKS, Index row_bits)
 
     /* Runs of 2^level are merged, from their highest bit down. The last merge always ascends. */
     for (int level = 1, bit = 0; level <= bits; bit = bit < 3 ? level++ : bit - 3) {
-        run_stages(tile, bit, (1 << level) & within_row);
+        run_steps(tile, bit, (1 << level) & within_row);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 

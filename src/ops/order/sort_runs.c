@@ -121,10 +121,10 @@ static Room place_items(const Sort *sort)
 }
 
 /* In a row: enough for each to fit in the cache, and for every worker to get several. */
-static int64_t count_buckets(const Job *job, int64_t item_size, int64_t chunks)
+static int64_t count_buckets(const Job *job, int64_t item_size, int64_t portions)
 {
     int64_t items_each = min_i64(BUCKET_BYTES / item_size, CAPACITY / 2);
-    int64_t wanted = max_i64(divide_up(job->length, items_each), SHARES_PER_UNIT * chunks);
+    int64_t wanted = max_i64(divide_up(job->length, items_each), SHARES_PER_UNIT * portions);
     return min_i64(wanted, min_i64(MAX_BUCKETS, job->length / SMALLEST_BUCKET));
 }
 
@@ -157,19 +157,19 @@ static void sort_long_rows(const Sort *sort)
 
     int64_t size = job->rows * job->length, item_size = type_info[sort->key_type].size;
     item_size += sort->has_positions ? type_info[items.origin_type].size : 0;
-    int64_t chunks = divide_up(count_workers(job, SHARES_PER_UNIT), job->rows);
-    int64_t buckets = count_buckets(job, item_size, chunks), total = job->rows * buckets;
+    int64_t portions = divide_up(count_workers(job, SHARES_PER_UNIT), job->rows);
+    int64_t buckets = count_buckets(job, item_size, portions), total = job->rows * buckets;
     int64_t finishers = count_workers(job, 1), bytes = size * item_size;
     int64_t spares = count_spares(job, buckets, finishers);
     Room spare = make_room(sort, items.origin_type, finishers * spares);
     LaunchArgument *arguments = (LaunchArgument[]){
-        WITH_INDEX("stage", 0),
+        WITH_INDEX("step_number", 0),
         WITH_INDEX("buckets", buckets),
-        WITH_INDEX("chunks", chunks),
+        WITH_INDEX("portions", portions),
         WITH_BUFFER("scales", job_scratch(job, CLAVE_U8, job->rows * MAX_SCALE_BYTES)),
         WITH_BUFFER("limits", job_scratch(job, sort->key_type, 2 * total)),
         WITH_BUFFER("tables", job_scratch(job, CLAVE_U16, total * SLOTS_PER_BUCKET)),
-        WITH_BUFFER("counts", job_scratch(job, job->index_type, total * chunks)),
+        WITH_BUFFER("counts", job_scratch(job, job->index_type, total * portions)),
         WITH_BUFFER("starts", job_scratch(job, job->index_type, total + job->rows)),
         WITH_BUFFER("goals", job_scratch(job, job->index_type, size / BLOCK)),
         WITH_BUFFER("keys", items.keys),
@@ -184,13 +184,13 @@ static void sort_long_rows(const Sort *sort)
     const char *draws = text_format(job->arena, "draws %" PRId64 " buckets from a sample", total);
     Step steps[] = {
         {kernel, job->rows, 1, draws},
-        {kernel, job->rows * chunks, 1, "counts each bucket's keys", .loads = true},
-        {kernel, job->rows * chunks, 1, "deals them out", .loads = true, .bytes_written = bytes},
+        {kernel, job->rows * portions, 1, "counts each bucket's keys", .loads = true},
+        {kernel, job->rows * portions, 1, "deals them out", .loads = true, .bytes_written = bytes},
         {kernel, finishers, 1, "sorts each bucket", .stores = true, .bytes_read = bytes},
     };
-    for (size_t stage = 0; stage < COUNT_OF(steps); stage++) {
-        arguments[0].integer = (int64_t)stage;
-        job_launch(job, steps[stage], arguments);
+    for (size_t step_number = 0; step_number < COUNT_OF(steps); step_number++) {
+        arguments[0].integer = (int64_t)step_number;
+        job_launch(job, steps[step_number], arguments);
     }
 }
 

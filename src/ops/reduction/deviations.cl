@@ -1,4 +1,4 @@
-/* The spread of scaling.h, in one pass.
+/* The spread of scaling.h, in one pass: Welford's method, a Block at a time.
  *
  * Every accumulator measures from a pivot, the first value it saw, so a large common offset cancels
  * exactly. If the peak of its values is extreme, it takes them again times a scale, so that their

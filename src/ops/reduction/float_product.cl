@@ -1,5 +1,5 @@
 /* A float product. Each value comes with an exponent to add, in place of a position. The variants
- * give its value, or for pieces its significand or its exponent. */
+ * give its value, or for chunks its significand or its exponent. */
 #include "ops/scaling/wide_product.cl"
 
 typedef NAME(Product) NAME(State);

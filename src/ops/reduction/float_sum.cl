@@ -1,6 +1,6 @@
-/* A float sum. Blocks add up plainly, and the state keeps what adding them rounds away, so the
- * error does not grow with the length. A sum that comes near to overflow is taken again, shrunk.
- * The two results make the WideSum of scaling.h. */
+/* A float sum, by compensated summation. Blocks add up plainly, and the state keeps what adding
+ * them rounds away, so the error does not grow with the length. A sum that comes near to overflow
+ * is taken again, shrunk. The two results make the WideSum of scaling.h. */
 #include "ops/scaling/limits.cl"
 
 typedef struct {

@@ -112,8 +112,8 @@ static Node *scales_of(const Range *range, Node *values)
     return scale_for(graph, key_value(graph, peaks, values->type, false));
 }
 
-/* The deviations would add up to 0, but for the rounding of the mean, which their sum makes good.
- * So a large common offset costs no accuracy. */
+/* The corrected two-pass algorithm. The deviations would add up to 0, but for the rounding of the
+ * mean, which their sum makes good. So a large common offset costs no accuracy. */
 Node *grouped_variance(const Range *range)
 {
     Graph *graph = range->graph;

@@ -6,8 +6,8 @@
 #include "compiler/partition/partition.h"
 #include "ops/scaling/scaling.h"
 
-/* The whole's reducer, down the pieces. `positions` may be NULL. */
-static Node *reduce_pieces(Graph *graph, const Node *whole, Node *values, Node *positions)
+/* The whole's reducer, down the chunks. `positions` may be NULL. */
+static Node *reduce_chunks(Graph *graph, const Node *whole, Node *values, Node *positions)
 {
     Node *all = graph_literal(graph, number_bool(true));
     Node *operands[] = {values, graph_fill(graph, all, CLAVE_BOOL, &values->shape), positions};
@@ -17,25 +17,25 @@ static Node *reduce_pieces(Graph *graph, const Node *whole, Node *values, Node *
 
 static Node *reduce_again(Graph *graph, const Node *whole, Node *const *partials)
 {
-    return reduce_pieces(graph, whole, partials[0], NULL);
+    return reduce_chunks(graph, whole, partials[0], NULL);
 }
 
 const Combination reducing_again = {reduce_again, 1};
 
-/* A decomposition of a piece's values `a` and its `mask`, in which `axes` stands for those reduced.
- */
-static Value over_same_axes(Graph *graph, const Node *piece, const char *decomposition)
+/* A decomposition of a chunk's values `a` and its `mask`, in which `axes` stands for those
+ * reduced. */
+static Value over_same_axes(Graph *graph, const Node *chunk, const char *decomposition)
 {
     Text text = {graph->arena};
     text_add(&text, "axes = [");
     for (int axis = 0; axis < CLAVE_MAX_RANK; axis++) {
-        if (piece->axes >> axis & 1)
+        if (chunk->axes >> axis & 1)
             text_add(&text, "%d, ", axis);
     }
     text_add(&text, "]\n%s", decomposition);
     return graph_decompose(
         graph, text_string(&text),
-        (Binding[]){{"a", piece->operands[0]}, {"mask", piece->operands[1]}, {0}});
+        (Binding[]){{"a", chunk->operands[0]}, {"mask", chunk->operands[1]}, {0}});
 }
 
 /* ---- Sums of floats -------------------------------------------------------------------------- */
@@ -56,8 +56,8 @@ static void add_shrunk(Graph *graph, Node **partials)
 
 static Node *merge_sums(Graph *graph, const Node *whole, Node *const *partials)
 {
-    WideSum sum = {reduce_pieces(graph, whole, partials[PLAIN], NULL),
-                   reduce_pieces(graph, whole, partials[SHRUNK], NULL)};
+    WideSum sum = {reduce_chunks(graph, whole, partials[PLAIN], NULL),
+                   reduce_chunks(graph, whole, partials[SHRUNK], NULL)};
     return whole->variant == SHRUNK ? sum.shrunk : wide_sum_total(graph, sum);
 }
 
@@ -108,29 +108,29 @@ const Combination merging_deviations = {merge_deviations, DEVIATION_PARTIALS, ad
 
 /* ---- Products of floats ---------------------------------------------------------------------- */
 
-/* The piece's own product may be out of range, so it gives way to its two parts. */
+/* The chunk's own product may be out of range, so it gives way to its two parts. */
 static void split_product(Graph *graph, Node **partials)
 {
     static const Reducer parts[] = {{FLOAT_PRODUCT("significand")}, {FLOAT_PRODUCT("exponent")}};
-    const Node *piece = partials[0];
+    const Node *chunk = partials[0];
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        Node part = *piece;
+        Node part = *chunk;
         part.reducer = &parts[i];
-        part.type = i ? CLAVE_I64 : piece->type;
+        part.type = i ? CLAVE_I64 : chunk->type;
         partials[i] = graph_add(graph, part);
     }
 }
 
 static Node *merge_products(Graph *graph, const Node *whole, Node *const *partials)
 {
-    return reduce_pieces(graph, whole, partials[0], partials[1]);
+    return reduce_chunks(graph, whole, partials[0], partials[1]);
 }
 
 const Combination merging_products = {merge_products, 2, split_product};
 
 /* ---- Positions, which already count from the start of the whole ------------------------------ */
 
-/* Only NaNs are ever masked. A piece of nothing else has a position past all the others. */
+/* Only NaNs are ever masked. A chunk of nothing else has a position past all the others. */
 static void add_extreme(Graph *graph, Node **partials, const char *of_floats, const char *of_others)
 {
     bool is_float = type_is_float(partials[0]->operands[0]->type);
@@ -149,7 +149,7 @@ static void add_greatest(Graph *graph, Node **partials)
 
 static Node *merge_positions(Graph *graph, const Node *whole, Node *const *partials)
 {
-    return reduce_pieces(graph, whole, partials[1], partials[0]);
+    return reduce_chunks(graph, whole, partials[1], partials[0]);
 }
 
 const Combination merging_least = {merge_positions, 2, add_least},

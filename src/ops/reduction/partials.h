@@ -1,4 +1,4 @@
-/* How reductions are put together from those of pieces. */
+/* How reductions are put together from those of chunks. */
 #ifndef CLAVE_OPS_REDUCTION_PARTIALS_H
 #define CLAVE_OPS_REDUCTION_PARTIALS_H
 

@@ -1,5 +1,5 @@
-/* What the tiles of a row carry to those after them, in a single pass: decoupled look-back, in an
- * order of addition that does not depend on timing.
+/* What the tiles of a row carry to those after them, in a single pass: decoupled look-back (Merrill
+ * and Garland), in an order of addition that does not depend on timing.
  *
  * A tile publishes its own sum at once, and adds up those before it in its batch of 32. The last
  * tile of a batch publishes the batch's sum, and then the total up to its end when it knows that.

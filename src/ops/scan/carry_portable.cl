@@ -1,6 +1,6 @@
-/* What the parts of a row carry to those after them, in plain OpenCL. The kernel runs twice: first
- * `is_counting`, to leave each part's own sum, and again once add_up has turned those into
- * Offsets. */
+/* What the parts of a row carry to those after them, in plain OpenCL: reduce-then-scan. The kernel
+ * runs twice: first `is_counting`, to leave each part's own sum, and again once add_up has turned
+ * those into Offsets. */
 #include "ops/scan/offset.cl"
 
 typedef union {

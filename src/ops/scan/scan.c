@@ -20,7 +20,7 @@ enum {
     SCAN_SPACE_PER_ITEM = 16,
     CARRY_BYTES = 128,
     LARGEST_OFFSET = 32,
-    LONGEST_BLOCK = 4096, /* in pieces; less than SHORTEST_RUN */
+    LONGEST_BLOCK = 4096, /* in chunks; less than SHORTEST_RUN */
 };
 
 /* Room for every value is fastest. Past this, the chosen ones are counted first. */
@@ -125,7 +125,7 @@ static void plan_sums(Job *job)
 enum { BEFORE = 1, LOWEST, HIGHEST, STAND_IN_OPERANDS };
 
 /* Each block is scanned as a row of its own, and there are never fewer than two, so that it rounds
- * in the same way in any piece. */
+ * in the same way in any chunk. */
 static Node *cut_sums(Cutter *cutter, const Node *node, const Box *box)
 {
     Graph *graph = cutter->graph;
@@ -155,7 +155,7 @@ static Node *cut_sums(Cutter *cutter, const Node *node, const Box *box)
     return graph_part(graph, graph_reshape(graph, sums, &held.shape), &held, box);
 }
 
-/* An earlier sweep adds up blocks, so that no piece waits for another. Its sums round differently,
+/* An earlier phase adds up blocks, so that no chunk waits for another. Its sums round differently,
  * so a block of floats that only rises or only falls is held within the sum at its end. */
 static Node *divide_sums(Partition *partition, Node *node)
 {
@@ -236,11 +236,11 @@ Node *scan_select(Graph *graph, Node *values, Node *mask, clave_type type, Node 
         return graph_fill(graph, graph_literal(graph, number_bool(false)), type, &(Shape){1});
     Node *selected =
         graph_algorithm(graph, &selecting, 0, values->type, capacity, (Node *[]){values, mask}, 2);
-    Node *carried[] = {graph_cast(graph, selected, type), other ? *other : NULL};
-    graph_await(graph, graph_byproduct(graph, selected), carried, other ? 2 : 1);
+    Node *handed_on[] = {graph_cast(graph, selected, type), other ? *other : NULL};
+    graph_await(graph, graph_byproduct(graph, selected), handed_on, other ? 2 : 1);
     if (other)
-        *other = carried[1];
-    return carried[0];
+        *other = handed_on[1];
+    return handed_on[0];
 }
 
 Node *scan_nonzero(Graph *graph, Node *mask, Node **other)

@@ -1,5 +1,5 @@
-/* Selecting on a CPU, with no branch that depends on the data: every value is written to the end of
- * a small buffer, and the end moves on only for those chosen. */
+/* Stream compaction on a CPU, with no branch that depends on the data: every value is written to
+ * the end of a small buffer, and the end moves on only for those chosen. */
 #define BUFFERED 16 /* vectors */
 
 typedef union Buffer {

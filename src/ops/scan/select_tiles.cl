@@ -1,5 +1,5 @@
-/* Selecting on a GPU. A group packs its tile's chosen values in local memory, and writes them as
- * one run. */
+/* Stream compaction on a GPU. A group packs its tile's chosen values in local memory, and writes
+ * them as one run. */
 #include "ops/scan/tile.cl"
 
 /* A bit for each lane. */

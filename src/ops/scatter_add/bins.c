@@ -1,5 +1,6 @@
-/* Each row has some tables, with a cell for each bin. The parts of the row add to those, and a last
- * kernel adds the tables up. On a CPU each part has a table to itself; on a GPU all share one. */
+/* A histogram, by privatization. Each row has some tables, with a cell for each bin. The parts of
+ * the row add to those, and a last kernel adds the tables up. On a CPU each part has a table to
+ * itself; on a GPU all share one. */
 #include "ops/scatter_add/bins.h"
 
 #include "compiler/codegen/job.h"
@@ -98,14 +99,14 @@ static void plan_bins(Job *job)
     JOB_LAUNCH(job, finish, buffer, bins, count);
 }
 
-static Node *add_pieces(Graph *graph, const Node *whole, Node *const *partials)
+static Node *add_chunks(Graph *graph, const Node *whole, Node *const *partials)
 {
     return graph_cast(graph, DECOMPOSE(graph, "sum(a, axis=0)", {"a", partials[0]}), whole->type);
 }
 
 Node *bins_count(Graph *graph, Node *indices, int64_t count)
 {
-    static const Combination adding = {add_pieces, 1};
+    static const Combination adding = {add_chunks, 1};
     static const Algorithm counting = {plan_bins, .combination = &adding};
     if (shape_size(&indices->shape) == 0 || count == 0) {
         Shape shape = indices->shape;

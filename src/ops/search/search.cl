@@ -1,10 +1,10 @@
 /* For each wanted key, how many of the sorted keys come before it.
  *
  * A binary search of a large array misses the cache at most of its steps. So for many searches a
- * tree is built first. Its lowest level has the last key of each leaf of 2^leaf_bits, each level
- * above has every FAN-th of the one below, and a node of FAN keys is one small read. The top level
- * lies first. On a CPU a work-item makes several SEARCHES side by side, so that their misses
- * overlap. */
+ * static B+ tree is built first. Its lowest level has the last key of each leaf of 2^leaf_bits,
+ * each level above has every FAN-th of the one below, and a node of FAN keys is one small read. The
+ * top level lies first. On a CPU a work-item makes several SEARCHES side by side, so that their
+ * misses overlap. */
 #define LAST_KEY ((Key)FACT(Key, GREATEST))
 #define EACH_SEARCH(i) _Pragma("unroll") for (int i = 0; i < SEARCHES; i++)
 

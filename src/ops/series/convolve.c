@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 enum {
-    OWN_CHUNK_BYTES = 256, /* 8 of AVX's 16 registers */
+    OWN_STRETCH_BYTES = 256, /* 8 of AVX's 16 registers */
     OWN_TILE_BYTES = 4096,
     BATCH = 256,
     /* So few results cannot keep a device busy, unless their many terms are shared out. */
@@ -21,8 +21,8 @@ static void plan_convolution(Job *job)
     int64_t count = shape_size(&job->node->shape);
     int64_t weights = shape_size(&job->node->operands[1]->shape);
     int64_t dropped = (job->length + weights - 1 - count) / 2;
-    Tiling tiling =
-        tiling_start(job, OWN_CHUNK_BYTES / type_info[job->node->type].size, OWN_TILE_BYTES, 0);
+    SeriesTiling tiling =
+        tiling_start(job, OWN_STRETCH_BYTES / type_info[job->node->type].size, OWN_TILE_BYTES, 0);
     job_define(job, "BATCH", BATCH);
     job_load_hook(job, 1, "load_weight", HOOK_ELEMENT);
     job_include(job, "ops/series/convolve.cl");

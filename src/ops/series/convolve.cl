@@ -1,10 +1,10 @@
 /* Convolution, as a sum of products with the weights reversed.
  *
- * The weights come in batches. The values that a batch meets are staged, and each chunk keeps its
+ * The weights come in batches. The values that a batch meets are staged, and each stretch keeps its
  * sums in registers, where one read of a value serves several weights. A batch has sums of its own,
  * so that rounding errors grow far more slowly than the number of weights. */
 #define MAX_STAGED (TILE + BATCH + WIDTH)
-#define SUMS (CHUNK / LANE_COUNT)
+#define SUMS (STRETCH / LANE_COUNT)
 
 #include "ops/series/staging.cl"
 
@@ -63,15 +63,15 @@ INLINE void add_at_edge(Lanes *sums, TILE_SPACE const Value *values, Value weigh
     }
 }
 
-/* A chunk's sums for one batch. Its first value stands at `origin` in the series. */
+/* A stretch's sums for one batch. Its first value stands at `origin` in the series. */
 INLINE void sum_batch(Lanes *sums, TILE_SPACE const Value *values, Index origin, Index length,
                       TILE_SPACE const Value *weights, int count)
 {
-    const int reach = CHUNK + BATCH;
+    const int reach = STRETCH + BATCH;
     const int low = clamp(-origin, (Index)0, (Index)reach);
     const int high = origin < length - reach ? reach : max(length - origin, (Index)0);
     /* These weights meet only values that exist. Starting at a vector lets them load as vectors. */
-    const int first = (low + WIDTH - 1) & -WIDTH, end = MIN(count, high - CHUNK + 1);
+    const int first = (low + WIDTH - 1) & -WIDTH, end = MIN(count, high - STRETCH + 1);
     UNROLLED (i, SUMS)
         sums[i] = 0;
     int next = add_steps(sums, values, weights, first, end, MAX_TAPS);
@@ -81,7 +81,7 @@ INLINE void sum_batch(Lanes *sums, TILE_SPACE const Value *values, Index origin,
         add_taps(sums, values + next, weights + next, 1);
     if (first > 0 || end < count) {
 #pragma unroll 1
-        for (int j = max(low - CHUNK + 1, 0); j < MIN(count, high); j++) {
+        for (int j = max(low - STRETCH + 1, 0); j < MIN(count, high); j++) {
             if (j < first || j >= end)
                 add_at_edge(sums, values + j, weights[j], low - j, high - j);
         }
@@ -100,17 +100,17 @@ INLINE Index end_of_weights(Index origin, Index length, Index weight_count)
 }
 
 #if HAS_OWN_TILE
-/* Each chunk is loaded shortly before its turn and stored straight after its last, so that with few
- * weights the memory works while the arithmetic does. */
+/* Each stretch is loaded shortly before its turn and stored straight after its last, so that with
+ * few weights the memory works while the arithmetic does. */
 INLINE void add_batch_to_tile(HOOKS, Index start, int left, Index origin, const Value *weights,
                               int size, bool is_first, bool is_last, Value *totals)
 {
     Value values[MAX_STAGED] ALIGNED;
-    const int shift = origin & (WIDTH - 1), ahead = CHUNK + ((shift + size + WIDTH - 2) & -WIDTH);
+    const int shift = origin & (WIDTH - 1), ahead = STRETCH + ((shift + size + WIDTH - 2) & -WIDTH);
 #pragma unroll 1
-    for (int i = 0, staged = 0; i < left; i += CHUNK) {
-        const int wanted = MIN(i + CHUNK, TILE - CHUNK) + ahead;
-        stage(HOOKED, 0, origin - shift + staged, wanted - staged, values + staged);
+    for (int i = 0, staged = 0; i < left; i += STRETCH) {
+        const int wanted = MIN(i + STRETCH, TILE - STRETCH) + ahead;
+        stage_in(HOOKED, 0, origin - shift + staged, wanted - staged, values + staged);
         staged = wanted;
         Lanes sums[SUMS], *own = (Lanes *)(totals + i);
         sum_batch(sums, values + shift + i, origin + i, length, weights, size);
@@ -121,7 +121,7 @@ INLINE void add_batch_to_tile(HOOKS, Index start, int left, Index origin, const 
         UNROLLED (v, SUMS)
             own[v] = sums[v];
         if (is_last)
-            unstage(HOOKED, 0, start + i, MIN(left - i, CHUNK), totals + i);
+            stage_out(HOOKED, 0, start + i, MIN(left - i, STRETCH), totals + i);
     }
 }
 
@@ -149,27 +149,27 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
 {
     local Value values[MAX_STAGED] ALIGNED, weights[BATCH] ALIGNED;
     const Index start = (Index)get_group_id(0) * TILE;
-    const int own = get_local_id(0) * CHUNK;
-    Value totals[CHUNK] = {0};
+    const int own = get_local_id(0) * STRETCH;
+    Value totals[STRETCH] = {0};
     const Index end = end_of_weights(start - lead, length, weight_count);
 #pragma unroll 1
     for (Index batch = first_weight(start - lead); batch < end; batch += BATCH) {
         const Index origin = start - lead + batch;
         const int size = MIN(weight_count - batch, BATCH), shift = origin & (WIDTH - 1);
         barrier(CLK_LOCAL_MEM_FENCE);
-        stage(HOOKED, 0, origin - shift, (shift + TILE + size + WIDTH - 2) & -WIDTH, MAX_STAGED, 0,
-              0, values);
+        stage_in(HOOKED, 0, origin - shift, (shift + TILE + size + WIDTH - 2) & -WIDTH, MAX_STAGED,
+                 0, 0, values);
 #pragma unroll 1
         for (int j = get_local_id(0); j < size; j += GROUP)
             weights[j] = load_weight(HOOKED, 0, weight_count - 1 - batch - j);
         barrier(CLK_LOCAL_MEM_FENCE);
         if (own < count - start) {
-            Value sums[CHUNK];
+            Value sums[STRETCH];
             sum_batch(sums, values + shift + own, origin + own, length, weights, size);
-            UNROLLED (k, CHUNK)
+            UNROLLED (k, STRETCH)
                 totals[k] += sums[k];
         }
     }
-    unstage(HOOKED, 0, start, count - start, totals, values);
+    stage_out(HOOKED, 0, start, count - start, totals, values);
 }
 #endif

@@ -2,15 +2,15 @@
  * after it. Each starts as that tail, and gains a span of tiles for each bit of their number. */
 #include "ops/series/summary.cl"
 
-/* CHUNK values, going back from `at` in steps of `stride`. */
+/* STRETCH values, going back from `at` in steps of `stride`. */
 INLINE void load_back(HOOKS, Index row, Index at, int stride, Lanes *values)
 {
 #if HAS_OWN_TILE
 #pragma unroll 1
-    for (int k = CHUNK - 1; k >= 0; k--)
+    for (int k = STRETCH - 1; k >= 0; k--)
         values[k] = load(HOOKED, row, at - k * stride, WIDTH);
 #else
-    UNROLLED (k, CHUNK)
+    UNROLLED (k, STRETCH)
         values[k] = load_one(HOOKED, row, at - k * stride);
 #endif
 }

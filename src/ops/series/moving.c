@@ -1,9 +1,9 @@
 /* Statistics of a moving window, at a cost that does not grow with its length.
  *
- * A tile is loaded with the halo of values before it, and cut into chunks. Windows no longer than a
- * chunk are added up one by one; stretch.cl describes the others. A halo is never much longer than
- * a tile: what all of a tile's windows hold beyond that is its gap, which earlier launches
- * summarize. One program serves every length. */
+ * A tile is loaded with the halo of values before it, and cut into stretches. Windows no longer
+ * than a stretch are added up one by one; stretch.cl describes the others. A halo is never much
+ * longer than a tile: what all of a tile's windows hold beyond that is its gap, which earlier
+ * launches summarize. One program serves every length. */
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
@@ -17,7 +17,7 @@
 #include <inttypes.h>
 
 enum {
-    OWN_CHUNK = 16,
+    OWN_STRETCH = 16,
     OWN_TILE_BYTES = 8192,
     NAN_BITS = -1, /* as a float, and as a key */
     GAPS_PER_RUN = 1024,
@@ -31,7 +31,7 @@ typedef struct Windows {
 /* ---- Launches -------------------------------------------------------------------------------- */
 
 /* The last tile of a row is in no gap. */
-static PlanBuffer *summarize_gaps(const Tiling *tiling, int64_t fields, int64_t gap)
+static PlanBuffer *summarize_gaps(const SeriesTiling *tiling, int64_t fields, int64_t gap)
 {
     Job *job = tiling->job;
     int64_t count = job->rows * (tiling->count - 1), whole = (gap - 1) / tiling->length;
@@ -59,39 +59,40 @@ static void plan_windows(Job *job)
     const Windows *windows = job->node->settings;
     int64_t kind = windows->kind;
     int64_t fields = kind == WINDOW_SPREAD ? 4 : type_is_float(job->node->type) ? 2 : 1;
-    Tiling tiling = tiling_start(job, OWN_CHUNK, OWN_TILE_BYTES, NAN_BITS);
-    int64_t window = windows->length, chunk = tiling.chunk, width = tiling.width;
-    int64_t staged_together = tiling.has_own_tile ? width * chunk : width;
+    SeriesTiling tiling = tiling_start(job, OWN_STRETCH, OWN_TILE_BYTES, NAN_BITS);
+    int64_t window = windows->length, stretch = tiling.stretch, width = tiling.width;
+    int64_t staged_together = tiling.has_own_tile ? width * stretch : width;
     job_define(job, "FIELDS", fields);
     job_define(job, "TAKES_MEAN", kind == WINDOW_MEAN);
     if (type_is_float(job->node->type))
         job_instantiate(job, "SCALING", "ops/scaling/scaling.cl", job->node->type,
                         tiling.has_own_tile ? (int)width : 1);
     job_define(job, "GROUP_BITS", bits_to_count(tiling.group));
-    job_define(job, "CHUNKS", tiling.length / chunk);
+    job_define(job, "STRETCHES", tiling.length / stretch);
     job_define(job, "HALO",
-               tiling.length + divide_up(2 * chunk, staged_together) * staged_together);
+               tiling.length + divide_up(2 * stretch, staged_together) * staged_together);
     if (!tiling.has_own_tile)
         job_load_hook(job, 0, "load_one", HOOK_ELEMENT);
     job_include(job,
                 tiling.has_own_tile ? "ops/series/moving_runs.cl" : "ops/series/moving_tiles.cl");
 
-    Step step = tiling_step(&tiling, window <= chunk ? "short_windows" : "long_windows",
+    Step step = tiling_step(&tiling, window <= stretch ? "short_windows" : "long_windows",
                             job->rows * tiling.count,
                             text_format(job->arena, "%" PRId64 " windows, in tiles of %" PRId64,
                                         job->rows * job->length, tiling.length));
     LaunchArgument tiles = WITH_INDEX("tiles", tiling.count), size = WITH_INDEX("window", window);
-    if (window <= chunk) {
+    if (window <= stretch) {
         JOB_LAUNCH(job, step, tiles, size);
         return;
     }
-    int64_t core = window - chunk;
-    int64_t gap = divide_up(max_i64(0, core - (tiling.length + chunk)), width) * width;
-    int64_t chunks = (core - gap - 1) / chunk;
+    int64_t core = window - stretch;
+    int64_t gap = divide_up(max_i64(0, core - (tiling.length + stretch)), width) * width;
+    int64_t stretches = (core - gap - 1) / stretch;
     PlanBuffer *gaps =
         gap ? summarize_gaps(&tiling, fields, gap) : job_scratch(job, job->node->type, 1);
     JOB_LAUNCH(job, step, tiles, size, WITH_BUFFER("gaps", gaps), WITH_INDEX("gap", gap),
-               WITH_INDEX("chunks", chunks), WITH_INDEX("head", core - gap - chunks * chunk));
+               WITH_INDEX("stretches", stretches),
+               WITH_INDEX("head", core - gap - stretches * stretch));
 }
 
 /* ---- The graph ------------------------------------------------------------------------------- */

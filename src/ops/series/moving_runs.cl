@@ -1,18 +1,19 @@
 /* Moving windows on a CPU: a work-item takes one tile after another, and each of its 8 lanes a
- * chunk. So the tile is kept transposed, with a row for each place within a chunk. */
-#define BLOCK (WIDTH * CHUNK) /* the values that the lanes have at a time */
-#define PITCH ((HALO + TILE) / CHUNK)
-#define VALUE(chunk, place)                                                                        \
-    read_lanes((chunk) + (uint)(place) % CHUNK * PITCH + (uint)(place) / CHUNK)
+ * stretch. So the tile is kept transposed, with a row for each place within a stretch. */
+#define BLOCK (WIDTH * STRETCH) /* the values that the lanes have at a time */
+#define PITCH ((HALO + TILE) / STRETCH)
+#define VALUE(stretch, place)                                                                      \
+    read_lanes((stretch) + (uint)(place) % STRETCH * PITCH + (uint)(place) / STRETCH)
+
+#include "ops/series/stretch.cl"
 
 #include "ops/series/gaps.cl"
 #include "ops/series/staging.cl"
-#include "ops/series/stretch.cl"
 
 #define SIDE_BY_SIDE 8 /* vectors, so that their additions overlap */
-#define STRETCH (SIDE_BY_SIDE * WIDTH)
+#define SLICE (SIDE_BY_SIDE * WIDTH)
 
-INLINE void add_up_stretch(const Value *own, int window, Lanes *results)
+INLINE void add_up_slice(const Value *own, int window, Lanes *results)
 {
     enum { TOGETHER = FIELDS <= 2 ? SIDE_BY_SIDE : SIDE_BY_SIDE / 2 }; /* as fit the registers */
 #pragma unroll 1
@@ -45,20 +46,20 @@ INLINE void add_up_stretch(const Value *own, int window, Lanes *results)
     }
 }
 
-/* Loading keeps a stretch ahead, since a read that straddles two fresh writes must wait. */
+/* Loading keeps a slice ahead, since a read that straddles two fresh writes must wait. */
 KERNEL(GROUP) void short_windows(HOOKS, Index tiles, Index window)
 {
-    Value values[CHUNK + TILE] ALIGNED, results[STRETCH] ALIGNED;
+    Value values[STRETCH + TILE] ALIGNED, results[SLICE] ALIGNED;
     EACH_TASK (task, rows * tiles) {
         const Index row = task / tiles, start = (task - row * tiles) * TILE;
         const int left = MIN(length - start, TILE);
 #pragma unroll 1
-        for (int i = 0, staged = -CHUNK; i < left; i += STRETCH) {
-            const int wanted = MIN(i + 2 * STRETCH, TILE);
-            stage(HOOKED, row, start + staged, wanted - staged, values + CHUNK + staged);
+        for (int i = 0, staged = -STRETCH; i < left; i += SLICE) {
+            const int wanted = MIN(i + 2 * SLICE, TILE);
+            stage_in(HOOKED, row, start + staged, wanted - staged, values + STRETCH + staged);
             staged = wanted;
-            add_up_stretch(values + CHUNK + i, window, (Lanes *)results);
-            unstage(HOOKED, row, start + i, MIN(left - i, STRETCH), results);
+            add_up_slice(values + STRETCH + i, window, (Lanes *)results);
+            stage_out(HOOKED, row, start + i, MIN(left - i, SLICE), results);
         }
     }
 }
@@ -85,28 +86,28 @@ INLINE void transpose(const Value *from, int from_pitch, Value *to, int to_pitch
     }
 }
 
-/* Fills the tile's blocks from `first` up to `end`, and gives each of their chunks a span. */
+/* Fills the tile's blocks from `first` up to `end`, and gives each of their stretches a span. */
 INLINE void fill_tile(HOOKS, Index row, Index start, Index gap, int first, int end, Value *tile,
                       Value *spans)
 {
     Value block[BLOCK] ALIGNED;
 #pragma unroll 1
     for (int place = first; place < end; place += BLOCK) {
-        stage(HOOKED, row, start + (place - HALO) - (place < HALO ? gap : 0), BLOCK, block);
-        Value *chunk = tile + place / CHUNK;
-        UNROLLED (side, CHUNK / WIDTH)
-            transpose(block + side * WIDTH, CHUNK, chunk + side * WIDTH * PITCH, PITCH);
-        write_summary(spans + place / CHUNK, summarize(chunk, 0, CHUNK));
+        stage_in(HOOKED, row, start + (place - HALO) - (place < HALO ? gap : 0), BLOCK, block);
+        Value *stretch = tile + place / STRETCH;
+        UNROLLED (side, STRETCH / WIDTH)
+            transpose(block + side * WIDTH, STRETCH, stretch + side * WIDTH * PITCH, PITCH);
+        write_summary(spans + place / STRETCH, summarize(stretch, 0, STRETCH));
     }
 }
 
-/* Adds the `chunks` before its own to each of `end` heads. A span of them starts at every chunk,
- * and doubles in each round. */
-INLINE void add_chunks(Value *cores, int count, int end, Value *spans, int chunks)
+/* Adds the `stretches` before its own to each of `end` heads. A span of them starts at every
+ * stretch, and doubles in each round. */
+INLINE void add_stretches(Value *cores, int count, int end, Value *spans, int stretches)
 {
-    for (int span = 1; span <= chunks; span *= 2) {
-        const int back = chunks & -span, size = span * CHUNK;
-        if (chunks & span) {
+    for (int span = 1; span <= stretches; span *= 2) {
+        const int back = stretches & -span, size = span * STRETCH;
+        if (stretches & span) {
 #pragma unroll 2
             for (int i = 0; i < end; i += WIDTH)
                 write_summary(cores + i, merge(read_summary(cores + i), count,
@@ -124,28 +125,28 @@ INLINE void add_chunks(Value *cores, int count, int end, Value *spans, int chunk
 
 KERNEL(GROUP)
 void long_windows(HOOKS, Index tiles, Index window, global const Value *gaps, Index gap,
-                  Index chunks, Index head)
+                  Index stretches, Index head)
 {
     Value tile[HALO + TILE] ALIGNED, spans[FIELDS * ROOM] ALIGNED, cores[FIELDS * ROOM] ALIGNED;
     Value columns[BLOCK] ALIGNED, results[BLOCK] ALIGNED;
-    const int count = chunks * CHUNK + head, first = (HALO - count - CHUNK + 1) & -BLOCK;
+    const int count = stretches * STRETCH + head, first = (HALO - count - STRETCH + 1) & -BLOCK;
     EACH_TASK (task, rows * tiles) {
         const Index row = task / tiles, start = (task - row * tiles) * TILE;
-        const int left = MIN(length - start, TILE), end = (left - 1) / CHUNK + 1;
+        const int left = MIN(length - start, TILE), end = (left - 1) / STRETCH + 1;
         fill_tile(HOOKED, row, start, gap, first, HALO + left, tile, spans);
 #pragma unroll 1
         for (int i = 0; i < end; i += WIDTH)
             write_summary(cores + i, summarize(tile + i, HALO - count, head));
-        add_chunks(cores, head, end, spans + HALO / CHUNK, chunks);
+        add_stretches(cores, head, end, spans + HALO / STRETCH, stretches);
 #pragma unroll 1
         for (int i = 0; i < end; i += WIDTH) {
             Summary core = read_summary(cores + i);
             if (gap)
                 core = merge(find_gap(gaps, row, tiles, task - row * tiles, gap), gap, core, count);
             finish_windows(tile + i, HALO - count, core, window, (Lanes *)columns);
-            UNROLLED (side, CHUNK / WIDTH)
-                transpose(columns + side * WIDTH * WIDTH, WIDTH, results + side * WIDTH, CHUNK);
-            unstage(HOOKED, row, start + i * CHUNK, MIN(left - i * CHUNK, BLOCK), results);
+            UNROLLED (side, STRETCH / WIDTH)
+                transpose(columns + side * WIDTH * WIDTH, WIDTH, results + side * WIDTH, STRETCH);
+            stage_out(HOOKED, row, start + i * STRETCH, MIN(left - i * STRETCH, BLOCK), results);
         }
     }
 }
@@ -167,21 +168,21 @@ INLINE Summary fold(Summary summary, int count)
 KERNEL(GROUP)
 void summarize_tiles(HOOKS, global Value *tails, global Value *totals, Index tiles, Index tail)
 {
-    const int tail_count = tail / WIDTH, whole = (tail_count - 1) / CHUNK;
-    const int rest = tail_count - whole * CHUNK, tail_block = TILE / BLOCK - 1 - whole;
+    const int tail_count = tail / WIDTH, whole = (tail_count - 1) / STRETCH;
+    const int rest = tail_count - whole * STRETCH, tail_block = TILE / BLOCK - 1 - whole;
     EACH_TASK (task, rows * tiles) {
         const Index row = task / tiles, start = (task - row * tiles) * TILE;
         Summary total = summary_of((Lanes)0), of_tail = total;
 #pragma unroll 1
         for (int i = 0; i < TILE / BLOCK; i++) {
-            Lanes values[CHUNK];
+            Lanes values[STRETCH];
             load_back(HOOKED, row, start + (i + 1) * BLOCK - WIDTH, WIDTH, values);
-            const Summary block = summarize_values(values, CHUNK);
-            total = i ? merge(total, i * CHUNK, block, CHUNK) : block;
+            const Summary block = summarize_values(values, STRETCH);
+            total = i ? merge(total, i * STRETCH, block, STRETCH) : block;
             if (i == tail_block)
                 of_tail = summarize_values(values, rest);
             else if (i > tail_block)
-                of_tail = merge(of_tail, rest + (i - 1 - tail_block) * CHUNK, block, CHUNK);
+                of_tail = merge(of_tail, rest + (i - 1 - tail_block) * STRETCH, block, STRETCH);
         }
         keep_summary(totals, task, fold(total, TILE / WIDTH));
         keep_summary(tails, task, fold(of_tail, tail_count));

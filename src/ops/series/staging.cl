@@ -20,7 +20,7 @@ RARE void stage_padded(HOOKS, Index row, Index from, int count, Value *to)
         *(Values *)(to + i) = load_padded(HOOKED, row, from + i);
 }
 
-INLINE void stage(HOOKS, Index row, Index from, int count, Value *to)
+INLINE void stage_in(HOOKS, Index row, Index from, int count, Value *to)
 {
     if (from < 0 || count > length - from) {
         stage_padded(HOOKED, row, from, count, to);
@@ -32,7 +32,7 @@ INLINE void stage(HOOKS, Index row, Index from, int count, Value *to)
 }
 
 /* Any number of results. */
-INLINE void unstage(HOOKS, Index row, Index at, int count, const Value *from)
+INLINE void stage_out(HOOKS, Index row, Index at, int count, const Value *from)
 {
     int i = 0;
 #pragma unroll 2
@@ -47,8 +47,8 @@ INLINE void unstage(HOOKS, Index row, Index at, int count, const Value *from)
 
 /* Up to `most` values, of which those from `split` on lie `gap` further along the row. All the
  * loads start before any is waited for. */
-INLINE void stage(HOOKS, Index row, Index from, int count, int most, int split, Index gap,
-                  local Value *to)
+INLINE void stage_in(HOOKS, Index row, Index from, int count, int most, int split, Index gap,
+                     local Value *to)
 {
     if (from < 0 || count > length - from - gap) {
 #pragma unroll 1
@@ -68,14 +68,14 @@ INLINE void stage(HOOKS, Index row, Index from, int count, int most, int split, 
     }
 }
 
-/* Stores each work-item's CHUNK results, as far as `left` of the tile's go. They change hands in
+/* Stores each work-item's STRETCH results, as far as `left` of the tile's go. They change hands in
  * `space`, which may be in use until everyone has called this. */
-INLINE void unstage(HOOKS, Index row, Index at, Index left, const Value *results,
-                    local Value *space)
+INLINE void stage_out(HOOKS, Index row, Index at, Index left, const Value *results,
+                      local Value *space)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLLED (k, CHUNK)
-        space[get_local_id(0) * CHUNK + k] = results[k];
+    UNROLLED (k, STRETCH)
+        space[get_local_id(0) * STRETCH + k] = results[k];
     barrier(CLK_LOCAL_MEM_FENCE);
     const int count = MIN(left, TILE);
 #pragma unroll 1

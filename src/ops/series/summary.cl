@@ -36,12 +36,12 @@ typedef struct {
 #define needs_care(result) (!(fabs(result) < (Lanes)INFINITY))
 #endif
 
-/* Adds the first `count` values, which are at most CHUNK, to make `total`. */
+/* Adds the first `count` values, which are at most STRETCH, to make `total`. */
 INLINE Summary extend_with_care(Summary near, const Lanes *values, int count, Value total)
 {
     Lanes peak = 0;
 #if FIELDS > 2
-    UNROLLED (k, CHUNK) {
+    UNROLLED (k, STRETCH) {
         if (k >= count)
             break;
         peak = AT_LEAST(fabs(values[k]), peak);
@@ -49,7 +49,7 @@ INLINE Summary extend_with_care(Summary near, const Lanes *values, int count, Va
 #endif
     near = make_room(near, peak);
     Part part = NO_PART;
-    UNROLLED (k, CHUNK) {
+    UNROLLED (k, STRETCH) {
         if (k >= count)
             break;
         part = add(part, values[k], near);
@@ -60,26 +60,26 @@ INLINE Summary extend_with_care(Summary near, const Lanes *values, int count, Va
 /* Of the first `count`. */
 INLINE Summary summarize_values(const Lanes *values, int count)
 {
-    return extend_with_care(summary_of(values[0]), values + 1, MIN(count, CHUNK) - 1, count);
+    return extend_with_care(summary_of(values[0]), values + 1, MIN(count, STRETCH) - 1, count);
 }
 
-/* The result for a window of at most CHUNK values, whose last lies at `end`. */
+/* The result for a window of at most STRETCH values, whose last lies at `end`. */
 RARE Lanes short_window_with_care(TILE_SPACE const Value *end, int window)
 {
-    Lanes values[CHUNK];
-    UNROLLED (k, CHUNK)
+    Lanes values[STRETCH];
+    UNROLLED (k, STRETCH)
         values[k] = read_lanes(end - MIN(k, window - 1));
     return result_of(summarize_values(values, window), window);
 }
 
-/* Mends the first of a chunk's results, and moves it to the end. A loop that takes them in this way
- * need not be unrolled for them to stay in registers. */
+/* Mends the first of a stretch's results, and moves it to the end. A loop that takes them in this
+ * way need not be unrolled for them to stay in registers. */
 INLINE void mend_next(Lanes *results, Lanes careful)
 {
     const Lanes last = needs_care(results[0]) ? careful : results[0];
-    UNROLLED (k, CHUNK - 1)
+    UNROLLED (k, STRETCH - 1)
         results[k] = results[k + 1];
-    results[CHUNK - 1] = last;
+    results[STRETCH - 1] = last;
 }
 
 #if HAS_OWN_TILE
@@ -104,7 +104,7 @@ INLINE void keep_summary(global Value *summaries, Index at, Summary summary)
 }
 
 /* In a tile's memory each field has a row of ROOM, which holds the lanes side by side. */
-#define ROOM (2 * (CHUNKS + LANE_COUNT))
+#define ROOM (2 * (STRETCHES + LANE_COUNT))
 
 INLINE Summary read_summary(TILE_SPACE const Value *place)
 {

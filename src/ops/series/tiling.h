@@ -4,19 +4,20 @@
 
 #include "compiler/codegen/job.h"
 
-typedef struct Tiling {
+typedef struct SeriesTiling {
     Job *job;
     bool has_own_tile; /* each work-item, as on a CPU; otherwise a group shares one */
     int64_t width, group;
-    int64_t chunk;         /* the neighbouring results that are made together */
+    int64_t stretch;       /* the neighbouring results that are made together */
     int64_t length, count; /* of the tiles, and how many a row of the result has */
-} Tiling;
+} SeriesTiling;
 
-/* Starts the program, with the hooks `load` and `store`. `own_chunk` and `own_bytes` are for tiles
- * that are not shared. `padding` has the bits of what lies outside a row. */
-Tiling tiling_start(Job *job, int64_t own_chunk, int64_t own_bytes, int64_t padding);
+/* Starts the program, with the hooks `load` and `store`. `own_stretch` and `own_bytes` are for
+ * tiles that are not shared. `padding` has the bits of what lies outside a row. */
+SeriesTiling tiling_start(Job *job, int64_t own_stretch, int64_t own_bytes, int64_t padding);
 
 /* A launch for so many tiles. */
-Step tiling_step(const Tiling *tiling, const char *kernel, int64_t tiles, const char *summary);
+Step tiling_step(const SeriesTiling *tiling, const char *kernel, int64_t tiles,
+                 const char *summary);
 
 #endif

@@ -105,19 +105,19 @@ static clave_status discard_on_failure(clave_status status, Array *array)
     return status;
 }
 
-clave_status array_allocate(Queue *queue, clave_type type, const Shape *shape, Array *out)
+clave_status array_allocate(Executor *executor, clave_type type, const Shape *shape, Array *out)
 {
     uint64_t bytes = (uint64_t)(shape_size(shape) * type_info[type].size);
     TRY(keep_storage((Storage){.bytes = (size_t)bytes}, layout_dense(type, shape), out));
-    return discard_on_failure(buffer_acquire(queue, bytes, &out->storage->buffer), out);
+    return discard_on_failure(buffer_acquire(executor, bytes, &out->storage->buffer), out);
 }
 
-clave_status array_borrow(Queue *queue, Layout layout, char *first, Lender lender, Array *out)
+clave_status array_borrow(Executor *executor, Layout layout, char *first, Lender lender, Array *out)
 {
     Extent extent = layout_extent(&layout);
     int64_t size = type_info[layout.type].size;
     if (extent.count == 0) {
-        TRY(array_allocate(queue, layout.type, &layout.shape, out));
+        TRY(array_allocate(executor, layout.type, &layout.shape, out));
         out->storage->lender = lender;
         return CLAVE_OK;
     }
@@ -127,14 +127,15 @@ clave_status array_borrow(Queue *queue, Layout layout, char *first, Lender lende
     char *start = first + extent.first * size;
     size_t bytes = (size_t)(extent.count * size);
     layout.offset = -extent.first;
-    if (!queue->shares_memory || bytes > queue->device->info.largest_buffer_bytes)
+    if (!executor->shares_memory || bytes > executor->device->info.largest_buffer_bytes)
         return keep_storage((Storage){.bytes = bytes, .remote = start, .lender = lender}, layout,
                             out);
     while ((uintptr_t)start % (uintptr_t)layout.alignment)
         layout.alignment /= 2;
     TRY(keep_storage((Storage){.bytes = bytes}, layout, out));
     return discard_on_failure(
-        buffer_wrap(queue, start, bytes, lender.release, lender.owner, &out->storage->buffer), out);
+        buffer_wrap(executor, start, bytes, lender.release, lender.owner, &out->storage->buffer),
+        out);
 }
 
 clave_status array_borrow_remote(Layout layout, char *first, Lender lender, Array *out)
@@ -143,7 +144,7 @@ clave_status array_borrow_remote(Layout layout, char *first, Lender lender, Arra
     return keep_storage((Storage){.bytes = bytes, .remote = first, .lender = lender}, layout, out);
 }
 
-clave_status array_over_buffer(Queue *queue, Layout layout, Buffer *buffer, int64_t offset,
+clave_status array_over_buffer(Executor *executor, Layout layout, Buffer *buffer, int64_t offset,
                                Array *out)
 {
     Shape elements = {1, {(int64_t)buffer->capacity / type_info[layout.type].size}};
@@ -151,46 +152,47 @@ clave_status array_over_buffer(Queue *queue, Layout layout, Buffer *buffer, int6
     clave_status status = keep_storage((Storage){.bytes = buffer->capacity, .buffer = buffer},
                                        layout_dense(layout.type, &elements), &whole);
     if (status != CLAVE_OK) {
-        buffer_release(queue, buffer);
+        buffer_release(executor, buffer);
         return status;
     }
-    while (buffer_address(queue, buffer) % (uintptr_t)whole.layout.alignment)
+    while (buffer_address(executor, buffer) % (uintptr_t)whole.layout.alignment)
         whole.layout.alignment /= 2;
     status = array_view(&whole, layout, offset, out);
-    array_release(queue, &whole);
+    array_release(executor, &whole);
     return status;
 }
 
-clave_status array_move_to_host(Queue *queue, const Array *array)
+clave_status array_move_to_host(Executor *executor, const Array *array)
 {
     Storage *storage = array->storage;
     if (storage->remote || !storage->buffer->is_pooled || storage->bytes == 0)
         return CLAVE_OK;
     if (storage->buffer->host) {
-        buffer_leave_pool(queue, storage->buffer);
+        buffer_leave_pool(executor, storage->buffer);
         return CLAVE_OK;
     }
     Spill *spill;
     TRY(spill_create(storage->bytes, storage->bytes > spill_free_memory() / 2, &spill));
-    clave_status status = transfer_download(queue, storage->buffer, 0, spill->bytes, spill->size);
+    clave_status status =
+        transfer_download(executor, storage->buffer, 0, spill->bytes, spill->size);
     if (status != CLAVE_OK) {
         spill_release(spill);
         return status;
     }
-    buffer_release(queue, storage->buffer);
+    buffer_release(executor, storage->buffer);
     storage->buffer = NULL;
     storage->remote = spill->bytes;
     storage->lender = (Lender){spill_release, spill};
     return CLAVE_OK;
 }
 
-void array_release(Queue *queue, Array *array)
+void array_release(Executor *executor, Array *array)
 {
     Storage *storage = array->storage;
     array->storage = NULL;
     if (!storage || --storage->references)
         return;
-    buffer_release(queue, storage->buffer);
+    buffer_release(executor, storage->buffer);
     deferred_errors_clear(&storage->deferred);
     categories_release(storage->categories);
     annotation_release(storage->annotation);
@@ -265,19 +267,19 @@ void array_note_written(const Array *array, const DeferredErrors *deferred)
     array->storage->is_blank = false;
 }
 
-clave_status array_upload(Queue *queue, const Array *array, const void *source)
+clave_status array_upload(Executor *executor, const Array *array, const void *source)
 {
     if (!array->storage->remote)
-        return transfer_upload(queue, array->storage->buffer, array_offset_bytes(array), source,
+        return transfer_upload(executor, array->storage->buffer, array_offset_bytes(array), source,
                                array_bytes(array));
     memmove(array_host_address(array), source, array_bytes(array));
     return CLAVE_OK;
 }
 
-clave_status array_download(Queue *queue, const Array *array, void *destination)
+clave_status array_download(Executor *executor, const Array *array, void *destination)
 {
     if (!array->storage->remote)
-        return transfer_download(queue, array->storage->buffer, array_offset_bytes(array),
+        return transfer_download(executor, array->storage->buffer, array_offset_bytes(array),
                                  destination, array_bytes(array));
     memmove(destination, array_host_address(array), array_bytes(array));
     return CLAVE_OK;

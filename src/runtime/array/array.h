@@ -1,5 +1,5 @@
-/* An array: a layout over storage that its views share. As in src/backend, callers do the locking.
- */
+/* An array: a layout over storage that its views share. As in src/backend, callers do the
+ * locking. */
 #ifndef CLAVE_RUNTIME_ARRAY_ARRAY_H
 #define CLAVE_RUNTIME_ARRAY_ARRAY_H
 
@@ -47,17 +47,18 @@ clave_status array_view(const Array *base, Layout layout, int64_t offset, Array 
 bool layout_repeats_elements(const Layout *layout);
 
 /* Dense, with whatever the memory held. */
-clave_status array_allocate(Queue *queue, clave_type type, const Shape *shape, Array *out);
+clave_status array_allocate(Executor *executor, clave_type type, const Shape *shape, Array *out);
 /* `first` is the layout's element 0. The lender is told only if this succeeds. */
-clave_status array_borrow(Queue *queue, Layout layout, char *first, Lender lender, Array *out);
+clave_status array_borrow(Executor *executor, Layout layout, char *first, Lender lender,
+                          Array *out);
 /* The same for a dense layout, with no buffer even where the device could work in place. */
 clave_status array_borrow_remote(Layout layout, char *first, Lender lender, Array *out);
 /* Over a buffer that it takes over, even on failure. Element 0 lies `offset` bytes into that. */
-clave_status array_over_buffer(Queue *queue, Layout layout, Buffer *buffer, int64_t offset,
+clave_status array_over_buffer(Executor *executor, Layout layout, Buffer *buffer, int64_t offset,
                                Array *out);
 /* Makes an allocated array like one that borrows host memory, with all its views. */
-clave_status array_move_to_host(Queue *queue, const Array *array);
-void array_release(Queue *queue, Array *array);
+clave_status array_move_to_host(Executor *executor, const Array *array);
+void array_release(Executor *executor, Array *array);
 
 size_t array_bytes(const Array *array);
 /* From the start of its buffer to its first element. */
@@ -71,11 +72,11 @@ bool arrays_overlap(const Array *a, const Array *b);
 /* Whether their offsets count from the same byte. */
 bool arrays_share_origin(const Array *a, const Array *b);
 
-/* Queued work writes the array, from data with this taint. */
+/* Queued work writes the array, from data with these deferred errors. */
 void array_note_written(const Array *array, const DeferredErrors *deferred);
 
 /* A dense array's elements, in the queue's order. */
-clave_status array_upload(Queue *queue, const Array *array, const void *source);
-clave_status array_download(Queue *queue, const Array *array, void *destination);
+clave_status array_upload(Executor *executor, const Array *array, const void *source);
+clave_status array_download(Executor *executor, const Array *array, void *destination);
 
 #endif

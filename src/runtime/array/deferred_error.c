@@ -34,7 +34,8 @@ void deferred_errors_clear(DeferredErrors *deferred)
     *deferred = (DeferredErrors){0};
 }
 
-/* Only one ledger is ever unsettled, and one known fault is enough, so a taint needs just one. */
+/* Only one ledger is ever unsettled, and one known fault is enough, so DeferredErrors need just
+ * one. */
 void deferred_errors_add(DeferredErrors *deferred, const DeferredErrors *other)
 {
     if (!other->ledger || (other->ledger->is_settled && !has_failed(other)) || has_failed(deferred))
@@ -47,29 +48,29 @@ void deferred_errors_add(DeferredErrors *deferred, const DeferredErrors *other)
     deferred->slots |= other->slots;
 }
 
-clave_status faults_settle(Faults *faults, Queue *queue)
+clave_status faults_settle(Faults *faults, Executor *executor)
 {
     Ledger *ledger = faults->open;
     if (!ledger)
         return CLAVE_OK;
-    TRY(transfer_download(queue, faults->records, 0, ledger->records, sizeof ledger->records));
+    TRY(transfer_download(executor, faults->records, 0, ledger->records, sizeof ledger->records));
     for (size_t slot = 0; slot < ledger->used; slot++)
         ledger->failed |= (uint64_t)(ledger->records[slot].deferred_error != 0) << slot;
     ledger->is_settled = true;
     deferred_errors_add(&faults->unreported, &(DeferredErrors){ledger, ledger->failed});
     faults->open = NULL;
     release_ledger(ledger);
-    buffer_release(queue, faults->records);
+    buffer_release(executor, faults->records);
     faults->records = NULL;
     return CLAVE_OK;
 }
 
-static clave_status open_ledger(Faults *faults, Queue *queue)
+static clave_status open_ledger(Faults *faults, Executor *executor)
 {
     static const FaultRecord blank[FAULT_SLOTS];
     if (!faults->records)
-        TRY(buffer_acquire(queue, sizeof blank, &faults->records));
-    TRY(transfer_upload(queue, faults->records, 0, blank, sizeof blank));
+        TRY(buffer_acquire(executor, sizeof blank, &faults->records));
+    TRY(transfer_upload(executor, faults->records, 0, blank, sizeof blank));
     faults->open = calloc(1, sizeof(Ledger));
     if (!faults->open)
         return FAIL_NO_MEMORY();
@@ -100,8 +101,8 @@ static bool are_joined_in(const char *joined, const char *const *strings, size_t
     return true;
 }
 
-clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *messages, size_t count,
-                            int32_t *slot, DeferredErrors *deferred)
+clave_status faults_reserve(Faults *faults, Executor *executor, const char *const *messages,
+                            size_t count, int32_t *slot, DeferredErrors *deferred)
 {
     for (*slot = 0; faults->open && deferred->ledger == faults->open && *slot < FAULT_SLOTS;
          ++*slot) {
@@ -110,9 +111,9 @@ clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *mes
             return CLAVE_OK;
     }
     if (faults->open && faults->open->used == FAULT_SLOTS)
-        TRY(faults_settle(faults, queue));
+        TRY(faults_settle(faults, executor));
     if (!faults->open)
-        TRY(open_ledger(faults, queue));
+        TRY(open_ledger(faults, executor));
     Ledger *ledger = faults->open;
     ledger->messages[ledger->used] = join_strings(messages, count);
     if (!ledger->messages[ledger->used])
@@ -141,10 +142,10 @@ static clave_status report(const DeferredErrors *deferred)
                 number_text(value).text, gap + 2);
 }
 
-clave_status faults_check(Faults *faults, Queue *queue, const DeferredErrors *deferred)
+clave_status faults_check(Faults *faults, Executor *executor, const DeferredErrors *deferred)
 {
     if (deferred->ledger && !deferred->ledger->is_settled)
-        TRY(faults_settle(faults, queue));
+        TRY(faults_settle(faults, executor));
     if (!has_failed(deferred))
         return CLAVE_OK;
     if (faults->unreported.ledger == deferred->ledger)
@@ -152,17 +153,17 @@ clave_status faults_check(Faults *faults, Queue *queue, const DeferredErrors *de
     return report(deferred);
 }
 
-clave_status faults_check_all(Faults *faults, Queue *queue)
+clave_status faults_check_all(Faults *faults, Executor *executor)
 {
-    TRY(faults_settle(faults, queue));
+    TRY(faults_settle(faults, executor));
     clave_status status = has_failed(&faults->unreported) ? report(&faults->unreported) : CLAVE_OK;
     deferred_errors_clear(&faults->unreported);
     return status;
 }
 
-void faults_close(Faults *faults, Queue *queue)
+void faults_close(Faults *faults, Executor *executor)
 {
     deferred_errors_clear(&faults->unreported);
     release_ledger(faults->open);
-    buffer_release(queue, faults->records);
+    buffer_release(executor, faults->records);
 }

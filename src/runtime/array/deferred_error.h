@@ -1,9 +1,8 @@
-/* Faults that kernels find, and the arrays that they spoil.
+/* Deferred errors: faults that kernels find, which are reported when an array is read.
  *
- * A run that can fault takes a slot in the open ledger, and its results carry that slot as a taint,
- * along with their inputs' taints. Nothing waits for the device until an array is read or the
- * ledger is full. Then the ledger is settled, and each of its taints is known to be clean or not.
- */
+ * A run that can fault takes a slot in the open ledger. Its results have that slot among their
+ * deferred errors, along with those of their inputs. Nothing waits for the device until an array is
+ * read or the ledger is full. Then it is settled, and each slot is known to be clean or not. */
 #ifndef CLAVE_RUNTIME_ARRAY_DEFERRED_ERROR_H
 #define CLAVE_RUNTIME_ARRAY_DEFERRED_ERROR_H
 
@@ -17,27 +16,27 @@ typedef struct DeferredErrors {
     uint64_t slots;
 } DeferredErrors;
 
-/* A queue's share. Starts as all zeros. */
+/* An executor's share. Starts as all zeros. */
 typedef struct Faults {
     Buffer *records;
     Ledger *open;
     DeferredErrors unreported;
 } Faults;
 
-/* Takes a slot for a run that may make these complaints, and adds it to `deferred`. The rounds of a
- * loop share one, since it is taken again if `deferred` has it already. */
-clave_status faults_reserve(Faults *faults, Queue *queue, const char *const *messages, size_t count,
-                            int32_t *slot, DeferredErrors *deferred);
+/* Takes a slot for a run that may fail with these messages, and adds it to `deferred`. The rounds
+ * of a loop share one, since it is taken again if `deferred` has it already. */
+clave_status faults_reserve(Faults *faults, Executor *executor, const char *const *messages,
+                            size_t count, int32_t *slot, DeferredErrors *deferred);
 
 /* Waits to learn what the open ledger holds, and frees its device memory. */
-clave_status faults_settle(Faults *faults, Queue *queue);
+clave_status faults_settle(Faults *faults, Executor *executor);
 
-/* Fails if the taint stands for a fault, which then counts as reported. May wait. */
-clave_status faults_check(Faults *faults, Queue *queue, const DeferredErrors *deferred);
+/* Fails if any of them stands for a fault, which then counts as reported. May wait. */
+clave_status faults_check(Faults *faults, Executor *executor, const DeferredErrors *deferred);
 /* Fails if any fault is not reported yet. May wait. */
-clave_status faults_check_all(Faults *faults, Queue *queue);
+clave_status faults_check_all(Faults *faults, Executor *executor);
 
-void faults_close(Faults *faults, Queue *queue);
+void faults_close(Faults *faults, Executor *executor);
 
 void deferred_errors_add(DeferredErrors *deferred, const DeferredErrors *other);
 void deferred_errors_clear(DeferredErrors *deferred);

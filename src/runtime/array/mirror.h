@@ -6,9 +6,9 @@
 #include "runtime/array/array.h"
 
 /* Open inputs before outputs: a mirror that is open already is left as it is. */
-clave_status mirror_open(Queue *queue, const Array *array, bool is_read);
+clave_status mirror_open(Executor *executor, const Array *array, bool is_read);
 /* Copies the array's own elements back, and nothing that lies between them. */
-clave_status mirror_write_back(Queue *queue, const Array *array);
-void mirror_close(Queue *queue, const Array *array);
+clave_status mirror_write_back(Executor *executor, const Array *array);
+void mirror_close(Executor *executor, const Array *array);
 
 #endif

@@ -7,41 +7,42 @@
 
 static const char unexplained[] = "a device has failed";
 
-void crew_open(Crew *crew, const Queue *home, Catalogue catalogue)
+void device_set_open(DeviceSet *device_set, const Executor *home, Catalogue catalogue)
 {
-    crew->catalogue = catalogue;
-    crew->members[crew->count++] = (Member){home->device, home->tuning};
+    device_set->catalogue = catalogue;
+    device_set->members[device_set->count++] = (Member){home->device, home->tuning};
 }
 
 /* Left to choose, Clave weighs the fastest device against the one that needs no transfers. */
-clave_status crew_recruit(Crew *crew, const char *request)
+clave_status device_set_add_devices(DeviceSet *device_set, const char *request)
 {
-    const Device *devices[MAX_DEVICES], *home = crew->members[HOME].device;
+    const Device *devices[MAX_DEVICES], *home = device_set->members[HOME].device;
     size_t count;
     DeviceWish wish = device_wish(request);
     TRY(device_choose(request, devices, &count));
-    for (size_t i = 0; i < count && crew->count < MAX_MEMBERS; i++) {
-        bool is_first_cpu = devices[i]->is_cpu && !home->is_cpu && crew->count == 1;
+    for (size_t i = 0; i < count && device_set->count < MAX_MEMBERS; i++) {
+        bool is_first_cpu = devices[i]->is_cpu && !home->is_cpu && device_set->count == 1;
         if (devices[i] == home || !(wish == WISH_EACH || (wish == WISH_ANY && is_first_cpu)))
             continue;
-        Member *member = &crew->members[crew->count++];
+        Member *member = &device_set->members[device_set->count++];
         member->device = devices[i];
         TRY(tuning_find(devices[i], &member->tuning));
     }
-    crew->shares = wish == WISH_EACH && crew->count > 1;
+    device_set->shares = wish == WISH_EACH && device_set->count > 1;
     return CLAVE_OK;
 }
 
-void crew_close(Crew *crew)
+void device_set_close(DeviceSet *device_set)
 {
-    for (Member *member = crew->members; member < crew->members + crew->count; member++) {
+    for (Member *member = device_set->members; member < device_set->members + device_set->count;
+         member++) {
         for (size_t i = 0; i < member->worker_count; i++)
             context_release(member->workers[i]);
         if (member->failure != unexplained)
             free((char *)member->failure);
     }
-    context_release(crew->deputy);
-    free(crew->records);
+    context_release(device_set->fallback);
+    free(device_set->records);
 }
 
 /* All the workers' transfers run at once. Their threads spin while they wait, so they must leave
@@ -53,50 +54,51 @@ static Tuning tuning_for_worker(Tuning tuning)
     return tuning;
 }
 
-static clave_status create_worker(const Crew *crew, const Member *member, const Queue *home,
-                                  clave_context **out)
+static clave_status create_worker(const DeviceSet *device_set, const Member *member,
+                                  const Executor *home, clave_context **out)
 {
-    const Queue *sibling = member->device == home->device ? home
-                           : member->worker_count         ? &member->workers[0]->queue
-                                                          : NULL;
+    const Executor *sibling = member->device == home->device ? home
+                              : member->worker_count         ? &member->workers[0]->executor
+                                                             : NULL;
     clave_context *worker = calloc(1, sizeof *worker);
     if (!worker)
         return FAIL_NO_MEMORY();
     clave_status status =
-        sibling ? queue_adopt(&worker->queue, sibling->context, member->device->id, NULL, 0)
-                : queue_open_device(&worker->queue, member->device, 0);
+        sibling ? executor_adopt(&worker->executor, sibling->context, member->device->id, NULL, 0)
+                : executor_open_device(&worker->executor, member->device, 0);
     if (status != CLAVE_OK) {
         free(worker);
         return status;
     }
-    worker->queue.tuning = tuning_for_worker(member->tuning);
+    worker->executor.tuning = tuning_for_worker(member->tuning);
     if (sibling)
-        worker->queue.shares_memory = sibling->shares_memory;
-    worker->plans.catalogue = crew->catalogue;
+        worker->executor.shares_memory = sibling->shares_memory;
+    worker->plans.catalogue = device_set->catalogue;
     mutex_create(&worker->lock);
     *out = context_retain(worker);
     return CLAVE_OK;
 }
 
-clave_status crew_hire(const Crew *crew, Member *member, const Queue *home, size_t count)
+clave_status device_set_make_workers(const DeviceSet *device_set, Member *member,
+                                     const Executor *home, size_t count)
 {
     for (; member->worker_count < count; member->worker_count++)
-        TRY(create_worker(crew, member, home, &member->workers[member->worker_count]));
+        TRY(create_worker(device_set, member, home, &member->workers[member->worker_count]));
     return CLAVE_OK;
 }
 
-static size_t first_left(const Crew *crew, size_t other_than)
+static size_t first_left(const DeviceSet *device_set, size_t other_than)
 {
     size_t index = 0;
-    while (index < crew->count && (index == other_than || crew->members[index].failure))
+    while (index < device_set->count && (index == other_than || device_set->members[index].failure))
         index++;
     return index;
 }
 
-bool crew_dismiss(Crew *crew, Queue *home, size_t index)
+bool device_set_drop(DeviceSet *device_set, Executor *home, size_t index)
 {
-    Member *member = &crew->members[index];
-    if (first_left(crew, index) == crew->count)
+    Member *member = &device_set->members[index];
+    if (first_left(device_set, index) == device_set->count)
         return false;
     error_format("%s has failed, and its work was done elsewhere: %s", member->device->name,
                  clave_last_error());
@@ -104,27 +106,28 @@ bool crew_dismiss(Crew *crew, Queue *home, size_t index)
     member->failure = message ? message : unexplained;
     home->is_lost |= index == HOME;
     home->shares_memory &= index != HOME;
-    if (crew->deputy && crew->deputy->queue.device == member->device)
-        crew->deputy->queue.is_lost = true;
+    if (device_set->fallback && device_set->fallback->executor.device == member->device)
+        device_set->fallback->executor.is_lost = true;
     return true;
 }
 
-clave_status crew_find_deputy(Crew *crew, Queue *home)
+clave_status device_set_find_fallback(DeviceSet *device_set, Executor *home)
 {
-    if (crew->deputy && !crew->deputy->queue.is_lost)
+    if (device_set->fallback && !device_set->fallback->executor.is_lost)
         return CLAVE_OK;
-    context_release(crew->deputy);
-    crew->deputy = NULL;
-    return create_worker(crew, &crew->members[first_left(crew, HOME)], home, &crew->deputy);
+    context_release(device_set->fallback);
+    device_set->fallback = NULL;
+    return create_worker(device_set, &device_set->members[first_left(device_set, HOME)], home,
+                         &device_set->fallback);
 }
 
 static void add_statistics(clave_statistics *all, const Member *member, double *longest_build)
 {
     uint64_t peak = 0;
     for (size_t i = 0; i < member->worker_count; i++) {
-        Queue *queue = &member->workers[i]->queue;
-        buffer_empty_pool(queue);
-        clave_statistics *own = &queue->statistics;
+        Executor *executor = &member->workers[i]->executor;
+        buffer_empty_pool(executor);
+        clave_statistics *own = &executor->statistics;
         all->plans_made += own->plans_made;
         all->programs_built += own->programs_built;
         all->programs_from_disk += own->programs_from_disk;
@@ -137,10 +140,10 @@ static void add_statistics(clave_statistics *all, const Member *member, double *
     all->peak_bytes_held = peak > all->peak_bytes_held ? peak : all->peak_bytes_held;
 }
 
-void crew_rest(const Crew *crew, clave_statistics *all)
+void device_set_trim(const DeviceSet *device_set, clave_statistics *all)
 {
     double longest_build = 0;
-    for (size_t i = 0; i < crew->count; i++)
-        add_statistics(all, &crew->members[i], &longest_build);
+    for (size_t i = 0; i < device_set->count; i++)
+        add_statistics(all, &device_set->members[i], &longest_build);
     all->build_seconds += longest_build;
 }

@@ -1,5 +1,6 @@
-/* The devices of a context, and their workers. A worker has a queue and a thread of its own, so
- * that while one's piece is computed, the others' are read, uploaded and downloaded. */
+/* A device set: the devices of a context, and their workers. A worker has an executor and a thread
+ * of its own, so that while one's chunk is computed, the others' are read, uploaded and
+ * downloaded. */
 #ifndef CLAVE_RUNTIME_MULTI_DEVICE_SET_H
 #define CLAVE_RUNTIME_MULTI_DEVICE_SET_H
 
@@ -7,8 +8,8 @@
 
 #include <clave/unstable/core.h>
 
-/* The first member is at home: it has the context's queue, and the arrays that are not the host's.
- */
+/* The first member is at home: it has the context's executor, and the arrays that are not the
+ * host's. */
 enum { HOME, MAX_MEMBERS = 16 };
 
 typedef struct Member {
@@ -16,39 +17,40 @@ typedef struct Member {
     Tuning tuning;
     clave_context *workers[MAX_WORKERS]; /* made at the first need */
     size_t worker_count;
-    uint64_t pieces;     /* that it has done */
+    uint64_t chunks;     /* that it has done */
     const char *failure; /* why it is used no more, or NULL */
 } Member;
 
 typedef struct Record Record; /* see placement.c */
 
-struct Crew {
+struct DeviceSet {
     Catalogue catalogue; /* for its workers */
     Member members[MAX_MEMBERS];
     size_t count;
-    bool shares;           /* several may work at once */
-    bool wants_host;       /* for new results, so leaving them there costs nothing */
-    clave_context *deputy; /* plans in place of a home that has failed */
+    bool shares;             /* several may work at once */
+    bool wants_host;         /* for new results, so leaving them there costs nothing */
+    clave_context *fallback; /* plans in place of a home that has failed */
     Record *records;
     clave_progress progress; /* or NULL */
     void *progress_state;
 };
 
-/* A crew starts as all zeros, and gets its home first. */
-void crew_open(Crew *crew, const Queue *home, Catalogue catalogue);
+/* A device set starts as all zeros, and gets its home first. */
+void device_set_open(DeviceSet *device_set, const Executor *home, Catalogue catalogue);
 /* Adds the other devices that a request, as for clave_context_create, calls for. */
-clave_status crew_recruit(Crew *crew, const char *request);
-void crew_close(Crew *crew);
+clave_status device_set_add_devices(DeviceSet *device_set, const char *request);
+void device_set_close(DeviceSet *device_set);
 
 /* Makes sure that a member has so many workers. */
-clave_status crew_hire(const Crew *crew, Member *member, const Queue *home, size_t count);
+clave_status device_set_make_workers(const DeviceSet *device_set, Member *member,
+                                     const Executor *home, size_t count);
 
 /* Takes the last error as the member's failure. False, and does nothing, if no other is left. */
-bool crew_dismiss(Crew *crew, Queue *home, size_t index);
-/* Sets `deputy`, once home has been dismissed. */
-clave_status crew_find_deputy(Crew *crew, Queue *home);
+bool device_set_drop(DeviceSet *device_set, Executor *home, size_t index);
+/* Sets `fallback`, once home has been dropped. */
+clave_status device_set_find_fallback(DeviceSet *device_set, Executor *home);
 
 /* Gives the workers' device memory back, and adds what they did to the statistics. */
-void crew_rest(const Crew *crew, clave_statistics *all);
+void device_set_trim(const DeviceSet *device_set, clave_statistics *all);
 
 #endif

@@ -1,4 +1,4 @@
-/* Handing out the pieces of one stage to the workers. */
+/* The dispatcher hands out the chunks of one stage to the workers. */
 #ifndef CLAVE_RUNTIME_MULTI_DISPATCHER_H
 #define CLAVE_RUNTIME_MULTI_DISPATCHER_H
 
@@ -6,35 +6,35 @@
 #include "runtime/multi/placement.h"
 
 /* One member's part in it. */
-typedef struct Hand {
+typedef struct WorkerPool {
     size_t workers; /* 0 unless it is at work */
     bool has_left;
-    double pace; /* seconds for each step along the sweep's axis, as last measured; or 0 */
+    double pace; /* seconds for each step along the phase's axis, as last measured; or 0 */
     Mutex building;
-} Hand;
+} WorkerPool;
 
 /* Starts as {placement, partition}. */
-typedef struct Shift {
+typedef struct Dispatcher {
     const Placement *placement;
     const Partition *partition;
     const Hosted *arrays; /* the request's inputs, and then the partition's stores */
     bool is_roomy;        /* each member has one worker, with all of its memory */
-    Hand hands[MAX_MEMBERS];
-    size_t done, piece_count; /* of all the sweeps */
-} Shift;
+    WorkerPool pools[MAX_MEMBERS];
+    size_t done, chunk_count; /* of all the phases */
+} Dispatcher;
 
-void shift_begin(Shift *shift);
-void shift_end(Shift *shift);
+void dispatcher_begin(Dispatcher *dispatcher);
+void dispatcher_end(Dispatcher *dispatcher);
 
-/* Pieces come in standard sizes, whatever the memory. These are the least that is not less than
+/* Chunks come in standard sizes, whatever the memory. These are the least that is not less than
  * `bytes`, and the greatest that is. */
-int64_t piece_size_from(int64_t bytes);
-int64_t piece_size_below(int64_t bytes);
+int64_t chunk_size_from(int64_t bytes);
+int64_t chunk_size_below(int64_t bytes);
 
-/* The largest piece that suits every member that is to work. */
-int64_t shift_piece_bytes(const Shift *shift, bool is_roomy);
+/* The largest chunk that suits every member that is to work. */
+int64_t dispatcher_chunk_bytes(const Dispatcher *dispatcher, bool is_roomy);
 
-/* The pieces from `first` up to `end`. */
-clave_status shift_sweep(Shift *shift, const Sweep *sweep, size_t first, size_t end);
+/* The chunks from `first` up to `end`. */
+clave_status dispatcher_phase(Dispatcher *dispatcher, const Phase *phase, size_t first, size_t end);
 
 #endif

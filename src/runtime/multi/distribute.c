@@ -13,16 +13,16 @@ static clave_status execute_anywhere(Run *run);
 static void drop_results(const Run *run)
 {
     for (size_t i = 0; run->results && i < run->plan->output_count; i++)
-        array_release(run->queue, run->results[i]);
+        array_release(run->executor, run->results[i]);
 }
 
-/* Pieces that were only a hope of speed give way to a whole run. */
-static clave_status execute_pieces(Run *run, const Placement *placement, bool needs_drafts)
+/* Chunks that were only a hope of speed give way to a whole run. */
+static clave_status execute_chunks(Run *run, const Placement *placement, bool needs_drafts)
 {
     for (size_t i = 0; run->results && !run->request->cluster && i < run->plan->output_count; i++)
         TRY(spill_check((uint64_t)plan_buffer_bytes(run->plan->buffers.items[i])));
     clave_status status = spread_stage(placement, run->results);
-    if (placement_needs_pieces(placement) ||
+    if (placement_needs_chunks(placement) ||
         (status != CLAVE_ERROR_MEMORY && status != CLAVE_ERROR_FORMULA))
         return status;
     placement_note(placement, INFINITY);
@@ -33,21 +33,21 @@ static clave_status execute_pieces(Run *run, const Placement *placement, bool ne
 /* If home fails, the others redo its work, unless that may have overwritten an input. */
 static clave_status execute_timed(Run *run, const Placement *placement, bool needs_drafts)
 {
-    const clave_statistics *statistics = &run->queue->statistics;
-    TRY(queue_finish(run->queue));
+    const clave_statistics *statistics = &run->executor->statistics;
+    TRY(executor_finish(run->executor));
     double start = system_seconds() - statistics->build_seconds;
-    bool is_whole = !placement_has_pieces(placement);
+    bool is_whole = !placement_has_chunks(placement);
     bool can_be_redone = is_whole && !(!run->results && spread_writes_in_place(run->request));
     clave_status status =
-        is_whole ? run_whole(run, needs_drafts) : execute_pieces(run, placement, needs_drafts);
+        is_whole ? run_whole(run, needs_drafts) : execute_chunks(run, placement, needs_drafts);
     if (status == CLAVE_OK)
-        status = queue_finish(run->queue);
+        status = executor_finish(run->executor);
     if (status == CLAVE_OK)
         placement_note(placement, system_seconds() - statistics->build_seconds - start);
     if (status != CLAVE_ERROR_DEVICE || !can_be_redone)
         return status;
-    run->queue->driver->clFinish(run->queue->commands);
-    if (!crew_dismiss(run->context->crew, run->queue, HOME))
+    run->executor->driver->clFinish(run->executor->commands);
+    if (!device_set_drop(run->context->device_set, run->executor, HOME))
         return status;
     drop_results(run);
     return execute_anywhere(run);
@@ -59,36 +59,36 @@ static clave_status execute_anywhere(Run *run)
     bool makes_results = run->results || needs_drafts;
     Placement placement = {run->context, run->request, run->executable,
                            whole_bytes_if_too_many(run, makes_results)};
-    if (placement.whole_bytes && !run->queue->is_lost) {
-        TRY(carried_make_room(run->carried));
+    if (placement.whole_bytes && !run->executor->is_lost) {
+        TRY(evaluation_make_room(run->evaluation));
         placement.whole_bytes = whole_bytes_if_too_many(run, makes_results);
     }
     placement_choose(&placement);
     return placement.trial                    ? execute_timed(run, &placement, needs_drafts)
-           : placement_has_pieces(&placement) ? execute_pieces(run, &placement, needs_drafts)
+           : placement_has_chunks(&placement) ? execute_chunks(run, &placement, needs_drafts)
                                               : run_whole(run, needs_drafts);
 }
 
 static clave_status find_planner(clave_context *context, clave_context **planner)
 {
-    TRY(crew_find_deputy(context->crew, &context->queue));
-    *planner = context->crew->deputy;
+    TRY(device_set_find_fallback(context->device_set, &context->executor));
+    *planner = context->device_set->fallback;
     return CLAVE_OK;
 }
 
-static void close_crew(clave_context *context)
+static void close_device_set(clave_context *context)
 {
-    crew_close(context->crew);
-    free(context->crew);
+    device_set_close(context->device_set);
+    free(context->device_set);
 }
 
 clave_status distribute_work(clave_context *context)
 {
-    static const Distributor distributor = {find_planner, execute_anywhere, close_crew};
-    context->crew = calloc(1, sizeof *context->crew);
-    if (!context->crew)
+    static const Distributor distributor = {find_planner, execute_anywhere, close_device_set};
+    context->device_set = calloc(1, sizeof *context->device_set);
+    if (!context->device_set)
         return FAIL_NO_MEMORY();
-    crew_open(context->crew, &context->queue, context->plans.catalogue);
+    device_set_open(context->device_set, &context->executor, context->plans.catalogue);
     context->distributor = &distributor;
     return CLAVE_OK;
 }

@@ -17,7 +17,7 @@ clave_status hosted_create(clave_type type, const Shape *shape, bool is_file, Ho
 void hosted_release(Hosted *hosted)
 {
     spill_release(hosted->spill);
-    scatter_release(hosted->scatter);
+    shards_release(hosted->shards);
     if (hosted->samples)
         hosted_release(&hosted->samples->keys);
     free(hosted->samples);

@@ -1,18 +1,18 @@
-/* Arrays in host memory, as sweeps read and write them. */
+/* Arrays in host memory, as phases read and write them. */
 #ifndef CLAVE_RUNTIME_MULTI_HOSTED_H
 #define CLAVE_RUNTIME_MULTI_HOSTED_H
 
 #include "compiler/partition/partition.h"
 #include "core/spill.h"
 
-typedef struct Scatter Scatter; /* see shards.h */
+typedef struct Shards Shards;   /* see shards.h */
 typedef struct Samples Samples; /* see merge.h */
 
 typedef struct Hosted {
     Layout layout; /* whose offset is 0 */
     char *first;
-    Spill *spill;     /* NULL if the memory is someone else's, or the scatter's */
-    Scatter *scatter; /* unless NULL, other ranks hold parts of it */
+    Spill *spill;     /* NULL if the memory is someone else's, or the shards' */
+    Shards *shards;   /* unless NULL, other ranks hold parts of it */
     Samples *samples; /* of sorted runs that are scattered */
 } Hosted;
 

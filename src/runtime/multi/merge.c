@@ -1,5 +1,5 @@
 /* Sorted runs are split at an exact rank, by bisecting the keys' values and then sharing out the
- * equal ones. So a piece of the merge has the size that was planned, however the keys are skewed.
+ * equal ones. So a chunk of the merge has the size that was planned, however the keys are skewed.
  *
  * Among ranks this makes a sample sort. All hold the samples, and split those in the same way. That
  * brackets what each needs of every run, so it fetches just that, and splits it exactly at home. */
@@ -96,8 +96,8 @@ clave_status merge_bracket(const Hosted *keys, const Runs *runs, int64_t first, 
                            Stretch *out)
 {
     const Samples *samples = keys->samples;
-    const int64_t *places = runs->sweep->starts.items, *starts = samples ? samples->starts : places;
-    size_t count = sweep_piece_count(runs->sweep);
+    const int64_t *places = runs->phase->starts.items, *starts = samples ? samples->starts : places;
+    size_t count = phase_chunk_count(runs->phase);
     for (size_t i = 0; i < count; i++)
         out[i] = (Stretch){starts[i], starts[i + 1]};
     if (!samples)
@@ -114,7 +114,7 @@ clave_status merge_bracket(const Hosted *keys, const Runs *runs, int64_t first, 
 clave_status merge_collect(const Hosted *to, const Hosted *values, const Hosted *keys,
                            const Runs *runs, int64_t first)
 {
-    Sorted sorted = {keys, runs->twin, runs->sweep->starts.items, sweep_piece_count(runs->sweep)};
+    Sorted sorted = {keys, runs->twin, runs->phase->starts.items, phase_chunk_count(runs->phase)};
     Stretch *stretches = calloc(sorted.count, sizeof *stretches);
     if (!stretches)
         return FAIL_NO_MEMORY();

@@ -12,14 +12,14 @@
 
 /* In bytes a second. */
 static const double BUS_RATE = 2e10;
-/* Opening a device and building for it; planning and handing out the pieces of a shared stage. */
+/* Opening a device and building for it; planning and handing out the chunks of a shared stage. */
 static const double START_SECONDS = 0.3, SHARING_SECONDS = 0.01;
 static const double SHORTEST_MOVED_SECONDS = 0.001;
 /* Sharing has to beat the best device by this much, by a guess and once it has been timed. */
 static const double GUESSED_MARGIN = 1.1, TIMED_MARGIN = 1.03;
 
 enum { TOGETHER = MAX_MEMBERS, WAY_COUNT, RECORD_COUNT = 64 };
-enum { TRIES = 2, RUNS_FOR_EACH_TRY = 4, PIECES_FOR_EACH_MEMBER = 16, MAX_SHORT_PIECES = 4096 };
+enum { TRIES = 2, RUNS_FOR_EACH_TRY = 4, CHUNKS_FOR_EACH_MEMBER = 16, MAX_SHORT_CHUNKS = 4096 };
 /* What is on a device counts for nothing if it is so many times less than what is on the host. */
 enum { NEGLIGIBLE_TIMES = 16 };
 
@@ -48,8 +48,8 @@ static bool is_on_host(const Placement *placement, const PlanBuffer *buffer)
     const Plan *plan = &placement->executable->plan;
     const clave_context *context = placement->context;
     if (buffer->role == BUFFER_OUTPUT && (plan_pauses(plan) || !request->outputs))
-        return context->queue.shares_memory ||
-               ((context->crew->wants_host || request->wants_host) &&
+        return context->executor.shares_memory ||
+               ((context->device_set->wants_host || request->wants_host) &&
                 (!plan_pauses(plan) || plan->graph.pause.has_size));
     const Layout *layout = buffer->role == BUFFER_INPUT ? request->inputs[buffer->index].layout
                                                         : request->outputs[buffer->index];
@@ -76,24 +76,24 @@ static double guess_alone(const Member *member, const Load *load)
            (member->tuning.share_memory ? 0 : load->on_host / BUS_RATE);
 }
 
-static bool is_like_home(const Crew *crew, size_t index)
+static bool is_like_home(const DeviceSet *device_set, size_t index)
 {
-    const Device *device = crew->members[index].device, *home = crew->members[HOME].device;
+    const Device *device = device_set->members[index].device,
+                 *home = device_set->members[HOME].device;
     return device->platform == home->platform && strcmp(device->name, home->name) == 0;
 }
 
 /* Another make of device rounds its maths in its own way, and one kernel must find what another
- * did.
- */
+ * did. */
 static bool is_candidate(const Placement *placement, size_t index)
 {
-    const Crew *crew = placement->context->crew;
+    const DeviceSet *device_set = placement->context->device_set;
     const Plan *plan = &placement->executable->plan;
-    bool has_stages = plan_pauses(plan) || placement->request->carried_count;
+    bool has_stages = plan_pauses(plan) || placement->request->intermediate_count;
     bool is_delicate = plan->effort.repeats_maths || (plan->effort.has_maths && has_stages) ||
                        (plan->is_fast_math && plan->graph.computes_twice);
-    return !crew->members[index].failure &&
-           (!is_delicate || is_like_home(crew, index) || crew->members[HOME].failure);
+    return !device_set->members[index].failure &&
+           (!is_delicate || is_like_home(device_set, index) || device_set->members[HOME].failure);
 }
 
 /* ---- Choosing -------------------------------------------------------------------------------- */
@@ -107,22 +107,22 @@ typedef struct Ways {
 /* Devices of different makes soon meet the limit of the host's memory. */
 static Ways find_ways(const Placement *placement, const Load *load)
 {
-    const Crew *crew = placement->context->crew;
+    const DeviceSet *device_set = placement->context->device_set;
     Ways ways = {0};
     double rate = 0, least = 0;
     size_t count = 0;
-    for (size_t i = 0; i < crew->count; i++) {
+    for (size_t i = 0; i < device_set->count; i++) {
         if (!is_candidate(placement, i))
             continue;
-        ways.guesses[i] = guess_alone(&crew->members[i], load);
+        ways.guesses[i] = guess_alone(&device_set->members[i], load);
         ways.starts[i] =
-            is_like_home(crew, i) && placement->whole_bytes ? 0 : START_SECONDS * (i != HOME);
+            is_like_home(device_set, i) && placement->whole_bytes ? 0 : START_SECONDS * (i != HOME);
         ways.starts[TOGETHER] = fmax(ways.starts[TOGETHER], ways.starts[i]);
         rate += 1 / ways.guesses[i];
-        least = is_like_home(crew, i) ? least : load->on_host / HOST_RATE;
+        least = is_like_home(device_set, i) ? least : load->on_host / HOST_RATE;
         count++;
     }
-    if (crew->shares && count > 1)
+    if (device_set->shares && count > 1)
         ways.guesses[TOGETHER] =
             fmax(1 / rate, least) + (placement->whole_bytes ? 0 : SHARING_SECONDS);
     return ways;
@@ -165,11 +165,11 @@ static size_t choose_way(const Ways *ways, const Record *record)
     return best;
 }
 
-static Record *find_record(Crew *crew, uint64_t hash)
+static Record *find_record(DeviceSet *device_set, uint64_t hash)
 {
-    if (!crew->records)
-        crew->records = calloc(RECORD_COUNT, sizeof *crew->records);
-    Record *record = crew->records ? &crew->records[hash % RECORD_COUNT] : NULL;
+    if (!device_set->records)
+        device_set->records = calloc(RECORD_COUNT, sizeof *device_set->records);
+    Record *record = device_set->records ? &device_set->records[hash % RECORD_COUNT] : NULL;
     if (record && record->hash != hash)
         *record = (Record){hash};
     return record;
@@ -177,13 +177,13 @@ static Record *find_record(Crew *crew, uint64_t hash)
 
 static void choose_members(Placement *placement, const Load *load)
 {
-    Crew *crew = placement->context->crew;
-    Record *record = placement->record = find_record(crew, placement->executable->hash);
+    DeviceSet *device_set = placement->context->device_set;
+    Record *record = placement->record = find_record(device_set, placement->executable->hash);
     const Record *known = record ? record : &(Record){0};
     Ways ways = find_ways(placement, load);
-    bool must_share = crew->members[HOME].tuning.always_share && ways.guesses[TOGETHER] > 0;
+    bool must_share = device_set->members[HOME].tuning.always_share && ways.guesses[TOGETHER] > 0;
     size_t way = must_share ? TOGETHER : choose_way(&ways, known);
-    for (size_t i = 0; i < crew->count; i++)
+    for (size_t i = 0; i < device_set->count; i++)
         placement->seconds[i] = ways.guesses[i] > 0 ? expected(&ways, known, i) : 0;
     placement->is_shared = way == TOGETHER;
     placement->lead = placement->is_shared ? cheapest(&ways, known, MAX_MEMBERS) : way;
@@ -191,33 +191,33 @@ static void choose_members(Placement *placement, const Load *load)
     placement->guess = ways.guesses[way];
 }
 
-static int64_t count_pieces(const Placement *placement, const Load *load)
+static int64_t count_chunks(const Placement *placement, const Load *load)
 {
-    const Crew *crew = placement->context->crew;
-    double count = placement->is_shared ? PIECES_FOR_EACH_MEMBER * (double)crew->count : 1;
-    for (size_t i = 0; i < crew->count; i++) {
-        const Member *member = &crew->members[i];
+    const DeviceSet *device_set = placement->context->device_set;
+    double count = placement->is_shared ? CHUNKS_FOR_EACH_MEMBER * (double)device_set->count : 1;
+    for (size_t i = 0; i < device_set->count; i++) {
+        const Member *member = &device_set->members[i];
         if (member->tuning.watchdog_ms && (i == placement->lead || placement->is_shared))
             count = fmax(count, ceil(1e3 * kernel_load_seconds(&load->kernels, member->device) /
                                      (double)member->tuning.watchdog_ms));
     }
-    return (int64_t)fmin(count, MAX_SHORT_PIECES);
+    return (int64_t)fmin(count, MAX_SHORT_CHUNKS);
 }
 
 void placement_choose(Placement *placement)
 {
-    const Crew *crew = placement->context->crew;
-    const Member *home = &crew->members[HOME];
-    placement->fewest_pieces = 1;
+    const DeviceSet *device_set = placement->context->device_set;
+    const Member *home = &device_set->members[HOME];
+    placement->fewest_chunks = 1;
     placement->seconds[HOME] = 1;
-    if (crew->count == 1 && !home->tuning.watchdog_ms)
+    if (device_set->count == 1 && !home->tuning.watchdog_ms)
         return;
     Load load = find_load(placement);
     bool is_host_data = load.on_device <= fmax(load.on_host / NEGLIGIBLE_TIMES, 1 << 16);
     bool is_long = guess_alone(home, &load) >= SHORTEST_MOVED_SECONDS || home->tuning.always_share;
-    if (crew->count > 1 && (placement_needs_pieces(placement) || (is_host_data && is_long)))
+    if (device_set->count > 1 && (placement_needs_chunks(placement) || (is_host_data && is_long)))
         choose_members(placement, &load);
-    placement->fewest_pieces = count_pieces(placement, &load);
+    placement->fewest_chunks = count_chunks(placement, &load);
 }
 
 /* A time counts at once if it is better, and only bit by bit if it is worse. */

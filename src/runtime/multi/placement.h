@@ -1,4 +1,4 @@
-/* Where a stage runs: whole at home, or in pieces on one device or on several. */
+/* Where a stage runs: whole at home, or in chunks on one device or on several. */
 #ifndef CLAVE_RUNTIME_MULTI_PLACEMENT_H
 #define CLAVE_RUNTIME_MULTI_PLACEMENT_H
 
@@ -12,7 +12,7 @@ typedef struct Placement {
     uint64_t whole_bytes; /* that running it whole would need, if home has no room for that */
     size_t lead;          /* the member that is expected to be quickest alone */
     bool is_shared;       /* the other candidates work too */
-    int64_t fewest_pieces;
+    int64_t fewest_chunks;
     double seconds[MAX_MEMBERS]; /* expected of each alone; 0 for one that is no candidate */
     /* Where its time is to be noted, and the first guess at that; NULL if there was no choice. */
     struct Trial *trial;
@@ -22,16 +22,16 @@ typedef struct Placement {
 
 void placement_choose(Placement *placement);
 
-static inline bool placement_needs_pieces(const Placement *placement)
+static inline bool placement_needs_chunks(const Placement *placement)
 {
     return placement->whole_bytes || placement->request->cluster ||
-           placement->context->queue.is_lost;
+           placement->context->executor.is_lost;
 }
 
-static inline bool placement_has_pieces(const Placement *placement)
+static inline bool placement_has_chunks(const Placement *placement)
 {
-    return placement_needs_pieces(placement) || placement->lead != HOME ||
-           placement->fewest_pieces > 1;
+    return placement_needs_chunks(placement) || placement->lead != HOME ||
+           placement->fewest_chunks > 1;
 }
 
 /* How long it took, building aside; or infinity, if it could not be done that way. */

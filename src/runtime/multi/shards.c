@@ -6,66 +6,66 @@
 
 /* ---- Memory ---------------------------------------------------------------------------------- */
 
-clave_status scatter_create(const clave_cluster *cluster, clave_type type, const Shape *shape,
-                            bool is_file, Hosted *out)
+clave_status shards_create(const clave_cluster *cluster, clave_type type, const Shape *shape,
+                           bool is_file, Hosted *out)
 {
-    Scatter *scatter = calloc(1, sizeof *scatter + ((size_t)cluster->size + 1) * sizeof(int64_t));
-    if (!scatter)
+    Shards *shards = calloc(1, sizeof *shards + ((size_t)cluster->size + 1) * sizeof(int64_t));
+    if (!shards)
         return FAIL_NO_MEMORY();
-    *out = (Hosted){layout_dense(type, shape), .scatter = scatter_retain(scatter)};
+    *out = (Hosted){layout_dense(type, shape), .shards = shards_retain(shards)};
     TRY(spill_create_sparse((uint64_t)(shape_size(shape) * type_info[type].size), is_file,
-                            &scatter->spill));
-    out->first = scatter->spill->bytes;
+                            &shards->spill));
+    out->first = shards->spill->bytes;
     return CLAVE_OK;
 }
 
-Scatter *scatter_retain(Scatter *scatter)
+Shards *shards_retain(Shards *shards)
 {
-    if (scatter)
-        scatter->references++;
-    return scatter;
+    if (shards)
+        shards->references++;
+    return shards;
 }
 
-void scatter_release(void *scatter)
+void shards_release(void *shards)
 {
-    Scatter *own = scatter;
+    Shards *own = shards;
     if (!own || --own->references)
         return;
     spill_release(own->spill);
     free(own);
 }
 
-clave_status scatter_lend(const Hosted *whole, Array *out)
+clave_status shards_lend(const Hosted *whole, Array *out)
 {
-    TRY(array_borrow_remote(whole->layout, whole->first, (Lender){scatter_release, whole->scatter},
+    TRY(array_borrow_remote(whole->layout, whole->first, (Lender){shards_release, whole->shards},
                             out));
-    scatter_retain(whole->scatter);
+    shards_retain(whole->shards);
     return CLAVE_OK;
 }
 
-Scatter *scatter_of(const Array *array)
+Shards *shards_of(const Array *array)
 {
     const Lender *lender = &array->storage->lender;
-    return lender->release == scatter_release ? lender->owner : NULL;
+    return lender->release == shards_release ? lender->owner : NULL;
 }
 
 /* Leaves what of the box is in the rank's slab, and is false if that is nothing. */
 static bool clip_to_slab(const Hosted *whole, int32_t rank, Box *box)
 {
-    const Scatter *scatter = whole->scatter;
-    int64_t start = scatter->starts[rank], end = scatter->starts[rank + 1];
+    const Shards *shards = whole->shards;
+    int64_t start = shards->starts[rank], end = shards->starts[rank + 1];
     if (box->shape.rank == 0)
         return start < end;
-    start = max_i64(start, box->starts[scatter->axis]);
-    end = min_i64(end, box_end(box, scatter->axis));
-    *box = box_along(*box, scatter->axis, start, max_i64(start, end));
+    start = max_i64(start, box->starts[shards->axis]);
+    end = min_i64(end, box_end(box, shards->axis));
+    *box = box_along(*box, shards->axis, start, max_i64(start, end));
     return shape_size(&box->shape) > 0;
 }
 
 /* Huge pages would fill the gaps in a box, so only a file needs those reserved. */
 static clave_status reserve(const Hosted *whole, const Box *box)
 {
-    const Spill *spill = whole->scatter->spill;
+    const Spill *spill = whole->shards->spill;
     Hosted part = hosted_part(whole, box);
     size_t bytes = (size_t)layout_extent(&part.layout).count * clave_type_size(part.layout.type);
     return hosted_is_solid(&part) || spill->sparse_file != NO_HANDLE
@@ -73,7 +73,7 @@ static clave_status reserve(const Hosted *whole, const Box *box)
                : CLAVE_OK;
 }
 
-clave_status scatter_reserve_slab(const Hosted *whole, int32_t rank)
+clave_status shards_reserve_slab(const Hosted *whole, int32_t rank)
 {
     Box slab = {whole->layout.shape};
     return clip_to_slab(whole, rank, &slab) ? reserve(whole, &slab) : CLAVE_OK;
@@ -202,8 +202,8 @@ static void fetch_all(void *state)
     repack(fetch, fetch->asked, received, false);
 }
 
-clave_status scatter_fetch(clave_cluster *cluster, const Hosted *arrays, const Want *wants,
-                           size_t count)
+clave_status shards_fetch(clave_cluster *cluster, const Hosted *arrays, const Want *wants,
+                          size_t count)
 {
     Fetch fetch = {cluster, arrays, wants, count};
     clave_status status = arena_attempt(&fetch.arena, fetch_all, &fetch);
@@ -211,7 +211,7 @@ clave_status scatter_fetch(clave_cluster *cluster, const Hosted *arrays, const W
     return status;
 }
 
-clave_status scatter_fetch_whole(clave_cluster *cluster, const Hosted *whole)
+clave_status shards_fetch_whole(clave_cluster *cluster, const Hosted *whole)
 {
-    return scatter_fetch(cluster, whole, &(Want){0, {whole->layout.shape}}, 1);
+    return shards_fetch(cluster, whole, &(Want){0, {whole->layout.shape}}, 1);
 }

@@ -1,5 +1,5 @@
 /* An array of which each rank holds a slab. Every rank has addresses for the whole, and memory only
- * behind its own slab and what it has fetched. So pieces find their windows as on one machine. */
+ * behind its own slab and what it has fetched. So chunks find their windows as on one machine. */
 #ifndef CLAVE_RUNTIME_MULTI_SHARDS_H
 #define CLAVE_RUNTIME_MULTI_SHARDS_H
 
@@ -9,7 +9,7 @@
 #include <clave/unstable/cluster.h>
 #include <stdatomic.h>
 
-struct Scatter {
+struct Shards {
     atomic_size_t references;
     Spill *spill;
     int64_t axis;
@@ -17,16 +17,16 @@ struct Scatter {
 };
 
 /* The caller fills in the axis and the starts, and then reserves its slab. */
-clave_status scatter_create(const clave_cluster *cluster, clave_type type, const Shape *shape,
-                            bool is_file, Hosted *out);
-clave_status scatter_reserve_slab(const Hosted *whole, int32_t rank);
-Scatter *scatter_retain(Scatter *scatter);
-/* Takes a Scatter, or NULL, as a lender's release does. */
-void scatter_release(void *scatter);
+clave_status shards_create(const clave_cluster *cluster, clave_type type, const Shape *shape,
+                           bool is_file, Hosted *out);
+clave_status shards_reserve_slab(const Hosted *whole, int32_t rank);
+Shards *shards_retain(Shards *shards);
+/* Takes Shards, or NULL, as a lender's release does. */
+void shards_release(void *shards);
 
-/* An array that shares the scatter; and the way back, which gives NULL for any other array. */
-clave_status scatter_lend(const Hosted *whole, Array *out);
-Scatter *scatter_of(const Array *array);
+/* An array that shares the shards; and the way back, which gives NULL for any other array. */
+clave_status shards_lend(const Hosted *whole, Array *out);
+Shards *shards_of(const Array *array);
 
 typedef struct Want {
     int64_t array; /* an index that means the same on every rank */
@@ -34,8 +34,8 @@ typedef struct Want {
 } Want;
 
 /* Brings the boxes from the ranks that hold them, and serves those ranks' own wants. */
-clave_status scatter_fetch(clave_cluster *cluster, const Hosted *arrays, const Want *wants,
-                           size_t count);
-clave_status scatter_fetch_whole(clave_cluster *cluster, const Hosted *whole);
+clave_status shards_fetch(clave_cluster *cluster, const Hosted *arrays, const Want *wants,
+                          size_t count);
+clave_status shards_fetch_whole(clave_cluster *cluster, const Hosted *whole);
 
 #endif

@@ -9,12 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Below these, smaller pieces are not tried: planning them would take too long. */
-enum { SMALLEST_TRIED_PIECE_BYTES = 256, ELEMENTS_FOR_EACH_TRIED_BYTE = 256 };
+/* Below these, smaller chunks are not tried: planning them would take too long. */
+enum { SMALLEST_TRIED_CHUNK_BYTES = 256, ELEMENTS_FOR_EACH_TRIED_BYTE = 256 };
 
-typedef struct Stage {
-    Shift shift;
-    Queue *queue;
+typedef struct ChunkedStage {
+    Dispatcher dispatcher;
+    Executor *executor;
     const Request *request;
     clave_cluster *cluster; /* or NULL */
     Terms terms;
@@ -22,83 +22,83 @@ typedef struct Stage {
     Hosted *arrays;
     size_t array_count;
     int64_t spare_memory; /* on the host */
-} Stage;
+} ChunkedStage;
 
 /* ---- Planning -------------------------------------------------------------------------------- */
 
-static clave_status plan_for(Stage *stage, const Terms *terms)
+static clave_status plan_for(ChunkedStage *stage, const Terms *terms)
 {
     partition_free(&stage->partition);
-    return partition_make(&stage->partition, stage->shift.placement->context->plans.catalogue,
+    return partition_make(&stage->partition, stage->dispatcher.placement->context->plans.catalogue,
                           &terms->target, stage->request, terms->grain);
 }
 
-/* The size of the pieces also decides which sweeps there are, so a smaller one may do where a
- * larger does not. All that a lower limit would have tried are tried, so more memory never fails.
- */
-static bool plan_smaller(Stage *stage)
+/* The size of the chunks also decides which phases there are, so a smaller one may do where a
+ * larger does not. All that a lower limit would have tried are tried, so more memory never
+ * fails. */
+static bool plan_smaller(ChunkedStage *stage)
 {
     Terms *terms = &stage->terms;
-    int64_t least = max_i64(SMALLEST_TRIED_PIECE_BYTES,
+    int64_t least = max_i64(SMALLEST_TRIED_CHUNK_BYTES,
                             stage->partition.largest_elements / ELEMENTS_FOR_EACH_TRIED_BYTE);
-    while ((terms->grain.piece_bytes = piece_size_below(terms->grain.piece_bytes)) >= least) {
+    while ((terms->grain.chunk_bytes = chunk_size_below(terms->grain.chunk_bytes)) >= least) {
         if (plan_for(stage, terms) == CLAVE_OK)
             return true;
     }
     return false;
 }
 
-static clave_status fail_to_cut(const Stage *stage)
+static clave_status fail_to_cut(const ChunkedStage *stage)
 {
-    uint64_t whole_bytes = stage->shift.placement->whole_bytes;
+    uint64_t whole_bytes = stage->dispatcher.placement->whole_bytes;
     uint64_t smallest = (uint64_t)stage->partition.smallest_bytes / 3 * 4;
     uint64_t needed =
         whole_bytes && whole_bytes < smallest && !stage->cluster ? whole_bytes : smallest;
     needed += needed / 16; /* so that it is still enough once it is rounded */
     return FAIL(CLAVE_ERROR_MEMORY,
-                "out of device memory: this cannot be cut into small enough pieces. It needs %s, "
+                "out of device memory: this cannot be cut into small enough chunks. It needs %s, "
                 "and %s is free; %s%s",
-                byte_count(needed).text, byte_count(buffer_room(stage->queue)).text,
-                stage->queue->memory_limit ? "raise --memory-limit"
-                                           : "use smaller arrays or a narrower type",
+                byte_count(needed).text, byte_count(buffer_room(stage->executor)).text,
+                stage->executor->memory_limit ? "raise --memory-limit"
+                                              : "use smaller arrays or a narrower type",
                 clave_last_error());
 }
 
-static clave_status plan_smaller_or_refuse(Stage *stage)
+static clave_status plan_smaller_or_refuse(ChunkedStage *stage)
 {
     clave_status status = fail_to_cut(stage);
     char *refusal = strdup(clave_last_error());
-    if (refusal && placement_needs_pieces(stage->shift.placement))
+    if (refusal && placement_needs_chunks(stage->dispatcher.placement))
         status = plan_smaller(stage) ? CLAVE_OK : FAIL(status, "%s", refusal);
     free(refusal);
     return status;
 }
 
 /* Not if the work only moves to one device that reads host memory where it lies. */
-static bool gains_from_short_pieces(const Stage *stage)
+static bool gains_from_short_chunks(const ChunkedStage *stage)
 {
-    const Placement *placement = stage->shift.placement;
-    const Crew *crew = placement->context->crew;
-    return placement_needs_pieces(placement) || placement->is_shared || stage->cluster ||
-           !crew->members[placement->lead].tuning.share_memory;
+    const Placement *placement = stage->dispatcher.placement;
+    const DeviceSet *device_set = placement->context->device_set;
+    return placement_needs_chunks(placement) || placement->is_shared || stage->cluster ||
+           !device_set->members[placement->lead].tuning.share_memory;
 }
 
-/* Short pieces overlap best. What has none that short gets one worker, and all the memory. */
-static clave_status plan_pieces(Stage *stage)
+/* Short chunks overlap best. What has none that short gets one worker, and all the memory. */
+static clave_status plan_chunks(ChunkedStage *stage)
 {
-    const Placement *placement = stage->shift.placement;
+    const Placement *placement = stage->dispatcher.placement;
     Terms *terms = &stage->terms;
-    terms->target = placement->context->crew->members[placement->lead].tuning.target;
-    stage->shift.is_roomy = !gains_from_short_pieces(stage);
-    terms->grain = (Grain){shift_piece_bytes(&stage->shift, stage->shift.is_roomy),
-                           placement->fewest_pieces, placement->is_shared};
-    terms->roomiest_bytes = shift_piece_bytes(&stage->shift, true);
+    terms->target = placement->context->device_set->members[placement->lead].tuning.target;
+    stage->dispatcher.is_roomy = !gains_from_short_chunks(stage);
+    terms->grain = (Grain){dispatcher_chunk_bytes(&stage->dispatcher, stage->dispatcher.is_roomy),
+                           placement->fewest_chunks, placement->is_shared};
+    terms->roomiest_bytes = dispatcher_chunk_bytes(&stage->dispatcher, true);
     if (stage->cluster)
         TRY(ranks_settle_terms(stage->cluster, terms));
     clave_status status = plan_for(stage, terms);
     if (status == CLAVE_ERROR_MEMORY) {
-        stage->shift.is_roomy = true;
-        terms->grain.piece_bytes = terms->roomiest_bytes;
+        stage->dispatcher.is_roomy = true;
+        terms->grain.chunk_bytes = terms->roomiest_bytes;
         status = plan_for(stage, terms);
     }
     if (status == CLAVE_ERROR_MEMORY && stage->partition.smallest_bytes != INT64_MAX)
@@ -111,31 +111,31 @@ static clave_status plan_pieces(Stage *stage)
 /* ---- Arrays on the host ---------------------------------------------------------------------- */
 
 /* False if they must go to a file. */
-static bool claim_memory(Stage *stage, int64_t bytes)
+static bool claim_memory(ChunkedStage *stage, int64_t bytes)
 {
     bool fits = bytes <= stage->spare_memory;
     stage->spare_memory -= fits ? bytes : 0;
     return fits;
 }
 
-static clave_status create(Stage *stage, clave_type type, const Shape *shape, Hosted *out)
+static clave_status create(ChunkedStage *stage, clave_type type, const Shape *shape, Hosted *out)
 {
     return hosted_create(type, shape,
                          !claim_memory(stage, shape_size(shape) * type_info[type].size), out);
 }
 
-/* A rank may fetch as much again as its share, or all of a row for each piece. */
-static clave_status create_store(Stage *stage, const Sweep *sweep, size_t index)
+/* A rank may fetch as much again as its share, or all of a row for each chunk. */
+static clave_status create_store(ChunkedStage *stage, const Phase *phase, size_t index)
 {
-    const Node *store = sweep->stores.items[index];
+    const Node *store = phase->stores.items[index];
     Hosted *out = &stage->arrays[store->input];
     if (!stage->cluster)
         return out->first ? CLAVE_OK : create(stage, store->type, &store->shape, out);
     int64_t bytes = shape_size(&store->shape) * type_info[store->type].size;
-    if (sweep_places(sweep, index))
+    if (phase_places(phase, index))
         bytes = min_i64(bytes, 2 * divide_up(bytes, min_i64(stage->cluster->size,
-                                                            (int64_t)sweep_piece_count(sweep))));
-    return ranks_create_store(stage->cluster, sweep, index, !claim_memory(stage, bytes), out);
+                                                            (int64_t)phase_chunk_count(phase))));
+    return ranks_create_store(stage->cluster, phase, index, !claim_memory(stage, bytes), out);
 }
 
 /* Its `first` is NULL if the host cannot address the array. */
@@ -146,10 +146,10 @@ static Hosted hosted_over(const Array *array)
     return hosted;
 }
 
-static clave_status host_input(Stage *stage, const Array *array, Hosted *out)
+static clave_status host_input(ChunkedStage *stage, const Array *array, Hosted *out)
 {
     *out = hosted_over(array);
-    out->scatter = scatter_retain(scatter_of(array));
+    out->shards = shards_retain(shards_of(array));
     if (out->first || array_bytes(array) == 0)
         return CLAVE_OK;
     Layout layout = out->layout;
@@ -158,7 +158,7 @@ static clave_status host_input(Stage *stage, const Array *array, Hosted *out)
     TRY(create(stage, layout.type, &(Shape){1, {extent.count}}, out));
     out->layout = layout;
     out->first += (array->layout.offset - extent.first) * size;
-    return transfer_download(stage->queue, array->storage->buffer, (size_t)(extent.first * size),
+    return transfer_download(stage->executor, array->storage->buffer, (size_t)(extent.first * size),
                              out->spill->bytes, out->spill->size);
 }
 
@@ -174,7 +174,7 @@ static bool overlap_on_host(const Hosted *a, const Hosted *b)
 static bool is_also_read(const Request *request, const Array *output)
 {
     Hosted place = hosted_over(output);
-    for (size_t i = 0; i < request->input_count + request->carried_count; i++) {
+    for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {
         if (request->inputs[i].kind != INPUT_ARRAY)
             continue;
         const Array *input = array_of(request->inputs[i].layout);
@@ -196,7 +196,7 @@ bool spread_writes_in_place(const Request *request)
 }
 
 /* All at once, so that what cannot fit is refused before any work. */
-static clave_status host_arrays(Stage *stage, bool has_outputs)
+static clave_status host_arrays(ChunkedStage *stage, bool has_outputs)
 {
     const Partition *partition = &stage->partition;
     const Request *request = stage->request;
@@ -209,38 +209,38 @@ static clave_status host_arrays(Stage *stage, bool has_outputs)
     for (size_t i = 0; has_outputs && i < partition->whole.output_count; i++) {
         const Node *store = partition->results[i].node;
         const Array *output = array_of(request->outputs[i]);
-        /* Pieces write an output where it lies, if the host can reach it. */
+        /* Chunks write an output where it lies, if the host can reach it. */
         if (shape_size(&store->shape) > 0 && !is_also_read(request, output))
             stage->arrays[store->input] = hosted_over(output);
     }
-    for (size_t i = 0; i < partition->sweeps.count; i++) {
-        const Sweep *sweep = partition->sweeps.items[i];
-        for (size_t store = 0; store < sweep->stores.count; store++)
-            TRY(create_store(stage, sweep, store));
+    for (size_t i = 0; i < partition->phases.count; i++) {
+        const Phase *phase = partition->phases.items[i];
+        for (size_t store = 0; store < phase->stores.count; store++)
+            TRY(create_store(stage, phase, store));
     }
     return CLAVE_OK;
 }
 
-/* ---- Sweeping -------------------------------------------------------------------------------- */
+/* ---- Running phases -------------------------------------------------------------------------- */
 
-/* Of this rank's pieces; or, for the next rank, the end of them. */
-static size_t first_piece(const Stage *stage, const Sweep *sweep, int32_t ranks_on)
+/* Of this rank's chunks; or, for the next rank, the end of them. */
+static size_t first_chunk(const ChunkedStage *stage, const Phase *phase, int32_t ranks_on)
 {
-    return ranks_first_piece(stage->cluster, (stage->cluster ? stage->cluster->rank : 0) + ranks_on,
-                             sweep);
+    return ranks_first_chunk(stage->cluster, (stage->cluster ? stage->cluster->rank : 0) + ranks_on,
+                             phase);
 }
 
-/* Moves each piece's values up to those before, and leaves the total as the first count. */
-static clave_status close_gaps(const Stage *stage, const Sweep *sweep)
+/* Moves each chunk's values up to those before, and leaves the total as the first count. */
+static clave_status close_gaps(const ChunkedStage *stage, const Phase *phase)
 {
-    Hosted *counts = &stage->arrays[sweep->stores.items[0]->input];
-    const Hosted *values = &stage->arrays[sweep->stores.items[1]->input];
+    Hosted *counts = &stage->arrays[phase->stores.items[0]->input];
+    const Hosted *values = &stage->arrays[phase->stores.items[1]->input];
     if (stage->cluster)
-        TRY(ranks_share_counts(stage->cluster, sweep, counts, values));
+        TRY(ranks_share_counts(stage->cluster, phase, counts, values));
     int64_t *each = (int64_t *)counts->first, total = 0, size = type_info[values->layout.type].size;
-    for (size_t i = 0; i < sweep_piece_count(sweep); total += each[i++]) {
-        if (i >= first_piece(stage, sweep, 0) && i < first_piece(stage, sweep, 1))
-            memmove(values->first + total * size, values->first + sweep->starts.items[i] * size,
+    for (size_t i = 0; i < phase_chunk_count(phase); total += each[i++]) {
+        if (i >= first_chunk(stage, phase, 0) && i < first_chunk(stage, phase, 1))
+            memmove(values->first + total * size, values->first + phase->starts.items[i] * size,
                     (size_t)(each[i] * size));
     }
     each[0] = total;
@@ -248,76 +248,76 @@ static clave_status close_gaps(const Stage *stage, const Sweep *sweep)
     return CLAVE_OK;
 }
 
-static clave_status run_sweep(Stage *stage, const Sweep *sweep)
+static clave_status run_phase(ChunkedStage *stage, const Phase *phase)
 {
     const Partition *partition = &stage->partition;
     if (stage->cluster)
-        TRY(ranks_fetch_windows(stage->cluster, partition, sweep, stage->arrays));
-    TRY(shift_sweep(&stage->shift, sweep, first_piece(stage, sweep, 0),
-                    first_piece(stage, sweep, 1)));
+        TRY(ranks_fetch_windows(stage->cluster, partition, phase, stage->arrays));
+    TRY(dispatcher_phase(&stage->dispatcher, phase, first_chunk(stage, phase, 0),
+                         first_chunk(stage, phase, 1)));
     if (stage->cluster)
-        TRY(ranks_share_samples(stage->cluster, partition, sweep, stage->arrays));
-    if (sweep->kind == SWEEP_PACKED)
-        TRY(close_gaps(stage, sweep));
+        TRY(ranks_share_samples(stage->cluster, partition, phase, stage->arrays));
+    if (phase->kind == PHASE_PACKED)
+        TRY(close_gaps(stage, phase));
     for (size_t store = 0; store < partition->stores.count; store++) {
-        if (partition->stores.items[store].last_sweep == sweep->number)
+        if (partition->stores.items[store].last_phase == phase->number)
             hosted_release(&stage->arrays[partition->first_store + store]);
     }
     return CLAVE_OK;
 }
 
-static clave_status run_sweeps(Stage *stage)
+static clave_status run_phases(ChunkedStage *stage)
 {
-    Sweep *const *sweeps = stage->partition.sweeps.items;
-    for (size_t i = 0; i < stage->partition.sweeps.count; i++)
-        stage->shift.piece_count +=
-            first_piece(stage, sweeps[i], 1) - first_piece(stage, sweeps[i], 0);
-    for (size_t i = 0; i < stage->partition.sweeps.count; i++)
-        TRY(run_sweep(stage, sweeps[i]));
+    Phase *const *phases = stage->partition.phases.items;
+    for (size_t i = 0; i < stage->partition.phases.count; i++)
+        stage->dispatcher.chunk_count +=
+            first_chunk(stage, phases[i], 1) - first_chunk(stage, phases[i], 0);
+    for (size_t i = 0; i < stage->partition.phases.count; i++)
+        TRY(run_phase(stage, phases[i]));
     return CLAVE_OK;
 }
 
 /* ---- Results --------------------------------------------------------------------------------- */
 
-static clave_status hand_over(Stage *stage, const Result *result, Array *out)
+static clave_status hand_over(ChunkedStage *stage, const Result *result, Array *out)
 {
-    Queue *queue = stage->queue;
+    Executor *executor = stage->executor;
     const Node *node = result->node;
     if (shape_size(&node->shape) == 0) {
-        TRY(array_allocate(queue, node->type, &node->shape, out));
+        TRY(array_allocate(executor, node->type, &node->shape, out));
     } else if (stage->cluster) {
         const Hosted *store = &stage->arrays[node->input];
         /* It may be a size, which every rank must know. */
         if (shape_size(&store->layout.shape) == 1)
-            TRY(scatter_fetch_whole(stage->cluster, store));
-        TRY(scatter_lend(store, out));
+            TRY(shards_fetch_whole(stage->cluster, store));
+        TRY(shards_lend(store, out));
     } else {
         Hosted *store = &stage->arrays[node->input];
-        TRY(array_borrow(queue, store->layout, store->first, (Lender){spill_release, store->spill},
-                         out));
+        TRY(array_borrow(executor, store->layout, store->first,
+                         (Lender){spill_release, store->spill}, out));
         store->spill = NULL;
     }
     return result->categories ? categories_share(result->categories, &out->storage->categories)
                               : CLAVE_OK;
 }
 
-/* Fills an output that the pieces could not write. One on the device may have gaps, to keep. */
-static clave_status deliver(Stage *stage, const Node *store, const Array *output)
+/* Fills an output that the chunks could not write. One on the device may have gaps, to keep. */
+static clave_status deliver(ChunkedStage *stage, const Node *store, const Array *output)
 {
     array_note_written(output, &(DeferredErrors){0});
     const Hosted *made = shape_size(&store->shape) ? &stage->arrays[store->input] : NULL;
     if (!made || !made->spill)
         return CLAVE_OK;
-    Queue *queue = stage->queue;
+    Executor *executor = stage->executor;
     if (layout_is_dense(&output->layout))
-        return array_upload(queue, output, made->first);
+        return array_upload(executor, output, made->first);
     Hosted place;
     clave_status status = host_input(stage, output, &place);
     if (status == CLAVE_OK)
         hosted_copy(&place, made);
     size_t start = (size_t)layout_extent(&output->layout).first * clave_type_size(store->type);
     if (status == CLAVE_OK && place.spill)
-        status = transfer_upload(queue, output->storage->buffer, start, place.spill->bytes,
+        status = transfer_upload(executor, output->storage->buffer, start, place.spill->bytes,
                                  place.spill->size);
     hosted_release(&place);
     return status;
@@ -325,33 +325,33 @@ static clave_status deliver(Stage *stage, const Node *store, const Array *output
 
 /* ---- One stage ------------------------------------------------------------------------------- */
 
-/* Pieces run on other queues, and read the inputs from the host. */
+/* Chunks run on other executors, and read the inputs from the host. */
 static clave_status settle_inputs(clave_context *context, const Request *request)
 {
-    TRY(queue_finish(&context->queue));
-    for (size_t i = 0; i < request->input_count + request->carried_count; i++) {
+    TRY(executor_finish(&context->executor));
+    for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {
         if (request->inputs[i].kind != INPUT_ARRAY)
             continue;
         const Array *array = array_of(request->inputs[i].layout);
-        TRY(faults_check(&context->faults, &context->queue, &array->storage->deferred));
-        mirror_close(&context->queue, array);
+        TRY(faults_check(&context->faults, &context->executor, &array->storage->deferred));
+        mirror_close(&context->executor, array);
     }
-    buffer_empty_pool(&context->queue);
+    buffer_empty_pool(&context->executor);
     return CLAVE_OK;
 }
 
-static clave_status work_through(Stage *stage, Array *const *results)
+static clave_status work_through(ChunkedStage *stage, Array *const *results)
 {
     const Partition *partition = &stage->partition;
-    TRY(settle_inputs(stage->shift.placement->context, stage->request));
-    TRY(plan_pieces(stage));
+    TRY(settle_inputs(stage->dispatcher.placement->context, stage->request));
+    TRY(plan_chunks(stage));
     size_t count = partition->first_store + partition->stores.count;
-    stage->shift.arrays = stage->arrays = calloc(count + 1, sizeof *stage->arrays);
+    stage->dispatcher.arrays = stage->arrays = calloc(count + 1, sizeof *stage->arrays);
     if (!stage->arrays)
         return FAIL_NO_MEMORY();
     stage->array_count = count;
     TRY(host_arrays(stage, !results));
-    TRY(run_sweeps(stage));
+    TRY(run_phases(stage));
     for (size_t i = 0; i < partition->whole.output_count; i++) {
         if (results)
             TRY(hand_over(stage, &partition->results[i], results[i]));
@@ -364,14 +364,14 @@ static clave_status work_through(Stage *stage, Array *const *results)
 clave_status spread_stage(const Placement *placement, Array *const *results)
 {
     const Request *request = placement->request;
-    Queue *queue = &placement->context->queue;
-    Stage stage = {{placement, &stage.partition}, queue, request, request->cluster};
+    Executor *executor = &placement->context->executor;
+    ChunkedStage stage = {{placement, &stage.partition}, executor, request, request->cluster};
     int64_t neighbours = request->cluster ? request->cluster->node_size : 1;
     stage.spare_memory =
-        min_i64(queue->tuning.host_bytes, (int64_t)(spill_free_memory() / 2) / neighbours);
-    shift_begin(&stage.shift);
+        min_i64(executor->tuning.host_bytes, (int64_t)(spill_free_memory() / 2) / neighbours);
+    dispatcher_begin(&stage.dispatcher);
     clave_status status = work_through(&stage, results);
-    shift_end(&stage.shift);
+    dispatcher_end(&stage.dispatcher);
     for (size_t i = 0; i < stage.array_count; i++)
         hosted_release(&stage.arrays[i]);
     free(stage.arrays);

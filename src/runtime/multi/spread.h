@@ -1,4 +1,4 @@
-/* Running one stage of a request in pieces. The caller holds the context's lock. */
+/* Running one stage of a request in chunks. The caller holds the context's lock. */
 #ifndef CLAVE_RUNTIME_MULTI_SPREAD_H
 #define CLAVE_RUNTIME_MULTI_SPREAD_H
 
@@ -8,7 +8,7 @@
  * if that is NULL, into the request's outputs. */
 clave_status spread_stage(const Placement *placement, Array *const *results);
 
-/* Whether any of the request's outputs shares memory with an input. Pieces write such an output
+/* Whether any of the request's outputs shares memory with an input. Chunks write such an output
  * only when all are done. */
 bool spread_writes_in_place(const Request *request);
 

@@ -1,4 +1,4 @@
-/* A piece borrows its windows and its parts of the stores. So a CPU works on them where they lie,
+/* A chunk borrows its windows and its parts of the stores. So a CPU works on them where they lie,
  * and any other device moves them as it does all borrowed memory. */
 #include "runtime/multi/worker.h"
 
@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* One of a piece's inputs or results. */
+/* One of a chunk's inputs or results. */
 typedef struct Loan {
     Hosted place;
     Hosted packed; /* a dense copy, where the place has gaps */
@@ -17,7 +17,7 @@ typedef struct Loan {
 
 typedef struct Task {
     clave_context *worker;
-    Piece piece;
+    Chunk chunk;
     size_t number;
     const Hosted *arrays;
     Mutex *building;
@@ -35,12 +35,13 @@ static clave_status pack(Loan *loan)
 static clave_status lend(const Task *task, Loan *loan)
 {
     const Hosted *lent = loan->packed.spill ? &loan->packed : &loan->place;
-    return array_borrow(&task->worker->queue, lent->layout, lent->first, (Lender){0}, &loan->array);
+    return array_borrow(&task->worker->executor, lent->layout, lent->first, (Lender){0},
+                        &loan->array);
 }
 
 static clave_status lend_window(Task *task, size_t index)
 {
-    const InputWindow *window = &task->piece.windows.items[index];
+    const InputWindow *window = &task->chunk.windows.items[index];
     const Hosted *whole = &task->arrays[window->input->input];
     const Runs *runs = window->input->settings;
     Loan *loan = &task->inputs[index];
@@ -48,21 +49,21 @@ static clave_status lend_window(Task *task, size_t index)
     if (runs || !hosted_is_solid(&loan->place))
         TRY(pack(loan));
     if (runs)
-        TRY(merge_collect(&loan->packed, whole, &task->arrays[runs->sweep->stores.items[0]->input],
+        TRY(merge_collect(&loan->packed, whole, &task->arrays[runs->phase->stores.items[0]->input],
                           runs, box_first(&window->box, &whole->layout.shape)));
     else if (loan->packed.spill)
         hosted_copy(&loan->packed, &loan->place);
-    task->piece.inputs[index].layout = &loan->array.layout;
+    task->chunk.inputs[index].layout = &loan->array.layout;
     return lend(task, loan);
 }
 
 static Hosted place_of_result(const Task *task, size_t index)
 {
-    const Sweep *sweep = task->piece.sweep;
-    const Hosted *store = &task->arrays[sweep->stores.items[index]->input];
-    if (sweep_places(sweep, index))
-        return hosted_part(store, &task->piece.box);
-    const Node *result = task->piece.results[index].node;
+    const Phase *phase = task->chunk.phase;
+    const Hosted *store = &task->arrays[phase->stores.items[index]->input];
+    if (phase_places(phase, index))
+        return hosted_part(store, &task->chunk.box);
+    const Node *result = task->chunk.results[index].node;
     size_t bytes = (size_t)shape_size(&result->shape) * clave_type_size(result->type);
     return (Hosted){layout_dense(result->type, &result->shape),
                     store->first + task->number * bytes};
@@ -76,7 +77,7 @@ static clave_status prepare(Task *task)
     double start = system_seconds();
     mutex_lock(task->building);
     clave_status status =
-        plan_cache_find(&worker->plans, &worker->queue, &task->piece.request, &executable);
+        plan_cache_find(&worker->plans, &worker->executor, &task->chunk.request, &executable);
     mutex_unlock(task->building);
     task->build_seconds = system_seconds() - start;
     return status;
@@ -85,13 +86,13 @@ static clave_status prepare(Task *task)
 static clave_status finish(const Task *task)
 {
     clave_context *worker = task->worker;
-    TRY(queue_finish(&worker->queue));
-    return faults_check_all(&worker->faults, &worker->queue);
+    TRY(executor_finish(&worker->executor));
+    return faults_check_all(&worker->faults, &worker->executor);
 }
 
 static clave_status run_in_place(Task *task)
 {
-    Request *request = &task->piece.request;
+    Request *request = &task->chunk.request;
     for (size_t i = 0; i < request->result_count; i++) {
         Loan *loan = &task->results[i];
         if (!hosted_is_solid(&loan->place))
@@ -113,30 +114,30 @@ static clave_status run_in_place(Task *task)
 /* Only the values that were chosen come back. */
 static clave_status run_selection(Task *task)
 {
-    Queue *queue = &task->worker->queue;
+    Executor *executor = &task->worker->executor;
     Loan *count = &task->results[0], *values = &task->results[1];
     TRY(prepare(task));
-    TRY(run_to_new(task->worker, &task->piece.request, NULL,
+    TRY(run_to_new(task->worker, &task->chunk.request, NULL,
                    (Array *[]){&count->array, &values->array}));
     TRY(finish(task));
-    TRY(array_download(queue, &count->array, count->place.first));
+    TRY(array_download(executor, &count->array, count->place.first));
     values->array.layout.shape.lengths[0] = *(const int64_t *)count->place.first;
-    return array_download(queue, &values->array, values->place.first);
+    return array_download(executor, &values->array, values->place.first);
 }
 
 static clave_status run_task(Task *task)
 {
-    for (size_t i = 0; i < task->piece.windows.count; i++)
+    for (size_t i = 0; i < task->chunk.windows.count; i++)
         TRY(lend_window(task, i));
-    for (size_t i = 0; i < task->piece.request.result_count; i++)
+    for (size_t i = 0; i < task->chunk.request.result_count; i++)
         task->results[i].place = place_of_result(task, i);
-    return task->piece.sweep->kind == SWEEP_PACKED ? run_selection(task) : run_in_place(task);
+    return task->chunk.phase->kind == PHASE_PACKED ? run_selection(task) : run_in_place(task);
 }
 
 static clave_status run_with_loans(Task *task)
 {
-    Queue *queue = &task->worker->queue;
-    size_t results = task->piece.request.result_count, count = task->piece.windows.count + results;
+    Executor *executor = &task->worker->executor;
+    size_t results = task->chunk.request.result_count, count = task->chunk.windows.count + results;
     Loan *loans = calloc(count, sizeof *loans);
     task->outputs = calloc(results, sizeof *task->outputs);
     clave_status status = loans && task->outputs ? CLAVE_OK : FAIL_NO_MEMORY();
@@ -147,9 +148,9 @@ static clave_status run_with_loans(Task *task)
     }
     /* No queued work may outlast the memory that it borrows. */
     if (status != CLAVE_OK)
-        queue->driver->clFinish(queue->commands);
+        executor->driver->clFinish(executor->commands);
     for (size_t i = 0; loans && i < count; i++) {
-        array_release(queue, &loans[i].array);
+        array_release(executor, &loans[i].array);
         hosted_release(&loans[i].packed);
     }
     free(loans);
@@ -157,18 +158,19 @@ static clave_status run_with_loans(Task *task)
     return status;
 }
 
-clave_status worker_run_piece(const Duty *duty, const Partition *partition, const Sweep *sweep,
-                              size_t number, double *seconds)
+clave_status worker_run_chunk(const Assignment *assignment, const Partition *partition,
+                              const Phase *phase, size_t number, double *seconds)
 {
     double start = system_seconds();
-    clave_context *worker = duty->worker;
-    Task task = {worker, piece_of(partition, sweep, number), number, duty->arrays, duty->building};
-    clave_status status = piece_open(&task.piece);
+    clave_context *worker = assignment->worker;
+    Task task = {worker, chunk_of(partition, phase, number), number, assignment->arrays,
+                 assignment->building};
+    clave_status status = chunk_open(&task.chunk);
     if (status == CLAVE_OK)
         status = run_with_loans(&task);
-    /* Its key does not tell one piece from another. */
-    plan_cache_close(&worker->plans, &worker->queue);
-    piece_close(&task.piece);
+    /* Its key does not tell one chunk from another. */
+    plan_cache_close(&worker->plans, &worker->executor);
+    chunk_close(&task.chunk);
     *seconds = system_seconds() - start - task.build_seconds;
     return status;
 }

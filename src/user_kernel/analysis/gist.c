@@ -90,7 +90,7 @@ void gist_note_index(ParameterUse *array, Gist index, bool is_written)
 {
     if (!array || !follows_ids(index))
         return;
-    Index noted = {.has_rows = index.has_product, is_written};
+    Subscript noted = {.has_rows = index.has_product, is_written};
     for (size_t d = 0; d < 3; d++) {
         int level = (int)index.levels[d];
         if (level == LEVEL_GROUP || (level && level == index.levels[(d + 1) % 3]))

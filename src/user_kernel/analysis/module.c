@@ -10,39 +10,40 @@
 #include <string.h>
 
 typedef struct Building {
-    Queue *queue;
+    Executor *executor;
     const BuildInput *build_input;
     Module *module;
 } Building;
 
-static clave_status explain_failure(const Queue *queue, Module *module, clave_status status)
+static clave_status explain_failure(const Executor *executor, Module *module, clave_status status)
 {
     if (!module->program || status == CLAVE_ERROR_MEMORY)
         return status;
     const char *log = build_log_explain(&module->arena, &module->expansion,
-                                        program_log(queue, module->program, &module->arena));
+                                        program_log(executor, module->program, &module->arena));
     /* The status adds something only where it is not the compiler's plain refusal. */
     bool is_plain = *log && strstr(clave_last_error(), "CL_BUILD_PROGRAM_FAILURE");
     return FAIL(CLAVE_ERROR_KERNEL, "%s does not build for %s:%s%s%s", module->expansion.name,
-                queue->device->name, is_plain ? "" : " ", is_plain ? "" : clave_last_error(), log);
+                executor->device->name, is_plain ? "" : " ", is_plain ? "" : clave_last_error(),
+                log);
 }
 
 /* Asked for argument names, NVIDIA's compiler writes PTX that it cannot read for a kernel with no
  * parameters. Such a source is built without asking, and its names come from a twin. */
-static clave_status compile_somehow(Queue *queue, Module *module, Expansion *expansion)
+static clave_status compile_somehow(Executor *executor, Module *module, Expansion *expansion)
 {
     clave_status status =
-        program_compile(queue, expansion->text, expansion->options, &module->program);
+        program_compile(executor, expansion->text, expansion->options, &module->program);
     if (status == CLAVE_OK || !module->program ||
-        !strstr(program_log(queue, module->program, &module->arena), "ptxas application"))
+        !strstr(program_log(executor, module->program, &module->arena), "ptxas application"))
         return status;
-    program_release(queue, module->program);
+    program_release(executor, module->program);
     expansion->options += strlen(ARGUMENT_INFO_OPTION);
-    return program_compile(queue, expansion->text, expansion->options, &module->program);
+    return program_compile(executor, expansion->text, expansion->options, &module->program);
 }
 
 /* In the twin, each kernel that has no parameters is given one. */
-static clave_status reflect_twin(Queue *queue, const Expansion *expansion,
+static clave_status reflect_twin(Executor *executor, const Expansion *expansion,
                                  const KernelOutlines *kernels, Text *reflection)
 {
     Text source = {reflection->arena};
@@ -53,27 +54,28 @@ static clave_status reflect_twin(Queue *queue, const Expansion *expansion,
     }
     text_add(&source, "%s", expansion->text);
     cl_program twin;
-    clave_status status = program_compile(queue, text_string(&source), expansion->options, &twin);
+    clave_status status =
+        program_compile(executor, text_string(&source), expansion->options, &twin);
     if (status == CLAVE_OK)
-        status = reflect_parameters(queue, twin, kernels, reflection);
-    program_release(queue, twin);
+        status = reflect_parameters(executor, twin, kernels, reflection);
+    program_release(executor, twin);
     return status;
 }
 
-static clave_status compile(Queue *queue, Module *module)
+static clave_status compile(Executor *executor, Module *module)
 {
     Arena *arena = &module->arena;
     const Expansion *expansion = &module->expansion;
     Expansion built = *expansion;
-    clave_status status = compile_somehow(queue, module, &built);
+    clave_status status = compile_somehow(executor, module, &built);
     if (status != CLAVE_OK)
-        return explain_failure(queue, module, status);
+        return explain_failure(executor, module, status);
     Text reflection = {arena}, note = {arena};
     KernelOutlines kernels = {0};
-    TRY(reflect_kernels(queue, module->program, arena, &kernels));
+    TRY(reflect_kernels(executor, module->program, arena, &kernels));
     TRY(built.options == expansion->options
-            ? reflect_parameters(queue, module->program, &kernels, &reflection)
-            : reflect_twin(queue, expansion, &kernels, &reflection));
+            ? reflect_parameters(executor, module->program, &kernels, &reflection)
+            : reflect_twin(executor, expansion, &kernels, &reflection));
     Signatures draft = signatures_read(arena, text_string(&reflection));
     if (draft.kernels.count == 0)
         return FAIL(CLAVE_ERROR_KERNEL,
@@ -81,12 +83,12 @@ static clave_status compile(Queue *queue, Module *module)
                     "leaves it out",
                     expansion->name);
     if (draft.unknown_types.count)
-        probe_types(queue, &built, draft.unknown_types.items, draft.unknown_types.count, &note);
+        probe_types(executor, &built, draft.unknown_types.items, draft.unknown_types.count, &note);
     text_add(&note, "%s", text_string(&reflection));
     module->signatures = signatures_read(arena, text_string(&note));
     if (!expansion->is_whole)
         return CLAVE_OK;
-    return program_remember(queue, expansion->text, expansion->options, module->program,
+    return program_remember(executor, expansion->text, expansion->options, module->program,
                             text_string(&note));
 }
 
@@ -99,36 +101,36 @@ static void build(void *state)
     const char *note = "";
     if (expansion->is_whole)
         module->program =
-            program_recall(building->queue, expansion->text, expansion->options, &note);
+            program_recall(building->executor, expansion->text, expansion->options, &note);
     if (module->program) {
         module->signatures = signatures_read(&module->arena, note);
         return;
     }
-    clave_status status = compile(building->queue, module);
+    clave_status status = compile(building->executor, module);
     if (status != CLAVE_OK)
         arena_abandon(&module->arena, status);
 }
 
-clave_status module_build(Queue *queue, const BuildInput *build_input, Module **out)
+clave_status module_build(Executor *executor, const BuildInput *build_input, Module **out)
 {
     Module *module = calloc(1, sizeof *module);
     if (!module)
         return FAIL_NO_MEMORY();
     module->references = 1;
     clave_status status =
-        arena_attempt(&module->arena, build, &(Building){queue, build_input, module});
+        arena_attempt(&module->arena, build, &(Building){executor, build_input, module});
     if (status == CLAVE_OK)
         *out = module;
     else
-        module_release(queue, module);
+        module_release(executor, module);
     return status;
 }
 
-void module_release(Queue *queue, Module *module)
+void module_release(Executor *executor, Module *module)
 {
     if (!module || --module->references)
         return;
-    program_release(queue, module->program);
+    program_release(executor, module->program);
     arena_free(&module->arena);
     free(module);
 }

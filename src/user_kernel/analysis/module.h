@@ -13,8 +13,8 @@ typedef struct Module {
 } Module;
 
 /* It has at least one kernel. */
-clave_status module_build(Queue *queue, const BuildInput *build_input, Module **out);
-void module_release(Queue *queue, Module *module);
+clave_status module_build(Executor *executor, const BuildInput *build_input, Module **out);
+void module_release(Executor *executor, Module *module);
 
 /* A NULL name stands for the only kernel. */
 clave_status module_find(const Module *module, const char *name, const Signature **out);

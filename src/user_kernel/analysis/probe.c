@@ -20,7 +20,7 @@ enum { WIDTHS = 32, DEEPEST_STRUCT = 8 };
 
 typedef struct Question {
     const char *type;
-    Member member; /* with no name for the type itself */
+    StructMember member; /* with no name for the type itself */
 } Question;
 
 typedef LIST(Question) Questions;
@@ -85,17 +85,17 @@ static const char *probe_source(Arena *arena, const Expansion *expansion, Questi
     return text_string(&source);
 }
 
-static clave_status run_kernel(Queue *queue, cl_kernel kernel, Buffer *buffer, Answer *answers,
-                               size_t bytes)
+static clave_status run_kernel(Executor *executor, cl_kernel kernel, Buffer *buffer,
+                               Answer *answers, size_t bytes)
 {
-    TRY(kernel_set_buffer(queue, kernel, 0, buffer));
-    TRY(kernel_launch(queue, kernel, 1, 1));
-    return transfer_download(queue, buffer, 0, answers, bytes);
+    TRY(kernel_set_buffer(executor, kernel, 0, buffer));
+    TRY(kernel_launch(executor, kernel, 1, 1));
+    return transfer_download(executor, buffer, 0, answers, bytes);
 }
 
 /* NULL if the kernel does not build. Any later failure abandons the work, so that it is not cached
  * as the want of an answer. */
-static const Answer *ask(Queue *queue, Arena *arena, const Expansion *expansion,
+static const Answer *ask(Executor *executor, Arena *arena, const Expansion *expansion,
                          Questions questions)
 {
     size_t bytes = questions.count * sizeof(Answer);
@@ -103,18 +103,18 @@ static const Answer *ask(Queue *queue, Arena *arena, const Expansion *expansion,
     cl_program program;
     cl_kernel kernel = NULL;
     Buffer *buffer = NULL;
-    clave_status status = program_compile(queue, probe_source(arena, expansion, questions),
+    clave_status status = program_compile(executor, probe_source(arena, expansion, questions),
                                           expansion->options, &program);
     bool is_built = status == CLAVE_OK;
     if (status == CLAVE_OK)
-        status = kernel_create(queue, program, "clave_probe", &kernel);
+        status = kernel_create(executor, program, "clave_probe", &kernel);
     if (status == CLAVE_OK)
-        status = buffer_acquire(queue, bytes, &buffer);
+        status = buffer_acquire(executor, bytes, &buffer);
     if (status == CLAVE_OK)
-        status = run_kernel(queue, kernel, buffer, answers, bytes);
-    buffer_release(queue, buffer);
-    kernel_release(queue, kernel);
-    program_release(queue, program);
+        status = run_kernel(executor, kernel, buffer, answers, bytes);
+    buffer_release(executor, buffer);
+    kernel_release(executor, kernel);
+    program_release(executor, program);
     if (is_built && status != CLAVE_OK)
         arena_abandon(arena, status);
     return is_built ? answers : NULL;
@@ -136,9 +136,9 @@ static void write_answer(Text *out, const Question *question, const Answer *answ
     text_add(out, "\n");
 }
 
-static bool explain(Queue *queue, const Expansion *expansion, Questions questions, Text *out)
+static bool explain(Executor *executor, const Expansion *expansion, Questions questions, Text *out)
 {
-    const Answer *answers = ask(queue, out->arena, expansion, questions);
+    const Answer *answers = ask(executor, out->arena, expansion, questions);
     for (size_t i = 0; answers && i < questions.count; i++)
         write_answer(out, &questions.items[i], &answers[i]);
     return answers != NULL;
@@ -176,16 +176,17 @@ static Questions questions_on(Arena *arena, const Lexeme *source, const char *co
     return questions;
 }
 
-void probe_types(Queue *queue, const Expansion *expansion, const char *const *names, size_t count,
-                 Text *out)
+void probe_types(Executor *executor, const Expansion *expansion, const char *const *names,
+                 size_t count, Text *out)
 {
     const Lexeme *source = preprocess(out->arena, expansion).lexemes;
-    if (count > 1 && explain(queue, expansion, questions_on(out->arena, source, names, count), out))
+    if (count > 1 &&
+        explain(executor, expansion, questions_on(out->arena, source, names, count), out))
         return;
     /* A wrong guess at a member, or a type with no size, must not cost the others their answers. */
     for (size_t i = 0; i < count; i++) {
         Questions questions = questions_on(out->arena, source, &names[i], 1);
-        if (!explain(queue, expansion, questions, out) && questions.count > 1)
-            explain(queue, expansion, (Questions){&(Question){names[i]}, 1}, out);
+        if (!explain(executor, expansion, questions, out) && questions.count > 1)
+            explain(executor, expansion, (Questions){&(Question){names[i]}, 1}, out);
     }
 }

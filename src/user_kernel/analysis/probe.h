@@ -10,7 +10,7 @@
 
 /* Adds the lines of user_kernel/analysis/signature.h for these types. One that the compiler cannot
  * size, such as a struct with no definition, gets none. Runs under arena_attempt. */
-void probe_types(Queue *queue, const Expansion *expansion, const char *const *names, size_t count,
-                 Text *out);
+void probe_types(Executor *executor, const Expansion *expansion, const char *const *names,
+                 size_t count, Text *out);
 
 #endif

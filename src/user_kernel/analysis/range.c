@@ -10,7 +10,7 @@ typedef struct Evidence {
     bool is_known[3], has_conflict;
 } Evidence;
 
-static bool is_complete(const Index *index, size_t dimensions)
+static bool is_complete(const Subscript *index, size_t dimensions)
 {
     for (size_t d = 0; d < 3; d++) {
         if ((index->axes[d] != UNFOLLOWED) != (d < dimensions))
@@ -19,14 +19,14 @@ static bool is_complete(const Index *index, size_t dimensions)
     return true;
 }
 
-static int64_t highest_axis(const Index *index)
+static int64_t highest_axis(const Subscript *index)
 {
     return max_i64(index->axes[0], max_i64(index->axes[1], index->axes[2]));
 }
 
 /* The rank under which the index reads the array, which may drop last axes of 1; or 0 if it treats
  * the array as some other shape, as with a matrix that is given flat. */
-static int64_t indexed_rank(const Subject *subject, const Index *index, size_t dimensions)
+static int64_t indexed_rank(const Subject *subject, const Subscript *index, size_t dimensions)
 {
     int64_t rank = subject->items.rank, wanted = highest_axis(index) + 1;
     if (subject->is_image)
@@ -38,7 +38,7 @@ static int64_t indexed_rank(const Subject *subject, const Index *index, size_t d
     return rank == wanted ? rank : 0;
 }
 
-static void weigh(Evidence *evidence, const Subject *subject, const Index *index)
+static void weigh(Evidence *evidence, const Subject *subject, const Subscript *index)
 {
     int64_t rank = indexed_rank(subject, index, evidence->dimensions);
     for (size_t d = 0; d < evidence->dimensions && rank; d++) {
@@ -51,12 +51,12 @@ static void weigh(Evidence *evidence, const Subject *subject, const Index *index
     }
 }
 
-static bool follow_indices(const Subject *subjects, size_t count, bool only_results, Span *out)
+static bool follow_indices(const Subject *subjects, size_t count, bool only_results, NdRange *out)
 {
     Evidence evidence = {out->dimensions};
     for (const Subject *subject = subjects; subject < subjects + count; subject++) {
         for (size_t i = 0; i < subject->use->index_count; i++) {
-            const Index *index = &subject->use->indices[i];
+            const Subscript *index = &subject->use->indices[i];
             if (!only_results || (index->is_written && is_complete(index, out->dimensions)))
                 weigh(&evidence, subject, index);
         }
@@ -69,16 +69,16 @@ static bool follow_indices(const Subject *subjects, size_t count, bool only_resu
     return true;
 }
 
-static Span span_of_pixels(const Shape *items)
+static NdRange nd_range_of_pixels(const Shape *items)
 {
-    Span span = {(size_t)items->rank, {1, 1, 1}};
+    NdRange nd_range = {(size_t)items->rank, {1, 1, 1}};
     for (int64_t axis = 0; axis < items->rank; axis++)
-        span.sizes[axis] = items->lengths[items->rank - 1 - axis];
-    return span;
+        nd_range.sizes[axis] = items->lengths[items->rank - 1 - axis];
+    return nd_range;
 }
 
 /* Coordinates run across and then down, so an image tells even where the indices do not. */
-static bool follow_images(const Subject *subjects, size_t count, Span *out)
+static bool follow_images(const Subject *subjects, size_t count, NdRange *out)
 {
     const Subject *chosen = NULL;
     for (const Subject *subject = subjects; subject < subjects + count; subject++) {
@@ -87,7 +87,7 @@ static bool follow_images(const Subject *subjects, size_t count, Span *out)
             chosen = subject;
     }
     if (chosen)
-        *out = span_of_pixels(&chosen->items);
+        *out = nd_range_of_pixels(&chosen->items);
     return chosen != NULL;
 }
 
@@ -105,13 +105,14 @@ static int64_t flat_length(const Subject *subjects, size_t count)
     return first;
 }
 
-clave_status range_implied(const KernelUse *use, const Subject *subjects, size_t count, Span *out)
+clave_status range_implied(const KernelUse *use, const Subject *subjects, size_t count,
+                           NdRange *out)
 {
     if (use->has_open_dimension && !use->asks_dimensions)
         return FAIL(CLAVE_ERROR_ARGUMENT, "does not say plainly how many dimensions it has");
-    *out = (Span){use->dimensions ? use->dimensions : 1, {1, 1, 1}};
+    *out = (NdRange){use->dimensions ? use->dimensions : 1, {1, 1, 1}};
     if (use->dimensions == 0 && subjects->is_image) {
-        *out = span_of_pixels(&subjects->items);
+        *out = nd_range_of_pixels(&subjects->items);
         return CLAVE_OK;
     }
     if ((out->dimensions > 1 || subjects->is_image) &&
@@ -127,10 +128,10 @@ clave_status range_implied(const KernelUse *use, const Subject *subjects, size_t
     return CLAVE_OK;
 }
 
-bool range_gives_shape(const ParameterUse *use, const Span *range, Shape *out)
+bool range_gives_shape(const ParameterUse *use, const NdRange *range, Shape *out)
 {
     int64_t rank = (int64_t)range->dimensions;
-    for (const Index *index = use->indices; index < use->indices + use->index_count; index++) {
+    for (const Subscript *index = use->indices; index < use->indices + use->index_count; index++) {
         if (!index->is_written || !is_complete(index, range->dimensions) ||
             highest_axis(index) >= rank)
             continue;

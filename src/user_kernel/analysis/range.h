@@ -14,10 +14,11 @@ typedef struct Subject {
 
 /* There is at least one subject, in the order of the parameters. Fails rather than guess, with a
  * message that follows the kernel's name. */
-clave_status range_implied(const KernelUse *use, const Subject *subjects, size_t count, Span *out);
+clave_status range_implied(const KernelUse *use, const Subject *subjects, size_t count,
+                           NdRange *out);
 
 /* The shape of an array that has an item for each work-item, with its axes in the order in which
  * the kernel indexes them. False if that is not plain. */
-bool range_gives_shape(const ParameterUse *use, const Span *range, Shape *out);
+bool range_gives_shape(const ParameterUse *use, const NdRange *range, Shape *out);
 
 #endif

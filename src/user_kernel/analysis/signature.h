@@ -2,8 +2,7 @@
  * Before those lines may come others, which say what a type's name stands for:
  *
  *     type   NAME  ELEMENT  WIDTH  BYTES  ALIGNMENT
- *     field  NAME  ELEMENT  WIDTH  BYTES  ALIGNMENT  OFFSET  TYPE      of the type before it
- */
+ *     field  NAME  ELEMENT  WIDTH  BYTES  ALIGNMENT  OFFSET  TYPE      of the type before it */
 #ifndef CLAVE_USER_KERNEL_ANALYSIS_SIGNATURE_H
 #define CLAVE_USER_KERNEL_ANALYSIS_SIGNATURE_H
 

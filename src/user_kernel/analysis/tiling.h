@@ -8,31 +8,33 @@
 #include <clave/unstable/signature.h>
 
 /* A number for each dimension of a launch. */
-typedef struct Span {
+typedef struct NdRange {
     size_t dimensions;
     int64_t sizes[3];
-} Span;
+} NdRange;
 
 /* In each of three dimensions, the whole groups and the rest. */
 enum { MAX_GRIDS = 8 };
 
 typedef struct TilingRequest {
-    Span range, group; /* with sizes of 1 past their dimensions; the group may have none */
-    Span offset;       /* with zeros past its dimensions */
+    NdRange range, group; /* with sizes of 1 past their dimensions; the group may have none */
+    NdRange offset;       /* with zeros past its dimensions */
     bool rounds_up, is_independent;
     KernelLimits limits;
 } TilingRequest;
 
-typedef struct Tiling {
+typedef struct LaunchTiling {
     clave_launch_info info;
     Grid grids[MAX_GRIDS]; /* as many as info.launches, which is 0 for an empty range */
-} Tiling;
+} LaunchTiling;
 
 /* Checks what a caller passed as a range or a group. */
-clave_status span_from_caller(size_t dimensions, const int64_t *sizes, int64_t least, Span *out);
-clave_status offset_from_caller(size_t dimensions, const int64_t *offsets, Span *out);
+clave_status nd_range_from_caller(size_t dimensions, const int64_t *sizes, int64_t least,
+                                  NdRange *out);
+clave_status offset_from_caller(size_t dimensions, const int64_t *offsets, NdRange *out);
 
-clave_status tiling_check_group(const Queue *queue, const KernelLimits *limits, const Span *group);
-clave_status tiling_plan(const Queue *queue, const TilingRequest *request, Tiling *out);
+clave_status tiling_check_group(const Executor *executor, const KernelLimits *limits,
+                                const NdRange *group);
+clave_status tiling_plan(const Executor *executor, const TilingRequest *request, LaunchTiling *out);
 
 #endif

@@ -13,18 +13,18 @@ enum { UNFOLLOWED = -1, MAX_INDICES = 8 };
 
 /* How a subscript, or a pixel's coordinates, follow the ids. Axes count from the last, so
  * `a[y * width + x]` and `(int2)(x, y)` both have axis 0 for x and axis 1 for y. */
-typedef struct Index {
+typedef struct Subscript {
     int8_t axes[3];  /* for each dimension of the range, or UNFOLLOWED */
     bool has_rows;   /* it adds some other product, as `b[k * n + x]` does */
     bool is_written; /* by an assignment, or a call that stores */
-} Index;
+} Subscript;
 
 typedef struct ParameterUse {
     unsigned pixels;
     bool asks_format; /* it calls get_image_channel_data_type */
     bool is_confined; /* the pointer is sure to be used only as `a[get_global_id(0)]` */
     size_t index_count;
-    Index indices[MAX_INDICES];
+    Subscript indices[MAX_INDICES];
 } ParameterUse;
 
 typedef struct KernelUse {

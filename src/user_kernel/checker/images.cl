@@ -63,19 +63,20 @@ CLAVE_STAND_IN int clave_check_colour(int order, int4 colour)
                (order == CLK_RGBA ? colour.z | colour.w : 0));
 }
 
-#define CLAVE_SAMPLED_READ(suffix, Colour, Image, Place)                                           \
-    CLAVE_STAND_IN Colour clave_read##suffix(read_only Image image, sampler_t sampler, Place p)    \
+#define CLAVE_SAMPLED_READ(suffix, Colour, DeviceImage, Place)                                     \
+    CLAVE_STAND_IN Colour clave_read##suffix(read_only DeviceImage image, sampler_t sampler,       \
+                                             Place p)                                              \
     {                                                                                              \
         return clave_known(read_image##suffix(image, sampler, p));                                 \
     }
-#define CLAVE_READ(suffix, Colour, Image, Place, inside)                                           \
-    CLAVE_STAND_IN Colour clave_read##suffix(Image image, Place p)                                 \
+#define CLAVE_READ(suffix, Colour, DeviceImage, Place, inside)                                     \
+    CLAVE_STAND_IN Colour clave_read##suffix(DeviceImage image, Place p)                           \
     {                                                                                              \
         clave_is_inside(inside, false);                                                            \
         return clave_known(read_image##suffix(image, p));                                          \
     }
-#define CLAVE_WRITE(suffix, Colour, Image, Place, inside)                                          \
-    CLAVE_STAND_IN void clave_write##suffix(Image image, Place p, Colour colour)                   \
+#define CLAVE_WRITE(suffix, Colour, DeviceImage, Place, inside)                                    \
+    CLAVE_STAND_IN void clave_write##suffix(DeviceImage image, Place p, Colour colour)             \
     {                                                                                              \
         clave_check_colour(get_image_channel_order(image), as_int4(colour));                       \
         if (clave_is_inside(inside, true))                                                         \
@@ -83,11 +84,11 @@ CLAVE_STAND_IN int clave_check_colour(int order, int4 colour)
     }
 
 #if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_read_write_images)
-#define CLAVE_READ_WRITE(suffix, Colour, Image, Place, inside)                                     \
-    CLAVE_READ(suffix, Colour, read_write Image, Place, inside)                                    \
-    CLAVE_WRITE(suffix, Colour, read_write Image, Place, inside)
+#define CLAVE_READ_WRITE(suffix, Colour, DeviceImage, Place, inside)                               \
+    CLAVE_READ(suffix, Colour, read_write DeviceImage, Place, inside)                              \
+    CLAVE_WRITE(suffix, Colour, read_write DeviceImage, Place, inside)
 #else
-#define CLAVE_READ_WRITE(suffix, Colour, Image, Place, inside)
+#define CLAVE_READ_WRITE(suffix, Colour, DeviceImage, Place, inside)
 #endif
 
 #if __OPENCL_C_VERSION__ >= 120
@@ -96,14 +97,14 @@ CLAVE_STAND_IN int clave_check_colour(int order, int4 colour)
 #define CLAVE_SINCE_1_2(definitions)
 #endif
 
-#define CLAVE_UNSAMPLED(suffix, Colour, Image, Place, inside)                                      \
-    CLAVE_SINCE_1_2(CLAVE_READ(suffix, Colour, read_only Image, Place, inside))                    \
-    CLAVE_WRITE(suffix, Colour, write_only Image, Place, inside)                                   \
-    CLAVE_READ_WRITE(suffix, Colour, Image, Place, inside)
-#define CLAVE_IMAGE(suffix, Colour, Image, width, inside)                                          \
-    CLAVE_SAMPLED_READ(suffix, Colour, Image, int##width)                                          \
-    CLAVE_SAMPLED_READ(suffix, Colour, Image, float##width)                                        \
-    CLAVE_UNSAMPLED(suffix, Colour, Image, int##width, inside)
+#define CLAVE_UNSAMPLED(suffix, Colour, DeviceImage, Place, inside)                                \
+    CLAVE_SINCE_1_2(CLAVE_READ(suffix, Colour, read_only DeviceImage, Place, inside))              \
+    CLAVE_WRITE(suffix, Colour, write_only DeviceImage, Place, inside)                             \
+    CLAVE_READ_WRITE(suffix, Colour, DeviceImage, Place, inside)
+#define CLAVE_IMAGE(suffix, Colour, DeviceImage, width, inside)                                    \
+    CLAVE_SAMPLED_READ(suffix, Colour, DeviceImage, int##width)                                    \
+    CLAVE_SAMPLED_READ(suffix, Colour, DeviceImage, float##width)                                  \
+    CLAVE_UNSAMPLED(suffix, Colour, DeviceImage, int##width, inside)
 
 #define CLAVE_WITHIN(coordinate, size) ((uint)(coordinate) < (uint)get_image_##size(image))
 #define CLAVE_IN_PLANE (CLAVE_WITHIN(p.x, width) && CLAVE_WITHIN(p.y, height))

@@ -59,7 +59,7 @@ static const char *origin_of(Arena *arena, const Lexeme *source, const char *typ
 static Members members_between(Arena *arena, const Lexeme *opening)
 {
     Members members = {0};
-    Member member = {.type_name = ""};
+    StructMember member = {.type_name = ""};
     for (const Lexeme *lexeme = opening + 1;; lexeme++) {
         lexeme = skip_attributes(lexeme);
         if (lexeme_is(lexeme, "}"))
@@ -68,7 +68,7 @@ static Members members_between(Arena *arena, const Lexeme *opening)
             bool is_tag = lexeme_is(lexeme - 2, "struct");
             if (member.name)
                 member.type_name = text_format(arena, "%s%s", is_tag ? "struct " : "", member.name);
-            member = (Member){lexeme_text(arena, lexeme), member.type_name};
+            member = (StructMember){lexeme_text(arena, lexeme), member.type_name};
         } else if (lexeme_is(lexeme, "[") && (lexeme = lexeme_closing(lexeme))->length) {
             member.array_rank++;
         } else if (member.name && (lexeme_is(lexeme, ";") || lexeme_is(lexeme, ","))) {

@@ -5,13 +5,13 @@
 
 #include "user_kernel/source/lexemes.h"
 
-typedef struct Member {
+typedef struct StructMember {
     const char *name;
     const char *type_name; /* its last word, or "struct tag" */
     size_t array_rank;
-} Member;
+} StructMember;
 
-typedef LIST(Member) Members;
+typedef LIST(StructMember) Members;
 
 /* The members of a type such as "struct particle" or "Particle". None if it is no struct, or has
  * bit-fields or nested definitions. */

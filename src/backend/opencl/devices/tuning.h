@@ -12,14 +12,14 @@ typedef struct Tuning {
     int64_t share_memory;    /* try to let kernels work on host memory where it lies */
     int64_t staging_threads; /* threads that feed the pinned ring; 0 for no ring */
     int64_t staging_bytes;   /* one slot of the ring; each thread has two */
-    int64_t queues;          /* the lanes on which independent launches overlap */
+    int64_t queues;          /* the queues on which independent launches overlap */
     int64_t separate_grids;  /* launches of one kernel overlap only if their grids are the same */
-    /* A formula runs in pieces if it does not fit, or would take more memory than this. */
+    /* A formula runs in chunks if it does not fit, or would take more memory than this. */
     int64_t whole_bytes;
     int64_t workers;      /* how many are under way at once */
     int64_t piece_bytes;  /* the device memory that one should take */
     int64_t host_bytes;   /* the most host memory for results, before they go to disk */
-    int64_t watchdog_ms;  /* unless 0, longer work is cut into pieces that take about this */
+    int64_t watchdog_ms;  /* unless 0, longer work is cut into chunks that take about this */
     int64_t always_share; /* among a context's devices, even where that is slower */
 } Tuning;
 

@@ -1,4 +1,4 @@
-/* A mark is a cast that changes nothing, and has a complaint. */
+/* A mark is a cast that changes nothing, and has a deferred error. */
 #include "compiler/ir/builder/absence.h"
 
 #include "compiler/ir/builder/arithmetic.h"

@@ -22,14 +22,14 @@ enum {
     LOCAL_BYTES_PER_ITEM = 96,
 };
 
-Tiling bins_tiling(const Target *target)
+BinTiling bins_tiling(const Target *target)
 {
     if (target->long_runs)
-        return (Tiling){RUN_TILE_WIDTH, RUN_TILE_HEIGHT, 1};
+        return (BinTiling){RUN_TILE_WIDTH, RUN_TILE_HEIGHT, 1};
     int64_t group = min_i64(target->group_size, target->tile_bytes / LOCAL_BYTES_PER_ITEM);
     group = max_i64(PATCH_ITEMS, power_of_two_within(min_i64(group, LARGEST_GROUP)));
     int64_t patches_across = group / PATCH_ITEMS > 2 ? 2 : 1, width = patches_across * PATCH_WIDTH;
-    return (Tiling){width, QUAD * group / width, group};
+    return (BinTiling){width, QUAD * group / width, group};
 }
 
 static int64_t block_items(const Job *job)
@@ -40,7 +40,7 @@ static int64_t block_items(const Job *job)
 Bins bins_start(Job *job, int64_t item_count, PlanBuffer *boxes)
 {
     const int64_t *lengths = job->node->shape.lengths;
-    Tiling tiling = bins_tiling(job->target);
+    BinTiling tiling = bins_tiling(job->target);
     int64_t columns = divide_up(lengths[AXIS_X], tiling.width);
     int64_t rows = divide_up(lengths[AXIS_Y], tiling.height);
     Bins bins = {tiling,

@@ -14,15 +14,15 @@
 
 enum { MAX_ITEMS = 1 << 30 };
 
-typedef struct Tiling {
+typedef struct BinTiling {
     int64_t width, height; /* of a tile, in pixels; powers of two */
     int64_t group_size;
-} Tiling;
+} BinTiling;
 
-Tiling bins_tiling(const Target *target);
+BinTiling bins_tiling(const Target *target);
 
 typedef struct Bins {
-    Tiling tiling;
+    BinTiling tiling;
     int64_t tiles; /* the painting kernel takes a group for each */
     int64_t item_count, image_width, image_height;
     /* In a large image, 2^shift neighbouring columns or rows share their bits: a strip. */

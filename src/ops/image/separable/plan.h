@@ -21,7 +21,7 @@ typedef struct Tables {
 Tables separable_tables(const Job *job, int block);
 
 #define WITH_TABLE(job, name, table)                                                               \
-    WITH_BUFFER(name "_spans", JOB_RECORDS(job, (table).spans, (table).span_count)),               \
+    WITH_BUFFER(name "_supports", JOB_RECORDS(job, (table).supports, (table).support_count)),      \
         WITH_BUFFER(name "_weights", job_table(job, CLAVE_F32, (int64_t)(table).weights.count,     \
                                                (table).weights.items))
 

@@ -11,11 +11,11 @@ INLINE void add_line(Line *sum, Ring ring, uint place, float weight)
         sum->wide[i] += weight * ring.lines[place & ring.mask].wide[i];
 }
 
-/* Adds those of a span's lines that lie from `from` up to `to`. */
-INLINE void add_lines(Line *sum, Ring ring, Span span, global const float *weights, int from,
+/* Adds those of a support's lines that lie from `from` up to `to`. */
+INLINE void add_lines(Line *sum, Ring ring, Support support, global const float *weights, int from,
                       int to)
 {
-    weights += (uint)(span.offset - span.first + from);
+    weights += (uint)(support.offset - support.first + from);
 #pragma unroll 1
     for (int place = from; place < to; place++)
         add_line(sum, ring, place, *weights++);
@@ -27,7 +27,7 @@ typedef struct {
     int from, to;
 } Core;
 
-INLINE Core core_of(Ring ring, Span first, Span last, global const float *weights)
+INLINE Core core_of(Ring ring, Support first, Support last, global const float *weights)
 {
     Core core = {.from = last.first + 1, .to = end_of(first) - 1};
     if (IS_BOX)
@@ -35,20 +35,21 @@ INLINE Core core_of(Ring ring, Span first, Span last, global const float *weight
     return core;
 }
 
-INLINE Line weighted_sum(Ring ring, const Core *core, Span span, global const float *weights)
+INLINE Line weighted_sum(Ring ring, const Core *core, Support support, global const float *weights)
 {
-    if (span.only >= 0)
-        return ring.lines[span.only & ring.mask];
+    if (support.only >= 0)
+        return ring.lines[support.only & ring.mask];
     Line sum;
     UNROLLED (i, CHANNELS * SIDE / 16) {
-        sum.wide[i] = weights[span.offset] * ring.lines[span.first & ring.mask].wide[i];
+        sum.wide[i] = weights[support.offset] * ring.lines[support.first & ring.mask].wide[i];
         if (IS_BOX)
             sum.wide[i] += core->sum.wide[i];
     }
     const bool has_core = IS_BOX && core->from < core->to;
     if (has_core)
-        add_lines(&sum, ring, span, weights, span.first + 1, core->from);
-    add_lines(&sum, ring, span, weights, has_core ? core->to : span.first + 1, end_of(span));
+        add_lines(&sum, ring, support, weights, support.first + 1, core->from);
+    add_lines(&sum, ring, support, weights, has_core ? core->to : support.first + 1,
+              end_of(support));
     return sum;
 }
 
@@ -109,31 +110,31 @@ INLINE void load_columns(HOOKS, int top, int x, int source_height, int source_wi
 }
 
 /* Makes WIDTH columns of the result from x on, and adds them to SIDE lines of `rows`. */
-INLINE void filter_across(Ring columns, global const Span *spans, global const float *weights,
+INLINE void filter_across(Ring columns, global const Support *supports, global const float *weights,
                           int x, int width, global Line *rows)
 {
-    const Span last = spans[MIN(x + WIDTH, width) - 1];
-    const Core core = core_of(columns, spans[x], last, weights);
+    const Support last = supports[MIN(x + WIDTH, width) - 1];
+    const Core core = core_of(columns, supports[x], last, weights);
     Line made[WIDTH];
 #pragma unroll 1
     for (int i = 0; i < WIDTH; i++)
-        made[i] = weighted_sum(columns, &core, spans[MIN(x + i, width - 1)], weights);
+        made[i] = weighted_sum(columns, &core, supports[MIN(x + i, width - 1)], weights);
     if (MIXES)
-        keep_levels_across(columns, spans[x], last, made);
+        keep_levels_across(columns, supports[x], last, made);
 #pragma unroll 1
     for (int plane = 0; plane < PLANES; plane++)
         transpose_lines(made, plane, rows + plane * WIDTH, x % SIDE / WIDTH);
 }
 
 /* Storing is a loop of its own, so that it does not wait for each line's sums and divisions. */
-INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const float *weights,
-                        int top, int count, int x, Columns columns)
+INLINE void filter_down(HOOKS, Ring ring, global const Support *supports,
+                        global const float *weights, int top, int count, int x, Columns columns)
 {
-    const Core core = core_of(ring, spans[top], spans[top + count - 1], weights);
+    const Core core = core_of(ring, supports[top], supports[top + count - 1], weights);
     Plane made[SIDE][PLANES][CHANNELS];
 #pragma unroll 1
     for (int i = 0; i < count; i++) {
-        const Line line = weighted_sum(ring, &core, spans[top + i], weights);
+        const Line line = weighted_sum(ring, &core, supports[top + i], weights);
         UNROLLED (plane, PLANES) {
             EACH_CHANNEL (c)
                 made[i][plane][c] = line.planes[c][plane];
@@ -143,7 +144,8 @@ INLINE void filter_down(HOOKS, Ring ring, global const Span *spans, global const
     }
 #pragma unroll 1
     for (int i = 0; MIXES && i < count; i += WIDTH)
-        keep_levels_down(HOOKED, ring, spans + top + i, MIN(count - i, WIDTH), columns, made + i);
+        keep_levels_down(HOOKED, ring, supports + top + i, MIN(count - i, WIDTH), columns,
+                         made + i);
 #pragma unroll 1
     for (int i = 0; i < count; i++) {
 #pragma unroll 2
@@ -169,24 +171,24 @@ void filter_both_ways(HOOKS, Index height, Index width, Index source_height, Ind
         int next_row = 0;
         for (int y = top; y < bottom; y += SIDE) {
             const int stop = MIN(y + SIDE, bottom);
-            next_row = max(next_row, down_spans[y].first & -SIDE);
-            for (; next_row < end_of(down_spans[stop - 1]); next_row += SIDE) {
+            next_row = max(next_row, down_supports[y].first & -SIDE);
+            for (; next_row < end_of(down_supports[stop - 1]); next_row += SIDE) {
                 int next_column = 0;
                 for (int x = left; x < right; x += WIDTH) {
-                    const int needed = end_of(across_spans[MIN(x + WIDTH, right) - 1]);
-                    next_column = max(next_column, across_spans[x].first & -WIDTH);
+                    const int needed = end_of(across_supports[MIN(x + WIDTH, right) - 1]);
+                    next_column = max(next_column, across_supports[x].first & -WIDTH);
                     for (; next_column < needed; next_column += WIDTH)
                         load_columns(HOOKED, next_row, next_column, source_height, source_width,
                                      columns + (next_column & (ring_columns - 1)));
                     filter_across(
-                        (Ring){columns, ring_columns - 1}, across_spans, across_weights, x, width,
-                        held + (x - left) / SIDE * ring_rows + (next_row & (ring_rows - 1)));
+                        (Ring){columns, ring_columns - 1}, across_supports, across_weights, x,
+                        width, held + (x - left) / SIDE * ring_rows + (next_row & (ring_rows - 1)));
                 }
             }
             for (int x = left; x < right; x += SIDE)
                 filter_down(HOOKED, (Ring){held + (x - left) / SIDE * ring_rows, ring_rows - 1},
-                            down_spans, down_weights, y, stop - y, x,
-                            (Columns){across_spans + x, width - x, source_width});
+                            down_supports, down_weights, y, stop - y, x,
+                            (Columns){across_supports + x, width - x, source_width});
         }
     }
 }

@@ -8,7 +8,7 @@ typedef struct {
 } Levels;
 
 /* Returns whether there are any. */
-INLINE bool find_levels(Levels *levels, Ring ring, Span first, Span last)
+INLINE bool find_levels(Levels *levels, Ring ring, Support first, Support last)
 {
     int16 in_any = 0;
     UNROLLED (i, CHANNELS * SIDE / 16) {
@@ -30,8 +30,8 @@ INLINE bool find_levels(Levels *levels, Ring ring, Span first, Span last)
     return true;
 }
 
-/* For WIDTH columns of the result, whose spans run from `first` to `last`. */
-INLINE void keep_levels_across(Ring ring, Span first, Span last, Line *made)
+/* For WIDTH columns of the result, whose supports run from `first` to `last`. */
+INLINE void keep_levels_across(Ring ring, Support first, Support last, Line *made)
 {
     Levels levels;
     if (!find_levels(&levels, ring, first, last))
@@ -46,7 +46,7 @@ INLINE void keep_levels_across(Ring ring, Span first, Span last, Line *made)
 
 /* The columns of the result from some x on. */
 typedef struct {
-    global const Span *spans; /* one for each */
+    global const Support *supports; /* one for each */
     int count, source_width;
 } Columns;
 
@@ -54,7 +54,7 @@ typedef struct {
  * scale. So the straight colours of a flat column come from row y of the source. */
 INLINE void restore_colors(HOOKS, Levels *levels, int column, int y, Columns columns)
 {
-    const int x = columns.spans[column].first, left = x & -WIDTH;
+    const int x = columns.supports[column].first, left = x & -WIDTH;
     union {
         Plane planes[CHANNELS];
         float each[CHANNELS][WIDTH];
@@ -91,15 +91,15 @@ INLINE void straighten_levels(HOOKS, Levels *levels, int y, Columns columns)
     }
 }
 
-/* For `count` rows of the result, which have these spans. */
-INLINE void keep_levels_down(HOOKS, Ring ring, global const Span *spans, int count, Columns columns,
-                             Plane (*made)[PLANES][CHANNELS])
+/* For `count` rows of the result, which have these supports. */
+INLINE void keep_levels_down(HOOKS, Ring ring, global const Support *supports, int count,
+                             Columns columns, Plane (*made)[PLANES][CHANNELS])
 {
     Levels levels;
-    if (!find_levels(&levels, ring, spans[0], spans[count - 1]))
+    if (!find_levels(&levels, ring, supports[0], supports[count - 1]))
         return;
     if (HAS_ALPHA)
-        straighten_levels(HOOKED, &levels, spans[0].first, columns);
+        straighten_levels(HOOKED, &levels, supports[0].first, columns);
 #pragma unroll 1
     for (int plane = 0; plane < PLANES; plane++) {
         EACH_CHANNEL (c) {

@@ -5,13 +5,14 @@
 
 typedef struct {
     int first, count, offset, only;
-} Span;
+} Support;
 
 #define TABLES                                                                                     \
-    global const Span *restrict down_spans, global const float *restrict down_weights,             \
-        global const Span *restrict across_spans, global const float *restrict across_weights
+    global const Support *restrict down_supports, global const float *restrict down_weights,       \
+        global const Support *restrict across_supports,                                            \
+        global const float *restrict across_weights
 
-INLINE int end_of(Span span)
+INLINE int end_of(Support support)
 {
-    return span.first + span.count;
+    return support.first + support.count;
 }

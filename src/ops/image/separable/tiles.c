@@ -38,11 +38,12 @@ static void plan_banded(Job *job)
     job_define(job, "HAS_ROUNDS", rounds > 1);
     job_include(job, "ops/image/separable/tiles_banded.cl");
 
-    int64_t across = divide_up(tables.across.span_count, blocks);
-    JOB_LAUNCH(job,
-               separable_step(job, across * tables.down.span_count, group, "tiles", blocks * block),
-               WITH_SIZES(job), WITH_TABLES(job, tables), WITH_INDEX("tile_blocks", blocks),
-               WITH_INDEX("tiles_across", across));
+    int64_t across = divide_up(tables.across.support_count, blocks);
+    JOB_LAUNCH(
+        job,
+        separable_step(job, across * tables.down.support_count, group, "tiles", blocks * block),
+        WITH_SIZES(job), WITH_TABLES(job, tables), WITH_INDEX("tile_blocks", blocks),
+        WITH_INDEX("tiles_across", across));
 }
 
 /* From the centre out, with zeros as far as `reach`. */

@@ -35,24 +35,24 @@ INLINE void keep_level(Sums *sums, Flatness flatness)
         sums->each[i] = narrow(level_or(flatness, widen(sums->each[i])));
 }
 
-INLINE Sums filter_down(HOOKS, int x, Span span, global const Weights *weights)
+INLINE Sums filter_down(HOOKS, int x, Support support, global const Weights *weights)
 {
     Sums sums = {0};
     Flatness flatness = NOTHING_SEEN;
     /* Neighbours read the same cache lines, so between them they can ask for all at once. */
-    for (int i = get_local_id(0) % 16; i < span.count; i += 16)
-        fetch_ahead(HOOKED, span.first + i, x);
+    for (int i = get_local_id(0) % 16; i < support.count; i += 16)
+        fetch_ahead(HOOKED, support.first + i, x);
 #pragma unroll 8
-    for (int i = 0; i < span.count; i++) {
-        const Pixel pixel = load_pixel(HOOKED, span.first + i, x);
+    for (int i = 0; i < support.count; i++) {
+        const Pixel pixel = load_pixel(HOOKED, support.first + i, x);
         add_weighted(&sums, pixel, weights[i], false);
         see(&flatness, widen(pixel));
     }
     if (is_spoiled(&sums)) {
         sums = (Sums){0};
 #pragma unroll 1
-        for (int i = 0; i < span.count; i++)
-            add_weighted(&sums, load_pixel(HOOKED, span.first + i, x), weights[i], true);
+        for (int i = 0; i < support.count; i++)
+            add_weighted(&sums, load_pixel(HOOKED, support.first + i, x), weights[i], true);
     }
     keep_level(&sums, flatness);
     return sums;
@@ -86,13 +86,13 @@ void filter_both_ways(HOOKS, Index height, Index width, TABLES, Index tile_block
     const int band = (Index)get_group_id(0) / tiles_across;
     const int first_block = ((Index)get_group_id(0) - band * tiles_across) * tile_blocks;
     const int blocks = MIN(tile_blocks, (width - 1) / BLOCK + 1 - first_block);
-    const Span down = down_spans[band];
-    const Span across = across_spans[first_block + MIN(own_block, blocks - 1)];
-    const int end = end_of(across_spans[first_block + blocks - 1]);
+    const Support down = down_supports[band];
+    const Support across = across_supports[first_block + MIN(own_block, blocks - 1)];
+    const int end = end_of(across_supports[first_block + blocks - 1]);
 
     Sums totals = {0};
     Flatness flatness = NOTHING_SEEN;
-    int left = across_spans[first_block].first;
+    int left = across_supports[first_block].first;
     do {
         if (left + own < end) {
             const Sums sums = filter_down(HOOKED, left + own, down,

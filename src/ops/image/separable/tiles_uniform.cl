@@ -2,8 +2,8 @@
  * registers, and its loops are unrolled for a radius of up to REACH. */
 #include "ops/image/separable/tiles.cl"
 
-#define SPAN (BLOCK + 2 * REACH)
-#define MIDDLE (SPAN / 2)
+#define SUPPORT (BLOCK + 2 * REACH)
+#define MIDDLE (SUPPORT / 2)
 #define TILE_WIDTH (GROUP - 2 * REACH)
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     int radius;               /* more than REACH - REACH_STEP */
 } Curve;
 
-/* For pixel i of a block's span. */
+/* For pixel i of a block's support. */
 INLINE void add_to_sums(Pixel *sums, const Curve *curve, int i, Pixel pixel)
 {
     UNROLLED (k, BLOCK) {
@@ -23,8 +23,8 @@ INLINE void add_to_sums(Pixel *sums, const Curve *curve, int i, Pixel pixel)
     }
 }
 
-/* A Flatness would cost an operation for every pixel. Here a flat span shows in its sums: they are
- * all the same, and just what its level alone comes to. */
+/* A Flatness would cost an operation for every pixel. Here a flat support shows in its sums: they
+ * are all the same, and just what its level alone comes to. */
 INLINE void keep_level(Pixel *sums, const Curve *curve, Pixel level)
 {
     if (LIKELY(!any_channel(widen(sums[0]) == widen(sums[BLOCK - 1]))))
@@ -49,7 +49,7 @@ void filter_both_ways(HOOKS, Index height, Index width, global const float *rest
               left = ((uint)get_group_id(0) - tile_row * tiles_across) * TILE_WIDTH;
     const int x = clamp(left - REACH + (int)own, 0, (int)width - 1), last_row = height - 1;
     Pixel sums[BLOCK], middle;
-    UNROLLED (i, SPAN) {
+    UNROLLED (i, SUPPORT) {
         const int y = i < REACH ? max(top - REACH + i, 0) : min(top - REACH + i, last_row);
         const Pixel pixel = load_pixel(HOOKED, y, x);
         add_to_sums(sums, &curve, i, pixel);
@@ -61,10 +61,10 @@ void filter_both_ways(HOOKS, Index height, Index width, global const float *rest
         tile[i][own] = sums[i];
     barrier(CLK_LOCAL_MEM_FENCE);
     if (own < TILE_WIDTH) {
-        local const Pixel *span = &tile[own % BLOCK][own / BLOCK * BLOCK];
-        UNROLLED (i, SPAN)
-            add_to_sums(sums, &curve, i, span[i]);
-        keep_level(sums, &curve, span[MIDDLE]);
+        local const Pixel *support = &tile[own % BLOCK][own / BLOCK * BLOCK];
+        UNROLLED (i, SUPPORT)
+            add_to_sums(sums, &curve, i, support[i]);
+        keep_level(sums, &curve, support[MIDDLE]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     store_tile(HOOKED, tile, sums, top, left, height, MIN(left + TILE_WIDTH, width),

@@ -3,12 +3,12 @@
 #include "ops/order/runs/guide.cl"
 #include "ops/order/runs/range.cl"
 
-/* One row's part of everything. A chunk is what one worker deals out. */
+/* One row's part of everything. A portion is what one worker deals out. */
 typedef struct {
     Index number;
-    int buckets, chunks;
+    int buckets, portions;
     Guide guide;
-    global Index *counts; /* of each chunk's items in each bucket */
+    global Index *counts; /* of each portion's items in each bucket */
     global Index *starts; /* of each bucket, and then the end of the last */
     global Index *goals;
     Items items;
@@ -27,11 +27,11 @@ NOT_INLINE void take_sample(HOOKS, Row row)
     make_guide(row.guide, row.items.keys, row.buckets);
 }
 
-NOT_INLINE void count_chunk(HOOKS, Row row, int chunk)
+NOT_INLINE void count_portion(HOOKS, Row row, int portion)
 {
-    const long end = share(length, chunk + 1, row.chunks);
+    const long end = share(length, portion + 1, row.portions);
     Index counts[MAX_BUCKETS] = {0};
-    for (long at = share(length, chunk, row.chunks); at < end; at += BATCH) {
+    for (long at = share(length, portion, row.portions); at < end; at += BATCH) {
         Batch batch;
         const int count = batch.count = MIN(BATCH, end - at);
         load_batch(HOOKED, row.number, at, row.guide, &batch);
@@ -44,18 +44,18 @@ NOT_INLINE void count_chunk(HOOKS, Row row, int chunk)
             counts[batch.buckets.each[i]]++;
     }
     for (int bucket = 0; bucket < row.buckets; bucket++)
-        row.counts[chunk * row.buckets + bucket] = counts[bucket];
+        row.counts[portion * row.buckets + bucket] = counts[bucket];
 }
 
-/* Where a chunk's items start in each bucket: after all earlier buckets, and earlier chunks. */
+/* Where a portion's items start in each bucket: after all earlier buckets, and earlier portions. */
 INLINE void find_places(Row row, int own, Index *places)
 {
     Index place = 0;
     for (int bucket = 0; bucket < row.buckets; bucket++) {
-        for (int chunk = 0; chunk < row.chunks; chunk++) {
-            if (chunk == own)
+        for (int portion = 0; portion < row.portions; portion++) {
+            if (portion == own)
                 places[bucket] = place;
-            place += row.counts[chunk * row.buckets + bucket];
+            place += row.counts[portion * row.buckets + bucket];
         }
     }
     for (int bucket = 0; own == 0 && bucket <= row.buckets; bucket++)
@@ -91,12 +91,12 @@ INLINE void deal_batch(const Batch *batch, Index first, Items items, Index *plac
     }
 }
 
-NOT_INLINE void deal_chunk(HOOKS, Row row, int chunk)
+NOT_INLINE void deal_portion(HOOKS, Row row, int portion)
 {
-    const long end = share(length, chunk + 1, row.chunks);
+    const long end = share(length, portion + 1, row.portions);
     Index places[MAX_BUCKETS];
-    find_places(row, chunk, places);
-    for (long at = share(length, chunk, row.chunks); at < end; at += BATCH) {
+    find_places(row, portion, places);
+    for (long at = share(length, portion, row.portions); at < end; at += BATCH) {
         Batch batch;
         batch.count = MIN(BATCH, end - at);
         load_batch(HOOKED, row.number, at, row.guide, &batch);
@@ -133,7 +133,7 @@ INLINE Row move_to_row(Row row, Index number, Index length)
     row.guide.scale += number;
     row.guide.limits += number * row.buckets * 2;
     row.guide.table += number * row.buckets * SLOTS_PER_BUCKET;
-    row.counts += number * row.chunks * row.buckets;
+    row.counts += number * row.portions * row.buckets;
     row.starts += number * (row.buckets + 1);
     row.goals += number * (length / BLOCK);
     row.items = items_from(row.items, number * length);
@@ -141,26 +141,26 @@ INLINE Row move_to_row(Row row, Index number, Index length)
 }
 
 /* In the order of their launches. */
-enum { STAGE_SAMPLE, STAGE_COUNT, STAGE_DEAL, STAGE_FINISH };
+enum { STEP_SAMPLE, STEP_COUNT, STEP_DEAL, STEP_FINISH };
 
-/* One kernel for all four stages builds in half the time of four. */
-kernel void sample_sort(HOOKS, Index stage, Index buckets, Index chunks, global Scale *scales,
-                        global Key *limits, global ushort *tables, global Index *counts,
-                        global Index *starts, global Index *goals, global Key *keys,
-                        global Origin *positions, global Key *spare_keys,
+/* One kernel for all four steps builds in half the time of four. */
+kernel void sample_sort(HOOKS, Index step_number, Index buckets, Index portions,
+                        global Scale *scales, global Key *limits, global ushort *tables,
+                        global Index *counts, global Index *starts, global Index *goals,
+                        global Key *keys, global Origin *positions, global Key *spare_keys,
                         global Origin *spare_positions, Index room, global uint *tickets)
 {
     const Index worker = get_global_id(0);
-    const Row first = {0,      buckets, chunks, {scales, limits, tables},
-                       counts, starts,  goals,  {keys, positions}};
-    if (stage == STAGE_SAMPLE) {
+    const Row first = {0,      buckets, portions, {scales, limits, tables},
+                       counts, starts,  goals,    {keys, positions}};
+    if (step_number == STEP_SAMPLE) {
         take_sample(HOOKED, move_to_row(first, worker, length));
         if (worker == 0)
             *tickets = 0;
-    } else if (stage == STAGE_COUNT) {
-        count_chunk(HOOKED, move_to_row(first, worker / chunks, length), worker % chunks);
-    } else if (stage == STAGE_DEAL) {
-        deal_chunk(HOOKED, move_to_row(first, worker / chunks, length), worker % chunks);
+    } else if (step_number == STEP_COUNT) {
+        count_portion(HOOKED, move_to_row(first, worker / portions, length), worker % portions);
+    } else if (step_number == STEP_DEAL) {
+        deal_portion(HOOKED, move_to_row(first, worker / portions, length), worker % portions);
     } else {
         /* Slices differ in cost, so each worker takes the next as soon as it is free. */
         const Items spare = items_from((Items){spare_keys, spare_positions}, worker * room);

@@ -93,7 +93,7 @@ INLINE bool holds_one_key(Guide guide, int bucket)
 
 /* ---- Finding buckets ------------------------------------------------------------------------- */
 
-/* Keys and their buckets. Each stage is a short loop over all of them, which keeps a core busy. */
+/* Keys and their buckets. Each step is a short loop over all of them, which keeps a core busy. */
 typedef struct {
     int count;
     union {

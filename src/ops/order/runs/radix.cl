@@ -1,4 +1,4 @@
-/* Sorting by leading bits, for items that fit in the cache. */
+/* Sorting by leading bits, as in MSD radix sort, for items that fit in the cache. */
 #include "ops/order/runs/items.cl"
 
 /* The number that a key's bits make from `shift` up, once `least` is taken off it. */

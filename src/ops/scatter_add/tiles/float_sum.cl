@@ -1,5 +1,6 @@
-/* Floats, added as integers: a cell's sum is high * 2^LOW_BITS + low, in units of a power of two.
- * A term leaves the top of the low word clear, so that carries out of it are rare.
+/* Floats, added as integers in a fixed-point accumulator: a cell's sum is high * 2^LOW_BITS + low,
+ * in units of a power of two. A term leaves the top of the low word clear, so that carries out of
+ * it are rare.
  *
  * In the first round every cell has the same unit, chosen from a sample, and the values that fit it
  * add up exactly. The lowest count_bits of the high word count all the values. A value that does
