@@ -1,9 +1,9 @@
-#include "commands.h"
-#include "host.h"
-#include "messages.h"
-#include "ranks.h"
-#include "signals.h"
-#include "worker.h"
+#include "command_line/commands.h"
+#include "print/messages.h"
+#include "system/host.h"
+#include "system/ranks.h"
+#include "system/signals.h"
+#include "system/worker.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -9,7 +9,7 @@ else()
 endif()
 add_library(clave_command_objects OBJECT ${sources})
 target_link_libraries(clave_command_objects PUBLIC ${command_libraries})
-set_property(SOURCE cli/posix/launcher.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE cli/system/posix/launcher.c PROPERTY COMPILE_DEFINITIONS
              CLAVE_MPI_LIBRARY="libclave_mpi$<IF:$<PLATFORM_ID:Darwin>,.0.dylib,.so.0>")
 
 add_executable(clave_command cli/main.c)

@@ -1,5 +1,5 @@
-#include "../commands.h"
-#include "../worker.h"
+#include "../command_line/commands.h"
+#include "../system/worker.h"
 #include "measure.h"
 #include "report.h"
 

@@ -1,7 +1,7 @@
 #include "measure.h"
 
-#include "../host.h"
-#include "../worker.h"
+#include "../system/host.h"
+#include "../system/worker.h"
 #include "trial.h"
 
 #include <clave/unstable/core.h>

@@ -1,5 +1,5 @@
 /* The timings as SVG: a log-log panel for each work, all on the same axes, and a key. */
-#include "../messages.h"
+#include "../print/messages.h"
 #include "report.h"
 
 #include <math.h>

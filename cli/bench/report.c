@@ -1,6 +1,6 @@
 #include "report.h"
 
-#include "../json.h"
+#include "../print/json.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "timings.h"
 
-#include "../messages.h"
+#include "../print/messages.h"
 
 #include <math.h>
 #include <stdio.h>

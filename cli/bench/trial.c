@@ -1,7 +1,7 @@
 #include "trial.h"
 
-#include "../host.h"
-#include "../messages.h"
+#include "../print/messages.h"
+#include "../system/host.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-#include "../commands.h"
-#include "../host.h"
+#include "../command_line/commands.h"
+#include "../system/host.h"
 #include "probes.h"
 #include "remedies.h"
 

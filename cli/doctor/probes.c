@@ -1,7 +1,7 @@
 #include "probes.h"
 
-#include "../host.h"
-#include "../signals.h"
+#include "../system/host.h"
+#include "../system/signals.h"
 
 #include <clave/unstable/core.h>
 #include <clave/unstable/drivers.h>

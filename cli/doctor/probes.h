@@ -4,7 +4,7 @@
 #ifndef CLAVE_CLI_DOCTOR_PROBES_H
 #define CLAVE_CLI_DOCTOR_PROBES_H
 
-#include "../worker.h"
+#include "../system/worker.h"
 
 enum { MOST_DEVICES = 64, TEXT_CAPACITY = 1280 };
 

@@ -1,7 +1,7 @@
 #include "remedies.h"
 
-#include "../messages.h"
-#include "../paragraph.h"
+#include "../print/messages.h"
+#include "../print/paragraph.h"
 
 #include <stdio.h>
 

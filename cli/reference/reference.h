@@ -2,7 +2,7 @@
 #ifndef CLAVE_CLI_REFERENCE_REFERENCE_H
 #define CLAVE_CLI_REFERENCE_REFERENCE_H
 
-#include "../commands.h"
+#include "../command_line/commands.h"
 
 /* Each prints to standard output. */
 void print_manual(void);

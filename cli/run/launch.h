@@ -8,7 +8,7 @@
 #ifndef CLAVE_CLI_RUN_LAUNCH_H
 #define CLAVE_CLI_RUN_LAUNCH_H
 
-#include "../job.h"
+#include "../formula/job.h"
 #include "layout.h"
 #include "range.h"
 

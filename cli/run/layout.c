@@ -1,6 +1,6 @@
 #include "layout.h"
 
-#include "../messages.h"
+#include "../print/messages.h"
 #include "records.h"
 
 #include <inttypes.h>

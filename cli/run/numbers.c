@@ -1,6 +1,6 @@
 #include "numbers.h"
 
-#include "../messages.h"
+#include "../print/messages.h"
 
 #include <clave/unstable/core.h>
 #include <errno.h>

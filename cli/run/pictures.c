@@ -1,6 +1,6 @@
 /* An image that a kernel writes has four channels, and integers of 32 bits. The picture that is
  * meant follows from those that the kernel was given. */
-#include "../messages.h"
+#include "../print/messages.h"
 #include "launch.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "range.h"
 
-#include "../messages.h"
+#include "../print/messages.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef CLAVE_CLI_RUN_RANGE_H
 #define CLAVE_CLI_RUN_RANGE_H
 
-#include "../inputs.h"
+#include "../formula/inputs.h"
 #include "numbers.h"
 
 /* What --global, --local or --offset gives. Starts as all zeros. */

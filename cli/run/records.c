@@ -1,6 +1,6 @@
 #include "records.h"
 
-#include "../messages.h"
+#include "../print/messages.h"
 
 #include <inttypes.h>
 #include <stdio.h>

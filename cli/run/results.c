@@ -1,5 +1,5 @@
-#include "../messages.h"
-#include "../signals.h"
+#include "../print/messages.h"
+#include "../system/signals.h"
 #include "launch.h"
 
 #include <clave/unstable/core.h>

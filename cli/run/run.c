@@ -1,7 +1,7 @@
-#include "../commands.h"
-#include "../host.h"
-#include "../signals.h"
-#include "../worker.h"
+#include "../command_line/commands.h"
+#include "../system/host.h"
+#include "../system/signals.h"
+#include "../system/worker.h"
 #include "launch.h"
 
 #include <stdio.h>

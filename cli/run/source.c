@@ -1,4 +1,4 @@
-#include "../messages.h"
+#include "../print/messages.h"
 #include "launch.h"
 
 #include <stdlib.h>

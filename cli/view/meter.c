@@ -1,7 +1,7 @@
 #include "meter.h"
 
-#include "../host.h"
-#include "../messages.h"
+#include "../print/messages.h"
+#include "../system/host.h"
 
 #include <clave/unstable/window.h>
 #include <inttypes.h>

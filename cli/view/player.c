@@ -1,8 +1,8 @@
 #include "player.h"
 
-#include "../host.h"
-#include "../messages.h"
-#include "../signals.h"
+#include "../print/messages.h"
+#include "../system/host.h"
+#include "../system/signals.h"
 
 #include <clave/image.h>
 #include <clave/unstable/window.h>

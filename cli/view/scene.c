@@ -1,6 +1,6 @@
 #include "scene.h"
 
-#include "../messages.h"
+#include "../print/messages.h"
 #include "previous.h"
 
 #include <clave/unstable/window.h>

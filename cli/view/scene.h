@@ -2,7 +2,7 @@
 #ifndef CLAVE_CLI_VIEW_SCENE_H
 #define CLAVE_CLI_VIEW_SCENE_H
 
-#include "../job.h"
+#include "../formula/job.h"
 
 #include <clave/window.h>
 

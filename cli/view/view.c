@@ -1,6 +1,6 @@
-#include "../commands.h"
-#include "../messages.h"
-#include "../signals.h"
+#include "../command_line/commands.h"
+#include "../print/messages.h"
+#include "../system/signals.h"
 #include "player.h"
 
 #include <clave/gl.h>

@@ -1,6 +1,6 @@
 #include "watch.h"
 
-#include "../host.h"
+#include "../system/host.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,0 +1,63 @@
+#include "progress.h"
+
+#include "../system/host.h"
+
+#include <stdio.h>
+
+static const double FIRST_DELAY = 0.5, INTERVAL = 0.1, MEBIBYTE = 1 << 20;
+
+Progress progress_begin(const char *label)
+{
+    double now = host_seconds();
+    return (Progress){label, host_is_terminal(STANDARD_ERROR), .start = now,
+                      .due = now + FIRST_DELAY};
+}
+
+static bool take_turn(Progress *progress)
+{
+    double now = host_seconds();
+    if (!progress->is_wanted || now < progress->due)
+        return false;
+    progress->due = now + INTERVAL;
+    return true;
+}
+
+/* Spaces cover the last line, since not every terminal knows the code for erasing. */
+static void show(Progress *progress, const char *amount)
+{
+    char line[128];
+    int width = snprintf(line, sizeof line, "%s: %s", progress->label, amount);
+    if (progress->width < width)
+        progress->width = width;
+    fprintf(stderr, "\r%-*s", progress->width, line);
+}
+
+void progress_show_bytes(Progress *progress, uint64_t done, uint64_t total)
+{
+    if (!take_turn(progress))
+        return;
+    char amount[96];
+    double so_far = (double)done / MEBIBYTE, rate = so_far / (host_seconds() - progress->start);
+    if (total && done <= total)
+        snprintf(amount, sizeof amount, "%d%% of %.0f MiB, %.0f MiB/s",
+                 (int)(100 * (double)done / (double)total), (double)total / MEBIBYTE, rate);
+    else
+        snprintf(amount, sizeof amount, "%.0f MiB, %.0f MiB/s", so_far, rate);
+    show(progress, amount);
+}
+
+void progress_show_fraction(Progress *progress, double fraction)
+{
+    if (!take_turn(progress))
+        return;
+    char amount[16];
+    snprintf(amount, sizeof amount, "%d%%", (int)(100 * fraction));
+    show(progress, amount);
+}
+
+void progress_end(Progress *progress)
+{
+    if (progress->width)
+        fprintf(stderr, "\r%*s\r", progress->width, "");
+    progress->width = 0;
+}
