@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 import lz4_binding
 from binding import BUILD, Context
-from calls import tuned_context
-from lz4_nvcomp import Nvcomp
-from report import HEADING, Row, median_seconds, seconds_of, table_line
+from harness.calls import tuned_context
+from harness.report import HEADING, Row, median_seconds, seconds_of, table_line
+from peers.lz4_nvcomp import Nvcomp
 
 Bytes = NDArray[np.uint8]
 BLOCK_CODES = {"64 KiB": 4, "4 MiB": 7}
@@ -63,7 +63,7 @@ class Liblz4:
 
 
 def build_peer(folder: Path) -> ctypes.CDLL:
-    source, library = Path(__file__).with_name("lz4_peer.c"), folder / "peer.so"
+    source, library = Path(__file__).parent / "peers/lz4_peer.c", folder / "peer.so"
     options = ["-O2", "-shared", "-fPIC", "-pthread", "-l:liblz4.so.1"]
     subprocess.run(["cc", source, "-o", library, *options], check=True)
     return ctypes.CDLL(str(library))

@@ -11,24 +11,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import display
-import drawing
-import groups
-import growth
-import images
-import jobs
-import overheads
-import series
-import spreading
-import streaming
-import tables
-import works
 from binding import Context
-from calls import fastest_device, run_and_wait, tuned_context
-from order import OrderBench
-from peers import PEERS, Call, Inputs, check_result
-from report import HEADING, Row, median_seconds, table_line
-from works import Work
+from harness.calls import fastest_device, run_and_wait, tuned_context
+from harness.report import HEADING, Row, median_seconds, table_line
+from peers.formulas import PEERS, Call, Inputs, check_result
+from suites import (
+    display,
+    drawing,
+    formula_works,
+    groups,
+    growth,
+    images,
+    jobs,
+    overheads,
+    series,
+    spreading,
+    streaming,
+    tables,
+)
+from suites.formula_works import Work
+from suites.order import OrderBench
 
 MODULES = (jobs, groups, series, images, drawing, display, streaming, spreading, tables, growth)
 
@@ -64,7 +66,7 @@ class Bench:
 
     def measure_memory(self) -> float:
         """The best rate, counting reads and writes, at which anything here adds two arrays."""
-        work = works.formulas(self.size, self.on_gpu)[0]
+        work = formula_works.formulas(self.size, self.on_gpu)[0]
         inputs = self.inputs_of(work)
         calls = {"Clave": self.clave_call(self.context, work, inputs)}
         if self.has_peers:
@@ -82,9 +84,11 @@ class Bench:
         return Row(work.name, median_seconds(calls), work.reach, moved / self.bytes_per_second)
 
     def formula_rows(self, only: str) -> Iterator[Row]:
-        formulas = works.formulas(self.size, self.on_gpu)
-        others = works.shapes_and_types(self.size, self.on_gpu)
-        for work in formulas + ([] if self.on_gpu else works.maths_mixes(self.size)) + others:
+        formulas = formula_works.formulas(self.size, self.on_gpu)
+        others = formula_works.shapes_and_types(self.size, self.on_gpu)
+        for work in (
+            formulas + ([] if self.on_gpu else formula_works.maths_mixes(self.size)) + others
+        ):
             if re.search(only, work.name):
                 yield self.resident(work)
 
@@ -93,7 +97,7 @@ class Bench:
             yield from overheads.own_kernels()
         if not self.on_gpu:
             return
-        formulas = works.formulas(self.size, self.on_gpu)
+        formulas = formula_works.formulas(self.size, self.on_gpu)
         for work in formulas:
             if re.search(only, f"first result: {work.name}"):
                 yield overheads.first_result(
@@ -111,7 +115,7 @@ class Bench:
         for module in MODULES:
             yield module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
         if find_spec("clave"):
-            import from_python
+            from suites import from_python
 
             yield from_python.rows(self.contexts, only)
 

@@ -25,10 +25,10 @@ if(glfw3_FOUND AND TARGET OpenGL::GL)
   clave_example(own_gl_loop clave_gl glfw OpenGL::GL)
 endif()
 
-add_executable(bench_small_calls bench/small_calls.c)
+add_executable(bench_small_calls bench/suites/small_calls.c)
 add_executable(test_from_c tests/support/programs/from_c.c)
 # These call OpenCL too, through the dispatch table of Clave's device, so they link to no loader.
-add_executable(bench_launches bench/launches.c)
+add_executable(bench_launches bench/suites/launches.c)
 add_executable(test_kernels_from_c tests/support/programs/kernels_from_c.c)
 foreach(program bench_small_calls test_from_c bench_launches test_kernels_from_c)
   target_include_directories(${program} SYSTEM PRIVATE ${opencl_headers})

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from binding import ClaveError
-from image_reference import blended, premultiplied, resized
+from peers.image_reference import blended, premultiplied, resized
 from pictures import ONE_STEP, assert_close, noise, photo, run_on_bytes
 from reference import programs
 

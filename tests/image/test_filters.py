@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage
 
 from binding import ClaveError
-from image_reference import blurred, box_blurred, correlated, each_channel, premultiplied
+from peers.image_reference import blurred, box_blurred, correlated, each_channel, premultiplied
 from pictures import (
     ODD_SIZES,
     PHOTOS,

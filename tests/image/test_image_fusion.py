@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from command import succeed
-from image_reference import blended, blurred, box_blurred, correlated, resized, rotated
+from peers.image_reference import blended, blurred, box_blurred, correlated, resized, rotated
 from pictures import UNROLLED, assert_close, noise
 from reference import SPECIAL_FLOATS
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from binding import ClaveError
-from image_reference import float_picture, premultiplied, resized, rotated, sampled
+from peers.image_reference import float_picture, premultiplied, resized, rotated, sampled
 from pictures import ODD_SIZES, PHOTOS, THIN_SIZES, assert_close, noise, photo, run_on_bytes
 
 FILTERS = ["nearest", "bilinear", "bicubic", "lanczos"]

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from image_reference import has_alpha, premultiplied
+from peers.image_reference import has_alpha, premultiplied
 
 UNROLLED = "gpu unrolled_radius=16 tile_bytes=49152"
 ONE_STEP = 1 / 255

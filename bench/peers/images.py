@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from image_reference import Pixels
-from peers import Call
-from report import median_seconds
+from harness.report import median_seconds
+from peers.formulas import Call
+from peers.image_reference import Pixels
 
 Code = Callable[..., Any]  # of the library, and then the inputs in its own form
 
@@ -70,7 +70,8 @@ def opencv_opencl_blur_seconds(pixels: Pixels, sigma: float) -> float | None:
         Path(folder, "nvidia.icd").write_text("libnvidia-opencl.so.1\n")
         np.save(Path(folder, "pixels.npy"), pixels)
         finished = subprocess.run(
-            [sys.executable, __file__, Path(folder, "pixels.npy"), str(sigma)],
+            [sys.executable, "-m", __name__, Path(folder, "pixels.npy"), str(sigma)],
+            cwd=Path(__file__).resolve().parents[1],
             env=os.environ | {"OCL_ICD_VENDORS": f"{folder}/", "OPENCV_OPENCL_DEVICE": ":GPU:"},
             capture_output=True,
             check=False,

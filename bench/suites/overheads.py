@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from binding import BUILD, Context
-from peers import PEERS, Inputs, check_result
-from report import Row, median_seconds, seconds_of
-from works import Work
+from harness.report import Row, median_seconds, seconds_of
+from peers.formulas import PEERS, Inputs, check_result
+from suites.formula_works import Work
 
 FIRST_RESULT_TRIALS = 3
 SMALL_LENGTH, SMALL_CALLS = 1000, 2000  # as in small_calls.c

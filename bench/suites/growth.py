@@ -9,9 +9,9 @@ from itertools import count
 from pathlib import Path
 
 from binding import BUILD, Context
-from calls import run_and_wait
-from peers import Call
-from report import Row, median_seconds
+from harness.calls import run_and_wait
+from harness.report import Row, median_seconds
+from peers.formulas import Call
 
 REACH = 12
 SERIALS = count()

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from binding import Context
-from calls import run_and_wait
-from order_works import UNIFORM
-from peers import Call, Inputs
-from report import Row, median_seconds
+from harness.calls import run_and_wait
+from harness.report import Row, median_seconds
+from peers.formulas import Call, Inputs
+from suites.order_works import UNIFORM
 
 Code = Callable[..., Any]  # of the inputs
 

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from binding import Array, Context
-from calls import run_all_and_wait
-from job_peers import HEAT_STEPS_PER_CALL, RATE, VOLATILITY, Jax, Numba, Torch
-from peers import Call
-from report import Row, median_seconds
+from harness.calls import run_all_and_wait
+from harness.report import Row, median_seconds
+from peers.formulas import Call
+from peers.jobs import HEAT_STEPS_PER_CALL, RATE, VOLATILITY, Jax, Numba, Torch
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 SIDE = 4096
 ON_A_TORUS = """repeat steps {
     near = roll(u, 1, axis=0) + roll(u, -1, axis=0) + roll(u, 1, axis=1) + roll(u, -1, axis=1)

@@ -15,8 +15,8 @@ from unittest.mock import patch
 import numpy as np
 
 from binding import BUILD, Context
-from calls import run_into
-from report import Row, median_seconds, milliseconds, seconds_of
+from harness.calls import run_into
+from harness.report import Row, median_seconds, milliseconds, seconds_of
 
 HEAVY = "x = a; repeat {} {{ x = sin(x) + a }}; x"
 # Its values never settle, so that no loop can end early.

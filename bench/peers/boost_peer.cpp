@@ -1,4 +1,4 @@
-/* Boost.Compute's algorithms on f32 values, for compiled_peers.py. No exception leaves this file:
+/* Boost.Compute's algorithms on f32 values, for compiled.py. No exception leaves this file:
  * an entry that fails prints the reason, and gives -1. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <boost/compute/algorithm/copy_if.hpp>

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from binding import ClaveError, Context, Formula, check, library
 from gl_binding import GL_RGBA, GL_RGBA8, GL_TEXTURE_2D, GL_UNSIGNED_BYTE, Window, gl, gl_object
-from report import Row, median_seconds
+from harness.report import Row, median_seconds
 
 NAME = "display tunnel 1920x1080, a frame"
-TUNNEL = Path(__file__).resolve().parent.parent / "examples" / "tunnel.clave"
+TUNNEL = Path(__file__).resolve().parents[2] / "examples" / "tunnel.clave"
 WIDTH, HEIGHT = 1920, 1080
 FRAMES_AHEAD = 2
 FEWEST_FRAMES_ON_A_GPU = 1000  # a second

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from works import Work
+from suites.formula_works import Work
 
 Inputs = list[NDArray[Any]]
 Call = Callable[[], Any]

@@ -21,7 +21,7 @@ class PeerError(Exception):
 @cache
 def load(source_name: str, *command: str) -> ctypes.CDLL | str:
     """The library, or why there is none."""
-    source = Path(__file__).with_name(source_name)
+    source = Path(__file__).resolve().parents[1] / source_name
     library = BUILD / f"lib{source.stem}.so"
     try:
         if not library.exists() or library.stat().st_mtime < source.stat().st_mtime:
@@ -58,7 +58,7 @@ class Cub:
     def __init__(self, algorithm: str, values: Any) -> None:
         import torch
 
-        library = need("cub_peer.cu", "nvcc", "-arch=native", "-Xcompiler=-fPIC")
+        library = need("peers/cub_peer.cu", "nvcc", "-arch=native", "-Xcompiler=-fPIC")
         self.entry = library[f"{algorithm}_{str(values.dtype).removeprefix('torch.')}"]
         self.values, self.output = values, torch.empty_like(values)
         self.selected = torch.tensor([len(values)], dtype=torch.int32, device=values.device)
@@ -84,7 +84,9 @@ class BoostCompute:
         self.job = c_void_p()
         folders = [os.environ.get("BOOST_INCLUDEDIR"), "/usr/local/cuda/include"]
         includes = [f"-idirafter{folder}" for folder in folders if folder]
-        self.library = need("boost_peer.cpp", "c++", "-fPIC", "-w", *includes, "-l:libOpenCL.so.1")
+        self.library = need(
+            "peers/boost_peer.cpp", "c++", "-fPIC", "-w", *includes, "-l:libOpenCL.so.1"
+        )
         self.entry = f"{algorithm}_{values.dtype}"
         data = c_void_p(values.ctypes.data)
         self.call("open_job", device_name.encode(), data, c_long(len(values)), byref(self.job))

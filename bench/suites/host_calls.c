@@ -1,5 +1,5 @@
 /* a+b on the caller's memory, over and over, for comparing with the same from Python. */
-#include "timing.h"
+#include "../harness/timing.h"
 
 void add_many_times(int calls, int64_t length, const float *a, const float *b, float *sums);
 

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from binding import Context
-from calls import run_and_wait
-from report import Row, median_seconds
+from harness.calls import run_and_wait
+from harness.report import Row, median_seconds
 
 ROWS = 2**24
 # Of the mean magnitude. A peer's sum may be a running total in f32.
@@ -106,10 +106,10 @@ def peer_calls(problem: Problem, on_gpu: bool) -> dict[str, Callable[[], Any]]:
     work = problem.work
     groups, is_sparse = work.distinct if work.is_told else None, work.spread == "sparse"
     if on_gpu:
-        from groups_gpu import gpu_peers
+        from peers.groups_gpu import gpu_peers
 
         return gpu_peers(problem.keys, problem.values, groups, is_sparse, work.distinct)
-    from groups_cpu import cpu_peers
+    from peers.groups_cpu import cpu_peers
 
     return cpu_peers(problem.keys, problem.values, groups, is_sparse)
 

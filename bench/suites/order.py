@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from binding import ClaveError, Context
-from calls import run_and_wait, tuned_context
-from compiled_peers import BoostCompute, Cub, PeerError
-from order_works import OrderWork, order_works
-from peers import Call, Inputs
-from report import Row, median_seconds, milliseconds, seconds_of
+from harness.calls import run_and_wait, tuned_context
+from harness.report import Row, median_seconds, milliseconds, seconds_of
+from peers.compiled import BoostCompute, Cub, PeerError
+from peers.formulas import Call, Inputs
+from suites.order_works import OrderWork, order_works
 
 # A peer's float sums need not be as accurate as Clave's.
 PEER_TOLERANCE_FACTOR = 1000

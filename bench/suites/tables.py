@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from binding import BUILD, Context
-from report import Row, seconds_of
+from harness.report import Row, seconds_of
 
 NAME = "table: sum of a column of 1 GB"
 BYTES = 10**9

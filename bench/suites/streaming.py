@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from binding import Context
-from calls import fastest_device, run_into
-from report import Row, seconds_of
+from harness.calls import fastest_device, run_into
+from harness.report import Row, seconds_of
 
 RUNS = 3
 BLOCK = 2**22

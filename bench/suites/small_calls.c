@@ -1,5 +1,5 @@
 /* Prints the median seconds that queueing a+b on 1,000 elements takes, wait included. */
-#include "timing.h"
+#include "../harness/timing.h"
 
 enum { LENGTH = 1000, CALLS = 2000, ROUNDS = 21 };
 

@@ -1,4 +1,4 @@
-/* CUB's algorithms, for compiled_peers.py. Each entry takes device pointers, and gives a CUDA
+/* CUB's algorithms, for compiled.py. Each entry takes device pointers, and gives a CUDA
  * status once the work is done. With no scratch memory it only says how much it needs. */
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>

@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from binding import BUILD, Array, Context, check
-from calls import run_and_wait
-from compiled_peers import PeerError, need
 from draw_binding import Batch
-from drawing_works import HEIGHT, WIDTH, WORKS, DrawingWork, Scene
-from report import Row, median_seconds, seconds_of
+from harness.calls import run_and_wait
+from harness.report import Row, median_seconds, seconds_of
+from peers.compiled import PeerError, need
+from suites.drawing_works import HEIGHT, WIDTH, WORKS, DrawingWork, Scene
 
 # In 255ths, over the pixels that either has painted. Cairo rounds to 8 bits after each shape,
 # and makes polygons of circles.
@@ -46,9 +46,9 @@ def native_of(scene: Scene) -> NativeScene:
 
 
 def scene_library() -> ctypes.CDLL:
-    include = Path(__file__).resolve().parents[1] / "include"
+    include = Path(__file__).resolve().parents[2] / "include"
     libraries = (f"-L{BUILD}", "-lclave", "-l:libcairo.so.2")
-    return need("drawing_scene.c", "cc", "-fPIC", f"-I{include}", *libraries)
+    return need("suites/drawing_scene.c", "cc", "-fPIC", f"-I{include}", *libraries)
 
 
 def cairo_call(scene: Scene) -> Callable[[], NDArray[np.uint8]]:

@@ -1,6 +1,6 @@
 /* Times a user's kernel through Clave beside the same in plain OpenCL, and a prime length beside a
  * round one. A line has a name, Clave's median seconds, the peer and its seconds, between tabs. */
-#include "timing.h"
+#include "../harness/timing.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-import image_reference as reference
 from binding import Context
-from calls import run_and_wait
-from image_peers import PEERS, Code, opencv_opencl_blur_seconds
-from image_reference import Pixels
-from peers import Call
-from report import Row, median_seconds
+from harness.calls import run_and_wait
+from harness.report import Row, median_seconds
+from peers import image_reference as reference
+from peers.formulas import Call
+from peers.image_reference import Pixels
+from peers.images import PEERS, Code, opencv_opencl_blur_seconds
 
 UHD, HD = (2160, 3840), (1080, 1920)
 LARGEST_ERROR = 1 / 255

@@ -10,18 +10,16 @@ from typing import Any
 import numpy as np
 
 import clave
-import drawing
-import image_peers
-import image_reference
-import images
-import works
 from binding import BUILD, Context
-from compiled_peers import need
-from drawing_works import HEIGHT, WIDTH, WORKS, DrawingWork
-from order import Judge
-from order_works import OrderWork, with_reaches
-from peers import PEERS, Call, Inputs, check_result
-from report import Row, median_seconds, seconds_of
+from harness.report import Row, median_seconds, seconds_of
+from peers import image_reference
+from peers import images as image_peers
+from peers.compiled import need
+from peers.formulas import PEERS, Call, Inputs, check_result
+from suites import drawing, formula_works, images
+from suites.drawing_works import HEIGHT, WIDTH, WORKS, DrawingWork
+from suites.order import Judge
+from suites.order_works import OrderWork, with_reaches
 
 SIZE = 2**24
 SMALL_LENGTH, SMALL_CALLS, SMALL_ROUNDS, MOST_EXTRA_SECONDS = 1000, 200, 101, 10e-6
@@ -32,7 +30,7 @@ def call_with_out(formula: str, inputs: Mapping[str, object]) -> Call:
     return partial(clave.evaluate, formula, out=out, **inputs)
 
 
-def formula_calls(work: works.Work) -> dict[str, Call]:
+def formula_calls(work: formula_works.Work) -> dict[str, Call]:
     generator = np.random.default_rng(1)
     inputs: Inputs = [generator.random(shape, np.float32) for shape in work.shapes.values()]
     call = call_with_out(work.formula, dict(zip(work.shapes, inputs, strict=True)))
@@ -70,7 +68,7 @@ def drawing_calls(work: DrawingWork) -> dict[str, Call]:
 def small_call_rows() -> Iterator[Row]:
     """Beside clave_eval_host, in short turns, since a call's time on PoCL drifts."""
     options = "-fPIC", f"-I{BUILD.parent}/include", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-lclave"
-    library = need("host_calls.c", "cc", *options)
+    library = need("suites/host_calls.c", "cc", *options)
     a, b, out = np.random.default_rng(0).random((3, SMALL_LENGTH), np.float32)
     addresses = [c_void_p(array.ctypes.data) for array in (a, b, out)]
     from_c = partial(library.add_many_times, SMALL_CALLS, c_int64(SMALL_LENGTH), *addresses)
@@ -97,7 +95,10 @@ def small_call_rows() -> Iterator[Row]:
 
 def rows(contexts: Mapping[str, Context], only: str) -> Iterator[Row]:
     timed: list[tuple[Any, Callable[[Any], dict[str, Call]]]] = [
-        *((work, formula_calls) for work in works.formulas(SIZE, False) + works.maths_mixes(SIZE)),
+        *(
+            (work, formula_calls)
+            for work in formula_works.formulas(SIZE, False) + formula_works.maths_mixes(SIZE)
+        ),
         *((work, order_calls) for work in with_reaches(SIZE, False)),
         *((work, image_calls) for work in images.image_works(False) if work.reach),
     ]

@@ -1,0 +1,1 @@
+"""What every suite needs: calling Clave, timing, the table, and building C."""
