@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from binding import Context
 from harness.calls import fastest_device, run_and_wait, tuned_context
 from harness.report import HEADING, Row, median_seconds, table_line
-from peers.formulas import PEERS, Call, Inputs, check_result
+from harness.work import Call, Inputs, Work
+from peers.formulas import PEERS, check_result
 from suites import (
     display,
     drawing,
@@ -29,7 +30,6 @@ from suites import (
     streaming,
     tables,
 )
-from suites.formula_works import Work
 from suites.order import OrderBench
 
 MODULES = (jobs, groups, series, images, drawing, display, streaming, spreading, tables, growth)

@@ -8,10 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from suites.formula_works import Work
-
-Inputs = list[NDArray[Any]]
-Call = Callable[[], Any]
+from harness.work import Call, Inputs, Work
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 

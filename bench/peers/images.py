@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from harness.report import median_seconds
-from peers.formulas import Call
+from harness.work import Call
 from peers.image_reference import Pixels
 
 Code = Callable[..., Any]  # of the library, and then the inputs in its own form

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from peers.formulas import Call
+from harness.work import Call
 
 RATE, VOLATILITY = 0.02, 0.3
 # So that a compiler can keep rounds in registers, and a call's own cost is spread.

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from binding import BUILD, Array, Context, check
 from draw_binding import Batch
 from harness.calls import run_and_wait
+from harness.native import PeerError, need
 from harness.report import Row, median_seconds, seconds_of
-from peers.compiled import PeerError, need
 from suites.drawing_works import HEIGHT, WIDTH, WORKS, DrawingWork, Scene
 
 # In 255ths, over the pixels that either has painted. Cairo rounds to 8 bits after each shape,

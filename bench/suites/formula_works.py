@@ -1,23 +1,10 @@
 """What is timed: each formula, its inputs, the same in array code, and the ratio to reach."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import isqrt
 from typing import Any
 
-Shape = tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Work:
-    name: str
-    formula: str
-    code: Callable[..., Any]  # of an array module and the inputs
-    shapes: dict[str, Shape]
-    dtype: str = "float32"
-    reads: int = 1  # how many times the inputs must be read
-    peers: tuple[str, ...] = ()
-    reach: float | None = None  # the most for Clave's time over the fastest peer's
+from harness.work import Shape, Work
 
 
 def polynomial(_: Any, a: Any, b: Any) -> Any:

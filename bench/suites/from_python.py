@@ -11,11 +11,12 @@ import numpy as np
 
 import clave
 from binding import BUILD, Context
+from harness.native import need
 from harness.report import Row, median_seconds, seconds_of
+from harness.work import Call, Inputs, Work
 from peers import image_reference
 from peers import images as image_peers
-from peers.compiled import need
-from peers.formulas import PEERS, Call, Inputs, check_result
+from peers.formulas import PEERS, check_result
 from suites import drawing, formula_works, images
 from suites.drawing_works import HEIGHT, WIDTH, WORKS, DrawingWork
 from suites.order import Judge
@@ -30,7 +31,7 @@ def call_with_out(formula: str, inputs: Mapping[str, object]) -> Call:
     return partial(clave.evaluate, formula, out=out, **inputs)
 
 
-def formula_calls(work: formula_works.Work) -> dict[str, Call]:
+def formula_calls(work: Work) -> dict[str, Call]:
     generator = np.random.default_rng(1)
     inputs: Inputs = [generator.random(shape, np.float32) for shape in work.shapes.values()]
     call = call_with_out(work.formula, dict(zip(work.shapes, inputs, strict=True)))

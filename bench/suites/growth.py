@@ -11,7 +11,7 @@ from pathlib import Path
 from binding import BUILD, Context
 from harness.calls import run_and_wait
 from harness.report import Row, median_seconds
-from peers.formulas import Call
+from harness.work import Call
 
 REACH = 12
 SERIALS = count()

@@ -12,8 +12,8 @@ import numpy as np
 from binding import Context
 from harness.calls import run_and_wait
 from harness.report import Row, median_seconds
+from harness.work import Call
 from peers import image_reference as reference
-from peers.formulas import Call
 from peers.image_reference import Pixels
 from peers.images import PEERS, Code, opencv_opencl_blur_seconds
 

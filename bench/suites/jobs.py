@@ -12,7 +12,7 @@ import numpy as np
 from binding import Array, Context
 from harness.calls import run_all_and_wait
 from harness.report import Row, median_seconds
-from peers.formulas import Call
+from harness.work import Call
 from peers.jobs import HEAT_STEPS_PER_CALL, RATE, VOLATILITY, Jax, Numba, Torch
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"

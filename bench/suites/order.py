@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from binding import ClaveError, Context
 from harness.calls import run_and_wait, tuned_context
+from harness.native import PeerError
 from harness.report import Row, median_seconds, milliseconds, seconds_of
-from peers.compiled import BoostCompute, Cub, PeerError
-from peers.formulas import Call, Inputs
+from harness.work import Call, Inputs
+from peers.compiled import BoostCompute, Cub
 from suites.order_works import OrderWork, order_works
 
 # A peer's float sums need not be as accurate as Clave's.

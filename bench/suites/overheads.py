@@ -12,8 +12,8 @@ import numpy as np
 
 from binding import BUILD, Context
 from harness.report import Row, median_seconds, seconds_of
-from peers.formulas import PEERS, Inputs, check_result
-from suites.formula_works import Work
+from harness.work import Inputs, Work
+from peers.formulas import PEERS, check_result
 
 FIRST_RESULT_TRIALS = 3
 SMALL_LENGTH, SMALL_CALLS = 1000, 2000  # as in small_calls.c

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from binding import Context
 from harness.calls import run_and_wait
 from harness.report import Row, median_seconds
-from peers.formulas import Call, Inputs
+from harness.work import Call, Inputs
 from suites.order_works import UNIFORM
 
 Code = Callable[..., Any]  # of the inputs
