@@ -1,4 +1,4 @@
-/* Heat spreads round a ring. Every device has a stretch of it and runs the same kernel, and after
+/* Heat spreads round a ring. Every device has a segment of it and runs the same kernel, and after
  * each step neighbours swap the cells at their ends. */
 #include "check.h"
 
@@ -14,10 +14,10 @@ static const char source[] =
     "    next[i] = 0.25f * now[i - 1] + 0.5f * now[i] + 0.25f * now[i + 1];\n"
     "}\n";
 
-typedef struct Stretch {
+typedef struct Segment {
     clave_kernel *kernel;
     clave_array *cells[2]; /* now and next, by turns */
-} Stretch;
+} Segment;
 
 static clave_array *view_of(clave_array *cells, int64_t first, int64_t count)
 {
@@ -34,25 +34,25 @@ static void send_cell(clave_array *from, int64_t place, clave_array *to, int64_t
     clave_array_release(halo);
 }
 
-static void take_step(Stretch *stretches, size_t count, int64_t length, int now)
+static void take_step(Segment *segments, size_t count, int64_t length, int now)
 {
     for (size_t i = 0; i < count; i++) {
-        clave_array *own = stretches[i].cells[now], *next = stretches[(i + 1) % count].cells[now];
+        clave_array *own = segments[i].cells[now], *next = segments[(i + 1) % count].cells[now];
         send_cell(own, length, next, 0);
         send_cell(next, 1, own, length + 1);
     }
     /* A launch does not wait, so the devices work at the same time. */
-    for (Stretch *stretch = stretches; stretch < stretches + count; stretch++) {
-        check(clave_kernel_set_array(stretch->kernel, "now", stretch->cells[now]));
-        check(clave_kernel_set_array(stretch->kernel, "next", stretch->cells[!now]));
-        check(clave_kernel_launch(stretch->kernel, NULL));
+    for (Segment *segment = segments; segment < segments + count; segment++) {
+        check(clave_kernel_set_array(segment->kernel, "now", segment->cells[now]));
+        check(clave_kernel_set_array(segment->kernel, "next", segment->cells[!now]));
+        check(clave_kernel_launch(segment->kernel, NULL));
     }
 }
 
 int main(void)
 {
     clave_context *contexts[MOST_DEVICES];
-    Stretch stretches[MOST_DEVICES];
+    Segment segments[MOST_DEVICES];
     size_t count;
     check(clave_context_create_each("all", NULL, MOST_DEVICES, contexts, &count));
 
@@ -60,23 +60,23 @@ int main(void)
     float ring[CELLS + 2] = {[1] = 100};
     for (size_t i = 0; i < count; i++) {
         printf("%s\n", clave_context_device_name(contexts[i]));
-        check(clave_kernel_create(contexts[i], source, NULL, &stretches[i].kernel));
-        check(clave_kernel_set_range(stretches[i].kernel, 1, &length));
+        check(clave_kernel_create(contexts[i], source, NULL, &segments[i].kernel));
+        check(clave_kernel_set_range(segments[i].kernel, 1, &length));
         for (int turn = 0; turn < 2; turn++)
             check(clave_array_create(contexts[i], CLAVE_F32, 1, &with_halos,
-                                     ring + (int64_t)i * length, &stretches[i].cells[turn]));
+                                     ring + (int64_t)i * length, &segments[i].cells[turn]));
     }
 
     for (int step = 0; step < STEPS; step++)
-        take_step(stretches, count, length, step % 2);
+        take_step(segments, count, length, step % 2);
 
     for (size_t i = 0; i < count; i++) {
-        clave_array *own = view_of(stretches[i].cells[STEPS % 2], 1, length);
+        clave_array *own = view_of(segments[i].cells[STEPS % 2], 1, length);
         check(clave_array_read(own, ring + (int64_t)i * length, (size_t)length * sizeof(float)));
         clave_array_release(own);
-        clave_array_release(stretches[i].cells[0]);
-        clave_array_release(stretches[i].cells[1]);
-        clave_kernel_release(stretches[i].kernel);
+        clave_array_release(segments[i].cells[0]);
+        clave_array_release(segments[i].cells[1]);
+        clave_kernel_release(segments[i].kernel);
         clave_context_release(contexts[i]);
     }
     printf("%.4f %.4f %.4f\n", ring[CELLS - 3], ring[0], ring[3]);

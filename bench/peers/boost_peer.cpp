@@ -12,8 +12,8 @@
 
 namespace compute = boost::compute;
 
-struct Job {
-    Job(const compute::device &device, const float *values, long length)
+struct BoostJob {
+    BoostJob(const compute::device &device, const float *values, long length)
         : queue(compute::context(device), device), input(values, values + length, queue),
           output(length, queue.get_context())
     {
@@ -34,7 +34,7 @@ template <typename Work> static long guard(Work work)
 }
 
 /* Gives the length of the result, once it is ready. */
-template <typename Algorithm> static long run(Job *job, Algorithm algorithm)
+template <typename Algorithm> static long run(BoostJob *job, Algorithm algorithm)
 {
     return guard([=] {
         auto end = algorithm(job->input.begin(), job->input.end(), job->output.begin());
@@ -43,27 +43,27 @@ template <typename Algorithm> static long run(Job *job, Algorithm algorithm)
     });
 }
 
-extern "C" long open_job(const char *device_name, const float *values, long length, Job **job)
+extern "C" long open_job(const char *device_name, const float *values, long length, BoostJob **job)
 {
     return guard([=] {
-        *job = new Job(compute::system::find_device(device_name), values, length);
+        *job = new BoostJob(compute::system::find_device(device_name), values, length);
         return 0;
     });
 }
 
-extern "C" long read_result(Job *job, float *values, long length)
+extern "C" long read_result(BoostJob *job, float *values, long length)
 {
     return guard(
         [=] { return compute::copy_n(job->output.begin(), length, values, job->queue) - values; });
 }
 
-extern "C" void close_job(Job *job)
+extern "C" void close_job(BoostJob *job)
 {
     delete job;
 }
 
 /* Boost.Compute sorts only in place, and the input must stay as it is. */
-extern "C" long sort_float32(Job *job)
+extern "C" long sort_float32(BoostJob *job)
 {
     return run(job, [=](auto first, auto last, auto result) {
         auto end = compute::copy(first, last, result, job->queue);
@@ -72,14 +72,14 @@ extern "C" long sort_float32(Job *job)
     });
 }
 
-extern "C" long cumsum_float32(Job *job)
+extern "C" long cumsum_float32(BoostJob *job)
 {
     return run(job, [=](auto first, auto last, auto result) {
         return compute::inclusive_scan(first, last, result, job->queue);
     });
 }
 
-extern "C" long select_float32(Job *job)
+extern "C" long select_float32(BoostJob *job)
 {
     return run(job, [=](auto first, auto last, auto result) {
         return compute::copy_if(first, last, result, compute::lambda::_1 > 0.5f, job->queue);

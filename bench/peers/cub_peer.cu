@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-struct Job {
+struct CubJob {
     void *scratch;
     size_t scratch_bytes;
     const void *input;
@@ -27,36 +27,36 @@ static int finish(cudaError_t status)
     return status == cudaSuccess ? cudaDeviceSynchronize() : status;
 }
 
-template <typename Key> static int sort(Job *job)
+template <typename Key> static int sort(CubJob *job)
 {
     return finish(cub::DeviceRadixSort::SortKeys(job->scratch, job->scratch_bytes,
                                                  static_cast<const Key *>(job->input),
                                                  static_cast<Key *>(job->output), job->length));
 }
 
-extern "C" int sort_float32(Job *job)
+extern "C" int sort_float32(CubJob *job)
 {
     return sort<float>(job);
 }
 
-extern "C" int sort_uint32(Job *job)
+extern "C" int sort_uint32(CubJob *job)
 {
     return sort<uint32_t>(job);
 }
 
-extern "C" int sort_int64(Job *job)
+extern "C" int sort_int64(CubJob *job)
 {
     return sort<int64_t>(job);
 }
 
-extern "C" int cumsum_float32(Job *job)
+extern "C" int cumsum_float32(CubJob *job)
 {
     return finish(cub::DeviceScan::InclusiveSum(job->scratch, job->scratch_bytes,
                                                 static_cast<const float *>(job->input),
                                                 static_cast<float *>(job->output), job->length));
 }
 
-extern "C" int select_float32(Job *job)
+extern "C" int select_float32(CubJob *job)
 {
     return finish(cub::DeviceSelect::If(
         job->scratch, job->scratch_bytes, static_cast<const float *>(job->input),

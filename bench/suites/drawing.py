@@ -26,7 +26,7 @@ MOST_ERROR_OF_99_PERCENT = 24
 
 
 class NativeScene(ctypes.Structure):
-    """Scene of drawing_scene.c."""
+    """As in drawing_scene.c."""
 
     _fields_ = (
         ("shapes", c_void_p),

@@ -4,21 +4,22 @@
 
 enum { RECT, LINE, CIRCLE, ELLIPSE, POLYLINE, POLYGON, TEXT };
 
-/* SHAPE of drawing.py. A path is `count` of the scene's points, and text the word, at `first`. */
-typedef struct Shape {
+/* SHAPE of drawing_works.py. A path is `count` of the scene's points, and text the word, at
+ * `first`. */
+typedef struct NativeShape {
     int32_t kind, first, count;
     float x, y, a, b, stroke, color[4];
-} Shape;
+} NativeShape;
 
-typedef struct Scene {
-    const Shape *shapes;
+typedef struct NativeScene {
+    const NativeShape *shapes;
     size_t count;
     const float *x, *y;
     const char *const *words;
-} Scene;
+} NativeScene;
 
-void draw_with_cairo(const Scene *scene, uint8_t *pixels, int width, int height);
-clave_status collect_in_batch(const Scene *scene, clave_batch *batch);
+void draw_with_cairo(const NativeScene *scene, uint8_t *pixels, int width, int height);
+clave_status collect_in_batch(const NativeScene *scene, clave_batch *batch);
 
 /* ---- Cairo ----------------------------------------------------------------------------------- */
 
@@ -47,7 +48,7 @@ void cairo_show_text(Cairo *, const char *);
 
 static const double turn = 6.283185307179586;
 
-static void trace(Cairo *cairo, const Scene *scene, const Shape *shape)
+static void trace(Cairo *cairo, const NativeScene *scene, const NativeShape *shape)
 {
     if (shape->kind == RECT) {
         cairo_rectangle(cairo, shape->x, shape->y, shape->a, shape->b);
@@ -68,7 +69,7 @@ static void trace(Cairo *cairo, const Scene *scene, const Shape *shape)
         cairo_close_path(cairo);
 }
 
-static void draw_shape(Cairo *cairo, const Scene *scene, const Shape *shape)
+static void draw_shape(Cairo *cairo, const NativeScene *scene, const NativeShape *shape)
 {
     const float *color = shape->color;
     cairo_set_source_rgba(cairo, color[0], color[1], color[2], color[3]);
@@ -91,7 +92,7 @@ static void draw_shape(Cairo *cairo, const Scene *scene, const Shape *shape)
 }
 
 /* On white, into pixels of 4 bytes. */
-void draw_with_cairo(const Scene *scene, uint8_t *pixels, int width, int height)
+void draw_with_cairo(const NativeScene *scene, uint8_t *pixels, int width, int height)
 {
     Surface *surface =
         cairo_image_surface_create_for_data(pixels, FORMAT_RGB24, width, height, 4 * width);
@@ -111,7 +112,8 @@ void draw_with_cairo(const Scene *scene, uint8_t *pixels, int width, int height)
 
 /* ---- Clave ----------------------------------------------------------------------------------- */
 
-static clave_status collect_shape(clave_batch *batch, const Scene *scene, const Shape *shape)
+static clave_status collect_shape(clave_batch *batch, const NativeScene *scene,
+                                  const NativeShape *shape)
 {
     const float *color = shape->color;
     clave_batch_set_rgba(batch, color[0], color[1], color[2], color[3]);
@@ -133,7 +135,7 @@ static clave_status collect_shape(clave_batch *batch, const Scene *scene, const 
     }
 }
 
-clave_status collect_in_batch(const Scene *scene, clave_batch *batch)
+clave_status collect_in_batch(const NativeScene *scene, clave_batch *batch)
 {
     clave_status status = clave_batch_clear(batch);
     for (size_t i = 0; i < scene->count && status == CLAVE_OK; i++)

@@ -46,15 +46,15 @@ void bench_release(Bench *bench)
 
 /* ---- Timing ---------------------------------------------------------------------------------- */
 
-typedef struct Trial {
+typedef struct WorkTrial {
     const Bench *bench;
     const Work *work;
     clave_context *context; /* NULL for the host */
     clave_formula *formula;
     clave_array *result;
-} Trial;
+} WorkTrial;
 
-static clave_status run_once(const Trial *trial)
+static clave_status run_once(const WorkTrial *trial)
 {
     if (!trial->context) {
         trial->work->on_host(&trial->bench->operands, trial->bench->expected);
@@ -70,7 +70,7 @@ static int compare_seconds(const void *a, const void *b)
 }
 
 /* A sample is a batch of runs, long enough for the clock to time. Slow work gets fewer samples. */
-static clave_status time_warm_runs(const Trial *trial, double *median)
+static clave_status time_warm_runs(const WorkTrial *trial, double *median)
 {
     enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 201 };
     static const double shortest_sample = 10e-6, enough_seconds = 0.02, most_seconds = 0.3;
@@ -95,7 +95,7 @@ static clave_status time_warm_runs(const Trial *trial, double *median)
 
 double trial_on_host(const Bench *bench, const Work *work)
 {
-    Trial trial = {bench, work};
+    WorkTrial trial = {bench, work};
     double seconds = 0;
     run_once(&trial);
     time_warm_runs(&trial, &seconds);
@@ -104,7 +104,7 @@ double trial_on_host(const Bench *bench, const Work *work)
 
 /* ---- On a device ----------------------------------------------------------------------------- */
 
-static clave_status set_operand(const Trial *trial, const char *name, float *data, bool borrows)
+static clave_status set_operand(const WorkTrial *trial, const char *name, float *data, bool borrows)
 {
     if (!clave_formula_uses(trial->formula, name))
         return CLAVE_OK;
@@ -129,7 +129,7 @@ static clave_status check_result(const Bench *bench, const Work *work, size_t co
     return agrees ? CLAVE_OK : FAIL(CLAVE_ERROR_DATA, "its result is wrong");
 }
 
-static clave_status try_device(Trial *trial, bool borrows, double *seconds)
+static clave_status try_device(WorkTrial *trial, bool borrows, double *seconds)
 {
     const Work *work = trial->work;
     const Operands *operands = &trial->bench->operands;
@@ -156,7 +156,7 @@ static clave_status try_device(Trial *trial, bool borrows, double *seconds)
 clave_status trial_on_device(const Bench *bench, const Work *work, clave_context *context,
                              bool has_transfers, double *seconds)
 {
-    Trial trial = {bench, work, context};
+    WorkTrial trial = {bench, work, context};
     clave_status status = try_device(&trial, has_transfers, seconds);
     clave_array_release(trial.result);
     clave_formula_release(trial.formula);

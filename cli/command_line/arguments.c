@@ -101,7 +101,7 @@ static clave_status take_flag(Arguments *arguments, Flag flag, char ***rest)
     if (!value || !*value)
         return FAIL(BAD_USAGE, "%s needs a value: %s %s", info->name, info->name, info->value);
     if (info->may_repeat)
-        arguments->repeats[arguments->repeat_count++] = (Repeat){flag, value};
+        arguments->repeats[arguments->repeat_count++] = (RepeatedFlag){flag, value};
     else if (arguments->flags[flag])
         return FAIL(BAD_USAGE, "%s is given twice", info->name);
     arguments->flags[flag] = value;
@@ -113,7 +113,7 @@ static clave_status take_flag(Arguments *arguments, Flag flag, char ***rest)
 clave_status arguments_parse(int count, char **values, Arguments *arguments)
 {
     *arguments = (Arguments){.words = calloc((size_t)count + 1, sizeof(char *)),
-                             .repeats = calloc((size_t)count + 1, sizeof(Repeat))};
+                             .repeats = calloc((size_t)count + 1, sizeof(RepeatedFlag))};
     if (!arguments->words || !arguments->repeats)
         return FAIL_NO_MEMORY();
     bool has_ended = false;

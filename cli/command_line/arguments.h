@@ -62,16 +62,16 @@ typedef struct FlagInfo {
 
 extern const FlagInfo flag_infos[FLAG_COUNT];
 
-typedef struct Repeat {
+typedef struct RepeatedFlag {
     Flag flag;
     char *value;
-} Repeat;
+} RepeatedFlag;
 
 /* The strings are those of argv, and commands may split them in place. */
 typedef struct Arguments {
     const char *command;           /* the first word, or NULL */
     const char *flags[FLAG_COUNT]; /* NULL if absent; "" if it takes no value */
-    Repeat *repeats;               /* each use of a flag that may repeat, in order */
+    RepeatedFlag *repeats;         /* each use of a flag that may repeat, in order */
     char **words;                  /* the other words */
     size_t repeat_count, word_count;
     size_t words_before_end; /* how many came before any "--" */

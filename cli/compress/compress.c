@@ -17,7 +17,7 @@ enum { CPU_PIECE_BYTES = 1 << 20, GPU_PIECE_BYTES = 16 << 20 };
 
 static clave_status open_context(const Arguments *arguments, clave_context **out)
 {
-    Job job = {.arguments = arguments};
+    FormulaJob job = {.arguments = arguments};
     clave_status status = job_make_options(&job);
     if (status == CLAVE_OK)
         status = clave_context_create_with_options(arguments->flags[FLAG_DEVICE], job.options, out);
@@ -39,16 +39,16 @@ clave_status expand_input(const Arguments *arguments, clave_file *file)
     return status;
 }
 
-static clave_status open_input(const char *path, Passage *passage, FileFacts *facts)
+static clave_status open_input(const char *path, PipelineSetup *setup, FileFacts *facts)
 {
     bool is_standard = strcmp(path, "-") == 0;
     TRY(clave_file_check(path));
-    passage->input_name = is_standard ? "standard input" : path;
-    passage->input = host_open_input(is_standard ? NULL : path);
-    if (passage->input < 0 || !host_describe_file(passage->input, facts))
-        return FAIL(CLAVE_ERROR_FILE, "cannot read '%s': %s", passage->input_name, strerror(errno));
-    passage->input_size = facts->is_regular ? facts->size : 0;
-    return passage->input_size ? clave_inputs_watch(path) : CLAVE_OK;
+    setup->input_name = is_standard ? "standard input" : path;
+    setup->input = host_open_input(is_standard ? NULL : path);
+    if (setup->input < 0 || !host_describe_file(setup->input, facts))
+        return FAIL(CLAVE_ERROR_FILE, "cannot read '%s': %s", setup->input_name, strerror(errno));
+    setup->input_size = facts->is_regular ? facts->size : 0;
+    return setup->input_size ? clave_inputs_watch(path) : CLAVE_OK;
 }
 
 static bool is_standard_output(const char *path)
@@ -77,20 +77,20 @@ static void abandon_output(void)
     clave_output_abandon(open_output);
 }
 
-static clave_status open_stream(const Arguments *arguments, bool compresses, Passage *passage)
+static clave_status open_stream(const Arguments *arguments, bool compresses, PipelineSetup *setup)
 {
     clave_context *context;
     TRY(open_context(arguments, &context));
     bool is_cpu = strcmp(clave_context_device(context)->kind, "cpu") == 0;
-    passage->piece_bytes = is_cpu ? CPU_PIECE_BYTES : GPU_PIECE_BYTES;
+    setup->piece_bytes = is_cpu ? CPU_PIECE_BYTES : GPU_PIECE_BYTES;
     clave_status status = compresses
-                              ? clave_lz4_stream_create_compressor(context, &passage->stream)
-                              : clave_lz4_stream_create_decompressor(context, &passage->stream);
+                              ? clave_lz4_stream_create_compressor(context, &setup->stream)
+                              : clave_lz4_stream_create_decompressor(context, &setup->stream);
     clave_context_release(context);
     return status;
 }
 
-static clave_status pass_through(const Arguments *arguments, bool compresses, Passage *passage)
+static clave_status pass_through(const Arguments *arguments, bool compresses, PipelineSetup *setup)
 {
     const char *in = arguments->word_count ? arguments->words[0] : "-";
     const char *named = arguments->flags[compresses ? FLAG_PACKED_OUTPUT : FLAG_UNPACKED_OUTPUT];
@@ -98,36 +98,36 @@ static clave_status pass_through(const Arguments *arguments, bool compresses, Pa
     bool is_forced = arguments->flags[FLAG_FORCE];
     FileFacts input;
     TRY(arguments_refuse_dashes(arguments, 0));
-    TRY(open_input(in, passage, &input));
+    TRY(open_input(in, setup, &input));
     if (!is_forced && compresses && is_standard_output(out) && host_is_terminal(STANDARD_OUTPUT))
         return FAIL(BAD_USAGE, "compressed bytes would garble the terminal; use -o FILE or a pipe");
-    if (!is_forced && !compresses && host_is_terminal(passage->input))
+    if (!is_forced && !compresses && host_is_terminal(setup->input))
         return FAIL(BAD_USAGE, "compressed bytes cannot be typed; name a file or use a pipe");
     TRY(check_output(out, &input, is_forced));
-    TRY(clave_output_create_for_bytes(out, &passage->output));
+    TRY(clave_output_create_for_bytes(out, &setup->output));
     /* What is private stays so, whether it is compressed or expanded. */
     if (input.is_regular)
-        clave_output_restrict(passage->output, input.mode);
-    open_output = passage->output;
-    TRY(open_stream(arguments, compresses, passage));
+        clave_output_restrict(setup->output, input.mode);
+    open_output = setup->output;
+    TRY(open_stream(arguments, compresses, setup));
     signals_before_stopping(abandon_output);
-    TRY(passage_run(passage));
+    TRY(pipeline_run(setup));
     /* A file may have appeared there in the meantime. */
     TRY(check_output(out, &input, is_forced));
     signals_ignore_stopping();
-    return clave_output_commit(passage->output);
+    return clave_output_commit(setup->output);
 }
 
 static clave_status run(const Arguments *arguments)
 {
     bool compresses = strcmp(arguments->command, compress_command.name) == 0;
-    Passage passage = {compresses ? "compressing" : "decompressing", .input = -1};
-    clave_status status = pass_through(arguments, compresses, &passage);
+    PipelineSetup setup = {compresses ? "compressing" : "decompressing", .input = -1};
+    clave_status status = pass_through(arguments, compresses, &setup);
     signals_before_stopping(NULL);
-    clave_output_release(passage.output);
-    clave_lz4_stream_release(passage.stream);
-    if (passage.input >= 0)
-        host_close(passage.input);
+    clave_output_release(setup.output);
+    clave_lz4_stream_release(setup.stream);
+    if (setup.input >= 0)
+        host_close(setup.input);
     return status;
 }
 

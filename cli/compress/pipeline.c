@@ -12,7 +12,7 @@
 #include <string.h>
 
 typedef struct Pipeline {
-    const Passage *passage;
+    const PipelineSetup *setup;
     Relay read, made;
     atomic_bool is_stopping;
     int read_error;                     /* an errno */
@@ -22,10 +22,10 @@ typedef struct Pipeline {
 /* Less than a whole piece only at the end. */
 static size_t read_piece(Pipeline *pipeline, char *piece)
 {
-    const Passage *passage = pipeline->passage;
+    const PipelineSetup *setup = pipeline->setup;
     size_t size = 0;
-    while (size < passage->piece_bytes && !pipeline->is_stopping && !pipeline->read_error) {
-        ptrdiff_t count = host_read_soon(passage->input, piece + size, passage->piece_bytes - size);
+    while (size < setup->piece_bytes && !pipeline->is_stopping && !pipeline->read_error) {
+        ptrdiff_t count = host_read_soon(setup->input, piece + size, setup->piece_bytes - size);
         if (count == 0)
             break;
         if (count > 0)
@@ -42,7 +42,7 @@ static void read_pieces(void *state)
     for (char *piece; (piece = relay_begin_filling(&pipeline->read));) {
         size_t size = read_piece(pipeline, piece);
         relay_end_filling(&pipeline->read, size);
-        if (size < pipeline->passage->piece_bytes)
+        if (size < pipeline->setup->piece_bytes)
             relay_close(&pipeline->read);
     }
 }
@@ -50,7 +50,7 @@ static void read_pieces(void *state)
 static void write_pieces(void *state)
 {
     Pipeline *pipeline = state;
-    clave_output *output = pipeline->passage->output;
+    clave_output *output = pipeline->setup->output;
     size_t size;
     for (const char *piece; (piece = relay_begin_emptying(&pipeline->made, &size));) {
         if (clave_output_write_bytes(output, piece, size) != CLAVE_OK)
@@ -64,38 +64,38 @@ static void write_pieces(void *state)
     relay_close(&pipeline->made);
 }
 
-static clave_status drain(Pipeline *pipeline, Progress *progress, uint64_t done)
+static clave_status drain(Pipeline *pipeline, ProgressLine *progress, uint64_t done)
 {
-    const Passage *passage = pipeline->passage;
+    const PipelineSetup *setup = pipeline->setup;
     size_t size = 1;
     for (char *piece; size && (piece = relay_begin_filling(&pipeline->made));) {
-        TRY(clave_lz4_stream_read(passage->stream, piece, passage->piece_bytes, &size));
+        TRY(clave_lz4_stream_read(setup->stream, piece, setup->piece_bytes, &size));
         if (size)
             relay_end_filling(&pipeline->made, size);
-        progress_show_bytes(progress, done, passage->input_size);
+        progress_show_bytes(progress, done, setup->input_size);
     }
     return CLAVE_OK;
 }
 
-static clave_status convert(Pipeline *pipeline, Progress *progress)
+static clave_status convert(Pipeline *pipeline, ProgressLine *progress)
 {
-    const Passage *passage = pipeline->passage;
+    const PipelineSetup *setup = pipeline->setup;
     uint64_t done = 0;
     size_t size;
     for (const char *piece;
          !pipeline->is_stopping && (piece = relay_begin_emptying(&pipeline->read, &size));) {
-        TRY(clave_lz4_stream_feed(passage->stream, piece, size));
+        TRY(clave_lz4_stream_feed(setup->stream, piece, size));
         TRY(drain(pipeline, progress, done += size));
         relay_end_emptying(&pipeline->read);
     }
     if (pipeline->is_stopping)
         return CLAVE_OK;
     if (pipeline->read_error)
-        return FAIL(CLAVE_ERROR_FILE, "cannot read '%s': %s", passage->input_name,
+        return FAIL(CLAVE_ERROR_FILE, "cannot read '%s': %s", setup->input_name,
                     strerror(pipeline->read_error));
     /* Before the frame's end, so that what a pipe has had does not pass for all of it. */
     TRY(clave_inputs_check(NULL));
-    TRY(clave_lz4_stream_end(passage->stream));
+    TRY(clave_lz4_stream_end(setup->stream));
     return drain(pipeline, progress, done);
 }
 
@@ -106,7 +106,7 @@ static clave_status run_threads(Pipeline *pipeline)
     if (!thread_start(&reader))
         return FAIL(CLAVE_ERROR_MEMORY, "%s", no_thread);
     bool has_writer = thread_start(&writer);
-    Progress progress = progress_begin(pipeline->passage->label);
+    ProgressLine progress = progress_begin(pipeline->setup->label);
     clave_status status =
         has_writer ? convert(pipeline, &progress) : FAIL(CLAVE_ERROR_MEMORY, "%s", no_thread);
     pipeline->is_stopping = true;
@@ -119,17 +119,17 @@ static clave_status run_threads(Pipeline *pipeline)
     return *pipeline->write_error ? FAIL(CLAVE_ERROR_FILE, "%s", pipeline->write_error) : status;
 }
 
-clave_status passage_run(const Passage *passage)
+clave_status pipeline_run(const PipelineSetup *setup)
 {
-    Pipeline pipeline = {passage};
-    clave_status status = relay_create(&pipeline.read, passage->piece_bytes);
-    if (relay_create(&pipeline.made, passage->piece_bytes) == CLAVE_OK && status == CLAVE_OK)
+    Pipeline pipeline = {setup};
+    clave_status status = relay_create(&pipeline.read, setup->piece_bytes);
+    if (relay_create(&pipeline.made, setup->piece_bytes) == CLAVE_OK && status == CLAVE_OK)
         status = run_threads(&pipeline);
     else
         status = CLAVE_ERROR_MEMORY;
     relay_destroy(&pipeline.read);
     relay_destroy(&pipeline.made);
     if (status == CLAVE_ERROR_DATA)
-        set_error("cannot decompress '%s': %s", passage->input_name, clave_last_error());
+        set_error("cannot decompress '%s': %s", setup->input_name, clave_last_error());
     return status;
 }

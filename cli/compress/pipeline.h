@@ -5,16 +5,16 @@
 #include <clave/lz4.h>
 #include <clave/unstable/io.h>
 
-typedef struct Passage {
+typedef struct PipelineSetup {
     const char *label, *input_name;
     int input;
     uint64_t input_size; /* 0 if it is not known */
     size_t piece_bytes;  /* read or written at once */
     clave_lz4_stream *stream;
     clave_output *output;
-} Passage;
+} PipelineSetup;
 
 /* It stops early, and that is no failure, if the output's reader leaves. */
-clave_status passage_run(const Passage *passage);
+clave_status pipeline_run(const PipelineSetup *setup);
 
 #endif

@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-clave_status relay_create(Relay *relay, size_t slot_bytes)
+clave_status relay_create(Relay *relay, size_t buffer_bytes)
 {
-    *relay = (Relay){.memory = malloc(RELAY_SLOTS * slot_bytes), .slot_bytes = slot_bytes};
+    *relay = (Relay){.memory = malloc(RELAY_BUFFERS * buffer_bytes), .buffer_bytes = buffer_bytes};
     monitor_create(&relay->monitor);
     return relay->memory ? CLAVE_OK : FAIL_NO_MEMORY();
 }
@@ -17,9 +17,9 @@ void relay_destroy(Relay *relay)
     free(relay->memory);
 }
 
-static char *slot_at(const Relay *relay, uint64_t turn)
+static char *buffer_at(const Relay *relay, uint64_t turn)
 {
-    return relay->memory + turn % RELAY_SLOTS * relay->slot_bytes;
+    return relay->memory + turn % RELAY_BUFFERS * relay->buffer_bytes;
 }
 
 static void announce_and_leave(Relay *relay)
@@ -31,17 +31,17 @@ static void announce_and_leave(Relay *relay)
 char *relay_begin_filling(Relay *relay)
 {
     monitor_enter(&relay->monitor);
-    while (!relay->is_closed && relay->filled - relay->emptied == RELAY_SLOTS)
+    while (!relay->is_closed && relay->filled - relay->emptied == RELAY_BUFFERS)
         monitor_wait(&relay->monitor);
-    char *slot = relay->is_closed ? NULL : slot_at(relay, relay->filled);
+    char *buffer = relay->is_closed ? NULL : buffer_at(relay, relay->filled);
     monitor_leave(&relay->monitor);
-    return slot;
+    return buffer;
 }
 
 void relay_end_filling(Relay *relay, size_t size)
 {
     monitor_enter(&relay->monitor);
-    relay->sizes[relay->filled++ % RELAY_SLOTS] = size;
+    relay->sizes[relay->filled++ % RELAY_BUFFERS] = size;
     announce_and_leave(relay);
 }
 
@@ -50,10 +50,10 @@ const char *relay_begin_emptying(Relay *relay, size_t *size)
     monitor_enter(&relay->monitor);
     while (!relay->is_closed && relay->filled == relay->emptied)
         monitor_wait(&relay->monitor);
-    const char *slot = relay->filled == relay->emptied ? NULL : slot_at(relay, relay->emptied);
-    *size = relay->sizes[relay->emptied % RELAY_SLOTS];
+    const char *buffer = relay->filled == relay->emptied ? NULL : buffer_at(relay, relay->emptied);
+    *size = relay->sizes[relay->emptied % RELAY_BUFFERS];
     monitor_leave(&relay->monitor);
-    return slot;
+    return buffer;
 }
 
 void relay_end_emptying(Relay *relay)

@@ -6,25 +6,25 @@
 
 #include <clave/clave.h>
 
-enum { RELAY_SLOTS = 4 };
+enum { RELAY_BUFFERS = 4 };
 
 typedef struct Relay {
     Monitor monitor;
     char *memory;
-    size_t slot_bytes, sizes[RELAY_SLOTS];
+    size_t buffer_bytes, sizes[RELAY_BUFFERS];
     uint64_t filled, emptied;
     bool is_closed;
 } Relay;
 
 /* Destroy it afterwards, even on failure. */
-clave_status relay_create(Relay *relay, size_t slot_bytes);
+clave_status relay_create(Relay *relay, size_t buffer_bytes);
 void relay_destroy(Relay *relay);
 
-/* Waits for an empty slot. NULL once the relay is closed. */
+/* Waits for an empty buffer. NULL once the relay is closed. */
 char *relay_begin_filling(Relay *relay);
 void relay_end_filling(Relay *relay, size_t size);
 
-/* Waits for a full slot. NULL once the relay is closed and has none. */
+/* Waits for a full buffer. NULL once the relay is closed and has none. */
 const char *relay_begin_emptying(Relay *relay, size_t *size);
 void relay_end_emptying(Relay *relay);
 

@@ -11,17 +11,17 @@
 
 enum { DEFAULT_SECONDS = 60, MARGIN = 9 };
 
-typedef enum Verdict { GOOD, NOTE, WARNING, PROBLEM } Verdict;
+typedef enum Severity { GOOD, NOTE, WARNING, PROBLEM } Severity;
 
 typedef struct Doctor {
     double seconds;
-    Survey together; /* the drivers as any command sees them */
-    Survey alone;    /* the one being examined */
+    DriverSurvey together; /* the drivers as any command sees them */
+    DriverSurvey alone;    /* the one being examined */
     size_t problem_count, device_count, working_count, gpu_count;
 } Doctor;
 
 PRINTF_LIKE(4)
-static void report(Doctor *doctor, Verdict verdict, Remedy remedy, const char *format, ...)
+static void report(Doctor *doctor, Severity severity, Remedy remedy, const char *format, ...)
 {
     static const char *const words[] = {"ok", "note", "warning", "PROBLEM"};
     char text[2 * MESSAGE_CAPACITY];
@@ -29,12 +29,12 @@ static void report(Doctor *doctor, Verdict verdict, Remedy remedy, const char *f
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    print_plain(stdout, "%-*s%s\n", MARGIN, words[verdict], text);
+    print_plain(stdout, "%-*s%s\n", MARGIN, words[severity], text);
     remedy_print(remedy, MARGIN);
-    doctor->problem_count += verdict == PROBLEM;
+    doctor->problem_count += severity == PROBLEM;
 }
 
-static void test_devices(Doctor *doctor, const char *library, const Survey *survey)
+static void test_devices(Doctor *doctor, const char *library, const DriverSurvey *survey)
 {
     for (size_t i = 0; i < survey->device_count; i++) {
         const SeenDevice *device = &survey->devices[i];
@@ -69,7 +69,7 @@ static void report_unregistered(Doctor *doctor, const char *library)
 /* Whether the loader runs, and yet lacks the first device of the driver being examined. */
 static bool is_passed_over(const Doctor *doctor)
 {
-    const Survey *together = &doctor->together;
+    const DriverSurvey *together = &doctor->together;
     for (size_t i = 0; i < together->device_count; i++) {
         if (strcmp(together->devices[i].name, doctor->alone.devices[0].name) == 0)
             return false;
@@ -79,7 +79,7 @@ static bool is_passed_over(const Doctor *doctor)
 
 static void report_registered(Doctor *doctor, const clave_driver_entry *driver)
 {
-    const Survey *survey = &doctor->alone;
+    const DriverSurvey *survey = &doctor->alone;
     if (*survey->failure)
         report(doctor, PROBLEM, REMEDY_REPAIR_DRIVER, "the driver %s, registered in %s, %s",
                driver->library, driver->registration, survey->failure);
@@ -102,7 +102,7 @@ static void report_registered(Doctor *doctor, const clave_driver_entry *driver)
 
 static clave_status examine_driver(Doctor *doctor, const clave_driver_entry *driver)
 {
-    const Survey *survey = &doctor->alone;
+    const DriverSurvey *survey = &doctor->alone;
     if (!*driver->library) {
         report(doctor, PROBLEM, REMEDY_REPAIR_DRIVER,
                "%s is empty or unreadable; it should name a driver's library",
@@ -131,7 +131,7 @@ static clave_status examine_driver(Doctor *doctor, const clave_driver_entry *dri
 
 static void report_loader(Doctor *doctor)
 {
-    const Survey *survey = &doctor->together;
+    const DriverSurvey *survey = &doctor->together;
     const char *only_driver = host_variable("CLAVE_DRIVER");
     if (only_driver && *only_driver)
         report(doctor, NOTE, REMEDY_NONE, "CLAVE_DRIVER is set, so the OpenCL loader is not used");

@@ -96,7 +96,7 @@ static clave_status start(Worker *worker, const char *device, const char *librar
     return CLAVE_OK;
 }
 
-static void take_message(Survey *survey, const char *message)
+static void take_message(DriverSurvey *survey, const char *message)
 {
     if (*message == SAYS_PROBLEM)
         snprintf(survey->loading_problem, TEXT_CAPACITY, "%s", message + 1);
@@ -110,7 +110,7 @@ static void take_message(Survey *survey, const char *message)
     }
 }
 
-clave_status probe_survey(const char *library, double seconds, Survey *survey)
+clave_status probe_survey(const char *library, double seconds, DriverSurvey *survey)
 {
     memset(survey, 0, sizeof *survey);
     Worker worker;

@@ -13,17 +13,17 @@ typedef struct SeenDevice {
     bool is_gpu, may_have_watchdog;
 } SeenDevice;
 
-typedef struct Survey {
+typedef struct DriverSurvey {
     char failure[TEXT_CAPACITY];         /* how the worker crashed or hung; or empty */
     char loading_problem[TEXT_CAPACITY]; /* or empty */
     bool is_installed;                   /* though it has a loading problem */
     bool has_unregistered;               /* Clave found a driver that the loader did not */
     SeenDevice devices[MOST_DEVICES];
     size_t device_count;
-} Survey;
+} DriverSurvey;
 
 /* Fails only if no worker can be started. */
-clave_status probe_survey(const char *library, double seconds, Survey *survey);
+clave_status probe_survey(const char *library, double seconds, DriverSurvey *survey);
 
 /* Builds and runs kernels whose answers are known. The error goes on from the device's name. */
 clave_status probe_device(const char *library, size_t index, double seconds);

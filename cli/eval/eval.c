@@ -12,20 +12,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct Results {
+typedef struct FormulaResults {
     size_t count;
     const char **names;
     clave_array **arrays;
-} Results;
+} FormulaResults;
 
 static void show_progress(void *progress, double fraction)
 {
     progress_show_fraction(progress, fraction);
 }
 
-static clave_status run_with_progress(const Job *job, const Results *results)
+static clave_status run_with_progress(const FormulaJob *job, const FormulaResults *results)
 {
-    Progress progress = progress_begin("computing");
+    ProgressLine progress = progress_begin("computing");
     clave_formula *formula = job->readers.formula;
     clave_context_set_progress(job->context, ranks_is_first() ? show_progress : NULL, &progress);
     clave_status status =
@@ -39,7 +39,7 @@ static clave_status run_with_progress(const Job *job, const Results *results)
     return status;
 }
 
-static clave_status compute(const Job *job, Results *results)
+static clave_status compute(const FormulaJob *job, FormulaResults *results)
 {
     clave_formula *formula = job->readers.formula;
     size_t count = clave_formula_result_count(formula);
@@ -66,7 +66,7 @@ static bool has_nan(clave_array *array)
     return false;
 }
 
-static const Binding *find_missing_cells(const Job *job)
+static const Binding *find_missing_cells(const FormulaJob *job)
 {
     for (size_t i = 0; i < job->inputs.binding_count; i++) {
         const Binding *binding = &job->inputs.bindings[i];
@@ -80,7 +80,7 @@ static const Binding *find_missing_cells(const Job *job)
     return NULL;
 }
 
-static void hint_at_nan_functions(const Job *job, const Results *results)
+static void hint_at_nan_functions(const FormulaJob *job, const FormulaResults *results)
 {
     const Binding *binding = find_missing_cells(job);
     for (size_t i = 0; binding && i < results->count; i++)
@@ -94,7 +94,7 @@ static void hint_at_nan_functions(const Job *job, const Results *results)
 }
 
 /* One slip in a column of numbers makes it text, which prints and sorts without complaint. */
-static void tell_of_stray_words(const Job *job)
+static void tell_of_stray_words(const FormulaJob *job)
 {
     for (size_t i = 0; i < job->inputs.binding_count; i++) {
         const Binding *binding = &job->inputs.bindings[i];
@@ -114,7 +114,7 @@ static void report_pieces(clave_context *context)
             print_plain(stderr, "  pieces  %10" PRIu64 "     on %s\n", pieces, device->name);
 }
 
-static void report_time(const Job *job, clave_statistics statistics, double compute_seconds,
+static void report_time(const FormulaJob *job, clave_statistics statistics, double compute_seconds,
                         double write_seconds)
 {
     tell("time on %s", clave_context_device_name(job->context));
@@ -130,14 +130,14 @@ static void report_time(const Job *job, clave_statistics statistics, double comp
     report_pieces(job->context);
 }
 
-static double build_seconds(const Job *job)
+static double build_seconds(const FormulaJob *job)
 {
     clave_statistics statistics;
     clave_context_statistics(job->context, &statistics);
     return statistics.build_seconds;
 }
 
-static clave_status evaluate(Job *job, Results *results)
+static clave_status evaluate(FormulaJob *job, FormulaResults *results)
 {
     TRY(ranks_agree(job_prepare(job, true)));
     double mask_build_seconds = build_seconds(job);
@@ -164,8 +164,8 @@ static clave_status evaluate(Job *job, Results *results)
 
 static clave_status run_eval(const Arguments *arguments)
 {
-    Job job = {.arguments = arguments};
-    Results results = {0};
+    FormulaJob job = {.arguments = arguments};
+    FormulaResults results = {0};
     clave_status status = evaluate(&job, &results);
     for (size_t i = 0; i < results.count; i++)
         clave_array_release(results.arrays[i]);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static clave_status explain(Job *job)
+static clave_status explain(FormulaJob *job)
 {
     const char *text;
     TRY(job_prepare(job, false));
@@ -17,7 +17,7 @@ static clave_status explain(Job *job)
 
 static clave_status run_explain(const Arguments *arguments)
 {
-    Job job = {.arguments = arguments};
+    FormulaJob job = {.arguments = arguments};
     clave_status status = explain(&job);
     job_release(&job);
     return status;

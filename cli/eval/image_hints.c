@@ -9,7 +9,7 @@
 
 enum { MOST_PRINTED_PIXELS = 1024, MOST_CHANNELS = 4, FAR_PAST_WHITE = 16 };
 
-clave_status hint_before_printing(const Job *job, clave_array *const *results)
+clave_status hint_before_printing(const FormulaJob *job, clave_array *const *results)
 {
     const int64_t *shape = clave_array_shape(results[0]);
     if (job->arguments->flags[FLAG_OUTPUT] || job->outputs.targets[0].result_count > 1 ||
@@ -49,10 +49,10 @@ static float find_greatest(clave_formula *formula, size_t index)
     return greatest;
 }
 
-void hint_at_overexposure(const Job *job)
+void hint_at_overexposure(const FormulaJob *job)
 {
     for (size_t i = 0; i < job->outputs.count; i++) {
-        const Target *target = &job->outputs.targets[i];
+        const OutputTarget *target = &job->outputs.targets[i];
         if (!clave_output_looks_overexposed(target->output))
             continue;
         float greatest = find_greatest(job->readers.formula, target->result);

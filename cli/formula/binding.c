@@ -20,7 +20,7 @@ static clave_status offer(Readers readers, const char *name)
 
 /* ---- Columns by their headers ---------------------------------------------------------------- */
 
-static clave_status bind_column(Inputs *inputs, const char *name, Source *source, size_t column,
+static clave_status bind_column(Inputs *inputs, const char *name, InputFile *source, size_t column,
                                 size_t first_by_header)
 {
     const Binding *other = inputs_find_binding(inputs, name);
@@ -49,7 +49,7 @@ clave_status inputs_bind_columns(Inputs *inputs, Readers readers)
             TRY(clave_formula_set_formula(readers.mask, given->name, given->formula));
     }
     for (size_t i = 0; i < inputs->source_count; i++) {
-        Source *source = &inputs->sources[i];
+        InputFile *source = &inputs->sources[i];
         for (size_t column = 0; source->binds_by_header && column < source->array_count; column++) {
             const char *name = clave_table_column_name(source->table, column);
             TRY(offer(readers, name));
@@ -111,7 +111,7 @@ clave_status inputs_bind_alike(Inputs *inputs, Readers readers, const char *text
         Binding binding = {0};
         size_t count = 0;
         for (size_t i = 0; i < inputs->source_count; i++) {
-            Source *source = &inputs->sources[i];
+            InputFile *source = &inputs->sources[i];
             size_t found = source->binds_by_header
                                ? clave_table_find(source->table, name, &binding.column)
                                : 0;
@@ -140,7 +140,7 @@ void inputs_explain_unbound(const Inputs *inputs, Readers readers, const char *t
 /* ---- Loading --------------------------------------------------------------------------------- */
 
 /* Returns how many there are. `columns` starts as zeros, with one for each of the source's. */
-static size_t list_used_columns(const Inputs *inputs, Readers readers, const Source *source,
+static size_t list_used_columns(const Inputs *inputs, Readers readers, const InputFile *source,
                                 size_t *columns)
 {
     for (size_t i = 0; i < inputs->binding_count; i++)
@@ -153,7 +153,7 @@ static size_t list_used_columns(const Inputs *inputs, Readers readers, const Sou
     return count;
 }
 
-static clave_status load_columns(Source *source, clave_context *context, clave_type float_type,
+static clave_status load_columns(InputFile *source, clave_context *context, clave_type float_type,
                                  size_t count, const size_t *columns)
 {
     if (!source->table)
@@ -174,7 +174,7 @@ clave_status inputs_load(Inputs *inputs, Readers readers, clave_context *context
                          clave_type float_type)
 {
     for (size_t i = 0; i < inputs->source_count; i++) {
-        Source *source = &inputs->sources[i];
+        InputFile *source = &inputs->sources[i];
         size_t *columns = calloc(source->array_count, sizeof *columns);
         if (!columns)
             return FAIL_NO_MEMORY();

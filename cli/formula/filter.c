@@ -77,7 +77,7 @@ static clave_status keep_rows(clave_context *context, const uint8_t *keep, clave
     return status;
 }
 
-static int64_t row_count(const Source *source)
+static int64_t row_count(const InputFile *source)
 {
     if (source->table)
         return clave_table_row_count(source->table);
@@ -93,7 +93,7 @@ clave_status inputs_filter(Inputs *inputs, clave_context *context, clave_formula
     TRY(run_mask(inputs, mask, &length));
     bool has_rows = false;
     for (size_t i = 0; i < inputs->source_count; i++) {
-        Source *source = &inputs->sources[i];
+        InputFile *source = &inputs->sources[i];
         if (!source->is_loaded || (!source->table && row_count(source) != length))
             continue;
         if (row_count(source) != length)

@@ -78,12 +78,12 @@ static char *split_column(char *value)
 
 /* ---- Sources and bindings -------------------------------------------------------------------- */
 
-const char *source_name(const Source *source)
+const char *source_name(const InputFile *source)
 {
     return strcmp(source->path, "-") == 0 ? "standard input" : source->path;
 }
 
-void source_list_columns_in_error(const Source *source)
+void source_list_columns_in_error(const InputFile *source)
 {
     enum { MOST_LISTED = 20 };
     int64_t line = clave_table_header_line(source->table);
@@ -104,14 +104,14 @@ void source_list_columns_in_error(const Source *source)
 }
 
 static clave_status open_source(Inputs *inputs, const char *path,
-                                const clave_table_options *options, Source **out)
+                                const clave_table_options *options, InputFile **out)
 {
     for (*out = inputs->sources; *out < inputs->sources + inputs->source_count; ++*out)
         if (strcmp((*out)->path, path) == 0)
             return CLAVE_OK;
     TRY(ranks_check_input(path));
     TRY(clave_file_check(path));
-    Source *source = &inputs->sources[inputs->source_count++];
+    InputFile *source = &inputs->sources[inputs->source_count++];
     source->path = path;
     TRY(clave_file_open(path, &source->file));
     TRY(expand_input(inputs->arguments, source->file));
@@ -149,7 +149,7 @@ clave_status inputs_add_binding(Inputs *inputs, const char *name, Binding bindin
 }
 
 /* `wanted` is a name, a number from 1, or NULL for the only one. */
-static clave_status choose_column(const Source *source, const char *name, const char *wanted,
+static clave_status choose_column(const InputFile *source, const char *name, const char *wanted,
                                   size_t *column)
 {
     if (!wanted && source->array_count == 1)
@@ -199,7 +199,7 @@ static clave_status open_word(Inputs *inputs, char *word, const clave_table_opti
     if (value)
         return open_named(inputs, word, value, options);
     const char *column = split_column(word);
-    Source *source;
+    InputFile *source;
     TRY(open_source(inputs, word, options, &source));
     if (column || !source->table)
         return FAIL(BAD_USAGE, "the formula needs a name for this input, as in a=%s%s%s", word,
@@ -213,7 +213,7 @@ static clave_status choose_appended(Inputs *inputs)
 {
     size_t count = 0;
     for (int is_whole = 1; is_whole >= 0 && count == 0; is_whole--)
-        for (Source *source = inputs->sources; source < inputs->sources + inputs->source_count;
+        for (InputFile *source = inputs->sources; source < inputs->sources + inputs->source_count;
              source++)
             if (source->table && source->binds_by_header == is_whole) {
                 inputs->appended = source;
@@ -242,7 +242,7 @@ clave_status inputs_open(Inputs *inputs, const Arguments *arguments, size_t firs
 void inputs_release(Inputs *inputs)
 {
     for (size_t i = 0; i < inputs->source_count; i++) {
-        Source *source = &inputs->sources[i];
+        InputFile *source = &inputs->sources[i];
         for (size_t column = 0; column < source->array_count; column++)
             clave_array_release(source->arrays[column]);
         free(source->arrays);

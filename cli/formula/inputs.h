@@ -11,31 +11,31 @@
 #include <clave/unstable/io.h>
 
 /* A file, opened once however many names refer to it. */
-typedef struct Source {
+typedef struct InputFile {
     const char *path;
     clave_file *file;
     clave_table *table; /* NULL for an image or a .npy file */
     bool binds_by_header, is_loaded;
     size_t array_count;   /* one for each column of a table */
     clave_array **arrays; /* NULL where nothing uses them */
-} Source;
+} InputFile;
 
 /* A name for a formula, or for one of a source's arrays. */
 typedef struct Binding {
     char *name;
     const char *formula;
-    Source *source;
+    InputFile *source;
     size_t column;
 } Binding;
 
 /* Starts as all zeros. */
 typedef struct Inputs {
     const Arguments *arguments;
-    Source *sources;
+    InputFile *sources;
     Binding *bindings;
     size_t source_count, binding_count;
-    Source *appended; /* the table that --append writes, or NULL */
-    uint8_t *keep;    /* after a filter, a byte for each row: 0 where it was dropped */
+    InputFile *appended; /* the table that --append writes, or NULL */
+    uint8_t *keep;       /* after a filter, a byte for each row: 0 where it was dropped */
 } Inputs;
 
 /* The inputs are the words from `first_word` on. No device is needed yet. */
@@ -50,10 +50,10 @@ const Binding *inputs_find_binding(const Inputs *inputs, const char *name);
 char *split_name(char **word);
 
 /* The path as messages should give it. */
-const char *source_name(const Source *source);
+const char *source_name(const InputFile *source);
 
 /* Adds the table's columns to the last error, and the line that their names came from. */
-void source_list_columns_in_error(const Source *source);
+void source_list_columns_in_error(const InputFile *source);
 
 /* The formulas that read the inputs. */
 typedef struct Readers {

@@ -8,7 +8,7 @@
 #include <clave/unstable/evaluation.h>
 #include <string.h>
 
-clave_status job_make_options(Job *job)
+clave_status job_make_options(FormulaJob *job)
 {
     static const Flag passed_on[] = {FLAG_F32, FLAG_FAST_MATH, FLAG_MEMORY_LIMIT};
     TRY(clave_options_create(&job->options));
@@ -22,7 +22,7 @@ clave_status job_make_options(Job *job)
     return CLAVE_OK;
 }
 
-clave_status job_read_text_and_open_inputs(Job *job)
+clave_status job_read_text_and_open_inputs(FormulaJob *job)
 {
     const Arguments *arguments = job->arguments;
     const char *path = arguments->flags[FLAG_FORMULA_FILE];
@@ -46,14 +46,14 @@ static clave_status in_mask(clave_status status)
 
 /* A command is one evaluation to its user, however many it takes: for --where, for a hint, or for
  * each frame of a scene. */
-static clave_status create_formula(const Job *job, const char *text, clave_formula **out)
+static clave_status create_formula(const FormulaJob *job, const char *text, clave_formula **out)
 {
     TRY(clave_formula_create(job->context, text, NULL, out));
     clave_formula_fix_random_numbers(*out);
     return CLAVE_OK;
 }
 
-clave_status job_create_formulas(Job *job)
+clave_status job_create_formulas(FormulaJob *job)
 {
     const char *mask = job->arguments->flags[FLAG_WHERE];
     TRY(create_formula(job, job->text, &job->readers.formula));
@@ -62,7 +62,7 @@ clave_status job_create_formulas(Job *job)
     return CLAVE_OK;
 }
 
-static clave_status bind_inputs(Job *job)
+static clave_status bind_inputs(FormulaJob *job)
 {
     Inputs *inputs = &job->inputs;
     TRY(inputs_bind_columns(inputs, job->readers));
@@ -75,7 +75,7 @@ static clave_status bind_inputs(Job *job)
     return CLAVE_OK;
 }
 
-clave_status job_load_inputs(Job *job)
+clave_status job_load_inputs(FormulaJob *job)
 {
     Inputs *inputs = &job->inputs;
     TRY(bind_inputs(job));
@@ -93,7 +93,7 @@ clave_status job_load_inputs(Job *job)
     return inputs_set_arrays(inputs, job->readers.formula);
 }
 
-static clave_status create_context(Job *job)
+static clave_status create_context(FormulaJob *job)
 {
     const char *device = job->arguments->flags[FLAG_DEVICE];
     if (ranks_cluster())
@@ -103,7 +103,7 @@ static clave_status create_context(Job *job)
     return CLAVE_OK;
 }
 
-clave_status job_prepare(Job *job, bool opens_outputs)
+clave_status job_prepare(FormulaJob *job, bool opens_outputs)
 {
     const Arguments *arguments = job->arguments;
     lap_seconds();
@@ -123,14 +123,14 @@ clave_status job_prepare(Job *job, bool opens_outputs)
     return CLAVE_OK;
 }
 
-clave_status job_check(const Job *job, clave_status status)
+clave_status job_check(const FormulaJob *job, clave_status status)
 {
     if (status == CLAVE_ERROR_FORMULA)
         inputs_explain_unbound(&job->inputs, job->readers, job->text);
     return status;
 }
 
-void job_release(Job *job)
+void job_release(FormulaJob *job)
 {
     outputs_release(&job->outputs);
     clave_formula_release(job->readers.formula);

@@ -5,7 +5,7 @@
 #include "outputs.h"
 
 /* Starts as {arguments}. */
-typedef struct Job {
+typedef struct FormulaJob {
     const Arguments *arguments;
     const char *text;
     char *text_from_file;
@@ -15,7 +15,7 @@ typedef struct Job {
     Inputs inputs;
     Outputs outputs;
     double start_seconds, read_seconds; /* spent on the device's start, and on the inputs */
-} Job;
+} FormulaJob;
 
 #define INPUT_FLAGS                                                                                \
     (FLAG_BIT(FLAG_F32) | FLAG_BIT(FLAG_DEVICE) | FLAG_BIT(FLAG_MEMORY_LIMIT) |                    \
@@ -27,17 +27,17 @@ typedef struct Job {
      FLAG_BIT(FLAG_WHERE) | FLAG_BIT(FLAG_FAST_MATH) | FLAG_BIT(FLAG_QUALITY))
 
 /* Takes the quick steps first, so that most mistakes show before any wait. */
-clave_status job_prepare(Job *job, bool opens_outputs);
+clave_status job_prepare(FormulaJob *job, bool opens_outputs);
 
 /* Some of those steps, for a command that writes the formula or makes the context itself. */
-clave_status job_make_options(Job *job);
-clave_status job_read_text_and_open_inputs(Job *job);
-clave_status job_create_formulas(Job *job);
-clave_status job_load_inputs(Job *job);
+clave_status job_make_options(FormulaJob *job);
+clave_status job_read_text_and_open_inputs(FormulaJob *job);
+clave_status job_create_formulas(FormulaJob *job);
+clave_status job_load_inputs(FormulaJob *job);
 
 /* Passes on the status of running the formula, adding what the inputs can tell about a failure. */
-clave_status job_check(const Job *job, clave_status status);
+clave_status job_check(const FormulaJob *job, clave_status status);
 
-void job_release(Job *job);
+void job_release(FormulaJob *job);
 
 #endif

@@ -9,18 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool holds_one_array(const Target *target)
+static bool holds_one_array(const OutputTarget *target)
 {
     clave_format format = clave_format_of(target->path);
     return format == CLAVE_FORMAT_NPY || format == CLAVE_FORMAT_IMAGE;
 }
 
-static clave_status add_target(Outputs *outputs, Repeat flag, bool appends)
+static clave_status add_target(Outputs *outputs, RepeatedFlag flag, bool appends)
 {
     char *word = flag.value, *path = split_name(&word);
-    Target target = {.name = word, .path = path ? path : "-"};
+    OutputTarget target = {.name = word, .path = path ? path : "-"};
     if (!path && flag.flag == FLAG_OUTPUT)
-        target = (Target){.path = word};
+        target = (OutputTarget){.path = word};
     if (!*target.path)
         return FAIL(BAD_USAGE, "'-o %s=' needs a file after it", word);
     if (appends && !target.name && holds_one_array(&target))
@@ -53,18 +53,18 @@ clave_status outputs_parse(Outputs *outputs, const Arguments *arguments, bool ha
     bool appends = arguments->flags[FLAG_APPEND];
     bool prints = has_statement && (appends || !arguments->flags[FLAG_OUTPUT]);
     for (size_t i = 0; i < arguments->repeat_count; i++) {
-        Repeat flag = arguments->repeats[i];
+        RepeatedFlag flag = arguments->repeats[i];
         if (flag.flag != FLAG_OUTPUT && flag.flag != FLAG_ARGUMENT_OUTPUT)
             continue;
         TRY(add_target(outputs, flag, appends));
         prints = prints && outputs->targets[outputs->count - 1].name;
     }
     if (prints)
-        outputs->targets[outputs->count++] = (Target){.path = "-"};
+        outputs->targets[outputs->count++] = (OutputTarget){.path = "-"};
     return CLAVE_OK;
 }
 
-bool target_prints(const Target *target)
+bool target_prints(const OutputTarget *target)
 {
     return strcmp(target->path, "-") == 0;
 }
@@ -77,14 +77,14 @@ static void abandon_open_outputs(void)
         clave_output_abandon(open_outputs->targets[i].output);
 }
 
-static const char *target_name(const Target *target)
+static const char *target_name(const OutputTarget *target)
 {
     return target_prints(target) ? "standard output" : target->path;
 }
 
-static clave_status check_apart_from_earlier(const Outputs *outputs, const Target *target)
+static clave_status check_apart_from_earlier(const Outputs *outputs, const OutputTarget *target)
 {
-    for (const Target *other = outputs->targets; other < target; other++)
+    for (const OutputTarget *other = outputs->targets; other < target; other++)
         if (clave_outputs_collide(other->output, target->output))
             return FAIL(BAD_USAGE,
                         "the outputs '%s' and '%s' are the same file; give each a file of its own",
@@ -97,7 +97,7 @@ clave_status outputs_open(Outputs *outputs)
     open_outputs = outputs;
     signals_before_stopping(abandon_open_outputs);
     for (size_t i = 0; i < outputs->count; i++) {
-        Target *target = &outputs->targets[i];
+        OutputTarget *target = &outputs->targets[i];
         TRY(ranks_cluster()
                 ? clave_cluster_create_output(ranks_cluster(), target->path, &target->output)
                 : clave_output_create(target->path, &target->output));
@@ -107,7 +107,7 @@ clave_status outputs_open(Outputs *outputs)
     return CLAVE_OK;
 }
 
-static clave_status request_named(Target *target, clave_formula *formula)
+static clave_status request_named(OutputTarget *target, clave_formula *formula)
 {
     size_t count = clave_formula_result_count(formula);
     for (target->result = 0; target->result < count; target->result++)
@@ -117,10 +117,11 @@ static clave_status request_named(Target *target, clave_formula *formula)
 }
 
 /* NULL if the result goes elsewhere too, and is needed as it is. Writing then converts it. */
-static clave_conversion sole_conversion(const Outputs *outputs, const Target *target)
+static clave_conversion sole_conversion(const Outputs *outputs, const OutputTarget *target)
 {
     clave_conversion conversion = clave_output_conversion(target->path);
-    for (const Target *other = outputs->targets; other < outputs->targets + outputs->count; other++)
+    for (const OutputTarget *other = outputs->targets; other < outputs->targets + outputs->count;
+         other++)
         if (target->result >= other->result &&
             target->result < other->result + other->result_count &&
             clave_output_conversion(other->path) != conversion)
@@ -132,7 +133,7 @@ clave_status outputs_request(Outputs *outputs, clave_formula *formula)
 {
     size_t statement_results = clave_formula_result_count(formula);
     for (size_t i = 0; i < outputs->count; i++) {
-        Target *target = &outputs->targets[i];
+        OutputTarget *target = &outputs->targets[i];
         target->result_count = target->name ? 1 : statement_results;
         if (target->name)
             TRY(request_named(target, formula));
@@ -142,7 +143,7 @@ clave_status outputs_request(Outputs *outputs, clave_formula *formula)
                         "-o NAME=FILE, or all as .csv",
                         statement_results, target->path);
     }
-    for (const Target *target = outputs->targets; target < outputs->targets + outputs->count;
+    for (const OutputTarget *target = outputs->targets; target < outputs->targets + outputs->count;
          target++)
         TRY(clave_formula_convert_result(formula, target->result,
                                          sole_conversion(outputs, target)));
@@ -150,7 +151,7 @@ clave_status outputs_request(Outputs *outputs, clave_formula *formula)
 }
 
 /* The names and the arrays are the target's own. */
-static clave_status write_whole(const Target *target, const Inputs *inputs,
+static clave_status write_whole(const OutputTarget *target, const Inputs *inputs,
                                 const char *const *names, clave_array *const *arrays)
 {
     if (inputs->appended && !target->name)
@@ -159,7 +160,7 @@ static clave_status write_whole(const Target *target, const Inputs *inputs,
     return clave_output_write(target->output, target->result_count, names, arrays);
 }
 
-static clave_status write_scattered(const Target *target, const Inputs *inputs,
+static clave_status write_scattered(const OutputTarget *target, const Inputs *inputs,
                                     const char *const *names, clave_array *const *arrays)
 {
     if (holds_one_array(target))
@@ -176,7 +177,7 @@ static clave_status write_scattered(const Target *target, const Inputs *inputs,
     return status;
 }
 
-static clave_status write_target(const Target *target, const Inputs *inputs,
+static clave_status write_target(const OutputTarget *target, const Inputs *inputs,
                                  const char *const *names, clave_array *const *results)
 {
     if (target->result_count == 0)
@@ -204,7 +205,7 @@ clave_status outputs_commit(const Outputs *outputs)
 {
     TRY(ranks_agree(clave_inputs_check(NULL)));
     signals_ignore_stopping();
-    for (const Target *target = outputs->targets; target < outputs->targets + outputs->count;
+    for (const OutputTarget *target = outputs->targets; target < outputs->targets + outputs->count;
          target++) {
         /* Again, since only a file that exists shows which spellings its folder takes for one. */
         TRY(check_apart_from_earlier(outputs, target));
@@ -223,7 +224,7 @@ static const clave_array *first_picture(const Inputs *inputs, const clave_array 
 {
     const clave_array *first = NULL;
     for (size_t i = 0; i < inputs->source_count; i++) {
-        const Source *source = &inputs->sources[i];
+        const InputFile *source = &inputs->sources[i];
         if (clave_file_format(source->file) != CLAVE_FORMAT_IMAGE || !source->arrays[0])
             continue;
         if (!first ||
@@ -236,7 +237,7 @@ static const clave_array *first_picture(const Inputs *inputs, const clave_array 
 clave_status outputs_write(const Outputs *outputs, const Inputs *inputs, const char *const *names,
                            clave_array *const *results)
 {
-    for (const Target *target = outputs->targets; target < outputs->targets + outputs->count;
+    for (const OutputTarget *target = outputs->targets; target < outputs->targets + outputs->count;
          target++)
         if (clave_format_of(target->path) == CLAVE_FORMAT_IMAGE)
             TRY(clave_image_copy_metadata(first_picture(inputs, results[target->result]),

@@ -4,16 +4,16 @@
 
 #include "inputs.h"
 
-typedef struct Target {
+typedef struct OutputTarget {
     const char *name; /* NULL for the last statement's results */
     const char *path;
     size_t result, result_count; /* the results that it takes, side by side */
     clave_output *output;
-} Target;
+} OutputTarget;
 
 /* Starts as all zeros. */
 typedef struct Outputs {
-    Target *targets;
+    OutputTarget *targets;
     size_t count;
     int32_t quality; /* 0 for the default */
 } Outputs;
@@ -21,7 +21,7 @@ typedef struct Outputs {
 /* Only understands the flags. A last statement's results are printed unless they say otherwise. */
 clave_status outputs_parse(Outputs *outputs, const Arguments *arguments, bool has_statement);
 
-bool target_prints(const Target *target);
+bool target_prints(const OutputTarget *target);
 
 /* Finds out early whether the files can be written, and are all different. Only one Outputs may be
  * open at a time. */

@@ -6,14 +6,14 @@
 
 static const double FIRST_DELAY = 0.5, INTERVAL = 0.1, MEBIBYTE = 1 << 20;
 
-Progress progress_begin(const char *label)
+ProgressLine progress_begin(const char *label)
 {
     double now = host_seconds();
-    return (Progress){label, host_is_terminal(STANDARD_ERROR), .start = now,
-                      .due = now + FIRST_DELAY};
+    return (ProgressLine){label, host_is_terminal(STANDARD_ERROR), .start = now,
+                          .due = now + FIRST_DELAY};
 }
 
-static bool take_turn(Progress *progress)
+static bool take_turn(ProgressLine *progress)
 {
     double now = host_seconds();
     if (!progress->is_wanted || now < progress->due)
@@ -23,7 +23,7 @@ static bool take_turn(Progress *progress)
 }
 
 /* Spaces cover the last line, since not every terminal knows the code for erasing. */
-static void show(Progress *progress, const char *amount)
+static void show(ProgressLine *progress, const char *amount)
 {
     char line[128];
     int width = snprintf(line, sizeof line, "%s: %s", progress->label, amount);
@@ -32,7 +32,7 @@ static void show(Progress *progress, const char *amount)
     fprintf(stderr, "\r%-*s", progress->width, line);
 }
 
-void progress_show_bytes(Progress *progress, uint64_t done, uint64_t total)
+void progress_show_bytes(ProgressLine *progress, uint64_t done, uint64_t total)
 {
     if (!take_turn(progress))
         return;
@@ -46,7 +46,7 @@ void progress_show_bytes(Progress *progress, uint64_t done, uint64_t total)
     show(progress, amount);
 }
 
-void progress_show_fraction(Progress *progress, double fraction)
+void progress_show_fraction(ProgressLine *progress, double fraction)
 {
     if (!take_turn(progress))
         return;
@@ -55,7 +55,7 @@ void progress_show_fraction(Progress *progress, double fraction)
     show(progress, amount);
 }
 
-void progress_end(Progress *progress)
+void progress_end(ProgressLine *progress)
 {
     if (progress->width)
         fprintf(stderr, "\r%*s\r", progress->width, "");

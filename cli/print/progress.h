@@ -6,21 +6,21 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct Progress {
+typedef struct ProgressLine {
     const char *label;
     bool is_wanted;
     int width; /* of the line that is showing; 0 for none */
     double start, due;
-} Progress;
+} ProgressLine;
 
 /* The label, such as "compressing", must last until the end. */
-Progress progress_begin(const char *label);
+ProgressLine progress_begin(const char *label);
 
 /* Cheap enough to call for every piece of work. A total of 0 means that it is not known. */
-void progress_show_bytes(Progress *progress, uint64_t done, uint64_t total);
-void progress_show_fraction(Progress *progress, double fraction);
+void progress_show_bytes(ProgressLine *progress, uint64_t done, uint64_t total);
+void progress_show_fraction(ProgressLine *progress, double fraction);
 
 /* Wipes the line. Call it before printing anything else; a later update shows it again. */
-void progress_end(Progress *progress);
+void progress_end(ProgressLine *progress);
 
 #endif

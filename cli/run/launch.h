@@ -14,56 +14,56 @@
 
 #include <clave/unstable/checker.h>
 
-typedef struct Parameter {
+typedef struct LaunchParameter {
     const clave_parameter_info *info;
     const char *given_as; /* its name or its position; NULL if it is given no value */
     const char *words;    /* the value of a sampler */
-    Source *source;       /* the file that it is given, if any */
+    InputFile *source;    /* the file that it is given, if any */
     bool is_output, is_null;
-    Numbers numbers;
-    Layout layout;
+    GivenNumbers numbers;
+    ItemLayout layout;
     clave_array *array; /* what a pointer or an image gets */
-} Parameter;
+} LaunchParameter;
 
 enum { RANGE_GLOBAL, RANGE_LOCAL, RANGE_OFFSET, RANGE_COUNT };
 
 /* Starts as {{arguments}}. */
-typedef struct Launch {
-    Job job;                /* the values, as one formula with a result for each */
+typedef struct UserLaunch {
+    FormulaJob job;         /* the values, as one formula with a result for each */
     char *formula;          /* its text */
     clave_checker *checker; /* NULL unless there is --check */
     clave_context *context; /* the kernel's: one that is checked, or else the job's */
     clave_kernel *kernel;
-    Range ranges[RANGE_COUNT];
+    RangeOption ranges[RANGE_COUNT];
     clave_records **records; /* for each source; NULL where it has none */
-    Parameter *parameters;
+    LaunchParameter *parameters;
     size_t parameter_count;
     clave_launch_info plan;
-} Launch;
+} UserLaunch;
 
-bool parameter_takes_array(const Parameter *parameter);
+bool parameter_takes_array(const LaunchParameter *parameter);
 
 /* Puts the parameter's declaration before the error, if there is one. */
-clave_status parameter_explain(const Parameter *parameter, clave_status status);
+clave_status parameter_explain(const LaunchParameter *parameter, clave_status status);
 
 /* `name` may be NULL. */
-clave_status launch_build(Launch *launch, const char *path, const char *name);
-clave_status launch_find_values(Launch *launch);
-clave_status launch_set_arguments(Launch *launch);
-clave_status launch_write_results(Launch *launch);
+clave_status launch_build(UserLaunch *launch, const char *path, const char *name);
+clave_status launch_find_values(UserLaunch *launch);
+clave_status launch_set_arguments(UserLaunch *launch);
+clave_status launch_write_results(UserLaunch *launch);
 
 /* An output's elements, on their way to a file. */
-typedef struct Result {
+typedef struct OutputElements {
     clave_type type;
-    Shape shape;
+    ValueShape shape;
     char *elements;
-} Result;
+} OutputElements;
 
 /* Makes it, in place, the picture that the kernel meant. */
-clave_status launch_finish_picture(const Launch *launch, const Parameter *parameter,
-                                   Result *picture);
+clave_status launch_finish_picture(const UserLaunch *launch, const LaunchParameter *parameter,
+                                   OutputElements *picture);
 
 /* Whether the range was rounded up. */
-bool launch_is_rounded_up(const Launch *launch);
+bool launch_is_rounded_up(const UserLaunch *launch);
 
 #endif

@@ -8,11 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* ---- The slots of a type --------------------------------------------------------------------- */
+/* ---- The slots of a type
+ * --------------------------------------------------------------------- */
 
-static clave_status add_slot(Layout *layout, Slot slot)
+static clave_status add_slot(ItemLayout *layout, ItemSlot slot)
 {
-    Slot *slots = realloc(layout->slots, (layout->slot_count + 1) * sizeof *slots);
+    ItemSlot *slots = realloc(layout->slots, (layout->slot_count + 1) * sizeof *slots);
     if (!slots)
         return FAIL_NO_MEMORY();
     layout->slots = slots;
@@ -21,12 +22,13 @@ static clave_status add_slot(Layout *layout, Slot slot)
 }
 
 /* `outer` has the name and the offset of the struct that the field is part of. */
-static clave_status add_slots(Layout *layout, const Slot *outer, const clave_field_info *field)
+static clave_status add_slots(ItemLayout *layout, const ItemSlot *outer,
+                              const clave_field_info *field)
 {
     const clave_type_info *type = &field->type;
     size_t step = type->field_count ? type->bytes / type->width : clave_type_size(type->element);
     for (size_t i = 0; i < type->width; i++) {
-        Slot slot = {type->element, outer->offset + field->offset + i * step};
+        ItemSlot slot = {type->element, outer->offset + field->offset + i * step};
         snprintf(slot.name, sizeof slot.name,
                  type->width > 1 ? "%.100s%s%.60s[%zu]" : "%.100s%s%.60s", outer->name,
                  *outer->name ? "." : "", field->name, i);
@@ -38,14 +40,14 @@ static clave_status add_slots(Layout *layout, const Slot *outer, const clave_fie
     return CLAVE_OK;
 }
 
-static clave_status describe_vector(Layout *layout, clave_type type, size_t width, size_t bytes)
+static clave_status describe_vector(ItemLayout *layout, clave_type type, size_t width, size_t bytes)
 {
-    *layout = (Layout){.item_bytes = bytes, .storage = type};
-    return add_slots(layout, &(Slot){0},
+    *layout = (ItemLayout){.item_bytes = bytes, .storage = type};
+    return add_slots(layout, &(ItemSlot){0},
                      &(clave_field_info){"", 0, {.element = type, .width = width}});
 }
 
-static clave_status describe_scalar(Layout *layout, clave_type type)
+static clave_status describe_scalar(ItemLayout *layout, clave_type type)
 {
     return describe_vector(layout, type, 1, clave_type_size(type));
 }
@@ -61,19 +63,19 @@ static bool has_plain_fields(const clave_type_info *type)
     return type->field_count > 0;
 }
 
-static clave_status describe_struct(Layout *layout, const clave_type_info *type)
+static clave_status describe_struct(ItemLayout *layout, const clave_type_info *type)
 {
-    *layout = (Layout){.item_bytes = type->bytes, .storage = CLAVE_U8, .has_fields = true};
+    *layout = (ItemLayout){.item_bytes = type->bytes, .storage = CLAVE_U8, .has_fields = true};
     for (size_t i = 0; i < type->field_count; i++)
-        TRY(add_slots(layout, &(Slot){0}, &type->fields[i]));
+        TRY(add_slots(layout, &(ItemSlot){0}, &type->fields[i]));
     return CLAVE_OK;
 }
 
 /* A float3 takes the room of a float4. An array of them comes in threes where its last axis says
  * so, and otherwise as it lies in memory. An RGB picture comes in threes for vectors of 4 too. */
-static size_t given_width(const clave_parameter_info *parameter, const Numbers *numbers)
+static size_t given_width(const clave_parameter_info *parameter, const GivenNumbers *numbers)
 {
-    const Shape *shape = &numbers->shape;
+    const ValueShape *shape = &numbers->shape;
     bool is_in_threes = shape->rank > 0 && shape->lengths[shape->rank - 1] == 3;
     if (parameter->type.width == 4 && numbers->is_picture && is_in_threes)
         return 3;
@@ -92,8 +94,8 @@ static clave_type type_for_image(clave_type given, clave_type pixel_type)
     return fits && given != CLAVE_BOOL ? given : pixel_type;
 }
 
-static clave_status describe_given(Layout *layout, const clave_parameter_info *parameter,
-                                   clave_type pixel_type, const Numbers *numbers)
+static clave_status describe_given(ItemLayout *layout, const clave_parameter_info *parameter,
+                                   clave_type pixel_type, const GivenNumbers *numbers)
 {
     const clave_type_info *type = &parameter->type;
     clave_type given = numbers->array ? numbers->type : CLAVE_F64;
@@ -117,7 +119,7 @@ static clave_status describe_given(Layout *layout, const clave_parameter_info *p
 
 /* ---- Fitting numbers to items ---------------------------------------------------------------- */
 
-static clave_status fail_to_fill(const Layout *layout, bool takes_one, int64_t count)
+static clave_status fail_to_fill(const ItemLayout *layout, bool takes_one, int64_t count)
 {
     set_error("it takes %zu number%s", layout->slot_count, layout->slot_count == 1 ? "" : "s");
     for (size_t i = 0; layout->has_fields && i < layout->slot_count; i++)
@@ -127,11 +129,11 @@ static clave_status fail_to_fill(const Layout *layout, bool takes_one, int64_t c
                 takes_one ? "" : " for each element", count);
 }
 
-clave_status layout_for_numbers(Layout *layout, const clave_parameter_info *parameter,
-                                clave_type pixel_type, const Numbers *numbers)
+clave_status layout_for_numbers(ItemLayout *layout, const clave_parameter_info *parameter,
+                                clave_type pixel_type, const GivenNumbers *numbers)
 {
     TRY(describe_given(layout, parameter, pixel_type, numbers));
-    Shape *shape = &layout->shape;
+    ValueShape *shape = &layout->shape;
     *shape = numbers->shape;
     layout->is_picture = numbers->is_picture;
     layout->has_records = numbers->records != NULL;
@@ -149,8 +151,8 @@ clave_status layout_for_numbers(Layout *layout, const clave_parameter_info *para
     return fills ? CLAVE_OK : fail_to_fill(layout, takes_one, count);
 }
 
-clave_status layout_for_items(Layout *layout, const clave_parameter_info *parameter,
-                              clave_type pixel_type, Shape items)
+clave_status layout_for_items(ItemLayout *layout, const clave_parameter_info *parameter,
+                              clave_type pixel_type, ValueShape items)
 {
     const clave_type_info *type = &parameter->type;
     if (parameter->kind == CLAVE_PARAMETER_IMAGE)
@@ -172,21 +174,21 @@ clave_status layout_for_items(Layout *layout, const clave_parameter_info *parame
     return CLAVE_OK;
 }
 
-size_t layout_bytes(const Layout *layout)
+size_t layout_bytes(const ItemLayout *layout)
 {
     return (size_t)layout->item_count * layout->item_bytes;
 }
 
 /* ---- Moving numbers -------------------------------------------------------------------------- */
 
-static bool is_packed(const Layout *layout, clave_type type)
+static bool is_packed(const ItemLayout *layout, clave_type type)
 {
     return type == layout->storage && !layout->has_fields &&
            layout->slot_count * clave_type_size(type) == layout->item_bytes;
 }
 
 /* Every item gets an opaque alpha after its three slots. */
-static clave_status add_alpha(const Layout *layout, const Numbers *numbers, char *memory)
+static clave_status add_alpha(const ItemLayout *layout, const GivenNumbers *numbers, char *memory)
 {
     uint64_t white = numbers->type == CLAVE_U8    ? UINT8_MAX
                      : numbers->type == CLAVE_U16 ? UINT16_MAX
@@ -199,7 +201,7 @@ static clave_status add_alpha(const Layout *layout, const Numbers *numbers, char
     return CLAVE_OK;
 }
 
-clave_status layout_pack(const Layout *layout, const Numbers *numbers, char *memory)
+clave_status layout_pack(const ItemLayout *layout, const GivenNumbers *numbers, char *memory)
 {
     if (numbers->records)
         return records_pack(layout, numbers->records, memory);
@@ -211,7 +213,8 @@ clave_status layout_pack(const Layout *layout, const Numbers *numbers, char *mem
         TRY(add_alpha(layout, numbers, memory));
     int64_t index = 0;
     for (int64_t item = 0; item < layout->item_count; item++, memory += layout->item_bytes)
-        for (const Slot *slot = layout->slots; slot < layout->slots + layout->slot_count; slot++) {
+        for (const ItemSlot *slot = layout->slots; slot < layout->slots + layout->slot_count;
+             slot++) {
             if (numbers_convert(numbers, index++, slot->type, memory + slot->offset) == CLAVE_OK)
                 continue;
             if (numbers->shape.rank > 0)
@@ -221,7 +224,7 @@ clave_status layout_pack(const Layout *layout, const Numbers *numbers, char *mem
     return CLAVE_OK;
 }
 
-clave_type layout_common_type(const Layout *layout)
+clave_type layout_common_type(const ItemLayout *layout)
 {
     for (size_t i = 1; i < layout->slot_count; i++)
         if (layout->slots[i].type != layout->slots[0].type)
@@ -229,7 +232,7 @@ clave_type layout_common_type(const Layout *layout)
     return layout->slots[0].type;
 }
 
-clave_status layout_unpack(const Layout *layout, const char *memory, size_t first, size_t count,
+clave_status layout_unpack(const ItemLayout *layout, const char *memory, size_t first, size_t count,
                            clave_type type, char *elements)
 {
     if (count == layout->slot_count && is_packed(layout, type)) {
@@ -237,7 +240,7 @@ clave_status layout_unpack(const Layout *layout, const char *memory, size_t firs
         return CLAVE_OK;
     }
     for (int64_t item = 0; item < layout->item_count; item++, memory += layout->item_bytes)
-        for (const Slot *slot = layout->slots + first; slot < layout->slots + first + count;
+        for (const ItemSlot *slot = layout->slots + first; slot < layout->slots + first + count;
              slot++) {
             TRY(number_convert(slot->type, memory + slot->offset, type, elements));
             elements += clave_type_size(type);
@@ -245,7 +248,7 @@ clave_status layout_unpack(const Layout *layout, const char *memory, size_t firs
     return CLAVE_OK;
 }
 
-void layout_release(Layout *layout)
+void layout_release(ItemLayout *layout)
 {
     free(layout->slots);
 }

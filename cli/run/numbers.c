@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-int64_t shape_size(const Shape *shape)
+int64_t shape_size(const ValueShape *shape)
 {
     int64_t size = 1;
     for (size_t axis = 0; axis < shape->rank; axis++)
@@ -32,7 +32,7 @@ static bool parse_literal(const char **text, Literal *literal)
     return end == stop && stop > begin && errno == 0;
 }
 
-bool numbers_parse(Numbers *numbers, const char *text)
+bool numbers_parse(GivenNumbers *numbers, const char *text)
 {
     Literal *literals = calloc(strlen(text) / 2 + 1, sizeof *literals);
     bool is_list = *text == '[', is_plain = literals;
@@ -45,11 +45,11 @@ bool numbers_parse(Numbers *numbers, const char *text)
         free(literals);
         return false;
     }
-    *numbers = (Numbers){.shape = {is_list, {count}}, .literals = literals};
+    *numbers = (GivenNumbers){.shape = {is_list, {count}}, .literals = literals};
     return true;
 }
 
-clave_status numbers_adopt(Numbers *numbers, clave_array *array)
+clave_status numbers_adopt(GivenNumbers *numbers, clave_array *array)
 {
     numbers->array = array;
     numbers->type = clave_array_type(array);
@@ -71,7 +71,8 @@ clave_status number_convert(clave_type from, const void *source, clave_type to, 
     return CLAVE_OK;
 }
 
-clave_status numbers_convert(const Numbers *numbers, int64_t index, clave_type type, void *element)
+clave_status numbers_convert(const GivenNumbers *numbers, int64_t index, clave_type type,
+                             void *element)
 {
     if (numbers->literals)
         return number_convert(numbers->literals[index].type, &numbers->literals[index].value, type,
@@ -81,9 +82,9 @@ clave_status numbers_convert(const Numbers *numbers, int64_t index, clave_type t
                           element);
 }
 
-void numbers_release(Numbers *numbers)
+void numbers_release(GivenNumbers *numbers)
 {
     free(numbers->literals);
     clave_array_release(numbers->array);
-    *numbers = (Numbers){0};
+    *numbers = (GivenNumbers){0};
 }

@@ -14,12 +14,12 @@ typedef struct Model {
     size_t level_bytes; /* of the first that has 8 or 16 bits */
 } Model;
 
-static Model model_of(const Launch *launch)
+static Model model_of(const UserLaunch *launch)
 {
     Model model = {0};
     for (size_t i = 0; i < launch->parameter_count; i++) {
-        const Parameter *parameter = &launch->parameters[i];
-        const Shape *shape = &parameter->layout.shape;
+        const LaunchParameter *parameter = &launch->parameters[i];
+        const ValueShape *shape = &parameter->layout.shape;
         if (!parameter->given_as || parameter->info->is_write_only ||
             (!parameter->layout.is_picture && parameter->info->image_axes != 2))
             continue;
@@ -33,7 +33,7 @@ static Model model_of(const Launch *launch)
     return model;
 }
 
-static double level_at(const Result *picture, int64_t index)
+static double level_at(const OutputElements *picture, int64_t index)
 {
     const void *elements = picture->elements;
     switch (picture->type) {
@@ -51,7 +51,7 @@ static double level_at(const Result *picture, int64_t index)
 }
 
 /* Levels are clamped, as a kernel's image of 8 or 16 bits would have them. */
-static clave_status narrow(Result *picture, size_t level_bytes)
+static clave_status narrow(OutputElements *picture, size_t level_bytes)
 {
     int64_t count = shape_size(&picture->shape);
     double highest = 0;
@@ -76,7 +76,7 @@ static clave_status narrow(Result *picture, size_t level_bytes)
 
 /* A filter's arithmetic on all four channels leaves an alpha of 0 as readily as one of 1, and a
  * kernel for grey images sets only the first. Whatever else it wrote there was meant. */
-static int64_t channels_meant(const Result *picture, const Model *model)
+static int64_t channels_meant(const OutputElements *picture, const Model *model)
 {
     double white = picture->type == CLAVE_U8    ? UINT8_MAX
                    : picture->type == CLAVE_U16 ? UINT16_MAX
@@ -94,7 +94,7 @@ static int64_t channels_meant(const Result *picture, const Model *model)
     return !is_clear && !is_opaque ? CHANNELS : is_grey || is_red ? 1 : 3;
 }
 
-static void keep_channels(Result *picture, int64_t count)
+static void keep_channels(OutputElements *picture, int64_t count)
 {
     size_t size = clave_type_size(picture->type), kept = (size_t)count * size;
     size_t pixels = (size_t)shape_size(&picture->shape) / CHANNELS;
@@ -103,8 +103,8 @@ static void keep_channels(Result *picture, int64_t count)
     picture->shape.lengths[2] = count;
 }
 
-clave_status launch_finish_picture(const Launch *launch, const Parameter *parameter,
-                                   Result *picture)
+clave_status launch_finish_picture(const UserLaunch *launch, const LaunchParameter *parameter,
+                                   OutputElements *picture)
 {
     Model model = model_of(launch);
     if (parameter->info->kind == CLAVE_PARAMETER_IMAGE &&

@@ -54,7 +54,7 @@ static bool part_sizes(const Inputs *inputs, char *text)
 
 /* ---- From text to sizes ---------------------------------------------------------------------- */
 
-static clave_status fail_as_no_range(const Range *range, const Arguments *arguments)
+static clave_status fail_as_no_range(const RangeOption *range, const Arguments *arguments)
 {
     return FAIL(BAD_USAGE,
                 "%s takes one to three whole numbers from %d up, or formulas for them, as in 256, "
@@ -63,13 +63,13 @@ static clave_status fail_as_no_range(const Range *range, const Arguments *argume
                 arguments->flags[range->flag]);
 }
 
-clave_status range_parse(Range *range, Flag flag, Inputs *inputs)
+clave_status range_parse(RangeOption *range, Flag flag, Inputs *inputs)
 {
     const char *text = inputs->arguments->flags[flag];
     if (!text)
         return CLAVE_OK;
     size_t length = strlen(text), capacity = length + sizeof "[]";
-    *range = (Range){flag, malloc(capacity)};
+    *range = (RangeOption){flag, malloc(capacity)};
     if (!range->formula)
         return FAIL_NO_MEMORY();
     snprintf(range->formula, capacity, " %s", text);
@@ -85,7 +85,7 @@ clave_status range_parse(Range *range, Flag flag, Inputs *inputs)
     return inputs_add_binding(inputs, flag_infos[flag].name, (Binding){.formula = formula});
 }
 
-clave_status range_settle(Range *range, const Arguments *arguments)
+clave_status range_settle(RangeOption *range, const Arguments *arguments)
 {
     int64_t count = shape_size(&range->numbers.shape);
     if (count < 1 || count > MOST_DIMENSIONS)
@@ -100,7 +100,7 @@ clave_status range_settle(Range *range, const Arguments *arguments)
     return CLAVE_OK;
 }
 
-void range_release(Range *range)
+void range_release(RangeOption *range)
 {
     numbers_release(&range->numbers);
     free(range->formula);

@@ -6,18 +6,18 @@
 #include "numbers.h"
 
 /* What --global, --local or --offset gives. Starts as all zeros. */
-typedef struct Range {
+typedef struct RangeOption {
     Flag flag;
     char *formula; /* for all its sizes; NULL if the flag is absent */
-    Numbers numbers;
-    Shape sizes; /* of rank 0 until they are settled */
-} Range;
+    GivenNumbers numbers;
+    ValueShape sizes; /* of rank 0 until they are settled */
+} RangeOption;
 
 /* Plain numbers are settled at once. Any other formula becomes an input with the flag's name, and
  * is settled once the range has its numbers. */
-clave_status range_parse(Range *range, Flag flag, Inputs *inputs);
-clave_status range_settle(Range *range, const Arguments *arguments);
-void range_release(Range *range);
+clave_status range_parse(RangeOption *range, Flag flag, Inputs *inputs);
+clave_status range_settle(RangeOption *range, const Arguments *arguments);
+void range_release(RangeOption *range);
 
 typedef struct RangeText {
     char text[64];

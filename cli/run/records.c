@@ -29,7 +29,7 @@ static bool are_nameless(const clave_records *records)
     return true;
 }
 
-static clave_status find_slot(const Layout *layout, const clave_records *records, size_t index,
+static clave_status find_slot(const ItemLayout *layout, const clave_records *records, size_t index,
                               size_t *found)
 {
     for (*found = 0; *found < records->slot_count; ++*found)
@@ -45,10 +45,10 @@ static clave_status find_slot(const Layout *layout, const clave_records *records
 }
 
 /* Records that are laid out for the device may spell out its padding as fields. */
-static bool is_padding(const Layout *layout, const clave_records *records,
+static bool is_padding(const ItemLayout *layout, const clave_records *records,
                        const clave_record_slot *given)
 {
-    for (const Slot *slot = layout->slots; slot < layout->slots + layout->slot_count; slot++)
+    for (const ItemSlot *slot = layout->slots; slot < layout->slots + layout->slot_count; slot++)
         if (slot->offset < given->offset + clave_type_size(given->type) &&
             given->offset < slot->offset + clave_type_size(slot->type))
             return false;
@@ -56,7 +56,8 @@ static bool is_padding(const Layout *layout, const clave_records *records,
 }
 
 /* `sources` gets the record's slot for each of the struct's. */
-static clave_status match_slots(const Layout *layout, const clave_records *records, size_t *sources)
+static clave_status match_slots(const ItemLayout *layout, const clave_records *records,
+                                size_t *sources)
 {
     for (size_t i = 0; i < layout->slot_count; i++)
         TRY(find_slot(layout, records, i, &sources[i]));
@@ -72,14 +73,14 @@ static clave_status match_slots(const Layout *layout, const clave_records *recor
     return CLAVE_OK;
 }
 
-static clave_status convert_records(const Layout *layout, const clave_records *records,
+static clave_status convert_records(const ItemLayout *layout, const clave_records *records,
                                     const size_t *sources, char *memory)
 {
     const char *record = records->data;
     for (int64_t item = 0; item < layout->item_count; item++) {
         for (size_t i = 0; i < layout->slot_count; i++) {
             const clave_record_slot *given = &records->slots[sources[i]];
-            const Slot *slot = &layout->slots[i];
+            const ItemSlot *slot = &layout->slots[i];
             if (number_convert(given->type, record + given->offset, slot->type,
                                memory + slot->offset) != CLAVE_OK)
                 return FAIL(CLAVE_ERROR_ARGUMENT, "in '%s' of record %" PRId64 ", %s", slot->name,
@@ -91,7 +92,7 @@ static clave_status convert_records(const Layout *layout, const clave_records *r
     return CLAVE_OK;
 }
 
-clave_status records_pack(const Layout *layout, const clave_records *records, char *memory)
+clave_status records_pack(const ItemLayout *layout, const clave_records *records, char *memory)
 {
     size_t *sources = calloc(layout->slot_count, sizeof *sources);
     clave_status status = sources ? match_slots(layout, records, sources) : FAIL_NO_MEMORY();

@@ -5,7 +5,7 @@
 #include "layout.h"
 
 /* As layout_pack. Fields go by name, wherever they lie, and none may be missing or left over. */
-clave_status records_pack(const Layout *layout, const clave_records *records, char *memory);
+clave_status records_pack(const ItemLayout *layout, const clave_records *records, char *memory);
 
 /* What stands for them in a formula: it has their shape, and refuses arithmetic. */
 clave_status records_stand_in(const clave_records *records, clave_context *context,

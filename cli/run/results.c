@@ -5,13 +5,13 @@
 #include <clave/unstable/core.h>
 #include <stdlib.h>
 
-typedef struct Results {
+typedef struct LaunchResults {
     const char **names;
     clave_array **arrays;
     size_t count;
-} Results;
+} LaunchResults;
 
-static const Parameter *parameter_of(const Launch *launch, const Target *target)
+static const LaunchParameter *parameter_of(const UserLaunch *launch, const OutputTarget *target)
 {
     size_t position = 0;
     clave_kernel_find_parameter(launch->kernel, target->name, &position);
@@ -19,14 +19,14 @@ static const Parameter *parameter_of(const Launch *launch, const Target *target)
 }
 
 /* `count` slots of each item, from `first` on: either all of them, or one as a column. */
-static clave_status add_result(const Launch *launch, const Target *target, size_t first,
-                               size_t count, Results *results)
+static clave_status add_result(const UserLaunch *launch, const OutputTarget *target, size_t first,
+                               size_t count, LaunchResults *results)
 {
-    const Parameter *parameter = parameter_of(launch, target);
-    const Layout *layout = &parameter->layout;
+    const LaunchParameter *parameter = parameter_of(launch, target);
+    const ItemLayout *layout = &parameter->layout;
     bool is_whole = count == layout->slot_count;
-    Result result = {is_whole ? layout_common_type(layout) : layout->slots[first].type,
-                     is_whole ? layout->shape : (Shape){1, {layout->item_count}}};
+    OutputElements result = {is_whole ? layout_common_type(layout) : layout->slots[first].type,
+                             is_whole ? layout->shape : (ValueShape){1, {layout->item_count}}};
     const void *memory;
     TRY(clave_array_map(parameter->array, &memory));
     result.elements = calloc((size_t)shape_size(&result.shape) + 1, clave_type_size(result.type));
@@ -44,10 +44,10 @@ static clave_status add_result(const Launch *launch, const Target *target, size_
 }
 
 /* Structs are saved as they were given. Those that were given nothing follow the others. */
-static bool saves_records(const Launch *launch, const Parameter *output)
+static bool saves_records(const UserLaunch *launch, const LaunchParameter *output)
 {
     for (size_t i = 0; i < launch->parameter_count && !output->given_as; i++) {
-        const Parameter *other = &launch->parameters[i];
+        const LaunchParameter *other = &launch->parameters[i];
         if (other->given_as && other->array && other->layout.has_fields &&
             !other->layout.has_records)
             return false;
@@ -55,11 +55,11 @@ static bool saves_records(const Launch *launch, const Parameter *output)
     return output->layout.has_fields && (output->layout.has_records || !output->given_as);
 }
 
-static clave_status write_records(const Launch *launch, const Target *target,
-                                  const Parameter *parameter)
+static clave_status write_records(const UserLaunch *launch, const OutputTarget *target,
+                                  const LaunchParameter *parameter)
 {
-    const Layout *layout = &parameter->layout;
-    Shape shape = layout->shape;
+    const ItemLayout *layout = &parameter->layout;
+    ValueShape shape = layout->shape;
     shape.rank += layout->slot_count == 1 && !layout->has_records;
     shape.lengths[shape.rank - 1] = (int64_t)layout->item_bytes;
     const void *memory;
@@ -73,9 +73,10 @@ static clave_status write_records(const Launch *launch, const Target *target,
 }
 
 /* In a table, each field of a struct is a column in its own type. */
-static clave_status add_target(const Launch *launch, Target *target, Results *results)
+static clave_status add_target(const UserLaunch *launch, OutputTarget *target,
+                               LaunchResults *results)
 {
-    const Parameter *parameter = parameter_of(launch, target);
+    const LaunchParameter *parameter = parameter_of(launch, target);
     clave_format format = clave_format_of(target->path);
     if (format == CLAVE_FORMAT_NPY && saves_records(launch, parameter))
         return write_records(launch, target, parameter);
@@ -99,17 +100,17 @@ static bool are_columns_alike(clave_array *const *arrays, size_t count)
 }
 
 /* The printed results come first. They make one table if they can, and else follow one another. */
-static clave_status write_results(Launch *launch, Results *results)
+static clave_status write_results(UserLaunch *launch, LaunchResults *results)
 {
     Outputs *outputs = &launch->job.outputs;
     signals_turn_into_write_errors();
-    Target *end = outputs->targets + outputs->count;
-    for (Target *target = outputs->targets; target < end; target++)
+    OutputTarget *end = outputs->targets + outputs->count;
+    for (OutputTarget *target = outputs->targets; target < end; target++)
         if (target_prints(target))
             TRY(add_target(launch, target, results));
     bool is_one_table = are_columns_alike(results->arrays, results->count);
     size_t printed_count = results->count;
-    for (Target *target = outputs->targets; target < end; target++) {
+    for (OutputTarget *target = outputs->targets; target < end; target++) {
         if (!target_prints(target))
             TRY(add_target(launch, target, results));
         else if (is_one_table)
@@ -118,12 +119,13 @@ static clave_status write_results(Launch *launch, Results *results)
     return outputs_write(outputs, &launch->job.inputs, results->names, results->arrays);
 }
 
-clave_status launch_write_results(Launch *launch)
+clave_status launch_write_results(UserLaunch *launch)
 {
     size_t capacity = 1;
     for (size_t i = 0; i < launch->job.outputs.count; i++)
         capacity += parameter_of(launch, &launch->job.outputs.targets[i])->layout.slot_count;
-    Results results = {calloc(capacity, sizeof(char *)), calloc(capacity, sizeof(clave_array *))};
+    LaunchResults results = {calloc(capacity, sizeof(char *)),
+                             calloc(capacity, sizeof(clave_array *))};
     clave_status status =
         results.names && results.arrays ? write_results(launch, &results) : FAIL_NO_MEMORY();
     for (size_t i = 0; i < results.count; i++)

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* The worker says what it is about to do, so that its parent knows what to blame. */
-typedef enum Stage { STAGE_START, STAGE_BUILD, STAGE_VALUES, STAGE_KERNEL, STAGE_RESULTS } Stage;
+typedef enum Step { STEP_START, STEP_BUILD, STEP_VALUES, STEP_KERNEL, STEP_RESULTS } Step;
 
 /* The workers' tasks. Only a check that Oclgrind gave up on has a second. */
 #define FIRST_TRY "first"
@@ -20,11 +20,11 @@ enum { CHECKER_GAVE_UP = -2 };
 
 /* ---- In the worker --------------------------------------------------------------------------- */
 
-static void enter(Stage stage)
+static void enter(Step step)
 {
     /* Each time, because a driver's compiler puts in handlers of its own. */
     signals_claim_crashes();
-    worker_say("%d", (int)stage);
+    worker_say("%d", (int)step);
 }
 
 /* The second word is the kernel's name if it looks like one, and not like an input. */
@@ -35,9 +35,9 @@ static const char *kernel_name(const Arguments *arguments)
 }
 
 /* The quick steps, so that most mistakes show before any wait. */
-static clave_status read_command_line(Launch *launch, size_t first_input)
+static clave_status read_command_line(UserLaunch *launch, size_t first_input)
 {
-    Job *job = &launch->job;
+    FormulaJob *job = &launch->job;
     const Arguments *arguments = job->arguments;
     TRY(arguments_refuse_dashes(arguments, 0));
     TRY(job_make_options(job));
@@ -61,9 +61,9 @@ static void set_variable(const char *name, const char *value)
 }
 
 /* The values are computed in a context that is not checked. */
-static clave_status open_device(Launch *launch)
+static clave_status open_device(UserLaunch *launch)
 {
-    Job *job = &launch->job;
+    FormulaJob *job = &launch->job;
     bool checks = job->arguments->flags[FLAG_CHECK];
     if (checks)
         TRY(clave_checker_choose_driver(set_variable));
@@ -77,7 +77,7 @@ static clave_status open_device(Launch *launch)
     return clave_context_create_with_options(NULL, job->options, &launch->context);
 }
 
-static void report_time(const Launch *launch, double seconds)
+static void report_time(const UserLaunch *launch, double seconds)
 {
     double bytes = 0;
     for (size_t i = 0; i < launch->parameter_count; i++)
@@ -90,13 +90,13 @@ static void report_time(const Launch *launch, double seconds)
             seconds > 0 ? 1e-9 * bytes / seconds : 0, bytes);
 }
 
-static clave_status run_kernel(const Launch *launch, double *seconds)
+static clave_status run_kernel(const UserLaunch *launch, double *seconds)
 {
-    enter(STAGE_KERNEL);
+    enter(STEP_KERNEL);
     clave_status status = launch->job.arguments->flags[FLAG_TIME]
                               ? clave_kernel_time(launch->kernel, seconds)
                               : clave_kernel_run(launch->kernel);
-    enter(STAGE_RESULTS);
+    enter(STEP_RESULTS);
     /* A GPU does not take the process down with it, but fails the work. */
     if (status == CLAVE_ERROR_DEVICE)
         set_error("the kernel crashed or was refused on %s: %s\nA stray access is the usual cause; "
@@ -112,7 +112,7 @@ static clave_status run_kernel(const Launch *launch, double *seconds)
     return status;
 }
 
-static clave_status judge(const Launch *launch)
+static clave_status judge(const UserLaunch *launch)
 {
     clave_verdict verdict;
     TRY(clave_checker_judge(launch->checker, launch->kernel, &verdict));
@@ -127,17 +127,17 @@ static clave_status judge(const Launch *launch)
     return CLAVE_OK;
 }
 
-static clave_status perform(Launch *launch)
+static clave_status perform(UserLaunch *launch)
 {
     const Arguments *arguments = launch->job.arguments;
     bool checks = arguments->flags[FLAG_CHECK];
     const char *path = arguments->words[0], *name = kernel_name(arguments);
     TRY(read_command_line(launch, name ? 2 : 1));
-    enter(STAGE_START);
+    enter(STEP_START);
     TRY(open_device(launch));
-    enter(STAGE_BUILD);
+    enter(STEP_BUILD);
     TRY(launch_build(launch, path, name));
-    enter(STAGE_VALUES);
+    enter(STEP_VALUES);
     TRY(launch_find_values(launch));
     TRY(launch_set_arguments(launch));
     double seconds = 0;
@@ -154,7 +154,7 @@ static clave_status perform(Launch *launch)
 
 static clave_status serve(const Arguments *arguments)
 {
-    Launch launch = {{arguments}};
+    UserLaunch launch = {{arguments}};
     clave_status status = blame_inputs(perform(&launch));
     /* Now, so that a driver that fails while tidying up cannot undo a success. */
     worker_conclude(status);
@@ -183,20 +183,20 @@ static clave_status serve(const Arguments *arguments)
 static clave_status supervise(const char *task, bool checks, double timeout)
 {
     static const char *const blame[][2] = {
-        [STAGE_START] = {"the OpenCL driver", "'clave doctor' says which, and how to fix it"},
-        [STAGE_BUILD] = {"the driver's compiler", "try another --device"},
-        [STAGE_VALUES] = {"computing the arguments", "try smaller ones, or another --device"},
-        [STAGE_KERNEL] = {"the kernel",
-                          "a stray access is the usual cause, and --check finds its line"},
-        [STAGE_RESULTS] = {"fetching the results",
-                           "the kernel may have written astray; --check finds where"},
+        [STEP_START] = {"the OpenCL driver", "'clave doctor' says which, and how to fix it"},
+        [STEP_BUILD] = {"the driver's compiler", "try another --device"},
+        [STEP_VALUES] = {"computing the arguments", "try smaller ones, or another --device"},
+        [STEP_KERNEL] = {"the kernel",
+                         "a stray access is the usual cause, and --check finds its line"},
+        [STEP_RESULTS] = {"fetching the results",
+                          "the kernel may have written astray; --check finds where"},
     };
     Worker worker;
     TRY(worker_start(&worker, task));
-    size_t stage = STAGE_START;
+    size_t step = STEP_START;
     for (const char *message; (message = worker_listen(&worker));) {
-        stage = strtoul(message, NULL, 10) % COUNT_OF(blame);
-        worker_limit(&worker, stage == STAGE_KERNEL ? timeout : 0);
+        step = strtoul(message, NULL, 10) % COUNT_OF(blame);
+        worker_limit(&worker, step == STEP_KERNEL ? timeout : 0);
     }
     clave_status status = worker_finish(&worker);
     if (worker.ending == ENDING_TIMED_OUT)
@@ -204,7 +204,7 @@ static clave_status supervise(const char *task, bool checks, double timeout)
     if (worker.ending != ENDING_CRASHED)
         return status;
     return checks ? FAIL(CHECKER_GAVE_UP, "Oclgrind %s", clave_last_error())
-                  : FAIL(status, "%s %s; %s", blame[stage][0], clave_last_error(), blame[stage][1]);
+                  : FAIL(status, "%s %s; %s", blame[step][0], clave_last_error(), blame[step][1]);
 }
 
 /* A compiler's option may stand alone, as it would on the compiler's own command line. The lists
@@ -216,7 +216,7 @@ static Arguments with_compiler_flags(Arguments arguments)
     for (size_t i = 0; i < count; i++) {
         char *word = arguments.words[i];
         if (i < before_end && strncmp(word, "-cl-", strlen("-cl-")) == 0) {
-            arguments.repeats[arguments.repeat_count++] = (Repeat){FLAG_COMPILER_FLAGS, word};
+            arguments.repeats[arguments.repeat_count++] = (RepeatedFlag){FLAG_COMPILER_FLAGS, word};
             arguments.words_before_end--;
         } else {
             arguments.words[arguments.word_count++] = word;

@@ -7,22 +7,22 @@
 /* ---- Sizes ----------------------------------------------------------------------------------- */
 
 /* What the pointer points to, which is more than an item where a struct is given as bytes. */
-static size_t element_bytes(const Parameter *parameter)
+static size_t element_bytes(const LaunchParameter *parameter)
 {
     size_t bytes = parameter->info->type.bytes;
     return bytes ? bytes : parameter->layout.item_bytes;
 }
 
-static int64_t element_count(const Parameter *parameter)
+static int64_t element_count(const LaunchParameter *parameter)
 {
     return (int64_t)(layout_bytes(&parameter->layout) / element_bytes(parameter));
 }
 
 /* The shape of a given array with one place for each element, as far as its numbers' shape tells.
  */
-static Shape element_shape(const Parameter *parameter)
+static ValueShape element_shape(const LaunchParameter *parameter)
 {
-    Shape shape = parameter->layout.shape;
+    ValueShape shape = parameter->layout.shape;
     if (parameter->info->kind == CLAVE_PARAMETER_IMAGE &&
         shape.rank >= parameter->info->image_axes) {
         shape.rank = parameter->info->image_axes;
@@ -31,30 +31,30 @@ static Shape element_shape(const Parameter *parameter)
     int64_t count = element_count(parameter);
     if (shape.rank > 1 && shape_size(&shape) != count)
         shape.rank--;
-    return shape.rank > 0 && shape_size(&shape) == count ? shape : (Shape){1, {count}};
+    return shape.rank > 0 && shape_size(&shape) == count ? shape : (ValueShape){1, {count}};
 }
 
 /* The shape of the array that the kernel gets, whose axes the range may follow. */
-static Shape stored_shape(const Parameter *parameter)
+static ValueShape stored_shape(const LaunchParameter *parameter)
 {
-    const Layout *layout = &parameter->layout;
+    const ItemLayout *layout = &parameter->layout;
     size_t size = clave_type_size(layout->storage);
     int64_t length = (int64_t)(layout_bytes(layout) / size);
-    Shape shape = layout->shape;
+    ValueShape shape = layout->shape;
     if (shape_size(&shape) != length || layout->has_fields) {
         shape = element_shape(parameter);
         shape.lengths[shape.rank++] = (int64_t)(element_bytes(parameter) / size);
     }
-    return shape.rank <= CLAVE_MAX_RANK ? shape : (Shape){1, {length}};
+    return shape.rank <= CLAVE_MAX_RANK ? shape : (ValueShape){1, {length}};
 }
 
-static bool is_given_array(const Parameter *parameter)
+static bool is_given_array(const LaunchParameter *parameter)
 {
     return parameter->given_as && !parameter->is_null && parameter_takes_array(parameter);
 }
 
 /* NULL if there is none. */
-static const Parameter *first_given_array(const Launch *launch)
+static const LaunchParameter *first_given_array(const UserLaunch *launch)
 {
     for (size_t i = 0; i < launch->parameter_count; i++)
         if (is_given_array(&launch->parameters[i]))
@@ -64,22 +64,22 @@ static const Parameter *first_given_array(const Launch *launch)
 
 /* One item for each work-item. Without --global, an output that the kernel is not seen to index so
  * is like the first array that is given, and so is one that is that array's size. */
-static Shape find_output_items(const Launch *launch, size_t position)
+static ValueShape find_output_items(const UserLaunch *launch, size_t position)
 {
-    Shape items = {0};
+    ValueShape items = {0};
     bool is_plain =
         clave_kernel_suggest_shape(launch->kernel, position, &items.rank, items.lengths);
     if (launch->ranges[RANGE_GLOBAL].formula)
         return items;
     if (launch->parameters[position].info->image_axes == items.rank)
         return items;
-    Shape model = element_shape(first_given_array(launch));
+    ValueShape model = element_shape(first_given_array(launch));
     return !is_plain || (items.rank == 1 && shape_size(&model) == items.lengths[0]) ? model : items;
 }
 
 /* ---- Arguments ------------------------------------------------------------------------------- */
 
-static clave_status set_local(clave_kernel *kernel, const Parameter *parameter)
+static clave_status set_local(clave_kernel *kernel, const LaunchParameter *parameter)
 {
     uint64_t bytes;
     if (shape_size(&parameter->numbers.shape) == 1 &&
@@ -90,9 +90,9 @@ static clave_status set_local(clave_kernel *kernel, const Parameter *parameter)
 }
 
 /* The array takes over the memory. To be timed, a kernel needs it in the device's own pages. */
-static clave_status create_array(const Launch *launch, Parameter *parameter, char *memory)
+static clave_status create_array(const UserLaunch *launch, LaunchParameter *parameter, char *memory)
 {
-    Shape shape = stored_shape(parameter);
+    ValueShape shape = stored_shape(parameter);
     clave_type type = parameter->layout.storage;
     if (!launch->job.arguments->flags[FLAG_TIME] || launch->checker)
         return clave_array_adopt(launch->context, type, shape.rank, shape.lengths, NULL, memory,
@@ -104,9 +104,9 @@ static clave_status create_array(const Launch *launch, Parameter *parameter, cha
 }
 
 /* An output that is given no numbers is zeros. */
-static clave_status set_numbers(const Launch *launch, Parameter *parameter)
+static clave_status set_numbers(const UserLaunch *launch, LaunchParameter *parameter)
 {
-    const Layout *layout = &parameter->layout;
+    const ItemLayout *layout = &parameter->layout;
     const char *name = parameter->info->name;
     char *memory = calloc((size_t)layout->item_count + 1, layout->item_bytes);
     clave_status status = !memory               ? FAIL_NO_MEMORY()
@@ -125,7 +125,7 @@ static clave_status set_numbers(const Launch *launch, Parameter *parameter)
                                : clave_kernel_set_output(launch->kernel, name, parameter->array);
 }
 
-static clave_status explain_pixels(clave_type pixel_type, const Parameter *parameter,
+static clave_status explain_pixels(clave_type pixel_type, const LaunchParameter *parameter,
                                    clave_status status)
 {
     if (status == CLAVE_ERROR_ARGUMENT && (pixel_type == CLAVE_U32 || pixel_type == CLAVE_I32) &&
@@ -136,9 +136,9 @@ static clave_status explain_pixels(clave_type pixel_type, const Parameter *param
     return status;
 }
 
-static clave_status set_given(const Launch *launch, size_t position)
+static clave_status set_given(const UserLaunch *launch, size_t position)
 {
-    Parameter *parameter = &launch->parameters[position];
+    LaunchParameter *parameter = &launch->parameters[position];
     if (parameter->is_null)
         return clave_kernel_set_null(launch->kernel, parameter->info->name);
     if (parameter->info->kind == CLAVE_PARAMETER_LOCAL)
@@ -151,9 +151,9 @@ static clave_status set_given(const Launch *launch, size_t position)
     return explain_pixels(pixel_type, parameter, set_numbers(launch, parameter));
 }
 
-static clave_status set_output(const Launch *launch, size_t position)
+static clave_status set_output(const UserLaunch *launch, size_t position)
 {
-    Parameter *parameter = &launch->parameters[position];
+    LaunchParameter *parameter = &launch->parameters[position];
     TRY(parameter_explain(parameter,
                           layout_for_items(&parameter->layout, parameter->info,
                                            clave_kernel_pixel_type(launch->kernel, position),
@@ -174,13 +174,13 @@ static clave_status name_flag(clave_status status, const char *call, Flag flag)
 }
 
 /* From the arrays that are given, since the outputs' shapes follow from it. */
-static clave_status set_range(const Launch *launch)
+static clave_status set_range(const UserLaunch *launch)
 {
-    const Shape *global = &launch->ranges[RANGE_GLOBAL].sizes;
-    const Shape *local = &launch->ranges[RANGE_LOCAL].sizes;
-    const Shape *offset = &launch->ranges[RANGE_OFFSET].sizes;
+    const ValueShape *global = &launch->ranges[RANGE_GLOBAL].sizes;
+    const ValueShape *local = &launch->ranges[RANGE_LOCAL].sizes;
+    const ValueShape *offset = &launch->ranges[RANGE_OFFSET].sizes;
     for (size_t i = 0; i < launch->parameter_count && !global->rank; i++) {
-        const Parameter *output = &launch->parameters[i];
+        const LaunchParameter *output = &launch->parameters[i];
         if (!output->given_as && !first_given_array(launch))
             return parameter_explain(output,
                                      FAIL(CLAVE_ERROR_ARGUMENT,
@@ -196,13 +196,13 @@ static clave_status set_range(const Launch *launch)
                      FLAG_GLOBAL);
 }
 
-bool launch_is_rounded_up(const Launch *launch)
+bool launch_is_rounded_up(const UserLaunch *launch)
 {
     const clave_launch_info *plan = &launch->plan;
     return memcmp(plan->asked, plan->range, plan->dimensions * sizeof *plan->range) != 0;
 }
 
-clave_status launch_set_arguments(Launch *launch)
+clave_status launch_set_arguments(UserLaunch *launch)
 {
     for (size_t i = 0; i < launch->parameter_count; i++)
         if (launch->parameters[i].given_as)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static clave_status apply_flag(clave_program *program, Repeat flag)
+static clave_status apply_flag(clave_program *program, RepeatedFlag flag)
 {
     if (flag.flag == FLAG_INCLUDE)
         return clave_program_add_include_folder(program, flag.value);
@@ -23,7 +23,7 @@ static clave_status apply_flag(clave_program *program, Repeat flag)
     return status == CLAVE_ERROR_ARGUMENT ? BAD_USAGE : status;
 }
 
-static clave_status take_kernel(Launch *launch, clave_program *program, const char *name)
+static clave_status take_kernel(UserLaunch *launch, clave_program *program, const char *name)
 {
     const Arguments *arguments = launch->job.arguments;
     for (size_t i = 0; i < arguments->repeat_count; i++)
@@ -33,7 +33,7 @@ static clave_status take_kernel(Launch *launch, clave_program *program, const ch
     return clave_program_get_kernel(program, name, &launch->kernel);
 }
 
-clave_status launch_build(Launch *launch, const char *path, const char *name)
+clave_status launch_build(UserLaunch *launch, const char *path, const char *name)
 {
     clave_program *program;
     TRY(clave_program_load(launch->context, path, &program));
@@ -50,14 +50,14 @@ clave_status launch_build(Launch *launch, const char *path, const char *name)
     return CLAVE_OK;
 }
 
-bool parameter_takes_array(const Parameter *parameter)
+bool parameter_takes_array(const LaunchParameter *parameter)
 {
     clave_parameter_kind kind = parameter->info->kind;
     return kind == CLAVE_PARAMETER_GLOBAL || kind == CLAVE_PARAMETER_CONSTANT ||
            kind == CLAVE_PARAMETER_IMAGE;
 }
 
-clave_status parameter_explain(const Parameter *parameter, clave_status status)
+clave_status parameter_explain(const LaunchParameter *parameter, clave_status status)
 {
     if (status != CLAVE_OK)
         set_error("argument '%s' (%s): %s", parameter->info->name, parameter->info->declaration,

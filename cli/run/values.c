@@ -8,7 +8,7 @@
 
 /* ---- Who is given what ----------------------------------------------------------------------- */
 
-static bool takes_words(const Parameter *parameter)
+static bool takes_words(const LaunchParameter *parameter)
 {
     return parameter->info->kind == CLAVE_PARAMETER_LOCAL ||
            parameter->info->kind == CLAVE_PARAMETER_SAMPLER;
@@ -28,7 +28,7 @@ static bool means_null(const char *formula)
                        strcmp(formula, "None") == 0);
 }
 
-static clave_status check_address_space(const Parameter *parameter, const Binding *binding)
+static clave_status check_address_space(const LaunchParameter *parameter, const Binding *binding)
 {
     const char *size = local_size_in(binding);
     if (parameter->info->kind == CLAVE_PARAMETER_LOCAL && (!size || !*size))
@@ -43,7 +43,7 @@ static clave_status check_address_space(const Parameter *parameter, const Bindin
     return CLAVE_OK;
 }
 
-static clave_status give(Parameter *parameter, Binding *binding)
+static clave_status give(LaunchParameter *parameter, Binding *binding)
 {
     if (parameter->given_as)
         return FAIL(BAD_USAGE, "the argument '%s' is given twice, by name and by position",
@@ -65,14 +65,14 @@ static clave_status give(Parameter *parameter, Binding *binding)
 
 static bool is_column(const Inputs *inputs, const char *name)
 {
-    for (const Source *source = inputs->sources; source < inputs->sources + inputs->source_count;
+    for (const InputFile *source = inputs->sources; source < inputs->sources + inputs->source_count;
          source++)
         if (source->binds_by_header && clave_table_find(source->table, name, &(size_t){0}))
             return true;
     return false;
 }
 
-static clave_status match_inputs(Launch *launch)
+static clave_status match_inputs(UserLaunch *launch)
 {
     Inputs *inputs = &launch->job.inputs;
     for (size_t i = 0, position; i < inputs->binding_count; i++)
@@ -80,7 +80,7 @@ static clave_status match_inputs(Launch *launch)
             CLAVE_OK)
             TRY(give(&launch->parameters[position], &inputs->bindings[i]));
     for (size_t i = 0; i < launch->parameter_count; i++) {
-        Parameter *parameter = &launch->parameters[i];
+        LaunchParameter *parameter = &launch->parameters[i];
         if (!parameter->given_as && !takes_words(parameter) &&
             is_column(inputs, parameter->info->name))
             parameter->given_as = parameter->info->name;
@@ -88,7 +88,7 @@ static clave_status match_inputs(Launch *launch)
     return CLAVE_OK;
 }
 
-static clave_status match_outputs(Launch *launch)
+static clave_status match_outputs(UserLaunch *launch)
 {
     const Outputs *outputs = &launch->job.outputs;
     for (size_t i = 0, position; i < outputs->count; i++) {
@@ -97,7 +97,7 @@ static clave_status match_outputs(Launch *launch)
         if (status != CLAVE_OK && strchr(name, '.'))
             return FAIL(BAD_USAGE, "-o needs the name of an argument, as in -o NAME=%s", name);
         TRY(status);
-        Parameter *parameter = &launch->parameters[position];
+        LaunchParameter *parameter = &launch->parameters[position];
         if (!parameter_takes_array(parameter) || parameter->is_null)
             return parameter_explain(
                 parameter,
@@ -108,9 +108,9 @@ static clave_status match_outputs(Launch *launch)
 }
 
 /* A name that is no parameter must serve another value, as n does in a='arange(n)'. */
-static clave_status refuse_unknown(const Launch *launch)
+static clave_status refuse_unknown(const UserLaunch *launch)
 {
-    const Job *job = &launch->job;
+    const FormulaJob *job = &launch->job;
     for (size_t i = 0; i < job->inputs.binding_count; i++) {
         const char *name = job->inputs.bindings[i].name;
         if (!job->readers.formula || !clave_formula_uses(job->readers.formula, name))
@@ -119,7 +119,7 @@ static clave_status refuse_unknown(const Launch *launch)
     return CLAVE_OK;
 }
 
-static const char *example_value(const Parameter *parameter)
+static const char *example_value(const LaunchParameter *parameter)
 {
     if (takes_words(parameter))
         return parameter->info->kind == CLAVE_PARAMETER_LOCAL ? "local:BYTES" : "nearest";
@@ -129,11 +129,11 @@ static const char *example_value(const Parameter *parameter)
                                                                                   : "[A,B,...]";
 }
 
-static clave_status refuse_missing(const Launch *launch)
+static clave_status refuse_missing(const UserLaunch *launch)
 {
     clave_status status = CLAVE_OK;
     for (size_t i = 0; i < launch->parameter_count; i++) {
-        const Parameter *parameter = &launch->parameters[i];
+        const LaunchParameter *parameter = &launch->parameters[i];
         const clave_parameter_info *info = parameter->info;
         bool is_writable = parameter_takes_array(parameter) && !info->is_read_only;
         if (parameter->given_as || (is_writable && parameter->is_output))
@@ -153,26 +153,26 @@ static clave_status refuse_missing(const Launch *launch)
 /* ---- Records --------------------------------------------------------------------------------- */
 
 /* Records are kept from the formula's loading, which would refuse them. */
-static clave_status read_records(Launch *launch, Parameter *parameter)
+static clave_status read_records(UserLaunch *launch, LaunchParameter *parameter)
 {
-    Source *source = parameter->source;
+    InputFile *source = parameter->source;
     clave_records **records = &launch->records[source - launch->job.inputs.sources];
     if (!*records)
         TRY(clave_file_read_records(source->file, launch->job.context, records));
     if (!*records)
         return CLAVE_OK;
-    parameter->numbers = (Numbers){.shape.rank = (*records)->rank, .records = *records};
+    parameter->numbers = (GivenNumbers){.shape.rank = (*records)->rank, .records = *records};
     memcpy(parameter->numbers.shape.lengths, (*records)->shape, sizeof(*records)->shape);
     return CLAVE_OK;
 }
 
-static clave_status find_records(Launch *launch)
+static clave_status find_records(UserLaunch *launch)
 {
     launch->records = calloc(launch->job.inputs.source_count + 1, sizeof *launch->records);
     if (!launch->records)
         return FAIL_NO_MEMORY();
     for (size_t i = 0; i < launch->parameter_count; i++) {
-        Parameter *parameter = &launch->parameters[i];
+        LaunchParameter *parameter = &launch->parameters[i];
         if (parameter->source && parameter->info->type.field_count &&
             clave_file_format(parameter->source->file) == CLAVE_FORMAT_NPY)
             TRY(read_records(launch, parameter));
@@ -180,12 +180,12 @@ static clave_status find_records(Launch *launch)
     return CLAVE_OK;
 }
 
-static clave_status stand_in_for_records(Launch *launch)
+static clave_status stand_in_for_records(UserLaunch *launch)
 {
     Inputs *inputs = &launch->job.inputs;
     for (size_t i = 0; i < inputs->binding_count; i++) {
         Binding *binding = &inputs->bindings[i];
-        Source *source = binding->source;
+        InputFile *source = binding->source;
         const clave_records *records = source ? launch->records[source - inputs->sources] : NULL;
         if (!records)
             continue;
@@ -202,18 +202,18 @@ static clave_status stand_in_for_records(Launch *launch)
 /* A name in the formula, and where its result goes. */
 typedef struct Wanted {
     const char *name;
-    Numbers *numbers;
+    GivenNumbers *numbers;
 } Wanted;
 
 /* Counts through the parameters and then the ranges. It has no name if it needs no computing. */
-static Wanted wanted_at(Launch *launch, size_t index)
+static Wanted wanted_at(UserLaunch *launch, size_t index)
 {
     if (index >= launch->parameter_count) {
-        Range *range = &launch->ranges[index - launch->parameter_count];
+        RangeOption *range = &launch->ranges[index - launch->parameter_count];
         bool is_open = range->formula && !range->numbers.literals;
         return (Wanted){is_open ? flag_infos[range->flag].name : NULL, &range->numbers};
     }
-    Parameter *parameter = &launch->parameters[index];
+    LaunchParameter *parameter = &launch->parameters[index];
     bool is_known = parameter->words || parameter->is_null || parameter->numbers.literals ||
                     parameter->numbers.records;
     return (Wanted){is_known ? NULL : parameter->given_as, &parameter->numbers};
@@ -221,7 +221,7 @@ static Wanted wanted_at(Launch *launch, size_t index)
 
 /* "+`a`, +`b`", in which each name stands for its input, and the sign refuses text. Empty if there
  * is nothing to compute. */
-static clave_status write_formula(Launch *launch)
+static clave_status write_formula(UserLaunch *launch)
 {
     size_t count = launch->parameter_count + RANGE_COUNT, capacity = 1, length = 0;
     for (size_t i = 0; i < count; i++)
@@ -237,7 +237,7 @@ static clave_status write_formula(Launch *launch)
     return CLAVE_OK;
 }
 
-static clave_status compute(Launch *launch)
+static clave_status compute(UserLaunch *launch)
 {
     clave_formula *formula = launch->job.readers.formula;
     size_t count = clave_formula_result_count(formula), taken = 0;
@@ -255,16 +255,16 @@ static clave_status compute(Launch *launch)
 }
 
 /* A pointer to integers takes a picture's levels, and not its values from 0 to 1. */
-static void take_levels(Parameter *parameter)
+static void take_levels(LaunchParameter *parameter)
 {
-    Numbers *numbers = &parameter->numbers;
+    GivenNumbers *numbers = &parameter->numbers;
     clave_type element = parameter->info->type.element;
     if (numbers->is_picture && parameter_takes_array(parameter) && element >= CLAVE_I8 &&
         element <= CLAVE_U64)
         numbers->type = numbers->type == CLAVE_UNORM8 ? CLAVE_U8 : CLAVE_U16;
 }
 
-clave_status launch_find_values(Launch *launch)
+clave_status launch_find_values(UserLaunch *launch)
 {
     TRY(match_inputs(launch));
     TRY(match_outputs(launch));

@@ -99,7 +99,7 @@ static clave_status advance(Player *player)
 static clave_status reload(Player *player)
 {
     player->is_reloaded = true;
-    Scene *scene;
+    ViewScene *scene;
     clave_status status = scene_open(player->arguments, &scene);
     if (status == CLAVE_OK)
         status = scene_load(scene, player->context);

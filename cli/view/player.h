@@ -11,7 +11,7 @@ typedef struct Player {
     int64_t frame_limit; /* 0 for none */
     clave_window *window;
     clave_context *context;
-    Scene *scene;
+    ViewScene *scene;
     Watch watch;
     Moment moment;
     Meter meter;

@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct Scene {
+struct ViewScene {
     Arguments arguments; /* with words of its own, since opening inputs splits them in place */
-    Job job;
+    FormulaJob job;
     int64_t width, height; /* as the formula has them; 0 at first */
 };
 
@@ -53,9 +53,9 @@ static clave_status copy_arguments(const Arguments *given, Arguments *copy)
     return CLAVE_OK;
 }
 
-clave_status scene_open(const Arguments *arguments, Scene **out)
+clave_status scene_open(const Arguments *arguments, ViewScene **out)
 {
-    Scene *scene = *out = calloc(1, sizeof *scene);
+    ViewScene *scene = *out = calloc(1, sizeof *scene);
     if (!scene)
         return FAIL_NO_MEMORY();
     scene->job.arguments = &scene->arguments;
@@ -64,30 +64,30 @@ clave_status scene_open(const Arguments *arguments, Scene **out)
     return job_read_text_and_open_inputs(&scene->job);
 }
 
-const clave_options *scene_options(const Scene *scene)
+const clave_options *scene_options(const ViewScene *scene)
 {
     return scene->job.options;
 }
 
-bool scene_has_files(const Scene *scene)
+bool scene_has_files(const ViewScene *scene)
 {
     return scene->job.inputs.source_count > 0;
 }
 
 /* An input of the user's hides a name of ours. */
-static bool is_ours(const Scene *scene, const char *name)
+static bool is_ours(const ViewScene *scene, const char *name)
 {
     return !inputs_find_binding(&scene->job.inputs, name);
 }
 
-static bool reads(const Scene *scene, const char *name)
+static bool reads(const ViewScene *scene, const char *name)
 {
     return is_ours(scene, name) && clave_formula_uses(scene->job.readers.formula, name);
 }
 
-clave_status scene_load(Scene *scene, clave_context *context)
+clave_status scene_load(ViewScene *scene, clave_context *context)
 {
-    Job *job = &scene->job;
+    FormulaJob *job = &scene->job;
     job->context = context;
     TRY(job_create_formulas(job));
     size_t count = clave_formula_result_count(job->readers.formula);
@@ -101,7 +101,7 @@ clave_status scene_load(Scene *scene, clave_context *context)
     return reads(scene, "prev") ? previous_request(job->readers.formula) : CLAVE_OK;
 }
 
-void scene_release(Scene *scene)
+void scene_release(ViewScene *scene)
 {
     if (!scene)
         return;
@@ -115,7 +115,7 @@ void scene_release(Scene *scene)
 
 /* ---- Frames ---------------------------------------------------------------------------------- */
 
-bool scene_moves(const Scene *scene)
+bool scene_moves(const ViewScene *scene)
 {
     static const char *const moving[] = {"t", "frame", "prev", "mouse_x", "mouse_y", "mouse_down"};
     for (size_t i = 0; i < COUNT_OF(moving); i++)
@@ -125,7 +125,7 @@ bool scene_moves(const Scene *scene)
 }
 
 /* As a formula, so that it takes no memory. */
-static clave_status set_indices(const Scene *scene, const char *name, int64_t length,
+static clave_status set_indices(const ViewScene *scene, const char *name, int64_t length,
                                 const char *subscript)
 {
     char text[128];
@@ -136,7 +136,7 @@ static clave_status set_indices(const Scene *scene, const char *name, int64_t le
                                 : CLAVE_OK;
 }
 
-static clave_status set_numbers(const Scene *scene, const clave_window *window,
+static clave_status set_numbers(const ViewScene *scene, const clave_window *window,
                                 const Moment *moment)
 {
     clave_formula *formula = scene->job.readers.formula;
@@ -159,7 +159,7 @@ static clave_status set_numbers(const Scene *scene, const clave_window *window,
 }
 
 /* The formula reads `prev` if the moment has one. */
-static clave_status queue(const Scene *scene, clave_window *window, Moment moment,
+static clave_status queue(const ViewScene *scene, clave_window *window, Moment moment,
                           clave_array *results[2])
 {
     clave_formula *formula = scene->job.readers.formula;
@@ -171,7 +171,7 @@ static clave_status queue(const Scene *scene, clave_window *window, Moment momen
 }
 
 /* The moment changes only on success, so that a slip in an edit does not end a simulation. */
-static clave_status queue_and_move_on(const Scene *scene, clave_window *window, Moment *moment,
+static clave_status queue_and_move_on(const ViewScene *scene, clave_window *window, Moment *moment,
                                       bool is_resized)
 {
     Moment now = {moment->frame, moment->seconds, reads(scene, "prev") ? moment->previous : NULL};
@@ -192,7 +192,7 @@ static clave_status queue_and_move_on(const Scene *scene, clave_window *window, 
     return CLAVE_OK;
 }
 
-clave_status scene_queue(Scene *scene, clave_window *window, Moment *moment)
+clave_status scene_queue(ViewScene *scene, clave_window *window, Moment *moment)
 {
     int64_t width = scene->width, height = scene->height;
     clave_window_size(window, &scene->width, &scene->height);

@@ -13,21 +13,21 @@ typedef struct Moment {
     clave_array *previous; /* or NULL */
 } Moment;
 
-typedef struct Scene Scene;
+typedef struct ViewScene ViewScene;
 
 /* Reads the formula and opens its inputs, for which no device is needed. */
-clave_status scene_open(const Arguments *arguments, Scene **out);
-const clave_options *scene_options(const Scene *scene);
-bool scene_has_files(const Scene *scene);
-clave_status scene_load(Scene *scene, clave_context *context);
+clave_status scene_open(const Arguments *arguments, ViewScene **out);
+const clave_options *scene_options(const ViewScene *scene);
+bool scene_has_files(const ViewScene *scene);
+clave_status scene_load(ViewScene *scene, clave_context *context);
 
 /* Whether one frame may differ from the last, at the same size. */
-bool scene_moves(const Scene *scene);
+bool scene_moves(const ViewScene *scene);
 
 /* Queues the moment's frame, and moves the frame number and `prev` on. */
-clave_status scene_queue(Scene *scene, clave_window *window, Moment *moment);
+clave_status scene_queue(ViewScene *scene, clave_window *window, Moment *moment);
 
-void scene_release(Scene *scene);
+void scene_release(ViewScene *scene);
 
 /* The next frame is then the first again. */
 void moment_restart(Moment *moment);

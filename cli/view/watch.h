@@ -6,13 +6,13 @@
 #include <stdint.h>
 
 /* All zeros while the path is no regular file. */
-typedef struct Stamp {
+typedef struct FileStamp {
     int64_t file, bytes, seconds, nanoseconds;
-} Stamp;
+} FileStamp;
 
 typedef struct Watch {
     const char *path; /* NULL if there is nothing to watch */
-    Stamp loaded, seen;
+    FileStamp loaded, seen;
     double next_look;
 } Watch;
 

@@ -4,11 +4,11 @@
 
 #include "extension.h"
 
-typedef enum Kind { OFFERED, INTEGER, FLOAT, FORMULA, RESIDENT, BORROWED } Kind;
+typedef enum OperandKind { OFFERED, INTEGER, FLOAT, FORMULA, RESIDENT, BORROWED } OperandKind;
 
 /* Starts as zeros, but for the name of an input. Its view must be released. */
 typedef struct Operand {
-    Kind kind;
+    OperandKind kind;
     const char *name, *formula;
     int64_t integer;
     double number;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct Run {
+typedef struct FormulaCall {
     clave_formula *formula;
     Operand *operands; /* the inputs, and then any outputs */
     size_t input_count, operand_count, result_count;
@@ -14,11 +14,11 @@ typedef struct Run {
     PyThreadState *thread;
     bool is_on_main_thread; /* which alone handles signals */
     bool has_raised;        /* a handler has */
-} Run;
+} FormulaCall;
 
 /* ---- With the interpreter lock --------------------------------------------------------------- */
 
-static bool take(Run *run, PyObject *value, Operand *operand)
+static bool take(FormulaCall *run, PyObject *value, Operand *operand)
 {
     if (run->is_prepared)
         return operand_from_prepared(value, operand);
@@ -27,7 +27,7 @@ static bool take(Run *run, PyObject *value, Operand *operand)
     return is_taken;
 }
 
-static bool gather(Run *run, PyObject *inputs, PyObject *outputs)
+static bool gather(FormulaCall *run, PyObject *inputs, PyObject *outputs)
 {
     Operand *operand = run->operands;
     PyObject *name, *value;
@@ -49,7 +49,7 @@ static bool gather(Run *run, PyObject *inputs, PyObject *outputs)
 }
 
 /* Takes them all over, even on failure. */
-static PyObject *own_results(const Run *run, size_t count)
+static PyObject *own_results(const FormulaCall *run, size_t count)
 {
     PyObject *handles = PyList_New((Py_ssize_t)count);
     for (size_t i = 0; i < count; i++) {
@@ -66,21 +66,21 @@ static PyObject *own_results(const Run *run, size_t count)
 
 /* ---- Without it ------------------------------------------------------------------------------ */
 
-static bool has_outputs(const Run *run)
+static bool has_outputs(const FormulaCall *run)
 {
     return run->operand_count > run->input_count;
 }
 
 static int32_t handle_signals(void *state)
 {
-    Run *run = state;
+    FormulaCall *run = state;
     PyEval_RestoreThread(run->thread);
     run->has_raised = PyErr_CheckSignals() < 0;
     run->thread = PyEval_SaveThread();
     return run->has_raised;
 }
 
-static clave_status start(Run *run)
+static clave_status start(FormulaCall *run)
 {
     clave_status status = CLAVE_OK;
     for (size_t i = 0; status == CLAVE_OK && i < run->operand_count; i++) {
@@ -102,7 +102,7 @@ static clave_status start(Run *run)
 }
 
 /* No queued work may outlast borrowed memory, even after a failure, whose message is kept. */
-static clave_status finish(const Run *run, clave_status status)
+static clave_status finish(const FormulaCall *run, clave_status status)
 {
     /* Refused to a signal handler, it has queued nothing, and must not wait for the other run. */
     if (status == CLAVE_ERROR_INTERRUPTED && !run->has_raised)
@@ -123,7 +123,7 @@ static clave_status finish(const Run *run, clave_status status)
     return status;
 }
 
-static clave_status execute(Run *run)
+static clave_status execute(FormulaCall *run)
 {
     clave_status status = start(run);
     status = finish(run, run->has_raised ? CLAVE_ERROR_INTERRUPTED : status);
@@ -140,7 +140,7 @@ static clave_status execute(Run *run)
 /* ---- The call -------------------------------------------------------------------------------- */
 
 /* NULL, with no exception, if a value needs preparing. */
-static PyObject *gather_and_execute(Run *run, PyObject *inputs, PyObject *outputs)
+static PyObject *gather_and_execute(FormulaCall *run, PyObject *inputs, PyObject *outputs)
 {
     if (is_forked || !gather(run, inputs, outputs))
         return NULL;
@@ -157,7 +157,7 @@ static PyObject *gather_and_execute(Run *run, PyObject *inputs, PyObject *output
 PyObject *run_formula(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    Run run = {0};
+    FormulaCall run = {0};
     PyObject *address, *inputs, *outputs;
     if (!PyArg_ParseTuple(arguments, "OO!O!pp", &address, &PyDict_Type, &inputs, &PyTuple_Type,
                           &outputs, &run.wants_host, &run.is_prepared))
