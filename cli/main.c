@@ -58,8 +58,8 @@ static clave_status dispatch(const Arguments *arguments)
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         if (arguments->flags[flag] && !(command->flags & FLAG_BIT(flag)))
             return FAIL(BAD_USAGE, "'%s' has no option %s", command->name, flag_infos[flag].name);
-    if (arguments->word_count > command->most_words)
-        return FAIL(BAD_USAGE, "unexpected argument '%s'", arguments->words[command->most_words]);
+    if (arguments->word_count > command->max_words)
+        return FAIL(BAD_USAGE, "unexpected argument '%s'", arguments->words[command->max_words]);
     return command->run(arguments);
 }
 

@@ -4,7 +4,7 @@
 
 #include <clave/kernel.h>
 
-enum { MOST_DEVICES = 8, CELLS = 840, STEPS = 50 };
+enum { MAX_DEVICES = 8, CELLS = 840, STEPS = 50 };
 
 /* Cell 0 and the last are the neighbours'. */
 static const char source[] =
@@ -51,10 +51,10 @@ static void take_step(Segment *segments, size_t count, int64_t length, int now)
 
 int main(void)
 {
-    clave_context *contexts[MOST_DEVICES];
-    Segment segments[MOST_DEVICES];
+    clave_context *contexts[MAX_DEVICES];
+    Segment segments[MAX_DEVICES];
     size_t count;
-    check(clave_context_create_each("all", NULL, MOST_DEVICES, contexts, &count));
+    check(clave_context_create_each("all", NULL, MAX_DEVICES, contexts, &count));
 
     int64_t length = CELLS / (int64_t)count, with_halos = length + 2;
     float ring[CELLS + 2] = {[1] = 100};

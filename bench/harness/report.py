@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 ROUNDS = 5
-MOST_CALLS_PER_ROUND = 20
+MAX_CALLS_PER_ROUND = 20
 SECONDS_PER_ROUND = 0.1
 NOISE = 1.03
 
@@ -23,7 +23,7 @@ def median_seconds(calls: Mapping[str, Callable[[], object]]) -> dict[str, float
     for _ in range(ROUNDS):
         for name, call in calls.items():
             time.sleep(0.02)  # lets the last one's worker threads stop spinning
-            count = min(MOST_CALLS_PER_ROUND, 1 + int(SECONDS_PER_ROUND / seconds_of(call)))
+            count = min(MAX_CALLS_PER_ROUND, 1 + int(SECONDS_PER_ROUND / seconds_of(call)))
             times[name] += [seconds_of(call) for _ in range(count)]
     return {name: statistics.median(values) for name, values in times.items()}
 
@@ -36,7 +36,7 @@ class Row:
     limit_seconds: float | None = None
     against: str | None = None  # the peer that the ratio is to, if not the fastest
     notes: tuple[str, ...] = ()
-    least_share: float = 0.5  # of the limit, where there is no reach
+    min_share: float = 0.5  # of the limit, where there is no reach
 
     @property
     def peers(self) -> list[tuple[float, str]]:
@@ -55,7 +55,7 @@ class Row:
     def verdict(self) -> str:
         if self.reach is not None:
             return "" if self.ratio is None or self.ratio <= self.reach * NOISE else " MISSED"
-        return " MISSED" if self.share is not None and self.share < self.least_share else ""
+        return " MISSED" if self.share is not None and self.share < self.min_share else ""
 
 
 HEADING = (
@@ -74,8 +74,8 @@ def ratio_text(ratio: float) -> str:
 def table_line(row: Row) -> str:
     tunings = [(s, name) for name, s in row.seconds.items() if name.startswith("Clave ")]
     times = ", ".join(f"{name} {milliseconds(s)}" for s, name in row.peers + tunings)
-    least = f"{row.least_share:.0%}" if row.limit_seconds and row.least_share else ""
-    reach = f"{row.reach:g}" if row.reach else least
+    minimum = f"{row.min_share:.0%}" if row.limit_seconds and row.min_share else ""
+    reach = f"{row.reach:g}" if row.reach else minimum
     against = f" of {row.against}" if row.against else ""
     cells = [
         row.name,

@@ -24,7 +24,7 @@ def key_range(keys: Vector) -> tuple[int, int]:
 
 
 @compiled
-def tally(keys: Vector, values: Vector, low: int, groups: int) -> tuple[Vector, Vector]:
+def accumulate(keys: Vector, values: Vector, low: int, groups: int) -> tuple[Vector, Vector]:
     threads = numba.get_num_threads()
     means, counts = np.empty(groups), np.empty(groups, np.int64)
     shape = threads, groups + SPARE_SLOTS
@@ -49,11 +49,11 @@ def tally(keys: Vector, values: Vector, low: int, groups: int) -> tuple[Vector, 
 
 def dense_means(keys: Vector, values: Vector) -> Any:
     low, high = key_range(keys)
-    means, counts = tally(keys, values, low, high - low + 1)
+    means, counts = accumulate(keys, values, low, high - low + 1)
     return means if counts.all() else means[counts > 0]
 
 
-def tally_by_dictionary(keys: Vector, values: Vector, found: Vector, totals: Vector) -> int:
+def accumulate_by_dictionary(keys: Vector, values: Vector, found: Vector, totals: Vector) -> int:
     slots = numba.typed.Dict.empty(numba.int64, numba.int64)
     for i in range(len(keys)):
         slot = slots.get(keys[i], -1) + 0  # the addition drops Numba's optional type
@@ -65,16 +65,16 @@ def tally_by_dictionary(keys: Vector, values: Vector, found: Vector, totals: Vec
     return len(slots)
 
 
-tally_share = numba.njit(tally_by_dictionary)
+accumulate_share = numba.njit(accumulate_by_dictionary)
 
 
 @compiled
-def tally_shares(keys: Vector, values: Vector, found: Vector, totals: Vector) -> Vector:
+def accumulate_shares(keys: Vector, values: Vector, found: Vector, totals: Vector) -> Vector:
     threads, share = found.shape
     sizes = np.empty(threads, np.int64)
     for thread in numba.prange(threads):
         first, stop = thread * share, (thread + 1) * share
-        sizes[thread] = tally_share(
+        sizes[thread] = accumulate_share(
             keys[first:stop], values[first:stop], found[thread], totals[thread]
         )
     return sizes
@@ -84,7 +84,7 @@ def sparse_means(keys: Vector, values: Vector) -> Any:
     threads = numba.get_num_threads()
     found = np.empty((threads, -(-len(keys) // threads)), np.int64)
     totals = np.empty((*found.shape, 2))
-    sizes = tally_shares(keys, values, found, totals)
+    sizes = accumulate_shares(keys, values, found, totals)
     seen, both = (
         np.concatenate([own[:size] for own, size in zip(shares, sizes, strict=True)])
         for shares in (found, totals)
@@ -104,6 +104,6 @@ def cpu_peers(
         }
     categories = pd.Categorical.from_codes(keys, np.arange(groups))
     return {
-        "Numba": lambda: tally(keys, values, 0, groups)[0],
+        "Numba": lambda: accumulate(keys, values, 0, groups)[0],
         "pandas": lambda: series.groupby(categories, observed=False).mean(),
     }

@@ -16,7 +16,7 @@ Call = Callable[[], Any]
 # From the keys, the values, the least key and the number of slots, to each slot's mean and count.
 Method = Callable[[Any, Any, Any, int], tuple[Any, Any]]
 
-MOST_GROUPS_FOR_MASKS = 64
+MAX_GROUPS_FOR_MASKS = 64
 
 
 def torch_scatter(keys: Any, values: Any, low: Any, groups: int) -> tuple[Any, Any]:
@@ -109,7 +109,7 @@ def gpu_peers(
     for_torch = {"torch.compile": torch.compile(torch_scatter), "torch.bincount": torch_bincount}
     for_torch["torch.compile with pairs"] = torch.compile(torch_pairs)
     for_jax = {"JAX": jax_scatter}
-    if distinct <= MOST_GROUPS_FOR_MASKS:
+    if distinct <= MAX_GROUPS_FOR_MASKS:
         for_torch["torch.compile with masks"] = torch.compile(torch_masks)
         for_jax["JAX with masks"] = jax_masks
     tensors = [torch.from_numpy(array).cuda() for array in (keys, values)]

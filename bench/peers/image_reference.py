@@ -99,8 +99,8 @@ def blended(image: Pixels, source: Pixels, sprites: Iterable[Sequence[float]]) -
         paint = np.stack([down @ plane @ across.T for plane in [*planes, alpha]], axis=-1)
         # Ringing may take alpha out of its range, and faint colours far out of theirs.
         ringing = paint[..., -1:]
-        most = np.where(ringing < 1 / 8, 4 * np.abs(ringing), np.inf)
-        tones = paint[..., :-1].clip(-most, most)
+        limit = np.where(ringing < 1 / 8, 4 * np.abs(ringing), np.inf)
+        tones = paint[..., :-1].clip(-limit, limit)
         if colors < len(planes):
             tones = tones @ [[0.299], [0.587], [0.114]]
         paint = np.dstack([*[tones] * (colors // tones.shape[2]), ringing])

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_THREADS = 1024, INTERFACE_VERSION = 100 };
+enum { MAX_THREADS = 1024, INTERFACE_VERSION = 100 };
 
 typedef struct Preferences {
     int block_code, is_independent, checks_content, frame_type;
@@ -54,8 +54,8 @@ static void *decompress(void *state)
 int run_shares(int compresses, int threads, int block_code, char *content, char *frames,
                uint64_t *frame_sizes, size_t content_size, size_t frame_capacity)
 {
-    static Share shares[MOST_THREADS];
-    static pthread_t handles[MOST_THREADS];
+    static Share shares[MAX_THREADS];
+    static pthread_t handles[MAX_THREADS];
     int has_failed = 0;
     for (size_t i = 0; i < (size_t)threads; i++) {
         size_t start = content_size * i / (size_t)threads;

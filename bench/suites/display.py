@@ -20,7 +20,7 @@ NAME = "display tunnel 1920x1080, a frame"
 TUNNEL = Path(__file__).resolve().parents[2] / "examples" / "tunnel.clave"
 WIDTH, HEIGHT = 1920, 1080
 FRAMES_AHEAD = 2
-FEWEST_FRAMES_ON_A_GPU = 1000  # a second
+MIN_FRAMES_ON_A_GPU = 1000  # a second
 
 GL_READ_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 = 0x8CA8, 0x8CA9, 0x8CE0
 GL_COLOR_BUFFER_BIT, GL_NEAREST = 0x4000, 0x2600
@@ -135,7 +135,7 @@ def measure(contexts: dict[str, Context], has_peers: bool, windows: ExitStack) -
             checked("Clave copied", loops["Clave copied"], expected)
     seconds = {name: time / frames for name, time in median_seconds(loops).items()}
     rate, shown = 1 / seconds["Clave"], loops["Clave"].window
-    verdict = " MISSED" if on_gpu and rate < FEWEST_FRAMES_ON_A_GPU else ""
+    verdict = " MISSED" if on_gpu and rate < MIN_FRAMES_ON_A_GPU else ""
     notes = f"{rate:.0f} frames a second{verdict}", f"{shown.path} path to {shown.renderer}"
     return Row(NAME, seconds, notes=notes)
 

@@ -21,8 +21,8 @@ from suites.drawing_works import HEIGHT, WIDTH, WORKS, DrawingWork, Scene
 
 # In 255ths, over the pixels that either has painted. Cairo rounds to 8 bits after each shape,
 # and makes polygons of circles.
-MOST_MEAN_ERROR = 3
-MOST_ERROR_OF_99_PERCENT = 24
+MAX_MEAN_ERROR = 3
+MAX_ERROR_OF_99_PERCENT = 24
 
 
 class NativeScene(ctypes.Structure):
@@ -86,7 +86,7 @@ def compare(work: DrawingWork, picture: NDArray[Any], expected: NDArray[Any]) ->
     ours, theirs = (each.reshape(blocks).mean(axis=(1, 3)) for each in (picture, expected))
     errors = np.abs(ours - theirs)[(np.minimum(ours, theirs) < 255).any(axis=2)]
     mean, high = errors.mean(), np.quantile(errors, 0.99)
-    if mean > MOST_MEAN_ERROR or high > MOST_ERROR_OF_99_PERCENT:
+    if mean > MAX_MEAN_ERROR or high > MAX_ERROR_OF_99_PERCENT:
         raise SystemExit(
             f"{work.name}: Clave's picture is not Cairo's: the mean error is {mean:.2f}/255, "
             f"and one in a hundred is past {high:.0f}/255"

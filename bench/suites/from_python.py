@@ -23,7 +23,7 @@ from suites.order import Judge
 from suites.order_works import OrderWork, with_reaches
 
 SIZE = 2**24
-SMALL_LENGTH, SMALL_CALLS, SMALL_ROUNDS, MOST_EXTRA_SECONDS = 1000, 200, 101, 10e-6
+SMALL_LENGTH, SMALL_CALLS, SMALL_ROUNDS, MAX_EXTRA_SECONDS = 1000, 200, 101, 10e-6
 
 
 def call_with_out(formula: str, inputs: Mapping[str, object]) -> Call:
@@ -89,7 +89,7 @@ def small_call_rows() -> Iterator[Row]:
 
         turns = [(seconds_of(from_python), seconds_of(from_c)) for _ in range(SMALL_ROUNDS)]
         own, peer = (statistics.median(times) / SMALL_CALLS for times in zip(*turns, strict=True))
-        reach = round(1 + MOST_EXTRA_SECONDS / peer, 2)
+        reach = round(1 + MAX_EXTRA_SECONDS / peer, 2)
         notes = (f"{1e6 * (own - peer):.1f} µs more",)
         yield Row(f"python: 1,000 elements, {name}", {"Clave": own, "C": peer}, reach, notes=notes)
 

@@ -208,4 +208,4 @@ def rows(
             if has_peers and (time := measure(*inputs)):
                 seconds[name] = time
         moved = sum(pixels.nbytes for pixels in [*inputs, result])
-        yield Row(work.name, seconds, work.reach, moved / bytes_per_second, least_share=0)
+        yield Row(work.name, seconds, work.reach, moved / bytes_per_second, min_share=0)

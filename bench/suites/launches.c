@@ -29,10 +29,10 @@ typedef struct Way {
     cl_mem buffers[3];
 } Way;
 
-static void insist(int holds, const char *complaint)
+static void insist(int holds, const char *message)
 {
     if (!holds) {
-        fprintf(stderr, "%s\n", complaint);
+        fprintf(stderr, "%s\n", message);
         exit(1);
     }
 }

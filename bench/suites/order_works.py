@@ -129,7 +129,7 @@ def statistics(size: int, on_gpu: bool) -> list[OrderWork]:
     ]
 
 
-def sweep(size: int) -> list[OrderWork]:
+def across_sizes(size: int) -> list[OrderWork]:
     powers = range(10, size.bit_length() - 1, 3)
     works = [replace(w, name=f"{w.name} 2^{p}") for p in powers for w in basics(2**p)]
     return sorted(works, key=lambda work: work.formula)
@@ -144,6 +144,6 @@ def order_works(size: int, on_gpu: bool) -> list[OrderWork]:
         *with_reaches(size, on_gpu),
         *other_sorts(size, on_gpu),
         *statistics(size, on_gpu),
-        *sweep(size),
+        *across_sizes(size),
         *portable_twins(size if on_gpu else size // 4),
     ]

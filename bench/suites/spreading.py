@@ -55,10 +55,10 @@ def devices_row(name: str, text: str, length: int) -> Row:
             calls[label]()
     slow = {label: seconds_of(call) for label, call in calls.items()}
     slow = {label: seconds for label, seconds in slow.items() if seconds > 1}
-    before = {label: context.pieces for label, context in contexts.items()}
+    before = {label: context.chunks for label, context in contexts.items()}
     seconds = median_seconds({label: calls[label] for label in calls if label not in slow}) | slow
     notes = tuple(
-        f"pieces of {label}: {np.subtract(contexts[label].pieces, before[label])}"
+        f"chunks of {label}: {np.subtract(contexts[label].chunks, before[label])}"
         for label in contexts
         if label.startswith("Clave")
     )
@@ -85,9 +85,9 @@ def seconds_on_ranks(count: int, text: str, folder: Path) -> tuple[float, float]
 
 
 def ranks_rows(name: str, text: str, folder: Path) -> Iterator[Row]:
-    most = len(os.sched_getaffinity(0)) // THREADS_IN_A_RANK
+    max_ranks = len(os.sched_getaffinity(0)) // THREADS_IN_A_RANK
     alone = 0.0
-    for count in (2**power for power in range(most.bit_length())):
+    for count in (2**power for power in range(max_ranks.bit_length())):
         seconds_on_ranks(count, text, folder)
         runs = [seconds_on_ranks(count, text, folder) for _ in range(RUNS)]
         compute, write = map(statistics.median, zip(*runs, strict=True))

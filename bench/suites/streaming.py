@@ -21,7 +21,7 @@ WORKS = {
     "streamed z-score": "(a - mean(a)) / std(a)",
 }
 # How often the data goes up alone, and how often it goes up while results come down.
-PASSES = {"sum(a)": (1, 0), "2*a + 1": (0, 1), "(a - mean(a)) / std(a)": (1, 1)}
+BUS_CROSSINGS = {"sum(a)": (1, 0), "2*a + 1": (0, 1), "(a - mean(a)) / std(a)": (1, 1)}
 
 
 def pinned_bytes_per_second() -> tuple[float, float]:
@@ -81,7 +81,7 @@ def rows(
         if not rates:
             yield Row(name, seconds)
             continue
-        one_way, both_ways = PASSES[text]
+        one_way, both_ways = BUS_CROSSINGS[text]
         limit = values.nbytes * (one_way / rates[0] + both_ways / rates[1])
         notes = (f"pinned bus {rates[0] / 1e9:.1f} GB/s up, {rates[1] / 1e9:.1f} each way at once",)
-        yield Row(name, seconds, limit_seconds=limit, notes=notes, least_share=0.7)
+        yield Row(name, seconds, limit_seconds=limit, notes=notes, min_share=0.7)

@@ -20,12 +20,12 @@ static const double growth = 5;
 /* ---- In the worker --------------------------------------------------------------------------- */
 
 typedef struct Session {
-    clave_context *contexts[MOST_DEVICES];
+    clave_context *contexts[MAX_DEVICES];
     size_t device_count;
     Bench bench;
     double deadline, largest_trial;
-    size_t size_counts[WORK_COUNT][MOST_SERIES];
-    double costs[WORK_COUNT][MOST_SERIES]; /* of the last trial, less building */
+    size_t size_counts[WORK_COUNT][MAX_SERIES];
+    double costs[WORK_COUNT][MAX_SERIES]; /* of the last trial, less building */
     char failures[MESSAGE_CAPACITY];
     size_t failures_length;
 } Session;
@@ -40,8 +40,8 @@ static void note_failure(Session *session, const char *device, const char *actio
 
 static clave_status open_devices(Session *session, const char *request)
 {
-    size_t indices[MOST_DEVICES], count;
-    TRY(clave_device_choose(request, MOST_DEVICES, indices, &count));
+    size_t indices[MAX_DEVICES], count;
+    TRY(clave_device_choose(request, MAX_DEVICES, indices, &count));
     for (size_t i = 0; i < count; i++) {
         char index[24];
         snprintf(index, sizeof index, "%zu", indices[i]);

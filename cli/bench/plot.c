@@ -35,15 +35,15 @@ PRINTF_LIKE(2) static void add(Plot *plot, const char *format, ...)
 }
 
 /* Drivers' names come in no known encoding, so only printable ASCII is kept. */
-static void add_escaped(Plot *plot, const char *text, size_t most)
+static void add_escaped(Plot *plot, const char *text, size_t max_length)
 {
-    for (size_t i = 0; text[i] && i < most; i++) {
+    for (size_t i = 0; text[i] && i < max_length; i++) {
         if (strchr("<>&", text[i]))
             add(plot, "&#%d;", text[i]);
         else
             add(plot, "%c", text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
     }
-    add(plot, "%s", strlen(text) > most ? "&#8230;" : "");
+    add(plot, "%s", strlen(text) > max_length ? "&#8230;" : "");
 }
 
 static double x_of(double length)
@@ -74,7 +74,7 @@ static void find_time_axis(Plot *plot)
     plot->lowest = -6;
     plot->highest = -3;
     for (size_t work = 0; work < WORK_COUNT; work++)
-        for (size_t series = 0; series < MOST_SERIES; series++)
+        for (size_t series = 0; series < MAX_SERIES; series++)
             for (size_t size = 0; size < timings_size_count(plot->timings, work, series); size++) {
                 double power = log10(plot->timings->seconds[work][series][size]);
                 plot->lowest = (int)fmin(plot->lowest, floor(power));
@@ -165,7 +165,7 @@ static void add_panel(Plot *plot, size_t work)
 static void add_key_line(Plot *plot, size_t row, const char *colour, const char *dashes,
                          const char *text)
 {
-    enum { MOST_CHARACTERS = 40 };
+    enum { MAX_CHARACTERS = 40 };
     size_t y = FRAME_TOP + 22 * row;
     if (dashes)
         add(plot, "<path d='M%d %zuh26' stroke='%s' stroke-width='2' stroke-dasharray='%s'/>",
@@ -173,7 +173,7 @@ static void add_key_line(Plot *plot, size_t row, const char *colour, const char 
     else
         add_ring(plot, FRAME_LEFT - 3, (double)y, colour);
     add(plot, "<text x='%d' y='%zu' font-size='12'>", FRAME_LEFT + 18, y + 4);
-    add_escaped(plot, text, MOST_CHARACTERS);
+    add_escaped(plot, text, MAX_CHARACTERS);
     add(plot, "</text>\n");
 }
 

@@ -4,10 +4,10 @@
 
 #include "works.h"
 
-enum { SIZE_COUNT = 9, MOST_DEVICES = 64, NAME_CAPACITY = 256 };
+enum { SIZE_COUNT = 9, MAX_DEVICES = 64, NAME_CAPACITY = 256 };
 
 /* A series is the host, or one device with or without transfers. */
-enum { HOST_SERIES = 0, MOST_SERIES = 1 + 2 * MOST_DEVICES };
+enum { HOST_SERIES = 0, MAX_SERIES = 1 + 2 * MAX_DEVICES };
 
 static inline size_t device_series(size_t device, bool has_transfers)
 {
@@ -27,10 +27,9 @@ typedef struct TimedDevice {
 
 /* Starts as all zeros. */
 typedef struct Timings {
-    TimedDevice devices[MOST_DEVICES];
+    TimedDevice devices[MAX_DEVICES];
     size_t device_count;
-    double seconds[WORK_COUNT][MOST_SERIES]
-                  [SIZE_COUNT]; /* 0 from the first that was not measured */
+    double seconds[WORK_COUNT][MAX_SERIES][SIZE_COUNT]; /* 0 from the first that was not measured */
 } Timings;
 
 /* How many sizes, from the smallest up, a series has. */

@@ -72,18 +72,17 @@ static int compare_seconds(const void *a, const void *b)
 /* A sample is a batch of runs, long enough for the clock to time. Slow work gets fewer samples. */
 static clave_status time_warm_runs(const WorkTrial *trial, double *median)
 {
-    enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 201 };
-    static const double shortest_sample = 10e-6, enough_seconds = 0.02, most_seconds = 0.3;
-    double samples[MOST_SAMPLES], spent = 0;
+    enum { MIN_SAMPLES = 5, MAX_SAMPLES = 201 };
+    static const double min_sample_seconds = 10e-6, enough_seconds = 0.02, max_seconds = 0.3;
+    double samples[MAX_SAMPLES], spent = 0;
     size_t count = 0, batch = 1;
-    while (count < MOST_SAMPLES &&
-           spent < (count < FEWEST_SAMPLES ? most_seconds : enough_seconds)) {
+    while (count < MAX_SAMPLES && spent < (count < MIN_SAMPLES ? max_seconds : enough_seconds)) {
         double start = host_seconds();
         for (size_t i = 0; i < batch; i++)
             TRY(run_once(trial));
         double seconds = host_seconds() - start;
         spent += seconds;
-        if (seconds < shortest_sample)
+        if (seconds < min_sample_seconds)
             batch *= 2;
         else
             samples[count++] = seconds / (double)batch;

@@ -10,7 +10,7 @@ typedef struct Command {
     const char *summary; /* one line */
     const char *details; /* whole lines, ending with examples */
     FlagSet flags;
-    size_t most_words;
+    size_t max_words;
     clave_status (*run)(const Arguments *arguments);
 } Command;
 

@@ -12,8 +12,8 @@
 #include <errno.h>
 #include <string.h>
 
-/* A CPU's pieces stay in its caches, and a GPU's are worth several threads on the bus. */
-enum { CPU_PIECE_BYTES = 1 << 20, GPU_PIECE_BYTES = 16 << 20 };
+/* A CPU's chunks stay in its caches, and a GPU's are worth several threads on the bus. */
+enum { CPU_CHUNK_BYTES = 1 << 20, GPU_CHUNK_BYTES = 16 << 20 };
 
 static clave_status open_context(const Arguments *arguments, clave_context **out)
 {
@@ -82,7 +82,7 @@ static clave_status open_stream(const Arguments *arguments, bool compresses, Pip
     clave_context *context;
     TRY(open_context(arguments, &context));
     bool is_cpu = strcmp(clave_context_device(context)->kind, "cpu") == 0;
-    setup->piece_bytes = is_cpu ? CPU_PIECE_BYTES : GPU_PIECE_BYTES;
+    setup->chunk_bytes = is_cpu ? CPU_CHUNK_BYTES : GPU_CHUNK_BYTES;
     clave_status status = compresses
                               ? clave_lz4_stream_create_compressor(context, &setup->stream)
                               : clave_lz4_stream_create_decompressor(context, &setup->stream);
@@ -142,7 +142,7 @@ const Command compress_command = {
                "  clave compress data.npy -o data.npy.lz4\n"
                "  tar c results | clave compress > results.tar.lz4\n",
     .flags = COMMON_FLAGS | FLAG_BIT(FLAG_PACKED_OUTPUT),
-    .most_words = 1,
+    .max_words = 1,
     .run = run,
 };
 
@@ -155,6 +155,6 @@ const Command decompress_command = {
                "  clave decompress data.npy.lz4 -o data.npy\n"
                "  clave decompress results.tar.lz4 | tar x\n",
     .flags = COMMON_FLAGS | FLAG_BIT(FLAG_UNPACKED_OUTPUT),
-    .most_words = 1,
+    .max_words = 1,
     .run = run,
 };

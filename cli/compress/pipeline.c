@@ -19,13 +19,13 @@ typedef struct Pipeline {
     char write_error[MESSAGE_CAPACITY]; /* since the last error is each thread's own */
 } Pipeline;
 
-/* Less than a whole piece only at the end. */
-static size_t read_piece(Pipeline *pipeline, char *piece)
+/* Less than a whole chunk only at the end. */
+static size_t read_chunk(Pipeline *pipeline, char *chunk)
 {
     const PipelineSetup *setup = pipeline->setup;
     size_t size = 0;
-    while (size < setup->piece_bytes && !pipeline->is_stopping && !pipeline->read_error) {
-        ptrdiff_t count = host_read_soon(setup->input, piece + size, setup->piece_bytes - size);
+    while (size < setup->chunk_bytes && !pipeline->is_stopping && !pipeline->read_error) {
+        ptrdiff_t count = host_read_soon(setup->input, chunk + size, setup->chunk_bytes - size);
         if (count == 0)
             break;
         if (count > 0)
@@ -36,24 +36,24 @@ static size_t read_piece(Pipeline *pipeline, char *piece)
     return size;
 }
 
-static void read_pieces(void *state)
+static void read_chunks(void *state)
 {
     Pipeline *pipeline = state;
-    for (char *piece; (piece = relay_begin_filling(&pipeline->read));) {
-        size_t size = read_piece(pipeline, piece);
+    for (char *chunk; (chunk = relay_begin_filling(&pipeline->read));) {
+        size_t size = read_chunk(pipeline, chunk);
         relay_end_filling(&pipeline->read, size);
-        if (size < pipeline->setup->piece_bytes)
+        if (size < pipeline->setup->chunk_bytes)
             relay_close(&pipeline->read);
     }
 }
 
-static void write_pieces(void *state)
+static void write_chunks(void *state)
 {
     Pipeline *pipeline = state;
     clave_output *output = pipeline->setup->output;
     size_t size;
-    for (const char *piece; (piece = relay_begin_emptying(&pipeline->made, &size));) {
-        if (clave_output_write_bytes(output, piece, size) != CLAVE_OK)
+    for (const char *chunk; (chunk = relay_begin_emptying(&pipeline->made, &size));) {
+        if (clave_output_write_bytes(output, chunk, size) != CLAVE_OK)
             snprintf(pipeline->write_error, MESSAGE_CAPACITY, "%s", clave_last_error());
         if (*pipeline->write_error || clave_output_is_unwanted(output)) {
             pipeline->is_stopping = true;
@@ -68,8 +68,8 @@ static clave_status drain(Pipeline *pipeline, ProgressLine *progress, uint64_t d
 {
     const PipelineSetup *setup = pipeline->setup;
     size_t size = 1;
-    for (char *piece; size && (piece = relay_begin_filling(&pipeline->made));) {
-        TRY(clave_lz4_stream_read(setup->stream, piece, setup->piece_bytes, &size));
+    for (char *chunk; size && (chunk = relay_begin_filling(&pipeline->made));) {
+        TRY(clave_lz4_stream_read(setup->stream, chunk, setup->chunk_bytes, &size));
         if (size)
             relay_end_filling(&pipeline->made, size);
         progress_show_bytes(progress, done, setup->input_size);
@@ -82,9 +82,9 @@ static clave_status convert(Pipeline *pipeline, ProgressLine *progress)
     const PipelineSetup *setup = pipeline->setup;
     uint64_t done = 0;
     size_t size;
-    for (const char *piece;
-         !pipeline->is_stopping && (piece = relay_begin_emptying(&pipeline->read, &size));) {
-        TRY(clave_lz4_stream_feed(setup->stream, piece, size));
+    for (const char *chunk;
+         !pipeline->is_stopping && (chunk = relay_begin_emptying(&pipeline->read, &size));) {
+        TRY(clave_lz4_stream_feed(setup->stream, chunk, size));
         TRY(drain(pipeline, progress, done += size));
         relay_end_emptying(&pipeline->read);
     }
@@ -102,7 +102,7 @@ static clave_status convert(Pipeline *pipeline, ProgressLine *progress)
 static clave_status run_threads(Pipeline *pipeline)
 {
     static const char no_thread[] = "cannot start a thread: out of memory or of processes";
-    Thread reader = {read_pieces, pipeline}, writer = {write_pieces, pipeline};
+    Thread reader = {read_chunks, pipeline}, writer = {write_chunks, pipeline};
     if (!thread_start(&reader))
         return FAIL(CLAVE_ERROR_MEMORY, "%s", no_thread);
     bool has_writer = thread_start(&writer);
@@ -122,8 +122,8 @@ static clave_status run_threads(Pipeline *pipeline)
 clave_status pipeline_run(const PipelineSetup *setup)
 {
     Pipeline pipeline = {setup};
-    clave_status status = relay_create(&pipeline.read, setup->piece_bytes);
-    if (relay_create(&pipeline.made, setup->piece_bytes) == CLAVE_OK && status == CLAVE_OK)
+    clave_status status = relay_create(&pipeline.read, setup->chunk_bytes);
+    if (relay_create(&pipeline.made, setup->chunk_bytes) == CLAVE_OK && status == CLAVE_OK)
         status = run_threads(&pipeline);
     else
         status = CLAVE_ERROR_MEMORY;

@@ -9,7 +9,7 @@ typedef struct PipelineSetup {
     const char *label, *input_name;
     int input;
     uint64_t input_size; /* 0 if it is not known */
-    size_t piece_bytes;  /* read or written at once */
+    size_t chunk_bytes;  /* read or written at once */
     clave_lz4_stream *stream;
     clave_output *output;
 } PipelineSetup;

@@ -102,7 +102,7 @@ static void take_message(DriverSurvey *survey, const char *message)
         snprintf(survey->loading_problem, TEXT_CAPACITY, "%s", message + 1);
     survey->is_installed |= *message == SAYS_INSTALLED;
     survey->has_unregistered |= *message == SAYS_UNREGISTERED;
-    if (*message == SAYS_DEVICE && survey->device_count < MOST_DEVICES) {
+    if (*message == SAYS_DEVICE && survey->device_count < MAX_DEVICES) {
         SeenDevice *device = &survey->devices[survey->device_count++];
         device->is_gpu = message[1] == '1';
         device->may_have_watchdog = message[2] == '1';

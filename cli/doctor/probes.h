@@ -6,7 +6,7 @@
 
 #include "../system/worker.h"
 
-enum { MOST_DEVICES = 64, TEXT_CAPACITY = 1280 };
+enum { MAX_DEVICES = 64, TEXT_CAPACITY = 1280 };
 
 typedef struct SeenDevice {
     char name[TEXT_CAPACITY];
@@ -18,7 +18,7 @@ typedef struct DriverSurvey {
     char loading_problem[TEXT_CAPACITY]; /* or empty */
     bool is_installed;                   /* though it has a loading problem */
     bool has_unregistered;               /* Clave found a driver that the loader did not */
-    SeenDevice devices[MOST_DEVICES];
+    SeenDevice devices[MAX_DEVICES];
     size_t device_count;
 } DriverSurvey;
 

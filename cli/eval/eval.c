@@ -105,13 +105,13 @@ static void tell_of_stray_words(const FormulaJob *job)
     }
 }
 
-static void report_pieces(clave_context *context)
+static void report_chunks(clave_context *context)
 {
     const clave_device_info *device;
-    uint64_t pieces;
-    for (size_t i = 0; (device = clave_context_member(context, i, &pieces)); i++)
-        if (pieces)
-            print_plain(stderr, "  pieces  %10" PRIu64 "     on %s\n", pieces, device->name);
+    uint64_t chunks;
+    for (size_t i = 0; (device = clave_context_member(context, i, &chunks)); i++)
+        if (chunks)
+            print_plain(stderr, "  chunks  %10" PRIu64 "     on %s\n", chunks, device->name);
 }
 
 static void report_time(const FormulaJob *job, clave_statistics statistics, double compute_seconds,
@@ -127,7 +127,7 @@ static void report_time(const FormulaJob *job, clave_statistics statistics, doub
             1e3 * compute_seconds, statistics.launches,
             (double)statistics.peak_bytes_held / (1 << 20));
     fprintf(stderr, "  write   %10.3f ms\n", 1e3 * write_seconds);
-    report_pieces(job->context);
+    report_chunks(job->context);
 }
 
 static double build_seconds(const FormulaJob *job)
@@ -195,6 +195,6 @@ const Command eval_command = {
         "  clave eval 'contrast(gray(a), 1.2)' a=photo.jpg -o out.png\n"
         "  mpirun -n 4 clave eval --mpi 'sort(a)' a=big.npy -o sorted.npy\n",
     .flags = JOB_FLAGS | FLAG_BIT(FLAG_MPI) | FLAG_BIT(FLAG_TIME),
-    .most_words = SIZE_MAX,
+    .max_words = SIZE_MAX,
     .run = run_eval,
 };

@@ -31,6 +31,6 @@ const Command explain_command = {
                "Examples:\n"
                "  clave explain '(a - mean(a)) / std(a)' a='random(1e6)'\n",
     .flags = JOB_FLAGS,
-    .most_words = SIZE_MAX,
+    .max_words = SIZE_MAX,
     .run = run_explain,
 };

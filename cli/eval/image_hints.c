@@ -7,14 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_PRINTED_PIXELS = 1024, MOST_CHANNELS = 4, FAR_PAST_WHITE = 16 };
+enum { MAX_PRINTED_PIXELS = 1024, MAX_CHANNELS = 4, FAR_PAST_WHITE = 16 };
 
 clave_status hint_before_printing(const FormulaJob *job, clave_array *const *results)
 {
     const int64_t *shape = clave_array_shape(results[0]);
     if (job->arguments->flags[FLAG_OUTPUT] || job->outputs.targets[0].result_count > 1 ||
-        clave_array_rank(results[0]) != 3 || shape[2] > MOST_CHANNELS ||
-        shape[0] * shape[1] <= MOST_PRINTED_PIXELS)
+        clave_array_rank(results[0]) != 3 || shape[2] > MAX_CHANNELS ||
+        shape[0] * shape[1] <= MAX_PRINTED_PIXELS)
         return CLAVE_OK;
     set_error("the result is an image of %" PRId64 " x %" PRId64 " pixels; -o picture.png saves "
               "it, and -o - prints its numbers",
@@ -25,8 +25,8 @@ clave_status hint_before_printing(const FormulaJob *job, clave_array *const *res
     return CLAVE_OK;
 }
 
-static clave_status to_greatest_float(clave_type type, size_t rank, const int64_t *shape,
-                                      char formula[CLAVE_CONVERSION_CAPACITY])
+static clave_status to_maximum_float(clave_type type, size_t rank, const int64_t *shape,
+                                     char formula[CLAVE_CONVERSION_CAPACITY])
 {
     (void)rank, (void)shape;
     bool is_float = type >= CLAVE_F16 && type <= CLAVE_F64;
@@ -35,18 +35,18 @@ static clave_status to_greatest_float(clave_type type, size_t rank, const int64_
 }
 
 /* 0 if it cannot be found. */
-static float find_greatest(clave_formula *formula, size_t index)
+static float find_maximum(clave_formula *formula, size_t index)
 {
     size_t count = clave_formula_result_count(formula);
     clave_array **results = calloc(count, sizeof *results);
-    float greatest = 0;
-    if (results && clave_formula_convert_result(formula, index, to_greatest_float) == CLAVE_OK &&
+    float maximum = 0;
+    if (results && clave_formula_convert_result(formula, index, to_maximum_float) == CLAVE_OK &&
         clave_formula_run(formula, count, results) == CLAVE_OK)
-        clave_array_read(results[index], &greatest, sizeof greatest);
+        clave_array_read(results[index], &maximum, sizeof maximum);
     for (size_t i = 0; results && i < count; i++)
         clave_array_release(results[i]);
     free(results);
-    return greatest;
+    return maximum;
 }
 
 void hint_at_overexposure(const FormulaJob *job)
@@ -55,11 +55,11 @@ void hint_at_overexposure(const FormulaJob *job)
         const OutputTarget *target = &job->outputs.targets[i];
         if (!clave_output_looks_overexposed(target->output))
             continue;
-        float greatest = find_greatest(job->readers.formula, target->result);
-        if (greatest >= FAR_PAST_WHITE) {
+        float maximum = find_maximum(job->readers.formula, target->result);
+        if (maximum >= FAR_PAST_WHITE) {
             tell("'%s' is mostly white, because 1 is white and the values reach %g; divide them "
                  "by %s, or use colormap",
-                 target->path, greatest, greatest <= UINT8_MAX ? "255" : "their maximum");
+                 target->path, maximum, maximum <= UINT8_MAX ? "255" : "their maximum");
             return;
         }
     }

@@ -85,14 +85,14 @@ const char *source_name(const InputFile *source)
 
 void source_list_columns_in_error(const InputFile *source)
 {
-    enum { MOST_LISTED = 20 };
+    enum { MAX_LISTED = 20 };
     int64_t line = clave_table_header_line(source->table);
     set_error("%s\nThe columns of %s are", clave_last_error(), source_name(source));
-    for (size_t i = 0; i < source->array_count && i < MOST_LISTED; i++)
+    for (size_t i = 0; i < source->array_count && i < MAX_LISTED; i++)
         set_error("%s%s '%.60s'", clave_last_error(), i ? "," : "",
                   clave_table_column_name(source->table, i));
-    if (source->array_count > MOST_LISTED)
-        set_error("%s and %zu more", clave_last_error(), source->array_count - MOST_LISTED);
+    if (source->array_count > MAX_LISTED)
+        set_error("%s and %zu more", clave_last_error(), source->array_count - MAX_LISTED);
     if (line == CLAVE_NO_HEADER)
         set_error("%s (it has no header; --header LINE names one).", clave_last_error());
     else

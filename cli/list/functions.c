@@ -105,6 +105,6 @@ const Command functions_command = {
                "  clave functions\n"
                "  clave functions std\n",
     .flags = FLAG_BIT(FLAG_MARKDOWN),
-    .most_words = 1,
+    .max_words = 1,
     .run = run_functions,
 };

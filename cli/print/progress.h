@@ -16,7 +16,7 @@ typedef struct ProgressLine {
 /* The label, such as "compressing", must last until the end. */
 ProgressLine progress_begin(const char *label);
 
-/* Cheap enough to call for every piece of work. A total of 0 means that it is not known. */
+/* Cheap enough to call for every step of the work. A total of 0 means that it is not known. */
 void progress_show_bytes(ProgressLine *progress, uint64_t done, uint64_t total);
 void progress_show_fraction(ProgressLine *progress, double fraction);
 

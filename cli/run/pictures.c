@@ -9,7 +9,7 @@ enum { CHANNELS = 4 };
 
 /* What the given pictures have, or zeros if there are none. */
 typedef struct Model {
-    int64_t most_channels;
+    int64_t max_channels;
     bool has_alpha;
     size_t level_bytes; /* of the first that has 8 or 16 bits */
 } Model;
@@ -25,7 +25,7 @@ static Model model_of(const UserLaunch *launch)
             continue;
         int64_t channels = shape->rank == 3 ? shape->lengths[2] : 1;
         size_t bytes = clave_type_size(parameter->layout.storage);
-        model.most_channels = channels > model.most_channels ? channels : model.most_channels;
+        model.max_channels = channels > model.max_channels ? channels : model.max_channels;
         model.has_alpha |= channels % 2 == 0;
         if (!model.level_bytes && bytes <= 2 && parameter->layout.storage != CLAVE_F16)
             model.level_bytes = bytes;
@@ -81,8 +81,8 @@ static int64_t channels_meant(const OutputElements *picture, const Model *model)
     double white = picture->type == CLAVE_U8    ? UINT8_MAX
                    : picture->type == CLAVE_U16 ? UINT16_MAX
                                                 : 1;
-    bool is_clear = true, is_opaque = model->most_channels > 0;
-    bool is_grey = model->most_channels == 1, is_red = is_grey;
+    bool is_clear = true, is_opaque = model->max_channels > 0;
+    bool is_grey = model->max_channels == 1, is_red = is_grey;
     for (int64_t i = 0; i < shape_size(&picture->shape) && (is_clear || is_opaque); i += CHANNELS) {
         double red = level_at(picture, i), green = level_at(picture, i + 1);
         double blue = level_at(picture, i + 2), alpha = level_at(picture, i + 3) / white;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DIMENSIONS = 3, NAME_CAPACITY = 256 };
+enum { MAX_DIMENSIONS = 3, NAME_CAPACITY = 256 };
 
 /* ---- Telling the sizes apart ----------------------------------------------------------------- */
 
@@ -88,7 +88,7 @@ clave_status range_parse(RangeOption *range, Flag flag, Inputs *inputs)
 clave_status range_settle(RangeOption *range, const Arguments *arguments)
 {
     int64_t count = shape_size(&range->numbers.shape);
-    if (count < 1 || count > MOST_DIMENSIONS)
+    if (count < 1 || count > MAX_DIMENSIONS)
         return fail_as_no_range(range, arguments);
     range->sizes.rank = (size_t)count;
     for (int64_t i = 0; i < count; i++) {
@@ -109,7 +109,7 @@ void range_release(RangeOption *range)
 RangeText range_text(size_t dimensions, const int64_t *sizes)
 {
     RangeText range = {""};
-    for (size_t i = 0, length = 0; i < dimensions && i < MOST_DIMENSIONS; i++)
+    for (size_t i = 0, length = 0; i < dimensions && i < MAX_DIMENSIONS; i++)
         length += (size_t)snprintf(range.text + length, sizeof range.text - length, "%s%" PRId64,
                                    i ? "x" : "", sizes[i]);
     return range;

@@ -265,6 +265,6 @@ const Command run_command = {
              FLAG_BIT(FLAG_COMPILER_FLAGS) | FLAG_BIT(FLAG_DEFINE) | FLAG_BIT(FLAG_INCLUDE) |
              FLAG_BIT(FLAG_SET) | FLAG_BIT(FLAG_ARGUMENT_OUTPUT) | FLAG_BIT(FLAG_QUALITY) |
              FLAG_BIT(FLAG_CHECK) | FLAG_BIT(FLAG_TIMEOUT) | FLAG_BIT(FLAG_TIME),
-    .most_words = SIZE_MAX,
+    .max_words = SIZE_MAX,
     .run = run_run,
 };

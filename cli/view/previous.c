@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { IMAGE_RANK = 3, MOST_CHANNELS = 4 };
+enum { IMAGE_RANK = 3, MAX_CHANNELS = 4 };
 
 typedef struct Form {
     clave_type type;
@@ -55,7 +55,7 @@ static clave_status note_result(clave_type type, size_t rank, const int64_t *sha
                                 char formula[CLAVE_CONVERSION_CAPACITY])
 {
     *formula = '\0';
-    noted.is_picture = rank < IMAGE_RANK || (rank == IMAGE_RANK && shape[2] <= MOST_CHANNELS);
+    noted.is_picture = rank < IMAGE_RANK || (rank == IMAGE_RANK && shape[2] <= MAX_CHANNELS);
     noted.form = form_of(type, rank, shape);
     return FAIL(CLAVE_ERROR_ARGUMENT, "only the shape was wanted");
 }
@@ -104,14 +104,14 @@ static Form find_form(clave_formula *formula, int64_t width, int64_t height)
         Form whole = image_form(width, height, channel_counts[i]);
         if (settles(formula, &whole))
             return whole;
-        char complaint[MESSAGE_CAPACITY];
-        snprintf(complaint, sizeof complaint, "%s", clave_last_error());
+        char message[MESSAGE_CAPACITY];
+        snprintf(message, sizeof message, "%s", clave_last_error());
         /* One pixel broadcasts to a picture of some other size than the window's. */
         Form pixel = image_form(1, 1, channel_counts[i]);
         if (settles(formula, &pixel))
             return pixel;
         /* An error that is the same at both sizes is not about shapes. */
-        if (!has_found_mistake && strcmp(complaint, clave_last_error()) == 0) {
+        if (!has_found_mistake && strcmp(message, clave_last_error()) == 0) {
             likeliest = whole;
             has_found_mistake = true;
         }

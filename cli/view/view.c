@@ -154,6 +154,6 @@ const Command view_command = {
     .flags = INPUT_FLAGS | FLAG_BIT(FLAG_FORMULA_FILE) | FLAG_BIT(FLAG_FAST_MATH) |
              FLAG_BIT(FLAG_SIZE) | FLAG_BIT(FLAG_FRAMES) | FLAG_BIT(FLAG_OFFSCREEN) |
              FLAG_BIT(FLAG_LAST_FRAME) | FLAG_BIT(FLAG_TIME),
-    .most_words = SIZE_MAX,
+    .max_words = SIZE_MAX,
     .run = run_view,
 };

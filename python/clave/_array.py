@@ -15,7 +15,7 @@ from numpy.typing import DTypeLike, NDArray
 from ._context import Context, ContextLike, context_for, default_context
 from ._core import Handle, mark_as_copy
 from ._errors import ArgumentError
-from ._host import Pixels, Text, as_data, as_numbers, reshaped, upload_text
+from ._host import Categorical, Pixels, as_data, as_numbers, reshaped, upload_text
 from ._library import lengths, library, make
 from ._types import DTYPES, NAMES, TYPE_OF_DTYPE, UNORM8, type_for
 
@@ -35,11 +35,14 @@ def read(handle: Handle) -> NDArray[Any]:
     if not handle.is_text:
         return elements
     count = ctypes.c_size_t()
-    words = library.array_words(handle, ctypes.byref(count))[: count.value]
+    categories = library.array_words(handle, ctypes.byref(count))[: count.value]
     if library.array_has_numerals(handle):
-        numbers = [int(word) if word.lstrip(b"-").isdigit() else float(word) for word in words]
+        numbers = [
+            int(category) if category.lstrip(b"-").isdigit() else float(category)
+            for category in categories
+        ]
         return np.array(numbers, object)[elements.ravel()].reshape(elements.shape)
-    spelt = np.array([word.decode(errors="surrogateescape") for word in words], str)
+    spelt = np.array([category.decode(errors="surrogateescape") for category in categories], str)
     return np.asarray(spelt[elements])
 
 
@@ -102,9 +105,9 @@ class Array:
             self._handle = Handle(make(library.array_copy, data._handle, self._context._handle))
             return
         found = as_data(data, "the data")
-        if isinstance(found, Text) and dtype is not None and not found.are_numerals:
+        if isinstance(found, Categorical) and dtype is not None and not found.are_numerals:
             raise ArgumentError("'the data' is text, where numbers are needed")
-        if isinstance(found, Text):
+        if isinstance(found, Categorical):
             self._handle = upload_text(self._context, found, "the data")
             if dtype is not None:
                 self._handle = _cast(self, type_for(dtype))

@@ -73,8 +73,8 @@ def _ask(trial: Trial, seeks_uninitialised: bool) -> Any:
     )
     if finished.returncode == 0:
         return pickle.loads(finished.stdout)
-    words = finished.stderr.decode(errors="replace").strip()[-1000:]
-    return _GaveUp(f"Oclgrind crashed with status {finished.returncode}. {words}".strip())
+    message = finished.stderr.decode(errors="replace").strip()[-1000:]
+    return _GaveUp(f"Oclgrind crashed with status {finished.returncode}. {message}".strip())
 
 
 def check(trial: Trial) -> None:

@@ -70,7 +70,7 @@ def devices() -> list[Device]:
 _Key: TypeAlias = tuple[str, bool, bool, int | str | None]
 
 # The last few contexts that were dropped keep their kernels, since one is often made for each call.
-_MOST_DROPPED = 4
+_MAX_DROPPED = 4
 _dropped: OrderedDict[_Key, Owned] = OrderedDict()
 
 
@@ -96,7 +96,7 @@ def _drop_handle(key: _Key, handle: Owned) -> None:
     library.context_free_idle_memory(handle)
     _dropped[key] = handle
     with suppress(KeyError):  # another thread may have taken them all
-        while len(_dropped) > _MOST_DROPPED:
+        while len(_dropped) > _MAX_DROPPED:
             _dropped.popitem(last=False)
 
 

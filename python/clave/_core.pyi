@@ -32,7 +32,7 @@ def run(
     Values that are prepared are Operands. Otherwise they are the user's own, an Array among them
     keeps the results on the device, and it gives None unless all are usable as they are. It waits
     if it borrows memory, or the results are wanted on the host. On the main thread it handles
-    signals during long loops and work in pieces, and ends with what a handler raises.
+    signals during long loops and work in chunks, and ends with what a handler raises.
     """
 
 def know_types(ndarray: type, array: type, handle_attribute: str, /) -> None: ...

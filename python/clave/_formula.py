@@ -14,7 +14,7 @@ from . import _context, _core
 from ._array import Array, as_result, context_among, handle_in
 from ._context import Context, ContextLike, context_for
 from ._errors import ArgumentError
-from ._host import Pixels, Text, as_data, as_numbers, upload_text, writable, write_back
+from ._host import Categorical, Pixels, as_data, as_numbers, upload_text, writable, write_back
 from ._library import Owned, encode, error_for, library, make, make_options, texts_from
 from ._types import TYPE_OF_DTYPE
 from ._workers import name_this_process
@@ -28,9 +28,9 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: _core.know_main_thread(threading.get_ident()))
 
 
-def _literal(words: str, name: str) -> bytes:
+def _literal(text: str, name: str) -> bytes:
     """A raw string holds any text as it is."""
-    return encode('r"' + words.replace('"', '""') + '"', f"'{name}'")
+    return encode('r"' + text.replace('"', '""') + '"', f"'{name}'")
 
 
 def _as_input(context: Context, value: object, name: str) -> Operand:
@@ -50,7 +50,7 @@ def _as_input(context: Context, value: object, name: str) -> Operand:
     if value is None:
         raise ArgumentError(f"'{name}' is None, where an array or a number is needed")
     data = as_data(value, name)
-    if isinstance(data, Text):
+    if isinstance(data, Categorical):
         return upload_text(context, data, name)
     return TYPE_OF_DTYPE[data.dtype], data
 

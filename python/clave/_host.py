@@ -32,8 +32,8 @@ class Pixels:
         return np.array(self.array, dtype) if copy else np.asarray(self.array, dtype)
 
 
-class Text(NamedTuple):
-    words: list[str]
+class Categorical(NamedTuple):
+    categories: list[str]
     codes: NDArray[Any]
     are_numerals: bool = False  # integers that no type of NumPy's holds exactly
 
@@ -49,42 +49,44 @@ def _is_integer(cell: Any) -> bool:
     return isinstance(cell, int | np.integer | np.bool_)
 
 
-def _from_numbers(cells: list[Any], places: NDArray[Any]) -> NDArray[Any] | Text:
+def _from_numbers(cells: list[Any], indices: NDArray[Any]) -> NDArray[Any] | Categorical:
     values = np.array(cells)
     if values.dtype.kind in "fO" and any(
         _is_integer(cell) and abs(int(cell)) > EXACT_IN_FLOAT for cell in cells
     ):
-        words = [str(int(cell) if _is_integer(cell) else float(cell)) for cell in cells]
-        return Text(words, places, are_numerals=True)
-    return np.asarray((values.astype(float) if values.dtype == object else values)[places])
+        categories = [str(int(cell) if _is_integer(cell) else float(cell)) for cell in cells]
+        return Categorical(categories, indices, are_numerals=True)
+    return np.asarray((values.astype(float) if values.dtype == object else values)[indices])
 
 
-def _from_objects(cells: NDArray[Any], name: str) -> NDArray[Any] | Text:
+def _from_objects(cells: NDArray[Any], name: str) -> NDArray[Any] | Categorical:
     code_of: dict[object, int] = {}
     try:
         codes = [code_of.setdefault(cell, len(code_of)) for cell in cells.ravel().tolist()]
     except TypeError:
         raise ArgumentError(f"'{name}' holds lists or other objects, not numbers or text") from None
-    places = np.array(codes, np.int32).reshape(cells.shape)
+    indices = np.array(codes, np.int32).reshape(cells.shape)
     present = [cell for cell in code_of if not _is_missing(cell)]
     if all(isinstance(cell, numbers.Real | Decimal | np.bool_) for cell in present):
-        return _from_numbers([np.nan if _is_missing(cell) else cell for cell in code_of], places)
+        return _from_numbers([np.nan if _is_missing(cell) else cell for cell in code_of], indices)
     for cell in present:
         if not isinstance(cell, str | numbers.Real | datetime.date):
             raise ArgumentError(f"'{name}' holds a {type(cell).__name__}, not numbers or text")
-    return Text(["" if _is_missing(cell) else str(cell) for cell in code_of], places)
+    return Categorical(["" if _is_missing(cell) else str(cell) for cell in code_of], indices)
 
 
-def _from_categories(column: Any, name: str) -> NDArray[Any] | Text:
-    """A missing cell of pandas has the code -1, which takes the last word."""
+def _from_categories(column: Any, name: str) -> NDArray[Any] | Categorical:
+    """A missing cell of pandas has the code -1, which takes the last category."""
     kinds = as_data(column.categories, name)
-    if not isinstance(kinds, Text):
+    if not isinstance(kinds, Categorical):
         if kinds.dtype.kind in "iu" and (column.codes < 0).any():
-            places = np.arange(len(kinds) + 1)[column.codes]
-            return _from_numbers([*kinds.tolist(), np.nan], places)
+            indices = np.arange(len(kinds) + 1)[column.codes]
+            return _from_numbers([*kinds.tolist(), np.nan], indices)
         return as_data(np.asarray(column), name)
-    words = [*kinds.words, "nan" if kinds.are_numerals else ""]
-    return Text(words, np.append(kinds.codes, len(kinds.words))[column.codes], kinds.are_numerals)
+    categories = [*kinds.categories, "nan" if kinds.are_numerals else ""]
+    return Categorical(
+        categories, np.append(kinds.codes, len(kinds.categories))[column.codes], kinds.are_numerals
+    )
 
 
 def _has_long_numbers(array: NDArray[Any]) -> bool:
@@ -116,7 +118,7 @@ def _as_ndarray(value: Any, name: str) -> NDArray[Any]:
         raise ArgumentError(f"'{name}' is not an array: {error}") from error
 
 
-def as_data(value: Any, name: str) -> NDArray[Any] | Text:
+def as_data(value: Any, name: str) -> NDArray[Any] | Categorical:
     """Numbers come as they lie, unless they are unaligned or of the other byte order."""
     dtype = getattr(value, "dtype", None)
     if hasattr(dtype, "categories") and hasattr(dtype, "ordered"):
@@ -125,14 +127,16 @@ def as_data(value: Any, name: str) -> NDArray[Any] | Text:
     if array.dtype.kind in "OT":
         return _from_objects(array, name)
     if array.dtype.kind in "USM":
-        words, codes = np.unique(array.ravel(), return_inverse=True)
+        categories, codes = np.unique(array.ravel(), return_inverse=True)
         if array.dtype.kind == "M":
-            return Text(np.datetime_as_string(words, "auto").tolist(), codes.reshape(array.shape))
+            return Categorical(
+                np.datetime_as_string(categories, "auto").tolist(), codes.reshape(array.shape)
+            )
         spelt = [
-            word.decode(errors="replace") if isinstance(word, bytes) else word
-            for word in words.tolist()
+            category.decode(errors="replace") if isinstance(category, bytes) else category
+            for category in categories.tolist()
         ]
-        return Text(spelt, codes.reshape(array.shape))
+        return Categorical(spelt, codes.reshape(array.shape))
     native = array.dtype.newbyteorder("=")
     if native not in TYPE_OF_DTYPE:
         raise ArgumentError(
@@ -144,11 +148,11 @@ def as_data(value: Any, name: str) -> NDArray[Any] | Text:
 
 def as_numbers(value: object, name: str) -> NDArray[Any]:
     data = as_data(value, name)
-    if not isinstance(data, Text):
+    if not isinstance(data, Categorical):
         return data
     if not data.are_numerals:
         raise ArgumentError(f"'{name}' is text, where numbers are needed")
-    return np.asarray(np.array([float(word) for word in data.words])[data.codes])
+    return np.asarray(np.array([float(category) for category in data.categories])[data.codes])
 
 
 def is_borrowable(array: NDArray[Any]) -> bool:
@@ -188,10 +192,12 @@ def reshaped(handle: Handle, shape: tuple[int, ...]) -> Handle:
     return Handle(make(library.array_view, handle, len(shape), lengths(shape), None, 0))
 
 
-def upload_text(context: Context, data: Text, name: str) -> Handle:
-    words = (c_char_p * len(data.words))(*(encode(word, f"'{name}'") for word in data.words))
+def upload_text(context: Context, data: Categorical, name: str) -> Handle:
+    categories = (c_char_p * len(data.categories))(
+        *(encode(category, f"'{name}'") for category in data.categories)
+    )
     codes = np.asarray(data.codes, np.int32, order="C")
-    arguments = context._handle, len(words), words, codes.size, codes.ctypes.data
+    arguments = context._handle, len(categories), categories, codes.size, codes.ctypes.data
     if data.are_numerals:
         address = make(library.array_create_numerals, *arguments)
     else:

@@ -61,7 +61,7 @@ class Kernel:
         self.context = context_for(context)
         self.guard, self.check = guard, check
         folders = [include] if isinstance(include, str | os.PathLike) else list(include)
-        self._recipe: dict[str, Any] = {
+        self._definition: dict[str, Any] = {
             "source": source,
             "name": name,
             "defines": dict(defines or {}),
@@ -79,21 +79,21 @@ class Kernel:
         self.parameters: tuple[str, ...] = tuple(each.name for each in self._parameters)
 
     def _make_program(self) -> Owned:
-        source = self._recipe["source"]
+        source = self._definition["source"]
         is_file = _names_a_file(source)
         text = encode(os.fspath(source) if is_file else source, "the source")
         create = library.program_load if is_file else library.program_create
         program = Owned(make(create, self.context._handle, text), library.program_release)
         for apply, pairs in (
-            (library.program_define, self._recipe["defines"]),
-            (library.program_substitute, self._recipe["substitutions"]),
+            (library.program_define, self._definition["defines"]),
+            (library.program_substitute, self._definition["substitutions"]),
         ):
             for key, value in pairs.items():
                 spelling = str(int(value) if isinstance(value, bool) else value)
                 apply(program, encode(key, "a key"), encode(spelling, key))
-        for folder in self._recipe["include"]:
+        for folder in self._definition["include"]:
             library.program_add_include_folder(program, encode(os.fspath(folder), "a folder"))
-        library.program_add_flags(program, encode(self._recipe["flags"], "the flags"))
+        library.program_add_flags(program, encode(self._definition["flags"], "the flags"))
         return program
 
     def _take(self, program: Owned, name: bytes | None) -> int:
@@ -101,7 +101,7 @@ class Kernel:
 
     def __reduce__(self) -> tuple[Callable[[], Kernel], tuple[()]]:
         again = partial(Kernel, context=self._given_context, guard=self.guard, check=self.check)
-        return partial(again, **self._recipe), ()
+        return partial(again, **self._definition), ()
 
     def __repr__(self) -> str:
         declarations = ", ".join(each.declaration for each in self._parameters)
@@ -210,7 +210,7 @@ class Kernel:
             else portable(parameter, value)
             for parameter, value in zip(self._parameters, values, strict=True)
         )
-        return partial(_run_checked, self._recipe, arguments, work_items)
+        return partial(_run_checked, self._definition, arguments, work_items)
 
     def _bind(self, arguments: tuple[object, ...], named: dict[str, object]) -> list[object]:
         """Every launch takes all its arguments, since borrowed memory may be gone by the next."""
@@ -232,18 +232,18 @@ class Kernel:
 
 
 class _CheckedKernel(Kernel):
-    def __init__(self, checker: int, recipe: dict[str, Any]) -> None:
+    def __init__(self, checker: int, definition: dict[str, Any]) -> None:
         self._checker = checker
-        super().__init__(**recipe)
+        super().__init__(**definition)
 
     def _take(self, program: Owned, name: bytes | None) -> int:
         return make(library.checker_get_kernel, self._checker, program, name)
 
 
 def _run_checked(
-    recipe: dict[str, Any], arguments: tuple[object, ...], work_items: _WorkItems, checker: int
+    definition: dict[str, Any], arguments: tuple[object, ...], work_items: _WorkItems, checker: int
 ) -> Owned:
-    kernel = _CheckedKernel(checker, recipe)
+    kernel = _CheckedKernel(checker, definition)
     kernel._launch(arguments, {}, work_items, None)
     kernel.context.wait()
     return kernel._handle

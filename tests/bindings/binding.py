@@ -224,7 +224,7 @@ class Context:
         return statistics
 
     @property
-    def pieces(self) -> list[int]:
+    def chunks(self) -> list[int]:
         """How many each device has done."""
         counts: list[int] = []
         count = c_uint64()

@@ -10,8 +10,8 @@ library.clave_lz4_bound.restype = c_uint64
 
 
 def bound(size: int) -> int:
-    most: int = library.clave_lz4_bound(c_uint64(size))
-    return most
+    max_bytes: int = library.clave_lz4_bound(c_uint64(size))
+    return max_bytes
 
 
 def compress(array: Array) -> Array:
@@ -65,8 +65,8 @@ class Stream:
         return self._drain()
 
     def _drain(self) -> bytes:
-        pieces, size, capacity = [], c_size_t(1), c_size_t(len(self._output))
+        chunks, size, capacity = [], c_size_t(1), c_size_t(len(self._output))
         while size.value:
             check(library.clave_lz4_stream_read(self.handle, self._output, capacity, byref(size)))
-            pieces.append(string_at(self._output, size.value))
-        return b"".join(pieces)
+            chunks.append(string_at(self._output, size.value))
+        return b"".join(chunks)

@@ -98,7 +98,7 @@ def test_pieces_share_their_evaluations_key(context):
     small = tuned_context("workers=3", memory_limit="256K")
     for key in itertools.islice(keys, 2):
         assert_same(small.evaluate("random(200003)"), uniform(200003, key, 4))
-    assert small.pieces[0] > 8
+    assert small.chunks[0] > 8
 
 
 def test_a_command_is_a_first_evaluation():

@@ -245,11 +245,11 @@ def test_under_a_watchdog_more_rounds_make_more_pieces(context):
     text = "x = b; repeat n { x = x * b + 1 }; x"
     counts = []
     for rounds in 1, *(int(scale * (1 if context.uses_own_maths else 200)) for scale in (2e3, 8e3)):
-        before = watched.pieces[0]
+        before = watched.chunks[0]
         assert_equal(
             watched.evaluate(text, b=start, n=rounds), context.evaluate(text, b=B, n=rounds)
         )
-        counts.append(watched.pieces[0] - before)
+        counts.append(watched.chunks[0] - before)
     assert counts[0] == 0 and counts[1] > 1 and counts[2] > 2.5 * counts[1]
 
 

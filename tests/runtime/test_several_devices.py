@@ -55,7 +55,7 @@ def test_work_in_pieces_is_shared_with_no_urging(two):
     arguments = ["sum(sort(arange(2e6) % 999) * 2)", "--memory-limit", "1M", "--time"]
     result = succeed("eval", *arguments, "--device", "all", env=two)
     assert float(result.stdout) == 2 * (np.arange(2e6) % 999).sum()
-    assert result.stderr.count("  pieces ") == 2
+    assert result.stderr.count("  chunks ") == 2
 
 
 @pytest.mark.parametrize(("device", "launches"), [(0, 0), (0, 9), (1, 0), (1, 9)])

@@ -20,7 +20,7 @@ const Command view_command = {
     .summary = "Show a formula live; not on Windows",
     .details = "",
     .flags = ~(FlagSet)0,
-    .most_words = SIZE_MAX,
+    .max_words = SIZE_MAX,
     .run = run_view,
 };
 

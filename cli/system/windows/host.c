@@ -10,13 +10,13 @@
 /* After <windows.h>, which it needs. */
 #include <shellapi.h>
 
-enum { LONGEST_TEXT = 32768, PATIENCE_MILLISECONDS = 100 };
+enum { MAX_TEXT_LENGTH = 32768, PATIENCE_MILLISECONDS = 100 };
 
 /* Valid until the next call. */
 static const wchar_t *widen(const char *text)
 {
-    static wchar_t wide[LONGEST_TEXT];
-    return MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, LONGEST_TEXT) ? wide : L"";
+    static wchar_t wide[MAX_TEXT_LENGTH];
+    return MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, MAX_TEXT_LENGTH) ? wide : L"";
 }
 
 static char *narrow(const wchar_t *wide)
@@ -67,8 +67,8 @@ double host_seconds(void)
 
 const char *host_variable(const char *name)
 {
-    static wchar_t value[LONGEST_TEXT];
-    return GetEnvironmentVariableW(widen(name), value, LONGEST_TEXT) ? narrow(value) : NULL;
+    static wchar_t value[MAX_TEXT_LENGTH];
+    return GetEnvironmentVariableW(widen(name), value, MAX_TEXT_LENGTH) ? narrow(value) : NULL;
 }
 
 bool host_set_variable(const char *name, const char *value)

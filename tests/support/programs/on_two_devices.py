@@ -14,9 +14,9 @@ def every_case_is_shared():
     context = Context("0,1")
     for text in CASES:
         used, check = case(text, inputs)
-        before = context.pieces
+        before = context.chunks
         check(context.evaluate(text, **used))
-        assert all(now > then for now, then in zip(context.pieces, before, strict=True)), text
+        assert all(now > then for now, then in zip(context.chunks, before, strict=True)), text
     assert not context.failure
 
 
@@ -52,8 +52,8 @@ def a_whole_run_is_redone():
 def what_is_not_worth_sharing_stays_whole():
     context = Context("all")
     assert context.evaluate("sum(a)", a=np.ones(1000, np.int32)) == 1000
-    assert context.pieces == [0, 0]
-    assert Context("cpu").pieces == Context().pieces == [0]
+    assert context.chunks == [0, 0]
+    assert Context("cpu").chunks == Context().chunks == [0]
 
 
 if __name__ == "__main__":

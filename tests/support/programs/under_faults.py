@@ -131,7 +131,7 @@ def sweep(faults, work, count):
     faults.faults_arm(0, 0)
     context = open_context(work)
     expected = work(context)
-    assert work is not pieces or sum(context.pieces) > 2
+    assert work is not pieces or sum(context.chunks) > 2
     del context
     time.sleep(0.1)  # for the driver to let go
     held, refusals = faults.faults_held(), 0
