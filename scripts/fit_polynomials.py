@@ -5,7 +5,7 @@ Prints each polynomial's worst relative error, before any rounding in its evalua
 
 import re
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -111,19 +111,30 @@ def solve(fit: Fit, terms: int, bits: int) -> list[Real]:
     return coefficients
 
 
-def constants_source(suffix: str, bits: int) -> str:
-    lines = []
-    for name, (rest, parts) in CONSTANTS.items():
-        for part in parts:
-            value = rounded(rest, bits)
-            rest -= value
-            lines.append(f"#define {name}{part}_{suffix.upper()} ({literal(value, bits)})")
+def split(value: Real, count: int, bits: int) -> Iterator[str]:
+    for _ in range(count):
+        part = rounded(value, bits)
+        value -= part
+        yield literal(part, bits)
+
+
+def polynomials_source(bits: int) -> str:
+    arrays = []
     for fit in FITS:
         terms = ", ".join(literal(c, bits) for c in solve(fit, fit.terms[bits > 24], bits))
-        scalar = "float" if bits == 24 else "double"
-        lines.append(f"\n// {fit.meaning}")
-        lines.append(f"static constant {scalar} {fit.name}_terms_{suffix}[] = {{{terms}}};")
-    return "\n".join(lines)
+        declaration = f"static constant ELEMENT NAME({fit.name}_terms)[]"
+        arrays.append(f"// {fit.meaning}\n{declaration} = {{{terms}}};")
+    return "\n\n".join(arrays)
+
+
+def constants_source() -> str:
+    lines = []
+    for name, (value, parts) in CONSTANTS.items():
+        in_f32, in_f64 = (split(value, len(parts), bits) for bits in (24, 53))
+        for part, narrow, wide in zip(parts, in_f32, in_f64, strict=True):
+            lines.append(f"#define {name}{part} F32_OR_F64({narrow}, {wide})")
+    branches = "#if IS_F32", polynomials_source(24), "#else", polynomials_source(53), "#endif"
+    return "\n\n".join(["\n".join(lines), *branches])
 
 
 def two_over_pi_source() -> str:
@@ -141,6 +152,5 @@ def write(name: str, source: str) -> None:
 
 
 if __name__ == "__main__":
-    write("constants_f32.cl", constants_source("f32", 24))
-    write("constants_f64.cl", constants_source("f64", 53))
+    write("constants.cl", constants_source())
     write("two_over_pi.cl", two_over_pi_source())

@@ -1,5 +1,8 @@
 // Divides a huge angle, significand 2^exponent, by pi/2 (the method of Payne and Hanek). Digits of
 // 2/pi that only add full turns are skipped, and the integer product wraps at one full turn.
+// Both precisions share it.
+#ifndef HAS_QUARTER_TURNS
+#define HAS_QUARTER_TURNS
 #include "formula/maths/two_over_pi.cl"
 
 // whole + (fraction + beyond 2^-64) 2^-62 quarter turns, the last term at most 1/2 in size.
@@ -38,3 +41,5 @@ INLINE quarter_turns long_quarter_turns(ulong significand, int exponent)
     ulong high = significand * two_over_pi_word(exponent, 0) + mul_hi(significand, middle);
     return nearest_quarter_turn(high + (low < carry), low);
 }
+
+#endif
