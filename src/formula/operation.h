@@ -17,7 +17,7 @@ enum { MOST_OPERANDS = 3 };
 typedef struct Code {
     const char *text;
     const char *helper;    /* a template to instantiate for $T and $R; see program_text.h */
-    const char *maths;     /* the family of its maths functions: formula/maths/FAMILY_f32.cl */
+    const char *maths;     /* the family of its maths functions: formula/maths/FAMILY.cl */
     bool distrusts_driver; /* Clave's maths serves on every target, except under fast-math */
 } Code;
 

@@ -29,17 +29,18 @@ static const char *embedded_text(ProgramText *program, const char *path)
                   FAIL(CLAVE_ERROR_DEVICE, "this build of Clave lacks the file %s", path));
 }
 
-/* What a template includes is part of the template. Any other file is pasted once. */
-static void paste(ProgramText *program, Text *text, const char *path, bool is_template)
+/* A file is pasted once in each scope, with what it includes. With no scope it always is. */
+static void paste(ProgramText *program, Text *text, const char *path, const char *scope)
 {
+    if (scope && !is_first_use(program, text_format(&program->plan->arena, "%s%s", path, scope)))
+        return;
     for (const char *line = embedded_text(program, path); *line;) {
         size_t length = strcspn(line, "\n");
         length += line[length] == '\n';
         if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) {
             const char *name = line + strlen(INCLUDE);
             name = arena_string(&program->plan->arena, name, strcspn(name, "\""));
-            if (is_template || is_first_use(program, name))
-                paste(program, text, name, is_template);
+            paste(program, text, name, scope);
         } else {
             text_append(text, line, length);
         }
@@ -50,14 +51,12 @@ static void paste(ProgramText *program, Text *text, const char *path, bool is_te
 
 void program_include(ProgramText *program, const char *path)
 {
-    if (is_first_use(program, path))
-        paste(program, &program->library, path, false);
+    paste(program, &program->library, path, "");
 }
 
 void program_include_kernels(ProgramText *program, const char *path)
 {
-    if (is_first_use(program, path))
-        paste(program, &program->kernels, path, false);
+    paste(program, &program->kernels, path, "");
 }
 
 bool program_has_own_maths(const ProgramText *program, const Code *code)
@@ -68,9 +67,16 @@ bool program_has_own_maths(const ProgramText *program, const Code *code)
 
 void program_include_maths(ProgramText *program, const Code *code, clave_type type)
 {
-    if (program_has_own_maths(program, code))
-        program_include(program, text_format(&program->plan->arena, "formula/maths/%s_%s.cl",
-                                             code->maths, type_info[type].name));
+    const char *precision = type_info[type].name;
+    Arena *arena = &program->plan->arena;
+    if (!program_has_own_maths(program, code) ||
+        !is_first_use(program, text_format(arena, "maths %s %s", code->maths, precision)))
+        return;
+    Text *library = &program->library;
+    text_add(library, "#define SUFFIX %s\n#define ELEMENT %s\n#define WIDTH %d\n", precision,
+             type_info[type].opencl, program->maths_lanes);
+    paste(program, library, text_format(arena, "formula/maths/%s.cl", code->maths), precision);
+    text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef WIDTH\n\n");
 }
 
 const char *program_instantiate(ProgramText *program, const char *path, Instance instance)
@@ -94,7 +100,7 @@ const char *program_instantiate(ProgramText *program, const char *path, Instance
              suffix.characters, element, result, width);
     if (instance.variant)
         text_add(library, "#define VARIANT_%s\n", instance.variant);
-    paste(program, library, path, true);
+    paste(program, library, path, NULL);
     if (instance.variant)
         text_add(library, "#undef VARIANT_%s\n", instance.variant);
     text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef RESULT\n#undef WIDTH\n\n");
@@ -137,8 +143,6 @@ void program_prepare(ProgramText *program, size_t maths_calls, int width)
         start(program);
     if (needs_maths && !program->maths_lanes) {
         program->maths_lanes = width;
-        text_add(&program->library, "#define LANES %d\n#define MATHS %s\n", width,
-                 is_inlined ? "INLINE" : "NOT_INLINE");
-        program_include(program, "formula/maths/vectors.cl");
+        text_add(&program->library, "#define MATHS %s\n", is_inlined ? "INLINE" : "NOT_INLINE");
     }
 }
