@@ -1,9 +1,9 @@
-#include "commands.h"
-#include "host.h"
-#include "messages.h"
-#include "ranks.h"
-#include "signals.h"
-#include "worker.h"
+#include "command_line/commands.h"
+#include "print/messages.h"
+#include "system/host.h"
+#include "system/ranks.h"
+#include "system/signals.h"
+#include "system/worker.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -58,8 +58,8 @@ static clave_status dispatch(const Arguments *arguments)
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         if (arguments->flags[flag] && !(command->flags & FLAG_BIT(flag)))
             return FAIL(BAD_USAGE, "'%s' has no option %s", command->name, flag_infos[flag].name);
-    if (arguments->word_count > command->most_words)
-        return FAIL(BAD_USAGE, "unexpected argument '%s'", arguments->words[command->most_words]);
+    if (arguments->word_count > command->max_words)
+        return FAIL(BAD_USAGE, "unexpected argument '%s'", arguments->words[command->max_words]);
     return command->run(arguments);
 }
 

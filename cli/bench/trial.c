@@ -1,7 +1,7 @@
 #include "trial.h"
 
-#include "../host.h"
-#include "../messages.h"
+#include "../print/messages.h"
+#include "../system/host.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,15 +46,15 @@ void bench_release(Bench *bench)
 
 /* ---- Timing ---------------------------------------------------------------------------------- */
 
-typedef struct Trial {
+typedef struct WorkTrial {
     const Bench *bench;
     const Work *work;
     clave_context *context; /* NULL for the host */
     clave_formula *formula;
     clave_array *result;
-} Trial;
+} WorkTrial;
 
-static clave_status run_once(const Trial *trial)
+static clave_status run_once(const WorkTrial *trial)
 {
     if (!trial->context) {
         trial->work->on_host(&trial->bench->operands, trial->bench->expected);
@@ -70,20 +70,19 @@ static int compare_seconds(const void *a, const void *b)
 }
 
 /* A sample is a batch of runs, long enough for the clock to time. Slow work gets fewer samples. */
-static clave_status time_warm_runs(const Trial *trial, double *median)
+static clave_status time_warm_runs(const WorkTrial *trial, double *median)
 {
-    enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 201 };
-    static const double shortest_sample = 10e-6, enough_seconds = 0.02, most_seconds = 0.3;
-    double samples[MOST_SAMPLES], spent = 0;
+    enum { MIN_SAMPLES = 5, MAX_SAMPLES = 201 };
+    static const double min_sample_seconds = 10e-6, enough_seconds = 0.02, max_seconds = 0.3;
+    double samples[MAX_SAMPLES], spent = 0;
     size_t count = 0, batch = 1;
-    while (count < MOST_SAMPLES &&
-           spent < (count < FEWEST_SAMPLES ? most_seconds : enough_seconds)) {
+    while (count < MAX_SAMPLES && spent < (count < MIN_SAMPLES ? max_seconds : enough_seconds)) {
         double start = host_seconds();
         for (size_t i = 0; i < batch; i++)
             TRY(run_once(trial));
         double seconds = host_seconds() - start;
         spent += seconds;
-        if (seconds < shortest_sample)
+        if (seconds < min_sample_seconds)
             batch *= 2;
         else
             samples[count++] = seconds / (double)batch;
@@ -95,7 +94,7 @@ static clave_status time_warm_runs(const Trial *trial, double *median)
 
 double trial_on_host(const Bench *bench, const Work *work)
 {
-    Trial trial = {bench, work};
+    WorkTrial trial = {bench, work};
     double seconds = 0;
     run_once(&trial);
     time_warm_runs(&trial, &seconds);
@@ -104,7 +103,7 @@ double trial_on_host(const Bench *bench, const Work *work)
 
 /* ---- On a device ----------------------------------------------------------------------------- */
 
-static clave_status set_operand(const Trial *trial, const char *name, float *data, bool borrows)
+static clave_status set_operand(const WorkTrial *trial, const char *name, float *data, bool borrows)
 {
     if (!clave_formula_uses(trial->formula, name))
         return CLAVE_OK;
@@ -129,7 +128,7 @@ static clave_status check_result(const Bench *bench, const Work *work, size_t co
     return agrees ? CLAVE_OK : FAIL(CLAVE_ERROR_DATA, "its result is wrong");
 }
 
-static clave_status try_device(Trial *trial, bool borrows, double *seconds)
+static clave_status try_device(WorkTrial *trial, bool borrows, double *seconds)
 {
     const Work *work = trial->work;
     const Operands *operands = &trial->bench->operands;
@@ -156,7 +155,7 @@ static clave_status try_device(Trial *trial, bool borrows, double *seconds)
 clave_status trial_on_device(const Bench *bench, const Work *work, clave_context *context,
                              bool has_transfers, double *seconds)
 {
-    Trial trial = {bench, work, context};
+    WorkTrial trial = {bench, work, context};
     clave_status status = try_device(&trial, has_transfers, seconds);
     clave_array_release(trial.result);
     clave_formula_release(trial.formula);

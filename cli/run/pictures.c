@@ -1,6 +1,6 @@
 /* An image that a kernel writes has four channels, and integers of 32 bits. The picture that is
  * meant follows from those that the kernel was given. */
-#include "../messages.h"
+#include "../print/messages.h"
 #include "launch.h"
 
 #include <string.h>
@@ -9,23 +9,23 @@ enum { CHANNELS = 4 };
 
 /* What the given pictures have, or zeros if there are none. */
 typedef struct Model {
-    int64_t most_channels;
+    int64_t max_channels;
     bool has_alpha;
     size_t level_bytes; /* of the first that has 8 or 16 bits */
 } Model;
 
-static Model model_of(const Launch *launch)
+static Model model_of(const UserLaunch *launch)
 {
     Model model = {0};
     for (size_t i = 0; i < launch->parameter_count; i++) {
-        const Parameter *parameter = &launch->parameters[i];
-        const Shape *shape = &parameter->layout.shape;
+        const LaunchParameter *parameter = &launch->parameters[i];
+        const ValueShape *shape = &parameter->layout.shape;
         if (!parameter->given_as || parameter->info->is_write_only ||
             (!parameter->layout.is_picture && parameter->info->image_axes != 2))
             continue;
         int64_t channels = shape->rank == 3 ? shape->lengths[2] : 1;
         size_t bytes = clave_type_size(parameter->layout.storage);
-        model.most_channels = channels > model.most_channels ? channels : model.most_channels;
+        model.max_channels = channels > model.max_channels ? channels : model.max_channels;
         model.has_alpha |= channels % 2 == 0;
         if (!model.level_bytes && bytes <= 2 && parameter->layout.storage != CLAVE_F16)
             model.level_bytes = bytes;
@@ -33,7 +33,7 @@ static Model model_of(const Launch *launch)
     return model;
 }
 
-static double level_at(const Result *picture, int64_t index)
+static double level_at(const OutputElements *picture, int64_t index)
 {
     const void *elements = picture->elements;
     switch (picture->type) {
@@ -51,7 +51,7 @@ static double level_at(const Result *picture, int64_t index)
 }
 
 /* Levels are clamped, as a kernel's image of 8 or 16 bits would have them. */
-static clave_status narrow(Result *picture, size_t level_bytes)
+static clave_status narrow(OutputElements *picture, size_t level_bytes)
 {
     int64_t count = shape_size(&picture->shape);
     double highest = 0;
@@ -76,13 +76,13 @@ static clave_status narrow(Result *picture, size_t level_bytes)
 
 /* A filter's arithmetic on all four channels leaves an alpha of 0 as readily as one of 1, and a
  * kernel for grey images sets only the first. Whatever else it wrote there was meant. */
-static int64_t channels_meant(const Result *picture, const Model *model)
+static int64_t channels_meant(const OutputElements *picture, const Model *model)
 {
     double white = picture->type == CLAVE_U8    ? UINT8_MAX
                    : picture->type == CLAVE_U16 ? UINT16_MAX
                                                 : 1;
-    bool is_clear = true, is_opaque = model->most_channels > 0;
-    bool is_grey = model->most_channels == 1, is_red = is_grey;
+    bool is_clear = true, is_opaque = model->max_channels > 0;
+    bool is_grey = model->max_channels == 1, is_red = is_grey;
     for (int64_t i = 0; i < shape_size(&picture->shape) && (is_clear || is_opaque); i += CHANNELS) {
         double red = level_at(picture, i), green = level_at(picture, i + 1);
         double blue = level_at(picture, i + 2), alpha = level_at(picture, i + 3) / white;
@@ -94,7 +94,7 @@ static int64_t channels_meant(const Result *picture, const Model *model)
     return !is_clear && !is_opaque ? CHANNELS : is_grey || is_red ? 1 : 3;
 }
 
-static void keep_channels(Result *picture, int64_t count)
+static void keep_channels(OutputElements *picture, int64_t count)
 {
     size_t size = clave_type_size(picture->type), kept = (size_t)count * size;
     size_t pixels = (size_t)shape_size(&picture->shape) / CHANNELS;
@@ -103,8 +103,8 @@ static void keep_channels(Result *picture, int64_t count)
     picture->shape.lengths[2] = count;
 }
 
-clave_status launch_finish_picture(const Launch *launch, const Parameter *parameter,
-                                   Result *picture)
+clave_status launch_finish_picture(const UserLaunch *launch, const LaunchParameter *parameter,
+                                   OutputElements *picture)
 {
     Model model = model_of(launch);
     if (parameter->info->kind == CLAVE_PARAMETER_IMAGE &&

@@ -1,6 +1,6 @@
 #include "range.h"
 
-#include "../messages.h"
+#include "../print/messages.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DIMENSIONS = 3, NAME_CAPACITY = 256 };
+enum { MAX_DIMENSIONS = 3, NAME_CAPACITY = 256 };
 
 /* ---- Telling the sizes apart ----------------------------------------------------------------- */
 
@@ -54,7 +54,7 @@ static bool part_sizes(const Inputs *inputs, char *text)
 
 /* ---- From text to sizes ---------------------------------------------------------------------- */
 
-static clave_status fail_as_no_range(const Range *range, const Arguments *arguments)
+static clave_status fail_as_no_range(const RangeOption *range, const Arguments *arguments)
 {
     return FAIL(BAD_USAGE,
                 "%s takes one to three whole numbers from %d up, or formulas for them, as in 256, "
@@ -63,13 +63,13 @@ static clave_status fail_as_no_range(const Range *range, const Arguments *argume
                 arguments->flags[range->flag]);
 }
 
-clave_status range_parse(Range *range, Flag flag, Inputs *inputs)
+clave_status range_parse(RangeOption *range, Flag flag, Inputs *inputs)
 {
     const char *text = inputs->arguments->flags[flag];
     if (!text)
         return CLAVE_OK;
     size_t length = strlen(text), capacity = length + sizeof "[]";
-    *range = (Range){flag, malloc(capacity)};
+    *range = (RangeOption){flag, malloc(capacity)};
     if (!range->formula)
         return FAIL_NO_MEMORY();
     snprintf(range->formula, capacity, " %s", text);
@@ -85,10 +85,10 @@ clave_status range_parse(Range *range, Flag flag, Inputs *inputs)
     return inputs_add_binding(inputs, flag_infos[flag].name, (Binding){.formula = formula});
 }
 
-clave_status range_settle(Range *range, const Arguments *arguments)
+clave_status range_settle(RangeOption *range, const Arguments *arguments)
 {
     int64_t count = shape_size(&range->numbers.shape);
-    if (count < 1 || count > MOST_DIMENSIONS)
+    if (count < 1 || count > MAX_DIMENSIONS)
         return fail_as_no_range(range, arguments);
     range->sizes.rank = (size_t)count;
     for (int64_t i = 0; i < count; i++) {
@@ -100,7 +100,7 @@ clave_status range_settle(Range *range, const Arguments *arguments)
     return CLAVE_OK;
 }
 
-void range_release(Range *range)
+void range_release(RangeOption *range)
 {
     numbers_release(&range->numbers);
     free(range->formula);
@@ -109,7 +109,7 @@ void range_release(Range *range)
 RangeText range_text(size_t dimensions, const int64_t *sizes)
 {
     RangeText range = {""};
-    for (size_t i = 0, length = 0; i < dimensions && i < MOST_DIMENSIONS; i++)
+    for (size_t i = 0, length = 0; i < dimensions && i < MAX_DIMENSIONS; i++)
         length += (size_t)snprintf(range.text + length, sizeof range.text - length, "%s%" PRId64,
                                    i ? "x" : "", sizes[i]);
     return range;

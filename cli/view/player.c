@@ -1,8 +1,8 @@
 #include "player.h"
 
-#include "../host.h"
-#include "../messages.h"
-#include "../signals.h"
+#include "../print/messages.h"
+#include "../system/host.h"
+#include "../system/signals.h"
 
 #include <clave/image.h>
 #include <clave/unstable/window.h>
@@ -99,7 +99,7 @@ static clave_status advance(Player *player)
 static clave_status reload(Player *player)
 {
     player->is_reloaded = true;
-    Scene *scene;
+    ViewScene *scene;
     clave_status status = scene_open(player->arguments, &scene);
     if (status == CLAVE_OK)
         status = scene_load(scene, player->context);
