@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PROGRAMS = 256, MOST_BUILDS = 4, SHORT_LOG_BYTES = 1024 };
+enum { MOST_PROGRAMS = 256, MOST_BUILDS = 4, SHORT_LOG_BYTES = 1024, OPTIONS_CAPACITY = 128 };
 
 struct Program {
     Program *next;
@@ -326,9 +326,11 @@ clave_status program_remember(Queue *queue, const char *source, const char *opti
 
 clave_status program_find(Queue *queue, const char *source, bool is_exact, cl_program *out)
 {
-    const char *options = is_exact && queue->device->rounds_division_correctly
-                              ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-                              : "-cl-std=CL1.2 -w";
+    bool rounds = is_exact && queue->device->rounds_division_correctly;
+    char options[OPTIONS_CAPACITY];
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s%s",
+             rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+             queue->tuning.optimize ? "" : " -cl-opt-disable");
     const Program *known = recall(queue, source, options, false);
     if (known) {
         *out = known->handle;

@@ -1,6 +1,7 @@
 #include "compiler/codegen/program_text.h"
 
 #include "compiler/codegen/embedded.h"
+#include "compiler/codegen/outline.h"
 
 #include <string.h>
 
@@ -75,7 +76,8 @@ void program_include_maths(ProgramText *program, const Code *code, clave_type ty
     Text *library = &program->library;
     text_add(library, "#define SUFFIX %s\n#define ELEMENT %s\n#define WIDTH %d\n", precision,
              type_info[type].opencl, program->maths_lanes);
-    paste(program, library, text_format(arena, "compiler/codegen/maths/%s.cl", code->maths), precision);
+    paste(program, library, text_format(arena, "compiler/codegen/maths/%s.cl", code->maths),
+          precision);
     text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef WIDTH\n\n");
 }
 
@@ -120,6 +122,8 @@ static void start(ProgramText *program)
              (int)target->has_double, (int)target->long_runs, (int)target->own_maths,
              (int)target->clang_builtins, (int)target->force_inline);
     program_include(program, "compiler/codegen/kernels/prelude.cl");
+    if (target->outline_kernels)
+        program_include(program, "compiler/codegen/kernels/outline.cl");
 }
 
 void program_finish(ProgramText *program)
@@ -127,7 +131,10 @@ void program_finish(ProgramText *program)
     Arena *arena = &program->plan->arena;
     if (!program->kernel_count)
         return;
-    text_append(&program->library, program->kernels.characters, program->kernels.length);
+    if (program->target->outline_kernels)
+        outline_kernels(&program->library, program->kernels.characters);
+    else
+        text_append(&program->library, program->kernels.characters, program->kernels.length);
     LIST_PUSH(arena, program->plan->programs, program->library.characters);
     program->kernel_count = 0;
 }

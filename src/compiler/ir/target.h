@@ -11,16 +11,17 @@ typedef struct Target {
     int64_t parameter_bytes; /* the most that one kernel's arguments may take */
     int64_t local_bytes;     /* the most local memory that a work-group should use */
 
-    int64_t long_runs;      /* few work-items, each with a long contiguous run: the CPU shape */
-    int64_t group_size;     /* work-items in a group; a power of two */
-    int64_t load_bytes;     /* the best width of one access to memory */
-    int64_t register_bytes; /* the widest that one vector value should be */
-    int64_t align_vectors;  /* an access is wide only where it is known to be aligned */
-    int64_t own_maths;      /* Clave's vector maths replaces the driver's */
-    int64_t clang_builtins; /* the driver's compiler accepts Clang's, which beat its library */
-    int64_t force_inline;   /* the driver's compiler can be trusted with always_inline */
-    int64_t stream_bytes;   /* outputs of this size or more bypass the cache; 0 for never */
-    int64_t prefetch_bytes; /* how far ahead of a load to ask for memory; 0 for not at all */
+    int64_t long_runs;       /* few work-items, each with a long contiguous run: the CPU shape */
+    int64_t group_size;      /* work-items in a group; a power of two */
+    int64_t load_bytes;      /* the best width of one access to memory */
+    int64_t register_bytes;  /* the widest that one vector value should be */
+    int64_t align_vectors;   /* an access is wide only where it is known to be aligned */
+    int64_t own_maths;       /* Clave's vector maths replaces the driver's */
+    int64_t clang_builtins;  /* the driver's compiler accepts Clang's, which beat its library */
+    int64_t force_inline;    /* the driver's compiler can be trusted with always_inline */
+    int64_t outline_kernels; /* it builds faster if a kernel only calls its body */
+    int64_t stream_bytes;    /* outputs of this size or more bypass the cache; 0 for never */
+    int64_t prefetch_bytes;  /* how far ahead of a load to ask for memory; 0 for not at all */
 
     int64_t reduce_groups; /* groups, or long runs, for each compute unit in a reduction */
     int64_t tile_vectors;  /* how far a transpose goes along a row before moving down */

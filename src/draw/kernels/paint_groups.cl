@@ -122,7 +122,7 @@ KERNEL(GROUP) void paint(HOOKS, BINS, global const uchar *atlas)
     local Sieve sieve;
     local Stage stage;
     global const Item *items = (global const Item *)(boxes + item_count);
-    const Box tile = own_tile(BINNED);
+    const Box tile = tile_box(BINNED, get_group_id(0));
     Quad quad = {own_quad(tile), bare_quad(tile, own_quad(tile)), NO_PATH};
     Walk walk = start_walk(BINNED, tile);
     do {

@@ -293,7 +293,7 @@ INLINE void change_path(Path *path, const Item *item, Box box, Box tile, Sheet *
 KERNEL(1) void paint(HOOKS, BINS, global const uchar *atlas)
 {
     global const Item *items = (global const Item *)(boxes + item_count);
-    const Box tile = own_tile(BINNED);
+    const Box tile = tile_box(BINNED, get_group_id(0));
     Sheet sheet;
     clear_sheet(&sheet);
     Gathered gathered;

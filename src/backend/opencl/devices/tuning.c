@@ -28,7 +28,8 @@ static const struct {
     {"", "", "", gpu_shape},
     {"cpu", "", "", cpu_shape},
     {"cpu", "Portable Computing Language", "",
-     "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024 separate_grids=1"},
+     "clang_builtins=1 outline_kernels=1 stream_bytes=8388608 prefetch_bytes=1024 "
+     "separate_grids=1"},
     /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a
      * function with always_inline. A GPU's kernels crash it without that attribute. */
     {"cpu", "rusticl", "", "force_inline=0"},
@@ -57,6 +58,7 @@ static const struct {
     {TARGET_FIELD(own_maths), 0, 1},
     {TARGET_FIELD(clang_builtins), 0, 1},
     {TARGET_FIELD(force_inline), 0, 1},
+    {TARGET_FIELD(outline_kernels), 0, 1},
     {TARGET_FIELD(stream_bytes), 0, INT64_MAX},
     {TARGET_FIELD(prefetch_bytes), 0, 1 << 20},
     {TARGET_FIELD(reduce_groups), 1, 1024},
@@ -68,6 +70,7 @@ static const struct {
     {TARGET_FIELD(sort_bytes), 8, 256},
     {TARGET_FIELD(unrolled_radius), 0, 16},
     {TARGET_FIELD(lz4_table_bits), 8, 13},
+    {FIELD(optimize), 0, 1},
     {FIELD(share_memory), 0, 1},
     {FIELD(staging_threads), 0, MOST_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},
@@ -124,6 +127,7 @@ static void hold_to_limits(const Device *device, Tuning *tuning)
     target->local_bytes = lesser(target->local_bytes, (int64_t)device->info.local_memory_bytes);
     target->tile_bytes = lesser(target->tile_bytes, (int64_t)device->info.local_memory_bytes);
     target->inline_ptx &= target->group_size >= 32;
+    target->outline_kernels &= target->long_runs;
     target->parameter_bytes = lesser(target->parameter_bytes, (int64_t)device->parameter_bytes);
     if (!target->clang_builtins || !target->long_runs)
         target->stream_bytes = target->prefetch_bytes = 0;
@@ -135,6 +139,7 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
     *tuning = (Tuning){.target = {.has_double = 1,
                                   .compute_units = greater(1, device->info.compute_units),
                                   .parameter_bytes = 4096},
+                       .optimize = 1,
                        .queues = MOST_LANES,
                        .whole_bytes = INT64_MAX,
                        .host_bytes = INT64_MAX,

@@ -6,6 +6,7 @@
     global const Box *boxes, global uint *bits, Index item_count, Index image_width,               \
         Index image_height, Index column_shift, Index row_shift
 #define BINNED boxes, bits, item_count, image_width, image_height, column_shift, row_shift
+#define BINS_PASSED BINNED
 
 INLINE int block_count(BINS)
 {
@@ -32,10 +33,10 @@ INLINE global uint *strip_bits(BINS, int strip)
     return bits + (size_t)strip * block_count(BINNED) * (BLOCK / 32);
 }
 
-/* This group's tile, as far as it lies in the image. */
-INLINE Box own_tile(BINS)
+/* A tile, as far as it lies in the image. */
+INLINE Box tile_box(BINS, uint tile)
 {
-    const uint columns = (uint)(image_width - 1) / TILE_WIDTH + 1, tile = get_group_id(0);
+    const uint columns = (uint)(image_width - 1) / TILE_WIDTH + 1;
     const int2 corner = (int2)(tile % columns * TILE_WIDTH, tile / columns * TILE_HEIGHT);
     return (Box)(corner, LESSER(corner.x + TILE_WIDTH, (int)image_width),
                  LESSER(corner.y + TILE_HEIGHT, (int)image_height));

@@ -78,7 +78,7 @@ INLINE void paint_sprite(HOOKS, Paint *paint, global const Sprite *stored, Box b
 
 KERNEL(GROUP) void paint_sprites(HOOKS, BINS, global const Sprite *sprites)
 {
-    const Box tile = own_tile(BINNED);
+    const Box tile = tile_box(BINNED, get_group_id(0));
     const int2 quad = own_quad(tile);
     Paint paint = bare_quad(tile, quad);
 #if IS_BINNED

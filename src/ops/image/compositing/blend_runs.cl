@@ -182,7 +182,7 @@ INLINE void paint_sprite(HOOKS, Sprite sprite, Box box, Box tile, Sheet *sheet)
 
 KERNEL(1) void paint_sprites(HOOKS, BINS, global const Sprite *sprites)
 {
-    const Box tile = own_tile(BINNED);
+    const Box tile = tile_box(BINNED, get_group_id(0));
     Sheet sheet;
     clear_sheet(&sheet);
 #if IS_BINNED
