@@ -5,12 +5,14 @@ from pathlib import Path
 import pytest
 
 from binding import BUILD, Context
-from tuning import tuned_context
+from tuning import gpu_shape, tuned_context
 
-# Kernels are cached beside the build, so that a second run is quick and the user's cache untouched.
 TESTS = Path(__file__).resolve().parent
-os.environ.setdefault("CLAVE_CACHE_DIR", str(TESTS.parent / "build" / "test-cache"))
-os.environ.setdefault("POCL_CACHE_DIR", str(TESTS.parent / "build" / "test-cache-pocl"))
+# Kernels are kept apart from the user's, and outlive the checkout; scripts/prepare.sh agrees.
+CACHES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "clave-checks"
+os.environ.setdefault("CLAVE_CACHE_DIR", str(CACHES / "programs"))
+os.environ.setdefault("CLAVE_CACHE_MIB", "2048")
+os.environ.setdefault("POCL_CACHE_DIR", str(CACHES / "pocl"))
 sys.path.append(str(BUILD.resolve() / "python"))
 
 
@@ -37,7 +39,9 @@ def context():
 @pytest.fixture(scope="session")
 def gpu_shaped(context):
     """The kernels and transfers of a GPU, on whatever device there is."""
-    return tuned_context("gpu staging_bytes=4096" if context.uses_own_maths else "group_size=64")
+    return tuned_context(
+        f"{gpu_shape()} staging_bytes=4096" if context.uses_own_maths else "group_size=64"
+    )
 
 
 @pytest.fixture(params=["context", "gpu_shaped"])
@@ -63,7 +67,7 @@ def remote(context):
     clave = pytest.importorskip("clave")
     index = clave.default_context().device.index
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CLAVE_TUNING", "gpu" if context.uses_own_maths else "")
+        patch.setenv("CLAVE_TUNING", gpu_shape() if context.uses_own_maths else "")
         # The space keeps it apart from the untuned context that other tests open by this index.
         return clave.Context(f" {index}")
 

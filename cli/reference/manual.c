@@ -51,6 +51,7 @@ void print_manual(void)
         {"CLAVE_DEVICE", "the device, where --device is not given"},
         {"CLAVE_DRIVER", "the library of the one OpenCL driver to use"},
         {"CLAVE_CACHE_DIR", "where built kernels are kept; by default ~/.cache/clave"},
+        {"CLAVE_CACHE_MIB", "how large that folder may grow; by default 256"},
         {"CLAVE_TUNING", "settings that override the device's own"},
         {"TMPDIR", "where data goes that does not fit in memory; by default /var/tmp"},
     };

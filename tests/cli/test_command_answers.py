@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from command import evaluate, run, succeed
+from tuning import gpu_shape
 
 EPSILON = 2.0**-52
 
@@ -51,7 +52,7 @@ def test_squared_z_scores_from_file_to_file(tmp_path):
 )
 @pytest.mark.parametrize("tuning", ["", "gpu"])
 def test_edge_cases(shared, kind, tuning, monkeypatch):
-    monkeypatch.setenv("CLAVE_TUNING", tuning)
+    monkeypatch.setenv("CLAVE_TUNING", tuning and gpu_shape())
     rows = [line.split("\t") for line in (shared / "edge-cases.tsv").read_text().splitlines()]
     cases = {formula: expected for row_kind, formula, expected in rows if row_kind == kind}
     assert cases

@@ -17,7 +17,7 @@ from pictures import (
     run_on_bytes,
 )
 from reference import programs
-from tuning import tuned_context
+from tuning import gpu_shape, tuned_context
 
 # Past a sigma of 4 the Gaussian is not cut off just where SciPy's is.
 WIDE_TOLERANCE = 1e-4
@@ -34,7 +34,7 @@ def test_blur(each_shape, channels):
 
 @pytest.fixture(scope="module")
 def unrolled():
-    return tuned_context(UNROLLED)
+    return tuned_context(f"{gpu_shape()} {UNROLLED}")
 
 
 def test_the_unrolled_kernel_of_short_blurs(unrolled):

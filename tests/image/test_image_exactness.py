@@ -168,7 +168,7 @@ def test_a_constant_under_every_filter(each_shape, channels):
 
 
 def test_a_constant_under_the_unrolled_blur():
-    context, generator = tuned_context(UNROLLED), np.random.default_rng(9)
+    context, generator = tuned_context(f"{gpu_shape()} {UNROLLED}"), np.random.default_rng(9)
     for a in constants(generator, 4):
         for text in [
             f"blur(a, {generator.uniform(0.2, 1)})",

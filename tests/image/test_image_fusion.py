@@ -104,7 +104,7 @@ def test_a_picture_with_padded_rows_in_and_out(each_shape):
     assert not memory[:, :, [0, 1205, 1206]].any()
 
 
-@pytest.mark.parametrize("tuning", [UNROLLED, "gpu group_size=64 tile_bytes=16384", "cpu"])
+@pytest.mark.parametrize("tuning", [f"gpu {UNROLLED}", "gpu group_size=64 tile_bytes=16384", "cpu"])
 @pytest.mark.parametrize(
     ("text", "reference"),
     [

@@ -10,6 +10,7 @@ import pytest
 from binding import ClaveError
 from command import evaluate, refusal, run
 from table_reader import Table
+from tuning import gpu_shape
 
 SETTINGS = "".join(f"Setting {i}   value {i}, mode A, slit 2\n" for i in range(60))
 PROSE = "".join(f"{'Some words about it ' * (1 + i % 3)}here\n" for i in range(70))
@@ -220,7 +221,7 @@ def test_the_shared_cases(shared, tuning):
     with (shared / "tables" / "cases.tsv").open() as file:
         _, *cases = csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
     assert cases
-    environment = os.environ | {"CLAVE_TUNING": tuning}
+    environment = os.environ | {"CLAVE_TUNING": tuning and gpu_shape()}
     for name, formula, options, expected in cases:
         result = run("eval", formula, shared / "tables" / name, *options.split(), env=environment)
         if expected.startswith("error: "):

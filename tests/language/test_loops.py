@@ -9,7 +9,7 @@ import pytest
 
 from binding import ClaveError, Context
 from reference import assert_same, programs
-from tuning import tuned_context
+from tuning import gpu_shape, tuned_context
 
 
 def in_python(text, **inputs):
@@ -190,7 +190,7 @@ def test_what_no_round_changes_is_computed_once(context):
 
 
 def test_f32_loops_need_no_double():
-    poor = tuned_context("gpu has_double=0")
+    poor = tuned_context(f"{gpu_shape()} has_double=0")
     check(poor, IN_ONE_KERNEL["a clock"], n=9, **INPUTS)
     check(poor, IN_STAGES["a clock"], n=9, **INPUTS)
 

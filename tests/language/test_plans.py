@@ -7,7 +7,7 @@ import pytest
 
 from binding import ClaveError, Context
 from reference import assert_same, programs
-from tuning import tuned_context
+from tuning import gpu_shape, tuned_context
 
 N = 2**20
 
@@ -119,7 +119,9 @@ def test_memory_is_the_inputs_and_outputs_and_little_more():
 
 
 def test_a_poor_device():
-    poor = tuned_context("gpu has_double=0 group_size=64 local_bytes=2048 parameter_bytes=256")
+    poor = tuned_context(
+        f"{gpu_shape()} has_double=0 group_size=64 local_bytes=2048 parameter_bytes=256"
+    )
     a = np.arange(5000, dtype=np.float32)
     mean, deviation, scaled = poor.evaluate("mean(a), std(a), a[:2] * sqrt(2) * f32([0.1, 2])", a=a)
     np.testing.assert_allclose([mean, deviation, *scaled], [a.mean(), a.std(), 0, 2 * 2**0.5], 1e-6)

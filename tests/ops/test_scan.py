@@ -8,7 +8,7 @@ import pytest
 
 from binding import ClaveError, Context
 from reference import PLAIN_TYPES, around, assert_all_same, assert_same, sample, tile_length
-from tuning import tuned_context
+from tuning import gpu_shape, tuned_context
 
 
 def lengths_for(context, text, dtype):
@@ -233,7 +233,7 @@ def test_float_sums_repeat_bit_for_bit(each_twin):
 
 @pytest.mark.parametrize("tuning", ["", "gpu"])
 def test_float_sums_in_pieces_never_turn_back(tuning):
-    small = tuned_context(tuning, memory_limit="256K")
+    small = tuned_context(tuning and gpu_shape(), memory_limit="256K")
     steps = uneven_steps(np.random.default_rng(33), 200_003, np.float32)
     for sign in 1, -1:
         sums = small.evaluate("cumsum(a)[3:]", a=small.borrow(sign * steps))

@@ -62,7 +62,8 @@ def test_a_folder_that_cannot_be_made(tmp_path):
     assert built_and_loaded(tmp_path / "file/x") == (1, 0)
 
 
-def test_it_is_bounded(entry):
+@pytest.mark.parametrize(("setting", "scale"), [("", 100), ("26", 10)])
+def test_it_is_bounded(entry, setting, scale):
     """Also where a killed process has left a draft, or a clock has gone back."""
 
     def plant(name, mebibytes, age):
@@ -73,12 +74,12 @@ def test_it_is_bounded(entry):
         return path
 
     doomed = [
-        plant("1.clave-program", 200, 9000),
-        plant("2.clave-program.aB3xYz", 200, 8000),
-        plant("3.clave-program", 300, -(10**8)),
+        plant("1.clave-program", 2 * scale, 9000),
+        plant("2.clave-program.aB3xYz", 2 * scale, 8000),
+        plant("3.clave-program", 3 * scale, -(10**8)),
     ]
-    kept = [entry, plant("4.clave-program", 200, 10), plant("notes.txt", 200, 9000)]
-    environment = os.environ | {"CLAVE_CACHE_DIR": str(entry.parent)}
+    kept = [entry, plant("4.clave-program", 2 * scale, 10), plant("notes.txt", 2 * scale, 9000)]
+    environment = os.environ | {"CLAVE_CACHE_DIR": str(entry.parent), "CLAVE_CACHE_MIB": setting}
     assert evaluate("arange(1) + 30", env=environment) == "30\n"
     assert [path for path in doomed + kept if path.exists()] == kept
 

@@ -31,7 +31,7 @@ def environment_with(layer, **settings):
 
 
 @pytest.mark.parametrize(
-    "tuning", ["", "gpu staging_bytes=4096 workers=2"], ids=["own", "gpu_shaped"]
+    "tuning", ["", "gpu optimize=0 staging_bytes=4096 workers=2"], ids=["own", "gpu_shaped"]
 )
 @pytest.mark.parametrize("work", [work.__name__ for work in WORKS])
 def test_the_library_is_right_or_says_why_not(layer, work, tuning):

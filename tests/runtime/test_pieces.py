@@ -13,7 +13,7 @@ import pytest
 
 from binding import ClaveError, Context
 from command import CLAVE, refusal, succeed
-from tuning import tuned_context
+from tuning import gpu_shape, tuned_context
 
 LIMIT = 2**18
 LENGTH = 200_003
@@ -29,7 +29,9 @@ def small(request, context):
     """Every input here is several times its memory limit."""
     if request.param == "own":
         return tuned_context("", memory_limit=str(LIMIT))
-    tuning = "gpu workers=2 staging_bytes=4096" if context.uses_own_maths else "group_size=64"
+    tuning = (
+        f"{gpu_shape()} workers=2 staging_bytes=4096" if context.uses_own_maths else "group_size=64"
+    )
     return tuned_context(tuning, memory_limit=str(LIMIT))
 
 
@@ -114,7 +116,7 @@ def test_sort_is_stable_whatever_the_keys(small):
 
 @pytest.mark.parametrize("sigma", [2, 7])
 def test_blur(context, each_shape, sigma):
-    tuning = "" if each_shape is context else "gpu workers=1"
+    tuning = "" if each_shape is context else f"{gpu_shape()} workers=1"
     small = tuned_context(tuning if context.uses_own_maths else "", memory_limit="3M")
     image = np.random.default_rng(3).random((1500, 200, 4), np.float32)
     text = f"blur(a, {sigma})"

@@ -16,7 +16,11 @@ from tuning import tuned_context
 @pytest.fixture(scope="module")
 def poor(tmp_path_factory):
     driver = build_driver("poor.c", tmp_path_factory.mktemp("layer") / "libpoor.so")
-    return os.environ | {"CLAVE_DRIVER": str(driver), "CLAVE_DEVICE": ""}
+    return os.environ | {
+        "CLAVE_DRIVER": str(driver),
+        "CLAVE_DEVICE": "",
+        "CLAVE_TUNING": "optimize=0",
+    }
 
 
 @pytest.mark.parametrize("group", [group.__name__ for group in GROUPS])

@@ -5,7 +5,7 @@ from PIL import Image
 
 from peers.image_reference import has_alpha, premultiplied
 
-UNROLLED = "gpu unrolled_radius=16 tile_bytes=49152"
+UNROLLED = "unrolled_radius=16 tile_bytes=49152"
 ONE_STEP = 1 / 255
 PHOTOS = ["astronaut.png", "chelsea.png", "coffee.png", "rocket.jpg", "yellow_rose.png"]
 # A side of one pixel needs a program of its own, so these go with just one number of channels.

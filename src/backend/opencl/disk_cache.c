@@ -3,6 +3,7 @@
 
 #include "core/cache_folder.h"
 #include "core/hash.h"
+#include "core/system.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -12,7 +13,12 @@
 
 #define SUFFIX ".clave-program"
 
-enum { CACHE_BYTES = 256 << 20, PATH_CAPACITY = 4096, SAVES_BETWEEN_TRIMS = 16 };
+enum {
+    DEFAULT_MIB = 256,
+    MAX_BINARY_BYTES = 256 << 20,
+    PATH_CAPACITY = 4096,
+    SAVES_BETWEEN_TRIMS = 16
+};
 
 typedef struct Header {
     uint64_t key_bytes, binary_bytes, binary_hash;
@@ -36,7 +42,7 @@ static unsigned char *read_entry(FILE *file, const char *key, size_t *bytes)
     Header header;
     size_t key_bytes = strlen(key);
     if (fread(&header, sizeof header, 1, file) != 1 || header.key_bytes != key_bytes ||
-        header.binary_bytes == 0 || header.binary_bytes > CACHE_BYTES)
+        header.binary_bytes == 0 || header.binary_bytes > MAX_BINARY_BYTES)
         return NULL;
     *bytes = (size_t)header.binary_bytes;
     unsigned char *content = malloc(key_bytes > *bytes ? key_bytes : *bytes);
@@ -59,6 +65,13 @@ unsigned char *disk_cache_load(const char *key, size_t *bytes)
     return binary;
 }
 
+static size_t allowed_bytes(void)
+{
+    const char *setting = system_variable("CLAVE_CACHE_MIB");
+    size_t mib = setting ? strtoul(setting, NULL, 10) : 0;
+    return mib > SIZE_MAX >> 20 ? SIZE_MAX : (mib ? mib : DEFAULT_MIB) << 20;
+}
+
 void disk_cache_save(const char *key, const unsigned char *binary, size_t bytes)
 {
     Location location;
@@ -72,6 +85,6 @@ void disk_cache_save(const char *key, const unsigned char *binary, size_t bytes)
     static atomic_uint saves;
     if (cache_folder_write(location.path, head, head_bytes, binary, bytes) &&
         saves++ % SAVES_BETWEEN_TRIMS == 0)
-        cache_folder_trim(location.folder, SUFFIX, CACHE_BYTES);
+        cache_folder_trim(location.folder, SUFFIX, allowed_bytes());
     free(head);
 }
