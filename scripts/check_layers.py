@@ -39,7 +39,7 @@ SYSTEMS = ("posix", "windows")
 # The fuzzers call the parsers themselves, and the layer wraps the core's own list of calls.
 INSIDERS = ("tests/fuzz/", "tests/support/drivers/calls.c")
 # As in cmake/embed.cmake.
-MATHS_ALIAS = ("formula/maths/", "compiler/codegen/maths/")
+MATHS_ALIAS = ("compiler/codegen/maths/", "compiler/codegen/maths/")
 OPENCL = "src/backend/opencl/"
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 

@@ -1,7 +1,7 @@
 #include "probes.h"
 
-#include "../host.h"
-#include "../signals.h"
+#include "../system/host.h"
+#include "../system/signals.h"
 
 #include <clave/unstable/core.h>
 #include <clave/unstable/drivers.h>
@@ -96,13 +96,13 @@ static clave_status start(Worker *worker, const char *device, const char *librar
     return CLAVE_OK;
 }
 
-static void take_message(Survey *survey, const char *message)
+static void take_message(DriverSurvey *survey, const char *message)
 {
     if (*message == SAYS_PROBLEM)
         snprintf(survey->loading_problem, TEXT_CAPACITY, "%s", message + 1);
     survey->is_installed |= *message == SAYS_INSTALLED;
     survey->has_unregistered |= *message == SAYS_UNREGISTERED;
-    if (*message == SAYS_DEVICE && survey->device_count < MOST_DEVICES) {
+    if (*message == SAYS_DEVICE && survey->device_count < MAX_DEVICES) {
         SeenDevice *device = &survey->devices[survey->device_count++];
         device->is_gpu = message[1] == '1';
         device->may_have_watchdog = message[2] == '1';
@@ -110,7 +110,7 @@ static void take_message(Survey *survey, const char *message)
     }
 }
 
-clave_status probe_survey(const char *library, double seconds, Survey *survey)
+clave_status probe_survey(const char *library, double seconds, DriverSurvey *survey)
 {
     memset(survey, 0, sizeof *survey);
     Worker worker;

@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image
 
-from image_reference import has_alpha, premultiplied
+from peers.image_reference import has_alpha, premultiplied
 
-UNROLLED = "gpu unrolled_radius=16 tile_bytes=49152"
+UNROLLED = "unrolled_radius=16 tile_bytes=49152"
 ONE_STEP = 1 / 255
 PHOTOS = ["astronaut.png", "chelsea.png", "coffee.png", "rocket.jpg", "yellow_rose.png"]
 # A side of one pixel needs a program of its own, so these go with just one number of channels.
