@@ -15,6 +15,7 @@ typedef struct Compilation {
     Catalogue catalogue;
     const Target *target;
     const Request *request;
+    Builder *builder;
     Result *results;
 } Compilation;
 
@@ -80,9 +81,11 @@ static void check(void *state)
     Compilation *compilation = state;
     Plan *plan = compilation->plan;
     const Request *request = compilation->request;
-    graph_start(&plan->graph, &plan->arena, compilation->catalogue, request);
-    compilation->results = request->source ? request->source(&plan->graph, request->source_state)
-                                           : check_formula(&plan->graph);
+    builder_start(compilation->builder, &plan->graph, &plan->arena, compilation->catalogue,
+                  request);
+    compilation->results = request->source
+                               ? request->source(compilation->builder, request->source_state)
+                               : check_formula(compilation->builder);
 }
 
 static void aim_at_pause(Compilation *compilation)
@@ -118,9 +121,10 @@ static clave_status check_and_aim(Compilation *compilation)
     return arena_attempt(&plan->arena, aim, compilation);
 }
 
-clave_status plan_check(Plan *plan, Catalogue catalogue, const Request *request, Result **results)
+clave_status plan_check(Plan *plan, Builder *builder, Catalogue catalogue, const Request *request,
+                        Result **results)
 {
-    Compilation compilation = {plan, catalogue, .request = request};
+    Compilation compilation = {plan, catalogue, .request = request, builder};
     clave_status status = check_and_aim(&compilation);
     *results = compilation.results;
     return status;
@@ -146,7 +150,8 @@ static void compile(void *state)
 clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
                           const Request *request)
 {
-    Compilation compilation = {plan, catalogue, target, request};
+    Builder builder;
+    Compilation compilation = {plan, catalogue, target, request, &builder};
     clave_status status = check_and_aim(&compilation);
     if (status == CLAVE_OK)
         status = arena_attempt(&plan->arena, compile, &compilation);

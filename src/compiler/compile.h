@@ -7,7 +7,9 @@
 /* The plan must not move afterwards, and keeps nothing of the request. */
 clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
                           const Request *request);
-/* Only as far as the graph. Gives the plan's `output_count` results, or what it has paused for. */
-clave_status plan_check(Plan *plan, Catalogue catalogue, const Request *request, Result **results);
+/* Only as far as the graph, which the builder can then add to. Gives the plan's `output_count`
+ * results, or what it has paused for. */
+clave_status plan_check(Plan *plan, Builder *builder, Catalogue catalogue, const Request *request,
+                        Result **results);
 
 #endif

@@ -5,19 +5,19 @@
 #include "compiler/frontend/value.h"
 
 /* A number or an array. */
-Node *numbers_argument(Graph *graph, const Value *given, double otherwise);
+Node *numbers_argument(Builder *builder, const Value *given, double otherwise);
 
 /* An array, or text as the RGBA of each word. Its shape is not checked. */
-Node *colors_argument(Graph *graph, const Value *given);
+Node *colors_argument(Builder *builder, const Value *given);
 
 /* Red, green, blue and alpha, each a number or an array. */
-void color_argument(Graph *graph, const Value *given, Node *channels[4]);
+void color_argument(Builder *builder, const Value *given, Node *channels[4]);
 
 /* An f32 table of the host's, with one row for each word of a text array, at its elements' codes.
  */
-Node *rows_for_categories(Graph *graph, const float *table, Shape shape, Node *codes);
+Node *rows_for_categories(Builder *builder, const float *table, Shape shape, Node *codes);
 
 /* A number as it is, or an array with a further axis of length 1. */
-Node *spread_along_last_axis(Graph *graph, Node *node);
+Node *spread_along_last_axis(Builder *builder, Node *node);
 
 #endif

@@ -185,11 +185,11 @@ clave_status batch_add_text(Batch *batch, float x, float y, const char *words, f
 
 static Value build_draw(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Image image = unit_image_argument(graph, &given[0]);
-    return image_result(graph, &image,
-                        graph_paint_records(graph, &image, given[1].node, given[2].node));
+    Image image = unit_image_argument(builder, &given[0]);
+    return image_result(builder, &image,
+                        builder_paint_records(builder, &image, given[1].node, given[2].node));
 }
 
 static const Function draw = {"draw", "image, records, atlas", .build = build_draw};

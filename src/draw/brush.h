@@ -15,10 +15,10 @@ typedef struct Brush {
 } Brush;
 
 /* `shapes` is what the call's other arguments broadcast to. */
-Brush brush_arguments(Graph *graph, const Image *image, const Value *color, const Value *opacity,
-                      const Shape *shapes);
+Brush brush_arguments(Builder *builder, const Image *image, const Value *color,
+                      const Value *opacity, const Shape *shapes);
 
 /* The image with the layer on it. `has_parts` if that has a last axis of points or glyphs. */
-Value brush_paint(Graph *graph, const Brush *brush, Layer layer, bool has_parts);
+Value brush_paint(Builder *builder, const Brush *brush, Layer layer, bool has_parts);
 
 #endif

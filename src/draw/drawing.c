@@ -10,33 +10,33 @@
 /* ---- Canvases -------------------------------------------------------------------------------- */
 
 /* Literals make a table, so that one kernel serves every colour. */
-static Node *join_channels(Graph *graph, Node **channels, int64_t count)
+static Node *join_channels(Builder *builder, Node **channels, int64_t count)
 {
     bool are_literals = true;
     for (int64_t i = 0; i < count; i++)
         are_literals &= node_is_number(channels[i]) && !channels[i]->is_variable;
     if (are_literals)
-        return graph_add(graph,
-                         (Node){NODE_TABLE, CLAVE_F32, {1, {count}}, channels, (size_t)count});
+        return builder_add(builder,
+                           (Node){NODE_TABLE, CLAVE_F32, {1, {count}}, channels, (size_t)count});
     for (int64_t i = 0; i < count; i++)
-        channels[i] = graph_cast(graph, channels[i], CLAVE_F32);
-    Shape shape = graph_broadcast_together(graph, channels, (size_t)count);
-    return graph_stack(graph, channels, (size_t)count, shape.rank);
+        channels[i] = builder_cast(builder, channels[i], CLAVE_F32);
+    Shape shape = builder_broadcast_together(builder, channels, (size_t)count);
+    return builder_stack(builder, channels, (size_t)count, shape.rank);
 }
 
 static Value build_canvas(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    int64_t width = image_side_argument(graph, &given[0], "width");
-    int64_t height = image_side_argument(graph, &given[1], "height");
+    int64_t width = image_side_argument(builder, &given[0], "width");
+    int64_t height = image_side_argument(builder, &given[1], "height");
     Node *channels[MAX_CHANNELS];
-    color_argument(graph, &given[2], channels);
+    color_argument(builder, &given[2], channels);
     Node *alpha = channels[MAX_CHANNELS - 1];
-    bool is_opaque = node_is_number(alpha) && !graph_holds(graph, alpha, &operation_less, 1);
+    bool is_opaque = node_is_number(alpha) && !builder_holds(builder, alpha, &operation_less, 1);
     Shape shape = {IMAGE_RANK, {height, width, MAX_CHANNELS - is_opaque}};
-    Node *color = join_channels(graph, channels, shape.lengths[AXIS_CHANNEL]);
-    return value_of(graph_broadcast(graph, color, &shape));
+    Node *color = join_channels(builder, channels, shape.lengths[AXIS_CHANNEL]);
+    return value_of(builder_broadcast(builder, color, &shape));
 }
 
 /* ---- Shapes ---------------------------------------------------------------------------------- */
@@ -56,8 +56,8 @@ static Layer layer_of(const Call *call)
     Layer layer = {value_is_given(stroke) ? figure->stroked : figure->filled,
                    .is_closed = figure->is_closed};
     for (size_t i = 0; i < figure->numbers; i++)
-        layer.fields[FIELD_X0 + i] = value_node(call->graph, &numbers[i]);
-    layer.fields[FIELD_STROKE] = numbers_argument(call->graph, stroke, 1);
+        layer.fields[FIELD_X0 + i] = value_node(call->builder, &numbers[i]);
+    layer.fields[FIELD_STROKE] = numbers_argument(call->builder, stroke, 1);
     return layer;
 }
 
@@ -65,54 +65,55 @@ static Brush brush_for(const Call *call, const Image *image, Shape shapes)
 {
     const Figure *figure = call->function->detail;
     const Value *color = &call->arguments[1 + figure->numbers], *opacity = color + 2;
-    return brush_arguments(call->graph, image, color, opacity, &shapes);
+    return brush_arguments(call->builder, image, color, opacity, &shapes);
 }
 
 static Value build_shape(const Call *call)
 {
-    Image image = unit_image_argument(call->graph, &call->arguments[0]);
+    Image image = unit_image_argument(call->builder, &call->arguments[0]);
     Layer layer = layer_of(call);
     /* A circle's radius serves for both. */
     if (!layer.fields[FIELD_Y1])
         layer.fields[FIELD_Y1] = layer.fields[FIELD_X1];
-    Brush brush = brush_for(call, &image, graph_common_shape(call->graph, layer.fields, FIELD_RED));
-    return brush_paint(call->graph, &brush, layer, false);
+    Brush brush =
+        brush_for(call, &image, builder_common_shape(call->builder, layer.fields, FIELD_RED));
+    return brush_paint(call->builder, &brush, layer, false);
 }
 
-static int64_t count_points(Graph *graph, const Value *given, Node *x, Node *y)
+static int64_t count_points(Builder *builder, const Value *given, Node *x, Node *y)
 {
-    Node *both[] = {graph_array(graph, x), graph_array(graph, y)};
-    Shape shape = graph_broadcast_together(graph, both, 2);
+    Node *both[] = {builder_array(builder, x), builder_array(builder, y)};
+    Shape shape = builder_broadcast_together(builder, both, 2);
     if (shape.rank == 0)
-        VALUE_FAIL(graph, given,
+        VALUE_FAIL(builder, given,
                    "x and y must hold the points along their last axis, as [0, 10, 5] does");
     return shape_row_length(&shape);
 }
 
 /* The greatest x of each polygon. It is NaN if any coordinate is, and then no edge is drawn. */
-static Node *right_side(Graph *graph, Node *x, Node *y)
+static Node *right_side(Builder *builder, Node *x, Node *y)
 {
-    return DECOMPOSE(graph, "max(where(isnan(f32(y)), nan, f32(x)), axis=-1, keepdims=true)",
+    return DECOMPOSE(builder, "max(where(isnan(f32(y)), nan, f32(x)), axis=-1, keepdims=true)",
                      {"x", x}, {"y", y});
 }
 
 static Value build_path(const Call *call)
 {
-    Graph *graph = call->graph;
-    Image image = unit_image_argument(graph, &call->arguments[0]);
+    Builder *builder = call->builder;
+    Image image = unit_image_argument(builder, &call->arguments[0]);
     Layer layer = layer_of(call);
     Node *x = layer.fields[FIELD_X1] = layer.fields[FIELD_X0];
     Node *y = layer.fields[FIELD_Y1] = layer.fields[FIELD_Y0];
-    layer.points = count_points(graph, &call->arguments[1], x, y);
-    layer.fields[FIELD_STROKE] = spread_along_last_axis(graph, layer.fields[FIELD_STROKE]);
-    Shape paths = graph_common_shape(graph, layer.fields, FIELD_RED);
+    layer.points = count_points(builder, &call->arguments[1], x, y);
+    layer.fields[FIELD_STROKE] = spread_along_last_axis(builder, layer.fields[FIELD_STROKE]);
+    Shape paths = builder_common_shape(builder, layer.fields, FIELD_RED);
     paths.lengths[--paths.rank] = 0;
     Brush brush = brush_for(call, &image, paths);
     if (layer.points < 2)
-        return image_result(graph, &image, image.pixels);
+        return image_result(builder, &image, image.pixels);
     if (layer.kind == SHAPE_EDGE)
-        layer.fields[FIELD_DETAIL] = right_side(graph, x, y);
-    return brush_paint(graph, &brush, layer, true);
+        layer.fields[FIELD_DETAIL] = right_side(builder, x, y);
+    return brush_paint(builder, &brush, layer, true);
 }
 
 #define FILLED ", color, *, stroke=None, opacity=1"

@@ -15,14 +15,15 @@ enum {
 
 /* ---- Items ----------------------------------------------------------------------------------- */
 
-Node *graph_items(Graph *graph, const Algorithm *algorithm, const void *source, int64_t count,
-                  Node *const *operands, size_t operand_count)
+Node *builder_items(Builder *builder, const Algorithm *algorithm, const void *source, int64_t count,
+                    Node *const *operands, size_t operand_count)
 {
     if (count > MAX_ITEMS)
-        GRAPH_FAIL(graph, "%" PRId64 " shapes, points or glyphs are past the limit of 2^30", count);
+        BUILDER_FAIL(builder, "%" PRId64 " shapes, points or glyphs are past the limit of 2^30",
+                     count);
     Shape shape = {1, {count * ITEM_WORDS}};
-    return graph_add(graph, (Node){NODE_ALGORITHM, CLAVE_U32, shape, operands, operand_count,
-                                   .algorithm = algorithm, .settings = source});
+    return builder_add(builder, (Node){NODE_ALGORITHM, CLAVE_U32, shape, operands, operand_count,
+                                       .algorithm = algorithm, .settings = source});
 }
 
 int64_t items_count(const Node *items)
@@ -60,13 +61,13 @@ static void plan_records(Job *job)
                WITH_BUFFER("records", job_operand_buffer(job, 0)));
 }
 
-Node *graph_paint_records(Graph *graph, const Image *image, Node *records, Node *atlas)
+Node *builder_paint_records(Builder *builder, const Image *image, Node *records, Node *atlas)
 {
     static const Algorithm preparing = {plan_records};
     int64_t count =
         shape_size(&records->shape) * type_info[records->type].size / (int64_t)sizeof(ShapeRecord);
-    Node *items = graph_items(graph, &preparing, &image->pixels->shape, count, &records, 1);
-    return graph_paint(graph, image->pixels, items, atlas);
+    Node *items = builder_items(builder, &preparing, &image->pixels->shape, count, &records, 1);
+    return builder_paint(builder, image->pixels, items, atlas);
 }
 
 /* ---- Painting -------------------------------------------------------------------------------- */
@@ -94,11 +95,11 @@ static void plan_paint(Job *job)
 
 static const Algorithm painting = {plan_paint, .makes_image = true, .works_in_place = true};
 
-Node *graph_paint(Graph *graph, Node *background, Node *items, Node *atlas)
+Node *builder_paint(Builder *builder, Node *background, Node *items, Node *atlas)
 {
     Node *operands[] = {background, items, atlas ? atlas : items};
-    return graph_image_algorithm(graph, &painting, NULL, 0, &background->shape, operands,
-                                 COUNT_OF(operands));
+    return builder_image_algorithm(builder, &painting, NULL, 0, &background->shape, operands,
+                                   COUNT_OF(operands));
 }
 
 bool paint_parts(const Node *pixels, Node **background, Node **items)

@@ -5,15 +5,16 @@
 
 #include "ops/image/image.h"
 
-/* `items` comes from graph_items. `atlas` has the bytes of an Atlas, or is NULL with no glyphs. */
-Node *graph_paint(Graph *graph, Node *background, Node *items, Node *atlas);
+/* `items` comes from builder_items. `atlas` has the bytes of an Atlas, or is NULL with no
+ * glyphs. */
+Node *builder_paint(Builder *builder, Node *background, Node *items, Node *atlas);
 
-/* What graph_paint was given, if it made these pixels. */
+/* What builder_paint was given, if it made these pixels. */
 bool paint_parts(const Node *pixels, Node **background, Node **items);
 
 /* The result of an algorithm whose kernels end in prepare.cl's store_shape. */
-Node *graph_items(Graph *graph, const Algorithm *algorithm, const void *source, int64_t count,
-                  Node *const *operands, size_t operand_count);
+Node *builder_items(Builder *builder, const Algorithm *algorithm, const void *source, int64_t count,
+                    Node *const *operands, size_t operand_count);
 int64_t items_count(const Node *items);
 
 /* For such an algorithm: job_start, and all that prepare.cl needs. */
@@ -22,6 +23,6 @@ void items_start(Job *job);
 Step items_step(const Job *job, const char *kernel, int64_t count);
 
 /* Paints the ShapeRecords that `records`, an input, holds. */
-Node *graph_paint_records(Graph *graph, const Image *image, Node *records, Node *atlas);
+Node *builder_paint_records(Builder *builder, const Image *image, Node *records, Node *atlas);
 
 #endif

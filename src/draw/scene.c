@@ -127,51 +127,51 @@ static const Scene *scene_of(Node *pixels, Node **background)
     return NULL;
 }
 
-Atlas *scene_atlas(Graph *graph, const Image *image)
+Atlas *scene_atlas(Builder *builder, const Image *image)
 {
     Node *background;
     const Scene *scene = scene_of(image->pixels, &background);
-    return scene && scene->layer.atlas ? scene->layer.atlas : atlas_create(graph->arena);
+    return scene && scene->layer.atlas ? scene->layer.atlas : atlas_create(builder->arena);
 }
 
 /* Makes a vector of each array, and returns their length. */
-static int64_t flatten_fields(Graph *graph, Layer *layer)
+static int64_t flatten_fields(Builder *builder, Layer *layer)
 {
     Node *arrays[FIELD_COUNT];
     size_t count = 0;
     for (Field field = 0; field < FIELD_COUNT; field++) {
         Node *node = layer->fields[field];
         if (!node)
-            layer->fields[field] = graph_literal(graph, number_integer(0));
+            layer->fields[field] = builder_literal(builder, number_integer(0));
         else if (!node_is_number(node))
             arrays[count++] = node->type == CLAVE_BOOL || field >= FIELD_RED
-                                  ? graph_cast(graph, node, CLAVE_F32)
+                                  ? builder_cast(builder, node, CLAVE_F32)
                                   : node;
     }
-    Shape shape = graph_broadcast_together(graph, arrays, count);
+    Shape shape = builder_broadcast_together(builder, arrays, count);
     count = 0;
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (!node_is_number(layer->fields[field]))
-            layer->fields[field] = graph_flatten(graph, arrays[count++]);
+            layer->fields[field] = builder_flatten(builder, arrays[count++]);
     }
     return shape_size(&shape);
 }
 
-static Node *atlas_table(Graph *graph, const Atlas *atlas)
+static Node *atlas_table(Builder *builder, const Atlas *atlas)
 {
     if (!atlas)
         return NULL;
     Shape shape = {1, {(int64_t)atlas->size}};
-    return graph_add(graph, (Node){NODE_TABLE, CLAVE_U8, shape, .elements = atlas->bytes});
+    return builder_add(builder, (Node){NODE_TABLE, CLAVE_U8, shape, .elements = atlas->bytes});
 }
 
-Value scene_add(Graph *graph, const Image *image, Layer layer)
+Value scene_add(Builder *builder, const Image *image, Layer layer)
 {
-    int64_t count = flatten_fields(graph, &layer);
+    int64_t count = flatten_fields(builder, &layer);
     if (count == 0)
-        return image_result(graph, image, image->pixels);
+        return image_result(builder, image, image->pixels);
     Node *background, *arrays[MAX_ARRAYS + FIELD_COUNT];
-    Scene *scene = ARENA_NEW(graph->arena, Scene, 1);
+    Scene *scene = ARENA_NEW(builder->arena, Scene, 1);
     *scene = (Scene){scene_of(image->pixels, &background), layer, .count = count,
                      .image = &image->pixels->shape};
     const Scene *under = scene->under;
@@ -186,9 +186,10 @@ Value scene_add(Graph *graph, const Image *image, Layer layer)
     size_t array_count = list_arrays(scene, arrays);
     /* An algorithm must have an operand. */
     if (array_count == 0)
-        arrays[array_count++] = graph_positions(graph, &(Shape){1, {1}});
-    Node *items = graph_items(graph, &layering, scene, scene->first + count, arrays, array_count);
+        arrays[array_count++] = builder_positions(builder, &(Shape){1, {1}});
+    Node *items =
+        builder_items(builder, &layering, scene, scene->first + count, arrays, array_count);
     return image_result(
-        graph, image,
-        graph_paint(graph, background, items, atlas_table(graph, scene->layer.atlas)));
+        builder, image,
+        builder_paint(builder, background, items, atlas_table(builder, scene->layer.atlas)));
 }

@@ -34,9 +34,9 @@ typedef struct Layer {
 } Layer;
 
 /* Where the glyphs of a layer that is to go on this image belong. */
-Atlas *scene_atlas(Graph *graph, const Image *image);
+Atlas *scene_atlas(Builder *builder, const Image *image);
 
 /* The image with the layer drawn on it. */
-Value scene_add(Graph *graph, const Image *image, Layer layer);
+Value scene_add(Builder *builder, const Image *image, Layer layer);
 
 #endif

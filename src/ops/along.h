@@ -10,13 +10,13 @@ typedef struct Along {
 } Along;
 
 /* With no axis, the last one or else the flattened array. */
-Along along_axis(Graph *graph, const Value *array, const Value *axis, bool flattens);
-Node *along_restore(Graph *graph, const Along *along, Node *result);
+Along along_axis(Builder *builder, const Value *array, const Value *axis, bool flattens);
+Node *along_restore(Builder *builder, const Along *along, Node *result);
 
 /* A matrix whose rows run over the given axes, a bit for each. */
-Node *along_axes(Graph *graph, Node *array, int64_t axes);
+Node *along_axes(Builder *builder, Node *array, int64_t axes);
 
 /* Each row's elements at its own positions, which are known to be in range. */
-Node *along_take(Graph *graph, Node *rows, Node *positions);
+Node *along_take(Builder *builder, Node *rows, Node *positions);
 
 #endif

@@ -3,11 +3,11 @@
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 
-Value categorical_value(Graph *graph, Node *codes, const Categories *categories)
+Value categorical_value(Builder *builder, Node *codes, const Categories *categories)
 {
     if (!categories)
         return value_of(codes);
-    return (Value){VALUE_CATEGORICAL, .node = graph_cast(graph, codes, CLAVE_I32),
+    return (Value){VALUE_CATEGORICAL, .node = builder_cast(builder, codes, CLAVE_I32),
                    .categories = categories};
 }
 
@@ -19,30 +19,30 @@ Value categorical_codes(const Value *value)
     return codes;
 }
 
-static Node *table_of(Graph *graph, const int32_t *codes, size_t count)
+static Node *table_of(Builder *builder, const int32_t *codes, size_t count)
 {
-    return graph_add(graph,
-                     (Node){NODE_TABLE, CLAVE_I32, {1, {(int64_t)count}}, .elements = codes});
+    return builder_add(builder,
+                       (Node){NODE_TABLE, CLAVE_I32, {1, {(int64_t)count}}, .elements = codes});
 }
 
-Node *categorical_translate(Graph *graph, Node *codes, const int32_t *table, size_t count)
+Node *categorical_translate(Builder *builder, Node *codes, const int32_t *table, size_t count)
 {
     if (count == 0)
         return codes;
-    return DECOMPOSE(graph, "table[codes]", {"table", table_of(graph, table, count)},
+    return DECOMPOSE(builder, "table[codes]", {"table", table_of(builder, table, count)},
                      {"codes", codes});
 }
 
-static const char *origin_of(Graph *graph, const char *word)
+static const char *origin_of(Builder *builder, const char *word)
 {
-    return text_format(graph->arena, "'%.40s' is not a number", word);
+    return text_format(builder->arena, "'%.40s' is not a number", word);
 }
 
 /* The values' words, one value after another, are those that have the `codes`. */
-static void note_quoted(Graph *graph, Categories *categories, const Value *const *values,
+static void note_quoted(Builder *builder, Categories *categories, const Value *const *values,
                         size_t count, const int32_t *codes)
 {
-    bool *are_quoted = ARENA_NEW(graph->arena, bool, categories->count);
+    bool *are_quoted = ARENA_NEW(builder->arena, bool, categories->count);
     for (size_t code = 0; code < categories->count; code++)
         are_quoted[code] = true;
     for (size_t i = 0; i < count; i++) {
@@ -54,7 +54,7 @@ static void note_quoted(Graph *graph, Categories *categories, const Value *const
     categories->are_quoted = are_quoted;
 }
 
-Value categorical_from_list(Graph *graph, Value list)
+Value categorical_from_list(Builder *builder, Value list)
 {
     for (size_t i = 0; i < list.count; i++) {
         if (list.items[i].kind != VALUE_STRING)
@@ -62,31 +62,32 @@ Value categorical_from_list(Graph *graph, Value list)
     }
     if (list.count == 0)
         return list;
-    const char **words = ARENA_NEW(graph->arena, const char *, list.count);
-    int32_t *codes = ARENA_NEW(graph->arena, int32_t, list.count);
-    const Value **items = ARENA_NEW(graph->arena, const Value *, list.count);
+    const char **words = ARENA_NEW(builder->arena, const char *, list.count);
+    int32_t *codes = ARENA_NEW(builder->arena, int32_t, list.count);
+    const Value **items = ARENA_NEW(builder->arena, const Value *, list.count);
     for (size_t i = 0; i < list.count; i++) {
         items[i] = &list.items[i];
         words[i] = items[i]->string;
     }
     Categories *categories =
-        categories_make(graph->arena, words, list.count, origin_of(graph, words[0]), codes);
-    note_quoted(graph, categories, items, list.count, codes);
-    return categorical_value(graph, table_of(graph, codes, list.count), categories);
+        categories_make(builder->arena, words, list.count, origin_of(builder, words[0]), codes);
+    note_quoted(builder, categories, items, list.count, codes);
+    return categorical_value(builder, table_of(builder, codes, list.count), categories);
 }
 
-Node *categorical_are_missing(Graph *graph, const Value *text)
+Node *categorical_are_missing(Builder *builder, const Value *text)
 {
-    return graph_binary(graph, &operation_less_equal,
-                        graph_size(graph, (int64_t)text->categories->present_count), text->node);
+    return builder_binary(builder, &operation_less_equal,
+                          builder_size(builder, (int64_t)text->categories->present_count),
+                          text->node);
 }
 
 /* ---- Giving several values the same categories ----------------------------------------------- */
 
-void categorical_check_is_text(Graph *graph, const Value *value, const Categories *beside)
+void categorical_check_is_text(Builder *builder, const Value *value, const Categories *beside)
 {
     if (value->kind != VALUE_CATEGORICAL && value->kind != VALUE_STRING)
-        VALUE_FAIL(graph, value, "expected text, or a word in \"quotes\", to go with text: %s",
+        VALUE_FAIL(builder, value, "expected text, or a word in \"quotes\", to go with text: %s",
                    beside->origin);
 }
 
@@ -110,7 +111,7 @@ static const Categories *shared_by(const ValueList *group)
 }
 
 /* Why they are text together; NULL if they are numerals, perhaps with strings of numbers. */
-static const char *origin_of_group(Graph *graph, const ValueList *group)
+static const char *origin_of_group(Builder *builder, const ValueList *group)
 {
     const char *word = NULL;
     bool has_numerals = false;
@@ -122,50 +123,50 @@ static const char *origin_of_group(Graph *graph, const ValueList *group)
         if (!word && value->string && !numeral_parse(value->string, &(Numeral){0}))
             word = value->string;
     }
-    return has_numerals && !word ? NULL : origin_of(graph, word ? word : group->items[0]->string);
+    return has_numerals && !word ? NULL : origin_of(builder, word ? word : group->items[0]->string);
 }
 
-static const Categories *merge(Graph *graph, const ValueList *group)
+static const Categories *merge(Builder *builder, const ValueList *group)
 {
     LIST(const char *) words = {0};
     for (size_t i = 0; i < group->count; i++) {
         const Categories *own = group->items[i]->categories;
         for (size_t code = 0; code < (own ? own->count : 1); code++)
-            LIST_PUSH(graph->arena, words, own ? own->words[code] : group->items[i]->string);
+            LIST_PUSH(builder->arena, words, own ? own->words[code] : group->items[i]->string);
     }
-    int32_t *codes = ARENA_NEW(graph->arena, int32_t, words.count);
-    Categories *merged = categories_make(graph->arena, words.items, words.count,
-                                         origin_of_group(graph, group), codes);
-    note_quoted(graph, merged, (const Value *const *)group->items, group->count, codes);
+    int32_t *codes = ARENA_NEW(builder->arena, int32_t, words.count);
+    Categories *merged = categories_make(builder->arena, words.items, words.count,
+                                         origin_of_group(builder, group), codes);
+    note_quoted(builder, merged, (const Value *const *)group->items, group->count, codes);
     for (size_t i = 0; i < group->count; i++) {
         Value *value = group->items[i];
         if (value->categories)
             value->node =
-                categorical_translate(graph, value->node, codes, value->categories->count);
+                categorical_translate(builder, value->node, codes, value->categories->count);
         codes += value->categories ? value->categories->count : 1;
     }
     return merged;
 }
 
-const Categories *categorical_unify(Graph *graph, const ValueList *group)
+const Categories *categorical_unify(Builder *builder, const ValueList *group)
 {
     const Categories *categories = shared_by(group);
-    categories = categories ? categories : merge(graph, group);
+    categories = categories ? categories : merge(builder, group);
     for (size_t i = 0; i < group->count; i++) {
         Value *value = group->items[i];
         Node *codes = value->kind == VALUE_CATEGORICAL
                           ? value->node
-                          : graph_size(graph, categories_find(categories, value->string).first);
+                          : builder_size(builder, categories_find(categories, value->string).first);
         *value = (Value){VALUE_NODE, .node = codes, .span = value->span};
     }
     return categories;
 }
 
-void categorical_check_has_order(Graph *graph, const Categories *categories)
+void categorical_check_has_order(Builder *builder, const Categories *categories)
 {
     if (categories->not_a_date && !categories->numerals)
-        GRAPH_FAIL(graph,
-                   "text has a greater and a less only if it is dates such as 2012-03-04, which "
-                   "'%.40s' is not; this is text because %s",
-                   categories->not_a_date, categories->origin);
+        BUILDER_FAIL(builder,
+                     "text has a greater and a less only if it is dates such as 2012-03-04, which "
+                     "'%.40s' is not; this is text because %s",
+                     categories->not_a_date, categories->origin);
 }

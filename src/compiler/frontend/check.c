@@ -17,7 +17,7 @@ static Value evaluate(Checker *checker, const Syntax *syntax);
 static Node *evaluate_node(Checker *checker, const Syntax *syntax)
 {
     Value value = evaluate(checker, syntax);
-    return value_node(checker->graph, &value);
+    return value_node(checker->builder, &value);
 }
 
 static Value evaluate_children(Checker *checker, const Syntax *syntax, ValueKind kind)
@@ -33,12 +33,12 @@ static Value evaluate_children(Checker *checker, const Syntax *syntax, ValueKind
 
 static Value evaluate_unary(Checker *checker, const Syntax *operand)
 {
-    Graph *graph = checker->graph;
+    Builder *builder = checker->builder;
     Value given = evaluate(checker, operand);
     Value result =
-        value_of(operator_unary(graph, operand->operator_before, value_node(graph, &given)));
+        value_of(operator_unary(builder, operand->operator_before, value_node(builder, &given)));
     if (operand->operator_before == TOKEN_MINUS && given.digits && *given.digits != '-')
-        result.digits = text_format(graph->arena, "-%s", given.digits);
+        result.digits = text_format(builder->arena, "-%s", given.digits);
     return result;
 }
 
@@ -48,9 +48,9 @@ static Node *evaluate_chain(Checker *checker, const Syntax *chain)
     for (size_t i = 1; i < chain->children.count; i++) {
         const Syntax *operand = chain->children.items[i];
         Value right = evaluate(checker, operand);
-        checker->graph->span = operand->operator_span;
+        checker->builder->span = operand->operator_span;
         result =
-            value_of(numerals_binary(checker->graph, operand->operator_before, &result, &right));
+            value_of(numerals_binary(checker->builder, operand->operator_before, &result, &right));
     }
     return result.node;
 }
@@ -74,13 +74,13 @@ static Value evaluate_compared(Checker *checker, const Syntax *operand, bool is_
 
 static Node *compare(Checker *checker, const Value *left, const Syntax *operand, const Value *right)
 {
-    Graph *graph = checker->graph;
-    graph->span = operand->operator_span;
+    Builder *builder = checker->builder;
+    builder->span = operand->operator_span;
     if (left->kind == VALUE_CATEGORICAL || right->kind == VALUE_CATEGORICAL ||
         (left->kind == VALUE_NODE && right->kind == VALUE_STRING))
-        return categorical_compare(graph, operand->operator_before, left, right);
-    Node *first = value_node(graph, left);
-    return operator_binary(graph, operand->operator_before, first, value_node(graph, right));
+        return categorical_compare(builder, operand->operator_before, left, right);
+    Node *first = value_node(builder, left);
+    return operator_binary(builder, operand->operator_before, first, value_node(builder, right));
 }
 
 static Node *evaluate_comparison(Checker *checker, const Syntax *chain)
@@ -91,7 +91,7 @@ static Node *evaluate_comparison(Checker *checker, const Syntax *chain)
         const Syntax *operand = chain->children.items[i];
         Value right = evaluate_compared(checker, operand, false);
         Node *holds = compare(checker, &left, operand, &right);
-        all = all ? graph_binary(checker->graph, &operation_and, all, holds) : holds;
+        all = all ? builder_binary(checker->builder, &operation_and, all, holds) : holds;
         left = right;
     }
     return all;
@@ -104,14 +104,14 @@ static Value inline_definition(Checker *checker, const Syntax *definition, const
     for (size_t i = 0; i < call->children.count; i++)
         fits &= !call->children.items[i]->keyword;
     if (!fits)
-        GRAPH_FAIL(checker->graph, "the arguments do not fit; give them in order, as in %s",
-                   source_span_text(checker->arena, heading->span));
+        BUILDER_FAIL(checker->builder, "the arguments do not fit; give them in order, as in %s",
+                     source_span_text(checker->arena, heading->span));
     for (const Scope *scope = checker->scope; scope->heading; scope = scope->caller) {
         if (scope->heading == heading)
-            GRAPH_FAIL(checker->graph,
-                       "%s calls itself, but functions are inlined and cannot; for a loop, write "
-                       "repeat",
-                       call->name);
+            BUILDER_FAIL(checker->builder,
+                         "%s calls itself, but functions are inlined and cannot; for a loop, write "
+                         "repeat",
+                         call->name);
     }
     const Value *arguments = evaluate_children(checker, call, VALUE_TUPLE).items;
     Scope *outer = checker->scope, inner = *outer;
@@ -137,7 +137,7 @@ static Value evaluate_call(Checker *checker, const Syntax *call)
         const Syntax *child = call->children.items[i];
         arguments[i] = (Argument){evaluate(checker, child), child->keyword, child->operator_span};
     }
-    return function_call(checker->graph, function, arguments, call->children.count);
+    return function_call(checker->builder, function, arguments, call->children.count);
 }
 
 static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
@@ -150,7 +150,7 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
     case SYNTAX_NAME:
         return checker_look_up(checker, syntax->name);
     case SYNTAX_LIST:
-        return categorical_from_list(checker->graph,
+        return categorical_from_list(checker->builder,
                                      evaluate_children(checker, syntax, VALUE_LIST));
     case SYNTAX_TUPLE:
         return evaluate_children(checker, syntax, VALUE_TUPLE);
@@ -166,7 +166,7 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
         return evaluate_call(checker, syntax);
     case SYNTAX_SUBSCRIPT: {
         Value parts = evaluate_children(checker, syntax, VALUE_TUPLE);
-        return value_subscript(checker->graph, parts.items, parts.items + 1, parts.count - 1);
+        return value_subscript(checker->builder, parts.items, parts.items + 1, parts.count - 1);
     }
     default:
         return (Value){.kind = VALUE_ELLIPSIS};
@@ -175,18 +175,18 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
 
 static Value evaluate(Checker *checker, const Syntax *syntax)
 {
-    Graph *graph = checker->graph;
-    SourceSpan outer = graph->span;
-    graph->span = syntax->span;
-    if (++graph->depth > DEEPEST_EVALUATION || ++graph->evaluations > MAX_EVALUATIONS)
-        GRAPH_FAIL(graph,
-                   "with its functions inlined, the formula is past the limit of %d levels or "
-                   "%d terms; give repeated parts names",
-                   DEEPEST_EVALUATION, MAX_EVALUATIONS);
+    Builder *builder = checker->builder;
+    SourceSpan outer = builder->span;
+    builder->span = syntax->span;
+    if (++builder->depth > DEEPEST_EVALUATION || ++builder->evaluations > MAX_EVALUATIONS)
+        BUILDER_FAIL(builder,
+                     "with its functions inlined, the formula is past the limit of %d levels or "
+                     "%d terms; give repeated parts names",
+                     DEEPEST_EVALUATION, MAX_EVALUATIONS);
     Value value = evaluate_by_kind(checker, syntax);
     value.span = syntax->span;
-    graph->depth--;
-    graph->span = outer;
+    builder->depth--;
+    builder->span = outer;
     return value;
 }
 
@@ -196,7 +196,7 @@ static void assign(Checker *checker, const Syntax *target, Value value)
 {
     if (target->kind == SYNTAX_TUPLE) {
         if (!value_is_sequence(&value) || value.count != target->children.count)
-            VALUE_FAIL(checker->graph, &value, "expected %zu values, one for each name",
+            VALUE_FAIL(checker->builder, &value, "expected %zu values, one for each name",
                        target->children.count);
         for (size_t i = 0; i < value.count; i++)
             assign(checker, target->children.items[i], value.items[i]);
@@ -215,10 +215,10 @@ static Value execute(Checker *checker, Syntax *statement)
     }
     if (statement->kind == SYNTAX_REPEAT) {
         Value count = evaluate(checker, parts[0]);
-        SourceSpan outer = checker->graph->span;
-        checker->graph->span = statement->span;
+        SourceSpan outer = checker->builder->span;
+        checker->builder->span = statement->span;
         checker_repeat(checker, &count, parts[1]);
-        checker->graph->span = outer;
+        checker->builder->span = outer;
         return (Value){.kind = VALUE_NONE};
     }
     if (statement->kind != SYNTAX_ASSIGNMENT)
@@ -228,9 +228,10 @@ static Value execute(Checker *checker, Syntax *statement)
     return value;
 }
 
-Checker checker_start(Graph *graph)
+Checker checker_start(Builder *builder)
 {
-    return (Checker){graph, graph->arena, graph->catalogue, graph->request, {graph->arena}};
+    return (Checker){
+        builder, builder->arena, builder->catalogue, builder->request, {builder->arena}};
 }
 
 Value checker_run_block(Checker *checker, Scope *scope, const Syntax *block)
@@ -262,35 +263,36 @@ Value checker_evaluate_formula(Checker *checker, Scope *scope, const char *text,
 
 /* ---- Results --------------------------------------------------------------------------------- */
 
-static Node *fit_to_output(Graph *graph, const Value *value, const Request *request, size_t index)
+static Node *fit_to_output(Builder *builder, const Value *value, const Request *request,
+                           size_t index)
 {
     const Layout *output = request->outputs ? request->outputs[index] : NULL;
-    graph->span = value->span;
+    builder->span = value->span;
     Node *node =
-        value->kind == VALUE_CATEGORICAL && !output ? value->node : value_node(graph, value);
+        value->kind == VALUE_CATEGORICAL && !output ? value->node : value_node(builder, value);
     /* As an argument, so that every formula of numbers alone shares a kernel. */
     if (node_is_number(node) && !node->is_variable)
-        node = graph_variable(graph, node->number);
+        node = builder_variable(builder, node->number);
     if (!output)
-        return graph_array(graph, node);
+        return builder_array(builder, node);
     if (request->outputs_are_double_bits && request->outputs_are_double_bits[index])
-        node = graph_to_double_bits(graph, node);
+        node = builder_to_double_bits(builder, node);
     if ((type_is_float(node->type) && !type_is_float(output->type)) ||
         (node->type != CLAVE_BOOL && output->type == CLAVE_BOOL))
-        GRAPH_FAIL(graph, "the result is %s but its output is %s; if that is meant, cast with %s()",
-                   type_info[node->type].name, type_info[output->type].name,
-                   type_info[output->type].name);
-    return graph_fill(graph, node, output->type, &output->shape);
+        BUILDER_FAIL(
+            builder, "the result is %s but its output is %s; if that is meant, cast with %s()",
+            type_info[node->type].name, type_info[output->type].name, type_info[output->type].name);
+    return builder_fill(builder, node, output->type, &output->shape);
 }
 
-static Value convert_result(Graph *graph, const Value *value, clave_conversion conversion)
+static Value convert_result(Builder *builder, const Value *value, clave_conversion conversion)
 {
-    graph->span = value->span;
-    Node *node = value_array(graph, value);
-    char *formula = ARENA_NEW(graph->arena, char, CLAVE_CONVERSION_CAPACITY);
+    builder->span = value->span;
+    Node *node = value_array(builder, value);
+    char *formula = ARENA_NEW(builder->arena, char, CLAVE_CONVERSION_CAPACITY);
     if (conversion(node->type, (size_t)node->shape.rank, node->shape.lengths, formula) != CLAVE_OK)
-        GRAPH_FAIL(graph, "%s", clave_last_error());
-    return value_of(DECOMPOSE(graph, formula, {"a", node}));
+        BUILDER_FAIL(builder, "%s", clave_last_error());
+    return value_of(DECOMPOSE(builder, formula, {"a", node}));
 }
 
 static Value added_result(Checker *checker, const char *name, const Value *first)
@@ -307,37 +309,37 @@ static void narrow_double_inputs(Checker *checker)
         if (!input->is_double_bits)
             continue;
         Value *value = ARENA_NEW(checker->arena, Value, 1);
-        *value =
-            value_of(graph_from_double_bits(checker->graph, checker_input(checker, input).node));
+        *value = value_of(
+            builder_from_double_bits(checker->builder, checker_input(checker, input).node));
         *map_place_of_name(&checker->input_values, input->name) = value;
     }
 }
 
-Result *check_formula(Graph *graph)
+Result *check_formula(Builder *builder)
 {
-    const Request *request = graph->request;
-    Checker checker = checker_start(graph);
+    const Request *request = builder->request;
+    Checker checker = checker_start(builder);
     narrow_double_inputs(&checker);
     Scope scope = {0};
     size_t own;
     Value last = checker_evaluate_formula(&checker, &scope, request->text, NULL, &own);
     size_t count = own + request->added_count;
     if (count != request->result_count)
-        VALUE_FAIL(graph, &last,
+        VALUE_FAIL(builder, &last,
                    "the formula has %zu results, but %zu are asked for; for several, use "
                    "clave_formula_run",
                    count, request->result_count);
     checker.scope = &scope;
     size_t item_count;
     const Value *items = own > 1 ? value_items(&last, &item_count) : &last;
-    Result *results = ARENA_NEW(graph->arena, Result, count);
+    Result *results = ARENA_NEW(builder->arena, Result, count);
     for (size_t i = 0; i < count; i++) {
-        graph->span = (SourceSpan){0};
+        builder->span = (SourceSpan){0};
         Value value =
             i < own ? items[i] : added_result(&checker, request->added_results[i - own], items);
         if (request->conversions && request->conversions[i])
-            value = convert_result(graph, &value, request->conversions[i]);
-        results[i] = (Result){fit_to_output(graph, &value, request, i), value.categories};
+            value = convert_result(builder, &value, request->conversions[i]);
+        results[i] = (Result){fit_to_output(builder, &value, request, i), value.categories};
     }
     return results;
 }

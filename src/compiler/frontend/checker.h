@@ -18,7 +18,7 @@ typedef struct Scope {
 } Scope;
 
 typedef struct Checker {
-    Graph *graph;
+    Builder *builder;
     Arena *arena;
     Catalogue catalogue;
     const Request *request;
@@ -26,7 +26,7 @@ typedef struct Checker {
     Scope *scope;
 } Checker;
 
-Checker checker_start(Graph *graph);
+Checker checker_start(Builder *builder);
 Value checker_run_block(Checker *checker, Scope *scope, const Syntax *block);
 
 /* With several results, the value is a sequence of them. */

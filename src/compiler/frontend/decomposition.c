@@ -11,17 +11,17 @@ static void move_to(Syntax *syntax, SourceSpan span)
     }
 }
 
-Value graph_decompose(Graph *graph, const char *text, const Binding *bindings)
+Value builder_decompose(Builder *builder, const char *text, const Binding *bindings)
 {
     Scope scope = {
-        .values = {graph->arena}, .definitions = {graph->arena}, .is_decomposition = true};
+        .values = {builder->arena}, .definitions = {builder->arena}, .is_decomposition = true};
     for (; bindings->name; bindings++) {
-        Value *value = ARENA_NEW(graph->arena, Value, 1);
+        Value *value = ARENA_NEW(builder->arena, Value, 1);
         *value = value_of(bindings->node);
         *map_place_of_name(&scope.values, bindings->name) = value;
     }
-    Syntax *block = syntax_parse(graph->arena, &(Source){text});
-    move_to(block, graph->span);
-    Checker checker = checker_start(graph);
+    Syntax *block = syntax_parse(builder->arena, &(Source){text});
+    move_to(block, builder->span);
+    Checker checker = checker_start(builder);
     return checker_run_block(&checker, &scope, block);
 }

@@ -11,9 +11,10 @@ typedef struct Binding {
 
 /* The text sees the bindings, up to one with no name, and none of the user's names. Its errors
  * point at the call that is being built. */
-Value graph_decompose(Graph *graph, const char *text, const Binding *bindings);
+Value builder_decompose(Builder *builder, const char *text, const Binding *bindings);
 
 /* For one result: DECOMPOSE(graph, "a[1:] - b", {"a", first}, {"b", second}) */
-#define DECOMPOSE(graph, text, ...) graph_decompose(graph, text, (Binding[]){__VA_ARGS__, {0}}).node
+#define DECOMPOSE(builder, text, ...)                                                              \
+    builder_decompose(builder, text, (Binding[]){__VA_ARGS__, {0}}).node
 
 #endif

@@ -75,13 +75,13 @@ const Value *call_argument(const Call *call, const char *name)
 static _Noreturn void fail_usage(const Binder *binder, SourceSpan span, const char *problem)
 {
     const Function *function = binder->call.function;
-    source_span_fail(binder->call.graph->arena, span, "%s; the call is %s(%s)", problem,
+    source_span_fail(binder->call.builder->arena, span, "%s; the call is %s(%s)", problem,
                      function->name, function->parameters);
 }
 
 static void bind_keyword(Binder *binder, const Argument *argument)
 {
-    Arena *arena = binder->call.graph->arena;
+    Arena *arena = binder->call.builder->arena;
     if (!argument->keyword)
         fail_usage(binder, argument->value.span, "this argument needs a keyword");
     for (size_t i = 0; i < binder->count; i++) {
@@ -98,9 +98,9 @@ static void bind_keyword(Binder *binder, const Argument *argument)
                text_format(arena, "there is no argument '%s'", argument->keyword));
 }
 
-static Value collect(Graph *graph, const Argument *arguments, size_t count)
+static Value collect(Builder *builder, const Argument *arguments, size_t count)
 {
-    Value *items = ARENA_NEW(graph->arena, Value, count);
+    Value *items = ARENA_NEW(builder->arena, Value, count);
     for (size_t i = 0; i < count; i++)
         items[i] = arguments[i].value;
     return (Value){.kind = VALUE_TUPLE,
@@ -117,21 +117,22 @@ static void bind_positions(Binder *binder, const Argument *arguments, size_t cou
         const Parameter *parameter = &binder->parameters[i];
         if (parameter->needs_keyword)
             fail_usage(binder, arguments[i].value.span,
-                       text_format(binder->call.graph->arena,
+                       text_format(binder->call.builder->arena,
                                    "this argument needs a keyword, such as %.*s=",
                                    (int)parameter->length, parameter->name));
         binder->call.is_bound[i] = true;
         if (parameter->collects && count - i > 1) {
-            binder->call.arguments[i] = collect(binder->call.graph, arguments + i, count - i);
+            binder->call.arguments[i] = collect(binder->call.builder, arguments + i, count - i);
             return;
         }
         binder->call.arguments[i] = arguments[i].value;
     }
 }
 
-Value function_call(Graph *graph, const Function *function, const Argument *arguments, size_t count)
+Value function_call(Builder *builder, const Function *function, const Argument *arguments,
+                    size_t count)
 {
-    Binder binder = {.call = {.graph = graph, .function = function}};
+    Binder binder = {.call = {.builder = builder, .function = function}};
     read_parameters(&binder);
     size_t positional = 0;
     while (positional < count && !arguments[positional].keyword)
@@ -142,8 +143,8 @@ Value function_call(Graph *graph, const Function *function, const Argument *argu
     for (size_t i = 0; i < binder.count; i++) {
         const Parameter *parameter = &binder.parameters[i];
         if (parameter->is_required && !binder.call.is_bound[i])
-            fail_usage(&binder, graph->span,
-                       text_format(graph->arena, "'%.*s' is missing", (int)parameter->length,
+            fail_usage(&binder, builder->span,
+                       text_format(builder->arena, "'%.*s' is missing", (int)parameter->length,
                                    parameter->name));
     }
     /* With groups=, a key is the number of its row in the result, and a row may have no value. */
@@ -152,7 +153,7 @@ Value function_call(Graph *graph, const Function *function, const Argument *argu
         const Value *groups =
             value_has_numerals(argument) ? call_argument(&binder.call, "groups") : NULL;
         if (groups && value_is_given(groups))
-            *argument = numerals_plain(graph, argument);
+            *argument = numerals_plain(builder, argument);
     }
     return function->text ? categorical_call(&binder.call) : function->build(&binder.call);
 }

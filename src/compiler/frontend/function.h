@@ -10,7 +10,7 @@ enum { MAX_PARAMETERS = 12 };
 typedef struct Function Function;
 
 typedef struct Call {
-    Graph *graph;
+    Builder *builder;
     const Function *function;
     Value arguments[MAX_PARAMETERS]; /* in the order of the parameters; None where left out */
     bool is_bound[MAX_PARAMETERS];   /* tells a None that was written from one left out */
@@ -59,7 +59,7 @@ typedef struct Argument {
     SourceSpan keyword_span;
 } Argument;
 
-Value function_call(Graph *graph, const Function *function, const Argument *arguments,
+Value function_call(Builder *builder, const Function *function, const Argument *arguments,
                     size_t count);
 
 #endif

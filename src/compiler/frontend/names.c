@@ -38,9 +38,9 @@ bool name_is_constant(const char *name)
 
 Value checker_input(Checker *checker, const Input *input)
 {
-    Graph *graph = checker->graph;
+    Builder *builder = checker->builder;
     if (input->kind != INPUT_FORMULA)
-        return categorical_value(graph, graph_input(graph, input), input->categories);
+        return categorical_value(builder, builder_input(builder, input), input->categories);
     Scope scope = {.has_variable_numbers = true};
     size_t result_count;
     return checker_evaluate_formula(checker, &scope, input->formula, input->name, &result_count);
@@ -50,10 +50,10 @@ static const Value *find_input(Checker *checker, const char *name)
 {
     void **known = map_place_of_name(&checker->input_values, name);
     if (*known == checker)
-        GRAPH_FAIL(checker->graph,
-                   "'%s' is defined in terms of itself; give the new value another "
-                   "name",
-                   name);
+        BUILDER_FAIL(checker->builder,
+                     "'%s' is defined in terms of itself; give the new value another "
+                     "name",
+                     name);
     for (size_t i = 0; !*known && i < checker->request->input_count; i++) {
         const Input *input = &checker->request->inputs[i];
         if (input->kind == INPUT_OFFERED || strcmp(input->name, name) != 0)
@@ -86,19 +86,19 @@ static _Noreturn void fail_unknown_name(const Checker *checker, const char *name
         suggestion_consider(&suggestion, checker->request->inputs[i].name);
     for (size_t i = 0; i < COUNT_OF(constants); i++)
         suggestion_consider(&suggestion, constants[i].name);
-    Graph *graph = checker->graph;
+    Builder *builder = checker->builder;
     if (suggestion.best)
-        GRAPH_FAIL(graph, "unknown name '%s'; did you mean '%s'?", name, suggestion.best);
+        BUILDER_FAIL(builder, "unknown name '%s'; did you mean '%s'?", name, suggestion.best);
     if (function_find(checker->catalogue, name) ||
         map_find_name(&checker->scope->definitions, name))
-        GRAPH_FAIL(graph, "unknown name '%s'; to call the function, write %s(...)", name, name);
-    GRAPH_FAIL(graph, "unknown name '%s'; %s", name, list_inputs(checker));
+        BUILDER_FAIL(builder, "unknown name '%s'; to call the function, write %s(...)", name, name);
+    BUILDER_FAIL(builder, "unknown name '%s'; %s", name, list_inputs(checker));
 }
 
 /* The digits where the checker stands, if they are an integer past 64 bits. */
 static const char *long_integer(const Checker *checker, Number number)
 {
-    SourceSpan span = checker->graph->span;
+    SourceSpan span = checker->builder->span;
     if (number.kind != KIND_FLOAT || number.real < 0x1p64 || !span.source ||
         checker->scope->is_decomposition)
         return NULL;
@@ -113,8 +113,8 @@ static const char *long_integer(const Checker *checker, Number number)
 Value checker_literal(Checker *checker, Number number)
 {
     Value value =
-        value_of(checker->scope->has_variable_numbers ? graph_variable(checker->graph, number)
-                                                      : graph_literal(checker->graph, number));
+        value_of(checker->scope->has_variable_numbers ? builder_variable(checker->builder, number)
+                                                      : builder_literal(checker->builder, number));
     value.digits = long_integer(checker, number);
     return value;
 }

@@ -20,13 +20,14 @@ static const Operation *const plain_operators[TOKEN_KIND_COUNT] = {
     [TOKEN_PERCENT] = &operation_remainder,
 };
 
-Node *operator_unary(Graph *graph, TokenKind symbol, Node *a)
+Node *operator_unary(Builder *builder, TokenKind symbol, Node *a)
 {
     if (symbol == TOKEN_PLUS)
         return a;
     if (symbol == TOKEN_MINUS)
-        return graph_unary(graph, &operation_negate, a);
-    return graph_unary(graph, &operation_invert, symbol == TOKEN_NOT ? graph_truth(graph, a) : a);
+        return builder_unary(builder, &operation_negate, a);
+    return builder_unary(builder, &operation_invert,
+                         symbol == TOKEN_NOT ? builder_truth(builder, a) : a);
 }
 
 static bool is_integer_array(const Node *node)
@@ -34,27 +35,27 @@ static bool is_integer_array(const Node *node)
     return !node_is_number(node) && !type_is_float(node->type);
 }
 
-Node *operator_binary(Graph *graph, TokenKind symbol, Node *a, Node *b)
+Node *operator_binary(Builder *builder, TokenKind symbol, Node *a, Node *b)
 {
     switch (symbol) {
     case TOKEN_OR:
     case TOKEN_AND:
-        a = graph_truth(graph, a);
-        b = absence_excuse(graph, b, a, symbol == TOKEN_AND);
-        return graph_binary(graph, symbol == TOKEN_OR ? &operation_or : &operation_and, a,
-                            graph_truth(graph, b));
+        a = builder_truth(builder, a);
+        b = absence_excuse(builder, b, a, symbol == TOKEN_AND);
+        return builder_binary(builder, symbol == TOKEN_OR ? &operation_or : &operation_and, a,
+                              builder_truth(builder, b));
     case TOKEN_GREATER:
-        return graph_binary(graph, &operation_less, b, a);
+        return builder_binary(builder, &operation_less, b, a);
     case TOKEN_GREATER_EQUAL:
-        return graph_binary(graph, &operation_less_equal, b, a);
+        return builder_binary(builder, &operation_less_equal, b, a);
     case TOKEN_CARET:
         if (is_integer_array(a) && is_integer_array(b))
-            GRAPH_FAIL(graph, "^ between two integer arrays is ambiguous; write a ** b for a "
-                              "power, or xor(a, b) for the bits");
-        return graph_power(graph, a, b);
+            BUILDER_FAIL(builder, "^ between two integer arrays is ambiguous; write a ** b for a "
+                                  "power, or xor(a, b) for the bits");
+        return builder_power(builder, a, b);
     case TOKEN_TWO_STARS:
-        return graph_power(graph, a, b);
+        return builder_power(builder, a, b);
     default:
-        return graph_binary(graph, plain_operators[symbol], a, b);
+        return builder_binary(builder, plain_operators[symbol], a, b);
     }
 }

@@ -7,7 +7,7 @@
 
 typedef struct Repeat {
     Checker *checker;
-    Graph *graph;
+    Builder *builder;
     const Syntax *body;
     Node *count; /* a whole number, at least 1 */
     NameSet read, assigned;

@@ -15,7 +15,7 @@ typedef struct Trial {
 
 static _Noreturn void give_up(const Repeat *repeat)
 {
-    arena_abandon(repeat->graph->arena, CLAVE_ERROR_FORMULA);
+    arena_abandon(repeat->builder->arena, CLAVE_ERROR_FORMULA);
 }
 
 /* ---- The names that the loop assigns, each with a value or NULL ------------------------------ */
@@ -27,7 +27,7 @@ static void **place_of(const Repeat *repeat, size_t index)
 
 static Value **save_names(const Repeat *repeat)
 {
-    Arena *arena = repeat->graph->arena;
+    Arena *arena = repeat->builder->arena;
     Value **saved = ARENA_NEW(arena, Value *, repeat->assigned.list.count);
     for (size_t i = 0; i < repeat->assigned.list.count; i++) {
         const Value *value = *place_of(repeat, i);
@@ -51,14 +51,14 @@ static void restore_names(const Repeat *repeat, Value *const *saved)
 static bool trace(const Trial *trial, Loop *loop)
 {
     const Repeat *repeat = trial->repeat;
-    Graph *graph = repeat->graph;
+    Builder *builder = repeat->builder;
     const char *const *names = repeat->carried.list.items;
     for (size_t i = 0; i < repeat->carried.list.count; i++) {
-        loop_add_variable(graph, loop, repeat_value(repeat, names[i]));
+        loop_add_variable(builder, loop, repeat_value(repeat, names[i]));
         repeat_set_value(repeat, names[i], loop->variables.items[i].carried);
     }
-    repeat_round(repeat, graph_binary(graph, &operation_add, loop->round,
-                                      graph_literal(graph, number_integer(trial->written))));
+    repeat_round(repeat, builder_binary(builder, &operation_add, loop->round,
+                                        builder_literal(builder, number_integer(trial->written))));
     bool is_settled = true;
     for (size_t i = 0; i < repeat->carried.list.count; i++) {
         Variable *variable = &loop->variables.items[i];
@@ -78,19 +78,20 @@ static bool changes(const bool *is_in_body, const Value *value)
 }
 
 /* Any value of the same type and shape, for a variable whose first is never read. */
-static Node *stand_in_for(Graph *graph, const Node *node)
+static Node *stand_in_for(Builder *builder, const Node *node)
 {
     if (node_is_number(node))
-        return graph_variable(graph, node->number);
-    return graph_fill(graph, graph_literal(graph, number_bool(false)), node->type, &node->shape);
+        return builder_variable(builder, node->number);
+    return builder_fill(builder, builder_literal(builder, number_bool(false)), node->type,
+                        &node->shape);
 }
 
 /* The other names that change become variables too, since they may be read after the loop. Adds
  * them to `names`, and returns whether all would have the right value after no more rounds. */
 static bool add_other_names(const Repeat *repeat, Loop *loop, Value *const *before, NameSet *names)
 {
-    Graph *graph = repeat->graph;
-    const bool *is_in_body = loop_followers(graph, loop);
+    Builder *builder = repeat->builder;
+    const bool *is_in_body = loop_followers(builder, loop);
     bool bears_no_rounds = true;
     for (size_t i = 0; i < repeat->assigned.list.count; i++) {
         const char *name = repeat->assigned.list.items[i];
@@ -107,10 +108,10 @@ static bool add_other_names(const Repeat *repeat, Loop *loop, Value *const *befo
             give_up(repeat);
         Node *next = repeat_value(repeat, name);
         if (!initial || !loop_values_agree(initial, next)) {
-            initial = stand_in_for(graph, next);
+            initial = stand_in_for(builder, next);
             bears_no_rounds = false;
         }
-        size_t index = loop_add_variable(graph, loop, initial);
+        size_t index = loop_add_variable(builder, loop, initial);
         loop->variables.items[index].next = next;
         name_set_add(names, name);
     }
@@ -119,18 +120,18 @@ static bool add_other_names(const Repeat *repeat, Loop *loop, Value *const *befo
 
 static bool is_finished(const Trial *trial)
 {
-    return trial->written > 0 && graph_holds(trial->repeat->graph, trial->repeat->count,
-                                             &operation_equal, (double)trial->written);
+    return trial->written > 0 && builder_holds(trial->repeat->builder, trial->repeat->count,
+                                               &operation_equal, (double)trial->written);
 }
 
 /* Returns false, with the names as they were, if another round must be written out first. */
 static bool try_the_rest(const Trial *trial)
 {
     const Repeat *repeat = trial->repeat;
-    Graph *graph = repeat->graph;
+    Builder *builder = repeat->builder;
     Value **before = save_names(repeat);
-    Loop *loop = loop_open(graph);
-    NameSet names = {{graph->arena}};
+    Loop *loop = loop_open(builder);
+    NameSet names = {{builder->arena}};
     for (size_t i = 0; i < repeat->carried.list.count; i++)
         name_set_add(&names, repeat->carried.list.items[i]);
     bool is_settled = trace(trial, loop);
@@ -138,8 +139,9 @@ static bool try_the_rest(const Trial *trial)
         restore_names(repeat, before);
         return is_finished(trial);
     }
-    Node *written = graph_literal(graph, number_integer(trial->written));
-    if (!loop_close(graph, loop, graph_binary(graph, &operation_subtract, repeat->count, written)))
+    Node *written = builder_literal(builder, number_integer(trial->written));
+    if (!loop_close(builder, loop,
+                    builder_binary(builder, &operation_subtract, repeat->count, written)))
         give_up(repeat);
     for (size_t i = 0; i < names.list.count; i++)
         repeat_set_value(repeat, names.list.items[i], loop->variables.items[i].outcome);
@@ -153,7 +155,7 @@ static void try_until_settled(void *state)
     for (; !try_the_rest(trial); trial->written++) {
         if (trial->written == MAX_ROUNDS_WRITTEN_OUT)
             give_up(repeat);
-        repeat_round(repeat, graph_literal(repeat->graph, number_integer(trial->written)));
+        repeat_round(repeat, builder_literal(repeat->builder, number_integer(trial->written)));
     }
 }
 
@@ -161,20 +163,20 @@ static void try_until_settled(void *state)
 bool repeat_in_kernel(const Repeat *repeat)
 {
     Scope *scope = repeat->checker->scope;
-    Graph *graph = repeat->graph;
-    bool cannot_pause = graph->cannot_pause;
-    size_t depth = graph->depth;
-    SourceSpan span = graph->span;
+    Builder *builder = repeat->builder;
+    bool cannot_pause = builder->cannot_pause;
+    size_t depth = builder->depth;
+    SourceSpan span = builder->span;
     Value **names = save_names(repeat);
-    graph->cannot_pause = true;
-    clave_status status = arena_attempt(graph->arena, try_until_settled, &(Trial){repeat});
+    builder->cannot_pause = true;
+    clave_status status = arena_attempt(builder->arena, try_until_settled, &(Trial){repeat});
     if (status == CLAVE_ERROR_INTERRUPTED)
-        arena_abandon(graph->arena, status);
+        arena_abandon(builder->arena, status);
     bool is_done = status == CLAVE_OK;
     repeat->checker->scope = scope;
-    graph->cannot_pause = cannot_pause;
-    graph->depth = depth;
-    graph->span = span;
+    builder->cannot_pause = cannot_pause;
+    builder->depth = depth;
+    builder->span = span;
     if (!is_done)
         restore_names(repeat, names);
     return is_done;

@@ -13,7 +13,7 @@
 /* ---- What is the same in every round, and worth computing once ------------------------------- */
 
 typedef struct Invariants {
-    Graph *graph;
+    Builder *builder;
     int64_t largest; /* so that storing one takes no more memory than the loop does anyway */
     size_t node_count;
     bool *is_costly, *is_reached; /* by node id */
@@ -36,7 +36,7 @@ static bool calls_maths(const Node *node)
 static void find_costly(Invariants *invariants)
 {
     for (size_t id = 0; id < invariants->node_count; id++) {
-        const Node *node = invariants->graph->nodes.items[id];
+        const Node *node = invariants->builder->graph->nodes.items[id];
         invariants->is_costly[id] = has_own_group(node) || calls_maths(node);
         for (size_t i = 0; i < node->operand_count; i++)
             invariants->is_costly[id] |= invariants->is_costly[node->operands[i]->id];
@@ -46,14 +46,14 @@ static void find_costly(Invariants *invariants)
 static void choose_stored(Invariants *invariants)
 {
     for (size_t id = invariants->node_count; id--;) {
-        Node *node = invariants->graph->nodes.items[id];
+        Node *node = invariants->builder->graph->nodes.items[id];
         if (!invariants->is_reached[id] || !invariants->is_costly[id])
             continue;
         bool is_spread = node->kind == NODE_VIEW &&
                          shape_size(&node->shape) > shape_size(&node->operands[0]->shape);
         if (has_own_group(node) ||
             (!is_spread && shape_size(&node->shape) <= invariants->largest)) {
-            LIST_PUSH(invariants->graph->arena, invariants->stored, node);
+            LIST_PUSH(invariants->builder->arena, invariants->stored, node);
             continue;
         }
         for (size_t i = 0; i < node->operand_count; i++)
@@ -72,10 +72,10 @@ static Node *invariant_named(const Repeat *repeat, const char *name)
 
 static Invariants find_invariants(const Repeat *repeat, Node *const *carried)
 {
-    Graph *graph = repeat->graph;
-    size_t count = graph->nodes.count;
-    Invariants invariants = {graph, 1, count, ARENA_NEW(graph->arena, bool, count),
-                             ARENA_NEW(graph->arena, bool, count)};
+    Builder *builder = repeat->builder;
+    size_t count = builder->graph->nodes.count;
+    Invariants invariants = {builder, 1, count, ARENA_NEW(builder->arena, bool, count),
+                             ARENA_NEW(builder->arena, bool, count)};
     for (size_t i = 0; i < repeat->carried.list.count; i++)
         invariants.largest = max_i64(invariants.largest, shape_size(&carried[i]->shape));
     for (size_t i = 0; i < repeat->read.list.count; i++) {
@@ -88,31 +88,32 @@ static Invariants find_invariants(const Repeat *repeat, Node *const *carried)
     return invariants;
 }
 
-static Node *with_new_operands(Graph *graph, const Node *node, Node *const *replacements)
+static Node *with_new_operands(Builder *builder, const Node *node, Node *const *replacements)
 {
-    Node **operands = ARENA_NEW(graph->arena, Node *, node->operand_count), copy = *node;
+    Node **operands = ARENA_NEW(builder->arena, Node *, node->operand_count), copy = *node;
     for (size_t i = 0; i < node->operand_count; i++) {
         Node *replacement = replacements[node->operands[i]->id];
         operands[i] = replacement ? replacement : node->operands[i];
     }
     copy.operands = operands;
-    SourceSpan outer = graph->span;
-    graph->span = node->span;
-    Node *renewed = graph_add(graph, copy);
-    graph->span = outer;
+    SourceSpan outer = builder->span;
+    builder->span = node->span;
+    Node *renewed = builder_add(builder, copy);
+    builder->span = outer;
     return renewed;
 }
 
 /* Makes the names that the loop reads stand for the copies of what was stored. */
 static void use_copies(const Repeat *repeat, const Invariants *invariants, Node *const *copies)
 {
-    Graph *graph = repeat->graph;
-    Node **replacements = ARENA_NEW(graph->arena, Node *, invariants->node_count);
+    Builder *builder = repeat->builder;
+    Node **replacements = ARENA_NEW(builder->arena, Node *, invariants->node_count);
     for (size_t i = 0; i < invariants->stored.count; i++)
         replacements[invariants->stored.items[i]->id] = copies[i];
     for (size_t id = 0; id < invariants->node_count; id++) {
         if (invariants->is_reached[id] && invariants->is_costly[id] && !replacements[id])
-            replacements[id] = with_new_operands(graph, graph->nodes.items[id], replacements);
+            replacements[id] =
+                with_new_operands(builder, builder->graph->nodes.items[id], replacements);
     }
     for (size_t i = 0; i < repeat->read.list.count; i++) {
         const char *name = repeat->read.list.items[i];
@@ -129,61 +130,63 @@ enum { ROUND, IS_LAST, FIRST_NAME };
 
 static Node **values_of_names(const Repeat *repeat)
 {
-    Node **nodes = ARENA_NEW(repeat->graph->arena, Node *, repeat->carried.list.count);
+    Node **nodes = ARENA_NEW(repeat->builder->arena, Node *, repeat->carried.list.count);
     for (size_t i = 0; i < repeat->carried.list.count; i++)
         nodes[i] = repeat_value(repeat, repeat->carried.list.items[i]);
     return nodes;
 }
 
-static Node *plus_one(Graph *graph, Node *number)
+static Node *plus_one(Builder *builder, Node *number)
 {
-    return graph_binary(graph, &operation_add, number, graph_literal(graph, number_integer(1)));
+    return builder_binary(builder, &operation_add, number,
+                          builder_literal(builder, number_integer(1)));
 }
 
 /* A name that still stands for the input that it began as is left NULL, to spare a copy. */
 static void fill_record(const Repeat *repeat, Node *round, Node *const *initial, Node **record)
 {
-    Graph *graph = repeat->graph;
+    Builder *builder = repeat->builder;
     Node **now = values_of_names(repeat);
     record[ROUND] = round;
     record[IS_LAST] =
-        graph_binary(graph, &operation_less_equal, repeat->count, plus_one(graph, round));
+        builder_binary(builder, &operation_less_equal, repeat->count, plus_one(builder, round));
     for (size_t i = 0; i < repeat->carried.list.count; i++)
         record[FIRST_NAME + i] = now[i] == initial[i] && now[i]->kind == NODE_INPUT ? NULL : now[i];
 }
 
 static void run_round(const Repeat *repeat, Node *round)
 {
-    repeat->graph->is_odd_round = DECOMPOSE(repeat->graph, "round % 2", {"round", round});
+    repeat->builder->graph->is_odd_round =
+        DECOMPOSE(repeat->builder, "round % 2", {"round", round});
     repeat_round(repeat, round);
 }
 
 void repeat_in_stages(const Repeat *repeat)
 {
-    Graph *graph = repeat->graph;
-    if (graph_holds(graph, repeat->count, &operation_equal, 1)) {
-        run_round(repeat, graph_size(graph, 0));
+    Builder *builder = repeat->builder;
+    if (builder_holds(builder, repeat->count, &operation_equal, 1)) {
+        run_round(repeat, builder_size(builder, 0));
         return;
     }
     Node **initial = values_of_names(repeat);
     Invariants invariants = find_invariants(repeat, initial);
     size_t stored = invariants.stored.count, length = FIRST_NAME + repeat->carried.list.count;
-    size_t record_place = graph_intermediate_count(graph) + stored;
-    Node **nodes = ARENA_NEW(graph->arena, Node *, stored + length), **record = nodes + stored;
+    size_t record_place = builder_intermediate_count(builder) + stored;
+    Node **nodes = ARENA_NEW(builder->arena, Node *, stored + length), **record = nodes + stored;
     for (size_t i = 0; i < stored; i++)
         nodes[i] = invariants.stored.items[i];
-    fill_record(repeat, graph_size(graph, 0), initial, record);
-    graph_break(graph, nodes, stored + length);
+    fill_record(repeat, builder_size(builder, 0), initial, record);
+    builder_break(builder, nodes, stored + length);
 
     use_copies(repeat, &invariants, nodes);
     for (size_t i = 0; i < repeat->carried.list.count; i++) {
         Node *node = record[FIRST_NAME + i] ? record[FIRST_NAME + i] : initial[i];
         repeat_set_value(repeat, repeat->carried.list.items[i],
-                         node_is_number(node) ? graph_changing(graph, node) : node);
+                         node_is_number(node) ? builder_changing(builder, node) : node);
     }
     run_round(repeat, record[ROUND]);
-    if (graph_guard(graph, record[IS_LAST]).magnitude)
+    if (builder_guard(builder, record[IS_LAST]).magnitude)
         return;
-    fill_record(repeat, plus_one(graph, record[ROUND]), initial, record);
-    graph_break_again(graph, record_place, record, length);
+    fill_record(repeat, plus_one(builder, record[ROUND]), initial, record);
+    builder_break_again(builder, record_place, record, length);
 }

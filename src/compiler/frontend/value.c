@@ -17,118 +17,119 @@ const Value *value_items(const Value *value, size_t *count)
 typedef LIST(Node *) Nodes;
 
 /* Gathers nested lists of numbers. False if they hold anything else, or are ragged. */
-static bool gather_numbers(Graph *graph, const Value *value, const Shape *shape, int64_t axis,
+static bool gather_numbers(Builder *builder, const Value *value, const Shape *shape, int64_t axis,
                            Nodes *numbers)
 {
     if (axis == shape->rank) {
         if (value->kind != VALUE_NODE || !node_is_number(value->node))
             return false;
         if (shape_size(shape) > INT32_MAX / 64)
-            VALUE_FAIL(graph, value, "the list is past the limit of 2^25 numbers; use a file");
-        LIST_PUSH(graph->arena, *numbers, value->node);
+            VALUE_FAIL(builder, value, "the list is past the limit of 2^25 numbers; use a file");
+        LIST_PUSH(builder->arena, *numbers, value->node);
         return true;
     }
     if (!value_is_sequence(value) || (int64_t)value->count != shape->lengths[axis])
         return false;
     for (size_t i = 0; i < value->count; i++) {
-        if (!gather_numbers(graph, &value->items[i], shape, axis + 1, numbers))
+        if (!gather_numbers(builder, &value->items[i], shape, axis + 1, numbers))
             return false;
     }
     return true;
 }
 
-static Node *table_of(Graph *graph, const Nodes *numbers, const Shape *shape)
+static Node *table_of(Builder *builder, const Nodes *numbers, const Shape *shape)
 {
-    clave_type type = numbers->count ? graph_common_type(graph, numbers->items, numbers->count)
-                                     : graph->default_float;
+    clave_type type = numbers->count ? builder_common_type(builder, numbers->items, numbers->count)
+                                     : builder->graph->default_float;
     for (size_t i = 0; i < numbers->count; i++) {
-        if (type_is_integer(type) && !graph_fits(graph, numbers->items[i], type))
-            type = graph->default_float;
+        if (type_is_integer(type) && !builder_fits(builder, numbers->items[i], type))
+            type = builder->graph->default_float;
     }
-    return graph_add(
-        graph, (Node){NODE_TABLE, type, *shape, numbers->items, .operand_count = numbers->count});
+    return builder_add(
+        builder, (Node){NODE_TABLE, type, *shape, numbers->items, .operand_count = numbers->count});
 }
 
 /* `depth` bounds the recursion, since assignments can nest lists without limit. */
-static Node *array_of_sequence(Graph *graph, const Value *sequence, Shape depth)
+static Node *array_of_sequence(Builder *builder, const Value *sequence, Shape depth)
 {
-    graph_add_axis(graph, &depth, 0);
+    builder_add_axis(builder, &depth, 0);
     Shape shape = {0};
     for (const Value *first = sequence; value_is_sequence(first); first = first->items) {
-        graph_add_axis(graph, &shape, (int64_t)first->count);
+        builder_add_axis(builder, &shape, (int64_t)first->count);
         if (first->count == 0)
             break;
     }
     Nodes numbers = {0};
-    if (gather_numbers(graph, sequence, &shape, 0, &numbers))
-        return table_of(graph, &numbers, &shape);
-    Node **parts = ARENA_NEW(graph->arena, Node *, sequence->count);
+    if (gather_numbers(builder, sequence, &shape, 0, &numbers))
+        return table_of(builder, &numbers, &shape);
+    Node **parts = ARENA_NEW(builder->arena, Node *, sequence->count);
     for (size_t i = 0; i < sequence->count; i++) {
         const Value *item = &sequence->items[i];
-        parts[i] = value_is_sequence(item) ? array_of_sequence(graph, item, depth)
-                                           : value_node(graph, item);
+        parts[i] = value_is_sequence(item) ? array_of_sequence(builder, item, depth)
+                                           : value_node(builder, item);
     }
-    return graph_stack(graph, parts, sequence->count, 0);
+    return builder_stack(builder, parts, sequence->count, 0);
 }
 
-Node *value_node(Graph *graph, const Value *value)
+Node *value_node(Builder *builder, const Value *value)
 {
     if (value->kind == VALUE_NODE)
         return value->node;
     if (value_has_numerals(value))
-        return numerals_as_numbers(graph, value);
+        return numerals_as_numbers(builder, value);
     if (value->kind == VALUE_CATEGORICAL)
-        VALUE_FAIL(graph, value, "expected numbers, but this is text because %s",
+        VALUE_FAIL(builder, value, "expected numbers, but this is text because %s",
                    value->categories->origin);
     if (value->kind == VALUE_STRING)
-        VALUE_FAIL(graph, value,
+        VALUE_FAIL(builder, value,
                    "expected a number or an array, not text; a name that has spaces goes in "
                    "`backticks`");
     if (value->kind == VALUE_TYPE)
-        VALUE_FAIL(graph, value, "expected a number or an array, not a type; to cast, write %s(a)",
+        VALUE_FAIL(builder, value,
+                   "expected a number or an array, not a type; to cast, write %s(a)",
                    type_info[value->type].name);
     if (!value_is_sequence(value))
-        VALUE_FAIL(graph, value, "expected a number or an array, not None");
-    SourceSpan outer = graph->span;
+        VALUE_FAIL(builder, value, "expected a number or an array, not None");
+    SourceSpan outer = builder->span;
     if (value->span.source)
-        graph->span = value->span;
-    Node *node = array_of_sequence(graph, value, (Shape){0});
-    graph->span = outer;
+        builder->span = value->span;
+    Node *node = array_of_sequence(builder, value, (Shape){0});
+    builder->span = outer;
     return node;
 }
 
-Node *value_array(Graph *graph, const Value *value)
+Node *value_array(Builder *builder, const Value *value)
 {
-    return graph_array(graph, value_node(graph, value));
+    return builder_array(builder, value_node(builder, value));
 }
 
-Node *value_single(Graph *graph, const Value *given, const char *name, Node *otherwise)
+Node *value_single(Builder *builder, const Value *given, const char *name, Node *otherwise)
 {
-    Node *node = value_is_given(given) ? value_node(graph, given) : otherwise;
+    Node *node = value_is_given(given) ? value_node(builder, given) : otherwise;
     if (node->shape.rank > 0)
-        VALUE_FAIL(graph, given, "%s must be a single number, but its shape is %s", name,
+        VALUE_FAIL(builder, given, "%s must be a single number, but its shape is %s", name,
                    shape_text(&node->shape).text);
     return node;
 }
 
-Number value_number(Graph *graph, const Value *value, const char *what)
+Number value_number(Builder *builder, const Value *value, const char *what)
 {
-    Node *node = value_node(graph, value);
+    Node *node = value_node(builder, value);
     if (node->kind == NODE_CONSTANT)
-        return number_cast(graph_guard(graph, node->operands[0]), node->type);
+        return number_cast(builder_guard(builder, node->operands[0]), node->type);
     if (!node_is_number(node))
-        VALUE_FAIL(graph, value,
+        VALUE_FAIL(builder, value,
                    "%s must be a number that is known beforehand, such as 10 or size(a), and not "
                    "an array or a value computed from one",
                    what);
-    return graph_guard(graph, node);
+    return builder_guard(builder, node);
 }
 
-int64_t value_integer(Graph *graph, const Value *value, const char *what)
+int64_t value_integer(Builder *builder, const Value *value, const char *what)
 {
-    Number number = value_number(graph, value, what);
+    Number number = value_number(builder, value, what);
     if (number.real != floor(number.real))
-        VALUE_FAIL(graph, value, "%s must be a whole number, not %s; to round down, use //", what,
+        VALUE_FAIL(builder, value, "%s must be a whole number, not %s; to round down, use //", what,
                    number_text(number).text);
     /* Beyond any size or index, and still safe to add to one. */
     if (fabs(number.real) > 2.0 * MAX_ELEMENTS)
@@ -136,12 +137,12 @@ int64_t value_integer(Graph *graph, const Value *value, const char *what)
     return (int64_t)number_bits(number_cast(number, CLAVE_I64));
 }
 
-bool value_flag(Graph *graph, const Value *value, const char *what, bool otherwise)
+bool value_flag(Builder *builder, const Value *value, const char *what, bool otherwise)
 {
-    return value_is_given(value) ? value_number(graph, value, what).real != 0 : otherwise;
+    return value_is_given(value) ? value_number(builder, value, what).real != 0 : otherwise;
 }
 
-clave_type value_type(Graph *graph, const Value *value, clave_type otherwise)
+clave_type value_type(Builder *builder, const Value *value, clave_type otherwise)
 {
     if (!value_is_given(value))
         return otherwise;
@@ -150,37 +151,37 @@ clave_type value_type(Graph *graph, const Value *value, clave_type otherwise)
                                                     : NO_TYPE;
     if (type == NO_TYPE)
         VALUE_FAIL(
-            graph, value,
+            builder, value,
             "expected a type: bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64 unorm8 unorm16");
     return type;
 }
 
-Shape value_shape(Graph *graph, const Value *value, bool may_infer)
+Shape value_shape(Builder *builder, const Value *value, bool may_infer)
 {
     Shape shape = {0};
     size_t count;
     const Value *items = value_items(value, &count);
     for (size_t i = 0; i < count; i++) {
-        int64_t length = value_integer(graph, &items[i], "a length");
+        int64_t length = value_integer(builder, &items[i], "a length");
         if (length < (may_infer ? -1 : 0))
-            VALUE_FAIL(graph, &items[i], "a length in a shape cannot be negative");
-        graph_add_axis(graph, &shape, length);
+            VALUE_FAIL(builder, &items[i], "a length in a shape cannot be negative");
+        builder_add_axis(builder, &shape, length);
     }
     return shape;
 }
 
-int64_t value_axis(Graph *graph, const Value *value, int64_t rank)
+int64_t value_axis(Builder *builder, const Value *value, int64_t rank)
 {
-    int64_t axis = value_integer(graph, value, "an axis");
+    int64_t axis = value_integer(builder, value, "an axis");
     if (axis < -rank || axis >= rank)
-        VALUE_FAIL(graph, value,
+        VALUE_FAIL(builder, value,
                    "axis %" PRId64 " is out of range for %" PRId64
                    " dimension%s; axes count from 0",
                    axis, rank, rank == 1 ? "" : "s");
     return axis < 0 ? axis + rank : axis;
 }
 
-int64_t value_axes(Graph *graph, const Value *given, int64_t rank)
+int64_t value_axes(Builder *builder, const Value *given, int64_t rank)
 {
     if (!value_is_given(given))
         return (INT64_C(1) << rank) - 1;
@@ -188,22 +189,23 @@ int64_t value_axes(Graph *graph, const Value *given, int64_t rank)
     const Value *items = value_items(given, &count);
     int64_t axes = 0;
     for (size_t i = 0; i < count; i++) {
-        int64_t bit = INT64_C(1) << (int)value_axis(graph, &items[i], rank);
+        int64_t bit = INT64_C(1) << (int)value_axis(builder, &items[i], rank);
         if (axes & bit)
-            VALUE_FAIL(graph, &items[i], "this axis is named twice");
+            VALUE_FAIL(builder, &items[i], "this axis is named twice");
         axes |= bit;
     }
     return axes;
 }
 
-size_t value_choice(Graph *graph, const Value *value, const char *what, const char *const *choices)
+size_t value_choice(Builder *builder, const Value *value, const char *what,
+                    const char *const *choices)
 {
-    Text list = {.arena = graph->arena};
+    Text list = {.arena = builder->arena};
     for (size_t i = 0; choices[i]; i++) {
         if (!value_is_given(value) ||
             (value->kind == VALUE_STRING && strcmp(value->string, choices[i]) == 0))
             return i;
         text_add(&list, "%s\"%s\"", i == 0 ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
     }
-    VALUE_FAIL(graph, value, "%s must be %s", what, text_string(&list));
+    VALUE_FAIL(builder, value, "%s must be %s", what, text_string(&list));
 }

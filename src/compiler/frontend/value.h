@@ -2,8 +2,8 @@
 #ifndef CLAVE_COMPILER_FRONTEND_VALUE_H
 #define CLAVE_COMPILER_FRONTEND_VALUE_H
 
+#include "compiler/ir/builder/builder.h"
 #include "compiler/ir/categories.h"
-#include "compiler/ir/graph.h"
 
 typedef enum ValueKind {
     VALUE_NONE, /* None, or an argument left out */
@@ -51,37 +51,38 @@ static inline bool value_has_numerals(const Value *value)
     return value->kind == VALUE_CATEGORICAL && value->categories->numerals;
 }
 
-#define VALUE_FAIL(graph, value, ...)                                                              \
-    source_span_fail((graph)->arena, (value)->span.source ? (value)->span : (graph)->span,         \
+#define VALUE_FAIL(builder, value, ...)                                                            \
+    source_span_fail((builder)->arena, (value)->span.source ? (value)->span : (builder)->span,     \
                      __VA_ARGS__)
 
 /* Each of these fails at the value's span if it is not what is wanted. */
 
 /* A number or an array; a list becomes an array, and numerals their numbers. */
-Node *value_node(Graph *graph, const Value *value);
+Node *value_node(Builder *builder, const Value *value);
 /* The same, but never a number. */
-Node *value_array(Graph *graph, const Value *value);
+Node *value_array(Builder *builder, const Value *value);
 /* A number, or an array with no axes. */
-Node *value_single(Graph *graph, const Value *given, const char *name, Node *otherwise);
+Node *value_single(Builder *builder, const Value *given, const char *name, Node *otherwise);
 /* A number, which the plan then depends on. `what` names it in errors. */
-Number value_number(Graph *graph, const Value *value, const char *what);
+Number value_number(Builder *builder, const Value *value, const char *what);
 /* A whole one. */
-int64_t value_integer(Graph *graph, const Value *value, const char *what);
-bool value_flag(Graph *graph, const Value *value, const char *what, bool otherwise);
-clave_type value_type(Graph *graph, const Value *value, clave_type otherwise);
+int64_t value_integer(Builder *builder, const Value *value, const char *what);
+bool value_flag(Builder *builder, const Value *value, const char *what, bool otherwise);
+clave_type value_type(Builder *builder, const Value *value, clave_type otherwise);
 /* A length, or a sequence of them. With `may_infer`, -1 is let through. */
-Shape value_shape(Graph *graph, const Value *value, bool may_infer);
+Shape value_shape(Builder *builder, const Value *value, bool may_infer);
 /* From 0, or from the end if negative. */
-int64_t value_axis(Graph *graph, const Value *value, int64_t rank);
+int64_t value_axis(Builder *builder, const Value *value, int64_t rank);
 /* A bit for each of one or several; all of them if none is given. */
-int64_t value_axes(Graph *graph, const Value *given, int64_t rank);
+int64_t value_axes(Builder *builder, const Value *given, int64_t rank);
 /* The index of a word among the choices, which end with NULL. The first is the default. */
-size_t value_choice(Graph *graph, const Value *value, const char *what, const char *const *choices);
+size_t value_choice(Builder *builder, const Value *value, const char *what,
+                    const char *const *choices);
 
 /* A sequence's items, or else the value itself as the only one. */
 const Value *value_items(const Value *value, size_t *count);
 
 /* target[indices] */
-Value value_subscript(Graph *graph, const Value *target, const Value *indices, size_t count);
+Value value_subscript(Builder *builder, const Value *target, const Value *indices, size_t count);
 
 #endif

@@ -6,8 +6,9 @@
 #ifndef CLAVE_COMPILER_IR_GRAPH_H
 #define CLAVE_COMPILER_IR_GRAPH_H
 
+#include "compiler/ir/categories.h"
 #include "compiler/ir/operation.h"
-#include "compiler/ir/request.h"
+#include "compiler/ir/shape.h"
 #include "compiler/ir/source_span.h"
 #include "core/hash.h"
 
@@ -91,6 +92,11 @@ static inline bool node_needs_buffer(const Node *node)
     return node->kind == NODE_REDUCE || node->kind == NODE_STORED || node->kind == NODE_ALGORITHM;
 }
 
+typedef struct Result {
+    Node *node;
+    const Categories *categories; /* if it is text */
+} Result;
+
 /* A fact about a variable number that a plan was built on. The plan is reused while it holds. */
 typedef struct Guard {
     const Node *number;
@@ -106,10 +112,10 @@ typedef struct Pause {
     bool has_size; /* the first is a size to wait for, and comes back as a number */
 } Pause;
 
+/* A builder adds to it; see builder/builder.h. */
 typedef struct Graph {
     Arena *arena;
     clave_type default_float;
-    SourceSpan span; /* what is being built, for errors */
     LIST(Node *) nodes;
     LIST(Node *) changing_numbers; /* those that follow from inputs */
     LIST(Guard) guards;
@@ -117,44 +123,13 @@ typedef struct Graph {
     /* Some kernel relies on a value being the same each time that it is computed. */
     bool computes_twice;
     int64_t random_streams;
-    Node *round_key;    /* inside a loop, a u64 that differs in each round, to add to seeds */
     Node *is_odd_round; /* in a stage that is a round of a loop, a number that tells */
-    Map known_nodes, known_parts;
-
-    /* These hold only while it is being built. */
-    const Request *request;
-    Catalogue catalogue;
-    Map awaited;               /* from what was awaited to its first intermediate */
-    size_t intermediate_count; /* how many of those are accounted for */
-    bool cannot_pause;         /* since a loop is being tried as one kernel */
-    size_t depth, evaluations; /* of a front end, which bounds both */
 } Graph;
 
-void graph_start(Graph *graph, Arena *arena, Catalogue catalogue, const Request *request);
-
-#define GRAPH_FAIL(graph, ...) source_span_fail((graph)->arena, (graph)->span, __VA_ARGS__)
-
-/* One copy for each content, so that nodes can be compared by their pointers. */
-const void *graph_intern(Graph *graph, const void *part, size_t bytes);
-/* The node equal to `node`. Its operand list and mapping are copied. */
-Node *graph_add(Graph *graph, Node node);
-
-Node *graph_literal(Graph *graph, Number number);
-/* A number that the next plan for this formula may well change, such as a size. */
-Node *graph_variable(Graph *graph, Number number);
-Node *graph_size(Graph *graph, int64_t size);
-Node *graph_number_input(Graph *graph, int64_t input, Number number);
-/* One of the request's numbers or arrays. Of text, the codes. */
-Node *graph_input(Graph *graph, const Input *input);
-/* The same number, as one that differs from round to round of a loop. Each call gives a new node.
- */
-Node *graph_changing(Graph *graph, Node *number);
-Node *graph_compute(Graph *graph, const Operation *operation, Node *const *numbers);
-
-/* The value of a number. The plan then holds only for that value. */
-Number graph_guard(Graph *graph, const Node *number);
-/* Whether an integer fits a type. If so, the plan holds only while it does. */
-bool graph_fits(Graph *graph, const Node *number, clave_type type);
+/* What a number becomes with no array beside it. */
+clave_type graph_number_type(const Graph *graph, Number number);
+/* The result of an operation on the values that these numbers have now. */
+Number numbers_compute(const Operation *operation, Node *const *numbers);
 
 /* Whether the plan would still hold if a number took this value. */
 bool number_can_become(const Graph *graph, const Node *node, Number number);

@@ -3,6 +3,7 @@
 #define CLAVE_COMPILER_IR_PLAN_H
 
 #include "compiler/ir/effort.h"
+#include "compiler/ir/request.h"
 #include "compiler/ir/target.h"
 
 typedef enum BufferRole {

@@ -2,10 +2,8 @@
 #ifndef CLAVE_COMPILER_IR_REQUEST_H
 #define CLAVE_COMPILER_IR_REQUEST_H
 
-#include "compiler/ir/categories.h"
+#include "compiler/ir/graph.h"
 #include "compiler/ir/interruption.h"
-#include "compiler/ir/number.h"
-#include "compiler/ir/shape.h"
 
 #include <clave/unstable/core.h>
 
@@ -33,14 +31,10 @@ typedef struct Input {
 /* The functions that a formula may call, in groups; see frontend/function.h. Ends with NULL. */
 typedef const struct FunctionGroup *const *Catalogue;
 
-typedef struct Result {
-    struct Node *node;
-    const Categories *categories; /* if it is text */
-} Result;
+typedef struct Builder Builder;
 
-/* Makes a graph with no text to parse, and returns its results. */
-struct Graph;
-typedef Result *(*GraphSource)(struct Graph *graph, const void *state);
+/* Builds a graph with no text to parse, and returns its results. */
+typedef Result *(*GraphSource)(Builder *builder, const void *state);
 
 /* For the random numbers that have no seed. It reaches kernels as the number input with this index,
  * so no plan depends on it. */

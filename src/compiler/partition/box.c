@@ -140,10 +140,10 @@ Box box_in_source(const Node *node, const Box *box)
     return source;
 }
 
-Node *graph_part(Graph *graph, Node *node, const Box *held, const Box *wanted)
+Node *builder_part(Builder *builder, Node *node, const Box *held, const Box *wanted)
 {
     Mapping mapping = mapping_identity(held->shape.rank);
     for (int64_t axis = 0; axis < held->shape.rank; axis++)
         mapping.axes[axis].start = wanted->starts[axis] - held->starts[axis];
-    return graph_view(graph, &node, 1, &wanted->shape, mapping);
+    return builder_view(builder, &node, 1, &wanted->shape, mapping);
 }

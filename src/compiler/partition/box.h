@@ -3,6 +3,7 @@
 #define CLAVE_COMPILER_PARTITION_BOX_H
 
 #include "compiler/ir/algorithm.h"
+#include "compiler/ir/builder/builder.h"
 
 /* Never empty. Unused axes are zero, so that it hashes as bytes. */
 struct Box {
@@ -35,6 +36,6 @@ typedef struct Reshaping {
 Reshaping box_reshaping(const Node *node, const Box *box);
 
 /* `node` holds the elements of `held`. Returns those of `wanted`, which lies within that. */
-Node *graph_part(Graph *graph, Node *node, const Box *held, const Box *wanted);
+Node *builder_part(Builder *builder, Node *node, const Box *held, const Box *wanted);
 
 #endif

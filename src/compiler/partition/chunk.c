@@ -30,32 +30,32 @@ static Node *over_box(Cutter *cutter, const Node *node, const Box *box, const Sh
 
 static void add_partials(Cutter *cutter, const Node *node, const Box *box, Results *results)
 {
-    Graph *graph = cutter->graph;
+    Builder *builder = cutter->builder;
     const Combination *combination = node_combination(node);
     Node *partials[MAX_PARTIALS] = {node->reducer ? cut_reduction(cutter, node, box)
                                                   : over_box(cutter, node, box, &node->shape)};
     if (combination->add_partials)
-        combination->add_partials(graph, partials);
+        combination->add_partials(builder, partials);
     for (size_t i = 0; i < combination->partial_count; i++)
-        LIST_PUSH(graph->arena, *results, (Result){partials[i]});
+        LIST_PUSH(builder->arena, *results, (Result){partials[i]});
 }
 
 /* The phase's nodes are a selection's byproduct, and its values in the type that is wanted. */
 static void add_selection(Cutter *cutter, const Phase *phase, const Box *box, Results *results)
 {
-    Graph *graph = cutter->graph;
+    Builder *builder = cutter->builder;
     Node *selected = over_box(cutter, phase->nodes.items[0]->operands[0], box, &box->shape);
-    Node *count = graph_byproduct(graph, selected);
-    Node *values = graph_cast(graph, selected, phase->nodes.items[1]->type);
-    LIST_PUSH(graph->arena, *results, (Result){count});
-    LIST_PUSH(graph->arena, *results, (Result){values});
+    Node *count = builder_byproduct(builder, selected);
+    Node *values = builder_cast(builder, selected, phase->nodes.items[1]->type);
+    LIST_PUSH(builder->arena, *results, (Result){count});
+    LIST_PUSH(builder->arena, *results, (Result){values});
 }
 
-static Results cut_chunk(Graph *graph, const Chunk *chunk, InputWindows *windows)
+static Results cut_chunk(Builder *builder, const Chunk *chunk, InputWindows *windows)
 {
     const Phase *phase = chunk->phase;
-    Cutter cutter = {chunk->partition, phase->number, graph, *windows, {graph->arena}};
-    graph->computes_twice = chunk->partition->whole.graph.computes_twice;
+    Cutter cutter = {chunk->partition, phase->number, builder, *windows, {builder->arena}};
+    builder->graph->computes_twice = chunk->partition->whole.graph.computes_twice;
     Results results = {0};
     if (phase->kind == PHASE_PACKED)
         add_selection(&cutter, phase, &chunk->box, &results);
@@ -64,18 +64,18 @@ static Results cut_chunk(Graph *graph, const Chunk *chunk, InputWindows *windows
             add_partials(&cutter, phase->nodes.items[i], &chunk->box, &results);
         } else {
             Node *part = cut(&cutter, phase->nodes.items[i], &chunk->box);
-            LIST_PUSH(graph->arena, results, (Result){part});
+            LIST_PUSH(builder->arena, results, (Result){part});
         }
     }
     *windows = cutter.windows;
     return results;
 }
 
-static Result *build(Graph *graph, const void *state)
+static Result *build(Builder *builder, const void *state)
 {
     const Chunk *chunk = state;
     InputWindows windows = chunk->windows;
-    return cut_chunk(graph, chunk, &windows).items;
+    return cut_chunk(builder, chunk, &windows).items;
 }
 
 static void describe(void *state)
@@ -83,14 +83,15 @@ static void describe(void *state)
     Chunk *chunk = state;
     const Plan *whole = &chunk->partition->whole;
     Graph graph;
+    Builder builder;
     chunk->request = (Request){"",
                                .prefers_f32 = whole->graph.default_float == CLAVE_F32,
                                .is_fast_math = whole->is_fast_math,
                                .source = build,
                                .source_state = chunk,
                                .interruption = chunk->partition->interruption};
-    graph_start(&graph, &chunk->arena, chunk->partition->catalogue, &chunk->request);
-    Results results = cut_chunk(&graph, chunk, &chunk->windows);
+    builder_start(&builder, &graph, &chunk->arena, chunk->partition->catalogue, &chunk->request);
+    Results results = cut_chunk(&builder, chunk, &chunk->windows);
     chunk->results = results.items;
     chunk->windows.are_fixed = true;
     chunk->inputs = ARENA_NEW(&chunk->arena, Input, chunk->windows.count);

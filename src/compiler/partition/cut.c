@@ -16,13 +16,13 @@ Node *cut_copy(Cutter *cutter, const Node *node, const Shape *shape, Node *const
     Node copy = *node;
     copy.shape = *shape;
     copy.operands = operands;
-    return graph_add(cutter->graph, copy);
+    return builder_add(cutter->builder, copy);
 }
 
 /* Each operand in the same box; or whole, if that is NULL. */
 static Node **cut_operands(Cutter *cutter, const Node *node, size_t first, const Box *box)
 {
-    Node **operands = ARENA_NEW(cutter->graph->arena, Node *, node->operand_count);
+    Node **operands = ARENA_NEW(cutter->builder->arena, Node *, node->operand_count);
     for (size_t i = first; i < node->operand_count; i++) {
         const Node *operand = node->operands[i];
         operands[i] =
@@ -59,11 +59,11 @@ static Node *cut_input(Cutter *cutter, const Node *input, const Box *box)
             break;
     }
     if (index == windows->count)
-        LIST_PUSH(cutter->graph->arena, *windows, (InputWindow){input, *box});
+        LIST_PUSH(cutter->builder->arena, *windows, (InputWindow){input, *box});
     const Box *held = &windows->items[index].box;
-    Node *whole = graph_add(cutter->graph,
-                            (Node){NODE_INPUT, input->type, held->shape, .input = (int64_t)index});
-    return graph_part(cutter->graph, whole, held, box);
+    Node *whole = builder_add(
+        cutter->builder, (Node){NODE_INPUT, input->type, held->shape, .input = (int64_t)index});
+    return builder_part(cutter->builder, whole, held, box);
 }
 
 static Node *cut_view(Cutter *cutter, const Node *view, const Box *box)
@@ -78,20 +78,21 @@ static Node *cut_view(Cutter *cutter, const Node *view, const Box *box)
         if (from->axis != NO_AXIS)
             from->start += from->step * box->starts[from->axis];
     }
-    return graph_view(cutter->graph, operands, view->operand_count, &box->shape, mapping);
+    return builder_view(cutter->builder, operands, view->operand_count, &box->shape, mapping);
 }
 
 static Node *cut_reshape(Cutter *cutter, const Node *node, const Box *box)
 {
-    Graph *graph = cutter->graph;
+    Builder *builder = cutter->builder;
     Box source = box_in_source(node, box);
     Node *elements = cut(cutter, node->operands[0], &source);
     if (shape_size(&source.shape) == shape_size(&box->shape))
-        return graph_reshape(graph, elements, &box->shape);
+        return builder_reshape(builder, elements, &box->shape);
     Reshaping way = box_reshaping(node, box);
-    elements = graph_reshape(graph, elements, &way.flat_source.shape);
-    elements = graph_part(graph, elements, &way.flat_source, &way.flat_solid);
-    return graph_part(graph, graph_reshape(graph, elements, &way.solid.shape), &way.solid, box);
+    elements = builder_reshape(builder, elements, &way.flat_source.shape);
+    elements = builder_part(builder, elements, &way.flat_source, &way.flat_solid);
+    return builder_part(builder, builder_reshape(builder, elements, &way.solid.shape), &way.solid,
+                        box);
 }
 
 Node *cut_reduction(Cutter *cutter, const Node *node, const Box *domain)
@@ -124,12 +125,13 @@ Node *cut_with_halo(Cutter *cutter, const Node *node, const Box *box, const int6
                           min_i64(node->shape.lengths[axis], box_end(box, axis) + reach[axis]));
     Node **operands = cut_operands(cutter, node, 1, NULL);
     operands[0] = cut(cutter, node->operands[0], &wider);
-    return graph_part(cutter->graph, cut_copy(cutter, node, &wider.shape, operands), &wider, box);
+    return builder_part(cutter->builder, cut_copy(cutter, node, &wider.shape, operands), &wider,
+                        box);
 }
 
 Node *cut_in_step(Cutter *cutter, const Node *node, const Box *box, size_t operand)
 {
-    Node **operands = ARENA_NEW(cutter->graph->arena, Node *, node->operand_count);
+    Node **operands = ARENA_NEW(cutter->builder->arena, Node *, node->operand_count);
     for (size_t i = 0; i < node->operand_count; i++)
         operands[i] = i == operand ? cut(cutter, node->operands[i], box)
                                    : cut_whole(cutter, node->operands[i]);
@@ -160,20 +162,21 @@ static Node *cut_algorithm(Cutter *cutter, const Node *node, const Box *box)
         return algorithm->cut(cutter, node, box);
     bool has_rows = works_row_by_row(node);
     Box held = has_rows ? whole_rows(box, node) : (Box){node->shape};
-    Node **operands = ARENA_NEW(cutter->graph->arena, Node *, node->operand_count);
+    Node **operands = ARENA_NEW(cutter->builder->arena, Node *, node->operand_count);
     for (size_t i = 0; i < node->operand_count; i++) {
         const Node *operand = node->operands[i];
         Box rows = has_rows ? whole_rows(box, operand) : (Box){operand->shape};
         operands[i] = cut(cutter, operand, &rows);
     }
-    return graph_part(cutter->graph, cut_copy(cutter, node, &held.shape, operands), &held, box);
+    return builder_part(cutter->builder, cut_copy(cutter, node, &held.shape, operands), &held, box);
 }
 
 static Node *cut_by_kind(Cutter *cutter, const Node *node, const Box *box)
 {
     switch (node->kind) {
     case NODE_NUMBER:
-        return (node->is_variable ? graph_variable : graph_literal)(cutter->graph, node->number);
+        return (node->is_variable ? builder_variable : builder_literal)(cutter->builder,
+                                                                        node->number);
     case NODE_INPUT:
         return cut_input(cutter, node, box);
     case NODE_VIEW:
@@ -189,7 +192,7 @@ static Node *cut_by_kind(Cutter *cutter, const Node *node, const Box *box)
     case NODE_RANDOM: {
         /* These take no memory to speak of, and their values go by places in the whole. */
         Node *whole = cut_copy(cutter, node, &node->shape, cut_operands(cutter, node, 0, NULL));
-        return graph_part(cutter->graph, whole, &(Box){node->shape}, box);
+        return builder_part(cutter->builder, whole, &(Box){node->shape}, box);
     }
     default:
         return cut_copy(cutter, node, &box->shape, cut_operands(cutter, node, 0, box));
@@ -206,13 +209,13 @@ Node *cut(Cutter *cutter, const Node *node, const Box *box)
     void **known = map_place(&cutter->known, &key, sizeof key);
     if (*known)
         return *known;
-    SourceSpan outer = cutter->graph->span;
-    cutter->graph->span = node->span;
+    SourceSpan outer = cutter->builder->span;
+    cutter->builder->span = node->span;
     if (++cutter->depth > DEEPEST_CUT)
-        partition_fail_too_deep(cutter->graph->arena);
+        partition_fail_too_deep(cutter->builder->arena);
     Node *chunk = cut_loop_node(cutter, node, box);
     *known = chunk ? chunk : cut_by_kind(cutter, node, box);
     cutter->depth--;
-    cutter->graph->span = outer;
+    cutter->builder->span = outer;
     return *known;
 }

@@ -11,7 +11,7 @@ enum { DEEPEST_CUT = 2000 };
 struct Cutter {
     const Partition *partition;
     size_t phase;
-    Graph *graph; /* the chunk's, whose input i is window i */
+    Builder *builder; /* the chunk's, whose input i is window i */
     InputWindows windows;
     Map known;
     struct LoopCut *loop; /* the innermost that is being cut */

@@ -27,16 +27,16 @@ static size_t find_variable(Cutter *cutter, LoopCut *loop, const Node *node, con
     cutter->loop = loop->outer;
     Node *initial = cut(cutter, origin.variable->initial, box);
     cutter->loop = inner;
-    LIST_PUSH(cutter->graph->arena, loop->origins, origin);
-    return loop_add_variable(cutter->graph, loop->chunk, initial);
+    LIST_PUSH(cutter->builder->arena, loop->origins, origin);
+    return loop_add_variable(cutter->builder, loop->chunk, initial);
 }
 
 static Node *cut_outcome(Cutter *cutter, const Node *outcome, const Box *box)
 {
-    Graph *graph = cutter->graph;
+    Builder *builder = cutter->builder;
     Node *count = cut_whole(cutter, outcome->operands[0]->operands[0]);
-    LoopCut *loop = ARENA_NEW(graph->arena, LoopCut, 1);
-    *loop = (LoopCut){cutter->loop, outcome->loop, loop_open(graph)};
+    LoopCut *loop = ARENA_NEW(builder->arena, LoopCut, 1);
+    *loop = (LoopCut){cutter->loop, outcome->loop, loop_open(builder)};
     cutter->loop = loop;
     find_variable(cutter, loop, outcome, box);
     for (size_t i = 0; i < loop->origins.count; i++) {
@@ -45,8 +45,8 @@ static Node *cut_outcome(Cutter *cutter, const Node *outcome, const Box *box)
         loop->chunk->variables.items[i].next = next;
     }
     cutter->loop = loop->outer;
-    if (!loop_close(graph, loop->chunk, count))
-        GRAPH_FAIL(graph, "this loop cannot be run in chunks; give it more device memory");
+    if (!loop_close(builder, loop->chunk, count))
+        BUILDER_FAIL(builder, "this loop cannot be run in chunks; give it more device memory");
     return loop->chunk->variables.items[0].outcome;
 }
 

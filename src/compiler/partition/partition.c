@@ -179,20 +179,20 @@ static bool share_a_phase(const Node *a, const Node *b)
 
 static void combine(Partition *partition, const Nodes *ready)
 {
-    Graph *graph = &partition->whole.graph;
+    Builder *builder = &partition->builder;
     const Node *first = ready->items[0];
     Phase *phase = new_phase(partition, PHASE_PARTIAL, &first->operands[0]->shape, NULL, 0);
     for (size_t i = 0; i < ready->count; i++) {
         if (share_a_phase(first, ready->items[i]))
-            LIST_PUSH(graph->arena, phase->nodes, ready->items[i]);
+            LIST_PUSH(builder->arena, phase->nodes, ready->items[i]);
     }
     bool fits = phase_add(partition, phase, combined_axes(first));
     Node *const *stores = phase->stores.items;
     for (size_t i = 0; i < phase->nodes.count; i++) {
         Node *node = phase->nodes.items[i];
         const Combination *combination = node_combination(node);
-        graph->span = node->span;
-        set_stand_in(partition, node, fits ? combination->merge(graph, node, stores) : node);
+        builder->span = node->span;
+        set_stand_in(partition, node, fits ? combination->merge(builder, node, stores) : node);
         stores += fits ? combination->partial_count : 0;
     }
 }
@@ -201,7 +201,7 @@ static void find_stand_ins(Partition *partition, Node *const *nodes, size_t coun
 {
     for (Nodes ready; (ready = search_from(partition, nodes, count).ready).count;) {
         Node *node = ready.items[0];
-        partition->whole.graph.span = node->span;
+        partition->builder.span = node->span;
         if (node_combination(node))
             combine(partition, &ready);
         else
@@ -294,7 +294,8 @@ clave_status partition_make(Partition *partition, Catalogue catalogue, const Tar
                              .interruption = request->interruption,
                              .first_store = request->input_count + request->intermediate_count,
                              .smallest_bytes = INT64_MAX};
-    TRY(plan_check(&partition->whole, catalogue, request, &partition->results));
+    TRY(plan_check(&partition->whole, &partition->builder, catalogue, request,
+                   &partition->results));
     return arena_attempt(&partition->whole.arena, divide, partition);
 }
 

@@ -48,10 +48,10 @@ typedef struct Runs {
 enum { MAX_PARTIALS = 4 };
 struct Combination {
     /* The whole from the partial results, each with an axis in front for the chunks. */
-    Node *(*merge)(Graph *graph, const Node *whole, Node *const *partials);
+    Node *(*merge)(Builder *builder, const Node *whole, Node *const *partials);
     size_t partial_count;
     /* The first of those is the chunk itself. This makes any others, each in its shape. */
-    void (*add_partials)(Graph *graph, Node **partials);
+    void (*add_partials)(Builder *builder, Node **partials);
 };
 
 typedef struct Store {
@@ -72,7 +72,8 @@ typedef struct Grain {
 } Grain;
 
 struct Partition {
-    Plan whole; /* only checked */
+    Plan whole;      /* only checked */
+    Builder builder; /* of its graph, while the partition is being made */
     Catalogue catalogue;
     const Target *target;
     Grain grain;

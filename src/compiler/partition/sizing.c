@@ -190,14 +190,15 @@ static void add_stores(void *state)
 {
     Stocking *stocking = state;
     Partition *partition = stocking->partition;
-    Graph *graph = &partition->whole.graph;
+    Builder *builder = &partition->builder;
     for (size_t i = 0; i < stocking->chunk.request.result_count; i++) {
         const Node *result = stocking->chunk.results[i].node;
-        Node *store = graph_add(
-            graph, (Node){NODE_INPUT, result->type, store_shape(stocking->phase, i, &result->shape),
-                          .input = (int64_t)(partition->first_store + partition->stores.count)});
-        LIST_PUSH(graph->arena, partition->stores, (Store){store, SIZE_MAX});
-        LIST_PUSH(graph->arena, stocking->phase->stores, store);
+        Node *store = builder_add(
+            builder,
+            (Node){NODE_INPUT, result->type, store_shape(stocking->phase, i, &result->shape),
+                   .input = (int64_t)(partition->first_store + partition->stores.count)});
+        LIST_PUSH(builder->arena, partition->stores, (Store){store, SIZE_MAX});
+        LIST_PUSH(builder->arena, stocking->phase->stores, store);
     }
 }
 

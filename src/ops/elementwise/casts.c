@@ -5,7 +5,7 @@
 static Value build_cast(const Call *call)
 {
     clave_type type = type_named(call->function->name);
-    return value_of(numerals_cast(call->graph, &call->arguments[0], type));
+    return value_of(numerals_cast(call->builder, &call->arguments[0], type));
 }
 
 #define INTEGER_HELP(what) "To " what " integers. Integers wrap; floats saturate, and NaN gives 0."

@@ -12,11 +12,12 @@
 Value build_operation(const Call *call)
 {
     const Operation *operation = call->function->detail;
-    Graph *graph = call->graph;
-    Node *a = value_node(graph, &call->arguments[0]);
-    return value_of(operation->arity == 1 ? graph_unary(graph, operation, a)
-                                          : graph_binary(graph, operation, a,
-                                                         value_node(graph, &call->arguments[1])));
+    Builder *builder = call->builder;
+    Node *a = value_node(builder, &call->arguments[0]);
+    return value_of(
+        operation->arity == 1
+            ? builder_unary(builder, operation, a)
+            : builder_binary(builder, operation, a, value_node(builder, &call->arguments[1])));
 }
 
 /* ---- Signs and remainders -------------------------------------------------------------------- */
@@ -77,100 +78,100 @@ static const Operation operation_ceil = {ROUNDING(ceil)}, operation_trunc = {ROU
 
 static Value build_rounding(const Call *call)
 {
-    Node *x = value_node(call->graph, &call->arguments[0]);
+    Node *x = value_node(call->builder, &call->arguments[0]);
     return type_is_float(x->type) ? build_operation(call) : value_of(x);
 }
 
 /* Scales, rounds and scales back, as NumPy does, so as to give its bits. A scale that the type
  * cannot hold comes as two factors. */
-static Node *round_float(Graph *graph, Node *x, int64_t decimals)
+static Node *round_float(Builder *builder, Node *x, int64_t decimals)
 {
     bool is_double = node_is_number(x) || x->type == CLAVE_F64;
     double digits = fabs((double)decimals), most = is_double ? DBL_MAX_10_EXP : FLT_MAX_10_EXP;
-    Node *scale = graph_variable(graph, number_float(pow(10, fmin(digits, most))));
+    Node *scale = builder_variable(builder, number_float(pow(10, fmin(digits, most))));
     if (decimals < 0)
-        return DECOMPOSE(graph,
+        return DECOMPOSE(builder,
                          digits > most
                              ? "where(isfinite(x), x * 0, x)"
                              : "where(abs(x / scale) < exact, round(x / scale) * scale, x)",
                          {"x", x}, {"scale", scale},
-                         {"exact", float_limits(graph, is_double ? CLAVE_F64 : CLAVE_F32).exact});
-    Node *rest = graph_variable(graph, number_float(pow(10, fmin(digits - most, most))));
-    return DECOMPOSE(graph,
+                         {"exact", float_limits(builder, is_double ? CLAVE_F64 : CLAVE_F32).exact});
+    Node *rest = builder_variable(builder, number_float(pow(10, fmin(digits - most, most))));
+    return DECOMPOSE(builder,
                      digits > most
                          ? "y = x * scale * rest; where(abs(y) < exact, round(y) / rest / scale, x)"
                          : "y = x * scale; where(abs(y) < exact, round(y) / scale, x)",
                      {"x", x}, {"scale", scale}, {"rest", rest},
-                     {"exact", float_limits(graph, is_double ? CLAVE_F64 : CLAVE_F32).exact});
+                     {"exact", float_limits(builder, is_double ? CLAVE_F64 : CLAVE_F32).exact});
 }
 
 /* To a multiple of 10^digits, exactly. A result past the range of the type saturates. */
-static Node *round_integer(Graph *graph, Node *x, double digits)
+static Node *round_integer(Builder *builder, Node *x, double digits)
 {
     enum { DIGITS_OF_U64 = 19 };
     if (digits > DIGITS_OF_U64 || x->type == CLAVE_BOOL)
-        return DECOMPOSE(graph, "xor(x, x)", {"x", x});
+        return DECOMPOSE(builder, "xor(x, x)", {"x", x});
     uint64_t unit = 1;
     for (int i = 0; i < digits; i++)
         unit *= 10;
 #define SPLIT "low = size // unit * unit; up = size - low + size // unit % 2 > unit // 2\n"
-    Node *step = graph_variable(graph, number_unsigned(unit));
+    Node *step = builder_variable(builder, number_unsigned(unit));
     if (node_is_number(x))
-        return DECOMPOSE(graph, "size = abs(x); " SPLIT "sign(x) * (low + up * unit)", {"x", x},
+        return DECOMPOSE(builder, "size = abs(x); " SPLIT "sign(x) * (low + up * unit)", {"x", x},
                          {"unit", step});
     int64_t bits = 8 * type_info[x->type].size - (type_info[x->type].kind == KIND_SIGNED);
-    Node *greatest = graph_literal(graph, number_unsigned(UINT64_MAX >> (64 - bits)));
-    Node *rounded = DECOMPOSE(graph,
+    Node *greatest = builder_literal(builder, number_unsigned(UINT64_MAX >> (64 - bits)));
+    Node *rounded = DECOMPOSE(builder,
                               "size = where(x < 0, -u64(x), u64(x)); " SPLIT
                               "size = low + minimum(u64(up) * unit, u64(x < 0) + greatest - low)\n"
                               "where(x < 0, -size, size)",
                               {"x", x}, {"unit", step}, {"greatest", greatest});
-    return graph_cast(graph, rounded, x->type);
+    return builder_cast(builder, rounded, x->type);
 }
 
 static Value build_round(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = &call->arguments[1];
-    int64_t decimals = value_is_given(given) ? value_integer(graph, given, "decimals") : 0;
-    Node *x = value_node(graph, &call->arguments[0]);
+    int64_t decimals = value_is_given(given) ? value_integer(builder, given, "decimals") : 0;
+    Node *x = value_node(builder, &call->arguments[0]);
     if (decimals == 0 || (decimals > 0 && !type_is_float(x->type)))
         return build_rounding(call);
-    return value_of(type_is_float(x->type) ? round_float(graph, x, decimals)
-                                           : round_integer(graph, x, -(double)decimals));
+    return value_of(type_is_float(x->type) ? round_float(builder, x, decimals)
+                                           : round_integer(builder, x, -(double)decimals));
 }
 
 /* ---- Choosing -------------------------------------------------------------------------------- */
 
-static Node *clip_to(Graph *graph, Node *x, const Value *given, const Operation *operation)
+static Node *clip_to(Builder *builder, Node *x, const Value *given, const Operation *operation)
 {
     if (!value_is_given(given))
         return x;
-    Node *bound = value_node(graph, given);
+    Node *bound = value_node(builder, given);
     bool is_lower = operation == &operation_maximum;
     /* A bound beyond the whole range of the type clips nothing. */
     if (!node_is_number(x) && type_is_integer(x->type) && node_is_number(bound) &&
-        type_is_integer(bound->type) && !graph_fits(graph, bound, x->type) &&
+        type_is_integer(bound->type) && !builder_fits(builder, bound, x->type) &&
         bound->number.is_negative == is_lower)
         return x;
-    return graph_binary(graph, operation, x, bound);
+    return builder_binary(builder, operation, x, bound);
 }
 
 static Value build_clip(const Call *call)
 {
-    Node *x = value_node(call->graph, &call->arguments[0]);
-    x = clip_to(call->graph, x, &call->arguments[1], &operation_maximum);
-    return value_of(clip_to(call->graph, x, &call->arguments[2], &operation_minimum));
+    Node *x = value_node(call->builder, &call->arguments[0]);
+    x = clip_to(call->builder, x, &call->arguments[1], &operation_maximum);
+    return value_of(clip_to(call->builder, x, &call->arguments[2], &operation_minimum));
 }
 
 static Value build_where(const Call *call)
 {
     Node *operands[3];
     for (size_t i = 0; i < 3; i++)
-        operands[i] = value_node(call->graph, &call->arguments[i]);
+        operands[i] = value_node(call->builder, &call->arguments[i]);
     for (size_t i = 1; i < 3; i++)
-        operands[i] = absence_excuse(call->graph, operands[i], operands[0], i == 1);
-    return value_of(graph_select(call->graph, operands[0], operands[1], operands[2]));
+        operands[i] = absence_excuse(call->builder, operands[i], operands[0], i == 1);
+    return value_of(builder_select(call->builder, operands[0], operands[1], operands[2]));
 }
 
 /* ---- Tests ----------------------------------------------------------------------------------- */
@@ -201,7 +202,7 @@ static const Operation operation_isfinite = {TEST(isfinite, "($R)(-1)", "fabs($0
 static Value build_isnan(const Call *call)
 {
     const Value *x = &call->arguments[0];
-    return x->kind == VALUE_CATEGORICAL ? value_of(categorical_are_missing(call->graph, x))
+    return x->kind == VALUE_CATEGORICAL ? value_of(categorical_are_missing(call->builder, x))
                                         : build_operation(call);
 }
 

@@ -17,16 +17,17 @@ const Operation operation_log = {NATIVE(log, "log")}, operation_cos = {NATIVE(co
 
 static Value build_power(const Call *call)
 {
-    Node *base = value_node(call->graph, &call->arguments[0]);
-    return value_of(graph_power(call->graph, base, value_node(call->graph, &call->arguments[1])));
+    Node *base = value_node(call->builder, &call->arguments[0]);
+    return value_of(
+        builder_power(call->builder, base, value_node(call->builder, &call->arguments[1])));
 }
 
 static Value build_scaled(const Call *call)
 {
-    Graph *graph = call->graph;
-    Node *factor = graph_literal(graph, number_float(*(const double *)call->function->detail));
-    return value_of(
-        graph_binary(graph, &operation_multiply, value_node(graph, &call->arguments[0]), factor));
+    Builder *builder = call->builder;
+    Node *factor = builder_literal(builder, number_float(*(const double *)call->function->detail));
+    return value_of(builder_binary(builder, &operation_multiply,
+                                   value_node(builder, &call->arguments[0]), factor));
 }
 
 static const double radians_per_degree = 3.141592653589793 / 180;

@@ -5,7 +5,7 @@
 #include "compiler/frontend/value.h"
 
 typedef struct Grouping {
-    Graph *graph;
+    Builder *builder;
     Shape shape;   /* of the keys */
     Node *slots;   /* a vector, with each key's */
     int64_t count; /* of slots */
@@ -18,12 +18,12 @@ typedef struct Grouping {
 
 /* NULL if there is no `by`. Calls with the same keys get the same Grouping. This may wait for the
  * device, unless the number of groups is given. */
-Grouping *grouping_of(Graph *graph, const Value *by, const Value *groups, const Value *axis,
+Grouping *grouping_of(Builder *builder, const Value *by, const Value *groups, const Value *axis,
                       const Value *keepdims);
 
 /* The distinct ones of some integers, or NULL if they lie too far apart to be found with no sort.
  * This waits for the device, and shares that work with any grouping by them. */
-Node *grouping_close_keys(Graph *graph, Node *keys);
+Node *grouping_close_keys(Builder *builder, Node *keys);
 
 /* The values to be grouped, in a shape that begins with that of the keys. */
 Node *grouping_values(const Grouping *grouping, const Value *given);

@@ -52,12 +52,12 @@ static Node *cut_lookup(Cutter *cutter, const Node *node, const Box *box)
     return cut_in_step(cutter, node, box, 1);
 }
 
-Node *lookup_positions(Graph *graph, Node *distinct, Node *wanted)
+Node *lookup_positions(Builder *builder, Node *distinct, Node *wanted)
 {
     static const Algorithm looking_up = {plan_lookup, .cut = cut_lookup};
     Node *operands[] = {distinct, wanted};
     for (size_t i = 0; i < 2; i++)
-        operands[i] = graph_cast(graph, key_of(graph, operands[i], false), CLAVE_U64);
-    return graph_algorithm(graph, &looking_up, 0, CLAVE_I32, shape_size(&wanted->shape), operands,
-                           2);
+        operands[i] = builder_cast(builder, key_of(builder, operands[i], false), CLAVE_U64);
+    return builder_algorithm(builder, &looking_up, 0, CLAVE_I32, shape_size(&wanted->shape),
+                             operands, 2);
 }

@@ -13,38 +13,40 @@
 enum { FAN = 32, MIN_PRODUCTS_PER_RUN = 256 };
 
 /* Sorts each row of `columns` by slot, and then by value. */
-static Node *sort_within_slots(Graph *graph, Node *columns, Node *slots)
+static Node *sort_within_slots(Builder *builder, Node *columns, Node *slots)
 {
-    Node *keys = key_reversible(graph, columns, false);
+    Node *keys = key_reversible(builder, columns, false);
     if (type_info[keys->type].size <= 4 && slots->type == CLAVE_I32) {
         Node *both =
-            DECOMPOSE(graph, "sort(u64(slots) << 32 | keys)", {"slots", slots}, {"keys", keys});
-        return key_value(graph, graph_cast(graph, both, keys->type),
+            DECOMPOSE(builder, "sort(u64(slots) << 32 | keys)", {"slots", slots}, {"keys", keys});
+        return key_value(builder, builder_cast(builder, both, keys->type),
                          type_info[columns->type].computes_as, false);
     }
-    Node *by_value = sort_positions(graph, columns, false);
-    Node *moved = along_take(graph, graph_broadcast(graph, slots, &columns->shape), by_value);
-    Node *order = along_take(graph, by_value, sort_positions(graph, moved, false));
-    return along_take(graph, columns, order);
+    Node *by_value = sort_positions(builder, columns, false);
+    Node *moved = along_take(builder, builder_broadcast(builder, slots, &columns->shape), by_value);
+    Node *order = along_take(builder, by_value, sort_positions(builder, moved, false));
+    return along_take(builder, columns, order);
 }
 
 Segments segments_of(Grouping *grouping, Node *rows, bool are_sorted)
 {
-    Graph *graph = grouping->graph;
-    Node *columns = along_axes(graph, rows, 1), *slots = grouping->slots;
+    Builder *builder = grouping->builder;
+    Node *columns = along_axes(builder, rows, 1), *slots = grouping->slots;
     Node *counts = grouping_keep(grouping, grouping_counts(grouping), NULL);
     Segments segments = {.shape = rows->shape};
     segments.shape.lengths[0] = shape_size(&counts->shape);
-    Node *ordered = are_sorted ? sort_within_slots(graph, columns, slots)
-                               : along_take(graph, columns, sort_positions(graph, slots, false));
-    segments.values = graph_flatten(graph, ordered);
-    Node *starts = DECOMPOSE(graph,
+    Node *ordered = are_sorted
+                        ? sort_within_slots(builder, columns, slots)
+                        : along_take(builder, columns, sort_positions(builder, slots, false));
+    segments.values = builder_flatten(builder, ordered);
+    Node *starts = DECOMPOSE(builder,
                              "count, length = shape(columns)\n"
                              "(cumsum(counts) - counts)[:, None] + arange(count) * length",
                              {"columns", columns}, {"counts", counts});
-    segments.starts = graph_flatten(graph, starts);
-    segments.counts = graph_flatten(
-        graph, graph_broadcast(graph, grouping_column(grouping, counts, starts), &starts->shape));
+    segments.starts = builder_flatten(builder, starts);
+    segments.counts = builder_flatten(
+        builder,
+        builder_broadcast(builder, grouping_column(grouping, counts, starts), &starts->shape));
     return segments;
 }
 
@@ -79,15 +81,15 @@ static void plan_products(Job *job)
     JOB_LAUNCH(job, step, tree, WITH_INDEX("count", count));
 }
 
-Node *segments_multiply(Graph *graph, const Segments *segments)
+Node *segments_multiply(Builder *builder, const Segments *segments)
 {
     static const Algorithm multiplying = {plan_products};
     clave_type type = segments->values->type;
     int64_t count = shape_size(&segments->shape);
     if (shape_size(&segments->values->shape) == 0)
-        return graph_fill(graph, graph_size(graph, 1), type, &segments->shape);
-    Node *values = graph_cast(graph, segments->values, type_is_float(type) ? type : CLAVE_U64);
+        return builder_fill(builder, builder_size(builder, 1), type, &segments->shape);
+    Node *values = builder_cast(builder, segments->values, type_is_float(type) ? type : CLAVE_U64);
     Node *operands[] = {values, segments->starts, segments->counts};
-    Node *products = graph_algorithm(graph, &multiplying, 0, values->type, count, operands, 3);
-    return graph_reshape(graph, graph_cast(graph, products, type), &segments->shape);
+    Node *products = builder_algorithm(builder, &multiplying, 0, values->type, count, operands, 3);
+    return builder_reshape(builder, builder_cast(builder, products, type), &segments->shape);
 }

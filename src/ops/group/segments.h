@@ -16,6 +16,6 @@ typedef struct Segments {
 Segments segments_of(Grouping *grouping, Node *rows, bool are_sorted);
 
 /* Of f32, f64, i64 or u64. */
-Node *segments_multiply(Graph *graph, const Segments *segments);
+Node *segments_multiply(Builder *builder, const Segments *segments);
 
 #endif

@@ -14,44 +14,45 @@ enum { VALUES, RETURN_INDEX, RETURN_INVERSE, RETURN_COUNTS, AXIS };
 enum { LARGEST_SLICE = 1024, MIN_UNSORTED_INTEGERS = 1 << 18 };
 
 /* Of a vector, or of a matrix's rows. */
-static Node *starts_run(Graph *graph, Node *sorted)
+static Node *starts_run(Builder *builder, Node *sorted)
 {
-    return DECOMPOSE(graph,
+    return DECOMPOSE(builder,
                      sorted->shape.rank == 1
                          ? "concat([true], k[1:] != k[:-1])[:size(k)]"
                          : "concat([true], any(k[1:] != k[:-1], axis=1))[:size(k, axis=0)]",
-                     {"k", key_of(graph, sorted, false)});
+                     {"k", key_of(builder, sorted, false)});
 }
 
-Node *unique_by_sorting(Graph *graph, Node *values)
+Node *unique_by_sorting(Builder *builder, Node *values)
 {
-    Node *sorted = sort_values(graph, graph_flatten(graph, values), false);
-    return scan_select(graph, sorted, starts_run(graph, sorted), sorted->type, NULL);
+    Node *sorted = sort_values(builder, builder_flatten(builder, values), false);
+    return scan_select(builder, sorted, starts_run(builder, sorted), sorted->type, NULL);
 }
 
 /* A stable sort by each column, the last first, orders rows as a dictionary orders words. */
-static Node *order_of_rows(Graph *graph, Node *rows)
+static Node *order_of_rows(Builder *builder, Node *rows)
 {
     if (rows->shape.rank == 1)
-        return DECOMPOSE(graph, "argsort(a)", {"a", rows});
-    Node *order = DECOMPOSE(graph, "arange(size(a, axis=0))", {"a", rows});
+        return DECOMPOSE(builder, "argsort(a)", {"a", rows});
+    Node *order = DECOMPOSE(builder, "arange(size(a, axis=0))", {"a", rows});
     for (int64_t column = rows->shape.lengths[1]; column--;)
-        order =
-            graph_stored(graph, DECOMPOSE(graph, "order[argsort(a[order, column])]", {"a", rows},
-                                          {"order", order}, {"column", graph_size(graph, column)}));
+        order = builder_stored(builder, DECOMPOSE(builder, "order[argsort(a[order, column])]",
+                                                  {"a", rows}, {"order", order},
+                                                  {"column", builder_size(builder, column)}));
     return order;
 }
 
 /* `slices` has the axis to compare along first. */
-static Node *rows_of(Graph *graph, Node *slices)
+static Node *rows_of(Builder *builder, Node *slices)
 {
     Shape each = slices->shape;
     each.lengths[0] = 1;
     if (shape_size(&each) > LARGEST_SLICE)
-        GRAPH_FAIL(graph, "unique compares slices of up to %d elements, and these have shape %s",
-                   LARGEST_SLICE, shape_text(&each).text);
+        BUILDER_FAIL(builder,
+                     "unique compares slices of up to %d elements, and these have shape %s",
+                     LARGEST_SLICE, shape_text(&each).text);
     Shape matrix = {2, {slices->shape.lengths[0], shape_size(&each)}};
-    return slices->shape.rank == 1 ? slices : graph_reshape(graph, slices, &matrix);
+    return slices->shape.rank == 1 ? slices : builder_reshape(builder, slices, &matrix);
 }
 
 static Value build_with_order(const Call *call, Node *values, const bool *returns)
@@ -60,27 +61,27 @@ static Value build_with_order(const Call *call, Node *values, const bool *return
         "a[order[starts]]", "order[starts]",
         "searchsorted(starts, argsort(order), side=\"right\") - 1",
         "diff(starts, append=size(order))"};
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given_axis = &call->arguments[AXIS];
     bool has_axis = value_is_given(given_axis);
-    int64_t axis = has_axis ? value_axis(graph, given_axis, values->shape.rank) : 0;
+    int64_t axis = has_axis ? value_axis(builder, given_axis, values->shape.rank) : 0;
     Node *slices =
-        has_axis ? graph_move_axis(graph, values, axis, 0) : graph_flatten(graph, values);
-    Node *rows = rows_of(graph, slices), *order = order_of_rows(graph, rows);
-    Node *sorted = DECOMPOSE(graph, "a[order]", {"a", rows}, {"order", order});
-    Node *starts = scan_nonzero(graph, starts_run(graph, sorted), &order);
+        has_axis ? builder_move_axis(builder, values, axis, 0) : builder_flatten(builder, values);
+    Node *rows = rows_of(builder, slices), *order = order_of_rows(builder, rows);
+    Node *sorted = DECOMPOSE(builder, "a[order]", {"a", rows}, {"order", order});
+    Node *starts = scan_nonzero(builder, starts_run(builder, sorted), &order);
 
-    Value *results = ARENA_NEW(graph->arena, Value, COUNT_OF(decompositions));
+    Value *results = ARENA_NEW(builder->arena, Value, COUNT_OF(decompositions));
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(decompositions); i++) {
         if (!returns[i])
             continue;
-        Node *result = DECOMPOSE(graph, decompositions[i], {"a", slices}, {"order", order},
+        Node *result = DECOMPOSE(builder, decompositions[i], {"a", slices}, {"order", order},
                                  {"starts", starts});
         if (i == VALUES)
-            result = graph_move_axis(graph, result, 0, axis);
+            result = builder_move_axis(builder, result, 0, axis);
         if (i == RETURN_INVERSE && !has_axis)
-            result = graph_reshape(graph, result, &values->shape);
+            result = builder_reshape(builder, result, &values->shape);
         results[count++] = value_of(result);
     }
     return count == 1 ? results[0] : (Value){.kind = VALUE_TUPLE, .items = results, .count = count};
@@ -88,19 +89,19 @@ static Value build_with_order(const Call *call, Node *values, const bool *return
 
 static Value build_unique(const Call *call)
 {
-    Graph *graph = call->graph;
-    Node *values = value_array(graph, &call->arguments[VALUES]);
+    Builder *builder = call->builder;
+    Node *values = value_array(builder, &call->arguments[VALUES]);
     bool returns[AXIS] = {true}, needs_order = value_is_given(&call->arguments[AXIS]);
     for (size_t i = RETURN_INDEX; i < AXIS; i++) {
-        returns[i] = value_flag(graph, &call->arguments[i], "each return_ argument", false);
+        returns[i] = value_flag(builder, &call->arguments[i], "each return_ argument", false);
         needs_order |= returns[i];
     }
     if (needs_order)
         return build_with_order(call, values, returns);
     bool may_count =
         !type_is_float(values->type) && shape_size(&values->shape) >= MIN_UNSORTED_INTEGERS;
-    Node *counted = may_count ? grouping_close_keys(graph, values) : NULL;
-    return value_of(counted ? counted : unique_by_sorting(graph, values));
+    Node *counted = may_count ? grouping_close_keys(builder, values) : NULL;
+    return value_of(counted ? counted : unique_by_sorting(builder, values));
 }
 
 static const Function functions[] = {

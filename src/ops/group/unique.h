@@ -2,9 +2,9 @@
 #ifndef CLAVE_OPS_GROUP_UNIQUE_H
 #define CLAVE_OPS_GROUP_UNIQUE_H
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/builder/builder.h"
 
 /* In order, as a vector. This waits for the device. */
-Node *unique_by_sorting(Graph *graph, Node *values);
+Node *unique_by_sorting(Builder *builder, Node *values);
 
 #endif

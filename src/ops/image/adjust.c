@@ -7,22 +7,22 @@
 #include "ops/image/image.h"
 
 /* A number, or f32 that broadcasts to the image: a vector goes by channel, a matrix by pixel. */
-static Node *strength_argument(Graph *graph, const Value *given, const Image *image)
+static Node *strength_argument(Builder *builder, const Value *given, const Image *image)
 {
-    Node *amount = value_node(graph, given);
+    Node *amount = value_node(builder, given);
     if (node_is_number(amount))
         return amount;
     Shape written = amount->shape, shape = written;
-    amount = graph_cast(graph, amount, CLAVE_F32);
+    amount = builder_cast(builder, amount, CLAVE_F32);
     if (shape.rank == AXIS_CHANNEL) {
-        graph_add_axis(graph, &shape, 1);
-        amount = graph_reshape(graph, amount, &shape);
+        builder_add_axis(builder, &shape, 1);
+        amount = builder_reshape(builder, amount, &shape);
     }
     /* Alpha needs no amount of its own. */
     if (image->channels == 4 && shape.rank > 0 && shape.lengths[shape.rank - 1] == 3)
-        amount = DECOMPOSE(graph, "concat([a, a[..., 2:]], axis=-1)", {"a", amount});
+        amount = DECOMPOSE(builder, "concat([a, a[..., 2:]], axis=-1)", {"a", amount});
     if (!shape_spreads_to(&amount->shape, &image->pixels->shape))
-        VALUE_FAIL(graph, given,
+        VALUE_FAIL(builder, given,
                    "expected a number, one for each channel, or a matrix with one for each pixel, "
                    "but the shape is %s and the image's is %s",
                    shape_text(&written).text, shape_text(&image->pixels->shape).text);
@@ -33,37 +33,38 @@ static Node *strength_argument(Graph *graph, const Value *given, const Image *im
  * one. */
 static Value build_adjustment(const Call *call)
 {
-    Graph *graph = call->graph;
-    Image image = unit_image_argument(graph, &call->arguments[0]);
-    Node *amount = call->is_bound[1] ? strength_argument(graph, &call->arguments[1], &image) : NULL;
-    Node *colors = DECOMPOSE(graph, call->function->detail, {"img", image.pixels},
+    Builder *builder = call->builder;
+    Image image = unit_image_argument(builder, &call->arguments[0]);
+    Node *amount =
+        call->is_bound[1] ? strength_argument(builder, &call->arguments[1], &image) : NULL;
+    Node *colors = DECOMPOSE(builder, call->function->detail, {"img", image.pixels},
                              {amount ? "amount" : NULL, amount});
-    return image_result(graph, &image, image_with_colors(graph, &image, colors));
+    return image_result(builder, &image, image_with_colors(builder, &image, colors));
 }
 
 static Value build_gamma(const Call *call)
 {
-    Node *gamma = value_node(call->graph, &call->arguments[1]);
-    if (node_is_number(gamma) && graph_holds(call->graph, gamma, &operation_less_equal, 0))
-        VALUE_FAIL(call->graph, &call->arguments[1], "g must be above 0; 1 changes nothing");
+    Node *gamma = value_node(call->builder, &call->arguments[1]);
+    if (node_is_number(gamma) && builder_holds(call->builder, gamma, &operation_less_equal, 0))
+        VALUE_FAIL(call->builder, &call->arguments[1], "g must be above 0; 1 changes nothing");
     return build_adjustment(call);
 }
 
 static Value build_gray(const Call *call)
 {
-    Graph *graph = call->graph;
-    Image image = unit_image_argument(graph, &call->arguments[0]);
+    Builder *builder = call->builder;
+    Image image = unit_image_argument(builder, &call->arguments[0]);
     if (image.channels < 3)
-        return image_result(graph, &image, image.pixels);
-    Node *gray = DECOMPOSE(graph,
+        return image_result(builder, &image, image.pixels);
+    Node *gray = DECOMPOSE(builder,
                            "r = img[..., 0:1]; g = img[..., 1:2]; b = img[..., 2:3]\n"
                            "where(r == g and g == b, g, 0.299 * r + 0.587 * g + 0.114 * b)",
                            {"img", image.pixels});
     if (!has_alpha(image.channels))
         return value_of(gray);
-    Image last_two = {DECOMPOSE(graph, "img[..., 2:4]", {"img", image.pixels}), image.height,
+    Image last_two = {DECOMPOSE(builder, "img[..., 2:4]", {"img", image.pixels}), image.height,
                       image.width, 2};
-    return value_of(image_with_colors(graph, &last_two, gray));
+    return value_of(image_with_colors(builder, &last_two, gray));
 }
 
 static const Function functions[] = {

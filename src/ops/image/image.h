@@ -18,15 +18,15 @@ typedef struct Image {
 } Image;
 
 /* For work that is the same on any scale, as a blur is. Integers keep their values. */
-Image image_argument(Graph *graph, const Value *given);
+Image image_argument(Builder *builder, const Value *given);
 /* For work that takes 1 for white, and so refuses integers. */
-Image unit_image_argument(Graph *graph, const Value *given);
+Image unit_image_argument(Builder *builder, const Value *given);
 
 /* A width or a height in pixels. */
-int64_t image_side_argument(Graph *graph, const Value *given, const char *name);
+int64_t image_side_argument(Builder *builder, const Value *given, const char *name);
 
 /* `pixels`, which has three axes, as the result of a function that was given `source`. */
-Value image_result(Graph *graph, const Image *source, Node *pixels);
+Value image_result(Builder *builder, const Image *source, Node *pixels);
 
 static inline bool has_alpha(int64_t channels)
 {
@@ -34,16 +34,16 @@ static inline bool has_alpha(int64_t channels)
 }
 
 /* Of pixels with alpha: a bool for each channel. */
-Node *channel_is_color(Graph *graph, const Node *pixels);
+Node *channel_is_color(Builder *builder, const Node *pixels);
 
 /* The node, stored first if it takes any computing, for a kernel that reads each element often. */
-Node *read_often(Graph *graph, Node *node);
+Node *read_often(Builder *builder, Node *node);
 
 /* `colors`, but with the image's own alpha if it has one. */
-Node *image_with_colors(Graph *graph, const Image *image, Node *colors);
+Node *image_with_colors(Builder *builder, const Image *image, Node *colors);
 
 /* A finite number, and no less than `least`. */
-double amount_argument(Graph *graph, const Value *given, const char *name, double least);
+double amount_argument(Builder *builder, const Value *given, const char *name, double least);
 
 /* Defines CHANNELS for pixel.cl, as those of the job's result. */
 void job_define_channels(Job *job);

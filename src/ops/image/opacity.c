@@ -20,33 +20,33 @@ bool is_for_each_pixel(const Shape *values, const Image *image)
            shape_spreads_to(&sides, &(Shape){2, {image->height, image->width}});
 }
 
-Node *mask_argument(Graph *graph, const Value *opacity, const Shape *items, const Image *image)
+Node *mask_argument(Builder *builder, const Value *opacity, const Shape *items, const Image *image)
 {
-    Node *mask = value_is_given(opacity) ? value_node(graph, opacity) : NULL;
+    Node *mask = value_is_given(opacity) ? value_node(builder, opacity) : NULL;
     if (!mask || is_for_each_item(&mask->shape, items))
         return NULL;
     if (!is_for_each_pixel(&mask->shape, image) || mask->shape.lengths[AXIS_CHANNEL] > 1)
-        VALUE_FAIL(graph, opacity,
+        VALUE_FAIL(builder, opacity,
                    "the opacity, of shape %s, and the places, of shape %s, do not match; give one "
                    "number, one for each place, or a matrix of shape (%" PRId64 ", %" PRId64
                    ") with one for each pixel",
                    shape_text(&mask->shape).text, shape_text(items).text, image->height,
                    image->width);
-    return unit_image_argument(graph, opacity).pixels;
+    return unit_image_argument(builder, opacity).pixels;
 }
 
-Node *pixels_masked(Graph *graph, Node *pixels, Node *mask)
+Node *pixels_masked(Builder *builder, Node *pixels, Node *mask)
 {
     const char *split = has_alpha(pixels->shape.lengths[AXIS_CHANNEL])
                             ? "img[..., :-1], clip(img[..., -1:], 0, 1) * clip(mask, 0, 1)"
                             : "img, clip(mask, 0, 1)";
     const Value *both =
-        graph_decompose(graph, split, (Binding[]){{"img", pixels}, {"mask", mask}, {0}}).items;
+        builder_decompose(builder, split, (Binding[]){{"img", pixels}, {"mask", mask}, {0}}).items;
     Shape colors, alpha;
     shape_broadcast(&both[0].node->shape, &both[1].node->shape, &colors);
     alpha = colors;
     alpha.lengths[AXIS_CHANNEL] = 1;
-    return DECOMPOSE(graph, "concat([colors, alpha], axis=-1)",
-                     {"colors", graph_broadcast(graph, both[0].node, &colors)},
-                     {"alpha", graph_broadcast(graph, both[1].node, &alpha)});
+    return DECOMPOSE(builder, "concat([colors, alpha], axis=-1)",
+                     {"colors", builder_broadcast(builder, both[0].node, &colors)},
+                     {"alpha", builder_broadcast(builder, both[1].node, &alpha)});
 }

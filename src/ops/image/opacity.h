@@ -13,9 +13,9 @@ bool is_for_each_pixel(const Shape *values, const Image *image);
 
 /* NULL if the opacity is for each of the `items`. Otherwise it must be for each pixel of the image,
  * and this gives it all three axes. */
-Node *mask_argument(Graph *graph, const Value *opacity, const Shape *items, const Image *image);
+Node *mask_argument(Builder *builder, const Value *opacity, const Shape *items, const Image *image);
 
 /* The pixels with an alpha channel, which the mask scales. The two broadcast together. */
-Node *pixels_masked(Graph *graph, Node *pixels, Node *mask);
+Node *pixels_masked(Builder *builder, Node *pixels, Node *mask);
 
 #endif

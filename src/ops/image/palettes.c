@@ -69,10 +69,10 @@ static const Palette palettes[] = {
     {PALETTE(turbo)},   {PALETTE(coolwarm)}, {PALETTE(gray)},
 };
 
-const Palette *palette_argument(Graph *graph, const Value *given)
+const Palette *palette_argument(Builder *builder, const Value *given)
 {
     const char *names[COUNT_OF(palettes) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(palettes); i++)
         names[i] = palettes[i].name;
-    return &palettes[value_choice(graph, given, "a map's name", names)];
+    return &palettes[value_choice(builder, given, "a map's name", names)];
 }

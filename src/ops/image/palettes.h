@@ -12,6 +12,6 @@ typedef struct Palette {
 } Palette;
 
 /* Fails, listing the names, unless the value is one of them or is left out. */
-const Palette *palette_argument(Graph *graph, const Value *given);
+const Palette *palette_argument(Builder *builder, const Value *given);
 
 #endif

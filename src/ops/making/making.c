@@ -8,21 +8,21 @@
 
 #include <math.h>
 
-static Node *literal(Graph *graph, int64_t value)
+static Node *literal(Builder *builder, int64_t value)
 {
-    return graph_literal(graph, number_integer(value));
+    return builder_literal(builder, number_integer(value));
 }
 
 /* ---- Ranges ---------------------------------------------------------------------------------- */
 
-static Node *range_number(Graph *graph, const Value *value, int64_t otherwise)
+static Node *range_number(Builder *builder, const Value *value, int64_t otherwise)
 {
     if (!value_is_given(value))
-        return literal(graph, otherwise);
-    Number number = value_number(graph, value, "each argument of arange");
+        return literal(builder, otherwise);
+    Number number = value_number(builder, value, "each argument of arange");
     if (!isfinite(number.real))
-        VALUE_FAIL(graph, value, "the arguments of arange must be finite");
-    return node_is_number(value->node) ? value->node : graph_variable(graph, number);
+        VALUE_FAIL(builder, value, "the arguments of arange must be finite");
+    return node_is_number(value->node) ? value->node : builder_variable(builder, number);
 }
 
 static int64_t range_length(Number start, Number stop, Number step)
@@ -41,40 +41,41 @@ static int64_t range_length(Number start, Number stop, Number step)
 
 static Value build_arange(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *arguments = call->arguments, absent = {0};
     bool has_start = value_is_given(&arguments[1]);
-    Node *numbers[] = {range_number(graph, has_start ? &arguments[0] : &absent, 0),
-                       range_number(graph, &arguments[has_start], 0),
-                       range_number(graph, &arguments[2], 1)};
+    Node *numbers[] = {range_number(builder, has_start ? &arguments[0] : &absent, 0),
+                       range_number(builder, &arguments[has_start], 0),
+                       range_number(builder, &arguments[2], 1)};
     Node *start = numbers[0], *step = numbers[2];
     if (step->number.real == 0)
-        VALUE_FAIL(graph, &arguments[2], "the step of arange cannot be 0");
+        VALUE_FAIL(builder, &arguments[2], "the step of arange cannot be 0");
     Shape shape = {1, {range_length(start->number, numbers[1]->number, step->number)}};
-    clave_type own = graph_common_type(graph, numbers, 3);
-    clave_type type = value_type(graph, &arguments[3], own == CLAVE_BOOL ? CLAVE_I64 : own);
-    Node *values = graph_positions(graph, &shape);
+    clave_type own = builder_common_type(builder, numbers, 3);
+    clave_type type = value_type(builder, &arguments[3], own == CLAVE_BOOL ? CLAVE_I64 : own);
+    Node *values = builder_positions(builder, &shape);
     if (!has_start && !value_is_given(&arguments[2]))
-        return value_of(graph_cast(graph, values, type));
+        return value_of(builder_cast(builder, values, type));
 
     /* As in NumPy, the step is the distance between the first two elements, once rounded. */
     clave_type working = !type_is_float(own)   ? CLAVE_I64
                          : type_is_float(type) ? type_info[type].computes_as
                                                : own;
-    Node *first = graph_cast(graph, start, working);
-    Node *second = graph_cast(graph, graph_binary(graph, &operation_add, start, step), working);
+    Node *first = builder_cast(builder, start, working);
+    Node *second =
+        builder_cast(builder, builder_binary(builder, &operation_add, start, step), working);
     double span = fabs(numbers[1]->number.real - start->number.real);
     bool overflows =
-        type_is_float(working) && span > float_limits(graph, working).greatest->number.real;
-    values = DECOMPOSE(graph,
+        type_is_float(working) && span > float_limits(builder, working).greatest->number.real;
+    values = DECOMPOSE(builder,
                        overflows ? "(first / 2 + at * (second / 2 - first / 2)) * 2"
                                  : "first + at * (second - first)",
                        {"at", values}, {"first", first}, {"second", second});
-    return value_of(graph_cast(graph, values, type));
+    return value_of(builder_cast(builder, values, type));
 }
 
 /* NumPy's arithmetic, on a scale at which the span does not overflow, nor the step underflow. */
-static Node *space_floats(Graph *graph, Node *const *ends, Node *at, int64_t steps)
+static Node *space_floats(Builder *builder, Node *const *ends, Node *at, int64_t steps)
 {
     static const char decomposition[] =
         "span = abs(stop - start); are_finite = isfinite(start) and isfinite(stop)\n"
@@ -83,83 +84,84 @@ static Node *space_floats(Graph *graph, Node *const *ends, Node *at, int64_t ste
         "step = where(are_finite, (stop / unit - first) / steps, 0)\n"
         "where(at == 0, start, where(at == steps, stop, (at * step + first) * unit))";
     clave_type type = ends[0]->type;
-    return DECOMPOSE(graph, decomposition, {"start", ends[0]}, {"stop", ends[1]}, {"at", at},
-                     {"steps", graph_size(graph, steps)},
-                     {"least", float_limits(graph, type).least_normal},
-                     {"one", graph_cast(graph, literal(graph, 1), type)});
+    return DECOMPOSE(builder, decomposition, {"start", ends[0]}, {"stop", ends[1]}, {"at", at},
+                     {"steps", builder_size(builder, steps)},
+                     {"least", float_limits(builder, type).least_normal},
+                     {"one", builder_cast(builder, literal(builder, 1), type)});
 }
 
 /* Whether the ends are whole numbers, of which a float cannot hold all between. */
-static bool need_integers(Graph *graph, Node *const *ends, clave_type working)
+static bool need_integers(Builder *builder, Node *const *ends, clave_type working)
 {
     for (size_t i = 0; i < 2; i++) {
         if (!node_is_number(ends[i]) || !type_is_integer(ends[i]->type))
             return false;
     }
-    Node *answer = DECOMPOSE(graph, "max(abs(a), abs(b)) > exact", {"a", ends[0]}, {"b", ends[1]},
-                             {"exact", float_limits(graph, working).exact});
-    return graph_guard(graph, answer).magnitude;
+    Node *answer = DECOMPOSE(builder, "max(abs(a), abs(b)) > exact", {"a", ends[0]}, {"b", ends[1]},
+                             {"exact", float_limits(builder, working).exact});
+    return builder_guard(builder, answer).magnitude;
 }
 
 /* Rounded down. There are fewer than 2^32 steps. */
-static Node *space_integers(Graph *graph, Node *const *ends, Node *at, int64_t steps)
+static Node *space_integers(Builder *builder, Node *const *ends, Node *at, int64_t steps)
 {
-    return DECOMPOSE(graph,
+    return DECOMPOSE(builder,
                      "span = abs(stop - start); falls = stop < start\n"
                      "rest = (u64(at) * (span % steps) + falls * (steps - 1)) // steps\n"
                      "distance = u64(at) * (span // steps) + rest\n"
                      "u64(start) + where(falls, -distance, distance)",
                      {"start", ends[0]}, {"stop", ends[1]}, {"at", at},
-                     {"steps", graph_size(graph, steps)});
+                     {"steps", builder_size(builder, steps)});
 }
 
 static Value build_linspace(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *arguments = call->arguments;
-    Node *ends[] = {value_node(graph, &arguments[0]), value_node(graph, &arguments[1])};
-    int64_t count = value_is_given(&arguments[2]) ? value_integer(graph, &arguments[2], "num") : 50;
+    Node *ends[] = {value_node(builder, &arguments[0]), value_node(builder, &arguments[1])};
+    int64_t count =
+        value_is_given(&arguments[2]) ? value_integer(builder, &arguments[2], "num") : 50;
     if (count < 0)
-        VALUE_FAIL(graph, &arguments[2], "num cannot be negative");
-    bool has_end = value_flag(graph, &arguments[3], "endpoint", true) && count > 1;
+        VALUE_FAIL(builder, &arguments[2], "num cannot be negative");
+    bool has_end = value_flag(builder, &arguments[3], "endpoint", true) && count > 1;
     int64_t steps = max_i64(1, count - has_end);
-    clave_type working = graph_common_type(graph, ends, 2);
+    clave_type working = builder_common_type(builder, ends, 2);
     if (!type_is_float(working))
-        working = graph->default_float;
-    clave_type type = value_type(graph, &arguments[4], working);
+        working = builder->graph->default_float;
+    clave_type type = value_type(builder, &arguments[4], working);
     Shape column = {1, {count}};
     while (column.rank <= max_i64(ends[0]->shape.rank, ends[1]->shape.rank))
-        graph_add_axis(graph, &column, 1);
-    Node *at = graph_coordinates(graph, &column, 0);
-    if (type_is_integer(type) && steps <= UINT32_MAX && need_integers(graph, ends, working) &&
-        graph_fits(graph, ends[0], type) && graph_fits(graph, ends[1], type))
-        return value_of(graph_cast(graph, space_integers(graph, ends, at, steps), type));
+        builder_add_axis(builder, &column, 1);
+    Node *at = builder_coordinates(builder, &column, 0);
+    if (type_is_integer(type) && steps <= UINT32_MAX && need_integers(builder, ends, working) &&
+        builder_fits(builder, ends[0], type) && builder_fits(builder, ends[1], type))
+        return value_of(builder_cast(builder, space_integers(builder, ends, at, steps), type));
     for (size_t i = 0; i < 2; i++)
-        ends[i] = graph_convert(graph, ends[i], working);
-    Node *values = space_floats(graph, ends, at, steps);
+        ends[i] = builder_convert(builder, ends[i], working);
+    Node *values = space_floats(builder, ends, at, steps);
     if (type_is_integer(type))
-        values = graph_unary(graph, &operation_floor, values);
-    return value_of(graph_cast(graph, values, type));
+        values = builder_unary(builder, &operation_floor, values);
+    return value_of(builder_cast(builder, values, type));
 }
 
 /* ---- Constants ------------------------------------------------------------------------------- */
 
 static Value build_zeros_or_ones(const Call *call)
 {
-    Graph *graph = call->graph;
-    Shape shape = value_shape(graph, &call->arguments[0], false);
-    return value_of(graph_fill(graph, literal(graph, *(const int *)call->function->detail),
-                               value_type(graph, &call->arguments[1], graph->default_float),
-                               &shape));
+    Builder *builder = call->builder;
+    Shape shape = value_shape(builder, &call->arguments[0], false);
+    return value_of(builder_fill(
+        builder, literal(builder, *(const int *)call->function->detail),
+        value_type(builder, &call->arguments[1], builder->graph->default_float), &shape));
 }
 
 static Value build_full(const Call *call)
 {
-    Graph *graph = call->graph;
-    Shape shape = value_shape(graph, &call->arguments[0], false);
-    Node *value = value_node(graph, &call->arguments[1]);
-    return value_of(
-        graph_fill(graph, value, value_type(graph, &call->arguments[2], value->type), &shape));
+    Builder *builder = call->builder;
+    Shape shape = value_shape(builder, &call->arguments[0], false);
+    Node *value = value_node(builder, &call->arguments[1]);
+    return value_of(builder_fill(builder, value,
+                                 value_type(builder, &call->arguments[2], value->type), &shape));
 }
 
 static const Function functions[] = {

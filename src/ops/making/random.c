@@ -8,60 +8,61 @@
 enum { STREAMS_PER_CALL = 4, STREAM_UNIFORM = 0, STREAM_RADIUS = 1, STREAM_ANGLE = 2 };
 
 typedef struct Generator {
-    Graph *graph;
+    Builder *builder;
     Shape shape;
     Node *seed;
     int64_t first_stream;
 } Generator;
 
-static Node *key_of_evaluation(Graph *graph)
+static Node *key_of_evaluation(Builder *builder)
 {
-    return graph_number_input(graph, RANDOM_KEY_INPUT,
-                              request_number(graph->request, RANDOM_KEY_INPUT));
+    return builder_number_input(builder, RANDOM_KEY_INPUT,
+                                request_number(builder->request, RANDOM_KEY_INPUT));
 }
 
 static Generator start_generator(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = &call->arguments[1];
-    Generator generator = {graph, value_shape(graph, &call->arguments[0], false)};
-    Node *seed = value_is_given(given) ? value_node(graph, given) : key_of_evaluation(graph);
+    Generator generator = {builder, value_shape(builder, &call->arguments[0], false)};
+    Node *seed = value_is_given(given) ? value_node(builder, given) : key_of_evaluation(builder);
     if (!value_is_given(given))
-        generator.first_stream = STREAMS_PER_CALL * ++graph->random_streams;
+        generator.first_stream = STREAMS_PER_CALL * ++builder->graph->random_streams;
     if (node_is_number(seed) && type_is_float(seed->type))
-        seed = graph_size(graph, value_integer(graph, given, "the seed"));
+        seed = builder_size(builder, value_integer(builder, given, "the seed"));
     if (seed->shape.rank > 0 || type_is_float(seed->type))
-        VALUE_FAIL(graph, given, "the seed must be a single whole number");
-    generator.seed = graph_cast(graph, seed, CLAVE_U64);
-    if (graph->round_key)
-        generator.seed = graph_binary(graph, &operation_add, generator.seed, graph->round_key);
+        VALUE_FAIL(builder, given, "the seed must be a single whole number");
+    generator.seed = builder_cast(builder, seed, CLAVE_U64);
+    if (builder->round_key)
+        generator.seed =
+            builder_binary(builder, &operation_add, generator.seed, builder->round_key);
     return generator;
 }
 
 static Node *bits(const Generator *generator, int64_t stream)
 {
-    return graph_add(generator->graph,
-                     (Node){NODE_RANDOM, CLAVE_U32, generator->shape, &generator->seed, 1,
-                            .stream = generator->first_stream + stream});
+    return builder_add(generator->builder,
+                       (Node){NODE_RANDOM, CLAVE_U32, generator->shape, &generator->seed, 1,
+                              .stream = generator->first_stream + stream});
 }
 
-static Node *with(Graph *graph, const Operation *operation, Node *node, Number number)
+static Node *with(Builder *builder, const Operation *operation, Node *node, Number number)
 {
-    return graph_binary(graph, operation, node, graph_literal(graph, number));
+    return builder_binary(builder, operation, node, builder_literal(builder, number));
 }
 
 /* The top bits, by way of i32, which every device converts in one instruction. */
 static Node *top_bits(const Generator *generator, int64_t stream, int count)
 {
-    Graph *graph = generator->graph;
+    Builder *builder = generator->builder;
     Node *top =
-        with(graph, &operation_shift_right, bits(generator, stream), number_integer(32 - count));
-    return graph_cast(graph, graph_cast(graph, top, CLAVE_I32), CLAVE_F32);
+        with(builder, &operation_shift_right, bits(generator, stream), number_integer(32 - count));
+    return builder_cast(builder, builder_cast(builder, top, CLAVE_I32), CLAVE_F32);
 }
 
 static Node *uniform(const Generator *generator, int64_t stream)
 {
-    return with(generator->graph, &operation_multiply, top_bits(generator, stream, 24),
+    return with(generator->builder, &operation_multiply, top_bits(generator, stream, 24),
                 number_float(0x1p-24));
 }
 
@@ -75,18 +76,18 @@ static Value build_random(const Call *call)
  */
 static Value build_randn(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     Generator generator = start_generator(call);
     Node *level =
-        with(graph, &operation_add, top_bits(&generator, STREAM_RADIUS, 31), number_float(0.5));
-    level = graph_unary(graph, &operation_log,
-                        with(graph, &operation_multiply, level, number_float(0x1p-31)));
-    Node *radius = graph_unary(graph, &operation_sqrt,
-                               with(graph, &operation_multiply, level, number_float(-2)));
-    Node *angle = with(graph, &operation_multiply, uniform(&generator, STREAM_ANGLE),
+        with(builder, &operation_add, top_bits(&generator, STREAM_RADIUS, 31), number_float(0.5));
+    level = builder_unary(builder, &operation_log,
+                          with(builder, &operation_multiply, level, number_float(0x1p-31)));
+    Node *radius = builder_unary(builder, &operation_sqrt,
+                                 with(builder, &operation_multiply, level, number_float(-2)));
+    Node *angle = with(builder, &operation_multiply, uniform(&generator, STREAM_ANGLE),
                        number_float(2 * 3.141592653589793));
-    return value_of(graph_binary(graph, &operation_multiply, radius,
-                                 graph_unary(graph, &operation_cos, angle)));
+    return value_of(builder_binary(builder, &operation_multiply, radius,
+                                   builder_unary(builder, &operation_cos, angle)));
 }
 
 static const Function functions[] = {

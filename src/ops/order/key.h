@@ -3,13 +3,13 @@
 #ifndef CLAVE_OPS_ORDER_KEY_H
 #define CLAVE_OPS_ORDER_KEY_H
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/builder/builder.h"
 
 /* Equal values have one key: -0.0 and 0.0, and every NaN. */
-Node *key_of(Graph *graph, Node *values, bool descends);
+Node *key_of(Builder *builder, Node *values, bool descends);
 
 /* No two bit patterns share a key, so key_value can undo it. See ORDER in key.cl. */
-Node *key_reversible(Graph *graph, Node *values, bool descends);
-Node *key_value(Graph *graph, Node *keys, clave_type type, bool descends);
+Node *key_reversible(Builder *builder, Node *values, bool descends);
+Node *key_value(Builder *builder, Node *keys, clave_type type, bool descends);
 
 #endif

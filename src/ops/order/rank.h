@@ -2,13 +2,14 @@
 #ifndef CLAVE_OPS_ORDER_RANK_H
 #define CLAVE_OPS_ORDER_RANK_H
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/builder/builder.h"
 
 /* For keys of shape (rows, n) and ranks of shape (rows, pairs, 2), which count from 0 and are in
  * range, the keys that sorting would put there. */
-Node *rank_keys(Graph *graph, Node *keys, Node *ranks);
+Node *rank_keys(Builder *builder, Node *keys, Node *ranks);
 
 /* The first `count` of sort_values or sort_positions. */
-Node *rank_first(Graph *graph, Node *values, int64_t count, bool descends, bool wants_positions);
+Node *rank_first(Builder *builder, Node *values, int64_t count, bool descends,
+                 bool wants_positions);
 
 #endif

@@ -30,29 +30,30 @@ static clave_type position_type(int64_t length)
     return length <= INT32_MAX ? CLAVE_I32 : CLAVE_I64;
 }
 
-Node *sort_keys(Graph *graph, Node *keys, SortVariant variant)
+Node *sort_keys(Builder *builder, Node *keys, SortVariant variant)
 {
     static const Algorithm sorting = {plan_sort, .divide = sort_divide};
     int64_t length = shape_row_length(&keys->shape);
     clave_type type = variant == SORT_POSITIONS ? position_type(length) : keys->type;
     if (shape_size(&keys->shape) > 0 && length > 1)
-        return graph_algorithm(graph, &sorting, variant, type, length, &keys, 1);
+        return builder_algorithm(builder, &sorting, variant, type, length, &keys, 1);
     return variant == SORT_POSITIONS
-               ? graph_fill(graph, graph_literal(graph, number_integer(0)), type, &keys->shape)
+               ? builder_fill(builder, builder_literal(builder, number_integer(0)), type,
+                              &keys->shape)
                : keys;
 }
 
-Node *sort_values(Graph *graph, Node *values, bool descends)
+Node *sort_values(Builder *builder, Node *values, bool descends)
 {
     int64_t length = shape_row_length(&values->shape);
     if (shape_size(&values->shape) == 0 || length == 1)
         return values;
-    Node *keys = key_reversible(graph, values, descends);
+    Node *keys = key_reversible(builder, values, descends);
     SortVariant variant = type_is_float(values->type) ? SORT_KEYS_WITH_TWINS : SORT_KEYS;
-    return key_value(graph, sort_keys(graph, keys, variant), values->type, descends);
+    return key_value(builder, sort_keys(builder, keys, variant), values->type, descends);
 }
 
-Node *sort_positions(Graph *graph, Node *values, bool descends)
+Node *sort_positions(Builder *builder, Node *values, bool descends)
 {
-    return sort_keys(graph, key_of(graph, values, descends), SORT_POSITIONS);
+    return sort_keys(builder, key_of(builder, values, descends), SORT_POSITIONS);
 }

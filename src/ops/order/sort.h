@@ -5,14 +5,14 @@
 #include "compiler/codegen/job.h"
 
 /* Either may be given an empty array. Positions are i32 where that holds them, and else i64. */
-Node *sort_values(Graph *graph, Node *values, bool descends);
-Node *sort_positions(Graph *graph, Node *values, bool descends);
+Node *sort_values(Builder *builder, Node *values, bool descends);
+Node *sort_positions(Builder *builder, Node *values, bool descends);
 
 /* ---- The algorithms, whose one operand is keys ----------------------------------------------- */
 
 typedef enum SortVariant { SORT_KEYS, SORT_KEYS_WITH_TWINS, SORT_POSITIONS } SortVariant;
 
-Node *sort_keys(Graph *graph, Node *keys, SortVariant variant);
+Node *sort_keys(Builder *builder, Node *keys, SortVariant variant);
 Node *sort_divide(Partition *partition, Node *node);
 
 typedef struct Sort {

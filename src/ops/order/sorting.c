@@ -11,37 +11,38 @@
 
 static Value finish(const Call *call, const Along *along, Node *result)
 {
-    result = along_restore(call->graph, along, result);
-    return value_of(call->function->detail ? graph_cast(call->graph, result, CLAVE_I64) : result);
+    result = along_restore(call->builder, along, result);
+    return value_of(call->function->detail ? builder_cast(call->builder, result, CLAVE_I64)
+                                           : result);
 }
 
 /* Every sort is stable, which is all that NumPy's `kind` and `stable` can ask for. */
 static Value build_sort(const Call *call)
 {
     static const char *const kinds[] = {"stable", "quicksort", "mergesort", "heapsort", NULL};
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Along along = along_axis(graph, &given[0], &given[1], call->is_bound[1]);
-    bool descends = value_flag(graph, &given[2], "descending", false);
-    value_choice(graph, &given[3], "kind", kinds);
-    value_flag(graph, &given[4], "stable", true);
+    Along along = along_axis(builder, &given[0], &given[1], call->is_bound[1]);
+    bool descends = value_flag(builder, &given[2], "descending", false);
+    value_choice(builder, &given[3], "kind", kinds);
+    value_flag(builder, &given[4], "stable", true);
     return finish(
         call, &along,
-        (call->function->detail ? sort_positions : sort_values)(graph, along.rows, descends));
+        (call->function->detail ? sort_positions : sort_values)(builder, along.rows, descends));
 }
 
 static Value build_topk(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Along along = along_axis(graph, &given[0], &given[2], call->is_bound[2]);
-    int64_t count = value_integer(graph, &given[1], "k");
+    Along along = along_axis(builder, &given[0], &given[2], call->is_bound[2]);
+    int64_t count = value_integer(builder, &given[1], "k");
     if (count < 0 || count > along.length)
-        VALUE_FAIL(graph, &given[1], "k must be from 0 to the number of values, %" PRId64,
+        VALUE_FAIL(builder, &given[1], "k must be from 0 to the number of values, %" PRId64,
                    along.length);
-    bool descends = value_flag(graph, &given[3], "largest", true);
+    bool descends = value_flag(builder, &given[3], "largest", true);
     return finish(call, &along,
-                  rank_first(graph, along.rows, count, descends, call->function->detail != NULL));
+                  rank_first(builder, along.rows, count, descends, call->function->detail != NULL));
 }
 
 #define TOP "a, k, *, axis=-1, largest=true"

@@ -7,34 +7,34 @@
 #include "ops/scaling/scaling.h"
 
 /* The whole's reducer, down the chunks. `positions` may be NULL. */
-static Node *reduce_chunks(Graph *graph, const Node *whole, Node *values, Node *positions)
+static Node *reduce_chunks(Builder *builder, const Node *whole, Node *values, Node *positions)
 {
-    Node *all = graph_literal(graph, number_bool(true));
-    Node *operands[] = {values, graph_fill(graph, all, CLAVE_BOOL, &values->shape), positions};
-    return graph_add(graph, (Node){NODE_REDUCE, whole->type, whole->shape, operands,
-                                   positions ? 3 : 2, .reducer = whole->reducer, .axes = 1});
+    Node *all = builder_literal(builder, number_bool(true));
+    Node *operands[] = {values, builder_fill(builder, all, CLAVE_BOOL, &values->shape), positions};
+    return builder_add(builder, (Node){NODE_REDUCE, whole->type, whole->shape, operands,
+                                       positions ? 3 : 2, .reducer = whole->reducer, .axes = 1});
 }
 
-static Node *reduce_again(Graph *graph, const Node *whole, Node *const *partials)
+static Node *reduce_again(Builder *builder, const Node *whole, Node *const *partials)
 {
-    return reduce_chunks(graph, whole, partials[0], NULL);
+    return reduce_chunks(builder, whole, partials[0], NULL);
 }
 
 const Combination reducing_again = {reduce_again, 1};
 
 /* A decomposition of a chunk's values `a` and its `mask`, in which `axes` stands for those
  * reduced. */
-static Value over_same_axes(Graph *graph, const Node *chunk, const char *decomposition)
+static Value over_same_axes(Builder *builder, const Node *chunk, const char *decomposition)
 {
-    Text text = {graph->arena};
+    Text text = {builder->arena};
     text_add(&text, "axes = [");
     for (int axis = 0; axis < CLAVE_MAX_RANK; axis++) {
         if (chunk->axes >> axis & 1)
             text_add(&text, "%d, ", axis);
     }
     text_add(&text, "]\n%s", decomposition);
-    return graph_decompose(
-        graph, text_string(&text),
+    return builder_decompose(
+        builder, text_string(&text),
         (Binding[]){{"a", chunk->operands[0]}, {"mask", chunk->operands[1]}, {0}});
 }
 
@@ -42,23 +42,23 @@ static Value over_same_axes(Graph *graph, const Node *chunk, const char *decompo
 
 enum { PLAIN, SHRUNK, SUM_PARTIALS };
 
-Node *sum_shrunk(Graph *graph, const Node *sum)
+Node *sum_shrunk(Builder *builder, const Node *sum)
 {
     Node shrunk = *sum;
     shrunk.variant = SHRUNK;
-    return graph_add(graph, shrunk);
+    return builder_add(builder, shrunk);
 }
 
-static void add_shrunk(Graph *graph, Node **partials)
+static void add_shrunk(Builder *builder, Node **partials)
 {
-    partials[SHRUNK] = sum_shrunk(graph, partials[PLAIN]);
+    partials[SHRUNK] = sum_shrunk(builder, partials[PLAIN]);
 }
 
-static Node *merge_sums(Graph *graph, const Node *whole, Node *const *partials)
+static Node *merge_sums(Builder *builder, const Node *whole, Node *const *partials)
 {
-    WideSum sum = {reduce_chunks(graph, whole, partials[PLAIN], NULL),
-                   reduce_chunks(graph, whole, partials[SHRUNK], NULL)};
-    return whole->variant == SHRUNK ? sum.shrunk : wide_sum_total(graph, sum);
+    WideSum sum = {reduce_chunks(builder, whole, partials[PLAIN], NULL),
+                   reduce_chunks(builder, whole, partials[SHRUNK], NULL)};
+    return whole->variant == SHRUNK ? sum.shrunk : wide_sum_total(builder, sum);
 }
 
 const Combination merging_sums = {merge_sums, SUM_PARTIALS, add_shrunk};
@@ -69,39 +69,39 @@ enum { SPREAD, COUNT, PIVOT, HALF_SHIFT, DEVIATION_PARTIALS };
 
 /* A mean is a pivot and a shift from it, so that a large common offset cancels exactly. Half of the
  * distance between two floats cannot overflow. */
-static void add_means(Graph *graph, Node **partials)
+static void add_means(Builder *builder, Node **partials)
 {
     const Value *found =
         over_same_axes(
-            graph, partials[SPREAD],
+            builder, partials[SPREAD],
             "n = sum(mask, axis=axes, keepdims=true)\n"
             "pivot = where(n > 0, max(where(mask, a, -inf), axis=axes, keepdims=true), 0)\n"
             "n, pivot, mean(a / 2 - pivot / 2, axis=axes, keepdims=true, where=mask)")
             .items;
     for (size_t i = COUNT; i < DEVIATION_PARTIALS; i++)
-        partials[i] = graph_reshape(graph, found[i - COUNT].node, &partials[SPREAD]->shape);
+        partials[i] = builder_reshape(builder, found[i - COUNT].node, &partials[SPREAD]->shape);
 }
 
-static Node *merge_deviations(Graph *graph, const Node *whole, Node *const *partials)
+static Node *merge_deviations(Builder *builder, const Node *whole, Node *const *partials)
 {
-    Node *counts = graph_cast(graph, partials[COUNT], whole->type);
+    Node *counts = builder_cast(builder, partials[COUNT], whole->type);
     Node *halves =
-        DECOMPOSE(graph,
+        DECOMPOSE(builder,
                   "top = max(where(n > 0, pivot, -inf), axis=0)\n"
                   "where(n > 0, (pivot / 2 - top / 2) + shift, 0)",
                   {"n", counts}, {"pivot", partials[PIVOT]}, {"shift", partials[HALF_SHIFT]});
-    Node *peak = DECOMPOSE(graph, "max(maximum(abs(halves), where(s < 0, -s, sqrt(s))), axis=0)",
+    Node *peak = DECOMPOSE(builder, "max(maximum(abs(halves), where(s < 0, -s, sqrt(s))), axis=0)",
                            {"halves", halves}, {"s", partials[SPREAD]});
-    Node *scale = scale_for(graph, peak),
-         *count = DECOMPOSE(graph, "sum(n, axis=0)", {"n", counts});
-    Node *squares = DECOMPOSE(graph,
+    Node *scale = scale_for(builder, peak),
+         *count = DECOMPOSE(builder, "sum(n, axis=0)", {"n", counts});
+    Node *squares = DECOMPOSE(builder,
                               "means = halves * scale * 2\n"
                               "gaps = means - sum(n * means, axis=0) / max(count, 1)\n"
                               "own = where(s < 0, n * (s * scale)^2, s * scale * scale)\n"
                               "sum(own + n * gaps * gaps, axis=0)",
                               {"s", partials[SPREAD]}, {"n", counts}, {"count", count},
                               {"halves", halves}, {"scale", scale});
-    return spread_of(graph, squares, count, scale);
+    return spread_of(builder, squares, count, scale);
 }
 
 const Combination merging_deviations = {merge_deviations, DEVIATION_PARTIALS, add_means};
@@ -109,7 +109,7 @@ const Combination merging_deviations = {merge_deviations, DEVIATION_PARTIALS, ad
 /* ---- Products of floats ---------------------------------------------------------------------- */
 
 /* The chunk's own product may be out of range, so it gives way to its two parts. */
-static void split_product(Graph *graph, Node **partials)
+static void split_product(Builder *builder, Node **partials)
 {
     static const Reducer parts[] = {{FLOAT_PRODUCT("significand")}, {FLOAT_PRODUCT("exponent")}};
     const Node *chunk = partials[0];
@@ -117,13 +117,13 @@ static void split_product(Graph *graph, Node **partials)
         Node part = *chunk;
         part.reducer = &parts[i];
         part.type = i ? CLAVE_I64 : chunk->type;
-        partials[i] = graph_add(graph, part);
+        partials[i] = builder_add(builder, part);
     }
 }
 
-static Node *merge_products(Graph *graph, const Node *whole, Node *const *partials)
+static Node *merge_products(Builder *builder, const Node *whole, Node *const *partials)
 {
-    return reduce_chunks(graph, whole, partials[0], partials[1]);
+    return reduce_chunks(builder, whole, partials[0], partials[1]);
 }
 
 const Combination merging_products = {merge_products, 2, split_product};
@@ -131,25 +131,26 @@ const Combination merging_products = {merge_products, 2, split_product};
 /* ---- Positions, which already count from the start of the whole ------------------------------ */
 
 /* Only NaNs are ever masked. A chunk of nothing else has a position past all the others. */
-static void add_extreme(Graph *graph, Node **partials, const char *of_floats, const char *of_others)
+static void add_extreme(Builder *builder, Node **partials, const char *of_floats,
+                        const char *of_others)
 {
     bool is_float = type_is_float(partials[0]->operands[0]->type);
-    partials[1] = over_same_axes(graph, partials[0], is_float ? of_floats : of_others).node;
+    partials[1] = over_same_axes(builder, partials[0], is_float ? of_floats : of_others).node;
 }
 
-static void add_least(Graph *graph, Node **partials)
+static void add_least(Builder *builder, Node **partials)
 {
-    add_extreme(graph, partials, "min(where(mask, a, inf), axis=axes)", "min(a, axis=axes)");
+    add_extreme(builder, partials, "min(where(mask, a, inf), axis=axes)", "min(a, axis=axes)");
 }
 
-static void add_greatest(Graph *graph, Node **partials)
+static void add_greatest(Builder *builder, Node **partials)
 {
-    add_extreme(graph, partials, "max(where(mask, a, -inf), axis=axes)", "max(a, axis=axes)");
+    add_extreme(builder, partials, "max(where(mask, a, -inf), axis=axes)", "max(a, axis=axes)");
 }
 
-static Node *merge_positions(Graph *graph, const Node *whole, Node *const *partials)
+static Node *merge_positions(Builder *builder, const Node *whole, Node *const *partials)
 {
-    return reduce_chunks(graph, whole, partials[1], partials[0]);
+    return reduce_chunks(builder, whole, partials[1], partials[0]);
 }
 
 const Combination merging_least = {merge_positions, 2, add_least},

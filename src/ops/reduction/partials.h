@@ -8,7 +8,7 @@
 #define FLOAT_PRODUCT(name) name, "ops/reduction/float_product.cl", 4, 64
 
 /* The shrunk half of a float sum's WideSum, from the same accumulator. */
-Node *sum_shrunk(Graph *graph, const Node *sum);
+Node *sum_shrunk(Builder *builder, const Node *sum);
 
 extern const Combination reducing_again, merging_sums, merging_deviations, merging_products,
     merging_least, merging_greatest;

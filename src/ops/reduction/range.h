@@ -16,7 +16,7 @@ typedef struct Reduction {
 
 /* What one call reduces. */
 struct Range {
-    Graph *graph;
+    Builder *builder;
     const char *name;
     const Reduction *reduction;
     Node *values;
@@ -30,7 +30,7 @@ struct Range {
 };
 
 /* `axes` has a bit for each. */
-Range range_over(Graph *graph, Node *values, int64_t axes);
+Range range_over(Builder *builder, Node *values, int64_t axes);
 
 /* The values as floats, for a statistic that no common offset changes. Wide integers first lose
  * theirs, so that it takes none of their digits. Not for groups. */

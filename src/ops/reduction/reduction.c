@@ -30,9 +30,9 @@ static const Reducer least_number = {PLAIN("nanmin")}, greatest_number = {PLAIN(
 static const Reducer least_position = {POSITION("argmin"), &merging_least},
                      greatest_position = {POSITION("argmax"), &merging_greatest};
 
-static Node *integer(Graph *graph, int64_t value)
+static Node *integer(Builder *builder, int64_t value)
 {
-    return graph_literal(graph, number_integer(value));
+    return builder_literal(builder, number_integer(value));
 }
 
 /* ---- Reducers -------------------------------------------------------------------------------- */
@@ -40,40 +40,41 @@ static Node *integer(Graph *graph, int64_t value)
 static Node *add_reducer(const Range *range, const Reducer *reducer, clave_type type, Node *values,
                          Node *positions)
 {
-    Graph *graph = range->graph;
-    Node *mask = range->mask ? range->mask
-                             : graph_fill(graph, integer(graph, 1), CLAVE_BOOL, &values->shape);
+    Builder *builder = range->builder;
+    Node *mask = range->mask
+                     ? range->mask
+                     : builder_fill(builder, integer(builder, 1), CLAVE_BOOL, &values->shape);
     Node *operands[] = {values, mask, positions};
-    return graph_add(graph, (Node){NODE_REDUCE, type, range->kept, operands, positions ? 3 : 2,
-                                   .reducer = reducer, .axes = range->axes});
+    return builder_add(builder, (Node){NODE_REDUCE, type, range->kept, operands, positions ? 3 : 2,
+                                       .reducer = reducer, .axes = range->axes});
 }
 
 static Node *reduce_or(const Range *range, const Reducer *reducer, clave_type type, Node *values,
                        int64_t if_empty)
 {
     if (range->length == 0)
-        return graph_fill(range->graph, integer(range->graph, if_empty), type, &range->kept);
+        return builder_fill(range->builder, integer(range->builder, if_empty), type, &range->kept);
     return add_reducer(range, reducer, type, values, NULL);
 }
 
 static Node *sum_of(const Range *range, Node *values)
 {
     if (values->type == CLAVE_BOOL)
-        values = graph_cast(range->graph, values, CLAVE_I8);
+        values = builder_cast(range->builder, values, CLAVE_I8);
     return reduce_or(range, type_is_float(values->type) ? &float_sum : &integer_sum,
                      type_of_total(values->type), values, 0);
 }
 
 static Node *count_of(const Range *range)
 {
-    return range->mask ? sum_of(range, range->mask) : graph_size(range->graph, range->length);
+    return range->mask ? sum_of(range, range->mask) : builder_size(range->builder, range->length);
 }
 
 static void refuse_empty(const Range *range)
 {
     if (range->length == 0)
-        GRAPH_FAIL(range->graph, "%s of an empty range has no value; the shape is %s", range->name,
-                   shape_text(&range->values->shape).text);
+        BUILDER_FAIL(range->builder, "%s of an empty range has no value; the shape is %s",
+                     range->name, shape_text(&range->values->shape).text);
 }
 
 /* ---- The reductions -------------------------------------------------------------------------- */
@@ -87,57 +88,58 @@ static Node *build_product(const Range *range)
 {
     clave_type type = type_of_total(range->values->type);
     return reduce_or(range, type_is_float(type) ? &float_product : &product, type,
-                     graph_cast(range->graph, range->values, type), 1);
+                     builder_cast(range->builder, range->values, type), 1);
 }
 
 static Node *build_mean(const Range *range)
 {
-    Graph *graph = range->graph;
+    Builder *builder = range->builder;
     Node *values = range->values;
-    clave_type type = graph_float_type(graph, values);
+    clave_type type = builder_float_type(builder, values);
     Node *total = sum_of(range, values);
     if (total->reducer == &float_sum)
-        return wide_sum_mean(graph, (WideSum){total, sum_shrunk(graph, total)}, count_of(range));
-    total = graph_cast(graph, total, type);
+        return wide_sum_mean(builder, (WideSum){total, sum_shrunk(builder, total)},
+                             count_of(range));
+    total = builder_cast(builder, total, type);
     /* A sum in floats tells whether the exact one has wrapped, and then takes its place. */
     if (range->length > 0 && type_info[values->type].size > (range->length > INT32_MAX ? 1 : 4))
-        total = DECOMPOSE(graph, "where(abs(rough) < 2^62, exact, rough)", {"exact", total},
-                          {"rough", sum_of(range, graph_cast(graph, values, type))});
-    return graph_binary(graph, &operation_divide, total, count_of(range));
+        total = DECOMPOSE(builder, "where(abs(rough) < 2^62, exact, rough)", {"exact", total},
+                          {"rough", sum_of(range, builder_cast(builder, values, type))});
+    return builder_binary(builder, &operation_divide, total, count_of(range));
 }
 
 Node *range_centred(const Range *range, clave_type type)
 {
-    Graph *graph = range->graph;
+    Builder *builder = range->builder;
     Node *values = range->values;
     if (loses_digits(values, type) && range->length > 0) {
         Node *origin =
-            DECOMPOSE(graph, "clip(0, low, high)",
+            DECOMPOSE(builder, "clip(0, low, high)",
                       {"low", add_reducer(range, &least, values->type, values, NULL)},
                       {"high", add_reducer(range, &greatest, values->type, values, NULL)});
-        values = graph_binary(graph, &operation_subtract, values,
-                              graph_reshape(graph, origin, &range->kept_with_ones));
+        values = builder_binary(builder, &operation_subtract, values,
+                                builder_reshape(builder, origin, &range->kept_with_ones));
     }
-    return graph_cast(graph, values, type);
+    return builder_cast(builder, values, type);
 }
 
 Node *range_variance(const Range *range, Node *spread, Node *count)
 {
-    Graph *graph = range->graph;
-    Node *freedom = range->mask ? graph_cast(graph, count, spread->type) : count;
-    Node *zero = integer(graph, 0);
+    Builder *builder = range->builder;
+    Node *freedom = range->mask ? builder_cast(builder, count, spread->type) : count;
+    Node *zero = integer(builder, 0);
     if (value_is_given(range->ddof))
-        freedom = graph_binary(graph, &operation_subtract, freedom,
-                               value_single(graph, range->ddof, "ddof", NULL));
-    Node *none = range->reduction->skips_nan ? graph_literal(graph, number_float(NAN)) : zero;
-    freedom =
-        graph_select(graph, graph_binary(graph, &operation_less, zero, freedom), freedom, none);
-    return spread_variance(graph, spread, count, freedom, range->reduction->takes_root);
+        freedom = builder_binary(builder, &operation_subtract, freedom,
+                                 value_single(builder, range->ddof, "ddof", NULL));
+    Node *none = range->reduction->skips_nan ? builder_literal(builder, number_float(NAN)) : zero;
+    freedom = builder_select(builder, builder_binary(builder, &operation_less, zero, freedom),
+                             freedom, none);
+    return spread_variance(builder, spread, count, freedom, range->reduction->takes_root);
 }
 
 static Node *build_variance(const Range *range)
 {
-    clave_type type = graph_float_type(range->graph, range->values);
+    clave_type type = builder_float_type(range->builder, range->values);
     Node *spread = reduce_or(range, &squared_deviations, type, range_centred(range, type), 0);
     return range_variance(range, spread, count_of(range));
 }
@@ -146,12 +148,12 @@ static Node *build_truth(const Range *range)
 {
     bool wants_all = range->reduction->seeks_least;
     return reduce_or(range, wants_all ? &all_true : &any_true, CLAVE_BOOL,
-                     graph_truth(range->graph, range->values), wants_all);
+                     builder_truth(range->builder, range->values), wants_all);
 }
 
 static Node *build_count(const Range *range)
 {
-    return sum_of(range, graph_truth(range->graph, range->values));
+    return sum_of(range, builder_truth(range->builder, range->values));
 }
 
 static Node *build_extreme(const Range *range)
@@ -169,34 +171,34 @@ static Node *build_extreme(const Range *range)
 
 static Node *build_position(const Range *range)
 {
-    Graph *graph = range->graph;
+    Builder *builder = range->builder;
     refuse_empty(range);
     Node *values = range->values;
     if (values->type == CLAVE_BOOL)
-        values = graph_cast(graph, values, CLAVE_I8);
+        values = builder_cast(builder, values, CLAVE_I8);
     Shape along = values->shape;
     for (int64_t axis = 0; axis < along.rank; axis++)
         along.lengths[axis] = range->axes >> axis & 1 ? along.lengths[axis] : 1;
     clave_type type = range->length < INT32_MAX ? CLAVE_I32 : CLAVE_I64;
-    Node *positions = graph_add(graph, (Node){NODE_INDEX, type, .shape = along});
+    Node *positions = builder_add(builder, (Node){NODE_INDEX, type, .shape = along});
     const Reducer *reducer = range->reduction->seeks_least ? &least_position : &greatest_position;
     Node *found = add_reducer(range, reducer, type, values,
-                              graph_broadcast(graph, positions, &values->shape));
+                              builder_broadcast(builder, positions, &values->shape));
     if (range->mask)
-        found = graph_require(
-            graph, found,
-            graph_binary(graph, &operation_less, found, graph_size(graph, range->length)),
-            text_format(graph->arena, "%s has no answer where every value is NaN", range->name));
-    return graph_cast(graph, found, CLAVE_I64);
+        found = builder_require(
+            builder, found,
+            builder_binary(builder, &operation_less, found, builder_size(builder, range->length)),
+            text_format(builder->arena, "%s has no answer where every value is NaN", range->name));
+    return builder_cast(builder, found, CLAVE_I64);
 }
 
 /* ---- Arguments ------------------------------------------------------------------------------- */
 
 enum { VALUES, AXIS, KEEPDIMS, BY, GROUPS, WHERE, DDOF };
 
-Range range_over(Graph *graph, Node *values, int64_t axes)
+Range range_over(Builder *builder, Node *values, int64_t axes)
 {
-    Range range = {.graph = graph, .values = values, .axes = axes, .length = 1};
+    Range range = {.builder = builder, .values = values, .axes = axes, .length = 1};
     range.kept_with_ones = values->shape;
     for (int64_t axis = 0; axis < values->shape.rank; axis++) {
         if (axes >> axis & 1) {
@@ -211,15 +213,15 @@ Range range_over(Graph *graph, Node *values, int64_t axes)
 
 static Node *mask_of(const Range *range, const Value *where)
 {
-    Graph *graph = range->graph;
+    Builder *builder = range->builder;
     Node *mask = NULL;
     if (value_is_given(where))
-        mask = graph_fill(graph, value_node(graph, where), CLAVE_BOOL, &range->values->shape);
+        mask = builder_fill(builder, value_node(builder, where), CLAVE_BOOL, &range->values->shape);
     if (!range->reduction->skips_nan || !type_is_float(range->values->type))
         return mask;
-    Node *is_number =
-        graph_unary(graph, &operation_invert, graph_unary(graph, &operation_isnan, range->values));
-    return mask ? graph_binary(graph, &operation_and, mask, is_number) : is_number;
+    Node *is_number = builder_unary(builder, &operation_invert,
+                                    builder_unary(builder, &operation_isnan, range->values));
+    return mask ? builder_binary(builder, &operation_and, mask, is_number) : is_number;
 }
 
 static void take_arguments(Range *range, const Call *call, const Value *arguments)
@@ -227,15 +229,15 @@ static void take_arguments(Range *range, const Call *call, const Value *argument
     range->name = call->function->name;
     range->reduction = call->function->detail;
     if (value_is_given(&arguments[WHERE]))
-        range->values = absence_excuse(range->graph, range->values,
-                                       value_node(range->graph, &arguments[WHERE]), true);
+        range->values = absence_excuse(range->builder, range->values,
+                                       value_node(range->builder, &arguments[WHERE]), true);
     range->mask = mask_of(range, &arguments[WHERE]);
     range->ddof = &arguments[DDOF];
 }
 
 static Value reduce_groups(const Call *call, const Value *arguments, Grouping *grouping)
 {
-    Range range = {.graph = call->graph, .grouping = grouping};
+    Range range = {.builder = call->builder, .grouping = grouping};
     range.values = grouping_values(grouping, &arguments[VALUES]);
     take_arguments(&range, call, arguments);
     range.values = grouping_rows(grouping, range.values);
@@ -245,24 +247,25 @@ static Value reduce_groups(const Call *call, const Value *arguments, Grouping *g
 
 static Value reduce(const Call *call, const Value *arguments)
 {
-    Graph *graph = call->graph;
-    Grouping *grouping = grouping_of(graph, &arguments[BY], &arguments[GROUPS], &arguments[AXIS],
+    Builder *builder = call->builder;
+    Grouping *grouping = grouping_of(builder, &arguments[BY], &arguments[GROUPS], &arguments[AXIS],
                                      &arguments[KEEPDIMS]);
     if (grouping)
         return reduce_groups(call, arguments, grouping);
-    Node *values = value_array(graph, &arguments[VALUES]);
+    Node *values = value_array(builder, &arguments[VALUES]);
     Range range =
-        range_over(graph, values, value_axes(graph, &arguments[AXIS], values->shape.rank));
-    Shape shape = value_flag(graph, &arguments[KEEPDIMS], "keepdims", false) ? range.kept_with_ones
-                                                                             : range.kept;
+        range_over(builder, values, value_axes(builder, &arguments[AXIS], values->shape.rank));
+    Shape shape = value_flag(builder, &arguments[KEEPDIMS], "keepdims", false)
+                      ? range.kept_with_ones
+                      : range.kept;
     /* Over every axis, the order of the elements is all that matters. */
     if (range.kept.rank == 0 && values->kind == NODE_RESHAPE &&
         !value_is_given(&arguments[WHERE])) {
         values = values->operands[0];
-        range = range_over(graph, values, value_axes(graph, &(Value){0}, values->shape.rank));
+        range = range_over(builder, values, value_axes(builder, &(Value){0}, values->shape.rank));
     }
     take_arguments(&range, call, arguments);
-    return value_of(graph_reshape(graph, range.reduction->build(&range), &shape));
+    return value_of(builder_reshape(builder, range.reduction->build(&range), &shape));
 }
 
 static Value build_reduction(const Call *call)
@@ -272,44 +275,47 @@ static Value build_reduction(const Call *call)
 
 static Value build_min_or_max(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
     if (!value_is_given(&given[1]))
         return reduce(call, (Value[DDOF + 1]){given[0], given[2], given[3], given[4], given[5]});
     if (value_is_given(&given[2]) || value_is_given(&given[3]))
-        GRAPH_FAIL(graph, "with two operands %s works per element, and takes no axis or keepdims",
-                   call->function->name);
+        BUILDER_FAIL(builder,
+                     "with two operands %s works per element, and takes no axis or keepdims",
+                     call->function->name);
     if (value_is_given(&given[4]) || value_is_given(&given[5]))
-        GRAPH_FAIL(graph, "with two operands %s works per element, and takes no by or groups",
-                   call->function->name);
+        BUILDER_FAIL(builder, "with two operands %s works per element, and takes no by or groups",
+                     call->function->name);
     const Reduction *reduction = call->function->detail;
-    Node *a = value_node(graph, &given[0]);
-    return value_of(graph_binary(graph,
-                                 reduction->seeks_least ? &operation_minimum : &operation_maximum,
-                                 a, value_node(graph, &given[1])));
+    Node *a = value_node(builder, &given[0]);
+    return value_of(builder_binary(builder,
+                                   reduction->seeks_least ? &operation_minimum : &operation_maximum,
+                                   a, value_node(builder, &given[1])));
 }
 
 /* The last axis of a against the last but one of b, over a's other axes and then b's. */
 static Value build_dot(const Call *call)
 {
-    Graph *graph = call->graph;
-    Node *a = value_node(graph, &call->arguments[0]), *b = value_node(graph, &call->arguments[1]);
+    Builder *builder = call->builder;
+    Node *a = value_node(builder, &call->arguments[0]),
+         *b = value_node(builder, &call->arguments[1]);
     if (a->shape.rank == 0 || b->shape.rank == 0)
-        return value_of(graph_binary(graph, &operation_multiply, a, b));
+        return value_of(builder_binary(builder, &operation_multiply, a, b));
     int64_t shared = b->shape.rank > 1 ? b->shape.rank - 2 : 0, last = a->shape.rank - 1;
     if (a->shape.lengths[last] != b->shape.lengths[shared])
-        GRAPH_FAIL(graph,
-                   "shapes %s and %s do not match: dot pairs the last axis of the first with the "
-                   "%s axis of the second",
-                   shape_text(&a->shape).text, shape_text(&b->shape).text,
-                   b->shape.rank > 1 ? "last but one" : "only");
+        BUILDER_FAIL(builder,
+                     "shapes %s and %s do not match: dot pairs the last axis of the first with the "
+                     "%s axis of the second",
+                     shape_text(&a->shape).text, shape_text(&b->shape).text,
+                     b->shape.rank > 1 ? "last but one" : "only");
     Shape spread = a->shape;
     spread.lengths[--spread.rank] = 0;
     for (int64_t axis = 0; axis < b->shape.rank; axis++)
-        graph_add_axis(graph, &spread, axis == shared ? b->shape.lengths[axis] : 1);
-    Node *products = graph_binary(graph, &operation_multiply, graph_reshape(graph, a, &spread), b);
-    Range range = range_over(graph, products, INT64_C(1) << (last + shared));
-    return value_of(graph_cast(graph, sum_of(&range, products), products->type));
+        builder_add_axis(builder, &spread, axis == shared ? b->shape.lengths[axis] : 1);
+    Node *products =
+        builder_binary(builder, &operation_multiply, builder_reshape(builder, a, &spread), b);
+    Range range = range_over(builder, products, INT64_C(1) << (last + shared));
+    return value_of(builder_cast(builder, sum_of(&range, products), products->type));
 }
 
 #define AXES "a, *, axis=None, keepdims=false, " GROUP_PARAMETERS

@@ -5,7 +5,7 @@
 #ifndef CLAVE_OPS_SCALING_SCALING_H
 #define CLAVE_OPS_SCALING_SCALING_H
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/builder/builder.h"
 
 typedef struct FloatLimits {
     Node *greatest, *least_normal;
@@ -13,10 +13,10 @@ typedef struct FloatLimits {
 } FloatLimits;
 
 /* As numbers, for what a float type computes as. */
-FloatLimits float_limits(Graph *graph, clave_type type);
+FloatLimits float_limits(Builder *builder, clave_type type);
 
 /* The power of two that brings each float of an array to between 1 and 2, or near that. */
-Node *scale_for(Graph *graph, Node *values);
+Node *scale_for(Builder *builder, Node *values);
 
 /* ---- Sums ------------------------------------------------------------------------------------ */
 
@@ -26,8 +26,8 @@ typedef struct WideSum {
     Node *shrunk; /* NULL for integers */
 } WideSum;
 
-Node *wide_sum_total(Graph *graph, WideSum sum);
-Node *wide_sum_mean(Graph *graph, WideSum sum, Node *count);
+Node *wide_sum_total(Builder *builder, WideSum sum);
+Node *wide_sum_mean(Builder *builder, WideSum sum, Node *count);
 
 /* ---- Spreads --------------------------------------------------------------------------------- */
 
@@ -35,15 +35,15 @@ Node *wide_sum_mean(Graph *graph, WideSum sum, Node *count);
  * large or too small for their type, it is instead the root of their mean square, negated. */
 
 /* From the squares of the deviations times `scale`. All three are arrays. */
-Node *spread_of(Graph *graph, Node *squares, Node *count, Node *scale);
+Node *spread_of(Builder *builder, Node *squares, Node *count, Node *scale);
 /* The variance, or with `takes_root` the standard deviation. */
-Node *spread_variance(Graph *graph, Node *spread, Node *count, Node *freedom, bool takes_root);
+Node *spread_variance(Builder *builder, Node *spread, Node *count, Node *freedom, bool takes_root);
 
 /* ---- Integers -------------------------------------------------------------------------------- */
 
 /* Whether they are integers of a type with more digits than the float has. */
 bool loses_digits(const Node *values, clave_type as_float);
 /* values - origin as a float, rounded only once. Both are of one kind of integer. */
-Node *integer_distance(Graph *graph, Node *values, Node *origin, clave_type type);
+Node *integer_distance(Builder *builder, Node *values, Node *origin, clave_type type);
 
 #endif

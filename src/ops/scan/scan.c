@@ -128,7 +128,7 @@ enum { BEFORE = 1, LOWEST, HIGHEST, STAND_IN_OPERANDS };
  * in the same way in any chunk. */
 static Node *cut_sums(Cutter *cutter, const Node *node, const Box *box)
 {
-    Graph *graph = cutter->graph;
+    Builder *builder = cutter->builder;
     int64_t last = box->shape.rank - 1, block = node->variant;
     int64_t first = box->starts[last] / block, end = divide_up(box_end(box, last), block);
     Box held =
@@ -137,22 +137,22 @@ static Node *cut_sums(Cutter *cutter, const Node *node, const Box *box)
     Node *values = cut(cutter, node->operands[0], &held), *each[STAND_IN_OPERANDS] = {0};
     for (size_t i = BEFORE; i < node->operand_count; i++)
         each[i] =
-            DECOMPOSE(graph, "reshape(a, -1, 1)", {"a", cut(cutter, node->operands[i], &blocks)});
-    Node *rows = DECOMPOSE(graph, "reshape(a, -1, shape(a)[-1])", {"a", values});
+            DECOMPOSE(builder, "reshape(a, -1, 1)", {"a", cut(cutter, node->operands[i], &blocks)});
+    Node *rows = DECOMPOSE(builder, "reshape(a, -1, shape(a)[-1])", {"a", values});
     int64_t lacking = (end - first) * block - shape_row_length(&held.shape);
     if (lacking)
-        rows = DECOMPOSE(graph, "pad(a, [[0, 0], [0, n]])", {"a", rows},
-                         {"n", graph_size(graph, lacking)});
+        rows = DECOMPOSE(builder, "pad(a, [[0, 0], [0, n]])", {"a", rows},
+                         {"n", builder_size(builder, lacking)});
     Shape padded = {2, {shape_size(&blocks.shape), block}}, two_or_more = padded;
     two_or_more.lengths[0] = max_i64(2, padded.lengths[0]);
-    rows = graph_broadcast(graph, graph_reshape(graph, rows, &padded), &two_or_more);
-    Node *sums = DECOMPOSE(graph, "sums[:size(before)] + before", {"sums", scan_sums(graph, rows)},
-                           {"before", each[BEFORE]});
+    rows = builder_broadcast(builder, builder_reshape(builder, rows, &padded), &two_or_more);
+    Node *sums = DECOMPOSE(builder, "sums[:size(before)] + before",
+                           {"sums", scan_sums(builder, rows)}, {"before", each[BEFORE]});
     if (each[LOWEST])
-        sums = DECOMPOSE(graph, "clip(sums, low, high)", {"sums", sums}, {"low", each[LOWEST]},
+        sums = DECOMPOSE(builder, "clip(sums, low, high)", {"sums", sums}, {"low", each[LOWEST]},
                          {"high", each[HIGHEST]});
     held = box_along(held, last, first * block, end * block);
-    return graph_part(graph, graph_reshape(graph, sums, &held.shape), &held, box);
+    return builder_part(builder, builder_reshape(builder, sums, &held.shape), &held, box);
 }
 
 /* An earlier phase adds up blocks, so that no chunk waits for another. Its sums round differently,
@@ -160,20 +160,20 @@ static Node *cut_sums(Cutter *cutter, const Node *node, const Box *box)
 static Node *divide_sums(Partition *partition, Node *node)
 {
     static const Algorithm continuing = {.cut = cut_sums};
-    Graph *graph = &partition->whole.graph;
+    Builder *builder = &partition->builder;
     bool is_float = type_is_float(node->type);
     int64_t block = min_i64(LONGEST_BLOCK, power_of_two_within(partition->few_elements));
-    Node *blocks = DECOMPOSE(graph,
+    Node *blocks = DECOMPOSE(builder,
                              "length = shape(a)[-1]; rows = reshape(a, -1, length)\n"
                              "reshape(rows[:, :length // n * n], shape(rows)[0], -1, n)",
-                             {"a", node->operands[0]}, {"n", graph_size(graph, block)});
+                             {"a", node->operands[0]}, {"n", builder_size(builder, block)});
     Node *found[] = {
-        graph_cast(graph, DECOMPOSE(graph, "sum(a, axis=2)", {"a", blocks}), node->type),
-        DECOMPOSE(graph, "all(a <= 0, axis=2)", {"a", blocks}),
-        DECOMPOSE(graph, "all(a >= 0, axis=2)", {"a", blocks})};
+        builder_cast(builder, DECOMPOSE(builder, "sum(a, axis=2)", {"a", blocks}), node->type),
+        DECOMPOSE(builder, "all(a <= 0, axis=2)", {"a", blocks}),
+        DECOMPOSE(builder, "all(a >= 0, axis=2)", {"a", blocks})};
     size_t count = is_float ? COUNT_OF(found) : 1;
     partition_store(partition, found, count);
-    Node *ends = scan_sums(graph, found[0]);
+    Node *ends = scan_sums(builder, found[0]);
     partition_store(partition, &ends, 1);
     const char *decompositions[] = {
         is_float ? "pad(ends, [[0, 0], [1, 0]], constant_values=-0.0)"
@@ -184,21 +184,22 @@ static Node *divide_sums(Partition *partition, Node *node)
     shape.lengths[shape.rank - 1] = shape_row_length(&shape) / block + 1;
     Node *operands[STAND_IN_OPERANDS] = {node->operands[0]};
     for (size_t i = 0; i < count; i++)
-        operands[BEFORE + i] = graph_reshape(
-            graph, DECOMPOSE(graph, decompositions[i], {"ends", ends}, {"a", found[i]}), &shape);
-    return graph_algorithm(graph, &continuing, block, node->type, shape_row_length(&node->shape),
-                           operands, BEFORE + count);
+        operands[BEFORE + i] = builder_reshape(
+            builder, DECOMPOSE(builder, decompositions[i], {"ends", ends}, {"a", found[i]}),
+            &shape);
+    return builder_algorithm(builder, &continuing, block, node->type,
+                             shape_row_length(&node->shape), operands, BEFORE + count);
 }
 
-Node *scan_sums(Graph *graph, Node *values)
+Node *scan_sums(Builder *builder, Node *values)
 {
     static const Algorithm summing = {plan_sums, .divide = divide_sums};
     clave_type type = values->type;
     if (type_info[type].kind == KIND_SIGNED)
-        values = graph_cast(graph, values, type == CLAVE_I32 ? CLAVE_U32 : CLAVE_U64);
-    Node *sums = graph_algorithm(graph, &summing, 0, values->type, shape_row_length(&values->shape),
-                                 &values, 1);
-    return graph_cast(graph, sums, type);
+        values = builder_cast(builder, values, type == CLAVE_I32 ? CLAVE_U32 : CLAVE_U64);
+    Node *sums = builder_algorithm(builder, &summing, 0, values->type,
+                                   shape_row_length(&values->shape), &values, 1);
+    return builder_cast(builder, sums, type);
 }
 
 /* ---- Selection ------------------------------------------------------------------------------- */
@@ -224,27 +225,28 @@ static void plan_selection(Job *job)
 /* Its result has room to spare, and its byproduct is the number chosen. */
 static const Algorithm selecting = {plan_selection};
 
-Node *scan_select(Graph *graph, Node *values, Node *mask, clave_type type, Node **other)
+Node *scan_select(Builder *builder, Node *values, Node *mask, clave_type type, Node **other)
 {
-    values = graph_flatten(graph, values);
-    mask = graph_flatten(graph, mask);
+    values = builder_flatten(builder, values);
+    mask = builder_flatten(builder, mask);
     int64_t capacity = shape_size(&values->shape);
     if (capacity * type_info[type].size > MAX_SPARE_BYTES)
-        capacity =
-            graph_await(graph, DECOMPOSE(graph, "count_nonzero(mask)", {"mask", mask}), NULL, 0);
+        capacity = builder_await(builder, DECOMPOSE(builder, "count_nonzero(mask)", {"mask", mask}),
+                                 NULL, 0);
     if (capacity == 0)
-        return graph_fill(graph, graph_literal(graph, number_bool(false)), type, &(Shape){1});
-    Node *selected =
-        graph_algorithm(graph, &selecting, 0, values->type, capacity, (Node *[]){values, mask}, 2);
-    Node *handed_on[] = {graph_cast(graph, selected, type), other ? *other : NULL};
-    graph_await(graph, graph_byproduct(graph, selected), handed_on, other ? 2 : 1);
+        return builder_fill(builder, builder_literal(builder, number_bool(false)), type,
+                            &(Shape){1});
+    Node *selected = builder_algorithm(builder, &selecting, 0, values->type, capacity,
+                                       (Node *[]){values, mask}, 2);
+    Node *handed_on[] = {builder_cast(builder, selected, type), other ? *other : NULL};
+    builder_await(builder, builder_byproduct(builder, selected), handed_on, other ? 2 : 1);
     if (other)
         *other = handed_on[1];
     return handed_on[0];
 }
 
-Node *scan_nonzero(Graph *graph, Node *mask, Node **other)
+Node *scan_nonzero(Builder *builder, Node *mask, Node **other)
 {
     Shape flat = {1, {shape_size(&mask->shape)}};
-    return scan_select(graph, graph_coordinates(graph, &flat, 0), mask, CLAVE_I64, other);
+    return scan_select(builder, builder_coordinates(builder, &flat, 0), mask, CLAVE_I64, other);
 }

@@ -5,12 +5,12 @@
 #include "compiler/codegen/job.h"
 
 /* Of 32 or 64 bits, in the values' own type. They are not empty. */
-Node *scan_sums(Graph *graph, Node *values);
+Node *scan_sums(Builder *builder, Node *values);
 
 /* The flattened values where the mask holds, as `type`. This waits for the device, and carries
  * `*other`, unless that is NULL, over to the next stage; see compiler/ir/builder/await.h. */
-Node *scan_select(Graph *graph, Node *values, Node *mask, clave_type type, Node **other);
+Node *scan_select(Builder *builder, Node *values, Node *mask, clave_type type, Node **other);
 /* The same for the flat positions, as i64. */
-Node *scan_nonzero(Graph *graph, Node *mask, Node **other);
+Node *scan_nonzero(Builder *builder, Node *mask, Node **other);
 
 #endif

@@ -11,74 +11,75 @@ enum { HIGHEST_DIFFERENCE = 256 };
 
 static Value build_cumsum(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Along along = along_axis(graph, &given[0], &given[1], true);
-    clave_type type = value_type(graph, &given[2], type_of_total(along.rows->type));
+    Along along = along_axis(builder, &given[0], &given[1], true);
+    clave_type type = value_type(builder, &given[2], type_of_total(along.rows->type));
     clave_type working = type_info[type].size < 4 ? type_of_total(type) : type;
-    Node *sums = graph_cast(graph, graph_cast(graph, along.rows, type), working);
+    Node *sums = builder_cast(builder, builder_cast(builder, along.rows, type), working);
     if (shape_size(&sums->shape) > 0)
-        sums = scan_sums(graph, sums);
-    return value_of(along_restore(graph, &along, graph_cast(graph, sums, type)));
+        sums = scan_sums(builder, sums);
+    return value_of(along_restore(builder, &along, builder_cast(builder, sums, type)));
 }
 
 /* A single value spreads over the other axes. */
-static Node *end_of(Graph *graph, const Value *given, const Node *values, int64_t axis)
+static Node *end_of(Builder *builder, const Value *given, const Node *values, int64_t axis)
 {
-    Node *end = value_node(graph, given);
+    Node *end = value_node(builder, given);
     Shape shape = values->shape;
     shape.lengths[axis] = 1;
-    clave_type type = graph_common_type(graph, (Node *[]){end, (Node *)values}, 2);
-    return end->shape.rank ? end : graph_fill(graph, end, type, &shape);
+    clave_type type = builder_common_type(builder, (Node *[]){end, (Node *)values}, 2);
+    return end->shape.rank ? end : builder_fill(builder, end, type, &shape);
 }
 
 static Value build_diff(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Node *values = value_array(graph, &given[0]);
-    int64_t times = value_is_given(&given[1]) ? value_integer(graph, &given[1], "n") : 1;
+    Node *values = value_array(builder, &given[0]);
+    int64_t times = value_is_given(&given[1]) ? value_integer(builder, &given[1], "n") : 1;
     int64_t rank = values->shape.rank;
     if (rank == 0)
-        VALUE_FAIL(graph, &given[0], "diff needs an array with at least one axis");
+        VALUE_FAIL(builder, &given[0], "diff needs an array with at least one axis");
     if (times < 0 || times > HIGHEST_DIFFERENCE)
-        VALUE_FAIL(graph, &given[1], "n must be from 0 to %d", HIGHEST_DIFFERENCE);
-    int64_t axis = value_is_given(&given[2]) ? value_axis(graph, &given[2], rank) : rank - 1;
+        VALUE_FAIL(builder, &given[1], "n must be from 0 to %d", HIGHEST_DIFFERENCE);
+    int64_t axis = value_is_given(&given[2]) ? value_axis(builder, &given[2], rank) : rank - 1;
     for (size_t side = 0; side < 2 && times > 0; side++) {
         if (!value_is_given(&given[3 + side]))
             continue;
         Node *parts[2];
-        parts[side] = end_of(graph, &given[3 + side], values, axis);
+        parts[side] = end_of(builder, &given[3 + side], values, axis);
         parts[1 - side] = values;
-        values = DECOMPOSE(graph, "concat(a, b, axis=axis)", {"a", parts[0]}, {"b", parts[1]},
-                           {"axis", graph_size(graph, axis)});
+        values = DECOMPOSE(builder, "concat(a, b, axis=axis)", {"a", parts[0]}, {"b", parts[1]},
+                           {"axis", builder_size(builder, axis)});
     }
-    values = graph_move_axis(graph, values, axis, 0);
+    values = builder_move_axis(builder, values, axis, 0);
     for (; times > 0; times--)
-        values = DECOMPOSE(graph, values->type == CLAVE_BOOL ? "a[1:] != a[:-1]" : "a[1:] - a[:-1]",
-                           {"a", values});
-    return value_of(graph_move_axis(graph, values, 0, axis));
+        values =
+            DECOMPOSE(builder, values->type == CLAVE_BOOL ? "a[1:] != a[:-1]" : "a[1:] - a[:-1]",
+                      {"a", values});
+    return value_of(builder_move_axis(builder, values, 0, axis));
 }
 
 static Value build_extract(const Call *call)
 {
-    Graph *graph = call->graph;
-    Node *mask = graph_truth(graph, value_array(graph, &call->arguments[0]));
-    Node *values = value_array(graph, &call->arguments[1]);
+    Builder *builder = call->builder;
+    Node *mask = builder_truth(builder, value_array(builder, &call->arguments[0]));
+    Node *values = value_array(builder, &call->arguments[1]);
     if (shape_size(&mask->shape) != shape_size(&values->shape))
-        GRAPH_FAIL(graph,
-                   "the condition has shape %s and the values %s; they need as many elements",
-                   shape_text(&mask->shape).text, shape_text(&values->shape).text);
-    values = absence_excuse(graph, values, mask, true);
-    Node *chosen = scan_select(graph, values, mask, values->type, NULL);
-    return value_of(absence_mark(graph, chosen, absence_error(values)));
+        BUILDER_FAIL(builder,
+                     "the condition has shape %s and the values %s; they need as many elements",
+                     shape_text(&mask->shape).text, shape_text(&values->shape).text);
+    values = absence_excuse(builder, values, mask, true);
+    Node *chosen = scan_select(builder, values, mask, values->type, NULL);
+    return value_of(absence_mark(builder, chosen, absence_error(values)));
 }
 
 static Value build_nonzero(const Call *call)
 {
-    Graph *graph = call->graph;
-    Node *mask = graph_truth(graph, value_array(graph, &call->arguments[0]));
-    return value_of(scan_nonzero(graph, mask, NULL));
+    Builder *builder = call->builder;
+    Node *mask = builder_truth(builder, value_array(builder, &call->arguments[0]));
+    return value_of(scan_nonzero(builder, mask, NULL));
 }
 
 static const Function functions[] = {

@@ -99,19 +99,20 @@ static void plan_bins(Job *job)
     JOB_LAUNCH(job, finish, buffer, bins, count);
 }
 
-static Node *add_chunks(Graph *graph, const Node *whole, Node *const *partials)
+static Node *add_chunks(Builder *builder, const Node *whole, Node *const *partials)
 {
-    return graph_cast(graph, DECOMPOSE(graph, "sum(a, axis=0)", {"a", partials[0]}), whole->type);
+    return builder_cast(builder, DECOMPOSE(builder, "sum(a, axis=0)", {"a", partials[0]}),
+                        whole->type);
 }
 
-Node *bins_count(Graph *graph, Node *indices, int64_t count)
+Node *bins_count(Builder *builder, Node *indices, int64_t count)
 {
     static const Combination adding = {add_chunks, 1};
     static const Algorithm counting = {plan_bins, .combination = &adding};
     if (shape_size(&indices->shape) == 0 || count == 0) {
         Shape shape = indices->shape;
         shape.lengths[shape.rank - 1] = count;
-        return graph_fill(graph, graph_size(graph, 0), CLAVE_I64, &shape);
+        return builder_fill(builder, builder_size(builder, 0), CLAVE_I64, &shape);
     }
-    return graph_algorithm(graph, &counting, 0, CLAVE_I64, count, &indices, 1);
+    return builder_algorithm(builder, &counting, 0, CLAVE_I64, count, &indices, 1);
 }

@@ -2,9 +2,9 @@
 #ifndef CLAVE_OPS_SCATTER_ADD_BINS_H
 #define CLAVE_OPS_SCATTER_ADD_BINS_H
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/builder/builder.h"
 
 /* How often each of 0 to count - 1 is among the indices, as i64; the other indices are ignored. */
-Node *bins_count(Graph *graph, Node *indices, int64_t count);
+Node *bins_count(Builder *builder, Node *indices, int64_t count);
 
 #endif

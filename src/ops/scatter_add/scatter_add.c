@@ -205,43 +205,44 @@ static void plan_scatter_add(Job *job)
     (job->target->long_runs ? plan_runs : plan_tiles)(&scatter);
 }
 
-static Node *merge_tables(Graph *graph, const Node *whole, Node *const *partials)
+static Node *merge_tables(Builder *builder, const Node *whole, Node *const *partials)
 {
-    return DECOMPOSE(graph, whole->variant == SUMS ? "sum(a, axis=0)" : "max(a, axis=0)",
+    return DECOMPOSE(builder, whole->variant == SUMS ? "sum(a, axis=0)" : "max(a, axis=0)",
                      {"a", partials[0]});
 }
 
 /* In the shape (results for each cell, cells). */
-static Node *scatter_add(Graph *graph, Variant variant, Node *values, Node *slots,
+static Node *scatter_add(Builder *builder, Variant variant, Node *values, Node *slots,
                          const Shape *table)
 {
     static const Combination merging = {merge_tables, 1};
     static const Algorithm algorithm = {plan_scatter_add, .combination = &merging};
     Shape shape = {2, {results_per_cell(variant, values->type), shape_size(table)}};
     if (shape_size(&values->shape) == 0 || shape_size(table) == 0)
-        return graph_fill(graph, graph_size(graph, 0), values->type, &shape);
+        return builder_fill(builder, builder_size(builder, 0), values->type, &shape);
     clave_type place = shape_size(table) <= MAX_NARROW_CELLS ? CLAVE_U32 : CLAVE_U64;
-    Node *operands[] = {graph_flatten(graph, values), graph_cast(graph, slots, place)};
-    Node *results =
-        graph_algorithm(graph, &algorithm, variant, values->type, shape_size(&shape), operands, 2);
-    return graph_reshape(graph, results, &shape);
+    Node *operands[] = {builder_flatten(builder, values), builder_cast(builder, slots, place)};
+    Node *results = builder_algorithm(builder, &algorithm, variant, values->type,
+                                      shape_size(&shape), operands, 2);
+    return builder_reshape(builder, results, &shape);
 }
 
-Sums scatter_add_sums(Graph *graph, Node *values, Node *slots, int64_t count)
+Sums scatter_add_sums(Builder *builder, Node *values, Node *slots, int64_t count)
 {
     Shape table = values->shape;
     table.lengths[0] = count;
-    Node *all = scatter_add(graph, SUMS, values, slots, &table), *rows[3] = {0};
+    Node *all = scatter_add(builder, SUMS, values, slots, &table), *rows[3] = {0};
     for (int64_t i = 0; i < all->shape.lengths[0]; i++)
-        rows[i] = graph_reshape(
-            graph, DECOMPOSE(graph, "all[i]", {"all", all}, {"i", graph_size(graph, i)}), &table);
+        rows[i] = builder_reshape(
+            builder, DECOMPOSE(builder, "all[i]", {"all", all}, {"i", builder_size(builder, i)}),
+            &table);
     WideSum wide = {rows[0], rows[2]};
-    return (Sums){wide_sum_total(graph, wide), rows[1], wide};
+    return (Sums){wide_sum_total(builder, wide), rows[1], wide};
 }
 
-Node *scatter_add_peaks(Graph *graph, Node *values, Node *slots, int64_t count)
+Node *scatter_add_peaks(Builder *builder, Node *values, Node *slots, int64_t count)
 {
     Shape table = values->shape;
     table.lengths[0] = count;
-    return graph_reshape(graph, scatter_add(graph, PEAKS, values, slots, &table), &table);
+    return builder_reshape(builder, scatter_add(builder, PEAKS, values, slots, &table), &table);
 }

@@ -14,8 +14,8 @@ typedef struct Sums {
 } Sums;
 
 /* Of f32, f64, i64 or u64. */
-Sums scatter_add_sums(Graph *graph, Node *values, Node *slots, int64_t count);
+Sums scatter_add_sums(Builder *builder, Node *values, Node *slots, int64_t count);
 /* The greatest of u32 or u64 values, or 0 where there are none. */
-Node *scatter_add_peaks(Graph *graph, Node *values, Node *slots, int64_t count);
+Node *scatter_add_peaks(Builder *builder, Node *values, Node *slots, int64_t count);
 
 #endif

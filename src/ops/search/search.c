@@ -92,34 +92,35 @@ static Node *cut_search(Cutter *cutter, const Node *node, const Box *box)
 
 /* Between u64 and a signed type, which no type holds together. Only the wanted values change type,
  * and those that the sorted ones' type cannot hold go to an end. */
-static Node *search_mixed_signs(Graph *graph, Node *sorted, Node *wanted, bool goes_after)
+static Node *search_mixed_signs(Builder *builder, Node *sorted, Node *wanted, bool goes_after)
 {
     bool is_unsigned = sorted->type == CLAVE_U64;
     clave_type type = is_unsigned ? CLAVE_U64 : CLAVE_I64;
-    Node *places = search_sorted(graph, sorted, graph_cast(graph, wanted, type), goes_after);
-    return DECOMPOSE(graph, is_unsigned ? "where(v < 0, 0, at)" : "where(v >= 2^63, size(a), at)",
+    Node *places = search_sorted(builder, sorted, builder_cast(builder, wanted, type), goes_after);
+    return DECOMPOSE(builder, is_unsigned ? "where(v < 0, 0, at)" : "where(v >= 2^63, size(a), at)",
                      {"v", wanted}, {"at", places}, {"a", sorted});
 }
 
-Node *search_sorted(Graph *graph, Node *sorted, Node *wanted, bool goes_after)
+Node *search_sorted(Builder *builder, Node *sorted, Node *wanted, bool goes_after)
 {
     static const Algorithm searching = {plan_search, .skips_elements = true, .cut = cut_search};
-    if (node_is_number(wanted) && !graph_fits(graph, wanted, sorted->type))
-        wanted = graph_array(graph, wanted);
+    if (node_is_number(wanted) && !builder_fits(builder, wanted, sorted->type))
+        wanted = builder_array(builder, wanted);
     int64_t length = shape_size(&sorted->shape), count = shape_size(&wanted->shape);
     if (length == 0 || count == 0)
-        return graph_fill(graph, graph_size(graph, 0), CLAVE_I64, &wanted->shape);
+        return builder_fill(builder, builder_size(builder, 0), CLAVE_I64, &wanted->shape);
     Node *operands[] = {sorted, wanted};
-    clave_type type = graph_common_type(graph, operands, 2);
+    clave_type type = builder_common_type(builder, operands, 2);
     if (type_is_float(type) && !type_is_float(sorted->type) && !type_is_float(wanted->type))
-        return search_mixed_signs(graph, sorted, wanted, goes_after);
+        return search_mixed_signs(builder, sorted, wanted, goes_after);
     for (size_t i = 0; i < 2; i++)
-        operands[i] =
-            key_of(graph, graph_flatten(graph, graph_cast(graph, operands[i], type)), false);
+        operands[i] = key_of(
+            builder, builder_flatten(builder, builder_cast(builder, operands[i], type)), false);
     /* Many searches would each pay again for a stride or a gather. */
     if (sorted->kind == NODE_VIEW && count > length / 4)
-        operands[0] = graph_stored(graph, operands[0]);
-    Node *places = graph_algorithm(graph, &searching, goes_after,
-                                   length <= INT32_MAX ? CLAVE_I32 : CLAVE_I64, count, operands, 2);
-    return graph_reshape(graph, graph_cast(graph, places, CLAVE_I64), &wanted->shape);
+        operands[0] = builder_stored(builder, operands[0]);
+    Node *places =
+        builder_algorithm(builder, &searching, goes_after,
+                          length <= INT32_MAX ? CLAVE_I32 : CLAVE_I64, count, operands, 2);
+    return builder_reshape(builder, builder_cast(builder, places, CLAVE_I64), &wanted->shape);
 }

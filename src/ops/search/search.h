@@ -2,9 +2,9 @@
 #ifndef CLAVE_OPS_SEARCH_SEARCH_H
 #define CLAVE_OPS_SEARCH_SEARCH_H
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/builder/builder.h"
 
 /* Where each wanted value would go, as i64: before its equals, or after them. */
-Node *search_sorted(Graph *graph, Node *sorted, Node *wanted, bool goes_after);
+Node *search_sorted(Builder *builder, Node *sorted, Node *wanted, bool goes_after);
 
 #endif

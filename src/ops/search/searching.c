@@ -12,49 +12,49 @@ enum { MAX_FOUND_BY_READING = 16 };
 static Value build_searchsorted(const Call *call)
 {
     static const char *const sides[] = {"left", "right", NULL};
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Node *sorted = value_array(graph, &given[0]), *wanted = value_node(graph, &given[1]);
+    Node *sorted = value_array(builder, &given[0]), *wanted = value_node(builder, &given[1]);
     if (sorted->shape.rank != 1)
-        VALUE_FAIL(graph, &given[0], "the sorted array must be a vector, but its shape is %s",
+        VALUE_FAIL(builder, &given[0], "the sorted array must be a vector, but its shape is %s",
                    shape_text(&sorted->shape).text);
-    bool goes_after = value_choice(graph, &given[2], "side", sides);
+    bool goes_after = value_choice(builder, &given[2], "side", sides);
     if (value_is_given(&given[3])) {
-        Node *sorter = value_array(graph, &given[3]);
+        Node *sorter = value_array(builder, &given[3]);
         if (!type_is_integer(sorter->type) || !shape_equal(&sorter->shape, &sorted->shape))
-            VALUE_FAIL(graph, &given[3],
+            VALUE_FAIL(builder, &given[3],
                        "sorter must hold an index for each value, as argsort's result does");
-        sorted = DECOMPOSE(graph, "a[sorter]", {"a", sorted}, {"sorter", sorter});
+        sorted = DECOMPOSE(builder, "a[sorter]", {"a", sorted}, {"sorter", sorter});
     }
-    return value_of(search_sorted(graph, sorted, wanted, goes_after));
+    return value_of(search_sorted(builder, sorted, wanted, goes_after));
 }
 
-static Node *first_places(Graph *graph, Node *values, Node *wanted)
+static Node *first_places(Builder *builder, Node *values, Node *wanted)
 {
     if (shape_size(&values->shape) == 0)
-        return graph_fill(graph, graph_size(graph, -1), CLAVE_I64, &wanted->shape);
+        return builder_fill(builder, builder_size(builder, -1), CLAVE_I64, &wanted->shape);
     if (shape_size(&wanted->shape) > MAX_FOUND_BY_READING)
-        return DECOMPOSE(graph,
+        return DECOMPOSE(builder,
                          "order = argsort(a); sorted = a[order]\n"
                          "at = minimum(searchsorted(sorted, v), size(a) - 1)\n"
                          "where(sorted[at] == v, order[at], -1)",
                          {"a", values}, {"v", wanted});
     if (wanted->shape.rank > 0)
-        wanted = DECOMPOSE(graph, "v[..., None]", {"v", wanted});
-    return DECOMPOSE(graph,
+        wanted = DECOMPOSE(builder, "v[..., None]", {"v", wanted});
+    return DECOMPOSE(builder,
                      "first = i64(min(where(a == v, at, size(a)), axis=-1))\n"
                      "where(first < size(a), first, -1)",
                      {"a", values}, {"v", wanted},
-                     {"at", graph_coordinates(graph, &values->shape, 0)});
+                     {"at", builder_coordinates(builder, &values->shape, 0)});
 }
 
 static Value build_find(const Call *call)
 {
-    Graph *graph = call->graph;
-    Node *values = graph_flatten(graph, value_array(graph, &call->arguments[0]));
-    Node *places = first_places(graph, values, value_node(graph, &call->arguments[1]));
+    Builder *builder = call->builder;
+    Node *values = builder_flatten(builder, value_array(builder, &call->arguments[0]));
+    Node *places = first_places(builder, values, value_node(builder, &call->arguments[1]));
     return value_of(
-        absence_mark(graph, places,
+        absence_mark(builder, places,
                      "find gave -1 for a value that is absent, which is no index; for a "
                      "default, write i = find(keys, wanted); where(i >= 0, a[i], 0)"));
 }

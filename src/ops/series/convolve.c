@@ -34,7 +34,7 @@ static void plan_convolution(Job *job)
                WITH_INDEX("lead", weights - 1 - dropped));
 }
 
-Node *convolution(Graph *graph, Node *values, Node *weights, int64_t count)
+Node *convolution(Builder *builder, Node *values, Node *weights, int64_t count)
 {
     static const Algorithm convolving = {plan_convolution};
     clave_type type = values->type;
@@ -45,12 +45,14 @@ Node *convolution(Graph *graph, Node *values, Node *weights, int64_t count)
                                                      : CLAVE_U32;
     /* Every tile reads all the weights. */
     if ((weights->kind == NODE_CAST ? weights->operands[0] : weights)->kind == NODE_APPLY)
-        weights = graph_stored(graph, weights);
-    Node *operands[] = {graph_cast(graph, values, working), graph_cast(graph, weights, working)};
+        weights = builder_stored(builder, weights);
+    Node *operands[] = {builder_cast(builder, values, working),
+                        builder_cast(builder, weights, working)};
     Node *sums =
         count <= MAX_RESULTS_TO_REDUCE && weight_count >= MIN_WEIGHTS_TO_REDUCE
-            ? DECOMPOSE(graph, "sum(a[arange(count)[:, None] + arange(size(w))] * w[::-1], axis=1)",
-                        {"a", operands[0]}, {"w", operands[1]}, {"count", graph_size(graph, count)})
-            : graph_algorithm(graph, &convolving, 0, working, count, operands, 2);
-    return graph_cast(graph, sums, type);
+            ? DECOMPOSE(
+                  builder, "sum(a[arange(count)[:, None] + arange(size(w))] * w[::-1], axis=1)",
+                  {"a", operands[0]}, {"w", operands[1]}, {"count", builder_size(builder, count)})
+            : builder_algorithm(builder, &convolving, 0, working, count, operands, 2);
+    return builder_cast(builder, sums, type);
 }

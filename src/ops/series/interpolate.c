@@ -73,17 +73,17 @@ static Node *cut_interpolation(Cutter *cutter, const Node *node, const Box *box)
     return cut_in_step(cutter, node, box, 0);
 }
 
-Node *interpolation(Graph *graph, Node *x, Node *xp, Node *fp, Node *ends)
+Node *interpolation(Builder *builder, Node *x, Node *xp, Node *fp, Node *ends)
 {
     static const Algorithm interpolating = {plan_interpolation, .cut = cut_interpolation};
     if (shape_size(&x->shape) == 0)
         return x;
     /* As in NumPy, one point gives its value even to NaN. */
     if (shape_size(&xp->shape) == 1)
-        return DECOMPOSE(graph, "where(x < xp[0], ends[0], where(x > xp[0], ends[1], fp[0]))",
+        return DECOMPOSE(builder, "where(x < xp[0], ends[0], where(x > xp[0], ends[1], fp[0]))",
                          {"x", x}, {"xp", xp}, {"fp", fp}, {"ends", ends});
-    Node *operands[] = {graph_flatten(graph, x), xp, fp, ends};
-    Node *found = graph_algorithm(graph, &interpolating, 0, x->type, shape_size(&x->shape),
-                                  operands, COUNT_OF(operands));
-    return graph_reshape(graph, found, &x->shape);
+    Node *operands[] = {builder_flatten(builder, x), xp, fp, ends};
+    Node *found = builder_algorithm(builder, &interpolating, 0, x->type, shape_size(&x->shape),
+                                    operands, COUNT_OF(operands));
+    return builder_reshape(builder, found, &x->shape);
 }

@@ -104,17 +104,17 @@ static Node *cut_windows(Cutter *cutter, const Node *node, const Box *box)
     return cut_with_halo(cutter, node, box, reach);
 }
 
-static Node *slide(Graph *graph, WindowKind kind, Node *rows, int64_t window)
+static Node *slide(Builder *builder, WindowKind kind, Node *rows, int64_t window)
 {
     static const Algorithm sliding = {plan_windows, .cut = cut_windows};
     bool is_extreme = kind == WINDOW_LEAST || kind == WINDOW_GREATEST;
-    Node *values = is_extreme ? key_reversible(graph, rows, kind == WINDOW_LEAST) : rows;
-    Node *found = graph_algorithm_with(graph, &sliding, &(Windows){window, kind}, sizeof(Windows),
-                                       values->type, &values->shape, &values, 1);
-    return is_extreme ? key_value(graph, found, rows->type, kind == WINDOW_LEAST) : found;
+    Node *values = is_extreme ? key_reversible(builder, rows, kind == WINDOW_LEAST) : rows;
+    Node *found = builder_algorithm_with(builder, &sliding, &(Windows){window, kind},
+                                         sizeof(Windows), values->type, &values->shape, &values, 1);
+    return is_extreme ? key_value(builder, found, rows->type, kind == WINDOW_LEAST) : found;
 }
 
-Node *moving_windows(Graph *graph, WindowKind kind, Node *rows, int64_t window)
+Node *moving_windows(Builder *builder, WindowKind kind, Node *rows, int64_t window)
 {
     const Shape *shape = &rows->shape;
     int64_t length = shape_row_length(shape), size = shape_size(shape);
@@ -122,10 +122,11 @@ Node *moving_windows(Graph *graph, WindowKind kind, Node *rows, int64_t window)
         return rows;
     window = min_i64(window, length + 1);
     if (length == size || length >= SHORTEST_ROW_WITH_TILES)
-        return slide(graph, kind, rows, window);
+        return slide(builder, kind, rows, window);
     /* Short rows make one series, whose windows cross from row to row only where NaNs belong. */
-    Node *joined = slide(graph, kind, graph_flatten(graph, rows), window);
-    return DECOMPOSE(graph, "where(at < n - 1, nan, a)", {"a", graph_reshape(graph, joined, shape)},
-                     {"at", graph_coordinates(graph, shape, shape->rank - 1)},
-                     {"n", graph_size(graph, window)});
+    Node *joined = slide(builder, kind, builder_flatten(builder, rows), window);
+    return DECOMPOSE(builder, "where(at < n - 1, nan, a)",
+                     {"a", builder_reshape(builder, joined, shape)},
+                     {"at", builder_coordinates(builder, shape, shape->rank - 1)},
+                     {"n", builder_size(builder, window)});
 }

@@ -13,21 +13,21 @@
 #include <math.h>
 
 /* A single value counts as a vector of one. */
-static Node *vector(Graph *graph, const Value *given, const char *name)
+static Node *vector(Builder *builder, const Value *given, const char *name)
 {
-    Node *node = value_array(graph, given);
+    Node *node = value_array(builder, given);
     if (node->shape.rank > 1)
-        VALUE_FAIL(graph, given, "%s must be a vector, but its shape is %s", name,
+        VALUE_FAIL(builder, given, "%s must be a vector, but its shape is %s", name,
                    shape_text(&node->shape).text);
     if (shape_size(&node->shape) == 0)
-        VALUE_FAIL(graph, given, "%s is empty, and needs at least one value", name);
-    return graph_flatten(graph, node);
+        VALUE_FAIL(builder, given, "%s is empty, and needs at least one value", name);
+    return builder_flatten(builder, node);
 }
 
-static clave_type common_float(const Graph *graph, Node *const *nodes, size_t count)
+static clave_type common_float(const Builder *builder, Node *const *nodes, size_t count)
 {
-    clave_type type = type_info[graph_common_type(graph, nodes, count)].computes_as;
-    return type_is_float(type) ? type : graph->default_float;
+    clave_type type = type_info[builder_common_type(builder, nodes, count)].computes_as;
+    return type_is_float(type) ? type : builder->graph->default_float;
 }
 
 /* ---- Moving windows -------------------------------------------------------------------------- */
@@ -39,27 +39,28 @@ typedef struct Statistic {
 
 static Value build_moving(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
     const Statistic *statistic = call->function->detail;
-    Along along = along_axis(graph, &given[0], &given[2], call->is_bound[2]);
-    int64_t window = value_integer(graph, &given[1], "n");
+    Along along = along_axis(builder, &given[0], &given[2], call->is_bound[2]);
+    int64_t window = value_integer(builder, &given[1], "n");
     if (window < 1)
-        VALUE_FAIL(graph, &given[1],
+        VALUE_FAIL(builder, &given[1],
                    "n is the number of values in a window, and must be 1 or more");
-    clave_type type = graph_float_type(graph, along.rows);
+    clave_type type = builder_float_type(builder, along.rows);
     bool is_spread = statistic->kind == WINDOW_SPREAD;
-    Range each_row = range_over(graph, along.rows, INT64_C(1) << (along.rows->shape.rank - 1));
-    Node *rows = is_spread ? range_centred(&each_row, type) : graph_cast(graph, along.rows, type);
-    Node *result = moving_windows(graph, statistic->kind, rows, window);
+    Range each_row = range_over(builder, along.rows, INT64_C(1) << (along.rows->shape.rank - 1));
+    Node *rows =
+        is_spread ? range_centred(&each_row, type) : builder_cast(builder, along.rows, type);
+    Node *result = moving_windows(builder, statistic->kind, rows, window);
     if (is_spread) {
-        Node *count = graph_size(graph, window);
+        Node *count = builder_size(builder, window);
         Node *freedom =
-            DECOMPOSE(graph, "where(n > ddof, n - ddof, nan)", {"n", count},
-                      {"ddof", value_single(graph, &given[3], "ddof", graph_size(graph, 0))});
-        result = spread_variance(graph, result, count, freedom, statistic->takes_root);
+            DECOMPOSE(builder, "where(n > ddof, n - ddof, nan)", {"n", count},
+                      {"ddof", value_single(builder, &given[3], "ddof", builder_size(builder, 0))});
+        result = spread_variance(builder, result, count, freedom, statistic->takes_root);
     }
-    return value_of(along_restore(graph, &along, result));
+    return value_of(along_restore(builder, &along, result));
 }
 
 /* ---- Convolution and interpolation ----------------------------------------------------------- */
@@ -67,78 +68,79 @@ static Value build_moving(const Call *call)
 static Value build_convolve(const Call *call)
 {
     static const char *const modes[] = {"full", "same", "valid", NULL};
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Node *both[] = {value_node(graph, &given[0]), value_node(graph, &given[1])};
-    clave_type type = type_info[graph_common_type(graph, both, 2)].computes_as;
+    Node *both[] = {value_node(builder, &given[0]), value_node(builder, &given[1])};
+    clave_type type = type_info[builder_common_type(builder, both, 2)].computes_as;
     for (size_t i = 0; i < 2; i++) {
-        Value converted = value_of(graph_convert(graph, both[i], type));
+        Value converted = value_of(builder_convert(builder, both[i], type));
         converted.span = given[i].span;
-        both[i] = vector(graph, &converted, i ? "weights" : "a");
+        both[i] = vector(builder, &converted, i ? "weights" : "a");
     }
     bool swaps = shape_size(&both[1]->shape) > shape_size(&both[0]->shape);
     Node *values = both[swaps], *weights = both[!swaps];
     int64_t length = shape_size(&values->shape), overhang = shape_size(&weights->shape) - 1;
     int64_t counts[] = {length + overhang, length, length - overhang};
-    return value_of(
-        convolution(graph, values, weights, counts[value_choice(graph, &given[2], "mode", modes)]));
+    return value_of(convolution(builder, values, weights,
+                                counts[value_choice(builder, &given[2], "mode", modes)]));
 }
 
 enum { X, XP, FP, LEFT, RIGHT, PERIOD };
 
 /* Brings x, xp and fp into one period, with a point from the next on either side. */
-static void wrap_round(Graph *graph, const Value *given, Node **nodes)
+static void wrap_round(Builder *builder, const Value *given, Node **nodes)
 {
     static const char decomposition[] =
         "p = abs(period); order = argsort(xp % p); at = (xp % p)[order]; f = fp[order]\n"
         "x % p, concat(at[-1:] - p, at, at[:1] + p), concat(f[-1:], f, f[:1])";
-    Node *period = value_single(graph, given, "period", NULL);
-    if (node_is_number(period) && graph_holds(graph, period, &operation_equal, 0))
-        VALUE_FAIL(graph, given, "period cannot be 0");
-    period = graph_cast(graph, period, nodes[X]->type);
+    Node *period = value_single(builder, given, "period", NULL);
+    if (node_is_number(period) && builder_holds(builder, period, &operation_equal, 0))
+        VALUE_FAIL(builder, given, "period cannot be 0");
+    period = builder_cast(builder, period, nodes[X]->type);
     Binding bindings[] = {
         {"x", nodes[X]}, {"xp", nodes[XP]}, {"fp", nodes[FP]}, {"period", period}, {0}};
-    const Value *wrapped = graph_decompose(graph, decomposition, bindings).items;
+    const Value *wrapped = builder_decompose(builder, decomposition, bindings).items;
     nodes[X] = wrapped[X].node;
-    nodes[XP] = graph_stored(graph, wrapped[XP].node);
-    nodes[FP] = graph_stored(graph, wrapped[FP].node);
+    nodes[XP] = builder_stored(builder, wrapped[XP].node);
+    nodes[FP] = builder_stored(builder, wrapped[FP].node);
 }
 
 /* Wide integers, such as timestamps, lose their common offset before they become floats. */
-static void centre_positions(Graph *graph, Node **nodes, clave_type type)
+static void centre_positions(Builder *builder, Node **nodes, clave_type type)
 {
-    clave_type common = graph_common_type(graph, nodes, 2);
-    if (!type_is_integer(common) || !loses_digits(graph_cast(graph, nodes[XP], common), type) ||
-        (node_is_number(nodes[X]) && !graph_fits(graph, nodes[X], common)))
+    clave_type common = builder_common_type(builder, nodes, 2);
+    if (!type_is_integer(common) || !loses_digits(builder_cast(builder, nodes[XP], common), type) ||
+        (node_is_number(nodes[X]) && !builder_fits(builder, nodes[X], common)))
         return;
-    Node *origin = DECOMPOSE(graph, "clip(0, xp[0], xp[-1])", {"xp", nodes[XP]});
+    Node *origin = DECOMPOSE(builder, "clip(0, xp[0], xp[-1])", {"xp", nodes[XP]});
     for (size_t i = X; i <= XP; i++)
-        nodes[i] = integer_distance(graph, graph_cast(graph, nodes[i], common), origin, type);
+        nodes[i] = integer_distance(builder, builder_cast(builder, nodes[i], common), origin, type);
 }
 
 static Value build_interp(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Node *nodes[] = {value_node(graph, &given[X]), vector(graph, &given[XP], "xp"),
-                     vector(graph, &given[FP], "fp")};
+    Node *nodes[] = {value_node(builder, &given[X]), vector(builder, &given[XP], "xp"),
+                     vector(builder, &given[FP], "fp")};
     if (!shape_equal(&nodes[XP]->shape, &nodes[FP]->shape))
-        GRAPH_FAIL(graph, "xp has %" PRId64 " values and fp %" PRId64 "; they need as many",
-                   shape_size(&nodes[XP]->shape), shape_size(&nodes[FP]->shape));
-    clave_type type = common_float(graph, nodes, COUNT_OF(nodes));
+        BUILDER_FAIL(builder, "xp has %" PRId64 " values and fp %" PRId64 "; they need as many",
+                     shape_size(&nodes[XP]->shape), shape_size(&nodes[FP]->shape));
+    clave_type type = common_float(builder, nodes, COUNT_OF(nodes));
     if (!value_is_given(&given[PERIOD]))
-        centre_positions(graph, nodes, type);
+        centre_positions(builder, nodes, type);
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
-        nodes[i] = graph_cast(graph, nodes[i], type);
+        nodes[i] = builder_cast(builder, nodes[i], type);
     if (value_is_given(&given[PERIOD]))
-        wrap_round(graph, &given[PERIOD], nodes);
+        wrap_round(builder, &given[PERIOD], nodes);
     Node *ends[] = {
-        value_single(graph, &given[LEFT], "left", DECOMPOSE(graph, "f[0]", {"f", nodes[FP]})),
-        value_single(graph, &given[RIGHT], "right", DECOMPOSE(graph, "f[-1]", {"f", nodes[FP]}))};
+        value_single(builder, &given[LEFT], "left", DECOMPOSE(builder, "f[0]", {"f", nodes[FP]})),
+        value_single(builder, &given[RIGHT], "right",
+                     DECOMPOSE(builder, "f[-1]", {"f", nodes[FP]}))};
     for (size_t i = 0; i < 2; i++)
-        ends[i] = graph_cast(graph, ends[i], type);
+        ends[i] = builder_cast(builder, ends[i], type);
     return value_of(
-        interpolation(graph, nodes[X], nodes[XP], nodes[FP], graph_stack(graph, ends, 2, 0)));
+        interpolation(builder, nodes[X], nodes[XP], nodes[FP], builder_stack(builder, ends, 2, 0)));
 }
 
 /* ---- Correlation ----------------------------------------------------------------------------- */
@@ -147,28 +149,29 @@ static Value build_corr(const Call *call)
 {
     static const Reducer correlation = {"correlation", "ops/series/correlation.cl", 15, 16,
                                         .may_retry = true};
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Node *pair[] = {value_node(graph, &given[0]), value_node(graph, &given[1])};
-    clave_type type = common_float(graph, pair, 2);
+    Node *pair[] = {value_node(builder, &given[0]), value_node(builder, &given[1])};
+    clave_type type = common_float(builder, pair, 2);
     for (size_t i = 0; i < 2; i++)
-        pair[i] = node_is_number(pair[i]) ? graph_cast(graph, pair[i], type) : pair[i];
-    Shape shape = graph_broadcast_together(graph, pair, 2);
-    Range range = range_over(graph, pair[0], value_axes(graph, &given[2], shape.rank));
+        pair[i] = node_is_number(pair[i]) ? builder_cast(builder, pair[i], type) : pair[i];
+    Shape shape = builder_broadcast_together(builder, pair, 2);
+    Range range = range_over(builder, pair[0], value_axes(builder, &given[2], shape.rank));
     const Shape *wanted =
-        value_flag(graph, &given[3], "keepdims", false) ? &range.kept_with_ones : &range.kept;
+        value_flag(builder, &given[3], "keepdims", false) ? &range.kept_with_ones : &range.kept;
     if (shape_size(&shape) == 0)
-        return value_of(graph_fill(graph, graph_literal(graph, number_float(NAN)), type, wanted));
-    Node *counts = DECOMPOSE(graph, call->function->detail, {"a", pair[0]}, {"b", pair[1]});
-    range.mask = graph_fill(graph, counts, CLAVE_BOOL, &shape);
+        return value_of(
+            builder_fill(builder, builder_literal(builder, number_float(NAN)), type, wanted));
+    Node *counts = DECOMPOSE(builder, call->function->detail, {"a", pair[0]}, {"b", pair[1]});
+    range.mask = builder_fill(builder, counts, CLAVE_BOOL, &shape);
     for (size_t i = 0; i < 2; i++) {
         range.values = pair[i];
         pair[i] = range_centred(&range, type);
     }
     Node *operands[] = {pair[0], range.mask, pair[1]};
-    Node *found = graph_add(graph, (Node){NODE_REDUCE, type, range.kept, operands, 3,
-                                          .reducer = &correlation, .axes = range.axes});
-    return value_of(graph_reshape(graph, found, wanted));
+    Node *found = builder_add(builder, (Node){NODE_REDUCE, type, range.kept, operands, 3,
+                                              .reducer = &correlation, .axes = range.axes});
+    return value_of(builder_reshape(builder, found, wanted));
 }
 
 #define WINDOW "a, n, *, axis=-1"

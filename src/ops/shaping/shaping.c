@@ -6,37 +6,37 @@
 
 static Value build_size(const Call *call)
 {
-    Graph *graph = call->graph;
-    const Shape *shape = &value_node(graph, &call->arguments[0])->shape;
+    Builder *builder = call->builder;
+    const Shape *shape = &value_node(builder, &call->arguments[0])->shape;
     const Value *axis = &call->arguments[1];
-    return value_of(graph_size(graph, value_is_given(axis)
-                                          ? shape->lengths[value_axis(graph, axis, shape->rank)]
-                                          : shape_size(shape)));
+    return value_of(builder_size(
+        builder, value_is_given(axis) ? shape->lengths[value_axis(builder, axis, shape->rank)]
+                                      : shape_size(shape)));
 }
 
 static Value build_shape(const Call *call)
 {
-    Graph *graph = call->graph;
-    const Shape *shape = &value_node(graph, &call->arguments[0])->shape;
+    Builder *builder = call->builder;
+    const Shape *shape = &value_node(builder, &call->arguments[0])->shape;
     if (shape->rank == 0)
-        return value_of(graph_positions(graph, &(Shape){.rank = 1}));
-    Value *lengths = ARENA_NEW(graph->arena, Value, (size_t)shape->rank);
+        return value_of(builder_positions(builder, &(Shape){.rank = 1}));
+    Value *lengths = ARENA_NEW(builder->arena, Value, (size_t)shape->rank);
     for (int64_t axis = 0; axis < shape->rank; axis++)
-        lengths[axis] = value_of(graph_size(graph, shape->lengths[axis]));
+        lengths[axis] = value_of(builder_size(builder, shape->lengths[axis]));
     return (Value){.kind = VALUE_TUPLE, .items = lengths, .count = (size_t)shape->rank};
 }
 
 static Value build_reshape(const Call *call)
 {
-    Graph *graph = call->graph;
-    Node *a = value_array(graph, &call->arguments[0]);
-    Shape wanted = value_shape(graph, &call->arguments[1], true), shape = wanted;
+    Builder *builder = call->builder;
+    Node *a = value_array(builder, &call->arguments[0]);
+    Shape wanted = value_shape(builder, &call->arguments[1], true), shape = wanted;
     int64_t size = shape_size(&a->shape), inferred = NO_AXIS;
     for (int64_t axis = 0; axis < shape.rank; axis++) {
         if (shape.lengths[axis] != -1)
             continue;
         if (inferred != NO_AXIS)
-            VALUE_FAIL(graph, &call->arguments[1], "only one length in a shape can be -1");
+            VALUE_FAIL(builder, &call->arguments[1], "only one length in a shape can be -1");
         inferred = axis;
         shape.lengths[axis] = 1;
     }
@@ -44,15 +44,15 @@ static Value build_reshape(const Call *call)
     if (inferred != NO_AXIS && known > 0)
         shape.lengths[inferred] = size / known;
     if (shape_size(&shape) != size || (inferred != NO_AXIS && known == 0))
-        GRAPH_FAIL(graph, "the %" PRId64 " elements of shape %s do not fill shape %s", size,
-                   shape_text(&a->shape).text, shape_text(&wanted).text);
-    return value_of(graph_reshape(graph, a, &shape));
+        BUILDER_FAIL(builder, "the %" PRId64 " elements of shape %s do not fill shape %s", size,
+                     shape_text(&a->shape).text, shape_text(&wanted).text);
+    return value_of(builder_reshape(builder, a, &shape));
 }
 
 static Value build_transpose(const Call *call)
 {
-    Graph *graph = call->graph;
-    Node *a = value_array(graph, &call->arguments[0]);
+    Builder *builder = call->builder;
+    Node *a = value_array(builder, &call->arguments[0]);
     const Value *given = &call->arguments[1];
     size_t count;
     const Value *order = value_items(given, &count);
@@ -60,27 +60,27 @@ static Value build_transpose(const Call *call)
     Mapping mapping = {0};
     bool is_valid = !value_is_given(given) || (int64_t)count == shape.rank;
     for (int32_t axis = 0; is_valid && axis < shape.rank; axis++) {
-        int64_t from = value_is_given(given) ? value_axis(graph, &order[axis], shape.rank)
+        int64_t from = value_is_given(given) ? value_axis(builder, &order[axis], shape.rank)
                                              : shape.rank - 1 - axis;
         is_valid = mapping.axes[from].step == 0;
         mapping.axes[from] = (AxisMapping){.step = 1, .axis = axis};
         shape.lengths[axis] = a->shape.lengths[from];
     }
     if (!is_valid)
-        VALUE_FAIL(graph, given, "the order must name each axis of shape %s once",
+        VALUE_FAIL(builder, given, "the order must name each axis of shape %s once",
                    shape_text(&a->shape).text);
-    return value_of(graph_view(graph, &a, 1, &shape, mapping));
+    return value_of(builder_view(builder, &a, 1, &shape, mapping));
 }
 
 static Node **parts_of(const Call *call, size_t *count)
 {
     const Value *given = &call->arguments[0];
     if (!value_is_sequence(given) || given->count == 0)
-        VALUE_FAIL(call->graph, given, "expected arrays to join, as in %s([a, b])",
+        VALUE_FAIL(call->builder, given, "expected arrays to join, as in %s([a, b])",
                    call->function->name);
-    Node **parts = ARENA_NEW(call->graph->arena, Node *, *count = given->count);
+    Node **parts = ARENA_NEW(call->builder->arena, Node *, *count = given->count);
     for (size_t i = 0; i < given->count; i++)
-        parts[i] = value_node(call->graph, &given->items[i]);
+        parts[i] = value_node(call->builder, &given->items[i]);
     return parts;
 }
 
@@ -89,28 +89,28 @@ static Value build_stack(const Call *call)
     size_t count;
     Node **parts = parts_of(call, &count);
     const Value *axis = &call->arguments[1];
-    return value_of(graph_stack(
-        call->graph, parts, count,
-        value_is_given(axis) ? value_axis(call->graph, axis, parts[0]->shape.rank + 1) : 0));
+    return value_of(builder_stack(
+        call->builder, parts, count,
+        value_is_given(axis) ? value_axis(call->builder, axis, parts[0]->shape.rank + 1) : 0));
 }
 
 static Value build_concat(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     size_t count;
     Node **parts = parts_of(call, &count);
     const Value *axis = &call->arguments[1];
     bool is_none_written = !value_is_given(axis) && axis->span.source;
     for (size_t i = 0; i < count; i++) {
         if (is_none_written)
-            parts[i] = graph_flatten(graph, value_array(graph, &call->arguments[0].items[i]));
+            parts[i] = builder_flatten(builder, value_array(builder, &call->arguments[0].items[i]));
         if (parts[i]->shape.rank == 0)
-            VALUE_FAIL(graph, &call->arguments[0].items[i],
+            VALUE_FAIL(builder, &call->arguments[0].items[i],
                        "a single value has no axis to join along; write it as [x], or use stack()");
     }
     return value_of(
-        graph_concat(graph, parts, count,
-                     value_is_given(axis) ? value_axis(graph, axis, parts[0]->shape.rank) : 0));
+        builder_concat(builder, parts, count,
+                       value_is_given(axis) ? value_axis(builder, axis, parts[0]->shape.rank) : 0));
 }
 
 static const Function functions[] = {

@@ -7,12 +7,12 @@
 /* How far back a mark is sought. */
 enum { DEEPEST_SEARCH = 12 };
 
-Node *absence_mark(Graph *graph, Node *positions, const char *deferred_error)
+Node *absence_mark(Builder *builder, Node *positions, const char *deferred_error)
 {
     if (!deferred_error)
         return positions;
-    return graph_add(graph, (Node){NODE_CAST, positions->type, positions->shape, &positions, 1,
-                                   .deferred_error = deferred_error});
+    return builder_add(builder, (Node){NODE_CAST, positions->type, positions->shape, &positions, 1,
+                                       .deferred_error = deferred_error});
 }
 
 static bool is_mark(const Node *node)
@@ -39,17 +39,17 @@ const char *absence_error(const Node *node)
     return find_complaint(node, DEEPEST_SEARCH);
 }
 
-static Node *is_present(Graph *graph, Node *positions)
+static Node *is_present(Builder *builder, Node *positions)
 {
-    return graph_binary(graph, &operation_less_equal, graph_literal(graph, number_integer(0)),
-                        positions);
+    return builder_binary(builder, &operation_less_equal,
+                          builder_literal(builder, number_integer(0)), positions);
 }
 
-Node *absence_refuse(Graph *graph, Node *indices)
+Node *absence_refuse(Builder *builder, Node *indices)
 {
     const char *deferred_error = absence_error(indices);
     return deferred_error
-               ? graph_require(graph, indices, is_present(graph, indices), deferred_error)
+               ? builder_require(builder, indices, is_present(builder, indices), deferred_error)
                : indices;
 }
 
@@ -96,7 +96,7 @@ static bool refuses_absence(const Node *node, Node *positions)
 }
 
 /* The node on the operands' replacements, which are by id from `first`. */
-static Node *rebuild(Graph *graph, Node *node, Node *const *replacements, size_t first)
+static Node *rebuild(Builder *builder, Node *node, Node *const *replacements, size_t first)
 {
     Node *operands[CLAVE_MAX_RANK + 1], copy = *node;
     bool differs = false;
@@ -106,31 +106,32 @@ static Node *rebuild(Graph *graph, Node *node, Node *const *replacements, size_t
         differs |= operands[i] != own;
     }
     copy.operands = operands;
-    graph->span = node->span;
-    return differs ? graph_add(graph, copy) : node;
+    builder->span = node->span;
+    return differs ? builder_add(builder, copy) : node;
 }
 
-Node *absence_excuse(Graph *graph, Node *values, Node *condition, bool wanted)
+Node *absence_excuse(Builder *builder, Node *values, Node *condition, bool wanted)
 {
     condition = unspread(condition);
     Node *positions = tested_positions(condition, DEEPEST_SEARCH / 2);
     size_t first = positions ? unspread(positions)->id : 0;
     if (!positions || values->id < first)
         return values;
-    Node *is_unused = graph_truth(graph, condition);
+    Node *is_unused = builder_truth(builder, condition);
     if (wanted)
-        is_unused = graph_unary(graph, &operation_invert, is_unused);
-    SourceSpan outer = graph->span;
-    Node **replacements = ARENA_NEW(graph->arena, Node *, values->id + 1 - first);
+        is_unused = builder_unary(builder, &operation_invert, is_unused);
+    SourceSpan outer = builder->span;
+    Node **replacements = ARENA_NEW(builder->arena, Node *, values->id + 1 - first);
     for (size_t id = first; id <= values->id; id++) {
-        Node *node = graph->nodes.items[id], *made = rebuild(graph, node, replacements, first);
+        Node *node = builder->graph->nodes.items[id],
+             *made = rebuild(builder, node, replacements, first);
         if (refuses_absence(node, positions)) {
-            Node *holds = graph_binary(graph, &operation_or, node->operands[1],
-                                       graph_reshape(graph, is_unused, &node->shape));
-            made = graph_require(graph, node->operands[0], holds, node->deferred_error);
+            Node *holds = builder_binary(builder, &operation_or, node->operands[1],
+                                         builder_reshape(builder, is_unused, &node->shape));
+            made = builder_require(builder, node->operands[0], holds, node->deferred_error);
         }
         replacements[id - first] = made;
     }
-    graph->span = outer;
+    builder->span = outer;
     return replacements[values->id - first];
 }

@@ -6,20 +6,21 @@
 #ifndef CLAVE_COMPILER_IR_BUILDER_AWAIT_H
 #define CLAVE_COMPILER_IR_BUILDER_AWAIT_H
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/builder/builder.h"
 
 /* The value of `size`, which is one i64. Each of the `arrays` is replaced by its intermediate. The
  * first of them is a vector, and keeps only `size` elements. */
-int64_t graph_await(Graph *graph, Node *size, Node **arrays, size_t count);
+int64_t builder_await(Builder *builder, Node *size, Node **arrays, size_t count);
 
 /* Replaces each node, unless it is NULL, by its intermediate, for which the host does not wait. A
- * NULL is replaced by what graph_break_again has put in its place, if anything. */
-void graph_break(Graph *graph, Node **nodes, size_t count);
+ * NULL is replaced by what builder_break_again has put in its place, if anything. */
+void builder_break(Builder *builder, Node **nodes, size_t count);
 
 /* How many intermediates checking has come to. */
-size_t graph_intermediate_count(const Graph *graph);
+size_t builder_intermediate_count(const Builder *builder);
 
 /* Pauses, and puts these in the place of the intermediates from number `first` on. */
-_Noreturn void graph_break_again(Graph *graph, size_t first, Node *const *nodes, size_t count);
+_Noreturn void builder_break_again(Builder *builder, size_t first, Node *const *nodes,
+                                   size_t count);
 
 #endif

@@ -4,20 +4,20 @@
 
 #define HELPERS "compiler/codegen/kernels/doubles.cl"
 
-static Node *apply(Graph *graph, const Operation *conversion, Node *node, clave_type type)
+static Node *apply(Builder *builder, const Operation *conversion, Node *node, clave_type type)
 {
-    return graph_add(graph,
-                     (Node){NODE_APPLY, type, node->shape, &node, 1, .operation = conversion});
+    return builder_add(builder,
+                       (Node){NODE_APPLY, type, node->shape, &node, 1, .operation = conversion});
 }
 
-Node *graph_from_double_bits(Graph *graph, Node *bits)
+Node *builder_from_double_bits(Builder *builder, Node *bits)
 {
     static const Operation narrow = {"f32", 1,
                                      FOR_KIND(KIND_UNSIGNED, "from_double_$T_$R($0)", HELPERS)};
-    return apply(graph, &narrow, bits, CLAVE_F32);
+    return apply(builder, &narrow, bits, CLAVE_F32);
 }
 
-Node *graph_to_double_bits(Graph *graph, Node *value)
+Node *builder_to_double_bits(Builder *builder, Node *value)
 {
     /* A helper's name has the result's type only where that differs from the operand's. */
     static const Operation widen = {"f64", 1, FOR_FLOATS("to_double_$T_$R($0)", HELPERS),
@@ -26,5 +26,5 @@ Node *graph_to_double_bits(Graph *graph, Node *value)
     clave_type type = type_is_float(value->type) ? CLAVE_F32
                       : value->type == CLAVE_U64 ? CLAVE_U64
                                                  : CLAVE_I64;
-    return apply(graph, &widen, graph_cast(graph, value, type), CLAVE_U64);
+    return apply(builder, &widen, builder_cast(builder, value, type), CLAVE_U64);
 }

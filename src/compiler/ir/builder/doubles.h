@@ -3,12 +3,12 @@
 #ifndef CLAVE_COMPILER_IR_BUILDER_DOUBLES_H
 #define CLAVE_COMPILER_IR_BUILDER_DOUBLES_H
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/builder/builder.h"
 
 /* The f32 that is nearest. */
-Node *graph_from_double_bits(Graph *graph, Node *bits);
+Node *builder_from_double_bits(Builder *builder, Node *bits);
 
 /* Of a number, or an array of any type. */
-Node *graph_to_double_bits(Graph *graph, Node *value);
+Node *builder_to_double_bits(Builder *builder, Node *value);
 
 #endif

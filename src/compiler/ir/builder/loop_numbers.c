@@ -7,7 +7,7 @@
 enum { MAX_TABLE_BYTES = 32 << 20, ROUNDS_BETWEEN_CHECKS = 1 << 14 };
 
 typedef struct Simulation {
-    Graph *graph;
+    Builder *builder;
     Loop *loop;
     const bool *is_in_body;
     Number *values;             /* by node id, in this round */
@@ -19,7 +19,7 @@ typedef struct Simulation {
 static void read_from_outside(const Simulation *simulation, const Node *number)
 {
     if (!simulation->is_in_body[number->id])
-        simulation->values[number->id] = graph_guard(simulation->graph, number);
+        simulation->values[number->id] = builder_guard(simulation->builder, number);
 }
 
 static bool is_placeholder(const Loop *loop, const Node *node)
@@ -33,24 +33,24 @@ static bool is_placeholder(const Loop *loop, const Node *node)
 
 static void prepare(Simulation *simulation, size_t node_count)
 {
-    Graph *graph = simulation->graph;
+    Builder *builder = simulation->builder;
     const Loop *loop = simulation->loop;
-    for (size_t i = loop->first_guard; i < graph->guards.count; i++) {
-        if (simulation->is_in_body[graph->guards.items[i].number->id])
-            LIST_PUSH(graph->arena, simulation->guards, graph->guards.items[i]);
+    for (size_t i = loop->first_guard; i < builder->graph->guards.count; i++) {
+        if (simulation->is_in_body[builder->graph->guards.items[i].number->id])
+            LIST_PUSH(builder->arena, simulation->guards, builder->graph->guards.items[i]);
     }
     for (size_t id = loop->round->id; id < node_count; id++) {
-        const Node *node = graph->nodes.items[id];
+        const Node *node = builder->graph->nodes.items[id];
         if (!simulation->is_in_body[id] || !node_is_number(node) || is_placeholder(loop, node))
             continue;
-        LIST_PUSH(graph->arena, simulation->derived, node);
+        LIST_PUSH(builder->arena, simulation->derived, node);
         for (size_t i = 0; i < node->operand_count; i++)
             read_from_outside(simulation, node->operands[i]);
     }
     for (size_t i = 0; i < loop->variables.count; i++) {
         const Variable *variable = &loop->variables.items[i];
         if (node_is_number(variable->carried)) {
-            simulation->values[variable->carried->id] = graph_guard(graph, variable->initial);
+            simulation->values[variable->carried->id] = builder_guard(builder, variable->initial);
             read_from_outside(simulation, variable->next);
         }
     }
@@ -58,7 +58,7 @@ static void prepare(Simulation *simulation, size_t node_count)
 
 static bool add_lookups(Simulation *simulation, int64_t rounds)
 {
-    Graph *graph = simulation->graph;
+    Builder *builder = simulation->builder;
     Loop *loop = simulation->loop;
     Shape shape = {1, {rounds + 2}}; /* so that no count makes it a single element, or none */
     int64_t bytes = 0;
@@ -70,13 +70,13 @@ static bool add_lookups(Simulation *simulation, int64_t rounds)
         bytes += shape.lengths[0] * size;
         if (bytes > MAX_TABLE_BYTES)
             return false;
-        char *elements = arena_allocate(graph->arena, (size_t)shape.lengths[0], (size_t)size);
-        LIST_PUSH(graph->arena, simulation->tables, elements);
+        char *elements = arena_allocate(builder->arena, (size_t)shape.lengths[0], (size_t)size);
+        LIST_PUSH(builder->arena, simulation->tables, elements);
         Node *table =
-            graph_add(graph, (Node){NODE_TABLE, constant->type, shape, .elements = elements});
-        Node *element = graph_view(graph, (Node *[]){table, loop->round}, 2, &(Shape){0},
-                                   (Mapping){{{.axis = NO_AXIS, .computed = 1}}});
-        LIST_PUSH(graph->arena, loop->lookups, (Lookup){constant, element});
+            builder_add(builder, (Node){NODE_TABLE, constant->type, shape, .elements = elements});
+        Node *element = builder_view(builder, (Node *[]){table, loop->round}, 2, &(Shape){0},
+                                     (Mapping){{{.axis = NO_AXIS, .computed = 1}}});
+        LIST_PUSH(builder->arena, loop->lookups, (Lookup){constant, element});
     }
     return true;
 }
@@ -91,7 +91,7 @@ static bool run_round(const Simulation *simulation, int64_t round)
         for (size_t j = 0; j < node->operand_count; j++)
             operands[j] = values[node->operands[j]->id];
         values[node->id] = operation_on_host(node->operation, operands);
-        if (!number_can_become(simulation->graph, node, values[node->id]))
+        if (!number_can_become(simulation->builder->graph, node, values[node->id]))
             return false;
     }
     for (size_t i = 0; i < simulation->guards.count; i++) {
@@ -117,32 +117,33 @@ static void advance(const Simulation *simulation, Number *spare)
         simulation->values[variables[i].carried->id] = spare[i];
 }
 
-bool loop_run_numbers(Graph *graph, Loop *loop, Node *count, const bool *is_in_body)
+bool loop_run_numbers(Builder *builder, Loop *loop, Node *count, const bool *is_in_body)
 {
     bool has_numbers = false;
     for (size_t i = 0; i < loop->variables.count; i++)
         has_numbers |= node_is_number(loop->variables.items[i].carried);
     if (!has_numbers)
         return true;
-    size_t node_count = graph->nodes.count;
-    Simulation simulation = {graph, loop, is_in_body, ARENA_NEW(graph->arena, Number, node_count)};
+    size_t node_count = builder->graph->nodes.count;
+    Simulation simulation = {builder, loop, is_in_body,
+                             ARENA_NEW(builder->arena, Number, node_count)};
     prepare(&simulation, node_count);
-    int64_t rounds = (int64_t)graph_guard(graph, count).real;
+    int64_t rounds = (int64_t)builder_guard(builder, count).real;
     if (!add_lookups(&simulation, rounds))
         return false;
-    Number *spare = ARENA_NEW(graph->arena, Number, loop->variables.count);
+    Number *spare = ARENA_NEW(builder->arena, Number, loop->variables.count);
     for (int64_t round = 0; round < rounds; round++) {
         if (!run_round(&simulation, round))
             return false;
         advance(&simulation, spare);
         if ((round + 1) % ROUNDS_BETWEEN_CHECKS == 0 &&
-            interruption_check(graph->request->interruption) != CLAVE_OK)
-            arena_abandon(graph->arena, CLAVE_ERROR_INTERRUPTED);
+            interruption_check(builder->request->interruption) != CLAVE_OK)
+            arena_abandon(builder->arena, CLAVE_ERROR_INTERRUPTED);
     }
     for (size_t i = 0; i < loop->variables.count; i++) {
         Variable *variable = &loop->variables.items[i];
         if (node_is_number(variable->carried))
-            variable->outcome = graph_variable(graph, simulation.values[variable->carried->id]);
+            variable->outcome = builder_variable(builder, simulation.values[variable->carried->id]);
     }
     return true;
 }

@@ -4,10 +4,10 @@
 
 #include <inttypes.h>
 
-void graph_add_axis(Graph *graph, Shape *shape, int64_t length)
+void builder_add_axis(Builder *builder, Shape *shape, int64_t length)
 {
     if (shape->rank == CLAVE_MAX_RANK)
-        GRAPH_FAIL(graph, "the shape is past the limit of %d dimensions", CLAVE_MAX_RANK);
+        BUILDER_FAIL(builder, "the shape is past the limit of %d dimensions", CLAVE_MAX_RANK);
     shape->lengths[shape->rank++] = length;
 }
 
@@ -46,59 +46,60 @@ static bool keeps_order(const Node *source, const Shape *shape, const Mapping *m
     return shape_size(shape) == shape_size(&source->shape);
 }
 
-Node *graph_view(Graph *graph, Node *const *operands, size_t count, const Shape *shape,
-                 Mapping mapping)
+Node *builder_view(Builder *builder, Node *const *operands, size_t count, const Shape *shape,
+                   Mapping mapping)
 {
     Node *source = operands[0];
     if (count == 1 && keeps_order(source, shape, &mapping))
-        return graph_reshape(graph, source, shape);
+        return builder_reshape(builder, source, shape);
     Node *all[CLAVE_MAX_RANK + 1] = {source};
     for (size_t i = 1; i < count; i++)
-        all[i] = graph_broadcast(graph, operands[i], shape);
-    return graph_add(graph,
-                     (Node){NODE_VIEW, source->type, *shape, all, count, .mapping = &mapping});
+        all[i] = builder_broadcast(builder, operands[i], shape);
+    return builder_add(builder,
+                       (Node){NODE_VIEW, source->type, *shape, all, count, .mapping = &mapping});
 }
 
-Node *graph_reshape(Graph *graph, Node *node, const Shape *shape)
+Node *builder_reshape(Builder *builder, Node *node, const Shape *shape)
 {
     if (node->kind == NODE_RESHAPE)
         node = node->operands[0];
     if (shape_equal(&node->shape, shape))
         return node;
-    return graph_add(graph, (Node){NODE_RESHAPE, node->type, *shape, &node, .operand_count = 1});
+    return builder_add(builder,
+                       (Node){NODE_RESHAPE, node->type, *shape, &node, .operand_count = 1});
 }
 
-Node *graph_flatten(Graph *graph, Node *node)
+Node *builder_flatten(Builder *builder, Node *node)
 {
-    return graph_reshape(graph, node, &(Shape){1, {shape_size(&node->shape)}});
+    return builder_reshape(builder, node, &(Shape){1, {shape_size(&node->shape)}});
 }
 
-Node *graph_broadcast(Graph *graph, Node *node, const Shape *shape)
+Node *builder_broadcast(Builder *builder, Node *node, const Shape *shape)
 {
     if (shape_equal(&node->shape, shape))
         return node;
     if (!shape_spreads_to(&node->shape, shape))
-        GRAPH_FAIL(graph, "shape %s does not broadcast to shape %s", shape_text(&node->shape).text,
-                   shape_text(shape).text);
-    return graph_view(graph, &node, 1, shape, mapping_broadcast(&node->shape, shape->rank));
+        BUILDER_FAIL(builder, "shape %s does not broadcast to shape %s",
+                     shape_text(&node->shape).text, shape_text(shape).text);
+    return builder_view(builder, &node, 1, shape, mapping_broadcast(&node->shape, shape->rank));
 }
 
-Shape graph_broadcast_together(Graph *graph, Node **nodes, size_t count)
+Shape builder_broadcast_together(Builder *builder, Node **nodes, size_t count)
 {
     Shape shape = {0};
     for (size_t i = 0; i < count; i++) {
         if (!shape_broadcast(&shape, &nodes[i]->shape, &shape))
-            GRAPH_FAIL(graph,
-                       "shapes %s and %s do not match: from the last axis back, lengths must be "
-                       "equal or 1; slice one, or add an axis with a[:, None]",
-                       shape_text(&shape).text, shape_text(&nodes[i]->shape).text);
+            BUILDER_FAIL(builder,
+                         "shapes %s and %s do not match: from the last axis back, lengths must be "
+                         "equal or 1; slice one, or add an axis with a[:, None]",
+                         shape_text(&shape).text, shape_text(&nodes[i]->shape).text);
     }
     for (size_t i = 0; i < count; i++)
-        nodes[i] = graph_broadcast(graph, nodes[i], &shape);
+        nodes[i] = builder_broadcast(builder, nodes[i], &shape);
     return shape;
 }
 
-Node *graph_move_axis(Graph *graph, Node *node, int64_t from, int64_t to)
+Node *builder_move_axis(Builder *builder, Node *node, int64_t from, int64_t to)
 {
     Shape shape = node->shape;
     Mapping mapping = {0};
@@ -108,50 +109,50 @@ Node *graph_move_axis(Graph *graph, Node *node, int64_t from, int64_t to)
         mapping.axes[axis] = (AxisMapping){.step = 1, .axis = (int32_t)moved};
         shape.lengths[moved] = node->shape.lengths[axis];
     }
-    return graph_view(graph, &node, 1, &shape, mapping);
+    return builder_view(builder, &node, 1, &shape, mapping);
 }
 
-Node *graph_stored(Graph *graph, Node *node)
+Node *builder_stored(Builder *builder, Node *node)
 {
-    return graph_add(graph, (Node){NODE_STORED, node->type, node->shape, &node, 1});
+    return builder_add(builder, (Node){NODE_STORED, node->type, node->shape, &node, 1});
 }
 
-Node *graph_positions(Graph *graph, const Shape *shape)
+Node *builder_positions(Builder *builder, const Shape *shape)
 {
-    return graph_add(graph, (Node){NODE_INDEX, CLAVE_I64, .shape = *shape});
+    return builder_add(builder, (Node){NODE_INDEX, CLAVE_I64, .shape = *shape});
 }
 
-Node *graph_coordinates(Graph *graph, const Shape *shape, int64_t axis)
+Node *builder_coordinates(Builder *builder, const Shape *shape, int64_t axis)
 {
     Shape line = {.rank = shape->rank};
     for (int64_t other = 0; other < shape->rank; other++)
         line.lengths[other] = other == axis ? shape->lengths[axis] : 1;
     /* Narrow where it can be, leaving room to add or subtract a length. */
     clave_type type = shape->lengths[axis] < INT32_MAX / 2 ? CLAVE_I32 : CLAVE_I64;
-    return graph_add(graph, (Node){NODE_INDEX, type, .shape = line});
+    return builder_add(builder, (Node){NODE_INDEX, type, .shape = line});
 }
 
-Node *graph_take(Graph *graph, Node *node, int64_t axis, Node *coordinates)
+Node *builder_take(Builder *builder, Node *node, int64_t axis, Node *coordinates)
 {
     Shape shape = node->shape;
     shape.lengths[axis] = coordinates->shape.lengths[axis];
     Mapping mapping = mapping_identity(shape.rank);
     bool has_choice = node->shape.lengths[axis] > 1;
     mapping.axes[axis] = (AxisMapping){.axis = NO_AXIS, .computed = has_choice};
-    return graph_view(graph, (Node *[]){node, coordinates}, 1 + has_choice, &shape, mapping);
+    return builder_view(builder, (Node *[]){node, coordinates}, 1 + has_choice, &shape, mapping);
 }
 
 /* Parts of one storage type keep it. */
-static clave_type joined_type(const Graph *graph, Node *const *parts, size_t count)
+static clave_type joined_type(const Builder *builder, Node *const *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (parts[i]->type != parts[0]->type || node_is_number(parts[i]))
-            return graph_common_type(graph, parts, count);
+            return builder_common_type(builder, parts, count);
     }
     return parts[0]->type;
 }
 
-static Shape joined_shape(Graph *graph, Node *const *parts, size_t count, int64_t axis)
+static Shape joined_shape(Builder *builder, Node *const *parts, size_t count, int64_t axis)
 {
     Shape shape = parts[0]->shape;
     for (size_t i = 1; i < count; i++) {
@@ -159,9 +160,9 @@ static Shape joined_shape(Graph *graph, Node *const *parts, size_t count, int64_
         int64_t length = other.lengths[axis];
         other.lengths[axis] = shape.lengths[axis];
         if (!shape_equal(&shape, &other))
-            GRAPH_FAIL(graph,
-                       "shapes %s and %s cannot be joined: they may differ only on axis %" PRId64,
-                       shape_text(&parts[0]->shape).text, shape_text(&parts[i]->shape).text, axis);
+            BUILDER_FAIL(
+                builder, "shapes %s and %s cannot be joined: they may differ only on axis %" PRId64,
+                shape_text(&parts[0]->shape).text, shape_text(&parts[i]->shape).text, axis);
         if (shape.lengths[axis] <= MAX_ELEMENTS)
             shape.lengths[axis] += length;
     }
@@ -169,19 +170,21 @@ static Shape joined_shape(Graph *graph, Node *const *parts, size_t count, int64_
 }
 
 /* Every element reads both parts, each at its nearest coordinate, and keeps one. */
-static Node *join_pair(Graph *graph, Node *first, Node *second, int64_t axis)
+static Node *join_pair(Builder *builder, Node *first, Node *second, int64_t axis)
 {
     int64_t split = first->shape.lengths[axis];
     if (split == 0 || second->shape.lengths[axis] == 0)
         return split ? first : second;
-    Shape shape = joined_shape(graph, (Node *[]){first, second}, 2, axis);
-    Node *at = graph_coordinates(graph, &shape, axis), *border = graph_size(graph, split);
-    Node *in_first = graph_binary(graph, &operation_minimum, at, graph_size(graph, split - 1));
-    Node *in_second = graph_binary(graph, &operation_subtract,
-                                   graph_binary(graph, &operation_maximum, at, border), border);
-    return graph_select(graph, graph_binary(graph, &operation_less, at, border),
-                        graph_take(graph, first, axis, in_first),
-                        graph_take(graph, second, axis, in_second));
+    Shape shape = joined_shape(builder, (Node *[]){first, second}, 2, axis);
+    Node *at = builder_coordinates(builder, &shape, axis), *border = builder_size(builder, split);
+    Node *in_first =
+        builder_binary(builder, &operation_minimum, at, builder_size(builder, split - 1));
+    Node *in_second =
+        builder_binary(builder, &operation_subtract,
+                       builder_binary(builder, &operation_maximum, at, border), border);
+    return builder_select(builder, builder_binary(builder, &operation_less, at, border),
+                          builder_take(builder, first, axis, in_first),
+                          builder_take(builder, second, axis, in_second));
 }
 
 static bool are_few_layers(Node *const *parts, size_t count, int64_t axis)
@@ -195,62 +198,63 @@ static bool are_few_layers(Node *const *parts, size_t count, int64_t axis)
 
 /* Such as a pixel's channels. Each is only broadcast, and literals choose among them, so that a
  * kernel which takes each place in turn has nothing left to compute. */
-static Node *join_layers(Graph *graph, Node *const *parts, size_t count, int64_t axis,
+static Node *join_layers(Builder *builder, Node *const *parts, size_t count, int64_t axis,
                          clave_type type)
 {
-    Shape shape = joined_shape(graph, parts, count, axis);
-    Node *at = graph_coordinates(graph, &shape, axis),
-         *joined = graph_convert(graph, parts[0], type);
+    Shape shape = joined_shape(builder, parts, count, axis);
+    Node *at = builder_coordinates(builder, &shape, axis),
+         *joined = builder_convert(builder, parts[0], type);
     for (size_t i = 1; i < count; i++) {
-        Node *is_earlier = graph_binary(graph, &operation_less, at,
-                                        graph_literal(graph, number_integer((int64_t)i)));
-        joined = graph_select(graph, is_earlier, joined, graph_convert(graph, parts[i], type));
+        Node *is_earlier = builder_binary(builder, &operation_less, at,
+                                          builder_literal(builder, number_integer((int64_t)i)));
+        joined =
+            builder_select(builder, is_earlier, joined, builder_convert(builder, parts[i], type));
     }
     return joined;
 }
 
 /* By halves, so that where many parts outgrow one kernel, what is stored on the way stays small. */
-static Node *join(Graph *graph, Node *const *parts, size_t count, int64_t axis, clave_type type)
+static Node *join(Builder *builder, Node *const *parts, size_t count, int64_t axis, clave_type type)
 {
     if (count == 1)
-        return graph_convert(graph, parts[0], type);
+        return builder_convert(builder, parts[0], type);
     if (are_few_layers(parts, count, axis))
-        return join_layers(graph, parts, count, axis, type);
-    Node *first = join(graph, parts, count / 2, axis, type);
-    return join_pair(graph, first, join(graph, parts + count / 2, count - count / 2, axis, type),
-                     axis);
+        return join_layers(builder, parts, count, axis, type);
+    Node *first = join(builder, parts, count / 2, axis, type);
+    return join_pair(builder, first,
+                     join(builder, parts + count / 2, count - count / 2, axis, type), axis);
 }
 
-Node *graph_concat(Graph *graph, Node *const *parts, size_t count, int64_t axis)
+Node *builder_concat(Builder *builder, Node *const *parts, size_t count, int64_t axis)
 {
-    joined_shape(graph, parts, count, axis);
-    return join(graph, parts, count, axis, joined_type(graph, parts, count));
+    joined_shape(builder, parts, count, axis);
+    return join(builder, parts, count, axis, joined_type(builder, parts, count));
 }
 
-Node *graph_stack(Graph *graph, Node *const *parts, size_t count, int64_t axis)
+Node *builder_stack(Builder *builder, Node *const *parts, size_t count, int64_t axis)
 {
-    clave_type type = joined_type(graph, parts, count);
+    clave_type type = joined_type(builder, parts, count);
     const Shape *each = &parts[0]->shape;
     Shape shape = {0};
     for (int64_t own = 0; own <= each->rank; own++)
-        graph_add_axis(graph, &shape, own == axis ? 1 : each->lengths[own - (own > axis)]);
-    Node **layers = ARENA_NEW(graph->arena, Node *, count);
+        builder_add_axis(builder, &shape, own == axis ? 1 : each->lengths[own - (own > axis)]);
+    Node **layers = ARENA_NEW(builder->arena, Node *, count);
     for (size_t i = 0; i < count; i++) {
         if (!shape_equal(&parts[i]->shape, each))
-            GRAPH_FAIL(graph, "shapes %s and %s cannot be stacked: they must be the same",
-                       shape_text(each).text, shape_text(&parts[i]->shape).text);
-        layers[i] = graph_reshape(graph, graph_convert(graph, parts[i], type), &shape);
+            BUILDER_FAIL(builder, "shapes %s and %s cannot be stacked: they must be the same",
+                         shape_text(each).text, shape_text(&parts[i]->shape).text);
+        layers[i] = builder_reshape(builder, builder_convert(builder, parts[i], type), &shape);
     }
-    return join(graph, layers, count, axis, type);
+    return join(builder, layers, count, axis, type);
 }
 
-Shape graph_common_shape(Graph *graph, Node *const *nodes, size_t count)
+Shape builder_common_shape(Builder *builder, Node *const *nodes, size_t count)
 {
-    Node **arrays = ARENA_NEW(graph->arena, Node *, count);
+    Node **arrays = ARENA_NEW(builder->arena, Node *, count);
     size_t array_count = 0;
     for (size_t i = 0; i < count; i++) {
         if (nodes[i] && !node_is_number(nodes[i]))
             arrays[array_count++] = nodes[i];
     }
-    return graph_broadcast_together(graph, arrays, array_count);
+    return builder_broadcast_together(builder, arrays, array_count);
 }

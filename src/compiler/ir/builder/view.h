@@ -3,10 +3,10 @@
 #ifndef CLAVE_COMPILER_IR_BUILDER_VIEW_H
 #define CLAVE_COMPILER_IR_BUILDER_VIEW_H
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/builder/builder.h"
 
 /* Adds an axis, or fails naming the limit. */
-void graph_add_axis(Graph *graph, Shape *shape, int64_t length);
+void builder_add_axis(Builder *builder, Shape *shape, int64_t length);
 
 /* Each axis from the same axis. */
 Mapping mapping_identity(int64_t rank);
@@ -15,31 +15,31 @@ Mapping mapping_identity(int64_t rank);
 Mapping mapping_broadcast(const Shape *from, int64_t rank);
 
 /* `operands` holds the source, then any computed coordinates, which broadcast to `shape`. */
-Node *graph_view(Graph *graph, Node *const *operands, size_t count, const Shape *shape,
-                 Mapping mapping);
+Node *builder_view(Builder *builder, Node *const *operands, size_t count, const Shape *shape,
+                   Mapping mapping);
 
-Node *graph_reshape(Graph *graph, Node *node, const Shape *shape);
-Node *graph_flatten(Graph *graph, Node *node);
-Node *graph_broadcast(Graph *graph, Node *node, const Shape *shape);
+Node *builder_reshape(Builder *builder, Node *node, const Shape *shape);
+Node *builder_flatten(Builder *builder, Node *node);
+Node *builder_broadcast(Builder *builder, Node *node, const Shape *shape);
 /* Replaces each node by its broadcast to their common shape. */
-Shape graph_broadcast_together(Graph *graph, Node **nodes, size_t count);
+Shape builder_broadcast_together(Builder *builder, Node **nodes, size_t count);
 
 /* What they broadcast to. Some may be NULL. */
-Shape graph_common_shape(Graph *graph, Node *const *nodes, size_t count);
+Shape builder_common_shape(Builder *builder, Node *const *nodes, size_t count);
 
 /* Axis `from` becomes axis `to`, and the others keep their order. */
-Node *graph_move_axis(Graph *graph, Node *node, int64_t from, int64_t to);
+Node *builder_move_axis(Builder *builder, Node *node, int64_t from, int64_t to);
 /* The one exception: a copy, for what would be slow to compute where it is used. */
-Node *graph_stored(Graph *graph, Node *node);
+Node *builder_stored(Builder *builder, Node *node);
 
 /* Each element's row-major position, as i64. */
-Node *graph_positions(Graph *graph, const Shape *shape);
+Node *builder_positions(Builder *builder, const Shape *shape);
 /* Each element's coordinate on one axis, in a shape that broadcasts to `shape`. */
-Node *graph_coordinates(Graph *graph, const Shape *shape, int64_t axis);
-/* `node` with one axis read at the given coordinates, which came from graph_coordinates. */
-Node *graph_take(Graph *graph, Node *node, int64_t axis, Node *coordinates);
+Node *builder_coordinates(Builder *builder, const Shape *shape, int64_t axis);
+/* `node` with one axis read at the given coordinates, which came from builder_coordinates. */
+Node *builder_take(Builder *builder, Node *node, int64_t axis, Node *coordinates);
 
-Node *graph_concat(Graph *graph, Node *const *parts, size_t count, int64_t axis);
-Node *graph_stack(Graph *graph, Node *const *parts, size_t count, int64_t axis);
+Node *builder_concat(Builder *builder, Node *const *parts, size_t count, int64_t axis);
+Node *builder_stack(Builder *builder, Node *const *parts, size_t count, int64_t axis);
 
 #endif

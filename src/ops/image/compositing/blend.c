@@ -66,20 +66,20 @@ static void plan_blend(Job *job)
 }
 
 /* A side that is left out keeps the source's proportions. */
-static void find_sizes(Graph *graph, const Value *given, const Image *source, Node **operands)
+static void find_sizes(Builder *builder, const Value *given, const Image *source, Node **operands)
 {
-    Node *own[] = {graph_size(graph, source->width), graph_size(graph, source->height)};
+    Node *own[] = {builder_size(builder, source->width), builder_size(builder, source->height)};
     for (int side = 0; side < 2; side++) {
         const Value *wanted = &given[WIDTH + side], *other = &given[HEIGHT - side];
         Node *size = own[side];
         if (value_is_given(wanted))
-            size = value_node(graph, wanted);
+            size = value_node(builder, wanted);
         else if (value_is_given(other))
-            size = value_node(graph, other);
+            size = value_node(builder, other);
         if (!node_is_number(size))
-            size = graph_cast(graph, size, CLAVE_F32);
+            size = builder_cast(builder, size, CLAVE_F32);
         if (!value_is_given(wanted) && value_is_given(other))
-            size = DECOMPOSE(graph, "size * own / other", {"size", size}, {"own", own[side]},
+            size = DECOMPOSE(builder, "size * own / other", {"size", size}, {"own", own[side]},
                              {"other", own[1 - side]});
         operands[WIDTH + side] = size;
     }
@@ -88,10 +88,10 @@ static void find_sizes(Graph *graph, const Value *given, const Image *source, No
 /* A sprite reads all of its source, and a pixel of it may have a work-item to itself. So a far
  * larger source is first reduced to between 4 and 8 times the size, which keeps all that will show.
  */
-static int64_t reduced_side(Graph *graph, int64_t side, Node *wanted)
+static int64_t reduced_side(Builder *builder, int64_t side, Node *wanted)
 {
     while (node_is_number(wanted) && side > MAX_SHRINKING &&
-           graph_holds(graph, wanted, &operation_less, (double)side / MAX_SHRINKING))
+           builder_holds(builder, wanted, &operation_less, (double)side / MAX_SHRINKING))
         side = divide_up(side, 2);
     return side;
 }
@@ -101,38 +101,39 @@ static Value build_blend(const Call *call)
     static const Algorithm blending = {plan_blend, .skips_elements = true, .makes_image = true,
                                        .works_in_place = true};
     static const int64_t defaults[OPERANDS] = {[OPACITY] = 1};
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Image background = unit_image_argument(graph, &given[BACKGROUND]);
-    Image source = unit_image_argument(graph, &given[SOURCE]);
+    Image background = unit_image_argument(builder, &given[BACKGROUND]);
+    Image source = unit_image_argument(builder, &given[SOURCE]);
     Node *operands[OPERANDS] = {background.pixels};
     for (size_t i = X; i < OPERANDS; i++)
-        operands[i] = value_is_given(&given[i]) ? value_node(graph, &given[i])
-                                                : graph_size(graph, defaults[i]);
-    find_sizes(graph, given, &source, operands);
-    Shape places = graph_common_shape(graph, operands + X, OPACITY - X);
-    Node *mask = mask_argument(graph, &given[OPACITY], &places, &source);
+        operands[i] = value_is_given(&given[i]) ? value_node(builder, &given[i])
+                                                : builder_size(builder, defaults[i]);
+    find_sizes(builder, given, &source, operands);
+    Shape places = builder_common_shape(builder, operands + X, OPACITY - X);
+    Node *mask = mask_argument(builder, &given[OPACITY], &places, &source);
     if (mask) {
-        source.pixels = pixels_masked(graph, source.pixels, mask);
-        operands[OPACITY] = graph_size(graph, defaults[OPACITY]);
+        source.pixels = pixels_masked(builder, source.pixels, mask);
+        operands[OPACITY] = builder_size(builder, defaults[OPACITY]);
     }
     Node *reduced =
-        resize_pixels(graph, source.pixels, reduced_side(graph, source.width, operands[WIDTH]),
-                      reduced_side(graph, source.height, operands[HEIGHT]), CURVE_CUBIC);
-    operands[SOURCE] = read_often(graph, reduced);
+        resize_pixels(builder, source.pixels, reduced_side(builder, source.width, operands[WIDTH]),
+                      reduced_side(builder, source.height, operands[HEIGHT]), CURVE_CUBIC);
+    operands[SOURCE] = read_often(builder, reduced);
 
     for (size_t i = X; i < OPERANDS; i++)
-        operands[i] = graph_cast(graph, operands[i], CLAVE_F32);
-    Shape sprites = graph_broadcast_together(graph, operands + X, OPERANDS - X);
+        operands[i] = builder_cast(builder, operands[i], CLAVE_F32);
+    Shape sprites = builder_broadcast_together(builder, operands + X, OPERANDS - X);
     if (shape_size(&sprites) > MAX_ITEMS)
-        GRAPH_FAIL(graph, "%" PRId64 " sprites are past the limit of 2^30", shape_size(&sprites));
+        BUILDER_FAIL(builder, "%" PRId64 " sprites are past the limit of 2^30",
+                     shape_size(&sprites));
     if (shape_size(&sprites) == 0)
-        return image_result(graph, &background, background.pixels);
+        return image_result(builder, &background, background.pixels);
     for (size_t i = X; i < OPERANDS; i++)
-        operands[i] = graph_flatten(graph, operands[i]);
-    return image_result(graph, &background,
-                        graph_image_algorithm(graph, &blending, NULL, 0, &background.pixels->shape,
-                                              operands, OPERANDS));
+        operands[i] = builder_flatten(builder, operands[i]);
+    return image_result(builder, &background,
+                        builder_image_algorithm(builder, &blending, NULL, 0,
+                                                &background.pixels->shape, operands, OPERANDS));
 }
 
 static const Function functions[] = {

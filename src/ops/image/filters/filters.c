@@ -12,49 +12,49 @@ enum { MAX_WEIGHTS = 1 << 22, LONGEST_LIST_TO_ADD = 256 };
 
 static Value build_blur(const Call *call)
 {
-    Graph *graph = call->graph;
-    Image image = image_argument(graph, &call->arguments[0]);
-    double sigma = amount_argument(graph, &call->arguments[1], "sigma", 0);
-    return image_result(graph, &image, gaussian_blur(graph, image.pixels, sigma));
+    Builder *builder = call->builder;
+    Image image = image_argument(builder, &call->arguments[0]);
+    double sigma = amount_argument(builder, &call->arguments[1], "sigma", 0);
+    return image_result(builder, &image, gaussian_blur(builder, image.pixels, sigma));
 }
 
 static Value build_box_blur(const Call *call)
 {
-    Graph *graph = call->graph;
-    Image image = image_argument(graph, &call->arguments[0]);
-    double radius = amount_argument(graph, &call->arguments[1], "the radius", 0);
+    Builder *builder = call->builder;
+    Image image = image_argument(builder, &call->arguments[0]);
+    double radius = amount_argument(builder, &call->arguments[1], "the radius", 0);
     if (radius > LARGEST_BOX_RADIUS)
-        VALUE_FAIL(graph, &call->arguments[1],
+        VALUE_FAIL(builder, &call->arguments[1],
                    "the radius is past the limit of %d pixels; blur() takes any sigma",
                    LARGEST_BOX_RADIUS);
-    return image_result(graph, &image, box_blur(graph, image.pixels, radius));
+    return image_result(builder, &image, box_blur(builder, image.pixels, radius));
 }
 
 static Value build_motion_blur(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Image image = image_argument(graph, &given[0]);
-    double length = amount_argument(graph, &given[1], "the length", 0);
+    Image image = image_argument(builder, &given[0]);
+    double length = amount_argument(builder, &given[1], "the length", 0);
     if (length > LONGEST_MOTION)
-        VALUE_FAIL(graph, &given[1], "the length is past the limit of %d pixels", LONGEST_MOTION);
+        VALUE_FAIL(builder, &given[1], "the length is past the limit of %d pixels", LONGEST_MOTION);
     double angle =
-        value_is_given(&given[2]) ? amount_argument(graph, &given[2], "the angle", -INFINITY) : 0;
-    return image_result(graph, &image, motion_blur(graph, image.pixels, length, angle));
+        value_is_given(&given[2]) ? amount_argument(builder, &given[2], "the angle", -INFINITY) : 0;
+    return image_result(builder, &image, motion_blur(builder, image.pixels, length, angle));
 }
 
 static Value build_sharpen(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Image image = image_argument(graph, &given[0]);
+    Image image = image_argument(builder, &given[0]);
     Node *amount =
-        value_single(graph, &given[1], "the amount", graph_variable(graph, number_float(1)));
-    double sigma = value_is_given(&given[2]) ? amount_argument(graph, &given[2], "sigma", 0) : 1;
+        value_single(builder, &given[1], "the amount", builder_variable(builder, number_float(1)));
+    double sigma = value_is_given(&given[2]) ? amount_argument(builder, &given[2], "sigma", 0) : 1;
     Node *sharp = DECOMPOSE(
-        graph, "where(img == soft, img, img + (img - soft) * f32(amount))", {"img", image.pixels},
-        {"soft", gaussian_blur(graph, image.pixels, sigma)}, {"amount", amount});
-    return image_result(graph, &image, image_with_colors(graph, &image, sharp));
+        builder, "where(img == soft, img, img + (img - soft) * f32(amount))", {"img", image.pixels},
+        {"soft", gaussian_blur(builder, image.pixels, sigma)}, {"amount", amount});
+    return image_result(builder, &image, image_with_colors(builder, &image, sharp));
 }
 
 /* ---- filter2d -------------------------------------------------------------------------------- */
@@ -63,7 +63,7 @@ static Value build_sharpen(const Call *call)
 
 /* A whole number if it is one but for the weights' rounding. Alpha is divided by it, and so takes
  * more to be zero. The host adds up a list, which spares some launches. */
-static Node *total_of(Graph *graph, Node *weights, bool is_for_alpha)
+static Node *total_of(Builder *builder, Node *weights, bool is_for_alpha)
 {
     const char *rounded =
         is_for_alpha ? "where(abs(total) > magnitude * 1e-5, " NEARLY_WHOLE ", 0.0)" : NEARLY_WHOLE;
@@ -72,40 +72,41 @@ static Node *total_of(Graph *graph, Node *weights, bool is_for_alpha)
         list = list->operands[0];
     if (list->kind != NODE_TABLE || list->elements || list->operand_count > LONGEST_LIST_TO_ADD) {
         const Value *sums =
-            graph_decompose(graph, "sum(w), sum(abs(w))", (Binding[]){{"w", weights}, {0}}).items;
-        return graph_stored(
-            graph, DECOMPOSE(graph, rounded, {"total", sums[0].node}, {"magnitude", sums[1].node}));
+            builder_decompose(builder, "sum(w), sum(abs(w))", (Binding[]){{"w", weights}, {0}})
+                .items;
+        return builder_stored(builder, DECOMPOSE(builder, rounded, {"total", sums[0].node},
+                                                 {"magnitude", sums[1].node}));
     }
-    Node *total = graph_literal(graph, number_integer(0)), *magnitude = total;
+    Node *total = builder_literal(builder, number_integer(0)), *magnitude = total;
     for (size_t i = 0; i < list->operand_count; i++) {
-        total = graph_binary(graph, &operation_add, total, list->operands[i]);
-        magnitude = DECOMPOSE(graph, "m + abs(w)", {"m", magnitude}, {"w", list->operands[i]});
+        total = builder_binary(builder, &operation_add, total, list->operands[i]);
+        magnitude = DECOMPOSE(builder, "m + abs(w)", {"m", magnitude}, {"w", list->operands[i]});
     }
-    return DECOMPOSE(graph, rounded, {"total", total}, {"magnitude", magnitude});
+    return DECOMPOSE(builder, rounded, {"total", total}, {"magnitude", magnitude});
 }
 
 static Value build_filter2d(const Call *call)
 {
-    Graph *graph = call->graph;
+    Builder *builder = call->builder;
     const Value *given = &call->arguments[1];
-    Image image = image_argument(graph, &call->arguments[0]);
-    Node *weights = value_node(graph, given);
+    Image image = image_argument(builder, &call->arguments[0]);
+    Node *weights = value_node(builder, given);
     int64_t count = shape_size(&weights->shape);
     if (weights->shape.rank != 2 || count == 0)
         VALUE_FAIL(
-            graph, given,
+            builder, given,
             "the weights must be a matrix, such as [[1, 2, 1]] for one row, but their shape is %s",
             shape_text(&weights->shape).text);
     if (count > MAX_WEIGHTS)
-        VALUE_FAIL(graph, given, "the weights are past the limit of %d", MAX_WEIGHTS);
+        VALUE_FAIL(builder, given, "the weights are past the limit of %d", MAX_WEIGHTS);
     int32_t rows = (int32_t)weights->shape.lengths[0], columns = (int32_t)weights->shape.lengths[1];
-    Offset *offsets = ARENA_NEW(graph->arena, Offset, (size_t)count);
+    Offset *offsets = ARENA_NEW(builder->arena, Offset, (size_t)count);
     for (int32_t i = 0; i < count; i++)
         offsets[i] = (Offset){i / columns - rows / 2, i % columns - columns / 2};
-    weights = read_often(graph, graph_cast(graph, weights, CLAVE_F32));
-    Node *total = total_of(graph, weights, has_alpha(image.channels));
-    return image_result(graph, &image,
-                        stencil_filter(graph, image.pixels, weights, total, offsets));
+    weights = read_often(builder, builder_cast(builder, weights, CLAVE_F32));
+    Node *total = total_of(builder, weights, has_alpha(image.channels));
+    return image_result(builder, &image,
+                        stencil_filter(builder, image.pixels, weights, total, offsets));
 }
 
 #define DOT "[[0, 0, 9, 0, 0]]"

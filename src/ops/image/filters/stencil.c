@@ -174,18 +174,19 @@ static const char unweighting[] =
     "color = where(is_own, img, sums * where(abs(alpha) > 1e-12, 1 / alpha, 0))\n"
     "where(is_color, where(total == 0, sums - img * summed, color), alpha)";
 
-Node *stencil_filter(Graph *graph, Node *pixels, Node *weights, Node *total, const Offset *offsets)
+Node *stencil_filter(Builder *builder, Node *pixels, Node *weights, Node *total,
+                     const Offset *offsets)
 {
     static const Algorithm stencil = {plan_stencil, .makes_image = true, .cut = cut_stencil};
     /* As an argument, so that one kernel serves all totals. */
-    Node *argument = node_is_number(total) ? graph_changing(graph, total) : total;
-    Node *operands[] = {pixels, graph_flatten(graph, weights),
-                        graph_flatten(graph, graph_cast(graph, argument, CLAVE_F32))};
-    Node *sums = graph_image_algorithm(graph, &stencil, offsets,
-                                       (size_t)shape_size(&weights->shape) * sizeof *offsets,
-                                       &pixels->shape, operands, COUNT_OF(operands));
+    Node *argument = node_is_number(total) ? builder_changing(builder, total) : total;
+    Node *operands[] = {pixels, builder_flatten(builder, weights),
+                        builder_flatten(builder, builder_cast(builder, argument, CLAVE_F32))};
+    Node *sums = builder_image_algorithm(builder, &stencil, offsets,
+                                         (size_t)shape_size(&weights->shape) * sizeof *offsets,
+                                         &pixels->shape, operands, COUNT_OF(operands));
     if (!has_alpha(pixels->shape.lengths[AXIS_CHANNEL]))
         return sums;
-    return DECOMPOSE(graph, unweighting, {"img", pixels}, {"total", total}, {"sums", sums},
-                     {"is_color", channel_is_color(graph, pixels)});
+    return DECOMPOSE(builder, unweighting, {"img", pixels}, {"total", total}, {"sums", sums},
+                     {"is_color", channel_is_color(builder, pixels)});
 }

@@ -10,6 +10,7 @@ typedef struct Offset {
 
 /* `weights` is f32, with an offset for each, and `total` is theirs: a number, or an array with no
  * axes. Colours are weighted by their alpha. */
-Node *stencil_filter(Graph *graph, Node *pixels, Node *weights, Node *total, const Offset *offsets);
+Node *stencil_filter(Builder *builder, Node *pixels, Node *weights, Node *total,
+                     const Offset *offsets);
 
 #endif

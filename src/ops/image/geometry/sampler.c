@@ -46,13 +46,14 @@ static void plan_sampling(Job *job)
     JOB_LAUNCH(job, step, WITH_SIZES(job), WITH_SOURCE_SIZES(job));
 }
 
-Node *sample_pixels(Graph *graph, Node *pixels, Node *x, Node *y, Sampling sampling)
+Node *sample_pixels(Builder *builder, Node *pixels, Node *x, Node *y, Sampling sampling)
 {
     static const Algorithm sampler = {plan_sampling, .skips_elements = true, .makes_image = true};
     Shape places = x->shape, shape = x->shape;
-    graph_add_axis(graph, &places, 1);
-    graph_add_axis(graph, &shape, pixels->shape.lengths[AXIS_CHANNEL]);
-    Node *operands[] = {read_often(graph, pixels), graph_reshape(graph, x, &places),
-                        graph_reshape(graph, y, &places)};
-    return graph_image_algorithm(graph, &sampler, &sampling, sizeof sampling, &shape, operands, 3);
+    builder_add_axis(builder, &places, 1);
+    builder_add_axis(builder, &shape, pixels->shape.lengths[AXIS_CHANNEL]);
+    Node *operands[] = {read_often(builder, pixels), builder_reshape(builder, x, &places),
+                        builder_reshape(builder, y, &places)};
+    return builder_image_algorithm(builder, &sampler, &sampling, sizeof sampling, &shape, operands,
+                                   3);
 }

@@ -15,6 +15,6 @@ typedef struct Sampling {
 
 /* An image with a pixel for each element of x and y, which are f32 matrices of one shape, not
  * empty. Whole numbers are the pixels' centres. */
-Node *sample_pixels(Graph *graph, Node *pixels, Node *x, Node *y, Sampling sampling);
+Node *sample_pixels(Builder *builder, Node *pixels, Node *x, Node *y, Sampling sampling);
 
 #endif

@@ -73,25 +73,26 @@ static Node *cut_separable(Cutter *cutter, const Node *node, const Box *box)
     Box source = {node->operands[0]->shape};
     cut_axis(&filter.down, AXIS_Y, &held, &source);
     cut_axis(&filter.across, AXIS_X, &held, &source);
-    Node *pixels = filter_separably(cutter->graph, cut(cutter, node->operands[0], &source), filter);
-    return graph_part(cutter->graph, pixels, &held, box);
+    Node *pixels =
+        filter_separably(cutter->builder, cut(cutter, node->operands[0], &source), filter);
+    return builder_part(cutter->builder, pixels, &held, box);
 }
 
-Node *filter_separably(Graph *graph, Node *pixels, Separable filter)
+Node *filter_separably(Builder *builder, Node *pixels, Separable filter)
 {
     static const Algorithm separable = {plan_separable, .skips_elements = true, .makes_image = true,
                                         .cut = cut_separable};
     int64_t channels = pixels->shape.lengths[AXIS_CHANNEL];
     Shape shape = {IMAGE_RANK, {filter.down.outputs, filter.across.outputs, channels}};
-    return graph_image_algorithm(graph, &separable, &filter, sizeof filter, &shape, &pixels, 1);
+    return builder_image_algorithm(builder, &separable, &filter, sizeof filter, &shape, &pixels, 1);
 }
 
-Node *resize_pixels(Graph *graph, Node *pixels, int64_t width, int64_t height, Curve curve)
+Node *resize_pixels(Builder *builder, Node *pixels, int64_t width, int64_t height, Curve curve)
 {
     const int64_t *from = pixels->shape.lengths;
     if (width == from[AXIS_X] && height == from[AXIS_Y])
         return pixels;
-    return filter_separably(graph, pixels,
+    return filter_separably(builder, pixels,
                             (Separable){filter_for_resizing(curve, from[AXIS_Y], height),
                                         filter_for_resizing(curve, from[AXIS_X], width)});
 }

@@ -9,7 +9,7 @@ typedef struct Separable {
     AxisFilter down, across;
 } Separable;
 
-Node *filter_separably(Graph *graph, Node *pixels, Separable filter);
-Node *resize_pixels(Graph *graph, Node *pixels, int64_t width, int64_t height, Curve curve);
+Node *filter_separably(Builder *builder, Node *pixels, Separable filter);
+Node *resize_pixels(Builder *builder, Node *pixels, int64_t width, int64_t height, Curve curve);
 
 #endif
