@@ -7,8 +7,6 @@ foreach(path IN LISTS paths)
   file(READ ${ROOT}/${path} hex HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
   string(APPEND arrays "static const unsigned char ${name}[] = {${bytes}0};\n")
-  # The maths files include each other by this name.
-  string(REPLACE "compiler/codegen/maths/" "compiler/codegen/maths/" path ${path})
   string(APPEND table "    {\"${path}\", (const char *)${name}},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"compiler/codegen/embedded.h\"\n${arrays}"

@@ -38,14 +38,12 @@ MAY_INCLUDE = {
 SYSTEMS = ("posix", "windows")
 # The fuzzers call the parsers themselves, and the layer wraps the core's own list of calls.
 INSIDERS = ("tests/fuzz/", "tests/support/drivers/calls.c")
-# As in cmake/embed.cmake.
-MATHS_ALIAS = ("compiler/codegen/maths/", "compiler/codegen/maths/")
 OPENCL = "src/backend/opencl/"
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 
 def folder_of(file: str) -> str:
-    folder = PurePosixPath(posixpath.normpath(file.replace(*MATHS_ALIAS))).parent
+    folder = PurePosixPath(posixpath.normpath(file)).parent
     return str(folder.parent if folder.name in SYSTEMS else folder)
 
 
