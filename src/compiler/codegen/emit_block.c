@@ -75,7 +75,7 @@ static const char *packed(Emitter *emitter, const Instruction *value, int count)
     for (int copy = 0; copy < count; copy++)
         text_add(&channels, "%s, ", emit_value(emitter, floats, copy));
     const char *suffix =
-        program_instantiate(emitter->program, "compiler/codegen/kernels/pixel_words.cl",
+        program_instantiate(emitter->program, "compiler/codegen/kernels/unorm8_words.cl",
                             (Instance){CLAVE_F32, CLAVE_U32, width});
     return FORMAT(emitter, "pack_unorm8_%s(%s%s)", suffix, text_string(&channels),
                   text_string(&shifted));
