@@ -3,6 +3,7 @@
 #include "backend/opencl/event.h"
 #include "backend/opencl/sharing.h"
 #include "backend/opencl/transfer.h"
+#include "ops/image/axes.h"
 #include "runtime/handle.h"
 
 #include <clave/native.h>

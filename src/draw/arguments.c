@@ -19,11 +19,11 @@ static void parse_color(Builder *builder, const Value *given, const char *word, 
         VALUE_FAIL(builder, given, "%s", color_problem(word).text);
 }
 
-static Node *channel_of(Builder *builder, Node *colors, int64_t channel)
+static Node *channel_of(Builder *builder, Node *colors, int64_t field)
 {
     Shape shape = colors->shape;
     Mapping mapping = mapping_identity(shape.rank);
-    mapping.axes[--shape.rank] = (AxisMapping){.start = channel, .axis = NO_AXIS};
+    mapping.axes[--shape.rank] = (AxisMapping){.start = field, .axis = NO_AXIS};
     shape.lengths[shape.rank] = 0;
     return builder_view(builder, &colors, 1, &shape, mapping);
 }

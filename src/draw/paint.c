@@ -1,5 +1,6 @@
 #include "draw/paint.h"
 
+#include "compiler/partition/cut.h"
 #include "core/integer.h"
 #include "draw/font/atlas.h"
 #include "draw/shape.h"
@@ -93,13 +94,14 @@ static void plan_paint(Job *job)
     JOB_LAUNCH(job, paint, WITH_BINS(&bins), WITH_BUFFER("atlas", job_operand_buffer(job, ATLAS)));
 }
 
-static const Algorithm painting = {plan_paint, .makes_image = true, .works_in_place = true};
+static const Algorithm painting = {plan_paint, .keeps_rows = keeps_pixels, .cut = cut_from_whole,
+                                   .works_in_place = true};
 
 Node *builder_paint(Builder *builder, Node *background, Node *items, Node *atlas)
 {
     Node *operands[] = {background, items, atlas ? atlas : items};
-    return builder_image_algorithm(builder, &painting, NULL, 0, &background->shape, operands,
-                                   COUNT_OF(operands));
+    return image_algorithm(builder, &painting, NULL, 0, &background->shape, operands,
+                           COUNT_OF(operands));
 }
 
 bool paint_parts(const Node *pixels, Node **background, Node **items)

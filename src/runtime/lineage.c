@@ -2,6 +2,7 @@
 #include "runtime/lineage.h"
 
 #include "compiler/syntax/syntax.h"
+#include "ops/image/axes.h"
 
 #include <string.h>
 

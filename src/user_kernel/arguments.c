@@ -3,6 +3,7 @@
 #include "user_kernel/kernel.h"
 
 #include "core/text.h"
+#include "ops/image/axes.h"
 #include "runtime/handle.h"
 
 #include <string.h>

@@ -24,14 +24,14 @@ bool emit_is_block(const Emitter *emitter, const Instruction *access)
     return schedule->is_tiled ? magnitude(stride) > 1 : stride == schedule->copies;
 }
 
-/* As a load of some of each pixel's channels does, or of all in another order. */
-static bool lies_in_pixels(const Emitter *emitter, const Instruction *load, Block *block)
+/* As a load of some fields of each struct does, or of all in another order. */
+static bool lies_in_structs(const Emitter *emitter, const Instruction *load, Block *block)
 {
     const Schedule *schedule = &emitter->schedule;
     int64_t period = lane_stride(emitter, load);
     Extent extent = layout_extent(&load->buffer->layout);
-    if (load->kind != INSTRUCTION_LOAD || schedule->is_tiled || period < 2 ||
-        period > MAX_CHANNELS || extent.count % period ||
+    if (load->kind != INSTRUCTION_LOAD || schedule->is_tiled || period < 2 || period > MAX_FIELDS ||
+        extent.count % period ||
         (!emitter->hook && nest_size(emitter->nest, ~0u) < SMALLEST_FITTED_DOMAIN))
         return false;
     Affine *whole = &block->whole.affine;
@@ -52,7 +52,7 @@ static bool lies_in_pixels(const Emitter *emitter, const Instruction *load, Bloc
 static bool find_block(const Emitter *emitter, const Instruction *access, Block *block)
 {
     *block = (Block){*access, emitter->schedule.copies, .step = 1};
-    if (!emit_is_block(emitter, access) && !lies_in_pixels(emitter, access, block))
+    if (!emit_is_block(emitter, access) && !lies_in_structs(emitter, access, block))
         return false;
     block->is_words = emitter->target->long_runs && !emitter->schedule.is_tiled &&
                       block->parts * type_info[access->type].size == WORD &&
@@ -65,7 +65,7 @@ static bool find_block(const Emitter *emitter, const Instruction *access, Block 
 static const char *packed(Emitter *emitter, const Instruction *value, int count)
 {
     int width = emitter->schedule.width, bits = WORD_BITS / count;
-    Text shifted = {.arena = emitter->arena}, channels = {.arena = emitter->arena};
+    Text shifted = {.arena = emitter->arena}, fields = {.arena = emitter->arena};
     for (int copy = 0; copy < count; copy++)
         text_add(&shifted, "%s(CONVERT(uint%d, %s) & %d) << %d", copy ? " | " : "", width,
                  emit_value(emitter, value, copy), (1 << bits) - 1, copy * bits);
@@ -73,11 +73,11 @@ static const char *packed(Emitter *emitter, const Instruction *value, int count)
     if (!floats || !emitter->target->clang_builtins)
         return text_string(&shifted);
     for (int copy = 0; copy < count; copy++)
-        text_add(&channels, "%s, ", emit_value(emitter, floats, copy));
+        text_add(&fields, "%s, ", emit_value(emitter, floats, copy));
     const char *suffix =
         program_instantiate(emitter->program, "compiler/codegen/kernels/unorm8_words.cl",
                             (Instance){CLAVE_F32, CLAVE_U32, width});
-    return FORMAT(emitter, "pack_unorm8_%s(%s%s)", suffix, text_string(&channels),
+    return FORMAT(emitter, "pack_unorm8_%s(%s%s)", suffix, text_string(&fields),
                   text_string(&shifted));
 }
 
@@ -168,7 +168,7 @@ static const char *picked(Emitter *emitter, clave_type type, const char *const *
     int width = emitter->schedule.width;
     Text lanes = {.arena = emitter->arena};
     /* Compilers find good shuffles for wider elements by themselves, but move bytes one by one. */
-    if (!has_shuffles(emitter) || count > MAX_CHANNELS || type_info[type].size > 1) {
+    if (!has_shuffles(emitter) || count > MAX_FIELDS || type_info[type].size > 1) {
         for (int lane = 0; lane < width; lane++)
             text_add(&lanes, "%s%s.s%x", lane ? ", " : "", vectors[places[lane] / width],
                      places[lane] % width);
@@ -188,7 +188,7 @@ static const char *picked(Emitter *emitter, clave_type type, const char *const *
                   text_string(&lanes));
 }
 
-/* Whether one aligned access can move all the parts, as a GPU wants of a few pixels of bytes. */
+/* Whether one aligned access can move all the parts, as a GPU wants of a few structs of bytes. */
 static bool is_one_access(const Emitter *emitter, const Block *block)
 {
     int64_t lanes = (int64_t)block->parts * emitter->schedule.width,

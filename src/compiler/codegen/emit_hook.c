@@ -75,35 +75,35 @@ void job_define_type(Job *job, const char *name, clave_type type)
 
 /* ---- Hooks ----------------------------------------------------------------------------------- */
 
-#define VECTOR_PLACE "Index row, Index at, int lanes"
-#define PLANES_PLACE "Index i0, Index i1, int lanes"
+static const char *position_parameters(const Nest *nest, HookKind kind)
+{
+    Text text = {.arena = nest->arena};
+    if (kind.unit == UNIT_ELEMENT || kind.unit == UNIT_VECTOR)
+        text_add(&text, "Index row, Index at");
+    else
+        for (int axis = 0; axis < nest->axis_count - 1; axis++)
+            text_add(&text, "%sIndex i%d", axis ? ", " : "", axis);
+    if (kind.unit == UNIT_VECTOR || kind.unit == UNIT_COLUMNS)
+        text_add(&text, ", int lanes");
+    return text_string(&text);
+}
 
-static const struct {
-    const char *parameters;
-    bool is_aligned, jumps_about, has_planes;
-} kinds[] = {
-    [HOOK_ELEMENT] = {"Index row, Index at"},
-    [HOOK_VECTOR] = {VECTOR_PLACE},
-    [HOOK_ALIGNED_VECTOR] = {VECTOR_PLACE, .is_aligned = true},
-    [HOOK_LONE_VECTOR] = {VECTOR_PLACE, .is_aligned = true, .jumps_about = true},
-    [HOOK_PIXEL] = {"Index i0, Index i1", .jumps_about = true},
-    [HOOK_PLANES] = {PLANES_PLACE, .has_planes = true},
-    [HOOK_STRIP_PLANES] = {PLANES_PLACE, .is_aligned = true, .jumps_about = true,
-                           .has_planes = true},
-};
+static int width_of(const Job *job, HookKind kind)
+{
+    return kind.unit == UNIT_ROW ? kind.row_width : job->hooks->width;
+}
 
 static const char *value_type_of(const Job *job, const Node *node, HookKind kind)
 {
     const char *scalar = type_info[type_info[node->type].computes_as].opencl;
-    if (kind == HOOK_ELEMENT)
+    if (kind.unit == UNIT_ELEMENT)
         return scalar;
-    return text_format(job->arena, "%s%d", scalar,
-                       kind == HOOK_PIXEL ? MAX_CHANNELS : job->hooks->width);
+    return text_format(job->arena, "%s%d", scalar, width_of(job, kind));
 }
 
 static void declare_row_coordinates(Emitter *emitter, HookKind kind)
 {
-    if (kind == HOOK_ELEMENT)
+    if (kind.unit == UNIT_ELEMENT)
         emit_line(emitter, "const int lanes = 1;");
     int last = emitter->schedule.lane_axis;
     Digits leading = digits_of(emitter, ~(1u << last), 1);
@@ -116,63 +116,62 @@ static Emitter *begin_hook(Job *job, Nest *nest, const char *name, HookKind kind
                            const char *result, const char *last)
 {
     Emitter *emitter = &job->hooks->emitter;
-    int width = job->hooks->width;
+    int width = width_of(job, kind), row_axis = nest->axis_count - 1;
     emitter->nest = nest;
     emitter->hook = name;
-    emitter->schedule = kind == HOOK_PIXEL ? schedule_pixel_hook(nest)
-                        : kinds[kind].has_planes
-                            ? schedule_planes_hook(nest, width, kinds[kind].is_aligned)
-                            : schedule_hook(nest, width, kinds[kind].is_aligned);
-    emitter->jumps_about = kinds[kind].jumps_about;
-    emitter->has_fixed_lanes = kind == HOOK_PIXEL;
+    emitter->schedule = kind.unit == UNIT_COLUMNS
+                            ? schedule_columns_hook(nest, width, kind.is_aligned)
+                            : schedule_hook(nest, width, kind.is_aligned);
+    emitter->jumps_about = kind.jumps_about;
+    emitter->has_fixed_lanes = kind.unit == UNIT_ROW;
     emitter->has_gathers = nest_has(nest, INSTRUCTION_GATHER);
-    emit_line(emitter, "INLINE %s %s(HOOKS, %s%s%s) {", result, name, kinds[kind].parameters,
-              *last ? ", " : "", last);
-    if (kind == HOOK_PIXEL)
-        emit_line(emitter, "const int i2 = 0, lanes = %d;", (int)nest->lengths[AXIS_CHANNEL]);
-    else if (!kinds[kind].has_planes)
+    emit_line(emitter, "INLINE %s %s(HOOKS, %s%s%s) {", result, name,
+              position_parameters(nest, kind), *last ? ", " : "", last);
+    if (kind.unit == UNIT_ROW)
+        emit_line(emitter, "const int i%d = 0, lanes = %d;", row_axis,
+                  (int)nest->lengths[row_axis]);
+    else if (kind.unit != UNIT_COLUMNS)
         declare_row_coordinates(emitter, kind);
     return emitter;
 }
 
 static Fill fill_of(const Nest *nest, HookKind kind)
 {
-    if (kind == HOOK_PIXEL)
-        return nest->lengths[AXIS_CHANNEL] == MAX_CHANNELS ? FILL_WHOLE : FILL_PARTIAL;
-    return kind == HOOK_ELEMENT ? FILL_SINGLE : FILL_EITHER;
+    if (kind.unit == UNIT_ROW)
+        return nest->lengths[nest->axis_count - 1] == kind.row_width ? FILL_WHOLE : FILL_PARTIAL;
+    return kind.unit == UNIT_ELEMENT ? FILL_SINGLE : FILL_EITHER;
 }
 
 void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind)
 {
     Nest *nest = &job->hooks->loads[operand];
     const char *type = value_type_of(job, job->node->operands[operand], kind);
-    Emitter *emitter =
-        kinds[kind].has_planes
-            ? begin_hook(job, nest, name, kind, "void", text_format(job->arena, "%s *planes", type))
-            : begin_hook(job, nest, name, kind, type, "");
+    Emitter *emitter = kind.unit == UNIT_COLUMNS
+                           ? begin_hook(job, nest, name, kind, "void",
+                                        text_format(job->arena, "%s *vectors", type))
+                           : begin_hook(job, nest, name, kind, type, "");
     emit_section(emitter, SECTION_BODY, fill_of(nest, kind));
-    for (int copy = 0; kinds[kind].has_planes && copy < emitter->schedule.copies; copy++)
-        emit_line(emitter, "planes[%d] = %s;", copy, emit_value(emitter, nest->yield, copy));
-    if (!kinds[kind].has_planes)
+    for (int copy = 0; kind.unit == UNIT_COLUMNS && copy < emitter->schedule.copies; copy++)
+        emit_line(emitter, "vectors[%d] = %s;", copy, emit_value(emitter, nest->yield, copy));
+    if (kind.unit != UNIT_COLUMNS)
         emit_line(emitter, "return %s%s;", emit_value(emitter, nest->yield, 0),
-                  kind == HOOK_ELEMENT ? ".s0" : "");
+                  kind.unit == UNIT_ELEMENT ? ".s0" : "");
     emit_line(emitter, "}");
 }
 
 void job_store_hook(Job *job, const char *name, HookKind kind)
 {
     const char *given =
-        text_format(job->arena, kinds[kind].has_planes ? "const %s *given" : "%s given",
+        text_format(job->arena, kind.unit == UNIT_COLUMNS ? "const %s *given" : "%s given",
                     value_type_of(job, job->node, kind));
     Emitter *emitter = begin_hook(job, job->hooks->store, name, kind, "void", given);
     emit_section(emitter, SECTION_BODY, fill_of(emitter->nest, kind));
     emit_line(emitter, "}");
 }
 
-void job_prefetch_hook(Job *job, size_t operand, const char *name)
+void job_prefetch_hook(Job *job, size_t operand, const char *name, HookKind kind)
 {
-    HookKind kind = job->node->algorithm->makes_image ? HOOK_PIXEL : HOOK_ELEMENT;
-    bool is_by_ptx = job->target->inline_ptx && kind == HOOK_PIXEL;
+    bool is_by_ptx = job->target->inline_ptx && kind.unit == UNIT_ROW;
     Emitter *emitter = begin_hook(job, &job->hooks->loads[operand], name, kind, "void", "");
     EACH_INSTRUCTION (load, emitter->nest) {
         if (load->kind != INSTRUCTION_LOAD || !(job->target->prefetch_bytes || is_by_ptx))

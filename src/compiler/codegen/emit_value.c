@@ -181,15 +181,16 @@ static const char *gather(Emitter *emitter, const Instruction *instruction, int 
 static const char *given(Emitter *emitter, const Instruction *instruction, int copy)
 {
     const char *type = emit_vector_type(emitter, instruction->type);
-    if (!emitter->nest->is_given_pixels)
+    if (!emitter->nest->is_given_rows)
         return FORMAT(emitter, "(%s)(given)", type);
+    int last = emitter->nest->axis_count - 1;
     int first = (int)instruction->affine.offset;
-    int step = (int)instruction->affine.strides[AXIS_CHANNEL];
-    if (emitter->schedule.lane_axis != AXIS_CHANNEL)
+    int step = (int)instruction->affine.strides[last];
+    if (emitter->schedule.lane_axis != last)
         return FORMAT(emitter, "given[%d]", first + copy * step);
     Text lanes = {.arena = emitter->arena};
     for (int lane = 0; lane < emitter->schedule.width; lane++)
-        text_add(&lanes, "%d", first + (lane < emitter->nest->lengths[AXIS_CHANNEL]) * lane * step);
+        text_add(&lanes, "%d", first + (lane < emitter->nest->lengths[last]) * lane * step);
     return FORMAT(emitter, "given.s%s", text_string(&lanes));
 }
 

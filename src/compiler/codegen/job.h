@@ -14,12 +14,12 @@
  * them on. Positions have the type Index. An element may be loaded any number of times, but stored
  * only once.
  *
- * An algorithm that makes an image has an f32 result of height x width x channels, and operands of
- * any shapes. For those of that form, and for its result, there are hooks that take whole pixels:
+ * Where rows are very short, an algorithm may take them whole, by their coordinates on the other
+ * axes. Its operands may then have any shapes, and it must say so with `keeps_rows`:
  *
- *   float4 name(HOOKED, y, x)                     lanes past the last channel hold no meaning
- *   void   name(HOOKED, y, x, float4 pixel)
- *   void   name(HOOKED, y, x, lanes, Tn *planes)  to load or store a vector for each channel */
+ *   Tn   name(HOOKED, i0, i1...)                      lanes past the row's end hold no meaning
+ *   void name(HOOKED, i0, i1..., Tn row)
+ *   void name(HOOKED, i0, i1..., lanes, Tn *columns)  loads or stores a vector for each column */
 #ifndef CLAVE_COMPILER_CODEGEN_JOB_H
 #define CLAVE_COMPILER_CODEGEN_JOB_H
 
@@ -48,21 +48,27 @@ void job_define_type(Job *job, const char *name, clave_type type);
 /* Pastes a template, and defines MACRO(name) as what its NAME(name) is known by. */
 void job_instantiate(Job *job, const char *macro, const char *path, clave_type type, int width);
 
-typedef enum HookKind {
-    HOOK_ELEMENT,
-    HOOK_VECTOR,
-    HOOK_ALIGNED_VECTOR, /* `at` is a multiple of WIDTH, which allows wider accesses */
-    HOOK_LONE_VECTOR,    /* aligned too, but loads jump about, so none fetches ahead */
-    HOOK_PIXEL,          /* unless WIDTH is 4, what it computes must call no maths function */
-    HOOK_PLANES,
-    HOOK_STRIP_PLANES, /* x is a multiple of WIDTH, and none fetches ahead along the row */
+/* What one call takes or gives, in the order of the signatures above. */
+typedef enum HookUnit { UNIT_ELEMENT, UNIT_VECTOR, UNIT_ROW, UNIT_COLUMNS } HookUnit;
+
+typedef struct HookKind {
+    HookUnit unit;
+    bool is_aligned;  /* the first lane is at a multiple of WIDTH, which allows wider accesses */
+    bool jumps_about; /* so no load fetches ahead */
+    /* Of the vector that holds a row. Unless that is WIDTH, the hook must call no maths
+     * function. */
+    int row_width;
 } HookKind;
+
+#define HOOK_ELEMENT ((HookKind){UNIT_ELEMENT})
+#define HOOK_VECTOR ((HookKind){UNIT_VECTOR})
+#define HOOK_ALIGNED_VECTOR ((HookKind){UNIT_VECTOR, .is_aligned = true})
+#define HOOK_LONE_VECTOR ((HookKind){UNIT_VECTOR, .is_aligned = true, .jumps_about = true})
 
 void job_load_hook(Job *job, size_t operand, const char *name, HookKind kind);
 void job_store_hook(Job *job, const char *name, HookKind kind);
-/* void name(HOOKED, row, at): starts to fetch what an element is made from, where that helps.
- * Of an image, it takes y and x. */
-void job_prefetch_hook(Job *job, size_t operand, const char *name);
+/* Starts to fetch what an element or a row is made from, where that helps. It returns nothing. */
+void job_prefetch_hook(Job *job, size_t operand, const char *name, HookKind kind);
 /* The operations in an operand's load hook, for a kernel that would have many copies of it. */
 size_t job_hook_length(const Job *job, size_t operand);
 /* After all the hooks. */

@@ -110,8 +110,8 @@ static bool spread_variation(Nest *nest)
             varies |= (unsigned)(instruction->affine.strides[axis] != 0) << axis;
         for (size_t i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++)
             varies |= instruction->operands[i]->varies;
-        if (instruction->kind == INSTRUCTION_GIVEN && nest->is_given_pixels)
-            varies |= (1u << AXIS_Y) | (1u << AXIS_X);
+        if (instruction->kind == INSTRUCTION_GIVEN && nest->is_given_rows)
+            varies |= (1u << (nest->axis_count - 1)) - 1;
         else if (instruction->kind == INSTRUCTION_ACCUMULATE ||
                  instruction->kind == INSTRUCTION_GIVEN)
             varies = (1u << nest->axis_count) - 1;
@@ -248,14 +248,10 @@ Schedule schedule_hook(Nest *nest, int width, bool is_aligned)
                       .starts_anywhere = !is_aligned};
 }
 
-Schedule schedule_pixel_hook(Nest *nest)
-{
-    return schedule_hook(nest, MAX_CHANNELS, true);
-}
-
-Schedule schedule_planes_hook(Nest *nest, int width, bool is_aligned)
+Schedule schedule_columns_hook(Nest *nest, int width, bool is_aligned)
 {
     find_variation(nest);
-    return (Schedule){width, AXIS_X, AXIS_CHANNEL, (int)nest->lengths[AXIS_CHANNEL],
+    int last = nest->axis_count - 1;
+    return (Schedule){width, last - 1, last, (int)nest->lengths[last],
                       .starts_anywhere = !is_aligned};
 }

@@ -28,9 +28,8 @@ Schedule schedule_nest(Nest *nest, const Target *target);
 /* The algorithm has the loops, so the axes stay as they are, with the lanes along the last. */
 Schedule schedule_hook(Nest *nest, int width, bool is_aligned);
 
-/* Over an image, with the lanes along a pixel's channels, or else along its rows. */
-Schedule schedule_pixel_hook(Nest *nest);
-Schedule schedule_planes_hook(Nest *nest, int width, bool is_aligned);
+/* The same, with the lanes along the axis before the last, and the last unrolled. */
+Schedule schedule_columns_hook(Nest *nest, int width, bool is_aligned);
 
 static inline bool has_axis(unsigned axes, int axis)
 {

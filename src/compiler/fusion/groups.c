@@ -240,9 +240,9 @@ Shape fusion_group_kept_shape(const FusionGroup *group)
     return kept;
 }
 
-bool fusion_group_makes_image(const FusionGroup *group)
+bool fusion_group_stores_rows(const FusionGroup *group)
 {
-    return group->algorithm && group->algorithm->algorithm->makes_image;
+    return group->algorithm && group->algorithm->algorithm->keeps_rows;
 }
 
 static bool joins(const Planner *planner, FusionGroup *group, Cost cost)
@@ -267,7 +267,7 @@ static bool suits_epilogue(const FusionGroup *group, Materialized materialized)
     Shape kept = fusion_group_kept_shape(group), own = shape_squeezed(&materialized.node->shape);
     kept = shape_squeezed(&kept);
     return !materialized.output || layout_is_dense(&materialized.output->layout) ||
-           shape_equal(&kept, &own) || fusion_group_makes_image(group);
+           shape_equal(&kept, &own) || fusion_group_stores_rows(group);
 }
 
 /* Puts the node in the earliest group that can take it, given what it depends on. */
@@ -310,26 +310,7 @@ static void place_algorithm(Planner *planner, const Node *node, Decision *decisi
     decision->suits_epilogue = true;
 }
 
-/* Whether a view or a reshape of an image leaves each pixel where it is. */
-static bool keeps_pixels(const Node *node)
-{
-    const Shape *shape = &node->shape;
-    if (shape->rank < AXIS_CHANNEL || shape->rank > IMAGE_RANK ||
-        shape->lengths[AXIS_CHANNEL] > MAX_CHANNELS || node->operand_count > 1)
-        return false;
-    for (int axis = AXIS_Y; axis <= AXIS_X; axis++) {
-        const AxisMapping *from = node->mapping ? &node->mapping->axes[axis] : NULL;
-        if (shape->lengths[axis] != node->operands[0]->shape.lengths[axis] ||
-            (from && shape->lengths[axis] > 1 && (from->axis != axis || from->step != 1)))
-            return false;
-    }
-    return !node->mapping || node->operands[0]->shape.rank < IMAGE_RANK ||
-           node->mapping->axes[AXIS_CHANNEL].axis == NO_AXIS ||
-           node->mapping->axes[AXIS_CHANNEL].axis == AXIS_CHANNEL;
-}
-
-/* Whether an epilogue that has the operand at some position can compute the node there. A store
- * hook that is given whole pixels has all their channels. */
+/* Whether an epilogue that has the operand at some position can compute the node there. */
 static bool follows_in_epilogue(const Planner *planner, const Node *node, size_t operand)
 {
     const Decision *source = decision_of(planner, node->operands[operand]);
@@ -337,9 +318,10 @@ static bool follows_in_epilogue(const Planner *planner, const Node *node, size_t
         return false;
     if (operand > 0 || !moves_elements(node))
         return true;
-    if (source->group != NO_GROUP &&
-        fusion_group_makes_image(&planner->groups.items[source->group]))
-        return keeps_pixels(node);
+    const FusionGroup *group =
+        source->group == NO_GROUP ? NULL : &planner->groups.items[source->group];
+    if (group && fusion_group_stores_rows(group))
+        return group->algorithm->algorithm->keeps_rows(node);
     return node->kind == NODE_RESHAPE;
 }
 

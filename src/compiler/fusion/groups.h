@@ -62,7 +62,8 @@ typedef struct FusionGroups {
 FusionGroups fusion_groups_find(Plan *plan, const Request *request, const Result *results,
                                 Cost limit);
 
-bool fusion_group_makes_image(const FusionGroup *group);
+/* Whether it runs an algorithm whose store hook is given whole rows. */
+bool fusion_group_stores_rows(const FusionGroup *group);
 
 /* The shape of a group's reductions. */
 Shape fusion_group_kept_shape(const FusionGroup *group);

@@ -14,10 +14,13 @@ typedef struct Partition Partition;
 struct Algorithm {
     void (*plan)(Job *job);
     bool skips_elements; /* some of its operands may never be loaded */
-    bool makes_image;
     /* Each element of its first operand is loaded only by the work-item that then stores it. */
     bool works_in_place;
-    /* For chunks, each of which otherwise takes whole rows, or a whole image: */
+    /* Unless NULL, its store hook is given whole rows, and so can also compute any view or reshape
+     * of which this says that it leaves each row where it is. */
+    bool (*keeps_rows)(const Node *view);
+
+    /* For chunks, each of which otherwise takes whole rows: */
     Node *(*cut)(Cutter *cutter, const Node *node, const Box *box);
     const Combination *combination;                    /* if the parts of a row can be combined */
     Node *(*divide)(Partition *partition, Node *node); /* a stand-in, if its rows are too long */

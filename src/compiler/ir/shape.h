@@ -22,8 +22,8 @@ typedef struct Layout {
 
 enum { FULL_ALIGNMENT = 128 };
 
-/* Of an image. */
-enum { AXIS_Y, AXIS_X, AXIS_CHANNEL, IMAGE_RANK, MAX_CHANNELS = 4 };
+/* An axis up to this long is like the fields of a struct: kernels unroll it, or shuffle it. */
+enum { MAX_FIELDS = 4 };
 
 /* Saturates at INT64_MAX. */
 int64_t shape_size(const Shape *shape);

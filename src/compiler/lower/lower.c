@@ -95,8 +95,8 @@ static Instruction *reduced(const Lowering *lowering, const Node *node)
 static Instruction *given(const Lowering *lowering, const Node *node, const Position *position)
 {
     Instruction instruction = {INSTRUCTION_GIVEN, type_info[node->type].computes_as};
-    if (lowering->nest->is_given_pixels)
-        instruction.affine = position->coordinates[AXIS_CHANNEL].affine;
+    if (lowering->nest->is_given_rows)
+        instruction.affine = position->coordinates[node->shape.rank - 1].affine;
     return nest_add(lowering->nest, instruction);
 }
 
@@ -226,15 +226,15 @@ static void lower_body(Lowering *lowering, const FusionGroup *group)
     }
 }
 
-/* An image that is made from another's pixels, but has more or fewer channels. */
-static void store_each_channel(Lowering *lowering, Materialized materialized, const Shape *other)
+/* An array that is made from another's rows, but whose own rows are longer or shorter. */
+static void store_each_column(Lowering *lowering, Materialized materialized, const Shape *other)
 {
     Shape shape = *other;
-    shape.lengths[AXIS_CHANNEL] =
-        shape_size(&materialized.node->shape) / (shape.lengths[AXIS_Y] * shape.lengths[AXIS_X]);
-    Position point = position_in_domain(&shape, 1 << AXIS_CHANNEL);
-    for (int64_t channel = 0; channel < shape.lengths[AXIS_CHANNEL]; channel++) {
-        point.coordinates[AXIS_CHANNEL].affine.offset = channel;
+    int64_t last = shape.rank - 1, rows = shape_size(other) / shape_row_length(other);
+    shape.lengths[last] = shape_size(&materialized.node->shape) / rows;
+    Position point = position_in_domain(&shape, INT64_C(1) << last);
+    for (int64_t column = 0; column < shape.lengths[last]; column++) {
+        point.coordinates[last].affine.offset = column;
         store(lowering, materialized, keep(lowering, &point, &shape), &shape);
     }
 }
@@ -254,7 +254,7 @@ static void lower_epilogue(Lowering *lowering, const FusionGroup *group)
         if (shape_size(&materialized.node->shape) == shape_size(&kept))
             store(lowering, materialized, position, &kept);
         else
-            store_each_channel(lowering, materialized, &kept);
+            store_each_column(lowering, materialized, &kept);
     }
 }
 
@@ -288,7 +288,7 @@ void nest_lower(Nest *nests, FusionGroups *groups, size_t index)
 {
     const FusionGroup *group = &groups->items[index];
     Lowering lowering = start(nests, groups, index, &group->domain);
-    nests->is_given_pixels = fusion_group_makes_image(group);
+    nests->is_given_rows = fusion_group_stores_rows(group);
     nests->works_in_place = group->algorithm && group->algorithm->algorithm->works_in_place;
     lower_body(&lowering, group);
     if (group->reduces)

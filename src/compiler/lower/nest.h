@@ -25,12 +25,12 @@ typedef enum InstructionKind {
     INSTRUCTION_REQUIRE,    /* `node`, over a value and a condition */
     INSTRUCTION_ACCUMULATE, /* the operands, into the reduction `node` */
     INSTRUCTION_REDUCED,    /* the result of the operand, an accumulation */
-    INSTRUCTION_GIVEN,   /* what an algorithm gives its store hook: of a pixel, channel `affine` */
-    INSTRUCTION_STORE,   /* the operand, to `buffer` at `affine` */
-    INSTRUCTION_LOOP,    /* no value: `node`, for as many rounds as the operand says */
-    INSTRUCTION_ROUND,   /* of the operand, a loop */
-    INSTRUCTION_CARRIED, /* a loop's variable `node`: the second operand, and then `next` */
-    INSTRUCTION_OUTCOME, /* what the operand, a variable, holds once its loop has run */
+    INSTRUCTION_GIVEN,      /* what an algorithm gives its store hook: of a row, column `affine` */
+    INSTRUCTION_STORE,      /* the operand, to `buffer` at `affine` */
+    INSTRUCTION_LOOP,       /* no value: `node`, for as many rounds as the operand says */
+    INSTRUCTION_ROUND,      /* of the operand, a loop */
+    INSTRUCTION_CARRIED,    /* a loop's variable `node`: the second operand, and then `next` */
+    INSTRUCTION_OUTCOME,    /* what the operand, a variable, holds once its loop has run */
 } InstructionKind;
 
 typedef enum Section {
@@ -62,7 +62,7 @@ typedef struct Nest {
     int axis_count;
     int64_t lengths[MAX_AXES];
     unsigned reduced_axes;
-    bool reduces, is_hook, is_given_pixels;
+    bool reduces, is_hook, is_given_rows;
     bool works_in_place; /* a store hook that runs in step with the load hook which follows it */
     const Instruction *yield; /* what a load hook returns */
     clave_type index_type;

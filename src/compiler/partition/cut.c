@@ -151,16 +151,11 @@ static bool works_row_by_row(const Node *node)
         if (!shape_equal(&rows.shape, &node->operands[i]->shape))
             return false;
     }
-    return !node->algorithm->makes_image;
+    return true;
 }
 
-/* With no way of its own, an algorithm is cut between its rows, and one for images not at all. */
-static Node *cut_algorithm(Cutter *cutter, const Node *node, const Box *box)
+static Node *cut_rows_or_all(Cutter *cutter, const Node *node, const Box *box, bool has_rows)
 {
-    const Algorithm *algorithm = node->algorithm;
-    if (algorithm->cut)
-        return algorithm->cut(cutter, node, box);
-    bool has_rows = works_row_by_row(node);
     Box held = has_rows ? whole_rows(box, node) : (Box){node->shape};
     Node **operands = ARENA_NEW(cutter->builder->arena, Node *, node->operand_count);
     for (size_t i = 0; i < node->operand_count; i++) {
@@ -169,6 +164,18 @@ static Node *cut_algorithm(Cutter *cutter, const Node *node, const Box *box)
         operands[i] = cut(cutter, operand, &rows);
     }
     return builder_part(cutter->builder, cut_copy(cutter, node, &held.shape, operands), &held, box);
+}
+
+Node *cut_from_whole(Cutter *cutter, const Node *node, const Box *box)
+{
+    return cut_rows_or_all(cutter, node, box, false);
+}
+
+/* With no way of its own, an algorithm is cut between its rows. */
+static Node *cut_algorithm(Cutter *cutter, const Node *node, const Box *box)
+{
+    return node->algorithm->cut ? node->algorithm->cut(cutter, node, box)
+                                : cut_rows_or_all(cutter, node, box, works_row_by_row(node));
 }
 
 static Node *cut_by_kind(Cutter *cutter, const Node *node, const Box *box)

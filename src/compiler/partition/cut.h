@@ -34,6 +34,9 @@ Node *cut_with_halo(Cutter *cutter, const Node *node, const Box *box, const int6
 /* For one that needs this operand only at that very place, and the others whole. */
 Node *cut_in_step(Cutter *cutter, const Node *node, const Box *box, size_t operand);
 
+/* For one that must make all of its result at once, from the whole of each operand. */
+Node *cut_from_whole(Cutter *cutter, const Node *node, const Box *box);
+
 /* NULL unless the node is a loop's outcome or placeholder, or a number that its rounds change. */
 Node *cut_loop_node(Cutter *cutter, const Node *node, const Box *box);
 

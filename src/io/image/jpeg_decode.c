@@ -74,8 +74,8 @@ static void convert_inks(const uint8_t *cmyk, size_t width, bool is_adobe, uint8
 {
     unsigned inversion = is_adobe ? 0 : UINT8_MAX;
     for (size_t x = 0; x < width; x++, cmyk += 4)
-        for (size_t channel = 0; channel < 3; channel++)
-            *rgb++ = (uint8_t)(((cmyk[channel] ^ inversion) * (cmyk[3] ^ inversion) + 127) / 255);
+        for (size_t field = 0; field < 3; field++)
+            *rgb++ = (uint8_t)(((cmyk[field] ^ inversion) * (cmyk[3] ^ inversion) + 127) / 255);
 }
 
 static void read_rows(struct jpeg_decompress_struct *jpeg, const Picture *picture)

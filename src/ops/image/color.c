@@ -205,8 +205,8 @@ bool color_parse(const char *text, float rgba[4])
     uint32_t packed;
     if (!(lower[0] == '#' ? read_hexadecimal(lower + 1, &packed) : read_name(lower, &packed)))
         return false;
-    for (int channel = 0; channel < 4; channel++)
-        rgba[channel] = (float)(packed >> (24 - 8 * channel) & 0xff) / 255;
+    for (int field = 0; field < 4; field++)
+        rgba[field] = (float)(packed >> (24 - 8 * field) & 0xff) / 255;
     return true;
 }
 

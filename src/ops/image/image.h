@@ -5,8 +5,8 @@
 #ifndef CLAVE_OPS_IMAGE_IMAGE_H
 #define CLAVE_OPS_IMAGE_IMAGE_H
 
-#include "compiler/codegen/job.h"
 #include "compiler/frontend/value.h"
+#include "ops/image/hooks.h"
 
 /* Each side must leave room for a kernel's i32 arithmetic on coordinates. */
 enum { LONGEST_SIDE = 1 << 24 };

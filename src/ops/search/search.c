@@ -59,7 +59,7 @@ static void plan_search(Job *job)
     job_load_hook(job, 0, "load_sorted", HOOK_ELEMENT);
     if (searches > 1)
         job_load_hook(job, 0, "load_leaf", HOOK_LONE_VECTOR);
-    job_prefetch_hook(job, 0, "prefetch_sorted");
+    job_prefetch_hook(job, 0, "prefetch_sorted", HOOK_ELEMENT);
     job_load_hook(job, 1, "load_wanted", kind);
     job_store_hook(job, "store", kind);
     job_include(job, "ops/search/search.cl");

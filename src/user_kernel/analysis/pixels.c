@@ -1,6 +1,7 @@
 #include "user_kernel/analysis/pixels.h"
 
 #include "core/error.h"
+#include "ops/image/axes.h"
 
 #include <stdio.h>
 

@@ -24,13 +24,6 @@ Node *builder_algorithm_with(Builder *builder, const Algorithm *algorithm, const
                                          .settings = builder_intern(builder, settings, bytes)});
 }
 
-Node *builder_image_algorithm(Builder *builder, const Algorithm *algorithm, const void *settings,
-                              size_t bytes, const Shape *shape, Node *const *operands, size_t count)
-{
-    return builder_algorithm_with(builder, algorithm, settings, bytes, CLAVE_F32, shape, operands,
-                                  count);
-}
-
 Node *builder_byproduct(Builder *builder, Node *algorithm)
 {
     Shape shape = algorithm->shape;

@@ -12,10 +12,7 @@ Node *builder_algorithm(Builder *builder, const Algorithm *algorithm, int64_t va
 Node *builder_algorithm_with(Builder *builder, const Algorithm *algorithm, const void *settings,
                              size_t bytes, clave_type type, const Shape *shape,
                              Node *const *operands, size_t count);
-/* The same, with a result of f32. */
-Node *builder_image_algorithm(Builder *builder, const Algorithm *algorithm, const void *settings,
-                              size_t bytes, const Shape *shape, Node *const *operands,
-                              size_t count);
+
 /* The i64 for each row that an algorithm leaves in job_byproduct. It is for builder_await alone,
  * which the builder of such an algorithm must call: no kernel can read it. */
 Node *builder_byproduct(Builder *builder, Node *algorithm);

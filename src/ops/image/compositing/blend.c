@@ -2,6 +2,7 @@
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
+#include "compiler/partition/cut.h"
 #include "core/integer.h"
 #include "ops/groups.h"
 #include "ops/image/compositing/bins.h"
@@ -98,7 +99,8 @@ static int64_t reduced_side(Builder *builder, int64_t side, Node *wanted)
 
 static Value build_blend(const Call *call)
 {
-    static const Algorithm blending = {plan_blend, .skips_elements = true, .makes_image = true,
+    static const Algorithm blending = {plan_blend, .skips_elements = true,
+                                       .keeps_rows = keeps_pixels, .cut = cut_from_whole,
                                        .works_in_place = true};
     static const int64_t defaults[OPERANDS] = {[OPACITY] = 1};
     Builder *builder = call->builder;
@@ -132,8 +134,8 @@ static Value build_blend(const Call *call)
     for (size_t i = X; i < OPERANDS; i++)
         operands[i] = builder_flatten(builder, operands[i]);
     return image_result(builder, &background,
-                        builder_image_algorithm(builder, &blending, NULL, 0,
-                                                &background.pixels->shape, operands, OPERANDS));
+                        image_algorithm(builder, &blending, NULL, 0, &background.pixels->shape,
+                                        operands, OPERANDS));
 }
 
 static const Function functions[] = {

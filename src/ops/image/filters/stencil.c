@@ -177,14 +177,14 @@ static const char unweighting[] =
 Node *stencil_filter(Builder *builder, Node *pixels, Node *weights, Node *total,
                      const Offset *offsets)
 {
-    static const Algorithm stencil = {plan_stencil, .makes_image = true, .cut = cut_stencil};
+    static const Algorithm stencil = {plan_stencil, .keeps_rows = keeps_pixels, .cut = cut_stencil};
     /* As an argument, so that one kernel serves all totals. */
     Node *argument = node_is_number(total) ? builder_changing(builder, total) : total;
     Node *operands[] = {pixels, builder_flatten(builder, weights),
                         builder_flatten(builder, builder_cast(builder, argument, CLAVE_F32))};
-    Node *sums = builder_image_algorithm(builder, &stencil, offsets,
-                                         (size_t)shape_size(&weights->shape) * sizeof *offsets,
-                                         &pixels->shape, operands, COUNT_OF(operands));
+    Node *sums = image_algorithm(builder, &stencil, offsets,
+                                 (size_t)shape_size(&weights->shape) * sizeof *offsets,
+                                 &pixels->shape, operands, COUNT_OF(operands));
     if (!has_alpha(pixels->shape.lengths[AXIS_CHANNEL]))
         return sums;
     return DECOMPOSE(builder, unweighting, {"img", pixels}, {"total", total}, {"sums", sums},

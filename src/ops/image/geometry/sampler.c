@@ -1,6 +1,7 @@
 #include "ops/image/geometry/sampler.h"
 
 #include "compiler/ir/builder/view.h"
+#include "compiler/partition/cut.h"
 #include "core/integer.h"
 
 #include <inttypes.h>
@@ -48,12 +49,12 @@ static void plan_sampling(Job *job)
 
 Node *sample_pixels(Builder *builder, Node *pixels, Node *x, Node *y, Sampling sampling)
 {
-    static const Algorithm sampler = {plan_sampling, .skips_elements = true, .makes_image = true};
+    static const Algorithm sampler = {plan_sampling, .skips_elements = true,
+                                      .keeps_rows = keeps_pixels, .cut = cut_from_whole};
     Shape places = x->shape, shape = x->shape;
     builder_add_axis(builder, &places, 1);
     builder_add_axis(builder, &shape, pixels->shape.lengths[AXIS_CHANNEL]);
     Node *operands[] = {read_often(builder, pixels), builder_reshape(builder, x, &places),
                         builder_reshape(builder, y, &places)};
-    return builder_image_algorithm(builder, &sampler, &sampling, sizeof sampling, &shape, operands,
-                                   3);
+    return image_algorithm(builder, &sampler, &sampling, sizeof sampling, &shape, operands, 3);
 }

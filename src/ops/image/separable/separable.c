@@ -14,7 +14,7 @@ void separable_start(Job *job, int width, HookKind kind)
     job_define(job, "MIXES",
                filter->down.curve != CURVE_NEAREST || filter->across.curve != CURVE_NEAREST);
     job_load_hook(job, 0, "load", kind);
-    job_prefetch_hook(job, 0, "fetch_ahead");
+    job_prefetch_hook(job, 0, "fetch_ahead", HOOK_PIXEL);
     job_store_hook(job, "store", kind);
 }
 
@@ -80,11 +80,11 @@ static Node *cut_separable(Cutter *cutter, const Node *node, const Box *box)
 
 Node *filter_separably(Builder *builder, Node *pixels, Separable filter)
 {
-    static const Algorithm separable = {plan_separable, .skips_elements = true, .makes_image = true,
-                                        .cut = cut_separable};
+    static const Algorithm separable = {plan_separable, .skips_elements = true,
+                                        .keeps_rows = keeps_pixels, .cut = cut_separable};
     int64_t channels = pixels->shape.lengths[AXIS_CHANNEL];
     Shape shape = {IMAGE_RANK, {filter.down.outputs, filter.across.outputs, channels}};
-    return builder_image_algorithm(builder, &separable, &filter, sizeof filter, &shape, &pixels, 1);
+    return image_algorithm(builder, &separable, &filter, sizeof filter, &shape, &pixels, 1);
 }
 
 Node *resize_pixels(Builder *builder, Node *pixels, int64_t width, int64_t height, Curve curve)
