@@ -1,7 +1,7 @@
 #include "runtime/pace.h"
 
+#include "backend/halt.h"
 #include "backend/opencl/event.h"
-#include "backend/opencl/halt.h"
 #include "runtime/kernel_load.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "runtime/whole.h"
 
-#include "backend/opencl/halt.h"
+#include "backend/halt.h"
 #include "core/integer.h"
 #include "runtime/array/mirror.h"
 #include "runtime/pace.h"

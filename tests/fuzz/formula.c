@@ -1,6 +1,6 @@
 /* Takes a formula through every stage of the compiler, for a CPU or a GPU that is not there. */
 #include "api/catalogue.h"
-#include "backend/opencl/devices/tuning.h"
+#include "backend/tuning.h"
 #include "compiler/compile.h"
 #include "compiler/syntax/syntax.h"
 #include "fuzz.h"

@@ -9,7 +9,7 @@
 #ifndef CLAVE_BACKEND_OPENCL_QUEUES_H
 #define CLAVE_BACKEND_OPENCL_QUEUES_H
 
-#include "backend/opencl/devices/tuning.h"
+#include "backend/tuning.h"
 
 typedef struct Executor Executor;
 

@@ -1,6 +1,6 @@
 /* What suits each device. */
-#ifndef CLAVE_BACKEND_OPENCL_DEVICES_TUNING_H
-#define CLAVE_BACKEND_OPENCL_DEVICES_TUNING_H
+#ifndef CLAVE_BACKEND_TUNING_H
+#define CLAVE_BACKEND_TUNING_H
 
 #include "backend/opencl/devices/device.h"
 #include "compiler/ir/target.h"

@@ -1,4 +1,4 @@
-#include "backend/opencl/devices/tuning.h"
+#include "backend/tuning.h"
 
 #include "core/integer.h"
 #include "core/system.h"

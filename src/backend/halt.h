@@ -1,7 +1,7 @@
 /* OpenCL cannot end a running kernel. So a loop inside one now and then compares a word of memory
  * with its run's token, and gives up if the host has put that there. */
-#ifndef CLAVE_BACKEND_OPENCL_HALT_H
-#define CLAVE_BACKEND_OPENCL_HALT_H
+#ifndef CLAVE_BACKEND_HALT_H
+#define CLAVE_BACKEND_HALT_H
 
 #include "backend/opencl/buffer.h"
 

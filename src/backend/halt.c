@@ -1,4 +1,4 @@
-#include "backend/opencl/halt.h"
+#include "backend/halt.h"
 
 #include "backend/opencl/transfer.h"
 #include "core/error.h"
