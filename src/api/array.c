@@ -3,8 +3,6 @@
 #include "runtime/multi/device_set.h"
 #include "runtime/run.h"
 
-#include <clave/native.h>
-
 void clave_array_release(clave_array *array)
 {
     handle_release(array);
@@ -16,22 +14,6 @@ clave_status clave_array_create(clave_context *context, clave_type type, size_t 
                                 const int64_t *shape, const void *data, clave_array **out)
 {
     return handle_upload(context, type, rank, shape, data, out);
-}
-
-clave_status clave_array_from_native(clave_context *context, clave_type type, size_t rank,
-                                     const int64_t *shape, const int64_t *strides, cl_mem buffer,
-                                     int64_t offset, clave_array **out)
-{
-    Layout layout;
-    TRY(handle_begin_making(context, type, rank, shape, strides, &layout, out));
-    Buffer *adopted;
-    clave_status status = buffer ? buffer_adopt(&context->executor, buffer, &adopted)
-                                 : FAIL(CLAVE_ERROR_ARGUMENT, "the cl_mem is NULL");
-    if (status == CLAVE_OK)
-        status = array_over_buffer(&context->executor, layout, adopted, offset, &(*out)->array);
-    if (status == CLAVE_OK)
-        status = executor_expose(&context->executor);
-    return handle_end_making(status, out);
 }
 
 clave_status clave_array_adopt(clave_context *context, clave_type type, size_t rank,
@@ -112,26 +94,6 @@ int64_t clave_array_size(const clave_array *array)
 void *clave_array_host_address(const clave_array *array)
 {
     return layout_is_dense(&array->array.layout) ? array_host_address(&array->array) : NULL;
-}
-
-clave_status clave_array_get_native(clave_array *array, cl_mem *buffer, int64_t *offset)
-{
-    REQUIRE(array);
-    Storage *storage = array->array.storage;
-    if (storage->remote)
-        return FAIL(CLAVE_ERROR_ARGUMENT,
-                    "the array borrows memory that %s cannot reach, so it has no cl_mem; copy it "
-                    "with clave_array_create",
-                    array->context->executor.device->name);
-    if (buffer)
-        *buffer = storage->buffer->memory;
-    if (offset)
-        *offset = (int64_t)array_offset_bytes(&array->array);
-    mutex_lock(&array->context->lock);
-    storage->is_blank = false;
-    clave_status status = executor_expose(&array->context->executor);
-    mutex_unlock(&array->context->lock);
-    return status;
 }
 
 /* ---- Reading and writing --------------------------------------------------------------------- */

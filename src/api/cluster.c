@@ -1,5 +1,6 @@
 /* The calls of <clave/unstable/cluster.h> on devices and on scattered arrays. */
 #include "api/context.h"
+#include "backend/discovery/choose.h"
 #include "core/integer.h"
 #include "runtime/handle.h"
 #include "runtime/multi/shards.h"

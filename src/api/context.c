@@ -2,9 +2,8 @@
 #include "api/context.h"
 
 #include "api/catalogue.h"
+#include "backend/discovery/choose.h"
 #include "runtime/multi/distribute.h"
-
-#include <clave/native.h>
 
 const char *clave_version(void)
 {
@@ -16,8 +15,7 @@ clave_status clave_context_create(const char *device, clave_context **out)
     return clave_context_create_with_options(device, NULL, out);
 }
 
-/* Follows context_begin_opening, and the opening of the context's executor. */
-static clave_status end_opening(clave_status status, clave_context **out)
+clave_status context_finish_opening(clave_status status, clave_context **out)
 {
     TRY(context_end_opening(status, out));
     status = distribute_work(*out);
@@ -33,7 +31,8 @@ clave_status clave_context_create_with_options(const char *device, const clave_o
 {
     REQUIRE(out);
     TRY(context_begin_opening(options, all_functions, out));
-    TRY(end_opening(executor_open(&(*out)->executor, device, (*out)->options.memory_limit), out));
+    TRY(context_finish_opening(
+        executor_open(&(*out)->executor, device, (*out)->options.memory_limit), out));
     clave_status status = device_set_add_devices((*out)->device_set, device);
     if (status != CLAVE_OK) {
         clave_context_release(*out);
@@ -46,7 +45,7 @@ clave_status context_create_on(const Device *device, const clave_options *option
                                clave_context **out)
 {
     TRY(context_begin_opening(options, all_functions, out));
-    return end_opening(
+    return context_finish_opening(
         executor_open_device(&(*out)->executor, device, (*out)->options.memory_limit), out);
 }
 
@@ -67,37 +66,6 @@ clave_status clave_context_create_each(const char *device, const clave_options *
         *count += status == CLAVE_OK;
     }
     return *count ? CLAVE_OK : status;
-}
-
-clave_status clave_context_from_native(cl_context context, cl_device_id device,
-                                       cl_command_queue queue, const clave_options *options,
-                                       clave_context **out)
-{
-    REQUIRE(out);
-    *out = NULL;
-    REQUIRE(context);
-    REQUIRE(device);
-    TRY(context_begin_opening(options, all_functions, out));
-    return end_opening(
-        executor_adopt(&(*out)->executor, context, device, queue, (*out)->options.memory_limit),
-        out);
-}
-
-clave_status clave_context_get_native(clave_context *context, cl_context *native_context,
-                                      cl_device_id *device, cl_command_queue *queue)
-{
-    REQUIRE(context);
-    if (native_context)
-        *native_context = context->executor.context;
-    if (device)
-        *device = context->executor.device->id;
-    if (!queue)
-        return CLAVE_OK;
-    *queue = context->executor.commands;
-    mutex_lock(&context->lock);
-    clave_status status = executor_expose(&context->executor);
-    mutex_unlock(&context->lock);
-    return status;
 }
 
 void clave_context_release(clave_context *context)

@@ -8,4 +8,7 @@
 clave_status context_create_on(const Device *device, const clave_options *options,
                                clave_context **out);
 
+/* As context_end_opening, and also gives the context its device set. */
+clave_status context_finish_opening(clave_status status, clave_context **out);
+
 #endif

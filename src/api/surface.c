@@ -1,6 +1,7 @@
 /* The calls on surfaces. */
 #include "api/formula.h"
-#include "backend/opencl/event.h"
+#include "backend/event.h"
+#include "backend/opencl/pinned.h"
 #include "backend/opencl/sharing.h"
 #include "backend/opencl/transfer.h"
 #include "ops/image/axes.h"
@@ -13,24 +14,9 @@ struct clave_surface {
     clave_context *context;
     clave_surface_memory memory;
     Array pixels;
-    Pinned pinned;    /* of a copied surface: where the pixels land on the host */
-    cl_event written; /* or NULL */
+    Pinned pinned;  /* of a copied surface: where the pixels land on the host */
+    Event *written; /* or NULL */
 };
-
-clave_status clave_context_create_sharing(const char *device, const clave_options *options,
-                                          const clave_gl_handles *gl, clave_context **out)
-{
-    const Device *devices[MAX_DEVICES];
-    size_t count;
-    *out = NULL;
-    TRY(device_choose(device, devices, &count));
-    cl_context shared = sharing_create_context(devices[0], gl);
-    if (shared) {
-        clave_context_from_native(shared, devices[0]->id, NULL, options, out);
-        sharing_drop_context(devices[0], shared);
-    }
-    return *out ? CLAVE_OK : clave_context_create_with_options(device, options, out);
-}
 
 int32_t clave_surface_is_offered(const clave_context *context, clave_surface_kind kind,
                                  const clave_gl_handles *gl)

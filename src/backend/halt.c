@@ -1,7 +1,8 @@
 #include "backend/halt.h"
 
-#include "backend/opencl/transfer.h"
+#include "backend/transfer.h"
 #include "core/error.h"
+#include "core/system.h"
 
 /* A CPU's driver may have no thread free for a transfer, so there the word is the host's own. */
 static clave_status create_word(Executor *executor, Buffer **out)
@@ -33,23 +34,11 @@ clave_status halt_take_token(Executor *executor, uint64_t *token)
     return status;
 }
 
-static void overtake_with(const Executor *executor, uint64_t token)
-{
-    const Driver *driver = executor->driver;
-    cl_command_queue aside =
-        driver->clCreateCommandQueue(executor->context, executor->device->id, 0, NULL);
-    if (!aside)
-        return;
-    driver->clEnqueueWriteBuffer(aside, executor->halt->memory, CL_TRUE, 0, sizeof token, &token, 0,
-                                 NULL, NULL);
-    driver->clReleaseCommandQueue(aside);
-}
-
 clave_status halt_run(Executor *executor, uint64_t token)
 {
     if (executor->halt->host)
         *(volatile uint64_t *)(void *)executor->halt->host = token;
     else
-        overtake_with(executor, token);
+        executor->backend->overtake(executor, executor->halt, token);
     return executor_finish(executor);
 }

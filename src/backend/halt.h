@@ -1,9 +1,9 @@
-/* OpenCL cannot end a running kernel. So a loop inside one now and then compares a word of memory
+/* No device can end a running kernel. So a loop inside one now and then compares a word of memory
  * with its run's token, and gives up if the host has put that there. */
 #ifndef CLAVE_BACKEND_HALT_H
 #define CLAVE_BACKEND_HALT_H
 
-#include "backend/opencl/buffer.h"
+#include "backend/buffer.h"
 
 /* Gives a run a token that no other has had. The executor's `halt` is the word from then on. */
 clave_status halt_take_token(Executor *executor, uint64_t *token);

@@ -2,7 +2,7 @@
 #ifndef CLAVE_BACKEND_TUNING_H
 #define CLAVE_BACKEND_TUNING_H
 
-#include "backend/opencl/devices/device.h"
+#include "backend/device.h"
 #include "compiler/ir/target.h"
 
 enum { MAX_STAGING_THREADS = 16, MAX_QUEUES = 4, MAX_WORKERS = 8 };

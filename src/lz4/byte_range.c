@@ -1,6 +1,6 @@
 #include "lz4/byte_range.h"
 
-#include "backend/opencl/transfer.h"
+#include "backend/transfer.h"
 #include "core/error.h"
 #include "core/integer.h"
 

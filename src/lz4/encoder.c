@@ -1,7 +1,7 @@
 /* Blocks are compressed into slots, and once their sizes are known, packed into the frame. */
 #include "lz4/encoder.h"
 
-#include "backend/opencl/transfer.h"
+#include "backend/transfer.h"
 #include "core/error.h"
 #include "core/integer.h"
 #include "lz4/checksum.h"

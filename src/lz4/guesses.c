@@ -1,7 +1,7 @@
 #include "lz4/guesses.h"
 
-#include "backend/opencl/kernel.h"
-#include "backend/opencl/transfer.h"
+#include "backend/kernel.h"
+#include "backend/transfer.h"
 #include "core/error.h"
 #include "core/integer.h"
 #include "lz4/format.h"
@@ -10,8 +10,8 @@
 
 enum { BLOCKS_IN_A_STRETCH = 8, LARGEST_GUESSED_BLOCK = 1 << 20 };
 
-static clave_status run_kernel(Executor *executor, cl_kernel kernel, Buffer *steps,
-                               ByteRange blocks, const uint32_t sizes[3], size_t groups)
+static clave_status run_kernel(Executor *executor, Kernel *kernel, Buffer *steps, ByteRange blocks,
+                               const uint32_t sizes[3], size_t groups)
 {
     TRY(kernel_set_buffer(executor, kernel, 0, steps));
     TRY(kernel_set_buffer(executor, kernel, 1, blocks.buffer));
@@ -39,7 +39,7 @@ clave_status guesses_make(Executor *executor, Guesses *guesses, ByteRange input,
         return FAIL_NO_MEMORY();
     Buffer *steps;
     TRY(buffer_acquire(executor, bytes, &steps));
-    cl_kernel kernel = NULL;
+    Kernel *kernel = NULL;
     clave_status status = lz4_kernel_create((Lz4Device){executor}, "guess_blocks", &kernel);
     if (status == CLAVE_OK)
         status = run_kernel(executor, kernel, steps, places,

@@ -1,8 +1,8 @@
 #include "lz4/kernels.h"
 
+#include "backend/kernel.h"
 #include "backend/opencl/kernel.h"
-#include "backend/opencl/program.h"
-#include "backend/opencl/transfer.h"
+#include "backend/transfer.h"
 #include "compiler/codegen/embedded.h"
 #include "core/integer.h"
 #include "core/text.h"
@@ -73,11 +73,11 @@ static void write_source(void *state)
         add_file(text, "lz4", "guess");
 }
 
-clave_status lz4_kernel_create(Lz4Device device, const char *name, cl_kernel *out)
+clave_status lz4_kernel_create(Lz4Device device, const char *name, Kernel **out)
 {
     Arena arena = {0};
     Writing writing = {device, {&arena}};
-    cl_program program;
+    Program *program;
     clave_status status = arena_attempt(&arena, write_source, &writing);
     if (status == CLAVE_OK)
         status = program_find(device.executor, text_string(&writing.text), false, &program);
@@ -97,7 +97,7 @@ static Grid grid_for(const Executor *executor, const Lz4Launch *launch, uint32_t
     return (Grid){.dimensions = 1, .size = {size}, .group = {(size_t)group}};
 }
 
-static clave_status launch_kernel(Executor *executor, cl_kernel kernel, const Lz4Launch *launch,
+static clave_status launch_kernel(Executor *executor, Kernel *kernel, const Lz4Launch *launch,
                                   const Buffer *table, uint32_t count)
 {
     TRY(kernel_set_buffer(executor, kernel, 0, table));
@@ -105,7 +105,7 @@ static clave_status launch_kernel(Executor *executor, cl_kernel kernel, const Lz
     for (size_t i = 0; i < COUNT_OF(launch->buffers) && launch->buffers[i]; i++)
         TRY(kernel_set_buffer(executor, kernel, 2 + i, launch->buffers[i]));
     Grid grid = grid_for(executor, launch, count);
-    return kernel_launch_in(executor, executor->queues.all, kernel, &grid, NULL);
+    return kernel_launch_in(executor, queues_main(executor), kernel, &grid, NULL);
 }
 
 /* In the main queue, where the caller has found them their place. */
@@ -114,7 +114,7 @@ static clave_status launch_all(Lz4Device device, const Buffer *table, size_t blo
 {
     clave_status status = CLAVE_OK;
     for (size_t i = 0; i < launch_count && status == CLAVE_OK; i++) {
-        cl_kernel kernel = NULL;
+        Kernel *kernel = NULL;
         status = lz4_kernel_create(device, launches[i].name, &kernel);
         if (status == CLAVE_OK)
             status =
@@ -154,16 +154,15 @@ clave_status lz4_start(Lz4Device device, const Lz4Block *blocks, size_t block_co
     if (block_count == 0)
         return CLAVE_OK;
     Executor *executor = device.executor;
-    Queues *queues = &executor->queues;
     TRY(upload_table(executor, blocks, block_count, table));
     /* A transfer that had earlier work to follow would have to follow the whole queue. */
     TRY(executor_finish(executor));
     clave_status status = launch_all(device, *table, block_count, launches, launch_count);
-    queues_take_ticket(queues, queues->all);
-    queues_note_use(queues, queues->all, buffer_usage(executor, *table), true);
+    queues_take_ticket(executor, queues_main(executor));
+    queues_note_use(executor, queues_main(executor), *table, true);
     for (const Lz4Launch *launch = launches; launch < launches + launch_count; launch++)
         for (size_t i = 0; i < COUNT_OF(launch->buffers) && launch->buffers[i]; i++)
-            queues_note_use(queues, queues->all, buffer_usage(executor, launch->buffers[i]), true);
+            queues_note_use(executor, queues_main(executor), launch->buffers[i], true);
     return status == CLAVE_OK ? executor_flush(executor) : status;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CLAVE_LZ4_KERNELS_H
 #define CLAVE_LZ4_KERNELS_H
 
-#include "backend/opencl/buffer.h"
+#include "backend/buffer.h"
 
 /* These are as in block.cl. */
 enum { BLOCK_IS_STORED = 1, BLOCK_HAS_CHECKSUM = 2 };
@@ -32,7 +32,7 @@ uint64_t lz4_batch_room(const Executor *executor);
 /* Bytes of content that keep the device busy for a batch, and a CPU within its caches. */
 uint64_t lz4_stream_batch(const Executor *executor);
 
-clave_status lz4_kernel_create(Lz4Device device, const char *name, cl_kernel *out);
+clave_status lz4_kernel_create(Lz4Device device, const char *name, Kernel **out);
 
 typedef struct Lz4Launch {
     const char *name;

@@ -1,6 +1,6 @@
 #include "runtime/evaluation.h"
 
-#include "backend/opencl/event.h"
+#include "backend/event.h"
 #include "runtime/array/mirror.h"
 #include "runtime/double_bits.h"
 #include "runtime/run.h"

@@ -14,7 +14,7 @@ typedef struct Evaluation {
     DeferredErrors deferred; /* of every stage so far */
     Arena arena;             /* for the request's stand-ins */
     /* For pace.h: the end of a stretch of queued work, and a guess at the work since. */
-    cl_event mark;
+    Event *mark;
     double unmarked_seconds;
 } Evaluation;
 

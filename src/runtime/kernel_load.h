@@ -2,7 +2,7 @@
 #ifndef CLAVE_RUNTIME_KERNEL_LOAD_H
 #define CLAVE_RUNTIME_KERNEL_LOAD_H
 
-#include "backend/opencl/devices/device.h"
+#include "backend/device.h"
 #include "compiler/ir/plan.h"
 
 /* Of the host's memory, in bytes a second. */

@@ -1,7 +1,7 @@
 #include "runtime/pace.h"
 
+#include "backend/event.h"
 #include "backend/halt.h"
-#include "backend/opencl/event.h"
 #include "runtime/kernel_load.h"
 
 #include <math.h>
@@ -24,7 +24,7 @@ static double guess_seconds(const Run *run)
     return seconds;
 }
 
-static clave_status await_mark(const Run *run, cl_event mark)
+static clave_status await_mark(const Run *run, Event *mark)
 {
     for (double start = system_seconds(); !event_is_done(run->executor, mark);)
         TRY(interruption_doze(run->request->interruption, start));
@@ -35,7 +35,7 @@ static clave_status await_mark(const Run *run, cl_event mark)
 static clave_status end_stretch(const Run *run)
 {
     Evaluation *evaluation = run->evaluation;
-    cl_event before = evaluation->mark;
+    Event *before = evaluation->mark;
     evaluation->mark = NULL;
     evaluation->unmarked_seconds = 0;
     clave_status status = event_mark(run->executor, &evaluation->mark);

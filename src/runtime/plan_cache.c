@@ -1,7 +1,7 @@
 #include "runtime/plan_cache.h"
 
-#include "backend/opencl/program.h"
-#include "backend/opencl/transfer.h"
+#include "backend/kernel.h"
+#include "backend/transfer.h"
 #include "compiler/compile.h"
 #include "core/integer.h"
 
@@ -90,7 +90,7 @@ static void destroy(Executable *executable, Executor *executor)
     free(executable);
 }
 
-static clave_status set_fixed_arguments(Executor *executor, cl_kernel kernel, const Launch *launch)
+static clave_status set_fixed_arguments(Executor *executor, Kernel *kernel, const Launch *launch)
 {
     for (size_t i = 0; i < launch->arguments.count; i++) {
         const LaunchArgument *argument = &launch->arguments.items[i];
@@ -107,11 +107,11 @@ static clave_status set_fixed_arguments(Executor *executor, cl_kernel kernel, co
 static clave_status make_kernels(Executable *executable, Executor *executor, int64_t *largest_group)
 {
     const Plan *plan = &executable->plan;
-    executable->kernels = calloc(plan->launches.count + 1, sizeof(cl_kernel));
+    executable->kernels = calloc(plan->launches.count + 1, sizeof(Kernel *));
     executable->buffers = calloc(plan->buffers.count + 1, sizeof(Buffer *));
     if (!executable->kernels || !executable->buffers)
         return FAIL_NO_MEMORY();
-    cl_program program = NULL;
+    Program *program = NULL;
     for (size_t i = 0; i < plan->launches.count; i++) {
         const Launch *launch = plan->launches.items[i];
         if (i == 0 || launch->program != plan->launches.items[i - 1]->program)

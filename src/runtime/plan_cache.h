@@ -2,7 +2,7 @@
 #ifndef CLAVE_RUNTIME_PLAN_CACHE_H
 #define CLAVE_RUNTIME_PLAN_CACHE_H
 
-#include "backend/opencl/kernel.h"
+#include "backend/kernel.h"
 #include "compiler/ir/plan.h"
 
 typedef struct Key {
@@ -17,9 +17,9 @@ struct Executable {
     uint64_t hash;
     Key key;
     Plan plan;
-    int64_t own_bytes;  /* as plan_own_bytes gives them */
-    cl_kernel *kernels; /* one for each launch, with its fixed arguments set */
-    Buffer **buffers;   /* one for each of the plan's: tables between runs too */
+    int64_t own_bytes; /* as plan_own_bytes gives them */
+    Kernel **kernels;  /* one for each launch, with its fixed arguments set */
+    Buffer **buffers;  /* one for each of the plan's: tables between runs too */
 };
 
 /* Starts as {catalogue}. */

@@ -20,7 +20,7 @@ static const Array *array_behind(const Run *run, const PlanBuffer *buffer)
 
 /* ---- Launching ------------------------------------------------------------------------------- */
 
-static clave_status set_buffer(const Run *run, cl_kernel kernel, size_t index,
+static clave_status set_buffer(const Run *run, Kernel *kernel, size_t index,
                                const PlanBuffer *buffer)
 {
     const Array *array = array_behind(run, buffer);
@@ -34,7 +34,7 @@ static clave_status set_buffer(const Run *run, cl_kernel kernel, size_t index,
                                                              : *own);
 }
 
-static clave_status set_argument(const Run *run, cl_kernel kernel, size_t index,
+static clave_status set_argument(const Run *run, Kernel *kernel, size_t index,
                                  const LaunchArgument *argument)
 {
     if (argument->kind == ARGUMENT_INTEGER)
@@ -59,7 +59,7 @@ static void release_temporary(const Run *run, const PlanBuffer *buffer)
 static clave_status launch(const Run *run, size_t number)
 {
     const Launch *step = run->plan->launches.items[number];
-    cl_kernel kernel = run->executable->kernels[number];
+    Kernel *kernel = run->executable->kernels[number];
     for (size_t i = 0; i < step->arguments.count; i++)
         TRY(set_argument(run, kernel, i, &step->arguments.items[i]));
     TRY(kernel_launch(run->executor, kernel, (size_t)step->groups, (size_t)step->group_size));

@@ -2,6 +2,7 @@
  * next goes to the driver here, so that a launch has little to do. */
 #include "user_kernel/kernel.h"
 
+#include "backend/opencl/buffer.h"
 #include "core/text.h"
 #include "ops/image/axes.h"
 #include "runtime/handle.h"
@@ -224,7 +225,7 @@ clave_status clave_kernel_set_null(clave_kernel *kernel, const char *parameter)
 {
     ParameterSlot slot;
     TRY(find_slot(kernel, parameter, OFFER_NULL, &slot));
-    TRY(blame(&slot, pass(&slot, &(cl_mem){NULL}, sizeof(cl_mem))));
+    TRY(blame(&slot, pass(&slot, &(void *){NULL}, sizeof(void *))));
     mutex_lock(&kernel->context->lock);
     replace_attachment(&slot, (Attachment){.is_set = true});
     mutex_unlock(&kernel->context->lock);
@@ -294,7 +295,7 @@ clave_status clave_kernel_set_sampler(clave_kernel *kernel, const char *paramete
     ParameterSlot slot;
     TRY(find_slot(kernel, parameter, OFFER_SAMPLER, &slot));
     REQUIRE(words);
-    cl_sampler sampler;
+    Sampler *sampler;
     TRY(blame(&slot, sampler_create(slot.executor, words, &sampler)));
     clave_status status = pass(&slot, &sampler, sizeof sampler);
     mutex_lock(&kernel->context->lock);

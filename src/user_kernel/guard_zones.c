@@ -1,6 +1,7 @@
 #include "user_kernel/guard_zones.h"
 
-#include "backend/opencl/transfer.h"
+#include "backend/opencl/buffer.h"
+#include "backend/transfer.h"
 #include "runtime/run.h"
 
 #include <stdlib.h>

@@ -23,7 +23,7 @@ typedef enum Protection {
 typedef struct Attachment {
     bool is_set;
     size_t local_bytes;
-    cl_sampler sampler;
+    Sampler *sampler;
 
     Array array; /* has storage only for an array */
     Shape items; /* its shape in what the pointer points to, or in pixels */
@@ -42,7 +42,7 @@ struct clave_kernel {
     clave_context *context;
     Module *module;
     const Signature *signature;
-    cl_kernel handle;
+    Kernel *handle;
     KernelUse use;
     ParameterUse *uses;
     Protection protection;

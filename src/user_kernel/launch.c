@@ -1,14 +1,14 @@
 /* The public calls that launch a user's kernel, and those on the events of launches. */
 #include "user_kernel/copies.h"
 
-#include "backend/opencl/event.h"
+#include "backend/event.h"
 #include "core/text.h"
 
 #include <stdlib.h>
 
 struct clave_event {
     clave_context *context;
-    cl_event handle;
+    Event *handle;
 };
 
 /* ---- Checking -------------------------------------------------------------------------------- */
@@ -83,7 +83,7 @@ static clave_status explain_refusal(const clave_kernel *kernel, clave_status sta
     return status;
 }
 
-static clave_status queue_grids(clave_kernel *kernel, Queue *queue, cl_event *event)
+static clave_status queue_grids(clave_kernel *kernel, Queue *queue, Event **event)
 {
     size_t count = kernel->tiling.info.launches;
     for (size_t i = 0; i < count; i++) {
@@ -104,36 +104,33 @@ static clave_status time_grids(clave_kernel *kernel, double *seconds)
 }
 
 /* The usual way, and the quick one: every array is used where it lies. */
-static clave_status queue_in_a_queue(clave_kernel *kernel, cl_event *event)
+static clave_status queue_in_a_queue(clave_kernel *kernel, Event **event)
 {
     Executor *executor = &kernel->context->executor;
     Needs needs = {0};
     EACH_ARRAY (attachment, kernel)
-        needs_add(&needs, buffer_usage(executor, attachment->array.storage->buffer),
-                  attachment->is_written);
+        needs_add(executor, &needs, attachment->array.storage->buffer, attachment->is_written);
     Queue *queue;
     TRY(queues_choose(executor, &needs, &queue));
-    queues_take_ticket(&executor->queues, queue);
+    queues_take_ticket(executor, queue);
     EACH_ARRAY (attachment, kernel)
-        queues_note_use(&executor->queues, queue,
-                        buffer_usage(executor, attachment->array.storage->buffer),
-                        attachment->is_written);
+        queues_note_use(executor, queue, attachment->array.storage->buffer, attachment->is_written);
     return queue_grids(kernel, queue, event);
 }
 
-static clave_status queue_as_general_work(clave_kernel *kernel, cl_event *event, double *seconds)
+static clave_status queue_as_general_work(clave_kernel *kernel, Event **event, double *seconds)
 {
     Executor *executor = &kernel->context->executor;
     TRY(copies_bring_in(kernel));
     TRY(queues_join(executor));
-    TRY(seconds ? time_grids(kernel, seconds) : queue_grids(kernel, executor->queues.all, NULL));
+    TRY(seconds ? time_grids(kernel, seconds) : queue_grids(kernel, queues_main(executor), NULL));
     TRY(copies_check_guard_zones(kernel));
     TRY(copies_take_out(kernel));
     return event ? event_mark(executor, event) : CLAVE_OK;
 }
 
 /* An output keeps its own deferred errors too, since the kernel may skip or read some of it. */
-static clave_status launch(clave_kernel *kernel, cl_event *event, double *seconds)
+static clave_status launch(clave_kernel *kernel, Event **event, double *seconds)
 {
     TRY(prepare(kernel));
     TRY(copies_choose(kernel));
@@ -161,7 +158,7 @@ static clave_status launch(clave_kernel *kernel, cl_event *event, double *second
     return status;
 }
 
-static clave_status lock_and_launch(clave_kernel *kernel, cl_event *event, double *seconds)
+static clave_status lock_and_launch(clave_kernel *kernel, Event **event, double *seconds)
 {
     mutex_lock(&kernel->context->lock);
     clave_status status = launch(kernel, event, seconds);

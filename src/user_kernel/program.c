@@ -1,4 +1,5 @@
 /* The public calls on users' programs. */
+#include "backend/opencl/program.h"
 #include "user_kernel/kernel.h"
 
 #include <stdlib.h>

@@ -1,11 +1,18 @@
-/* From what a user types after --device to the devices that it means. */
-#include "backend/opencl/devices/device.h"
+#include "backend/discovery/choose.h"
+
+#include "backend/opencl/devices.h"
 #include "core/system.h"
 #include "core/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Those of every back end, in the order of their indices. */
+static clave_status device_list(const Device **devices, size_t *count)
+{
+    return opencl_devices(devices, count);
+}
 
 static bool is_all(const char *word)
 {
@@ -27,7 +34,7 @@ static bool is_named(const Device *device, size_t index, const char *word)
 
 static clave_status fail_unknown(const char *word, const Device *devices, size_t count)
 {
-    const char *failures = platform_failures();
+    const char *failures = opencl_driver_failures();
     error_format("no device matches '%s'; give gpu, cpu, an index or part of a name from:", word);
     for (size_t i = 0; i < count; i++)
         error_format("%s\n  %zu  %s  %s", clave_last_error(), i, devices[i].info.kind,
@@ -98,6 +105,30 @@ clave_status device_choose(const char *request, const Device *chosen[MAX_DEVICES
         chosen[place] = &devices[i];
     }
     return CLAVE_OK;
+}
+
+clave_status executor_open(Executor *executor, const char *request, uint64_t memory_limit)
+{
+    const Device *devices[MAX_DEVICES];
+    size_t count;
+    TRY(device_choose(request, devices, &count));
+    clave_status status = CLAVE_ERROR_DEVICE;
+    for (size_t i = 0; i < count && status != CLAVE_OK; i++)
+        status = executor_open_device(executor, devices[i], memory_limit);
+    return status;
+}
+
+clave_status clave_device_count(size_t *count)
+{
+    const Device *devices;
+    return device_list(&devices, count);
+}
+
+const clave_device_info *clave_device_at(size_t index)
+{
+    const Device *devices;
+    size_t count;
+    return device_list(&devices, &count) == CLAVE_OK && index < count ? &devices[index].info : NULL;
 }
 
 clave_status clave_device_choose(const char *request, size_t capacity, size_t *indices,

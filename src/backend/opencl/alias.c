@@ -1,5 +1,6 @@
 #include "backend/opencl/alias.h"
 
+#include "backend/opencl/state.h"
 #include "core/hash.h"
 
 #include <string.h>
@@ -31,20 +32,21 @@ void alias_push_out_code(Executor *executor)
 {
     static const char *source =
         "kernel void a() {} kernel void b() {} kernel void c() {} kernel void d() {}";
-    const Driver *driver = executor->driver;
+    const Driver *driver = driver_of(executor);
     mutex_lock(&lock);
     bool is_full = kept_count >= FIRST_KEPT;
     mutex_unlock(&lock);
-    if (is_full && !executor->filler) {
-        executor->filler =
-            driver->clCreateProgramWithSource(executor->context, 1, &source, NULL, NULL);
-        if (executor->filler)
-            driver->clBuildProgram(executor->filler, 1, &executor->device->id, "", NULL, NULL);
+    if (is_full && !opencl_of(executor)->filler) {
+        opencl_of(executor)->filler =
+            driver->clCreateProgramWithSource(opencl_of(executor)->context, 1, &source, NULL, NULL);
+        if (opencl_of(executor)->filler)
+            driver->clBuildProgram(opencl_of(executor)->filler, 1, &opencl_of(executor)->device, "",
+                                   NULL, NULL);
     }
     size_t bytes;
-    if (executor->filler)
-        driver->clGetProgramInfo(executor->filler, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes,
-                                 NULL);
+    if (opencl_of(executor)->filler)
+        driver->clGetProgramInfo(opencl_of(executor)->filler, CL_PROGRAM_BINARY_SIZES, sizeof bytes,
+                                 &bytes, NULL);
 }
 
 /* 0 for a program that keeps its name. */

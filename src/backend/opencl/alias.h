@@ -8,7 +8,7 @@
 #ifndef CLAVE_BACKEND_OPENCL_ALIAS_H
 #define CLAVE_BACKEND_OPENCL_ALIAS_H
 
-#include "backend/opencl/executor.h"
+#include "backend/executor.h"
 
 enum { ALIAS_LENGTH = 40 };
 

@@ -1,5 +1,6 @@
 #include "backend/opencl/image.h"
 
+#include "backend/opencl/state.h"
 #include "core/error.h"
 
 #include <string.h>
@@ -8,16 +9,25 @@
 
 const ImageKind *image_kind_named(const char *name)
 {
-    static const ImageKind kinds[] = {{"image1d_t", 1, CL_MEM_OBJECT_IMAGE1D},
-                                      {"image2d_t", 2, CL_MEM_OBJECT_IMAGE2D},
-                                      {"image3d_t", 3, CL_MEM_OBJECT_IMAGE3D},
-                                      {"image1d_array_t", 2, CL_MEM_OBJECT_IMAGE1D_ARRAY},
-                                      {"image2d_array_t", 3, CL_MEM_OBJECT_IMAGE2D_ARRAY}};
+    static const ImageKind kinds[] = {{"image1d_t", 1},
+                                      {"image2d_t", 2},
+                                      {"image3d_t", 3},
+                                      {"image1d_array_t", 2, true},
+                                      {"image2d_array_t", 3, true}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (strcmp(name, kinds[i].name) == 0)
             return &kinds[i];
     }
     return NULL;
+}
+
+static cl_mem_object_type type_of(const ImageKind *kind)
+{
+    if (kind->is_array)
+        return kind->axes == 2 ? CL_MEM_OBJECT_IMAGE1D_ARRAY : CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    return kind->axes == 1   ? CL_MEM_OBJECT_IMAGE1D
+           : kind->axes == 2 ? CL_MEM_OBJECT_IMAGE2D
+                             : CL_MEM_OBJECT_IMAGE3D;
 }
 
 clave_status image_create(Executor *executor, const ImageKind *kind, clave_type type,
@@ -37,22 +47,21 @@ clave_status image_create(Executor *executor, const ImageKind *kind, clave_type 
                               : channels == 2 ? CL_RG
                                               : CL_RGBA,
                               channel_types[type]};
-    bool is_array =
-        kind->type == CL_MEM_OBJECT_IMAGE1D_ARRAY || kind->type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    bool is_array = kind->is_array;
     size_t dimensions = kind->axes - is_array;
-    cl_image_desc description = {kind->type, image->sizes[0], dimensions > 1 ? image->sizes[1] : 0,
-                                 dimensions > 2 ? image->sizes[2] : 0,
-                                 is_array ? image->sizes[dimensions] : 0};
+    cl_image_desc description = {
+        type_of(kind), image->sizes[0], dimensions > 1 ? image->sizes[1] : 0,
+        dimensions > 2 ? image->sizes[2] : 0, is_array ? image->sizes[dimensions] : 0};
     cl_int status;
-    image->memory = executor->driver->clCreateImage(executor->context, CL_MEM_READ_WRITE, &format,
-                                                    &description, NULL, &status);
+    image->memory = driver_of(executor)->clCreateImage(
+        opencl_of(executor)->context, CL_MEM_READ_WRITE, &format, &description, NULL, &status);
     return opencl_check(status, "make an image");
 }
 
 void image_release(const Executor *executor, DeviceImage *image)
 {
     if (image->memory)
-        executor->driver->clReleaseMemObject(image->memory);
+        driver_of(executor)->clReleaseMemObject(image->memory);
     image->memory = NULL;
 }
 
@@ -62,9 +71,9 @@ clave_status image_fill(Executor *executor, const DeviceImage *image, const Buff
                         size_t offset)
 {
     TRY(queues_join(executor));
-    return opencl_check(executor->driver->clEnqueueCopyBufferToImage(
-                            executor->commands, buffer->memory, image->memory, offset, origin,
-                            image->sizes, 0, NULL, NULL),
+    return opencl_check(driver_of(executor)->clEnqueueCopyBufferToImage(
+                            opencl_of(executor)->commands, buffer->memory, image->memory, offset,
+                            origin, image->sizes, 0, NULL, NULL),
                         "copy to an image");
 }
 
@@ -72,9 +81,9 @@ clave_status image_empty(Executor *executor, const DeviceImage *image, const Buf
                          size_t offset)
 {
     TRY(queues_join(executor));
-    return opencl_check(executor->driver->clEnqueueCopyImageToBuffer(
-                            executor->commands, image->memory, buffer->memory, origin, image->sizes,
-                            offset, 0, NULL, NULL),
+    return opencl_check(driver_of(executor)->clEnqueueCopyImageToBuffer(
+                            opencl_of(executor)->commands, image->memory, buffer->memory, origin,
+                            image->sizes, offset, 0, NULL, NULL),
                         "copy from an image");
 }
 
@@ -106,7 +115,7 @@ static bool choose_word(const char *word, size_t length, cl_uint choices[CHOICE_
     return false;
 }
 
-clave_status sampler_create(const Executor *executor, const char *words, cl_sampler *out)
+clave_status sampler_create(const Executor *executor, const char *words, Sampler **out)
 {
     cl_uint choices[CHOICE_COUNT] = {CL_FILTER_NEAREST, CL_ADDRESS_CLAMP_TO_EDGE, CL_FALSE};
     while (*(words += strspn(words, " ,|"))) {
@@ -123,15 +132,16 @@ clave_status sampler_create(const Executor *executor, const char *words, cl_samp
                                   choices[ADDRESSING] == CL_ADDRESS_MIRRORED_REPEAT))
         return FAIL(CLAVE_ERROR_ARGUMENT, "a sampler that repeats must also be normalized");
     cl_int status;
-    *out = executor->driver->clCreateSampler(executor->context, choices[COORDINATES],
-                                             choices[ADDRESSING], choices[FILTER], &status);
+    *out = (Sampler *)driver_of(executor)->clCreateSampler(
+        opencl_of(executor)->context, choices[COORDINATES], choices[ADDRESSING], choices[FILTER],
+        &status);
     return opencl_check(status, "make a sampler");
 }
 
-void sampler_release(Executor *executor, cl_sampler sampler)
+void sampler_release(Executor *executor, Sampler *sampler)
 {
     if (!sampler)
         return;
     executor_finish(executor);
-    executor->driver->clReleaseSampler(sampler);
+    driver_of(executor)->clReleaseSampler((cl_sampler)sampler);
 }

@@ -3,12 +3,12 @@
 #ifndef CLAVE_BACKEND_OPENCL_IMAGE_H
 #define CLAVE_BACKEND_OPENCL_IMAGE_H
 
-#include "backend/opencl/buffer.h"
+#include "backend/buffer.h"
 
 typedef struct ImageKind {
     const char *name; /* in OpenCL C */
     size_t axes;
-    cl_mem_object_type type;
+    bool is_array; /* its first axis counts the layers */
 } ImageKind;
 
 /* NULL for any other type. */
@@ -16,7 +16,7 @@ const ImageKind *image_kind_named(const char *name);
 
 /* Starts as all zeros. */
 typedef struct DeviceImage {
-    cl_mem memory;
+    void *memory;
     size_t sizes[3]; /* the width first, and 1 for an axis that it lacks */
 } DeviceImage;
 
@@ -31,9 +31,11 @@ clave_status image_fill(Executor *executor, const DeviceImage *image, const Buff
 clave_status image_empty(Executor *executor, const DeviceImage *image, const Buffer *buffer,
                          size_t offset);
 
+typedef struct Sampler Sampler;
+
 /* The words are those of clave_kernel_set_sampler. */
-clave_status sampler_create(const Executor *executor, const char *words, cl_sampler *out);
+clave_status sampler_create(const Executor *executor, const char *words, Sampler **out);
 /* Waits for queued work, for which a driver need not keep a sampler. */
-void sampler_release(Executor *executor, cl_sampler sampler);
+void sampler_release(Executor *executor, Sampler *sampler);
 
 #endif

@@ -1,15 +1,9 @@
-/* Kernels: their arguments, which last from one launch to the next, and their launch. */
+/* What users' kernels and LZ4 need beyond backend/kernel.h: limits, grids, queues and times. */
 #ifndef CLAVE_BACKEND_OPENCL_KERNEL_H
 #define CLAVE_BACKEND_OPENCL_KERNEL_H
 
-#include "backend/opencl/buffer.h"
-
-clave_status kernel_create(Executor *executor, cl_program program, const char *name,
-                           cl_kernel *out);
-void kernel_release(Executor *executor, cl_kernel kernel);
-
-/* Can be far below the device's own limit. */
-size_t kernel_largest_group(const Executor *executor, cl_kernel kernel);
+#include "backend/kernel.h"
+#include "backend/opencl/queues.h"
 
 typedef struct KernelLimits {
     size_t largest_group;     /* that it is sure to run in */
@@ -19,16 +13,7 @@ typedef struct KernelLimits {
     uint64_t constant_bytes;  /* the most behind a `constant` pointer */
 } KernelLimits;
 
-KernelLimits kernel_limits(const Executor *executor, cl_kernel kernel);
-
-/* A NULL value asks for local memory. */
-clave_status kernel_set_value(Executor *executor, cl_kernel kernel, size_t index, const void *value,
-                              size_t bytes);
-clave_status kernel_set_buffer(Executor *executor, cl_kernel kernel, size_t index,
-                               const Buffer *buffer);
-
-/* General work, in the terms of queues.h. Blocks only when the device has fallen far behind. */
-clave_status kernel_launch(Executor *executor, cl_kernel kernel, size_t groups, size_t group_size);
+KernelLimits kernel_limits(const Executor *executor, Kernel *kernel);
 
 /* The work-items of one launch. A group of zeros leaves its size to the driver. */
 typedef struct Grid {
@@ -37,11 +22,11 @@ typedef struct Grid {
 } Grid;
 
 /* `event`, unless NULL, gets a reference to the launch's event. */
-clave_status kernel_launch_in(Executor *executor, Queue *queue, cl_kernel kernel, const Grid *grid,
-                              cl_event *event);
+clave_status kernel_launch_in(Executor *executor, Queue *queue, Kernel *kernel, const Grid *grid,
+                              Event **event);
 
 /* Runs the grids in turn with the device to themselves, and gives the time that they took there. */
-clave_status kernel_time(Executor *executor, cl_kernel kernel, const Grid *grids, size_t count,
+clave_status kernel_time(Executor *executor, Kernel *kernel, const Grid *grids, size_t count,
                          double *seconds);
 
 #endif

@@ -1,5 +1,6 @@
 #include "backend/opencl/overlap.h"
 
+#include "backend/opencl/state.h"
 #include "core/hash.h"
 #include "core/system.h"
 
@@ -23,10 +24,11 @@ typedef struct Running {
 static Mutex lock = MUTEX_INITIALIZER;
 static Running slots[KERNEL_SLOTS];
 
-static Running *slot_of(const Driver *driver, cl_kernel kernel)
+static Running *slot_of(const Driver *driver, Kernel *kernel)
 {
     char name[NAME_CAPACITY] = "";
-    driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
+    driver->clGetKernelInfo((cl_kernel)kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name,
+                            NULL);
     return &slots[hash_bytes(name, strlen(name)) % KERNEL_SLOTS];
 }
 
@@ -51,19 +53,19 @@ static void finish_runners(Running *running)
     }
 }
 
-void overlap_begin_launch(const Executor *executor, cl_command_queue commands, cl_kernel kernel,
+void overlap_begin_launch(const Executor *executor, cl_command_queue commands, Kernel *kernel,
                           const Grid *grid)
 {
     if (!executor->tuning.separate_grids)
         return;
-    Running *running = slot_of(executor->driver, kernel);
+    Running *running = slot_of(driver_of(executor), kernel);
     mutex_lock(&lock);
     bool was_running = remove_runner(running, commands);
     bool differs = memcmp(&running->grid, grid, sizeof *grid) != 0;
     if (differs || running->count == MAX_RUNNERS)
         finish_runners(running);
     running->grid = was_running && differs ? (Grid){0} : *grid;
-    running->runners[running->count++] = (Runner){executor->driver, commands};
+    running->runners[running->count++] = (Runner){driver_of(executor), commands};
 }
 
 void overlap_end_launch(const Executor *executor)

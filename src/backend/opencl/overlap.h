@@ -8,9 +8,10 @@
 #define CLAVE_BACKEND_OPENCL_OVERLAP_H
 
 #include "backend/opencl/kernel.h"
+#include "backend/opencl/state.h"
 
 /* These go round a launch. The first waits for any that it must not overlap, and takes the lock. */
-void overlap_begin_launch(const Executor *executor, cl_command_queue commands, cl_kernel kernel,
+void overlap_begin_launch(const Executor *executor, cl_command_queue commands, Kernel *kernel,
                           const Grid *grid);
 void overlap_end_launch(const Executor *executor);
 

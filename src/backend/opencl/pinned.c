@@ -1,6 +1,6 @@
 #include "backend/opencl/pinned.h"
 
-#include "backend/opencl/executor.h"
+#include "backend/opencl/state.h"
 #include "core/integer.h"
 #include "core/system.h"
 
@@ -11,12 +11,13 @@ enum { SMALLEST_SHARE = 1 << 20 };
 
 bool pinned_open(const Executor *executor, size_t bytes, Pinned *out)
 {
-    *out = (Pinned){executor->driver->clCreateBuffer(
-        executor->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL)};
+    *out = (Pinned){driver_of(executor)->clCreateBuffer(opencl_of(executor)->context,
+                                                        CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                                        bytes, NULL, NULL)};
     if (out->memory)
-        out->host = executor->driver->clEnqueueMapBuffer(executor->commands, out->memory, CL_TRUE,
-                                                         CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
-                                                         NULL, NULL, NULL);
+        out->host = driver_of(executor)->clEnqueueMapBuffer(
+            opencl_of(executor)->commands, out->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+            bytes, 0, NULL, NULL, NULL);
     if (!out->host)
         pinned_close(executor, out);
     return out->host != NULL;
@@ -25,12 +26,12 @@ bool pinned_open(const Executor *executor, size_t bytes, Pinned *out)
 void pinned_close(const Executor *executor, Pinned *pinned)
 {
     if (pinned->host) {
-        executor->driver->clEnqueueUnmapMemObject(executor->commands, pinned->memory, pinned->host,
-                                                  0, NULL, NULL);
-        executor->driver->clFinish(executor->commands);
+        driver_of(executor)->clEnqueueUnmapMemObject(opencl_of(executor)->commands, pinned->memory,
+                                                     pinned->host, 0, NULL, NULL);
+        driver_of(executor)->clFinish(opencl_of(executor)->commands);
     }
     if (pinned->memory)
-        executor->driver->clReleaseMemObject(pinned->memory);
+        driver_of(executor)->clReleaseMemObject(pinned->memory);
     *pinned = (Pinned){0};
 }
 

@@ -2,11 +2,11 @@
 #ifndef CLAVE_BACKEND_OPENCL_PINNED_H
 #define CLAVE_BACKEND_OPENCL_PINNED_H
 
-#include "backend/opencl/queues.h"
+#include "backend/executor.h"
 
 /* All zeros while there is none. */
 typedef struct Pinned {
-    cl_mem memory;
+    void *memory;
     char *host;
 } Pinned;
 

@@ -2,6 +2,7 @@
 
 #include "backend/opencl/alias.h"
 #include "backend/opencl/disk_cache.h"
+#include "backend/opencl/state.h"
 #include "core/error.h"
 #include "core/hash.h"
 #include "core/system.h"
@@ -13,9 +14,9 @@
 
 enum { MAX_PROGRAMS = 256, MAX_BUILDS = 4, SHORT_LOG_BYTES = 1024, OPTIONS_CAPACITY = 128 };
 
-struct Program {
-    Program *next;
-    cl_program handle;
+struct CachedProgram {
+    CachedProgram *next;
+    Program *handle;
     char *note; /* or NULL */
     Alias alias;
     uint64_t hash;
@@ -24,10 +25,10 @@ struct Program {
 
 /* ---- On disk --------------------------------------------------------------------------------- */
 
-static Program *describe(const Device *device, const char *source, const char *options)
+static CachedProgram *describe(const Device *device, const char *source, const char *options)
 {
     size_t capacity = strlen(source) + strlen(options) + 5 * (size_t)NAME_CAPACITY;
-    Program *program = calloc(1, sizeof *program + capacity);
+    CachedProgram *program = calloc(1, sizeof *program + capacity);
     if (!program)
         return NULL;
     int length = snprintf(program->key, capacity, "%s\n%s\n%s\n%s\n%s\n%s", device->name,
@@ -37,26 +38,27 @@ static Program *describe(const Device *device, const char *source, const char *o
     return program;
 }
 
-static cl_program build_binary(Executor *executor, const unsigned char *binary, size_t bytes,
-                               const char *options)
+static Program *build_binary(Executor *executor, const unsigned char *binary, size_t bytes,
+                             const char *options)
 {
-    cl_program handle = executor->driver->clCreateProgramWithBinary(
-        executor->context, 1, &executor->device->id, &bytes, &binary, NULL, NULL);
-    if (handle && executor->driver->clBuildProgram(handle, 1, &executor->device->id, options, NULL,
-                                                   NULL) != CL_SUCCESS) {
-        executor->driver->clReleaseProgram(handle);
+    Program *handle = (Program *)driver_of(executor)->clCreateProgramWithBinary(
+        opencl_of(executor)->context, 1, &opencl_of(executor)->device, &bytes, &binary, NULL, NULL);
+    if (handle &&
+        driver_of(executor)->clBuildProgram((cl_program)handle, 1, &opencl_of(executor)->device,
+                                            options, NULL, NULL) != CL_SUCCESS) {
+        driver_of(executor)->clReleaseProgram((cl_program)handle);
         return NULL;
     }
     return handle;
 }
 
 /* One with a note is a user's, and its handles are the user's too. */
-static bool may_have_alias(const Executor *executor, const Program *program)
+static bool may_have_alias(const Executor *executor, const CachedProgram *program)
 {
     return !program->note && device_needs_aliases(executor->device);
 }
 
-static void load_binary(Executor *executor, Program *program, const char *options)
+static void load_binary(Executor *executor, CachedProgram *program, const char *options)
 {
     size_t bytes;
     unsigned char *binary = disk_cache_load(program->key, &bytes);
@@ -69,27 +71,28 @@ static void load_binary(Executor *executor, Program *program, const char *option
 }
 
 /* To free; or NULL. */
-static unsigned char *read_binary(Executor *executor, const Program *program, size_t *bytes)
+static unsigned char *read_binary(Executor *executor, const CachedProgram *program, size_t *bytes)
 {
     *bytes = 0;
-    executor->driver->clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof *bytes,
-                                       bytes, NULL);
+    driver_of(executor)->clGetProgramInfo((cl_program)program->handle, CL_PROGRAM_BINARY_SIZES,
+                                          sizeof *bytes, bytes, NULL);
     if (device_needs_aliases(executor->device))
         alias_push_out_code(executor);
     unsigned char *binary = *bytes ? malloc(*bytes) : NULL;
-    if (binary && executor->driver->clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES,
-                                                     sizeof binary, &binary, NULL) == CL_SUCCESS)
+    if (binary &&
+        driver_of(executor)->clGetProgramInfo((cl_program)program->handle, CL_PROGRAM_BINARIES,
+                                              sizeof binary, &binary, NULL) == CL_SUCCESS)
         return binary;
     free(binary);
     return NULL;
 }
 
 /* Loads a program again that has just been built from its source, if it gets an alias. */
-static void take_alias(Executor *executor, Program *program, unsigned char *binary, size_t bytes,
-                       const char *options)
+static void take_alias(Executor *executor, CachedProgram *program, unsigned char *binary,
+                       size_t bytes, const char *options)
 {
     Alias alias = alias_give(binary, bytes);
-    cl_program handle = *alias.name ? build_binary(executor, binary, bytes, options) : NULL;
+    Program *handle = *alias.name ? build_binary(executor, binary, bytes, options) : NULL;
     if (!handle)
         return;
     program_release(executor, program->handle);
@@ -97,7 +100,7 @@ static void take_alias(Executor *executor, Program *program, unsigned char *bina
     program->alias = alias;
 }
 
-static void save_binary(Executor *executor, Program *program, const char *options)
+static void save_binary(Executor *executor, CachedProgram *program, const char *options)
 {
     size_t bytes;
     unsigned char *binary = read_binary(executor, program, &bytes);
@@ -109,7 +112,7 @@ static void save_binary(Executor *executor, Program *program, const char *option
 }
 
 /* A note is an entry of its own. The number changes with what notes hold. */
-static char *key_of_note(const Program *program)
+static char *key_of_note(const CachedProgram *program)
 {
     static const char prefix[] = "note 2\n";
     size_t bytes = sizeof prefix + strlen(program->key);
@@ -119,7 +122,8 @@ static char *key_of_note(const Program *program)
     return key;
 }
 
-static bool load_program(Executor *executor, Program *program, const char *options, bool has_note)
+static bool load_program(Executor *executor, CachedProgram *program, const char *options,
+                         bool has_note)
 {
     double start = system_seconds();
     char *key = has_note ? key_of_note(program) : NULL;
@@ -133,7 +137,7 @@ static bool load_program(Executor *executor, Program *program, const char *optio
     return program->handle != NULL;
 }
 
-static void save_program(Executor *executor, Program *program, const char *options)
+static void save_program(Executor *executor, CachedProgram *program, const char *options)
 {
     double start = system_seconds();
     save_binary(executor, program, options);
@@ -146,15 +150,15 @@ static void save_program(Executor *executor, Program *program, const char *optio
 
 /* ---- In memory ------------------------------------------------------------------------------- */
 
-void program_release(const Executor *executor, cl_program program)
+void program_release(const Executor *executor, Program *program)
 {
     if (program)
-        executor->driver->clReleaseProgram(program);
+        driver_of(executor)->clReleaseProgram((cl_program)program);
 }
 
-static void destroy_first(Executor *executor, Program **link)
+static void destroy_first(Executor *executor, CachedProgram **link)
 {
-    Program *program = *link;
+    CachedProgram *program = *link;
     *link = program->next;
     program_release(executor, program->handle);
     alias_unload(&program->alias);
@@ -163,22 +167,22 @@ static void destroy_first(Executor *executor, Program **link)
 }
 
 /* A kernel holds a reference to its program, and a launch to its kernel. */
-static bool is_in_use(const Executor *executor, const Program *program)
+static bool is_in_use(const Executor *executor, const CachedProgram *program)
 {
     cl_uint references = 2;
-    executor->driver->clGetProgramInfo(program->handle, CL_PROGRAM_REFERENCE_COUNT,
-                                       sizeof references, &references, NULL);
+    driver_of(executor)->clGetProgramInfo((cl_program)program->handle, CL_PROGRAM_REFERENCE_COUNT,
+                                          sizeof references, &references, NULL);
     return references > 1;
 }
 
-static void forget_from(Executor *executor, Program **link)
+static void forget_from(Executor *executor, CachedProgram **link)
 {
     while (*link) {
-        Program *program = *link;
+        CachedProgram *program = *link;
         if (program->handle && *program->alias.name) {
             *link = program->next;
-            program->next = executor->retired;
-            executor->retired = program;
+            program->next = opencl_of(executor)->retired;
+            opencl_of(executor)->retired = program;
         } else {
             destroy_first(executor, link);
         }
@@ -187,7 +191,7 @@ static void forget_from(Executor *executor, Program **link)
 
 static void destroy_unused(Executor *executor)
 {
-    for (Program **link = &executor->retired; *link;) {
+    for (CachedProgram **link = &opencl_of(executor)->retired; *link;) {
         if (is_in_use(executor, *link))
             link = &(*link)->next;
         else
@@ -197,18 +201,18 @@ static void destroy_unused(Executor *executor)
 
 void program_forget_all(Executor *executor)
 {
-    forget_from(executor, &executor->programs);
-    while (executor->retired)
-        destroy_first(executor, &executor->retired);
-    program_release(executor, executor->filler);
+    forget_from(executor, &opencl_of(executor)->programs);
+    while (opencl_of(executor)->retired)
+        destroy_first(executor, &opencl_of(executor)->retired);
+    program_release(executor, (Program *)opencl_of(executor)->filler);
 }
 
 /* Unlinks and returns the program with the same key; on a miss, leaves room for one more. */
-static Program *take_known(Executor *executor, const Program *wanted)
+static CachedProgram *take_known(Executor *executor, const CachedProgram *wanted)
 {
-    Program **link = &executor->programs;
+    CachedProgram **link = &opencl_of(executor)->programs;
     for (size_t seen = 1; *link && seen < MAX_PROGRAMS; seen++, link = &(*link)->next) {
-        Program *program = *link;
+        CachedProgram *program = *link;
         if (program->hash == wanted->hash && strcmp(program->key, wanted->key) == 0) {
             *link = program->next;
             return program;
@@ -219,17 +223,18 @@ static Program *take_known(Executor *executor, const Program *wanted)
     return NULL;
 }
 
-static void keep(Executor *executor, Program *program)
+static void keep(Executor *executor, CachedProgram *program)
 {
-    program->next = executor->programs;
-    executor->programs = program;
+    program->next = opencl_of(executor)->programs;
+    opencl_of(executor)->programs = program;
 }
 
 /* The program from either cache, now the first in memory; or NULL. */
-static Program *recall(Executor *executor, const char *source, const char *options, bool has_note)
+static CachedProgram *recall(Executor *executor, const char *source, const char *options,
+                             bool has_note)
 {
-    Program *wanted = describe(executor->device, source, options);
-    Program *program = wanted ? take_known(executor, wanted) : NULL;
+    CachedProgram *wanted = describe(executor->device, source, options);
+    CachedProgram *program = wanted ? take_known(executor, wanted) : NULL;
     if (wanted && !program && load_program(executor, wanted, options, has_note))
         program = wanted;
     else
@@ -241,28 +246,28 @@ static Program *recall(Executor *executor, const char *source, const char *optio
 
 /* ---- Building -------------------------------------------------------------------------------- */
 
-cl_program program_recall(Executor *executor, const char *source, const char *options,
-                          const char **note)
+Program *program_recall(Executor *executor, const char *source, const char *options,
+                        const char **note)
 {
-    const Program *program = recall(executor, source, options, true);
+    const CachedProgram *program = recall(executor, source, options, true);
     if (!program)
         return NULL;
     *note = program->note;
-    executor->driver->clRetainProgram(program->handle);
+    driver_of(executor)->clRetainProgram((cl_program)program->handle);
     return program->handle;
 }
 
-static size_t read_log(const Executor *executor, cl_program program, char *log, size_t capacity)
+static size_t read_log(const Executor *executor, Program *program, char *log, size_t capacity)
 {
     size_t bytes = 0;
-    executor->driver->clGetProgramBuildInfo(program, executor->device->id, CL_PROGRAM_BUILD_LOG,
-                                            capacity, log, &bytes);
+    driver_of(executor)->clGetProgramBuildInfo((cl_program)program, opencl_of(executor)->device,
+                                               CL_PROGRAM_BUILD_LOG, capacity, log, &bytes);
     return bytes;
 }
 
 /* PoCL fails a build, and names no fault, if another process is replacing the same entry in its
  * cache. The ranks of one machine often do that. */
-static bool failed_for_no_reason(const Executor *executor, cl_program program)
+static bool failed_for_no_reason(const Executor *executor, Program *program)
 {
     char log[SHORT_LOG_BYTES] = "";
     return read_log(executor, program, NULL, 0) < sizeof log &&
@@ -270,16 +275,16 @@ static bool failed_for_no_reason(const Executor *executor, cl_program program)
 }
 
 clave_status program_compile(Executor *executor, const char *source, const char *options,
-                             cl_program *out)
+                             Program **out)
 {
     double start = system_seconds();
     cl_int status;
     for (int builds = 1;; builds++) {
-        *out = executor->driver->clCreateProgramWithSource(executor->context, 1, &source, NULL,
-                                                           &status);
+        *out = (Program *)driver_of(executor)->clCreateProgramWithSource(
+            opencl_of(executor)->context, 1, &source, NULL, &status);
         TRY(opencl_check(status, "create a program"));
-        status =
-            executor->driver->clBuildProgram(*out, 1, &executor->device->id, options, NULL, NULL);
+        status = driver_of(executor)->clBuildProgram(
+            (cl_program)*out, 1, &opencl_of(executor)->device, options, NULL, NULL);
         if (status != CL_BUILD_PROGRAM_FAILURE || builds == MAX_BUILDS ||
             !failed_for_no_reason(executor, *out))
             break;
@@ -290,7 +295,7 @@ clave_status program_compile(Executor *executor, const char *source, const char 
     return opencl_check(status, "build a kernel");
 }
 
-const char *program_log(const Executor *executor, cl_program program, Arena *arena)
+const char *program_log(const Executor *executor, Program *program, Arena *arena)
 {
     size_t bytes = read_log(executor, program, NULL, 0);
     char *log = arena_allocate(arena, bytes + 1, 1);
@@ -298,7 +303,7 @@ const char *program_log(const Executor *executor, cl_program program, Arena *are
     return log;
 }
 
-static void add_log_to_error(const Executor *executor, cl_program program)
+static void add_log_to_error(const Executor *executor, Program *program)
 {
     size_t bytes = read_log(executor, program, NULL, 0);
     char *log = calloc(bytes + 1, 1);
@@ -311,9 +316,9 @@ static void add_log_to_error(const Executor *executor, cl_program program)
 }
 
 clave_status program_remember(Executor *executor, const char *source, const char *options,
-                              cl_program program, const char *note)
+                              Program *program, const char *note)
 {
-    Program *entry = describe(executor->device, source, options);
+    CachedProgram *entry = describe(executor->device, source, options);
     char *copy = note ? malloc(strlen(note) + 1) : NULL;
     if (!entry || (note && !copy)) {
         free(entry);
@@ -322,20 +327,21 @@ clave_status program_remember(Executor *executor, const char *source, const char
     }
     entry->note = note ? memcpy(copy, note, strlen(note) + 1) : NULL;
     entry->handle = program;
-    executor->driver->clRetainProgram(program);
+    driver_of(executor)->clRetainProgram((cl_program)program);
     save_program(executor, entry, options);
     keep(executor, entry);
     return CLAVE_OK;
 }
 
-clave_status program_find(Executor *executor, const char *source, bool is_exact, cl_program *out)
+clave_status opencl_find_program(Executor *executor, const char *source, bool is_exact,
+                                 Program **out)
 {
     bool rounds = is_exact && executor->device->rounds_division_correctly;
     char options[OPTIONS_CAPACITY];
     snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s%s",
              rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
              executor->tuning.optimize ? "" : " -cl-opt-disable");
-    const Program *known = recall(executor, source, options, false);
+    const CachedProgram *known = recall(executor, source, options, false);
     if (known) {
         *out = known->handle;
         return CLAVE_OK;
@@ -346,6 +352,6 @@ clave_status program_find(Executor *executor, const char *source, bool is_exact,
     if (status == CLAVE_OK)
         status = program_remember(executor, source, options, *out, NULL);
     program_release(executor, *out);
-    *out = status == CLAVE_OK ? executor->programs->handle : NULL;
+    *out = status == CLAVE_OK ? opencl_of(executor)->programs->handle : NULL;
     return status;
 }

@@ -1,33 +1,24 @@
-/* From source to a built program, by way of the caches in memory and on disk. */
+/* Building a program step by step, for one that is cached with a note: in memory, and on disk. */
 #ifndef CLAVE_BACKEND_OPENCL_PROGRAM_H
 #define CLAVE_BACKEND_OPENCL_PROGRAM_H
 
-#include "backend/opencl/executor.h"
+#include "backend/executor.h"
 #include "core/arena.h"
-
-/* The program stays the executor's, and is valid until the next call. Kernels made from it keep it
- * alive. `is_exact` asks for correctly rounded division and square root, where the device can. */
-clave_status program_find(Executor *executor, const char *source, bool is_exact, cl_program *out);
-
-/* Once their kernels are released, and all queued work is done. */
-void program_forget_all(Executor *executor);
-
-/* ---- The same in steps, for a program that is cached with a note ----------------------------- */
 
 /* The caller releases the program. It is NULL unless a cache has both; the note is valid until the
  * next call. */
-cl_program program_recall(Executor *executor, const char *source, const char *options,
-                          const char **note);
+Program *program_recall(Executor *executor, const char *source, const char *options,
+                        const char **note);
 
 /* Uses no cache. The caller releases `*out` unless it is NULL; after a failure it holds the log. */
 clave_status program_compile(Executor *executor, const char *source, const char *options,
-                             cl_program *out);
-const char *program_log(const Executor *executor, cl_program program, Arena *arena);
+                             Program **out);
+const char *program_log(const Executor *executor, Program *program, Arena *arena);
 
 /* The caches take a reference of their own. */
 clave_status program_remember(Executor *executor, const char *source, const char *options,
-                              cl_program program, const char *note);
+                              Program *program, const char *note);
 
-void program_release(const Executor *executor, cl_program program);
+void program_release(const Executor *executor, Program *program);
 
 #endif

@@ -1,13 +1,20 @@
 #include "backend/opencl/queues.h"
 
-#include "backend/opencl/event.h"
 #include "backend/opencl/overlap.h"
+#include "backend/opencl/state.h"
 #include "core/error.h"
 
 static const char ordering[] = "put queued work in order";
 
-void needs_add(Needs *needs, const Usage *usage, bool writes)
+static Usage *usage_of(Executor *executor, Buffer *buffer)
 {
+    return buffer->is_pooled ? &((OpenclBuffer *)buffer)->usage
+                             : &opencl_of(executor)->queues.borrowed;
+}
+
+void needs_add(Executor *executor, Needs *needs, Buffer *buffer, bool writes)
+{
+    const Usage *usage = usage_of(executor, buffer);
     const uint64_t *tickets = writes ? usage->used : usage->written;
     for (size_t i = 0; i < MAX_QUEUES; i++) {
         if (needs->tickets[i] < tickets[i])
@@ -35,22 +42,24 @@ bool queues_have_launches(const Queues *queues)
 /* The flush lets another queue wait for the mark. */
 static clave_status mark_end(const Executor *executor, const Queue *queue, cl_event *mark)
 {
-    TRY(opencl_check(executor->driver->clEnqueueMarkerWithWaitList(queue->commands, 0, NULL, mark),
-                     ordering));
-    return opencl_check(executor->driver->clFlush(queue->commands), ordering);
+    TRY(opencl_check(
+        driver_of(executor)->clEnqueueMarkerWithWaitList(queue->commands, 0, NULL, mark),
+        ordering));
+    return opencl_check(driver_of(executor)->clFlush(queue->commands), ordering);
 }
 
 static clave_status await_mark(const Executor *executor, const Queue *queue, cl_event mark)
 {
     return opencl_check(
-        executor->driver->clEnqueueBarrierWithWaitList(queue->commands, 1, &mark, NULL), ordering);
+        driver_of(executor)->clEnqueueBarrierWithWaitList(queue->commands, 1, &mark, NULL),
+        ordering);
 }
 
 /* An event for each launch would cost more than the launch, so a queue is marked only when another
  * must follow it. */
 static clave_status follow(Executor *executor, Queue *queue, size_t index, uint64_t ticket)
 {
-    const Queue *other = &executor->queues.all[index];
+    const Queue *other = &opencl_of(executor)->queues.all[index];
     if (other == queue || ticket <= queue->awaited[index] || ticket <= other->finished)
         return CLAVE_OK;
     cl_event mark = NULL;
@@ -59,7 +68,7 @@ static clave_status follow(Executor *executor, Queue *queue, size_t index, uint6
         status = await_mark(executor, queue, mark);
     if (status == CLAVE_OK)
         queue->awaited[index] = other->last;
-    event_release(executor, mark);
+    event_release(executor, (Event *)mark);
     return status;
 }
 
@@ -67,7 +76,7 @@ static clave_status follow(Executor *executor, Queue *queue, size_t index, uint6
  * marked beforehand, unless that was in vain the last time. */
 static clave_status prepare_fork(Executor *executor)
 {
-    Queues *queues = &executor->queues;
+    Queues *queues = &opencl_of(executor)->queues;
     const Queue *main_queue = queues->all;
     if (queues->count == 1 || queues->is_fork_unused || queues->fork ||
         main_queue->last != queues->general || main_queue->finished == queues->general)
@@ -78,7 +87,7 @@ static clave_status prepare_fork(Executor *executor)
 
 static clave_status follow_general_work(Executor *executor, Queue *queue)
 {
-    Queues *queues = &executor->queues;
+    Queues *queues = &opencl_of(executor)->queues;
     if (queue == queues->all)
         return prepare_fork(executor);
     queues->is_fork_unused = false;
@@ -91,13 +100,13 @@ static clave_status follow_general_work(Executor *executor, Queue *queue)
 
 static void drop_fork(Executor *executor)
 {
-    event_release(executor, executor->queues.fork);
-    executor->queues.fork = NULL;
+    event_release(executor, (Event *)opencl_of(executor)->queues.fork);
+    opencl_of(executor)->queues.fork = NULL;
 }
 
 clave_status queues_join(Executor *executor)
 {
-    Queues *queues = &executor->queues;
+    Queues *queues = &opencl_of(executor)->queues;
     for (size_t i = 1; i < MAX_QUEUES; i++)
         TRY(follow(executor, queues->all, i, queues->all[i].last));
     drop_fork(executor);
@@ -124,7 +133,7 @@ static Queue *freest_queue(Queues *queues)
 
 clave_status queues_choose(Executor *executor, const Needs *needs, Queue **out)
 {
-    Queues *queues = &executor->queues;
+    Queues *queues = &opencl_of(executor)->queues;
     Queue *queue = NULL;
     uint64_t latest = 0;
     for (size_t i = 0; i < queues->count; i++) {
@@ -136,8 +145,8 @@ clave_status queues_choose(Executor *executor, const Needs *needs, Queue **out)
     if (!queue)
         queue = freest_queue(queues);
     if (!queue->commands)
-        queue->commands = executor->driver->clCreateCommandQueue(executor->context,
-                                                                 executor->device->id, 0, NULL);
+        queue->commands = driver_of(executor)->clCreateCommandQueue(
+            opencl_of(executor)->context, opencl_of(executor)->device, 0, NULL);
     if (!queue->commands)
         queue = queues->all;
     *out = queue;
@@ -148,16 +157,23 @@ clave_status queues_choose(Executor *executor, const Needs *needs, Queue **out)
     return follow_general_work(executor, queue);
 }
 
-void queues_take_ticket(Queues *queues, Queue *queue)
+Queue *queues_main(const Executor *executor)
 {
-    queue->last = ++queues->ticket;
+    return opencl_of(executor)->queues.all;
 }
 
-void queues_note_use(const Queues *queues, const Queue *queue, Usage *usage, bool writes)
+void queues_take_ticket(Executor *executor, Queue *queue)
 {
-    usage->used[queue - queues->all] = queue->last;
+    queue->last = ++opencl_of(executor)->queues.ticket;
+}
+
+void queues_note_use(Executor *executor, const Queue *queue, Buffer *buffer, bool writes)
+{
+    Usage *usage = usage_of(executor, buffer);
+    ptrdiff_t index = queue - queues_main(executor);
+    usage->used[index] = queue->last;
     if (writes)
-        usage->written[queue - queues->all] = queue->last;
+        usage->written[index] = queue->last;
 }
 
 /* ---- Finishing ------------------------------------------------------------------------------- */
@@ -165,7 +181,7 @@ void queues_note_use(const Queues *queues, const Queue *queue, Usage *usage, boo
 clave_status queue_finish(Executor *executor, Queue *queue)
 {
     if (!executor->is_lost)
-        TRY(opencl_check(executor->driver->clFinish(queue->commands), "finish the queued work"));
+        TRY(opencl_check(driver_of(executor)->clFinish(queue->commands), "finish the queued work"));
     overlap_forget(executor, queue->commands);
     queue->finished = queue->last;
     return CLAVE_OK;
@@ -174,10 +190,11 @@ clave_status queue_finish(Executor *executor, Queue *queue)
 void queues_close(Executor *executor)
 {
     drop_fork(executor);
-    for (Queue *queue = executor->queues.all; queue < executor->queues.all + MAX_QUEUES; queue++) {
-        event_release(executor, queue->milestone);
+    for (Queue *queue = opencl_of(executor)->queues.all;
+         queue < opencl_of(executor)->queues.all + MAX_QUEUES; queue++) {
+        event_release(executor, (Event *)queue->milestone);
         overlap_forget(executor, queue->commands);
         if (queue->commands)
-            executor->driver->clReleaseCommandQueue(queue->commands);
+            driver_of(executor)->clReleaseCommandQueue(queue->commands);
     }
 }

@@ -1,6 +1,7 @@
 #include "backend/opencl/reflection.h"
 
 #include "backend/opencl/kernel.h"
+#include "backend/opencl/state.h"
 
 #include <string.h>
 
@@ -35,7 +36,7 @@ static const char *qualifier_name(cl_kernel_arg_access_qualifier access,
     }
 }
 
-static clave_status reflect_parameter(const Driver *driver, cl_kernel kernel, cl_uint index,
+static clave_status reflect_parameter(const Driver *driver, Kernel *kernel, cl_uint index,
                                       Text *out)
 {
     char name[4 * NAME_CAPACITY] = "", type[4 * NAME_CAPACITY] = "";
@@ -52,7 +53,7 @@ static clave_status reflect_parameter(const Driver *driver, cl_kernel kernel, cl
                  {CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access},
                  {CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers}};
     for (size_t i = 0; i < COUNT_OF(asked); i++)
-        TRY(opencl_check(driver->clGetKernelArgInfo(kernel, index, asked[i].question,
+        TRY(opencl_check(driver->clGetKernelArgInfo((cl_kernel)kernel, index, asked[i].question,
                                                     asked[i].bytes, asked[i].answer, NULL),
                          describing));
     text_add(out, "parameter\t%s\t%s\t%s\t%s\n", name, space_name(space),
@@ -60,29 +61,31 @@ static clave_status reflect_parameter(const Driver *driver, cl_kernel kernel, cl
     return CLAVE_OK;
 }
 
-static clave_status count_parameters(Executor *executor, cl_program program, const char *name,
+static clave_status count_parameters(Executor *executor, Program *program, const char *name,
                                      cl_uint *count)
 {
-    cl_kernel kernel;
+    Kernel *kernel;
     TRY(kernel_create(executor, program, name, &kernel));
-    cl_int status =
-        executor->driver->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof *count, count, NULL);
+    cl_int status = driver_of(executor)->clGetKernelInfo((cl_kernel)kernel, CL_KERNEL_NUM_ARGS,
+                                                         sizeof *count, count, NULL);
     kernel_release(executor, kernel);
     return opencl_check(status, describing);
 }
 
-clave_status reflect_kernels(Executor *executor, cl_program program, Arena *arena,
+clave_status reflect_kernels(Executor *executor, Program *program, Arena *arena,
                              KernelOutlines *out)
 {
-    const Driver *driver = executor->driver;
+    const Driver *driver = driver_of(executor);
     size_t count = 0, bytes = 0;
-    driver->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL);
+    driver->clGetProgramInfo((cl_program)program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count,
+                             NULL);
     if (count == 0)
         return CLAVE_OK;
-    driver->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes);
+    driver->clGetProgramInfo((cl_program)program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes);
     char *names = arena_allocate(arena, bytes + 1, 1);
-    TRY(opencl_check(driver->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, bytes, names, NULL),
-                     describing));
+    TRY(opencl_check(
+        driver->clGetProgramInfo((cl_program)program, CL_PROGRAM_KERNEL_NAMES, bytes, names, NULL),
+        describing));
     while (*(names += strspn(names, ";"))) {
         size_t length = strcspn(names, ";");
         KernelOutline outline = {arena_string(arena, names, length)};
@@ -93,21 +96,21 @@ clave_status reflect_kernels(Executor *executor, cl_program program, Arena *aren
     return CLAVE_OK;
 }
 
-static clave_status reflect_kernel(Executor *executor, cl_program program,
+static clave_status reflect_kernel(Executor *executor, Program *program,
                                    const KernelOutline *outline, Text *out)
 {
     text_add(out, "kernel\t%s\n", outline->name);
-    cl_kernel kernel;
+    Kernel *kernel;
     TRY(kernel_create(executor, program, outline->name, &kernel));
     clave_status status = CLAVE_OK;
     for (cl_uint i = 0; i < outline->parameter_count && status == CLAVE_OK; i++)
-        status = reflect_parameter(executor->driver, kernel, i, out);
+        status = reflect_parameter(driver_of(executor), kernel, i, out);
     kernel_release(executor, kernel);
     return status;
 }
 
-clave_status reflect_parameters(Executor *executor, cl_program program,
-                                const KernelOutlines *kernels, Text *out)
+clave_status reflect_parameters(Executor *executor, Program *program, const KernelOutlines *kernels,
+                                Text *out)
 {
     for (size_t i = 0; i < kernels->count; i++)
         TRY(reflect_kernel(executor, program, &kernels->items[i], out));

@@ -7,21 +7,21 @@
 #ifndef CLAVE_BACKEND_OPENCL_REFLECTION_H
 #define CLAVE_BACKEND_OPENCL_REFLECTION_H
 
-#include "backend/opencl/executor.h"
+#include "backend/executor.h"
 #include "core/text.h"
 
 typedef struct KernelOutline {
     const char *name;
-    cl_uint parameter_count;
+    uint32_t parameter_count;
 } KernelOutline;
 
 typedef LIST(KernelOutline) KernelOutlines;
 
-clave_status reflect_kernels(Executor *executor, cl_program program, Arena *arena,
+clave_status reflect_kernels(Executor *executor, Program *program, Arena *arena,
                              KernelOutlines *out);
 
 /* The program was built from source, with -cl-kernel-arg-info. */
-clave_status reflect_parameters(Executor *executor, cl_program program,
-                                const KernelOutlines *kernels, Text *out);
+clave_status reflect_parameters(Executor *executor, Program *program, const KernelOutlines *kernels,
+                                Text *out);
 
 #endif

@@ -1,5 +1,7 @@
 #include "backend/opencl/sharing.h"
 
+#include "backend/opencl/native.h"
+#include "backend/opencl/state.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -16,35 +18,38 @@ typedef cl_int(CL_API_CALL *HandOver)(cl_command_queue, cl_uint, const cl_mem *,
 
 static bool lists(const Device *device, const char *extension)
 {
-    const Driver *driver = device->driver;
+    const Driver *driver = handles_of(device)->driver;
     size_t size = 0;
-    driver->clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+    driver->clGetDeviceInfo(handles_of(device)->id, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
     char *names = calloc(size + 1, 1);
     if (names)
-        driver->clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, size, names, NULL);
+        driver->clGetDeviceInfo(handles_of(device)->id, CL_DEVICE_EXTENSIONS, size, names, NULL);
     bool is_listed = names && text_has_word(names, extension);
     free(names);
     return is_listed;
 }
 
-cl_context sharing_create_context(const Device *device, const clave_gl_handles *gl)
+NativeHandles sharing_create_context(const Device *device, const clave_gl_handles *gl)
 {
     if (!lists(device, "cl_khr_gl_sharing"))
-        return NULL;
+        return (NativeHandles){0};
+    const DeviceHandles *handles = handles_of(device);
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)device->platform,
+                                                (cl_context_properties)handles->platform,
                                                 CL_GL_CONTEXT_KHR,
                                                 (cl_context_properties)gl->context,
                                                 gl->is_egl ? CL_EGL_DISPLAY_KHR
                                                            : CL_GLX_DISPLAY_KHR,
                                                 (cl_context_properties)gl->display,
                                                 0};
-    return device->driver->clCreateContext(properties, 1, &device->id, NULL, NULL, NULL);
+    return (NativeHandles){
+        handles->driver->clCreateContext(properties, 1, &handles->id, NULL, NULL, NULL),
+        handles->id};
 }
 
 void sharing_drop_context(const Device *device, cl_context context)
 {
-    device->driver->clReleaseContext(context);
+    handles_of(device)->driver->clReleaseContext(context);
 }
 
 /* It asks the driver, so that a context adopted from the caller counts too. */
@@ -52,8 +57,8 @@ bool sharing_reaches(const Executor *executor, const clave_gl_handles *gl)
 {
     enum { MAX_WORDS = 32 };
     cl_context_properties properties[MAX_WORDS] = {0};
-    executor->driver->clGetContextInfo(executor->context, CL_CONTEXT_PROPERTIES, sizeof properties,
-                                       properties, NULL);
+    driver_of(executor)->clGetContextInfo(opencl_of(executor)->context, CL_CONTEXT_PROPERTIES,
+                                          sizeof properties, properties, NULL);
     for (size_t i = 0; i < MAX_WORDS && properties[i]; i += 2) {
         if (properties[i] == CL_GL_CONTEXT_KHR)
             return properties[i + 1] == (cl_context_properties)gl->context &&
@@ -64,12 +69,12 @@ bool sharing_reaches(const Executor *executor, const clave_gl_handles *gl)
 
 static HandOver find_hand_over(const Executor *executor, clave_surface_kind kind, bool acquires)
 {
-    const Driver *driver = executor->driver;
+    const Driver *driver = driver_of(executor);
     if (kind == CLAVE_SURFACE_SHARED)
         return acquires ? driver->clEnqueueAcquireGLObjects : driver->clEnqueueReleaseGLObjects;
     void *address = driver->clGetExtensionFunctionAddressForPlatform(
-        executor->device->platform, acquires ? "clEnqueueAcquireExternalMemObjectsKHR"
-                                             : "clEnqueueReleaseExternalMemObjectsKHR");
+        handles_of(executor->device)->platform, acquires ? "clEnqueueAcquireExternalMemObjectsKHR"
+                                                         : "clEnqueueReleaseExternalMemObjectsKHR");
     HandOver hand_over;
     memcpy(&hand_over, &address, sizeof hand_over);
     return hand_over;
@@ -77,7 +82,7 @@ static HandOver find_hand_over(const Executor *executor, clave_surface_kind kind
 
 bool sharing_can_import(const Executor *executor)
 {
-    return executor->driver->clCreateBufferWithProperties &&
+    return driver_of(executor)->clCreateBufferWithProperties &&
            lists(executor->device, "cl_khr_external_memory_opaque_fd") &&
            find_hand_over(executor, CLAVE_SURFACE_IMPORTED, true) &&
            find_hand_over(executor, CLAVE_SURFACE_IMPORTED, false);
@@ -86,10 +91,10 @@ bool sharing_can_import(const Executor *executor)
 static cl_mem import(const Executor *executor, const clave_surface_memory *memory, cl_int *status)
 {
     CreateWithProperties create =
-        (CreateWithProperties)executor->driver->clCreateBufferWithProperties;
+        (CreateWithProperties)driver_of(executor)->clCreateBufferWithProperties;
     const cl_ulong properties[] = {OPAQUE_DESCRIPTOR, (cl_ulong)memory->descriptor, 0};
-    return create(executor->context, properties, CL_MEM_READ_WRITE, (size_t)memory->exported_bytes,
-                  NULL, status);
+    return create(opencl_of(executor)->context, properties, CL_MEM_READ_WRITE,
+                  (size_t)memory->exported_bytes, NULL, status);
 }
 
 /* Both kinds can be read as well, since an algorithm may keep scratch in its result. */
@@ -97,12 +102,13 @@ clave_status sharing_open(Executor *executor, const clave_surface_memory *memory
 {
     cl_int status;
     cl_mem opened = memory->kind == CLAVE_SURFACE_SHARED
-                        ? executor->driver->clCreateFromGLBuffer(
-                              executor->context, CL_MEM_READ_WRITE, memory->gl_buffer, &status)
+                        ? driver_of(executor)->clCreateFromGLBuffer(opencl_of(executor)->context,
+                                                                    CL_MEM_READ_WRITE,
+                                                                    memory->gl_buffer, &status)
                         : import(executor, memory, &status);
     TRY(opencl_check(status, "share memory with OpenGL"));
     clave_status result = buffer_adopt(executor, opened, out);
-    executor->driver->clReleaseMemObject(opened);
+    driver_of(executor)->clReleaseMemObject(opened);
     return result;
 }
 
@@ -110,8 +116,9 @@ static clave_status hand_over(Executor *executor, clave_surface_kind kind, Buffe
                               bool acquires)
 {
     TRY(queues_join(executor));
-    return opencl_check(find_hand_over(executor, kind, acquires)(executor->commands, 1,
-                                                                 &buffer->memory, 0, NULL, NULL),
+    return opencl_check(find_hand_over(executor, kind, acquires)(opencl_of(executor)->commands, 1,
+                                                                 &(cl_mem){buffer->memory}, 0, NULL,
+                                                                 NULL),
                         acquires ? "take memory over from OpenGL" : "give memory back to OpenGL");
 }
 

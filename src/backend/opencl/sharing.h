@@ -3,13 +3,9 @@
 #ifndef CLAVE_BACKEND_OPENCL_SHARING_H
 #define CLAVE_BACKEND_OPENCL_SHARING_H
 
-#include "backend/opencl/buffer.h"
+#include "backend/buffer.h"
 
 #include <clave/unstable/surface.h>
-
-/* NULL if the device does not list sharing, or cannot share with this OpenGL context. */
-cl_context sharing_create_context(const Device *device, const clave_gl_handles *gl);
-void sharing_drop_context(const Device *device, cl_context context);
 
 bool sharing_reaches(const Executor *executor, const clave_gl_handles *gl);
 bool sharing_can_import(const Executor *executor);

@@ -3,6 +3,7 @@
  * two pinned slots of their own: one is copied by the host while the other is on the bus. */
 #include "backend/opencl/transfer.h"
 
+#include "backend/opencl/state.h"
 #include "core/copy.h"
 #include "core/error.h"
 #include "core/system.h"
@@ -37,10 +38,10 @@ static cl_int enqueue(const Transfer *transfer, size_t start, size_t bytes, void
     size_t offset = transfer->offset + start;
     cl_bool blocks = event == NULL;
     if (transfer->is_upload)
-        return executor->driver->clEnqueueWriteBuffer(transfer->commands, transfer->memory, blocks,
-                                                      offset, bytes, host, 0, NULL, event);
-    return executor->driver->clEnqueueReadBuffer(transfer->commands, transfer->memory, blocks,
-                                                 offset, bytes, host, 0, NULL, event);
+        return driver_of(executor)->clEnqueueWriteBuffer(
+            transfer->commands, transfer->memory, blocks, offset, bytes, host, 0, NULL, event);
+    return driver_of(executor)->clEnqueueReadBuffer(transfer->commands, transfer->memory, blocks,
+                                                    offset, bytes, host, 0, NULL, event);
 }
 
 static void start_piece(Transfer *transfer, StagingSlot *slot)
@@ -54,7 +55,7 @@ static void start_piece(Transfer *transfer, StagingSlot *slot)
         memcpy(slot->pinned, transfer->host + slot->start, slot->bytes);
     cl_int status = enqueue(transfer, slot->start, slot->bytes, slot->pinned, &slot->on_bus);
     if (status == CL_SUCCESS)
-        status = transfer->executor->driver->clFlush(transfer->commands);
+        status = driver_of(transfer->executor)->clFlush(transfer->commands);
     if (status != CL_SUCCESS)
         transfer->status = status;
 }
@@ -63,8 +64,8 @@ static void finish_piece(Transfer *transfer, StagingSlot *slot)
 {
     if (!slot->on_bus)
         return;
-    cl_int status = transfer->executor->driver->clWaitForEvents(1, &slot->on_bus);
-    transfer->executor->driver->clReleaseEvent(slot->on_bus);
+    cl_int status = driver_of(transfer->executor)->clWaitForEvents(1, &slot->on_bus);
+    driver_of(transfer->executor)->clReleaseEvent(slot->on_bus);
     slot->on_bus = NULL;
     if (status != CL_SUCCESS)
         transfer->status = status;
@@ -76,7 +77,7 @@ static void move_pieces(void *state, size_t thread)
 {
     Transfer *transfer = state;
     size_t piece = (size_t)transfer->executor->tuning.staging_bytes;
-    char *pinned = transfer->executor->staging.host + thread * SLOTS_PER_THREAD * piece;
+    char *pinned = opencl_of(transfer->executor)->staging.host + thread * SLOTS_PER_THREAD * piece;
     StagingSlot slots[SLOTS_PER_THREAD] = {{.pinned = pinned}, {.pinned = pinned + piece}};
     do {
         for (StagingSlot *slot = slots; slot < slots + SLOTS_PER_THREAD; slot++) {
@@ -91,12 +92,13 @@ static bool open_staging(Executor *executor)
 {
     size_t bytes = (size_t)(SLOTS_PER_THREAD * executor->tuning.staging_threads *
                             executor->tuning.staging_bytes);
-    return executor->staging.host || pinned_open(executor, bytes, &executor->staging);
+    return opencl_of(executor)->staging.host ||
+           pinned_open(executor, bytes, &opencl_of(executor)->staging);
 }
 
 void transfer_close(Executor *executor)
 {
-    pinned_close(executor, &executor->staging);
+    pinned_close(executor, &opencl_of(executor)->staging);
 }
 
 static clave_status move_over_bus(Executor *executor, Transfer *transfer)
@@ -113,15 +115,15 @@ static clave_status move_over_bus(Executor *executor, Transfer *transfer)
 
 /* Beside users' launches a transfer waits only for those that it must. It takes no ticket then,
  * so it has to be whole on the device before it returns. */
-static clave_status move(Executor *executor, Buffer *buffer, size_t offset, void *host,
-                         size_t bytes, bool is_upload)
+clave_status opencl_transfer(Executor *executor, Buffer *buffer, size_t offset, void *host,
+                             size_t bytes, bool is_upload)
 {
     if (bytes == 0)
         return CLAVE_OK;
-    Queue *queue = executor->queues.all;
-    bool is_general = !queues_have_launches(&executor->queues);
+    Queue *queue = opencl_of(executor)->queues.all;
+    bool is_general = !queues_have_launches(&opencl_of(executor)->queues);
     Needs needs = {0};
-    needs_add(&needs, buffer_usage(executor, buffer), is_upload);
+    needs_add(executor, &needs, buffer, is_upload);
     TRY(is_general ? queues_join(executor) : queues_choose(executor, &needs, &queue));
     if (buffer->host) {
         TRY(queue_finish(executor, queue));
@@ -134,33 +136,33 @@ static clave_status move(Executor *executor, Buffer *buffer, size_t offset, void
     return is_general ? CLAVE_OK : queue_finish(executor, queue);
 }
 
-clave_status transfer_upload(Executor *executor, Buffer *buffer, size_t offset, const void *source,
-                             size_t bytes)
-{
-    return move(executor, buffer, offset, (void *)source, bytes, true);
-}
-
-clave_status transfer_download(Executor *executor, Buffer *buffer, size_t offset, void *destination,
-                               size_t bytes)
-{
-    return move(executor, buffer, offset, destination, bytes, false);
-}
-
 clave_status transfer_start_download(Executor *executor, Buffer *buffer, void *destination,
                                      size_t bytes)
 {
     TRY(queues_join(executor));
-    return opencl_check(executor->driver->clEnqueueReadBuffer(executor->commands, buffer->memory,
-                                                              CL_FALSE, 0, bytes, destination, 0,
-                                                              NULL, NULL),
+    return opencl_check(driver_of(executor)->clEnqueueReadBuffer(opencl_of(executor)->commands,
+                                                                 buffer->memory, CL_FALSE, 0, bytes,
+                                                                 destination, 0, NULL, NULL),
                         "copy from the device");
 }
 
 clave_status transfer_between(Executor *executor, Buffer *source, Buffer *destination, size_t bytes)
 {
     TRY(queues_join(executor));
-    return opencl_check(executor->driver->clEnqueueCopyBuffer(executor->commands, source->memory,
-                                                              destination->memory, 0, 0, bytes, 0,
-                                                              NULL, NULL),
-                        "copy on the device");
+    return opencl_check(
+        driver_of(executor)->clEnqueueCopyBuffer(opencl_of(executor)->commands, source->memory,
+                                                 destination->memory, 0, 0, bytes, 0, NULL, NULL),
+        "copy on the device");
+}
+
+void opencl_overtake(const Executor *executor, Buffer *buffer, uint64_t word)
+{
+    const Driver *driver = driver_of(executor);
+    cl_command_queue aside = driver->clCreateCommandQueue(opencl_of(executor)->context,
+                                                          opencl_of(executor)->device, 0, NULL);
+    if (!aside)
+        return;
+    driver->clEnqueueWriteBuffer(aside, buffer->memory, CL_TRUE, 0, sizeof word, &word, 0, NULL,
+                                 NULL);
+    driver->clReleaseCommandQueue(aside);
 }

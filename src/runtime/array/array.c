@@ -1,6 +1,6 @@
 #include "runtime/array/array.h"
 
-#include "backend/opencl/transfer.h"
+#include "backend/transfer.h"
 #include "core/error.h"
 #include "core/integer.h"
 #include "core/spill.h"
@@ -155,7 +155,7 @@ clave_status array_over_buffer(Executor *executor, Layout layout, Buffer *buffer
         buffer_release(executor, buffer);
         return status;
     }
-    while (buffer_address(executor, buffer) % (uintptr_t)whole.layout.alignment)
+    while (buffer->address % (uintptr_t)whole.layout.alignment)
         whole.layout.alignment /= 2;
     status = array_view(&whole, layout, offset, out);
     array_release(executor, &whole);
@@ -235,7 +235,7 @@ static uintptr_t shared_origin(const Array *array)
     return buffer ? (uintptr_t)buffer->host : 0;
 }
 
-/* One cl_mem can be adopted twice. */
+/* The same memory can be adopted twice. */
 static bool share_buffer(const Array *a, const Array *b)
 {
     const Buffer *of_a = a->storage->buffer, *of_b = b->storage->buffer;

@@ -1,6 +1,6 @@
 #include "runtime/array/deferred_error.h"
 
-#include "backend/opencl/transfer.h"
+#include "backend/transfer.h"
 #include "compiler/ir/plan.h"
 
 #include <stdlib.h>

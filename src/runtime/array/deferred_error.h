@@ -6,7 +6,7 @@
 #ifndef CLAVE_RUNTIME_ARRAY_DEFERRED_ERROR_H
 #define CLAVE_RUNTIME_ARRAY_DEFERRED_ERROR_H
 
-#include "backend/opencl/buffer.h"
+#include "backend/buffer.h"
 
 typedef struct Ledger Ledger;
 

@@ -1,6 +1,6 @@
 #include "runtime/array/mirror.h"
 
-#include "backend/opencl/transfer.h"
+#include "backend/transfer.h"
 #include "core/error.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "runtime/multi/device_set.h"
 
+#include "backend/discovery/choose.h"
 #include "core/integer.h"
 
 #include <stdlib.h>
@@ -63,9 +64,8 @@ static clave_status create_worker(const DeviceSet *device_set, const Member *mem
     clave_context *worker = calloc(1, sizeof *worker);
     if (!worker)
         return FAIL_NO_MEMORY();
-    clave_status status =
-        sibling ? executor_adopt(&worker->executor, sibling->context, member->device->id, NULL, 0)
-                : executor_open_device(&worker->executor, member->device, 0);
+    clave_status status = sibling ? executor_open_beside(&worker->executor, sibling)
+                                  : executor_open_device(&worker->executor, member->device, 0);
     if (status != CLAVE_OK) {
         free(worker);
         return status;

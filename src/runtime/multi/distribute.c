@@ -46,7 +46,7 @@ static clave_status execute_timed(Run *run, const Placement *placement, bool nee
         placement_note(placement, system_seconds() - statistics->build_seconds - start);
     if (status != CLAVE_ERROR_DEVICE || !can_be_redone)
         return status;
-    run->executor->driver->clFinish(run->executor->commands);
+    executor_drain(run->executor);
     if (!device_set_drop(run->context->device_set, run->executor, HOME))
         return status;
     drop_results(run);

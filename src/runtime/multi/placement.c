@@ -80,7 +80,7 @@ static bool is_like_home(const DeviceSet *device_set, size_t index)
 {
     const Device *device = device_set->members[index].device,
                  *home = device_set->members[HOME].device;
-    return device->platform == home->platform && strcmp(device->name, home->name) == 0;
+    return device->info.platform == home->info.platform && strcmp(device->name, home->name) == 0;
 }
 
 /* Another make of device rounds its maths in its own way, and one kernel must find what another

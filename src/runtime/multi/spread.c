@@ -1,6 +1,6 @@
 #include "runtime/multi/spread.h"
 
-#include "backend/opencl/transfer.h"
+#include "backend/transfer.h"
 #include "core/integer.h"
 #include "runtime/array/mirror.h"
 #include "runtime/multi/dispatcher.h"

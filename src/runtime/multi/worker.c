@@ -148,7 +148,7 @@ static clave_status run_with_loans(Task *task)
     }
     /* No queued work may outlast the memory that it borrows. */
     if (status != CLAVE_OK)
-        executor->driver->clFinish(executor->commands);
+        executor_drain(executor);
     for (size_t i = 0; loans && i < count; i++) {
         array_release(executor, &loans[i].array);
         hosted_release(&loans[i].packed);

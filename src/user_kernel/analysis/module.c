@@ -53,7 +53,7 @@ static clave_status reflect_twin(Executor *executor, const Expansion *expansion,
             text_add(&source, "#define %s(none) %s(int unused)\n", kernel->name, kernel->name);
     }
     text_add(&source, "%s", expansion->text);
-    cl_program twin;
+    Program *twin;
     clave_status status =
         program_compile(executor, text_string(&source), expansion->options, &twin);
     if (status == CLAVE_OK)

@@ -8,7 +8,7 @@ typedef struct Module {
     size_t references;
     Arena arena;
     Expansion expansion;
-    cl_program program;
+    Program *program;
     Signatures signatures;
 } Module;
 

@@ -113,7 +113,7 @@ clave_status pixels_match(const Parameter *parameter, const ParameterUse *use, c
     items->rank = axes;
     items->lengths[axes] = 0;
     /* A grey picture would otherwise read as a red one. */
-    bool is_picture = is_unorm(layout->type) && kind->type == CL_MEM_OBJECT_IMAGE2D;
+    bool is_picture = is_unorm(layout->type) && kind->axes == 2 && !kind->is_array;
     *formats = (PixelFormats){{layout->type, channels},
                               {.channels = is_picture || channels == 3 ? MAX_CHANNELS : channels},
                               is_picture};

@@ -1,8 +1,8 @@
 #include "user_kernel/analysis/probe.h"
 
-#include "backend/opencl/kernel.h"
+#include "backend/kernel.h"
 #include "backend/opencl/program.h"
-#include "backend/opencl/transfer.h"
+#include "backend/transfer.h"
 #include "compiler/ir/type.h"
 #include "user_kernel/analysis/signature.h"
 #include "user_kernel/source/declarations.h"
@@ -85,8 +85,8 @@ static const char *probe_source(Arena *arena, const Expansion *expansion, Questi
     return text_string(&source);
 }
 
-static clave_status run_kernel(Executor *executor, cl_kernel kernel, Buffer *buffer,
-                               Answer *answers, size_t bytes)
+static clave_status run_kernel(Executor *executor, Kernel *kernel, Buffer *buffer, Answer *answers,
+                               size_t bytes)
 {
     TRY(kernel_set_buffer(executor, kernel, 0, buffer));
     TRY(kernel_launch(executor, kernel, 1, 1));
@@ -100,8 +100,8 @@ static const Answer *ask(Executor *executor, Arena *arena, const Expansion *expa
 {
     size_t bytes = questions.count * sizeof(Answer);
     Answer *answers = arena_allocate(arena, bytes, 1);
-    cl_program program;
-    cl_kernel kernel = NULL;
+    Program *program;
+    Kernel *kernel = NULL;
     Buffer *buffer = NULL;
     clave_status status = program_compile(executor, probe_source(arena, expansion, questions),
                                           expansion->options, &program);

@@ -4,7 +4,7 @@
 #ifndef CLAVE_USER_KERNEL_ANALYSIS_PROBE_H
 #define CLAVE_USER_KERNEL_ANALYSIS_PROBE_H
 
-#include "backend/opencl/executor.h"
+#include "backend/executor.h"
 #include "core/text.h"
 #include "user_kernel/source/expansion.h"
 

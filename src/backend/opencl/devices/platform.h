@@ -2,11 +2,12 @@
 #ifndef CLAVE_BACKEND_OPENCL_DEVICES_PLATFORM_H
 #define CLAVE_BACKEND_OPENCL_DEVICES_PLATFORM_H
 
+#include "backend/device.h"
 #include "backend/opencl/devices/api.h"
 
 #include <clave/unstable/core.h>
 
-enum { NAME_CAPACITY = 256, EXTENSIONS_CAPACITY = 8192 };
+enum { EXTENSIONS_CAPACITY = 8192 };
 
 typedef struct Platform {
     Driver driver;

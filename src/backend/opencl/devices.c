@@ -1,5 +1,6 @@
-#include "backend/opencl/devices/device.h"
+#include "backend/opencl/devices.h"
 
+#include "backend/opencl/state.h"
 #include "core/error.h"
 #include "core/system.h"
 
@@ -19,6 +20,7 @@ enum { DEVICE_UUID = 0x106A };
 
 static struct {
     Device devices[MAX_DEVICES];
+    DeviceHandles handles[MAX_DEVICES];
     size_t count;
     char problem[PROBLEM_CAPACITY]; /* of a driver that would not list its devices */
 } machine;
@@ -38,7 +40,8 @@ static void demand(Device *device, cl_int status, const char *action)
 }
 
 #define ASK(device, question, answer)                                                              \
-    (device)->driver->clGetDeviceInfo((device)->id, question, sizeof(answer), &(answer), NULL)
+    handles_of(device)->driver->clGetDeviceInfo(handles_of(device)->id, question, sizeof(answer),  \
+                                                &(answer), NULL)
 #define DEMAND(device, question, answer)                                                           \
     demand(device, ASK(device, question, answer), "learn its " #question)
 
@@ -112,11 +115,10 @@ static void add_devices(const Platform *platform)
     if (status != CL_DEVICE_NOT_FOUND)
         keep_failure(status, "list a driver's devices", machine.problem);
     for (cl_uint i = 0; status == CL_SUCCESS && i < count && machine.count < MAX_DEVICES; i++) {
+        DeviceHandles *handles = &machine.handles[machine.count];
         Device *device = &machine.devices[machine.count++];
-        *device = (Device){.driver = driver,
-                           .platform = platform->id,
-                           .id = ids[i],
-                           .info.platform = &platform->info};
+        *handles = (DeviceHandles){driver, platform->id, ids[i]};
+        *device = (Device){&opencl_backend, handles, .info.platform = &platform->info};
         read_names(device);
         read_abilities(device);
         device->info.problem = find_problem(device);
@@ -136,15 +138,7 @@ static void discover(void)
         fastest->info.is_fastest = 1;
 }
 
-double device_speed(const Device *device)
-{
-    /* Floats that one compute unit takes in a cycle, roughly. */
-    double lanes = device->is_cpu ? 8 : device->has_unified_memory ? 16 : 128;
-    double clock_mhz = device->info.clock_mhz ? device->info.clock_mhz : 1000;
-    return lanes * device->info.compute_units * clock_mhz;
-}
-
-clave_status device_list(const Device **devices, size_t *count)
+clave_status opencl_devices(const Device **devices, size_t *count)
 {
     static Once once = ONCE_INITIALIZER;
     run_once(&once, discover);
@@ -160,15 +154,7 @@ clave_status device_list(const Device **devices, size_t *count)
         problem ? problem : "no driver offers one", platform_failures());
 }
 
-clave_status clave_device_count(size_t *count)
+const char *opencl_driver_failures(void)
 {
-    const Device *devices;
-    return device_list(&devices, count);
-}
-
-const clave_device_info *clave_device_at(size_t index)
-{
-    const Device *devices;
-    size_t count;
-    return device_list(&devices, &count) == CLAVE_OK && index < count ? &devices[index].info : NULL;
+    return platform_failures();
 }

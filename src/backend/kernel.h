@@ -1,0 +1,53 @@
+/* Programs and their kernels. Arguments last from one launch to the next. */
+#ifndef CLAVE_BACKEND_KERNEL_H
+#define CLAVE_BACKEND_KERNEL_H
+
+#include "backend/buffer.h"
+
+/* The program stays the executor's, and is valid until the next call. Kernels made from it keep it
+ * alive. `is_exact` asks for correctly rounded division and square root, where the device can. */
+static inline clave_status program_find(Executor *executor, const char *source, bool is_exact,
+                                        Program **out)
+{
+    return executor->backend->find_program(executor, source, is_exact, out);
+}
+
+static inline clave_status kernel_create(Executor *executor, Program *program, const char *name,
+                                         Kernel **out)
+{
+    return executor->backend->create_kernel(executor, program, name, out);
+}
+
+static inline void kernel_release(Executor *executor, Kernel *kernel)
+{
+    if (kernel)
+        executor->backend->release_kernel(executor, kernel);
+}
+
+/* Can be far below the device's own limit. */
+static inline size_t kernel_largest_group(const Executor *executor, Kernel *kernel)
+{
+    return executor->backend->largest_group(executor, kernel);
+}
+
+/* A NULL value asks for local memory. */
+static inline clave_status kernel_set_value(Executor *executor, Kernel *kernel, size_t index,
+                                            const void *value, size_t bytes)
+{
+    return executor->backend->set_argument(executor, kernel, index, value, bytes);
+}
+
+static inline clave_status kernel_set_buffer(Executor *executor, Kernel *kernel, size_t index,
+                                             const Buffer *buffer)
+{
+    return kernel_set_value(executor, kernel, index, &buffer->memory, sizeof buffer->memory);
+}
+
+/* Follows all work so far. Blocks only when the device has fallen far behind. */
+static inline clave_status kernel_launch(Executor *executor, Kernel *kernel, size_t groups,
+                                         size_t group_size)
+{
+    return executor->backend->launch(executor, kernel, groups, group_size);
+}
+
+#endif
