@@ -1,10 +1,11 @@
-"""Checks that each folder includes only from the layers below it, and from no circle of folders."""
+"""Checks that includes go only down the layers, in no circle, and that OpenCL stays in place."""
 
 import posixpath
 import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path, PurePosixPath
 
@@ -39,6 +40,12 @@ SYSTEMS = ("posix", "windows")
 # The fuzzers call the parsers themselves, and the layer wraps the core's own list of calls.
 INSIDERS = ("tests/fuzz/", "tests/support/drivers/calls.c")
 OPENCL = "src/backend/opencl/"
+# The public calls that share OpenCL's handles, and their header.
+SHARERS = ("src/api/native.c", "include/clave/native.h")
+# These reach a back end only through its table.
+PORTABLE = ("src/ops/", "src/runtime/", "src/draw/")
+OPENCL_NAME = re.compile(r"\b(?:_?cl_[a-z]|CL_[A-Z]|cl[A-Z])\w*")
+COMMENT_OR_STRING = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL)
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 
@@ -58,6 +65,8 @@ def problem_in_src(file: str, included: str) -> str | None:
         return "its folder is in no layer"
     if layer_of(folder_of(included)) not in MAY_INCLUDE[layer]:
         return f"that is not below src/{layer}"
+    if f"src/{file}".startswith(PORTABLE) and f"src/{included}".startswith(OPENCL):
+        return "it may use only the table of a back end"
     return None
 
 
@@ -92,9 +101,32 @@ def circle(uses: dict[str, set[str]]) -> list[str]:
     return []
 
 
+def leaks(texts: dict[str, str]) -> Iterator[str]:
+    """Where OpenCL gets out of its back end: by name, or through a header that includes its own."""
+
+    @cache
+    def brings_opencl(header: str) -> bool:
+        return any(
+            included.startswith("CL/") or (opening == '"' and brings_opencl(f"src/{included}"))
+            for opening, included in INCLUDE.findall(texts.get(header, ""))
+        )
+
+    for file, text in texts.items():
+        is_library = file.startswith(("src/", "include/")) and not file.endswith(".cl")
+        if not is_library or file.startswith((OPENCL, *SHARERS)):
+            continue
+        if name := OPENCL_NAME.search(COMMENT_OR_STRING.sub("", text)):
+            yield f"{file} names {name[0]}, but only {OPENCL} may use OpenCL"
+        for _, included in INCLUDE.findall(text):
+            if f"src/{included}".startswith(OPENCL) and brings_opencl(f"src/{included}"):
+                yield f"{file} includes {included}, but that has OpenCL's types"
+
+
 def problems(root: Path) -> Iterator[str]:
+    texts = dict(sources(root))
+    yield from leaks(texts)
     uses: dict[str, set[str]] = defaultdict(set)
-    for file, text in sources(root):
+    for file, text in texts.items():
         for opening, included in INCLUDE.findall(text):
             if reason := problem(root, file, opening, included):
                 yield f"{file} includes {included}, but {reason}"

@@ -30,6 +30,9 @@ def test_the_source_keeps_to_its_layers() -> None:
         ("src/io/a.c", '#include "runtime/b.h"', "not below src/io"),
         ("src/novel/a.c", '#include "core/b.h"', "in no layer"),
         ("src/runtime/a.c", "#include <CL/cl.h>", "may use OpenCL"),
+        ("src/runtime/a.c", '#include "backend/opencl/b.h"', "only the table"),
+        ("src/lz4/a.h", "cl_kernel kernel;", "names cl_kernel"),
+        ("src/backend/a.c", "int a = driver->clFinish(0);", "names clFinish"),
         ("cli/a.c", '#include "core/b.h"', "only the public headers"),
     ],
 )
@@ -56,3 +59,16 @@ def test_a_systems_folder_is_part_of_the_one_above(tmp_path: Path) -> None:
         "src/core/posix/b.c": '#include "core/a.h"',
     }
     assert problems_of(tmp_path, files) == []
+
+
+def test_opencl_gets_out_through_no_header(tmp_path: Path) -> None:
+    files = {
+        "src/backend/opencl/types.h": "#include <CL/cl.h>",
+        "src/backend/opencl/state.h": '#include "backend/opencl/types.h"',
+        "src/backend/opencl/plain.h": "void plain(void);",
+        "src/api/native.c": '#include "backend/opencl/state.h"\ncl_mem memory;',
+        "src/lz4/a.c": '#include "backend/opencl/plain.h"\n/* cl_mem */ char *a = "cl_khr_fp64";',
+    }
+    assert problems_of(tmp_path, files) == []
+    (problem,) = problems_of(tmp_path, {"src/lz4/b.c": '#include "backend/opencl/state.h"'})
+    assert "has OpenCL's types" in problem
