@@ -3,7 +3,7 @@
 #define CLAVE_BACKEND_OPENCL_NATIVE_H
 
 #include "backend/buffer.h"
-#include "backend/opencl/devices/driver.h"
+#include "backend/opencl/loader/driver.h"
 
 #include <clave/unstable/surface.h>
 

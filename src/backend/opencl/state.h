@@ -6,7 +6,7 @@
 
 #include "backend/event.h"
 #include "backend/kernel.h"
-#include "backend/opencl/devices/platform.h"
+#include "backend/opencl/loader/platform.h"
 #include "backend/opencl/pinned.h"
 #include "backend/opencl/queues.h"
 

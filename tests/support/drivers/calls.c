@@ -1,5 +1,5 @@
 /* A driver in which any call can be made to fail, and which counts the objects that are held. */
-#include "backend/opencl/devices/driver.h"
+#include "backend/opencl/loader/driver.h"
 #include "layer.h"
 #include "trigger.h"
 

@@ -1,4 +1,4 @@
-#include "backend/opencl/devices/registry.h"
+#include "backend/opencl/loader/registry.h"
 
 #include "core/system.h"
 

@@ -1,4 +1,4 @@
-#include "backend/opencl/devices/driver.h"
+#include "backend/opencl/loader/driver.h"
 
 #include "core/error.h"
 

@@ -1,8 +1,8 @@
 /* OpenCL's types, and its failures in words. */
-#ifndef CLAVE_BACKEND_OPENCL_DEVICES_API_H
-#define CLAVE_BACKEND_OPENCL_DEVICES_API_H
+#ifndef CLAVE_BACKEND_OPENCL_LOADER_API_H
+#define CLAVE_BACKEND_OPENCL_LOADER_API_H
 
-#include "backend/opencl/devices/driver.h"
+#include "backend/opencl/loader/driver.h"
 
 #include <clave/clave.h>
 

@@ -1,4 +1,4 @@
-#include "backend/opencl/devices/platform.h"
+#include "backend/opencl/loader/platform.h"
 
 #include "core/error.h"
 #include "core/system.h"

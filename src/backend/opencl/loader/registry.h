@@ -1,6 +1,6 @@
 /* Where drivers are registered with the OpenCL loader, which posix/ and windows/ each know. */
-#ifndef CLAVE_BACKEND_OPENCL_DEVICES_REGISTRY_H
-#define CLAVE_BACKEND_OPENCL_DEVICES_REGISTRY_H
+#ifndef CLAVE_BACKEND_OPENCL_LOADER_REGISTRY_H
+#define CLAVE_BACKEND_OPENCL_LOADER_REGISTRY_H
 
 #include <clave/unstable/drivers.h>
 

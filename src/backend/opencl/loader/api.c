@@ -1,4 +1,4 @@
-#include "backend/opencl/devices/api.h"
+#include "backend/opencl/loader/api.h"
 
 #include "core/error.h"
 

@@ -1,6 +1,6 @@
 /* The functions of OpenCL that Clave calls. Nothing links to OpenCL: each platform has a table. */
-#ifndef CLAVE_BACKEND_OPENCL_DEVICES_DRIVER_H
-#define CLAVE_BACKEND_OPENCL_DEVICES_DRIVER_H
+#ifndef CLAVE_BACKEND_OPENCL_LOADER_DRIVER_H
+#define CLAVE_BACKEND_OPENCL_LOADER_DRIVER_H
 
 #include "core/system.h"
 

@@ -1,9 +1,9 @@
 /* The machine's drivers, each of which OpenCL calls a platform: loaded once, and never unloaded. */
-#ifndef CLAVE_BACKEND_OPENCL_DEVICES_PLATFORM_H
-#define CLAVE_BACKEND_OPENCL_DEVICES_PLATFORM_H
+#ifndef CLAVE_BACKEND_OPENCL_LOADER_PLATFORM_H
+#define CLAVE_BACKEND_OPENCL_LOADER_PLATFORM_H
 
 #include "backend/device.h"
-#include "backend/opencl/devices/api.h"
+#include "backend/opencl/loader/api.h"
 
 #include <clave/unstable/core.h>
 
