@@ -1,14 +1,6 @@
 /* A reducer for Pearson's correlation, in one pass. The second series comes in place of positions.
- *
- * As in reduction/deviations.cl, each series has a peak and a scale and is measured from a pivot,
- * and accumulators merge by the formula of Chan, Golub and LeVeque. The scales cancel in the
- * result. */
-#include "ops/scaling/scaling.cl"
-
-/* `offset` is from the pivot: in a Block the sum of the distances, and in a State their mean. */
-typedef struct {
-    T peak, scale, pivot, offset;
-} NAME(Series);
+ * The scales cancel in the result. */
+#include "ops/reduction/moments.cl"
 
 /* aa, ab and bb are the sums of the products of the distances from the pivots. */
 typedef struct {
@@ -16,11 +8,6 @@ typedef struct {
     NAME(Series) a, b;
     T aa, ab, bb;
 } NAME(Block);
-
-/* `error` is what adding to `sum` rounded away. */
-typedef struct {
-    T sum, error;
-} NAME(Moment);
 
 /* The moments are measured from the means. */
 typedef struct {
@@ -31,20 +18,9 @@ typedef struct {
 
 INLINE NAME(Block) NAME(start)(NAME(State) state)
 {
-    const NAME(Series) a = {state.a.peak, state.a.scale, (T)0, (T)0};
-    const NAME(Series) b = {state.b.peak, state.b.scale, (T)0, (T)0};
+    const NAME(Series) a = NAME(fresh_series)(state.a.peak, state.a.scale);
+    const NAME(Series) b = NAME(fresh_series)(state.b.peak, state.b.scale);
     return (NAME(Block)){(T)0, a, b, (T)0, (T)0, (T)0};
-}
-
-/* Returns the distance from the pivot. */
-INLINE T NAME(add_value)(NAME(Series) * series, T value, MASK is_first, MASK is_counted)
-{
-    const T size = is_counted ? fabs(value) : (T)0, scaled = value * series->scale;
-    series->peak = AT_LEAST(size, series->peak);
-    series->pivot = is_first ? scaled : series->pivot;
-    const T distance = is_counted ? scaled - series->pivot : (T)0;
-    series->offset += distance;
-    return distance;
 }
 
 INLINE NAME(Block) NAME(step)(NAME(Block) block, T first, BOOL counts, R second)
@@ -61,7 +37,7 @@ INLINE NAME(Block) NAME(step)(NAME(Block) block, T first, BOOL counts, R second)
 
 INLINE NAME(State) NAME(empty)(void)
 {
-    const NAME(Series) series = {(T)0, (T)1, (T)0, (T)0};
+    const NAME(Series) series = NAME(fresh_series)((T)0, (T)1);
     const NAME(Moment) none = {(T)0, (T)0};
     return (NAME(State)){(T)0, series, series, none, none, none};
 }
@@ -79,42 +55,14 @@ INLINE NAME(State) NAME(retry)(NAME(State) state)
     return ready;
 }
 
-/* Takes the other's peak and scale, unless its own peak is greater. Returns the change of scale. */
-INLINE T NAME(match_series)(NAME(Series) * series, NAME(Series) other)
+/* The same State, with the peaks and the scales of these. */
+INLINE NAME(State) NAME(follow)(NAME(State) state, NAME(Series) a, NAME(Series) b)
 {
-    const MASK keeps_own = series->peak > other.peak;
-    const T scale = keeps_own ? series->scale : other.scale;
-    const T ratio = NAME(scale_ratio)(scale, series->scale);
-    *series = (NAME(Series)){keeps_own ? series->peak : other.peak, scale, series->pivot * ratio,
-                             series->offset * ratio};
-    return ratio;
-}
-
-INLINE NAME(Moment) NAME(scale_moment)(NAME(Moment) moment, T first, T second)
-{
-    return (NAME(Moment)){moment.sum * first * second, moment.error * first * second};
-}
-
-INLINE NAME(State) NAME(match)(NAME(State) state, NAME(State) other)
-{
-    const T for_a = NAME(match_series)(&state.a, other.a);
-    const T for_b = NAME(match_series)(&state.b, other.b);
+    const T for_a = NAME(take_scale)(&state.a, a), for_b = NAME(take_scale)(&state.b, b);
     state.aa = NAME(scale_moment)(state.aa, for_a, for_a);
     state.ab = NAME(scale_moment)(state.ab, for_a, for_b);
     state.bb = NAME(scale_moment)(state.bb, for_b, for_b);
     return state;
-}
-
-INLINE NAME(Moment) NAME(add_moments)(NAME(Moment) x, NAME(Moment) y, T between)
-{
-    const T addend = between + y.sum + (x.error + y.error), sum = x.sum + addend;
-    return (NAME(Moment)){sum, addend - (sum - x.sum)};
-}
-
-INLINE NAME(Series) NAME(move_mean)(NAME(Series) x, NAME(Series) y, MASK is_x_empty, T shift)
-{
-    return (NAME(Series)){y.peak, y.scale, is_x_empty ? y.pivot : x.pivot,
-                          is_x_empty ? y.offset : x.offset + shift};
 }
 
 /* Of two States with the same scales, of which the second has the peaks of both. */
@@ -123,8 +71,8 @@ INLINE NAME(State) NAME(join)(NAME(State) x, NAME(State) y)
     const MASK is_x_empty = x.count == (T)0, lacks_one = x.count * y.count == (T)0;
     const T count = x.count + y.count;
     const T share = y.count / (is_x_empty ? (T)1 : count), weight = share * x.count;
-    const T a = lacks_one ? (T)0 : (y.a.pivot - x.a.pivot) + (y.a.offset - x.a.offset);
-    const T b = lacks_one ? (T)0 : (y.b.pivot - x.b.pivot) + (y.b.offset - x.b.offset);
+    const T a = NAME(between_means)(x.a, y.a, lacks_one);
+    const T b = NAME(between_means)(x.b, y.b, lacks_one);
     return (NAME(State)){count,
                          NAME(move_mean)(x.a, y.a, is_x_empty, a * share),
                          NAME(move_mean)(x.b, y.b, is_x_empty, b * share),
@@ -135,8 +83,8 @@ INLINE NAME(State) NAME(join)(NAME(State) x, NAME(State) y)
 
 INLINE NAME(State) NAME(merge)(NAME(State) x, NAME(State) y)
 {
-    x = NAME(match)(x, y);
-    return NAME(join)(x, NAME(match)(y, x));
+    const NAME(Series) a = NAME(higher_series)(x.a, y.a), b = NAME(higher_series)(x.b, y.b);
+    return NAME(join)(NAME(follow)(x, a, b), NAME(follow)(y, a, b));
 }
 
 INLINE NAME(State) NAME(absorb)(NAME(State) state, NAME(Block) block)
@@ -162,11 +110,7 @@ INLINE T NAME(finish)(NAME(State) state)
 }
 
 #define REMAKE(f, state)                                                                           \
-    ((NAME(State)){                                                                                \
-        f(T, state.count),                                                                         \
-        {f(T, state.a.peak), f(T, state.a.scale), f(T, state.a.pivot), f(T, state.a.offset)},      \
-        {f(T, state.b.peak), f(T, state.b.scale), f(T, state.b.pivot), f(T, state.b.offset)},      \
-        {f(T, state.aa.sum), f(T, state.aa.error)},                                                \
-        {f(T, state.ab.sum), f(T, state.ab.error)},                                                \
-        {f(T, state.bb.sum), f(T, state.bb.error)}})
+    ((NAME(State)){f(T, state.count), REMAKE_SERIES(f, state.a), REMAKE_SERIES(f, state.b),        \
+                   REMAKE_MOMENT(f, state.aa), REMAKE_MOMENT(f, state.ab),                         \
+                   REMAKE_MOMENT(f, state.bb)})
 #include "compiler/codegen/kernels/reducer.cl"
