@@ -64,9 +64,9 @@ static void write_program(const Tables *tables, int64_t width)
     job_define_type(job, "Count", tables->count_type);
     job_load_hook(job, 0, "load_bins", HOOK_ALIGNED_VECTOR);
     job_store_hook(job, "store", HOOK_ELEMENT);
-    job_include(job, job->target->long_runs ? "ops/scatter_add/cell_private.cl"
-                                            : "ops/scatter_add/cell_shared.cl");
-    job_include(job, "ops/scatter_add/bins.cl");
+    job_include(job, job->target->long_runs ? "ops/scatter_add/counts/cell_private.cl"
+                                            : "ops/scatter_add/counts/cell_shared.cl");
+    job_include(job, "ops/scatter_add/counts/scatter_add.cl");
 }
 
 static void plan_bins(Job *job)
