@@ -7,7 +7,6 @@
 #include "ops/along.h"
 #include "ops/groups.h"
 #include "ops/scaling/scaling.h"
-#include "ops/scatter_add/bins.h"
 #include "ops/scatter_add/scatter_add.h"
 
 enum { MAX_LISTED_EDGES = 1 << 16, MAX_NARROW_BINS = 1 << 30 };
@@ -32,7 +31,7 @@ static Node *as_float(Builder *builder, Node *values)
 static Node *count_or_weigh(Builder *builder, Node *indices, Node *weights, int64_t count)
 {
     return weights ? scatter_add_sums(builder, weights, indices, count).totals
-                   : bins_count(builder, indices, count);
+                   : scatter_add_counts(builder, indices, count);
 }
 
 static Value build_bincount(const Call *call)

@@ -11,7 +11,7 @@
 #include "ops/group/lookup.h"
 #include "ops/group/unique.h"
 #include "ops/scan/scan.h"
-#include "ops/scatter_add/bins.h"
+#include "ops/scatter_add/scatter_add.h"
 #include "ops/search/search.h"
 
 #include <inttypes.h>
@@ -229,7 +229,7 @@ Node *grouping_spread(const Grouping *grouping, Node *table)
 
 Node *grouping_counts(const Grouping *grouping)
 {
-    return bins_count(grouping->builder, grouping->slots, grouping->count);
+    return scatter_add_counts(grouping->builder, grouping->slots, grouping->count);
 }
 
 Node *grouping_keep(Grouping *grouping, Node *table, Node *counts)

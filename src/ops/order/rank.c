@@ -7,7 +7,7 @@
 #include "ops/along.h"
 #include "ops/order/key.h"
 #include "ops/order/sort.h"
-#include "ops/scatter_add/bins.h"
+#include "ops/scatter_add/scatter_add.h"
 
 /* Outside these limits a sort is faster. */
 enum { SHORTEST_UNSORTED_ROW = 1 << 16, MAX_PAIRS = 4 };
@@ -41,7 +41,7 @@ static Known find_digit(Builder *builder, Node *keys, Known known, int64_t shift
         "counts = where((digits == digits[..., :1])[..., None], counts[..., :1, :], counts)\n"
         "is_passed = cumsum(counts, axis=-1) <= ranks[..., None]\n"
         "count_nonzero(is_passed, axis=-1), ranks - sum(counts, axis=-1, where=is_passed)",
-        (Binding[]){{"counts", bins_count(builder, indices, 2 << DIGIT_BITS)},
+        (Binding[]){{"counts", scatter_add_counts(builder, indices, 2 << DIGIT_BITS)},
                     {"digits", digits},
                     {"ranks", ranks},
                     {"bits", bits},

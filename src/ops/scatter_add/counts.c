@@ -1,20 +1,11 @@
-/* A histogram, by privatization. Each row has some tables, with a cell for each bin. The parts of
- * the row add to those, and a last kernel adds the tables up. On a CPU each part has a table to
- * itself; on a GPU all share one. */
-#include "ops/scatter_add/bins.h"
-
-#include "compiler/codegen/job.h"
-#include "compiler/frontend/decomposition.h"
-#include "compiler/ir/builder/arithmetic.h"
-#include "compiler/partition/partition.h"
+/* The plan for counts. Each row has some tables, with a cell for each bin. The parts of the row add
+ * to those, and a last kernel adds the tables up. On a CPU each part has a table to itself; on a
+ * GPU all share one. */
 #include "core/integer.h"
-
-#include <inttypes.h>
+#include "ops/scatter_add/plan.h"
 
 enum {
     MIN_NEAR_CELLS = 1024,
-    SHORTEST_PART = 1 << 13,
-    LONGEST_PART = 1 << 30,
     MAX_SPARE_TABLE_BYTES = 16 << 20,
 };
 
@@ -22,7 +13,7 @@ typedef struct Tables {
     Job *job;
     clave_type count_type;
     int64_t bins, cell_bytes, spare_cells, near_cells;
-    int64_t parts, part_length, count; /* for each row */
+    int64_t count; /* for each row */
 } Tables;
 
 static void shape_cells(Tables *tables, int64_t width)
@@ -36,7 +27,7 @@ static void shape_cells(Tables *tables, int64_t width)
         tables->near_cells = all <= target->tile_bytes / 4 ? all : MIN_NEAR_CELLS;
 }
 
-static void share_out(Tables *tables, int64_t width)
+static void share_out(ScatterAdd *scatter, Tables *tables, int64_t width)
 {
     const Job *job = tables->job;
     const Target *target = job->target;
@@ -46,10 +37,8 @@ static void share_out(Tables *tables, int64_t width)
     if (target->long_runs)
         parts = min_i64(min_i64(parts, max_i64(affordable, target->compute_units)),
                         divide_up(job->length, 4 * tables->bins));
-    int64_t length = max_i64(SHORTEST_PART, divide_up(job->length, parts));
-    tables->part_length = divide_up(min_i64(length, LONGEST_PART), width) * width;
-    tables->parts = divide_up(job->length, tables->part_length);
-    tables->count = target->long_runs ? tables->parts : 1;
+    scatter_cut_into_parts(scatter, parts, width);
+    tables->count = target->long_runs ? scatter->parts : 1;
 }
 
 static void write_program(const Tables *tables, int64_t width)
@@ -69,13 +58,13 @@ static void write_program(const Tables *tables, int64_t width)
     job_include(job, "ops/scatter_add/counts/scatter_add.cl");
 }
 
-static void plan_bins(Job *job)
+void scatter_plan_counts(ScatterAdd *scatter)
 {
+    Job *job = scatter->job;
     int64_t width = job->target->long_runs ? 16 : 4, group = job->target->group_size;
-    Tables tables = {job, job->length <= UINT32_MAX ? CLAVE_U32 : CLAVE_U64,
-                     shape_row_length(&job->node->shape)};
+    Tables tables = {job, job->length <= UINT32_MAX ? CLAVE_U32 : CLAVE_U64, scatter->cells};
     shape_cells(&tables, width);
-    share_out(&tables, width);
+    share_out(scatter, &tables, width);
     write_program(&tables, width);
     int64_t cells = job->rows * tables.count * (tables.bins + tables.spare_cells);
     int64_t bytes = cells * tables.cell_bytes;
@@ -86,33 +75,12 @@ static void plan_bins(Job *job)
     Step clear = {"clear_cells", job_groups(job, cells, SHORTEST_PART), group, "clears the bins",
                   .bytes_written = bytes};
     JOB_LAUNCH(job, clear, buffer, bins, count);
-    const char *summary = text_format(job->arena, "%" PRId64 " elements into %" PRId64 " bins",
-                                      job->rows * job->length, tables.bins);
-    JOB_LAUNCH(job,
-               ((Step){"scatter_add", job->rows * tables.parts, group, summary, .loads = true}),
-               buffer, bins, count, WITH_INDEX("parts", tables.parts),
-               WITH_INDEX("part_length", tables.part_length));
+    JOB_LAUNCH(job, scatter_step(scatter, group), buffer, bins, count,
+               WITH_INDEX("parts", scatter->parts),
+               WITH_INDEX("part_length", scatter->part_length));
     Step finish = {
         "add_tables",   job_groups(job, job->rows * tables.bins, SHORTEST_PART / tables.count + 1),
         group,          "adds up the tables",
         .stores = true, .bytes_read = bytes};
     JOB_LAUNCH(job, finish, buffer, bins, count);
-}
-
-static Node *add_chunks(Builder *builder, const Node *whole, Node *const *partials)
-{
-    return builder_cast(builder, DECOMPOSE(builder, "sum(a, axis=0)", {"a", partials[0]}),
-                        whole->type);
-}
-
-Node *bins_count(Builder *builder, Node *indices, int64_t count)
-{
-    static const Combination adding = {add_chunks, 1};
-    static const Algorithm counting = {plan_bins, .combination = &adding};
-    if (shape_size(&indices->shape) == 0 || count == 0) {
-        Shape shape = indices->shape;
-        shape.lengths[shape.rank - 1] = count;
-        return builder_fill(builder, builder_size(builder, 0), CLAVE_I64, &shape);
-    }
-    return builder_algorithm(builder, &counting, 0, CLAVE_I64, count, &indices, 1);
 }

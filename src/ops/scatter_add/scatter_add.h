@@ -1,4 +1,5 @@
-/* Scatter-add: each row of the values goes to the row of a table that its slot names.
+/* Scatter-add: each row of the values goes to the row of a table that its slot names. Histograms,
+ * bincount and reductions with by= are all made of it.
  *
  * `slots` is a vector of integers, one for each row. A row whose slot is not from 0 to count - 1 is
  * ignored. Each result has the shape of the values, but with `count` rows. */
@@ -17,5 +18,9 @@ typedef struct Sums {
 Sums scatter_add_sums(Builder *builder, Node *values, Node *slots, int64_t count);
 /* The greatest of u32 or u64 values, or 0 where there are none. */
 Node *scatter_add_peaks(Builder *builder, Node *values, Node *slots, int64_t count);
+
+/* Unlike those, along the last axis of any array: how often each of 0 to count - 1 is among the
+ * slots, as i64. */
+Node *scatter_add_counts(Builder *builder, Node *slots, int64_t count);
 
 #endif
