@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pictures import UNROLLED
-from tuning import tuned_context
+from tuning import gpu_shape, tuned_context
 
 FLOATS = np.finfo(np.float32)
 EXTREMES = np.float32([FLOATS.max, -FLOATS.max, FLOATS.tiny, 1e-45, 1e-30, 1e30, 0.3, 1, np.inf])
