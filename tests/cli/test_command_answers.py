@@ -4,12 +4,14 @@ import csv
 import math
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from binding import ClaveError, Context
 from command import evaluate, run, succeed
 from tuning import gpu_shape
 
@@ -18,6 +20,11 @@ EPSILON = 2.0**-52
 
 def printed_by(formulas):
     """For each, its output with spaces between the lines, or "error: " and its message."""
+    # The commands then find their kernels in the cache, and none waits for a compiler to load.
+    context = Context()
+    for formula in formulas:
+        with suppress(ClaveError):
+            context.compile(formula).run()
 
     def outcome(formula):
         result = run("eval", "--", formula)
