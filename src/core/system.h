@@ -6,13 +6,13 @@
 #include <stddef.h>
 
 #ifdef _WIN32
-/* A lock and a Once are one pointer there, so <windows.h> and its macros can stay out of the other
+/* Each of these is one pointer there, so <windows.h> and its macros can stay out of the other
  * files. */
 typedef struct Mutex {
     void *lock;
     volatile unsigned long owner, depth;
 } Mutex;
-typedef void *Once;
+typedef void *Once, *ConditionVariable, *NativeThread;
 #define MUTEX_INITIALIZER                                                                          \
     {                                                                                              \
         0                                                                                          \
@@ -22,6 +22,8 @@ typedef void *Once;
 #include <pthread.h>
 typedef pthread_mutex_t Mutex;
 typedef pthread_once_t Once;
+typedef pthread_cond_t ConditionVariable;
+typedef pthread_t NativeThread;
 #define MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
 #define ONCE_INITIALIZER PTHREAD_ONCE_INIT
 #endif
@@ -32,6 +34,22 @@ void mutex_destroy(Mutex *mutex);
 void mutex_lock(Mutex *mutex);
 void mutex_unlock(Mutex *mutex);
 void run_once(Once *once, void (*work)(void));
+
+void condition_variable_create(ConditionVariable *variable);
+void condition_variable_destroy(ConditionVariable *variable);
+/* The mutex must be held just once. It may return without having been woken. */
+void condition_variable_wait(ConditionVariable *variable, Mutex *mutex);
+void condition_variable_wake_all(ConditionVariable *variable);
+
+/* It must stay where it is until it is joined. */
+typedef struct Thread {
+    void (*work)(void *state);
+    void *state;
+    NativeThread native;
+} Thread;
+
+bool thread_start(Thread *thread);
+void thread_join(Thread *thread);
 
 /* The processors that this process may run on. */
 size_t system_processor_count(void);

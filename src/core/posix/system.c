@@ -13,7 +13,7 @@
 #include <link.h>
 #endif
 
-enum { MOST_THREADS = 256, HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 enum { MOST_UNLOADS = 1024 }; /* since a C library need not unload at all */
 
 void mutex_create(Mutex *mutex)
@@ -45,6 +45,43 @@ void run_once(Once *once, void (*work)(void))
     pthread_once(once, work);
 }
 
+void condition_variable_create(ConditionVariable *variable)
+{
+    pthread_cond_init(variable, NULL);
+}
+
+void condition_variable_destroy(ConditionVariable *variable)
+{
+    pthread_cond_destroy(variable);
+}
+
+void condition_variable_wait(ConditionVariable *variable, Mutex *mutex)
+{
+    pthread_cond_wait(variable, mutex);
+}
+
+void condition_variable_wake_all(ConditionVariable *variable)
+{
+    pthread_cond_broadcast(variable);
+}
+
+static void *run_thread(void *argument)
+{
+    const Thread *thread = argument;
+    thread->work(thread->state);
+    return NULL;
+}
+
+bool thread_start(Thread *thread)
+{
+    return pthread_create(&thread->native, NULL, run_thread, thread) == 0;
+}
+
+void thread_join(Thread *thread)
+{
+    pthread_join(thread->native, NULL);
+}
+
 size_t system_processor_count(void)
 {
 #ifdef __linux__
@@ -54,35 +91,6 @@ size_t system_processor_count(void)
 #endif
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (size_t)count : 1;
-}
-
-typedef struct Job {
-    void (*work)(void *state, size_t index);
-    void *state;
-    size_t index;
-    pthread_t thread;
-} Job;
-
-static void *run_job(void *argument)
-{
-    const Job *job = argument;
-    job->work(job->state, job->index);
-    return NULL;
-}
-
-void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state)
-{
-    Job jobs[MOST_THREADS];
-    size_t started = 0;
-    for (; started + 1 < count && started < MOST_THREADS; started++) {
-        jobs[started] = (Job){.work = work, .state = state, .index = started};
-        if (pthread_create(&jobs[started].thread, NULL, run_job, &jobs[started]) != 0)
-            break;
-    }
-    for (size_t index = started; index < count; index++)
-        work(state, index);
-    for (size_t index = 0; index < started; index++)
-        pthread_join(jobs[index].thread, NULL);
 }
 
 double system_seconds(void)

@@ -8,9 +8,10 @@
 #include <process.h>
 
 /* The stack is a POSIX thread's, since the compiler recurses. It costs only addresses. */
-enum { MOST_THREADS = 256, STACK_BYTES = 8 << 20 };
+enum { STACK_BYTES = 8 << 20 };
 
-_Static_assert(sizeof(void *) == sizeof(SRWLOCK) && sizeof(Once) == sizeof(INIT_ONCE),
+_Static_assert(sizeof(void *) == sizeof(SRWLOCK) && sizeof(Once) == sizeof(INIT_ONCE) &&
+                   sizeof(ConditionVariable) == sizeof(CONDITION_VARIABLE),
                "system.h takes them for pointers");
 
 void mutex_create(Mutex *mutex)
@@ -50,6 +51,49 @@ void run_once(Once *once, void (*work)(void))
     InitOnceComplete((INIT_ONCE *)once, 0, NULL);
 }
 
+void condition_variable_create(ConditionVariable *variable)
+{
+    InitializeConditionVariable((CONDITION_VARIABLE *)variable);
+}
+
+void condition_variable_destroy(ConditionVariable *variable)
+{
+    (void)variable;
+}
+
+void condition_variable_wait(ConditionVariable *variable, Mutex *mutex)
+{
+    mutex->owner = mutex->depth = 0;
+    SleepConditionVariableSRW((CONDITION_VARIABLE *)variable, (SRWLOCK *)&mutex->lock, INFINITE, 0);
+    mutex->owner = GetCurrentThreadId();
+    mutex->depth = 1;
+}
+
+void condition_variable_wake_all(ConditionVariable *variable)
+{
+    WakeAllConditionVariable((CONDITION_VARIABLE *)variable);
+}
+
+static unsigned __stdcall run_thread(void *argument)
+{
+    const Thread *thread = argument;
+    thread->work(thread->state);
+    return 0;
+}
+
+bool thread_start(Thread *thread)
+{
+    thread->native = windows_handle((Handle)_beginthreadex(
+        NULL, STACK_BYTES, run_thread, thread, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL));
+    return thread->native != NULL;
+}
+
+void thread_join(Thread *thread)
+{
+    WaitForSingleObject(thread->native, INFINITE);
+    CloseHandle(thread->native);
+}
+
 size_t system_processor_count(void)
 {
     DWORD_PTR allowed = 0, all;
@@ -58,39 +102,6 @@ size_t system_processor_count(void)
     for (; allowed; allowed &= allowed - 1)
         count++;
     return count ? count : GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
-}
-
-typedef struct Job {
-    void (*work)(void *state, size_t index);
-    void *state;
-    size_t index;
-    Handle thread;
-} Job;
-
-static unsigned __stdcall run_job(void *argument)
-{
-    const Job *job = argument;
-    job->work(job->state, job->index);
-    return 0;
-}
-
-void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state)
-{
-    Job jobs[MOST_THREADS];
-    size_t started = 0;
-    for (; started + 1 < count && started < MOST_THREADS; started++) {
-        jobs[started] = (Job){work, state, started};
-        jobs[started].thread = (Handle)_beginthreadex(NULL, STACK_BYTES, run_job, &jobs[started],
-                                                      STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
-        if (!jobs[started].thread)
-            break;
-    }
-    for (size_t index = started; index < count; index++)
-        work(state, index);
-    while (started--) {
-        WaitForSingleObject(windows_handle(jobs[started].thread), INFINITE);
-        native_close(jobs[started].thread);
-    }
 }
 
 double system_seconds(void)

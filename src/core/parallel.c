@@ -1,0 +1,31 @@
+#include "core/system.h"
+
+enum { MAX_THREADS = 256 };
+
+typedef struct IndexedCall {
+    void (*work)(void *state, size_t index);
+    void *state;
+    size_t index;
+    Thread thread;
+} IndexedCall;
+
+static void run_call(void *argument)
+{
+    const IndexedCall *call = argument;
+    call->work(call->state, call->index);
+}
+
+void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state)
+{
+    IndexedCall calls[MAX_THREADS];
+    size_t started = 0;
+    for (; started + 1 < count && started < MAX_THREADS; started++) {
+        calls[started] = (IndexedCall){work, state, started, {run_call, &calls[started]}};
+        if (!thread_start(&calls[started].thread))
+            break;
+    }
+    for (size_t index = started; index < count; index++)
+        work(state, index);
+    for (size_t index = 0; index < started; index++)
+        thread_join(&calls[index].thread);
+}
