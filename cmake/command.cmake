@@ -7,8 +7,12 @@ if(WIN32)
 else()
   set(command_libraries clave clave_io clave_gl ${system_libraries})
 endif()
+# Its private copy of src/core is an archive, so that it takes only what it calls.
+add_library(clave_command_core STATIC $<TARGET_OBJECTS:clave_core_objects>)
+target_link_libraries(clave_command_core PUBLIC clave ${system_libraries})
+target_include_directories(clave_command_core INTERFACE src)
 add_library(clave_command_objects OBJECT ${sources})
-target_link_libraries(clave_command_objects PUBLIC ${command_libraries})
+target_link_libraries(clave_command_objects PUBLIC clave_command_core ${command_libraries})
 set_property(SOURCE cli/system/posix/launcher.c PROPERTY COMPILE_DEFINITIONS
              CLAVE_MPI_LIBRARY="libclave_mpi$<IF:$<PLATFORM_ID:Darwin>,.0.dylib,.so.0>")
 

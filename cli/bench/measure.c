@@ -1,7 +1,7 @@
 #include "measure.h"
 
-#include "../system/host.h"
 #include "../system/worker.h"
+#include "core/system.h"
 #include "trial.h"
 
 #include <clave/unstable/core.h>
@@ -60,7 +60,7 @@ static bool is_due(const Session *session, size_t work, size_t series, size_t si
 {
     double cost = growth * session->costs[work][series];
     return session->size_counts[work][series] == size && cost < session->largest_trial &&
-           host_seconds() + cost < session->deadline;
+           system_seconds() + cost < session->deadline;
 }
 
 /* A clock that stands still while the context builds programs. */
@@ -69,7 +69,7 @@ static double seconds_working(clave_context *context)
     clave_statistics statistics = {0};
     if (context)
         clave_context_statistics(context, &statistics);
-    return host_seconds() - statistics.build_seconds;
+    return system_seconds() - statistics.build_seconds;
 }
 
 static void run_trial(Session *session, size_t work, size_t series, clave_context *context,
@@ -127,7 +127,7 @@ static clave_status measure_size(Session *session, size_t size)
 static clave_status measure_sizes(Session *session)
 {
     for (size_t size = 0; size < SIZE_COUNT; size++)
-        if (session->device_count && host_seconds() < session->deadline)
+        if (session->device_count && system_seconds() < session->deadline)
             TRY(measure_size(session, size));
     if (session->failures_length)
         return FAIL(CLAVE_ERROR_DEVICE, "some trials failed:%s", session->failures);
@@ -137,7 +137,7 @@ static clave_status measure_sizes(Session *session)
 clave_status measure_serve(const char *devices, double seconds)
 {
     static Session session;
-    session.deadline = host_seconds() + planned_share * seconds;
+    session.deadline = system_seconds() + planned_share * seconds;
     session.largest_trial = largest_trial_share * seconds;
     clave_status status = open_devices(&session, devices);
     if (status == CLAVE_OK)

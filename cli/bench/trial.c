@@ -1,7 +1,7 @@
 #include "trial.h"
 
 #include "../print/messages.h"
-#include "../system/host.h"
+#include "core/system.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,7 +54,7 @@ typedef struct WorkTrial {
     clave_array *result;
 } WorkTrial;
 
-static clave_status run_once(const WorkTrial *trial)
+static clave_status run_trial_once(const WorkTrial *trial)
 {
     if (!trial->context) {
         trial->work->on_host(&trial->bench->operands, trial->bench->expected);
@@ -77,10 +77,10 @@ static clave_status time_warm_runs(const WorkTrial *trial, double *median)
     double samples[MAX_SAMPLES], spent = 0;
     size_t count = 0, batch = 1;
     while (count < MAX_SAMPLES && spent < (count < MIN_SAMPLES ? max_seconds : enough_seconds)) {
-        double start = host_seconds();
+        double start = system_seconds();
         for (size_t i = 0; i < batch; i++)
-            TRY(run_once(trial));
-        double seconds = host_seconds() - start;
+            TRY(run_trial_once(trial));
+        double seconds = system_seconds() - start;
         spent += seconds;
         if (seconds < min_sample_seconds)
             batch *= 2;
@@ -96,7 +96,7 @@ double trial_on_host(const Bench *bench, const Work *work)
 {
     WorkTrial trial = {bench, work};
     double seconds = 0;
-    run_once(&trial);
+    run_trial_once(&trial);
     time_warm_runs(&trial, &seconds);
     return seconds;
 }
@@ -145,7 +145,7 @@ static clave_status try_device(WorkTrial *trial, bool borrows, double *seconds)
                                      &trial->result)
                 : clave_array_create(trial->context, work->result_type, rank, &length, found,
                                      &trial->result));
-    TRY(run_once(trial));
+    TRY(run_trial_once(trial));
     TRY(time_warm_runs(trial, seconds));
     if (!borrows)
         TRY(clave_array_read(trial->result, found, bytes));

@@ -7,13 +7,15 @@
 clave_status relay_create(Relay *relay, size_t buffer_bytes)
 {
     *relay = (Relay){.memory = malloc(RELAY_BUFFERS * buffer_bytes), .buffer_bytes = buffer_bytes};
-    monitor_create(&relay->monitor);
+    mutex_create(&relay->lock);
+    condition_variable_create(&relay->changed);
     return relay->memory ? CLAVE_OK : FAIL_NO_MEMORY();
 }
 
 void relay_destroy(Relay *relay)
 {
-    monitor_destroy(&relay->monitor);
+    condition_variable_destroy(&relay->changed);
+    mutex_destroy(&relay->lock);
     free(relay->memory);
 }
 
@@ -22,50 +24,50 @@ static char *buffer_at(const Relay *relay, uint64_t turn)
     return relay->memory + turn % RELAY_BUFFERS * relay->buffer_bytes;
 }
 
-static void announce_and_leave(Relay *relay)
+static void wake_and_unlock(Relay *relay)
 {
-    monitor_announce(&relay->monitor);
-    monitor_leave(&relay->monitor);
+    condition_variable_wake_all(&relay->changed);
+    mutex_unlock(&relay->lock);
 }
 
 char *relay_begin_filling(Relay *relay)
 {
-    monitor_enter(&relay->monitor);
+    mutex_lock(&relay->lock);
     while (!relay->is_closed && relay->filled - relay->emptied == RELAY_BUFFERS)
-        monitor_wait(&relay->monitor);
+        condition_variable_wait(&relay->changed, &relay->lock);
     char *buffer = relay->is_closed ? NULL : buffer_at(relay, relay->filled);
-    monitor_leave(&relay->monitor);
+    mutex_unlock(&relay->lock);
     return buffer;
 }
 
 void relay_end_filling(Relay *relay, size_t size)
 {
-    monitor_enter(&relay->monitor);
+    mutex_lock(&relay->lock);
     relay->sizes[relay->filled++ % RELAY_BUFFERS] = size;
-    announce_and_leave(relay);
+    wake_and_unlock(relay);
 }
 
 const char *relay_begin_emptying(Relay *relay, size_t *size)
 {
-    monitor_enter(&relay->monitor);
+    mutex_lock(&relay->lock);
     while (!relay->is_closed && relay->filled == relay->emptied)
-        monitor_wait(&relay->monitor);
+        condition_variable_wait(&relay->changed, &relay->lock);
     const char *buffer = relay->filled == relay->emptied ? NULL : buffer_at(relay, relay->emptied);
     *size = relay->sizes[relay->emptied % RELAY_BUFFERS];
-    monitor_leave(&relay->monitor);
+    mutex_unlock(&relay->lock);
     return buffer;
 }
 
 void relay_end_emptying(Relay *relay)
 {
-    monitor_enter(&relay->monitor);
+    mutex_lock(&relay->lock);
     relay->emptied++;
-    announce_and_leave(relay);
+    wake_and_unlock(relay);
 }
 
 void relay_close(Relay *relay)
 {
-    monitor_enter(&relay->monitor);
+    mutex_lock(&relay->lock);
     relay->is_closed = true;
-    announce_and_leave(relay);
+    wake_and_unlock(relay);
 }

@@ -2,14 +2,15 @@
 #ifndef CLAVE_CLI_COMPRESS_RELAY_H
 #define CLAVE_CLI_COMPRESS_RELAY_H
 
-#include "../system/threads.h"
+#include "core/system.h"
 
 #include <clave/clave.h>
 
 enum { RELAY_BUFFERS = 4 };
 
 typedef struct Relay {
-    Monitor monitor;
+    Mutex lock;
+    ConditionVariable changed;
     char *memory;
     size_t buffer_bytes, sizes[RELAY_BUFFERS];
     uint64_t filled, emptied;

@@ -1,11 +1,11 @@
 #include "clock.h"
 
-#include "../system/host.h"
+#include "core/system.h"
 
 double lap_seconds(void)
 {
     static double last;
     double before = last;
-    last = host_seconds();
+    last = system_seconds();
     return last - before;
 }

@@ -1,6 +1,7 @@
 #include "progress.h"
 
 #include "../system/host.h"
+#include "core/system.h"
 
 #include <stdio.h>
 
@@ -8,14 +9,14 @@ static const double FIRST_DELAY = 0.5, INTERVAL = 0.1, MEBIBYTE = 1 << 20;
 
 ProgressLine progress_begin(const char *label)
 {
-    double now = host_seconds();
+    double now = system_seconds();
     return (ProgressLine){label, host_is_terminal(STANDARD_ERROR), .start = now,
                           .due = now + FIRST_DELAY};
 }
 
 static bool take_turn(ProgressLine *progress)
 {
-    double now = host_seconds();
+    double now = system_seconds();
     if (!progress->is_wanted || now < progress->due)
         return false;
     progress->due = now + INTERVAL;
@@ -37,7 +38,7 @@ void progress_show_bytes(ProgressLine *progress, uint64_t done, uint64_t total)
     if (!take_turn(progress))
         return;
     char amount[96];
-    double so_far = (double)done / MEBIBYTE, rate = so_far / (host_seconds() - progress->start);
+    double so_far = (double)done / MEBIBYTE, rate = so_far / (system_seconds() - progress->start);
     if (total && done <= total)
         snprintf(amount, sizeof amount, "%d%% of %.0f MiB, %.0f MiB/s",
                  (int)(100 * (double)done / (double)total), (double)total / MEBIBYTE, rate);

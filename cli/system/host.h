@@ -1,5 +1,5 @@
-/* What the command needs of the operating system, which posix/ and windows/ each provide. Text is
- * UTF-8, and a call that fails sets errno. */
+/* What the command needs of the operating system beyond core/system.h. posix/ and windows/ each
+ * provide it. Text is UTF-8, and a call that fails sets errno. */
 #ifndef CLAVE_CLI_HOST_H
 #define CLAVE_CLI_HOST_H
 
@@ -17,9 +17,6 @@
 
 /* First thing in main: makes the command line UTF-8, and the standard streams pass any bytes. */
 void host_begin(int *count, char ***words);
-
-/* Seconds since some fixed moment. */
-double host_seconds(void);
 
 /* Valid until the process ends, or sets it; NULL if it is unset. */
 const char *host_variable(const char *name);

@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include "core/system.h"
 #include "host.h"
 
 #include <clave/unstable/core.h>
@@ -74,7 +75,7 @@ clave_status worker_start(Worker *worker, const char *task)
 void worker_limit(Worker *worker, double seconds)
 {
     worker->limit = seconds;
-    worker->deadline = seconds > 0 ? host_seconds() + seconds : 0;
+    worker->deadline = seconds > 0 ? system_seconds() + seconds : 0;
 }
 
 const char *worker_listen(Worker *worker)
@@ -106,7 +107,7 @@ clave_status worker_finish(Worker *worker)
     if (is_late)
         process_ask_to_stop(&worker->process);
     /* It gets a while to go by itself. */
-    double deadline = host_seconds() + (is_late ? (int)SECONDS_TO_TIDY : SECONDS_TO_EXIT);
+    double deadline = system_seconds() + (is_late ? (int)SECONDS_TO_TIDY : SECONDS_TO_EXIT);
     char byte, ending[128];
     while (process_read_byte(&worker->process, deadline, &byte) > 0)
         continue;

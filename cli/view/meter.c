@@ -1,7 +1,7 @@
 #include "meter.h"
 
 #include "../print/messages.h"
-#include "../system/host.h"
+#include "core/system.h"
 
 #include <clave/unstable/window.h>
 #include <inttypes.h>
@@ -16,12 +16,12 @@ void meter_count(Meter *meter, clave_window *window)
         return;
     }
     clave_window_wait(window);
-    meter->first_drawn = meter->lap_start = host_seconds();
+    meter->first_drawn = meter->lap_start = system_seconds();
 }
 
 void meter_show(Meter *meter, clave_window *window, const char *state)
 {
-    double now = host_seconds(), seconds = now - meter->lap_start;
+    double now = system_seconds(), seconds = now - meter->lap_start;
     if (state == meter->state && (state || seconds < seconds_in_a_lap))
         return;
     char title[256];
@@ -41,7 +41,7 @@ void meter_report(const Meter *meter, clave_window *window, const clave_context 
     char frames[64] = "1 frame";
     if (meter->frames > 1)
         snprintf(frames, sizeof frames, "%" PRId64 " frames, %.1f frames a second", meter->frames,
-                 (double)(meter->frames - 1) / (host_seconds() - meter->first_drawn));
+                 (double)(meter->frames - 1) / (system_seconds() - meter->first_drawn));
     tell("%s at %" PRId64 "x%" PRId64, frames, width, height);
     fprintf(stderr, "  device    %s\n  renderer  %s\n  path      %s\n",
             clave_context_device_name(context), clave_window_renderer(window),

@@ -1,8 +1,8 @@
 #include "player.h"
 
 #include "../print/messages.h"
-#include "../system/host.h"
 #include "../system/signals.h"
+#include "core/system.h"
 
 #include <clave/image.h>
 #include <clave/unstable/window.h>
@@ -33,7 +33,7 @@ static clave_status show_all_but(Player *player, size_t left)
 /* Time stands still while nothing is shown, and while a first frame's kernels are built. */
 static void tick(Player *player)
 {
-    double now = host_seconds();
+    double now = system_seconds();
     if (player->arguments->flags[FLAG_OFFSCREEN])
         player->moment.seconds = (double)player->moment.frame / OFFSCREEN_FRAMES_A_SECOND;
     else if (!player->is_stale)
@@ -56,7 +56,7 @@ static clave_status make_frame(Player *player)
     player->queued++;
     TRY(show_all_but(player, frames_ahead(player)));
     if (player->is_stale)
-        player->last_tick = host_seconds();
+        player->last_tick = system_seconds();
     player->is_stale = player->is_broken = false;
     return CLAVE_OK;
 }
@@ -174,7 +174,7 @@ clave_status player_run(Player *player)
             meter_show(&player->meter, player->window, state);
         TRY(survive(player, heed_user(player, is_idle)));
         if (is_idle)
-            player->last_tick = host_seconds();
+            player->last_tick = system_seconds();
     }
     TRY(survive(player, show_all_but(player, 0)));
     clave_window_wait(player->window);

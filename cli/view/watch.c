@@ -1,6 +1,6 @@
 #include "watch.h"
 
-#include "../system/host.h"
+#include "core/system.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -30,9 +30,9 @@ Watch watch_start(const char *path)
 /* A file that is missing, or that differs from one look to the next, is still being saved. */
 bool watch_has_changed(Watch *watch)
 {
-    if (!watch->path || host_seconds() < watch->next_look)
+    if (!watch->path || system_seconds() < watch->next_look)
         return false;
-    watch->next_look = host_seconds() + seconds_between_looks;
+    watch->next_look = system_seconds() + seconds_between_looks;
     FileStamp before = watch->seen;
     watch->seen = stamp_of(watch->path);
     if (!are_same(watch->seen, before) || are_same(before, (FileStamp){0}) ||

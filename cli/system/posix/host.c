@@ -7,7 +7,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { PATIENCE_MILLISECONDS = 100 };
@@ -15,13 +14,6 @@ enum { PATIENCE_MILLISECONDS = 100 };
 void host_begin(int *count, char ***words) /* NOLINT(readability-non-const-parameter) */
 {
     (void)count, (void)words;
-}
-
-double host_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 const char *host_variable(const char *name)

@@ -1,12 +1,11 @@
 #include "../process.h"
 
 #include "../../print/messages.h"
-#include "../host.h"
+#include "core/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -58,7 +57,7 @@ int process_read_byte(const Process *process, double deadline, char *byte)
 {
     struct pollfd channel = {.fd = (int)process->channel, .events = POLLIN};
     while (poll(&channel, 1, deadline > 0 ? 10 : -1) <= 0)
-        if (deadline > 0 && host_seconds() > deadline)
+        if (deadline > 0 && system_seconds() > deadline)
             return -1;
     return read(channel.fd, byte, 1) == 1;
 }
@@ -86,15 +85,15 @@ void process_end(const Process *process, char *ending, size_t capacity)
 static int own_channel;
 
 /* The parent never writes, so this read ends only when the parent does, however that happens. */
-static void *watch_parent(void *unused)
+static void watch_parent(void *unused)
 {
+    (void)unused;
     char byte;
     while (read(own_channel, &byte, 1) < 0 && errno == EINTR)
         continue;
     kill(getpid(), SIGTERM);
     sleep(SECONDS_TO_TIDY);
     kill(getpid(), SIGKILL);
-    return unused;
 }
 
 void process_take_channel(intptr_t channel)
@@ -103,9 +102,8 @@ void process_take_channel(intptr_t channel)
     fcntl(own_channel, F_SETFD, FD_CLOEXEC);
     /* A crash here is expected, and should leave no core file. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    pthread_t watcher;
-    if (pthread_create(&watcher, NULL, watch_parent, NULL) == 0)
-        pthread_detach(watcher);
+    static Thread watcher = {watch_parent};
+    thread_start(&watcher);
 }
 
 void process_send(intptr_t channel, const char *bytes, size_t size)

@@ -57,14 +57,6 @@ void host_begin(int *count, char ***words)
     LocalFree(wide);
 }
 
-double host_seconds(void)
-{
-    LARGE_INTEGER ticks, per_second;
-    QueryPerformanceCounter(&ticks);
-    QueryPerformanceFrequency(&per_second);
-    return (double)ticks.QuadPart / (double)per_second.QuadPart;
-}
-
 const char *host_variable(const char *name)
 {
     static wchar_t value[MAX_TEXT_LENGTH];

@@ -1,7 +1,7 @@
 #include "../process.h"
 
 #include "../../print/messages.h"
-#include "../host.h"
+#include "core/system.h"
 
 #include <stdio.h>
 #include <windows.h>
@@ -72,7 +72,7 @@ int process_read_byte(const Process *process, double deadline, char *byte)
     HANDLE channel = handle_of(process->channel);
     DWORD count;
     while (deadline > 0 && PeekNamedPipe(channel, NULL, 0, NULL, &count, NULL) && !count) {
-        if (host_seconds() > deadline)
+        if (system_seconds() > deadline)
             return -1;
         Sleep(10);
     }
