@@ -130,6 +130,6 @@ clave_status pipeline_run(const PipelineSetup *setup)
     relay_destroy(&pipeline.read);
     relay_destroy(&pipeline.made);
     if (status == CLAVE_ERROR_DATA)
-        set_error("cannot decompress '%s': %s", setup->input_name, clave_last_error());
+        error_format("cannot decompress '%s': %s", setup->input_name, clave_last_error());
     return status;
 }

@@ -130,8 +130,8 @@ clave_status probe_device(const char *library, size_t index, double seconds)
     TRY(start(&worker, device, library, seconds));
     clave_status status = worker_finish(&worker);
     if (status != CLAVE_OK)
-        set_error(worker.ending == ENDING_CONCLUDED ? "failed the known-answer test: %s"
-                                                    : "%s in the known-answer test",
-                  clave_last_error());
+        error_format(worker.ending == ENDING_CONCLUDED ? "failed the known-answer test: %s"
+                                                       : "%s in the known-answer test",
+                     clave_last_error());
     return status;
 }

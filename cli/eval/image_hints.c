@@ -16,9 +16,9 @@ clave_status hint_before_printing(const FormulaJob *job, clave_array *const *res
         clave_array_rank(results[0]) != 3 || shape[2] > MAX_CHANNELS ||
         shape[0] * shape[1] <= MAX_PRINTED_PIXELS)
         return CLAVE_OK;
-    set_error("the result is an image of %" PRId64 " x %" PRId64 " pixels; -o picture.png saves "
-              "it, and -o - prints its numbers",
-              shape[1], shape[0]);
+    error_format("the result is an image of %" PRId64 " x %" PRId64 " pixels; -o picture.png saves "
+                 "it, and -o - prints its numbers",
+                 shape[1], shape[0]);
     if (host_is_terminal(STANDARD_OUTPUT))
         return CLAVE_ERROR_ARGUMENT;
     tell("%s", clave_last_error());

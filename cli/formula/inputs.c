@@ -87,20 +87,20 @@ void source_list_columns_in_error(const InputFile *source)
 {
     enum { MAX_LISTED = 20 };
     int64_t line = clave_table_header_line(source->table);
-    set_error("%s\nThe columns of %s are", clave_last_error(), source_name(source));
+    error_format("%s\nThe columns of %s are", clave_last_error(), source_name(source));
     for (size_t i = 0; i < source->array_count && i < MAX_LISTED; i++)
-        set_error("%s%s '%.60s'", clave_last_error(), i ? "," : "",
-                  clave_table_column_name(source->table, i));
+        error_format("%s%s '%.60s'", clave_last_error(), i ? "," : "",
+                     clave_table_column_name(source->table, i));
     if (source->array_count > MAX_LISTED)
-        set_error("%s and %zu more", clave_last_error(), source->array_count - MAX_LISTED);
+        error_format("%s and %zu more", clave_last_error(), source->array_count - MAX_LISTED);
     if (line == CLAVE_NO_HEADER)
-        set_error("%s (it has no header; --header LINE names one).", clave_last_error());
+        error_format("%s (it has no header; --header LINE names one).", clave_last_error());
     else
-        set_error("%s (from line %lld; --header LINE or --lines picks another).",
-                  clave_last_error(), (long long)line);
+        error_format("%s (from line %lld; --header LINE or --lines picks another).",
+                     clave_last_error(), (long long)line);
     for (size_t i = 0; !source->is_loaded && clave_table_note(source->table, i); i++)
-        set_error("%s\n%s: %s", clave_last_error(), source_name(source),
-                  clave_table_note(source->table, i));
+        error_format("%s\n%s: %s", clave_last_error(), source_name(source),
+                     clave_table_note(source->table, i));
 }
 
 static clave_status open_source(Inputs *inputs, const char *path,
@@ -166,13 +166,14 @@ static clave_status choose_column(const InputFile *source, const char *name, con
         return CLAVE_OK;
     }
     if (wanted)
-        set_error("'%s' has %s column '%s'; give %s name or a number from 1 to %zu",
-                  source_name(source), count ? "more than one" : "no", wanted,
-                  count ? "another" : "a", source->array_count);
+        error_format("'%s' has %s column '%s'; give %s name or a number from 1 to %zu",
+                     source_name(source), count ? "more than one" : "no", wanted,
+                     count ? "another" : "a", source->array_count);
     else
-        set_error("'%s' has %zu columns; pick one with %s=%s:COLUMN, or use --decimal comma if its "
-                  "commas mark decimals",
-                  source_name(source), source->array_count, name, source->path);
+        error_format(
+            "'%s' has %zu columns; pick one with %s=%s:COLUMN, or use --decimal comma if its "
+            "commas mark decimals",
+            source_name(source), source->array_count, name, source->path);
     source_list_columns_in_error(source);
     return CLAVE_ERROR_FILE;
 }

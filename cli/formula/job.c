@@ -40,7 +40,7 @@ clave_status job_read_text_and_open_inputs(FormulaJob *job)
 static clave_status in_mask(clave_status status)
 {
     if (status != CLAVE_OK && !strstr(clave_last_error(), "--where"))
-        set_error("in --where: %s", clave_last_error());
+        error_format("in --where: %s", clave_last_error());
     return status;
 }
 

@@ -1,22 +1,11 @@
 #include "messages.h"
 
-#include <clave/unstable/core.h>
 #include <clave/unstable/file_safety.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
 static bool is_silent;
-
-void set_error(const char *format, ...)
-{
-    char message[MESSAGE_CAPACITY];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    clave_error_set(message);
-}
 
 clave_status blame_inputs(clave_status status)
 {

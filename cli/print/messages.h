@@ -3,36 +3,14 @@
 #ifndef CLAVE_CLI_MESSAGES_H
 #define CLAVE_CLI_MESSAGES_H
 
-#include <clave/clave.h>
+#include "core/error.h"
+
 #include <stdio.h>
-
-#if defined(__MINGW32__) && !defined(__clang__)
-#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
-#elif defined(__GNUC__)
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
-#else
-#define PRINTF_LIKE(index)
-#endif
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 enum { MESSAGE_CAPACITY = 4096 };
 
 /* Beside the library's statuses: the command line itself is wrong. */
 enum { BAD_USAGE = -1 };
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        clave_status tried_status = (call);                                                        \
-        if (tried_status != CLAVE_OK)                                                              \
-            return tried_status;                                                                   \
-    } while (0)
-
-/* The arguments may include clave_last_error(), to add to a message. */
-void set_error(const char *format, ...) PRINTF_LIKE(1);
-
-#define FAIL(status, ...) (set_error(__VA_ARGS__), (clave_status)(status))
-#define FAIL_NO_MEMORY() FAIL(CLAVE_ERROR_MEMORY, "out of host memory")
 
 /* Passes on a status. What fails on an input that changed under it gets that for its cause. */
 clave_status blame_inputs(clave_status status);

@@ -121,10 +121,10 @@ static clave_status describe_given(ItemLayout *layout, const clave_parameter_inf
 
 static clave_status fail_to_fill(const ItemLayout *layout, bool takes_one, int64_t count)
 {
-    set_error("it takes %zu number%s", layout->slot_count, layout->slot_count == 1 ? "" : "s");
+    error_format("it takes %zu number%s", layout->slot_count, layout->slot_count == 1 ? "" : "s");
     for (size_t i = 0; layout->has_fields && i < layout->slot_count; i++)
-        set_error("%s%s%s%s", clave_last_error(), i ? ", " : " (", layout->slots[i].name,
-                  i + 1 == layout->slot_count ? ")" : "");
+        error_format("%s%s%s%s", clave_last_error(), i ? ", " : " (", layout->slots[i].name,
+                     i + 1 == layout->slot_count ? ")" : "");
     return FAIL(CLAVE_ERROR_ARGUMENT, "%s%s, but is given %" PRId64, clave_last_error(),
                 takes_one ? "" : " for each element", count);
 }
@@ -218,7 +218,7 @@ clave_status layout_pack(const ItemLayout *layout, const GivenNumbers *numbers, 
             if (numbers_convert(numbers, index++, slot->type, memory + slot->offset) == CLAVE_OK)
                 continue;
             if (numbers->shape.rank > 0)
-                set_error("at element %" PRId64 ", %s", index - 1, clave_last_error());
+                error_format("at element %" PRId64 ", %s", index - 1, clave_last_error());
             return CLAVE_ERROR_ARGUMENT;
         }
     return CLAVE_OK;

@@ -38,9 +38,9 @@ static clave_status find_slot(const ItemLayout *layout, const clave_records *rec
     *found = index;
     if (records->slot_count == layout->slot_count && are_nameless(records))
         return CLAVE_OK;
-    set_error("its records have no field '%s'; they have", layout->slots[index].name);
+    error_format("its records have no field '%s'; they have", layout->slots[index].name);
     for (size_t i = 0; i < records->slot_count && i < 20; i++)
-        set_error("%s%s %s", clave_last_error(), i ? "," : "", records->slots[i].name);
+        error_format("%s%s %s", clave_last_error(), i ? "," : "", records->slots[i].name);
     return CLAVE_ERROR_ARGUMENT;
 }
 

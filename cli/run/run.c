@@ -99,11 +99,12 @@ static clave_status run_kernel(const UserLaunch *launch, double *seconds)
     enter(STEP_RESULTS);
     /* A GPU does not take the process down with it, but fails the work. */
     if (status == CLAVE_ERROR_DEVICE)
-        set_error("the kernel crashed or was refused on %s: %s\nA stray access is the usual cause; "
-                  "--check finds its line.",
-                  clave_context_device_name(launch->context), clave_last_error());
+        error_format(
+            "the kernel crashed or was refused on %s: %s\nA stray access is the usual cause; "
+            "--check finds its line.",
+            clave_context_device_name(launch->context), clave_last_error());
     if (status == CLAVE_ERROR_DATA)
-        set_error(
+        error_format(
             "%s\n%s", clave_last_error(),
             launch_is_rounded_up(launch)
                 ? "The range was rounded up, so the kernel needs a test such as 'if (i < n)'; "
@@ -200,7 +201,8 @@ static clave_status supervise(const char *task, bool checks, double timeout)
     }
     clave_status status = worker_finish(&worker);
     if (worker.ending == ENDING_TIMED_OUT)
-        set_error("the kernel timed out: it %s (--timeout), and was stopped", clave_last_error());
+        error_format("the kernel timed out: it %s (--timeout), and was stopped",
+                     clave_last_error());
     if (worker.ending != ENDING_CRASHED)
         return status;
     return checks ? FAIL(CHECKER_GAVE_UP, "Oclgrind %s", clave_last_error())

@@ -130,9 +130,9 @@ static clave_status explain_pixels(clave_type pixel_type, const LaunchParameter 
 {
     if (status == CLAVE_ERROR_ARGUMENT && (pixel_type == CLAVE_U32 || pixel_type == CLAVE_I32) &&
         !parameter->array)
-        set_error("%s\nThe kernel takes this image as integers. For values from 0 to 1, give "
-                  "u8(round(255 * ...)).",
-                  clave_last_error());
+        error_format("%s\nThe kernel takes this image as integers. For values from 0 to 1, give "
+                     "u8(round(255 * ...)).",
+                     clave_last_error());
     return status;
 }
 
@@ -168,8 +168,8 @@ static clave_status name_flag(clave_status status, const char *call, Flag flag)
 {
     const char *found = strstr(clave_last_error(), call);
     if (status != CLAVE_OK && found)
-        set_error("%.*s%s", (int)(found - clave_last_error()), clave_last_error(),
-                  flag_infos[flag].name);
+        error_format("%.*s%s", (int)(found - clave_last_error()), clave_last_error(),
+                     flag_infos[flag].name);
     return status;
 }
 

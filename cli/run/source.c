@@ -60,7 +60,7 @@ bool parameter_takes_array(const LaunchParameter *parameter)
 clave_status parameter_explain(const LaunchParameter *parameter, clave_status status)
 {
     if (status != CLAVE_OK)
-        set_error("argument '%s' (%s): %s", parameter->info->name, parameter->info->declaration,
-                  clave_last_error());
+        error_format("argument '%s' (%s): %s", parameter->info->name, parameter->info->declaration,
+                     clave_last_error());
     return status;
 }

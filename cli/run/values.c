@@ -142,10 +142,10 @@ static clave_status refuse_missing(const UserLaunch *launch)
             status =
                 FAIL(CLAVE_ERROR_ARGUMENT,
                      "the kernel '%s' is missing a value for:", clave_kernel_name(launch->kernel));
-        set_error("%s\n  '%s' (%s): give %s=%s%s%s", clave_last_error(), info->name,
-                  info->declaration, info->name, example_value(parameter),
-                  is_writable ? ", or make it an output with -o " : "",
-                  is_writable ? info->name : "");
+        error_format("%s\n  '%s' (%s): give %s=%s%s%s", clave_last_error(), info->name,
+                     info->declaration, info->name, example_value(parameter),
+                     is_writable ? ", or make it an output with -o " : "",
+                     is_writable ? info->name : "");
     }
     return status;
 }
