@@ -24,6 +24,8 @@ def problem(path: Path, opening: str, included: str) -> str | None:
         return "only src/opencl may use OpenCL" if is_misplaced else None
     if path.as_posix().startswith(INSIDERS):
         return None
+    if path.parts[0] == "cli" and included.startswith("core/"):
+        return None  # it links a private copy
     if layer is None:
         target = (ROOT / path.parent / included).resolve()
         is_own = target.exists() and target.is_relative_to(ROOT / path.parts[0])
