@@ -5,14 +5,14 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from ctypes import c_size_t, c_void_p
+from ctypes import c_void_p
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 from numpy.typing import NDArray
 
-from binding import ClaveError, Context, Formula, check, library
+from binding import ClaveError, Context, Formula, core
 from gl_binding import GL_RGBA, GL_RGBA8, GL_TEXTURE_2D, GL_UNSIGNED_BYTE, Window, gl, gl_object
 from harness.report import Row, median_seconds
 
@@ -90,7 +90,7 @@ class PlainLoop:
         gl("BindTexture")(GL_TEXTURE_2D, self.uploaded)
         for frame in range(self.frames):
             (result,) = self.formula.set(t=frame / 60).run()
-            check(library.clave_array_read(result.handle, self.address, c_size_t(self.pixels.size)))
+            core.array_read(result, self.address, self.pixels.size)
             gl("TexSubImage2D")(
                 GL_TEXTURE_2D, 0, 0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, self.address
             )

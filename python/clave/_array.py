@@ -16,8 +16,9 @@ from ._context import Context, ContextLike, context_for, default_context
 from ._core import Handle, mark_as_copy
 from ._errors import ArgumentError
 from ._host import Categorical, Pixels, as_data, as_numbers, reshaped, upload_text
-from ._library import lengths, library, make
-from ._types import DTYPES, NAMES, TYPE_OF_DTYPE, UNORM8, type_for
+from ._interface import DTYPES, TYPE_NAMES, lengths, make
+from ._library import library
+from ._types import TYPE_OF_DTYPE, UNORM8, type_for
 
 DLPACK_CPU = 1
 
@@ -77,7 +78,7 @@ def blank_like(context: Context, array: Array) -> Array:
 
 def _cast(array: Array, number: int) -> Handle:
     names, inputs = ctypes.c_char_p(b"a"), ctypes.c_void_p(array._handle._as_parameter_)
-    arguments = f"{NAMES[number]}(a)".encode(), 1, ctypes.byref(names), ctypes.byref(inputs)
+    arguments = f"{TYPE_NAMES[number]}(a)".encode(), 1, ctypes.byref(names), ctypes.byref(inputs)
     return Handle(make(library.eval, array._context._handle, *arguments))
 
 
@@ -168,7 +169,7 @@ class Array:
     def type_name(self) -> str:
         """What formulas see: "f32", "unorm8", "text" and so on."""
         if not self._handle.is_text:
-            return NAMES[self._handle.type]
+            return TYPE_NAMES[self._handle.type]
         return "numerals" if library.array_has_numerals(self._handle) else "text"
 
     def reshape(self, *shape: int | Iterable[int]) -> Array:

@@ -13,16 +13,11 @@ from ctypes import c_char_p
 from typing import Any
 
 from ._errors import DataError, DeviceError, Error
-from ._library import Owned, library, make
+from ._interface import Verdict, make
+from ._library import Owned, library
 
 # Takes a checker, and gives the kernel that it has run there.
 Trial = Callable[[int], Owned]
-
-
-class _Verdict(ctypes.Structure):
-    """As clave_verdict."""
-
-    _fields_ = tuple((name, c_char_p) for name in ("obstacle", "findings", "summary"))
 
 
 class _GaveUp(DeviceError):
@@ -40,7 +35,7 @@ def _set_variable(name: bytes, value: bytes | None) -> None:
 def _judge(trial: Trial, seeks_uninitialised: bool) -> None:
     library.checker_choose_driver(_set_variable)
     checker = make(library.checker_create, _set_variable, seeks_uninitialised)
-    verdict = _Verdict()
+    verdict = Verdict()
     library.checker_judge(checker, trial(checker), ctypes.byref(verdict))
     if verdict.obstacle:
         raise _GaveUp(verdict.obstacle.decode(errors="replace"))

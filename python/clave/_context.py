@@ -9,30 +9,13 @@ import weakref
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
-from ctypes import c_char_p, c_int32, c_size_t, c_uint32, c_uint64
+from ctypes import c_size_t
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, TypeAlias
 
-from ._library import Owned, encode, library, make, make_options, texts_from
-
-
-class _DeviceInfo(ctypes.Structure):
-    """The start of clave_device_info. A platform's first member is its name."""
-
-    _fields_ = (
-        ("platform", ctypes.POINTER(c_char_p)),
-        *((name, c_char_p) for name in ("name", "vendor", "version", "driver_version")),
-        ("kind", c_char_p),
-        ("problem", c_char_p),
-        ("memory_bytes", c_uint64),
-        ("largest_buffer_bytes", c_uint64),
-        ("local_memory_bytes", c_uint64),
-        ("largest_group", c_uint64),
-        ("compute_units", c_uint32),
-        ("clock_mhz", c_uint32),
-        ("has_double", c_int32),
-    )
+from ._interface import DeviceInfo, make, texts_from
+from ._library import Owned, encode, library, make_options
 
 
 @dataclass(frozen=True)
@@ -52,7 +35,7 @@ class Device:
 
 
 def _describe(index: int) -> Device:
-    info = _DeviceInfo.from_address(library.device_at(index))
+    info = DeviceInfo.from_address(library.device_at(index))
     texts = info.name, info.kind, info.vendor, info.platform[0], info.driver_version
     name, kind, vendor, platform, version = (text.decode(errors="replace") for text in texts)
     numbers = info.memory_bytes, info.compute_units, bool(info.has_double)

@@ -13,7 +13,8 @@ from ._context import ContextLike, context_for
 from ._core import Handle
 from ._errors import ArgumentError
 from ._host import as_numbers, borrow, writable, write_back
-from ._library import Owned, encode, library, make
+from ._interface import make
+from ._library import Owned, encode, library
 from ._types import PIXEL_TYPES
 
 Color: TypeAlias = str | Sequence[float]

@@ -15,7 +15,8 @@ from ._array import Array, as_result, context_among, handle_in
 from ._context import Context, ContextLike, context_for
 from ._errors import ArgumentError
 from ._host import Categorical, Pixels, as_data, as_numbers, upload_text, writable, write_back
-from ._library import Owned, encode, error_for, library, make, make_options, texts_from
+from ._interface import make, texts_from
+from ._library import Owned, encode, error_for, library, make_options
 from ._types import TYPE_OF_DTYPE
 from ._workers import name_this_process
 

@@ -12,7 +12,8 @@ from numpy.typing import DTypeLike, NDArray
 from ._context import Context
 from ._core import Handle
 from ._errors import ArgumentError
-from ._library import encode, lengths, library, make
+from ._interface import lengths, make
+from ._library import encode, library
 from ._types import PIXEL_TYPES, TYPE_OF_DTYPE
 
 EXACT_IN_FLOAT = 2**53

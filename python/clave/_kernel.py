@@ -14,7 +14,8 @@ from ._arguments import portable, set_argument
 from ._array import as_shape
 from ._context import ContextLike, context_for
 from ._errors import ArgumentError, DataError
-from ._library import Owned, encode, lengths, library, make
+from ._interface import lengths, make
+from ._library import Owned, encode, library
 from ._signature import parameters_of
 
 Path: TypeAlias = str | os.PathLike[str]

@@ -12,7 +12,8 @@ from ._context import ContextLike
 from ._core import Handle
 from ._errors import ArgumentError
 from ._host import as_numbers, borrow
-from ._library import library, make
+from ._interface import make
+from ._library import library
 from ._types import U8, type_for
 
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import ctypes
-from ctypes import c_char_p, c_int, c_int32, c_size_t, c_void_p
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ._interface import DTYPES, ParameterInfo, TypeInfo
 from ._library import Owned, library
-from ._types import DTYPES
 
 
 class Kind(IntEnum):
@@ -22,29 +20,6 @@ class Kind(IntEnum):
     LOCAL = 3
     IMAGE = 4
     SAMPLER = 5
-
-
-class _TypeInfo(ctypes.Structure):
-    _fields_ = (
-        ("element", c_int32),
-        *((name, c_size_t) for name in ("width", "bytes", "alignment", "field_count")),
-        ("fields", c_void_p),
-    )
-
-
-class _FieldInfo(ctypes.Structure):
-    _fields_ = (("name", c_char_p), ("offset", c_size_t), ("type", _TypeInfo))
-
-
-class _ParameterInfo(ctypes.Structure):
-    """The start of clave_parameter_info."""
-
-    _fields_ = (
-        *((name, c_char_p) for name in ("name", "type_name", "declaration")),
-        ("kind", c_int),
-        ("type", _TypeInfo),
-        ("is_read_only", c_int32),
-    )
 
 
 class Parameter(NamedTuple):
@@ -62,12 +37,12 @@ class Parameter(NamedTuple):
     """Of one value, or of one thing that it points to. None if that cannot be seen into."""
 
 
-def _dtype_of(info: _TypeInfo) -> np.dtype[Any] | None:
+def _dtype_of(info: TypeInfo) -> np.dtype[Any] | None:
     element: np.dtype[Any]
     if info.element >= 0:
         element = DTYPES[info.element]
     else:
-        fields = (_FieldInfo * info.field_count).from_address(info.fields or 0)
+        fields = [info.fields[index] for index in range(info.field_count)]
         formats = [_dtype_of(field.type) for field in fields]
         offsets = [field.offset for field in fields]
         if not formats or any(each is None for each in formats) or 0 in offsets[1:]:
@@ -81,7 +56,7 @@ def _dtype_of(info: _TypeInfo) -> np.dtype[Any] | None:
 def parameters_of(kernel: Owned) -> list[Parameter]:
     found: list[Parameter] = []
     while address := library.kernel_parameter_at(kernel, len(found)):
-        info = _ParameterInfo.from_address(address)
+        info = ParameterInfo.from_address(address)
         texts = info.name.decode(), info.name, info.declaration.decode()
         flags = bool(info.is_read_only), info.type.element >= 0
         layout = info.type.bytes, _dtype_of(info.type)

@@ -1,18 +1,35 @@
-"""A thin ctypes layer over <clave/image.h>, for the tests and the benchmark."""
+"""<clave/image.h> in libclave_io, for the tests and the benchmark."""
 
 from __future__ import annotations
 
-import ctypes
 import os
-from ctypes import byref, c_int64, c_size_t, c_void_p
+from ctypes import byref, c_int32, c_int64, c_size_t, string_at
+from ctypes import c_char_p as text
+from ctypes import c_void_p as pointer
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from binding import BUILD, Array, Context, check
+from binding import Array, Context, load
+from interface import make, status
 
-library = ctypes.CDLL(str(BUILD / "libclave_io.so"))
+_BITMAP = c_int32, c_int64, c_int64, c_int64, pointer
+io = load(
+    "clave_io",
+    {
+        "image_read": (status, pointer, text, pointer),
+        "image_decode": (status, pointer, pointer, c_size_t, pointer),
+        "image_write": (status, pointer, text, c_int32),
+        "image_encode": (status, pointer, text, c_int32, pointer, pointer),
+        "image_free": (None, pointer),
+        "image_copy_metadata": (status, pointer, pointer),
+        "image_from_pixels": (status, pointer, *_BITMAP, pointer),
+        "image_write_pixels": (status, pointer, *_BITMAP),
+        "image_read_pixels": (status, pointer, *_BITMAP),
+    },
+)
+library = io.file
 
 # In the order of clave_pixel_format.
 PIXEL_FORMATS = ["GRAY", "RGB", "BGR", "RGBX", "BGRX", "RGBA", "BGRA"]
@@ -23,50 +40,41 @@ Bitmap = NDArray[np.uint8]
 
 
 def read_image(context: Context, path: Path) -> Array:
-    handle = c_void_p()
-    check(library.clave_image_read(context.handle, os.fsencode(path), byref(handle)))
-    return Array(handle)
+    return Array(make(io.image_read, context, os.fsencode(path)))
 
 
 def decode_image(context: Context, data: bytes) -> Array:
-    handle = c_void_p()
-    check(library.clave_image_decode(context.handle, data, c_size_t(len(data)), byref(handle)))
-    return Array(handle)
+    return Array(make(io.image_decode, context, data, len(data)))
 
 
 def write_image(image: Array, path: Path, quality: int = 0) -> None:
-    check(library.clave_image_write(image.handle, os.fsencode(path), quality))
+    io.image_write(image, os.fsencode(path), quality)
 
 
 def encode_image(image: Array, kind: str, quality: int = 0) -> bytes:
-    data, size = c_void_p(), c_size_t()
-    check(
-        library.clave_image_encode(image.handle, kind.encode(), quality, byref(data), byref(size))
-    )
-    encoded = ctypes.string_at(data, size.value)
-    library.clave_image_free(data)
+    data, size = pointer(), c_size_t()
+    io.image_encode(image, kind.encode(), quality, byref(data), byref(size))
+    encoded = string_at(data, size.value)
+    io.image_free(data)
     return encoded
 
 
 def copy_metadata(source: Array | None, target: Array) -> None:
-    check(library.clave_image_copy_metadata(source.handle if source else None, target.handle))
+    io.image_copy_metadata(source, target)
 
 
-def _describe(kind: str, bitmap: Bitmap) -> tuple[int, c_int64, c_int64, c_int64, c_void_p]:
+def _describe(kind: str, bitmap: Bitmap) -> tuple[int, ...]:
     height, width = bitmap.shape[:2]
-    sizes = c_int64(width), c_int64(height), c_int64(bitmap.strides[0])
-    return PIXEL_FORMATS.index(kind), *sizes, c_void_p(bitmap.ctypes.data)
+    return PIXEL_FORMATS.index(kind), width, height, bitmap.strides[0], bitmap.ctypes.data
 
 
 def from_pixels(context: Context, kind: str, bitmap: Bitmap) -> Array:
-    handle = c_void_p()
-    check(library.clave_image_from_pixels(context.handle, *_describe(kind, bitmap), byref(handle)))
-    return Array(handle)
+    return Array(make(io.image_from_pixels, context, *_describe(kind, bitmap)))
 
 
 def write_pixels(image: Array, kind: str, bitmap: Bitmap) -> None:
-    check(library.clave_image_write_pixels(image.handle, *_describe(kind, bitmap)))
+    io.image_write_pixels(image, *_describe(kind, bitmap))
 
 
 def read_pixels(image: Array, kind: str, bitmap: Bitmap) -> None:
-    check(library.clave_image_read_pixels(image.handle, *_describe(kind, bitmap)))
+    io.image_read_pixels(image, *_describe(kind, bitmap))

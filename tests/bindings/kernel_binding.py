@@ -1,10 +1,12 @@
-"""A thin ctypes layer over <clave/kernel.h>, for the tests."""
+"""<clave/kernel.h>, for the tests."""
 
 from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from ctypes import POINTER, byref, c_char_p, c_double, c_int32, c_int64, c_size_t, c_void_p
+from ctypes import byref, c_double, c_int32, c_int64, c_size_t
+from ctypes import c_char_p as text
+from ctypes import c_void_p as pointer
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,39 +14,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from binding import DTYPES, Array, Context, check, library
+from binding import Array, Context, Handle, load
+from interface import DTYPES, ParameterInfo, lengths, make, status
 
-
-class TypeInfo(ctypes.Structure):
-    pass
-
-
-class FieldInfo(ctypes.Structure):
-    pass
-
-
-TypeInfo._fields_ = (
-    ("element", c_int32),
-    ("width", c_size_t),
-    ("bytes", c_size_t),
-    ("alignment", c_size_t),
-    ("field_count", c_size_t),
-    ("fields", POINTER(FieldInfo)),
+core = load(
+    "clave",
+    {
+        "program_build": (status, pointer),
+        "program_kernel_count": (c_size_t, pointer),
+        "program_kernel_name": (text, pointer, c_size_t),
+        "kernel_parameter_count": (c_size_t, pointer),
+        "kernel_set_input": (status, pointer, text, pointer),
+        "kernel_set_output": (status, pointer, text, pointer),
+        "kernel_set_integer": (status, pointer, text, c_int64),
+        "kernel_set_float": (status, pointer, text, c_double),
+        "kernel_describe_launch": (status, pointer, pointer),
+        "kernel_run": (status, pointer),
+        "event_wait": (status, pointer),
+        "event_is_done": (c_int32, pointer),
+        "event_release": (None, pointer),
+    },
 )
-FieldInfo._fields_ = (("name", c_char_p), ("offset", c_size_t), ("type", TypeInfo))
-
-
-class ParameterInfo(ctypes.Structure):
-    _fields_ = (
-        ("name", c_char_p),
-        ("type_name", c_char_p),
-        ("declaration", c_char_p),
-        ("kind", c_int32),
-        ("type", TypeInfo),
-        ("is_read_only", c_int32),
-        ("is_write_only", c_int32),
-        ("image_axes", c_size_t),
-    )
 
 
 class LaunchInfo(ctypes.Structure):
@@ -58,21 +48,10 @@ class LaunchInfo(ctypes.Structure):
     )
 
 
-library.clave_kernel_parameter_at.restype = POINTER(ParameterInfo)
-library.clave_kernel_parameter_count.restype = c_size_t
-library.clave_program_kernel_count.restype = c_size_t
-library.clave_program_kernel_name.restype = c_char_p
-
-
-def _sizes(sizes: Sequence[int]) -> tuple[c_size_t, ctypes.Array[c_int64]]:
-    return c_size_t(len(sizes)), (c_int64 * len(sizes))(*sizes)
-
-
 def blank(context: Context, dtype: Any, *shape: int) -> Array:  # noqa: ANN401
     """An array made with no data."""
-    handle, number = c_void_p(), DTYPES.index(np.dtype(dtype))
-    check(library.clave_array_create(context.handle, number, *_sizes(shape), None, byref(handle)))
-    return Array(handle)
+    number = DTYPES.index(np.dtype(dtype))
+    return Array(make(core.array_create, context, number, len(shape), lengths(shape), None))
 
 
 @dataclass(frozen=True)
@@ -99,65 +78,55 @@ class Vector:
 Argument = Array | Input | Output | NDArray[Any] | Local | Vector | int | float | bytes | str
 
 
-class Handle:
-    def __init__(self, kind: str) -> None:
-        self.handle = c_void_p()
-        self._kind = kind
-        self._release = getattr(library, f"clave_{kind}_release")
-
-    def __del__(self) -> None:
-        self._release(self.handle)
-
-    def _call(self, name: str, *arguments: object) -> None:
-        encoded = [each.encode() if isinstance(each, str) else each for each in arguments]
-        check(getattr(library, f"clave_{self._kind}_{name}")(self.handle, *encoded))
+def _encoded(value: str | None) -> bytes | None:
+    return None if value is None else value.encode()
 
 
 class Event(Handle):
     def wait(self) -> None:
-        self._call("wait")
+        core.event_wait(self)
 
     @property
     def is_done(self) -> bool:
-        return bool(library.clave_event_is_done(self.handle))
+        return bool(core.event_is_done(self))
 
 
 class Kernel(Handle):
     def __init__(self, program: Program, name: str | None) -> None:
-        super().__init__("kernel")
+        address = make(core.program_get_kernel, program, _encoded(name))
+        super().__init__(address, core.kernel_release)
         self.context = program.context
         self.arguments: dict[str, Argument] = {}  # keeps borrowed memory alive
-        program._call("get_kernel", name, byref(self.handle))
 
     @property
     def parameters(self) -> dict[str, ParameterInfo]:
-        count = library.clave_kernel_parameter_count(self.handle)
-        infos = [
-            library.clave_kernel_parameter_at(self.handle, c_size_t(i)).contents
-            for i in range(count)
-        ]
+        positions = range(core.kernel_parameter_count(self))
+        infos = [ParameterInfo.from_address(core.kernel_parameter_at(self, i)) for i in positions]
         return {info.name.decode(): info for info in infos}
 
     def _set(self, name: str, value: Argument) -> None:
+        key = name.encode()
         if isinstance(value, np.ndarray):
             value = self.context.borrow(value)
         if isinstance(value, Array):
-            self._call("set_array", name, value.handle)
-        elif isinstance(value, Input | Output):
-            self._call(f"set_{type(value).__name__.lower()}", name, value.array.handle)
+            core.kernel_set_array(self, key, value)
+        elif isinstance(value, Input):
+            core.kernel_set_input(self, key, value.array)
+        elif isinstance(value, Output):
+            core.kernel_set_output(self, key, value.array)
         elif isinstance(value, Local):
-            self._call("set_local", name, c_size_t(value.bytes))
+            core.kernel_set_local(self, key, value.bytes)
         elif isinstance(value, Vector):
             values, number = value.values, DTYPES.index(value.values.dtype)
-            self._call("set_vector", name, number, c_size_t(values.size), values.tobytes())
+            core.kernel_set_vector(self, key, number, values.size, values.tobytes())
         elif isinstance(value, bytes):
-            self._call("set_bytes", name, value, c_size_t(len(value)))
+            core.kernel_set_bytes(self, key, value, len(value))
         elif isinstance(value, str):
-            self._call("set_sampler", name, value)
+            core.kernel_set_sampler(self, key, value.encode())
         elif isinstance(value, int):
-            self._call("set_integer", name, c_int64(value))
+            core.kernel_set_integer(self, key, value)
         else:
-            self._call("set_float", name, c_double(value))
+            core.kernel_set_float(self, key, value)
         self.arguments[name] = value
 
     def set(self, *by_position: Argument, **by_name: Argument) -> Kernel:
@@ -172,67 +141,59 @@ class Kernel(Handle):
         offset: Sequence[int] = (),
         round_up: bool = False,
     ) -> Kernel:
-        self._call("set_range", *_sizes(sizes))
-        self._call("set_group", *_sizes(group))
-        self._call("set_offset", *_sizes(offset))
-        self._call("set_round_up", int(round_up))
+        core.kernel_set_range(self, len(sizes), lengths(sizes))
+        core.kernel_set_group(self, len(group), lengths(group))
+        core.kernel_set_offset(self, len(offset), lengths(offset))
+        core.kernel_set_round_up(self, round_up)
         return self
 
     def describe(self) -> LaunchInfo:
         info = LaunchInfo()
-        self._call("describe_launch", byref(info))
+        core.kernel_describe_launch(self, byref(info))
         return info
 
     def launch(self) -> None:
-        self._call("launch", None)
+        core.kernel_launch(self, None)
 
     def launch_with_event(self) -> Event:
-        event = Event("event")
-        self._call("launch", byref(event.handle))
-        return event
+        return Event(make(core.kernel_launch, self), core.event_release)
 
     def run(self) -> None:
-        self._call("run")
+        core.kernel_run(self)
 
     def time(self) -> float:
         seconds = c_double()
-        self._call("time", byref(seconds))
+        core.kernel_time(self, byref(seconds))
         return seconds.value
 
 
 class Program(Handle):
     def __init__(self, context: Context, source: str | Path) -> None:
-        super().__init__("program")
+        create = core.program_load if isinstance(source, Path) else core.program_create
+        super().__init__(make(create, context, str(source).encode()), core.program_release)
         self.context = context
-        make = (
-            library.clave_program_load if isinstance(source, Path) else library.clave_program_create
-        )
-        check(make(context.handle, str(source).encode(), byref(self.handle)))
 
-    def define(self, name: str, text: str | None = None) -> Program:
-        self._call("define", name, text)
+    def define(self, name: str, value: str | None = None) -> Program:
+        core.program_define(self, _encoded(name), _encoded(value))
         return self
 
-    def substitute(self, key: str, text: str) -> Program:
-        self._call("substitute", key, text)
+    def substitute(self, key: str, value: str) -> Program:
+        core.program_substitute(self, _encoded(key), _encoded(value))
         return self
 
     def include(self, folder: Path) -> Program:
-        self._call("add_include_folder", str(folder))
+        core.program_add_include_folder(self, str(folder).encode())
         return self
 
     def flags(self, flags: str) -> Program:
-        self._call("add_flags", flags)
+        core.program_add_flags(self, _encoded(flags))
         return self
 
     @property
     def names(self) -> list[str]:
-        self._call("build")
-        count = library.clave_program_kernel_count(self.handle)
-        return [
-            library.clave_program_kernel_name(self.handle, c_size_t(i)).decode()
-            for i in range(count)
-        ]
+        core.program_build(self)
+        indices = range(core.program_kernel_count(self))
+        return [core.program_kernel_name(self, index).decode() for index in indices]
 
     def kernel(self, name: str | None = None) -> Kernel:
         return Kernel(self, name)
