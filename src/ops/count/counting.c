@@ -1,14 +1,14 @@
 /* The functions that count values. */
+#include "compiler/frontend/recipe.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/await.h"
+#include "compiler/ir/builder/view.h"
 #include "core/integer.h"
-#include "formula/arithmetic.h"
-#include "formula/await.h"
-#include "formula/recipe.h"
-#include "formula/view.h"
-#include "ops/count/bins.h"
-#include "ops/group/tally.h"
+#include "ops/along.h"
 #include "ops/groups.h"
-#include "ops/order/along.h"
 #include "ops/scaling/scaling.h"
+#include "ops/scatter_add/bins.h"
+#include "ops/scatter_add/tally.h"
 
 enum { MOST_LISTED_EDGES = 1 << 16, MOST_NARROW_BINS = 1 << 30 };
 

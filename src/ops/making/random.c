@@ -1,7 +1,7 @@
 /* Random numbers: a pure function of the seed, the stream and the element's position. Programs
  * rely on these bits, so docs/reference/formulas.md defines them. */
-#include "formula/arithmetic.h"
-#include "formula/checker.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/partition/partition.h"
 #include "ops/groups.h"
 
 /* Each call has four streams to itself; all calls with a seed share the first four. */
@@ -17,7 +17,7 @@ typedef struct Generator {
 static Node *key_of_evaluation(Graph *graph)
 {
     return graph_number_input(graph, RANDOM_KEY_INPUT,
-                              request_number(graph->checker->request, RANDOM_KEY_INPUT));
+                              request_number(graph->request, RANDOM_KEY_INPUT));
 }
 
 static Generator start_generator(const Call *call)

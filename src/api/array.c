@@ -1,0 +1,175 @@
+/* The public calls on arrays. */
+#include "runtime/handle.h"
+#include "runtime/multi/crew.h"
+#include "runtime/run.h"
+
+#include <clave/native.h>
+
+void clave_array_release(clave_array *array)
+{
+    handle_release(array);
+}
+
+/* ---- Making ---------------------------------------------------------------------------------- */
+
+clave_status clave_array_create(clave_context *context, clave_type type, size_t rank,
+                                const int64_t *shape, const void *data, clave_array **out)
+{
+    return handle_upload(context, type, rank, shape, data, out);
+}
+
+clave_status clave_array_from_native(clave_context *context, clave_type type, size_t rank,
+                                     const int64_t *shape, const int64_t *strides, cl_mem buffer,
+                                     int64_t offset, clave_array **out)
+{
+    Layout layout;
+    TRY(handle_begin_making(context, type, rank, shape, strides, &layout, out));
+    Buffer *adopted;
+    clave_status status = buffer ? buffer_adopt(&context->queue, buffer, &adopted)
+                                 : FAIL(CLAVE_ERROR_ARGUMENT, "the cl_mem is NULL");
+    if (status == CLAVE_OK)
+        status = array_over_buffer(&context->queue, layout, adopted, offset, &(*out)->array);
+    if (status == CLAVE_OK)
+        status = queue_expose(&context->queue);
+    return handle_end_making(status, out);
+}
+
+clave_status clave_array_adopt(clave_context *context, clave_type type, size_t rank,
+                               const int64_t *shape, const int64_t *strides, void *data,
+                               void (*release)(void *owner), void *owner, clave_array **out)
+{
+    clave_status status =
+        handle_borrow(context, type, rank, shape, strides, data, (Lender){release, owner}, out);
+    if (status != CLAVE_OK && release)
+        release(owner);
+    return status;
+}
+
+clave_status clave_array_move_in(clave_context *context, clave_type type, size_t rank,
+                                 const int64_t *shape, void *data, void (*release)(void *data),
+                                 clave_array **out)
+{
+    if (!context || context->queue.shares_memory || context->queue.memory_limit ||
+        (context->crew->shares && context->crew->wants_host))
+        return clave_array_adopt(context, type, rank, shape, NULL, data, release, data, out);
+    clave_status status = clave_array_create(context, type, rank, shape, data, out);
+    release(data);
+    return status;
+}
+
+clave_status clave_array_borrow(clave_context *context, clave_type type, size_t rank,
+                                const int64_t *shape, const int64_t *strides, void *data,
+                                clave_array **out)
+{
+    return clave_array_adopt(context, type, rank, shape, strides, data, NULL, NULL, out);
+}
+
+clave_status clave_array_view(clave_array *array, size_t rank, const int64_t *shape,
+                              const int64_t *strides, int64_t offset, clave_array **out)
+{
+    Layout layout;
+    TRY(handle_begin_making(array ? array->context : NULL, clave_array_type(array), rank, shape,
+                            strides, &layout, out));
+    return handle_end_making(array_view(&array->array, layout, offset, &(*out)->array), out);
+}
+
+clave_status clave_array_share(clave_array *array, clave_array **out)
+{
+    REQUIRE(array);
+    TRY(handle_begin_making(array->context, CLAVE_U8, 0, NULL, NULL, &(Layout){0}, out));
+    (*out)->array = array->array;
+    array->array.storage->references++;
+    return handle_end_making(CLAVE_OK, out);
+}
+
+/* ---- Asking ---------------------------------------------------------------------------------- */
+
+clave_context *clave_array_context(const clave_array *array)
+{
+    return array ? array->context : NULL;
+}
+
+clave_type clave_array_type(const clave_array *array)
+{
+    return array ? array->array.layout.type : NO_TYPE;
+}
+
+size_t clave_array_rank(const clave_array *array)
+{
+    return array ? (size_t)array->array.layout.shape.rank : 0;
+}
+
+const int64_t *clave_array_shape(const clave_array *array)
+{
+    return array ? array->array.layout.shape.lengths : NULL;
+}
+
+int64_t clave_array_size(const clave_array *array)
+{
+    return array ? shape_size(&array->array.layout.shape) : 0;
+}
+
+void *clave_array_host_address(const clave_array *array)
+{
+    return layout_is_dense(&array->array.layout) ? array_host_address(&array->array) : NULL;
+}
+
+clave_status clave_array_get_native(clave_array *array, cl_mem *buffer, int64_t *offset)
+{
+    REQUIRE(array);
+    Storage *storage = array->array.storage;
+    if (storage->remote)
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "the array borrows memory that %s cannot reach, so it has no cl_mem; copy it "
+                    "with clave_array_create",
+                    array->context->queue.device->name);
+    if (buffer)
+        *buffer = storage->buffer->memory;
+    if (offset)
+        *offset = (int64_t)array_offset_bytes(&array->array);
+    mutex_lock(&array->context->lock);
+    storage->is_blank = false;
+    clave_status status = queue_expose(&array->context->queue);
+    mutex_unlock(&array->context->lock);
+    return status;
+}
+
+/* ---- Reading and writing --------------------------------------------------------------------- */
+
+clave_status clave_array_wait(clave_array *array)
+{
+    REQUIRE(array);
+    clave_context *context = array->context;
+    mutex_lock(&context->lock);
+    clave_status status = queue_finish(&context->queue);
+    if (status == CLAVE_OK)
+        status = faults_check(&context->faults, &context->queue, &array->array.storage->taint);
+    mutex_unlock(&context->lock);
+    return status;
+}
+
+clave_status clave_array_read(clave_array *array, void *destination, size_t bytes)
+{
+    REQUIRE(array);
+    return handle_read(array, destination, bytes);
+}
+
+clave_status clave_array_write(clave_array *array, const void *source, size_t bytes)
+{
+    REQUIRE(array);
+    return handle_write(array, source, bytes);
+}
+
+clave_status clave_array_map(clave_array *array, const void **elements)
+{
+    REQUIRE(array);
+    REQUIRE(elements);
+    *elements = clave_array_host_address(array);
+    if (*elements)
+        return clave_array_wait(array);
+    size_t bytes = array_bytes(&array->array);
+    if (!array->mapped)
+        array->mapped = system_allocate_pages(bytes);
+    *elements = array->mapped;
+    return array->mapped ? clave_array_read(array, array->mapped, bytes) : FAIL_NO_MEMORY();
+}
