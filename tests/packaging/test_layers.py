@@ -30,7 +30,8 @@ def test_the_source_keeps_to_its_layers() -> None:
         ("src/io/a.c", '#include "runtime/b.h"', "not below src/io"),
         ("src/novel/a.c", '#include "core/b.h"', "in no layer"),
         ("src/runtime/a.c", "#include <CL/cl.h>", "may use OpenCL"),
-        ("cli/a.c", '#include "core/b.h"', "only the public headers"),
+        ("cli/a.c", '#include "runtime/b.h"', "only the public headers"),
+        ("examples/a.c", '#include "core/b.h"', "only the public headers"),
     ],
 )
 def test_a_fault_is_named(tmp_path: Path, file: str, text: str, reason: str) -> None:
