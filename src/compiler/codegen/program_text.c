@@ -75,7 +75,8 @@ void program_include_maths(ProgramText *program, const Code *code, clave_type ty
     Text *library = &program->library;
     text_add(library, "#define SUFFIX %s\n#define ELEMENT %s\n#define WIDTH %d\n", precision,
              type_info[type].opencl, program->maths_lanes);
-    paste(program, library, text_format(arena, "compiler/codegen/maths/%s.cl", code->maths), precision);
+    paste(program, library, text_format(arena, "compiler/codegen/maths/%s.cl", code->maths),
+          precision);
     text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef WIDTH\n\n");
 }
 
