@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pictures import UNROLLED
-from tuning import tuned_context
+from tuning import gpu_shape, tuned_context
 
 FLOATS = np.finfo(np.float32)
 EXTREMES = np.float32([FLOATS.max, -FLOATS.max, FLOATS.tiny, 1e-45, 1e-30, 1e30, 0.3, 1, np.inf])
@@ -168,7 +168,7 @@ def test_a_constant_under_every_filter(each_shape, channels):
 
 
 def test_a_constant_under_the_unrolled_blur():
-    context, generator = tuned_context(UNROLLED), np.random.default_rng(9)
+    context, generator = tuned_context(f"{gpu_shape()} {UNROLLED}"), np.random.default_rng(9)
     for a in constants(generator, 4):
         for text in [
             f"blur(a, {generator.uniform(0.2, 1)})",

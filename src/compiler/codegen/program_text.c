@@ -1,6 +1,7 @@
 #include "compiler/codegen/program_text.h"
 
 #include "compiler/codegen/embedded.h"
+#include "compiler/codegen/outline.h"
 
 #include <string.h>
 
@@ -121,6 +122,8 @@ static void start(ProgramText *program)
              (int)target->has_double, (int)target->long_runs, (int)target->own_maths,
              (int)target->clang_builtins, (int)target->force_inline);
     program_include(program, "compiler/codegen/kernels/prelude.cl");
+    if (target->outline_kernels)
+        program_include(program, "compiler/codegen/kernels/outline.cl");
 }
 
 void program_finish(ProgramText *program)
@@ -128,7 +131,10 @@ void program_finish(ProgramText *program)
     Arena *arena = &program->plan->arena;
     if (!program->kernel_count)
         return;
-    text_append(&program->library, program->kernels.characters, program->kernels.length);
+    if (program->target->outline_kernels)
+        outline_kernels(&program->library, program->kernels.characters);
+    else
+        text_append(&program->library, program->kernels.characters, program->kernels.length);
     LIST_PUSH(arena, program->plan->programs, program->library.characters);
     program->kernel_count = 0;
 }
