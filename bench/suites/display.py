@@ -32,10 +32,12 @@ unorm8(where(k < 3, color, 1))"""
 
 
 def tunnel(context: Context, last_statement: str = "{}") -> Formula:
-    """With the names that `clave view` gives it."""
+    """With the names that `clave view` gives it, and as there the same bricks in every frame."""
     start, last = TUNNEL.read_text().rstrip().rsplit("\n", 1)
     spread = "zeros([height, width], dtype=f32)"
-    return context.compile(f"{start}\n{last_statement.format(last)}", f32="true").set(
+    formula = context.compile(f"{start}\n{last_statement.format(last)}", f32="true")
+    core.formula_fix_random_numbers(formula)
+    return formula.set(
         x=f"f32(arange(width)) + {spread}",
         y=f"f32(arange(height))[:, None] + {spread}",
         width=float(WIDTH),

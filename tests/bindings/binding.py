@@ -48,6 +48,7 @@ core = load(
         "formula_set_integer": (status, pointer, text, c_int64),
         "formula_set_float": (status, pointer, text, c_double),
         "formula_set_formula": (status, pointer, text, text),
+        "formula_fix_random_numbers": (None, pointer),
         "formula_result_count": (c_size_t, pointer),
         "formula_run": (status, pointer, c_size_t, pointer),
         "formula_run_into": (status, pointer, c_size_t, pointer),
