@@ -72,6 +72,8 @@ def problem(root: Path, file: str, opening: str, included: str) -> str | None:
         return f"only {OPENCL} may use OpenCL" if is_misplaced else None
     if top == "src":
         return problem_in_src(rest, included)
+    if top == "cli" and included.startswith("core/"):
+        return None  # it links a private copy
     if file.startswith(INSIDERS):
         return None
     target = ((root / file).parent / included).resolve()

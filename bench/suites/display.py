@@ -5,14 +5,14 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from ctypes import c_size_t, c_void_p
+from ctypes import c_void_p
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 from numpy.typing import NDArray
 
-from binding import ClaveError, Context, Formula, check, library
+from binding import ClaveError, Context, Formula, core
 from gl_binding import GL_RGBA, GL_RGBA8, GL_TEXTURE_2D, GL_UNSIGNED_BYTE, Window, gl, gl_object
 from harness.report import Row, median_seconds
 
@@ -32,10 +32,12 @@ unorm8(where(k < 3, color, 1))"""
 
 
 def tunnel(context: Context, last_statement: str = "{}") -> Formula:
-    """With the names that `clave view` gives it."""
+    """With the names that `clave view` gives it, and as there the same bricks in every frame."""
     start, last = TUNNEL.read_text().rstrip().rsplit("\n", 1)
     spread = "zeros([height, width], dtype=f32)"
-    return context.compile(f"{start}\n{last_statement.format(last)}", f32="true").set(
+    formula = context.compile(f"{start}\n{last_statement.format(last)}", f32="true")
+    core.formula_fix_random_numbers(formula)
+    return formula.set(
         x=f"f32(arange(width)) + {spread}",
         y=f"f32(arange(height))[:, None] + {spread}",
         width=float(WIDTH),
@@ -90,7 +92,7 @@ class PlainLoop:
         gl("BindTexture")(GL_TEXTURE_2D, self.uploaded)
         for frame in range(self.frames):
             (result,) = self.formula.set(t=frame / 60).run()
-            check(library.clave_array_read(result.handle, self.address, c_size_t(self.pixels.size)))
+            core.array_read(result, self.address, self.pixels.size)
             gl("TexSubImage2D")(
                 GL_TEXTURE_2D, 0, 0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, self.address
             )
