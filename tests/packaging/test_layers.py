@@ -33,7 +33,8 @@ def test_the_source_keeps_to_its_layers() -> None:
         ("src/runtime/a.c", '#include "backend/opencl/b.h"', "only the table"),
         ("src/lz4/a.h", "cl_kernel kernel;", "names cl_kernel"),
         ("src/backend/a.c", "int a = driver->clFinish(0);", "names clFinish"),
-        ("cli/a.c", '#include "core/b.h"', "only the public headers"),
+        ("cli/a.c", '#include "runtime/b.h"', "only the public headers"),
+        ("examples/a.c", '#include "core/b.h"', "only the public headers"),
     ],
 )
 def test_a_fault_is_named(tmp_path: Path, file: str, text: str, reason: str) -> None:
