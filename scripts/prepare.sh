@@ -133,6 +133,18 @@ build() {
     }
 }
 
+# For the scripts that check Clave: what they compile is cached outside the checkout.
+use_caches() {
+    caches=${XDG_CACHE_HOME:-$HOME/.cache}/clave-checks
+    need_packages 'ccache=command -v ccache' || return 0
+    export CCACHE_DIR=$caches/objects CMAKE_C_COMPILER_LAUNCHER=ccache
+}
+
+# The same options for every check, so that none builds again what another has built.
+build_for_checks() {
+    build "$@" -U'MPI_*' -DCLAVE_PYTHON=ON -DCLAVE_WARNINGS_AS_ERRORS="${CI:-OFF}"
+}
+
 # Sets $python to one that can import the modules: the system's, or else one in build/venv.
 need_python() {
     local imports="import $(IFS=,; echo "$*")"

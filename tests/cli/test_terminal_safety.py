@@ -48,7 +48,7 @@ def test_cells_and_headers():
     assert "[2Jd' in column 'c'" in shown("eval", "c + 1", "t.csv")
     assert "are 'x', 'c', 'mass' (" in shown("eval", "unknown", "t.csv")
     assert r"unknown name 'mass\xc2\x9b'" in shown("eval", "`mass\x9b` + 1", "t.csv")
-    assert r"mass\xc2\x9b" in shown("explain", "`mass\x9b` = x + 1; `mass\x9b`", "t.csv")
+    assert r"mass\xc2\x9b" in shown("explain", "`mass\x9b` + 1", "mass\x9b=t.csv:mass")
 
 
 def test_a_formulas_line_keeps_its_marks_in_place():

@@ -11,7 +11,7 @@ from command import succeed
 from draw_binding import Batch
 from draw_reference import add, coverage
 from reference import programs
-from tuning import gpu_shape, tuned_context
+from tuning import tuned_context
 
 SIZE = (71, 77)
 BLACK = np.zeros(SIZE, np.float32)
@@ -192,7 +192,7 @@ def test_a_grid_of_shapes_still_takes_a_colour_for_each(context):
 
 @pytest.mark.parametrize("tuning", ["", "gpu"])
 def test_crowded_and_huge_shapes_stay_in_bounded_memory(tuning):
-    context = tuned_context(tuning and gpu_shape(), memory_limit="100M")
+    context = tuned_context(tuning, memory_limit="100M")
     formula = context.compile(
         "radii = f32(r) + 0 * f32(arange(n))\n"
         'unorm8(circle(canvas(1920, 1080, "blue"), 40, 40, radii, "red", opacity=o))'
