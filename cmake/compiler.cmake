@@ -16,7 +16,7 @@ if(CLAVE_WARNINGS_AS_ERRORS)
   add_compile_options($<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
 endif()
 if(CLAVE_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

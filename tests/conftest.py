@@ -16,6 +16,11 @@ os.environ.setdefault("POCL_CACHE_DIR", str(CACHES / "pocl"))
 sys.path.append(str(BUILD.resolve() / "python"))
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("not_sanitized") and "sanitize" in BUILD.name:
+        pytest.skip("it runs without the sanitizers")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def leak_checks():
     """For the programs that tests start, if they were built with the sanitizers.

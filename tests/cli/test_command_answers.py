@@ -58,6 +58,7 @@ def test_squared_z_scores_from_file_to_file(tmp_path):
     "kind", ["arithmetic", "reduction", "order", "refusal", "extremes", "monotone", "exact"]
 )
 @pytest.mark.parametrize("tuning", ["", "gpu"])
+@pytest.mark.not_sanitized
 def test_edge_cases(shared, kind, tuning, monkeypatch):
     monkeypatch.setenv("CLAVE_TUNING", tuning and gpu_shape())
     rows = [line.split("\t") for line in (shared / "edge-cases.tsv").read_text().splitlines()]
@@ -91,6 +92,7 @@ def test_nist_means_and_deviations(shared):
             assert float(text) == pytest.approx(published, rel=1e-14 if name == "mean" else 1e-8)
 
 
+@pytest.mark.not_sanitized
 def test_every_example_prints_what_it_declares():
     listing = succeed("functions").stdout
     examples = dict(re.findall(r"^    (.*)  ->  (.*)$", listing, re.MULTILINE))

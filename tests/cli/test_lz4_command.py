@@ -95,7 +95,7 @@ def test_a_terminal_gets_progress_but_no_frames_and_may_interrupt(tmp_path):
     assert not os.listdir(tmp_path)
 
 
-@pytest.mark.skipif("sanitize" in CLAVE.parent.name, reason="it is run once")
+@pytest.mark.not_sanitized
 def test_past_4_gib_in_bounded_memory():
     source = f"(head -c {2**32} /dev/zero; seq 99999)"
     ours, theirs = f"'{CLAVE}' compress --memory-limit 64M", f"'{CLAVE}' decompress"

@@ -233,6 +233,7 @@ def test_mistakes(context, formula, words):
 
 
 @pytest.mark.parametrize("group_size", [128, 32])
+@pytest.mark.not_sanitized
 def test_no_race_or_stray_access(context, oclgrind_environment, tmp_path, group_size):
     """With more shapes on a tile than a group takes at once."""
     text = (

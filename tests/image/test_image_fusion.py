@@ -120,6 +120,7 @@ def test_a_picture_with_padded_rows_in_and_out(each_shape):
     ],
     ids=range(6),
 )
+@pytest.mark.not_sanitized
 def test_no_race_or_stray_access(tmp_path, oclgrind_environment, tuning, text, reference):
     a = noise(11, 277, 4) / np.float32(255)
     np.save(tmp_path / "a.npy", a)

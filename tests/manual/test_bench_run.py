@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from command import CLAVE, REPOSITORY
+from command import REPOSITORY
 
-pytestmark = pytest.mark.skipif("sanitize" in CLAVE.parent.name, reason="it is run once")
+pytestmark = pytest.mark.not_sanitized
 
 
 def bench(*arguments):

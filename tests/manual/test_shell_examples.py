@@ -10,6 +10,8 @@ from PIL import Image
 from command import HAS_MPI, REPOSITORY, evaluate, shell
 from viewing import need_opengl
 
+pytestmark = pytest.mark.not_sanitized
+
 # Commands that take long or install things, and where they are run instead.
 ELSEWHERE = {
     "clave bench": "test_bench.py",

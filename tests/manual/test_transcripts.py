@@ -11,6 +11,8 @@ import pytest
 
 from command import REPOSITORY, shell
 
+pytestmark = pytest.mark.not_sanitized
+
 PAGES = [
     str(page.relative_to(REPOSITORY))
     for page in [*sorted(REPOSITORY.glob("docs/*/*.md")), REPOSITORY / "examples/README.md"]

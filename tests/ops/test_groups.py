@@ -263,6 +263,7 @@ def test_errors(context, text, words):
     ("count", "length", "keys"),
     [(5, 9001, "k"), (9000, 9001, "k, groups=9000"), (40, 99, "k << 40")],
 )
+@pytest.mark.not_sanitized
 def test_no_race_or_stray_access(tmp_path, oclgrind_environment, count, length, keys):
     generator = np.random.default_rng(10)
     k = skewed_keys(generator, count, length)

@@ -181,6 +181,7 @@ def simulate():
     check_mutations(lambda frames: unpacked_or_none(context, frames), 60)
 
 
+@pytest.mark.not_sanitized
 def test_no_race_or_stray_access_under_oclgrind(oclgrind_environment):
     environment = oclgrind_environment | {
         "OCLGRIND_DATA_RACES": "1",

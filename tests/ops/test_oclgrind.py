@@ -44,6 +44,7 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind i
     ],
     ids=range(25),
 )
+@pytest.mark.not_sanitized
 def test_no_race_or_stray_access(tmp_path, group_size, shape, formula, reference):
     (tmp_path / "oclgrind.icd").write_text(f"{DRIVER}\n")
     a = np.random.default_rng(0).random(shape, np.float32)

@@ -342,6 +342,7 @@ def test_corr_of_f32_rows_beside_an_offset(each_shape):
 # ---- All of them ---------------------------------------------------------------------------------
 
 
+@pytest.mark.not_sanitized
 def test_no_race_or_stray_access(tmp_path, oclgrind_environment):
     a = np.random.default_rng(40).random(2101, np.float32)
     np.save(tmp_path / "a.npy", a)

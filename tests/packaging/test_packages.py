@@ -9,9 +9,9 @@ import zipfile
 import pytest
 
 from command import CLAVE, REPOSITORY, succeed
-from packaged import EXAMPLES, SCORES, lacking, make_package, not_sanitized, output_of, require
+from packaged import EXAMPLES, SCORES, from_build, lacking, make_package, output_of, require
 
-pytestmark = not_sanitized
+pytestmark = from_build
 
 
 @pytest.fixture(scope="module")

@@ -16,15 +16,15 @@ from command import REPOSITORY
 from packaged import (
     EXAMPLES,
     SCORES,
+    from_build,
     lacking,
     make_package,
-    not_sanitized,
     output_of,
     require,
     taking_turns,
 )
 
-pytestmark = not_sanitized
+pytestmark = from_build
 
 FONT = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
 TOOLS = {64: "x86_64-w64-mingw32-", 32: "i686-w64-mingw32-"}

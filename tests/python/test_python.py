@@ -14,7 +14,6 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from binding import BUILD
 from command import REPOSITORY
 
 clave = pytest.importorskip("clave")
@@ -290,7 +289,7 @@ def test_idle_memory_is_given_back():
     assert bytes_held() == 0
 
 
-@pytest.mark.skipif(BUILD.name != "build", reason="the sanitizer holds on to freed memory")
+@pytest.mark.not_sanitized  # which hold on to freed memory
 def test_calls_leave_memory_flat():
     def resident_bytes_after(calls):
         for _ in range(calls):

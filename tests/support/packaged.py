@@ -20,9 +20,12 @@ unknown function 'maen'; did you mean 'mean'?
   ^^^^
 """
 
-not_sanitized = pytest.mark.skipif(
-    CLAVE.parent != REPOSITORY / "build", reason="packages are made from build/"
-)
+from_build = [
+    pytest.mark.not_sanitized,
+    pytest.mark.skipif(
+        CLAVE.parent != REPOSITORY / "build", reason="packages are made from build/"
+    ),
+]
 
 
 def lacking(what):
