@@ -10,8 +10,7 @@ const char *file_input_name(const char *path);
 
 clave_status file_check_readable(const char *path);
 
-/* Mapped where possible, and then watched (file_watch.h). Changing the bytes never changes the
- * file. */
+/* Mapped where possible, and then watched (watch.h). Changing the bytes never changes the file. */
 typedef struct FileContents {
     char *bytes;
     size_t size;

@@ -25,7 +25,7 @@ Tables separable_tables(const Job *job, int block);
         WITH_BUFFER(name "_weights", job_table(job, CLAVE_F32, (int64_t)(table).weights.count,     \
                                                (table).weights.items))
 
-/* The arguments for span.cl's TABLES. */
+/* The arguments for support.cl's TABLES. */
 #define WITH_TABLES(job, tables)                                                                   \
     WITH_TABLE(job, "down", (tables).down), WITH_TABLE(job, "across", (tables).across)
 
