@@ -9,10 +9,10 @@ typedef struct Walk {
 
 static Walk walk(const uint8_t *bytes, size_t size, size_t stride)
 {
-    Walker walker = {.input.span.host = bytes};
+    Walker walker = {.input.range.host = bytes};
     Walk result = {CLAVE_OK};
     while (result.status == CLAVE_OK && !walker.is_last) {
-        uint64_t *at_hand = &walker.input.span.size;
+        uint64_t *at_hand = &walker.input.range.size;
         walker.is_last = size - *at_hand <= stride;
         *at_hand = walker.is_last ? size : *at_hand + stride;
         Step step;
