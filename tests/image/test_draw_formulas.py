@@ -59,7 +59,7 @@ def chain_as_batch(context):
     return batch.draw(context.upload(WHITE)).read()
 
 
-def test_a_chain_of_calls_on_arrays_is_one_pass(each_shape):
+def test_a_chain_of_calls_on_arrays_is_one_fusion_group(each_shape):
     formula = each_shape.compile(CHAIN).set(**CHAIN_INPUTS)
     np.testing.assert_allclose(formula.run()[0].read(), chain_as_batch(each_shape), atol=1e-6)
     assert len(re.findall(r"paints \d+ tiles", formula.explain())) == 1

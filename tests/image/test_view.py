@@ -40,7 +40,7 @@ def test_nothing_is_built_or_allocated_for_a_frame(tmp_path):
     assert few["memory"] == many["memory"]
 
 
-def test_a_picture_that_was_made_in_pieces(tmp_path):
+def test_a_picture_that_was_made_in_chunks(tmp_path):
     tuning = os.environ | {"CLAVE_TUNING": "whole_bytes=0 share_memory=0"}
     last, _ = offscreen(tmp_path, PATTERN, *SIZE, "--frames", 31, env=tuning)
     assert looks_like(last, pattern(70, 40, 0.5))

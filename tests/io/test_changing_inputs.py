@@ -15,7 +15,7 @@ COUNT = 300_000
 EVAL = ["eval", "a + b", "a=a.npy", "b=gate.csv"]
 COMMANDS = {
     "eval": EVAL,
-    "in pieces": [*EVAL, "--memory-limit", "600K"],
+    "in chunks": [*EVAL, "--memory-limit", "600K"],
     "a table": ["eval", "sum(a + b)", "a=a.csv", "b=gate.csv"],
     "run": ["run", "k.cl", "a=a.npy", "b=gate.csv"],
 }

@@ -216,7 +216,7 @@ def test_a_kernel_may_be_launched_while_it_runs_over_another_range(contexts):
     run_script("overlapping_launches.py", contexts, env=os.environ)
 
 
-def test_a_fault_passes_through_a_kernel(context):
+def test_a_deferred_error_passes_through_a_kernel(context):
     a = np.arange(64, dtype=np.uint32)
     (spoilt,) = context.compile("a[i]").set(a=a, i=np.full(64, 99)).run()
     out = blank(context, np.uint32, 64)

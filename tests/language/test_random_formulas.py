@@ -29,10 +29,10 @@ def test_algorithms_agree_with_numpy(context, gpu_shaped, seed):
 
 
 @pytest.fixture(scope="module")
-def in_tiny_pieces():
+def in_tiny_chunks():
     return tuned_context("whole_bytes=0 piece_bytes=400")
 
 
 @pytest.mark.parametrize("seed", range(COUNT // 12))
-def test_pieces_agree_with_numpy(in_tiny_pieces, seed):
-    check(in_tiny_pieces, FormulaMaker(seed) if seed % 4 else OrderMaker(seed, statements=4))
+def test_chunks_agree_with_numpy(in_tiny_chunks, seed):
+    check(in_tiny_chunks, FormulaMaker(seed) if seed % 4 else OrderMaker(seed, statements=4))

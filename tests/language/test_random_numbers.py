@@ -93,7 +93,7 @@ def test_only_an_evaluation_that_draws_uses_up_a_key(context):
         assert_same(chosen, values[values > 0.5])
 
 
-def test_pieces_share_their_evaluations_key(context):
+def test_chunks_share_their_evaluations_key(context):
     keys = keys_to_come(context)
     small = tuned_context("workers=3", memory_limit="256K")
     for key in itertools.islice(keys, 2):

@@ -60,7 +60,7 @@ def test_groups_of_every_size_side_by_side(each_shape, dtype, groups):
 
 
 @each_float
-def test_reductions_in_pieces(dtype):
+def test_reductions_in_chunks(dtype):
     small = tuned_context("", memory_limit="64K")
     rows = extreme_floats(np.random.default_rng(4), dtype, 16)
     formula = small.compile("mean(a), var(a), std(a)")

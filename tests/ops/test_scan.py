@@ -232,7 +232,7 @@ def test_float_sums_repeat_bit_for_bit(each_twin):
 
 
 @pytest.mark.parametrize("tuning", ["", "gpu"])
-def test_float_sums_in_pieces_never_turn_back(tuning):
+def test_float_sums_in_chunks_never_turn_back(tuning):
     small = tuned_context(tuning and gpu_shape(), memory_limit="256K")
     steps = uneven_steps(np.random.default_rng(33), 200_003, np.float32)
     for sign in 1, -1:

@@ -189,7 +189,7 @@ def test_every_functions_example(wine):
         assert wine.run("eval", "--", formula).decode().split() == expected.split(), formula
 
 
-def test_work_in_pieces(wine, folder):
+def test_work_in_chunks(wine, folder):
     a = np.random.default_rng(0).random(1_000_000, np.float32)
     np.save("a.npy", a)
     settings = {"CLAVE_TUNING": "host_bytes=0"}

@@ -92,22 +92,22 @@ def test_an_output_may_overlap_an_input(place):
 
 @on_cpu()
 def test_a_cpu_copies_nothing():
-    """Copies would not fit the limit, and would have to go in pieces."""
+    """Copies would not fit the limit, and would have to go in chunks."""
     context = clave.Context("cpu", memory_limit="1M")
     a, out = np.arange(2_000_000.0)[::2], np.empty(1_000_000)
     clave.compile("a + 1", context=context)(a, out=out)
     assert_array_equal(out, a + 1)
-    assert pieces_done(context) == 0
+    assert chunks_done(context) == 0
     assert not clave.evaluate("a + 1", a=a).flags.owndata
     resident = clave.Array(a)
     assert np.shares_memory(np.asarray(resident), np.from_dlpack(resident))
 
 
-def pieces_done(context):
-    pieces = ctypes.c_uint64()
+def chunks_done(context):
+    chunks = ctypes.c_uint64()
     member = ctypes.CDLL(clave._core.__file__).clave_context_member
-    member(ctypes.c_void_p(context._handle.address), ctypes.c_size_t(0), ctypes.byref(pieces))
-    return pieces.value
+    member(ctypes.c_void_p(context._handle.address), ctypes.c_size_t(0), ctypes.byref(chunks))
+    return chunks.value
 
 
 def test_results_larger_than_a_memory_limit():

@@ -72,7 +72,7 @@ def test_a_loop_of_numbers_on_the_host():
 
 @pytest.mark.parametrize("tuning", ["", "share_memory=0 workers=3"])
 @pytest.mark.parametrize("text", [CHAOS, "repeat n { a = a[::-1] }"])
-def test_work_in_pieces(monkeypatch, tuning, text):
+def test_work_in_chunks(monkeypatch, tuning, text):
     monkeypatch.setenv("CLAVE_TUNING", tuning)
     context = clave.Context(memory_limit=200_000 + len(tuning))
     interrupt(clave.compile(text, context=context), np.resize(A, 100_000))

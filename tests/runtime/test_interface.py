@@ -1,4 +1,4 @@
-"""Arrays, outputs and faults, through the C calls."""
+"""Arrays, outputs and deferred errors, through the C calls."""
 
 import subprocess
 from ctypes import byref, c_int64, c_size_t, c_void_p
@@ -70,7 +70,7 @@ def test_in_place_needs_no_second_array():
     a = context.upload(np.ones(2**20, np.float32))
     context.compile("a * 2 - min(a)").set(a=a).run_into(a)
     assert (a.read() == 1).all()
-    assert context.statistics.plans_made == 1, "so it did not run in pieces"
+    assert context.statistics.plans_made == 1, "so it did not run in chunks"
     with pytest.raises(ClaveError, match="--memory-limit") as error:
         context.upload(np.ones(2**20, np.float32))
     assert error.value.status == ERROR_MEMORY

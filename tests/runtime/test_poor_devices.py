@@ -91,7 +91,7 @@ def test_f64_is_written_as_numpy_converts(single):
     assert_same(bits_of(outputs), bits_of(expected))
 
 
-def test_f64_in_place_in_stages_and_in_pieces(single):
+def test_f64_in_place_in_stages_and_in_chunks(single):
     a = np.arange(100_003) / 8
     expected = a[::-1].copy()
     single.evaluate_host("a[::-1]", a, a=a)

@@ -51,7 +51,7 @@ def test_short_work_is_not(two):
     run_there("what_is_not_worth_sharing_stays_whole", two)
 
 
-def test_work_in_pieces_is_shared_with_no_urging(two):
+def test_work_in_chunks_is_shared_with_no_urging(two):
     arguments = ["sum(sort(arange(2e6) % 999) * 2)", "--memory-limit", "1M", "--time"]
     result = succeed("eval", *arguments, "--device", "all", env=two)
     assert float(result.stdout) == 2 * (np.arange(2e6) % 999).sum()
@@ -59,7 +59,7 @@ def test_work_in_pieces_is_shared_with_no_urging(two):
 
 
 @pytest.mark.parametrize(("device", "launches"), [(0, 0), (0, 9), (1, 0), (1, 9)])
-def test_the_pieces_of_a_failed_device_are_redone(failing, device, launches):
+def test_the_chunks_of_a_failed_device_are_redone(failing, device, launches):
     settings = {"FAILING_DEVICE": str(device), "FAILING_AFTER": str(launches)}
     run_there("every_case_survives", failing, CLAVE_TUNING="always_share=1", **settings)
 

@@ -113,7 +113,7 @@ def main(folder):
         communicator, is_member = c_void_p(), ask("rank", world) < size
         library.MPI_Comm_split(world, int(is_member), 0, byref(communicator))
         if is_member:
-            # Three ranks take the memory that a GPU's pieces would.
+            # Three ranks take the memory that a GPU's chunks would.
             os.environ["CLAVE_TUNING"] = "share_memory=0 workers=3" if size == 3 else ""
             ranks = Ranks(communicator, memory_limit="1M" if size % 2 else "1G")
             if size > 1:

@@ -47,7 +47,7 @@ def stages(context):
     return context.evaluate("x = a[a > 50]; repeat 2 { x = x - min(x) }; x", a=context.upload(A))
 
 
-def pieces(context):
+def chunks(context):
     out = np.zeros_like(A)
     context.evaluate_host("a - max(a)", out, a=A)
     return out
@@ -84,7 +84,7 @@ def own_kernel(context):
     return np.stack([copy, second.read()])
 
 
-WORKS = [formula, in_place, building, stages, pieces, compression, images, drawing, own_kernel]
+WORKS = [formula, in_place, building, stages, chunks, compression, images, drawing, own_kernel]
 
 
 def attempt(work, context, expected):
@@ -99,7 +99,7 @@ def attempt(work, context, expected):
 
 
 def open_context(work):
-    cutting = " whole_bytes=0 piece_bytes=20000" if work is pieces else ""
+    cutting = " whole_bytes=0 piece_bytes=20000" if work is chunks else ""
     return tuned_context(os.environ["CLAVE_TUNING"] + cutting)
 
 
@@ -131,7 +131,7 @@ def sweep(faults, work, count):
     faults.faults_arm(0, 0)
     context = open_context(work)
     expected = work(context)
-    assert work is not pieces or sum(context.chunks) > 2
+    assert work is not chunks or sum(context.chunks) > 2
     del context
     time.sleep(0.1)  # for the driver to let go
     held, refusals = faults.faults_held(), 0

@@ -1,4 +1,4 @@
-"""Formulas that do not fit the device run in pieces, and agree with NumPy and with a whole run."""
+"""Formulas that do not fit the device run in chunks, and agree with NumPy and with a whole run."""
 
 import contextlib
 import os
@@ -35,7 +35,7 @@ def small(request, context):
     return tuned_context(tuning, memory_limit=str(LIMIT))
 
 
-def in_pieces(small, text, **inputs):
+def in_chunks(small, text, **inputs):
     plans = small.statistics.plans_made
     borrowed = {name: small.borrow(data) for name, data in inputs.items()}
     results = [result.read() for result in small.compile(text).set(**borrowed).run()]
@@ -49,59 +49,59 @@ def assert_equal(found, expected):
 
 
 def test_slices_and_shifts(small):
-    found = in_pieces(small, "(a[2:] - a[:-2]) * b[::-1][2:] + roll(b, 70001)[2:]", a=A, b=B)
+    found = in_chunks(small, "(a[2:] - a[:-2]) * b[::-1][2:] + roll(b, 70001)[2:]", a=A, b=B)
     assert_equal(found, (A[2:] - A[:-2]) * B[::-1][2:] + np.roll(B, 70001)[2:])
-    found = in_pieces(small, 'concat(pad(a[::3], 5, "reflect"), b)', a=A, b=B)
+    found = in_chunks(small, 'concat(pad(a[::3], 5, "reflect"), b)', a=A, b=B)
     assert_equal(found, np.concatenate([np.pad(A[::3], 5, "reflect"), B]))
 
 
 def test_matrices_in_any_order(small):
-    found = in_pieces(small, "reshape(transpose(m) - m[:, 7], -1)[5:]", m=np.asfortranarray(M))
+    found = in_chunks(small, "reshape(transpose(m) - m[:, 7], -1)[5:]", m=np.asfortranarray(M))
     assert_equal(found, (M.T - M[:, 7]).ravel()[5:])
 
 
 def test_generators_go_by_places_in_the_whole(small, context):
     text = "random(200003, seed=1) + f32(arange(200003))"
-    assert_equal(in_pieces(small, text), context.evaluate(text))
+    assert_equal(in_chunks(small, text), context.evaluate(text))
 
 
 def test_reductions(small):
     a = A + np.float32(1e4)
     a[[5, 150_000]] = a.max() + 1
-    z, position, total = in_pieces(small, "(a - mean(a)) / std(a), argmax(a), sum(k)", a=a, k=K)
+    z, position, total = in_chunks(small, "(a - mean(a)) / std(a), argmax(a), sum(k)", a=a, k=K)
     exact = a.astype(np.float64)
     np.testing.assert_allclose(z, (exact - exact.mean()) / exact.std(), atol=2e-3)
     assert (position, total) == (5, K.sum())
 
 
-def test_reductions_that_skip_whole_pieces(small):
+def test_reductions_that_skip_whole_chunks(small):
     a = A + np.float32(1e5)
     a[:120_000] = np.nan
-    _, variance, position = in_pieces(small, "-a, nanvar(a), nanargmin(a)", a=a)
+    _, variance, position = in_chunks(small, "-a, nanvar(a), nanargmin(a)", a=a)
     assert variance == pytest.approx(np.nanvar(a.astype(np.float64)), rel=1e-5)
     assert position == np.nanargmin(a)
 
 
 def test_reductions_along_either_axis(small):
-    found = in_pieces(small, "m - max(m, axis=0) - min(m, axis=1)[:, None]", m=M)
+    found = in_chunks(small, "m - max(m, axis=0) - min(m, axis=1)[:, None]", m=M)
     assert_equal(found, M - M.max(0) - M.min(1)[:, None])
 
 
 def test_cumsum(small):
-    assert_equal(in_pieces(small, "cumsum(k)", k=K), np.cumsum(K))
+    assert_equal(in_chunks(small, "cumsum(k)", k=K), np.cumsum(K))
     rows = K[:200_001].reshape(3, -1)
-    assert_equal(in_pieces(small, "cumsum(k, axis=1)", k=rows), np.cumsum(rows, 1))
+    assert_equal(in_chunks(small, "cumsum(k, axis=1)", k=rows), np.cumsum(rows, 1))
 
 
 @pytest.mark.parametrize("least", [0.5, -9, 9])
 def test_selection(small, least):
     b = B.copy()
     b[50_000:150_000] = 0
-    assert_equal(in_pieces(small, "a[b > t]", a=A, b=b, t=np.float32([least])), A[b > least])
+    assert_equal(in_chunks(small, "a[b > t]", a=A, b=b, t=np.float32([least])), A[b > least])
 
 
 def test_histogram(small):
-    _, counts = in_pieces(small, "-k, histogram(k, 7)", k=K)
+    _, counts = in_chunks(small, "-k, histogram(k, 7)", k=K)
     assert_equal(counts, np.histogram(K, 7)[0])
 
 
@@ -109,9 +109,9 @@ def test_sort_is_stable_whatever_the_keys(small):
     zeros = np.where(K < 0, np.float32(-0.0), np.float32(0))
     skewed = np.where(B < 0.9, zeros, np.where(B < 0.95, np.nan, A)).astype(np.float32)
     for keys in A, skewed, np.ones(LENGTH, np.float32):
-        found = in_pieces(small, "sort(a)", a=keys)
+        found = in_chunks(small, "sort(a)", a=keys)
         assert found.tobytes() == np.sort(keys, stable=True).tobytes()
-    assert_equal(in_pieces(small, "argsort(a)", a=skewed), np.argsort(skewed, stable=True))
+    assert_equal(in_chunks(small, "argsort(a)", a=skewed), np.argsort(skewed, stable=True))
 
 
 @pytest.mark.parametrize("sigma", [2, 7])
@@ -129,7 +129,7 @@ def test_loops(small):
     text = (
         "x = b; s = 1.0; repeat 3 { s = s * 2; x = x * b + s }; repeat 2 { x = x[1:] - x[:-1] }; x"
     )
-    assert_equal(in_pieces(small, text, b=B), np.diff(((B * B + 2) * B + 4) * B + 8, 2))
+    assert_equal(in_chunks(small, text, b=B), np.diff(((B * B + 2) * B + 4) * B + 8, 2))
 
 
 def test_outputs_that_overlap_inputs_or_have_gaps(small):
@@ -142,23 +142,23 @@ def test_outputs_that_overlap_inputs_or_have_gaps(small):
     assert_equal(wide.reshape(-1, 2), np.stack([a, np.zeros_like(a)], 1))
 
 
-def test_what_pieces_cannot_hold_gets_a_sweep_of_its_own(small):
+def test_what_chunks_cannot_hold_gets_a_phase_of_its_own(small):
     m = RANDOM.integers(0, 99, (450, 450), np.int32)
-    assert_equal(in_pieces(small, "m - sum(m, axis=1)", m=m), m - m.sum(1))
+    assert_equal(in_chunks(small, "m - sum(m, axis=1)", m=m), m - m.sum(1))
 
 
 def test_the_first_fault_is_reported(small):
     k = np.zeros(LENGTH, np.int32)
     k[[90_000, 190_000]] = 5, 6
     with pytest.raises(ClaveError, match="index 5 is out of range"):
-        in_pieces(small, "[1, 2][k]", k=k)
+        in_chunks(small, "[1, 2][k]", k=k)
 
 
 def test_what_cannot_be_cut_is_refused_with_a_size_that_would_do():
     text = "convolve(a, f32([1, 2]))"
     small = tuned_context("share_memory=0", memory_limit=str(LIMIT))
     with pytest.raises(ClaveError, match=r"--memory-limit\n  convolve") as error:
-        in_pieces(small, text, a=A)
+        in_chunks(small, text, a=A)
     assert small.statistics.launches == 0
     size = re.search(r"It needs ([\d.]+ \w+)", str(error.value))[1]
     roomy = tuned_context("share_memory=0", memory_limit=size)
@@ -169,11 +169,11 @@ def test_what_cannot_be_cut_is_refused_with_a_size_that_would_do():
 def test_results_go_to_disk_and_leave_nothing_there(tmp_path, monkeypatch):
     small = tuned_context("host_bytes=0", memory_limit=str(LIMIT))
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    assert_equal(in_pieces(small, "sort(a)", a=A), np.sort(A))
+    assert_equal(in_chunks(small, "sort(a)", a=A), np.sort(A))
     assert not [name for name in os.listdir(tmp_path) if name.startswith("clave")]
     monkeypatch.setenv("TMPDIR", str(tmp_path / "absent"))
     with pytest.raises(ClaveError, match=r"absent.*No such file.*TMPDIR"):
-        in_pieces(small, "sort(a)", a=A)
+        in_chunks(small, "sort(a)", a=A)
 
 
 def test_what_fits_nowhere_is_refused_at_once():
@@ -204,7 +204,7 @@ def test_filters_with_halos(context):
     assert_equal(peaks, whole[1])
 
 
-def test_a_drawing_is_whole_in_each_piece(context):
+def test_a_drawing_is_whole_in_each_chunk(context):
     text = 'circle(canvas(40, 30, "blue"), x, 15, x / 4, "red")'
     x = np.float32([8, 30])
     cut = tuned_context("whole_bytes=0")
@@ -241,7 +241,7 @@ def test_a_terminal_gets_progress_and_may_interrupt(tmp_path):
     assert not os.listdir(tmp_path)
 
 
-def test_under_a_watchdog_more_rounds_make_more_pieces(context):
+def test_under_a_watchdog_more_rounds_make_more_chunks(context):
     watched = tuned_context("watchdog_ms=1")
     start = watched.upload(B)
     text = "x = b; repeat n { x = x * b + 1 }; x"
@@ -266,12 +266,12 @@ OWN_MEMORY = "share_memory=0 workers=3"
         # What an earlier stage has left on the device took the room of the next.
         ("m[m[:, 0] > 3][[5]]", ROWS[ROWS[:, 0] > 3][[5]], "", range(240, 420, 20)),
         ("d[d > 0.5][-1] * m", SHORT[SHORT > 0.5][-1] * ROWS, OWN_MEMORY, [400, 600]),
-        # Larger pieces called for other sweeps, of which one did not fit.
+        # Larger chunks called for other phases, of which one did not fit.
         ("cumsum(d)", np.cumsum(SHORT), "", range(22, 42, 4)),
         # Rounding made the buffers of three workers too large.
         ("transpose(m[:999])", ROWS[:999].T, OWN_MEMORY, [2, 2.25, 2.5, 4.25, 8]),
     ],
-    ids=["stages", "stages in its own memory", "sweeps", "rounding"],
+    ids=["stages", "stages in its own memory", "phases", "rounding"],
 )
 def test_more_memory_never_fails(text, expected, tuning, kibibytes):
     outcomes = []
