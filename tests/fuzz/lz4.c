@@ -9,13 +9,13 @@ typedef struct Walk {
 
 static Walk walk(const uint8_t *bytes, size_t size, size_t stride)
 {
-    Walker walker = {.input.span.host = bytes};
+    Walker walker = {.input.range.host = bytes};
     Walk result = {CLAVE_OK};
     while (result.status == CLAVE_OK && !walker.is_last) {
-        uint64_t *at_hand = &walker.input.span.size;
+        uint64_t *at_hand = &walker.input.range.size;
         walker.is_last = size - *at_hand <= stride;
         *at_hand = walker.is_last ? size : *at_hand + stride;
-        Step step;
+        WalkStep step;
         while ((result.status = walker_step(&walker, &step)) == CLAVE_OK &&
                step.kind != STEP_WAIT) {
             ENSURE(step.place + (step.kind == STEP_BLOCK ? step.size : 0) <= *at_hand);
