@@ -15,7 +15,7 @@ static Walk walk(const uint8_t *bytes, size_t size, size_t stride)
         uint64_t *at_hand = &walker.input.range.size;
         walker.is_last = size - *at_hand <= stride;
         *at_hand = walker.is_last ? size : *at_hand + stride;
-        Step step;
+        WalkStep step;
         while ((result.status = walker_step(&walker, &step)) == CLAVE_OK &&
                step.kind != STEP_WAIT) {
             ENSURE(step.place + (step.kind == STEP_BLOCK ? step.size : 0) <= *at_hand);
