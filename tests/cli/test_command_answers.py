@@ -11,20 +11,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from binding import ClaveError, Context
+from binding import ClaveError
 from command import evaluate, run, succeed
-from tuning import gpu_shape
 
 EPSILON = 2.0**-52
 
 
 def printed_by(formulas):
     """For each, its output with spaces between the lines, or "error: " and its message."""
-    # The commands then find their kernels in the cache, and none waits for a compiler to load.
-    context = Context()
-    for formula in formulas:
-        with suppress(ClaveError):
-            context.compile(formula).run()
 
     def outcome(formula):
         result = run("eval", "--", formula)
@@ -60,7 +54,7 @@ def test_squared_z_scores_from_file_to_file(tmp_path):
 @pytest.mark.parametrize("tuning", ["", "gpu"])
 @pytest.mark.not_sanitized
 def test_edge_cases(shared, kind, tuning, monkeypatch):
-    monkeypatch.setenv("CLAVE_TUNING", tuning and gpu_shape())
+    monkeypatch.setenv("CLAVE_TUNING", tuning)
     rows = [line.split("\t") for line in (shared / "edge-cases.tsv").read_text().splitlines()]
     cases = {formula: expected for row_kind, formula, expected in rows if row_kind == kind}
     assert cases
@@ -93,10 +87,14 @@ def test_nist_means_and_deviations(shared):
 
 
 @pytest.mark.not_sanitized
-def test_every_example_prints_what_it_declares():
+def test_every_example_prints_what_it_declares(context):
     listing = succeed("functions").stdout
     examples = dict(re.findall(r"^    (.*)  ->  (.*)$", listing, re.MULTILINE))
     assert listing.count("  ->  ") == len(re.findall(r"^\w+\(", listing, re.MULTILINE)) > 0
+    # The commands then find their kernels in the cache, and none waits for a compiler to load.
+    for formula in examples:
+        with suppress(ClaveError):
+            context.compile(formula).run()
     printed = dict(zip(examples, printed_by(examples), strict=True))
     left_out = [text for text in examples if "text needs FreeType" in printed[text]]
     assert printed == examples | {text: printed[text] for text in left_out}
