@@ -139,8 +139,7 @@ void scatter_plan_tiles(ScatterAdd *scatter)
     job_launch(job, scatter_step(scatter, group), arguments);
     const char *again = has_sums ? "adds any values of unusual size" : "settles the lower halves";
     if (rounds == 2)
-        job_launch(job,
-                   (Step){"scatter_add_again", scatter->parts, group, again, .loads = !has_sums},
+        job_launch(job, (Step){"scatter_again", scatter->parts, group, again, .loads = !has_sums},
                    arguments);
     Step finish = {"finish", groups, group, "reads the cells", .stores = true, .bytes_read = bytes};
     job_launch(job, finish, arguments);

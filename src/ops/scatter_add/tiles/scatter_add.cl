@@ -184,7 +184,8 @@ KERNEL(GROUP) void scatter_add(HOOKS, SHARED)
 }
 
 #if ROUNDS == 2
-KERNEL(GROUP) void scatter_add_again(HOOKS, SHARED)
+/* Oclgrind would count its local memory twice if another kernel's name began its own. */
+KERNEL(GROUP) void scatter_again(HOOKS, SHARED)
 {
     local uint near[NEAR_WORDS];
     const int round = 1;
