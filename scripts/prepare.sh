@@ -137,7 +137,7 @@ build() {
 use_caches() {
     caches=${XDG_CACHE_HOME:-$HOME/.cache}/clave-checks
     need_packages 'ccache=command -v ccache' || return 0
-    export CCACHE_DIR=$caches/objects CMAKE_C_COMPILER_LAUNCHER=ccache
+    export CCACHE_DIR=$caches/objects CCACHE_DEPEND=1 CMAKE_C_COMPILER_LAUNCHER=ccache
 }
 
 # The same options for every check, so that none builds again what another has built.
