@@ -9,6 +9,7 @@ import pytest
 
 from binding import Context
 from command import evaluate
+from mock_machine import build_driver
 
 FORMULA = "sum(arange(5) ^ 2)"
 MEBIBYTE = 2**20
@@ -91,3 +92,15 @@ def test_twenty_processes_at_once(tmp_path):
         assert set(pool.map(lambda text: evaluate(text, env=environment), formulas)) == {"30\n"}
     assert len(list(tmp_path.iterdir())) == 2
     assert [built_and_loaded(tmp_path, text) for text in formulas[:2]] == [(0, 1)] * 2
+
+
+def test_a_binary_that_the_driver_left_hollow_is_not_kept(context, tmp_path):
+    if not context.uses_own_maths:
+        pytest.skip("it is PoCL that reads its binaries back from a shared cache")
+    environment = os.environ | {
+        "CLAVE_CACHE_DIR": str(tmp_path / "programs"),
+        "POCL_CACHE_DIR": str(tmp_path / "kernels"),
+    }
+    rival = {"CLAVE_DRIVER": str(build_driver("rival.c", tmp_path / "librival.so"))}
+    assert evaluate(FORMULA, env=environment | rival) == "30\n"
+    assert evaluate(FORMULA, env=environment) == "30\n"

@@ -70,6 +70,20 @@ static void load_binary(Executor *executor, CachedProgram *program, const char *
     free(binary);
 }
 
+/* PoCL makes a binary from the files in its cache. If another process is replacing those, it leaves
+ * the bitcode out, and then aborts on loading that binary. */
+static bool is_hollow(const unsigned char *binary, size_t bytes)
+{
+    static const char pocl[] = "poclbin", bitcode[] = "BC\xC0\xDE";
+    if (bytes < sizeof pocl || memcmp(binary, pocl, sizeof pocl) != 0)
+        return false;
+    for (size_t i = 0; i + strlen(bitcode) <= bytes; i++) {
+        if (memcmp(binary + i, bitcode, strlen(bitcode)) == 0)
+            return false;
+    }
+    return true;
+}
+
 /* To free; or NULL. */
 static unsigned char *read_binary(Executor *executor, const CachedProgram *program, size_t *bytes)
 {
@@ -81,7 +95,8 @@ static unsigned char *read_binary(Executor *executor, const CachedProgram *progr
     unsigned char *binary = *bytes ? malloc(*bytes) : NULL;
     if (binary &&
         driver_of(executor)->clGetProgramInfo((cl_program)program->handle, CL_PROGRAM_BINARIES,
-                                              sizeof binary, &binary, NULL) == CL_SUCCESS)
+                                              sizeof binary, &binary, NULL) == CL_SUCCESS &&
+        !is_hollow(binary, *bytes))
         return binary;
     free(binary);
     return NULL;
