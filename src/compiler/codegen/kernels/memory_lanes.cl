@@ -12,8 +12,8 @@ INLINE void NAME(store_lanes)(global ELEMENT *to, long stride, int lanes, T valu
     EACH_LANE(STORE_LANE);
 }
 
-/* The same, where an array ends. On a CPU these are loops, since a driver that inlines them would
- * lift the clamps of the unrolled form into the hot path. */
+/* The same, where an array ends. A CPU's driver that inlines these would lift the clamps of the
+ * unrolled form into the hot path; `volatile` stops that in the one, and a loop in the other. */
 #if LONG_RUNS
 typedef union {
     T all;
@@ -22,11 +22,8 @@ typedef union {
 
 RARE T NAME(load_part)(global const ELEMENT *from, long stride, int lanes)
 {
-    NAME(Lanes) elements;
-#pragma unroll 1
-    for (int lane = 0; lane < WIDTH; lane++)
-        elements.each[lane] = from[MIN(lane, lanes - 1) * stride];
-    return elements.all;
+    const volatile int count = lanes;
+    return NAME(load_lanes)(from, stride, count);
 }
 
 RARE void NAME(store_part)(global ELEMENT *to, long stride, int lanes, T value)
