@@ -25,7 +25,7 @@ void text_append(Text *text, const char *characters, size_t length)
 
 void text_add_list(Text *text, const char *format, va_list arguments)
 {
-    char short_text[256];
+    char short_text[4096]; /* glibc counts what does not fit a character at a time */
     va_list again;
     va_copy(again, arguments);
     size_t length = (size_t)vsnprintf(short_text, sizeof short_text, format, again);
