@@ -25,14 +25,29 @@ from suites import (
     images,
     jobs,
     overheads,
+    recurrences,
     series,
     spreading,
     streaming,
     tables,
+    updates,
 )
 from suites.order import OrderBench
 
-MODULES = (jobs, groups, series, images, drawing, display, streaming, spreading, tables, growth)
+MODULES = (
+    jobs,
+    updates,
+    groups,
+    series,
+    recurrences,
+    images,
+    drawing,
+    display,
+    streaming,
+    spreading,
+    tables,
+    growth,
+)
 
 
 @cache

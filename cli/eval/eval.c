@@ -18,16 +18,20 @@ typedef struct FormulaResults {
     clave_array **arrays;
 } FormulaResults;
 
-static void show_progress(void *progress, double fraction)
+static void show_progress(void *progress, uint64_t done, uint64_t total)
 {
-    progress_show_fraction(progress, fraction);
+    if (total)
+        progress_show_fraction(progress, (double)done / (double)total);
+    else
+        progress_show_round(progress, done);
 }
 
 static clave_status run_with_progress(const FormulaJob *job, const FormulaResults *results)
 {
     ProgressLine progress = progress_begin("computing");
     clave_formula *formula = job->readers.formula;
-    clave_context_set_progress(job->context, ranks_is_first() ? show_progress : NULL, &progress);
+    clave_context_set_progress(
+        job->context, ranks_is_first() && progress.is_wanted ? show_progress : NULL, &progress);
     clave_status status =
         ranks_cluster()
             ? clave_cluster_run(ranks_cluster(), formula, results->count, results->arrays)

@@ -3,6 +3,7 @@
 #include "../system/host.h"
 #include "core/system.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 static const double FIRST_DELAY = 0.5, INTERVAL = 0.1, MEBIBYTE = 1 << 20;
@@ -53,6 +54,15 @@ void progress_show_fraction(ProgressLine *progress, double fraction)
         return;
     char amount[16];
     snprintf(amount, sizeof amount, "%d%%", (int)(100 * fraction));
+    show(progress, amount);
+}
+
+void progress_show_round(ProgressLine *progress, uint64_t round)
+{
+    if (!take_turn(progress))
+        return;
+    char amount[32];
+    snprintf(amount, sizeof amount, "round %" PRIu64, round);
     show(progress, amount);
 }
 

@@ -19,6 +19,7 @@ ProgressLine progress_begin(const char *label);
 /* Cheap enough to call for every step of the work. A total of 0 means that it is not known. */
 void progress_show_bytes(ProgressLine *progress, uint64_t done, uint64_t total);
 void progress_show_fraction(ProgressLine *progress, double fraction);
+void progress_show_round(ProgressLine *progress, uint64_t round);
 
 /* Wipes the line. Call it before printing anything else; a later update shows it again. */
 void progress_end(ProgressLine *progress);

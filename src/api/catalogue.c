@@ -5,13 +5,17 @@
 #include <clave/unstable/core.h>
 
 const FunctionGroup *const all_functions[] = {
-    &maths_functions,      &elementwise_functions, &cast_functions,
-    &making_functions,     &random_functions,      &shaping_functions,
-    &shifting_functions,   &reduction_functions,   &sorting_functions,
-    &unique_functions,     &quantile_functions,    &searching_functions,
-    &scanning_functions,   &counting_functions,    &series_functions,
-    &adjustment_functions, &filter_functions,      &geometry_functions,
-    &blending_functions,   &drawing_functions,     NULL,
+    &maths_functions,      &elementwise_functions,  &float_functions,
+    &operator_functions,   &cast_functions,         &type_functions,
+    &making_functions,     &random_functions,       &shaping_functions,
+    &axis_functions,       &broadcasting_functions, &joining_functions,
+    &taking_functions,     &shifting_functions,     &matrix_functions,
+    &reduction_functions,  &statistics_functions,   &sorting_functions,
+    &unique_functions,     &quantile_functions,     &searching_functions,
+    &scanning_functions,   &counting_functions,     &adding_functions,
+    &series_functions,     &calculus_functions,     &polynomial_functions,
+    &adjustment_functions, &filter_functions,       &geometry_functions,
+    &blending_functions,   &drawing_functions,      NULL,
 };
 
 int32_t clave_function_at(size_t index, clave_function_info *out)

@@ -132,8 +132,8 @@ void clave_context_free_idle_memory(clave_context *context)
 void clave_context_set_progress(clave_context *context, clave_progress progress, void *state)
 {
     mutex_lock(&context->lock);
-    context->device_set->progress = progress;
-    context->device_set->progress_state = state;
+    context->progress = progress;
+    context->progress_state = state;
     mutex_unlock(&context->lock);
 }
 

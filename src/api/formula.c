@@ -1,7 +1,7 @@
 /* The public calls on a formula that is compiled once and run many times. */
 #include "api/formula.h"
 #include "compiler/frontend/check.h"
-#include "compiler/syntax/syntax.h"
+#include "compiler/syntax/uses.h"
 #include "runtime/explanation.h"
 #include "runtime/handle.h"
 #include "runtime/multi/shards.h"
@@ -75,7 +75,9 @@ static void parse_main_formula(void *state)
     formula->text = keep_string(formula, edit->text);
     Source source = {formula->text};
     const Syntax *block = syntax_parse(&formula->arena, &source);
-    syntax_find_names(&formula->arena, block, NULL, &formula->used_names, &formula->assigned_names);
+    Uses uses = syntax_uses(&formula->arena, block, NULL, NULL);
+    formula->used_names = uses.read;
+    formula->assigned_names = uses.assigned;
     Syntax *const *results = syntax_results(block, &formula->own_result_count);
     for (size_t i = 0; i < formula->own_result_count; i++) {
         add_result_name(formula, results[i]->kind == SYNTAX_NAME
@@ -97,7 +99,6 @@ clave_status clave_formula_create(clave_context *context, const char *text,
     formula->context = context_retain(context);
     formula->options = options_over(options, context->options);
     formula->holdings = (Map){&formula->arena};
-    formula->used_names = formula->assigned_names = (NameSet){{&formula->arena}};
     clave_status status = attempt(parse_main_formula, &(Edit){formula, .text = text});
     if (status == CLAVE_OK)
         *out = formula;
@@ -230,9 +231,7 @@ static void parse_input_formula(void *state)
 {
     Parse *parse = state;
     Arena *arena = &parse->arena;
-    parse->read = (NameSet){{arena}};
-    syntax_find_names(arena, syntax_parse(arena, &parse->source), NULL, &parse->read,
-                      &(NameSet){{arena}});
+    parse->read = syntax_uses(arena, syntax_parse(arena, &parse->source), NULL, NULL).read;
 }
 
 static void note_used_names(void *state)

@@ -17,6 +17,7 @@ typedef struct Compilation {
     const Request *request;
     Builder *builder;
     Result *results;
+    Patches patches;
 } Compilation;
 
 static void add_outputs(const Compilation *compilation)
@@ -48,8 +49,8 @@ static bool make_launches(const Compilation *compilation, Cost limit)
     plan->hazards.count = plan->deferred_errors.count = 0;
     plan->faults = plan->halt = NULL;
     add_outputs(compilation);
-    FusionGroups groups =
-        fusion_groups_find(plan, compilation->request, compilation->results, limit);
+    FusionGroups groups = fusion_groups_find(plan, compilation->request, compilation->results,
+                                             &compilation->patches, limit);
     if (groups.first_double && !compilation->target->has_double)
         source_span_fail(&plan->arena, groups.first_double->span,
                          "this is f64, which the device lacks; use %s, or another --device",
@@ -134,7 +135,10 @@ static void compile(void *state)
 {
     Compilation *compilation = state;
     Plan *plan = compilation->plan;
-    plan->effort = effort_find(&plan->graph, compilation->results, plan->output_count);
+    Patches *patches = &compilation->patches;
+    *patches = patches_find(plan, compilation->request, compilation->results);
+    plan->has_patches = patches->list.count > 0;
+    plan->effort = effort_find(&plan->graph, patches->needs.items, patches->needs.count);
     /* Only emitting shows how many strides and sizes a kernel takes, so guess and go down. */
     Cost limit = {MAX_KERNEL_WEIGHT, compilation->target->parameter_bytes / 8 - 8};
     for (; limit.leaves >= MIN_KERNEL_LEAVES; limit.leaves /= 2) {

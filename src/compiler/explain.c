@@ -10,7 +10,8 @@ static const char *describe_buffer(const PlanBuffer *buffer, const Request *requ
             return "kept from an earlier stage";
         return text_format(arena, "input %s", request->inputs[buffer->index].name);
     case BUFFER_OUTPUT:
-        return text_format(arena, "result %zu", buffer->index + 1);
+        return text_format(arena, "result %zu%s", buffer->index + 1,
+                           buffer->same_as ? ", in place" : "");
     case BUFFER_TABLE:
         return "list";
     default:
@@ -61,7 +62,9 @@ void plan_explain(const Plan *plan, const Request *request, Map *shown, Text *te
     if (plan_pauses(plan))
         text_add(
             text, "\n// ---- %s ----\n\n",
-            plan->graph.pause.has_size
+            plan->graph.pause.guess ? "Rounds follow until the condition fails, which is read from "
+                                      "the device now and then"
+            : plan->graph.pause.has_size
                 ? "The rest depends on a size, which is read from the device"
                 : "A round of a loop follows, with no wait; rounds that share a plan are shown "
                   "once");

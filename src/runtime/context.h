@@ -30,6 +30,8 @@ struct clave_context {
     /* Both are NULL in a worker, which runs everything whole on its one device. */
     const Distributor *distributor;
     DeviceSet *device_set;
+    clave_progress progress; /* or NULL */
+    void *progress_state;
     const Interruption *interruption; /* of the evaluation that holds the lock, or NULL */
 };
 

@@ -17,7 +17,7 @@ clave_status evaluation_open(Evaluation *evaluation, clave_context *context, con
     return request_pass_double_bits(&evaluation->request, &context->executor, &evaluation->arena);
 }
 
-static void discard(const Evaluation *evaluation, const Array *array)
+void evaluation_discard(const Evaluation *evaluation, const Array *array)
 {
     if (array)
         array_release(&evaluation->context->executor, (Array *)array);
@@ -27,7 +27,7 @@ static void discard(const Evaluation *evaluation, const Array *array)
 static void drop_results(Evaluation *evaluation)
 {
     for (size_t i = 0; i < evaluation->result_count; i++)
-        discard(evaluation, evaluation->results[i]);
+        evaluation_discard(evaluation, evaluation->results[i]);
     free(evaluation->results);
     evaluation->results = NULL;
     evaluation->result_count = 0;
@@ -37,7 +37,7 @@ static void drop_inputs(Evaluation *evaluation, size_t kept)
 {
     Request *request = &evaluation->request;
     for (; evaluation->inputs && request->intermediate_count > kept; request->intermediate_count--)
-        discard(
+        evaluation_discard(
             evaluation,
             array_of(
                 request->inputs[request->input_count + request->intermediate_count - 1].layout));
@@ -104,14 +104,14 @@ clave_status evaluation_end_stage(Evaluation *evaluation, const Pause *pause)
 {
     clave_context *context = evaluation->context;
     TRY(add_inputs(evaluation, pause));
-    if (!pause->has_size)
+    if (!pause->has_size || pause->guess)
         return CLAVE_OK;
     Input *first = &evaluation->inputs[evaluation->request.input_count + pause->kept];
     const Array *sizes = array_of(first->layout);
     int64_t size;
     TRY(array_download(&context->executor, sizes, &size));
     TRY(faults_check(&context->faults, &context->executor, &sizes->storage->deferred));
-    discard(evaluation, sizes);
+    evaluation_discard(evaluation, sizes);
     *first = (Input){"", INPUT_NUMBER, .number = number_integer(size)};
     return pause->nodes.count > 1 ? shorten(context, (Array *)array_of(first[1].layout), size)
                                   : CLAVE_OK;

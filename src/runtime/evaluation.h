@@ -24,8 +24,10 @@ clave_status evaluation_open(Evaluation *evaluation, clave_context *context,
 
 /* Empty arrays for the results of a paused plan. */
 clave_status evaluation_begin_stage(Evaluation *evaluation, size_t count, Array ***results);
-/* Adds all that the plan paused for to the request. Waits only for a size. */
+/* Adds all that the plan paused for to the request. Waits only for a size that has no guess. */
 clave_status evaluation_end_stage(Evaluation *evaluation, const Pause *pause);
+/* Frees an intermediate's array, which may be NULL. */
+void evaluation_discard(const Evaluation *evaluation, const Array *array);
 
 /* Frees the device memory that earlier stages and runs have left in use. So a stage never has less
  * room because those before it had more. */

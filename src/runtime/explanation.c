@@ -18,7 +18,7 @@ static void note_stage(void *state)
     Explanation *explanation = state;
     const Key *key = &explanation->evaluation.context->plans.key;
     void **known = map_place(&explanation->stages, key->bytes, key->length);
-    explanation->is_new = !*known;
+    explanation->is_new = !*known || explanation->is_last;
     *known = explanation;
 }
 
@@ -49,7 +49,8 @@ static clave_status explain_stages(Explanation *explanation)
 {
     TRY(explain_stage(explanation));
     while (!explanation->is_last) {
-        TRY(run_stage(&explanation->evaluation));
+        /* What follows a `while` has the key of its rounds, so only running tells them apart. */
+        TRY(run_stage(&explanation->evaluation, &explanation->is_last));
         TRY(explain_stage(explanation));
     }
     return CLAVE_OK;

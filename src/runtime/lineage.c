@@ -91,18 +91,23 @@ static Origin trace(const Scope *scope, const Syntax *syntax, const Syntax *head
 
 static void assign(Scope *scope, const Syntax *target, Origin origin)
 {
-    if (target->kind == SYNTAX_NAME)
-        remember(&scope->values, target->name, origin);
-    for (size_t i = 0; i < target->children.count; i++)
+    for (size_t i = 0; target->kind == SYNTAX_TUPLE && i < target->children.count; i++)
         assign(scope, target->children.items[i], origin);
+    const char *name = syntax_target_name(target)->name;
+    if (target->kind == SYNTAX_SUBSCRIPT)
+        origin = joined(trace_name(scope, name), origin);
+    if (target->kind != SYNTAX_TUPLE)
+        remember(&scope->values, name, origin);
 }
 
 /* In `x, y = y, x`, each name has a value of its own, and all are read before any is set. */
 static void trace_assignment(Scope *scope, const Syntax *target, const Syntax *value)
 {
     size_t count = target->children.count;
-    if (value->kind != SYNTAX_TUPLE || count != value->children.count) {
-        assign(scope, target, trace(scope, value, NULL));
+    if (target->kind != SYNTAX_TUPLE || value->kind != SYNTAX_TUPLE ||
+        count != value->children.count) {
+        Origin old = value->operator_before ? trace(scope, target, NULL) : (Origin){0};
+        assign(scope, target, joined(old, trace(scope, value, NULL)));
         return;
     }
     Origin *origins = ARENA_NEW(scope->values.arena, Origin, count);
@@ -121,8 +126,8 @@ static void trace_block(Scope *scope, const Syntax *block)
             remember(&scope->functions, parts[0]->name, trace(scope, parts[1], parts[0]));
         else if (statement->kind == SYNTAX_ASSIGNMENT)
             trace_assignment(scope, parts[0], parts[1]);
-        else if (statement->kind == SYNTAX_REPEAT)
-            trace_block(scope, parts[1]);
+        for (size_t j = 1; statement->kind >= SYNTAX_REPEAT && j < statement->children.count; j++)
+            trace_block(scope, parts[j]);
     }
 }
 

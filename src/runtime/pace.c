@@ -12,7 +12,7 @@ static const double STRETCH_SECONDS = 0.005;
 static const double CHAINED_SECONDS = 1e-9;
 
 /* However few its elements, a loop takes its rounds one after another. */
-static double guess_seconds(const Run *run)
+double pace_guess_seconds(const Run *run)
 {
     const Effort *effort = &run->plan->effort;
     KernelLoad load = kernel_load_of(run->plan);
@@ -60,10 +60,12 @@ static clave_status await_loops(const Run *run)
 clave_status pace_run(const Run *run)
 {
     const Plan *plan = run->plan;
-    if (!run->request->interruption || !(plan->halt || plan_pauses(plan)))
+    bool can_halt = run->request->interruption && plan->halt;
+    bool is_watched = run->request->interruption || run->context->progress;
+    if (!can_halt && !(is_watched && plan_pauses(plan)))
         return CLAVE_OK;
-    double seconds = guess_seconds(run);
-    if (plan->halt && seconds >= STRETCH_SECONDS)
+    double seconds = pace_guess_seconds(run);
+    if (can_halt && seconds >= STRETCH_SECONDS)
         return await_loops(run);
     run->evaluation->unmarked_seconds += seconds;
     return plan_pauses(plan) && run->evaluation->unmarked_seconds >= STRETCH_SECONDS

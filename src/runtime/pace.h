@@ -1,5 +1,6 @@
-/* An evaluation that can be interrupted never has much work queued ahead of it, and waits where it
- * can still ask its caller. So an interruption is soon over, and spoils no other's results. */
+/* An evaluation that can be interrupted, or shows progress, never has much work queued ahead of it,
+ * and waits where it can still ask its caller. So an interruption is soon over, and spoils no
+ * other's results. */
 #ifndef CLAVE_RUNTIME_PACE_H
 #define CLAVE_RUNTIME_PACE_H
 
@@ -7,5 +8,8 @@
 
 /* Follows the launches of a whole run. */
 clave_status pace_run(const Run *run);
+
+/* How long the device may take over the run. */
+double pace_guess_seconds(const Run *run);
 
 #endif

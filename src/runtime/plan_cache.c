@@ -9,6 +9,8 @@
 #include <string.h>
 
 enum { MAX_PLANS = 256, MAX_PLAN_BYTES = 64 << 20 };
+/* Plans with one key but other guards, such as those for each way through a loop's body. */
+enum { MAX_VARIANTS = 8 };
 
 /* ---- Keys ------------------------------------------------------------------------------------ */
 
@@ -211,24 +213,6 @@ static void forget_from(Executable **link, Executor *executor)
     }
 }
 
-/* Unlinks and returns the executable with the cache's key; on a miss, leaves room for one more. */
-static Executable *take_known(PlanCache *cache, Executor *executor, uint64_t hash)
-{
-    size_t count = 1, bytes = 0;
-    Executable **link = &cache->recent;
-    for (; *link && count < MAX_PLANS && bytes < MAX_PLAN_BYTES; link = &(*link)->next, count++) {
-        Executable *executable = *link;
-        if (executable->hash == hash && executable->key.length == cache->key.length &&
-            memcmp(executable->key.bytes, cache->key.bytes, cache->key.length) == 0) {
-            *link = executable->next;
-            return executable;
-        }
-        bytes += executable->plan.arena.bytes;
-    }
-    forget_from(link, executor);
-    return NULL;
-}
-
 static Number input_number(const void *request, int64_t index)
 {
     return request_number(request, index);
@@ -237,6 +221,36 @@ static Number input_number(const void *request, int64_t index)
 bool executable_renew_numbers(Executable *executable, const Request *request)
 {
     return graph_renew_numbers(&executable->plan.graph, input_number, request);
+}
+
+static bool has_key(const Executable *executable, const Key *key, uint64_t hash)
+{
+    return executable->hash == hash && executable->key.length == key->length &&
+           memcmp(executable->key.bytes, key->bytes, key->length) == 0;
+}
+
+/* Unlinks and returns the executable that has the cache's key and holds for the request's numbers;
+ * on a miss, leaves room for one more. */
+static Executable *take_known(PlanCache *cache, Executor *executor, const Request *request,
+                              uint64_t hash)
+{
+    size_t count = 1, bytes = 0, variants = 1;
+    Executable **link = &cache->recent;
+    for (; *link && count < MAX_PLANS && bytes < MAX_PLAN_BYTES; link = &(*link)->next, count++) {
+        Executable *executable = *link;
+        bytes += executable->plan.arena.bytes;
+        if (!has_key(executable, &cache->key, hash))
+            continue;
+        bool holds = executable_renew_numbers(executable, request);
+        if (holds || variants++ == MAX_VARIANTS) {
+            *link = executable->next;
+            if (!holds)
+                destroy(executable, executor);
+            return holds ? executable : NULL;
+        }
+    }
+    forget_from(link, executor);
+    return NULL;
 }
 
 clave_status plan_cache_describe(PlanCache *cache, const Request *request)
@@ -250,11 +264,7 @@ clave_status plan_cache_find(PlanCache *cache, Executor *executor, const Request
 {
     TRY(plan_cache_describe(cache, request));
     uint64_t hash = hash_bytes(cache->key.bytes, cache->key.length);
-    Executable *executable = take_known(cache, executor, hash);
-    if (executable && !executable_renew_numbers(executable, request)) {
-        destroy(executable, executor);
-        executable = NULL;
-    }
+    Executable *executable = take_known(cache, executor, request, hash);
     if (!executable) {
         Catalogue catalogue = request->catalogue ? request->catalogue : cache->catalogue;
         TRY(build(executor, catalogue, request, &executable));

@@ -16,7 +16,7 @@ void clave_random_name_process(const char *name)
     name_hash = *name ? hash_bytes(name, strlen(name)) : 0;
 }
 
-/* Programs rely on the bits that follow from this key, so docs/reference/formulas.md defines it. */
+/* Programs rely on the bits that follow from this key, so docs/reference/random.md defines it. */
 static void settle(RandomKey *key, uint64_t evaluation)
 {
     uint64_t bits = (evaluation + name_hash + process_lineage()) * 0xD1342543DE82EF95;

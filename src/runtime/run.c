@@ -3,7 +3,7 @@
 #include "runtime/double_bits.h"
 #include "runtime/lineage.h"
 #include "runtime/random_key.h"
-#include "runtime/whole.h"
+#include "runtime/speculation.h"
 
 #include <stdlib.h>
 
@@ -36,31 +36,69 @@ static clave_status prepare(Run *run, Evaluation *evaluation)
     return CLAVE_OK;
 }
 
-static clave_status execute_stage(Run *run, Evaluation *evaluation)
+static void report_progress(const Run *run)
 {
+    const clave_context *context = run->context;
+    const Graph *graph = &run->plan->graph;
+    if (context->progress && graph->rounds_done)
+        context->progress(context->progress_state, graph->rounds_done->number.magnitude,
+                          graph->round_count ? (uint64_t)graph->round_count->number.real : 0);
+}
+
+static clave_status execute_stage(Run *run, Speculation *speculation)
+{
+    Evaluation *evaluation = run->evaluation;
+    const Pause *pause = &run->plan->graph.pause;
     Array **results;
     TRY(evaluation_begin_stage(evaluation, run->plan->output_count, &results));
     run->results = results;
     TRY(execute_anywhere(run));
-    return evaluation_end_stage(evaluation, &run->plan->graph.pause);
+    TRY(evaluation_end_stage(evaluation, pause));
+    report_progress(run);
+    return pause->guess ? speculation_end_round(speculation, run) : CLAVE_OK;
 }
 
-clave_status run_stage(Evaluation *evaluation)
+clave_status run_stage(Evaluation *evaluation, bool *is_last)
 {
     Run run;
     TRY(prepare(&run, evaluation));
-    return execute_stage(&run, evaluation);
+    *is_last = !plan_pauses(run.plan);
+    Speculation speculation = {0};
+    clave_status status = *is_last ? CLAVE_OK : execute_stage(&run, &speculation);
+    speculation_release(&speculation, evaluation);
+    return status;
+}
+
+/* A plan that rests on a guess is used only if it is that of the round before. */
+static clave_status prepare_next(Run *run, Evaluation *evaluation, Speculation *speculation)
+{
+    clave_status status = prepare(run, evaluation);
+    if (status == CLAVE_OK && run->executable == speculation->executable)
+        return CLAVE_OK;
+    bool has_guessed = speculation->unread != NULL;
+    TRY(speculation_settle(speculation, evaluation));
+    return has_guessed ? prepare(run, evaluation) : status;
+}
+
+/* Leaves the run prepared for the last stage. */
+static clave_status run_pausing_stages(Run *run, Evaluation *evaluation, Speculation *speculation)
+{
+    TRY(prepare(run, evaluation));
+    while (plan_pauses(run->plan)) {
+        TRY(execute_stage(run, speculation));
+        TRY(interruption_check(evaluation->request.interruption));
+        TRY(prepare_next(run, evaluation, speculation));
+    }
+    return CLAVE_OK;
 }
 
 static clave_status run_stages(Evaluation *evaluation, const Array *spare, Array *const *results)
 {
     Run run;
-    TRY(prepare(&run, evaluation));
-    while (plan_pauses(run.plan)) {
-        TRY(execute_stage(&run, evaluation));
-        TRY(interruption_check(evaluation->request.interruption));
-        TRY(prepare(&run, evaluation));
-    }
+    Speculation speculation = {0};
+    clave_status status = run_pausing_stages(&run, evaluation, &speculation);
+    speculation_release(&speculation, evaluation);
+    TRY(status);
     run.results = results;
     run.spare = spare;
     return execute_anywhere(&run);

@@ -16,8 +16,8 @@ clave_status run_to_outputs(clave_context *context, const Request *request);
  * there. This one takes the lock itself. */
 clave_status run_one_result(clave_context *context, Request request, Array *output);
 
-/* Runs a request whose plan pauses, as far as that. */
-clave_status run_stage(Evaluation *evaluation);
+/* Runs the request's next stage, unless that is its last. */
+clave_status run_stage(Evaluation *evaluation, bool *is_last);
 
 /* Whether the run's outputs overlap its inputs so that it must write new arrays first. */
 bool run_needs_drafts(const Run *run);

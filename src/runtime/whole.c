@@ -81,7 +81,7 @@ static clave_status open_arrays(Run *run, BufferRole role)
             continue;
         const Array *array = array_behind(run, buffer);
         if (buffer->is_used)
-            TRY(mirror_open(run->executor, array, role == BUFFER_INPUT));
+            TRY(mirror_open(run->executor, array, role == BUFFER_INPUT || buffer->same_as));
         if (role == BUFFER_INPUT)
             deferred_errors_add(&run->deferred, &array->storage->deferred);
     }
@@ -133,8 +133,9 @@ uint64_t whole_bytes_if_too_many(const Run *run, bool makes_results)
     int64_t bytes = run->executable->own_bytes, largest = 0;
     for (size_t i = 0; i < run->plan->buffers.count && bytes < MAX_ELEMENTS; i++) {
         const PlanBuffer *buffer = run->plan->buffers.items[i];
-        bool is_new = buffer->role == BUFFER_OUTPUT && makes_results;
-        const Array *array = is_new ? NULL : array_behind(run, buffer);
+        bool is_new = buffer->role == BUFFER_OUTPUT && makes_results && !buffer->same_as;
+        const Array *array =
+            is_new ? NULL : array_behind(run, buffer->same_as ? buffer->same_as : buffer);
         if (!buffer->is_used || (array && array->storage->buffer))
             continue;
         int64_t own = array ? (int64_t)array->storage->bytes : plan_buffer_bytes(buffer);

@@ -66,7 +66,8 @@ static bool carry(Job *job, const Pause *pause, int64_t size)
             job->inputs[first + i] = (Input){"", INPUT_NUMBER, .number = node->number};
         else
             set_array(job, first + i, "", node->type,
-                      pause->has_size && i == 1 ? (Shape){1, {size}} : node->shape);
+                      pause->has_size && !pause->guess && i == 1 ? (Shape){1, {size}}
+                                                                 : node->shape);
     }
     job->request.intermediate_count = pause->kept + pause->nodes.count;
     return true;

@@ -25,6 +25,13 @@ def formulas():
     keywords = {word for _, parameters, _ in rows for word in re.findall(r"\w+=", parameters)}
     marks = [
         "repeat 2 {",
+        "for i in range(n) {",
+        "while max(a) > 1 {",
+        "if a[0] > 0 {",
+        "} else {",
+        "a[i:i + 2] += ",
+        "a[k] = ",
+        ".T",
         "}",
         "f(x) = ",
         "[::-1]",

@@ -61,7 +61,7 @@ REFUSALS = [
     ("2a", "write *", "a"),
     ("sin(a = 1 = 2)", "write ==", "="),
     ("a + 1 = 2", "only a name", "a + 1"),
-    ("a[0] = 1", "never change in place", "a[0]"),
+    ("a[3] = 1", "index 3 is out of range", "3"),
     ("a.sum()", "write sum(a)", "."),
     ("a \u2212 1", "plain ASCII", "\u2212"),
     ("`a + 1", "never closed", "`"),

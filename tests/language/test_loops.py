@@ -2,34 +2,14 @@
 
 import os
 import random
-import re
 
 import numpy as np
 import pytest
 
 from binding import ClaveError, Context
+from in_python import check, in_python
 from reference import assert_same, programs
 from tuning import gpu_shape, tuned_context
-
-
-def in_python(text, **inputs):
-    """Runs a formula that, but for its loops, is also Python."""
-    lines, depth = [], 0
-    for piece in filter(None, map(str.strip, re.split(r"[;\n]|(?<=[{}])|(?=})", text))):
-        depth -= piece == "}"
-        if piece != "}":
-            lines.append("  " * depth + re.sub(r"repeat (.*){", r"for _ in range(\1):", piece))
-        depth += piece.endswith("{")
-    scope = vars(np) | {"f32": np.float32, "i64": np.int64} | inputs
-    with np.errstate(all="ignore"):
-        exec("\n".join(lines[:-1]), scope)
-        return eval(lines[-1] + ",", scope)
-
-
-def check(context, text, **inputs):
-    results = context.compile(text).set(**inputs).run()
-    for result, expected in zip(results, in_python(text, **inputs), strict=True):
-        assert_same(result.read(), expected, text)
 
 
 def launches(context, text, **inputs):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.cluster.vq
+import scipy.linalg
 import scipy.ndimage
 import scipy.stats
 
@@ -100,3 +101,43 @@ def test_bands(context):
     window = pd.Series(values).rolling(20)
     expected = [window.mean() + side * 2 * window.std(ddof=0) for side in (-1, 0, 1)]
     np.testing.assert_allclose(job(context, "bands", values=values, n=20), expected, atol=1e-9)
+
+
+def test_jacobi(each_shape):
+    u = np.random.default_rng(0).random((70, 131), np.float32)
+    actual = job(each_shape, "jacobi", u=u, steps=25)
+    for _ in range(25):
+        u[1:-1, 1:-1] = (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]) / 4
+    assert_same(actual, u)
+
+
+def test_conjugate_gradients(context):
+    generator = np.random.default_rng(0)
+    root, b = generator.normal(size=(150, 100)), generator.normal(size=100)
+    x = job(context, "conjugate_gradients", A=root.T @ root, b=b, tolerance=1e-12)
+    np.testing.assert_allclose(x, np.linalg.solve(root.T @ root, b), atol=1e-11)
+
+
+def test_forward_substitution(context):
+    generator = np.random.default_rng(0)
+    lower, b = np.tril(generator.random((40, 40))) + 9 * np.eye(40), generator.random(40)
+    x = job(context, "forward_substitution", L=lower, b=b)
+    np.testing.assert_allclose(x, scipy.linalg.solve_triangular(lower, b, lower=True))
+
+
+def test_pagerank(context):
+    n = 60
+    source, target = np.random.default_rng(0).integers(0, [[n - 5], [n]], (2, 400))
+    steps = np.zeros((n, n))
+    np.add.at(steps, (target, source), 1)
+    steps[:, steps.sum(axis=0) == 0] = 1
+    expected = np.linalg.solve(np.eye(n) - 0.85 * steps / steps.sum(axis=0), np.full(n, 0.15 / n))
+    rank = job(context, "pagerank", source=source, target=target, n=n, tolerance=1e-13)
+    np.testing.assert_allclose(rank, expected)
+
+
+def test_bootstrap(context):
+    x = np.random.default_rng(0).normal(size=500)
+    expected = scipy.stats.bootstrap([x], np.median, method="percentile", rng=0)
+    interval = job(context, "bootstrap", x=x, resamples=2000)
+    np.testing.assert_allclose(interval, expected.confidence_interval, atol=0.025)

@@ -86,4 +86,4 @@ def test_the_formula_that_shows_the_syntax():
         r"```\n(.*?)```", (REPOSITORY / "docs/reference/formulas.md").read_text(), re.DOTALL
     )[1]
     table = "weight,height in cm\n80,200\n30,100\n"
-    assert evaluate(text, "-", stdin=table).splitlines()[1:] == ["0.5,25.0"] * 2
+    assert evaluate(text, "-", stdin=table).splitlines()[1:] == ["18.0,200.0"] * 2

@@ -60,6 +60,19 @@ def test_a_loop_that_goes_round_by_round():
     assert_array_equal(found, np.roll(A[:7], 5000))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "for i in range(n) { a[i % 7] += 1 }",
+        "i = i64(a[0]); while i < n { a = roll(a, 1); i += 1 }; a",
+        "i = 0; while i < n { i += 1 }; a + i",
+    ],
+    ids=["for", "while on the device", "while on the host"],
+)
+def test_for_and_while(text):
+    interrupt(clave.compile(text), A)
+
+
 @pytest.mark.usefixtures("place")
 def test_loops_within_loops_that_are_each_too_short_to_look():
     loops = "repeat n { " * 5 + "a = a + random(8, seed=1)" + " }" * 5

@@ -222,10 +222,18 @@ def test_a_spill_that_the_disk_cannot_take_is_refused(tmp_path):
     assert not os.listdir(tmp_path)
 
 
-def test_a_terminal_gets_progress_and_may_interrupt(tmp_path):
+@pytest.mark.parametrize(
+    ("words", "mark"),
+    [
+        (["x = f32(arange(2^26)); repeat 5000 { x = sin(x) }; x", "--memory-limit", "64K"], b"%"),
+        (["x = arange(99); for i in range(1e12) { x = roll(x, 1) }"], b"%"),
+        (["x = arange(99); while x[0] < 99 { x = roll(x, 1) }"], b"round "),
+    ],
+    ids=["chunks", "for", "while"],
+)
+def test_a_terminal_gets_progress_and_may_interrupt(tmp_path, words, mark):
     screen, terminal = pty.openpty()
-    text = "x = f32(arange(2^26)); repeat 5000 { x = sin(x) }; x"
-    command = [CLAVE, "eval", text, "--memory-limit", "64K", "-o", tmp_path / "out.npy"]
+    command = [CLAVE, "eval", *words, "-o", tmp_path / "out.npy"]
     # A test run in the background ignores Ctrl-C, and its children would too.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, stderr=terminal) as process:
@@ -233,11 +241,11 @@ def test_a_terminal_gets_progress_and_may_interrupt(tmp_path):
         os.close(terminal)
         shown = b""
         with contextlib.suppress(OSError):
-            while b"%" not in shown:
+            while mark not in shown:
                 shown += os.read(screen, 100)
         process.send_signal(signal.SIGINT)
     os.close(screen)
-    assert b"computing: " in shown and process.returncode == -signal.SIGINT
+    assert b"computing: " in shown and mark in shown and process.returncode == -signal.SIGINT
     assert not os.listdir(tmp_path)
 
 

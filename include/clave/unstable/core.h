@@ -71,9 +71,10 @@ CLAVE_API void clave_context_statistics(clave_context *context, clave_statistics
 /* Gives back the memory that the context keeps for arrays to come, and keeps none until then. */
 CLAVE_API void clave_context_free_idle_memory(clave_context *context);
 
-/* Called after each chunk of a formula that runs in chunks, with the share of its stage that is
- * done. Calls come from any thread, one at a time, and must not use the context. */
-typedef void (*clave_progress)(void *state, double fraction);
+/* Called after each round of a loop that goes round by round, and otherwise after each chunk of a
+ * stage, with how many are done. The total is 0 for a `while`. Calls come from any thread, one at a
+ * time, and must not use the context. */
+typedef void (*clave_progress)(void *state, uint64_t done, uint64_t total);
 CLAVE_API void clave_context_set_progress(clave_context *context, clave_progress progress,
                                           void *state);
 

@@ -166,16 +166,35 @@ static const char *requirement(Emitter *emitter, const Instruction *instruction,
                   has_spare_lanes ? "lanes" : "16", faults, slot, deferred_error);
 }
 
+/* The suffix of a gather's or a scatter's function. */
+static const char *instantiate_indirect(Emitter *emitter, const char *path,
+                                        const Instruction *access, const Instruction *offsets)
+{
+    if (emitter->target->long_runs)
+        instantiate(emitter, "compiler/codegen/kernels/memory.cl", access->type, access->type);
+    return instantiate(emitter, path, access->type, offsets->type);
+}
+
 static const char *gather(Emitter *emitter, const Instruction *instruction, int copy)
 {
     const Instruction *offsets = instruction->operands[0];
-    if (emitter->target->long_runs)
-        instantiate(emitter, "compiler/codegen/kernels/memory.cl", instruction->type,
-                    instruction->type);
-    const char *suffix = instantiate(emitter, "compiler/codegen/kernels/gather.cl",
-                                     instruction->type, offsets->type);
+    const char *suffix =
+        instantiate_indirect(emitter, "compiler/codegen/kernels/gather.cl", instruction, offsets);
     const char *buffer = emit_buffer(emitter, instruction->buffer);
     return FORMAT(emitter, "gather_%s(%s, %s)", suffix, buffer, emit_value(emitter, offsets, copy));
+}
+
+static void emit_scatter(Emitter *emitter, const Instruction *instruction)
+{
+    const Instruction *offsets = instruction->operands[1];
+    const char *suffix =
+        instantiate_indirect(emitter, "compiler/codegen/kernels/scatter.cl", instruction, offsets);
+    const char *buffer = emit_buffer(emitter, instruction->buffer);
+    for (int copy = 0; copy < emit_copies(emitter, instruction); copy++) {
+        const char *places = emit_value(emitter, offsets, copy);
+        emit_line(emitter, "scatter_%s(%s, %s, %s, lanes);", suffix, buffer, places,
+                  emit_value(emitter, instruction->operands[0], copy));
+    }
 }
 
 static const char *given(Emitter *emitter, const Instruction *instruction, int copy)
@@ -234,6 +253,10 @@ void emit_instructions(Emitter *emitter, Section section, const Instruction *loo
             continue;
         if (instruction->kind == INSTRUCTION_ACCUMULATE) {
             emit_accumulate(emitter, instruction, fill);
+            continue;
+        }
+        if (instruction->kind == INSTRUCTION_SCATTER) {
+            emit_scatter(emitter, instruction);
             continue;
         }
         if (instruction->kind == INSTRUCTION_OUTCOME && instruction->operands[0]->loop != last_loop)

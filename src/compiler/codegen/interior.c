@@ -212,7 +212,8 @@ static bool simplify(const Analysis *analysis, Nest *simpler)
 const Interior *interior_find(const Nest *nest, const Schedule *schedule)
 {
     if (!nest_has(nest, INSTRUCTION_GATHER) || nest_has(nest, INSTRUCTION_LOOP) ||
-        schedule->is_tiled || nest_size(nest, ~0u) < SMALLEST_FITTED_DOMAIN)
+        nest_has(nest, INSTRUCTION_SCATTER) || schedule->is_tiled ||
+        nest_size(nest, ~0u) < SMALLEST_FITTED_DOMAIN)
         return NULL;
     Interior *interior = ARENA_NEW(nest->arena, Interior, 1);
     memcpy(interior->ends, nest->lengths, sizeof interior->ends);

@@ -224,7 +224,7 @@ static void hoist(Nest *nest, const Schedule *schedule, const Target *target)
         return;
     EACH_INSTRUCTION (instruction, nest) {
         if (instruction->section == SECTION_BODY && !(instruction->varies & looped) &&
-            instruction->kind != INSTRUCTION_STORE && instruction->kind != INSTRUCTION_ACCUMULATE)
+            !instruction_writes(instruction) && instruction->kind != INSTRUCTION_ACCUMULATE)
             instruction->section = SECTION_HOISTED;
     }
 }

@@ -10,13 +10,11 @@
 
 enum { DEEPEST_EVALUATION = 600, MAX_EVALUATIONS = 1 << 22 };
 
-static Value evaluate(Checker *checker, const Syntax *syntax);
-
 /* ---- Expressions ----------------------------------------------------------------------------- */
 
 static Node *evaluate_node(Checker *checker, const Syntax *syntax)
 {
-    Value value = evaluate(checker, syntax);
+    Value value = checker_evaluate(checker, syntax);
     return value_node(checker->builder, &value);
 }
 
@@ -26,7 +24,7 @@ static Value evaluate_children(Checker *checker, const Syntax *syntax, ValueKind
     Value *items = ARENA_NEW(checker->arena, Value, count);
     for (size_t i = 0; i < count; i++) {
         if (syntax->children.items[i])
-            items[i] = evaluate(checker, syntax->children.items[i]);
+            items[i] = checker_evaluate(checker, syntax->children.items[i]);
     }
     return (Value){.kind = kind, .items = items, .count = count};
 }
@@ -34,7 +32,7 @@ static Value evaluate_children(Checker *checker, const Syntax *syntax, ValueKind
 static Value evaluate_unary(Checker *checker, const Syntax *operand)
 {
     Builder *builder = checker->builder;
-    Value given = evaluate(checker, operand);
+    Value given = checker_evaluate(checker, operand);
     Value result =
         value_of(operator_unary(builder, operand->operator_before, value_node(builder, &given)));
     if (operand->operator_before == TOKEN_MINUS && given.digits && *given.digits != '-')
@@ -44,10 +42,10 @@ static Value evaluate_unary(Checker *checker, const Syntax *operand)
 
 static Node *evaluate_chain(Checker *checker, const Syntax *chain)
 {
-    Value result = evaluate(checker, chain->children.items[0]);
+    Value result = checker_evaluate(checker, chain->children.items[0]);
     for (size_t i = 1; i < chain->children.count; i++) {
         const Syntax *operand = chain->children.items[i];
-        Value right = evaluate(checker, operand);
+        Value right = checker_evaluate(checker, operand);
         checker->builder->span = operand->operator_span;
         result =
             value_of(numerals_binary(checker->builder, operand->operator_before, &result, &right));
@@ -69,7 +67,7 @@ static Value evaluate_compared(Checker *checker, const Syntax *operand, bool is_
             "in parentheses",
             is_and ? "&" : "|", is_and ? "and" : "or");
     }
-    return evaluate(checker, operand);
+    return checker_evaluate(checker, operand);
 }
 
 static Node *compare(Checker *checker, const Value *left, const Syntax *operand, const Value *right)
@@ -119,7 +117,7 @@ static Value inline_definition(Checker *checker, const Syntax *definition, const
     inner.arguments = arguments;
     inner.caller = outer;
     checker->scope = &inner;
-    Value result = evaluate(checker, definition->children.items[1]);
+    Value result = checker_evaluate(checker, definition->children.items[1]);
     checker->scope = outer;
     return result;
 }
@@ -135,9 +133,24 @@ static Value evaluate_call(Checker *checker, const Syntax *call)
     Argument *arguments = ARENA_NEW(checker->arena, Argument, call->children.count);
     for (size_t i = 0; i < call->children.count; i++) {
         const Syntax *child = call->children.items[i];
-        arguments[i] = (Argument){evaluate(checker, child), child->keyword, child->operator_span};
+        arguments[i] =
+            (Argument){checker_evaluate(checker, child), child->keyword, child->operator_span};
     }
     return function_call(checker->builder, function, arguments, call->children.count);
+}
+
+static Value evaluate_attribute(Checker *checker, const Syntax *attribute)
+{
+    Builder *builder = checker->builder;
+    Value owner = checker_evaluate(checker, attribute->children.items[0]);
+    Value name = {.kind = VALUE_STRING, .string = attribute->name};
+    if (owner.fields)
+        return owner.items[value_choice(builder, &name, "the attribute", owner.fields)];
+    const char *function = syntax_attribute_function(attribute->name);
+    if (!function)
+        BUILDER_FAIL(builder, "an array's attributes are " ARRAY_ATTRIBUTES);
+    return function_call(builder, function_find(checker->catalogue, function), &(Argument){owner},
+                         1);
 }
 
 static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
@@ -164,6 +177,8 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
         return value_of(evaluate_comparison(checker, syntax));
     case SYNTAX_CALL:
         return evaluate_call(checker, syntax);
+    case SYNTAX_ATTRIBUTE:
+        return evaluate_attribute(checker, syntax);
     case SYNTAX_SUBSCRIPT: {
         Value parts = evaluate_children(checker, syntax, VALUE_TUPLE);
         return value_subscript(checker->builder, parts.items, parts.items + 1, parts.count - 1);
@@ -173,7 +188,7 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
     }
 }
 
-static Value evaluate(Checker *checker, const Syntax *syntax)
+Value checker_evaluate(Checker *checker, const Syntax *syntax)
 {
     Builder *builder = checker->builder;
     SourceSpan outer = builder->span;
@@ -192,19 +207,6 @@ static Value evaluate(Checker *checker, const Syntax *syntax)
 
 /* ---- Statements ------------------------------------------------------------------------------ */
 
-static void assign(Checker *checker, const Syntax *target, Value value)
-{
-    if (target->kind == SYNTAX_TUPLE) {
-        if (!value_is_sequence(&value) || value.count != target->children.count)
-            VALUE_FAIL(checker->builder, &value, "expected %zu values, one for each name",
-                       target->children.count);
-        for (size_t i = 0; i < value.count; i++)
-            assign(checker, target->children.items[i], value.items[i]);
-        return;
-    }
-    checker_assign(checker, target->name, value);
-}
-
 static Value execute(Checker *checker, Syntax *statement)
 {
     Syntax *const *parts = statement->children.items;
@@ -213,18 +215,18 @@ static Value execute(Checker *checker, Syntax *statement)
         LIST_PUSH(checker->arena, checker->scope->definition_names, parts[0]->name);
         return (Value){.kind = VALUE_NONE};
     }
-    if (statement->kind == SYNTAX_REPEAT) {
-        Value count = evaluate(checker, parts[0]);
-        SourceSpan outer = checker->builder->span;
-        checker->builder->span = statement->span;
-        checker_repeat(checker, &count, parts[1]);
-        checker->builder->span = outer;
-        return (Value){.kind = VALUE_NONE};
-    }
-    if (statement->kind != SYNTAX_ASSIGNMENT)
-        return evaluate(checker, statement);
-    Value value = evaluate(checker, parts[1]);
-    assign(checker, parts[0], value);
+    if (statement->kind < SYNTAX_ASSIGNMENT)
+        return checker_evaluate(checker, statement);
+    SourceSpan outer = checker->builder->span;
+    checker->builder->span = statement->span;
+    Value value = {.kind = VALUE_NONE};
+    if (statement->kind == SYNTAX_ASSIGNMENT)
+        value = checker_run_assignment(checker, statement);
+    else if (statement->kind == SYNTAX_IF)
+        checker_run_if(checker, statement);
+    else
+        checker_run_loop(checker, statement);
+    checker->builder->span = outer;
     return value;
 }
 
@@ -238,6 +240,8 @@ Value checker_run_block(Checker *checker, Scope *scope, const Syntax *block)
 {
     Scope *outer = checker->scope;
     checker->scope = scope;
+    if (!scope->formula)
+        scope->formula = block;
     Value last = {0};
     for (size_t i = 0; i < block->children.count; i++)
         last = execute(checker, block->children.items[i]);

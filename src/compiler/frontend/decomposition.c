@@ -2,26 +2,70 @@
 
 #include "compiler/frontend/checker.h"
 
-static void move_to(Syntax *syntax, SourceSpan span)
+#include <string.h>
+
+static void point_at(Syntax *syntax, SourceSpan span)
 {
     syntax->span = syntax->operator_span = span;
     for (size_t i = 0; i < syntax->children.count; i++) {
         if (syntax->children.items[i])
-            move_to(syntax->children.items[i], span);
+            point_at(syntax->children.items[i], span);
+    }
+}
+
+static void bind_name(Arena *arena, Scope *scope, const char *name, Value value)
+{
+    Value *kept = ARENA_NEW(arena, Value, 1);
+    *kept = value;
+    *map_place_of_name(&scope->values, name) = kept;
+}
+
+static Value run(Builder *builder, Scope *scope, const char *text, const Binding *bindings)
+{
+    for (; bindings && bindings->name; bindings++)
+        bind_name(builder->arena, scope, bindings->name, value_of(bindings->node));
+    Syntax *block = syntax_parse(builder->arena, &(Source){text});
+    point_at(block, builder->span);
+    Checker checker = checker_start(builder);
+    return checker_run_block(&checker, scope, block);
+}
+
+static Scope empty_scope(Arena *arena)
+{
+    return (Scope){.values = {arena}, .definitions = {arena}, .is_decomposition = true};
+}
+
+static void bind_parameters(const Call *call, Scope *scope)
+{
+    Arena *arena = call->builder->arena;
+    size_t index = 0;
+    for (const char *next = call->function->parameters; *next; next += strspn(next, ", ")) {
+        const char *parameter = arena_string(arena, next, strcspn(next, ","));
+        next += strlen(parameter);
+        if (*parameter == '*')
+            continue;
+        bind_name(arena, scope, arena_string(arena, parameter, strcspn(parameter, "=.")),
+                  call->is_bound[index]
+                      ? call->arguments[index]
+                      : builder_decompose(call->builder, strchr(parameter, '=') + 1, NULL));
+        index++;
     }
 }
 
 Value builder_decompose(Builder *builder, const char *text, const Binding *bindings)
 {
-    Scope scope = {
-        .values = {builder->arena}, .definitions = {builder->arena}, .is_decomposition = true};
-    for (; bindings->name; bindings++) {
-        Value *value = ARENA_NEW(builder->arena, Value, 1);
-        *value = value_of(bindings->node);
-        *map_place_of_name(&scope.values, bindings->name) = value;
-    }
-    Syntax *block = syntax_parse(builder->arena, &(Source){text});
-    move_to(block, builder->span);
-    Checker checker = checker_start(builder);
-    return checker_run_block(&checker, &scope, block);
+    Scope scope = empty_scope(builder->arena);
+    return run(builder, &scope, text, bindings);
+}
+
+Value call_decompose(const Call *call, const char *text, const Binding *bindings)
+{
+    Scope scope = empty_scope(call->builder->arena);
+    bind_parameters(call, &scope);
+    return run(call->builder, &scope, text, bindings);
+}
+
+Value build_decomposition(const Call *call)
+{
+    return call_decompose(call, call->function->detail, NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef CLAVE_COMPILER_FRONTEND_DECOMPOSITION_H
 #define CLAVE_COMPILER_FRONTEND_DECOMPOSITION_H
 
-#include "compiler/frontend/value.h"
+#include "compiler/frontend/function.h"
 
 typedef struct Binding {
     const char *name;
@@ -16,5 +16,18 @@ Value builder_decompose(Builder *builder, const char *text, const Binding *bindi
 /* For one result: DECOMPOSE(graph, "a[1:] - b", {"a", first}, {"b", second}) */
 #define DECOMPOSE(builder, text, ...)                                                              \
     builder_decompose(builder, text, (Binding[]){__VA_ARGS__, {0}}).node
+
+/* As builder_decompose, but each parameter is a name too, unless a binding hides it. It stands for
+ * the argument as that was given, be it text, a type or None, or else for its declared default. */
+Value call_decompose(const Call *call, const char *text, const Binding *bindings);
+
+/* CALL_DECOMPOSE(call, "sum(a * w, axis=axis)", {"w", weights}) */
+#define CALL_DECOMPOSE(call, text, ...) call_decompose(call, text, (Binding[]){__VA_ARGS__, {0}})
+
+/* A `build` for a function that is just the decomposition in its `detail`. */
+Value build_decomposition(const Call *call);
+
+/* In a declaration: {"square", "x", help, example, prints, DECOMPOSED("x * x")} */
+#define DECOMPOSED(text) build_decomposition, text
 
 #endif

@@ -1,6 +1,7 @@
 #include "compiler/frontend/function.h"
 
 #include "compiler/frontend/categorical.h"
+#include "compiler/syntax/habits.h"
 
 #include <string.h>
 
@@ -94,8 +95,10 @@ static void bind_keyword(Binder *binder, const Argument *argument)
         binder->call.arguments[i] = argument->value;
         return;
     }
+    const char *remedy = habit_remedy(HABIT_ARGUMENT, argument->keyword);
     fail_usage(binder, argument->keyword_span,
-               text_format(arena, "there is no argument '%s'", argument->keyword));
+               text_format(arena, "there is no argument '%s'%s%s", argument->keyword,
+                           remedy ? ", so " : "", remedy ? remedy : ""));
 }
 
 static Value collect(Builder *builder, const Argument *arguments, size_t count)

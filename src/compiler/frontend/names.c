@@ -1,6 +1,7 @@
 /* What names stand for, and what an unknown one may have meant. */
 #include "compiler/frontend/categorical.h"
 #include "compiler/frontend/checker.h"
+#include "compiler/syntax/habits.h"
 
 #include <math.h>
 #include <string.h>
@@ -87,6 +88,8 @@ static _Noreturn void fail_unknown_name(const Checker *checker, const char *name
     for (size_t i = 0; i < COUNT_OF(constants); i++)
         suggestion_consider(&suggestion, constants[i].name);
     Builder *builder = checker->builder;
+    if (habit_remedy(HABIT_NAME, name))
+        BUILDER_FAIL(builder, "unknown name '%s'; %s", name, habit_remedy(HABIT_NAME, name));
     if (suggestion.best)
         BUILDER_FAIL(builder, "unknown name '%s'; did you mean '%s'?", name, suggestion.best);
     if (function_find(checker->catalogue, name) ||
@@ -179,6 +182,11 @@ void checker_fail_unknown_function(const Checker *checker, const Syntax *call)
     SourceSpan span = call->span;
     span.start += strspn(span.source->text + span.start, "( ");
     span.end = span.start + strlen(call->name);
+    const char *remedy = habit_remedy(HABIT_FUNCTION, call->name);
+    if (type_named(call->name) != NO_TYPE)
+        remedy = text_format(checker->arena, "write %s(a)", type_info[type_named(call->name)].name);
+    if (remedy)
+        source_span_fail(checker->arena, span, "unknown function '%s'; %s", call->name, remedy);
     if (suggestion.best)
         source_span_fail(checker->arena, span, "unknown function '%s'; did you mean '%s'?",
                          call->name, suggestion.best);

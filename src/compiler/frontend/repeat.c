@@ -22,38 +22,100 @@ static Node *checked_count(Builder *builder, const Value *given)
     return count->is_variable ? count : builder_variable(builder, count->number);
 }
 
-/* Looking up every name also evaluates the inputs that are formulas, outside the loop. */
-static void find_names(Repeat *repeat)
+/* Its counter is one step before its first value. */
+static Node *start_range(Repeat *repeat)
 {
-    Checker *checker = repeat->checker;
-    repeat->read = repeat->assigned = repeat->carried = (NameSet){{checker->arena}};
-    syntax_find_names(checker->arena, repeat->body, &checker->scope->definitions, &repeat->read,
-                      &repeat->assigned);
-    for (size_t i = 0; i < repeat->read.list.count; i++) {
-        const char *name = repeat->read.list.items[i];
-        Value value;
-        if (checker_find(checker, name, &value) && name_set_has(&repeat->assigned, name)) {
-            checker_assign(checker, name, numerals_plain(repeat->builder, &value));
-            name_set_add(&repeat->carried, name);
-        }
+    Builder *builder = repeat->builder;
+    const Syntax *range = repeat->statement->children.items[0];
+    size_t given = range->children.count;
+    Node *numbers[] = {builder_size(builder, 0), NULL, builder_size(builder, 1)};
+    Value last = {0};
+    for (size_t i = 0; i < given; i++) {
+        last = checker_evaluate(repeat->checker, range->children.items[i]);
+        numbers[i + (given == 1)] = value_awaited_integer(builder, &last, "each argument of range");
+    }
+    repeat->step = numbers[2];
+    if (builder_holds(builder, repeat->step, &operation_equal, 0))
+        VALUE_FAIL(builder, &last, "the step of a range cannot be 0");
+    Value count =
+        value_of(DECOMPOSE(builder, "maximum(0, -((start - stop) // step))", {"start", numbers[0]},
+                           {"stop", numbers[1]}, {"step", repeat->step}));
+    repeat->count = checked_count(builder, &count);
+    return builder_binary(builder, &operation_subtract, numbers[0], repeat->step);
+}
+
+void repeat_carry(Repeat *repeat, const char *name)
+{
+    Value value;
+    if (checker_find(repeat->checker, name, &value))
+        checker_assign(repeat->checker, name, numerals_plain(repeat->builder, &value));
+    name_set_add(&repeat->carried, name);
+}
+
+/* Looking up every name also evaluates the inputs that are formulas, outside the loop. */
+static void find_carried(Repeat *repeat)
+{
+    const Uses *uses = &repeat->uses;
+    for (size_t i = 0; i < uses->read.list.count; i++) {
+        const char *name = uses->read.list.items[i];
+        if (checker_find(repeat->checker, name, &(Value){0}) && name_set_has(&uses->assigned, name))
+            repeat_carry(repeat, name);
     }
 }
 
-void checker_repeat(Checker *checker, const Value *count, const Syntax *body)
+/* A counter that the body does not read has its last value from the start. */
+static void start_counter(Repeat *repeat, Node *before_first)
+{
+    Builder *builder = repeat->builder;
+    const char *name = repeat->statement->name;
+    if (name_set_has(&repeat->uses.assigned, name))
+        BUILDER_FAIL(builder, "'%s' counts this loop's rounds, so the loop cannot assign it", name);
+    name_set_add(&repeat->uses.assigned, name);
+    name_set_add(&repeat->uses.certain, name);
+    if (!name_set_has(&repeat->uses.read, name)) {
+        before_first = DECOMPOSE(builder, "before + count * step", {"before", before_first},
+                                 {"count", repeat->count}, {"step", repeat->step});
+        repeat->step = NULL;
+    }
+    checker_assign(repeat->checker, name, value_of(before_first));
+}
+
+/* Returns false if the loop has no rounds. */
+static bool start(Repeat *repeat)
+{
+    Checker *checker = repeat->checker;
+    Syntax *const *parts = repeat->statement->children.items;
+    SyntaxKind kind = repeat->statement->kind;
+    Node *counter = kind == SYNTAX_FOR ? start_range(repeat) : NULL;
+    if (kind == SYNTAX_REPEAT) {
+        Value count = checker_evaluate(checker, parts[0]);
+        repeat->count = checked_count(repeat->builder, &count);
+    }
+    if (repeat->count ? builder_holds(repeat->builder, repeat->count, &operation_equal, 0)
+                      : !checker_decide(checker, checker_condition(checker, parts[0])))
+        return false;
+    repeat->uses = syntax_uses(checker->arena, parts[1], repeat->count ? NULL : parts[0],
+                               &checker->scope->definitions);
+    if (counter)
+        start_counter(repeat, counter);
+    find_carried(repeat);
+    return true;
+}
+
+void checker_run_loop(Checker *checker, const Syntax *loop)
 {
     Builder *builder = checker->builder;
-    Repeat repeat = {checker, builder, body, checked_count(builder, count)};
-    if (builder_holds(builder, repeat.count, &operation_equal, 0))
+    Repeat repeat = {checker, builder, loop, .carried = {{checker->arena}}};
+    if (!start(&repeat))
         return;
-    find_names(&repeat);
     repeat.random_streams = builder->graph->random_streams;
     repeat.round_key = builder->round_key;
-    if (!repeat_in_kernel(&repeat))
+    if (!repeat.count || !repeat_in_kernel(&repeat))
         repeat_in_stages(&repeat);
     builder->round_key = repeat.round_key;
 }
 
-/* Programs rely on the random bits that follow from this key, so docs/reference/formulas.md defines
+/* Programs rely on the random bits that follow from this key, so docs/reference/random.md defines
  * it. */
 void repeat_round(const Repeat *repeat, Node *round)
 {
@@ -66,10 +128,17 @@ void repeat_round(const Repeat *repeat, Node *round)
     const char *const *names = repeat->carried.list.items;
     Value *before = ARENA_NEW(builder->arena, Value, repeat->carried.list.count);
     for (size_t i = 0; i < repeat->carried.list.count; i++)
-        before[i] = checker_look_up(repeat->checker, names[i]);
-    checker_run_block(repeat->checker, repeat->checker->scope, repeat->body);
+        checker_find(repeat->checker, names[i], &before[i]);
+    const Syntax *loop = repeat->statement;
+    if (repeat->step)
+        repeat_set_value(repeat, loop->name,
+                         builder_binary(builder, &operation_add, repeat_value(repeat, loop->name),
+                                        repeat->step));
+    checker_run_block(repeat->checker, repeat->checker->scope, loop->children.items[1]);
     for (size_t i = 0; i < repeat->carried.list.count; i++) {
-        Value after = checker_look_up(repeat->checker, names[i]);
+        Value after;
+        if (!checker_find(repeat->checker, names[i], &after))
+            continue;
         after = numerals_plain(builder, &after);
         checker_assign(repeat->checker, names[i], after);
         if (after.categories != before[i].categories)
@@ -82,7 +151,9 @@ void repeat_round(const Repeat *repeat, Node *round)
 
 Node *repeat_value(const Repeat *repeat, const char *name)
 {
-    Value value = checker_look_up(repeat->checker, name);
+    Value value;
+    if (!checker_find(repeat->checker, name, &value))
+        return NULL;
     value = categorical_codes(&value);
     if (value.kind != VALUE_NODE && !value_is_sequence(&value))
         BUILDER_FAIL(repeat->builder,
@@ -92,6 +163,7 @@ Node *repeat_value(const Repeat *repeat, const char *name)
 
 void repeat_set_value(const Repeat *repeat, const char *name, Node *node)
 {
-    const Categories *categories = checker_look_up(repeat->checker, name).categories;
-    checker_assign(repeat->checker, name, categorical_value(repeat->builder, node, categories));
+    Value old = {0};
+    checker_find(repeat->checker, name, &old);
+    checker_assign(repeat->checker, name, categorical_value(repeat->builder, node, old.categories));
 }

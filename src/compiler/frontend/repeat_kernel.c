@@ -13,40 +13,6 @@ typedef struct Trial {
     int64_t written; /* rounds so far */
 } Trial;
 
-static _Noreturn void give_up(const Repeat *repeat)
-{
-    arena_abandon(repeat->builder->arena, CLAVE_ERROR_FORMULA);
-}
-
-/* ---- The names that the loop assigns, each with a value or NULL ------------------------------ */
-
-static void **place_of(const Repeat *repeat, size_t index)
-{
-    return map_place_of_name(&repeat->checker->scope->values, repeat->assigned.list.items[index]);
-}
-
-static Value **save_names(const Repeat *repeat)
-{
-    Arena *arena = repeat->builder->arena;
-    Value **saved = ARENA_NEW(arena, Value *, repeat->assigned.list.count);
-    for (size_t i = 0; i < repeat->assigned.list.count; i++) {
-        const Value *value = *place_of(repeat, i);
-        if (value) {
-            saved[i] = ARENA_NEW(arena, Value, 1);
-            *saved[i] = *value;
-        }
-    }
-    return saved;
-}
-
-static void restore_names(const Repeat *repeat, Value *const *saved)
-{
-    for (size_t i = 0; i < repeat->assigned.list.count; i++)
-        *place_of(repeat, i) = saved[i];
-}
-
-/* ---- One try --------------------------------------------------------------------------------- */
-
 /* The carried names become the first variables. Returns whether each keeps its type and shape. */
 static bool trace(const Trial *trial, Loop *loop)
 {
@@ -93,9 +59,9 @@ static bool add_other_names(const Repeat *repeat, Loop *loop, Value *const *befo
     Builder *builder = repeat->builder;
     const bool *is_in_body = loop_followers(builder, loop);
     bool bears_no_rounds = true;
-    for (size_t i = 0; i < repeat->assigned.list.count; i++) {
-        const char *name = repeat->assigned.list.items[i];
-        const Value *value = *place_of(repeat, i);
+    for (size_t i = 0; i < repeat->uses.assigned.list.count; i++) {
+        const char *name = repeat->uses.assigned.list.items[i];
+        const Value *value = map_find_name(&repeat->checker->scope->values, name);
         if (!value || name_set_has(names, name))
             continue;
         Node *initial =
@@ -105,7 +71,7 @@ static bool add_other_names(const Repeat *repeat, Loop *loop, Value *const *befo
             continue;
         }
         if (value->kind == VALUE_TUPLE || value->kind == VALUE_SLICE)
-            give_up(repeat);
+            checker_give_up(repeat->checker);
         Node *next = repeat_value(repeat, name);
         if (!initial || !loop_values_agree(initial, next)) {
             initial = stand_in_for(builder, next);
@@ -129,20 +95,20 @@ static bool try_the_rest(const Trial *trial)
 {
     const Repeat *repeat = trial->repeat;
     Builder *builder = repeat->builder;
-    Value **before = save_names(repeat);
+    Value **before = checker_save_names(repeat->checker, &repeat->uses.assigned);
     Loop *loop = loop_open(builder);
     NameSet names = {{builder->arena}};
     for (size_t i = 0; i < repeat->carried.list.count; i++)
         name_set_add(&names, repeat->carried.list.items[i]);
     bool is_settled = trace(trial, loop);
     if (!is_settled || (!add_other_names(repeat, loop, before, &names) && is_finished(trial))) {
-        restore_names(repeat, before);
+        checker_restore_names(repeat->checker, &repeat->uses.assigned, before);
         return is_finished(trial);
     }
     Node *written = builder_literal(builder, number_integer(trial->written));
     if (!loop_close(builder, loop,
                     builder_binary(builder, &operation_subtract, repeat->count, written)))
-        give_up(repeat);
+        checker_give_up(repeat->checker);
     for (size_t i = 0; i < names.list.count; i++)
         repeat_set_value(repeat, names.list.items[i], loop->variables.items[i].outcome);
     return true;
@@ -154,7 +120,7 @@ static void try_until_settled(void *state)
     const Repeat *repeat = trial->repeat;
     for (; !try_the_rest(trial); trial->written++) {
         if (trial->written == MAX_ROUNDS_WRITTEN_OUT)
-            give_up(repeat);
+            checker_give_up(repeat->checker);
         repeat_round(repeat, builder_literal(repeat->builder, number_integer(trial->written)));
     }
 }
@@ -162,22 +128,5 @@ static void try_until_settled(void *state)
 /* A mistake in the body also ends the trial. The stages then find it again, and report it. */
 bool repeat_in_kernel(const Repeat *repeat)
 {
-    Scope *scope = repeat->checker->scope;
-    Builder *builder = repeat->builder;
-    bool cannot_pause = builder->cannot_pause;
-    size_t depth = builder->depth;
-    SourceSpan span = builder->span;
-    Value **names = save_names(repeat);
-    builder->cannot_pause = true;
-    clave_status status = arena_attempt(builder->arena, try_until_settled, &(Trial){repeat});
-    if (status == CLAVE_ERROR_INTERRUPTED)
-        arena_abandon(builder->arena, status);
-    bool is_done = status == CLAVE_OK;
-    repeat->checker->scope = scope;
-    builder->cannot_pause = cannot_pause;
-    builder->depth = depth;
-    builder->span = span;
-    if (!is_done)
-        restore_names(repeat, names);
-    return is_done;
+    return checker_try(repeat->checker, &repeat->uses, try_until_settled, &(Trial){repeat});
 }

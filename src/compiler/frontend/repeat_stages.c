@@ -2,7 +2,8 @@
  *
  * The intermediates say which round is next and hold its names, so checking goes through the body
  * just once, and pauses to hand on the next round's. Rounds with equal shapes therefore share a
- * cached plan. The last round does not pause, and runs on into the rest of the formula. */
+ * cached plan. The last round of a count does not pause, and runs on into the rest of the formula.
+ */
 #include "compiler/frontend/decomposition.h"
 #include "compiler/frontend/repeat.h"
 #include "compiler/ir/builder/arithmetic.h"
@@ -10,123 +11,43 @@
 
 #include "core/integer.h"
 
-/* ---- What is the same in every round, and worth computing once ------------------------------- */
+/* The record that one round hands to the next. */
+enum {
+    ALLOWED, /* of a `while`: how many times in a row its condition has held, as a number */
+    ALLOWED_ON_DEVICE,
+    IS_LAST, /* of a count */
+    ROUND,
+    STREAMS, /* the most random streams that any round has come to */
+    FIRST_NAME
+};
 
-typedef struct Invariants {
+typedef struct Rounds {
+    const Repeat *repeat;
     Builder *builder;
-    int64_t largest; /* so that storing one takes no more memory than the loop does anyway */
-    size_t node_count;
-    bool *is_costly, *is_reached; /* by node id */
-    LIST(Node *) stored;
-} Invariants;
+    Node **initial; /* the carried names' values before the loop */
+    Node **record;
+    size_t place, length; /* of the record, among the intermediates */
+} Rounds;
 
-static bool has_own_group(const Node *node)
-{
-    return node_needs_buffer(node) || node->kind == NODE_OUTCOME;
-}
+/* ---- What is carried ------------------------------------------------------------------------- */
 
-static bool calls_maths(const Node *node)
+/* Besides what the body reads, a round hands on whatever later rounds may not assign again, if the
+ * rest of the formula may read that. */
+static void carry_what_may_be_needed(Repeat *repeat)
 {
-    if (node->kind != NODE_APPLY)
-        return node->kind == NODE_RANDOM;
-    const Code *code = &node->operation->code[type_info[node->type].kind];
-    return code->maths || code->helper;
-}
-
-static void find_costly(Invariants *invariants)
-{
-    for (size_t id = 0; id < invariants->node_count; id++) {
-        const Node *node = invariants->builder->graph->nodes.items[id];
-        invariants->is_costly[id] = has_own_group(node) || calls_maths(node);
-        for (size_t i = 0; i < node->operand_count; i++)
-            invariants->is_costly[id] |= invariants->is_costly[node->operands[i]->id];
+    const Uses *uses = &repeat->uses;
+    const Request *request = repeat->checker->request;
+    NameSet later = syntax_reads_outside(repeat->builder->arena, repeat->checker->scope->formula,
+                                         repeat->statement);
+    for (size_t i = 0; i < request->added_count; i++)
+        name_set_add(&later, request->added_results[i]);
+    for (size_t i = 0; i < uses->assigned.list.count; i++) {
+        const char *name = uses->assigned.list.items[i];
+        bool is_renewed = repeat->count && name_set_has(&uses->certain, name);
+        if (name_set_has(&uses->read, name) || (!is_renewed && name_set_has(&later, name)))
+            repeat_carry(repeat, name);
     }
 }
-
-static void choose_stored(Invariants *invariants)
-{
-    for (size_t id = invariants->node_count; id--;) {
-        Node *node = invariants->builder->graph->nodes.items[id];
-        if (!invariants->is_reached[id] || !invariants->is_costly[id])
-            continue;
-        bool is_spread = node->kind == NODE_VIEW &&
-                         shape_size(&node->shape) > shape_size(&node->operands[0]->shape);
-        if (has_own_group(node) ||
-            (!is_spread && shape_size(&node->shape) <= invariants->largest)) {
-            LIST_PUSH(invariants->builder->arena, invariants->stored, node);
-            continue;
-        }
-        for (size_t i = 0; i < node->operand_count; i++)
-            invariants->is_reached[node->operands[i]->id] = true;
-    }
-}
-
-/* NULL unless the name is one that the loop only reads, and stands for a node. */
-static Node *invariant_named(const Repeat *repeat, const char *name)
-{
-    Value value;
-    bool is_invariant =
-        !name_set_has(&repeat->carried, name) && checker_find(repeat->checker, name, &value);
-    return is_invariant ? value.node : NULL;
-}
-
-static Invariants find_invariants(const Repeat *repeat, Node *const *carried)
-{
-    Builder *builder = repeat->builder;
-    size_t count = builder->graph->nodes.count;
-    Invariants invariants = {builder, 1, count, ARENA_NEW(builder->arena, bool, count),
-                             ARENA_NEW(builder->arena, bool, count)};
-    for (size_t i = 0; i < repeat->carried.list.count; i++)
-        invariants.largest = max_i64(invariants.largest, shape_size(&carried[i]->shape));
-    for (size_t i = 0; i < repeat->read.list.count; i++) {
-        const Node *node = invariant_named(repeat, repeat->read.list.items[i]);
-        if (node)
-            invariants.is_reached[node->id] = true;
-    }
-    find_costly(&invariants);
-    choose_stored(&invariants);
-    return invariants;
-}
-
-static Node *with_new_operands(Builder *builder, const Node *node, Node *const *replacements)
-{
-    Node **operands = ARENA_NEW(builder->arena, Node *, node->operand_count), copy = *node;
-    for (size_t i = 0; i < node->operand_count; i++) {
-        Node *replacement = replacements[node->operands[i]->id];
-        operands[i] = replacement ? replacement : node->operands[i];
-    }
-    copy.operands = operands;
-    SourceSpan outer = builder->span;
-    builder->span = node->span;
-    Node *renewed = builder_add(builder, copy);
-    builder->span = outer;
-    return renewed;
-}
-
-/* Makes the names that the loop reads stand for the copies of what was stored. */
-static void use_copies(const Repeat *repeat, const Invariants *invariants, Node *const *copies)
-{
-    Builder *builder = repeat->builder;
-    Node **replacements = ARENA_NEW(builder->arena, Node *, invariants->node_count);
-    for (size_t i = 0; i < invariants->stored.count; i++)
-        replacements[invariants->stored.items[i]->id] = copies[i];
-    for (size_t id = 0; id < invariants->node_count; id++) {
-        if (invariants->is_reached[id] && invariants->is_costly[id] && !replacements[id])
-            replacements[id] =
-                with_new_operands(builder, builder->graph->nodes.items[id], replacements);
-    }
-    for (size_t i = 0; i < repeat->read.list.count; i++) {
-        const char *name = repeat->read.list.items[i];
-        const Node *node = invariant_named(repeat, name);
-        if (node && replacements[node->id])
-            repeat_set_value(repeat, name, replacements[node->id]);
-    }
-}
-
-/* ---- The rounds ------------------------------------------------------------------------------ */
-
-/* What one round hands to the next: these two numbers, and then the names. */
-enum { ROUND, IS_LAST, FIRST_NAME };
 
 static Node **values_of_names(const Repeat *repeat)
 {
@@ -136,6 +57,38 @@ static Node **values_of_names(const Repeat *repeat)
     return nodes;
 }
 
+/* The arrays of earlier loops, and of those around this one, that only this one's names reach. */
+static Pause find_spent(const Repeat *repeat)
+{
+    const Scope *scope = repeat->checker->scope;
+    const Graph *graph = repeat->builder->graph;
+    bool *is_reached = ARENA_NEW(graph->arena, bool, graph->nodes.count);
+    for (size_t i = 0; i < scope->value_names.count; i++) {
+        const char *name = scope->value_names.items[i];
+        const Value *value = map_find_name(&scope->values, name);
+        if (value && !name_set_has(&repeat->uses.assigned, name))
+            value_mark(value, is_reached);
+    }
+    graph_mark_sources(graph, is_reached);
+    Pause pause = {0};
+    for (size_t i = 0; i < scope->intermediates.count; i++) {
+        if (!is_reached[scope->intermediates.items[i]->id])
+            LIST_PUSH(graph->arena, pause.spent, scope->intermediates.items[i]);
+    }
+    return pause;
+}
+
+static bool is_spent(const Pause *pause, const Node *node)
+{
+    for (size_t i = 0; i < pause->spent.count; i++) {
+        if (pause->spent.items[i] == node)
+            return true;
+    }
+    return false;
+}
+
+/* ---- The record ------------------------------------------------------------------------------ */
+
 static Node *plus_one(Builder *builder, Node *number)
 {
     return builder_binary(builder, &operation_add, number,
@@ -143,16 +96,64 @@ static Node *plus_one(Builder *builder, Node *number)
 }
 
 /* A name that still stands for the input that it began as is left NULL, to spare a copy. */
-static void fill_record(const Repeat *repeat, Node *round, Node *const *initial, Node **record)
+static void fill_record(const Rounds *rounds, const Pause *pause, Node *round)
+{
+    Builder *builder = rounds->builder;
+    const Repeat *repeat = rounds->repeat;
+    Node **now = values_of_names(repeat), **record = rounds->record;
+    Node *streams = builder_size(builder, builder->graph->random_streams);
+    record[ROUND] = round;
+    record[STREAMS] = record[STREAMS]
+                          ? builder_binary(builder, &operation_maximum, record[STREAMS], streams)
+                          : streams;
+    if (repeat->count)
+        record[IS_LAST] =
+            builder_binary(builder, &operation_less_equal, repeat->count, plus_one(builder, round));
+    for (size_t i = 0; i < repeat->carried.list.count; i++) {
+        bool is_unchanged = now[i] && now[i] == rounds->initial[i] && now[i]->kind == NODE_INPUT;
+        record[FIRST_NAME + i] = is_unchanged && !is_spent(pause, now[i]) ? NULL : now[i];
+    }
+}
+
+static void take_names(const Rounds *rounds)
+{
+    const Repeat *repeat = rounds->repeat;
+    for (size_t i = 0; i < repeat->carried.list.count; i++) {
+        Node *handed_on = rounds->record[FIRST_NAME + i];
+        Node *node = handed_on ? handed_on : rounds->initial[i];
+        if (node && node_is_number(node))
+            node = builder_changing(rounds->builder, node);
+        else if (handed_on)
+            LIST_PUSH(rounds->builder->arena, repeat->checker->scope->intermediates, node);
+        if (node)
+            repeat_set_value(repeat, repeat->carried.list.items[i], node);
+    }
+}
+
+/* Gives the names their values in the round that is next. */
+static Rounds enter(const Repeat *repeat)
 {
     Builder *builder = repeat->builder;
-    Node **now = values_of_names(repeat);
-    record[ROUND] = round;
-    record[IS_LAST] =
-        builder_binary(builder, &operation_less_equal, repeat->count, plus_one(builder, round));
-    for (size_t i = 0; i < repeat->carried.list.count; i++)
-        record[FIRST_NAME + i] = now[i] == initial[i] && now[i]->kind == NODE_INPUT ? NULL : now[i];
+    Rounds rounds = {repeat, builder, values_of_names(repeat)};
+    Invariants invariants = invariants_find(repeat, rounds.initial);
+    size_t stored = invariants.stored.count;
+    rounds.length = FIRST_NAME + repeat->carried.list.count;
+    rounds.place = builder_intermediate_count(builder) + stored;
+    Node **nodes = ARENA_NEW(builder->arena, Node *, stored + rounds.length);
+    rounds.record = nodes + stored;
+    for (size_t i = 0; i < stored; i++)
+        nodes[i] = invariants.stored.items[i];
+    Pause pause = repeat->uses.updated.list.count ? find_spent(repeat) : (Pause){0};
+    fill_record(&rounds, &pause, builder_size(builder, 0));
+    if (!repeat->count)
+        rounds.record[ALLOWED] = rounds.record[ALLOWED_ON_DEVICE] = builder_size(builder, 1);
+    builder_break(builder, pause, nodes, stored + rounds.length);
+    invariants_use_copies(repeat, &invariants, nodes);
+    take_names(&rounds);
+    return rounds;
 }
+
+/* ---- The rounds ------------------------------------------------------------------------------ */
 
 static void run_round(const Repeat *repeat, Node *round)
 {
@@ -161,32 +162,62 @@ static void run_round(const Repeat *repeat, Node *round)
     repeat_round(repeat, round);
 }
 
-void repeat_in_stages(const Repeat *repeat)
+/* The condition is computed in the stage of the round that it follows. */
+static void count_condition(const Rounds *rounds, Pause *pause)
+{
+    Builder *builder = rounds->builder;
+    const Repeat *repeat = rounds->repeat;
+    Node **record = rounds->record;
+    Node *holds = checker_condition(repeat->checker, repeat->statement->children.items[0]);
+    record[ALLOWED] = record[ALLOWED_ON_DEVICE] = DECOMPOSE(
+        builder, "allowed + (allowed > round and holds)", {"allowed", record[ALLOWED_ON_DEVICE]},
+        {"round", record[ROUND]}, {"holds", holds});
+    pause->has_size = !node_is_number(record[ALLOWED]);
+    if (pause->has_size)
+        pause->guess = plus_one(builder, plus_one(builder, record[ROUND]));
+}
+
+static _Noreturn void go_round(const Rounds *rounds)
+{
+    Pause pause = {.kept = rounds->place};
+    if (!rounds->repeat->count)
+        count_condition(rounds, &pause);
+    fill_record(rounds, &pause, plus_one(rounds->builder, rounds->record[ROUND]));
+    builder_break_again(rounds->builder, pause, rounds->record, rounds->length);
+}
+
+static bool has_round(const Rounds *rounds)
+{
+    Builder *builder = rounds->builder;
+    Node *const *record = rounds->record;
+    return rounds->repeat->count ||
+           builder_guard(builder,
+                         builder_binary(builder, &operation_less, record[ROUND], record[ALLOWED]))
+               .magnitude;
+}
+
+void repeat_in_stages(Repeat *repeat)
 {
     Builder *builder = repeat->builder;
-    if (builder_holds(builder, repeat->count, &operation_equal, 1)) {
+    Graph *graph = builder->graph;
+    if (repeat->count && builder_holds(builder, repeat->count, &operation_equal, 1)) {
         run_round(repeat, builder_size(builder, 0));
         return;
     }
-    Node **initial = values_of_names(repeat);
-    Invariants invariants = find_invariants(repeat, initial);
-    size_t stored = invariants.stored.count, length = FIRST_NAME + repeat->carried.list.count;
-    size_t record_place = builder_intermediate_count(builder) + stored;
-    Node **nodes = ARENA_NEW(builder->arena, Node *, stored + length), **record = nodes + stored;
-    for (size_t i = 0; i < stored; i++)
-        nodes[i] = invariants.stored.items[i];
-    fill_record(repeat, builder_size(builder, 0), initial, record);
-    builder_break(builder, nodes, stored + length);
-
-    use_copies(repeat, &invariants, nodes);
-    for (size_t i = 0; i < repeat->carried.list.count; i++) {
-        Node *node = record[FIRST_NAME + i] ? record[FIRST_NAME + i] : initial[i];
-        repeat_set_value(repeat, repeat->carried.list.items[i],
-                         node_is_number(node) ? builder_changing(builder, node) : node);
+    carry_what_may_be_needed(repeat);
+    Rounds rounds = enter(repeat);
+    bool is_outermost = !graph->rounds_done;
+    if (is_outermost) {
+        graph->rounds_done = rounds.record[ROUND];
+        graph->round_count = repeat->count;
     }
-    run_round(repeat, record[ROUND]);
-    if (builder_guard(builder, record[IS_LAST]).magnitude)
-        return;
-    fill_record(repeat, plus_one(builder, record[ROUND]), initial, record);
-    builder_break_again(builder, record_place, record, length);
+    if (has_round(&rounds)) {
+        run_round(repeat, rounds.record[ROUND]);
+        if (!repeat->count || !builder_guard(builder, rounds.record[IS_LAST]).magnitude)
+            go_round(&rounds);
+    }
+    graph->random_streams = max_i64(
+        graph->random_streams, (int64_t)builder_guard(builder, rounds.record[STREAMS]).magnitude);
+    if (is_outermost)
+        graph->rounds_done = graph->round_count = NULL;
 }

@@ -1,5 +1,7 @@
 /* Indexing, by NumPy's rules. Any subscript is a single view, once its masks have become indices.
  */
+#include "compiler/frontend/subscript.h"
+
 #include "compiler/frontend/categorical.h"
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/absence.h"
@@ -14,40 +16,63 @@
 
 typedef struct Range {
     int64_t start, step, count;
+    Node *moving_start; /* a number to use in place of `start`, if a loop changes it */
 } Range;
 
 typedef struct Subscript {
     Builder *builder;
-    Node *operands[CLAVE_MAX_RANK + 1]; /* the source, then the index arrays */
-    size_t operand_count;
+    Selection chosen;  /* without the axes of the index arrays, until they are inserted */
     int64_t next_axis; /* of the source */
-    Mapping mapping;
-    Shape shape; /* without the axes of the index arrays, until they are inserted */
     /* Those axes go where the arrays and integers stand, or first if slices part them. */
     int64_t insert_at;
     bool has_picked, was_parted;
 } Subscript;
 
-static int64_t slice_end(Builder *builder, const Value *end, int64_t length, bool is_backward,
-                         bool is_stop)
+/* Of a number or an array. A negative index counts from the end. */
+static Node *from_start(Builder *builder, Node *index, int64_t length)
 {
-    int64_t lowest = is_backward ? -1 : 0, highest = lowest + length;
-    if (!value_is_given(end))
-        return is_stop == is_backward ? lowest : highest;
-    int64_t index = value_integer(builder, end, "the end of a slice");
-    return max_i64(lowest, min_i64(highest, index < 0 ? index + length : index));
+    Node *zero = builder_literal(builder, number_integer(0));
+    return builder_select(
+        builder, builder_binary(builder, &operation_less, index, zero),
+        builder_binary(builder, &operation_add, index, builder_size(builder, length)), index);
 }
 
+/* A number from -1 to the length. */
+static Node *slice_end(Builder *builder, const Value *end, int64_t length, bool is_backward,
+                       bool is_stop)
+{
+    int64_t first = is_backward ? -1 : 0;
+    Node *lowest = builder_size(builder, first), *highest = builder_size(builder, first + length);
+    if (!value_is_given(end))
+        return is_stop == is_backward ? lowest : highest;
+    Node *index =
+        from_start(builder, value_awaited_integer(builder, end, "the end of a slice"), length);
+    return builder_binary(builder, &operation_maximum, lowest,
+                          builder_binary(builder, &operation_minimum, highest, index));
+}
+
+static int64_t guarded(Builder *builder, const Node *number)
+{
+    return (int64_t)number_bits(number_cast(builder_guard(builder, number), CLAVE_I64));
+}
+
+/* The plan depends on its length, but not on where a loop makes it start. */
 static Range slice_range(Builder *builder, const Value *slice, int64_t length)
 {
     const Value *parts = slice->items;
     int64_t step = value_is_given(&parts[2]) ? value_integer(builder, &parts[2], "a step") : 1;
     if (step == 0)
         VALUE_FAIL(builder, &parts[2], "the step of a slice cannot be 0");
-    int64_t start = slice_end(builder, &parts[0], length, step < 0, false);
-    int64_t stop = slice_end(builder, &parts[1], length, step < 0, true);
-    int64_t count = max_i64(0, divide_up(step < 0 ? start - stop : stop - start, magnitude(step)));
-    return (Range){count ? start : 0, count > 1 ? step : 1, count};
+    Node *start = slice_end(builder, &parts[0], length, step < 0, false);
+    Node *stop = slice_end(builder, &parts[1], length, step < 0, true);
+    int64_t span = guarded(builder, builder_binary(builder, &operation_subtract, stop, start));
+    int64_t count = max_i64(0, divide_up(step < 0 ? -span : span, magnitude(step)));
+    Range range = {0, count > 1 ? step : 1, count};
+    if (count && start->follows_round)
+        range.moving_start = start;
+    else if (count)
+        range.start = guarded(builder, start);
+    return range;
 }
 
 static int64_t fixed_index(Builder *builder, const Value *value, int64_t axis, int64_t length)
@@ -78,21 +103,33 @@ static Node *checked_indices(Builder *builder, Node *indices, int64_t axis, int6
     indices =
         builder_require(builder, indices,
                         builder_binary(builder, &operation_and, is_valid, reaches), deferred_error);
-    Node *zero = builder_literal(builder, number_integer(0));
-    return builder_select(builder, builder_binary(builder, &operation_less, indices, zero),
-                          builder_binary(builder, &operation_add, indices, size), indices);
+    return from_start(builder, indices, length);
+}
+
+/* Adds a number, or indices that are known to be in range, to the coordinate on an axis. */
+static void add_computed(Subscript *subscript, int64_t axis, Node *node)
+{
+    if (node_is_number(node)) {
+        bool is_short = subscript->chosen.operands[0]->shape.lengths[axis] <= INT32_MAX;
+        node = builder_cast(subscript->builder, node, is_short ? CLAVE_I32 : CLAVE_I64);
+    }
+    subscript->chosen.mapping.axes[axis].computed = (int32_t)subscript->chosen.operand_count;
+    subscript->chosen.operands[subscript->chosen.operand_count++] = node;
 }
 
 static void add_range(Subscript *subscript, Range range)
 {
-    subscript->mapping.axes[subscript->next_axis++] =
-        (AxisMapping){range.start, range.step, .axis = (int32_t)subscript->shape.rank};
-    builder_add_axis(subscript->builder, &subscript->shape, range.count);
+    int64_t axis = subscript->next_axis++;
+    subscript->chosen.mapping.axes[axis] =
+        (AxisMapping){range.start, range.step, .axis = (int32_t)subscript->chosen.shape.rank};
+    if (range.moving_start)
+        add_computed(subscript, axis, range.moving_start);
+    builder_add_axis(subscript->builder, &subscript->chosen.shape, range.count);
 }
 
 static void add_whole_axes(Subscript *subscript, int64_t count)
 {
-    const Shape *source = &subscript->operands[0]->shape;
+    const Shape *source = &subscript->chosen.operands[0]->shape;
     for (; count > 0; count--)
         add_range(subscript, (Range){0, 1, source->lengths[subscript->next_axis]});
 }
@@ -100,16 +137,21 @@ static void add_whole_axes(Subscript *subscript, int64_t count)
 static void add_pick(Subscript *subscript, const Value *index)
 {
     Builder *builder = subscript->builder;
-    int64_t axis = subscript->next_axis++, length = subscript->operands[0]->shape.lengths[axis];
+    int64_t axis = subscript->next_axis++,
+            length = subscript->chosen.operands[0]->shape.lengths[axis];
     if (!subscript->has_picked || subscript->was_parted)
-        subscript->insert_at = subscript->has_picked ? 0 : subscript->shape.rank;
+        subscript->insert_at = subscript->has_picked ? 0 : subscript->chosen.shape.rank;
     subscript->has_picked = true;
 
-    AxisMapping *from = &subscript->mapping.axes[axis];
+    AxisMapping *from = &subscript->chosen.mapping.axes[axis];
     *from = (AxisMapping){.axis = NO_AXIS};
     Node *node = value_node(builder, index);
-    if (node->follows_round && type_is_integer(node->type))
-        node = builder_array(builder, node);
+    if (node->follows_round && type_is_integer(node->type) &&
+        builder_holds(builder, node, &operation_less, (double)length) &&
+        !builder_holds(builder, node, &operation_less, (double)-length)) {
+        add_computed(subscript, axis, from_start(builder, node, length));
+        return;
+    }
     if (node_is_number(node)) {
         from->start = fixed_index(builder, index, axis, length);
         return;
@@ -117,12 +159,10 @@ static void add_pick(Subscript *subscript, const Value *index)
     if (type_is_float(node->type) && shape_size(&node->shape) > 0)
         VALUE_FAIL(builder, index, "indices must be integers, not %s; cast them with i64()",
                    type_info[node->type].name);
-    from->computed = (int32_t)subscript->operand_count;
-    subscript->operands[subscript->operand_count++] = checked_indices(builder, node, axis, length);
+    add_computed(subscript, axis, checked_indices(builder, node, axis, length));
 }
 
-/* NULL unless the index is one. */
-static Node *mask_of(Builder *builder, const Value *index)
+Node *subscript_mask(Builder *builder, const Value *index)
 {
     if (index->kind != VALUE_NODE && !value_is_sequence(index))
         return NULL;
@@ -136,7 +176,7 @@ static Node *mask_of(Builder *builder, const Value *index)
 static void add_mask(Subscript *subscript, const Value *index, Node *mask)
 {
     Builder *builder = subscript->builder;
-    const Shape *source = &subscript->operands[0]->shape;
+    const Shape *source = &subscript->chosen.operands[0]->shape;
     Shape covered = {mask->shape.rank};
     for (int64_t axis = 0; axis < covered.rank; axis++)
         covered.lengths[axis] = source->lengths[subscript->next_axis + axis];
@@ -159,10 +199,10 @@ static void add_mask(Subscript *subscript, const Value *index, Node *mask)
 static void insert_index_axes(Subscript *subscript)
 {
     Builder *builder = subscript->builder;
-    Node **indices = subscript->operands + 1;
-    size_t count = subscript->operand_count - 1;
+    Node **indices = subscript->chosen.operands + 1;
+    size_t count = subscript->chosen.operand_count - 1;
     Shape block = builder_broadcast_together(builder, indices, count);
-    Shape sliced = subscript->shape, whole = {0}, spread = {0};
+    Shape sliced = subscript->chosen.shape, whole = {0}, spread = {0};
     int64_t at = subscript->insert_at;
     for (int64_t axis = 0; axis < sliced.rank + block.rank; axis++) {
         bool is_in_block = axis >= at && axis < at + block.rank;
@@ -174,10 +214,10 @@ static void insert_index_axes(Subscript *subscript)
     for (size_t i = 0; i < count; i++)
         indices[i] = builder_reshape(builder, indices[i], &spread);
     for (int64_t axis = 0; axis < subscript->next_axis; axis++) {
-        if (subscript->mapping.axes[axis].axis >= at)
-            subscript->mapping.axes[axis].axis += (int32_t)block.rank;
+        if (subscript->chosen.mapping.axes[axis].axis >= at)
+            subscript->chosen.mapping.axes[axis].axis += (int32_t)block.rank;
     }
-    subscript->shape = whole;
+    subscript->chosen.shape = whole;
 }
 
 /* How many axes the indices leave for "...". */
@@ -188,7 +228,7 @@ static int64_t count_spare_axes(Builder *builder, const Node *source, const Valu
     for (size_t i = 0; i < count; i++) {
         if (indices[i].kind == VALUE_ELLIPSIS && ellipses++)
             VALUE_FAIL(builder, &indices[i], "a subscript can have only one '...'");
-        const Node *mask = mask_of(builder, &indices[i]);
+        const Node *mask = subscript_mask(builder, &indices[i]);
         if (indices[i].kind != VALUE_ELLIPSIS && value_is_given(&indices[i]))
             spare -= mask ? mask->shape.rank : 1;
         if (spare < 0)
@@ -198,23 +238,20 @@ static int64_t count_spare_axes(Builder *builder, const Node *source, const Valu
     return spare;
 }
 
-static Node *subscript_array(Builder *builder, Node *source, const Value *indices, size_t count)
+Selection subscript_select(Builder *builder, Node *source, const Value *indices, size_t count)
 {
-    Node *only_mask = count == 1 ? mask_of(builder, indices) : NULL;
-    if (only_mask && shape_equal(&only_mask->shape, &source->shape))
-        return DECOMPOSE(builder, "extract(mask, a)", {"mask", only_mask}, {"a", source});
-    Subscript subscript = {.builder = builder, .operands = {source}, .operand_count = 1};
+    Subscript subscript = {builder, {{source}, 1}};
     int64_t spare = count_spare_axes(builder, source, indices, count);
     for (const Value *index = indices; index < indices + count; index++) {
         if (index->kind == VALUE_NONE) {
-            builder_add_axis(builder, &subscript.shape, 1);
+            builder_add_axis(builder, &subscript.chosen.shape, 1);
         } else if (index->kind == VALUE_ELLIPSIS) {
             add_whole_axes(&subscript, spare);
         } else if (index->kind == VALUE_SLICE) {
             add_range(&subscript,
                       slice_range(builder, index, source->shape.lengths[subscript.next_axis]));
         } else {
-            Node *mask = mask_of(builder, index);
+            Node *mask = subscript_mask(builder, index);
             if (mask)
                 add_mask(&subscript, index, mask);
             else
@@ -225,13 +262,29 @@ static Node *subscript_array(Builder *builder, Node *source, const Value *indice
     }
     add_whole_axes(&subscript, source->shape.rank - subscript.next_axis);
     insert_index_axes(&subscript);
-    return builder_view(builder, subscript.operands, subscript.operand_count, &subscript.shape,
-                        subscript.mapping);
+    return subscript.chosen;
+}
+
+Node *selection_from(Builder *builder, Selection selection, Node *source)
+{
+    selection.operands[0] = source;
+    return builder_view(builder, selection.operands, selection.operand_count, &selection.shape,
+                        selection.mapping);
+}
+
+static Node *subscript_array(Builder *builder, Node *source, const Value *indices, size_t count)
+{
+    Node *only_mask = count == 1 ? subscript_mask(builder, indices) : NULL;
+    if (only_mask && shape_equal(&only_mask->shape, &source->shape))
+        return DECOMPOSE(builder, "extract(mask, a)", {"mask", only_mask}, {"a", source});
+    return selection_from(builder, subscript_select(builder, source, indices, count), source);
 }
 
 static Value slice_tuple(Builder *builder, const Value *tuple, const Value *slice)
 {
     Range range = slice_range(builder, slice, (int64_t)tuple->count);
+    if (range.moving_start)
+        range.start = guarded(builder, range.moving_start);
     Value *items = ARENA_NEW(builder->arena, Value, (size_t)range.count);
     for (int64_t i = 0; i < range.count; i++)
         items[i] = tuple->items[range.start + i * range.step];

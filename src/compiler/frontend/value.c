@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/categorical.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/await.h"
 #include "compiler/ir/builder/view.h"
 
 #include <inttypes.h>
@@ -12,6 +13,14 @@ const Value *value_items(const Value *value, size_t *count)
 {
     *count = value_is_sequence(value) ? value->count : 1;
     return value_is_sequence(value) ? value->items : value;
+}
+
+void value_mark(const Value *value, bool *marks)
+{
+    for (size_t i = 0; i < value->count; i++)
+        value_mark(&value->items[i], marks);
+    if (value->node)
+        marks[value->node->id] = true;
 }
 
 typedef LIST(Node *) Nodes;
@@ -135,6 +144,25 @@ int64_t value_integer(Builder *builder, const Value *value, const char *what)
     if (fabs(number.real) > 2.0 * MAX_ELEMENTS)
         return number.real < 0 ? -2 * MAX_ELEMENTS : 2 * MAX_ELEMENTS;
     return (int64_t)number_bits(number_cast(number, CLAVE_I64));
+}
+
+Node *value_awaited_integer(Builder *builder, const Value *value, const char *what)
+{
+    Node *node = value_node(builder, value);
+    if (node_is_number(node) && type_is_integer(node->type))
+        return node;
+    if (node_is_number(node) || node->kind == NODE_CONSTANT)
+        return builder_size(builder, value_integer(builder, value, what));
+    if (node->shape.rank > 0)
+        VALUE_FAIL(builder, value, "%s must be a single number, but its shape is %s", what,
+                   shape_text(&node->shape).text);
+    if (type_is_float(node->type))
+        VALUE_FAIL(builder, value, "%s must be an integer, not %s; cast it with i64()", what,
+                   type_info[node->type].name);
+    if (node->type == CLAVE_U64)
+        node = builder_binary(builder, &operation_minimum, node, builder_size(builder, INT64_MAX));
+    return builder_changing(builder,
+                            builder_await_number(builder, builder_cast(builder, node, CLAVE_I64)));
 }
 
 bool value_flag(Builder *builder, const Value *value, const char *what, bool otherwise)

@@ -28,6 +28,7 @@ struct Value {
     const Categories *categories;
     const Value *items;
     size_t count;
+    const char *const *fields; /* of a tuple whose items are attributes, up to a NULL */
     SourceSpan span;
 };
 
@@ -67,6 +68,8 @@ Node *value_single(Builder *builder, const Value *given, const char *name, Node 
 Number value_number(Builder *builder, const Value *value, const char *what);
 /* A whole one. */
 int64_t value_integer(Builder *builder, const Value *value, const char *what);
+/* A whole one that the plan need not depend on, and that the host may have to wait for. */
+Node *value_awaited_integer(Builder *builder, const Value *value, const char *what);
 bool value_flag(Builder *builder, const Value *value, const char *what, bool otherwise);
 clave_type value_type(Builder *builder, const Value *value, clave_type otherwise);
 /* A length, or a sequence of them. With `may_infer`, -1 is let through. */
@@ -84,5 +87,8 @@ const Value *value_items(const Value *value, size_t *count);
 
 /* target[indices] */
 Value value_subscript(Builder *builder, const Value *target, const Value *indices, size_t count);
+
+/* Marks each node that it holds, by its id. */
+void value_mark(const Value *value, bool *marks);
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef CLAVE_COMPILER_FUSION_GROUPS_H
 #define CLAVE_COMPILER_FUSION_GROUPS_H
 
-#include "compiler/ir/plan.h"
+#include "compiler/fusion/patches.h"
 
 /* What computing a node inline adds to a kernel. */
 typedef struct Cost {
@@ -30,7 +30,8 @@ typedef struct FusionGroup {
      * store hook. */
     const Node *algorithm;
     PlanBuffer *byproduct;
-    size_t first_nest; /* an algorithm has one for its store hook, then one for each operand */
+    const Patch *patch; /* if not NULL, all that it does; the domain is then the patch's part */
+    size_t first_nest;  /* an algorithm has one for its store hook, then one for each operand */
 } FusionGroup;
 
 enum { NO_GROUP = -1 };
@@ -39,7 +40,8 @@ enum { NO_GROUP = -1 };
 typedef struct Decision {
     bool is_live, is_materialized;
     bool is_partly_read;
-    bool follows_reduction;
+    bool follows_reduction, reads_donor;
+    int64_t elements_viewed; /* of an update, by all its views together */
     Cost cost;
     size_t visit;
     int64_t group; /* a materialized node's own; for other nodes, the last that they depend on */
@@ -60,7 +62,7 @@ typedef struct FusionGroups {
 
 /* The plan has its output buffers already. No group costs much more than `limit`. */
 FusionGroups fusion_groups_find(Plan *plan, const Request *request, const Result *results,
-                                Cost limit);
+                                const Patches *patches, Cost limit);
 
 /* Whether it runs an algorithm whose store hook is given whole rows. */
 bool fusion_group_stores_rows(const FusionGroup *group);

@@ -1,5 +1,14 @@
 #include "compiler/ir/graph.h"
 
+void graph_mark_sources(const Graph *graph, bool *marks)
+{
+    for (size_t id = graph->nodes.count; id--;) {
+        const Node *node = graph->nodes.items[id];
+        for (size_t i = 0; marks[id] && i < node->operand_count; i++)
+            marks[node->operands[i]->id] = true;
+    }
+}
+
 clave_type graph_number_type(const Graph *graph, Number number)
 {
     return number.kind == KIND_BOOL                               ? CLAVE_BOOL

@@ -64,6 +64,14 @@ typedef struct Reducer {
 typedef struct Algorithm Algorithm;
 typedef struct Loop Loop;
 typedef struct Node Node;
+
+/* How a node came from an assignment to part of an array. The node has the new array's value as any
+ * other does, so only a plan that writes in place needs to know; see fusion/patches.h. */
+typedef struct Update {
+    const Node *part;   /* a view of the old array */
+    const Node *values; /* for that view, equal where it repeats; NULL if it is too large to gain */
+} Update;
+
 struct Node {
     NodeKind kind;
     clave_type type; /* for a number, what it becomes with no array beside it */
@@ -82,7 +90,9 @@ struct Node {
     Number number;
     /* From here on, not part of its identity. */
     size_t id;
-    bool follows_round; /* a number that a loop changes, which it is better not to guard */
+    bool follows_round;     /* a number that a loop changes, which it is better not to guard */
+    bool changes_in_kernel; /* one that has its value only in the first round of a kernel's loop */
+    const Update *update;
     SourceSpan span;
 };
 
@@ -110,6 +120,10 @@ typedef struct Pause {
     nodes;         /* to hand on, each an array, a number or NULL; none if checking has ended */
     size_t kept;   /* how many of the intermediates so far stay, before these */
     bool has_size; /* the first is a size to wait for, and comes back as a number */
+    /* Unless NULL, the size counts the rounds of a `while`, and is this number if that goes on.
+     * Once it falls short it stays as it is, so the last of many rounds tells of them all. */
+    const Node *guess;
+    LIST(const Node *) spent; /* inputs among the kept intermediates that nothing will read again */
 } Pause;
 
 /* A builder adds to it; see builder/builder.h. */
@@ -124,7 +138,12 @@ typedef struct Graph {
     bool computes_twice;
     int64_t random_streams;
     Node *is_odd_round; /* in a stage that is a round of a loop, a number that tells */
+    /* Numbers there too, of the outermost loop. A `while` has no count. */
+    const Node *rounds_done, *round_count;
 } Graph;
+
+/* Marks all that the marked nodes are made from. There is a mark for each node, by its id. */
+void graph_mark_sources(const Graph *graph, bool *marks);
 
 /* What a number becomes with no array beside it. */
 clave_type graph_number_type(const Graph *graph, Number number);

@@ -24,7 +24,7 @@ struct PlanBuffer {
     const Node *table;
     /* Of an output that is text: the plan's own, or those of an input that its key names. */
     const Categories *categories;
-    /* An output with no launch of its own, since it takes over this intermediate's storage. */
+    /* An output that takes over this intermediate's storage, so its launches only patch it. */
     const PlanBuffer *same_as;
     bool is_used;
     size_t first_launch, last_launch;
@@ -81,7 +81,7 @@ typedef struct Plan {
     LIST(const char *) deferred_errors; /* see NODE_REQUIRE */
     PlanBuffer *faults, *halt;
     Effort effort;
-    bool is_fast_math;
+    bool is_fast_math, has_patches;
 } Plan;
 
 void plan_free(Plan *plan);

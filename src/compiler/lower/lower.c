@@ -196,6 +196,30 @@ static void store(Lowering *lowering, Materialized materialized, const Position 
     nest_add(nest, (Instruction){INSTRUCTION_STORE, bits->type, {bits}, address.affine, buffer});
 }
 
+static void lower_patch(Lowering *lowering, const Patch *patch)
+{
+    Nest *nest = lowering->nest;
+    const Node *part = patch->update->part;
+    Position point = position_in_domain(&part->shape, 0);
+    const Position *position = keep(lowering, &point, &part->shape);
+    Instruction *coordinates[CLAVE_MAX_RANK + 1] = {0};
+    for (size_t i = 1; i < part->operand_count; i++)
+        coordinates[i] = lower(lowering, part->operands[i], position);
+    Instruction *bits =
+        nest_encode(nest, lower(lowering, patch->update->values, position), part->type);
+    PlanBuffer *buffer = lowering->groups->plan->buffers.items[patch->result];
+    Index address =
+        position_address(nest, lower_view(lowering, position, part, coordinates), &buffer->layout);
+    Instruction write = {INSTRUCTION_STORE, bits->type, {bits}, .buffer = buffer};
+    if (address.computed) {
+        write.kind = INSTRUCTION_SCATTER;
+        write.operands[1] = index_value(nest, &address);
+    } else {
+        write.affine = address.affine;
+    }
+    nest_add(nest, write);
+}
+
 /* Reductions that differ only in their variant share an accumulator. */
 static const Node *first_with_accumulator(const FusionGroup *group, const Node *node)
 {
@@ -290,6 +314,8 @@ void nest_lower(Nest *nests, FusionGroups *groups, size_t index)
     Lowering lowering = start(nests, groups, index, &group->domain);
     nests->is_given_rows = fusion_group_stores_rows(group);
     nests->works_in_place = group->algorithm && group->algorithm->algorithm->works_in_place;
+    if (group->patch)
+        lower_patch(&lowering, group->patch);
     lower_body(&lowering, group);
     if (group->reduces)
         nests->section = SECTION_EPILOGUE;

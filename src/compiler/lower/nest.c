@@ -26,7 +26,7 @@ static int64_t bytes_touched(const Nest *nests, size_t count, const PlanBuffer *
     int64_t total = 0;
     for (const Nest *nest = nests; nest < nests + count; nest++) {
         EACH_INSTRUCTION (access, nest) {
-            if (access->buffer == buffer && (access->kind == INSTRUCTION_STORE) == stores)
+            if (access->buffer == buffer && instruction_writes(access) == stores)
                 total =
                     min_i64(plan_buffer_bytes(buffer),
                             total + type_info[access->type].size * nest_size(nest, access->varies));
@@ -89,7 +89,7 @@ static bool mark_used(const Nest *nest, bool *is_used)
     for (size_t i = nest->instructions.count; i--;) {
         const Instruction *instruction = nest->instructions.items[i];
         bool *own = &is_used[instruction->id];
-        *own |= instruction == nest->yield || instruction->kind == INSTRUCTION_STORE ||
+        *own |= instruction == nest->yield || instruction_writes(instruction) ||
                 instruction->kind == INSTRUCTION_REQUIRE;
         for (size_t j = 0; *own && j < MAX_OPERANDS && instruction->operands[j]; j++)
             is_used[instruction->operands[j]->id] = true;

@@ -27,6 +27,7 @@ typedef enum InstructionKind {
     INSTRUCTION_REDUCED,    /* the result of the operand, an accumulation */
     INSTRUCTION_GIVEN,      /* what an algorithm gives its store hook: of a row, column `affine` */
     INSTRUCTION_STORE,      /* the operand, to `buffer` at `affine` */
+    INSTRUCTION_SCATTER,    /* the first operand, to `buffer` at the second */
     INSTRUCTION_LOOP,       /* no value: `node`, for as many rounds as the operand says */
     INSTRUCTION_ROUND,      /* of the operand, a loop */
     INSTRUCTION_CARRIED,    /* a loop's variable `node`: the second operand, and then `next` */
@@ -116,6 +117,12 @@ Instruction *nest_encode(Nest *nest, Instruction *value, clave_type type);
 /* The f32 that nest_encode has rounded to these bits, if they are unorm8; or else NULL. */
 const Instruction *nest_rounded_to_unorm8(const Instruction *bits);
 
+static inline bool instruction_writes(const Instruction *instruction)
+{
+    return instruction->kind == INSTRUCTION_STORE || instruction->kind == INSTRUCTION_SCATTER;
+}
+
+/* At an affine position. */
 static inline bool instruction_accesses_memory(const Instruction *instruction)
 {
     return instruction->kind == INSTRUCTION_LOAD || instruction->kind == INSTRUCTION_STORE;

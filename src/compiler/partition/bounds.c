@@ -58,7 +58,7 @@ static Bounds by_kind(const Node *node, const Box *box, int *visits)
     case NODE_CONSTANT: {
         const Node *number = node->operands[0];
         int64_t value = (int64_t)number_bits(number_cast(number->number, node->type));
-        return number->follows_round ? unknown : (Bounds){value, value};
+        return number->changes_in_kernel ? unknown : (Bounds){value, value};
     }
     case NODE_INDEX:
         return (Bounds){box_first(box, &node->shape), box_last(box, &node->shape)};

@@ -33,6 +33,7 @@ static const Spelling symbols[] = {
     {"}", TOKEN_CLOSE_BRACE},
     {",", TOKEN_COMMA},
     {":", TOKEN_COLON},
+    {".", TOKEN_DOT},
     {";", TOKEN_NEXT_STATEMENT},
     {"\n", TOKEN_NEXT_STATEMENT},
     {"\r", TOKEN_NEXT_STATEMENT},
@@ -183,17 +184,23 @@ static size_t read_raw(Lexer *lexer, const char *text, Token *token)
     return (size_t)(at + 1 - text);
 }
 
+static bool is_arithmetic(TokenKind kind)
+{
+    return kind >= TOKEN_BAR && kind != TOKEN_TILDE;
+}
+
 static size_t read_symbol(Lexer *lexer, const char *text, Token *token)
 {
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
-        if (*text == *symbols[i].text && starts_with(text, symbols[i].text)) {
-            token->kind = symbols[i].kind;
-            return strlen(symbols[i].text);
-        }
+        if (*text != *symbols[i].text || !starts_with(text, symbols[i].text))
+            continue;
+        size_t length = strlen(symbols[i].text);
+        bool is_compound = is_arithmetic(symbols[i].kind) && text[length] == '=';
+        token->kind = is_compound ? TOKEN_ASSIGN : symbols[i].kind;
+        token->compound = is_compound ? symbols[i].kind : TOKEN_END;
+        return length + is_compound;
     }
-    const char *remedy = *text == '.'   ? "write sum(a), not a.sum() or np.sum(a), and put a name "
-                                          "that has a dot in `backticks`"
-                         : *text == '@' ? "for a matrix product write dot(a, b)"
+    const char *remedy = *text == '@'   ? "for a matrix product write dot(a, b)"
                          : *text == '?' ? "to choose between values write where(condition, a, b)"
                          : (unsigned char)*text >= 0x80
                              ? "operators and quotes are the plain ASCII ones"

@@ -19,6 +19,7 @@ typedef enum TokenKind {
     TOKEN_COMMA,
     TOKEN_OPEN_BRACE,
     TOKEN_COLON,
+    TOKEN_DOT,
     TOKEN_ELLIPSIS,
     TOKEN_ASSIGN,
     TOKEN_OR,
@@ -52,6 +53,7 @@ typedef struct Token {
     const char *text; /* of a name or a string, without its quotes */
     bool is_raw;      /* of a string: it has an r before it, and text() draws it as it is */
     Number number;
+    TokenKind compound; /* of TOKEN_ASSIGN: the + of +=, say; or else TOKEN_END */
 } Token;
 
 /* Starts as {arena, source}. */

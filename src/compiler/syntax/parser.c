@@ -1,9 +1,11 @@
-/* From tokens to a syntax tree, by recursive descent. Precedence is Python's. */
-#include "compiler/syntax/syntax.h"
+/* From tokens to expressions, by recursive descent. Precedence is Python's. */
+#include "compiler/syntax/parser.h"
+
+#include "compiler/syntax/habits.h"
 
 #include <string.h>
 
-enum { DEEPEST_NESTING = 200, MAX_MEBIBYTES = 8 };
+enum { DEEPEST_NESTING = 200 };
 
 typedef enum Precedence {
     NOT_AN_OPERATOR,
@@ -39,58 +41,65 @@ static const Precedence precedence_of[TOKEN_KIND_COUNT] = {
     [TOKEN_PERCENT] = PRECEDENCE_PRODUCT,
 };
 
-typedef struct Parser {
-    Arena *arena;
-    Lexer lexer;
-    Token token;         /* the next one */
-    SourceSpan previous; /* of the last one taken */
-    int depth;
-    Syntax *formula; /* the outermost block */
-} Parser;
-
 static Syntax *parse_operators(Parser *parser, Precedence loosest);
 
-static Syntax *parse_expression(Parser *parser)
+Syntax *parse_expression(Parser *parser)
 {
     return parse_operators(parser, PRECEDENCE_OR);
 }
 
-static Token take(Parser *parser)
+Token parser_take(Parser *parser)
 {
     Token token = parser->token;
     parser->previous = token.span;
+    parser->previous_name = token.kind == TOKEN_NAME ? token.text : NULL;
     parser->token = lexer_next(&parser->lexer);
     return token;
 }
 
-static bool accept(Parser *parser, TokenKind kind)
+bool parser_accept(Parser *parser, TokenKind kind)
 {
     if (parser->token.kind != kind)
         return false;
-    take(parser);
+    parser_take(parser);
     return true;
 }
 
-static _Noreturn void fail_expecting(Parser *parser, const char *expected)
+/* For the next token, which does not belong where it is. NULL if there is none to offer. */
+static const char *find_remedy(const Parser *parser)
 {
     Token token = parser->token;
-    const char *remedy = "";
+    const char *habit = token.kind == TOKEN_NAME ? habit_remedy(HABIT_KEYWORD, token.text) : NULL;
+    if (parser->previous_name && habit_remedy(HABIT_KEYWORD, parser->previous_name))
+        habit = habit_remedy(HABIT_KEYWORD, parser->previous_name);
+    if (habit)
+        return habit;
     if (token.kind == TOKEN_ASSIGN)
-        remedy = "; to compare, write ==";
-    else if (token.kind == TOKEN_OPEN_BRACE || token.kind == TOKEN_CLOSE_BRACE)
-        remedy = "; braces are for loops, as in repeat 10 { x = x / 2 }";
-    else if (token.kind >= TOKEN_NUMBER && token.kind <= TOKEN_OPEN_PARENTHESIS)
-        remedy = "; to multiply, write *, and put a name that has spaces in `backticks`";
+        return token.compound ? "an assignment is a statement of its own" : "to compare, write ==";
+    if (token.kind == TOKEN_OPEN_BRACE || token.kind == TOKEN_CLOSE_BRACE)
+        return "braces are for loops and if, as in repeat 10 { x = x / 2 }";
+    if (token.kind == TOKEN_NAME && !parser->previous_name && strcmp(token.text, "j") == 0)
+        return "there are no complex numbers, and to multiply, write *";
+    if (token.kind >= TOKEN_NUMBER && token.kind <= TOKEN_OPEN_PARENTHESIS)
+        return "to multiply, write *, and put a name that has spaces in `backticks`";
+    return NULL;
+}
+
+void parser_fail_expecting(Parser *parser, const char *expected)
+{
+    Token token = parser->token;
+    const char *remedy = find_remedy(parser);
     if (token.kind == TOKEN_END)
         source_span_fail(parser->arena, token.span, "expected %s, but the formula ends", expected);
     if (token.kind == TOKEN_NEXT_STATEMENT)
         source_span_fail(parser->arena, token.span, "expected %s, but the statement ends",
                          expected);
-    source_span_fail(parser->arena, token.span, "expected %s, not '%.40s'%s", expected,
-                     source_span_text(parser->arena, token.span), remedy);
+    source_span_fail(parser->arena, token.span, "expected %s, not '%.40s'%s%s", expected,
+                     source_span_text(parser->arena, token.span), remedy ? "; " : "",
+                     remedy ? remedy : "");
 }
 
-static void descend(Parser *parser)
+void parser_descend(Parser *parser)
 {
     if (++parser->depth > DEEPEST_NESTING)
         source_span_fail(parser->arena, parser->token.span,
@@ -98,7 +107,7 @@ static void descend(Parser *parser)
                          DEEPEST_NESTING);
 }
 
-static Syntax *new_syntax(Parser *parser, SyntaxKind kind, SourceSpan span)
+Syntax *parser_new(Parser *parser, SyntaxKind kind, SourceSpan span)
 {
     Syntax *syntax = ARENA_NEW(parser->arena, Syntax, 1);
     syntax->kind = kind;
@@ -106,26 +115,26 @@ static Syntax *new_syntax(Parser *parser, SyntaxKind kind, SourceSpan span)
     return syntax;
 }
 
-static Syntax *add_child(Parser *parser, Syntax *parent, Syntax *child)
+Syntax *parser_add_child(Parser *parser, Syntax *parent, Syntax *child)
 {
     LIST_PUSH(parser->arena, parent->children, child);
     parent->span.end = parser->previous.end;
     return parent;
 }
 
-static Syntax *wrap(Parser *parser, SyntaxKind kind, Syntax *first)
+Syntax *parser_wrap(Parser *parser, SyntaxKind kind, Syntax *first)
 {
-    return add_child(parser, new_syntax(parser, kind, first->span), first);
+    return parser_add_child(parser, parser_new(parser, kind, first->span), first);
 }
 
 /* Takes an operator, and adds the operand after it to `parent`. */
 static Syntax *add_operand(Parser *parser, Syntax *parent, Precedence loosest)
 {
-    Token token = take(parser);
+    Token token = parser_take(parser);
     Syntax *operand = parse_operators(parser, loosest);
     operand->operator_before = token.kind;
     operand->operator_span = token.span;
-    return add_child(parser, parent, operand);
+    return parser_add_child(parser, parent, operand);
 }
 
 /* Returns whether a comma was seen. */
@@ -133,12 +142,13 @@ static bool parse_items(Parser *parser, Syntax *parent, Syntax *(*parse_item)(Pa
                         TokenKind closing)
 {
     bool has_comma = false;
-    while (!accept(parser, closing)) {
-        add_child(parser, parent, parse_item(parser));
-        if (accept(parser, TOKEN_COMMA))
+    while (!parser_accept(parser, closing)) {
+        parser_add_child(parser, parent, parse_item(parser));
+        if (parser_accept(parser, TOKEN_COMMA))
             has_comma = true;
         else if (parser->token.kind != closing)
-            fail_expecting(parser, closing == TOKEN_CLOSE_BRACKET ? "',' or ']'" : "',' or ')'");
+            parser_fail_expecting(parser,
+                                  closing == TOKEN_CLOSE_BRACKET ? "',' or ']'" : "',' or ')'");
     }
     parent->span.end = parser->previous.end;
     return has_comma;
@@ -147,7 +157,8 @@ static bool parse_items(Parser *parser, Syntax *parent, Syntax *(*parse_item)(Pa
 static Syntax *parse_argument(Parser *parser)
 {
     Syntax *first = parse_expression(parser);
-    if (first->kind != SYNTAX_NAME || !accept(parser, TOKEN_ASSIGN))
+    if (first->kind != SYNTAX_NAME || parser->token.compound ||
+        !parser_accept(parser, TOKEN_ASSIGN))
         return first;
     Syntax *value = parse_expression(parser);
     value->keyword = first->name;
@@ -164,15 +175,16 @@ static Syntax *parse_slice_part(Parser *parser)
 
 static Syntax *parse_index(Parser *parser)
 {
-    if (accept(parser, TOKEN_ELLIPSIS))
-        return new_syntax(parser, SYNTAX_ELLIPSIS, parser->previous);
-    Syntax *slice = new_syntax(parser, SYNTAX_SLICE, parser->token.span);
+    if (parser_accept(parser, TOKEN_ELLIPSIS))
+        return parser_new(parser, SYNTAX_ELLIPSIS, parser->previous);
+    Syntax *slice = parser_new(parser, SYNTAX_SLICE, parser->token.span);
     Syntax *start = parser->token.kind == TOKEN_COLON ? NULL : parse_expression(parser);
-    if (!accept(parser, TOKEN_COLON))
+    if (!parser_accept(parser, TOKEN_COLON))
         return start;
-    add_child(parser, slice, start);
-    add_child(parser, slice, parse_slice_part(parser));
-    return add_child(parser, slice, accept(parser, TOKEN_COLON) ? parse_slice_part(parser) : NULL);
+    parser_add_child(parser, slice, start);
+    parser_add_child(parser, slice, parse_slice_part(parser));
+    return parser_add_child(parser, slice,
+                            parser_accept(parser, TOKEN_COLON) ? parse_slice_part(parser) : NULL);
 }
 
 static Syntax *parse_parentheses(Parser *parser, Syntax *tuple)
@@ -189,27 +201,80 @@ static Syntax *parse_parentheses(Parser *parser, Syntax *tuple)
 static Syntax *parse_atom(Parser *parser)
 {
     Token token = parser->token;
-    Syntax *atom = new_syntax(parser, SYNTAX_TUPLE, token.span);
+    Syntax *atom = parser_new(parser, SYNTAX_TUPLE, token.span);
     atom->name = token.text;
     atom->is_raw = token.is_raw;
     atom->number = token.number;
-    if (accept(parser, TOKEN_OPEN_PARENTHESIS))
+    if (parser_accept(parser, TOKEN_OPEN_PARENTHESIS))
         return parse_parentheses(parser, atom);
-    if (accept(parser, TOKEN_NUMBER)) {
+    if (parser_accept(parser, TOKEN_NUMBER)) {
         atom->kind = SYNTAX_NUMBER;
-    } else if (accept(parser, TOKEN_STRING)) {
+    } else if (parser_accept(parser, TOKEN_STRING)) {
         atom->kind = SYNTAX_STRING;
-    } else if (accept(parser, TOKEN_OPEN_BRACKET)) {
+    } else if (parser_accept(parser, TOKEN_OPEN_BRACKET)) {
         atom->kind = SYNTAX_LIST;
         parse_items(parser, atom, parse_expression, TOKEN_CLOSE_BRACKET);
-    } else if (accept(parser, TOKEN_NAME)) {
-        atom->kind = accept(parser, TOKEN_OPEN_PARENTHESIS) ? SYNTAX_CALL : SYNTAX_NAME;
+    } else if (parser_accept(parser, TOKEN_NAME)) {
+        atom->kind = parser_accept(parser, TOKEN_OPEN_PARENTHESIS) ? SYNTAX_CALL : SYNTAX_NAME;
         if (atom->kind == SYNTAX_CALL)
             parse_items(parser, atom, parse_argument, TOKEN_CLOSE_PARENTHESIS);
     } else {
-        fail_expecting(parser, "a value");
+        parser_fail_expecting(parser, "a value");
     }
     return atom;
+}
+
+static Syntax *parse_subscript(Parser *parser, Syntax *base)
+{
+    parser_take(parser);
+    if (parser->token.kind == TOKEN_CLOSE_BRACKET)
+        parser_fail_expecting(parser, "an index");
+    Syntax *subscript = parser_wrap(parser, SYNTAX_SUBSCRIPT, base);
+    parse_items(parser, subscript, parse_index, TOKEN_CLOSE_BRACKET);
+    return subscript;
+}
+
+static _Noreturn void fail_module(Parser *parser, SourceSpan dot, const char *module,
+                                  const char *name)
+{
+    while (parser_accept(parser, TOKEN_DOT) && parser->token.kind == TOKEN_NAME)
+        name = parser_take(parser).text;
+    const char *remedy = habit_remedy(HABIT_NAME | HABIT_FUNCTION | HABIT_METHOD, name);
+    if (!remedy)
+        remedy = text_format(parser->arena, "write %s%s",
+                             type_named(name) == NO_TYPE ? name : type_info[type_named(name)].name,
+                             parser->token.kind == TOKEN_OPEN_PARENTHESIS ? "(...)" : "");
+    source_span_fail(parser->arena, dot, "a formula needs no '%s.'; %s", module, remedy);
+}
+
+static _Noreturn void fail_method(Parser *parser, SourceSpan dot, const char *name)
+{
+    parser_take(parser);
+    bool is_bare = parser->token.kind == TOKEN_CLOSE_PARENTHESIS;
+    const char *remedy = habit_remedy(HABIT_METHOD, name);
+    if (!remedy)
+        remedy = text_format(parser->arena, "write %s(a%s), not a.%s(%s)", name,
+                             is_bare ? "" : ", ...", name, is_bare ? "" : "...");
+    source_span_fail(parser->arena, dot, "arrays have no methods; %s", remedy);
+}
+
+static Syntax *parse_attribute(Parser *parser, Syntax *base)
+{
+    SourceSpan dot = parser_take(parser).span;
+    const char *name = parser->token.kind == TOKEN_NAME ? parser_take(parser).text : "";
+    bool is_called = parser->token.kind == TOKEN_OPEN_PARENTHESIS;
+    if (base->kind == SYNTAX_NAME && habit_is_module(base->name) &&
+        (is_called || !syntax_attribute_function(name)))
+        fail_module(parser, dot, base->name, name);
+    if (is_called)
+        fail_method(parser, dot, name);
+    if (base->kind != SYNTAX_CALL && !syntax_attribute_function(name))
+        source_span_fail(parser->arena, dot,
+                         "the attributes are " ARRAY_ATTRIBUTES
+                         "; put a name that has a dot in `backticks`");
+    Syntax *attribute = parser_wrap(parser, SYNTAX_ATTRIBUTE, base);
+    attribute->name = name;
+    return attribute;
 }
 
 static Syntax *parse_unary(Parser *parser, Precedence loosest)
@@ -217,32 +282,29 @@ static Syntax *parse_unary(Parser *parser, Precedence loosest)
     TokenKind next = parser->token.kind;
     if (next == TOKEN_MINUS || next == TOKEN_PLUS || next == TOKEN_TILDE || next == TOKEN_NOT) {
         bool is_loose = next == TOKEN_NOT && loosest <= PRECEDENCE_COMPARISON;
-        return add_operand(parser, new_syntax(parser, SYNTAX_UNARY, parser->token.span),
+        return add_operand(parser, parser_new(parser, SYNTAX_UNARY, parser->token.span),
                            is_loose ? PRECEDENCE_COMPARISON : PRECEDENCE_UNARY);
     }
     Syntax *base = parse_atom(parser);
-    while (accept(parser, TOKEN_OPEN_BRACKET)) {
-        descend(parser);
-        if (parser->token.kind == TOKEN_CLOSE_BRACKET)
-            fail_expecting(parser, "an index");
-        base = wrap(parser, SYNTAX_SUBSCRIPT, base);
-        parse_items(parser, base, parse_index, TOKEN_CLOSE_BRACKET);
+    while (parser->token.kind == TOKEN_OPEN_BRACKET || parser->token.kind == TOKEN_DOT) {
+        parser_descend(parser);
+        base = (parser->token.kind == TOKEN_DOT ? parse_attribute : parse_subscript)(parser, base);
     }
     if (parser->token.kind == TOKEN_TWO_STARS || parser->token.kind == TOKEN_CARET)
-        return add_operand(parser, wrap(parser, SYNTAX_CHAIN, base), PRECEDENCE_UNARY);
+        return add_operand(parser, parser_wrap(parser, SYNTAX_CHAIN, base), PRECEDENCE_UNARY);
     return base;
 }
 
 static Syntax *parse_operators(Parser *parser, Precedence loosest)
 {
     int depth = parser->depth;
-    descend(parser);
+    parser_descend(parser);
     Syntax *left = parse_unary(parser, loosest);
     parser->depth = depth + 1;
     while (precedence_of[parser->token.kind] >= loosest) {
         Precedence level = precedence_of[parser->token.kind];
-        left =
-            wrap(parser, level == PRECEDENCE_COMPARISON ? SYNTAX_COMPARISON : SYNTAX_CHAIN, left);
+        left = parser_wrap(parser,
+                           level == PRECEDENCE_COMPARISON ? SYNTAX_COMPARISON : SYNTAX_CHAIN, left);
         while (precedence_of[parser->token.kind] == level)
             add_operand(parser, left, level + 1);
     }
@@ -250,141 +312,13 @@ static Syntax *parse_operators(Parser *parser, Precedence loosest)
     return left;
 }
 
-static Syntax *parse_values(Parser *parser)
+Syntax *parse_values(Parser *parser)
 {
     Syntax *first = parse_expression(parser);
     if (parser->token.kind != TOKEN_COMMA)
         return first;
-    Syntax *tuple = wrap(parser, SYNTAX_TUPLE, first);
-    while (accept(parser, TOKEN_COMMA))
-        add_child(parser, tuple, parse_expression(parser));
+    Syntax *tuple = parser_wrap(parser, SYNTAX_TUPLE, first);
+    while (parser_accept(parser, TOKEN_COMMA))
+        parser_add_child(parser, tuple, parse_expression(parser));
     return tuple;
-}
-
-static void check_target(Parser *parser, const Syntax *target)
-{
-    if (target->kind == SYNTAX_SUBSCRIPT)
-        source_span_fail(parser->arena, target->span,
-                         "values never change in place; make a new one with where() or concat()");
-    bool is_valid = target->kind == SYNTAX_NAME || target->kind == SYNTAX_CALL ||
-                    (target->kind == SYNTAX_TUPLE && target->children.count);
-    for (size_t i = 0; is_valid && i < target->children.count; i++)
-        is_valid =
-            target->children.items[i]->kind == SYNTAX_NAME && !target->children.items[i]->keyword;
-    if (!is_valid)
-        source_span_fail(parser->arena, target->span,
-                         "only a name, or f(x, y), can be given a value; to compare, write ==");
-}
-
-static Syntax *parse_statement(Parser *parser, TokenKind closing)
-{
-    Syntax *statement = parse_values(parser);
-    if (accept(parser, TOKEN_ASSIGN)) {
-        check_target(parser, statement);
-        statement =
-            wrap(parser, statement->kind == SYNTAX_CALL ? SYNTAX_DEFINITION : SYNTAX_ASSIGNMENT,
-                 statement);
-        add_child(parser, statement, parse_values(parser));
-    }
-    TokenKind next = parser->token.kind;
-    if (next != TOKEN_END && next != TOKEN_NEXT_STATEMENT && next != closing)
-        fail_expecting(parser, "an operator");
-    return statement;
-}
-
-/* "repeat" stays an ordinary name wherever it can be one. */
-static bool starts_loop(const Parser *parser)
-{
-    Token token = parser->token;
-    if (token.kind != TOKEN_NAME ||
-        strcmp(source_span_text(parser->arena, token.span), "repeat") != 0)
-        return false;
-    Lexer ahead = parser->lexer;
-    token = lexer_next(&ahead);
-    if (token.kind == TOKEN_NUMBER || token.kind == TOKEN_NAME)
-        return true;
-    while (token.kind != TOKEN_END && token.kind != TOKEN_NEXT_STATEMENT &&
-           token.kind != TOKEN_OPEN_BRACE)
-        token = lexer_next(&ahead);
-    return token.kind == TOKEN_OPEN_BRACE || lexer_next(&ahead).kind == TOKEN_OPEN_BRACE;
-}
-
-static Syntax *parse_loop(Parser *parser);
-
-/* Up to `closing`. A definition goes before the loops that it is in, so no round can change one. */
-static void parse_block(Parser *parser, Syntax *block, TokenKind closing)
-{
-    while (parser->token.kind != closing && parser->token.kind != TOKEN_END) {
-        if (accept(parser, TOKEN_NEXT_STATEMENT))
-            continue;
-        Syntax *statement =
-            starts_loop(parser) ? parse_loop(parser) : parse_statement(parser, closing);
-        if (block != parser->formula && statement->kind < SYNTAX_ASSIGNMENT)
-            source_span_fail(parser->arena, statement->span,
-                             "in a loop this value would be lost; give it a name, as in x = x / 2");
-        add_child(parser, statement->kind == SYNTAX_DEFINITION ? parser->formula : block,
-                  statement);
-    }
-}
-
-static Syntax *parse_loop(Parser *parser)
-{
-    descend(parser);
-    Syntax *loop = new_syntax(parser, SYNTAX_REPEAT, take(parser).span);
-    if (parser->token.kind == TOKEN_OPEN_BRACE)
-        fail_expecting(parser, "the number of rounds");
-    add_child(parser, loop, parse_expression(parser));
-    accept(parser, TOKEN_NEXT_STATEMENT);
-    Syntax *body = new_syntax(parser, SYNTAX_BLOCK, parser->token.span);
-    SourceSpan opening = body->span;
-    if (!accept(parser, TOKEN_OPEN_BRACE))
-        source_span_fail(parser->arena, opening, "expected '{', as in repeat 10 { x = x / 2 }");
-    parse_block(parser, body, TOKEN_CLOSE_BRACE);
-    if (!accept(parser, TOKEN_CLOSE_BRACE))
-        source_span_fail(parser->arena, opening, "this { is never closed");
-    parser->depth--;
-    LIST_PUSH(parser->arena, loop->children, body);
-    return loop;
-}
-
-static Syntax *last_child(const Syntax *syntax)
-{
-    return syntax->children.count ? syntax->children.items[syntax->children.count - 1] : NULL;
-}
-
-/* A formula that ends with a loop gives what that assigns last. */
-static Syntax *add_result_of_loop(Parser *parser, Syntax *loop)
-{
-    Syntax *last = loop;
-    while (last && last->kind == SYNTAX_REPEAT)
-        last = last_child(last_child(last));
-    if (!last)
-        return loop;
-    add_child(parser, parser->formula, last->children.items[0]);
-    return last->children.items[0];
-}
-
-Syntax *syntax_parse(Arena *arena, const Source *source)
-{
-    if (strlen(source->text) > (size_t)MAX_MEBIBYTES << 20)
-        source_span_fail(
-            arena, (SourceSpan){0},
-            "the formula's length is past the limit of %d MiB; give long lists as inputs",
-            MAX_MEBIBYTES);
-    Parser parser = {.arena = arena, .lexer = {.arena = arena, .source = source}};
-    take(&parser);
-    parser.formula = new_syntax(&parser, SYNTAX_BLOCK, parser.token.span);
-    parse_block(&parser, parser.formula, TOKEN_END);
-    Syntax *last = last_child(parser.formula);
-    if (!last)
-        source_span_fail(arena, (SourceSpan){0},
-                         "the formula%s%s is empty; write one such as '2*a + 1'",
-                         source->name ? " for " : "", source->name ? source->name : "");
-    if (last->kind == SYNTAX_REPEAT)
-        last = add_result_of_loop(&parser, last);
-    if (last->kind == SYNTAX_DEFINITION || last->kind == SYNTAX_REPEAT ||
-        (last->kind == SYNTAX_TUPLE && !last->children.count))
-        source_span_fail(arena, last->span,
-                         "the last statement is the result, so it needs a value");
-    return parser.formula;
 }

@@ -3,7 +3,6 @@
 #define CLAVE_COMPILER_SYNTAX_SYNTAX_H
 
 #include "compiler/syntax/lexer.h"
-#include "core/hash.h"
 
 typedef enum SyntaxKind {
     SYNTAX_NUMBER,
@@ -16,12 +15,18 @@ typedef enum SyntaxKind {
     SYNTAX_COMPARISON, /* children joined by comparisons, all of which must hold */
     SYNTAX_CALL,       /* name(children) */
     SYNTAX_SUBSCRIPT,  /* the first child [the others] */
+    SYNTAX_ATTRIBUTE,  /* the child.name */
     SYNTAX_SLICE,      /* start:stop:step, NULL where left out */
     SYNTAX_ELLIPSIS,
     /* The rest are not expressions. */
-    SYNTAX_ASSIGNMENT, /* a name or a tuple of names, and the value */
+    /* A target or a tuple of them, and the value, which has the operator of a += before it. A
+     * target is a name, or a subscript of a target. */
+    SYNTAX_ASSIGNMENT,
     SYNTAX_DEFINITION, /* a call whose arguments are names, and the body */
-    SYNTAX_REPEAT,     /* the count, and a block of assignments and loops */
+    SYNTAX_REPEAT,     /* the count, and a block */
+    SYNTAX_FOR,        /* with its counter's `name`: the call of range, and a block */
+    SYNTAX_WHILE,      /* the condition, and a block */
+    SYNTAX_IF,         /* the condition, a block, and a block for `else`, which may be empty */
     SYNTAX_BLOCK,      /* statements */
 } SyntaxKind;
 
@@ -47,25 +52,14 @@ Syntax *syntax_parse(Arena *arena, const Source *source);
 /* The expressions, or assigned names, that are a block's results. */
 Syntax *const *syntax_results(const Syntax *block, size_t *count);
 
+#define ARRAY_ATTRIBUTES ".shape, .size, .ndim, .dtype and .T"
+/* The function that a.name stands for; NULL if there is no such attribute. */
+const char *syntax_attribute_function(const char *name);
+
+/* The name that a target assigns. */
+const Syntax *syntax_target_name(const Syntax *target);
+
 /* Of the definition with this heading, which may be NULL. */
 bool syntax_is_parameter(const Syntax *heading, const char *name);
-
-/* Starts as {{arena}}. */
-typedef struct NameSet {
-    Map known;
-    LIST(const char *) list; /* in the order of their adding */
-} NameSet;
-
-void name_set_add(NameSet *set, const char *name);
-
-static inline bool name_set_has(const NameSet *set, const char *name)
-{
-    return map_find_name(&set->known, name) != NULL;
-}
-
-/* Adds the names that the block may read without having assigned them, and those it may assign.
- * `definitions`, unless NULL, has the statement that defines each function made before it. */
-void syntax_find_names(Arena *arena, const Syntax *block, const Map *definitions, NameSet *read,
-                       NameSet *assigned);
 
 #endif

@@ -199,17 +199,23 @@ static Bins find_bins(Builder *builder, Node *values, const Value *given, const 
     return even_bins(builder, values, count, range);
 }
 
+/* Integers stay exact. NULL if there are none. */
+static Node *summable_weights(Builder *builder, const Value *given, const Node *values)
+{
+    Node *weights = weights_of(builder, given, values);
+    if (!weights)
+        return NULL;
+    return type_is_float(weights->type) ? as_float(builder, weights)
+                                        : builder_cast(builder, weights, CLAVE_I64);
+}
+
 static Value build_histogram(const Call *call)
 {
     enum { VALUES, BINS, RANGE, DENSITY, WEIGHTS };
     Builder *builder = call->builder;
     const Value *given = call->arguments;
     Node *values = value_array(builder, &given[VALUES]);
-    Node *weights = weights_of(builder, &given[WEIGHTS], values);
-    if (weights)
-        weights = builder_cast(builder, weights,
-                               type_is_float(weights->type) ? builder_float_type(builder, weights)
-                                                            : CLAVE_I64);
+    Node *weights = summable_weights(builder, &given[WEIGHTS], values);
     Bins bins = find_bins(builder, builder_flatten(builder, values), &given[BINS], &given[RANGE]);
     Node *counts = count_or_weigh(builder, bins.indices, weights, bins.count);
     if (value_flag(builder, &given[DENSITY], "density", false))
@@ -220,10 +226,53 @@ static Value build_histogram(const Call *call)
     return value_of(counts);
 }
 
+/* As in NumPy, a pair has an item for each axis, and anything else serves both. */
+static Bins bins_on_axis(Builder *builder, Node *values, const Value *bins, const Value *range,
+                         size_t axis)
+{
+    if (value_is_given(range) &&
+        (!value_is_sequence(range) || range->count != 2 || range->items[axis].kind == VALUE_NODE))
+        VALUE_FAIL(builder, range, "range must be a pair for each axis, such as [[0, 4], [0, 3]]");
+    if (bins->kind == VALUE_NODE && bins->node->shape.rank && bins->node->shape.lengths[0] == 2)
+        VALUE_FAIL(builder, bins, "write the bins of the two axes as a list, such as [4, 3]");
+    bool is_pair = value_is_sequence(bins) && bins->count == 2;
+    return find_bins(builder, builder_flatten(builder, values), is_pair ? &bins->items[axis] : bins,
+                     value_is_given(range) ? &range->items[axis] : range);
+}
+
+static Value build_histogram2d(const Call *call)
+{
+    enum { X, Y, BINS, RANGE, DENSITY, WEIGHTS };
+    Builder *builder = call->builder;
+    const Value *given = call->arguments;
+    Node *x = value_array(builder, &given[X]), *y = value_array(builder, &given[Y]);
+    if (!shape_equal(&x->shape, &y->shape))
+        BUILDER_FAIL(builder, "x has shape %s and y %s; they need the same",
+                     shape_text(&x->shape).text, shape_text(&y->shape).text);
+    Node *weights = summable_weights(builder, &given[WEIGHTS], x);
+    Bins rows = bins_on_axis(builder, x, &given[BINS], &given[RANGE], X);
+    Bins columns = bins_on_axis(builder, y, &given[BINS], &given[RANGE], Y);
+    Shape shape = {2, {rows.count, columns.count}};
+    if (shape_size(&shape) > MAX_NARROW_BINS)
+        VALUE_FAIL(builder, &given[BINS], "there can be up to 2^30 bins in all");
+    Node *cells = DECOMPOSE(builder, "where(0 <= i < m and 0 <= j < n, i32(i) * n + i32(j), -1)",
+                            {"i", rows.indices}, {"m", builder_size(builder, rows.count)},
+                            {"j", columns.indices}, {"n", builder_size(builder, columns.count)});
+    Node *counts = count_or_weigh(builder, cells, weights, shape_size(&shape));
+    counts = builder_reshape(builder, counts, &shape);
+    if (value_flag(builder, &given[DENSITY], "density", false))
+        counts = DECOMPOSE(builder, "counts / sum(counts) / diff(x)[:, None] / diff(y)",
+                           {"counts", counts}, {"x", rows.edges}, {"y", columns.edges});
+    return value_of(counts);
+}
+
 static const Function functions[] = {
     {"histogram", "a, bins=10, range=None, density=false, weights=None",
      "How many values fall in each bin. `bins` is their number, or their edges.",
      "histogram([1, 2, 2, 9], 2)", "3 1", build_histogram},
+    {"histogram2d", "x, y, bins=10, range=None, density=false, weights=None",
+     "How many points fall in each cell, with a row for each bin of x. `bins` may be a pair.",
+     "histogram2d([1, 2, 9], [0, 5, 5], 2)", "1,1 0,1", build_histogram2d},
     {"bincount", "a, weights=None, minlength=0",
      "How often each of 0, 1, 2 ... occurs, or the sum of its weights.", "bincount([0, 2, 2])",
      "1 0 2", build_bincount},

@@ -13,8 +13,6 @@
 
 #define AS(...) build_operation, (&(const Operation){__VA_ARGS__})
 
-const Operation operation_log = {NATIVE(log, "log")}, operation_cos = {NATIVE(cos, "trig")};
-
 static Value build_power(const Call *call)
 {
     Node *base = value_node(call->builder, &call->arguments[0]);
@@ -36,8 +34,8 @@ static const double degrees_per_radian = 180 / 3.141592653589793;
 static const Function functions[] = {
     {"sin", "x", "The sine of an angle in radians.", "sin([0, pi/2])", "0.0 1.0",
      AS(NATIVE(sin, "trig"))},
-    {"cos", "x", "The cosine of an angle in radians.", "cos([0, pi])", "1.0 -1.0", build_operation,
-     &operation_cos},
+    {"cos", "x", "The cosine of an angle in radians.", "cos([0, pi])", "1.0 -1.0",
+     AS(NATIVE(cos, "trig"))},
     {"tan", "x", "The tangent of an angle in radians.", "round(tan(pi/4), 6)", "1.0",
      AS(NATIVE(tan, "trig"))},
     {"asin", "x", "The angle with this sine.", "degrees(asin(1))", "90.0", AS(UNARY(asin, "arc")),
@@ -70,7 +68,7 @@ static const Function functions[] = {
     {"exp2", "x", "2 to the power x.", "exp2(10)", "1024.0", AS(NATIVE(exp2, "exp"))},
     {"expm1", "x", "exp(x) - 1, accurate for small x.", "expm1(1e-20)", "1e-20",
      AS(UNARY(expm1, "exp"))},
-    {"log", "x", "The natural logarithm.", "log(e)", "1.0", build_operation, &operation_log},
+    {"log", "x", "The natural logarithm.", "log(e)", "1.0", AS(NATIVE(log, "log"))},
     {"log2", "x", "The logarithm to base 2.", "log2(1024)", "10.0", AS(NATIVE(log2, "log"))},
     {"log10", "x", "The logarithm to base 10.", "log10(1000)", "3.0", AS(NATIVE(log10, "log"))},
     {"log1p", "x", "log(1 + x), accurate for small x.", "log1p(1e-20)", "1e-20",

@@ -10,23 +10,29 @@
 #include "ops/order/sort.h"
 #include "ops/scan/scan.h"
 
-enum { VALUES, RETURN_INDEX, RETURN_INVERSE, RETURN_COUNTS, AXIS };
+enum { VALUES, RETURN_INDEX, RETURN_INVERSE, RETURN_COUNTS, AXIS, EQUAL_NAN };
 enum { LARGEST_SLICE = 1024, MIN_UNSORTED_INTEGERS = 1 << 18 };
 
 /* Of a vector, or of a matrix's rows. */
-static Node *starts_run(Builder *builder, Node *sorted)
+static Node *starts_run(Builder *builder, Node *sorted, bool equals_nan)
 {
     return DECOMPOSE(builder,
                      sorted->shape.rank == 1
                          ? "concat([true], k[1:] != k[:-1])[:size(k)]"
                          : "concat([true], any(k[1:] != k[:-1], axis=1))[:size(k, axis=0)]",
-                     {"k", key_of(builder, sorted, false)});
+                     {"k", equals_nan ? key_of(builder, sorted, false) : sorted});
+}
+
+static Node *distinct(Builder *builder, Node *values, bool equals_nan)
+{
+    Node *sorted = sort_values(builder, builder_flatten(builder, values), false);
+    return scan_select(builder, sorted, starts_run(builder, sorted, equals_nan), sorted->type,
+                       NULL);
 }
 
 Node *unique_by_sorting(Builder *builder, Node *values)
 {
-    Node *sorted = sort_values(builder, builder_flatten(builder, values), false);
-    return scan_select(builder, sorted, starts_run(builder, sorted), sorted->type, NULL);
+    return distinct(builder, values, true);
 }
 
 /* A stable sort by each column, the last first, orders rows as a dictionary orders words. */
@@ -55,7 +61,7 @@ static Node *rows_of(Builder *builder, Node *slices)
     return slices->shape.rank == 1 ? slices : builder_reshape(builder, slices, &matrix);
 }
 
-static Value build_with_order(const Call *call, Node *values, const bool *returns)
+static Value build_with_order(const Call *call, Node *values, const bool *returns, bool equals_nan)
 {
     static const char *const decompositions[] = {
         "a[order[starts]]", "order[starts]",
@@ -69,7 +75,7 @@ static Value build_with_order(const Call *call, Node *values, const bool *return
         has_axis ? builder_move_axis(builder, values, axis, 0) : builder_flatten(builder, values);
     Node *rows = rows_of(builder, slices), *order = order_of_rows(builder, rows);
     Node *sorted = DECOMPOSE(builder, "a[order]", {"a", rows}, {"order", order});
-    Node *starts = scan_nonzero(builder, starts_run(builder, sorted), &order);
+    Node *starts = scan_nonzero(builder, starts_run(builder, sorted, equals_nan), &order);
 
     Value *results = ARENA_NEW(builder->arena, Value, COUNT_OF(decompositions));
     size_t count = 0;
@@ -96,19 +102,33 @@ static Value build_unique(const Call *call)
         returns[i] = value_flag(builder, &call->arguments[i], "each return_ argument", false);
         needs_order |= returns[i];
     }
+    bool equals_nan = value_flag(builder, &call->arguments[EQUAL_NAN], "equal_nan", true);
     if (needs_order)
-        return build_with_order(call, values, returns);
+        return build_with_order(call, values, returns, equals_nan);
     bool may_count =
         !type_is_float(values->type) && shape_size(&values->shape) >= MIN_UNSORTED_INTEGERS;
     Node *counted = may_count ? grouping_close_keys(builder, values) : NULL;
-    return value_of(counted ? counted : unique_by_sorting(builder, values));
+    return value_of(counted ? counted : distinct(builder, values, equals_nan));
 }
 
+#define UNIQUE(arguments) DECOMPOSED("unique(a, equal_nan=false" arguments ")")
+
 static const Function functions[] = {
-    {"unique", "a, *, return_index=false, return_inverse=false, return_counts=false, axis=None",
+    {"unique",
+     "a, *, return_index=false, return_inverse=false, return_counts=false, axis=None, "
+     "equal_nan=true",
      "The distinct values in order. Each return_ adds a result: v, n = unique(a, "
      "return_counts=true).",
      "unique([3, 1, 3])", "1 3", build_unique, .text = TEXT_KEPT},
+    {"unique_values", "a", "The distinct values in order, among which every NaN is one.",
+     "unique_values([3, 1, 3])", "1 3", UNIQUE("")},
+    {"unique_counts", "a", "unique_values, and how often each occurs.",
+     "v, counts = unique_counts([3, 1, 3]); counts", "1 2", UNIQUE(", return_counts=true")},
+    {"unique_inverse", "a", "unique_values, and each element's place among them.",
+     "v, places = unique_inverse([3, 1, 3]); places", "1 0 1", UNIQUE(", return_inverse=true")},
+    {"unique_all", "a", "unique_values, the first index of each, the places and the counts.",
+     "v, first, places, counts = unique_all([3, 1, 3]); counts", "1 2",
+     UNIQUE(", return_index=true, return_inverse=true, return_counts=true")},
 };
 
 const FunctionGroup unique_functions = {"Order, search", functions, COUNT_OF(functions)};

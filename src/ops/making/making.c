@@ -164,6 +164,18 @@ static Value build_full(const Call *call)
                                  value_type(builder, &call->arguments[2], value->type), &shape));
 }
 
+static Value build_full_like(const Call *call)
+{
+    Builder *builder = call->builder;
+    const Value *given = call->arguments;
+    const Node *model = value_node(builder, &given[0]);
+    Shape shape = value_is_given(&given[3]) ? value_shape(builder, &given[3], false) : model->shape;
+    return value_of(builder_fill(builder, value_node(builder, &given[1]),
+                                 value_type(builder, &given[2], model->type), &shape));
+}
+
+#define LIKE "dtype=None, *, shape=None"
+
 static const Function functions[] = {
     {"arange", "start, stop=None, step=1, dtype=None",
      "Evenly stepped values, up to but without `stop`; from 0 if there is one argument.",
@@ -172,11 +184,17 @@ static const Function functions[] = {
      "`num` evenly spaced values from `start` to `stop`.", "linspace(0, 1, 5)",
      "0.0 0.25 0.5 0.75 1.0", build_linspace},
     {"zeros", "shape, dtype=f64", "An array of zeros.", "zeros(3, dtype=i32)", "0 0 0",
-     build_zeros_or_ones, &(const int){0}},
+     build_zeros_or_ones, &(const int){0}, "empty"},
     {"ones", "shape, dtype=f64", "An array of ones.", "ones([2, 2])", "1.0,1.0 1.0,1.0",
      build_zeros_or_ones, &(const int){1}},
     {"full", "shape, fill_value, dtype=None", "An array filled with a value.", "full(2, 7)", "7 7",
      build_full},
+    {"zeros_like", "a, " LIKE, "Zeros, with the shape and type of an array.", "zeros_like([5, 6])",
+     "0 0", DECOMPOSED("full_like(a, 0, dtype, shape=shape)"), "empty_like"},
+    {"ones_like", "a, " LIKE, "Ones, with the shape and type of an array.", "ones_like([5, 6])",
+     "1 1", DECOMPOSED("full_like(a, 1, dtype, shape=shape)")},
+    {"full_like", "a, fill_value, " LIKE, "A value, with the shape and type of an array.",
+     "full_like([5, 6], 7)", "7 7", build_full_like},
 };
 
 const FunctionGroup making_functions = {"Making", functions, COUNT_OF(functions)};

@@ -1,9 +1,12 @@
 /* The functions that put values in order. */
+#include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
 #include "ops/along.h"
 #include "ops/groups.h"
 #include "ops/order/rank.h"
 #include "ops/order/sort.h"
+#include "ops/several.h"
 
 #include <inttypes.h>
 
@@ -45,6 +48,34 @@ static Value build_topk(const Call *call)
                   rank_first(builder, along.rows, count, descends, call->function->detail != NULL));
 }
 
+/* A stable sort by each key in turn leaves the last to decide first. */
+static Value build_lexsort(const Call *call)
+{
+    Builder *builder = call->builder;
+    Value keys = call->arguments[0];
+    if (!value_is_sequence(&keys)) {
+        Binding rows[] = {{"keys", several_elements(builder, &keys)}, {0}};
+        keys = builder_decompose(builder, "unstack(keys)", rows);
+    }
+    Along along = {0};
+    Node *order = NULL;
+    for (size_t i = 0; i < keys.count; i++) {
+        Node *key = several_elements(builder, &keys.items[i]);
+        Shape first = several_elements(builder, keys.items)->shape;
+        if (key->shape.rank == 0 || !shape_equal(&key->shape, &first))
+            VALUE_FAIL(builder, &keys.items[i],
+                       "the keys must be arrays of one shape, as in lexsort([second, first])");
+        Value plain = value_of(key);
+        along = along_axis(builder, &plain, &call->arguments[1], false);
+        Node *rows = order ? along_take(builder, along.rows, order) : along.rows;
+        Node *positions = sort_positions(builder, rows, false);
+        order = order ? builder_stored(builder, along_take(builder, order, positions)) : positions;
+    }
+    if (!order)
+        VALUE_FAIL(builder, &call->arguments[0], "lexsort needs at least one key");
+    return finish(call, &along, order);
+}
+
 #define TOP "a, k, *, axis=-1, largest=true"
 #define SORTING "a, *, axis=-1, descending=false, kind=\"stable\", stable=true"
 
@@ -53,6 +84,9 @@ static const Function functions[] = {
      "sort([3, nan, 1])", "1.0 3.0 nan", build_sort, .text = TEXT_KEPT},
     {"argsort", SORTING, "The indices that would sort the values. Equal ones keep their order.",
      "argsort([30, 10, 30])", "1 0 2", build_sort, WANTS_POSITIONS, .text = TEXT_FIRST},
+    {"lexsort", "keys, axis=-1",
+     "The indices that would sort by the last key, then by the one before it, and so on.",
+     "lexsort([[3, 2, 1], [5, 0, 5]])", "1 2 0", build_lexsort, WANTS_POSITIONS},
     {"topk", TOP, "The k largest values, the largest first; or the smallest. NaN comes last.",
      "topk([3, 9, 1, 5], 2)", "9 5", build_topk, .text = TEXT_KEPT},
     {"argtopk", TOP, "The indices of topk's values. Of equal ones, the earliest come first.",

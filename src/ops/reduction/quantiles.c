@@ -13,6 +13,10 @@
 
 typedef enum Method { LINEAR, MIDPOINT, LOWER, HIGHER, NEAREST } Method;
 
+typedef struct Variant {
+    bool skips_nan, takes_percent;
+} Variant;
+
 typedef struct Sample {
     Builder *builder;
     bool skips_nan, is_grouped;
@@ -64,8 +68,8 @@ static Sample sample_of(const Call *call, const Value *given)
         grouping_of(builder, &given[BY], &given[GROUPS], &given[AXIS], &given[KEEPDIMS]);
     Node *values = grouping ? grouping_values(grouping, &call->arguments[0])
                             : value_array(builder, &call->arguments[0]);
-    Sample sample = {builder, call->function->detail && type_is_float(values->type),
-                     grouping != NULL};
+    const Variant *variant = call->function->detail;
+    Sample sample = {builder, variant->skips_nan && type_is_float(values->type), grouping != NULL};
     if (grouping)
         sample_groups(&sample, grouping, grouping_rows(grouping, values));
     else
@@ -149,11 +153,13 @@ static Value build_median(const Call *call)
 }
 
 /* The place in the order that each q stands for. */
-static Node *places_of(const Sample *sample, const Value *given)
+static Node *places_of(const Sample *sample, const Value *given, bool is_percent)
 {
-    static const char deferred_error[] = "q must be from 0 to 1";
+    const char *deferred_error = is_percent ? "q must be from 0 to 100" : "q must be from 0 to 1";
     Builder *builder = sample->builder;
     Node *q = value_node(builder, given), *last = sample->last;
+    if (is_percent)
+        q = DECOMPOSE(builder, "q / 100", {"q", q});
     Node *is_sound = DECOMPOSE(builder, "0 <= q <= 1", {"q", q});
     if (node_is_number(q)) {
         if (!builder_guard(builder, is_sound).magnitude)
@@ -190,7 +196,9 @@ static Value build_quantile(const Call *call)
     const Value *given = call->arguments;
     Sample sample = sample_of(call, &given[2]);
     Method method = (Method)value_choice(builder, &given[6], "method", methods);
-    Node *q = value_node(builder, &given[1]), *places = places_of(&sample, &given[1]);
+    const Variant *variant = call->function->detail;
+    Node *q = value_node(builder, &given[1]);
+    Node *places = places_of(&sample, &given[1], variant->takes_percent);
     Shape shape = q->shape;
     for (int64_t axis = 0; axis < sample.kept.rank; axis++)
         builder_add_axis(builder, &shape, sample.kept.lengths[axis]);
@@ -206,19 +214,23 @@ static Value build_quantile(const Call *call)
 
 #define MEDIAN "a, *, axis=None, keepdims=false, " GROUP_PARAMETERS
 #define QUANTILE "a, q, *, axis=None, keepdims=false, " GROUP_PARAMETERS ", method=\"linear\""
-#define SKIPS_NAN (&(const bool){true})
+#define AS(build, ...) build, (&(const Variant){__VA_ARGS__})
 
 static const Function functions[] = {
     {"median", MEDIAN, "The middle value, or the mean of the middle two.", "median([7, 1, 2, 4])",
-     "3.0", build_median},
+     "3.0", AS(build_median, false)},
     {"quantile", QUANTILE,
      "The value with a share q of the others below it. Other methods: lower, higher, nearest, "
      "midpoint.",
-     "quantile([0, 10, 20], [0.25, 1])", "5.0 20.0", build_quantile},
-    {"nanmedian", MEDIAN, "median, skipping NaNs.", "nanmedian([7, nan, 1])", "4.0", build_median,
-     SKIPS_NAN},
+     "quantile([0, 10, 20], [0.25, 1])", "5.0 20.0", AS(build_quantile, false)},
+    {"percentile", QUANTILE, "quantile, with q from 0 to 100.",
+     "percentile([0, 10, 20], [25, 100])", "5.0 20.0", AS(build_quantile, .takes_percent = true)},
+    {"nanmedian", MEDIAN, "median, skipping NaNs.", "nanmedian([7, nan, 1])", "4.0",
+     AS(build_median, .skips_nan = true)},
     {"nanquantile", QUANTILE, "quantile, skipping NaNs.", "nanquantile([0, nan, 10], 0.1)", "1.0",
-     build_quantile, SKIPS_NAN},
+     AS(build_quantile, .skips_nan = true)},
+    {"nanpercentile", QUANTILE, "percentile, skipping NaNs.", "nanpercentile([0, nan, 10], 10)",
+     "1.0", AS(build_quantile, .skips_nan = true, .takes_percent = true)},
 };
 
 const FunctionGroup quantile_functions = {"Order, search", functions, COUNT_OF(functions)};

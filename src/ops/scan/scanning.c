@@ -1,10 +1,11 @@
-/* The functions that run along an array: sums, differences and selection. */
+/* The functions that run along an array: sums, products, extremes, differences and selection. */
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/along.h"
 #include "ops/groups.h"
+#include "ops/recurrence/recurrence.h"
 #include "ops/scan/scan.h"
 
 enum { HIGHEST_DIFFERENCE = 256 };
@@ -20,6 +21,48 @@ static Value build_cumsum(const Call *call)
     if (shape_size(&sums->shape) > 0)
         sums = scan_sums(builder, sums);
     return value_of(along_restore(builder, &along, builder_cast(builder, sums, type)));
+}
+
+static Value build_cumprod(const Call *call)
+{
+    Builder *builder = call->builder;
+    const Value *given = call->arguments;
+    Series series = series_of(builder, &given[0], &given[1], true);
+    clave_type type = value_type(builder, &given[2], type_of_total(series.values->type));
+    series.values = builder_cast(builder, series.values, type);
+    return value_of(running_product(builder, series));
+}
+
+/* The Array API's form of a scan. */
+typedef struct Cumulative {
+    Value (*build_plain)(const Call *call);
+    int initial;
+} Cumulative;
+
+static Value build_cumulative(const Call *call)
+{
+    Builder *builder = call->builder;
+    const Value *given = call->arguments;
+    const Cumulative *scan = call->function->detail;
+    const Shape *shape = &value_array(builder, &given[0])->shape;
+    if (shape->rank > 1 && !value_is_given(&given[1]))
+        VALUE_FAIL(builder, &given[0], "%s needs axis= for an array of shape %s",
+                   call->function->name, shape_text(shape).text);
+    Node *results = scan->build_plain(call).node;
+    if (!value_flag(builder, &given[3], "include_initial", false))
+        return value_of(results);
+    Shape first = results->shape;
+    int64_t axis = value_is_given(&given[1]) ? value_axis(builder, &given[1], first.rank) : 0;
+    first.lengths[axis] = 1;
+    Node *initial = builder_fill(builder, builder_literal(builder, number_integer(scan->initial)),
+                                 results->type, &first);
+    return value_of(builder_concat(builder, (Node *[]){initial, results}, 2, axis));
+}
+
+static Value build_running_extreme(const Call *call)
+{
+    Series series = series_of(call->builder, &call->arguments[0], &call->arguments[1], true);
+    return value_of(running_extreme(call->builder, series, *(const bool *)call->function->detail));
 }
 
 /* A single value spreads over the other axes. */
@@ -82,9 +125,25 @@ static Value build_nonzero(const Call *call)
     return value_of(scan_nonzero(builder, mask, NULL));
 }
 
+#define CUMULATIVE "a, *, axis=None, dtype=None, include_initial=false"
+
 static const Function functions[] = {
     {"cumsum", "a, *, axis=None, dtype=None", "The running total. Integers add up in 64 bits.",
      "cumsum([1, 2, 3])", "1 3 6", build_cumsum},
+    {"cumprod", "a, *, axis=None, dtype=None", "The running product. Integers multiply in 64 bits.",
+     "cumprod([2, 3, 4])", "2 6 24", build_cumprod},
+    {"cumulative_sum", CUMULATIVE,
+     "cumsum, but a matrix needs its axis, and the result may start with 0.",
+     "cumulative_sum([1, 2, 3], include_initial=true)", "0 1 3 6", build_cumulative,
+     &(const Cumulative){build_cumsum, 0}},
+    {"cumulative_prod", CUMULATIVE,
+     "cumprod, but a matrix needs its axis, and the result may start with 1.",
+     "cumulative_prod([2, 3, 4], include_initial=true)", "1 2 6 24", build_cumulative,
+     &(const Cumulative){build_cumprod, 1}},
+    {"cummax", "a, *, axis=None", "The greatest value so far; NaN from the first NaN on.",
+     "cummax([1, 3, 2, 5])", "1 3 3 5", build_running_extreme, &(const bool){false}},
+    {"cummin", "a, *, axis=None", "The least value so far; NaN from the first NaN on.",
+     "cummin([4, 2, 3, 1])", "4 2 2 1", build_running_extreme, &(const bool){true}},
     {"diff", "a, n=1, *, axis=-1, prepend=None, append=None",
      "Each value less the one before it, n times over.", "diff([1, 4, 9])", "3 5", build_diff,
      .text = TEXT_DIFFERENCES},

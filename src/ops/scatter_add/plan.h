@@ -7,7 +7,12 @@
 #include "compiler/codegen/job.h"
 
 /* A node's `variant`. */
-typedef enum ScatterKind { SCATTER_SUMS, SCATTER_PEAKS, SCATTER_COUNTS } ScatterKind;
+typedef enum ScatterKind {
+    SCATTER_SUMS,
+    SCATTER_TOTALS,
+    SCATTER_PEAKS,
+    SCATTER_COUNTS
+} ScatterKind;
 
 enum { SHORTEST_PART = 1 << 13 };
 
@@ -27,7 +32,7 @@ Step scatter_step(const ScatterAdd *scatter, int64_t group_size);
 
 /* Counts have kernels of their own, with no values to load and cells of one word. */
 void scatter_plan_counts(ScatterAdd *scatter);
-/* Sums and peaks, on a CPU and on a GPU. */
+/* Sums, totals and peaks, on a CPU and on a GPU. */
 void scatter_plan_runs(ScatterAdd *scatter);
 void scatter_plan_tiles(ScatterAdd *scatter);
 

@@ -3,7 +3,7 @@
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
-#include "compiler/partition/partition.h"
+#include "compiler/partition/cut.h"
 #include "ops/scatter_add/plan.h"
 
 enum { MAX_NARROW_CELLS = 1 << 27 }; /* whose bytes can be counted in 32 bits */
@@ -40,7 +40,8 @@ static Node *merge_tables(Builder *builder, const Node *whole, Node *const *part
 }
 
 static const Combination merging = {merge_tables, 1};
-static const Algorithm algorithm = {plan_scatter_add, .combination = &merging};
+
+static Node *cut_cells(Cutter *cutter, const Node *node, const Box *box);
 
 /* In the shape (results for each cell, cells). */
 static Node *scatter_add(Builder *builder, ScatterKind kind, Node *values, Node *slots,
@@ -49,11 +50,31 @@ static Node *scatter_add(Builder *builder, ScatterKind kind, Node *values, Node 
     Shape shape = {2, {results_per_cell(kind, values->type), shape_size(table)}};
     if (shape_size(&values->shape) == 0 || shape_size(table) == 0)
         return builder_fill(builder, builder_size(builder, 0), values->type, &shape);
+    static const Algorithm algorithm = {plan_scatter_add, .cut = cut_cells,
+                                        .combination = &merging};
     clave_type place = shape_size(table) <= MAX_NARROW_CELLS ? CLAVE_U32 : CLAVE_U64;
     Node *operands[] = {builder_flatten(builder, values), builder_cast(builder, slots, place)};
     Node *results =
         builder_algorithm(builder, &algorithm, kind, values->type, shape_size(&shape), operands, 2);
     return builder_reshape(builder, results, &shape);
+}
+
+/* Where the table is too large, a chunk reads all the rows and keeps those of its own cells. */
+static Node *cut_cells(Cutter *cutter, const Node *node, const Box *box)
+{
+    Builder *builder = cutter->builder;
+    ScatterKind kind = (ScatterKind)node->variant;
+    int64_t cells = shape_size(&node->shape) / results_per_cell(kind, node->type);
+    int64_t first = box->starts[0] % cells, count = box->shape.lengths[0];
+    if (first + count > cells || !shape_equal(&node->operands[0]->shape, &node->operands[1]->shape))
+        return cut_from_whole(cutter, node, box);
+    Node *slots = DECOMPOSE(
+        builder, "minimum(slots - first, count)", {"slots", cut_whole(cutter, node->operands[1])},
+        {"first", builder_size(builder, first)}, {"count", builder_size(builder, count)});
+    Node *all =
+        scatter_add(builder, kind, cut_whole(cutter, node->operands[0]), slots, &box->shape);
+    return DECOMPOSE(builder, "all[i]", {"all", all},
+                     {"i", builder_size(builder, box->starts[0] / cells)});
 }
 
 Sums scatter_add_sums(Builder *builder, Node *values, Node *slots, int64_t count)
@@ -69,16 +90,26 @@ Sums scatter_add_sums(Builder *builder, Node *values, Node *slots, int64_t count
     return (Sums){wide_sum_total(builder, wide), rows[1], wide};
 }
 
-Node *scatter_add_peaks(Builder *builder, Node *values, Node *slots, int64_t count)
+static Node *one_table(Builder *builder, ScatterKind kind, Node *values, Node *slots, int64_t count)
 {
     Shape table = values->shape;
     table.lengths[0] = count;
-    return builder_reshape(builder, scatter_add(builder, SCATTER_PEAKS, values, slots, &table),
-                           &table);
+    return builder_reshape(builder, scatter_add(builder, kind, values, slots, &table), &table);
+}
+
+Node *scatter_add_totals(Builder *builder, Node *values, Node *slots, int64_t count)
+{
+    return one_table(builder, SCATTER_TOTALS, values, slots, count);
+}
+
+Node *scatter_add_peaks(Builder *builder, Node *values, Node *slots, int64_t count)
+{
+    return one_table(builder, SCATTER_PEAKS, values, slots, count);
 }
 
 Node *scatter_add_counts(Builder *builder, Node *slots, int64_t count)
 {
+    static const Algorithm algorithm = {plan_scatter_add, .combination = &merging};
     if (shape_size(&slots->shape) == 0 || count == 0) {
         Shape shape = slots->shape;
         shape.lengths[shape.rank - 1] = count;

@@ -16,6 +16,9 @@ typedef struct Sums {
 
 /* Of f32, f64, i64 or u64. */
 Sums scatter_add_sums(Builder *builder, Node *values, Node *slots, int64_t count);
+/* Just the totals, and sooner. They are only as accurate as a running total in f64, and are -0.0
+ * where there are no rows. */
+Node *scatter_add_totals(Builder *builder, Node *values, Node *slots, int64_t count);
 /* The greatest of u32 or u64 values, or 0 where there are none. */
 Node *scatter_add_peaks(Builder *builder, Node *values, Node *slots, int64_t count);
 

@@ -1,5 +1,5 @@
-/* The plans for sums and peaks. On a CPU each part adds to a table of its own, and a last kernel
- * merges those. On a GPU all parts add to one table, with atomics on integers. */
+/* The plans for sums, totals and peaks. On a CPU each part adds to a table of its own, and a last
+ * kernel merges those. On a GPU all parts add to one table, with atomics on integers. */
 #include "core/integer.h"
 #include "ops/scatter_add/plan.h"
 
@@ -24,6 +24,7 @@ static void start_program(const ScatterAdd *scatter, int width, int64_t group)
     job_start(job, width);
     job_define(job, "GROUP", group);
     job_define(job, "HAS_COLUMNS", has_columns);
+    job_define(job, "ONLY_TOTALS", scatter->kind == SCATTER_TOTALS);
     job_define_type(job, "Value", scatter->type);
     job_define_type(job, "Place", job->node->operands[1]->type);
     job_load_hook(job, 0, "load_values", HOOK_ALIGNED_VECTOR);
@@ -31,12 +32,15 @@ static void start_program(const ScatterAdd *scatter, int width, int64_t group)
     job_store_hook(job, "store", HOOK_ELEMENT);
 }
 
-static void include_kernels(const ScatterAdd *scatter, const char *folder, const char *float_cell)
+static const char *usual_cell(const ScatterAdd *scatter)
 {
-    Job *job = scatter->job;
-    const char *cell = scatter->kind == SCATTER_PEAKS ? "peak"
-                       : type_is_float(scatter->type) ? float_cell
-                                                      : "integer_sum";
+    return scatter->kind == SCATTER_PEAKS ? "peak"
+           : type_is_float(scatter->type) ? "float_sum"
+                                          : "integer_sum";
+}
+
+static void include_kernels(Job *job, const char *folder, const char *cell)
+{
     job_include(job, text_format(job->arena, "ops/scatter_add/%s/%s.cl", folder, cell));
     job_include(job, text_format(job->arena, "ops/scatter_add/%s/scatter_add.cl", folder));
 }
@@ -46,10 +50,14 @@ static void include_kernels(const ScatterAdd *scatter, const char *folder, const
 void scatter_plan_runs(ScatterAdd *scatter)
 {
     Job *job = scatter->job;
-    bool is_float = type_is_float(scatter->type);
+    bool is_plain = scatter->kind == SCATTER_TOTALS && job->target->has_double;
+    bool is_float = type_is_float(scatter->type) && !is_plain; /* with an error to bound */
     bool is_wide = is_float && job->target->has_double &&
                    scatter->cells <= CORE_CACHE_BYTES / (4 * scatter->size);
-    int64_t cell_bytes = scatter->size * (is_wide ? 4 : scatter->kind == SCATTER_SUMS ? 2 : 1);
+    int64_t cell_bytes = is_plain ? 8
+                                  : scatter->size * (is_wide                          ? 4
+                                                     : scatter->kind == SCATTER_PEAKS ? 1
+                                                                                      : 2);
     int64_t copies =
         scatter->cells <= NEAREST_CACHE_BYTES / RUN_COPIES / cell_bytes ? RUN_COPIES : 1;
     int64_t table = (scatter->cells + 1) * copies;
@@ -62,7 +70,9 @@ void scatter_plan_runs(ScatterAdd *scatter)
     start_program(scatter, RUN_WIDTH, 1);
     job_define(job, "FETCHES_AHEAD",
                job->target->prefetch_bytes && table > CORE_CACHE_BYTES / cell_bytes);
-    include_kernels(scatter, "runs", is_wide ? "wide_sum" : "float_sum");
+    if (is_plain)
+        job_define_type(job, "Sum", type_is_float(scatter->type) ? CLAVE_F64 : CLAVE_U64);
+    include_kernels(job, "runs", is_plain ? "total" : is_wide ? "wide_sum" : usual_cell(scatter));
 
     int64_t bytes = scatter->parts * table * cell_bytes;
     LaunchArgument tables = WITH_BUFFER("tables", job_scratch(job, CLAVE_U8, bytes));
@@ -106,7 +116,7 @@ void scatter_plan_tiles(ScatterAdd *scatter)
 {
     Job *job = scatter->job;
     int64_t group = job->target->group_size, cells = scatter->cells;
-    bool is_float = type_is_float(scatter->type), has_sums = scatter->kind == SCATTER_SUMS;
+    bool is_float = type_is_float(scatter->type), has_sums = scatter->kind != SCATTER_PEAKS;
     int64_t rounds = (has_sums ? is_float : scatter->size == 8) ? 2 : 1;
     Near near = measure_near(scatter);
     /* Each group hands all its near cells over, so there are fewer than usual. */
@@ -118,7 +128,7 @@ void scatter_plan_tiles(ScatterAdd *scatter)
     job_define(job, "ROUNDS", rounds);
     if (is_float)
         job_load_hook(job, 0, "load_value", HOOK_ELEMENT);
-    include_kernels(scatter, "tiles", "float_sum");
+    include_kernels(job, "tiles", usual_cell(scatter));
 
     int64_t sums = has_sums ? 2 * cells : 0, peaks = has_sums && !is_float ? 0 : cells;
     int64_t bytes = 8 * sums + 4 * peaks;

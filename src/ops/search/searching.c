@@ -8,6 +8,8 @@
 
 /* Past this many values, sorting once beats reading the array for each. */
 enum { MAX_FOUND_BY_READING = 16 };
+/* Up to this many, comparing with each beats a search, and fuses with other work. */
+enum { MAX_COMPARED_IN_TURN = 16 };
 
 static Value build_searchsorted(const Call *call)
 {
@@ -59,6 +61,53 @@ static Value build_find(const Call *call)
                      "default, write i = find(keys, wanted); where(i >= 0, a[i], 0)"));
 }
 
+static Node *are_among(Builder *builder, Node *values, Node *set)
+{
+    int64_t count = shape_size(&set->shape);
+    if (count > MAX_COMPARED_IN_TURN)
+        return DECOMPOSE(builder, "sorted = sort(set); sorted[searchsorted(sorted[:-1], a)] == a",
+                         {"a", values}, {"set", set});
+    Node *found = builder_fill(builder, builder_literal(builder, number_bool(false)), CLAVE_BOOL,
+                               &values->shape);
+    for (int64_t i = 0; i < count; i++)
+        found = DECOMPOSE(builder, "found or a == set[i]", {"found", found}, {"a", values},
+                          {"set", set}, {"i", builder_size(builder, i)});
+    return found;
+}
+
+static Value build_isin(const Call *call)
+{
+    Builder *builder = call->builder;
+    const Value *given = call->arguments;
+    Node *values = value_array(builder, &given[0]);
+    Node *found =
+        are_among(builder, values, builder_flatten(builder, value_array(builder, &given[1])));
+    value_flag(builder, &given[2], "assume_unique", false);
+    return value_of(value_flag(builder, &given[3], "invert", false)
+                        ? builder_unary(builder, &operation_invert, found)
+                        : found);
+}
+
+static Value build_digitize(const Call *call)
+{
+    Builder *builder = call->builder;
+    const Value *given = call->arguments;
+    Node *x = value_array(builder, &given[0]), *bins = value_array(builder, &given[1]);
+    if (bins->shape.rank != 1)
+        VALUE_FAIL(builder, &given[1], "the edges must be a vector, but their shape is %s",
+                   shape_text(&bins->shape).text);
+    Node *rises = DECOMPOSE(builder, "all(b[:-1] <= b[1:])", {"b", bins});
+    Node *count = builder_require(
+        builder, DECOMPOSE(builder, "i64(size(b))", {"b", bins}),
+        DECOMPOSE(builder, "rises or all(b[:-1] >= b[1:])", {"rises", rises}, {"b", bins}),
+        "the edges of the bins must be in rising or in falling order, with no NaN");
+    Node *sorted = DECOMPOSE(builder, "where(rises, b, b[::-1])", {"rises", rises}, {"b", bins});
+    Node *places =
+        search_sorted(builder, sorted, x, !value_flag(builder, &given[2], "right", false));
+    return value_of(DECOMPOSE(builder, "where(rises, places, count - places)", {"rises", rises},
+                              {"places", places}, {"count", count}));
+}
+
 static const Function functions[] = {
     {"searchsorted", "a, v, side=\"left\", sorter=None",
      "Where each of v would go in the sorted vector a: before its equals or, on the right, after.",
@@ -67,6 +116,13 @@ static const Function functions[] = {
     {"find", "a, v",
      "For each of v, the first flat index where a == v; or -1, which is an error as an index.",
      "find([5, 7, 7], [7, 6])", "1 -1", build_find, .text = TEXT_FIRST | TEXT_SECOND},
+    {"isin", "a, values, assume_unique=false, invert=false",
+     "Whether each element equals any of the values.", "isin([1, 2, 3], [3, 1])", "true false true",
+     build_isin, .text = TEXT_FIRST | TEXT_SECOND},
+    {"digitize", "x, bins, right=false",
+     "The number of the bin that each x is in, from 1; 0 is before the first edge. With "
+     "right=true, a bin includes its upper edge.",
+     "digitize([25, 10], [10, 20, 30])", "2 1", build_digitize, .text = TEXT_FIRST | TEXT_SECOND},
 };
 
 const FunctionGroup searching_functions = {"Order, search", functions, COUNT_OF(functions)};

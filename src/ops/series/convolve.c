@@ -2,6 +2,7 @@
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
+#include "compiler/partition/cut.h"
 #include "ops/series/series.h"
 #include "ops/series/tiling.h"
 
@@ -16,11 +17,15 @@ enum {
     MIN_WEIGHTS_TO_REDUCE = 4096,
 };
 
+/* Which results of the full convolution a node has. */
+enum { KEEPS_MIDDLE, KEEPS_START };
+
 static void plan_convolution(Job *job)
 {
-    int64_t count = shape_size(&job->node->shape);
+    int64_t count = shape_row_length(&job->node->shape);
     int64_t weights = shape_size(&job->node->operands[1]->shape);
-    int64_t dropped = (job->length + weights - 1 - count) / 2;
+    int64_t dropped =
+        job->node->variant == KEEPS_START ? 0 : (job->length + weights - 1 - count) / 2;
     SeriesTiling tiling =
         tiling_start(job, OWN_STRETCH_BYTES / type_info[job->node->type].size, OWN_TILE_BYTES, 0);
     job_define(job, "BATCH", BATCH);
@@ -28,10 +33,16 @@ static void plan_convolution(Job *job)
     job_include(job, "ops/series/convolve.cl");
     const char *summary =
         text_format(job->arena, "%" PRId64 " sums of %" PRId64 " products, in tiles of %" PRId64,
-                    count, weights, tiling.length);
-    JOB_LAUNCH(job, tiling_step(&tiling, "convolve", tiling.count, summary),
+                    job->rows * count, weights, tiling.length);
+    JOB_LAUNCH(job, tiling_step(&tiling, "convolve", job->rows * tiling.count, summary),
                WITH_INDEX("count", count), WITH_INDEX("weight_count", weights),
                WITH_INDEX("lead", weights - 1 - dropped));
+}
+
+static Node *ready_for_every_tile(Builder *builder, Node *weights)
+{
+    const Node *source = weights->kind == NODE_CAST ? weights->operands[0] : weights;
+    return source->kind == NODE_APPLY ? builder_stored(builder, weights) : weights;
 }
 
 Node *convolution(Builder *builder, Node *values, Node *weights, int64_t count)
@@ -43,9 +54,7 @@ Node *convolution(Builder *builder, Node *values, Node *weights, int64_t count)
     clave_type working = type_is_float(type)         ? type
                          : type_info[type].size == 8 ? CLAVE_U64
                                                      : CLAVE_U32;
-    /* Every tile reads all the weights. */
-    if ((weights->kind == NODE_CAST ? weights->operands[0] : weights)->kind == NODE_APPLY)
-        weights = builder_stored(builder, weights);
+    weights = ready_for_every_tile(builder, weights);
     Node *operands[] = {builder_cast(builder, values, working),
                         builder_cast(builder, weights, working)};
     Node *sums =
@@ -53,6 +62,21 @@ Node *convolution(Builder *builder, Node *values, Node *weights, int64_t count)
             ? DECOMPOSE(
                   builder, "sum(a[arange(count)[:, None] + arange(size(w))] * w[::-1], axis=1)",
                   {"a", operands[0]}, {"w", operands[1]}, {"count", builder_size(builder, count)})
-            : builder_algorithm(builder, &convolving, 0, working, count, operands, 2);
+            : builder_algorithm(builder, &convolving, KEEPS_MIDDLE, working, count, operands, 2);
     return builder_cast(builder, sums, type);
+}
+
+static Node *cut_causal(Cutter *cutter, const Node *node, const Box *box)
+{
+    int64_t reach[CLAVE_MAX_RANK] = {0};
+    reach[box->shape.rank - 1] = shape_size(&node->operands[1]->shape) - 1;
+    return cut_with_halo(cutter, node, box, reach);
+}
+
+Node *causal_convolution(Builder *builder, Node *rows, Node *weights)
+{
+    static const Algorithm filtering = {plan_convolution, .cut = cut_causal};
+    Node *operands[] = {rows, ready_for_every_tile(builder, weights)};
+    return builder_algorithm(builder, &filtering, KEEPS_START, rows->type,
+                             shape_row_length(&rows->shape), operands, 2);
 }

@@ -102,15 +102,16 @@ INLINE Index end_of_weights(Index origin, Index length, Index weight_count)
 #if HAS_OWN_TILE
 /* Each stretch is loaded shortly before its turn and stored straight after its last, so that with
  * few weights the memory works while the arithmetic does. */
-INLINE void add_batch_to_tile(HOOKS, Index start, int left, Index origin, const Value *weights,
-                              int size, bool is_first, bool is_last, Value *totals)
+INLINE void add_batch_to_tile(HOOKS, Index row, Index start, int left, Index origin,
+                              const Value *weights, int size, bool is_first, bool is_last,
+                              Value *totals)
 {
     Value values[MAX_STAGED] ALIGNED;
     const int shift = origin & (WIDTH - 1), ahead = STRETCH + ((shift + size + WIDTH - 2) & -WIDTH);
 #pragma unroll 1
     for (int i = 0, staged = 0; i < left; i += STRETCH) {
         const int wanted = MIN(i + STRETCH, TILE - STRETCH) + ahead;
-        stage_in(HOOKED, 0, origin - shift + staged, wanted - staged, values + staged);
+        stage_in(HOOKED, row, origin - shift + staged, wanted - staged, values + staged);
         staged = wanted;
         Lanes sums[SUMS], *own = (Lanes *)(totals + i);
         sum_batch(sums, values + shift + i, origin + i, length, weights, size);
@@ -121,7 +122,7 @@ INLINE void add_batch_to_tile(HOOKS, Index start, int left, Index origin, const 
         UNROLLED (v, SUMS)
             own[v] = sums[v];
         if (is_last)
-            stage_out(HOOKED, 0, start + i, MIN(left - i, STRETCH), totals + i);
+            stage_out(HOOKED, row, start + i, MIN(left - i, STRETCH), totals + i);
     }
 }
 
@@ -129,8 +130,9 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
 {
     Value totals[TILE] ALIGNED, weights[BATCH];
     Index held = -1;
-    EACH_TASK (tile, (count - 1) / TILE + 1) {
-        const Index start = tile * TILE, origin = start - lead;
+    const Index tiles = (count - 1) / TILE + 1;
+    EACH_TASK (task, rows * tiles) {
+        const Index row = task / tiles, start = (task - row * tiles) * TILE, origin = start - lead;
         const Index first = first_weight(origin),
                     end = end_of_weights(origin, length, weight_count);
         for (Index batch = first; batch < end; batch += BATCH) {
@@ -139,7 +141,7 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
             for (int j = 0; j < size && held != batch; j++)
                 weights[j] = load_weight(HOOKED, 0, weight_count - 1 - batch - j);
             held = batch;
-            add_batch_to_tile(HOOKED, start, MIN(count - start, TILE), origin + batch, weights,
+            add_batch_to_tile(HOOKED, row, start, MIN(count - start, TILE), origin + batch, weights,
                               size, batch == first, end - batch <= BATCH, totals);
         }
     }
@@ -148,7 +150,8 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
 KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
 {
     local Value values[MAX_STAGED] ALIGNED, weights[BATCH] ALIGNED;
-    const Index start = (Index)get_group_id(0) * TILE;
+    const Index tiles = (count - 1) / TILE + 1, row = (Index)get_group_id(0) / tiles;
+    const Index start = ((Index)get_group_id(0) - row * tiles) * TILE;
     const int own = get_local_id(0) * STRETCH;
     Value totals[STRETCH] = {0};
     const Index end = end_of_weights(start - lead, length, weight_count);
@@ -157,8 +160,8 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
         const Index origin = start - lead + batch;
         const int size = MIN(weight_count - batch, BATCH), shift = origin & (WIDTH - 1);
         barrier(CLK_LOCAL_MEM_FENCE);
-        stage_in(HOOKED, 0, origin - shift, (shift + TILE + size + WIDTH - 2) & -WIDTH, MAX_STAGED,
-                 0, 0, values);
+        stage_in(HOOKED, row, origin - shift, (shift + TILE + size + WIDTH - 2) & -WIDTH,
+                 MAX_STAGED, 0, 0, values);
 #pragma unroll 1
         for (int j = get_local_id(0); j < size; j += GROUP)
             weights[j] = load_weight(HOOKED, 0, weight_count - 1 - batch - j);
@@ -170,6 +173,6 @@ KERNEL(GROUP) void convolve(HOOKS, Index count, Index weight_count, Index lead)
                 totals[k] += sums[k];
         }
     }
-    stage_out(HOOKED, 0, start, count - start, totals, values);
+    stage_out(HOOKED, row, start, count - start, totals, values);
 }
 #endif

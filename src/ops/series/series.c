@@ -6,6 +6,7 @@
 #include "compiler/ir/builder/view.h"
 #include "ops/along.h"
 #include "ops/groups.h"
+#include "ops/recurrence/recurrence.h"
 #include "ops/reduction/range.h"
 #include "ops/scaling/scaling.h"
 
@@ -143,6 +144,88 @@ static Value build_interp(const Call *call)
         interpolation(builder, nodes[X], nodes[XP], nodes[FP], builder_stack(builder, ends, 2, 0)));
 }
 
+/* ---- Filters --------------------------------------------------------------------------------- */
+
+/* Past this many, the terms of b are faster as a convolution than as part of a filter's state. */
+enum { LONGEST_CARRIED_NUMERATOR = 17 };
+
+/* The first of a vector, which must be sound. A number is checked at once, and otherwise the device
+ * checks it. */
+static Node *checked_first(Builder *builder, const Value *given, Node *values, const char *is_sound,
+                           const char *message)
+{
+    size_t count;
+    Node *written = value_node(builder, value_items(given, &count));
+    Node *first = DECOMPOSE(builder, "values[0]", {"values", values});
+    if (node_is_number(written)) {
+        if (!builder_guard(builder, DECOMPOSE(builder, is_sound, {"value", written})).magnitude)
+            VALUE_FAIL(builder, given, "%s", message);
+        return first;
+    }
+    Node *holds = DECOMPOSE(builder, is_sound, {"value", first});
+    return builder_stored(builder, builder_require(builder, first, holds, message));
+}
+
+/* A number takes the type as it is, with no f64 on the way. */
+static Node *vector_as(Builder *builder, const Value *given, const char *name, clave_type type)
+{
+    Value converted = value_of(builder_cast(builder, value_node(builder, given), type));
+    converted.span = given->span;
+    return vector(builder, &converted, name);
+}
+
+static Node *finite_response(Builder *builder, Series series, Node *b)
+{
+    if (shape_size(&series.values->shape) == 0)
+        return series.values;
+    Value values = value_of(series.values), axis = value_of(builder_size(builder, series.axis));
+    Along along = along_axis(builder, &values, &axis, false);
+    return along_restore(builder, &along, causal_convolution(builder, along.rows, b));
+}
+
+static Value build_lfilter(const Call *call)
+{
+    Builder *builder = call->builder;
+    const Value *given = call->arguments;
+    Series series = series_of(builder, &given[2], &given[3], call->is_bound[3]);
+    Node *all[] = {value_node(builder, &given[0]), value_node(builder, &given[1]), series.values};
+    clave_type type = common_float(builder, all, COUNT_OF(all));
+    Node *b = vector_as(builder, &given[0], "b", type),
+         *a = vector_as(builder, &given[1], "a", type);
+    int64_t b_count = shape_size(&b->shape), a_count = shape_size(&a->shape);
+    if (a_count > HIGHEST_FILTER_ORDER + 1)
+        VALUE_FAIL(builder, &given[1],
+                   "a has %" PRId64 " coefficients, and the limit is %d; apply its factors in turn",
+                   a_count, HIGHEST_FILTER_ORDER + 1);
+    Node *first = checked_first(builder, &given[1], a, "value != 0", "a[0] cannot be 0");
+    b = builder_binary(builder, &operation_divide, b, first);
+    a = builder_binary(builder, &operation_divide, a, first);
+    series.values = builder_cast(builder, series.values, type);
+    if (a_count == 1)
+        return value_of(finite_response(builder, series, b));
+    if (b_count > a_count && b_count > LONGEST_CARRIED_NUMERATOR) {
+        series.values = finite_response(builder, series, b);
+        b = builder_fill(builder, builder_literal(builder, number_integer(1)), type,
+                         &(Shape){1, {1}});
+    }
+    return value_of(recursive_filter(builder, series, b, a));
+}
+
+static Value build_ewma(const Call *call)
+{
+    Builder *builder = call->builder;
+    const Value *given = call->arguments;
+    Series series = series_of(builder, &given[0], &given[2], call->is_bound[2]);
+    clave_type type = builder_float_type(builder, series.values);
+    series.values = builder_cast(builder, series.values, type);
+    if (!value_is_given(&given[1]))
+        VALUE_FAIL(builder, &given[1], "alpha must be a number");
+    Node *alpha = builder_cast(builder, value_single(builder, &given[1], "alpha", NULL), type);
+    alpha = checked_first(builder, &given[1], builder_flatten(builder, alpha), "0 < value <= 1",
+                          "alpha must be more than 0 and at most 1");
+    return value_of(exponential_average(builder, series, builder_flatten(builder, alpha)));
+}
+
 /* ---- Correlation ----------------------------------------------------------------------------- */
 
 static Value build_corr(const Call *call)
@@ -196,6 +279,13 @@ static const Function functions[] = {
      "The convolution of two vectors. \"same\" keeps the longer one's length, and \"valid\" only "
      "where they overlap wholly.",
      "convolve([1, 2, 3], [1, 10])", "1 12 23 30", build_convolve},
+    {"lfilter", "b, a, x, *, axis=-1",
+     "The linear filter a[0] y[n] = b[0] x[n] + b[1] x[n-1] + ... - a[1] y[n-1] - ..., from rest.",
+     "lfilter([1], [1, -0.5], [4, 0, 0, 8])", "4.0 2.0 1.0 8.5", build_lfilter},
+    {"ewma", "x, alpha, *, axis=-1",
+     "The exponential moving average, in which each new value has the share alpha. NaNs are "
+     "skipped.",
+     "ewma([4, 8, nan], 0.25)", "4.0 5.0 5.0", build_ewma},
     {"interp", "x, xp, fp, left=None, right=None, period=None",
      "The value at each x of the line through the points (xp, fp), where xp rises.",
      "interp([1.5, 9], [1, 2], [10, 20])", "15.0 20.0", build_interp},

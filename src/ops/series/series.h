@@ -19,6 +19,10 @@ Node *moving_windows(Builder *builder, WindowKind kind, Node *rows, int64_t wind
  * from one weight to as many as values. */
 Node *convolution(Builder *builder, Node *values, Node *weights, int64_t count);
 
+/* The start of each row's full convolution, as long as the row. The rows are floats and not empty,
+ * and the weights are a vector of their type. */
+Node *causal_convolution(Builder *builder, Node *rows, Node *weights);
+
 /* All are of one float type. `xp` and `fp` are vectors of one length, which is not 0, and `ends`
  * has the results for the left and the right. */
 Node *interpolation(Builder *builder, Node *x, Node *xp, Node *fp, Node *ends);

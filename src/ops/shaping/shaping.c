@@ -26,6 +26,29 @@ static Value build_shape(const Call *call)
     return (Value){.kind = VALUE_TUPLE, .items = lengths, .count = (size_t)shape->rank};
 }
 
+static Value build_ndim(const Call *call)
+{
+    Builder *builder = call->builder;
+    return value_of(builder_size(builder, value_node(builder, &call->arguments[0])->shape.rank));
+}
+
+static Value build_len(const Call *call)
+{
+    Builder *builder = call->builder;
+    const Value *given = &call->arguments[0];
+    if (value_is_sequence(given))
+        return value_of(builder_size(builder, (int64_t)given->count));
+    const Shape *shape = &value_node(builder, given)->shape;
+    if (shape->rank == 0)
+        VALUE_FAIL(builder, given, "a single value has no length");
+    return value_of(builder_size(builder, shape->lengths[0]));
+}
+
+static Value build_dtype(const Call *call)
+{
+    return (Value){VALUE_TYPE, value_node(call->builder, &call->arguments[0])->type};
+}
+
 static Value build_reshape(const Call *call)
 {
     Builder *builder = call->builder;
@@ -118,6 +141,12 @@ static const Function functions[] = {
      "size(zeros([2, 3]))", "6", build_size, .text = TEXT_FIRST},
     {"shape", "a", "The length of each axis.", "shape(zeros([2, 3]))", "2 3", build_shape,
      .text = TEXT_FIRST},
+    {"ndim", "a", "The number of axes.", "ndim(zeros([2, 3]))", "2", build_ndim,
+     .text = TEXT_FIRST},
+    {"len", "a", "The length of the first axis.", "len(zeros([2, 3]))", "2", build_len,
+     .text = TEXT_FIRST},
+    {"dtype", "a", "The type of the elements, to give as dtype=.", "ones(2, dtype=dtype([7]))",
+     "1 1", build_dtype},
     {"reshape", "a, shape...", "The same elements in another shape; one length may be -1.",
      "reshape(arange(6), [2, -1])", "0,1,2 3,4,5", build_reshape, .text = TEXT_KEPT},
     {"transpose", "a, axes...=None", "The axes reversed, or in the order given.",

@@ -142,15 +142,27 @@ static clave_status report(const DeferredErrors *deferred)
                 number_text(value).text, gap + 2);
 }
 
-clave_status faults_check(Faults *faults, Executor *executor, const DeferredErrors *deferred)
+static clave_status count_as_reported(Faults *faults, Executor *executor,
+                                      const DeferredErrors *deferred)
 {
     if (deferred->ledger && !deferred->ledger->is_settled)
         TRY(faults_settle(faults, executor));
-    if (!has_failed(deferred))
-        return CLAVE_OK;
     if (faults->unreported.ledger == deferred->ledger)
         faults->unreported.slots &= ~deferred->slots;
-    return report(deferred);
+    return CLAVE_OK;
+}
+
+clave_status faults_check(Faults *faults, Executor *executor, const DeferredErrors *deferred)
+{
+    TRY(count_as_reported(faults, executor, deferred));
+    return has_failed(deferred) ? report(deferred) : CLAVE_OK;
+}
+
+clave_status faults_dismiss(Faults *faults, Executor *executor, DeferredErrors *deferred)
+{
+    clave_status status = count_as_reported(faults, executor, deferred);
+    deferred_errors_clear(deferred);
+    return status;
 }
 
 clave_status faults_check_all(Faults *faults, Executor *executor)

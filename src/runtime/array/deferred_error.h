@@ -33,6 +33,8 @@ clave_status faults_settle(Faults *faults, Executor *executor);
 
 /* Fails if any of them stands for a fault, which then counts as reported. May wait. */
 clave_status faults_check(Faults *faults, Executor *executor, const DeferredErrors *deferred);
+/* Forgets them, and counts their faults as reported. May wait. */
+clave_status faults_dismiss(Faults *faults, Executor *executor, DeferredErrors *deferred);
 /* Fails if any fault is not reported yet. May wait. */
 clave_status faults_check_all(Faults *faults, Executor *executor);
 

@@ -31,8 +31,6 @@ struct DeviceSet {
     bool wants_host;         /* for new results, so leaving them there costs nothing */
     clave_context *fallback; /* plans in place of a home that has failed */
     Record *records;
-    clave_progress progress; /* or NULL */
-    void *progress_state;
 };
 
 /* A device set starts as all zeros, and gets its home first. */

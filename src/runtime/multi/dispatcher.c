@@ -216,9 +216,9 @@ static void note_success(PhaseRun *phase_run, size_t index, size_t number, doubl
     if (pool->workers)
         pool->pace = seconds / steps_between(phase_run, number, number + 1) / (double)pool->workers;
     device_set->members[index].chunks++;
-    if (device_set->progress)
-        device_set->progress(device_set->progress_state,
-                             (double)++dispatcher->done / (double)dispatcher->chunk_count);
+    const clave_context *context = dispatcher->placement->context;
+    if (context->progress && !dispatcher->placement->executable->plan.graph.rounds_done)
+        context->progress(context->progress_state, ++dispatcher->done, dispatcher->chunk_count);
 }
 
 /* A fault in the data, or an interruption, would be the same on any device. */

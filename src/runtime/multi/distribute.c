@@ -37,7 +37,8 @@ static clave_status execute_timed(Run *run, const Placement *placement, bool nee
     TRY(executor_finish(run->executor));
     double start = system_seconds() - statistics->build_seconds;
     bool is_whole = !placement_has_chunks(placement);
-    bool can_be_redone = is_whole && !(!run->results && spread_writes_in_place(run->request));
+    bool can_be_redone = is_whole && !run->plan->has_patches &&
+                         !(!run->results && spread_writes_in_place(run->request));
     clave_status status =
         is_whole ? run_whole(run, needs_drafts) : execute_chunks(run, placement, needs_drafts);
     if (status == CLAVE_OK)

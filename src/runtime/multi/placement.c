@@ -210,7 +210,9 @@ void placement_choose(Placement *placement)
     const Member *home = &device_set->members[HOME];
     placement->fewest_chunks = 1;
     placement->seconds[HOME] = 1;
-    if (device_set->count == 1 && !home->tuning.watchdog_ms)
+    /* Chunks would write the whole of an array that a patch only touches. */
+    if ((device_set->count == 1 && !home->tuning.watchdog_ms) ||
+        (placement->executable->plan.has_patches && !placement_needs_chunks(placement)))
         return;
     Load load = find_load(placement);
     bool is_host_data = load.on_device <= fmax(load.on_host / NEGLIGIBLE_TIMES, 1 << 16);

@@ -163,6 +163,12 @@ Node *builder_select(Builder *builder, Node *condition, Node *a, Node *b)
 
 Node *builder_require(Builder *builder, Node *value, Node *condition, const char *deferred_error)
 {
+    /* Only an integer can carry a fault. */
+    if (type_is_float(value->type)) {
+        Node *one = builder_cast(builder, builder_literal(builder, number_integer(1)), CLAVE_I32);
+        return builder_binary(builder, &operation_multiply, value,
+                              builder_require(builder, one, condition, deferred_error));
+    }
     Node *operands[] = {value, condition};
     Shape shape = builder_broadcast_together(builder, operands, 2);
     return builder_add(builder, (Node){NODE_REQUIRE, value->type, shape, operands, 2,

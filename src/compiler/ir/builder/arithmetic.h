@@ -34,7 +34,7 @@ Node *builder_power(Builder *builder, Node *base, Node *exponent);
  * sharing the plan. */
 bool builder_holds(Builder *builder, Node *number, const Operation *comparison, double other);
 
-/* See NODE_REQUIRE. The value is an integer array. */
+/* See NODE_REQUIRE. The value is an array. */
 Node *builder_require(Builder *builder, Node *value, Node *condition, const char *deferred_error);
 
 #endif

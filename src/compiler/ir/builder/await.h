@@ -12,15 +12,18 @@
  * first of them is a vector, and keeps only `size` elements. */
 int64_t builder_await(Builder *builder, Node *size, Node **arrays, size_t count);
 
+/* The same for any i64 with no axes, as a number that the plan does not depend on. */
+Node *builder_await_number(Builder *builder, Node *value);
+
 /* Replaces each node, unless it is NULL, by its intermediate, for which the host does not wait. A
- * NULL is replaced by what builder_break_again has put in its place, if anything. */
-void builder_break(Builder *builder, Node **nodes, size_t count);
+ * NULL is replaced by what builder_break_again has put in its place, if anything. The
+ * pause has only its `spent`. */
+void builder_break(Builder *builder, Pause pause, Node **nodes, size_t count);
 
 /* How many intermediates checking has come to. */
 size_t builder_intermediate_count(const Builder *builder);
 
-/* Pauses, and puts these in the place of the intermediates from number `first` on. */
-_Noreturn void builder_break_again(Builder *builder, size_t first, Node *const *nodes,
-                                   size_t count);
+/* Pauses, and puts these in the place of the intermediates that are not kept. */
+_Noreturn void builder_break_again(Builder *builder, Pause pause, Node *const *nodes, size_t count);
 
 #endif

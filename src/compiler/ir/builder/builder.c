@@ -39,8 +39,11 @@ Node *builder_add(Builder *builder, Node node)
     *added = node;
     added->id = builder->graph->nodes.count;
     added->span = builder->span;
-    for (size_t i = 0; node.kind == NODE_NUMBER && i < node.operand_count; i++)
+    added->update = NULL;
+    for (size_t i = 0; node.kind == NODE_NUMBER && i < node.operand_count; i++) {
         added->follows_round |= node.operands[i]->follows_round;
+        added->changes_in_kernel |= node.operands[i]->changes_in_kernel;
+    }
     LIST_PUSH(builder->arena, builder->graph->nodes, added);
     if (node.kind == NODE_NUMBER && (node.operation || node.input != NO_INPUT))
         LIST_PUSH(builder->arena, builder->graph->changing_numbers, added);

@@ -23,6 +23,7 @@ size_t loop_add_variable(Builder *builder, Loop *loop, Node *initial)
             ? builder_changing(builder, initial)
             : builder_add(builder, (Node){NODE_CARRIED, initial->type, initial->shape, .loop = loop,
                                           .variant = (int64_t)loop->variables.count});
+    carried->changes_in_kernel = node_is_number(initial);
     return LIST_PUSH(builder->arena, loop->variables, (Variable){initial, carried});
 }
 

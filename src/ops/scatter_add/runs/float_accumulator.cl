@@ -52,7 +52,9 @@ INLINE WIDE(Value) sift(global Total *aside, Index cells, WIDE(Place) places, WI
 INLINE void store_accumulator(HOOKS, Index cells, Index cell, Accumulator accumulator)
 {
     const Value usual = total_value(accumulator.total), aside = total_value(accumulator.aside);
-    store(HOOKED, 0, cell, usual + aside * GROW);
+    store(HOOKED, 0, cell, ONLY_TOTALS && !accumulator.count ? NOTHING : usual + aside * GROW);
+    if (ONLY_TOTALS)
+        return;
     store(HOOKED, 0, cells + cell, (Value)accumulator.count);
     store(HOOKED, 0, 2 * cells + cell, usual * SHRINK + aside);
 }

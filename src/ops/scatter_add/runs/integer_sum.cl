@@ -11,5 +11,6 @@ typedef ulong2 Accumulator, Total;
 INLINE void store_accumulator(HOOKS, Index cells, Index cell, Accumulator accumulator)
 {
     store(HOOKED, 0, cell, (Value)accumulator.x);
-    store(HOOKED, 0, cells + cell, (Value)accumulator.y);
+    if (!ONLY_TOTALS)
+        store(HOOKED, 0, cells + cell, (Value)accumulator.y);
 }

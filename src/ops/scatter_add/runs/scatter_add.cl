@@ -1,6 +1,6 @@
 /* A work-item adds a long run of values to a table of its own. The file before this one defines:
  *
- *   Cell, which starts as zero bits, and add_to_cell
+ *   Cell, which starts as zero bits or as EMPTY_CELL, and add_to_cell
  *   Accumulator, accumulator_of(Cell), accumulator_merge and store_accumulator
  *   for floats SETS_ASIDE and sift, which takes some values to a table of Totals instead
  *   Total: a cell that is just as large may use one besides, which starts as anything
@@ -9,9 +9,12 @@
  * other. A table ends in a spare cell, which takes what is ignored with no branch. */
 #include "ops/scatter_add/places.cl"
 
+#ifndef EMPTY_CELL
+#define EMPTY_CELL ((Cell){0})
+#endif
 #define TABLE_SIZE (((size_t)cells + 1) * copies)
 /* Vectors between loading values, and maybe asking for their cells, and adding them. */
-#define DELAY (FETCHES_AHEAD ? 4 : 2)
+#define DELAY (FETCHES_AHEAD ? 8 : 2)
 #define TOGETHER 8
 #define AT(type, start, offset) ((global type *)((global char *)(start) + (offset)))
 
@@ -69,7 +72,7 @@ void scatter_add(HOOKS, global Cell *tables, global Total *totals, global Total 
     global Cell *table = tables + part * TABLE_SIZE;
     totals += part * TABLE_SIZE;
     for (size_t place = 0; place < TABLE_SIZE; place++)
-        table[place] = (Cell){0};
+        table[place] = EMPTY_CELL;
 #ifdef SETS_ASIDE
     aside += part * ((size_t)cells + 1);
     aside[cells] = total_of(0);

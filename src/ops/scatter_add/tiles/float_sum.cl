@@ -102,8 +102,11 @@ INLINE Value cell_total(TABLE, Index cell, int shrink_bits)
 INLINE void store_cell(HOOKS, TABLE, Index cell)
 {
     const Value total = cell_total(TABLED, cell, 0);
-    store(HOOKED, 0, cell, total);
-    store(HOOKED, 0, cells + cell, (Value)(sums[cell].y & ((1UL << count_bits) - 1)));
+    const ulong count = sums[cell].y & ((1UL << count_bits) - 1);
+    store(HOOKED, 0, cell, ONLY_TOTALS && !count ? (Value)-0.0f : total);
+    if (ONLY_TOTALS)
+        return;
+    store(HOOKED, 0, cells + cell, (Value)count);
     store(HOOKED, 0, 2 * cells + cell,
           fabs(total) < INFINITY ? total * SHRINK : cell_total(TABLED, cell, SHRINK_BITS));
 }

@@ -13,5 +13,6 @@ INLINE Accumulator accumulator_of(TABLE, Value value, Place place, int note)
 INLINE void store_cell(HOOKS, TABLE, Index cell)
 {
     store(HOOKED, 0, cell, (Value)sums[cell].x);
-    store(HOOKED, 0, cells + cell, (Value)sums[cell].y);
+    if (!ONLY_TOTALS)
+        store(HOOKED, 0, cells + cell, (Value)sums[cell].y);
 }

@@ -1,0 +1,28 @@
+/* Recurrences: each result follows from the one before it. They run along any axis of an array that
+ * has at least one, and which may be empty. */
+#ifndef CLAVE_OPS_RECURRENCE_RECURRENCE_H
+#define CLAVE_OPS_RECURRENCE_RECURRENCE_H
+
+#include "compiler/frontend/value.h"
+
+/* A work-item holds a filter's whole state, and some more while it joins two. */
+enum { HIGHEST_FILTER_ORDER = 256 };
+
+typedef struct Series {
+    Node *values;
+    int64_t axis;
+} Series;
+
+/* As along_axis, but the axis stays where it is. */
+Series series_of(Builder *builder, const Value *array, const Value *axis, bool flattens);
+
+/* These keep the values' type. */
+Node *running_product(Builder *builder, Series series);
+Node *running_extreme(Builder *builder, Series series, bool is_least);
+
+/* These take f32 or f64. `alpha` and the coefficients are vectors of that type too, and a[0] is 1.
+ * The longer of `b` and `a` has from 2 to HIGHEST_FILTER_ORDER + 1 of them. */
+Node *exponential_average(Builder *builder, Series series, Node *alpha);
+Node *recursive_filter(Builder *builder, Series series, Node *b, Node *a);
+
+#endif
