@@ -35,21 +35,21 @@ static Scope empty_scope(Arena *arena)
     return (Scope){.values = {arena}, .definitions = {arena}, .is_decomposition = true};
 }
 
+static Value default_of(Builder *builder, const FunctionParameter *parameter)
+{
+    const char *text = parameter->equals_sign + 1;
+    return builder_decompose(builder, arena_string(builder->arena, text, strcspn(text, ",")), NULL);
+}
+
 static void bind_parameters(const Call *call, Scope *scope)
 {
     Arena *arena = call->builder->arena;
-    size_t index = 0;
-    for (const char *next = call->function->parameters; *next; next += strspn(next, ", ")) {
-        const char *parameter = arena_string(arena, next, strcspn(next, ","));
-        next += strlen(parameter);
-        if (*parameter == '*')
-            continue;
-        bind_name(arena, scope, arena_string(arena, parameter, strcspn(parameter, "=.")),
-                  call->is_bound[index]
-                      ? call->arguments[index]
-                      : builder_decompose(call->builder, strchr(parameter, '=') + 1, NULL));
-        index++;
-    }
+    FunctionParameter parameters[MAX_PARAMETERS];
+    size_t count = function_parameters(call->function, parameters);
+    for (size_t i = 0; i < count; i++)
+        bind_name(arena, scope, arena_string(arena, parameters[i].name, parameters[i].length),
+                  call->is_bound[i] ? call->arguments[i]
+                                    : default_of(call->builder, &parameters[i]));
 }
 
 Value builder_decompose(Builder *builder, const char *text, const Binding *bindings)

@@ -5,15 +5,9 @@
 
 #include <string.h>
 
-typedef struct Parameter {
-    const char *name;
-    size_t length;
-    bool is_required, needs_keyword, collects;
-} Parameter;
-
 typedef struct Binder {
     Call call;
-    Parameter parameters[MAX_PARAMETERS];
+    FunctionParameter parameters[MAX_PARAMETERS];
     size_t count;
 } Binder;
 
@@ -42,22 +36,29 @@ void function_suggest(Catalogue catalogue, Suggestion *suggestion)
     }
 }
 
-static void read_parameters(Binder *binder)
+size_t function_parameters(const Function *function, FunctionParameter *parameters)
 {
+    size_t count = 0;
     bool needs_keyword = false;
-    for (const char *text = binder->call.function->parameters; *text;) {
+    for (const char *text = function->parameters; *text;) {
         size_t length = strcspn(text, "=.,");
         bool is_star = *text == '*', collects = text[length] == '.';
         if (!is_star)
-            binder->parameters[binder->count++] = (Parameter){
-                text, length, !memchr(text, '=', strcspn(text, ",")), needs_keyword, collects};
+            parameters[count++] = (FunctionParameter){
+                text, length, memchr(text, '=', strcspn(text, ",")), needs_keyword, collects};
         needs_keyword |= is_star || collects;
         text += strcspn(text, ",");
         text += strspn(text, ", ");
     }
+    return count;
 }
 
-static bool is_named(const Parameter *parameter, const char *name)
+static void read_parameters(Binder *binder)
+{
+    binder->count = function_parameters(binder->call.function, binder->parameters);
+}
+
+static bool is_named(const FunctionParameter *parameter, const char *name)
 {
     return strncmp(name, parameter->name, parameter->length) == 0 && !name[parameter->length];
 }
@@ -117,7 +118,7 @@ static void bind_positions(Binder *binder, const Argument *arguments, size_t cou
     for (size_t i = 0; i < count; i++) {
         if (i == binder->count)
             fail_usage(binder, arguments[i].value.span, "too many arguments");
-        const Parameter *parameter = &binder->parameters[i];
+        const FunctionParameter *parameter = &binder->parameters[i];
         if (parameter->needs_keyword)
             fail_usage(binder, arguments[i].value.span,
                        text_format(binder->call.builder->arena,
@@ -144,8 +145,8 @@ Value function_call(Builder *builder, const Function *function, const Argument *
     for (size_t i = positional; i < count; i++)
         bind_keyword(&binder, &arguments[i]);
     for (size_t i = 0; i < binder.count; i++) {
-        const Parameter *parameter = &binder.parameters[i];
-        if (parameter->is_required && !binder.call.is_bound[i])
+        const FunctionParameter *parameter = &binder.parameters[i];
+        if (!parameter->equals_sign && !binder.call.is_bound[i])
             fail_usage(&binder, builder->span,
                        text_format(builder->arena, "'%.*s' is missing", (int)parameter->length,
                                    parameter->name));

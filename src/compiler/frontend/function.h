@@ -47,6 +47,17 @@ typedef struct FunctionGroup {
     size_t count;
 } FunctionGroup;
 
+/* It points into the declaration, where nothing ends it. */
+typedef struct FunctionParameter {
+    const char *name;
+    size_t length;
+    const char *equals_sign; /* before its default; NULL if it is required */
+    bool needs_keyword, collects;
+} FunctionParameter;
+
+/* Fills in up to MAX_PARAMETERS, and returns how many. */
+size_t function_parameters(const Function *function, FunctionParameter *parameters);
+
 /* NULL if the function has no such parameter. */
 const Value *call_argument(const Call *call, const char *name);
 
