@@ -12,15 +12,26 @@ static Node *ready_for_reading(Builder *builder, const Node *array, Node *moved)
     return is_worth_storing ? builder_stored(builder, moved) : moved;
 }
 
+Series series_of(Builder *builder, const Value *array, const Value *axis, bool flattens)
+{
+    Node *values = value_array(builder, array);
+    if (values->shape.rank == 0 || (flattens && !value_is_given(axis)))
+        values = builder_flatten(builder, values);
+    int64_t rank = values->shape.rank;
+    return (Series){values, value_is_given(axis) ? value_axis(builder, axis, rank) : rank - 1};
+}
+
+Along along_series(Builder *builder, Series series)
+{
+    int64_t last = series.values->shape.rank - 1;
+    Node *moved = ready_for_reading(builder, series.values,
+                                    builder_move_axis(builder, series.values, series.axis, last));
+    return (Along){moved, series.axis, shape_row_length(&moved->shape)};
+}
+
 Along along_axis(Builder *builder, const Value *array, const Value *axis, bool flattens)
 {
-    Node *rows = value_array(builder, array);
-    if (rows->shape.rank == 0 || (flattens && !value_is_given(axis)))
-        rows = builder_flatten(builder, rows);
-    int64_t last = rows->shape.rank - 1;
-    int64_t from = value_is_given(axis) ? value_axis(builder, axis, rows->shape.rank) : last;
-    Node *moved = ready_for_reading(builder, rows, builder_move_axis(builder, rows, from, last));
-    return (Along){moved, from, shape_row_length(&moved->shape)};
+    return along_series(builder, series_of(builder, array, axis, flattens));
 }
 
 Node *along_restore(Builder *builder, const Along *along, Node *result)

@@ -4,12 +4,20 @@
 
 #include "compiler/frontend/value.h"
 
+typedef struct Series {
+    Node *values;
+    int64_t axis;
+} Series;
+
 typedef struct Along {
     Node *rows;
     int64_t axis, length;
 } Along;
 
 /* With no axis, the last one or else the flattened array. */
+Series series_of(Builder *builder, const Value *array, const Value *axis, bool flattens);
+Along along_series(Builder *builder, Series series);
+/* Both in turn. */
 Along along_axis(Builder *builder, const Value *array, const Value *axis, bool flattens);
 Node *along_restore(Builder *builder, const Along *along, Node *result);
 

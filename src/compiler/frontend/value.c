@@ -146,6 +146,14 @@ int64_t value_integer(Builder *builder, const Value *value, const char *what)
     return (int64_t)number_bits(number_cast(number, CLAVE_I64));
 }
 
+int64_t value_count(Builder *builder, const Value *value, const char *what)
+{
+    int64_t count = value_integer(builder, value, what);
+    if (count < 0)
+        VALUE_FAIL(builder, value, "%s cannot be negative", what);
+    return count;
+}
+
 Node *value_awaited_integer(Builder *builder, const Value *value, const char *what)
 {
     Node *node = value_node(builder, value);

@@ -68,6 +68,8 @@ Node *value_single(Builder *builder, const Value *given, const char *name, Node 
 Number value_number(Builder *builder, const Value *value, const char *what);
 /* A whole one. */
 int64_t value_integer(Builder *builder, const Value *value, const char *what);
+/* One that is not negative. */
+int64_t value_count(Builder *builder, const Value *value, const char *what);
 /* A whole one that the plan need not depend on, and that the host may have to wait for. */
 Node *value_awaited_integer(Builder *builder, const Value *value, const char *what);
 bool value_flag(Builder *builder, const Value *value, const char *what, bool otherwise);

@@ -40,9 +40,7 @@ static Value build_bincount(const Call *call)
     const Value *given = call->arguments;
     Node *values = value_array(builder, &given[0]),
          *weights = weights_of(builder, &given[1], values);
-    int64_t count = value_is_given(&given[2]) ? value_integer(builder, &given[2], "minlength") : 0;
-    if (count < 0)
-        VALUE_FAIL(builder, &given[2], "minlength cannot be negative");
+    int64_t count = value_is_given(&given[2]) ? value_count(builder, &given[2], "minlength") : 0;
     values = builder_flatten(builder, values);
     if (shape_size(&values->shape) > 0) {
         if (type_is_float(values->type))

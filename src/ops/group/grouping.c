@@ -159,9 +159,7 @@ static int64_t count_of(Builder *builder, const Value *groups, const Node *keys)
 {
     if (!value_is_given(groups))
         return NOT_GIVEN;
-    int64_t count = value_integer(builder, groups, "groups");
-    if (count < 0)
-        VALUE_FAIL(builder, groups, "groups cannot be negative");
+    int64_t count = value_count(builder, groups, "groups");
     if (count == 0 && shape_size(&keys->shape) > 0)
         VALUE_FAIL(builder, groups, "there are keys, so groups must be at least 1");
     return count;

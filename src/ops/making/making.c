@@ -119,10 +119,7 @@ static Value build_linspace(const Call *call)
     Builder *builder = call->builder;
     const Value *arguments = call->arguments;
     Node *ends[] = {value_node(builder, &arguments[0]), value_node(builder, &arguments[1])};
-    int64_t count =
-        value_is_given(&arguments[2]) ? value_integer(builder, &arguments[2], "num") : 50;
-    if (count < 0)
-        VALUE_FAIL(builder, &arguments[2], "num cannot be negative");
+    int64_t count = value_is_given(&arguments[2]) ? value_count(builder, &arguments[2], "num") : 50;
     bool has_end = value_flag(builder, &arguments[3], "endpoint", true) && count > 1;
     int64_t steps = max_i64(1, count - has_end);
     clave_type working = builder_common_type(builder, ends, 2);

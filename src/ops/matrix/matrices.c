@@ -27,20 +27,13 @@ static Node *zero_unless(Builder *builder, Node *condition, Node *values)
     return builder_select(builder, condition, values, builder_cast(builder, zero, values->type));
 }
 
-static int64_t side_of(Builder *builder, const Value *given)
-{
-    int64_t length = value_integer(builder, given, "a length");
-    if (length < 0)
-        VALUE_FAIL(builder, given, "a length cannot be negative");
-    return length;
-}
-
 static Value build_eye(const Call *call)
 {
     Builder *builder = call->builder;
     const Value *given = call->arguments;
-    int64_t rows = side_of(builder, &given[0]);
-    Shape shape = {2, {rows, value_is_given(&given[1]) ? side_of(builder, &given[1]) : rows}};
+    int64_t rows = value_count(builder, &given[0], "a length");
+    Shape shape = {
+        2, {rows, value_is_given(&given[1]) ? value_count(builder, &given[1], "a length") : rows}};
     Node *ones = compare_diagonals(builder, "==", &shape, offset_of(builder, &given[2]));
     return value_of(
         builder_cast(builder, ones, value_type(builder, &given[3], builder->graph->default_float)));

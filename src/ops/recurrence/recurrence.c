@@ -5,7 +5,6 @@
 #include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"
 #include "core/integer.h"
-#include "ops/along.h"
 #include "ops/recurrence/monoid.h"
 
 enum {
@@ -70,8 +69,7 @@ static Node *recur(Builder *builder, Monoid monoid, int64_t order, Series series
         Node *values = builder_reshape(builder, series.values, &merged);
         return builder_reshape(builder, down_columns(builder, recurrence, values, weights), shape);
     }
-    Value values = value_of(series.values), axis = value_of(builder_size(builder, series.axis));
-    Along along = along_axis(builder, &values, &axis, false);
+    Along along = along_series(builder, series);
     return along_restore(
         builder, &along,
         add_node(builder, recurrence, &along.rows->shape, along.rows, NULL, weights));
@@ -142,15 +140,6 @@ static Node *divide_recurrence(Partition *partition, Node *node)
 }
 
 /* ---- The recurrences ------------------------------------------------------------------------- */
-
-Series series_of(Builder *builder, const Value *array, const Value *axis, bool flattens)
-{
-    Node *values = value_array(builder, array);
-    if (values->shape.rank == 0 || (flattens && !value_is_given(axis)))
-        values = builder_flatten(builder, values);
-    int64_t rank = values->shape.rank;
-    return (Series){values, value_is_given(axis) ? value_axis(builder, axis, rank) : rank - 1};
-}
 
 static Node *recur_as(Builder *builder, Monoid monoid, Series series, clave_type working)
 {

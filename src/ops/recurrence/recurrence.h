@@ -3,18 +3,10 @@
 #ifndef CLAVE_OPS_RECURRENCE_RECURRENCE_H
 #define CLAVE_OPS_RECURRENCE_RECURRENCE_H
 
-#include "compiler/frontend/value.h"
+#include "ops/along.h"
 
 /* A work-item holds a filter's whole state, and some more while it joins two. */
 enum { HIGHEST_FILTER_ORDER = 256 };
-
-typedef struct Series {
-    Node *values;
-    int64_t axis;
-} Series;
-
-/* As along_axis, but the axis stays where it is. */
-Series series_of(Builder *builder, const Value *array, const Value *axis, bool flattens);
 
 /* These keep the values' type. */
 Node *running_product(Builder *builder, Series series);

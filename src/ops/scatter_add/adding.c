@@ -4,15 +4,15 @@
 #include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 #include "ops/scatter_add/scatter_add.h"
+#include "ops/several.h"
 
 static Value build_add_at(const Call *call)
 {
     Builder *builder = call->builder;
     const Value *given = call->arguments;
     Node *a = value_array(builder, &given[0]), *values = value_node(builder, &given[2]);
-    size_t count = 1;
-    const Value *indices =
-        given[1].kind == VALUE_TUPLE ? value_items(&given[1], &count) : &given[1];
+    size_t count;
+    const Value *indices = several_items(&given[1], &count);
     Selection selection = subscript_select(builder, a, indices, count);
     if (a->type == CLAVE_BOOL || (type_is_float(values->type) && !type_is_float(a->type)))
         VALUE_FAIL(builder, &given[0],

@@ -178,8 +178,7 @@ static Node *finite_response(Builder *builder, Series series, Node *b)
 {
     if (shape_size(&series.values->shape) == 0)
         return series.values;
-    Value values = value_of(series.values), axis = value_of(builder_size(builder, series.axis));
-    Along along = along_axis(builder, &values, &axis, false);
+    Along along = along_series(builder, series);
     return along_restore(builder, &along, causal_convolution(builder, along.rows, b));
 }
 

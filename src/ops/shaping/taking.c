@@ -88,14 +88,6 @@ static Node *stretch(Builder *builder, Node *a, int64_t axis, int64_t times, boo
     return builder_take(builder, a, axis, at);
 }
 
-static int64_t count_of_copies(Builder *builder, const Value *given)
-{
-    int64_t count = value_integer(builder, given, "the number of copies");
-    if (count < 0)
-        VALUE_FAIL(builder, given, "the number of copies cannot be negative");
-    return count;
-}
-
 static Value build_tile(const Call *call)
 {
     Builder *builder = call->builder;
@@ -108,7 +100,7 @@ static Value build_tile(const Call *call)
     a = builder_reshape(builder, a, &shape);
     for (size_t i = 0; i < count; i++)
         a = stretch(builder, a, shape.rank - (int64_t)(count - i),
-                    count_of_copies(builder, &counts[i]), false);
+                    value_count(builder, &counts[i], "the number of copies"), false);
     return value_of(a);
 }
 
@@ -146,7 +138,8 @@ static Value build_repeat(const Call *call)
     Node *a = value_array(builder, &call->arguments[0]);
     int64_t axis = axis_or_flat(builder, &a, &call->arguments[2]);
     if (node_is_number(value_node(builder, counts)))
-        return value_of(stretch(builder, a, axis, count_of_copies(builder, counts), true));
+        return value_of(
+            stretch(builder, a, axis, value_count(builder, counts, "the number of copies"), true));
     return value_of(
         take_on_axis(builder, a, axis, sources_of_copies(builder, counts, a->shape.lengths[axis])));
 }
