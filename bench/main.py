@@ -20,6 +20,7 @@ from suites import (
     display,
     drawing,
     formula_works,
+    fusion,
     groups,
     growth,
     images,
@@ -37,6 +38,7 @@ from suites.order import OrderBench
 MODULES = (
     jobs,
     updates,
+    fusion,
     groups,
     series,
     recurrences,

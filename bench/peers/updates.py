@@ -7,24 +7,33 @@ from typing import Any
 import numpy as np
 
 from harness.work import Call
+from peers.translated import STEPS_UNROLLED, repeated
 
 
 def neighbours(u: Any) -> Any:
     return u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]
 
 
-def screened(xp: Any, p: Any) -> Any:
+def screened(pad: Any, p: Any) -> Any:
     """The matrix that the conjugate gradients solve for: a Laplacian, and a little of p."""
-    return 4.01 * p - neighbours(xp.pad(p, 1))
+    return 4.01 * p - neighbours(pad(p, 1))
 
 
-def gradient_step(xp: Any, state: Any) -> Any:
+def gradient_step(pad: Any, state: Any) -> Any:
     x, r, p, error = state
-    q = screened(xp, p)
+    q = screened(pad, p)
     alpha = error / (p * q).sum()
     r = r - alpha * q
     new_error = (r * r).sum()
     return x + alpha * p, r, r + new_error / error * p, new_error
+
+
+def solve(step: Callable[[Any], Any], tolerance: float, b: Any) -> Any:
+    state = (0 * b, 1 * b, b, (b * b).sum())
+    goal = tolerance**2 * state[3]
+    while state[3] > goal:
+        state = step(state)
+    return state[0]
 
 
 class Eager:
@@ -54,14 +63,7 @@ class Eager:
         return self.ready(run, u)
 
     def gradients(self, b: Any, tolerance: float) -> Call:
-        def run(b: Any) -> Any:
-            state = (0 * b, b, b, (b * b).sum())
-            goal = tolerance**2 * state[3]
-            while state[3] > goal:
-                state = gradient_step(self.xp, state)
-            return state[0]
-
-        return self.ready(run, b)
+        return self.ready(partial(solve, partial(gradient_step, self.xp.pad), tolerance), b)
 
     def add_at(self, a: Any, indices: Any, v: Any) -> Call:
         def run(a: Any, indices: Any, v: Any) -> Any:
@@ -90,6 +92,47 @@ class Eager:
         return self.ready(run, L, b)
 
 
+class Torch:
+    """With `compiles`, each step is torch.compile's, and the loops stay in Python."""
+
+    def __init__(self, compiles: bool) -> None:
+        import torch
+
+        self.torch, self.compiles = torch, compiles
+
+    def ready(self, function: Callable[..., Any], *arrays: Any) -> Call:
+        placed = [self.torch.from_numpy(array).cuda() for array in arrays]
+
+        def call() -> Any:
+            result = function(*placed)
+            self.torch.cuda.synchronize()
+            return result
+
+        return call
+
+    def compiled(self, function: Callable[..., Any]) -> Any:
+        return self.torch.compile(function, dynamic=False) if self.compiles else function
+
+    def jacobi(self, u: Any, steps: int) -> Call:
+        def some_steps(u: Any) -> Any:
+            u = u.clone()
+            for _ in range(STEPS_UNROLLED):
+                u[1:-1, 1:-1] = neighbours(u) / 4
+            return (u,)
+
+        run = partial(repeated, self.compiled(some_steps), steps // STEPS_UNROLLED)
+        return self.ready(lambda u: run(u)[0], u)
+
+    def gradients(self, b: Any, tolerance: float) -> Call:
+        pad = self.torch.nn.functional.pad
+        step = self.compiled(lambda state: gradient_step(lambda p, n: pad(p, (n,) * 4), state))
+        return self.ready(partial(solve, step, tolerance), b)
+
+    def add_at(self, a: Any, indices: Any, v: Any) -> Call:
+        add = self.compiled(lambda a, indices, v: a.index_add(0, indices, v))
+        return self.ready(add, a, indices, v)
+
+
 class Jax:
     def __init__(self) -> None:
         import jax
@@ -111,7 +154,7 @@ class Jax:
             error = (b * b).sum()
             return self.jax.lax.while_loop(
                 lambda state: state[3] > tolerance**2 * error,
-                partial(gradient_step, self.jax.numpy),
+                partial(gradient_step, self.jax.numpy.pad),
                 (0 * b, b, b, error),
             )[0]
 

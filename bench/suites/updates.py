@@ -14,7 +14,7 @@ from binding import Context
 from harness.calls import run_and_wait
 from harness.report import Row, median_seconds
 from harness.work import Call
-from peers.updates import Eager, Jax, Numba
+from peers.updates import Eager, Jax, Numba, Torch
 from suites.jobs import EXAMPLES, on_host, uniform
 
 GRADIENTS = """
@@ -89,7 +89,9 @@ UPDATES = [
 
 def peer_calls(update: Update, inputs: dict[str, Any], on_gpu: bool) -> dict[str, Call]:
     peers: dict[str, Any] = (
-        {"CuPy": Eager(import_module("cupy"))} if on_gpu else {"NumPy": Eager(np), "Numba": Numba()}
+        {"CuPy": Eager(import_module("cupy")), "PyTorch": Torch(False), "torch.compile": Torch(True)}
+        if on_gpu
+        else {"NumPy": Eager(np), "Numba": Numba()}
     )
     if find_spec("jax"):
         peers["JAX"] = Jax()

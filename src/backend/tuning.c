@@ -11,15 +11,15 @@
 enum { WATCHDOG_MS = 250 };
 
 static const char gpu_shape[] =
-    "long_runs=0 group_size=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
+    "long_runs=0 group_size=256 largest_group=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
     "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
-    "force_inline=1 unrolled_radius=0 lz4_table_bits=12 "
+    "kept_bytes=32768 row_vectors=8 force_inline=1 unrolled_radius=0 lz4_table_bits=12 "
     "share_memory=0 staging_threads=8 staging_bytes=2097152 workers=3 piece_bytes=268435456";
 
 static const char cpu_shape[] =
     "long_runs=1 group_size=1 load_bytes=64 register_bytes=128 align_vectors=0 own_maths=1 "
-    "reduce_groups=16 tile_vectors=16 lz4_table_bits=13 share_memory=1 staging_threads=0 workers=1";
+    "kept_bytes=393216 reduce_groups=16 tile_vectors=16 lz4_table_bits=13 share_memory=1 staging_threads=0 workers=1";
 
 /* General rows come first, and later ones override them. An empty pattern matches anything. */
 static const struct {
@@ -35,7 +35,7 @@ static const struct {
     {"cpu", "rusticl", "", "force_inline=0"},
     {"gpu", "NVIDIA", "",
      "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
-     "sort_bytes=152 unrolled_radius=16"},
+     "sort_bytes=152 unrolled_radius=16 kept_bytes=49152 largest_group=1024"},
 };
 
 #define TARGET_FIELD(name) #name, offsetof(Tuning, target.name)
@@ -52,6 +52,7 @@ static const struct {
     {TARGET_FIELD(local_bytes), 1024, 1 << 20},
     {TARGET_FIELD(long_runs), 0, 1},
     {TARGET_FIELD(group_size), 1, 1024},
+    {TARGET_FIELD(largest_group), 1, 1024},
     {TARGET_FIELD(load_bytes), 4, 128},
     {TARGET_FIELD(register_bytes), 16, 128},
     {TARGET_FIELD(align_vectors), 0, 1},
@@ -61,6 +62,9 @@ static const struct {
     {TARGET_FIELD(outline_kernels), 0, 1},
     {TARGET_FIELD(stream_bytes), 0, INT64_MAX},
     {TARGET_FIELD(prefetch_bytes), 0, 1 << 20},
+    {TARGET_FIELD(fuse), 0, 1},
+    {TARGET_FIELD(kept_bytes), 0, 1 << 20},
+    {TARGET_FIELD(row_vectors), 1, 32},
     {TARGET_FIELD(reduce_groups), 1, 1024},
     {TARGET_FIELD(tile_vectors), 1, 1024},
     {TARGET_FIELD(inline_ptx), 0, 1},
@@ -124,9 +128,14 @@ static void hold_to_limits(const Device *device, Tuning *tuning)
     target->has_double &= device->info.has_double;
     target->group_size = min_i64(target->group_size, (int64_t)device->largest_group);
     target->group_size = target->long_runs ? 1 : power_of_two_within(target->group_size);
+    target->largest_group = min_i64(target->largest_group, (int64_t)device->largest_group);
+    target->largest_group =
+        target->long_runs ? 1
+                          : max_i64(target->group_size, power_of_two_within(target->largest_group));
+    target->kept_bytes = min_i64(target->kept_bytes, (int64_t)device->info.local_memory_bytes);
     target->local_bytes = min_i64(target->local_bytes, (int64_t)device->info.local_memory_bytes);
     target->tile_bytes = min_i64(target->tile_bytes, (int64_t)device->info.local_memory_bytes);
-    target->inline_ptx &= target->group_size >= 32;
+    target->inline_ptx &= target->group_size >= WARP_SIZE;
     target->outline_kernels &= target->long_runs;
     target->parameter_bytes = min_i64(target->parameter_bytes, (int64_t)device->parameter_bytes);
     if (!target->clang_builtins || !target->long_runs)
@@ -138,7 +147,8 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
 {
     *tuning = (Tuning){.target = {.has_double = 1,
                                   .compute_units = max_i64(1, device->info.compute_units),
-                                  .parameter_bytes = 4096},
+                                  .parameter_bytes = 4096,
+ .fuse = 1},
                        .optimize = 1,
                        .queues = MAX_QUEUES,
                        .whole_bytes = INT64_MAX,

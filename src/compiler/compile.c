@@ -18,6 +18,7 @@ typedef struct Compilation {
     Builder *builder;
     Result *results;
     Patches patches;
+    bool *ends_group; /* see FusionRules */
 } Compilation;
 
 static void add_outputs(const Compilation *compilation)
@@ -41,7 +42,8 @@ static bool arguments_fit(const Plan *plan, const Target *target)
     return true;
 }
 
-/* Returns false if it has learnt that some loop must be stored, and so has to start again. */
+/* Returns false if it has learnt that some loop must be stored, or some group divided, and so has to
+ * start again. */
 static bool make_launches(const Compilation *compilation, Cost limit)
 {
     Plan *plan = compilation->plan;
@@ -49,8 +51,9 @@ static bool make_launches(const Compilation *compilation, Cost limit)
     plan->hazards.count = plan->deferred_errors.count = 0;
     plan->faults = plan->halt = NULL;
     add_outputs(compilation);
+    FusionRules rules = {limit, compilation->target->fuse, compilation->ends_group};
     FusionGroups groups = fusion_groups_find(plan, compilation->request, compilation->results,
-                                             &compilation->patches, limit);
+                                             &compilation->patches, rules);
     if (groups.first_double && !compilation->target->has_double)
         source_span_fail(&plan->arena, groups.first_double->span,
                          "this is f64, which the device lacks; use %s, or another --device",
@@ -65,16 +68,17 @@ static bool make_launches(const Compilation *compilation, Cost limit)
     if (compilation->request->outputs)
         nest_find_hazards(plan, nests, groups.nest_count);
 
-    ProgramText program = {.plan = plan, .target = compilation->target};
+    ProgramText program = {plan, compilation->target, {&plan->arena}};
+    bool is_complete = true;
     for (size_t i = 0; i < groups.count; i++) {
         const FusionGroup *group = &groups.items[i];
         if (group->algorithm)
             emit_algorithm(&program, group, &nests[group->first_nest]);
         else
-            emit_nest(&program, &nests[group->first_nest]);
+            is_complete &= emit_nest(&program, &nests[group->first_nest], compilation->ends_group);
     }
     program_finish(&program);
-    return true;
+    return is_complete;
 }
 
 static void check(void *state)
@@ -139,9 +143,10 @@ static void compile(void *state)
     *patches = patches_find(plan, compilation->request, compilation->results);
     plan->has_patches = patches->list.count > 0;
     plan->effort = effort_find(&plan->graph, patches->needs.items, patches->needs.count);
+    compilation->ends_group = ARENA_NEW(&plan->arena, bool, plan->graph.nodes.count);
     /* Only emitting shows how many strides and sizes a kernel takes, so guess and go down. */
     Cost limit = {MAX_KERNEL_WEIGHT, compilation->target->parameter_bytes / 8 - 8};
-    for (; limit.leaves >= MIN_KERNEL_LEAVES; limit.leaves /= 2) {
+    for (; limit.leaves >= MIN_KERNEL_LEAVES; limit = (Cost){limit.weight / 2, limit.leaves / 2}) {
         while (!make_launches(compilation, limit))
             ;
         if (arguments_fit(plan, compilation->target))

@@ -19,6 +19,16 @@ static const char *describe_buffer(const PlanBuffer *buffer, const Request *requ
     }
 }
 
+/* Said once, where the array is made. */
+static void explain_storing(const PlanBuffer *buffer, Text *text)
+{
+    text_add(text, "     stored because %s", buffer->reason);
+    const char *quote = buffer->node ? source_span_quote(text->arena, buffer->node->span) : "";
+    for (; *quote; quote++)
+        text_add(text, "%c%s", *quote, *quote == '\n' ? "     " : "");
+    text_add(text, "\n");
+}
+
 static void explain_launch(const Plan *plan, const Request *request, size_t number, Text *text)
 {
     const Launch *launch = plan->launches.items[number];
@@ -34,6 +44,8 @@ static void explain_launch(const Plan *plan, const Request *request, size_t numb
             text_add(text, "   %s is %s, %s %s\n", argument->name,
                      describe_buffer(buffer, request, text->arena),
                      type_info[buffer->layout.type].name, shape_text(&buffer->layout.shape).text);
+        if (buffer && buffer->reason && buffer->first_launch == number)
+            explain_storing(buffer, text);
     }
 }
 

@@ -135,11 +135,11 @@ static clave_status build(Executor *executor, Catalogue catalogue, const Request
         Executable *executable = calloc(1, sizeof *executable);
         if (!executable)
             return FAIL_NO_MEMORY();
-        int64_t tried = target.group_size;
+        int64_t tried = target.largest_group;
         clave_status status = plan_compile(&executable->plan, catalogue, &target, request);
         if (status == CLAVE_OK)
-            status = make_kernels(executable, executor, &target.group_size);
-        if (status == CLAVE_OK && target.group_size == tried) {
+            status = make_kernels(executable, executor, &target.largest_group);
+        if (status == CLAVE_OK && target.largest_group == tried) {
             executable->own_bytes = plan_own_bytes(&executable->plan);
             executor->statistics.plans_made++;
             *out = executable;
@@ -147,6 +147,8 @@ static clave_status build(Executor *executor, Catalogue catalogue, const Request
         }
         destroy(executable, executor);
         TRY(status);
+        target.group_size = min_i64(target.group_size, target.largest_group);
+        target.inline_ptx &= target.group_size >= WARP_SIZE;
     }
 }
 
@@ -185,9 +187,9 @@ clave_status executable_upload_tables(Executable *executable, Executor *executor
         const PlanBuffer *buffer = plan->buffers.items[i];
         Buffer **own = &executable->buffers[i];
         if (buffer->role != BUFFER_TABLE ||
-            (*own && !(plan->graph.changing_numbers.count && follows_inputs(buffer->table))))
+            (*own && !(plan->graph.changing_numbers.count && follows_inputs(buffer->node))))
             continue;
-        clave_status status = upload_table(executor, buffer->table, own);
+        clave_status status = upload_table(executor, buffer->node, own);
         if (status != CLAVE_OK) {
             release_buffers(executable, executor);
             return status;

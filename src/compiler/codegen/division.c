@@ -8,6 +8,8 @@ enum {
     MIN_STEPS_PER_RUN = 1024,
     NEIGHBOURS_FOR_COALESCING = 32,
     ROWS_FOR_PREFETCHING = 64,
+    BUSY_ENOUGH = 4, /* a GPU is, with one in so many of the work-items that are wanted */
+    FEW_STEPS = 16,  /* take no longer than a launch does */
 };
 
 /* How many times the steps make up `fewest`, which is what is worth a worker's start. */
@@ -16,35 +18,84 @@ static int64_t shares(const Workload *workload, int64_t fewest)
     return workload->steps_are_long ? workload->steps : workload->steps / fewest;
 }
 
-static int64_t team_size(const Workload *workload, int64_t wanted_items)
+static int64_t group_within(const Workload *workload, const Target *target, int64_t most)
 {
-    int64_t most = workload->group_size;
+    return power_of_two_within(min_i64(most, target->local_bytes / workload->state_bytes));
+}
+
+static int64_t wanted_items(const Workload *workload, const Target *target)
+{
+    return target->compute_units * target->reduce_groups *
+           group_within(workload, target, target->group_size);
+}
+
+static int64_t smallest_team(const Workload *workload)
+{
+    return workload->steps_are_adjacent ? min_i64(workload->neighbours, workload->steps) : 1;
+}
+
+static int64_t team_size(const Workload *workload, const Target *target)
+{
+    int64_t most = group_within(workload, target, target->group_size);
     if (!workload->steps_are_adjacent) {
         int64_t neighbours = power_of_two_within(2 * workload->tasks - 1);
         most = min_i64(most / min_i64(neighbours, NEIGHBOURS_FOR_COALESCING),
-                       wanted_items / workload->tasks);
+                       wanted_items(workload, target) / workload->tasks);
     }
-    return power_of_two_within(min_i64(most, shares(workload, MIN_STEPS_PER_MEMBER)));
+    return power_of_two_within(
+        min_i64(most, max_i64(smallest_team(workload), shares(workload, MIN_STEPS_PER_MEMBER))));
 }
 
-static int64_t part_count(const Workload *workload, const Target *target, int64_t wanted_items,
-                          int64_t team)
+/* A CPU fetches ahead along rows, never down columns, so it crosses a few rows at a time. */
+static bool crosses_rows(const Workload *workload)
 {
-    int64_t parts = wanted_items / team / workload->tasks;
+    return !workload->steps_are_adjacent && !workload->steps_are_cached && workload->tasks > 1;
+}
+
+static int64_t part_count(const Workload *workload, const Target *target, int64_t team)
+{
+    int64_t parts = wanted_items(workload, target) / team / workload->tasks;
     if (!target->long_runs)
         return min_i64(parts, shares(workload, 2 * (int64_t)MIN_STEPS_PER_MEMBER) / team);
-    /* A CPU fetches ahead along rows, never down columns, so it crosses a few rows at a time. */
-    if (!workload->steps_are_adjacent && workload->tasks > 1)
+    if (crosses_rows(workload))
         return workload->steps / ROWS_FOR_PREFETCHING;
     return min_i64(parts, shares(workload, MIN_STEPS_PER_RUN));
 }
 
 Division divide_work(const Workload *workload, const Target *target, bool may_split)
 {
-    int64_t wanted_items = target->compute_units * target->reduce_groups * workload->group_size;
-    int64_t team = team_size(workload, wanted_items);
-    int64_t parts = may_split ? part_count(workload, target, wanted_items, team) : 1;
+    int64_t team = team_size(workload, target);
+    int64_t parts = may_split ? part_count(workload, target, team) : 1;
     parts = max_i64(1, min_i64(parts, MAX_PARTIAL_BYTES / workload->state_bytes / workload->tasks));
     int64_t steps_per_part = divide_up(divide_up(workload->steps, parts), team) * team;
-    return (Division){divide_up(workload->steps, steps_per_part), steps_per_part, team};
+    return (Division){divide_up(workload->steps, steps_per_part), steps_per_part, team,
+                      group_within(workload, target, target->group_size)};
+}
+
+Division divide_rows(const Workload *workload, const Target *target, int64_t kept_bytes)
+{
+    Division division = divide_work(workload, target, false);
+    if (!workload->steps_are_adjacent)
+        return division;
+    int64_t room = min_i64(target->row_vectors * target->load_bytes,
+                           target->kept_bytes / division.group_size - workload->state_bytes);
+    int64_t each = max_i64(2, room / max_i64(kept_bytes, target->load_bytes));
+    int64_t to_fill = wanted_items(workload, target) / BUSY_ENOUGH / workload->tasks;
+    int64_t team = max_i64(INT64_C(1) << bits_to_count(divide_up(workload->steps, each)),
+                           min_i64(max_i64(smallest_team(workload), to_fill), workload->steps));
+    /* A row this long is not kept, which leaves its room to the States. */
+    int64_t most = min_i64(target->largest_group, target->kept_bytes / workload->state_bytes);
+    team = power_of_two_within(min_i64(team, max_i64(most, division.group_size)));
+    return (Division){1, divide_up(workload->steps, team) * team, team,
+                      max_i64(team, division.group_size)};
+}
+
+bool division_suffices(const Workload *workload, const Target *target, Division division)
+{
+    if (!target->long_runs)
+        return workload->steps / division.team <= FEW_STEPS ||
+               workload->tasks * division.team * BUSY_ENOUGH >= wanted_items(workload, target);
+    if (crosses_rows(workload))
+        return workload->steps < 2 * (int64_t)ROWS_FOR_PREFETCHING;
+    return workload->steps <= MIN_STEPS_PER_RUN || workload->tasks >= 2 * target->compute_units;
 }

@@ -12,16 +12,22 @@ typedef struct Workload {
     int64_t tasks, steps;
     bool steps_are_adjacent; /* in memory; otherwise neighbouring tasks are */
     bool steps_are_long;     /* as they are with a loop inside, so that even one is worth sharing */
+    bool steps_are_cached;   /* what they load, so that their order hardly matters */
+    int64_t neighbours;      /* how many adjacent steps it takes to make a coalesced access */
     int64_t state_bytes;     /* of all of a task's states */
-    int64_t group_size;
 } Workload;
 
 /* A task's steps are cut into parts, and a team of work-items in one group takes each part. */
 typedef struct Division {
     int64_t parts, steps_per_part;
-    int64_t team; /* a power of two */
+    int64_t team, group_size; /* powers of two */
 } Division;
 
 Division divide_work(const Workload *workload, const Target *target, bool may_split);
+
+/* With one part, and so that each member has few steps, of each of which it keeps so many bytes. */
+Division divide_rows(const Workload *workload, const Target *target, int64_t kept_bytes);
+/* Whether that keeps the device about as busy as parts would. */
+bool division_suffices(const Workload *workload, const Target *target, Division division);
 
 #endif

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-void emit_nest(ProgramText *program, Nest *nest)
+bool emit_nest(ProgramText *program, Nest *nest, bool *ends_group)
 {
     Schedule schedule = schedule_nest(nest, program->target);
     Emitter emitter = {nest->arena,
@@ -16,6 +16,7 @@ void emit_nest(ProgramText *program, Nest *nest)
                        type_info[nest->index_type].opencl,
                        nest_has(nest, INSTRUCTION_GATHER),
                        .interior = interior_find(nest, &schedule)};
+    emitter.schedule.spacing = emit_best_spacing(&emitter);
     size_t maths_calls = 0;
     EACH_INSTRUCTION (instruction, nest) {
         if (instruction->code && program_has_own_maths(program, instruction->code))
@@ -23,9 +24,9 @@ void emit_nest(ProgramText *program, Nest *nest)
     }
     program_prepare(program, maths_calls * (emitter.interior ? 2 : 1), schedule.width);
     if (nest->reduces)
-        emit_reduce(&emitter);
-    else
-        emit_map(&emitter);
+        return emit_reduce(&emitter, ends_group);
+    emit_map(&emitter);
+    return true;
 }
 
 /* ---- Kernels --------------------------------------------------------------------------------- */
@@ -50,24 +51,34 @@ const char *emit_declaration(const Emitter *emitter, const LaunchArgument *argum
                   type_info[type_info[buffer->layout.type].stored_as].opencl, argument->name);
 }
 
+/* A kernel that the plan has already is launched again, and so built only once. */
 void emit_end_kernel(Emitter *emitter, const char *summary)
 {
     Launch *launch = emitter->launch;
-    Text *kernels = &emitter->program->kernels;
-    launch->summary = summary;
-    text_add(kernels, "kernel __attribute__((reqd_work_group_size(%d, 1, 1)))\nvoid %s(",
-             (int)launch->group_size, launch->name);
-    for (size_t i = 0; i < launch->arguments.count; i++) {
-        const LaunchArgument *argument = &launch->arguments.items[i];
-        text_add(kernels, "%s%s",
+    ProgramText *program = emitter->program;
+    Text rest = {.arena = emitter->arena};
+    for (size_t i = 0; i < launch->arguments.count; i++)
+        text_add(&rest, "%s%s",
                  i == 0  ? ""
                  : i % 4 ? ", "
                          : ",\n    ",
-                 emit_declaration(emitter, argument));
+                 emit_declaration(emitter, &launch->arguments.items[i]));
+    text_add(&rest, ")\n{\n%s}\n\n", text_string(&emitter->body));
+    void **known = map_place_of_name(&program->launches, rest.characters);
+    const Launch *twin = *known;
+    if (twin && twin->group_size == launch->group_size) {
+        launch->name = twin->name;
+        launch->program = twin->program;
+        program->kernel_count--;
+    } else {
+        text_add(&program->kernels,
+                 "kernel __attribute__((reqd_work_group_size(%d, 1, 1)))\nvoid %s(%s",
+                 (int)launch->group_size, launch->name, rest.characters);
+        *known = launch;
     }
-    text_add(kernels, ")\n{\n%s}\n\n", text_string(&emitter->body));
+    launch->summary = summary;
     nest_count_traffic(emitter->nest, 1, launch);
-    plan_add_launch(emitter->program->plan, launch);
+    plan_add_launch(program->plan, launch);
 }
 
 void emit_line(Emitter *emitter, const char *format, ...)
@@ -147,11 +158,22 @@ Digits digits_of(const Emitter *emitter, unsigned axes, int64_t lane_step)
         if (!has_axis(axes, axis) || (is_unrolled && !schedule->is_tiled))
             continue;
         int64_t step = axis == schedule->lane_axis ? lane_step : is_unrolled ? schedule->copies : 1;
-        int64_t count = divide_up(emitter->nest->lengths[axis], step);
-        digits.items[digits.count++] = (Digit){axis, count, step};
+        int spacing = axis == schedule->lane_axis ? schedule->spacing : 0;
+        int64_t length = emitter->nest->lengths[axis], count = divide_up(length, step);
+        if (spacing)
+            count = length / (spacing * step) * spacing + min_i64(spacing, length % (spacing * step));
+        digits.items[digits.count++] = (Digit){axis, count, step, spacing};
         digits.total *= count;
     }
     return digits;
+}
+
+const char *emit_digit(Emitter *emitter, const Digit *digit, const char *value)
+{
+    if (digit->spacing)
+        return FORMAT(emitter, "(%s + (%s)((u%s)%s / %d) * %" PRId64 ")", value, emitter->index,
+                      emitter->index, value, digit->spacing, digit->spacing * (digit->step - 1));
+    return digit->step > 1 ? FORMAT(emitter, "%s * %" PRId64, value, digit->step) : value;
 }
 
 void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number)
@@ -170,8 +192,7 @@ void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number
             value = FORMAT(emitter, "(%s - %s * %s)", rest, next, count);
             rest = next;
         }
-        if (digit->step > 1)
-            value = FORMAT(emitter, "%s * %" PRId64, value, digit->step);
+        value = emit_digit(emitter, digit, value);
         if (is_declared[digit->axis])
             emit_line(emitter, "i%d += %s;", digit->axis, value);
         else
@@ -183,6 +204,9 @@ void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number
 void emit_lanes(Emitter *emitter)
 {
     int axis = emitter->schedule.lane_axis;
-    emit_line(emitter, "const int lanes = MIN(%s - i%d, %d);", emit_length(emitter, axis), axis,
-              emitter->schedule.width);
+    const char *left = FORMAT(emitter, "%s - i%d", emit_length(emitter, axis), axis);
+    if (emitter->schedule.spacing)
+        left = FORMAT(emitter, "(u%s)(%s - 1) / %d + 1", emitter->index, left,
+                      emitter->schedule.spacing);
+    emit_line(emitter, "const int lanes = MIN(%s, %d);", left, emitter->schedule.width);
 }

@@ -10,7 +10,9 @@
 #include "compiler/codegen/interior.h"
 #include "compiler/codegen/program_text.h"
 
-void emit_nest(ProgramText *program, Nest *nest);
+/* Returns false, having marked some reductions in `ends_group`, if the nest has phases that would be
+ * faster as kernels of their own. */
+bool emit_nest(ProgramText *program, Nest *nest, bool *ends_group);
 void emit_algorithm(ProgramText *program, const FusionGroup *group, Nest *nests);
 
 /* ---- Shared by the emit_*.c files ------------------------------------------------------------ */
@@ -30,6 +32,7 @@ typedef struct Emitter {
     bool has_fixed_lanes;     /* `lanes` is a constant, so a partial vector is no rare case */
     const char *hook;         /* the name of the one being written, if any */
     const Interior *interior; /* or NULL */
+    int phase;
     Launch *launch;
     Text body;
     int depth;
@@ -61,6 +64,7 @@ const char *emit_vector_type(const Emitter *emitter, clave_type type);
 typedef struct Digit {
     int axis;
     int64_t count, step;
+    int spacing; /* if not 0, so many in a row go by 1, and then on by as many steps */
 } Digit;
 
 typedef struct Digits {
@@ -72,6 +76,8 @@ typedef struct Digits {
 /* The axes in `axes` from the innermost out, the lane axis in steps of `lane_step`. An axis that is
  * unrolled whole has no coordinate, and so no digit. */
 Digits digits_of(const Emitter *emitter, unsigned axes, int64_t lane_step);
+/* The coordinate, for one of the digit's values. */
+const char *emit_digit(Emitter *emitter, const Digit *digit, const char *value);
 /* Declares the coordinates that `number` stands for. */
 void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number);
 /* Declares `lanes`, once the lane axis has its coordinate. */
@@ -101,12 +107,14 @@ void emit_loop(Emitter *emitter, const Instruction *loop, Fill fill);
 const char *emit_affine(Emitter *emitter, const Affine *affine, int copy);
 /* Whether that is always a multiple of `multiple`. */
 bool emit_is_multiple(const Emitter *emitter, const Affine *affine, int64_t multiple);
+/* For the schedule; 0 if the accesses gain nothing by it. */
+int emit_best_spacing(const Emitter *emitter);
 void emit_accesses(Emitter *emitter, InstructionKind kind, Section section, Fill fill);
 
 /* emit_map.c, emit_reduce.c and emit_accumulator.c: the loops */
 
 void emit_map(Emitter *emitter);
-void emit_reduce(Emitter *emitter);
+bool emit_reduce(Emitter *emitter, bool *ends_group);
 void emit_accumulate(Emitter *emitter, const Instruction *accumulation, Fill fill);
 const char *emit_reduced(Emitter *emitter, const Instruction *reduced, int copy);
 

@@ -8,11 +8,13 @@ static const char *is_in_interior(Emitter *emitter)
     for (int axis = 0; axis < emitter->nest->axis_count; axis++) {
         if (axis == emitter->schedule.unrolled_axis)
             continue;
-        int64_t step = axis == emitter->schedule.lane_axis ? emitter->schedule.width : 1;
-        const char *first =
-            emit_named(emitter, FORMAT(emitter, "first%d", axis), interior->starts[axis]);
-        const char *last =
-            emit_named(emitter, FORMAT(emitter, "last%d", axis), interior->ends[axis] - step);
+        const Schedule *schedule = &emitter->schedule;
+        int64_t reach =
+            axis == schedule->lane_axis ? (schedule->width - 1) * lane_spacing(schedule) : 0;
+        const char *first = emit_named(emitter, FORMAT(emitter, "first%d%.0d", axis, emitter->phase),
+                                       interior->starts[axis]);
+        const char *last = emit_named(emitter, FORMAT(emitter, "last%d%.0d", axis, emitter->phase),
+                                      interior->ends[axis] - 1 - reach);
         text_add(&test, "%si%d >= %s && i%d <= %s", test.length ? " && " : "", axis, first, axis,
                  last);
     }

@@ -6,7 +6,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { STREAM_ALIGNMENT = 16, CACHE_LINE = 64 };
+enum { STREAM_ALIGNMENT = 16, CACHE_LINE = 64, MAX_LITERAL_OFFSET = 256 };
+/* A shorter row is one block of spaced vectors, and a longer has them a warp apart. */
+enum { LONGEST_SINGLE_BLOCK = 256 };
 
 /* ---- Addresses ------------------------------------------------------------------------------- */
 
@@ -20,12 +22,20 @@ static void add_term(Emitter *emitter, Text *sum, const char *coordinate, int64_
         text_add(sum, " * %s", emit_integer(emitter, stride));
 }
 
+/* A point's coordinates may be too many for an argument each, and compilers should see which loads
+ * of them are the same. */
+static const char *offset_text(Emitter *emitter, int64_t offset)
+{
+    bool is_field = emitter->schedule.is_all_pairs && offset > 0 && offset < MAX_LITERAL_OFFSET;
+    return is_field ? FORMAT(emitter, "%" PRId64, offset) : emit_integer(emitter, offset);
+}
+
 const char *emit_affine(Emitter *emitter, const Affine *affine, int copy)
 {
     const Schedule *schedule = &emitter->schedule;
     Text sum = {.arena = emitter->arena};
     if (affine->offset)
-        add_term(emitter, &sum, emit_integer(emitter, affine->offset), 1);
+        add_term(emitter, &sum, offset_text(emitter, affine->offset), 1);
     for (int axis = 0; axis < emitter->nest->axis_count; axis++) {
         int64_t stride = affine->strides[axis];
         if (stride && axis != schedule->unrolled_axis)
@@ -73,8 +83,9 @@ const char *emit_address(Emitter *emitter, const Instruction *access, int copy)
 static const char *stride_text(Emitter *emitter, const Instruction *access)
 {
     int64_t stride = lane_stride(emitter, access);
-    return magnitude(stride) == 1 ? FORMAT(emitter, "%" PRId64, stride)
-                                  : emit_integer(emitter, stride);
+    return magnitude(stride) == lane_spacing(&emitter->schedule)
+               ? FORMAT(emitter, "%" PRId64, stride)
+               : emit_integer(emitter, stride);
 }
 
 /* ---- Whole vectors --------------------------------------------------------------------------- */
@@ -99,6 +110,39 @@ static bool can_align(const Emitter *emitter, const Instruction *access)
 {
     return emitter->target->align_vectors &&
            emit_is_aligned(emitter, access, vector_bytes(emitter, access));
+}
+
+/* Unaligned vectors move an element at a time, which hurts stores the most. */
+static bool gains_by_spacing(const Emitter *emitter, const Nest *nest)
+{
+    int balance = 0;
+    EACH_INSTRUCTION (access, nest) {
+        if (access->kind == INSTRUCTION_RANDOM || access->kind == INSTRUCTION_SCATTER)
+            return false;
+        if (!instruction_accesses_memory(access) || access->section != SECTION_BODY)
+            continue;
+        int64_t stride = magnitude(lane_stride(emitter, access));
+        if (stride > 1 && stride <= MAX_FIELDS)
+            return false;
+        if (stride == 1 && can_align(emitter, access))
+            balance -= emitter->schedule.width / 4;
+        else if (stride == 1)
+            balance += access->kind == INSTRUCTION_STORE ? MAX_FIELDS : 1;
+    }
+    return balance > 0;
+}
+
+int emit_best_spacing(const Emitter *emitter)
+{
+    const Schedule *schedule = &emitter->schedule;
+    const Nest *nest = emitter->nest;
+    if (emitter->target->long_runs || schedule->unrolled_axis != NO_AXIS ||
+        nest_size(nest, ~0u) < SMALLEST_FITTED_DOMAIN ||
+        !gains_by_spacing(emitter, emitter->interior ? &emitter->interior->nest : nest))
+        return 0;
+    int64_t length = nest->lengths[schedule->lane_axis];
+    int64_t spacing = length > LONGEST_SINGLE_BLOCK ? WARP_SIZE : divide_up(length, schedule->width);
+    return spacing > 1 ? (int)spacing : 0;
 }
 
 /* As a stencil's neighbours along a row are. */
@@ -219,6 +263,19 @@ void emit_store(Emitter *emitter, const Instruction *store, const char *place, c
     else
         emit_line(emitter, "%s(%s, %s, %d, %s);", helper(emitter, store, BY_LANE, "store_lanes"),
                   place, stride_text(emitter, store), emitter->schedule.width, value);
+}
+
+void emit_columns(Emitter *emitter, const Instruction *access)
+{
+    int axis = emitter->nest->axis_count - 1;
+    Instruction start = *access;
+    start.affine.strides[axis] = 0;
+    program_instantiate(emitter->program, UNALIGNED_ACCESS, (Instance){access->type, access->type, 4});
+    const char *name = helper(emitter, access, "compiler/codegen/kernels/columns.cl",
+                              access->kind == INSTRUCTION_LOAD ? "load_columns" : "store_columns");
+    const char *place = emit_address(emitter, &start, 0), *pitch = stride_text(emitter, access);
+    emit_line(emitter, "%s(kept%zu, %s, %s, %s, lanes);", name, access->id, place, pitch,
+              emit_length(emitter, axis));
 }
 
 /* ---- Sections -------------------------------------------------------------------------------- */

@@ -6,7 +6,7 @@
 
 static inline int64_t lane_stride(const Emitter *emitter, const Instruction *access)
 {
-    return access->affine.strides[emitter->schedule.lane_axis];
+    return access->affine.strides[emitter->schedule.lane_axis] * lane_spacing(&emitter->schedule);
 }
 
 /* emit_memory.c */
@@ -21,6 +21,9 @@ void emit_vector_store(Emitter *emitter, const Instruction *store, const char *p
 const char *emit_load(Emitter *emitter, const Instruction *load, const char *place, Fill fill);
 void emit_store(Emitter *emitter, const Instruction *store, const char *place, const char *value,
                 Fill fill);
+
+/* For a transposed schedule: moves between the rows in memory and the array that keeps them. */
+void emit_columns(Emitter *emitter, const Instruction *access);
 
 /* emit_block.c */
 

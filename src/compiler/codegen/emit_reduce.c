@@ -2,20 +2,26 @@
  *
  * Where there are too few results to fill the device, one kernel leaves a State for each part of
  * the work, and a second merges those and runs the epilogue. */
-#include "compiler/codegen/division.h"
-#include "compiler/codegen/emit_accumulator.h"
+#include "compiler/codegen/emit_memory.h"
+#include "compiler/codegen/emit_team.h"
+#include "compiler/codegen/phases.h"
 #include "core/integer.h"
 
 #include <inttypes.h>
 
-enum { STATE_ALIGNMENT = 128 };
+enum { STATE_ALIGNMENT = 128, COALESCED_BYTES = 32 };
+/* PoCL's build time doubles with each. */
+enum { MAX_PHASES = 4 };
 
 typedef struct Reduction {
     Emitter *emitter;
     Accumulators accumulators;
     Digits tasks, steps;
     Workload workload;
+    Teams teams;
     PlanBuffer *partials;
+    Phases phases;
+    int64_t turns; /* how many steps of each member are kept */
 } Reduction;
 
 /* Each accumulator has an array of States among the partial results, aligned for any vector. */
@@ -43,65 +49,12 @@ static int64_t aligned_capacity(const Accumulators *accumulators, int64_t slots)
     return divide_up(slots, multiple) * multiple;
 }
 
-/* ---- Who does what --------------------------------------------------------------------------- */
-
-static bool has_teams(const Reduction *reduction)
-{
-    return reduction->workload.group_size > 1;
-}
-
-static void begin_long_runs(const Reduction *reduction, const char *kind, int64_t slots)
+static void begin_slot(const Reduction *reduction, const char *kind, bool has_parts)
 {
     Emitter *emitter = reduction->emitter;
     const char *index = emitter->index;
-    int64_t share = divide_up(slots, emitter->target->compute_units * RUNS_PER_UNIT);
-    emit_begin_kernel(emitter, kind, divide_up(slots, share), 1);
-    emit_line(emitter, "const int member = 0, team_bits = 0;");
-    emit_line(emitter, "const bool is_active = true;");
-    emit_line(emitter, "const %s first = get_group_id(0) * %s;", index,
-              emit_named(emitter, "share", share));
-    emit_line(emitter, "const %s last = first + MIN(share, %s - first);", index,
-              emit_named(emitter, "slots", slots));
-    emit_line(emitter, "for (%s slot = first; slot < last; slot++) {", index);
-}
-
-/* Work-items with nothing to do still reach the barriers, so they shadow the last slot. */
-static void begin_teams(const Reduction *reduction, const char *kind, int64_t slots, int64_t team)
-{
-    Emitter *emitter = reduction->emitter;
-    int64_t group_size = reduction->workload.group_size;
-    emit_begin_kernel(emitter, kind, divide_up(slots, group_size / team), group_size);
-    if (has_teams(reduction))
-        emit_each(&reduction->accumulators,
-                  FORMAT(emitter, "local State_$ shared@[%d];", (int)group_size));
-    emit_line(emitter, "const int item = get_local_id(0), teams = %d >> %s;", (int)group_size,
-              emit_named(emitter, "team_bits", bits_to_count(team)));
-    if (reduces_lanes(emitter))
-        emit_line(emitter, "const int member = item & ((1 << team_bits) - 1), spacing = 1, "
-                           "own_team = item >> team_bits;");
-    else
-        emit_line(emitter,
-                  "const int member = item >> (%d - team_bits), spacing = teams, "
-                  "own_team = item & (teams - 1);",
-                  bits_to_count(group_size));
-    emit_line(emitter, "const %s own_slot = (%s)get_group_id(0) * teams + own_team;",
-              emitter->index, emitter->index);
-    emit_line(emitter, "const bool is_active = own_slot < %s;",
-              emit_named(emitter, "slots", slots));
-    emit_line(emitter, "const %s slot = is_active ? own_slot : slots - 1;", emitter->index);
-}
-
-/* A slot is one part of one task. */
-static void begin_slot(const Reduction *reduction, const char *kind, Division division,
-                       bool has_parts)
-{
-    Emitter *emitter = reduction->emitter;
-    const char *index = emitter->index;
-    int64_t slots = reduction->tasks.total * division.parts;
-    if (emitter->target->long_runs)
-        begin_long_runs(reduction, kind, slots);
-    else
-        begin_teams(reduction, kind, slots, division.team);
+    emit_begin_slots(&reduction->teams, &reduction->accumulators, kind,
+                     reduction->tasks.total * reduction->teams.division.parts);
     if (!has_parts)
         emit_line(emitter, "const %s part = 0, task = slot;", index);
     else if (reduction->tasks.count == 0)
@@ -117,37 +70,16 @@ static void begin_slot(const Reduction *reduction, const char *kind, Division di
     emit_each(&reduction->accumulators, "State_$ state@ = empty_$();");
 }
 
-/* Merges a team's States into its first member's, by halves. All the accumulators share one loop,
- * since PoCL's build time doubles with each loop that has a barrier. */
-static void emit_team_merge(const Reduction *reduction)
-{
-    Emitter *emitter = reduction->emitter;
-    emit_line(emitter, "#pragma unroll 1");
-    emit_line(emitter, "for (int keeping = (1 << team_bits) >> 1; keeping > 0; keeping >>= 1) {");
-    emit_line(emitter, "if (member >= keeping && member < 2 * keeping) {");
-    emit_each(&reduction->accumulators, "shared@[item] = state@;");
-    emit_line(emitter, "}");
-    emit_line(emitter, "barrier(CLK_LOCAL_MEM_FENCE);");
-    emit_line(emitter, "if (member < keeping) {");
-    emit_each(&reduction->accumulators,
-              "state@ = merge_$(state@, shared@[item + keeping * spacing]);");
-    emit_line(emitter, "}");
-    emit_line(emitter, "}");
-}
-
 static void end_slot(const Reduction *reduction, bool is_final)
 {
     Emitter *emitter = reduction->emitter;
-    if (has_teams(reduction))
-        emit_team_merge(reduction);
     emit_line(emitter, "if (is_active && member == 0) {");
     if (is_final)
         emit_section(emitter, SECTION_EPILOGUE, FILL_EITHER);
     else
         emit_each(&reduction->accumulators, "partial@[slot] = state@;");
     emit_line(emitter, "}");
-    if (emitter->target->long_runs)
-        emit_line(emitter, "}");
+    emit_end_slots(&reduction->teams);
 }
 
 /* ---- The steps ------------------------------------------------------------------------------- */
@@ -158,11 +90,25 @@ static void emit_steps_along_run(const Reduction *reduction, const char *stop, F
     const Digit *run = &reduction->steps.items[0];
     emit_line(emitter, "#pragma unroll 1");
     emit_line(emitter, "for (; at < %s; at += 1 << team_bits) {", stop);
-    emit_line(emitter, "const %s i%d = at * %d;", emitter->index, run->axis, (int)run->step);
+    emit_line(emitter, "const %s i%d = %s;", emitter->index, run->axis,
+              emit_digit(emitter, run, "at"));
+    if (reduction->phases.kept.count)
+        emit_line(emitter, "const int turn = ((outer * run + at) >> team_bits) * %d + item;",
+                  (int)reduction->teams.division.group_size);
     if (reduces_lanes(emitter) && fill != FILL_WHOLE)
         emit_lanes(emitter);
     emit_body(emitter, fill, NULL);
     emit_line(emitter, "}");
+}
+
+static bool steps_depend_on_fill(const Emitter *emitter)
+{
+    EACH_INSTRUCTION (access, emitter->nest) {
+        if (access->section == SECTION_BODY && access->buffer &&
+            has_axis(access->varies, emitter->schedule.lane_axis))
+            return true;
+    }
+    return reduces_lanes(emitter);
 }
 
 /* A CPU's vector units have no time to spare for masks, so whole vectors get a loop to themselves.
@@ -172,7 +118,8 @@ static void emit_block(const Reduction *reduction)
     Emitter *emitter = reduction->emitter;
     const Schedule *schedule = &emitter->schedule;
     emit_each(&reduction->accumulators, "Block_$ block@ = start_$(state@);");
-    if (emitter->target->long_runs) {
+    bool has_two_loops = emitter->target->long_runs && steps_depend_on_fill(emitter);
+    if (has_two_loops) {
         if (reduces_lanes(emitter))
             emit_line(emitter, "const %s whole = MIN(stop, %s / %d);", emitter->index,
                       emit_length(emitter, schedule->lane_axis), schedule->width);
@@ -181,19 +128,18 @@ static void emit_block(const Reduction *reduction)
                       schedule->width);
         emit_steps_along_run(reduction, "whole", FILL_WHOLE);
     }
-    emit_steps_along_run(reduction, "stop",
-                         emitter->target->long_runs ? FILL_PARTIAL : FILL_EITHER);
+    emit_steps_along_run(reduction, "stop", has_two_loops ? FILL_PARTIAL : FILL_EITHER);
     emit_each(&reduction->accumulators, "state@ = absorb_$(state@, block@);");
 }
 
 /* Each round fills one Block from one run of the innermost reduced axis. */
-static void emit_steps(const Reduction *reduction, Division division)
+static void emit_steps(const Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
     const char *index = emitter->index;
     const Digits *steps = &reduction->steps;
     emit_line(emitter, "const %s begin = part * %s;", index,
-              emit_named(emitter, "part_steps", division.steps_per_part));
+              emit_named(emitter, "part_steps", reduction->teams.division.steps_per_part));
     emit_line(emitter, "const %s end = is_active ? begin + MIN(part_steps, %s - begin) : 0;", index,
               emit_named(emitter, "steps", steps->total));
     emit_line(emitter, "for (%s next = begin + member; next < end;) {", index);
@@ -208,8 +154,11 @@ static void emit_steps(const Reduction *reduction, Division division)
         emit_line(emitter, "const %s outer = 0;", index);
     }
     emit_line(emitter, "%s at = next - outer * run;", index);
-    emit_line(emitter, "const %s stop = MIN(run, at + MIN(end - next, %d << team_bits));", index,
-              (int)reduction->accumulators.steps_per_block);
+    if (reduction->accumulators.count)
+        emit_line(emitter, "const %s stop = MIN(run, at + MIN(end - next, %d << team_bits));",
+                  index, (int)reduction->accumulators.steps_per_block);
+    else
+        emit_line(emitter, "const %s stop = run;", index);
     emit_block(reduction);
     emit_line(emitter, "next = outer * run + at;");
     emit_line(emitter, "}");
@@ -225,6 +174,108 @@ static void emit_only_step(const Reduction *reduction)
     emit_line(reduction->emitter, "}");
 }
 
+/* ---- The phases ------------------------------------------------------------------------------ */
+
+static void emit_transposes(const Reduction *reduction, InstructionKind kind)
+{
+    const Instructions *staged = &reduction->phases.staged;
+    for (size_t i = 0; i < staged->count; i++) {
+        if (staged->items[i]->kind == kind)
+            emit_columns(reduction->emitter, staged->items[i]);
+    }
+}
+
+/* No branch stands between the loads, so all are in flight at once. */
+static void emit_staging(const Reduction *reduction)
+{
+    Emitter *emitter = reduction->emitter;
+    emit_line(emitter, "#pragma unroll");
+    emit_line(emitter, "for (int held = 0; held < %d; held++) {", (int)reduction->turns);
+    emit_line(emitter, "const int turn = held * %d + item;",
+              (int)reduction->teams.division.group_size);
+    emit_line(emitter, "const %s step = MIN(member + (held << team_bits), %s - 1);", emitter->index,
+              emit_named(emitter, "steps", reduction->steps.total));
+    emit_coordinates(emitter, &reduction->steps, "step");
+    if (reduces_lanes(emitter))
+        emit_lanes(emitter);
+    emitter->nest = phase_nest(&reduction->phases, STAGING);
+    emit_section(emitter, SECTION_BODY, FILL_PARTIAL);
+    emit_line(emitter, "}");
+}
+
+static void emit_kept_arrays(const Reduction *reduction)
+{
+    Emitter *emitter = reduction->emitter;
+    const Phases *phases = &reduction->phases;
+    for (size_t i = 0; i < phases->kept.count; i++)
+        emit_line(emitter, "%s%s kept%zu[%" PRId64 "];", emitter->target->long_runs ? "" : "local ",
+                  emit_vector_type(emitter, phases->kept.items[i]->type), phases->kept.items[i]->id,
+                  reduction->turns * reduction->teams.division.group_size);
+    if (emitter->schedule.is_transposed)
+        emit_transposes(reduction, INSTRUCTION_LOAD);
+    else if (phases->staged.count)
+        emit_staging(reduction);
+}
+
+static void emit_phase(Reduction reduction, int phase)
+{
+    Emitter *emitter = reduction.emitter;
+    emitter->phase = phase;
+    emitter->nest = phase_nest(&reduction.phases, phase);
+    emitter->interior = interior_find(emitter->nest, &emitter->schedule);
+    const Accumulators *own = &reduction.accumulators;
+    reduction.accumulators = accumulators_find(emitter);
+    emit_section(emitter, SECTION_HOISTED, FILL_EITHER);
+    emit_line(emitter, "{");
+    emit_begin_retries(own);
+    if (reduction.steps.count)
+        emit_steps(&reduction);
+    else
+        emit_only_step(&reduction);
+    emit_end_retries(own);
+    emit_line(emitter, "}");
+    if (!own->count)
+        return;
+    if (reduces_lanes(emitter) && !has_scalar_accumulators(emitter))
+        emit_each(own, "state@ = fold_$(state@);");
+    emit_team_merge(&reduction.teams, own);
+    if (phase + 1 < reduction.phases.count)
+        emit_team_broadcast(&reduction.teams, own);
+}
+
+/* Gives each row to one team, and keeps what there is room for. */
+static void plan_rows(Reduction *reduction)
+{
+    Emitter *emitter = reduction->emitter;
+    const Target *target = emitter->target;
+    Phases keeping = phases_find(emitter->nest);
+    phases_keep(&keeping, &emitter->schedule, target);
+    int64_t bytes = 0;
+    for (size_t i = 0; i < keeping.kept.count; i++)
+        bytes += type_info[keeping.kept.items[i]->type].size * emitter->schedule.width;
+    Division division = divide_rows(&reduction->workload, target, bytes);
+    reduction->teams = teams_for(emitter, division, true);
+    int64_t room = target->kept_bytes / division.group_size;
+    if (reduction->teams.ways & BY_LOCAL_MEMORY)
+        room -= reduction->workload.state_bytes;
+    int64_t turns = division.steps_per_part / division.team;
+    if (!bytes || (turns > room / bytes && !emitter->schedule.is_transposed))
+        return;
+    reduction->phases = keeping;
+    /* A CPU takes all the room, so that its program serves other lengths too. */
+    reduction->turns = target->long_runs ? max_i64(turns, room / bytes) : turns;
+}
+
+/* Marks the reductions that later phases use, so that no kernel has more than so many phases. */
+static void end_group(const Phases *phases, int most, bool *ends_group)
+{
+    EACH_INSTRUCTION (reduced, phases->whole) {
+        if (reduced->kind == INSTRUCTION_REDUCED && reduced->section != SECTION_EPILOGUE &&
+ phases->numbers[reduced->id] % most == 0)
+            ends_group[reduced->operands[0]->node->id] = true;
+    }
+}
+
 /* ---- The kernels ----------------------------------------------------------------------------- */
 
 static const char *summary(const Reduction *reduction)
@@ -237,73 +288,101 @@ static const char *summary(const Reduction *reduction)
     }
     text_add(&text, " of %" PRId64 " x %" PRId64 " elements", nest_size(nest, ~nest->reduced_axes),
              nest_size(nest, nest->reduced_axes));
+    if (reduction->phases.count > 1)
+        text_add(&text, ", in %d phases%s", reduction->phases.count,
+                 reduction->phases.kept.count ? " that keep the row" : "");
     return text.characters;
 }
 
-static void emit_first_kernel(const Reduction *reduction, Division division)
+static void emit_first_kernel(const Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
-    begin_slot(reduction, "reduce", division, reduction->partials != NULL);
-    emit_section(emitter, SECTION_HOISTED, FILL_EITHER);
-    emit_begin_retries(&reduction->accumulators);
-    if (reduction->steps.count)
-        emit_steps(reduction, division);
-    else
-        emit_only_step(reduction);
-    emit_end_retries(&reduction->accumulators);
-    if (reduces_lanes(emitter) && !has_scalar_accumulators(emitter))
-        emit_each(&reduction->accumulators, "state@ = fold_$(state@);");
+    begin_slot(reduction, "reduce", reduction->partials != NULL);
+    emit_kept_arrays(reduction);
+    for (int phase = 0; phase < reduction->phases.count; phase++)
+        emit_phase(*reduction, phase);
+    emitter->nest = reduction->phases.whole;
+    emit_transposes(reduction, INSTRUCTION_STORE);
     end_slot(reduction, !reduction->partials);
     emit_end_kernel(emitter, summary(reduction));
 }
 
-static void emit_merging_kernel(const Reduction *reduction, int64_t parts)
+static void emit_merging_kernel(Reduction reduction)
 {
-    Emitter *emitter = reduction->emitter;
-    Workload workload = reduction->workload;
-    workload.steps = parts;
+    Emitter *emitter = reduction.emitter;
+    Workload workload = reduction.workload;
+    int64_t parts = workload.steps = reduction.teams.division.parts;
     workload.steps_are_long = false;
-    begin_slot(reduction, "merge", divide_work(&workload, emitter->target, false), false);
+    reduction.teams = teams_for(emitter, divide_work(&workload, emitter->target, false), false);
+    begin_slot(&reduction, "merge", false);
     emit_named(emitter, "tasks", workload.tasks);
     emit_line(emitter, "#pragma unroll 1");
     emit_line(emitter, "for (%s next = member; next < %s; next += 1 << team_bits) {",
               emitter->index, emit_named(emitter, "parts", parts));
-    emit_each(&reduction->accumulators, "state@ = merge_$(state@, partial@[next * tasks + task]);");
+    emit_each(&reduction.accumulators, "state@ = merge_$(state@, partial@[next * tasks + task]);");
     emit_line(emitter, "}");
-    end_slot(reduction, true);
+    emit_team_merge(&reduction.teams, &reduction.accumulators);
+    end_slot(&reduction, true);
     emit_end_kernel(emitter, FORMAT(emitter, "%" PRId64 " part%s of each result", parts,
                                     parts == 1 ? "" : "s"));
 }
 
-void emit_reduce(Emitter *emitter)
+static void emit_in_parts(Reduction *reduction)
 {
-    const Target *target = emitter->target;
+    Emitter *emitter = reduction->emitter;
+    int64_t slots = reduction->tasks.total * reduction->teams.division.parts;
+    int64_t state_bytes = reduction->workload.state_bytes;
+    Shape bytes = {1, {aligned_capacity(&reduction->accumulators, slots) * state_bytes}};
+    reduction->partials = plan_add_buffer(emitter->program->plan, BUFFER_TEMPORARY, 0,
+                                          layout_dense(CLAVE_U8, &bytes));
+    reduction->partials->reason = "there are too few results to share out, so each has parts";
+    emit_first_kernel(reduction);
+    emitter->launch->bytes_written += slots * state_bytes;
+    emit_merging_kernel(*reduction);
+    emitter->launch->bytes_read += slots * state_bytes;
+}
+
+static Reduction reduction_of(Emitter *emitter)
+{
+    const Schedule *schedule = &emitter->schedule;
     unsigned reduced = emitter->nest->reduced_axes;
     Reduction reduction = {.emitter = emitter,
-                           .tasks = digits_of(emitter, ~reduced, emitter->schedule.width),
-                           .steps = digits_of(emitter, reduced, emitter->schedule.width),
-                           .accumulators = accumulators_find(emitter)};
-    Workload *workload = &reduction.workload;
-    workload->tasks = reduction.tasks.total;
-    workload->steps = reduction.steps.total;
-    workload->state_bytes = reduction.accumulators.total_bytes;
-    workload->steps_are_adjacent = reduces_lanes(emitter);
-    workload->steps_are_long = nest_has(emitter->nest, INSTRUCTION_LOOP);
-    workload->group_size = power_of_two_within(
-        min_i64(target->group_size, target->local_bytes / workload->state_bytes));
-    Division division = divide_work(workload, target, true);
+                           .tasks = digits_of(emitter, ~reduced, schedule->width),
+                           .steps = digits_of(emitter, reduced, schedule->width),
+                           .accumulators = accumulators_find(emitter),
+                           .phases = phases_find(emitter->nest)};
+    reduction.workload = (Workload){
+        .tasks = reduction.tasks.total,
+        .steps = reduction.steps.total,
+        .steps_are_adjacent = reduces_lanes(emitter),
+        .steps_are_long = nest_has(emitter->nest, INSTRUCTION_LOOP),
+        .steps_are_cached = schedule->is_all_pairs || schedule->is_transposed,
+        .neighbours = COALESCED_BYTES / (schedule->spacing ? 4 : emitter->target->load_bytes),
+        .state_bytes = reduction.accumulators.total_bytes};
+    return reduction;
+}
 
-    /* A whole array always takes both kernels, so that a new length needs no new program. */
-    if (division.parts == 1 && reduction.tasks.count > 0) {
-        emit_first_kernel(&reduction, division);
-        return;
+bool emit_reduce(Emitter *emitter, bool *ends_group)
+{
+    Reduction reduction = reduction_of(emitter);
+    const Workload *workload = &reduction.workload;
+    const Phases *phases = &reduction.phases;
+    if (phases->count == 1 && !emitter->schedule.is_transposed) {
+        reduction.teams = teams_for(emitter, divide_work(workload, emitter->target, true), false);
+        /* A whole array always takes both kernels, so that a new length needs no new program. */
+        if (reduction.teams.division.parts > 1 || reduction.tasks.count == 0)
+            emit_in_parts(&reduction);
+        else
+            emit_first_kernel(&reduction);
+        return true;
     }
-    int64_t slots = workload->tasks * division.parts;
-    Shape bytes = {1, {aligned_capacity(&reduction.accumulators, slots) * workload->state_bytes}};
-    reduction.partials = plan_add_buffer(emitter->program->plan, BUFFER_TEMPORARY, 0,
-                                         layout_dense(CLAVE_U8, &bytes));
-    emit_first_kernel(&reduction, division);
-    emitter->launch->bytes_written += slots * workload->state_bytes;
-    emit_merging_kernel(&reduction, division.parts);
-    emitter->launch->bytes_read += slots * workload->state_bytes;
+    plan_rows(&reduction);
+    bool suffices = !workload->steps_are_long &&
+                    division_suffices(workload, emitter->target, reduction.teams.division);
+    if (!suffices || phases->count > MAX_PHASES) {
+        end_group(phases, suffices ? MAX_PHASES : 1, ends_group);
+        return false;
+    }
+    emit_first_kernel(&reduction);
+    return true;
 }

@@ -113,6 +113,8 @@ static const char *affine_vector(Emitter *emitter, const Instruction *instructio
         FORMAT(emitter, "LANE_NUMBERS(%s, %d)", emitter->index, emitter->schedule.width);
     if (fill != FILL_WHOLE)
         lanes = FORMAT(emitter, "MIN(%s, (%s)(lanes - 1))", lanes, type);
+    if (emitter->schedule.spacing)
+        lanes = FORMAT(emitter, "%s * %d", lanes, emitter->schedule.spacing);
     if (stride != 1)
         lanes = FORMAT(emitter, "%s * %s", lanes, emit_integer(emitter, stride));
     return FORMAT(emitter, "(%s)(%s) + %s", type, first, lanes);
@@ -231,6 +233,8 @@ static const char *expression(Emitter *emitter, const Instruction *instruction, 
                       instruction->operands[0]->id);
     case INSTRUCTION_OUTCOME:
         return emit_value(emitter, instruction->operands[0], copy);
+    case INSTRUCTION_KEPT:
+        return FORMAT(emitter, "kept%zu[turn]", instruction->id);
     case INSTRUCTION_GIVEN:
         return given(emitter, instruction, copy);
     default:
@@ -253,6 +257,11 @@ void emit_instructions(Emitter *emitter, Section section, const Instruction *loo
             continue;
         if (instruction->kind == INSTRUCTION_ACCUMULATE) {
             emit_accumulate(emitter, instruction, fill);
+            continue;
+        }
+        if (instruction->kind == INSTRUCTION_KEEP) {
+            emit_line(emitter, "kept%zu[turn] = %s;", instruction->instance,
+                      emit_value(emitter, instruction->operands[0], 0));
             continue;
         }
         if (instruction->kind == INSTRUCTION_SCATTER) {

@@ -160,12 +160,12 @@ static const Affine *evaluate(Analysis *analysis, const Instruction *instruction
 static void evaluate_all(Analysis *analysis)
 {
     const Nest *nest = analysis->nest;
-    bool *is_position = ARENA_NEW(nest->arena, bool, nest->instructions.count);
-    for (size_t id = nest->instructions.count; id--;) {
-        const Instruction *instruction = nest->instructions.items[id];
-        for (size_t i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++)
-            is_position[instruction->operands[i]->id] |=
-                is_position[id] || instruction->kind == INSTRUCTION_GATHER;
+    bool *is_position = ARENA_NEW(nest->arena, bool, nest->id_count);
+    for (size_t i = nest->instructions.count; i--;) {
+        const Instruction *instruction = nest->instructions.items[i];
+        EACH_OPERAND (operand, instruction)
+            is_position[operand->id] |=
+                is_position[instruction->id] || instruction->kind == INSTRUCTION_GATHER;
     }
     for (int turn = 0; turn < 2; turn++) {
         analysis->may_shrink = turn == 0;
@@ -180,9 +180,10 @@ static void evaluate_all(Analysis *analysis)
 static bool simplify(const Analysis *analysis, Nest *simpler)
 {
     const Nest *nest = analysis->nest;
-    Instruction **copies = ARENA_NEW(nest->arena, Instruction *, nest->instructions.count);
+    Instruction **copies = ARENA_NEW(nest->arena, Instruction *, nest->id_count);
     bool has_gained = false;
     *simpler = *nest;
+    simpler->instructions.items = NULL;
     simpler->instructions.count = 0;
     EACH_INSTRUCTION (instruction, nest) {
         const Instruction *choice = chosen(analysis, instruction);
@@ -205,7 +206,7 @@ static bool simplify(const Analysis *analysis, Nest *simpler)
         }
         LIST_PUSH(nest->arena, simpler->instructions, copy);
     }
-    nest_keep_used(simpler, nest->instructions.count);
+    nest_keep_used(simpler);
     return has_gained;
 }
 
@@ -218,7 +219,7 @@ const Interior *interior_find(const Nest *nest, const Schedule *schedule)
     Interior *interior = ARENA_NEW(nest->arena, Interior, 1);
     memcpy(interior->ends, nest->lengths, sizeof interior->ends);
     Analysis analysis = {nest, schedule, interior,
-                         ARENA_NEW(nest->arena, const Affine *, nest->instructions.count)};
+                         ARENA_NEW(nest->arena, const Affine *, nest->id_count)};
     evaluate_all(&analysis);
     return simplify(&analysis, &interior->nest) ? interior : NULL;
 }

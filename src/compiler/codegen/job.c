@@ -19,7 +19,7 @@ PlanBuffer *job_table(Job *job, clave_type type, int64_t count, const void *elem
     *table = (Node){NODE_TABLE, type, {1, {count}}, .elements = elements};
     PlanBuffer *buffer = plan_add_buffer(job->hooks->emitter.program->plan, BUFFER_TABLE, 0,
                                          layout_dense(type, &table->shape));
-    buffer->table = table;
+    buffer->node = table;
     return buffer;
 }
 

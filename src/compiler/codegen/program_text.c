@@ -113,7 +113,7 @@ static void start(ProgramText *program)
 {
     Arena *arena = &program->plan->arena;
     const Target *target = program->target;
-    *program = (ProgramText){program->plan, target, {arena}, {arena}, {arena}};
+    *program = (ProgramText){program->plan, target, program->launches, {arena}, {arena}, {arena}};
     if (target->own_maths || !program->plan->is_fast_math || program->plan->graph.computes_twice)
         text_add(&program->library, "#pragma OPENCL FP_CONTRACT OFF\n");
     text_add(&program->library,

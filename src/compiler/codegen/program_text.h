@@ -8,10 +8,11 @@
 
 #include "compiler/ir/plan.h"
 
-/* Starts as {plan, target}. */
+/* Starts as {plan, target, {arena}}. */
 typedef struct ProgramText {
     Plan *plan;
     const Target *target;
+    Map launches; /* the first of each kernel in any of the programs, by its text */
     Text library, kernels;
     Map pasted;
     int maths_lanes; /* the one width of the vector maths in this program; 0 if it has none yet */

@@ -5,6 +5,11 @@
 enum {
     LONGEST_UNROLLED_AXIS = 8,
     MAX_UNROLLED_INSTRUCTIONS = 1200,
+    LONGEST_TRANSPOSED_ROW = 160,
+    /* In all pairs: */
+    FEWEST_READS_OF_EACH = 8,
+    FEWEST_VECTORS = 4,
+    SHORT_BODY = 24,
 };
 
 static int64_t elements_touched(const Nest *nest, const Instruction *access)
@@ -182,9 +187,36 @@ static int last_reduced_axis(const Nest *nest)
     return axis;
 }
 
+bool schedule_transposes(const Nest *nest, const Instruction *access)
+{
+    const int64_t *strides = &access->affine.strides[nest->axis_count - 2];
+    return instruction_accesses_memory(access) && access->section == SECTION_BODY && strides[0] &&
+           strides[1] == 1;
+}
+
+/* A CPU takes longer to merge the lanes of a short row than to transpose it. */
+static bool transpose_rows(const Nest *nest, const Target *target, Schedule *schedule)
+{
+    int inner = nest->axis_count - 1;
+    if (!target->long_runs || nest->reduced_axes != 1u << inner || schedule->width < MAX_FIELDS ||
+        nest->lengths[inner] <= MAX_FIELDS || nest->lengths[inner] > LONGEST_TRANSPOSED_ROW ||
+        nest->lengths[inner - 1] < FEWEST_VECTORS * (int64_t)schedule->width ||
+        nest_has(nest, INSTRUCTION_GATHER) || nest_has(nest, INSTRUCTION_LOOP))
+        return false;
+    int64_t bytes = 0;
+    EACH_INSTRUCTION (access, nest)
+        bytes += schedule_transposes(nest, access) ? type_info[access->type].size : 0;
+    if (bytes * schedule->width * LONGEST_TRANSPOSED_ROW > target->kept_bytes / 2)
+        return false;
+    schedule->lane_axis--;
+    return schedule->is_transposed = true;
+}
+
 static void fit_to_shape(const Nest *nest, const Target *target, Schedule *schedule)
 {
     int inner = schedule->lane_axis;
+    if (transpose_rows(nest, target, schedule))
+        return;
     /* Rows too short for a vector, such as a pixel's channels: the lanes take a row each. */
     if (nest->lengths[inner] % schedule->width && nest->lengths[inner - 1] >= schedule->width &&
         unroll_whole(nest, schedule, inner)) {
@@ -215,6 +247,45 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
         *schedule = (Schedule){width, inner, across, width, .is_tiled = true};
 }
 
+/* ---- All pairs ------------------------------------------------------------------------------- */
+
+static bool reduces_broadcast(const Nest *nest)
+{
+    const Instruction *leader = leading_access(nest);
+    return nest->reduces && leader && !nest_has(nest, INSTRUCTION_GATHER) &&
+           elements_touched(nest, leader) <= nest_size(nest, ~0u) / FEWEST_READS_OF_EACH;
+}
+
+static int longest_kept_axis(const Nest *nest)
+{
+    int longest = NO_AXIS;
+    for (int axis = 0; axis < nest->axis_count; axis++) {
+        if (!has_axis(nest->reduced_axes, axis) &&
+            (longest == NO_AXIS || nest->lengths[axis] > nest->lengths[longest]))
+            longest = axis;
+    }
+    return longest;
+}
+
+/* The lanes take results, so that a tile of one operand stays in registers, and each element of the
+ * other is loaded once for all of them. A short axis, such as a point's coordinates, is unrolled. */
+static bool tile_pairs(const Nest *nest, const Target *target, Schedule *schedule)
+{
+    int longest = longest_kept_axis(nest);
+    if (longest == NO_AXIS || nest->lengths[longest] < FEWEST_VECTORS * (int64_t)WIDEST_VECTOR)
+        return false;
+    schedule->lane_axis = longest;
+    for (int axis = 0; axis < nest->axis_count && schedule->copies == 1; axis++) {
+        if (!has_axis(nest->reduced_axes, axis) && nest->lengths[axis] <= MAX_FIELDS)
+            unroll_whole(nest, schedule, axis);
+    }
+    if (!target->long_runs && nest->instructions.count * (size_t)schedule->copies <= SHORT_BODY)
+        schedule->width = (int)min_i64(WIDEST_VECTOR / 2, 2 * (int64_t)schedule->width);
+    return true;
+}
+
+/* ---- The whole ------------------------------------------------------------------------------- */
+
 static void hoist(Nest *nest, const Schedule *schedule, const Target *target)
 {
     unsigned looped = nest->reduces ? nest->reduced_axes : 1u << schedule->lane_axis;
@@ -235,7 +306,9 @@ Schedule schedule_nest(Nest *nest, const Target *target)
     merge_axes(nest);
     find_variation(nest);
     Schedule schedule = {best_width(nest, target), nest->axis_count - 1, NO_AXIS, .copies = 1};
-    if (nest->axis_count > 1 && nest_size(nest, ~0u) >= SMALLEST_FITTED_DOMAIN)
+    bool is_fitted = nest->axis_count > 1 && nest_size(nest, ~0u) >= SMALLEST_FITTED_DOMAIN;
+    schedule.is_all_pairs = is_fitted && reduces_broadcast(nest);
+    if (is_fitted && !(schedule.is_all_pairs && tile_pairs(nest, target, &schedule)))
         fit_to_shape(nest, target, &schedule);
     hoist(nest, &schedule, target);
     return schedule;

@@ -20,6 +20,13 @@ typedef struct Schedule {
     /* That axis is long, and taken `width` at a time. Otherwise it has just `copies` elements. */
     bool is_tiled;
     bool starts_anywhere; /* along the lane axis; otherwise, at multiples of the width */
+    /* Each lane takes a short row, and accesses along the rows are transposed on the way. */
+    bool is_transposed;
+    /* It reduces a broadcast: no load is nearly as large as the domain, so arithmetic bounds it. */
+    bool is_all_pairs;
+    /* If not 0, a vector's lanes lie so far apart on their axis, and neighbouring work-items fill
+     * the gaps. A GPU then coalesces accesses that it cannot make as whole vectors. */
+    int spacing;
 } Schedule;
 
 /* Reorders and merges the nest's axes, and fills in each instruction's `varies` and section. */
@@ -30,6 +37,14 @@ Schedule schedule_hook(Nest *nest, int width, bool is_aligned);
 
 /* The same, with the lanes along the axis before the last, and the last unrolled. */
 Schedule schedule_columns_hook(Nest *nest, int width, bool is_aligned);
+
+/* In a transposed schedule, whether the access is one of those that run along the rows. */
+bool schedule_transposes(const Nest *nest, const Instruction *access);
+
+static inline int lane_spacing(const Schedule *schedule)
+{
+    return schedule->spacing ? schedule->spacing : 1;
+}
 
 static inline bool has_axis(unsigned axes, int axis)
 {

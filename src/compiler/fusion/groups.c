@@ -21,8 +21,9 @@ bool fusion_group_stores_rows(const FusionGroup *group)
 
 static bool joins(const Planner *planner, FusionGroup *group, Cost cost)
 {
+    bool is_copy = cost.weight <= 1;
     Cost together = add_costs(group->cost, cost);
-    if (group->body.count && exceeds(together, planner->limit))
+    if (group->body.count && (!(planner->rules.fuses || is_copy) || exceeds(together, planner->rules.limit)))
         return false;
     group->cost = together;
     return true;
@@ -50,27 +51,29 @@ static void place_materialized(Planner *planner, Materialized materialized, Deci
 {
     FusionGroups *groups = &planner->groups;
     Arena *arena = planner->graph->arena;
-    bool reduces = materialized.node->kind == NODE_REDUCE && !materialized.output;
+    const Node *node = materialized.node;
+    bool reduces = node->kind == NODE_REDUCE && !materialized.output;
     cost.leaves++;
-    if (!reduces && decision->group != NO_GROUP && decision->suits_epilogue &&
+    if (!reduces && decision->fits & FITS_EPILOGUE &&
         suits_epilogue(&groups->items[decision->group], materialized) &&
         joins(planner, &groups->items[decision->group], cost)) {
         LIST_PUSH(arena, groups->items[decision->group].epilogue, materialized);
+        decision->fits = FITS_EPILOGUE;
         return;
     }
-    const Shape *domain =
-        reduces ? &materialized.node->operands[0]->shape : &materialized.node->shape;
-    for (size_t index = (size_t)(decision->group + 1);; index++) {
+    const Shape *domain = reduces ? &node->operands[0]->shape : &node->shape;
+    for (size_t index = (size_t)(decision->group + !(decision->fits & FITS_BODY));; index++) {
         if (index == groups->count)
             LIST_PUSH(arena, *groups, (FusionGroup){.domain = *domain});
         FusionGroup *group = &groups->items[index];
-        if (!suits_body(group, materialized.node, domain, reduces) || !joins(planner, group, cost))
+        if (!suits_body(group, node, domain, reduces) || !joins(planner, group, cost))
             continue;
         LIST_PUSH(arena, group->body, materialized);
         group->reduces |= reduces;
-        group->reduced_axes |= reduces ? materialized.node->axes : 0;
+        group->reduced_axes |= reduces ? node->axes : 0;
+        group->ends_at_reductions |= planner->rules.ends_group[node->id];
         decision->group = (int64_t)index;
-        decision->suits_epilogue = reduces;
+        decision->fits = reduces ? FITS_EPILOGUE : FITS_BODY;
         return;
     }
 }
@@ -81,41 +84,95 @@ static void place_algorithm(Planner *planner, const Node *node, Decision *decisi
     FusionGroup group = {.domain = node->shape, .cost = decision->cost, .algorithm = node};
     LIST_PUSH(arena, group.body, (Materialized){node});
     decision->group = (int64_t)LIST_PUSH(arena, planner->groups, group);
-    decision->suits_epilogue = true;
+    decision->fits = FITS_EPILOGUE;
 }
 
-/* Whether an epilogue that has the operand at some position can compute the node there. */
-static bool follows_in_epilogue(const Planner *planner, const Node *node, size_t operand)
+/* Whether the view takes each point of the domain to the result of its own row. A whole array is
+ * no row: it would leave all the work to one work-group. */
+static bool spreads_over_rows(const FusionGroup *group, const Node *view)
+{
+    const Shape *source = &view->operands[0]->shape;
+    if (!group->reduces || group->ends_at_reductions || view->operand_count > 1 ||
+        !shape_equal(&view->shape, &group->domain) || shape_size(source) == 1)
+        return false;
+    Layout dense = layout_dense(CLAVE_U8, source);
+    int64_t strides[CLAVE_MAX_RANK] = {0}, wanted = 1;
+    for (int64_t axis = 0; axis < source->rank; axis++) {
+        const AxisMapping *from = &view->mapping->axes[axis];
+        if (from->start)
+            return false;
+        if (from->axis != NO_AXIS)
+            strides[from->axis] += from->step * dense.strides[axis];
+    }
+    for (int64_t axis = view->shape.rank; axis--;) {
+        bool is_kept = !(group->reduced_axes >> axis & 1);
+        if (view->shape.lengths[axis] > 1 && strides[axis] != (is_kept ? wanted : 0))
+            return false;
+        wanted *= is_kept ? view->shape.lengths[axis] : 1;
+    }
+    return true;
+}
+
+/* Where a group that has the operand can compute the node. */
+static unsigned fits_after(const Planner *planner, const Node *node, size_t operand)
 {
     const Decision *source = decision_of(planner, node->operands[operand]);
-    if (!source->suits_epilogue || node->kind == NODE_RANDOM || node->kind == NODE_LOOP)
-        return false;
+    if (!source->fits || node->kind == NODE_RANDOM || node->kind == NODE_LOOP)
+        return 0;
     if (operand > 0 || !moves_elements(node))
-        return true;
-    const FusionGroup *group =
-        source->group == NO_GROUP ? NULL : &planner->groups.items[source->group];
-    if (group && fusion_group_stores_rows(group))
-        return group->algorithm->algorithm->keeps_rows(node);
-    return node->kind == NODE_RESHAPE;
+        return source->fits;
+    const FusionGroup *group = &planner->groups.items[source->group];
+    if (fusion_group_stores_rows(group))
+        return group->algorithm->algorithm->keeps_rows(node) ? FITS_EPILOGUE : 0;
+    if (node->kind == NODE_RESHAPE)
+        return source->fits & FITS_EPILOGUE;
+    return source->fits & FITS_EPILOGUE && spreads_over_rows(group, node) ? FITS_BODY : 0;
 }
 
 static void place_node(Planner *planner, const Node *node)
 {
     Decision *decision = decision_of(planner, node);
     decision->group = NO_GROUP;
+    decision->fits = 0;
     for (size_t i = 0; i < array_operands(node); i++) {
         const Decision *operand = decision_of(planner, node->operands[i]);
-        bool suits = follows_in_epilogue(planner, node, i);
         if (operand->group > decision->group)
-            decision->suits_epilogue = suits;
+            decision->fits = fits_after(planner, node, i);
         else if (operand->group == decision->group)
-            decision->suits_epilogue &= suits;
+            decision->fits &= fits_after(planner, node, i);
         decision->group = max_i64(decision->group, operand->group);
     }
     if (node->kind == NODE_ALGORITHM)
         place_algorithm(planner, node, decision);
     else if (decision->is_materialized)
         place_materialized(planner, (Materialized){node, NULL}, decision, decision->cost);
+}
+
+static void place_nodes(Planner *planner)
+{
+    planner->groups.items = NULL;
+    planner->groups.count = 0;
+    for (size_t id = 0; id < planner->graph->nodes.count; id++) {
+        if (planner->groups.decisions[id].is_live)
+            place_node(planner, planner->graph->nodes.items[id]);
+    }
+}
+
+/* A first placing shows which kernels would compute each node. */
+static void choose_materialized(Planner *planner, const Patches *patches)
+{
+    planner_store_needed(planner, patches);
+    place_nodes(planner);
+    int64_t *groups = ARENA_NEW(planner->graph->arena, int64_t, patches->needs.count);
+    for (size_t i = 0; i < patches->needs.count; i++) {
+        const Node *need = patches->needs.items[i].node;
+        Decision decision = *decision_of(planner, need);
+        if (!decision.is_materialized)
+            place_materialized(planner, (Materialized){need, NULL}, &decision, (Cost){0});
+        groups[i] = decision.group;
+    }
+    planner_store_reused(planner, patches, groups);
+    planner_store_for_limits(planner, patches);
 }
 
 /* Nothing else owns an intermediate, so once it has served, one new result can be that very
@@ -160,20 +217,17 @@ static void place_result(Planner *planner, const Node *node, PlanBuffer *output)
 }
 
 FusionGroups fusion_groups_find(Plan *plan, const Request *request, const Result *results,
-                                const Patches *patches, Cost limit)
+                                const Patches *patches, FusionRules rules)
 {
     const Graph *graph = &plan->graph;
     Decision *decisions = ARENA_NEW(graph->arena, Decision, graph->nodes.count);
-    Planner planner = {{plan, request, decisions, .index_type = CLAVE_I32}, graph, limit};
-    planner_materialize(&planner, patches);
+    Planner planner = {{plan, request, decisions, .index_type = CLAVE_I32}, graph, rules};
+    choose_materialized(&planner, patches);
     for (size_t i = 0; i < patches->list.count; i++) {
         const Patch *patch = &patches->list.items[i];
         takes_over(&planner, patch->donor, plan->buffers.items[patch->result]);
     }
-    for (size_t id = 0; id < graph->nodes.count; id++) {
-        if (decisions[id].is_live)
-            place_node(&planner, graph->nodes.items[id]);
-    }
+    place_nodes(&planner);
     for (size_t i = 0; i < request->result_count; i++) {
         if (shape_size(&results[i].node->shape) > 0 && !patches->is_patched[i])
             place_result(&planner, results[i].node, plan->buffers.items[i]);

@@ -2,7 +2,8 @@
  *
  * Most nodes are computed inline, by whichever groups need them. Only materialized nodes belong to
  * a group: results, reductions, algorithms, and the few nodes that are worth a buffer of their
- * own. */
+ * own. A group's body may use its own reductions, and then has phases: it goes over each row once
+ * for each, while that is in registers or local memory. */
 #ifndef CLAVE_COMPILER_FUSION_GROUPS_H
 #define CLAVE_COMPILER_FUSION_GROUPS_H
 
@@ -21,7 +22,7 @@ typedef struct Materialized {
 
 typedef struct FusionGroup {
     Shape domain;
-    bool reduces;
+    bool reduces, ends_at_reductions;
     int64_t reduced_axes;        /* a bit for each */
     LIST(Materialized) body;     /* over the domain: what is stored, and the reductions */
     LIST(Materialized) epilogue; /* over the axes that are kept: what follows from the reductions */
@@ -36,17 +37,23 @@ typedef struct FusionGroup {
 
 enum { NO_GROUP = -1 };
 
+/* Where a group can compute a node that depends on it, as a bit for each. */
+typedef enum Fit {
+    FITS_EPILOGUE = 1, /* all that it needs from there are epilogue values, at its own position */
+    FITS_BODY = 2,     /* it needs only that point of the domain, and the results of its row */
+} Fit;
+
 /* What is decided for one node. */
 typedef struct Decision {
     bool is_live, is_materialized;
+    const char *reason; /* why it is */
     bool is_partly_read;
+    bool reads_data; /* or else it follows from coordinates and numbers alone */
     bool follows_reduction, reads_donor;
-    int64_t elements_viewed; /* of an update, by all its views together */
     Cost cost;
-    size_t visit;
+    size_t visit, visit_through_view;
     int64_t group; /* a materialized node's own; for other nodes, the last that they depend on */
-    /* All that it needs from that group are epilogue values, each at its own position. */
-    bool suits_epilogue;
+    unsigned fits; /* that group */
     PlanBuffer *buffer; /* once some group loads it */
 } Decision;
 
@@ -60,9 +67,16 @@ typedef struct FusionGroups {
     const Node *first_double;
 } FusionGroups;
 
-/* The plan has its output buffers already. No group costs much more than `limit`. */
+typedef struct FusionRules {
+    Cost limit; /* no group costs much more */
+    bool fuses; /* or else every operation has a group of its own */
+    /* By node id: reductions whose group may not go on to use them, since it is cut into parts. */
+    const bool *ends_group;
+} FusionRules;
+
+/* The plan has its output buffers already. */
 FusionGroups fusion_groups_find(Plan *plan, const Request *request, const Result *results,
-                                const Patches *patches, Cost limit);
+                                const Patches *patches, FusionRules rules);
 
 /* Whether it runs an algorithm whose store hook is given whole rows. */
 bool fusion_group_stores_rows(const FusionGroup *group);

@@ -1,4 +1,4 @@
-/* Which nodes the results need, and which of those are worth a buffer. */
+/* Which nodes the results need, and which of those cannot do without a buffer. */
 #include "compiler/fusion/planner.h"
 #include "compiler/ir/algorithm.h"
 #include "compiler/ir/loop.h"
@@ -29,12 +29,18 @@ static bool may_skip(const Node *node, size_t operand)
                                    : node->algorithm && node->algorithm->skips_elements;
 }
 
-/* A bad index is an error even where a later slice would never have read it. */
-static bool must_materialize(const Node *node, bool is_partly_read)
+/* NULL if it need not be. */
+static const char *reason_it_must_be_stored(const Node *node, bool is_partly_read)
 {
-    if (node->kind == NODE_OUTCOME)
-        return node->loop->is_stored || (node->loop->can_fault && is_partly_read);
-    return node_needs_buffer(node) || (node->kind == NODE_REQUIRE && is_partly_read);
+    if (node->kind == NODE_OUTCOME && node->loop->is_stored)
+        return "its loop would otherwise run more than once";
+    bool can_fault = node->kind == NODE_OUTCOME ? node->loop->can_fault : node->kind == NODE_REQUIRE;
+    if (can_fault && is_partly_read)
+        return "all of it must be checked, though only part is read";
+    return node->kind == NODE_REDUCE      ? "a reduction makes it, for a later kernel"
+           : node->kind == NODE_ALGORITHM ? "an algorithm makes it, for a later kernel"
+           : node->kind == NODE_STORED    ? "what reads it is faster from memory"
+                                          : NULL;
 }
 
 static void note_needs(Planner *planner, const Node *node)
@@ -52,15 +58,6 @@ static void note_needs(Planner *planner, const Node *node)
         note_needs(planner, node->loop->body.items[i]);
 }
 
-/* An update that a stencil reads would otherwise be computed again for each neighbour. */
-static void note_view(const Planner *planner, const Node *view)
-{
-    const Node *source = view->operands[0];
-    Decision *decision = decision_of(planner, source);
-    if (source->update && decision->elements_viewed <= MAX_ELEMENTS)
-        decision->elements_viewed += shape_size(&view->shape);
-}
-
 static void mark_live(Planner *planner)
 {
     for (size_t id = planner->graph->nodes.count; id--;) {
@@ -69,10 +66,9 @@ static void mark_live(Planner *planner)
         if (!decision->is_live)
             continue;
         note_needs(planner, node);
-        decision->is_materialized = must_materialize(node, decision->is_partly_read) ||
-                                    decision->elements_viewed > shape_size(&node->shape);
-        if (node->kind == NODE_VIEW)
-            note_view(planner, node);
+        const char *reason = reason_it_must_be_stored(node, decision->is_partly_read);
+        if (reason)
+            decision_store(decision, reason);
         for (size_t i = 0; i < array_operands(node); i++) {
             Decision *operand = decision_of(planner, node->operands[i]);
             operand->is_live = true;
@@ -82,7 +78,49 @@ static void mark_live(Planner *planner)
     }
 }
 
-/* ---- Which nodes get a buffer ---------------------------------------------------------------- */
+/* What is made from a reduction costs nothing in its epilogue, and much for every element. */
+static void store_before_spreading(const Planner *planner, const Node *view)
+{
+    const Node *source = view->operands[0];
+    if (source->kind == NODE_RESHAPE)
+        source = source->operands[0];
+    Decision *decision = decision_of(planner, source);
+    if (decision->follows_reduction && !moves_elements(source) &&
+        shape_size(&view->shape) > shape_size(&source->shape))
+        decision_store(decision, "it follows from a reduction, and a later kernel broadcasts it");
+}
+
+static void note_sources(const Planner *planner, const Node *node)
+{
+    Decision *decision = decision_of(planner, node);
+    decision->follows_reduction = node->kind == NODE_REDUCE;
+    decision->reads_data = node->kind == NODE_INPUT || node->kind == NODE_TABLE ||
+                           node->kind == NODE_RANDOM || decision->is_materialized ||
+                           (node->kind == NODE_APPLY && type_is_float(node->type));
+    for (size_t i = 0; i < array_operands(node); i++) {
+        const Decision *operand = decision_of(planner, node->operands[i]);
+        decision->follows_reduction |= node->kind != NODE_VIEW && operand->follows_reduction;
+        decision->reads_data |= operand->reads_data;
+    }
+    if (node->kind == NODE_VIEW)
+        store_before_spreading(planner, node);
+    if (!planner->rules.fuses && decision->reads_data &&
+        (node->kind == NODE_APPLY || node->kind == NODE_CAST))
+        decision_store(decision, "fusion is off");
+}
+
+void planner_store_needed(Planner *planner, const Patches *patches)
+{
+    for (size_t i = 0; i < patches->needs.count; i++)
+        decision_of(planner, patches->needs.items[i].node)->is_live = true;
+    mark_live(planner);
+    for (size_t id = 0; id < planner->graph->nodes.count; id++) {
+        if (planner->groups.decisions[id].is_live)
+            note_sources(planner, planner->graph->nodes.items[id]);
+    }
+}
+
+/* ---- Limits ---------------------------------------------------------------------------------- */
 
 static Cost own_cost(const Node *node)
 {
@@ -116,20 +154,23 @@ static Cost own_cost(const Node *node)
     }
 }
 
-/* A shared operand counts once, but again for each view that it is seen through. */
-static Cost walk_cost(Planner *planner, const Node *node)
+/* A shared operand counts once, but its weight again for each view that it is seen through. */
+static Cost walk_cost(Planner *planner, const Node *node, bool is_viewed)
 {
     Cost cost = own_cost(node);
+    cost.weight *= !is_viewed;
     for (size_t i = 0; i < array_operands(node); i++) {
         const Node *operand = node->operands[i];
         Decision *decision = decision_of(planner, operand);
-        if (i == 0 && moves_elements(node)) {
-            cost = add_costs(cost, cost_to_read(planner, operand));
-        } else if (decision->visit != planner->visits) {
-            decision->visit = planner->visits;
-            cost = add_costs(cost, decision->is_materialized ? cost_to_read(planner, operand)
-                                                             : walk_cost(planner, operand));
-        }
+        bool views = is_viewed || (i == 0 && moves_elements(node));
+        if (views && !is_viewed)
+            cost.weight += cost_to_read(planner, operand).weight;
+        size_t *visit = views ? &decision->visit_through_view : &decision->visit;
+        if (*visit == planner->visits)
+            continue;
+        *visit = planner->visits;
+        cost = add_costs(cost, decision->is_materialized ? (Cost){!views, 1}
+                                                         : walk_cost(planner, operand, views));
     }
     return cost;
 }
@@ -139,9 +180,9 @@ static void measure(Planner *planner, const Node *node)
     Cost cost = own_cost(node);
     for (size_t i = 0; i < array_operands(node); i++)
         cost = add_costs(cost, cost_to_read(planner, node->operands[i]));
-    if (exceeds(cost, planner->limit)) {
+    if (exceeds(cost, planner->rules.limit)) {
         planner->visits++;
-        cost = walk_cost(planner, node);
+        cost = walk_cost(planner, node, false);
     }
     decision_of(planner, node)->cost = cost;
 }
@@ -166,34 +207,8 @@ static bool store_heaviest_operand(Planner *planner, const Node *node)
         store_heaviest_operand(planner, heaviest))
         measure(planner, heaviest);
     else
-        decision_of(planner, heaviest)->is_materialized = true;
+        decision_store(decision_of(planner, heaviest), "one kernel would grow too large to build");
     return true;
-}
-
-/* What is made from a reduction costs nothing in its epilogue, and much for every element. */
-static void store_before_spreading(const Planner *planner, const Node *view)
-{
-    const Node *source = view->operands[0];
-    if (source->kind == NODE_RESHAPE)
-        source = source->operands[0];
-    Decision *decision = decision_of(planner, source);
-    if (decision->follows_reduction && !moves_elements(source) &&
-        shape_size(&view->shape) > shape_size(&source->shape))
-        decision->is_materialized = true;
-}
-
-static void choose_materialized(Planner *planner, const Node *node)
-{
-    Decision *decision = decision_of(planner, node);
-    decision->follows_reduction = node->kind == NODE_REDUCE;
-    for (size_t i = 0; i < array_operands(node); i++)
-        decision->follows_reduction |=
-            node->kind != NODE_VIEW && decision_of(planner, node->operands[i])->follows_reduction;
-    if (node->kind == NODE_VIEW)
-        store_before_spreading(planner, node);
-    do
-        measure(planner, node);
-    while (exceeds(decision->cost, planner->limit) && store_heaviest_operand(planner, node));
 }
 
 /* A patch may not read what any patch writes, so whatever it needs from there is stored first. */
@@ -216,19 +231,23 @@ static void store_before_patches(Planner *planner, const Patches *patches)
                shape_size(&need->shape) >= shape_size(&need->operands[0]->shape) &&
                !decision_of(planner, need)->is_materialized)
             need = need->operands[0];
-        decision_of(planner, need)->is_materialized |= decision_of(planner, need)->reads_donor;
+        if (decision_of(planner, need)->reads_donor)
+            decision_store(decision_of(planner, need),
+                           "it is made from an array that is then written in place");
     }
 }
 
-void planner_materialize(Planner *planner, const Patches *patches)
+void planner_store_for_limits(Planner *planner, const Patches *patches)
 {
-    const Graph *graph = planner->graph;
-    for (size_t i = 0; i < patches->needs.count; i++)
-        decision_of(planner, patches->needs.items[i].node)->is_live = true;
-    mark_live(planner);
-    for (size_t id = 0; id < graph->nodes.count; id++) {
-        if (planner->groups.decisions[id].is_live)
-            choose_materialized(planner, graph->nodes.items[id]);
+    for (size_t id = 0; id < planner->graph->nodes.count; id++) {
+        const Node *node = planner->graph->nodes.items[id];
+        const Decision *decision = decision_of(planner, node);
+        if (!decision->is_live)
+            continue;
+        do
+            measure(planner, node);
+        while (exceeds(decision->cost, planner->rules.limit) &&
+               store_heaviest_operand(planner, node));
     }
     if (patches->list.count)
         store_before_patches(planner, patches);

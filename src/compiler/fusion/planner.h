@@ -1,4 +1,4 @@
-/* What the two halves of fusion share: which nodes are materialized, and then in which groups. */
+/* What the parts of fusion share: which nodes are materialized, and then in which groups. */
 #ifndef CLAVE_COMPILER_FUSION_PLANNER_H
 #define CLAVE_COMPILER_FUSION_PLANNER_H
 
@@ -10,7 +10,7 @@
 typedef struct Planner {
     FusionGroups groups;
     const Graph *graph;
-    Cost limit;
+    FusionRules rules;
     size_t visits;
 } Planner;
 
@@ -48,7 +48,16 @@ static inline Cost cost_to_read(const Planner *planner, const Node *node)
     return decision->is_materialized ? (Cost){1, 1} : decision->cost;
 }
 
-/* Fills in each node's Decision, as far as its cost. */
-void planner_materialize(Planner *planner, const Patches *patches);
+static inline void decision_store(Decision *decision, const char *reason)
+{
+    decision->reason = decision->is_materialized ? decision->reason : reason;
+    decision->is_materialized = true;
+}
+
+/* These choose the materialized nodes, in this order: those that must be; those that are cheaper to
+ * store than to compute again, given a first placing; and those that keep kernels within limits. */
+void planner_store_needed(Planner *planner, const Patches *patches);
+void planner_store_reused(Planner *planner, const Patches *patches, const int64_t *groups_of_needs);
+void planner_store_for_limits(Planner *planner, const Patches *patches);
 
 #endif

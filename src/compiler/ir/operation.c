@@ -1,6 +1,12 @@
 #include "compiler/ir/operation.h"
 
 #include <math.h>
+#include <string.h>
+
+bool code_is_costly(const Code *code)
+{
+    return code->maths && strcmp(code->maths, "basic") != 0;
+}
 
 Number operation_on_host(const Operation *operation, const Number *operands)
 {

@@ -36,7 +36,8 @@ int64_t plan_own_bytes(const Plan *plan)
         int64_t bytes = 0;
         for (size_t i = 0; i < plan->buffers.count && bytes < MAX_ELEMENTS; i++) {
             const PlanBuffer *buffer = plan->buffers.items[i];
-            bool is_held = buffer->first_launch <= launch && launch <= buffer->last_launch;
+            bool is_held =
+                buffer->is_used && buffer->first_launch <= launch && launch <= buffer->last_launch;
             if (buffer->role == BUFFER_TABLE || (buffer->role == BUFFER_TEMPORARY && is_held))
                 bytes += plan_buffer_bytes(buffer);
         }

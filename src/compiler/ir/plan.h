@@ -10,7 +10,7 @@ typedef enum BufferRole {
     BUFFER_INPUT,
     BUFFER_OUTPUT,
     BUFFER_TEMPORARY,
-    BUFFER_TABLE,  /* holds `table`, a list from the formula */
+    BUFFER_TABLE,  /* holds `node`, a list from the formula */
     BUFFER_FAULTS, /* FaultRecords, of which a run is given one */
     BUFFER_HALT,   /* a u64: loops give up when it holds their run's token */
 } BufferRole;
@@ -21,7 +21,8 @@ struct PlanBuffer {
     size_t id;    /* among the plan's buffers */
     size_t index; /* among the request's inputs, or its results */
     Layout layout;
-    const Node *table;
+    const Node *node;   /* that a table or a temporary holds, if any */
+    const char *reason; /* why such a temporary is stored */
     /* Of an output that is text: the plan's own, or those of an input that its key names. */
     const Categories *categories;
     /* An output that takes over this intermediate's storage, so its launches only patch it. */

@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+enum { WARP_SIZE = 32 };
+
 typedef struct Target {
     int64_t has_double;
     int64_t compute_units;
@@ -13,6 +15,7 @@ typedef struct Target {
 
     int64_t long_runs;       /* few work-items, each with a long contiguous run: the CPU shape */
     int64_t group_size;      /* work-items in a group; a power of two */
+    int64_t largest_group;   /* the same, where a kernel gains from more */
     int64_t load_bytes;      /* the best width of one access to memory */
     int64_t register_bytes;  /* the widest that one vector value should be */
     int64_t align_vectors;   /* an access is wide only where it is known to be aligned */
@@ -23,6 +26,9 @@ typedef struct Target {
     int64_t stream_bytes;    /* outputs of this size or more bypass the cache; 0 for never */
     int64_t prefetch_bytes;  /* how far ahead of a load to ask for memory; 0 for not at all */
 
+    int64_t fuse;          /* otherwise every operation has a kernel, and stores its result */
+    int64_t kept_bytes;    /* the most local memory for the rows or the tiles that a kernel keeps */
+    int64_t row_vectors;   /* how many of a row's vectors each work-item should keep */
     int64_t reduce_groups; /* groups, or long runs, for each compute unit in a reduction */
     int64_t tile_vectors;  /* how far a transpose goes along a row before moving down */
 

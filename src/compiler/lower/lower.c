@@ -47,7 +47,8 @@ static PlanBuffer *buffer_of(const Lowering *lowering, const Node *node)
         decision->buffer =
             plan_add_buffer(plan, node->kind == NODE_TABLE ? BUFFER_TABLE : BUFFER_TEMPORARY, 0,
                             layout_dense(node->type, &node->shape));
-        decision->buffer->table = node;
+        decision->buffer->node = node;
+        decision->buffer->reason = decision->reason;
     }
     return decision->buffer;
 }

@@ -68,7 +68,7 @@ Instruction *nest_add(Nest *nest, Instruction instruction)
     instruction.section = nest->section;
     void **known = map_place(&nest->known, &instruction, offsetof(Instruction, varies));
     if (!*known) {
-        instruction.id = nest->instructions.count;
+        instruction.id = nest->id_count++;
         instruction.loop = innermost_loop(&instruction);
         *known = memcpy(ARENA_NEW(nest->arena, Instruction, 1), &instruction, sizeof instruction);
         LIST_PUSH(nest->arena, nest->instructions, *known);
@@ -89,8 +89,7 @@ static bool mark_used(const Nest *nest, bool *is_used)
     for (size_t i = nest->instructions.count; i--;) {
         const Instruction *instruction = nest->instructions.items[i];
         bool *own = &is_used[instruction->id];
-        *own |= instruction == nest->yield || instruction_writes(instruction) ||
-                instruction->kind == INSTRUCTION_REQUIRE;
+        *own |= instruction == nest->yield || instruction_has_effect(instruction);
         for (size_t j = 0; *own && j < MAX_OPERANDS && instruction->operands[j]; j++)
             is_used[instruction->operands[j]->id] = true;
         if (*own && instruction->next && !is_used[instruction->next->id])
@@ -99,9 +98,8 @@ static bool mark_used(const Nest *nest, bool *is_used)
     return has_more;
 }
 
-void nest_keep_used(Nest *nest, size_t id_count)
+static void keep_used(Nest *nest, bool *is_used)
 {
-    bool *is_used = ARENA_NEW(nest->arena, bool, id_count);
     while (mark_used(nest, is_used))
         ;
     size_t count = 0;
@@ -112,10 +110,19 @@ void nest_keep_used(Nest *nest, size_t id_count)
     nest->instructions.count = count;
 }
 
+void nest_keep_used(Nest *nest)
+{
+    bool *is_used = ARENA_NEW(nest->arena, bool, nest->id_count);
+    EACH_INSTRUCTION (instruction, nest)
+        is_used[instruction->id] = instruction->kind == INSTRUCTION_ACCUMULATE;
+    keep_used(nest, is_used);
+}
+
 void nest_drop_unused(Nest *nest)
 {
-    nest_keep_used(nest, nest->instructions.count);
-    for (size_t id = 0; id < nest->instructions.count; id++)
+    keep_used(nest, ARENA_NEW(nest->arena, bool, nest->id_count));
+    nest->id_count = nest->instructions.count;
+    for (size_t id = 0; id < nest->id_count; id++)
         nest->instructions.items[id]->id = id;
 }
 

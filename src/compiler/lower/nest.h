@@ -32,12 +32,15 @@ typedef enum InstructionKind {
     INSTRUCTION_ROUND,      /* of the operand, a loop */
     INSTRUCTION_CARRIED,    /* a loop's variable `node`: the second operand, and then `next` */
     INSTRUCTION_OUTCOME,    /* what the operand, a variable, holds once its loop has run */
+    INSTRUCTION_KEEP,       /* the operand, for later phases, as the instruction `instance` */
+    INSTRUCTION_KEPT,       /* what was kept for this step; see codegen/phases.h */
 } InstructionKind;
 
 typedef enum Section {
     SECTION_BODY,
     SECTION_EPILOGUE, /* after the reductions, once for each of their results */
     SECTION_HOISTED,  /* what scheduling moves out of the body's innermost loop */
+    SECTION_DONE,     /* what an earlier phase has hoisted */
 } Section;
 
 typedef struct Instruction Instruction;
@@ -68,6 +71,7 @@ typedef struct Nest {
     const Instruction *yield; /* what a load hook returns */
     clave_type index_type;
     LIST(Instruction *) instructions; /* each after its operands */
+    size_t id_count;
     Map known;
     Section section; /* being added to */
 } Nest;
@@ -76,6 +80,10 @@ typedef struct Nest {
     for (Instruction *const *next = (nest)->instructions.items, *instruction;                      \
          next < (nest)->instructions.items + (nest)->instructions.count && (instruction = *next);  \
          next++)
+
+#define EACH_OPERAND(operand, instruction)                                                         \
+    for (Instruction *const *place = (instruction)->operands, *operand;                            \
+         place < (instruction)->operands + MAX_OPERANDS && (operand = *place); place++)
 
 /* The number of points along some axes, given as a bit for each. */
 int64_t nest_size(const Nest *nest, unsigned axes);
@@ -104,8 +112,8 @@ Instruction *nest_code(Nest *nest, const Code *code, clave_type type, Instructio
 
 /* Conversions and positions are built before it is known whether anything needs them. */
 void nest_drop_unused(Nest *nest);
-/* The same, but the rest keep their ids, which are less than `id_count`. */
-void nest_keep_used(Nest *nest, size_t id_count);
+/* The same, but all accumulations stay, and the rest keep their ids. */
+void nest_keep_used(Nest *nest);
 
 extern const Code plain_cast;
 
@@ -120,6 +128,13 @@ const Instruction *nest_rounded_to_unorm8(const Instruction *bits);
 static inline bool instruction_writes(const Instruction *instruction)
 {
     return instruction->kind == INSTRUCTION_STORE || instruction->kind == INSTRUCTION_SCATTER;
+}
+
+/* Whether it must run, though nothing uses its value. */
+static inline bool instruction_has_effect(const Instruction *instruction)
+{
+    return instruction_writes(instruction) || instruction->kind == INSTRUCTION_REQUIRE ||
+           instruction->kind == INSTRUCTION_KEEP;
 }
 
 /* At an affine position. */

@@ -7,7 +7,7 @@
 #include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 #include "ops/reduction/partials.h"
-#include "ops/reduction/range.h"
+#include "ops/reduction/unrolled.h"
 #include "ops/scaling/scaling.h"
 
 #include <math.h>
@@ -61,8 +61,12 @@ static Node *sum_of(const Range *range, Node *values)
 {
     if (values->type == CLAVE_BOOL)
         values = builder_cast(range->builder, values, CLAVE_I8);
-    return reduce_or(range, type_is_float(values->type) ? &float_sum : &integer_sum,
-                     type_of_total(values->type), values, 0);
+    clave_type type = type_of_total(values->type);
+    if (!range_is_worth_unrolling(range, values))
+        return reduce_or(range, type_is_float(type) ? &float_sum : &integer_sum, type, values, 0);
+    values = builder_cast(range->builder, values, type);
+    return type_is_float(type) ? unrolled_sum(range, values).plain
+                               : unrolled_fold(range, &operation_add, values);
 }
 
 static Node *count_of(const Range *range)
@@ -96,6 +100,9 @@ static Node *build_mean(const Range *range)
     Builder *builder = range->builder;
     Node *values = range->values;
     clave_type type = builder_float_type(builder, values);
+    if (type_is_float(values->type) && range_is_worth_unrolling(range, values))
+        return wide_sum_mean(builder, unrolled_sum(range, builder_cast(builder, values, type)),
+                             count_of(range));
     Node *total = sum_of(range, values);
     if (total->reducer == &float_sum)
         return wide_sum_mean(builder, (WideSum){total, sum_shrunk(builder, total)},
@@ -147,8 +154,10 @@ static Node *build_variance(const Range *range)
 static Node *build_truth(const Range *range)
 {
     bool wants_all = range->reduction->seeks_least;
-    return reduce_or(range, wants_all ? &all_true : &any_true, CLAVE_BOOL,
-                     builder_truth(range->builder, range->values), wants_all);
+    Node *truths = builder_truth(range->builder, range->values);
+    if (range_is_worth_unrolling(range, truths))
+        return unrolled_fold(range, wants_all ? &operation_and : &operation_or, truths);
+    return reduce_or(range, wants_all ? &all_true : &any_true, CLAVE_BOOL, truths, wants_all);
 }
 
 static Node *build_count(const Range *range)
@@ -162,6 +171,9 @@ static Node *build_extreme(const Range *range)
     bool seeks_least = range->reduction->seeks_least;
     const Reducer *reducer = seeks_least ? &least : &greatest;
     clave_type type = type_info[range->values->type].computes_as;
+    if (!range->reduction->skips_nan && range_is_worth_unrolling(range, range->values))
+        return unrolled_fold(range, seeks_least ? &operation_minimum : &operation_maximum,
+                             builder_cast(range->builder, range->values, type));
     if (type == CLAVE_BOOL)
         reducer = seeks_least ? &all_true : &any_true;
     else if (range->reduction->skips_nan && type_is_float(type))

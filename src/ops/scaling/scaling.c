@@ -31,6 +31,11 @@ Node *scale_for(Builder *builder, Node *values)
 
 /* ---- Sums ------------------------------------------------------------------------------------ */
 
+Node *wide_sum_shrink(Builder *builder, Node *values)
+{
+    return builder_binary(builder, &operation_multiply, values, real(builder, 1 / GROW));
+}
+
 Node *wide_sum_total(Builder *builder, WideSum sum)
 {
     if (!sum.shrunk)

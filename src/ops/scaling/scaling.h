@@ -26,6 +26,8 @@ typedef struct WideSum {
     Node *shrunk; /* NULL for integers */
 } WideSum;
 
+/* The terms of the second. */
+Node *wide_sum_shrink(Builder *builder, Node *values);
 Node *wide_sum_total(Builder *builder, WideSum sum);
 Node *wide_sum_mean(Builder *builder, WideSum sum, Node *count);
 

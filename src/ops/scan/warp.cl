@@ -1,4 +1,5 @@
 /* NVIDIA's warp instructions. All 32 lanes must call each together. */
+#include "compiler/codegen/kernels/shuffles.cl"
 
 INLINE int lane_number(void)
 {
@@ -13,24 +14,6 @@ INLINE uint ballot(bool vote)
                      : "r"((uint)vote));
     return votes;
 }
-
-/* shuffle_up_TYPE gives the value of the lane so many below; shuffle_idx_TYPE, of any lane. */
-#define DEFINE_SHUFFLES(kind, clamp)                                                               \
-    INLINE uint shuffle_##kind##_uint(uint value, int lane)                                        \
-    {                                                                                              \
-        __asm__ volatile("shfl.sync." #kind ".b32 %0, %0, %1, " #clamp ", -1;"                     \
-                         : "+r"(value)                                                             \
-                         : "r"(lane));                                                             \
-        return value;                                                                              \
-    }                                                                                              \
-    INLINE ulong shuffle_##kind##_ulong(ulong value, int lane)                                     \
-    {                                                                                              \
-        return (ulong)shuffle_##kind##_uint(value >> 32, lane) << 32 |                             \
-               shuffle_##kind##_uint(value, lane);                                                 \
-    }
-
-DEFINE_SHUFFLES(up, 0)
-DEFINE_SHUFFLES(idx, 31)
 
 #define shuffle_up_float(value, lane) as_float(shuffle_up_uint(as_uint(value), lane))
 #define shuffle_idx_float(value, lane) as_float(shuffle_idx_uint(as_uint(value), lane))

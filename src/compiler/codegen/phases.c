@@ -1,0 +1,177 @@
+#include "compiler/codegen/phases.h"
+
+#include "core/integer.h"
+
+/* In simple operations. A GPU has arithmetic to spare, and little local memory. */
+enum { HELPER_COST = 8, MATHS_COST = 16, WORTH_KEEPING = 16, WORTH_LOCAL_MEMORY = 40 };
+
+Phases phases_find(const Nest *nest)
+{
+    Phases phases = {nest, 1, ARENA_NEW(nest->arena, int, nest->id_count),
+                     ARENA_NEW(nest->arena, bool, nest->id_count)};
+    EACH_INSTRUCTION (instruction, nest) {
+        int *number = &phases.numbers[instruction->id];
+        if (instruction->section == SECTION_EPILOGUE)
+            continue;
+        EACH_OPERAND (operand, instruction)
+            *number = (int)max_i64(*number, phases.numbers[operand->id]);
+        *number += instruction->kind == INSTRUCTION_REDUCED;
+        phases.count = (int)max_i64(phases.count, *number + 1);
+    }
+    return phases;
+}
+
+/* ---- What each phase needs ------------------------------------------------------------------- */
+
+static bool is_staged(const Phases *phases, const Instruction *instruction)
+{
+    return phases->is_kept[instruction->id] && instruction_accesses_memory(instruction);
+}
+
+static bool is_fetched(const Phases *phases, const Instruction *value, int phase)
+{
+    return phases->is_kept[value->id] && !instruction_writes(value) &&
+           (phases->numbers[value->id] < phase || is_staged(phases, value));
+}
+
+/* By id, whether the phase's body has it. A loop's variables may need what follows them. */
+static bool *find_needs(const Phases *phases, int phase)
+{
+    const Nest *nest = phases->whole;
+    bool *needs = ARENA_NEW(nest->arena, bool, nest->id_count);
+    for (size_t i = nest->instructions.count; i--;) {
+        const Instruction *instruction = nest->instructions.items[i];
+        bool *own = &needs[instruction->id];
+        *own |= phases->numbers[instruction->id] == phase &&
+                (instruction_has_effect(instruction) || phases->is_kept[instruction->id] ||
+                 instruction->kind == INSTRUCTION_ACCUMULATE || phases->count == 1);
+        *own &= instruction->section == SECTION_BODY;
+        if (!*own || is_fetched(phases, instruction, phase))
+            continue;
+        EACH_OPERAND (operand, instruction)
+            needs[operand->id] = true;
+    }
+    return needs;
+}
+
+static Instruction *add_copy(Nest *nest, Instruction instruction)
+{
+    Instruction *copy = ARENA_NEW(nest->arena, Instruction, 1);
+    *copy = instruction;
+    LIST_PUSH(nest->arena, nest->instructions, copy);
+    return copy;
+}
+
+static void add_keeping(Nest *nest, Instruction *value, const Instruction *kept)
+{
+    add_copy(nest, (Instruction){INSTRUCTION_KEEP, value->type, {value}, .instance = kept->id,
+                                 .varies = kept->varies, .id = nest->id_count++});
+}
+
+static void add_to_body(const Phases *phases, Nest *nest, Instruction *instruction, int phase)
+{
+    if (phase != STAGING && is_fetched(phases, instruction, phase)) {
+        add_copy(nest, (Instruction){INSTRUCTION_KEPT, instruction->type,
+                                     .varies = instruction->varies, .id = instruction->id});
+    } else if (phase != STAGING && is_staged(phases, instruction)) {
+        add_keeping(nest, instruction->operands[0], instruction);
+    } else {
+        LIST_PUSH(nest->arena, nest->instructions, instruction);
+        if (phases->is_kept[instruction->id])
+            add_keeping(nest, instruction, instruction);
+    }
+}
+
+Nest *phase_nest(const Phases *phases, int phase)
+{
+    Nest *nest = ARENA_NEW(phases->whole->arena, Nest, 1);
+    *nest = *phases->whole;
+    nest->instructions.items = NULL;
+    nest->instructions.count = 0;
+    const bool *needs = find_needs(phases, phase);
+    EACH_INSTRUCTION (instruction, phases->whole) {
+        int number = phases->numbers[instruction->id];
+        if (phase == STAGING ? is_staged(phases, instruction) && !instruction_writes(instruction)
+                             : needs[instruction->id])
+            add_to_body(phases, nest, instruction, phase);
+        else if (instruction->section == SECTION_HOISTED && number == phase)
+            LIST_PUSH(nest->arena, nest->instructions, instruction);
+        else if (instruction->section == SECTION_HOISTED && number < phase)
+            add_copy(nest, *instruction)->section = SECTION_DONE;
+    }
+    return nest;
+}
+
+/* ---- What is kept ---------------------------------------------------------------------------- */
+
+static void keep(Phases *phases, const Instruction *instruction)
+{
+    Arena *arena = phases->whole->arena;
+    phases->is_kept[instruction->id] = true;
+    LIST_PUSH(arena, phases->kept, instruction);
+    if (instruction_accesses_memory(instruction))
+        LIST_PUSH(arena, phases->staged, instruction);
+}
+
+static int64_t own_cost(const Instruction *instruction)
+{
+    if (instruction->kind == INSTRUCTION_CODE)
+        return code_is_costly(instruction->code) ? MATHS_COST
+               : instruction->code->helper       ? HELPER_COST
+                                                 : 1;
+    return instruction->kind == INSTRUCTION_RANDOM   ? MATHS_COST
+           : instruction->kind == INSTRUCTION_GATHER ? HELPER_COST
+                                                     : instruction->kind == INSTRUCTION_LOAD;
+}
+
+static void keep_costly_values(Phases *phases, int64_t worth)
+{
+    const Nest *nest = phases->whole;
+    bool *is_used_later = ARENA_NEW(nest->arena, bool, nest->id_count);
+    EACH_INSTRUCTION (user, nest) {
+        EACH_OPERAND (operand, user)
+            is_used_later[operand->id] |= phases->numbers[operand->id] < phases->numbers[user->id];
+    }
+    int64_t *costs = ARENA_NEW(nest->arena, int64_t, nest->id_count);
+    EACH_INSTRUCTION (value, nest) {
+        if (value->section != SECTION_BODY || value->kind == INSTRUCTION_ACCUMULATE)
+            continue;
+        int64_t cost = own_cost(value);
+        EACH_OPERAND (operand, value)
+            cost += costs[operand->id];
+        if (cost >= worth && is_used_later[value->id])
+            keep(phases, value);
+        else
+            costs[value->id] = min_i64(cost, worth);
+    }
+}
+
+/* What every row shares is in the cache anyway. */
+static void stage_rows(Phases *phases)
+{
+    const Nest *nest = phases->whole;
+    int *readers = ARENA_NEW(nest->arena, int, nest->id_count);
+    for (int phase = 0; phase < phases->count; phase++) {
+        const bool *needs = find_needs(phases, phase);
+        for (size_t id = 0; id < nest->id_count; id++)
+            readers[id] += needs[id];
+    }
+    EACH_INSTRUCTION (load, nest) {
+        if (load->kind == INSTRUCTION_LOAD && readers[load->id] > 1 &&
+            load->varies & ~nest->reduced_axes)
+            keep(phases, load);
+    }
+}
+
+void phases_keep(Phases *phases, const Schedule *schedule, const Target *target)
+{
+    if (schedule->copies > 1)
+        return;
+    keep_costly_values(phases, target->long_runs ? WORTH_KEEPING : WORTH_LOCAL_MEMORY);
+    if (!target->long_runs)
+        stage_rows(phases);
+    EACH_INSTRUCTION (access, phases->whole) {
+        if (schedule->is_transposed && schedule_transposes(phases->whole, access))
+            keep(phases, access);
+    }
+}
