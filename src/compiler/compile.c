@@ -19,6 +19,7 @@ typedef struct Compilation {
     Result *results;
     Patches patches;
     bool *ends_group; /* see FusionRules */
+    int64_t rounds_wanted, best_rounds;
 } Compilation;
 
 static void add_outputs(const Compilation *compilation)
@@ -42,9 +43,28 @@ static bool arguments_fit(const Plan *plan, const Target *target)
     return true;
 }
 
+static bool emit_groups(const Compilation *compilation, const FusionGroups *groups, Nest *nests,
+                        const Tiles *tiles)
+{
+    ProgramText program = {compilation->plan, compilation->target, {&compilation->plan->arena}};
+    bool is_complete = true;
+    for (size_t i = 0, chains = 0; i < groups->count; i++) {
+        const FusionGroup *group = &groups->items[i];
+        Nest *nest = &nests[group->first_nest];
+        if (group->algorithm)
+            emit_algorithm(&program, group, nest);
+        else if (!nest->is_in_tile)
+            is_complete &= emit_nest(&program, nest, compilation->ends_group);
+        else if (!nest->earlier_in_tile)
+            emit_tiles(&program, &tiles->list.items[chains++]);
+    }
+    program_finish(&program);
+    return is_complete;
+}
+
 /* Returns false if it has learnt that some loop must be stored, or some group divided, and so has to
  * start again. */
-static bool make_launches(const Compilation *compilation, Cost limit)
+static bool make_launches(Compilation *compilation, Cost limit)
 {
     Plan *plan = compilation->plan;
     plan->buffers.count = plan->programs.count = plan->launches.count = 0;
@@ -65,20 +85,11 @@ static bool make_launches(const Compilation *compilation, Cost limit)
         nest_lower(&nests[groups.items[i].first_nest], &groups, i);
     if (nest_store_repeated_loops(&groups, nests))
         return false;
+    Tiles tiles = tiles_find(&groups, nests, compilation->target);
+    compilation->best_rounds = tiles.best_rounds;
     if (compilation->request->outputs)
         nest_find_hazards(plan, nests, groups.nest_count);
-
-    ProgramText program = {plan, compilation->target, {&plan->arena}};
-    bool is_complete = true;
-    for (size_t i = 0; i < groups.count; i++) {
-        const FusionGroup *group = &groups.items[i];
-        if (group->algorithm)
-            emit_algorithm(&program, group, &nests[group->first_nest]);
-        else
-            is_complete &= emit_nest(&program, &nests[group->first_nest], compilation->ends_group);
-    }
-    program_finish(&program);
-    return is_complete;
+    return emit_groups(compilation, &groups, nests, &tiles);
 }
 
 static void check(void *state)
@@ -88,6 +99,7 @@ static void check(void *state)
     const Request *request = compilation->request;
     builder_start(compilation->builder, &plan->graph, &plan->arena, compilation->catalogue,
                   request);
+    compilation->builder->rounds_wanted = compilation->rounds_wanted;
     compilation->results = request->source
                                ? request->source(compilation->builder, request->source_state)
                                : check_formula(compilation->builder);
@@ -156,14 +168,24 @@ static void compile(void *state)
                      "the formula needs more kernel arguments than the device allows; split it up");
 }
 
+static clave_status compile_stage(Compilation *compilation)
+{
+    TRY(check_and_aim(compilation));
+    return arena_attempt(&compilation->plan->arena, compile, compilation);
+}
+
 clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
                           const Request *request)
 {
     Builder builder;
-    Compilation compilation = {plan, catalogue, target, request, &builder};
-    clave_status status = check_and_aim(&compilation);
-    if (status == CLAVE_OK)
-        status = arena_attempt(&plan->arena, compile, &compilation);
+    Compilation one = {plan, catalogue, target, request, &builder}, several = one;
+    clave_status status = compile_stage(&one);
+    /* One round of a loop shows how many should share a tile. */
+    if (status == CLAVE_OK && one.best_rounds > 1) {
+        plan_free(plan);
+        several.rounds_wanted = one.best_rounds;
+        status = compile_stage(&several);
+    }
     if (status != CLAVE_OK)
         plan_free(plan);
     return status;

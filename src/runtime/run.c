@@ -36,6 +36,15 @@ static clave_status prepare(Run *run, Evaluation *evaluation)
     return CLAVE_OK;
 }
 
+clave_status run_take_single_rounds(Run *run)
+{
+    Array *const *results = run->results;
+    run->evaluation->request.takes_single_rounds = true;
+    TRY(prepare(run, run->evaluation));
+    run->results = results;
+    return CLAVE_OK;
+}
+
 static void report_progress(const Run *run)
 {
     const clave_context *context = run->context;
@@ -48,11 +57,11 @@ static void report_progress(const Run *run)
 static clave_status execute_stage(Run *run, Speculation *speculation)
 {
     Evaluation *evaluation = run->evaluation;
-    const Pause *pause = &run->plan->graph.pause;
     Array **results;
     TRY(evaluation_begin_stage(evaluation, run->plan->output_count, &results));
     run->results = results;
     TRY(execute_anywhere(run));
+    const Pause *pause = &run->plan->graph.pause;
     TRY(evaluation_end_stage(evaluation, pause));
     report_progress(run);
     return pause->guess ? speculation_end_round(speculation, run) : CLAVE_OK;

@@ -19,6 +19,9 @@ clave_status run_one_result(clave_context *context, Request request, Array *outp
 /* Runs the request's next stage, unless that is its last. */
 clave_status run_stage(Evaluation *evaluation, bool *is_last);
 
+/* Plans the stage again, and those after it, with one round of a loop in each. Chunks need that. */
+clave_status run_take_single_rounds(Run *run);
+
 /* Whether the run's outputs overlap its inputs so that it must write new arrays first. */
 bool run_needs_drafts(const Run *run);
 /* One stage, whole, on the context's own device. */

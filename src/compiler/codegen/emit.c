@@ -17,11 +17,7 @@ bool emit_nest(ProgramText *program, Nest *nest, bool *ends_group)
                        nest_has(nest, INSTRUCTION_GATHER),
                        .interior = interior_find(nest, &schedule)};
     emitter.schedule.spacing = emit_best_spacing(&emitter);
-    size_t maths_calls = 0;
-    EACH_INSTRUCTION (instruction, nest) {
-        if (instruction->code && program_has_own_maths(program, instruction->code))
-            maths_calls += (size_t)emit_copies(&emitter, instruction) * (nest->reduces ? 2 : 1);
-    }
+    size_t maths_calls = emit_maths_calls(&emitter, nest) * (nest->reduces ? 2 : 1);
     program_prepare(program, maths_calls * (emitter.interior ? 2 : 1), schedule.width);
     if (nest->reduces)
         return emit_reduce(&emitter, ends_group);
@@ -30,6 +26,16 @@ bool emit_nest(ProgramText *program, Nest *nest, bool *ends_group)
 }
 
 /* ---- Kernels --------------------------------------------------------------------------------- */
+
+size_t emit_maths_calls(const Emitter *emitter, const Nest *nest)
+{
+    size_t calls = 0;
+    EACH_INSTRUCTION (instruction, nest) {
+        if (instruction->code && program_has_own_maths(emitter->program, instruction->code))
+            calls += (size_t)emit_copies(emitter, instruction);
+    }
+    return calls;
+}
 
 void emit_begin_kernel(Emitter *emitter, const char *kind, int64_t groups, int64_t group_size)
 {

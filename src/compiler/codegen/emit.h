@@ -9,16 +9,20 @@
 
 #include "compiler/codegen/interior.h"
 #include "compiler/codegen/program_text.h"
+#include "compiler/codegen/tiles.h"
 
 /* Returns false, having marked some reductions in `ends_group`, if the nest has phases that would be
  * faster as kernels of their own. */
 bool emit_nest(ProgramText *program, Nest *nest, bool *ends_group);
+void emit_tiles(ProgramText *program, const TiledChain *tiled);
 void emit_algorithm(ProgramText *program, const FusionGroup *group, Nest *nests);
 
 /* ---- Shared by the emit_*.c files ------------------------------------------------------------ */
 
 /* A CPU's work-items for each core, to even out their finishing times. */
 enum { RUNS_PER_UNIT = 32 };
+
+typedef struct TileWriter TileWriter;
 
 typedef struct Emitter {
     Arena *arena;
@@ -32,7 +36,9 @@ typedef struct Emitter {
     bool has_fixed_lanes;     /* `lanes` is a constant, so a partial vector is no rare case */
     const char *hook;         /* the name of the one being written, if any */
     const Interior *interior; /* or NULL */
+    bool is_in_interior;
     int phase;
+    TileWriter *tile; /* if the nest is a step in one */
     Launch *launch;
     Text body;
     int depth;
@@ -45,6 +51,8 @@ typedef enum Fill { FILL_WHOLE, FILL_PARTIAL, FILL_EITHER, FILL_SINGLE } Fill;
 
 /* emit.c: kernels, their lines and their arguments */
 
+/* Of Clave's own maths functions, in one body. */
+size_t emit_maths_calls(const Emitter *emitter, const Nest *nest);
 void emit_begin_kernel(Emitter *emitter, const char *kind, int64_t groups, int64_t group_size);
 void emit_end_kernel(Emitter *emitter, const char *summary);
 /* Indents by the braces that begin and end lines. */
@@ -96,6 +104,13 @@ void emit_section(Emitter *emitter, Section section, Fill fill);
 /* One vector of the body. Given a `stop` on the lane axis, it may go on along that to just before.
  */
 void emit_body(Emitter *emitter, Fill fill, const char *stop);
+
+/* emit_tiles.c */
+
+/* A NEIGHBOUR or a PUT. */
+const char *emit_tile_access(Emitter *emitter, const Instruction *access);
+/* The value of `affine`, where the point may be outside the array. */
+const char *emit_tile_affine(Emitter *emitter, const Affine *affine);
 
 /* emit_loop.c: the rounds of a `repeat` */
 

@@ -1,6 +1,13 @@
 /* The body of a nest: the simpler one in its interior, if it has one, and its own elsewhere. */
 #include "compiler/codegen/emit.h"
 
+/* A tile has these in its script. */
+static const char *bound(Emitter *emitter, const char *kind, int axis, int64_t value)
+{
+    const char *name = FORMAT(emitter, "%s%d%.0d", kind, axis, emitter->phase);
+    return emitter->tile ? name : emit_named(emitter, name, value);
+}
+
 static const char *is_in_interior(Emitter *emitter)
 {
     const Interior *interior = emitter->interior;
@@ -11,10 +18,8 @@ static const char *is_in_interior(Emitter *emitter)
         const Schedule *schedule = &emitter->schedule;
         int64_t reach =
             axis == schedule->lane_axis ? (schedule->width - 1) * lane_spacing(schedule) : 0;
-        const char *first = emit_named(emitter, FORMAT(emitter, "first%d%.0d", axis, emitter->phase),
-                                       interior->starts[axis]);
-        const char *last = emit_named(emitter, FORMAT(emitter, "last%d%.0d", axis, emitter->phase),
-                                      interior->ends[axis] - 1 - reach);
+        const char *first = bound(emitter, "first", axis, interior->starts[axis]);
+        const char *last = bound(emitter, "last", axis, interior->ends[axis] - 1 - reach);
         text_add(&test, "%si%d >= %s && i%d <= %s", test.length ? " && " : "", axis, first, axis,
                  last);
     }
@@ -41,11 +46,13 @@ void emit_body(Emitter *emitter, Fill fill, const char *stop)
     const Nest *whole = emitter->nest;
     emit_line(emitter, "if (LIKELY(%s)) {", is_in_interior(emitter));
     emitter->nest = &emitter->interior->nest;
+    emitter->is_in_interior = true;
     if (stop)
         emit_interior_run(emitter, stop);
     else
         emit_section(emitter, SECTION_BODY, FILL_WHOLE);
     emitter->nest = whole;
+    emitter->is_in_interior = false;
     emit_line(emitter, "} else {");
     emit_section(emitter, SECTION_BODY, fill);
     emit_line(emitter, "}");

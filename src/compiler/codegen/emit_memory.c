@@ -136,7 +136,7 @@ int emit_best_spacing(const Emitter *emitter)
 {
     const Schedule *schedule = &emitter->schedule;
     const Nest *nest = emitter->nest;
-    if (emitter->target->long_runs || schedule->unrolled_axis != NO_AXIS ||
+    if (emitter->target->long_runs || schedule->is_tiled || schedule->lane_axis != nest->axis_count - 1 ||
         nest_size(nest, ~0u) < SMALLEST_FITTED_DOMAIN ||
         !gains_by_spacing(emitter, emitter->interior ? &emitter->interior->nest : nest))
         return 0;

@@ -104,6 +104,8 @@ static const char *code(Emitter *emitter, const Instruction *instruction, int co
 static const char *affine_vector(Emitter *emitter, const Instruction *instruction, int copy,
                                  Fill fill)
 {
+    if (emitter->tile && !emitter->is_in_interior)
+        return emit_tile_affine(emitter, &instruction->affine);
     const char *type = emit_vector_type(emitter, instruction->type);
     const char *first = emit_affine(emitter, &instruction->affine, copy);
     int64_t stride = instruction->affine.strides[emitter->schedule.lane_axis];
@@ -125,7 +127,7 @@ static const char *random_bits(Emitter *emitter, const Instruction *instruction,
 {
     const Instruction *position = instruction->operands[1];
     const Schedule *schedule = &emitter->schedule;
-    bool is_in_blocks = position->kind == INSTRUCTION_AFFINE &&
+    bool is_in_blocks = position->kind == INSTRUCTION_AFFINE && !emitter->tile &&
                         schedule->width >= WORDS_PER_RANDOM_BLOCK &&
                         position->affine.strides[schedule->lane_axis] == 1 &&
                         emit_is_multiple(emitter, &position->affine, WORDS_PER_RANDOM_BLOCK);
@@ -233,6 +235,8 @@ static const char *expression(Emitter *emitter, const Instruction *instruction, 
                       instruction->operands[0]->id);
     case INSTRUCTION_OUTCOME:
         return emit_value(emitter, instruction->operands[0], copy);
+    case INSTRUCTION_NEIGHBOUR:
+        return emit_tile_access(emitter, instruction);
     case INSTRUCTION_KEPT:
         return FORMAT(emitter, "kept%zu[turn]", instruction->id);
     case INSTRUCTION_GIVEN:
@@ -248,6 +252,23 @@ static bool is_computed(const Instruction *instruction)
            instruction->kind != INSTRUCTION_LOOP && instruction->kind != INSTRUCTION_CARRIED;
 }
 
+/* Returns false, having done nothing, if the instruction has a value. */
+static bool emit_statement(Emitter *emitter, const Instruction *instruction, Fill fill)
+{
+    if (instruction->kind == INSTRUCTION_ACCUMULATE)
+        emit_accumulate(emitter, instruction, fill);
+    else if (instruction->kind == INSTRUCTION_SCATTER)
+        emit_scatter(emitter, instruction);
+    else if (instruction->kind == INSTRUCTION_PUT)
+        emit_line(emitter, "%s;", emit_tile_access(emitter, instruction));
+    else if (instruction->kind == INSTRUCTION_KEEP)
+        emit_line(emitter, "kept%zu[turn] = %s;", instruction->instance,
+                  emit_value(emitter, instruction->operands[0], 0));
+    else
+        return false;
+    return true;
+}
+
 void emit_instructions(Emitter *emitter, Section section, const Instruction *loop, Fill fill)
 {
     const Instruction *last_loop = NULL;
@@ -255,19 +276,8 @@ void emit_instructions(Emitter *emitter, Section section, const Instruction *loo
         if (instruction->section != section || instruction->loop != loop ||
             !is_computed(instruction))
             continue;
-        if (instruction->kind == INSTRUCTION_ACCUMULATE) {
-            emit_accumulate(emitter, instruction, fill);
+        if (emit_statement(emitter, instruction, fill))
             continue;
-        }
-        if (instruction->kind == INSTRUCTION_KEEP) {
-            emit_line(emitter, "kept%zu[turn] = %s;", instruction->instance,
-                      emit_value(emitter, instruction->operands[0], 0));
-            continue;
-        }
-        if (instruction->kind == INSTRUCTION_SCATTER) {
-            emit_scatter(emitter, instruction);
-            continue;
-        }
         if (instruction->kind == INSTRUCTION_OUTCOME && instruction->operands[0]->loop != last_loop)
             emit_loop(emitter, last_loop = instruction->operands[0]->loop, fill);
         for (int copy = 0; copy < emit_copies(emitter, instruction); copy++) {

@@ -15,12 +15,7 @@ PlanBuffer *job_scratch(Job *job, clave_type type, int64_t count)
 
 PlanBuffer *job_table(Job *job, clave_type type, int64_t count, const void *elements)
 {
-    Node *table = ARENA_NEW(job->arena, Node, 1);
-    *table = (Node){NODE_TABLE, type, {1, {count}}, .elements = elements};
-    PlanBuffer *buffer = plan_add_buffer(job->hooks->emitter.program->plan, BUFFER_TABLE, 0,
-                                         layout_dense(type, &table->shape));
-    buffer->node = table;
-    return buffer;
+    return plan_add_table(job->hooks->emitter.program->plan, type, count, elements);
 }
 
 PlanBuffer *job_byproduct(Job *job)

@@ -3,7 +3,7 @@
 #include "core/integer.h"
 
 /* In simple operations. A GPU has arithmetic to spare, and little local memory. */
-enum { HELPER_COST = 8, MATHS_COST = 16, WORTH_KEEPING = 16, WORTH_LOCAL_MEMORY = 40 };
+enum { WORTH_KEEPING = MATHS_OPERATIONS, WORTH_LOCAL_MEMORY = 2 * MATHS_OPERATIONS };
 
 Phases phases_find(const Nest *nest)
 {
@@ -116,11 +116,9 @@ static void keep(Phases *phases, const Instruction *instruction)
 static int64_t own_cost(const Instruction *instruction)
 {
     if (instruction->kind == INSTRUCTION_CODE)
-        return code_is_costly(instruction->code) ? MATHS_COST
-               : instruction->code->helper       ? HELPER_COST
-                                                 : 1;
-    return instruction->kind == INSTRUCTION_RANDOM   ? MATHS_COST
-           : instruction->kind == INSTRUCTION_GATHER ? HELPER_COST
+        return code_operations(instruction->code);
+    return instruction->kind == INSTRUCTION_RANDOM   ? MATHS_OPERATIONS
+           : instruction->kind == INSTRUCTION_GATHER ? HELPER_OPERATIONS
                                                      : instruction->kind == INSTRUCTION_LOAD;
 }
 

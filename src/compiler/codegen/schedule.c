@@ -5,6 +5,7 @@
 enum {
     LONGEST_UNROLLED_AXIS = 8,
     MAX_UNROLLED_INSTRUCTIONS = 1200,
+    SMALLEST_LAYERED_DOMAIN = 1 << 16,
     LONGEST_TRANSPOSED_ROW = 160,
     /* In all pairs: */
     FEWEST_READS_OF_EACH = 8,
@@ -212,6 +213,24 @@ static bool transpose_rows(const Nest *nest, const Target *target, Schedule *sch
     return schedule->is_transposed = true;
 }
 
+/* A short outer axis that some large load does not follow, as when arrays are stacked. */
+static int layered_axis(const Nest *nest)
+{
+    int64_t size = nest_size(nest, ~0u);
+    for (int axis = 0; axis + 1 < nest->axis_count; axis++) {
+        int64_t layers = nest->lengths[axis], copies = 0, shared = 0;
+        EACH_INSTRUCTION (instruction, nest) {
+            bool varies = has_axis(instruction->varies, axis);
+            copies += varies ? layers : 1;
+            shared += instruction->buffer && !varies &&
+                      nest_size(nest, instruction->varies) * layers == size;
+        }
+        if (shared && layers <= MAX_LAYERS && copies <= 2 * (int64_t)MAX_UNROLLED_INSTRUCTIONS)
+            return axis;
+    }
+    return NO_AXIS;
+}
+
 static void fit_to_shape(const Nest *nest, const Target *target, Schedule *schedule)
 {
     int inner = schedule->lane_axis;
@@ -233,7 +252,11 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
             unroll_whole(nest, schedule, last_reduced_axis(nest));
         return;
     }
-    int across = crossing_axis(nest, inner);
+    int across = crossing_axis(nest, inner), layered = layered_axis(nest);
+    if (across == NO_AXIS && layered != NO_AXIS && nest_size(nest, ~0u) >= SMALLEST_LAYERED_DOMAIN) {
+        schedule->unrolled_axis = layered;
+        schedule->copies = (int)nest->lengths[layered];
+    }
     if (across == NO_AXIS || unroll_whole(nest, schedule, across))
         return;
     /* Unaligned vectors move an element at a time, and then narrower tiles coalesce better. */

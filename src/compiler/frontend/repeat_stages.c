@@ -3,11 +3,13 @@
  * The intermediates say which round is next and hold its names, so checking goes through the body
  * just once, and pauses to hand on the next round's. Rounds with equal shapes therefore share a
  * cached plan. The last round of a count does not pause, and runs on into the rest of the formula.
+ * Where the rounds are all alike, the compiler may ask for several in a stage, to share a tile.
  */
 #include "compiler/frontend/decomposition.h"
 #include "compiler/frontend/repeat.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/await.h"
+#include "compiler/ir/builder/view.h"
 
 #include "core/integer.h"
 
@@ -27,13 +29,14 @@ typedef struct Rounds {
     Node **initial; /* the carried names' values before the loop */
     Node **record;
     size_t place, length; /* of the record, among the intermediates */
+    bool needs_last_round; /* in the stage that follows the loop, for names that are not carried */
 } Rounds;
 
 /* ---- What is carried ------------------------------------------------------------------------- */
 
 /* Besides what the body reads, a round hands on whatever later rounds may not assign again, if the
- * rest of the formula may read that. */
-static void carry_what_may_be_needed(Repeat *repeat)
+ * rest of the formula may read that. Returns whether that reads anything else of the last round. */
+static bool carry_what_may_be_needed(Repeat *repeat)
 {
     const Uses *uses = &repeat->uses;
     const Request *request = repeat->checker->request;
@@ -41,12 +44,16 @@ static void carry_what_may_be_needed(Repeat *repeat)
                                          repeat->statement);
     for (size_t i = 0; i < request->added_count; i++)
         name_set_add(&later, request->added_results[i]);
+    bool reads_more = false;
     for (size_t i = 0; i < uses->assigned.list.count; i++) {
         const char *name = uses->assigned.list.items[i];
         bool is_renewed = repeat->count && name_set_has(&uses->certain, name);
         if (name_set_has(&uses->read, name) || (!is_renewed && name_set_has(&later, name)))
             repeat_carry(repeat, name);
+        else
+            reads_more |= name_set_has(&later, name);
     }
+    return reads_more;
 }
 
 static Node **values_of_names(const Repeat *repeat)
@@ -177,12 +184,12 @@ static void count_condition(const Rounds *rounds, Pause *pause)
         pause->guess = plus_one(builder, plus_one(builder, record[ROUND]));
 }
 
-static _Noreturn void go_round(const Rounds *rounds)
+static _Noreturn void go_round(const Rounds *rounds, Node *round)
 {
     Pause pause = {.kept = rounds->place};
     if (!rounds->repeat->count)
         count_condition(rounds, &pause);
-    fill_record(rounds, &pause, plus_one(rounds->builder, rounds->record[ROUND]));
+    fill_record(rounds, &pause, plus_one(rounds->builder, round));
     builder_break_again(rounds->builder, pause, rounds->record, rounds->length);
 }
 
@@ -190,10 +197,96 @@ static bool has_round(const Rounds *rounds)
 {
     Builder *builder = rounds->builder;
     Node *const *record = rounds->record;
-    return rounds->repeat->count ||
-           builder_guard(builder,
-                         builder_binary(builder, &operation_less, record[ROUND], record[ALLOWED]))
-               .magnitude;
+    Node *end = rounds->repeat->count ? rounds->repeat->count : record[ALLOWED];
+    return builder_guard(builder, builder_binary(builder, &operation_less, record[ROUND], end))
+        .magnitude;
+}
+
+/* ---- Several rounds in a stage --------------------------------------------------------------- */
+
+/* By id, whether it follows from a number that differs between rounds. */
+static bool *find_changing(const Rounds *rounds)
+{
+    const Graph *graph = rounds->builder->graph;
+    bool *changes = ARENA_NEW(graph->arena, bool, graph->nodes.count);
+    for (size_t i = ROUND; i < rounds->length; i++) {
+        if (rounds->record[i] && node_is_number(rounds->record[i]))
+            changes[rounds->record[i]->id] = true;
+    }
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const Node *node = graph->nodes.items[id];
+        for (size_t i = 0; i < node->operand_count; i++)
+            changes[id] |= changes[node->operands[i]->id];
+    }
+    return changes;
+}
+
+/* Whether the next round would do to its arrays just what this one has. */
+static bool is_like_next(const Rounds *rounds, Node *const *before, size_t first_guard)
+{
+    Builder *builder = rounds->builder;
+    const Graph *graph = builder->graph;
+    Node *const *after = values_of_names(rounds->repeat);
+    const bool *changes = find_changing(rounds);
+    bool is_alike = builder_intermediate_count(builder) == rounds->place + rounds->length;
+    for (size_t i = first_guard; i < graph->guards.count; i++)
+        is_alike &= !changes[graph->guards.items[i].number->id];
+    for (size_t i = 0; is_alike && i < rounds->repeat->carried.list.count; i++)
+        is_alike = before[i] && after[i] && before[i]->type == after[i]->type &&
+                   shape_equal(&before[i]->shape, &after[i]->shape) &&
+                   node_is_number(before[i]) == node_is_number(after[i]) &&
+                   (node_is_number(after[i]) || !changes[after[i]->id]);
+    return is_alike;
+}
+
+static void store_carried(const Repeat *repeat)
+{
+    Node *const *values = values_of_names(repeat);
+    for (size_t i = 0; i < repeat->carried.list.count; i++) {
+        if (!node_is_number(values[i]) && values[i]->kind != NODE_INPUT &&
+            values[i]->kind != NODE_STORED)
+            repeat_set_value(repeat, repeat->carried.list.items[i],
+                             builder_stored(repeat->builder, values[i]));
+    }
+}
+
+/* The rounds that are left are shared evenly among the fewest stages, which then have two plans at
+ * most. Returns the last round of this one. */
+static Node *run_more_rounds(const Rounds *rounds)
+{
+    Builder *builder = rounds->builder;
+    Node *round = rounds->record[ROUND];
+    Node *share = DECOMPOSE(builder, "left = count - round - spared; -(-left // -(-left // most))",
+                            {"count", rounds->repeat->count}, {"round", round},
+                            {"spared", builder_size(builder, rounds->needs_last_round)},
+                            {"most", builder_size(builder, builder->rounds_wanted)});
+    for (int64_t more = (int64_t)builder_guard(builder, share).real; more > 1; more--) {
+        store_carried(rounds->repeat);
+        repeat_round(rounds->repeat, round = plus_one(builder, round));
+        builder->graph->is_unrolled = true;
+    }
+    store_carried(rounds->repeat);
+    return round;
+}
+
+/* Returns only after the last round of a count. */
+static void run_stage(const Rounds *rounds)
+{
+    const Repeat *repeat = rounds->repeat;
+    Builder *builder = rounds->builder;
+    Node *const *before = values_of_names(repeat);
+    Node *round = rounds->record[ROUND];
+    size_t first_guard = builder->graph->guards.count;
+    run_round(repeat, round);
+    bool may_unroll = repeat->count && !builder->request->takes_single_rounds &&
+                      is_like_next(rounds, before, first_guard);
+    if (repeat->count && builder_guard(builder, rounds->record[IS_LAST]).magnitude)
+        return;
+    if (may_unroll && builder->rounds_wanted > 1)
+        round = run_more_rounds(rounds);
+    else
+        builder->graph->may_unroll = may_unroll;
+    go_round(rounds, round);
 }
 
 void repeat_in_stages(Repeat *repeat)
@@ -204,18 +297,16 @@ void repeat_in_stages(Repeat *repeat)
         run_round(repeat, builder_size(builder, 0));
         return;
     }
-    carry_what_may_be_needed(repeat);
+    bool needs_last_round = carry_what_may_be_needed(repeat);
     Rounds rounds = enter(repeat);
+    rounds.needs_last_round = needs_last_round;
     bool is_outermost = !graph->rounds_done;
     if (is_outermost) {
         graph->rounds_done = rounds.record[ROUND];
         graph->round_count = repeat->count;
     }
-    if (has_round(&rounds)) {
-        run_round(repeat, rounds.record[ROUND]);
-        if (!repeat->count || !builder_guard(builder, rounds.record[IS_LAST]).magnitude)
-            go_round(&rounds);
-    }
+    if (has_round(&rounds))
+        run_stage(&rounds);
     graph->random_streams = max_i64(
         graph->random_streams, (int64_t)builder_guard(builder, rounds.record[STREAMS]).magnitude);
     if (is_outermost)

@@ -8,7 +8,7 @@
 
 /* Costs are in simple operations on one element. GPUs and CPUs alike do about this many in the time
  * that they move a byte, while leaving room for a kernel's other work. */
-enum { BYTE_COST = 4, LOAD_COST = 2, HELPER_COST = 8, MATHS_COST = 16, LAUNCH_COST = 1 << 18 };
+enum { BYTE_COST = 4, LOAD_COST = 2, LAUNCH_COST = 1 << 18 };
 /* So much for each element hides behind the memory traffic of a larger array. */
 enum { HIDDEN_COST = 4 };
 /* Past these, more precision would not change the answer. */
@@ -81,17 +81,14 @@ static double element_bytes(const Node *node)
 static double own_operations(const Planner *planner, const Node *node)
 {
     if (node->kind == NODE_RANDOM)
-        return MATHS_COST;
+        return MATHS_OPERATIONS;
     if (node->kind != NODE_APPLY)
         return node->kind == NODE_CAST;
     /* Away from the edges of a pad, a roll or a concat, their choices cost nothing. */
     if (node->operation == &operation_select &&
         !decision_of(planner, node->operands[0])->reads_data)
         return 0;
-    const Code *code = &node->operation->code[type_info[node->type].kind];
-    return code_is_costly(code)                                   ? MATHS_COST
-           : code->helper || node->operation == &operation_divide ? HELPER_COST
-                                                                  : 1;
+    return code_operations(&node->operation->code[type_info[node->type].kind]);
 }
 
 static bool gathers(const Planner *planner, const Node *view)
@@ -117,7 +114,7 @@ static void add_work(Planner *planner, const Node *node, bool is_viewed, Work *w
         return;
     }
     if (!is_viewed && node->kind == NODE_VIEW)
-        work->operations += gathers(planner, node) ? MATHS_COST : LOAD_COST;
+        work->operations += gathers(planner, node) ? MATHS_OPERATIONS : LOAD_COST;
     else if (!is_viewed)
         work->operations += own_operations(planner, node);
     for (size_t i = 0; i < array_operands(node); i++)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MATHS_OPERATIONS = 20, RANDOM_OPERATIONS = 20, ALGORITHM_OPERATIONS = 200 };
+enum { RANDOM_OPERATIONS = 20, ALGORITHM_OPERATIONS = 200 };
 
 typedef struct Demand {
     double elements;

@@ -140,6 +140,8 @@ typedef struct Graph {
     Node *is_odd_round; /* in a stage that is a round of a loop, a number that tells */
     /* Numbers there too, of the outermost loop. A `while` has no count. */
     const Node *rounds_done, *round_count;
+    /* The stage is one round of many that are all alike; or else it has several of those. */
+    bool may_unroll, is_unrolled;
 } Graph;
 
 /* Marks all that the marked nodes are made from. There is a mark for each node, by its id. */

@@ -3,9 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-bool code_is_costly(const Code *code)
+int code_operations(const Code *code)
 {
-    return code->maths && strcmp(code->maths, "basic") != 0;
+    if (code->maths && strcmp(code->maths, "basic") != 0)
+        return MATHS_OPERATIONS;
+    bool divides = code == &operation_divide.code[KIND_FLOAT] || code == &operation_sqrt.code[KIND_FLOAT];
+    return code->helper || divides ? HELPER_OPERATIONS : 1;
 }
 
 Number operation_on_host(const Operation *operation, const Number *operands)

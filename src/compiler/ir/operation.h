@@ -21,8 +21,9 @@ typedef struct Code {
     bool distrusts_driver; /* Clave's maths serves on every target, except under fast-math */
 } Code;
 
-/* Whether it calls a maths function that takes many instructions. */
-bool code_is_costly(const Code *code);
+/* Rough costs, in simple operations. */
+enum { HELPER_OPERATIONS = 8, MATHS_OPERATIONS = 20 };
+int code_operations(const Code *code);
 
 typedef struct Operation {
     const char *name;

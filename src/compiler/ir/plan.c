@@ -10,6 +10,16 @@ PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout la
     return buffer;
 }
 
+PlanBuffer *plan_add_table(Plan *plan, clave_type type, int64_t count, const void *elements)
+{
+    Node *table = ARENA_NEW(&plan->arena, Node, 1);
+    *table = (Node){NODE_TABLE, type, {1, {count}}, .elements = elements};
+    PlanBuffer *buffer = plan_add_buffer(plan, BUFFER_TABLE, 0,
+                                         layout_dense(type, &table->shape));
+    buffer->node = table;
+    return buffer;
+}
+
 void plan_add_launch(Plan *plan, Launch *launch)
 {
     for (size_t i = 0; i < launch->arguments.count; i++) {

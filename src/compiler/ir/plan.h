@@ -93,6 +93,8 @@ static inline bool plan_pauses(const Plan *plan)
 }
 
 PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout);
+/* Constants, which lie in the plan's arena. */
+PlanBuffer *plan_add_table(Plan *plan, clave_type type, int64_t count, const void *elements);
 void plan_add_launch(Plan *plan, Launch *launch);
 int64_t plan_buffer_bytes(const PlanBuffer *buffer);
 /* The most that its tables, temporaries and fault records take at one time. */

@@ -62,6 +62,7 @@ typedef struct Request {
     GraphSource source;
     const void *source_state;
     const bool *outputs_are_double_bits; /* NULL, or one for each; see doubles.h */
+    bool takes_single_rounds;            /* so that no stage has several rounds of a loop */
     /* No plan depends on these. */
     struct clave_cluster *cluster; /* the ranks that run it together, or NULL */
     bool wants_host;               /* for new results, so leaving them there costs nothing */

@@ -6,6 +6,7 @@
 #include "compiler/lower/lowering.h"
 
 #include "compiler/ir/algorithm.h"
+#include "core/integer.h"
 
 #include <string.h>
 
@@ -53,13 +54,28 @@ static PlanBuffer *buffer_of(const Lowering *lowering, const Node *node)
     return decision->buffer;
 }
 
+static bool is_in_tile(const Nest *nest, const Node *node, const Position *position)
+{
+    enum { MAX_DIFFERENCE = 16 };
+    bool is_near = nest->is_in_tile && !position->is_flat && node->shape.rank == nest->axis_count;
+    for (int axis = 0; is_near && axis < nest->axis_count; axis++) {
+        int64_t length = node->shape.lengths[axis];
+        is_near = length > 1 && magnitude(length - nest->lengths[axis]) <= MAX_DIFFERENCE;
+    }
+    return is_near;
+}
+
 static Instruction *load(Lowering *lowering, const Node *node, const Position *position)
 {
     Nest *nest = lowering->nest;
     PlanBuffer *buffer = buffer_of(lowering, node);
     Index address = position_address(nest, position, &buffer->layout);
     Instruction access = {INSTRUCTION_LOAD, type_info[node->type].stored_as, .buffer = buffer};
-    if (address.computed) {
+    if (is_in_tile(nest, node, position)) {
+        access.kind = INSTRUCTION_NEIGHBOUR;
+        for (int axis = 0; axis < nest->axis_count; axis++)
+            access.operands[axis] = index_value(nest, &position->coordinates[axis]);
+    } else if (address.computed || nest->is_in_tile) {
         access.kind = INSTRUCTION_GATHER;
         access.operands[0] = index_value(nest, &address);
     } else {
@@ -324,4 +340,13 @@ void nest_lower(Nest *nests, FusionGroups *groups, size_t index)
     nest_drop_unused(nests);
     for (size_t i = 0; group->algorithm && i < group->algorithm->operand_count; i++)
         lower_load_hook(&nests[1 + i], groups, index, group->algorithm->operands[i]);
+}
+
+void nest_lower_in_tile(Nest *nest, FusionGroups *groups, size_t index)
+{
+    const FusionGroup *group = &groups->items[index];
+    Lowering lowering = start(nest, groups, index, &group->domain);
+    nest->is_in_tile = true;
+    lower_body(&lowering, group);
+    nest_drop_unused(nest);
 }

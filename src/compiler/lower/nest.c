@@ -209,7 +209,7 @@ static void add_hazards_of_store(Plan *plan, const Instruction *store, const Nes
                                  const Nest *end)
 {
     size_t first = plan->hazards.count;
-    for (const Nest *nest = own; nest < end; nest++) {
+    for (const Nest *nest = own - own->earlier_in_tile; nest < end; nest++) {
         EACH_INSTRUCTION (load, nest) {
             if (!load->buffer || load->buffer->role != BUFFER_INPUT)
                 continue;
@@ -219,8 +219,9 @@ static void add_hazards_of_store(Plan *plan, const Instruction *store, const Nes
             if (known == plan->hazards.count)
                 LIST_PUSH(&plan->arena, plan->hazards, (Hazard){store->buffer, load->buffer, true});
             bool is_in_step = own->is_hook ? own->works_in_place && nest == own + 1 : nest == own;
-            /* A reduction may take its values twice. */
-            bool runs_once = !own->reduces || store->section == SECTION_EPILOGUE;
+            /* A reduction may take its values twice, and tiles overlap. */
+            bool runs_once =
+ !own->is_in_tile && (!own->reduces || store->section == SECTION_EPILOGUE);
             plan->hazards.items[known].is_safe_in_place &=
                 is_in_step && runs_once && reads_in_place(load, store);
         }

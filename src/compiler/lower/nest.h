@@ -34,6 +34,9 @@ typedef enum InstructionKind {
     INSTRUCTION_OUTCOME,    /* what the operand, a variable, holds once its loop has run */
     INSTRUCTION_KEEP,       /* the operand, for later phases, as the instruction `instance` */
     INSTRUCTION_KEPT,       /* what was kept for this step; see codegen/phases.h */
+    /* In a tile; see codegen/stencil.h. */
+    INSTRUCTION_NEIGHBOUR, /* of `buffer`: at the operands; or with none, `affine.strides` away */
+    INSTRUCTION_PUT,       /* the operand, to this point of the tile of `buffer` */
 } InstructionKind;
 
 typedef enum Section {
@@ -68,6 +71,8 @@ typedef struct Nest {
     unsigned reduced_axes;
     bool reduces, is_hook, is_given_rows;
     bool works_in_place; /* a store hook that runs in step with the load hook which follows it */
+    bool is_in_tile;
+    size_t earlier_in_tile; /* how many of the nests just before it share its kernel */
     const Instruction *yield; /* what a load hook returns */
     clave_type index_type;
     LIST(Instruction *) instructions; /* each after its operands */
@@ -97,6 +102,10 @@ void nest_count_traffic(const Nest *nests, size_t count, Launch *launch);
 /* Later groups are lowered first, since they decide which of this group's materialized nodes need a
  * buffer. */
 void nest_lower(Nest *nests, FusionGroups *groups, size_t index);
+
+/* Once all are lowered: the same for a per-element group, as a step in a tile. It reads arrays of
+ * about its own shape as neighbours, and gathers from any other. */
+void nest_lower_in_tile(Nest *nest, FusionGroups *groups, size_t index);
 
 /* Marks the loops that the nests would run more than once for an element. False if there are none.
  */
@@ -134,7 +143,7 @@ static inline bool instruction_writes(const Instruction *instruction)
 static inline bool instruction_has_effect(const Instruction *instruction)
 {
     return instruction_writes(instruction) || instruction->kind == INSTRUCTION_REQUIRE ||
-           instruction->kind == INSTRUCTION_KEEP;
+           instruction->kind == INSTRUCTION_KEEP || instruction->kind == INSTRUCTION_PUT;
 }
 
 /* At an affine position. */

@@ -6,6 +6,7 @@
 /* A NaN stays, and so does the first of equal values. */
 #define GREATER(total, next) ((((next) > (total)) | ((next) != (next))) ? (next) : (total))
 #define LESSER(total, next) ((((next) < (total)) | ((next) != (next))) ? (next) : (total))
+#define SUM(total, next) ((total) + (next))
 #define PRODUCT(total, next) ((total) * (next))
 
 typedef Number Summary;

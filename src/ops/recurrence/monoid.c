@@ -24,6 +24,9 @@ enum {
     LARGEST_GROUP = 128,
     LOCAL_BYTES_PER_ITEM = 160,
     MAX_LEVELS = 24,
+    /* For summaries that are joined one by one: */
+    ONE_FAMILY_BITS = 30,
+    MAX_PARTS_IN_TURN = 256,
 };
 
 static const struct {
@@ -34,6 +37,8 @@ static const struct {
     [MONOID_GREATEST] = {"ops/recurrence/fold.cl", 1, 0, "GREATER", "FACT(Number, LEAST)"},
     [MONOID_LEAST] = {"ops/recurrence/fold.cl", 1, 0, "LESSER", "FACT(Number, GREATEST)"},
     [MONOID_WRAPPING_PRODUCT] = {"ops/recurrence/fold.cl", 1, 0, "PRODUCT", "1"},
+    [MONOID_WRAPPING_SUM] = {"ops/recurrence/fold.cl", 1, 0, "SUM", "0"},
+    [MONOID_FLOAT_SUM] = {"ops/recurrence/sum.cl", 2},
     [MONOID_FLOAT_PRODUCT] = {"ops/recurrence/product.cl", 5},
     [MONOID_AVERAGE] = {"ops/recurrence/average.cl", 6},
     [MONOID_FILTER] = {"ops/recurrence/filter.cl", 0, 3},
@@ -82,6 +87,8 @@ static Walk walk_for(Job *job)
                       min_i64(min_i64(LARGEST_GROUP, fits), target->group_size),
                       SHARED_FAN_BITS};
     }
+    if (recurrence->monoid == MONOID_FLOAT_SUM)
+        walk.fan_bits = ONE_FAMILY_BITS;
     walk.words = summary_words(recurrence, target);
     return walk;
 }
@@ -132,6 +139,8 @@ static int64_t choose_stretch(const Walk *walk)
     int64_t length = walk->job->length;
     int64_t shortest = (walk->has_vectors ? OWN_SHORTEST_STRETCH : SHARED_SHORTEST_STRETCH) *
                        max_i64(1, walk->recurrence->order);
+    if (walk->fan_bits == ONE_FAMILY_BITS)
+        shortest = max_i64(shortest, divide_up(length, MAX_PARTS_IN_TURN));
     int64_t wanted = max_i64(shortest, divide_up(length, count_wanted_parts(walk)));
     return min_i64(length, (divide_up(wanted, walk->batch) | 1) * walk->batch);
 }

@@ -148,6 +148,15 @@ static Node *recur_as(Builder *builder, Monoid monoid, Series series, clave_type
     return builder_cast(builder, recur(builder, monoid, 0, series, (Weights){0}), type);
 }
 
+Node *running_sum(Builder *builder, Series series)
+{
+    clave_type type = series.values->type;
+    if (type_is_float(type))
+        return recur_as(builder, MONOID_FLOAT_SUM, series, type);
+    return recur_as(builder, MONOID_WRAPPING_SUM, series,
+                    type_info[type].size == 8 ? CLAVE_U64 : CLAVE_U32);
+}
+
 /* Unsigned products wrap, and their low bits are those of any narrower type. */
 Node *running_product(Builder *builder, Series series)
 {

@@ -9,6 +9,7 @@
 enum { HIGHEST_FILTER_ORDER = 256 };
 
 /* These keep the values' type. */
+Node *running_sum(Builder *builder, Series series); /* of floats, or integers of 32 bits or more */
 Node *running_product(Builder *builder, Series series);
 Node *running_extreme(Builder *builder, Series series, bool is_least);
 

@@ -9,14 +9,30 @@
 #include "ops/scan/scan.h"
 
 enum { HIGHEST_DIFFERENCE = 256 };
+enum { MANY_SERIES = 256, MANY_COLUMNS = 16, SHORT_ROW = 128 };
+
+/* Many columns, or many short rows, are best each walked by a lane of its own. */
+static bool has_lane_for_each(Series series)
+{
+    const Shape *shape = &series.values->shape;
+    int64_t length = shape->lengths[series.axis];
+    bool is_along_rows = series.axis == shape->rank - 1;
+    return length > 0 && shape_size(shape) / length >= MANY_SERIES &&
+           (length <= SHORT_ROW || (!is_along_rows && shape_row_length(shape) >= MANY_COLUMNS));
+}
 
 static Value build_cumsum(const Call *call)
 {
     Builder *builder = call->builder;
     const Value *given = call->arguments;
-    Along along = along_axis(builder, &given[0], &given[1], true);
-    clave_type type = value_type(builder, &given[2], type_of_total(along.rows->type));
+    Series series = series_of(builder, &given[0], &given[1], true);
+    clave_type type = value_type(builder, &given[2], type_of_total(series.values->type));
     clave_type working = type_info[type].size < 4 ? type_of_total(type) : type;
+    if (has_lane_for_each(series)) {
+        series.values = builder_cast(builder, builder_cast(builder, series.values, type), working);
+        return value_of(builder_cast(builder, running_sum(builder, series), type));
+    }
+    Along along = along_series(builder, series);
     Node *sums = builder_cast(builder, builder_cast(builder, along.rows, type), working);
     if (shape_size(&sums->shape) > 0)
         sums = scan_sums(builder, sums);

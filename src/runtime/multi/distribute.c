@@ -65,6 +65,10 @@ static clave_status execute_anywhere(Run *run)
         placement.whole_bytes = whole_bytes_if_too_many(run, makes_results);
     }
     placement_choose(&placement);
+    if (placement_has_chunks(&placement) && run->plan->graph.is_unrolled) {
+        TRY(run_take_single_rounds(run));
+        return execute_anywhere(run);
+    }
     return placement.trial                    ? execute_timed(run, &placement, needs_drafts)
            : placement_has_chunks(&placement) ? execute_chunks(run, &placement, needs_drafts)
                                               : run_whole(run, needs_drafts);

@@ -16,6 +16,8 @@ struct Builder {
 
     Node *round_key; /* inside a loop, a u64 that differs in each round, to add to seeds */
 
+    int64_t rounds_wanted; /* if more than 1, in a stage that `may_unroll` */
+
     /* See await.h. */
     Map awaited;               /* from what was awaited to its first intermediate */
     size_t intermediate_count; /* how many of those are accounted for */

@@ -1,0 +1,212 @@
+/* Which groups share a tile. */
+#include "compiler/codegen/tiles.h"
+
+#include "core/integer.h"
+
+#include <math.h>
+
+enum { LONGEST_CHAIN = 48 };
+/* A tile must promise this much, since its costs are rough and its kernel takes longer to build. */
+static const double GAIN_WANTED = 0.9;
+
+typedef struct Tiler {
+    FusionGroups *groups;
+    const Target *target;
+    Arena *arena;
+    Stencil **stencils;   /* for each group, or NULL */
+    size_t *last_readers; /* by buffer id */
+} Tiler;
+
+/* ---- One chain ------------------------------------------------------------------------------- */
+
+TileArray *chain_array(const Chain *chain, const PlanBuffer *buffer)
+{
+    for (size_t i = 0; i < chain->arrays.count; i++) {
+        if (chain->arrays.items[i].buffer == buffer)
+            return &chain->arrays.items[i];
+    }
+    return NULL;
+}
+
+static TileArray *find_or_add(Chain *chain, Arena *arena, PlanBuffer *buffer, size_t step)
+{
+    if (!chain_array(chain, buffer))
+        LIST_PUSH(arena, chain->arrays, (TileArray){buffer, .last_step = step});
+    TileArray *array = chain_array(chain, buffer);
+    array->first_step = step;
+    return array;
+}
+
+/* Steps are added from the last to the first, so each knows what the later ones need of it. */
+static void add_step(const Tiler *tiler, Chain *chain, size_t step)
+{
+    const Stencil *stencil = chain->steps[step];
+    Halo *halo = &chain->halos[step];
+    for (size_t i = 0; i < stencil->stores.count; i++) {
+        const Instruction *store = stencil->stores.items[i];
+        TileArray *array = find_or_add(chain, tiler->arena, store->buffer, step);
+        array->store = store;
+        array->is_copied_out =
+            store->buffer->role == BUFFER_OUTPUT ||
+            tiler->last_readers[store->buffer->id] >= chain->first_group + chain->count;
+        halo_include(halo, &array->halo, &(Halo){0});
+        for (int axis = 0; array->is_copied_out && axis < chain->rank; axis++)
+            chain->lengths[axis] = max_i64(chain->lengths[axis], stencil->nest.lengths[axis]);
+    }
+    for (size_t i = 0; i < stencil->reads.count; i++) {
+        const StencilRead *read = &stencil->reads.items[i];
+        halo_include(&find_or_add(chain, tiler->arena, read->buffer, step)->halo, halo, &read->halo);
+        halo_include(&chain->halo, halo, &read->halo);
+    }
+    chain->wraps |= stencil->wraps;
+}
+
+/* An array takes the first slot of its type that no other holds during its life. */
+static void assign_slots(Chain *chain, Arena *arena)
+{
+    size_t count = chain->arrays.count;
+    const TileArray **holders = ARENA_NEW(arena, const TileArray *, count);
+    size_t held = 0;
+    for (TileArray *array = chain->arrays.items; array < chain->arrays.items + count; array++) {
+        clave_type type = type_info[array->buffer->layout.type].stored_as;
+        size_t i = 0;
+        while (i < held && (type_info[holders[i]->buffer->layout.type].stored_as != type ||
+                            holders[i]->first_step <= array->last_step))
+            i++;
+        array->slot = i < held ? holders[i]->slot : chain->slots[type]++;
+        holders[i] = array;
+        held += i == held;
+    }
+}
+
+static bool has_period(const Chain *chain, const int64_t *lengths)
+{
+    for (int axis = 0; axis < chain->rank; axis++) {
+        if (chain->wraps >> axis & 1 && lengths[axis] != chain->lengths[axis])
+            return false;
+    }
+    return true;
+}
+
+static bool is_sound(const Chain *chain)
+{
+    for (size_t step = 0; step < chain->count; step++) {
+        const Nest *nest = &chain->steps[step]->nest;
+        EACH_INSTRUCTION (gather, nest) {
+            const TileArray *array =
+                gather->kind == INSTRUCTION_GATHER ? chain_array(chain, gather->buffer) : NULL;
+            if (array && array->store)
+                return false;
+        }
+        if (!has_period(chain, nest->lengths))
+            return false;
+    }
+    for (size_t i = 0; i < chain->arrays.count; i++) {
+        const TileArray *array = &chain->arrays.items[i];
+        if (!array->store && !has_period(chain, array->buffer->layout.shape.lengths))
+            return false;
+    }
+    return chain->lengths[0] > 0;
+}
+
+/* Of groups that are all stencils of one rank. Returns false if they cannot share a tile. */
+static bool chain_make(const Tiler *tiler, size_t first, size_t count, Chain *chain)
+{
+    *chain = (Chain){first, count, &tiler->stencils[first], ARENA_NEW(tiler->arena, Halo, count),
+                     .rank = tiler->stencils[first]->nest.axis_count};
+    for (size_t step = count; step--;)
+        add_step(tiler, chain, step);
+    assign_slots(chain, tiler->arena);
+    return is_sound(chain);
+}
+
+/* ---- The chains ------------------------------------------------------------------------------ */
+
+static size_t longest_chain_from(const Tiler *tiler, size_t first)
+{
+    size_t count = 0;
+    for (Stencil *const *next = &tiler->stencils[first];
+         count < LONGEST_CHAIN && first + count < tiler->groups->count && next[count] &&
+         next[count]->nest.axis_count == next[0]->nest.axis_count;)
+        count++;
+    return count;
+}
+
+/* The chain with the greatest gain for each of its steps, unless the longest costs less than that
+ * one followed by the rest alone. Its count is 0 if none gains. */
+static TiledChain best_chain_from(const Tiler *tiler, size_t first)
+{
+    TiledChain best = {0}, next = {0};
+    size_t longest = longest_chain_from(tiler, first);
+    double alone = 0, best_gain = 0;
+    for (size_t count = 1; count <= longest; count++) {
+        alone += stencil_cost_alone(tiler->stencils[first + count - 1], tiler->target);
+        if (count == 1 || !chain_make(tiler, first, count, &next.chain))
+            continue;
+        next.tiling = tiling_choose(&next.chain, 1, tiler->target);
+        double gain = GAIN_WANTED * alone - next.tiling.cost;
+        size_t steps = count == longest && best.chain.count * 3 >= count * 2 ? best.chain.count : count;
+        if (gain > 0 && gain * (double)best.chain.count >= best_gain * (double)steps) {
+            best = next;
+            best_gain = gain;
+        }
+    }
+    return best;
+}
+
+static int64_t count_best_rounds(const Tiler *tiler)
+{
+    size_t count = tiler->groups->count;
+    Chain chain;
+    if (!count || longest_chain_from(tiler, 0) < count || !chain_make(tiler, 0, count, &chain))
+        return 1;
+    double least = 0;
+    for (size_t i = 0; i < count; i++)
+        least += GAIN_WANTED * stencil_cost_alone(tiler->stencils[i], tiler->target);
+    int64_t best = 1;
+    for (int64_t rounds = 2; rounds * (int64_t)count <= LONGEST_CHAIN; rounds++) {
+        double each = tiling_choose(&chain, rounds, tiler->target).cost / (double)rounds;
+        best = each < least ? rounds : best;
+        least = fmin(least, each);
+    }
+    return best;
+}
+
+static void find_readers(const Tiler *tiler, const Nest *nests)
+{
+    const FusionGroups *groups = tiler->groups;
+    for (size_t i = 0, group = 0; i < groups->nest_count; i++) {
+        group += group + 1 < groups->count && groups->items[group + 1].first_nest == i;
+        EACH_INSTRUCTION (access, &nests[i]) {
+            if (access->buffer && !instruction_writes(access))
+                tiler->last_readers[access->buffer->id] = group;
+        }
+    }
+}
+
+Tiles tiles_find(FusionGroups *groups, Nest *nests, const Target *target)
+{
+    Plan *plan = groups->plan;
+    Tiles tiles = {.best_rounds = 1};
+    if (!target->fuse || (groups->count < 2 && !plan->graph.may_unroll))
+        return tiles;
+    Tiler tiler = {groups, target, &plan->arena, ARENA_NEW(&plan->arena, Stencil *, groups->count)};
+    for (size_t i = 0; i < groups->count; i++)
+        tiler.stencils[i] = stencil_find(groups, i);
+    tiler.last_readers = ARENA_NEW(tiler.arena, size_t, plan->buffers.count);
+    find_readers(&tiler, nests);
+    if (plan->graph.may_unroll)
+        tiles.best_rounds = count_best_rounds(&tiler);
+    for (size_t first = 0; first < groups->count;) {
+        TiledChain best = best_chain_from(&tiler, first);
+        for (size_t step = 0; step < best.chain.count; step++) {
+            Nest *nest = &nests[groups->items[first + step].first_nest];
+            nest->is_in_tile = true;
+            nest->earlier_in_tile = step;
+        }
+        if (best.chain.count)
+            LIST_PUSH(tiler.arena, tiles.list, best);
+        first += best.chain.count ? best.chain.count : 1;
+    }
+    return tiles;
+}

@@ -1,0 +1,157 @@
+/* The shape of a chain's tiles, by a rough model of their cost. */
+#include "compiler/codegen/tiles.h"
+
+#include "compiler/codegen/schedule.h"
+#include "core/integer.h"
+
+#include <math.h>
+
+/* An H100 and a desktop's CPU are both near these. */
+enum { BYTE_COST = 10, COPY_COST = 4, LAUNCH_COST = 1 << 20 };
+/* What a step costs besides its points: a barrier on a GPU, and each row's ends on a CPU. */
+enum { BARRIER_COST = 20000, ROW_COST = 1000 };
+enum { GPU_WIDTH = 4, GPU_GROUP = 512, WIDEST_GPU_TILE = 128, NARROWEST_CPU_TILE = 256 };
+
+static double element_bytes(const PlanBuffer *buffer)
+{
+    return type_info[buffer->layout.type].size;
+}
+
+double stencil_cost_alone(const Stencil *stencil, const Target *target)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < stencil->reads.count; i++)
+        bytes += element_bytes(stencil->reads.items[i].buffer);
+    for (size_t i = 0; i < stencil->stores.count; i++)
+        bytes += element_bytes(stencil->stores.items[i]->buffer);
+    return LAUNCH_COST + fmax((double)stencil->operations, BYTE_COST * bytes) *
+                             (double)nest_size(&stencil->nest, ~0u) / (double)target->compute_units;
+}
+
+typedef struct Search {
+    const Chain *chain;
+    const Target *target;
+    int64_t rounds;
+    int64_t halos[MAX_STENCIL_RANK]; /* on both sides together */
+    double operations, bytes_in, bytes_out;
+    Tiling next, best;
+} Search;
+
+/* The points of a tile, with a share of its halo. None lie past the ends of an axis. */
+static double count_points(const Search *search, double share, int axis_count)
+{
+    double points = 1;
+    for (int axis = 0; axis < axis_count; axis++) {
+        double side = (double)search->next.inner[axis] + share * (double)search->halos[axis];
+        bool wraps = search->chain->wraps >> axis & 1;
+        points *= wraps ? side : fmin(side, (double)search->chain->lengths[axis]);
+    }
+    return points;
+}
+
+static void weigh(Search *search)
+{
+    Tiling *tiling = &search->next;
+    int rank = search->chain->rank;
+    bool is_cpu = search->target->long_runs;
+    tiling->tiles = 1;
+    for (int axis = 0; axis < rank; axis++)
+        tiling->tiles *= divide_up(search->chain->lengths[axis], tiling->inner[axis]);
+    double steps = (double)search->rounds * (double)search->chain->count;
+    double rows = count_points(search, 0.5, rank - 1);
+    double points = is_cpu ? count_points(search, 0.5, rank) : rows * (double)tiling->outer[rank - 1];
+    double work = (double)search->rounds * search->operations * points +
+                  (steps + 2) * (is_cpu ? ROW_COST * rows : BARRIER_COST);
+    double bytes = search->bytes_in * count_points(search, 1, rank) +
+                   search->bytes_out * count_points(search, 0, rank);
+    /* A GPU has other tiles to work on while one waits for memory. */
+    double each = is_cpu ? work + BYTE_COST * bytes : hypot(work + COPY_COST * bytes, BYTE_COST * bytes);
+    tiling->cost =
+        LAUNCH_COST + each * (double)divide_up(tiling->tiles, search->target->compute_units);
+    if (tiling->cost < search->best.cost)
+        search->best = *tiling;
+}
+
+/* What a tile copies out along an axis must be a multiple of this, on a CPU; on a GPU, no less. */
+static int64_t vector_span(const Search *search, int axis)
+{
+    return axis == search->next.lane_axis ? (int64_t)search->next.width * search->next.spacing : 1;
+}
+
+/* Gives the axis the evenest tiles that are at most `outer` long. False if there are none. */
+static bool fit_axis(Search *search, int axis, int64_t outer)
+{
+    const Chain *chain = search->chain;
+    Tiling *tiling = &search->next;
+    int64_t span = vector_span(search, axis), unit = search->target->long_runs ? span : 1;
+    int64_t margin = divide_up(search->rounds * chain->halo.before[axis], unit) * unit;
+    int64_t tail = divide_up(search->rounds * chain->halo.after[axis], unit) * unit;
+    int64_t most = (outer - margin - tail) / unit * unit, length = chain->lengths[axis];
+    if (most < span || (chain->wraps >> axis & 1 && max_i64(margin, tail) + span > length))
+        return false;
+    int64_t even = divide_up(divide_up(length, divide_up(length, most)), unit) * unit;
+    tiling->inner[axis] = max_i64(span, even);
+    tiling->margins[axis] = margin;
+    tiling->outer[axis] = margin + tiling->inner[axis] + tail;
+    return true;
+}
+
+/* Tries tiles of at most so many cells, on the axes up to this one. */
+static void search_axes(Search *search, int axis, int64_t cells)
+{
+    Tiling *tiling = &search->next;
+    bool is_cpu = search->target->long_runs, is_last = axis == search->chain->rank - 1;
+    bool is_group_wide = is_last && axis > 0 && !is_cpu;
+    int64_t outer = is_group_wide ? min_i64(WIDEST_GPU_TILE, tiling->group_size) : cells;
+    int64_t narrowest = !is_last || axis == 0 ? 1 : is_cpu ? NARROWEST_CPU_TILE : WARP_SIZE;
+    for (; outer >= min_i64(narrowest, cells) && fit_axis(search, axis, outer);
+         outer = is_group_wide ? outer / 2 : tiling->outer[axis] * 3 / 4) {
+        if (is_group_wide)
+            tiling->outer[axis] = outer;
+        if (axis > 0)
+            search_axes(search, axis - 1, cells / tiling->outer[axis]);
+        else
+            weigh(search);
+    }
+}
+
+/* A GPU's lanes go down columns, where each shares its neighbours with the next. */
+static Tiling first_tiling(const Chain *chain, const Target *target)
+{
+    int64_t cell_bytes = 0, widest = 1;
+    for (int type = 0; type < TYPE_COUNT; type++)
+        cell_bytes += chain->slots[type] * type_info[type].size;
+    for (size_t step = 0; step < chain->count; step++) {
+        EACH_INSTRUCTION (instruction, &chain->steps[step]->nest)
+            widest = max_i64(widest, type_info[instruction->type].size);
+    }
+    Tiling tiling = {(int)max_i64(2, min_i64(WIDEST_VECTOR, target->load_bytes / widest)),
+                     chain->rank - 1, 1, 1, target->kept_bytes / cell_bytes, .cost = INFINITY};
+    tiling.slot_cells -= tiling.slot_cells % WIDEST_VECTOR + (target->long_runs ? TILE_GUARD * 2 : 0);
+    if (target->long_runs)
+        return tiling;
+    tiling.width = GPU_WIDTH;
+    tiling.group_size = chain->rank > 1 ? min_i64(GPU_GROUP, target->largest_group) : target->group_size;
+    tiling.lane_axis = 0;
+    tiling.spacing = chain->rank > 1 ? 1 : (int)tiling.group_size;
+    return tiling;
+}
+
+Tiling tiling_choose(const Chain *chain, int64_t rounds, const Target *target)
+{
+    Tiling first = first_tiling(chain, target);
+    Search search = {chain, target, rounds, .next = first, .best = first};
+    for (int axis = 0; axis < chain->rank; axis++)
+        search.halos[axis] = rounds * (chain->halo.before[axis] + chain->halo.after[axis]);
+    for (size_t step = 0; step < chain->count; step++)
+        search.operations += (double)chain->steps[step]->operations;
+    for (size_t i = 0; i < chain->arrays.count; i++) {
+        const TileArray *array = &chain->arrays.items[i];
+        search.bytes_in += array->store ? 0 : element_bytes(array->buffer);
+        search.bytes_out += array->is_copied_out ? element_bytes(array->buffer) : 0;
+    }
+    /* In three dimensions, a GPU's local memory would hold little but halo. */
+    if (target->long_runs || chain->rank < MAX_STENCIL_RANK)
+        search_axes(&search, chain->rank - 1, first.slot_cells);
+    return search.best;
+}
