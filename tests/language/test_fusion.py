@@ -126,6 +126,26 @@ def test_an_unrolled_sum_does_not_overflow_on_the_way(context):
     np.testing.assert_allclose(context.evaluate("sum(x[:, None] * y, axis=2)", x=x, y=y), 1e38, 1e-6)
 
 
+# ---- Axes
+
+
+@pytest.mark.parametrize(("shape", "axis"), [((3001, 260), 0), ((9, 50, 33), 1), ((700, 37), 1)])
+def test_running_sums_need_no_transpose(each_shape, shape, axis):
+    x = arrays(x=shape)["x"] ** 9 * (np.arange(np.prod(shape)).reshape(shape) % 7 < 4)
+    text = f"cumsum(x, axis={axis}), cumsum(i32(x > 0), axis={axis})"
+    assert "map_" not in explained(each_shape, text, {"x": x})
+    sums, counts = each_shape.evaluate(text, x=x)
+    np.testing.assert_allclose(sums, x.cumsum(axis, np.float64), 3e-7, 1e-40)
+    np.testing.assert_array_equal(counts, (x > 0).cumsum(axis))
+    steps = np.diff(sums, axis=axis, prepend=0)
+    assert (steps >= 0).all() and not steps[x == 0].any()
+
+
+def test_stacked_arrays_are_each_read_once(each_shape):
+    text = f"stack([{', '.join(f'roll(x[{i}], {i - 2}, axis=1) * y' for i in range(6))}])"
+    assert_right(each_shape, text, arrays(x=(6, 110, 131), y=(110, 131)))
+
+
 # ---- What is stored
 
 

@@ -58,9 +58,10 @@ def test_a_per_element_body_is_one_kernel(each_shape, text):
     assert launches(each_shape, text, n=100, **INPUTS) == 1
 
 
+# These reach too far for a tile; test_tiles.py has the rest.
 IN_STAGES = {
-    "roll": "repeat n { grid = (roll(grid, 1, axis=0) + roll(grid, -1, axis=1)) / 2 }; grid",
-    "pad": "repeat n { p = pad(grid, 1); grid = (p[2:, 1:-1] + p[1:-1, :-2]) / 2 }; grid",
+    "roll": "repeat n { grid = (roll(grid, 9, axis=0) + roll(grid, -1, axis=1)) / 2 }; grid",
+    "pad": "repeat n { p = pad(grid, 9); grid = (p[18:, 9:-9] + p[9:-9, :-18]) / 2 }; grid",
     "a reduction": "repeat n { top = max(a); a = a / top + 0.25 }; a, top",
     "two arrays": "old = a * 0; repeat n { old, a = a, roll(a, 1) - old }; a, old",
     "a clock": "t = 0; repeat n { t = t + 0.1; a = a[::-1] * t }; a",
@@ -157,8 +158,8 @@ def test_a_loop_that_has_settled_stops(each_shape):
 def test_stages_alternate_between_two_buffers():
     context = Context()
     values = np.arange(2**20, dtype=np.int32)
-    result = context.evaluate("repeat 200 { a = roll(a, 1) }", a=context.upload(values))
-    assert_same(result, np.roll(values, 200))
+    result = context.evaluate("repeat 200 { a = roll(a, 10) }", a=context.upload(values))
+    assert_same(result, np.roll(values, 2000))
     assert context.statistics.launches == 200
     assert context.statistics.peak_bytes_held < 3.1 * values.nbytes
 

@@ -31,7 +31,7 @@ def passes_and_traffic(context, text):
         ("min(a), nanstd(a), argmax(b), dot(a, b)", 1, 2),
         ("c = a * b; c, sum(c)", 1, 3),
         ("(a - mean(a)) / std(a)", 2, 3),
-        ("m / sqrt(sum(m * m, axis=1, keepdims=true))", 2, 3),
+        ("m / sqrt(sum(m * m, axis=1, keepdims=true))", 1, 2),
         ("mean(random(2^30)^2 + random(2^30)^2 < 1)", 1, 0),
     ],
 )

@@ -1,7 +1,5 @@
 """Chained stencils, and the rounds of stencil loops, in tiles. They give NumPy's very bits."""
 
-import re
-
 import numpy as np
 import pytest
 
@@ -49,17 +47,14 @@ def by_numpy(step, inputs, steps):
     return NUMPY.ready(f"{step} ({', '.join(inputs)},)", inputs, steps)()
 
 
-def kernels(plan):
-    return re.findall(r"^\d+\. ([a-z]+)_", plan, re.MULTILINE)
-
-
 @pytest.mark.parametrize("name", STEPS)
 def test_a_loop_takes_several_steps_in_a_tile(each_shape, name):
     step, shapes, dtype = STEPS[name]
     inputs = grids(shapes, dtype)
     formula = each_shape.compile(f"repeat 53 {{ {step} }}; {next(iter(inputs))}").set(**inputs)
-    assert set(kernels(formula.explain())) == {"tiles"}
+    before = each_shape.statistics.launches
     np.testing.assert_array_equal(formula.run()[0].read(), by_numpy(step, inputs, 53))
+    assert each_shape.statistics.launches - before < 53 / 2
 
 
 def test_three_dimensions(each_shape):

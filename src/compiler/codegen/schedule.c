@@ -225,7 +225,7 @@ static int layered_axis(const Nest *nest)
             shared += instruction->buffer && !varies &&
                       nest_size(nest, instruction->varies) * layers == size;
         }
-        if (shared && layers <= MAX_LAYERS && copies <= 2 * (int64_t)MAX_UNROLLED_INSTRUCTIONS)
+        if (shared && layers <= MAX_STACKED && copies <= 2 * (int64_t)MAX_UNROLLED_INSTRUCTIONS)
             return axis;
     }
     return NO_AXIS;

@@ -5,12 +5,13 @@
 #include "core/integer.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* An H100 and a desktop's CPU are both near these. */
 enum { BYTE_COST = 10, COPY_COST = 4, LAUNCH_COST = 1 << 20 };
 /* What a step costs besides its points: a barrier on a GPU, and each row's ends on a CPU. */
 enum { BARRIER_COST = 20000, ROW_COST = 1000 };
-enum { GPU_WIDTH = 4, GPU_GROUP = 512, WIDEST_GPU_TILE = 128, NARROWEST_CPU_TILE = 256 };
+enum { GPU_WIDTH = 4, GPU_GROUP = 512, GPU_COLUMNS = 64, NARROWEST_CPU_TILE = 256 };
 
 static double element_bytes(const PlanBuffer *buffer)
 {
@@ -100,14 +101,18 @@ static bool fit_axis(Search *search, int axis, int64_t outer)
 static void search_axes(Search *search, int axis, int64_t cells)
 {
     Tiling *tiling = &search->next;
-    bool is_cpu = search->target->long_runs, is_last = axis == search->chain->rank - 1;
-    bool is_group_wide = is_last && axis > 0 && !is_cpu;
-    int64_t outer = is_group_wide ? min_i64(WIDEST_GPU_TILE, tiling->group_size) : cells;
-    int64_t narrowest = !is_last || axis == 0 ? 1 : is_cpu ? NARROWEST_CPU_TILE : WARP_SIZE;
-    for (; outer >= min_i64(narrowest, cells) && fit_axis(search, axis, outer);
-         outer = is_group_wide ? outer / 2 : tiling->outer[axis] * 3 / 4) {
-        if (is_group_wide)
-            tiling->outer[axis] = outer;
+    bool is_row = axis > 0 && axis == search->chain->rank - 1;
+    if (is_row && !search->target->long_runs) {
+        int64_t columns = min_i64(getenv("XP") ? atoi(getenv("XP")) : GPU_COLUMNS, tiling->group_size);
+        bool fits = fit_axis(search, axis, columns);
+        tiling->outer[axis] = columns;
+        if (fits)
+            search_axes(search, axis - 1, cells / columns);
+        return;
+    }
+    int64_t narrowest = is_row ? min_i64(NARROWEST_CPU_TILE, cells) : 1;
+    for (int64_t outer = cells; outer >= narrowest && fit_axis(search, axis, outer);
+         outer = tiling->outer[axis] * 3 / 4) {
         if (axis > 0)
             search_axes(search, axis - 1, cells / tiling->outer[axis]);
         else
@@ -130,7 +135,7 @@ static Tiling first_tiling(const Chain *chain, const Target *target)
     tiling.slot_cells -= tiling.slot_cells % WIDEST_VECTOR + (target->long_runs ? TILE_GUARD * 2 : 0);
     if (target->long_runs)
         return tiling;
-    tiling.width = GPU_WIDTH;
+    tiling.width = getenv("XW") ? atoi(getenv("XW")) : GPU_WIDTH;
     tiling.group_size = chain->rank > 1 ? min_i64(GPU_GROUP, target->largest_group) : target->group_size;
     tiling.lane_axis = 0;
     tiling.spacing = chain->rank > 1 ? 1 : (int)tiling.group_size;

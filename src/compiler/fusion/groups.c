@@ -73,7 +73,8 @@ static void place_materialized(Planner *planner, Materialized materialized, Deci
         group->reduced_axes |= reduces ? node->axes : 0;
         group->ends_at_reductions |= planner->rules.ends_group[node->id];
         decision->group = (int64_t)index;
-        decision->fits = reduces ? FITS_EPILOGUE : FITS_BODY;
+        /* A loop that is stored keeps its kernel, which shares out work of any length evenly. */
+        decision->fits = reduces ? FITS_EPILOGUE : node->kind == NODE_OUTCOME ? 0 : FITS_BODY;
         return;
     }
 }

@@ -9,8 +9,6 @@
 /* Costs are in simple operations on one element. GPUs and CPUs alike do about this many in the time
  * that they move a byte, while leaving room for a kernel's other work. */
 enum { BYTE_COST = 4, LOAD_COST = 2, LAUNCH_COST = 1 << 18 };
-/* So much for each element hides behind the memory traffic of a larger array. */
-enum { HIDDEN_COST = 4 };
 /* Past these, more precision would not change the answer. */
 enum { MAX_USES = 64, MAX_WALKED_NODES = 256 };
 
@@ -70,25 +68,13 @@ static double count_kernels(const Uses *uses)
 
 typedef struct Work {
     double operations, bytes;
+    bool has_maths;
     size_t nodes;
 } Work;
 
 static double element_bytes(const Node *node)
 {
     return type_info[node->type].size;
-}
-
-static double own_operations(const Planner *planner, const Node *node)
-{
-    if (node->kind == NODE_RANDOM)
-        return MATHS_OPERATIONS;
-    if (node->kind != NODE_APPLY)
-        return node->kind == NODE_CAST;
-    /* Away from the edges of a pad, a roll or a concat, their choices cost nothing. */
-    if (node->operation == &operation_select &&
-        !decision_of(planner, node->operands[0])->reads_data)
-        return 0;
-    return code_operations(&node->operation->code[type_info[node->type].kind]);
 }
 
 static bool gathers(const Planner *planner, const Node *view)
@@ -98,6 +84,21 @@ static bool gathers(const Planner *planner, const Node *view)
             return true;
     }
     return false;
+}
+
+static double own_operations(const Planner *planner, const Node *node)
+{
+    if (node->kind == NODE_RANDOM || gathers(planner, node))
+        return MATHS_OPERATIONS;
+    if (node->kind == NODE_VIEW)
+        return LOAD_COST;
+    if (node->kind != NODE_APPLY)
+        return node->kind == NODE_CAST;
+    /* Away from the edges of a pad, a roll or a concat, their choices cost nothing. */
+    if (node->operation == &operation_select &&
+        !decision_of(planner, node->operands[0])->reads_data)
+        return 0;
+    return code_operations(&node->operation->code[type_info[node->type].kind]);
 }
 
 /* What lies behind a view counts as stored, since it will be if it is worth much. */
@@ -113,10 +114,9 @@ static void add_work(Planner *planner, const Node *node, bool is_viewed, Work *w
         work->bytes += element_bytes(node) * (double)shape_size(&node->shape);
         return;
     }
-    if (!is_viewed && node->kind == NODE_VIEW)
-        work->operations += gathers(planner, node) ? MATHS_OPERATIONS : LOAD_COST;
-    else if (!is_viewed)
-        work->operations += own_operations(planner, node);
+    double operations = is_viewed ? 0 : own_operations(planner, node);
+    work->operations += operations;
+    work->has_maths |= operations >= MATHS_OPERATIONS;
     for (size_t i = 0; i < array_operands(node); i++)
         add_work(planner, node->operands[i], is_viewed || (i == 0 && node->kind == NODE_VIEW), work);
 }
@@ -149,9 +149,10 @@ static const char *reason_to_store(const Reuse *reuse, const Node *node)
     double bytes_saved = (kernels - 1) * work.bytes - (kernels + 1) * element_bytes(node) * size;
     if (bytes_saved > 0)
         return "reading it is less than reading what it is made from, in each of several kernels";
-    bool is_spread = repeats > size * (double)uses->count;
-    double saved = repeats * (work.operations - (is_spread ? HIDDEN_COST + LOAD_COST : 0));
-    if (saved + BYTE_COST * bytes_saved <= LAUNCH_COST)
+    /* Under a broadcast, plain arithmetic hides behind the larger array's traffic, and a single
+     * value is hoisted. */
+    bool is_free = repeats > size * (double)uses->count && (!work.has_maths || size == 1);
+    if (is_free || repeats * work.operations + BYTE_COST * bytes_saved <= LAUNCH_COST)
         return NULL;
     return text_format(reuse->planner->graph->arena,
                        "it would be computed %.3g times over, at about %.0f operations an element",

@@ -25,7 +25,7 @@ enum { FULL_ALIGNMENT = 128 };
 /* An axis up to this long is like the fields of a struct: kernels unroll it, or shuffle it. */
 enum { MAX_FIELDS = 4 };
 /* Up to this long, a map unrolls an outer axis if that saves loading its operands again. */
-enum { MAX_LAYERS = 32 };
+enum { MAX_STACKED = 32 };
 
 /* Saturates at INT64_MAX. */
 int64_t shape_size(const Shape *shape);

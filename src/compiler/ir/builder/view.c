@@ -193,7 +193,7 @@ static bool are_few_layers(Node *const *parts, size_t count, int64_t axis)
         if (parts[i]->shape.lengths[axis] != 1)
             return false;
     }
-    return count <= MAX_LAYERS;
+    return count <= MAX_STACKED;
 }
 
 /* Such as a pixel's channels. Each is only broadcast, and literals choose among them, so that a
