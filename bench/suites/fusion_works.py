@@ -145,7 +145,7 @@ def stencils(size: int) -> Iterator[Everyday]:
         ("insulated, 6 deep", 6 * INSULATED + "u", {"u": odd}),
         ("seven points", IN_SPACE + "p", {"p": space}),
         ("seven points, 3 deep", 3 * IN_SPACE + "p", {"p": space}),
-        ("lattice Boltzmann", BOLTZMANN, {"f": (9, side // 4, side // 2), **lattice}),
+        ("lattice Boltzmann", BOLTZMANN, {"f": (9, side // 3, side // 3), **lattice}),
     ]:
         yield Everyday("stencils", name, text, shapes)
 

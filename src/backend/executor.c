@@ -25,6 +25,7 @@ void executor_close(Executor *executor)
 {
     executor_drain(executor);
     buffer_release(executor, executor->halt);
+    buffer_release(executor, executor->arrivals);
     buffer_empty_pool(executor);
     executor->backend->close(executor);
 }

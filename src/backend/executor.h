@@ -21,6 +21,7 @@ struct Executor {
     size_t staggered_buffers; /* how many have been made */
     Buffer *halt;             /* made at the first loop; see halt.h */
     uint64_t halt_tokens;     /* how many have been given out */
+    Buffer *arrivals;         /* made at the first plan that has BUFFER_ARRIVALS */
 };
 
 /* A limit of 0 means none. */

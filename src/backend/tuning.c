@@ -64,6 +64,7 @@ static const struct {
     {TARGET_FIELD(prefetch_bytes), 0, 1 << 20},
     {TARGET_FIELD(fuse), 0, 1},
     {TARGET_FIELD(kept_bytes), 0, 1 << 20},
+    {TARGET_FIELD(cache_bytes), 0, INT64_MAX},
     {TARGET_FIELD(row_vectors), 1, 32},
     {TARGET_FIELD(reduce_groups), 1, 1024},
     {TARGET_FIELD(tile_vectors), 1, 1024},

@@ -69,7 +69,7 @@ static bool make_launches(Compilation *compilation, Cost limit)
     Plan *plan = compilation->plan;
     plan->buffers.count = plan->programs.count = plan->launches.count = 0;
     plan->hazards.count = plan->deferred_errors.count = 0;
-    plan->faults = plan->halt = NULL;
+    plan->faults = plan->halt = plan->arrivals = NULL;
     add_outputs(compilation);
     FusionRules rules = {limit, compilation->target->fuse, compilation->ends_group};
     FusionGroups groups = fusion_groups_find(plan, compilation->request, compilation->results,

@@ -40,7 +40,7 @@ static void explain_launch(const Plan *plan, const Request *request, size_t numb
     for (size_t i = 0; i < launch->arguments.count; i++) {
         const LaunchArgument *argument = &launch->arguments.items[i];
         const PlanBuffer *buffer = argument->buffer;
-        if (buffer && buffer->role != BUFFER_FAULTS && buffer->role != BUFFER_HALT)
+        if (buffer && buffer->role <= BUFFER_TABLE)
             text_add(text, "   %s is %s, %s %s\n", argument->name,
                      describe_buffer(buffer, request, text->arena),
                      type_info[buffer->layout.type].name, shape_text(&buffer->layout.shape).text);

@@ -1,6 +1,7 @@
 #include "runtime/whole.h"
 
 #include "backend/halt.h"
+#include "backend/word.h"
 #include "core/integer.h"
 #include "runtime/array/mirror.h"
 #include "runtime/pace.h"
@@ -31,6 +32,7 @@ static clave_status set_buffer(const Run *run, Kernel *kernel, size_t index,
                              array                           ? array->storage->buffer
                              : buffer->role == BUFFER_FAULTS ? run->context->faults.records
                              : buffer->role == BUFFER_HALT   ? run->executor->halt
+ : buffer->role == BUFFER_ARRIVALS ? run->executor->arrivals
                                                              : *own);
 }
 
@@ -97,6 +99,8 @@ static clave_status queue_work(Run *run)
                            plan->deferred_errors.count, &run->fault_slot,
                            &run->evaluation->deferred));
     }
+    if (plan->arrivals)
+        TRY(word_ensure(run->executor, &run->executor->arrivals));
     if (plan->halt)
         TRY(halt_take_token(run->executor, &run->halt_token));
     deferred_errors_add(&run->deferred, &run->evaluation->deferred);

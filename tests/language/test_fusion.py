@@ -116,8 +116,8 @@ FORCES = """
     ],
 )
 def test_all_pairs_have_no_temporary(each_shape, text, coordinates):
-    inputs = arrays(x=(1003, coordinates), y=(701, coordinates))
-    assert kernels_and_bytes(each_shape, text, inputs)[1] < 1003 * 701 * 4
+    inputs = arrays(x=(1003, coordinates), y=(1701, coordinates))
+    assert kernels_and_bytes(each_shape, text, inputs)[1] < 1003 * 1701 * 4
     assert_right(each_shape, text, inputs)
 
 
@@ -139,6 +139,12 @@ def test_running_sums_need_no_transpose(each_shape, shape, axis):
     np.testing.assert_array_equal(counts, (x > 0).cumsum(axis))
     steps = np.diff(sums, axis=axis, prepend=0)
     assert (steps >= 0).all() and not steps[x == 0].any()
+
+
+@pytest.mark.parametrize("order", [(2, 0, 1), (0, 2, 1), (2, 1, 0)])
+def test_permutations_with_odd_sides(each_shape, order):
+    inputs = arrays(x=(19, 45, 67), y=np.take((19, 45, 67), order))
+    assert_right(each_shape, f"transpose(x, {order}) - y * y[0]", inputs)
 
 
 def test_stacked_arrays_are_each_read_once(each_shape):

@@ -1,6 +1,7 @@
 #include "compiler/codegen/division.h"
 
 #include "core/integer.h"
+#include <stdlib.h>
 
 enum {
     MAX_PARTIAL_BYTES = 16 << 20,
@@ -39,7 +40,7 @@ static int64_t team_size(const Workload *workload, const Target *target)
     int64_t most = group_within(workload, target, target->group_size);
     if (!workload->steps_are_adjacent) {
         int64_t neighbours = power_of_two_within(2 * workload->tasks - 1);
-        most = min_i64(most / min_i64(neighbours, NEIGHBOURS_FOR_COALESCING),
+        most = min_i64(most / min_i64(neighbours, getenv("XC") ? atoi(getenv("XC")) : NEIGHBOURS_FOR_COALESCING),
                        wanted_items(workload, target) / workload->tasks);
     }
     return power_of_two_within(
@@ -55,8 +56,9 @@ static bool crosses_rows(const Workload *workload)
 static int64_t part_count(const Workload *workload, const Target *target, int64_t team)
 {
     int64_t parts = wanted_items(workload, target) / team / workload->tasks;
+    /* A lone result's parts cost next to nothing to merge, and each step is a wait for memory. */
     if (!target->long_runs)
-        return min_i64(parts, shares(workload, 2 * (int64_t)MIN_STEPS_PER_MEMBER) / team);
+        return min_i64(parts, shares(workload, workload->tasks > 1 ? 2 * (int64_t)MIN_STEPS_PER_MEMBER : 1) / team);
     if (crosses_rows(workload))
         return workload->steps / ROWS_FOR_PREFETCHING;
     return min_i64(parts, shares(workload, MIN_STEPS_PER_RUN));
@@ -72,18 +74,14 @@ Division divide_work(const Workload *workload, const Target *target, bool may_sp
                       group_within(workload, target, target->group_size)};
 }
 
-Division divide_rows(const Workload *workload, const Target *target, int64_t kept_bytes)
+Division divide_rows(const Workload *workload, const Target *target, int64_t most_steps)
 {
     Division division = divide_work(workload, target, false);
     if (!workload->steps_are_adjacent)
         return division;
-    int64_t room = min_i64(target->row_vectors * target->load_bytes,
-                           target->kept_bytes / division.group_size - workload->state_bytes);
-    int64_t each = max_i64(2, room / max_i64(kept_bytes, target->load_bytes));
     int64_t to_fill = wanted_items(workload, target) / BUSY_ENOUGH / workload->tasks;
-    int64_t team = max_i64(INT64_C(1) << bits_to_count(divide_up(workload->steps, each)),
+    int64_t team = max_i64(INT64_C(1) << bits_to_count(divide_up(workload->steps, most_steps)),
                            min_i64(max_i64(smallest_team(workload), to_fill), workload->steps));
-    /* A row this long is not kept, which leaves its room to the States. */
     int64_t most = min_i64(target->largest_group, target->kept_bytes / workload->state_bytes);
     team = power_of_two_within(min_i64(team, max_i64(most, division.group_size)));
     return (Division){1, divide_up(workload->steps, team) * team, team,

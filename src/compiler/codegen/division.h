@@ -25,8 +25,8 @@ typedef struct Division {
 
 Division divide_work(const Workload *workload, const Target *target, bool may_split);
 
-/* With one part, and so that each member has few steps, of each of which it keeps so many bytes. */
-Division divide_rows(const Workload *workload, const Target *target, int64_t kept_bytes);
+/* With one part, and so that each member has at most so many steps, if a team can be that large. */
+Division divide_rows(const Workload *workload, const Target *target, int64_t most_steps);
 /* Whether that keeps the device about as busy as parts would. */
 bool division_suffices(const Workload *workload, const Target *target, Division division);
 

@@ -16,12 +16,13 @@ bool emit_nest(ProgramText *program, Nest *nest, bool *ends_group)
                        type_info[nest->index_type].opencl,
                        nest_has(nest, INSTRUCTION_GATHER),
                        .interior = interior_find(nest, &schedule)};
-    emitter.schedule.spacing = emit_best_spacing(&emitter);
+    if (!schedule.spacing)
+        emitter.schedule.spacing = emit_best_spacing(&emitter);
     size_t maths_calls = emit_maths_calls(&emitter, nest) * (nest->reduces ? 2 : 1);
     program_prepare(program, maths_calls * (emitter.interior ? 2 : 1), schedule.width);
     if (nest->reduces)
         return emit_reduce(&emitter, ends_group);
-    emit_map(&emitter);
+    (schedule.is_through_local ? emit_transpose : emit_map)(&emitter);
     return true;
 }
 
@@ -207,12 +208,17 @@ void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number
     }
 }
 
-void emit_lanes(Emitter *emitter)
+const char *emit_lane_count(Emitter *emitter)
 {
     int axis = emitter->schedule.lane_axis;
     const char *left = FORMAT(emitter, "%s - i%d", emit_length(emitter, axis), axis);
     if (emitter->schedule.spacing)
         left = FORMAT(emitter, "(u%s)(%s - 1) / %d + 1", emitter->index, left,
                       emitter->schedule.spacing);
-    emit_line(emitter, "const int lanes = MIN(%s, %d);", left, emitter->schedule.width);
+    return FORMAT(emitter, "MIN(%s, %d)", left, emitter->schedule.width);
+}
+
+void emit_lanes(Emitter *emitter)
+{
+    emit_line(emitter, "const int lanes = %s;", emit_lane_count(emitter));
 }

@@ -88,7 +88,8 @@ Digits digits_of(const Emitter *emitter, unsigned axes, int64_t lane_step);
 const char *emit_digit(Emitter *emitter, const Digit *digit, const char *value);
 /* Declares the coordinates that `number` stands for. */
 void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number);
-/* Declares `lanes`, once the lane axis has its coordinate. */
+/* Once the lane axis has its coordinate: how many lanes are inside, and its declaration as `lanes`. */
+const char *emit_lane_count(Emitter *emitter);
 void emit_lanes(Emitter *emitter);
 
 /* emit_value.c: instructions */
@@ -129,6 +130,7 @@ void emit_accesses(Emitter *emitter, InstructionKind kind, Section section, Fill
 /* emit_map.c, emit_reduce.c and emit_accumulator.c: the loops */
 
 void emit_map(Emitter *emitter);
+void emit_transpose(Emitter *emitter);
 bool emit_reduce(Emitter *emitter, bool *ends_group);
 void emit_accumulate(Emitter *emitter, const Instruction *accumulation, Fill fill);
 const char *emit_reduced(Emitter *emitter, const Instruction *reduced, int copy);

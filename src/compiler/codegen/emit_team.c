@@ -10,7 +10,7 @@ Teams teams_for(Emitter *emitter, Division division, bool is_fitted)
                     : is_in_warp  ? BY_SHUFFLES
                                   : BY_LOCAL_MEMORY | BY_SHUFFLES;
     bool is_alone = division.group_size == 1 || (is_fitted && division.team == 1);
-    return (Teams){emitter, division, is_alone ? 0 : ways};
+    return (Teams){emitter, division, is_alone ? 0 : ways, is_fitted};
 }
 
 static void begin_long_runs(Emitter *emitter, const char *kind, int64_t slots)
@@ -42,8 +42,11 @@ void emit_begin_slots(const Teams *teams, const Accumulators *accumulators, cons
         program_include(emitter->program, "compiler/codegen/kernels/shuffles.cl");
     if (teams->ways & BY_LOCAL_MEMORY)
         emit_each(accumulators, FORMAT(emitter, "local State_$ shared@[%d];", (int)group_size));
-    emit_line(emitter, "const int item = get_local_id(0), teams = %d >> %s;", (int)group_size,
-              emit_named(emitter, "team_bits", bits_to_count(team)));
+    if (teams->is_fitted)
+        emit_line(emitter, "const int team_bits = %d;", bits_to_count(team));
+    else
+        emit_named(emitter, "team_bits", bits_to_count(team));
+    emit_line(emitter, "const int item = get_local_id(0), teams = %d >> team_bits;", (int)group_size);
     if (reduces_lanes(emitter))
         emit_line(emitter, "const int member = item & ((1 << team_bits) - 1), spacing = 1, "
                            "own_team = item >> team_bits;");
@@ -63,6 +66,24 @@ void emit_end_slots(const Teams *teams)
 {
     if (teams->emitter->target->long_runs)
         emit_line(teams->emitter, "}");
+}
+
+void emit_begin_last_group(const Teams *teams)
+{
+    Emitter *emitter = teams->emitter;
+    Plan *plan = emitter->program->plan;
+    if (!plan->arrivals)
+        plan->arrivals = plan_add_buffer(plan, BUFFER_ARRIVALS, 0, (Layout){.type = CLAVE_U32});
+    program_include(emitter->program, "compiler/codegen/kernels/arrivals.cl");
+    emit_line(emitter, "local bool is_last;");
+    emit_line(emitter, "barrier(CLK_GLOBAL_MEM_FENCE);");
+    emit_line(emitter, "if (item == 0) is_last = arrives_last(%s, get_num_groups(0));",
+              emit_buffer(emitter, plan->arrivals));
+    emit_line(emitter, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
+    emit_line(emitter, "if (is_last) {");
+    emit_line(emitter, "const int member = item, spacing = 1, team_bits = %d;",
+              bits_to_count(teams->division.group_size));
+    emit_line(emitter, "const bool is_active = true;");
 }
 
 /* Where `takes` holds, each `into` becomes the State of the work-item `from`, for which `gives`

@@ -13,6 +13,7 @@ typedef struct Teams {
     Emitter *emitter;
     Division division;
     unsigned ways;
+    bool is_fitted;
 } Teams;
 
 /* Unless `is_fitted`, the source serves teams of any size. */
@@ -22,6 +23,10 @@ Teams teams_for(Emitter *emitter, Division division, bool is_fitted);
 void emit_begin_slots(const Teams *teams, const Accumulators *accumulators, const char *kind,
                       int64_t slots);
 void emit_end_slots(const Teams *teams);
+
+/* After the slots, for a target that has fences: opens a block that only the last work-group to
+ * arrive runs, as one team. It sees all that the others have written. */
+void emit_begin_last_group(const Teams *teams);
 
 /* Into the first member's States. */
 void emit_team_merge(const Teams *teams, const Accumulators *accumulators);

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <stdlib.h>
 
 /* A line of the script has the body's number, these for each axis, and then the slots' first cells. */
 enum {
@@ -260,6 +261,10 @@ static void emit_script_loop(const TileWriter *writer)
     PlanBuffer *script = plan_add_table(emitter->program->plan, CLAVE_I32,
                                         (int64_t)writer->script.count, writer->script.items);
     emit_line(emitter, "global const int *line = %s;", emit_buffer(emitter, script));
+    /* Or else each step would begin by waiting for its line. */
+    if (emitter->target->inline_ptx && !getenv("XF"))
+        emit_line(emitter, "if (8 * item < %s) __asm__ volatile(\"prefetch.global.L1 [%%0];\" :: \"l\"(line + 8 * item));",
+                  emit_named(emitter, "words", (int64_t)writer->script.count));
     emit_line(emitter, "#pragma unroll 1");
     emit_line(emitter, "for (int step = 0; step < %s; step++, line += line[0] & 0xffff) {",
               emit_named(emitter, "steps", writer->steps));

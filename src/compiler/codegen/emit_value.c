@@ -127,7 +127,7 @@ static const char *random_bits(Emitter *emitter, const Instruction *instruction,
 {
     const Instruction *position = instruction->operands[1];
     const Schedule *schedule = &emitter->schedule;
-    bool is_in_blocks = position->kind == INSTRUCTION_AFFINE && !emitter->tile &&
+    bool is_in_blocks = position->kind == INSTRUCTION_AFFINE && !emitter->tile && !schedule->spacing &&
                         schedule->width >= WORDS_PER_RANDOM_BLOCK &&
                         position->affine.strides[schedule->lane_axis] == 1 &&
                         emit_is_multiple(emitter, &position->affine, WORDS_PER_RANDOM_BLOCK);

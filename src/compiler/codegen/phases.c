@@ -2,9 +2,6 @@
 
 #include "core/integer.h"
 
-/* In simple operations. A GPU has arithmetic to spare, and little local memory. */
-enum { WORTH_KEEPING = MATHS_OPERATIONS, WORTH_LOCAL_MEMORY = 2 * MATHS_OPERATIONS };
-
 Phases phases_find(const Nest *nest)
 {
     Phases phases = {nest, 1, ARENA_NEW(nest->arena, int, nest->id_count),
@@ -113,16 +110,7 @@ static void keep(Phases *phases, const Instruction *instruction)
         LIST_PUSH(arena, phases->staged, instruction);
 }
 
-static int64_t own_cost(const Instruction *instruction)
-{
-    if (instruction->kind == INSTRUCTION_CODE)
-        return code_operations(instruction->code);
-    return instruction->kind == INSTRUCTION_RANDOM   ? MATHS_OPERATIONS
-           : instruction->kind == INSTRUCTION_GATHER ? HELPER_OPERATIONS
-                                                     : instruction->kind == INSTRUCTION_LOAD;
-}
-
-static void keep_costly_values(Phases *phases, int64_t worth)
+static void keep_costly_values(Phases *phases)
 {
     const Nest *nest = phases->whole;
     bool *is_used_later = ARENA_NEW(nest->arena, bool, nest->id_count);
@@ -134,13 +122,13 @@ static void keep_costly_values(Phases *phases, int64_t worth)
     EACH_INSTRUCTION (value, nest) {
         if (value->section != SECTION_BODY || value->kind == INSTRUCTION_ACCUMULATE)
             continue;
-        int64_t cost = own_cost(value);
+        int64_t cost = instruction_operations(value);
         EACH_OPERAND (operand, value)
             cost += costs[operand->id];
-        if (cost >= worth && is_used_later[value->id])
+        if (cost >= MATHS_OPERATIONS && is_used_later[value->id])
             keep(phases, value);
         else
-            costs[value->id] = min_i64(cost, worth);
+            costs[value->id] = min_i64(cost, MATHS_OPERATIONS);
     }
 }
 
@@ -148,25 +136,20 @@ static void keep_costly_values(Phases *phases, int64_t worth)
 static void stage_rows(Phases *phases)
 {
     const Nest *nest = phases->whole;
-    int *readers = ARENA_NEW(nest->arena, int, nest->id_count);
-    for (int phase = 0; phase < phases->count; phase++) {
-        const bool *needs = find_needs(phases, phase);
-        for (size_t id = 0; id < nest->id_count; id++)
-            readers[id] += needs[id];
-    }
     EACH_INSTRUCTION (load, nest) {
-        if (load->kind == INSTRUCTION_LOAD && readers[load->id] > 1 &&
+        if (load->kind == INSTRUCTION_LOAD && load->section == SECTION_BODY &&
             load->varies & ~nest->reduced_axes)
             keep(phases, load);
     }
 }
 
-void phases_keep(Phases *phases, const Schedule *schedule, const Target *target)
+void phases_keep(Phases *phases, const Schedule *schedule, unsigned what)
 {
     if (schedule->copies > 1)
         return;
-    keep_costly_values(phases, target->long_runs ? WORTH_KEEPING : WORTH_LOCAL_MEMORY);
-    if (!target->long_runs)
+    if (what & KEEP_COSTLY)
+        keep_costly_values(phases);
+    if (what & KEEP_ROWS)
         stage_rows(phases);
     EACH_INSTRUCTION (access, phases->whole) {
         if (schedule->is_transposed && schedule_transposes(phases->whole, access))

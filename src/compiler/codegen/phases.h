@@ -21,9 +21,10 @@ typedef struct Phases {
 /* Of a scheduled nest. Nothing is kept yet. */
 Phases phases_find(const Nest *nest);
 
-/* Keeps what is worth it. A GPU stages the rows themselves, so that all their loads are in flight
- * at once; a CPU has them in its cache. */
-void phases_keep(Phases *phases, const Schedule *schedule, const Target *target);
+/* Besides what a transposed schedule must keep, as a bit for each: values that are costly to make
+ * again, and the loads of the rows themselves. */
+enum { KEEP_COSTLY = 1, KEEP_ROWS = 2 };
+void phases_keep(Phases *phases, const Schedule *schedule, unsigned what);
 
 /* Stands for the phase that stages the loads. */
 enum { STAGING = -1 };

@@ -1,9 +1,11 @@
 #include "compiler/codegen/schedule.h"
 
 #include "core/integer.h"
+#include <stdlib.h>
 
 enum {
     LONGEST_UNROLLED_AXIS = 8,
+    LONGEST_UNROLLED_ROW = WIDEST_VECTOR, /* that a GPU reduces */
     MAX_UNROLLED_INSTRUCTIONS = 1200,
     SMALLEST_LAYERED_DOMAIN = 1 << 16,
     LONGEST_TRANSPOSED_ROW = 160,
@@ -156,9 +158,9 @@ static int best_width(const Nest *nest, const Target *target)
     return (int)max_i64(2, min_i64(WIDEST_VECTOR, power_of_two_within(width)));
 }
 
-static bool unroll_whole(const Nest *nest, Schedule *schedule, int axis)
+static bool unroll_whole(const Nest *nest, Schedule *schedule, int axis, int64_t longest)
 {
-    if (axis == NO_AXIS || nest->lengths[axis] > LONGEST_UNROLLED_AXIS ||
+    if (axis == NO_AXIS || nest->lengths[axis] > longest ||
         nest->lengths[axis] * (int64_t)nest->instructions.count > MAX_UNROLLED_INSTRUCTIONS)
         return false;
     schedule->unrolled_axis = axis;
@@ -166,18 +168,38 @@ static bool unroll_whole(const Nest *nest, Schedule *schedule, int axis)
     return true;
 }
 
-/* An axis along which some load is contiguous, where along the lanes it is not. */
-static int crossing_axis(const Nest *nest, int lane_axis)
+bool load_crosses(const Nest *nest, const Instruction *load, int axis)
+{
+    return load->kind == INSTRUCTION_LOAD && load->affine.strides[axis] == 1 &&
+           magnitude(load->affine.strides[nest->axis_count - 1]) > 1;
+}
+
+static int crossing_axis(const Nest *nest)
 {
     EACH_INSTRUCTION (load, nest) {
-        if (load->kind != INSTRUCTION_LOAD || magnitude(load->affine.strides[lane_axis]) <= 1)
-            continue;
-        for (int axis = 0; axis < lane_axis; axis++) {
-            if (load->affine.strides[axis] == 1)
+        for (int axis = 0; axis < nest->axis_count - 1; axis++) {
+            if (load_crosses(nest, load, axis))
                 return axis;
         }
     }
     return NO_AXIS;
+}
+
+/* Where vectors cannot be aligned, only local memory lets a GPU coalesce both sides. */
+static bool transpose_in_local_memory(const Nest *nest, const Target *target, int across,
+                                      Schedule *schedule)
+{
+    int64_t bytes = 0, length = nest->lengths[nest->axis_count - 1];
+    EACH_INSTRUCTION (load, nest)
+        bytes += load_crosses(nest, load, across) ? type_info[load->type].size : 0;
+    if (target->group_size < TRANSPOSE_GROUP || min_i64(length, nest->lengths[across]) < WARP_SIZE / 2 ||
+        bytes * WARP_SIZE * (WARP_SIZE + 1) > target->local_bytes || schedule->width > TRANSPOSE_WIDTH ||
+        nest_has(nest, INSTRUCTION_GATHER) || nest_has(nest, INSTRUCTION_SCATTER) ||
+        nest_has(nest, INSTRUCTION_LOOP))
+        return false;
+    *schedule = (Schedule){TRANSPOSE_WIDTH, across, NO_AXIS, 1, .starts_anywhere = true,
+                           .is_through_local = true, .spacing = WARP_SIZE / TRANSPOSE_WIDTH};
+    return true;
 }
 
 static int last_reduced_axis(const Nest *nest)
@@ -238,8 +260,12 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
         return;
     /* Rows too short for a vector, such as a pixel's channels: the lanes take a row each. */
     if (nest->lengths[inner] % schedule->width && nest->lengths[inner - 1] >= schedule->width &&
-        unroll_whole(nest, schedule, inner)) {
+        unroll_whole(nest, schedule, inner,
+                     nest->reduced_axes == 1u << inner && !target->long_runs ? LONGEST_UNROLLED_ROW
+                                                                             : LONGEST_UNROLLED_AXIS)) {
         schedule->lane_axis--;
+        if (schedule->copies > LONGEST_UNROLLED_AXIS && !getenv("XH"))
+            schedule->width = 2;
         /* On a GPU, neighbouring work-items should move neighbouring vectors. */
         if (target->align_vectors && schedule->width % schedule->copies == 0)
             schedule->width = (int)max_i64(2, schedule->width / schedule->copies);
@@ -249,19 +275,22 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
         (int)max_i64(2, min_i64(schedule->width, power_of_two_within(nest->lengths[inner])));
     if (nest->reduces) {
         if (!has_axis(nest->reduced_axes, inner))
-            unroll_whole(nest, schedule, last_reduced_axis(nest));
+            unroll_whole(nest, schedule, last_reduced_axis(nest), LONGEST_UNROLLED_AXIS);
         return;
     }
-    int across = crossing_axis(nest, inner), layered = layered_axis(nest);
+    int across = crossing_axis(nest), layered = layered_axis(nest);
     if (across == NO_AXIS && layered != NO_AXIS && nest_size(nest, ~0u) >= SMALLEST_LAYERED_DOMAIN) {
         schedule->unrolled_axis = layered;
         schedule->copies = (int)nest->lengths[layered];
     }
-    if (across == NO_AXIS || unroll_whole(nest, schedule, across))
+    if (across == NO_AXIS || unroll_whole(nest, schedule, across, LONGEST_UNROLLED_AXIS))
+        return;
+    bool is_odd = target->align_vectors && (nest->lengths[inner] % schedule->width ||
+                                            nest->lengths[across] % schedule->width);
+    if (is_odd && transpose_in_local_memory(nest, target, across, schedule))
         return;
     /* Unaligned vectors move an element at a time, and then narrower tiles coalesce better. */
-    if (target->align_vectors && schedule->width > 2 &&
-        (nest->lengths[inner] % schedule->width || nest->lengths[across] % schedule->width))
+    if (is_odd && schedule->width > 2)
         schedule->width /= 2;
     int width = schedule->width;
     while (width * nest->instructions.count > MAX_UNROLLED_INSTRUCTIONS / 2)
@@ -299,8 +328,8 @@ static bool tile_pairs(const Nest *nest, const Target *target, Schedule *schedul
         return false;
     schedule->lane_axis = longest;
     for (int axis = 0; axis < nest->axis_count && schedule->copies == 1; axis++) {
-        if (!has_axis(nest->reduced_axes, axis) && nest->lengths[axis] <= MAX_FIELDS)
-            unroll_whole(nest, schedule, axis);
+        if (!has_axis(nest->reduced_axes, axis))
+            unroll_whole(nest, schedule, axis, MAX_FIELDS);
     }
     if (!target->long_runs && nest->instructions.count * (size_t)schedule->copies <= SHORT_BODY)
         schedule->width = (int)min_i64(WIDEST_VECTOR / 2, 2 * (int64_t)schedule->width);

@@ -10,6 +10,8 @@
 enum { SMALLEST_FITTED_DOMAIN = 4096 };
 
 enum { WIDEST_VECTOR = 16 };
+/* A tile that is transposed in local memory is a warp long on each side. */
+enum { TRANSPOSE_WIDTH = 4, TRANSPOSE_GROUP = WARP_SIZE * WARP_SIZE / TRANSPOSE_WIDTH };
 
 typedef struct Schedule {
     int width; /* lanes in every vector: 2, 4, 8 or 16 */
@@ -22,6 +24,9 @@ typedef struct Schedule {
     bool starts_anywhere; /* along the lane axis; otherwise, at multiples of the width */
     /* Each lane takes a short row, and accesses along the rows are transposed on the way. */
     bool is_transposed;
+    /* Loads that run along the lane axis are transposed in local memory, and neighbouring work-items
+     * then go along the last axis. */
+    bool is_through_local;
     /* It reduces a broadcast: no load is nearly as large as the domain, so arithmetic bounds it. */
     bool is_all_pairs;
     /* If not 0, a vector's lanes lie so far apart on their axis, and neighbouring work-items fill
@@ -40,6 +45,9 @@ Schedule schedule_columns_hook(Nest *nest, int width, bool is_aligned);
 
 /* In a transposed schedule, whether the access is one of those that run along the rows. */
 bool schedule_transposes(const Nest *nest, const Instruction *access);
+
+/* Whether a load is contiguous along `axis`, where along the last axis it is not. */
+bool load_crosses(const Nest *nest, const Instruction *load, int axis);
 
 static inline int lane_spacing(const Schedule *schedule)
 {

@@ -136,7 +136,7 @@ static Tiling first_tiling(const Chain *chain, const Target *target)
     if (target->long_runs)
         return tiling;
     tiling.width = getenv("XW") ? atoi(getenv("XW")) : GPU_WIDTH;
-    tiling.group_size = chain->rank > 1 ? min_i64(GPU_GROUP, target->largest_group) : target->group_size;
+    tiling.group_size = chain->rank > 1 ? min_i64(getenv("XG") ? atoi(getenv("XG")) : GPU_GROUP, target->largest_group) : target->group_size;
     tiling.lane_axis = 0;
     tiling.spacing = chain->rank > 1 ? 1 : (int)tiling.group_size;
     return tiling;

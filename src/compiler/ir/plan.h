@@ -13,6 +13,7 @@ typedef enum BufferRole {
     BUFFER_TABLE,  /* holds `node`, a list from the formula */
     BUFFER_FAULTS, /* FaultRecords, of which a run is given one */
     BUFFER_HALT,   /* a u64: loops give up when it holds their run's token */
+    BUFFER_ARRIVALS, /* a u32 that is 0 between launches, in which work-groups count themselves */
 } BufferRole;
 
 typedef struct PlanBuffer PlanBuffer;
@@ -80,7 +81,7 @@ typedef struct Plan {
     LIST(Launch *) launches;
     LIST(Hazard) hazards;
     LIST(const char *) deferred_errors; /* see NODE_REQUIRE */
-    PlanBuffer *faults, *halt;
+    PlanBuffer *faults, *halt, *arrivals;
     Effort effort;
     bool is_fast_math, has_patches;
 } Plan;

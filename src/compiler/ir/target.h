@@ -3,6 +3,7 @@
 #ifndef CLAVE_COMPILER_IR_TARGET_H
 #define CLAVE_COMPILER_IR_TARGET_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { WARP_SIZE = 32 };
@@ -28,6 +29,7 @@ typedef struct Target {
 
     int64_t fuse;          /* otherwise every operation has a kernel, and stores its result */
     int64_t kept_bytes;    /* the most local memory for the rows or the tiles that a kernel keeps */
+    int64_t cache_bytes; /* of a table that stays in the last cache; 0 if that is unknown */
     int64_t row_vectors;   /* how many of a row's vectors each work-item should keep */
     int64_t reduce_groups; /* groups, or long runs, for each compute unit in a reduction */
     int64_t tile_vectors;  /* how far a transpose goes along a row before moving down */
@@ -41,5 +43,11 @@ typedef struct Target {
     int64_t unrolled_radius; /* blurs up to this one are worth a longer build */
     int64_t lz4_table_bits;  /* the compressor remembers 2^this places */
 } Target;
+
+/* Whether one work-group can make sure of seeing what another has written. */
+static inline bool target_has_fences(const Target *target)
+{
+    return target->long_runs ? target->clang_builtins : target->inline_ptx;
+}
 
 #endif

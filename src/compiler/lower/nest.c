@@ -21,6 +21,21 @@ bool nest_has(const Nest *nest, InstructionKind kind)
     return false;
 }
 
+int instruction_operations(const Instruction *instruction)
+{
+    switch (instruction->kind) {
+    case INSTRUCTION_CODE:
+        return code_operations(instruction->code);
+    case INSTRUCTION_RANDOM:
+        return MATHS_OPERATIONS;
+    case INSTRUCTION_GATHER:
+    case INSTRUCTION_ACCUMULATE:
+        return HELPER_OPERATIONS;
+    default:
+        return instruction->buffer != NULL;
+    }
+}
+
 static int64_t bytes_touched(const Nest *nests, size_t count, const PlanBuffer *buffer, bool stores)
 {
     int64_t total = 0;

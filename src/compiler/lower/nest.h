@@ -139,6 +139,9 @@ static inline bool instruction_writes(const Instruction *instruction)
     return instruction->kind == INSTRUCTION_STORE || instruction->kind == INSTRUCTION_SCATTER;
 }
 
+/* A rough cost, in simple operations. */
+int instruction_operations(const Instruction *instruction);
+
 /* Whether it must run, though nothing uses its value. */
 static inline bool instruction_has_effect(const Instruction *instruction)
 {

@@ -3,6 +3,7 @@
  * columns of all the matrices, and `length` is their height. */
 #include "ops/recurrence/walker.cl"
 
+#define ROWS_AHEAD (ORDER ? 1 : 8) /* a filter is bound by arithmetic */
 #define EACH_PIECE(i) _Pragma("unroll 1") for (int i = 0; i < width; i += LANE_COUNT)
 
 INLINE void walk(HOOKS, WALK, Index columns, Index band, Index task, bool resumes)
@@ -18,22 +19,32 @@ INLINE void walk(HOOKS, WALK, Index columns, Index band, Index task, bool resume
         start_walker(&walkers[i / LANE_COUNT], WALK_PASSED, first + i * parts, parts, width - i,
                      resumes);
     const Index top = matrix * length + part * stretch;
-    for (Index row = top; row < top + MIN(length - part * stretch, stretch); row++) {
-        EACH_PIECE (i) {
-            Walker *walker = &walkers[i / LANE_COUNT];
+    const Index bottom = top + MIN(length - part * stretch, stretch);
 #if HAS_VECTORS
+    for (Index row = top; row < bottom; row++) {
+        EACH_PIECE (i) {
             const int lanes = MIN(width - i, WIDTH);
-            const Values results =
-                take_step(walker, load(HOOKED, row, column + i, lanes), &weights, resumes);
+            const Values results = take_step(&walkers[i / WIDTH], load(HOOKED, row, column + i, lanes),
+                                             &weights, resumes);
             if (resumes)
                 store(HOOKED, row, column + i, lanes, results);
-#else
-            const Value result = take_step(walker, load(HOOKED, row, column), &weights, resumes);
-            if (resumes)
-                store(HOOKED, row, column, result);
-#endif
         }
     }
+#else
+    /* Several loads are in flight at once. */
+    Value ahead[ROWS_AHEAD];
+    for (Index first_row = top; first_row < bottom; first_row += ROWS_AHEAD) {
+        UNROLLED (i, ROWS_AHEAD)
+            ahead[i] = load(HOOKED, MIN(first_row + i, bottom - 1), column);
+        UNROLLED (i, ROWS_AHEAD) {
+            if (first_row + i >= bottom)
+                break;
+            const Value result = take_step(walkers, ahead[i], &weights, resumes);
+            if (resumes)
+                store(HOOKED, first_row + i, column, result);
+        }
+    }
+#endif
     if (resumes)
         return;
     EACH_PIECE (i)

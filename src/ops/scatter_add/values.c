@@ -15,6 +15,7 @@ enum {
     TILE_WIDTH = 4,
     USUAL_NEAR_CELLS = 1024,
     MAX_TILE_COPIES = 32,
+    MAX_STRETCHES = 4,
 };
 
 static void start_program(const ScatterAdd *scatter, int width, int64_t group)
@@ -112,6 +113,26 @@ static Near measure_near(const ScatterAdd *scatter)
     return (Near){cells, min_i64(MAX_TILE_COPIES, cells / needed), true};
 }
 
+/* Atomics are several times faster in the cache, which pays for reading the elements once for each
+ * stretch of the table that fits there. The last two arguments say which. */
+static void launch_by_stretches(const ScatterAdd *scatter, LaunchArgument *arguments, int64_t bytes)
+{
+    Job *job = scatter->job;
+    int64_t cache = job->target->cache_bytes, count = cache ? divide_up(bytes, cache) : 1;
+    if (count > MAX_STRETCHES || job->length < scatter->cells)
+        count = 1;
+    LaunchArgument *stretch = arguments;
+    while (stretch[2].name)
+        stretch++;
+    for (int64_t i = 0; i < count; i++) {
+        stretch[0].integer = share_start(scatter->cells, i, count);
+        stretch[1].integer = share_start(scatter->cells, i + 1, count) - stretch[0].integer;
+        job_launch(job, scatter_step(scatter, job->target->group_size), arguments);
+    }
+    stretch[0].integer = 0;
+    stretch[1].integer = scatter->cells;
+}
+
 void scatter_plan_tiles(ScatterAdd *scatter)
 {
     Job *job = scatter->job;
@@ -141,12 +162,14 @@ void scatter_plan_tiles(ScatterAdd *scatter)
         WITH_INDEX("part_length", scatter->part_length),
         WITH_INDEX("copy_bits", bits_to_count(near.copies)),
         WITH_INDEX("count_bits", bits_to_count(job->length / scatter->columns + 1)),
+        WITH_INDEX("lowest", 0),
+        WITH_INDEX("span", cells),
         {0},
     };
     int64_t groups = divide_up(cells, group);
     job_launch(job, (Step){"prepare", groups, group, "clears the cells", .bytes_written = bytes},
                arguments);
-    job_launch(job, scatter_step(scatter, group), arguments);
+    launch_by_stretches(scatter, arguments, bytes);
     const char *again = has_sums ? "adds any values of unusual size" : "settles the lower halves";
     if (rounds == 2)
         job_launch(job, (Step){"scatter_again", scatter->parts, group, again, .loads = !has_sums},

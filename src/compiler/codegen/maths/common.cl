@@ -47,6 +47,11 @@ INLINE bool NAME(any_lane)(MASK mask)
 {
 #ifdef HAS_VECTOR_BUILTINS
     return __builtin_reduce_or(mask) < 0;
+#elif !LONG_RUNS
+#define IS_SET(number, component) is_set |= mask.component < 0
+    bool is_set = false;
+    EACH_LANE(IS_SET);
+    return is_set;
 #else
     return any(mask);
 #endif
@@ -159,7 +164,11 @@ INLINE PAIR NAME(times_pair)(T x, T high, T low)
 // Each low part must be within a few last places of its high part.
 INLINE PAIR NAME(pair_quotient)(PAIR top, PAIR bottom)
 {
+#if IS_F32 && CLANG_BUILTINS && !LONG_RUNS
+    T inverse = native_recip(bottom.high); // NVIDIA's is within a last place
+#else
     T inverse = 1.0f / bottom.high;
+#endif
     T quotient = top.high * inverse;
     T rest = fma(-quotient, bottom.high, top.high) + fma(-quotient, bottom.low, top.low);
     return (PAIR){quotient, rest * inverse};

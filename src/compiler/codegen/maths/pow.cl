@@ -28,23 +28,38 @@ INLINE PAIR NAME(precise_log)(T x)
     return (PAIR){sum.high, NAME(fused)(half_log.low, 2.0f, sum.low + start.low)};
 }
 
-// a^y for a >= 0, except 0^0, infinity^0, NaN^0 and 1^NaN.
-INLINE T NAME(positive_pow)(T a, T y)
+// y ln a, for any a >= 0 and any y, within the range that exp takes.
+INLINE PAIR NAME(bounded_exponent)(T a, T y, PAIR logarithm)
 {
-    PAIR logarithm = NAME(precise_log)(a);
     // A finite stand-in for an infinite y gives the same results, and 1 for a = 1.
     PAIR product = NAME(times_pair)(NAME(within)(y, LARGEST_FINITE),
                                     NAME(log_special_cases)(a, logarithm.high), logarithm.low);
-    NAME(Growth) growth = NAME(reduce_growth)(NAME(within)(product.high, EXP_LIMIT));
-    growth.rest.low += fabs(product.high) < EXP_LIMIT ? product.low : 0.0f;
-    return NAME(times_two_to)(NAME(reduced_exp)(growth.rest), growth.doublings);
+    return (PAIR){NAME(within)(product.high, EXP_LIMIT),
+                  fabs(product.high) < EXP_LIMIT ? product.low : 0.0f};
 }
 
-MATHS T NAME(pow)(T x, T y)
+// From |x|^y, except for 0^0, infinity^0, NaN^0 and 1^NaN.
+INLINE T NAME(pow_special_cases)(T x, T y, T result)
 {
     MASK odd = fabs(NAME(fused)(VECTOR_TRUNC(0.5f * y), -2.0f, y)) == 1.0f;
-    T result = NAME(positive_pow)(fabs(x), y);
     result = odd ? copysign(result, x) : result;
     result = ((x < 0.0f) & (x > -(T)INFINITY) & (VECTOR_TRUNC(y) != y)) ? (T)NAN : result;
     return ((x == 1.0f) | (y == 0.0f)) ? 1.0f : result;
+}
+
+// Positive bases with normal results skip the special cases, which would leave them as they are.
+MATHS T NAME(pow)(T x, T y)
+{
+    PAIR logarithm = NAME(precise_log)(fabs(x));
+    PAIR exponent = NAME(times_pair)(y, logarithm.high, logarithm.low);
+    bool is_special = NAME(any_lane)(
+        !((x > 0.0f) & (x < (T)INFINITY) & (fabs(exponent.high) < F32_OR_F64(85.0f, 700.0))));
+    if (!LIKELY(!is_special))
+        exponent = NAME(bounded_exponent)(fabs(x), y, logarithm);
+    NAME(Growth) growth = NAME(reduce_growth)(exponent.high);
+    growth.rest.low += exponent.low;
+    T significand = NAME(reduced_exp)(growth.rest);
+    if (LIKELY(!is_special))
+        return significand * NAME(two_to)(growth.doublings);
+    return NAME(pow_special_cases)(x, y, NAME(times_two_to)(significand, growth.doublings));
 }

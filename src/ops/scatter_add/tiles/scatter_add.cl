@@ -105,7 +105,7 @@ INLINE bool add_vector(HOOKS, TABLE, local uint *near, Index at, int lanes, int 
 #pragma unroll 1
     for (int lane = 0; lane < WIDTH; lane++, places = places.s1230, values = values.s1230) {
         Accumulator accumulator = {0, 0, 0};
-        if (places.s0 != cells)
+        if (places.s0 - (Place)lowest < (Place)span)
             accumulator = accumulator_of(TABLED, values.s0, places.s0, note);
         has_peak |= accumulator.peak != 0;
         const bool is_done = !(accumulator.low | accumulator.high | accumulator.peak) ||
