@@ -35,7 +35,7 @@ static const struct {
     {"cpu", "rusticl", "", "force_inline=0"},
     {"gpu", "NVIDIA", "",
      "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
-     "sort_bytes=152 unrolled_radius=16 kept_bytes=49152 largest_group=1024"},
+     "sort_bytes=152 unrolled_radius=16 kept_bytes=49152 cache_bytes=44000000 largest_group=1024"},
 };
 
 #define TARGET_FIELD(name) #name, offsetof(Tuning, target.name)

@@ -6,10 +6,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A batch's rounds may be wasted, so it is short beside the rounds before it, and in time no longer
- * than makes a wait negligible. */
-enum { SHORTEST_BATCH = 4, LONGEST_BATCH = 64, ROUNDS_BEFORE_FOR_EACH = 4 };
-static const double BATCH_SECONDS = 1e-3;
+/* About one batch is wasted in the end, so its length weighs that against the waits. None is so
+ * long in time that a wait would be negligible beside less. */
+enum { SHORTEST_BATCH = 4, LONGEST_BATCH = 64 };
+static const double WAIT_SECONDS = 25e-6, LAUNCH_SECONDS = 6e-6, BATCH_SECONDS = 2e-3;
 
 /* A checkpoint must leave room for a round's values, before and after, and for its temporaries. */
 enum { ROOM_IN_CHECKPOINTS = 4 };
@@ -62,9 +62,9 @@ static int64_t batch_length(const Run *run, int64_t rounds_before)
         !buffer_has_room(run->executor,
                          ROOM_IN_CHECKPOINTS * buffers_capacity(bytes, plan->buffers.count)))
         return 1;
-    int64_t most =
-        max_i64(SHORTEST_BATCH, min_i64(LONGEST_BATCH, rounds_before / ROUNDS_BEFORE_FOR_EACH));
-    return (int64_t)fmin((double)most, BATCH_SECONDS / pace_guess_seconds(run));
+    double seconds = fmax(pace_guess_seconds(run), LAUNCH_SECONDS * (double)plan->launches.count);
+    double best = sqrt((double)rounds_before * WAIT_SECONDS / seconds);
+    return (int64_t)fmin(fmin(fmax(best, SHORTEST_BATCH), LONGEST_BATCH), BATCH_SECONDS / seconds);
 }
 
 static void set_count(const Speculation *speculation, Evaluation *evaluation, int64_t count)

@@ -1,14 +1,17 @@
 #include "compiler/codegen/division.h"
 
 #include "core/integer.h"
-#include <stdlib.h>
 
 enum {
     MAX_PARTIAL_BYTES = 16 << 20,
     MIN_STEPS_PER_MEMBER = 4,
+    MIN_CACHED_STEPS_PER_MEMBER = 32,
     MIN_STEPS_PER_RUN = 1024,
     NEIGHBOURS_FOR_COALESCING = 32,
-    ROWS_FOR_PREFETCHING = 64,
+    ROWS_FOR_PREFETCHING = 16,
+    LONGEST_CROSSED_RUN = 64,
+    ROWS_IN_CACHE = 128,
+    MERGED_PARTS_PER_UNIT = 8,
     BUSY_ENOUGH = 4, /* a GPU is, with one in so many of the work-items that are wanted */
     FEW_STEPS = 16,  /* take no longer than a launch does */
 };
@@ -40,7 +43,7 @@ static int64_t team_size(const Workload *workload, const Target *target)
     int64_t most = group_within(workload, target, target->group_size);
     if (!workload->steps_are_adjacent) {
         int64_t neighbours = power_of_two_within(2 * workload->tasks - 1);
-        most = min_i64(most / min_i64(neighbours, getenv("XC") ? atoi(getenv("XC")) : NEIGHBOURS_FOR_COALESCING),
+        most = min_i64(most / min_i64(neighbours, NEIGHBOURS_FOR_COALESCING),
                        wanted_items(workload, target) / workload->tasks);
     }
     return power_of_two_within(
@@ -50,17 +53,21 @@ static int64_t team_size(const Workload *workload, const Target *target)
 /* A CPU fetches ahead along rows, never down columns, so it crosses a few rows at a time. */
 static bool crosses_rows(const Workload *workload)
 {
-    return !workload->steps_are_adjacent && !workload->steps_are_cached && workload->tasks > 1;
+    return workload->run < min_i64(workload->steps, LONGEST_CROSSED_RUN) &&
+ !workload->steps_are_cached && workload->tasks > 1;
 }
 
 static int64_t part_count(const Workload *workload, const Target *target, int64_t team)
 {
     int64_t parts = wanted_items(workload, target) / team / workload->tasks;
     /* A lone result's parts cost next to nothing to merge, and each step is a wait for memory. */
+    int64_t fewest = workload->steps_are_cached ? MIN_CACHED_STEPS_PER_MEMBER
+                     : workload->tasks > 1      ? 2 * MIN_STEPS_PER_MEMBER
+                                                : 2;
     if (!target->long_runs)
-        return min_i64(parts, shares(workload, workload->tasks > 1 ? 2 * (int64_t)MIN_STEPS_PER_MEMBER : 1) / team);
+        return min_i64(parts, shares(workload, fewest) / team);
     if (crosses_rows(workload))
-        return workload->steps / ROWS_FOR_PREFETCHING;
+        return workload->steps / workload->run / ROWS_FOR_PREFETCHING;
     return min_i64(parts, shares(workload, MIN_STEPS_PER_RUN));
 }
 
@@ -68,10 +75,15 @@ Division divide_work(const Workload *workload, const Target *target, bool may_sp
 {
     int64_t team = team_size(workload, target);
     int64_t parts = may_split ? part_count(workload, target, team) : 1;
-    parts = max_i64(1, min_i64(parts, MAX_PARTIAL_BYTES / workload->state_bytes / workload->tasks));
-    int64_t steps_per_part = divide_up(divide_up(workload->steps, parts), team) * team;
-    return (Division){divide_up(workload->steps, steps_per_part), steps_per_part, team,
-                      group_within(workload, target, target->group_size)};
+    int64_t most = max_i64(1, MAX_PARTIAL_BYTES / workload->state_bytes / workload->tasks);
+    if (target->long_runs && crosses_rows(workload))
+        most = min_i64(most, target->compute_units * MERGED_PARTS_PER_UNIT);
+    if (!target->long_runs || most < target->compute_units * 2)
+        parts = min_i64(parts, most);
+    int64_t steps_per_part = divide_up(divide_up(workload->steps, max_i64(1, parts)), team) * team;
+    parts = divide_up(workload->steps, steps_per_part);
+    return (Division){parts, steps_per_part, team, group_within(workload, target, target->group_size),
+                      divide_up(parts, most)};
 }
 
 Division divide_rows(const Workload *workload, const Target *target, int64_t most_steps)
@@ -85,7 +97,7 @@ Division divide_rows(const Workload *workload, const Target *target, int64_t mos
     int64_t most = min_i64(target->largest_group, target->kept_bytes / workload->state_bytes);
     team = power_of_two_within(min_i64(team, max_i64(most, division.group_size)));
     return (Division){1, divide_up(workload->steps, team) * team, team,
-                      max_i64(team, division.group_size)};
+                      max_i64(team, division.group_size), 1};
 }
 
 bool division_suffices(const Workload *workload, const Target *target, Division division)
@@ -94,6 +106,6 @@ bool division_suffices(const Workload *workload, const Target *target, Division 
         return workload->steps / division.team <= FEW_STEPS ||
                workload->tasks * division.team * BUSY_ENOUGH >= wanted_items(workload, target);
     if (crosses_rows(workload))
-        return workload->steps < 2 * (int64_t)ROWS_FOR_PREFETCHING;
+        return workload->steps / workload->run < ROWS_IN_CACHE;
     return workload->steps <= MIN_STEPS_PER_RUN || workload->tasks >= 2 * target->compute_units;
 }

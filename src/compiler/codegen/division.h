@@ -11,6 +11,7 @@
 typedef struct Workload {
     int64_t tasks, steps;
     bool steps_are_adjacent; /* in memory; otherwise neighbouring tasks are */
+    int64_t run;             /* of adjacent steps, before a jump past other tasks' */
     bool steps_are_long;     /* as they are with a loop inside, so that even one is worth sharing */
     bool steps_are_cached;   /* what they load, so that their order hardly matters */
     int64_t neighbours;      /* how many adjacent steps it takes to make a coalesced access */
@@ -21,6 +22,8 @@ typedef struct Workload {
 typedef struct Division {
     int64_t parts, steps_per_part;
     int64_t team, group_size; /* powers of two */
+    /* So many parts in a row go to one of a CPU's work-items, and merge into one State there. */
+    int64_t parts_merged;
 } Division;
 
 Division divide_work(const Workload *workload, const Target *target, bool may_split);

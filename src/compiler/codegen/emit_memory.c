@@ -159,15 +159,29 @@ static bool is_beside_earlier_load(const Nest *nest, const Instruction *access)
     return false;
 }
 
-/* Loops that cross many rows come back to each only later, so they look just a little ahead. */
+/* The bytes between the rows that a reduction goes down, if it comes back for more of each later. */
+static int64_t bytes_between_rows(const Emitter *emitter, const Instruction *access)
+{
+    const Nest *nest = emitter->nest;
+    bool has_passed_kept_axis = false;
+    for (int axis = nest->axis_count; emitter->schedule.unrolled_axis == NO_AXIS && axis--;) {
+        if (has_passed_kept_axis && has_axis(nest->reduced_axes, axis))
+            return magnitude(access->affine.strides[axis]) * type_info[access->type].size;
+        has_passed_kept_axis |= !has_axis(nest->reduced_axes, axis);
+    }
+    return 0;
+}
+
+/* Loops that cross many rows come back to each only later, so they look just a little ahead. Rows
+ * that are close together are one stream, in which the next columns have been fetched already. */
 static void prefetch(Emitter *emitter, const Instruction *access, const char *place)
 {
     const Nest *nest = emitter->nest;
-    bool crosses_rows =
-        emitter->schedule.is_tiled ||
-        (nest->reduces && !has_axis(nest->reduced_axes, emitter->schedule.lane_axis) &&
-         emitter->schedule.unrolled_axis == NO_AXIS);
-    int64_t bytes = crosses_rows ? 2 * (int64_t)CACHE_LINE : emitter->target->prefetch_bytes;
+    int64_t bytes = emitter->target->prefetch_bytes, pitch = bytes_between_rows(emitter, access);
+    if (emitter->schedule.is_tiled || pitch > bytes)
+        bytes = (emitter->schedule.is_tiled ? 2 : 4) * (int64_t)CACHE_LINE;
+    else if (pitch)
+        bytes *= 4;
     if (emitter->target->prefetch_bytes && !emitter->jumps_about &&
         !is_beside_earlier_load(nest, access))
         emit_line(emitter, "PREFETCH(%s, %d);", place,

@@ -10,7 +10,7 @@
 
 enum { STATE_ALIGNMENT = 128 };
 /* How many neighbouring steps make a coalesced store, of whole vectors and of spaced lanes. */
-enum { COALESCED_VECTORS = 4, COALESCED_LANES = 8 };
+enum { COALESCED_VECTORS = 4, COALESCED_LANES = 4 };
 
 /* Each accumulator has an array of States among the partial results, aligned for any vector. */
 static void emit_partials(const Reduction *reduction)
@@ -42,7 +42,7 @@ static void begin_slot(const Reduction *reduction, const char *kind, bool has_pa
     Emitter *emitter = reduction->emitter;
     const char *index = emitter->index;
     emit_begin_slots(&reduction->teams, &reduction->accumulators, kind,
-                     reduction->tasks.total * reduction->teams.division.parts);
+                     reduction->tasks.total);
     if (!has_parts)
         emit_line(emitter, "const %s part = 0, task = slot;", index);
     else if (reduction->tasks.count == 0)
@@ -137,11 +137,11 @@ static void emit_merging(const Reduction *reduction, int64_t parts)
     emit_epilogue(emitter);
 }
 
-static void emit_merging_kernel(Reduction reduction)
+static void emit_merging_kernel(Reduction reduction, int64_t parts)
 {
     Emitter *emitter = reduction.emitter;
     Workload workload = reduction.workload;
-    int64_t parts = workload.steps = reduction.teams.division.parts;
+    workload.steps = parts;
     workload.steps_are_long = false;
     reduction.teams = teams_for(emitter, divide_work(&workload, emitter->target, false), false);
     begin_slot(&reduction, "merge", false);
@@ -151,10 +151,24 @@ static void emit_merging_kernel(Reduction reduction)
                                     parts == 1 ? "" : "s"));
 }
 
+static void emit_partial_store(const Reduction *reduction)
+{
+    Emitter *emitter = reduction->emitter;
+    if (reduction->teams.division.parts_merged == 1) {
+        emit_each(&reduction->accumulators, "if (is_active && member == 0) partial@[slot] = state@;");
+        return;
+    }
+    emit_line(emitter, "const %s own = get_group_id(0) * tasks + task;", emitter->index);
+    emit_each(&reduction->accumulators,
+              "partial@[own] = slot - first < tasks ? state@ : merge_$(partial@[own], state@);");
+}
+
 static void emit_in_parts(Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
-    int64_t parts = reduction->teams.division.parts, slots = reduction->tasks.total * parts;
+    const Division *division = &reduction->teams.division;
+    int64_t parts = divide_up(division->parts, division->parts_merged);
+    int64_t slots = reduction->tasks.total * parts;
     int64_t state_bytes = reduction->workload.state_bytes;
     Shape bytes = {1, {aligned_capacity(&reduction->accumulators, slots) * state_bytes}};
     reduction->partials = plan_add_buffer(emitter->program->plan, BUFFER_TEMPORARY, 0,
@@ -162,7 +176,7 @@ static void emit_in_parts(Reduction *reduction)
     reduction->partials->reason = "there are too few results to share out, so each has parts";
     bool merges_last = reduction->tasks.count == 0 && target_has_fences(emitter->target);
     begin_first_kernel(reduction);
-    emit_each(&reduction->accumulators, "if (is_active && member == 0) partial@[slot] = state@;");
+    emit_partial_store(reduction);
     emit_end_slots(&reduction->teams);
     if (merges_last) {
         emit_begin_last_group(&reduction->teams);
@@ -175,7 +189,7 @@ static void emit_in_parts(Reduction *reduction)
     emit_end_kernel(emitter, summary(reduction));
     emitter->launch->bytes_written += slots * state_bytes;
     if (!merges_last)
-        emit_merging_kernel(*reduction);
+        emit_merging_kernel(*reduction, parts);
     emitter->launch->bytes_read += slots * state_bytes;
 }
 
@@ -183,11 +197,9 @@ static void emit_in_parts(Reduction *reduction)
 
 static int64_t coalesced_steps(const Emitter *emitter, int64_t steps)
 {
-    bool stores = false;
-    EACH_INSTRUCTION (store, emitter->nest)
-        stores |= store->kind == INSTRUCTION_STORE && store->section == SECTION_BODY;
+    bool stores = nest_stores_points(emitter->nest);
     if (emitter->schedule.spacing)
-        return getenv("XN") ? atoi(getenv("XN")) : COALESCED_LANES / (stores ? 1 : 4);
+        return getenv("XN") ? atoi(getenv("XN")) : COALESCED_LANES / (stores ? 1 : 2);
     return stores ? min_i64(COALESCED_VECTORS, divide_up(steps, 2)) : 1;
 }
 
@@ -204,6 +216,7 @@ static Reduction reduction_of(Emitter *emitter)
         .tasks = reduction.tasks.total,
         .steps = reduction.steps.total,
         .steps_are_adjacent = reduces_lanes(emitter),
+        .run = reduces_lanes(emitter) ? reduction.steps.items[0].count : 1,
         .steps_are_long = nest_has(emitter->nest, INSTRUCTION_LOOP),
         .steps_are_cached = schedule->is_all_pairs || schedule->is_transposed,
         .neighbours = coalesced_steps(emitter, reduction.steps.total),

@@ -3,15 +3,27 @@
 #include "compiler/codegen/reduction.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+
+enum { COLUMN_STEPS_UNROLLED = 4, SHORT_BODY_OPERATIONS = 24 };
 
 /* ---- In loops -------------------------------------------------------------------------------- */
+
+/* Down columns a GPU needs several loads in flight. Elsewhere that would only slow its builds. */
+static int steps_unrolled(const Reduction *reduction)
+{
+    const Emitter *emitter = reduction->emitter;
+    bool is_down_columns = !reduction->workload.steps_are_adjacent && !emitter->schedule.is_all_pairs;
+    return !emitter->target->long_runs && is_down_columns && emitter->schedule.copies == 1 &&
+                   nest_operations(emitter->nest) <= SHORT_BODY_OPERATIONS
+               ? COLUMN_STEPS_UNROLLED
+               : 1;
+}
 
 static void emit_steps_along_run(const Reduction *reduction, const char *stop, Fill fill)
 {
     Emitter *emitter = reduction->emitter;
     const Digit *run = &reduction->steps.items[0];
-    emit_line(emitter, "#pragma unroll %s", getenv("XU") ? getenv("XU") : "1");
+    emit_line(emitter, "#pragma unroll %d", steps_unrolled(reduction));
     emit_line(emitter, "for (; at < %s; at += 1 << team_bits) {", stop);
     emit_line(emitter, "const %s i%d = %s;", emitter->index, run->axis,
               emit_digit(emitter, run, "at"));
@@ -98,42 +110,66 @@ static void emit_only_step(const Reduction *reduction)
 
 /* ---- In batches ------------------------------------------------------------------------------ */
 
-/* With one batch only the last turn can be past the end, so no branch stands between the others,
- * and all their loads are in flight at once. */
-static void emit_turns(const Reduction *reduction, const char *batch, const char *after_each)
+static void begin_turns(const Reduction *reduction, const char *batch)
 {
     Emitter *emitter = reduction->emitter;
-    int turns = (int)reduction->turns, width = emitter->schedule.width;
-    int sure = reduction->batches == 1 ? turns - 1 : 0;
     emit_line(emitter, "#pragma unroll");
-    emit_line(emitter, "for (int turn = 0; turn < %d; turn++) {", turns);
-    emit_line(emitter, "const %s step = member + ((%s * %d + turn) << team_bits);", emitter->index,
-              batch, turns);
-    emit_line(emitter, "if (turn < %d || step < %s) {", sure,
-              emit_named(emitter, "steps", reduction->steps.total));
+    emit_line(emitter, "for (int turn = 0; turn < %d; turn++) {", (int)reduction->turns);
+    emit_line(emitter, "const %s own_step = member + ((%s * %d + turn) << team_bits);", emitter->index,
+              batch, (int)reduction->turns);
+    emit_named(emitter, "steps", reduction->steps.total);
+}
+
+/* With one batch, only the last turn can be past the end. */
+static int sure_turns(const Reduction *reduction)
+{
+    return reduction->batches == 1 ? (int)reduction->turns - 1 : 0;
+}
+
+static void emit_turn(const Reduction *reduction, Fill fill)
+{
+    Emitter *emitter = reduction->emitter;
+    int width = emitter->schedule.width;
     emit_coordinates(emitter, &reduction->steps, "step");
     bool is_whole = !emitter->schedule.spacing &&
                     emitter->nest->lengths[emitter->schedule.lane_axis] % width == 0;
     if (reduces_lanes(emitter) && !is_whole)
         emit_line(emitter, "const int lanes = turn < %d ? %d : %s;",
-                  reduction->steps.count == 1 ? sure : 0, width, emit_lane_count(emitter));
-    emit_body(emitter, is_whole ? FILL_WHOLE : FILL_EITHER, NULL);
-    emit_line(emitter, "}");
-    if (after_each)
-        emit_each(&reduction->accumulators, after_each);
-    emit_line(emitter, "}");
+                  reduction->steps.count == 1 ? sure_turns(reduction) : 0, width,
+                  emit_lane_count(emitter));
+    emit_body(emitter, is_whole ? FILL_WHOLE : fill, NULL);
 }
 
+/* No branch stands between the loads, so all are in flight at once. */
 static void emit_staging(const Reduction *reduction, const char *batch)
 {
-    Emitter *emitter = reduction->emitter;
-    const Nest *nest = emitter->nest;
-    const Interior *interior = emitter->interior;
+    Emitter *emitter = reduction->emitter, outer = *emitter;
     emitter->nest = phase_nest(&reduction->phases, STAGING);
     emitter->interior = NULL;
-    emit_turns(reduction, batch, NULL);
-    emitter->nest = nest;
-    emitter->interior = interior;
+    begin_turns(reduction, batch);
+    emit_line(emitter, "const %s step = turn < %d ? own_step : MIN(own_step, steps - 1);",
+              emitter->index, sure_turns(reduction));
+    emit_turn(reduction, FILL_PARTIAL);
+    emit_line(emitter, "}");
+    emitter->nest = outer.nest;
+    emitter->interior = outer.interior;
+}
+
+static void emit_batch(const Reduction *reduction, const char *batch)
+{
+    Emitter *emitter = reduction->emitter;
+    const Accumulators *accumulators = &reduction->accumulators;
+    emit_each(accumulators, "Block_$ block@ = start_$(state@);");
+    begin_turns(reduction, batch);
+    emit_line(emitter, "if (turn < %d || own_step < steps) {", sure_turns(reduction));
+    emit_line(emitter, "const %s step = own_step;", emitter->index);
+    emit_turn(reduction, FILL_EITHER);
+    emit_line(emitter, "}");
+    emit_each(accumulators, FORMAT(emitter,
+                                   "if ((turn + 1) %% %d == 0 || turn == %d) "
+                                   "state@ = absorb_$(state@, block@), block@ = start_$(state@);",
+                                   (int)accumulators->steps_per_block, (int)reduction->turns - 1));
+    emit_line(emitter, "}");
 }
 
 /* Every other phase goes backwards, and so starts on the batch that is held, and then on those that
@@ -141,7 +177,6 @@ static void emit_staging(const Reduction *reduction, const char *batch)
 static void emit_batches(const Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
-    const Accumulators *accumulators = &reduction->accumulators;
     const char *batch = "0";
     if (reduction->batches == 1) {
         emit_line(emitter, "if (is_active) {");
@@ -155,12 +190,7 @@ static void emit_batches(const Reduction *reduction)
         emit_line(emitter, "held = batch;");
         emit_line(emitter, "}");
     }
-    emit_each(accumulators, "Block_$ block@ = start_$(state@);");
-    emit_turns(reduction, batch,
-               FORMAT(emitter,
-                      "if ((turn + 1) %% %d == 0 || turn == %d) "
-                      "state@ = absorb_$(state@, block@), block@ = start_$(state@);",
-                      (int)accumulators->steps_per_block, (int)reduction->turns - 1));
+    emit_batch(reduction, batch);
     emit_line(emitter, "}");
 }
 

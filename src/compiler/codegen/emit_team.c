@@ -13,10 +13,12 @@ Teams teams_for(Emitter *emitter, Division division, bool is_fitted)
     return (Teams){emitter, division, is_alone ? 0 : ways, is_fitted};
 }
 
-static void begin_long_runs(Emitter *emitter, const char *kind, int64_t slots)
+static void begin_long_runs(const Teams *teams, const char *kind, int64_t tasks)
 {
+    Emitter *emitter = teams->emitter;
+    int64_t slots = tasks * teams->division.parts, merged = teams->division.parts_merged;
     const char *index = emitter->index;
-    int64_t share = divide_up(slots, emitter->target->compute_units * RUNS_PER_UNIT);
+    int64_t share = merged > 1 ? merged * tasks : divide_up(slots, emitter->target->compute_units * RUNS_PER_UNIT);
     emit_begin_kernel(emitter, kind, divide_up(slots, share), 1);
     emit_line(emitter, "const int item = 0, member = 0, team_bits = 0;");
     emit_line(emitter, "const bool is_active = true;");
@@ -29,14 +31,15 @@ static void begin_long_runs(Emitter *emitter, const char *kind, int64_t slots)
 
 /* Work-items with nothing to do still reach the barriers, so they shadow the last slot. */
 void emit_begin_slots(const Teams *teams, const Accumulators *accumulators, const char *kind,
-                      int64_t slots)
+                      int64_t tasks)
 {
     Emitter *emitter = teams->emitter;
     if (emitter->target->long_runs) {
-        begin_long_runs(emitter, kind, slots);
+        begin_long_runs(teams, kind, tasks);
         return;
     }
     int64_t group_size = teams->division.group_size, team = teams->division.team;
+    int64_t slots = tasks * teams->division.parts;
     emit_begin_kernel(emitter, kind, divide_up(slots, group_size / team), group_size);
     if (teams->ways & BY_SHUFFLES)
         program_include(emitter->program, "compiler/codegen/kernels/shuffles.cl");

@@ -21,7 +21,7 @@ Teams teams_for(Emitter *emitter, Division division, bool is_fitted);
 
 /* Begins a kernel, and declares `slot`, `is_active`, `member` and `team_bits`. */
 void emit_begin_slots(const Teams *teams, const Accumulators *accumulators, const char *kind,
-                      int64_t slots);
+                      int64_t tasks);
 void emit_end_slots(const Teams *teams);
 
 /* After the slots, for a target that has fences: opens a block that only the last work-group to

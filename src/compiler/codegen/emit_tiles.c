@@ -57,13 +57,18 @@ static size_t slot_number(TileWriter *writer, const PlanBuffer *buffer)
 const char *emit_tile_access(Emitter *emitter, const Instruction *access)
 {
     TileWriter *writer = emitter->tile;
+    int last = writer->chain->rank - 1;
     Text cells = {.arena = emitter->arena};
     text_add(&cells, "tile_%s + (slot%zu", type_info[access->type].opencl,
              slot_number(writer, access->buffer));
-    for (int axis = 0; axis < writer->chain->rank; axis++)
+    for (int axis = 0; axis < last; axis++)
         text_add(&cells, " + (i%d - origin%d + %" PRId64 ") * %s", axis, axis,
                  access->affine.strides[axis], pitch(writer, axis));
-    text_add(&cells, "), %d * %s", writer->tiling->spacing, pitch(writer, writer->tiling->lane_axis));
+    /* A CPU's compiler then sees a pointer for each row, and one index for all. */
+    bool is_apart = emitter->target->long_runs;
+    text_add(&cells, "%s + (i%d - origin%d) + %" PRId64 "%s, %d * %s", is_apart ? ")" : "", last, last,
+             access->affine.strides[last], is_apart ? "" : ")", writer->tiling->spacing,
+             pitch(writer, writer->tiling->lane_axis));
     const char *suffix =
         program_instantiate(emitter->program, "compiler/codegen/kernels/tile.cl",
                             (Instance){access->type, access->type, emitter->schedule.width});
@@ -166,7 +171,7 @@ static int64_t body_number(TileWriter *writer, const Nest *nest)
 {
     Emitter *emitter = writer->emitter;
     emitter->nest = nest;
-    emitter->interior = interior_find(nest, &emitter->schedule);
+    emitter->interior = getenv("XI") && !nest_has(nest, INSTRUCTION_GATHER) ? NULL : interior_find(nest, &emitter->schedule);
     emitter->body = (Text){.arena = emitter->arena};
     emit_step(writer);
     for (size_t i = 0; i < writer->bodies.count; i++) {
@@ -261,10 +266,6 @@ static void emit_script_loop(const TileWriter *writer)
     PlanBuffer *script = plan_add_table(emitter->program->plan, CLAVE_I32,
                                         (int64_t)writer->script.count, writer->script.items);
     emit_line(emitter, "global const int *line = %s;", emit_buffer(emitter, script));
-    /* Or else each step would begin by waiting for its line. */
-    if (emitter->target->inline_ptx && !getenv("XF"))
-        emit_line(emitter, "if (8 * item < %s) __asm__ volatile(\"prefetch.global.L1 [%%0];\" :: \"l\"(line + 8 * item));",
-                  emit_named(emitter, "words", (int64_t)writer->script.count));
     emit_line(emitter, "#pragma unroll 1");
     emit_line(emitter, "for (int step = 0; step < %s; step++, line += line[0] & 0xffff) {",
               emit_named(emitter, "steps", writer->steps));

@@ -3,8 +3,6 @@
 
 #include "core/integer.h"
 
-#include <stdlib.h>
-
 /* PoCL's build time doubles with each. */
 enum { MAX_PHASES = 4 };
 /* A GPU unrolls a member's steps, as far as this in all. */
@@ -33,7 +31,7 @@ static void keep_in_cache(Reduction *reduction)
     Phases phases = keeping(emitter, KEEP_COSTLY);
     int64_t bytes = bytes_of(emitter, &phases.kept), steps = reduction->steps.total;
     int64_t room = bytes ? emitter->target->kept_bytes / bytes : 0;
-    reduction->teams = teams_for(emitter, (Division){1, steps, 1, 1}, true);
+    reduction->teams = teams_for(emitter, (Division){1, steps, 1, 1, 1}, true);
     if (steps <= room || emitter->schedule.is_transposed) {
         reduction->phases = phases;
         reduction->turns = max_i64(steps, room);
@@ -43,21 +41,18 @@ static void keep_in_cache(Reduction *reduction)
 static int64_t most_turns(const Emitter *emitter, const Phases *phases)
 {
     const Target *target = emitter->target;
-    int64_t operations = 1;
-    EACH_INSTRUCTION (instruction, emitter->nest)
-        operations += instruction->section == SECTION_BODY ? instruction_operations(instruction) : 0;
     /* Costly values mostly take the place of the loads that they are made from. */
     int64_t staged = bytes_of(emitter, &phases->staged);
     int64_t bytes = max_i64(target->load_bytes, max_i64(staged, bytes_of(emitter, &phases->kept) - staged));
     return max_i64(1, min_i64(target->row_vectors * target->load_bytes / bytes,
-                              MAX_UNROLLED_OPERATIONS / operations));
+                              MAX_UNROLLED_OPERATIONS / (1 + nest_operations(emitter->nest))));
 }
 
 /* Only loads can be made again for a later batch, and a large group has no registers to spare. */
 static void keep_in_registers(Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
-    Phases phases = keeping(emitter, getenv("XK") ? KEEP_ROWS : KEEP_COSTLY | KEEP_ROWS);
+    Phases phases = keeping(emitter, KEEP_COSTLY | KEEP_ROWS);
     int64_t most = most_turns(emitter, &phases);
     Division division = divide_rows(&reduction->workload, emitter->target, most);
     if (division.steps_per_part > most * division.team || division.team > emitter->target->group_size) {

@@ -1,11 +1,10 @@
 #include "compiler/codegen/schedule.h"
 
 #include "core/integer.h"
-#include <stdlib.h>
 
 enum {
     LONGEST_UNROLLED_AXIS = 8,
-    LONGEST_UNROLLED_ROW = WIDEST_VECTOR, /* that a GPU reduces */
+    LONGEST_UNROLLED_ROW = WIDEST_VECTOR,
     MAX_UNROLLED_INSTRUCTIONS = 1200,
     SMALLEST_LAYERED_DOMAIN = 1 << 16,
     LONGEST_TRANSPOSED_ROW = 160,
@@ -258,14 +257,13 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
     int inner = schedule->lane_axis;
     if (transpose_rows(nest, target, schedule))
         return;
+    /* A GPU can take longer ones where it only loads them, since its cache gathers up the pieces. */
+    bool only_loads = nest->reduced_axes == 1u << inner && !nest_stores_points(nest);
+    int longest = only_loads && !target->long_runs ? LONGEST_UNROLLED_ROW : LONGEST_UNROLLED_AXIS;
     /* Rows too short for a vector, such as a pixel's channels: the lanes take a row each. */
     if (nest->lengths[inner] % schedule->width && nest->lengths[inner - 1] >= schedule->width &&
-        unroll_whole(nest, schedule, inner,
-                     nest->reduced_axes == 1u << inner && !target->long_runs ? LONGEST_UNROLLED_ROW
-                                                                             : LONGEST_UNROLLED_AXIS)) {
+        unroll_whole(nest, schedule, inner, longest)) {
         schedule->lane_axis--;
-        if (schedule->copies > LONGEST_UNROLLED_AXIS && !getenv("XH"))
-            schedule->width = 2;
         /* On a GPU, neighbouring work-items should move neighbouring vectors. */
         if (target->align_vectors && schedule->width % schedule->copies == 0)
             schedule->width = (int)max_i64(2, schedule->width / schedule->copies);

@@ -13,6 +13,9 @@ enum { BYTE_COST = 10, COPY_COST = 4, LAUNCH_COST = 1 << 20 };
 enum { BARRIER_COST = 20000, ROW_COST = 1000 };
 enum { GPU_WIDTH = 4, GPU_GROUP = 512, GPU_COLUMNS = 64, NARROWEST_CPU_TILE = 256 };
 
+/* Its unaligned loads from the second cache are slower than the count of operations says. */
+static const double CPU_WORK_FACTOR = 1.5;
+
 static double element_bytes(const PlanBuffer *buffer)
 {
     return type_info[buffer->layout.type].size;
@@ -66,7 +69,7 @@ static void weigh(Search *search)
     double bytes = search->bytes_in * count_points(search, 1, rank) +
                    search->bytes_out * count_points(search, 0, rank);
     /* A GPU has other tiles to work on while one waits for memory. */
-    double each = is_cpu ? work + BYTE_COST * bytes : hypot(work + COPY_COST * bytes, BYTE_COST * bytes);
+    double each = is_cpu ? CPU_WORK_FACTOR * work + BYTE_COST * bytes : hypot(work + COPY_COST * bytes, BYTE_COST * bytes);
     tiling->cost =
         LAUNCH_COST + each * (double)divide_up(tiling->tiles, search->target->compute_units);
     if (tiling->cost < search->best.cost)

@@ -21,6 +21,15 @@ bool nest_has(const Nest *nest, InstructionKind kind)
     return false;
 }
 
+bool nest_stores_points(const Nest *nest)
+{
+    EACH_INSTRUCTION (store, nest) {
+        if (store->kind == INSTRUCTION_STORE && store->section == SECTION_BODY)
+            return true;
+    }
+    return false;
+}
+
 int instruction_operations(const Instruction *instruction)
 {
     switch (instruction->kind) {
@@ -34,6 +43,14 @@ int instruction_operations(const Instruction *instruction)
     default:
         return instruction->buffer != NULL;
     }
+}
+
+int64_t nest_operations(const Nest *nest)
+{
+    int64_t operations = 0;
+    EACH_INSTRUCTION (instruction, nest)
+        operations += instruction->section == SECTION_BODY ? instruction_operations(instruction) : 0;
+    return operations;
 }
 
 static int64_t bytes_touched(const Nest *nests, size_t count, const PlanBuffer *buffer, bool stores)

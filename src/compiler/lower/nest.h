@@ -95,6 +95,11 @@ int64_t nest_size(const Nest *nest, unsigned axes);
 
 bool nest_has(const Nest *nest, InstructionKind kind);
 
+/* Of its body, for each point. */
+int64_t nest_operations(const Nest *nest);
+/* Whether it stores anything outside its epilogue. */
+bool nest_stores_points(const Nest *nest);
+
 /* Adds what scheduled nests move to and from the launch's buffers, each counted once, as a cache
  * would. */
 void nest_count_traffic(const Nest *nests, size_t count, Launch *launch);

@@ -191,6 +191,11 @@ static Node *multiply_out(Builder *builder, Node *base, int exponent)
     return exponent % 2 ? builder_binary(builder, &operation_multiply, square, base) : square;
 }
 
+/* As of a squared distance. It takes back what the root has rounded away, to be as exact as pow. */
+static const Operation cubed_root = {
+    "** 1.5", 1, FOR_FLOATS("cubed_root_$T($0)", "compiler/codegen/kernels/cubed_root.cl"),
+    .needs_float = true};
+
 static Node *power_of_number(Builder *builder, Node *base, Node *exponent)
 {
     clave_type type = builder_common_type(builder, (Node *[]){base, exponent}, 2);
@@ -206,6 +211,8 @@ static Node *power_of_number(Builder *builder, Node *base, Node *exponent)
     }
     if (builder_holds(builder, exponent, &operation_equal, 0.5))
         return builder_unary(builder, &operation_sqrt, base);
+    if (builder_holds(builder, exponent, &operation_equal, 1.5))
+        return builder_unary(builder, &cubed_root, base);
     if (builder_holds(builder, exponent, &operation_equal, -1))
         return builder_binary(builder, &operation_divide,
                               builder_literal(builder, number_integer(1)), base);
