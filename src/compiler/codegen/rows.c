@@ -5,6 +5,7 @@
 
 /* PoCL's build time doubles with each. */
 enum { MAX_PHASES = 4 };
+enum { SMALLEST_UNCACHED_DOMAIN = 1 << 18 };
 /* A GPU unrolls a member's steps, as far as this in all. */
 enum { MAX_UNROLLED_OPERATIONS = 1000 };
 
@@ -84,13 +85,28 @@ static void end_group(const Phases *phases, int most, bool *ends_group)
     }
 }
 
+/* Then a GPU's kernels of their own could each follow the order of their accesses, or transpose tiles. */
+static bool has_crossing_access(const Emitter *emitter)
+{
+    const Nest *nest = emitter->nest;
+    if (emitter->target->long_runs || emitter->schedule.is_all_pairs ||
+ nest_size(nest, ~0u) < SMALLEST_UNCACHED_DOMAIN)
+        return false;
+    EACH_INSTRUCTION (access, nest) {
+        if (instruction_accesses_memory(access) && access->varies + 1 == 1u << nest->axis_count &&
+            magnitude(access->affine.strides[nest->axis_count - 1]) > MAX_FIELDS)
+            return true;
+    }
+    return false;
+}
+
 bool reduction_plan_rows(Reduction *reduction, bool *ends_group)
 {
     const Target *target = reduction->emitter->target;
     (target->long_runs ? keep_in_cache : keep_in_registers)(reduction);
-    bool suffices = !reduction->workload.steps_are_long &&
+    bool suffices = !reduction->workload.steps_are_long && !has_crossing_access(reduction->emitter) &&
                     division_suffices(&reduction->workload, target, reduction->teams.division);
-    if (suffices && reduction->phases.count <= MAX_PHASES)
+    if (reduction->phases.count <= (suffices ? MAX_PHASES : 1))
         return true;
     end_group(&reduction->phases, suffices ? MAX_PHASES : 1, ends_group);
     return false;

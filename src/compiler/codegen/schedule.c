@@ -1,6 +1,7 @@
 #include "compiler/codegen/schedule.h"
 
 #include "core/integer.h"
+#include <stdlib.h>
 
 enum {
     LONGEST_UNROLLED_AXIS = 8,
@@ -8,6 +9,7 @@ enum {
     MAX_UNROLLED_INSTRUCTIONS = 1200,
     SMALLEST_LAYERED_DOMAIN = 1 << 16,
     LONGEST_TRANSPOSED_ROW = 160,
+    LONGEST_SPACED_ROW = 64,
     /* In all pairs: */
     FEWEST_READS_OF_EACH = 8,
     FEWEST_VECTORS = 4,
@@ -252,10 +254,34 @@ static int layered_axis(const Nest *nest)
     return NO_AXIS;
 }
 
+/* On a GPU, neighbouring work-items go along a short row and on into the next, which coalesces any
+ * length. It would repeat whatever a row's elements share, such as a pixel's luminance. */
+static bool space_rows(const Nest *nest, const Target *target, Schedule *schedule)
+{
+    int inner = nest->axis_count - 1, shared = 0;
+    if (target->long_runs || nest->reduces || nest->lengths[inner] % schedule->width == 0 ||
+        nest->lengths[inner] > LONGEST_SPACED_ROW || schedule->width > MAX_FIELDS ||
+        schedule->width % nest->lengths[inner] == 0 ||
+        nest->lengths[inner - 1] < 4 * (int64_t)WARP_SIZE * schedule->width ||
+        crossing_axis(nest) != NO_AXIS || nest_has(nest, INSTRUCTION_LOOP) ||
+        nest_has(nest, INSTRUCTION_SCATTER) || getenv("XS"))
+        return false;
+    EACH_INSTRUCTION (instruction, nest) {
+        if (has_axis(instruction->varies, inner - 1) && !has_axis(instruction->varies, inner) &&
+            type_is_float(instruction->type))
+            shared += instruction_operations(instruction);
+    }
+    if (shared > MAX_FIELDS)
+        return false;
+    schedule->lane_axis--;
+    schedule->spacing = WARP_SIZE;
+    return true;
+}
+
 static void fit_to_shape(const Nest *nest, const Target *target, Schedule *schedule)
 {
     int inner = schedule->lane_axis;
-    if (transpose_rows(nest, target, schedule))
+    if (transpose_rows(nest, target, schedule) || space_rows(nest, target, schedule))
         return;
     /* A GPU can take longer ones where it only loads them, since its cache gathers up the pieces. */
     bool only_loads = nest->reduced_axes == 1u << inner && !nest_stores_points(nest);

@@ -131,6 +131,18 @@ static bool may_be_stored(const Reuse *reuse, const Node *node)
            shape_size(&node->shape) <= reuse->largest;
 }
 
+/* Only a kernel that reads a transpose at its own position can do so in tiles. */
+static bool transposes(const Node *view)
+{
+    const Shape *source = view->kind == NODE_VIEW ? &view->operands[0]->shape : NULL;
+    if (!source || source->rank < 2 || shape_size(source) != shape_size(&view->shape) ||
+        shape_size(source) < LAUNCH_COST)
+        return false;
+    int32_t moved_to = view->mapping->axes[source->rank - 1].axis;
+    return moved_to != NO_AXIS && moved_to != view->shape.rank - 1 &&
+           min_i64(shape_row_length(source), shape_row_length(&view->shape)) > MAX_FIELDS;
+}
+
 /* NULL if it is cheaper to compute it for each use. */
 static const char *reason_to_store(const Reuse *reuse, const Node *node)
 {
@@ -138,6 +150,9 @@ static const char *reason_to_store(const Reuse *reuse, const Node *node)
     double size = (double)shape_size(&node->shape), repeats = -size;
     for (size_t i = 0; i < uses->count; i++)
         repeats += uses->items[i].elements;
+    if (repeats >= size / 2 && count_kernels(uses) == 1 && size <= (double)reuse->largest &&
+        repeats < size * (double)uses->count && transposes(node))
+        return "it is a transpose that is read at several places";
     if (repeats <= 0 || !may_be_stored(reuse, node))
         return NULL;
     if (node->update)
