@@ -9,7 +9,7 @@
 /* About one batch is wasted in the end, so its length weighs that against the waits. None is so
  * long in time that a wait would be negligible beside less. */
 enum { SHORTEST_BATCH = 4, LONGEST_BATCH = 64 };
-static const double WAIT_SECONDS = 25e-6, LAUNCH_SECONDS = 6e-6, BATCH_SECONDS = 2e-3;
+static const double WAIT_SECONDS = 1e-4, LAUNCH_SECONDS = 6e-6, BATCH_SECONDS = 3e-3;
 
 /* A checkpoint must leave room for a round's values, before and after, and for its temporaries. */
 enum { ROOM_IN_CHECKPOINTS = 4 };

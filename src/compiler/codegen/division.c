@@ -63,7 +63,7 @@ static int64_t part_count(const Workload *workload, const Target *target, int64_
     /* A lone result's parts cost next to nothing to merge, and each step is a wait for memory. */
     int64_t fewest = workload->steps_are_cached ? MIN_CACHED_STEPS_PER_MEMBER
                      : workload->tasks > 1      ? 2 * MIN_STEPS_PER_MEMBER
-                                                : 2;
+                                                : MIN_STEPS_PER_MEMBER;
     if (!target->long_runs)
         return min_i64(parts, shares(workload, fewest) / team);
     if (crosses_rows(workload))

@@ -6,7 +6,6 @@
 #include "core/integer.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { STATE_ALIGNMENT = 128 };
 /* How many neighbouring steps make a coalesced store, of whole vectors and of spaced lanes. */
@@ -199,7 +198,7 @@ static int64_t coalesced_steps(const Emitter *emitter, int64_t steps)
 {
     bool stores = nest_stores_points(emitter->nest);
     if (emitter->schedule.spacing)
-        return getenv("XN") ? atoi(getenv("XN")) : COALESCED_LANES / (stores ? 1 : 2);
+        return COALESCED_LANES / (stores ? 1 : 2);
     return stores ? min_i64(COALESCED_VECTORS, divide_up(steps, 2)) : 1;
 }
 
@@ -233,10 +232,10 @@ bool emit_reduce(Emitter *emitter, bool *ends_group)
         emit_whole(&reduction);
         return true;
     }
-    reduction.teams =
-        teams_for(emitter, divide_work(&reduction.workload, emitter->target, true), false);
+    Division division = divide_work(&reduction.workload, emitter->target, true);
+    reduction.teams = teams_for(emitter, division, reduction.steps.count == 0);
     /* A whole array always has parts, so that a new length needs no new program. */
-    if (reduction.teams.division.parts > 1 || reduction.tasks.count == 0)
+    if (division.parts > 1 || reduction.tasks.count == 0)
         emit_in_parts(&reduction);
     else
         emit_whole(&reduction);

@@ -4,26 +4,23 @@
 
 #include <inttypes.h>
 
-enum { COLUMN_STEPS_UNROLLED = 4, SHORT_BODY_OPERATIONS = 24 };
+enum { COLUMN_STEPS_UNROLLED = 4, SHORT_BODY_OPERATIONS = 24, SMALLEST_UNROLLED_DOMAIN = 1 << 23 };
 
 /* ---- In loops -------------------------------------------------------------------------------- */
 
-/* Down columns a GPU needs several loads in flight. Elsewhere that would only slow its builds. */
-static int steps_unrolled(const Reduction *reduction)
+/* Spaced lanes that go down columns need several steps' loads in flight, once they come from memory. */
+static bool goes_down_spaced_columns(const Emitter *emitter)
 {
-    const Emitter *emitter = reduction->emitter;
-    bool is_down_columns = !reduction->workload.steps_are_adjacent && !emitter->schedule.is_all_pairs;
-    return !emitter->target->long_runs && is_down_columns && emitter->schedule.copies == 1 &&
-                   nest_operations(emitter->nest) <= SHORT_BODY_OPERATIONS
-               ? COLUMN_STEPS_UNROLLED
-               : 1;
+    return emitter->schedule.spacing && !reduces_lanes(emitter) && !emitter->interior &&
+           !emitter->schedule.is_all_pairs && nest_operations(emitter->nest) <= SHORT_BODY_OPERATIONS &&
+ nest_size(emitter->nest, ~0u) >= SMALLEST_UNROLLED_DOMAIN;
 }
 
 static void emit_steps_along_run(const Reduction *reduction, const char *stop, Fill fill)
 {
     Emitter *emitter = reduction->emitter;
     const Digit *run = &reduction->steps.items[0];
-    emit_line(emitter, "#pragma unroll %d", steps_unrolled(reduction));
+    emit_line(emitter, "#pragma unroll %d", goes_down_spaced_columns(emitter) ? COLUMN_STEPS_UNROLLED : 1);
     emit_line(emitter, "for (; at < %s; at += 1 << team_bits) {", stop);
     emit_line(emitter, "const %s i%d = %s;", emitter->index, run->axis,
               emit_digit(emitter, run, "at"));

@@ -4,8 +4,9 @@
 
 Teams teams_for(Emitter *emitter, Division division, bool is_fitted)
 {
-    bool has_shuffles = emitter->target->inline_ptx && division.group_size >= WARP_SIZE;
-    bool is_in_warp = is_fitted && reduces_lanes(emitter) && division.team <= WARP_SIZE;
+    /* They are worth their time in the build only where teams are many and soon done. */
+    bool has_shuffles = is_fitted && emitter->target->inline_ptx && division.group_size >= WARP_SIZE;
+    bool is_in_warp = reduces_lanes(emitter) && division.team <= WARP_SIZE;
     unsigned ways = !has_shuffles ? BY_LOCAL_MEMORY
                     : is_in_warp  ? BY_SHUFFLES
                                   : BY_LOCAL_MEMORY | BY_SHUFFLES;

@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <stdlib.h>
 
 /* A line of the script has the body's number, these for each axis, and then the slots' first cells. */
 enum {
@@ -54,21 +53,20 @@ static size_t slot_number(TileWriter *writer, const PlanBuffer *buffer)
     return LIST_PUSH(writer->emitter->arena, writer->slots, buffer);
 }
 
+/* All accesses to a slot add constants to one pointer, so compilers see which are the same. */
 const char *emit_tile_access(Emitter *emitter, const Instruction *access)
 {
     TileWriter *writer = emitter->tile;
-    int last = writer->chain->rank - 1;
     Text cells = {.arena = emitter->arena};
-    text_add(&cells, "tile_%s + (slot%zu", type_info[access->type].opencl,
+    text_add(&cells, "tile_%s + slot%zu", type_info[access->type].opencl,
              slot_number(writer, access->buffer));
-    for (int axis = 0; axis < last; axis++)
-        text_add(&cells, " + (i%d - origin%d + %" PRId64 ") * %s", axis, axis,
-                 access->affine.strides[axis], pitch(writer, axis));
-    /* A CPU's compiler then sees a pointer for each row, and one index for all. */
-    bool is_apart = emitter->target->long_runs;
-    text_add(&cells, "%s + (i%d - origin%d) + %" PRId64 "%s, %d * %s", is_apart ? ")" : "", last, last,
-             access->affine.strides[last], is_apart ? "" : ")", writer->tiling->spacing,
-             pitch(writer, writer->tiling->lane_axis));
+    for (int axis = 0; axis < writer->chain->rank; axis++)
+        text_add(&cells, " + (i%d - origin%d) * %s", axis, axis, pitch(writer, axis));
+    for (int axis = 0; axis < writer->chain->rank; axis++) {
+        if (access->affine.strides[axis])
+            text_add(&cells, " + %" PRId64 " * %s", access->affine.strides[axis], pitch(writer, axis));
+    }
+    text_add(&cells, ", %d * %s", writer->tiling->spacing, pitch(writer, writer->tiling->lane_axis));
     const char *suffix =
         program_instantiate(emitter->program, "compiler/codegen/kernels/tile.cl",
                             (Instance){access->type, access->type, emitter->schedule.width});
@@ -161,17 +159,18 @@ static void emit_step(TileWriter *writer)
     if (copies_out)
         emit_line(emitter, "const int lanes = MIN((stop%d - i%d - 1) / %d + 1, %d);", lane_axis,
                   lane_axis, lane_spacing(schedule), schedule->width);
-    emit_body(emitter, copies_out ? FILL_EITHER : FILL_WHOLE,
+    emit_body(emitter, !copies_out ? FILL_WHOLE : is_cpu ? FILL_EITHER : FILL_PARTIAL,
               is_cpu ? FORMAT(emitter, "stop%d", lane_axis) : NULL);
     for (int loop = is_cpu ? rank : 2; loop > 0; loop--)
         emit_line(emitter, "}");
 }
 
+/* A GPU waits for local memory in any case, so there an interior would only slow the build. */
 static int64_t body_number(TileWriter *writer, const Nest *nest)
 {
     Emitter *emitter = writer->emitter;
     emitter->nest = nest;
-    emitter->interior = getenv("XI") && !nest_has(nest, INSTRUCTION_GATHER) ? NULL : interior_find(nest, &emitter->schedule);
+    emitter->interior = emitter->target->long_runs ? interior_find(nest, &emitter->schedule) : NULL;
     emitter->body = (Text){.arena = emitter->arena};
     emit_step(writer);
     for (size_t i = 0; i < writer->bodies.count; i++) {

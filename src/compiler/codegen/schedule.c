@@ -1,7 +1,6 @@
 #include "compiler/codegen/schedule.h"
 
 #include "core/integer.h"
-#include <stdlib.h>
 
 enum {
     LONGEST_UNROLLED_AXIS = 8,
@@ -13,7 +12,6 @@ enum {
     /* In all pairs: */
     FEWEST_READS_OF_EACH = 8,
     FEWEST_VECTORS = 4,
-    SHORT_BODY = 24,
 };
 
 static int64_t elements_touched(const Nest *nest, const Instruction *access)
@@ -264,7 +262,7 @@ static bool space_rows(const Nest *nest, const Target *target, Schedule *schedul
         schedule->width % nest->lengths[inner] == 0 ||
         nest->lengths[inner - 1] < 4 * (int64_t)WARP_SIZE * schedule->width ||
         crossing_axis(nest) != NO_AXIS || nest_has(nest, INSTRUCTION_LOOP) ||
-        nest_has(nest, INSTRUCTION_SCATTER) || getenv("XS"))
+        nest_has(nest, INSTRUCTION_SCATTER))
         return false;
     EACH_INSTRUCTION (instruction, nest) {
         if (has_axis(instruction->varies, inner - 1) && !has_axis(instruction->varies, inner) &&
@@ -290,6 +288,8 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
     if (nest->lengths[inner] % schedule->width && nest->lengths[inner - 1] >= schedule->width &&
         unroll_whole(nest, schedule, inner, longest)) {
         schedule->lane_axis--;
+        if (schedule->copies > LONGEST_UNROLLED_AXIS)
+            schedule->width = (int)max_i64(2, schedule->width / 2);
         /* On a GPU, neighbouring work-items should move neighbouring vectors. */
         if (target->align_vectors && schedule->width % schedule->copies == 0)
             schedule->width = (int)max_i64(2, schedule->width / schedule->copies);
@@ -298,6 +298,10 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
     schedule->width =
         (int)max_i64(2, min_i64(schedule->width, power_of_two_within(nest->lengths[inner])));
     if (nest->reduces) {
+        /* Fewer of a short row's lanes are then wasted. */
+        if (target->align_vectors && nest->lengths[inner] % schedule->width &&
+            has_axis(nest->reduced_axes, inner) && nest->lengths[inner] <= LONGEST_SPACED_ROW / 2)
+            schedule->width = 2;
         if (!has_axis(nest->reduced_axes, inner))
             unroll_whole(nest, schedule, last_reduced_axis(nest), LONGEST_UNROLLED_AXIS);
         return;
@@ -345,7 +349,7 @@ static int longest_kept_axis(const Nest *nest)
 
 /* The lanes take results, so that a tile of one operand stays in registers, and each element of the
  * other is loaded once for all of them. A short axis, such as a point's coordinates, is unrolled. */
-static bool tile_pairs(const Nest *nest, const Target *target, Schedule *schedule)
+static bool tile_pairs(const Nest *nest, Schedule *schedule)
 {
     int longest = longest_kept_axis(nest);
     if (longest == NO_AXIS || nest->lengths[longest] < FEWEST_VECTORS * (int64_t)WIDEST_VECTOR)
@@ -355,8 +359,6 @@ static bool tile_pairs(const Nest *nest, const Target *target, Schedule *schedul
         if (!has_axis(nest->reduced_axes, axis))
             unroll_whole(nest, schedule, axis, MAX_FIELDS);
     }
-    if (!target->long_runs && nest->instructions.count * (size_t)schedule->copies <= SHORT_BODY)
-        schedule->width = (int)min_i64(WIDEST_VECTOR / 2, 2 * (int64_t)schedule->width);
     return true;
 }
 
@@ -384,7 +386,7 @@ Schedule schedule_nest(Nest *nest, const Target *target)
     Schedule schedule = {best_width(nest, target), nest->axis_count - 1, NO_AXIS, .copies = 1};
     bool is_fitted = nest->axis_count > 1 && nest_size(nest, ~0u) >= SMALLEST_FITTED_DOMAIN;
     schedule.is_all_pairs = is_fitted && reduces_broadcast(nest);
-    if (is_fitted && !(schedule.is_all_pairs && tile_pairs(nest, target, &schedule)))
+    if (is_fitted && !(schedule.is_all_pairs && tile_pairs(nest, &schedule)))
         fit_to_shape(nest, target, &schedule);
     hoist(nest, &schedule, target);
     return schedule;

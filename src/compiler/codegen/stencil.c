@@ -168,13 +168,18 @@ static void fix_distances(const Survey *survey, Stencil *stencil)
         }
         if (instruction->kind == INSTRUCTION_STORE) {
             LIST_PUSH(nest->arena, stencil->stores, instruction);
-            copy.kind = INSTRUCTION_PUT;
-        } else {
-            copy = *instruction;
+            continue;
         }
+        copy = *instruction;
         for (size_t i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++)
             copy.operands[i] = copies[instruction->operands[i]->id];
         copies[instruction->id] = nest_add(nest, copy);
+    }
+    /* Last, so that no compiler need load a neighbour again. */
+    for (size_t i = 0; i < stencil->stores.count; i++) {
+        const Instruction *store = stencil->stores.items[i];
+        nest_add(nest, (Instruction){INSTRUCTION_PUT, store->type, {copies[store->operands[0]->id]},
+                                     .buffer = store->buffer});
     }
     nest_drop_unused(nest);
 }

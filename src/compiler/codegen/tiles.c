@@ -4,7 +4,6 @@
 #include "core/integer.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { LONGEST_CHAIN = 48 };
 /* A tile must promise this much, since its costs are rough and its kernel takes longer to build. */
@@ -170,7 +169,7 @@ static int64_t count_best_rounds(const Tiler *tiler)
         best = each < least ? rounds : best;
         least = fmin(least, each);
     }
-    return getenv("XR") ? atoi(getenv("XR")) : best;
+    return best;
 }
 
 static void find_readers(const Tiler *tiler, const Nest *nests)

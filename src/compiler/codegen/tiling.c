@@ -5,7 +5,6 @@
 #include "core/integer.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* An H100 and a desktop's CPU are both near these. */
 enum { BYTE_COST = 10, COPY_COST = 4, LAUNCH_COST = 1 << 20 };
@@ -106,7 +105,7 @@ static void search_axes(Search *search, int axis, int64_t cells)
     Tiling *tiling = &search->next;
     bool is_row = axis > 0 && axis == search->chain->rank - 1;
     if (is_row && !search->target->long_runs) {
-        int64_t columns = min_i64(getenv("XP") ? atoi(getenv("XP")) : GPU_COLUMNS, tiling->group_size);
+        int64_t columns = min_i64(GPU_COLUMNS, tiling->group_size);
         bool fits = fit_axis(search, axis, columns);
         tiling->outer[axis] = columns;
         if (fits)
@@ -138,8 +137,8 @@ static Tiling first_tiling(const Chain *chain, const Target *target)
     tiling.slot_cells -= tiling.slot_cells % WIDEST_VECTOR + (target->long_runs ? TILE_GUARD * 2 : 0);
     if (target->long_runs)
         return tiling;
-    tiling.width = getenv("XW") ? atoi(getenv("XW")) : GPU_WIDTH;
-    tiling.group_size = chain->rank > 1 ? min_i64(getenv("XG") ? atoi(getenv("XG")) : GPU_GROUP, target->largest_group) : target->group_size;
+    tiling.width = GPU_WIDTH;
+    tiling.group_size = chain->rank > 1 ? min_i64(GPU_GROUP, target->largest_group) : target->group_size;
     tiling.lane_axis = 0;
     tiling.spacing = chain->rank > 1 ? 1 : (int)tiling.group_size;
     return tiling;

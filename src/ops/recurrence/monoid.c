@@ -6,6 +6,7 @@
 #include "core/integer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
     /* On a CPU: */
@@ -125,6 +126,7 @@ static int64_t count_wanted_parts(const Walk *walk)
     const Job *job = walk->job;
     int64_t cores = job->target->compute_units;
     int64_t wanted = walk->has_vectors ? cores : job_busy_groups(job) * walk->group;
+    if (walk->columns && !walk->has_vectors && getenv("XD")) wanted /= atoi(getenv("XD"));
     int64_t lanes = walk->has_vectors && !walk->columns ? walk->width : 1;
     int64_t whole = walk->columns ? count_tasks(walk, 1) : job->rows;
     if (walk->has_vectors ? 3 * whole >= 2 * wanted * lanes : 4 * whole >= wanted)

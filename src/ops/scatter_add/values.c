@@ -2,7 +2,6 @@
  * kernel merges those. On a GPU all parts add to one table, with atomics on integers. */
 #include "core/integer.h"
 #include "ops/scatter_add/plan.h"
-#include <stdlib.h>
 
 enum {
     LONGEST_WIDE_PART = 1 << 26, /* keeps the errors of runs/wide_sum.cl small */
@@ -148,7 +147,6 @@ void scatter_plan_tiles(ScatterAdd *scatter)
     job_define(job, "NEAR_CELLS", near.cells);
     job_define(job, "ALL_ARE_NEAR", near.has_all);
     job_define(job, "ROUNDS", rounds);
-    job_define(job, "XNEAR", getenv("XNEAR") != 0);
     if (is_float)
         job_load_hook(job, 0, "load_value", HOOK_ELEMENT);
     include_kernels(job, "tiles", usual_cell(scatter));

@@ -109,7 +109,7 @@ INLINE bool add_vector(HOOKS, TABLE, local uint *near, Index at, int lanes, int 
             accumulator = accumulator_of(TABLED, values.s0, places.s0, note);
         has_peak |= accumulator.peak != 0;
         const bool is_done = !(accumulator.low | accumulator.high | accumulator.peak) ||
-                             (!XNEAR && add_near(TABLED, near, places.s0, accumulator));
+                             add_near(TABLED, near, places.s0, accumulator);
         if (!ALL_ARE_NEAR)
             add_far(TABLED, is_done ? cells : places.s0, accumulator);
     }
