@@ -3,7 +3,7 @@
 #include "backend/kernel.h"
 #include "backend/opencl/kernel.h"
 #include "backend/transfer.h"
-#include "compiler/codegen/embedded.h"
+#include "compiler/codegen/paste.h"
 #include "core/integer.h"
 #include "core/text.h"
 
@@ -40,10 +40,7 @@ typedef struct Writing {
 
 static void add_file(Text *text, const char *folder, const char *name)
 {
-    const char *path = text_format(text->arena, "%s/%s.cl", folder, name);
-    for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (strcmp(file->path, path) == 0)
-            text_append(text, file->text, strlen(file->text));
+    paste_file(text, text_format(text->arena, "%s/%s.cl", folder, name), NULL, NULL);
 }
 
 static void write_source(void *state)

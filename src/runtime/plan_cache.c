@@ -106,8 +106,9 @@ static clave_status set_fixed_arguments(Executor *executor, Kernel *kernel, cons
     return CLAVE_OK;
 }
 
-/* Lowers `*largest_group` to what every kernel can run. */
-static clave_status make_kernels(Executable *executable, Executor *executor, int64_t *largest_group)
+/* Lowers `*group_size` to what every kernel can run. A larger group is left to the tuning, since
+ * NVIDIA's driver says 256 even of a kernel that it has built for more. */
+static clave_status make_kernels(Executable *executable, Executor *executor, int64_t *group_size)
 {
     const Plan *plan = &executable->plan;
     executable->kernels = calloc(plan->launches.count + 1, sizeof(Kernel *));
@@ -124,7 +125,7 @@ static clave_status make_kernels(Executable *executable, Executor *executor, int
         TRY(set_fixed_arguments(executor, executable->kernels[i], launch));
         int64_t limit = (int64_t)kernel_largest_group(executor, executable->kernels[i]);
         if (limit < launch->group_size)
-            *largest_group = min_i64(*largest_group, power_of_two_within(limit));
+            *group_size = min_i64(*group_size, power_of_two_within(limit));
     }
     return CLAVE_OK;
 }
@@ -136,11 +137,11 @@ static clave_status build(Executor *executor, Catalogue catalogue, const Request
         Executable *executable = calloc(1, sizeof *executable);
         if (!executable)
             return FAIL_NO_MEMORY();
-        int64_t tried = target.largest_group;
+        int64_t tried = target.group_size;
         clave_status status = plan_compile(&executable->plan, catalogue, &target, request);
         if (status == CLAVE_OK)
-            status = make_kernels(executable, executor, &target.largest_group);
-        if (status == CLAVE_OK && target.largest_group == tried) {
+            status = make_kernels(executable, executor, &target.group_size);
+        if (status == CLAVE_OK && target.group_size == tried) {
             executable->own_bytes = plan_own_bytes(&executable->plan);
             executor->statistics.plans_made++;
             *out = executable;
@@ -148,7 +149,7 @@ static clave_status build(Executor *executor, Catalogue catalogue, const Request
         }
         destroy(executable, executor);
         TRY(status);
-        target.group_size = min_i64(target.group_size, target.largest_group);
+        target.largest_group = target.group_size;
         target.inline_ptx &= target.group_size >= WARP_SIZE;
     }
 }

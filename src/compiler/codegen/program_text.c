@@ -1,7 +1,7 @@
 #include "compiler/codegen/program_text.h"
 
-#include "compiler/codegen/embedded.h"
 #include "compiler/codegen/outline.h"
+#include "compiler/codegen/paste.h"
 
 #include <string.h>
 
@@ -10,54 +10,14 @@ enum {
     MAX_INLINED_MATHS = 24,
 };
 
-#define INCLUDE "#include \""
-
-static bool is_first_use(ProgramText *program, const char *name)
-{
-    void **known = map_place_of_name(&program->pasted, name);
-    bool is_first = !*known;
-    *known = program;
-    return is_first;
-}
-
-static const char *embedded_text(ProgramText *program, const char *path)
-{
-    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
-        if (strcmp(file->path, path) == 0)
-            return file->text;
-    }
-    arena_abandon(&program->plan->arena,
-                  FAIL(CLAVE_ERROR_DEVICE, "this build of Clave lacks the file %s", path));
-}
-
-/* A file is pasted once in each scope, with what it includes. With no scope it always is. */
-static void paste(ProgramText *program, Text *text, const char *path, const char *scope)
-{
-    if (scope && !is_first_use(program, text_format(&program->plan->arena, "%s%s", path, scope)))
-        return;
-    for (const char *line = embedded_text(program, path); *line;) {
-        size_t length = strcspn(line, "\n");
-        length += line[length] == '\n';
-        if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) {
-            const char *name = line + strlen(INCLUDE);
-            name = arena_string(&program->plan->arena, name, strcspn(name, "\""));
-            paste(program, text, name, scope);
-        } else {
-            text_append(text, line, length);
-        }
-        line += length;
-    }
-    text_add(text, "\n");
-}
-
 void program_include(ProgramText *program, const char *path)
 {
-    paste(program, &program->library, path, "");
+    paste_file(&program->library, path, &program->pasted, "");
 }
 
 void program_include_kernels(ProgramText *program, const char *path)
 {
-    paste(program, &program->kernels, path, "");
+    paste_file(&program->kernels, path, &program->pasted, "");
 }
 
 bool program_has_own_maths(const ProgramText *program, const Code *code)
@@ -71,12 +31,12 @@ void program_include_maths(ProgramText *program, const Code *code, clave_type ty
     const char *precision = type_info[type].name;
     Arena *arena = &program->plan->arena;
     if (!program_has_own_maths(program, code) ||
-        !is_first_use(program, text_format(arena, "maths %s %s", code->maths, precision)))
+        !paste_is_first(&program->pasted, text_format(arena, "maths %s %s", code->maths, precision)))
         return;
     Text *library = &program->library;
     text_add(library, "#define SUFFIX %s\n#define ELEMENT %s\n#define WIDTH %d\n", precision,
              type_info[type].opencl, program->maths_lanes);
-    paste(program, library, text_format(arena, "compiler/codegen/maths/%s.cl", code->maths),
+    paste_file(library, text_format(arena, "compiler/codegen/maths/%s.cl", code->maths), &program->pasted,
           precision);
     text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef WIDTH\n\n");
 }
@@ -93,7 +53,7 @@ const char *program_instantiate(ProgramText *program, const char *path, Instance
     text_add(&suffix, "%s%s", element, width);
     if (strcmp(element, result) != 0)
         text_add(&suffix, "_%s%s", result, width);
-    if (!is_first_use(program, text_format(arena, "%s %s", path, suffix.characters)))
+    if (!paste_is_first(&program->pasted, text_format(arena, "%s %s", path, suffix.characters)))
         return suffix.characters;
 
     Text *library = &program->library;
@@ -102,7 +62,7 @@ const char *program_instantiate(ProgramText *program, const char *path, Instance
              suffix.characters, element, result, width);
     if (instance.variant)
         text_add(library, "#define VARIANT_%s\n", instance.variant);
-    paste(program, library, path, NULL);
+    paste_file(library, path, NULL, NULL);
     if (instance.variant)
         text_add(library, "#undef VARIANT_%s\n", instance.variant);
     text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef RESULT\n#undef WIDTH\n\n");

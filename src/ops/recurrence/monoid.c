@@ -6,7 +6,6 @@
 #include "core/integer.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum {
     /* On a CPU: */
@@ -23,6 +22,7 @@ enum {
     SHARED_FAN_BITS = 3,
     SHARED_SHORTEST_STRETCH = 64,
     LARGEST_GROUP = 128,
+    ROWS_AHEAD = 8,
     LOCAL_BYTES_PER_ITEM = 160,
     MAX_LEVELS = 24,
     /* For summaries that are joined one by one: */
@@ -126,7 +126,6 @@ static int64_t count_wanted_parts(const Walk *walk)
     const Job *job = walk->job;
     int64_t cores = job->target->compute_units;
     int64_t wanted = walk->has_vectors ? cores : job_busy_groups(job) * walk->group;
-    if (walk->columns && !walk->has_vectors && getenv("XD")) wanted /= atoi(getenv("XD"));
     int64_t lanes = walk->has_vectors && !walk->columns ? walk->width : 1;
     int64_t whole = walk->columns ? count_tasks(walk, 1) : job->rows;
     if (walk->has_vectors ? 3 * whole >= 2 * wanted * lanes : 4 * whole >= wanted)
@@ -157,6 +156,8 @@ static void define_settings(const Walk *walk)
     job_define(job, "GROUP", walk->group);
     job_define(job, "BATCH", walk->batch);
     job_define(job, "WIDEST_BAND", widest_band(walk));
+    /* A filter is bound by arithmetic, and columns that are cut have enough loads in flight. */
+    job_define(job, "ROWS_AHEAD", recurrence->order || walk->parts > 1 ? 1 : ROWS_AHEAD);
     job_define(job, "FAN_BITS", walk->fan_bits);
     job_define(job, "WORDS", walk->words);
     job_define(job, "ORDER", recurrence->order);

@@ -3,7 +3,6 @@
  * columns of all the matrices, and `length` is their height. */
 #include "ops/recurrence/walker.cl"
 
-#define ROWS_AHEAD (ORDER ? 1 : 8) /* a filter is bound by arithmetic */
 #define EACH_PIECE(i) _Pragma("unroll 1") for (int i = 0; i < width; i += LANE_COUNT)
 
 INLINE void walk(HOOKS, WALK, Index columns, Index band, Index task, bool resumes)
