@@ -47,7 +47,12 @@ class Generator:
 
     def per_element(self) -> None:
         form = self.random.choice(
-            ["0.5 * ({a} + {b})", "{a} * tanh({b})", "exp(-{a} * {a}) - 0.5 * {b}", "abs({a} - {b})"]
+            [
+                "0.5 * ({a} + {b})",
+                "{a} * tanh({b})",
+                "exp(-{a} * {a}) - 0.5 * {b}",
+                "abs({a} - {b})",
+            ]
         )
         self.add(form.format(a=self.name, b=self.other()))
 
@@ -111,9 +116,13 @@ class Generator:
             self.assigned_stencil,
         ]
         steps: list[Callable[[], None]] = [self.per_element, self.broadcast, self.permute]
-        steps += self.random.choice([2 * stencils, 4 * [self.normalize], [*stencils, self.normalize]])
+        steps += self.random.choice(
+            [2 * stencils, 4 * [self.normalize], [*stencils, self.normalize]]
+        )
         for _ in range(self.random.randint(3, 7)):
             self.random.choice(steps)()
         axis = self.random.randrange(len(self.shape))
-        end = self.random.choice(["{}", "{}", f"mean({{}}, axis={axis})", f"max({{}}, axis={axis})"])
+        end = self.random.choice(
+            ["{}", "{}", f"mean({{}}, axis={axis})", f"max({{}}, axis={axis})"]
+        )
         return "; ".join([*self.statements, end.format(self.name)])

@@ -33,7 +33,7 @@ def function_of(text: str, names: list[str], vocabulary: dict[str, Any]) -> Call
     """Of the named arrays. It gives the value of the last statement."""
     lines = "\n".join(line.strip() for line in text.strip().splitlines())
     *statements, last = map(ast.unparse, SlicesAsValues().visit(ast.parse(lines)).body)
-    scope = vocabulary | {"true": True, "index": Index()}
+    scope: dict[str, Any] = vocabulary | {"true": True, "index": Index()}
     exec("\n  ".join([f"def formula({', '.join(names)}):", *statements, f"return {last}"]), scope)
     formula: Callable[..., Any] = scope["formula"]
     return formula
@@ -64,7 +64,7 @@ class Eager:
 
     def __init__(self, module: str, special: str) -> None:
         self.xp = import_module(module)
-        self.vocabulary = public(self.xp) | {
+        self.vocabulary: dict[str, Any] = public(self.xp) | {
             "erf": import_module(special).erf,
             "erfc": import_module(special).erfc,
             "assign": assign_in_place,

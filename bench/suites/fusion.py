@@ -105,7 +105,9 @@ def rows(
             continue
         inputs = inputs_of(work)
         check(work, inputs, list(contexts.values()), on_gpu)
-        calls = {name: clave_call(each, work, inputs, work.steps) for name, each in contexts.items()}
+        calls = {
+            name: clave_call(each, work, inputs, work.steps) for name, each in contexts.items()
+        }
         moved = sum(array.nbytes for array in inputs.values()) + 4 * prod(calls["Clave"]().shape)
         if has_peers:
             calls |= peer_calls(work, inputs, on_gpu)

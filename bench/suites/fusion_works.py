@@ -105,15 +105,16 @@ def pairs(size: int) -> Iterator[Everyday]:
         sum(d * (m / (r2 * sqrt(r2)))[:, :, None], axis=1)
     """
     potential = "sum(m / sqrt((x[:, None] - x)**2 + (y[:, None] - y)**2 + 0.01), axis=1)"
-    line: Shape = (n,)
-    for name, text, shapes in [
+    line = (n,)
+    works: list[tuple[str, str, dict[str, Shape]]] = [
         ("forces", forces, {"x": (n // 2, 3), "m": (n // 2,)}),
         ("potential", potential, {"x": line, "y": line, "m": line}),
         ("density", "mean(exp(-50 * (x[:, None] - y)**2), axis=1)", {"x": line, "y": line}),
         ("nearest centre", f"min({squares}, axis=1)", {"x": (size // 64, 8), "y": (64, 8)}),
         ("neighbours", f"sum({squares} < 5, axis=1)", {"x": (n // 4, 32), "y": (n // 4, 32)}),
         ("mean difference", "mean(abs(x[:, None] - y))", {"x": line, "y": line}),
-    ]:
+    ]
+    for name, text, shapes in works:
         yield Everyday("pairs", name, text, shapes)
 
 
@@ -138,7 +139,7 @@ def stencils(size: int) -> Iterator[Everyday]:
     side, cube = isqrt(size), round(size ** (1 / 3))
     plane, odd, space = (side, side), (side - 1, side + 3), (cube, cube, cube)
     lattice = dict.fromkeys(["cx", "cy", "w"], (9, 1, 1))
-    for name, text, shapes in [
+    works: list[tuple[str, str, dict[str, Shape]]] = [
         ("five points", SHRINKING + "p", {"p": plane}),
         ("five points, 3 deep", 3 * SHRINKING + "p", {"p": plane}),
         ("nine points, 2 deep", 2 * f"p = ({NINE}) * 0.11;" + "p", {"p": odd}),
@@ -146,7 +147,8 @@ def stencils(size: int) -> Iterator[Everyday]:
         ("seven points", IN_SPACE + "p", {"p": space}),
         ("seven points, 3 deep", 3 * IN_SPACE + "p", {"p": space}),
         ("lattice Boltzmann", BOLTZMANN, {"f": (9, side // 3, side // 3), **lattice}),
-    ]:
+    ]
+    for name, text, shapes in works:
         yield Everyday("stencils", name, text, shapes)
 
 

@@ -89,7 +89,11 @@ UPDATES = [
 
 def peer_calls(update: Update, inputs: dict[str, Any], on_gpu: bool) -> dict[str, Call]:
     peers: dict[str, Any] = (
-        {"CuPy": Eager(import_module("cupy")), "PyTorch": Torch(False), "torch.compile": Torch(True)}
+        {
+            "CuPy": Eager(import_module("cupy")),
+            "PyTorch": Torch(False),
+            "torch.compile": Torch(True),
+        }
         if on_gpu
         else {"NumPy": Eager(np), "Numba": Numba()}
     )

@@ -11,15 +11,17 @@
 enum { WATCHDOG_MS = 250 };
 
 static const char gpu_shape[] =
-    "long_runs=0 group_size=256 largest_group=256 load_bytes=16 register_bytes=64 align_vectors=1 own_maths=0 "
+    "long_runs=0 group_size=256 largest_group=256 load_bytes=16 register_bytes=64 align_vectors=1 "
+    "own_maths=0 "
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
     "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
-    "kept_bytes=32768 row_vectors=8 force_inline=1 unrolled_radius=0 lz4_table_bits=12 "
+    "held_bytes=32768 row_vectors=8 force_inline=1 unrolled_radius=0 lz4_table_bits=12 "
     "share_memory=0 staging_threads=8 staging_bytes=2097152 workers=3 piece_bytes=268435456";
 
 static const char cpu_shape[] =
     "long_runs=1 group_size=1 load_bytes=64 register_bytes=128 align_vectors=0 own_maths=1 "
-    "kept_bytes=393216 reduce_groups=16 tile_vectors=16 lz4_table_bits=13 share_memory=1 staging_threads=0 workers=1";
+    "held_bytes=393216 reduce_groups=16 tile_vectors=16 lz4_table_bits=13 share_memory=1 "
+    "staging_threads=0 workers=1";
 
 /* General rows come first, and later ones override them. An empty pattern matches anything. */
 static const struct {
@@ -35,7 +37,7 @@ static const struct {
     {"cpu", "rusticl", "", "force_inline=0"},
     {"gpu", "NVIDIA", "",
      "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
-     "sort_bytes=152 unrolled_radius=16 kept_bytes=49152 cache_bytes=44000000 largest_group=1024"},
+     "sort_bytes=152 unrolled_radius=16 held_bytes=49152 cache_bytes=44000000 largest_group=1024"},
 };
 
 #define TARGET_FIELD(name) #name, offsetof(Tuning, target.name)
@@ -63,7 +65,7 @@ static const struct {
     {TARGET_FIELD(stream_bytes), 0, INT64_MAX},
     {TARGET_FIELD(prefetch_bytes), 0, 1 << 20},
     {TARGET_FIELD(fuse), 0, 1},
-    {TARGET_FIELD(kept_bytes), 0, 1 << 20},
+    {TARGET_FIELD(held_bytes), 0, 1 << 20},
     {TARGET_FIELD(cache_bytes), 0, INT64_MAX},
     {TARGET_FIELD(row_vectors), 1, 32},
     {TARGET_FIELD(reduce_groups), 1, 1024},
@@ -133,7 +135,7 @@ static void hold_to_limits(const Device *device, Tuning *tuning)
     target->largest_group =
         target->long_runs ? 1
                           : max_i64(target->group_size, power_of_two_within(target->largest_group));
-    target->kept_bytes = min_i64(target->kept_bytes, (int64_t)device->info.local_memory_bytes);
+    target->held_bytes = min_i64(target->held_bytes, (int64_t)device->info.local_memory_bytes);
     target->local_bytes = min_i64(target->local_bytes, (int64_t)device->info.local_memory_bytes);
     target->tile_bytes = min_i64(target->tile_bytes, (int64_t)device->info.local_memory_bytes);
     target->inline_ptx &= target->group_size >= WARP_SIZE;
@@ -149,7 +151,7 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
     *tuning = (Tuning){.target = {.has_double = 1,
                                   .compute_units = max_i64(1, device->info.compute_units),
                                   .parameter_bytes = 4096,
- .fuse = 1},
+                                  .fuse = 1},
                        .optimize = 1,
                        .queues = MAX_QUEUES,
                        .whole_bytes = INT64_MAX,

@@ -62,8 +62,8 @@ static bool emit_groups(const Compilation *compilation, const FusionGroups *grou
     return is_complete;
 }
 
-/* Returns false if it has learnt that some loop must be stored, or some group divided, and so has to
- * start again. */
+/* Returns false if it has learnt that some loop must be stored, or some group divided, and so has
+ * to start again. */
 static bool make_launches(Compilation *compilation, Cost limit)
 {
     Plan *plan = compilation->plan;

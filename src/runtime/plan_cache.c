@@ -38,11 +38,10 @@ static void describe(Key *key, const Request *request)
 {
     key->length = 0;
     key->is_incomplete = false;
-    size_t counts[] = {request->input_count,        request->added_count,
-                       request->result_count,       request->outputs != NULL,
-                       request->prefers_f32,        request->is_fast_math,
-                       request->intermediate_count, (size_t)request->catalogue,
- request->takes_single_rounds};
+    size_t counts[] = {
+        request->input_count,        request->added_count,       request->result_count,
+        request->outputs != NULL,    request->prefers_f32,       request->is_fast_math,
+        request->intermediate_count, (size_t)request->catalogue, request->takes_single_rounds};
     add_bytes(key, counts, sizeof counts);
     add_string(key, request->text);
     for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {

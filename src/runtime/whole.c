@@ -29,11 +29,11 @@ static clave_status set_buffer(const Run *run, Kernel *kernel, size_t index,
     if (buffer->role == BUFFER_TEMPORARY && !*own)
         TRY(buffer_acquire(run->executor, (uint64_t)plan_buffer_bytes(buffer), own));
     return kernel_set_buffer(run->executor, kernel, index,
-                             array                           ? array->storage->buffer
-                             : buffer->role == BUFFER_FAULTS ? run->context->faults.records
-                             : buffer->role == BUFFER_HALT   ? run->executor->halt
- : buffer->role == BUFFER_ARRIVALS ? run->executor->arrivals
-                                                             : *own);
+                             array                             ? array->storage->buffer
+                             : buffer->role == BUFFER_FAULTS   ? run->context->faults.records
+                             : buffer->role == BUFFER_HALT     ? run->executor->halt
+                             : buffer->role == BUFFER_ARRIVALS ? run->executor->arrivals
+                                                               : *own);
 }
 
 static clave_status set_argument(const Run *run, Kernel *kernel, size_t index,

@@ -1,4 +1,4 @@
-"""Fusion by cost: what is stored, rows that are kept, all pairs, and generated programs."""
+"""Fusion by cost: what is stored, rows that are held, all pairs, and generated programs."""
 
 import os
 import re
@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 
+from binding import ClaveError
 from harness.generator import Generator
 from peers.translated import Eager
 from tuning import gpu_shape, tuned_context
@@ -55,7 +56,15 @@ def test_a_row_is_read_once_and_written_once(each_shape, text, shape):
     assert_right(each_shape, text, inputs)
 
 
-def test_rows_too_long_to_keep(each_shape):
+@pytest.mark.parametrize("dtype", [np.uint8, np.int16, np.float64])
+def test_short_rows_of_any_type(context, dtype):
+    x = (arrays(x=(2, 211, 27))["x"] * 99).astype(dtype)[:, :, 1:-1]
+    less, is_top = context.evaluate(f"x - min(x, {ROW}), x == max(x, {ROW})", x=x)
+    np.testing.assert_array_equal(less, x - x.min(-1, keepdims=True))
+    np.testing.assert_array_equal(is_top, x == x.max(-1, keepdims=True))
+
+
+def test_rows_too_long_to_hold(each_shape):
     assert_right(each_shape, SOFTMAX, arrays(np.float64, x=(4, 70_001)), 1e-13)
 
 
@@ -87,7 +96,7 @@ def test_phases_check_indices_and_store_every_result(each_shape):
     np.testing.assert_array_equal(top, a.max(1, keepdims=True))
     np.testing.assert_array_equal(less, a - top)
     np.testing.assert_array_equal(least, (a - top).argmin(1))
-    with pytest.raises(Exception, match="64 is out of"):
+    with pytest.raises(ClaveError, match="64 is out of"):
         each_shape.evaluate(text, x=x, picks=picks + 1)
 
 
@@ -123,7 +132,9 @@ def test_all_pairs_have_no_temporary(each_shape, text, coordinates):
 
 def test_an_unrolled_sum_does_not_overflow_on_the_way(context):
     x, y = np.float32([[3e38, 3e38, -3e38, -2e38]] * 128), np.ones((128, 4), np.float32)
-    np.testing.assert_allclose(context.evaluate("sum(x[:, None] * y, axis=2)", x=x, y=y), 1e38, 1e-6)
+    np.testing.assert_allclose(
+        context.evaluate("sum(x[:, None] * y, axis=2)", x=x, y=y), 1e38, 1e-6
+    )
 
 
 # ---- Axes
@@ -145,6 +156,11 @@ def test_running_sums_need_no_transpose(each_shape, shape, axis):
 def test_permutations_with_odd_sides(each_shape, order):
     inputs = arrays(x=(19, 45, 67), y=np.take((19, 45, 67), order))
     assert_right(each_shape, f"transpose(x, {order}) - y * y[0]", inputs)
+
+
+@pytest.mark.parametrize(("shape", "axis"), [((1201, 301), 0), ((700, 19, 23), (0, 2))])
+def test_reductions_that_cross_many_rows(each_shape, shape, axis):
+    assert_right(each_shape, f"var(x, axis={axis}) + max(x, axis={axis})", arrays(x=shape))
 
 
 def test_stacked_arrays_are_each_read_once(each_shape):

@@ -262,3 +262,16 @@ def test_representable_roots_are_exact(own_maths, dtype):
     m, n = np.random.default_rng(2).integers(1, 2 ** (digits // 2 - 1), (2, SAMPLES))
     assert_exact(own_maths, dtype, "hypot", m * m - n * n, 2 * m * n, gives=m * m + n * n)
     assert_exact(own_maths, dtype, "hypot", 3, 4, gives=5)
+
+
+@both_types
+def test_the_power_of_one_and_a_half(context, dtype):
+    info = np.finfo(dtype)
+    spread = np.exp2(np.random.default_rng(0).uniform(info.minexp, info.maxexp, 5000))
+    x = np.concatenate([special_values(dtype), spread.astype(dtype)])
+    with np.errstate(all="ignore"):
+        expected = np.power(x.astype(np.longdouble), 1.5).astype(dtype)
+    result = context.evaluate("x ** 1.5", x=x)
+    np.testing.assert_allclose(result, expected, info.eps, info.smallest_subnormal)
+    assert not np.signbit(result[~np.isnan(result)]).any()
+    assert context.evaluate("x ** 1.5", x=dtype([4, 9, 0.25])).tolist() == [8, 27, 0.125]

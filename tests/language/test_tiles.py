@@ -58,7 +58,8 @@ def test_a_loop_takes_several_steps_in_a_tile(each_shape, name):
 
 
 def test_three_dimensions(each_shape):
-    step = "u[1:-1, 1:-1] = 0.25 * (u[2:, 1:-1] + u[:-2, 1:-1] + u[1:-1, 2:]) + roll(u, 1, axis=2)[1:-1, :-2] / 8;"
+    near = "u[2:, 1:-1] + u[:-2, 1:-1] + u[1:-1, 2:] + roll(u, 1, axis=2)[1:-1, :-2]"
+    step = f"u[1:-1, 1:-1] = 0.25 * ({near});"
     inputs = grids({"u": (37, 41, 50)}, np.float32)
     result = each_shape.evaluate(f"repeat 11 {{ {step} }}; u", **inputs)
     np.testing.assert_array_equal(result, by_numpy(step, inputs, 11))
@@ -80,7 +81,9 @@ def test_a_chain_may_replace_its_input(each_shape):
 
 def test_any_count_of_rounds_and_what_follows_them(context):
     inputs = grids({"u": PLATE}, np.float32)
-    formula = context.compile(f"t = 0; for i in range(n) {{ {HEAT} t += 2 }}; u, t, i, p").set(**inputs)
+    formula = context.compile(f"t = 0; for i in range(n) {{ {HEAT} t += 2 }}; u, t, i, p").set(
+        **inputs
+    )
     for n in [2, 3, 48, 49, 50, 97]:
         u, t, i, p = (result.read() for result in formula.set(n=n).run())
         np.testing.assert_array_equal(u, by_numpy(HEAT, inputs, n))

@@ -9,7 +9,7 @@ import pytest
 from binding import ClaveError
 from command import succeed
 from reference import around, assert_same, sample
-from tuning import tuned_context
+from tuning import gpu_shape, tuned_context
 
 # On either side of where a table outgrows its copies, local memory and the cache.
 GROUP_COUNTS = [3, 256, 257, 1024, 40_000]
@@ -281,3 +281,13 @@ def test_no_race_or_stray_access(tmp_path, oclgrind_environment, count, length, 
     assert_sums_are_accurate(sums, v, k)
     assert_same(greatest, by_group(np.max, v, k))
     assert_same(key_sums, np.bincount(k, k))
+
+
+def test_a_table_that_is_filled_one_part_at_a_time():
+    context = tuned_context(f"{gpu_shape()} cache_bytes=40000")
+    generator = np.random.default_rng(0)
+    keys, values = generator.integers(0, 5001, 20_000), generator.normal(size=20_000)
+    values[::500] *= 1e30
+    formula = context.compile("sum(v, by=k, groups=5001)").set(k=keys, v=values)
+    assert formula.explain().count(". scatter_add:") == 3
+    np.testing.assert_allclose(formula.run()[0].read(), np.bincount(keys, values), 1e-12, 1e-14)

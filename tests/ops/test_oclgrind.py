@@ -41,8 +41,19 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind i
         ((67, 132), "pad(a, 1)[2:, :-2] + a", lambda a: np.pad(a, 1)[2:, :-2] + a),
         ((999,), "x = a; repeat 9 { x = x / 2 + a }; sum(x)", lambda a: a.sum() * (2 - 2**-9)),
         ((4099,), "repeat 3 { a = roll(a, 1) }", lambda a: np.roll(a, 3)),
+        (
+            (40, 70),
+            "repeat 5 { a = roll(a, (1, -2), axis=(0, 1)) }",
+            lambda a: np.roll(a, (5, -10), (0, 1)),
+        ),
+        ((21, 301), "a - mean(a, axis=1, keepdims=true)", lambda a: a - a.mean(1, keepdims=True)),
+        (
+            (130, 2),
+            "min(sum((a[:, None] - a[::-1] - 1)**2, axis=2), axis=1)",
+            lambda a: ((a[:, None] - a - 1) ** 2).sum(2).min(1),
+        ),
     ],
-    ids=range(25),
+    ids=range(28),
 )
 @pytest.mark.not_sanitized
 def test_no_race_or_stray_access(tmp_path, group_size, shape, formula, reference):

@@ -54,7 +54,7 @@ static int64_t team_size(const Workload *workload, const Target *target)
 static bool crosses_rows(const Workload *workload)
 {
     return workload->run < min_i64(workload->steps, LONGEST_CROSSED_RUN) &&
- !workload->steps_are_cached && workload->tasks > 1;
+           !workload->steps_are_cached && workload->tasks > 1;
 }
 
 static int64_t part_count(const Workload *workload, const Target *target, int64_t team)
@@ -82,8 +82,13 @@ Division divide_work(const Workload *workload, const Target *target, bool may_sp
         parts = min_i64(parts, most);
     int64_t steps_per_part = divide_up(divide_up(workload->steps, max_i64(1, parts)), team) * team;
     parts = divide_up(workload->steps, steps_per_part);
-    return (Division){parts, steps_per_part, team, group_within(workload, target, target->group_size),
-                      divide_up(parts, most)};
+    return (Division){parts, steps_per_part, team,
+                      group_within(workload, target, target->group_size), divide_up(parts, most)};
+}
+
+int64_t division_states(const Division *division)
+{
+    return divide_up(division->parts, division->parts_merged);
 }
 
 Division divide_rows(const Workload *workload, const Target *target, int64_t most_steps)
@@ -94,7 +99,7 @@ Division divide_rows(const Workload *workload, const Target *target, int64_t mos
     int64_t to_fill = wanted_items(workload, target) / BUSY_ENOUGH / workload->tasks;
     int64_t team = max_i64(INT64_C(1) << bits_to_count(divide_up(workload->steps, most_steps)),
                            min_i64(max_i64(smallest_team(workload), to_fill), workload->steps));
-    int64_t most = min_i64(target->largest_group, target->kept_bytes / workload->state_bytes);
+    int64_t most = min_i64(target->largest_group, target->held_bytes / workload->state_bytes);
     team = power_of_two_within(min_i64(team, max_i64(most, division.group_size)));
     return (Division){1, divide_up(workload->steps, team) * team, team,
                       max_i64(team, division.group_size), 1};

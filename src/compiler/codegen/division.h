@@ -28,6 +28,9 @@ typedef struct Division {
 
 Division divide_work(const Workload *workload, const Target *target, bool may_split);
 
+/* How many States each task leaves to be merged. */
+int64_t division_states(const Division *division);
+
 /* With one part, and so that each member has at most so many steps, if a team can be that large. */
 Division divide_rows(const Workload *workload, const Target *target, int64_t most_steps);
 /* Whether that keeps the device about as busy as parts would. */

@@ -168,7 +168,8 @@ Digits digits_of(const Emitter *emitter, unsigned axes, int64_t lane_step)
         int spacing = axis == schedule->lane_axis ? schedule->spacing : 0;
         int64_t length = emitter->nest->lengths[axis], count = divide_up(length, step);
         if (spacing)
-            count = length / (spacing * step) * spacing + min_i64(spacing, length % (spacing * step));
+            count =
+                length / (spacing * step) * spacing + min_i64(spacing, length % (spacing * step));
         digits.items[digits.count++] = (Digit){axis, count, step, spacing};
         digits.total *= count;
     }

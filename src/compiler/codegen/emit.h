@@ -11,8 +11,8 @@
 #include "compiler/codegen/program_text.h"
 #include "compiler/codegen/tiles.h"
 
-/* Returns false, having marked some reductions in `ends_group`, if the nest has phases that would be
- * faster as kernels of their own. */
+/* Returns false, having marked some reductions in `ends_group`, if the nest has phases that would
+ * be faster as kernels of their own. */
 bool emit_nest(ProgramText *program, Nest *nest, bool *ends_group);
 void emit_tiles(ProgramText *program, const TiledChain *tiled);
 void emit_algorithm(ProgramText *program, const FusionGroup *group, Nest *nests);
@@ -88,7 +88,8 @@ Digits digits_of(const Emitter *emitter, unsigned axes, int64_t lane_step);
 const char *emit_digit(Emitter *emitter, const Digit *digit, const char *value);
 /* Declares the coordinates that `number` stands for. */
 void emit_coordinates(Emitter *emitter, const Digits *digits, const char *number);
-/* Once the lane axis has its coordinate: how many lanes are inside, and its declaration as `lanes`. */
+/* Once the lane axis has its coordinate: how many lanes are inside, and its declaration as `lanes`.
+ */
 const char *emit_lane_count(Emitter *emitter);
 void emit_lanes(Emitter *emitter);
 

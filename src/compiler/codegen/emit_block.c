@@ -18,7 +18,8 @@ typedef struct Block {
 bool emit_is_block(const Emitter *emitter, const Instruction *access)
 {
     const Schedule *schedule = &emitter->schedule;
-    if (schedule->unrolled_axis == NO_AXIS || schedule->spacing || access->affine.strides[schedule->unrolled_axis] != 1)
+    if (schedule->unrolled_axis == NO_AXIS || schedule->spacing ||
+        access->affine.strides[schedule->unrolled_axis] != 1)
         return false;
     int64_t stride = lane_stride(emitter, access);
     return schedule->is_tiled ? magnitude(stride) > 1 : stride == schedule->copies;
@@ -30,8 +31,8 @@ static bool lies_in_structs(const Emitter *emitter, const Instruction *load, Blo
     const Schedule *schedule = &emitter->schedule;
     int64_t period = lane_stride(emitter, load);
     Extent extent = layout_extent(&load->buffer->layout);
-    if (load->kind != INSTRUCTION_LOAD || schedule->is_tiled || schedule->spacing || emitter->tile || period < 2 || period > MAX_FIELDS ||
-        extent.count % period ||
+    if (load->kind != INSTRUCTION_LOAD || schedule->is_tiled || schedule->spacing ||
+        emitter->tile || period < 2 || period > MAX_FIELDS || extent.count % period ||
         (!emitter->hook && nest_size(emitter->nest, ~0u) < SMALLEST_FITTED_DOMAIN))
         return false;
     Affine *whole = &block->whole.affine;

@@ -136,12 +136,14 @@ int emit_best_spacing(const Emitter *emitter)
 {
     const Schedule *schedule = &emitter->schedule;
     const Nest *nest = emitter->nest;
-    if (emitter->target->long_runs || schedule->is_tiled || schedule->lane_axis != nest->axis_count - 1 ||
+    if (emitter->target->long_runs || schedule->is_tiled ||
+        schedule->lane_axis != nest->axis_count - 1 ||
         nest_size(nest, ~0u) < SMALLEST_FITTED_DOMAIN ||
         !gains_by_spacing(emitter, emitter->interior ? &emitter->interior->nest : nest))
         return 0;
     int64_t length = nest->lengths[schedule->lane_axis];
-    int64_t spacing = length > LONGEST_SINGLE_BLOCK ? WARP_SIZE : divide_up(length, schedule->width);
+    int64_t spacing =
+        length > LONGEST_SINGLE_BLOCK ? WARP_SIZE : divide_up(length, schedule->width);
     return spacing > 1 ? (int)spacing : 0;
 }
 
@@ -159,7 +161,8 @@ static bool is_beside_earlier_load(const Nest *nest, const Instruction *access)
     return false;
 }
 
-/* The bytes between the rows that a reduction goes down, if it comes back for more of each later. */
+/* The bytes between the rows that a reduction goes down, if it comes back for more of each later.
+ */
 static int64_t bytes_between_rows(const Emitter *emitter, const Instruction *access)
 {
     const Nest *nest = emitter->nest;
@@ -284,11 +287,12 @@ void emit_columns(Emitter *emitter, const Instruction *access)
     int axis = emitter->nest->axis_count - 1;
     Instruction start = *access;
     start.affine.strides[axis] = 0;
-    program_instantiate(emitter->program, UNALIGNED_ACCESS, (Instance){access->type, access->type, 4});
+    program_instantiate(emitter->program, UNALIGNED_ACCESS,
+                        (Instance){access->type, access->type, 4});
     const char *name = helper(emitter, access, "compiler/codegen/kernels/columns.cl",
                               access->kind == INSTRUCTION_LOAD ? "load_columns" : "store_columns");
     const char *place = emit_address(emitter, &start, 0), *pitch = stride_text(emitter, access);
-    emit_line(emitter, "%s(kept%zu, %s, %s, %s, lanes);", name, access->id, place, pitch,
+    emit_line(emitter, "%s(held%zu, %s, %s, %s, lanes);", name, access->id, place, pitch,
               emit_length(emitter, axis));
 }
 

@@ -22,7 +22,7 @@ const char *emit_load(Emitter *emitter, const Instruction *load, const char *pla
 void emit_store(Emitter *emitter, const Instruction *store, const char *place, const char *value,
                 Fill fill);
 
-/* For a transposed schedule: moves between the rows in memory and the array that keeps them. */
+/* For a transposed schedule: moves between the rows in memory and the array that holds them. */
 void emit_columns(Emitter *emitter, const Instruction *access);
 
 /* emit_block.c */

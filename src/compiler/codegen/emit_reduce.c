@@ -40,8 +40,7 @@ static void begin_slot(const Reduction *reduction, const char *kind, bool has_pa
 {
     Emitter *emitter = reduction->emitter;
     const char *index = emitter->index;
-    emit_begin_slots(&reduction->teams, &reduction->accumulators, kind,
-                     reduction->tasks.total);
+    emit_begin_slots(&reduction->teams, &reduction->accumulators, kind, reduction->tasks.total);
     if (!has_parts)
         emit_line(emitter, "const %s part = 0, task = slot;", index);
     else if (reduction->tasks.count == 0)
@@ -91,7 +90,7 @@ static void emit_phase(Reduction reduction, int phase)
 static void begin_first_kernel(const Reduction *reduction)
 {
     begin_slot(reduction, "reduce", reduction->partials != NULL);
-    emit_kept_arrays(reduction);
+    emit_held_arrays(reduction);
     for (int phase = 0; phase < reduction->phases.count; phase++)
         emit_phase(*reduction, phase);
     emit_staged_stores(reduction);
@@ -109,7 +108,7 @@ static const char *summary(const Reduction *reduction)
              nest_size(nest, nest->reduced_axes));
     if (reduction->phases.count > 1)
         text_add(&text, ", in %d phases%s", reduction->phases.count,
-                 reduction->phases.kept.count ? " that keep the row" : "");
+                 reduction->phases.held.count ? " that hold the row" : "");
     return text.characters;
 }
 
@@ -154,7 +153,8 @@ static void emit_partial_store(const Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
     if (reduction->teams.division.parts_merged == 1) {
-        emit_each(&reduction->accumulators, "if (is_active && member == 0) partial@[slot] = state@;");
+        emit_each(&reduction->accumulators,
+                  "if (is_active && member == 0) partial@[slot] = state@;");
         return;
     }
     emit_line(emitter, "const %s own = get_group_id(0) * tasks + task;", emitter->index);
@@ -165,8 +165,7 @@ static void emit_partial_store(const Reduction *reduction)
 static void emit_in_parts(Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
-    const Division *division = &reduction->teams.division;
-    int64_t parts = divide_up(division->parts, division->parts_merged);
+    int64_t parts = division_states(&reduction->teams.division);
     int64_t slots = reduction->tasks.total * parts;
     int64_t state_bytes = reduction->workload.state_bytes;
     Shape bytes = {1, {aligned_capacity(&reduction->accumulators, slots) * state_bytes}};
@@ -211,15 +210,15 @@ static Reduction reduction_of(Emitter *emitter)
                            .steps = digits_of(emitter, reduced, schedule->width),
                            .accumulators = accumulators_find(emitter),
                            .phases = phases_find(emitter->nest)};
-    reduction.workload = (Workload){
-        .tasks = reduction.tasks.total,
-        .steps = reduction.steps.total,
-        .steps_are_adjacent = reduces_lanes(emitter),
-        .run = reduces_lanes(emitter) ? reduction.steps.items[0].count : 1,
-        .steps_are_long = nest_has(emitter->nest, INSTRUCTION_LOOP),
-        .steps_are_cached = schedule->is_all_pairs || schedule->is_transposed,
-        .neighbours = coalesced_steps(emitter, reduction.steps.total),
-        .state_bytes = reduction.accumulators.total_bytes};
+    reduction.workload =
+        (Workload){.tasks = reduction.tasks.total,
+                   .steps = reduction.steps.total,
+                   .steps_are_adjacent = reduces_lanes(emitter),
+                   .run = reduces_lanes(emitter) ? reduction.steps.items[0].count : 1,
+                   .steps_are_long = nest_has(emitter->nest, INSTRUCTION_LOOP),
+                   .steps_are_cached = schedule->is_all_pairs || schedule->is_transposed,
+                   .neighbours = coalesced_steps(emitter, reduction.steps.total),
+                   .state_bytes = reduction.accumulators.total_bytes};
     return reduction;
 }
 

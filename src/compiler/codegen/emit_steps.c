@@ -1,4 +1,5 @@
-/* A member's steps through the reduced axes: in loops, or unrolled where it keeps them in registers. */
+/* A member's steps through the reduced axes: in loops, or unrolled where it holds them in
+ * registers. */
 #include "compiler/codegen/emit_memory.h"
 #include "compiler/codegen/reduction.h"
 
@@ -8,23 +9,26 @@ enum { COLUMN_STEPS_UNROLLED = 4, SHORT_BODY_OPERATIONS = 24, SMALLEST_UNROLLED_
 
 /* ---- In loops -------------------------------------------------------------------------------- */
 
-/* Spaced lanes that go down columns need several steps' loads in flight, once they come from memory. */
+/* Spaced lanes that go down columns need several steps' loads in flight, once they come from
+ * memory. */
 static bool goes_down_spaced_columns(const Emitter *emitter)
 {
     return emitter->schedule.spacing && !reduces_lanes(emitter) && !emitter->interior &&
-           !emitter->schedule.is_all_pairs && nest_operations(emitter->nest) <= SHORT_BODY_OPERATIONS &&
- nest_size(emitter->nest, ~0u) >= SMALLEST_UNROLLED_DOMAIN;
+           !emitter->schedule.is_all_pairs &&
+           nest_operations(emitter->nest) <= SHORT_BODY_OPERATIONS &&
+           nest_size(emitter->nest, ~0u) >= SMALLEST_UNROLLED_DOMAIN;
 }
 
 static void emit_steps_along_run(const Reduction *reduction, const char *stop, Fill fill)
 {
     Emitter *emitter = reduction->emitter;
     const Digit *run = &reduction->steps.items[0];
-    emit_line(emitter, "#pragma unroll %d", goes_down_spaced_columns(emitter) ? COLUMN_STEPS_UNROLLED : 1);
+    emit_line(emitter, "#pragma unroll %d",
+              goes_down_spaced_columns(emitter) ? COLUMN_STEPS_UNROLLED : 1);
     emit_line(emitter, "for (; at < %s; at += 1 << team_bits) {", stop);
     emit_line(emitter, "const %s i%d = %s;", emitter->index, run->axis,
               emit_digit(emitter, run, "at"));
-    if (reduction->phases.kept.count)
+    if (reduction->phases.held.count)
         emit_line(emitter, "const int turn = outer * run + at;");
     if (reduces_lanes(emitter) && fill != FILL_WHOLE)
         emit_lanes(emitter);
@@ -112,8 +116,8 @@ static void begin_turns(const Reduction *reduction, const char *batch)
     Emitter *emitter = reduction->emitter;
     emit_line(emitter, "#pragma unroll");
     emit_line(emitter, "for (int turn = 0; turn < %d; turn++) {", (int)reduction->turns);
-    emit_line(emitter, "const %s own_step = member + ((%s * %d + turn) << team_bits);", emitter->index,
-              batch, (int)reduction->turns);
+    emit_line(emitter, "const %s own_step = member + ((%s * %d + turn) << team_bits);",
+              emitter->index, batch, (int)reduction->turns);
     emit_named(emitter, "steps", reduction->steps.total);
 }
 
@@ -181,10 +185,11 @@ static void emit_batches(const Reduction *reduction)
         const char *count = emit_named(emitter, "batches", reduction->batches);
         emit_line(emitter, "#pragma unroll 1");
         emit_line(emitter, "for (int done = 0; is_active && done < %s; done++) {", count);
-        emit_line(emitter, "const int batch = %s;", emitter->phase % 2 ? "batches - 1 - done" : "done");
-        emit_line(emitter, "if (batch != held) {");
+        emit_line(emitter, "const int batch = %s;",
+                  emitter->phase % 2 ? "batches - 1 - done" : "done");
+        emit_line(emitter, "if (batch != loaded) {");
         emit_staging(reduction, batch = "batch");
-        emit_line(emitter, "held = batch;");
+        emit_line(emitter, "loaded = batch;");
         emit_line(emitter, "}");
     }
     emit_batch(reduction, batch);
@@ -202,16 +207,17 @@ static void emit_transposes(const Reduction *reduction, InstructionKind kind)
     }
 }
 
-void emit_kept_arrays(const Reduction *reduction)
+void emit_held_arrays(const Reduction *reduction)
 {
     Emitter *emitter = reduction->emitter;
-    const Instructions *kept = &reduction->phases.kept;
-    for (size_t i = 0; i < kept->count; i++)
-        emit_line(emitter, "%s kept%zu[%" PRId64 "];", emit_vector_type(emitter, kept->items[i]->type),
-                  kept->items[i]->id, reduction->turns);
+    const Instructions *held = &reduction->phases.held;
+    for (size_t i = 0; i < held->count; i++)
+        emit_line(emitter, "%s held%zu[%" PRId64 "];",
+                  emit_vector_type(emitter, held->items[i]->type), held->items[i]->id,
+                  reduction->turns);
     emit_transposes(reduction, INSTRUCTION_LOAD);
     if (reduction->batches > 1)
-        emit_line(emitter, "int held = -1;");
+        emit_line(emitter, "int loaded = -1;");
     else if (reduction->batches == 1)
         emit_staging(reduction, "0");
 }

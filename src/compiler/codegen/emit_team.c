@@ -5,7 +5,8 @@
 Teams teams_for(Emitter *emitter, Division division, bool is_fitted)
 {
     /* They are worth their time in the build only where teams are many and soon done. */
-    bool has_shuffles = is_fitted && emitter->target->inline_ptx && division.group_size >= WARP_SIZE;
+    bool has_shuffles =
+        is_fitted && emitter->target->inline_ptx && division.group_size >= WARP_SIZE;
     bool is_in_warp = reduces_lanes(emitter) && division.team <= WARP_SIZE;
     unsigned ways = !has_shuffles ? BY_LOCAL_MEMORY
                     : is_in_warp  ? BY_SHUFFLES
@@ -19,7 +20,8 @@ static void begin_long_runs(const Teams *teams, const char *kind, int64_t tasks)
     Emitter *emitter = teams->emitter;
     int64_t slots = tasks * teams->division.parts, merged = teams->division.parts_merged;
     const char *index = emitter->index;
-    int64_t share = merged > 1 ? merged * tasks : divide_up(slots, emitter->target->compute_units * RUNS_PER_UNIT);
+    int64_t share = merged > 1 ? merged * tasks
+                               : divide_up(slots, emitter->target->compute_units * RUNS_PER_UNIT);
     emit_begin_kernel(emitter, kind, divide_up(slots, share), 1);
     emit_line(emitter, "const int item = 0, member = 0, team_bits = 0;");
     emit_line(emitter, "const bool is_active = true;");
@@ -50,7 +52,8 @@ void emit_begin_slots(const Teams *teams, const Accumulators *accumulators, cons
         emit_line(emitter, "const int team_bits = %d;", bits_to_count(team));
     else
         emit_named(emitter, "team_bits", bits_to_count(team));
-    emit_line(emitter, "const int item = get_local_id(0), teams = %d >> team_bits;", (int)group_size);
+    emit_line(emitter, "const int item = get_local_id(0), teams = %d >> team_bits;",
+              (int)group_size);
     if (reduces_lanes(emitter))
         emit_line(emitter, "const int member = item & ((1 << team_bits) - 1), spacing = 1, "
                            "own_team = item >> team_bits;");

@@ -1,6 +1,6 @@
 /* The kernel of a chain of stencils. It follows a script, with a line for each step: which body to
- * run, over what part of the tile, and on which slots. Steps that differ only in those share a body,
- * so the rounds of a loop take no longer to build than one does. */
+ * run, over what part of the tile, and on which slots. Steps that differ only in those share a
+ * body, so the rounds of a loop take no longer to build than one does. */
 #include "compiler/codegen/emit.h"
 
 #include "core/integer.h"
@@ -8,7 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* A line of the script has the body's number, these for each axis, and then the slots' first cells. */
+/* A line of the script has the body's number, these for each axis, and then the slots' first cells.
+ */
 enum {
     LOW, /* where the step starts and ends in the tile */
     HIGH,
@@ -23,7 +24,7 @@ enum {
 struct TileWriter {
     Emitter *emitter;
     const Chain *chain;
-    const Tiling *tiling;
+    const TileShape *shape;
     LIST(int32_t) script;
     LIST(const char *) bodies;
     LIST(const PlanBuffer *) slots; /* of the step at hand */
@@ -38,7 +39,7 @@ static const char *pitch(const TileWriter *writer, int axis)
     Emitter *emitter = writer->emitter;
     int64_t cells = 1;
     for (int inner = axis + 1; inner < writer->chain->rank; inner++)
-        cells *= writer->tiling->outer[inner];
+        cells *= writer->shape->outer[inner];
     return emitter->target->long_runs && axis + 1 < writer->chain->rank
                ? emit_named(emitter, FORMAT(emitter, "pitch%d", axis), cells)
                : FORMAT(emitter, "%" PRId64, cells);
@@ -64,9 +65,10 @@ const char *emit_tile_access(Emitter *emitter, const Instruction *access)
         text_add(&cells, " + (i%d - origin%d) * %s", axis, axis, pitch(writer, axis));
     for (int axis = 0; axis < writer->chain->rank; axis++) {
         if (access->affine.strides[axis])
-            text_add(&cells, " + %" PRId64 " * %s", access->affine.strides[axis], pitch(writer, axis));
+            text_add(&cells, " + %" PRId64 " * %s", access->affine.strides[axis],
+                     pitch(writer, axis));
     }
-    text_add(&cells, ", %d * %s", writer->tiling->spacing, pitch(writer, writer->tiling->lane_axis));
+    text_add(&cells, ", %d * %s", writer->shape->spacing, pitch(writer, writer->shape->lane_axis));
     const char *suffix =
         program_instantiate(emitter->program, "compiler/codegen/kernels/tile.cl",
                             (Instance){access->type, access->type, emitter->schedule.width});
@@ -109,35 +111,38 @@ const char *emit_tile_affine(Emitter *emitter, const Affine *affine)
 
 /* ---- One step -------------------------------------------------------------------------------- */
 
-/* The lanes that are past the end of a step move back over those before, and so stay in the tile. */
+/* The lanes that are past the end of a step move back over those before, and so stay in the tile.
+ */
 static void begin_gpu_loops(const TileWriter *writer)
 {
     Emitter *emitter = writer->emitter;
-    const Tiling *tiling = writer->tiling;
-    int spacing = tiling->spacing, width = tiling->width, items = (int)tiling->group_size;
+    const TileShape *shape = writer->shape;
+    int spacing = shape->spacing, width = shape->width, items = (int)shape->group_size;
     if (writer->chain->rank == 1) {
         emit_line(emitter, "{");
         emit_line(emitter, "for (int at = start0 + item; at < stop0; at += %d) {", items * width);
     } else {
-        int columns = (int)tiling->outer[1];
+        int columns = (int)shape->outer[1];
         emit_line(emitter, "const int i1 = origin1 + (item & %d);", columns - 1);
         emit_line(emitter, "if (i1 >= start1 && i1 < stop1) {");
         emit_line(emitter, "#pragma unroll 1");
         emit_line(emitter, "for (int at = start0 + (item >> %d) * %d; at < stop0; at += %d) {",
                   bits_to_count(columns), width, items / columns * width);
     }
-    emit_line(emitter, "const int excess = at + %d - (origin0 + line[%d]);", width * spacing, 1 + HIGH);
-    emit_line(emitter, "const int i0 = at - (excess > 0 ? excess / %d * %d : 0);", spacing, spacing);
+    emit_line(emitter, "const int excess = at + %d - (origin0 + line[%d]);", width * spacing,
+              1 + HIGH);
+    emit_line(emitter, "const int i0 = at - (excess > 0 ? excess / %d * %d : 0);", spacing,
+              spacing);
 }
 
 static void begin_cpu_loops(const TileWriter *writer)
 {
-    int last = writer->chain->rank - 1, width = writer->tiling->width;
+    int last = writer->chain->rank - 1, width = writer->shape->width;
     for (int axis = 0; axis < last; axis++)
-        emit_line(writer->emitter, "for (int i%d = start%d; i%d < stop%d; i%d++) {", axis, axis, axis,
-                  axis, axis);
-    emit_line(writer->emitter, "for (int i%d = start%d & -%d; i%d < stop%d; i%d += %d) {", last, last,
-              width, last, last, last, width);
+        emit_line(writer->emitter, "for (int i%d = start%d; i%d < stop%d; i%d++) {", axis, axis,
+                  axis, axis, axis);
+    emit_line(writer->emitter, "for (int i%d = start%d & -%d; i%d < stop%d; i%d += %d) {", last,
+              last, width, last, last, last, width);
 }
 
 static void emit_step(TileWriter *writer)
@@ -159,7 +164,10 @@ static void emit_step(TileWriter *writer)
     if (copies_out)
         emit_line(emitter, "const int lanes = MIN((stop%d - i%d - 1) / %d + 1, %d);", lane_axis,
                   lane_axis, lane_spacing(schedule), schedule->width);
-    emit_body(emitter, !copies_out ? FILL_WHOLE : is_cpu ? FILL_EITHER : FILL_PARTIAL,
+    emit_body(emitter,
+              !copies_out ? FILL_WHOLE
+              : is_cpu    ? FILL_EITHER
+                          : FILL_PARTIAL,
               is_cpu ? FORMAT(emitter, "stop%d", lane_axis) : NULL);
     for (int loop = is_cpu ? rank : 2; loop > 0; loop--)
         emit_line(emitter, "}");
@@ -188,28 +196,29 @@ static void add_word(TileWriter *writer, int64_t word)
 /* A line ends where the next begins, which its first word tells. */
 static void add_step(TileWriter *writer, const Nest *nest, const Halo *halo)
 {
-    const Tiling *tiling = writer->tiling;
+    const TileShape *shape = writer->shape;
     int64_t body = body_number(writer, nest);
     const Interior *interior = writer->emitter->interior;
-    add_word(writer, 1 + nest->axis_count * AXIS_WORDS + (int64_t)writer->slots.count + (body << 16));
+    add_word(writer,
+             1 + nest->axis_count * AXIS_WORDS + (int64_t)writer->slots.count + (body << 16));
     for (int axis = 0; axis < nest->axis_count; axis++) {
         int64_t wraps = has_axis(writer->chain->wraps, axis), length = nest->lengths[axis];
-        int64_t reach = axis == tiling->lane_axis ? (tiling->width - 1) * tiling->spacing : 0;
-        int64_t words[AXIS_WORDS] = {
-            [LOW] = tiling->margins[axis] - halo->before[axis],
-            [HIGH] = tiling->margins[axis] + tiling->inner[axis] + halo->after[axis],
-            [FLOOR] = -wraps * halo->before[axis],
-            [CEILING] = length + wraps * halo->after[axis],
-            [LENGTH] = length,
-            [FIRST] = interior ? interior->starts[axis] : 0,
-            [LAST] = interior ? interior->ends[axis] - 1 - reach : 0};
+        int64_t reach = axis == shape->lane_axis ? (shape->width - 1) * shape->spacing : 0;
+        int64_t words[AXIS_WORDS] = {[LOW] = shape->margins[axis] - halo->before[axis],
+                                     [HIGH] = shape->margins[axis] + shape->inner[axis] +
+                                              halo->after[axis],
+                                     [FLOOR] = -wraps * halo->before[axis],
+                                     [CEILING] = length + wraps * halo->after[axis],
+                                     [LENGTH] = length,
+                                     [FIRST] = interior ? interior->starts[axis] : 0,
+                                     [LAST] = interior ? interior->ends[axis] - 1 - reach : 0};
         for (int i = 0; i < AXIS_WORDS; i++)
             add_word(writer, words[i]);
     }
     int64_t guard = writer->emitter->target->long_runs ? TILE_GUARD : 0;
     for (size_t i = 0; i < writer->slots.count; i++)
-        add_word(writer,
-                 guard + chain_array(writer->chain, writer->slots.items[i])->slot * tiling->slot_cells);
+        add_word(writer, guard + chain_array(writer->chain, writer->slots.items[i])->slot *
+                                     shape->slot_cells);
     writer->steps++;
 }
 
@@ -236,14 +245,14 @@ static void write_script(TileWriter *writer)
 static void emit_origins(const TileWriter *writer)
 {
     Emitter *emitter = writer->emitter;
-    const Tiling *tiling = writer->tiling;
+    const TileShape *shape = writer->shape;
     emit_line(emitter, "int rest = get_group_id(0);");
     for (int axis = writer->chain->rank; axis--;) {
-        int64_t count = divide_up(writer->chain->lengths[axis], tiling->inner[axis]);
+        int64_t count = divide_up(writer->chain->lengths[axis], shape->inner[axis]);
         const char *tiles = emit_named(emitter, FORMAT(emitter, "tiles%d", axis), count);
-        const char *side = emit_named(emitter, FORMAT(emitter, "side%d", axis), tiling->inner[axis]);
+        const char *side = emit_named(emitter, FORMAT(emitter, "side%d", axis), shape->inner[axis]);
         emit_line(emitter, "const int origin%d = (uint)rest %% %s * %s - %s;", axis, tiles, side,
-                  emit_named(emitter, FORMAT(emitter, "margin%d", axis), tiling->margins[axis]));
+                  emit_named(emitter, FORMAT(emitter, "margin%d", axis), shape->margins[axis]));
         emit_line(emitter, "rest = (uint)rest / %s;", tiles);
     }
 }
@@ -251,12 +260,12 @@ static void emit_origins(const TileWriter *writer)
 static void emit_bounds(Emitter *emitter, int axis)
 {
     int at = 1 + axis * AXIS_WORDS;
-    emit_line(emitter, "const int start%d = max(origin%d + line[%d], line[%d]);", axis, axis, at + LOW,
-              at + FLOOR);
-    emit_line(emitter, "const int stop%d = min(origin%d + line[%d], line[%d]);", axis, axis, at + HIGH,
-              at + CEILING);
-    emit_line(emitter, "const int length%d = line[%d], first%d = line[%d], last%d = line[%d];", axis,
-              at + LENGTH, axis, at + FIRST, axis, at + LAST);
+    emit_line(emitter, "const int start%d = max(origin%d + line[%d], line[%d]);", axis, axis,
+              at + LOW, at + FLOOR);
+    emit_line(emitter, "const int stop%d = min(origin%d + line[%d], line[%d]);", axis, axis,
+              at + HIGH, at + CEILING);
+    emit_line(emitter, "const int length%d = line[%d], first%d = line[%d], last%d = line[%d];",
+              axis, at + LENGTH, axis, at + FIRST, axis, at + LAST);
 }
 
 static void emit_script_loop(const TileWriter *writer)
@@ -282,8 +291,8 @@ static void emit_script_loop(const TileWriter *writer)
 static const char *summary(const TileWriter *writer)
 {
     Shape inner = {writer->chain->rank}, outer = inner;
-    memcpy(inner.lengths, writer->tiling->inner, sizeof writer->tiling->inner);
-    memcpy(outer.lengths, writer->tiling->outer, sizeof writer->tiling->outer);
+    memcpy(inner.lengths, writer->shape->inner, sizeof writer->shape->inner);
+    memcpy(outer.lengths, writer->shape->outer, sizeof writer->shape->outer);
     return FORMAT(writer->emitter, "%zu stencils on tiles of %s, or %s with their halo",
                   writer->chain->count, shape_text(&inner).text, shape_text(&outer).text);
 }
@@ -304,20 +313,24 @@ static void count_traffic(Launch *launch, const Chain *chain)
 void emit_tiles(ProgramText *program, const TiledChain *tiled)
 {
     const Chain *chain = &tiled->chain;
-    const Tiling *tiling = &tiled->tiling;
+    const TileShape *shape = &tiled->shape;
     bool is_cpu = program->target->long_runs;
-    Schedule schedule = {tiling->width, tiling->lane_axis, NO_AXIS, 1, .starts_anywhere = !is_cpu,
-                         .spacing = tiling->spacing > 1 ? tiling->spacing : 0};
-    Emitter emitter = {&program->plan->arena, program, program->target, .schedule = schedule,
-                       .index = "int", .has_gathers = true};
-    TileWriter writer = {&emitter, chain, tiling};
+    Schedule schedule = {shape->width,
+                         shape->lane_axis,
+                         NO_AXIS,
+                         1,
+                         .starts_anywhere = !is_cpu,
+                         .spacing = shape->spacing > 1 ? shape->spacing : 0};
+    Emitter emitter = {&program->plan->arena, program,        program->target,
+                       .schedule = schedule,  .index = "int", .has_gathers = true};
+    TileWriter writer = {&emitter, chain, shape};
     emitter.tile = &writer;
     size_t maths_calls = 0;
     for (size_t step = 0; step < chain->count; step++)
-        maths_calls = (size_t)max_i64((int64_t)maths_calls,
-                                      (int64_t)emit_maths_calls(&emitter, &chain->steps[step]->nest));
-    program_prepare(program, 2 * maths_calls, tiling->width);
-    emit_begin_kernel(&emitter, "tiles", tiling->tiles, tiling->group_size);
+        maths_calls = (size_t)max_i64(
+            (int64_t)maths_calls, (int64_t)emit_maths_calls(&emitter, &chain->steps[step]->nest));
+    program_prepare(program, 2 * maths_calls, shape->width);
+    emit_begin_kernel(&emitter, "tiles", shape->tiles, shape->group_size);
     emitter.depth = 3;
     write_script(&writer);
 
@@ -327,7 +340,7 @@ void emit_tiles(ProgramText *program, const TiledChain *tiled)
         if (chain->slots[type])
             emit_line(&emitter, "local %s tile_%s[%" PRId64 "] __attribute__((aligned(%d)));",
                       type_info[type].opencl, type_info[type].opencl,
-                      chain->slots[type] * tiling->slot_cells + (is_cpu ? 2 * TILE_GUARD : 0),
+                      chain->slots[type] * shape->slot_cells + (is_cpu ? 2 * TILE_GUARD : 0),
                       is_cpu ? FULL_ALIGNMENT : (int)type_info[type].size);
     }
     emit_line(&emitter, "const int item = get_local_id(0);");

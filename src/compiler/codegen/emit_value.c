@@ -127,8 +127,8 @@ static const char *random_bits(Emitter *emitter, const Instruction *instruction,
 {
     const Instruction *position = instruction->operands[1];
     const Schedule *schedule = &emitter->schedule;
-    bool is_in_blocks = position->kind == INSTRUCTION_AFFINE && !emitter->tile && !schedule->spacing &&
-                        schedule->width >= WORDS_PER_RANDOM_BLOCK &&
+    bool is_in_blocks = position->kind == INSTRUCTION_AFFINE && !emitter->tile &&
+                        !schedule->spacing && schedule->width >= WORDS_PER_RANDOM_BLOCK &&
                         position->affine.strides[schedule->lane_axis] == 1 &&
                         emit_is_multiple(emitter, &position->affine, WORDS_PER_RANDOM_BLOCK);
     const char *suffix =
@@ -237,8 +237,8 @@ static const char *expression(Emitter *emitter, const Instruction *instruction, 
         return emit_value(emitter, instruction->operands[0], copy);
     case INSTRUCTION_NEIGHBOUR:
         return emit_tile_access(emitter, instruction);
-    case INSTRUCTION_KEPT:
-        return FORMAT(emitter, "kept%zu[turn]", instruction->id);
+    case INSTRUCTION_HELD:
+        return FORMAT(emitter, "held%zu[turn]", instruction->id);
     case INSTRUCTION_GIVEN:
         return given(emitter, instruction, copy);
     default:
@@ -261,8 +261,8 @@ static bool emit_statement(Emitter *emitter, const Instruction *instruction, Fil
         emit_scatter(emitter, instruction);
     else if (instruction->kind == INSTRUCTION_PUT)
         emit_line(emitter, "%s;", emit_tile_access(emitter, instruction));
-    else if (instruction->kind == INSTRUCTION_KEEP)
-        emit_line(emitter, "kept%zu[turn] = %s;", instruction->instance,
+    else if (instruction->kind == INSTRUCTION_HOLD)
+        emit_line(emitter, "held%zu[turn] = %s;", instruction->instance,
                   emit_value(emitter, instruction->operands[0], 0));
     else
         return false;

@@ -1,6 +1,6 @@
 #include "compiler/codegen/interior.h"
 
-#include "compiler/codegen/region.h"
+#include "compiler/codegen/affine_region.h"
 
 #include <string.h>
 
@@ -18,26 +18,26 @@ static bool *find_positions(const Nest *nest)
 }
 
 /* Only what positions are made from may shrink the box, and by a quarter at most. */
-static Region find_region(const Nest *nest, const Schedule *schedule)
+static AffineRegion find_region(const Nest *nest, const Schedule *schedule)
 {
     const bool *is_position = find_positions(nest);
-    Region region = region_of(nest);
+    AffineRegion region = affine_region_of(nest);
     for (int axis = 0; axis < nest->axis_count; axis++)
         region.shortest[axis] -= axis == schedule->unrolled_axis ? 0 : nest->lengths[axis] / 4;
     EACH_INSTRUCTION (instruction, nest) {
         if (is_position[instruction->id])
-            region_evaluate(&region, instruction);
+            affine_region_evaluate(&region, instruction);
     }
     memcpy(region.shortest, nest->lengths, sizeof region.shortest);
     EACH_INSTRUCTION (instruction, nest) {
         if (!is_position[instruction->id])
-            region_evaluate(&region, instruction);
+            affine_region_evaluate(&region, instruction);
     }
     return region;
 }
 
 /* Returns whether that has gained anything. */
-static bool simplify(const Region *region, Nest *simpler)
+static bool simplify(const AffineRegion *region, Nest *simpler)
 {
     const Nest *nest = region->nest;
     Instruction **copies = ARENA_NEW(nest->arena, Instruction *, nest->id_count);
@@ -46,7 +46,7 @@ static bool simplify(const Region *region, Nest *simpler)
     simpler->instructions.items = NULL;
     simpler->instructions.count = 0;
     EACH_INSTRUCTION (instruction, nest) {
-        const Instruction *choice = region_choice(region, instruction);
+        const Instruction *choice = affine_region_choice(region, instruction);
         if (choice && instruction->section == SECTION_BODY) {
             copies[instruction->id] = copies[choice->id];
             has_gained |= nest->is_in_tile;
@@ -78,7 +78,7 @@ const Interior *interior_find(const Nest *nest, const Schedule *schedule)
                     nest_size(nest, ~0u) >= SMALLEST_FITTED_DOMAIN;
     if (!may_gain && !nest->is_in_tile)
         return NULL;
-    Region region = find_region(nest, schedule);
+    AffineRegion region = find_region(nest, schedule);
     Interior *interior = ARENA_NEW(nest->arena, Interior, 1);
     memcpy(interior->starts, region.starts, sizeof region.starts);
     memcpy(interior->ends, region.ends, sizeof region.ends);

@@ -22,12 +22,12 @@ Phases phases_find(const Nest *nest)
 
 static bool is_staged(const Phases *phases, const Instruction *instruction)
 {
-    return phases->is_kept[instruction->id] && instruction_accesses_memory(instruction);
+    return phases->is_held[instruction->id] && instruction_accesses_memory(instruction);
 }
 
 static bool is_fetched(const Phases *phases, const Instruction *value, int phase)
 {
-    return phases->is_kept[value->id] && !instruction_writes(value) &&
+    return phases->is_held[value->id] && !instruction_writes(value) &&
            (phases->numbers[value->id] < phase || is_staged(phases, value));
 }
 
@@ -40,7 +40,7 @@ static bool *find_needs(const Phases *phases, int phase)
         const Instruction *instruction = nest->instructions.items[i];
         bool *own = &needs[instruction->id];
         *own |= phases->numbers[instruction->id] == phase &&
-                (instruction_has_effect(instruction) || phases->is_kept[instruction->id] ||
+                (instruction_has_effect(instruction) || phases->is_held[instruction->id] ||
                  instruction->kind == INSTRUCTION_ACCUMULATE || phases->count == 1);
         *own &= instruction->section == SECTION_BODY;
         if (!*own || is_fetched(phases, instruction, phase))
@@ -59,23 +59,27 @@ static Instruction *add_copy(Nest *nest, Instruction instruction)
     return copy;
 }
 
-static void add_keeping(Nest *nest, Instruction *value, const Instruction *kept)
+static void add_holding(Nest *nest, Instruction *value, const Instruction *held)
 {
-    add_copy(nest, (Instruction){INSTRUCTION_KEEP, value->type, {value}, .instance = kept->id,
-                                 .varies = kept->varies, .id = nest->id_count++});
+    add_copy(nest, (Instruction){INSTRUCTION_HOLD,
+                                 value->type,
+                                 {value},
+                                 .instance = held->id,
+                                 .varies = held->varies,
+                                 .id = nest->id_count++});
 }
 
 static void add_to_body(const Phases *phases, Nest *nest, Instruction *instruction, int phase)
 {
     if (phase != STAGING && is_fetched(phases, instruction, phase)) {
-        add_copy(nest, (Instruction){INSTRUCTION_KEPT, instruction->type,
+        add_copy(nest, (Instruction){INSTRUCTION_HELD, instruction->type,
                                      .varies = instruction->varies, .id = instruction->id});
     } else if (phase != STAGING && is_staged(phases, instruction)) {
-        add_keeping(nest, instruction->operands[0], instruction);
+        add_holding(nest, instruction->operands[0], instruction);
     } else {
         LIST_PUSH(nest->arena, nest->instructions, instruction);
-        if (phases->is_kept[instruction->id])
-            add_keeping(nest, instruction, instruction);
+        if (phases->is_held[instruction->id])
+            add_holding(nest, instruction, instruction);
     }
 }
 
@@ -99,18 +103,18 @@ Nest *phase_nest(const Phases *phases, int phase)
     return nest;
 }
 
-/* ---- What is kept ---------------------------------------------------------------------------- */
+/* ---- What is held ---------------------------------------------------------------------------- */
 
-static void keep(Phases *phases, const Instruction *instruction)
+static void hold(Phases *phases, const Instruction *instruction)
 {
     Arena *arena = phases->whole->arena;
-    phases->is_kept[instruction->id] = true;
-    LIST_PUSH(arena, phases->kept, instruction);
+    phases->is_held[instruction->id] = true;
+    LIST_PUSH(arena, phases->held, instruction);
     if (instruction_accesses_memory(instruction))
         LIST_PUSH(arena, phases->staged, instruction);
 }
 
-static void keep_costly_values(Phases *phases)
+static void hold_costly_values(Phases *phases)
 {
     const Nest *nest = phases->whole;
     bool *is_used_later = ARENA_NEW(nest->arena, bool, nest->id_count);
@@ -126,7 +130,7 @@ static void keep_costly_values(Phases *phases)
         EACH_OPERAND (operand, value)
             cost += costs[operand->id];
         if (cost >= MATHS_OPERATIONS && is_used_later[value->id])
-            keep(phases, value);
+            hold(phases, value);
         else
             costs[value->id] = min_i64(cost, MATHS_OPERATIONS);
     }
@@ -139,20 +143,20 @@ static void stage_rows(Phases *phases)
     EACH_INSTRUCTION (load, nest) {
         if (load->kind == INSTRUCTION_LOAD && load->section == SECTION_BODY &&
             load->varies & ~nest->reduced_axes)
-            keep(phases, load);
+            hold(phases, load);
     }
 }
 
-void phases_keep(Phases *phases, const Schedule *schedule, unsigned what)
+void phases_hold(Phases *phases, const Schedule *schedule, unsigned what)
 {
     if (schedule->copies > 1)
         return;
-    if (what & KEEP_COSTLY)
-        keep_costly_values(phases);
-    if (what & KEEP_ROWS)
+    if (what & HOLD_COSTLY)
+        hold_costly_values(phases);
+    if (what & HOLD_ROWS)
         stage_rows(phases);
     EACH_INSTRUCTION (access, phases->whole) {
         if (schedule->is_transposed && schedule_transposes(phases->whole, access))
-            keep(phases, access);
+            hold(phases, access);
     }
 }

@@ -31,13 +31,14 @@ void program_include_maths(ProgramText *program, const Code *code, clave_type ty
     const char *precision = type_info[type].name;
     Arena *arena = &program->plan->arena;
     if (!program_has_own_maths(program, code) ||
-        !paste_is_first(&program->pasted, text_format(arena, "maths %s %s", code->maths, precision)))
+        !paste_is_first(&program->pasted,
+                        text_format(arena, "maths %s %s", code->maths, precision)))
         return;
     Text *library = &program->library;
     text_add(library, "#define SUFFIX %s\n#define ELEMENT %s\n#define WIDTH %d\n", precision,
              type_info[type].opencl, program->maths_lanes);
-    paste_file(library, text_format(arena, "compiler/codegen/maths/%s.cl", code->maths), &program->pasted,
-          precision);
+    paste_file(library, text_format(arena, "compiler/codegen/maths/%s.cl", code->maths),
+               &program->pasted, precision);
     text_add(library, "#undef SUFFIX\n#undef ELEMENT\n#undef WIDTH\n\n");
 }
 

@@ -13,21 +13,21 @@ typedef struct Reduction {
     Teams teams;
     PlanBuffer *partials;
     Phases phases;
-    /* A member keeps so many of its steps at a time. On a GPU they are in registers, and a row that
+    /* A member holds so many of its steps at a time. On a GPU they are in registers, and a row that
      * is too long for those has several batches. */
     int64_t turns, batches;
 } Reduction;
 
 /* rows.c */
 
-/* Gives each row to one team, and keeps what there is room for. Returns false, having marked some
+/* Gives each row to one team, and holds what there is room for. Returns false, having marked some
  * reductions in `ends_group`, if the phases would be faster as kernels of their own. */
 bool reduction_plan_rows(Reduction *reduction, bool *ends_group);
 
 /* emit_steps.c */
 
-/* Before the first phase: declares the kept arrays, and stages the loads. */
-void emit_kept_arrays(const Reduction *reduction);
+/* Before the first phase: declares the held arrays, and stages the loads. */
+void emit_held_arrays(const Reduction *reduction);
 /* A member's steps in the phase that is the emitter's nest, from its States to its States. */
 void emit_steps(const Reduction *reduction);
 /* After the last phase. */

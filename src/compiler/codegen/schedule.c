@@ -191,13 +191,19 @@ static bool transpose_in_local_memory(const Nest *nest, const Target *target, in
     int64_t bytes = 0, length = nest->lengths[nest->axis_count - 1];
     EACH_INSTRUCTION (load, nest)
         bytes += load_crosses(nest, load, across) ? type_info[load->type].size : 0;
-    if (target->group_size < TRANSPOSE_GROUP || min_i64(length, nest->lengths[across]) < WARP_SIZE / 2 ||
-        bytes * WARP_SIZE * (WARP_SIZE + 1) > target->local_bytes || schedule->width > TRANSPOSE_WIDTH ||
-        nest_has(nest, INSTRUCTION_GATHER) || nest_has(nest, INSTRUCTION_SCATTER) ||
-        nest_has(nest, INSTRUCTION_LOOP))
+    if (target->group_size < TRANSPOSE_GROUP ||
+        min_i64(length, nest->lengths[across]) < WARP_SIZE / 2 ||
+        bytes * WARP_SIZE * (WARP_SIZE + 1) > target->local_bytes ||
+        schedule->width > TRANSPOSE_WIDTH || nest_has(nest, INSTRUCTION_GATHER) ||
+        nest_has(nest, INSTRUCTION_SCATTER) || nest_has(nest, INSTRUCTION_LOOP))
         return false;
-    *schedule = (Schedule){TRANSPOSE_WIDTH, across, NO_AXIS, 1, .starts_anywhere = true,
-                           .is_through_local = true, .spacing = WARP_SIZE / TRANSPOSE_WIDTH};
+    *schedule = (Schedule){TRANSPOSE_WIDTH,
+                           across,
+                           NO_AXIS,
+                           1,
+                           .starts_anywhere = true,
+                           .is_through_local = true,
+                           .spacing = WARP_SIZE / TRANSPOSE_WIDTH};
     return true;
 }
 
@@ -228,7 +234,7 @@ static bool transpose_rows(const Nest *nest, const Target *target, Schedule *sch
     int64_t bytes = 0;
     EACH_INSTRUCTION (access, nest)
         bytes += schedule_transposes(nest, access) ? type_info[access->type].size : 0;
-    if (bytes * schedule->width * LONGEST_TRANSPOSED_ROW > target->kept_bytes / 2)
+    if (bytes * schedule->width * LONGEST_TRANSPOSED_ROW > target->held_bytes / 2)
         return false;
     schedule->lane_axis--;
     return schedule->is_transposed = true;
@@ -281,7 +287,8 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
     int inner = schedule->lane_axis;
     if (transpose_rows(nest, target, schedule) || space_rows(nest, target, schedule))
         return;
-    /* A GPU can take longer ones where it only loads them, since its cache gathers up the pieces. */
+    /* A GPU can take longer ones where it only loads them, since its cache gathers up the pieces.
+     */
     bool only_loads = nest->reduced_axes == 1u << inner && !nest_stores_points(nest);
     int longest = only_loads && !target->long_runs ? LONGEST_UNROLLED_ROW : LONGEST_UNROLLED_AXIS;
     /* Rows too short for a vector, such as a pixel's channels: the lanes take a row each. */
@@ -307,7 +314,8 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
         return;
     }
     int across = crossing_axis(nest), layered = layered_axis(nest);
-    if (across == NO_AXIS && layered != NO_AXIS && nest_size(nest, ~0u) >= SMALLEST_LAYERED_DOMAIN) {
+    if (across == NO_AXIS && layered != NO_AXIS &&
+        nest_size(nest, ~0u) >= SMALLEST_LAYERED_DOMAIN) {
         schedule->unrolled_axis = layered;
         schedule->copies = (int)nest->lengths[layered];
     }
@@ -348,7 +356,8 @@ static int longest_kept_axis(const Nest *nest)
 }
 
 /* The lanes take results, so that a tile of one operand stays in registers, and each element of the
- * other is loaded once for all of them. A short axis, such as a point's coordinates, is unrolled. */
+ * other is loaded once for all of them. A short axis, such as a point's coordinates, is unrolled.
+ */
 static bool tile_pairs(const Nest *nest, Schedule *schedule)
 {
     int longest = longest_kept_axis(nest);

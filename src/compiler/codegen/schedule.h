@@ -24,8 +24,8 @@ typedef struct Schedule {
     bool starts_anywhere; /* along the lane axis; otherwise, at multiples of the width */
     /* Each lane takes a short row, and accesses along the rows are transposed on the way. */
     bool is_transposed;
-    /* Loads that run along the lane axis are transposed in local memory, and neighbouring work-items
-     * then go along the last axis. */
+    /* Loads that run along the lane axis are transposed in local memory, and neighbouring
+     * work-items then go along the last axis. */
     bool is_through_local;
     /* It reduces a broadcast: no load is nearly as large as the domain, so arithmetic bounds it. */
     bool is_all_pairs;

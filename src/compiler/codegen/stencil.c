@@ -1,6 +1,6 @@
 #include "compiler/codegen/stencil.h"
 
-#include "compiler/codegen/region.h"
+#include "compiler/codegen/affine_region.h"
 #include "core/integer.h"
 
 #include <string.h>
@@ -29,13 +29,13 @@ static Stretches *stretches_of(const Survey *survey, const Instruction *neighbou
 /* ---- Distances ------------------------------------------------------------------------------- */
 
 /* By id, whether any store depends on it within the region. */
-static bool *find_live(const Region *region)
+static bool *find_live(const AffineRegion *region)
 {
     const Nest *nest = region->nest;
     bool *is_live = ARENA_NEW(nest->arena, bool, nest->id_count);
     for (size_t i = nest->instructions.count; i--;) {
         const Instruction *instruction = nest->instructions.items[i];
-        const Instruction *choice = region_choice(region, instruction);
+        const Instruction *choice = affine_region_choice(region, instruction);
         if (!is_live[instruction->id] && !instruction_writes(instruction))
             continue;
         EACH_OPERAND (operand, instruction)
@@ -60,7 +60,8 @@ static bool add_stretch(Survey *survey, const Instruction *neighbour, int axis, 
     return magnitude(stretch.distance) <= MAX_STENCIL_REACH;
 }
 
-static bool add_region(Survey *survey, const Region *region, const Instruction *neighbour, int axis)
+static bool add_region(Survey *survey, const AffineRegion *region, const Instruction *neighbour,
+                       int axis)
 {
     const Affine *coordinate = region->known[neighbour->operands[axis]->id];
     for (int other = 0; coordinate && other < MAX_AXES; other++) {
@@ -74,8 +75,8 @@ static bool add_region(Survey *survey, const Region *region, const Instruction *
         return false;
     bool is_near = true;
     for (int64_t at = drift ? region->starts[axis] : end - 1; at < end; at++)
-        is_near &=
-            add_stretch(survey, neighbour, axis, (Stretch){at + 1, coordinate->offset + drift * at});
+        is_near &= add_stretch(survey, neighbour, axis,
+                               (Stretch){at + 1, coordinate->offset + drift * at});
     return is_near;
 }
 
@@ -84,11 +85,11 @@ static bool survey_axis(Survey *survey, int axis)
     const Nest *nest = survey->nest;
     int64_t start = 0;
     for (int count = 0; start < nest->lengths[axis] && count < MAX_REGIONS; count++) {
-        Region region = region_of(nest);
+        AffineRegion region = affine_region_of(nest);
         region.starts[axis] = region.probe[axis] = start;
         region.shortest[axis] = 1;
         EACH_INSTRUCTION (instruction, nest)
-            region_evaluate(&region, instruction);
+            affine_region_evaluate(&region, instruction);
         const bool *is_live = find_live(&region);
         EACH_INSTRUCTION (neighbour, nest) {
             if (neighbour->kind == INSTRUCTION_NEIGHBOUR && is_live[neighbour->id] &&
@@ -147,7 +148,8 @@ static Instruction *choose_neighbour(const Survey *survey, Nest *nest, const Ins
     for (size_t i = stretches->count; i--;) {
         fixed.affine.strides[axis] = stretches->items[i].distance;
         Instruction *own = choose_neighbour(survey, nest, neighbour, fixed, axis + 1);
-        Instruction choice = {INSTRUCTION_CODE, own->type,
+        Instruction choice = {INSTRUCTION_CODE,
+                              own->type,
                               {is_before(nest, axis, stretches->items[i].end), own, chosen},
                               .code = &operation_select.code[type_info[own->type].kind]};
         chosen = chosen ? nest_add(nest, choice) : own;
@@ -178,7 +180,9 @@ static void fix_distances(const Survey *survey, Stencil *stencil)
     /* Last, so that no compiler need load a neighbour again. */
     for (size_t i = 0; i < stencil->stores.count; i++) {
         const Instruction *store = stencil->stores.items[i];
-        nest_add(nest, (Instruction){INSTRUCTION_PUT, store->type, {copies[store->operands[0]->id]},
+        nest_add(nest, (Instruction){INSTRUCTION_PUT,
+                                     store->type,
+                                     {copies[store->operands[0]->id]},
                                      .buffer = store->buffer});
     }
     nest_drop_unused(nest);
@@ -212,8 +216,8 @@ static int64_t operations_of(const Instruction *instruction)
 {
     if (instruction->buffer)
         return ACCESS_COST;
-    bool is_at_edges = instruction->type == CLAVE_BOOL ||
-                       instruction->code == &operation_select.code[KIND_FLOAT];
+    bool is_at_edges =
+        instruction->type == CLAVE_BOOL || instruction->code == &operation_select.code[KIND_FLOAT];
     return instruction->code && !is_at_edges ? code_operations(instruction->code) : 0;
 }
 
@@ -224,7 +228,8 @@ static bool has_shape_of_stencil(const FusionGroups *groups, const FusionGroup *
     const Shape *domain = &group->domain;
     return !group->reduces && !group->algorithm && !group->patch &&
            groups->index_type == CLAVE_I32 && domain->rank <= MAX_STENCIL_RANK &&
-           shape_size(domain) >= SMALLEST_STENCIL && shape_row_length(domain) >= NARROWEST_STENCIL &&
+           shape_size(domain) >= SMALLEST_STENCIL &&
+           shape_row_length(domain) >= NARROWEST_STENCIL &&
            shape_squeezed(domain).rank == domain->rank;
 }
 
@@ -265,8 +270,10 @@ Nest *stencil_copy_in(const Nest *like, PlanBuffer *buffer)
     *nest = empty_nest(like, layout->shape.lengths);
     Instruction address = {INSTRUCTION_AFFINE, nest->index_type, .affine = {layout->offset}};
     memcpy(address.affine.strides, layout->strides, sizeof layout->strides);
-    Instruction copy = {INSTRUCTION_GATHER, type_info[layout->type].stored_as,
-                        {nest_add(nest, address)}, .buffer = buffer};
+    Instruction copy = {INSTRUCTION_GATHER,
+                        type_info[layout->type].stored_as,
+                        {nest_add(nest, address)},
+                        .buffer = buffer};
     copy.operands[0] = nest_add(nest, copy);
     copy.kind = INSTRUCTION_PUT;
     nest_add(nest, copy);

@@ -2,8 +2,8 @@
  * distances from the point at hand.
  *
  * Slices give such distances directly. pad, roll and assignment compute coordinates, but along an
- * axis those keep one distance for long stretches. A roll's distance is short once the axis is taken
- * to wrap round, and the few others at an edge become a choice between neighbours. */
+ * axis those keep one distance for long stretches. A roll's distance is short once the axis is
+ * taken to wrap round, and the few others at an edge become a choice between neighbours. */
 #ifndef CLAVE_COMPILER_CODEGEN_STENCIL_H
 #define CLAVE_COMPILER_CODEGEN_STENCIL_H
 

@@ -55,7 +55,8 @@ static void add_step(const Tiler *tiler, Chain *chain, size_t step)
     }
     for (size_t i = 0; i < stencil->reads.count; i++) {
         const StencilRead *read = &stencil->reads.items[i];
-        halo_include(&find_or_add(chain, tiler->arena, read->buffer, step)->halo, halo, &read->halo);
+        halo_include(&find_or_add(chain, tiler->arena, read->buffer, step)->halo, halo,
+                     &read->halo);
         halo_include(&chain->halo, halo, &read->halo);
     }
     chain->wraps |= stencil->wraps;
@@ -143,9 +144,10 @@ static TiledChain best_chain_from(const Tiler *tiler, size_t first)
         alone += stencil_cost_alone(tiler->stencils[first + count - 1], tiler->target);
         if (count == 1 || !chain_make(tiler, first, count, &next.chain))
             continue;
-        next.tiling = tiling_choose(&next.chain, 1, tiler->target);
-        double gain = GAIN_WANTED * alone - next.tiling.cost;
-        size_t steps = count == longest && best.chain.count * 3 >= count * 2 ? best.chain.count : count;
+        next.shape = tile_shape_choose(&next.chain, 1, tiler->target);
+        double gain = GAIN_WANTED * alone - next.shape.cost;
+        size_t steps =
+            count == longest && best.chain.count * 3 >= count * 2 ? best.chain.count : count;
         if (gain > 0 && gain * (double)best.chain.count >= best_gain * (double)steps) {
             best = next;
             best_gain = gain;
@@ -165,7 +167,7 @@ static int64_t count_best_rounds(const Tiler *tiler)
         least += GAIN_WANTED * stencil_cost_alone(tiler->stencils[i], tiler->target);
     int64_t best = 1;
     for (int64_t rounds = 2; rounds * (int64_t)count <= LONGEST_CHAIN; rounds++) {
-        double each = tiling_choose(&chain, rounds, tiler->target).cost / (double)rounds;
+        double each = tile_shape_choose(&chain, rounds, tiler->target).cost / (double)rounds;
         best = each < least ? rounds : best;
         least = fmin(least, each);
     }

@@ -32,18 +32,18 @@ typedef struct Chain {
     Halo halo;
 } Chain;
 
-typedef struct Tiling {
+typedef struct TileShape {
     int width, lane_axis, spacing;
     int64_t group_size, slot_cells;
     /* Of a tile: what it copies out, where that starts, and all of it. */
     int64_t inner[MAX_STENCIL_RANK], margins[MAX_STENCIL_RANK], outer[MAX_STENCIL_RANK];
     int64_t tiles;
     double cost; /* infinite if there is no room */
-} Tiling;
+} TileShape;
 
 typedef struct TiledChain {
     Chain chain;
-    Tiling tiling;
+    TileShape shape;
 } TiledChain;
 
 typedef struct Tiles {
@@ -57,10 +57,10 @@ Tiles tiles_find(FusionGroups *groups, Nest *nests, const Target *target);
 
 TileArray *chain_array(const Chain *chain, const PlanBuffer *buffer);
 
-/* tiling.c. Costs are in simple operations of one compute unit. */
+/* tile_shape.c. Costs are in simple operations of one compute unit. */
 
 /* The cheapest for a chain, if that were repeated so many times. */
-Tiling tiling_choose(const Chain *chain, int64_t rounds, const Target *target);
+TileShape tile_shape_choose(const Chain *chain, int64_t rounds, const Target *target);
 double stencil_cost_alone(const Stencil *stencil, const Target *target);
 
 #endif

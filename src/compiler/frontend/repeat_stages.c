@@ -28,7 +28,7 @@ typedef struct Rounds {
     Builder *builder;
     Node **initial; /* the carried names' values before the loop */
     Node **record;
-    size_t place, length; /* of the record, among the intermediates */
+    size_t place, length;  /* of the record, among the intermediates */
     bool needs_last_round; /* in the stage that follows the loop, for names that are not carried */
 } Rounds;
 

@@ -23,7 +23,8 @@ static bool joins(const Planner *planner, FusionGroup *group, Cost cost)
 {
     bool is_copy = cost.weight <= 1;
     Cost together = add_costs(group->cost, cost);
-    if (group->body.count && (!(planner->rules.fuses || is_copy) || exceeds(together, planner->rules.limit)))
+    if (group->body.count &&
+        (!(planner->rules.fuses || is_copy) || exceeds(together, planner->rules.limit)))
         return false;
     group->cost = together;
     return true;
@@ -151,7 +152,6 @@ static void place_node(Planner *planner, const Node *node)
 
 static void place_nodes(Planner *planner)
 {
-    planner->groups.items = NULL;
     planner->groups.count = 0;
     for (size_t id = 0; id < planner->graph->nodes.count; id++) {
         if (planner->groups.decisions[id].is_live)

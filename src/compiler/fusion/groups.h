@@ -3,7 +3,7 @@
  * Most nodes are computed inline, by whichever groups need them. Only materialized nodes belong to
  * a group: results, reductions, algorithms, and the few nodes that are worth a buffer of their
  * own. A group's body may use its own reductions, and then has phases: it goes over each row once
- * for each, while that is in registers or local memory. */
+ * for each, while that is in registers or the cache. */
 #ifndef CLAVE_COMPILER_FUSION_GROUPS_H
 #define CLAVE_COMPILER_FUSION_GROUPS_H
 

@@ -34,7 +34,8 @@ static const char *reason_it_must_be_stored(const Node *node, bool is_partly_rea
 {
     if (node->kind == NODE_OUTCOME && node->loop->is_stored)
         return "its loop would otherwise run more than once";
-    bool can_fault = node->kind == NODE_OUTCOME ? node->loop->can_fault : node->kind == NODE_REQUIRE;
+    bool can_fault =
+        node->kind == NODE_OUTCOME ? node->loop->can_fault : node->kind == NODE_REQUIRE;
     if (can_fault && is_partly_read)
         return "all of it must be checked, though only part is read";
     return node->kind == NODE_REDUCE      ? "a reduction makes it, for a later kernel"

@@ -74,7 +74,7 @@ typedef struct Work {
 
 static double element_bytes(const Node *node)
 {
-    return type_info[node->type].size;
+    return (double)type_info[node->type].size;
 }
 
 static bool gathers(const Planner *planner, const Node *view)
@@ -118,7 +118,8 @@ static void add_work(Planner *planner, const Node *node, bool is_viewed, Work *w
     work->operations += operations;
     work->has_maths |= operations >= MATHS_OPERATIONS;
     for (size_t i = 0; i < array_operands(node); i++)
-        add_work(planner, node->operands[i], is_viewed || (i == 0 && node->kind == NODE_VIEW), work);
+        add_work(planner, node->operands[i], is_viewed || (i == 0 && node->kind == NODE_VIEW),
+                 work);
 }
 
 /* ---- Choosing -------------------------------------------------------------------------------- */

@@ -7,7 +7,8 @@ int code_operations(const Code *code)
 {
     if (code->maths && strcmp(code->maths, "basic") != 0)
         return MATHS_OPERATIONS;
-    bool divides = code == &operation_divide.code[KIND_FLOAT] || code == &operation_sqrt.code[KIND_FLOAT];
+    bool divides =
+        code == &operation_divide.code[KIND_FLOAT] || code == &operation_sqrt.code[KIND_FLOAT];
     return code->helper || divides ? HELPER_OPERATIONS : 1;
 }
 

@@ -14,8 +14,7 @@ PlanBuffer *plan_add_table(Plan *plan, clave_type type, int64_t count, const voi
 {
     Node *table = ARENA_NEW(&plan->arena, Node, 1);
     *table = (Node){NODE_TABLE, type, {1, {count}}, .elements = elements};
-    PlanBuffer *buffer = plan_add_buffer(plan, BUFFER_TABLE, 0,
-                                         layout_dense(type, &table->shape));
+    PlanBuffer *buffer = plan_add_buffer(plan, BUFFER_TABLE, 0, layout_dense(type, &table->shape));
     buffer->node = table;
     return buffer;
 }

@@ -10,9 +10,9 @@ typedef enum BufferRole {
     BUFFER_INPUT,
     BUFFER_OUTPUT,
     BUFFER_TEMPORARY,
-    BUFFER_TABLE,  /* holds `node`, a list from the formula */
-    BUFFER_FAULTS, /* FaultRecords, of which a run is given one */
-    BUFFER_HALT,   /* a u64: loops give up when it holds their run's token */
+    BUFFER_TABLE,    /* holds `node`, a list from the formula */
+    BUFFER_FAULTS,   /* FaultRecords, of which a run is given one */
+    BUFFER_HALT,     /* a u64: loops give up when it holds their run's token */
     BUFFER_ARRIVALS, /* a u32 that is 0 between launches, in which work-groups count themselves */
 } BufferRole;
 

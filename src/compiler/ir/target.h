@@ -28,9 +28,9 @@ typedef struct Target {
     int64_t prefetch_bytes;  /* how far ahead of a load to ask for memory; 0 for not at all */
 
     int64_t fuse;          /* otherwise every operation has a kernel, and stores its result */
-    int64_t kept_bytes;    /* the most local memory for the rows or the tiles that a kernel keeps */
-    int64_t cache_bytes; /* of a table that stays in the last cache; 0 if that is unknown */
-    int64_t row_vectors;   /* how many of a row's vectors each work-item should keep */
+    int64_t held_bytes;    /* the most fast memory for the rows or the tiles that a kernel holds */
+    int64_t cache_bytes;   /* of a table that stays in the last cache; 0 if that is unknown */
+    int64_t row_vectors;   /* how many of a row's vectors each work-item should hold */
     int64_t reduce_groups; /* groups, or long runs, for each compute unit in a reduction */
     int64_t tile_vectors;  /* how far a transpose goes along a row before moving down */
 

@@ -49,7 +49,8 @@ int64_t nest_operations(const Nest *nest)
 {
     int64_t operations = 0;
     EACH_INSTRUCTION (instruction, nest)
-        operations += instruction->section == SECTION_BODY ? instruction_operations(instruction) : 0;
+        operations +=
+            instruction->section == SECTION_BODY ? instruction_operations(instruction) : 0;
     return operations;
 }
 
@@ -253,7 +254,7 @@ static void add_hazards_of_store(Plan *plan, const Instruction *store, const Nes
             bool is_in_step = own->is_hook ? own->works_in_place && nest == own + 1 : nest == own;
             /* A reduction may take its values twice, and tiles overlap. */
             bool runs_once =
- !own->is_in_tile && (!own->reduces || store->section == SECTION_EPILOGUE);
+                !own->is_in_tile && (!own->reduces || store->section == SECTION_EPILOGUE);
             plan->hazards.items[known].is_safe_in_place &=
                 is_in_step && runs_once && reads_in_place(load, store);
         }

@@ -32,8 +32,8 @@ typedef enum InstructionKind {
     INSTRUCTION_ROUND,      /* of the operand, a loop */
     INSTRUCTION_CARRIED,    /* a loop's variable `node`: the second operand, and then `next` */
     INSTRUCTION_OUTCOME,    /* what the operand, a variable, holds once its loop has run */
-    INSTRUCTION_KEEP,       /* the operand, for later phases, as the instruction `instance` */
-    INSTRUCTION_KEPT,       /* what was kept for this step; see codegen/phases.h */
+    INSTRUCTION_HOLD,       /* the operand, for later phases, as the instruction `instance` */
+    INSTRUCTION_HELD,       /* what was held for this step; see codegen/phases.h */
     /* In a tile; see codegen/stencil.h. */
     INSTRUCTION_NEIGHBOUR, /* of `buffer`: at the operands; or with none, `affine.strides` away */
     INSTRUCTION_PUT,       /* the operand, to this point of the tile of `buffer` */
@@ -72,7 +72,7 @@ typedef struct Nest {
     bool reduces, is_hook, is_given_rows;
     bool works_in_place; /* a store hook that runs in step with the load hook which follows it */
     bool is_in_tile;
-    size_t earlier_in_tile; /* how many of the nests just before it share its kernel */
+    size_t earlier_in_tile;   /* how many of the nests just before it share its kernel */
     const Instruction *yield; /* what a load hook returns */
     clave_type index_type;
     LIST(Instruction *) instructions; /* each after its operands */
@@ -151,7 +151,7 @@ int instruction_operations(const Instruction *instruction);
 static inline bool instruction_has_effect(const Instruction *instruction)
 {
     return instruction_writes(instruction) || instruction->kind == INSTRUCTION_REQUIRE ||
-           instruction->kind == INSTRUCTION_KEEP || instruction->kind == INSTRUCTION_PUT;
+           instruction->kind == INSTRUCTION_HOLD || instruction->kind == INSTRUCTION_PUT;
 }
 
 /* At an affine position. */

@@ -31,10 +31,7 @@ INLINE void start_summary(Summary *summary)
 }
 
 INLINE void join(Summary *total, const Summary *next, const Weights *weights,
-                 global const Leap *leap)
-{
-    ADD(Number, total->sum, total->excess, next->sum)
-}
+                 global const Leap *leap){ADD(Number, total->sum, total->excess, next->sum)}
 
 INLINE void start_survey(Survey *found)
 {
@@ -42,10 +39,8 @@ INLINE void start_survey(Survey *found)
     found->excess.all = (Number)0;
 }
 
-INLINE void survey(Survey *found, Lanes values, const Weights *weights)
-{
-    ADD(Lanes, found->sum.all, found->excess.all, values)
-}
+INLINE void survey(Survey *found, Lanes values,
+                   const Weights *weights){ADD(Lanes, found->sum.all, found->excess.all, values)}
 
 INLINE void conclude(const Survey *found, int lane, Summary *summary)
 {

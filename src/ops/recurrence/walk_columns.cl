@@ -23,8 +23,8 @@ INLINE void walk(HOOKS, WALK, Index columns, Index band, Index task, bool resume
     for (Index row = top; row < bottom; row++) {
         EACH_PIECE (i) {
             const int lanes = MIN(width - i, WIDTH);
-            const Values results = take_step(&walkers[i / WIDTH], load(HOOKED, row, column + i, lanes),
-                                             &weights, resumes);
+            const Values results = take_step(
+                &walkers[i / WIDTH], load(HOOKED, row, column + i, lanes), &weights, resumes);
             if (resumes)
                 store(HOOKED, row, column + i, lanes, results);
         }

@@ -45,8 +45,7 @@ NOT_INLINE void NAME(load_columns)(T *columns, global const ELEMENT *from, long 
             ((ELEMENT *)columns)[i] = from[MIN(i % WIDTH, lanes - 1) * pitch + i / WIDTH];
         return;
     }
-    EACH_FOUR_COLUMNS(at)
-    {
+    EACH_FOUR_COLUMNS (at) {
         T rows[4];
         LOOK_AHEAD(from, at);
 #pragma unroll
@@ -66,8 +65,7 @@ NOT_INLINE void NAME(store_columns)(const T *columns, global ELEMENT *to, long p
         }
         return;
     }
-    EACH_FOUR_COLUMNS(at)
-    {
+    EACH_FOUR_COLUMNS (at) {
         T rows[4];
         LOOK_AHEAD(to, at);
         NAME(transpose_quads)(rows, columns + at);

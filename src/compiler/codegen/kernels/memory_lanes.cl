@@ -38,8 +38,7 @@ RARE void NAME(store_part_slowly)(global ELEMENT *to, long stride, int lanes, T 
 #if CLANG_BUILTINS && defined(__AVX2__) && FACT(ELEMENT, SIZE) >= 4 &&                             \
     FACT(ELEMENT, SIZE) * WIDTH >= 32
 #define EACH_PIECE(piece) _Pragma("unroll") for (int piece = 0; piece < sizeof(T) / 32; piece++)
-#define PIECE_MASK(piece)                                                                          \
-    (LANE_NUMBERS(int, 8) < lanes * (FACT(ELEMENT, SIZE) / 4) - 8 * piece)
+#define PIECE_MASK(piece) (LANE_NUMBERS(int, 8) < lanes * (FACT(ELEMENT, SIZE) / 4) - 8 * piece)
 
 typedef union {
     T all;
@@ -51,11 +50,11 @@ INLINE T NAME(load_part)(global const ELEMENT *from, long stride, int lanes)
     if (stride != 1)
         return NAME(load_part_slowly)(from, stride, lanes);
     NAME(Pieces) value = {(T)from[lanes - 1]};
-    EACH_PIECE(piece)
-    value.pieces[piece] =
-        PIECE_MASK(piece)
-            ? __builtin_ia32_maskloadd256((const int8 *)(size_t)from + piece, PIECE_MASK(piece))
-            : value.pieces[piece];
+    EACH_PIECE (piece)
+        value.pieces[piece] =
+            PIECE_MASK(piece)
+                ? __builtin_ia32_maskloadd256((const int8 *)(size_t)from + piece, PIECE_MASK(piece))
+                : value.pieces[piece];
     return value.all;
 }
 
@@ -66,9 +65,9 @@ INLINE void NAME(store_part)(global ELEMENT *to, long stride, int lanes, T value
         return;
     }
     const NAME(Pieces) stored = {value};
-    EACH_PIECE(piece)
-    __builtin_ia32_maskstored256((int8 *)(size_t)to + piece, PIECE_MASK(piece),
-                                 stored.pieces[piece]);
+    EACH_PIECE (piece)
+        __builtin_ia32_maskstored256((int8 *)(size_t)to + piece, PIECE_MASK(piece),
+                                     stored.pieces[piece]);
 }
 #else
 INLINE T NAME(load_part)(global const ELEMENT *from, long stride, int lanes)

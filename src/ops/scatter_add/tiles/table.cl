@@ -7,7 +7,8 @@
     global ulong2 *sums, global uint *peaks, global uint *notes, Index cells, Index columns,       \
         Index part_length, Index copy_bits, Index count_bits, Index lowest, Index span
 #define TABLE int round, SHARED
-#define TABLED round, sums, peaks, notes, cells, columns, part_length, copy_bits, count_bits, lowest, span
+#define TABLED                                                                                     \
+    round, sums, peaks, notes, cells, columns, part_length, copy_bits, count_bits, lowest, span
 
 /* What is added to a cell. */
 typedef struct {

@@ -1,13 +1,13 @@
-#include "compiler/codegen/region.h"
+#include "compiler/codegen/affine_region.h"
 
 #include "core/integer.h"
 
 #include <math.h>
 #include <string.h>
 
-Region region_of(const Nest *nest)
+AffineRegion affine_region_of(const Nest *nest)
 {
-    Region region = {nest, ARENA_NEW(nest->arena, const Affine *, nest->id_count)};
+    AffineRegion region = {nest, ARENA_NEW(nest->arena, const Affine *, nest->id_count)};
     for (int axis = 0; axis < nest->axis_count; axis++) {
         region.ends[axis] = region.shortest[axis] = nest->lengths[axis];
         region.probe[axis] = nest->lengths[axis] / 2;
@@ -18,8 +18,8 @@ Region region_of(const Nest *nest)
 /* ---- Affine values --------------------------------------------------------------------------- */
 
 /* a + factor * b. NULL if that might overflow `type` anywhere in the nest. */
-static const Affine *sum(const Region *region, clave_type type, const Affine *a, int64_t factor,
-                         const Affine *b)
+static const Affine *sum(const AffineRegion *region, clave_type type, const Affine *a,
+                         int64_t factor, const Affine *b)
 {
     const Nest *nest = region->nest;
     double scale = fabs((double)factor);
@@ -38,7 +38,7 @@ static const Affine *sum(const Region *region, clave_type type, const Affine *a,
 
 static const Affine zero, one = {1};
 
-static const Affine *constant(const Region *region, clave_type type, int64_t value)
+static const Affine *constant(const AffineRegion *region, clave_type type, int64_t value)
 {
     return sum(region, type, &zero, value, &one);
 }
@@ -80,7 +80,7 @@ static int64_t last_alike(const Affine *affine, int axis, int64_t from, int64_t 
 }
 
 /* Whether a < b as at the probe, if that holds along enough of the axis. */
-static const Affine *compare(Region *region, const Affine *a, const Affine *b)
+static const Affine *compare(AffineRegion *region, const Affine *a, const Affine *b)
 {
     const Affine *difference = sum(region, CLAVE_I64, a, -1, b);
     if (difference && is_constant(difference))
@@ -109,14 +109,14 @@ static bool does(const Instruction *instruction, const Operation *operation)
     return false;
 }
 
-Instruction *region_choice(const Region *region, const Instruction *instruction)
+Instruction *affine_region_choice(const AffineRegion *region, const Instruction *instruction)
 {
     if (!does(instruction, &operation_select) || !region->known[instruction->operands[0]->id])
         return NULL;
     return instruction->operands[region->known[instruction->operands[0]->id]->offset ? 1 : 2];
 }
 
-static const Affine *evaluate_pair(Region *region, const Instruction *instruction,
+static const Affine *evaluate_pair(AffineRegion *region, const Instruction *instruction,
                                    const Affine *a, const Affine *b)
 {
     clave_type type = instruction->type;
@@ -134,7 +134,7 @@ static const Affine *evaluate_pair(Region *region, const Instruction *instructio
     return !is_less ? NULL : (is_less == &one) == does(instruction, &operation_minimum) ? a : b;
 }
 
-static const Affine *evaluate(Region *region, const Instruction *instruction)
+static const Affine *evaluate(AffineRegion *region, const Instruction *instruction)
 {
     clave_type type = instruction->type;
     if (type != CLAVE_I32 && type != CLAVE_I64 && !does(instruction, &operation_less))
@@ -147,7 +147,7 @@ static const Affine *evaluate(Region *region, const Instruction *instruction)
     if (instruction->kind != INSTRUCTION_CODE || !region->known[instruction->operands[0]->id])
         return NULL;
     if (does(instruction, &operation_select))
-        return region->known[region_choice(region, instruction)->id];
+        return region->known[affine_region_choice(region, instruction)->id];
     const Affine *first = region->known[instruction->operands[0]->id];
     if (instruction->code == &plain_cast)
         return sum(region, type, first, 0, &zero);
@@ -156,7 +156,7 @@ static const Affine *evaluate(Region *region, const Instruction *instruction)
     return second ? evaluate_pair(region, instruction, first, second) : NULL;
 }
 
-void region_evaluate(Region *region, const Instruction *instruction)
+void affine_region_evaluate(AffineRegion *region, const Instruction *instruction)
 {
     region->known[instruction->id] = evaluate(region, instruction);
 }
