@@ -128,8 +128,9 @@ static clave_status start_blocks(Decoder *decoder, ByteRange input)
     for (size_t i = 0; i < decoder->count; i++)
         decoder->blocks[i].from = input.offset + decoder->steps[i].place - decoder->steps->place;
     TRY(buffer_acquire(executor, batch_room(decoder), &decoder->output));
-    Lz4Launch launches[] = {{"decompress_blocks", {input.buffer, decoder->output}},
-                            {"verify_blocks", {input.buffer}, .is_serial_a_block = true}};
+    Lz4Launch launches[] = {
+        lz4_decompression(executor, decoder->blocks, decoder->count, input.buffer, decoder->output),
+        {"verify_blocks", {input.buffer}, TAKER_ITEM}};
     return lz4_start((Lz4Device){executor}, decoder->blocks, decoder->count, launches,
                      COUNT_OF(launches), &decoder->table);
 }

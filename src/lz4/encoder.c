@@ -82,7 +82,7 @@ static clave_status pack(Executor *executor, const Encoding *encoding, ByteRange
     TRY(transfer_upload(executor, piece->buffer, end, end_mark, piece->size - end));
     Lz4Launch packing[] = {
         {"pack_blocks", {encoding->content.buffer, encoding->slots, piece->buffer}},
-        {"seal_blocks", {piece->buffer}, .is_serial_a_block = true}};
+        {"seal_blocks", {piece->buffer}, TAKER_ITEM}};
     return lz4_launch((Lz4Device){executor, .compresses = true}, encoding->blocks, encoding->count,
                       packing, COUNT_OF(packing));
 }

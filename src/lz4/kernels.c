@@ -9,7 +9,13 @@
 
 #include <string.h>
 
-enum { TEAM_SIZE = 32, WARPS_IN_A_GROUP = 2 };
+enum {
+    TEAM_SIZE = 32,
+    WARPS_IN_A_GROUP = 2,
+    LARGEST_GROUP = 512,
+    SMALL_BLOCK = 64 << 10,
+    TEAMS_TO_FILL_A_UNIT = 16,
+};
 
 bool lz4_uses_teams(const Executor *executor)
 {
@@ -19,6 +25,23 @@ bool lz4_uses_teams(const Executor *executor)
 static int teams_in_a_group(const Target *target)
 {
     return target->inline_ptx ? (int)min_i64(WARPS_IN_A_GROUP, target->group_size / TEAM_SIZE) : 1;
+}
+
+static int64_t large_group(const Target *target)
+{
+    return min_i64(LARGEST_GROUP, target->largest_group);
+}
+
+Lz4Launch lz4_decompression(const Executor *executor, const Lz4Block *blocks, size_t block_count,
+                            Buffer *input, Buffer *output)
+{
+    int64_t large = 0;
+    for (size_t i = 0; i < block_count; i++)
+        large += blocks[i].room > SMALL_BLOCK;
+    if (lz4_uses_teams(executor) && large &&
+        large < TEAMS_TO_FILL_A_UNIT * executor->tuning.target.compute_units)
+        return (Lz4Launch){"decompress_large_blocks", {input, output}, TAKER_GROUP};
+    return (Lz4Launch){"decompress_blocks", {input, output}};
 }
 
 uint64_t lz4_batch_room(const Executor *executor)
@@ -53,10 +76,10 @@ static void write_source(void *state)
     text_add(text,
              "#define COMPRESSES %d\n#define CLANG_BUILTINS %d\n#define INLINE_PTX %d\n"
              "#define TEAMS %d\n#define TABLE_BITS %d\n#define GUESSED_STEPS %d\n"
-             "#define FORCE_INLINE %d\ntypedef uint Index;\n",
+             "#define FORCE_INLINE %d\n#define GROUP %d\ntypedef uint Index;\n",
              compresses, (int)target->clang_builtins, (int)target->inline_ptx,
              teams_in_a_group(target), (int)target->lz4_table_bits, GUESSED_STEPS,
-             (int)target->force_inline);
+             (int)target->force_inline, (int)large_group(target));
     add_file(text, "lz4", "block");
     if (uses_teams && target->inline_ptx)
         add_file(text, "ops/scan", "warp");
@@ -65,6 +88,8 @@ static void write_source(void *state)
     const char *shape = uses_teams ? "lz4/teams" : "lz4/runs";
     add_file(text, shape, "bytes");
     add_file(text, shape, compresses ? "compress" : "decompress");
+    if (uses_teams && !compresses)
+        add_file(text, shape, "decompress_large");
     add_file(text, "lz4", "framing");
     if (!compresses)
         add_file(text, "lz4", "guess");
@@ -85,10 +110,12 @@ clave_status lz4_kernel_create(Lz4Device device, const char *name, Kernel **out)
 static Grid grid_for(const Executor *executor, const Lz4Launch *launch, uint32_t count)
 {
     int64_t group = 1, blocks_in_a_group = 1;
-    if (lz4_uses_teams(executor)) {
+    if (launch->taker == TAKER_GROUP) {
+        group = large_group(&executor->tuning.target);
+    } else if (lz4_uses_teams(executor)) {
         int64_t teams = teams_in_a_group(&executor->tuning.target);
-        group = launch->is_serial_a_block ? TEAM_SIZE : teams * TEAM_SIZE;
-        blocks_in_a_group = launch->is_serial_a_block ? TEAM_SIZE : teams;
+        group = launch->taker == TAKER_ITEM ? TEAM_SIZE : teams * TEAM_SIZE;
+        blocks_in_a_group = launch->taker == TAKER_ITEM ? TEAM_SIZE : teams;
     }
     size_t size = (size_t)(divide_up(count, blocks_in_a_group) * group);
     return (Grid){.dimensions = 1, .size = {size}, .group = {(size_t)group}};

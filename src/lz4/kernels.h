@@ -34,11 +34,18 @@ uint64_t lz4_stream_batch(const Executor *executor);
 
 clave_status lz4_kernel_create(Lz4Device device, const char *name, Kernel **out);
 
+/* What takes a block: the device's usual choice, one work-item, or a large work-group. */
+typedef enum Lz4Taker { TAKER_USUAL, TAKER_ITEM, TAKER_GROUP } Lz4Taker;
+
 typedef struct Lz4Launch {
     const char *name;
-    Buffer *buffers[3];     /* the arguments after the blocks and their count */
-    bool is_serial_a_block; /* a work-item takes a block, whatever the device's shape */
+    Buffer *buffers[3]; /* the arguments after the blocks and their count */
+    Lz4Taker taker;
 } Lz4Launch;
+
+/* The launch that suits these blocks. */
+Lz4Launch lz4_decompression(const Executor *executor, const Lz4Block *blocks, size_t block_count,
+                            Buffer *input, Buffer *output);
 
 /* Queues the launches over the blocks, in turn with all other work. */
 clave_status lz4_launch(Lz4Device device, const Lz4Block *blocks, size_t block_count,

@@ -14,6 +14,7 @@ from command import REPOSITORY
 from lz4_binding import Stream, bound, compress, compress_to_host, decompress, decompress_from_host
 from lz4_reference import (
     BLOCK,
+    LARGE_BLOCKS,
     check_mutations,
     decode_block,
     frame,
@@ -73,7 +74,7 @@ def check_other_frames(context):
     assert unpacked(context, mixed) == data * 10
     assert streamed(context, "decompressor", mixed, 70_001) == data * 10
     blocks = [random_block(generator, size) for size in (60_000, 1, 900, 60_000)]
-    flushed = frame(*blocks, [b""], [b"stored"], sequence(b""), descriptor=b"\x60\x70")
+    flushed = frame(*blocks, [b""], [b"stored"], sequence(b""), descriptor=LARGE_BLOCKS)
     assert unpacked(context, flushed) == b"".join(map(decode_block, blocks)) + b"stored"
     full = sequence(b"ab", 2, BLOCK - 7) + sequence(b"vwxyz")
     assert unpacked(context, frame(full)) == decode_block(full)
@@ -106,6 +107,28 @@ def check_bad_frames(context):
             unpacked(context, frames)
 
 
+def check_large_blocks(context):
+    """A GPU gives each to a whole work-group."""
+    generator = np.random.default_rng(4)
+    dense = sequence(b"ab", 1) + b"".join(sequence(b"", 1 + n % 5) for n in range(3000))
+    blocks = [dense + sequence(b"12345"), random_block(generator, 60_000)]
+    assert unpacked(context, frame(*blocks, descriptor=LARGE_BLOCKS)) == b"".join(
+        map(decode_block, blocks)
+    )
+    data = sample(5, 400_000) + bytes(300_000) + generator.bytes(600_000) + sample(6, 1000)
+    for options in ["-B5", "-B7 -BX"]:
+        assert unpacked(context, lz4(data, *options.split())) == data
+    check_mutations(lambda frames: unpacked_or_none(context, frames), 150, LARGE_BLOCKS)
+    sound, end = sequence(b"a" * 9, 3) * 100, sequence(b"12345")
+    for block, message in [
+        (sound + sequence(b"a", 1302) + sequence(b"a", 9999) + end, "byte 1211: .*reaches outside"),
+        (sound + sequence(b"a", 1, 2**22) + end, "byte 1211: .*more than its frame allows"),
+        (sound, "byte 1211: .*runs past its end"),
+    ]:
+        with pytest.raises(ClaveError, match=message):
+            unpacked(context, frame(block, descriptor=LARGE_BLOCKS))
+
+
 def check_arrays_and_streams(context):
     values = (np.arange(90_000, dtype=np.int32) // 7).reshape(300, 300)
     array, raw = context.upload(values), values.tobytes()
@@ -131,6 +154,7 @@ def test_frames_in_both_directions(each_twin):
     check_round_trips(each_twin)
     check_other_frames(each_twin)
     check_bad_frames(each_twin)
+    check_large_blocks(each_twin)
     check_arrays_and_streams(each_twin)
     corpus = REPOSITORY.parent / "shared" / "data" / "corpus"
     for path in corpus.glob("*.*"):  # where it is absent, the next test says so
@@ -176,6 +200,8 @@ def simulate():
     context, data = tuned_context("gpu"), sample(6, 2500)
     assert unpacked(context, packed(context, data)) == data
     check_mutations(lambda frames: unpacked_or_none(context, frames), 24)
+    check_mutations(lambda frames: unpacked_or_none(context, frames), 8, LARGE_BLOCKS)
+    assert unpacked(context, lz4(data * 30, "-B5")) == data * 30
     context = tuned_context("cpu clang_builtins=0")
     assert unpacked(context, packed(context, data)) == data
     check_mutations(lambda frames: unpacked_or_none(context, frames), 60)

@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 
 BLOCK = 65536
+LARGE_BLOCKS = b"\x60\x70"  # a frame's descriptor
 PRIMES = [0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D, 0x27D4EB2F, 0x165667B1]
 
 
@@ -105,7 +106,7 @@ def sample(seed, size):
     return bytes(data[:size])
 
 
-def check_mutations(decompress, count):
+def check_mutations(decompress, count, descriptor=b"\x60\x40"):
     """With no checksum to hide behind, a changed block is decoded exactly or refused."""
     generator, refused = np.random.default_rng(8), 0
     for _ in range(count):
@@ -115,6 +116,6 @@ def check_mutations(decompress, count):
         if generator.random() < 0.15:
             del block[generator.integers(1, len(block)) :]
         expected = decode_block(block)
-        assert decompress(frame(bytes(block))) == expected
+        assert decompress(frame(bytes(block), descriptor=descriptor)) == expected
         refused += expected is None
     assert count // 10 < refused < count - count // 10

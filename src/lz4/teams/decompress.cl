@@ -34,8 +34,10 @@ INLINE void store_chunk(local Team *team, Decoding *decoding)
     team_sync();
 }
 
-/* False unless a short sequence here would lie within the block, with more to follow. */
-INLINE bool guess_sequence(global const uchar *in, uint size, uint at, Sequence *sequence)
+/* False unless a sequence here would lie within the block, with more to follow, and have neither
+ * length past `longest`. */
+INLINE bool guess_sequence(global const uchar *in, uint size, uint at, uint longest,
+                           Sequence *sequence)
 {
     uint last = size - 1, token = in[min(at, last)], first_extra = in[min(at + 1, last)];
     bool has_many = token >= 0xF0, is_long = (token & 15) == 15;
@@ -47,7 +49,7 @@ INLINE bool guess_sequence(global const uchar *in, uint size, uint at, Sequence 
     sequence->offset = fits ? tail[0] | tail[1] << 8 : 0;
     sequence->length = (token & 15) + SHORTEST_MATCH + (fits && is_long ? tail[2] : 0);
     sequence->next = after + 2 + is_long;
-    return fits && max(sequence->literals, sequence->length) <= LONGEST_EXTRA;
+    return fits && max(sequence->literals, sequence->length) <= longest;
 }
 
 /* `start` is where this lane's sequence begins in the output, or 0xFFFFFFFF if it has none. */
@@ -79,7 +81,8 @@ INLINE bool decode_round(local Scratch *scratch, Decoding *decoding)
     local Team *team = &scratch->team;
     uint lane = lane_number();
     Sequence own;
-    bool is_short = guess_sequence(decoding->in, decoding->size, decoding->at + lane, &own);
+    bool is_short =
+        guess_sequence(decoding->in, decoding->size, decoding->at + lane, LONGEST_EXTRA, &own);
     uint next = own.next - decoding->at;
     uint path = team_path(team, is_short && next < 32 ? next : lane, 0, 4);
     bool is_real = path >> lane & 1;
