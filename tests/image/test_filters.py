@@ -100,6 +100,18 @@ def test_a_box_takes_part_of_its_outermost_pixels(context):
     assert_close(result, correlated(pixels / 255, np.outer(line, line)))
 
 
+@pytest.mark.parametrize("radius", [0.5, 3, 20.5, 45])
+def test_a_nan_or_a_huge_value_stays_in_its_boxes(each_shape, radius):
+    heights = np.random.default_rng(1).normal(500, 100, (230, 1300)).astype(np.float32)
+    heights[20, 30], heights[120, 700], heights[200:204, 1100:1104] = np.nan, 1e30, 3e38
+    line = np.minimum(radius + 1 - np.abs(np.arange(-np.ceil(radius), radius + 1)), 1)
+    expected = heights.astype(float)
+    for axis in (0, 1):
+        expected = ndimage.correlate1d(expected, line / line.sum(), axis, mode="nearest")
+    result = each_shape.evaluate("box_blur(a, radius)", a=heights, radius=radius)
+    np.testing.assert_allclose(result, expected, 1e-5)
+
+
 def test_a_nan_reaches_only_the_sums_that_it_is_a_term_of(each_shape):
     heights = np.random.default_rng(0).normal(500, 100, (60, 90)).astype(np.float32)
     heights[20, 30], heights[50, 70] = np.nan, np.inf

@@ -113,10 +113,14 @@ INLINE void premultiply_planes(Plane *planes)
     scale_color_planes(planes, planes[CHANNELS - 1]);
 }
 
+INLINE Plane inverse_of_alphas(Plane alpha)
+{
+    return fabs(alpha) > FAINTEST ? 1.0f / alpha : (Plane)0.0f;
+}
+
 INLINE void unpremultiply_planes(Plane *planes)
 {
-    const Plane alpha = planes[CHANNELS - 1];
-    scale_color_planes(planes, fabs(alpha) > FAINTEST ? 1.0f / alpha : (Plane)0.0f);
+    scale_color_planes(planes, inverse_of_alphas(planes[CHANNELS - 1]));
 }
 
 #if LONG_RUNS
@@ -128,21 +132,4 @@ typedef Plane UnalignedPlane __attribute__((aligned(sizeof(float))));
 #define read_plane(from) WIDE(vload)(0, from)
 #define write_plane(to, plane) WIDE(vstore)(plane, 0, to)
 #endif
-
-typedef union {
-    float4 each[WIDTH];
-    Plane vectors[4];
-} PixelRun;
-
-/* Gives four planes, whatever CHANNELS is. */
-INLINE void planes_of(const PixelRun *run, Plane *planes)
-{
-    const Plane *v = run->vectors;
-    const Plane evens[] = {(Plane)(v[0].even, v[1].even), (Plane)(v[2].even, v[3].even)};
-    const Plane odds[] = {(Plane)(v[0].odd, v[1].odd), (Plane)(v[2].odd, v[3].odd)};
-    planes[0] = (Plane)(evens[0].even, evens[1].even);
-    planes[1] = (Plane)(odds[0].even, odds[1].even);
-    planes[2] = (Plane)(evens[0].odd, evens[1].odd);
-    planes[3] = (Plane)(odds[0].odd, odds[1].odd);
-}
 #endif

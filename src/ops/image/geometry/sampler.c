@@ -10,7 +10,7 @@ enum {
     PLANE_WIDTH = 16,
     /* Neighbours either way read much the same pixels, wherever the image has been turned. */
     OWN_TILE_WIDTH = 64,
-    OWN_TILE_HEIGHT = 32,
+    OWN_TILE_HEIGHT = 64,
     SHARED_TILE_WIDTH = 32,
 };
 
@@ -33,6 +33,8 @@ static void plan_sampling(Job *job)
     job_load_hook(job, 0, "load", HOOK_PIXEL);
     job_load_hook(job, 1, "load_x", kind);
     job_load_hook(job, 2, "load_y", kind);
+    if (is_own)
+        job_prefetch_hook(job, 0, "fetch_ahead", HOOK_PIXEL);
     job_store_hook(job, "store", kind);
     job_include(job, "ops/image/geometry/sampler.cl");
 

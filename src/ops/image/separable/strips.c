@@ -8,6 +8,7 @@ enum {
     STRIP_BYTES = 192 << 10,
     WIDEST_STRIP = 1024,
     TASKS_PER_UNIT = 4,
+    LONG_BOX_REACH = 16,
 };
 
 /* Room for what `count` outputs take, and for inputs that arrive so many at a time. */
@@ -33,7 +34,10 @@ void separable_plan_strips(Job *job)
     int64_t channels = outputs[AXIS_CHANNEL], side = LINE_PIXELS * (MAX_CHANNELS / channels);
     separable_start(job, PLANE_WIDTH, HOOK_STRIP_PLANES);
     job_define(job, "SIDE", side);
-    job_define(job, "IS_BOX", filter->down.curve == CURVE_BOX);
+    bool is_box = filter->down.curve == CURVE_BOX;
+    bool has_block_means = is_box && filter->down.reach > LONG_BOX_REACH;
+    job_define(job, "IS_BOX", is_box);
+    job_define(job, "HAS_BLOCK_MEANS", has_block_means);
     job_include(job, "ops/image/separable/strips.cl");
 
     Tables tables = separable_tables(job, 1);
@@ -46,10 +50,11 @@ void separable_plan_strips(Job *job)
     int64_t bands = divide_up(job->target->compute_units * TASKS_PER_UNIT, strips);
     int64_t band = side * divide_up(outputs[AXIS_Y], side * bands);
     int64_t groups = job_groups(job, strips * divide_up(outputs[AXIS_Y], band), 1);
+    int64_t lines = columns + strip * rows;
+    lines += has_block_means ? lines / PLANE_WIDTH : 0;
     JOB_LAUNCH(job, separable_step(job, groups, 1, "strips", strip * side), WITH_SIZES(job),
                WITH_SOURCE_SIZES(job), WITH_TABLES(job, tables), WITH_INDEX("strip", strip * side),
                WITH_INDEX("band", band), WITH_INDEX("ring_columns", columns),
                WITH_INDEX("ring_rows", rows),
-               WITH_BUFFER("rings", job_scratch(job, CLAVE_F32,
-                                                groups * (columns + strip * rows) * line_floats)));
+               WITH_BUFFER("rings", job_scratch(job, CLAVE_F32, groups * lines * line_floats)));
 }

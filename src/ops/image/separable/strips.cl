@@ -3,54 +3,33 @@
  * A line is SIDE pixels, channel after channel, and either direction is a weighted sum of lines.
  * For the pass along the rows the pixels are transposed, so that a line is part of a column, and
  * its results are transposed back. Lines wait in rings, which stay in the cache. */
+#include "ops/image/separable/strips_boxes.cl"
 #include "ops/image/separable/strips_levels.cl"
 
-INLINE void add_line(Line *sum, Ring ring, uint place, float weight)
-{
-    UNROLLED (i, CHANNELS * SIDE / 16)
-        sum->wide[i] += weight * ring.lines[place & ring.mask].wide[i];
-}
-
-/* Adds those of a support's lines that lie from `from` up to `to`. */
-INLINE void add_lines(Line *sum, Ring ring, Support support, global const float *weights, int from,
-                      int to)
-{
-    weights += (uint)(support.offset - support.first + from);
-#pragma unroll 1
-    for (int place = from; place < to; place++)
-        add_line(sum, ring, place, *weights++);
-}
-
-/* Neighbouring boxes give the same weight to all but their ends, so they share one sum of that. */
-typedef struct {
-    Line sum;
-    int from, to;
-} Core;
-
-INLINE Core core_of(Ring ring, Support first, Support last, global const float *weights)
-{
-    Core core = {.from = last.first + 1, .to = end_of(first) - 1};
-    if (IS_BOX)
-        add_lines(&core.sum, ring, first, weights, core.from, core.to);
-    return core;
-}
-
-INLINE Line weighted_sum(Ring ring, const Core *core, Support support, global const float *weights)
+INLINE Line weighted_sum(Ring ring, Support support, global const float *weights)
 {
     if (support.only >= 0)
-        return ring.lines[support.only & ring.mask];
+        return *line_at(ring, support.only);
+    weights += support.offset;
     Line sum;
-    UNROLLED (i, CHANNELS * SIDE / 16) {
-        sum.wide[i] = weights[support.offset] * ring.lines[support.first & ring.mask].wide[i];
-        if (IS_BOX)
-            sum.wide[i] += core->sum.wide[i];
-    }
-    const bool has_core = IS_BOX && core->from < core->to;
-    if (has_core)
-        add_lines(&sum, ring, support, weights, support.first + 1, core->from);
-    add_lines(&sum, ring, support, weights, has_core ? core->to : support.first + 1,
-              end_of(support));
+    UNROLLED (i, CHANNELS * SIDE / 16)
+        sum.wide[i] = *weights * line_at(ring, support.first)->wide[i];
+#pragma unroll 1
+    for (int place = support.first + 1; place < end_of(support); place++)
+        add_line(&sum, line_at(ring, place), *++weights);
     return sum;
+}
+
+INLINE void sum_lines(Ring ring, global const Support *supports, int count,
+                      global const float *weights, Line *made)
+{
+#if IS_BOX
+    sum_boxes(ring, supports, count, weights, made);
+#else
+#pragma unroll 1
+    for (int i = 0; i < count; i++)
+        made[i] = weighted_sum(ring, supports[i], weights);
+#endif
 }
 
 /* Transposes the two squares that lie side by side. Each step is one instruction of AVX. */
@@ -113,33 +92,31 @@ INLINE void load_columns(HOOKS, int top, int x, int source_height, int source_wi
 INLINE void filter_across(Ring columns, global const Support *supports, global const float *weights,
                           int x, int width, global Line *rows)
 {
-    const Support last = supports[MIN(x + WIDTH, width) - 1];
-    const Core core = core_of(columns, supports[x], last, weights);
+    const int count = MIN(width - x, WIDTH);
     Line made[WIDTH];
+    sum_lines(columns, supports + x, count, weights, made);
 #pragma unroll 1
-    for (int i = 0; i < WIDTH; i++)
-        made[i] = weighted_sum(columns, &core, supports[MIN(x + i, width - 1)], weights);
+    for (int i = count; i < WIDTH; i++)
+        made[i] = made[0];
     if (MIXES)
-        keep_levels_across(columns, supports[x], last, made);
+        keep_levels_across(columns, supports[x], supports[x + count - 1], made);
 #pragma unroll 1
     for (int plane = 0; plane < PLANES; plane++)
         transpose_lines(made, plane, rows + plane * WIDTH, x % SIDE / WIDTH);
 }
 
-/* Storing is a loop of its own, so that it does not wait for each line's sums and divisions. */
+/* Each step is a loop of its own, so that none waits for a line's sums or divisions. */
 INLINE void filter_down(HOOKS, Ring ring, global const Support *supports,
                         global const float *weights, int top, int count, int x, Columns columns)
 {
-    const Core core = core_of(ring, supports[top], supports[top + count - 1], weights);
-    Plane made[SIDE][PLANES][CHANNELS];
+    Line made[SIDE];
+    sum_lines(ring, supports + top, count, weights, made);
 #pragma unroll 1
-    for (int i = 0; i < count; i++) {
-        const Line line = weighted_sum(ring, &core, supports[top + i], weights);
+    for (int i = 0; MIXES && HAS_ALPHA && i < count; i++) {
         UNROLLED (plane, PLANES) {
-            EACH_CHANNEL (c)
-                made[i][plane][c] = line.planes[c][plane];
-            if (MIXES)
-                unpremultiply_planes(made[i][plane]);
+            const Plane inverse = inverse_of_alphas(made[i].planes[CHANNELS - 1][plane]);
+            UNROLLED (c, COLORS)
+                made[i].planes[c][plane] *= inverse;
         }
     }
 #pragma unroll 1
@@ -151,19 +128,26 @@ INLINE void filter_down(HOOKS, Ring ring, global const Support *supports,
 #pragma unroll 2
         for (int plane = 0; plane < PLANES; plane++) {
             const int lanes = MIN(columns.count - plane * WIDTH, WIDTH);
+            Plane planes[CHANNELS];
+            EACH_CHANNEL (c)
+                planes[c] = made[i].planes[c][plane];
             if (lanes > 0)
-                store(HOOKED, top + i, x + plane * WIDTH, lanes, made[i][plane]);
+                store(HOOKED, top + i, x + plane * WIDTH, lanes, planes);
         }
     }
 }
+
+/* Each SIDE of a strip has a ring of rows. */
+#define ROWS_AT(x) ((Ring){held + ((x)-left) / SIDE * RING_SIZE(ring_rows), ring_rows - 1})
 
 KERNEL(1)
 void filter_both_ways(HOOKS, Index height, Index width, Index source_height, Index source_width,
                       TABLES, Index strip, Index band, Index ring_columns, Index ring_rows,
                       global Line *rings)
 {
-    global Line *columns = rings + get_group_id(0) * (ring_columns + strip / SIDE * ring_rows);
-    global Line *held = columns + ring_columns; /* a ring of rows for each SIDE of the strip */
+    rings += get_group_id(0) * RING_SIZE(ring_columns + strip / SIDE * ring_rows);
+    const Ring columns = {rings, ring_columns - 1};
+    global Line *held = rings + RING_SIZE(ring_columns);
     const int strips = (width - 1) / strip + 1;
     EACH_TASK (task, strips * ((height - 1) / band + 1)) {
         const int left = task % strips * strip, right = MIN(left + strip, width);
@@ -177,17 +161,20 @@ void filter_both_ways(HOOKS, Index height, Index width, Index source_height, Ind
                 for (int x = left; x < right; x += WIDTH) {
                     const int needed = end_of(across_supports[MIN(x + WIDTH, right) - 1]);
                     next_column = max(next_column, across_supports[x].first & -WIDTH);
-                    for (; next_column < needed; next_column += WIDTH)
+                    for (; next_column < needed; next_column += WIDTH) {
                         load_columns(HOOKED, next_row, next_column, source_height, source_width,
-                                     columns + (next_column & (ring_columns - 1)));
-                    filter_across(
-                        (Ring){columns, ring_columns - 1}, across_supports, across_weights, x,
-                        width, held + (x - left) / SIDE * ring_rows + (next_row & (ring_rows - 1)));
+                                     line_at(columns, next_column));
+                        note_block(columns, next_column);
+                    }
+                    filter_across(columns, across_supports, across_weights, x, width,
+                                  line_at(ROWS_AT(x), next_row));
+                    const bool ends_lines = (x + WIDTH) % SIDE == 0 || x + WIDTH >= right;
+                    for (int row = 0; ends_lines && row < SIDE; row += WIDTH)
+                        note_block(ROWS_AT(x), next_row + row);
                 }
             }
             for (int x = left; x < right; x += SIDE)
-                filter_down(HOOKED, (Ring){held + (x - left) / SIDE * ring_rows, ring_rows - 1},
-                            down_supports, down_weights, y, stop - y, x,
+                filter_down(HOOKED, ROWS_AT(x), down_supports, down_weights, y, stop - y, x,
                             (Columns){across_supports + x, width - x, source_width});
         }
     }

@@ -12,9 +12,9 @@ INLINE bool find_levels(Levels *levels, Ring ring, Support first, Support last)
 {
     int16 in_any = 0;
     UNROLLED (i, CHANNELS * SIDE / 16) {
-        levels->values.bits[i] = ring.lines[first.first & ring.mask].bits[i];
+        levels->values.bits[i] = line_at(ring, first.first)->bits[i];
         in_any |= levels->is_flat.bits[i] =
-            levels->values.bits[i] == ring.lines[(end_of(last) - 1) & ring.mask].bits[i];
+            levels->values.bits[i] == line_at(ring, end_of(last) - 1)->bits[i];
     }
     if (!ANY(in_any))
         return false;
@@ -24,7 +24,7 @@ INLINE bool find_levels(Levels *levels, Ring ring, Support first, Support last)
         int16 changes = 0;
 #pragma unroll 2
         for (int place = first.first + 1; place < end_of(last); place++)
-            changes |= ring.lines[place & ring.mask].bits[i] ^ levels->values.bits[i];
+            changes |= line_at(ring, place)->bits[i] ^ levels->values.bits[i];
         levels->is_flat.bits[i] = changes == 0;
     }
     return true;
@@ -93,7 +93,7 @@ INLINE void straighten_levels(HOOKS, Levels *levels, int y, Columns columns)
 
 /* For `count` rows of the result, which have these supports. */
 INLINE void keep_levels_down(HOOKS, Ring ring, global const Support *supports, int count,
-                             Columns columns, Plane (*made)[PLANES][CHANNELS])
+                             Columns columns, Line *made)
 {
     Levels levels;
     if (!find_levels(&levels, ring, supports[0], supports[count - 1]))
@@ -107,7 +107,8 @@ INLINE void keep_levels_down(HOOKS, Ring ring, global const Support *supports, i
             if (!ANY(is_level))
                 continue;
             UNROLLED (i, WIDTH)
-                made[i][plane][c] = is_level ? levels.values.planes[c][plane] : made[i][plane][c];
+                made[i].planes[c][plane] =
+                    is_level ? levels.values.planes[c][plane] : made[i].planes[c][plane];
         }
     }
 }

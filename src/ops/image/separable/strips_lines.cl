@@ -11,7 +11,21 @@ typedef union {
     int16 bits[CHANNELS * SIDE / 16];
 } Line;
 
+/* For long boxes, the mean of each block of WIDTH lines follows the lines. */
 typedef struct {
-    global const Line *lines;
+    global Line *lines;
     uint mask;
 } Ring;
+
+#define RING_SIZE(length) ((length) + HAS_BLOCK_MEANS * (length) / WIDTH)
+
+INLINE global Line *line_at(Ring ring, uint place)
+{
+    return ring.lines + (place & ring.mask);
+}
+
+INLINE void add_line(Line *sum, global const Line *line, float weight)
+{
+    UNROLLED (i, CHANNELS * SIDE / 16)
+        sum->wide[i] += weight * line->wide[i];
+}
