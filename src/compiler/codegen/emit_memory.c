@@ -185,10 +185,12 @@ static void prefetch(Emitter *emitter, const Instruction *access, const char *pl
         bytes = (emitter->schedule.is_tiled ? 2 : 4) * (int64_t)CACHE_LINE;
     else if (pitch)
         bytes *= 4;
-    if (emitter->target->prefetch_bytes && !emitter->jumps_about &&
-        !is_beside_earlier_load(nest, access))
+    if (!emitter->target->prefetch_bytes || emitter->jumps_about ||
+        is_beside_earlier_load(nest, access))
+        return;
+    for (int64_t line = 0; line < vector_bytes(emitter, access); line += CACHE_LINE)
         emit_line(emitter, "PREFETCH(%s, %d);", place,
-                  (int)(lane_stride(emitter, access) == -1 ? -bytes : bytes));
+                  (int)(line + (lane_stride(emitter, access) == -1 ? -bytes : bytes)));
 }
 
 const char *emit_vector_load(Emitter *emitter, const Instruction *load, const char *place)
