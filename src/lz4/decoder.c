@@ -128,11 +128,13 @@ static clave_status start_blocks(Decoder *decoder, ByteRange input)
     for (size_t i = 0; i < decoder->count; i++)
         decoder->blocks[i].from = input.offset + decoder->steps[i].place - decoder->steps->place;
     TRY(buffer_acquire(executor, batch_room(decoder), &decoder->output));
-    Lz4Launch launches[] = {
-        lz4_decompression(executor, decoder->blocks, decoder->count, input.buffer, decoder->output),
-        {"verify_blocks", {input.buffer}, TAKER_ITEM}};
-    return lz4_start((Lz4Device){executor}, decoder->blocks, decoder->count, launches,
-                     COUNT_OF(launches), &decoder->table);
+    Lz4Launch usual[] = {{"decompress_blocks", {input.buffer, decoder->output}},
+                         {"verify_blocks", {input.buffer}, TAKER_ITEM}};
+    Lz4Launch large[] = {{"decompress_large_blocks", {input.buffer, decoder->output}, TAKER_GROUP},
+                         {"verify_large_blocks", {input.buffer}, TAKER_GROUP}};
+    bool are_large = lz4_needs_groups(executor, decoder->blocks, decoder->count);
+    return lz4_start((Lz4Device){executor}, decoder->blocks, decoder->count,
+                     are_large ? large : usual, COUNT_OF(usual), &decoder->table);
 }
 
 static clave_status start_on_device(Decoder *decoder)

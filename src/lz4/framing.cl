@@ -34,16 +34,21 @@ kernel void pack_blocks(global const Block *blocks, uint count, global const uch
     copy_bytes(frame + block.to, source + block.from, block.size);
 }
 #else
+INLINE void compare_checksum(global Block *block, global const uchar *data, uint checksum)
+{
+    if (checksum != word_from_bytes(data + block->size)) {
+        block->fault = FAULT_CHECKSUM;
+        block->result = block->size;
+    }
+}
+
 kernel void verify_blocks(global Block *blocks, uint count, global const uchar *input)
 {
     if (get_global_id(0) >= count)
         return;
     global Block *block = blocks + get_global_id(0);
     global const uchar *data = input + block->from;
-    uint size = block->size;
-    if (block->flags & HAS_CHECKSUM && checksum_of(data, size) != word_from_bytes(data + size)) {
-        block->fault = FAULT_CHECKSUM;
-        block->result = size;
-    }
+    if (block->flags & HAS_CHECKSUM)
+        compare_checksum(block, data, checksum_of(data, block->size));
 }
 #endif

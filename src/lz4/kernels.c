@@ -12,7 +12,6 @@
 enum {
     TEAM_SIZE = 32,
     WARPS_IN_A_GROUP = 2,
-    LARGEST_GROUP = 512,
     SMALL_BLOCK = 64 << 10,
     TEAMS_TO_FILL_A_UNIT = 16,
 };
@@ -27,21 +26,13 @@ static int teams_in_a_group(const Target *target)
     return target->inline_ptx ? (int)min_i64(WARPS_IN_A_GROUP, target->group_size / TEAM_SIZE) : 1;
 }
 
-static int64_t large_group(const Target *target)
-{
-    return min_i64(LARGEST_GROUP, target->largest_group);
-}
-
-Lz4Launch lz4_decompression(const Executor *executor, const Lz4Block *blocks, size_t block_count,
-                            Buffer *input, Buffer *output)
+bool lz4_needs_groups(const Executor *executor, const Lz4Block *blocks, size_t block_count)
 {
     int64_t large = 0;
     for (size_t i = 0; i < block_count; i++)
         large += blocks[i].room > SMALL_BLOCK;
-    if (lz4_uses_teams(executor) && large &&
-        large < TEAMS_TO_FILL_A_UNIT * executor->tuning.target.compute_units)
-        return (Lz4Launch){"decompress_large_blocks", {input, output}, TAKER_GROUP};
-    return (Lz4Launch){"decompress_blocks", {input, output}};
+    return lz4_uses_teams(executor) && large &&
+           large < TEAMS_TO_FILL_A_UNIT * executor->tuning.target.compute_units;
 }
 
 uint64_t lz4_batch_room(const Executor *executor)
@@ -79,7 +70,7 @@ static void write_source(void *state)
              "#define FORCE_INLINE %d\n#define GROUP %d\ntypedef uint Index;\n",
              compresses, (int)target->clang_builtins, (int)target->inline_ptx,
              teams_in_a_group(target), (int)target->lz4_table_bits, GUESSED_STEPS,
-             (int)target->force_inline, (int)large_group(target));
+             (int)target->force_inline, (int)target->largest_group);
     add_file(text, "lz4", "block");
     if (uses_teams && target->inline_ptx)
         add_file(text, "ops/scan", "warp");
@@ -88,9 +79,9 @@ static void write_source(void *state)
     const char *shape = uses_teams ? "lz4/teams" : "lz4/runs";
     add_file(text, shape, "bytes");
     add_file(text, shape, compresses ? "compress" : "decompress");
+    add_file(text, "lz4", "framing");
     if (uses_teams && !compresses)
         add_file(text, shape, "decompress_large");
-    add_file(text, "lz4", "framing");
     if (!compresses)
         add_file(text, "lz4", "guess");
 }
@@ -111,7 +102,7 @@ static Grid grid_for(const Executor *executor, const Lz4Launch *launch, uint32_t
 {
     int64_t group = 1, blocks_in_a_group = 1;
     if (launch->taker == TAKER_GROUP) {
-        group = large_group(&executor->tuning.target);
+        group = executor->tuning.target.largest_group;
     } else if (lz4_uses_teams(executor)) {
         int64_t teams = teams_in_a_group(&executor->tuning.target);
         group = launch->taker == TAKER_ITEM ? TEAM_SIZE : teams * TEAM_SIZE;

@@ -26,6 +26,9 @@ typedef struct Lz4Device {
 /* Whether a block goes to a team of work-items, whose buffers must be the pool's. */
 bool lz4_uses_teams(const Executor *executor);
 
+/* Whether the blocks to decode are so large and few that each should have a work-group. */
+bool lz4_needs_groups(const Executor *executor, const Lz4Block *blocks, size_t block_count);
+
 /* The device memory that one batch of blocks may take, between its input and its output. */
 uint64_t lz4_batch_room(const Executor *executor);
 
@@ -42,10 +45,6 @@ typedef struct Lz4Launch {
     Buffer *buffers[3]; /* the arguments after the blocks and their count */
     Lz4Taker taker;
 } Lz4Launch;
-
-/* The launch that suits these blocks. */
-Lz4Launch lz4_decompression(const Executor *executor, const Lz4Block *blocks, size_t block_count,
-                            Buffer *input, Buffer *output);
 
 /* Queues the launches over the blocks, in turn with all other work. */
 clave_status lz4_launch(Lz4Device device, const Lz4Block *blocks, size_t block_count,

@@ -118,6 +118,10 @@ def check_large_blocks(context):
     data = sample(5, 400_000) + bytes(300_000) + generator.bytes(600_000) + sample(6, 1000)
     for options in ["-B5", "-B7 -BX"]:
         assert unpacked(context, lz4(data, *options.split())) == data
+    checked = bytearray(lz4(data[700_000:900_003], "-BX", "--no-frame-crc"))
+    checked[-9000] ^= 1
+    with pytest.raises(ClaveError, match=r"block 1, .*its checksum does not match"):
+        unpacked(context, checked)
     check_mutations(lambda frames: unpacked_or_none(context, frames), 150, LARGE_BLOCKS)
     sound, end = sequence(b"a" * 9, 3) * 100, sequence(b"12345")
     for block, message in [
@@ -201,7 +205,7 @@ def simulate():
     assert unpacked(context, packed(context, data)) == data
     check_mutations(lambda frames: unpacked_or_none(context, frames), 24)
     check_mutations(lambda frames: unpacked_or_none(context, frames), 8, LARGE_BLOCKS)
-    assert unpacked(context, lz4(data * 30, "-B5")) == data * 30
+    assert unpacked(context, lz4(data * 30, "-B5", "-BX")) == data * 30
     context = tuned_context("cpu clang_builtins=0")
     assert unpacked(context, packed(context, data)) == data
     check_mutations(lambda frames: unpacked_or_none(context, frames), 60)

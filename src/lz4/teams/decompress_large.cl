@@ -5,6 +5,7 @@
 #define LONGEST_WITH_ONE_EXTRA 269
 #define PLACE_BITS 11 /* count to GROUP */
 #define BYTES_EACH 4
+#define STRIPES_AHEAD 16
 #define CHUNK (BYTES_EACH * GROUP)
 #define IS_COPY 0x8000 /* marks a chunk's entry that holds the place of another, and not a byte */
 
@@ -139,4 +140,35 @@ decompress_large_blocks(global Block *blocks, uint count, global const uchar *in
         blocks[get_group_id(0)].fault = fault;
         blocks[get_group_id(0)].result = fault ? at : made;
     }
+}
+
+/* The group fetches, and four of its work-items each follow one of the checksum's chains. */
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+verify_large_blocks(global Block *blocks, uint count, global const uchar *input)
+{
+    local uint words[CHUNK];
+    const uint id = get_local_id(0);
+    const uint4 start = CHECKSUM_START;
+    global Block *block = blocks + get_group_id(0);
+    global const uchar *data = input + block->from;
+    const uint size = block->size, total = block->flags & HAS_CHECKSUM ? size / 16 * 4 : 0;
+    uint chain = id == 0 ? start.x : id == 1 ? start.y : id == 2 ? start.z : start.w, done = 0;
+    do {
+        for (uint i = id; i < CHUNK && done + i < total; i += GROUP)
+            words[i] = load_word(data + 4 * (done + i)) * PRIME_2;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        const uint stripes = id < 4 ? min(total - done, (uint)CHUNK) / 4 : 0;
+        for (uint first = 0; first < stripes; first += STRIPES_AHEAD) {
+#pragma unroll
+            for (uint i = 0; i < STRIPES_AHEAD; i++) {
+                const uint next = TURN(chain + words[4 * (first + i) + id], 13) * PRIME_1;
+                chain = first + i < stripes ? next : chain;
+            }
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    } while ((done += CHUNK) < total);
+    words[id] = chain;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id == 0 && block->flags & HAS_CHECKSUM)
+        compare_checksum(block, data, checksum_finish(vload4(0, words), data, size));
 }
