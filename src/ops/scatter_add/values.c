@@ -16,6 +16,7 @@ enum {
     USUAL_NEAR_CELLS = 1024,
     MAX_TILE_COPIES = 32,
     MAX_STRETCHES = 4,
+    MAX_COUNT_BITS_WITHOUT_CARRY = 26, /* leaves f32 a range of 2^25 in the first round */
 };
 
 static void start_program(const ScatterAdd *scatter, int width, int64_t group)
@@ -147,6 +148,10 @@ void scatter_plan_tiles(ScatterAdd *scatter)
     job_define(job, "NEAR_CELLS", near.cells);
     job_define(job, "ALL_ARE_NEAR", near.has_all);
     job_define(job, "ROUNDS", rounds);
+    int64_t count_bits = bits_to_count(job->length / scatter->columns + 1);
+    job_define(job, "NEVER_CARRIES",
+               !is_float || (scatter->size == 4 && !near.has_all &&
+                             count_bits <= MAX_COUNT_BITS_WITHOUT_CARRY));
     if (is_float)
         job_load_hook(job, 0, "load_value", HOOK_ELEMENT);
     include_kernels(job, "tiles", usual_cell(scatter));
@@ -161,7 +166,7 @@ void scatter_plan_tiles(ScatterAdd *scatter)
         WITH_INDEX("columns", scatter->columns),
         WITH_INDEX("part_length", scatter->part_length),
         WITH_INDEX("copy_bits", bits_to_count(near.copies)),
-        WITH_INDEX("count_bits", bits_to_count(job->length / scatter->columns + 1)),
+        WITH_INDEX("count_bits", count_bits),
         WITH_INDEX("lowest", 0),
         WITH_INDEX("span", cells),
         {0},

@@ -17,8 +17,12 @@ DEFINE_ADDING(local)
 
 INLINE ulong add_to_word(global ulong *word, ulong amount)
 {
-    ulong before;
+    ulong before = 0;
+#if NEVER_CARRIES
+    __asm__ volatile("red.global.add.u64 [%0], %1;" ::"l"(word), "l"(amount));
+#else
     __asm__ volatile("atom.global.add.u64 %0, [%1], %2;" : "=l"(before) : "l"(word), "l"(amount));
+#endif
     return before;
 }
 

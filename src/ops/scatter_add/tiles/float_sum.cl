@@ -1,6 +1,6 @@
 /* Floats, added as integers in a fixed-point accumulator: a cell's sum is high * 2^LOW_BITS + low,
  * in units of a power of two. A term leaves the top of the low word clear, so that carries out of
- * it are rare.
+ * it are rare. If NEVER_CARRIES it leaves enough for all the rows, and no atomic need answer.
  *
  * In the first round every cell has the same unit, chosen from a sample, and the values that fit it
  * add up exactly. The lowest count_bits of the high word count all the values. A value that does
@@ -15,10 +15,10 @@
 
 #define FRACTION_BITS (FACT(Value, SIZE) == 4 ? 23 : 52)
 #define NOT_FINITE (FACT(Value, SIZE) == 4 ? 255 : 2047) /* as a biased exponent */
-#define LOW_BITS 60
+#define LOW_BITS (NEVER_CARRIES ? 64 - (int)count_bits : 60)
 #define LOW_MASK ((1UL << LOW_BITS) - 1)
 #define BITS_BELOW_SUM(round) ((round) ? 0 : (int)count_bits)
-#define CARRY (1UL << (64 - LOW_BITS) << BITS_BELOW_SUM(round))
+#define CARRY (NEVER_CARRIES ? 0 : 1UL << (64 - LOW_BITS) << BITS_BELOW_SUM(round))
 /* How far a significand can move up, and still leave room for the sum of all the rows. */
 #define LONGEST_SHIFT(round)                                                                       \
     (LOW_BITS + 63 - BITS_BELOW_SUM(round) - (int)count_bits - (FRACTION_BITS + 1))
@@ -72,7 +72,7 @@ INLINE Accumulator accumulator_of(TABLE, Value value, Place place, int note)
     return term;
 }
 
-INLINE Value sum_of(ulong2 words, int bits_below, int unit)
+INLINE Value sum_of(TABLE, ulong2 words, int bits_below, int unit)
 {
     long high = (long)(words.y + (words.x >> LOW_BITS << bits_below)) >> bits_below;
     ulong low = words.x & LOW_MASK;
@@ -90,13 +90,13 @@ INLINE Value cell_total(TABLE, Index cell, int shrink_bits)
 {
     const int peak = peaks[cell];
     const Value sum =
-        sum_of(sums[cell], count_bits, (int)notes[0] - LONGEST_SHIFT(0) - shrink_bits);
+        sum_of(TABLED, sums[cell], count_bits, (int)notes[0] - LONGEST_SHIFT(0) - shrink_bits);
     if (!peak)
         return sum;
     const ulong2 rest = sums[(size_t)cells + cell];
     if (peak == NOT_FINITE)
         return rest.x && rest.y ? NAN : rest.x ? INFINITY : -INFINITY;
-    return sum + sum_of(rest, 0, peak - LONGEST_SHIFT(1) - shrink_bits);
+    return sum + sum_of(TABLED, rest, 0, peak - LONGEST_SHIFT(1) - shrink_bits);
 }
 
 INLINE void store_cell(HOOKS, TABLE, Index cell)
