@@ -243,7 +243,7 @@ def test_new_coefficients_build_nothing(context):
 
 def test_rows_of_any_length(each_shape):
     generator = np.random.default_rng(13)
-    for shape in (1001, 3), (130, 33), (17, 257), (3, 9001):
+    for shape in (1001, 3), (130, 33), (301, 62), (17, 257), (3, 9001):
         x = with_gaps(generator, shape)
         assert_close(each_shape.evaluate(EWMA, x=x, alpha=0.1), pandas_ewma(x, 0.1), 1e-13)
 

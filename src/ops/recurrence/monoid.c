@@ -25,6 +25,8 @@ enum {
     ROWS_AHEAD = 8,
     LOCAL_BYTES_PER_ITEM = 160,
     MAX_LEVELS = 24,
+    SECTOR_BYTES = 32,
+    ROW_ROOM_GRAIN = 16,
     /* For summaries that are joined one by one: */
     ONE_FAMILY_BITS = 30,
     MAX_PARTS_IN_TURN = 256,
@@ -67,6 +69,7 @@ typedef struct Walk {
     int64_t width, batch, group, fan_bits, words;
     int64_t columns, band; /* in ROLE_COLUMNS: how many there are, and how many a task takes */
     int64_t stretch, parts;
+    int64_t row_room; /* in local memory, if walk_short_rows.cl is the walk */
 } Walk;
 
 /* ---- Cutting --------------------------------------------------------------------------------- */
@@ -146,6 +149,20 @@ static int64_t choose_stretch(const Walk *walk)
     return min_i64(length, (divide_up(wanted, walk->batch) | 1) * walk->batch);
 }
 
+/* Short rows are worth a group of half the size. */
+static void consider_short_rows(Walk *walk)
+{
+    const Job *job = walk->job;
+    int64_t size = type_info[walk->recurrence->type].size;
+    int64_t room = divide_up(job->length, ROW_ROOM_GRAIN) * ROW_ROOM_GRAIN + 1;
+    int64_t fits = job->target->tile_bytes / size / room;
+    if (walk->has_vectors || walk->parts > 1 || job->length * size % SECTOR_BYTES == 0 ||
+        fits < divide_up(walk->group, 2))
+        return;
+    walk->group = min_i64(walk->group, power_of_two_within(fits));
+    walk->row_room = room;
+}
+
 /* ---- The program ----------------------------------------------------------------------------- */
 
 static void define_settings(const Walk *walk)
@@ -154,6 +171,7 @@ static void define_settings(const Walk *walk)
     const Recurrence *recurrence = walk->recurrence;
     job_define(job, "HAS_VECTORS", walk->has_vectors);
     job_define(job, "GROUP", walk->group);
+    job_define(job, "ROW_ROOM", walk->row_room);
     job_define(job, "BATCH", walk->batch);
     job_define(job, "WIDEST_BAND", widest_band(walk));
     /* A filter is bound by arithmetic, and columns that are cut have enough loads in flight. */
@@ -173,7 +191,8 @@ static void define_hooks(const Walk *walk)
 {
     Job *job = walk->job;
     Role role = (Role)walk->recurrence->role;
-    HookKind values = walk->columns && !walk->has_vectors ? HOOK_ELEMENT : HOOK_ALIGNED_VECTOR;
+    bool is_by_element = walk->row_room || (walk->columns && !walk->has_vectors);
+    HookKind values = is_by_element ? HOOK_ELEMENT : HOOK_ALIGNED_VECTOR;
     if (role != ROLE_JOIN)
         job_load_hook(job, role == ROLE_COLUMNS, "load", values);
     if (role == ROLE_JOIN || role == ROLE_RESUME)
@@ -204,6 +223,7 @@ static void write_program(const Walk *walk)
     if (role != ROLE_JOIN)
         job_include(job, walk->columns       ? "ops/recurrence/walk_columns.cl"
                          : walk->has_vectors ? "ops/recurrence/walk_runs.cl"
+                         : walk->row_room    ? "ops/recurrence/walk_short_rows.cl"
                                              : "ops/recurrence/walk_tiles.cl");
 }
 
@@ -286,6 +306,8 @@ void plan_recurrence(Job *job)
         choose_band(&walk);
     walk.stretch = is_whole ? choose_stretch(&walk) : walk.recurrence->stretch;
     walk.parts = divide_up(job->length, role == ROLE_JOIN ? walk.words : walk.stretch);
+    if (role == ROLE_ROWS)
+        consider_short_rows(&walk);
     write_program(&walk);
 
     bool is_uncut = is_whole && walk.parts == 1;
