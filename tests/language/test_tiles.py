@@ -30,6 +30,11 @@ STEPS = {
     ),
     "roll": (LIFE, {"u": PLATE}, np.uint8),
     "fields": (FIELDS, dict.fromkeys(["hz", "ex", "ey"], PLATE), np.float32),
+    "far": (
+        "p = pad(u, 5, 'wrap'); u = 0.5 * (p[4:-6, 5:-5] + p[5:-5, 10:]);",
+        {"u": (303, 317)},
+        np.float32,
+    ),
     "line": (
         "u, old = 2 * u - old + 0.25 * (roll(u, 1) + roll(u, -2) - 2 * u), u;",
         {"u": (20_011,), "old": (20_011,)},

@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum { MAX_REGIONS = 32, MAX_CHOICES = 9, SMALLEST_STENCIL = 512, NARROWEST_STENCIL = 16 };
-enum { ACCESS_COST = 2 };
 
 /* A neighbour is so far away on an axis, from the last stretch's end to this one's. */
 typedef struct Stretch {
@@ -158,11 +157,19 @@ static Instruction *choose_neighbour(const Survey *survey, Nest *nest, const Ins
     return chosen ? chosen : choose_neighbour(survey, nest, neighbour, fixed, axis + 1);
 }
 
+/* It also leaves out the choices that go one way at every point. */
 static void fix_distances(const Survey *survey, Stencil *stencil)
 {
     Nest *nest = &stencil->nest;
     Instruction **copies = ARENA_NEW(nest->arena, Instruction *, survey->nest->id_count);
+    AffineRegion whole = affine_region_of(survey->nest);
     EACH_INSTRUCTION (instruction, survey->nest) {
+        affine_region_evaluate(&whole, instruction);
+        const Instruction *choice = affine_region_choice(&whole, instruction);
+        if (choice) {
+            copies[instruction->id] = copies[choice->id];
+            continue;
+        }
         Instruction copy = {instruction->kind, instruction->type, .buffer = instruction->buffer};
         if (instruction->kind == INSTRUCTION_NEIGHBOUR) {
             copies[instruction->id] = choose_neighbour(survey, nest, instruction, copy, 0);
@@ -188,6 +195,11 @@ static void fix_distances(const Survey *survey, Stencil *stencil)
     nest_drop_unused(nest);
 }
 
+bool halo_reaches(const Halo *halo)
+{
+    return memcmp(halo, &(Halo){0}, sizeof *halo) != 0;
+}
+
 void halo_include(Halo *halo, const Halo *inner, const Halo *reach)
 {
     for (int axis = 0; axis < MAX_STENCIL_RANK; axis++) {
@@ -211,11 +223,19 @@ static void note_read(Stencil *stencil, const Instruction *neighbour)
     halo_include(&stencil->reads.items[i].halo, &(Halo){0}, &reach);
 }
 
+static void number_exchanges(Stencil *stencil)
+{
+    int64_t counts[TYPE_COUNT] = {0};
+    for (size_t i = 0; i < stencil->reads.count; i++) {
+        StencilRead *read = &stencil->reads.items[i];
+        if (halo_reaches(&read->halo))
+            read->exchange = counts[type_info[read->buffer->layout.type].stored_as]++;
+    }
+}
+
 /* Arithmetic on coordinates matters only at the edges. */
 static int64_t operations_of(const Instruction *instruction)
 {
-    if (instruction->buffer)
-        return ACCESS_COST;
     bool is_at_edges =
         instruction->type == CLAVE_BOOL || instruction->code == &operation_select.code[KIND_FLOAT];
     return instruction->code && !is_at_edges ? code_operations(instruction->code) : 0;
@@ -250,6 +270,7 @@ Stencil *stencil_find(FusionGroups *groups, size_t index)
     bool *is_data = ARENA_NEW(nest.arena, bool, stencil->nest.id_count);
     EACH_INSTRUCTION (instruction, &stencil->nest) {
         stencil->operations += operations_of(instruction);
+        stencil->accesses += instruction->buffer != NULL;
         if (instruction->kind == INSTRUCTION_NEIGHBOUR)
             note_read(stencil, instruction);
         /* An index that comes from data might be anything at such a point. */
@@ -260,6 +281,7 @@ Stencil *stencil_find(FusionGroups *groups, size_t index)
             return NULL;
         *own |= instruction->kind == INSTRUCTION_NEIGHBOUR;
     }
+    number_exchanges(stencil);
     return stencil;
 }
 

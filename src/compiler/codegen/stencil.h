@@ -19,6 +19,7 @@ typedef struct Halo {
 typedef struct StencilRead {
     PlanBuffer *buffer;
     Halo halo;
+    int64_t exchange; /* how many before it have its type and a halo */
 } StencilRead;
 
 typedef struct Stencil {
@@ -26,7 +27,7 @@ typedef struct Stencil {
     LIST(StencilRead) reads;
     LIST(const Instruction *) stores; /* as they were */
     unsigned wraps;                   /* a bit for each axis */
-    int64_t operations;               /* for each point */
+    int64_t operations, accesses;     /* for each point */
 } Stencil;
 
 /* NULL if the group is none. All groups have been lowered. */
@@ -36,6 +37,7 @@ Stencil *stencil_find(FusionGroups *groups, size_t index);
 Nest *stencil_copy_in(const Nest *like, PlanBuffer *buffer);
 Nest *stencil_copy_out(const Nest *like, const Instruction *store);
 
+bool halo_reaches(const Halo *halo);
 /* Widens `halo` to hold `inner` and, round that, `reach`. */
 void halo_include(Halo *halo, const Halo *inner, const Halo *reach);
 

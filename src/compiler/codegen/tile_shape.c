@@ -5,15 +5,24 @@
 #include "core/integer.h"
 
 #include <math.h>
+#include <string.h>
 
 /* An H100 and a desktop's CPU are both near these. */
-enum { BYTE_COST = 10, COPY_COST = 4, LAUNCH_COST = 1 << 20 };
-/* What a step costs besides its points: a barrier on a GPU, and each row's ends on a CPU. */
-enum { BARRIER_COST = 20000, ROW_COST = 1000 };
-enum { GPU_WIDTH = 4, GPU_COLUMNS = 64, NARROWEST_CPU_TILE = 256 };
+enum { ACCESS_COST = 2, BYTE_COST = 10, LAUNCH_COST = 1 << 20 };
+/* On a CPU: of each row's ends. */
+enum { ROW_COST = 1000, NARROWEST_CPU_TILE = 256 };
+/* On a GPU: of a byte that is copied, a cell that passes through local memory, and a step's
+ * barriers. */
+enum { COPY_COST = 4, EXCHANGE_COST = 3, BARRIER_COST = 30000 };
+enum { GPU_WIDTH = 4, SECTOR_CELLS = 8, BLOCKS_IN_REGISTERS = 2, MAX_UNROLLED_OPERATIONS = 2048 };
 
 /* Its unaligned loads from the second cache are slower than the count of operations says. */
 static const double CPU_WORK_FACTOR = 1.5;
+
+static double operations_in_memory(const Stencil *stencil)
+{
+    return (double)(stencil->operations + ACCESS_COST * stencil->accesses);
+}
 
 static double element_bytes(const PlanBuffer *buffer)
 {
@@ -27,7 +36,7 @@ double stencil_cost_alone(const Stencil *stencil, const Target *target)
         bytes += element_bytes(stencil->reads.items[i].buffer);
     for (size_t i = 0; i < stencil->stores.count; i++)
         bytes += element_bytes(stencil->stores.items[i]->buffer);
-    return LAUNCH_COST + fmax((double)stencil->operations, BYTE_COST * bytes) *
+    return LAUNCH_COST + fmax(operations_in_memory(stencil), BYTE_COST * bytes) *
                              (double)nest_size(&stencil->nest, ~0u) / (double)target->compute_units;
 }
 
@@ -36,7 +45,7 @@ typedef struct Search {
     const Target *target;
     int64_t rounds;
     int64_t halos[MAX_STENCIL_RANK]; /* on both sides together */
-    double operations, bytes_in, bytes_out;
+    double bytes_in, bytes_out;
     TileShape next, best;
 } Search;
 
@@ -52,119 +61,180 @@ static double count_points(const Search *search, double share, int axis_count)
     return points;
 }
 
-static void weigh(Search *search)
+static double count_bytes(const Search *search)
+{
+    int rank = search->chain->rank;
+    return search->bytes_in * count_points(search, 1, rank) +
+           search->bytes_out * count_points(search, 0, rank);
+}
+
+static void consider(Search *search, double tile_cost)
 {
     TileShape *shape = &search->next;
-    int rank = search->chain->rank;
-    bool is_cpu = search->target->long_runs;
     shape->tiles = 1;
-    for (int axis = 0; axis < rank; axis++)
+    for (int axis = 0; axis < search->chain->rank; axis++)
         shape->tiles *= divide_up(search->chain->lengths[axis], shape->inner[axis]);
-    double steps = (double)search->rounds * (double)search->chain->count;
-    double rows = count_points(search, 0.5, rank - 1);
-    double points =
-        is_cpu ? count_points(search, 0.5, rank) : rows * (double)shape->outer[rank - 1];
-    double work = (double)search->rounds * search->operations * points +
-                  (steps + 2) * (is_cpu ? ROW_COST * rows : BARRIER_COST);
-    double bytes = search->bytes_in * count_points(search, 1, rank) +
-                   search->bytes_out * count_points(search, 0, rank);
-    /* A GPU has other tiles to work on while one waits for memory. */
-    double each = is_cpu ? CPU_WORK_FACTOR * work + BYTE_COST * bytes
-                         : hypot(work + COPY_COST * bytes, BYTE_COST * bytes);
     shape->cost =
-        LAUNCH_COST + each * (double)divide_up(shape->tiles, search->target->compute_units);
+        LAUNCH_COST + tile_cost * (double)divide_up(shape->tiles, search->target->compute_units);
     if (shape->cost < search->best.cost)
         search->best = *shape;
 }
 
-/* What a tile copies out along an axis must be a multiple of this, on a CPU; on a GPU, no less. */
-static int64_t vector_span(const Search *search, int axis)
-{
-    return axis == search->next.lane_axis ? (int64_t)search->next.width * search->next.spacing : 1;
-}
-
-/* Gives the axis the evenest tiles that are at most `outer` long. False if there are none. */
-static bool fit_axis(Search *search, int axis, int64_t outer)
+/* Gives the axis the evenest tiles that are at most `outer` long. What they copy out is a multiple
+ * of `unit`, as their halos are if `aligns_halo`. False if there are none. */
+static bool fit_axis(Search *search, int axis, int64_t outer, int64_t unit, bool aligns_halo)
 {
     const Chain *chain = search->chain;
     TileShape *shape = &search->next;
-    int64_t span = vector_span(search, axis), unit = search->target->long_runs ? span : 1;
-    int64_t margin = divide_up(search->rounds * chain->halo.before[axis], unit) * unit;
-    int64_t tail = divide_up(search->rounds * chain->halo.after[axis], unit) * unit;
+    int64_t grain = aligns_halo ? unit : 1;
+    int64_t margin = divide_up(search->rounds * chain->halo.before[axis], grain) * grain;
+    int64_t tail = divide_up(search->rounds * chain->halo.after[axis], grain) * grain;
     int64_t most = (outer - margin - tail) / unit * unit, length = chain->lengths[axis];
-    if (most < span || (chain->wraps >> axis & 1 && max_i64(margin, tail) + span > length))
+    if (most < unit || (chain->wraps >> axis & 1 && max_i64(margin, tail) + unit > length))
         return false;
-    int64_t even = divide_up(divide_up(length, divide_up(length, most)), unit) * unit;
-    shape->inner[axis] = max_i64(span, even);
+    shape->inner[axis] = divide_up(divide_up(length, divide_up(length, most)), unit) * unit;
     shape->margins[axis] = margin;
     shape->outer[axis] = margin + shape->inner[axis] + tail;
     return true;
+}
+
+static int64_t bytes_of(const int64_t *counts_by_type)
+{
+    int64_t bytes = 0;
+    for (int type = 0; type < TYPE_COUNT; type++)
+        bytes += counts_by_type[type] * type_info[type].size;
+    return bytes;
+}
+
+/* ---- In a CPU's cache ------------------------------------------------------------------------ */
+
+static double cost_in_cache(const Search *search)
+{
+    const Chain *chain = search->chain;
+    double operations = 0, steps = (double)search->rounds * (double)chain->count;
+    for (size_t step = 0; step < chain->count; step++)
+        operations += (double)search->rounds * operations_in_memory(chain->steps[step]);
+    double work = operations * count_points(search, 0.5, chain->rank) +
+                  (steps + 2) * ROW_COST * count_points(search, 0.5, chain->rank - 1);
+    return CPU_WORK_FACTOR * work + BYTE_COST * count_bytes(search);
 }
 
 /* Tries tiles of at most so many cells, on the axes up to this one. */
 static void search_axes(Search *search, int axis, int64_t cells)
 {
     TileShape *shape = &search->next;
-    bool is_row = axis > 0 && axis == search->chain->rank - 1;
-    if (is_row && !search->target->long_runs) {
-        int64_t columns = min_i64(GPU_COLUMNS, shape->group_size);
-        bool fits = fit_axis(search, axis, columns);
-        shape->outer[axis] = columns;
-        if (fits)
-            search_axes(search, axis - 1, cells / columns);
-        return;
-    }
-    int64_t narrowest = is_row ? min_i64(NARROWEST_CPU_TILE, cells) : 1;
-    for (int64_t outer = cells; outer >= narrowest && fit_axis(search, axis, outer);
+    bool is_last = axis == search->chain->rank - 1;
+    int64_t narrowest = is_last && axis > 0 ? min_i64(NARROWEST_CPU_TILE, cells) : 1;
+    for (int64_t outer = cells;
+         outer >= narrowest && fit_axis(search, axis, outer, is_last ? shape->width : 1, true);
          outer = shape->outer[axis] * 3 / 4) {
         if (axis > 0)
             search_axes(search, axis - 1, cells / shape->outer[axis]);
         else
-            weigh(search);
+            consider(search, cost_in_cache(search));
     }
 }
 
-/* A GPU's lanes go down columns, where each shares its neighbours with the next. */
-static TileShape first_shape(const Chain *chain, const Target *target)
+static void search_cache(Search *search)
 {
-    int64_t cell_bytes = 0, widest = 1;
-    for (int type = 0; type < TYPE_COUNT; type++)
-        cell_bytes += chain->slots[type] * type_info[type].size;
+    const Chain *chain = search->chain;
+    int64_t widest = 1, cells = search->target->held_bytes / bytes_of(chain->slots);
     for (size_t step = 0; step < chain->count; step++) {
         EACH_INSTRUCTION (instruction, &chain->steps[step]->nest)
             widest = max_i64(widest, type_info[instruction->type].size);
     }
-    TileShape shape = {(int)max_i64(2, min_i64(WIDEST_VECTOR, target->load_bytes / widest)),
-                       chain->rank - 1,
-                       1,
-                       1,
-                       target->held_bytes / cell_bytes,
-                       .cost = INFINITY};
-    shape.slot_cells -= shape.slot_cells % WIDEST_VECTOR + (target->long_runs ? TILE_GUARD * 2 : 0);
-    if (target->long_runs)
-        return shape;
-    shape.width = GPU_WIDTH;
-    shape.group_size = target->group_size;
-    shape.lane_axis = 0;
-    shape.spacing = chain->rank > 1 ? 1 : (int)shape.group_size;
-    return shape;
+    cells -= cells % WIDEST_VECTOR + 2 * TILE_GUARD;
+    int width = (int)max_i64(2, min_i64(WIDEST_VECTOR, search->target->load_bytes / widest));
+    search->next = (TileShape){width, chain->rank - 1, 1, cells};
+    search_axes(search, chain->rank - 1, cells);
+}
+
+/* ---- In a GPU's registers -------------------------------------------------------------------- */
+
+/* For each point. */
+static double operations_in_registers(const Stencil *stencil, const int64_t *block, int rank)
+{
+    double rim = 0;
+    for (size_t i = 0; i < stencil->reads.count; i++) {
+        const Halo *halo = &stencil->reads.items[i].halo;
+        for (int axis = 0; axis < rank; axis++)
+            rim += (double)(halo->before[axis] + halo->after[axis]) / (double)block[axis];
+    }
+    return (double)stencil->operations + 2 * EXCHANGE_COST * rim;
+}
+
+/* A GPU has other tiles to work on while one waits for memory. */
+static double cost_in_registers(const Search *search, int64_t points)
+{
+    const Chain *chain = search->chain;
+    double work =
+        2 * BARRIER_COST + COPY_COST * (search->bytes_in + search->bytes_out) * (double)points;
+    for (size_t step = 0; step < chain->count; step++) {
+        double each = operations_in_registers(chain->steps[step], search->next.block, chain->rank);
+        work += (double)search->rounds * (each * (double)points + BARRIER_COST);
+    }
+    return hypot(work, BYTE_COST * count_bytes(search));
+}
+
+/* Doubles the shortest of the sides, until they have grown so many times in all. */
+static void grow_evenly(int64_t *sides, int rank, int64_t times, bool prefers_last)
+{
+    for (; times > 1; times /= 2) {
+        int shortest = 0;
+        for (int axis = 1; axis < rank; axis++)
+            shortest = sides[axis] < sides[shortest] + prefers_last ? axis : shortest;
+        sides[shortest] *= 2;
+    }
+}
+
+/* Lanes go down the first axis. A plane's padding puts a row's cells in different banks. */
+static void try_block(Search *search, int64_t cells)
+{
+    const Chain *chain = search->chain;
+    TileShape *shape = &search->next;
+    int64_t group = search->target->group_size, outer[MAX_STENCIL_RANK];
+    int last = chain->rank - 1;
+    *shape = (TileShape){GPU_WIDTH, 0, group, .block = {GPU_WIDTH, 1, 1}};
+    grow_evenly(shape->block, chain->rank, cells / GPU_WIDTH, false);
+    memcpy(outer, shape->block, sizeof outer);
+    grow_evenly(outer, chain->rank, group, true);
+    shape->plane_cells = (int)(group + WARP_SIZE / shape->block[last] % WARP_SIZE);
+    shape->slot_cells = cells * shape->plane_cells;
+    int64_t bytes = bytes_of(chain->exchanges);
+    if (bytes * (shape->slot_cells + 2 * group) > search->target->held_bytes)
+        return;
+    for (int axis = 0; axis <= last; axis++) {
+        int64_t unit = axis == last && outer[axis] > WARP_SIZE ? SECTOR_CELLS : 1;
+        if (!fit_axis(search, axis, outer[axis], unit, false))
+            return;
+    }
+    memcpy(shape->outer, outer, sizeof outer);
+    consider(search, cost_in_registers(search, cells * group));
+}
+
+static void search_registers(Search *search)
+{
+    const Chain *chain = search->chain;
+    int64_t held = search->target->row_vectors * GPU_WIDTH, operations = 1;
+    for (size_t step = 0; step < chain->count; step++)
+        operations = max_i64(operations, chain->steps[step]->operations);
+    int64_t registers = divide_up(bytes_of(chain->slots), sizeof(float));
+    int64_t most = min_i64(held, max_i64(GPU_WIDTH, MAX_UNROLLED_OPERATIONS / operations));
+    most = min_i64(most, BLOCKS_IN_REGISTERS * held / registers);
+    for (int64_t cells = GPU_WIDTH; cells <= most; cells *= 2)
+        try_block(search, cells);
 }
 
 TileShape tile_shape_choose(const Chain *chain, int64_t rounds, const Target *target)
 {
-    TileShape first = first_shape(chain, target);
-    Search search = {chain, target, rounds, .next = first, .best = first};
+    Search search = {chain, target, rounds, .best.cost = INFINITY};
     for (int axis = 0; axis < chain->rank; axis++)
         search.halos[axis] = rounds * (chain->halo.before[axis] + chain->halo.after[axis]);
-    for (size_t step = 0; step < chain->count; step++)
-        search.operations += (double)chain->steps[step]->operations;
     for (size_t i = 0; i < chain->arrays.count; i++) {
         const TileArray *array = &chain->arrays.items[i];
         search.bytes_in += array->store ? 0 : element_bytes(array->buffer);
         search.bytes_out += array->is_copied_out ? element_bytes(array->buffer) : 0;
     }
-    /* In three dimensions, a GPU's local memory would hold little but halo. */
-    if (target->long_runs || chain->rank < MAX_STENCIL_RANK)
-        search_axes(&search, chain->rank - 1, first.slot_cells);
+    (target->long_runs ? search_cache : search_registers)(&search);
     return search.best;
 }

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LONGEST_CHAIN = 48 };
+enum { LONGEST_CHAIN = 48, NO_SLOT = -1 };
 /* A tile must promise this much, since its costs are rough and its kernel takes longer to build. */
 static const double GAIN_WANTED = 0.9;
 
@@ -31,7 +31,7 @@ TileArray *chain_array(const Chain *chain, const PlanBuffer *buffer)
 static TileArray *find_or_add(Chain *chain, Arena *arena, PlanBuffer *buffer, size_t step)
 {
     if (!chain_array(chain, buffer))
-        LIST_PUSH(arena, chain->arrays, (TileArray){buffer, .last_step = step});
+        LIST_PUSH(arena, chain->arrays, (TileArray){buffer, .last_step = step, .slot = NO_SLOT});
     TileArray *array = chain_array(chain, buffer);
     array->first_step = step;
     return array;
@@ -58,25 +58,50 @@ static void add_step(const Tiler *tiler, Chain *chain, size_t step)
         halo_include(&find_or_add(chain, tiler->arena, read->buffer, step)->halo, halo,
                      &read->halo);
         halo_include(&chain->halo, halo, &read->halo);
+        int64_t *exchanges = &chain->exchanges[type_info[read->buffer->layout.type].stored_as];
+        *exchanges = max_i64(*exchanges, read->exchange + 1);
     }
     chain->wraps |= stencil->wraps;
 }
 
-/* An array takes the first slot of its type that no other holds during its life. */
-static void assign_slots(Chain *chain, Arena *arena)
+/* In half steps. A GPU's step has read all that it needs before it writes. */
+static bool ends_before(const Tiler *tiler, const TileArray *array, const TileArray *other)
 {
-    size_t count = chain->arrays.count;
-    const TileArray **holders = ARENA_NEW(arena, const TileArray *, count);
-    size_t held = 0;
-    for (TileArray *array = chain->arrays.items; array < chain->arrays.items + count; array++) {
-        clave_type type = type_info[array->buffer->layout.type].stored_as;
-        size_t i = 0;
-        while (i < held && (type_info[holders[i]->buffer->layout.type].stored_as != type ||
-                            holders[i]->first_step <= array->last_step))
-            i++;
-        array->slot = i < held ? holders[i]->slot : chain->slots[type]++;
-        holders[i] = array;
-        held += i == held;
+    bool is_only_written = array->store && array->first_step == array->last_step;
+    return 2 * array->last_step + (tiler->target->long_runs || is_only_written) <
+           2 * other->first_step + (other->store != NULL);
+}
+
+static clave_type slot_type(const TileArray *array)
+{
+    return type_info[array->buffer->layout.type].stored_as;
+}
+
+/* The first slot of its type that no other holds during its life. */
+static void assign_slot(const Tiler *tiler, Chain *chain, TileArray *array)
+{
+    int64_t *count = &chain->slots[slot_type(array)];
+    bool *is_held = ARENA_NEW(tiler->arena, bool, (size_t)*count + 1);
+    for (size_t i = 0; i < chain->arrays.count; i++) {
+        const TileArray *other = &chain->arrays.items[i];
+        if (other->slot != NO_SLOT && slot_type(other) == slot_type(array))
+            is_held[other->slot] |=
+                !ends_before(tiler, array, other) && !ends_before(tiler, other, array);
+    }
+    for (array->slot = 0; is_held[array->slot];)
+        array->slot++;
+    *count += array->slot == *count;
+    chain->exchanges[slot_type(array)] = max_i64(chain->exchanges[slot_type(array)], 1);
+}
+
+/* Those that are copied in come last, so that the rounds of a loop all use the same slots. */
+static void assign_slots(const Tiler *tiler, Chain *chain)
+{
+    for (int is_made = 1; is_made >= 0; is_made--) {
+        for (size_t i = 0; i < chain->arrays.count; i++) {
+            if ((chain->arrays.items[i].store != NULL) == is_made)
+                assign_slot(tiler, chain, &chain->arrays.items[i]);
+        }
     }
 }
 
@@ -117,7 +142,7 @@ static bool chain_make(const Tiler *tiler, size_t first, size_t count, Chain *ch
                      .rank = tiler->stencils[first]->nest.axis_count};
     for (size_t step = count; step--;)
         add_step(tiler, chain, step);
-    assign_slots(chain, tiler->arena);
+    assign_slots(tiler, chain);
     return is_sound(chain);
 }
 
@@ -133,8 +158,8 @@ static size_t longest_chain_from(const Tiler *tiler, size_t first)
     return count;
 }
 
-/* The chain with the greatest gain for each of its steps, unless the longest costs less than that
- * one followed by the rest alone. Its count is 0 if none gains. */
+/* The chain with the greatest gain for each of its steps. If that would leave only a short rest,
+ * the longest wins by gaining more in all. Its count is 0 if none gains. */
 static TiledChain best_chain_from(const Tiler *tiler, size_t first)
 {
     TiledChain best = {0}, next = {0};

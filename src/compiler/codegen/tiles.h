@@ -1,5 +1,5 @@
-/* Chained stencils in one kernel, by overlapped tiling. Each work-group copies a tile with a halo
- * into local memory, takes it through all the steps while the halo shrinks, and copies out what is
+/* Chained stencils in one kernel, by overlapped tiling. Each work-group copies in a tile with a
+ * halo, takes it through all the steps while the halo shrinks, and copies out what is
  * left. An element has the same place in the tile of every array, whatever that array's shape. */
 #ifndef CLAVE_COMPILER_CODEGEN_TILES_H
 #define CLAVE_COMPILER_CODEGEN_TILES_H
@@ -26,6 +26,7 @@ typedef struct Chain {
     Halo *halos; /* that each step computes */
     LIST(TileArray) arrays;
     int64_t slots[TYPE_COUNT];
+    int64_t exchanges[TYPE_COUNT]; /* the most slots that a step reads with a halo, or 1 */
     int rank;
     unsigned wraps;
     int64_t lengths[MAX_STENCIL_RANK]; /* of all that it copies out */
@@ -33,8 +34,11 @@ typedef struct Chain {
 } Chain;
 
 typedef struct TileShape {
-    int width, lane_axis, spacing;
-    int64_t group_size, slot_cells;
+    int width, lane_axis;
+    int64_t group_size, slot_cells; /* in local memory */
+    /* On a GPU: each work-item's part, and the local memory that one cell of all those takes. */
+    int64_t block[MAX_STENCIL_RANK];
+    int plane_cells;
     /* Of a tile: what it copies out, where that starts, and all of it. */
     int64_t inner[MAX_STENCIL_RANK], margins[MAX_STENCIL_RANK], outer[MAX_STENCIL_RANK];
     int64_t tiles;
