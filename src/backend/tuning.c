@@ -31,7 +31,7 @@ static const struct {
     {"cpu", "", "", cpu_shape},
     {"cpu", "Portable Computing Language", "",
      "clang_builtins=1 outline_kernels=1 stream_bytes=8388608 prefetch_bytes=1024 "
-     "separate_grids=1"},
+     "separate_grids=1 hold_threads=1"},
     /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a
      * function with always_inline. A GPU's kernels crash it without that attribute. */
     {"cpu", "rusticl", "", "force_inline=0"},
@@ -83,6 +83,7 @@ static const struct {
     {FIELD(staging_bytes), 4096, 64 << 20},
     {FIELD(queues), 1, MAX_QUEUES},
     {FIELD(separate_grids), 0, 1},
+    {FIELD(hold_threads), 0, 1},
     {FIELD(workers), 1, MAX_WORKERS},
     {FIELD(whole_bytes), 0, INT64_MAX},
     {FIELD(piece_bytes), 1, INT64_MAX},

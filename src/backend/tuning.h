@@ -15,6 +15,7 @@ typedef struct Tuning {
     int64_t staging_bytes;   /* one slot of the ring; each thread has two */
     int64_t queues;          /* the queues on which independent launches overlap */
     int64_t separate_grids;  /* launches of one kernel overlap only if their grids are the same */
+    int64_t hold_threads;    /* each of the driver's threads stays on one core */
     /* A formula runs in chunks if it does not fit, or would take more memory than this. */
     int64_t whole_bytes;
     int64_t workers;      /* how many are under way at once */

@@ -1,9 +1,11 @@
-"""Disks that are full or read-only, and a locale with a decimal comma."""
+"""Disks that are full or read-only, a locale with a decimal comma, and the processor's cores."""
 
+import json
 import os
 import shlex
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -56,3 +58,29 @@ def test_a_locale_with_a_decimal_comma(tmp_path):
     german = os.environ | {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE"}
     assert evaluate("x * 1.5", "-", stdin="x\n0.5\n", env=german) == "0.75\n"
     run_script("in_a_locale.py", env=german)
+
+
+THREADS_AND_CORES = """
+import json, os, clave
+before = os.sched_getaffinity(0)
+assert clave.evaluate("a + 1", a=[1, 2]).tolist() == [2, 3]
+assert os.sched_getaffinity(0) == before
+allowed = [os.sched_getaffinity(int(thread)) for thread in os.listdir("/proc/self/task")]
+print(json.dumps(sorted(core for cores in allowed if cores != before for core in cores)))
+"""
+
+
+def test_the_drivers_threads_each_keep_to_a_core(context):
+    pytest.importorskip("clave")
+    cores = sorted(os.sched_getaffinity(0))
+    if not context.device_name.startswith(("pthread", "cpu")) or not 1 < len(cores) == os.cpu_count():
+        pytest.skip("it takes PoCL, with a thread for each of several cores")
+
+    def held_cores(**settings):
+        command = [sys.executable, "-c", THREADS_AND_CORES]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)} | settings
+        return json.loads(subprocess.check_output(command, env=environment))
+
+    assert any(held_cores() == cores for _ in range(5))  # threads that are slow to come stay free
+    assert held_cores(CLAVE_TUNING="hold_threads=0") == []
+    assert held_cores(POCL_MAX_PTHREAD_COUNT="1", POCL_CPU_MAX_CU_COUNT="1") == []

@@ -1,5 +1,6 @@
 /* Opening and closing a device, and the table of the back end. */
 #include "backend/opencl/devices.h"
+#include "backend/opencl/driver_threads.h"
 #include "backend/opencl/native.h"
 #include "backend/opencl/overlap.h"
 #include "backend/opencl/state.h"
@@ -80,11 +81,13 @@ static clave_status open_with(Executor *executor, NativeHandles given)
     clave_status status = open_handles(executor->device, given, opencl);
     opencl->queues.all[0].commands = opencl->commands;
     opencl->queues.count = given.commands ? 1 : (size_t)executor->tuning.queues;
-    if (status == CLAVE_OK)
-        executor->shares_memory = executor->tuning.share_memory && works_on_host_memory(executor);
-    else
+    if (status != CLAVE_OK) {
         close_device(executor);
-    return status;
+        return status;
+    }
+    executor->shares_memory = executor->tuning.share_memory && works_on_host_memory(executor);
+    driver_threads_find(executor);
+    return CLAVE_OK;
 }
 
 static clave_status open_device(Executor *executor, const Executor *sibling)

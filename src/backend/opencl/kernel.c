@@ -1,6 +1,7 @@
 #include "backend/opencl/kernel.h"
 
 #include "backend/opencl/overlap.h"
+#include "backend/opencl/driver_threads.h"
 #include "backend/opencl/state.h"
 #include "core/error.h"
 
@@ -14,6 +15,7 @@ clave_status opencl_create_kernel(Executor *executor, Program *program, const ch
                                   Kernel **out)
 {
     cl_int status;
+    driver_threads_hold(executor, false);
     *out = (Kernel *)driver_of(executor)->clCreateKernel((cl_program)program, name, &status);
     return opencl_check(status, "create a kernel");
 }

@@ -1,5 +1,6 @@
 #include "backend/opencl/queues.h"
 
+#include "backend/opencl/driver_threads.h"
 #include "backend/opencl/overlap.h"
 #include "backend/opencl/state.h"
 #include "core/error.h"
@@ -184,6 +185,7 @@ clave_status queue_finish(Executor *executor, Queue *queue)
         TRY(opencl_check(driver_of(executor)->clFinish(queue->commands), "finish the queued work"));
     overlap_forget(executor, queue->commands);
     queue->finished = queue->last;
+    driver_threads_hold(executor, true);
     return CLAVE_OK;
 }
 

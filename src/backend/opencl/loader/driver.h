@@ -26,6 +26,7 @@
     EACH(clEnqueueCopyBufferToImage)                                                               \
     EACH(clEnqueueCopyImageToBuffer)                                                               \
     EACH(clEnqueueMapBuffer)                                                                       \
+    EACH(clEnqueueNativeKernel) \
     EACH(clEnqueueMarkerWithWaitList)                                                              \
     EACH(clEnqueueNDRangeKernel)                                                                   \
     EACH(clEnqueueReadBuffer)                                                                      \
