@@ -86,6 +86,33 @@ static void emit_vector_each(Emitter *emitter, const Digits *digits)
     emit_body(emitter, FILL_EITHER, NULL);
 }
 
+/* A loop over the tasks from `first` to `end`. It divides only once, as rows may be very short. */
+static void begin_odometer(Emitter *emitter, const Digits *digits)
+{
+    const char *index = emitter->index;
+    int last = digits->count - 1;
+    emit_line(emitter, "%s digit%d = first;", index, last);
+    for (int i = 0; i < last; i++) {
+        const char *base = emit_named(emitter, FORMAT(emitter, "base%d", i), digits->items[i].count);
+        emit_line(emitter, "%s digit%d = (u%s)digit%d %% %s;", index, i, index, last, base);
+        emit_line(emitter, "digit%d = (u%s)digit%d / %s;", last, index, last, base);
+    }
+    emit_line(emitter, "for (%s task = first; task < end; task++) {", index);
+    for (int i = 0; i <= last; i++)
+        emit_line(emitter, "%s i%d = %s;", index, digits->items[i].axis,
+                  emit_digit(emitter, &digits->items[i], FORMAT(emitter, "digit%d", i)));
+}
+
+static void end_odometer(Emitter *emitter, const Digits *digits)
+{
+    for (int i = 0; i + 1 < digits->count; i++) {
+        emit_line(emitter, "if (++digit%d < base%d) continue;", i, i);
+        emit_line(emitter, "digit%d = 0;", i);
+    }
+    emit_line(emitter, "digit%d++;", digits->count - 1);
+    emit_line(emitter, "}");
+}
+
 static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, int64_t size)
 {
     const char *index = emitter->index;
@@ -99,8 +126,7 @@ static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, 
               emit_named(emitter, "share", share));
     emit_line(emitter, "const %s end = first + MIN(share, %s - first);", index,
               emit_named(emitter, "tasks", digits->total));
-    emit_line(emitter, "for (%s task = first; task < end; task++) {", index);
-    emit_coordinates(emitter, digits, "task");
+    begin_odometer(emitter, digits);
     emit_rows(emitter);
     emit_section(emitter, SECTION_HOISTED, FILL_EITHER);
     emit_line(emitter, "const %s stop = MIN(i%d + %" PRId64 ", %s);", index, axis, run,
@@ -109,7 +135,7 @@ static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, 
     emit_lanes(emitter);
     emit_body(emitter, FILL_EITHER, "stop");
     emit_line(emitter, "}");
-    emit_line(emitter, "}");
+    end_odometer(emitter, digits);
 }
 
 void emit_map(Emitter *emitter)
