@@ -34,7 +34,7 @@ RARE void NAME(store_part_slowly)(global ELEMENT *to, long stride, int lanes, T 
         to[lane * stride] = elements.each[lane];
 }
 
-/* AVX2 can mask the words of a contiguous access. */
+/* AVX2 can mask the words of a contiguous load. */
 #if CLANG_BUILTINS && defined(__AVX2__) && FACT(ELEMENT, SIZE) >= 4 &&                             \
     FACT(ELEMENT, SIZE) * WIDTH >= 32
 #define EACH_PIECE(piece) _Pragma("unroll") for (int piece = 0; piece < sizeof(T) / 32; piece++)
@@ -64,10 +64,15 @@ INLINE void NAME(store_part)(global ELEMENT *to, long stride, int lanes, T value
         NAME(store_part_slowly)(to, stride, lanes, value);
         return;
     }
-    const NAME(Pieces) stored = {value};
-    EACH_PIECE (piece)
-        __builtin_ia32_maskstored256((int8 *)(size_t)to + piece, PIECE_MASK(piece),
-                                     stored.pieces[piece]);
+    /* A masked store takes twenty cycles on AMD's processors. */
+    const ELEMENT *from = (const ELEMENT *)&value;
+#pragma unroll
+    for (int count = WIDTH; count > 0; count /= 2) {
+        if (lanes & count) {
+            __builtin_memcpy(to, from, count * sizeof(ELEMENT));
+            to += count, from += count;
+        }
+    }
 }
 #else
 INLINE T NAME(load_part)(global const ELEMENT *from, long stride, int lanes)
