@@ -19,7 +19,7 @@ typedef struct Compilation {
     Result *results;
     Patches patches;
     bool *ends_group; /* see FusionRules */
-    int64_t rounds_wanted, best_rounds;
+    Unrolling wanted, best;
 } Compilation;
 
 static void add_outputs(const Compilation *compilation)
@@ -85,8 +85,8 @@ static bool make_launches(Compilation *compilation, Cost limit)
         nest_lower(&nests[groups.items[i].first_nest], &groups, i);
     if (nest_store_repeated_loops(&groups, nests))
         return false;
-    Tiles tiles = tiles_find(&groups, nests, compilation->target);
-    compilation->best_rounds = tiles.best_rounds;
+    Tiles tiles = tiles_find(&groups, nests, compilation->target, compilation->wanted);
+    compilation->best = tiles.best_unrolling;
     if (compilation->request->outputs)
         nest_find_hazards(plan, nests, groups.nest_count);
     return emit_groups(compilation, &groups, nests, &tiles);
@@ -99,7 +99,7 @@ static void check(void *state)
     const Request *request = compilation->request;
     builder_start(compilation->builder, &plan->graph, &plan->arena, compilation->catalogue,
                   request);
-    compilation->builder->rounds_wanted = compilation->rounds_wanted;
+    compilation->builder->rounds_wanted = compilation->wanted.rounds;
     compilation->results = request->source
                                ? request->source(compilation->builder, request->source_state)
                                : check_formula(compilation->builder);
@@ -181,9 +181,9 @@ clave_status plan_compile(Plan *plan, Catalogue catalogue, const Target *target,
     Compilation one = {plan, catalogue, target, request, &builder}, several = one;
     clave_status status = compile_stage(&one);
     /* One round of a loop shows how many should share a tile. */
-    if (status == CLAVE_OK && one.best_rounds > 1) {
+    if (status == CLAVE_OK && one.best.rounds > 1) {
         plan_free(plan);
-        several.rounds_wanted = one.best_rounds;
+        several.wanted = one.best;
         status = compile_stage(&several);
     }
     if (status != CLAVE_OK)

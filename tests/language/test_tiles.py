@@ -96,12 +96,14 @@ def test_any_count_of_rounds_and_what_follows_them(context):
         assert (t, i) == (2 * n, n - 1)
 
 
-def test_a_new_count_builds_nothing(each_shape):
-    formula = each_shape.compile(f"repeat n {{ {HEAT} }}; u").set(**grids({"u": PLATE}, np.float32))
+@pytest.mark.parametrize("on_gpu", [False, True])
+def test_a_new_count_builds_nothing(on_gpu):
+    context = tuned_context(f"{gpu_shape()} compute_units=132" if on_gpu else "")
+    formula = context.compile(f"repeat n {{ {HEAT} }}; u").set(**grids({"u": PLATE}, np.float32))
     counts = set()
     for n in [100, 7, 61]:
         formula.set(n=n).run()
-        counts.add(programs(each_shape))
+        counts.add(programs(context))
     assert len(counts) == 1
 
 

@@ -73,7 +73,10 @@ print(json.dumps(sorted(core for cores in allowed if cores != before for core in
 def test_the_drivers_threads_each_keep_to_a_core(context):
     pytest.importorskip("clave")
     cores = sorted(os.sched_getaffinity(0))
-    if not context.device_name.startswith(("pthread", "cpu")) or not 1 < len(cores) == os.cpu_count():
+    if (
+        not context.device_name.startswith(("pthread", "cpu"))
+        or not 1 < len(cores) == os.cpu_count()
+    ):
         pytest.skip("it takes PoCL, with a thread for each of several cores")
 
     def held_cores(**settings):

@@ -1,7 +1,7 @@
 #include "backend/opencl/kernel.h"
 
-#include "backend/opencl/overlap.h"
 #include "backend/opencl/driver_threads.h"
+#include "backend/opencl/overlap.h"
 #include "backend/opencl/state.h"
 #include "core/error.h"
 

@@ -93,7 +93,8 @@ static void begin_odometer(Emitter *emitter, const Digits *digits)
     int last = digits->count - 1;
     emit_line(emitter, "%s digit%d = first;", index, last);
     for (int i = 0; i < last; i++) {
-        const char *base = emit_named(emitter, FORMAT(emitter, "base%d", i), digits->items[i].count);
+        const char *base =
+            emit_named(emitter, FORMAT(emitter, "base%d", i), digits->items[i].count);
         emit_line(emitter, "%s digit%d = (u%s)digit%d %% %s;", index, i, index, last, base);
         emit_line(emitter, "digit%d = (u%s)digit%d / %s;", last, index, last, base);
     }

@@ -236,7 +236,7 @@ void emit_tiles(ProgramText *program, const TiledChain *tiled)
     for (size_t step = 0; step < chain->count; step++)
         maths_calls = (size_t)max_i64(
             (int64_t)maths_calls, (int64_t)emit_maths_calls(&emitter, &chain->steps[step]->nest));
-    size_t vectors = is_cpu ? 1 : (size_t)(shape->slot_cells / shape->plane_cells / shape->width);
+    size_t vectors = is_cpu ? 1 : (size_t)(shape->block_cells / shape->width);
     program_prepare(program, 2 * maths_calls * vectors, shape->width);
     emit_begin_kernel(&emitter, "tiles", shape->tiles, shape->group_size);
     emitter.depth = 3;

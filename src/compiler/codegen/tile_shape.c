@@ -43,7 +43,7 @@ double stencil_cost_alone(const Stencil *stencil, const Target *target)
 typedef struct Search {
     const Chain *chain;
     const Target *target;
-    int64_t rounds;
+    int64_t rounds, block_cells;
     int64_t halos[MAX_STENCIL_RANK]; /* on both sides together */
     double bytes_in, bytes_out;
     TileShape next, best;
@@ -194,7 +194,7 @@ static void try_block(Search *search, int64_t cells)
     TileShape *shape = &search->next;
     int64_t group = search->target->group_size, outer[MAX_STENCIL_RANK];
     int last = chain->rank - 1;
-    *shape = (TileShape){GPU_WIDTH, 0, group, .block = {GPU_WIDTH, 1, 1}};
+    *shape = (TileShape){GPU_WIDTH, 0, group, .block = {GPU_WIDTH, 1, 1}, cells};
     grow_evenly(shape->block, chain->rank, cells / GPU_WIDTH, false);
     memcpy(outer, shape->block, sizeof outer);
     grow_evenly(outer, chain->rank, group, true);
@@ -221,13 +221,18 @@ static void search_registers(Search *search)
     int64_t registers = divide_up(bytes_of(chain->slots), sizeof(float));
     int64_t most = min_i64(held, max_i64(GPU_WIDTH, MAX_UNROLLED_OPERATIONS / operations));
     most = min_i64(most, BLOCKS_IN_REGISTERS * held / registers);
+    if (search->block_cells && search->block_cells <= most)
+        try_block(search, search->block_cells);
+    if (search->best.cost < INFINITY)
+        return;
     for (int64_t cells = GPU_WIDTH; cells <= most; cells *= 2)
         try_block(search, cells);
 }
 
-TileShape tile_shape_choose(const Chain *chain, int64_t rounds, const Target *target)
+TileShape tile_shape_choose(const Chain *chain, Unrolling unrolling, const Target *target)
 {
-    Search search = {chain, target, rounds, .best.cost = INFINITY};
+    int64_t rounds = unrolling.rounds;
+    Search search = {chain, target, rounds, unrolling.block_cells, .best.cost = INFINITY};
     for (int axis = 0; axis < chain->rank; axis++)
         search.halos[axis] = rounds * (chain->halo.before[axis] + chain->halo.after[axis]);
     for (size_t i = 0; i < chain->arrays.count; i++) {

@@ -13,6 +13,7 @@ typedef struct Tiler {
     FusionGroups *groups;
     const Target *target;
     Arena *arena;
+    int64_t block_cells;
     Stencil **stencils;   /* for each group, or NULL */
     size_t *last_readers; /* by buffer id */
 } Tiler;
@@ -169,7 +170,8 @@ static TiledChain best_chain_from(const Tiler *tiler, size_t first)
         alone += stencil_cost_alone(tiler->stencils[first + count - 1], tiler->target);
         if (count == 1 || !chain_make(tiler, first, count, &next.chain))
             continue;
-        next.shape = tile_shape_choose(&next.chain, 1, tiler->target);
+        next.shape =
+            tile_shape_choose(&next.chain, (Unrolling){1, tiler->block_cells}, tiler->target);
         double gain = GAIN_WANTED * alone - next.shape.cost;
         size_t steps =
             count == longest && best.chain.count * 3 >= count * 2 ? best.chain.count : count;
@@ -181,19 +183,20 @@ static TiledChain best_chain_from(const Tiler *tiler, size_t first)
     return best;
 }
 
-static int64_t count_best_rounds(const Tiler *tiler)
+static Unrolling find_best_unrolling(const Tiler *tiler)
 {
     size_t count = tiler->groups->count;
+    Unrolling best = {1};
     Chain chain;
     if (!count || longest_chain_from(tiler, 0) < count || !chain_make(tiler, 0, count, &chain))
-        return 1;
+        return best;
     double least = 0;
     for (size_t i = 0; i < count; i++)
         least += GAIN_WANTED * stencil_cost_alone(tiler->stencils[i], tiler->target);
-    int64_t best = 1;
     for (int64_t rounds = 2; rounds * (int64_t)count <= LONGEST_CHAIN; rounds++) {
-        double each = tile_shape_choose(&chain, rounds, tiler->target).cost / (double)rounds;
-        best = each < least ? rounds : best;
+        TileShape shape = tile_shape_choose(&chain, (Unrolling){rounds}, tiler->target);
+        double each = shape.cost / (double)rounds;
+        best = each < least ? (Unrolling){rounds, shape.block_cells} : best;
         least = fmin(least, each);
     }
     return best;
@@ -211,19 +214,20 @@ static void find_readers(const Tiler *tiler, const Nest *nests)
     }
 }
 
-Tiles tiles_find(FusionGroups *groups, Nest *nests, const Target *target)
+Tiles tiles_find(FusionGroups *groups, Nest *nests, const Target *target, Unrolling unrolling)
 {
     Plan *plan = groups->plan;
-    Tiles tiles = {.best_rounds = 1};
+    Tiles tiles = {.best_unrolling = {1}};
     if (!target->fuse || (groups->count < 2 && !plan->graph.may_unroll))
         return tiles;
-    Tiler tiler = {groups, target, &plan->arena, ARENA_NEW(&plan->arena, Stencil *, groups->count)};
+    Tiler tiler = {groups, target, &plan->arena, unrolling.block_cells,
+                   ARENA_NEW(&plan->arena, Stencil *, groups->count)};
     for (size_t i = 0; i < groups->count; i++)
         tiler.stencils[i] = stencil_find(groups, i);
     tiler.last_readers = ARENA_NEW(tiler.arena, size_t, plan->buffers.count);
     find_readers(&tiler, nests);
     if (plan->graph.may_unroll)
-        tiles.best_rounds = count_best_rounds(&tiler);
+        tiles.best_unrolling = find_best_unrolling(&tiler);
     for (size_t first = 0; first < groups->count;) {
         TiledChain best = best_chain_from(&tiler, first);
         for (size_t step = 0; step < best.chain.count; step++) {

@@ -37,7 +37,7 @@ typedef struct TileShape {
     int width, lane_axis;
     int64_t group_size, slot_cells; /* in local memory */
     /* On a GPU: each work-item's part, and the local memory that one cell of all those takes. */
-    int64_t block[MAX_STENCIL_RANK];
+    int64_t block[MAX_STENCIL_RANK], block_cells;
     int plane_cells;
     /* Of a tile: what it copies out, where that starts, and all of it. */
     int64_t inner[MAX_STENCIL_RANK], margins[MAX_STENCIL_RANK], outer[MAX_STENCIL_RANK];
@@ -50,21 +50,27 @@ typedef struct TiledChain {
     TileShape shape;
 } TiledChain;
 
+/* How many rounds of a loop share a tile. Stages with fewer have a GPU's blocks of the same size,
+ * and so the same kernel. */
+typedef struct Unrolling {
+    int64_t rounds, block_cells;
+} Unrolling;
+
 typedef struct Tiles {
-    LIST(TiledChain) list; /* in the order of their groups */
-    /* If the plan is a round of a loop, how many such rounds would best share a tile. */
-    int64_t best_rounds;
+    LIST(TiledChain) list;    /* in the order of their groups */
+    Unrolling best_unrolling; /* if the plan is one round of a loop */
 } Tiles;
 
 /* Chooses the chains that cost less than their groups would alone, and marks their nests. */
-Tiles tiles_find(FusionGroups *groups, Nest *nests, const Target *target);
+Tiles tiles_find(FusionGroups *groups, Nest *nests, const Target *target, Unrolling unrolling);
 
 TileArray *chain_array(const Chain *chain, const PlanBuffer *buffer);
 
 /* tile_shape.c. Costs are in simple operations of one compute unit. */
 
-/* The cheapest for a chain, if that were repeated so many times. */
-TileShape tile_shape_choose(const Chain *chain, int64_t rounds, const Target *target);
+/* The cheapest for a chain, if that were repeated so many times. Any block_cells that fit are kept.
+ */
+TileShape tile_shape_choose(const Chain *chain, Unrolling unrolling, const Target *target);
 double stencil_cost_alone(const Stencil *stencil, const Target *target);
 
 #endif

@@ -26,7 +26,7 @@
     EACH(clEnqueueCopyBufferToImage)                                                               \
     EACH(clEnqueueCopyImageToBuffer)                                                               \
     EACH(clEnqueueMapBuffer)                                                                       \
-    EACH(clEnqueueNativeKernel) \
+    EACH(clEnqueueNativeKernel)                                                                    \
     EACH(clEnqueueMarkerWithWaitList)                                                              \
     EACH(clEnqueueNDRangeKernel)                                                                   \
     EACH(clEnqueueReadBuffer)                                                                      \
