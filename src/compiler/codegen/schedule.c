@@ -14,130 +14,6 @@ enum {
     FEWEST_VECTORS = 4,
 };
 
-static int64_t elements_touched(const Nest *nest, const Instruction *access)
-{
-    int64_t count = 1;
-    for (int axis = 0; axis < nest->axis_count; axis++)
-        count *= access->affine.strides[axis] ? nest->lengths[axis] : 1;
-    return count;
-}
-
-/* The access whose order through memory the loops follow: the largest, a store if several are. */
-static const Instruction *leading_access(const Nest *nest)
-{
-    const Instruction *leader = NULL;
-    int64_t most = 0;
-    EACH_INSTRUCTION (access, nest) {
-        if (!instruction_accesses_memory(access) || access->section != SECTION_BODY)
-            continue;
-        int64_t score = 2 * elements_touched(nest, access) + (access->kind == INSTRUCTION_STORE);
-        if (score > most) {
-            leader = access;
-            most = score;
-        }
-    }
-    return leader;
-}
-
-/* New axis i is old axis order[i]. */
-static void rearrange_axes(Nest *nest, const int *order, int count)
-{
-    Nest old = *nest;
-    nest->axis_count = count;
-    nest->reduced_axes = 0;
-    for (int axis = 0; axis < count; axis++) {
-        nest->lengths[axis] = old.lengths[order[axis]];
-        nest->reduced_axes |= (unsigned)has_axis(old.reduced_axes, order[axis]) << axis;
-    }
-    EACH_INSTRUCTION (instruction, nest) {
-        Affine moved = {instruction->affine.offset};
-        for (int axis = 0; axis < count; axis++)
-            moved.strides[axis] = instruction->affine.strides[order[axis]];
-        instruction->affine = moved;
-    }
-}
-
-static int64_t outwardness(const Instruction *leader, int axis)
-{
-    int64_t stride = leader ? leader->affine.strides[axis] : 0;
-    return stride ? magnitude(stride) : INT64_MAX;
-}
-
-static void sort_axes(Nest *nest)
-{
-    const Instruction *leader = leading_access(nest);
-    int order[MAX_AXES] = {0}, count = 0;
-    for (int axis = 0; axis < nest->axis_count; axis++) {
-        if (nest->lengths[axis] == 1)
-            continue;
-        int place = count++;
-        for (; place && outwardness(leader, order[place - 1]) < outwardness(leader, axis); place--)
-            order[place] = order[place - 1];
-        order[place] = axis;
-    }
-    rearrange_axes(nest, order, count);
-}
-
-static bool runs_on(const Nest *nest, int outer, int inner)
-{
-    if (has_axis(nest->reduced_axes, outer) != has_axis(nest->reduced_axes, inner))
-        return false;
-    EACH_INSTRUCTION (instruction, nest) {
-        const int64_t *strides = instruction->affine.strides;
-        if (strides[outer] != strides[inner] * nest->lengths[inner])
-            return false;
-    }
-    return true;
-}
-
-static void merge_axes(Nest *nest)
-{
-    int order[MAX_AXES] = {0}, count = 0;
-    for (int axis = 0; axis < nest->axis_count; axis++) {
-        if (count && runs_on(nest, order[count - 1], axis))
-            nest->lengths[axis] *= nest->lengths[order[--count]];
-        order[count++] = axis;
-    }
-    rearrange_axes(nest, order, count);
-    if (count == 0) {
-        nest->lengths[nest->axis_count++] = 1;
-        nest->reduced_axes = nest->reduces;
-    }
-}
-
-/* A loop varies with all that is in it, so it moves as one. Returns whether anything changed. */
-static bool spread_variation(Nest *nest)
-{
-    bool has_grown = false;
-    EACH_INSTRUCTION (instruction, nest) {
-        Instruction *loop = instruction->loop;
-        unsigned varies = instruction->kind == INSTRUCTION_LOOP ? instruction->varies : 0;
-        varies |= (loop ? loop->varies : 0) | (instruction->next ? instruction->next->varies : 0);
-        for (int axis = 0; axis < nest->axis_count; axis++)
-            varies |= (unsigned)(instruction->affine.strides[axis] != 0) << axis;
-        for (size_t i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++)
-            varies |= instruction->operands[i]->varies;
-        if (instruction->kind == INSTRUCTION_GIVEN && nest->is_given_rows)
-            varies |= (1u << (nest->axis_count - 1)) - 1;
-        else if (instruction->kind == INSTRUCTION_ACCUMULATE ||
-                 instruction->kind == INSTRUCTION_GIVEN)
-            varies = (1u << nest->axis_count) - 1;
-        else if (instruction->kind == INSTRUCTION_REDUCED)
-            varies &= ~nest->reduced_axes;
-        has_grown |= varies != instruction->varies;
-        instruction->varies = varies;
-        if (loop)
-            loop->varies |= varies;
-    }
-    return has_grown;
-}
-
-static void find_variation(Nest *nest)
-{
-    while (spread_variation(nest))
-        ;
-}
-
 static int best_width(const Nest *nest, const Target *target)
 {
     int64_t in_memory = 0, in_registers = 1;
@@ -282,48 +158,51 @@ static bool space_rows(const Nest *nest, const Target *target, Schedule *schedul
     return true;
 }
 
-static void fit_to_shape(const Nest *nest, const Target *target, Schedule *schedule)
+/* Rows too short for a vector, such as a pixel's channels: the lanes take a row each. */
+static bool unroll_rows(const Nest *nest, const Target *target, Schedule *schedule)
 {
-    int inner = schedule->lane_axis;
-    if (transpose_rows(nest, target, schedule) || space_rows(nest, target, schedule))
-        return;
+    int inner = nest->axis_count - 1;
     /* A GPU can take longer ones where it only loads them, since its cache gathers up the pieces.
      */
     bool only_loads = nest->reduced_axes == 1u << inner && !nest_stores_points(nest);
     int longest = only_loads && !target->long_runs ? LONGEST_UNROLLED_ROW : LONGEST_UNROLLED_AXIS;
-    /* Rows too short for a vector, such as a pixel's channels: the lanes take a row each. */
-    if (nest->lengths[inner] % schedule->width && nest->lengths[inner - 1] >= schedule->width &&
-        unroll_whole(nest, schedule, inner, longest)) {
-        schedule->lane_axis--;
-        if (schedule->copies > LONGEST_UNROLLED_AXIS)
-            schedule->width = (int)max_i64(2, schedule->width / 2);
-        /* On a GPU, neighbouring work-items should move neighbouring vectors. */
-        if (target->align_vectors && schedule->width % schedule->copies == 0)
-            schedule->width = (int)max_i64(2, schedule->width / schedule->copies);
-        return;
+    if (nest->lengths[inner] % schedule->width == 0 || nest->lengths[inner - 1] < schedule->width ||
+        !unroll_whole(nest, schedule, inner, longest))
+        return false;
+    schedule->lane_axis--;
+    if (schedule->copies > LONGEST_UNROLLED_AXIS)
+        schedule->width = (int)max_i64(2, schedule->width / 2);
+    /* On a GPU, neighbouring work-items should move neighbouring vectors. */
+    if (target->align_vectors && schedule->width % schedule->copies == 0)
+        schedule->width = (int)max_i64(2, schedule->width / schedule->copies);
+    return true;
+}
+
+static void fit_reduction(const Nest *nest, const Target *target, Schedule *schedule)
+{
+    int64_t length = nest->lengths[schedule->lane_axis];
+    if (!has_axis(nest->reduced_axes, schedule->lane_axis))
+        unroll_whole(nest, schedule, last_reduced_axis(nest), LONGEST_UNROLLED_AXIS);
+    else if (target->align_vectors && length % schedule->width && length <= LONGEST_SPACED_ROW / 2)
+        schedule->width = 2; /* so that fewer of a short row's lanes are wasted */
+}
+
+static void unroll_layers(const Nest *nest, Schedule *schedule)
+{
+    int axis = layered_axis(nest);
+    if (axis != NO_AXIS && nest_size(nest, ~0u) >= SMALLEST_LAYERED_DOMAIN) {
+        schedule->unrolled_axis = axis;
+        schedule->copies = (int)nest->lengths[axis];
     }
-    schedule->width =
-        (int)max_i64(2, min_i64(schedule->width, power_of_two_within(nest->lengths[inner])));
-    if (nest->reduces) {
-        /* Fewer of a short row's lanes are then wasted. */
-        if (target->align_vectors && nest->lengths[inner] % schedule->width &&
-            has_axis(nest->reduced_axes, inner) && nest->lengths[inner] <= LONGEST_SPACED_ROW / 2)
-            schedule->width = 2;
-        if (!has_axis(nest->reduced_axes, inner))
-            unroll_whole(nest, schedule, last_reduced_axis(nest), LONGEST_UNROLLED_AXIS);
-        return;
-    }
-    int across = crossing_axis(nest), layered = layered_axis(nest);
-    if (across == NO_AXIS && layered != NO_AXIS &&
-        nest_size(nest, ~0u) >= SMALLEST_LAYERED_DOMAIN) {
-        schedule->unrolled_axis = layered;
-        schedule->copies = (int)nest->lengths[layered];
-    }
-    if (across == NO_AXIS || unroll_whole(nest, schedule, across, LONGEST_UNROLLED_AXIS))
-        return;
+}
+
+static void fit_transpose(const Nest *nest, const Target *target, int across, Schedule *schedule)
+{
+    int inner = schedule->lane_axis;
     bool is_odd = target->align_vectors && (nest->lengths[inner] % schedule->width ||
                                             nest->lengths[across] % schedule->width);
-    if (is_odd && transpose_in_local_memory(nest, target, across, schedule))
+    if (unroll_whole(nest, schedule, across, LONGEST_UNROLLED_AXIS) ||
+        (is_odd && transpose_in_local_memory(nest, target, across, schedule)))
         return;
     /* Unaligned vectors move an element at a time, and then narrower tiles coalesce better. */
     if (is_odd && schedule->width > 2)
@@ -335,13 +214,29 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
         *schedule = (Schedule){width, inner, across, width, .is_tiled = true};
 }
 
+static void fit_to_shape(const Nest *nest, const Target *target, Schedule *schedule)
+{
+    if (transpose_rows(nest, target, schedule) || space_rows(nest, target, schedule) ||
+        unroll_rows(nest, target, schedule))
+        return;
+    int64_t length = nest->lengths[schedule->lane_axis];
+    schedule->width = (int)max_i64(2, min_i64(schedule->width, power_of_two_within(length)));
+    int across = crossing_axis(nest);
+    if (nest->reduces)
+        fit_reduction(nest, target, schedule);
+    else if (across == NO_AXIS)
+        unroll_layers(nest, schedule);
+    else
+        fit_transpose(nest, target, across, schedule);
+}
+
 /* ---- All pairs ------------------------------------------------------------------------------- */
 
 static bool reduces_broadcast(const Nest *nest)
 {
-    const Instruction *leader = leading_access(nest);
-    return nest->reduces && leader && !nest_has(nest, INSTRUCTION_GATHER) &&
-           elements_touched(nest, leader) <= nest_size(nest, ~0u) / FEWEST_READS_OF_EACH;
+    int64_t largest = nest_largest_access(nest);
+    return nest->reduces && largest && !nest_has(nest, INSTRUCTION_GATHER) &&
+           largest <= nest_size(nest, ~0u) / FEWEST_READS_OF_EACH;
 }
 
 static int longest_kept_axis(const Nest *nest)
@@ -389,9 +284,8 @@ static void hoist(Nest *nest, const Schedule *schedule, const Target *target)
 
 Schedule schedule_nest(Nest *nest, const Target *target)
 {
-    sort_axes(nest);
-    merge_axes(nest);
-    find_variation(nest);
+    nest_order_axes(nest);
+    nest_find_variation(nest);
     Schedule schedule = {best_width(nest, target), nest->axis_count - 1, NO_AXIS, .copies = 1};
     bool is_fitted = nest->axis_count > 1 && nest_size(nest, ~0u) >= SMALLEST_FITTED_DOMAIN;
     schedule.is_all_pairs = is_fitted && reduces_broadcast(nest);
@@ -403,14 +297,14 @@ Schedule schedule_nest(Nest *nest, const Target *target)
 
 Schedule schedule_hook(Nest *nest, int width, bool is_aligned)
 {
-    find_variation(nest);
+    nest_find_variation(nest);
     return (Schedule){width, nest->axis_count - 1, NO_AXIS, .copies = 1,
                       .starts_anywhere = !is_aligned};
 }
 
 Schedule schedule_columns_hook(Nest *nest, int width, bool is_aligned)
 {
-    find_variation(nest);
+    nest_find_variation(nest);
     int last = nest->axis_count - 1;
     return (Schedule){width, last - 1, last, (int)nest->lengths[last],
                       .starts_anywhere = !is_aligned};

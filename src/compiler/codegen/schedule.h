@@ -4,7 +4,7 @@
 #ifndef CLAVE_COMPILER_CODEGEN_SCHEDULE_H
 #define CLAVE_COMPILER_CODEGEN_SCHEDULE_H
 
-#include "compiler/lower/nest.h"
+#include "compiler/codegen/axis_order.h"
 
 /* Below this a kernel fitted to the shape cannot win back its build. */
 enum { SMALLEST_FITTED_DOMAIN = 4096 };
@@ -52,11 +52,6 @@ bool load_crosses(const Nest *nest, const Instruction *load, int axis);
 static inline int lane_spacing(const Schedule *schedule)
 {
     return schedule->spacing ? schedule->spacing : 1;
-}
-
-static inline bool has_axis(unsigned axes, int axis)
-{
-    return axis != NO_AXIS && (axes >> axis & 1);
 }
 
 #endif
