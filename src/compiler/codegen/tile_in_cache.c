@@ -11,7 +11,7 @@ static void declare(const TileWriter *writer)
             emit_line(writer->emitter,
                       "local %s tile_%s[%" PRId64 "] __attribute__((aligned(%d)));",
                       type_info[type].opencl, type_info[type].opencl,
-                      writer->chain->slots[type] * writer->shape->slot_cells + 2 * TILE_GUARD,
+                      writer->chain->slots[type] * writer->shape->slot_cells + BOTH_TILE_GUARDS,
                       FULL_ALIGNMENT);
     }
 }

@@ -143,7 +143,7 @@ static void search_cache(Search *search)
         EACH_INSTRUCTION (instruction, &chain->steps[step]->nest)
             widest = max_i64(widest, type_info[instruction->type].size);
     }
-    cells -= cells % WIDEST_VECTOR + 2 * TILE_GUARD;
+    cells -= cells % WIDEST_VECTOR + BOTH_TILE_GUARDS;
     int width = (int)max_i64(2, min_i64(WIDEST_VECTOR, search->target->load_bytes / widest));
     search->next = (TileShape){width, chain->rank - 1, 1, cells};
     search_axes(search, chain->rank - 1, cells);
@@ -203,7 +203,7 @@ static void try_block(Search *search, int64_t cells)
     int64_t bytes = bytes_of(chain->exchanges);
     if (bytes * (shape->slot_cells + 2 * group) > search->target->held_bytes)
         return;
-    for (int axis = 0; axis <= last; axis++) {
+    for (int axis = 0; axis < chain->rank; axis++) {
         int64_t unit = axis == last && outer[axis] > WARP_SIZE ? SECTOR_CELLS : 1;
         if (!fit_axis(search, axis, outer[axis], unit, false))
             return;

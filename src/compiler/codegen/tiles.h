@@ -7,7 +7,7 @@
 #include "compiler/codegen/stencil.h"
 
 /* On a CPU, the cells before and after the slots, which the ends of vectors may read. */
-enum { TILE_GUARD = 2 * MAX_STENCIL_REACH };
+enum { TILE_GUARD = 2 * MAX_STENCIL_REACH, BOTH_TILE_GUARDS = 2 * TILE_GUARD };
 
 /* The life of one array's tile. */
 typedef struct TileArray {
