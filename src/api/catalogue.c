@@ -9,7 +9,7 @@ const FunctionGroup *const all_functions[] = {
     &operator_functions,   &cast_functions,         &type_functions,
     &making_functions,     &random_functions,       &shaping_functions,
     &axis_functions,       &broadcasting_functions, &joining_functions,
-    &taking_functions,     &shifting_functions,     &matrix_functions,
+    &taking_functions,     &shifting_functions,     &matrix_functions, &product_functions, &linear_algebra_functions,
     &reduction_functions,  &statistics_functions,   &sorting_functions,
     &unique_functions,     &quantile_functions,     &searching_functions,
     &scanning_functions,   &counting_functions,     &adding_functions,

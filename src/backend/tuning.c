@@ -16,11 +16,13 @@ static const char gpu_shape[] =
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
     "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
     "held_bytes=32768 row_vectors=8 force_inline=1 unrolled_radius=0 lz4_table_bits=12 "
+    "product_tile=128 product_rows=8 product_columns=8 product_depth=8 tensor_cores=0 blas_length=0 "
     "share_memory=0 staging_threads=8 staging_bytes=2097152 workers=3 piece_bytes=268435456";
 
 static const char cpu_shape[] =
     "long_runs=1 group_size=1 load_bytes=64 register_bytes=128 align_vectors=0 own_maths=1 "
     "held_bytes=393216 reduce_groups=16 tile_vectors=16 lz4_table_bits=13 share_memory=1 "
+    "product_tile=256 product_rows=6 product_columns=16 product_depth=256 blas_length=128 "
     "staging_threads=0 workers=1";
 
 /* General rows come first, and later ones override them. An empty pattern matches anything. */
@@ -32,6 +34,8 @@ static const struct {
     {"cpu", "Portable Computing Language", "",
      "clang_builtins=1 outline_kernels=1 stream_bytes=8388608 prefetch_bytes=1024 "
      "separate_grids=1 hold_threads=1"},
+    /* That is PoCL's name for AVX2, for which Clave's product is as fast as OpenBLAS's. */
+    {"cpu", "Portable Computing Language", "haswell", "blas_length=0"},
     /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a
      * function with always_inline. A GPU's kernels crash it without that attribute. */
     {"cpu", "rusticl", "", "force_inline=0"},
@@ -75,6 +79,13 @@ static const struct {
     {TARGET_FIELD(scan_vectors), 1, 32},
     {TARGET_FIELD(select_vectors), 1, 32},
     {TARGET_FIELD(sort_bytes), 8, 256},
+    {TARGET_FIELD(product_tile), 8, 1024},
+    {TARGET_FIELD(product_rows), 4, 16},
+    {TARGET_FIELD(product_columns), 4, 32},
+    {TARGET_FIELD(product_depth), 4, 1024},
+    {TARGET_FIELD(tensor_cores), 0, 1},
+    {TARGET_FIELD(lapack), 0, 1},
+    {TARGET_FIELD(blas_length), 0, INT64_MAX},
     {TARGET_FIELD(unrolled_radius), 0, 16},
     {TARGET_FIELD(lz4_table_bits), 8, 13},
     {FIELD(optimize), 0, 1},
@@ -152,7 +163,8 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
     *tuning = (Tuning){.target = {.has_double = 1,
                                   .compute_units = max_i64(1, device->info.compute_units),
                                   .parameter_bytes = 4096,
-                                  .fuse = 1},
+                                  .fuse = 1,
+.lapack = 1},
                        .optimize = 1,
                        .queues = MAX_QUEUES,
                        .whole_bytes = INT64_MAX,

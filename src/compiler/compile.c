@@ -99,6 +99,7 @@ static void check(void *state)
     const Request *request = compilation->request;
     builder_start(compilation->builder, &plan->graph, &plan->arena, compilation->catalogue,
                   request);
+    compilation->builder->target = compilation->target;
     compilation->builder->rounds_wanted = compilation->wanted.rounds;
     compilation->results = request->source
                                ? request->source(compilation->builder, request->source_state)

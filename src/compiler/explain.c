@@ -32,11 +32,19 @@ static void explain_storing(const PlanBuffer *buffer, Text *text)
 static void explain_launch(const Plan *plan, const Request *request, size_t number, Text *text)
 {
     const Launch *launch = plan->launches.items[number];
-    text_add(
-        text, "\n%zu. %s: %s\n   reads %s and writes %s, in %" PRId64 " group%s of %" PRId64 "\n",
-        number + 1, launch->name, launch->summary, byte_count((uint64_t)launch->bytes_read).text,
-        byte_count((uint64_t)launch->bytes_written).text, launch->groups,
-        launch->groups == 1 ? "" : "s", launch->group_size);
+    size_t last = number;
+    while (last + 1 < plan->launches.count && !plan->launches.items[last + 1]->summary)
+        last++;
+    text_add(text, "\n%zu. %s: %s\n   reads %s and writes %s, ", number + 1, launch->name,
+             launch->summary, byte_count((uint64_t)launch->bytes_read).text,
+             byte_count((uint64_t)launch->bytes_written).text);
+    if (launch->host)
+        text_add(text, "on the host\n");
+    else
+        text_add(text, "in %" PRId64 " group%s of %" PRId64 "\n", launch->groups,
+                 launch->groups == 1 ? "" : "s", launch->group_size);
+    if (last > number)
+        text_add(text, "   and goes on up to launch %zu\n", last + 1);
     for (size_t i = 0; i < launch->arguments.count; i++) {
         const LaunchArgument *argument = &launch->arguments.items[i];
         const PlanBuffer *buffer = argument->buffer;
@@ -67,8 +75,10 @@ void plan_explain(const Plan *plan, const Request *request, Map *shown, Text *te
                             plan->launches.items[i]->bytes_written);
     text_add(text, "%zu kernel%s, moving %" PRIu64 " bytes\n", plan->launches.count,
              plan->launches.count == 1 ? "" : "s", bytes);
-    for (size_t i = 0; i < plan->launches.count; i++)
-        explain_launch(plan, request, i, text);
+    for (size_t i = 0; i < plan->launches.count; i++) {
+        if (plan->launches.items[i]->summary)
+            explain_launch(plan, request, i, text);
+    }
     for (size_t i = 0; i < plan->programs.count; i++)
         explain_program(plan, i, shown, text);
     if (plan_pauses(plan))

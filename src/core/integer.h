@@ -24,6 +24,11 @@ static inline int64_t divide_up(int64_t a, int64_t b)
     return a / b + (a % b > 0);
 }
 
+static inline int64_t round_up(int64_t a, int64_t step)
+{
+    return divide_up(a, step) * step;
+}
+
 /* Where one of `parts` even shares begins. The first ones get what is left over. */
 static inline int64_t share_start(int64_t count, int64_t part, int64_t parts)
 {

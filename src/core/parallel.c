@@ -1,3 +1,4 @@
+#include "core/seat.h"
 #include "core/system.h"
 
 enum { MAX_THREADS = 256 };
@@ -23,6 +24,7 @@ void system_run_parallel(size_t count, void (*work)(void *state, size_t index), 
         calls[started] = (IndexedCall){work, state, started, {run_call, &calls[started]}};
         if (!thread_start(&calls[started].thread))
             break;
+        seat_send_away(&calls[started].thread);
     }
     for (size_t index = started; index < count; index++)
         work(state, index);

@@ -33,7 +33,24 @@ void seat_hold(const Seat *seat, bool holds)
     if (seat->process == getpid())
         sched_setaffinity(seat->thread, sizeof seat->own, holds ? &seat->own : &seat->allowed);
 }
+
+void seat_send_away(const Thread *thread)
+{
+    cpu_set_t allowed, others;
+    int own = sched_getcpu();
+    if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    others = allowed;
+    CPU_CLR((size_t)own, &others);
+    if (pthread_setaffinity_np(thread->native, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread->native, sizeof allowed, &allowed);
+}
 #else
+void seat_send_away(const Thread *thread)
+{
+    (void)thread;
+}
+
 Seat *seat_find(size_t rank, size_t count)
 {
     (void)rank, (void)count;

@@ -2,8 +2,7 @@
 #ifndef CLAVE_CORE_SEAT_H
 #define CLAVE_CORE_SEAT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "core/system.h"
 
 typedef struct Seat Seat;
 
@@ -12,5 +11,9 @@ typedef struct Seat Seat;
 Seat *seat_find(size_t rank, size_t count);
 /* Holds the thread there, or lets it run where it could before. Any thread may call this. */
 void seat_hold(const Seat *seat, bool holds);
+
+/* Linux often leaves a new thread waiting behind the one that started it. This moves it to another
+ * processor, and leaves it free to move again. */
+void seat_send_away(const Thread *thread);
 
 #endif

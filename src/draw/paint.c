@@ -59,7 +59,7 @@ static void plan_records(Job *job)
     step.bytes_read = count * (int64_t)sizeof(ShapeRecord);
     JOB_LAUNCH(job, step, WITH_INDEX("width", image->lengths[AXIS_X]),
                WITH_INDEX("height", image->lengths[AXIS_Y]), WITH_INDEX("total", count),
-               WITH_BUFFER("records", job_operand_buffer(job, 0)));
+               WITH_BUFFER("records", job_plain_operand(job, 0).buffer));
 }
 
 Node *builder_paint_records(Builder *builder, const Image *image, Node *records, Node *atlas)
@@ -78,7 +78,7 @@ enum { BACKGROUND, ITEMS, ATLAS };
 static void plan_paint(Job *job)
 {
     int64_t count = items_count(job->node->operands[ITEMS]);
-    Bins bins = bins_start(job, count, job_operand_buffer(job, ITEMS));
+    Bins bins = bins_start(job, count, job_plain_operand(job, ITEMS).buffer);
     job_define(job, "GLYPH_ALIGNMENT", GLYPH_ALIGNMENT);
     bins_add_image_hooks(job);
     job_include(job, job->target->long_runs ? "draw/kernels/paint_runs.cl"
@@ -91,7 +91,7 @@ static void plan_paint(Job *job)
                   true,
                   true,
                   count * ITEM_BYTES + plan_buffer_bytes(bins.bits)};
-    JOB_LAUNCH(job, paint, WITH_BINS(&bins), WITH_BUFFER("atlas", job_operand_buffer(job, ATLAS)));
+    JOB_LAUNCH(job, paint, WITH_BINS(&bins), WITH_BUFFER("atlas", job_plain_operand(job, ATLAS).buffer));
 }
 
 static const Algorithm painting = {plan_paint, .keeps_rows = keeps_pixels, .cut = cut_from_whole,

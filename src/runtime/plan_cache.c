@@ -115,11 +115,15 @@ static clave_status make_kernels(Executable *executable, Executor *executor, int
     if (!executable->kernels || !executable->buffers)
         return FAIL_NO_MEMORY();
     Program *program = NULL;
+    size_t found = SIZE_MAX;
     for (size_t i = 0; i < plan->launches.count; i++) {
         const Launch *launch = plan->launches.items[i];
-        if (i == 0 || launch->program != plan->launches.items[i - 1]->program)
+        if (launch->host)
+            continue;
+        if (launch->program != found)
             TRY(program_find(executor, plan->programs.items[launch->program], !plan->is_fast_math,
                              &program));
+        found = launch->program;
         TRY(kernel_create(executor, program, launch->name, &executable->kernels[i]));
         TRY(set_fixed_arguments(executor, executable->kernels[i], launch));
         int64_t limit = (int64_t)kernel_largest_group(executor, executable->kernels[i]);

@@ -4,6 +4,7 @@
 #include "backend/word.h"
 #include "core/integer.h"
 #include "runtime/array/mirror.h"
+#include "runtime/host_work.h"
 #include "runtime/pace.h"
 
 #include <string.h>
@@ -21,19 +22,26 @@ static const Array *array_behind(const Run *run, const PlanBuffer *buffer)
 
 /* ---- Launching ------------------------------------------------------------------------------- */
 
-static clave_status set_buffer(const Run *run, Kernel *kernel, size_t index,
-                               const PlanBuffer *buffer)
+static clave_status find_buffer(const Run *run, const PlanBuffer *buffer, Buffer **out)
 {
     const Array *array = array_behind(run, buffer);
     Buffer **own = &run->executable->buffers[buffer->id];
     if (buffer->role == BUFFER_TEMPORARY && !*own)
         TRY(buffer_acquire(run->executor, (uint64_t)plan_buffer_bytes(buffer), own));
-    return kernel_set_buffer(run->executor, kernel, index,
-                             array                             ? array->storage->buffer
-                             : buffer->role == BUFFER_FAULTS   ? run->context->faults.records
-                             : buffer->role == BUFFER_HALT     ? run->executor->halt
-                             : buffer->role == BUFFER_ARRIVALS ? run->executor->arrivals
-                                                               : *own);
+    *out = array                             ? array->storage->buffer
+           : buffer->role == BUFFER_FAULTS   ? run->context->faults.records
+           : buffer->role == BUFFER_HALT     ? run->executor->halt
+           : buffer->role == BUFFER_ARRIVALS ? run->executor->arrivals
+                                             : *own;
+    return CLAVE_OK;
+}
+
+static clave_status set_buffer(const Run *run, Kernel *kernel, size_t index,
+                               const PlanBuffer *buffer)
+{
+    Buffer *found;
+    TRY(find_buffer(run, buffer, &found));
+    return kernel_set_buffer(run->executor, kernel, index, found);
 }
 
 static clave_status set_argument(const Run *run, Kernel *kernel, size_t index,
@@ -58,13 +66,26 @@ static void release_temporary(const Run *run, const PlanBuffer *buffer)
     }
 }
 
+static clave_status launch_kernel(const Run *run, const Launch *step, Kernel *kernel)
+{
+    for (size_t i = 0; i < step->arguments.count; i++)
+        TRY(set_argument(run, kernel, i, &step->arguments.items[i]));
+    return kernel_launch(run->executor, kernel, (size_t)step->groups, (size_t)step->group_size);
+}
+
+static clave_status call_host(const Run *run, const Launch *step)
+{
+    Buffer *buffers[MAX_HOST_BUFFERS];
+    for (size_t i = 0; i < step->arguments.count; i++)
+        TRY(find_buffer(run, step->arguments.items[i].buffer, &buffers[i]));
+    return host_work_run(run->executor, step, buffers);
+}
+
 static clave_status launch(const Run *run, size_t number)
 {
     const Launch *step = run->plan->launches.items[number];
-    Kernel *kernel = run->executable->kernels[number];
-    for (size_t i = 0; i < step->arguments.count; i++)
-        TRY(set_argument(run, kernel, i, &step->arguments.items[i]));
-    TRY(kernel_launch(run->executor, kernel, (size_t)step->groups, (size_t)step->group_size));
+    TRY(step->host ? call_host(run, step)
+                   : launch_kernel(run, step, run->executable->kernels[number]));
     for (size_t i = 0; i < step->arguments.count; i++) {
         const PlanBuffer *buffer = step->arguments.items[i].buffer;
         if (buffer && buffer->last_launch == number)

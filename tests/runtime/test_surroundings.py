@@ -82,6 +82,7 @@ def test_the_drivers_threads_each_keep_to_a_core(context):
     def held_cores(**settings):
         command = [sys.executable, "-c", THREADS_AND_CORES]
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)} | settings
+        environment["ASAN_OPTIONS"] = "detect_leaks=0"  # Python leaks on its own
         return json.loads(subprocess.check_output(command, env=environment))
 
     assert any(held_cores() == cores for _ in range(5))  # threads that are slow to come stay free

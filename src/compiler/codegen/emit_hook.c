@@ -2,6 +2,8 @@
  * files. */
 #include "compiler/codegen/hooks.h"
 
+#include "core/integer.h"
+
 #include <inttypes.h>
 
 /* About how many times kernels inline a hook. */
@@ -22,7 +24,7 @@ void emit_algorithm(ProgramText *program, const FusionGroup *group, Nest *nests)
                               .body = {arena}};
     int64_t length = shape_row_length(shape);
     Job job = {node,   program->target,   arena, shape_size(shape) / length,
-               length, nests->index_type, &hooks};
+               length, nests->index_type, program->plan->is_fast_math, &hooks};
     /* A program of its own, so that its names are its own. */
     program_finish(program);
     node->algorithm->plan(&job);
@@ -78,7 +80,9 @@ void job_define_type(Job *job, const char *name, clave_type type)
 static const char *position_parameters(const Nest *nest, HookKind kind)
 {
     Text text = {.arena = nest->arena};
-    if (kind.unit == UNIT_ELEMENT || kind.unit == UNIT_VECTOR)
+    if (kind.is_in_matrix)
+        text_add(&text, "Index matrix, Index row, Index at");
+    else if (kind.unit == UNIT_ELEMENT || kind.unit == UNIT_VECTOR)
         text_add(&text, "Index row, Index at");
     else
         for (int axis = 0; axis < nest->axis_count - 1; axis++)
@@ -105,9 +109,11 @@ static void declare_row_coordinates(Emitter *emitter, HookKind kind)
 {
     if (kind.unit == UNIT_ELEMENT)
         emit_line(emitter, "const int lanes = 1;");
-    int last = emitter->schedule.lane_axis;
-    Digits leading = digits_of(emitter, ~(1u << last), 1);
-    emit_coordinates(emitter, &leading, "row");
+    int last = emitter->nest->axis_count - 1;
+    Digits leading = digits_of(emitter, (1u << (last - kind.is_in_matrix)) - 1, 1);
+    emit_coordinates(emitter, &leading, kind.is_in_matrix ? "matrix" : "row");
+    if (kind.is_in_matrix)
+        emit_line(emitter, "const Index i%d = row;", last - 1);
     emit_line(emitter, "const Index i%d = at;", last);
 }
 
@@ -122,6 +128,7 @@ static Emitter *begin_hook(Job *job, Nest *nest, const char *name, HookKind kind
     emitter->schedule = kind.unit == UNIT_COLUMNS
                             ? schedule_columns_hook(nest, width, kind.is_aligned)
                             : schedule_hook(nest, width, kind.is_aligned);
+    emitter->schedule.lane_axis -= kind.runs_down;
     emitter->jumps_about = kind.jumps_about;
     emitter->has_fixed_lanes = kind.unit == UNIT_ROW;
     emitter->has_gathers = nest_has(nest, INSTRUCTION_GATHER);
@@ -190,6 +197,30 @@ void job_prefetch_hook(Job *job, size_t operand, const char *name, HookKind kind
 size_t job_hook_length(const Job *job, size_t operand)
 {
     return job->hooks->loads[operand].instructions.count;
+}
+
+bool job_runs_down(const Job *job, size_t operand)
+{
+    const Nest *nest = &job->hooks->loads[operand];
+    int last = nest->axis_count - 1, balance = 0;
+    EACH_INSTRUCTION (load, nest) {
+        const int64_t *strides = load->affine.strides;
+        if (load->kind == INSTRUCTION_LOAD && strides[last] && strides[last - 1])
+            balance += magnitude(strides[last - 1]) < magnitude(strides[last]) ? 1 : -1;
+    }
+    return balance > 0;
+}
+
+void job_define_fault(Job *job, const char *name, const char *message)
+{
+    Emitter *emitter = &job->hooks->emitter;
+    Plan *plan = emitter->program->plan;
+    size_t number = plan_add_deferred_error(plan, message, job->node->span);
+    const char *faults = emit_buffer(emitter, plan->faults);
+    const char *slot =
+        emit_argument(emitter, (LaunchArgument){ARGUMENT_FAULT_SLOT, "fault_slot", CLAVE_I32});
+    job_define_text(job, FORMAT(emitter, "%s()", name),
+                    FORMAT(emitter, "atomic_cmpxchg(%s + 4 * %s, 0, %zu)", faults, slot, number));
 }
 
 static void finish_hooks(Emitter *emitter)

@@ -141,22 +141,11 @@ static const char *random_bits(Emitter *emitter, const Instruction *instruction,
                                : FORMAT(emitter, "CONVERT(ulong%d, %s)", schedule->width, place));
 }
 
-static size_t deferred_error_number(Plan *plan, const Node *node)
-{
-    Arena *arena = &plan->arena;
-    LIST_PUSH(
-        arena, plan->deferred_errors,
-        text_format(arena, "%s%s", node->deferred_error, source_span_quote(arena, node->span)));
-    if (!plan->faults)
-        plan->faults = plan_add_buffer(plan, BUFFER_FAULTS, 0, (Layout){.type = CLAVE_I32});
-    return plan->deferred_errors.count;
-}
-
 static const char *requirement(Emitter *emitter, const Instruction *instruction, int copy,
                                Fill fill)
 {
     Plan *plan = emitter->program->plan;
-    size_t deferred_error = deferred_error_number(plan, instruction->node);
+    size_t deferred_error = plan_add_deferred_error(plan, instruction->node->deferred_error, instruction->node->span);
     const char *suffix = instantiate(emitter, "compiler/codegen/kernels/fault.cl",
                                      instruction->type, instruction->type);
     bool has_spare_lanes =

@@ -3,6 +3,8 @@
 
 #include "core/integer.h"
 
+#include <string.h>
+
 enum { SCRATCH_ALIGNMENT = 16 };
 
 /* ---- Memory ---------------------------------------------------------------------------------- */
@@ -18,14 +20,43 @@ PlanBuffer *job_table(Job *job, clave_type type, int64_t count, const void *elem
     return plan_add_table(job->hooks->emitter.program->plan, type, count, elements);
 }
 
-PlanBuffer *job_byproduct(Job *job)
+bool job_stores_result(const Job *job)
 {
-    return job->hooks->group->byproduct;
+    return job->hooks->store->instructions.count > 0;
 }
 
-PlanBuffer *job_operand_buffer(Job *job, size_t operand)
+PlanBuffer *job_byproduct(Job *job, size_t number)
 {
-    return job->hooks->loads[operand].instructions.items[0]->buffer;
+    const Decision *byproduct = job->hooks->group->byproducts[number];
+    return byproduct ? byproduct->buffer : NULL;
+}
+
+static Plain plain_of(const Instruction *access, const Node *node)
+{
+    if (!instruction_accesses_memory(access) || access->buffer->layout.type != node->type)
+        return (Plain){0};
+    Plain plain = {access->buffer, access->buffer->layout};
+    plain.layout.shape = node->shape;
+    plain.layout.offset = access->affine.offset;
+    memcpy(plain.layout.strides, access->affine.strides, sizeof plain.layout.strides);
+    return plain;
+}
+
+Plain job_plain_operand(const Job *job, size_t operand)
+{
+    const Node *node = job->node->operands[operand];
+    const Nest *nest = &job->hooks->loads[operand];
+    size_t decodings = node->type == CLAVE_F16;
+    return nest->instructions.count == 1 + decodings ? plain_of(nest->instructions.items[0], node)
+                                                     : (Plain){0};
+}
+
+Plain job_plain_result(const Job *job)
+{
+    const Nest *nest = job->hooks->store;
+    bool is_copy =
+        nest->instructions.count == 2 && nest->instructions.items[0]->kind == INSTRUCTION_GIVEN;
+    return is_copy ? plain_of(nest->instructions.items[1], job->node) : (Plain){0};
 }
 
 static bool is_lendable(const PlanBuffer *buffer)
@@ -111,9 +142,35 @@ void job_launch(Job *job, Step step, const LaunchArgument *arguments)
         nest_count_traffic(hooks->store, 1, launch);
     for (; arguments->name; arguments++) {
         LaunchArgument argument = *arguments;
-        if (argument.kind != ARGUMENT_NUMBER)
+        if (argument.kind != ARGUMENT_NUMBER && argument.type != CLAVE_I64)
             argument.type = job->index_type;
         LIST_PUSH(job->arena, launch->arguments, argument);
     }
     plan_add_launch(plan, launch);
+}
+
+const LaunchArgument *job_join(Job *job, const LaunchArgument *first, const LaunchArgument *second)
+{
+    LIST(LaunchArgument) all = {0};
+    for (; first->name; first++)
+        LIST_PUSH(job->arena, all, *first);
+    for (; second->name; second++)
+        LIST_PUSH(job->arena, all, *second);
+    LIST_PUSH(job->arena, all, *second);
+    return all.items;
+}
+
+void job_call_host(Job *job, Step step, HostWork work, const void *settings, size_t bytes,
+                   const LaunchArgument *buffers)
+{
+    Launch *launch = ARENA_NEW(job->arena, Launch, 1);
+    *launch = (Launch){step.kernel,
+                       .summary = step.summary,
+                       .bytes_read = step.bytes_read,
+                       .bytes_written = step.bytes_written,
+                       .host = work,
+                       .settings = memcpy(arena_allocate(job->arena, 1, bytes), settings, bytes)};
+    for (; buffers->name; buffers++)
+        LIST_PUSH(job->arena, launch->arguments, *buffers);
+    plan_add_launch(job->hooks->emitter.program->plan, launch);
 }

@@ -14,6 +14,9 @@
  * them on. Positions have the type Index. An element may be loaded any number of times, but stored
  * only once.
  *
+ * An algorithm on stacks of matrices, which are the last two axes, has `matrix, row, column` in the
+ * place of `row, at`, and its lanes may run down a column.
+ *
  * Where rows are very short, an algorithm may take them whole, by their coordinates on the other
  * axes. Its operands may then have any shapes, and it must say so with `keeps_rows`:
  *
@@ -35,6 +38,7 @@ struct Job {
     Arena *arena;
     int64_t rows, length; /* of the first operand */
     clave_type index_type;
+    bool is_fast_math;
     Hooks *hooks;
 };
 
@@ -58,6 +62,7 @@ typedef struct HookKind {
     /* Of the vector that holds a row. Unless that is WIDTH, the hook must call no maths
      * function. */
     int row_width;
+    bool is_in_matrix, runs_down;
 } HookKind;
 
 #define HOOK_ELEMENT ((HookKind){UNIT_ELEMENT})
@@ -71,7 +76,11 @@ void job_store_hook(Job *job, const char *name, HookKind kind);
 void job_prefetch_hook(Job *job, size_t operand, const char *name, HookKind kind);
 /* The operations in an operand's load hook, for a kernel that would have many copies of it. */
 size_t job_hook_length(const Job *job, size_t operand);
-/* After all the hooks. */
+/* Whether the elements of an operand lie next to each other down its columns. */
+bool job_runs_down(const Job *job, size_t operand);
+/* Defines NAME(), with which a kernel reports a deferred error. */
+void job_define_fault(Job *job, const char *name, const char *message);
+/* After all the hooks and faults. */
 void job_include(Job *job, const char *path);
 
 /* ---- Memory ---------------------------------------------------------------------------------- */
@@ -83,10 +92,19 @@ PlanBuffer *job_table(Job *job, clave_type type, int64_t count, const void *elem
 /* The same, of structs whose fields take 32 bits each. */
 #define JOB_RECORDS(job, records, count)                                                           \
     job_table(job, CLAVE_I32, (int64_t)(count) * (int64_t)(sizeof *(records) / 4), records)
-PlanBuffer *job_byproduct(Job *job);
-/* The memory of an operand, to read with no hook. It must be a table, another algorithm's result,
- * or an input that starts its buffer and is dense. */
-PlanBuffer *job_operand_buffer(Job *job, size_t operand);
+/* False if only its byproducts are wanted. */
+bool job_stores_result(const Job *job);
+/* Dense; NULL if nothing reads it. */
+PlanBuffer *job_byproduct(Job *job, size_t number);
+
+/* Elements that need no hook. */
+typedef struct Plain {
+    PlanBuffer *buffer; /* NULL if the hook does more than move them */
+    Layout layout;
+} Plain;
+
+Plain job_plain_operand(const Job *job, size_t operand);
+Plain job_plain_result(const Job *job);
 
 /* The elements of a buffer from `first` on, which counts in the type that was asked for. */
 typedef struct Region {
@@ -111,18 +129,26 @@ int64_t job_groups(const Job *job, int64_t tasks, int64_t grain);
 typedef struct Step {
     const char *kernel;
     int64_t groups, group_size;
-    const char *summary;
+    const char *summary; /* NULL if it only carries on from the step before */
     /* For `explain`: which hooks it calls, and the scratch that it moves. */
     bool loads, stores;
     int64_t bytes_read, bytes_written;
 } Step;
 
-/* The arguments that follow HOOKS, up to one with no name. Integers have the type Index. */
+/* The arguments that follow HOOKS, up to one with no name. Integers have the type Index, unless
+ * they say otherwise. */
 void job_launch(Job *job, Step step, const LaunchArgument *arguments);
+/* Two such lists as one. */
+const LaunchArgument *job_join(Job *job, const LaunchArgument *first, const LaunchArgument *second);
+/* The host waits for the launches so far, and then does this. The settings are copied. */
+void job_call_host(Job *job, Step step, HostWork work, const void *settings, size_t bytes,
+                   const LaunchArgument *buffers);
 
 #define JOB_LAUNCH(job, step, ...) job_launch(job, step, (LaunchArgument[]){__VA_ARGS__, {0}})
 #define WITH_BUFFER(name, value) ((LaunchArgument){ARGUMENT_BUFFER, name, .buffer = (value)})
 #define WITH_INDEX(name, value) ((LaunchArgument){ARGUMENT_INTEGER, name, .integer = (value)})
+#define WITH_LONG(name, value)  ((LaunchArgument){ARGUMENT_INTEGER, name, CLAVE_I64, .integer = (value)})
+#define FOR_HOST(name, value, accesses) ((LaunchArgument){ARGUMENT_BUFFER, name, .buffer = (value), .integer = (accesses)})
 /* A number's node, whose value may change between runs. */
 #define WITH_NUMBER(name, type, node)                                                              \
     ((LaunchArgument){ARGUMENT_NUMBER, name, type, .number = (node)})

@@ -19,7 +19,9 @@ static void add_arguments(Text *text, const char *parameters)
         while (name > at && !strchr(" *\n", name[-1]))
             name--;
         bool is_macro = *name >= 'A' && *name <= 'Z';
-        text_add(text, ", %.*s%s", (int)(end - name), name, is_macro ? "_PASSED" : "");
+        const char *rest = name + strcspn(name, "(,");
+        text_add(text, ", %.*s%s%.*s", (int)(rest - name), name, is_macro ? "_PASSED" : "",
+                 (int)(end - rest), rest);
         at = end + (*end == ',');
     }
 }

@@ -9,8 +9,8 @@
 #include "core/text.h"
 
 /* Adds the source to the text. A kernel there begins a line with `kernel` or `KERNEL`, and the
- * braces of its body are alone on their lines. A parameter in capitals, NAME, is a macro for
- * several, whose names are in NAME_PASSED. */
+ * braces of its body are alone on their lines. A parameter in capitals, NAME or NAME(word), is a
+ * macro for several, whose names are in NAME_PASSED. */
 void outline_kernels(Text *text, const char *source);
 
 #endif

@@ -1,5 +1,6 @@
 #include "compiler/frontend/operators.h"
 
+#include "compiler/frontend/function.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
 
@@ -53,6 +54,10 @@ Node *operator_binary(Builder *builder, TokenKind symbol, Node *a, Node *b)
             BUILDER_FAIL(builder, "^ between two integer arrays is ambiguous; write a ** b for a "
                                   "power, or xor(a, b) for the bits");
         return builder_power(builder, a, b);
+    case TOKEN_AT:
+        return function_call(builder, function_find(builder->catalogue, "matmul"),
+                             (Argument[]){{value_of(a)}, {value_of(b)}}, 2)
+            .node;
     case TOKEN_TWO_STARS:
         return builder_power(builder, a, b);
     default:

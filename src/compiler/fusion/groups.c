@@ -1,7 +1,6 @@
 #include "compiler/fusion/groups.h"
 
 #include "compiler/fusion/planner.h"
-#include "compiler/ir/algorithm.h"
 #include "core/integer.h"
 
 Shape fusion_group_kept_shape(const FusionGroup *group)
@@ -119,7 +118,8 @@ static bool spreads_over_rows(const FusionGroup *group, const Node *view)
 static unsigned fits_after(const Planner *planner, const Node *node, size_t operand)
 {
     const Decision *source = decision_of(planner, node->operands[operand]);
-    if (!source->fits || node->kind == NODE_RANDOM || node->kind == NODE_LOOP)
+    if (!source->fits || node->kind == NODE_RANDOM || node->kind == NODE_LOOP ||
+        node->kind == NODE_BYPRODUCT)
         return 0;
     if (operand > 0 || !moves_elements(node))
         return source->fits;
@@ -146,6 +146,8 @@ static void place_node(Planner *planner, const Node *node)
     }
     if (node->kind == NODE_ALGORITHM)
         place_algorithm(planner, node, decision);
+    else if (node->kind == NODE_BYPRODUCT)
+        planner->groups.items[decision->group].byproducts[node->variant] = decision;
     else if (decision->is_materialized)
         place_materialized(planner, (Materialized){node, NULL}, decision, decision->cost);
 }
@@ -190,12 +192,14 @@ static bool takes_over(Planner *planner, const Node *node, PlanBuffer *output)
     return true;
 }
 
-/* An update that is stored anyway is stored in its output, where later groups find it. */
+/* An update or a byproduct that is stored anyway is stored in its output, where later groups find
+ * it. */
 static bool is_stored_in(const Planner *planner, const Node *node, PlanBuffer *output)
 {
     Decision *decision = decision_of(planner, node);
-    if (!node->update || !decision->is_materialized || decision->buffer ||
-        planner->groups.request->outputs || !shape_equal(&node->shape, &output->layout.shape))
+    if (!(node->update || node->kind == NODE_BYPRODUCT) || !decision->is_materialized ||
+        decision->buffer || planner->groups.request->outputs ||
+        !shape_equal(&node->shape, &output->layout.shape))
         return false;
     decision->buffer = output;
     return true;
@@ -210,9 +214,7 @@ static void place_result(Planner *planner, const Node *node, PlanBuffer *output)
     if (node->kind == NODE_RESHAPE && layout_is_dense(&output->layout))
         node = node->operands[0];
     Decision decision = *decision_of(planner, node);
-    if (node->kind == NODE_BYPRODUCT)
-        planner->groups.items[decision.group].byproduct = output;
-    else if (!takes_over(planner, node, output) && !is_stored_in(planner, node, output))
+    if (!takes_over(planner, node, output) && !is_stored_in(planner, node, output))
         place_materialized(planner, (Materialized){node, output}, &decision,
                            cost_to_read(planner, node));
 }

@@ -8,6 +8,7 @@
 #define CLAVE_COMPILER_FUSION_GROUPS_H
 
 #include "compiler/fusion/patches.h"
+#include "compiler/ir/algorithm.h"
 
 /* What computing a node inline adds to a kernel. */
 typedef struct Cost {
@@ -20,6 +21,8 @@ typedef struct Materialized {
     PlanBuffer *output; /* NULL unless it is a result */
 } Materialized;
 
+typedef struct Decision Decision;
+
 typedef struct FusionGroup {
     Shape domain;
     bool reduces, ends_at_reductions;
@@ -30,7 +33,7 @@ typedef struct FusionGroup {
     /* If not NULL, the one node of the body. The domain is then its shape, and the epilogue its
      * store hook. */
     const Node *algorithm;
-    PlanBuffer *byproduct;
+    const Decision *byproducts[MAX_BYPRODUCTS]; /* NULL where one is not wanted */
     const Patch *patch; /* if not NULL, all that it does; the domain is then the patch's part */
     size_t first_nest;  /* an algorithm has one for its store hook, then one for each operand */
 } FusionGroup;
@@ -44,7 +47,7 @@ typedef enum Fit {
 } Fit;
 
 /* What is decided for one node. */
-typedef struct Decision {
+struct Decision {
     bool is_live, is_materialized;
     const char *reason; /* why it is */
     bool is_partly_read;
@@ -55,7 +58,7 @@ typedef struct Decision {
     int64_t group; /* a materialized node's own; for other nodes, the last that they depend on */
     unsigned fits; /* that group */
     PlanBuffer *buffer; /* once some group loads it */
-} Decision;
+};
 
 typedef struct FusionGroups {
     Plan *plan;

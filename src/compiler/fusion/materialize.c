@@ -38,10 +38,10 @@ static const char *reason_it_must_be_stored(const Node *node, bool is_partly_rea
         node->kind == NODE_OUTCOME ? node->loop->can_fault : node->kind == NODE_REQUIRE;
     if (can_fault && is_partly_read)
         return "all of it must be checked, though only part is read";
-    return node->kind == NODE_REDUCE      ? "a reduction makes it, for a later kernel"
-           : node->kind == NODE_ALGORITHM ? "an algorithm makes it, for a later kernel"
-           : node->kind == NODE_STORED    ? "what reads it is faster from memory"
-                                          : NULL;
+    return node->kind == NODE_REDUCE   ? "a reduction makes it, for a later kernel"
+           : node->kind == NODE_STORED ? "what reads it is faster from memory"
+           : node_needs_buffer(node)   ? "an algorithm makes it, for a later kernel"
+                                       : NULL;
 }
 
 static void note_needs(Planner *planner, const Node *node)
@@ -91,6 +91,15 @@ static void store_before_spreading(const Planner *planner, const Node *view)
         decision_store(decision, "it follows from a reduction, and a later kernel broadcasts it");
 }
 
+static void store_before_reloading(const Planner *planner, const Node *operand)
+{
+    while (operand->kind == NODE_CAST || (moves_elements(operand) && operand->operand_count == 1))
+        operand = operand->operands[0];
+    Decision *decision = decision_of(planner, operand);
+    if (array_operands(operand) && decision->reads_data && !decision->is_materialized)
+        decision_store(decision, "a product reads it many times");
+}
+
 static void note_sources(const Planner *planner, const Node *node)
 {
     Decision *decision = decision_of(planner, node);
@@ -102,6 +111,8 @@ static void note_sources(const Planner *planner, const Node *node)
         const Decision *operand = decision_of(planner, node->operands[i]);
         decision->follows_reduction |= node->kind != NODE_VIEW && operand->follows_reduction;
         decision->reads_data |= operand->reads_data;
+        if (node->algorithm && node->algorithm->reloads && node->algorithm->reloads(node, i))
+            store_before_reloading(planner, node->operands[i]);
     }
     if (node->kind == NODE_VIEW)
         store_before_spreading(planner, node);

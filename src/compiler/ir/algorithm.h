@@ -11,6 +11,8 @@ typedef struct Box Box;
 typedef struct Cutter Cutter;
 typedef struct Partition Partition;
 
+enum { MAX_BYPRODUCTS = 2 };
+
 struct Algorithm {
     void (*plan)(Job *job);
     bool skips_elements; /* some of its operands may never be loaded */
@@ -19,11 +21,17 @@ struct Algorithm {
     /* Unless NULL, its store hook is given whole rows, and so can also compute any view or reshape
      * of which this says that it leaves each row where it is. */
     bool (*keeps_rows)(const Node *view);
+    /* Unless NULL: whether it loads an operand so often that anything computed is better stored. */
+    bool (*reloads)(const Node *node, size_t operand);
+    /* Unless NULL, its effort, which otherwise goes by its elements. */
+    double (*operations)(const Node *node);
 
     /* For chunks, each of which otherwise takes whole rows: */
-    Node *(*cut)(Cutter *cutter, const Node *node, const Box *box);
+    Node *(*cut)(Cutter *cutter, const Node *node, const Box *box); /* it, or a byproduct */
     const Combination *combination;                    /* if the parts of a row can be combined */
     Node *(*divide)(Partition *partition, Node *node); /* a stand-in, if its rows are too long */
+    /* Unless NULL, what stands for the length of its rows there. */
+    int64_t (*least_elements)(const Node *node);
 };
 
 #endif

@@ -1,5 +1,6 @@
 #include "compiler/ir/effort.h"
 
+#include "compiler/ir/algorithm.h"
 #include "compiler/ir/loop.h"
 
 #include <math.h>
@@ -57,6 +58,8 @@ static void add_node(Effort *effort, Arena *arena, const Node *node, Demand *dem
     note_maths(effort, node, own);
     if (node->kind == NODE_LOOP)
         LIST_PUSH(arena, effort->loops, (LoopEffort){node, own.elements});
+    else if (node->algorithm && node->algorithm->operations)
+        effort->outside_loops += node->algorithm->operations(node);
     else
         effort->outside_loops +=
             own.elements *

@@ -28,7 +28,7 @@ typedef enum NodeKind {
     NODE_REDUCE,  /* `reducer` over `axes`, of values, which of them count, and their positions */
     NODE_STORED,  /* the operand, by way of a buffer */
     NODE_ALGORITHM, /* `algorithm`, with its `variant` or `settings`; see algorithm.h */
-    NODE_BYPRODUCT, /* of the operand, an algorithm */
+    NODE_BYPRODUCT, /* number `variant` of the operand, an algorithm */
     /* A loop inside a kernel; see loop.h. */
     NODE_ROUND,   /* the number of the round that is running */
     NODE_CARRIED, /* what a variable holds as that round starts */
@@ -99,7 +99,8 @@ struct Node {
 /* Whether no kernel can compute it on the way to something else. */
 static inline bool node_needs_buffer(const Node *node)
 {
-    return node->kind == NODE_REDUCE || node->kind == NODE_STORED || node->kind == NODE_ALGORITHM;
+    return node->kind == NODE_REDUCE || node->kind == NODE_STORED || node->kind == NODE_ALGORITHM ||
+           node->kind == NODE_BYPRODUCT;
 }
 
 typedef struct Result {

@@ -1,6 +1,7 @@
 #include "compiler/ir/plan.h"
 
 #include "core/integer.h"
+#include "core/text.h"
 
 PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout)
 {
@@ -17,6 +18,16 @@ PlanBuffer *plan_add_table(Plan *plan, clave_type type, int64_t count, const voi
     PlanBuffer *buffer = plan_add_buffer(plan, BUFFER_TABLE, 0, layout_dense(type, &table->shape));
     buffer->node = table;
     return buffer;
+}
+
+size_t plan_add_deferred_error(Plan *plan, const char *message, SourceSpan span)
+{
+    Arena *arena = &plan->arena;
+    LIST_PUSH(arena, plan->deferred_errors,
+              text_format(arena, "%s%s", message, source_span_quote(arena, span)));
+    if (!plan->faults)
+        plan->faults = plan_add_buffer(plan, BUFFER_FAULTS, 0, (Layout){.type = CLAVE_I32});
+    return plan->deferred_errors.count;
 }
 
 void plan_add_launch(Plan *plan, Launch *launch)

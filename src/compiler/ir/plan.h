@@ -53,17 +53,25 @@ typedef struct LaunchArgument {
     const char *name;
     clave_type type;
     PlanBuffer *buffer;
-    int64_t integer;
+    int64_t integer; /* of a buffer for the host, its Accesses */
     const Node *number;
 } LaunchArgument;
+
+typedef enum Access { ACCESS_READS = 1, ACCESS_WRITES = 2 } Access;
+
+/* What the host does in the place of a kernel, given the memory of each argument, a buffer. */
+enum { MAX_HOST_BUFFERS = 4 };
+typedef clave_status (*HostWork)(const void *settings, void *const *memory);
 
 typedef struct Launch {
     const char *name;
     size_t program;
     int64_t groups, group_size;
     LIST(LaunchArgument) arguments;
-    const char *summary;
+    const char *summary; /* NULL if it only carries on from the launch before */
     int64_t bytes_read, bytes_written;
+    HostWork host; /* unless NULL, there is no kernel */
+    const void *settings;
 } Launch;
 
 /* An input that is still being read when an output is first written. */
@@ -96,6 +104,8 @@ static inline bool plan_pauses(const Plan *plan)
 PlanBuffer *plan_add_buffer(Plan *plan, BufferRole role, size_t index, Layout layout);
 /* Constants, which lie in the plan's arena. */
 PlanBuffer *plan_add_table(Plan *plan, clave_type type, int64_t count, const void *elements);
+/* Returns the number by which kernels report it. */
+size_t plan_add_deferred_error(Plan *plan, const char *message, SourceSpan span);
 void plan_add_launch(Plan *plan, Launch *launch);
 int64_t plan_buffer_bytes(const PlanBuffer *buffer);
 /* The most that its tables, temporaries and fault records take at one time. */

@@ -45,7 +45,7 @@ static void add_selection(Cutter *cutter, const Phase *phase, const Box *box, Re
 {
     Builder *builder = cutter->builder;
     Node *selected = over_box(cutter, phase->nodes.items[0]->operands[0], box, &box->shape);
-    Node *count = builder_byproduct(builder, selected);
+    Node *count = cut_copy(cutter, phase->nodes.items[0], &phase->nodes.items[0]->shape, &selected);
     Node *values = builder_cast(builder, selected, phase->nodes.items[1]->type);
     LIST_PUSH(builder->arena, *results, (Result){count});
     LIST_PUSH(builder->arena, *results, (Result){values});

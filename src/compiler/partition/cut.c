@@ -194,6 +194,8 @@ static Node *cut_by_kind(Cutter *cutter, const Node *node, const Box *box)
         return cut_kept_axes(cutter, node, box);
     case NODE_ALGORITHM:
         return cut_algorithm(cutter, node, box);
+    case NODE_BYPRODUCT:
+        return node->operands[0]->algorithm->cut(cutter, node, box);
     case NODE_TABLE:
     case NODE_INDEX:
     case NODE_RANDOM: {

@@ -68,6 +68,8 @@ static bool spans_chunks(const Partition *partition, const Node *node)
     if (!node->reducer &&
         !(node->algorithm && (node->algorithm->combination || node->algorithm->divide)))
         return false;
+    if (node->algorithm && node->algorithm->least_elements)
+        return node->algorithm->least_elements(node) > partition->few_elements;
     const Shape *domain = &node->operands[0]->shape;
     int64_t combined = 1, rows = 1;
     for (int64_t axis = 0; axis < domain->rank; axis++) {
@@ -218,7 +220,8 @@ static void find_stand_ins(Partition *partition, Node *const *nodes, size_t coun
 static size_t add_selection(Partition *partition)
 {
     Result *results = partition->results;
-    if (partition->whole.output_count == 0 || results[0].node->kind != NODE_BYPRODUCT)
+    if (!partition->whole.graph.pause.has_size || partition->whole.output_count == 0 ||
+        results[0].node->kind != NODE_BYPRODUCT)
         return 0;
     const Node *selection = results[0].node->operands[0];
     Phase *phase = new_phase(partition, PHASE_PACKED, &selection->operands[0]->shape,

@@ -41,6 +41,7 @@ static const Spelling symbols[] = {
     {"!", TOKEN_NOT},
     {"<", TOKEN_LESS},
     {">", TOKEN_GREATER},
+    {"@", TOKEN_AT},
     {"|", TOKEN_BAR},
     {"&", TOKEN_AMPERSAND},
     {"+", TOKEN_PLUS},
@@ -200,8 +201,7 @@ static size_t read_symbol(Lexer *lexer, const char *text, Token *token)
         token->compound = is_compound ? symbols[i].kind : TOKEN_END;
         return length + is_compound;
     }
-    const char *remedy = *text == '@'   ? "for a matrix product write dot(a, b)"
-                         : *text == '?' ? "to choose between values write where(condition, a, b)"
+    const char *remedy = *text == '?' ? "to choose between values write where(condition, a, b)"
                          : (unsigned char)*text >= 0x80
                              ? "operators and quotes are the plain ASCII ones"
                              : "a name with such characters goes in `backticks`";

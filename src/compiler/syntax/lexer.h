@@ -41,6 +41,7 @@ typedef enum TokenKind {
     TOKEN_SLASH,
     TOKEN_TWO_SLASHES,
     TOKEN_PERCENT,
+    TOKEN_AT,
     TOKEN_TILDE,
     TOKEN_TWO_STARS,
     TOKEN_CARET,

@@ -39,6 +39,7 @@ static const Precedence precedence_of[TOKEN_KIND_COUNT] = {
     [TOKEN_SLASH] = PRECEDENCE_PRODUCT,
     [TOKEN_TWO_SLASHES] = PRECEDENCE_PRODUCT,
     [TOKEN_PERCENT] = PRECEDENCE_PRODUCT,
+    [TOKEN_AT] = PRECEDENCE_PRODUCT,
 };
 
 static Syntax *parse_operators(Parser *parser, Precedence loosest);

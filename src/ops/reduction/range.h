@@ -36,6 +36,9 @@ Range range_over(Builder *builder, Node *values, int64_t axes);
  * theirs, so that it takes none of their digits. Not for groups. */
 Node *range_centred(const Range *range, clave_type type);
 
+/* The root of the sum of the squares of floats, with no overflow or underflow on the way. */
+Node *range_length(const Range *range);
+
 /* From the spread of so many values; see scaling.h. */
 Node *range_variance(const Range *range, Node *spread, Node *count);
 

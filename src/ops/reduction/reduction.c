@@ -6,6 +6,7 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
+#include "ops/product/contraction.h"
 #include "ops/reduction/partials.h"
 #include "ops/reduction/unrolled.h"
 #include "ops/scaling/scaling.h"
@@ -22,6 +23,7 @@ static const Reducer float_sum = {
     "sum", "ops/reduction/float_sum.cl", 3, 24, &merging_sums, .may_retry = true};
 static const Reducer squared_deviations = {
     "deviations", "ops/reduction/deviations.cl", 7, 16, &merging_deviations, .may_retry = true};
+static const Reducer length = {"norm", "ops/reduction/length.cl", 4, 24, &reducing_again, .may_retry = true};
 static const Reducer float_product = {FLOAT_PRODUCT("prod"), &merging_products};
 static const Reducer product = {PLAIN("prod")}, any_true = {PLAIN("any")},
                      all_true = {PLAIN("all")};
@@ -85,7 +87,8 @@ static void refuse_empty(const Range *range)
 
 static Node *build_sum(const Range *range)
 {
-    return sum_of(range, range->values);
+    Node *tiled = range->mask ? NULL : contraction_in_sum(range->builder, range->values, range->axes);
+    return tiled ? tiled : sum_of(range, range->values);
 }
 
 static Node *build_product(const Range *range)
@@ -149,6 +152,11 @@ static Node *build_variance(const Range *range)
     clave_type type = builder_float_type(range->builder, range->values);
     Node *spread = reduce_or(range, &squared_deviations, type, range_centred(range, type), 0);
     return range_variance(range, spread, count_of(range));
+}
+
+Node *range_length(const Range *range)
+{
+    return reduce_or(range, &length, range->values->type, range->values, 0);
 }
 
 static Node *build_truth(const Range *range)
@@ -305,31 +313,6 @@ static Value build_min_or_max(const Call *call)
                                    a, value_node(builder, &given[1])));
 }
 
-/* The last axis of a against the last but one of b, over a's other axes and then b's. */
-static Value build_dot(const Call *call)
-{
-    Builder *builder = call->builder;
-    Node *a = value_node(builder, &call->arguments[0]),
-         *b = value_node(builder, &call->arguments[1]);
-    if (a->shape.rank == 0 || b->shape.rank == 0)
-        return value_of(builder_binary(builder, &operation_multiply, a, b));
-    int64_t shared = b->shape.rank > 1 ? b->shape.rank - 2 : 0, last = a->shape.rank - 1;
-    if (a->shape.lengths[last] != b->shape.lengths[shared])
-        BUILDER_FAIL(builder,
-                     "shapes %s and %s do not match: dot pairs the last axis of the first with the "
-                     "%s axis of the second",
-                     shape_text(&a->shape).text, shape_text(&b->shape).text,
-                     b->shape.rank > 1 ? "last but one" : "only");
-    Shape spread = a->shape;
-    spread.lengths[--spread.rank] = 0;
-    for (int64_t axis = 0; axis < b->shape.rank; axis++)
-        builder_add_axis(builder, &spread, axis == shared ? b->shape.lengths[axis] : 1);
-    Node *products =
-        builder_binary(builder, &operation_multiply, builder_reshape(builder, a, &spread), b);
-    Range range = range_over(builder, products, INT64_C(1) << (last + shared));
-    return value_of(builder_cast(builder, sum_of(&range, products), products->type));
-}
-
 #define AXES "a, *, axis=None, keepdims=false, " GROUP_PARAMETERS
 #define MASKED AXES ", where=true"
 #define SPREAD MASKED ", ddof=0"
@@ -364,8 +347,6 @@ static const Function functions[] = {
      AS(BY_BOTH(truth), .seeks_least = true)},
     {"count_nonzero", AXES, "How many values are not 0 or false.", "count_nonzero([0, 2, 3])", "2",
      AS(BY_BOTH(count))},
-    {"dot", "a, b", "The inner product of vectors, or the product of matrices.",
-     "dot([1, 2], [3, 4])", "11", build_dot},
     {"nansum", MASKED, "sum, skipping NaNs.", "nansum([1, nan, 2])", "3.0",
      AS(BY_BOTH(sum), .skips_nan = true)},
     {"nanprod", MASKED, "prod, skipping NaNs.", "nanprod([2, nan, 3])", "6.0",

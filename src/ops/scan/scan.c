@@ -219,7 +219,7 @@ static void plan_selection(Job *job)
     job_load_hook(job, 1, "load_mask", HOOK_ALIGNED_VECTOR);
     job_store_hook(job, "store", parts.are_runs ? HOOK_VECTOR : HOOK_ELEMENT);
     include_kernels(&parts, "select");
-    launch(&parts, "choose", WITH_BUFFER("count", job_byproduct(job)));
+    launch(&parts, "choose", WITH_BUFFER("count", job_byproduct(job, 0)));
 }
 
 /* Its result has room to spare, and its byproduct is the number chosen. */
@@ -239,7 +239,8 @@ Node *scan_select(Builder *builder, Node *values, Node *mask, clave_type type, N
     Node *selected = builder_algorithm(builder, &selecting, 0, values->type, capacity,
                                        (Node *[]){values, mask}, 2);
     Node *handed_on[] = {builder_cast(builder, selected, type), other ? *other : NULL};
-    builder_await(builder, builder_byproduct(builder, selected), handed_on, other ? 2 : 1);
+    Node *count = builder_byproduct(builder, selected, 0, CLAVE_I64, &(Shape){1, {1}});
+    builder_await(builder, count, handed_on, other ? 2 : 1);
     if (other)
         *other = handed_on[1];
     return handed_on[0];

@@ -24,9 +24,9 @@ Node *builder_algorithm_with(Builder *builder, const Algorithm *algorithm, const
                                          .settings = builder_intern(builder, settings, bytes)});
 }
 
-Node *builder_byproduct(Builder *builder, Node *algorithm)
+Node *builder_byproduct(Builder *builder, Node *algorithm, int64_t number, clave_type type,
+                        const Shape *shape)
 {
-    Shape shape = algorithm->shape;
-    shape.lengths[shape.rank - 1] = 1;
-    return builder_add(builder, (Node){NODE_BYPRODUCT, CLAVE_I64, shape, &algorithm, 1});
+    return builder_add(builder,
+                       (Node){NODE_BYPRODUCT, type, *shape, &algorithm, 1, .variant = number});
 }

@@ -13,8 +13,8 @@ Node *builder_algorithm_with(Builder *builder, const Algorithm *algorithm, const
                              size_t bytes, clave_type type, const Shape *shape,
                              Node *const *operands, size_t count);
 
-/* The i64 for each row that an algorithm leaves in job_byproduct. It is for builder_await alone,
- * which the builder of such an algorithm must call: no kernel can read it. */
-Node *builder_byproduct(Builder *builder, Node *algorithm);
+/* A further result, which the algorithm's kernels write to job_byproduct. */
+Node *builder_byproduct(Builder *builder, Node *algorithm, int64_t number, clave_type type,
+                        const Shape *shape);
 
 #endif

@@ -5,12 +5,14 @@
 #define CLAVE_COMPILER_IR_BUILDER_BUILDER_H
 
 #include "compiler/ir/request.h"
+#include "compiler/ir/target.h"
 
 struct Builder {
     Graph *graph;
     Arena *arena;
     const Request *request;
     Catalogue catalogue; /* for decompositions */
+    const Target *target; /* NULL if the graph is for no one device */
     SourceSpan span;     /* what is being built, for errors */
     Map known_nodes, known_parts;
 

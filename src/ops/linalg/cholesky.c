@@ -1,0 +1,74 @@
+/* Cholesky's factorization, by recursion on halves. What lies above the diagonal has no meaning. */
+#include "compiler/frontend/decomposition.h"
+#include "ops/linalg/blocked.h"
+#include "ops/linalg/factorizations.h"
+#include "ops/linalg/tiny.h"
+
+/* Below these, a whole square takes less time than its triangle in several launches. */
+enum { LONGEST_SQUARE_OF_RUNS = 128, LONGEST_SQUARE_OF_TILES = 1024 };
+
+/* The lower triangle of c -= a a^T. */
+static void subtract_squares(Blocked *blocked, Stack c, Stack a)
+{
+    if (c.rows <= (blocked->job->target->long_runs ? LONGEST_SQUARE_OF_RUNS : LONGEST_SQUARE_OF_TILES)) {
+        blocked_multiply(blocked, c, a, stack_transposed(a), true);
+        return;
+    }
+    int64_t half = blocked_half(c.rows, PANEL), rest = c.rows - half;
+    Stack top = stack_part(a, 0, 0, half, a.columns), bottom = stack_part(a, half, 0, rest, a.columns);
+    subtract_squares(blocked, stack_part(c, 0, 0, half, half), top);
+    blocked_multiply(blocked, stack_part(c, half, 0, rest, half), bottom, stack_transposed(top), true);
+    subtract_squares(blocked, stack_part(c, half, half, rest, rest), bottom);
+}
+
+static void factor(Blocked *blocked, Stack a)
+{
+    int64_t count = matrix_count(blocked->job->node);
+    if (a.rows <= blocked->leaf) {
+        JOB_LAUNCH(blocked->job, blocked_step(blocked, "factor_block", count, blocked->leaf_team),
+                   WITH_STACK("a", a), WITH_INDEX("side", a.rows), WITH_INDEX("matrices", count));
+        return;
+    }
+    int64_t half = blocked_half(a.rows, blocked->leaf), rest = a.rows - half;
+    Stack first = stack_part(a, 0, 0, half, half), below = stack_part(a, half, 0, rest, half);
+    Stack second = stack_part(a, half, half, rest, rest);
+    factor(blocked, first);
+    blocked_solve(blocked, (Triangle){first}, stack_transposed(below));
+    subtract_squares(blocked, second, below);
+    factor(blocked, second);
+}
+
+static void define_fault(Job *job)
+{
+    job_define_fault(job, "REFUSE_INDEFINITE", "the matrix is not positive definite");
+}
+
+static void plan_cholesky(Job *job)
+{
+    if (tiny_suits(job)) {
+        tiny_start(job);
+        define_fault(job);
+        tiny_launch(job, "ops/linalg/tiny_cholesky.cl", "cholesky", 1, &(LaunchArgument){0});
+        return;
+    }
+    int64_t side = matrix_rows(job->node);
+    Blocked blocked = blocked_start(job, side, side / 4);
+    stack_add_load(job, 0);
+    stack_add_store(job);
+    define_fault(job);
+    blocked_include(&blocked, 1u << ROWS_BY_COLUMNS);
+    job_include(job, "ops/linalg/cholesky.cl");
+    Stack a = stack_for_result(job);
+    stack_load(job, 0, a, blocked.tiling.width);
+    factor(&blocked, a);
+    stack_store(job, a, blocked.tiling.width);
+}
+
+Node *cholesky_of(Builder *builder, Node *a)
+{
+    static const Algorithm factoring = {plan_cholesky, .operations = count_cubic_operations, .cut = stack_cut};
+    if (shape_size(&a->shape) == 0)
+        return a;
+    Node *factors = builder_algorithm_with(builder, &factoring, NULL, 0, a->type, &a->shape, &a, 1);
+    return DECOMPOSE(builder, "tril(l)", {"l", factors});
+}

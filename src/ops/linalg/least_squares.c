@@ -1,0 +1,125 @@
+/* As in NumPy, lstsq and pinv work in the default float whatever they are given: at f32's precision,
+ * real directions in large data would pass for rounding errors. */
+#include "ops/linalg/least_squares.h"
+
+#include "compiler/frontend/decomposition.h"
+#include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/view.h"
+#include "core/integer.h"
+#include "ops/linalg/factorizations.h"
+#include "ops/linalg/matrices.h"
+#include "ops/product/stack.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { PROBES = 7 };
+
+static Node *widened(Builder *builder, Node *a)
+{
+    return a->type == CLAVE_F64 ? a : builder_cast(builder, a, builder->graph->default_float);
+}
+
+static int64_t longer_side(const Node *a)
+{
+    return max_i64(matrix_rows(a), matrix_columns(a));
+}
+
+/* NumPy's, for f64. Errors grow more slowly than that allows, and f32 has no digits to spare. */
+static Node *usual_cutoff(Builder *builder, const Node *a)
+{
+    double side = (double)longer_side(a);
+    return builder_variable(builder, number_float(a->type == CLAVE_F64 ? DBL_EPSILON * side : FLT_EPSILON * fmin(side, 4 * sqrt(side))));
+}
+
+/* The first of two arguments that is given, with an axis for the singular values. */
+static Node *cutoff_in(const Call *call, size_t first, size_t last, const Node *a)
+{
+    Builder *builder = call->builder;
+    for (const Value *given = &call->arguments[first]; given <= &call->arguments[last]; given++) {
+        if (value_is_given(given))
+            return DECOMPOSE(builder, "where(c < 0, finfo(a).eps, c)[..., None]",
+                             {"c", builder_cast(builder, value_node(builder, given), a->type)}, {"a", (Node *)a});
+    }
+    return usual_cutoff(builder, a);
+}
+
+/* The factors of the pseudo-inverse are then v @ u.T. */
+#define PSEUDO_INVERSE \
+    "u, s, vh = svd(a, full_matrices=false)\n" \
+    "v = matrix_transpose(vh) * where(s > cutoff * s[..., :1], 1 / s, 0)[..., None, :]\n"
+
+Value build_pinv(const Call *call)
+{
+    Builder *builder = call->builder;
+    Node *given = matrices_of(call, 0), *a = widened(builder, given);
+    Node *inverse = DECOMPOSE(builder, PSEUDO_INVERSE "v @ matrix_transpose(u)", {"a", a}, {"cutoff", cutoff_in(call, 1, 2, a)});
+    return value_of(builder_cast(builder, inverse, given->type));
+}
+
+static Node *count_above(Builder *builder, Node *values, Node *cutoff)
+{
+    return DECOMPOSE(builder, "count_nonzero(s > cutoff * s[..., :1], axis=-1)", {"s", values}, {"cutoff", cutoff});
+}
+
+Value build_matrix_rank(const Call *call)
+{
+    Builder *builder = call->builder;
+    if (value_array(builder, &call->arguments[0])->shape.rank < 2)
+        return call_decompose(call, "i64(any(a != 0))", NULL);
+    Node *a = matrices_of(call, 0), *values = DECOMPOSE(builder, "svdvals(a)", {"a", a});
+    if (value_is_given(&call->arguments[1]))
+        return CALL_DECOMPOSE(call, "count_nonzero(s > asarray(tol)[..., None], axis=-1)", {"s", values});
+    return value_of(count_above(builder, values, cutoff_in(call, 2, 2, a)));
+}
+
+/* ---- lstsq -----------------------------------------------------------------------------------
+ *
+ * The R of [a b] has that of a, with Q^T b beside it. Substitution then gives the answer, unless some
+ * singular value is near the cutoff. Solving for a few random columns too tells that at no cost, since
+ * their solutions are about as long as the inverse is. Only then is the SVD needed. */
+
+static Node *solve_reduced(Builder *builder, Node *r, Node *c, Node *cutoff)
+{
+    Node *columns = builder_size(builder, matrix_columns(c));
+    Shape shape = matrix_shape(c, matrix_rows(c), PROBES);
+    Node *probes = DECOMPOSE(builder, "i = u32(i) * 2654435761; i = xor(i, i >> 15) * 2246822519\n"
+                                      "f32(xor(i, i >> 13)) / 2147483648 - 1",
+                             {"i", builder_positions(builder, &(Shape){2, {matrix_rows(c), PROBES}})});
+    Node *sides[] = {c, builder_fill(builder, probes, c->type, &shape)};
+    Node *both = solution_of(builder, SYSTEM_UPPER_UNCHECKED, r, builder_concat(builder, sides, 2, shape.rank - 1));
+    return DECOMPOSE(builder,
+                     "x = both[..., :k]\n"
+                     "size(m) = norm(m, axis=(-2, -1), keepdims=true)\n"
+                     "is_safe = 30 * size(r) * size(both[..., k:]) * asarray(cutoff)[..., None] < 1\n"
+                     "if not all(is_safe) {\n"
+                     "a = r\n" PSEUDO_INVERSE "x = where(is_safe, x, v @ (matrix_transpose(u) @ c)) }\n"
+                     "x",
+                     {"both", both}, {"k", columns}, {"r", r}, {"c", c}, {"cutoff", cutoff});
+}
+
+Value build_lstsq(const Call *call)
+{
+    static const char *const names[] = {"x", "residuals", "rank", "s", NULL};
+    Builder *builder = call->builder;
+    Node *a = matrices_of(call, 0), *b;
+    bool is_vector = right_sides_of(call, 1, &a, &b);
+    clave_type type = a->type;
+    a = widened(builder, a);
+    b = widened(builder, b);
+    Node *cutoff = cutoff_in(call, 2, 2, a), *n = builder_size(builder, matrix_columns(a)), *x, *r = a;
+    if (matrix_rows(a) < matrix_columns(a) || shape_size(&a->shape) == 0) {
+        x = DECOMPOSE(builder, PSEUDO_INVERSE "v @ (matrix_transpose(u) @ b)", {"a", a}, {"b", b}, {"cutoff", cutoff});
+    } else {
+        Node *both = qr_of(builder, builder_concat(builder, (Node *[]){a, b}, 2, a->shape.rank - 1), false).r;
+        r = DECOMPOSE(builder, "r[..., :n, :n]", {"r", both}, {"n", n});
+        x = solve_reduced(builder, r, DECOMPOSE(builder, "r[..., :n, n:]", {"r", both}, {"n", n}), cutoff);
+    }
+    Node *errors = DECOMPOSE(builder, matrix_rows(a) > matrix_columns(a) ? "sum((b - a @ x)^2, axis=-2)" : "sum(b, axis=-2)[..., :0]",
+                             {"a", a}, {"b", b}, {"x", x});
+    Node *values = DECOMPOSE(builder, "svdvals(r)", {"r", r});
+    x = builder_cast(builder, is_vector ? matrices_as_vectors(builder, x) : x, type);
+    return named_results(builder, names,
+                         (Node *[]){x, builder_cast(builder, errors, type), count_above(builder, values, cutoff),
+                                    builder_cast(builder, values, type)});
+}

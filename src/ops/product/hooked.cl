@@ -1,0 +1,3 @@
+/* The product's operands, where they are a job's hooks. */
+#define OPERANDS HOOKS
+#define OPERANDS_PASSED HOOKED

@@ -1,0 +1,93 @@
+#include "ops/product/library.h"
+
+#include "core/error.h"
+
+#include <stdio.h>
+
+enum { PATH_CAPACITY = 4096, NAME_CAPACITY = 64 };
+
+/* How builds decorate their names: plainly, and as NumPy 2, NumPy 1 and Apple do. */
+typedef struct Naming {
+    const char *prefix, *routine_suffix, *control_suffix;
+} Naming;
+
+static const Naming namings[] = {
+    {"scipy_", "_64_", "64_"}, {"", "_64_", "64_"}, {"", "$NEWLAPACK$ILP64", ""}, {"", "_", ""}};
+
+static struct {
+    Once once;
+    Mutex lock;
+    char suggestion[PATH_CAPACITY];
+    Library library;
+    bool is_found;
+    int (*count_threads)(void);
+    void (*set_threads)(int);
+    int holders, threads;
+} state = {ONCE_INITIALIZER, MUTEX_INITIALIZER};
+
+static AnyFunction find(void *file, const char *prefix, const char *name, const char *suffix)
+{
+    char whole[NAME_CAPACITY];
+    snprintf(whole, sizeof whole, "%s%s%s", prefix, name, suffix);
+    return system_find_function(file, whole);
+}
+
+static bool adopt(void *file, const Naming *naming)
+{
+    Library *library = &state.library;
+    const struct {
+        const char *name;
+        AnyFunction *place;
+    } routines[] = {{"sgemm", &library->gemm[0]},   {"dgemm", &library->gemm[1]},
+                    {"ssyevd", &library->syevd[0]}, {"dsyevd", &library->syevd[1]},
+                    {"sgesdd", &library->gesdd[0]}, {"dgesdd", &library->gesdd[1]}};
+    for (size_t i = 0; i < COUNT_OF(routines); i++) {
+        *routines[i].place = find(file, naming->prefix, routines[i].name, naming->routine_suffix);
+        if (!*routines[i].place)
+            return false;
+    }
+    state.count_threads = (int (*)(void))find(file, naming->prefix, "openblas_get_num_threads", naming->control_suffix);
+    state.set_threads = (void (*)(int))find(file, naming->prefix, "openblas_set_num_threads", naming->control_suffix);
+    library->is_openblas = state.count_threads && state.set_threads;
+    return true;
+}
+
+static void load(void)
+{
+    const char *paths[] = {state.suggestion, "libopenblas.so.0", "libopenblas.0.dylib",
+                           "libopenblas.dll", "liblapack.so.3"};
+    for (size_t i = 0; i < COUNT_OF(paths) && !state.is_found; i++) {
+        void *file = *paths[i] ? system_load_library(paths[i]) : NULL;
+        for (size_t j = 0; file && j < COUNT_OF(namings) && !state.is_found; j++)
+            state.is_found = adopt(file, &namings[j]);
+    }
+}
+
+const Library *library_find(void)
+{
+    run_once(&state.once, load);
+    return state.is_found ? &state.library : NULL;
+}
+
+void library_suggest(const char *path)
+{
+    snprintf(state.suggestion, sizeof state.suggestion, "%s", path);
+}
+
+void library_hold_threads(void)
+{
+    mutex_lock(&state.lock);
+    if (state.library.is_openblas && state.holders++ == 0) {
+        state.threads = state.count_threads();
+        state.set_threads(1);
+    }
+    mutex_unlock(&state.lock);
+}
+
+void library_release_threads(void)
+{
+    mutex_lock(&state.lock);
+    if (state.library.is_openblas && --state.holders == 0)
+        state.set_threads(state.threads);
+    mutex_unlock(&state.lock);
+}

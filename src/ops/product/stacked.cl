@@ -1,0 +1,29 @@
+/* The product's operands, where they are stacks in memory. The result is row-major, and its spare
+ * lanes may be written. */
+#define OPERANDS HOOKS, STACK(a), STACK(b), STACK(c), Index subtracts
+#define OPERANDS_PASSED HOOKED, STACK_PASSED(a), STACK_PASSED(b), STACK_PASSED(c), subtracts
+
+INLINE T load_a(OPERANDS, Index matrix, Index row, Index column, int lanes)
+{
+#if LONG_RUNS
+    /* Strips start anywhere, so a whole vector might pass the end of the buffer. */
+    if (lanes < WIDTH) {
+        Lanes part = {0};
+        for (int lane = 0; lane < lanes; lane++)
+            part.each[lane] = PLACE(a, matrix, row, column)[lane];
+        return part.all;
+    }
+#endif
+    return load_vector(PLACE(a, matrix, row, column));
+}
+
+INLINE T load_b(OPERANDS, Index matrix, Index row, Index column, int lanes)
+{
+    return load_vector(PLACE(b, matrix, row, column));
+}
+
+INLINE void store_c(OPERANDS, Index matrix, Index row, Index column, int lanes, T sums)
+{
+    global ELEMENT *place = PLACE(c, matrix, row, column);
+    store_vector(place, first_lanes(subtracts ? load_vector(place) - sums : sums, lanes));
+}

@@ -1,0 +1,74 @@
+/* What the product's kernels share. They multiply `m` x `k` matrices by `k` x `n` ones, a task for
+ * each block of a result and each part of its terms. Whoever includes them says where the operands
+ * are:
+ *
+ *   OPERANDS, OPERANDS_PASSED      parameters, for these three
+ *   T    load_a(OPERANDS, matrix, row, column, lanes), and load_b alike
+ *   void store_c(OPERANDS, matrix, row, column, lanes, T sums)
+ *
+ * The lanes of a load run down a column where `a_runs_down` or `b_runs_down` says so. */
+#define SIZES \
+    Index matrices, Index m, Index n, Index k, Index block_rows, Index block_columns, Index parts, \
+        Index part_terms, global ELEMENT *partials
+#define SIZES_PASSED matrices, m, n, k, block_rows, block_columns, parts, part_terms, partials
+
+typedef struct {
+    Index matrix, part;
+    Index top, bottom, left, right;
+    Index first, end; /* of its terms */
+} Task;
+
+INLINE Index count_blocks(SIZES)
+{
+    return DIVIDE_UP(m, block_rows) * DIVIDE_UP(n, block_columns);
+}
+
+INLINE Task task_of(SIZES, Index matrix, Index number)
+{
+    const Index down = DIVIDE_UP(m, block_rows), across = DIVIDE_UP(n, block_columns);
+    const Index part = number / (down * across), first = part * part_terms;
+    const int2 block = block_in_swaths(number - part * down * across, down, across);
+    const Index top = block.y * block_rows, left = block.x * block_columns;
+    return (Task){matrix, part,  top, top + MIN(block_rows, m - top), left,
+                  left + MIN(block_columns, n - left), first, first + MIN(part_terms, k - first)};
+}
+
+INLINE long partial_of(SIZES, Index part, Index matrix, Index row, Index column)
+{
+    return (((long)part * matrices + matrix) * m + row) * (DIVIDE_UP(n, WIDTH) * WIDTH) + column;
+}
+
+INLINE void deliver(OPERANDS, SIZES, Task task, Index row, Index column, T sums)
+{
+    if (MAY_SPLIT && parts > 1)
+        store_vector(partials + partial_of(SIZES_PASSED, task.part, task.matrix, row, column), sums);
+    else
+        store_c(OPERANDS_PASSED, task.matrix, row, column, MIN(n - column, WIDTH), sums);
+}
+
+#if MAY_SPLIT
+/* MERGERS work-items share the parts of each vector. */
+KERNEL(GROUP_SIZE)
+void merge_parts(OPERANDS, SIZES, Index vectors)
+{
+    local T shares[GROUP_SIZE];
+    const int together = GROUP_SIZE / MERGERS, item = get_local_id(0);
+    const Index across = DIVIDE_UP(n, WIDTH);
+    const Index rounds = DIVIDE_UP(vectors, together * (Index)get_num_groups(0));
+    for (Index round = 0; round < rounds; round++) {
+        const Index vector = ((Index)get_group_id(0) * rounds + round) * together + item % together;
+        T sums = 0;
+        for (Index part = item / together; part < parts && vector < vectors; part += MERGERS)
+            sums += load_vector(partials + ((long)part * vectors + vector) * WIDTH);
+        shares[item] = sums;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (item < together && vector < vectors) {
+            for (int merger = 1; merger < MERGERS; merger++)
+                sums += shares[merger * together + item];
+            const Index row = vector / across, column = (vector - row * across) * WIDTH;
+            store_c(OPERANDS_PASSED, row / m, row % m, column, MIN(n - column, WIDTH), sums);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+}
+#endif
