@@ -16,7 +16,8 @@ static const char gpu_shape[] =
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
     "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
     "held_bytes=32768 row_vectors=8 force_inline=1 unrolled_radius=0 lz4_table_bits=12 "
-    "product_tile=128 product_rows=8 product_columns=8 product_depth=8 tensor_cores=0 blas_length=0 "
+    "product_tile=128 product_rows=8 product_columns=8 product_depth=8 tensor_cores=0 "
+    "blas_length=0 "
     "share_memory=0 staging_threads=8 staging_bytes=2097152 workers=3 piece_bytes=268435456";
 
 static const char cpu_shape[] =
@@ -164,7 +165,7 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
                                   .compute_units = max_i64(1, device->info.compute_units),
                                   .parameter_bytes = 4096,
                                   .fuse = 1,
-.lapack = 1},
+                                  .lapack = 1},
                        .optimize = 1,
                        .queues = MAX_QUEUES,
                        .whole_bytes = INT64_MAX,

@@ -88,7 +88,7 @@ static bool make_launches(Compilation *compilation, Cost limit)
     Tiles tiles = tiles_find(&groups, nests, compilation->target, compilation->wanted);
     compilation->best = tiles.best_unrolling;
     if (compilation->request->outputs)
-        nest_find_hazards(plan, nests, groups.nest_count);
+        nest_find_hazards(&groups, nests);
     return emit_groups(compilation, &groups, nests, &tiles);
 }
 

@@ -91,7 +91,8 @@ static void plan_paint(Job *job)
                   true,
                   true,
                   count * ITEM_BYTES + plan_buffer_bytes(bins.bits)};
-    JOB_LAUNCH(job, paint, WITH_BINS(&bins), WITH_BUFFER("atlas", job_plain_operand(job, ATLAS).buffer));
+    JOB_LAUNCH(job, paint, WITH_BINS(&bins),
+               WITH_BUFFER("atlas", job_plain_operand(job, ATLAS).buffer));
 }
 
 static const Algorithm painting = {plan_paint, .keeps_rows = keeps_pixels, .cut = cut_from_whole,

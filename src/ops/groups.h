@@ -10,7 +10,8 @@ extern const FunctionGroup maths_functions, elementwise_functions, cast_function
     counting_functions, adding_functions, series_functions, adjustment_functions, filter_functions,
     geometry_functions, blending_functions, drawing_functions, operator_functions, float_functions,
     type_functions, axis_functions, broadcasting_functions, joining_functions, taking_functions,
-    matrix_functions, product_functions, linear_algebra_functions, statistics_functions, calculus_functions, polynomial_functions;
+    matrix_functions, product_functions, linear_algebra_functions, statistics_functions,
+    calculus_functions, polynomial_functions;
 
 /* A `build` for a function that is just the Operation in its `detail`. */
 Value build_operation(const Call *call);

@@ -20,28 +20,28 @@ void emit_algorithm(ProgramText *program, const FusionGroup *group, Nest *nests)
                               program->target,
                               nests,
                               .index = type_info[nests->index_type].opencl,
-                              .launch = ARENA_NEW(arena, Launch, 1),
                               .body = {arena}};
     int64_t length = shape_row_length(shape);
-    Job job = {node,   program->target,   arena, shape_size(shape) / length,
-               length, nests->index_type, program->plan->is_fast_math, &hooks};
-    /* A program of its own, so that its names are its own. */
-    program_finish(program);
+    Job job = {node,
+               program->target,
+               arena,
+               shape_size(shape) / length,
+               length,
+               nests->index_type,
+               program->plan->is_fast_math,
+               &hooks};
     node->algorithm->plan(&job);
     program_finish(program);
 }
 
-void job_start(Job *job, int width)
+/* A program of its own, so that its names are its own. */
+static void start_program(Job *job, int width, size_t maths_calls)
 {
     Emitter *emitter = &job->hooks->emitter;
-    size_t maths_calls = 0;
-    for (size_t i = 0; i <= job->node->operand_count; i++) {
-        EACH_INSTRUCTION (instruction, &job->hooks->store[i])
-            maths_calls +=
-                instruction->code && program_has_own_maths(emitter->program, instruction->code);
-    }
-    maths_calls *= job->target->long_runs ? COPIES_IN_A_RUN : COPIES_IN_A_TILE;
+    program_finish(emitter->program);
     program_prepare(emitter->program, maths_calls, width);
+    emitter->launch = ARENA_NEW(job->arena, Launch, 1);
+    job->hooks->are_declared = false;
     emitter->program->kernel_count++;
     job->hooks->width = width;
     emit_named(emitter, "rows", job->rows);
@@ -50,6 +50,21 @@ void job_start(Job *job, int width)
     job_define(job, "INLINE_PTX", job->target->inline_ptx);
     job_define_type(job, "Index", job->index_type);
     program_include(emitter->program, "compiler/codegen/kernels/algorithm.cl");
+}
+
+void job_start(Job *job, int width)
+{
+    size_t maths_calls = 0;
+    for (size_t i = 0; i <= job->node->operand_count; i++) {
+        EACH_INSTRUCTION (instruction, &job->hooks->store[i])
+            maths_calls += instruction->code && program_has_own_maths(job->hooks->emitter.program, instruction->code);
+    }
+    start_program(job, width, maths_calls * (job->target->long_runs ? COPIES_IN_A_RUN : COPIES_IN_A_TILE));
+}
+
+void job_start_unhooked(Job *job, int width)
+{
+    start_program(job, width, 0);
 }
 
 void job_instantiate(Job *job, const char *macro, const char *path, clave_type type, int width)
@@ -233,12 +248,13 @@ static void finish_hooks(Emitter *emitter)
     }
     text_add(&emitter->program->kernels, "#define HOOKS %s\n#define HOOKED %s\n%s\n",
              text_string(&declared), text_string(&passed), text_string(&emitter->body));
-    emitter->body.length = 0;
+    emitter->body = (Text){emitter->arena};
 }
 
 void job_include(Job *job, const char *path)
 {
-    if (job->hooks->emitter.body.length)
+    if (!job->hooks->are_declared || job->hooks->emitter.body.length)
         finish_hooks(&job->hooks->emitter);
+    job->hooks->are_declared = true;
     program_include_kernels(job->hooks->emitter.program, path);
 }

@@ -215,7 +215,8 @@ static bool streams(const Emitter *emitter, const Instruction *store)
 {
     int64_t alignment = emitter->schedule.is_tiled ? CACHE_LINE : STREAM_ALIGNMENT;
     int64_t row = emitter->nest->lengths[emitter->schedule.lane_axis];
-    bool has_many_ends = emitter->hook && row % emitter->schedule.width && row < SHORTEST_STREAMED_ROW;
+    bool has_many_ends =
+        emitter->hook && row % emitter->schedule.width && row < SHORTEST_STREAMED_ROW;
     if (has_many_ends || (emitter->jumps_about && is_off_lines(store)))
         return false;
     return plan_buffer_bytes(store->buffer) >= emitter->target->stream_bytes &&

@@ -145,7 +145,8 @@ static const char *requirement(Emitter *emitter, const Instruction *instruction,
                                Fill fill)
 {
     Plan *plan = emitter->program->plan;
-    size_t deferred_error = plan_add_deferred_error(plan, instruction->node->deferred_error, instruction->node->span);
+    size_t deferred_error =
+        plan_add_deferred_error(plan, instruction->node->deferred_error, instruction->node->span);
     const char *suffix = instantiate(emitter, "compiler/codegen/kernels/fault.cl",
                                      instruction->type, instruction->type);
     bool has_spare_lanes =

@@ -11,6 +11,7 @@ struct Hooks {
     /* Its launch gathers the arguments that HOOKS stands for, and its body the hooks. */
     Emitter emitter;
     int width;
+    bool are_declared; /* HOOKS and HOOKED, in this program */
     int64_t bytes_lent;
 };
 

@@ -44,8 +44,11 @@ struct Job {
 
 /* ---- The program. job_start comes first; the rest are pasted in the order of the calls. ------ */
 
-/* Defines WIDTH, which is 2, 4, 8 or 16, and INLINE_PTX. */
+/* Defines WIDTH, which is 2, 4, 8 or 16, and INLINE_PTX. A job may go on to start another program,
+ * once it has made all the launches of this one. */
 void job_start(Job *job, int width);
+/* One that will have no hooks, and so is built once for all formulas. */
+void job_start_unhooked(Job *job, int width);
 void job_define(Job *job, const char *name, int64_t value);
 void job_define_text(Job *job, const char *name, const char *text);
 void job_define_type(Job *job, const char *name, clave_type type);
@@ -147,8 +150,10 @@ void job_call_host(Job *job, Step step, HostWork work, const void *settings, siz
 #define JOB_LAUNCH(job, step, ...) job_launch(job, step, (LaunchArgument[]){__VA_ARGS__, {0}})
 #define WITH_BUFFER(name, value) ((LaunchArgument){ARGUMENT_BUFFER, name, .buffer = (value)})
 #define WITH_INDEX(name, value) ((LaunchArgument){ARGUMENT_INTEGER, name, .integer = (value)})
-#define WITH_LONG(name, value)  ((LaunchArgument){ARGUMENT_INTEGER, name, CLAVE_I64, .integer = (value)})
-#define FOR_HOST(name, value, accesses) ((LaunchArgument){ARGUMENT_BUFFER, name, .buffer = (value), .integer = (accesses)})
+#define WITH_LONG(name, value)                                                                     \
+    ((LaunchArgument){ARGUMENT_INTEGER, name, CLAVE_I64, .integer = (value)})
+#define FOR_HOST(name, value, accesses)                                                            \
+    ((LaunchArgument){ARGUMENT_BUFFER, name, .buffer = (value), .integer = (accesses)})
 /* A number's node, whose value may change between runs. */
 #define WITH_NUMBER(name, type, node)                                                              \
     ((LaunchArgument){ARGUMENT_NUMBER, name, type, .number = (node)})

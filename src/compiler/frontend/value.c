@@ -80,6 +80,15 @@ static Node *array_of_sequence(Builder *builder, const Value *sequence, Shape de
     return builder_stack(builder, parts, sequence->count, 0);
 }
 
+static _Noreturn void fail_several_results(Builder *builder, const Value *value)
+{
+    Text names = {builder->arena};
+    for (size_t i = 0; i < value->count; i++)
+        text_add(&names, "%s%s", i ? ", " : "", value->fields[i]);
+    VALUE_FAIL(builder, value, "this has %zu results; take one, as in (...)[0], or name them all, as in %s = ...",
+               value->count, text_string(&names));
+}
+
 Node *value_node(Builder *builder, const Value *value)
 {
     if (value->kind == VALUE_NODE)
@@ -99,6 +108,8 @@ Node *value_node(Builder *builder, const Value *value)
                    type_info[value->type].name);
     if (!value_is_sequence(value))
         VALUE_FAIL(builder, value, "expected a number or an array, not None");
+    if (value->fields)
+        fail_several_results(builder, value);
     SourceSpan outer = builder->span;
     if (value->span.source)
         builder->span = value->span;

@@ -197,9 +197,10 @@ static bool takes_over(Planner *planner, const Node *node, PlanBuffer *output)
 static bool is_stored_in(const Planner *planner, const Node *node, PlanBuffer *output)
 {
     Decision *decision = decision_of(planner, node);
-    if (!(node->update || node->kind == NODE_BYPRODUCT) || !decision->is_materialized ||
-        decision->buffer || planner->groups.request->outputs ||
-        !shape_equal(&node->shape, &output->layout.shape))
+    const Layout *layout = &output->layout;
+    bool can = node->kind == NODE_BYPRODUCT ? layout_is_dense(layout) && layout->offset == 0
+                                            : node->update && !planner->groups.request->outputs;
+    if (!can || !decision->is_materialized || decision->buffer || !shape_equal(&node->shape, &layout->shape))
         return false;
     decision->buffer = output;
     return true;

@@ -41,12 +41,12 @@ typedef struct Target {
     int64_t scan_vectors, select_vectors, sort_bytes;
 
     /* Matrix products; the sizes are in elements of 4 bytes. */
-    int64_t product_tile;  /* the side of a group's tile; on a CPU, the columns that stay cached */
+    int64_t product_tile; /* the side of a group's tile; on a CPU, the columns that stay cached */
     int64_t product_rows, product_columns; /* of the sums that a work-item holds in registers */
     int64_t product_depth;                 /* the terms that are brought near at a time */
-    int64_t tensor_cores;  /* it has Hopper's mma instructions; with no inline_ptx, their twins */
-    int64_t lapack;        /* the host's BLAS and LAPACK may be used, if they are installed */
-    int64_t blas_length;   /* products go there if no side is shorter; 0 for never */
+    int64_t tensor_cores; /* it has Hopper's mma instructions; with no inline_ptx, their twins */
+    int64_t lapack;       /* the host's BLAS and LAPACK may be used, if they are installed */
+    int64_t blas_length;  /* products go there if no side is shorter; 0 for never */
 
     int64_t unrolled_radius; /* blurs up to this one are worth a longer build */
     int64_t lz4_table_bits;  /* the compressor remembers 2^this places */

@@ -261,8 +261,17 @@ static void add_hazards_of_store(Plan *plan, const Instruction *store, const Nes
     }
 }
 
-void nest_find_hazards(Plan *plan, const Nest *nests, size_t count)
+void nest_find_hazards(const FusionGroups *groups, const Nest *nests)
 {
+    Plan *plan = groups->plan;
+    size_t count = groups->nest_count;
+    for (const FusionGroup *group = groups->items; group < groups->items + groups->count; group++) {
+        for (size_t i = 0; i < MAX_BYPRODUCTS; i++) {
+            Instruction store = {INSTRUCTION_STORE, .buffer = group->byproducts[i] ? group->byproducts[i]->buffer : NULL};
+            if (store.buffer && store.buffer->role == BUFFER_OUTPUT)
+                add_hazards_of_store(plan, &store, nests + group->first_nest, nests + count);
+        }
+    }
     for (const Nest *nest = nests; nest < nests + count; nest++) {
         EACH_INSTRUCTION (store, nest) {
             if (store->kind == INSTRUCTION_STORE && store->buffer->role == BUFFER_OUTPUT)

@@ -117,7 +117,7 @@ void nest_lower_in_tile(Nest *nest, FusionGroups *groups, size_t index);
 bool nest_store_repeated_loops(const FusionGroups *groups, const Nest *nests);
 
 /* Fills in the plan's hazards. */
-void nest_find_hazards(Plan *plan, const Nest *nests, size_t count);
+void nest_find_hazards(const FusionGroups *groups, const Nest *nests);
 
 /* The instruction equal to this one, in the current section. */
 Instruction *nest_add(Nest *nest, Instruction instruction);

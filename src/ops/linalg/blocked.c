@@ -23,14 +23,16 @@ Blocked blocked_start(Job *job, int64_t rows, int64_t side)
 {
     const Target *target = job->target;
     side = max_i64(PANEL, side);
-    ProductSizes usual = {matrix_count(job->node), target->long_runs ? max_i64(side, 128) : side, side, side};
+    ProductSizes usual = {matrix_count(job->node), target->long_runs ? max_i64(side, 128) : side,
+                          side, side};
     Blocked blocked = {job, product_tiling(job, usual, ROWS_BY_ROWS), .summary = "in blocks"};
-    bool has_room = !target->long_runs && target->held_bytes >= LARGE_LEAF_BYTES;
-    blocked.leaf = min_i64(has_room ? LARGE_LEAF : LARGE_LEAF / 2, max_i64(PANEL, INT64_C(1) << bits_to_count(rows)));
+    bool is_large = !target->long_runs && target->held_bytes >= LARGE_LEAF_BYTES && rows > LARGE_LEAF / 2;
+    blocked.leaf = is_large ? LARGE_LEAF : LARGE_LEAF / 2;
     blocked.leaf_team = min_i64(blocked.leaf, target->group_size);
     blocked.panel_team = team_for(target, divide_up(rows, blocked.tiling.width));
     blocked.tiling.may_split = true;
-    stack_start(job, blocked.tiling.width);
+    job_start_unhooked(job, blocked.tiling.width);
+    stack_define(job, blocked.tiling.width);
     job_define(job, "PANEL", PANEL);
     job_define(job, "PANEL_TEAM", blocked.panel_team);
     job_define(job, "LEAF", blocked.leaf);
@@ -68,19 +70,22 @@ Step blocked_step(Blocked *blocked, const char *kernel, int64_t tasks, int64_t t
 Step blocked_map_step(Blocked *blocked, const char *kernel, int64_t tasks)
 {
     const Job *job = blocked->job;
-    return (Step){kernel, job_groups(job, tasks, 256), job->target->group_size, take_summary(blocked)};
+    return (Step){kernel, job_groups(job, tasks, 256), job->target->group_size,
+                  take_summary(blocked)};
 }
 
 Stack blocked_panel(const Blocked *blocked, int64_t rows)
 {
     Job *job = blocked->job;
-    return stack_scratch(job, job->node->type, min_i64(PANEL, matrix_columns(job->node->operands[0])), rows);
+    return stack_scratch(job, job->node->type,
+                         min_i64(PANEL, matrix_columns(job->node->operands[0])), rows);
 }
 
 void blocked_multiply(Blocked *blocked, Stack c, Stack a, Stack b, bool subtracts)
 {
     if (c.column_step != 1) {
-        blocked_multiply(blocked, stack_transposed(c), stack_transposed(b), stack_transposed(a), subtracts);
+        blocked_multiply(blocked, stack_transposed(c), stack_transposed(b), stack_transposed(a),
+                         subtracts);
         return;
     }
     Job *job = blocked->job;
@@ -93,8 +98,11 @@ void blocked_multiply(Blocked *blocked, Stack c, Stack a, Stack b, bool subtract
     }
     product_launch(&blocked->tiling, sizes, orientation_of(a.column_step != 1, b.column_step != 1),
                    (Step){.summary = take_summary(blocked)},
-                   (LaunchArgument[]){WITH_STACK("a", a), WITH_STACK("b", b), WITH_STACK("c", c),
-                                      WITH_INDEX("subtracts", subtracts), {0}});
+                   (LaunchArgument[]){WITH_STACK("a", a),
+                                      WITH_STACK("b", b),
+                                      WITH_STACK("c", c),
+                                      WITH_INDEX("subtracts", subtracts),
+                                      {0}});
 }
 
 /* An upper triangle is a lower one, read backwards. */
@@ -131,9 +139,10 @@ void blocked_solve(Blocked *blocked, Triangle triangle, Stack b)
     int64_t starts[] = {0, half}, counts[] = {half, b.rows - half};
     size_t known = triangle.is_upper, next = !known;
     solve_part(blocked, triangle, b, starts[known], counts[known]);
-    blocked_multiply(blocked, stack_part(b, starts[next], 0, counts[next], b.columns),
-                     stack_part(triangle.stack, starts[next], starts[known], counts[next], counts[known]),
-                     stack_part(b, starts[known], 0, counts[known], b.columns), true);
+    blocked_multiply(
+        blocked, stack_part(b, starts[next], 0, counts[next], b.columns),
+        stack_part(triangle.stack, starts[next], starts[known], counts[next], counts[known]),
+        stack_part(b, starts[known], 0, counts[known], b.columns), true);
     solve_part(blocked, triangle, b, starts[next], counts[next]);
 }
 

@@ -1,7 +1,8 @@
-/* What the blocked factorizations are made of. Each halves its matrix again and again, so nearly all
- * of its work is products; a work-group takes each small block that is left, for each matrix.
+/* What the blocked factorizations are made of. Each halves its matrix again and again, so nearly
+ * all of its work is products; a work-group takes each small block that is left, for each matrix.
  *
- * Their stacks are laid out as scratch is, or transposed, and blocks start at multiples of PANEL. */
+ * Their stacks are laid out as scratch is, or transposed, and blocks start at multiples of PANEL.
+ */
 #ifndef CLAVE_OPS_LINALG_BLOCKED_H
 #define CLAVE_OPS_LINALG_BLOCKED_H
 
@@ -13,12 +14,13 @@ enum { PANEL = 16 };
 typedef struct Blocked {
     Job *job;
     ProductTiling tiling;
-    int64_t leaf;              /* the side of the triangles that one group takes */
+    int64_t leaf; /* the side of the triangles that one group takes */
     int64_t leaf_team, panel_team;
     const char *summary; /* for the next launch */
 } Blocked;
 
-/* In the place of stack_start, for matrices of so many rows, and products of about `side` squared. */
+/* Starts a program, for matrices of so many rows, and products of about `side` squared.
+ */
 Blocked blocked_start(Job *job, int64_t rows, int64_t side);
 /* In the place of stack_include. There is a bit for each Orientation of its products. */
 void blocked_include(Blocked *blocked, unsigned orientations);

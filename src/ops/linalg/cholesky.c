@@ -10,14 +10,17 @@ enum { LONGEST_SQUARE_OF_RUNS = 128, LONGEST_SQUARE_OF_TILES = 1024 };
 /* The lower triangle of c -= a a^T. */
 static void subtract_squares(Blocked *blocked, Stack c, Stack a)
 {
-    if (c.rows <= (blocked->job->target->long_runs ? LONGEST_SQUARE_OF_RUNS : LONGEST_SQUARE_OF_TILES)) {
+    if (c.rows <=
+        (blocked->job->target->long_runs ? LONGEST_SQUARE_OF_RUNS : LONGEST_SQUARE_OF_TILES)) {
         blocked_multiply(blocked, c, a, stack_transposed(a), true);
         return;
     }
     int64_t half = blocked_half(c.rows, PANEL), rest = c.rows - half;
-    Stack top = stack_part(a, 0, 0, half, a.columns), bottom = stack_part(a, half, 0, rest, a.columns);
+    Stack top = stack_part(a, 0, 0, half, a.columns),
+          bottom = stack_part(a, half, 0, rest, a.columns);
     subtract_squares(blocked, stack_part(c, 0, 0, half, half), top);
-    blocked_multiply(blocked, stack_part(c, half, 0, rest, half), bottom, stack_transposed(top), true);
+    blocked_multiply(blocked, stack_part(c, half, 0, rest, half), bottom, stack_transposed(top),
+                     true);
     subtract_squares(blocked, stack_part(c, half, half, rest, rest), bottom);
 }
 
@@ -51,22 +54,19 @@ static void plan_cholesky(Job *job)
         tiny_launch(job, "ops/linalg/tiny_cholesky.cl", "cholesky", 1, &(LaunchArgument){0});
         return;
     }
-    int64_t side = matrix_rows(job->node);
-    Blocked blocked = blocked_start(job, side, side / 4);
-    stack_add_load(job, 0);
-    stack_add_store(job);
+    Stack a = stack_copy_of(job, 0);
+    Blocked blocked = blocked_start(job, a.rows, a.rows / 4);
     define_fault(job);
     blocked_include(&blocked, 1u << ROWS_BY_COLUMNS);
     job_include(job, "ops/linalg/cholesky.cl");
-    Stack a = stack_for_result(job);
-    stack_load(job, 0, a, blocked.tiling.width);
     factor(&blocked, a);
-    stack_store(job, a, blocked.tiling.width);
+    stack_store(job, a);
 }
 
 Node *cholesky_of(Builder *builder, Node *a)
 {
-    static const Algorithm factoring = {plan_cholesky, .operations = count_cubic_operations, .cut = stack_cut};
+    static const Algorithm factoring = {plan_cholesky, .operations = count_cubic_operations,
+                                        .cut = stack_cut};
     if (shape_size(&a->shape) == 0)
         return a;
     Node *factors = builder_algorithm_with(builder, &factoring, NULL, 0, a->type, &a->shape, &a, 1);

@@ -17,7 +17,8 @@ void factor_block(HOOKS, STACK(a), Index side, Index matrices)
             if (item == 0 && square <= 0)
                 REFUSE_INDEFINITE();
             EACH_SHARE (row, column, side)
-                *PLACE(a, matrix, row, column) = column_of[row] = row == column ? root : triangle[PACKED(row, column)] / root;
+                *PLACE(a, matrix, row, column) = column_of[row] =
+                    row == column ? root : triangle[PACKED(row, column)] / root;
             barrier(CLK_LOCAL_MEM_FENCE);
             EACH_SHARE (row, column + 1, side) {
                 for (int later = column + 1; later <= row; later++)

@@ -1,5 +1,6 @@
-/* Jacobi's method, a matrix to a group. Each round rotates all the pairs of a tournament at once. The
- * work has three squares of an even side: the matrix, and its left and right vectors as rows. */
+/* Jacobi's method, a matrix to a group. Each round rotates all the pairs of a tournament at once.
+ * The work has three squares of an even side: the matrix, and its left and right vectors as rows.
+ */
 #include "ops/linalg/team.cl"
 
 #define Number ELEMENT
@@ -24,7 +25,9 @@ INLINE ELEMENT load_work(HOOKS, Index matrix, Work work, local ELEMENT *peaks)
     EACH_SHARE (cell, 0, work.even * work.even) {
         const int i = cell / work.even, j = cell % work.even;
         const bool is_mirrored = IS_SYMMETRIC && j > i;
-        const ELEMENT value = max(i, j) < work.side ? load_a(HOOKED, matrix, is_mirrored ? j : i, is_mirrored ? i : j) : 0;
+        const ELEMENT value = max(i, j) < work.side
+                                  ? load_a(HOOKED, matrix, is_mirrored ? j : i, is_mirrored ? i : j)
+                                  : 0;
         peak = (fabs(value) > peak ? fabs(value) : peak) + value * 0;
         work.a[cell] = value;
         work.left[cell] = work.right[cell] = i == j;
@@ -54,7 +57,8 @@ INLINE void rotate_all(Work work, local const Rotations *rotations, local const 
     EACH_SHARE (cell, 0, count * count) {
         const int down = cell / count, across = cell % count;
         const int2 p = pairs[down] * work.even, q = pairs[across];
-        ELEMENT a = work.a[p.x + q.x], b = work.a[p.x + q.y], c = work.a[p.y + q.x], d = work.a[p.y + q.y];
+        ELEMENT a = work.a[p.x + q.x], b = work.a[p.x + q.y], c = work.a[p.y + q.x],
+                d = work.a[p.y + q.y];
         rotate_pair(rotations[down].left, &a, &c);
         rotate_pair(rotations[down].left, &b, &d);
         rotate_pair(rotations[across].right, &a, &b);
@@ -77,7 +81,8 @@ INLINE ELEMENT value_at(Work work, int i)
     return IS_SYMMETRIC ? work.a[i * (work.even + 1)] : fabs(work.a[i * (work.even + 1)]);
 }
 
-INLINE void store_sorted(HOOKS, Index matrix, Work work, ELEMENT scale, global ELEMENT *lefts, global ELEMENT *rights)
+INLINE void store_sorted(HOOKS, Index matrix, Work work, ELEMENT scale, global ELEMENT *lefts,
+                         global ELEMENT *rights)
 {
     const int item = get_local_id(0), team = TEAM;
     const long corner = (long)matrix * work.side * work.side;
@@ -86,20 +91,24 @@ INLINE void store_sorted(HOOKS, Index matrix, Work work, ELEMENT scale, global E
         int rank = 0;
         for (int j = 0; j < work.side; j++) {
             const ELEMENT other = value_at(work, j);
-            rank += other == own || scale != scale ? j < i : IS_SYMMETRIC ? other < own : other > own;
+            rank += other == own || scale != scale ? j < i
+                    : IS_SYMMETRIC                 ? other < own
+                                                   : other > own;
         }
         store(HOOKED, matrix, 0, rank, own / scale);
         for (int k = 0; k < work.side; k++) {
             if (WANTS_LEFT)
                 lefts[corner + k * work.side + rank] = work.left[i * work.even + k] + scale * 0;
             if (WANTS_RIGHT)
-                rights[corner + rank * work.side + k] = turn * work.right[i * work.even + k] + scale * 0;
+                rights[corner + rank * work.side + k] =
+                    turn * work.right[i * work.even + k] + scale * 0;
         }
     }
 }
 
 KERNEL(TEAM)
-void diagonalize(HOOKS, global ELEMENT *room, global ELEMENT *lefts, global ELEMENT *rights, Index side, Index matrices)
+void diagonalize(HOOKS, global ELEMENT *room, global ELEMENT *lefts, global ELEMENT *rights,
+                 Index side, Index matrices)
 {
     local Rotations rotations[MAX_SIDE / 2];
     local int2 pairs[MAX_SIDE / 2];
@@ -118,7 +127,8 @@ void diagonalize(HOOKS, global ELEMENT *room, global ELEMENT *lefts, global ELEM
                 EACH_SHARE (number, 0, even / 2) {
                     const int2 p = pairs[number] = pair_in_round(number, round, even);
                     const ELEMENT b = work.a[p.x * even + p.y], c = work.a[p.y * even + p.x];
-                    rotations[number] = rotations_for(work.a[p.x * (even + 1)], b, c, work.a[p.y * (even + 1)]);
+                    rotations[number] =
+                        rotations_for(work.a[p.x * (even + 1)], b, c, work.a[p.y * (even + 1)]);
                     if (matters(b, c))
                         NOTE(last_needed, sweep);
                 }

@@ -1,5 +1,5 @@
-/* Fortran sees each matrix transposed. So its left singular vectors are the right ones, and it reads
- * the lower triangle as the upper. */
+/* Fortran sees each matrix transposed. So its left singular vectors are the right ones, and it
+ * reads the lower triangle as the upper. */
 #include "ops/linalg/lapack.h"
 
 #include "core/error.h"
@@ -12,14 +12,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORTEST_FOR_ITS_THREADS = 256, FEWEST_OPERATIONS_FOR_A_THREAD = 1 << 15, TRANSPOSED_SIDE = 32 };
+enum {
+    SHORTEST_FOR_ITS_THREADS = 256,
+    FEWEST_OPERATIONS_FOR_A_THREAD = 1 << 15,
+    TRANSPOSED_SIDE = 32
+};
 enum { MATRICES, VALUES, LEFT, RIGHT };
 
 typedef void Syevd(const char *, const char *, const int64_t *n, void *a, const int64_t *, void *w,
-                   void *work, const int64_t *, void *integers, const int64_t *, int64_t *info, size_t, size_t);
-typedef void Gesdd(const char *, const int64_t *m, const int64_t *n, void *a, const int64_t *, void *s,
-                   void *u, const int64_t *, void *vt, const int64_t *, void *work, const int64_t *,
-                   void *integers, int64_t *info, size_t);
+                   void *work, const int64_t *, void *integers, const int64_t *, int64_t *info,
+                   size_t, size_t);
+typedef void Gesdd(const char *, const int64_t *m, const int64_t *n, void *a, const int64_t *,
+                   void *s, void *u, const int64_t *, void *vt, const int64_t *, void *work,
+                   const int64_t *, void *integers, int64_t *info, size_t);
 
 typedef struct Work {
     int64_t matrices, side, size, threads;
@@ -40,7 +45,8 @@ typedef struct Problem {
 
 static double element_at(const Work *work, const char *elements, int64_t index)
 {
-    return work->size == sizeof(float) ? ((const float *)elements)[index] : ((const double *)elements)[index];
+    return work->size == sizeof(float) ? ((const float *)elements)[index]
+                                       : ((const double *)elements)[index];
 }
 
 static void set_element(const Work *work, char *elements, int64_t index, double value)
@@ -76,7 +82,8 @@ static void transpose_vectors(const Work *work, Problem problem)
 {
     for (int64_t first = 0; first < work->side; first += TRANSPOSED_SIDE) {
         for (int64_t row = 0; row < work->side; row++) {
-            for (int64_t column = first; column < min_i64(first + TRANSPOSED_SIDE, work->side); column++)
+            for (int64_t column = first; column < min_i64(first + TRANSPOSED_SIDE, work->side);
+                 column++)
                 set_element(work, problem.left, row * work->side + column,
                             element_at(work, problem.a, column * work->pitch + row));
         }
@@ -102,14 +109,14 @@ static bool solve(const Work *work, Problem problem, void *room, void *integers)
     bool is_double = work->size == sizeof(double);
     int64_t info = 0, room_size = count_room(work), integer_count = count_integers(work);
     if (work->is_symmetric)
-        ((Syevd *)library->syevd[is_double])(work->wants_vectors ? "V" : "N", "U", &work->side, problem.a,
-                                             &work->pitch, problem.values, room, &room_size, integers,
-                                             &integer_count, &info, 1, 1);
+        ((Syevd *)library->syevd[is_double])(work->wants_vectors ? "V" : "N", "U", &work->side,
+                                             problem.a, &work->pitch, problem.values, room,
+                                             &room_size, integers, &integer_count, &info, 1, 1);
     else
-        ((Gesdd *)library->gesdd[is_double])(work->wants_vectors ? "A" : "N", &work->side, &work->side,
-                                             problem.a, &work->pitch, problem.values, problem.right,
-                                             &work->side, problem.left, &work->side, room, &room_size,
-                                             integers, &info, 1);
+        ((Gesdd *)library->gesdd[is_double])(work->wants_vectors ? "A" : "N", &work->side,
+                                             &work->side, problem.a, &work->pitch, problem.values,
+                                             problem.right, &work->side, problem.left, &work->side,
+                                             room, &room_size, integers, &info, 1);
     if (work->is_symmetric && work->wants_vectors)
         transpose_vectors(work, problem);
     return info == 0;
@@ -134,7 +141,8 @@ static void solve_share(void *state, size_t thread)
     int64_t end = share_start(work->matrices, (int64_t)thread + 1, work->threads);
     if (!room || !integers)
         run->lacks_memory = true;
-    for (int64_t i = share_start(work->matrices, (int64_t)thread, work->threads); room && integers && i < end; i++) {
+    for (int64_t i = share_start(work->matrices, (int64_t)thread, work->threads);
+         room && integers && i < end; i++) {
         Problem problem = problem_of(run, i);
         memset(problem.values, 0, (size_t)(work->values_pitch * work->size));
         if (!is_finite(work, problem.a) || !solve(work, problem, room, integers))
@@ -159,33 +167,37 @@ static clave_status solve_all(const void *settings, void *const *memory)
 static int64_t count_threads(const Work *work)
 {
     int64_t processors = (int64_t)system_processor_count();
-    if (!library_find()->is_openblas || (work->side >= SHORTEST_FOR_ITS_THREADS && work->matrices < processors))
+    if (!library_find()->is_openblas ||
+        (work->side >= SHORTEST_FOR_ITS_THREADS && work->matrices < processors))
         return 1;
     int64_t operations = saturated_product(work->matrices * work->side * work->side, work->side);
-    return min_i64(min_i64(work->matrices, processors), divide_up(operations, FEWEST_OPERATIONS_FOR_A_THREAD));
+    return min_i64(min_i64(work->matrices, processors),
+                   divide_up(operations, FEWEST_OPERATIONS_FOR_A_THREAD));
 }
 
 void lapack_plan_spectrum(Job *job, bool is_symmetric)
 {
     clave_type type = job->node->type;
-    int width = stack_width(job);
-    stack_start(job, width);
-    stack_add_load(job, 0);
-    stack_add_store(job);
-    stack_include(job);
-    Stack a = stack_copy_of(job, 0, width), values = stack_scratch(job, type, 1, a.rows);
-    Work work = {matrix_count(job->node), a.rows, type_info[type].size, .pitch = a.row_step,
-                 .values_pitch = values.row_step, .is_symmetric = is_symmetric,
+    Stack a = stack_copy_of(job, 0), values = stack_scratch(job, type, 1, a.rows);
+    Work work = {matrix_count(job->node),
+                 a.rows,
+                 type_info[type].size,
+                 .pitch = a.row_step,
+                 .values_pitch = values.row_step,
+                 .is_symmetric = is_symmetric,
                  .wants_vectors = job_byproduct(job, 0) || job_byproduct(job, 1)};
     work.threads = count_threads(&work);
-    LaunchArgument buffers[MAX_HOST_BUFFERS + 1] = {FOR_HOST("a", a.buffer, ACCESS_READS),
-                                                    FOR_HOST("values", values.buffer, ACCESS_WRITES)};
+    LaunchArgument buffers[MAX_HOST_BUFFERS + 1] = {
+        FOR_HOST("a", a.buffer, ACCESS_READS), FOR_HOST("values", values.buffer, ACCESS_WRITES)};
     int64_t elements = work.matrices * a.rows * a.rows;
     for (size_t i = 0; work.wants_vectors && i < (is_symmetric ? 1 : 2); i++) {
         PlanBuffer *wanted = job_byproduct(job, i);
-        buffers[LEFT + i] = FOR_HOST(i ? "right" : "left", wanted ? wanted : job_scratch(job, type, elements), ACCESS_WRITES);
+        buffers[LEFT + i] =
+            FOR_HOST(i ? "right" : "left", wanted ? wanted : job_scratch(job, type, elements),
+                     ACCESS_WRITES);
     }
-    Step step = {"LAPACK", .summary = is_symmetric ? "syevd" : "gesdd", .bytes_read = elements * work.size};
+    Step step = {"LAPACK", .summary = is_symmetric ? "syevd" : "gesdd",
+                 .bytes_read = elements * work.size};
     job_call_host(job, step, solve_all, &work, sizeof work, buffers);
-    stack_store(job, values, width);
+    stack_store(job, values);
 }

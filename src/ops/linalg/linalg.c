@@ -91,9 +91,10 @@ static Value build_slogdet(const Call *call)
     static const char *const names[] = {"sign", "logabsdet", NULL};
     Builder *builder = call->builder;
     Node *pivots = pivots_in(call);
-    return named_results(builder, names,
-                         (Node *[]){DECOMPOSE(builder, "prod(sign(p), axis=-1) + 0", {"p", pivots}),
-                                    DECOMPOSE(builder, "sum(log(abs(p)), axis=-1)", {"p", pivots})});
+    return named_results(
+        builder, names,
+        (Node *[]){DECOMPOSE(builder, "prod(sign(p), axis=-1) + 0", {"p", pivots}),
+                   DECOMPOSE(builder, "sum(log(abs(p)), axis=-1)", {"p", pivots})});
 }
 
 static Value build_cholesky(const Call *call)
@@ -102,13 +103,15 @@ static Value build_cholesky(const Call *call)
     Node *a = squares_of(call, 0);
     if (!value_flag(builder, &call->arguments[1], "upper", false))
         return value_of(cholesky_of(builder, a));
-    return value_of(matrices_transposed(builder, cholesky_of(builder, matrices_transposed(builder, a))));
+    return value_of(
+        matrices_transposed(builder, cholesky_of(builder, matrices_transposed(builder, a))));
 }
 
 static Value build_qr(const Call *call)
 {
     enum { REDUCED, COMPLETE, R };
-    static const char *const modes[] = {"reduced", "complete", "r", NULL}, *const names[] = {"Q", "R", NULL};
+    static const char *const modes[] = {"reduced", "complete", "r", NULL}, *const names[] = {
+                                                                               "Q", "R", NULL};
     size_t mode = value_choice(call->builder, &call->arguments[1], "mode", modes);
     Qr qr = qr_of(call->builder, matrices_of(call, 0), mode == COMPLETE);
     return mode == R ? value_of(qr.r) : named_results(call->builder, names, (Node *[]){qr.q, qr.r});
@@ -124,7 +127,9 @@ static Value build_eigh(const Call *call)
     bool is_upper = value_choice(builder, &call->arguments[1], "UPLO", triangles);
     Spectrum spectrum = eigenvalues_of(builder, is_upper ? matrices_transposed(builder, a) : a);
     Node *values = matrices_as_vectors(builder, spectrum.values);
-    return call->function->detail ? value_of(values) : named_results(builder, names, (Node *[]){values, spectrum.left});
+    return call->function->detail
+               ? value_of(values)
+               : named_results(builder, names, (Node *[]){values, spectrum.left});
 }
 
 static Value build_svd(const Call *call)
@@ -137,19 +142,22 @@ static Value build_svd(const Call *call)
     Node *values = matrices_as_vectors(builder, spectrum.values);
     values = builder_require(builder, values, DECOMPOSE(builder, "s == s", {"s", values}),
                              "a matrix with a NaN or an infinity has no singular values");
-    return wants_vectors ? named_results(builder, names, (Node *[]){spectrum.left, values, spectrum.right})
-                         : value_of(values);
+    return wants_vectors
+               ? named_results(builder, names, (Node *[]){spectrum.left, values, spectrum.right})
+               : value_of(values);
 }
 
 static const Function functions[] = {
-    {"solve", "a, b", "The x for which a @ x is b, which is a vector or has a column for each system.",
+    {"solve", "a, b",
+     "The x for which a @ x is b, which is a vector or has a column for each system.",
      "solve([[2, 0], [1, 1]], [4, 3])", "2.0 1.0", build_solve},
     {"solve_triangular", "a, b, trans=0, lower=false, unit_diagonal=false",
      "solve, reading only the upper or the lower triangle of a. With trans=1, for a.T.",
      "solve_triangular([[1, 1], [0, 2]], [3, 4])", "1.0 2.0", build_solve_triangular},
     {"inv", "a", "The inverse. To apply it, solve is faster and more accurate.",
      "inv([[2, 0], [0, 4]])", "0.5,0.0 0.0,0.25", build_inv},
-    {"matrix_power", "a, n", "The product of n copies of a matrix, or of its inverse if n is negative.",
+    {"matrix_power", "a, n",
+     "The product of n copies of a matrix, or of its inverse if n is negative.",
      "matrix_power([[1, 1], [1, 0]], 5)", "8,5 5,3", build_matrix_power},
     {"det", "a", "The determinant.", "det([[1, 2], [4, 4]])", "-4.0", build_det},
     {"slogdet", "a", "Two results: the determinant's sign, and the logarithm of its magnitude.",
@@ -162,7 +170,8 @@ static const Function functions[] = {
      "\"complete\" q is square, and \"r\" gives r alone.",
      "qr([[3], [4]], \"r\")", "-5.0", build_qr},
     {"lstsq", "a, b, rcond=None",
-     "Four results: the shortest x that brings a @ x nearest to b, its squared errors, the rank of a "
+     "Four results: the shortest x that brings a @ x nearest to b, its squared errors, the rank of "
+     "a "
      "and its singular values.",
      "round(lstsq([[1, 0], [1, 1], [1, 2]], [1, 3, 5])[0], 4)", "1.0 2.0", build_lstsq},
     {"eigh", "a, UPLO=\"L\"",
@@ -175,13 +184,15 @@ static const Function functions[] = {
      "svd([[0, 2], [3, 0]]).S", "3.0 2.0", build_svd},
     {"svdvals", "a", "The singular values, falling.", "svdvals([[0, 2], [3, 0]])", "3.0 2.0",
      DECOMPOSED("svd(a, compute_uv=false)")},
-    {"matrix_rank", "a, tol=None, *, rtol=None", "How many singular values are more than rounding errors.",
-     "matrix_rank([[1, 2], [2, 4]])", "1", build_matrix_rank},
+    {"matrix_rank", "a, tol=None, *, rtol=None",
+     "How many singular values are more than rounding errors.", "matrix_rank([[1, 2], [2, 4]])",
+     "1", build_matrix_rank},
     {"pinv", "a, rcond=None, *, rtol=None",
      "The pseudo-inverse. Singular values up to rcond times the greatest count as 0.",
      "pinv([[2, 0], [0, 0]])", "0.5,0.0 0.0,0.0", build_pinv},
     {"norm", "x, ord=None, axis=None, keepdims=false",
-     "The length of a vector, or the size of a matrix. ord is a power, or for matrices 1, 2, inf, their "
+     "The length of a vector, or the size of a matrix. ord is a power, or for matrices 1, 2, inf, "
+     "their "
      "negatives, \"fro\" or \"nuc\".",
      "norm([3, 4])", "5.0", build_norm},
 };

@@ -1,5 +1,5 @@
-/* Systems of equations: by substitution if they are triangular, and otherwise by Toledo's recursive LU
- * with partial pivoting. */
+/* Systems of equations: by substitution if they are triangular, and otherwise by Toledo's recursive
+ * LU with partial pivoting. */
 #include "compiler/partition/cut.h"
 #include "core/integer.h"
 #include "ops/linalg/blocked.h"
@@ -28,10 +28,10 @@ static void factor_panel(Lu *lu, int64_t first, int64_t width)
     Job *job = blocked->job;
     int64_t count = matrix_count(job->node), columns = exchanged_columns(blocked);
     JOB_LAUNCH(job, blocked_step(blocked, "factor_panel", count, blocked->panel_team),
-               WITH_STACK("a", lu->a), WITH_STACK("copy", lu->panel), WITH_STACK("pivots", lu->pivots),
-               WITH_BUFFER("exchanges", lu->exchanges), WITH_INDEX("first", first),
-               WITH_INDEX("height", lu->a.rows - first), WITH_INDEX("width", width),
-               WITH_INDEX("matrices", count));
+               WITH_STACK("a", lu->a), WITH_STACK("copy", lu->panel),
+               WITH_STACK("pivots", lu->pivots), WITH_BUFFER("exchanges", lu->exchanges),
+               WITH_INDEX("first", first), WITH_INDEX("height", lu->a.rows - first),
+               WITH_INDEX("width", width), WITH_INDEX("matrices", count));
     int64_t tasks = count * (divide_up(lu->a.columns, columns) + divide_up(lu->b.columns, columns));
     Step step = blocked_map_step(blocked, "exchange_rows", tasks);
     step.groups = job_groups(job, tasks, 4);
@@ -51,7 +51,9 @@ static void factor_columns(Lu *lu, int64_t first, int64_t width)
     int64_t below = lu->a.rows - middle;
     Stack upper = stack_part(lu->a, first, middle, left, right);
     factor_columns(lu, first, left);
-    blocked_solve(lu->blocked, (Triangle){stack_part(lu->a, first, first, left, left), false, DIAGONAL_OF_ONES}, upper);
+    blocked_solve(lu->blocked,
+                  (Triangle){stack_part(lu->a, first, first, left, left), false, DIAGONAL_OF_ONES},
+                  upper);
     blocked_multiply(lu->blocked, stack_part(lu->a, middle, middle, below, right),
                      stack_part(lu->a, middle, first, below, left), upper, true);
     factor_columns(lu, middle, right);
@@ -63,7 +65,11 @@ static Stack factor(Blocked *blocked, Stack a, Stack b)
     Job *job = blocked->job;
     job_define(job, "EXCHANGED", exchanged_columns(blocked));
     job_include(job, "ops/linalg/lu.cl");
-    Lu lu = {blocked, a, b, blocked_panel(blocked, a.rows), stack_scratch(job, job->node->type, 1, a.rows),
+    Lu lu = {blocked,
+             a,
+             b,
+             blocked_panel(blocked, a.rows),
+             stack_scratch(job, job->node->type, 1, a.rows),
              job_scratch(job, CLAVE_I32, matrix_count(job->node) * PANEL)};
     factor_columns(&lu, 0, a.rows);
     return lu.pivots;
@@ -74,7 +80,8 @@ static Stack factor(Blocked *blocked, Stack a, Stack b)
 static void define_fault(Job *job, SystemKind kind)
 {
     if (kind != SYSTEM_UPPER_UNCHECKED)
-        job_define_fault(job, "REFUSE_SINGULAR", "the matrix is singular; for the nearest solution, use lstsq or pinv");
+        job_define_fault(job, "REFUSE_SINGULAR",
+                         "the matrix is singular; for the nearest solution, use lstsq or pinv");
 }
 
 static void start_tiny(Job *job, SystemKind kind, int64_t right_sides)
@@ -94,25 +101,22 @@ static void plan_solution(Job *job)
     if (tiny_suits(job)) {
         start_tiny(job, kind, columns);
         define_fault(job, kind);
-        tiny_launch(job, "ops/linalg/tiny_solve.cl", "solve", divide_up(columns, MAX_TINY_RIGHT_SIDES),
+        tiny_launch(job, "ops/linalg/tiny_solve.cl", "solve",
+                    divide_up(columns, MAX_TINY_RIGHT_SIDES),
                     (LaunchArgument[]){WITH_INDEX("columns", columns), {0}});
         return;
     }
+    Stack a = stack_copy_of(job, A), x = stack_for_result(job);
+    stack_load(job, B, x);
     Blocked blocked = blocked_start(job, side, side / 4);
-    int width = blocked.tiling.width;
-    stack_add_load(job, A);
-    stack_add_load(job, B);
-    stack_add_store(job);
     define_fault(job, kind);
     blocked_include(&blocked, 1u << ROWS_BY_ROWS);
-    Stack a = stack_copy_of(job, A, width), x = stack_for_result(job);
-    stack_load(job, B, x, width);
     if (kind == SYSTEM_GENERAL) {
         factor(&blocked, a, x);
         blocked_solve(&blocked, (Triangle){a, false, DIAGONAL_OF_ONES}, x);
     }
     blocked_solve(&blocked, (Triangle){a, kind != SYSTEM_LOWER}, x);
-    stack_store(job, x, width);
+    stack_store(job, x);
 }
 
 static void plan_pivots(Job *job)
@@ -123,12 +127,10 @@ static void plan_pivots(Job *job)
         return;
     }
     int64_t side = matrix_columns(job->node);
+    Stack a = stack_copy_of(job, A);
     Blocked blocked = blocked_start(job, side, side / 4);
-    stack_add_load(job, A);
-    stack_add_store(job);
     blocked_include(&blocked, 1u << ROWS_BY_ROWS);
-    Stack a = stack_copy_of(job, A, blocked.tiling.width);
-    stack_store(job, factor(&blocked, a, stack_part(a, 0, 0, side, 0)), blocked.tiling.width);
+    stack_store(job, factor(&blocked, a, stack_part(a, 0, 0, side, 0)));
 }
 
 /* Right-hand sides are independent of each other. */
@@ -136,21 +138,25 @@ static Node *cut_solution(Cutter *cutter, const Node *node, const Box *box)
 {
     int64_t last = box->shape.rank - 1, side = matrix_rows(node);
     Box held = box_along(*box, last - 1, 0, side), of_a = box_along(held, last, 0, side);
-    Node *operands[] = {cut(cutter, node->operands[A], &of_a), cut(cutter, node->operands[B], &held)};
+    Node *operands[] = {cut(cutter, node->operands[A], &of_a),
+                        cut(cutter, node->operands[B], &held)};
     return builder_part(cutter->builder, cut_copy(cutter, node, &held.shape, operands), &held, box);
 }
 
 Node *solution_of(Builder *builder, SystemKind kind, Node *a, Node *b)
 {
-    static const Algorithm solving = {plan_solution, .operations = count_cubic_operations, .cut = cut_solution};
+    static const Algorithm solving = {plan_solution, .operations = count_cubic_operations,
+                                      .cut = cut_solution};
     if (shape_size(&b->shape) == 0)
         return b;
-    return builder_algorithm_with(builder, &solving, &kind, sizeof kind, b->type, &b->shape, (Node *[]){a, b}, 2);
+    return builder_algorithm_with(builder, &solving, &kind, sizeof kind, b->type, &b->shape,
+                                  (Node *[]){a, b}, 2);
 }
 
 Node *pivots_of(Builder *builder, Node *a)
 {
-    static const Algorithm pivoting = {plan_pivots, .operations = count_cubic_operations, .cut = stack_cut};
+    static const Algorithm pivoting = {plan_pivots, .operations = count_cubic_operations,
+                                       .cut = stack_cut};
     if (shape_size(&a->shape) == 0)
         return matrices_of_zeros(builder, a, 1, matrix_rows(a));
     Shape shape = matrix_shape(a, 1, matrix_rows(a));

@@ -79,7 +79,8 @@ void factor_panel(HOOKS, STACK(a), STACK(copy), STACK(pivots), global int *excha
             sync_team();
             if (item == 0) {
                 exchanges[(long)matrix * PANEL + column] = row;
-                *PLACE(pivots, matrix, 0, first + column) = row == column ? pivot_row[column] : -pivot_row[column];
+                *PLACE(pivots, matrix, 0, first + column) =
+                    row == column ? pivot_row[column] : -pivot_row[column];
             }
             eliminate(panel, column, pivot_row);
         }
@@ -93,7 +94,8 @@ KERNEL(GROUP_SIZE)
 void exchange_rows(HOOKS, STACK(a), STACK(b), global const int *exchanges, Index first, Index width,
                    Index a_columns, Index b_columns, Index tasks)
 {
-    const Index of_a = DIVIDE_UP(a_columns, EXCHANGED), each = of_a + DIVIDE_UP(b_columns, EXCHANGED);
+    const Index of_a = DIVIDE_UP(a_columns, EXCHANGED),
+                each = of_a + DIVIDE_UP(b_columns, EXCHANGED);
     EACH_TASK (task, tasks) {
         const Index matrix = task / each, number = task - matrix * each;
         const bool is_a = number < of_a;

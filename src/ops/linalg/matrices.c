@@ -13,8 +13,8 @@ Node *matrices_of(const Call *call, size_t argument)
     Node *a = value_array(builder, &call->arguments[argument]);
     if (a->shape.rank < 2)
         VALUE_FAIL(builder, &call->arguments[argument],
-                   "%s needs a matrix or a stack of them, but the shape is %s", call->function->name,
-                   shape_text(&a->shape).text);
+                   "%s needs a matrix or a stack of them, but the shape is %s",
+                   call->function->name, shape_text(&a->shape).text);
     return builder_cast(builder, a, builder_float_type(builder, a));
 }
 
@@ -33,10 +33,12 @@ bool right_sides_of(const Call *call, size_t argument, Node **a, Node **b)
     Builder *builder = call->builder;
     Node *given = value_array(builder, &call->arguments[argument]);
     bool is_vector = given->shape.rank == 1;
-    *b = is_vector ? builder_reshape(builder, given, &(Shape){2, {given->shape.lengths[0], 1}}) : given;
+    *b = is_vector ? builder_reshape(builder, given, &(Shape){2, {given->shape.lengths[0], 1}})
+                   : given;
     if ((*b)->shape.rank == 0 || matrix_rows(*b) != matrix_rows(*a))
         VALUE_FAIL(builder, &call->arguments[argument],
-                   "expected a vector of %" PRId64 " values or a matrix of so many rows, but the shape is %s%s",
+                   "expected a vector of %" PRId64
+                   " values or a matrix of so many rows, but the shape is %s%s",
                    matrix_rows(*a), shape_text(&given->shape).text,
                    (*a)->shape.rank > 2 ? "; for a stack of vectors write b[..., None]" : "");
     Shape stacks[] = {matrix_shape(*a, 1, 1), matrix_shape(*b, 1, 1)};
@@ -45,7 +47,7 @@ bool right_sides_of(const Call *call, size_t argument, Node **a, Node **b)
         BUILDER_FAIL(builder, "shapes %s and %s do not match: their stacks do not broadcast",
                      shape_text(&(*a)->shape).text, shape_text(&given->shape).text);
     clave_type type = builder_common_type(builder, (Node *[]){*a, *b}, 2);
-    for (Node **const *each = (Node **[]){a, b, NULL}; *each; each++) {
+    for (Node **const *each = (Node * *[]){a, b, NULL}; *each; each++) {
         Shape shape = matrix_shape(&both, matrix_rows(**each), matrix_columns(**each));
         **each = builder_fill(builder, **each, type, &shape);
     }

@@ -20,13 +20,14 @@ static Node *vector_norm(const Call *call, Node *rows)
 {
     double order = order_of(call);
     bool is_empty = shape_row_length(&rows->shape) == 0;
-    const char *text = order == 0                           ? "count_nonzero(x, axis=-1)"
+    const char *text = order == 0                              ? "count_nonzero(x, axis=-1)"
                        : order == 1 || (is_empty && order > 0) ? "sum(x, axis=-1)"
-                       : order == INFINITY                  ? "max(x, axis=-1)"
-                       : order == -INFINITY                 ? "min(x, axis=-1)"
-                       : "unit = where(p > 0, max(x, axis=-1), min(x, axis=-1))\n"
-                         "unit = where(0 < unit < inf, unit, 1)\n"
-                         "unit * sum((x / unit[..., None])^p, axis=-1)^(1 / p)";
+                       : order == INFINITY                     ? "max(x, axis=-1)"
+                       : order == -INFINITY
+                           ? "min(x, axis=-1)"
+                           : "unit = where(p > 0, max(x, axis=-1), min(x, axis=-1))\n"
+                             "unit = where(0 < unit < inf, unit, 1)\n"
+                             "unit * sum((x / unit[..., None])^p, axis=-1)^(1 / p)";
     Builder *builder = call->builder;
     Node *norms = DECOMPOSE(builder, text, {"x", DECOMPOSE(builder, "abs(x)", {"x", rows})},
                             {"p", builder_literal(builder, number_float(order))});
@@ -46,7 +47,11 @@ static Node *matrix_norm(const Call *call, Node *matrices, bool is_nuclear)
                    "a matrix's ord is 1, 2, inf, one of their negatives, \"fro\" or \"nuc\"");
     Node *all = DECOMPOSE(builder, sizes, {"x", matrices});
     bool sums = is_nuclear || (order > 0 && shape_row_length(&all->shape) == 0);
-    return DECOMPOSE(builder, sums ? "sum(s, axis=-1)" : order > 0 ? "max(s, axis=-1)" : "min(s, axis=-1)", {"s", all});
+    return DECOMPOSE(builder,
+                     sums        ? "sum(s, axis=-1)"
+                     : order > 0 ? "max(s, axis=-1)"
+                                 : "min(s, axis=-1)",
+                     {"s", all});
 }
 
 static Node *norm_of_order(const Call *call, const Range *range)
@@ -58,12 +63,16 @@ static Node *norm_of_order(const Call *call, const Range *range)
     bool is_word = order->kind == VALUE_STRING;
     if (count != 2 && (count != 1 || is_word))
         VALUE_FAIL(builder, order, "this ord needs %s, but the shape is %s; choose with axis=",
-                   is_word ? "a matrix" : "a vector or a matrix", shape_text(&range->values->shape).text);
+                   is_word ? "a matrix" : "a vector or a matrix",
+                   shape_text(&range->values->shape).text);
     if (is_word ? !value_choice(builder, order, "ord", words) : count == 1 && order_of(call) == 2)
         return range_length(range);
     Node *x = range->values;
     if (value_is_given(&call->arguments[AXIS]))
-        x = CALL_DECOMPOSE(call, count == 1 ? "moveaxis(x, axis, -1)" : "moveaxis(x, axis, (-2, -1))", {"x", x}).node;
+        x = CALL_DECOMPOSE(call,
+                           count == 1 ? "moveaxis(x, axis, -1)" : "moveaxis(x, axis, (-2, -1))",
+                           {"x", x})
+                .node;
     return count == 1 ? vector_norm(call, x) : matrix_norm(call, x, is_word);
 }
 
@@ -74,7 +83,9 @@ Value build_norm(const Call *call)
     Node *x = value_array(builder, &given[X]);
     x = builder_cast(builder, x, builder_float_type(builder, x));
     Range range = range_over(builder, x, value_axes(builder, &given[AXIS], x->shape.rank));
-    Node *norms = value_is_given(&given[ORDER]) ? norm_of_order(call, &range) : range_length(&range);
+    Node *norms =
+        value_is_given(&given[ORDER]) ? norm_of_order(call, &range) : range_length(&range);
     bool keeps_axes = value_flag(builder, &given[KEEPDIMS], "keepdims", false);
-    return value_of(builder_reshape(builder, norms, keeps_axes ? &range.kept_with_ones : &range.kept));
+    return value_of(
+        builder_reshape(builder, norms, keeps_axes ? &range.kept_with_ones : &range.kept));
 }

@@ -1,6 +1,6 @@
-/* A panel: up to PANEL columns of a matrix, from its diagonal down, which one group factors. It works
- * on a transposed copy, so that vectors run down the columns. A row that is finished leaves the copy,
- * and zeros take its place, so no loop needs a mask. */
+/* A panel: up to PANEL columns of a matrix, from its diagonal down, which one group factors. It
+ * works on a transposed copy, so that vectors run down the columns. A row that is finished leaves
+ * the copy, and zeros take its place, so no loop needs a mask. */
 #include "ops/linalg/team.cl"
 
 #if INLINE_PTX
@@ -18,11 +18,12 @@ typedef struct {
     int height, width;
 } Panel;
 
-#define PANEL_OF(a, copy, matrix, first, height, width) \
-    ((Panel){PLACE(a, matrix, first, first), PLACE(copy, matrix, 0, 0), a##_row_step, copy##_row_step, height, width})
+#define PANEL_OF(a, copy, matrix, first, height, width)                                            \
+    ((Panel){PLACE(a, matrix, first, first), PLACE(copy, matrix, 0, 0), a##_row_step,              \
+             copy##_row_step, height, width})
 
 #define CELL(panel, row, column) ((panel).copy + (column) * (panel).copy_pitch + (row))
-#define EACH_STRETCH(row, panel) \
+#define EACH_STRETCH(row, panel)                                                                   \
     for (int row = get_local_id(0) * WIDTH; row < (panel).height; row += PANEL_TEAM * WIDTH)
 
 INLINE void copy_panel(Panel panel)
@@ -31,7 +32,9 @@ INLINE void copy_panel(Panel panel)
         for (int left = 0; left < panel.width; left += WIDTH) {
             T square[WIDTH];
             UNROLLED (i, WIDTH)
-                square[i] = top + i < panel.height ? load_vector(panel.corner + (top + i) * panel.pitch + left) : (T)0;
+                square[i] = top + i < panel.height
+                                ? load_vector(panel.corner + (top + i) * panel.pitch + left)
+                                : (T)0;
             transpose(square);
             UNROLLED (i, WIDTH) {
                 if (left + i < panel.width)

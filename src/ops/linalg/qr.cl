@@ -1,7 +1,8 @@
 /* Householder's QR: a panel's reflectors, and the ends of the work.
  *
- * Reflector v is I - 2 v v^T / (v^T v), or I if v is 0. Its head, on the diagonal, is 1. Within each
- * BLOCK of columns the entries of R move to `aside`, so that products can read V where it is. */
+ * Reflector v is I - 2 v v^T / (v^T v), or I if v is 0. Its head, on the diagonal, is 1. Within
+ * each BLOCK of columns the entries of R move to `aside`, so that products can read V where it is.
+ */
 #include "ops/linalg/panel.cl"
 
 /* Gives every work-item the sum of all the lanes of all the shares, from one column on. */
@@ -100,10 +101,11 @@ INLINE void reflect(Panel panel, int column, ELEMENT scale, local const ELEMENT 
 }
 
 KERNEL(PANEL_TEAM)
-void reflect_panel(HOOKS, STACK(a), STACK(copy), STACK(aside), Index first, Index height, Index width,
-                   Index matrices)
+void reflect_panel(HOOKS, STACK(a), STACK(copy), STACK(aside), Index first, Index height,
+                   Index width, Index matrices)
 {
-    local ELEMENT partials[WARPS * PANEL], scales[PANEL], head_row[PANEL], dots[PANEL], shares[PANEL];
+    local ELEMENT partials[WARPS * PANEL], scales[PANEL], head_row[PANEL], dots[PANEL],
+        shares[PANEL];
     const int item = get_local_id(0), team = PANEL_TEAM, in_block = first % BLOCK;
     EACH_GROUP_TASK (matrix, matrices) {
         const Panel panel = PANEL_OF(a, copy, matrix, first, height, width);
@@ -141,12 +143,13 @@ void reflect_panel(HOOKS, STACK(a), STACK(copy), STACK(aside), Index first, Inde
 
 /* A task is one element of the result, which is dense. */
 KERNEL(GROUP_SIZE)
-void gather_triangle(HOOKS, STACK(a), STACK(aside), global ELEMENT *r, Index height, Index width, Index tasks)
+void gather_triangle(HOOKS, STACK(a), STACK(aside), global ELEMENT *r, Index height, Index width,
+                     Index tasks)
 {
     EACH_TASK (task, tasks) {
         const Index line = task / width, column = task - line * width;
         const Index matrix = line / height, row = line - matrix * height;
-        r[task] = column < row                    ? 0
+        r[task] = column < row ? 0
                   : column / BLOCK == row / BLOCK && column < DIVIDE_UP(height, PANEL) * PANEL
                       ? *PLACE(aside, matrix, row, column % BLOCK)
                       : *PLACE(a, matrix, row, column);

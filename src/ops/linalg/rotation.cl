@@ -1,5 +1,5 @@
-/* A step of Jacobi's method, from both sides: the rotations that make [a b; c d] diagonal. The matrix
- * is scaled to about 1. A Number is one element, or one of each of several matrices. */
+/* A step of Jacobi's method, from both sides: the rotations that make [a b; c d] diagonal. The
+ * matrix is scaled to about 1. A Number is one element, or one of each of several matrices. */
 #define EPSILON (FACT(ELEMENT, SIZE) == 4 ? 0x1p-23f : 0x1p-52f)
 /* Far more than any matrix is known to need. */
 #define MAX_SWEEPS 64
@@ -28,7 +28,8 @@ INLINE Rotation diagonalizing(Number a, Number b, Number d)
 {
     const Number gap = d - a, twice = 2 * b;
     const Number below = fabs(gap) + sqrt(gap * gap + twice * twice);
-    const Number tangent = fabs(b) > EPSILON * EPSILON ? (gap < 0 ? -twice : twice) / below : (Number)0;
+    const Number tangent =
+        fabs(b) > EPSILON * EPSILON ? (gap < 0 ? -twice : twice) / below : (Number)0;
     const Number cosine = 1 / sqrt(1 + tangent * tangent);
     return (Rotation){cosine, tangent * cosine};
 }
@@ -38,7 +39,8 @@ INLINE Rotation symmetrizing(Number a, Number b, Number c, Number d)
     const Number trace = a + d, skew = trace < 0 ? c - b : b - c;
     const Number scale = 1 / sqrt(trace * trace + skew * skew);
     const Choice is_skewed = fabs(skew) > EPSILON * EPSILON;
-    return (Rotation){is_skewed ? fabs(trace) * scale : (Number)1, is_skewed ? skew * scale : (Number)0};
+    return (Rotation){is_skewed ? fabs(trace) * scale : (Number)1,
+                      is_skewed ? skew * scale : (Number)0};
 }
 
 INLINE Rotations rotations_for(Number a, Number b, Number c, Number d)

@@ -1,7 +1,7 @@
 /* A work-group that shares one small matrix. On a CPU it has one work-item. */
-#define EACH_GROUP_TASK(task, count) \
-    for (Index share_ = ((count)-1) / (Index)get_num_groups(0) + 1, \
-               task = (Index)get_group_id(0) * share_, end_ = MIN((count), task + share_); \
+#define EACH_GROUP_TASK(task, count)                                                               \
+    for (Index share_ = ((count)-1) / (Index)get_num_groups(0) + 1,                                \
+               task = (Index)get_group_id(0) * share_, end_ = MIN((count), task + share_);         \
          task < end_; task++)
 
 /* Whoever has this has set `item` and `team`. */

@@ -26,7 +26,8 @@ bool tiny_suits(const Job *job)
 void tiny_start(Job *job)
 {
     HookKind kind = {UNIT_ELEMENT, .is_in_matrix = true};
-    stack_start(job, stack_width(job));
+    job_start(job, stack_width(job));
+    stack_define(job, stack_width(job));
     job_define(job, "SIDE", matrix_rows(job->node->operands[0]));
     job_define(job, "LANES", count_lanes(job));
     job_define(job, "TINY_GROUP", group_size(job));
@@ -41,9 +42,15 @@ void tiny_launch(Job *job, const char *path, const char *kernel, int64_t each,
     int64_t count = matrix_count(job->node), side = matrix_rows(job->node->operands[0]);
     int64_t vectors = divide_up(count * each, count_lanes(job));
     job_include(job, path);
-    Step step = {kernel, job->target->long_runs ? job_groups(job, vectors, 64) : divide_up(vectors, group_size(job)),
+    Step step = {kernel,
+                 job->target->long_runs ? job_groups(job, vectors, 64)
+                                        : divide_up(vectors, group_size(job)),
                  group_size(job),
-                 text_format(job->arena, "%" PRId64 " of %" PRId64 " x %" PRId64 ", in registers", count, side, side),
-                 .loads = true, .stores = true};
-    job_launch(job, step, job_join(job, (LaunchArgument[]){WITH_INDEX("tasks", count * each), {0}}, arguments));
+                 text_format(job->arena, "%" PRId64 " of %" PRId64 " x %" PRId64 ", in registers",
+                             count, side, side),
+                 .loads = true,
+                 .stores = true};
+    job_launch(
+        job, step,
+        job_join(job, (LaunchArgument[]){WITH_INDEX("tasks", count * each), {0}}, arguments));
 }

@@ -1,5 +1,5 @@
-/* Matrices of SIDE rows, one to each of a work-item's LANES. A Number has an element of each, so code
- * chooses with ?: and never branches. */
+/* Matrices of SIDE rows, one to each of a work-item's LANES. A Number has an element of each, so
+ * code chooses with ?: and never branches. */
 #if LANES > 1
 #define Number T
 #define Choice MASK
@@ -19,8 +19,8 @@ typedef union {
 #define TINY_PASSED HOOKED, tasks
 
 /* `first` is the task of the first lane. Lanes past the last task repeat it. */
-#define EACH_LANE_OF_TASKS(first) \
-    EACH_TASK (vector_, (tasks - 1) / LANES + 1) \
+#define EACH_LANE_OF_TASKS(first)                                                                  \
+    EACH_TASK (vector_, (tasks - 1) / LANES + 1)                                                   \
         for (Index first = vector_ * LANES, once_ = 1; once_; once_ = 0)
 
 /* Over the elements of a lane's matrix. A CPU keeps such loops, so that it has each hook once. */
@@ -38,7 +38,8 @@ INLINE void load_square(TINY, Index first, Index each, bool is_symmetric, Cell a
         EACH_PLACE (i, SIDE) {
             EACH_PLACE (j, SIDE) {
                 const bool is_mirrored = is_symmetric && j > i;
-                a[i][j].each[lane] = load_a(HOOKED, matrix, is_mirrored ? j : i, is_mirrored ? i : j);
+                a[i][j].each[lane] =
+                    load_a(HOOKED, matrix, is_mirrored ? j : i, is_mirrored ? i : j);
             }
         }
     }

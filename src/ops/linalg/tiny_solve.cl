@@ -9,7 +9,8 @@ INLINE void eliminate(Cell a[SIDE][SIDE], Cell b[SIDE][RIGHT], Cell *pivots)
         UNROLLED (i, SIDE) {
             if (i <= j || !IS_GENERAL)
                 continue;
-            const Choice must = (fabs(a[i][j].all) > fabs(a[j][j].all)) | (a[i][j].all != a[i][j].all);
+            const Choice must =
+                (fabs(a[i][j].all) > fabs(a[j][j].all)) | (a[i][j].all != a[i][j].all);
             turn = must ? -turn : turn;
             UNROLLED (k, SIDE) {
                 if (k >= j)
@@ -60,7 +61,8 @@ void solve(TINY, Index columns)
             const Index task = MIN(first + lane, tasks - 1), left = task % each * RIGHT;
             EACH_PLACE (i, SIDE) {
                 EACH_PLACE (k, RIGHT)
-                    b[i][k].each[lane] = load_b(HOOKED, task / each, i, HAS_SEVERAL_TASKS ? MIN(left + k, columns - 1) : k);
+                    b[i][k].each[lane] = load_b(HOOKED, task / each, i,
+                                                HAS_SEVERAL_TASKS ? MIN(left + k, columns - 1) : k);
             }
         }
         eliminate(a, b, pivots);

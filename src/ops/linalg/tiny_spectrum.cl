@@ -52,7 +52,8 @@ INLINE void sort_spectrum(Cell *values, Cell left[SIDE][SIDE], Cell right[SIDE][
         UNROLLED (i, SIDE - 1) {
             if (i % 2 != pass % 2)
                 continue;
-            const Choice must = IS_SYMMETRIC ? values[i].all > values[i + 1].all : values[i].all < values[i + 1].all;
+            const Choice must = IS_SYMMETRIC ? values[i].all > values[i + 1].all
+                                             : values[i].all < values[i + 1].all;
             exchange_if(must, &values[i], &values[i + 1]);
             UNROLLED (k, SIDE) {
                 exchange_if(must, &left[i][k], &left[i + 1][k]);
@@ -74,7 +75,8 @@ void diagonalize(TINY, global ELEMENT *lefts, global ELEMENT *rights)
                 left[i][j].all = right[i][j].all = i == j ? 1 + scale * 0 : scale * 0;
         }
         Choice is_unsettled = 1;
-        for (int sweeps = 0; sweeps < MAX_SWEEPS && (sweeps == 0 || IN_ANY_LANE(is_unsettled)); sweeps++)
+        for (int sweeps = 0; sweeps < MAX_SWEEPS && (sweeps == 0 || IN_ANY_LANE(is_unsettled));
+             sweeps++)
             is_unsettled = sweep(a, left, right);
         scale = is_unsettled ? (Number)NAN : scale;
         UNROLLED (i, SIDE) {
@@ -87,9 +89,11 @@ void diagonalize(TINY, global ELEMENT *lefts, global ELEMENT *rights)
         for (int lane = 0; lane < MIN(tasks - first, LANES); lane++) {
             EACH_PLACE (i, SIDE * SIDE) {
                 if (WANTS_LEFT)
-                    lefts[(long)(first + lane) * SIDE * SIDE + i] = left[i % SIDE][i / SIDE].each[lane];
+                    lefts[(long)(first + lane) * SIDE * SIDE + i] =
+                        left[i % SIDE][i / SIDE].each[lane];
                 if (WANTS_RIGHT)
-                    rights[(long)(first + lane) * SIDE * SIDE + i] = right[i / SIDE][i % SIDE].each[lane];
+                    rights[(long)(first + lane) * SIDE * SIDE + i] =
+                        right[i / SIDE][i % SIDE].each[lane];
             }
         }
     }

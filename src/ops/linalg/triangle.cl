@@ -7,7 +7,9 @@ enum { DIAGONAL_STORED, DIAGONAL_OF_ONES, DIAGONAL_HALVED };
 /* A halved one is that of a product of reflectors, in which 0 stands for none. */
 INLINE ELEMENT on_diagonal(ELEMENT stored, int diagonal)
 {
-    return diagonal == DIAGONAL_STORED ? stored : diagonal == DIAGONAL_OF_ONES || stored == 0 ? 1 : stored / 2;
+    return diagonal == DIAGONAL_STORED                   ? stored
+           : diagonal == DIAGONAL_OF_ONES || stored == 0 ? 1
+                                                         : stored / 2;
 }
 
 /* The rest of the last vector is 0. */
@@ -33,7 +35,8 @@ INLINE void scatter(global ELEMENT *to, long step, int lanes, T value)
 }
 
 KERNEL(LEAF_TEAM)
-void substitute(HOOKS, STACK(lower), STACK(b), Index side, Index columns, Index diagonal, Index tasks)
+void substitute(HOOKS, STACK(lower), STACK(b), Index side, Index columns, Index diagonal,
+                Index tasks)
 {
     local ELEMENT triangle[PACKED(LEAF, 0)];
     local T x[SOLVED_VECTORS][LEAF + 1];
@@ -46,14 +49,17 @@ void substitute(HOOKS, STACK(lower), STACK(b), Index side, Index columns, Index 
         EACH_SHARE (row, 0, side) {
             for (int column = 0; matrix != held && column <= row; column++) {
                 const ELEMENT stored = *PLACE(lower, matrix, row, column);
-                triangle[PACKED(row, column)] = column < row ? stored : on_diagonal(stored, diagonal);
+                triangle[PACKED(row, column)] =
+                    column < row ? stored : on_diagonal(stored, diagonal);
             }
 #ifdef REFUSE_SINGULAR
             if (triangle[PACKED(row, row)] == 0)
                 REFUSE_SINGULAR();
 #endif
             UNROLLED (v, SOLVED_VECTORS) {
-                const T given = v * WIDTH < count ? gather(PLACE(b, matrix, row, left + v * WIDTH), b_column_step, count - v * WIDTH) : (T)0;
+                const T given = v * WIDTH < count ? gather(PLACE(b, matrix, row, left + v * WIDTH),
+                                                           b_column_step, count - v * WIDTH)
+                                                  : (T)0;
                 x[v][row] = row == 0 ? given / triangle[0] : given;
             }
         }
@@ -68,13 +74,15 @@ void substitute(HOOKS, STACK(lower), STACK(b), Index side, Index columns, Index 
                     x[v][row] = multiply_add(-triangle[PACKED(row, known)], solved[v], x[v][row]);
             }
             UNROLLED (v, SOLVED_VECTORS) {
-                if (item == 0 && known + 1 < side && diagonal != DIAGONAL_OF_ONES && v * WIDTH < count)
+                if (item == 0 && known + 1 < side && diagonal != DIAGONAL_OF_ONES &&
+                    v * WIDTH < count)
                     x[v][known + 1] /= triangle[PACKED(known + 1, known + 1)];
             }
         }
         EACH_SHARE (row, 0, side) {
             for (int v = 0; v * WIDTH < count; v++)
-                scatter(PLACE(b, matrix, row, left + v * WIDTH), b_column_step, count - v * WIDTH, x[v][row]);
+                scatter(PLACE(b, matrix, row, left + v * WIDTH), b_column_step, count - v * WIDTH,
+                        x[v][row]);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }

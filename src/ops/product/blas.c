@@ -57,9 +57,9 @@ static void multiply_block(const Run *run, int64_t matrix, Stack a, Stack b, Sta
     bool is_plain[] = {is_by_columns(a), is_by_columns(b)};
     ((Gemm *)library_find()->gemm[work->is_double])(
         is_plain[0] ? "N" : "T", is_plain[1] ? "N" : "T", &c.rows, &c.columns, &a.columns,
-        work->is_double ? (const void *)&doubles[alpha] : &singles[alpha], place_of(run, 0, a, matrix),
-        is_plain[0] ? &a.column_step : &a.row_step, place_of(run, 1, b, matrix),
-        is_plain[1] ? &b.column_step : &b.row_step,
+        work->is_double ? (const void *)&doubles[alpha] : &singles[alpha],
+        place_of(run, 0, a, matrix), is_plain[0] ? &a.column_step : &a.row_step,
+        place_of(run, 1, b, matrix), is_plain[1] ? &b.column_step : &b.row_step,
         work->is_double ? (const void *)&doubles[alpha + 1] : &singles[alpha + 1],
         place_of(run, 2, c, matrix), &c.column_step, 1, 1);
 }
@@ -98,7 +98,8 @@ static clave_status multiply(const void *settings, void *const *memory)
 /* A block for each thread, as nearly square as can be; or whole matrices, if there are plenty. */
 static void choose_blocks(Work *work)
 {
-    int64_t blocks = 32 * work->matrices >= 31 * round_up(work->matrices, work->threads) ? 1 : work->threads;
+    int64_t blocks =
+        32 * work->matrices >= 31 * round_up(work->matrices, work->threads) ? 1 : work->threads;
     work->down = 1;
     for (int64_t down = 2; down <= blocks; down++) {
         if (blocks % down == 0 && down * work->down * work->c.columns <= blocks * work->c.rows)
@@ -110,18 +111,27 @@ static void choose_blocks(Work *work)
 void blas_multiply(Job *job, Stack a, Stack b, Stack c, bool subtracts, const char *summary)
 {
     if (!is_by_columns(c)) {
-        blas_multiply(job, stack_transposed(b), stack_transposed(a), stack_transposed(c), subtracts, summary);
+        blas_multiply(job, stack_transposed(b), stack_transposed(a), stack_transposed(c), subtracts,
+                      summary);
         return;
     }
-    Work work = {a, b, c, matrix_count(job->node), .is_double = job->node->type == CLAVE_F64, .subtracts = subtracts};
+    Work work = {a,
+                 b,
+                 c,
+                 matrix_count(job->node),
+                 .is_double = job->node->type == CLAVE_F64,
+                 .subtracts = subtracts};
     int64_t products = saturated_product(work.matrices * c.rows * c.columns, a.columns);
-    work.threads = min_i64(job->target->compute_units, divide_up(products, FEWEST_PRODUCTS_FOR_A_THREAD));
+    work.threads =
+        min_i64(job->target->compute_units, divide_up(products, FEWEST_PRODUCTS_FOR_A_THREAD));
     choose_blocks(&work);
     int64_t bytes = work.matrices * type_info[job->node->type].size;
-    Step step = {"OpenBLAS", .summary = summary, .bytes_read = bytes * a.columns * (c.rows + c.columns),
+    Step step = {"OpenBLAS", .summary = summary,
+                 .bytes_read = bytes * a.columns * (c.rows + c.columns),
                  .bytes_written = bytes * c.rows * c.columns};
     job_call_host(job, step, multiply, &work, sizeof work,
                   (LaunchArgument[]){FOR_HOST("a", a.buffer, ACCESS_READS),
                                      FOR_HOST("b", b.buffer, ACCESS_READS),
-                                     FOR_HOST("c", c.buffer, ACCESS_READS | ACCESS_WRITES), {0}});
+                                     FOR_HOST("c", c.buffer, ACCESS_READS | ACCESS_WRITES),
+                                     {0}});
 }

@@ -111,7 +111,8 @@ static Node *arranged(const Contraction *contraction, const Factor *factor, cons
     Mapping mapping = {0};
     for (int64_t axis = 0; axis < factor->labels.count; axis++) {
         mapping.axes[axis] = (AxisMapping){.step = 1, .axis = NO_AXIS};
-        for (int32_t own = 0; own < labels->count && factor->node->shape.lengths[axis] != 1; own++) {
+        for (int32_t own = 0; own < labels->count && factor->node->shape.lengths[axis] != 1;
+             own++) {
             if (labels->items[own] == factor->labels.items[axis])
                 mapping.axes[axis].axis = own;
         }
@@ -126,8 +127,8 @@ static Node *sum_of_last(Builder *builder, Node *values, int64_t count)
     Text axes = {builder->arena};
     for (int axis = 1; axis <= count; axis++)
         text_add(&axes, "-%d,", axis);
-    Node *sums = DECOMPOSE(builder, text_format(builder->arena, "sum(v, axis=[%s])", axes.characters),
-                           {"v", values});
+    Node *sums = DECOMPOSE(
+        builder, text_format(builder->arena, "sum(v, axis=[%s])", axes.characters), {"v", values});
     return builder_cast(builder, sums, type_info[values->type].computes_as);
 }
 
@@ -167,7 +168,8 @@ static Node *as_stack(const Contraction *contraction, const Factor *factor, cons
     Labels stacked = labels_in(&contraction->stacked, varying_labels(factor));
     Labels own = labels_in(&factor->labels, varying_labels(factor));
     Labels across = labels_join(labels_join(stacked, rows), columns);
-    bool is_transposed = columns->count && own.items[own.count - 1] != columns->items[columns->count - 1];
+    bool is_transposed =
+        columns->count && own.items[own.count - 1] != columns->items[columns->count - 1];
     if (is_transposed)
         across = labels_join(labels_join(stacked, columns), rows);
     Node *node = arranged(contraction, factor, &across);
@@ -178,7 +180,8 @@ static Node *as_stack(const Contraction *contraction, const Factor *factor, cons
     Contraction merged = *contraction;
     merged.lengths[ROW] = size_of(contraction, rows);
     merged.lengths[COLUMN] = size_of(contraction, columns);
-    Labels held = labels_join(stacked, is_transposed ? &(Labels){2, {COLUMN, ROW}} : &(Labels){2, {ROW, COLUMN}});
+    Labels held = labels_join(stacked, is_transposed ? &(Labels){2, {COLUMN, ROW}}
+                                                     : &(Labels){2, {ROW, COLUMN}});
     Labels wanted = labels_append(contraction->stacked, ROW, 2);
     Shape shape = shape_of(&merged, &held);
     return arranged(&merged, &(Factor){builder_reshape(builder, node, &shape), held}, &wanted);
@@ -189,7 +192,8 @@ static clave_type working_type(const Contraction *contraction, clave_type type)
 {
     if (type_is_float(type))
         return type;
-    bool is_wide = type_info[type].size == 8 || size_of(contraction, &contraction->terms) > UINT32_MAX;
+    bool is_wide =
+        type_info[type].size == 8 || size_of(contraction, &contraction->terms) > UINT32_MAX;
     return is_wide ? CLAVE_U64 : CLAVE_U32;
 }
 
@@ -199,10 +203,15 @@ static Node *by_product(const Contraction *contraction)
     Node *a = as_stack(contraction, &contraction->a, &contraction->rows, &contraction->terms);
     Node *b = as_stack(contraction, &contraction->b, &contraction->terms, &contraction->columns);
     clave_type working = working_type(contraction, a->type);
-    Node *sums = product_of_stacks(builder, builder_cast(builder, a, working), builder_cast(builder, b, working));
-    Labels labels = labels_join(labels_join(contraction->stacked, &contraction->rows), &contraction->columns);
+    Node *sums = product_of_stacks(builder, builder_cast(builder, a, working),
+                                   builder_cast(builder, b, working));
+    Labels labels =
+        labels_join(labels_join(contraction->stacked, &contraction->rows), &contraction->columns);
     Shape shape = shape_of(contraction, &labels);
-    Factor result = {builder_reshape(builder, builder_cast(builder, sums, type_info[a->type].computes_as), &shape), labels};
+    Factor result = {builder_reshape(builder,
+                                     builder_cast(builder, sums, type_info[a->type].computes_as),
+                                     &shape),
+                     labels};
     return arranged(contraction, &result, &contraction->kept);
 }
 
@@ -254,17 +263,20 @@ static bool gains_from_streams(const Contraction *contraction, int64_t n, int64_
 
 static bool gains_from_tiles(const Contraction *contraction)
 {
-    int64_t m = size_of(contraction, &contraction->rows), n = size_of(contraction, &contraction->columns);
+    int64_t m = size_of(contraction, &contraction->rows),
+            n = size_of(contraction, &contraction->columns);
     int64_t k = size_of(contraction, &contraction->terms);
     if (saturated_product(size_of(contraction, &contraction->kept), k) < FEWEST_TILED_PRODUCTS)
         return false;
-    return m == 1 ? gains_from_streams(contraction, n, k) : n > 1 && max_i64(m, n) > MAX_FIELDS && k > MAX_FIELDS;
+    return m == 1 ? gains_from_streams(contraction, n, k)
+                  : n > 1 && max_i64(m, n) > MAX_FIELDS && k > MAX_FIELDS;
 }
 
 Node *contraction(Builder *builder, Factor a, Factor b, Labels kept)
 {
     bool are_halves = a.node->type == CLAVE_F16 && b.node->type == CLAVE_F16;
-    clave_type type = are_halves ? CLAVE_F16 : builder_common_type(builder, (Node *[]){a.node, b.node}, 2);
+    clave_type type =
+        are_halves ? CLAVE_F16 : builder_common_type(builder, (Node *[]){a.node, b.node}, 2);
     a.node = builder_cast(builder, a.node, type);
     b.node = builder_cast(builder, b.node, type);
     Contraction own = start(builder, a, b, kept);
@@ -275,7 +287,8 @@ Node *contraction(Builder *builder, Factor a, Factor b, Labels kept)
     sort_labels(&own);
     bool has_room = kept.count + own.terms.count <= CLAVE_MAX_RANK;
     bool is_empty = shape_size(&a.node->shape) == 0 || shape_size(&b.node->shape) == 0;
-    return gains_from_tiles(&own) || !(has_room || is_empty) ? by_product(&own) : by_reduction(&own);
+    return gains_from_tiles(&own) || !(has_room || is_empty) ? by_product(&own)
+                                                             : by_reduction(&own);
 }
 
 /* What a broadcast spreads; or the node itself, with a label for each axis. */
@@ -305,7 +318,8 @@ Node *contraction_in_sum(Builder *builder, Node *values, int64_t axes)
     sort_labels(&own);
     Labels shared = labels_in(&a.labels, varying_labels(&a) & varying_labels(&b) & (uint64_t)axes);
     Labels all = labels_join(own.kept, &shared);
-    if (size_of(&own, &all) != shape_size(&values->shape) || !own.rows.count || !gains_from_tiles(&own))
+    if (size_of(&own, &all) != shape_size(&values->shape) || !own.rows.count ||
+        !gains_from_tiles(&own))
         return NULL;
     return contraction(builder, a, b, own.kept);
 }

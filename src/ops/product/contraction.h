@@ -1,5 +1,5 @@
-/* Sums of products over any axes. Each becomes the batched product, or else a reduction where that is
- * faster: by a vector, over very few terms, or of very small matrices. */
+/* Sums of products over any axes. Each becomes the batched product, or else a reduction where that
+ * is faster: by a vector, over very few terms, or of very small matrices. */
 #ifndef CLAVE_OPS_PRODUCT_CONTRACTION_H
 #define CLAVE_OPS_PRODUCT_CONTRACTION_H
 
@@ -31,8 +31,8 @@ Node *contraction(Builder *builder, Factor a, Factor b, Labels kept);
 /* The same of one factor. */
 Node *contraction_of_one(Builder *builder, Factor a, Labels kept);
 
-/* The sum of some floats along these axes; NULL unless they are two broadcast arrays multiplied, for
- * which the batched product is faster. */
+/* The sum of some floats along these axes; NULL unless they are two broadcast arrays multiplied,
+ * for which the batched product is faster. */
 Node *contraction_in_sum(Builder *builder, Node *values, int64_t axes);
 
 #endif

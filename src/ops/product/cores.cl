@@ -26,6 +26,6 @@ INLINE void multiply_share(OPERANDS, SIZES, ROOM, bool a_runs_down, bool b_runs_
     }
 }
 
-#define MULTIPLY(a_runs_down, b_runs_down) \
-    multiply_share(OPERANDS_PASSED, SIZES_PASSED, ROOM_PASSED, a_runs_down, b_runs_down, \
+#define MULTIPLY(a_runs_down, b_runs_down)                                                         \
+    multiply_share(OPERANDS_PASSED, SIZES_PASSED, ROOM_PASSED, a_runs_down, b_runs_down,           \
                    get_group_id(0), get_num_groups(0))

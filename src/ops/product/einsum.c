@@ -50,7 +50,8 @@ static Labels read_term(const Einsum *einsum, const char *term, int64_t dotted)
         else if (at == dots)
             labels = labels_append(labels, (int)(DOTS_END - dotted), dotted);
         else if (*at != ' ')
-            EINSUM_FAIL(einsum, "'%s' may have only letters and one ..., as in \"...ij,jk->...ik\"", term);
+            EINSUM_FAIL(einsum, "'%s' may have only letters and one ..., as in \"...ij,jk->...ik\"",
+                        term);
     }
     return labels;
 }
@@ -163,10 +164,13 @@ static const Subset *find_order(const Einsum *einsum)
     Subset *subsets = ARENA_NEW(einsum->builder->arena, Subset, end);
     for (size_t members = 1; members < end; members++) {
         Subset *own = &subsets[members];
-        own->labels = labels_of(einsum, members) & (labels_of(einsum, ~members) | labels_set(&einsum->kept));
-        for (size_t half = (members - 1) & members; half > (members ^ half); half = (half - 1) & members) {
+        own->labels =
+            labels_of(einsum, members) & (labels_of(einsum, ~members) | labels_set(&einsum->kept));
+        for (size_t half = (members - 1) & members; half > (members ^ half);
+             half = (half - 1) & members) {
             const Subset *first = &subsets[members ^ half], *second = &subsets[half];
-            double cost = first->cost + second->cost + count_points(einsum, first->labels | second->labels);
+            double cost =
+                first->cost + second->cost + count_points(einsum, first->labels | second->labels);
             if (!own->first_half || cost < own->cost)
                 *own = (Subset){own->labels, cost, members ^ half};
         }

@@ -46,8 +46,10 @@ static bool adopt(void *file, const Naming *naming)
         if (!*routines[i].place)
             return false;
     }
-    state.count_threads = (int (*)(void))find(file, naming->prefix, "openblas_get_num_threads", naming->control_suffix);
-    state.set_threads = (void (*)(int))find(file, naming->prefix, "openblas_set_num_threads", naming->control_suffix);
+    state.count_threads = (int (*)(void))find(file, naming->prefix, "openblas_get_num_threads",
+                                              naming->control_suffix);
+    state.set_threads = (void (*)(int))find(file, naming->prefix, "openblas_set_num_threads",
+                                            naming->control_suffix);
     library->is_openblas = state.count_threads && state.set_threads;
     return true;
 }

@@ -1,8 +1,8 @@
 /* The instructions of tensor cores, and twins that do the same with none.
  *
- * An operand's tile has SIDE places and DEPTH terms. A Word is one term, or two of f16. A fragment is
- * 16 places by 8 words, spread over a warp: word i of a lane is at place lane / 4 + 8 (i % 2) and word
- * lane % 4 + 4 (i / 2). */
+ * An operand's tile has SIDE places and DEPTH terms. A Word is one term, or two of f16. A fragment
+ * is 16 places by 8 words, spread over a warp: word i of a lane is at place lane / 4 + 8 (i % 2)
+ * and word lane % 4 + 4 (i / 2). */
 #define TERM_SIZE FACT(Term, SIZE)
 #define CHUNK (16 / TERM_SIZE)
 #define DEPTH (4 * CHUNK)
@@ -31,7 +31,8 @@ typedef struct {
 INLINE local const Term *row_for(Corner corner, int lane)
 {
     const int at = corner.at + (lane & 8), term = corner.term + (lane >> 4) * 8, row = lane & 7;
-    return corner.tile + (corner.is_along_terms ? cell_of(true, at + row, term) : cell_of(false, at, term + row));
+    return corner.tile +
+           (corner.is_along_terms ? cell_of(true, at + row, term) : cell_of(false, at, term + row));
 }
 
 INLINE Word word_of(Corner corner, int lane, int i)
@@ -66,10 +67,10 @@ typedef struct {
     Word words[4];
 } Fragment;
 
-#define LOAD_MATRICES(order, words, row) \
-    __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4" order ".shared.b16 {%0, %1, %2, %3}, [%4];" \
-                     : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3]) \
-                     : "r"(LOCAL_ADDRESS(row)) \
+#define LOAD_MATRICES(order, words, row)                                                           \
+    __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4" order ".shared.b16 {%0, %1, %2, %3}, [%4];"   \
+                     : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])              \
+                     : "r"(LOCAL_ADDRESS(row))                                                     \
                      : "memory")
 
 INLINE Fragment load_fragment(Corner corner, int lane)
@@ -101,7 +102,8 @@ INLINE Fragment load_fragment(Corner corner, int lane)
 #define WORD "r"
 #endif
 
-/* Adds a by eight of b's places. Sum i is in row lane / 4 + 8 (i / 2), and column 2 (lane % 4) + i % 2. */
+/* Adds a by eight of b's places. Sum i is in row lane / 4 + 8 (i / 2), and column 2 (lane % 4) + i
+ * % 2. */
 INLINE void multiply_fragments(ELEMENT *sums, Fragment a, Fragment b, int half_of_b, int lane)
 {
     __asm__ volatile(MMA " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"

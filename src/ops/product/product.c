@@ -23,13 +23,18 @@ static ProductSizes sizes_of(const Node *node)
 
 static void plan_with_hooks(Job *job, ProductSizes sizes, const char *summary)
 {
-    HookKind of_c = {UNIT_VECTOR, .is_aligned = true, .is_in_matrix = true}, of_a = of_c, of_b = of_c;
+    HookKind of_c = {UNIT_VECTOR, .is_aligned = true, .is_in_matrix = true}, of_a = of_c,
+             of_b = of_c;
     of_a.runs_down = job_runs_down(job, A);
     of_b.runs_down = job_runs_down(job, B);
     of_a.is_aligned = !(job->target->long_runs && of_a.runs_down);
     Orientation orientation = orientation_of(of_a.runs_down, of_b.runs_down);
     ProductTiling tiling = product_tiling(job, sizes, orientation);
-    stack_start(job, tiling.width);
+    job_start(job, tiling.width);
+    stack_define(job, tiling.width);
+    of_a.jumps_about = of_b.jumps_about = !tiling.is_of_one_row;
+    for (size_t i = A; i <= B && job->target->long_runs; i++)
+        job_prefetch_hook(job, i, i == A ? "prefetch_a" : "prefetch_b", (HookKind){UNIT_ELEMENT, .is_in_matrix = true});
     job_load_hook(job, A, "load_a", of_a);
     job_load_hook(job, B, "load_b", of_b);
     job_store_hook(job, "store_c", of_c);
@@ -42,30 +47,14 @@ static void plan_with_hooks(Job *job, ProductSizes sizes, const char *summary)
 /* Kernels do whatever the hooks have to, before and after. */
 static void plan_with_blas(Job *job, const char *summary)
 {
-    Stack stacks[] = {stack_of_plain(job_plain_operand(job, A)),
-                      stack_of_plain(job_plain_operand(job, B))};
-    Stack c = stack_of_plain(job_plain_result(job));
-    bool loads[] = {!blas_can_read(stacks[A]), !blas_can_read(stacks[B])};
-    bool stores = !blas_can_read(c);
-    int width = stack_width(job);
-    if (loads[A] || loads[B] || stores) {
-        stack_start(job, width);
-        for (size_t i = A; i <= B; i++) {
-            if (loads[i])
-                stack_add_load(job, i);
-        }
-        if (stores)
-            stack_add_store(job);
-        stack_include(job);
-    }
+    Stack stacks[2], c = stack_of_plain(job_plain_result(job));
     for (size_t i = A; i <= B; i++) {
-        if (loads[i])
-            stacks[i] = stack_copy_of(job, i, width);
+        stacks[i] = stack_of_plain(job_plain_operand(job, i));
+        stacks[i] = blas_can_read(stacks[i]) ? stacks[i] : stack_copy_of(job, i);
     }
-    c = stores ? stack_for_result(job) : c;
+    c = blas_can_read(c) ? c : stack_for_result(job);
     blas_multiply(job, stacks[A], stacks[B], c, false, summary);
-    if (stores)
-        stack_store(job, c, width);
+    stack_store(job, c);
 }
 
 static void plan_product(Job *job)
@@ -98,7 +87,8 @@ static Node *cut_product(Cutter *cutter, const Node *node, const Box *box)
 {
     int64_t last = box->shape.rank - 1, terms = sizes_of(node).k;
     Box of_a = box_along(*box, last, 0, terms), of_b = box_along(*box, last - 1, 0, terms);
-    Node *operands[] = {cut(cutter, node->operands[A], &of_a), cut(cutter, node->operands[B], &of_b)};
+    Node *operands[] = {cut(cutter, node->operands[A], &of_a),
+                        cut(cutter, node->operands[B], &of_b)};
     return cut_copy(cutter, node, &box->shape, operands);
 }
 
@@ -135,21 +125,25 @@ static Node *sum_of_slices(Builder *builder, const Node *node, int64_t first, in
     Node *b = slices_of(builder, node->operands[B], last - 1, first, count, terms);
     Node *sums = product_of_stacks(builder, a, b);
     return count == 1 ? sums
-                      : builder_cast(builder, DECOMPOSE(builder, "sum(s, axis=-3)", {"s", sums}), node->type);
+                      : builder_cast(builder, DECOMPOSE(builder, "sum(s, axis=-3)", {"s", sums}),
+                                     node->type);
 }
 
-/* The terms are taken in slices. If the result is small, those make a stack of products to be summed
- * as any array is; otherwise each has a phase that adds to the one before. */
+/* The terms are taken in slices. If the result is small, those make a stack of products to be
+ * summed as any array is; otherwise each has a phase that adds to the one before. */
 static Node *divide_product(Partition *partition, Node *node)
 {
     Builder *builder = &partition->builder;
     ProductSizes sizes = sizes_of(node);
-    bool is_small = shape_size(&node->shape) <= partition->few_elements && node->shape.rank < CLAVE_MAX_RANK;
-    int64_t side = is_small ? max_i64(sizes.m, sizes.n) * sizes.matrices : min_i64(sizes.m, sizes.n);
+    bool is_small =
+        shape_size(&node->shape) <= partition->few_elements && node->shape.rank < CLAVE_MAX_RANK;
+    int64_t side =
+        is_small ? max_i64(sizes.m, sizes.n) * sizes.matrices : min_i64(sizes.m, sizes.n);
     int64_t terms = power_of_two_within(FEWS_IN_A_SLICE * partition->few_elements / side);
     Node *total = NULL;
     for (int64_t first = 0; first < sizes.k;) {
-        int64_t own = min_i64(terms, sizes.k - first), count = is_small ? (sizes.k - first) / own : 1;
+        int64_t own = min_i64(terms, sizes.k - first),
+                count = is_small ? (sizes.k - first) / own : 1;
         Node *sums = sum_of_slices(builder, node, first, count, own);
         if (total && !is_small)
             partition_store(partition, &total, 1);
@@ -161,12 +155,9 @@ static Node *divide_product(Partition *partition, Node *node)
 
 Node *product_of_stacks(Builder *builder, Node *a, Node *b)
 {
-    static const Algorithm multiplying = {plan_product,
-                                          .reloads = reloads,
-                                          .operations = count_operations,
-                                          .cut = cut_product,
-                                          .divide = divide_product,
-                                          .least_elements = least_elements};
+    static const Algorithm multiplying = {
+        plan_product,       .reloads = reloads,       .operations = count_operations,
+        .cut = cut_product, .divide = divide_product, .least_elements = least_elements};
     Shape shape = matrix_shape(a, matrix_rows(a), matrix_columns(b));
     return builder_algorithm_with(builder, &multiplying, NULL, 0, type_info[a->type].computes_as,
                                   &shape, (Node *[]){a, b}, 2);

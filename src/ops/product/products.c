@@ -32,7 +32,8 @@ static Value contract_axes(const Call *call, Node *a, Node *b, const Shape *axes
     }
     Labels kept = {0};
     for (const Factor *factor = factors; factor < factors + 2; factor++) {
-        for (const int *label = factor->labels.items; label < factor->labels.items + factor->labels.count; label++)
+        for (const int *label = factor->labels.items;
+             label < factor->labels.items + factor->labels.count; label++)
             kept = labels_append(kept, *label, !(summed >> *label & 1));
     }
     return value_of(contraction(call->builder, factors[0], factors[1], kept));
@@ -42,14 +43,16 @@ static Value contract_axes(const Call *call, Node *a, Node *b, const Shape *axes
 static Value build_dot(const Call *call)
 {
     Builder *builder = call->builder;
-    Node *a = value_node(builder, &call->arguments[0]), *b = value_node(builder, &call->arguments[1]);
+    Node *a = value_node(builder, &call->arguments[0]),
+         *b = value_node(builder, &call->arguments[1]);
     if (a->shape.rank == 0 || b->shape.rank == 0)
         return value_of(builder_binary(builder, &operation_multiply, a, b));
     bool takes_last = call->function->detail || b->shape.rank == 1;
     Shape axes[] = {{1, {a->shape.rank - 1}}, {1, {b->shape.rank - (takes_last ? 1 : 2)}}};
     return contract_axes(call, a, b, axes,
-                         takes_last ? "the last axis of each"
-                                    : "the last axis of the first with the last but one of the second");
+                         takes_last
+                             ? "the last axis of each"
+                             : "the last axis of the first with the last but one of the second");
 }
 
 static Shape listed_axes(Builder *builder, const Value *given, const Node *node)
@@ -66,13 +69,15 @@ static Value build_tensordot(const Call *call)
 {
     Builder *builder = call->builder;
     const Value *given = &call->arguments[2];
-    Node *a = value_array(builder, &call->arguments[0]), *b = value_array(builder, &call->arguments[1]);
+    Node *a = value_array(builder, &call->arguments[0]),
+         *b = value_array(builder, &call->arguments[1]);
     Shape axes[2] = {{0}};
     if (value_is_sequence(given)) {
         for (size_t i = 0; i < 2 && given->count == 2; i++)
             axes[i] = listed_axes(builder, &given->items[i], i ? b : a);
         if (given->count != 2 || axes[0].rank != axes[1].rank)
-            VALUE_FAIL(builder, given, "axes is a count, or as many axes of a as of b, as in ([0, 1], [1, 0])");
+            VALUE_FAIL(builder, given,
+                       "axes is a count, or as many axes of a as of b, as in ([0, 1], [1, 0])");
         return contract_axes(call, a, b, axes, "the axes that are given, in order");
     }
     int64_t count = value_is_given(given) ? value_count(builder, given, "axes") : 2;
@@ -83,7 +88,8 @@ static Value build_tensordot(const Call *call)
         builder_add_axis(builder, &axes[0], a->shape.rank - count + i);
         builder_add_axis(builder, &axes[1], i);
     }
-    return contract_axes(call, a, b, axes, "the last axes of the first with the first of the second");
+    return contract_axes(call, a, b, axes,
+                         "the last axes of the first with the first of the second");
 }
 
 /* ---- Stacks ---------------------------------------------------------------------------------- */
@@ -102,12 +108,12 @@ static Shape leading_axes(const Node *node, int64_t own)
 static Value contract_stacks(const Call *call, Node *a, bool has_rows, Node *b, bool has_columns)
 {
     Shape of_a = leading_axes(a, 1 + has_rows), of_b = leading_axes(b, 1 + has_columns), both;
-    const char *problem =
-        shape_row_length(&a->shape) != b->shape.lengths[of_b.rank]
-            ? has_columns ? "the first needs as many columns as the second has rows"
-                          : "the axes to sum over differ in length"
-        : !shape_broadcast(&of_a, &of_b, &both) ? "their stacks do not broadcast"
-                                                : NULL;
+    const char *problem = shape_row_length(&a->shape) != b->shape.lengths[of_b.rank]
+                              ? has_columns
+                                    ? "the first needs as many columns as the second has rows"
+                                    : "the axes to sum over differ in length"
+                          : !shape_broadcast(&of_a, &of_b, &both) ? "their stacks do not broadcast"
+                                                                  : NULL;
     if (problem)
         BUILDER_FAIL(call->builder, "shapes %s and %s do not match: %s", shape_text(&a->shape).text,
                      shape_text(&b->shape).text, problem);
@@ -116,7 +122,8 @@ static Value contract_stacks(const Call *call, Node *a, bool has_rows, Node *b, 
     first.labels = labels_append(first.labels, TERM - has_rows, 1 + has_rows);
     second.labels = labels_append(second.labels, TERM, 1 + has_columns);
     Labels kept = labels_append((Labels){0}, (int)(ROW - both.rank), both.rank + has_rows);
-    return value_of(contraction(call->builder, first, second, labels_append(kept, COLUMN, has_columns)));
+    return value_of(
+        contraction(call->builder, first, second, labels_append(kept, COLUMN, has_columns)));
 }
 
 static Node *with_axes(const Call *call, size_t argument)
@@ -149,7 +156,8 @@ static Value build_vecdot(const Call *call)
 }
 
 static const Function functions[] = {
-    {"matmul", "a, b", "The product of matrices, or of each pair in two stacks; also written a @ b.",
+    {"matmul", "a, b",
+     "The product of matrices, or of each pair in two stacks; also written a @ b.",
      "matmul([[1, 2], [3, 4]], [1, 1])", "3 7", build_matmul},
     {"dot", "a, b", "The inner product of vectors, or the product of matrices.",
      "dot([1, 2], [3, 4])", "11", build_dot},

@@ -8,6 +8,8 @@
 #define A_PITCH (DEPTH + LINE)
 #define STRIP_HEIGHT (DIVIDE_UP(ROWS, WIDTH) * WIDTH)
 #define STRIP_SIZE (STRIP_HEIGHT * A_PITCH)
+/* A core fetches ahead along a row, but never the next one. */
+#define ROWS_AHEAD 4
 #define SUMS_PITCH (SLAB + LINE)
 
 INLINE void pack_rows_of_a(OPERANDS, Task task, Index top, Index first, int terms,
@@ -15,9 +17,12 @@ INLINE void pack_rows_of_a(OPERANDS, Task task, Index top, Index first, int term
 {
     for (int row = 0; row < STRIPS * ROWS && top + row / ROWS * ROWS < task.bottom; row++) {
         global ELEMENT *to = strips + row / ROWS * STRIP_SIZE + row % ROWS * A_PITCH;
-        for (int term = 0; term < terms; term += WIDTH)
-            store_vector(to + term, load_a(OPERANDS_PASSED, task.matrix, MIN(top + row, task.bottom - 1),
-                                           first + term, MIN(terms - term, WIDTH)));
+        for (int term = 0; term < terms; term += WIDTH) {
+ prefetch_a(OPERANDS_PASSED, task.matrix, top + row + ROWS_AHEAD, first + term);
+            store_vector(to + term,
+                         load_a(OPERANDS_PASSED, task.matrix, MIN(top + row, task.bottom - 1),
+                                first + term, MIN(terms - term, WIDTH)));
+}
     }
 }
 
@@ -28,8 +33,10 @@ INLINE void pack_columns_of_a(OPERANDS, Index m, Task task, Index top, Index fir
         for (int strip = 0; strip < STRIPS && top + strip * ROWS < task.bottom; strip++) {
             UNROLLED (vector, STRIP_HEIGHT / WIDTH) {
                 const Index row = MIN(top + strip * ROWS + vector * WIDTH, m - 1);
-                store_vector(strips + strip * STRIP_SIZE + term * STRIP_HEIGHT + vector * WIDTH,
-                             load_a(OPERANDS_PASSED, task.matrix, row, first + term, MIN(m - row, WIDTH)));
+prefetch_a(OPERANDS_PASSED, task.matrix, row, first + term + 2 * ROWS_AHEAD);
+                store_vector(
+                    strips + strip * STRIP_SIZE + term * STRIP_HEIGHT + vector * WIDTH,
+                    load_a(OPERANDS_PASSED, task.matrix, row, first + term, MIN(m - row, WIDTH)));
             }
         }
     }
@@ -47,9 +54,12 @@ INLINE void pack_rows_of_b(OPERANDS, Task task, Index left, int columns, Index f
     for (int start = 0; start < terms; start += STREAMS) {
         for (int column = 0; column < DIVIDE_UP(columns, COLUMNS) * COLUMNS; column += WIDTH) {
             const int from = column < columns ? column : 0, lanes = MIN(columns - from, WIDTH);
-            for (int term = start; term < MIN(start + STREAMS, terms); term++)
-                store_vector(place_in_slab(slab, terms, term, column),
-                             load_b(OPERANDS_PASSED, task.matrix, first + term, left + from, lanes));
+            for (int term = start; term < MIN(start + STREAMS, terms); term++) {
+prefetch_b(OPERANDS_PASSED, task.matrix, first + term + STREAMS, left + from);
+                store_vector(
+                    place_in_slab(slab, terms, term, column),
+                    load_b(OPERANDS_PASSED, task.matrix, first + term, left + from, lanes));
+}
         }
     }
 }
@@ -61,9 +71,11 @@ INLINE void pack_columns_of_b(OPERANDS, Task task, Index left, int columns, Inde
         for (int term = 0; term < terms; term += WIDTH) {
             const int lanes = MIN(terms - term, WIDTH);
             T square[WIDTH];
-            for (int i = 0; i < WIDTH; i++)
+            for (int i = 0; i < WIDTH; i++) {
+prefetch_b(OPERANDS_PASSED, task.matrix, first + term, left + column + WIDTH + i);
                 square[i] = load_b(OPERANDS_PASSED, task.matrix, first + term,
                                    left + MIN(column + i, columns - 1), lanes);
+}
             transpose(square);
             UNROLLED (i, WIDTH) {
                 if (i < lanes)
@@ -96,7 +108,8 @@ INLINE void multiply_panel(global const ELEMENT *strip, bool runs_down, global c
     UNROLLED (row, ROWS) {
         UNROLLED (vector, VECTORS) {
             global ELEMENT *total = totals + row * SUMS_PITCH + vector * WIDTH;
-            store_vector(total, is_first ? sums[row][vector] : load_vector(total) + sums[row][vector]);
+            store_vector(total,
+                         is_first ? sums[row][vector] : load_vector(total) + sums[row][vector]);
         }
     }
 }
@@ -145,4 +158,3 @@ INLINE void multiply_task(OPERANDS, SIZES, bool a_runs_down, bool b_runs_down, T
         }
     }
 }
-

@@ -52,8 +52,8 @@ Stack stack_of_plain(Plain plain)
         return (Stack){0};
     const int64_t *lengths = plain.layout.shape.lengths, *strides = plain.layout.strides;
     int64_t last = plain.layout.shape.rank - 1, count = 1;
-    Stack stack = {plain.buffer, lengths[last - 1], lengths[last], plain.layout.offset,
-                   0,            strides[last - 1], strides[last]};
+    Stack stack = {plain.buffer,      lengths[last - 1], lengths[last], plain.layout.offset, 0,
+                   strides[last - 1], strides[last]};
     for (int64_t axis = last - 1; axis--; count *= lengths[axis]) {
         if (count == 1)
             stack.matrix_step = strides[axis];
@@ -96,26 +96,11 @@ Stack stack_for_result(Job *job)
 
 static const HookKind along_rows = {UNIT_VECTOR, .is_aligned = true, .is_in_matrix = true};
 
-void stack_start(Job *job, int width)
+void stack_define(Job *job, int width)
 {
-    job_start(job, width);
     job_define_type(job, "ELEMENT", job->node->type);
     job_define(job, "GROUP_SIZE", job->target->group_size);
-    job_define(job, "BAND", BAND);
     job_instantiate(job, "MEMORY", "compiler/codegen/kernels/memory.cl", job->node->type, width);
-}
-
-void stack_add_load(Job *job, size_t operand)
-{
-    job_define(job, operand ? "COPIES_SECOND" : "COPIES_FIRST", 1);
-    job_define(job, "COPIES_HALVES", job->node->operands[operand]->type == CLAVE_F16);
-    job_load_hook(job, operand, operand ? "load_second" : "load_first", along_rows);
-}
-
-void stack_add_store(Job *job)
-{
-    job_define(job, "COPIES_RESULT", 1);
-    job_store_hook(job, "store_result", along_rows);
 }
 
 void stack_include(Job *job)
@@ -123,36 +108,48 @@ void stack_include(Job *job)
     job_include(job, "ops/product/stack.cl");
 }
 
-static void launch_copy(Job *job, Step step, Stack stack, size_t operand, int width)
+static void launch_copy(Job *job, Step step, Stack stack)
 {
-    int64_t bands = divide_up(stack.rows, BAND), vectors = divide_up(stack.columns, width);
-    int64_t count = matrix_count(job->node), tasks = count * bands * vectors;
+    int width = stack_width(job);
+    stack_define(job, width);
+    job_define(job, "BAND", BAND);
+    job_define(job, "COPIES_IN", step.loads);
+    job_define(job, "COPIES_HALVES", stack.buffer->layout.type == CLAVE_F16);
+    stack_include(job);
+    job_include(job, "ops/product/copy.cl");
+    int64_t count = matrix_count(job->node);
+    int64_t tasks = count * divide_up(stack.rows, BAND) * divide_up(stack.columns, width);
     int64_t bytes = count * stack.rows * stack.columns * type_info[stack.buffer->layout.type].size;
     step.groups = job_groups(job, tasks, 512);
     step.group_size = job->target->group_size;
     *(step.loads ? &step.bytes_written : &step.bytes_read) = bytes;
     JOB_LAUNCH(job, step, WITH_STACK("stack", stack), WITH_INDEX("height", stack.rows),
-               WITH_INDEX("width", stack.columns), WITH_INDEX("tasks", tasks),
-               WITH_INDEX("operand", (int64_t)operand));
+               WITH_INDEX("width", stack.columns), WITH_INDEX("tasks", tasks));
 }
 
-void stack_load(Job *job, size_t operand, Stack to, int width)
+void stack_load(Job *job, size_t operand, Stack to)
 {
-    launch_copy(job, (Step){"copy_in", .summary = "a working copy", .loads = true}, to, operand,
-                width);
+    job_start(job, stack_width(job));
+    job_load_hook(job, operand, "load", along_rows);
+    launch_copy(job, (Step){"copy", .summary = "to working memory", .loads = true}, to);
 }
 
-Stack stack_copy_of(Job *job, size_t operand, int width)
+Stack stack_copy_of(Job *job, size_t operand)
 {
     const Node *node = job->node->operands[operand];
     Stack copy = stack_scratch(job, node->type, matrix_rows(node), matrix_columns(node));
-    stack_load(job, operand, copy, width);
+    stack_load(job, operand, copy);
     return copy;
 }
 
-void stack_store(Job *job, Stack from, int width)
+void stack_store(Job *job, Stack from)
 {
-    launch_copy(job, (Step){"copy_out", .summary = "the result", .stores = true}, from, 0, width);
+    Stack plain = stack_of_plain(job_plain_result(job));
+    if (plain.buffer == from.buffer || !job_stores_result(job))
+        return;
+    job_start(job, stack_width(job));
+    job_store_hook(job, "store", along_rows);
+    launch_copy(job, (Step){"copy", .summary = "from working memory", .stores = true}, from);
 }
 
 /* ---- Chunks ---------------------------------------------------------------------------------- */
@@ -169,7 +166,8 @@ Node *stack_cut(Cutter *cutter, const Node *node, const Box *box)
     Node *operands[MAX_OPERANDS];
     for (size_t i = 0; i < node->operand_count; i++) {
         Box own = whole_matrices(box, node->operands[i]);
-        operands[i] = (node->kind == NODE_BYPRODUCT ? stack_cut : cut)(cutter, node->operands[i], &own);
+        operands[i] =
+            (node->kind == NODE_BYPRODUCT ? stack_cut : cut)(cutter, node->operands[i], &own);
     }
     Box held = whole_matrices(box, node);
     return builder_part(cutter->builder, cut_copy(cutter, node, &held.shape, operands), &held, box);

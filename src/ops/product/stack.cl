@@ -1,12 +1,12 @@
 /* Stacks of matrices in memory; see stack.h. */
-#define STACK_OF(type, name) \
-    global type *name, long name##_offset, long name##_matrix_step, long name##_row_step, \
+#define STACK_OF(type, name)                                                                       \
+    global type *name, long name##_offset, long name##_matrix_step, long name##_row_step,          \
         long name##_column_step
 #define STACK(name) STACK_OF(ELEMENT, name)
-#define STACK_PASSED(name) \
+#define STACK_PASSED(name)                                                                         \
     name, name##_offset, name##_matrix_step, name##_row_step, name##_column_step
-#define PLACE(name, matrix, row, column) \
-    (name + name##_offset + (matrix)*name##_matrix_step + (row)*name##_row_step + \
+#define PLACE(name, matrix, row, column)                                                           \
+    (name + name##_offset + (matrix)*name##_matrix_step + (row)*name##_row_step +                  \
      (column)*name##_column_step)
 
 typedef union {
@@ -57,60 +57,3 @@ INLINE int2 block_in_swaths(Index number, Index down, Index across)
     const Index height = MIN(8, down - top);
     return (int2)(within / height, top + within % height);
 }
-
-/* ---- Copies ---------------------------------------------------------------------------------- */
-
-typedef struct {
-    Index matrix, top, bottom, left;
-    int lanes;
-} Band;
-
-INLINE Band band_of(Index task, Index height, Index width)
-{
-    const Index vectors = DIVIDE_UP(width, WIDTH), bands = DIVIDE_UP(height, BAND);
-    const Index band = task / vectors, matrix = band / bands;
-    const Index top = (band - matrix * bands) * BAND, left = (task - band * vectors) * WIDTH;
-    return (Band){matrix, top, MIN(top + BAND, height), left, MIN(width - left, WIDTH)};
-}
-
-#if COPIES_FIRST || COPIES_SECOND
-#if !COPIES_FIRST
-#define load_first load_second
-#elif !COPIES_SECOND
-#define load_second load_first
-#endif
-#if COPIES_HALVES
-#define COPY(name) STACK_OF(ushort, name)
-#define store_copy(to, value) WIDE(vstore_half)(value, 0, (global half *)(to))
-#else
-#define COPY STACK
-#define store_copy store_vector
-#endif
-#define COPY_PASSED STACK_PASSED
-
-KERNEL(GROUP_SIZE)
-void copy_in(HOOKS, COPY(to), Index height, Index width, Index tasks, Index operand)
-{
-    EACH_TASK (task, tasks) {
-        const Band band = band_of(task, height, width);
-        for (Index row = band.top; row < band.bottom; row++) {
-            const T value = operand ? load_second(HOOKED, band.matrix, row, band.left, band.lanes)
-                                    : load_first(HOOKED, band.matrix, row, band.left, band.lanes);
-            store_copy(PLACE(to, band.matrix, row, band.left), first_lanes(value, band.lanes));
-        }
-    }
-}
-#endif
-
-#if COPIES_RESULT
-KERNEL(GROUP_SIZE)
-void copy_out(HOOKS, STACK(from), Index height, Index width, Index tasks, Index operand)
-{
-    EACH_TASK (task, tasks) {
-        const Band band = band_of(task, height, width);
-        for (Index row = band.top; row < band.bottom; row++)
-            store_result(HOOKED, band.matrix, row, band.left, band.lanes,
-                         load_vector(PLACE(from, band.matrix, row, band.left)));
-    }
-}
-#endif

@@ -1,5 +1,5 @@
-/* Stacks of matrices in memory, and copying them from and to a job's hooks. A job's operands and its
- * result are stacks over the same leading axes. */
+/* Stacks of matrices in memory, and copying them from and to a job's hooks. A job's operands and
+ * its result are stacks over the same leading axes. */
 #ifndef CLAVE_OPS_PRODUCT_STACK_H
 #define CLAVE_OPS_PRODUCT_STACK_H
 
@@ -12,10 +12,10 @@ typedef struct Stack {
 } Stack;
 
 /* What STACK(name) declares in stack.cl. */
-#define WITH_STACK(name, stack) \
-    WITH_BUFFER(name, (stack).buffer), WITH_LONG(name "_offset", (stack).offset), \
-        WITH_LONG(name "_matrix_step", (stack).matrix_step), \
-        WITH_LONG(name "_row_step", (stack).row_step), \
+#define WITH_STACK(name, stack)                                                                    \
+    WITH_BUFFER(name, (stack).buffer), WITH_LONG(name "_offset", (stack).offset),                  \
+        WITH_LONG(name "_matrix_step", (stack).matrix_step),                                       \
+        WITH_LONG(name "_row_step", (stack).row_step),                                             \
         WITH_LONG(name "_column_step", (stack).column_step)
 
 static inline int64_t matrix_rows(const Node *node)
@@ -46,18 +46,16 @@ Stack stack_scratch(Job *job, clave_type type, int64_t rows, int64_t columns);
 /* The same in the shape of the result, in its own memory if that suits. */
 Stack stack_for_result(Job *job);
 
-/* In the place of job_start. It also defines ELEMENT. */
-void stack_start(Job *job, int width);
-/* After any other hooks, these add what stack_load and stack_store launch. */
-void stack_add_load(Job *job, size_t operand);
-void stack_add_store(Job *job);
+/* After job_start: what stack.cl needs, and ELEMENT. */
+void stack_define(Job *job, int width);
+/* After the hooks. */
 void stack_include(Job *job);
 
-/* Into one that is laid out as scratch is. The rest of each row's last vector gets zeros. */
-void stack_load(Job *job, size_t operand, Stack to, int width);
-/* The same, into new scratch. */
-Stack stack_copy_of(Job *job, size_t operand, int width);
-void stack_store(Job *job, Stack from, int width);
+/* Each of these has a program of its own. The stack is laid out as scratch is, and the rest of each
+ * row's last vector gets zeros. */
+void stack_load(Job *job, size_t operand, Stack to);
+Stack stack_copy_of(Job *job, size_t operand);
+void stack_store(Job *job, Stack from);
 
 /* For an algorithm that takes each matrix whole, and its byproducts. */
 Node *stack_cut(Cutter *cutter, const Node *node, const Box *box);

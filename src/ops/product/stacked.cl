@@ -22,6 +22,14 @@ INLINE T load_b(OPERANDS, Index matrix, Index row, Index column, int lanes)
     return load_vector(PLACE(b, matrix, row, column));
 }
 
+#if CLANG_BUILTINS
+#define prefetch_a(operands, matrix, row, column) PREFETCH(PLACE(a, matrix, row, column), 0)
+#define prefetch_b(operands, matrix, row, column) PREFETCH(PLACE(b, matrix, row, column), 0)
+#else
+#define prefetch_a(operands, matrix, row, column)
+#define prefetch_b(operands, matrix, row, column)
+#endif
+
 INLINE void store_c(OPERANDS, Index matrix, Index row, Index column, int lanes, T sums)
 {
     global ELEMENT *place = PLACE(c, matrix, row, column);

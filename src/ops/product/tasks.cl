@@ -6,8 +6,9 @@
  *   T    load_a(OPERANDS, matrix, row, column, lanes), and load_b alike
  *   void store_c(OPERANDS, matrix, row, column, lanes, T sums)
  *
+ * On a CPU, prefetch_a and prefetch_b take a place in the same way, which need not exist.
  * The lanes of a load run down a column where `a_runs_down` or `b_runs_down` says so. */
-#define SIZES \
+#define SIZES                                                                                      \
     Index matrices, Index m, Index n, Index k, Index block_rows, Index block_columns, Index parts, \
         Index part_terms, global ELEMENT *partials
 #define SIZES_PASSED matrices, m, n, k, block_rows, block_columns, parts, part_terms, partials
@@ -29,8 +30,10 @@ INLINE Task task_of(SIZES, Index matrix, Index number)
     const Index part = number / (down * across), first = part * part_terms;
     const int2 block = block_in_swaths(number - part * down * across, down, across);
     const Index top = block.y * block_rows, left = block.x * block_columns;
-    return (Task){matrix, part,  top, top + MIN(block_rows, m - top), left,
-                  left + MIN(block_columns, n - left), first, first + MIN(part_terms, k - first)};
+    return (Task){matrix, part,
+                  top,    top + MIN(block_rows, m - top),
+                  left,   left + MIN(block_columns, n - left),
+                  first,  first + MIN(part_terms, k - first)};
 }
 
 INLINE long partial_of(SIZES, Index part, Index matrix, Index row, Index column)
@@ -41,7 +44,8 @@ INLINE long partial_of(SIZES, Index part, Index matrix, Index row, Index column)
 INLINE void deliver(OPERANDS, SIZES, Task task, Index row, Index column, T sums)
 {
     if (MAY_SPLIT && parts > 1)
-        store_vector(partials + partial_of(SIZES_PASSED, task.part, task.matrix, row, column), sums);
+        store_vector(partials + partial_of(SIZES_PASSED, task.part, task.matrix, row, column),
+                     sums);
     else
         store_c(OPERANDS_PASSED, task.matrix, row, column, MIN(n - column, WIDTH), sums);
 }

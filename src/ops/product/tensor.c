@@ -38,25 +38,22 @@ static bool is_in_chunks(Stack stack)
         return false;
     const Layout *layout = &stack.buffer->layout;
     int64_t pitch = stack.column_step == 1 ? stack.row_step : stack.column_step;
-    return layout->alignment >= CHUNK_BYTES &&
-           (pitch | stack.offset | stack.matrix_step) * type_info[layout->type].size % CHUNK_BYTES == 0;
+    return layout->alignment >= CHUNK_BYTES && (pitch | stack.offset | stack.matrix_step) *
+                                                       type_info[layout->type].size % CHUNK_BYTES ==
+                                                   0;
 }
 
 void tensor_cores_plan(Job *job, ProductSizes sizes, const char *summary)
 {
     Stack stacks[2];
-    bool loads[2];
-    stack_start(job, WIDTH);
-    job_store_hook(job, "store_c", (HookKind){UNIT_VECTOR, .is_aligned = true, .is_in_matrix = true});
     for (size_t i = 0; i < 2; i++) {
         stacks[i] = stack_of_plain(job_plain_operand(job, i));
-        loads[i] = !is_in_chunks(stacks[i]);
-        if (loads[i])
-            stack_add_load(job, i);
+        stacks[i] = is_in_chunks(stacks[i]) ? stacks[i] : stack_copy_of(job, i);
     }
+    job_start(job, WIDTH);
+    stack_define(job, WIDTH);
+    job_store_hook(job, "store_c", (HookKind){UNIT_VECTOR, .is_aligned = true, .is_in_matrix = true});
     stack_include(job);
-    for (size_t i = 0; i < 2; i++)
-        stacks[i] = loads[i] ? stack_copy_of(job, i, WIDTH) : stacks[i];
     Stack a = stacks[0], b = stack_transposed(stacks[1]);
     clave_type type = job->node->operands[0]->type;
     job_define_type(job, "Term", type_info[type].stored_as);
@@ -65,9 +62,13 @@ void tensor_cores_plan(Job *job, ProductSizes sizes, const char *summary)
     job_define(job, "A_IS_ALONG_TERMS", stacks[0].column_step == 1);
     job_define(job, "B_IS_ALONG_TERMS", stacks[1].column_step != 1);
     job_include(job, "ops/product/tensor.cl");
-    Step step = {"multiply_on_tensor_cores", count_tiles(sizes), group_size(job), summary,
+    Step step = {"multiply_on_tensor_cores",
+                 count_tiles(sizes),
+                 group_size(job),
+                 summary,
                  .stores = true,
-                 .bytes_read = sizes.matrices * (sizes.m + sizes.n) * sizes.k * type_info[type].size};
+                 .bytes_read =
+                     sizes.matrices * (sizes.m + sizes.n) * sizes.k * type_info[type].size};
     JOB_LAUNCH(job, step, WITH_STACK("a", a), WITH_STACK("b", b), WITH_INDEX("m", sizes.m),
                WITH_INDEX("n", sizes.n), WITH_INDEX("k", sizes.k));
 }

@@ -1,6 +1,7 @@
 /* A product on tensor cores. A group makes a square tile, of which each warp takes 64 rows by
- * WARP_COLUMNS. The operands pass through three stages of local memory, copied there asynchronously.
- * b is given transposed, so both have a row for each place and a column for each term. */
+ * WARP_COLUMNS. The operands pass through three stages of local memory, copied there
+ * asynchronously. b is given transposed, so both have a row for each place and a column for each
+ * term. */
 #include "ops/product/mma.cl"
 
 #define STAGES 3
@@ -30,7 +31,8 @@ INLINE void multiply_stage(local const Term *stage, int top, int left, int lane,
     UNROLLED (step, DEPTH / FRAGMENT_TERMS) {
         Fragment b[WARP_COLUMNS / 16];
         UNROLLED (j, WARP_COLUMNS / 16) {
-            const Corner corner = {stage + TILE, B_IS_ALONG_TERMS, left + 16 * j, step * FRAGMENT_TERMS};
+            const Corner corner = {stage + TILE, B_IS_ALONG_TERMS, left + 16 * j,
+                                   step * FRAGMENT_TERMS};
             b[j] = load_fragment(corner, lane);
         }
         UNROLLED (i, 4) {
@@ -42,15 +44,16 @@ INLINE void multiply_stage(local const Term *stage, int top, int left, int lane,
     }
 }
 
-#define START_STAGE(number, first) \
-    start_tile(stages + (number)*2 * TILE, A_IS_ALONG_TERMS, PLACE(a, matrix, 0, 0), \
-               A_IS_ALONG_TERMS ? a_row_step : a_column_step, top, m, first, k); \
-    start_tile(stages + (number)*2 * TILE + TILE, B_IS_ALONG_TERMS, PLACE(b, matrix, 0, 0), \
-               B_IS_ALONG_TERMS ? b_row_step : b_column_step, left, n, first, k); \
+#define START_STAGE(number, first)                                                                 \
+    start_tile(stages + (number)*2 * TILE, A_IS_ALONG_TERMS, PLACE(a, matrix, 0, 0),               \
+               A_IS_ALONG_TERMS ? a_row_step : a_column_step, top, m, first, k);                   \
+    start_tile(stages + (number)*2 * TILE + TILE, B_IS_ALONG_TERMS, PLACE(b, matrix, 0, 0),        \
+               B_IS_ALONG_TERMS ? b_row_step : b_column_step, left, n, first, k);                  \
     end_batch_of_copies()
 
 KERNEL(TENSOR_GROUP)
-void multiply_on_tensor_cores(HOOKS, STACK_OF(const Term, a), STACK_OF(const Term, b), Index m, Index n, Index k)
+void multiply_on_tensor_cores(HOOKS, STACK_OF(const Term, a), STACK_OF(const Term, b), Index m,
+                              Index n, Index k)
 {
     local Term stages[STAGES * 2 * TILE] __attribute__((aligned(128)));
     const Index down = DIVIDE_UP(m, SIDE), across = DIVIDE_UP(n, SIDE);

@@ -51,7 +51,8 @@ INLINE void put(local T *tile, int side, bool is_along_terms, Spot spot, T value
         tile[spot.term * PITCH(side) + spot.at / WIDTH] = value;
     UNROLLED (lane, WIDTH) {
         if (spot.exists && is_along_terms)
-            ((local ELEMENT *)(tile + (spot.term + lane) * PITCH(side)))[spot.at] = lanes.each[lane];
+            ((local ELEMENT *)(tile + (spot.term + lane) * PITCH(side)))[spot.at] =
+                lanes.each[lane];
     }
 }
 
@@ -64,11 +65,11 @@ INLINE Fetched fetch_step(OPERANDS, bool a_runs_down, bool b_runs_down, Index m,
 {
     Fetched fetched;
     UNROLLED (turn, SHARE(TILE_ROWS))
-        fetched.a[turn] = fetch(OPERANDS_PASSED, false, !a_runs_down, task.matrix, task.top, m, first,
-                                terms, spot_of(item, turn, TILE_ROWS, !a_runs_down));
+        fetched.a[turn] = fetch(OPERANDS_PASSED, false, !a_runs_down, task.matrix, task.top, m,
+                                first, terms, spot_of(item, turn, TILE_ROWS, !a_runs_down));
     UNROLLED (turn, SHARE(TILE_COLUMNS))
-        fetched.b[turn] = fetch(OPERANDS_PASSED, true, b_runs_down, task.matrix, task.left, n, first,
-                                terms, spot_of(item, turn, TILE_COLUMNS, b_runs_down));
+        fetched.b[turn] = fetch(OPERANDS_PASSED, true, b_runs_down, task.matrix, task.left, n,
+                                first, terms, spot_of(item, turn, TILE_COLUMNS, b_runs_down));
     return fetched;
 }
 
@@ -104,9 +105,11 @@ INLINE void multiply_tile(OPERANDS, SIZES, ROOM, bool a_runs_down, bool b_runs_d
 {
     const int team = TEAMS > 1 ? get_local_id(0) / TEAM : 0, item = get_local_id(0) % TEAM;
     const Index matrix = (Index)get_group_id(0) / blocks * TEAMS + team;
-    const Task task = task_of(SIZES_PASSED, MIN(matrix, matrices - 1), (Index)get_group_id(0) % blocks);
+    const Task task =
+        task_of(SIZES_PASSED, MIN(matrix, matrices - 1), (Index)get_group_id(0) % blocks);
     /* A warp takes four rows of eight work-items. */
-    const int wide = MIN(ACROSS, 8), y = item / wide % DOWN, x = item / (wide * DOWN) * wide + item % wide;
+    const int wide = MIN(ACROSS, 8), y = item / wide % DOWN,
+              x = item / (wide * DOWN) * wide + item % wide;
     T sums[ROWS][COLUMNS / WIDTH];
     UNROLLED (i, ROWS) {
         UNROLLED (j, COLUMNS / WIDTH)
@@ -117,10 +120,12 @@ INLINE void multiply_tile(OPERANDS, SIZES, ROOM, bool a_runs_down, bool b_runs_d
     int buffer = 0;
     steps += team * 2 * STEP_SIZE;
     put_step(steps, a_runs_down, b_runs_down, item,
-             fetch_step(OPERANDS_PASSED, a_runs_down, b_runs_down, m, n, task, item, last, task.end - last));
+             fetch_step(OPERANDS_PASSED, a_runs_down, b_runs_down, m, n, task, item, last,
+                        task.end - last));
     barrier(CLK_LOCAL_MEM_FENCE);
     for (Index first = task.first; first < last; first += DEPTH) {
-        const Fetched next = fetch_step(OPERANDS_PASSED, a_runs_down, b_runs_down, m, n, task, item, first, DEPTH);
+        const Fetched next =
+            fetch_step(OPERANDS_PASSED, a_runs_down, b_runs_down, m, n, task, item, first, DEPTH);
         multiply_step(steps + buffer, y, x, sums);
         buffer = STEP_SIZE - buffer;
         put_step(steps + buffer, a_runs_down, b_runs_down, item, next);
@@ -137,6 +142,6 @@ INLINE void multiply_tile(OPERANDS, SIZES, ROOM, bool a_runs_down, bool b_runs_d
     }
 }
 
-#define MULTIPLY(a_runs_down, b_runs_down) \
-    local T steps[TEAMS * 2 * STEP_SIZE]; \
+#define MULTIPLY(a_runs_down, b_runs_down)                                                         \
+    local T steps[TEAMS * 2 * STEP_SIZE];                                                          \
     multiply_tile(OPERANDS_PASSED, SIZES_PASSED, ROOM_PASSED, a_runs_down, b_runs_down, steps)

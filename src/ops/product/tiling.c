@@ -45,7 +45,8 @@ static void shape_for_runs(ProductTiling *tiling, ProductSizes sizes)
     const Target *target = tiling->job->target;
     tiling->rows = divide_up(sizes.m, divide_up(sizes.m, target->product_rows));
     tiling->columns = sizes.n > tiling->width ? 2 * (int64_t)tiling->width : tiling->width;
-    tiling->tile_columns = round_up(target->product_tile * 4 / element_bytes(tiling), tiling->columns);
+    tiling->tile_columns =
+        round_up(target->product_tile * 4 / element_bytes(tiling), tiling->columns);
     tiling->depth = round_up(target->product_depth, tiling->width);
     tiling->teams = 1;
     tiling->is_of_one_row = sizes.m == 1;
@@ -68,8 +69,10 @@ static void set_tile(ProductTiling *tiling, int64_t rows, int64_t columns)
     const Target *target = tiling->job->target;
     tiling->tile_rows = rows;
     tiling->tile_columns = columns;
-    tiling->rows = max_i64(4, power_of_two_within(target->product_rows * rows / target->product_tile));
-    tiling->columns = max_i64(4, power_of_two_within(target->product_columns * columns / target->product_tile));
+    tiling->rows =
+        max_i64(4, power_of_two_within(target->product_rows * rows / target->product_tile));
+    tiling->columns =
+        max_i64(4, power_of_two_within(target->product_columns * columns / target->product_tile));
 }
 
 static void halve_tile(ProductTiling *tiling)
@@ -81,8 +84,9 @@ static void halve_tile(ProductTiling *tiling)
 /* The largest side that leaves under a quarter of its tiles unused, or the least that covers. */
 static int64_t fit_side(int64_t side, int64_t length)
 {
-    while (side > SMALLEST_TILE && (side / 2 >= length || (side > SMALLEST_EFFICIENT_TILE &&
-                                                           3 * round_up(length, side) > 4 * length)))
+    while (side > SMALLEST_TILE &&
+           (side / 2 >= length ||
+            (side > SMALLEST_EFFICIENT_TILE && 3 * round_up(length, side) > 4 * length)))
         side /= 2;
     return side;
 }
@@ -90,7 +94,8 @@ static int64_t fit_side(int64_t side, int64_t length)
 static void shape_for_tiles(ProductTiling *tiling, ProductSizes sizes)
 {
     const Target *target = tiling->job->target;
-    int64_t side = max_i64(SMALLEST_TILE, power_of_two_within(target->product_tile * 4 / element_bytes(tiling)));
+    int64_t side = max_i64(SMALLEST_TILE,
+                           power_of_two_within(target->product_tile * 4 / element_bytes(tiling)));
     tiling->depth = power_of_two_within(target->product_depth);
     set_tile(tiling, fit_side(side, sizes.m), fit_side(side, sizes.n));
     while (max_i64(tiling->tile_rows, tiling->tile_columns) > SMALLEST_EFFICIENT_TILE &&
@@ -100,7 +105,8 @@ static void shape_for_tiles(ProductTiling *tiling, ProductSizes sizes)
     while (max_i64(tiling->tile_rows, tiling->tile_columns) > 4 &&
            (team_size(tiling) > target->group_size || local_bytes(tiling) > target->held_bytes))
         halve_tile(tiling);
-    int64_t teams = min_i64(target->group_size / team_size(tiling), target->held_bytes / local_bytes(tiling));
+    int64_t teams =
+        min_i64(target->group_size / team_size(tiling), target->held_bytes / local_bytes(tiling));
     tiling->teams = power_of_two_within(min_i64(teams, sizes.matrices));
 }
 
@@ -125,8 +131,11 @@ static Sharing split(const ProductTiling *tiling, ProductSizes sizes, int64_t wa
 
 static int64_t count_workers(const ProductTiling *tiling, ProductSizes sizes)
 {
-    double products = (double)(partial_size(tiling, sizes) + PRODUCTS_FOR_A_LOAD * sizes.matrices * (sizes.m + sizes.n)) * (double)sizes.k;
-    return (int64_t)fmin((double)tiling->job->target->compute_units, ceil(products / FEWEST_SHARED_PRODUCTS));
+    double products = (double)(partial_size(tiling, sizes) +
+                               PRODUCTS_FOR_A_LOAD * sizes.matrices * (sizes.m + sizes.n)) *
+                      (double)sizes.k;
+    return (int64_t)fmin((double)tiling->job->target->compute_units,
+                         ceil(products / FEWEST_SHARED_PRODUCTS));
 }
 
 /* Each block packs its own operands, so they are as large and as square as lets all cores finish
@@ -134,10 +143,12 @@ static int64_t count_workers(const ProductTiling *tiling, ProductSizes sizes)
 static Sharing share_runs(const ProductTiling *tiling, ProductSizes sizes)
 {
     int64_t workers = count_workers(tiling, sizes);
-    bool is_thin = sizes.matrices < 4 * workers && (tiling->adds_rows || sizes.k >= 4 * max_i64(sizes.m, sizes.n));
+    bool is_thin = sizes.matrices < 4 * workers &&
+                   (tiling->adds_rows || sizes.k >= 4 * max_i64(sizes.m, sizes.n));
     Sharing sharing = split(tiling, sizes, is_thin ? workers : 1);
     double room = (double)MAX_ROOM_BYTES / (double)(workers * element_bytes(tiling));
-    int64_t side = tiling->is_of_one_row ? LONGEST_ROW : min_i64(LONGEST_BLOCK, (int64_t)sqrt(room));
+    int64_t side =
+        tiling->is_of_one_row ? LONGEST_ROW : min_i64(LONGEST_BLOCK, (int64_t)sqrt(room));
     for (int64_t down = divide_up(sizes.m, side), across = divide_up(sizes.n, side);;) {
         sharing.block_rows = round_up(divide_up(sizes.m, down), tiling->rows);
         sharing.block_columns = round_up(divide_up(sizes.n, across), tiling->columns);
@@ -218,7 +229,9 @@ void product_include(const ProductTiling *tiling, const char *operands, unsigned
     for (int i = 0; i < ORIENTATION_COUNT; i++)
         job_define(job, variants[i].macro, orientations >> i & 1);
     job_include(job, operands);
-    job_include(job, tiling->is_of_one_row ? "ops/product/vector.cl" : job->target->long_runs ? "ops/product/runs.cl" : "ops/product/tiles.cl");
+    job_include(job, tiling->is_of_one_row    ? "ops/product/vector.cl"
+                     : job->target->long_runs ? "ops/product/runs.cl"
+                                              : "ops/product/tiles.cl");
     job_include(job, "ops/product/kernels.cl");
 }
 
@@ -241,7 +254,8 @@ static void launch_runs(ProductTiling *tiling, ProductSizes sizes, Sharing shari
     int64_t slabs = divide_up(sharing.block_columns, slab);
     int64_t strips = slabs > 1 ? round_up(sharing.block_rows / tiling->rows, STRIPS) : STRIPS;
     int64_t strips_size = strips * round_up(tiling->rows, tiling->width) * (tiling->depth + line);
-    int64_t total_rows = sharing.part_terms > tiling->depth ? slabs * sharing.block_rows : tiling->rows;
+    int64_t total_rows =
+        sharing.part_terms > tiling->depth ? slabs * sharing.block_rows : tiling->rows;
     int64_t each = round_up(tiling->depth * slab + strips_size + total_rows * (slab + line), line);
     each = tiling->is_of_one_row ? round_up(sharing.block_columns, line) : each;
     step.groups = count_workers(tiling, sizes);
@@ -268,13 +282,13 @@ void product_launch(ProductTiling *tiling, ProductSizes sizes, Orientation orien
     Job *job = tiling->job;
     Sharing sharing = share(tiling, sizes);
     int64_t partials = sharing.parts > 1 ? sharing.parts * partial_size(tiling, sizes) : 1;
-    const LaunchArgument *arguments = JOINED(
-        job, operands, WITH_INDEX("matrices", sizes.matrices), WITH_INDEX("m", sizes.m),
-        WITH_INDEX("n", sizes.n), WITH_INDEX("k", sizes.k),
-        WITH_INDEX("block_rows", sharing.block_rows),
-        WITH_INDEX("block_columns", sharing.block_columns), WITH_INDEX("parts", sharing.parts),
-        WITH_INDEX("part_terms", sharing.part_terms),
-        WITH_BUFFER("partials", grown(job, &tiling->partials, partials)));
+    const LaunchArgument *arguments =
+        JOINED(job, operands, WITH_INDEX("matrices", sizes.matrices), WITH_INDEX("m", sizes.m),
+               WITH_INDEX("n", sizes.n), WITH_INDEX("k", sizes.k),
+               WITH_INDEX("block_rows", sharing.block_rows),
+               WITH_INDEX("block_columns", sharing.block_columns),
+               WITH_INDEX("parts", sharing.parts), WITH_INDEX("part_terms", sharing.part_terms),
+               WITH_BUFFER("partials", grown(job, &tiling->partials, partials)));
     Step first = step;
     first.kernel = variants[orientation].kernel;
     first.group_size = group_size(tiling);
@@ -282,7 +296,8 @@ void product_launch(ProductTiling *tiling, ProductSizes sizes, Orientation orien
     if (job->target->long_runs) {
         launch_runs(tiling, sizes, sharing, first, arguments);
     } else {
-        int64_t blocks = sharing.parts * count_blocks(sizes, sharing.block_rows, sharing.block_columns);
+        int64_t blocks =
+            sharing.parts * count_blocks(sizes, sharing.block_rows, sharing.block_columns);
         first.groups = divide_up(sizes.matrices, tiling->teams) * blocks;
         job_launch(job, first, JOINED(job, arguments, WITH_INDEX("blocks", blocks)));
     }

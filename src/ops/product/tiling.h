@@ -1,5 +1,5 @@
-/* The product's own kernels: their tiles, and how the work of each launch is shared out. That follows
- * from the sizes and the target alone, so a product gives the same bits in every run. */
+/* The product's own kernels: their tiles, and how the work of each launch is shared out. That
+ * follows from the sizes and the target alone, so a product gives the same bits in every run. */
 #ifndef CLAVE_OPS_PRODUCT_TILING_H
 #define CLAVE_OPS_PRODUCT_TILING_H
 
@@ -31,7 +31,7 @@ typedef struct ProductTiling {
     int64_t tile_rows, tile_columns; /* of a team's; on a CPU, a slab's columns */
     int64_t depth, teams;
     bool is_of_one_row, adds_rows; /* a vector times a matrix; which lies a row at a time */
-    bool may_split; /* sums into parts, which a second kernel merges */
+    bool may_split;                /* sums into parts, which a second kernel merges */
     /* All launches share these, which grow to suit. */
     PlanBuffer *partials, *room;
 } ProductTiling;
@@ -39,8 +39,8 @@ typedef struct ProductTiling {
 /* For products like these. It serves for any, unless they have one row. */
 ProductTiling product_tiling(Job *job, ProductSizes sizes, Orientation orientation);
 
-/* After stack_include. `operands` is the file that says where they are; see tasks.cl. There is a bit
- * for each orientation that will be launched. */
+/* After stack_include. `operands` is the file that says where they are; see tasks.cl. There is a
+ * bit for each orientation that will be launched. */
 void product_include(const ProductTiling *tiling, const char *operands, unsigned orientations);
 
 /* `step` has only what is for `explain`. The operands' arguments end as job_launch's do. */

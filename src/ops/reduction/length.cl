@@ -24,7 +24,8 @@ INLINE NAME(Block) NAME(start)(NAME(State) state)
 INLINE NAME(Block) NAME(step)(NAME(Block) block, T values, BOOL counts, R positions)
 {
     const T size = TO(MASK, counts) ? fabs(values) : (T)0, scaled = size * block.scale;
-    return (NAME(Block)){block.sum + scaled * scaled, block.scale, size > block.peak ? size : block.peak};
+    return (NAME(Block)){block.sum + scaled * scaled, block.scale,
+                         size > block.peak ? size : block.peak};
 }
 
 INLINE NAME(State) NAME(empty)(void)
@@ -44,9 +45,9 @@ INLINE NAME(State) NAME(absorb)(NAME(State) state, NAME(Block) block)
 /* What suits values up to this size. */
 INLINE T NAME(scale_for_peak)(T peak)
 {
-    return peak > (T)GREATEST_ORDINARY(ELEMENT)               ? (T)(1 / FAR)
+    return peak > (T)GREATEST_ORDINARY(ELEMENT)                        ? (T)(1 / FAR)
            : (peak < (T)JOIN(LEAST_SQUARED_, ELEMENT)) & (peak > (T)0) ? (T)FAR
-                                                              : (T)1;
+                                                                       : (T)1;
 }
 
 INLINE bool NAME(must_retry)(NAME(State) state)
@@ -63,7 +64,8 @@ INLINE NAME(State) NAME(retry)(NAME(State) state)
 INLINE NAME(State) NAME(merge)(NAME(State) a, NAME(State) b)
 {
     const T peak = a.peak > b.peak ? a.peak : b.peak, scale = a.peak > b.peak ? a.scale : b.scale;
-    const T for_a = scale < a.scale ? scale / a.scale : (T)1, for_b = scale < b.scale ? scale / b.scale : (T)1;
+    const T for_a = scale < a.scale ? scale / a.scale : (T)1,
+            for_b = scale < b.scale ? scale / b.scale : (T)1;
     const NAME(State) first = {a.sum * for_a * for_a, (T)0, scale};
     NAME(State) both = NAME(absorb)(first, (NAME(Block)){b.sum * for_b * for_b, scale, peak});
     both.error += a.error * for_a * for_a + b.error * for_b * for_b;
@@ -75,6 +77,6 @@ INLINE T NAME(finish)(NAME(State) state)
     return sqrt(state.sum + state.error) / state.scale;
 }
 
-#define REMAKE(f, state) \
+#define REMAKE(f, state)                                                                           \
     ((NAME(State)){f(T, state.sum), f(T, state.error), f(T, state.scale), f(T, state.peak)})
 #include "compiler/codegen/kernels/reducer.cl"

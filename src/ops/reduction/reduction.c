@@ -23,7 +23,8 @@ static const Reducer float_sum = {
     "sum", "ops/reduction/float_sum.cl", 3, 24, &merging_sums, .may_retry = true};
 static const Reducer squared_deviations = {
     "deviations", "ops/reduction/deviations.cl", 7, 16, &merging_deviations, .may_retry = true};
-static const Reducer length = {"norm", "ops/reduction/length.cl", 4, 24, &reducing_again, .may_retry = true};
+static const Reducer length = {"norm", "ops/reduction/length.cl", 4,
+                               24,     &reducing_again,           .may_retry = true};
 static const Reducer float_product = {FLOAT_PRODUCT("prod"), &merging_products};
 static const Reducer product = {PLAIN("prod")}, any_true = {PLAIN("any")},
                      all_true = {PLAIN("all")};
@@ -87,7 +88,8 @@ static void refuse_empty(const Range *range)
 
 static Node *build_sum(const Range *range)
 {
-    Node *tiled = range->mask ? NULL : contraction_in_sum(range->builder, range->values, range->axes);
+    Node *tiled =
+        range->mask ? NULL : contraction_in_sum(range->builder, range->values, range->axes);
     return tiled ? tiled : sum_of(range, range->values);
 }
 

@@ -11,9 +11,9 @@ struct Builder {
     Graph *graph;
     Arena *arena;
     const Request *request;
-    Catalogue catalogue; /* for decompositions */
+    Catalogue catalogue;  /* for decompositions */
     const Target *target; /* NULL if the graph is for no one device */
-    SourceSpan span;     /* what is being built, for errors */
+    SourceSpan span;      /* what is being built, for errors */
     Map known_nodes, known_parts;
 
     Node *round_key; /* inside a loop, a u64 that differs in each round, to add to seeds */
