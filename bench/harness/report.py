@@ -17,12 +17,14 @@ def seconds_of(call: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def median_seconds(calls: Mapping[str, Callable[[], object]]) -> dict[str, float]:
+def median_seconds(
+    calls: Mapping[str, Callable[[], object]], rest: float = 0.02
+) -> dict[str, float]:
     """The calls take turns, so that all meet the same noise. Each turn begins with a warm-up."""
     times: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(ROUNDS):
         for name, call in calls.items():
-            time.sleep(0.02)  # lets the last one's worker threads stop spinning
+            time.sleep(rest)  # lets the last one's worker threads stop spinning
             count = min(MAX_CALLS_PER_ROUND, 1 + int(SECONDS_PER_ROUND / seconds_of(call)))
             times[name] += [seconds_of(call) for _ in range(count)]
     return {name: statistics.median(values) for name, values in times.items()}

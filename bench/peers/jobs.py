@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from harness.work import Call
+from peers.libraries import JaxLibrary, TorchLibrary
 
 RATE, VOLATILITY = 0.02, 0.3
 # So that a compiler can keep rounds in registers, and a call's own cost is spread.
@@ -53,21 +54,10 @@ def repeated(step: Callable[[Any], Any], count: int, state: Any) -> Any:
     return state
 
 
-class Torch:
+class Torch(TorchLibrary):
     def __init__(self, steps_per_call: int = 1) -> None:
-        import torch
-
-        self.torch, self.steps_per_call = torch, steps_per_call
-
-    def ready(self, function: Callable[..., Any], *arrays: Any) -> Call:
-        tensors = [self.torch.from_numpy(array).cuda() for array in arrays]
-
-        def call() -> Any:
-            result = function(*tensors)
-            self.torch.cuda.synchronize()
-            return result
-
-        return call
+        super().__init__()
+        self.steps_per_call = steps_per_call
 
     def compiled(self, function: Callable[..., Any]) -> Any:
         return self.torch.compile(lambda *arguments: function(*arguments), dynamic=False)
@@ -112,15 +102,10 @@ class Torch:
         return self.diffuse(partial(rolled_step, self.torch), u, steps)
 
 
-class Jax:
+class Jax(JaxLibrary):
     def __init__(self, steps_per_call: int = 1) -> None:
-        import jax
-
-        self.jax, self.xp, self.steps_per_call = jax, jax.numpy, steps_per_call
-
-    def ready(self, function: Callable[..., Any], *arrays: Any) -> Call:
-        placed, compiled = self.jax.device_put(arrays), self.jax.jit(function)
-        return lambda: self.jax.block_until_ready(compiled(*placed))
+        super().__init__()
+        self.steps_per_call = steps_per_call
 
     def loop(self, step: Callable[[Any], Any], count: int, unroll: int, state: Any) -> Any:
         return self.jax.lax.fori_loop(0, count, lambda _, now: step(now), state, unroll=unroll)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from harness.work import Call
+from peers.libraries import EagerLibrary, JaxLibrary, TorchLibrary
 from peers.translated import STEPS_UNROLLED, repeated
 
 
@@ -36,23 +37,7 @@ def solve(step: Callable[[Any], Any], tolerance: float, b: Any) -> Any:
     return state[0]
 
 
-class Eager:
-    """NumPy, or CuPy."""
-
-    def __init__(self, xp: Any) -> None:
-        self.xp = xp
-
-    def ready(self, function: Callable[..., Any], *arrays: Any) -> Call:
-        placed = [self.xp.asarray(array) for array in arrays]
-
-        def call() -> Any:
-            result = function(*placed)
-            if self.xp is not np:
-                self.xp.cuda.Device().synchronize()
-            return result
-
-        return call
-
+class Eager(EagerLibrary):
     def jacobi(self, u: Any, steps: int) -> Call:
         def run(u: Any) -> Any:
             u = u.copy()
@@ -92,23 +77,12 @@ class Eager:
         return self.ready(run, L, b)
 
 
-class Torch:
+class Torch(TorchLibrary):
     """With `compiles`, each step is torch.compile's, and the loops stay in Python."""
 
     def __init__(self, compiles: bool) -> None:
-        import torch
-
-        self.torch, self.compiles = torch, compiles
-
-    def ready(self, function: Callable[..., Any], *arrays: Any) -> Call:
-        placed = [self.torch.from_numpy(array).cuda() for array in arrays]
-
-        def call() -> Any:
-            result = function(*placed)
-            self.torch.cuda.synchronize()
-            return result
-
-        return call
+        super().__init__()
+        self.compiles = compiles
 
     def compiled(self, function: Callable[..., Any]) -> Any:
         return self.torch.compile(function, dynamic=False) if self.compiles else function
@@ -133,16 +107,7 @@ class Torch:
         return self.ready(add, a, indices, v)
 
 
-class Jax:
-    def __init__(self) -> None:
-        import jax
-
-        self.jax = jax
-
-    def ready(self, function: Callable[..., Any], *arrays: Any) -> Call:
-        placed, compiled = self.jax.device_put(arrays), self.jax.jit(function)
-        return lambda: self.jax.block_until_ready(compiled(*placed))
-
+class Jax(JaxLibrary):
     def jacobi(self, u: Any, steps: int) -> Call:
         def step(_: Any, u: Any) -> Any:
             return u.at[1:-1, 1:-1].set(neighbours(u) / 4)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any
 
 from . import _core
@@ -40,6 +41,9 @@ class Library(Functions):
 
 
 library = Library(_core.__file__, SIGNATURES, error_for)
+# NumPy's linear algebra is linked to a LAPACK, so nothing more needs installing.
+if _linear_algebra := find_spec("numpy.linalg._umath_linalg"):
+    _core.suggest_lapack(os.fsencode(_linear_algebra.origin or ""))
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=library.note_fork)
 

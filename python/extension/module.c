@@ -38,6 +38,16 @@ static PyObject *name_process(PyObject *module, PyObject *arguments)
     Py_RETURN_NONE;
 }
 
+static PyObject *suggest_lapack(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    const char *path;
+    if (!PyArg_ParseTuple(arguments, "y", &path))
+        return NULL;
+    clave_suggest_lapack(path);
+    Py_RETURN_NONE;
+}
+
 /* NumPy makes the capsule, and cannot know that its array is a copy. An unversioned one has no
  * flags. */
 static PyObject *mark_as_copy(PyObject *module, PyObject *capsule)
@@ -62,6 +72,7 @@ static PyMethodDef functions[] = {
     {"know_main_thread", know_main_thread, METH_VARARGS},
     {"note_fork", note_fork, METH_NOARGS},
     {"name_process", name_process, METH_VARARGS},
+    {"suggest_lapack", suggest_lapack, METH_VARARGS},
     {"mark_as_copy", mark_as_copy, METH_O},
     {NULL},
 };

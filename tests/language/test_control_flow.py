@@ -167,7 +167,7 @@ def test_explain_gets_past_a_while(context):
         ("import numpy", "imports nothing"),
         ("np.sqrt(a)", r"needs no 'np.'; write sqrt\("),
         ("np.random.rand(3)", r"write random\(n\)"),
-        ("np.linalg.norm(a)", r"write sqrt\(sum"),
+        ("np.linalg.norm(a)", r"write norm\("),
         ("np.add.at(a, k, 1)", r"write a = add_at\("),
         ("zeros(3, np.float32)", "write f32"),
         ("maximum.accumulate(a)", r"cummax\(a\)"),

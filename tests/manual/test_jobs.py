@@ -136,6 +136,43 @@ def test_pagerank(context):
     np.testing.assert_allclose(rank, expected)
 
 
+def test_regression_on_a_table(shared):
+    path = shared / "data" / "tables" / "seattle-weather.csv"
+    inputs = [path, "y=temp_max", "features=column_stack(temp_min, wind, precipitation)"]
+    printed = pd.read_csv(io.StringIO(evaluate("-f", EXAMPLES / "regression.clave", *inputs)))
+    table = pd.read_csv(path)
+    design = table.assign(one=1)[["one", "temp_min", "wind", "precipitation"]]
+    expected, errors, *_ = np.linalg.lstsq(design, table.temp_max)
+    np.testing.assert_allclose(printed.weights, expected)
+    assert printed.r_squared[0] == pytest.approx(
+        1 - errors / len(table) / table.temp_max.var(ddof=0)
+    )
+
+
+def test_pca(each_shape):
+    x = np.random.default_rng(0).normal(5, np.arange(1, 21), (3000, 20))
+    variances, scores = job(each_shape, "pca", x=x, k=3)
+    u, s, _ = np.linalg.svd(x - x.mean(0), full_matrices=False)
+    np.testing.assert_allclose(variances, s[:3] ** 2 / 2999)
+    np.testing.assert_allclose(scores * np.sign(scores[0] * u[0, :3]), (u * s)[:, :3], atol=1e-9)
+
+
+def test_network(context):
+    generator = np.random.default_rng(0)
+    x, v, w = (generator.normal(size=shape) / 2 for shape in [(500, 6), (6, 24), (24, 5)])
+    y = np.sin(x[:, :5] + x[:, 1:])
+
+    def loss(v, b, w, c):
+        return np.mean(np.sum((np.tanh(x @ v + b) @ w + c - y) ** 2, axis=1)) / 2
+
+    start = [v, np.zeros(24), w, np.zeros(5)]
+    stepped = job(context, "network", x=x, y=y, v=v, w=w, epochs=1, rate=1e-7)
+    slope = sum(np.sum((new - old) ** 2) for new, old in zip(stepped, start, strict=True)) / 1e-7
+    assert loss(*start) - loss(*stepped) == pytest.approx(slope, rel=1e-5)
+    trained = job(context, "network", x=x, y=y, v=v, w=w, epochs=300, rate=0.2)
+    assert loss(*trained) < loss(*start) / 50
+
+
 def test_bootstrap(context):
     x = np.random.default_rng(0).normal(size=500)
     expected = scipy.stats.bootstrap([x], np.median, method="percentile", rng=0)

@@ -187,7 +187,9 @@ def test_svd_of_other_shapes(context, shape, is_full):
 def test_results_may_replace_their_operand(context):
     a = any_kind(3, 3, np.float64, is_symmetric=True)
     array, values, twice = context.upload(a), context.upload(a[:, 0]), context.upload(a)
-    context.compile("w, v = eigh(a); w, v, a + a * w[0, 0] * 0").set(a=array).run_into(values, array, twice)
+    context.compile("w, v = eigh(a); w, v, a + a * w[0, 0] * 0").set(a=array).run_into(
+        values, array, twice
+    )
     assert_is_eigh(a, values.read(), array.read())
     np.testing.assert_array_equal(twice.read(), a)
 
@@ -229,7 +231,9 @@ def test_lstsq_keeps_its_digits_where_columns_nearly_agree(each_shape):
     """As in Longley's problem: years, and large series that all grow with them."""
     generator = np.random.default_rng(0)
     year = np.arange(1947, 1963)
-    series = [scale * (year - 1900) + generator.integers(0, scale, 16) for scale in (7, 900, 20_000)]
+    series = [
+        scale * (year - 1900) + generator.integers(0, scale, 16) for scale in (7, 900, 20_000)
+    ]
     a = np.column_stack([np.ones(16), year, *series])
     exact = np.array([-3_482_258, 1829, 15, -2, 1.0])
     x = each_shape.evaluate("lstsq(a, b)[0]", a=a, b=a @ exact)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from numpy.linalg import cholesky, inv, qr, svdvals
 
 from command import succeed
 
@@ -52,8 +53,15 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind i
             "min(sum((a[:, None] - a[::-1] - 1)**2, axis=2), axis=1)",
             lambda a: ((a[:, None] - a - 1) ** 2).sum(2).min(1),
         ),
+        ((67, 35), "a @ a[::-1].T", lambda a: a @ a[::-1].T),
+        ((701, 9), "a.T @ a", lambda a: a.T @ a),
+        ((201, 5, 7), "a @ matrix_transpose(a)", lambda a: a @ a.mT),
+        ((37, 37), "inv(a + 9 * eye(37)[::-1])", lambda a: inv(a + 9 * np.eye(37)[::-1])),
+        ((67, 67), "cholesky(a + 70 * eye(67))", lambda a: cholesky(a + 70 * np.eye(67))),
+        ((37, 19), "qr(a).Q", lambda a: qr(a).Q),
+        ((2, 9, 9), "svdvals(a)", svdvals),
     ],
-    ids=range(28),
+    ids=range(35),
 )
 @pytest.mark.not_sanitized
 def test_no_race_or_stray_access(tmp_path, group_size, shape, formula, reference):

@@ -1,4 +1,4 @@
-"""Products against NumPy. Small whole numbers make every sum exact, so any order gives one answer."""
+"""Products against NumPy. Sums of small whole numbers are exact, in any order."""
 
 import re
 
@@ -40,6 +40,7 @@ def test_each_orientation_with_ragged_edges(each_shape, turn_a, turn_b):
         ((3, 1, 33, 20), (4, 20, 35)),
         ((50, 3, 40), (40, 21)),
         ((2000, 3, 3), (2000, 3, 3)),
+        ((2, 30_011), (30_011, 3)),
         ((301, 203), (203,)),
         ((9001,), (9001, 37)),
         ((40,), (30, 40, 33)),
@@ -58,6 +59,12 @@ def test_integers_wrap_as_numpys_do(each_shape, dtype):
     a, b = sample(generator, (41, 33), dtype), sample(generator, (33, 37), dtype)
     a[::2] = 0
     assert_same(each_shape.evaluate("a @ b", a=a, b=b), a @ b)
+
+
+@pytest.mark.parametrize("text", ["a @ a.T", "(a.T - 1).T @ (a.T - 1)", "a[None] @ a.T"])
+def test_a_matrix_by_its_own_transpose(each_shape, text):
+    a = whole((139, 1201))
+    assert_same(each_shape.evaluate(text + " + 0", a=a), eval(text) + 0)
 
 
 def test_halves_are_summed_as_singles(each_shape):

@@ -34,7 +34,7 @@ def test_the_deb_brings_a_driver_but_not_mpi(debs):
     depends = output_of("dpkg-deb", "-f", debs["clave"], "Depends")
     assert "pocl-opencl-icd | opencl-icd" in depends
     assert "libc6" in depends
-    assert "libuchardet0" in depends
+    assert "libuchardet0" in depends and "libopenblas0" in depends
     assert "mpi" not in depends
     assert "Inst clave " in output_of("apt-get", "install", "--simulate", *debs.values())
 

@@ -1,9 +1,11 @@
 """The Python package's kernels, drawing, compression and DLPack."""
 
 import ctypes
+import os
 import pickle
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -17,6 +19,17 @@ kernel void scale(global float *y, global const float *x, float by)
 {
     y[get_global_id(0)] += by * x[get_global_id(0)];
 }"""
+
+
+def test_large_eigenvalues_need_only_numpy():
+    script = (
+        "import clave; assert abs(clave.evaluate('eigvalsh(ones((300, 300)))')[-1] - 300) < 1e-9\n"
+        "assert '/libopenblas' not in open('/proc/self/maps').read()"
+    )
+    if "scipy-openblas" not in str(np.show_config("dicts")):
+        pytest.skip("this NumPy uses the system's LAPACK")
+    settings = {"PYTHONPATH": os.pathsep.join(sys.path), "ASAN_OPTIONS": "detect_leaks=0"}
+    subprocess.run([sys.executable, "-c", script], env=os.environ | settings, check=True)
 
 
 @pytest.mark.usefixtures("place")

@@ -28,7 +28,9 @@ def test_results_are_right(poor, group):
     run_script("on_poor_device.py", group, env=poor)
 
 
-@pytest.mark.parametrize(("group", "size"), [("order", 16), ("refusals", 16), ("compression", 32)])
+@pytest.mark.parametrize(
+    ("group", "size"), [("order", 16), ("matrices", 16), ("refusals", 16), ("compression", 32)]
+)
 def test_kernels_that_allow_less_than_the_device(poor, group, size):
     run_script("on_poor_device.py", group, env=poor | {"POOR_KERNEL_GROUP": str(size)})
 

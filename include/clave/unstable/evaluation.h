@@ -16,6 +16,10 @@ CLAVE_API void clave_formula_fix_random_numbers(clave_formula *formula);
  * at first. */
 CLAVE_API void clave_random_name_process(const char *name);
 
+/* A library that has BLAS and LAPACK or links to them, to be tried before the system's. Call this
+ * before any evaluation. */
+CLAVE_API void clave_suggest_lapack(const char *path);
+
 enum { CLAVE_ERROR_INTERRUPTED = 8 };
 
 /* Returns 1 to end a run, which then fails with that status and may leave its outputs partly

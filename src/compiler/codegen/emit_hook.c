@@ -57,9 +57,11 @@ void job_start(Job *job, int width)
     size_t maths_calls = 0;
     for (size_t i = 0; i <= job->node->operand_count; i++) {
         EACH_INSTRUCTION (instruction, &job->hooks->store[i])
-            maths_calls += instruction->code && program_has_own_maths(job->hooks->emitter.program, instruction->code);
+            maths_calls += instruction->code &&
+                           program_has_own_maths(job->hooks->emitter.program, instruction->code);
     }
-    start_program(job, width, maths_calls * (job->target->long_runs ? COPIES_IN_A_RUN : COPIES_IN_A_TILE));
+    start_program(job, width,
+                  maths_calls * (job->target->long_runs ? COPIES_IN_A_RUN : COPIES_IN_A_TILE));
 }
 
 void job_start_unhooked(Job *job, int width)

@@ -85,7 +85,8 @@ static _Noreturn void fail_several_results(Builder *builder, const Value *value)
     Text names = {builder->arena};
     for (size_t i = 0; i < value->count; i++)
         text_add(&names, "%s%s", i ? ", " : "", value->fields[i]);
-    VALUE_FAIL(builder, value, "this has %zu results; take one, as in (...)[0], or name them all, as in %s = ...",
+    VALUE_FAIL(builder, value,
+               "this has %zu results; take one, as in (...)[0], or name them all, as in %s = ...",
                value->count, text_string(&names));
 }
 

@@ -200,7 +200,8 @@ static bool is_stored_in(const Planner *planner, const Node *node, PlanBuffer *o
     const Layout *layout = &output->layout;
     bool can = node->kind == NODE_BYPRODUCT ? layout_is_dense(layout) && layout->offset == 0
                                             : node->update && !planner->groups.request->outputs;
-    if (!can || !decision->is_materialized || decision->buffer || !shape_equal(&node->shape, &layout->shape))
+    if (!can || !decision->is_materialized || decision->buffer ||
+        !shape_equal(&node->shape, &layout->shape))
         return false;
     decision->buffer = output;
     return true;

@@ -267,7 +267,9 @@ void nest_find_hazards(const FusionGroups *groups, const Nest *nests)
     size_t count = groups->nest_count;
     for (const FusionGroup *group = groups->items; group < groups->items + groups->count; group++) {
         for (size_t i = 0; i < MAX_BYPRODUCTS; i++) {
-            Instruction store = {INSTRUCTION_STORE, .buffer = group->byproducts[i] ? group->byproducts[i]->buffer : NULL};
+            Instruction store = {INSTRUCTION_STORE, .buffer = group->byproducts[i]
+                                                                  ? group->byproducts[i]->buffer
+                                                                  : NULL};
             if (store.buffer && store.buffer->role == BUFFER_OUTPUT)
                 add_hazards_of_store(plan, &store, nests + group->first_nest, nests + count);
         }

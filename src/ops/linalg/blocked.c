@@ -7,7 +7,7 @@ enum {
     SOLVED_VECTORS = 4, /* of each row, that a group solves for at a time */
     LARGE_LEAF = 64,
     LARGE_LEAF_BYTES = 32768,
-    LARGEST_TEAM = 512,
+    LARGEST_TEAM = 256, /* whose work-items can each hold a row of the panel and its addresses */
     LARGEST_TEAM_WITHOUT_WARPS = 64,
 };
 
@@ -26,7 +26,8 @@ Blocked blocked_start(Job *job, int64_t rows, int64_t side)
     ProductSizes usual = {matrix_count(job->node), target->long_runs ? max_i64(side, 128) : side,
                           side, side};
     Blocked blocked = {job, product_tiling(job, usual, ROWS_BY_ROWS), .summary = "in blocks"};
-    bool is_large = !target->long_runs && target->held_bytes >= LARGE_LEAF_BYTES && rows > LARGE_LEAF / 2;
+    bool is_large =
+        !target->long_runs && target->held_bytes >= LARGE_LEAF_BYTES && rows > LARGE_LEAF / 2;
     blocked.leaf = is_large ? LARGE_LEAF : LARGE_LEAF / 2;
     blocked.leaf_team = min_i64(blocked.leaf, target->group_size);
     blocked.panel_team = team_for(target, divide_up(rows, blocked.tiling.width));
@@ -63,8 +64,13 @@ static const char *take_summary(Blocked *blocked)
 Step blocked_step(Blocked *blocked, const char *kernel, int64_t tasks, int64_t team)
 {
     const Job *job = blocked->job;
-    return (Step){kernel, job->target->long_runs ? job_groups(job, tasks, 4) : tasks, team,
-                  take_summary(blocked)};
+    Step step = {kernel, job->target->long_runs ? job_groups(job, tasks, 4) : tasks, team,
+                 take_summary(blocked)};
+    /* The first stands for them all, and counts the matrices once. */
+    if (step.summary)
+        step.bytes_read = step.bytes_written =
+            shape_size(&job->node->operands[0]->shape) * type_info[job->node->type].size;
+    return step;
 }
 
 Step blocked_map_step(Blocked *blocked, const char *kernel, int64_t tasks)

@@ -12,7 +12,7 @@ void factor_block(HOOKS, STACK(a), Index side, Index matrices)
                 triangle[PACKED(row, column)] = *PLACE(a, matrix, row, column);
         }
         for (int column = 0; column < side; column++) {
-            barrier(CLK_LOCAL_MEM_FENCE);
+            sync_team();
             const ELEMENT square = triangle[PACKED(column, column)], root = sqrt(square);
             if (item == 0 && square <= 0)
                 REFUSE_INDEFINITE();

@@ -89,9 +89,11 @@ Value build_matrix_rank(const Call *call)
 static Node *probes_for(Builder *builder, const Node *c)
 {
     Shape shape = matrix_shape(c, matrix_rows(c), PROBES);
-    Node *noise = DECOMPOSE(builder, "i = u32(i) * 2654435761; i = xor(i, i >> 15) * 2246822519\n"
-                                     "f32(xor(i, i >> 13)) / 2147483648 - 1",
-                            {"i", builder_positions(builder, &(Shape){2, {matrix_rows(c), PROBES}})});
+    Node *noise =
+        DECOMPOSE(builder,
+                  "i = u32(i) * 2654435761; i = xor(i, i >> 15) * 2246822519\n"
+                  "f32(xor(i, i >> 13)) / 2147483648 - 1",
+                  {"i", builder_positions(builder, &(Shape){2, {matrix_rows(c), PROBES}})});
     return builder_fill(builder, noise, c->type, &shape);
 }
 
@@ -101,10 +103,12 @@ static Node *solve_tall(Builder *builder, Node *a, Node *b, Node *cutoff, Node *
     enum { R, C, X, IS_SAFE, COUNT };
     int64_t last = a->shape.rank - 1;
     Node *whole = qr_of(builder, builder_concat(builder, (Node *[]){a, b}, 2, last), false).r;
-    Node *n = builder_size(builder, matrix_columns(a)), *k = builder_size(builder, matrix_columns(b));
+    Node *n = builder_size(builder, matrix_columns(a)),
+         *k = builder_size(builder, matrix_columns(b));
     Node *kept[COUNT] = {DECOMPOSE(builder, "r[..., :n, :n]", {"r", whole}, {"n", n}),
                          DECOMPOSE(builder, "r[..., :n, n:]", {"r", whole}, {"n", n})};
-    Node *sides = builder_concat(builder, (Node *[]){kept[C], probes_for(builder, kept[C])}, 2, last);
+    Node *sides =
+        builder_concat(builder, (Node *[]){kept[C], probes_for(builder, kept[C])}, 2, last);
     Node *both = solution_of(builder, SYSTEM_UPPER_UNCHECKED, kept[R], sides);
     kept[X] = DECOMPOSE(builder, "both[..., :k]", {"both", both}, {"k", k});
     kept[IS_SAFE] = DECOMPOSE(builder,
@@ -113,10 +117,12 @@ static Node *solve_tall(Builder *builder, Node *a, Node *b, Node *cutoff, Node *
                               {"r", kept[R]}, {"both", both}, {"k", k}, {"cutoff", cutoff});
     builder_break(builder, (Pause){0}, kept, COUNT);
     *triangle = kept[R];
-    return DECOMPOSE(builder, "if not all(is_safe) {\n" PSEUDO_INVERSE
-                              "x = where(is_safe, x, v @ (matrix_transpose(u) @ c)) }\n"
-                              "x",
-                     {"a", kept[R]}, {"c", kept[C]}, {"x", kept[X]}, {"is_safe", kept[IS_SAFE]}, {"cutoff", cutoff});
+    return DECOMPOSE(builder,
+                     "if not all(is_safe) {\n" PSEUDO_INVERSE
+                     "x = where(is_safe, x, v @ (matrix_transpose(u) @ c)) }\n"
+                     "x",
+                     {"a", kept[R]}, {"c", kept[C]}, {"x", kept[X]}, {"is_safe", kept[IS_SAFE]},
+                     {"cutoff", cutoff});
 }
 
 Value build_lstsq(const Call *call)
@@ -131,7 +137,8 @@ Value build_lstsq(const Call *call)
     Node *cutoff = cutoff_in(call, 2, 2, a), *r = a;
     Node *x = matrix_rows(a) >= matrix_columns(a) && shape_size(&a->shape) > 0
                   ? solve_tall(builder, a, b, cutoff, &r)
-                  : DECOMPOSE(builder, PSEUDO_INVERSE "v @ (matrix_transpose(u) @ b)", {"a", a}, {"b", b}, {"cutoff", cutoff});
+                  : DECOMPOSE(builder, PSEUDO_INVERSE "v @ (matrix_transpose(u) @ b)", {"a", a},
+                              {"b", b}, {"cutoff", cutoff});
     Node *errors = DECOMPOSE(builder,
                              matrix_rows(a) > matrix_columns(a) ? "sum((b - a @ x)^2, axis=-2)"
                                                                 : "sum(b, axis=-2)[..., :0]",

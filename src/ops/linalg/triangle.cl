@@ -57,14 +57,19 @@ void substitute(HOOKS, STACK(lower), STACK(b), Index side, Index columns, Index 
                 REFUSE_SINGULAR();
 #endif
             UNROLLED (v, SOLVED_VECTORS) {
-                const T given = v * WIDTH < count ? gather(PLACE(b, matrix, row, left + v * WIDTH),
-                                                           b_column_step, count - v * WIDTH)
-                                                  : (T)0;
-                x[v][row] = row == 0 ? given / triangle[0] : given;
+                x[v][row] = v * WIDTH < count ? gather(PLACE(b, matrix, row, left + v * WIDTH),
+                                                       b_column_step, count - v * WIDTH)
+                                              : (T)0;
             }
         }
         held = matrix;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        /* The first work-item has just finished with the row that is next. */
         for (int known = 0; known < side; known++) {
+            UNROLLED (v, SOLVED_VECTORS) {
+                if (item == 0 && diagonal != DIAGONAL_OF_ONES && v * WIDTH < count)
+                    x[v][known] /= triangle[PACKED(known, known)];
+            }
             barrier(CLK_LOCAL_MEM_FENCE);
             T solved[SOLVED_VECTORS];
             UNROLLED (v, SOLVED_VECTORS)
@@ -72,11 +77,6 @@ void substitute(HOOKS, STACK(lower), STACK(b), Index side, Index columns, Index 
             EACH_SHARE (row, known + 1, side) {
                 UNROLLED (v, SOLVED_VECTORS)
                     x[v][row] = multiply_add(-triangle[PACKED(row, known)], solved[v], x[v][row]);
-            }
-            UNROLLED (v, SOLVED_VECTORS) {
-                if (item == 0 && known + 1 < side && diagonal != DIAGONAL_OF_ONES &&
-                    v * WIDTH < count)
-                    x[v][known + 1] /= triangle[PACKED(known + 1, known + 1)];
             }
         }
         EACH_SHARE (row, 0, side) {

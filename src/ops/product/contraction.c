@@ -86,6 +86,23 @@ static uint64_t varying_labels(const Factor *factor)
     return set;
 }
 
+/* Without any views that only move its axes. */
+static Factor unmoved(Factor factor)
+{
+    const Node *view = factor.node;
+    if (view->kind != NODE_VIEW || view->operand_count > 1)
+        return factor;
+    Factor source = {view->operands[0]};
+    for (int64_t axis = 0; axis < source.node->shape.rank; axis++) {
+        const AxisMapping *from = &view->mapping->axes[axis];
+        if (from->axis == NO_AXIS || from->start || from->step != 1 ||
+            view->shape.lengths[from->axis] != source.node->shape.lengths[axis])
+            return factor;
+        source.labels = labels_append(source.labels, factor.labels.items[from->axis], 1);
+    }
+    return labels_set(&source.labels) == labels_set(&factor.labels) ? unmoved(source) : factor;
+}
+
 static void note_lengths(Contraction *contraction, const Factor *factor)
 {
     for (int64_t axis = 0; axis < factor->labels.count; axis++) {
@@ -197,6 +214,19 @@ static clave_type working_type(const Contraction *contraction, clave_type type)
     return is_wide ? CLAVE_U64 : CLAVE_U32;
 }
 
+/* Whether the second factor is the first's transpose. */
+static bool is_symmetric(const Contraction *contraction)
+{
+    Factor a = unmoved(contraction->a), b = unmoved(contraction->b);
+    bool is = a.node == b.node && contraction->rows.count == 1 && contraction->columns.count == 1;
+    for (int64_t axis = 0; is && axis < a.labels.count; axis++) {
+        int label = a.labels.items[axis];
+        is = b.labels.items[axis] ==
+             (label == contraction->rows.items[0] ? contraction->columns.items[0] : label);
+    }
+    return is;
+}
+
 static Node *by_product(const Contraction *contraction)
 {
     Builder *builder = contraction->builder;
@@ -204,7 +234,7 @@ static Node *by_product(const Contraction *contraction)
     Node *b = as_stack(contraction, &contraction->b, &contraction->terms, &contraction->columns);
     clave_type working = working_type(contraction, a->type);
     Node *sums = product_of_stacks(builder, builder_cast(builder, a, working),
-                                   builder_cast(builder, b, working));
+                                   builder_cast(builder, b, working), is_symmetric(contraction));
     Labels labels =
         labels_join(labels_join(contraction->stacked, &contraction->rows), &contraction->columns);
     Shape shape = shape_of(contraction, &labels);
@@ -252,13 +282,17 @@ static bool is_in_memory(const Node *node)
     return node->kind == NODE_INPUT || node_needs_buffer(node);
 }
 
-/* A GPU's reductions are at its memory's limit, and fuse with more. */
-static bool gains_from_streams(const Contraction *contraction, int64_t n, int64_t k)
+/* By a vector, or with a tiny result. A GPU's reductions are at its memory's limit, and fuse with
+ * more. */
+static bool gains_on_a_cpu(const Contraction *contraction, int64_t m, int64_t n, int64_t k)
 {
     const Target *target = contraction->builder->target;
-    return target && target->long_runs && contraction->terms.count == 1 &&
-           contraction->columns.count == 1 && min_i64(n, k) >= SHORTEST_STREAMED_SIDE &&
-           is_in_memory(contraction->b.node);
+    if (!target || !target->long_runs || contraction->terms.count != 1 ||
+        contraction->rows.count > 1 || contraction->columns.count != 1 ||
+        !is_in_memory(contraction->b.node))
+        return false;
+    return m == 1 ? min_i64(n, k) >= SHORTEST_STREAMED_SIDE
+                  : max_i64(m, n) <= MAX_FIELDS && is_in_memory(contraction->a.node);
 }
 
 static bool gains_from_tiles(const Contraction *contraction)
@@ -268,8 +302,8 @@ static bool gains_from_tiles(const Contraction *contraction)
     int64_t k = size_of(contraction, &contraction->terms);
     if (saturated_product(size_of(contraction, &contraction->kept), k) < FEWEST_TILED_PRODUCTS)
         return false;
-    return m == 1 ? gains_from_streams(contraction, n, k)
-                  : n > 1 && max_i64(m, n) > MAX_FIELDS && k > MAX_FIELDS;
+    return (min_i64(m, n) > 1 && min_i64(max_i64(m, n), k) > MAX_FIELDS) ||
+           gains_on_a_cpu(contraction, m, n, k);
 }
 
 Node *contraction(Builder *builder, Factor a, Factor b, Labels kept)

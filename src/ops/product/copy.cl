@@ -18,7 +18,8 @@ void copy(HOOKS, COPY(stack), Index height, Index width, Index tasks)
         const int lanes = MIN(width - left, WIDTH);
         for (Index row = top; row < MIN(top + BAND, height); row++) {
 #if COPIES_IN
-            store_copy(PLACE(stack, matrix, row, left), first_lanes(load(HOOKED, matrix, row, left, lanes), lanes));
+            store_copy(PLACE(stack, matrix, row, left),
+                       first_lanes(load(HOOKED, matrix, row, left, lanes), lanes));
 #else
             store(HOOKED, matrix, row, left, lanes, load_vector(PLACE(stack, matrix, row, left)));
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 
+#include <clave/unstable/evaluation.h>
 #include <stdio.h>
 
 enum { PATH_CAPACITY = 4096, NAME_CAPACITY = 64 };
@@ -71,7 +72,7 @@ const Library *library_find(void)
     return state.is_found ? &state.library : NULL;
 }
 
-void library_suggest(const char *path)
+void clave_suggest_lapack(const char *path)
 {
     snprintf(state.suggestion, sizeof state.suggestion, "%s", path);
 }

@@ -18,10 +18,6 @@ typedef struct Library {
 /* NULL if there is none. */
 const Library *library_find(void);
 
-/* A library to try first: one that has these routines or links to them. It has no effect once one
- * has been sought. */
-void library_suggest(const char *path);
-
 /* OpenBLAS's threads spin for a tenth of a second after their work, on the cores that a CPU's
  * kernels need next. So from the first call until the second, it works on the threads that call it.
  */

@@ -16,7 +16,7 @@ enum { LONGEST_SIDE_LOADED_ONCE = 128, FEWS_IN_A_SLICE = 4 };
 static ProductSizes sizes_of(const Node *node)
 {
     return (ProductSizes){matrix_count(node), matrix_rows(node), matrix_columns(node),
-                          matrix_columns(node->operands[A])};
+                          matrix_columns(node->operands[A]), *(const bool *)node->settings};
 }
 
 /* ---- Plans ----------------------------------------------------------------------------------- */
@@ -25,6 +25,7 @@ static void plan_with_hooks(Job *job, ProductSizes sizes, const char *summary)
 {
     HookKind of_c = {UNIT_VECTOR, .is_aligned = true, .is_in_matrix = true}, of_a = of_c,
              of_b = of_c;
+    of_a.jumps_about = of_b.jumps_about = true;
     of_a.runs_down = job_runs_down(job, A);
     of_b.runs_down = job_runs_down(job, B);
     of_a.is_aligned = !(job->target->long_runs && of_a.runs_down);
@@ -32,9 +33,11 @@ static void plan_with_hooks(Job *job, ProductSizes sizes, const char *summary)
     ProductTiling tiling = product_tiling(job, sizes, orientation);
     job_start(job, tiling.width);
     stack_define(job, tiling.width);
-    of_a.jumps_about = of_b.jumps_about = !tiling.is_of_one_row;
+    if (tiling.schedule == OF_SMALL_RESULTS)
+        of_a = of_b = (HookKind){UNIT_ELEMENT, .is_in_matrix = true};
     for (size_t i = A; i <= B && job->target->long_runs; i++)
-        job_prefetch_hook(job, i, i == A ? "prefetch_a" : "prefetch_b", (HookKind){UNIT_ELEMENT, .is_in_matrix = true});
+        job_prefetch_hook(job, i, i == A ? "prefetch_a" : "prefetch_b",
+                          (HookKind){UNIT_ELEMENT, .is_in_matrix = true});
     job_load_hook(job, A, "load_a", of_a);
     job_load_hook(job, B, "load_b", of_b);
     job_store_hook(job, "store_c", of_c);
@@ -65,7 +68,7 @@ static void plan_product(Job *job)
         sizes.matrices, sizes.matrices == 1 ? "" : "s", sizes.m, sizes.k, sizes.k, sizes.n);
     if (tensor_cores_suit(job, sizes))
         tensor_cores_plan(job, sizes, summary);
-    else if (blas_suits(job, sizes))
+    else if (blas_suits(job, sizes) && !product_tiling(job, sizes, ROWS_BY_ROWS).mirrors)
         plan_with_blas(job, summary);
     else
         plan_with_hooks(job, sizes, summary);
@@ -89,7 +92,10 @@ static Node *cut_product(Cutter *cutter, const Node *node, const Box *box)
     Box of_a = box_along(*box, last, 0, terms), of_b = box_along(*box, last - 1, 0, terms);
     Node *operands[] = {cut(cutter, node->operands[A], &of_a),
                         cut(cutter, node->operands[B], &of_b)};
-    return cut_copy(cutter, node, &box->shape, operands);
+    bool is_whole = box->shape.lengths[last - 1] == matrix_rows(node) &&
+                    box->shape.lengths[last] == matrix_columns(node);
+    return product_of_stacks(cutter->builder, operands[A], operands[B],
+                             is_whole && sizes_of(node).is_symmetric);
 }
 
 /* Chunks are cut along one axis, so each holds all of one operand's matrix. */
@@ -123,7 +129,7 @@ static Node *sum_of_slices(Builder *builder, const Node *node, int64_t first, in
     int64_t last = node->shape.rank - 1;
     Node *a = slices_of(builder, node->operands[A], last, first, count, terms);
     Node *b = slices_of(builder, node->operands[B], last - 1, first, count, terms);
-    Node *sums = product_of_stacks(builder, a, b);
+    Node *sums = product_of_stacks(builder, a, b, sizes_of(node).is_symmetric);
     return count == 1 ? sums
                       : builder_cast(builder, DECOMPOSE(builder, "sum(s, axis=-3)", {"s", sums}),
                                      node->type);
@@ -153,12 +159,12 @@ static Node *divide_product(Partition *partition, Node *node)
     return total;
 }
 
-Node *product_of_stacks(Builder *builder, Node *a, Node *b)
+Node *product_of_stacks(Builder *builder, Node *a, Node *b, bool is_symmetric)
 {
     static const Algorithm multiplying = {
         plan_product,       .reloads = reloads,       .operations = count_operations,
         .cut = cut_product, .divide = divide_product, .least_elements = least_elements};
     Shape shape = matrix_shape(a, matrix_rows(a), matrix_columns(b));
-    return builder_algorithm_with(builder, &multiplying, NULL, 0, type_info[a->type].computes_as,
-                                  &shape, (Node *[]){a, b}, 2);
+    return builder_algorithm_with(builder, &multiplying, &is_symmetric, sizeof is_symmetric,
+                                  type_info[a->type].computes_as, &shape, (Node *[]){a, b}, 2);
 }

@@ -18,11 +18,11 @@ INLINE void pack_rows_of_a(OPERANDS, Task task, Index top, Index first, int term
     for (int row = 0; row < STRIPS * ROWS && top + row / ROWS * ROWS < task.bottom; row++) {
         global ELEMENT *to = strips + row / ROWS * STRIP_SIZE + row % ROWS * A_PITCH;
         for (int term = 0; term < terms; term += WIDTH) {
- prefetch_a(OPERANDS_PASSED, task.matrix, top + row + ROWS_AHEAD, first + term);
+            prefetch_a(OPERANDS_PASSED, task.matrix, top + row + ROWS_AHEAD, first + term);
             store_vector(to + term,
                          load_a(OPERANDS_PASSED, task.matrix, MIN(top + row, task.bottom - 1),
                                 first + term, MIN(terms - term, WIDTH)));
-}
+        }
     }
 }
 
@@ -33,7 +33,7 @@ INLINE void pack_columns_of_a(OPERANDS, Index m, Task task, Index top, Index fir
         for (int strip = 0; strip < STRIPS && top + strip * ROWS < task.bottom; strip++) {
             UNROLLED (vector, STRIP_HEIGHT / WIDTH) {
                 const Index row = MIN(top + strip * ROWS + vector * WIDTH, m - 1);
-prefetch_a(OPERANDS_PASSED, task.matrix, row, first + term + 2 * ROWS_AHEAD);
+                prefetch_a(OPERANDS_PASSED, task.matrix, row, first + term + 2 * ROWS_AHEAD);
                 store_vector(
                     strips + strip * STRIP_SIZE + term * STRIP_HEIGHT + vector * WIDTH,
                     load_a(OPERANDS_PASSED, task.matrix, row, first + term, MIN(m - row, WIDTH)));
@@ -55,11 +55,11 @@ INLINE void pack_rows_of_b(OPERANDS, Task task, Index left, int columns, Index f
         for (int column = 0; column < DIVIDE_UP(columns, COLUMNS) * COLUMNS; column += WIDTH) {
             const int from = column < columns ? column : 0, lanes = MIN(columns - from, WIDTH);
             for (int term = start; term < MIN(start + STREAMS, terms); term++) {
-prefetch_b(OPERANDS_PASSED, task.matrix, first + term + STREAMS, left + from);
+                prefetch_b(OPERANDS_PASSED, task.matrix, first + term + STREAMS, left + from);
                 store_vector(
                     place_in_slab(slab, terms, term, column),
                     load_b(OPERANDS_PASSED, task.matrix, first + term, left + from, lanes));
-}
+            }
         }
     }
 }
@@ -72,10 +72,10 @@ INLINE void pack_columns_of_b(OPERANDS, Task task, Index left, int columns, Inde
             const int lanes = MIN(terms - term, WIDTH);
             T square[WIDTH];
             for (int i = 0; i < WIDTH; i++) {
-prefetch_b(OPERANDS_PASSED, task.matrix, first + term, left + column + WIDTH + i);
+                prefetch_b(OPERANDS_PASSED, task.matrix, first + term, left + column + WIDTH + i);
                 square[i] = load_b(OPERANDS_PASSED, task.matrix, first + term,
                                    left + MIN(column + i, columns - 1), lanes);
-}
+            }
             transpose(square);
             UNROLLED (i, WIDTH) {
                 if (i < lanes)
@@ -128,11 +128,12 @@ INLINE void multiply_slab(OPERANDS, SIZES, bool a_runs_down, Task task, Index le
             pack_columns_of_a(OPERANDS_PASSED, m, task, top, first, terms, strip);
         else if (left == task.left && number % STRIPS == 0)
             pack_rows_of_a(OPERANDS_PASSED, task, top, first, terms, strip);
-        for (int column = 0; column < columns; column += COLUMNS)
+        const int wanted = MIRRORS ? MIN(top + ROWS - left, columns) : columns;
+        for (int column = 0; column < wanted; column += COLUMNS)
             multiply_panel(strip, a_runs_down, slab + column * terms, terms, own + column,
                            first == task.first);
         for (int row = 0; first + terms == task.end && row < MIN(task.bottom - top, ROWS); row++) {
-            for (int column = 0; column < columns; column += WIDTH)
+            for (int column = 0; column < wanted; column += WIDTH)
                 deliver(OPERANDS_PASSED, SIZES_PASSED, task, top + row, left + column,
                         load_vector(own + row * SUMS_PITCH + column));
         }

@@ -51,6 +51,19 @@ INLINE void deliver(OPERANDS, SIZES, Task task, Index row, Index column, T sums)
 }
 
 #if MAY_SPLIT
+INLINE T load_partial(SIZES, Index part, Index matrix, Index row, Index column)
+{
+    if (!MIRRORS || MIN(column + WIDTH, n) <= row + 1)
+        return load_vector(partials + partial_of(SIZES_PASSED, part, matrix, row, column));
+    Lanes sums;
+    UNROLLED (lane, WIDTH) {
+        const Index own = MIN(column + lane, n - 1);
+        sums.each[lane] =
+            partials[partial_of(SIZES_PASSED, part, matrix, max(row, own), min(row, own))];
+    }
+    return sums.all;
+}
+
 /* MERGERS work-items share the parts of each vector. */
 KERNEL(GROUP_SIZE)
 void merge_parts(OPERANDS, SIZES, Index vectors)
@@ -61,15 +74,15 @@ void merge_parts(OPERANDS, SIZES, Index vectors)
     const Index rounds = DIVIDE_UP(vectors, together * (Index)get_num_groups(0));
     for (Index round = 0; round < rounds; round++) {
         const Index vector = ((Index)get_group_id(0) * rounds + round) * together + item % together;
+        const Index row = vector / across, column = (vector - row * across) * WIDTH;
         T sums = 0;
         for (Index part = item / together; part < parts && vector < vectors; part += MERGERS)
-            sums += load_vector(partials + ((long)part * vectors + vector) * WIDTH);
+            sums += load_partial(SIZES_PASSED, part, row / m, row % m, column);
         shares[item] = sums;
         barrier(CLK_LOCAL_MEM_FENCE);
         if (item < together && vector < vectors) {
             for (int merger = 1; merger < MERGERS; merger++)
                 sums += shares[merger * together + item];
-            const Index row = vector / across, column = (vector - row * across) * WIDTH;
             store_c(OPERANDS_PASSED, row / m, row % m, column, MIN(n - column, WIDTH), sums);
         }
         barrier(CLK_LOCAL_MEM_FENCE);

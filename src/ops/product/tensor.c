@@ -52,7 +52,8 @@ void tensor_cores_plan(Job *job, ProductSizes sizes, const char *summary)
     }
     job_start(job, WIDTH);
     stack_define(job, WIDTH);
-    job_store_hook(job, "store_c", (HookKind){UNIT_VECTOR, .is_aligned = true, .is_in_matrix = true});
+    job_store_hook(job, "store_c",
+                   (HookKind){UNIT_VECTOR, .is_aligned = true, .is_in_matrix = true});
     stack_include(job);
     Stack a = stacks[0], b = stack_transposed(stacks[1]);
     clave_type type = job->node->operands[0]->type;

@@ -107,6 +107,8 @@ INLINE void multiply_tile(OPERANDS, SIZES, ROOM, bool a_runs_down, bool b_runs_d
     const Index matrix = (Index)get_group_id(0) / blocks * TEAMS + team;
     const Task task =
         task_of(SIZES_PASSED, MIN(matrix, matrices - 1), (Index)get_group_id(0) % blocks);
+    if (MIRRORS && task.left >= task.bottom)
+        return;
     /* A warp takes four rows of eight work-items. */
     const int wide = MIN(ACROSS, 8), y = item / wide % DOWN,
               x = item / (wide * DOWN) * wide + item % wide;

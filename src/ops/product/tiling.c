@@ -19,7 +19,7 @@ enum {
     ITEMS_FOR_EACH_UNIT = 512, /* to keep it busy */
     MERGERS = 16,
 
-    MAX_PARTIAL_BYTES = 8 << 20,
+    MAX_PARTIAL_BYTES = 24 << 20,
     SHORTEST_PART = 128,
     LONGEST_PART = 1 << 13, /* which bounds the growth of rounding errors */
 };
@@ -49,7 +49,9 @@ static void shape_for_runs(ProductTiling *tiling, ProductSizes sizes)
         round_up(target->product_tile * 4 / element_bytes(tiling), tiling->columns);
     tiling->depth = round_up(target->product_depth, tiling->width);
     tiling->teams = 1;
-    tiling->is_of_one_row = sizes.m == 1;
+    bool is_small = sizes.m <= MAX_FIELDS && sizes.m == tiling->rows &&
+                    sizes.n <= min_i64(MAX_FIELDS, tiling->width);
+    tiling->schedule = is_small ? OF_SMALL_RESULTS : sizes.m == 1 ? OF_ONE_ROW : IN_RUNS;
 }
 
 static int64_t team_size(const ProductTiling *tiling)
@@ -143,12 +145,12 @@ static int64_t count_workers(const ProductTiling *tiling, ProductSizes sizes)
 static Sharing share_runs(const ProductTiling *tiling, ProductSizes sizes)
 {
     int64_t workers = count_workers(tiling, sizes);
-    bool is_thin = sizes.matrices < 4 * workers &&
-                   (tiling->adds_rows || sizes.k >= 4 * max_i64(sizes.m, sizes.n));
+    bool is_thin = sizes.matrices < 4 * workers && (tiling->adds_rows || sizes.is_symmetric ||
+                                                    sizes.k >= 4 * max_i64(sizes.m, sizes.n));
     Sharing sharing = split(tiling, sizes, is_thin ? workers : 1);
     double room = (double)MAX_ROOM_BYTES / (double)(workers * element_bytes(tiling));
     int64_t side =
-        tiling->is_of_one_row ? LONGEST_ROW : min_i64(LONGEST_BLOCK, (int64_t)sqrt(room));
+        tiling->schedule == OF_ONE_ROW ? LONGEST_ROW : min_i64(LONGEST_BLOCK, (int64_t)sqrt(room));
     for (int64_t down = divide_up(sizes.m, side), across = divide_up(sizes.n, side);;) {
         sharing.block_rows = round_up(divide_up(sizes.m, down), tiling->rows);
         sharing.block_columns = round_up(divide_up(sizes.n, across), tiling->columns);
@@ -181,10 +183,11 @@ static Sharing share(const ProductTiling *tiling, ProductSizes sizes)
 
 ProductTiling product_tiling(Job *job, ProductSizes sizes, Orientation orientation)
 {
-    ProductTiling tiling = {job, stack_width(job)};
+    ProductTiling tiling = {job, stack_width(job), .sizes = sizes};
     (job->target->long_runs ? shape_for_runs : shape_for_tiles)(&tiling, sizes);
-    tiling.adds_rows = tiling.is_of_one_row && orientation == ROWS_BY_ROWS;
+    tiling.adds_rows = tiling.schedule == OF_ONE_ROW && orientation == ROWS_BY_ROWS;
     tiling.may_split = share(&tiling, sizes).parts > 1;
+    tiling.mirrors = tiling.may_split && sizes.is_symmetric;
     return tiling;
 }
 
@@ -211,11 +214,14 @@ static int64_t count_mergers(const Target *target)
 
 void product_include(const ProductTiling *tiling, const char *operands, unsigned orientations)
 {
+    static const char *const paths[] = {"ops/product/tiles.cl", "ops/product/runs.cl",
+                                        "ops/product/vector.cl", "ops/product/small.cl"};
     Job *job = tiling->job;
     job_define(job, "ROWS", tiling->rows);
     job_define(job, "COLUMNS", tiling->columns);
     job_define(job, "DEPTH", tiling->depth);
     job_define(job, "MAY_SPLIT", tiling->may_split);
+    job_define(job, "MIRRORS", tiling->mirrors);
     job_define(job, "MERGERS", count_mergers(job->target));
     job_define(job, "PRODUCT_GROUP", group_size(tiling));
     if (job->target->long_runs) {
@@ -226,12 +232,14 @@ void product_include(const ProductTiling *tiling, const char *operands, unsigned
         job_define(job, "TILE_COLUMNS", tiling->tile_columns);
         job_define(job, "TEAMS", tiling->teams);
     }
+    if (tiling->schedule == OF_SMALL_RESULTS) {
+        job_define(job, "SMALL_COLUMNS", tiling->sizes.n);
+        job_define(job, "SMALL_TERMS", tiling->sizes.k <= MAX_FIELDS ? tiling->sizes.k : 0);
+    }
     for (int i = 0; i < ORIENTATION_COUNT; i++)
         job_define(job, variants[i].macro, orientations >> i & 1);
     job_include(job, operands);
-    job_include(job, tiling->is_of_one_row    ? "ops/product/vector.cl"
-                     : job->target->long_runs ? "ops/product/runs.cl"
-                                              : "ops/product/tiles.cl");
+    job_include(job, paths[tiling->schedule]);
     job_include(job, "ops/product/kernels.cl");
 }
 
@@ -257,7 +265,7 @@ static void launch_runs(ProductTiling *tiling, ProductSizes sizes, Sharing shari
     int64_t total_rows =
         sharing.part_terms > tiling->depth ? slabs * sharing.block_rows : tiling->rows;
     int64_t each = round_up(tiling->depth * slab + strips_size + total_rows * (slab + line), line);
-    each = tiling->is_of_one_row ? round_up(sharing.block_columns, line) : each;
+    each = tiling->schedule == OF_ONE_ROW ? round_up(sharing.block_columns, line) : each;
     step.groups = count_workers(tiling, sizes);
     PlanBuffer *room = grown(tiling->job, &tiling->room, step.groups * each);
     job_launch(tiling->job, step,

@@ -8,6 +8,7 @@
 /* So many m x k matrices, each by a k x n one. */
 typedef struct ProductSizes {
     int64_t matrices, m, n, k;
+    bool is_symmetric;
 } ProductSizes;
 
 /* Which operands lie in memory a column at a time. */
@@ -24,19 +25,25 @@ static inline Orientation orientation_of(bool a_runs_down, bool b_runs_down)
     return (Orientation)(2 * a_runs_down + b_runs_down);
 }
 
+/* Each has a file of its own. All but the first are for a CPU. */
+typedef enum ProductSchedule { IN_TILES, IN_RUNS, OF_ONE_ROW, OF_SMALL_RESULTS } ProductSchedule;
+
 typedef struct ProductTiling {
     Job *job;
     int width;
     int64_t rows, columns;           /* of a work-item's sums */
     int64_t tile_rows, tile_columns; /* of a team's; on a CPU, a slab's columns */
     int64_t depth, teams;
-    bool is_of_one_row, adds_rows; /* a vector times a matrix; which lies a row at a time */
-    bool may_split;                /* sums into parts, which a second kernel merges */
+    ProductSchedule schedule;
+    ProductSizes sizes; /* that it was made for */
+    bool adds_rows;     /* of a matrix, each times an element of one row */
+    bool mirrors;   /* it sums only the lower triangle of a symmetric product, as merging allows */
+    bool may_split; /* sums into parts, which a second kernel merges */
     /* All launches share these, which grow to suit. */
     PlanBuffer *partials, *room;
 } ProductTiling;
 
-/* For products like these. It serves for any, unless they have one row. */
+/* For products like these. It serves for any, unless they have very few rows. */
 ProductTiling product_tiling(Job *job, ProductSizes sizes, Orientation orientation);
 
 /* After stack_include. `operands` is the file that says where they are; see tasks.cl. There is a

@@ -3,35 +3,44 @@
 #include "ops/product/cores.cl"
 
 /* So many terms go into a running sum before that joins a total, which keeps errors small. */
-#define BLOCK_TERMS (32 * WIDTH)
+#define BLOCK_TERMS (64 * WIDTH)
+#define TOGETHER MIN(STREAMS, WIDTH)
+
+INLINE T product_at(OPERANDS, Task task, Index term, Index column, int lanes, T sum)
+{
+    return multiply_add(
+        load_a(OPERANDS_PASSED, task.matrix, 0, term, lanes),
+        load_b(OPERANDS_PASSED, task.matrix, term, MIN(column, task.right - 1), lanes), sum);
+}
+
+/* Leaves each sum spread over the lanes of its total. */
+INLINE void multiply_streams(OPERANDS, Task task, Index left, T *totals)
+{
+    Index term = task.first;
+    while (task.end - term >= 2 * WIDTH) {
+        T sums[TOGETHER][2] = {{0}};
+        for (const Index end = term + MIN(task.end - term, BLOCK_TERMS); end - term >= 2 * WIDTH;
+             term += 2 * WIDTH) {
+            UNROLLED (i, 2 * TOGETHER)
+                sums[i / 2][i % 2] = product_at(OPERANDS_PASSED, task, term + i % 2 * WIDTH,
+                                                left + i / 2, WIDTH, sums[i / 2][i % 2]);
+        }
+        UNROLLED (i, TOGETHER)
+            totals[i] += sums[i][0] + sums[i][1];
+    }
+    for (; term < task.end; term += WIDTH) {
+        const int lanes = MIN(task.end - term, WIDTH);
+        for (int i = 0; i < TOGETHER; i++)
+            totals[i] +=
+                first_lanes(product_at(OPERANDS_PASSED, task, term, left + i, lanes, 0), lanes);
+    }
+}
 
 INLINE T multiply_columns(OPERANDS, Task task, Index left)
 {
-    T totals[WIDTH], sums[WIDTH];
-    UNROLLED (i, WIDTH)
-        totals[i] = 0;
-    Index term = task.first;
-    while (task.end - term >= WIDTH) {
-        UNROLLED (i, WIDTH)
-            sums[i] = 0;
-        for (const Index end = term + MIN(task.end - term, BLOCK_TERMS); end - term >= WIDTH;
-             term += WIDTH) {
-            const T a = load_a(OPERANDS_PASSED, task.matrix, 0, term, WIDTH);
-            UNROLLED (i, WIDTH)
-                sums[i] = multiply_add(a,
-                                       load_b(OPERANDS_PASSED, task.matrix, term,
-                                              MIN(left + i, task.right - 1), WIDTH),
-                                       sums[i]);
-        }
-        UNROLLED (i, WIDTH)
-            totals[i] += sums[i];
-    }
-    const int lanes = task.end - term;
-    for (int i = 0; lanes && i < WIDTH; i++)
-        totals[i] += first_lanes(
-            load_a(OPERANDS_PASSED, task.matrix, 0, term, lanes) *
-                load_b(OPERANDS_PASSED, task.matrix, term, MIN(left + i, task.right - 1), lanes),
-            lanes);
+    T totals[WIDTH] = {0};
+    for (int i = 0; i < WIDTH; i += TOGETHER)
+        multiply_streams(OPERANDS_PASSED, task, left + i, totals + i);
     transpose(totals);
     UNROLLED (i, WIDTH - 1)
         totals[0] += totals[i + 1];

@@ -50,6 +50,16 @@ def order(context):
     compare(context, cases)
 
 
+def matrices(context):
+    square = MATRIX[:, :67] + 9 * np.eye(67, dtype=np.float32)
+    cases = {
+        "m @ m[::-1].T": MATRIX @ MATRIX[::-1].T,
+        "inv(m[:, :67] + 9 * eye(67, dtype=f32))": np.linalg.inv(square),
+        "svdvals(m[:, :9])": np.linalg.svdvals(MATRIX[:, :9]),
+    }
+    compare(context, cases)
+
+
 def pictures(context):
     cases = {
         "blur(img, 3)": ndimage.gaussian_filter(IMAGE, (3, 3, 0), mode="nearest"),
@@ -88,7 +98,7 @@ def refusals(context):
         kernel.over(512, group=[16]).set(a, Local(20_000)).run()
 
 
-GROUPS = [arrays, order, pictures, small_buffers, compression, refusals]
+GROUPS = [arrays, order, matrices, pictures, small_buffers, compression, refusals]
 
 if __name__ == "__main__":
     poor = Context(f32="true")
