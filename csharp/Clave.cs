@@ -12,7 +12,7 @@ namespace Clave
 
     public enum ElementType
     {
-        Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64, Unorm8, Unorm16
+        Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64, Unorm8, Unorm16, C64, C128
     }
 
     public sealed class ClaveException : Exception

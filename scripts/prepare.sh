@@ -28,7 +28,7 @@ has_header() {
     echo "#include <$1>" | cc -E -I/usr/local/cuda/include -
 }
 
-# What images, text, tables and large matrices need, as PACKAGE=TEST. The tests start no program, since each run makes them.
+# What images, sounds, text, tables and large matrices need, as PACKAGE=TEST. The tests start no program, since each run makes them.
 optional_packages=(
     'libpng-dev=has_file include/png.h' 'libjpeg-dev=has_file include/jpeglib.h'
     'liblcms2-2=has_file "lib*/*/liblcms2.so.2"'
@@ -36,6 +36,7 @@ optional_packages=(
     'libfontconfig-dev=has_file include/fontconfig/fontconfig.h'
     'fonts-dejavu-core=has_file "share/fonts/*/*"'
     'libuchardet0=has_file "lib*/*/libuchardet.so.0" || has_file "lib*/libuchardet.so.0"'
+    'libsndfile1=has_file "lib*/*/libsndfile.so.1" || has_file "lib*/libsndfile.so.1"'
     'libopenblas0-pthread=has_file "lib*/*/libopenblas.so.0" || has_file "lib*/libopenblas.so.0"'
 )
 

@@ -32,6 +32,7 @@ const FlagInfo flag_infos[FLAG_COUNT] = {
                      "save the result or a named value: .npy .csv .tsv .txt .png .jpg",
                      .may_repeat = true},
     [FLAG_QUALITY] = {"--quality", "N", "of JPEG outputs, from 1 to 100; the default is 90"},
+    [FLAG_RATE] = {"--rate", "HZ", "samples a second in WAV outputs; the default is the inputs'"},
     [FLAG_APPEND] = {"--append", NULL, "write the input table with the results as new columns"},
     [FLAG_WHERE] = {"--where", "MASK", "keep only the rows where this formula is true"},
     [FLAG_F32] = {"--f32", NULL, "use f32, not f64, for table columns and literals"},

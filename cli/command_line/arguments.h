@@ -26,6 +26,7 @@ typedef enum Flag {
     FLAG_FORCE,
     FLAG_OUTPUT,
     FLAG_QUALITY,
+    FLAG_RATE,
     FLAG_APPEND,
     FLAG_WHERE,
     FLAG_F32,

@@ -209,6 +209,25 @@ static clave_status open_word(Inputs *inputs, char *word, const clave_table_opti
     return CLAVE_OK;
 }
 
+/* A sound called x brings x_rate, unless that is given too. */
+static clave_status bind_rate(Inputs *inputs, Binding binding)
+{
+    InputFile *source = binding.source;
+    if (!source || clave_file_format(source->file) != CLAVE_FORMAT_SOUND)
+        return CLAVE_OK;
+    snprintf(source->rate, sizeof source->rate, "%d", clave_file_sound(source->file)->rate);
+    char *name = malloc(strlen(binding.name) + sizeof "_rate");
+    if (!name)
+        return FAIL_NO_MEMORY();
+    sprintf(name, "%s_rate", binding.name);
+    clave_status status =
+        inputs_find_binding(inputs, name)
+            ? CLAVE_OK
+            : inputs_add_binding(inputs, name, (Binding){.formula = source->rate});
+    free(name);
+    return status;
+}
+
 /* A table given whole comes before one that only lends a column. */
 static clave_status choose_appended(Inputs *inputs)
 {
@@ -237,6 +256,8 @@ clave_status inputs_open(Inputs *inputs, const Arguments *arguments, size_t firs
         status = open_word(inputs, arguments->words[i], &options);
     table_options_free(&options);
     TRY(status);
+    for (size_t i = 0; i < inputs->binding_count; i++)
+        TRY(bind_rate(inputs, inputs->bindings[i]));
     return arguments->flags[FLAG_APPEND] ? choose_appended(inputs) : CLAVE_OK;
 }
 

@@ -14,7 +14,8 @@
 typedef struct InputFile {
     const char *path;
     clave_file *file;
-    clave_table *table; /* NULL for an image or a .npy file */
+    clave_table *table; /* NULL for an image, a sound or a .npy file */
+    char rate[16];      /* of a sound, as a formula */
     bool binds_by_header, is_loaded;
     size_t array_count;   /* one for each column of a table */
     clave_array **arrays; /* NULL where nothing uses them */

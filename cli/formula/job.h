@@ -24,7 +24,8 @@ typedef struct FormulaJob {
      FLAG_BIT(FLAG_ENCODING))
 #define JOB_FLAGS                                                                                  \
     (INPUT_FLAGS | FLAG_BIT(FLAG_FORMULA_FILE) | FLAG_BIT(FLAG_OUTPUT) | FLAG_BIT(FLAG_APPEND) |   \
-     FLAG_BIT(FLAG_WHERE) | FLAG_BIT(FLAG_FAST_MATH) | FLAG_BIT(FLAG_QUALITY))
+     FLAG_BIT(FLAG_WHERE) | FLAG_BIT(FLAG_FAST_MATH) | FLAG_BIT(FLAG_QUALITY) |                    \
+     FLAG_BIT(FLAG_RATE))
 
 /* Takes the quick steps first, so that most mistakes show before any wait. */
 clave_status job_prepare(FormulaJob *job, bool opens_outputs);

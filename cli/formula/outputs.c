@@ -12,7 +12,8 @@
 static bool holds_one_array(const OutputTarget *target)
 {
     clave_format format = clave_format_of(target->path);
-    return format == CLAVE_FORMAT_NPY || format == CLAVE_FORMAT_IMAGE;
+    return format == CLAVE_FORMAT_NPY || format == CLAVE_FORMAT_IMAGE ||
+           format == CLAVE_FORMAT_SOUND;
 }
 
 static clave_status add_target(Outputs *outputs, RepeatedFlag flag, bool appends)
@@ -33,13 +34,16 @@ static clave_status add_target(Outputs *outputs, RepeatedFlag flag, bool appends
     return CLAVE_OK;
 }
 
-static clave_status parse_quality(const char *text, int32_t *quality)
+static clave_status parse_setting(const char *flag, const char *text, int32_t most,
+                                  int32_t *setting)
 {
+    if (!text)
+        return CLAVE_OK;
     char *end;
     long number = strtol(text, &end, 10);
-    if (*end || number < 1 || number > 100)
-        return FAIL(BAD_USAGE, "--quality takes a whole number from 1 to 100, not '%s'", text);
-    *quality = (int32_t)number;
+    if (*end || number < 1 || number > most)
+        return FAIL(BAD_USAGE, "%s takes a whole number from 1 to %d, not '%s'", flag, most, text);
+    *setting = (int32_t)number;
     return CLAVE_OK;
 }
 
@@ -48,8 +52,8 @@ clave_status outputs_parse(Outputs *outputs, const Arguments *arguments, bool ha
     *outputs = (Outputs){.targets = calloc(arguments->repeat_count + 1, sizeof *outputs->targets)};
     if (!outputs->targets)
         return FAIL_NO_MEMORY();
-    if (arguments->flags[FLAG_QUALITY])
-        TRY(parse_quality(arguments->flags[FLAG_QUALITY], &outputs->quality));
+    TRY(parse_setting("--quality", arguments->flags[FLAG_QUALITY], 100, &outputs->quality));
+    TRY(parse_setting("--rate", arguments->flags[FLAG_RATE], 100000000, &outputs->rate));
     bool appends = arguments->flags[FLAG_APPEND];
     bool prints = has_statement && (appends || !arguments->flags[FLAG_OUTPUT]);
     for (size_t i = 0; i < arguments->repeat_count; i++) {
@@ -186,11 +190,28 @@ static clave_status write_target(const OutputTarget *target, const Inputs *input
                                                              results + target->result);
 }
 
+/* The first input's encoding, and the rate that they all have, if any. */
+static void pass_on_sound(const Outputs *outputs, const Inputs *inputs)
+{
+    clave_sound sound = {0};
+    for (size_t i = 0; i < inputs->source_count; i++) {
+        const clave_sound *own = clave_file_sound(inputs->sources[i].file);
+        if (!sound.encoding)
+            sound = *own;
+        else if (own->rate && own->rate != sound.rate)
+            sound.rate = 0;
+    }
+    sound.rate = outputs->rate ? outputs->rate : sound.rate;
+    for (size_t i = 0; i < outputs->count; i++)
+        clave_output_set_sound(outputs->targets[i].output, &sound);
+}
+
 clave_status outputs_draft(const Outputs *outputs, const Inputs *inputs, const char *const *names,
                            clave_array *const *results)
 {
     /* Again, because a driver's compiler may have put in handlers of its own since. */
     signals_turn_into_write_errors();
+    pass_on_sound(outputs, inputs);
     /* What is printed cannot be taken back, so it goes last. */
     for (int prints = 0; prints <= 1; prints++) {
         TRY(ranks_agree(clave_inputs_check(NULL)));

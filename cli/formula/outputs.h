@@ -15,7 +15,7 @@ typedef struct OutputTarget {
 typedef struct Outputs {
     OutputTarget *targets;
     size_t count;
-    int32_t quality; /* 0 for the default */
+    int32_t quality, rate; /* 0 for the default */
 } Outputs;
 
 /* Only understands the flags. A last statement's results are printed unless they say otherwise. */

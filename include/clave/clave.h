@@ -70,8 +70,10 @@ enum {
     CLAVE_F16 = 9, /* computes as f32 */
     CLAVE_F32 = 10,
     CLAVE_F64 = 11,
-    CLAVE_UNORM8 = 12, /* 0 to 255 stands for 0 to 1; computes as f32 */
-    CLAVE_UNORM16 = 13 /* 0 to 65535 stands for 0 to 1; computes as f32 */
+    CLAVE_UNORM8 = 12,  /* 0 to 255 stands for 0 to 1; computes as f32 */
+    CLAVE_UNORM16 = 13, /* 0 to 65535 stands for 0 to 1; computes as f32 */
+    CLAVE_C64 = 14,     /* two f32, the real part first, as in C's float _Complex */
+    CLAVE_C128 = 15     /* two f64 */
 };
 
 enum { CLAVE_MAX_RANK = 8 };

@@ -48,6 +48,8 @@ def _as_input(context: Context, value: object, name: str) -> Operand:
         return value
     if isinstance(value, int) and -(2**63) <= value < 2**63:
         return value
+    if isinstance(value, complex) and not isinstance(value, np.generic):
+        return f"complex({value.real!r}, {value.imag!r})".encode()
     if value is None:
         raise ArgumentError(f"'{name}' is None, where an array or a number is needed")
     data = as_data(value, name)

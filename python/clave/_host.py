@@ -142,7 +142,7 @@ def as_data(value: Any, name: str) -> NDArray[Any] | Categorical:
     if native not in TYPE_OF_DTYPE:
         raise ArgumentError(
             f"'{name}' is an array of {array.dtype}; Clave takes bool, integers, floats of up to "
-            "64 bits, text and dates"
+            "64 bits, complex numbers of two such floats, text and dates"
         )
     return array if is_borrowable(array) else array.astype(native)
 
@@ -157,6 +157,11 @@ def as_numbers(value: object, name: str) -> NDArray[Any]:
 
 
 def is_borrowable(array: NDArray[Any]) -> bool:
+    """NumPy aligns a complex array only as its parts, and Clave as the whole."""
+    if array.dtype.kind == "c" and any(
+        n % array.itemsize for n in (array.ctypes.data, *array.strides)
+    ):
+        return False
     return array.dtype in TYPE_OF_DTYPE and array.flags.aligned
 
 

@@ -16,12 +16,29 @@ import numpy as np
 # Both in the order of clave_type. NumPy has no unorm, so those are seen as their bits.
 TYPE_NAMES = (
     *("bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"),
-    *("f16", "f32", "f64", "unorm8", "unorm16"),
+    *("f16", "f32", "f64", "unorm8", "unorm16", "c64", "c128"),
 )
 DTYPES: tuple[np.dtype[Any], ...] = tuple(
     map(
         np.dtype,
-        ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "u1", "u2"),
+        (
+            "?",
+            "i1",
+            "i2",
+            "i4",
+            "i8",
+            "u1",
+            "u2",
+            "u4",
+            "u8",
+            "f2",
+            "f4",
+            "f8",
+            "u1",
+            "u2",
+            "c8",
+            "c16",
+        ),
     )
 )
 

@@ -9,7 +9,9 @@ from ._errors import ArgumentError
 from ._interface import DTYPES, TYPE_NAMES
 
 U8, UNORM8, UNORM16 = map(TYPE_NAMES.index, ("u8", "unorm8", "unorm16"))
-TYPE_OF_DTYPE = {dtype: number for number, dtype in enumerate(DTYPES[:UNORM8])}
+TYPE_OF_DTYPE = {
+    dtype: number for number, dtype in enumerate(DTYPES) if number not in (UNORM8, UNORM16)
+}
 PIXEL_TYPES: dict[np.dtype[Any], int] = {np.dtype(np.uint8): UNORM8, np.dtype(np.uint16): UNORM16}
 
 

@@ -3,6 +3,7 @@
 
 #include "compiler/codegen/emit.h"
 #include "compiler/frontend/check.h"
+#include "compiler/ir/builder/complex.h"
 
 enum {
     /* Compilers take more than linear time, so a kernel is kept to about so many operations. */
@@ -128,7 +129,15 @@ static void aim(void *state)
     Compilation *compilation = state;
     if (plan_pauses(compilation->plan))
         aim_at_pause(compilation);
-    compilation->plan->output_count = compilation->request->result_count;
+    Plan *plan = compilation->plan;
+    plan->output_count = compilation->request->result_count;
+    plan->gives_pairs = ARENA_NEW(&plan->arena, bool, plan->output_count);
+    for (size_t i = 0; i < plan->output_count; i++) {
+        Node **result = &compilation->results[i].node;
+        plan->gives_pairs[i] = node_is_complex(*result);
+        if (plan->gives_pairs[i])
+            *result = complex_interleaved(compilation->builder, *result);
+    }
 }
 
 static clave_status check_and_aim(Compilation *compilation)

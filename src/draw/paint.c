@@ -95,7 +95,7 @@ static void plan_paint(Job *job)
                WITH_BUFFER("atlas", job_plain_operand(job, ATLAS).buffer));
 }
 
-static const Algorithm painting = {plan_paint, .keeps_rows = keeps_pixels, .cut = cut_from_whole,
+static const Algorithm painting = {plan_paint, .stores_rows = true, .cut = cut_from_whole,
                                    .works_in_place = true};
 
 Node *builder_paint(Builder *builder, Node *background, Node *items, Node *atlas)

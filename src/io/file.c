@@ -5,6 +5,7 @@
 #include "io/image/image.h"
 #include "io/lz4/lz4.h"
 #include "io/npy/npy.h"
+#include "io/sound/sound.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,10 @@ static clave_status find_format(const char *path, clave_file *file)
         return CLAVE_OK;
     file->format = clave_format_of(path);
     file->is_compressed = is_compressed_path(path);
+    if (file->format == CLAVE_FORMAT_SOUND || sound_has_signature(&file->contents)) {
+        file->format = CLAVE_FORMAT_SOUND;
+        return sound_inspect(file->name, &file->contents, &file->sound);
+    }
     bool is_foreign = foreign_image_name(bytes, size) &&
                       (file->format != CLAVE_FORMAT_TABLE || !may_be_text(&file->contents));
     if (is_foreign || file->format == CLAVE_FORMAT_IMAGE)
@@ -58,6 +63,11 @@ clave_format clave_file_format(const clave_file *file)
     return file->format;
 }
 
+const clave_sound *clave_file_sound(const clave_file *file)
+{
+    return &file->sound;
+}
+
 int32_t clave_file_is_compressed(const clave_file *file)
 {
     return file->is_compressed;
@@ -80,9 +90,12 @@ clave_status clave_file_read(clave_file *file, clave_context *context, clave_arr
         return CLAVE_OK;
     TRY(clave_file_expand(file, context));
     FileContents contents = file_take_contents(file);
-    if (file->format != CLAVE_FORMAT_IMAGE)
+    if (file->format != CLAVE_FORMAT_IMAGE && file->format != CLAVE_FORMAT_SOUND)
         return npy_read(context, file->name, contents, out);
-    clave_status status = image_decode(context, file->name, contents.bytes, contents.size, out);
+    clave_status status =
+        file->format == CLAVE_FORMAT_SOUND
+            ? sound_read(context, file->name, &contents, out)
+            : image_decode(context, file->name, contents.bytes, contents.size, out);
     file_unload(&contents);
     return status;
 }

@@ -17,6 +17,7 @@ static const Format formats[] = {
     {"txt", CLAVE_FORMAT_TABLE, ' '},
     {"dat", CLAVE_FORMAT_TABLE, ' '},
     {"", CLAVE_FORMAT_TABLE, ','},
+    {"wav", CLAVE_FORMAT_SOUND},
     {"png", CLAVE_FORMAT_IMAGE, .codec = &codec_for_png},
     {"jpg", CLAVE_FORMAT_IMAGE, .codec = &codec_for_jpeg},
     {"jpeg", CLAVE_FORMAT_IMAGE, .codec = &codec_for_jpeg},
@@ -46,7 +47,9 @@ const Format *format_of(const char *path)
     if (start && path[start - 1] == '.')
         snprintf(extension, sizeof extension, "%.*s", (int)(end - start), path + start);
     const Format *format = format_named(extension);
-    return format && format->codec && is_compressed ? NULL : format;
+    return format && (format->codec || format->kind == CLAVE_FORMAT_SOUND) && is_compressed
+               ? NULL
+               : format;
 }
 
 clave_format clave_format_of(const char *path)

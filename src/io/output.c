@@ -3,6 +3,7 @@
 #include "io/image/image.h"
 #include "io/lz4/lz4.h"
 #include "io/npy/npy.h"
+#include "io/sound/sound.h"
 #include "io/table/write.h"
 
 #include <stdlib.h>
@@ -30,10 +31,10 @@ clave_status clave_output_create(const char *path, clave_output **out)
     /* A device or a pipe has no extension to go by. A file must. */
     bool is_stream = strcmp(path, "-") == 0 || strncmp(path, "/dev/", strlen("/dev/")) == 0;
     if (!format || (!*format->extension && !is_stream))
-        return FAIL(
-            CLAVE_ERROR_FILE,
-            "cannot write '%s': unsupported file format; use .npy, .csv, .tsv, .txt, .png or .jpg",
-            path);
+        return FAIL(CLAVE_ERROR_FILE,
+                    "cannot write '%s': unsupported file format; use .npy, .csv, .tsv, .txt, .wav, "
+                    ".png or .jpg",
+                    path);
     if (format->codec && codec_check(format->codec) != CLAVE_OK)
         return FAIL(CLAVE_ERROR_FILE, "cannot write '%s': %s", path, clave_last_error());
     return create(path, format, out);
@@ -55,6 +56,8 @@ static clave_status write_array(clave_output *output, clave_array *array)
     if (output->format->codec)
         return image_write(output->draft, output->format->codec, output->quality, array,
                            &output->looks_overexposed);
+    if (output->format->kind == CLAVE_FORMAT_SOUND)
+        return sound_write(output->draft, output->sound, array);
     return npy_write(output->draft, array);
 }
 
@@ -83,6 +86,11 @@ clave_status clave_output_write(clave_output *output, size_t count, const char *
 void clave_output_set_quality(clave_output *output, int32_t quality)
 {
     output->quality = quality;
+}
+
+void clave_output_set_sound(clave_output *output, const clave_sound *sound)
+{
+    output->sound = *sound;
 }
 
 clave_conversion clave_output_conversion(const char *path)

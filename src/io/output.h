@@ -8,6 +8,7 @@ struct clave_output {
     const Format *format; /* NULL for bytes, and for a guest of rank 0's */
     Draft *draft;
     int32_t quality;
+    clave_sound sound;
     bool looks_overexposed, is_compressed;
 };
 

@@ -1,8 +1,10 @@
 #include "runtime/double_bits.h"
 
+#include "runtime/complex_pairs.h"
+
 Array array_as_device_sees(const Executor *executor, const Array *array)
 {
-    Array seen = *array;
+    Array seen = array_as_pairs(array);
     if (seen.layout.type == CLAVE_F64 && !executor->tuning.target.has_double)
         seen.layout.type = CLAVE_U64;
     return seen;

@@ -5,7 +5,8 @@
 #include "compiler/ir/request.h"
 #include "runtime/array/array.h"
 
-/* The same storage, as u64 if it holds f64 and the device has no double. It takes no reference. */
+/* As array_as_pairs, and as u64 if it holds f64 and the device has no double. It takes no
+ * reference. */
 Array array_as_device_sees(const Executor *executor, const Array *array);
 
 /* Puts such arrays, which last as long as the arena, in the place of the request's own. */

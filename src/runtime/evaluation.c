@@ -2,6 +2,7 @@
 
 #include "backend/event.h"
 #include "runtime/array/mirror.h"
+#include "runtime/complex_pairs.h"
 #include "runtime/double_bits.h"
 #include "runtime/run.h"
 
@@ -14,6 +15,7 @@ enum { MAX_UNUSED_TIMES = 3, MAX_UNUSED_BYTES = 1 << 20 };
 clave_status evaluation_open(Evaluation *evaluation, clave_context *context, const Request *request)
 {
     *evaluation = (Evaluation){context, *request};
+    TRY(request_pass_pairs(&evaluation->request, &evaluation->arena));
     return request_pass_double_bits(&evaluation->request, &context->executor, &evaluation->arena);
 }
 
@@ -90,7 +92,8 @@ static clave_status add_inputs(Evaluation *evaluation, const Pause *pause)
         inputs[known + i] = !node ? (Input){"", INPUT_OFFERED}
                             : node->kind == NODE_NUMBER
                                 ? (Input){"", INPUT_NUMBER, .number = node->number}
-                                : (Input){"", INPUT_ARRAY, .layout = &(*result++)->layout};
+                                : (Input){"", INPUT_ARRAY, .is_complex = node->kind == NODE_COMPLEX,
+                                          .layout = &(*result++)->layout};
     }
     free(evaluation->inputs);
     request->inputs = evaluation->inputs = inputs;

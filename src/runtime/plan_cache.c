@@ -38,10 +38,11 @@ static void describe(Key *key, const Request *request)
 {
     key->length = 0;
     key->is_incomplete = false;
-    size_t counts[] = {
-        request->input_count,        request->added_count,       request->result_count,
-        request->outputs != NULL,    request->prefers_f32,       request->is_fast_math,
-        request->intermediate_count, (size_t)request->catalogue, request->takes_single_rounds};
+    size_t counts[] = {request->input_count,         request->added_count,
+                       request->result_count,        request->outputs != NULL,
+                       request->prefers_f32,         request->is_fast_math,
+                       request->intermediate_count,  (size_t)request->catalogue,
+                       request->takes_single_rounds, request->outputs_are_complex != NULL};
     add_bytes(key, counts, sizeof counts);
     add_string(key, request->text);
     for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {
@@ -49,7 +50,7 @@ static void describe(Key *key, const Request *request)
         add_bytes(key, &input->kind, sizeof input->kind);
         add_string(key, input->name);
         uint64_t meaning[] = {input->categories ? input->categories->serial : 0,
-                              input->is_double_bits};
+                              input->is_double_bits, input->is_complex};
         add_bytes(key, meaning, sizeof meaning);
         if (input->kind == INPUT_ARRAY)
             add_bytes(key, input->layout, sizeof(Layout));
@@ -66,6 +67,8 @@ static void describe(Key *key, const Request *request)
         add_bytes(key, request->outputs[i], sizeof(Layout));
     if (request->outputs_are_double_bits)
         add_bytes(key, request->outputs_are_double_bits, request->result_count * sizeof(bool));
+    if (request->outputs_are_complex)
+        add_bytes(key, request->outputs_are_complex, request->result_count * sizeof(bool));
     if (request->conversions)
         add_bytes(key, request->conversions, request->result_count * sizeof(clave_conversion));
 }

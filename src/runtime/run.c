@@ -1,5 +1,6 @@
 #include "runtime/run.h"
 
+#include "runtime/complex_pairs.h"
 #include "runtime/double_bits.h"
 #include "runtime/lineage.h"
 #include "runtime/random_key.h"
@@ -110,7 +111,12 @@ static clave_status run_stages(Evaluation *evaluation, const Array *spare, Array
     TRY(status);
     run.results = results;
     run.spare = spare;
-    return execute_anywhere(&run);
+    TRY(execute_anywhere(&run));
+    for (size_t i = 0; results && i < run.plan->output_count; i++) {
+        if (run.plan->gives_pairs[i])
+            array_join_pairs(results[i]);
+    }
+    return CLAVE_OK;
 }
 
 /* Into `results`; or, if that is NULL, into the request's outputs. */

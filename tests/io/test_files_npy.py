@@ -12,7 +12,7 @@ from binding import Array, check
 from command import evaluate, refusal
 from image_binding import library
 
-TYPES = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]
+TYPES = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"]
 
 
 def saved(array, version=None):
@@ -121,7 +121,7 @@ def test_a_file_can_be_replaced_by_its_own_result(tmp_path):
 
 SHAPED = "{{'descr': '<f8', 'fortran_order': False, 'shape': {}}}"
 REFUSED = {
-    "complex": saved(np.ones(2, complex)),
+    "Clave lacks": saved(np.ones(2, np.clongdouble)),
     "structured": saved(np.zeros(2, [("x", "f4"), ("y", "i4")])),
     "objects": saved(np.array([None, 1])),
     "text": saved(np.array(["a"])),

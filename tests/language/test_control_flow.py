@@ -173,7 +173,6 @@ def test_explain_gets_past_a_while(context):
         ("maximum.accumulate(a)", r"cummax\(a\)"),
         ("a.reshape(1, -1)", r"write reshape\(a, ...\)"),
         ("std(a, correction=1)", "write ddof="),
-        ("a + 2j", "no complex numbers"),
         ("np.pi", "write pi"),
         ("a.astype(f32)", r"write f32\(a\)"),
         ("Sepal.Length", "`backticks`"),

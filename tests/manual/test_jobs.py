@@ -178,3 +178,33 @@ def test_bootstrap(context):
     expected = scipy.stats.bootstrap([x], np.median, method="percentile", rng=0)
     interval = job(context, "bootstrap", x=x, resamples=2000)
     np.testing.assert_allclose(interval, expected.confidence_interval, atol=0.025)
+
+
+def test_align(context):
+    scene = scipy.ndimage.gaussian_filter(np.random.default_rng(0).random((200, 260, 3)), (2, 2, 0))
+    a, b = scene[30:170, 10:220].astype("f4"), (scene[13:153, 41:251] / 2).astype("f4")
+    assert list(job(context, "align", a=a, b=b)) == [17, -31]
+
+
+def test_spectrogram(context):
+    """A tone at a quarter of the rate is the brightest row, half way up."""
+    tone = np.sin(np.arange(20_000, dtype="f4") * 2 * np.pi * 160 / 638)
+    picture = job(context, "spectrogram", sound=np.stack([tone, tone / 2], axis=1))
+    assert set(picture.sum(axis=2).argmax(axis=0)) == {319 - 160}
+
+
+def test_flow(context):
+    """One wave does not carry itself, and only fades. Two do, and keep nearly all their energy."""
+    x = np.arange(320, dtype="f4") * np.float32(2 * np.pi / 320)
+    still = {"frame": 1, "mouse_x": 0, "mouse_y": 0, "mouse_down": 0}
+
+    def advanced(w):
+        picture = job(context, "flow", prev=np.stack([w, 0 * w, 0 * w], axis=-1), **still)
+        return picture[..., 0] - picture[..., 2]
+
+    wave = np.sin(3 * x + 4 * x[:, None])
+    np.testing.assert_allclose(advanced(wave), wave * np.exp(-2e-4 * 0.08 * 25), atol=1e-5)
+    # With psi = cos x + cos(2y) / 4, the vorticity grows at first by 1.5 sin x sin 2y.
+    both = np.cos(x) + np.cos(2 * x)[:, None]
+    growth = (advanced(both) - both) / 0.08
+    np.testing.assert_allclose(growth, 1.5 * np.sin(x) * np.sin(2 * x)[:, None], atol=0.15)

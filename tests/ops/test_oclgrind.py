@@ -60,8 +60,11 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind i
         ((67, 67), "cholesky(a + 70 * eye(67))", lambda a: cholesky(a + 70 * np.eye(67))),
         ((37, 19), "qr(a).Q", lambda a: qr(a).Q),
         ((2, 9, 9), "svdvals(a)", svdvals),
+        ((5, 264), "abs(rfft(a))", lambda a: abs(np.fft.rfft(a))),
+        ((30, 21), "ifft2(a * 1j).imag", lambda a: np.fft.ifft2(a * 1j).imag),
+        ((4200,), "fft(a).real", lambda a: np.fft.fft(a).real),
     ],
-    ids=range(35),
+    ids=range(38),
 )
 @pytest.mark.not_sanitized
 def test_no_race_or_stray_access(tmp_path, group_size, shape, formula, reference):

@@ -180,6 +180,15 @@ def test_dlpack_both_ways(place):
     assert_array_equal(np.from_dlpack(clave.compile("a + 1").run(Foreign())), [1, 2, 3])
 
 
+def test_complex_arrays_and_numbers(place):
+    z = (np.arange(6) * (1 - 2j)).astype(np.complex64).reshape(2, 3)
+    assert_array_equal(clave.evaluate("z * k", z=z.T, k=2j), z.T * 2j, strict=True)
+    assert_array_equal(np.from_dlpack(clave.compile("z * 2").run(clave.Array(z))), z * 2)
+    records = np.zeros(3, [("t", "f8"), ("z", "c16")])
+    clave.evaluate("z.real + 1j", out=records["z"], z=z[1])
+    assert_array_equal(clave.evaluate("conj(z)", z=records["z"]), z[1].real - 1j)
+
+
 def test_arrays_stay_on_the_device(place):
     a = clave.Array(np.arange(6).reshape(2, 3), np.float32)
     b = twice("a * 2 + c", a=a, c=np.ones(3, np.float32))
@@ -239,7 +248,7 @@ READ_ONLY = np.broadcast_to(np.zeros(3), 3)
         ("a + mas", {"a": 1, "mass": object()}, "FormulaError", "did you mean 'mass'"),
         ("a + b", {"a": np.ones(2), "b": np.ones(3)}, "FormulaError", r"\(2\D.*\(3\D"),
         ("a[i]", {"a": np.ones(2), "i": np.array([2])}, "DataError", "out of range"),
-        ("a", {"a": np.ones(2, complex)}, "ArgumentError", "'a' is an array of complex128"),
+        ("a", {"a": np.ones(2, "m8[s]")}, "ArgumentError", "'a' is an array of timedelta64"),
         ("a", {"a": np.ones(2, "m8[s]")}, "ArgumentError", "timedelta64"),
         ("a", {"a": [[1], [2, 3]]}, "ArgumentError", "'a' is not an array"),
         ("a", {"a": None}, "ArgumentError", "'a' is None"),

@@ -9,7 +9,7 @@ from binding import DTYPES, TYPE_NAMES
 PLAIN_TYPES = {
     name: dtype
     for name, dtype in zip(TYPE_NAMES, DTYPES, strict=True)
-    if name not in ("f16", "unorm8", "unorm16")
+    if name not in ("f16", "unorm8", "unorm16", "c64", "c128")
 }
 SPECIAL_FLOATS = [
     0.0,

@@ -19,8 +19,14 @@ enum {
     CLAVE_FORMAT_UNKNOWN = 0,
     CLAVE_FORMAT_NPY = 1,
     CLAVE_FORMAT_TABLE = 2,
-    CLAVE_FORMAT_IMAGE = 3
+    CLAVE_FORMAT_IMAGE = 3,
+    CLAVE_FORMAT_SOUND = 4
 };
+
+typedef struct clave_sound {
+    int32_t rate;     /* in samples a second */
+    int32_t encoding; /* libsndfile's subtype; 0 for the usual */
+} clave_sound;
 
 /* By extension, in any case, and before any ".lz4". A path with none, such as "-" or a pipe's, is a
  * table. */
@@ -41,6 +47,8 @@ typedef struct clave_file clave_file;
 
 CLAVE_API clave_status clave_file_open(const char *path, clave_file **out);
 CLAVE_API clave_format clave_file_format(const clave_file *file);
+/* Zeros, unless it is a sound. */
+CLAVE_API const clave_sound *clave_file_sound(const clave_file *file);
 CLAVE_API void clave_file_release(clave_file *file);
 
 /* A .lz4 file is expanded into host memory by this call, which a table needs before it is opened.
@@ -115,6 +123,9 @@ CLAVE_API clave_status clave_output_write(clave_output *output, size_t count,
 
 /* A JPEG's, as for clave_image_write. */
 CLAVE_API void clave_output_set_quality(clave_output *output, int32_t quality);
+
+/* A WAV file's. It must have a rate. */
+CLAVE_API void clave_output_set_sound(clave_output *output, const clave_sound *sound);
 
 /* What writing an image to the path does to it first, for a caller that would rather fuse that into
  * its formula. NULL if the path is not an image's. */

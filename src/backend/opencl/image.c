@@ -33,7 +33,7 @@ static cl_mem_object_type type_of(const ImageKind *kind)
 clave_status image_create(Executor *executor, const ImageKind *kind, clave_type type,
                           size_t channels, DeviceImage *image)
 {
-    static const cl_channel_type channel_types[CLAVE_UNORM16 + 1] = {
+    static const cl_channel_type channel_types[CLAVE_C128 + 1] = {
         [CLAVE_BOOL] = CL_UNSIGNED_INT8, [CLAVE_I8] = CL_SIGNED_INT8,
         [CLAVE_I16] = CL_SIGNED_INT16,   [CLAVE_I32] = CL_SIGNED_INT32,
         [CLAVE_U8] = CL_UNSIGNED_INT8,   [CLAVE_U16] = CL_UNSIGNED_INT16,

@@ -130,8 +130,8 @@ const char *emit_argument(Emitter *emitter, LaunchArgument argument)
 
 const char *emit_named(Emitter *emitter, const char *name, int64_t value)
 {
-    return emit_argument(emitter, (LaunchArgument){ARGUMENT_INTEGER, name,
-                                                   emitter->nest->index_type, .integer = value});
+    return emit_argument(emitter, (LaunchArgument){ARGUMENT_INTEGER, emitter->nest->index_type,
+                                                   name, .integer = value});
 }
 
 const char *emit_integer(Emitter *emitter, int64_t value)

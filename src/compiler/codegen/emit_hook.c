@@ -235,7 +235,7 @@ void job_define_fault(Job *job, const char *name, const char *message)
     size_t number = plan_add_deferred_error(plan, message, job->node->span);
     const char *faults = emit_buffer(emitter, plan->faults);
     const char *slot =
-        emit_argument(emitter, (LaunchArgument){ARGUMENT_FAULT_SLOT, "fault_slot", CLAVE_I32});
+        emit_argument(emitter, (LaunchArgument){ARGUMENT_FAULT_SLOT, CLAVE_I32, "fault_slot"});
     job_define_text(job, FORMAT(emitter, "%s()", name),
                     FORMAT(emitter, "atomic_cmpxchg(%s + 4 * %s, 0, %zu)", faults, slot, number));
 }

@@ -65,7 +65,7 @@ static const char *is_halted(Emitter *emitter, bool is_fresh)
         plan->halt = plan_add_buffer(plan, BUFFER_HALT, 0, (Layout){.type = CLAVE_U64});
     const char *word = emit_buffer(emitter, plan->halt);
     const char *token =
-        emit_argument(emitter, (LaunchArgument){ARGUMENT_HALT_TOKEN, "halt_token", CLAVE_U64});
+        emit_argument(emitter, (LaunchArgument){ARGUMENT_HALT_TOKEN, CLAVE_U64, "halt_token"});
     return FORMAT(emitter, "*%s%s == %s", is_fresh ? "(global volatile ulong *)" : "", word, token);
 }
 

@@ -66,7 +66,7 @@ static const char *group_number(Emitter *emitter)
     if (!is_odd)
         return "get_group_id(0)";
     emit_argument(emitter,
-                  (LaunchArgument){ARGUMENT_NUMBER, "backwards", CLAVE_I32, .number = is_odd});
+                  (LaunchArgument){ARGUMENT_NUMBER, CLAVE_I32, "backwards", .number = is_odd});
     return "(backwards ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0))";
 }
 

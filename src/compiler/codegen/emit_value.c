@@ -155,7 +155,7 @@ static const char *requirement(Emitter *emitter, const Instruction *instruction,
     const char *holds = emit_value(emitter, instruction->operands[1], copy);
     const char *faults = emit_buffer(emitter, plan->faults);
     const char *slot =
-        emit_argument(emitter, (LaunchArgument){ARGUMENT_FAULT_SLOT, "fault_slot", CLAVE_I32});
+        emit_argument(emitter, (LaunchArgument){ARGUMENT_FAULT_SLOT, CLAVE_I32, "fault_slot"});
     return FORMAT(emitter, "require_%s(%s, %s, %s, %s, %s, %zu)", suffix, value, holds,
                   has_spare_lanes ? "lanes" : "16", faults, slot, deferred_error);
 }

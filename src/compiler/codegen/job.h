@@ -18,7 +18,7 @@
  * place of `row, at`, and its lanes may run down a column.
  *
  * Where rows are very short, an algorithm may take them whole, by their coordinates on the other
- * axes. Its operands may then have any shapes, and it must say so with `keeps_rows`:
+ * axes. Its operands may then have any shapes, and it must say so with `stores_rows`:
  *
  *   Tn   name(HOOKED, i0, i1...)                      lanes past the row's end hold no meaning
  *   void name(HOOKED, i0, i1..., Tn row)
@@ -148,14 +148,16 @@ void job_call_host(Job *job, Step step, HostWork work, const void *settings, siz
                    const LaunchArgument *buffers);
 
 #define JOB_LAUNCH(job, step, ...) job_launch(job, step, (LaunchArgument[]){__VA_ARGS__, {0}})
-#define WITH_BUFFER(name, value) ((LaunchArgument){ARGUMENT_BUFFER, name, .buffer = (value)})
-#define WITH_INDEX(name, value) ((LaunchArgument){ARGUMENT_INTEGER, name, .integer = (value)})
+#define WITH_BUFFER(label, value)                                                                  \
+    ((LaunchArgument){ARGUMENT_BUFFER, .name = (label), .buffer = (value)})
+#define WITH_INDEX(label, value)                                                                   \
+    ((LaunchArgument){ARGUMENT_INTEGER, .name = (label), .integer = (value)})
 #define WITH_LONG(name, value)                                                                     \
-    ((LaunchArgument){ARGUMENT_INTEGER, name, CLAVE_I64, .integer = (value)})
-#define FOR_HOST(name, value, accesses)                                                            \
-    ((LaunchArgument){ARGUMENT_BUFFER, name, .buffer = (value), .integer = (accesses)})
+    ((LaunchArgument){ARGUMENT_INTEGER, CLAVE_I64, name, .integer = (value)})
+#define FOR_HOST(label, value, accesses)                                                           \
+    ((LaunchArgument){ARGUMENT_BUFFER, .name = (label), .buffer = (value), .integer = (accesses)})
 /* A number's node, whose value may change between runs. */
 #define WITH_NUMBER(name, type, node)                                                              \
-    ((LaunchArgument){ARGUMENT_NUMBER, name, type, .number = (node)})
+    ((LaunchArgument){ARGUMENT_NUMBER, type, name, .number = (node)})
 
 #endif

@@ -24,7 +24,8 @@ static Node *combine(Builder *builder, const Value *old, const Given *given)
 /* As NumPy's "same_kind" casting allows. */
 static bool narrows_to(clave_type from, clave_type to)
 {
-    return type_is_float(to) || (type_is_integer(to) && !type_is_float(from)) || from == to;
+    return type_info[from].kind <= type_info[to].kind ||
+           (type_is_integer(to) && type_is_integer(from));
 }
 
 /* An array keeps its type if it can, as it would if it changed in place. */

@@ -3,6 +3,7 @@
 #include "compiler/frontend/decomposition.h"
 #include "compiler/frontend/operators.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/doubles.h"
 #include "compiler/ir/builder/view.h"
 
@@ -158,6 +159,10 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
     switch (syntax->kind) {
     case SYNTAX_NUMBER:
         return checker_literal(checker, syntax->number);
+    case SYNTAX_IMAGINARY:
+        return value_of(builder_complex(checker->builder,
+                                        builder_literal(checker->builder, number_float(0)),
+                                        checker_literal(checker, syntax->number).node));
     case SYNTAX_STRING:
         return (Value){.kind = VALUE_STRING, .string = syntax->name, .is_raw = syntax->is_raw};
     case SYNTAX_NAME:
@@ -279,6 +284,12 @@ static Node *fit_to_output(Builder *builder, const Value *value, const Request *
         node = builder_variable(builder, node->number);
     if (!output)
         return builder_array(builder, node);
+    if (request->outputs_are_complex && request->outputs_are_complex[index]) {
+        Shape shape = output->shape;
+        shape.lengths[--shape.rank] = 0;
+        node = complex_interleaved(
+            builder, builder_fill(builder, node, type_complex_of(output->type), &shape));
+    }
     if (request->outputs_are_double_bits && request->outputs_are_double_bits[index])
         node = builder_to_double_bits(builder, node);
     if ((type_is_float(node->type) && !type_is_float(output->type)) ||
@@ -304,26 +315,10 @@ static Value added_result(Checker *checker, const char *name, const Value *first
     return strcmp(name, FIRST_RESULT_AGAIN) == 0 ? *first : checker_look_up(checker, name);
 }
 
-/* Their names stand for f32 from the start. */
-static void narrow_double_inputs(Checker *checker)
-{
-    const Request *request = checker->request;
-    for (size_t i = 0; i < request->input_count; i++) {
-        const Input *input = &request->inputs[i];
-        if (!input->is_double_bits)
-            continue;
-        Value *value = ARENA_NEW(checker->arena, Value, 1);
-        *value = value_of(
-            builder_from_double_bits(checker->builder, checker_input(checker, input).node));
-        *map_place_of_name(&checker->input_values, input->name) = value;
-    }
-}
-
 Result *check_formula(Builder *builder)
 {
     const Request *request = builder->request;
     Checker checker = checker_start(builder);
-    narrow_double_inputs(&checker);
     Scope scope = {0};
     size_t own;
     Value last = checker_evaluate_formula(&checker, &scope, request->text, NULL, &own);

@@ -1,6 +1,7 @@
 #include "compiler/frontend/function.h"
 
 #include "compiler/frontend/categorical.h"
+#include "compiler/frontend/complex_call.h"
 #include "compiler/syntax/habits.h"
 
 #include <string.h>
@@ -159,5 +160,8 @@ Value function_call(Builder *builder, const Function *function, const Argument *
         if (groups && value_is_given(groups))
             *argument = numerals_plain(builder, argument);
     }
+    Value result;
+    if (complex_call(&binder.call, &result))
+        return result;
     return function->text ? categorical_call(&binder.call) : function->build(&binder.call);
 }

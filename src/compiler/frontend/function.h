@@ -41,10 +41,13 @@ struct Function {
     unsigned text; /* TextUses */
 };
 
+typedef struct ComplexForm ComplexForm; /* see complex_call.h */
+
 typedef struct FunctionGroup {
     const char *name;
     const Function *functions;
     size_t count;
+    const ComplexForm *complex_forms; /* for the functions of any group; or NULL */
 } FunctionGroup;
 
 /* It points into the declaration, where nothing ends it. */

@@ -3,6 +3,7 @@
 #include "compiler/frontend/function.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/complex.h"
 
 static const Operation *const plain_operators[TOKEN_KIND_COUNT] = {
     [TOKEN_LESS] = &operation_less,
@@ -16,7 +17,6 @@ static const Operation *const plain_operators[TOKEN_KIND_COUNT] = {
     [TOKEN_PLUS] = &operation_add,
     [TOKEN_MINUS] = &operation_subtract,
     [TOKEN_STAR] = &operation_multiply,
-    [TOKEN_SLASH] = &operation_divide,
     [TOKEN_TWO_SLASHES] = &operation_floor_divide,
     [TOKEN_PERCENT] = &operation_remainder,
 };
@@ -33,7 +33,20 @@ Node *operator_unary(Builder *builder, TokenKind symbol, Node *a)
 
 static bool is_integer_array(const Node *node)
 {
-    return !node_is_number(node) && !type_is_float(node->type);
+    return !node_is_number(node) && type_info[node->type].kind < KIND_FLOAT;
+}
+
+static Node *call(Builder *builder, const char *name, Node *a, Node *b)
+{
+    return function_call(builder, function_find(builder->catalogue, name),
+                         (Argument[]){{value_of(a)}, {value_of(b)}}, 2)
+        .node;
+}
+
+static Node *power(Builder *builder, Node *a, Node *b)
+{
+    return node_is_complex(a) || node_is_complex(b) ? call(builder, "pow", a, b)
+                                                    : builder_power(builder, a, b);
 }
 
 Node *operator_binary(Builder *builder, TokenKind symbol, Node *a, Node *b)
@@ -53,13 +66,14 @@ Node *operator_binary(Builder *builder, TokenKind symbol, Node *a, Node *b)
         if (is_integer_array(a) && is_integer_array(b))
             BUILDER_FAIL(builder, "^ between two integer arrays is ambiguous; write a ** b for a "
                                   "power, or xor(a, b) for the bits");
-        return builder_power(builder, a, b);
-    case TOKEN_AT:
-        return function_call(builder, function_find(builder->catalogue, "matmul"),
-                             (Argument[]){{value_of(a)}, {value_of(b)}}, 2)
-            .node;
+        return power(builder, a, b);
     case TOKEN_TWO_STARS:
-        return builder_power(builder, a, b);
+        return power(builder, a, b);
+    case TOKEN_AT:
+        return call(builder, "matmul", a, b);
+    case TOKEN_SLASH:
+        return node_is_complex(b) ? call(builder, "divide", a, b)
+                                  : builder_binary(builder, &operation_divide, a, b);
     default:
         return builder_binary(builder, plain_operators[symbol], a, b);
     }

@@ -4,6 +4,7 @@
  * round does after `x = 0`, that round is written out, and the next one is tried. */
 #include "compiler/frontend/repeat.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/loop.h"
 
 enum { MAX_ROUNDS_WRITTEN_OUT = 4 };
@@ -13,25 +14,59 @@ typedef struct Trial {
     int64_t written; /* rounds so far */
 } Trial;
 
+/* A complex value is two variables. The result stands for it in the body. */
+static Node *add_variables(Builder *builder, Loop *loop, Node *initial)
+{
+    if (!node_is_complex(initial)) {
+        size_t index = loop_add_variable(builder, loop, initial);
+        return loop->variables.items[index].carried;
+    }
+    Node *real = add_variables(builder, loop, initial->operands[REAL]);
+    return builder_complex(builder, real,
+                           add_variables(builder, loop, initial->operands[IMAGINARY]));
+}
+
+/* Returns the variable after those that it has set. */
+static Variable *set_next(Variable *variable, Node *next)
+{
+    if (node_is_complex(next))
+        return set_next(set_next(variable, next->operands[REAL]), next->operands[IMAGINARY]);
+    variable->next = next;
+    return variable + 1;
+}
+
+static void take_outcomes(const Repeat *repeat, const Loop *loop, const NameSet *names)
+{
+    const Variable *variable = loop->variables.items;
+    for (size_t i = 0; i < names->list.count; i++) {
+        Node *outcome = variable++->outcome;
+        if (node_is_complex(repeat_value(repeat, names->list.items[i])))
+            outcome = builder_complex(repeat->builder, outcome, variable++->outcome);
+        repeat_set_value(repeat, names->list.items[i], outcome);
+    }
+}
+
 /* The carried names become the first variables. Returns whether each keeps its type and shape. */
 static bool trace(const Trial *trial, Loop *loop)
 {
     const Repeat *repeat = trial->repeat;
     Builder *builder = repeat->builder;
     const char *const *names = repeat->carried.list.items;
+    Node **initial = ARENA_NEW(builder->arena, Node *, repeat->carried.list.count);
     for (size_t i = 0; i < repeat->carried.list.count; i++) {
-        loop_add_variable(builder, loop, repeat_value(repeat, names[i]));
-        repeat_set_value(repeat, names[i], loop->variables.items[i].carried);
+        initial[i] = repeat_value(repeat, names[i]);
+        repeat_set_value(repeat, names[i], add_variables(builder, loop, initial[i]));
     }
     repeat_round(repeat, builder_binary(builder, &operation_add, loop->round,
                                         builder_literal(builder, number_integer(trial->written))));
-    bool is_settled = true;
+    Variable *variable = loop->variables.items;
     for (size_t i = 0; i < repeat->carried.list.count; i++) {
-        Variable *variable = &loop->variables.items[i];
-        variable->next = repeat_value(repeat, names[i]);
-        is_settled &= loop_values_agree(variable->initial, variable->next);
+        Node *next = repeat_value(repeat, names[i]);
+        if (!loop_values_agree(initial[i], next))
+            return false;
+        variable = set_next(variable, next);
     }
-    return is_settled;
+    return true;
 }
 
 static bool changes(const bool *is_in_body, const Value *value)
@@ -46,6 +81,9 @@ static bool changes(const bool *is_in_body, const Value *value)
 /* Any value of the same type and shape, for a variable whose first is never read. */
 static Node *stand_in_for(Builder *builder, const Node *node)
 {
+    if (node_is_complex(node))
+        return builder_complex(builder, stand_in_for(builder, node->operands[REAL]),
+                               stand_in_for(builder, node->operands[IMAGINARY]));
     if (node_is_number(node))
         return builder_variable(builder, node->number);
     return builder_fill(builder, builder_literal(builder, number_bool(false)), node->type,
@@ -77,8 +115,9 @@ static bool add_other_names(const Repeat *repeat, Loop *loop, Value *const *befo
             initial = stand_in_for(builder, next);
             bears_no_rounds = false;
         }
-        size_t index = loop_add_variable(builder, loop, initial);
-        loop->variables.items[index].next = next;
+        size_t first = loop->variables.count;
+        add_variables(builder, loop, initial);
+        set_next(&loop->variables.items[first], next);
         name_set_add(names, name);
     }
     return bears_no_rounds;
@@ -109,8 +148,7 @@ static bool try_the_rest(const Trial *trial)
     if (!loop_close(builder, loop,
                     builder_binary(builder, &operation_subtract, repeat->count, written)))
         checker_give_up(repeat->checker);
-    for (size_t i = 0; i < names.list.count; i++)
-        repeat_set_value(repeat, names.list.items[i], loop->variables.items[i].outcome);
+    take_outcomes(repeat, loop, &names);
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include "compiler/frontend/repeat.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/await.h"
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 
 #include "core/integer.h"
@@ -102,7 +103,8 @@ static Node *plus_one(Builder *builder, Node *number)
                           builder_literal(builder, number_integer(1)));
 }
 
-/* A name that still stands for the input that it began as is left NULL, to spare a copy. */
+/* A name that still stands for the input that it began as is left NULL, to spare a copy. So is a
+ * complex number, which would come back as an array. */
 static void fill_record(const Rounds *rounds, const Pause *pause, Node *round)
 {
     Builder *builder = rounds->builder;
@@ -117,7 +119,8 @@ static void fill_record(const Rounds *rounds, const Pause *pause, Node *round)
         record[IS_LAST] =
             builder_binary(builder, &operation_less_equal, repeat->count, plus_one(builder, round));
     for (size_t i = 0; i < repeat->carried.list.count; i++) {
-        bool is_unchanged = now[i] && now[i] == rounds->initial[i] && now[i]->kind == NODE_INPUT;
+        bool is_unchanged = now[i] && now[i] == rounds->initial[i] &&
+                            (now[i]->kind == NODE_INPUT || node_is_complex_number(now[i]));
         record[FIRST_NAME + i] = is_unchanged && !is_spent(pause, now[i]) ? NULL : now[i];
     }
 }

@@ -1,8 +1,10 @@
 #include "compiler/frontend/value.h"
 
 #include "compiler/frontend/categorical.h"
+#include "compiler/frontend/complex_call.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/await.h"
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 
 #include <inttypes.h>
@@ -80,6 +82,16 @@ static Node *array_of_sequence(Builder *builder, const Value *sequence, Shape de
     return builder_stack(builder, parts, sequence->count, 0);
 }
 
+static Node *complex_array_of(Builder *builder, const Value *sequence)
+{
+    Node *parts[2];
+    for (size_t part = REAL; part <= IMAGINARY; part++) {
+        Value own = value_part(builder, sequence, part);
+        parts[part] = array_of_sequence(builder, &own, (Shape){0});
+    }
+    return builder_complex(builder, parts[REAL], parts[IMAGINARY]);
+}
+
 static _Noreturn void fail_several_results(Builder *builder, const Value *value)
 {
     Text names = {builder->arena};
@@ -114,7 +126,8 @@ Node *value_node(Builder *builder, const Value *value)
     SourceSpan outer = builder->span;
     if (value->span.source)
         builder->span = value->span;
-    Node *node = array_of_sequence(builder, value, (Shape){0});
+    Node *node = value_has_complex(builder, value) ? complex_array_of(builder, value)
+                                                   : array_of_sequence(builder, value, (Shape){0});
     builder->span = outer;
     return node;
 }
@@ -138,6 +151,8 @@ Number value_number(Builder *builder, const Value *value, const char *what)
     Node *node = value_node(builder, value);
     if (node->kind == NODE_CONSTANT)
         return number_cast(builder_guard(builder, node->operands[0]), node->type);
+    if (node_is_complex(node))
+        VALUE_FAIL(builder, value, "%s must be real, not complex", what);
     if (!node_is_number(node))
         VALUE_FAIL(builder, value,
                    "%s must be a number that is known beforehand, such as 10 or size(a), and not "
@@ -176,7 +191,7 @@ Node *value_awaited_integer(Builder *builder, const Value *value, const char *wh
     if (node->shape.rank > 0)
         VALUE_FAIL(builder, value, "%s must be a single number, but its shape is %s", what,
                    shape_text(&node->shape).text);
-    if (type_is_float(node->type))
+    if (type_info[node->type].kind >= KIND_FLOAT)
         VALUE_FAIL(builder, value, "%s must be an integer, not %s; cast it with i64()", what,
                    type_info[node->type].name);
     if (node->type == CLAVE_U64)
@@ -198,9 +213,9 @@ clave_type value_type(Builder *builder, const Value *value, clave_type otherwise
                       : value->kind == VALUE_STRING ? type_named(value->string)
                                                     : NO_TYPE;
     if (type == NO_TYPE)
-        VALUE_FAIL(
-            builder, value,
-            "expected a type: bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64 unorm8 unorm16");
+        VALUE_FAIL(builder, value,
+                   "expected a type: bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64 c64 c128 "
+                   "unorm8 unorm16");
     return type;
 }
 

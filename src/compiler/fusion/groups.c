@@ -15,7 +15,7 @@ Shape fusion_group_kept_shape(const FusionGroup *group)
 
 bool fusion_group_stores_rows(const FusionGroup *group)
 {
-    return group->algorithm && group->algorithm->algorithm->keeps_rows;
+    return group->algorithm && group->algorithm->algorithm->stores_rows;
 }
 
 static bool joins(const Planner *planner, FusionGroup *group, Cost cost)
@@ -114,6 +114,25 @@ static bool spreads_over_rows(const FusionGroup *group, const Node *view)
     return true;
 }
 
+/* Whether a view or a reshape leaves each of an algorithm's short rows where it is, as `gray` and
+ * `real` do. */
+static bool keeps_rows(const FusionGroup *group, const Node *view)
+{
+    const Shape *shape = &view->shape, *source = &view->operands[0]->shape;
+    int64_t last = group->domain.rank - 1;
+    if (shape->rank < last || shape->rank > last + 1 || shape->lengths[last] > MAX_FIELDS ||
+        view->operand_count > 1)
+        return false;
+    for (int64_t axis = 0; axis < last; axis++) {
+        const AxisMapping *from = view->mapping ? &view->mapping->axes[axis] : NULL;
+        if (shape->lengths[axis] != source->lengths[axis] ||
+            (from && shape->lengths[axis] > 1 && (from->axis != axis || from->step != 1)))
+            return false;
+    }
+    return !view->mapping || source->rank == last || view->mapping->axes[last].axis == NO_AXIS ||
+           view->mapping->axes[last].axis == last;
+}
+
 /* Where a group that has the operand can compute the node. */
 static unsigned fits_after(const Planner *planner, const Node *node, size_t operand)
 {
@@ -125,7 +144,7 @@ static unsigned fits_after(const Planner *planner, const Node *node, size_t oper
         return source->fits;
     const FusionGroup *group = &planner->groups.items[source->group];
     if (fusion_group_stores_rows(group))
-        return group->algorithm->algorithm->keeps_rows(node) ? FITS_EPILOGUE : 0;
+        return keeps_rows(group, node) ? FITS_EPILOGUE : 0;
     if (node->kind == NODE_RESHAPE)
         return source->fits & FITS_EPILOGUE;
     return source->fits & FITS_EPILOGUE && spreads_over_rows(group, node) ? FITS_BODY : 0;

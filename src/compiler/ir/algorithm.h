@@ -18,9 +18,9 @@ struct Algorithm {
     bool skips_elements; /* some of its operands may never be loaded */
     /* Each element of its first operand is loaded only by the work-item that then stores it. */
     bool works_in_place;
-    /* Unless NULL, its store hook is given whole rows, and so can also compute any view or reshape
-     * of which this says that it leaves each row where it is. */
-    bool (*keeps_rows)(const Node *view);
+    /* Its store hook is given whole rows, and so can also compute any view or reshape that leaves
+     * each row where it is. */
+    bool stores_rows;
     /* Unless NULL: whether it loads an operand so often that anything computed is better stored. */
     bool (*reloads)(const Node *node, size_t operand);
     /* Unless NULL, its effort, which otherwise goes by its elements. */

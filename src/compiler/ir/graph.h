@@ -29,6 +29,7 @@ typedef enum NodeKind {
     NODE_STORED,  /* the operand, by way of a buffer */
     NODE_ALGORITHM, /* `algorithm`, with its `variant` or `settings`; see algorithm.h */
     NODE_BYPRODUCT, /* number `variant` of the operand, an algorithm */
+    NODE_COMPLEX,   /* of two real operands, and only while building; see builder/complex.h */
     /* A loop inside a kernel; see loop.h. */
     NODE_ROUND,   /* the number of the round that is running */
     NODE_CARRIED, /* what a variable holds as that round starts */

@@ -50,8 +50,8 @@ typedef enum ArgumentKind {
 
 typedef struct LaunchArgument {
     ArgumentKind kind;
-    const char *name;
     clave_type type;
+    const char *name;
     PlanBuffer *buffer;
     int64_t integer; /* of a buffer for the host, its Accesses */
     const Node *number;
@@ -85,6 +85,7 @@ typedef struct Plan {
     Graph graph;
     LIST(PlanBuffer *) buffers; /* the outputs first */
     size_t output_count;        /* the arrays that the graph has paused for, or else the results */
+    bool *gives_pairs;          /* for each of those: whether it stands for a complex array */
     LIST(const char *) programs;
     LIST(Launch *) launches;
     LIST(Hazard) hazards;

@@ -18,6 +18,7 @@ typedef struct Input {
     const char *name;
     InputKind kind;
     bool is_double_bits; /* see doubles.h */
+    bool is_complex;     /* the layout is that of its pairs; see complex.h */
     const Layout *layout;
     Number number;
     const char *formula;
@@ -62,6 +63,7 @@ typedef struct Request {
     GraphSource source;
     const void *source_state;
     const bool *outputs_are_double_bits; /* NULL, or one for each; see doubles.h */
+    const bool *outputs_are_complex;     /* the same, as for an Input */
     bool takes_single_rounds;            /* so that no stage has several rounds of a loop */
     /* No plan depends on these. */
     struct clave_cluster *cluster; /* the ranks that run it together, or NULL */

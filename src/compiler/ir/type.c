@@ -17,6 +17,8 @@ const TypeInfo type_info[TYPE_COUNT] = {
     [CLAVE_F64] = {"f64", "float64", 8, KIND_FLOAT, CLAVE_F64, CLAVE_F64, "double"},
     [CLAVE_UNORM8] = {"unorm8", "unorm8", 1, KIND_FLOAT, CLAVE_F32, CLAVE_U8, "float"},
     [CLAVE_UNORM16] = {"unorm16", "unorm16", 2, KIND_FLOAT, CLAVE_F32, CLAVE_U16, "float"},
+    [CLAVE_C64] = {"c64", "complex64", 8, KIND_COMPLEX, CLAVE_C64, CLAVE_F32, "float2"},
+    [CLAVE_C128] = {"c128", "complex128", 16, KIND_COMPLEX, CLAVE_C128, CLAVE_F64, "double2"},
 };
 
 const char *clave_type_name(clave_type type)
@@ -62,7 +64,7 @@ clave_type type_promote(clave_type a, clave_type b, clave_type default_float)
 
 clave_type type_of_total(clave_type type)
 {
-    return type_is_float(type)                     ? type_info[type].computes_as
+    return type_info[type].kind >= KIND_FLOAT      ? type_info[type].computes_as
            : type_info[type].kind == KIND_UNSIGNED ? CLAVE_U64
                                                    : CLAVE_I64;
 }

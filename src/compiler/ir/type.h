@@ -5,16 +5,23 @@
 #include <clave/clave.h>
 #include <stdbool.h>
 
-enum { TYPE_COUNT = CLAVE_UNORM16 + 1, NO_TYPE = -1 };
+enum { TYPE_COUNT = CLAVE_C128 + 1, NO_TYPE = -1 };
 
-typedef enum Kind { KIND_BOOL, KIND_SIGNED, KIND_UNSIGNED, KIND_FLOAT, KIND_COUNT } Kind;
+typedef enum Kind {
+    KIND_BOOL,
+    KIND_SIGNED,
+    KIND_UNSIGNED,
+    KIND_FLOAT,
+    KIND_COMPLEX,
+    KIND_COUNT
+} Kind;
 
 typedef struct TypeInfo {
     const char *name, *numpy_name;
     int64_t size;
     Kind kind;
     clave_type computes_as; /* its type in registers */
-    clave_type stored_as;   /* the plain type with its bits in memory */
+    clave_type stored_as;   /* the plain type with its bits in memory, or that of its two parts */
     const char *opencl;     /* the C name of `computes_as`; a bool there is 0 or -1 */
 } TypeInfo;
 
@@ -28,6 +35,23 @@ static inline bool type_is_float(clave_type type)
 static inline bool type_is_integer(clave_type type)
 {
     return type_info[type].kind == KIND_SIGNED || type_info[type].kind == KIND_UNSIGNED;
+}
+
+static inline bool type_is_complex(clave_type type)
+{
+    return type_info[type].kind == KIND_COMPLEX;
+}
+
+/* Of a float type. */
+static inline clave_type type_complex_of(clave_type part)
+{
+    return part == CLAVE_F64 ? CLAVE_C128 : CLAVE_C64;
+}
+
+/* Of any type: itself, unless it is complex. */
+static inline clave_type type_of_parts(clave_type type)
+{
+    return type_is_complex(type) ? type_info[type].stored_as : type;
 }
 
 /* NO_TYPE for an unknown name. */

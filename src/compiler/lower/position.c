@@ -94,20 +94,22 @@ Index position_flat(Nest *nest, const Position *position, const Shape *shape)
     return position_address(nest, position, &dense);
 }
 
+/* Where each axis of `to` is some neighbouring axes of `from`, no division is needed. */
 Position position_reshaped(Nest *nest, const Position *position, const Shape *from, const Shape *to)
 {
     if (position->is_flat)
         return *position;
-    Shape from_squeezed = shape_squeezed(from), to_squeezed = shape_squeezed(to);
-    if (!shape_equal(&from_squeezed, &to_squeezed))
-        return (Position){.is_flat = true, .coordinates = {position_flat(nest, position, from)}};
     Position reshaped = {0};
-    for (int64_t from_axis = 0, to_axis = 0; to_axis < to->rank; to_axis++) {
-        if (to->lengths[to_axis] == 1)
-            continue;
-        while (from->lengths[from_axis] == 1)
-            from_axis++;
-        reshaped.coordinates[to_axis] = position->coordinates[from_axis++];
+    for (int64_t from_axis = from->rank, to_axis = to->rank; to_axis--;) {
+        int64_t merged = 1;
+        for (; merged < to->lengths[to_axis] && from_axis > 0; merged *= from->lengths[from_axis]) {
+            if (from->lengths[--from_axis] > 1)
+                add_scaled(nest, &reshaped.coordinates[to_axis], &position->coordinates[from_axis],
+                           merged);
+        }
+        if (merged != to->lengths[to_axis])
+            return (Position){.is_flat = true,
+                              .coordinates = {position_flat(nest, position, from)}};
     }
     return reshaped;
 }

@@ -212,7 +212,10 @@ static size_t read_token(Lexer *lexer, const char *text, Token *token)
 {
     if (is_digit(*text) || (*text == '.' && is_digit(text[1]))) {
         token->kind = TOKEN_NUMBER;
-        return read_number(text, &token->number);
+        size_t length = read_number(text, &token->number);
+        token->is_imaginary =
+            (text[length] == 'j' || text[length] == 'J') && !is_in_name(text + length + 1);
+        return length + token->is_imaginary;
     }
     if (*text == 'r' && is_quote(text[1]))
         return read_raw(lexer, text, token);

@@ -54,6 +54,7 @@ typedef struct Token {
     const char *text; /* of a name or a string, without its quotes */
     bool is_raw;      /* of a string: it has an r before it, and text() draws it as it is */
     Number number;
+    bool is_imaginary;
     TokenKind compound; /* of TOKEN_ASSIGN: the + of +=, say; or else TOKEN_END */
 } Token;
 

@@ -79,8 +79,6 @@ static const char *find_remedy(const Parser *parser)
         return token.compound ? "an assignment is a statement of its own" : "to compare, write ==";
     if (token.kind == TOKEN_OPEN_BRACE || token.kind == TOKEN_CLOSE_BRACE)
         return "braces are for loops and if, as in repeat 10 { x = x / 2 }";
-    if (token.kind == TOKEN_NAME && !parser->previous_name && strcmp(token.text, "j") == 0)
-        return "there are no complex numbers, and to multiply, write *";
     if (token.kind >= TOKEN_NUMBER && token.kind <= TOKEN_OPEN_PARENTHESIS)
         return "to multiply, write *, and put a name that has spaces in `backticks`";
     return NULL;
@@ -209,7 +207,7 @@ static Syntax *parse_atom(Parser *parser)
     if (parser_accept(parser, TOKEN_OPEN_PARENTHESIS))
         return parse_parentheses(parser, atom);
     if (parser_accept(parser, TOKEN_NUMBER)) {
-        atom->kind = SYNTAX_NUMBER;
+        atom->kind = token.is_imaginary ? SYNTAX_IMAGINARY : SYNTAX_NUMBER;
     } else if (parser_accept(parser, TOKEN_STRING)) {
         atom->kind = SYNTAX_STRING;
     } else if (parser_accept(parser, TOKEN_OPEN_BRACKET)) {

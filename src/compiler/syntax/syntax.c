@@ -14,11 +14,9 @@ Syntax *const *syntax_results(const Syntax *block, size_t *count)
 
 const char *syntax_attribute_function(const char *name)
 {
-    static const char *const attributes[][2] = {{"shape", "shape"},
-                                                {"size", "size"},
-                                                {"ndim", "ndim"},
-                                                {"dtype", "dtype"},
-                                                {"T", "transpose"}};
+    static const char *const attributes[][2] = {
+        {"shape", "shape"}, {"size", "size"}, {"ndim", "ndim"}, {"dtype", "dtype"},
+        {"T", "transpose"}, {"real", "real"}, {"imag", "imag"}};
     for (size_t i = 0; i < COUNT_OF(attributes); i++) {
         if (strcmp(attributes[i][0], name) == 0)
             return attributes[i][1];

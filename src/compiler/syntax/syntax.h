@@ -6,6 +6,7 @@
 
 typedef enum SyntaxKind {
     SYNTAX_NUMBER,
+    SYNTAX_IMAGINARY, /* the number, with a j after it */
     SYNTAX_STRING,
     SYNTAX_NAME,
     SYNTAX_LIST,       /* [children] */
@@ -52,7 +53,7 @@ Syntax *syntax_parse(Arena *arena, const Source *source);
 /* The expressions, or assigned names, that are a block's results. */
 Syntax *const *syntax_results(const Syntax *block, size_t *count);
 
-#define ARRAY_ATTRIBUTES ".shape, .size, .ndim, .dtype and .T"
+#define ARRAY_ATTRIBUTES ".shape, .size, .ndim, .dtype, .T, .real and .imag"
 /* The function that a.name stands for; NULL if there is no such attribute. */
 const char *syntax_attribute_function(const char *name);
 

@@ -30,6 +30,19 @@ static size_t format_boolean(bool value, char *text)
     return value ? strlen("true") : strlen("false");
 }
 
+/* As 1.0+2.0j, which Python's complex() and NumPy's loadtxt read. */
+static size_t format_complex(clave_type part, const void *parts, size_t index, char *text)
+{
+    char imaginary[DECIMAL_CAPACITY];
+    size_t length = format_element(part, parts, 2 * index, text);
+    size_t more = format_element(part, parts, 2 * index + 1, imaginary);
+    if (*imaginary != '-')
+        text[length++] = '+';
+    memcpy(text + length, imaginary, more);
+    text[length + more] = 'j';
+    return length + more + 1;
+}
+
 size_t format_element(clave_type type, const void *elements, size_t index, char *text)
 {
     switch (type) {
@@ -55,6 +68,9 @@ size_t format_element(clave_type type, const void *elements, size_t index, char 
         return decimal_format_f32(((const float *)elements)[index], text);
     case CLAVE_F64:
         return decimal_format_f64(((const double *)elements)[index], text);
+    case CLAVE_C64:
+    case CLAVE_C128:
+        return format_complex(type == CLAVE_C64 ? CLAVE_F32 : CLAVE_F64, elements, index, text);
     default:
         return decimal_format_f32(storage_element(type, elements, index), text);
     }

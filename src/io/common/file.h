@@ -9,6 +9,7 @@
 struct clave_file {
     FileContents contents;
     clave_format format;
+    clave_sound sound;
     bool is_compressed; /* its contents are LZ4 frames still */
     char name[];        /* for messages */
 };

@@ -11,7 +11,7 @@
 enum { NPY_SIGNATURE_SIZE = sizeof NPY_SIGNATURE - 1 };
 
 /* NumPy's letter for each type from CLAVE_BOOL to CLAVE_F64. The size in bytes follows it. */
-#define NPY_KINDS "biiiiuuuufff"
+#define NPY_KINDS "biiiiuuuufff--cc"
 
 static inline char npy_native_order(void)
 {

@@ -2,6 +2,7 @@
 
 #include "core/bits.h"
 #include "core/error.h"
+#include "io/common/elements.h"
 
 #include <clave/unstable/core.h>
 #include <stdlib.h>
@@ -38,7 +39,7 @@ static clave_status adopt_contents(clave_context *context, const NpyHeader *head
     if (header->data_offset % element_size)
         data = memmove(contents->bytes, data, header->data_size);
     if (header->is_swapped)
-        swap_bytes(data, header->data_size, element_size);
+        swap_bytes(data, header->data_size, element_size / (1 + is_complex_type(header->type)));
     int64_t strides[CLAVE_MAX_RANK], stride = (int64_t)element_size;
     for (size_t axis = 0; axis < header->rank; stride *= header->shape[axis++])
         strides[axis] = stride;

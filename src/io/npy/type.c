@@ -32,6 +32,8 @@ static const struct {
     {"e half", 'f', 2},
     {"f single", 'f', 4},
     {"d double float float_", 'f', 8},
+    {"F csingle singlecomplex", 'c', 8},
+    {"D cdouble cfloat complex complex_", 'c', 16},
 };
 
 typedef struct Spelling {
@@ -71,8 +73,6 @@ static Spelling read_spelling(const char *text)
 static const char *describe_unsupported(char kind)
 {
     switch (kind) {
-    case 'c':
-        return "complex numbers; save .real and .imag as two arrays";
     case 'O':
         return "Python objects; convert it with .astype(float) before saving";
     case 'S':
@@ -88,8 +88,9 @@ static const char *describe_unsupported(char kind)
 
 static clave_status find_type(Spelling spelling, clave_type *type)
 {
-    for (*type = CLAVE_BOOL; *type <= CLAVE_F64; ++*type) {
-        if (spelling.kind == NPY_KINDS[*type] && spelling.bytes == clave_type_size(*type))
+    for (*type = CLAVE_BOOL; *type <= CLAVE_C128; ++*type) {
+        if (spelling.kind != '-' && spelling.kind == NPY_KINDS[*type] &&
+            spelling.bytes == clave_type_size(*type))
             return CLAVE_OK;
     }
     return FAIL(CLAVE_ERROR_FILE, "holds %s", describe_unsupported(spelling.kind));
@@ -131,7 +132,7 @@ static clave_status take_element(Cursor *cursor, NpyFields *fields, size_t level
     if (spelling.kind == 'V')
         return CLAVE_OK;
     NpySlot slot = {{""}, spelling.is_swapped};
-    if (find_type(spelling, &slot.place.type) != CLAVE_OK)
+    if (spelling.kind == 'c' || find_type(spelling, &slot.place.type) != CLAVE_OK)
         return FAIL(CLAVE_ERROR_FILE, "has a field of the type '%s', which no kernel's struct has",
                     text);
     LIST_PUSH(fields->arena, fields->slots, slot);

@@ -24,7 +24,7 @@ typedef struct Numbers {
 
 static inline size_t numbers_item_capacity(const Numbers *numbers)
 {
-    return numbers->series_count * DECIMAL_CAPACITY + numbers->word_bytes;
+    return numbers->series_count * 2 * DECIMAL_CAPACITY + numbers->word_bytes;
 }
 
 /* Each number is followed by the delimiter or a line end. Returns the length. */

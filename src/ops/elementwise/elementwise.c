@@ -79,7 +79,7 @@ static const Operation operation_ceil = {ROUNDING(ceil)}, operation_trunc = {ROU
 static Value build_rounding(const Call *call)
 {
     Node *x = value_node(call->builder, &call->arguments[0]);
-    return type_is_float(x->type) ? build_operation(call) : value_of(x);
+    return type_info[x->type].kind >= KIND_FLOAT ? build_operation(call) : value_of(x);
 }
 
 /* Scales, rounds and scales back, as NumPy does, so as to give its bits. A scale that the type

@@ -43,6 +43,8 @@ static Value build_result_type(const Call *call)
 static bool casts_safely(clave_type from, clave_type to)
 {
     const TypeInfo *source = &type_info[from], *target = &type_info[to];
+    if (type_is_complex(from) || type_is_complex(to))
+        return type_is_complex(to) && casts_safely(type_of_parts(from), type_of_parts(to));
     if (from == to || from == CLAVE_BOOL || to == CLAVE_F64)
         return true;
     if (from == CLAVE_UNORM8 || from == CLAVE_UNORM16 || to == CLAVE_UNORM8 || to == CLAVE_UNORM16)
@@ -72,13 +74,9 @@ static bool is_of_kind(Builder *builder, clave_type type, const Value *kind)
     if (kind->kind == VALUE_TYPE)
         return kind->type == type;
     Kind own = type_info[type].kind;
-    bool answers[] = {own == KIND_BOOL,
-                      own == KIND_SIGNED,
-                      own == KIND_UNSIGNED,
-                      own == KIND_FLOAT,
-                      type_is_integer(type),
-                      own != KIND_BOOL,
-                      false};
+    bool answers[] = {own == KIND_BOOL,   own == KIND_SIGNED,    own == KIND_UNSIGNED,
+                      own == KIND_FLOAT,  type_is_integer(type), own != KIND_BOOL,
+                      own == KIND_COMPLEX};
     return answers[value_choice(builder, kind, "the kind", names)];
 }
 
@@ -107,7 +105,7 @@ static Value limits(Builder *builder, const char *text, int64_t bits, int64_t di
 
 static Value build_finfo(const Call *call)
 {
-    clave_type type = type_of(call->builder, &call->arguments[0]);
+    clave_type type = type_of_parts(type_of(call->builder, &call->arguments[0]));
     if (!type_is_float(type))
         BUILDER_FAIL(call->builder, "finfo is for floats; for %s, write iinfo",
                      type_info[type].name);
@@ -143,7 +141,7 @@ static const Function functions[] = {
      "can_cast(i32, f32)", "false", build_can_cast},
     {"isdtype", "dtype, kind",
      "Whether a type or an array is \"bool\", \"integral\", \"signed integer\", \"unsigned "
-     "integer\", \"real floating\" or \"numeric\".",
+     "integer\", \"real floating\", \"complex floating\" or \"numeric\".",
      "isdtype(u8, \"integral\")", "true", build_isdtype},
     {"finfo", "dtype", "The .bits, .min, .max, .eps and .smallest_normal of a float type or array.",
      "finfo(f16).max", "65504.0", build_finfo},

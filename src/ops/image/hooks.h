@@ -16,10 +16,6 @@
 /* x is a multiple of WIDTH, and none fetches ahead along the image's row. */
 #define HOOK_STRIP_PLANES ((HookKind){UNIT_COLUMNS, .is_aligned = true, .jumps_about = true})
 
-/* The `keeps_rows` of each such algorithm: whether a view or a reshape leaves each pixel where it
- * is, as `gray` does. */
-bool keeps_pixels(const Node *view);
-
 /* As builder_algorithm_with, with a result of f32. */
 Node *image_algorithm(Builder *builder, const Algorithm *algorithm, const void *settings,
                       size_t bytes, const Shape *shape, Node *const *operands, size_t count);

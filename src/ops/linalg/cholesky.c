@@ -1,6 +1,7 @@
 /* Cholesky's factorization, by recursion on halves. What lies above the diagonal has no meaning. */
 #include "compiler/frontend/decomposition.h"
 #include "ops/linalg/blocked.h"
+#include "ops/linalg/complex_matrices.h"
 #include "ops/linalg/factorizations.h"
 #include "ops/linalg/tiny.h"
 
@@ -67,6 +68,8 @@ Node *cholesky_of(Builder *builder, Node *a)
 {
     static const Algorithm factoring = {plan_cholesky, .operations = count_cubic_operations,
                                         .cut = stack_cut};
+    if (type_is_complex(a->type))
+        return complex_cholesky_of(builder, a);
     if (shape_size(&a->shape) == 0)
         return a;
     Node *factors = builder_algorithm_with(builder, &factoring, NULL, 0, a->type, &a->shape, &a, 1);

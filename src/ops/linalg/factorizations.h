@@ -1,4 +1,5 @@
-/* The algorithms of linear algebra, on stacks of matrices of floats. Any may be empty. */
+/* The algorithms of linear algebra, on stacks of matrices of floats or complex numbers. Any may be
+ * empty. */
 #ifndef CLAVE_OPS_LINALG_FACTORIZATIONS_H
 #define CLAVE_OPS_LINALG_FACTORIZATIONS_H
 

@@ -43,27 +43,13 @@ typedef struct Problem {
     char *a, *values, *left, *right;
 } Problem;
 
-static double element_at(const Work *work, const char *elements, int64_t index)
-{
-    return work->size == sizeof(float) ? ((const float *)elements)[index]
-                                       : ((const double *)elements)[index];
-}
-
-static void set_element(const Work *work, char *elements, int64_t index, double value)
-{
-    if (work->size == sizeof(float))
-        ((float *)elements)[index] = (float)value;
-    else
-        ((double *)elements)[index] = value;
-}
-
 /* LAPACK may never return from any other. */
 static bool is_finite(const Work *work, const char *a)
 {
     double flaw = 0;
     for (int64_t row = 0; row < work->side; row++) {
         for (int64_t column = 0; column < (work->is_symmetric ? row + 1 : work->side); column++)
-            flaw += element_at(work, a, row * work->pitch + column) * 0;
+            flaw += real_at(work->size, a, row * work->pitch + column) * 0;
     }
     return flaw == 0;
 }
@@ -71,10 +57,10 @@ static bool is_finite(const Work *work, const char *a)
 static void fill_with_nan(const Work *work, Problem problem)
 {
     for (int64_t i = 0; i < work->side; i++)
-        set_element(work, problem.values, i, NAN);
-    for (int64_t i = 0; work->wants_vectors && i < work->side * work->side; i++) {
-        set_element(work, problem.left, i, NAN);
-        set_element(work, work->is_symmetric ? problem.left : problem.right, i, NAN);
+        set_real(work->size, problem.values, i, NAN);
+    for (int64_t i = 0; problem.left && i < work->side * work->side; i++) {
+        set_real(work->size, problem.left, i, NAN);
+        set_real(work->size, problem.right ? problem.right : problem.left, i, NAN);
     }
 }
 
@@ -84,8 +70,8 @@ static void transpose_vectors(const Work *work, Problem problem)
         for (int64_t row = 0; row < work->side; row++) {
             for (int64_t column = first; column < min_i64(first + TRANSPOSED_SIDE, work->side);
                  column++)
-                set_element(work, problem.left, row * work->side + column,
-                            element_at(work, problem.a, column * work->pitch + row));
+                set_real(work->size, problem.left, row * work->side + column,
+                         real_at(work->size, problem.a, column * work->pitch + row));
         }
     }
 }
@@ -109,14 +95,14 @@ static bool solve(const Work *work, Problem problem, void *room, void *integers)
     bool is_double = work->size == sizeof(double);
     int64_t info = 0, room_size = count_room(work), integer_count = count_integers(work);
     if (work->is_symmetric)
-        ((Syevd *)library->syevd[is_double])(work->wants_vectors ? "V" : "N", "U", &work->side,
-                                             problem.a, &work->pitch, problem.values, room,
-                                             &room_size, integers, &integer_count, &info, 1, 1);
+        ((Syevd *)library->routines[ROUTINE_SYEVD][is_double])(
+            work->wants_vectors ? "V" : "N", "U", &work->side, problem.a, &work->pitch,
+            problem.values, room, &room_size, integers, &integer_count, &info, 1, 1);
     else
-        ((Gesdd *)library->gesdd[is_double])(work->wants_vectors ? "A" : "N", &work->side,
-                                             &work->side, problem.a, &work->pitch, problem.values,
-                                             problem.right, &work->side, problem.left, &work->side,
-                                             room, &room_size, integers, &info, 1);
+        ((Gesdd *)library->routines[ROUTINE_GESDD][is_double])(
+            work->wants_vectors ? "A" : "N", &work->side, &work->side, problem.a, &work->pitch,
+            problem.values, problem.right, &work->side, problem.left, &work->side, room, &room_size,
+            integers, &info, 1);
     if (work->is_symmetric && work->wants_vectors)
         transpose_vectors(work, problem);
     return info == 0;

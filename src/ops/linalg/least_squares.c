@@ -18,7 +18,10 @@ enum { PROBES = 7 };
 
 static Node *widened(Builder *builder, Node *a)
 {
-    return a->type == CLAVE_F64 ? a : builder_cast(builder, a, builder->graph->default_float);
+    clave_type wide = builder->graph->default_float;
+    return type_of_parts(a->type) == CLAVE_F64
+               ? a
+               : builder_cast(builder, a, type_is_complex(a->type) ? type_complex_of(wide) : wide);
 }
 
 static int64_t longer_side(const Node *a)
@@ -30,7 +33,7 @@ static int64_t longer_side(const Node *a)
 static Node *usual_cutoff(Builder *builder, const Node *a)
 {
     double side = (double)longer_side(a);
-    return builder_variable(builder, number_float(a->type == CLAVE_F64
+    return builder_variable(builder, number_float(type_of_parts(a->type) == CLAVE_F64
                                                       ? DBL_EPSILON * side
                                                       : FLT_EPSILON * fmin(side, 4 * sqrt(side))));
 }
@@ -41,23 +44,24 @@ static Node *cutoff_in(const Call *call, size_t first, size_t last, const Node *
     Builder *builder = call->builder;
     for (const Value *given = &call->arguments[first]; given <= &call->arguments[last]; given++) {
         if (value_is_given(given))
-            return DECOMPOSE(builder, "where(c < 0, finfo(a).eps, c)[..., None]",
-                             {"c", builder_cast(builder, value_node(builder, given), a->type)},
-                             {"a", (Node *)a});
+            return DECOMPOSE(
+                builder, "where(c < 0, finfo(a).eps, c)[..., None]",
+                {"c", builder_cast(builder, value_node(builder, given), type_of_parts(a->type))},
+                {"a", (Node *)a});
     }
     return usual_cutoff(builder, a);
 }
 
-/* The factors of the pseudo-inverse are then v @ u.T. */
+/* The factors of the pseudo-inverse are then v and the adjoint of u. */
 #define PSEUDO_INVERSE                                                                             \
     "u, s, vh = svd(a, full_matrices=false)\n"                                                     \
-    "v = matrix_transpose(vh) * where(s > cutoff * s[..., :1], 1 / s, 0)[..., None, :]\n"
+    "v = conj(matrix_transpose(vh)) * where(s > cutoff * s[..., :1], 1 / s, 0)[..., None, :]\n"
 
 Value build_pinv(const Call *call)
 {
     Builder *builder = call->builder;
     Node *given = matrices_of(call, 0), *a = widened(builder, given);
-    Node *inverse = DECOMPOSE(builder, PSEUDO_INVERSE "v @ matrix_transpose(u)", {"a", a},
+    Node *inverse = DECOMPOSE(builder, PSEUDO_INVERSE "v @ conj(matrix_transpose(u))", {"a", a},
                               {"cutoff", cutoff_in(call, 1, 2, a)});
     return value_of(builder_cast(builder, inverse, given->type));
 }
@@ -119,7 +123,7 @@ static Node *solve_tall(Builder *builder, Node *a, Node *b, Node *cutoff, Node *
     *triangle = kept[R];
     return DECOMPOSE(builder,
                      "if not all(is_safe) {\n" PSEUDO_INVERSE
-                     "x = where(is_safe, x, v @ (matrix_transpose(u) @ c)) }\n"
+                     "x = where(is_safe, x, v @ (conj(matrix_transpose(u)) @ c)) }\n"
                      "x",
                      {"a", kept[R]}, {"c", kept[C]}, {"x", kept[X]}, {"is_safe", kept[IS_SAFE]},
                      {"cutoff", cutoff});
@@ -137,16 +141,16 @@ Value build_lstsq(const Call *call)
     Node *cutoff = cutoff_in(call, 2, 2, a), *r = a;
     Node *x = matrix_rows(a) >= matrix_columns(a) && shape_size(&a->shape) > 0
                   ? solve_tall(builder, a, b, cutoff, &r)
-                  : DECOMPOSE(builder, PSEUDO_INVERSE "v @ (matrix_transpose(u) @ b)", {"a", a},
-                              {"b", b}, {"cutoff", cutoff});
+                  : DECOMPOSE(builder, PSEUDO_INVERSE "v @ (conj(matrix_transpose(u)) @ b)",
+                              {"a", a}, {"b", b}, {"cutoff", cutoff});
     Node *errors = DECOMPOSE(builder,
-                             matrix_rows(a) > matrix_columns(a) ? "sum((b - a @ x)^2, axis=-2)"
-                                                                : "sum(b, axis=-2)[..., :0]",
+                             matrix_rows(a) > matrix_columns(a) ? "sum(abs(b - a @ x)^2, axis=-2)"
+                                                                : "sum(b.real, axis=-2)[..., :0]",
                              {"a", a}, {"b", b}, {"x", x});
     Node *values = DECOMPOSE(builder, "svdvals(r)", {"r", r});
     x = builder_cast(builder, is_vector ? matrices_as_vectors(builder, x) : x, type);
     return named_results(builder, names,
-                         (Node *[]){x, builder_cast(builder, errors, type),
+                         (Node *[]){x, builder_cast(builder, errors, type_of_parts(type)),
                                     count_above(builder, values, cutoff),
-                                    builder_cast(builder, values, type)});
+                                    builder_cast(builder, values, type_of_parts(type))});
 }

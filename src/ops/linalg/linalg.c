@@ -27,11 +27,12 @@ static Node *identity_like(Builder *builder, Node *a)
     return DECOMPOSE(builder, "broadcast_to(eye(shape(a)[-1], dtype=a.dtype), a.shape)", {"a", a});
 }
 
-static bool is_transposed(Builder *builder, const Value *given)
+/* 0 for none, 1 for the transpose and 2 for the adjoint. */
+static int64_t transposition(Builder *builder, const Value *given)
 {
     static const char *const words[] = {"N", "T", "C", NULL};
-    return given->kind == VALUE_STRING ? value_choice(builder, given, "trans", words) > 0
-                                       : value_flag(builder, given, "trans", false);
+    return given->kind == VALUE_NODE ? value_integer(builder, given, "trans")
+                                     : (int64_t)value_choice(builder, given, "trans", words);
 }
 
 static Value build_solve_triangular(const Call *call)
@@ -41,8 +42,9 @@ static Value build_solve_triangular(const Call *call)
     const Value *given = call->arguments;
     Node *a = squares_of(call, A);
     bool is_lower = value_flag(builder, &given[LOWER], "lower", false);
-    if (is_transposed(builder, &given[TRANS])) {
-        a = matrices_transposed(builder, a);
+    int64_t trans = transposition(builder, &given[TRANS]);
+    if (trans) {
+        a = (trans == 2 ? matrices_adjoint : matrices_transposed)(builder, a);
         is_lower = !is_lower;
     }
     if (value_flag(builder, &given[UNIT_DIAGONAL], "unit_diagonal", false))
@@ -125,7 +127,7 @@ static Value build_eigh(const Call *call)
     Builder *builder = call->builder;
     Node *a = squares_of(call, 0);
     bool is_upper = value_choice(builder, &call->arguments[1], "UPLO", triangles);
-    Spectrum spectrum = eigenvalues_of(builder, is_upper ? matrices_transposed(builder, a) : a);
+    Spectrum spectrum = eigenvalues_of(builder, is_upper ? matrices_adjoint(builder, a) : a);
     Node *values = matrices_as_vectors(builder, spectrum.values);
     return call->function->detail
                ? value_of(values)

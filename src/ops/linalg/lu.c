@@ -3,6 +3,8 @@
 #include "compiler/partition/cut.h"
 #include "core/integer.h"
 #include "ops/linalg/blocked.h"
+#include "ops/linalg/complex_lapack.h"
+#include "ops/linalg/complex_matrices.h"
 #include "ops/linalg/factorizations.h"
 #include "ops/linalg/matrices.h"
 #include "ops/linalg/tiny.h"
@@ -147,6 +149,8 @@ Node *solution_of(Builder *builder, SystemKind kind, Node *a, Node *b)
 {
     static const Algorithm solving = {plan_solution, .operations = count_cubic_operations,
                                       .cut = cut_solution};
+    if (type_is_complex(a->type))
+        return complex_solution_of(builder, kind, a, b);
     if (shape_size(&b->shape) == 0)
         return b;
     return builder_algorithm_with(builder, &solving, &kind, sizeof kind, b->type, &b->shape,
@@ -157,6 +161,8 @@ Node *pivots_of(Builder *builder, Node *a)
 {
     static const Algorithm pivoting = {plan_pivots, .operations = count_cubic_operations,
                                        .cut = stack_cut};
+    if (type_is_complex(a->type))
+        return complex_factors_of(builder, FACTORING_LU, a, false).values;
     if (shape_size(&a->shape) == 0)
         return matrices_of_zeros(builder, a, 1, matrix_rows(a));
     Shape shape = matrix_shape(a, 1, matrix_rows(a));

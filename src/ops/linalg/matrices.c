@@ -1,6 +1,7 @@
 #include "ops/linalg/matrices.h"
 
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/product/stack.h"
 #include "ops/several.h"
@@ -15,7 +16,7 @@ Node *matrices_of(const Call *call, size_t argument)
         VALUE_FAIL(builder, &call->arguments[argument],
                    "%s needs a matrix or a stack of them, but the shape is %s",
                    call->function->name, shape_text(&a->shape).text);
-    return builder_cast(builder, a, builder_float_type(builder, a));
+    return node_is_complex(a) ? a : builder_cast(builder, a, builder_float_type(builder, a));
 }
 
 Node *squares_of(const Call *call, size_t argument)
@@ -57,6 +58,11 @@ bool right_sides_of(const Call *call, size_t argument, Node **a, Node **b)
 Node *matrices_transposed(Builder *builder, Node *a)
 {
     return builder_move_axis(builder, a, a->shape.rank - 1, a->shape.rank - 2);
+}
+
+Node *matrices_adjoint(Builder *builder, Node *a)
+{
+    return complex_conjugate(builder, matrices_transposed(builder, a));
 }
 
 Node *matrices_of_zeros(Builder *builder, const Node *like, int64_t rows, int64_t columns)

@@ -4,7 +4,7 @@
 
 #include "compiler/frontend/function.h"
 
-/* An argument as a stack of matrices of floats. */
+/* An argument as a stack of matrices of floats, or of complex numbers. */
 Node *matrices_of(const Call *call, size_t argument);
 Node *squares_of(const Call *call, size_t argument);
 
@@ -13,6 +13,8 @@ Node *squares_of(const Call *call, size_t argument);
 bool right_sides_of(const Call *call, size_t argument, Node **a, Node **b);
 
 Node *matrices_transposed(Builder *builder, Node *a);
+/* Transposed and conjugated. */
+Node *matrices_adjoint(Builder *builder, Node *a);
 Node *matrices_of_zeros(Builder *builder, const Node *like, int64_t rows, int64_t columns);
 /* Of matrices that have one row or one column. */
 Node *matrices_as_vectors(Builder *builder, Node *rows);

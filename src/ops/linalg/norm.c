@@ -3,6 +3,7 @@
 
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/reduction/range.h"
 
@@ -13,6 +14,16 @@ enum { X, ORDER, AXIS, KEEPDIMS };
 static double order_of(const Call *call)
 {
     return value_number(call->builder, &call->arguments[ORDER], "ord").real;
+}
+
+static Node *length_of(Builder *builder, const Range *range)
+{
+    if (!type_is_complex(range->values->type))
+        return range_length(range);
+    Range real = range_over(builder, range->values->operands[REAL], range->axes);
+    Range imaginary = range_over(builder, range->values->operands[IMAGINARY], range->axes);
+    return DECOMPOSE(builder, "hypot(a, b)", {"a", range_length(&real)},
+                     {"b", range_length(&imaginary)});
 }
 
 /* Powers are of the values over the greatest, or for a negative one the least, to stay in range. */
@@ -31,7 +42,7 @@ static Node *vector_norm(const Call *call, Node *rows)
     Builder *builder = call->builder;
     Node *norms = DECOMPOSE(builder, text, {"x", DECOMPOSE(builder, "abs(x)", {"x", rows})},
                             {"p", builder_literal(builder, number_float(order))});
-    return builder_cast(builder, norms, rows->type);
+    return builder_cast(builder, norms, type_of_parts(rows->type));
 }
 
 static Node *matrix_norm(const Call *call, Node *matrices, bool is_nuclear)
@@ -66,7 +77,7 @@ static Node *norm_of_order(const Call *call, const Range *range)
                    is_word ? "a matrix" : "a vector or a matrix",
                    shape_text(&range->values->shape).text);
     if (is_word ? !value_choice(builder, order, "ord", words) : count == 1 && order_of(call) == 2)
-        return range_length(range);
+        return length_of(builder, range);
     Node *x = range->values;
     if (value_is_given(&call->arguments[AXIS]))
         x = CALL_DECOMPOSE(call,
@@ -81,10 +92,10 @@ Value build_norm(const Call *call)
     Builder *builder = call->builder;
     const Value *given = call->arguments;
     Node *x = value_array(builder, &given[X]);
-    x = builder_cast(builder, x, builder_float_type(builder, x));
+    x = type_is_complex(x->type) ? x : builder_cast(builder, x, builder_float_type(builder, x));
     Range range = range_over(builder, x, value_axes(builder, &given[AXIS], x->shape.rank));
     Node *norms =
-        value_is_given(&given[ORDER]) ? norm_of_order(call, &range) : range_length(&range);
+        value_is_given(&given[ORDER]) ? norm_of_order(call, &range) : length_of(builder, &range);
     bool keeps_axes = value_flag(builder, &given[KEEPDIMS], "keepdims", false);
     return value_of(
         builder_reshape(builder, norms, keeps_axes ? &range.kept_with_ones : &range.kept));

@@ -4,6 +4,7 @@
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
 #include "ops/linalg/blocked.h"
+#include "ops/linalg/complex_lapack.h"
 #include "ops/linalg/factorizations.h"
 #include "ops/linalg/matrices.h"
 
@@ -160,6 +161,10 @@ static int64_t slice_height(int64_t rows, int64_t columns)
 
 Qr qr_of(Builder *builder, Node *a, bool is_complete)
 {
+    if (type_is_complex(a->type)) {
+        Spectrum factors = complex_factors_of(builder, FACTORING_QR, a, is_complete);
+        return (Qr){factors.left, factors.right};
+    }
     int64_t rows = matrix_rows(a), columns = matrix_columns(a);
     int64_t kept = is_complete ? rows : min_i64(rows, columns);
     if (shape_size(&a->shape) == 0)

@@ -5,6 +5,7 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "core/integer.h"
 #include "ops/linalg/blocked.h"
+#include "ops/linalg/complex_lapack.h"
 #include "ops/linalg/factorizations.h"
 #include "ops/linalg/lapack.h"
 #include "ops/linalg/matrices.h"
@@ -17,7 +18,6 @@ enum {
     LONGEST_ROTATED = 256,
     /* A GPU beats the host up to this side; and with many matrices, up to twice that. */
     LONGEST_FOR_A_GROUP = 32,
-    LONGEST_FOR_LAPACK = 23000, /* whose work must be counted in 32 bits */
     MAX_ROOM_BYTES = 32 << 20,
     SWEEPS = 40,
 };
@@ -119,12 +119,17 @@ static Spectrum spectrum_of_squares(Builder *builder, Node *a, bool is_symmetric
 
 Spectrum eigenvalues_of(Builder *builder, Node *a)
 {
+    if (type_is_complex(a->type))
+        return complex_factors_of(builder, FACTORING_EIGH, DECOMPOSE(builder, "tril(a)", {"a", a}),
+                                  false);
     return spectrum_of_squares(builder, a, true);
 }
 
 /* A tall matrix has the values of its R, and a wide one those of its transpose. */
 Spectrum singular_values_of(Builder *builder, Node *a, bool is_full)
 {
+    if (type_is_complex(a->type))
+        return complex_factors_of(builder, FACTORING_SVD, a, is_full);
     if (matrix_rows(a) < matrix_columns(a)) {
         Spectrum turned = singular_values_of(builder, matrices_transposed(builder, a), is_full);
         return (Spectrum){matrices_transposed(builder, turned.right), turned.values,

@@ -55,7 +55,7 @@ static void multiply_block(const Run *run, int64_t matrix, Stack a, Stack b, Sta
     const Work *work = run->work;
     size_t alpha = work->subtracts ? 2 : 0;
     bool is_plain[] = {is_by_columns(a), is_by_columns(b)};
-    ((Gemm *)library_find()->gemm[work->is_double])(
+    ((Gemm *)library_find()->routines[ROUTINE_GEMM][work->is_double])(
         is_plain[0] ? "N" : "T", is_plain[1] ? "N" : "T", &c.rows, &c.columns, &a.columns,
         work->is_double ? (const void *)&doubles[alpha] : &singles[alpha],
         place_of(run, 0, a, matrix), is_plain[0] ? &a.column_step : &a.row_step,
@@ -122,8 +122,8 @@ void blas_multiply(Job *job, Stack a, Stack b, Stack c, bool subtracts, const ch
                  .is_double = job->node->type == CLAVE_F64,
                  .subtracts = subtracts};
     int64_t products = saturated_product(work.matrices * c.rows * c.columns, a.columns);
-    work.threads =
-        min_i64(job->target->compute_units, divide_up(products, FEWEST_PRODUCTS_FOR_A_THREAD));
+    work.threads = max_i64(
+        1, min_i64(job->target->compute_units, divide_up(products, FEWEST_PRODUCTS_FOR_A_THREAD)));
     choose_blocks(&work);
     int64_t bytes = work.matrices * type_info[job->node->type].size;
     Step step = {"OpenBLAS", .summary = summary,

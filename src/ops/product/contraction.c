@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
 #include "ops/product/product.h"
@@ -306,8 +307,25 @@ static bool gains_from_tiles(const Contraction *contraction)
            gains_on_a_cpu(contraction, m, n, k);
 }
 
+/* Four real ones, or two if a factor is real. */
+static Node *by_parts(Builder *builder, Factor a, Factor b, Labels kept)
+{
+    bool is_first = node_is_complex(a.node);
+    Node *whole = is_first ? a.node : b.node, *parts[2];
+    for (size_t part = REAL; part <= IMAGINARY; part++) {
+        (is_first ? &a : &b)->node = whole->operands[part];
+        parts[part] = contraction(builder, a, b, kept);
+    }
+    return DECOMPOSE(builder,
+                     node_is_complex(parts[REAL]) ? "complex(p.real - q.imag, p.imag + q.real)"
+                                                  : "complex(p, q)",
+                     {"p", parts[REAL]}, {"q", parts[IMAGINARY]});
+}
+
 Node *contraction(Builder *builder, Factor a, Factor b, Labels kept)
 {
+    if (node_is_complex(a.node) || node_is_complex(b.node))
+        return by_parts(builder, a, b, kept);
     bool are_halves = a.node->type == CLAVE_F16 && b.node->type == CLAVE_F16;
     clave_type type =
         are_halves ? CLAVE_F16 : builder_common_type(builder, (Node *[]){a.node, b.node}, 2);

@@ -187,7 +187,7 @@ static Labels natural_order(const Factor *a, const Factor *b, uint64_t set)
         for (int64_t axis = 0; axis < sources[round]->count; axis++) {
             int label = sources[round]->items[axis];
             uint64_t wanted = set & ~labels_set(&labels) & (round ? set : labels_set(&b->labels));
-            labels = labels_append(labels, label, wanted >> label & 1);
+            labels = labels_append(labels, label, (int64_t)(wanted >> label & 1));
         }
     }
     return labels;

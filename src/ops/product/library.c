@@ -4,6 +4,7 @@
 
 #include <clave/unstable/evaluation.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { PATH_CAPACITY = 4096, NAME_CAPACITY = 64 };
 
@@ -36,17 +37,16 @@ static AnyFunction find(void *file, const char *prefix, const char *name, const 
 static bool adopt(void *file, const Naming *naming)
 {
     Library *library = &state.library;
-    const struct {
-        const char *name;
-        AnyFunction *place;
-    } routines[] = {{"sgemm", &library->gemm[0]},   {"dgemm", &library->gemm[1]},
-                    {"ssyevd", &library->syevd[0]}, {"dsyevd", &library->syevd[1]},
-                    {"sgesdd", &library->gesdd[0]}, {"dgesdd", &library->gesdd[1]}};
-    for (size_t i = 0; i < COUNT_OF(routines); i++) {
-        *routines[i].place = find(file, naming->prefix, routines[i].name, naming->routine_suffix);
-        if (!*routines[i].place)
+    static const char *const names[ROUTINE_COUNT][2] = {
+        {"sgemm", "dgemm"},   {"ssyevd", "dsyevd"}, {"sgesdd", "dgesdd"}, {"cgetrf", "zgetrf"},
+        {"cgelqf", "zgelqf"}, {"cunglq", "zunglq"}, {"cheevd", "zheevd"}, {"cgesdd", "zgesdd"}};
+    for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
+        AnyFunction *place = &library->routines[i / 2][i % 2];
+        *place = find(file, naming->prefix, names[i / 2][i % 2], naming->routine_suffix);
+        if (!*place)
             return false;
     }
+    library->has_long_integers = strstr(naming->routine_suffix, "64") != NULL;
     state.count_threads = (int (*)(void))find(file, naming->prefix, "openblas_get_num_threads",
                                               naming->control_suffix);
     state.set_threads = (void (*)(int))find(file, naming->prefix, "openblas_set_num_threads",

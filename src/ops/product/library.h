@@ -8,10 +8,23 @@
 
 #define LAPACK_PACKAGE "OpenBLAS (libopenblas0-pthread)"
 
+typedef enum Routine {
+    ROUTINE_GEMM,
+    ROUTINE_SYEVD,
+    ROUTINE_GESDD,
+    COMPLEX_GETRF,
+    COMPLEX_GELQF,
+    COMPLEX_UNGLQ,
+    COMPLEX_HEEVD,
+    COMPLEX_GESDD,
+    ROUTINE_COUNT
+} Routine;
+
 /* Fortran's routines, for f32 and then f64. An integer argument is an int64_t: a library that has
  * narrower ones uses its low half. */
 typedef struct Library {
-    AnyFunction gemm[2], syevd[2], gesdd[2];
+    AnyFunction routines[ROUTINE_COUNT][2];
+    bool has_long_integers;
     bool is_openblas; /* any other may be the slow reference, or have threads of its own */
 } Library;
 

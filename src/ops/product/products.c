@@ -1,6 +1,7 @@
 /* The functions that multiply and sum. Each only labels the axes for a contraction. */
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
 #include "ops/groups.h"
@@ -152,7 +153,8 @@ static Value build_vecdot(const Call *call)
         int64_t axis = value_is_given(given) ? value_axis(call->builder, given, last + 1) : last;
         vectors[i] = builder_move_axis(call->builder, node, axis, last);
     }
-    return contract_stacks(call, vectors[0], false, vectors[1], false);
+    return contract_stacks(call, complex_conjugate(call->builder, vectors[0]), false, vectors[1],
+                           false);
 }
 
 static const Function functions[] = {

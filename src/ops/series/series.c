@@ -5,6 +5,7 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/along.h"
+#include "ops/fourier/overlap_save.h"
 #include "ops/groups.h"
 #include "ops/recurrence/recurrence.h"
 #include "ops/reduction/range.h"
@@ -82,8 +83,9 @@ static Value build_convolve(const Call *call)
     Node *values = both[swaps], *weights = both[!swaps];
     int64_t length = shape_size(&values->shape), overhang = shape_size(&weights->shape) - 1;
     int64_t counts[] = {length + overhang, length, length - overhang};
-    return value_of(convolution(builder, values, weights,
-                                counts[value_choice(builder, &given[2], "mode", modes)]));
+    Node *sums = convolution(builder, values, weights,
+                             counts[value_choice(builder, &given[2], "mode", modes)]);
+    return value_of(overlap_save(builder, values, weights, sums));
 }
 
 enum { X, XP, FP, LEFT, RIGHT, PERIOD };

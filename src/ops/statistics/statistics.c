@@ -1,6 +1,7 @@
 /* Statistics that are built on the reductions. */
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/groups.h"
 #include "ops/reduction/range.h"
@@ -66,7 +67,16 @@ static Value build_average(const Call *call)
 
 enum { FIRST, SECOND, ROWVAR, BIAS, DDOF, FWEIGHTS, AWEIGHTS };
 
-/* A row of floats for each variable. Integers lose their common offset on the way. */
+/* Integers lose their common offset on the way. */
+static Node *centred(Builder *builder, Node *rows, clave_type type)
+{
+    if (node_is_complex(rows))
+        return builder_cast(builder, rows, type_complex_of(type));
+    Range each_row = range_over(builder, rows, INT64_C(1) << 1);
+    return range_centred(&each_row, type);
+}
+
+/* A row of floats for each variable. */
 static Node *rows_of(const Call *call, const Value *given, clave_type type)
 {
     Builder *builder = call->builder;
@@ -78,8 +88,7 @@ static Node *rows_of(const Call *call, const Value *given, clave_type type)
         rows = builder_reshape(builder, rows, &(Shape){2, {1, shape_size(&rows->shape)}});
     else if (!value_flag(builder, &call->arguments[ROWVAR], "rowvar", true))
         rows = builder_move_axis(builder, rows, 1, 0);
-    Range each_row = range_over(builder, rows, INT64_C(1) << 1);
-    return range_centred(&each_row, type);
+    return centred(builder, rows, type);
 }
 
 static Node *variables_of(const Call *call)
@@ -106,14 +115,14 @@ static Node *weights_of(Builder *builder, const Value *given, const Node *rows)
 {
     Shape shape = {1, {rows->shape.lengths[1]}};
     if (!value_is_given(given))
-        return builder_fill(builder, builder_literal(builder, number_integer(1)), rows->type,
-                            &shape);
+        return builder_fill(builder, builder_literal(builder, number_integer(1)),
+                            type_of_parts(rows->type), &shape);
     Node *weights = value_array(builder, given);
     if (!shape_equal(&weights->shape, &shape))
         VALUE_FAIL(builder, given,
                    "give a weight for each of the %" PRId64 " observations, not shape %s",
                    shape.lengths[0], shape_text(&weights->shape).text);
-    return builder_cast(builder, weights, rows->type);
+    return builder_cast(builder, weights, type_of_parts(rows->type));
 }
 
 static Node *weighted_covariance(const Call *call, Node *rows, Node *ddof)
@@ -129,7 +138,7 @@ static Node *weighted_covariance(const Call *call, Node *rows, Node *ddof)
         "weights cannot be negative or all 0, and fweights must be whole numbers");
     return DECOMPOSE(builder,
                      "w = f * a; d = x - sum(x * w, axis=1, keepdims=true) / total\n"
-                     "dot(d, transpose(d * w)) / maximum(total - ddof * sum(w * a) / total, 0)",
+                     "dot(d, conj(d * w).T) / maximum(total - ddof * sum(w * a) / total, 0)",
                      {"x", rows}, {"f", often}, {"a", trust}, {"total", total}, {"ddof", ddof});
 }
 
@@ -144,15 +153,18 @@ static Value build_cov(const Call *call)
                        ? weighted_covariance(call, rows, ddof)
                        : DECOMPOSE(builder,
                                    "d = x - mean(x, axis=1, keepdims=true)\n"
-                                   "dot(d, transpose(d)) / maximum(size(x, axis=1) - ddof, 0)",
+                                   "dot(d, conj(d).T) / maximum(size(x, axis=1) - ddof, 0)",
                                    {"x", rows}, {"ddof", ddof});
     return value_of(DECOMPOSE(builder, "squeeze(matrix)", {"matrix", matrix}));
 }
 
 static Value build_corrcoef(const Call *call)
 {
-    return value_of(DECOMPOSE(call->builder, "squeeze(corr(x[:, None], x, axis=-1))",
-                              {"x", variables_of(call)}));
+    Node *rows = variables_of(call);
+    const char *text = node_is_complex(rows)
+                           ? "s = std(x, axis=1); squeeze(cov(x, bias=true) / s[:, None] / s)"
+                           : "squeeze(corr(x[:, None], x, axis=-1))";
+    return value_of(DECOMPOSE(call->builder, text, {"x", rows}));
 }
 
 #define RANGE "axis=axis, keepdims=keepdims, by=by, groups=groups"

@@ -36,9 +36,9 @@ clave_status layout_from_caller(clave_type type, size_t rank, const int64_t *sha
     if (!clave_type_name(type))
         return FAIL(CLAVE_ERROR_ARGUMENT, "%d is not an element type; use one such as CLAVE_F32",
                     type);
-    if (rank > CLAVE_MAX_RANK)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "%zu dimensions are past the limit of %d", rank,
-                    CLAVE_MAX_RANK);
+    size_t most = CLAVE_MAX_RANK - type_is_complex(type);
+    if (rank > most)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "%zu dimensions are past the limit of %zu", rank, most);
     if (rank && !shape)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the shape is NULL, but the rank is not 0");
     Shape checked = {.rank = (int64_t)rank};
@@ -47,9 +47,12 @@ clave_status layout_from_caller(clave_type type, size_t rank, const int64_t *sha
             return FAIL(CLAVE_ERROR_ARGUMENT, "the length of axis %zu is negative", axis);
         checked.lengths[axis] = shape[axis];
     }
-    if (shape_is_too_large(&checked))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "shape %s is past the limit of 2^59 elements",
-                    shape_text(&checked).text);
+    Shape in_parts = checked;
+    if (type_is_complex(type))
+        in_parts.lengths[in_parts.rank++] = 2;
+    if (shape_is_too_large(&in_parts))
+        return FAIL(CLAVE_ERROR_ARGUMENT, "shape %s is past the limit of 2^%d elements",
+                    shape_text(&checked).text, 59 - type_is_complex(type));
     *out = layout_dense(type, &checked);
     return strides ? set_strides(out, strides) : CLAVE_OK;
 }

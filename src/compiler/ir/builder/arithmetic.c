@@ -1,5 +1,6 @@
 #include "compiler/ir/builder/arithmetic.h"
 
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 
 /* Up to here, multiplying is faster than pow and within its error bound. */
@@ -8,17 +9,20 @@ enum { LARGEST_MULTIPLIED_POWER = 8 };
 clave_type builder_common_type(const Builder *builder, Node *const *nodes, size_t count)
 {
     clave_type of_arrays = NO_TYPE, of_numbers = CLAVE_BOOL;
+    bool is_complex = false;
     for (size_t i = 0; i < count; i++) {
-        clave_type type = nodes[i]->type;
-        if (!node_is_number(nodes[i]))
+        clave_type type = type_of_parts(nodes[i]->type);
+        is_complex |= type_is_complex(nodes[i]->type);
+        if (!node_is_number(nodes[i]) && !node_is_complex_number(nodes[i]))
             of_arrays = type_promote(of_arrays == NO_TYPE ? type : of_arrays, type,
                                      builder->graph->default_float);
         else if (type_info[type].kind > type_info[of_numbers].kind)
             of_numbers = type;
     }
-    if (of_arrays == NO_TYPE || of_arrays == CLAVE_BOOL)
-        return of_numbers;
-    return type_is_float(of_numbers) && !type_is_float(of_arrays) ? of_numbers : of_arrays;
+    bool numbers_decide = of_arrays == NO_TYPE || of_arrays == CLAVE_BOOL ||
+                          (type_is_float(of_numbers) && !type_is_float(of_arrays));
+    clave_type type = numbers_decide ? of_numbers : of_arrays;
+    return is_complex ? type_complex_of(type) : type;
 }
 
 clave_type builder_float_type(const Builder *builder, const Node *node)
@@ -29,6 +33,8 @@ clave_type builder_float_type(const Builder *builder, const Node *node)
 
 Node *builder_cast(Builder *builder, Node *node, clave_type type)
 {
+    if (node_is_complex(node) || type_is_complex(type))
+        return complex_cast(builder, node, type);
     if (node->type == type && !node_is_number(node))
         return node;
     /* The host converts numbers, so that f32([0.1]) needs no double on the device. */
@@ -96,6 +102,8 @@ static Node *apply_in_common_type(Builder *builder, const Operation *operation,
                                   Node *const *operands, size_t count)
 {
     clave_type type = builder_common_type(builder, operands, count);
+    if (type_is_complex(type))
+        return complex_apply(builder, operation, operands);
     bool is_on_host = are_numbers(operands, count);
     if (operation->needs_float && !type_is_float(type))
         type = builder->graph->default_float;
@@ -151,6 +159,8 @@ Node *builder_binary(Builder *builder, const Operation *operation, Node *a, Node
 Node *builder_select(Builder *builder, Node *condition, Node *a, Node *b)
 {
     Node *operands[] = {builder_truth(builder, condition), a, b};
+    if (node_is_complex(a) || node_is_complex(b))
+        return complex_apply(builder, &operation_select, operands);
     if (are_numbers(operands, 3))
         return builder_compute(builder, &operation_select, operands);
     bool keeps_storage_type = a->type == b->type && !are_numbers(operands + 1, 2);
@@ -164,7 +174,7 @@ Node *builder_select(Builder *builder, Node *condition, Node *a, Node *b)
 Node *builder_require(Builder *builder, Node *value, Node *condition, const char *deferred_error)
 {
     /* Only an integer can carry a fault. */
-    if (type_is_float(value->type)) {
+    if (type_info[value->type].kind >= KIND_FLOAT) {
         Node *one = builder_cast(builder, builder_literal(builder, number_integer(1)), CLAVE_I32);
         return builder_binary(builder, &operation_multiply, value,
                               builder_require(builder, one, condition, deferred_error));

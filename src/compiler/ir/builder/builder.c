@@ -1,5 +1,8 @@
 #include "compiler/ir/builder/builder.h"
 
+#include "compiler/ir/builder/complex.h"
+#include "compiler/ir/builder/doubles.h"
+
 #include <string.h>
 
 enum { MAX_NODES = 1 << 19 };
@@ -9,7 +12,8 @@ void builder_start(Builder *builder, Graph *graph, Arena *arena, Catalogue catal
 {
     *graph = (Graph){arena, request->prefers_f32 ? CLAVE_F32 : CLAVE_F64};
     *builder = (Builder){graph, arena, request, catalogue};
-    builder->known_nodes.arena = builder->known_parts.arena = builder->awaited.arena = arena;
+    builder->known_nodes.arena = builder->known_parts.arena = builder->known_tables.arena =
+        builder->awaited.arena = arena;
 }
 
 const void *builder_intern(Builder *builder, const void *part, size_t bytes)
@@ -22,8 +26,18 @@ const void *builder_intern(Builder *builder, const void *part, size_t bytes)
     return *known;
 }
 
+static bool involves_complex(const Node *node)
+{
+    bool does = type_is_complex(node->type) && !node_is_complex(node);
+    for (size_t i = 0; i < node->operand_count; i++)
+        does |= node_is_complex(node->operands[i]);
+    return does;
+}
+
 Node *builder_add(Builder *builder, Node node)
 {
+    if (involves_complex(&node))
+        return complex_add_node(builder, node);
     if (shape_is_too_large(&node.shape))
         BUILDER_FAIL(builder, "an array of shape %s is past the limit of 2^59 elements",
                      shape_text(&node.shape).text);
@@ -86,8 +100,10 @@ Node *builder_input(Builder *builder, const Input *input)
     int64_t index = input - builder->request->inputs;
     if (input->kind == INPUT_NUMBER)
         return builder_number_input(builder, index, input->number);
-    return builder_add(
+    Node *node = builder_add(
         builder, (Node){NODE_INPUT, input->layout->type, input->layout->shape, .input = index});
+    node = input->is_double_bits ? builder_from_double_bits(builder, node) : node;
+    return input->is_complex ? complex_from_interleaved(builder, node) : node;
 }
 
 static Number same_number(const Number *operands)

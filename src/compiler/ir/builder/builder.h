@@ -14,7 +14,7 @@ struct Builder {
     Catalogue catalogue;  /* for decompositions */
     const Target *target; /* NULL if the graph is for no one device */
     SourceSpan span;      /* what is being built, for errors */
-    Map known_nodes, known_parts;
+    Map known_nodes, known_parts, known_tables;
 
     Node *round_key; /* inside a loop, a u64 that differs in each round, to add to seeds */
 

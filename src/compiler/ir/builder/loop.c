@@ -1,6 +1,7 @@
 #include "compiler/ir/builder/loop.h"
 
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 
 #include <string.h>
@@ -29,7 +30,8 @@ size_t loop_add_variable(Builder *builder, Loop *loop, Node *initial)
 
 bool loop_values_agree(const Node *a, const Node *b)
 {
-    return node_is_number(a) == node_is_number(b) && a->type == b->type &&
+    return node_is_number(a) == node_is_number(b) &&
+           node_is_complex_number(a) == node_is_complex_number(b) && a->type == b->type &&
            shape_equal(&a->shape, &b->shape);
 }
 

@@ -1,6 +1,7 @@
 #include "compiler/ir/builder/view.h"
 
 #include "compiler/ir/builder/arithmetic.h"
+#include "compiler/ir/builder/complex.h"
 
 #include <inttypes.h>
 
@@ -142,11 +143,25 @@ Node *builder_take(Builder *builder, Node *node, int64_t axis, Node *coordinates
     return builder_view(builder, (Node *[]){node, coordinates}, 1 + has_choice, &shape, mapping);
 }
 
+Node *builder_frames(Builder *builder, Node *node, int64_t size, int64_t hop)
+{
+    Shape shape = node->shape;
+    int64_t last = shape.rank - 1;
+    shape.lengths[last] = (shape.lengths[last] - size) / hop + 1;
+    builder_add_axis(builder, &shape, size);
+    Mapping mapping = mapping_identity(last);
+    mapping.axes[last] = (AxisMapping){.step = 1, .axis = (int32_t)last + 1, .computed = 1};
+    Node *starts = builder_cast(builder, builder_coordinates(builder, &shape, last), CLAVE_I64);
+    starts = builder_binary(builder, &operation_multiply, starts, builder_size(builder, hop));
+    return builder_view(builder, (Node *[]){node, starts}, 2, &shape, mapping);
+}
+
 /* Parts of one storage type keep it. */
 static clave_type joined_type(const Builder *builder, Node *const *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (parts[i]->type != parts[0]->type || node_is_number(parts[i]))
+        if (parts[i]->type != parts[0]->type || node_is_number(parts[i]) ||
+            node_is_complex(parts[i]))
             return builder_common_type(builder, parts, count);
     }
     return parts[0]->type;

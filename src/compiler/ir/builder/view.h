@@ -38,6 +38,8 @@ Node *builder_positions(Builder *builder, const Shape *shape);
 Node *builder_coordinates(Builder *builder, const Shape *shape, int64_t axis);
 /* `node` with one axis read at the given coordinates, which came from builder_coordinates. */
 Node *builder_take(Builder *builder, Node *node, int64_t axis, Node *coordinates);
+/* The last axis as two: every whole stretch of `size` that starts at a multiple of `hop`. */
+Node *builder_frames(Builder *builder, Node *node, int64_t size, int64_t hop);
 
 Node *builder_concat(Builder *builder, Node *const *parts, size_t count, int64_t axis);
 Node *builder_stack(Builder *builder, Node *const *parts, size_t count, int64_t axis);

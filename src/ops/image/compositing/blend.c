@@ -99,9 +99,8 @@ static int64_t reduced_side(Builder *builder, int64_t side, Node *wanted)
 
 static Value build_blend(const Call *call)
 {
-    static const Algorithm blending = {plan_blend, .skips_elements = true,
-                                       .keeps_rows = keeps_pixels, .cut = cut_from_whole,
-                                       .works_in_place = true};
+    static const Algorithm blending = {plan_blend, .skips_elements = true, .stores_rows = true,
+                                       .cut = cut_from_whole, .works_in_place = true};
     static const int64_t defaults[OPERANDS] = {[OPACITY] = 1};
     Builder *builder = call->builder;
     const Value *given = call->arguments;

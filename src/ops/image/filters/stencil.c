@@ -177,7 +177,7 @@ static const char unweighting[] =
 Node *stencil_filter(Builder *builder, Node *pixels, Node *weights, Node *total,
                      const Offset *offsets)
 {
-    static const Algorithm stencil = {plan_stencil, .keeps_rows = keeps_pixels, .cut = cut_stencil};
+    static const Algorithm stencil = {plan_stencil, .stores_rows = true, .cut = cut_stencil};
     /* As an argument, so that one kernel serves all totals. */
     Node *argument = node_is_number(total) ? builder_changing(builder, total) : total;
     Node *operands[] = {pixels, builder_flatten(builder, weights),

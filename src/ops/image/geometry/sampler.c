@@ -51,8 +51,8 @@ static void plan_sampling(Job *job)
 
 Node *sample_pixels(Builder *builder, Node *pixels, Node *x, Node *y, Sampling sampling)
 {
-    static const Algorithm sampler = {plan_sampling, .skips_elements = true,
-                                      .keeps_rows = keeps_pixels, .cut = cut_from_whole};
+    static const Algorithm sampler = {plan_sampling, .skips_elements = true, .stores_rows = true,
+                                      .cut = cut_from_whole};
     Shape places = x->shape, shape = x->shape;
     builder_add_axis(builder, &places, 1);
     builder_add_axis(builder, &shape, pixels->shape.lengths[AXIS_CHANNEL]);

@@ -80,8 +80,8 @@ static Node *cut_separable(Cutter *cutter, const Node *node, const Box *box)
 
 Node *filter_separably(Builder *builder, Node *pixels, Separable filter)
 {
-    static const Algorithm separable = {plan_separable, .skips_elements = true,
-                                        .keeps_rows = keeps_pixels, .cut = cut_separable};
+    static const Algorithm separable = {plan_separable, .skips_elements = true, .stores_rows = true,
+                                        .cut = cut_separable};
     int64_t channels = pixels->shape.lengths[AXIS_CHANNEL];
     Shape shape = {IMAGE_RANK, {filter.down.outputs, filter.across.outputs, channels}};
     return image_algorithm(builder, &separable, &filter, sizeof filter, &shape, &pixels, 1);

@@ -1,0 +1,106 @@
+/* A CPU's transform: a line in each lane. Lines that lie along memory are transposed on the way in
+ * and out. */
+#define Number T
+#define Cells global Complex *
+#define CELL(cells, i) (cells)[i]
+#define EACH_BUTTERFLY(first, j, count, radix, stride)                                             \
+    for (int block_ = 0; block_ < (count); block_ += (radix) * (stride))                           \
+        for (int j = 0, first = block_; j < (stride); j++, first++)
+#define sync_cells()
+#include "ops/fourier/passes.cl"
+
+/* How far ahead to fetch: along a line, and from one that is strided. */
+#define VECTORS_AHEAD 4
+#define STRIDES_AHEAD 12
+
+#define LINE_STEP (STORES_ALONG ? 1 : WIDTH)
+
+INLINE void transpose_parts(T parts[2][WIDTH])
+{
+    transpose(parts[0]);
+    transpose(parts[1]);
+}
+
+INLINE void load_along(HOOKS, TABLES, const Line *own, Cells cells)
+{
+    for (Index at = 0; at < given; at += WIDTH) {
+        const int lanes = MIN(given - at, WIDTH);
+        T parts[2][WIDTH];
+#pragma unroll 1
+        for (int lane = 0; lane < WIDTH; lane++) {
+            T pair[2];
+            prefetch_line(HOOKED, SOURCE(own[lane], at + VECTORS_AHEAD * WIDTH), WIDTH);
+            load(HOOKED, SOURCE(own[lane], at), lanes, pair);
+            parts[0][lane] = pair[0];
+            parts[1][lane] = pair[1];
+        }
+        transpose_parts(parts);
+        UNROLLED (i, WIDTH) {
+            if (i < lanes)
+                cells[at + i] =
+                    prepare(TABLES_PASSED, (Complex){parts[0][i], parts[1][i]}, own[0], at + i);
+        }
+    }
+}
+
+INLINE void store_along(HOOKS, TABLES, const Line *own, int count, Cells cells)
+{
+    for (Index at = 0; at < kept; at += WIDTH) {
+        T parts[2][WIDTH];
+        UNROLLED (i, WIDTH) {
+            const Complex value = result_at(TABLES_PASSED, cells, 0, MIN(at + i, kept - 1));
+            parts[0][i] = value.real;
+            parts[1][i] = value.imaginary;
+        }
+        transpose_parts(parts);
+#pragma unroll 1
+        for (int lane = 0; lane < count; lane++) {
+            const T pair[] = {parts[0][lane], parts[1][lane]};
+            store(HOOKED, TARGET(own[lane], at), MIN(kept - at, WIDTH), pair);
+        }
+    }
+}
+
+INLINE void load_across(HOOKS, TABLES, Line line, int count, Cells cells)
+{
+    for (Index at = 0; at < given; at++) {
+        T pair[2];
+        prefetch_line(HOOKED, SOURCE(line, at + STRIDES_AHEAD), WIDTH);
+        load(HOOKED, SOURCE(line, at), count, pair);
+        cells[at] = prepare(TABLES_PASSED, (Complex){pair[0], pair[1]}, line, at);
+    }
+}
+
+INLINE void store_across(HOOKS, TABLES, Line line, int count, Cells cells)
+{
+    for (Index at = 0; at < kept; at++) {
+        const Complex value = result_at(TABLES_PASSED, cells, 0, at);
+        const T pair[] = {value.real, value.imaginary};
+        store(HOOKED, TARGET(line, at), count, pair);
+    }
+}
+
+KERNEL(1)
+void transform(HOOKS, TABLES)
+{
+    Cells cells = (Cells)room + get_group_id(0) * 2 * (n + 1);
+    EACH_TASK (task, DIVIDE_UP(lines, WIDTH)) {
+        Line own[WIDTH] = {line_of(task * WIDTH, lengths, LINE_STEP)};
+        const int last = OTHER_AXES ? OTHER_AXES - 1 : 0;
+        const int count =
+            MIN(STORES_ALONG ? lines - task * WIDTH : lengths[last] - own[0].on[last], WIDTH);
+        for (int lane = 1; LOADS_ALONG && lane < WIDTH; lane++)
+            own[lane] = line_of(task * WIDTH + MIN(lane, count - 1), lengths, LINE_STEP);
+        if (LOADS_ALONG)
+            load_along(HOOKED, TABLES_PASSED, own, cells);
+        else
+            load_across(HOOKED, TABLES_PASSED, own[0], count, cells);
+        for (Index at = given; at < n; at++)
+            cells[at] = (Complex){0, 0};
+        Cells results = run_passes(TABLES_PASSED, cells, cells + n + 1, n);
+        if (STORES_ALONG)
+            store_along(HOOKED, TABLES_PASSED, own, count, results);
+        else
+            store_across(HOOKED, TABLES_PASSED, own[0], count, results);
+    }
+}

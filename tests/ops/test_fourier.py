@@ -1,0 +1,151 @@
+"""Transforms against SciPy's in extended precision. Their errors may be twice NumPy's."""
+
+import re
+
+import numpy as np
+import pytest
+import scipy.fft
+from numpy.lib.stride_tricks import sliding_window_view
+
+from binding import ClaveError
+from tuning import tuned_context
+
+WIDER = {"f": np.longdouble, "c": np.clongdouble}
+
+
+def noise(shape, dtype=np.complex64):
+    parts = np.random.default_rng(shape).standard_normal((2, *np.atleast_1d(shape)))
+    return (parts[0] + 1j * parts[1] if np.dtype(dtype).kind == "c" else parts[0]).astype(dtype)
+
+
+def error(found, exact):
+    return np.linalg.norm((found - exact).ravel()) / np.linalg.norm(exact.ravel())
+
+
+def check(context, name, a, **options):
+    """NumPy may compute singles as doubles, so the same code in SciPy gives the error to match."""
+    text = f"{name}(a{''.join(f', {key}={value!r}' for key, value in options.items())})"
+    found, usual = context.evaluate(text, a=a), getattr(scipy.fft, name)(a, **options)
+    assert (found.dtype, found.shape) == (usual.dtype, usual.shape)
+    exact = getattr(scipy.fft, name)(a.astype(WIDER[a.dtype.kind]), **options)
+    allowed = 2 * max(error(usual, exact), np.finfo(a.dtype).eps / 4)
+    assert error(found, exact) <= allowed, (text, a.shape)
+
+
+def kernels(context, text, **inputs):
+    plan = context.compile(text).set(**inputs).explain()
+    return re.findall(r"^\d+\. (\w+?)(?:_\d+)?:", plan, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype"), [("fft", np.complex64), ("fft", np.complex128), ("rfft", np.float64)]
+)
+def test_every_length_up_to_512(context, name, dtype):
+    for length in range(1, 513):
+        check(context, name, noise((16, length), dtype))
+
+
+def test_each_radix_as_on_a_gpu(gpu_shaped):
+    for length in [*range(1, 33), 105, 121, 251, 257, 384, 502, 512]:
+        check(gpu_shaped, "fft", noise((16, length)))
+
+
+@pytest.mark.parametrize("length", [4096, 2**17, 3**5 * 5**2 * 7, 10_007, 2 * 4099, 251 * 241])
+def test_long_lines(each_shape, length):
+    check(each_shape, "ifft", noise((length,)))
+
+
+@pytest.mark.parametrize("length", [2, 30, 45, 2**15])
+def test_real_lines(each_shape, length):
+    check(each_shape, "rfft", noise((9, length), np.float32))
+    check(each_shape, "irfft", noise((9, length // 2 + 1)), n=length)
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype", "options"),
+    [
+        ("fft", np.complex128, {"axis": 0, "n": 20, "norm": "ortho"}),
+        ("fft", np.float32, {"axis": 1, "n": 7, "norm": "forward"}),
+        ("rfft", np.float32, {"axis": 1}),
+        ("irfft", np.complex64, {"axis": 1}),
+        ("ifft2", np.complex64, {"s": (16, 8)}),
+        ("fftn", np.complex64, {}),
+        ("rfftn", np.float64, {"axes": (0, 2), "s": (12, 22)}),
+        ("irfft2", np.complex64, {}),
+    ],
+    ids=str,
+)
+def test_axes_lengths_and_norms(each_shape, name, dtype, options):
+    check(each_shape, name, noise((12, 15, 19), dtype), **options)
+
+
+def test_long_columns_and_strides(each_shape):
+    check(each_shape, "fft", noise((5000, 6))[::-1, ::2], axis=0)
+
+
+def test_empty_arrays(context):
+    assert context.evaluate("fft(a)", a=np.zeros((0, 4))).shape == (0, 4)
+    assert context.evaluate("irfft(a)", a=np.zeros((0, 4))).shape == (0, 6)
+    assert context.evaluate("rfft(a, 4)", a=np.zeros((2, 0))).tolist() == [[0] * 3] * 2
+
+
+def test_a_nan_spoils_only_its_own_line(each_shape):
+    a = noise((16, 30))
+    a[3, 5] = np.nan
+    assert np.array_equal(np.isnan(each_shape.evaluate("fft(a)", a=a)), np.isnan(np.fft.fft(a)))
+
+
+def test_a_window_and_a_magnitude_cost_no_pass(each_shape):
+    a, w = noise((40, 64), np.float32), noise((64,), np.float32)
+    assert kernels(each_shape, "abs(rfft(a * w))", a=a, w=w) == ["transform"]
+    assert kernels(each_shape, "irfft(rfft(a) * w[:33])", a=a, w=w) == ["transform"] * 2
+    found = each_shape.evaluate("irfft(rfft(a) * w[:33])", a=a, w=w)
+    assert error(found, np.fft.irfft(np.fft.rfft(a) * w[:33])) < 1e-6
+
+
+def test_spectrogram(each_shape):
+    x = noise((2, 3001), np.float32)
+    frames = sliding_window_view(x, 100, axis=-1)[:, ::33] * np.hanning(100)
+    found = each_shape.evaluate("spectrogram(x, 100, 33)", x=x)
+    assert found.dtype == np.float32
+    assert error(found, abs(np.fft.rfft(frames))) < 1e-6
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fftfreq(7, 0.1)",
+        "rfftfreq(8)",
+        "fftshift(a)",
+        "ifftshift(a, 1)",
+        "hanning(9)",
+        "hanning(1)",
+    ],
+)
+def test_helpers(context, text):
+    a = noise((3, 5))
+    expected = eval(text, vars(np.fft) | {"a": a, "hanning": np.hanning})
+    np.testing.assert_allclose(context.evaluate(text, a=a), expected, atol=1e-15)
+
+
+def test_in_chunks():
+    a = noise((300, 320))
+    check(tuned_context("", memory_limit="200K"), "fft", a)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("fft([])", "from 1 to 2^30 points"),
+        ("fft([1], 0)", "from 1 to 2^30 points"),
+        ("fft(3)", "needs 1 axis"),
+        ("fft2([1, 2])", "needs 2 axes"),
+        ("rfft([1j])", "needs real numbers"),
+        ("fft([1], norm='none')", '"ortho"'),
+        ("fftn([[1]], s=[1], axes=[0, 1])", "one length for each"),
+        ("spectrogram(zeros((1000, 2)))", "x.T"),
+    ],
+)
+def test_mistakes(context, text, message):
+    with pytest.raises(ClaveError, match=re.escape(message)):
+        context.evaluate(text)
