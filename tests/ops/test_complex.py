@@ -74,17 +74,23 @@ def test_division_and_abs_do_not_overflow_early(context, dtype):
 
 GROUPS = {
     "arithmetic": "a + b; 1 - a; a * b; a / b; 2 / a; a / x; -a; a**3; a**-2; a**b; 2**a; x * 1j",
-    "more arithmetic": "a**0; a**0.5; a**x; square(a); reciprocal(a); sign(a); round(a, 2); conj(a)",
+    "more arithmetic": "a**0; a**0.5; a**x; square(a); reciprocal(a); sign(a); round(a, 2); "
+    "conj(a)",
     "parts": "a.real; imag(a); angle(a); abs(a); complex(x, a.real); x.imag; isfinite(a)",
     "logarithms": "log2(a); log10(a); log1p(a); expm1(a); exp2(a)",
-    "order": "a == b; a != a; a < b; a >= x; maximum(a, b); where(x > 0, a, 2); isclose(a, a + 1e-9)",
+    "order": "a == b; a != a; a < b; a >= x; maximum(a, b); where(x > 0, a, 2); "
+    "isclose(a, a + 1e-9)",
     "views": "a.T; a[::-1, 1]; a[[3, 0]]; reshape(a, -1); roll(a, 2); concatenate([a, x]); tril(a)",
     "making": "zeros_like(a); full(3, 2j); eye(3, dtype=a.dtype); linspace(0, 1j, 5); pad(a, 1)",
     "sums": "sum(a); mean(a, axis=0); var(a, axis=1); std(a); prod(a, axis=1); trace(a); any(a)",
-    "extremes": "max(a); min(round(a), axis=0); argmax(a); argmin(a, axis=1); sort(round(a)); unique(round(a))",
-    "scans": "cumsum(a, axis=1); cumprod(a, axis=0); diff(a); gradient(a)[1]; a[x > 0]; convolve(a[0], b[1])",
-    "products": "a @ b.T; x.T @ a; vdot(a, b); vecdot(a, b); einsum('ij,ij->i', a, b); outer(a[0], b[0])",
-    "statistics": "cov(a); corrcoef(a); norm(a); norm(a, 1); norm(a, 3, axis=1); average(a, weights=x)",
+    "extremes": "max(a); min(round(a), axis=0); argmax(a); argmin(a, axis=1); "
+    "sort(round(a)); unique(round(a))",
+    "scans": "cumsum(a, axis=1); cumprod(a, axis=0); diff(a); gradient(a)[1]; a[x > 0]; "
+    "convolve(a[0], b[1])",
+    "products": "a @ b.T; x.T @ a; vdot(a, b); vecdot(a, b); einsum('ij,ij->i', a, b); "
+    "outer(a[0], b[0])",
+    "statistics": "cov(a); corrcoef(a); norm(a); norm(a, 1); norm(a, 3, axis=1); "
+    "average(a, weights=x)",
 }
 
 

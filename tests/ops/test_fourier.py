@@ -98,9 +98,10 @@ def test_a_nan_spoils_only_its_own_line(each_shape):
 def test_a_window_and_a_magnitude_cost_no_pass(each_shape):
     a, w = noise((40, 64), np.float32), noise((64,), np.float32)
     assert kernels(each_shape, "abs(rfft(a * w))", a=a, w=w) == ["transform"]
-    assert kernels(each_shape, "irfft(rfft(a) * w[:33])", a=a, w=w) == ["transform"] * 2
-    found = each_shape.evaluate("irfft(rfft(a) * w[:33])", a=a, w=w)
-    assert error(found, np.fft.irfft(np.fft.rfft(a) * w[:33])) < 1e-6
+    h = noise((33,))
+    assert kernels(each_shape, "irfft(rfft(a) * h)", a=a, h=h) == ["transform"] * 2
+    found = each_shape.evaluate("irfft(rfft(a) * h)", a=a, h=h)
+    assert error(found, np.fft.irfft(np.fft.rfft(a) * h)) < 1e-6
 
 
 def test_spectrogram(each_shape):

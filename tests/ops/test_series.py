@@ -229,13 +229,13 @@ def test_convolve_is_accurate_with_many_weights(each_shape):
 @pytest.mark.parametrize("flaw", [None, "silence", "spike", "nan"])
 def test_a_long_convolve_is_as_accurate_as_its_sums(context, dtype, flaw):
     """Transforms serve only the first of these. Whole numbers give an exact reference."""
-    a, w = (np.random.default_rng(n).integers(-99, 99, n) for n in (270_001, 1025))
+    a, w = (np.random.default_rng(n).integers(-99, 99, n) for n in (140_001, 2049))
     if flaw in ("silence", "spike"):
         a[9000:12_000] *= 0 if flaw == "silence" else 2**34
     exact, sizes = np.convolve(a, w, "same"), np.convolve(abs(a), abs(w), "same")
     a, w, is_spoilt = a.astype(dtype), w.astype(dtype), np.zeros(len(a), bool)
     if flaw == "nan":
-        a[50_000], is_spoilt[50_000 - 512 : 50_000 + 513] = np.nan, True
+        a[50_000], is_spoilt[50_000 - 1024 : 50_000 + 1025] = np.nan, True
     found = context.evaluate('convolve(a, w, "same")', a=a, w=w)
     assert found.dtype == dtype and np.array_equal(np.isnan(found), is_spoilt)
     assert (abs(found - exact) <= 26 * np.finfo(dtype).eps * sizes)[~is_spoilt].all()

@@ -86,7 +86,7 @@ static Value build_extreme(const Call *call)
 #define RANGE "axis=axis, keepdims=keepdims, by=by, groups=groups"
 #define VARIANCE(mask)                                                                             \
     "of(v) = var(v, " RANGE ", where=" mask ", ddof=ddof); z = asarray(a); of(z.real) + "          \
-                                            "of(z.imag)"
+    "of(z.imag)"
 #define WITHOUT_NANS "where and not isnan(a)"
 #define ORDER                                                                                      \
     "z = asarray(a); keys = where(isnan(z), nan, z.real)\n"                                        \

@@ -149,7 +149,8 @@ static void add_hooks(Job *job, const Transform *transform, bool is_last)
     job_define(job, "OTHER_AXES", job->node->shape.rank - 2);
     job_define(job, "LOADS_ALONG", is_last);
     job_define(job, "STORES_ALONG", is_last && !transform->is_second_step);
-    job_define(job, "IS_REAL", transform->is_real);
+    job_define(job, "FROM_REAL", transform->is_real && !transform->is_inverse);
+    job_define(job, "TO_REAL", transform->is_real && transform->is_inverse);
     job_define(job, "IS_SECOND_STEP", transform->is_second_step);
     job_define(job, "FIRST_STEP_AXIS", max_i64(0, transform->axis - 1));
     job_define_text(job, "SOURCE(line, at)", coordinates(job, transform, false));
@@ -241,8 +242,7 @@ static void plan_lines(Job *job)
         WITH_BUFFER("places", job_table(job, CLAVE_I32, length + 1, find_places(&tables, length))),
         WITH_BUFFER("lengths", job_table(job, CLAVE_I64, CLAVE_MAX_RANK, lengths)),
         WITH_INDEX("pass_count", (int64_t)tables.passes.count), WITH_INDEX("n", length),
-        WITH_INDEX("given",
-                   min_i64(length, job->node->operands[0]->shape.lengths[transform->axis])),
+        WITH_INDEX("given", job->node->operands[0]->shape.lengths[transform->axis]),
         WITH_INDEX("kept", transform->kept), WITH_INDEX("lines", lines),
         WITH_INDEX("together", together), WITH_INDEX("extra", tables.extra),
         WITH_INDEX("fine_bits", tables.fine_bits),

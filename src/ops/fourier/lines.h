@@ -14,7 +14,7 @@ typedef struct Transform {
     int64_t is_inverse;
     double scale;
     /* The lines are pairs of real numbers, and the results those of a real line of twice the
-     * length. */
+     * length; or for an inverse, the other way round. */
     int64_t is_real;
     /* It is the second step of a longer transform, whose first ran along the axis before. It
      * applies the twiddle factors between, and exchanges the two axes. */
@@ -28,7 +28,8 @@ int64_t largest_prime_factor(int64_t n);
 int64_t lines_longest(const Builder *builder, clave_type complex, int64_t largest_prime,
                       bool is_strided);
 
-/* Of a complex array that is not empty. No prime factor of the length is past LARGEST_RADIX. */
+/* Of a complex array that is not empty, and whose lines are not too long. No prime factor of the
+ * length is past LARGEST_RADIX. */
 Node *lines_transform(Builder *builder, Node *z, Transform transform);
 
 #endif

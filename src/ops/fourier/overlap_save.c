@@ -8,9 +8,10 @@
 #include "compiler/ir/builder/await.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
+#include "ops/fourier/transform.h"
 
 enum {
-    FEWEST_WEIGHTS_ON_A_CPU = 1024,
+    FEWEST_WEIGHTS_ON_A_CPU = 2048,
     FEWEST_WEIGHTS_ON_A_GPU = 4096,
     FEWEST_PRODUCTS = 1 << 28,
     FEWEST_VALUES_FOR_A_WEIGHT = 8,
@@ -18,26 +19,26 @@ enum {
 };
 
 #define CIRCULAR                                                                                   \
-    "k = size(w); circular(f, h) = irfft(rfft(f64(f)) * rfft(f64(h), f.shape[1]))\n"               \
-    "y = circular(frames, w)[:, k - 1:]\n"
+    "k = size(w); circular(f, h) = irfft(rfft(f64(f)) * h)\n"                                      \
+    "y = circular(frames, filter)[:, k - 1:]\n"
 
 /* With 29 bits to spare, a result itself or its middle term shows enough, and what
  * is lost among the errors is 0. */
 static const char of_singles[] =
-    CIRCULAR "most = f64(max(abs(a))) * sum(abs(f64(w))); y = where(abs(y) < most / 2^48, 0, y)\n"
+    CIRCULAR "most = f64(max(abs(a))) * sum(abs(f64(w))); y = where(abs(y) < most / 2^49, 0, y)\n"
              "term = f64(abs(frames[:, k // 2:k // 2 + y.shape[1]])) * abs(w[k - 1 - k // 2])\n"
              "f32(y), all(maximum(abs(y), term) >= most / 2^30 and most < inf)";
 
 static const char of_doubles[] =
-    CIRCULAR "sizes = circular(abs(frames), abs(w)); most = max(sizes)\n"
+    CIRCULAR "sizes = circular(abs(frames), filter_of_sizes); most = max(sizes)\n"
              "y, 3 * min(sizes[:, k - 1:]) >= most and 1e-290 < most < 1e290";
 
-static const char choice[] = "if is_accurate {\n"
-                             "    k = size(w); y = concat(convolve(a[:k], w)[:k - 1], ravel(y), "
-                             "convolve(a[size(y) - 1:], w)[k:])\n"
-                             "    sums = y[(size(y) - size(sums)) // 2:][:size(sums)]\n"
-                             "}\n"
-                             "sums";
+static const char choice[] =
+    "if is_accurate {\n"
+    "    k = size(w); head, tail = convolve(a[:k], w)[:k - 1], convolve(a[size(y) - 1:], w)[k:]\n"
+    "    y = concat(head, ravel(y), tail); sums = y[(size(y) - size(sums)) // 2:][:size(sums)]\n"
+    "}\n"
+    "sums";
 
 static bool gains(const Target *target, const Node *values, int64_t weights)
 {
@@ -48,6 +49,12 @@ static bool gains(const Target *target, const Node *values, int64_t weights)
            saturated_product(length, weights) >= FEWEST_PRODUCTS;
 }
 
+static Node *spectrum_of(Builder *builder, const char *text, Node *weights, int64_t size)
+{
+    return builder_stored(
+        builder, transform_real(builder, DECOMPOSE(builder, text, {"w", weights}), 0, size, 1));
+}
+
 Node *overlap_save(Builder *builder, Node *values, Node *weights, Node *sums)
 {
     int64_t count = shape_size(&weights->shape);
@@ -56,6 +63,8 @@ Node *overlap_save(Builder *builder, Node *values, Node *weights, Node *sums)
     int64_t size = max_i64(SHORTEST_FRAME, INT64_C(2) << bits_to_count(count));
     Binding bindings[] = {{"a", values},
                           {"w", weights},
+                          {"filter", spectrum_of(builder, "f64(w)", weights, size)},
+                          {"filter_of_sizes", spectrum_of(builder, "abs(f64(w))", weights, size)},
                           {"frames", builder_frames(builder, values, size, size - count + 1)},
                           {0}};
     const Value *found =

@@ -147,17 +147,28 @@ INLINE Complex prepare(TABLES, Complex value, Line line, Index at)
     return value;
 }
 
-/* A real line's even and odd elements were transformed together, and are told apart by their
- * symmetry. */
+/* A real line's even and odd elements are transformed together, and told apart by their symmetry.
+ * For the inverse, the same step puts them together. */
+INLINE Complex untangled(TABLES, Complex value, Complex opposite, Index at)
+{
+    const Complex mirror = scaled(opposite, 1, -1);
+    return plus(plus(value, mirror),
+                times(by_minus_i(minus(value, mirror)), spread(ROOTS[extra + at])));
+}
+
+/* The first and the middle terms of a real line's transform are real, whatever was given. */
+INLINE Complex tangled(TABLES, Complex value, Complex opposite, Index at)
+{
+    if (at == 0)
+        value.imaginary = opposite.imaginary = 0;
+    return untangled(TABLES_PASSED, value, opposite, at);
+}
+
 INLINE Complex result_at(TABLES, Cells cells, int first, Index at)
 {
-    Complex value = CELL(cells, first + places[at]);
-#if IS_REAL
-    const Complex mirror = scaled(CELL(cells, first + places[n - at]), 1, -1);
-    value = plus(plus(value, mirror),
-                 times(by_minus_i(minus(value, mirror)), spread(ROOTS[extra + at])));
-    return scaled(value, scale / 2, scale / 2);
-#else
+    const Complex value = CELL(cells, first + places[at]);
+    if (FROM_REAL)
+        return scaled(untangled(TABLES_PASSED, value, CELL(cells, first + places[n - at]), at),
+                      scale / 2, scale / 2);
     return scaled(value, scale, scale * (ELEMENT)turn);
-#endif
 }

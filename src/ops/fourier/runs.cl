@@ -97,6 +97,11 @@ void transform(HOOKS, TABLES)
             load_across(HOOKED, TABLES_PASSED, own[0], count, cells);
         for (Index at = given; at < n; at++)
             cells[at] = (Complex){0, 0};
+        for (Index at = 0; TO_REAL && 2 * at <= n; at++) {
+            const Complex value = cells[at], opposite = cells[n - at];
+            cells[n - at] = tangled(TABLES_PASSED, opposite, value, n - at);
+            cells[at] = tangled(TABLES_PASSED, value, opposite, at);
+        }
         Cells results = run_passes(TABLES_PASSED, cells, cells + n + 1, n);
         if (STORES_ALONG)
             store_along(HOOKED, TABLES_PASSED, own, count, results);

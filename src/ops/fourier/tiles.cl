@@ -18,6 +18,12 @@ INLINE int2 spot_of(uint number, bool is_along, uint count, uint extent)
                     : (int2)(number % count, number / count);
 }
 
+INLINE Complex element_at(HOOKS, TABLES, Line line, Index at)
+{
+    const T pair = load(HOOKED, SOURCE(line, MIN(at, given - 1)));
+    return prepare(TABLES_PASSED, spread(at < given ? pair : (T)0), line, at);
+}
+
 KERNEL(GROUP_SIZE)
 void transform(HOOKS, TABLES)
 {
@@ -28,9 +34,11 @@ void transform(HOOKS, TABLES)
     for (int number = get_local_id(0); number < count * n; number += GROUP_SIZE) {
         const int2 spot = spot_of(number, LOADS_ALONG, count, n);
         const Line line = line_of(first + spot.x, lengths, 1);
-        const T pair = load(HOOKED, SOURCE(line, MIN(spot.y, given - 1)));
-        CELL(cells, spot.x * (int)n + spot.y) =
-            prepare(TABLES_PASSED, spread(spot.y < given ? pair : (T)0), line, spot.y);
+        Complex value = element_at(HOOKED, TABLES_PASSED, line, spot.y);
+        if (TO_REAL)
+            value = tangled(TABLES_PASSED, value,
+                            element_at(HOOKED, TABLES_PASSED, line, n - spot.y), spot.y);
+        CELL(cells, spot.x * (int)n + spot.y) = value;
     }
     Cells results =
         run_passes(TABLES_PASSED, cells, cells + HAS_LARGE_RADICES * PADDED(CELLS), count * n);

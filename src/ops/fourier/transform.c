@@ -92,14 +92,19 @@ static Node *in_two_steps(Builder *builder, Node *z, Transform wanted)
     return resized(builder, builder_reshape(builder, matrix, &shape), axis, wanted.kept);
 }
 
-/* The least with no prime factor past 7. */
+/* Of those with no prime factor past 7, the one whose passes cost least. */
 static int64_t smooth_length(int64_t least)
 {
-    int64_t best = INT64_MAX;
-    for (int64_t sevens = 1; sevens < 2 * least; sevens *= 7) {
-        for (int64_t fives = sevens; fives < 2 * least; fives *= 5) {
-            for (int64_t odd = fives; odd < 2 * least; odd *= 3)
-                best = min_i64(best, odd << bits_to_count(divide_up(least, odd)));
+    enum { PASSES_IN_AND_OUT = 3 };
+    int64_t best = 0, least_cost = INT64_MAX;
+    for (int64_t odd = 1; odd < 128; odd += 2) {
+        int64_t bits = bits_to_count(divide_up(least, odd)),
+                passes = PASSES_IN_AND_OUT + divide_up(bits, 3);
+        for (int64_t rest = odd; rest > 1; rest /= largest_prime_factor(rest))
+            passes++;
+        if (largest_prime_factor(odd) <= 7 && (odd << bits) * passes < least_cost) {
+            best = odd << bits;
+            least_cost = best * passes;
         }
     }
     return best;
@@ -171,10 +176,13 @@ Node *transform_real(Builder *builder, Node *x, int64_t axis, int64_t length, do
                      (Transform){axis, length, length / 2 + 1, .scale = scale});
 }
 
-/* The first and the middle terms of a real line's transform are real, whatever was given. */
-static Node *transform_rows_to_real(Builder *builder, Node *z, int64_t length, double scale)
+/* For a long line, it does what `tangled` in passes.cl does. */
+static Node *transform_rows_to_pairs(Builder *builder, Node *z, int64_t length, double scale)
 {
     int64_t last = z->shape.rank - 1, half = length / 2;
+    if (fits_one_kernel(builder, z, last, half))
+        return lines_transform(builder, z,
+                               (Transform){last, half, half, true, scale, .is_real = true});
     Node *roots = roots_vector(builder, type_info[z->type].stored_as, half, length, false);
     Node *both = DECOMPOSE(
         builder,
@@ -182,18 +190,19 @@ static Node *transform_rows_to_real(Builder *builder, Node *z, int64_t length, d
         "own, mirror = real_ends(z[..., :-1]), conj(real_ends(z[..., :0:-1]))\n"
         "odd = (own - mirror) * conj(roots); own + mirror + complex(-odd.imag, odd.real)",
         {"z", z}, {"roots", roots}, {"at", builder_coordinates(builder, &roots->shape, 0)});
-    Shape shape = with_length(z, last, length);
-    return builder_reshape(
-        builder,
-        complex_interleaved(builder, transform_complex(builder, both, last, half, true, scale)),
-        &shape);
+    return transform_complex(builder, both, last, half, true, scale);
 }
 
 Node *transform_to_real(Builder *builder, Node *z, int64_t axis, int64_t length, double scale)
 {
     z = resized(builder, z, axis, length / 2 + 1);
-    if (length % 2 == 0 && axis == z->shape.rank - 1 && shape_size(&z->shape) > 0)
-        return transform_rows_to_real(builder, z, length, scale);
+    if (length % 2 == 0 && axis == z->shape.rank - 1 && shape_size(&z->shape) > 0) {
+        Shape shape = with_length(z, axis, length);
+        return builder_reshape(
+            builder,
+            complex_interleaved(builder, transform_rows_to_pairs(builder, z, length, scale)),
+            &shape);
+    }
     /* Each of the other terms stands for its conjugate too. */
     z = DECOMPOSE(builder, "where(at == 0 or 2 * at == n, z.real, 2 * z)", {"z", z},
                   {"at", builder_coordinates(builder, &z->shape, axis)},
