@@ -8,6 +8,7 @@ import pytest
 import scipy.linalg
 
 from binding import ClaveError
+from tuning import tuned_context
 
 NAMES = vars(np) | vars(np.linalg) | {"complex": lambda a, b: a + 1j * b, "c64": np.complex64}
 NAMES |= {"solve_triangular": scipy.linalg.solve_triangular, "true": True, "false": False}
@@ -147,6 +148,15 @@ def test_factorizations(context, shape, dtype):
         np.testing.assert_allclose(found, expected, atol=300 * np.finfo(dtype).eps)
 
 
+@pytest.mark.parametrize(
+    ("tuning", "options"), [("", {"memory_limit": "100K"}), ("has_double=0", {"f32": "true"})]
+)
+def test_in_chunks_and_without_doubles(tuning, options):
+    a = noise((200, 100))
+    found = tuned_context(tuning, **options).evaluate("a * 1j - mean(a, axis=0)", a=a)
+    np.testing.assert_allclose(found, a * 1j - a.mean(axis=0), atol=1e-5)
+
+
 def test_assignment(context):
     a = noise((4, 5), 0, np.complex64)
     expected = a.copy()
@@ -176,8 +186,20 @@ def test_loops(context, loop, step):
 
 @pytest.mark.parametrize(
     "text",
-    ["floor(z)", "z % 2", "z & 1", "f64(z)", "median(z)", "erf(z)", "hypot(z, 1)", "zeros(2j)"]
-    + ["x = zeros(2); x[0] = 1j; x", "histogram(z)", "complex(z, 1)", "blur(z[None], 1)"],
+    [
+        "floor(z)",
+        "z % 2",
+        "z & 1",
+        "f64(z)",
+        "median(z)",
+        "erf(z)",
+        "hypot(z, 1)",
+        "zeros(2j)",
+        "x = zeros(2); x[0] = 1j; x",
+        "histogram(z)",
+        "complex(z, 1)",
+        "blur(z[None], 1)",
+    ],
 )
 def test_what_needs_real_numbers_says_so(context, text):
     with pytest.raises(ClaveError, match=re.compile("complex|c128")):

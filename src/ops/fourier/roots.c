@@ -48,12 +48,12 @@ static const void *compute_vector(Arena *arena, clave_type type, int64_t count, 
     for (int64_t i = 0; i < fine_count + coarse_count; i++)
         fine[i] = root_of_unity(i < fine_count ? i : (i - fine_count) << bits, n);
     void *elements = arena_allocate(arena, (size_t)count, 2 * clave_type_size(type));
-    for (int64_t k = 0, power = 0; k < count;
-         power = (power + (squares ? 2 * k + 1 : 1)) % n, k++) {
+    for (int64_t k = 0, power = 0; k < count; k++) {
         Root a = coarse[power >> bits], b = fine[power & (fine_count - 1)];
-        Root root = 4 * power % n ? (Root){a.real * b.real - a.imaginary * b.imaginary,
-                                           a.real * b.imaginary + a.imaginary * b.real}
-                                  : root_of_unity(power, n);
+        bool is_on_axis = 4 * power == n || 2 * power == n || 4 * power == 3 * n;
+        Root root = !is_on_axis ? (Root){a.real * b.real - a.imaginary * b.imaginary,
+                                         a.real * b.imaginary + a.imaginary * b.real}
+                                : root_of_unity(power, n);
         for (int64_t part = REAL; part <= IMAGINARY; part++) {
             if (type == CLAVE_F32)
                 ((float *)elements)[2 * k + part] =
@@ -62,6 +62,8 @@ static const void *compute_vector(Arena *arena, clave_type type, int64_t count, 
                 ((double *)elements)[2 * k + part] =
                     (double)(part == REAL ? root.real : root.imaginary);
         }
+        power += squares ? 2 * k + 1 : 1;
+        power -= power >= n ? n : 0;
     }
     return elements;
 }

@@ -23,7 +23,8 @@ typedef struct RootTable {
 void roots_add(RootTable *table, Root root);
 const void *roots_elements(const RootTable *table);
 
-/* The complex vector of so many nth roots: number k is the root's power k, or with `squares` k^2.
+/* The complex vector of so many nth roots: number k is the root's power k, or with `squares` k^2,
+ * when there are at most n / 2.
  */
 Node *roots_vector(Builder *builder, clave_type type, int64_t count, int64_t n, bool squares);
 

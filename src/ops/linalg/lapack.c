@@ -103,7 +103,7 @@ static bool solve(const Work *work, Problem problem, void *room, void *integers)
             work->wants_vectors ? "A" : "N", &work->side, &work->side, problem.a, &work->pitch,
             problem.values, problem.right, &work->side, problem.left, &work->side, room, &room_size,
             integers, &info, 1);
-    if (work->is_symmetric && work->wants_vectors)
+    if (work->is_symmetric && problem.left)
         transpose_vectors(work, problem);
     return info == 0;
 }
