@@ -27,9 +27,9 @@ def saved(data, rate=8000):
 
 @pytest.mark.parametrize("dtype", FULL_SCALES)
 def test_samples_and_rate_pass_through_unchanged(tmp_path, dtype):
-    data = samples(dtype, 1 + len(dtype) % 2 + (dtype == "i2"))
+    data = samples(dtype, 2 if dtype == "i2" else 1)
     (tmp_path / "in.wav").write_bytes(saved(data, 22050))
-    options = "s=in.wav", "-o", "s=out.wav", "-o", "s=s.npy"
+    options = "s=in.wav", "-o", "s=out.wav", "-o", "s=s.npy", "-o", "-"
     assert evaluate("s_rate", *options, cwd=tmp_path) == "22050\n"
     expected = (data - (dtype == "u1") * 128.0) / FULL_SCALES[dtype]
     np.testing.assert_array_equal(np.load(tmp_path / "s.npy"), expected)

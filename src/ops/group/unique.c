@@ -16,11 +16,16 @@ enum { LARGEST_SLICE = 1024, MIN_UNSORTED_INTEGERS = 1 << 18 };
 /* Of a vector, or of a matrix's rows. */
 static Node *starts_run(Builder *builder, Node *sorted, bool equals_nan)
 {
+    bool has_keys = equals_nan && !type_is_complex(sorted->type);
+    Node *differs = DECOMPOSE(builder,
+                              equals_nan && !has_keys
+                                  ? "k[1:] != k[:-1] and not (isnan(k[1:]) and isnan(k[:-1]))"
+                                  : "k[1:] != k[:-1]",
+                              {"k", has_keys ? key_of(builder, sorted, false) : sorted});
     return DECOMPOSE(builder,
-                     sorted->shape.rank == 1
-                         ? "concat([true], k[1:] != k[:-1])[:size(k)]"
-                         : "concat([true], any(k[1:] != k[:-1], axis=1))[:size(k, axis=0)]",
-                     {"k", equals_nan ? key_of(builder, sorted, false) : sorted});
+                     sorted->shape.rank == 1 ? "concat([true], d)[:len(k)]"
+                                             : "concat([true], any(d, axis=1))[:len(k)]",
+                     {"d", differs}, {"k", sorted});
 }
 
 static Node *distinct(Builder *builder, Node *values, bool equals_nan)
@@ -103,7 +108,7 @@ static Value build_unique(const Call *call)
         needs_order |= returns[i];
     }
     bool equals_nan = value_flag(builder, &call->arguments[EQUAL_NAN], "equal_nan", true);
-    if (needs_order)
+    if (needs_order || type_is_complex(values->type))
         return build_with_order(call, values, returns, equals_nan);
     bool may_count =
         !type_is_float(values->type) && shape_size(&values->shape) >= MIN_UNSORTED_INTEGERS;
