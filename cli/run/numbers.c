@@ -49,6 +49,18 @@ bool numbers_parse(GivenNumbers *numbers, const char *text)
     return true;
 }
 
+/* A kernel has no complex type, and takes each such number as its two parts. */
+static clave_status take_apart(GivenNumbers *numbers)
+{
+    clave_array *whole = numbers->array, *pairs;
+    numbers->shape.lengths[numbers->shape.rank++] = 2;
+    TRY(clave_array_create(clave_array_context(whole),
+                           numbers->type == CLAVE_C64 ? CLAVE_F32 : CLAVE_F64, numbers->shape.rank,
+                           numbers->shape.lengths, numbers->elements, &pairs));
+    clave_array_release(whole);
+    return numbers_adopt(numbers, pairs);
+}
+
 clave_status numbers_adopt(GivenNumbers *numbers, clave_array *array)
 {
     numbers->array = array;
@@ -60,7 +72,8 @@ clave_status numbers_adopt(GivenNumbers *numbers, clave_array *array)
     const void *elements;
     TRY(clave_array_map(array, &elements));
     numbers->elements = elements;
-    return CLAVE_OK;
+    return numbers->type == CLAVE_C64 || numbers->type == CLAVE_C128 ? take_apart(numbers)
+                                                                     : CLAVE_OK;
 }
 
 clave_status number_convert(clave_type from, const void *source, clave_type to, void *element)

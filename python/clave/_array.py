@@ -238,6 +238,9 @@ class Array:
     def __float__(self) -> float:
         return float(self.item())
 
+    def __complex__(self) -> complex:
+        return complex(self.item())
+
     def __reduce__(self) -> tuple[Callable[..., Array], tuple[object, ...]]:
         dtype = None if self._handle.is_text else self.type_name
         return partial(Array, context=self._context), (self.numpy(), dtype)

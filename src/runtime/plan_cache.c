@@ -42,7 +42,8 @@ static void describe(Key *key, const Request *request)
                        request->result_count,        request->outputs != NULL,
                        request->prefers_f32,         request->is_fast_math,
                        request->intermediate_count,  (size_t)request->catalogue,
-                       request->takes_single_rounds, request->outputs_are_complex != NULL};
+                       request->takes_single_rounds, request->outputs_are_complex != NULL,
+                       request->may_use_doubles};
     add_bytes(key, counts, sizeof counts);
     add_string(key, request->text);
     for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {

@@ -132,6 +132,9 @@ def test_helpers(context, text):
 def test_in_chunks():
     a = noise((300, 320))
     check(tuned_context("", memory_limit="200K"), "fft", a)
+    x = a.real.ravel()
+    found = tuned_context("", memory_limit="200K").evaluate("spectrogram(x, 64, 64)", x=x)
+    assert error(found, abs(np.fft.rfft(x.reshape(-1, 64) * np.hanning(64)))) < 1e-6
 
 
 @pytest.mark.parametrize(

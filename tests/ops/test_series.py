@@ -13,6 +13,7 @@ from scipy.signal import fftconvolve
 from binding import ClaveError
 from command import succeed
 from reference import around, assert_same, sample, tile_length
+from tuning import tuned_context
 
 MEAN, MAX, STD = "moving_mean(a, n)", "moving_max(a, n)", "moving_std(a, n, ddof=ddof)"
 EPSILON = float(np.finfo(np.float32).eps)
@@ -239,6 +240,14 @@ def test_a_long_convolve_is_as_accurate_as_its_sums(context, dtype, flaw):
     found = context.evaluate('convolve(a, w, "same")', a=a, w=w)
     assert found.dtype == dtype and np.array_equal(np.isnan(found), is_spoilt)
     assert (abs(found - exact) <= 26 * np.finfo(dtype).eps * sizes)[~is_spoilt].all()
+
+
+def test_a_long_convolve_in_chunks():
+    a, w = (np.random.default_rng(n).random(n, np.float32) for n in (2**20, 2048))
+    found = tuned_context("", memory_limit="4M").evaluate("convolve(a, w)", a=a, w=w)
+    np.testing.assert_allclose(
+        found[9:-9], fftconvolve(a.astype(float), w.astype(float))[9:-9], rtol=16 * EPSILON
+    )
 
 
 def test_convolve_wraps_integers(context):

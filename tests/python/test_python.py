@@ -189,6 +189,13 @@ def test_complex_arrays_and_numbers(place):
     assert_array_equal(clave.evaluate("conj(z)", z=records["z"]), z[1].real - 1j)
 
 
+def test_a_kernel_takes_a_complex_number_as_its_parts():
+    z = np.array([1 + 2j, 3j], np.complex64)
+    source = "kernel void k(global float2 *z, float2 c) { z[get_global_id(0)] += c.yx; }"
+    clave.Kernel(source)(z, 10 + 20j)
+    assert z.tolist() == [21 + 12j, 20 + 13j]
+
+
 def test_arrays_stay_on_the_device(place):
     a = clave.Array(np.arange(6).reshape(2, 3), np.float32)
     b = twice("a * 2 + c", a=a, c=np.ones(3, np.float32))

@@ -230,7 +230,9 @@ static void plan_lines(Job *job)
                  .stores = true};
     Node *scale = ARENA_NEW(job->arena, Node, 1);
     *scale = (Node){NODE_NUMBER, .number = number_float(transform->scale)};
-    int64_t room = target->long_runs ? step.groups * 4 * width * (length + 1) : 1;
+    int64_t room = target->long_runs ? step.groups * (prime > LARGEST_UNROLLED_RADIX ? 4 : 2) *
+                                           width * (length + 1)
+                                     : 1;
     JOB_LAUNCH(
         job, step, WITH_BUFFER("room", job_scratch(job, type, room)),
         WITH_BUFFER("roots",

@@ -11,8 +11,7 @@
 #include "ops/fourier/transform.h"
 
 enum {
-    FEWEST_WEIGHTS_ON_A_CPU = 2048,
-    FEWEST_WEIGHTS_ON_A_GPU = 4096,
+    FEWEST_WEIGHTS = 2048,
     FEWEST_PRODUCTS = 1 << 28,
     FEWEST_VALUES_FOR_A_WEIGHT = 8,
     SHORTEST_FRAME = 8192,
@@ -40,11 +39,10 @@ static const char choice[] =
     "}\n"
     "sums";
 
-static bool gains(const Target *target, const Node *values, int64_t weights)
+static bool gains(const Request *request, const Node *values, int64_t weights)
 {
     int64_t length = shape_size(&values->shape);
-    return target && target->has_double && type_is_float(values->type) &&
-           weights >= (target->long_runs ? FEWEST_WEIGHTS_ON_A_CPU : FEWEST_WEIGHTS_ON_A_GPU) &&
+    return request->may_use_doubles && type_is_float(values->type) && weights >= FEWEST_WEIGHTS &&
            length / FEWEST_VALUES_FOR_A_WEIGHT >= weights &&
            saturated_product(length, weights) >= FEWEST_PRODUCTS;
 }
@@ -58,7 +56,7 @@ static Node *spectrum_of(Builder *builder, const char *text, Node *weights, int6
 Node *overlap_save(Builder *builder, Node *values, Node *weights, Node *sums)
 {
     int64_t count = shape_size(&weights->shape);
-    if (!gains(builder->target, values, count))
+    if (!gains(builder->request, values, count))
         return sums;
     int64_t size = max_i64(SHORTEST_FRAME, INT64_C(2) << bits_to_count(count));
     Binding bindings[] = {{"a", values},

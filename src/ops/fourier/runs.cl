@@ -83,7 +83,7 @@ INLINE void store_across(HOOKS, TABLES, Line line, int count, Cells cells)
 KERNEL(1)
 void transform(HOOKS, TABLES)
 {
-    Cells cells = (Cells)room + get_group_id(0) * 2 * (n + 1);
+    Cells cells = (Cells)room + get_group_id(0) * (1 + HAS_LARGE_RADICES) * (n + 1);
     EACH_TASK (task, DIVIDE_UP(lines, WIDTH)) {
         Line own[WIDTH] = {line_of(task * WIDTH, lengths, LINE_STEP)};
         const int last = OTHER_AXES ? OTHER_AXES - 1 : 0;

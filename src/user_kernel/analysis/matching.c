@@ -140,6 +140,8 @@ clave_status match_numbers(const Parameter *parameter, clave_type type, size_t c
     const clave_type_info *wanted = &parameter->info.type;
     if (wanted->element == NO_TYPE)
         return FAIL(CLAVE_ERROR_ARGUMENT, "it is no number or vector, so give it as bytes");
+    count *= 1 + type_is_complex(type);
+    type = type_of_parts(type);
     if (count != wanted->width)
         return FAIL(CLAVE_ERROR_ARGUMENT, "it takes %zu number%s, not %zu", wanted->width,
                     wanted->width == 1 ? "" : "s", count);
@@ -158,8 +160,8 @@ static bool passes_as(clave_type type, clave_type element)
 {
     if (type == CLAVE_BOOL)
         return element == CLAVE_U8 || element == CLAVE_I8;
-    return type == element || ((type == CLAVE_UNORM8 || type == CLAVE_UNORM16) &&
-                               type_info[type].stored_as == element);
+    return type_of_parts(type) == element || ((type == CLAVE_UNORM8 || type == CLAVE_UNORM16) &&
+                                              type_info[type].stored_as == element);
 }
 
 /* An item may be the whole of the last axis, or a part of it. */

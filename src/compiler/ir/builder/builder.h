@@ -11,9 +11,11 @@ struct Builder {
     Graph *graph;
     Arena *arena;
     const Request *request;
-    Catalogue catalogue;  /* for decompositions */
-    const Target *target; /* NULL if the graph is for no one device */
-    SourceSpan span;      /* what is being built, for errors */
+    Catalogue catalogue; /* for decompositions */
+    /* NULL if the graph is for no one device, as a stage's is for its chunks. So no pause may
+     * depend on it. */
+    const Target *target;
+    SourceSpan span; /* what is being built, for errors */
     Map known_nodes, known_parts, known_tables;
 
     Node *round_key; /* inside a loop, a u64 that differs in each round, to add to seeds */
