@@ -51,14 +51,14 @@ def test_each_radix_as_on_a_gpu(gpu_shaped):
 
 
 @pytest.mark.parametrize("length", [4096, 2**17, 3**5 * 5**2 * 7, 10_007, 2 * 4099, 251 * 241])
-def test_long_lines(each_shape, length):
-    check(each_shape, "ifft", noise((length,)))
+def test_long_lines(context, length):
+    check(context, "ifft", noise((length,)))
 
 
 @pytest.mark.parametrize("length", [2, 30, 45, 2**15])
-def test_real_lines(each_shape, length):
-    check(each_shape, "rfft", noise((9, length), np.float32))
-    check(each_shape, "irfft", noise((9, length // 2 + 1)), n=length)
+def test_real_lines(context, length):
+    check(context, "rfft", noise((9, length), np.float32))
+    check(context, "irfft", noise((9, length // 2 + 1)), n=length)
 
 
 @pytest.mark.parametrize(
@@ -75,12 +75,20 @@ def test_real_lines(each_shape, length):
     ],
     ids=str,
 )
-def test_axes_lengths_and_norms(each_shape, name, dtype, options):
-    check(each_shape, name, noise((12, 15, 19), dtype), **options)
+def test_axes_lengths_and_norms(context, name, dtype, options):
+    check(context, name, noise((12, 15, 19), dtype), **options)
 
 
-def test_long_columns_and_strides(each_shape):
-    check(each_shape, "fft", noise((5000, 6))[::-1, ::2], axis=0)
+def test_each_kind_of_line_as_on_a_gpu(gpu_shaped):
+    """Lengths that are even or odd, and so on, differ only in the graph, which the others test."""
+    check(gpu_shaped, "ifft", noise((2**13,)))
+    check(gpu_shaped, "fft", noise((12, 15, 3), np.complex128), axis=1, n=16, norm="ortho")
+    check(gpu_shaped, "rfft", noise((9, 32), np.float32))
+    check(gpu_shaped, "irfft", noise((9, 17)))
+
+
+def test_long_columns_and_strides(context):
+    check(context, "fft", noise((5000, 6))[::-1, ::2], axis=0)
 
 
 def test_empty_arrays(context):
