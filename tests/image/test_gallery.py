@@ -20,6 +20,7 @@ def test_every_picture_has_its_command():
 
 
 @pytest.mark.parametrize(("name", "command"), ENTRIES, ids=[name for name, _ in ENTRIES])
+@pytest.mark.not_sanitized
 def test_picture(tmp_path, name, command):
     if "clave view" in command:
         need_opengl()

@@ -193,6 +193,7 @@ def test_spectrogram(context):
     assert set(picture.sum(axis=2).argmax(axis=0)) == {319 - 160}
 
 
+@pytest.mark.not_sanitized
 def test_flow(context):
     """One wave does not carry itself, and only fades. Two do, and keep nearly all their energy."""
     x = np.arange(320, dtype="f4") * np.float32(2 * np.pi / 320)

@@ -42,6 +42,7 @@ def grid(dtype):
 
 @pytest.mark.parametrize("dtype", [np.complex64, np.complex128])
 @pytest.mark.parametrize("name", ELEMENTARY.split())
+@pytest.mark.not_sanitized
 def test_branch_cuts_and_special_values(context, name, dtype):
     z = grid(dtype)
     found = context.evaluate(f"{name}(z)", z=z)

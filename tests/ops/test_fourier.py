@@ -40,12 +40,13 @@ def kernels(context, text, **inputs):
 @pytest.mark.parametrize(
     ("name", "dtype"), [("fft", np.complex64), ("fft", np.complex128), ("rfft", np.float64)]
 )
+@pytest.mark.not_sanitized
 def test_every_length_up_to_512(context, name, dtype):
     for length in range(1, 513):
         check(context, name, noise((16, length), dtype))
 
 
-def test_each_radix_as_on_a_gpu(gpu_shaped):
+def test_each_radix_gpu_shaped(gpu_shaped):
     for length in [*range(1, 33), 105, 121, 251, 257, 384, 502, 512]:
         check(gpu_shaped, "fft", noise((16, length)))
 
@@ -79,7 +80,7 @@ def test_axes_lengths_and_norms(context, name, dtype, options):
     check(context, name, noise((12, 15, 19), dtype), **options)
 
 
-def test_each_kind_of_line_as_on_a_gpu(gpu_shaped):
+def test_each_kind_of_line_gpu_shaped(gpu_shaped):
     """Lengths that are even or odd, and so on, differ only in the graph, which the others test."""
     check(gpu_shaped, "ifft", noise((2**13,)))
     check(gpu_shaped, "fft", noise((12, 15, 3), np.complex128), axis=1, n=16, norm="ortho")

@@ -242,6 +242,7 @@ def test_a_long_convolve_is_as_accurate_as_its_sums(context, dtype, flaw):
     assert (abs(found - exact) <= 26 * np.finfo(dtype).eps * sizes)[~is_spoilt].all()
 
 
+@pytest.mark.not_sanitized
 def test_a_long_convolve_in_chunks():
     a, w = (np.random.default_rng(n).random(n, np.float32) for n in (2**20, 2048))
     found = tuned_context("", memory_limit="4M").evaluate("convolve(a, w)", a=a, w=w)
