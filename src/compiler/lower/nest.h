@@ -83,7 +83,8 @@ typedef struct Nest {
 
 #define EACH_INSTRUCTION(instruction, nest)                                                        \
     for (Instruction *const *next = (nest)->instructions.items, *instruction;                      \
-         next < (nest)->instructions.items + (nest)->instructions.count && (instruction = *next);  \
+         next && next < (nest)->instructions.items + (nest)->instructions.count &&                 \
+         (instruction = *next);                                                                    \
          next++)
 
 #define EACH_OPERAND(operand, instruction)                                                         \
