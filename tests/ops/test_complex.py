@@ -198,6 +198,7 @@ def test_loops(context, loop, step):
         "zeros(2j)",
         "x = zeros(2); x[0] = 1j; x",
         "histogram(z)",
+        "histogram(z[:0])",
         "complex(z, 1)",
         "blur(z[None], 1)",
     ],

@@ -60,15 +60,16 @@ static uint64_t largest_magnitude(clave_type type, bool is_negative)
 
 bool number_fits(Number number, clave_type type)
 {
-    return type_is_float(type) || number.magnitude <= largest_magnitude(type, number.is_negative);
+    return type_is_float(type_of_parts(type)) ||
+           number.magnitude <= largest_magnitude(type, number.is_negative);
 }
 
 Number number_cast(Number number, clave_type type)
 {
     if (type == CLAVE_BOOL)
         return number_bool(number.real != 0);
-    if (type_is_float(type))
-        return number_float(type == CLAVE_F32 ? (float)number.real : number.real);
+    if (type_is_float(type_of_parts(type)))
+        return number_float(type_of_parts(type) == CLAVE_F32 ? (float)number.real : number.real);
     if (number.kind == KIND_FLOAT) {
         uint64_t largest = largest_magnitude(type, number.real < 0);
         double size = isnan(number.real) ? 0 : fabs(number.real);
