@@ -130,8 +130,8 @@ void emit_each(const Accumulators *accumulators, const char *pattern)
 static const char *retry_condition(const Accumulators *accumulators)
 {
     Text condition = {.arena = accumulators->emitter->arena};
-    for (const Accumulator *accumulator = accumulators->items;
-         accumulator < accumulators->items + accumulators->count; accumulator++) {
+    for (size_t i = 0; i < accumulators->count; i++) {
+        const Accumulator *accumulator = &accumulators->items[i];
         if (accumulator->may_retry)
             text_add(&condition, "%smust_retry_%s(state%s)", condition.length ? " || " : "",
                      accumulator->suffix, accumulator->name);
@@ -154,8 +154,8 @@ void emit_end_retries(const Accumulators *accumulators)
     if (!condition)
         return;
     emit_line(emitter, "if (LIKELY(!(%s)) || is_retry) break;", condition);
-    for (const Accumulator *accumulator = accumulators->items;
-         accumulator < accumulators->items + accumulators->count; accumulator++) {
+    for (size_t i = 0; i < accumulators->count; i++) {
+        const Accumulator *accumulator = &accumulators->items[i];
         if (accumulator->may_retry)
             emit_line(emitter, "state%s = retry_%s(state%s);", accumulator->name,
                       accumulator->suffix, accumulator->name);
