@@ -44,19 +44,9 @@ INLINE int find_pivot(Panel panel, int column, local Pivot *found)
 INLINE void eliminate(Panel panel, int column, local const ELEMENT *pivot_row)
 {
     const ELEMENT pivot = pivot_row[column] == 0 ? 1 : pivot_row[column];
-    EACH_STRETCH (top, panel) {
-        const T factors = load_vector(CELL(panel, top, column)) / pivot;
-        T rest[PANEL];
-        UNROLLED (i, PANEL) {
-            if (i > column && i < panel.width)
-                rest[i] = multiply_add(-pivot_row[i], factors, load_vector(CELL(panel, top, i)));
-        }
-        store_vector(CELL(panel, top, column), factors);
-        UNROLLED (i, PANEL) {
-            if (i > column && i < panel.width)
-                store_vector(CELL(panel, top, i), rest[i]);
-        }
-    }
+    EACH_STRETCH (top, panel)
+        update_stretch(panel, top, column, load_vector(CELL(panel, top, column)) / pivot,
+                       pivot_row);
 }
 
 KERNEL(PANEL_TEAM)

@@ -44,6 +44,22 @@ INLINE void copy_panel(Panel panel)
     }
 }
 
+/* A column takes these values, and each later one loses its own multiple of them. */
+INLINE void update_stretch(Panel panel, int top, int column, T values,
+                           local const ELEMENT *multiples)
+{
+    T rest[PANEL];
+    UNROLLED (i, PANEL) {
+        if (i > column && i < panel.width)
+            rest[i] = multiply_add(-multiples[i], values, load_vector(CELL(panel, top, i)));
+    }
+    store_vector(CELL(panel, top, column), values);
+    UNROLLED (i, PANEL) {
+        if (i > column && i < panel.width)
+            store_vector(CELL(panel, top, i), rest[i]);
+    }
+}
+
 /* From one row on. */
 INLINE void return_panel(Panel panel, int first)
 {

@@ -85,19 +85,8 @@ INLINE Reflector reflector_for(ELEMENT head, ELEMENT squares)
 
 INLINE void reflect(Panel panel, int column, ELEMENT scale, local const ELEMENT *shares)
 {
-    EACH_STRETCH (top, panel) {
-        const T v = load_vector(CELL(panel, top, column)) * scale;
-        T rest[PANEL];
-        UNROLLED (i, PANEL) {
-            if (i > column && i < panel.width)
-                rest[i] = multiply_add(-shares[i], v, load_vector(CELL(panel, top, i)));
-        }
-        store_vector(CELL(panel, top, column), v);
-        UNROLLED (i, PANEL) {
-            if (i > column && i < panel.width)
-                store_vector(CELL(panel, top, i), rest[i]);
-        }
-    }
+    EACH_STRETCH (top, panel)
+        update_stretch(panel, top, column, load_vector(CELL(panel, top, column)) * scale, shares);
 }
 
 KERNEL(PANEL_TEAM)
