@@ -8,6 +8,7 @@ import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
 from binding import ClaveError
+from plan_steps import steps
 from tuning import tuned_context
 
 WIDER = {"f": np.longdouble, "c": np.clongdouble}
@@ -30,11 +31,6 @@ def check(context, name, a, **options):
     exact = getattr(scipy.fft, name)(a.astype(WIDER[a.dtype.kind]), **options)
     allowed = 2 * max(error(usual, exact), np.finfo(a.dtype).eps / 4)
     assert error(found, exact) <= allowed, (text, a.shape)
-
-
-def kernels(context, text, **inputs):
-    plan = context.compile(text).set(**inputs).explain()
-    return re.findall(r"^\d+\. (\w+?)(?:_\d+)?:", plan, re.MULTILINE)
 
 
 @pytest.mark.parametrize(
@@ -106,9 +102,9 @@ def test_a_nan_spoils_only_its_own_line(each_shape):
 
 def test_a_window_and_a_magnitude_cost_no_pass(each_shape):
     a, w = noise((40, 64), np.float32), noise((64,), np.float32)
-    assert kernels(each_shape, "abs(rfft(a * w))", a=a, w=w) == ["transform"]
+    assert steps(each_shape, "abs(rfft(a * w))", a=a, w=w) == ["transform"]
     h = noise((33,))
-    assert kernels(each_shape, "irfft(rfft(a) * h)", a=a, h=h) == ["transform"] * 2
+    assert steps(each_shape, "irfft(rfft(a) * h)", a=a, h=h) == ["transform"] * 2
     found = each_shape.evaluate("irfft(rfft(a) * h)", a=a, h=h)
     assert error(found, np.fft.irfft(np.fft.rfft(a) * h)) < 1e-6
 

@@ -6,17 +6,13 @@ import numpy as np
 import pytest
 
 from binding import ClaveError
+from plan_steps import steps
 from reference import assert_same, sample
 from tuning import gpu_shape, tuned_context
 
 
 def whole(shape, dtype=np.float32, seed=0):
     return np.random.default_rng([seed, *shape]).integers(-4, 5, shape).astype(dtype)
-
-
-def steps(context, text, **inputs):
-    plan = context.compile(text).set(**inputs).explain()
-    return re.findall(r"^\d+\. (\w+?)(?:_\d+)?:", plan, re.MULTILINE)
 
 
 def by_columns(a):
