@@ -26,6 +26,8 @@ static const char cpu_shape[] =
     "product_tile=256 product_rows=6 product_columns=16 product_depth=256 blas_length=128 "
     "staging_threads=0 workers=1";
 
+static const char hopper[] = "tensor_cores=1 declared_bytes=225280";
+
 /* General rows come first, and later ones override them. An empty pattern matches anything. */
 static const struct {
     const char *kind, *platform, *name, *settings;
@@ -35,14 +37,18 @@ static const struct {
     {"cpu", "Portable Computing Language", "",
      "clang_builtins=1 outline_kernels=1 stream_bytes=8388608 prefetch_bytes=1024 "
      "separate_grids=1 hold_threads=1"},
-    /* That is PoCL's name for AVX2, for which Clave's product is as fast as OpenBLAS's. */
+    /* PoCL's names for AVX2 and AVX-512, for which Clave's product is as fast as OpenBLAS's. */
+    {"cpu", "Portable Computing Language", "avx512", "blas_length=0 product_columns=32"},
     {"cpu", "Portable Computing Language", "haswell", "blas_length=0"},
     /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a
      * function with always_inline. A GPU's kernels crash it without that attribute. */
     {"cpu", "rusticl", "", "force_inline=0"},
     {"gpu", "NVIDIA", "",
      "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
-     "sort_bytes=152 unrolled_radius=16 held_bytes=49152 cache_bytes=44000000 largest_group=1024"},
+     "sort_bytes=152 unrolled_radius=16 held_bytes=49152 cache_bytes=44000000 largest_group=1024 "
+     "product_rows=16"},
+    {"gpu", "NVIDIA", "H100", hopper},
+    {"gpu", "NVIDIA", "H200", hopper},
 };
 
 #define TARGET_FIELD(name) #name, offsetof(Tuning, target.name)
@@ -71,6 +77,7 @@ static const struct {
     {TARGET_FIELD(prefetch_bytes), 0, 1 << 20},
     {TARGET_FIELD(fuse), 0, 1},
     {TARGET_FIELD(held_bytes), 0, 1 << 20},
+    {TARGET_FIELD(declared_bytes), 0, 1 << 20},
     {TARGET_FIELD(cache_bytes), 0, INT64_MAX},
     {TARGET_FIELD(row_vectors), 1, 32},
     {TARGET_FIELD(reduce_groups), 1, 1024},

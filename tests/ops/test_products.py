@@ -217,6 +217,23 @@ def test_tensor_cores_or_their_twins(context, dtype, turn):
     assert ("multiply_on_tensor_cores" in steps(tuned, "a @ b", a=a, b=b)) == (dtype != np.float32)
 
 
+@pytest.mark.parametrize(("dtype", "units"), [(np.float16, 1), (np.float16, 8), (np.float64, 1)])
+@pytest.mark.not_sanitized
+def test_large_tiles_on_tensor_cores_or_their_twins(context, dtype, units):
+    shape = gpu_shape() if context.uses_own_maths else ""
+    tuned = tuned_context(f"{shape} tensor_cores=1 declared_bytes=225280 compute_units={units}")
+    for turn in np.asarray, by_columns:
+        a, b = turn(whole((136, 331), dtype)), turn(whole((331, 264), dtype, 1))
+        np.testing.assert_array_equal(tuned.evaluate("a @ b", a=a, b=b), a.astype(float) @ b)
+
+
+def test_tiles_of_three_quarters_gpu_shaped():
+    tuned = tuned_context(f"{gpu_shape()} product_rows=16 compute_units=5")
+    a, b = whole((470, 19)), whole((19, 250), seed=1)
+    assert "#define TILE_ROWS 96" in tuned.compile("a @ b").set(a=a, b=b).explain()
+    assert_same(tuned.evaluate("a @ b", a=a, b=b), a @ b)
+
+
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_openblas_takes_large_ones(dtype):
     tuned = tuned_context("blas_length=128 compute_units=3")
@@ -226,7 +243,7 @@ def test_openblas_takes_large_ones(dtype):
     assert_same(tuned.evaluate("a @ b", a=by_columns(a), b=b) + 0, a @ b + 0)
     assert_same(tuned.evaluate("a[::-1] @ (b[0] + 1) + 2", a=a, b=b), a[::-1] @ (b[0] + 1) + 2)
     without = tuned_context("blas_length=128 lapack=0")
-    assert steps(without, "a @ b", a=a, b=b) == ["multiply"]
+    assert steps(without, "a @ b", a=a, b=b) in (["multiply"], ["multiply", "merge_parts"])
 
 
 @pytest.mark.parametrize(

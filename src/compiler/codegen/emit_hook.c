@@ -228,6 +228,22 @@ bool job_runs_down(const Job *job, size_t operand)
     return balance > 0;
 }
 
+bool job_has_aligned_vectors(const Job *job, size_t operand, bool runs_down, int width)
+{
+    const Nest *nest = &job->hooks->loads[operand];
+    int lane_axis = nest->axis_count - 1 - runs_down;
+    bool are_aligned = true;
+    EACH_INSTRUCTION (load, nest) {
+        if (load->kind != INSTRUCTION_LOAD || load->affine.strides[lane_axis] != 1)
+            continue;
+        are_aligned &= load->affine.offset % width == 0 &&
+                       load->buffer->layout.alignment >= width * type_info[load->type].size;
+        for (int axis = 0; axis < nest->axis_count; axis++)
+            are_aligned &= axis == lane_axis || load->affine.strides[axis] % width == 0;
+    }
+    return are_aligned;
+}
+
 void job_define_fault(Job *job, const char *name, const char *message)
 {
     Emitter *emitter = &job->hooks->emitter;

@@ -81,6 +81,8 @@ void job_prefetch_hook(Job *job, size_t operand, const char *name, HookKind kind
 size_t job_hook_length(const Job *job, size_t operand);
 /* Whether the elements of an operand lie next to each other down its columns. */
 bool job_runs_down(const Job *job, size_t operand);
+/* Whether each vector of it, along a row or down a column, is one aligned access. */
+bool job_has_aligned_vectors(const Job *job, size_t operand, bool runs_down, int width);
 /* Defines NAME(), with which a kernel reports a deferred error. */
 void job_define_fault(Job *job, const char *name, const char *message);
 /* After all the hooks and faults. */

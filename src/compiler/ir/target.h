@@ -27,12 +27,13 @@ typedef struct Target {
     int64_t stream_bytes;    /* outputs of this size or more bypass the cache; 0 for never */
     int64_t prefetch_bytes;  /* how far ahead of a load to ask for memory; 0 for not at all */
 
-    int64_t fuse;          /* otherwise every operation has a kernel, and stores its result */
-    int64_t held_bytes;    /* the most fast memory for the rows or the tiles that a kernel holds */
-    int64_t cache_bytes;   /* of a table that stays in the last cache; 0 if that is unknown */
-    int64_t row_vectors;   /* how many of a row's vectors each work-item should hold */
-    int64_t reduce_groups; /* groups, or long runs, for each compute unit in a reduction */
-    int64_t tile_vectors;  /* how far a transpose goes along a row before moving down */
+    int64_t fuse;           /* otherwise every operation has a kernel, and stores its result */
+    int64_t held_bytes;     /* the most fast memory for the rows or the tiles that a kernel holds */
+    int64_t declared_bytes; /* of local memory that a kernel may declare, if that is more */
+    int64_t cache_bytes;    /* of a table that stays in the last cache; 0 if that is unknown */
+    int64_t row_vectors;    /* how many of a row's vectors each work-item should hold */
+    int64_t reduce_groups;  /* groups, or long runs, for each compute unit in a reduction */
+    int64_t tile_vectors;   /* how far a transpose goes along a row before moving down */
 
     /* Warps of 32 and their instructions, and groups that may wait for those started earlier. */
     int64_t inline_ptx;
@@ -56,6 +57,12 @@ typedef struct Target {
 static inline bool target_has_fences(const Target *target)
 {
     return target->long_runs ? target->clang_builtins : target->inline_ptx;
+}
+
+static inline int64_t target_declared_bytes(const Target *target)
+{
+    return target->declared_bytes > target->held_bytes ? target->declared_bytes
+                                                       : target->held_bytes;
 }
 
 #endif

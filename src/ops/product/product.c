@@ -31,6 +31,11 @@ static void plan_with_hooks(Job *job, ProductSizes sizes, const char *summary)
     of_a.is_aligned = !(job->target->long_runs && of_a.runs_down);
     Orientation orientation = orientation_of(of_a.runs_down, of_b.runs_down);
     ProductTiling tiling = product_tiling(job, sizes, orientation);
+    for (size_t i = A; i <= B && !job->target->long_runs; i++) {
+        HookKind *kind = i == A ? &of_a : &of_b;
+        kind->is_aligned = job_has_aligned_vectors(job, i, kind->runs_down, tiling.width);
+        tiling.reads_elements[i] = !kind->is_aligned;
+    }
     job_start(job, tiling.width);
     stack_define(job, tiling.width);
     if (tiling.schedule == OF_SMALL_RESULTS)

@@ -30,8 +30,12 @@ INLINE T load_b(OPERANDS, Index matrix, Index row, Index column, int lanes)
 #define prefetch_b(operands, matrix, row, column)
 #endif
 
-INLINE void store_c(OPERANDS, Index matrix, Index row, Index column, int lanes, T sums)
+INLINE T updated_c(OPERANDS, Index matrix, Index row, Index column, T sums)
 {
-    global ELEMENT *place = PLACE(c, matrix, row, column);
-    store_vector(place, first_lanes(subtracts ? load_vector(place) - sums : sums, lanes));
+    return subtracts ? load_vector(PLACE(c, matrix, row, column)) - sums : sums;
+}
+
+INLINE void store_c(OPERANDS, Index matrix, Index row, Index column, int lanes, T value)
+{
+    store_vector(PLACE(c, matrix, row, column), first_lanes(value, lanes));
 }

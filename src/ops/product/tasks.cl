@@ -2,9 +2,10 @@
  * each block of a result and each part of its terms. Whoever includes them says where the operands
  * are:
  *
- *   OPERANDS, OPERANDS_PASSED      parameters, for these three
+ *   OPERANDS, OPERANDS_PASSED      parameters, for these four
  *   T    load_a(OPERANDS, matrix, row, column, lanes), and load_b alike
- *   void store_c(OPERANDS, matrix, row, column, lanes, T sums)
+ *   T    updated_c(OPERANDS, matrix, row, column, T sums)     what is to be stored there
+ *   void store_c(OPERANDS, matrix, row, column, lanes, T value)
  *
  * On a CPU, prefetch_a and prefetch_b take a place in the same way, which need not exist.
  * The lanes of a load run down a column where `a_runs_down` or `b_runs_down` says so. */
@@ -41,13 +42,26 @@ INLINE long partial_of(SIZES, Index part, Index matrix, Index row, Index column)
     return (((long)part * matrices + matrix) * m + row) * (DIVIDE_UP(n, WIDTH) * WIDTH) + column;
 }
 
-INLINE void deliver(OPERANDS, SIZES, Task task, Index row, Index column, T sums)
+/* A delivery has two halves, so that several can read before any writes. */
+INLINE T prepare_delivery(OPERANDS, SIZES, Task task, Index row, Index column, T sums)
+{
+    return MAY_SPLIT && parts > 1 ? sums
+                                  : updated_c(OPERANDS_PASSED, task.matrix, row, column, sums);
+}
+
+INLINE void finish_delivery(OPERANDS, SIZES, Task task, Index row, Index column, T value)
 {
     if (MAY_SPLIT && parts > 1)
         store_vector(partials + partial_of(SIZES_PASSED, task.part, task.matrix, row, column),
-                     sums);
+                     value);
     else
-        store_c(OPERANDS_PASSED, task.matrix, row, column, MIN(n - column, WIDTH), sums);
+        store_c(OPERANDS_PASSED, task.matrix, row, column, MIN(n - column, WIDTH), value);
+}
+
+INLINE void deliver(OPERANDS, SIZES, Task task, Index row, Index column, T sums)
+{
+    finish_delivery(OPERANDS_PASSED, SIZES_PASSED, task, row, column,
+                    prepare_delivery(OPERANDS_PASSED, SIZES_PASSED, task, row, column, sums));
 }
 
 #if MAY_SPLIT
@@ -83,7 +97,8 @@ void merge_parts(OPERANDS, SIZES, Index vectors)
         if (item < together && vector < vectors) {
             for (int merger = 1; merger < MERGERS; merger++)
                 sums += shares[merger * together + item];
-            store_c(OPERANDS_PASSED, row / m, row % m, column, MIN(n - column, WIDTH), sums);
+            store_c(OPERANDS_PASSED, row / m, row % m, column, MIN(n - column, WIDTH),
+                    updated_c(OPERANDS_PASSED, row / m, row % m, column, sums));
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }

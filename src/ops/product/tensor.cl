@@ -1,89 +1,68 @@
-/* A product on tensor cores. A group makes a square tile, of which each warp takes 64 rows by
- * WARP_COLUMNS. The operands pass through three stages of local memory, copied there
- * asynchronously. b is given transposed, so both have a row for each place and a column for each
- * term. */
+/* A product on tensor cores, in which each warp takes WARP_ROWS by WARP_COLUMNS. While a step
+ * multiplies, the next one's fragments and a few copies are on their way. */
 #include "ops/product/mma.cl"
 
-#define STAGES 3
-#define TILE (SIDE * DEPTH)
-#define WARP_COLUMNS (SIDE * 64 / TENSOR_GROUP)
+#define STEPS (DEPTH / FRAGMENT_TERMS)
 
-INLINE void start_tile(local Term *tile, bool is_along_terms, global const Term *matrix, long pitch,
-                       Index start, Index extent, Index first, Index k)
+typedef struct {
+    Fragment a[WARP_ROWS / 16], b[WARP_COLUMNS / 16];
+} Fragments;
+
+INLINE Corner moved(Corner corner, int at, int term)
 {
-    UNROLLED (turn, TILE / CHUNK / TENSOR_GROUP) {
-        const int chunk = turn * TENSOR_GROUP + get_local_id(0);
-        const int each = (is_along_terms ? DEPTH : SIDE) / CHUNK, line = chunk / each;
-        const int at = is_along_terms ? line : chunk % each * CHUNK;
-        const int term = is_along_terms ? chunk % each * CHUNK : line;
-        const Index places = extent - start - at, terms = k - first - term;
-        const bool exists = places > 0 && terms > 0;
-        const long offset = is_along_terms ? (start + at) * pitch + first + term
-                                           : (first + term) * pitch + start + at;
-        start_copy(tile + cell_of(is_along_terms, at, term), matrix + (exists ? offset : 0),
-                   exists ? MIN(is_along_terms ? terms : places, CHUNK) : 0);
-    }
+    corner.cell = cell_of(corner, at, term);
+    return corner;
 }
 
-INLINE void multiply_stage(local const Term *stage, int top, int left, int lane,
-                           ELEMENT sums[4][WARP_COLUMNS / 8][4])
+INLINE void load_fragments(Fragments *to, local const Term *stage, int step, int lane)
 {
-    UNROLLED (step, DEPTH / FRAGMENT_TERMS) {
-        Fragment b[WARP_COLUMNS / 16];
-        UNROLLED (j, WARP_COLUMNS / 16) {
-            const Corner corner = {stage + TILE, B_IS_ALONG_TERMS, left + 16 * j,
-                                   step * FRAGMENT_TERMS};
-            b[j] = load_fragment(corner, lane);
-        }
-        UNROLLED (i, 4) {
-            const Corner corner = {stage, A_IS_ALONG_TERMS, top + 16 * i, step * FRAGMENT_TERMS};
-            const Fragment a = load_fragment(corner, lane);
-            UNROLLED (j, WARP_COLUMNS / 8)
-                multiply_fragments(sums[i][j], a, b[j / 2], j % 2, lane);
-        }
-    }
+    const Corner a = {stage, A_PITCH, A_IS_ALONG_TERMS},
+                 b = {stage + A_CELLS, B_PITCH, B_IS_ALONG_TERMS};
+    UNROLLED (i, WARP_ROWS / 16)
+        to->a[i] = load_fragment(moved(a, WARP_TOP + 16 * i, step * FRAGMENT_TERMS), lane, false);
+    UNROLLED (j, WARP_COLUMNS / 16)
+        to->b[j] = load_fragment(moved(b, WARP_LEFT + 16 * j, step * FRAGMENT_TERMS), lane, true);
 }
 
-#define START_STAGE(number, first)                                                                 \
-    start_tile(stages + (number)*2 * TILE, A_IS_ALONG_TERMS, PLACE(a, matrix, 0, 0),               \
-               A_IS_ALONG_TERMS ? a_row_step : a_column_step, top, m, first, k);                   \
-    start_tile(stages + (number)*2 * TILE + TILE, B_IS_ALONG_TERMS, PLACE(b, matrix, 0, 0),        \
-               B_IS_ALONG_TERMS ? b_row_step : b_column_step, left, n, first, k);                  \
-    end_batch_of_copies()
+INLINE void multiply_step(const Fragments *of, int lane, Sums sums)
+{
+    UNROLLED (i, WARP_ROWS / 16) {
+        UNROLLED (j, WARP_COLUMNS / 8)
+            multiply_fragments(sums[i][j], of->a[i], of->b[j / 2], j % 2, lane);
+    }
+}
 
 KERNEL(TENSOR_GROUP)
-void multiply_on_tensor_cores(HOOKS, STACK_OF(const Term, a), STACK_OF(const Term, b), Index m,
-                              Index n, Index k)
+void multiply_on_tensor_cores(FACTORS)
 {
-    local Term stages[STAGES * 2 * TILE] __attribute__((aligned(128)));
-    const Index down = DIVIDE_UP(m, SIDE), across = DIVIDE_UP(n, SIDE);
-    const Index matrix = (Index)get_group_id(0) / (down * across);
-    const int2 tile = block_in_swaths((Index)get_group_id(0) % (down * across), down, across);
-    const Index top = (Index)tile.y * SIDE, left = (Index)tile.x * SIDE;
-    const int lane = get_local_id(0) % 32, warp = get_local_id(0) / 32;
-    const int own_top = warp % 2 * 64, own_left = warp / 2 * WARP_COLUMNS;
-    ELEMENT sums[4][WARP_COLUMNS / 8][4];
-    UNROLLED (i, 4) {
-        UNROLLED (j, WARP_COLUMNS / 2)
-            sums[i][j / 4][j % 4] = 0;
-    }
-    START_STAGE(0, 0);
-    START_STAGE(1, DEPTH);
-    int stage = 0;
-    for (Index first = 0; first < k; first += DEPTH) {
-        await_all_batches_but_one();
-        barrier(CLK_LOCAL_MEM_FENCE);
-        START_STAGE(stage ? stage - 1 : STAGES - 1, first + 2 * DEPTH);
-        multiply_stage(stages + stage * 2 * TILE, own_top, own_left, lane, sums);
-        stage = stage == STAGES - 1 ? 0 : stage + 1;
-    }
-    UNROLLED (i, 8) {
-        UNROLLED (j, WARP_COLUMNS / 8) {
-            const Index row = top + own_top + 8 * i + lane / 4;
-            const Index column = left + own_left + 8 * j + lane % 4 * 2;
-            const ELEMENT *pair = sums[i / 2][j] + i % 2 * 2;
-            if (row < m && column < n)
-                store_c(HOOKED, matrix, row, column, MIN(n - column, 2), (T)(pair[0], pair[1]));
+    local Term stages[STAGES * STAGE] __attribute__((aligned(128)));
+    const int lane = get_local_id(0) % 32;
+    Tile tile = START_TILE(stages, STAGES - 1);
+    Sums sums;
+    clear_sums(sums);
+    await_all_batches_but(STAGES - 2);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    Fragments fragments[2];
+    load_fragments(&fragments[0], stages, 0, lane);
+    int stage = 0, free_stage = (STAGES - 1) * STAGE;
+#pragma unroll 1
+    for (Index terms = k; terms > 0; terms -= DEPTH) {
+        UNROLLED (step, STEPS - 1) {
+            load_fragments(&fragments[(step + 1) % 2], stages + stage, step + 1, lane);
+            start_copies(stages + free_stage, &tile.a, &tile.b, terms - (STAGES - 1) * DEPTH, step,
+                         STEPS - 1);
+            multiply_step(&fragments[step % 2], lane, sums);
         }
+        /* The twin reads its words only as it multiplies. */
+        if (!INLINE_PTX)
+            multiply_step(&fragments[1], lane, sums);
+        await_all_batches_but(STAGES - 2);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        free_stage = stage;
+        stage = stage == (STAGES - 1) * STAGE ? 0 : stage + STAGE;
+        load_fragments(&fragments[0], stages + stage, 0, lane);
+        if (INLINE_PTX)
+            multiply_step(&fragments[1], lane, sums);
     }
+    store_sums(HOOKED, tile, m, n, sums);
 }

@@ -9,23 +9,27 @@
 /* Both operands lie a term to a row there. The spare vector puts rows in different banks. */
 #define PITCH(side) ((side) / WIDTH + 1)
 #define STEP_SIZE (DEPTH * (PITCH(TILE_ROWS) + PITCH(TILE_COLUMNS)))
-#define SHARE(side) DIVIDE_UP((side)*DEPTH / WIDTH, TEAM)
+#define A_SHARE DIVIDE_UP(TILE_ROWS *DEPTH / A_LANES, TEAM)
+#define B_SHARE DIVIDE_UP(TILE_COLUMNS *DEPTH / B_LANES, TEAM)
 
 #define ROOM Index blocks
 #define ROOM_PASSED blocks
 
-/* Of an operand's tile: a term, and a place on its side. */
+/* Of an operand's tile: a term, a place on its side, and how many elements are taken from there. */
 typedef struct {
-    int term, at;
+    int term, at, lanes;
     bool exists;
 } Spot;
 
-INLINE Spot spot_of(int item, int turn, int side, bool is_along_terms)
+INLINE Spot spot_of(int item, int turn, int side, int lanes, bool is_along_terms)
 {
-    const int vector = turn * TEAM + item, each = (is_along_terms ? DEPTH : side) / WIDTH;
-    const bool exists = (turn + 1) * TEAM <= side * DEPTH / WIDTH || vector < side * DEPTH / WIDTH;
-    return is_along_terms ? (Spot){vector % each * WIDTH, vector / each, exists}
-                          : (Spot){vector / each, vector % each * WIDTH, exists};
+    const int each = (is_along_terms ? DEPTH : side) / lanes, count = side * DEPTH / lanes;
+    const int number = turn * TEAM + item;
+    const int line = TEAM % each ? number / each : turn * (TEAM / each) + item / each;
+    const int within = (TEAM % each ? number : item) % each * lanes;
+    const bool exists = (turn + 1) * TEAM <= count || number < count;
+    return is_along_terms ? (Spot){within, line, lanes, exists}
+                          : (Spot){line, within, lanes, exists};
 }
 
 /* Past a side's end it repeats what is there, for sums that nobody stores. Missing terms are 0. */
@@ -34,11 +38,12 @@ INLINE T fetch(OPERANDS, bool is_b, bool is_along_terms, Index matrix, Index sta
 {
     if (!spot.exists || (terms < DEPTH && spot.term >= terms))
         return 0;
-    const Index at = MIN(start + spot.at, is_along_terms ? extent - 1 : (extent - 1) & -WIDTH);
+    const Index at = MIN(start + spot.at, is_along_terms ? extent - 1 : (extent - 1) & -spot.lanes);
     const Index term = first + spot.term;
-    const int lanes = !is_along_terms ? MIN(extent - at, WIDTH)
-                      : terms < DEPTH ? MIN(terms - spot.term, WIDTH)
-                                      : WIDTH;
+    const int lanes = spot.lanes == 1   ? 1
+                      : !is_along_terms ? MIN(extent - at, WIDTH)
+                      : terms < DEPTH   ? MIN(terms - spot.term, WIDTH)
+                                        : WIDTH;
     const T value = is_b ? load_b(OPERANDS_PASSED, matrix, term, at, lanes)
                          : load_a(OPERANDS_PASSED, matrix, at, term, lanes);
     return is_along_terms && terms < DEPTH ? first_lanes(value, lanes) : value;
@@ -47,40 +52,43 @@ INLINE T fetch(OPERANDS, bool is_b, bool is_along_terms, Index matrix, Index sta
 INLINE void put(local T *tile, int side, bool is_along_terms, Spot spot, T value)
 {
     const Lanes lanes = {value};
-    if (spot.exists && !is_along_terms)
+    const bool is_whole = !is_along_terms && spot.lanes == WIDTH;
+    if (spot.exists && is_whole)
         tile[spot.term * PITCH(side) + spot.at / WIDTH] = value;
     UNROLLED (lane, WIDTH) {
-        if (spot.exists && is_along_terms)
+        if (spot.exists && !is_whole && lane < spot.lanes)
             ((local ELEMENT *)(tile + (spot.term + lane) * PITCH(side)))[spot.at] =
                 lanes.each[lane];
     }
 }
 
 typedef struct {
-    T a[SHARE(TILE_ROWS)], b[SHARE(TILE_COLUMNS)];
+    T a[A_SHARE], b[B_SHARE];
 } Fetched;
 
 INLINE Fetched fetch_step(OPERANDS, bool a_runs_down, bool b_runs_down, Index m, Index n, Task task,
                           int item, Index first, int terms)
 {
     Fetched fetched;
-    UNROLLED (turn, SHARE(TILE_ROWS))
-        fetched.a[turn] = fetch(OPERANDS_PASSED, false, !a_runs_down, task.matrix, task.top, m,
-                                first, terms, spot_of(item, turn, TILE_ROWS, !a_runs_down));
-    UNROLLED (turn, SHARE(TILE_COLUMNS))
-        fetched.b[turn] = fetch(OPERANDS_PASSED, true, b_runs_down, task.matrix, task.left, n,
-                                first, terms, spot_of(item, turn, TILE_COLUMNS, b_runs_down));
+    UNROLLED (turn, A_SHARE)
+        fetched.a[turn] =
+            fetch(OPERANDS_PASSED, false, !a_runs_down, task.matrix, task.top, m, first, terms,
+                  spot_of(item, turn, TILE_ROWS, A_LANES, !a_runs_down));
+    UNROLLED (turn, B_SHARE)
+        fetched.b[turn] =
+            fetch(OPERANDS_PASSED, true, b_runs_down, task.matrix, task.left, n, first, terms,
+                  spot_of(item, turn, TILE_COLUMNS, B_LANES, b_runs_down));
     return fetched;
 }
 
 INLINE void put_step(local T *step, bool a_runs_down, bool b_runs_down, int item, Fetched fetched)
 {
-    UNROLLED (turn, SHARE(TILE_ROWS))
-        put(step, TILE_ROWS, !a_runs_down, spot_of(item, turn, TILE_ROWS, !a_runs_down),
+    UNROLLED (turn, A_SHARE)
+        put(step, TILE_ROWS, !a_runs_down, spot_of(item, turn, TILE_ROWS, A_LANES, !a_runs_down),
             fetched.a[turn]);
-    UNROLLED (turn, SHARE(TILE_COLUMNS))
+    UNROLLED (turn, B_SHARE)
         put(step + DEPTH * PITCH(TILE_ROWS), TILE_COLUMNS, b_runs_down,
-            spot_of(item, turn, TILE_COLUMNS, b_runs_down), fetched.b[turn]);
+            spot_of(item, turn, TILE_COLUMNS, B_LANES, b_runs_down), fetched.b[turn]);
 }
 
 /* A work-item's vectors are spread over the tile, so that neighbours read neighbouring ones. */
@@ -101,6 +109,27 @@ INLINE void multiply_step(local const T *step, int y, int x, T sums[ROWS][COLUMN
     }
 }
 
+#define ROW_OF(i) (task.top + ((i) / WIDTH * DOWN + y) * WIDTH + (i) % WIDTH)
+#define COLUMN_OF(j) (task.left + ((j)*ACROSS + x) * WIDTH)
+
+INLINE void deliver_sums(OPERANDS, SIZES, Task task, int y, int x, T sums[ROWS][COLUMNS / WIDTH])
+{
+    UNROLLED (batch, ROWS / 4) {
+        UNROLLED (each, 4 * COLUMNS / WIDTH) {
+            const int i = 4 * batch + each % 4, j = each / 4;
+            if (ROW_OF(i) < m && COLUMN_OF(j) < n)
+                sums[i][j] = prepare_delivery(OPERANDS_PASSED, SIZES_PASSED, task, ROW_OF(i),
+                                              COLUMN_OF(j), sums[i][j]);
+        }
+        UNROLLED (each, 4 * COLUMNS / WIDTH) {
+            const int i = 4 * batch + each % 4, j = each / 4;
+            if (ROW_OF(i) < m && COLUMN_OF(j) < n)
+                finish_delivery(OPERANDS_PASSED, SIZES_PASSED, task, ROW_OF(i), COLUMN_OF(j),
+                                sums[i][j]);
+        }
+    }
+}
+
 INLINE void multiply_tile(OPERANDS, SIZES, ROOM, bool a_runs_down, bool b_runs_down, local T *steps)
 {
     const int team = TEAMS > 1 ? get_local_id(0) / TEAM : 0, item = get_local_id(0) % TEAM;
@@ -110,7 +139,7 @@ INLINE void multiply_tile(OPERANDS, SIZES, ROOM, bool a_runs_down, bool b_runs_d
     if (MIRRORS && task.left >= task.bottom)
         return;
     /* A warp takes four rows of eight work-items. */
-    const int wide = MIN(ACROSS, 8), y = item / wide % DOWN,
+    const int wide = ACROSS % 8 ? ACROSS : 8, y = item / wide % DOWN,
               x = item / (wide * DOWN) * wide + item % wide;
     T sums[ROWS][COLUMNS / WIDTH];
     UNROLLED (i, ROWS) {
@@ -134,14 +163,8 @@ INLINE void multiply_tile(OPERANDS, SIZES, ROOM, bool a_runs_down, bool b_runs_d
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     multiply_step(steps + buffer, y, x, sums);
-    UNROLLED (i, ROWS) {
-        UNROLLED (j, COLUMNS / WIDTH) {
-            const Index row = task.top + (i / WIDTH * DOWN + y) * WIDTH + i % WIDTH;
-            const Index column = task.left + (j * ACROSS + x) * WIDTH;
-            if (row < m && column < n && matrix < matrices)
-                deliver(OPERANDS_PASSED, SIZES_PASSED, task, row, column, sums[i][j]);
-        }
-    }
+    if (matrix < matrices)
+        deliver_sums(OPERANDS_PASSED, SIZES_PASSED, task, y, x, sums);
 }
 
 #define MULTIPLY(a_runs_down, b_runs_down)                                                         \

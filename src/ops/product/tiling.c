@@ -17,6 +17,7 @@ enum {
     SMALLEST_TILE = 8,
     SMALLEST_EFFICIENT_TILE = 64,
     ITEMS_FOR_EACH_UNIT = 512, /* to keep it busy */
+    EDGE_PRODUCTS = 24,
     MERGERS = 16,
 
     MAX_PARTIAL_BYTES = 24 << 20,
@@ -66,31 +67,72 @@ static int64_t local_bytes(const ProductTiling *tiling)
 }
 
 /* A work-item's share shrinks with the tile, down to four by four. */
+static int64_t share_of(int64_t side, int64_t largest, const Target *target)
+{
+    int64_t share = max_i64(4, largest * side / target->product_tile / 4 * 4);
+    if (side > SMALLEST_EFFICIENT_TILE / 2 && side < SMALLEST_EFFICIENT_TILE)
+        share = share_of(SMALLEST_EFFICIENT_TILE, largest, target);
+    while (side % share)
+        share -= 4;
+    return share;
+}
+
 static void set_tile(ProductTiling *tiling, int64_t rows, int64_t columns)
 {
     const Target *target = tiling->job->target;
     tiling->tile_rows = rows;
     tiling->tile_columns = columns;
-    tiling->rows =
-        max_i64(4, power_of_two_within(target->product_rows * rows / target->product_tile));
-    tiling->columns =
-        max_i64(4, power_of_two_within(target->product_columns * columns / target->product_tile));
+    tiling->rows = share_of(rows, target->product_rows, target);
+    tiling->columns = share_of(columns, target->product_columns, target);
 }
 
-static void halve_tile(ProductTiling *tiling)
+static void shrink_tile(ProductTiling *tiling)
 {
-    bool is_tall = tiling->tile_rows >= tiling->tile_columns;
-    set_tile(tiling, tiling->tile_rows >> is_tall, tiling->tile_columns >> !is_tall);
+    int64_t sides[] = {tiling->tile_rows, tiling->tile_columns},
+            *longer = &sides[sides[0] < sides[1]];
+    *longer = power_of_two_within(*longer - 1);
+    set_tile(tiling, sides[0], sides[1]);
 }
 
 /* The largest side that leaves under a quarter of its tiles unused, or the least that covers. */
 static int64_t fit_side(int64_t side, int64_t length)
 {
-    while (side > SMALLEST_TILE &&
-           (side / 2 >= length ||
-            (side > SMALLEST_EFFICIENT_TILE && 3 * round_up(length, side) > 4 * length)))
+    while (side > SMALLEST_EFFICIENT_TILE && 3 * round_up(length, side) > 4 * length)
         side /= 2;
-    return side;
+    return side > SMALLEST_EFFICIENT_TILE || 4 * length > 3 * side
+               ? side
+               : min_i64(side, round_up(length, SMALLEST_TILE));
+}
+
+/* How long the busiest unit takes, in products. It needs two large tiles at once to keep busy, and
+ * a tile also pays for its edges. */
+static double time_for(const Target *target, ProductSizes sizes, int64_t rows, int64_t columns)
+{
+    int64_t turns =
+        divide_up(sizes.matrices * count_blocks(sizes, rows, columns), target->compute_units);
+    if (min_i64(rows, columns) > SMALLEST_EFFICIENT_TILE)
+        turns = round_up(turns, 2);
+    return (double)turns * (double)(rows * columns + EDGE_PRODUCTS * (rows + columns));
+}
+
+/* Of a few, the one that leaves the fewest units idle at the end. */
+static void choose_tile(ProductTiling *tiling, ProductSizes sizes, int64_t rows, int64_t columns)
+{
+    const Target *target = tiling->job->target;
+    bool has_quarters = rows > SMALLEST_EFFICIENT_TILE && target->product_rows == 16;
+    int64_t fewer_rows = has_quarters ? rows / 4 * 3 : rows,
+            fewer_columns = min_i64(columns, SMALLEST_EFFICIENT_TILE);
+    int64_t choices[][2] = {{fewer_rows, columns},
+                            {fewer_rows, fewer_columns},
+                            {min_i64(rows, SMALLEST_EFFICIENT_TILE), fewer_columns}};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        if (time_for(target, sizes, choices[i][0], choices[i][1]) <
+            time_for(target, sizes, rows, columns)) {
+            rows = choices[i][0];
+            columns = choices[i][1];
+        }
+    }
+    set_tile(tiling, rows, columns);
 }
 
 static void shape_for_tiles(ProductTiling *tiling, ProductSizes sizes)
@@ -98,18 +140,17 @@ static void shape_for_tiles(ProductTiling *tiling, ProductSizes sizes)
     const Target *target = tiling->job->target;
     int64_t side = max_i64(SMALLEST_TILE,
                            power_of_two_within(target->product_tile * 4 / element_bytes(tiling)));
-    tiling->depth = power_of_two_within(target->product_depth);
-    set_tile(tiling, fit_side(side, sizes.m), fit_side(side, sizes.n));
-    while (max_i64(tiling->tile_rows, tiling->tile_columns) > SMALLEST_EFFICIENT_TILE &&
-           8 * sizes.matrices * count_blocks(sizes, tiling->tile_rows, tiling->tile_columns) <
-               7 * target->compute_units)
-        halve_tile(tiling);
+    choose_tile(tiling, sizes, fit_side(side, sizes.m), fit_side(side, sizes.n));
+    /* A step should outlast the loads for the next. */
+    bool is_brief = tiling->tile_columns <= SMALLEST_EFFICIENT_TILE &&
+                    tiling->tile_rows >= SMALLEST_EFFICIENT_TILE && element_bytes(tiling) <= 4;
+    tiling->depth = power_of_two_within(target->product_depth) << is_brief;
     while (max_i64(tiling->tile_rows, tiling->tile_columns) > 4 &&
            (team_size(tiling) > target->group_size || local_bytes(tiling) > target->held_bytes))
-        halve_tile(tiling);
+        shrink_tile(tiling);
     int64_t teams =
         min_i64(target->group_size / team_size(tiling), target->held_bytes / local_bytes(tiling));
-    tiling->teams = power_of_two_within(min_i64(teams, sizes.matrices));
+    tiling->teams = max_i64(1, min_i64(teams, sizes.matrices));
 }
 
 /* ---- Sharing --------------------------------------------------------------------------------- */
@@ -231,6 +272,8 @@ void product_include(const ProductTiling *tiling, const char *operands, unsigned
         job_define(job, "TILE_ROWS", tiling->tile_rows);
         job_define(job, "TILE_COLUMNS", tiling->tile_columns);
         job_define(job, "TEAMS", tiling->teams);
+        job_define(job, "A_LANES", tiling->reads_elements[0] ? 1 : tiling->width);
+        job_define(job, "B_LANES", tiling->reads_elements[1] ? 1 : tiling->width);
     }
     if (tiling->schedule == OF_SMALL_RESULTS) {
         job_define(job, "SMALL_COLUMNS", tiling->sizes.n);

@@ -39,6 +39,8 @@ typedef struct ProductTiling {
     bool adds_rows;     /* of a matrix, each times an element of one row */
     bool mirrors;   /* it sums only the lower triangle of a symmetric product, as merging allows */
     bool may_split; /* sums into parts, which a second kernel merges */
+    /* Whether a GPU takes a or b an element at a time, so that a warp's loads lie together. */
+    bool reads_elements[2];
     /* All launches share these, which grow to suit. */
     PlanBuffer *partials, *room;
 } ProductTiling;
