@@ -8,7 +8,8 @@ import pytest
 import scipy.linalg
 
 from binding import ClaveError
-from tuning import tuned_context
+from command import succeed
+from tuning import gpu_shape, tuned_context
 
 LIMIT = 30
 # One side for the registers, one for a single panel, and one for recursion with ragged ends.
@@ -119,6 +120,29 @@ def test_cholesky(each_shape, side, dtype):
     lower = each_shape.evaluate("cholesky(a)", a=np.where(np.tri(side, dtype=bool), a, np.nan))
     assert lower.dtype == dtype and np.all(np.triu(lower, 1) == 0)
     assert_small(lower.astype(float) @ turned(lower) - a, size(a), dtype, side)
+
+
+@pytest.mark.parametrize("group", [16, 64])
+def test_small_groups_gpu_shaped(group):
+    """Their leaves are smaller, and they cannot hold a panel."""
+    small = tuned_context(f"{gpu_shape()} group_size={group} largest_group={group}")
+    a, b = regular(83, 83, np.float64, is_symmetric=True), noise((83, 3))
+    lower, x = small.evaluate("cholesky(a), solve(a, b)", a=a, b=b)
+    assert_small(lower @ turned(lower) - a, size(a), a.dtype, 83)
+    assert_solves(a, x, b)
+
+
+@floats
+def test_panels_that_groups_share(context, dtype):
+    if context.uses_own_maths:
+        pytest.skip("only a GPU's groups wait for each other")
+    a, b = noise((2, 1100, 1100), dtype), noise((1100, 3), dtype)
+    a[1] = np.sign(a[1])  # whose pivots tie
+    x, q, r = context.evaluate("q, r = qr(a); solve(a, b), q, r", a=a, b=b)
+    assert_small(a.astype(float) @ x - b, size(a) * size(x), dtype, 1)
+    assert_is_qr(a, q, r)
+    signs = context.evaluate("slogdet(a)[0]", a=a)
+    np.testing.assert_array_equal(signs, np.linalg.slogdet(a.astype(float)).sign)
 
 
 # ---- Orthogonal factors ----
@@ -297,6 +321,18 @@ def test_a_stack_that_does_not_fit_is_cut_into_chunks():
     x = small.evaluate("lstsq(a, sum(a, axis=1))[0]", a=tall)
     np.testing.assert_allclose(x, np.ones(5))
     assert small.chunks[0] > 2
+
+
+@pytest.mark.not_sanitized
+def test_no_race_or_stray_access(tmp_path, oclgrind_environment):
+    a = noise((37, 37), np.float32)
+    np.save(tmp_path / "a.npy", a)
+    texts = ["inv(a)", "cholesky(a @ a.T + eye(37))", "qr(a).R"]
+    tuning = {"OCLGRIND_DATA_RACES": "1", "CLAVE_TUNING": "gpu group_size=64"}
+    arguments = ("eval", f"stack({', '.join(texts)})", "a=a.npy", "--f32", "-o", "out.npy")
+    assert succeed(*arguments, cwd=tmp_path, env=oclgrind_environment | tuning).stderr == ""
+    expected = [eval(text, vars(np.linalg) | {"a": a, "eye": np.eye}) for text in texts]
+    np.testing.assert_allclose(np.load(tmp_path / "out.npy"), expected, atol=1e-3)
 
 
 # ---- Failures ----

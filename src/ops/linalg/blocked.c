@@ -4,9 +4,10 @@
 #include "ops/product/blas.h"
 
 enum {
-    SOLVED_VECTORS = 4, /* of each row, that a group solves for at a time */
-    LARGE_LEAF = 64,
-    LARGE_LEAF_BYTES = 32768,
+    SOLVED_VECTORS = 4, /* of each row, that a CPU solves for at a time */
+    LEAF_OF_RUNS = 32,
+    LARGEST_LEAF = 64,
+    LEAF_ROWS_EACH = 4, /* that a GPU's work-item takes */
     LARGEST_TEAM = 256, /* whose work-items can each hold a row of the panel and its addresses */
     LARGEST_TEAM_WITHOUT_WARPS = 64,
 };
@@ -19,6 +20,24 @@ static int64_t team_for(const Target *target, int64_t items)
     return max_i64(WARP_SIZE, min_i64(team, min_i64(target->largest_group, LARGEST_TEAM)));
 }
 
+/* A GPU's group is a square, and has the triangle in local memory. */
+static int64_t leaf_for(const Job *job, int64_t rows)
+{
+    const Target *target = job->target;
+    int64_t leaf = rows > LARGEST_LEAF / 2 ? LARGEST_LEAF : LARGEST_LEAF / 2;
+    while (leaf > LEAF_ROWS_EACH &&
+           (leaf * leaf > LEAF_ROWS_EACH * LEAF_ROWS_EACH * target->group_size ||
+            leaf * leaf * type_info[job->node->type].size > target->held_bytes))
+        leaf /= 2;
+    return target->long_runs ? LEAF_OF_RUNS : leaf;
+}
+
+static int64_t solved_columns(const Blocked *blocked)
+{
+    return blocked->job->target->long_runs ? SOLVED_VECTORS * (int64_t)blocked->tiling.width
+                                           : blocked->leaf / LEAF_ROWS_EACH;
+}
+
 Blocked blocked_start(Job *job, int64_t rows, int64_t side)
 {
     const Target *target = job->target;
@@ -26,10 +45,9 @@ Blocked blocked_start(Job *job, int64_t rows, int64_t side)
     ProductSizes usual = {matrix_count(job->node), target->long_runs ? max_i64(side, 128) : side,
                           side, side};
     Blocked blocked = {job, product_tiling(job, usual, ROWS_BY_ROWS), .summary = "in blocks"};
-    bool is_large =
-        !target->long_runs && target->held_bytes >= LARGE_LEAF_BYTES && rows > LARGE_LEAF / 2;
-    blocked.leaf = is_large ? LARGE_LEAF : LARGE_LEAF / 2;
-    blocked.leaf_team = min_i64(blocked.leaf, target->group_size);
+    blocked.leaf = leaf_for(job, rows);
+    int64_t leaf_side = target->long_runs ? 1 : blocked.leaf / LEAF_ROWS_EACH;
+    blocked.leaf_team = leaf_side * leaf_side;
     blocked.panel_team = team_for(target, divide_up(rows, blocked.tiling.width));
     blocked.tiling.may_split = true;
     job_start_unhooked(job, blocked.tiling.width);
@@ -37,8 +55,8 @@ Blocked blocked_start(Job *job, int64_t rows, int64_t side)
     job_define(job, "PANEL", PANEL);
     job_define(job, "PANEL_TEAM", blocked.panel_team);
     job_define(job, "LEAF", blocked.leaf);
-    job_define(job, "LEAF_TEAM", blocked.leaf_team);
-    job_define(job, "SOLVED_VECTORS", SOLVED_VECTORS);
+    job_define(job, "LEAF_SIDE", leaf_side);
+    job_define(job, "SOLVED_COLUMNS", solved_columns(&blocked));
     return blocked;
 }
 
@@ -46,12 +64,14 @@ void blocked_include(Blocked *blocked, unsigned orientations)
 {
     stack_include(blocked->job);
     product_include(&blocked->tiling, "ops/product/stacked.cl", orientations);
-    job_include(blocked->job, "ops/linalg/triangle.cl");
+    job_include(blocked->job, blocked->job->target->long_runs ? "ops/linalg/triangle_runs.cl"
+                                                              : "ops/linalg/triangle_tiles.cl");
 }
 
-int64_t blocked_half(int64_t length, int64_t unit)
+int64_t blocked_split(const Blocked *blocked, int64_t length, int64_t unit)
 {
-    return round_up(length / 2, unit);
+    int64_t half = round_up(length / 2, unit);
+    return blocked->job->target->long_runs ? half : min_i64(half, round_up(blocked->leaf, unit));
 }
 
 static const char *take_summary(Blocked *blocked)
@@ -119,7 +139,7 @@ static void solve_leaf(Blocked *blocked, Triangle triangle, Stack b)
         lower = stack_flipped(stack_transposed(stack_flipped(stack_transposed(lower))));
         b = stack_flipped(b);
     }
-    int64_t each = divide_up(b.columns, SOLVED_VECTORS * (int64_t)blocked->tiling.width);
+    int64_t each = divide_up(b.columns, solved_columns(blocked));
     int64_t tasks = matrix_count(blocked->job->node) * each;
     JOB_LAUNCH(blocked->job, blocked_step(blocked, "substitute", tasks, blocked->leaf_team),
                WITH_STACK("lower", lower), WITH_STACK("b", b), WITH_INDEX("side", b.rows),
@@ -141,7 +161,9 @@ void blocked_solve(Blocked *blocked, Triangle triangle, Stack b)
         solve_leaf(blocked, triangle, b);
         return;
     }
-    int64_t half = blocked_half(b.rows, blocked->leaf);
+    int64_t half = blocked_split(blocked, b.rows, blocked->leaf);
+    if (triangle.is_upper)
+        half = round_up(b.rows, blocked->leaf) - half;
     int64_t starts[] = {0, half}, counts[] = {half, b.rows - half};
     size_t known = triangle.is_upper, next = !known;
     solve_part(blocked, triangle, b, starts[known], counts[known]);

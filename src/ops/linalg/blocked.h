@@ -1,4 +1,4 @@
-/* What the blocked factorizations are made of. Each halves its matrix again and again, so nearly
+/* What the blocked factorizations are made of. Each splits its matrix again and again, so nearly
  * all of its work is products; a work-group takes each small block that is left, for each matrix.
  *
  * Their stacks are laid out as scratch is, or transposed, and blocks start at multiples of PANEL.
@@ -25,8 +25,9 @@ Blocked blocked_start(Job *job, int64_t rows, int64_t side);
 /* In the place of stack_include. There is a bit for each Orientation of its products. */
 void blocked_include(Blocked *blocked, unsigned orientations);
 
-/* The first of two parts of about equal length. */
-int64_t blocked_half(int64_t length, int64_t unit);
+/* The first of two parts, a multiple of `unit`. A CPU halves. A GPU takes a leaf off at a time,
+ * which makes for fewer launches and for products that have many tiles. */
+int64_t blocked_split(const Blocked *blocked, int64_t length, int64_t unit);
 /* For a kernel that has EACH_GROUP_TASK. */
 Step blocked_step(Blocked *blocked, const char *kernel, int64_t tasks, int64_t team);
 /* For one that has EACH_TASK. */

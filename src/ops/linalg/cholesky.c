@@ -1,22 +1,21 @@
-/* Cholesky's factorization, by recursion on halves. What lies above the diagonal has no meaning. */
+/* Cholesky's factorization, by recursion. What lies above the diagonal has no meaning. */
 #include "compiler/frontend/decomposition.h"
 #include "ops/linalg/blocked.h"
 #include "ops/linalg/complex_matrices.h"
 #include "ops/linalg/factorizations.h"
 #include "ops/linalg/tiny.h"
 
-/* Below these, a whole square takes less time than its triangle in several launches. */
-enum { LONGEST_SQUARE_OF_RUNS = 128, LONGEST_SQUARE_OF_TILES = 1024 };
+/* Below this, a whole square takes a CPU less time than its triangle in several launches. */
+enum { LONGEST_SQUARE = 128 };
 
 /* The lower triangle of c -= a a^T. */
 static void subtract_squares(Blocked *blocked, Stack c, Stack a)
 {
-    if (c.rows <=
-        (blocked->job->target->long_runs ? LONGEST_SQUARE_OF_RUNS : LONGEST_SQUARE_OF_TILES)) {
+    if (blocked->tiling.mirrors || c.rows <= LONGEST_SQUARE) {
         blocked_multiply(blocked, c, a, stack_transposed(a), true);
         return;
     }
-    int64_t half = blocked_half(c.rows, PANEL), rest = c.rows - half;
+    int64_t half = blocked_split(blocked, c.rows, PANEL), rest = c.rows - half;
     Stack top = stack_part(a, 0, 0, half, a.columns),
           bottom = stack_part(a, half, 0, rest, a.columns);
     subtract_squares(blocked, stack_part(c, 0, 0, half, half), top);
@@ -33,7 +32,7 @@ static void factor(Blocked *blocked, Stack a)
                    WITH_STACK("a", a), WITH_INDEX("side", a.rows), WITH_INDEX("matrices", count));
         return;
     }
-    int64_t half = blocked_half(a.rows, blocked->leaf), rest = a.rows - half;
+    int64_t half = blocked_split(blocked, a.rows, blocked->leaf), rest = a.rows - half;
     Stack first = stack_part(a, 0, 0, half, half), below = stack_part(a, half, 0, rest, half);
     Stack second = stack_part(a, half, half, rest, rest);
     factor(blocked, first);
@@ -58,8 +57,11 @@ static void plan_cholesky(Job *job)
     Stack a = stack_copy_of(job, 0);
     Blocked blocked = blocked_start(job, a.rows, a.rows / 4);
     define_fault(job);
+    /* All of a GPU's products are those of subtract_squares. */
+    blocked.tiling.mirrors = !job->target->long_runs;
     blocked_include(&blocked, 1u << ROWS_BY_COLUMNS);
-    job_include(job, "ops/linalg/cholesky.cl");
+    job_include(job, job->target->long_runs ? "ops/linalg/cholesky_runs.cl"
+                                            : "ops/linalg/cholesky_tiles.cl");
     factor(&blocked, a);
     stack_store(job, a);
 }

@@ -6,38 +6,61 @@
 #include "ops/linalg/complex_lapack.h"
 #include "ops/linalg/complex_matrices.h"
 #include "ops/linalg/factorizations.h"
+#include "ops/linalg/held_panel.h"
 #include "ops/linalg/matrices.h"
 #include "ops/linalg/tiny.h"
 
 enum { A, B };
-enum { MAX_TINY_RIGHT_SIDES = 8, COLUMNS_EXCHANGED_IN_A_RUN = 256 };
+enum {
+    MAX_TINY_RIGHT_SIDES = 8,
+    COLUMNS_EXCHANGED_IN_A_RUN = 256,
+    VECTORS_EXCHANGED_IN_A_TILE = 8
+};
 
 typedef struct Lu {
     Blocked *blocked;
     Stack a, b; /* b has no columns unless there is a system to solve */
+    HeldPanel held;
     Stack panel, pivots;
     PlanBuffer *exchanges; /* of the last panel */
 } Lu;
 
-static int64_t exchanged_columns(const Blocked *blocked)
+static int64_t panel_columns(const Lu *lu)
 {
-    return blocked->job->target->long_runs ? COLUMNS_EXCHANGED_IN_A_RUN : blocked->tiling.width;
+    return lu->held.columns ? lu->held.columns : PANEL;
+}
+
+static int64_t exchange_team(const Lu *lu)
+{
+    return min_i64(lu->blocked->job->target->group_size, 4 * panel_columns(lu));
+}
+
+static int64_t exchanged_columns(const Lu *lu)
+{
+    if (lu->blocked->job->target->long_runs)
+        return COLUMNS_EXCHANGED_IN_A_RUN;
+    return min_i64(exchange_team(lu), VECTORS_EXCHANGED_IN_A_TILE) * lu->blocked->tiling.width;
 }
 
 static void factor_panel(Lu *lu, int64_t first, int64_t width)
 {
     Blocked *blocked = lu->blocked;
     Job *job = blocked->job;
-    int64_t count = matrix_count(job->node), columns = exchanged_columns(blocked);
-    JOB_LAUNCH(job, blocked_step(blocked, "factor_panel", count, blocked->panel_team),
-               WITH_STACK("a", lu->a), WITH_STACK("copy", lu->panel),
-               WITH_STACK("pivots", lu->pivots), WITH_BUFFER("exchanges", lu->exchanges),
-               WITH_INDEX("first", first), WITH_INDEX("height", lu->a.rows - first),
-               WITH_INDEX("width", width), WITH_INDEX("matrices", count));
+    int64_t count = matrix_count(job->node), columns = exchanged_columns(lu);
+    if (lu->held.columns)
+        held_panel_launch(blocked, &lu->held, "factor_held_panel", lu->a, first, width,
+                          (LaunchArgument[]){WITH_STACK("pivots", lu->pivots),
+                                             WITH_BUFFER("exchanges", lu->exchanges),
+                                             {0}});
+    else
+        JOB_LAUNCH(job, blocked_step(blocked, "factor_panel", count, blocked->panel_team),
+                   WITH_STACK("a", lu->a), WITH_STACK("copy", lu->panel),
+                   WITH_STACK("pivots", lu->pivots), WITH_BUFFER("exchanges", lu->exchanges),
+                   WITH_INDEX("first", first), WITH_INDEX("height", lu->a.rows - first),
+                   WITH_INDEX("width", width), WITH_INDEX("matrices", count));
     int64_t tasks = count * (divide_up(lu->a.columns, columns) + divide_up(lu->b.columns, columns));
-    Step step = blocked_map_step(blocked, "exchange_rows", tasks);
-    step.groups = job_groups(job, tasks, 4);
-    JOB_LAUNCH(job, step, WITH_STACK("a", lu->a), WITH_STACK("b", lu->b),
+    JOB_LAUNCH(job, blocked_step(blocked, "exchange_rows", tasks, exchange_team(lu)),
+               WITH_STACK("a", lu->a), WITH_STACK("b", lu->b),
                WITH_BUFFER("exchanges", lu->exchanges), WITH_INDEX("first", first),
                WITH_INDEX("width", width), WITH_INDEX("a_columns", lu->a.columns),
                WITH_INDEX("b_columns", lu->b.columns), WITH_INDEX("tasks", tasks));
@@ -45,11 +68,12 @@ static void factor_panel(Lu *lu, int64_t first, int64_t width)
 
 static void factor_columns(Lu *lu, int64_t first, int64_t width)
 {
-    if (width <= PANEL) {
+    if (width <= panel_columns(lu)) {
         factor_panel(lu, first, width);
         return;
     }
-    int64_t left = blocked_half(width, PANEL), right = width - left, middle = first + left;
+    int64_t left = blocked_split(lu->blocked, width, panel_columns(lu));
+    int64_t right = width - left, middle = first + left;
     int64_t below = lu->a.rows - middle;
     Stack upper = stack_part(lu->a, first, middle, left, right);
     factor_columns(lu, first, left);
@@ -65,14 +89,17 @@ static void factor_columns(Lu *lu, int64_t first, int64_t width)
 static Stack factor(Blocked *blocked, Stack a, Stack b)
 {
     Job *job = blocked->job;
-    job_define(job, "EXCHANGED", exchanged_columns(blocked));
-    job_include(job, "ops/linalg/lu.cl");
-    Lu lu = {blocked,
-             a,
-             b,
-             blocked_panel(blocked, a.rows),
-             stack_scratch(job, job->node->type, 1, a.rows),
-             job_scratch(job, CLAVE_I32, matrix_count(job->node) * PANEL)};
+    Lu lu = {blocked, a, b, held_panel_start(blocked, a),
+             .pivots = stack_scratch(job, job->node->type, 1, a.rows)};
+    if (!lu.held.columns)
+        lu.panel = blocked_panel(blocked, a.rows);
+    lu.exchanges = job_scratch(job, CLAVE_I32, matrix_count(job->node) * panel_columns(&lu));
+    job_define(job, "EXCHANGED", exchanged_columns(&lu));
+    job_define(job, "EXCHANGED_ROWS", panel_columns(&lu));
+    job_define(job, "EXCHANGE_TEAM", exchange_team(&lu));
+    job_include(job, lu.held.columns ? "ops/linalg/lu_held.cl" : "ops/linalg/lu.cl");
+    job_include(job, job->target->long_runs ? "ops/linalg/exchange_runs.cl"
+                                            : "ops/linalg/exchange_tiles.cl");
     factor_columns(&lu, 0, a.rows);
     return lu.pivots;
 }
@@ -86,14 +113,20 @@ static void define_fault(Job *job, SystemKind kind)
                          "the matrix is singular; for the nearest solution, use lstsq or pinv");
 }
 
+/* A GPU takes each apart, so that neighbouring work-items store neighbouring elements. */
+static int64_t tiny_right_sides(const Job *job)
+{
+    return job->target->long_runs ? MAX_TINY_RIGHT_SIDES : 1;
+}
+
 static void start_tiny(Job *job, SystemKind kind, int64_t right_sides)
 {
     tiny_start(job);
     job_define(job, "IS_GENERAL", kind == SYSTEM_GENERAL);
     job_define(job, "IS_UPPER", kind >= SYSTEM_UPPER);
     job_define(job, "SOLVES", right_sides > 0);
-    job_define(job, "RIGHT", max_i64(1, min_i64(right_sides, MAX_TINY_RIGHT_SIDES)));
-    job_define(job, "HAS_SEVERAL_TASKS", right_sides > MAX_TINY_RIGHT_SIDES);
+    job_define(job, "RIGHT", max_i64(1, min_i64(right_sides, tiny_right_sides(job))));
+    job_define(job, "HAS_SEVERAL_TASKS", right_sides > tiny_right_sides(job));
 }
 
 static void plan_solution(Job *job)
@@ -104,7 +137,7 @@ static void plan_solution(Job *job)
         start_tiny(job, kind, columns);
         define_fault(job, kind);
         tiny_launch(job, "ops/linalg/tiny_solve.cl", "solve",
-                    divide_up(columns, MAX_TINY_RIGHT_SIDES),
+                    divide_up(columns, tiny_right_sides(job)),
                     (LaunchArgument[]){WITH_INDEX("columns", columns), {0}});
         return;
     }

@@ -1,4 +1,4 @@
-/* LU with partial pivoting: a panel's elimination, and its exchanges of rows. */
+/* LU with partial pivoting: a panel's elimination. */
 #include "ops/linalg/panel.cl"
 
 /* A size is the bits of a magnitude, among which NaN is the greatest. */
@@ -76,32 +76,5 @@ void factor_panel(HOOKS, STACK(a), STACK(copy), STACK(pivots), global int *excha
         }
         return_panel(panel, width);
         sync_team();
-    }
-}
-
-/* In all the other columns of a, and in b. A task is a few vectors of each row. */
-KERNEL(GROUP_SIZE)
-void exchange_rows(HOOKS, STACK(a), STACK(b), global const int *exchanges, Index first, Index width,
-                   Index a_columns, Index b_columns, Index tasks)
-{
-    const Index of_a = DIVIDE_UP(a_columns, EXCHANGED),
-                each = of_a + DIVIDE_UP(b_columns, EXCHANGED);
-    EACH_TASK (task, tasks) {
-        const Index matrix = task / each, number = task - matrix * each;
-        const bool is_a = number < of_a;
-        const Index left = (is_a ? number : number - of_a) * EXCHANGED;
-        const Index right = MIN(left + EXCHANGED, is_a ? a_columns : b_columns);
-        global ELEMENT *top = is_a ? PLACE(a, matrix, first, 0) : PLACE(b, matrix, first, 0);
-        const long pitch = is_a ? a_row_step : b_row_step;
-        for (int row = 0; row < width; row++) {
-            const int other = exchanges[(long)matrix * PANEL + row];
-            for (Index column = left; other != row && column < right; column += WIDTH) {
-                if (is_a && column >= first && column < first + width)
-                    continue;
-                const T own = load_vector(top + row * pitch + column);
-                store_vector(top + row * pitch + column, load_vector(top + other * pitch + column));
-                store_vector(top + other * pitch + column, own);
-            }
-        }
     }
 }

@@ -2,14 +2,8 @@
  * works on a transposed copy, so that vectors run down the columns. A row that is finished leaves
  * the copy, and zeros take its place, so no loop needs a mask. */
 #include "ops/linalg/team.cl"
+#include "ops/linalg/warps.cl"
 
-#if INLINE_PTX
-#include "compiler/codegen/kernels/shuffles.cl"
-#define WARP 32
-#else
-#define WARP 1
-#define SHUFFLE(Type, variable, item)
-#endif
 #define WARPS (PANEL_TEAM / WARP)
 
 typedef struct {

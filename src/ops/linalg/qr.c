@@ -6,12 +6,14 @@
 #include "ops/linalg/blocked.h"
 #include "ops/linalg/complex_lapack.h"
 #include "ops/linalg/factorizations.h"
+#include "ops/linalg/held_panel.h"
 #include "ops/linalg/matrices.h"
 
 enum { BLOCK = 128, SHORTEST_SLICE = 1024, SLICE_TIMES_WIDTH = 8, FEWEST_SLICES = 4 };
 
 typedef struct Householder {
     Blocked blocked;
+    HeldPanel held;
     Stack a, panel, aside;
     Stack gram, products; /* V^T V and V^T C */
 } Householder;
@@ -36,14 +38,24 @@ static void apply_onwards(Householder *qr, int64_t first, int64_t count, int64_t
           false);
 }
 
+static int64_t panel_columns(const Householder *qr)
+{
+    return qr->held.columns ? qr->held.columns : PANEL;
+}
+
 static void factor_columns(Householder *qr, int64_t first, int64_t width)
 {
     Blocked *blocked = &qr->blocked;
-    if (width > PANEL) {
-        int64_t left = blocked_half(width, PANEL);
+    if (width > panel_columns(qr)) {
+        int64_t left = blocked_split(blocked, width, panel_columns(qr));
         factor_columns(qr, first, left);
         apply_onwards(qr, first, left, width - left);
         factor_columns(qr, first + left, width - left);
+        return;
+    }
+    if (qr->held.columns) {
+        held_panel_launch(blocked, &qr->held, "reflect_held_panel", qr->a, first, width,
+                          (LaunchArgument[]){WITH_STACK("aside", qr->aside), {0}});
         return;
     }
     int64_t count = matrix_count(blocked->job->node);
@@ -86,13 +98,19 @@ static void plan_qr(Job *job)
     int64_t factored = min_i64(columns, round_up(rows, PANEL)), block = min_i64(BLOCK, factored);
     bool wants_q = job_stores_result(job);
     Householder qr = {.a = stack_copy_of(job, 0)};
-    qr.blocked = blocked_start(job, rows, min_i64(BLOCK, steps / 2));
+    qr.blocked =
+        blocked_start(job, rows,
+                      job->target->long_runs ? min_i64(BLOCK, steps / 2)
+                                             : max_i64(steps / 4, min_i64(BLOCK, steps / 2)));
     job_define(job, "BLOCK", BLOCK);
     job_instantiate(job, "SCALING", "ops/scaling/scaling.cl", a->type, 1);
-    blocked_include(&qr.blocked,
-                    wants_q || columns > PANEL ? 1u << ROWS_BY_ROWS | 1u << COLUMNS_BY_ROWS : 0);
-    job_include(job, "ops/linalg/qr.cl");
-    qr.panel = blocked_panel(&qr.blocked, rows);
+    qr.held = held_panel_start(&qr.blocked, qr.a);
+    bool multiplies = wants_q || columns > min_i64(factored, panel_columns(&qr));
+    blocked_include(&qr.blocked, multiplies ? 1u << ROWS_BY_ROWS | 1u << COLUMNS_BY_ROWS : 0);
+    job_include(job, qr.held.columns ? "ops/linalg/qr_held.cl" : "ops/linalg/qr.cl");
+    job_include(job, "ops/linalg/qr_ends.cl");
+    if (!qr.held.columns)
+        qr.panel = blocked_panel(&qr.blocked, rows);
     qr.aside = stack_scratch(job, a->type, steps, block);
     qr.gram = stack_scratch(job, a->type, block, block);
     qr.products = stack_scratch(job, a->type, block, max_i64(columns, matrix_columns(job->node)));

@@ -1,9 +1,6 @@
-/* Householder's QR: a panel's reflectors, and the ends of the work.
- *
- * Reflector v is I - 2 v v^T / (v^T v), or I if v is 0. Its head, on the diagonal, is 1. Within
- * each BLOCK of columns the entries of R move to `aside`, so that products can read V where it is.
- */
+/* The reflectors of a panel. */
 #include "ops/linalg/panel.cl"
+#include "ops/linalg/reflector.cl"
 
 /* Gives every work-item the sum of all the lanes of all the shares, from one column on. */
 INLINE void sum_shares(const T *shares, int first, local ELEMENT *partials, local ELEMENT *sums)
@@ -69,20 +66,6 @@ INLINE void multiply_columns(Panel panel, int column, local ELEMENT *partials, l
     sum_shares(shares, column, partials, dots);
 }
 
-typedef struct {
-    ELEMENT diagonal; /* of R */
-    ELEMENT scale;    /* from the column to v; 0 if nothing under the head matters */
-    ELEMENT weight;   /* 2 / (v^T v) */
-} Reflector;
-
-INLINE Reflector reflector_for(ELEMENT head, ELEMENT squares)
-{
-    if (squares <= LEAST_SQUARES(ELEMENT))
-        return (Reflector){head, 0, 0};
-    const ELEMENT diagonal = -copysign(sqrt(head * head + squares), head);
-    return (Reflector){diagonal, 1 / (head - diagonal), (diagonal - head) / diagonal};
-}
-
 INLINE void reflect(Panel panel, int column, ELEMENT scale, local const ELEMENT *shares)
 {
     EACH_STRETCH (top, panel)
@@ -127,32 +110,5 @@ void reflect_panel(HOOKS, STACK(a), STACK(copy), STACK(aside), Index first, Inde
         }
         return_panel(panel, 0);
         sync_team();
-    }
-}
-
-/* A task is one element of the result, which is dense. */
-KERNEL(GROUP_SIZE)
-void gather_triangle(HOOKS, STACK(a), STACK(aside), global ELEMENT *r, Index height, Index width,
-                     Index tasks)
-{
-    EACH_TASK (task, tasks) {
-        const Index line = task / width, column = task - line * width;
-        const Index matrix = line / height, row = line - matrix * height;
-        r[task] = column < row ? 0
-                  : column / BLOCK == row / BLOCK && column < DIVIDE_UP(height, PANEL) * PANEL
-                      ? *PLACE(aside, matrix, row, column % BLOCK)
-                      : *PLACE(a, matrix, row, column);
-    }
-}
-
-/* A task is one vector. */
-KERNEL(GROUP_SIZE)
-void fill_identity(HOOKS, STACK(q), Index height, Index across, Index tasks)
-{
-    EACH_TASK (task, tasks) {
-        const Index line = task / across, left = (task - line * across) * WIDTH;
-        const Index matrix = line / height, row = line - matrix * height;
-        const MASK is_one = LANE_NUMBERS(FACT(ELEMENT, SIGNED), WIDTH) == (MASK)(row - left);
-        store_vector(PLACE(q, matrix, row, left), is_one ? (T)1 : (T)0);
     }
 }

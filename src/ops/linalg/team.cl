@@ -11,3 +11,9 @@
 
 /* A lower triangle, a row after another. */
 #define PACKED(row, column) ((row) * ((row) + 1) / 2 + (column))
+
+INLINE ELEMENT less_product(ELEMENT value, ELEMENT a, ELEMENT b)
+{
+#pragma OPENCL FP_CONTRACT ON
+    return value - a * b;
+}
