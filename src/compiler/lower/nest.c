@@ -218,6 +218,9 @@ Instruction *nest_cast(Nest *nest, Instruction *value, clave_type to)
 {
     if (value->type == to)
         return value;
+    if (value->code == &plain_cast && value->type == CLAVE_I64 && to == CLAVE_I32 &&
+        value->operands[0]->type == to)
+        return value->operands[0];
     if (storage[to].encode.text)
         return nest_decode(nest, nest_encode(nest, value, to), to);
     const Code *code = to == CLAVE_BOOL                                    ? &to_bool

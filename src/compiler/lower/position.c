@@ -24,6 +24,12 @@ Instruction *index_value(Nest *nest, const Index *index)
     return index->computed ? combine(nest, &operation_add, index->computed, affine) : affine;
 }
 
+static Index index_of(Instruction *value)
+{
+    return value->kind == INSTRUCTION_AFFINE ? (Index){.affine = value->affine}
+                                             : (Index){.computed = value};
+}
+
 static void add_scaled(Nest *nest, Index *sum, const Index *term, int64_t factor)
 {
     sum->affine.offset += term->affine.offset * factor;
@@ -121,9 +127,9 @@ Position position_viewed(Nest *nest, const Position *position, const Node *view,
     for (int64_t axis = 0; axis < view->operands[0]->shape.rank; axis++) {
         const AxisMapping *mapping = &view->mapping->axes[axis];
         Index *coordinate = &source.coordinates[axis];
-        coordinate->affine.offset = mapping->start;
         if (mapping->computed)
-            coordinate->computed = nest_cast(nest, operands[mapping->computed], nest->index_type);
+            *coordinate = index_of(nest_cast(nest, operands[mapping->computed], nest->index_type));
+        coordinate->affine.offset += mapping->start;
         if (mapping->axis != NO_AXIS)
             add_scaled(nest, coordinate, &own.coordinates[mapping->axis], mapping->step);
     }

@@ -151,8 +151,9 @@ Node *builder_frames(Builder *builder, Node *node, int64_t size, int64_t hop)
     builder_add_axis(builder, &shape, size);
     Mapping mapping = mapping_identity(last);
     mapping.axes[last] = (AxisMapping){.step = 1, .axis = (int32_t)last + 1, .computed = 1};
-    Node *starts = builder_cast(builder, builder_coordinates(builder, &shape, last), CLAVE_I64);
-    starts = builder_binary(builder, &operation_multiply, starts, builder_size(builder, hop));
+    Node *positions = builder_positions(builder, &(Shape){1, {node->shape.lengths[last]}});
+    Node *starts = builder_view(builder, &positions, 1, &(Shape){2, {shape.lengths[last], 1}},
+                                (Mapping){{{.step = hop}}});
     return builder_view(builder, (Node *[]){node, starts}, 2, &shape, mapping);
 }
 
