@@ -76,7 +76,7 @@ static Buffer *take_idle(Executor *executor, uint64_t capacity, uint64_t *idle_b
     return NULL;
 }
 
-static uint64_t memory_limit(const Executor *executor)
+uint64_t buffer_memory_limit(const Executor *executor)
 {
     uint64_t total = executor->device->info.memory_bytes;
     return executor->memory_limit && executor->memory_limit < total ? executor->memory_limit
@@ -85,7 +85,7 @@ static uint64_t memory_limit(const Executor *executor)
 
 uint64_t buffer_room(const Executor *executor)
 {
-    uint64_t in_use = executor->statistics.bytes_held, limit = memory_limit(executor);
+    uint64_t in_use = executor->statistics.bytes_held, limit = buffer_memory_limit(executor);
     for (const Buffer *idle = executor->pool; idle; idle = idle->next_idle)
         in_use -= idle->capacity;
     return in_use < limit ? limit - in_use : 0;
@@ -93,7 +93,7 @@ uint64_t buffer_room(const Executor *executor)
 
 bool buffer_has_room(const Executor *executor, uint64_t bytes)
 {
-    return executor->statistics.bytes_held + bytes <= memory_limit(executor) ||
+    return executor->statistics.bytes_held + bytes <= buffer_memory_limit(executor) ||
            bytes <= buffer_room(executor);
 }
 
@@ -101,7 +101,7 @@ bool buffer_has_room(const Executor *executor, uint64_t bytes)
 static clave_status make_room(Executor *executor, uint64_t capacity, uint64_t idle_bytes)
 {
     const clave_statistics *statistics = &executor->statistics;
-    uint64_t limit = memory_limit(executor);
+    uint64_t limit = buffer_memory_limit(executor);
     bool is_capped = limit == executor->memory_limit;
     uint64_t in_use = statistics->bytes_held - idle_bytes;
     if (in_use + capacity > limit)

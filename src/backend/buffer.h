@@ -21,6 +21,8 @@ clave_status buffer_acquire(Executor *executor, uint64_t bytes, Buffer **out);
 /* The most that so many buffers take, if they are asked for so many bytes in all. */
 uint64_t buffers_capacity(uint64_t bytes, size_t count);
 
+/* The device's memory, or the user's limit if that is less. */
+uint64_t buffer_memory_limit(const Executor *executor);
 /* The bytes that can still be acquired, and whether so many can, which is quicker to tell. */
 uint64_t buffer_room(const Executor *executor);
 bool buffer_has_room(const Executor *executor, uint64_t bytes);

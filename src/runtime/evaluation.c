@@ -15,8 +15,8 @@ enum { MAX_UNUSED_TIMES = 3, MAX_UNUSED_BYTES = 1 << 20 };
 clave_status evaluation_open(Evaluation *evaluation, clave_context *context, const Request *request)
 {
     *evaluation = (Evaluation){context, *request};
-    evaluation->request.may_use_doubles =
-        context->executor.tuning.target.has_double && !request->cluster;
+    if (context->executor.tuning.target.has_double && !request->cluster)
+        evaluation->request.room_for_doubles = (int64_t)buffer_memory_limit(&context->executor);
     TRY(request_pass_pairs(&evaluation->request, &evaluation->arena));
     return request_pass_double_bits(&evaluation->request, &context->executor, &evaluation->arena);
 }

@@ -38,12 +38,17 @@ static void describe(Key *key, const Request *request)
 {
     key->length = 0;
     key->is_incomplete = false;
-    size_t counts[] = {request->input_count,         request->added_count,
-                       request->result_count,        request->outputs != NULL,
-                       request->prefers_f32,         request->is_fast_math,
-                       request->intermediate_count,  (size_t)request->catalogue,
-                       request->takes_single_rounds, request->outputs_are_complex != NULL,
-                       request->may_use_doubles};
+    size_t counts[] = {request->input_count,
+                       request->added_count,
+                       request->result_count,
+                       request->outputs != NULL,
+                       request->prefers_f32,
+                       request->is_fast_math,
+                       request->intermediate_count,
+                       (size_t)request->catalogue,
+                       request->takes_single_rounds,
+                       request->outputs_are_complex != NULL,
+                       (size_t)(request->room_for_doubles >> 10)};
     add_bytes(key, counts, sizeof counts);
     add_string(key, request->text);
     for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {
@@ -137,6 +142,15 @@ static clave_status make_kernels(Executable *executable, Executor *executor, int
     return CLAVE_OK;
 }
 
+/* No driver promises these, so a plan that one refuses is made again without. Returns whether any
+ * was on. */
+static bool drop_unstated_features(Target *target)
+{
+    bool had_any = target->declared_bytes || target->tensor_cores;
+    target->declared_bytes = target->tensor_cores = 0;
+    return had_any;
+}
+
 static clave_status build(Executor *executor, Catalogue catalogue, const Request *request,
                           Executable **out)
 {
@@ -146,7 +160,8 @@ static clave_status build(Executor *executor, Catalogue catalogue, const Request
             return FAIL_NO_MEMORY();
         int64_t tried = target.group_size;
         clave_status status = plan_compile(&executable->plan, catalogue, &target, request);
-        if (status == CLAVE_OK)
+        bool is_planned = status == CLAVE_OK;
+        if (is_planned)
             status = make_kernels(executable, executor, &target.group_size);
         if (status == CLAVE_OK && target.group_size == tried) {
             executable->own_bytes = plan_own_bytes(&executable->plan);
@@ -155,6 +170,8 @@ static clave_status build(Executor *executor, Catalogue catalogue, const Request
             return CLAVE_OK;
         }
         destroy(executable, executor);
+        if (is_planned && status != CLAVE_OK && drop_unstated_features(&target))
+            continue;
         TRY(status);
         target.largest_group = target.group_size;
         target.inline_ptx &= target.group_size >= WARP_SIZE;

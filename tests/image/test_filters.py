@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import ndimage
+from scipy import ndimage, signal
 
 from binding import ClaveError
 from peers.image_reference import blurred, box_blurred, correlated, each_channel, premultiplied
@@ -143,6 +143,52 @@ def test_weights_of_any_total_leave_an_opaque_image_opaque(context, weights):
         result = run_on_bytes(context, text, pixels, weights=np.float32(weights))
         np.testing.assert_allclose(result[..., :3], expected, 0, 1e-5)
         np.testing.assert_allclose(result[..., 3], 1, 1e-6)
+
+
+def large_filter(channels):
+    """Whole numbers, for an exact reference. There is a black area, and a flat one."""
+    generator = np.random.default_rng(channels)
+    pixels = generator.integers(0, 256, (301, 500 // channels + 340, channels)).astype(np.float32)
+    pixels[:90, :90], pixels[150:250, 200:300] = 0, 77
+    return pixels, generator.integers(-2, 9, (46, 47)).astype(np.float32)
+
+
+def exactly_correlated(pixels, weights):
+    padded = np.pad(pixels.astype(float), [(23, 22), (23, 23), (0, 0)], "edge")
+    return np.round(signal.fftconvolve(padded, weights[::-1, ::-1, None].astype(float), "valid"))
+
+
+@pytest.mark.parametrize("flaw", [None, "spike", "nan"])
+@pytest.mark.not_sanitized
+def test_a_large_filter2d_is_as_accurate_as_its_sums(context, flaw):
+    """Transforms serve only the first of these."""
+    pixels, weights = large_filter(1)
+    expected, is_near = exactly_correlated(pixels, weights), np.zeros(pixels.shape, bool)
+    if flaw:
+        pixels[120, 600] = 1e30 if flaw == "spike" else np.nan
+        is_near[98:144, 577:624, 0] = weights[::-1, ::-1] != 0
+    formula = context.compile("filter2d(img, w)").set(img=pixels, w=weights)
+    assert "transform" in formula.explain()
+    found = formula.run()[0].read()
+    np.testing.assert_array_equal(found[~is_near], expected[~is_near])
+    assert not (abs(found[is_near]) < 1e29).any()
+
+
+@pytest.mark.not_sanitized
+def test_a_large_filter2d_with_alpha_and_in_chunks(context):
+    pixels, weights = large_filter(4)
+    pixels[..., 3] = np.maximum(pixels[..., 3], 1)
+    pixels, weights = pixels / np.float32(255), weights / weights.sum()
+    text, inputs = "filter2d(img, w)", {"img": pixels, "w": weights}
+    found = context.evaluate(text, **inputs)
+    small = tuned_context("", memory_limit="4M")
+    assert "transform" not in small.compile(text).set(**inputs).explain()
+    np.testing.assert_allclose(small.evaluate(text, **inputs), found, 0, 2e-5)
+    larger, tall = tuned_context("", memory_limit="64M"), np.tile(pixels, (4, 1, 1))
+    in_chunks = larger.evaluate(text, img=tall, w=weights)
+    assert larger.chunks[0] > 1
+    np.testing.assert_allclose(in_chunks[:270], found[:270], 0, 2e-5)
+    np.testing.assert_array_equal(found[200, 250], pixels[200, 250])
 
 
 def test_motion_along_the_rows_the_columns_and_the_diagonals(each_shape):

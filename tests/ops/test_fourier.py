@@ -8,6 +8,7 @@ import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
 from binding import ClaveError
+from command import succeed
 from plan_steps import steps
 from tuning import tuned_context
 
@@ -36,15 +37,17 @@ def check(context, name, a, **options):
 @pytest.mark.parametrize(
     ("name", "dtype"), [("fft", np.complex64), ("fft", np.complex128), ("rfft", np.float64)]
 )
+@pytest.mark.parametrize("first", range(1, 9))
 @pytest.mark.not_sanitized
-def test_every_length_up_to_512(context, name, dtype):
-    for length in range(1, 513):
+def test_every_length_up_to_512(context, name, dtype, first):
+    """In parts, since a GPU builds a program for each."""
+    for length in range(first, 513, 8):
         check(context, name, noise((16, length), dtype))
 
 
-def test_each_radix_gpu_shaped(gpu_shaped):
-    for length in [*range(1, 33), 105, 121, 251, 257, 384, 502, 512]:
-        check(gpu_shaped, "fft", noise((16, length)))
+@pytest.mark.parametrize("length", [1, 2, 12, 13, 30, 64, 74, 105, 127, 512, 1000, 37 * 41])
+def test_each_kind_of_radix_gpu_shaped(gpu_shaped, length):
+    check(gpu_shaped, "fft", noise((19, length)))
 
 
 @pytest.mark.parametrize("length", [4096, 2**17, 3**5 * 5**2 * 7, 10_007, 2 * 4099, 251 * 241])
@@ -82,6 +85,7 @@ def test_each_kind_of_line_gpu_shaped(gpu_shaped):
     check(gpu_shaped, "fft", noise((12, 15, 3), np.complex128), axis=1, n=16, norm="ortho")
     check(gpu_shaped, "rfft", noise((9, 32), np.float32))
     check(gpu_shaped, "irfft", noise((9, 17)))
+    check(gpu_shaped, "fft", noise((127, 11)), axis=0)
 
 
 def test_long_columns_and_strides(context):
@@ -158,3 +162,16 @@ def test_in_chunks():
 def test_mistakes(context, text, message):
     with pytest.raises(ClaveError, match=re.escape(message)):
         context.evaluate(text)
+
+
+@pytest.mark.not_sanitized
+def test_no_race_or_stray_access(tmp_path, oclgrind_environment):
+    a = noise((3, 150))
+    np.save(tmp_path / "a.npy", a)
+    texts = ["fft(a)", "fft(a, 127)", "fft(a, 74)", "rfft(a.real, 64)", "irfft(a, 30)", "fft2(a)"]
+    tuning = {"OCLGRIND_DATA_RACES": "1", "CLAVE_TUNING": "gpu group_size=32"}
+    formula = f"concat({', '.join(texts)}, axis=1)"
+    arguments = ("eval", formula, "a=a.npy", "-o", "out.npy")
+    assert succeed(*arguments, cwd=tmp_path, env=oclgrind_environment | tuning).stderr == ""
+    expected = np.hstack([eval(text, vars(np.fft) | {"a": a}) for text in texts])
+    assert error(np.load(tmp_path / "out.npy"), expected) < 1e-6

@@ -13,7 +13,7 @@ from scipy.signal import fftconvolve
 from binding import ClaveError
 from command import succeed
 from reference import around, assert_same, sample, tile_length
-from tuning import tuned_context
+from tuning import gpu_shape, tuned_context
 
 MEAN, MAX, STD = "moving_mean(a, n)", "moving_max(a, n)", "moving_std(a, n, ddof=ddof)"
 EPSILON = float(np.finfo(np.float32).eps)
@@ -229,7 +229,7 @@ def test_convolve_is_accurate_with_many_weights(each_shape):
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 @pytest.mark.parametrize("flaw", [None, "silence", "spike", "nan"])
 def test_a_long_convolve_is_as_accurate_as_its_sums(context, dtype, flaw):
-    """Transforms serve only the first of these. Whole numbers give an exact reference."""
+    """Transforms serve the first, and singles' silence. Whole numbers give an exact reference."""
     a, w = (np.random.default_rng(n).integers(-99, 99, n) for n in (140_001, 2049))
     if flaw in ("silence", "spike"):
         a[9000:12_000] *= 0 if flaw == "silence" else 2**34
@@ -240,6 +240,15 @@ def test_a_long_convolve_is_as_accurate_as_its_sums(context, dtype, flaw):
     found = context.evaluate('convolve(a, w, "same")', a=a, w=w)
     assert found.dtype == dtype and np.array_equal(np.isnan(found), is_spoilt)
     assert (abs(found - exact) <= 26 * np.finfo(dtype).eps * sizes)[~is_spoilt].all()
+
+
+def test_a_long_convolve_gpu_shaped(context):
+    shape = gpu_shape() if context.uses_own_maths else ""
+    a, w = (np.random.default_rng(n).integers(-9, 9, n) for n in (140_001, 2048))
+    inputs = {"a": a.astype(np.float32), "w": w.astype(np.float32)}
+    tuned = tuned_context(f"{shape} declared_bytes=100000")
+    assert "filtered" in tuned.compile("convolve(a, w)").set(**inputs).explain()
+    np.testing.assert_array_equal(tuned.evaluate("convolve(a, w)", **inputs), np.convolve(a, w))
 
 
 @pytest.mark.not_sanitized

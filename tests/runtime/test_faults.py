@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import shutil
 
 import numpy as np
 import pytest
@@ -63,3 +64,24 @@ def test_the_command_is_right_or_says_why_not(layer, name, tmp_path):
         assert set(tmp_path.iterdir()) == files
         report.unlink()
     assert after > 20
+
+
+@pytest.mark.not_sanitized
+def test_a_refused_build_is_tried_again_without_unstated_features(tmp_path):
+    layer, report = build_driver("calls.c", tmp_path / "libcalls.so"), tmp_path / "report"
+    environment = environment_with(
+        layer, FAULT_REPORT=str(report), CLAVE_CACHE_DIR=str(tmp_path / "cache")
+    )
+
+    def run_with(tuning, after):
+        settings = {"CLAVE_TUNING": tuning, "FAULT_AT": str(after)}
+        return run("eval", "sum(arange(5))", env=environment | settings)
+
+    for after in itertools.count():
+        result = run_with("", after)
+        if "clBuildProgram" in report.read_text():
+            break
+        shutil.rmtree(tmp_path / "cache", ignore_errors=True)
+    assert result.returncode == 1
+    result = run_with("declared_bytes=200000", after)
+    assert result.stdout.split() == ["10"], result.stderr

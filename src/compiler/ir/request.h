@@ -65,7 +65,7 @@ typedef struct Request {
     const bool *outputs_are_double_bits; /* NULL, or one for each; see doubles.h */
     const bool *outputs_are_complex;     /* the same, as for an Input */
     bool takes_single_rounds;            /* so that no stage has several rounds of a loop */
-    bool may_use_doubles;                /* on the way to results that have none */
+    int64_t room_for_doubles;            /* bytes, on the way to results that have none; or 0 */
     /* No plan depends on these. */
     struct clave_cluster *cluster; /* the ranks that run it together, or NULL */
     bool wants_host;               /* for new results, so leaving them there costs nothing */

@@ -19,6 +19,8 @@ typedef struct Transform {
     /* It is the second step of a longer transform, whose first ran along the axis before. It
      * applies the twiddle factors between, and exchanges the two axes. */
     int64_t is_second_step;
+    /* Its results are multiplied by a filter, and transformed back: a circular convolution. */
+    int64_t is_filtered;
 } Transform;
 
 int64_t largest_prime_factor(int64_t n);
@@ -31,5 +33,9 @@ int64_t lines_longest(const Builder *builder, clave_type complex, int64_t larges
 /* Of a complex array that is not empty, and whose lines are not too long. No prime factor of the
  * length is past LARGEST_RADIX. */
 Node *lines_transform(Builder *builder, Node *z, Transform transform);
+
+/* `filter` is a complex vector, with a factor for each result, that calls no maths function. The
+ * length has no prime factor past 7, and `scale` is that of the inverse. */
+Node *lines_filter(Builder *builder, Node *z, Node *filter, Transform transform);
 
 #endif

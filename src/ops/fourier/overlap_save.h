@@ -8,4 +8,8 @@
  * may stand for it. It waits for the device to learn which. */
 Node *overlap_save(Builder *builder, Node *values, Node *weights, Node *sums);
 
+/* The same for the sums of a picture's neighbours, by a centred matrix of weights whose total is
+ * given. Beyond the picture, its edge repeats. */
+Node *overlap_save_planes(Builder *builder, Node *pixels, Node *weights, Node *total, Node *sums);
+
 #endif

@@ -1,23 +1,32 @@
 /* The passes over some lines in fast memory, and what comes just before and after them. Whoever
- * includes this says where those are:
+ * includes this says where those are, and who takes which:
  *
- *   Cells, CELL(cells, i)                  a pointer to them, and number i of all the lines in a
- * row EACH_BUTTERFLY(first, j, count, radix, stride)  where each starts, and its place within its
- * stride sync_cells() */
+ *   Roots, ROOTS_OF(pass)                      a pointer to those of a radix
+ *   Cells                                      a pointer to them
+ *   EACH_BUTTERFLY(first, j, radix, stride)    where each starts, and its place within its stride
+ *   EACH_LARGE_TASK(first, j, block, blocks, radix, stride)   the same, for each block of results
+ */
 #include "ops/fourier/butterflies.cl"
 
 typedef struct {
     int radix, stride, twiddles, roots;
 } Pass;
 
+/* Oclgrind cannot run what inlining makes of `restrict`. */
+#if CLANG_BUILTINS
+#define UNALIASED restrict
+#else
+#define UNALIASED
+#endif
+
 #define TABLES                                                                                     \
-    global ELEMENT *room, global const ELEMENT *table, global const int *pass_table,               \
-        global const int *places, global const long *lengths, Index pass_count, Index n,           \
-        Index given, Index kept, Index lines, Index together, Index extra, Index fine_bits,        \
-        Index turn, ELEMENT scale
+    global const ELEMENT *UNALIASED table, global const int *pass_table,                           \
+        global const int *UNALIASED places, Index pass_count, Index n, Index given, Index kept,    \
+        Index extra, Index fine_bits, Index turn, ELEMENT scale, global ELEMENT *room,             \
+        global const long *lengths, Index lines
 #define TABLES_PASSED                                                                              \
-    room, table, pass_table, places, lengths, pass_count, n, given, kept, lines, together, extra,  \
-        fine_bits, turn, scale
+    table, pass_table, places, pass_count, n, given, kept, extra, fine_bits, turn, scale, room,    \
+        lengths, lines
 #define ROOTS ((global const Root *)table)
 
 /* Its coordinates on the other axes. */
@@ -39,136 +48,140 @@ INLINE Line line_of(Index number, global const long *lengths, int step)
     return line;
 }
 
-INLINE void run_pass(Cells cells, int count, Pass pass, int radix, global const Root *all)
+/* A GPU multiplies faster than it reads, and so makes most of them from two others. */
+INLINE void twiddle(TABLES, Complex *x, Pass pass, int j)
 {
-    Root roots[8];
-    UNROLLED (k, radix)
-        roots[k] = all[pass.roots + k];
-    EACH_BUTTERFLY (first, j, count, radix, pass.stride) {
-        Complex x[8];
-        UNROLLED (k, radix)
-            x[k] = CELL(cells, first + k * pass.stride);
-        if (radix == 8)
-            transform_eight(x, roots[1].x);
-        else if (radix == 4)
-            transform_four(x);
-        else if (radix == 2)
-            transform_two(&x[0], &x[1]);
-        else
-            transform_odd(x, radix, roots);
-        UNROLLED (k, radix) {
-            if (k > 0 && pass.stride > 1)
-                x[k] = times(x[k], spread(all[pass.twiddles + (k - 1) * pass.stride + j]));
-            CELL(cells, first + k * pass.stride) = x[k];
-        }
+    global const Root *factors = ROOTS + pass.twiddles + j;
+#define FACTOR(k) spread(factors[((k)-1) * pass.stride])
+    EACH_BELOW (k, pass.radix) {
+        if (k == 0 || pass.stride == 1)
+            continue;
+        x[k] = times(x[k], !LONG_RUNS && k > 4 && k % 4 ? times(FACTOR(k - k % 4), FACTOR(k % 4))
+                                                        : FACTOR(k));
+    }
+}
+
+/* Backwards, the passes take what they left in its scrambled order, and give its transform in the
+ * natural one. */
+INLINE void run_pass(TABLES, Cells cells, Pass pass, bool is_backwards)
+{
+    EACH_BUTTERFLY (first, j, pass.radix, pass.stride) {
+        Complex x[LARGEST_RADIX];
+        EACH_BELOW (k, pass.radix)
+            x[k] = cells[first + k * pass.stride];
+        if (is_backwards)
+            twiddle(TABLES_PASSED, x, pass, j);
+        butterfly(x, pass.radix, ROOTS_OF(pass));
+        if (!is_backwards)
+            twiddle(TABLES_PASSED, x, pass, j);
+        EACH_BELOW (k, pass.radix)
+            cells[first + k * pass.stride] = x[k];
     }
 }
 
 #if HAS_LARGE_RADICES
-/* As transform_odd, a pair of results at a time. Two running sums of each kind halve the errors. */
-INLINE void run_large_pass(Cells from, Cells to, int count, Pass pass, global const Root *all)
+#define PAIRS 2
+
+typedef struct {
+    Complex even[PAIRS], odd[PAIRS];
+} Sums;
+
+INLINE Sums sum_terms(Cells x, Pass pass, int first, int end, global const Root *roots)
 {
-    const int radix = pass.radix, stride = pass.stride, pairs = radix / 2 + 1;
-    for (int task = get_local_id(0); task < count / radix * pairs; task += GROUP_SIZE) {
-        const int butterfly = task / pairs, k = task - butterfly * pairs, j = butterfly % stride;
-        const int first = (butterfly - j) * radix + j;
-        Complex even[2] = {{0, 0}, CELL(from, first)}, odd[2] = {{0, 0}, {0, 0}};
-        for (int i = 1, power = 0; i < pairs; i += 2) {
-            UNROLLED (side, 2) {
-                if (i + side == pairs)
-                    break;
-                power += power + k < radix ? k : k - radix;
-                const Complex a = CELL(from, first + (i + side) * stride),
-                              b = CELL(from, first + (radix - i - side) * stride);
-                even[side] = add_multiple(even[side], plus(a, b), all[pass.roots + power].x);
-                odd[side] = add_multiple(odd[side], minus(a, b), all[pass.roots + power].y);
+    Sums sums = {0};
+    for (int i = first; i < end; i++) {
+        const Complex a = x[(1 + i) * pass.stride], b = x[(pass.radix - 1 - i) * pass.stride];
+        UNROLLED (pair, PAIRS) {
+            const Root root = roots[i * PAIRS + pair];
+            sums.even[pair] = add_multiple(sums.even[pair], plus(a, b), root.x);
+            sums.odd[pair] = add_multiple(sums.odd[pair], minus(a, b), root.y);
+        }
+    }
+    return sums;
+}
+
+/* As transform_odd, a few PAIRS of results at a time. Summing in two halves lessens the errors. */
+INLINE void run_large_pass(TABLES, Cells from, Cells to, Pass pass)
+{
+    const int radix = pass.radix, stride = pass.stride, terms = radix / 2;
+    EACH_LARGE_TASK (first, j, block, terms / PAIRS + 1, radix, stride) {
+        global const Root *roots = ROOTS + pass.roots + block * terms * PAIRS;
+        global const Root *twiddles = ROOTS + pass.twiddles - stride + j;
+        const Sums low = sum_terms(from + first, pass, 0, terms / 2, roots);
+        const Sums high = sum_terms(from + first, pass, terms / 2, terms, roots);
+        UNROLLED (pair, PAIRS) {
+            const int k = block * PAIRS + pair;
+            const Complex sum = plus(plus(from[first], low.even[pair]), high.even[pair]);
+            const Complex turned = by_minus_i(plus(low.odd[pair], high.odd[pair]));
+            if (k == 0) {
+                to[first] = sum;
+            } else if (k <= terms) {
+                to[first + k * stride] = times(minus(sum, turned), spread(twiddles[k * stride]));
+                to[first + (radix - k) * stride] =
+                    times(plus(sum, turned), spread(twiddles[(radix - k) * stride]));
             }
         }
-        const Complex sum = plus(even[0], even[1]), turned = by_minus_i(plus(odd[0], odd[1]));
-        global const Root *twiddles = all + pass.twiddles - stride + j;
-        CELL(to, first + k * stride) =
-            k ? times(minus(sum, turned), spread(twiddles[k * stride])) : sum;
-        if (k)
-            CELL(to, first + (radix - k) * stride) =
-                times(plus(sum, turned), spread(twiddles[(radix - k) * stride]));
     }
 }
 #endif
 
-/* Returns which of the two has the results. */
-INLINE Cells run_passes(TABLES, Cells cells, Cells spare, int count)
-{
-    for (int i = 0; i < pass_count; i++) {
-        const Pass pass = ((global const Pass *)pass_table)[i];
-        sync_cells();
-#define RUN_IF(number)                                                                             \
-    if (pass.radix == number)                                                                      \
-    run_pass(cells, count, pass, number, ROOTS)
-        RUN_IF(8);
-        RUN_IF(4);
-        RUN_IF(2);
-#if HAS_ODD_RADICES
-        RUN_IF(3);
-        RUN_IF(5);
-        RUN_IF(7);
-#endif
-#if HAS_LARGE_RADICES
-        if (pass.radix > 8) {
-            Cells from = cells;
-            run_large_pass(from, spare, count, pass, ROOTS);
-            cells = spare;
-            spare = from;
-        }
-#endif
-    }
-    sync_cells();
-    return cells;
-}
-
-/* The inverse transform is the conjugate's, conjugated. */
-INLINE Complex prepare(TABLES, Complex value, Line line, Index at)
-{
-    value.imaginary *= (ELEMENT)turn;
 #if IS_SECOND_STEP
-    const Index power = line.on[FIRST_STEP_AXIS] * at, fine_count = (Index)1 << fine_bits;
+typedef struct {
+    Root coarse, little, whole; /* the last is the sum of the others */
+} Parted;
+
+INLINE Parted root_between_steps(TABLES, Index power)
+{
+    const Index fine_count = (Index)1 << fine_bits;
     global const Root *fine = ROOTS + extra + (LONG_RUNS && LOADS_ALONG ? n * WIDTH : 0);
-    const Root coarse = fine[fine_count + (power >> fine_bits)],
-               step = fine[power & (fine_count - 1)];
+    const Root coarse = fine[fine_count + (power >> fine_bits)];
+    const Root step = fine[power & (fine_count - 1)];
     const Root little = coarse.x * step + (Root)(-coarse.y * step.y, coarse.y * step.x);
-    Complex rest = spread(little);
-#if LONG_RUNS && LOADS_ALONG
-    const T low = load_vector(table + 2 * (extra + at * WIDTH)),
-            high = load_vector(table + 2 * (extra + at * WIDTH) + WIDTH);
-    rest = plus(rest, times(spread(coarse + little),
-                            (Complex){(T)(low.even, high.even), (T)(low.odd, high.odd)}));
-#endif
-    value = times(value, plus(spread(coarse), rest));
-#endif
-    return value;
+    return (Parted){coarse, little, coarse + little};
 }
+#endif
 
 /* A real line's even and odd elements are transformed together, and told apart by their symmetry.
  * For the inverse, the same step puts them together. */
-INLINE Complex untangled(TABLES, Complex value, Complex opposite, Index at)
+typedef struct {
+    Complex own, opposite; /* at a place, and at n less that */
+} Opposites;
+
+INLINE Opposites untangled(TABLES, Complex own, Complex opposite, Index at)
 {
-    const Complex mirror = scaled(opposite, 1, -1);
-    return plus(plus(value, mirror),
-                times(by_minus_i(minus(value, mirror)), spread(ROOTS[extra + at])));
+    const Complex mirror = scaled(opposite, 1, -1), even = plus(own, mirror);
+    const Complex odd = times(by_minus_i(minus(own, mirror)), spread(ROOTS[extra + at]));
+    return (Opposites){plus(even, odd), scaled(minus(even, odd), 1, -1)};
 }
 
 /* The first and the middle terms of a real line's transform are real, whatever was given. */
-INLINE Complex tangled(TABLES, Complex value, Complex opposite, Index at)
+INLINE Opposites tangled(TABLES, Complex value, Complex opposite, Index at)
 {
     if (at == 0)
         value.imaginary = opposite.imaginary = 0;
     return untangled(TABLES_PASSED, value, opposite, at);
 }
 
-INLINE Complex result_at(TABLES, Cells cells, int first, Index at)
+#if IS_FILTERED
+INLINE Complex filtered(HOOKS, Complex value, Index at)
 {
-    const Complex value = CELL(cells, first + places[at]);
-    if (FROM_REAL)
-        return scaled(untangled(TABLES_PASSED, value, CELL(cells, first + places[n - at]), at),
-                      scale / 2, scale / 2);
-    return scaled(value, scale, scale * (ELEMENT)turn);
+    return scaled(times(value, spread(load_filter(HOOKED, at))), 1, -1);
+}
+
+/* For real lines, between the passes and the same backwards. */
+INLINE void filter_opposites(HOOKS, TABLES, Cells cells, Index at)
+{
+    const Complex value = cells[places[at]];
+    Opposites both = untangled(TABLES_PASSED, value, cells[places[n - at]], at);
+    both = tangled(TABLES_PASSED, filtered(HOOKED, both.own, at),
+                   filtered(HOOKED, both.opposite, n - at), at);
+    cells[places[n - at]] = both.opposite;
+    cells[places[at]] = both.own;
+}
+#endif
+
+/* The inverse transform is the conjugate's, conjugated. */
+INLINE Complex finished(TABLES, Complex value)
+{
+    return scaled(value, scale, IS_FILTERED ? -scale : scale * (ELEMENT)turn);
 }

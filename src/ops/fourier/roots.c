@@ -19,21 +19,36 @@ Root root_of_unity(int64_t k, int64_t n)
     return root;
 }
 
+static void store_root(void *pairs, clave_type type, int64_t k, Root root)
+{
+    for (int64_t part = REAL; part <= IMAGINARY; part++) {
+        long double value = (part == REAL ? root.real : root.imaginary) + 0;
+        if (type == CLAVE_F32)
+            ((float *)pairs)[2 * k + part] = (float)value;
+        else
+            ((double *)pairs)[2 * k + part] = (double)value;
+    }
+}
+
+static Root times(Root a, Root b)
+{
+    return (Root){a.real * b.real - a.imaginary * b.imaginary,
+                  a.real * b.imaginary + a.imaginary * b.real};
+}
+
 void roots_add(RootTable *table, Root root)
 {
-    for (size_t part = REAL; part <= IMAGINARY; part++) {
-        long double value = (part == REAL ? root.real : root.imaginary) + 0;
-        if (table->type == CLAVE_F32)
-            LIST_PUSH(table->arena, table->singles, (float)value);
-        else
-            LIST_PUSH(table->arena, table->doubles, (double)value);
-    }
+    LIST_PUSH(table->arena, table->roots, root);
     table->count++;
 }
 
 const void *roots_elements(const RootTable *table)
 {
-    return table->type == CLAVE_F32 ? (const void *)table->singles.items : table->doubles.items;
+    void *pairs =
+        arena_allocate(table->arena, (size_t)table->count, 2 * clave_type_size(table->type));
+    for (int64_t k = 0; k < table->count; k++)
+        store_root(pairs, table->type, k, table->roots.items[k]);
+    return pairs;
 }
 
 /* Each is the product of one from a coarse table and one from a fine one, which spares the sines.
@@ -51,21 +66,18 @@ static const void *compute_vector(Arena *arena, clave_type type, int64_t count, 
     for (int64_t k = 0, power = 0; k < count; k++) {
         Root a = coarse[power >> bits], b = fine[power & (fine_count - 1)];
         bool is_on_axis = 4 * power == n || 2 * power == n || 4 * power == 3 * n;
-        Root root = !is_on_axis ? (Root){a.real * b.real - a.imaginary * b.imaginary,
-                                         a.real * b.imaginary + a.imaginary * b.real}
-                                : root_of_unity(power, n);
-        for (int64_t part = REAL; part <= IMAGINARY; part++) {
-            if (type == CLAVE_F32)
-                ((float *)elements)[2 * k + part] =
-                    (float)(part == REAL ? root.real : root.imaginary);
-            else
-                ((double *)elements)[2 * k + part] =
-                    (double)(part == REAL ? root.real : root.imaginary);
-        }
+        store_root(elements, type, k, is_on_axis ? root_of_unity(power, n) : times(a, b));
         power += squares ? 2 * k + 1 : 1;
         power -= power >= n ? n : 0;
     }
     return elements;
+}
+
+static Node *vector_of(Builder *builder, clave_type type, int64_t count, const void *pairs)
+{
+    return complex_from_interleaved(
+        builder,
+        builder_add(builder, (Node){NODE_TABLE, type, {2, {count, 2}}, .elements = pairs}));
 }
 
 Node *roots_vector(Builder *builder, clave_type type, int64_t count, int64_t n, bool squares)
@@ -74,7 +86,49 @@ Node *roots_vector(Builder *builder, clave_type type, int64_t count, int64_t n, 
     void **known = map_place(&builder->known_tables, key, sizeof key);
     if (!*known)
         *known = (void *)compute_vector(builder->arena, type, count, n, squares);
-    return complex_from_interleaved(
-        builder,
-        builder_add(builder, (Node){NODE_TABLE, type, {2, {count, 2}}, .elements = *known}));
+    return vector_of(builder, type, count, *known);
+}
+
+/* Stockham's passes, over any small prime factors. Returns which of the two has the results. */
+static Root *transform_exactly(Root *from, Root *to, const Root *roots, int64_t n)
+{
+    for (int64_t done = 1, radix = 2; done < n; done *= radix) {
+        while (n / done % radix)
+            radix++;
+        int64_t rest = n / done / radix;
+        for (int64_t i = 0; i < n; i++) {
+            int64_t k = i / rest;
+            const Root *terms = from + k % done * rest * radix + i % rest;
+            to[i] = terms[0];
+            for (int64_t j = 1; j < radix; j++) {
+                Root term = times(terms[j * rest], roots[j * k * rest % n]);
+                to[i] = (Root){to[i].real + term.real, to[i].imaginary + term.imaginary};
+            }
+        }
+        Root *results = to;
+        to = from;
+        from = results;
+    }
+    return from;
+}
+
+Node *roots_chirp_filter(Builder *builder, clave_type type, int64_t length, int64_t padded)
+{
+    int64_t key[] = {type, length, padded};
+    void **known = map_place(&builder->known_tables, key, sizeof key);
+    if (*known)
+        return vector_of(builder, type, padded, *known);
+    Root *roots = ARENA_NEW(builder->arena, Root, 3 * (size_t)padded), *chirp = roots + padded;
+    for (int64_t k = 0; k < padded; k++)
+        roots[k] = root_of_unity(k, padded);
+    for (int64_t k = 0; k < length; k++) {
+        Root root = root_of_unity(k * k, 2 * length);
+        chirp[k] = chirp[(padded - k) % padded] =
+            (Root){root.real / padded, -root.imaginary / padded};
+    }
+    const Root *filter = transform_exactly(chirp, chirp + padded, roots, padded);
+    *known = arena_allocate(builder->arena, (size_t)padded, 2 * clave_type_size(type));
+    for (int64_t k = 0; k < padded; k++)
+        store_root(*known, type, k, filter[k]);
+    return vector_of(builder, type, padded, *known);
 }

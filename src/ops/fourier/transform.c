@@ -14,6 +14,7 @@
 
 /* A CPU fills its lanes with lines, and so makes several of one that is this long. */
 enum { FEWEST_LINES = 4, SHORTEST_SPLIT_LINE = 1024 };
+enum { LARGEST_QUICK_RADIX = 109, LONGEST_FILTER_FROM_HOST = 16384 };
 
 static Shape with_length(const Node *node, int64_t axis, int64_t length)
 {
@@ -63,14 +64,45 @@ static Node *along(Builder *builder, Node *vector, const Node *node, int64_t axi
 
 /* ---- Complex lines --------------------------------------------------------------------------- */
 
-static bool fits_one_kernel(const Builder *builder, const Node *z, int64_t axis, int64_t length)
+/* Of those with no prime factor past 7, the one whose passes cost least. */
+static int64_t smooth_length(int64_t least)
 {
-    int64_t prime = largest_prime_factor(length),
-            lines = shape_size(&z->shape) / z->shape.lengths[axis];
+    enum { PASSES_IN_AND_OUT = 3 };
+    int64_t best = 0, least_cost = INT64_MAX;
+    for (int64_t odd = 1; odd < 128; odd += 2) {
+        int64_t bits = bits_to_count(divide_up(least, odd)),
+                passes = PASSES_IN_AND_OUT + divide_up(bits, 3);
+        for (int64_t rest = odd; rest > 1; rest /= largest_prime_factor(rest))
+            passes++;
+        if (largest_prime_factor(odd) <= 7 && (odd << bits) * passes < least_cost) {
+            best = odd << bits;
+            least_cost = best * passes;
+        }
+    }
+    return best;
+}
+
+static bool is_short(const Builder *builder, const Node *z, int64_t axis, int64_t length)
+{
+    int64_t lines = shape_size(&z->shape) / z->shape.lengths[axis];
     bool lacks_lines = builder->target && builder->target->long_runs && lines < FEWEST_LINES &&
                        length >= SHORTEST_SPLIT_LINE;
-    return prime <= LARGEST_RADIX && !lacks_lines &&
-           length <= lines_longest(builder, z->type, prime, axis < z->shape.rank - 1);
+    return !lacks_lines && length <= lines_longest(builder, z->type, largest_prime_factor(length),
+                                                   axis < z->shape.rank - 1);
+}
+
+/* A large radix does better up to a point, and further where the convolution takes several kernels.
+ */
+static bool needs_convolution(const Builder *builder, const Node *z, int64_t axis, int64_t length)
+{
+    int64_t prime = largest_prime_factor(length);
+    return prime > LARGEST_RADIX || (prime > LARGEST_QUICK_RADIX &&
+                                     is_short(builder, z, axis, smooth_length(2 * length - 1)));
+}
+
+static bool fits_one_kernel(const Builder *builder, const Node *z, int64_t axis, int64_t length)
+{
+    return is_short(builder, z, axis, length) && !needs_convolution(builder, z, axis, length);
 }
 
 static Node *transform(Builder *builder, Node *z, Transform wanted);
@@ -92,42 +124,46 @@ static Node *in_two_steps(Builder *builder, Node *z, Transform wanted)
     return resized(builder, builder_reshape(builder, matrix, &shape), axis, wanted.kept);
 }
 
-/* Of those with no prime factor past 7, the one whose passes cost least. */
-static int64_t smooth_length(int64_t least)
+/* The circular convolution with what `filter` is the transform of. */
+static Node *filtered(Builder *builder, Node *z, Node *filter, Transform wanted)
 {
-    enum { PASSES_IN_AND_OUT = 3 };
-    int64_t best = 0, least_cost = INT64_MAX;
-    for (int64_t odd = 1; odd < 128; odd += 2) {
-        int64_t bits = bits_to_count(divide_up(least, odd)),
-                passes = PASSES_IN_AND_OUT + divide_up(bits, 3);
-        for (int64_t rest = odd; rest > 1; rest /= largest_prime_factor(rest))
-            passes++;
-        if (largest_prime_factor(odd) <= 7 && (odd << bits) * passes < least_cost) {
-            best = odd << bits;
-            least_cost = best * passes;
-        }
-    }
-    return best;
+    if (fits_one_kernel(builder, z, wanted.axis, wanted.length))
+        return lines_filter(builder, z, filter, wanted);
+    z = transform(builder, z, (Transform){wanted.axis, wanted.length, wanted.length, .scale = 1});
+    wanted.is_inverse = true;
+    return transform(
+        builder,
+        builder_binary(builder, &operation_multiply, z, along(builder, filter, z, wanted.axis)),
+        wanted);
+}
+
+/* A short one from the host is more accurate, and spares the device two programs. */
+static Node *chirp_filter(Builder *builder, Node *chirp, int64_t padded)
+{
+    int64_t length = chirp->shape.lengths[0];
+    if (padded <= LONGEST_FILTER_FROM_HOST)
+        return roots_chirp_filter(builder, type_of_parts(chirp->type), length, padded);
+    Node *filter = DECOMPOSE(builder,
+                             "at = minimum(arange(m), m - arange(m))\n"
+                             "where(at < n, conj(take(c, minimum(at, n - 1))), 0)",
+                             {"c", chirp}, {"m", builder_size(builder, padded)},
+                             {"n", builder_size(builder, length)});
+    return transform(builder, builder_stored(builder, filter),
+                     (Transform){0, padded, padded, .scale = 1 / (double)padded});
 }
 
 static Node *by_convolution(Builder *builder, Node *z, Transform wanted)
 {
     int64_t axis = wanted.axis, length = wanted.length, padded = smooth_length(2 * length - 1);
     Node *chirp = roots_vector(builder, type_info[z->type].stored_as, length, 2 * length, true);
-    chirp = wanted.is_inverse ? complex_conjugate(builder, chirp) : chirp;
-    Node *filter = DECOMPOSE(builder,
-                             "at = minimum(arange(m), m - arange(m)); where(at < n, conj(take(c, "
-                             "minimum(at, n - 1))), 0)",
-                             {"c", chirp}, {"m", builder_size(builder, padded)},
-                             {"n", builder_size(builder, length)});
-    filter = transform(builder, builder_stored(builder, filter),
-                       (Transform){0, padded, padded, .scale = 1 / (double)padded});
+    Node *filter = chirp_filter(builder, chirp, padded);
+    if (wanted.is_inverse) {
+        chirp = complex_conjugate(builder, chirp);
+        filter = complex_conjugate(builder, filter); /* since the chirp is symmetric */
+    }
     Node *own = along(builder, resized(builder, chirp, 0, z->shape.lengths[axis]), z, axis);
-    z = transform(builder, builder_binary(builder, &operation_multiply, z, own),
-                  (Transform){axis, padded, padded, .scale = 1});
-    z = transform(builder,
-                  builder_binary(builder, &operation_multiply, z, along(builder, filter, z, axis)),
-                  (Transform){axis, padded, wanted.kept, true, wanted.scale});
+    z = filtered(builder, builder_binary(builder, &operation_multiply, z, own), filter,
+                 (Transform){axis, padded, wanted.kept, .scale = wanted.scale});
     return builder_binary(builder, &operation_multiply, z,
                           along(builder, resized(builder, chirp, 0, wanted.kept), z, axis));
 }
@@ -139,8 +175,9 @@ static Node *transform(Builder *builder, Node *z, Transform wanted)
     z = resized(builder, z, wanted.axis, min_i64(wanted.length, z->shape.lengths[wanted.axis]));
     if (fits_one_kernel(builder, z, wanted.axis, wanted.length))
         return lines_transform(builder, z, wanted);
-    return (largest_prime_factor(wanted.length) > LARGEST_RADIX ? by_convolution
-                                                                : in_two_steps)(builder, z, wanted);
+    return (needs_convolution(builder, z, wanted.axis, wanted.length)
+                ? by_convolution
+                : in_two_steps)(builder, z, wanted);
 }
 
 Node *transform_complex(Builder *builder, Node *z, int64_t axis, int64_t length, bool is_inverse,
@@ -208,4 +245,23 @@ Node *transform_to_real(Builder *builder, Node *z, int64_t axis, int64_t length,
                   {"at", builder_coordinates(builder, &z->shape, axis)},
                   {"n", builder_size(builder, length)});
     return complex_part(builder, transform_complex(builder, z, axis, length, true, scale), REAL);
+}
+
+Node *transform_filter_rows(Builder *builder, Node *x, Node *filter, int64_t kept)
+{
+    int64_t last = x->shape.rank - 1, length = x->shape.lengths[last], half = length / 2;
+    double scale = 1 / (double)length;
+    Node *wide = builder_cast(builder, x, type_of_parts(filter->type));
+    Node *z = complex_from_interleaved(builder, folded(builder, wide, last, 2));
+    if (fits_one_kernel(builder, z, last, half)) {
+        z = lines_filter(builder, z, builder_stored(builder, filter),
+                         (Transform){last, half, kept / 2, .scale = scale, .is_real = true});
+    } else {
+        z = builder_binary(builder, &operation_multiply,
+                           transform_real_rows(builder, wide, length, 1), filter);
+        z = resized(builder, transform_rows_to_pairs(builder, z, length, scale), last, kept / 2);
+    }
+    Shape shape = with_length(x, last, kept);
+    Node *pairs = builder_cast(builder, complex_interleaved(builder, z), x->type);
+    return builder_reshape(builder, builder_stored(builder, pairs), &shape);
 }

@@ -15,4 +15,9 @@ Node *transform_real(Builder *builder, Node *x, int64_t axis, int64_t length, do
 /* and takes them. */
 Node *transform_to_real(Builder *builder, Node *z, int64_t axis, int64_t length, double scale);
 
+/* The first `kept` of irfft(rfft(x) * filter), for a vector as the filter. It is computed in the
+ * filter's precision, and has x's. The rows' length is a power of two from 2, and `kept` is even.
+ */
+Node *transform_filter_rows(Builder *builder, Node *x, Node *filter, int64_t kept);
+
 #endif

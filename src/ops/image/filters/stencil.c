@@ -7,6 +7,7 @@
 #include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"
 #include "core/integer.h"
+#include "ops/fourier/overlap_save.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -185,7 +186,16 @@ Node *stencil_filter(Builder *builder, Node *pixels, Node *weights, Node *total,
     Node *sums = image_algorithm(builder, &stencil, offsets,
                                  (size_t)shape_size(&weights->shape) * sizeof *offsets,
                                  &pixels->shape, operands, COUNT_OF(operands));
-    if (!has_alpha(pixels->shape.lengths[AXIS_CHANNEL]))
+    bool is_weighted = has_alpha(pixels->shape.lengths[AXIS_CHANNEL]);
+    if (weights->shape.rank == 2) {
+        Node *weighted =
+            !is_weighted
+                ? pixels
+                : DECOMPOSE(builder, "where(is_color, img * img[..., -1:], img)", {"img", pixels},
+                            {"is_color", channel_is_color(builder, pixels)});
+        sums = overlap_save_planes(builder, weighted, weights, total, sums);
+    }
+    if (!is_weighted)
         return sums;
     return DECOMPOSE(builder, unweighting, {"img", pixels}, {"total", total}, {"sums", sums},
                      {"is_color", channel_is_color(builder, pixels)});

@@ -8,8 +8,8 @@ typedef struct Offset {
     int32_t down, right;
 } Offset;
 
-/* `weights` is f32, with an offset for each, and `total` is theirs: a number, or an array with no
- * axes. Colours are weighted by their alpha. */
+/* `weights` is f32, with an offset for each: a vector, or a matrix that is centred. `total` is
+ * theirs: a number, or an array with no axes. Colours are weighted by their alpha. */
 Node *stencil_filter(Builder *builder, Node *pixels, Node *weights, Node *total,
                      const Offset *offsets);
 
