@@ -158,6 +158,26 @@ def test_in_chunks_and_without_doubles(tuning, options):
     np.testing.assert_allclose(found, a * 1j - a.mean(axis=0), atol=1e-5)
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        "nanmax(h); nanmin(h, axis=0); nanargmax(h, axis=1); nanargmin(h)",
+        "median(z); median(z, axis=1, keepdims=True); median(h, axis=0); ptp(z)",
+        "searchsorted(sort(ravel(z)), z + 1j, 'right'); isin(h, h[0]); isin(z, [1, 2])",
+    ],
+    ids=["extremes", "median", "search"],
+)
+@pytest.mark.filterwarnings("ignore")
+def test_what_follows_from_their_order(context, texts):
+    z = np.round(noise((4, 5), 0, np.complex64))
+    holed = z.copy()
+    holed[0, 1], holed[:, 3] = complex(9, np.nan), np.nan
+    inputs = {"z": z, "h": holed}
+    results = context.evaluate(texts.replace(";", ","), **inputs)
+    for text, result in zip(texts.split(";"), results, strict=True):
+        np.testing.assert_array_equal(result, eval(text, vars(np) | inputs), text, strict=True)
+
+
 def test_assignment(context):
     a = noise((4, 5), 0, np.complex64)
     expected = a.copy()
@@ -192,7 +212,7 @@ def test_loops(context, loop, step):
         "z % 2",
         "z & 1",
         "f64(z)",
-        "median(z)",
+        "quantile(z, 0.5)",
         "erf(z)",
         "hypot(z, 1)",
         "zeros(2j)",

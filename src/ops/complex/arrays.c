@@ -3,6 +3,7 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
+#include "core/integer.h"
 #include "ops/complex/forms.h"
 #include "ops/reduction/range.h"
 
@@ -83,6 +84,27 @@ static Value build_extreme(const Call *call)
                           NULL);
 }
 
+static Value build_median(const Call *call)
+{
+    Builder *builder = call->builder;
+    const Value *given = call_argument(call, "axis");
+    refuse_groups(call);
+    Node *z = value_array(builder, call_argument(call, "a"));
+    Shape line = {max_i64(1, z->shape.rank)};
+    for (int64_t axis = 0; axis < line.rank; axis++)
+        line.lengths[axis] = axis ? 1 : shape_size(&z->shape);
+    z = value_is_given(given) ? z : builder_reshape(builder, z, &line);
+    int64_t along = value_is_given(given) ? value_axis(builder, given, z->shape.rank) : 0;
+    return CALL_DECOMPOSE(
+        call,
+        shape_size(&z->shape) == 0
+            ? "mean(a, axis=axis, keepdims=keepdims)"
+            : "n = z.shape[along]; s = sort(z, axis=along); last = take(s, [n - 1], axis=along)\n"
+              "middle = take(s, arange((n - 1) // 2, n // 2 + 1), axis=along)\n"
+              "mean(where(isnan(last), last, middle), axis=axis, keepdims=keepdims)",
+        {"z", z}, {"along", builder_size(builder, along)});
+}
+
 #define RANGE "axis=axis, keepdims=keepdims, by=by, groups=groups"
 #define VARIANCE(mask)                                                                             \
     "of(v) = var(v, " RANGE ", where=" mask ", ddof=ddof); z = asarray(a); of(z.real) + "          \
@@ -93,6 +115,19 @@ static Value build_extreme(const Call *call)
     "first = argsort(z.imag, axis=axis, descending=descending)\n"                                  \
     "order = take_along_axis(first, argsort(take_along_axis(keys, first, axis), axis=axis, "       \
     "descending=descending), axis)\n"
+#define NAN_EXTREME(name, worst)                                                                   \
+    "z = asarray(a); best = " name "(where(isnan(z), complex(" worst ", " worst "), z), " RANGE    \
+    ")\n"                                                                                          \
+    "where(all(isnan(z), axis=axis, keepdims=keepdims), nan, best)"
+#define NAN_POSITION(name)                                                                         \
+    "z = asarray(a); is_best = z == " name "(z, axis=axis, keepdims=true, by=by, groups=groups)\n" \
+    "nanargmax(where(isnan(z), nan, f32(is_best)), axis=axis, keepdims=keepdims)"
+/* Integers in the same order as the elements of a and of another. */
+#define RANKS(other, equal_nan)                                                                    \
+    "z, w = asarray(a), asarray(" other ")\n"                                                      \
+    "distinct, ranks = unique(concat(ravel(z), ravel(w)), return_inverse=true, "                   \
+    "equal_nan=" equal_nan ")\n"                                                                   \
+    "z, w = reshape(ranks[:size(z)], shape(z)), reshape(ranks[size(z):], shape(w))\n"
 
 const ComplexForm complex_array_forms[] = {
     {"linspace", BY_PARTS("start stop dtype")},
@@ -110,6 +145,13 @@ const ComplexForm complex_array_forms[] = {
     {"max", build_extreme, "max"},
     {"argmin", build_extreme, "min"},
     {"argmax", build_extreme, "max"},
+    {"nanmin", DECOMPOSED(NAN_EXTREME("min", "inf"))},
+    {"nanmax", DECOMPOSED(NAN_EXTREME("max", "-inf"))},
+    {"nanargmin", DECOMPOSED(NAN_POSITION("nanmin"))},
+    {"nanargmax", DECOMPOSED(NAN_POSITION("nanmax"))},
+    {"median", build_median},
+    {"searchsorted", DECOMPOSED(RANKS("v", "true") "searchsorted(z, w, side, sorter)")},
+    {"isin", DECOMPOSED(RANKS("values", "false") "isin(z, w, invert=invert)")},
     {"argsort", DECOMPOSED(ORDER "order")},
     {"sort", DECOMPOSED(ORDER "take_along_axis(z, order, axis)")},
     {"cumsum", BY_PARTS("a dtype")},
