@@ -58,6 +58,17 @@ def peer_calls(kernel: Kernel, context: Context, inputs: list[NDArray[Any]]) -> 
     return calls | {name: call for name, call in others.items() if call}
 
 
+def runs_out_of_memory(call: Call) -> bool:
+    """Each library has an exception of its own for that."""
+    try:
+        call()
+    except Exception as error:
+        if "out of memory" in str(error).lower():
+            return True
+        raise
+    return False
+
+
 def kernel_rows(
     kernels: Iterable[Kernel], contexts: dict[str, Context], only: str, has_peers: bool
 ) -> Iterator[Row]:
@@ -70,9 +81,13 @@ def kernel_rows(
             ours[name] = partial(run_all_and_wait, context.compile(kernel.formula).set(**placed))
         theirs = peer_calls(kernel, contexts["Clave"], list(inputs.values()))
         expected = first_on_host(ours["Clave"]())
+        failed = [name for name, call in theirs.items() if runs_out_of_memory(call)]
+        theirs = {name: call for name, call in theirs.items() if name not in failed}
         for name, call in (ours | theirs).items():
             error = np.abs(first_on_host(call()) - expected).max() / np.abs(expected).max()
             if not error <= kernel.tolerance:
                 raise SystemExit(f"{kernel.title}: Clave and {name} differ by {error:.2g}")
-        seconds = median_seconds(ours | theirs if has_peers else ours, REST_SECONDS)
-        yield Row(kernel.title, seconds, kernel.reach)
+        rest = REST_SECONDS if contexts["Clave"].uses_own_maths else 0.02
+        seconds = median_seconds(ours | theirs if has_peers else ours, rest)
+        notes = tuple(f"{name} runs out of memory" for name in failed)
+        yield Row(kernel.title, seconds, kernel.reach, notes=notes)
