@@ -10,7 +10,7 @@ enum {
     LARGEST_TEAM_BYTES = 2048, /* an element for each work-item */
     BANKS = 16,                /* counted in cells */
     SHORTEST_PADDED = 64,      /* line, to a whole row of banks */
-    SPARE_CELLS = 32,          /* no line is padded by more */
+    SPARE_CELLS = 64,          /* no line is padded by more */
 };
 
 /* A large radix needs its cells twice. */
@@ -24,8 +24,7 @@ int64_t tile_longest(const Target *target, clave_type complex, int64_t largest_p
                      bool is_strided)
 {
     int64_t size = type_info[complex].size, lines = is_strided ? NEIGHBOUR_BYTES / size : 1;
-    return max_i64(LARGEST_RADIX,
-                   most_cells(target, size, largest_prime) / lines - 2 * SPARE_CELLS);
+    return max_i64(LARGEST_RADIX, most_cells(target, size, largest_prime) / lines - SPARE_CELLS);
 }
 
 /* Where work-items lie across lines, those of one access share the banks out among them. */
@@ -136,7 +135,7 @@ Tile tile_define(Job *job, const Tables *tables, int64_t lines, int32_t *places)
     int64_t block = first.stride | 1, padded = first.radix * block;
     int64_t neighbours = is_along ? 1 : NEIGHBOUR_BYTES / size;
     int64_t together =
-        power_of_two_within(max_i64(neighbours, (is_along ? 1 : 2) * USUAL_BYTES / size / length));
+        power_of_two_within(max_i64(neighbours, USUAL_BYTES / size * (is_along ? 1 : 2) / length));
     while (together > 1 &&
            (together * pitch_for(padded, together, is_along) > most || together / 2 >= lines ||
             (together > neighbours && lines / together < target->compute_units)))

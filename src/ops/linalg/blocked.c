@@ -26,7 +26,7 @@ static int64_t leaf_for(const Job *job, int64_t rows)
     const Target *target = job->target;
     int64_t leaf = rows > LARGEST_LEAF / 2 ? LARGEST_LEAF : LARGEST_LEAF / 2;
     while (leaf > LEAF_ROWS_EACH &&
-           (leaf * leaf > LEAF_ROWS_EACH * LEAF_ROWS_EACH * target->group_size ||
+           (leaf * leaf > target->group_size * LEAF_ROWS_EACH * LEAF_ROWS_EACH ||
             leaf * leaf * type_info[job->node->type].size > target->held_bytes))
         leaf /= 2;
     return target->long_runs ? LEAF_OF_RUNS : leaf;

@@ -72,7 +72,7 @@ static int64_t share_of(int64_t side, int64_t largest, const Target *target)
     int64_t share = max_i64(4, largest * side / target->product_tile / 4 * 4);
     if (side > SMALLEST_EFFICIENT_TILE / 2 && side < SMALLEST_EFFICIENT_TILE)
         share = share_of(SMALLEST_EFFICIENT_TILE, largest, target);
-    while (side % share)
+    while (share > 4 && side % share)
         share -= 4;
     return share;
 }
@@ -119,7 +119,8 @@ static double time_for(const Target *target, ProductSizes sizes, int64_t rows, i
 static void choose_tile(ProductTiling *tiling, ProductSizes sizes, int64_t rows, int64_t columns)
 {
     const Target *target = tiling->job->target;
-    bool has_quarters = rows > SMALLEST_EFFICIENT_TILE && target->product_rows == 16;
+    /* Three quarters of a work-item's rows must be whole fours. */
+    bool has_quarters = rows > SMALLEST_EFFICIENT_TILE && target->product_rows % 16 == 0;
     int64_t fewer_rows = has_quarters ? rows / 4 * 3 : rows,
             fewer_columns = min_i64(columns, SMALLEST_EFFICIENT_TILE);
     int64_t choices[][2] = {{fewer_rows, columns},
