@@ -45,7 +45,9 @@ def test_every_length_up_to_512(context, name, dtype, first):
         check(context, name, noise((16, length), dtype))
 
 
-@pytest.mark.parametrize("length", [1, 2, 12, 13, 30, 64, 74, 105, 127, 512, 1000, 37 * 41])
+@pytest.mark.parametrize(
+    "length", [*range(1, 33), 64, 74, 105, 121, 127, 251, 257, 384, 502, 512, 1000, 37 * 41]
+)
 def test_each_kind_of_radix_gpu_shaped(gpu_shaped, length):
     check(gpu_shaped, "fft", noise((19, length)))
 

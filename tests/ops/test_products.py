@@ -242,8 +242,8 @@ def test_openblas_takes_large_ones(dtype):
         pytest.skip("OpenBLAS is not installed")
     assert_same(tuned.evaluate("a @ b", a=by_columns(a), b=b) + 0, a @ b + 0)
     assert_same(tuned.evaluate("a[::-1] @ (b[0] + 1) + 2", a=a, b=b), a[::-1] @ (b[0] + 1) + 2)
-    without = tuned_context("blas_length=128 lapack=0")
-    assert steps(without, "a @ b", a=a, b=b) in (["multiply"], ["multiply", "merge_parts"])
+    without = tuned_context("blas_length=128 compute_units=3 lapack=0")
+    assert steps(without, "a @ b", a=a, b=b) == ["multiply"]
 
 
 @pytest.mark.parametrize(
