@@ -2,6 +2,7 @@
  * files. */
 #include "compiler/codegen/hooks.h"
 
+#include "compiler/codegen/emit_memory.h"
 #include "core/integer.h"
 
 #include <inttypes.h>
@@ -230,16 +231,13 @@ bool job_runs_down(const Job *job, size_t operand)
 
 bool job_has_aligned_vectors(const Job *job, size_t operand, bool runs_down, int width)
 {
-    const Nest *nest = &job->hooks->loads[operand];
-    int lane_axis = nest->axis_count - 1 - runs_down;
+    Nest *nest = &job->hooks->loads[operand];
+    Emitter emitter = {.nest = nest, .schedule = schedule_hook(nest, width, true)};
+    emitter.schedule.lane_axis -= runs_down;
     bool are_aligned = true;
     EACH_INSTRUCTION (load, nest) {
-        if (load->kind != INSTRUCTION_LOAD || load->affine.strides[lane_axis] != 1)
-            continue;
-        are_aligned &= load->affine.offset % width == 0 &&
-                       load->buffer->layout.alignment >= width * type_info[load->type].size;
-        for (int axis = 0; axis < nest->axis_count; axis++)
-            are_aligned &= axis == lane_axis || load->affine.strides[axis] % width == 0;
+        if (load->kind == INSTRUCTION_LOAD && lane_stride(&emitter, load) == 1)
+            are_aligned &= emit_is_aligned(&emitter, load, width * type_info[load->type].size);
     }
     return are_aligned;
 }

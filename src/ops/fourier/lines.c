@@ -100,8 +100,8 @@ static void launch(Job *job, Step step, const Tables *tables, const int32_t *pla
     *scale = (Node){NODE_NUMBER, .number = number_float(transform->scale / (halves ? 2 : 1))};
     Pass *passes = tables->passes.count ? tables->passes.items : ARENA_NEW(job->arena, Pass, 1);
     LaunchArgument arguments[] = {
-        WITH_BUFFER("roots",
-                    job_table(job, type, 2 * tables->roots.count, roots_elements(&tables->roots))),
+        WITH_BUFFER("roots", job_table(job, type, 2 * (int64_t)tables->roots.list.count,
+                                       roots_elements(&tables->roots))),
         WITH_BUFFER("passes", JOB_RECORDS(job, passes, max_i64(1, (int64_t)tables->passes.count))),
         WITH_BUFFER("places", job_table(job, CLAVE_I32, transform->length + 1, places)),
         WITH_INDEX("pass_count", (int64_t)tables->passes.count),

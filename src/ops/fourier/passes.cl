@@ -1,8 +1,8 @@
 /* The passes over some lines in fast memory, and what comes just before and after them. Whoever
  * includes this says where those are, and who takes which:
  *
- *   Roots, ROOTS_OF(pass)                      a pointer to those of a radix
  *   Cells                                      a pointer to them
+ *   Roots, ROOTS_OF(pass)                      a pointer to the roots of a radix
  *   EACH_BUTTERFLY(first, j, radix, stride)    where each starts, and its place within its stride
  *   EACH_LARGE_TASK(first, j, block, blocks, radix, stride)   the same, for each block of results
  */
@@ -100,7 +100,7 @@ INLINE Sums sum_terms(Cells x, Pass pass, int first, int end, global const Root 
     return sums;
 }
 
-/* As transform_odd, a few PAIRS of results at a time. Summing in two halves lessens the errors. */
+/* As DEFINE_ODD, a few PAIRS of results at a time. Summing in two halves lessens the errors. */
 INLINE void run_large_pass(TABLES, Cells from, Cells to, Pass pass)
 {
     const int radix = pass.radix, stride = pass.stride, terms = radix / 2;

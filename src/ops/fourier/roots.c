@@ -38,16 +38,14 @@ static Root times(Root a, Root b)
 
 void roots_add(RootTable *table, Root root)
 {
-    LIST_PUSH(table->arena, table->roots, root);
-    table->count++;
+    LIST_PUSH(table->arena, table->list, root);
 }
 
 const void *roots_elements(const RootTable *table)
 {
-    void *pairs =
-        arena_allocate(table->arena, (size_t)table->count, 2 * clave_type_size(table->type));
-    for (int64_t k = 0; k < table->count; k++)
-        store_root(pairs, table->type, k, table->roots.items[k]);
+    void *pairs = arena_allocate(table->arena, table->list.count, 2 * clave_type_size(table->type));
+    for (size_t k = 0; k < table->list.count; k++)
+        store_root(pairs, table->type, (int64_t)k, table->list.items[k]);
     return pairs;
 }
 

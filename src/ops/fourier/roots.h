@@ -15,8 +15,7 @@ Root root_of_unity(int64_t k, int64_t n);
 typedef struct RootTable {
     Arena *arena;
     clave_type type;
-    LIST(Root) roots;
-    int64_t count;
+    LIST(Root) list;
 } RootTable;
 
 void roots_add(RootTable *table, Root root);

@@ -23,18 +23,18 @@ static void add_passes(Tables *tables, Radices radices, int64_t span, const Targ
     for (int i = 0; i < radices.count; span /= radices.each[i++]) {
         int32_t radix = radices.each[i];
         LIST_PUSH(roots->arena, tables->passes,
-                  (Pass){radix, (int32_t)(span / radix), .roots = (int32_t)roots->count});
+                  (Pass){radix, (int32_t)(span / radix), .roots = (int32_t)roots->list.count});
         for (int64_t k = 0; k < radix && !radix_is_large(target, radix); k++)
             roots_add(roots, root_of_unity(k, radix));
     }
-    tables->radix_roots = roots->count;
+    tables->radix_roots = (int64_t)roots->list.count;
     for (size_t i = 0; i < tables->passes.count; i++) {
         Pass *pass = &tables->passes.items[i];
         if (radix_is_large(target, pass->radix)) {
-            pass->roots = (int32_t)roots->count;
+            pass->roots = (int32_t)roots->list.count;
             add_large_roots(roots, pass->radix);
         }
-        pass->twiddles = (int32_t)roots->count;
+        pass->twiddles = (int32_t)roots->list.count;
         for (int64_t k = 1; k < pass->radix; k++) {
             for (int64_t j = 0; j < pass->stride; j++)
                 roots_add(roots, root_of_unity(k * j, (int64_t)pass->radix * pass->stride));
@@ -68,7 +68,7 @@ Tables tables_for(const Job *job, const Transform *transform, int64_t lanes)
     Radices radices =
         radices_for(job->target, transform, job->node->type, transform->axis == shape->rank - 2);
     add_passes(&tables, radices, transform->length, job->target);
-    tables.extra = tables.roots.count;
+    tables.extra = (int64_t)tables.roots.list.count;
     for (int64_t k = 0; transform->is_real && k <= transform->length; k++)
         roots_add(&tables.roots, root_of_unity(k, 2 * transform->length));
     if (transform->is_second_step)

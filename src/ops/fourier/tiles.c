@@ -108,7 +108,7 @@ static void define_roots(Job *job, const Tables *tables)
     const RootTable *roots = &tables->roots;
     for (int64_t i = 0; i < 2 * tables->radix_roots; i++) {
         double part =
-            (double)(i % 2 ? roots->roots.items[i / 2].imaginary : roots->roots.items[i / 2].real);
+            (double)(i % 2 ? roots->list.items[i / 2].imaginary : roots->list.items[i / 2].real);
         text_add(&text, i % 2 ? ", %s%s)," : " (JOIN(ELEMENT, 2))(%s%s",
                  number_text(number_float(part)).text, roots->type == CLAVE_F32 ? "f" : "");
     }

@@ -12,6 +12,12 @@ typedef struct HeldPanel {
     PlanBuffer *mail;
 } HeldPanel;
 
+/* Of the panels that are used, held or not. */
+static inline int64_t panel_columns(const HeldPanel *held)
+{
+    return held->columns ? held->columns : PANEL;
+}
+
 /* For the panels of this stack. It comes before the file that includes held_panel.cl. */
 HeldPanel held_panel_start(Blocked *blocked, Stack a);
 

@@ -25,14 +25,9 @@ typedef struct Lu {
     PlanBuffer *exchanges; /* of the last panel */
 } Lu;
 
-static int64_t panel_columns(const Lu *lu)
-{
-    return lu->held.columns ? lu->held.columns : PANEL;
-}
-
 static int64_t exchange_team(const Lu *lu)
 {
-    return min_i64(lu->blocked->job->target->group_size, 4 * panel_columns(lu));
+    return min_i64(lu->blocked->job->target->group_size, 4 * panel_columns(&lu->held));
 }
 
 static int64_t exchanged_columns(const Lu *lu)
@@ -68,11 +63,11 @@ static void factor_panel(Lu *lu, int64_t first, int64_t width)
 
 static void factor_columns(Lu *lu, int64_t first, int64_t width)
 {
-    if (width <= panel_columns(lu)) {
+    if (width <= panel_columns(&lu->held)) {
         factor_panel(lu, first, width);
         return;
     }
-    int64_t left = blocked_split(lu->blocked, width, panel_columns(lu));
+    int64_t left = blocked_split(lu->blocked, width, panel_columns(&lu->held));
     int64_t right = width - left, middle = first + left;
     int64_t below = lu->a.rows - middle;
     Stack upper = stack_part(lu->a, first, middle, left, right);
@@ -93,9 +88,9 @@ static Stack factor(Blocked *blocked, Stack a, Stack b)
              .pivots = stack_scratch(job, job->node->type, 1, a.rows)};
     if (!lu.held.columns)
         lu.panel = blocked_panel(blocked, a.rows);
-    lu.exchanges = job_scratch(job, CLAVE_I32, matrix_count(job->node) * panel_columns(&lu));
+    lu.exchanges = job_scratch(job, CLAVE_I32, matrix_count(job->node) * panel_columns(&lu.held));
     job_define(job, "EXCHANGED", exchanged_columns(&lu));
-    job_define(job, "EXCHANGED_ROWS", panel_columns(&lu));
+    job_define(job, "EXCHANGED_ROWS", panel_columns(&lu.held));
     job_define(job, "EXCHANGE_TEAM", exchange_team(&lu));
     job_include(job, lu.held.columns ? "ops/linalg/lu_held.cl" : "ops/linalg/lu.cl");
     job_include(job, job->target->long_runs ? "ops/linalg/exchange_runs.cl"

@@ -38,16 +38,11 @@ static void apply_onwards(Householder *qr, int64_t first, int64_t count, int64_t
           false);
 }
 
-static int64_t panel_columns(const Householder *qr)
-{
-    return qr->held.columns ? qr->held.columns : PANEL;
-}
-
 static void factor_columns(Householder *qr, int64_t first, int64_t width)
 {
     Blocked *blocked = &qr->blocked;
-    if (width > panel_columns(qr)) {
-        int64_t left = blocked_split(blocked, width, panel_columns(qr));
+    if (width > panel_columns(&qr->held)) {
+        int64_t left = blocked_split(blocked, width, panel_columns(&qr->held));
         factor_columns(qr, first, left);
         apply_onwards(qr, first, left, width - left);
         factor_columns(qr, first + left, width - left);
@@ -105,7 +100,7 @@ static void plan_qr(Job *job)
     job_define(job, "BLOCK", BLOCK);
     job_instantiate(job, "SCALING", "ops/scaling/scaling.cl", a->type, 1);
     qr.held = held_panel_start(&qr.blocked, qr.a);
-    bool multiplies = wants_q || columns > min_i64(factored, panel_columns(&qr));
+    bool multiplies = wants_q || columns > min_i64(factored, panel_columns(&qr.held));
     blocked_include(&qr.blocked, multiplies ? 1u << ROWS_BY_ROWS | 1u << COLUMNS_BY_ROWS : 0);
     job_include(job, qr.held.columns ? "ops/linalg/qr_held.cl" : "ops/linalg/qr.cl");
     job_include(job, "ops/linalg/qr_ends.cl");

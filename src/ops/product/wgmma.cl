@@ -21,8 +21,11 @@ INLINE ulong descriptor_of(local const Term *tile, bool is_along_terms, int step
     return upsample(1024u >> 4 | 1u << 30, address >> 4 | (uint)(SQUARE * TERM_SIZE) >> 4 << 16);
 }
 
-#define QUOTED_(text) #text
-#define QUOTED(text) QUOTED_(text)
+/* Its last two flags say which operands to transpose. */
+#define WGMMA_(columns, a_is_along, b_is_along)                                                    \
+    "wgmma.mma_async.sync.aligned.m64n" #columns "k16.f32.f16.f16 " SUM_NAMES                      \
+    ", %0, %1, 1, 1, 1, 1 - " #a_is_along ", 1 - " #b_is_along ";"
+#define WGMMA(columns, a_is_along, b_is_along) WGMMA_(columns, a_is_along, b_is_along)
 
 INLINE void start_multiplying(local const Term *stage, int item, Sums sums)
 {
@@ -31,12 +34,8 @@ INLINE void start_multiplying(local const Term *stage, int item, Sums sums)
     UNROLLED (step, DEPTH / 16) {
         ulong a = descriptor_of(stage + item / 128 * SQUARE, A_IS_ALONG_TERMS, step);
         ulong b = descriptor_of(stage + A_CELLS, B_IS_ALONG_TERMS, step);
-        __asm__ volatile(
-            "wgmma.mma_async.sync.aligned.m64n" QUOTED(
-                TILE_COLUMNS) "k16.f32.f16.f16 " SUM_NAMES
-                              ", %0, %1, 1, 1, 1, 1 - " QUOTED(A_IS_ALONG_TERMS) ", 1 - " QUOTED(
-                                  B_IS_ALONG_TERMS) ";"
-            : "+l"(a), "+l"(b), SUM_OPERANDS(sums[0]));
+        __asm__ volatile(WGMMA(TILE_COLUMNS, A_IS_ALONG_TERMS, B_IS_ALONG_TERMS)
+                         : "+l"(a), "+l"(b), SUM_OPERANDS(sums[0]));
     }
     __asm__ volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
 }
