@@ -48,7 +48,7 @@ add_custom_command(
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${kernels} cmake/embed.cmake VERBATIM)
 
-clave_sources(sources src/compiler/*.c src/backend/*.c src/ops/*.c src/runtime/*.c
+clave_sources(sources src/compiler/*.c src/jit/*.c src/backend/*.c src/ops/*.c src/runtime/*.c
               src/user_kernel/*.c src/lz4/*.c src/draw/*.c src/api/*.c)
 clave_objects(clave ${sources} src/core/last_error.c embedded_kernels.c)
 target_include_directories(clave_objects SYSTEM PRIVATE ${opencl_headers})

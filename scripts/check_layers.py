@@ -23,6 +23,7 @@ LAYERS = [
     ["compiler/codegen"],
     ["compiler"],
     ["compiler/partition"],
+    ["jit"],
     ["backend"],
     ["ops"],
     ["runtime"],

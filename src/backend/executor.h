@@ -22,6 +22,11 @@ struct Executor {
     Buffer *halt;             /* made at the first loop; see halt.h */
     uint64_t halt_tokens;     /* how many have been given out */
     Buffer *arrivals;         /* made at the first plan that has BUFFER_ARRIVALS */
+
+    /* A back end that makes its caller wait for a launch calls this meanwhile, again and again,
+     * unless it is NULL. It is given the time at which the wait began, and should pause. */
+    void (*keep_watch)(void *watcher, double start);
+    void *watcher;
 };
 
 /* A limit of 0 means none. */

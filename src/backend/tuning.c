@@ -40,6 +40,10 @@ static const struct {
     /* PoCL's names for AVX2 and AVX-512, for which Clave's product is as fast as OpenBLAS's. */
     {"cpu", "Portable Computing Language", "avx512", "blas_length=0 product_columns=32"},
     {"cpu", "Portable Computing Language", "haswell", "blas_length=0"},
+    {"host", "", "", cpu_shape},
+    {"host", "", "", "clang_builtins=1 outline_kernels=1 stream_bytes=8388608 prefetch_bytes=1024"},
+    {"host", "", "AVX-512", "blas_length=0 product_columns=32"},
+    {"host", "", "AVX2", "blas_length=0"},
     /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a
      * function with always_inline. A GPU's kernels crash it without that attribute. */
     {"cpu", "rusticl", "", "force_inline=0"},
@@ -97,6 +101,7 @@ static const struct {
     {TARGET_FIELD(unrolled_radius), 0, 16},
     {TARGET_FIELD(lz4_table_bits), 8, 13},
     {FIELD(optimize), 0, 1},
+    {FIELD(host_vector_bytes), 16, 64},
     {FIELD(share_memory), 0, 1},
     {FIELD(staging_threads), 0, MAX_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},
@@ -174,6 +179,7 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
                                   .fuse = 1,
                                   .lapack = 1},
                        .optimize = 1,
+                       .host_vector_bytes = 64,
                        .queues = MAX_QUEUES,
                        .whole_bytes = INT64_MAX,
                        .host_bytes = INT64_MAX,

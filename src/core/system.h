@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef _WIN32
 /* Each of these is one pointer there, so <windows.h> and its macros can stay out of the other
@@ -62,6 +63,8 @@ void system_run_parallel(size_t count, void (*work)(void *state, size_t index), 
 double system_seconds(void);
 /* For less than a second. A signal may end it early. */
 void system_sleep(double seconds);
+/* Lets another thread have this processor, if one is waiting for it. */
+void system_yield(void);
 
 /* In UTF-8, and valid until this thread asks for another. NULL if it is unset or empty. */
 const char *system_variable(const char *name);
@@ -99,5 +102,14 @@ static inline void *system_load_first(const char *const *names)
 void *system_allocate_pages(size_t bytes);
 void system_free_pages(void *memory);
 void system_prefer_huge_pages(const void *memory, size_t bytes);
+/* All of the machine's, in bytes. */
+uint64_t system_memory(void);
+
+/* A copy that can be run and not written; NULL if the system allows none. */
+void *system_install_code(const void *code, size_t bytes);
+void system_free_code(void *code, size_t bytes);
+
+/* Has this called in each child that the process forks, where none of its other threads live on. */
+void system_on_fork(void (*in_child)(void));
 
 #endif

@@ -1,5 +1,6 @@
 #include "backend/discovery/choose.h"
 
+#include "backend/host/device.h"
 #include "backend/opencl/devices.h"
 #include "core/system.h"
 #include "core/text.h"
@@ -82,6 +83,11 @@ clave_status device_choose(const char *request, const Device *chosen[MAX_DEVICES
 {
     const Device *devices;
     size_t device_count;
+    if (text_equals_any_case(or_from_environment(request), "host")) {
+        chosen[0] = host_device();
+        *count = 1;
+        return CLAVE_OK;
+    }
     TRY(device_list(&devices, &device_count));
     request = device_wish(request) == WISH_ANY ? "all" : or_from_environment(request);
 

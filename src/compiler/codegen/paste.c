@@ -15,15 +15,6 @@ bool paste_is_first(Map *pasted, const char *name)
     return is_first;
 }
 
-static const char *embedded_text(Arena *arena, const char *path)
-{
-    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
-        if (strcmp(file->path, path) == 0)
-            return file->text;
-    }
-    arena_abandon(arena, FAIL(CLAVE_ERROR_DEVICE, "this build of Clave lacks the file %s", path));
-}
-
 void paste_file(Text *text, const char *path, Map *pasted, const char *scope)
 {
     if (scope && !paste_is_first(pasted, text_format(text->arena, "%s%s", path, scope)))

@@ -105,6 +105,11 @@ void system_sleep(double seconds)
     nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * seconds)}, NULL);
 }
 
+void system_yield(void)
+{
+    sched_yield();
+}
+
 const char *system_variable(const char *name)
 {
     const char *value = getenv(name);
@@ -196,4 +201,30 @@ void system_prefer_huge_pages(const void *memory, size_t bytes)
 void system_free_pages(void *memory)
 {
     free(memory);
+}
+
+uint64_t system_memory(void)
+{
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+void *system_install_code(const void *code, size_t bytes)
+{
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    if (mprotect(memcpy(memory, code, bytes), bytes, PROT_READ | PROT_EXEC) == 0)
+        return memory;
+    munmap(memory, bytes);
+    return NULL;
+}
+
+void system_free_code(void *code, size_t bytes)
+{
+    munmap(code, bytes);
+}
+
+void system_on_fork(void (*in_child)(void))
+{
+    pthread_atfork(NULL, NULL, in_child);
 }

@@ -118,6 +118,11 @@ void system_sleep(double seconds)
 }
 
 /* The C library's copy of the environment is not Unicode, and misses what other languages set. */
+void system_yield(void)
+{
+    SwitchToThread();
+}
+
 const char *system_variable(const char *name)
 {
     static _Thread_local char value[NATIVE_PATH_CAPACITY];
@@ -183,4 +188,32 @@ void system_prefer_huge_pages(const void *memory, size_t bytes)
 void system_free_pages(void *memory)
 {
     _aligned_free(memory);
+}
+
+uint64_t system_memory(void)
+{
+    MEMORYSTATUSEX status = {sizeof status};
+    GlobalMemoryStatusEx(&status);
+    return status.ullTotalPhys;
+}
+
+void *system_install_code(const void *code, size_t bytes)
+{
+    DWORD before;
+    void *memory = VirtualAlloc(NULL, bytes, MEM_COMMIT | MEM_RESERVE, PAGE_READWRITE);
+    if (!memory || VirtualProtect(memcpy(memory, code, bytes), bytes, PAGE_EXECUTE_READ, &before))
+        return memory;
+    system_free_code(memory, bytes);
+    return NULL;
+}
+
+void system_free_code(void *code, size_t bytes)
+{
+    (void)bytes;
+    VirtualFree(code, 0, MEM_RELEASE);
+}
+
+void system_on_fork(void (*in_child)(void))
+{
+    (void)in_child;
 }

@@ -247,11 +247,9 @@ static void write_definitions(Expander *expander)
 
 static void add_checker_prelude(Expander *expander)
 {
-    const EmbeddedFile *file = embedded_files;
-    while (strcmp(file->path, "user_kernel/checker/images.cl") != 0)
-        file++;
-    expander->out.prelude_length = strlen(file->text);
-    expander->out.text = text_format(expander->arena, "%s%s", file->text, expander->out.text);
+    const char *prelude = embedded_text(expander->arena, "user_kernel/checker/images.cl");
+    expander->out.prelude_length = strlen(prelude);
+    expander->out.text = text_format(expander->arena, "%s%s", prelude, expander->out.text);
 }
 
 static void check_keys(const Expander *expander)

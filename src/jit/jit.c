@@ -1,0 +1,81 @@
+#include "jit/jit.h"
+
+#include "compiler/codegen/embedded.h"
+#include "core/error.h"
+#include "core/system.h"
+#include "jit/c/front_end.h"
+#include "jit/interpreter.h"
+#include "jit/x86/x86.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct JitModule {
+    Arena arena;
+    Routines kernels;
+    void *code;
+    size_t code_bytes;
+};
+
+typedef struct Job {
+    Arena scratch;
+    JitModule *module;
+    const char *source;
+    size_t vector_bytes;
+} Job;
+
+size_t jit_vector_bytes(void)
+{
+    return x86_vector_bytes();
+}
+
+static void compile(void *state)
+{
+    Job *job = state;
+    JitModule *module = job->module;
+    const char *texts[] = {embedded_text(&job->scratch, "jit/c/library.cl"), job->source, NULL};
+    module->arena.escape = job->scratch.escape;
+    if (job->vector_bytes >= 32) {
+        Translator native = x86_translator(&job->scratch, &module->arena, job->vector_bytes);
+        module->kernels = front_end_compile(&job->scratch, &native, texts);
+        module->code = x86_install(&native, &module->code_bytes);
+    }
+    /* Some systems forbid a program to write code. */
+    if (!module->code) {
+        Translator portable = interpreter_translator(&module->arena);
+        module->kernels = front_end_compile(&job->scratch, &portable, texts);
+    }
+}
+
+clave_status jit_compile(const char *source, size_t vector_bytes, JitModule **out)
+{
+    Job job = {.module = calloc(1, sizeof *job.module), source, vector_bytes};
+    if (!job.module)
+        return FAIL_NO_MEMORY();
+    clave_status status = arena_attempt(&job.scratch, compile, &job);
+    arena_free(&job.scratch);
+    if (status == CLAVE_OK)
+        status = job.module->arena.status;
+    if (status == CLAVE_OK)
+        *out = job.module;
+    else
+        jit_free(job.module);
+    return status;
+}
+
+const Routine *jit_kernel(const JitModule *module, const char *name)
+{
+    for (size_t i = 0; i < module->kernels.count; i++) {
+        if (strcmp(module->kernels.items[i]->name, name) == 0)
+            return module->kernels.items[i];
+    }
+    return NULL;
+}
+
+void jit_free(JitModule *module)
+{
+    if (module->code)
+        system_free_code(module->code, module->code_bytes);
+    arena_free(&module->arena);
+    free(module);
+}

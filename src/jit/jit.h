@@ -1,0 +1,20 @@
+/* Compiles Clave's own OpenCL C for the host, in milliseconds. See docs/internals/host.md. */
+#ifndef CLAVE_JIT_JIT_H
+#define CLAVE_JIT_JIT_H
+
+#include "jit/routine.h"
+
+#include <clave/clave.h>
+
+typedef struct JitModule JitModule;
+
+/* The widest vectors that machine code can use here, in bytes; 0 if all must be interpreted. */
+size_t jit_vector_bytes(void);
+
+/* With vectors no wider than that. With narrower than 32 bytes, it is interpreted. */
+clave_status jit_compile(const char *source, size_t vector_bytes, JitModule **out);
+/* NULL if there is none. */
+const Routine *jit_kernel(const JitModule *module, const char *name);
+void jit_free(JitModule *module);
+
+#endif

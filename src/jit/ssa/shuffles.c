@@ -1,0 +1,148 @@
+/* Values that only move lanes and bits about. */
+#include "jit/ssa/ssa.h"
+
+#include <string.h>
+
+/* Where a lane was before any pair or shuffle. */
+static Source origin(Source source)
+{
+    for (;;) {
+        Value *value = source.value = ssa_resolved(source.value);
+        if (value->opcode == OP_PAIR) {
+            size_t half = value->form.count / 2;
+            source = (Source){value->inputs[source.lane >= half], source.lane % half};
+        } else if (value->opcode == OP_COMPOSE) {
+            Pick pick = ((const Pick *)value->data)[source.lane];
+            source = (Source){value->inputs[pick.input], pick.lane};
+        } else {
+            return source;
+        }
+    }
+}
+
+/* Puts all constant lanes in one constant, each in its own place. */
+static void gather_constants(Ssa *ssa, Source *sources, Form form)
+{
+    char bytes[WIDEST_VECTOR] = {0};
+    size_t size = lane_bytes(form.lane), found = 0;
+    for (size_t i = 0; i < form.count; i++) {
+        if (sources[i].value->opcode != OP_CONSTANT)
+            continue;
+        const char *data = sources[i].value->data;
+        memcpy(bytes + i * size, data + sources[i].lane * size, size);
+        found++;
+    }
+    Value *constant = found ? ssa_constant(ssa, form, bytes) : NULL;
+    for (size_t i = 0; constant && i < form.count; i++) {
+        if (sources[i].value->opcode == OP_CONSTANT)
+            sources[i] = (Source){constant, i};
+    }
+}
+
+static Value *intern_pair(Ssa *ssa, Value *low, Value *high)
+{
+    Form form = form_of(low->form.lane, 2 * (size_t)low->form.count);
+    return ssa_intern(ssa, (Value){OP_PAIR, form, 2, .inputs = (Value *[]){low, high}}, 0);
+}
+
+Value *ssa_compose(Ssa *ssa, const Source *sources, size_t count)
+{
+    Form form = form_of(sources[0].value->form.lane, count);
+    if (form_bytes(form) > ssa->machine->vector_bytes) {
+        Value *low = ssa_compose(ssa, sources, count / 2);
+        return intern_pair(ssa, low, ssa_compose(ssa, sources + count / 2, count / 2));
+    }
+    Source origins[WIDEST_VECTOR];
+    for (size_t i = 0; i < count; i++)
+        origins[i] = origin(sources[i]);
+    gather_constants(ssa, origins, form);
+
+    Value *inputs[WIDEST_VECTOR] = {origins[0].value};
+    Pick picks[WIDEST_VECTOR];
+    uint32_t input_count = 1;
+    bool is_in_order = true;
+    for (size_t i = 0; i < count; i++) {
+        size_t input = 0;
+        while (input < input_count && inputs[input] != origins[i].value)
+            input++;
+        if (input == input_count)
+            inputs[input_count++] = origins[i].value;
+        picks[i] = (Pick){(uint8_t)input, (uint8_t)origins[i].lane};
+        is_in_order &= origins[i].lane == i;
+    }
+    if (input_count == 1 && is_in_order && inputs[0]->form.count == count)
+        return inputs[0];
+    Value model = {OP_COMPOSE, form, input_count, .inputs = inputs, .data = picks};
+    return ssa_intern(ssa, model, count * sizeof(Pick));
+}
+
+Value *ssa_lanes(Ssa *ssa, Value *value, size_t first, size_t count)
+{
+    Source sources[WIDEST_VECTOR];
+    sources[0] = (Source){value, first};
+    for (size_t i = 1; i < count; i++)
+        sources[i] = (Source){value, first + i};
+    return ssa_compose(ssa, sources, count);
+}
+
+Value *ssa_half(Ssa *ssa, Value *value, size_t which)
+{
+    size_t half = value->form.count / 2;
+    if (value->opcode == OP_PAIR)
+        return ssa_resolved(value->inputs[which]);
+    return ssa_lanes(ssa, value, which * half, half);
+}
+
+Value *ssa_pair(Ssa *ssa, Value *low, Value *high)
+{
+    if (2 * form_bytes(low->form) > ssa->machine->vector_bytes)
+        return intern_pair(ssa, low, high);
+    Source sources[WIDEST_VECTOR] = {{low, 0}};
+    size_t half = low->form.count;
+    for (size_t i = 0; i < 2 * half; i++)
+        sources[i] = (Source){i < half ? low : high, i % half};
+    return ssa_compose(ssa, sources, 2 * half);
+}
+
+Value *ssa_splat(Ssa *ssa, Value *scalar, size_t count)
+{
+    if (count * form_bytes(scalar->form) > ssa->machine->vector_bytes) {
+        Value *half = ssa_splat(ssa, scalar, count / 2);
+        return intern_pair(ssa, half, half);
+    }
+    Source sources[WIDEST_VECTOR];
+    sources[0] = (Source){scalar, 0};
+    for (size_t i = 1; i < count; i++)
+        sources[i] = sources[0];
+    return ssa_compose(ssa, sources, count);
+}
+
+Value *ssa_splatted(Ssa *ssa, Value *value)
+{
+    if (value->opcode == OP_PAIR && value->inputs[0] == value->inputs[1])
+        return ssa_splatted(ssa, value->inputs[0]);
+    bool is_splat =
+        value->opcode == OP_COMPOSE && value->input_count == 1 && value->inputs[0]->form.count == 1;
+    return is_splat ? value->inputs[0] : NULL;
+}
+
+Value *ssa_bitcast(Ssa *ssa, Value *value, Form form)
+{
+    value = ssa_resolved(value);
+    if (forms_equal(value->form, form))
+        return value;
+    if (value->opcode == OP_BITCAST)
+        return ssa_bitcast(ssa, value->inputs[0], form);
+    if (value->opcode == OP_CONSTANT)
+        return ssa_constant(ssa, form, value->data);
+    if (value->opcode != OP_PAIR)
+        return ssa_intern(ssa, (Value){OP_BITCAST, form, 1, .inputs = &value}, 0);
+    form.count /= 2;
+    Value *low = ssa_bitcast(ssa, value->inputs[0], form);
+    return intern_pair(ssa, low, ssa_bitcast(ssa, value->inputs[1], form));
+}
+
+Value *ssa_signs(Ssa *ssa, Value *value)
+{
+    return ssa_intern(ssa, (Value){OP_SIGNS, {I32, 1}, 1, .inputs = &value}, 0);
+}

@@ -1,0 +1,83 @@
+/* The steps from a scheduled function to its code.
+ *
+ * A value has one location for all its life. Three registers of each class are never given to one:
+ * they hold whatever an instruction needs in a register, and its partial results. A result may
+ * share a register with an input, so it is written last. Bits past a value's size may be anything.
+ */
+#ifndef CLAVE_JIT_X86_EMITTER_H
+#define CLAVE_JIT_X86_EMITTER_H
+
+#include "jit/translator.h"
+#include "jit/x86/assembler.h"
+
+enum { V0, V1, V2, SCRATCH_REGISTERS };
+
+/* A value, or a block's branch, with whatever has been fused into it. */
+typedef struct Instruction {
+    const Value *value; /* NULL for a branch */
+    Value **inputs;     /* some may be NULL */
+    size_t input_count;
+    /* An effect's first two inputs are its base and index. */
+    uint8_t shift;
+    bool broadcasts; /* a load, whose value is then the vector */
+    int64_t displacement;
+    /* Those of a branch or a scalar choice are compared, the second being NULL for 0. */
+    Opcode test;
+} Instruction;
+
+typedef LIST(Instruction) Instructions;
+
+typedef struct Emitter {
+    Ssa *ssa;
+    Code *code;
+    Instructions *blocks;
+    Location *locations;
+    uint32_t used[2]; /* general and vector registers, as bits */
+    size_t frame_bytes;
+} Emitter;
+
+static inline bool is_in_vector_register(Form form)
+{
+    return form.count > 1 || form_is_float(form);
+}
+
+/* rewrite.c: Machine's `rewrite`. */
+Value *x86_rewrite(Ssa *ssa, Opcode opcode, Form form, Value *const *inputs);
+
+/* select.c */
+void select_instructions(Emitter *e);
+/* The value whose location this one shares, since it is the same bits or the first of them. */
+const Value *carrier_of(const Value *value);
+
+/* allocate.c */
+void allocate_locations(Emitter *e);
+
+/* moves.c */
+Location location_of(Emitter *e, const Value *value);
+void move_to(Emitter *e, Form form, Location to, Location from);
+/* Each uses the scratch register only if it must. */
+int register_with(Emitter *e, const Value *value, int scratch);
+Location operand_with(Emitter *e, const Value *value, int scratch); /* no immediate */
+int register_for(const Emitter *e, const Value *value, int scratch);
+/* Moves a result from there to its location. */
+void deliver(Emitter *e, const Value *value, int reg);
+void emit_phi_moves(Emitter *e, const Block *from, const Block *to);
+bool has_phi_moves(Emitter *e, const Block *from, const Block *to);
+
+/* scalars.c */
+void emit_scalar(Emitter *e, const Instruction *instruction);
+/* Returns the condition code that holds if the test does. */
+unsigned emit_test(Emitter *e, const Instruction *instruction);
+
+/* vectors.c, for scalar floats too */
+void emit_vector(Emitter *e, const Instruction *instruction);
+
+/* shuffles.c */
+void emit_compose(Emitter *e, const Value *value);
+void emit_narrowing(Emitter *e, const Value *value);
+Encoding broadcast_encoding(size_t lane_bytes);
+
+/* effects.c */
+void emit_effect(Emitter *e, const Instruction *instruction);
+
+#endif

@@ -1,0 +1,177 @@
+/* Fuses values into the instructions that use them: sums into addresses, comparisons into branches
+ * and choices, and splats into loads. It works backwards, dropping whatever has lost its last use.
+ */
+#include "jit/x86/emitter.h"
+
+typedef struct Selector {
+    Arena *arena;
+    uint32_t *uses;
+    const Value **splats; /* of loads that have no other use */
+} Selector;
+
+static bool takes_first_lanes(const Value *value)
+{
+    const Pick *picks = value->data;
+    for (size_t i = 0; i < value->form.count; i++) {
+        if (picks[i].input || picks[i].lane != i)
+            return false;
+    }
+    return true;
+}
+
+static bool is_alias(const Value *value)
+{
+    if (value->input_count != 1 || value->inputs[0]->opcode <= OP_TABLE)
+        return false;
+    Form from = value->inputs[0]->form;
+    if (is_in_vector_register(from) != is_in_vector_register(value->form))
+        return false;
+    if (value->opcode == OP_CONVERT)
+        return !is_in_vector_register(from) && value->form.lane < from.lane;
+    return value->opcode == OP_BITCAST || (value->opcode == OP_COMPOSE && takes_first_lanes(value));
+}
+
+const Value *carrier_of(const Value *value)
+{
+    while (is_alias(value))
+        value = value->inputs[0];
+    return value;
+}
+
+static void count_uses(const Selector *selector, Value *const *inputs, size_t count, int change)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (inputs[i])
+            selector->uses[inputs[i]->id] += (uint32_t)change;
+    }
+}
+
+/* Makes room for a second input behind the first. */
+static void split_first(const Selector *selector, Instruction *instruction, Value *a, Value *b)
+{
+    Value **inputs = ARENA_NEW(selector->arena, Value *, instruction->input_count + 1);
+    for (size_t i = 1; i < instruction->input_count; i++)
+        inputs[i + 1] = instruction->inputs[i];
+    inputs[0] = a;
+    inputs[1] = b;
+    count_uses(selector, instruction->inputs, 1, -1);
+    count_uses(selector, inputs, 2, 1);
+    instruction->inputs = inputs;
+    instruction->input_count++;
+}
+
+/* Not what was worth moving out of a loop. */
+static bool is_near(const Value *value, const Block *block)
+{
+    return value->block->loop_depth >= block->loop_depth;
+}
+
+static void fuse_address(const Selector *selector, Instruction *instruction, const Block *block)
+{
+    Value *base = instruction->inputs[0], *index = NULL;
+    if (base->opcode == OP_ADD && is_near(base, block)) {
+        bool is_swapped = base->inputs[0]->opcode == OP_SHIFT_LEFT;
+        index = base->inputs[!is_swapped];
+        base = base->inputs[is_swapped];
+        int64_t shift;
+        if (index->opcode == OP_SHIFT_LEFT && is_near(index, block) &&
+            ssa_is_uniform(index->inputs[1], &shift) && shift <= 3) {
+            instruction->shift = (uint8_t)shift;
+            index = index->inputs[0];
+        }
+    }
+    split_first(selector, instruction, base, index);
+}
+
+static void fuse_test(const Selector *selector, Instruction *instruction, const Block *block)
+{
+    Value *condition = instruction->inputs[0];
+    bool is_fused = opcode_compares(condition->opcode) && is_near(condition, block);
+    /* No one condition code says that floats are equal. */
+    if (is_fused && form_is_float(condition->inputs[0]->form) && condition->opcode <= OP_UNEQUAL)
+        is_fused = false;
+    instruction->test = is_fused ? condition->opcode : OP_UNEQUAL;
+    if (is_fused)
+        split_first(selector, instruction, condition->inputs[0], condition->inputs[1]);
+    else
+        split_first(selector, instruction, condition, NULL);
+}
+
+/* A blend looks only at the top bit of each lane. */
+static void fuse_sign_test(const Selector *selector, Instruction *instruction)
+{
+    Value *mask = instruction->inputs[0];
+    if (mask->opcode != OP_LESS || form_is_float(mask->inputs[0]->form) || mask->form.lane == I16 ||
+        !ssa_is(mask->inputs[1], 0) || form_bytes(mask->form) > 32)
+        return;
+    count_uses(selector, &mask, 1, -1);
+    count_uses(selector, mask->inputs, 1, 1);
+    instruction->inputs[0] = mask->inputs[0];
+}
+
+static bool is_splat_of_load(const Selector *selector, const Value *value)
+{
+    const Value *load = value->opcode == OP_COMPOSE ? value->inputs[0] : value;
+    return value->input_count == 1 && load != value && load->opcode == OP_LOAD &&
+           load->form.count == 1 && selector->uses[load->id] == 1 && load->block == value->block;
+}
+
+static void select_value(const Selector *selector, const Value *value, Instructions *reversed)
+{
+    Instruction instruction = {value, value->inputs, value->input_count,
+                               .displacement = value->number};
+    if (value->opcode <= OP_LOAD && !selector->uses[value->id]) {
+        count_uses(selector, value->inputs, value->input_count, -1);
+        return;
+    }
+    if (is_alias(value))
+        return;
+    if (is_splat_of_load(selector, value)) {
+        selector->splats[value->inputs[0]->id] = value;
+        return;
+    }
+    if (value->opcode >= OP_LOAD && value->input_count)
+        fuse_address(selector, &instruction, value->block);
+    else if (value->opcode == OP_SELECT && value->form.count == 1)
+        fuse_test(selector, &instruction, value->block);
+    else if (value->opcode == OP_SELECT)
+        fuse_sign_test(selector, &instruction);
+    instruction.broadcasts = selector->splats[value->id] != NULL;
+    if (instruction.broadcasts)
+        instruction.value = selector->splats[value->id];
+    LIST_PUSH(selector->arena, *reversed, instruction);
+}
+
+static Instructions select_block(const Selector *selector, Block *block)
+{
+    Instructions list = {0};
+    if (block->condition) {
+        Instruction branch = {NULL, &block->condition, 1};
+        fuse_test(selector, &branch, block);
+        LIST_PUSH(selector->arena, list, branch);
+    }
+    for (size_t i = block->schedule.count; i-- > 0;)
+        select_value(selector, block->schedule.items[i], &list);
+    for (size_t i = 0; i < list.count / 2; i++) {
+        Instruction first = list.items[i];
+        list.items[i] = list.items[list.count - 1 - i];
+        list.items[list.count - 1 - i] = first;
+    }
+    return list;
+}
+
+void select_instructions(Emitter *e)
+{
+    const Ssa *ssa = e->ssa;
+    Selector selector = {ssa->arena, ARENA_NEW(ssa->arena, uint32_t, ssa->values.count),
+                         ARENA_NEW(ssa->arena, const Value *, ssa->values.count)};
+    for (size_t i = 0; i < ssa->values.count; i++) {
+        const Value *value = ssa->values.items[i];
+        count_uses(&selector, value->inputs, value->block ? value->input_count : 0, 1);
+    }
+    for (size_t i = 0; i < ssa->blocks.count; i++)
+        count_uses(&selector, &ssa->blocks.items[i]->condition, 1, 1);
+    e->blocks = ARENA_NEW(ssa->arena, Instructions, ssa->blocks.count);
+    for (size_t i = ssa->blocks.count; i-- > 0;)
+        e->blocks[i] = select_block(&selector, ssa->blocks.items[i]);
+}
