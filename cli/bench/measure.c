@@ -38,6 +38,16 @@ static void note_failure(Session *session, const char *device, const char *actio
     session->failures_length += length < room ? length : room - 1;
 }
 
+static void open_device(Session *session, const char *request, const char *name)
+{
+    if (clave_context_create(request, &session->contexts[session->device_count]) != CLAVE_OK) {
+        note_failure(session, name, "starting");
+        return;
+    }
+    session->device_count++;
+    worker_say("%c%s %s", SAYS_DEVICE, request, name);
+}
+
 static clave_status open_devices(Session *session, const char *request)
 {
     size_t indices[MAX_DEVICES], count;
@@ -45,14 +55,10 @@ static clave_status open_devices(Session *session, const char *request)
     for (size_t i = 0; i < count; i++) {
         char index[24];
         snprintf(index, sizeof index, "%zu", indices[i]);
-        const char *name = clave_device_at(indices[i])->name;
-        if (clave_context_create(index, &session->contexts[session->device_count]) != CLAVE_OK) {
-            note_failure(session, name, "starting");
-            continue;
-        }
-        session->device_count++;
-        worker_say("%c%s %s", SAYS_DEVICE, index, name);
+        open_device(session, index, clave_device_at(indices[i])->name);
     }
+    if (count == 0)
+        open_device(session, "host", clave_host()->name);
     return CLAVE_OK;
 }
 

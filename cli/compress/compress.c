@@ -81,8 +81,10 @@ static clave_status open_stream(const Arguments *arguments, bool compresses, Pip
 {
     clave_context *context;
     TRY(open_context(arguments, &context));
-    bool is_cpu = strcmp(clave_context_device(context)->kind, "cpu") == 0;
-    setup->chunk_bytes = is_cpu ? CPU_CHUNK_BYTES : GPU_CHUNK_BYTES;
+    /* Bytes from the host stay there, unless a device is named, which is then the first member. */
+    uint64_t chunks;
+    bool is_gpu = strcmp(clave_context_member(context, 0, &chunks)->kind, "gpu") == 0;
+    setup->chunk_bytes = is_gpu ? GPU_CHUNK_BYTES : CPU_CHUNK_BYTES;
     clave_status status = compresses
                               ? clave_lz4_stream_create_compressor(context, &setup->stream)
                               : clave_lz4_stream_create_decompressor(context, &setup->stream);

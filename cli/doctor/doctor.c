@@ -3,6 +3,7 @@
 #include "probes.h"
 #include "remedies.h"
 
+#include <clave/unstable/core.h>
 #include <clave/unstable/drivers.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -38,7 +39,9 @@ static void test_devices(Doctor *doctor, const char *library, const DriverSurvey
 {
     for (size_t i = 0; i < survey->device_count; i++) {
         const SeenDevice *device = &survey->devices[i];
-        bool works = probe_device(library, i, doctor->seconds) == CLAVE_OK;
+        char index[24];
+        snprintf(index, sizeof index, "%zu", i);
+        bool works = probe_device(library, index, doctor->seconds) == CLAVE_OK;
         report(doctor, works ? GOOD : PROBLEM, works ? REMEDY_NONE : REMEDY_UPDATE_DRIVER,
                "device %zu, %s, %s", i, device->name,
                works ? "passed the known-answer test" : clave_last_error());
@@ -50,6 +53,13 @@ static void test_devices(Doctor *doctor, const char *library, const DriverSurvey
         doctor->working_count += works;
         doctor->gpu_count += device->is_gpu;
     }
+}
+
+static void test_host(Doctor *doctor)
+{
+    bool works = probe_device("", "host", doctor->seconds) == CLAVE_OK;
+    report(doctor, works ? GOOD : PROBLEM, REMEDY_NONE, "%s %s", clave_host()->name,
+           works ? "passed the known-answer test" : clave_last_error());
 }
 
 static void report_unregistered(Doctor *doctor, const char *library)
@@ -129,6 +139,15 @@ static clave_status examine_driver(Doctor *doctor, const clave_driver_entry *dri
     return CLAVE_OK;
 }
 
+static bool has_registered_driver(void)
+{
+    for (size_t i = 0; i < clave_drivers()->count; i++) {
+        if (*clave_drivers()->drivers[i].registration)
+            return true;
+    }
+    return false;
+}
+
 static void report_loader(Doctor *doctor)
 {
     const DriverSurvey *survey = &doctor->together;
@@ -140,7 +159,7 @@ static void report_loader(Doctor *doctor)
                "loading the drivers %s, as it will in any OpenCL program; trying each alone",
                survey->failure);
     else if (*survey->loading_problem)
-        report(doctor, survey->device_count ? WARNING : PROBLEM, REMEDY_INSTALL_LOADER, "%s",
+        report(doctor, survey->device_count ? WARNING : has_registered_driver() ? PROBLEM : NOTE, REMEDY_INSTALL_LOADER, "%s",
                survey->loading_problem);
     else
         report(doctor, GOOD, REMEDY_NONE, "the OpenCL loader is installed");
@@ -149,13 +168,16 @@ static void report_loader(Doctor *doctor)
 static clave_status examine(Doctor *doctor)
 {
     TRY(probe_survey("", doctor->seconds, &doctor->together));
+    test_host(doctor);
     report_loader(doctor);
     for (size_t i = 0; i < clave_drivers()->count; i++)
         TRY(examine_driver(doctor, &clave_drivers()->drivers[i]));
     if (!*doctor->together.failure)
         test_devices(doctor, "", &doctor->together);
     if (doctor->device_count == 0)
-        report(doctor, PROBLEM, REMEDY_INSTALL_DRIVER, "no OpenCL driver offers a device");
+        report(doctor, NOTE, REMEDY_INSTALL_DRIVER,
+               "no OpenCL driver offers a device, so formulas run on the host; a driver would add "
+               "your GPU, and kernels of your own");
     else if (doctor->gpu_count == 0)
         report(doctor, NOTE, REMEDY_INSTALL_DRIVER,
                "no driver offers a GPU; if this machine has one, install its driver");

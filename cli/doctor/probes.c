@@ -122,10 +122,8 @@ clave_status probe_survey(const char *library, double seconds, DriverSurvey *sur
     return CLAVE_OK;
 }
 
-clave_status probe_device(const char *library, size_t index, double seconds)
+clave_status probe_device(const char *library, const char *device, double seconds)
 {
-    char device[24];
-    snprintf(device, sizeof device, "%zu", index);
     Worker worker;
     TRY(start(&worker, device, library, seconds));
     clave_status status = worker_finish(&worker);

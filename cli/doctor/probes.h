@@ -26,7 +26,7 @@ typedef struct DriverSurvey {
 clave_status probe_survey(const char *library, double seconds, DriverSurvey *survey);
 
 /* Builds and runs kernels whose answers are known. The error goes on from the device's name. */
-clave_status probe_device(const char *library, size_t index, double seconds);
+clave_status probe_device(const char *library, const char *device, double seconds);
 
 /* The worker's side of both. */
 clave_status probe_serve(const char *task);

@@ -121,7 +121,8 @@ static void report_chunks(clave_context *context)
 static void report_time(const FormulaJob *job, clave_statistics statistics, double compute_seconds,
                         double write_seconds)
 {
-    tell("time on %s", clave_context_device_name(job->context));
+    bool is_all_on_host = statistics.host_launches == statistics.launches;
+    tell("time on %s", is_all_on_host ? clave_host()->name : clave_context_device_name(job->context));
     fprintf(stderr, "  start   %10.3f ms\n", 1e3 * job->start_seconds);
     fprintf(stderr, "  read    %10.3f ms\n", 1e3 * job->read_seconds);
     fprintf(stderr, "  build   %10.3f ms  programs built: %" PRIu64 ", cached: %" PRIu64 "\n",
@@ -131,6 +132,8 @@ static void report_time(const FormulaJob *job, clave_statistics statistics, doub
             1e3 * compute_seconds, statistics.launches,
             (double)statistics.peak_bytes_held / (1 << 20));
     fprintf(stderr, "  write   %10.3f ms\n", 1e3 * write_seconds);
+    if (statistics.host_launches && !is_all_on_host)
+        print_plain(stderr, "  launches%10" PRIu64 "     on %s\n", statistics.host_launches, clave_host()->name);
     report_chunks(job->context);
 }
 

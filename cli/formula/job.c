@@ -100,6 +100,7 @@ static clave_status create_context(FormulaJob *job)
         return clave_cluster_create_context(ranks_cluster(), device, job->options, &job->context);
     TRY(clave_context_create_with_options(device, job->options, &job->context));
     clave_context_want_results_on_host(job->context);
+    clave_context_expect_one_run(job->context);
     return CLAVE_OK;
 }
 

@@ -93,25 +93,36 @@ static void print_as_json(void)
     for (size_t i = 0; clave_device_at(i); i++)
         add_device(&json, i, clave_device_at(i));
     json_close(&json, ']');
+    json_open(&json, "host", '{');
+    json_text(&json, "name", clave_host()->name);
+    json_integer(&json, "compute_units", clave_host()->compute_units);
     json_close(&json, '}');
+    json_close(&json, '}');
+}
+
+static void print_as_text(void)
+{
+    for (size_t i = 0; clave_platform_at(i); i++)
+        print_platform(i, clave_platform_at(i));
+    printf("%sWith no driver\n\n  host    %s, %" PRIu32 " processors\n",
+           clave_platform_at(0) ? "\n" : "", clave_host()->name, clave_host()->compute_units);
 }
 
 static clave_status run_devices(const Arguments *arguments)
 {
-    if (arguments->flags[FLAG_JSON])
-        print_as_json();
-    else
-        for (size_t i = 0; clave_platform_at(i); i++)
-            print_platform(i, clave_platform_at(i));
+    (arguments->flags[FLAG_JSON] ? print_as_json : print_as_text)();
     size_t count;
-    return clave_device_count(&count);
+    if (clave_device_count(&count) != CLAVE_OK)
+        tell("%s", clave_last_error());
+    return CLAVE_OK;
 }
 
 const Command devices_command = {
     .name = "devices",
     .usage = "[--json]",
     .summary = "List the OpenCL platforms and their devices",
-    .details = "The fastest device is the default. --device or CLAVE_DEVICE picks another.\n\n"
+    .details = "Clave chooses between the host and the fastest device, unless --device or\n"
+               "CLAVE_DEVICE names one.\n\n"
                "Examples:\n"
                "  clave devices\n"
                "  clave eval 'sum(arange(1e9))' --device 0\n",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import sys
 import threading
 import weakref
@@ -21,9 +22,10 @@ from ._library import Owned, encode, library, make_options
 @dataclass(frozen=True)
 class Device:
     index: int
+    """-1 for the host, which needs no driver."""
     name: str
     kind: str
-    """One of gpu, cpu and accelerator."""
+    """One of gpu, cpu, accelerator and host."""
     vendor: str
     platform: str
     driver_version: str
@@ -34,8 +36,8 @@ class Device:
     """Why it cannot be used."""
 
 
-def _describe(index: int) -> Device:
-    info = DeviceInfo.from_address(library.device_at(index))
+def _describe(index: int, address: int) -> Device:
+    info = DeviceInfo.from_address(address)
     texts = info.name, info.kind, info.vendor, info.platform[0], info.driver_version
     name, kind, vendor, platform, version = (text.decode(errors="replace") for text in texts)
     numbers = info.memory_bytes, info.compute_units, bool(info.has_double)
@@ -47,7 +49,7 @@ def devices() -> list[Device]:
     """Every OpenCL device. If there is none, the DeviceError says what to install."""
     count = c_size_t()
     library.device_count(ctypes.byref(count))
-    return [_describe(index) for index in range(count.value)]
+    return [_describe(index, library.device_at(index)) for index in range(count.value)]
 
 
 _Key: TypeAlias = tuple[str, bool, bool, int | str | None]
@@ -86,8 +88,9 @@ def _drop_handle(key: _Key, handle: Owned) -> None:
 class Context:
     """A device, or several, with options. The same arguments give the same one while it lives.
 
-    `device` is "gpu", "cpu", "all", an index, part of a name, a comma list or a Device. None is
-    $CLAVE_DEVICE, or else the fastest. `memory_limit` is in bytes, or a size such as "512M".
+    `device` is "gpu", "cpu", "host", "all", an index, part of a name, a comma list or a Device.
+    None is $CLAVE_DEVICE, or else Clave chooses between the host and the fastest device.
+    `memory_limit` is in bytes, or a size such as "512M".
     """
 
     _open: ClassVar[weakref.WeakValueDictionary[_Key, Context]] = weakref.WeakValueDictionary()
@@ -105,8 +108,9 @@ class Context:
         fast_math: bool = False,
         memory_limit: int | str | None = None,
     ) -> Context:
-        index_or_name = device.index if isinstance(device, Device) else device
-        request = "" if index_or_name is None else str(index_or_name)
+        if isinstance(device, Device):
+            device = "host" if device.kind == "host" else device.index
+        request = "" if device is None else str(device)
         key: _Key = request, f32, fast_math, memory_limit
         if known := cls._open.get(key):
             return known
@@ -129,8 +133,10 @@ class Context:
 
     @property
     def device(self) -> Device:
-        """The one that holds its arrays."""
+        """The one that was named, or else the fastest; with no driver, the host."""
         own = library.context_device(self._handle)
+        if DeviceInfo.from_address(own).kind == b"host":
+            return _describe(-1, own)
         return next(device for device in devices() if library.device_at(device.index) == own)
 
     @property
@@ -146,6 +152,16 @@ class Context:
         """Gives back the memory of dropped arrays, which is otherwise kept for new ones."""
         library.context_free_idle_memory(self._handle)
 
+
+def _check_after_fork() -> None:
+    Context._opening = threading.RLock()
+    handles = *(context._handle for context in Context._open.values()), *_dropped.values()
+    if not library.is_forked and any(map(library.context_is_busy, handles)):
+        library.refuse_calls()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_check_after_fork)
 
 ContextLike: TypeAlias = Context | Device | str | int | None
 

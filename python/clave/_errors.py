@@ -18,7 +18,7 @@ class DeviceError(Error, RuntimeError):
 
 
 class ForkError(DeviceError):
-    """The process is a fork of one that had already used OpenCL."""
+    """What was asked for did not survive the fork that made this process."""
 
 
 class OutOfMemoryError(Error, MemoryError):
@@ -65,8 +65,8 @@ _IN_PYTHON = {
     "memory-limit is a size": "memory_limit is a size",
     "fast-math is true or false": "fast_math is True or False",
     "f32 is true or false": "f32 is True or False",
-    "use --f32": "use f32=True",
     "another --device": "another of clave.devices()",
+    "or start workers afresh": "or start workers with multiprocessing.get_context('spawn')",
     "'clave doctor' says more": "The clave command's 'clave doctor' says more",
 }
 
@@ -74,4 +74,5 @@ _IN_PYTHON = {
 def error_of(status: int, message: str) -> Error:
     for phrase, replacement in _IN_PYTHON.items():
         message = message.replace(phrase, replacement)
-    return _BY_STATUS.get(status, Error)(message)
+    kind = _BY_STATUS.get(status, Error)
+    return (ForkError if kind is DeviceError and "survive a fork" in message else kind)(message)

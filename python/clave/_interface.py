@@ -114,6 +114,7 @@ SIGNATURES: Signatures = {
     "context_device": (pointer, pointer),
     "context_device_failure": (text, pointer, c_size_t),
     "context_free_idle_memory": (None, pointer),
+    "context_is_busy": (c_int32, pointer),
     "context_wait": (status, pointer),
     "context_release": (None, pointer),
     "array_create": (status, pointer, c_int32, c_size_t, pointer, pointer, pointer),

@@ -15,7 +15,7 @@ def error_for(code: int) -> Error:
 
 
 class Library(Functions):
-    """Refuses every call in a fork of a process that had made one."""
+    """Refuses every call in a process that was forked while another thread was making one."""
 
     is_forked = False
 
@@ -27,25 +27,21 @@ class Library(Functions):
     def check_process(self) -> None:
         if self.is_forked:
             raise ForkError(
-                "this process is a fork of one that had already used Clave, and OpenCL's drivers "
-                "do not survive a fork; start workers with multiprocessing.get_context('spawn')"
+                "this process was forked while another thread was using Clave, so its state is "
+                "torn; start workers with multiprocessing.get_context('spawn')"
             )
 
-    def note_fork(self) -> None:
-        """A parent that had called nothing has loaded no driver."""
-        if bound := vars(self).keys() & SIGNATURES:
-            for name in bound:
-                delattr(self, name)
-            self.is_forked = True
-            _core.note_fork()
+    def refuse_calls(self) -> None:
+        for name in vars(self).keys() & SIGNATURES:
+            delattr(self, name)
+        self.is_forked = True
+        _core.note_fork()
 
 
 library = Library(_core.__file__, SIGNATURES, error_for)
 # NumPy's linear algebra is linked to a LAPACK, so nothing more needs installing.
 if _linear_algebra := find_spec("numpy.linalg._umath_linalg"):
     _core.suggest_lapack(os.fsencode(_linear_algebra.origin or ""))
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=library.note_fork)
 
 
 class Owned:

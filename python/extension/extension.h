@@ -12,9 +12,10 @@
 typedef struct Handle {
     PyObject object;
     clave_array *array;
+    void *elements; /* once they are known to lie on the host */
 } Handle;
 
-/* In a child of fork, where the driver's threads are gone and its locks may be held for ever. */
+/* In a child of fork, where a thread that is gone holds a context's lock for ever. */
 extern bool is_forked;
 
 /* Set as the package is imported. */

@@ -68,10 +68,23 @@ static PyObject *get_shape(PyObject *handle, void *unused)
     return shape;
 }
 
+/* It takes the context's lock too. */
+static void *elements_of(PyObject *handle)
+{
+    Handle *own = (Handle *)handle;
+    if (!own->elements && !is_forked) {
+        PyThreadState *thread = PyEval_SaveThread();
+        void *elements = clave_array_host_address(own->array);
+        PyEval_RestoreThread(thread);
+        own->elements = elements;
+    }
+    return own->elements;
+}
+
 static PyObject *get_is_on_host(PyObject *handle, void *unused)
 {
     (void)unused;
-    return PyBool_FromLong(clave_array_host_address(array_in(handle)) != NULL);
+    return PyBool_FromLong(elements_of(handle) != NULL);
 }
 
 static PyObject *get_is_text(PyObject *handle, void *unused)
@@ -83,7 +96,7 @@ static PyObject *get_is_text(PyObject *handle, void *unused)
 static int get_buffer(PyObject *handle, Py_buffer *view, int flags)
 {
     const clave_array *array = array_in(handle);
-    void *elements = clave_array_host_address(array);
+    void *elements = elements_of(handle);
     if (!elements) {
         view->obj = NULL;
         PyErr_SetString(PyExc_BufferError, "the array is not in host memory");

@@ -27,12 +27,20 @@ clave_status clave_array_adopt(clave_context *context, clave_type type, size_t r
     return status;
 }
 
+static bool keeps_on_host(const clave_context *context)
+{
+    const Engine *device = &context->device;
+    if (!context->is_named)
+        return context->wants_host || context->options.memory_limit;
+    return device->executor.shares_memory || device->executor.memory_limit ||
+           (device->device_set->shares && context->wants_host);
+}
+
 clave_status clave_array_move_in(clave_context *context, clave_type type, size_t rank,
                                  const int64_t *shape, void *data, void (*release)(void *data),
                                  clave_array **out)
 {
-    if (!context || context->executor.shares_memory || context->executor.memory_limit ||
-        (context->device_set->shares && context->device_set->wants_host))
+    if (!context || keeps_on_host(context))
         return clave_array_adopt(context, type, rank, shape, NULL, data, release, data, out);
     clave_status status = clave_array_create(context, type, rank, shape, data, out);
     release(data);
@@ -93,7 +101,7 @@ int64_t clave_array_size(const clave_array *array)
 
 void *clave_array_host_address(const clave_array *array)
 {
-    return layout_is_dense(&array->array.layout) ? array_host_address(&array->array) : NULL;
+    return handle_expose(array);
 }
 
 /* ---- Reading and writing --------------------------------------------------------------------- */
@@ -103,10 +111,10 @@ clave_status clave_array_wait(clave_array *array)
     REQUIRE(array);
     clave_context *context = array->context;
     mutex_lock(&context->lock);
-    clave_status status = executor_finish(&context->executor);
+    clave_status status = context_finish(context);
     if (status == CLAVE_OK)
         status =
-            faults_check(&context->faults, &context->executor, &array->array.storage->deferred);
+            faults_check(&context->faults, &array->array.storage->deferred);
     mutex_unlock(&context->lock);
     return status;
 }

@@ -1,6 +1,7 @@
 /* The calls of <clave/unstable/cluster.h> on devices and on scattered arrays. */
 #include "api/context.h"
 #include "backend/discovery/choose.h"
+#include "backend/host/device.h"
 #include "core/integer.h"
 #include "runtime/handle.h"
 #include "runtime/multi/shards.h"
@@ -16,6 +17,8 @@ clave_status clave_cluster_create_context(const clave_cluster *cluster, const ch
     size_t count, alike = 1;
     *out = NULL;
     TRY(device_choose(device, devices, &count));
+    if (context_would_choose(device) && !device_beats_host(devices[0]))
+        return context_create_on(host_device(), options, out);
     while (alike < count && strcmp(devices[alike]->info.kind, devices[0]->info.kind) == 0 &&
            2 * device_speed(devices[alike]) >= device_speed(devices[0]))
         alike++;

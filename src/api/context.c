@@ -3,6 +3,9 @@
 
 #include "api/catalogue.h"
 #include "backend/discovery/choose.h"
+#include "backend/host/device.h"
+#include "core/integer.h"
+#include "runtime/multi/device_set.h"
 #include "runtime/multi/distribute.h"
 
 const char *clave_version(void)
@@ -15,10 +18,10 @@ clave_status clave_context_create(const char *device, clave_context **out)
     return clave_context_create_with_options(device, NULL, out);
 }
 
-clave_status context_finish_opening(clave_status status, clave_context **out)
+clave_status context_finish_opening(clave_status status, const char *request, clave_context **out)
 {
     TRY(context_end_opening(status, out));
-    status = distribute_work(*out);
+    status = distribute_work(*out, request);
     if (status != CLAVE_OK) {
         context_release(*out);
         *out = NULL;
@@ -26,19 +29,22 @@ clave_status context_finish_opening(clave_status status, clave_context **out)
     return status;
 }
 
+/* Settings for the device would be idle if the host took the work. */
+bool context_would_choose(const char *device)
+{
+    return device_wish(device) == WISH_ANY && !tuning_overrides();
+}
+
 clave_status clave_context_create_with_options(const char *device, const clave_options *options,
                                                clave_context **out)
 {
     REQUIRE(out);
     TRY(context_begin_opening(options, all_functions, out));
-    TRY(context_finish_opening(
-        executor_open(&(*out)->executor, device, (*out)->options.memory_limit), out));
-    clave_status status = device_set_add_devices((*out)->device_set, device);
-    if (status != CLAVE_OK) {
-        clave_context_release(*out);
-        *out = NULL;
-    }
-    return status;
+    clave_status status =
+        context_would_choose(device)
+            ? CLAVE_OK
+            : executor_open(&(*out)->device.executor, device, (*out)->options.memory_limit);
+    return context_finish_opening(status, device_request(device), out);
 }
 
 clave_status context_create_on(const Device *device, const clave_options *options,
@@ -46,7 +52,7 @@ clave_status context_create_on(const Device *device, const clave_options *option
 {
     TRY(context_begin_opening(options, all_functions, out));
     return context_finish_opening(
-        executor_open_device(&(*out)->executor, device, (*out)->options.memory_limit), out);
+        executor_open_device(&(*out)->device.executor, device, (*out)->options.memory_limit), NULL, out);
 }
 
 clave_status clave_context_create_each(const char *device, const clave_options *options,
@@ -79,14 +85,32 @@ clave_status clave_context_wait(clave_context *context)
     return context_wait(context);
 }
 
+static const Device *device_of(const clave_context *context)
+{
+    return context->is_named ? context->device.executor.device : device_fastest();
+}
+
 const char *clave_context_device_name(const clave_context *context)
 {
-    return context ? context->executor.device->name : NULL;
+    return context ? device_of(context)->name : NULL;
 }
 
 const clave_device_info *clave_context_device(const clave_context *context)
 {
-    return &context->executor.device->info;
+    return &device_of(context)->info;
+}
+
+/* Those of its device, and then of its host. The lock is held. */
+static const Member *member_at(const clave_context *context, size_t index)
+{
+    const DeviceSet *sets[] = {context->device.device_set, context->host.device_set};
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        size_t count = sets[i] ? sets[i]->count : 0;
+        if (index < count)
+            return &sets[i]->members[index];
+        index -= count;
+    }
+    return NULL;
 }
 
 const char *clave_context_device_failure(clave_context *context, size_t index)
@@ -95,9 +119,9 @@ const char *clave_context_device_failure(clave_context *context, size_t index)
     if (!context)
         return NULL;
     mutex_lock(&context->lock);
-    for (size_t i = 0, found = 0; i < context->device_set->count && !failure; i++) {
-        if (context->device_set->members[i].failure && found++ == index)
-            failure = context->device_set->members[i].failure;
+    for (size_t i = 0, found = 0; member_at(context, i) && !failure; i++) {
+        if (member_at(context, i)->failure && found++ == index)
+            failure = member_at(context, i)->failure;
     }
     mutex_unlock(&context->lock);
     return failure;
@@ -106,26 +130,51 @@ const char *clave_context_device_failure(clave_context *context, size_t index)
 const clave_device_info *clave_context_member(clave_context *context, size_t index,
                                               uint64_t *chunks)
 {
-    if (index >= context->device_set->count)
-        return NULL;
     mutex_lock(&context->lock);
-    *chunks = context->device_set->members[index].chunks;
+    const Member *member = member_at(context, index);
+    *chunks = member ? member->chunks : 0;
     mutex_unlock(&context->lock);
-    return &context->device_set->members[index].device->info;
+    return member ? &member->device->info : NULL;
+}
+
+const clave_device_info *clave_host(void)
+{
+    return &host_device()->info;
 }
 
 void clave_context_want_results_on_host(clave_context *context)
 {
     mutex_lock(&context->lock);
-    context->device_set->wants_host = true;
+    context->wants_host = true;
     mutex_unlock(&context->lock);
+}
+
+void clave_context_expect_one_run(clave_context *context)
+{
+    mutex_lock(&context->lock);
+    context->runs_once = true;
+    mutex_unlock(&context->lock);
+}
+
+int32_t clave_context_is_busy(clave_context *context)
+{
+    if (!mutex_try_lock(&context->lock))
+        return true;
+    mutex_unlock(&context->lock);
+    return false;
+}
+
+static void rest(Executor *executor)
+{
+    buffer_empty_pool(executor);
+    executor->is_resting = true;
 }
 
 void clave_context_free_idle_memory(clave_context *context)
 {
     mutex_lock(&context->lock);
-    buffer_empty_pool(&context->executor);
-    context->executor.is_resting = true;
+    rest(&context->host.executor);
+    rest(&context->device.executor);
     mutex_unlock(&context->lock);
 }
 
@@ -140,6 +189,10 @@ void clave_context_set_progress(clave_context *context, clave_progress progress,
 void clave_context_statistics(clave_context *context, clave_statistics *out)
 {
     mutex_lock(&context->lock);
-    *out = context->executor.statistics;
+    *out = context->device.executor.statistics;
+    statistics_add(out, &context->host.executor.statistics);
+    out->bytes_held += context->host.executor.statistics.bytes_held;
+    out->peak_bytes_held += context->host.executor.statistics.peak_bytes_held;
+    out->build_seconds += context->host.executor.statistics.build_seconds;
     mutex_unlock(&context->lock);
 }

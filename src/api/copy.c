@@ -14,7 +14,7 @@ static clave_status open_passage(clave_array *array, Passage *passage)
 {
     const Array *source = &array->array;
     passage->bytes = array_bytes(source);
-    passage->elements = layout_is_dense(&source->layout) ? array_host_address(source) : NULL;
+    passage->elements = handle_expose(array);
     if (passage->elements)
         return clave_array_wait(array);
     passage->elements = passage->copy = system_allocate_pages(passage->bytes);

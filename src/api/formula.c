@@ -113,7 +113,7 @@ static void let_go(clave_context *context, Holding *holding)
     holding->formula = NULL;
     if (holding->array.storage) {
         mutex_lock(&context->lock);
-        array_release(&context->executor, &holding->array);
+        array_release(&holding->array);
         mutex_unlock(&context->lock);
     }
 }

@@ -5,6 +5,7 @@
 #include "backend/opencl/sharing.h"
 #include "backend/opencl/transfer.h"
 #include "ops/image/axes.h"
+#include "runtime/choice.h"
 #include "runtime/handle.h"
 
 #include <clave/native.h>
@@ -13,19 +14,29 @@
 struct clave_surface {
     clave_context *context;
     clave_surface_memory memory;
+    Executor *executor;
     Array pixels;
     Pinned pinned;  /* of a copied surface: where the pixels land on the host */
     Event *written; /* or NULL */
 };
 
-int32_t clave_surface_is_offered(const clave_context *context, clave_surface_kind kind,
+static Executor *executor_for_display(clave_context *context)
+{
+    mutex_lock(&context->lock);
+    Executor *executor = &choice_of_fastest(context)->executor;
+    mutex_unlock(&context->lock);
+    return executor;
+}
+
+int32_t clave_surface_is_offered(clave_context *context, clave_surface_kind kind,
                                  const clave_gl_handles *gl)
 {
-    const Executor *executor = &context->executor;
+    const Executor *executor = executor_for_display(context);
+    bool has_driver = !executor->device->is_host;
     if (kind == CLAVE_SURFACE_SHARED)
-        return sharing_reaches(executor, gl);
+        return has_driver && sharing_reaches(executor, gl);
     if (kind == CLAVE_SURFACE_IMPORTED)
-        return sharing_can_import(executor);
+        return has_driver && sharing_can_import(executor);
     return kind == CLAVE_SURFACE_COPIED || executor->shares_memory;
 }
 
@@ -45,13 +56,14 @@ static clave_status open_pixels(clave_surface *surface, Executor *executor)
     if (is_on_device(surface)) {
         Buffer *buffer;
         TRY(sharing_open(executor, memory, &buffer));
-        return array_over_buffer(executor, layout, buffer, 0, &surface->pixels);
+        return array_over_buffer(layout, buffer, 0, &surface->pixels);
     }
     if (memory->kind == CLAVE_SURFACE_IN_PLACE)
         return array_borrow(executor, layout, memory->host, (Lender){0}, &surface->pixels);
     TRY(array_allocate(executor, CLAVE_UNORM8, &shape, &surface->pixels));
     /* Without it the pixels go straight to the host's memory, only more slowly. */
-    pinned_open(executor, array_bytes(&surface->pixels), &surface->pinned);
+    if (!executor->device->is_host)
+        pinned_open(executor, array_bytes(&surface->pixels), &surface->pinned);
     return CLAVE_OK;
 }
 
@@ -61,9 +73,9 @@ clave_status clave_surface_create(clave_context *context, const clave_surface_me
     *out = calloc(1, sizeof **out);
     if (!*out)
         return FAIL_NO_MEMORY();
-    **out = (clave_surface){context_retain(context), *memory};
+    **out = (clave_surface){context_retain(context), *memory, executor_for_display(context)};
     mutex_lock(&context->lock);
-    clave_status status = open_pixels(*out, &context->executor);
+    clave_status status = open_pixels(*out, (*out)->executor);
     mutex_unlock(&context->lock);
     if (status != CLAVE_OK) {
         clave_surface_release(*out);
@@ -78,10 +90,11 @@ void clave_surface_release(clave_surface *surface)
         return;
     clave_context *context = surface->context;
     mutex_lock(&context->lock);
-    executor_finish(&context->executor);
-    event_release(&context->executor, surface->written);
-    pinned_close(&context->executor, &surface->pinned);
-    array_release(&context->executor, &surface->pixels);
+    executor_finish(surface->executor);
+    event_release(surface->executor, surface->written);
+    if (surface->pinned.memory)
+        pinned_close(surface->executor, &surface->pinned);
+    array_release(&surface->pixels);
     mutex_unlock(&context->lock);
     clave_context_release(context);
     free(surface);
@@ -106,9 +119,9 @@ static clave_status send(clave_surface *surface, Executor *executor, bool is_wri
     if (is_on_device(surface))
         TRY(sharing_release(executor, surface->memory.kind, buffer));
     if (surface->memory.kind == CLAVE_SURFACE_COPIED && is_written)
-        TRY(transfer_start_download(
-            executor, buffer, surface->pinned.host ? surface->pinned.host : surface->memory.host,
-            array_bytes(&surface->pixels)));
+        TRY(surface->pinned.host ? transfer_start_download(executor, buffer, surface->pinned.host,
+                                                           array_bytes(&surface->pixels))
+                                 : array_download(&surface->pixels, surface->memory.host));
     TRY(event_mark(executor, &surface->written));
     return executor_flush(executor);
 }
@@ -117,7 +130,7 @@ static clave_status send(clave_surface *surface, Executor *executor, bool is_wri
 static clave_status begin_writing(clave_surface *surface)
 {
     mutex_lock(&surface->context->lock);
-    clave_status status = acquire(surface, &surface->context->executor);
+    clave_status status = acquire(surface, surface->executor);
     if (status != CLAVE_OK)
         mutex_unlock(&surface->context->lock);
     return status;
@@ -127,7 +140,7 @@ static clave_status begin_writing(clave_surface *surface)
 static clave_status end_writing(clave_surface *surface, clave_status status, bool is_written)
 {
     clave_status sent =
-        send(surface, &surface->context->executor, status == CLAVE_OK && is_written);
+        send(surface, surface->executor, status == CLAVE_OK && is_written);
     mutex_unlock(&surface->context->lock);
     return status == CLAVE_OK ? sent : status;
 }
@@ -151,28 +164,29 @@ clave_status clave_surface_run(clave_surface *surface, clave_formula *formula, s
 clave_status clave_surface_copy(clave_surface *surface, clave_array *pixels)
 {
     TRY(begin_writing(surface));
-    const Storage *source = pixels->array.storage;
-    array_note_written(&surface->pixels, &source->deferred);
-    Executor *executor = &surface->context->executor;
+    const Array *source = &pixels->array;
+    array_note_written(&surface->pixels, &source->storage->deferred);
     Buffer *buffer = surface->pixels.storage->buffer;
     size_t bytes = array_bytes(&surface->pixels);
-    /* A formula that ran in chunks has left its result on the host. */
-    clave_status status = source->remote
-                              ? transfer_upload(executor, buffer, 0, source->remote, bytes)
-                              : transfer_between(executor, source->buffer, buffer, bytes);
+    const char *on_host = array_host_address(source);
+    clave_status status = on_host ? context_finish(surface->context) : CLAVE_OK;
+    if (status == CLAVE_OK)
+        status = on_host        ? transfer_upload(buffer, 0, on_host, bytes)
+                 : buffer->host ? array_download(source, buffer->host)
+                                : transfer_between(surface->executor, source->storage->buffer, buffer, bytes);
     return end_writing(surface, status, true);
 }
 
 clave_status clave_surface_wait(clave_surface *surface)
 {
     clave_context *context = surface->context;
-    TRY(event_wait(&context->executor, surface->written));
+    TRY(event_wait(surface->executor, surface->written));
     mutex_lock(&context->lock);
     clave_status status =
-        faults_check(&context->faults, &context->executor, &surface->pixels.storage->deferred);
+        faults_check(&context->faults, &surface->pixels.storage->deferred);
     mutex_unlock(&context->lock);
     if (status == CLAVE_OK && surface->pinned.host)
-        pinned_copy_out(&context->executor, &surface->pinned, surface->memory.host,
+        pinned_copy_out(surface->executor, &surface->pinned, surface->memory.host,
                         array_bytes(&surface->pixels));
     return status;
 }

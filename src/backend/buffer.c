@@ -10,8 +10,9 @@ enum {
     LARGEST_STEP = 1 << 20,
 };
 
-static void destroy(Executor *executor, Buffer *buffer)
+static void destroy(Buffer *buffer)
 {
+    Executor *executor = buffer->executor;
     if (buffer->is_pooled)
         executor->statistics.bytes_held -= buffer->capacity;
     executor->backend->destroy_buffer(executor, buffer);
@@ -53,7 +54,7 @@ static void trim_pool(Executor *executor, uint64_t bytes, size_t count)
             link = &buffer->next_idle;
         } else {
             *link = buffer->next_idle;
-            destroy(executor, buffer);
+            destroy(buffer);
         }
     }
 }
@@ -177,18 +178,18 @@ clave_status buffer_acquire(Executor *executor, uint64_t bytes, Buffer **out)
     return CLAVE_OK;
 }
 
-void buffer_leave_pool(Executor *executor, Buffer *buffer)
+void buffer_leave_pool(Buffer *buffer)
 {
-    executor->statistics.bytes_held -= buffer->capacity;
+    buffer->executor->statistics.bytes_held -= buffer->capacity;
     buffer->is_pooled = false;
 }
 
-void buffer_release(Executor *executor, Buffer *buffer)
+void buffer_release(Buffer *buffer)
 {
-    if (buffer && buffer->is_pooled && !executor->is_resting) {
-        buffer->next_idle = executor->pool;
-        executor->pool = buffer;
+    if (buffer && buffer->is_pooled && !buffer->executor->is_resting) {
+        buffer->next_idle = buffer->executor->pool;
+        buffer->executor->pool = buffer;
     } else if (buffer) {
-        destroy(executor, buffer);
+        destroy(buffer);
     }
 }

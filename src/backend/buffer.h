@@ -6,6 +6,7 @@
 
 /* Its back end makes it, and may keep more behind it. */
 struct Buffer {
+    Executor *executor;
     void *memory; /* the back end's handle, which is also a kernel's argument */
     uint64_t capacity;
     char *host; /* the same bytes, where the executor shares memory; else NULL */
@@ -37,10 +38,10 @@ clave_status buffer_create_exact(Executor *executor, uint64_t bytes, Buffer **ou
 
 /* A pooled buffer in host memory becomes like one that was wrapped, and no longer counts as held.
  */
-void buffer_leave_pool(Executor *executor, Buffer *buffer);
+void buffer_leave_pool(Buffer *buffer);
 
 /* Safe while queued work uses the buffer, since its next user queues behind that work. */
-void buffer_release(Executor *executor, Buffer *buffer);
+void buffer_release(Buffer *buffer);
 
 void buffer_empty_pool(Executor *executor);
 

@@ -1,12 +1,13 @@
 #include "backend/executor.h"
 
 #include "backend/buffer.h"
+#include "backend/host/device.h"
 #include "core/error.h"
 
 clave_status executor_prepare(Executor *executor, const Device *device, uint64_t memory_limit)
 {
     *executor = (Executor){device->backend, .device = device, .memory_limit = memory_limit};
-    return tuning_find(device, &executor->tuning);
+    return tuning_find(device, tuning_overrides(), &executor->tuning);
 }
 
 clave_status executor_open_device(Executor *executor, const Device *device, uint64_t memory_limit)
@@ -21,11 +22,30 @@ clave_status executor_open_beside(Executor *executor, const Executor *sibling)
     return executor->backend->open(executor, sibling);
 }
 
+clave_status executor_open_host(Executor *executor, uint64_t memory_limit)
+{
+    const Device *host = host_device();
+    *executor = (Executor){host->backend, .device = host, .memory_limit = memory_limit};
+    TRY(tuning_find(host, NULL, &executor->tuning));
+    return executor->backend->open(executor, NULL);
+}
+
 void executor_close(Executor *executor)
 {
+    if (!executor_is_open(executor))
+        return;
     executor_drain(executor);
-    buffer_release(executor, executor->halt);
-    buffer_release(executor, executor->arrivals);
+    buffer_release(executor->halt);
+    buffer_release(executor->arrivals);
     buffer_empty_pool(executor);
     executor->backend->close(executor);
+}
+
+void statistics_add(clave_statistics *all, const clave_statistics *part)
+{
+    all->plans_made += part->plans_made;
+    all->programs_built += part->programs_built;
+    all->programs_from_disk += part->programs_from_disk;
+    all->launches += part->launches;
+    all->host_launches += part->host_launches;
 }

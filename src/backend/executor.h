@@ -20,7 +20,6 @@ struct Executor {
     bool is_resting;          /* it keeps none, until the next is acquired */
     size_t staggered_buffers; /* how many have been made */
     Buffer *halt;             /* made at the first loop; see halt.h */
-    uint64_t halt_tokens;     /* how many have been given out */
     Buffer *arrivals;         /* made at the first plan that has BUFFER_ARRIVALS */
 
     /* A back end that makes its caller wait for a launch calls this meanwhile, again and again,
@@ -31,11 +30,22 @@ struct Executor {
 
 /* A limit of 0 means none. */
 clave_status executor_open_device(Executor *executor, const Device *device, uint64_t memory_limit);
+/* The user's settings describe a device that is named, so they do not hold for this one. */
+clave_status executor_open_host(Executor *executor, uint64_t memory_limit);
 /* On the sibling's device, which is quicker than to open that again. */
 clave_status executor_open_beside(Executor *executor, const Executor *sibling);
 /* For a back end that has other ways to open one: does all that comes before its `open`. */
 clave_status executor_prepare(Executor *executor, const Device *device, uint64_t memory_limit);
+/* Does nothing unless it is open. */
 void executor_close(Executor *executor);
+
+/* Only the counts, since memory and time may be taken at once or in turn. */
+void statistics_add(clave_statistics *all, const clave_statistics *part);
+
+static inline bool executor_is_open(const Executor *executor)
+{
+    return executor->state != NULL;
+}
 
 static inline clave_status executor_finish(Executor *executor)
 {

@@ -2,9 +2,12 @@
 
 #include "backend/word.h"
 
+#include <stdatomic.h>
+
 clave_status halt_take_token(Executor *executor, uint64_t *token)
 {
-    *token = ++executor->halt_tokens;
+    static atomic_uint_fast64_t given;
+    *token = ++given;
     return word_ensure(executor, &executor->halt);
 }
 

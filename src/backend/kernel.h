@@ -37,10 +37,12 @@ static inline clave_status kernel_set_value(Executor *executor, Kernel *kernel, 
     return executor->backend->set_argument(executor, kernel, index, value, bytes);
 }
 
+/* The buffer is the executor's own, or for the host any that lies in host memory. */
 static inline clave_status kernel_set_buffer(Executor *executor, Kernel *kernel, size_t index,
                                              const Buffer *buffer)
 {
-    return kernel_set_value(executor, kernel, index, &buffer->memory, sizeof buffer->memory);
+    void *memory = executor->device->is_host ? buffer->host : buffer->memory;
+    return kernel_set_value(executor, kernel, index, &memory, sizeof memory);
 }
 
 /* Follows all work so far. Blocks only when the device has fallen far behind. */

@@ -26,6 +26,10 @@ static const char cpu_shape[] =
     "product_tile=256 product_rows=6 product_columns=16 product_depth=256 blas_length=128 "
     "staging_threads=0 workers=1";
 
+/* It has no work-groups, no memory of its own and no maths but Clave's. */
+static const char host_limits[] =
+    "long_runs=1 own_maths=1 has_double=1 share_memory=1 inline_ptx=0 tensor_cores=0";
+
 static const char hopper[] = "tensor_cores=1 declared_bytes=225280";
 
 /* General rows come first, and later ones override them. An empty pattern matches anything. */
@@ -101,7 +105,6 @@ static const struct {
     {TARGET_FIELD(unrolled_radius), 0, 16},
     {TARGET_FIELD(lz4_table_bits), 8, 13},
     {FIELD(optimize), 0, 1},
-    {FIELD(host_vector_bytes), 16, 64},
     {FIELD(share_memory), 0, 1},
     {FIELD(staging_threads), 0, MAX_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},
@@ -171,7 +174,12 @@ static void hold_to_limits(const Device *device, Tuning *tuning)
     tuning->staging_threads = min_i64(tuning->staging_threads, (int64_t)system_processor_count());
 }
 
-clave_status tuning_find(const Device *device, Tuning *tuning)
+const char *tuning_overrides(void)
+{
+    return system_variable("CLAVE_TUNING");
+}
+
+clave_status tuning_find(const Device *device, const char *overrides, Tuning *tuning)
 {
     *tuning = (Tuning){.target = {.has_double = 1,
                                   .compute_units = max_i64(1, device->info.compute_units),
@@ -179,7 +187,6 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
                                   .fuse = 1,
                                   .lapack = 1},
                        .optimize = 1,
-                       .host_vector_bytes = 64,
                        .queues = MAX_QUEUES,
                        .whole_bytes = INT64_MAX,
                        .host_bytes = INT64_MAX,
@@ -190,8 +197,8 @@ clave_status tuning_find(const Device *device, Tuning *tuning)
             text_contains_any_case(device->name, table[i].name))
             TRY(apply(tuning, table[i].settings));
     }
-    const char *overrides = system_variable("CLAVE_TUNING");
     TRY(apply(tuning, overrides ? overrides : ""));
+    TRY(apply(tuning, device->is_host ? host_limits : ""));
     hold_to_limits(device, tuning);
     return CLAVE_OK;
 }

@@ -10,7 +10,6 @@ enum { MAX_STAGING_THREADS = 16, MAX_QUEUES = 4, MAX_WORKERS = 8 };
 typedef struct Tuning {
     Target target;
     int64_t optimize;        /* the driver optimises Clave's kernels */
-    int64_t host_vector_bytes; /* the widest in the host's machine code; below 32 it interprets */
     int64_t share_memory;    /* try to let kernels work on host memory where it lies */
     int64_t staging_threads; /* threads that feed the pinned ring; 0 for no ring */
     int64_t staging_bytes;   /* one slot of the ring; each thread has two */
@@ -26,7 +25,9 @@ typedef struct Tuning {
     int64_t always_share; /* among a context's devices, even where that is slower */
 } Tuning;
 
-/* The table's rows that match the device, then $CLAVE_TUNING, held to the device's limits. */
-clave_status tuning_find(const Device *device, Tuning *tuning);
+/* The user's settings, in $CLAVE_TUNING; or NULL. */
+const char *tuning_overrides(void);
+/* From the table, and then the overrides, which may be NULL. */
+clave_status tuning_find(const Device *device, const char *overrides, Tuning *tuning);
 
 #endif

@@ -10,7 +10,7 @@ static clave_status create_word(Executor *executor, Buffer **out)
     static const uint64_t zero = 0;
     if (!executor->device->is_cpu) {
         TRY(buffer_create_exact(executor, sizeof zero, out));
-        return transfer_upload(executor, *out, 0, &zero, sizeof zero);
+        return transfer_upload(*out, 0, &zero, sizeof zero);
     }
     uint64_t *word = system_allocate_pages(sizeof *word);
     if (!word)
@@ -29,6 +29,6 @@ clave_status word_ensure(Executor *executor, Buffer **word)
     if (status == CLAVE_OK)
         *word = made;
     else
-        buffer_release(executor, made);
+        buffer_release(made);
     return status;
 }

@@ -44,22 +44,37 @@ static bool arguments_fit(const Plan *plan, const Target *target)
     return true;
 }
 
+static bool needs_host(const Compilation *compilation, const FusionGroups *groups)
+{
+    return groups->has_doubles && !compilation->target->has_double;
+}
+
 static bool emit_groups(const Compilation *compilation, const FusionGroups *groups, Nest *nests,
                         const Tiles *tiles)
 {
-    ProgramText program = {compilation->plan, compilation->target, {&compilation->plan->arena}};
+    Plan *plan = compilation->plan;
+    ProgramText programs[] = {{plan, compilation->target, {&plan->arena}},
+                              {plan, compilation->request->host_target, {&plan->arena}}};
     bool is_complete = true;
     for (size_t i = 0, chains = 0; i < groups->count; i++) {
         const FusionGroup *group = &groups->items[i];
         Nest *nest = &nests[group->first_nest];
+        bool is_on_host = needs_host(compilation, groups) && fusion_group_has_doubles(groups, group);
+        ProgramText *program = &programs[is_on_host];
+        /* A launch takes the number of the next program to be finished. */
+        program_finish(&programs[!is_on_host]);
+        size_t first = plan->launches.count;
         if (group->algorithm)
-            emit_algorithm(&program, group, nest);
+            emit_algorithm(program, group, nest);
         else if (!nest->is_in_tile)
-            is_complete &= emit_nest(&program, nest, compilation->ends_group);
+            is_complete &= emit_nest(program, nest, compilation->ends_group);
         else if (!nest->earlier_in_tile)
-            emit_tiles(&program, &tiles->list.items[chains++]);
+            emit_tiles(program, &tiles->list.items[chains++]);
+        for (; first < plan->launches.count; first++)
+            plan->launches.items[first]->is_on_host = is_on_host;
     }
-    program_finish(&program);
+    program_finish(&programs[0]);
+    program_finish(&programs[1]);
     return is_complete;
 }
 
@@ -75,10 +90,6 @@ static bool make_launches(Compilation *compilation, Cost limit)
     FusionRules rules = {limit, compilation->target->fuse, compilation->ends_group};
     FusionGroups groups = fusion_groups_find(plan, compilation->request, compilation->results,
                                              &compilation->patches, rules);
-    if (groups.first_double && !compilation->target->has_double)
-        source_span_fail(&plan->arena, groups.first_double->span,
-                         "this is f64, which the device lacks; use %s, or another --device",
-                         compilation->request->prefers_f32 ? "f32" : "--f32");
 
     /* Last first: a reduction's result is stored only if some later group reads it. */
     Nest *nests = ARENA_NEW(&plan->arena, Nest, groups.nest_count);
@@ -86,7 +97,8 @@ static bool make_launches(Compilation *compilation, Cost limit)
         nest_lower(&nests[groups.items[i].first_nest], &groups, i);
     if (nest_store_repeated_loops(&groups, nests))
         return false;
-    Tiles tiles = tiles_find(&groups, nests, compilation->target, compilation->wanted);
+    Tiles tiles = needs_host(compilation, &groups) ? (Tiles){.best_unrolling = {1}}
+                      : tiles_find(&groups, nests, compilation->target, compilation->wanted);
     compilation->best = tiles.best_unrolling;
     if (compilation->request->outputs)
         nest_find_hazards(&groups, nests);

@@ -38,8 +38,8 @@ static void explain_launch(const Plan *plan, const Request *request, size_t numb
     text_add(text, "\n%zu. %s: %s\n   reads %s and writes %s, ", number + 1, launch->name,
              launch->summary, byte_count((uint64_t)launch->bytes_read).text,
              byte_count((uint64_t)launch->bytes_written).text);
-    if (launch->host)
-        text_add(text, "on the host\n");
+    if (launch->host || launch->is_on_host)
+        text_add(text, "on the host%s\n", launch->host ? "" : ", since the device has no f64");
     else
         text_add(text, "in %" PRId64 " group%s of %" PRId64 "\n", launch->groups,
                  launch->groups == 1 ? "" : "s", launch->group_size);
@@ -65,7 +65,7 @@ static void explain_program(const Plan *plan, size_t number, Map *shown, Text *t
     *known = shown;
 }
 
-void plan_explain(const Plan *plan, const Request *request, Map *shown, Text *text)
+void plan_explain(const Plan *plan, const Request *request, const char *device, Map *shown, Text *text)
 {
     if (plan_pauses(plan) && plan->launches.count == 0)
         return;
@@ -73,8 +73,8 @@ void plan_explain(const Plan *plan, const Request *request, Map *shown, Text *te
     for (size_t i = 0; i < plan->launches.count; i++)
         bytes += (uint64_t)(plan->launches.items[i]->bytes_read +
                             plan->launches.items[i]->bytes_written);
-    text_add(text, "%zu kernel%s, moving %" PRIu64 " bytes\n", plan->launches.count,
-             plan->launches.count == 1 ? "" : "s", bytes);
+    text_add(text, "%zu kernel%s, moving %" PRIu64 " bytes\nplanned for %s\n", plan->launches.count,
+             plan->launches.count == 1 ? "" : "s", bytes, device);
     for (size_t i = 0; i < plan->launches.count; i++) {
         if (plan->launches.items[i]->summary)
             explain_launch(plan, request, i, text);

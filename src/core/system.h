@@ -33,6 +33,7 @@ typedef pthread_t NativeThread;
 void mutex_create(Mutex *mutex);
 void mutex_destroy(Mutex *mutex);
 void mutex_lock(Mutex *mutex);
+bool mutex_try_lock(Mutex *mutex);
 void mutex_unlock(Mutex *mutex);
 void run_once(Once *once, void (*work)(void));
 

@@ -132,7 +132,7 @@ static bool draws_with(const Gl *gl, const clave_context *context)
     return memcmp(uuid, clave_context_device(context)->uuid, sizeof uuid) == 0;
 }
 
-static bool is_offered(const Gl *gl, const clave_context *context, Path path)
+static bool is_offered(const Gl *gl, clave_context *context, Path path)
 {
     if (!clave_surface_is_offered(context, paths[path].kind, &gl->handles))
         return false;

@@ -21,12 +21,23 @@ typedef struct Job {
     Arena scratch;
     JitModule *module;
     const char *source;
-    size_t vector_bytes;
 } Job;
+
+static size_t vector_bytes;
+
+static void find_vector_bytes(void)
+{
+    const char *limit = system_variable("CLAVE_VECTOR_BYTES");
+    vector_bytes = x86_vector_bytes();
+    while (limit && vector_bytes > strtoul(limit, NULL, 10))
+        vector_bytes = vector_bytes > 32 ? 32 : 0;
+}
 
 size_t jit_vector_bytes(void)
 {
-    return x86_vector_bytes();
+    static Once once = ONCE_INITIALIZER;
+    run_once(&once, find_vector_bytes);
+    return vector_bytes;
 }
 
 static void compile(void *state)
@@ -35,8 +46,8 @@ static void compile(void *state)
     JitModule *module = job->module;
     const char *texts[] = {embedded_text(&job->scratch, "jit/c/library.cl"), job->source, NULL};
     module->arena.escape = job->scratch.escape;
-    if (job->vector_bytes >= 32) {
-        Translator native = x86_translator(&job->scratch, &module->arena, job->vector_bytes);
+    if (jit_vector_bytes()) {
+        Translator native = x86_translator(&job->scratch, &module->arena, jit_vector_bytes());
         module->kernels = front_end_compile(&job->scratch, &native, texts);
         module->code = x86_install(&native, &module->code_bytes);
     }
@@ -47,9 +58,9 @@ static void compile(void *state)
     }
 }
 
-clave_status jit_compile(const char *source, size_t vector_bytes, JitModule **out)
+clave_status jit_compile(const char *source, JitModule **out)
 {
-    Job job = {.module = calloc(1, sizeof *job.module), source, vector_bytes};
+    Job job = {.module = calloc(1, sizeof *job.module), source};
     if (!job.module)
         return FAIL_NO_MEMORY();
     clave_status status = arena_attempt(&job.scratch, compile, &job);

@@ -12,7 +12,7 @@ typedef struct JitModule JitModule;
 size_t jit_vector_bytes(void);
 
 /* With vectors no wider than that. With narrower than 32 bytes, it is interpreted. */
-clave_status jit_compile(const char *source, size_t vector_bytes, JitModule **out);
+clave_status jit_compile(const char *source, JitModule **out);
 /* NULL if there is none. */
 const Routine *jit_kernel(const JitModule *module, const char *name);
 void jit_free(JitModule *module);

@@ -9,10 +9,10 @@
 
 enum { MOVED_AT_ONCE = 1 << 16, SMALLEST_WINDOW = 1 << 15 };
 
-clave_status byte_range_read(Executor *executor, ByteRange range, void *destination)
+clave_status byte_range_read(ByteRange range, void *destination)
 {
     if (range.buffer)
-        return transfer_download(executor, range.buffer, range.offset, destination, range.size);
+        return transfer_download(range.buffer, range.offset, destination, range.size);
     if (range.host)
         memcpy(destination, range.host + range.offset, range.size);
     return CLAVE_OK;
@@ -24,8 +24,12 @@ clave_status byte_range_copy(Lz4Device device, ByteRange range, Buffer *destinat
     if (range.size == 0)
         return CLAVE_OK;
     if (!range.buffer)
-        return transfer_upload(device.executor, destination, offset, range.host + range.offset,
+        return transfer_upload(destination, offset, range.host + range.offset,
                                range.size);
+    if (range.buffer->executor != device.executor)
+        return destination->host ? byte_range_read(range, destination->host + offset)
+                                 : transfer_upload(destination, offset,
+                                                   range.buffer->host + range.offset, range.size);
     size_t count = (size_t)divide_up((int64_t)range.size, MOVED_AT_ONCE);
     Lz4Block *blocks = calloc(count, sizeof *blocks);
     if (!blocks)
@@ -39,7 +43,7 @@ clave_status byte_range_copy(Lz4Device device, ByteRange range, Buffer *destinat
     return status;
 }
 
-static clave_status fill_window(Executor *executor, Window *window, uint64_t start, uint64_t size)
+static clave_status fill_window(Window *window, uint64_t start, uint64_t size)
 {
     window->size = 0;
     if (window->capacity < size) {
@@ -49,13 +53,13 @@ static clave_status fill_window(Executor *executor, Window *window, uint64_t sta
     }
     if (!window->copy)
         return FAIL_NO_MEMORY();
-    TRY(byte_range_read(executor, byte_range_part(window->range, start, size), window->copy));
+    TRY(byte_range_read(byte_range_part(window->range, start, size), window->copy));
     window->start = start;
     window->size = size;
     return CLAVE_OK;
 }
 
-clave_status window_look(Executor *executor, Window *window, uint64_t start, uint64_t size,
+clave_status window_look(Window *window, uint64_t start, uint64_t size,
                          const uint8_t **out)
 {
     ByteRange range = window->range;
@@ -67,7 +71,7 @@ clave_status window_look(Executor *executor, Window *window, uint64_t start, uin
     uint64_t wanted =
         (uint64_t)min_i64(max_i64((int64_t)size, SMALLEST_WINDOW), (int64_t)(range.size - start));
     if (start < window->start || start + size > window->start + window->size)
-        TRY(fill_window(executor, window, start, wanted));
+        TRY(fill_window(window, start, wanted));
     *out = window->copy + (start - window->start);
     return CLAVE_OK;
 }
@@ -81,7 +85,7 @@ clave_status pieces_add(Lz4Device device, Pieces *pieces, ByteRange piece)
 {
     ByteRange *items = realloc(pieces->items, (pieces->count + 1) * sizeof *items);
     if (!items) {
-        buffer_release(device.executor, piece.buffer);
+        buffer_release(piece.buffer);
         return FAIL_NO_MEMORY();
     }
     pieces->items = items;
@@ -108,13 +112,13 @@ clave_status pieces_join(Lz4Device device, Pieces *pieces, Buffer **out)
         at += pieces->items[i].size;
     }
     if (status != CLAVE_OK)
-        buffer_release(device.executor, *out);
+        buffer_release(*out);
     return status;
 }
 
-void pieces_release(Executor *executor, Pieces *pieces)
+void pieces_release(Pieces *pieces)
 {
     for (size_t i = 0; i < pieces->count; i++)
-        buffer_release(executor, pieces->items[i].buffer);
+        buffer_release(pieces->items[i].buffer);
     free(pieces->items);
 }

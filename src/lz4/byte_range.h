@@ -16,7 +16,7 @@ static inline ByteRange byte_range_part(ByteRange range, uint64_t start, uint64_
     return (ByteRange){range.buffer, range.host, range.offset + start, size};
 }
 
-clave_status byte_range_read(Executor *executor, ByteRange range, void *destination);
+clave_status byte_range_read(ByteRange range, void *destination);
 clave_status byte_range_copy(Lz4Device device, ByteRange range, Buffer *destination,
                              uint64_t offset);
 
@@ -28,7 +28,7 @@ typedef struct Window {
 } Window;
 
 /* The bytes lie within the range, and last until the next call. No queued work may write them. */
-clave_status window_look(Executor *executor, Window *window, uint64_t start, uint64_t size,
+clave_status window_look(Window *window, uint64_t start, uint64_t size,
                          const uint8_t **out);
 void window_release(Window *window);
 
@@ -44,6 +44,6 @@ clave_status pieces_add(Lz4Device device, Pieces *pieces, ByteRange piece);
 
 /* The caller gets a buffer that starts with all the bytes. */
 clave_status pieces_join(Lz4Device device, Pieces *pieces, Buffer **out);
-void pieces_release(Executor *executor, Pieces *pieces);
+void pieces_release(Pieces *pieces);
 
 #endif

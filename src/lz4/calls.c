@@ -1,8 +1,11 @@
 /* The public calls that compress and decompress whole arrays. */
+#include "backend/discovery/choose.h"
 #include "core/integer.h"
 #include "lz4/decoder.h"
 #include "lz4/encoder.h"
 #include "lz4/input.h"
+#include "runtime/array/migration.h"
+#include "runtime/choice.h"
 #include "runtime/handle.h"
 
 #include <clave/lz4.h>
@@ -32,10 +35,10 @@ static clave_status encode_batch(Executor *executor, ByteRange content, FramePar
     }
     if (status == CLAVE_OK)
         status = lz4_encode(executor, content, part, &piece);
-    buffer_release(executor, uploaded);
+    buffer_release(uploaded);
     if (status == CLAVE_OK)
         return pieces_add(device, pieces, piece);
-    buffer_release(executor, piece.buffer);
+    buffer_release(piece.buffer);
     return status;
 }
 
@@ -64,7 +67,7 @@ static clave_status decode_all(Executor *executor, ByteRange frames, Pieces *pie
         if (status == CLAVE_OK && piece.size)
             status = pieces_add((Lz4Device){executor}, pieces, piece);
         else
-            buffer_release(executor, piece.buffer);
+            buffer_release(piece.buffer);
     }
     decoder_release(&decoder);
     return status;
@@ -86,7 +89,7 @@ static clave_status join_as_vector(Lz4Device device, Pieces *pieces, clave_type 
     Buffer *buffer;
     TRY(vector_layout(type, pieces->size, &layout));
     TRY(pieces_join(device, pieces, &buffer));
-    TRY(array_over_buffer(device.executor, layout, buffer, 0, out));
+    TRY(array_over_buffer(layout, buffer, 0, out));
     return executor_finish(device.executor);
 }
 
@@ -97,17 +100,25 @@ static clave_status convert(clave_context *context, clave_array *array, ByteRang
     clave_array *result = handle_create(context);
     if (!result)
         return FAIL_NO_MEMORY();
-    Executor *executor = &context->executor;
     Array held = {0};
     Pieces pieces = {0};
     mutex_lock(&context->lock);
-    clave_status status = array ? lz4_input_open(array, &held, &input) : CLAVE_OK;
+    clave_status status = array ? lz4_input_open(array, &held) : CLAVE_OK;
+    bool is_held = array && status == CLAVE_OK;
+    Engine *engine = is_held ? choice_beside(context, &held) : choice_for_array(context, input.size);
+    Executor *executor = &engine->executor;
+    if (status == CLAVE_OK)
+        status = device_check_process(executor->device);
+    if (is_held && status == CLAVE_OK) {
+        status = array_bring(executor, &held, false);
+        input = lz4_input_range(&held);
+    }
     if (status == CLAVE_OK)
         status = (compresses ? encode_all : decode_all)(executor, input, &pieces);
-    array_release(executor, &held);
+    array_release(&held);
     if (status == CLAVE_OK)
         status = join_as_vector((Lz4Device){executor, compresses}, &pieces, type, &result->array);
-    pieces_release(executor, &pieces);
+    pieces_release(&pieces);
     mutex_unlock(&context->lock);
     if (status == CLAVE_OK)
         *out = result;

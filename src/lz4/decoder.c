@@ -111,7 +111,7 @@ static clave_status close_gaps(Decoder *decoder, ByteRange *piece)
     piece->buffer = closed;
     clave_status status = lz4_launch((Lz4Device){executor}, decoder->blocks, decoder->count,
                                      &(Lz4Launch){"move_blocks", {spread, closed}}, 1);
-    buffer_release(executor, spread);
+    buffer_release(spread);
     return status;
 }
 
@@ -152,7 +152,7 @@ static clave_status start_on_device(Decoder *decoder)
     clave_status status = byte_range_copy((Lz4Device){walker->executor}, input, uploaded, 0);
     if (status == CLAVE_OK)
         status = start_blocks(decoder, (ByteRange){uploaded, .size = input.size});
-    buffer_release(walker->executor, uploaded);
+    buffer_release(uploaded);
     return status;
 }
 
@@ -160,7 +160,7 @@ static clave_status finish_on_device(Decoder *decoder, ByteRange *piece)
 {
     *piece = (ByteRange){decoder->output, .size = batch_room(decoder)};
     decoder->output = NULL;
-    TRY(lz4_collect(decoder->walker.executor, decoder->table, decoder->blocks, decoder->count));
+    TRY(lz4_collect(decoder->table, decoder->blocks, decoder->count));
     return close_gaps(decoder, piece);
 }
 
@@ -182,11 +182,11 @@ static clave_status add_to_checksum(Decoder *decoder, Window *content, uint64_t 
     const uint8_t *bytes;
     if (at + size > content->start + content->size) {
         TRY(executor_finish(executor));
-        TRY(window_look(executor, content, at,
+        TRY(window_look(content, at,
                         (uint64_t)min_i64(CHECKED_AT_ONCE, (int64_t)(content->range.size - at)),
                         &bytes));
     }
-    TRY(window_look(executor, content, at, size, &bytes));
+    TRY(window_look(content, at, size, &bytes));
     checksum_add(&decoder->checksum, bytes, size);
     return CLAVE_OK;
 }
@@ -210,8 +210,8 @@ static clave_status check_content(Decoder *decoder, Window *content)
 
 static void drop_batch(Decoder *decoder)
 {
-    buffer_release(decoder->walker.executor, decoder->table);
-    buffer_release(decoder->walker.executor, decoder->output);
+    buffer_release(decoder->table);
+    buffer_release(decoder->output);
     decoder->table = decoder->output = NULL;
     decoder->count = 0;
 }

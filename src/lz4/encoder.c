@@ -72,14 +72,14 @@ clave_status encoding_start(Executor *executor, Encoding *encoding, ByteRange co
 static clave_status pack(Executor *executor, const Encoding *encoding, ByteRange *piece)
 {
     FramePart part = encoding->part;
-    TRY(lz4_collect(executor, encoding->table, encoding->blocks, encoding->count));
+    TRY(lz4_collect(encoding->table, encoding->blocks, encoding->count));
     uint8_t header[SIZED_HEADER], end_mark[WORD_BYTES] = {0};
     size_t header_size = part.begins ? write_header(header, part.content_size) : 0;
     uint64_t end = place_blocks(encoding->blocks, encoding->count, header_size);
     piece->size = end + (part.ends ? WORD_BYTES : 0);
     TRY(buffer_acquire(executor, piece->size, &piece->buffer));
-    TRY(transfer_upload(executor, piece->buffer, 0, header, header_size));
-    TRY(transfer_upload(executor, piece->buffer, end, end_mark, piece->size - end));
+    TRY(transfer_upload(piece->buffer, 0, header, header_size));
+    TRY(transfer_upload(piece->buffer, end, end_mark, piece->size - end));
     Lz4Launch packing[] = {
         {"pack_blocks", {encoding->content.buffer, encoding->slots, piece->buffer}},
         {"seal_blocks", {piece->buffer}, TAKER_ITEM}};
@@ -91,15 +91,15 @@ clave_status encoding_finish(Executor *executor, Encoding *encoding, ByteRange *
 {
     *piece = (ByteRange){0};
     clave_status status = pack(executor, encoding, piece);
-    encoding_release(executor, encoding);
+    encoding_release(encoding);
     return status;
 }
 
-void encoding_release(Executor *executor, Encoding *encoding)
+void encoding_release(Encoding *encoding)
 {
     free(encoding->blocks);
-    buffer_release(executor, encoding->slots);
-    buffer_release(executor, encoding->table);
+    buffer_release(encoding->slots);
+    buffer_release(encoding->table);
     *encoding = (Encoding){0};
 }
 
@@ -110,6 +110,6 @@ clave_status lz4_encode(Executor *executor, ByteRange content, FramePart part, B
     clave_status status = encoding_start(executor, &encoding, content, part);
     if (status == CLAVE_OK)
         return encoding_finish(executor, &encoding, piece);
-    encoding_release(executor, &encoding);
+    encoding_release(&encoding);
     return status;
 }

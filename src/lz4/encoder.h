@@ -29,7 +29,7 @@ typedef struct Encoding {
 clave_status encoding_start(Executor *executor, Encoding *encoding, ByteRange content,
                             FramePart part);
 clave_status encoding_finish(Executor *executor, Encoding *encoding, ByteRange *piece);
-void encoding_release(Executor *executor, Encoding *encoding);
+void encoding_release(Encoding *encoding);
 
 /* The most that a frame can take. */
 uint64_t lz4_frame_bound(uint64_t content_size);

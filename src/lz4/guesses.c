@@ -45,11 +45,11 @@ clave_status guesses_make(Executor *executor, Guesses *guesses, ByteRange input,
         status = run_kernel(executor, kernel, steps, places,
                             (uint32_t[]){stretch, largest, overhead}, count);
     if (status == CLAVE_OK)
-        status = transfer_download(executor, steps, 0, guesses->steps, bytes);
+        status = transfer_download(steps, 0, guesses->steps, bytes);
     if (status == CLAVE_OK)
         guesses->stretch_count = count;
     kernel_release(executor, kernel);
-    buffer_release(executor, steps);
+    buffer_release(steps);
     return status;
 }
 

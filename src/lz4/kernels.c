@@ -120,6 +120,8 @@ static clave_status launch_kernel(Executor *executor, Kernel *kernel, const Lz4L
     for (size_t i = 0; i < COUNT_OF(launch->buffers) && launch->buffers[i]; i++)
         TRY(kernel_set_buffer(executor, kernel, 2 + i, launch->buffers[i]));
     Grid grid = grid_for(executor, launch, count);
+    if (executor->device->is_host)
+        return kernel_launch(executor, kernel, grid.size[0], 1);
     return kernel_launch_in(executor, queues_main(executor), kernel, &grid, NULL);
 }
 
@@ -143,7 +145,7 @@ static clave_status upload_table(Executor *executor, const Lz4Block *blocks, siz
                                  Buffer **table)
 {
     TRY(buffer_acquire(executor, count * sizeof *blocks, table));
-    return transfer_upload(executor, *table, 0, blocks, count * sizeof *blocks);
+    return transfer_upload(*table, 0, blocks, count * sizeof *blocks);
 }
 
 clave_status lz4_launch(Lz4Device device, const Lz4Block *blocks, size_t block_count,
@@ -153,11 +155,11 @@ clave_status lz4_launch(Lz4Device device, const Lz4Block *blocks, size_t block_c
         return CLAVE_OK;
     Buffer *table = NULL;
     clave_status status = upload_table(device.executor, blocks, block_count, &table);
-    if (status == CLAVE_OK)
+    if (status == CLAVE_OK && !device.executor->device->is_host)
         status = queues_join(device.executor);
     if (status == CLAVE_OK)
         status = launch_all(device, table, block_count, launches, launch_count);
-    buffer_release(device.executor, table);
+    buffer_release(table);
     return status;
 }
 
@@ -173,6 +175,8 @@ clave_status lz4_start(Lz4Device device, const Lz4Block *blocks, size_t block_co
     /* A transfer that had earlier work to follow would have to follow the whole queue. */
     TRY(executor_finish(executor));
     clave_status status = launch_all(device, *table, block_count, launches, launch_count);
+    if (executor->device->is_host)
+        return status;
     queues_take_ticket(executor, queues_main(executor));
     queues_note_use(executor, queues_main(executor), *table, true);
     for (const Lz4Launch *launch = launches; launch < launches + launch_count; launch++)
@@ -181,7 +185,7 @@ clave_status lz4_start(Lz4Device device, const Lz4Block *blocks, size_t block_co
     return status == CLAVE_OK ? executor_flush(executor) : status;
 }
 
-clave_status lz4_collect(Executor *executor, Buffer *table, Lz4Block *blocks, size_t block_count)
+clave_status lz4_collect(Buffer *table, Lz4Block *blocks, size_t block_count)
 {
-    return transfer_download(executor, table, 0, blocks, block_count * sizeof *blocks);
+    return transfer_download(table, 0, blocks, block_count * sizeof *blocks);
 }

@@ -56,6 +56,6 @@ clave_status lz4_start(Lz4Device device, const Lz4Block *blocks, size_t block_co
                        const Lz4Launch *launches, size_t launch_count, Buffer **table);
 
 /* Waits for what lz4_start began, and updates the blocks. */
-clave_status lz4_collect(Executor *executor, Buffer *table, Lz4Block *blocks, size_t block_count);
+clave_status lz4_collect(Buffer *table, Lz4Block *blocks, size_t block_count);
 
 #endif

@@ -1,11 +1,13 @@
 /* The public calls on LZ4 streams. What is fed gathers until it makes a batch: on the device for a
  * compressor, and for a decompressor on the host, where its frames are walked. Each batch is
  * started before the last one's output is read, so that kernels run while the bus is busy. */
+#include "backend/discovery/choose.h"
 #include "core/integer.h"
 #include "lz4/decoder.h"
 #include "lz4/encoder.h"
 #include "lz4/format.h"
 #include "lz4/input.h"
+#include "runtime/choice.h"
 #include "runtime/handle.h"
 
 #include <clave/lz4.h>
@@ -20,6 +22,7 @@ enum { GPU_DECODED_BATCHES = 8, CPU_DECODED_BATCHES = 4 };
 
 struct clave_lz4_stream {
     clave_context *context;
+    Executor *executor; /* follows the first array that is fed, if nothing has come before */
     bool compresses, has_begun, has_ended, is_done, has_failed;
     ByteRange fed; /* what is left of it */
     Array fed_array;
@@ -37,11 +40,12 @@ static clave_status create(clave_context *context, bool compresses, clave_lz4_st
     REQUIRE(out);
     *out = NULL;
     REQUIRE(context);
+    TRY(device_check_process(choice_for_loan(context)->executor.device));
     *out = malloc(sizeof **out);
     if (!*out)
         return FAIL_NO_MEMORY();
-    **out =
-        (clave_lz4_stream){context_retain(context), compresses, .decoder = {{&context->executor}}};
+    Executor *executor = &choice_for_loan(context)->executor;
+    **out = (clave_lz4_stream){context_retain(context), executor, compresses, .decoder = {{executor}}};
     return CLAVE_OK;
 }
 
@@ -61,11 +65,11 @@ void clave_lz4_stream_release(clave_lz4_stream *stream)
         return;
     clave_context *context = stream->context;
     mutex_lock(&context->lock);
-    array_release(&context->executor, &stream->fed_array);
-    buffer_release(&context->executor, stream->gathered.buffer);
-    buffer_release(&context->executor, stream->piece.buffer);
-    buffer_release(&context->executor, stream->spare);
-    encoding_release(&context->executor, &stream->encoding);
+    array_release(&stream->fed_array);
+    buffer_release(stream->gathered.buffer);
+    buffer_release(stream->piece.buffer);
+    buffer_release(stream->spare);
+    encoding_release(&stream->encoding);
     decoder_release(&stream->decoder);
     mutex_unlock(&context->lock);
     system_free_pages(stream->memory);
@@ -94,6 +98,14 @@ clave_status clave_lz4_stream_feed(clave_lz4_stream *stream, const void *bytes, 
     return CLAVE_OK;
 }
 
+static void follow(clave_lz4_stream *stream, Executor *executor)
+{
+    buffer_release(stream->gathered.buffer);
+    stream->gathered.buffer = NULL;
+    stream->capacity = 0;
+    stream->executor = executor;
+}
+
 clave_status clave_lz4_stream_feed_array(clave_lz4_stream *stream, clave_array *array)
 {
     REQUIRE(stream);
@@ -101,8 +113,12 @@ clave_status clave_lz4_stream_feed_array(clave_lz4_stream *stream, clave_array *
     TRY(handle_check(context, array, "the stream"));
     TRY(check_hungry(stream));
     mutex_lock(&context->lock);
-    array_release(&context->executor, &stream->fed_array);
-    clave_status status = lz4_input_open(array, &stream->fed_array, &stream->fed);
+    array_release(&stream->fed_array);
+    clave_status status = lz4_input_open(array, &stream->fed_array);
+    if (status == CLAVE_OK)
+        stream->fed = lz4_input_range(&stream->fed_array);
+    if (status == CLAVE_OK && !stream->gathered.size && !stream->has_begun && stream->compresses)
+        follow(stream, &choice_beside(context, &stream->fed_array)->executor);
     mutex_unlock(&context->lock);
     return status;
 }
@@ -119,19 +135,23 @@ clave_status clave_lz4_stream_end(clave_lz4_stream *stream)
 /* Moves on what was fed, and says whether there is now a batch to work on. */
 static clave_status gather(clave_lz4_stream *stream, bool *is_ready)
 {
-    Executor *executor = &stream->context->executor;
+    Executor *executor = stream->executor;
     ByteRange *gathered = &stream->gathered, *fed = &stream->fed;
+    if (stream->fed_array.storage) {
+        ByteRange whole = lz4_input_range(&stream->fed_array);
+        *fed = byte_range_part(whole, whole.size - fed->size, fed->size);
+    }
     uint64_t size =
         (uint64_t)min_i64((int64_t)fed->size, (int64_t)(stream->capacity - gathered->size));
     ByteRange part = byte_range_part(*fed, 0, size);
     TRY(stream->compresses
             ? byte_range_copy((Lz4Device){executor, true}, part, gathered->buffer, gathered->size)
-            : byte_range_read(executor, part, stream->memory + gathered->size));
+            : byte_range_read(part, stream->memory + gathered->size));
     gathered->size += size;
     *fed = byte_range_part(*fed, size, fed->size - size);
     if (fed->size == 0 && stream->fed_array.storage) {
         TRY(executor_finish(executor)); /* the array may borrow memory that is about to go */
-        array_release(executor, &stream->fed_array);
+        array_release(&stream->fed_array);
     }
     *is_ready = stream->has_ended || gathered->size == stream->capacity;
     return CLAVE_OK;
@@ -145,12 +165,12 @@ static clave_status start_encoding(clave_lz4_stream *stream)
     stream->has_begun = true;
     stream->gathered = (ByteRange){stream->spare};
     stream->spare = content.buffer;
-    return encoding_start(&stream->context->executor, &stream->encoding, content, part);
+    return encoding_start(stream->executor, &stream->encoding, content, part);
 }
 
 static clave_status compress_more(clave_lz4_stream *stream, bool *goes_on)
 {
-    Executor *executor = &stream->context->executor;
+    Executor *executor = stream->executor;
     Encoding *encoding = &stream->encoding;
     stream->is_done = encoding->part.ends;
     if (stream->is_done)
@@ -184,7 +204,7 @@ static void drop_walked_input(clave_lz4_stream *stream)
 
 static clave_status decompress_more(clave_lz4_stream *stream, bool *goes_on)
 {
-    Executor *executor = &stream->context->executor;
+    Executor *executor = stream->executor;
     Walker *walker = &stream->decoder.walker;
     uint64_t batch = lz4_stream_batch(executor) *
                      (lz4_uses_teams(executor) ? GPU_DECODED_BATCHES : CPU_DECODED_BATCHES);
@@ -215,15 +235,14 @@ static clave_status decompress_more(clave_lz4_stream *stream, bool *goes_on)
 static clave_status read_stream(clave_lz4_stream *stream, void *destination, size_t capacity,
                                 size_t *size)
 {
-    Executor *executor = &stream->context->executor;
     ByteRange *piece = &stream->piece;
     for (bool goes_on = true; goes_on && piece->size == 0 && !stream->is_done;) {
-        buffer_release(executor, piece->buffer);
+        buffer_release(piece->buffer);
         *piece = (ByteRange){0};
         TRY((stream->compresses ? compress_more : decompress_more)(stream, &goes_on));
     }
     size_t taken = piece->size < capacity ? (size_t)piece->size : capacity;
-    TRY(byte_range_read(executor, byte_range_part(*piece, 0, taken), destination));
+    TRY(byte_range_read(byte_range_part(*piece, 0, taken), destination));
     *piece = byte_range_part(*piece, taken, piece->size - taken);
     *size = taken;
     return CLAVE_OK;

@@ -28,7 +28,7 @@ clave_status walker_look(Walker *walker, uint64_t place, uint64_t size, const ui
 {
     if (place + size > end_of_input(walker))
         return STARVED;
-    return window_look(walker->executor, &walker->input, place - walker->origin, size, out);
+    return window_look(&walker->input, place - walker->origin, size, out);
 }
 
 static clave_status read_word(Walker *walker, uint64_t place, uint32_t *word)

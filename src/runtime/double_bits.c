@@ -2,17 +2,16 @@
 
 #include "runtime/complex_pairs.h"
 
-Array array_as_device_sees(const Executor *executor, const Array *array)
+Array array_as_bits(const Array *array)
 {
     Array seen = array_as_pairs(array);
-    if (seen.layout.type == CLAVE_F64 && !executor->tuning.target.has_double)
+    if (seen.layout.type == CLAVE_F64)
         seen.layout.type = CLAVE_U64;
     return seen;
 }
 
 typedef struct Passing {
     Request *request;
-    const Executor *executor;
     Arena *arena;
 } Passing;
 
@@ -22,7 +21,7 @@ static bool pass_bits(const Passing *passing, const Layout **layout)
     if ((*layout)->type != CLAVE_F64)
         return false;
     Array *seen = ARENA_NEW(passing->arena, Array, 1);
-    *seen = array_as_device_sees(passing->executor, array_of(*layout));
+    *seen = array_as_bits(array_of(*layout));
     *layout = &seen->layout;
     return true;
 }
@@ -65,5 +64,5 @@ clave_status request_pass_double_bits(Request *request, const Executor *executor
 {
     if (executor->tuning.target.has_double || !request->prefers_f32 || request->source)
         return CLAVE_OK;
-    return arena_attempt(arena, pass_all, &(Passing){request, executor, arena});
+    return arena_attempt(arena, pass_all, &(Passing){request, arena});
 }

@@ -5,9 +5,9 @@
 #include "compiler/ir/request.h"
 #include "runtime/array/array.h"
 
-/* As array_as_pairs, and as u64 if it holds f64 and the device has no double. It takes no
+/* As array_as_pairs, and as u64 if it holds f64, which any device can copy. It takes no
  * reference. */
-Array array_as_device_sees(const Executor *executor, const Array *array);
+Array array_as_bits(const Array *array);
 
 /* Puts such arrays, which last as long as the arena, in the place of the request's own. */
 clave_status request_pass_double_bits(Request *request, const Executor *executor, Arena *arena);

@@ -1,6 +1,7 @@
 #include "runtime/evaluation.h"
 
 #include "backend/event.h"
+#include "runtime/array/migration.h"
 #include "runtime/array/mirror.h"
 #include "runtime/complex_pairs.h"
 #include "runtime/double_bits.h"
@@ -14,24 +15,48 @@ enum { MAX_UNUSED_TIMES = 3, MAX_UNUSED_BYTES = 1 << 20 };
 
 clave_status evaluation_open(Evaluation *evaluation, clave_context *context, const Request *request)
 {
-    *evaluation = (Evaluation){context, *request};
-    if (context->executor.tuning.target.has_double && !request->cluster)
-        evaluation->request.room_for_doubles = (int64_t)buffer_memory_limit(&context->executor);
-    TRY(request_pass_pairs(&evaluation->request, &evaluation->arena));
-    return request_pass_double_bits(&evaluation->request, &context->executor, &evaluation->arena);
+    *evaluation = (Evaluation){context, .request = *request};
+    evaluation->request.host_target = &context->host.executor.tuning.target;
+    return request_pass_pairs(&evaluation->request, &evaluation->arena);
 }
 
-void evaluation_discard(const Evaluation *evaluation, const Array *array)
+clave_status evaluation_move(Evaluation *evaluation, Engine *engine)
+{
+    if (evaluation->engine == engine)
+        return CLAVE_OK;
+    const Executor *executor = &engine->executor;
+    Request *request = &evaluation->request;
+    evaluation->engine = engine;
+    evaluation->mark = NULL; /* only the host is ever left, and its marks hold nothing */
+    bool has_room = executor->tuning.target.has_double && !request->cluster;
+    request->room_for_doubles = has_room ? (int64_t)buffer_memory_limit(executor) : 0;
+    return request_pass_double_bits(request, executor, &evaluation->arena);
+}
+
+clave_status evaluation_bring_arrays(Evaluation *evaluation)
+{
+    const Request *request = &evaluation->request;
+    Executor *executor = &evaluation->engine->executor;
+    for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {
+        if (request->inputs[i].kind == INPUT_ARRAY)
+            TRY(array_bring(executor, array_of(request->inputs[i].layout), false));
+    }
+    for (size_t i = 0; request->outputs && i < request->result_count; i++)
+        TRY(array_bring(executor, array_of(request->outputs[i]), true));
+    return evaluation->spare ? array_bring(executor, evaluation->spare, true) : CLAVE_OK;
+}
+
+void evaluation_discard(const Array *array)
 {
     if (array)
-        array_release(&evaluation->context->executor, (Array *)array);
+        array_release((Array *)array);
     free((void *)array);
 }
 
 static void drop_results(Evaluation *evaluation)
 {
     for (size_t i = 0; i < evaluation->result_count; i++)
-        evaluation_discard(evaluation, evaluation->results[i]);
+        evaluation_discard(evaluation->results[i]);
     free(evaluation->results);
     evaluation->results = NULL;
     evaluation->result_count = 0;
@@ -41,9 +66,7 @@ static void drop_inputs(Evaluation *evaluation, size_t kept)
 {
     Request *request = &evaluation->request;
     for (; evaluation->inputs && request->intermediate_count > kept; request->intermediate_count--)
-        evaluation_discard(
-            evaluation,
-            array_of(
+        evaluation_discard(array_of(
                 request->inputs[request->input_count + request->intermediate_count - 1].layout));
 }
 
@@ -58,22 +81,23 @@ clave_status evaluation_begin_stage(Evaluation *evaluation, size_t count, Array 
     return evaluation->results ? CLAVE_OK : FAIL_NO_MEMORY();
 }
 
-static clave_status shorten(clave_context *context, Array *vector, int64_t length)
+static clave_status shorten(const Evaluation *evaluation, Array *vector, int64_t length)
 {
+    Executor *executor = &evaluation->engine->executor;
     size_t room = array_bytes(vector);
     vector->layout = layout_dense(vector->layout.type, &(Shape){1, {length}});
     size_t used = vector->storage->bytes = array_bytes(vector);
     bool is_pooled = vector->storage->buffer && vector->storage->buffer->is_pooled;
     if (!is_pooled || room - used <= MAX_UNUSED_TIMES * used || room - used <= MAX_UNUSED_BYTES ||
-        !buffer_has_room(&context->executor, buffers_capacity(used, 1)))
+        !buffer_has_room(executor, buffers_capacity(used, 1)))
         return CLAVE_OK;
     Array roomy = *vector;
     vector->storage = NULL;
     clave_status status =
-        array_allocate(&context->executor, roomy.layout.type, &roomy.layout.shape, vector);
+        array_allocate(executor, roomy.layout.type, &roomy.layout.shape, vector);
     if (status == CLAVE_OK)
-        status = run_copy(context, &roomy, vector);
-    array_release(&context->executor, &roomy);
+        status = run_copy(evaluation->context, &roomy, vector);
+    array_release(&roomy);
     return status;
 }
 
@@ -114,11 +138,11 @@ clave_status evaluation_end_stage(Evaluation *evaluation, const Pause *pause)
     Input *first = &evaluation->inputs[evaluation->request.input_count + pause->kept];
     const Array *sizes = array_of(first->layout);
     int64_t size;
-    TRY(array_download(&context->executor, sizes, &size));
-    TRY(faults_check(&context->faults, &context->executor, &sizes->storage->deferred));
-    evaluation_discard(evaluation, sizes);
+    TRY(array_download(sizes, &size));
+    TRY(faults_check(&context->faults, &sizes->storage->deferred));
+    evaluation_discard(sizes);
     *first = (Input){"", INPUT_NUMBER, .number = number_integer(size)};
-    return pause->nodes.count > 1 ? shorten(context, (Array *)array_of(first[1].layout), size)
+    return pause->nodes.count > 1 ? shorten(evaluation, (Array *)array_of(first[1].layout), size)
                                   : CLAVE_OK;
 }
 
@@ -130,12 +154,12 @@ clave_status evaluation_make_room(Evaluation *evaluation)
         if (request->inputs[i].kind != INPUT_ARRAY)
             continue;
         const Array *array = array_of(request->inputs[i].layout);
-        mirror_close(&context->executor, array);
+        mirror_close(array);
         if (evaluation->inputs && i >= request->input_count)
-            TRY(array_move_to_host(&context->executor, array));
+            TRY(array_move_to_host(array));
     }
-    plan_cache_drop_tables(&context->plans, &context->executor);
-    return faults_settle(&context->faults, &context->executor);
+    plan_cache_drop_tables(&evaluation->engine->plans);
+    return faults_settle(&context->faults);
 }
 
 void evaluation_release(Evaluation *evaluation)
@@ -145,10 +169,11 @@ void evaluation_release(Evaluation *evaluation)
     for (size_t i = 0; i < evaluation->request.input_count; i++) {
         const Input *input = &evaluation->request.inputs[i];
         if (input->kind == INPUT_ARRAY)
-            mirror_close(&evaluation->context->executor, array_of(input->layout));
+            mirror_close(array_of(input->layout));
     }
     deferred_errors_clear(&evaluation->deferred);
     free(evaluation->inputs);
     arena_free(&evaluation->arena);
-    event_release(&evaluation->context->executor, evaluation->mark);
+    if (evaluation->mark)
+        event_release(&evaluation->engine->executor, evaluation->mark);
 }

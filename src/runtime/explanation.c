@@ -2,6 +2,7 @@
 
 #include "compiler/compile.h"
 #include "compiler/explain.h"
+#include "runtime/choice.h"
 #include "runtime/random_key.h"
 #include "runtime/run.h"
 
@@ -16,7 +17,7 @@ typedef struct Explanation {
 static void note_stage(void *state)
 {
     Explanation *explanation = state;
-    const Key *key = &explanation->evaluation.context->plans.key;
+    const Key *key = &explanation->evaluation.engine->plans.key;
     void **known = map_place(&explanation->stages, key->bytes, key->length);
     explanation->is_new = !*known || explanation->is_last;
     *known = explanation;
@@ -25,19 +26,20 @@ static void note_stage(void *state)
 static void write_plan(void *state)
 {
     Explanation *explanation = state;
-    plan_explain(&explanation->plan, &explanation->evaluation.request, &explanation->programs,
+    plan_explain(&explanation->plan, &explanation->evaluation.request, explanation->evaluation.engine->executor.device->name, &explanation->programs,
                  explanation->text);
 }
 
 static clave_status explain_stage(Explanation *explanation)
 {
-    clave_context *context = explanation->evaluation.context;
+    TRY(choice_for_stage(&explanation->evaluation, &(Executable *){NULL}));
+    Engine *engine = explanation->evaluation.engine;
     const Request *request = &explanation->evaluation.request;
-    TRY(plan_cache_describe(&context->plans, request));
+    TRY(plan_cache_describe(&engine->plans, request));
     TRY(arena_attempt(explanation->text->arena, note_stage, explanation));
     if (!explanation->is_new)
         return CLAVE_OK;
-    TRY(plan_compile(&explanation->plan, context->plans.catalogue, &context->executor.tuning.target,
+    TRY(plan_compile(&explanation->plan, engine->plans.catalogue, &engine->executor.tuning.target,
                      request));
     clave_status status = arena_attempt(explanation->text->arena, write_plan, explanation);
     explanation->is_last = !plan_pauses(&explanation->plan);

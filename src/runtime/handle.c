@@ -1,5 +1,6 @@
 #include "runtime/handle.h"
 
+#include "runtime/choice.h"
 #include "runtime/run.h"
 
 #include <stdlib.h>
@@ -30,7 +31,7 @@ void handle_release(clave_array *handle)
         return;
     clave_context *context = handle->context;
     mutex_lock(&context->lock);
-    array_release(&context->executor, &handle->array);
+    array_release(&handle->array);
     mutex_unlock(&context->lock);
     system_free_pages(handle->mapped);
     free(handle);
@@ -70,9 +71,11 @@ clave_status handle_upload(clave_context *context, clave_type type, size_t rank,
     Layout layout;
     TRY(handle_begin_making(context, type, rank, shape, NULL, &layout, out));
     Array *array = &(*out)->array;
-    clave_status status = array_allocate(&context->executor, type, &layout.shape, array);
+    uint64_t bytes = (uint64_t)shape_size(&layout.shape) * clave_type_size(type);
+    Executor *executor = &choice_for_array(context, bytes)->executor;
+    clave_status status = array_allocate(executor, type, &layout.shape, array);
     if (status == CLAVE_OK)
-        status = data ? array_upload(&context->executor, array, data)
+        status = data ? array_upload(array, data)
                       : run_fill_with_zeros(context, array);
     if (status == CLAVE_OK)
         array->storage->is_blank = !data;
@@ -85,31 +88,38 @@ clave_status handle_borrow(clave_context *context, clave_type type, size_t rank,
 {
     Layout layout;
     TRY(handle_begin_making(context, type, rank, shape, strides, &layout, out));
-    return handle_end_making(array_borrow(&context->executor, layout, data, lender, &(*out)->array),
+    Executor *executor = &choice_for_loan(context)->executor;
+    return handle_end_making(array_borrow(executor, layout, data, lender, &(*out)->array),
                              out);
+}
+
+static clave_status allocate_beside(clave_context *context, const Array *array, Array *out)
+{
+    return array_allocate(&choice_beside(context, array)->executor, array->layout.type,
+                          &array->layout.shape, out);
 }
 
 /* A view with gaps or in another order passes through `dense`. */
 static clave_status read_elements(clave_context *context, const Array *array, Array *dense,
                                   void *destination)
 {
-    TRY(faults_check(&context->faults, &context->executor, &array->storage->deferred));
+    TRY(faults_check(&context->faults, &array->storage->deferred));
     if (layout_is_dense(&array->layout))
-        return array_download(&context->executor, array, destination);
-    TRY(array_allocate(&context->executor, array->layout.type, &array->layout.shape, dense));
+        return array_download(array, destination);
+    TRY(allocate_beside(context, array, dense));
     TRY(run_copy(context, array, dense));
-    return array_download(&context->executor, dense, destination);
+    return array_download(dense, destination);
 }
 
 static clave_status write_elements(clave_context *context, const Array *array, Array *dense,
                                    void *source)
 {
     if (!layout_is_dense(&array->layout)) {
-        TRY(array_allocate(&context->executor, array->layout.type, &array->layout.shape, dense));
-        TRY(array_upload(&context->executor, dense, source));
+        TRY(allocate_beside(context, array, dense));
+        TRY(array_upload(dense, source));
         return run_copy(context, dense, array);
     }
-    TRY(array_upload(&context->executor, array, source));
+    TRY(array_upload(array, source));
     array_note_written(array, &(DeferredErrors){0});
     return CLAVE_OK;
 }
@@ -131,9 +141,21 @@ static clave_status copy_elements(clave_array *array, void *host, size_t bytes,
     char nothing;
     mutex_lock(&context->lock);
     clave_status status = copy(context, &array->array, &dense, bytes ? host : &nothing);
-    array_release(&context->executor, &dense);
+    array_release(&dense);
     mutex_unlock(&context->lock);
     return status;
+}
+
+char *handle_expose(const clave_array *handle)
+{
+    const Array *array = &handle->array;
+    if (!layout_is_dense(&array->layout))
+        return NULL;
+    mutex_lock(&handle->context->lock);
+    char *address = array_host_address(array);
+    array->storage->is_exposed |= address != NULL;
+    mutex_unlock(&handle->context->lock);
+    return address;
 }
 
 clave_status handle_read(clave_array *handle, void *destination, size_t bytes)

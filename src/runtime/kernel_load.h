@@ -5,8 +5,11 @@
 #include "backend/device.h"
 #include "compiler/ir/plan.h"
 
-/* Of the host's memory, in bytes a second. */
+/* Of the host's memory and of the way to a card, in bytes a second. */
 #define HOST_RATE 8e10
+#define BUS_RATE 2e10
+/* Of a driver's launch. */
+#define LAUNCH_SECONDS 6e-6
 
 typedef struct KernelLoad {
     double operations, bytes;

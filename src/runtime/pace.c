@@ -72,3 +72,24 @@ clave_status pace_run(const Run *run)
                ? end_stretch(run)
                : CLAVE_OK;
 }
+
+static void keep_watch(void *state, double start)
+{
+    const Run *run = state;
+    Executor *host = run->executor->device->is_host ? run->executor : &run->context->host.executor;
+    if (interruption_doze(run->request->interruption, start) != CLAVE_OK && host->halt)
+        halt_run(host, run->halt_token);
+}
+
+clave_status pace_launch(Run *run, Executor *executor, size_t number)
+{
+    const Launch *step = run->plan->launches.items[number];
+    bool is_watched = executor->device->is_host && run->plan->halt && run->request->interruption &&
+                      pace_guess_seconds(run) >= STRETCH_SECONDS;
+    executor->keep_watch = is_watched ? keep_watch : NULL;
+    executor->watcher = run;
+    clave_status status = kernel_launch(executor, run->executable->kernels[number],
+                                        (size_t)step->groups, (size_t)step->group_size);
+    executor->keep_watch = NULL;
+    return status == CLAVE_OK && is_watched ? interruption_check(run->request->interruption) : status;
+}

@@ -12,4 +12,8 @@ clave_status pace_run(const Run *run);
 /* How long the device may take over the run. */
 double pace_guess_seconds(const Run *run);
 
+/* Launches one of the plan's kernels, whose arguments are set. Since the host returns only when it
+ * has finished, this is where its loops are interrupted. */
+clave_status pace_launch(Run *run, Executor *executor, size_t number);
+
 #endif

@@ -81,10 +81,10 @@ static void describe(Key *key, const Request *request)
 
 /* ---- Building -------------------------------------------------------------------------------- */
 
-static void release_buffers(Executable *executable, Executor *executor)
+static void release_buffers(Executable *executable)
 {
     for (size_t i = 0; executable->buffers && i < executable->plan.buffers.count; i++) {
-        buffer_release(executor, executable->buffers[i]);
+        buffer_release(executable->buffers[i]);
         executable->buffers[i] = NULL;
     }
 }
@@ -92,8 +92,9 @@ static void release_buffers(Executable *executable, Executor *executor)
 static void destroy(Executable *executable, Executor *executor)
 {
     for (size_t i = 0; executable->kernels && i < executable->plan.launches.count; i++)
-        kernel_release(executor, executable->kernels[i]);
-    release_buffers(executable, executor);
+        kernel_release(executable->plan.launches.items[i]->is_on_host ? executable->host : executor,
+                       executable->kernels[i]);
+    release_buffers(executable);
     plan_free(&executable->plan);
     free(executable->kernels);
     free(executable->buffers);
@@ -114,6 +115,18 @@ static clave_status set_fixed_arguments(Executor *executor, Kernel *kernel, cons
     return CLAVE_OK;
 }
 
+clave_status executable_make_host_kernel(Executable *executable, Executor *host, size_t number)
+{
+    const Launch *launch = executable->plan.launches.items[number];
+    Program *program;
+    Kernel *kernel;
+    TRY(program_find(host, executable->plan.programs.items[launch->program], true, &program));
+    TRY(kernel_create(host, program, launch->name, &kernel));
+    executable->host = host;
+    executable->kernels[number] = kernel;
+    return set_fixed_arguments(host, kernel, launch);
+}
+
 /* Lowers `*group_size` to what every kernel can run. A larger group is left to the tuning, since
  * NVIDIA's driver says 256 even of a kernel that it has built for more. */
 static clave_status make_kernels(Executable *executable, Executor *executor, int64_t *group_size)
@@ -127,7 +140,7 @@ static clave_status make_kernels(Executable *executable, Executor *executor, int
     size_t found = SIZE_MAX;
     for (size_t i = 0; i < plan->launches.count; i++) {
         const Launch *launch = plan->launches.items[i];
-        if (launch->host)
+        if (launch->host || launch->is_on_host || executor->device->is_host)
             continue;
         if (launch->program != found)
             TRY(program_find(executor, plan->programs.items[launch->program], !plan->is_fast_math,
@@ -195,13 +208,13 @@ static clave_status upload_table(Executor *executor, const Node *table, Buffer *
     if (!*buffer)
         TRY(buffer_acquire(executor, bytes, buffer));
     if (table->elements)
-        return transfer_upload(executor, *buffer, 0, table->elements, bytes);
+        return transfer_upload(*buffer, 0, table->elements, bytes);
     char *elements = malloc(bytes);
     if (!elements)
         return FAIL_NO_MEMORY();
     for (size_t i = 0; i < table->operand_count; i++)
         number_store(table->operands[i]->number, table->type, elements + i * size);
-    clave_status status = transfer_upload(executor, *buffer, 0, elements, bytes);
+    clave_status status = transfer_upload(*buffer, 0, elements, bytes);
     free(elements);
     return status;
 }
@@ -217,17 +230,17 @@ clave_status executable_upload_tables(Executable *executable, Executor *executor
             continue;
         clave_status status = upload_table(executor, buffer->node, own);
         if (status != CLAVE_OK) {
-            release_buffers(executable, executor);
+            release_buffers(executable);
             return status;
         }
     }
     return CLAVE_OK;
 }
 
-void plan_cache_drop_tables(PlanCache *cache, Executor *executor)
+void plan_cache_drop_tables(PlanCache *cache)
 {
     for (Executable *executable = cache->recent; executable; executable = executable->next)
-        release_buffers(executable, executor);
+        release_buffers(executable);
 }
 
 /* ---- The cache ------------------------------------------------------------------------------- */

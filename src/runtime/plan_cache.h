@@ -19,6 +19,7 @@ struct Executable {
     Plan plan;
     int64_t own_bytes; /* as plan_own_bytes gives them */
     Kernel **kernels;  /* one for each launch, with its fixed arguments set */
+    Executor *host;    /* once it has made one of those */
     Buffer **buffers;  /* one for each of the plan's: tables between runs too */
 };
 
@@ -39,10 +40,13 @@ clave_status plan_cache_find(PlanCache *cache, Executor *executor, const Request
 /* False if its plan does not hold for the request's numbers, which a random key never causes. */
 bool executable_renew_numbers(Executable *executable, const Request *request);
 
+/* The host's kernels wait for their first launch, since its plans also serve to choose a device. */
+clave_status executable_make_host_kernel(Executable *executable, Executor *host, size_t number);
+
 /* Comes before each run, since tables may follow the numbers or have been dropped. */
 clave_status executable_upload_tables(Executable *executable, Executor *executor);
 /* Frees all the device memory that plans hold between runs. */
-void plan_cache_drop_tables(PlanCache *cache, Executor *executor);
+void plan_cache_drop_tables(PlanCache *cache);
 
 void plan_cache_close(PlanCache *cache, Executor *executor);
 

@@ -1,5 +1,6 @@
 #include "runtime/run.h"
 
+#include "runtime/choice.h"
 #include "runtime/complex_pairs.h"
 #include "runtime/double_bits.h"
 #include "runtime/lineage.h"
@@ -24,11 +25,17 @@ static clave_status execute_anywhere(Run *run)
 static clave_status prepare(Run *run, Evaluation *evaluation)
 {
     clave_context *context = evaluation->context;
-    *run = (Run){context, &context->executor, &evaluation->request, .evaluation = evaluation};
-    clave_context *planner = context;
-    if (context->executor.is_lost && can_spread(run))
-        TRY(context->distributor->find_planner(context, &planner));
-    TRY(plan_cache_find(&planner->plans, &planner->executor, run->request, &run->executable));
+    Executable *planned = NULL;
+    TRY(choice_for_stage(evaluation, &planned));
+    Engine *engine = evaluation->engine, *planner = engine;
+    *run = (Run){context, engine, &engine->executor, &evaluation->request, planned,
+                 .evaluation = evaluation};
+    if (engine->executor.is_lost && can_spread(run))
+        TRY(context->distributor->find_planner(engine, &planner));
+    if (!planned)
+        TRY(plan_cache_find(&planner->plans, &planner->executor, run->request, &run->executable));
+    if (!context->is_named)
+        TRY(evaluation_bring_arrays(evaluation));
     run->plan = &run->executable->plan;
     if (run->plan->graph.random_streams && !run->request->random_key.is_settled) {
         random_key_take(&evaluation->request);
@@ -102,7 +109,7 @@ static clave_status run_pausing_stages(Run *run, Evaluation *evaluation, Specula
     return CLAVE_OK;
 }
 
-static clave_status run_stages(Evaluation *evaluation, const Array *spare, Array *const *results)
+static clave_status run_stages(Evaluation *evaluation, Array *const *results)
 {
     Run run;
     Speculation speculation = {0};
@@ -110,7 +117,6 @@ static clave_status run_stages(Evaluation *evaluation, const Array *spare, Array
     speculation_release(&speculation, evaluation);
     TRY(status);
     run.results = results;
-    run.spare = spare;
     TRY(execute_anywhere(&run));
     for (size_t i = 0; results && i < run.plan->output_count; i++) {
         if (run.plan->gives_pairs[i])
@@ -130,8 +136,9 @@ static clave_status run_request(clave_context *context, const Request *request, 
     context->interruption = context->distributor ? request->interruption : NULL;
     Evaluation evaluation;
     clave_status status = evaluation_open(&evaluation, context, request);
+    evaluation.spare = spare;
     if (status == CLAVE_OK)
-        status = run_stages(&evaluation, spare, results);
+        status = run_stages(&evaluation, results);
     evaluation_release(&evaluation);
     context->interruption = outer;
     return status;
@@ -146,12 +153,13 @@ clave_status run_to_new(clave_context *context, const Request *request, const Ar
 
 /* ---- Outputs that overlap inputs ------------------------------------------------------------- */
 
-static clave_status run_by_way_of(clave_context *context, const Request *request, Array *drafts,
-                                  const Layout **layouts)
+static clave_status run_by_way_of(const Run *run, Array *drafts, const Layout **layouts)
 {
+    clave_context *context = run->context;
+    const Request *request = run->request;
     for (size_t i = 0; i < request->result_count; i++) {
         const Layout *output = request->outputs[i];
-        TRY(array_allocate(&context->executor, output->type, &output->shape, &drafts[i]));
+        TRY(array_allocate(run->executor, output->type, &output->shape, &drafts[i]));
         layouts[i] = &drafts[i].layout;
     }
     Request to_drafts = *request;
@@ -162,14 +170,15 @@ static clave_status run_by_way_of(clave_context *context, const Request *request
     return CLAVE_OK;
 }
 
-static clave_status run_by_way_of_drafts(clave_context *context, const Request *request)
+static clave_status run_by_way_of_drafts(const Run *run)
 {
+    const Request *request = run->request;
     Array *drafts = calloc(request->result_count, sizeof *drafts);
     const Layout **layouts = calloc(request->result_count, sizeof *layouts);
     clave_status status =
-        drafts && layouts ? run_by_way_of(context, request, drafts, layouts) : FAIL_NO_MEMORY();
+        drafts && layouts ? run_by_way_of(run, drafts, layouts) : FAIL_NO_MEMORY();
     for (size_t i = 0; drafts && i < request->result_count; i++)
-        array_release(&context->executor, &drafts[i]);
+        array_release(&drafts[i]);
     free(drafts);
     free(layouts);
     return status;
@@ -183,7 +192,7 @@ bool run_needs_drafts(const Run *run)
 clave_status run_whole(Run *run, bool needs_drafts)
 {
     return run->results   ? whole_to_new(run)
-           : needs_drafts ? run_by_way_of_drafts(run->context, run->request)
+           : needs_drafts ? run_by_way_of_drafts(run)
                           : whole_to_outputs(run);
 }
 
@@ -221,8 +230,8 @@ clave_status run_one_result(clave_context *context, Request request, Array *outp
 
 clave_status run_copy(clave_context *context, const Array *source, const Array *destination)
 {
-    Array from = array_as_device_sees(&context->executor, source);
-    Array to = array_as_device_sees(&context->executor, destination);
+    Array from = array_as_bits(source);
+    Array to = array_as_bits(destination);
     const Layout *output = &to.layout;
     Input input = {"source", INPUT_ARRAY, .layout = &from.layout};
     return run_to_outputs(context, &(Request){"source", &input, 1, .result_count = 1, &output});
@@ -230,7 +239,7 @@ clave_status run_copy(clave_context *context, const Array *source, const Array *
 
 clave_status run_fill_with_zeros(clave_context *context, const Array *array)
 {
-    Array seen = array_as_device_sees(&context->executor, array);
+    Array seen = array_as_bits(array);
     const Layout *output = &seen.layout;
     return run_to_outputs(context, &(Request){"false", .result_count = 1, &output});
 }

@@ -1,6 +1,7 @@
 #include "runtime/speculation.h"
 
 #include "core/integer.h"
+#include "runtime/kernel_load.h"
 #include "runtime/pace.h"
 
 #include <math.h>
@@ -9,15 +10,15 @@
 /* About one batch is wasted in the end, so its length weighs that against the waits. None is so
  * long in time that a wait would be negligible beside less. */
 enum { SHORTEST_BATCH = 4, LONGEST_BATCH = 64 };
-static const double WAIT_SECONDS = 1e-4, LAUNCH_SECONDS = 6e-6, BATCH_SECONDS = 3e-3;
+static const double WAIT_SECONDS = 1e-4, BATCH_SECONDS = 3e-3;
 
 /* A checkpoint must leave room for a round's values, before and after, and for its temporaries. */
 enum { ROOM_IN_CHECKPOINTS = 4 };
 
-static void drop_checkpoint(Speculation *speculation, const Evaluation *evaluation)
+static void drop_checkpoint(Speculation *speculation)
 {
     for (size_t i = 0; i < speculation->checkpoint_count; i++)
-        evaluation_discard(evaluation, array_of(speculation->checkpoint[i].layout));
+        evaluation_discard(array_of(speculation->checkpoint[i].layout));
     free(speculation->checkpoint);
     speculation->checkpoint = NULL;
     speculation->checkpoint_count = 0;
@@ -51,7 +52,7 @@ static clave_status take_checkpoint(Speculation *speculation, const Evaluation *
 }
 
 /* A patch would change the checkpoint, a loop in a kernel may take any time, and ranks must agree.
- */
+ * The host has nothing to wait for. */
 static int64_t batch_length(const Run *run, int64_t rounds_before)
 {
     const Plan *plan = run->plan;
@@ -59,6 +60,7 @@ static int64_t batch_length(const Run *run, int64_t rounds_before)
     for (size_t i = 0; i < plan->output_count; i++)
         bytes += (uint64_t)plan_buffer_bytes(plan->buffers.items[i]);
     if (plan->has_patches || plan->halt || run->request->cluster || run->executor->is_lost ||
+        run->executor->device->is_host ||
         !buffer_has_room(run->executor,
                          ROOM_IN_CHECKPOINTS * buffers_capacity(bytes, plan->buffers.count)))
         return 1;
@@ -82,29 +84,29 @@ static clave_status go_back(Speculation *speculation, Evaluation *evaluation)
         speculation->checkpoint[i] = later;
     }
     clave_context *context = evaluation->context;
-    return faults_dismiss(&context->faults, &context->executor, &evaluation->deferred);
+    return faults_dismiss(&context->faults, &evaluation->deferred);
 }
 
 static clave_status read_count(Speculation *speculation, Evaluation *evaluation)
 {
     clave_context *context = evaluation->context;
     int64_t count, guess = (int64_t)evaluation->inputs[speculation->first].number.magnitude;
-    TRY(array_download(&context->executor, speculation->unread, &count));
+    TRY(array_download(speculation->unread, &count));
     if (count < guess - 1) {
         speculation->final_count = count;
         return go_back(speculation, evaluation);
     }
     set_count(speculation, evaluation, count);
-    return faults_check(&context->faults, &context->executor,
+    return faults_check(&context->faults,
                         &speculation->unread->storage->deferred);
 }
 
 clave_status speculation_settle(Speculation *speculation, Evaluation *evaluation)
 {
     clave_status status = speculation->unread ? read_count(speculation, evaluation) : CLAVE_OK;
-    evaluation_discard(evaluation, speculation->unread);
+    evaluation_discard(speculation->unread);
     speculation->unread = NULL;
-    drop_checkpoint(speculation, evaluation);
+    drop_checkpoint(speculation);
     return status;
 }
 
@@ -117,12 +119,12 @@ clave_status speculation_end_round(Speculation *speculation, const Run *run)
     speculation->first = evaluation->request.input_count + pause->kept;
     const Array *counted = array_of(evaluation->inputs[speculation->first].layout);
     if (speculation->final_count) {
-        evaluation_discard(evaluation, counted);
+        evaluation_discard(counted);
         set_count(speculation, evaluation, min_i64(guess, speculation->final_count));
         speculation->final_count *= guess <= speculation->final_count;
         return CLAVE_OK;
     }
-    evaluation_discard(evaluation, speculation->unread);
+    evaluation_discard(speculation->unread);
     speculation->unread = counted;
     set_count(speculation, evaluation, guess);
     if (--speculation->rounds_left > 0)
@@ -137,7 +139,7 @@ void speculation_release(Speculation *speculation, Evaluation *evaluation)
 {
     clave_context *context = evaluation->context;
     if (speculation->unread)
-        faults_dismiss(&context->faults, &context->executor, &evaluation->deferred);
-    evaluation_discard(evaluation, speculation->unread);
-    drop_checkpoint(speculation, evaluation);
+        faults_dismiss(&context->faults, &evaluation->deferred);
+    evaluation_discard(speculation->unread);
+    drop_checkpoint(speculation);
 }

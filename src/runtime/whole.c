@@ -4,7 +4,6 @@
 #include "backend/word.h"
 #include "core/integer.h"
 #include "runtime/array/mirror.h"
-#include "runtime/host_work.h"
 #include "runtime/pace.h"
 
 #include <string.h>
@@ -30,62 +29,101 @@ static clave_status find_buffer(const Run *run, const PlanBuffer *buffer, Buffer
         TRY(buffer_acquire(run->executor, (uint64_t)plan_buffer_bytes(buffer), own));
     *out = array                             ? array->storage->buffer
            : buffer->role == BUFFER_FAULTS   ? run->context->faults.records
-           : buffer->role == BUFFER_HALT     ? run->executor->halt
            : buffer->role == BUFFER_ARRIVALS ? run->executor->arrivals
                                              : *own;
     return CLAVE_OK;
 }
 
-static clave_status set_buffer(const Run *run, Kernel *kernel, size_t index,
-                               const PlanBuffer *buffer)
+static size_t bytes_reached(const PlanBuffer *buffer)
 {
-    Buffer *found;
-    TRY(find_buffer(run, buffer, &found));
-    return kernel_set_buffer(run->executor, kernel, index, found);
+    Extent extent = layout_extent(&buffer->layout);
+    return (size_t)((extent.first + extent.count) * type_info[buffer->layout.type].size);
 }
 
-static clave_status set_argument(const Run *run, Kernel *kernel, size_t index,
-                                 const LaunchArgument *argument)
+/* Plans do not record what a kernel reads and writes, so all that it might do is assumed. */
+static clave_status find_on_host(Run *run, size_t number, const LaunchArgument *argument,
+                                 char **memory)
 {
+    const PlanBuffer *buffer = argument->buffer;
+    Buffer *found;
+    TRY(find_buffer(run, buffer, &found));
+    if (run->plan->launches.items[number]->host)
+        return host_copies_find(&run->copies, found, bytes_reached(buffer), argument->integer, memory);
+    bool is_new = buffer->role == BUFFER_TEMPORARY && buffer->first_launch == number;
+    bool is_constant = buffer->role == BUFFER_INPUT || buffer->role == BUFFER_TABLE;
+    return host_copies_find(&run->copies, found,
+                            buffer->role <= BUFFER_TABLE ? bytes_reached(buffer) : (size_t)found->capacity,
+                            (is_new ? 0 : ACCESS_READS) | (is_constant ? 0 : ACCESS_WRITES), memory);
+}
+
+static clave_status set_buffer(Run *run, Executor *executor, size_t number, size_t index)
+{
+    Kernel *kernel = run->executable->kernels[number];
+    const LaunchArgument *argument = &run->plan->launches.items[number]->arguments.items[index];
+    if (argument->buffer->role == BUFFER_HALT) {
+        TRY(word_ensure(executor, &executor->halt));
+        return kernel_set_buffer(executor, kernel, index, executor->halt);
+    }
+    if (executor == run->executor) {
+        Buffer *found;
+        TRY(find_buffer(run, argument->buffer, &found));
+        return kernel_set_buffer(executor, kernel, index, found);
+    }
+    char *memory;
+    TRY(find_on_host(run, number, argument, &memory));
+    return kernel_set_value(executor, kernel, index, &memory, sizeof memory);
+}
+
+static clave_status set_argument(Run *run, Executor *executor, size_t number, size_t index)
+{
+    const LaunchArgument *argument = &run->plan->launches.items[number]->arguments.items[index];
     if (argument->kind == ARGUMENT_INTEGER)
         return CLAVE_OK;
     if (argument->kind == ARGUMENT_BUFFER)
-        return set_buffer(run, kernel, index, argument->buffer);
+        return set_buffer(run, executor, number, index);
     uint64_t value = run->halt_token;
     if (argument->kind != ARGUMENT_HALT_TOKEN)
         number_store(argument->number ? argument->number->number : number_integer(run->fault_slot),
                      argument->type, &value);
-    return kernel_set_value(run->executor, kernel, index, &value, clave_type_size(argument->type));
+    return kernel_set_value(executor, run->executable->kernels[number], index, &value,
+                            clave_type_size(argument->type));
 }
 
-static void release_temporary(const Run *run, const PlanBuffer *buffer)
+static void release_temporary(Run *run, const PlanBuffer *buffer)
 {
     if (buffer->role == BUFFER_TEMPORARY) {
-        buffer_release(run->executor, run->executable->buffers[buffer->id]);
+        host_copies_discard(&run->copies, run->executable->buffers[buffer->id]);
+        buffer_release(run->executable->buffers[buffer->id]);
         run->executable->buffers[buffer->id] = NULL;
     }
 }
 
-static clave_status launch_kernel(const Run *run, const Launch *step, Kernel *kernel)
-{
-    for (size_t i = 0; i < step->arguments.count; i++)
-        TRY(set_argument(run, kernel, i, &step->arguments.items[i]));
-    return kernel_launch(run->executor, kernel, (size_t)step->groups, (size_t)step->group_size);
-}
-
-static clave_status call_host(const Run *run, const Launch *step)
-{
-    Buffer *buffers[MAX_HOST_BUFFERS];
-    for (size_t i = 0; i < step->arguments.count; i++)
-        TRY(find_buffer(run, step->arguments.items[i].buffer, &buffers[i]));
-    return host_work_run(run->executor, step, buffers);
-}
-
-static clave_status launch(const Run *run, size_t number)
+static clave_status launch_kernel(Run *run, size_t number)
 {
     const Launch *step = run->plan->launches.items[number];
-    TRY(step->host ? call_host(run, step)
-                   : launch_kernel(run, step, run->executable->kernels[number]));
+    Executor *executor = step->is_on_host ? &run->context->host.executor : run->executor;
+    if (!step->is_on_host)
+        TRY(host_copies_return(&run->copies, CLAVE_OK));
+    if (!run->executable->kernels[number])
+        TRY(executable_make_host_kernel(run->executable, executor, number));
+    for (size_t i = 0; i < step->arguments.count; i++)
+        TRY(set_argument(run, executor, number, i));
+    return pace_launch(run, executor, number);
+}
+
+static clave_status call_host(Run *run, size_t number)
+{
+    const Launch *step = run->plan->launches.items[number];
+    char *memory[MAX_HOST_BUFFERS];
+    for (size_t i = 0; i < step->arguments.count; i++)
+        TRY(find_on_host(run, number, &step->arguments.items[i], &memory[i]));
+    return step->host(step->settings, (void *const *)memory);
+}
+
+static clave_status launch(Run *run, size_t number)
+{
+    const Launch *step = run->plan->launches.items[number];
+    TRY(step->host ? call_host(run, number) : launch_kernel(run, number));
     for (size_t i = 0; i < step->arguments.count; i++) {
         const PlanBuffer *buffer = step->arguments.items[i].buffer;
         if (buffer && buffer->last_launch == number)
@@ -129,24 +167,25 @@ static clave_status queue_work(Run *run)
     TRY(open_arrays(run, BUFFER_OUTPUT));
     for (size_t i = 0; i < plan->launches.count; i++)
         TRY(launch(run, i));
+    TRY(host_copies_return(&run->copies, CLAVE_OK));
     TRY(pace_run(run));
     for (size_t i = 0; i < plan->output_count; i++) {
         const Array *output = array_behind(run, plan->buffers.items[i]);
         array_note_written(output, &run->deferred);
         if (plan->buffers.items[i]->is_used)
-            TRY(mirror_write_back(run->executor, output));
+            TRY(mirror_write_back(output));
     }
     return CLAVE_OK;
 }
 
 clave_status whole_to_outputs(Run *run)
 {
-    clave_status status = queue_work(run);
+    clave_status status = host_copies_return(&run->copies, queue_work(run));
     for (size_t i = 0; i < run->plan->buffers.count; i++) {
         const PlanBuffer *buffer = run->plan->buffers.items[i];
         const Array *array = array_behind(run, buffer);
         if (array && buffer->role == BUFFER_OUTPUT)
-            mirror_close(run->executor, array);
+            mirror_close(array);
         release_temporary(run, buffer);
     }
     deferred_errors_clear(&run->deferred);
@@ -177,7 +216,7 @@ uint64_t whole_bytes_if_too_many(const Run *run, bool makes_results)
 clave_status whole_to_new(Run *run)
 {
     Array *const *results = run->results;
-    const Array *spare = run->spare;
+    const Array *spare = run->evaluation->spare;
     for (size_t i = 0; i < run->plan->output_count; i++) {
         const PlanBuffer *output = run->plan->buffers.items[i];
         if (output->same_as) {

@@ -1,12 +1,14 @@
-/* Running one plan whole, on the context's own executor. */
+/* Running one plan whole, on its engine's own executor. */
 #ifndef CLAVE_RUNTIME_WHOLE_H
 #define CLAVE_RUNTIME_WHOLE_H
 
 #include "runtime/evaluation.h"
+#include "runtime/host_copies.h"
 
 struct Run {
     clave_context *context;
-    Executor *executor;
+    Engine *engine;
+    Executor *executor; /* its */
     const Request *request;
     Executable *executable;
     const Plan *plan;
@@ -15,7 +17,7 @@ struct Run {
     uint64_t halt_token;
     DeferredErrors deferred;
     Evaluation *evaluation;
-    const Array *spare; /* see run_to_new */
+    HostCopies copies;
 };
 
 /* The device memory that running the plan whole would add; or 0, if there is room for that. */

@@ -1,8 +1,10 @@
 /* The public calls that set the arguments of a user's kernel. Whatever lasts from one launch to the
  * next goes to the driver here, so that a launch has little to do. */
 #include "user_kernel/kernel.h"
+#include "backend/opencl/fork.h"
 
 #include "backend/opencl/buffer.h"
+#include "runtime/array/migration.h"
 #include "core/text.h"
 #include "ops/image/axes.h"
 #include "runtime/handle.h"
@@ -28,7 +30,8 @@ static clave_status find_slot(clave_kernel *kernel, const char *parameter, Offer
 {
     size_t position;
     TRY(clave_kernel_find_parameter(kernel, parameter, &position));
-    *slot = (ParameterSlot){kernel, &kernel->context->executor, position,
+    TRY(fork_check());
+    *slot = (ParameterSlot){kernel, &kernel->context->device.executor, position,
                             &kernel->signature->parameters.items[position],
                             &kernel->attachments[position]};
     return blame(slot, match_offer(slot->parameter, offer));
@@ -45,8 +48,8 @@ void attachment_clear(Executor *executor, Attachment *attachment)
 {
     sampler_release(executor, attachment->sampler);
     image_release(executor, &attachment->image);
-    buffer_release(executor, attachment->part);
-    array_release(executor, &attachment->array);
+    buffer_release(attachment->part);
+    array_release(&attachment->array);
 }
 
 /* ---- Arrays ---------------------------------------------------------------------------------- */
@@ -160,7 +163,7 @@ static clave_status swap_storage(const ParameterSlot *slot, Storage *storage)
 {
     TRY(pass(slot, &storage->buffer->memory, sizeof storage->buffer->memory));
     storage->references++;
-    array_release(slot->executor, &slot->attachment->array);
+    array_release(&slot->attachment->array);
     slot->attachment->array.storage = storage;
     return CLAVE_OK;
 }
@@ -185,9 +188,10 @@ static clave_status set_array(clave_kernel *kernel, const char *parameter, clave
     if (is_alike && storage == slot.attachment->array.storage)
         return CLAVE_OK;
     mutex_lock(&kernel->context->lock);
-    clave_status status = is_alike && can_swap_storage(&slot, storage)
-                              ? swap_storage(&slot, storage)
-                              : attach(&slot, &array->array, role);
+    clave_status status = array_bring(slot.executor, &array->array, true);
+    if (status == CLAVE_OK)
+        status = is_alike && can_swap_storage(&slot, storage) ? swap_storage(&slot, storage)
+                                                              : attach(&slot, &array->array, role);
     mutex_unlock(&kernel->context->lock);
     return blame(&slot, status);
 }

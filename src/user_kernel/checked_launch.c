@@ -66,7 +66,7 @@ clave_status clave_checker_create(clave_variable_setter set, int32_t seeks_unini
 static clave_status forget_build(clave_checker *checker)
 {
     for (size_t i = 0; i < PLACEHOLDERS; i++)
-        TRY(buffer_create_exact(&checker->context->executor, 1, &checker->placeholders[i]));
+        TRY(buffer_create_exact(&checker->context->device.executor, 1, &checker->placeholders[i]));
     return CLAVE_OK;
 }
 
@@ -118,7 +118,7 @@ void clave_checker_release(clave_checker *checker)
     if (checker->context) {
         mutex_lock(&checker->context->lock);
         for (size_t i = 0; i < PLACEHOLDERS; i++)
-            buffer_release(&checker->context->executor, checker->placeholders[i]);
+            buffer_release(checker->placeholders[i]);
         mutex_unlock(&checker->context->lock);
     }
     context_release(checker->context);

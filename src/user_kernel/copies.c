@@ -62,7 +62,7 @@ clave_status copies_choose(clave_kernel *kernel)
                             (kernel->protection == PROTECTION_EXACT_BUFFERS ||
                              needs_guard_zones(kernel, attachment));
         if (attachment->is_protected && !is_protected && !attachment->needs_copy)
-            TRY(kernel_set_buffer(&kernel->context->executor, kernel->handle,
+            TRY(kernel_set_buffer(&kernel->context->device.executor, kernel->handle,
                                   (size_t)(attachment - kernel->attachments),
                                   attachment->part ? attachment->part
                                                    : attachment->array.storage->buffer));
@@ -86,14 +86,14 @@ static size_t item_bytes(const Attachment *attachment, const Parameter *paramete
 
 static clave_status make_room(clave_kernel *kernel, size_t position, const Layout *layout)
 {
-    Executor *executor = &kernel->context->executor;
+    Executor *executor = &kernel->context->device.executor;
     Attachment *attachment = &kernel->attachments[position];
     if (!attachment->is_protected)
         return array_allocate(executor, layout->type, &layout->shape, &attachment->copy);
     if (kernel->protection == PROTECTION_EXACT_BUFFERS) {
         Buffer *buffer;
         TRY(buffer_create_exact(executor, array_bytes(&attachment->array), &buffer));
-        return array_over_buffer(executor, layout_dense(layout->type, &layout->shape), buffer, 0,
+        return array_over_buffer(layout_dense(layout->type, &layout->shape), buffer, 0,
                                  &attachment->copy);
     }
     const int64_t *range = kernel->tiling.info.range;
@@ -117,7 +117,7 @@ static Attachment *owner_of_copy(clave_kernel *kernel, Attachment *attachment)
 
 static clave_status make_copy(clave_kernel *kernel, size_t position)
 {
-    Executor *executor = &kernel->context->executor;
+    Executor *executor = &kernel->context->device.executor;
     Attachment *attachment = &kernel->attachments[position];
     const Attachment *owner = owner_of_copy(kernel, attachment);
     Array source = as_bits(&attachment->array);
@@ -137,7 +137,7 @@ static clave_status make_copy(clave_kernel *kernel, size_t position)
         return run_copy(kernel->context, &source, &attachment->copy);
     if (!source.storage->remote)
         TRY(executor_finish(executor));
-    return array_upload(executor, &attachment->copy, array_host_address(&source));
+    return array_upload(&attachment->copy, array_host_address(&source));
 }
 
 static bool is_copied(const Attachment *attachment)
@@ -164,7 +164,7 @@ static clave_status bring_in(clave_kernel *kernel, size_t position)
         return images_fill(kernel->context, attachment, dense_array(attachment));
     if (!is_copied(attachment))
         return CLAVE_OK;
-    return kernel_set_buffer(&kernel->context->executor, kernel->handle, position,
+    return kernel_set_buffer(&kernel->context->device.executor, kernel->handle, position,
                              has_guard_zones(kernel, attachment)
                                  ? owner_of_copy(kernel, attachment)->zones.room
                                  : attachment->copy.storage->buffer);
@@ -180,7 +180,7 @@ static clave_status take_out(clave_kernel *kernel, size_t position)
         return CLAVE_OK;
     Array destination = as_bits(&attachment->array);
     return crosses_as_it_is(&destination)
-               ? array_download(&kernel->context->executor, dense, array_host_address(&destination))
+               ? array_download(dense, array_host_address(&destination))
                : run_copy(kernel->context, dense, &destination);
 }
 
@@ -207,8 +207,8 @@ clave_status copies_take_out(clave_kernel *kernel)
 void copies_release(clave_kernel *kernel)
 {
     for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
-        array_release(&kernel->context->executor, &kernel->attachments[i].copy);
-        guard_zones_trim(&kernel->attachments[i].zones, &kernel->context->executor);
+        array_release(&kernel->attachments[i].copy);
+        guard_zones_trim(&kernel->attachments[i].zones, kernel->context->options.memory_limit);
     }
 }
 
@@ -247,7 +247,7 @@ clave_status copies_check_guard_zones(clave_kernel *kernel)
             add_overrun_to_error(attachment, parameter, overrun.before, zones->zone_bytes, false);
         if (overrun.after)
             add_overrun_to_error(attachment, parameter, overrun.after, zones->zone_bytes, true);
-        guard_zones_release(zones, &kernel->context->executor);
+        guard_zones_release(zones);
     }
     return status;
 }

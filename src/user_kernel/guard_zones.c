@@ -38,7 +38,7 @@ static size_t second_zone(const GuardZones *zones)
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
-static clave_status fill_zones(const GuardZones *zones, Executor *executor)
+static clave_status fill_zones(const GuardZones *zones)
 {
     Buffer *buffer = zones->whole.storage->buffer;
     uint8_t *zone = malloc(zones->zone_bytes);
@@ -46,9 +46,9 @@ static clave_status fill_zones(const GuardZones *zones, Executor *executor)
         return FAIL_NO_MEMORY();
     for (size_t place = 0; place < zones->zone_bytes; place += TILE_BYTES)
         memcpy(zone + place, zones->tile, TILE_BYTES);
-    clave_status status = transfer_upload(executor, buffer, 0, zone, zones->zone_bytes);
+    clave_status status = transfer_upload(buffer, 0, zone, zones->zone_bytes);
     if (status == CLAVE_OK)
-        status = transfer_upload(executor, buffer, second_zone(zones), zone, zones->zone_bytes);
+        status = transfer_upload(buffer, second_zone(zones), zone, zones->zone_bytes);
     free(zone);
     return status;
 }
@@ -69,7 +69,7 @@ static clave_status create(GuardZones *zones, Executor *executor, uint32_t seed)
         zones->tile[place] = pattern(zones->type, seed, place);
     buffer_take_part(executor, zones->whole.storage->buffer, zones->zone_bytes,
                      zones->room_bytes ? zones->room_bytes : 1, &zones->room);
-    return zones->room ? fill_zones(zones, executor)
+    return zones->room ? fill_zones(zones)
                        : FAIL(CLAVE_ERROR_DEVICE, "%s cannot start a buffer after a guard zone",
                               executor->device->name);
 }
@@ -82,11 +82,11 @@ clave_status guard_zones_prepare(GuardZones *zones, Executor *executor, const Ar
         zone *= 2;
     if (zones->type != array->layout.type || zones->room_bytes != bytes ||
         zones->zone_bytes < zone) {
-        guard_zones_release(zones, executor);
+        guard_zones_release(zones);
         *zones = (GuardZones){.type = array->layout.type, zone, bytes};
         clave_status status = create(zones, executor, seed);
         if (status != CLAVE_OK) {
-            guard_zones_release(zones, executor);
+            guard_zones_release(zones);
             return status;
         }
     }
@@ -95,18 +95,18 @@ clave_status guard_zones_prepare(GuardZones *zones, Executor *executor, const Ar
                       (int64_t)zones->zone_bytes, copy);
 }
 
-void guard_zones_release(GuardZones *zones, Executor *executor)
+void guard_zones_release(GuardZones *zones)
 {
-    buffer_release(executor, zones->room);
-    array_release(executor, &zones->whole);
+    buffer_release(zones->room);
+    array_release(&zones->whole);
     free(zones->tile);
     *zones = (GuardZones){0};
 }
 
-void guard_zones_trim(GuardZones *zones, Executor *executor)
+void guard_zones_trim(GuardZones *zones, bool has_memory_limit)
 {
-    if (executor->memory_limit || zones->room_bytes > LARGEST_KEPT_ROOM)
-        guard_zones_release(zones, executor);
+    if (has_memory_limit || zones->room_bytes > LARGEST_KEPT_ROOM)
+        guard_zones_release(zones);
 }
 
 /* ---- Checking -------------------------------------------------------------------------------- */
@@ -143,18 +143,18 @@ static clave_status compare_tiles(const GuardZones *zones, clave_context *contex
     uint8_t byte = 0;
     clave_status status = run_to_new(context, &request, NULL, (Array *[]){&answer});
     if (status == CLAVE_OK)
-        status = array_download(&context->executor, &answer, &byte);
-    array_release(&context->executor, &answer);
+        status = array_download(&answer, &byte);
+    array_release(&answer);
     *have_changed = byte;
     return status;
 }
 
-static clave_status fetch_and_check(const GuardZones *zones, Executor *executor, bool is_after,
+static clave_status fetch_and_check(const GuardZones *zones, bool is_after,
                                     size_t *distance)
 {
     uint8_t *zone = malloc(zones->zone_bytes);
     clave_status status =
-        zone ? transfer_download(executor, zones->whole.storage->buffer,
+        zone ? transfer_download(zones->whole.storage->buffer,
                                  is_after ? second_zone(zones) : 0, zone, zones->zone_bytes)
              : FAIL_NO_MEMORY();
     if (status == CLAVE_OK)
@@ -168,7 +168,7 @@ clave_status guard_zones_check(const GuardZones *zones, clave_context *context, 
     *overrun = (Overrun){0};
     const uint8_t *whole = (const uint8_t *)array_host_address(&zones->whole);
     if (whole) {
-        TRY(executor_finish(&context->executor));
+        TRY(executor_finish(&context->device.executor));
         *overrun = (Overrun){furthest_change(zones, whole, false),
                              furthest_change(zones, whole + second_zone(zones), true)};
         return CLAVE_OK;
@@ -177,6 +177,6 @@ clave_status guard_zones_check(const GuardZones *zones, clave_context *context, 
     TRY(compare_tiles(zones, context, &have_changed));
     if (!have_changed)
         return CLAVE_OK;
-    TRY(fetch_and_check(zones, &context->executor, false, &overrun->before));
-    return fetch_and_check(zones, &context->executor, true, &overrun->after);
+    TRY(fetch_and_check(zones, false, &overrun->before));
+    return fetch_and_check(zones, true, &overrun->after);
 }

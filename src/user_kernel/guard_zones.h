@@ -29,7 +29,7 @@ clave_status guard_zones_prepare(GuardZones *zones, Executor *executor, const Ar
 clave_status guard_zones_check(const GuardZones *zones, clave_context *context, Overrun *overrun);
 
 /* Releases them if they hold more memory than a launch's time is worth. */
-void guard_zones_trim(GuardZones *zones, Executor *executor);
-void guard_zones_release(GuardZones *zones, Executor *executor);
+void guard_zones_trim(GuardZones *zones, bool has_memory_limit);
+void guard_zones_release(GuardZones *zones);
 
 #endif

@@ -34,7 +34,7 @@ static clave_status convert(clave_context *context, const char *formula, const A
 
 clave_status images_fill(clave_context *context, const Attachment *attachment, const Array *dense)
 {
-    Executor *executor = &context->executor;
+    Executor *executor = &context->device.executor;
     if (!pixels_need_converting(&attachment->formats))
         return image_fill(executor, &attachment->image, dense->storage->buffer,
                           array_offset_bytes(dense));
@@ -44,13 +44,13 @@ clave_status images_fill(clave_context *context, const Attachment *attachment, c
     clave_status status = convert(context, conversion.formula, &given, &held);
     if (status == CLAVE_OK)
         status = image_fill(executor, &attachment->image, held.storage->buffer, 0);
-    array_release(executor, &held);
+    array_release(&held);
     return status;
 }
 
 clave_status images_empty(clave_context *context, const Attachment *attachment, const Array *dense)
 {
-    Executor *executor = &context->executor;
+    Executor *executor = &context->device.executor;
     if (!pixels_need_converting(&attachment->formats))
         return image_empty(executor, &attachment->image, dense->storage->buffer,
                            array_offset_bytes(dense));
@@ -60,6 +60,6 @@ clave_status images_empty(clave_context *context, const Attachment *attachment, 
     clave_status status = image_empty(executor, &attachment->image, held.storage->buffer, 0);
     if (status == CLAVE_OK)
         status = convert(context, conversion.formula, &held, &given);
-    array_release(executor, &held);
+    array_release(&held);
     return status;
 }

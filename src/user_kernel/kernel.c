@@ -23,10 +23,10 @@ clave_status own_kernel_create(clave_context *context, Module *module, const Sig
     mutex_lock(&context->lock);
     module->references++;
     if (status == CLAVE_OK)
-        status = kernel_create(&context->executor, module->program, signature->driver_name,
+        status = kernel_create(&context->device.executor, module->program, signature->driver_name,
                                &kernel->handle);
     if (status == CLAVE_OK)
-        kernel->request.limits = kernel_limits(&context->executor, kernel->handle);
+        kernel->request.limits = kernel_limits(&context->device.executor, kernel->handle);
     mutex_unlock(&context->lock);
     if (status == CLAVE_OK)
         *out = kernel;
@@ -41,12 +41,12 @@ void clave_kernel_release(clave_kernel *kernel)
         return;
     clave_context *context = kernel->context;
     mutex_lock(&context->lock);
-    kernel_release(&context->executor, kernel->handle);
+    kernel_release(&context->device.executor, kernel->handle);
     for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
-        attachment_clear(&context->executor, &kernel->attachments[i]);
-        guard_zones_release(&kernel->attachments[i].zones, &context->executor);
+        attachment_clear(&context->device.executor, &kernel->attachments[i]);
+        guard_zones_release(&kernel->attachments[i].zones);
     }
-    module_release(&context->executor, kernel->module);
+    module_release(&context->device.executor, kernel->module);
     mutex_unlock(&context->lock);
     free(kernel->uses);
     free(kernel);

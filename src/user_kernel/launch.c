@@ -1,5 +1,6 @@
 /* The public calls that launch a user's kernel, and those on the events of launches. */
 #include "user_kernel/copies.h"
+#include "backend/opencl/fork.h"
 
 #include "backend/event.h"
 #include "core/text.h"
@@ -28,7 +29,7 @@ static clave_status fail_missing(const clave_kernel *kernel)
 
 static clave_status check_arguments(clave_kernel *kernel)
 {
-    const Device *device = kernel->context->executor.device;
+    const Device *device = kernel->context->device.executor.device;
     uint64_t local_bytes = kernel->request.limits.local_bytes;
     for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
         const Attachment *attachment = &kernel->attachments[i];
@@ -52,6 +53,7 @@ static clave_status check_arguments(clave_kernel *kernel)
 
 static clave_status prepare(clave_kernel *kernel)
 {
+    TRY(fork_check());
     TRY(check_arguments(kernel));
     if (kernel->is_tiled)
         return CLAVE_OK;
@@ -65,7 +67,7 @@ static clave_status prepare(clave_kernel *kernel)
             kernel->signature->name);
     TRY(own_kernel_range(kernel, &kernel->request.range));
     clave_status status =
-        tiling_plan(&kernel->context->executor, &kernel->request, &kernel->tiling);
+        tiling_plan(&kernel->context->device.executor, &kernel->request, &kernel->tiling);
     kernel->is_tiled = status == CLAVE_OK;
     return status;
 }
@@ -88,7 +90,7 @@ static clave_status queue_grids(clave_kernel *kernel, Queue *queue, Event **even
     size_t count = kernel->tiling.info.launches;
     for (size_t i = 0; i < count; i++) {
         clave_status status =
-            kernel_launch_in(&kernel->context->executor, queue, kernel->handle,
+            kernel_launch_in(&kernel->context->device.executor, queue, kernel->handle,
                              &kernel->tiling.grids[i], i + 1 == count ? event : NULL);
         if (status != CLAVE_OK)
             return explain_refusal(kernel, status);
@@ -98,7 +100,7 @@ static clave_status queue_grids(clave_kernel *kernel, Queue *queue, Event **even
 
 static clave_status time_grids(clave_kernel *kernel, double *seconds)
 {
-    clave_status status = kernel_time(&kernel->context->executor, kernel->handle,
+    clave_status status = kernel_time(&kernel->context->device.executor, kernel->handle,
                                       kernel->tiling.grids, kernel->tiling.info.launches, seconds);
     return status == CLAVE_OK ? status : explain_refusal(kernel, status);
 }
@@ -106,7 +108,7 @@ static clave_status time_grids(clave_kernel *kernel, double *seconds)
 /* The usual way, and the quick one: every array is used where it lies. */
 static clave_status queue_in_a_queue(clave_kernel *kernel, Event **event)
 {
-    Executor *executor = &kernel->context->executor;
+    Executor *executor = &kernel->context->device.executor;
     Needs needs = {0};
     EACH_ARRAY (attachment, kernel)
         needs_add(executor, &needs, attachment->array.storage->buffer, attachment->is_written);
@@ -120,7 +122,7 @@ static clave_status queue_in_a_queue(clave_kernel *kernel, Event **event)
 
 static clave_status queue_as_general_work(clave_kernel *kernel, Event **event, double *seconds)
 {
-    Executor *executor = &kernel->context->executor;
+    Executor *executor = &kernel->context->device.executor;
     TRY(copies_bring_in(kernel));
     TRY(queues_join(executor));
     TRY(seconds ? time_grids(kernel, seconds) : queue_grids(kernel, queues_main(executor), NULL));
@@ -226,19 +228,20 @@ clave_status clave_kernel_describe_launch(clave_kernel *kernel, clave_launch_inf
 clave_status clave_event_wait(clave_event *event)
 {
     REQUIRE(event);
-    return event_wait(&event->context->executor, event->handle);
+    TRY(fork_check());
+    return event_wait(&event->context->device.executor, event->handle);
 }
 
 int32_t clave_event_is_done(const clave_event *event)
 {
-    return !event || event_is_done(&event->context->executor, event->handle);
+    return !event || fork_check() != CLAVE_OK || event_is_done(&event->context->device.executor, event->handle);
 }
 
 void clave_event_release(clave_event *event)
 {
     if (!event)
         return;
-    event_release(&event->context->executor, event->handle);
+    event_release(&event->context->device.executor, event->handle);
     context_release(event->context);
     free(event);
 }

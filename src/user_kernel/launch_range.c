@@ -38,7 +38,7 @@ clave_status clave_kernel_set_group(clave_kernel *kernel, size_t dimensions, con
     REQUIRE(kernel);
     NdRange group;
     TRY(nd_range_from_caller(dimensions, sizes, 1, &group));
-    TRY(tiling_check_group(&kernel->context->executor, &kernel->request.limits, &group));
+    TRY(tiling_check_group(&kernel->context->device.executor, &kernel->request.limits, &group));
     change(kernel, &kernel->request.group, group);
     return CLAVE_OK;
 }

@@ -1,5 +1,7 @@
 /* The public calls on users' programs. */
 #include "backend/opencl/program.h"
+#include "backend/opencl/fork.h"
+#include "runtime/choice.h"
 #include "user_kernel/kernel.h"
 
 #include <stdlib.h>
@@ -19,11 +21,15 @@ static clave_status make_program(clave_context *context,
     *out = NULL;
     if (!context || !text)
         return FAIL(CLAVE_ERROR_ARGUMENT, "the context, the source or its path is NULL");
+    mutex_lock(&context->lock);
+    clave_status status = choice_require_driver(context, "a kernel of your own");
+    mutex_unlock(&context->lock);
+    TRY(status);
     clave_program *program = calloc(1, sizeof *program);
     if (!program)
         return FAIL_NO_MEMORY();
     program->context = context_retain(context);
-    clave_status status = take(&program->build_input, text);
+    status = take(&program->build_input, text);
     if (status == CLAVE_OK)
         *out = program;
     else
@@ -44,7 +50,7 @@ clave_status clave_program_load(clave_context *context, const char *path, clave_
 static void drop_module(clave_program *program)
 {
     mutex_lock(&program->context->lock);
-    module_release(&program->context->executor, program->module);
+    module_release(&program->context->device.executor, program->module);
     mutex_unlock(&program->context->lock);
     program->module = NULL;
 }
@@ -102,11 +108,12 @@ void own_program_prepare_for_checker(clave_program *program)
 clave_status clave_program_build(clave_program *program)
 {
     REQUIRE(program);
+    TRY(fork_check());
     if (program->module)
         return CLAVE_OK;
     mutex_lock(&program->context->lock);
     clave_status status =
-        module_build(&program->context->executor, &program->build_input, &program->module);
+        module_build(&program->context->device.executor, &program->build_input, &program->module);
     mutex_unlock(&program->context->lock);
     return status;
 }

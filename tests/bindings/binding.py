@@ -103,6 +103,7 @@ class Statistics(ctypes.Structure):
         ("bytes_held", c_uint64),
         ("peak_bytes_held", c_uint64),
         ("build_seconds", c_double),
+        ("host_launches", c_uint64),
     )
 
 

@@ -43,9 +43,12 @@ CLAVE_API const clave_device_info *clave_device_at(size_t index);
 CLAVE_API const clave_platform_info *clave_platform_at(size_t index);
 
 /* The indices of the usable devices that a request names (see clave_context_create), fastest first.
- */
+ * The host is left out. */
 CLAVE_API clave_status clave_device_choose(const char *request, size_t capacity, size_t *indices,
                                            size_t *count);
+
+/* The processors themselves, which need no driver. It has no index. */
+CLAVE_API const clave_device_info *clave_host(void);
 
 CLAVE_API const clave_device_info *clave_context_device(const clave_context *context);
 
@@ -55,6 +58,10 @@ CLAVE_API const clave_device_info *clave_context_member(clave_context *context, 
 
 /* Says that new results will be read by the host, so that any device may as well make them. */
 CLAVE_API void clave_context_want_results_on_host(clave_context *context);
+/* Whether another thread is in a call on it. In a forked child that call never ends. */
+CLAVE_API int32_t clave_context_is_busy(clave_context *context);
+/* Says that a device is worth starting only if a single run repays that. */
+CLAVE_API void clave_context_expect_one_run(clave_context *context);
 
 /* Why the OpenCL loader, or the driver that $CLAVE_DRIVER puts in its place, is of no use; or NULL.
  */
@@ -64,6 +71,7 @@ typedef struct clave_statistics {
     uint64_t plans_made, programs_built, programs_from_disk, launches;
     uint64_t bytes_held, peak_bytes_held; /* device memory, the pool's included */
     double build_seconds;
+    uint64_t host_launches; /* among the launches */
 } clave_statistics;
 
 CLAVE_API void clave_context_statistics(clave_context *context, clave_statistics *out);

@@ -33,7 +33,7 @@ enum {
 };
 
 /* Whether the context claims to have such surfaces. It may still fail to make one. */
-CLAVE_API int32_t clave_surface_is_offered(const clave_context *context, clave_surface_kind kind,
+CLAVE_API int32_t clave_surface_is_offered(clave_context *context, clave_surface_kind kind,
                                            const clave_gl_handles *gl);
 
 enum { CLAVE_SURFACE_CHANNELS = 4, CLAVE_SURFACE_ALIGNMENT = 128 };

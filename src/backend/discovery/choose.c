@@ -2,18 +2,13 @@
 
 #include "backend/host/device.h"
 #include "backend/opencl/devices.h"
+#include "backend/opencl/fork.h"
 #include "core/system.h"
 #include "core/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Those of every back end, in the order of their indices. */
-static clave_status device_list(const Device **devices, size_t *count)
-{
-    return opencl_devices(devices, count);
-}
 
 static bool is_all(const char *word)
 {
@@ -36,7 +31,7 @@ static bool is_named(const Device *device, size_t index, const char *word)
 static clave_status fail_unknown(const char *word, const Device *devices, size_t count)
 {
     const char *failures = opencl_driver_failures();
-    error_format("no device matches '%s'; give gpu, cpu, an index or part of a name from:", word);
+    error_format("no device matches '%s'; give gpu, cpu, host, an index or part of a name from:", word);
     for (size_t i = 0; i < count; i++)
         error_format("%s\n  %zu  %s  %s", clave_last_error(), i, devices[i].info.kind,
                      devices[i].name);
@@ -66,7 +61,7 @@ static clave_status mark_named(const char *word, const Device *devices, size_t c
     return fail_unknown(word, devices, count);
 }
 
-static const char *or_from_environment(const char *request)
+const char *device_request(const char *request)
 {
     if (!request || !*request)
         request = system_variable("CLAVE_DEVICE");
@@ -75,31 +70,48 @@ static const char *or_from_environment(const char *request)
 
 DeviceWish device_wish(const char *request)
 {
-    request = or_from_environment(request);
+    request = device_request(request);
     return !*request ? WISH_ANY : strchr(request, ',') || is_all(request) ? WISH_EACH : WISH_ONE;
+}
+
+/* With no driver, the host stands for the CPU and for all there is. */
+static bool means_host(const char *word)
+{
+    if (text_equals_any_case(word, "host"))
+        return true;
+    const Device *devices;
+    size_t count = 0;
+    bool is_cpu = text_equals_any_case(word, "cpu");
+    if (!is_cpu && !is_all(word))
+        return false;
+    opencl_devices(&devices, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (!devices[i].info.problem && (devices[i].is_cpu || !is_cpu))
+            return false;
+    }
+    return true;
 }
 
 clave_status device_choose(const char *request, const Device *chosen[MAX_DEVICES], size_t *count)
 {
-    const Device *devices;
-    size_t device_count;
-    if (text_equals_any_case(or_from_environment(request), "host")) {
-        chosen[0] = host_device();
-        *count = 1;
-        return CLAVE_OK;
+    const Device *devices = NULL;
+    size_t device_count = 0;
+    request = device_wish(request) == WISH_ANY ? "all" : device_request(request);
+    char words[NAME_CAPACITY * 4];
+    snprintf(words, sizeof words, "%s", request);
+    bool marks[MAX_DEVICES] = {false}, has_host = false;
+    for (char *word = words, *next; word; word = next) {
+        next = strchr(word, ',');
+        if (next)
+            *next++ = 0;
+        word += strspn(word, " ");
+        if (means_host(word)) {
+            has_host = true;
+        } else {
+            TRY(opencl_devices(&devices, &device_count));
+            TRY(mark_named(word, devices, device_count, marks));
+        }
     }
-    TRY(device_list(&devices, &device_count));
-    request = device_wish(request) == WISH_ANY ? "all" : or_from_environment(request);
-
-    bool marks[MAX_DEVICES] = {false};
-    do {
-        request += strspn(request, " ");
-        size_t length = strcspn(request, ",");
-        char word[NAME_CAPACITY];
-        snprintf(word, sizeof word, "%.*s", (int)length, request);
-        TRY(mark_named(word, devices, device_count, marks));
-        request += length;
-    } while (*request++ == ',');
 
     *count = 0;
     for (size_t i = 0; i < device_count; i++) {
@@ -110,7 +122,37 @@ clave_status device_choose(const char *request, const Device *chosen[MAX_DEVICES
             chosen[place] = chosen[place - 1];
         chosen[place] = &devices[i];
     }
+    if (has_host && *count < MAX_DEVICES)
+        chosen[(*count)++] = host_device();
     return CLAVE_OK;
+}
+
+const Device *device_fastest(void)
+{
+    const Device *devices[MAX_DEVICES];
+    size_t count;
+    return device_choose("all", devices, &count) == CLAVE_OK ? devices[0] : host_device();
+}
+
+/* A CPU's driver makes much the same code as the host does, only later. */
+bool device_beats_host(const Device *device)
+{
+    return device->is_cpu ? host_device()->interprets && !device->is_host
+                          : device_speed(device) > device_speed(host_device());
+}
+
+clave_status device_require_driver(void)
+{
+    const Device *devices;
+    size_t count;
+    bool marks[MAX_DEVICES];
+    TRY(opencl_devices(&devices, &count));
+    return mark_named("all", devices, count, marks);
+}
+
+clave_status device_check_process(const Device *device)
+{
+    return device->is_host ? CLAVE_OK : fork_check();
 }
 
 clave_status executor_open(Executor *executor, const char *request, uint64_t memory_limit)
@@ -127,24 +169,25 @@ clave_status executor_open(Executor *executor, const char *request, uint64_t mem
 clave_status clave_device_count(size_t *count)
 {
     const Device *devices;
-    return device_list(&devices, count);
+    return opencl_devices(&devices, count);
 }
 
 const clave_device_info *clave_device_at(size_t index)
 {
     const Device *devices;
     size_t count;
-    return device_list(&devices, &count) == CLAVE_OK && index < count ? &devices[index].info : NULL;
+    return opencl_devices(&devices, &count) == CLAVE_OK && index < count ? &devices[index].info : NULL;
 }
 
 clave_status clave_device_choose(const char *request, size_t capacity, size_t *indices,
                                  size_t *count)
 {
-    const Device *devices, *chosen[MAX_DEVICES];
-    size_t found;
-    TRY(device_list(&devices, &found));
+    const Device *devices = NULL, *chosen[MAX_DEVICES];
+    size_t found, listed;
     TRY(device_choose(request, chosen, &found));
-    for (*count = 0; *count < found && *count < capacity; ++*count)
+    if (!chosen[0]->is_host)
+        TRY(opencl_devices(&devices, &listed));
+    for (*count = 0; *count < found && *count < capacity && !chosen[*count]->is_host; ++*count)
         indices[*count] = (size_t)(chosen[*count] - devices);
     return CLAVE_OK;
 }

@@ -43,6 +43,8 @@ static void describe(void)
                       .largest_group = 1,
                       .parameter_bytes = 1024,
                       .is_cpu = true,
+                      .is_host = true,
+                      .interprets = !jit_vector_bytes(),
                       .has_unified_memory = true,
                       .rounds_division_correctly = true};
     snprintf(device.name, sizeof device.name, "the host (%s)", instruction_set());

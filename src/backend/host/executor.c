@@ -41,7 +41,6 @@ static void drain(Executor *executor)
 static clave_status create_buffer(Executor *executor, void *host, uint64_t bytes,
                                   void (*release)(void *), void *owner, Buffer **out)
 {
-    (void)executor;
     HostBuffer *made = malloc(sizeof *made);
     if (made && !host) {
         owner = host = system_allocate_pages((size_t)bytes);
@@ -51,7 +50,7 @@ static clave_status create_buffer(Executor *executor, void *host, uint64_t bytes
         free(made);
         return FAIL_NO_MEMORY();
     }
-    *made = (HostBuffer){{host, bytes, host, (uintptr_t)host}, release, owner};
+    *made = (HostBuffer){{executor, host, bytes, host, (uintptr_t)host}, release, owner};
     *out = &made->buffer;
     return CLAVE_OK;
 }

@@ -56,6 +56,7 @@ clave_status host_launch(Executor *executor, Kernel *kernel, size_t groups, size
     if (!frame_reserve(frame, bytes))
         return FAIL_NO_MEMORY();
     executor->statistics.launches++;
+    executor->statistics.host_launches++;
 
     bool is_long = own->seconds == 0 || own->seconds >= SHARED_SECONDS;
     bool is_watched = executor->keep_watch != NULL;

@@ -2,7 +2,6 @@
 #include "backend/host/state.h"
 #include "core/error.h"
 #include "core/hash.h"
-#include "core/integer.h"
 #include "core/system.h"
 
 #include <stdlib.h>
@@ -52,8 +51,7 @@ static clave_status compile(Executor *executor, const char *source, uint64_t has
 {
     double start = system_seconds();
     JitModule *module;
-    int64_t width = min_i64((int64_t)jit_vector_bytes(), executor->tuning.host_vector_bytes);
-    TRY(jit_compile(source, (size_t)power_of_two_within(width), &module));
+    TRY(jit_compile(source, &module));
     size_t bytes = strlen(source) + 1;
     *out = malloc(sizeof **out + bytes);
     if (!*out) {

@@ -28,7 +28,7 @@ static clave_status create(Executor *executor, void *host, uint64_t bytes, Openc
     cl_mem_flags flags = CL_MEM_READ_WRITE | (host ? CL_MEM_USE_HOST_PTR : 0);
     cl_mem memory = driver_of(executor)->clCreateBuffer(opencl_of(executor)->context, flags, bytes,
                                                         host, &status);
-    *own = (OpenclBuffer){{memory, bytes, host, (uintptr_t)host}};
+    *own = (OpenclBuffer){{executor, memory, bytes, host, (uintptr_t)host}};
     clave_status result = opencl_check(status, "allocate a buffer");
     if (result == CLAVE_OK)
         *out = own;
@@ -95,7 +95,7 @@ clave_status buffer_adopt(Executor *executor, cl_mem memory, Buffer **out)
     void *host = NULL;
     driver->clGetMemObjectInfo(memory, CL_MEM_HOST_PTR, sizeof host, &host, NULL);
     driver->clRetainMemObject(memory);
-    *own = (OpenclBuffer){{memory, bytes, .address = (uintptr_t)host}};
+    *own = (OpenclBuffer){{executor, memory, bytes, .address = (uintptr_t)host}};
     *out = &own->buffer;
     return CLAVE_OK;
 }
@@ -110,6 +110,7 @@ void buffer_take_part(Executor *executor, const Buffer *whole, size_t offset, si
         alignment_bits && offset * 8 % alignment_bits == 0 ? calloc(1, sizeof(OpenclBuffer)) : NULL;
     if (!*out)
         return;
+    (*out)->executor = executor;
     (*out)->capacity = bytes;
     (*out)->memory = driver_of(executor)->clCreateSubBuffer(
         whole->memory, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){offset, bytes}, NULL);

@@ -1,5 +1,6 @@
 #include "backend/opencl/devices.h"
 
+#include "backend/opencl/fork.h"
 #include "backend/opencl/state.h"
 #include "core/error.h"
 #include "core/system.h"
@@ -129,6 +130,8 @@ static void discover(void)
 {
     for (size_t i = 0; platform_at(i); i++)
         add_devices(platform_at(i));
+    if (platform_at(0))
+        fork_watch();
     Device *fastest = NULL;
     for (Device *device = machine.devices; device < machine.devices + machine.count; device++) {
         if (!device->info.problem && (!fastest || device_speed(device) > device_speed(fastest)))
@@ -143,6 +146,8 @@ clave_status opencl_devices(const Device **devices, size_t *count)
     static Once once = ONCE_INITIALIZER;
     run_once(&once, discover);
     *devices = machine.devices;
+    *count = 0;
+    TRY(fork_check());
     *count = machine.count;
     if (machine.count)
         return CLAVE_OK;

@@ -120,7 +120,7 @@ static clave_status flush(Executor *executor)
                         "start the queued work");
 }
 
-const Backend opencl_backend = {
+Backend opencl_backend = {
     .open = open_device,
     .close = close_device,
     .flush = flush,

@@ -1,5 +1,6 @@
 #include "backend/opencl/image.h"
 
+#include "backend/opencl/fork.h"
 #include "backend/opencl/state.h"
 #include "core/error.h"
 
@@ -60,7 +61,7 @@ clave_status image_create(Executor *executor, const ImageKind *kind, clave_type 
 
 void image_release(const Executor *executor, DeviceImage *image)
 {
-    if (image->memory)
+    if (image->memory && fork_check() == CLAVE_OK)
         driver_of(executor)->clReleaseMemObject(image->memory);
     image->memory = NULL;
 }
@@ -140,7 +141,7 @@ clave_status sampler_create(const Executor *executor, const char *words, Sampler
 
 void sampler_release(Executor *executor, Sampler *sampler)
 {
-    if (!sampler)
+    if (!sampler || fork_check() != CLAVE_OK)
         return;
     executor_finish(executor);
     driver_of(executor)->clReleaseSampler((cl_sampler)sampler);

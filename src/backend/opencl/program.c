@@ -1,5 +1,6 @@
 #include "backend/opencl/program.h"
 
+#include "backend/opencl/fork.h"
 #include "backend/opencl/alias.h"
 #include "backend/opencl/disk_cache.h"
 #include "backend/opencl/state.h"
@@ -167,7 +168,7 @@ static void save_program(Executor *executor, CachedProgram *program, const char 
 
 void program_release(const Executor *executor, Program *program)
 {
-    if (program)
+    if (program && fork_check() == CLAVE_OK)
         driver_of(executor)->clReleaseProgram((cl_program)program);
 }
 

@@ -88,7 +88,7 @@ void program_forget_all(Executor *executor);
 
 /* ---- The table, and its entries -------------------------------------------------------------- */
 
-extern const Backend opencl_backend;
+extern Backend opencl_backend;
 
 clave_status opencl_create_buffer(Executor *executor, void *host, uint64_t bytes,
                                   void (*release)(void *), void *owner, Buffer **out);

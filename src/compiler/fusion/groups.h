@@ -67,7 +67,7 @@ typedef struct FusionGroups {
     FusionGroup *items;
     size_t count, nest_count;
     clave_type index_type; /* holds every position in every array */
-    const Node *first_double;
+    bool has_doubles;
 } FusionGroups;
 
 typedef struct FusionRules {
@@ -83,6 +83,9 @@ FusionGroups fusion_groups_find(Plan *plan, const Request *request, const Result
 
 /* Whether it runs an algorithm whose store hook is given whole rows. */
 bool fusion_group_stores_rows(const FusionGroup *group);
+
+/* Whether it computes, loads or stores any f64. */
+bool fusion_group_has_doubles(const FusionGroups *groups, const FusionGroup *group);
 
 /* The shape of a group's reductions. */
 Shape fusion_group_kept_shape(const FusionGroup *group);

@@ -53,8 +53,7 @@ static void note_needs(Planner *planner, const Node *node)
     }
     if (reach > LARGEST_NARROW_INDEX)
         planner->groups.index_type = CLAVE_I64;
-    if (node->type == CLAVE_F64)
-        planner->groups.first_double = node;
+    planner->groups.has_doubles |= node->type == CLAVE_F64;
     for (size_t i = 0; node->kind == NODE_LOOP && i < node->loop->body.count; i++)
         note_needs(planner, node->loop->body.items[i]);
 }

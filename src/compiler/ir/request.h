@@ -4,6 +4,7 @@
 
 #include "compiler/ir/graph.h"
 #include "compiler/ir/interruption.h"
+#include "compiler/ir/target.h"
 
 #include <clave/unstable/core.h>
 
@@ -69,6 +70,7 @@ typedef struct Request {
     /* No plan depends on these. */
     struct clave_cluster *cluster; /* the ranks that run it together, or NULL */
     bool wants_host;               /* for new results, so leaving them there costs nothing */
+    const Target *host_target;     /* for the steps in f64, if the device has none */
     RandomKey random_key;
     Interruption *interruption; /* or NULL */
 } Request;

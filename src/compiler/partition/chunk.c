@@ -89,6 +89,7 @@ static void describe(void *state)
                                .is_fast_math = whole->is_fast_math,
                                .source = build,
                                .source_state = chunk,
+                               .host_target = chunk->partition->host_target,
                                .interruption = chunk->partition->interruption};
     builder_start(&builder, &graph, &chunk->arena, chunk->partition->catalogue, &chunk->request);
     Results results = cut_chunk(&builder, chunk, &chunk->windows);

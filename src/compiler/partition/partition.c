@@ -295,6 +295,7 @@ clave_status partition_make(Partition *partition, Catalogue catalogue, const Tar
                              .target = target,
                              .grain = grain,
                              .interruption = request->interruption,
+                             .host_target = request->host_target,
                              .first_store = request->input_count + request->intermediate_count,
                              .smallest_bytes = INT64_MAX};
     TRY(plan_check(&partition->whole, &partition->builder, catalogue, request,

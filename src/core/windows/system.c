@@ -33,6 +33,15 @@ void mutex_lock(Mutex *mutex)
     mutex->depth++;
 }
 
+bool mutex_try_lock(Mutex *mutex)
+{
+    if (mutex->owner != GetCurrentThreadId() && !TryAcquireSRWLockExclusive((SRWLOCK *)&mutex->lock))
+        return false;
+    mutex->owner = GetCurrentThreadId();
+    mutex->depth++;
+    return true;
+}
+
 void mutex_unlock(Mutex *mutex)
 {
     if (--mutex->depth)

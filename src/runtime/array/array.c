@@ -135,19 +135,22 @@ clave_status array_borrow(Executor *executor, Layout layout, char *first, Lender
                             out);
     while ((uintptr_t)start % (uintptr_t)layout.alignment)
         layout.alignment /= 2;
-    TRY(keep_storage((Storage){.bytes = bytes}, layout, out));
+    /* A driver's queued work may need the memory for longer than the storage lasts. */
+    Lender kept = executor->device->is_host ? lender : (Lender){0};
+    TRY(keep_storage((Storage){.bytes = bytes, .lender = kept}, layout, out));
     return discard_on_failure(
-        buffer_wrap(executor, start, bytes, lender.release, lender.owner, &out->storage->buffer),
+        buffer_wrap(executor, start, bytes, kept.release ? NULL : lender.release, lender.owner, &out->storage->buffer),
         out);
 }
 
 clave_status array_borrow_remote(Layout layout, char *first, Lender lender, Array *out)
 {
     size_t bytes = (size_t)(shape_size(&layout.shape) * type_info[layout.type].size);
-    return keep_storage((Storage){.bytes = bytes, .remote = first, .lender = lender}, layout, out);
+    return keep_storage(
+        (Storage){.bytes = bytes, .remote = first, .lender = lender, .is_scattered = true}, layout, out);
 }
 
-clave_status array_over_buffer(Executor *executor, Layout layout, Buffer *buffer, int64_t offset,
+clave_status array_over_buffer(Layout layout, Buffer *buffer, int64_t offset,
                                Array *out)
 {
     Shape elements = {1, {(int64_t)buffer->capacity / type_info[layout.type].size}};
@@ -155,47 +158,47 @@ clave_status array_over_buffer(Executor *executor, Layout layout, Buffer *buffer
     clave_status status = keep_storage((Storage){.bytes = buffer->capacity, .buffer = buffer},
                                        layout_dense(layout.type, &elements), &whole);
     if (status != CLAVE_OK) {
-        buffer_release(executor, buffer);
+        buffer_release(buffer);
         return status;
     }
     while (buffer->address % (uintptr_t)whole.layout.alignment)
         whole.layout.alignment /= 2;
     status = array_view(&whole, layout, offset, out);
-    array_release(executor, &whole);
+    array_release(&whole);
     return status;
 }
 
-clave_status array_move_to_host(Executor *executor, const Array *array)
+clave_status array_move_to_host(const Array *array)
 {
     Storage *storage = array->storage;
     if (storage->remote || !storage->buffer->is_pooled || storage->bytes == 0)
         return CLAVE_OK;
     if (storage->buffer->host) {
-        buffer_leave_pool(executor, storage->buffer);
+        buffer_leave_pool(storage->buffer);
         return CLAVE_OK;
     }
     Spill *spill;
     TRY(spill_create(storage->bytes, storage->bytes > spill_free_memory() / 2, &spill));
     clave_status status =
-        transfer_download(executor, storage->buffer, 0, spill->bytes, spill->size);
+        transfer_download(storage->buffer, 0, spill->bytes, spill->size);
     if (status != CLAVE_OK) {
         spill_release(spill);
         return status;
     }
-    buffer_release(executor, storage->buffer);
+    buffer_release(storage->buffer);
     storage->buffer = NULL;
     storage->remote = spill->bytes;
     storage->lender = (Lender){spill_release, spill};
     return CLAVE_OK;
 }
 
-void array_release(Executor *executor, Array *array)
+void array_release(Array *array)
 {
     Storage *storage = array->storage;
     array->storage = NULL;
     if (!storage || --storage->references)
         return;
-    buffer_release(executor, storage->buffer);
+    buffer_release(storage->buffer);
     deferred_errors_clear(&storage->deferred);
     categories_release(storage->categories);
     annotation_release(storage->annotation);
@@ -270,19 +273,19 @@ void array_note_written(const Array *array, const DeferredErrors *deferred)
     array->storage->is_blank = false;
 }
 
-clave_status array_upload(Executor *executor, const Array *array, const void *source)
+clave_status array_upload(const Array *array, const void *source)
 {
     if (!array->storage->remote)
-        return transfer_upload(executor, array->storage->buffer, array_offset_bytes(array), source,
+        return transfer_upload(array->storage->buffer, array_offset_bytes(array), source,
                                array_bytes(array));
     memmove(array_host_address(array), source, array_bytes(array));
     return CLAVE_OK;
 }
 
-clave_status array_download(Executor *executor, const Array *array, void *destination)
+clave_status array_download(const Array *array, void *destination)
 {
     if (!array->storage->remote)
-        return transfer_download(executor, array->storage->buffer, array_offset_bytes(array),
+        return transfer_download(array->storage->buffer, array_offset_bytes(array),
                                  destination, array_bytes(array));
     memmove(destination, array_host_address(array), array_bytes(array));
     return CLAVE_OK;

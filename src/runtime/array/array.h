@@ -25,6 +25,9 @@ typedef struct Storage {
     Categories *categories; /* if it holds text */
     Annotation *annotation; /* if it is a picture from a file, or is made from one */
     bool is_blank;          /* made with no data, and not written since */
+    bool is_scattered;      /* other ranks hold parts of it, so it stays remote */
+    bool is_visiting;       /* the host's, though a device has it for now; see migration.h */
+    bool is_exposed;        /* the caller has its address, so its host memory must stay */
 } Storage;
 
 typedef struct Array {
@@ -54,11 +57,11 @@ clave_status array_borrow(Executor *executor, Layout layout, char *first, Lender
 /* The same for a dense layout, with no buffer even where the device could work in place. */
 clave_status array_borrow_remote(Layout layout, char *first, Lender lender, Array *out);
 /* Over a buffer that it takes over, even on failure. Element 0 lies `offset` bytes into that. */
-clave_status array_over_buffer(Executor *executor, Layout layout, Buffer *buffer, int64_t offset,
+clave_status array_over_buffer(Layout layout, Buffer *buffer, int64_t offset,
                                Array *out);
 /* Makes an allocated array like one that borrows host memory, with all its views. */
-clave_status array_move_to_host(Executor *executor, const Array *array);
-void array_release(Executor *executor, Array *array);
+clave_status array_move_to_host(const Array *array);
+void array_release(Array *array);
 
 size_t array_bytes(const Array *array);
 /* From the start of its buffer to its first element. */
@@ -76,7 +79,7 @@ bool arrays_share_origin(const Array *a, const Array *b);
 void array_note_written(const Array *array, const DeferredErrors *deferred);
 
 /* A dense array's elements, in the queue's order. */
-clave_status array_upload(Executor *executor, const Array *array, const void *source);
-clave_status array_download(Executor *executor, const Array *array, void *destination);
+clave_status array_upload(const Array *array, const void *source);
+clave_status array_download(const Array *array, void *destination);
 
 #endif

@@ -48,19 +48,19 @@ void deferred_errors_add(DeferredErrors *deferred, const DeferredErrors *other)
     deferred->slots |= other->slots;
 }
 
-clave_status faults_settle(Faults *faults, Executor *executor)
+clave_status faults_settle(Faults *faults)
 {
     Ledger *ledger = faults->open;
     if (!ledger)
         return CLAVE_OK;
-    TRY(transfer_download(executor, faults->records, 0, ledger->records, sizeof ledger->records));
+    TRY(transfer_download(faults->records, 0, ledger->records, sizeof ledger->records));
     for (size_t slot = 0; slot < ledger->used; slot++)
         ledger->failed |= (uint64_t)(ledger->records[slot].deferred_error != 0) << slot;
     ledger->is_settled = true;
     deferred_errors_add(&faults->unreported, &(DeferredErrors){ledger, ledger->failed});
     faults->open = NULL;
     release_ledger(ledger);
-    buffer_release(executor, faults->records);
+    buffer_release(faults->records);
     faults->records = NULL;
     return CLAVE_OK;
 }
@@ -68,9 +68,10 @@ clave_status faults_settle(Faults *faults, Executor *executor)
 static clave_status open_ledger(Faults *faults, Executor *executor)
 {
     static const FaultRecord blank[FAULT_SLOTS];
-    if (!faults->records)
-        TRY(buffer_acquire(executor, sizeof blank, &faults->records));
-    TRY(transfer_upload(executor, faults->records, 0, blank, sizeof blank));
+    buffer_release(faults->records);
+    faults->records = NULL;
+    TRY(buffer_acquire(executor, sizeof blank, &faults->records));
+    TRY(transfer_upload(faults->records, 0, blank, sizeof blank));
     faults->open = calloc(1, sizeof(Ledger));
     if (!faults->open)
         return FAIL_NO_MEMORY();
@@ -104,6 +105,8 @@ static bool are_joined_in(const char *joined, const char *const *strings, size_t
 clave_status faults_reserve(Faults *faults, Executor *executor, const char *const *messages,
                             size_t count, int32_t *slot, DeferredErrors *deferred)
 {
+    if (faults->records && faults->records->executor != executor)
+        TRY(faults_settle(faults));
     for (*slot = 0; faults->open && deferred->ledger == faults->open && *slot < FAULT_SLOTS;
          ++*slot) {
         if ((deferred->slots >> *slot & 1) &&
@@ -111,7 +114,7 @@ clave_status faults_reserve(Faults *faults, Executor *executor, const char *cons
             return CLAVE_OK;
     }
     if (faults->open && faults->open->used == FAULT_SLOTS)
-        TRY(faults_settle(faults, executor));
+        TRY(faults_settle(faults));
     if (!faults->open)
         TRY(open_ledger(faults, executor));
     Ledger *ledger = faults->open;
@@ -142,40 +145,40 @@ static clave_status report(const DeferredErrors *deferred)
                 number_text(value).text, gap + 2);
 }
 
-static clave_status count_as_reported(Faults *faults, Executor *executor,
+static clave_status count_as_reported(Faults *faults,
                                       const DeferredErrors *deferred)
 {
     if (deferred->ledger && !deferred->ledger->is_settled)
-        TRY(faults_settle(faults, executor));
+        TRY(faults_settle(faults));
     if (faults->unreported.ledger == deferred->ledger)
         faults->unreported.slots &= ~deferred->slots;
     return CLAVE_OK;
 }
 
-clave_status faults_check(Faults *faults, Executor *executor, const DeferredErrors *deferred)
+clave_status faults_check(Faults *faults, const DeferredErrors *deferred)
 {
-    TRY(count_as_reported(faults, executor, deferred));
+    TRY(count_as_reported(faults, deferred));
     return has_failed(deferred) ? report(deferred) : CLAVE_OK;
 }
 
-clave_status faults_dismiss(Faults *faults, Executor *executor, DeferredErrors *deferred)
+clave_status faults_dismiss(Faults *faults, DeferredErrors *deferred)
 {
-    clave_status status = count_as_reported(faults, executor, deferred);
+    clave_status status = count_as_reported(faults, deferred);
     deferred_errors_clear(deferred);
     return status;
 }
 
-clave_status faults_check_all(Faults *faults, Executor *executor)
+clave_status faults_check_all(Faults *faults)
 {
-    TRY(faults_settle(faults, executor));
+    TRY(faults_settle(faults));
     clave_status status = has_failed(&faults->unreported) ? report(&faults->unreported) : CLAVE_OK;
     deferred_errors_clear(&faults->unreported);
     return status;
 }
 
-void faults_close(Faults *faults, Executor *executor)
+void faults_close(Faults *faults)
 {
     deferred_errors_clear(&faults->unreported);
     release_ledger(faults->open);
-    buffer_release(executor, faults->records);
+    buffer_release(faults->records);
 }

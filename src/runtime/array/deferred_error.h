@@ -16,7 +16,7 @@ typedef struct DeferredErrors {
     uint64_t slots;
 } DeferredErrors;
 
-/* An executor's share. Starts as all zeros. */
+/* A context's share. Starts as all zeros. */
 typedef struct Faults {
     Buffer *records;
     Ledger *open;
@@ -29,16 +29,16 @@ clave_status faults_reserve(Faults *faults, Executor *executor, const char *cons
                             size_t count, int32_t *slot, DeferredErrors *deferred);
 
 /* Waits to learn what the open ledger holds, and frees its device memory. */
-clave_status faults_settle(Faults *faults, Executor *executor);
+clave_status faults_settle(Faults *faults);
 
 /* Fails if any of them stands for a fault, which then counts as reported. May wait. */
-clave_status faults_check(Faults *faults, Executor *executor, const DeferredErrors *deferred);
+clave_status faults_check(Faults *faults, const DeferredErrors *deferred);
 /* Forgets them, and counts their faults as reported. May wait. */
-clave_status faults_dismiss(Faults *faults, Executor *executor, DeferredErrors *deferred);
+clave_status faults_dismiss(Faults *faults, DeferredErrors *deferred);
 /* Fails if any fault is not reported yet. May wait. */
-clave_status faults_check_all(Faults *faults, Executor *executor);
+clave_status faults_check_all(Faults *faults);
 
-void faults_close(Faults *faults, Executor *executor);
+void faults_close(Faults *faults);
 
 void deferred_errors_add(DeferredErrors *deferred, const DeferredErrors *other);
 void deferred_errors_clear(DeferredErrors *deferred);

@@ -12,7 +12,7 @@ clave_status mirror_open(Executor *executor, const Array *array, bool is_read)
     if (storage->buffer)
         return CLAVE_OK;
     TRY(buffer_acquire(executor, storage->bytes, &storage->buffer));
-    return is_read ? transfer_upload(executor, storage->buffer, 0, storage->remote, storage->bytes)
+    return is_read ? transfer_upload(storage->buffer, 0, storage->remote, storage->bytes)
                    : CLAVE_OK;
 }
 
@@ -40,7 +40,7 @@ static void copy_elements(const Layout *layout, int64_t axis, char *to, const ch
         copy_elements(layout, axis + 1, to + i * step, from + i * step);
 }
 
-clave_status mirror_write_back(Executor *executor, const Array *array)
+clave_status mirror_write_back(const Array *array)
 {
     const Storage *storage = array->storage;
     if (!storage->remote)
@@ -50,11 +50,11 @@ clave_status mirror_write_back(Executor *executor, const Array *array)
     int64_t size = type_info[layout->type].size;
     size_t start = (size_t)(extent.first * size), bytes = (size_t)(extent.count * size);
     if (bytes == array_bytes(array))
-        return transfer_download(executor, storage->buffer, start, storage->remote + start, bytes);
+        return transfer_download(storage->buffer, start, storage->remote + start, bytes);
     char *copy = malloc(bytes);
     if (!copy)
         return FAIL_NO_MEMORY();
-    clave_status status = transfer_download(executor, storage->buffer, start, copy, bytes);
+    clave_status status = transfer_download(storage->buffer, start, copy, bytes);
     if (status == CLAVE_OK)
         copy_elements(layout, 0, array_host_address(array),
                       copy + (layout->offset - extent.first) * size);
@@ -62,11 +62,11 @@ clave_status mirror_write_back(Executor *executor, const Array *array)
     return status;
 }
 
-void mirror_close(Executor *executor, const Array *array)
+void mirror_close(const Array *array)
 {
     Storage *storage = array->storage;
     if (storage->remote) {
-        buffer_release(executor, storage->buffer);
+        buffer_release(storage->buffer);
         storage->buffer = NULL;
     }
 }

@@ -8,7 +8,7 @@
 /* Open inputs before outputs: a mirror that is open already is left as it is. */
 clave_status mirror_open(Executor *executor, const Array *array, bool is_read);
 /* Copies the array's own elements back, and nothing that lies between them. */
-clave_status mirror_write_back(Executor *executor, const Array *array);
-void mirror_close(Executor *executor, const Array *array);
+clave_status mirror_write_back(const Array *array);
+void mirror_close(const Array *array);
 
 #endif

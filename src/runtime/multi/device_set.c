@@ -1,6 +1,7 @@
 #include "runtime/multi/device_set.h"
 
 #include "backend/discovery/choose.h"
+#include "backend/host/device.h"
 #include "core/integer.h"
 
 #include <stdlib.h>
@@ -14,20 +15,20 @@ void device_set_open(DeviceSet *device_set, const Executor *home, Catalogue cata
     device_set->members[device_set->count++] = (Member){home->device, home->tuning};
 }
 
-/* Left to choose, Clave weighs the fastest device against the one that needs no transfers. */
+/* Where no device was named, the host stands by in case home fails. */
 clave_status device_set_add_devices(DeviceSet *device_set, const char *request)
 {
-    const Device *devices[MAX_DEVICES], *home = device_set->members[HOME].device;
-    size_t count;
-    DeviceWish wish = device_wish(request);
-    TRY(device_choose(request, devices, &count));
+    const Device *devices[MAX_DEVICES] = {host_device()};
+    DeviceWish wish = *request ? device_wish(request) : WISH_ANY;
+    size_t count = wish == WISH_ANY;
+    if (wish == WISH_EACH)
+        TRY(device_choose(request, devices, &count));
     for (size_t i = 0; i < count && device_set->count < MAX_MEMBERS; i++) {
-        bool is_first_cpu = devices[i]->is_cpu && !home->is_cpu && device_set->count == 1;
-        if (devices[i] == home || !(wish == WISH_EACH || (wish == WISH_ANY && is_first_cpu)))
+        if (devices[i] == device_set->members[HOME].device)
             continue;
         Member *member = &device_set->members[device_set->count++];
         member->device = devices[i];
-        TRY(tuning_find(devices[i], &member->tuning));
+        TRY(tuning_find(devices[i], wish == WISH_EACH ? tuning_overrides() : NULL, &member->tuning));
     }
     device_set->shares = wish == WISH_EACH && device_set->count > 1;
     return CLAVE_OK;
@@ -59,23 +60,15 @@ static clave_status create_worker(const DeviceSet *device_set, const Member *mem
                                   const Executor *home, clave_context **out)
 {
     const Executor *sibling = member->device == home->device ? home
-                              : member->worker_count         ? &member->workers[0]->executor
+                              : member->worker_count         ? &member->workers[0]->device.executor
                                                              : NULL;
-    clave_context *worker = calloc(1, sizeof *worker);
-    if (!worker)
-        return FAIL_NO_MEMORY();
-    clave_status status = sibling ? executor_open_beside(&worker->executor, sibling)
-                                  : executor_open_device(&worker->executor, member->device, 0);
-    if (status != CLAVE_OK) {
-        free(worker);
-        return status;
-    }
-    worker->executor.tuning = tuning_for_worker(member->tuning);
+    TRY(context_begin_opening(NULL, device_set->catalogue, out));
+    Executor *executor = &(*out)->device.executor;
+    TRY(context_end_opening(sibling ? executor_open_beside(executor, sibling)
+                                    : executor_open_device(executor, member->device, 0), out));
+    executor->tuning = tuning_for_worker(member->tuning);
     if (sibling)
-        worker->executor.shares_memory = sibling->shares_memory;
-    worker->plans.catalogue = device_set->catalogue;
-    mutex_create(&worker->lock);
-    *out = context_retain(worker);
+        executor->shares_memory = sibling->shares_memory;
     return CLAVE_OK;
 }
 
@@ -106,14 +99,14 @@ bool device_set_drop(DeviceSet *device_set, Executor *home, size_t index)
     member->failure = message ? message : unexplained;
     home->is_lost |= index == HOME;
     home->shares_memory &= index != HOME;
-    if (device_set->fallback && device_set->fallback->executor.device == member->device)
-        device_set->fallback->executor.is_lost = true;
+    if (device_set->fallback && device_set->fallback->device.executor.device == member->device)
+        device_set->fallback->device.executor.is_lost = true;
     return true;
 }
 
 clave_status device_set_find_fallback(DeviceSet *device_set, Executor *home)
 {
-    if (device_set->fallback && !device_set->fallback->executor.is_lost)
+    if (device_set->fallback && !device_set->fallback->device.executor.is_lost)
         return CLAVE_OK;
     context_release(device_set->fallback);
     device_set->fallback = NULL;
@@ -125,13 +118,13 @@ static void add_statistics(clave_statistics *all, const Member *member, double *
 {
     uint64_t peak = 0;
     for (size_t i = 0; i < member->worker_count; i++) {
-        Executor *executor = &member->workers[i]->executor;
+        Executor *executor = &member->workers[i]->device.executor;
         buffer_empty_pool(executor);
+        buffer_empty_pool(&member->workers[i]->host.executor);
         clave_statistics *own = &executor->statistics;
-        all->plans_made += own->plans_made;
-        all->programs_built += own->programs_built;
-        all->programs_from_disk += own->programs_from_disk;
-        all->launches += own->launches;
+        statistics_add(all, own);
+        statistics_add(all, &member->workers[i]->host.executor.statistics);
+        member->workers[i]->host.executor.statistics = (clave_statistics){0};
         peak += own->peak_bytes_held;
         *longest_build = own->build_seconds > *longest_build ? own->build_seconds : *longest_build;
         *own = (clave_statistics){.bytes_held = own->bytes_held};

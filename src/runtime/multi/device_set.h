@@ -28,7 +28,6 @@ struct DeviceSet {
     Member members[MAX_MEMBERS];
     size_t count;
     bool shares;             /* several may work at once */
-    bool wants_host;         /* for new results, so leaving them there costs nothing */
     clave_context *fallback; /* plans in place of a home that has failed */
     Record *records;
 };

@@ -15,7 +15,7 @@ enum { MAX_THREADS = MAX_MEMBERS * MAX_WORKERS, CHUNK_SIZES_IN_A_DOUBLING = 16 }
 
 static const Member *member_at(const Dispatcher *dispatcher, size_t index)
 {
-    return &dispatcher->placement->context->device_set->members[index];
+    return &dispatcher->placement->engine->device_set->members[index];
 }
 
 static bool is_placed(const Dispatcher *dispatcher, size_t index)
@@ -32,7 +32,7 @@ static size_t count_workers(const Dispatcher *dispatcher, size_t index, bool is_
 /* A context's memory limit holds on each of its devices. */
 static uint64_t worker_bytes(const Dispatcher *dispatcher, size_t index, bool is_roomy)
 {
-    const Executor *home = &dispatcher->placement->context->executor;
+    const Executor *home = &dispatcher->placement->engine->executor;
     uint64_t room = member_at(dispatcher, index)->device->info.memory_bytes;
     if (index == HOME)
         room = buffer_room(home);
@@ -80,10 +80,10 @@ void dispatcher_begin(Dispatcher *dispatcher)
 
 void dispatcher_end(Dispatcher *dispatcher)
 {
-    clave_context *context = dispatcher->placement->context;
+    Engine *engine = dispatcher->placement->engine;
     for (size_t i = 0; i < MAX_MEMBERS; i++)
         mutex_destroy(&dispatcher->pools[i].building);
-    device_set_trim(context->device_set, &context->executor.statistics);
+    device_set_trim(engine->device_set, &engine->executor.statistics);
 }
 
 static bool can_join(const Dispatcher *dispatcher, size_t index)
@@ -94,7 +94,7 @@ static bool can_join(const Dispatcher *dispatcher, size_t index)
 /* Takes a member off the stage after an error. False if that leaves none who could do the work. */
 static bool let_go(Dispatcher *dispatcher, size_t index, clave_status status)
 {
-    clave_context *context = dispatcher->placement->context;
+    Engine *engine = dispatcher->placement->engine;
     WorkerPool *pool = &dispatcher->pools[index];
     bool had_left = pool->has_left, has_others = false;
     pool->has_left = true;
@@ -102,21 +102,21 @@ static bool let_go(Dispatcher *dispatcher, size_t index, clave_status status)
     for (size_t i = 0; i < MAX_MEMBERS; i++)
         has_others |= can_join(dispatcher, i);
     if (has_others && !had_left && status == CLAVE_ERROR_DEVICE)
-        device_set_drop(context->device_set, &context->executor, index);
+        device_set_drop(engine->device_set, &engine->executor, index);
     return has_others;
 }
 
 static clave_status set_to_work(Dispatcher *dispatcher, size_t index, bool is_roomy)
 {
-    clave_context *context = dispatcher->placement->context;
-    Member *member = &context->device_set->members[index];
+    Engine *engine = dispatcher->placement->engine;
+    Member *member = &engine->device_set->members[index];
     size_t count = count_workers(dispatcher, index, is_roomy);
     clave_status status =
-        device_set_make_workers(context->device_set, member, &context->executor, count);
+        device_set_make_workers(engine->device_set, member, &engine->executor, count);
     if (status != CLAVE_OK)
         return let_go(dispatcher, index, status) ? CLAVE_OK : status;
     for (size_t i = 0; i < count; i++)
-        member->workers[i]->executor.memory_limit = worker_bytes(dispatcher, index, is_roomy);
+        member->workers[i]->device.executor.memory_limit = worker_bytes(dispatcher, index, is_roomy);
     dispatcher->pools[index].workers = count;
     return CLAVE_OK;
 }
@@ -211,7 +211,7 @@ static bool take_chunk(PhaseRun *phase_run, size_t index, size_t *number)
 static void note_success(PhaseRun *phase_run, size_t index, size_t number, double seconds)
 {
     Dispatcher *dispatcher = phase_run->dispatcher;
-    DeviceSet *device_set = dispatcher->placement->context->device_set;
+    DeviceSet *device_set = dispatcher->placement->engine->device_set;
     WorkerPool *pool = &dispatcher->pools[index];
     if (pool->workers)
         pool->pace = seconds / steps_between(phase_run, number, number + 1) / (double)pool->workers;

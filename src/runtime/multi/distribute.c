@@ -13,7 +13,7 @@ static clave_status execute_anywhere(Run *run);
 static void drop_results(const Run *run)
 {
     for (size_t i = 0; run->results && i < run->plan->output_count; i++)
-        array_release(run->executor, run->results[i]);
+        array_release(run->results[i]);
 }
 
 /* Chunks that were only a hope of speed give way to a whole run. */
@@ -48,7 +48,7 @@ static clave_status execute_timed(Run *run, const Placement *placement, bool nee
     if (status != CLAVE_ERROR_DEVICE || !can_be_redone)
         return status;
     executor_drain(run->executor);
-    if (!device_set_drop(run->context->device_set, run->executor, HOME))
+    if (!device_set_drop(run->engine->device_set, run->executor, HOME))
         return status;
     drop_results(run);
     return execute_anywhere(run);
@@ -58,7 +58,7 @@ static clave_status execute_anywhere(Run *run)
 {
     bool needs_drafts = run_needs_drafts(run);
     bool makes_results = run->results || needs_drafts;
-    Placement placement = {run->context, run->request, run->executable,
+    Placement placement = {run->context, run->engine, run->request, run->executable,
                            whole_bytes_if_too_many(run, makes_results)};
     if (placement.whole_bytes && !run->executor->is_lost) {
         TRY(evaluation_make_room(run->evaluation));
@@ -74,26 +74,37 @@ static clave_status execute_anywhere(Run *run)
                                               : run_whole(run, needs_drafts);
 }
 
-static clave_status find_planner(clave_context *context, clave_context **planner)
+static clave_status find_planner(Engine *engine, Engine **planner)
 {
-    TRY(device_set_find_fallback(context->device_set, &context->executor));
-    *planner = context->device_set->fallback;
+    TRY(device_set_find_fallback(engine->device_set, &engine->executor));
+    *planner = &engine->device_set->fallback->device;
     return CLAVE_OK;
 }
 
-static void close_device_set(clave_context *context)
+static void close_device_set(Engine *engine)
 {
-    device_set_close(context->device_set);
-    free(context->device_set);
+    device_set_close(engine->device_set);
+    free(engine->device_set);
+    engine->device_set = NULL;
 }
 
-clave_status distribute_work(clave_context *context)
+static clave_status open_device_set(Engine *engine, const char *request)
 {
-    static const Distributor distributor = {find_planner, execute_anywhere, close_device_set};
-    context->device_set = calloc(1, sizeof *context->device_set);
-    if (!context->device_set)
+    engine->device_set = calloc(1, sizeof *engine->device_set);
+    if (!engine->device_set)
         return FAIL_NO_MEMORY();
-    device_set_open(context->device_set, &context->executor, context->plans.catalogue);
+    device_set_open(engine->device_set, &engine->executor, engine->plans.catalogue);
+    clave_status status = request ? device_set_add_devices(engine->device_set, request) : CLAVE_OK;
+    if (status != CLAVE_OK)
+        close_device_set(engine);
+    return status;
+}
+
+clave_status distribute_work(clave_context *context, const char *request)
+{
+    static const Distributor distributor = {open_device_set, find_planner, execute_anywhere,
+                                            close_device_set};
     context->distributor = &distributor;
-    return CLAVE_OK;
+    return open_device_set(context->is_named ? &context->device : &context->host,
+                           context->is_named ? request : NULL);
 }

@@ -4,7 +4,8 @@
 
 #include "runtime/multi/device_set.h"
 
-/* Gives a new context its distributor, and a device set that has only its own device so far. */
-clave_status distribute_work(clave_context *context);
+/* Gives a new context its distributor, and a device set for the engine that it starts with.
+ * `request` is as for a Distributor. */
+clave_status distribute_work(clave_context *context, const char *request);
 
 #endif

@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In bytes a second. */
-static const double BUS_RATE = 2e10;
 /* Opening a device and building for it; planning and handing out the chunks of a shared stage. */
 static const double START_SECONDS = 0.3, SHARING_SECONDS = 0.01;
 static const double SHORTEST_MOVED_SECONDS = 0.001;
@@ -46,10 +44,9 @@ static bool is_on_host(const Placement *placement, const PlanBuffer *buffer)
 {
     const Request *request = placement->request;
     const Plan *plan = &placement->executable->plan;
-    const clave_context *context = placement->context;
     if (buffer->role == BUFFER_OUTPUT && (plan_pauses(plan) || !request->outputs))
-        return context->executor.shares_memory ||
-               ((context->device_set->wants_host || request->wants_host) &&
+        return placement->engine->executor.shares_memory ||
+               ((placement->context->wants_host || request->wants_host) &&
                 (!plan_pauses(plan) || plan->graph.pause.has_size));
     const Layout *layout = buffer->role == BUFFER_INPUT ? request->inputs[buffer->index].layout
                                                         : request->outputs[buffer->index];
@@ -83,17 +80,17 @@ static bool is_like_home(const DeviceSet *device_set, size_t index)
     return device->info.platform == home->info.platform && strcmp(device->name, home->name) == 0;
 }
 
-/* Another make of device rounds its maths in its own way, and one kernel must find what another
+/* Unless the devices were named to share, the others only stand by. Another make of device rounds its maths in its own way, and one kernel must find what another
  * did. */
 static bool is_candidate(const Placement *placement, size_t index)
 {
-    const DeviceSet *device_set = placement->context->device_set;
+    const DeviceSet *device_set = placement->engine->device_set;
     const Plan *plan = &placement->executable->plan;
     bool has_stages = plan_pauses(plan) || placement->request->intermediate_count;
     bool is_delicate = plan->effort.repeats_maths || (plan->effort.has_maths && has_stages) ||
                        (plan->is_fast_math && plan->graph.computes_twice);
-    return !device_set->members[index].failure &&
-           (!is_delicate || is_like_home(device_set, index) || device_set->members[HOME].failure);
+    bool is_welcome = index == HOME || (device_set->shares && (!is_delicate || is_like_home(device_set, index)));
+    return !device_set->members[index].failure && (is_welcome || device_set->members[HOME].failure);
 }
 
 /* ---- Choosing -------------------------------------------------------------------------------- */
@@ -107,7 +104,7 @@ typedef struct Ways {
 /* Devices of different makes soon meet the limit of the host's memory. */
 static Ways find_ways(const Placement *placement, const Load *load)
 {
-    const DeviceSet *device_set = placement->context->device_set;
+    const DeviceSet *device_set = placement->engine->device_set;
     Ways ways = {0};
     double rate = 0, least = 0;
     size_t count = 0;
@@ -177,7 +174,7 @@ static Record *find_record(DeviceSet *device_set, uint64_t hash)
 
 static void choose_members(Placement *placement, const Load *load)
 {
-    DeviceSet *device_set = placement->context->device_set;
+    DeviceSet *device_set = placement->engine->device_set;
     Record *record = placement->record = find_record(device_set, placement->executable->hash);
     const Record *known = record ? record : &(Record){0};
     Ways ways = find_ways(placement, load);
@@ -185,6 +182,8 @@ static void choose_members(Placement *placement, const Load *load)
     size_t way = must_share ? TOGETHER : choose_way(&ways, known);
     for (size_t i = 0; i < device_set->count; i++)
         placement->seconds[i] = ways.guesses[i] > 0 ? expected(&ways, known, i) : 0;
+    for (size_t i = 0; i < device_set->count && !device_set->shares; i++)
+        placement->seconds[i] = !device_set->members[i].failure;
     placement->is_shared = way == TOGETHER;
     placement->lead = placement->is_shared ? cheapest(&ways, known, MAX_MEMBERS) : way;
     placement->trial = record ? &record->trials[way] : NULL;
@@ -193,7 +192,7 @@ static void choose_members(Placement *placement, const Load *load)
 
 static int64_t count_chunks(const Placement *placement, const Load *load)
 {
-    const DeviceSet *device_set = placement->context->device_set;
+    const DeviceSet *device_set = placement->engine->device_set;
     double count = placement->is_shared ? CHUNKS_FOR_EACH_MEMBER * (double)device_set->count : 1;
     for (size_t i = 0; i < device_set->count; i++) {
         const Member *member = &device_set->members[i];
@@ -206,7 +205,7 @@ static int64_t count_chunks(const Placement *placement, const Load *load)
 
 void placement_choose(Placement *placement)
 {
-    const DeviceSet *device_set = placement->context->device_set;
+    const DeviceSet *device_set = placement->engine->device_set;
     const Member *home = &device_set->members[HOME];
     placement->fewest_chunks = 1;
     placement->seconds[HOME] = 1;

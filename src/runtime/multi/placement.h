@@ -4,9 +4,10 @@
 
 #include "runtime/multi/device_set.h"
 
-/* Starts as {context, request, executable, whole_bytes}. */
+/* Starts as {context, engine, request, executable, whole_bytes}. */
 typedef struct Placement {
     clave_context *context;
+    Engine *engine;
     const Request *request;
     const Executable *executable;
     uint64_t whole_bytes; /* that running it whole would need, if home has no room for that */
@@ -25,7 +26,7 @@ void placement_choose(Placement *placement);
 static inline bool placement_needs_chunks(const Placement *placement)
 {
     return placement->whole_bytes || placement->request->cluster ||
-           placement->context->executor.is_lost;
+           placement->engine->executor.is_lost;
 }
 
 static inline bool placement_has_chunks(const Placement *placement)

@@ -29,7 +29,7 @@ typedef struct ChunkedStage {
 static clave_status plan_for(ChunkedStage *stage, const Terms *terms)
 {
     partition_free(&stage->partition);
-    return partition_make(&stage->partition, stage->dispatcher.placement->context->plans.catalogue,
+    return partition_make(&stage->partition, stage->dispatcher.placement->engine->plans.catalogue,
                           &terms->target, stage->request, terms->grain);
 }
 
@@ -78,7 +78,7 @@ static clave_status plan_smaller_or_refuse(ChunkedStage *stage)
 static bool gains_from_short_chunks(const ChunkedStage *stage)
 {
     const Placement *placement = stage->dispatcher.placement;
-    const DeviceSet *device_set = placement->context->device_set;
+    const DeviceSet *device_set = placement->engine->device_set;
     return placement_needs_chunks(placement) || placement->is_shared || stage->cluster ||
            !device_set->members[placement->lead].tuning.share_memory;
 }
@@ -88,7 +88,7 @@ static clave_status plan_chunks(ChunkedStage *stage)
 {
     const Placement *placement = stage->dispatcher.placement;
     Terms *terms = &stage->terms;
-    terms->target = placement->context->device_set->members[placement->lead].tuning.target;
+    terms->target = placement->engine->device_set->members[placement->lead].tuning.target;
     stage->dispatcher.is_roomy = !gains_from_short_chunks(stage);
     terms->grain = (Grain){dispatcher_chunk_bytes(&stage->dispatcher, stage->dispatcher.is_roomy),
                            placement->fewest_chunks, placement->is_shared};
@@ -158,7 +158,7 @@ static clave_status host_input(ChunkedStage *stage, const Array *array, Hosted *
     TRY(create(stage, layout.type, &(Shape){1, {extent.count}}, out));
     out->layout = layout;
     out->first += (array->layout.offset - extent.first) * size;
-    return transfer_download(stage->executor, array->storage->buffer, (size_t)(extent.first * size),
+    return transfer_download(array->storage->buffer, (size_t)(extent.first * size),
                              out->spill->bytes, out->spill->size);
 }
 
@@ -308,16 +308,15 @@ static clave_status deliver(ChunkedStage *stage, const Node *store, const Array 
     const Hosted *made = shape_size(&store->shape) ? &stage->arrays[store->input] : NULL;
     if (!made || !made->spill)
         return CLAVE_OK;
-    Executor *executor = stage->executor;
     if (layout_is_dense(&output->layout))
-        return array_upload(executor, output, made->first);
+        return array_upload(output, made->first);
     Hosted place;
     clave_status status = host_input(stage, output, &place);
     if (status == CLAVE_OK)
         hosted_copy(&place, made);
     size_t start = (size_t)layout_extent(&output->layout).first * clave_type_size(store->type);
     if (status == CLAVE_OK && place.spill)
-        status = transfer_upload(executor, output->storage->buffer, start, place.spill->bytes,
+        status = transfer_upload(output->storage->buffer, start, place.spill->bytes,
                                  place.spill->size);
     hosted_release(&place);
     return status;
@@ -326,24 +325,25 @@ static clave_status deliver(ChunkedStage *stage, const Node *store, const Array 
 /* ---- One stage ------------------------------------------------------------------------------- */
 
 /* Chunks run on other executors, and read the inputs from the host. */
-static clave_status settle_inputs(clave_context *context, const Request *request)
+static clave_status settle_inputs(const Placement *placement)
 {
-    TRY(executor_finish(&context->executor));
+    const Request *request = placement->request;
+    TRY(executor_finish(&placement->engine->executor));
     for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {
         if (request->inputs[i].kind != INPUT_ARRAY)
             continue;
         const Array *array = array_of(request->inputs[i].layout);
-        TRY(faults_check(&context->faults, &context->executor, &array->storage->deferred));
-        mirror_close(&context->executor, array);
+        TRY(faults_check(&placement->context->faults, &array->storage->deferred));
+        mirror_close(array);
     }
-    buffer_empty_pool(&context->executor);
+    buffer_empty_pool(&placement->engine->executor);
     return CLAVE_OK;
 }
 
 static clave_status work_through(ChunkedStage *stage, Array *const *results)
 {
     const Partition *partition = &stage->partition;
-    TRY(settle_inputs(stage->dispatcher.placement->context, stage->request));
+    TRY(settle_inputs(stage->dispatcher.placement));
     TRY(plan_chunks(stage));
     size_t count = partition->first_store + partition->stores.count;
     stage->dispatcher.arrays = stage->arrays = calloc(count + 1, sizeof *stage->arrays);
@@ -364,7 +364,7 @@ static clave_status work_through(ChunkedStage *stage, Array *const *results)
 clave_status spread_stage(const Placement *placement, Array *const *results)
 {
     const Request *request = placement->request;
-    Executor *executor = &placement->context->executor;
+    Executor *executor = &placement->engine->executor;
     ChunkedStage stage = {{placement, &stage.partition}, executor, request, request->cluster};
     int64_t neighbours = request->cluster ? request->cluster->node_size : 1;
     stage.spare_memory =

@@ -35,7 +35,7 @@ static clave_status pack(Loan *loan)
 static clave_status lend(const Task *task, Loan *loan)
 {
     const Hosted *lent = loan->packed.spill ? &loan->packed : &loan->place;
-    return array_borrow(&task->worker->executor, lent->layout, lent->first, (Lender){0},
+    return array_borrow(&task->worker->device.executor, lent->layout, lent->first, (Lender){0},
                         &loan->array);
 }
 
@@ -77,7 +77,7 @@ static clave_status prepare(Task *task)
     double start = system_seconds();
     mutex_lock(task->building);
     clave_status status =
-        plan_cache_find(&worker->plans, &worker->executor, &task->chunk.request, &executable);
+        plan_cache_find(&worker->device.plans, &worker->device.executor, &task->chunk.request, &executable);
     mutex_unlock(task->building);
     task->build_seconds = system_seconds() - start;
     return status;
@@ -86,8 +86,8 @@ static clave_status prepare(Task *task)
 static clave_status finish(const Task *task)
 {
     clave_context *worker = task->worker;
-    TRY(executor_finish(&worker->executor));
-    return faults_check_all(&worker->faults, &worker->executor);
+    TRY(executor_finish(&worker->device.executor));
+    return faults_check_all(&worker->faults);
 }
 
 static clave_status run_in_place(Task *task)
@@ -114,15 +114,14 @@ static clave_status run_in_place(Task *task)
 /* Only the values that were chosen come back. */
 static clave_status run_selection(Task *task)
 {
-    Executor *executor = &task->worker->executor;
     Loan *count = &task->results[0], *values = &task->results[1];
     TRY(prepare(task));
     TRY(run_to_new(task->worker, &task->chunk.request, NULL,
                    (Array *[]){&count->array, &values->array}));
     TRY(finish(task));
-    TRY(array_download(executor, &count->array, count->place.first));
+    TRY(array_download(&count->array, count->place.first));
     values->array.layout.shape.lengths[0] = *(const int64_t *)count->place.first;
-    return array_download(executor, &values->array, values->place.first);
+    return array_download(&values->array, values->place.first);
 }
 
 static clave_status run_task(Task *task)
@@ -136,7 +135,7 @@ static clave_status run_task(Task *task)
 
 static clave_status run_with_loans(Task *task)
 {
-    Executor *executor = &task->worker->executor;
+    Executor *executor = &task->worker->device.executor;
     size_t results = task->chunk.request.result_count, count = task->chunk.windows.count + results;
     Loan *loans = calloc(count, sizeof *loans);
     task->outputs = calloc(results, sizeof *task->outputs);
@@ -150,7 +149,7 @@ static clave_status run_with_loans(Task *task)
     if (status != CLAVE_OK)
         executor_drain(executor);
     for (size_t i = 0; loans && i < count; i++) {
-        array_release(executor, &loans[i].array);
+        array_release(&loans[i].array);
         hosted_release(&loans[i].packed);
     }
     free(loans);
@@ -169,7 +168,7 @@ clave_status worker_run_chunk(const Assignment *assignment, const Partition *par
     if (status == CLAVE_OK)
         status = run_with_loans(&task);
     /* Its key does not tell one chunk from another. */
-    plan_cache_close(&worker->plans, &worker->executor);
+    plan_cache_close(&worker->device.plans, &worker->device.executor);
     chunk_close(&task.chunk);
     *seconds = system_seconds() - start - task.build_seconds;
     return status;

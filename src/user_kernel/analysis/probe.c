@@ -90,7 +90,7 @@ static clave_status run_kernel(Executor *executor, Kernel *kernel, Buffer *buffe
 {
     TRY(kernel_set_buffer(executor, kernel, 0, buffer));
     TRY(kernel_launch(executor, kernel, 1, 1));
-    return transfer_download(executor, buffer, 0, answers, bytes);
+    return transfer_download(buffer, 0, answers, bytes);
 }
 
 /* NULL if the kernel does not build. Any later failure abandons the work, so that it is not cached
@@ -112,7 +112,7 @@ static const Answer *ask(Executor *executor, Arena *arena, const Expansion *expa
         status = buffer_acquire(executor, bytes, &buffer);
     if (status == CLAVE_OK)
         status = run_kernel(executor, kernel, buffer, answers, bytes);
-    buffer_release(executor, buffer);
+    buffer_release(buffer);
     kernel_release(executor, kernel);
     program_release(executor, program);
     if (is_built && status != CLAVE_OK)
