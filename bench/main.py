@@ -65,9 +65,10 @@ def random_values(size: int, dtype: str, seed: str) -> NDArray[Any]:
 
 
 class Bench:
-    def __init__(self, tunings: list[str], has_peers: bool) -> None:
+    def __init__(self, tunings: list[str], devices: list[str], has_peers: bool) -> None:
         self.contexts = {"Clave": fastest_device()}
         self.contexts |= {f"Clave {tuning}": tuned_context(tuning) for tuning in tunings}
+        self.contexts |= {f"Clave on {device}": Context(device) for device in devices}
         self.context = self.contexts["Clave"]
         self.on_gpu = not self.context.uses_own_maths
         self.size = 2**28 if self.on_gpu else 2**24
@@ -146,12 +147,13 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a regular expression for rows, or 'order'")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--tuning", nargs="*", default=[], help="CLAVE_TUNING values to time too")
+    parser.add_argument("--device", nargs="*", default=[], help="other devices to time too")
     arguments = parser.parse_args()
     try:
         re.compile(arguments.only)
     except re.error as error:
         parser.error(f"--only is not a regular expression: {error}")
-    bench = Bench(arguments.tuning, not arguments.no_peers)
+    bench = Bench(arguments.tuning, arguments.device, not arguments.no_peers)
     print(
         f"{bench.context.device_name}: 2^{bench.size.bit_length() - 1} elements, "
         f"memory limit {bench.bytes_per_second / 1e9:.1f} GB/s\n\n{HEADING}"

@@ -7,8 +7,10 @@ from binding import Array, Context, Formula
 
 
 def fastest_device(**options: str) -> Context:
-    """By name, so that no work goes to the CPU instead."""
-    return Context(Context().device_name, **options)
+    """By name, so that no work goes anywhere else. That is the host, unless there is a GPU."""
+    name = Context().device_name
+    is_cpu = Context(name).uses_own_maths and not os.getenv("CLAVE_DEVICE")
+    return Context("host" if is_cpu else name, **options)
 
 
 def tuned_context(tuning: str) -> Context:

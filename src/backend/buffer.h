@@ -13,6 +13,7 @@ struct Buffer {
     /* Of the host memory that it was made over, which can be less aligned than any other; or 0. */
     uintptr_t address;
     bool is_pooled;
+    bool is_private; /* no other buffer covers its memory, as is so for any that is pooled */
     Buffer *next_idle;
 };
 

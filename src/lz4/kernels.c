@@ -187,5 +187,5 @@ clave_status lz4_start(Lz4Device device, const Lz4Block *blocks, size_t block_co
 
 clave_status lz4_collect(Buffer *table, Lz4Block *blocks, size_t block_count)
 {
-    return transfer_download(table, 0, blocks, block_count * sizeof *blocks);
+    return table ? transfer_download(table, 0, blocks, block_count * sizeof *blocks) : CLAVE_OK;
 }

@@ -114,7 +114,7 @@ static clave_status launch_kernel(Run *run, size_t number)
 static clave_status call_host(Run *run, size_t number)
 {
     const Launch *step = run->plan->launches.items[number];
-    char *memory[MAX_HOST_BUFFERS];
+    char *memory[MAX_HOST_BUFFERS] = {0};
     for (size_t i = 0; i < step->arguments.count; i++)
         TRY(find_on_host(run, number, &step->arguments.items[i], &memory[i]));
     return step->host(step->settings, (void *const *)memory);

@@ -83,6 +83,7 @@ static clave_status open_with(Executor *executor, NativeHandles given)
     opencl->queues.count = given.commands ? 1 : (size_t)executor->tuning.queues;
     if (status != CLAVE_OK) {
         close_device(executor);
+        executor->state = NULL;
         return status;
     }
     executor->shares_memory = executor->tuning.share_memory && works_on_host_memory(executor);

@@ -110,6 +110,14 @@ auto add_sat(auto x, auto y)
     return x + min(y, __LIKE(y, ~x));
 }
 
+auto nextafter(auto x, auto y)
+{
+    auto bits = __signed(x), one = __LIKE(bits, 1);
+    auto moved = __AS_LIKE(x, (x < y) == (x > 0) ? bits + one : bits - one);
+    moved = x == 0 ? copysign(__AS_LIKE(x, one), y) : moved;
+    return x == y ? y : x != x || y != y ? x + y : moved;
+}
+
 /* The rest take scalars. */
 
 auto __power_of_two(auto x, int exponent)
@@ -136,15 +144,6 @@ int ilogb(auto x)
         return bits ? INT_MAX : INT_MIN;
     int field = bits >> __FRACTION_BITS(x);
     return (field ? field : __LANE_BITS(x) - __FRACTION_BITS(x) - (int)clz(bits)) - __BIAS(x);
-}
-
-auto nextafter(auto x, auto y)
-{
-    if (x != x || y != y || x == y)
-        return x == y ? y : x + y;
-    if (x == 0)
-        return copysign(__AS_LIKE(x, __LIKE(__signed(x), 1)), y);
-    return __AS_LIKE(x, __signed(x) + ((x < y) == (x > 0) ? 1 : -1));
 }
 
 #define __ATOMIC(name, formula)                                                                    \

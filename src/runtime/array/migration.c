@@ -58,8 +58,12 @@ static clave_status leave_host(Executor *executor, Storage *storage)
     storage->is_visiting = true;
     if (is_copied || storage->bytes == 0)
         return copy_over(executor, storage);
+    bool is_private = storage->buffer->is_pooled && !storage->is_exposed;
     make_remote(storage);
-    return wrap_remote(executor, storage);
+    TRY(wrap_remote(executor, storage));
+    if (storage->buffer)
+        storage->buffer->is_private = is_private;
+    return CLAVE_OK;
 }
 
 clave_status array_bring(Executor *executor, const Array *array, bool stays)
