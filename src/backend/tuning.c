@@ -45,7 +45,7 @@ static const struct {
     {"cpu", "Portable Computing Language", "avx512", "blas_length=0 product_columns=32"},
     {"cpu", "Portable Computing Language", "haswell", "blas_length=0"},
     {"host", "", "", cpu_shape},
-    {"host", "", "", "clang_builtins=1 outline_kernels=1 stream_bytes=8388608 prefetch_bytes=1024"},
+    {"host", "", "", "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024"},
     {"host", "", "AVX-512", "blas_length=0 product_columns=32"},
     {"host", "", "AVX2", "blas_length=0"},
     /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a

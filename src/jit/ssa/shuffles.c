@@ -3,21 +3,35 @@
 
 #include <string.h>
 
-/* Where a lane was before any pair or shuffle. */
-static Source origin(Source source)
+/* Where a lane was before any pair, and perhaps before any shuffle. */
+static Source origin(Source source, bool passes_shuffles)
 {
     for (;;) {
         Value *value = source.value = ssa_resolved(source.value);
         if (value->opcode == OP_PAIR) {
             size_t half = value->form.count / 2;
             source = (Source){value->inputs[source.lane >= half], source.lane % half};
-        } else if (value->opcode == OP_COMPOSE) {
+        } else if (value->opcode == OP_COMPOSE && (passes_shuffles || value->input_count == 1)) {
             Pick pick = ((const Pick *)value->data)[source.lane];
             source = (Source){value->inputs[pick.input], pick.lane};
         } else {
             return source;
         }
     }
+}
+
+/* Returns how many values they lie in. */
+static size_t find_origins(const Source *sources, size_t count, bool passes_shuffles, Source *origins)
+{
+    size_t values = 0;
+    for (size_t i = 0; i < count; i++) {
+        origins[i] = origin(sources[i], passes_shuffles);
+        size_t same = i;
+        while (same > 0 && origins[same - 1].value != origins[i].value)
+            same--;
+        values += same == 0;
+    }
+    return values;
 }
 
 /* Puts all constant lanes in one constant, each in its own place. */
@@ -53,8 +67,10 @@ Value *ssa_compose(Ssa *ssa, const Source *sources, size_t count)
         return intern_pair(ssa, low, ssa_compose(ssa, sources + count / 2, count / 2));
     }
     Source origins[WIDEST_VECTOR];
-    for (size_t i = 0; i < count; i++)
-        origins[i] = origin(sources[i]);
+    /* Shuffles in stages, as for a transpose, are quicker than one from many inputs. */
+    size_t nearest = find_origins(sources, count, false, origins);
+    if (find_origins(sources, count, true, origins) > (nearest > 2 ? nearest : 2))
+        find_origins(sources, count, false, origins);
     gather_constants(ssa, origins, form);
 
     Value *inputs[WIDEST_VECTOR] = {origins[0].value};

@@ -13,7 +13,7 @@ typedef struct Claim {
 typedef struct Allocator {
     Emitter *emitter;
     Lifetime *lifetimes;
-    uint64_t *taken[2][REGISTERS]; /* a bit for each position */
+    uint64_t *taken[2][WIDE_REGISTERS]; /* a bit for each position */
 } Allocator;
 
 static int by_priority(const void *a, const void *b)
@@ -58,7 +58,14 @@ static int preferred_register(const Allocator *allocator, const Value *value)
             is_in_vector_register(input->form) == is_in_vector_register(value->form))
             return location.base;
     }
-    return SCRATCH_REGISTERS;
+    return WIDE_REGISTERS;
+}
+
+static Location take_slot(Emitter *e, size_t bytes)
+{
+    int64_t offset = round_up((int64_t)e->frame_bytes, (int64_t)bytes);
+    e->frame_bytes = (size_t)offset + bytes;
+    return in_memory(RBP, offset);
 }
 
 static Location find_location(const Allocator *allocator, const Lifetime *lifetime)
@@ -66,18 +73,51 @@ static Location find_location(const Allocator *allocator, const Lifetime *lifeti
     Emitter *e = allocator->emitter;
     bool is_vector = is_in_vector_register(lifetime->value->form);
     int preferred = preferred_register(allocator, lifetime->value);
-    for (int turn = SCRATCH_REGISTERS - 1; turn < REGISTERS; turn++) {
-        int number = turn < SCRATCH_REGISTERS ? preferred : turn;
-        bool is_reserved = !is_vector && (number == RSP || number == RBP);
+    bool is_wide = form_bytes(lifetime->value->form) > 32 && !lifetime->is_used_narrow;
+    int count = is_wide ? WIDE_REGISTERS : REGISTERS;
+    /* From the top down, which leaves the registers that all can use, and V1 and V2 to the last. */
+    for (int turn = count; turn >= (is_vector ? V1 : SCRATCH_REGISTERS); turn--) {
+        int number = turn == count ? preferred : turn;
+        bool is_reserved = number >= count || (!is_vector && (number == RSP || number == RBP));
         if (!is_reserved && try_taking(allocator->taken[is_vector][number], lifetime)) {
             e->used[is_vector] |= 1U << number;
             return in_register(number);
         }
     }
-    int64_t bytes = max_i64((int64_t)form_bytes(lifetime->value->form), is_vector ? 16 : 8);
-    int64_t offset = round_up((int64_t)e->frame_bytes, bytes);
-    e->frame_bytes = (size_t)(offset + bytes);
-    return in_memory(RBP, offset);
+    return take_slot(e, (size_t)max_i64((int64_t)form_bytes(lifetime->value->form), is_vector ? 16 : 8));
+}
+
+static bool needs_scratch(const Instruction *instruction)
+{
+    const Value *value = instruction->value;
+    if (!value || instruction->mask.count || instruction->broadcasts)
+        return false;
+    bool narrows = value->opcode == OP_CONVERT && value->form.lane < value->inputs[0]->form.lane;
+    return value->opcode == OP_CALL || (is_in_vector_register(value->form) &&
+           (value->opcode == OP_COMPOSE || value->opcode == OP_SELECT || narrows));
+}
+
+static void reserve_scratch(const Allocator *allocator, Instruction *instruction)
+{
+    for (uint32_t at = instruction->position - 1; needs_scratch(instruction) && at <= instruction->position; at++) {
+        allocator->taken[1][V1][at / 64] |= UINT64_C(1) << at % 64;
+        allocator->taken[1][V2][at / 64] |= UINT64_C(1) << at % 64;
+    }
+}
+
+static void note_scratch(const Allocator *allocator, Instruction *instruction)
+{
+    uint32_t at = instruction->position;
+    instruction->lacks_scratch = allocator->taken[1][V1][at / 64] >> at % 64 & 1;
+}
+
+static void visit_instructions(const Allocator *allocator, void (*visit)(const Allocator *, Instruction *))
+{
+    const Emitter *e = allocator->emitter;
+    for (size_t i = 0; i < e->ssa->blocks.count; i++) {
+        for (size_t j = 0; j < e->blocks[i].count; j++)
+            visit(allocator, &e->blocks[i].items[j]);
+    }
 }
 
 void allocate_locations(Emitter *e)
@@ -86,8 +126,10 @@ void allocate_locations(Emitter *e)
     size_t count = e->ssa->values.count, claim_count = 0;
     uint32_t positions;
     Allocator allocator = {e, lifetimes_find(e, &positions)};
-    for (size_t i = 0; i < (size_t)2 * REGISTERS; i++)
+    for (size_t i = 0; i < (size_t)2 * WIDE_REGISTERS; i++)
         allocator.taken[i % 2][i / 2] = ARENA_NEW(arena, uint64_t, positions / 64 + 1);
+    visit_instructions(&allocator, reserve_scratch);
+    e->spare = take_slot(e, e->ssa->machine->vector_bytes);
 
     Claim *claims = ARENA_NEW(arena, Claim, count);
     for (Lifetime *lifetime = allocator.lifetimes; lifetime < allocator.lifetimes + count; lifetime++) {
@@ -103,6 +145,7 @@ void allocate_locations(Emitter *e)
     for (size_t i = 0; i < claim_count; i++)
         e->locations[claims[i].lifetime - allocator.lifetimes] =
             find_location(&allocator, claims[i].lifetime);
+    visit_instructions(&allocator, note_scratch);
     for (size_t i = 0; i < count; i++) {
         const Value *value = e->ssa->values.items[i];
         if (value->opcode == OP_FRAME)

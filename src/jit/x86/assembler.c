@@ -38,7 +38,7 @@ static void add_operands(Code *code, Encoding encoding, int reg, Location operan
 /* The bits R, X and B. */
 static unsigned extensions(int reg, Location operand)
 {
-    return (unsigned)(reg >> 3 << 2 | operand.index >> 3 << 1 | operand.base >> 3);
+    return (unsigned)((reg & 8) >> 1 | (operand.index & 8) >> 2 | (operand.base & 8) >> 3);
 }
 
 void code_scalar(Code *code, Encoding encoding, int reg, Location operand)
@@ -58,10 +58,14 @@ void code_vector(Code *code, Encoding encoding, size_t bytes, int reg, int secon
 {
     unsigned first = (~extensions(reg, operand) & 7) << 5 | (encoding >> 8 & 3);
     unsigned last = (~(unsigned)second & 15) << 3 | (encoding >> 10 & 3);
-    if (bytes > 32) {
+    bool is_evex = bytes > 32 || (reg | second | operand.base) >= REGISTERS ||
+                   encoding & (ONLY_EVEX | UNDER_MASK);
+    if (is_evex) {
+        first = (first | 0x10) ^ (reg & 16U) ^ (operand.base & 16U) << 2;
         last |= (encoding & (WIDE | WIDE_IN_EVEX) ? 0x80 : 0) | 4;
-        unsigned length = 0x48 | (encoding & UNDER_MASK ? 1 : 0);
-        code_bytes(code, 0x62 | (first | 0x10) << 8 | last << 16 | length << 24, 4);
+        unsigned length = (encoding & ZEROING ? 0x80 : 0) | (unsigned)bytes / 32 << 5 |
+                          (second & 16 ? 0 : 8) | (encoding & UNDER_MASK ? 1 : 0);
+        code_bytes(code, 0x62 | first << 8 | last << 16 | length << 24, 4);
     } else {
         last |= (encoding & WIDE ? 0x80 : 0) | (bytes > 16 ? 4 : 0);
         if ((first & 0x7F) == 0x61 && !(encoding & WIDE))
@@ -69,7 +73,7 @@ void code_vector(Code *code, Encoding encoding, size_t bytes, int reg, int secon
         else
             code_bytes(code, 0xC4 | first << 8 | last << 16, 3);
     }
-    add_operands(code, encoding, reg, operand, bytes > 32);
+    add_operands(code, encoding, reg, operand, is_evex);
 }
 
 Location code_constant(Code *code, const void *bytes, size_t count)

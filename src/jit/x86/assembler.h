@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, REGISTERS = 16, NO_INDEX = RSP };
+enum { WIDE_REGISTERS = 32 }; /* for vectors, with AVX-512 */
 
 typedef enum LocationKind { NOWHERE, IN_REGISTER, IN_MEMORY, IN_POOL, IMMEDIATE } LocationKind;
 
@@ -31,6 +32,8 @@ enum {
     WORD_FOLLOWS = 1 << 15, /* of 32 bits */
     BYTE_REGISTER = 1 << 16,
     UNDER_MASK = 1 << 17, /* k1 says which lanes are written */
+    ZEROING = 1 << 18,    /* and the others become 0 */
+    ONLY_EVEX = 1 << 19,
 };
 
 typedef uint32_t Encoding;
@@ -72,7 +75,7 @@ static inline bool is_register(Location location, int number)
 void code_bytes(Code *code, uint64_t bytes, size_t count);
 /* With no VEX prefix. After WORD_FOLLOWS the caller adds the word. */
 void code_scalar(Code *code, Encoding encoding, int reg, Location operand);
-/* On vectors of so many bytes: with a VEX prefix, or an EVEX prefix for 64. */
+/* On vectors of so many bytes: with a VEX prefix, unless it takes what only AVX-512 has. */
 void code_vector(Code *code, Encoding encoding, size_t bytes, int reg, int second, Location operand);
 /* Padded to a whole register. */
 Location code_constant(Code *code, const void *bytes, size_t count);

@@ -1,9 +1,9 @@
 /* The steps from a scheduled function to its code.
  *
- * A value has one location for all its life. Three registers of each class are never given to one:
- * they hold whatever an instruction needs in a register, and its partial results. A result may
- * share a register with an input, so it is written last. Bits past a value's size may be anything.
- */
+ * A value has one location for all its life. Three scratch registers of each class hold whatever an
+ * instruction needs in a register, and its partial results. Values may have V1 and V2 between the
+ * instructions that need those. A result may share a register with an input, so it is written last.
+ * Bits past a value's size may be anything. */
 #ifndef CLAVE_JIT_X86_EMITTER_H
 #define CLAVE_JIT_X86_EMITTER_H
 
@@ -23,6 +23,10 @@ typedef struct Instruction {
     int64_t displacement;
     /* Those of a branch or a scalar choice are compared, the second being NULL for 0. */
     Opcode test;
+    /* With AVX-512: what is worked out in mask registers, the root first. The last inputs are its. */
+    Values mask;
+    uint32_t position;  /* see lifetimes.h */
+    bool lacks_scratch; /* V1 holds a value */
 } Instruction;
 
 typedef LIST(Instruction) Instructions;
@@ -34,7 +38,13 @@ typedef struct Emitter {
     Location *locations;
     uint32_t used[2]; /* general and vector registers, as bits */
     size_t frame_bytes;
+    Location spare; /* in the frame, for any value that has to be set aside */
 } Emitter;
+
+static inline bool has_avx512(const Ssa *ssa)
+{
+    return ssa->machine->vector_bytes > 32;
+}
 
 static inline bool is_in_vector_register(Form form)
 {
@@ -72,10 +82,20 @@ unsigned emit_test(Emitter *e, const Instruction *instruction);
 /* vectors.c, for scalar floats too */
 void emit_vector(Emitter *e, const Instruction *instruction);
 
+/* masks.c */
+/* Into k1. */
+void emit_mask(Emitter *e, const Instruction *instruction);
+/* One whose result is a vector, and that has a mask. */
+void emit_masked(Emitter *e, const Instruction *instruction);
+
 /* shuffles.c */
 void emit_compose(Emitter *e, const Value *value);
 void emit_narrowing(Emitter *e, const Value *value);
 Encoding broadcast_encoding(size_t lane_bytes);
+
+/* two_way.c: puts the lanes of a composition's first two inputs in place, if an instruction or two
+ * can. Returns the register that has them, which is `out` or V2; or else -1. */
+int emit_two_way(Emitter *e, const Value *value, int out);
 
 /* effects.c */
 void emit_effect(Emitter *e, const Instruction *instruction);

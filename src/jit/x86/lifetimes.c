@@ -37,6 +37,7 @@ static void note_birth(const Finder *finder, const Value *value, uint32_t positi
 static void note_use(const Finder *finder, const Value *value, const Block *block,
                      uint32_t position)
 {
+    finder->lifetimes[carrier_of(value)->id].is_used_narrow |= form_bytes(value->form) <= 32;
     value = carrier_of(value);
     Use *use = ARENA_NEW(finder->arena, Use, 1);
     *use = (Use){block, position, finder->uses[value->id]};
@@ -49,8 +50,8 @@ static uint32_t note_block(const Finder *finder, const Block *block, uint32_t po
     const Instructions *list = &finder->emitter->blocks[block->index];
     for (size_t i = 0; i < block->phis.count; i++)
         note_birth(finder, block->phis.items[i], position);
-    for (const Instruction *at = list->items; list->count && at < list->items + list->count; at++) {
-        position++;
+    for (Instruction *at = list->items; list->count && at < list->items + list->count; at++) {
+        at->position = ++position;
         for (size_t i = 0; i < at->input_count; i++) {
             if (at->inputs[i])
                 note_use(finder, at->inputs[i], block, position);
@@ -120,7 +121,8 @@ static void try_joining(Arena *arena, Lifetime *a, Lifetime *b)
 {
     if (a == b || !b->value)
         return;
-    Lifetime both = {a->value, .loop_depth = a->loop_depth, .uses = a->uses};
+    Lifetime both = {a->value, .loop_depth = a->loop_depth, .uses = a->uses,
+                     a->is_used_narrow || b->is_used_narrow};
     for (size_t i = 0, j = 0; i < a->spans.count || j < b->spans.count;) {
         bool takes_a = j == b->spans.count ||
                        (i < a->spans.count && a->spans.items[i].start < b->spans.items[j].start);

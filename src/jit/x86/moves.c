@@ -136,8 +136,9 @@ void emit_phi_moves(Emitter *e, const Block *from, const Block *to)
             moves.items[i] = moves.items[--moves.count];
         }
         if (moves.count == before) {
-            move_to(e, moves.items->form, in_register(1), moves.items->from);
-            moves.items->from = in_register(1);
+            Location aside = is_in_vector_register(moves.items->form) ? e->spare : in_register(RCX);
+            move_to(e, moves.items->form, aside, moves.items->from);
+            moves.items->from = aside;
         }
     }
 }

@@ -99,7 +99,9 @@ static Value *rewrite_conversion(Ssa *ssa, Opcode opcode, Form form, Value *cons
     Lane integer = form_is_float(form) ? a->form.lane : form.lane;
     if (integer < I32)
         return ssa_convert(ssa, ssa_convert(ssa, a, I32, is_signed || form.lane < I32), form.lane, true);
-    if (integer == I64 && form.count > 1)
+    if (has_avx512(ssa) && form.count > 1 && (is_signed || form_is_float(form)))
+        return NULL;
+    if (integer == I64 && form.count > 1 && !has_avx512(ssa))
         return form.lane == F64 ? longs_to_doubles(ssa, a, is_signed)
                                 : lane_by_lane(ssa, opcode, form, inputs);
     if (is_signed)
@@ -162,7 +164,7 @@ static Value *rewrite_shift(Ssa *ssa, Opcode opcode, Value *const *inputs)
     int64_t count;
     if (!ssa_is_uniform(b, &count) && lane < I32)
         return in_wider_lanes(ssa, opcode, inputs, I32);
-    if (opcode == OP_SHIFT_RIGHT && (lane == I8 || lane == I64)) {
+    if (opcode == OP_SHIFT_RIGHT && (lane == I8 || (lane == I64 && !has_avx512(ssa)))) {
         if (ssa_is(b, lane == I8 ? 7 : 63))
             return ssa_with(ssa, OP_LESS, a, 0);
         Value *sign = ssa_binary(ssa, OP_SHIFT_RIGHT_UNSIGNED, sign_bits(ssa, a->form), b);
@@ -191,7 +193,7 @@ static Value *by_choice(Ssa *ssa, Opcode opcode, Value *a, Value *b)
 
 static Value *rewrite_comparison(Ssa *ssa, Opcode opcode, Value *a, Value *b)
 {
-    if (opcode == OP_EQUAL || opcode == OP_LESS)
+    if (opcode == OP_EQUAL || opcode == OP_LESS || form_bytes(a->form) > 32)
         return NULL;
     if (opcode == OP_LESS_UNSIGNED) {
         Value *sign = sign_bits(ssa, a->form), *flipped = ssa_binary(ssa, OP_XOR, a, sign);
@@ -226,7 +228,7 @@ static Value *rewrite_integers(Ssa *ssa, Opcode opcode, Form form, Value *const 
     case OP_MAX:
     case OP_MIN_UNSIGNED:
     case OP_MAX_UNSIGNED:
-        return form.lane == I64 ? by_choice(ssa, opcode, a, b) : NULL;
+        return form.lane == I64 && !has_avx512(ssa) ? by_choice(ssa, opcode, a, b) : NULL;
     case OP_LEADING_ZEROS:
     case OP_POPULATION:
         return lane_by_lane(ssa, opcode, form, inputs);

@@ -32,7 +32,8 @@ enum {
     VMOVMSKP = 0x50 | MAP_0F,
     VPMOVMSKB = 0xD7 | MAP_0F | PREFIX_66,
     VPMOVB2M = 0x29 | MAP_0F38 | PREFIX_F3,
-    KMOVQ_OUT = 0x93 | MAP_0F | PREFIX_F2 | WIDE,
+    KMOVW_OUT = 0x93 | MAP_0F,
+    KMOVQ_OUT = KMOVW_OUT | PREFIX_F2 | WIDE,
 };
 
 enum { BELOW = 2, NOT_BELOW, EQUAL, UNEQUAL, NOT_ABOVE, ABOVE, LESS = 12, AT_MOST = 14 };
@@ -188,6 +189,17 @@ static int convert(Emitter *e, const Value *value, int out)
     return out;
 }
 
+static int take_mask(Emitter *e, const Instruction *instruction, int out)
+{
+    size_t count = instruction->mask.items[0]->form.count;
+    Encoding prefix = count == 8 ? PREFIX_66 : count == 16 ? 0 : PREFIX_F2;
+    emit_mask(e, instruction);
+    code_vector(e->code, KMOVW_OUT | prefix | (count == 64 ? WIDE : 0), 16, out, 0, in_register(1));
+    if (count == 64)
+        code_scalar(e->code, POPCNT | WIDE, out, in_register(out));
+    return out;
+}
+
 static int gather_signs(Emitter *e, const Value *a, int out)
 {
     size_t bytes = form_bytes(a->form), step = lane_bytes(a->form.lane);
@@ -240,7 +252,7 @@ static int compute(Emitter *e, const Instruction *instruction, int out)
                     in_register(out));
         return out;
     case OP_SIGNS:
-        return gather_signs(e, a, out);
+        return instruction->mask.count ? take_mask(e, instruction, out) : gather_signs(e, a, out);
     default:
         return opcode_compares(value->opcode) ? compare(e, value, out) : combine(e, value, out);
     }

@@ -3,8 +3,11 @@
  */
 #include "jit/x86/emitter.h"
 
+enum { MASK_DEPTH = 5 };
+
 typedef struct Selector {
     Arena *arena;
+    bool has_masks;
     uint32_t *uses;
     const Value **splats; /* of loads that have no other use */
 } Selector;
@@ -109,6 +112,76 @@ static void fuse_sign_test(const Selector *selector, Instruction *instruction)
     instruction->inputs[0] = mask->inputs[0];
 }
 
+static bool is_logic(const Value *value)
+{
+    bool is_of_truths = value->opcode == OP_CONVERT || (value->opcode >= OP_AND && value->opcode <= OP_XOR);
+    return (is_of_truths && ssa_is_truth(value)) ||
+           (value->opcode == OP_BITCAST && value->form.count == value->inputs[0]->form.count &&
+            ssa_is_truth(value->inputs[0]));
+}
+
+/* A comparison is as quick to repeat as to keep. Logic is worth it only with a comparison below. */
+static bool joins_mask(const Selector *selector, const Value *value, const Block *block, int depth)
+{
+    if (value->block != block || !depth)
+        return false;
+    if (opcode_compares(value->opcode))
+        return true;
+    if (selector->uses[value->id] > 1 || !is_logic(value))
+        return false;
+    return joins_mask(selector, value->inputs[0], block, depth - 1) ||
+           (value->input_count > 1 && joins_mask(selector, value->inputs[1], block, depth - 1));
+}
+
+static void add_to_mask(const Selector *selector, Values *mask, Values *inputs, Value *value, int depth)
+{
+    LIST_PUSH(selector->arena, *mask, value);
+    for (size_t i = 0; i < value->input_count; i++) {
+        Value *input = value->inputs[i];
+        if (!opcode_compares(value->opcode) && joins_mask(selector, input, value->block, depth - 1))
+            add_to_mask(selector, mask, inputs, input, depth - 1);
+        else
+            LIST_PUSH(selector->arena, *inputs, input);
+    }
+}
+
+/* Which input could be a mask; or the count of inputs, if the value itself could; or else more. */
+static size_t find_root(const Selector *selector, const Value *value)
+{
+    size_t count = value->input_count, tried = value->opcode == OP_AND ? 2 : 1;
+    if (opcode_compares(value->opcode))
+        return count;
+    bool is_whole = value->opcode != OP_BITCAST && is_logic(value);
+    if (!is_whole && value->opcode != OP_AND && value->opcode != OP_SELECT && value->opcode != OP_SIGNS)
+        return SIZE_MAX;
+    for (size_t i = 0; i < (is_whole ? count : tried); i++) {
+        if (joins_mask(selector, value->inputs[i], value->block, MASK_DEPTH - 1))
+            return is_whole ? count : i;
+    }
+    return SIZE_MAX;
+}
+
+static bool fuse_mask(const Selector *selector, Instruction *instruction)
+{
+    Value *value = (Value *)instruction->value;
+    bool is_wide = value->input_count && (form_bytes(value->form) > 32 || form_bytes(value->inputs[0]->form) > 32);
+    size_t root = selector->has_masks && is_wide ? find_root(selector, value) : SIZE_MAX;
+    if (root == SIZE_MAX)
+        return false;
+    Values inputs = {0};
+    for (size_t i = 0; root < value->input_count && i < value->input_count; i++) {
+        if (i != root)
+            LIST_PUSH(selector->arena, inputs, value->inputs[i]);
+    }
+    add_to_mask(selector, &instruction->mask, &inputs,
+                root < value->input_count ? value->inputs[root] : value, MASK_DEPTH);
+    count_uses(selector, value->inputs, value->input_count, -1);
+    count_uses(selector, inputs.items, inputs.count, 1);
+    instruction->inputs = inputs.items;
+    instruction->input_count = inputs.count;
+    return true;
+}
+
 static bool is_splat_of_load(const Selector *selector, const Value *value)
 {
     const Value *load = value->opcode == OP_COMPOSE ? value->inputs[0] : value;
@@ -134,7 +207,7 @@ static void select_value(const Selector *selector, const Value *value, Instructi
         fuse_address(selector, &instruction, value->block);
     else if (value->opcode == OP_SELECT && value->form.count == 1)
         fuse_test(selector, &instruction, value->block);
-    else if (value->opcode == OP_SELECT)
+    else if (!fuse_mask(selector, &instruction) && value->opcode == OP_SELECT)
         fuse_sign_test(selector, &instruction);
     instruction.broadcasts = selector->splats[value->id] != NULL;
     if (instruction.broadcasts)
@@ -163,7 +236,7 @@ static Instructions select_block(const Selector *selector, Block *block)
 void select_instructions(Emitter *e)
 {
     const Ssa *ssa = e->ssa;
-    Selector selector = {ssa->arena, ARENA_NEW(ssa->arena, uint32_t, ssa->values.count),
+    Selector selector = {ssa->arena, has_avx512(ssa), ARENA_NEW(ssa->arena, uint32_t, ssa->values.count),
                          ARENA_NEW(ssa->arena, const Value *, ssa->values.count)};
     for (size_t i = 0; i < ssa->values.count; i++) {
         const Value *value = ssa->values.items[i];

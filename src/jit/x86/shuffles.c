@@ -14,6 +14,7 @@ enum {
     VINSERTI128 = 0x38 | MAP_0F3A | PREFIX_66,
     VEXTRACTI128 = 0x39 | MAP_0F3A | PREFIX_66,
     VEXTRACTI32X4 = VEXTRACTI128,
+    VEXTRACTI64X4 = 0x3B | MAP_0F3A | PREFIX_66 | WIDE,
     VINSERTPS = 0x21 | MAP_0F3A | PREFIX_66,
     VPUNPCKLQDQ = 0x6C | MAP_0F | PREFIX_66,
     VPOR = 0xEB | MAP_0F | PREFIX_66,
@@ -77,7 +78,7 @@ static bool moves_units(const Route *route, size_t size, int32_t units[16])
 static int pattern_of(const int32_t units[16])
 {
     int pattern = 0, known = 0;
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < 16; i++) {
         int shift = 2 * (i % 4), field = units[i] % 4 << shift;
         if (units[i] == NONE)
             continue;
@@ -142,15 +143,17 @@ static int permute(Emitter *e, const Route *route, int input, size_t input_bytes
 {
     int32_t words[16], longs[16];
     bool has_words = moves_units(route, 4, words);
-    if (is_shifted_by(route, 0))
+    if (is_shifted_by(route, 0) && (route->bytes > 32 || input < REGISTERS))
         return input;
-    if (route->bytes > 32 || input_bytes > 32)
-        permute_wide(e, route, input, out, false);
-    else if (is_shifted_by(route, 16))
-        code_vector(e->code, with_byte(VEXTRACTI128, 1), 32, input, 0, in_register(out));
+    if (route->bytes <= 32 && is_shifted_by(route, 32))
+        code_vector(e->code, with_byte(VEXTRACTI64X4, 1), 64, input, 0, in_register(out));
     else if (has_words && pattern_of(words) != NONE)
         code_vector(e->code, with_byte(VPSHUFD, (unsigned)pattern_of(words)), route->bytes, out, 0,
                     in_register(input));
+    else if (route->bytes > 32 || input_bytes > 32)
+        permute_wide(e, route, input, out, false);
+    else if (is_shifted_by(route, 16))
+        code_vector(e->code, with_byte(VEXTRACTI128, 1), 32, input, 0, in_register(out));
     else if (moves_units(route, 8, longs))
         code_vector(e->code, with_byte(VPERMQ, (unsigned)pattern_of(longs)), 32, out, 0, in_register(input));
     else if (has_words)
@@ -210,11 +213,14 @@ static bool fills_upper_half(const Route *route)
 static int compose_by_blends(Emitter *e, const Value *value, int out)
 {
     Route route = route_of(value, 0);
-    int so_far = place(e, value->inputs[0], &route, value->input_count > 1 ? V0 : out);
-    for (size_t i = 1; i < value->input_count; i++) {
+    int so_far = value->input_count > 1 ? emit_two_way(e, value, value->input_count > 2 ? V0 : out) : NONE;
+    size_t done = so_far == NONE ? 1 : 2;
+    if (so_far == NONE)
+        so_far = place(e, value->inputs[0], &route, value->input_count > 1 ? V0 : out);
+    for (size_t i = done; i < value->input_count; i++) {
         const Value *input = value->inputs[i];
         route = route_of(value, i);
-        if (so_far == V1 || route.bytes > 32) {
+        if (so_far == V1 || so_far == V2 || route.bytes > 32) {
             move_to(e, value->form, in_register(V0), in_register(so_far));
             so_far = V0;
         }

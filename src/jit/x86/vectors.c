@@ -6,6 +6,7 @@
 #define OF_3A(opcode) ((opcode) | MAP_0F3A | PREFIX_66)
 /* Their prefix gives the type. */
 #define FLOATS(opcode) [F32] = (opcode) | MAP_0F, (opcode) | MAP_0F
+#define OF_512(opcode) (OF_38(opcode) | ONLY_EVEX)
 #define BITWISE(opcode) {OF_0F(opcode), OF_0F(opcode), OF_0F(opcode), OF_0F(opcode), OF_0F(opcode), OF_0F(opcode)}
 
 static const Encoding encodings[OPCODES][LANE_KINDS] = {
@@ -18,12 +19,12 @@ static const Encoding encodings[OPCODES][LANE_KINDS] = {
     [OP_AND] = BITWISE(0xDB),
     [OP_OR] = BITWISE(0xEB),
     [OP_XOR] = BITWISE(0xEF),
-    [OP_MIN] = {OF_38(0x38), OF_0F(0xEA), OF_38(0x39), FLOATS(0x5D)},
-    [OP_MAX] = {OF_38(0x3C), OF_0F(0xEE), OF_38(0x3D), FLOATS(0x5F)},
-    [OP_MIN_UNSIGNED] = {OF_0F(0xDA), OF_38(0x3A), OF_38(0x3B)},
-    [OP_MAX_UNSIGNED] = {OF_0F(0xDE), OF_38(0x3E), OF_38(0x3F)},
+    [OP_MIN] = {OF_38(0x38), OF_0F(0xEA), OF_38(0x39), OF_512(0x39), FLOATS(0x5D)},
+    [OP_MAX] = {OF_38(0x3C), OF_0F(0xEE), OF_38(0x3D), OF_512(0x3D), FLOATS(0x5F)},
+    [OP_MIN_UNSIGNED] = {OF_0F(0xDA), OF_38(0x3A), OF_38(0x3B), OF_512(0x3B)},
+    [OP_MAX_UNSIGNED] = {OF_0F(0xDE), OF_38(0x3E), OF_38(0x3F), OF_512(0x3F)},
     [OP_SHIFT_LEFT] = {[I32] = OF_38(0x47), OF_38(0x47) | WIDE},
-    [OP_SHIFT_RIGHT] = {[I32] = OF_38(0x46)},
+    [OP_SHIFT_RIGHT] = {[I32] = OF_38(0x46), OF_512(0x46)},
     [OP_SHIFT_RIGHT_UNSIGNED] = {[I32] = OF_38(0x45), OF_38(0x45) | WIDE},
     [OP_EQUAL] = {OF_0F(0x74), OF_0F(0x75), OF_0F(0x76), OF_38(0x29), FLOATS(0xC2)},
     [OP_UNEQUAL] = {FLOATS(0xC2)},
@@ -36,11 +37,9 @@ enum {
     VMOVD_IN = OF_0F(0x6E),
     VPXOR = OF_0F(0xEF),
     VPTERNLOG = OF_3A(0x25),
-    VPMOVM2B = 0x28 | MAP_0F38 | PREFIX_F3,
     VCVTSI2S = 0x2A | MAP_0F,
     VCVTPH2PS = OF_38(0x13),
     VCVTPS2PH = OF_3A(0x1D),
-    K1 = 1,
 };
 
 static Encoding wide_if_long(Form form)
@@ -68,18 +67,12 @@ static Encoding encoding_of(Opcode opcode, Form form)
 static void combine(Emitter *e, const Value *value, int out)
 {
     Form form = value->inputs[0]->form;
-    size_t bytes = form_bytes(form), size = lane_bytes(form.lane);
-    bool is_swapped = !form_is_float(form) &&
-                      (value->opcode == OP_LESS ||
-                       (value->opcode <= OP_XOR && location_of(e, value->inputs[0]).kind != IN_REGISTER));
-    /* With AVX-512 a comparison gives bits, which are then spread. */
-    bool gives_bits = bytes > 32 && opcode_compares(value->opcode);
+    /* Where a value lies follows from the source alone, so even a NaN's sign does. */
+    bool is_swapped = (value->opcode == OP_LESS && !form_is_float(form)) ||
+                      (value->opcode <= OP_XOR && location_of(e, value->inputs[0]).kind != IN_REGISTER);
     int first = register_with(e, value->inputs[is_swapped], V0);
-    code_vector(e->code, encoding_of(value->opcode, form), bytes, gives_bits ? K1 : out, first,
+    code_vector(e->code, encoding_of(value->opcode, form), form_bytes(form), out, first,
                 location_of(e, value->inputs[!is_swapped]));
-    if (gives_bits)
-        code_vector(e->code, (VPMOVM2B + (size >= 4 ? 0x10 : 0)) | (size & 10 ? WIDE : 0), bytes, out,
-                    0, in_register(K1));
 }
 
 static void shift(Emitter *e, const Value *value, int out)
@@ -90,7 +83,9 @@ static void shift(Emitter *e, const Value *value, int out)
         combine(e, value, out);
         return;
     }
-    Encoding encoding = OF_0F(0x70U + value->form.lane) | wide_if_long(value->form);
+    bool is_signed_long = value->opcode == OP_SHIFT_RIGHT && value->form.lane == I64;
+    Encoding encoding = is_signed_long ? OF_0F(0x72) | ONLY_EVEX : OF_0F(0x70U + value->form.lane);
+    encoding |= wide_if_long(value->form);
     code_vector(e->code, with_byte(encoding, count & 63), form_bytes(value->form),
                 operations[value->opcode - OP_SHIFT_LEFT], out,
                 in_register(register_with(e, value->inputs[0], V0)));
@@ -110,25 +105,44 @@ static void apply_unary_float(Emitter *e, const Value *value, int out)
     code_vector(e->code, encoding, form_bytes(form), out, form.count == 1 ? input : 0, in_register(input));
 }
 
-static void multiply_and_add(Emitter *e, const Value *value, int out)
+static bool is_in_register(Emitter *e, const Value *value)
+{
+    return location_of(e, value).kind == IN_REGISTER;
+}
+
+/* For when only one input may be in memory, and two are. */
+static void fuse_with_scratch(Emitter *e, const Instruction *instruction, Encoding encoding, int out,
+                              const Value *second, const Value *third)
+{
+    Form whole = form_of(I8, e->ssa->machine->vector_bytes), form = instruction->value->form;
+    int scratch = out == V0 ? V1 : V0;
+    bool is_borrowed = scratch == V1 && instruction->lacks_scratch && !is_in_register(e, second);
+    if (is_borrowed)
+        move_to(e, whole, e->spare, in_register(V1));
+    code_vector(e->code, encoding, form_bytes(form), out, register_with(e, second, scratch),
+                location_of(e, third));
+    if (is_borrowed)
+        move_to(e, whole, in_register(V1), e->spare);
+}
+
+static void multiply_and_add(Emitter *e, const Instruction *instruction, int out)
 {
     enum { VFMADD132 = OF_38(0x98), VFMADD213 = OF_38(0xA8), VFMADD231 = OF_38(0xB8) };
+    const Value *value = instruction->value;
     Form form = value->form;
     const Value *a = value->inputs[0], *b = value->inputs[1], *c = value->inputs[2];
-    if (is_register(location_of(e, b), out) ||
-        (location_of(e, a).kind != IN_REGISTER && location_of(e, b).kind == IN_REGISTER)) {
+    if (is_register(location_of(e, b), out) || (!is_in_register(e, a) && is_in_register(e, b))) {
         a = value->inputs[1];
         b = value->inputs[0];
     }
     Encoding type = (form.count == 1) | (form.lane == F64 ? WIDE : 0);
-    size_t bytes = form_bytes(form);
     if (!is_register(location_of(e, a), out)) {
         move_to(e, form, in_register(out), location_of(e, c));
-        code_vector(e->code, VFMADD231 | type, bytes, out, register_with(e, a, V1), location_of(e, b));
-    } else if (location_of(e, b).kind == IN_REGISTER) {
-        code_vector(e->code, VFMADD213 | type, bytes, out, location_of(e, b).base, location_of(e, c));
+        fuse_with_scratch(e, instruction, VFMADD231 | type, out, a, b);
+    } else if (is_in_register(e, b)) {
+        fuse_with_scratch(e, instruction, VFMADD213 | type, out, b, c);
     } else {
-        code_vector(e->code, VFMADD132 | type, bytes, out, register_with(e, c, V1), location_of(e, b));
+        fuse_with_scratch(e, instruction, VFMADD132 | type, out, c, b);
     }
 }
 
@@ -156,10 +170,13 @@ static int choose(Emitter *e, const Instruction *instruction, int out)
     size_t bytes = form_bytes(form), size = lane_bytes(form.lane);
     Value *const *choices = instruction->inputs + instruction->input_count - 2;
     if (bytes > 32) {
-        move_to(e, form, in_register(V2), location_of(e, instruction->inputs[0]));
-        code_vector(e->code, with_byte(VPTERNLOG, FIRST_CHOOSES), bytes, V2,
+        bool is_in_use = is_register(location_of(e, choices[0]), out) ||
+                         is_register(location_of(e, choices[1]), out) || out == V0;
+        out = is_in_use ? V2 : out;
+        move_to(e, form, in_register(out), location_of(e, instruction->inputs[0]));
+        code_vector(e->code, with_byte(VPTERNLOG, FIRST_CHOOSES), bytes, out,
                     register_with(e, choices[0], V0), location_of(e, choices[1]));
-        return V2;
+        return out;
     }
     int mask = form.count > 1 ? register_with(e, instruction->inputs[0], V2) : mask_of_test(e, instruction);
     Encoding encoding = size == 8 ? VBLENDVPD : size == 4 ? VBLENDVPS : VPBLENDVB;
@@ -176,7 +193,16 @@ static Encoding conversion_of(const Value *value)
         [I32] = {[I64] = OF_38(0x25), 0x5B | MAP_0F, 0xE6 | MAP_0F | PREFIX_F3},
         [F32] = {[I32] = 0x5B | MAP_0F | PREFIX_F3, [F64] = 0x5A | MAP_0F},
         [F64] = {[I32] = OF_0F(0xE6) | WIDE_IN_EVEX, [F32] = OF_0F(0x5A) | WIDE_IN_EVEX}};
-    Encoding encoding = conversions[value->inputs[0]->form.lane][value->form.lane];
+    static const Encoding wide[2][LANE_KINDS][LANE_KINDS] = {
+        {[I64] = {[F32] = 0x5B | MAP_0F | WIDE, 0xE6 | MAP_0F | PREFIX_F3 | WIDE},
+         [F32] = {[I64] = OF_0F(0x7A)},
+         [F64] = {[I64] = OF_0F(0x7A) | WIDE}},
+        {[I32] = {[F32] = 0x7A | MAP_0F | PREFIX_F2, 0x7A | MAP_0F | PREFIX_F3},
+         [I64] = {[F32] = 0x7A | MAP_0F | PREFIX_F2 | WIDE, 0x7A | MAP_0F | PREFIX_F3 | WIDE}}};
+    Lane from = value->inputs[0]->form.lane, to = value->form.lane;
+    if (wide[value->opcode == OP_CONVERT_UNSIGNED][from][to])
+        return wide[value->opcode == OP_CONVERT_UNSIGNED][from][to] | ONLY_EVEX;
+    Encoding encoding = conversions[from][to];
     return encoding + (value->opcode == OP_CONVERT_UNSIGNED ? 0x10 : 0);
 }
 
@@ -203,6 +229,10 @@ void emit_vector(Emitter *e, const Instruction *instruction)
     const Value *value = instruction->value, *a = value->inputs[0];
     Opcode opcode = value->opcode;
     int out = register_for(e, value, V0);
+    if (instruction->mask.count) {
+        emit_masked(e, instruction);
+        return;
+    }
     if (opcode == OP_CONVERT && !form_is_float(a->form) && value->form.lane < a->form.lane) {
         emit_narrowing(e, value);
         return;
@@ -210,7 +240,7 @@ void emit_vector(Emitter *e, const Instruction *instruction)
     if (opcode == OP_SELECT)
         out = choose(e, instruction, out);
     else if (opcode == OP_FMA)
-        multiply_and_add(e, value, out);
+        multiply_and_add(e, instruction, out);
     else if (opcode >= OP_SHIFT_LEFT && opcode <= OP_SHIFT_RIGHT_UNSIGNED)
         shift(e, value, out);
     else if (opcode >= OP_SQRT && opcode <= OP_TRUNC)

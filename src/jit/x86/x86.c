@@ -10,6 +10,7 @@
 
 enum { PUSH = 0x50, POP = 0x58, RET = 0xC3, CALL = 0xE8, JMP = 0xE9, JCC = 0x800F };
 enum { VZEROUPPER = 0x77F8C5 };
+enum { SHORT_TEST = 4 }; /* instructions */
 
 typedef struct Entry {
     Routine *routine;
@@ -30,7 +31,7 @@ size_t x86_vector_bytes(void)
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
         !__builtin_cpu_supports("bmi2"))
         return 0;
-    return __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512dq") ? 64 : 32;
+    return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512dq") ? 64 : 32;
 #else
     return 0;
 #endif
@@ -47,7 +48,7 @@ static void push_or_pop(Emitter *e, unsigned opcode, unsigned reg)
 static void move_kept_vectors(Emitter *e, bool restores)
 {
     size_t bytes = e->ssa->machine->vector_bytes, offset = e->frame_bytes;
-    for (int reg = 0; reg < REGISTERS; reg++) {
+    for (int reg = SCRATCH_REGISTERS; reg < WIDE_REGISTERS; reg++) {
         if (!(e->used[1] >> reg & 1))
             continue;
         Location slot = in_memory(RBP, (int64_t)(offset -= bytes));
@@ -120,11 +121,16 @@ static void add_jump(Emitter *e, Jumps *jumps, unsigned opcode, const Block *tar
     LIST_PUSH(e->ssa->arena, *jumps, (Reference){end - 4, end, target->index});
 }
 
-static void emit_block(Emitter *e, const Block *block, const Block **destinations, Jumps *jumps)
+static void emit_straight_part(Emitter *e, const Block *block)
 {
     const Instructions *list = &e->blocks[block->index];
     for (size_t i = 0; i < list->count && list->items[i].value; i++)
         emit_instruction(e, &list->items[i]);
+}
+
+static void emit_block(Emitter *e, const Block *block, const Block **destinations, Jumps *jumps)
+{
+    emit_straight_part(e, block);
     if (!block->successors[0]) {
         emit_epilogue(e);
         return;
@@ -132,15 +138,21 @@ static void emit_block(Emitter *e, const Block *block, const Block **destination
     size_t following = block->index + 1;
     while (following < e->ssa->blocks.count && destinations[following]->index != following)
         following++;
-    const Block *next = destinations[block->successors[0]->index];
-    if (block->condition) {
-        const Block *other = destinations[block->successors[1]->index];
+    const Block *next = destinations[block->successors[0]->index], *tester = block;
+    if (!block->condition) {
+        emit_phi_moves(e, block, block->successors[0]);
+        /* A loop's short test is repeated at its end, which saves a jump in each turn. */
+        if (next->index <= block->index && next->condition && e->blocks[next->index].count <= SHORT_TEST)
+            emit_straight_part(e, tester = next);
+    }
+    if (tester->condition) {
+        const Instructions *list = &e->blocks[tester->index];
+        const Block *other = destinations[tester->successors[1]->index];
+        next = destinations[tester->successors[0]->index];
         unsigned code = emit_test(e, &list->items[list->count - 1]);
-        bool is_reversed = other->index != following;
+        bool is_reversed = other->index != following && tester == block;
         add_jump(e, jumps, JCC + ((code ^ is_reversed) << 8), is_reversed ? other : next);
         next = is_reversed ? next : other;
-    } else {
-        emit_phi_moves(e, block, block->successors[0]);
     }
     if (next->index != following)
         add_jump(e, jumps, JMP, next);
@@ -169,7 +181,7 @@ static void translate(const Translator *self, Ssa *ssa, Routine *routine)
     const Value *arguments = ssa_address(ssa, OP_ARGUMENTS, NULL, 0);
     select_instructions(e);
     allocate_locations(e);
-    size_t kept_bytes = REGISTERS * ssa->machine->vector_bytes;
+    size_t kept_bytes = WIDE_REGISTERS * ssa->machine->vector_bytes;
     e->frame_bytes = (size_t)round_up((int64_t)(e->frame_bytes + kept_bytes), FRAME_ALIGNMENT);
 
     LIST_PUSH(ssa->arena, module->entries, (Entry){routine, e->code->bytes.count});
