@@ -14,6 +14,7 @@ typedef enum Action {
     DO_SIGNS,
     DO_LOAD,
     DO_STORE,
+    DO_MASKED,
     DO_EXCHANGE,
     DO_FENCE,
     DO_CALL,
@@ -33,6 +34,10 @@ typedef struct Step {
     union {
         LaneLoop *loop;
         const Routine *callee;
+        struct {
+            uint8_t lane_bytes;
+            bool is_load;
+        } masked;
     };
 } Step;
 
@@ -78,6 +83,17 @@ static uint32_t signs_of(const char *lanes, size_t bytes, size_t step)
     return signs;
 }
 
+static void move_masked(const Step *step, char *memory, const char *mask, char *value)
+{
+    size_t size = step->masked.lane_bytes;
+    if (step->masked.is_load)
+        memset(value, 0, step->size);
+    for (size_t at = 0; at < step->size; at += size) {
+        if (mask[at + size - 1] & 0x80)
+            copy((step->masked.is_load ? value : memory) + at, (step->masked.is_load ? memory : value) + at, size);
+    }
+}
+
 static void interpret(void *arguments, void *frame, const Routine *self)
 {
     const Script *script = self->code;
@@ -109,6 +125,9 @@ static void interpret(void *arguments, void *frame, const Routine *self)
             break;
         case DO_STORE:
             copy(address_in(a, step->number), b, step->size);
+            break;
+        case DO_MASKED:
+            move_masked(step, address_in(a, step->number), b, step->masked.is_load ? out : AT(step->in[2]));
             break;
         case DO_EXCHANGE:
             atomic_compare_exchange_strong((atomic_uint *)(void *)address_in(a, step->number),
@@ -204,7 +223,7 @@ static Action action_of(const Value *value)
     static const Action actions[OPCODES] = {
         [OP_SIGNS] = DO_SIGNS,  [OP_LOAD] = DO_LOAD,   [OP_STORE] = DO_STORE,
         [OP_STREAM] = DO_STORE, [OP_FENCE] = DO_FENCE, [OP_COMPARE_EXCHANGE] = DO_EXCHANGE,
-        [OP_CALL] = DO_CALL};
+        [OP_CALL] = DO_CALL, [OP_MASKED_LOAD] = DO_MASKED, [OP_MASKED_STORE] = DO_MASKED};
     if (value->form.count == 1 && opcode_compares(value->opcode))
         return DO_TEST;
     return value->form.count == 1 && value->opcode == OP_SELECT ? DO_CHOOSE : actions[value->opcode];
@@ -222,6 +241,10 @@ static void add_value(Writer *writer, const Value *value)
         step.size = value->form.count;
     } else if (step.action == DO_STORE || step.action == DO_SIGNS) {
         step.size = (uint32_t)form_bytes(last->form);
+    } else if (step.action == DO_MASKED) {
+        step.size = (uint32_t)form_bytes(last->form);
+        step.masked.lane_bytes = (uint8_t)lane_bytes(last->form.lane);
+        step.masked.is_load = value->opcode == OP_MASKED_LOAD;
     }
     if (step.action == DO_SIGNS)
         step.number = (int32_t)lane_bytes(last->form.lane);
@@ -294,5 +317,5 @@ static void translate(const Translator *self, Ssa *ssa, Routine *routine)
 
 Translator interpreter_translator(Arena *lasting)
 {
-    return (Translator){{WIDEST_VECTOR}, lasting, .translate = translate};
+    return (Translator){{WIDEST_VECTOR, true}, lasting, .translate = translate};
 }

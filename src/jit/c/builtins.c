@@ -180,6 +180,14 @@ static Operand stream(Compiler *c, const Call *call)
     return nothing();
 }
 
+/* Takes an address and a mask; and a value, if it is a store. */
+static Operand move_masked(Compiler *c, const Call *call)
+{
+    Value *moved = ssa_move_masked(c->ssa, c->block, call->arguments[0].value, call->arguments[1].value,
+                                   call->count > 2 ? call->arguments[2].value : NULL);
+    return call->count > 2 ? nothing() : operand_of(call->arguments[1].type, moved);
+}
+
 static Operand other_effect(Compiler *c, const Call *call)
 {
     Value *inputs[3] = {call->count ? call->arguments[0].value : NULL};
@@ -232,6 +240,8 @@ static const struct {
     {"__builtin_nontemporal_store", stream, 2},
     {"__builtin_shufflevector", shuffle_lanes, 3},
     {"__builtin_memcpy", copy_bytes, 3},
+    {"__masked_load", move_masked, 2},
+    {"__masked_store", move_masked, 3},
     /* For library.cl. */
     {"__signed", as_integers, 1, OP_CONVERT},
     {"__unsigned", as_integers, 1, OP_CONVERT_UNSIGNED},

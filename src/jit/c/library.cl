@@ -3,6 +3,7 @@
 typedef ulong size_t, uintptr_t;
 typedef long ptrdiff_t, intptr_t;
 
+#define __CLAVE_HOST 1
 #define __kernel kernel
 #define __global global
 #define __local local

@@ -6,7 +6,7 @@ enum {
     /* Without a pragma: */
     MOST_TURNS = 32,
     MOST_TOKENS = 2000,
-    MOST_VALUES = 1000,
+    MOST_VALUES = 2000,
 };
 
 typedef struct Loop {
@@ -121,6 +121,7 @@ static Value **start_phis(Compiler *c, const Loop *loop)
 static void compile_rolled(Compiler *c, Loop *loop)
 {
     Block *header = ssa_new_block(c->ssa);
+    header->is_loop_header = true;
     ssa_link(c->ssa, c->block, header);
     ssa_enter(c->ssa, c->block = header, ++c->loop_depth);
     Value **phis = start_phis(c, loop);

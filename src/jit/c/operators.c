@@ -86,7 +86,12 @@ static Operand move_pointer(Compiler *c, int word, Operand pointer, Operand othe
         Value *bytes = ssa_binary(c->ssa, opcode, pointer.value, other.value);
         return operand_of(distance, ssa_with(c->ssa, OP_DIVIDE, bytes, step));
     }
-    Value *bytes = ssa_with(c->ssa, OP_MULTIPLY, cast_to(c, other, distance).value, step);
+    /* A signed index does not wrap, so a small constant in it may be added last. */
+    int64_t offset;
+    Value *base = ssa_base(other.value, &offset);
+    bool is_split = other.type == int_type(c) && offset > -(1 << 20) && offset < 1 << 20;
+    Value *index = cast_to(c, operand_of(other.type, is_split ? base : other.value), distance).value;
+    Value *bytes = ssa_with(c->ssa, OP_MULTIPLY, ssa_with(c->ssa, OP_ADD, index, is_split ? offset : 0), step);
     return operand_of(pointer.type, ssa_binary(c->ssa, opcode, pointer.value, bytes));
 }
 

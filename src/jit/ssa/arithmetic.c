@@ -212,8 +212,8 @@ static Value *simplify_conversion(Ssa *ssa, Opcode opcode, Form form, Value *a)
         return NULL;
     Value *source = a->inputs[0];
     bool is_signed = a->opcode == OP_CONVERT;
-    bool keeps_mask = opcode == OP_CONVERT && is_signed && form.count > 1 && ssa_is_truth(source);
-    if (form.lane < a->form.lane || keeps_mask)
+    bool keeps_truth = (form.count == 1 || (opcode == OP_CONVERT && is_signed)) && ssa_is_truth(source);
+    if (form.lane < a->form.lane || keeps_truth)
         return ssa_convert(ssa, source, form.lane, is_signed);
     return NULL;
 }

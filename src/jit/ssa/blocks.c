@@ -1,4 +1,4 @@
-/* Blocks, and what belongs to one: phis and effects. */
+/* Blocks, and what belongs to one: phis. */
 #include "jit/ssa/ssa.h"
 
 Block *ssa_new_block(Ssa *ssa)
@@ -70,43 +70,4 @@ bool ssa_settle_phi(Value *phi)
     if (only)
         phi->replacement = only;
     return only != NULL;
-}
-
-Value *ssa_effect(Ssa *ssa, Block *block, Value model)
-{
-    int64_t offset = 0;
-    Value *base = model.input_count ? ssa_base(ssa_resolved(model.inputs[0]), &offset) : NULL;
-    model.block = block;
-    Value *effect = ssa_add_value(ssa, model);
-    if (base && offset > INT32_MIN / 2 && offset < INT32_MAX / 2) {
-        effect->inputs[0] = base;
-        effect->number = offset;
-    }
-    LIST_PUSH(ssa->arena, block->effects, effect);
-    return effect;
-}
-
-Value *ssa_load(Ssa *ssa, Block *block, Form form, Value *address)
-{
-    int64_t offset, bytes = (int64_t)form_bytes(form);
-    const Value *base = ssa_base(address, &offset);
-    if (base->opcode == OP_TABLE && offset >= 0 && offset <= base->number - bytes)
-        return ssa_constant(ssa, form, (const char *)base->data + offset);
-    if (bytes <= (int64_t)ssa->machine->vector_bytes)
-        return ssa_effect(ssa, block, (Value){OP_LOAD, form, 1, .inputs = &address});
-    form.count /= 2;
-    Value *low = ssa_load(ssa, block, form, address);
-    Value *high = ssa_load(ssa, block, form, ssa_with(ssa, OP_ADD, address, bytes / 2));
-    return ssa_pair(ssa, low, high);
-}
-
-void ssa_store(Ssa *ssa, Block *block, Opcode opcode, Value *address, Value *value)
-{
-    if (value->opcode != OP_PAIR) {
-        ssa_effect(ssa, block, (Value){opcode, {0}, 2, .inputs = (Value *[]){address, value}});
-        return;
-    }
-    Value *second = ssa_with(ssa, OP_ADD, address, (int64_t)form_bytes(value->form) / 2);
-    ssa_store(ssa, block, opcode, address, value->inputs[0]);
-    ssa_store(ssa, block, opcode, second, value->inputs[1]);
 }

@@ -67,9 +67,14 @@ Value *ssa_compose(Ssa *ssa, const Source *sources, size_t count)
         return intern_pair(ssa, low, ssa_compose(ssa, sources + count / 2, count / 2));
     }
     Source origins[WIDEST_VECTOR];
-    /* Shuffles in stages, as for a transpose, are quicker than one from many inputs. */
+    /* Shuffles in stages, as for a transpose, are quicker than one from many inputs. And lanes that
+     * are picked out may be on their way to the next stage. */
     size_t nearest = find_origins(sources, count, false, origins);
-    if (find_origins(sources, count, true, origins) > (nearest > 2 ? nearest : 2))
+    bool picks_out = nearest == 1 && origins[0].value->form.count > count;
+    size_t furthest = find_origins(sources, count, true, origins);
+    bool is_whole = furthest == 1 && (origins[0].value->form.count <= count ||
+                                      origins[0].value->opcode == OP_CONSTANT);
+    if (picks_out ? !is_whole : furthest > (nearest > 2 ? nearest : 2))
         find_origins(sources, count, false, origins);
     gather_constants(ssa, origins, form);
 

@@ -76,7 +76,9 @@ typedef enum Opcode {
 
     /* Effects, at the first input plus `number`. */
     OP_LOAD,
+    OP_MASKED_LOAD, /* address, mask: lanes whose sign is clear are 0, and their memory is untouched */
     OP_STORE,
+    OP_MASKED_STORE, /* address, mask, value */
     OP_STREAM, /* a store past the cache */
     OP_PREFETCH,
     OP_COMPARE_EXCHANGE, /* address, expected, desired */
@@ -116,12 +118,14 @@ struct Block {
     Value *condition;
     Block *dominator;
     uint32_t index, depth, loop_depth;
+    bool is_loop_header;
 };
 
 typedef struct Ssa Ssa;
 
 typedef struct Machine {
     size_t vector_bytes;
+    bool masks_all; /* or else it masks only loads, of lanes of 4 bytes or more */
     /* The same value from other operations, or NULL if the machine has this one. */
     Value *(*rewrite)(Ssa *ssa, Opcode opcode, Form form, Value *const *inputs);
 } Machine;
@@ -246,8 +250,12 @@ void ssa_feed_phi(Ssa *ssa, Value *phi, Value *input);
 /* Replaces a phi that has but one input other than itself, and says if it did. */
 bool ssa_settle_phi(Value *phi);
 
+/* ---- effects.c ---- */
+
 Value *ssa_effect(Ssa *ssa, Block *block, Value model);
 Value *ssa_load(Ssa *ssa, Block *block, Form form, Value *address);
+/* Stores the value, or if that is NULL loads one. */
+Value *ssa_move_masked(Ssa *ssa, Block *block, Value *address, Value *mask, Value *value);
 void ssa_store(Ssa *ssa, Block *block, Opcode opcode, Value *address, Value *value);
 
 /* ---- schedule.c ---- */

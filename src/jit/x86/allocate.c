@@ -73,8 +73,7 @@ static Location find_location(const Allocator *allocator, const Lifetime *lifeti
     Emitter *e = allocator->emitter;
     bool is_vector = is_in_vector_register(lifetime->value->form);
     int preferred = preferred_register(allocator, lifetime->value);
-    bool is_wide = form_bytes(lifetime->value->form) > 32 && !lifetime->is_used_narrow;
-    int count = is_wide ? WIDE_REGISTERS : REGISTERS;
+    int count = is_vector && has_avx512(e->ssa) && !lifetime->must_be_low ? WIDE_REGISTERS : REGISTERS;
     /* From the top down, which leaves the registers that all can use, and V1 and V2 to the last. */
     for (int turn = count; turn >= (is_vector ? V1 : SCRATCH_REGISTERS); turn--) {
         int number = turn == count ? preferred : turn;

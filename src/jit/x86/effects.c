@@ -8,6 +8,8 @@ enum {
     PREFETCH = 0x18 | MAP_0F,
     VMOVNTPS = 0x2B | MAP_0F,
     VPEXTRW = 0x15 | MAP_0F3A | PREFIX_66,
+    VPMASKMOVD = 0x8C | MAP_0F38 | PREFIX_66,
+    VMOVDQU_LOAD = 0x6F | MAP_0F,
     CALL = 0xE8,
     MFENCE = 0xF0AE0F,
 };
@@ -25,7 +27,7 @@ static Location address_of(Emitter *e, const Instruction *instruction)
 /* VMOVSS, VMOVSD or VMOVUPS. */
 static Encoding vector_load(size_t bytes)
 {
-    return 0x10 | MAP_0F | (bytes == 4 ? PREFIX_F3 : bytes == 8 ? PREFIX_F2 : 0);
+    return 0x10 | MAP_0F | (bytes == 4 ? PREFIX_F3 : bytes == 8 ? PREFIX_F2 | WIDE_IN_EVEX : 0);
 }
 
 static void load(Emitter *e, const Instruction *instruction, Location address)
@@ -55,6 +57,26 @@ static void store(Emitter *e, const Value *value, Location address, bool streams
     else
         code_vector(e->code, streams && bytes >= 16 ? VMOVNTPS : vector_load(bytes) + 1, bytes, source,
                     0, address);
+}
+
+static void move_masked(Emitter *e, const Instruction *instruction, Location address)
+{
+    const Value *value = instruction->value, *mask = value->inputs[1];
+    bool is_load = value->opcode == OP_MASKED_LOAD;
+    size_t bytes = form_bytes(mask->form), size = lane_bytes(mask->form.lane);
+    Encoding encoding = VPMASKMOVD | (size == 8 ? WIDE : 0);
+    int second = 0;
+    if (has_avx512(e->ssa)) {
+        emit_mask(e, instruction);
+        encoding = (is_load ? VMOVDQU_LOAD | ZEROING : VMOVDQU_LOAD + 0x10) | UNDER_MASK |
+                   (size < 4 ? PREFIX_F2 : PREFIX_F3) | (size == 2 || size == 8 ? WIDE : 0);
+    } else {
+        second = register_with(e, mask, V0);
+    }
+    int reg = is_load ? register_for(e, value, V0) : register_with(e, value->inputs[2], V0);
+    code_vector(e->code, encoding, bytes, reg, second, address);
+    if (is_load)
+        deliver(e, value, reg);
 }
 
 static void exchange(Emitter *e, const Instruction *instruction, Location address)
@@ -87,6 +109,8 @@ void emit_effect(Emitter *e, const Instruction *instruction)
     Location address = address_of(e, instruction);
     if (opcode == OP_STORE || opcode == OP_STREAM)
         store(e, instruction->inputs[2], address, opcode == OP_STREAM);
+    else if (opcode == OP_MASKED_LOAD || opcode == OP_MASKED_STORE)
+        move_masked(e, instruction, address);
     else if (opcode == OP_PREFETCH)
         code_scalar(e->code, PREFETCH, 1, address);
     else if (opcode == OP_COMPARE_EXCHANGE)

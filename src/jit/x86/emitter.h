@@ -83,7 +83,7 @@ unsigned emit_test(Emitter *e, const Instruction *instruction);
 void emit_vector(Emitter *e, const Instruction *instruction);
 
 /* masks.c */
-/* Into k1. */
+/* Into k1. With none fused, it is that of a masked load or store. */
 void emit_mask(Emitter *e, const Instruction *instruction);
 /* One whose result is a vector, and that has a mask. */
 void emit_masked(Emitter *e, const Instruction *instruction);

@@ -37,12 +37,25 @@ static void note_birth(const Finder *finder, const Value *value, uint32_t positi
 static void note_use(const Finder *finder, const Value *value, const Block *block,
                      uint32_t position)
 {
-    finder->lifetimes[carrier_of(value)->id].is_used_narrow |= form_bytes(value->form) <= 32;
     value = carrier_of(value);
     Use *use = ARENA_NEW(finder->arena, Use, 1);
     *use = (Use){block, position, finder->uses[value->id]};
     finder->uses[value->id] = use;
     weigh(&finder->lifetimes[value->id], block->loop_depth, 1);
+}
+
+/* Whether it is written with instructions that reach only the first 16 registers. */
+static bool lacks_evex(const Instruction *instruction)
+{
+    const Value *value = instruction->value;
+    if (!value || (value->opcode < OP_LOAD && !is_in_vector_register(value->form)))
+        return !instruction->mask.count;
+    if (instruction->mask.count || form_bytes(value->form) > 32)
+        return false;
+    if (value->opcode == OP_COMPOSE && !instruction->broadcasts)
+        return value->input_count > 2 || !is_in_vector_register(value->inputs[0]->form) ||
+               !is_in_vector_register(value->inputs[value->input_count - 1]->form);
+    return value->opcode == OP_SELECT || opcode_compares(value->opcode);
 }
 
 static uint32_t note_block(const Finder *finder, const Block *block, uint32_t position)
@@ -52,12 +65,17 @@ static uint32_t note_block(const Finder *finder, const Block *block, uint32_t po
         note_birth(finder, block->phis.items[i], position);
     for (Instruction *at = list->items; list->count && at < list->items + list->count; at++) {
         at->position = ++position;
+        bool is_low = lacks_evex(at);
         for (size_t i = 0; i < at->input_count; i++) {
-            if (at->inputs[i])
-                note_use(finder, at->inputs[i], block, position);
+            if (!at->inputs[i])
+                continue;
+            note_use(finder, at->inputs[i], block, position);
+            finder->lifetimes[carrier_of(at->inputs[i])->id].must_be_low |= is_low;
         }
-        if (at->value && at->value->form.count)
+        if (at->value && at->value->form.count) {
             note_birth(finder, at->value, position);
+            finder->lifetimes[at->value->id].must_be_low |= is_low;
+        }
     }
     position++;
     const Block *next = block->successors[0];
@@ -122,7 +140,7 @@ static void try_joining(Arena *arena, Lifetime *a, Lifetime *b)
     if (a == b || !b->value)
         return;
     Lifetime both = {a->value, .loop_depth = a->loop_depth, .uses = a->uses,
-                     a->is_used_narrow || b->is_used_narrow};
+                     a->must_be_low || b->must_be_low};
     for (size_t i = 0, j = 0; i < a->spans.count || j < b->spans.count;) {
         bool takes_a = j == b->spans.count ||
                        (i < a->spans.count && a->spans.items[i].start < b->spans.items[j].start);

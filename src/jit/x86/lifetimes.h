@@ -14,7 +14,7 @@ typedef struct Lifetime {
     LIST(Span) spans;   /* in order */
     uint32_t loop_depth; /* the deepest at which it is used or made */
     uint32_t uses;       /* there */
-    bool is_used_narrow; /* by an instruction that reaches only the first 16 registers */
+    bool must_be_low; /* among the first 16 registers */
     struct Lifetime *joined;
 } Lifetime;
 

@@ -65,7 +65,8 @@ static void find_mask(Emitter *e, const Values *mask, size_t *next, const Value 
 
 void emit_mask(Emitter *e, const Instruction *instruction)
 {
-    find_mask(e, &instruction->mask, &(size_t){0}, instruction->mask.items[0], K1);
+    const Values *mask = &instruction->mask;
+    find_mask(e, mask, &(size_t){0}, mask->count ? mask->items[0] : instruction->value->inputs[1], K1);
 }
 
 void emit_masked(Emitter *e, const Instruction *instruction)

@@ -19,6 +19,7 @@ enum {
 
     LEA = 0x8D,
     IMUL = 0xAF | MAP_0F,
+    IMUL_IMMEDIATE = 0x69,
     CMOV = 0x40 | MAP_0F,
     SETCC = 0x90 | MAP_0F,
     MOVZX_BYTE = 0xB6 | MAP_0F | BYTE_REGISTER,
@@ -121,6 +122,11 @@ static int combine(Emitter *e, const Value *value, int out)
         Location sum = in_memory(first.base, second.number);
         sum.index = second.kind == IN_REGISTER ? second.base : NO_INDEX;
         code_scalar(e->code, LEA | width_of(value), out, sum);
+        return out;
+    }
+    if (value->opcode == OP_MULTIPLY && is_small(second)) {
+        code_scalar(e->code, IMUL_IMMEDIATE | width_of(value), out, operand_with(e, a, RAX));
+        code_bytes(e->code, (uint64_t)second.number, 4);
         return out;
     }
     out = is_register(second, out) && !is_register(first, out) ? RAX : out;

@@ -151,6 +151,8 @@ static size_t find_root(const Selector *selector, const Value *value)
     size_t count = value->input_count, tried = value->opcode == OP_AND ? 2 : 1;
     if (opcode_compares(value->opcode))
         return count;
+    if (value->opcode > OP_LOAD)
+        return joins_mask(selector, value->inputs[1], value->block, MASK_DEPTH - 1) ? 1 : SIZE_MAX;
     bool is_whole = value->opcode != OP_BITCAST && is_logic(value);
     if (!is_whole && value->opcode != OP_AND && value->opcode != OP_SELECT && value->opcode != OP_SIGNS)
         return SIZE_MAX;
@@ -164,7 +166,7 @@ static size_t find_root(const Selector *selector, const Value *value)
 static bool fuse_mask(const Selector *selector, Instruction *instruction)
 {
     Value *value = (Value *)instruction->value;
-    bool is_wide = value->input_count && (form_bytes(value->form) > 32 || form_bytes(value->inputs[0]->form) > 32);
+    bool is_wide = value->input_count && (value->opcode > OP_LOAD || form_bytes(value->form) > 32 || form_bytes(value->inputs[0]->form) > 32 || (value->opcode == OP_SELECT && form_bytes(value->form) >= 16));
     size_t root = selector->has_masks && is_wide ? find_root(selector, value) : SIZE_MAX;
     if (root == SIZE_MAX)
         return false;
@@ -203,6 +205,8 @@ static void select_value(const Selector *selector, const Value *value, Instructi
         selector->splats[value->inputs[0]->id] = value;
         return;
     }
+    if (value->opcode == OP_MASKED_LOAD || value->opcode == OP_MASKED_STORE)
+        fuse_mask(selector, &instruction);
     if (value->opcode >= OP_LOAD && value->input_count)
         fuse_address(selector, &instruction, value->block);
     else if (value->opcode == OP_SELECT && value->form.count == 1)

@@ -14,9 +14,10 @@ enum {
     VINSERTI128 = 0x38 | MAP_0F3A | PREFIX_66,
     VEXTRACTI128 = 0x39 | MAP_0F3A | PREFIX_66,
     VEXTRACTI32X4 = VEXTRACTI128,
+    VINSERTI64X4 = 0x3A | MAP_0F3A | PREFIX_66 | WIDE,
     VEXTRACTI64X4 = 0x3B | MAP_0F3A | PREFIX_66 | WIDE,
     VINSERTPS = 0x21 | MAP_0F3A | PREFIX_66,
-    VPUNPCKLQDQ = 0x6C | MAP_0F | PREFIX_66,
+    VPUNPCKLQDQ = 0x6C | MAP_0F | PREFIX_66 | WIDE_IN_EVEX,
     VPOR = 0xEB | MAP_0F | PREFIX_66,
     VMOVD_IN = 0x6E | MAP_0F | PREFIX_66,
     KMOVQ_IN = 0x90 | MAP_0F | WIDE,
@@ -143,7 +144,7 @@ static int permute(Emitter *e, const Route *route, int input, size_t input_bytes
 {
     int32_t words[16], longs[16];
     bool has_words = moves_units(route, 4, words);
-    if (is_shifted_by(route, 0) && (route->bytes > 32 || input < REGISTERS))
+    if (is_shifted_by(route, 0))
         return input;
     if (route->bytes <= 32 && is_shifted_by(route, 32))
         code_vector(e->code, with_byte(VEXTRACTI64X4, 1), 64, input, 0, in_register(out));
@@ -205,15 +206,23 @@ static int place(Emitter *e, const Value *input, const Route *route, int out)
     return permute(e, route, source, form_bytes(input->form), out);
 }
 
-static bool fills_upper_half(const Route *route)
+/* The instruction that puts all of an input of 16 or 32 bytes in its place, if it has one; or 0. */
+static Encoding insertion_of(const Route *route, size_t bytes)
 {
-    return route->bytes == 32 && is_shifted_by(route, -16) && !memchr(route->from + 16, UNUSED, 16);
+    for (size_t at = bytes; bytes >= 16 && at < route->bytes; at += bytes) {
+        if (is_shifted_by(route, -(int)at) && !memchr(route->from + at, UNUSED, bytes))
+            return with_byte(bytes == 16 ? VINSERTI128 : VINSERTI64X4, (unsigned)(at / bytes));
+    }
+    return 0;
 }
 
 static int compose_by_blends(Emitter *e, const Value *value, int out)
 {
     Route route = route_of(value, 0);
-    int so_far = value->input_count > 1 ? emit_two_way(e, value, value->input_count > 2 ? V0 : out) : NONE;
+    Route second = route_of(value, 1);
+    bool is_two_way = value->input_count > 1 &&
+                      !(is_shifted_by(&route, 0) && insertion_of(&second, form_bytes(value->inputs[1]->form)));
+    int so_far = is_two_way ? emit_two_way(e, value, value->input_count > 2 ? V0 : out) : NONE;
     size_t done = so_far == NONE ? 1 : 2;
     if (so_far == NONE)
         so_far = place(e, value->inputs[0], &route, value->input_count > 1 ? V0 : out);
@@ -225,10 +234,11 @@ static int compose_by_blends(Emitter *e, const Value *value, int out)
             so_far = V0;
         }
         int next = i + 1 == value->input_count && route.bytes <= 32 ? out : V0;
-        if (route.bytes > 32)
+        Encoding insertion = insertion_of(&route, form_bytes(input->form));
+        if (insertion)
+            code_vector(e->code, insertion, route.bytes, next, so_far, location_of(e, input));
+        else if (route.bytes > 32)
             permute_wide(e, &route, vector_with(e, input, V1), next, true);
-        else if (fills_upper_half(&route))
-            code_vector(e->code, with_byte(VINSERTI128, 1), 32, next, so_far, location_of(e, input));
         else
             blend(e, &route, so_far, place(e, input, &route, V1), next);
         so_far = next;

@@ -72,7 +72,7 @@ static bool is_met(const Wish *wish, Model model, unsigned setting)
 }
 
 /* 0 if there is none. */
-static Encoding find_instruction(const Wish *wish)
+static Encoding find_instruction(const Wish *wish, bool has_avx512)
 {
     static const Encoding unpacks[] = {0x60, 0x68, 0x61, 0x69, 0x62, 0x6A, 0x6C | WIDE_IN_EVEX, 0x6D | WIDE_IN_EVEX};
     for (unsigned i = 0; i < 8; i++) {
@@ -92,7 +92,7 @@ static Encoding find_instruction(const Wish *wish)
         return with_byte(VSHUFPS, words);
     if (is_met(wish, slid, distance))
         return with_byte(VPALIGNR, distance);
-    return wish->bytes == 32 && is_met(wish, halves, sides) ? with_byte(VPERM2I128, sides) : 0;
+    return wish->bytes == 32 && !has_avx512 && is_met(wish, halves, sides) ? with_byte(VPERM2I128, sides) : 0;
 }
 
 static Wish with_middle_swapped(const Wish *wish)
@@ -132,7 +132,7 @@ int emit_two_way(Emitter *e, const Value *value, int out)
         Wish wish = wish_of(value, i % 2);
         if (i >= 2)
             wish = with_middle_swapped(&wish);
-        Encoding encoding = find_instruction(&wish);
+        Encoding encoding = find_instruction(&wish, has_avx512(e->ssa));
         if (!encoding)
             continue;
         code_vector(e->code, encoding, bytes, out, register_with(e, inputs[i % 2], V1),

@@ -50,7 +50,7 @@ static Encoding wide_if_long(Form form)
 static Encoding float_prefix(Form form)
 {
     if (form.count == 1)
-        return form.lane == F64 ? PREFIX_F2 : PREFIX_F3;
+        return form.lane == F64 ? PREFIX_F2 | WIDE_IN_EVEX : PREFIX_F3;
     return form.lane == F64 ? PREFIX_66 | WIDE_IN_EVEX : 0;
 }
 
@@ -219,7 +219,7 @@ static void convert(Emitter *e, const Value *value, int out)
         code_vector(e->code, 0x5A | MAP_0F | float_prefix(a->form), 16, out, input, in_register(input));
     } else {
         code_vector(e->code, VPXOR, 16, out, out, in_register(out));
-        code_vector(e->code, VCVTSI2S | float_prefix(value->form) | (a->form.lane == I64 ? WIDE : 0),
+        code_vector(e->code, VCVTSI2S | (float_prefix(value->form) & ~WIDE_IN_EVEX) | (a->form.lane == I64 ? WIDE : 0),
                     16, out, out, operand_with(e, a, RAX));
     }
 }

@@ -34,22 +34,26 @@ RARE void NAME(store_part_slowly)(global ELEMENT *to, long stride, int lanes, T 
         to[lane * stride] = elements.each[lane];
 }
 
-/* AVX2 can mask the words of a contiguous load. */
-#if CLANG_BUILTINS && defined(__AVX2__) && FACT(ELEMENT, SIZE) >= 4 &&                             \
+#if FACT(ELEMENT, SIZE) * WIDTH >= 16 &&                                                           \
+    (defined(__MASKS_ALL) || (defined(__CLAVE_HOST) && FACT(ELEMENT, SIZE) >= 4))
+#define FIRST_LANES (LANE_NUMBERS(FACT(ELEMENT, SIGNED), WIDTH) < (FACT(ELEMENT, SIGNED))lanes)
+
+INLINE T NAME(load_run)(global const ELEMENT *from, int lanes)
+{
+    return FIRST_LANES ? AS(T, __masked_load(from, FIRST_LANES)) : (T)from[lanes - 1];
+}
+#elif CLANG_BUILTINS && defined(__AVX2__) && FACT(ELEMENT, SIZE) >= 4 &&                           \
     FACT(ELEMENT, SIZE) * WIDTH >= 32
+/* AVX2 can mask the words of a load. */
 #define EACH_PIECE(piece) _Pragma("unroll") for (int piece = 0; piece < sizeof(T) / 32; piece++)
 #define PIECE_MASK(piece) (LANE_NUMBERS(int, 8) < lanes * (FACT(ELEMENT, SIZE) / 4) - 8 * piece)
 
-typedef union {
-    T all;
-    int8 pieces[sizeof(T) / 32];
-} NAME(Pieces);
-
-INLINE T NAME(load_part)(global const ELEMENT *from, long stride, int lanes)
+INLINE T NAME(load_run)(global const ELEMENT *from, int lanes)
 {
-    if (stride != 1)
-        return NAME(load_part_slowly)(from, stride, lanes);
-    NAME(Pieces) value = {(T)from[lanes - 1]};
+    union {
+        T all;
+        int8 pieces[sizeof(T) / 32];
+    } value = {(T)from[lanes - 1]};
     EACH_PIECE (piece)
         value.pieces[piece] =
             PIECE_MASK(piece)
@@ -57,14 +61,20 @@ INLINE T NAME(load_part)(global const ELEMENT *from, long stride, int lanes)
                 : value.pieces[piece];
     return value.all;
 }
-
-INLINE void NAME(store_part)(global ELEMENT *to, long stride, int lanes, T value)
+#else
+INLINE T NAME(load_run)(global const ELEMENT *from, int lanes)
 {
-    if (stride != 1) {
-        NAME(store_part_slowly)(to, stride, lanes, value);
-        return;
-    }
-    /* A masked store takes twenty cycles on AMD's processors. */
+    return NAME(load_part_slowly)(from, 1, lanes);
+}
+#endif
+
+INLINE void NAME(store_run)(global ELEMENT *to, int lanes, T value)
+{
+#if defined(__MASKS_ALL) && FACT(ELEMENT, SIZE) * WIDTH >= 16
+    __masked_store(to, FIRST_LANES, value);
+#elif CLANG_BUILTINS && (defined(__AVX2__) || defined(__CLAVE_HOST)) &&                            \
+    FACT(ELEMENT, SIZE) >= 4 && FACT(ELEMENT, SIZE) * WIDTH >= 32
+    /* AVX2's masked store takes twenty cycles on AMD's processors. */
     const ELEMENT *from = (const ELEMENT *)&value;
 #pragma unroll
     for (int count = WIDTH; count > 0; count /= 2) {
@@ -73,16 +83,21 @@ INLINE void NAME(store_part)(global ELEMENT *to, long stride, int lanes, T value
             to += count, from += count;
         }
     }
-}
 #else
+    NAME(store_part_slowly)(to, 1, lanes, value);
+#endif
+}
+
 INLINE T NAME(load_part)(global const ELEMENT *from, long stride, int lanes)
 {
-    return NAME(load_part_slowly)(from, stride, lanes);
+    return stride == 1 ? NAME(load_run)(from, lanes) : NAME(load_part_slowly)(from, stride, lanes);
 }
 
 INLINE void NAME(store_part)(global ELEMENT *to, long stride, int lanes, T value)
 {
-    NAME(store_part_slowly)(to, stride, lanes, value);
+    if (stride == 1)
+        NAME(store_run)(to, lanes, value);
+    else
+        NAME(store_part_slowly)(to, stride, lanes, value);
 }
-#endif
 #endif

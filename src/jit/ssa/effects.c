@@ -1,0 +1,106 @@
+/* Effects. A load is left out if what it would find is at hand. */
+#include "jit/ssa/ssa.h"
+
+enum { MOST_LOOKED_BACK = 96 }; /* effects */
+
+/* The frame, or the argument, that an address is an offset from; or NULL if that is not known. */
+static const Value *region_of(const Value *address, int depth)
+{
+    if (address->opcode == OP_FRAME || address->opcode == OP_ARGUMENTS || address->opcode == OP_TABLE)
+        return address;
+    if (address->opcode == OP_LOAD && address->inputs[0]->opcode == OP_ARGUMENTS)
+        return address;
+    /* A pointer always comes first in a sum. */
+    return address->opcode == OP_ADD && depth ? region_of(address->inputs[0], depth - 1) : NULL;
+}
+
+static bool may_overwrite(const Value *effect, const Value *base, int64_t offset, int64_t bytes)
+{
+    if (effect->opcode < OP_STORE || effect->opcode == OP_PREFETCH)
+        return false;
+    if (effect->opcode > OP_STREAM)
+        return true;
+    int64_t written = (int64_t)form_bytes(effect->inputs[effect->input_count - 1]->form);
+    if (effect->inputs[0] == base)
+        return effect->number < offset + bytes && offset < effect->number + written;
+    const Value *one = region_of(base, 8), *other = region_of(effect->inputs[0], 8);
+    return !one || !other || one->opcode == other->opcode;
+}
+
+/* It looks back only along a straight way. */
+static Value *find_known(Ssa *ssa, const Block *block, Form form, const Value *base, int64_t offset)
+{
+    for (int looked = 0; looked < MOST_LOOKED_BACK; looked++) {
+        for (size_t i = block->effects.count; i-- > 0 && looked++ < MOST_LOOKED_BACK;) {
+            Value *effect = block->effects.items[i];
+            Value *value = effect->opcode == OP_STORE ? effect->inputs[1] : effect;
+            bool is_plain = effect->opcode == OP_LOAD || effect->opcode == OP_STORE;
+            if (is_plain && effect->inputs[0] == base && effect->number == offset &&
+                form_bytes(value->form) == form_bytes(form) && (value->form.count > 1) == (form.count > 1))
+                return ssa_bitcast(ssa, value, form);
+            if (may_overwrite(effect, base, offset, (int64_t)form_bytes(form)))
+                return NULL;
+        }
+        if (block->predecessors.count != 1 || block->is_loop_header)
+            return NULL;
+        block = block->predecessors.items[0];
+    }
+    return NULL;
+}
+
+Value *ssa_effect(Ssa *ssa, Block *block, Value model)
+{
+    int64_t offset = 0;
+    Value *base = model.input_count ? ssa_base(ssa_resolved(model.inputs[0]), &offset) : NULL;
+    model.block = block;
+    Value *effect = ssa_add_value(ssa, model);
+    if (base && offset > INT32_MIN / 2 && offset < INT32_MAX / 2) {
+        effect->inputs[0] = base;
+        effect->number = offset;
+    }
+    LIST_PUSH(ssa->arena, block->effects, effect);
+    return effect;
+}
+
+Value *ssa_load(Ssa *ssa, Block *block, Form form, Value *address)
+{
+    int64_t offset, bytes = (int64_t)form_bytes(form);
+    const Value *base = ssa_base(ssa_resolved(address), &offset);
+    if (base->opcode == OP_TABLE && offset >= 0 && offset <= base->number - bytes)
+        return ssa_constant(ssa, form, (const char *)base->data + offset);
+    if (bytes <= (int64_t)ssa->machine->vector_bytes) {
+        Value *known = find_known(ssa, block, form, base, offset);
+        return known ? known : ssa_effect(ssa, block, (Value){OP_LOAD, form, 1, .inputs = &address});
+    }
+    form.count /= 2;
+    Value *low = ssa_load(ssa, block, form, address);
+    Value *high = ssa_load(ssa, block, form, ssa_with(ssa, OP_ADD, address, bytes / 2));
+    return ssa_pair(ssa, low, high);
+}
+
+void ssa_store(Ssa *ssa, Block *block, Opcode opcode, Value *address, Value *value)
+{
+    if (value->opcode != OP_PAIR) {
+        ssa_effect(ssa, block, (Value){opcode, {0}, 2, .inputs = (Value *[]){address, value}});
+        return;
+    }
+    Value *second = ssa_with(ssa, OP_ADD, address, (int64_t)form_bytes(value->form) / 2);
+    ssa_store(ssa, block, opcode, address, value->inputs[0]);
+    ssa_store(ssa, block, opcode, second, value->inputs[1]);
+}
+
+Value *ssa_move_masked(Ssa *ssa, Block *block, Value *address, Value *mask, Value *value)
+{
+    if (mask->opcode != OP_PAIR) {
+        Value model = {value ? OP_MASKED_STORE : OP_MASKED_LOAD, value ? (Form){0} : mask->form,
+                       value ? 3 : 2, .inputs = (Value *[]){address, mask, value}};
+        return ssa_effect(ssa, block, model);
+    }
+    Value *halves[2];
+    for (size_t which = 0; which < 2; which++) {
+        Value *at = ssa_with(ssa, OP_ADD, address, (int64_t)(which * form_bytes(mask->form) / 2));
+        halves[which] = ssa_move_masked(ssa, block, at, ssa_half(ssa, mask, which),
+                                        value ? ssa_half(ssa, value, which) : NULL);
+    }
+    return value ? NULL : ssa_pair(ssa, halves[0], halves[1]);
+}
