@@ -79,7 +79,7 @@ static uint32_t signs_of(const char *lanes, size_t bytes, size_t step)
 {
     uint32_t signs = 0;
     for (size_t at = step - 1; at < bytes; at += step)
-        signs |= lanes[at] & 0x80;
+        signs += (uint8_t)lanes[at] >> 7;
     return signs;
 }
 

@@ -141,7 +141,20 @@ static Operand any_lane(Compiler *c, const Call *call)
         value = ssa_binary(c->ssa, OP_OR, value->inputs[0], value->inputs[1]);
     if (value->form.count == 1)
         return operand_of(int_type(c), ssa_with(c->ssa, OP_LESS, value, 0));
-    return operand_of(int_type(c), ssa_with(c->ssa, OP_UNEQUAL, ssa_signs(c->ssa, value), 0));
+    return operand_of(int_type(c), ssa_with(c->ssa, OP_UNEQUAL, ssa_signs(c->ssa, value, false), 0));
+}
+
+static Value *count_signs(Ssa *ssa, Value *value)
+{
+    if (value->opcode != OP_PAIR)
+        return ssa_signs(ssa, value, true);
+    Value *low = count_signs(ssa, value->inputs[0]);
+    return ssa_binary(ssa, OP_ADD, low, count_signs(ssa, value->inputs[1]));
+}
+
+static Operand count_lanes(Compiler *c, const Call *call)
+{
+    return operand_of(int_type(c), count_signs(c->ssa, call->arguments[0].value));
 }
 
 static Operand shuffle_lanes(Compiler *c, const Call *call)
@@ -240,6 +253,7 @@ static const struct {
     {"__builtin_nontemporal_store", stream, 2},
     {"__builtin_shufflevector", shuffle_lanes, 3},
     {"__builtin_memcpy", copy_bytes, 3},
+    {"__count_signs", count_lanes, 1},
     {"__masked_load", move_masked, 2},
     {"__masked_store", move_masked, 3},
     /* For library.cl. */

@@ -6,7 +6,7 @@ enum {
     /* Without a pragma: */
     MOST_TURNS = 32,
     MOST_TOKENS = 2000,
-    MOST_VALUES = 2000,
+    MOST_VALUES = 5000,
 };
 
 typedef struct Loop {

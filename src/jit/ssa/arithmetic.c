@@ -199,31 +199,12 @@ static Value *simplify_choice(Ssa *ssa, Value *condition, Value *a, Value *b)
     return ssa_is(a, 1) && ssa_is_truth(b) ? ssa_binary(ssa, OP_OR, condition, b) : NULL;
 }
 
-static Value *simplify_conversion(Ssa *ssa, Opcode opcode, Form form, Value *a)
-{
-    if (a->form.lane == form.lane)
-        return a;
-    if (form_is_float(form) || form_is_float(a->form))
-        return NULL;
-    if (opcode == OP_CONVERT_UNSIGNED && form.lane < a->form.lane)
-        return ssa_convert(ssa, a, form.lane, true);
-    if ((a->opcode != OP_CONVERT && a->opcode != OP_CONVERT_UNSIGNED) ||
-        form_is_float(a->inputs[0]->form))
-        return NULL;
-    Value *source = a->inputs[0];
-    bool is_signed = a->opcode == OP_CONVERT;
-    bool keeps_truth = (form.count == 1 || (opcode == OP_CONVERT && is_signed)) && ssa_is_truth(source);
-    if (form.lane < a->form.lane || keeps_truth)
-        return ssa_convert(ssa, source, form.lane, is_signed);
-    return NULL;
-}
-
 static Value *simplify(Ssa *ssa, Opcode opcode, Form form, Value **inputs, size_t count)
 {
     if (opcode == OP_SELECT)
         return simplify_choice(ssa, inputs[0], inputs[1], inputs[2]);
     if (opcode == OP_CONVERT || opcode == OP_CONVERT_UNSIGNED)
-        return simplify_conversion(ssa, opcode, form, inputs[0]);
+        return ssa_simplify_conversion(ssa, inputs[0], form.lane, opcode == OP_CONVERT);
     if (count != 2 || form_is_float(inputs[0]->form))
         return NULL;
     return simplify_integers(ssa, opcode, inputs[0], inputs[1]);
@@ -293,16 +274,4 @@ Value *ssa_select(Ssa *ssa, Value *condition, Value *a, Value *b)
         condition = ssa_splat(ssa, mask, a->form.count);
     }
     return ssa_apply(ssa, OP_SELECT, a->form, condition, a, b);
-}
-
-Value *ssa_convert(Ssa *ssa, Value *a, Lane lane, bool is_signed)
-{
-    if (a->form.lane == lane)
-        return a;
-    Value *scalar = a->form.count > 1 ? ssa_splatted(ssa, a) : NULL;
-    if (scalar)
-        return ssa_splat(ssa, ssa_convert(ssa, scalar, lane, is_signed), a->form.count);
-    is_signed |= form_is_float(a->form) && lane >= F32;
-    Opcode opcode = is_signed ? OP_CONVERT : OP_CONVERT_UNSIGNED;
-    return ssa_apply(ssa, opcode, form_of(lane, a->form.count), a, NULL, NULL);
 }

@@ -163,7 +163,7 @@ Value *ssa_bitcast(Ssa *ssa, Value *value, Form form)
     return intern_pair(ssa, low, ssa_bitcast(ssa, value->inputs[1], form));
 }
 
-Value *ssa_signs(Ssa *ssa, Value *value)
+Value *ssa_signs(Ssa *ssa, Value *value, bool counts)
 {
-    return ssa_intern(ssa, (Value){OP_SIGNS, {I32, 1}, 1, .inputs = &value}, 0);
+    return ssa_intern(ssa, (Value){OP_SIGNS, {I32, 1}, 1, .inputs = &value, .number = counts}, 0);
 }

@@ -72,7 +72,7 @@ typedef enum Opcode {
 
     OP_BITCAST,
     OP_COMPOSE, /* `data` has a Pick for each lane */
-    OP_SIGNS,   /* an I32 that is 0 unless the top bit of some lane is set */
+    OP_SIGNS,   /* an I32 that is 0 unless the top bit of some lane is set; if `number` is 1, their count */
 
     /* Effects, at the first input plus `number`. */
     OP_LOAD,
@@ -212,12 +212,17 @@ Value *ssa_binary(Ssa *ssa, Opcode opcode, Value *a, Value *b);
 Value *ssa_with(Ssa *ssa, Opcode opcode, Value *a, int64_t number);
 /* A scalar condition may choose between vectors. */
 Value *ssa_select(Ssa *ssa, Value *condition, Value *a, Value *b);
-/* The sign is that of whichever side is an integer, or of the source. */
-Value *ssa_convert(Ssa *ssa, Value *a, Lane lane, bool is_signed);
 /* Whether it is sure to be like the result of a comparison. */
 bool ssa_is_truth(const Value *value);
 /* An integer as something plus a constant. */
 Value *ssa_base(Value *address, int64_t *offset);
+
+/* ---- conversions.c ---- */
+
+/* The sign is that of whichever side is an integer, or of the source. */
+Value *ssa_convert(Ssa *ssa, Value *a, Lane lane, bool is_signed);
+/* NULL if there is no simpler way than to convert it. */
+Value *ssa_simplify_conversion(Ssa *ssa, Value *a, Lane lane, bool is_signed);
 
 /* ---- shuffles.c ---- */
 
@@ -234,7 +239,7 @@ Value *ssa_splat(Ssa *ssa, Value *scalar, size_t count);
 Value *ssa_bitcast(Ssa *ssa, Value *value, Form form);
 /* The scalar that is in every lane, or NULL. */
 Value *ssa_splatted(Ssa *ssa, Value *value);
-Value *ssa_signs(Ssa *ssa, Value *value);
+Value *ssa_signs(Ssa *ssa, Value *value, bool counts);
 
 /* ---- blocks.c ---- */
 

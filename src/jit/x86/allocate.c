@@ -32,18 +32,29 @@ static uint64_t bits_of(Span span, uint32_t word)
     return word == span.end / 64 ? bits & ~(UINT64_MAX << span.end % 64) : bits;
 }
 
+bool span_is_free(const uint64_t *taken, Span span)
+{
+    for (uint32_t word = span.start / 64; word <= span.end / 64; word++) {
+        if (taken[word] & bits_of(span, word))
+            return false;
+    }
+    return true;
+}
+
+static void take(uint64_t *taken, Span span)
+{
+    for (uint32_t word = span.start / 64; word <= span.end / 64; word++)
+        taken[word] |= bits_of(span, word);
+}
+
 static bool try_taking(uint64_t *taken, const Lifetime *lifetime)
 {
-    for (int is_taking = 0; is_taking < 2; is_taking++) {
-        for (size_t i = 0; i < lifetime->spans.count; i++) {
-            Span span = lifetime->spans.items[i];
-            for (uint32_t word = span.start / 64; word <= span.end / 64; word++) {
-                if (taken[word] & bits_of(span, word))
-                    return false;
-                taken[word] |= is_taking ? bits_of(span, word) : 0;
-            }
-        }
+    for (size_t i = 0; i < lifetime->spans.count; i++) {
+        if (!span_is_free(taken, lifetime->spans.items[i]))
+            return false;
     }
+    for (size_t i = 0; i < lifetime->spans.count; i++)
+        take(taken, lifetime->spans.items[i]);
     return true;
 }
 
@@ -98,10 +109,8 @@ static bool needs_scratch(const Instruction *instruction)
 
 static void reserve_scratch(const Allocator *allocator, Instruction *instruction)
 {
-    for (uint32_t at = instruction->position - 1; needs_scratch(instruction) && at <= instruction->position; at++) {
-        allocator->taken[1][V1][at / 64] |= UINT64_C(1) << at % 64;
-        allocator->taken[1][V2][at / 64] |= UINT64_C(1) << at % 64;
-    }
+    for (int reg = V1; reg <= V2 && needs_scratch(instruction); reg++)
+        take(allocator->taken[1][reg], (Span){instruction->position - 1, instruction->position + 1});
 }
 
 static void note_scratch(const Allocator *allocator, Instruction *instruction)
@@ -123,8 +132,8 @@ void allocate_locations(Emitter *e)
 {
     Arena *arena = e->ssa->arena;
     size_t count = e->ssa->values.count, claim_count = 0;
-    uint32_t positions;
-    Allocator allocator = {e, lifetimes_find(e, &positions)};
+    Allocator allocator = {e, lifetimes_find(e)};
+    uint32_t positions = e->starts[e->ssa->blocks.count] + 1;
     for (size_t i = 0; i < (size_t)2 * WIDE_REGISTERS; i++)
         allocator.taken[i % 2][i / 2] = ARENA_NEW(arena, uint64_t, positions / 64 + 1);
     visit_instructions(&allocator, reserve_scratch);
@@ -145,6 +154,11 @@ void allocate_locations(Emitter *e)
         e->locations[claims[i].lifetime - allocator.lifetimes] =
             find_location(&allocator, claims[i].lifetime);
     visit_instructions(&allocator, note_scratch);
+    e->held = ARENA_NEW(arena, const Held *, e->ssa->blocks.count);
+    for (size_t i = 0; i < e->ssa->blocks.count; i++) {
+        if (e->ssa->blocks.items[i]->is_loop_header)
+            hold_constants(e, e->ssa->blocks.items[i], allocator.taken[1]);
+    }
     for (size_t i = 0; i < count; i++) {
         const Value *value = e->ssa->values.items[i];
         if (value->opcode == OP_FRAME)

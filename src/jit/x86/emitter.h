@@ -31,10 +31,18 @@ typedef struct Instruction {
 
 typedef LIST(Instruction) Instructions;
 
+/* What a loop keeps in each vector register that no value has there; or NULL. */
+typedef struct Held {
+    const Value *constants[WIDE_REGISTERS];
+} Held;
+
 typedef struct Emitter {
     Ssa *ssa;
     Code *code;
     Instructions *blocks;
+    uint32_t *starts; /* the position of each block, and the end of the last */
+    const Held **held; /* for each block, or NULL */
+    const Held *at_hand; /* for the instruction that is being written */
     Location *locations;
     uint32_t used[2]; /* general and vector registers, as bits */
     size_t frame_bytes;
@@ -58,6 +66,9 @@ Value *x86_rewrite(Ssa *ssa, Opcode opcode, Form form, Value *const *inputs);
 void select_instructions(Emitter *e);
 /* The value whose location this one shares, since it is the same bits or the first of them. */
 const Value *carrier_of(const Value *value);
+
+/* Whether it is written with instructions that reach only the first 16 registers. */
+bool lacks_evex(const Instruction *instruction);
 
 /* allocate.c */
 void allocate_locations(Emitter *e);

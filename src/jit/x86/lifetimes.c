@@ -44,20 +44,6 @@ static void note_use(const Finder *finder, const Value *value, const Block *bloc
     weigh(&finder->lifetimes[value->id], block->loop_depth, 1);
 }
 
-/* Whether it is written with instructions that reach only the first 16 registers. */
-static bool lacks_evex(const Instruction *instruction)
-{
-    const Value *value = instruction->value;
-    if (!value || (value->opcode < OP_LOAD && !is_in_vector_register(value->form)))
-        return !instruction->mask.count;
-    if (instruction->mask.count || form_bytes(value->form) > 32)
-        return false;
-    if (value->opcode == OP_COMPOSE && !instruction->broadcasts)
-        return value->input_count > 2 || !is_in_vector_register(value->inputs[0]->form) ||
-               !is_in_vector_register(value->inputs[value->input_count - 1]->form);
-    return value->opcode == OP_SELECT || opcode_compares(value->opcode);
-}
-
 static uint32_t note_block(const Finder *finder, const Block *block, uint32_t position)
 {
     const Instructions *list = &finder->emitter->blocks[block->index];
@@ -172,7 +158,7 @@ static void join_phis(const Finder *finder)
     }
 }
 
-Lifetime *lifetimes_find(const Emitter *e, uint32_t *positions)
+Lifetime *lifetimes_find(Emitter *e)
 {
     const Ssa *ssa = e->ssa;
     size_t count = ssa->values.count, blocks = ssa->blocks.count;
@@ -194,6 +180,6 @@ Lifetime *lifetimes_find(const Emitter *e, uint32_t *positions)
             find_spans(&finder, &finder.lifetimes[i]);
     }
     join_phis(&finder);
-    *positions = finder.starts[blocks] + 1;
+    e->starts = finder.starts;
     return finder.lifetimes;
 }

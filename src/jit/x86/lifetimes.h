@@ -18,8 +18,13 @@ typedef struct Lifetime {
     struct Lifetime *joined;
 } Lifetime;
 
-/* One for each value. Gives the number of positions too. */
-Lifetime *lifetimes_find(const Emitter *e, uint32_t *positions);
+/* One for each value. Sets the emitter's `starts` too. */
+Lifetime *lifetimes_find(Emitter *e);
+
+/* A register's `taken` has a bit for each position. */
+bool span_is_free(const uint64_t *taken, Span span);
+/* constants.c: for a loop, once all values have their locations. */
+void hold_constants(Emitter *e, const Block *header, uint64_t *const *taken);
 
 static inline Lifetime *lifetime_of(Lifetime *all, const Value *value)
 {

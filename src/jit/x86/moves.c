@@ -12,6 +12,10 @@ enum {
 Location location_of(Emitter *e, const Value *value)
 {
     Location location = {IMMEDIATE, .number = (int64_t)(uintptr_t)value->data};
+    for (int reg = 0; value->opcode == OP_CONSTANT && e->at_hand && reg < WIDE_REGISTERS; reg++) {
+        if (e->at_hand->constants[reg] == value)
+            return in_register(reg);
+    }
     if (value->opcode == OP_CONSTANT && is_in_vector_register(value->form))
         return code_constant(e->code, value->data, form_bytes(value->form));
     if (value->opcode == OP_TABLE || ssa_is_uniform(value, &location.number))

@@ -118,6 +118,10 @@ static bool fits_low_half(const Value *a)
         return ssa_is_uniform(a->inputs[1], &number) && number >= 32;
     if (a->opcode == OP_AND)
         return fits_low_half(a->inputs[1]);
+    if (a->opcode == OP_XOR)
+        return fits_low_half(a->inputs[0]) && fits_low_half(a->inputs[1]);
+    if (a->opcode == OP_COMPOSE && a->input_count == 1)
+        return fits_low_half(a->inputs[0]);
     return (a->opcode == OP_CONVERT_UNSIGNED && a->inputs[0]->form.lane < I64) ||
            (ssa_is_uniform(a, &number) && number == (uint32_t)number);
 }

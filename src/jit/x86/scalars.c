@@ -201,12 +201,12 @@ static int take_mask(Emitter *e, const Instruction *instruction, int out)
     Encoding prefix = count == 8 ? PREFIX_66 : count == 16 ? 0 : PREFIX_F2;
     emit_mask(e, instruction);
     code_vector(e->code, KMOVW_OUT | prefix | (count == 64 ? WIDE : 0), 16, out, 0, in_register(1));
-    if (count == 64)
+    if (count == 64 || instruction->value->number)
         code_scalar(e->code, POPCNT | WIDE, out, in_register(out));
     return out;
 }
 
-static int gather_signs(Emitter *e, const Value *a, int out)
+static int gather_signs(Emitter *e, const Value *a, bool counts, int out)
 {
     size_t bytes = form_bytes(a->form), step = lane_bytes(a->form.lane);
     Location vector = in_register(register_with(e, a, V0));
@@ -222,6 +222,8 @@ static int gather_signs(Emitter *e, const Value *a, int out)
     uint64_t lanes = (UINT64_C(1) << (step < 4 ? bytes : a->form.count)) - 1;
     if (bytes < 16 || step == 2)
         apply_number(e, AND, 0, in_register(out), (int32_t)(lanes & (step == 2 ? 0xAAAAAAAA : lanes)));
+    if (counts)
+        code_scalar(e->code, POPCNT, out, in_register(out));
     return out;
 }
 
@@ -258,7 +260,7 @@ static int compute(Emitter *e, const Instruction *instruction, int out)
                     in_register(out));
         return out;
     case OP_SIGNS:
-        return instruction->mask.count ? take_mask(e, instruction, out) : gather_signs(e, a, out);
+        return instruction->mask.count ? take_mask(e, instruction, out) : gather_signs(e, a, value->number, out);
     default:
         return opcode_compares(value->opcode) ? compare(e, value, out) : combine(e, value, out);
     }

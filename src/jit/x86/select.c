@@ -252,3 +252,16 @@ void select_instructions(Emitter *e)
     for (size_t i = ssa->blocks.count; i-- > 0;)
         e->blocks[i] = select_block(&selector, ssa->blocks.items[i]);
 }
+
+bool lacks_evex(const Instruction *instruction)
+{
+    const Value *value = instruction->value;
+    if (!value || (value->opcode < OP_LOAD && !is_in_vector_register(value->form)))
+        return !instruction->mask.count;
+    if (instruction->mask.count || form_bytes(value->form) > 32)
+        return false;
+    if (value->opcode == OP_COMPOSE && !instruction->broadcasts)
+        return value->input_count > 2 || !is_in_vector_register(value->inputs[0]->form) ||
+               !is_in_vector_register(value->inputs[value->input_count - 1]->form);
+    return value->opcode == OP_SELECT || opcode_compares(value->opcode);
+}

@@ -108,7 +108,7 @@ static const Block **find_destinations(Emitter *e)
     const Block **destinations = ARENA_NEW(e->ssa->arena, const Block *, e->ssa->blocks.count);
     for (size_t i = e->ssa->blocks.count; i-- > 0;) {
         const Block *block = e->ssa->blocks.items[i], *next = block->successors[0];
-        bool is_bare = i && next && next != block && !e->blocks[i].count && !has_phi_moves(e, block, next);
+        bool is_bare = i && next && next != block && !e->blocks[i].count && !has_phi_moves(e, block, next) && !next->is_loop_header;
         destinations[i] = is_bare && next->index > i ? destinations[next->index] : block;
     }
     return destinations;
@@ -124,8 +124,25 @@ static void add_jump(Emitter *e, Jumps *jumps, unsigned opcode, const Block *tar
 static void emit_straight_part(Emitter *e, const Block *block)
 {
     const Instructions *list = &e->blocks[block->index];
-    for (size_t i = 0; i < list->count && list->items[i].value; i++)
+    for (size_t i = 0; i < list->count && list->items[i].value; i++) {
+        e->at_hand = lacks_evex(&list->items[i]) ? NULL : e->held[block->index];
         emit_instruction(e, &list->items[i]);
+    }
+    e->at_hand = NULL;
+}
+
+static bool enters_held_loop(const Emitter *e, const Block *from, const Block *to)
+{
+    return to->is_loop_header && to->index > from->index && e->held[to->index];
+}
+
+static void load_held_constants(Emitter *e, const Held *held)
+{
+    for (int reg = 0; reg < WIDE_REGISTERS; reg++) {
+        const Value *constant = held->constants[reg];
+        if (constant)
+            move_to(e, constant->form, in_register(reg), location_of(e, constant));
+    }
 }
 
 static void emit_block(Emitter *e, const Block *block, const Block **destinations, Jumps *jumps)
@@ -141,6 +158,8 @@ static void emit_block(Emitter *e, const Block *block, const Block **destination
     const Block *next = destinations[block->successors[0]->index], *tester = block;
     if (!block->condition) {
         emit_phi_moves(e, block, block->successors[0]);
+        if (enters_held_loop(e, block, block->successors[0]))
+            load_held_constants(e, e->held[block->successors[0]->index]);
         /* A loop's short test is repeated at its end, which saves a jump in each turn. */
         if (next->index <= block->index && next->condition && e->blocks[next->index].count <= SHORT_TEST)
             emit_straight_part(e, tester = next);

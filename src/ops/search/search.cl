@@ -31,7 +31,10 @@ KERNEL(GROUP) void build_tree(HOOKS, global Key *tree, Index top_bits, Index siz
 #define COUNT_8(mask) COUNT_4((mask).lo + (mask).hi)
 #define COUNT_16(mask) COUNT_8((mask).lo + (mask).hi)
 #define COUNT(width, mask) JOIN(COUNT_, width)(mask)
-#if LONG_RUNS && CLANG_BUILTINS
+#if defined(__CLAVE_HOST)
+#undef COUNT
+#define COUNT(width, mask) __count_signs(mask)
+#elif LONG_RUNS && CLANG_BUILTINS
 #if __has_builtin(__builtin_reduce_add)
 #undef COUNT
 #define COUNT(width, mask) __builtin_reduce_add((mask) & (char)1)

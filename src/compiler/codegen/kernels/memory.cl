@@ -20,6 +20,12 @@ INLINE void NAME(stream)(global ELEMENT *to, T value, int streams)
         NAME(store)(to, value);
         return;
     }
+#if defined(__CLAVE_HOST)
+    if ((size_t)to % MIN(sizeof(T), 64) == 0) {
+        __builtin_nontemporal_store(value, (global T *)to);
+        return;
+    }
+#endif
 #pragma unroll
     for (int piece = 0; piece < sizeof(T) / 16; piece++)
         __builtin_nontemporal_store(((uint4 *)&value)[piece], (global uint4 *)to + piece);
