@@ -1,5 +1,7 @@
-/* Effects. A load is left out if what it would find is at hand. */
+/* Effects. A load is left out if what it would find is at hand, and a store if nothing finds it. */
 #include "jit/ssa/ssa.h"
+
+#include <string.h>
 
 enum { MOST_LOOKED_BACK = 96 }; /* effects */
 
@@ -14,15 +16,13 @@ static const Value *region_of(const Value *address, int depth)
     return address->opcode == OP_ADD && depth ? region_of(address->inputs[0], depth - 1) : NULL;
 }
 
-static bool may_overwrite(const Value *effect, const Value *base, int64_t offset, int64_t bytes)
+static bool may_touch(const Value *effect, const Value *base, int64_t offset, int64_t bytes)
 {
-    if (effect->opcode < OP_STORE || effect->opcode == OP_PREFETCH)
-        return false;
-    if (effect->opcode > OP_STREAM)
-        return true;
-    int64_t written = (int64_t)form_bytes(effect->inputs[effect->input_count - 1]->form);
+    if (effect->opcode >= OP_PREFETCH)
+        return effect->opcode != OP_PREFETCH;
+    int64_t reach = (int64_t)form_bytes(effect->opcode == OP_LOAD ? effect->form : effect->inputs[effect->input_count - 1]->form);
     if (effect->inputs[0] == base)
-        return effect->number < offset + bytes && offset < effect->number + written;
+        return effect->number < offset + bytes && offset < effect->number + reach;
     const Value *one = region_of(base, 8), *other = region_of(effect->inputs[0], 8);
     return !one || !other || one->opcode == other->opcode;
 }
@@ -38,7 +38,7 @@ static Value *find_known(Ssa *ssa, const Block *block, Form form, const Value *b
             if (is_plain && effect->inputs[0] == base && effect->number == offset &&
                 form_bytes(value->form) == form_bytes(form) && (value->form.count > 1) == (form.count > 1))
                 return ssa_bitcast(ssa, value, form);
-            if (may_overwrite(effect, base, offset, (int64_t)form_bytes(form)))
+            if (effect->opcode >= OP_STORE && may_touch(effect, base, offset, (int64_t)form_bytes(form)))
                 return NULL;
         }
         if (block->predecessors.count != 1 || block->is_loop_header)
@@ -78,10 +78,29 @@ Value *ssa_load(Ssa *ssa, Block *block, Form form, Value *address)
     return ssa_pair(ssa, low, high);
 }
 
+/* Drops an earlier store to the same place of the frame, if nothing can have read it. */
+static void drop_overwritten(Block *block)
+{
+    Values *effects = &block->effects;
+    const Value *store = effects->items[effects->count - 1];
+    size_t bytes = form_bytes(store->inputs[1]->form);
+    for (size_t i = effects->count - 1; i-- > 0 && effects->count - i < MOST_LOOKED_BACK;) {
+        const Value *effect = effects->items[i];
+        if (!may_touch(effect, store->inputs[0], store->number, (int64_t)bytes))
+            continue;
+        if (effect->opcode == OP_STORE && effect->inputs[0] == store->inputs[0] &&
+            effect->number == store->number && form_bytes(effect->inputs[1]->form) == bytes)
+            memmove(&effects->items[i], &effects->items[i + 1], (--effects->count - i) * sizeof(Value *));
+        return;
+    }
+}
+
 void ssa_store(Ssa *ssa, Block *block, Opcode opcode, Value *address, Value *value)
 {
     if (value->opcode != OP_PAIR) {
-        ssa_effect(ssa, block, (Value){opcode, {0}, 2, .inputs = (Value *[]){address, value}});
+        Value model = {opcode, {0}, 2, .inputs = (Value *[]){address, value}};
+        if (ssa_effect(ssa, block, model)->inputs[0]->opcode == OP_FRAME)
+            drop_overwritten(block);
         return;
     }
     Value *second = ssa_with(ssa, OP_ADD, address, (int64_t)form_bytes(value->form) / 2);

@@ -53,6 +53,26 @@ static void gather_constants(Ssa *ssa, Source *sources, Form form)
     }
 }
 
+/* The scalar in every lane, if it comes from scalars by a few simple steps; or NULL. */
+static Value *as_scalar(Ssa *ssa, Value *value, int depth)
+{
+    Form form = form_of(value->form.lane, 1);
+    int64_t number;
+    if (ssa_is_uniform(value, &number))
+        return ssa_integer(ssa, form, number);
+    bool is_simple = value->opcode == OP_BITCAST
+                         ? value->inputs[0]->form.count == value->form.count
+                         : (value->opcode >= OP_ADD && value->opcode <= OP_SUBTRACT) ||
+                               (value->opcode >= OP_SHIFT_LEFT && value->opcode <= OP_SHIFT_RIGHT_UNSIGNED);
+    if (!is_simple || !depth)
+        return ssa_splatted(ssa, value);
+    Value *a = as_scalar(ssa, value->inputs[0], depth - 1);
+    if (value->opcode == OP_BITCAST)
+        return a ? ssa_bitcast(ssa, a, form) : NULL;
+    Value *b = a ? as_scalar(ssa, value->inputs[1], depth - 1) : NULL;
+    return b ? ssa_binary(ssa, value->opcode, a, b) : NULL;
+}
+
 static Value *intern_pair(Ssa *ssa, Value *low, Value *high)
 {
     Form form = form_of(low->form.lane, 2 * (size_t)low->form.count);
@@ -76,6 +96,9 @@ Value *ssa_compose(Ssa *ssa, const Source *sources, size_t count)
                                       origins[0].value->opcode == OP_CONSTANT);
     if (picks_out ? !is_whole : furthest > (nearest > 2 ? nearest : 2))
         find_origins(sources, count, false, origins);
+    Value *scalar = count == 1 && origins[0].value->form.count > 1 ? as_scalar(ssa, origins[0].value, 6) : NULL;
+    if (scalar)
+        return scalar;
     gather_constants(ssa, origins, form);
 
     Value *inputs[WIDEST_VECTOR] = {origins[0].value};

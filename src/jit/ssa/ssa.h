@@ -118,7 +118,7 @@ struct Block {
     Value *condition;
     Block *dominator;
     uint32_t index, depth, loop_depth;
-    bool is_loop_header;
+    bool is_loop_header, is_rare;
 };
 
 typedef struct Ssa Ssa;
@@ -267,5 +267,9 @@ void ssa_store(Ssa *ssa, Block *block, Opcode opcode, Value *address, Value *val
 
 /* Gives each value that is needed a block, and the others none. Fills the blocks' schedules. */
 void ssa_schedule(Ssa *ssa);
+
+/* ---- rarity.c ---- */
+
+void ssa_mark_rare_blocks(const Ssa *ssa);
 
 #endif

@@ -105,7 +105,7 @@ void emit_narrowing(Emitter *e, const Value *value);
 Encoding broadcast_encoding(size_t lane_bytes);
 
 /* two_way.c: puts the lanes of a composition's first two inputs in place, if an instruction or two
- * can. Returns the register that has them, which is `out` or V2; or else -1. */
+ * can. Returns `out`, which then has them; or else -1. */
 int emit_two_way(Emitter *e, const Value *value, int out);
 
 /* effects.c */

@@ -31,7 +31,7 @@ static void note_birth(const Finder *finder, const Value *value, uint32_t positi
 {
     finder->lifetimes[value->id].value = value;
     finder->births[value->id] = position;
-    weigh(&finder->lifetimes[value->id], value->block->loop_depth, 1);
+    weigh(&finder->lifetimes[value->id], value->block->loop_depth - value->block->is_rare, 1);
 }
 
 static void note_use(const Finder *finder, const Value *value, const Block *block,
@@ -41,7 +41,7 @@ static void note_use(const Finder *finder, const Value *value, const Block *bloc
     Use *use = ARENA_NEW(finder->arena, Use, 1);
     *use = (Use){block, position, finder->uses[value->id]};
     finder->uses[value->id] = use;
-    weigh(&finder->lifetimes[value->id], block->loop_depth, 1);
+    weigh(&finder->lifetimes[value->id], block->loop_depth - block->is_rare, 1);
 }
 
 static uint32_t note_block(const Finder *finder, const Block *block, uint32_t position)

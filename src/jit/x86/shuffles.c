@@ -229,7 +229,7 @@ static int compose_by_blends(Emitter *e, const Value *value, int out)
     for (size_t i = done; i < value->input_count; i++) {
         const Value *input = value->inputs[i];
         route = route_of(value, i);
-        if (so_far == V1 || so_far == V2 || route.bytes > 32) {
+        if (so_far == V1 || route.bytes > 32) {
             move_to(e, value->form, in_register(V0), in_register(so_far));
             so_far = V0;
         }

@@ -103,20 +103,25 @@ static Wish with_middle_swapped(const Wish *wish)
     return swapped;
 }
 
-static int permute_both(Emitter *e, const Value *value, size_t bytes)
+static int permute_both(Emitter *e, const Value *value, size_t bytes, int out)
 {
-    Wish wish = wish_of(value, 0);
+    size_t first = is_register(location_of(e, value->inputs[1]), out);
+    Wish wish = wish_of(value, first);
     bool has_words = lane_bytes(value->form.lane) >= 4;
     int32_t words[16];
     for (size_t i = 0; i < 64; i++)
         wish.from[i] = (uint8_t)(wish.from[i] / SECOND * bytes + wish.from[i] % SECOND);
     for (size_t i = 0; i < 16; i++)
         words[i] = wish.from[4 * i] / 4;
-    move_to(e, form_of(I8, bytes), in_register(V2),
+    /* One form overwrites the first input, and the other the picks. */
+    bool keeps_picks = is_register(location_of(e, value->inputs[first]), out);
+    int picks = keeps_picks ? V2 : out;
+    move_to(e, form_of(I8, bytes), in_register(picks),
             code_constant(e->code, has_words ? (const void *)words : wish.from, bytes));
-    code_vector(e->code, has_words ? VPERMI2D : VPERMI2B, bytes, V2, register_with(e, value->inputs[0], V1),
-                location_of(e, value->inputs[1]));
-    return V2;
+    code_vector(e->code, (has_words ? VPERMI2D : VPERMI2B) + (keeps_picks ? 8 : 0), bytes, out,
+                keeps_picks ? picks : register_with(e, value->inputs[first], V1),
+                location_of(e, value->inputs[!first]));
+    return out;
 }
 
 int emit_two_way(Emitter *e, const Value *value, int out)
@@ -141,5 +146,5 @@ int emit_two_way(Emitter *e, const Value *value, int out)
             code_vector(e->code, with_byte(VPERMQ, MIDDLE_SWAPPED), bytes, out, 0, in_register(out));
         return out;
     }
-    return has_avx512(e->ssa) ? permute_both(e, value, widest) : -1;
+    return has_avx512(e->ssa) ? permute_both(e, value, widest, out) : -1;
 }

@@ -145,16 +145,13 @@ static void load_held_constants(Emitter *e, const Held *held)
     }
 }
 
-static void emit_block(Emitter *e, const Block *block, const Block **destinations, Jumps *jumps)
+static void emit_block(Emitter *e, const Block *block, const Block *following, const Block **destinations, Jumps *jumps)
 {
     emit_straight_part(e, block);
     if (!block->successors[0]) {
         emit_epilogue(e);
         return;
     }
-    size_t following = block->index + 1;
-    while (following < e->ssa->blocks.count && destinations[following]->index != following)
-        following++;
     const Block *next = destinations[block->successors[0]->index], *tester = block;
     if (!block->condition) {
         emit_phi_moves(e, block, block->successors[0]);
@@ -169,11 +166,11 @@ static void emit_block(Emitter *e, const Block *block, const Block **destination
         const Block *other = destinations[tester->successors[1]->index];
         next = destinations[tester->successors[0]->index];
         unsigned code = emit_test(e, &list->items[list->count - 1]);
-        bool is_reversed = other->index != following && tester == block;
+        bool is_reversed = other != following && tester == block && !next->is_rare;
         add_jump(e, jumps, JCC + ((code ^ is_reversed) << 8), is_reversed ? other : next);
         next = is_reversed ? next : other;
     }
-    if (next->index != following)
+    if (next != following)
         add_jump(e, jumps, JMP, next);
 }
 
@@ -182,10 +179,16 @@ static void emit_blocks(Emitter *e)
     const Block **destinations = find_destinations(e);
     size_t *starts = ARENA_NEW(e->ssa->arena, size_t, e->ssa->blocks.count);
     Jumps jumps = {0};
-    for (size_t i = 0; i < e->ssa->blocks.count; i++) {
-        starts[i] = e->code->bytes.count;
-        if (destinations[i]->index == i)
-            emit_block(e, destinations[i], destinations, &jumps);
+    LIST(const Block *) order = {0};
+    for (int rare = 0; rare < 2; rare++) {
+        for (size_t i = 0; i < e->ssa->blocks.count; i++) {
+            if (destinations[i]->index == i && destinations[i]->is_rare == rare)
+                LIST_PUSH(e->ssa->arena, order, destinations[i]);
+        }
+    }
+    for (size_t i = 0; i < order.count; i++) {
+        starts[order.items[i]->index] = e->code->bytes.count;
+        emit_block(e, order.items[i], i + 1 < order.count ? order.items[i + 1] : NULL, destinations, &jumps);
     }
     for (size_t i = 0; i < jumps.count; i++) {
         jumps.items[i].target = starts[jumps.items[i].target];
@@ -198,6 +201,7 @@ static void translate(const Translator *self, Ssa *ssa, Routine *routine)
     Module *module = self->state;
     Emitter emitter = {ssa, &module->code, .used = {1U << RBP}, ssa->frame_bytes}, *e = &emitter;
     const Value *arguments = ssa_address(ssa, OP_ARGUMENTS, NULL, 0);
+    ssa_mark_rare_blocks(ssa);
     select_instructions(e);
     allocate_locations(e);
     size_t kept_bytes = WIDE_REGISTERS * ssa->machine->vector_bytes;
