@@ -85,6 +85,7 @@ typedef struct Operand {
     Value *value;   /* or the address of a place */
     Value **leaves; /* instead, for an array or a record that is no place */
     bool is_place;
+    bool cannot_wrap; /* it is a sum of ints, which C does not let overflow */
     const Type *vector; /* if the place is some lanes of one */
     uint8_t lanes[16];
     Value *factors[2]; /* if it is a product that may be contracted */
@@ -246,6 +247,8 @@ Value *load_from(Compiler *c, Form form, Value *address);
 void store_to(Compiler *c, Value *address, Value *value);
 /* The value in a place; an array becomes a pointer. */
 Operand fetch(Compiler *c, Operand operand);
+/* Lanes of a vector that follow each other have an address of their own. */
+Operand plain_place(const Compiler *c, Operand place);
 /* Returns what was stored. */
 Operand assign(Compiler *c, Operand place, Operand source);
 Value **leaf_values(const Compiler *c, Operand fetched);

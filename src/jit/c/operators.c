@@ -20,6 +20,16 @@ Value *truth_of(Compiler *c, Operand operand, bool by_sign)
     return ssa_with(c->ssa, by_sign && is_vector(operand.type) ? OP_LESS : OP_UNEQUAL, value, 0);
 }
 
+/* A small constant is added last, where it can become part of an address. */
+static Value *lengthened(Ssa *ssa, Value *sum)
+{
+    int64_t offset;
+    Value *base = ssa_base(sum, &offset);
+    if (offset <= -(1 << 20) || offset >= 1 << 20)
+        return ssa_convert(ssa, sum, I64, true);
+    return ssa_with(ssa, OP_ADD, ssa_convert(ssa, base, I64, true), offset);
+}
+
 Operand cast_to(Compiler *c, Operand operand, const Type *type)
 {
     operand = fetch(c, operand);
@@ -34,7 +44,8 @@ Operand cast_to(Compiler *c, Operand operand, const Type *type)
         return operand_of(type, ssa_bitcast(c->ssa, operand.value, type->form));
     Value *value = type->is_bool ? truth_of(c, operand, false) : operand.value;
     bool is_signed = form_is_float(value->form) ? type->is_signed : from->is_signed;
-    value = ssa_convert(c->ssa, value, type->form.lane, is_signed);
+    value = operand.cannot_wrap && type->form.lane == I64 ? lengthened(c->ssa, value)
+                : ssa_convert(c->ssa, value, type->form.lane, is_signed);
     operand = operand_of(type, ssa_splat(c->ssa, value, type->form.count));
     return from->is_bool && is_vector(type) ? apply_unary(c, '-', operand) : operand;
 }
@@ -86,12 +97,9 @@ static Operand move_pointer(Compiler *c, int word, Operand pointer, Operand othe
         Value *bytes = ssa_binary(c->ssa, opcode, pointer.value, other.value);
         return operand_of(distance, ssa_with(c->ssa, OP_DIVIDE, bytes, step));
     }
-    /* A signed index does not wrap, so a small constant in it may be added last. */
-    int64_t offset;
-    Value *base = ssa_base(other.value, &offset);
-    bool is_split = other.type == int_type(c) && offset > -(1 << 20) && offset < 1 << 20;
-    Value *index = cast_to(c, operand_of(other.type, is_split ? base : other.value), distance).value;
-    Value *bytes = ssa_with(c->ssa, OP_MULTIPLY, ssa_with(c->ssa, OP_ADD, index, is_split ? offset : 0), step);
+    /* No index is so near the end of its type that it would wrap. */
+    other.cannot_wrap = other.type == int_type(c);
+    Value *bytes = ssa_with(c->ssa, OP_MULTIPLY, cast_to(c, other, distance).value, step);
     return operand_of(pointer.type, ssa_binary(c->ssa, opcode, pointer.value, bytes));
 }
 
@@ -168,6 +176,9 @@ Operand apply_binary(Compiler *c, int word, Operand a, Operand b, bool may_contr
     Value *value = operations[word].is_reversed ? ssa_binary(c->ssa, opcode, b.value, a.value)
                                                 : ssa_binary(c->ssa, opcode, a.value, b.value);
     Operand result = operand_of(opcode_compares(opcode) ? mask_type(c, type) : type, value);
+    int64_t inner;
+    ssa_base(a.value, &inner);
+    result.cannot_wrap = is_sum && type == int_type(c) && b.value->opcode == OP_CONSTANT && !inner;
     if (word == '*' && form_is_float(type->form) && value->opcode != OP_CONSTANT) {
         result.factors[0] = a.value;
         result.factors[1] = b.value;

@@ -1,6 +1,9 @@
 /* Reading and writing, in memory or in a variable's cells. */
 #include "jit/c/compiler.h"
 
+/* A longer array of scalars that is used as vectors is better in memory. */
+enum { MOST_JOINED_LEAVES = 16 };
+
 /* The cells that some bytes of a variable overlap, seen as integers of one size. */
 typedef struct Overlap {
     Object *object;
@@ -29,6 +32,8 @@ static bool find_overlap(Value *address, Form form, Overlap *overlap)
         sizes |= from | to;
     }
     overlap->grain = sizes & (0 - sizes);
+    if (object->type->leaf_count > MOST_JOINED_LEAVES && overlap->last - overlap->first > 2)
+        return false;
     return covered == form_bytes(form);
 }
 
@@ -127,8 +132,20 @@ Operand fetch(Compiler *c, Operand operand)
     return from_leaves(type, values);
 }
 
+Operand plain_place(const Compiler *c, Operand place)
+{
+    bool is_contiguous = place.vector && place.type->count != 3;
+    for (size_t i = 1; is_contiguous && i < place.type->count; i++)
+        is_contiguous = place.lanes[i] == place.lanes[0] + i;
+    if (!is_contiguous)
+        return place;
+    int64_t offset = (int64_t)(place.lanes[0] * lane_bytes(place.type->form.lane));
+    return place_at(place.type, ssa_with(c->ssa, OP_ADD, place.value, offset));
+}
+
 Operand assign(Compiler *c, Operand place, Operand source)
 {
+    place = plain_place(c, place);
     const Type *type = place.type;
     if (!place.is_place)
         reject(c, "an assignment to a value");

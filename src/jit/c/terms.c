@@ -85,28 +85,25 @@ static size_t lanes_named(const char *name, size_t count, uint8_t lanes[16])
 static Operand swizzle(Compiler *c, Operand whole, const char *name)
 {
     Operand part = {.value = whole.value, .is_place = whole.is_place};
-    size_t count = lanes_named(name, whole.type->form.count, part.lanes);
+    uint8_t lanes[16] = {0};
+    size_t count = lanes_named(name, whole.type->form.count, lanes);
     if (!count)
         reject(c, "no such lanes");
     part.type = with_lanes(c, whole.type, count);
     Source sources[16];
-    bool is_contiguous = count != 3;
     for (size_t i = 0; i < part.type->form.count; i++) {
-        part.lanes[i] = whole.vector ? whole.lanes[part.lanes[i]] : part.lanes[i];
-        is_contiguous &= part.lanes[i] == part.lanes[0] + i;
+        part.lanes[i] = whole.vector ? whole.lanes[lanes[i]] : lanes[i];
         sources[i] = (Source){whole.value, part.lanes[i]};
     }
     if (!whole.is_place)
         return operand_of(part.type, ssa_compose(c->ssa, sources, part.type->form.count));
-    int64_t offset = (int64_t)(part.lanes[0] * lane_bytes(part.type->form.lane));
-    if (is_contiguous)
-        return place_at(part.type, ssa_with(c->ssa, OP_ADD, whole.value, offset));
     part.vector = whole.vector ? whole.vector : whole.type;
     return part;
 }
 
 static Operand as_place(Compiler *c, Operand operand)
 {
+    operand = plain_place(c, operand);
     if (operand.is_place && !operand.vector)
         return operand;
     Operand place = new_variable(c, c->token, operand.type);

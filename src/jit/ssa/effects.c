@@ -78,6 +78,28 @@ Value *ssa_load(Ssa *ssa, Block *block, Form form, Value *address)
     return ssa_pair(ssa, low, high);
 }
 
+Value *ssa_load_together(Ssa *ssa, const Source *lanes, size_t count)
+{
+    Value *first = lanes[0].value;
+    int64_t size = (int64_t)form_bytes(first->form);
+    uint32_t earliest = first->id;
+    for (size_t i = 0; i < count; i++) {
+        const Value *lane = lanes[i].value;
+        if (lane->opcode != OP_LOAD || lane->form.count > 1 || lane->block != first->block ||
+            lane->inputs[0] != first->inputs[0] || lane->number != first->number + (int64_t)i * size)
+            return NULL;
+        earliest = lane->id < earliest ? lane->id : earliest;
+    }
+    const Values *effects = &first->block->effects;
+    for (size_t i = effects->count; i-- > 0 && effects->items[i]->id > earliest;) {
+        if (effects->items[i]->opcode >= OP_STORE &&
+            may_touch(effects->items[i], first->inputs[0], first->number, size * (int64_t)count))
+            return NULL;
+    }
+    Value *address = ssa_with(ssa, OP_ADD, first->inputs[0], first->number);
+    return ssa_load(ssa, first->block, form_of(first->form.lane, count), address);
+}
+
 /* Drops an earlier store to the same place of the frame, if nothing can have read it. */
 static void drop_overwritten(Block *block)
 {

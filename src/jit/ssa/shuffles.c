@@ -34,6 +34,22 @@ static size_t find_origins(const Source *sources, size_t count, bool passes_shuf
     return values;
 }
 
+/* Shuffles in stages, as for a transpose, are quicker than one from many vectors. And lanes that are
+ * picked out may be on their way to the next stage. */
+static void choose_origins(const Source *sources, size_t count, Source *origins)
+{
+    size_t nearest = find_origins(sources, count, false, origins);
+    bool picks_out = nearest == 1 && origins[0].value->form.count > count;
+    size_t furthest = find_origins(sources, count, true, origins);
+    bool is_whole = furthest == 1 && (origins[0].value->form.count <= count ||
+                                      origins[0].value->opcode == OP_CONSTANT);
+    bool has_vectors = false;
+    for (size_t i = 0; i < count; i++)
+        has_vectors |= origins[i].value->form.count > 1 && origins[i].value->opcode != OP_CONSTANT;
+    if (picks_out ? !is_whole : has_vectors && furthest > (nearest > 2 ? nearest : 2))
+        find_origins(sources, count, false, origins);
+}
+
 /* Puts all constant lanes in one constant, each in its own place. */
 static void gather_constants(Ssa *ssa, Source *sources, Form form)
 {
@@ -87,18 +103,13 @@ Value *ssa_compose(Ssa *ssa, const Source *sources, size_t count)
         return intern_pair(ssa, low, ssa_compose(ssa, sources + count / 2, count / 2));
     }
     Source origins[WIDEST_VECTOR];
-    /* Shuffles in stages, as for a transpose, are quicker than one from many inputs. And lanes that
-     * are picked out may be on their way to the next stage. */
-    size_t nearest = find_origins(sources, count, false, origins);
-    bool picks_out = nearest == 1 && origins[0].value->form.count > count;
-    size_t furthest = find_origins(sources, count, true, origins);
-    bool is_whole = furthest == 1 && (origins[0].value->form.count <= count ||
-                                      origins[0].value->opcode == OP_CONSTANT);
-    if (picks_out ? !is_whole : furthest > (nearest > 2 ? nearest : 2))
-        find_origins(sources, count, false, origins);
+    choose_origins(sources, count, origins);
     Value *scalar = count == 1 && origins[0].value->form.count > 1 ? as_scalar(ssa, origins[0].value, 6) : NULL;
     if (scalar)
         return scalar;
+    Value *loaded = count > 1 ? ssa_load_together(ssa, origins, count) : NULL;
+    if (loaded)
+        return loaded;
     gather_constants(ssa, origins, form);
 
     Value *inputs[WIDEST_VECTOR] = {origins[0].value};

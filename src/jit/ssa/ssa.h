@@ -259,6 +259,8 @@ bool ssa_settle_phi(Value *phi);
 
 Value *ssa_effect(Ssa *ssa, Block *block, Value model);
 Value *ssa_load(Ssa *ssa, Block *block, Form form, Value *address);
+/* One load in the place of these, if they are of neighbouring scalars and still hold; or NULL. */
+Value *ssa_load_together(Ssa *ssa, const Source *lanes, size_t count);
 /* Stores the value, or if that is NULL loads one. */
 Value *ssa_move_masked(Ssa *ssa, Block *block, Value *address, Value *mask, Value *value);
 void ssa_store(Ssa *ssa, Block *block, Opcode opcode, Value *address, Value *value);

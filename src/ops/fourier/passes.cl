@@ -52,9 +52,11 @@ INLINE Line line_of(Index number, global const long *lengths, int step)
 INLINE void twiddle(TABLES, Complex *x, Pass pass, int j)
 {
     global const Root *factors = ROOTS + pass.twiddles + j;
+    if (pass.stride == 1)
+        return;
 #define FACTOR(k) spread(factors[((k)-1) * pass.stride])
     EACH_BELOW (k, pass.radix) {
-        if (k == 0 || pass.stride == 1)
+        if (k == 0)
             continue;
         x[k] = times(x[k], !LONG_RUNS && k > 4 && k % 4 ? times(FACTOR(k - k % 4), FACTOR(k % 4))
                                                         : FACTOR(k));

@@ -28,13 +28,23 @@ INLINE void put(Items items, long at, Item item)
         items.positions[at] = item.position;
 }
 
+#if CLANG_BUILTINS
+#define COPY_RUN(to, from) __builtin_memcpy(to, from, WIDTH * sizeof *(to))
+#else
+#define COPY_RUN(to, from)
+#endif
+
 /* The two must not overlap. */
 NOT_INLINE void copy_items(Items to, Items from, Index count)
 {
-    for (Index at = 0; at < count; at++)
-        to.keys[at] = from.keys[at];
-    for (Index at = 0; HAS_POSITIONS && at < count; at++)
-        to.positions[at] = from.positions[at];
+    Index at = 0;
+    for (; CLANG_BUILTINS && at + WIDTH <= count; at += WIDTH) {
+        COPY_RUN(to.keys + at, from.keys + at);
+        if (HAS_POSITIONS)
+            COPY_RUN(to.positions + at, from.positions + at);
+    }
+    for (; at < count; at++)
+        put(to, at, get(from, at));
 }
 
 INLINE Keys read_keys(global const Key *from)

@@ -45,7 +45,22 @@ INLINE Prefix survey(global const Key *keys, Index count, int *bits)
 {
     const Key first = ORDER(keys[0]);
     Key least = first, greatest = first, differences = 0;
-    for (Index at = 0; at < count; at++) {
+    Index at = 0;
+    if (count >= 4 * WIDTH) {
+        Lanes lows = {(Keys)first}, highs = lows, changes = {(Keys)0};
+        for (; at + WIDTH <= count; at += WIDTH) {
+            const Keys next = ORDER(read_keys(keys + at));
+            lows.all = next < lows.all ? next : lows.all;
+            highs.all = next > highs.all ? next : highs.all;
+            changes.all |= next ^ first;
+        }
+        for (int lane = 0; lane < WIDTH; lane++) {
+            least = MIN(lows.each[lane], least);
+            greatest = highs.each[lane] > greatest ? highs.each[lane] : greatest;
+            differences |= changes.each[lane];
+        }
+    }
+    for (; at < count; at++) {
         const Key key = ORDER(keys[at]);
         least = key < least ? key : least;
         greatest = key > greatest ? key : greatest;
