@@ -120,11 +120,6 @@ class Bench:
         if not self.on_gpu:
             return
         formulas = formula_works.formulas(self.size, self.on_gpu)
-        for work in formulas:
-            if re.search(only, f"first result: {work.name}"):
-                yield overheads.first_result(
-                    self.context, work, self.inputs_of(work), self.has_peers
-                )
         if re.search(only, "queueing"):
             yield overheads.small_calls()
         if re.search(only, "host to host"):
@@ -137,9 +132,10 @@ class Bench:
         for module in MODULES:
             yield module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
         if find_spec("clave"):
-            from suites import from_python
+            from suites import from_python, waiting
 
             yield from_python.rows(self.contexts, only)
+            yield waiting.rows(self.contexts, only)
 
 
 def main() -> None:

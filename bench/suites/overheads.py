@@ -15,7 +15,7 @@ from harness.report import Row, median_seconds, seconds_of
 from harness.work import Inputs, Work
 from peers.formulas import PEERS, check_result
 
-FIRST_RESULT_TRIALS = 3
+FIRST_RESULT_TRIALS = 5
 SMALL_LENGTH, SMALL_CALLS = 1000, 2000  # as in small_calls.c
 
 
@@ -29,7 +29,7 @@ def never_seen(work: Work) -> Work:
     )
 
 
-def first_result(context: Context, work: Work, inputs: Inputs, peers: bool) -> Row:
+def first_result(context: Context, work: Work, inputs: Inputs) -> Row:
     arrays = {name: context.upload(data) for name, data in zip(work.shapes, inputs, strict=True)}
     times: dict[str, list[float]] = {}
     for _ in range(FIRST_RESULT_TRIALS):
@@ -44,10 +44,9 @@ def first_result(context: Context, work: Work, inputs: Inputs, peers: bool) -> R
         times.setdefault("Clave", []).append(seconds_of(call))
         if context.statistics.programs_built == built:
             raise SystemExit(f"{work.name}: the first result came from a cache")
-        for peer in ("JAX", "torch.compile") if peers else ():
-            times.setdefault(peer, []).append(seconds_of(PEERS[peer](new, inputs)))
+        times.setdefault("JAX", []).append(seconds_of(PEERS["JAX"](new, inputs)))
     medians = {name: statistics.median(values) for name, values in times.items()}
-    return Row(f"first result: {work.name}", medians, reach=1.0)
+    return Row(f"waiting: first result: {work.name}", medians, reach=0.8)
 
 
 def small_calls() -> Row:
