@@ -16,7 +16,7 @@ def fastest_device(**options: str) -> Context:
 def tuned_context(tuning: str) -> Context:
     """With these settings after any that CLAVE_TUNING holds already."""
     with mock.patch.dict(os.environ, CLAVE_TUNING=f"{os.getenv('CLAVE_TUNING', '')} {tuning}"):
-        return fastest_device()
+        return Context() if tuning.startswith("gpu") else fastest_device()
 
 
 def run_all_and_wait(formula: Formula) -> list[Array]:

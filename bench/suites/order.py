@@ -90,7 +90,8 @@ class OrderBench:
 
     @cached_property
     def portable_contexts(self) -> dict[str, Context]:
-        return {name: tuned_context("gpu" + name.removeprefix("Clave")) for name in self.contexts}
+        tunings = [name for name in self.contexts if not name.startswith("Clave on ")]
+        return {name: tuned_context("gpu" + name.removeprefix("Clave")) for name in tunings}
 
     def array_peers(self, work: OrderWork, judge: Judge) -> dict[str, Call]:
         call = partial(work.code, judge.xp, *judge.arrays)

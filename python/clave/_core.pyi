@@ -26,8 +26,10 @@ def run(
     wants_host: bool,
     is_prepared: bool,
     /,
-) -> tuple[int, list[Handle], bool] | None:
-    """Gives the status, any new results, and whether those are wanted on the host.
+) -> Any:
+    """Gives the status, any new results, and whether those are wanted on the host, as a tuple.
+
+    One small result that is wanted there comes by itself instead, as NumPy's array or scalar.
 
     Values that are prepared are Operands. Otherwise they are the user's own, an Array among them
     keeps the results on the device, and it gives None unless all are usable as they are. It waits
@@ -36,6 +38,7 @@ def run(
     """
 
 def know_types(ndarray: type, array: type, handle_attribute: str, /) -> None: ...
+def know_numpy(functions: object, dtypes: tuple[Any, ...], /) -> None: ...
 def know_main_thread(ident: int | None, /) -> None: ...
 def note_fork() -> None: ...
 def name_process(name: str, /) -> None: ...

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import threading
 import weakref
+from collections import deque
 from functools import cached_property, lru_cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from ._array import Array, as_result, context_among, handle_in
 from ._context import Context, ContextLike, context_for
 from ._errors import ArgumentError
 from ._host import Categorical, Pixels, as_data, as_numbers, upload_text, writable, write_back
-from ._interface import make, texts_from
+from ._interface import DTYPES, make, texts_from
 from ._library import Owned, encode, error_for, library, make_options
 from ._types import TYPE_OF_DTYPE
 from ._workers import name_this_process
@@ -23,7 +25,12 @@ from ._workers import name_this_process
 if TYPE_CHECKING:
     from ._core import Operand
 
+# Where NumPy's own header finds them.
+_NUMPY_CORE = "numpy.core" if np.__version__.startswith("1.") else "numpy._core"
+_ARRAY_API = import_module(f"{_NUMPY_CORE}._multiarray_umath")._ARRAY_API
+
 _core.know_types(np.ndarray, Array, "_handle")
+_core.know_numpy(_ARRAY_API, tuple(DTYPES))
 _core.know_main_thread(threading.main_thread().ident)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: _core.know_main_thread(threading.get_ident()))
@@ -94,7 +101,8 @@ class Formula:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """No device is opened yet, since a scheduler that only passes it on may have none."""
         self._state = state
-        self._idle: dict[weakref.ref[Context], list[Owned]] = {}
+        self._idle: dict[weakref.ref[Context], deque[Owned]] = {}
+        self._watches: dict[weakref.ref[Context], weakref.ref[Context]] = {}
 
     def __repr__(self) -> str:
         return f"clave.compile({self.text!r})"
@@ -138,15 +146,17 @@ class Formula:
         address = make(library.formula_create, context._handle, source, options)
         return Owned(address, library.formula_release)
 
-    def _idle_handles(self, context: Context) -> list[Owned]:
+    def _idle_handles(self, context: Context) -> deque[Owned]:
         """They go when their context does. A WeakKeyDictionary would slow every call."""
-        formula = weakref.ref(self)
+        key, formula = context._weakly, weakref.ref(self)
 
-        def forget(gone: weakref.ref[Context]) -> None:
+        def forget(_: weakref.ref[Context]) -> None:
             if alive := formula():
-                alive._idle.pop(gone, None)
+                alive._idle.pop(key, None)
+                alive._watches.pop(key, None)
 
-        return self._idle.setdefault(weakref.ref(context, forget), [])
+        self._watches.setdefault(key, weakref.ref(context, forget))
+        return self._idle.setdefault(key, deque())
 
     def _bind(self, arrays: tuple[object, ...], named: dict[str, object]) -> dict[str, object]:
         """Positional arguments take the names that keywords have left."""
@@ -173,6 +183,8 @@ class Formula:
         if answer is None:
             context = self._context or context_among(None, (*values.values(), *outs))
             answer = self._prepare_and_run(context, values, outs, wants_host)
+        if type(answer) is not tuple:
+            return answer
         status, made, wants_host = answer
         if status:
             raise error_for(status)
@@ -185,7 +197,7 @@ class Formula:
 
     def _prepare_and_run(
         self, context: Context, values: dict[str, object], outs: tuple[Any, ...], wants_host: bool
-    ) -> tuple[int, list[_core.Handle], bool]:
+    ) -> Any:
         """A value that the formula does not read is never looked at, so it can be anything."""
         library.check_process()
         wants_host &= not any(isinstance(value, Array) for value in (*values.values(), *outs))

@@ -27,6 +27,6 @@ extern PyType_Spec handle_specification;
 /* Takes the array over, even on failure. */
 PyObject *handle_own(clave_array *array);
 
-PyObject *run_formula(PyObject *module, PyObject *arguments);
+PyObject *run_formula(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 
 #endif

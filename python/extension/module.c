@@ -1,4 +1,4 @@
-#include "extension.h"
+#include "ndarray.h"
 
 bool is_forked;
 PyTypeObject *ndarray_type, *array_type;
@@ -67,7 +67,8 @@ static PyObject *mark_as_copy(PyObject *module, PyObject *capsule)
 }
 
 static PyMethodDef functions[] = {
-    {"run", run_formula, METH_VARARGS},
+    {"run", (PyCFunction)(void (*)(void))run_formula, METH_FASTCALL},
+    {"know_numpy", know_numpy, METH_VARARGS},
     {"know_types", know_types, METH_VARARGS},
     {"know_main_thread", know_main_thread, METH_VARARGS},
     {"note_fork", note_fork, METH_NOARGS},

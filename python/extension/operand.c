@@ -1,16 +1,30 @@
 #include "operand.h"
 
-#include <string.h>
+#include "ndarray.h"
+
+/* Another thread may give the array a new shape, so that is copied. */
+static void borrow_from(PyObject *value, Operand *operand)
+{
+    const Ndarray *array = (const Ndarray *)value;
+    operand->kind = BORROWED;
+    operand->lender = Py_NewRef(value);
+    operand->data = array->data;
+    operand->rank = (size_t)array->rank;
+    for (int axis = 0; axis < array->rank && axis < CLAVE_MAX_RANK; axis++) {
+        operand->shape[axis] = array->shape[axis];
+        operand->strides[axis] = array->strides[axis];
+    }
+}
 
 bool operand_from_prepared(PyObject *value, Operand *operand)
 {
     if (PyTuple_Check(value)) {
         PyObject *memory;
-        operand->kind = BORROWED;
-        return PyArg_ParseTuple(value, "iO", &operand->type, &memory) &&
-               PyObject_GetBuffer(memory, &operand->view, PyBUF_STRIDES) == 0;
+        if (!PyArg_ParseTuple(value, "iO!", &operand->type, ndarray_type, &memory))
+            return false;
+        borrow_from(memory, operand);
     }
-    if (Py_IS_TYPE(value, handle_type)) {
+    else if (Py_IS_TYPE(value, handle_type)) {
         operand->kind = RESIDENT;
         operand->array = ((Handle *)value)->array;
     } else if (PyLong_Check(value)) {
@@ -26,34 +40,22 @@ bool operand_from_prepared(PyObject *value, Operand *operand)
     return !PyErr_Occurred();
 }
 
-/* -1 for none. NumPy marks what is unaligned, or of the other byte order, with a prefix. */
-static clave_type type_of(const Py_buffer *view)
+static bool take_ndarray(PyObject *value, Operand *operand)
 {
-    static const struct {
-        const char *letters;
-        clave_type first, last;
-    } kinds[] = {{"efd", CLAVE_F16, CLAVE_F64},
-                 {"bhilq", CLAVE_I8, CLAVE_I64},
-                 {"BHILQ", CLAVE_U8, CLAVE_U64},
-                 {"?", CLAVE_BOOL, CLAVE_BOOL}};
-    for (size_t i = 0; strlen(view->format) == 1 && i < sizeof kinds / sizeof *kinds; i++) {
-        for (clave_type type = kinds[i].first; type <= kinds[i].last; type++) {
-            if (strchr(kinds[i].letters, *view->format) &&
-                clave_type_size(type) == (size_t)view->itemsize)
-                return type;
-        }
-    }
-    return -1;
+    const Ndarray *array = (const Ndarray *)value;
+    int needed = NDARRAY_ALIGNED | (operand->name ? 0 : NDARRAY_WRITEABLE);
+    operand->type = ndarray_element_type(array);
+    if (operand->type < 0 || (array->flags & needed) != needed)
+        return false;
+    borrow_from(value, operand);
+    return true;
 }
 
 bool operand_from_plain(PyObject *value, const clave_context *context, Operand *operand)
 {
     bool is_input = operand->name != NULL, is_taken = false;
     if (Py_IS_TYPE(value, ndarray_type)) {
-        operand->kind = BORROWED;
-        is_taken = PyObject_GetBuffer(value, &operand->view,
-                                      is_input ? PyBUF_RECORDS_RO : PyBUF_RECORDS) == 0 &&
-                   (operand->type = type_of(&operand->view)) >= 0;
+        is_taken = take_ndarray(value, operand);
     } else if (Py_IS_TYPE(value, array_type)) {
         PyObject *handle = PyObject_GetAttr(value, handle_attribute);
         is_taken = handle && operand_from_prepared(handle, operand) &&
@@ -69,14 +71,8 @@ bool operand_from_plain(PyObject *value, const clave_context *context, Operand *
 
 clave_status operand_borrow(Operand *operand, clave_context *context)
 {
-    const Py_buffer *view = &operand->view;
-    int64_t shape[PyBUF_MAX_NDIM], strides[PyBUF_MAX_NDIM];
-    for (int axis = 0; axis < view->ndim; axis++) {
-        shape[axis] = view->shape[axis];
-        strides[axis] = view->strides[axis];
-    }
-    return clave_array_borrow(context, operand->type, (size_t)view->ndim, shape, strides, view->buf,
-                              &operand->array);
+    return clave_array_borrow(context, operand->type, operand->rank, operand->shape, operand->strides,
+                              operand->data, &operand->array);
 }
 
 clave_status operand_set(const Operand *input, clave_formula *formula)

@@ -6,14 +6,17 @@
 
 typedef enum OperandKind { OFFERED, INTEGER, FLOAT, FORMULA, RESIDENT, BORROWED } OperandKind;
 
-/* Starts as zeros, but for the name of an input. Its view must be released. */
+/* Starts as zeros, but for the name of an input. Its lender must be released. */
 typedef struct Operand {
     OperandKind kind;
     const char *name, *formula;
     int64_t integer;
     double number;
     clave_type type;
-    Py_buffer view;
+    PyObject *lender; /* the ndarray that these describe */
+    void *data;
+    size_t rank;
+    int64_t shape[CLAVE_MAX_RANK], strides[CLAVE_MAX_RANK];
     clave_array *array;
 } Operand;
 

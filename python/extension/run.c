@@ -1,15 +1,28 @@
 /* One run of a formula. All is gathered from Python first, so that the rest needs no interpreter
  * lock. _core.pyi says what it takes. */
+#include "ndarray.h"
 #include "operand.h"
 
 #include <stdio.h>
 #include <string.h>
+
+enum { FEW_OPERANDS = 6, SMALL_BYTES = 4096 };
+
+/* One result that is quicker to copy than to share. */
+typedef struct SmallResult {
+    bool is_there;
+    clave_type type;
+    size_t rank, bytes;
+    int64_t shape[CLAVE_MAX_RANK];
+    char *elements;
+} SmallResult;
 
 typedef struct FormulaCall {
     clave_formula *formula;
     Operand *operands; /* the inputs, and then any outputs */
     size_t input_count, operand_count, result_count;
     clave_array **results;
+    SmallResult small;
     int wants_host, is_prepared;
     PyThreadState *thread;
     bool is_on_main_thread; /* which alone handles signals */
@@ -123,10 +136,35 @@ static clave_status finish(const FormulaCall *run, clave_status status)
     return status;
 }
 
+static bool has_small_result(const FormulaCall *run)
+{
+    const clave_array *result = run->results[0];
+    return run->wants_host && !has_outputs(run) && run->result_count == 1 &&
+           (size_t)clave_array_size(result) * clave_type_size(clave_array_type(result)) <= SMALL_BYTES &&
+           !clave_array_words(result, NULL);
+}
+
+static clave_status take_small_result(FormulaCall *run)
+{
+    clave_array *result = run->results[0];
+    SmallResult *small = &run->small;
+    small->type = clave_array_type(result);
+    small->rank = clave_array_rank(result);
+    small->bytes = (size_t)clave_array_size(result) * clave_type_size(small->type);
+    memcpy(small->shape, clave_array_shape(result), small->rank * sizeof *small->shape);
+    clave_status status = clave_array_read(result, small->elements, small->bytes);
+    small->is_there = status == CLAVE_OK;
+    if (small->is_there)
+        clave_array_release(result);
+    return status;
+}
+
 static clave_status execute(FormulaCall *run)
 {
     clave_status status = start(run);
     status = finish(run, run->has_raised ? CLAVE_ERROR_INTERRUPTED : status);
+    if (status == CLAVE_OK && has_small_result(run))
+        status = take_small_result(run);
     clave_formula_clear_inputs(run->formula);
     for (size_t i = 0; i < run->operand_count; i++) {
         if (run->operands[i].kind == BORROWED)
@@ -150,30 +188,46 @@ static PyObject *gather_and_execute(FormulaCall *run, PyObject *inputs, PyObject
     PyEval_RestoreThread(run->thread);
     if (run->has_raised)
         return NULL;
+    const SmallResult *small = &run->small;
+    if (small->is_there)
+        return ndarray_copy_of(small->type, small->rank, small->shape, small->elements, small->bytes);
     size_t count = status != CLAVE_OK || has_outputs(run) ? 0 : run->result_count;
     return Py_BuildValue("iNN", status, own_results(run, count), PyBool_FromLong(run->wants_host));
 }
 
-PyObject *run_formula(PyObject *module, PyObject *arguments)
+static PyObject *run_with_room(FormulaCall *run, PyObject *inputs, PyObject *outputs)
+{
+    Operand few[FEW_OPERANDS];
+    clave_array *few_results[FEW_OPERANDS] = {0};
+    bool are_few = run->operand_count <= FEW_OPERANDS && run->result_count <= FEW_OPERANDS;
+    run->operands = are_few ? memset(few, 0, run->operand_count * sizeof *few)
+                            : PyMem_Calloc(run->operand_count + 1, sizeof *run->operands);
+    run->results = are_few ? few_results : PyMem_Calloc(run->result_count + 1, sizeof *run->results);
+    PyObject *answer =
+        run->operands && run->results ? gather_and_execute(run, inputs, outputs) : PyErr_NoMemory();
+    for (size_t i = 0; run->operands && i < run->operand_count; i++)
+        Py_XDECREF(run->operands[i].lender);
+    if (!are_few) {
+        PyMem_Free(run->operands);
+        PyMem_Free(run->results);
+    }
+    run->operands = NULL;
+    run->results = NULL;
+    return answer;
+}
+
+PyObject *run_formula(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
 {
     (void)module;
-    FormulaCall run = {0};
-    PyObject *address, *inputs, *outputs;
-    if (!PyArg_ParseTuple(arguments, "OO!O!pp", &address, &PyDict_Type, &inputs, &PyTuple_Type,
-                          &outputs, &run.wants_host, &run.is_prepared))
-        return NULL;
-    run.formula = PyLong_AsVoidPtr(address);
-    size_t output_count = (size_t)PyTuple_Size(outputs);
-    run.input_count = (size_t)PyDict_Size(inputs);
+    if (count != 5 || !PyDict_Check(arguments[1]) || !PyTuple_Check(arguments[2]))
+        return PyErr_Format(PyExc_TypeError, "the arguments are not those of _core.pyi");
+    char elements[SMALL_BYTES];
+    FormulaCall run = {PyLong_AsVoidPtr(arguments[0]), .small.elements = elements,
+                       .wants_host = arguments[3] == Py_True, .is_prepared = arguments[4] == Py_True};
+    size_t output_count = (size_t)PyTuple_Size(arguments[2]);
+    run.input_count = (size_t)PyDict_Size(arguments[1]);
     run.operand_count = run.input_count + output_count;
     run.result_count = output_count ? output_count : clave_formula_result_count(run.formula);
-    run.operands = PyMem_Calloc(run.operand_count + 1, sizeof *run.operands);
-    run.results = PyMem_Calloc(run.result_count + 1, sizeof *run.results);
-    PyObject *answer =
-        run.operands && run.results ? gather_and_execute(&run, inputs, outputs) : PyErr_NoMemory();
-    for (size_t i = 0; run.operands && i < run.operand_count; i++)
-        PyBuffer_Release(&run.operands[i].view);
-    PyMem_Free(run.operands);
-    PyMem_Free(run.results);
+    PyObject *answer = run_with_room(&run, arguments[1], arguments[2]);
     return answer || PyErr_Occurred() ? answer : Py_NewRef(Py_None);
 }

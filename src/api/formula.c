@@ -28,6 +28,7 @@ struct clave_formula {
     NameSet used_names, assigned_names;
     Map holdings;
     LIST(Input) inputs; /* of which the first are in use, since clearing keeps the room */
+    LIST(Holding *) held; /* for each of those */
     size_t input_count;
     LIST(const char *) result_names; /* its own, then those added */
     size_t own_result_count;
@@ -121,9 +122,8 @@ static void let_go(clave_context *context, Holding *holding)
 void clave_formula_clear_inputs(clave_formula *formula)
 {
     for (size_t i = 0; i < formula->input_count; i++) {
-        Holding *holding = map_find_name(&formula->holdings, formula->inputs.items[i].name);
-        let_go(formula->context, holding);
-        holding->is_input = false;
+        let_go(formula->context, formula->held.items[i]);
+        formula->held.items[i]->is_input = false;
     }
     formula->input_count = 0;
 }
@@ -155,6 +155,9 @@ static void add_input(void *state)
         holding->name = keep_string(formula, edit->name);
         *map_place_of_name(&formula->holdings, holding->name) = edit->holding = holding;
     }
+    if (formula->input_count == formula->held.count)
+        LIST_PUSH(&formula->arena, formula->held, NULL);
+    formula->held.items[formula->input_count] = edit->holding;
     if (formula->input_count == formula->inputs.count)
         LIST_PUSH(&formula->arena, formula->inputs, (Input){0});
     edit->holding->index = formula->input_count++;

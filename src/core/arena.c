@@ -1,6 +1,7 @@
 #include "core/arena.h"
 
 #include "core/error.h"
+#include "core/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,7 @@ void arena_free(Arena *arena)
     while (arena->newest) {
         ArenaBlock *block = arena->newest;
         arena->newest = block->older;
-        free(block);
+        (arena->grows_large ? system_free_pages : free)(block);
     }
     arena->bytes = 0;
 }
@@ -45,9 +46,11 @@ void arena_free(Arena *arena)
 static void add_block(Arena *arena, size_t needed)
 {
     size_t capacity = arena->bytes < LARGEST_BLOCK ? arena->bytes + SMALLEST_BLOCK : LARGEST_BLOCK;
+    if (arena->grows_large)
+        capacity = LARGEST_BLOCK - sizeof(ArenaBlock);
     if (capacity < needed)
         capacity = needed;
-    ArenaBlock *block = malloc(sizeof *block + capacity);
+    ArenaBlock *block = (arena->grows_large ? system_allocate_pages : malloc)(sizeof *block + capacity);
     if (!block)
         arena_abandon(arena, FAIL_NO_MEMORY());
     *block = (ArenaBlock){.older = arena->newest, .capacity = capacity};

@@ -7,6 +7,7 @@
 
 #include <clave/clave.h>
 #include <setjmp.h>
+#include <stdbool.h>
 
 typedef struct ArenaBlock ArenaBlock;
 
@@ -16,6 +17,7 @@ typedef struct Arena {
     size_t bytes;
     jmp_buf *escape;
     clave_status status;
+    bool grows_large; /* so it starts on huge pages, which saves a fault for every small one */
 } Arena;
 
 clave_status arena_attempt(Arena *arena, void (*work)(void *state), void *state);

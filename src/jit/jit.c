@@ -60,7 +60,7 @@ static void compile(void *state)
 
 clave_status jit_compile(const char *source, JitModule **out)
 {
-    Job job = {.module = calloc(1, sizeof *job.module), source};
+    Job job = {{.grows_large = true}, calloc(1, sizeof *job.module), source};
     if (!job.module)
         return FAIL_NO_MEMORY();
     clave_status status = arena_attempt(&job.scratch, compile, &job);

@@ -7,9 +7,9 @@
 
 clave_array *handle_create(clave_context *context)
 {
-    clave_array *handle = calloc(1, sizeof *handle);
+    clave_array *handle = malloc(sizeof *handle); /* calloc takes a slower way */
     if (handle)
-        handle->context = context_retain(context);
+        *handle = (clave_array){.context = context_retain(context)};
     return handle;
 }
 

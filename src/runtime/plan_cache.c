@@ -304,7 +304,9 @@ clave_status plan_cache_find(PlanCache *cache, Executor *executor, const Request
                              Executable **out)
 {
     TRY(plan_cache_describe(cache, request));
-    uint64_t hash = hash_bytes(cache->key.bytes, cache->key.length);
+    const Executable *last = cache->recent;
+    bool is_again = last && has_key(last, &cache->key, last->hash);
+    uint64_t hash = is_again ? last->hash : hash_bytes(cache->key.bytes, cache->key.length);
     Executable *executable = take_known(cache, executor, request, hash);
     if (!executable) {
         Catalogue catalogue = request->catalogue ? request->catalogue : cache->catalogue;
