@@ -37,8 +37,17 @@ def leak_checks():
 
 @pytest.fixture(scope="session")
 def context():
-    """The default device, as a user gets it."""
+    """The back end under test: the one that $CLAVE_DEVICE names, or else what a user gets.
+
+    With no GPU that is the host.
+    """
     return Context()
+
+
+@pytest.fixture(scope="session")
+def on_driver(context):
+    """The fastest OpenCL device, by name, so that it gets all the work."""
+    return Context(context.device_name)
 
 
 @pytest.fixture(scope="session")

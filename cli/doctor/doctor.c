@@ -18,7 +18,7 @@ typedef struct Doctor {
     double seconds;
     DriverSurvey together; /* the drivers as any command sees them */
     DriverSurvey alone;    /* the one being examined */
-    size_t problem_count, device_count, working_count, gpu_count;
+    size_t problem_count, warning_count, device_count, working_count, gpu_count;
 } Doctor;
 
 PRINTF_LIKE(4)
@@ -33,6 +33,7 @@ static void report(Doctor *doctor, Severity severity, Remedy remedy, const char 
     print_plain(stdout, "%-*s%s\n", MARGIN, words[severity], text);
     remedy_print(remedy, MARGIN);
     doctor->problem_count += severity == PROBLEM;
+    doctor->warning_count += severity == WARNING;
 }
 
 static void test_devices(Doctor *doctor, const char *library, const DriverSurvey *survey)
@@ -174,8 +175,9 @@ static clave_status examine(Doctor *doctor)
         TRY(examine_driver(doctor, &clave_drivers()->drivers[i]));
     if (!*doctor->together.failure)
         test_devices(doctor, "", &doctor->together);
+    /* To have no driver is no fault, unless there are signs that one was meant to be there. */
     if (doctor->device_count == 0)
-        report(doctor, NOTE, REMEDY_INSTALL_DRIVER,
+        report(doctor, doctor->warning_count ? PROBLEM : NOTE, REMEDY_INSTALL_DRIVER,
                "no OpenCL driver offers a device, so formulas run on the host; a driver would add "
                "your GPU, and kernels of your own");
     else if (doctor->gpu_count == 0)

@@ -69,9 +69,9 @@ def test_devices_gives_what_the_driver_says(machine):
 
 def test_no_loader(machine):
     machine.hide("libOpenCL.so.1", "libOpenCL.so")
-    finding = finding_of(machine, "PROBLEM", "loader", "not installed")
+    finding = finding_of(machine, "note", "loader", "not installed")
     assert "ocl-icd-libopencl1" in finding
-    for message in finding, machine.run("eval", "1").stderr:
+    for message in finding, machine.run("eval", "1", "--device", "gpu").stderr:
         assert "libOpenCL.so.1: invalid ELF header" in message
 
 
@@ -84,7 +84,8 @@ def test_a_loader_that_passes_a_driver_over(machine):
 def test_no_driver(machine):
     assert "pocl-opencl-icd" in finding_of(machine, "PROBLEM", "no OpenCL driver")
     listing = machine.run("devices")
-    assert listing.returncode == 1 and "clave doctor" in listing.stderr
+    assert listing.returncode == 0 and "the host" in listing.stdout
+    assert "clave doctor" in listing.stderr
 
 
 @pytest.mark.parametrize(
@@ -124,9 +125,9 @@ def test_errors_say_why_a_driver_does_not_load(machine):
         "libmock.so": "libpart.so: cannot open shared object file",
         "librefusing.so": "could not list the platforms: the driver ran out of host memory",
     }
-    with_no_device = machine.run("eval", "1").stderr
+    with_no_device = machine.run("eval", "1", "--device", "gpu").stderr
     machine.register(machine.install("libgood.so"), "good.icd")
-    with_another = machine.run("eval", "1", "--device", "cpu").stderr
+    with_another = machine.run("eval", "1", "--device", "abacus").stderr
     for library, cause in causes.items():
         assert f"{library} does not load ({cause}" in with_no_device
         assert f"{library} does not load ({cause}" in with_another
@@ -136,7 +137,7 @@ def test_errors_say_why_a_driver_does_not_load(machine):
 def test_an_unregistered_driver_that_does_not_load(machine):
     install_with_a_lost_part(machine, "libnvidia-opencl.so.1")
     assert "libpart.so" in finding_of(machine, "warning", "libnvidia-opencl.so.1")
-    message = machine.run("eval", "1").stderr
+    message = machine.run("eval", "1", "--device", "gpu").stderr
     assert "libnvidia-opencl.so.1 does not load (libpart.so" in message
     assert "libRusticlOpenCL" not in message
 
@@ -152,13 +153,14 @@ def test_a_driver_whose_table_is_not_to_be_called(machine, is_registered):
         return machine.run(*arguments)
 
     assert "Mock GPU" in run_with("devices", tags=2, lacks="clCreateFromGLBuffer").stdout
-    assert run_with("eval", "arange(3)", tags=2, on_launch="_exit(42)").returncode == 42
+    launched = run_with("eval", "arange(3)", "--device", "gpu", tags=2, on_launch="_exit(42)")
+    assert launched.returncode == 42
     for settings, cause in [
         ({"tags": 1}, "CL_ICD2_TAG_KHR"),
         ({"tags": 2, "lacks": "clIcdSetPlatformDispatchDataKHR"}, "CL_ICD2_TAG_KHR"),
         ({"tags": 2, "lacks": "clFinish"}, "it lacks clFinish"),
     ]:
-        result = run_with("eval", "1", **settings)
+        result = run_with("eval", "1", "--device", "gpu", **settings)
         assert result.returncode == 1 and cause in result.stderr
 
 

@@ -126,7 +126,7 @@ def sharing_driver(tmp_path_factory):
     "fault", ["", "unlisted", "context", "buffer", "large", "acquire", "silent"]
 )
 def test_sharing_is_used_only_if_it_works(fault, sharing_driver, tmp_path):
-    settings = {"CLAVE_DRIVER": str(sharing_driver), "CLAVE_DEVICE": "", "SHARING_FAULT": fault}
+    settings = {"CLAVE_DRIVER": str(sharing_driver), "CLAVE_DEVICE": "0", "SHARING_FAULT": fault}
     last, report = offscreen(tmp_path, PATTERN, *SIZE, "--frames", 16, env=os.environ | settings)
     assert looks_like(last, pattern(70, 40, 0.25))
     assert report["path"] in (["mapped", "copied"] if fault else ["shared"])

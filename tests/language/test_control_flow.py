@@ -92,7 +92,8 @@ def test_rounds_past_the_end_leave_no_fault(context):
     context.wait()
 
 
-def test_a_while_runs_ahead_of_its_condition(context):
+def test_a_while_runs_ahead_of_its_condition(on_driver):
+    context = on_driver
     formula = context.compile("x = k; while x[0] - k[0] != n { x = x + 1 }")
     extra = []
     for n in range(200, 210):

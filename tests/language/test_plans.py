@@ -125,7 +125,6 @@ def test_a_poor_device():
     a = np.arange(5000, dtype=np.float32)
     mean, deviation, scaled = poor.evaluate("mean(a), std(a), a[:2] * sqrt(2) * f32([0.1, 2])", a=a)
     np.testing.assert_allclose([mean, deviation, *scaled], [a.mean(), a.std(), 0, 2 * 2**0.5], 1e-6)
-    with pytest.raises(ClaveError, match=r"--f32.*\n.*\n +\^$"):
-        poor.evaluate("i32(a) / 2", a=a)
+    assert_same(poor.evaluate("i32(a) / 3", a=a), a.astype(np.int32) / 3)
     (halves,) = poor.compile("i32(a) / 2 + [0.5]", f32="true").set(a=a).run()
     assert_same(halves.read(), a / 2 + 0.5)

@@ -293,7 +293,7 @@ def test_devices_and_contexts(context):
 
 def test_idle_memory_is_given_back():
     def bytes_held():
-        numbers = (ctypes.c_uint64 * 7)()
+        numbers = (ctypes.c_uint64 * 8)()
         statistics = ctypes.CDLL(clave._core.__file__).clave_context_statistics
         statistics(ctypes.c_void_p(context._handle.address), numbers)
         return numbers[4]

@@ -110,7 +110,7 @@ def test_a_dask_cluster(tmp_path):
     assert output == "float64 True\nFalse\n"
 
 
-def test_a_forked_child_is_told(tmp_path):
+def test_a_forked_child_works_on_the_host(tmp_path):
     output = run_script(
         tmp_path,
         """
@@ -129,22 +129,52 @@ def test_a_forked_child_is_told(tmp_path):
         in_child(lambda: clave.evaluate("1 + 1"))
         a = np.ones(2, np.float32)
         result, resident = clave.evaluate("a + 2", a=a), clave.Array(a)
-        kernel, batch = clave.Kernel("kernel void k(global float *a) {}"), clave.Batch()
+        kernel = clave.Kernel("kernel void k(global float *a) {}")
+        kernel(resident)
+        large = np.ones(2**21)
+        assert clave.evaluate("sum(a)", a=large) == 2**21
         for work in [
-            lambda: clave.evaluate("a + 2", a=a),
-            lambda: clave.compile("a"),
-            lambda: np.asarray(resident),
-            lambda: kernel(a),
-            lambda: batch.rect(0, 0, 1, 1),
-            lambda: clave.compress(b"x"),
-            clave.devices,
+            lambda: clave.evaluate("sum(a + 2)", a=a),
+            lambda: clave.compile("sum(a * 3)")(large) / 2**20,
+            lambda: clave.evaluate("sum(a + 2)", a=resident).numpy(),
+            lambda: clave.Array(3 * large).numpy()[:2].sum(),
+            lambda: bytes(clave.decompress(clave.compress(b"6.0"))).decode(),
             result.sum,
+            lambda: kernel(a),
+            lambda: clave.Kernel("kernel void other(global float *a) {}"),
+            lambda: clave.Context(0),
+            clave.devices,
         ]:
             in_child(work)
         print(clave.evaluate("a + 2", a=a).sum())
         """,
+        CLAVE_DEVICE="",
     )
-    assert output.split() == ["2", *["True"] * 7, "6.0", "6.0"]
+    on_gpu = clave.devices()[0].kind != "cpu"  # which has taken the array that its kernel used
+    read = "True" if on_gpu else "6.0"
+    assert output.split() == ["2", "6.0", "6.0", read, *["6.0"] * 3, *["True"] * 4, "6.0"]
+
+
+def test_a_fork_in_the_middle_of_a_call_is_told(tmp_path):
+    output = run_script(
+        tmp_path,
+        """
+        import os, threading, time
+
+        endless = clave.compile("x = arange(2.0); repeat 2000000000 { x += sin(x) + 2 }; x")
+        threading.Thread(target=endless, daemon=True).start()
+        time.sleep(1)
+        if os.fork() == 0:
+            try:
+                clave.evaluate("1")
+            except clave.ForkError as error:
+                print("spawn" in str(error), flush=True)
+            os._exit(0)
+        os._exit(os.wait()[1])
+        """,
+        CLAVE_DEVICE="host",
+    )
+    assert output == "True\n"
 
 
 def test_with_no_driver(tmp_path):
@@ -155,14 +185,18 @@ def test_with_no_driver(tmp_path):
         import pickle
         formula = pickle.loads({pickle.dumps(clave.compile("a", context=0))})
         pickle.dumps(formula)
-        for work in lambda: clave.evaluate("1"), lambda: formula(1), clave.devices:
+        print(clave.evaluate("6 * 7"), clave.default_context().device.kind)
+        source = "kernel void k() {{}}"
+        for work in lambda: clave.Kernel(source), lambda: formula(1), clave.devices:
             try:
                 work()
             except clave.DeviceError as error:
                 print(error)
         """,
         CLAVE_DRIVER="absent.so",
+        CLAVE_DEVICE="",
     )
+    assert output.startswith("42 host\na kernel of your own needs an OpenCL driver")
     assert output.count("apt install pocl-opencl-icd") == 3
 
 
@@ -214,6 +248,7 @@ def test_the_code_of_old_formulas_is_unloaded(tmp_path):
                 print(count_kernels())
         """,
         CLAVE_DRIVER=str(build_driver("namesakes.c", tmp_path / "libnamesakes.so")),
+        CLAVE_DEVICE="0",
         CLAVE_CACHE_DIR=str(tmp_path / "programs"),
         POCL_CACHE_DIR=str(tmp_path / "kernels"),
     )

@@ -15,6 +15,12 @@ FORMULA = "sum(arange(5) ^ 2)"
 MEBIBYTE = 2**20
 
 
+@pytest.fixture(autouse=True)
+def with_a_driver(context, monkeypatch):
+    """The host keeps nothing on disk."""
+    monkeypatch.setenv("CLAVE_DEVICE", context.device_name)
+
+
 def built_and_loaded(cache, formula=FORMULA):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLAVE_CACHE_DIR", str(cache))

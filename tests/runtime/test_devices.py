@@ -28,7 +28,8 @@ def test_an_unknown_device_lists_the_real_ones():
 def test_no_driver(tmp_path):
     if "NVIDIA" in Context("all").device_name:
         pytest.skip("NVIDIA's driver is found even when it is not registered")
-    assert "pocl-opencl-icd" in refusal("1", env=os.environ | {"OCL_ICD_VENDORS": str(tmp_path)})
+    bare = os.environ | {"OCL_ICD_VENDORS": str(tmp_path)}
+    assert "pocl-opencl-icd" in refusal("1", "--device", "gpu", env=bare)
 
 
 def test_a_bad_tuning_is_named():

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from command import evaluate, refusal, run_script, succeed
+from command import evaluate, run_script, succeed
 from mock_machine import build_driver
 from on_poor_device import GROUPS
 from reference import assert_same
@@ -37,7 +37,7 @@ def test_kernels_that_allow_less_than_the_device(poor, group, size):
 
 def test_the_command(poor, tmp_path):
     table = "x\n1.5\n2\n"
-    assert "--f32" in refusal("sum(x)", "-", stdin=table, env=poor)
+    assert evaluate("sum(x) + 1e-9", "-", stdin=table, env=poor) == "3.500000001\n"
     assert evaluate("sum(x)", "-", "--f32", stdin=table, env=poor) == "3.5\n"
     np.save(tmp_path / "x.npy", [1.5, 2])
     assert evaluate("sum(x)", f"x={tmp_path}/x.npy", "--f32", env=poor) == "3.5\n"

@@ -39,7 +39,7 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, name):
 def test_a_cache_on_a_full_or_read_only_disk(tmp_path):
     output = on_a_small_disk(
         tmp_path,
-        """export CLAVE_CACHE_DIR=disk/cache
+        """export CLAVE_CACHE_DIR=disk/cache CLAVE_DEVICE=0
         clave eval 'arange(1) + 30'
         cat /dev/zero > disk/filling 2> /dev/null
         clave eval 'sum(arange(5) ^ 2)'
@@ -63,7 +63,7 @@ def test_a_locale_with_a_decimal_comma(tmp_path):
 THREADS_AND_CORES = """
 import json, os, clave
 before = os.sched_getaffinity(0)
-assert clave.evaluate("a + 1", a=[1, 2]).tolist() == [2, 3]
+assert clave.compile("a + 1", context="cpu")([1, 2]).tolist() == [2, 3]
 assert os.sched_getaffinity(0) == before
 allowed = [os.sched_getaffinity(int(thread)) for thread in os.listdir("/proc/self/task")]
 print(json.dumps(sorted(core for cores in allowed if cores != before for core in cores)))

@@ -1,13 +1,26 @@
 """Contexts with other settings than the device's own."""
 
+import os
 from functools import cache
 
 import pytest
 
 from binding import Context
 
+# Settings that mean something only where there is a driver.
+FOR_DRIVERS = ("gpu", "cpu", "has_double", "share_memory", "workers", "watchdog")
+
+
+@cache
+def host_does_the_work():
+    name = Context().device_name
+    return not os.getenv("CLAVE_DEVICE") and Context(name).uses_own_maths
+
 
 def tuned_context(tuning, **options):
+    """On the back end of the `context` fixture, if that can have such settings."""
+    if host_does_the_work() and not any(word in tuning for word in FOR_DRIVERS):
+        options.setdefault("device", "host")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLAVE_TUNING", tuning)
         return Context(**options)
@@ -20,4 +33,4 @@ def gpu_shape():
     On a CPU they only stand in for the real thing, so they skip the optimiser, which takes most of
     the time.
     """
-    return "gpu optimize=0" if Context().uses_own_maths else "gpu"
+    return "gpu optimize=0" if Context(Context().device_name).uses_own_maths else "gpu"

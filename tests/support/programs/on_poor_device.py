@@ -82,11 +82,13 @@ def compression(context):
     assert unpacker.feed(packer.feed(data) + packer.end()) + unpacker.end() == data
 
 
+def doubles(context):
+    (thirds,) = context.compile("a / 3", f32="false").set(a=np.arange(5.0)).run()
+    np.testing.assert_array_equal(thirds.read(), np.arange(5.0) / 3)
+    np.testing.assert_array_equal(context.evaluate("f64(a) / 3", a=A), A.astype(float) / 3)
+
+
 def refusals(context):
-    with pytest.raises(ClaveError, match=r"f64, which the device lacks.*--f32"):
-        context.compile("a + 1", f32="false").set(a=np.ones(3)).run()
-    with pytest.raises(ClaveError, match="f64, which the device lacks; use f32"):
-        context.evaluate("f64(a)", a=A)
     source = """kernel void f(global float *a, local float *tile)
                 { tile[get_local_id(0)] = 2; a[get_global_id(0)] = tile[get_local_id(0)]; }"""
     kernel, a = Program(context, source).kernel(), context.upload(A[:512])
@@ -98,7 +100,7 @@ def refusals(context):
         kernel.over(512, group=[16]).set(a, Local(20_000)).run()
 
 
-GROUPS = [arrays, order, matrices, pictures, small_buffers, compression, refusals]
+GROUPS = [arrays, order, matrices, pictures, small_buffers, compression, doubles, refusals]
 
 if __name__ == "__main__":
     poor = Context(f32="true")
