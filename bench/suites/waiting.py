@@ -24,9 +24,7 @@ from suites import formula_works, overheads
 RUNS = 7
 SPECIES = ["Adelie", "Chinstrap", "Gentoo"]
 FIVE_OPERATIONS = "(a + b) * (a - b) / (a + 2)"
-PANDAS = (
-    "import pandas as p; print(p.read_csv('t.csv').groupby('species')['body_mass_g'].mean())"
-)
+PANDAS = "import pandas as p; print(p.read_csv('t.csv').groupby('species')['body_mass_g'].mean())"
 OPENCV = (
     "import cv2; a = cv2.GaussianBlur(cv2.imread('in.jpg'), (0, 0), 2); "
     "cv2.imwrite('peer.jpg', cv2.resize(a, (1000, 750), interpolation=cv2.INTER_AREA))"

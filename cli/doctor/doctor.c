@@ -160,8 +160,11 @@ static void report_loader(Doctor *doctor)
                "loading the drivers %s, as it will in any OpenCL program; trying each alone",
                survey->failure);
     else if (*survey->loading_problem)
-        report(doctor, survey->device_count ? WARNING : has_registered_driver() ? PROBLEM : NOTE, REMEDY_INSTALL_LOADER, "%s",
-               survey->loading_problem);
+        report(doctor,
+               survey->device_count      ? WARNING
+               : has_registered_driver() ? PROBLEM
+                                         : NOTE,
+               REMEDY_INSTALL_LOADER, "%s", survey->loading_problem);
     else
         report(doctor, GOOD, REMEDY_NONE, "the OpenCL loader is installed");
 }

@@ -122,7 +122,8 @@ static void report_time(const FormulaJob *job, clave_statistics statistics, doub
                         double write_seconds)
 {
     bool is_all_on_host = statistics.host_launches == statistics.launches;
-    tell("time on %s", is_all_on_host ? clave_host()->name : clave_context_device_name(job->context));
+    tell("time on %s",
+         is_all_on_host ? clave_host()->name : clave_context_device_name(job->context));
     fprintf(stderr, "  start   %10.3f ms\n", 1e3 * job->start_seconds);
     fprintf(stderr, "  read    %10.3f ms\n", 1e3 * job->read_seconds);
     fprintf(stderr, "  build   %10.3f ms  programs built: %" PRIu64 ", cached: %" PRIu64 "\n",
@@ -133,7 +134,8 @@ static void report_time(const FormulaJob *job, clave_statistics statistics, doub
             (double)statistics.peak_bytes_held / (1 << 20));
     fprintf(stderr, "  write   %10.3f ms\n", 1e3 * write_seconds);
     if (statistics.host_launches && !is_all_on_host)
-        print_plain(stderr, "  launches%10" PRIu64 "     on %s\n", statistics.host_launches, clave_host()->name);
+        print_plain(stderr, "  launches%10" PRIu64 "     on %s\n", statistics.host_launches,
+                    clave_host()->name);
     report_chunks(job->context);
 }
 

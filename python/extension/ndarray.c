@@ -6,8 +6,9 @@
 enum { PYARRAY_RETURN = 76, PYARRAY_NEW_FROM_DESCR = 94 };
 
 static PyObject *(*as_result)(PyObject *array);
-static PyObject *(*new_array)(PyTypeObject *type, PyObject *dtype, int rank, const Py_ssize_t *shape,
-                              const Py_ssize_t *strides, void *data, int flags, PyObject *parent);
+static PyObject *(*new_array)(PyTypeObject *type, PyObject *dtype, int rank,
+                              const Py_ssize_t *shape, const Py_ssize_t *strides, void *data,
+                              int flags, PyObject *parent);
 static PyObject *dtypes[CLAVE_C128 + 1];
 
 PyObject *know_numpy(PyObject *module, PyObject *arguments)

@@ -1,5 +1,5 @@
-/* NumPy's arrays, through the little of its binary interface that a quick call needs. NumPy has kept
- * that the same since 1.7, so the extension builds without its headers. */
+/* NumPy's arrays, through the little of its binary interface that a quick call needs. NumPy has
+ * kept that the same since 1.7, so the extension builds without its headers. */
 #ifndef CLAVE_PYTHON_NDARRAY_H
 #define CLAVE_PYTHON_NDARRAY_H
 

@@ -23,8 +23,7 @@ bool operand_from_prepared(PyObject *value, Operand *operand)
         if (!PyArg_ParseTuple(value, "iO!", &operand->type, ndarray_type, &memory))
             return false;
         borrow_from(memory, operand);
-    }
-    else if (Py_IS_TYPE(value, handle_type)) {
+    } else if (Py_IS_TYPE(value, handle_type)) {
         operand->kind = RESIDENT;
         operand->array = ((Handle *)value)->array;
     } else if (PyLong_Check(value)) {
@@ -71,8 +70,8 @@ bool operand_from_plain(PyObject *value, const clave_context *context, Operand *
 
 clave_status operand_borrow(Operand *operand, clave_context *context)
 {
-    return clave_array_borrow(context, operand->type, operand->rank, operand->shape, operand->strides,
-                              operand->data, &operand->array);
+    return clave_array_borrow(context, operand->type, operand->rank, operand->shape,
+                              operand->strides, operand->data, &operand->array);
 }
 
 clave_status operand_set(const Operand *input, clave_formula *formula)

@@ -140,7 +140,8 @@ static bool has_small_result(const FormulaCall *run)
 {
     const clave_array *result = run->results[0];
     return run->wants_host && !has_outputs(run) && run->result_count == 1 &&
-           (size_t)clave_array_size(result) * clave_type_size(clave_array_type(result)) <= SMALL_BYTES &&
+           (size_t)clave_array_size(result) * clave_type_size(clave_array_type(result)) <=
+               SMALL_BYTES &&
            !clave_array_words(result, NULL);
 }
 
@@ -190,7 +191,8 @@ static PyObject *gather_and_execute(FormulaCall *run, PyObject *inputs, PyObject
         return NULL;
     const SmallResult *small = &run->small;
     if (small->is_there)
-        return ndarray_copy_of(small->type, small->rank, small->shape, small->elements, small->bytes);
+        return ndarray_copy_of(small->type, small->rank, small->shape, small->elements,
+                               small->bytes);
     size_t count = status != CLAVE_OK || has_outputs(run) ? 0 : run->result_count;
     return Py_BuildValue("iNN", status, own_results(run, count), PyBool_FromLong(run->wants_host));
 }
@@ -202,7 +204,8 @@ static PyObject *run_with_room(FormulaCall *run, PyObject *inputs, PyObject *out
     bool are_few = run->operand_count <= FEW_OPERANDS && run->result_count <= FEW_OPERANDS;
     run->operands = are_few ? memset(few, 0, run->operand_count * sizeof *few)
                             : PyMem_Calloc(run->operand_count + 1, sizeof *run->operands);
-    run->results = are_few ? few_results : PyMem_Calloc(run->result_count + 1, sizeof *run->results);
+    run->results =
+        are_few ? few_results : PyMem_Calloc(run->result_count + 1, sizeof *run->results);
     PyObject *answer =
         run->operands && run->results ? gather_and_execute(run, inputs, outputs) : PyErr_NoMemory();
     for (size_t i = 0; run->operands && i < run->operand_count; i++)
@@ -223,7 +226,8 @@ PyObject *run_formula(PyObject *module, PyObject *const *arguments, Py_ssize_t c
         return PyErr_Format(PyExc_TypeError, "the arguments are not those of _core.pyi");
     char elements[SMALL_BYTES];
     FormulaCall run = {PyLong_AsVoidPtr(arguments[0]), .small.elements = elements,
-                       .wants_host = arguments[3] == Py_True, .is_prepared = arguments[4] == Py_True};
+                       .wants_host = arguments[3] == Py_True,
+                       .is_prepared = arguments[4] == Py_True};
     size_t output_count = (size_t)PyTuple_Size(arguments[2]);
     run.input_count = (size_t)PyDict_Size(arguments[1]);
     run.operand_count = run.input_count + output_count;

@@ -113,8 +113,7 @@ clave_status clave_array_wait(clave_array *array)
     mutex_lock(&context->lock);
     clave_status status = context_finish(context);
     if (status == CLAVE_OK)
-        status =
-            faults_check(&context->faults, &array->array.storage->deferred);
+        status = faults_check(&context->faults, &array->array.storage->deferred);
     mutex_unlock(&context->lock);
     return status;
 }

@@ -52,7 +52,8 @@ clave_status context_create_on(const Device *device, const clave_options *option
 {
     TRY(context_begin_opening(options, all_functions, out));
     return context_finish_opening(
-        executor_open_device(&(*out)->device.executor, device, (*out)->options.memory_limit), NULL, out);
+        executor_open_device(&(*out)->device.executor, device, (*out)->options.memory_limit), NULL,
+        out);
 }
 
 clave_status clave_context_create_each(const char *device, const clave_options *options,

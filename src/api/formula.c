@@ -27,7 +27,7 @@ struct clave_formula {
     const char *text;
     NameSet used_names, assigned_names;
     Map holdings;
-    LIST(Input) inputs; /* of which the first are in use, since clearing keeps the room */
+    LIST(Input) inputs;   /* of which the first are in use, since clearing keeps the room */
     LIST(Holding *) held; /* for each of those */
     size_t input_count;
     LIST(const char *) result_names; /* its own, then those added */

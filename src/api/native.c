@@ -102,7 +102,8 @@ clave_status clave_context_create_sharing(const char *device, const clave_option
     size_t count;
     *out = NULL;
     TRY(device_choose(device, devices, &count));
-    bool is_wanted = context_would_choose(device) ? device_beats_host(devices[0]) : !devices[0]->is_host;
+    bool is_wanted =
+        context_would_choose(device) ? device_beats_host(devices[0]) : !devices[0]->is_host;
     NativeHandles shared = is_wanted ? sharing_create_context(devices[0], gl) : (NativeHandles){0};
     if (shared.context) {
         clave_context_from_native(shared.context, shared.device, NULL, options, out);

@@ -139,8 +139,7 @@ static clave_status begin_writing(clave_surface *surface)
 /* The memory goes back to OpenGL after a failure too. */
 static clave_status end_writing(clave_surface *surface, clave_status status, bool is_written)
 {
-    clave_status sent =
-        send(surface, surface->executor, status == CLAVE_OK && is_written);
+    clave_status sent = send(surface, surface->executor, status == CLAVE_OK && is_written);
     mutex_unlock(&surface->context->lock);
     return status == CLAVE_OK ? sent : status;
 }
@@ -171,9 +170,10 @@ clave_status clave_surface_copy(clave_surface *surface, clave_array *pixels)
     const char *on_host = array_host_address(source);
     clave_status status = on_host ? context_finish(surface->context) : CLAVE_OK;
     if (status == CLAVE_OK)
-        status = on_host        ? transfer_upload(buffer, 0, on_host, bytes)
-                 : buffer->host ? array_download(source, buffer->host)
-                                : transfer_between(surface->executor, source->storage->buffer, buffer, bytes);
+        status = on_host ? transfer_upload(buffer, 0, on_host, bytes)
+                 : buffer->host
+                     ? array_download(source, buffer->host)
+                     : transfer_between(surface->executor, source->storage->buffer, buffer, bytes);
     return end_writing(surface, status, true);
 }
 
@@ -182,8 +182,7 @@ clave_status clave_surface_wait(clave_surface *surface)
     clave_context *context = surface->context;
     TRY(event_wait(surface->executor, surface->written));
     mutex_lock(&context->lock);
-    clave_status status =
-        faults_check(&context->faults, &surface->pixels.storage->deferred);
+    clave_status status = faults_check(&context->faults, &surface->pixels.storage->deferred);
     mutex_unlock(&context->lock);
     if (status == CLAVE_OK && surface->pinned.host)
         pinned_copy_out(surface->executor, &surface->pinned, surface->memory.host,

@@ -17,7 +17,7 @@ typedef struct Device {
     char silence[PROBLEM_CAPACITY]; /* what its driver would not tell, or empty */
     size_t largest_group, parameter_bytes;
     bool is_cpu, has_unified_memory, rounds_division_correctly;
-    bool is_host;     /* it needs no driver, and its work is done when a launch returns */
+    bool is_host;    /* it needs no driver, and its work is done when a launch returns */
     bool interprets; /* so it is far slower than its processors could be */
 } Device;
 

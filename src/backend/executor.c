@@ -1,7 +1,6 @@
 #include "backend/executor.h"
 
 #include "backend/buffer.h"
-#include "backend/host/device.h"
 #include "core/error.h"
 
 clave_status executor_prepare(Executor *executor, const Device *device, uint64_t memory_limit)
@@ -20,14 +19,6 @@ clave_status executor_open_beside(Executor *executor, const Executor *sibling)
 {
     TRY(executor_prepare(executor, sibling->device, 0));
     return executor->backend->open(executor, sibling);
-}
-
-clave_status executor_open_host(Executor *executor, uint64_t memory_limit)
-{
-    const Device *host = host_device();
-    *executor = (Executor){host->backend, .device = host, .memory_limit = memory_limit};
-    TRY(tuning_find(host, NULL, &executor->tuning));
-    return executor->backend->open(executor, NULL);
 }
 
 void executor_close(Executor *executor)

@@ -30,8 +30,6 @@ struct Executor {
 
 /* A limit of 0 means none. */
 clave_status executor_open_device(Executor *executor, const Device *device, uint64_t memory_limit);
-/* The user's settings describe a device that is named, so they do not hold for this one. */
-clave_status executor_open_host(Executor *executor, uint64_t memory_limit);
 /* On the sibling's device, which is quicker than to open that again. */
 clave_status executor_open_beside(Executor *executor, const Executor *sibling);
 /* For a back end that has other ways to open one: does all that comes before its `open`. */

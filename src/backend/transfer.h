@@ -5,16 +5,18 @@
 
 #include "backend/buffer.h"
 
-static inline clave_status transfer_upload(Buffer *buffer, size_t offset,
-                                           const void *source, size_t bytes)
+static inline clave_status transfer_upload(Buffer *buffer, size_t offset, const void *source,
+                                           size_t bytes)
 {
-    return buffer->executor->backend->transfer(buffer->executor, buffer, offset, (void *)source, bytes, true);
+    return buffer->executor->backend->transfer(buffer->executor, buffer, offset, (void *)source,
+                                               bytes, true);
 }
 
-static inline clave_status transfer_download(Buffer *buffer, size_t offset,
-                                             void *destination, size_t bytes)
+static inline clave_status transfer_download(Buffer *buffer, size_t offset, void *destination,
+                                             size_t bytes)
 {
-    return buffer->executor->backend->transfer(buffer->executor, buffer, offset, destination, bytes, false);
+    return buffer->executor->backend->transfer(buffer->executor, buffer, offset, destination, bytes,
+                                               false);
 }
 
 #endif

@@ -59,7 +59,8 @@ static bool emit_groups(const Compilation *compilation, const FusionGroups *grou
     for (size_t i = 0, chains = 0; i < groups->count; i++) {
         const FusionGroup *group = &groups->items[i];
         Nest *nest = &nests[group->first_nest];
-        bool is_on_host = needs_host(compilation, groups) && fusion_group_has_doubles(groups, group);
+        bool is_on_host =
+            needs_host(compilation, groups) && fusion_group_has_doubles(groups, group);
         ProgramText *program = &programs[is_on_host];
         /* A launch takes the number of the next program to be finished. */
         program_finish(&programs[!is_on_host]);
@@ -97,7 +98,8 @@ static bool make_launches(Compilation *compilation, Cost limit)
         nest_lower(&nests[groups.items[i].first_nest], &groups, i);
     if (nest_store_repeated_loops(&groups, nests))
         return false;
-    Tiles tiles = needs_host(compilation, &groups) ? (Tiles){.best_unrolling = {1}}
+    Tiles tiles = needs_host(compilation, &groups)
+                      ? (Tiles){.best_unrolling = {1}}
                       : tiles_find(&groups, nests, compilation->target, compilation->wanted);
     compilation->best = tiles.best_unrolling;
     if (compilation->request->outputs)

@@ -65,7 +65,8 @@ static void explain_program(const Plan *plan, size_t number, Map *shown, Text *t
     *known = shown;
 }
 
-void plan_explain(const Plan *plan, const Request *request, const char *device, Map *shown, Text *text)
+void plan_explain(const Plan *plan, const Request *request, const char *device, Map *shown,
+                  Text *text)
 {
     if (plan_pauses(plan) && plan->launches.count == 0)
         return;

@@ -5,6 +5,7 @@
 #include "compiler/ir/plan.h"
 
 /* Adds the plan in words to `text`, and those of its programs that are not yet in `shown`. */
-void plan_explain(const Plan *plan, const Request *request, const char *device, Map *shown, Text *text);
+void plan_explain(const Plan *plan, const Request *request, const char *device, Map *shown,
+                  Text *text);
 
 #endif

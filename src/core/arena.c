@@ -50,7 +50,8 @@ static void add_block(Arena *arena, size_t needed)
         capacity = LARGEST_BLOCK - sizeof(ArenaBlock);
     if (capacity < needed)
         capacity = needed;
-    ArenaBlock *block = (arena->grows_large ? system_allocate_pages : malloc)(sizeof *block + capacity);
+    ArenaBlock *block =
+        (arena->grows_large ? system_allocate_pages : malloc)(sizeof *block + capacity);
     if (!block)
         arena_abandon(arena, FAIL_NO_MEMORY());
     *block = (ArenaBlock){.older = arena->newest, .capacity = capacity};

@@ -86,7 +86,8 @@ clave_status clave_window_open_offscreen(const char *device, int64_t width, int6
     size_t index, count;
     clave_status status = clave_device_choose(device, 1, &index, &count);
     if (status == CLAVE_OK)
-        status = egl_create_context((count ? clave_device_at(index) : clave_host())->uuid, &(*out)->offscreen);
+        status = egl_create_context((count ? clave_device_at(index) : clave_host())->uuid,
+                                    &(*out)->offscreen);
     return end_opening(status, out);
 }
 

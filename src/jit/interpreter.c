@@ -52,6 +52,7 @@ static char *address_in(const char *home, int32_t offset)
 {
     uint64_t address;
     memcpy(&address, home, sizeof address);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): in SSA form an address is a number. */
     return (char *)(uintptr_t)(address + (uint64_t)(int64_t)offset);
 }
 
@@ -90,7 +91,8 @@ static void move_masked(const Step *step, char *memory, const char *mask, char *
         memset(value, 0, step->size);
     for (size_t at = 0; at < step->size; at += size) {
         if (mask[at + size - 1] & 0x80)
-            copy((step->masked.is_load ? value : memory) + at, (step->masked.is_load ? memory : value) + at, size);
+            copy((step->masked.is_load ? value : memory) + at,
+                 (step->masked.is_load ? memory : value) + at, size);
     }
 }
 
@@ -127,7 +129,8 @@ static void interpret(void *arguments, void *frame, const Routine *self)
             copy(address_in(a, step->number), b, step->size);
             break;
         case DO_MASKED:
-            move_masked(step, address_in(a, step->number), b, step->masked.is_load ? out : AT(step->in[2]));
+            move_masked(step, address_in(a, step->number), b,
+                        step->masked.is_load ? out : AT(step->in[2]));
             break;
         case DO_EXCHANGE:
             atomic_compare_exchange_strong((atomic_uint *)(void *)address_in(a, step->number),
@@ -221,12 +224,13 @@ static void add_shuffle(Writer *writer, const Value *value)
 static Action action_of(const Value *value)
 {
     static const Action actions[OPCODES] = {
-        [OP_SIGNS] = DO_SIGNS,  [OP_LOAD] = DO_LOAD,   [OP_STORE] = DO_STORE,
-        [OP_STREAM] = DO_STORE, [OP_FENCE] = DO_FENCE, [OP_COMPARE_EXCHANGE] = DO_EXCHANGE,
-        [OP_CALL] = DO_CALL, [OP_MASKED_LOAD] = DO_MASKED, [OP_MASKED_STORE] = DO_MASKED};
+        [OP_SIGNS] = DO_SIGNS,  [OP_LOAD] = DO_LOAD,          [OP_STORE] = DO_STORE,
+        [OP_STREAM] = DO_STORE, [OP_FENCE] = DO_FENCE,        [OP_COMPARE_EXCHANGE] = DO_EXCHANGE,
+        [OP_CALL] = DO_CALL,    [OP_MASKED_LOAD] = DO_MASKED, [OP_MASKED_STORE] = DO_MASKED};
     if (value->form.count == 1 && opcode_compares(value->opcode))
         return DO_TEST;
-    return value->form.count == 1 && value->opcode == OP_SELECT ? DO_CHOOSE : actions[value->opcode];
+    return value->form.count == 1 && value->opcode == OP_SELECT ? DO_CHOOSE
+                                                                : actions[value->opcode];
 }
 
 static void add_value(Writer *writer, const Value *value)

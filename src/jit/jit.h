@@ -8,10 +8,10 @@
 
 typedef struct JitModule JitModule;
 
-/* The widest vectors that machine code can use here, in bytes; 0 if all must be interpreted. */
+/* The widest vectors that machine code can use here, in bytes, up to $CLAVE_VECTOR_BYTES; or 0, if
+ * all must be interpreted. */
 size_t jit_vector_bytes(void);
 
-/* With vectors no wider than that. With narrower than 32 bytes, it is interpreted. */
 clave_status jit_compile(const char *source, JitModule **out);
 /* NULL if there is none. */
 const Routine *jit_kernel(const JitModule *module, const char *name);

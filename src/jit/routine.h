@@ -22,7 +22,7 @@ struct Routine {
     const char *name;
     /* The frame is the routine's own memory, aligned, with any contents. */
     void (*run)(void *arguments, void *frame, const Routine *self);
-    const void *code; /* its translator's own */
+    const void *code;   /* its translator's own */
     size_t frame_bytes; /* with those of the routines that it calls, which lie behind its own */
     size_t argument_bytes, parameter_count;
     const Slot *parameters;

@@ -24,8 +24,7 @@ clave_status byte_range_copy(Lz4Device device, ByteRange range, Buffer *destinat
     if (range.size == 0)
         return CLAVE_OK;
     if (!range.buffer)
-        return transfer_upload(destination, offset, range.host + range.offset,
-                               range.size);
+        return transfer_upload(destination, offset, range.host + range.offset, range.size);
     if (range.buffer->executor != device.executor)
         return destination->host ? byte_range_read(range, destination->host + offset)
                                  : transfer_upload(destination, offset,
@@ -59,8 +58,7 @@ static clave_status fill_window(Window *window, uint64_t start, uint64_t size)
     return CLAVE_OK;
 }
 
-clave_status window_look(Window *window, uint64_t start, uint64_t size,
-                         const uint8_t **out)
+clave_status window_look(Window *window, uint64_t start, uint64_t size, const uint8_t **out)
 {
     ByteRange range = window->range;
     const uint8_t *host = range.buffer ? (const uint8_t *)range.buffer->host : range.host;

@@ -28,8 +28,7 @@ typedef struct Window {
 } Window;
 
 /* The bytes lie within the range, and last until the next call. No queued work may write them. */
-clave_status window_look(Window *window, uint64_t start, uint64_t size,
-                         const uint8_t **out);
+clave_status window_look(Window *window, uint64_t start, uint64_t size, const uint8_t **out);
 void window_release(Window *window);
 
 /* Ranges that own their buffers, to be joined. Starts as all zeros. */

@@ -105,7 +105,8 @@ static clave_status convert(clave_context *context, clave_array *array, ByteRang
     mutex_lock(&context->lock);
     clave_status status = array ? lz4_input_open(array, &held) : CLAVE_OK;
     bool is_held = array && status == CLAVE_OK;
-    Engine *engine = is_held ? choice_beside(context, &held) : choice_for_array(context, input.size);
+    Engine *engine =
+        is_held ? choice_beside(context, &held) : choice_for_array(context, input.size);
     Executor *executor = &engine->executor;
     if (status == CLAVE_OK)
         status = device_check_process(executor->device);

@@ -45,7 +45,8 @@ static clave_status create(clave_context *context, bool compresses, clave_lz4_st
     if (!*out)
         return FAIL_NO_MEMORY();
     Executor *executor = &choice_for_loan(context)->executor;
-    **out = (clave_lz4_stream){context_retain(context), executor, compresses, .decoder = {{executor}}};
+    **out =
+        (clave_lz4_stream){context_retain(context), executor, compresses, .decoder = {{executor}}};
     return CLAVE_OK;
 }
 

@@ -96,7 +96,8 @@ static bool has_resident_array(const Evaluation *evaluation)
 {
     const Request *request = &evaluation->request;
     for (size_t i = 0; i < request->input_count + request->intermediate_count; i++) {
-        if (request->inputs[i].kind == INPUT_ARRAY && is_resident(array_of(request->inputs[i].layout)))
+        if (request->inputs[i].kind == INPUT_ARRAY &&
+            is_resident(array_of(request->inputs[i].layout)))
             return true;
     }
     for (size_t i = 0; request->outputs && i < request->result_count; i++) {
@@ -134,7 +135,9 @@ static Traffic find_traffic(const Plan *plan)
 static double count_rounds(const Plan *plan)
 {
     const Graph *graph = &plan->graph;
-    return !graph->rounds_done ? 1 : graph->round_count ? graph->round_count->number.real : USUAL_ROUNDS;
+    return !graph->rounds_done  ? 1
+           : graph->round_count ? graph->round_count->number.real
+                                : USUAL_ROUNDS;
 }
 
 /* With no device, this asks about the best that there could be. */
@@ -143,11 +146,13 @@ static bool repays(const clave_context *context, const Plan *plan, const Traffic
 {
     KernelLoad load = kernel_load_of(plan);
     const Device *host = context->host.executor.device;
-    double saving = kernel_load_seconds(&load, host) - LAUNCH_SECONDS * (double)plan->launches.count;
+    double saving =
+        kernel_load_seconds(&load, host) - LAUNCH_SECONDS * (double)plan->launches.count;
     if (device)
         saving -= kernel_load_seconds(&load, device);
     double transfer = (device ? device->is_cpu : host->interprets) ? 0 : traffic->bytes / BUS_RATE;
-    return count_rounds(plan) * saving - transfer > START_SECONDS / (context->runs_once ? 1 : USUAL_RUNS);
+    return count_rounds(plan) * saving - transfer >
+           START_SECONDS / (context->runs_once ? 1 : USUAL_RUNS);
 }
 
 static Engine *choose_by_plan(const Evaluation *evaluation, const Plan *plan)

@@ -1,5 +1,7 @@
 #include "runtime/context.h"
 
+#include "backend/host/device.h"
+
 #include <stdlib.h>
 
 static void close_engine(const clave_context *context, Engine *engine)
@@ -28,7 +30,8 @@ clave_status context_begin_opening(const clave_options *options, Catalogue catal
     mutex_create(&context->lock);
     context->options = options_over(options, context->options);
     context->host.plans.catalogue = context->device.plans.catalogue = catalogue;
-    clave_status status = executor_open_host(&context->host.executor, context->options.memory_limit);
+    clave_status status =
+        executor_open_host(&context->host.executor, context->options.memory_limit);
     return status == CLAVE_OK ? status : context_end_opening(status, out);
 }
 

@@ -34,8 +34,9 @@ struct clave_context {
     clave_options options;
     Mutex lock; /* over all below, and the storage of the context's arrays */
     Engine host;
-    /* One that is named is open from the start, does all that it can, and may be a host too. If not,
-     * it is the fastest that a driver offers, and is opened at the first need; see choice.h. */
+    /* One that is named is open from the start, does all that it can, and may be a host too. If
+     * not, it is the fastest that a driver offers, and is opened at the first need; see choice.h.
+     */
     Engine device;
     bool is_named, has_sought_device;
     Faults faults;

@@ -67,7 +67,7 @@ static void drop_inputs(Evaluation *evaluation, size_t kept)
     Request *request = &evaluation->request;
     for (; evaluation->inputs && request->intermediate_count > kept; request->intermediate_count--)
         evaluation_discard(array_of(
-                request->inputs[request->input_count + request->intermediate_count - 1].layout));
+            request->inputs[request->input_count + request->intermediate_count - 1].layout));
 }
 
 clave_status evaluation_begin_stage(Evaluation *evaluation, size_t count, Array ***results)
@@ -93,8 +93,7 @@ static clave_status shorten(const Evaluation *evaluation, Array *vector, int64_t
         return CLAVE_OK;
     Array roomy = *vector;
     vector->storage = NULL;
-    clave_status status =
-        array_allocate(executor, roomy.layout.type, &roomy.layout.shape, vector);
+    clave_status status = array_allocate(executor, roomy.layout.type, &roomy.layout.shape, vector);
     if (status == CLAVE_OK)
         status = run_copy(evaluation->context, &roomy, vector);
     array_release(&roomy);

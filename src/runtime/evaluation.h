@@ -7,12 +7,12 @@
 
 typedef struct Evaluation {
     clave_context *context;
-    Engine *engine;  /* of the stage at hand */
-    bool is_settled; /* all later stages go there too */
+    Engine *engine;     /* of the stage at hand */
+    bool is_settled;    /* all later stages go there too */
     const Array *spare; /* see run_to_new */
-    Request request; /* gains the intermediates */
-    Input *inputs;   /* its own copy of them, once there is one, which owns their arrays */
-    Array **results; /* of the stage that is running */
+    Request request;    /* gains the intermediates */
+    Input *inputs;      /* its own copy of them, once there is one, which owns their arrays */
+    Array **results;    /* of the stage that is running */
     size_t result_count;
     DeferredErrors deferred; /* of every stage so far */
     Arena arena;             /* for the request's stand-ins */

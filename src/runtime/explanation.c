@@ -26,7 +26,8 @@ static void note_stage(void *state)
 static void write_plan(void *state)
 {
     Explanation *explanation = state;
-    plan_explain(&explanation->plan, &explanation->evaluation.request, explanation->evaluation.engine->executor.device->name, &explanation->programs,
+    plan_explain(&explanation->plan, &explanation->evaluation.request,
+                 explanation->evaluation.engine->executor.device->name, &explanation->programs,
                  explanation->text);
 }
 

@@ -75,8 +75,7 @@ clave_status handle_upload(clave_context *context, clave_type type, size_t rank,
     Executor *executor = &choice_for_array(context, bytes)->executor;
     clave_status status = array_allocate(executor, type, &layout.shape, array);
     if (status == CLAVE_OK)
-        status = data ? array_upload(array, data)
-                      : run_fill_with_zeros(context, array);
+        status = data ? array_upload(array, data) : run_fill_with_zeros(context, array);
     if (status == CLAVE_OK)
         array->storage->is_blank = !data;
     return handle_end_making(status, out);
@@ -89,8 +88,7 @@ clave_status handle_borrow(clave_context *context, clave_type type, size_t rank,
     Layout layout;
     TRY(handle_begin_making(context, type, rank, shape, strides, &layout, out));
     Executor *executor = &choice_for_loan(context)->executor;
-    return handle_end_making(array_borrow(executor, layout, data, lender, &(*out)->array),
-                             out);
+    return handle_end_making(array_borrow(executor, layout, data, lender, &(*out)->array), out);
 }
 
 static clave_status allocate_beside(clave_context *context, const Array *array, Array *out)

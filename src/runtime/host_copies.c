@@ -34,7 +34,8 @@ clave_status host_copies_find(HostCopies *copies, Buffer *buffer, size_t bytes, 
     if (!copy || !copy->memory)
         return FAIL_NO_MEMORY();
     if (bytes > copy->bytes && access & ACCESS_READS)
-        TRY(transfer_download(buffer, copy->bytes, copy->memory + copy->bytes, bytes - copy->bytes));
+        TRY(transfer_download(buffer, copy->bytes, copy->memory + copy->bytes,
+                              bytes - copy->bytes));
     copy->bytes = bytes > copy->bytes ? bytes : copy->bytes;
     copy->is_written |= (access & ACCESS_WRITES) != 0;
     *memory = copy->memory;
@@ -53,7 +54,8 @@ void host_copies_discard(HostCopies *copies, const Buffer *buffer)
 
 clave_status host_copies_return(HostCopies *copies, clave_status status)
 {
-    for (const HostCopy *copy; (copy = *copies) != NULL; host_copies_discard(copies, copy->buffer)) {
+    for (const HostCopy *copy; (copy = *copies) != NULL;
+         host_copies_discard(copies, copy->buffer)) {
         if (status == CLAVE_OK && copy->is_written)
             status = transfer_upload(copy->buffer, 0, copy->memory, copy->bytes);
     }

@@ -1,5 +1,5 @@
-/* A device's buffers in host memory, for the steps of a plan that the host does: LAPACK's, and those
- * in f64 if the device has none. A copy lasts until the device next works. */
+/* A device's buffers in host memory, for the steps of a plan that the host does: LAPACK's, and
+ * those in f64 if the device has none. A copy lasts until the device next works. */
 #ifndef CLAVE_RUNTIME_HOST_COPIES_H
 #define CLAVE_RUNTIME_HOST_COPIES_H
 

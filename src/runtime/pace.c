@@ -91,5 +91,6 @@ clave_status pace_launch(Run *run, Executor *executor, size_t number)
     clave_status status = kernel_launch(executor, run->executable->kernels[number],
                                         (size_t)step->groups, (size_t)step->group_size);
     executor->keep_watch = NULL;
-    return status == CLAVE_OK && is_watched ? interruption_check(run->request->interruption) : status;
+    return status == CLAVE_OK && is_watched ? interruption_check(run->request->interruption)
+                                            : status;
 }

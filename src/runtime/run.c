@@ -28,8 +28,9 @@ static clave_status prepare(Run *run, Evaluation *evaluation)
     Executable *planned = NULL;
     TRY(choice_for_stage(evaluation, &planned));
     Engine *engine = evaluation->engine, *planner = engine;
-    *run = (Run){context, engine, &engine->executor, &evaluation->request, planned,
-                 .evaluation = evaluation};
+    *run = (Run){context,           engine,
+                 &engine->executor, &evaluation->request,
+                 planned,           .evaluation = evaluation};
     if (engine->executor.is_lost && can_spread(run))
         TRY(context->distributor->find_planner(engine, &planner));
     if (!planned)

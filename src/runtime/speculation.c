@@ -97,8 +97,7 @@ static clave_status read_count(Speculation *speculation, Evaluation *evaluation)
         return go_back(speculation, evaluation);
     }
     set_count(speculation, evaluation, count);
-    return faults_check(&context->faults,
-                        &speculation->unread->storage->deferred);
+    return faults_check(&context->faults, &speculation->unread->storage->deferred);
 }
 
 clave_status speculation_settle(Speculation *speculation, Evaluation *evaluation)

@@ -48,12 +48,14 @@ static clave_status find_on_host(Run *run, size_t number, const LaunchArgument *
     Buffer *found;
     TRY(find_buffer(run, buffer, &found));
     if (run->plan->launches.items[number]->host)
-        return host_copies_find(&run->copies, found, bytes_reached(buffer), argument->integer, memory);
+        return host_copies_find(&run->copies, found, bytes_reached(buffer), argument->integer,
+                                memory);
     bool is_new = buffer->role == BUFFER_TEMPORARY && buffer->first_launch == number;
     bool is_constant = buffer->role == BUFFER_INPUT || buffer->role == BUFFER_TABLE;
-    return host_copies_find(&run->copies, found,
-                            buffer->role <= BUFFER_TABLE ? bytes_reached(buffer) : (size_t)found->capacity,
-                            (is_new ? 0 : ACCESS_READS) | (is_constant ? 0 : ACCESS_WRITES), memory);
+    return host_copies_find(
+        &run->copies, found,
+        buffer->role <= BUFFER_TABLE ? bytes_reached(buffer) : (size_t)found->capacity,
+        (is_new ? 0 : ACCESS_READS) | (is_constant ? 0 : ACCESS_WRITES), memory);
 }
 
 static clave_status set_buffer(Run *run, Executor *executor, size_t number, size_t index)

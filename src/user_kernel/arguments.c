@@ -1,12 +1,12 @@
 /* The public calls that set the arguments of a user's kernel. Whatever lasts from one launch to the
  * next goes to the driver here, so that a launch has little to do. */
-#include "user_kernel/kernel.h"
 #include "backend/opencl/fork.h"
+#include "user_kernel/kernel.h"
 
 #include "backend/opencl/buffer.h"
-#include "runtime/array/migration.h"
 #include "core/text.h"
 #include "ops/image/axes.h"
+#include "runtime/array/migration.h"
 #include "runtime/handle.h"
 
 #include <string.h>

@@ -179,9 +179,8 @@ static clave_status take_out(clave_kernel *kernel, size_t position)
     if (!attachment->is_written || !is_copied(attachment))
         return CLAVE_OK;
     Array destination = as_bits(&attachment->array);
-    return crosses_as_it_is(&destination)
-               ? array_download(dense, array_host_address(&destination))
-               : run_copy(kernel->context, dense, &destination);
+    return crosses_as_it_is(&destination) ? array_download(dense, array_host_address(&destination))
+                                          : run_copy(kernel->context, dense, &destination);
 }
 
 static clave_status for_each(clave_kernel *kernel, clave_status (*move)(clave_kernel *, size_t))

@@ -149,13 +149,12 @@ static clave_status compare_tiles(const GuardZones *zones, clave_context *contex
     return status;
 }
 
-static clave_status fetch_and_check(const GuardZones *zones, bool is_after,
-                                    size_t *distance)
+static clave_status fetch_and_check(const GuardZones *zones, bool is_after, size_t *distance)
 {
     uint8_t *zone = malloc(zones->zone_bytes);
     clave_status status =
-        zone ? transfer_download(zones->whole.storage->buffer,
-                                 is_after ? second_zone(zones) : 0, zone, zones->zone_bytes)
+        zone ? transfer_download(zones->whole.storage->buffer, is_after ? second_zone(zones) : 0,
+                                 zone, zones->zone_bytes)
              : FAIL_NO_MEMORY();
     if (status == CLAVE_OK)
         *distance = furthest_change(zones, zone, is_after);

@@ -1,6 +1,6 @@
 /* The public calls that launch a user's kernel, and those on the events of launches. */
-#include "user_kernel/copies.h"
 #include "backend/opencl/fork.h"
+#include "user_kernel/copies.h"
 
 #include "backend/event.h"
 #include "core/text.h"
@@ -234,7 +234,8 @@ clave_status clave_event_wait(clave_event *event)
 
 int32_t clave_event_is_done(const clave_event *event)
 {
-    return !event || fork_check() != CLAVE_OK || event_is_done(&event->context->device.executor, event->handle);
+    return !event || fork_check() != CLAVE_OK ||
+           event_is_done(&event->context->device.executor, event->handle);
 }
 
 void clave_event_release(clave_event *event)

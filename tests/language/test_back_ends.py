@@ -83,7 +83,9 @@ def bits_of(result):
 @pytest.mark.parametrize("formula", FORMULAS, ids=range(len(FORMULAS)))
 def test_they_agree(driver, formula):
     ours, theirs = (compiled(each, formula).run() for each in (Context("host"), driver))
-    differing = [i for i, pair in enumerate(zip(ours, theirs, strict=True)) if len({*map(bits_of, pair)}) > 1]
+    differing = [
+        i for i, pair in enumerate(zip(ours, theirs, strict=True)) if len({*map(bits_of, pair)}) > 1
+    ]
     assert not differing
 
 
@@ -93,7 +95,11 @@ def test_every_template_is_among_them(driver):
     missing = []
     for path in sorted((REPOSITORY / "src").rglob("*.cl")):
         name = path.relative_to(REPOSITORY / "src").as_posix()
-        heading = next(line for line in path.read_text().splitlines() if "#include" not in line and len(line) > 30)
+        heading = next(
+            line
+            for line in path.read_text().splitlines()
+            if "#include" not in line and len(line) > 30
+        )
         if not FOR_GPUS.search(name) and not FOR_OTHERS.search(name) and heading not in programs:
             missing.append(name)
     assert not missing, " ".join(missing)

@@ -31,7 +31,8 @@ static bool is_named(const Device *device, size_t index, const char *word)
 static clave_status fail_unknown(const char *word, const Device *devices, size_t count)
 {
     const char *failures = opencl_driver_failures();
-    error_format("no device matches '%s'; give gpu, cpu, host, an index or part of a name from:", word);
+    error_format("no device matches '%s'; give gpu, cpu, host, an index or part of a name from:",
+                 word);
     for (size_t i = 0; i < count; i++)
         error_format("%s\n  %zu  %s  %s", clave_last_error(), i, devices[i].info.kind,
                      devices[i].name);
@@ -176,7 +177,8 @@ const clave_device_info *clave_device_at(size_t index)
 {
     const Device *devices;
     size_t count;
-    return opencl_devices(&devices, &count) == CLAVE_OK && index < count ? &devices[index].info : NULL;
+    return opencl_devices(&devices, &count) == CLAVE_OK && index < count ? &devices[index].info
+                                                                         : NULL;
 }
 
 clave_status clave_device_choose(const char *request, size_t capacity, size_t *indices,

@@ -1,6 +1,7 @@
 #include "backend/host/device.h"
 
 #include "backend/host/state.h"
+#include "core/error.h"
 #include "core/system.h"
 #include "jit/jit.h"
 
@@ -55,4 +56,12 @@ const Device *host_device(void)
     static Once once = ONCE_INITIALIZER;
     run_once(&once, describe);
     return &device;
+}
+
+clave_status executor_open_host(Executor *executor, uint64_t memory_limit)
+{
+    const Device *host = host_device();
+    *executor = (Executor){host->backend, .device = host, .memory_limit = memory_limit};
+    TRY(tuning_find(host, NULL, &executor->tuning));
+    return executor->backend->open(executor, NULL);
 }

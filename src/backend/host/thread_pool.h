@@ -19,7 +19,7 @@ typedef struct Task {
     /* Returns when there is nothing more to take. */
     void (*work)(void *state, char *memory);
     void *state;
-    size_t bytes; /* of that memory */
+    size_t bytes;  /* of that memory */
     size_t wanted; /* helpers */
 
     atomic_size_t present;

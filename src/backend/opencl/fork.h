@@ -1,5 +1,5 @@
-/* No driver survives a fork: its threads are gone, and its locks may be held for ever. So in a child
- * the table of this back end calls none. It refuses work, and lets go of nothing. */
+/* No driver survives a fork: its threads are gone, and its locks may be held for ever. So in a
+ * child the table of this back end calls none. It refuses work, and lets go of nothing. */
 #ifndef CLAVE_BACKEND_OPENCL_FORK_H
 #define CLAVE_BACKEND_OPENCL_FORK_H
 

@@ -1,8 +1,8 @@
 #include "backend/opencl/program.h"
 
-#include "backend/opencl/fork.h"
 #include "backend/opencl/alias.h"
 #include "backend/opencl/disk_cache.h"
+#include "backend/opencl/fork.h"
 #include "backend/opencl/state.h"
 #include "core/error.h"
 #include "core/hash.h"

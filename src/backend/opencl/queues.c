@@ -10,7 +10,7 @@ static const char ordering[] = "put queued work in order";
 static Usage *usage_of(Executor *executor, Buffer *buffer)
 {
     return buffer->is_pooled || buffer->is_private ? &((OpenclBuffer *)buffer)->usage
-                             : &opencl_of(executor)->queues.borrowed;
+                                                   : &opencl_of(executor)->queues.borrowed;
 }
 
 void needs_add(Executor *executor, Needs *needs, Buffer *buffer, bool writes)

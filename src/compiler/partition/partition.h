@@ -79,9 +79,9 @@ struct Partition {
     Grain grain;
     Interruption *interruption; /* the request's, as is the next */
     const Target *host_target;
-    int64_t largest_elements;   /* of any array in the formula */
-    int64_t few_elements;       /* so many are few enough for every chunk to take them all */
-    size_t first_store;         /* stores are numbered as inputs, from here */
+    int64_t largest_elements; /* of any array in the formula */
+    int64_t few_elements;     /* so many are few enough for every chunk to take them all */
+    size_t first_store;       /* stores are numbered as inputs, from here */
     LIST(Store) stores;
     LIST(Phase *) phases;
     Result *results;         /* each a store, unless it is empty */

@@ -35,7 +35,8 @@ void mutex_lock(Mutex *mutex)
 
 bool mutex_try_lock(Mutex *mutex)
 {
-    if (mutex->owner != GetCurrentThreadId() && !TryAcquireSRWLockExclusive((SRWLOCK *)&mutex->lock))
+    if (mutex->owner != GetCurrentThreadId() &&
+        !TryAcquireSRWLockExclusive((SRWLOCK *)&mutex->lock))
         return false;
     mutex->owner = GetCurrentThreadId();
     mutex->depth++;

@@ -79,7 +79,8 @@ static Operand lane_count(Compiler *c, const Call *call)
 static Value *vector_address(Compiler *c, const Operand *arguments, size_t count)
 {
     Value *offset = cast_to(c, arguments[0], size_type(c)).value;
-    Operand elements = operand_of(size_type(c), ssa_with(c->ssa, OP_MULTIPLY, offset, (int64_t)count));
+    Operand elements =
+        operand_of(size_type(c), ssa_with(c->ssa, OP_MULTIPLY, offset, (int64_t)count));
     return apply_binary(c, '+', arguments[1], elements, false).value;
 }
 
@@ -141,7 +142,8 @@ static Operand any_lane(Compiler *c, const Call *call)
         value = ssa_binary(c->ssa, OP_OR, value->inputs[0], value->inputs[1]);
     if (value->form.count == 1)
         return operand_of(int_type(c), ssa_with(c->ssa, OP_LESS, value, 0));
-    return operand_of(int_type(c), ssa_with(c->ssa, OP_UNEQUAL, ssa_signs(c->ssa, value, false), 0));
+    return operand_of(int_type(c),
+                      ssa_with(c->ssa, OP_UNEQUAL, ssa_signs(c->ssa, value, false), 0));
 }
 
 static Value *count_signs(Ssa *ssa, Value *value)
@@ -167,7 +169,8 @@ static Operand shuffle_lanes(Compiler *c, const Call *call)
         if (i < type->count && !ssa_is_uniform(call->arguments[i + 2].value, &lane))
             reject(c, "a constant is needed");
         size_t index = lane < 0 ? 0 : (size_t)lane;
-        sources[i] = (Source){call->arguments[index >= width].value, index % width};
+        sources[i] =
+            (Source){call->arguments[index >= width].value, index < width ? index : index - width};
     }
     return operand_of(type, ssa_compose(c->ssa, sources, type->form.count));
 }
@@ -180,7 +183,8 @@ static Operand copy_bytes(Compiler *c, const Call *call)
     for (int64_t size = 64; size; size /= 2) {
         Form form = size > 8 ? form_of(I8, (size_t)size) : form_of(integer_lane((size_t)size), 1);
         for (; at + size <= bytes; at += size) {
-            Value *value = load_from(c, form, ssa_with(c->ssa, OP_ADD, call->arguments[1].value, at));
+            Value *value =
+                load_from(c, form, ssa_with(c->ssa, OP_ADD, call->arguments[1].value, at));
             store_to(c, ssa_with(c->ssa, OP_ADD, call->arguments[0].value, at), value);
         }
     }
@@ -196,8 +200,9 @@ static Operand stream(Compiler *c, const Call *call)
 /* Takes an address and a mask; and a value, if it is a store. */
 static Operand move_masked(Compiler *c, const Call *call)
 {
-    Value *moved = ssa_move_masked(c->ssa, c->block, call->arguments[0].value, call->arguments[1].value,
-                                   call->count > 2 ? call->arguments[2].value : NULL);
+    Value *moved =
+        ssa_move_masked(c->ssa, c->block, call->arguments[0].value, call->arguments[1].value,
+                        call->count > 2 ? call->arguments[2].value : NULL);
     return call->count > 2 ? nothing() : operand_of(call->arguments[1].type, moved);
 }
 

@@ -68,8 +68,8 @@ typedef struct Function {
 struct Symbol {
     const Type *type;
     bool is_type;
-    Value *address; /* of a variable in a function */
-    Object *object; /* if that has cells */
+    Value *address;    /* of a variable in a function */
+    Object *object;    /* if that has cells */
     const void *table; /* of a constant that is outside any */
     int64_t number;    /* of an enumerator */
     Function *function;
@@ -85,7 +85,7 @@ typedef struct Operand {
     Value *value;   /* or the address of a place */
     Value **leaves; /* instead, for an array or a record that is no place */
     bool is_place;
-    bool cannot_wrap; /* it is a sum of ints, which C does not let overflow */
+    bool cannot_wrap;   /* it is a sum of ints, which C does not let overflow */
     const Type *vector; /* if the place is some lanes of one */
     uint8_t lanes[16];
     Value *factors[2]; /* if it is a product that may be contracted */

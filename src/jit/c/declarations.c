@@ -35,7 +35,8 @@ static void read_members(Compiler *c, Type *record, Specifiers own)
         do {
             Declarator member = read_declarator(c, &specifiers);
             size_t alignment = own.is_packed ? 1 : member.type->alignment;
-            add_member(c, record, (Member){member.name ? member.name->name : NULL, member.type}, alignment);
+            add_member(c, record, (Member){member.name ? member.name->name : NULL, member.type},
+                       alignment);
         } while (accept(c, ','));
     }
     c->token = end;
@@ -150,7 +151,8 @@ static Declarator read_around(Compiler *c, Declarator declarator)
 
 Declarator read_declarator(Compiler *c, Specifiers *specifiers)
 {
-    Declarator declarator = read_around(c, (Declarator){specifiers->type, NULL, specifiers->is_const});
+    Declarator declarator =
+        read_around(c, (Declarator){specifiers->type, NULL, specifiers->is_const});
     read_attributes(c, specifiers);
     if (specifiers->alignment && declarator.type->kind != TYPE_POINTER) {
         Type *aligned = ARENA_NEW(c->arena, Type, 1);

@@ -3,16 +3,24 @@
 
 static int precedence_of(int word)
 {
-    static const uint8_t precedences[WORD_TYPEOF + 1] = {
-        [WORD_OR] = 1,         [WORD_AND] = 2,
-        ['|'] = 3,             ['^'] = 4,
-        ['&'] = 5,             [WORD_EQUAL] = 6,
-        [WORD_UNEQUAL] = 6,    ['<'] = 7,
-        ['>'] = 7,             [WORD_AT_MOST] = 7,
-        [WORD_AT_LEAST] = 7,   [WORD_SHIFT_LEFT] = 8,
-        [WORD_SHIFT_RIGHT] = 8, ['+'] = 9,
-        ['-'] = 9,             ['*'] = 10,
-        ['/'] = 10,            ['%'] = 10};
+    static const uint8_t precedences[WORD_TYPEOF + 1] = {[WORD_OR] = 1,
+                                                         [WORD_AND] = 2,
+                                                         ['|'] = 3,
+                                                         ['^'] = 4,
+                                                         ['&'] = 5,
+                                                         [WORD_EQUAL] = 6,
+                                                         [WORD_UNEQUAL] = 6,
+                                                         ['<'] = 7,
+                                                         ['>'] = 7,
+                                                         [WORD_AT_MOST] = 7,
+                                                         [WORD_AT_LEAST] = 7,
+                                                         [WORD_SHIFT_LEFT] = 8,
+                                                         [WORD_SHIFT_RIGHT] = 8,
+                                                         ['+'] = 9,
+                                                         ['-'] = 9,
+                                                         ['*'] = 10,
+                                                         ['/'] = 10,
+                                                         ['%'] = 10};
     return precedences[word];
 }
 
@@ -91,7 +99,8 @@ static Operand choose_lanes(Compiler *c, Operand mask)
     Operand b = fetch(c, compile_conditional(c));
     const Type *type = a.type == b.type ? a.type : common_type(c, a.type, b.type);
     type = with_lanes(c, type, mask.type->count);
-    Value *condition = ssa_convert(c->ssa, truth_of(c, mask, true), form_of_bits(type->form).lane, true);
+    Value *condition =
+        ssa_convert(c->ssa, truth_of(c, mask, true), form_of_bits(type->form).lane, true);
     Value *if_true = cast_to(c, a, type).value;
     return operand_of(type, ssa_select(c->ssa, condition, if_true, cast_to(c, b, type).value));
 }

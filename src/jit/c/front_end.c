@@ -30,7 +30,8 @@ Routines front_end_compile(Arena *scratch, const Translator *translator, const c
     ssa_enter(&ssa, c->block, 0);
 
     Tokens source = {0};
-    tokens_read(&unit->names, translator->machine.masks_all ? "#define __MASKS_ALL 1\n" : "", &source);
+    tokens_read(&unit->names, translator->machine.masks_all ? "#define __MASKS_ALL 1\n" : "",
+                &source);
     for (; *texts; texts++)
         tokens_read(&unit->names, *texts, &source);
     c->token = tokens_preprocess(&unit->names, source, evaluate, c);

@@ -69,7 +69,8 @@ static Operand call_routine(Compiler *c, Function *function, Parameters paramete
     Value *own = ssa_address(c->ssa, OP_ARGUMENTS, NULL, 0);
     store_to(c, block, load_from(c, form_of(I64, sizeof(WorkItem) / 8), own));
     for (size_t i = 0; i < parameters.count; i++)
-        assign(c, slot_in(c, block, routine->parameters[i], parameters.items[i].type), arguments[i]);
+        assign(c, slot_in(c, block, routine->parameters[i], parameters.items[i].type),
+               arguments[i]);
     ssa_effect(c->ssa, c->block, (Value){OP_CALL, {0}, 1, .inputs = &block, .data = routine});
     Operand result = fetch(c, slot_in(c, block, routine->result, function->result));
     close_scope(c, scope);

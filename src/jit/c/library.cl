@@ -100,7 +100,8 @@ auto rotate(auto x, auto count)
 auto mul_hi(auto x, auto y)
 {
     if (__LANE_BITS(x) < 64)
-        return __builtin_convertvector(__widened(x) * __widened(y) >> __LANE_BITS(x), __typeof__(x));
+        return __builtin_convertvector(__widened(x) * __widened(y) >> __LANE_BITS(x),
+                                       __typeof__(x));
     auto high = __multiply_high(x, y);
     return high - (x < 0 ? y : 0) - (y < 0 ? x : 0);
 }

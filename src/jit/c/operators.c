@@ -44,7 +44,8 @@ Operand cast_to(Compiler *c, Operand operand, const Type *type)
         return operand_of(type, ssa_bitcast(c->ssa, operand.value, type->form));
     Value *value = type->is_bool ? truth_of(c, operand, false) : operand.value;
     bool is_signed = form_is_float(value->form) ? type->is_signed : from->is_signed;
-    value = operand.cannot_wrap && type->form.lane == I64 ? lengthened(c->ssa, value)
+    value = operand.cannot_wrap && type->form.lane == I64
+                ? lengthened(c->ssa, value)
                 : ssa_convert(c->ssa, value, type->form.lane, is_signed);
     operand = operand_of(type, ssa_splat(c->ssa, value, type->form.count));
     return from->is_bool && is_vector(type) ? apply_unary(c, '-', operand) : operand;
@@ -82,6 +83,8 @@ Operand apply_unary(Compiler *c, int word, Operand operand)
     operand = fetch(c, operand);
     if (word == '!')
         return apply_binary(c, WORD_EQUAL, operand, int_operand(c, int_type(c), 0), false);
+    if (!operand.type->form.count || operand.type->kind == TYPE_VOID)
+        reject(c, "a number is needed");
     operand = cast_to(c, operand, promoted(c, operand.type));
     if (word == '~')
         return operand_of(operand.type, ssa_with(c->ssa, OP_XOR, operand.value, -1));
@@ -112,8 +115,8 @@ static Operand shift(Compiler *c, int word, Operand a, Operand b)
     if (!is_vector(b.type))
         count = ssa_splat(c->ssa, count, type->form.count);
     Value *value = cast_to(c, a, type).value;
-    return operand_of(type, ssa_binary(c->ssa, word == WORD_SHIFT_LEFT ? OP_SHIFT_LEFT : right,
-                                       value, count));
+    return operand_of(
+        type, ssa_binary(c->ssa, word == WORD_SHIFT_LEFT ? OP_SHIFT_LEFT : right, value, count));
 }
 
 /* As Clang does it, so that a driver gives the same bits: the left product is preferred. */

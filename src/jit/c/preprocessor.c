@@ -107,7 +107,8 @@ static Tokens substitute(Preprocessor *self, const Macro *macro, const Tokens *a
         operand_start = is_joined ? operand_start : result.count;
         if (is_joined && count && result.count > operand_start) {
             Token *last = &result.items[result.count - 1];
-            const char *text = text_format(self->arena, "%s%s", last->name->text, items->name->text);
+            const char *text =
+                text_format(self->arena, "%s%s", last->name->text, items->name->text);
             *last = spelled(self, *last, text);
             items++, count--;
         }

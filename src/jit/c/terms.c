@@ -17,7 +17,8 @@ static double hexadecimal_float(const char *text)
             step = 4;
             continue;
         }
-        number = number * 16 + (double)(strchr(hexadecimal_digits, *text | 32) - hexadecimal_digits);
+        number =
+            number * 16 + (double)(strchr(hexadecimal_digits, *text | 32) - hexadecimal_digits);
         exponent -= step;
     }
     return ldexp(number, (int)(exponent + strtol(text + 1, NULL, 10)));

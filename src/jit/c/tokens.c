@@ -8,26 +8,46 @@ static const struct {
     const char *text;
     Word word;
 } spellings[] = {
-    {"##", WORD_PASTE},           {"...", WORD_ELLIPSIS},
-    {"->", WORD_ARROW},           {"++", WORD_INCREMENT},
-    {"--", WORD_DECREMENT},       {"<<", WORD_SHIFT_LEFT},
-    {">>", WORD_SHIFT_RIGHT},     {"<=", WORD_AT_MOST},
-    {">=", WORD_AT_LEAST},        {"==", WORD_EQUAL},
-    {"!=", WORD_UNEQUAL},         {"&&", WORD_AND},
-    {"||", WORD_OR},              {"if", WORD_IF},
-    {"else", WORD_ELSE},          {"for", WORD_FOR},
-    {"while", WORD_WHILE},        {"do", WORD_DO},
-    {"switch", WORD_SWITCH},      {"case", WORD_CASE},
-    {"default", WORD_DEFAULT},    {"break", WORD_BREAK},
-    {"continue", WORD_CONTINUE},  {"return", WORD_RETURN},
-    {"sizeof", WORD_SIZEOF},      {"typedef", WORD_TYPEDEF},
-    {"kernel", WORD_KERNEL},      {"const", WORD_CONST},
-    {"constant", WORD_CONSTANT},  {"static", WORD_QUALIFIER},
-    {"inline", WORD_QUALIFIER},   {"global", WORD_QUALIFIER},
-    {"local", WORD_QUALIFIER},    {"private", WORD_QUALIFIER},
-    {"restrict", WORD_QUALIFIER}, {"volatile", WORD_QUALIFIER},
-    {"struct", WORD_STRUCT},      {"__attribute__", WORD_ATTRIBUTE},
-    {"union", WORD_UNION},        {"enum", WORD_ENUM},
+    {"##", WORD_PASTE},
+    {"...", WORD_ELLIPSIS},
+    {"->", WORD_ARROW},
+    {"++", WORD_INCREMENT},
+    {"--", WORD_DECREMENT},
+    {"<<", WORD_SHIFT_LEFT},
+    {">>", WORD_SHIFT_RIGHT},
+    {"<=", WORD_AT_MOST},
+    {">=", WORD_AT_LEAST},
+    {"==", WORD_EQUAL},
+    {"!=", WORD_UNEQUAL},
+    {"&&", WORD_AND},
+    {"||", WORD_OR},
+    {"if", WORD_IF},
+    {"else", WORD_ELSE},
+    {"for", WORD_FOR},
+    {"while", WORD_WHILE},
+    {"do", WORD_DO},
+    {"switch", WORD_SWITCH},
+    {"case", WORD_CASE},
+    {"default", WORD_DEFAULT},
+    {"break", WORD_BREAK},
+    {"continue", WORD_CONTINUE},
+    {"return", WORD_RETURN},
+    {"sizeof", WORD_SIZEOF},
+    {"typedef", WORD_TYPEDEF},
+    {"kernel", WORD_KERNEL},
+    {"const", WORD_CONST},
+    {"constant", WORD_CONSTANT},
+    {"static", WORD_QUALIFIER},
+    {"inline", WORD_QUALIFIER},
+    {"global", WORD_QUALIFIER},
+    {"local", WORD_QUALIFIER},
+    {"private", WORD_QUALIFIER},
+    {"restrict", WORD_QUALIFIER},
+    {"volatile", WORD_QUALIFIER},
+    {"struct", WORD_STRUCT},
+    {"__attribute__", WORD_ATTRIBUTE},
+    {"union", WORD_UNION},
+    {"enum", WORD_ENUM},
     {"__typeof__", WORD_TYPEOF},
 };
 
@@ -78,8 +98,8 @@ static const char *token_end(const char *text)
     bool is_number = starts_number(text);
     if (is_number || is_letter(*text)) {
         while (is_letter(*end) || is_digit(*end) ||
-               (is_number && (*end == '.' || ((*end == '+' || *end == '-') &&
-                                              strchr("eEpP", end[-1])))))
+               (is_number &&
+                (*end == '.' || ((*end == '+' || *end == '-') && strchr("eEpP", end[-1])))))
             end++;
         return end;
     }

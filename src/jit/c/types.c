@@ -7,7 +7,7 @@
 const Type void_type = {TYPE_VOID, .bytes = 1, .alignment = 1};
 static const Type any_type = {TYPE_ANY};
 static const Type half_type = {TYPE_HALF, .bytes = 2, .alignment = 2};
-static const Type bool_type = {TYPE_NUMBER, {I8, 1},    .is_bool = true, .count = 1,
+static const Type bool_type = {TYPE_NUMBER, {I8, 1},        .is_bool = true, .count = 1,
                                .bytes = 1,  .alignment = 1, .leaf_count = 1};
 
 const Type *number_type(const Compiler *c, Lane lane, bool is_signed, size_t count)
@@ -20,8 +20,9 @@ const Type *number_type(const Compiler *c, Lane lane, bool is_signed, size_t cou
     Type **type = &c->unit->numbers[lane][is_signed][count];
     if (!*type) {
         *type = ARENA_NEW(c->unit->arena, Type, 1);
-        **type = (Type){TYPE_NUMBER,    form,           is_signed,      .count = count,
-                        .bytes = bytes, .alignment = bytes, .leaf_count = 1};
+        **type =
+            (Type){TYPE_NUMBER,        form,           is_signed, .count = count, .bytes = bytes,
+                   .alignment = bytes, .leaf_count = 1};
     }
     return *type;
 }
@@ -92,7 +93,8 @@ static Leaf *list_leaves(const Type *type, size_t offset, Leaf *next)
     for (size_t i = 0; type->kind == TYPE_ARRAY && i < type->count; i++)
         next = list_leaves(type->element, offset + i * type->element->bytes, next);
     for (size_t i = 0; i < type->members.count; i++)
-        next = list_leaves(type->members.items[i].type, offset + type->members.items[i].offset, next);
+        next =
+            list_leaves(type->members.items[i].type, offset + type->members.items[i].offset, next);
     return next;
 }
 

@@ -50,7 +50,7 @@ bool ssa_is_truth(const Value *value)
 static Value *fold(Ssa *ssa, Opcode opcode, Form form, Value **inputs, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (inputs[i]->opcode != OP_CONSTANT)
+        if (!inputs[i] || inputs[i]->opcode != OP_CONSTANT)
             return NULL;
     }
     _Alignas(16) unsigned char result[WIDEST_VECTOR];
@@ -102,8 +102,8 @@ static Value *scale_sum(Ssa *ssa, Opcode opcode, Value *a, Value *b)
 
 static Value *negate_truth(Ssa *ssa, Value *a)
 {
-    static const Opcode opposites[] = {OP_UNEQUAL, OP_EQUAL,            OP_AT_MOST,
-                                       OP_LESS,    OP_AT_MOST_UNSIGNED, OP_LESS_UNSIGNED};
+    static const Opcode opposites[] = {OP_UNEQUAL,          OP_EQUAL,        OP_AT_MOST, OP_LESS,
+                                       OP_AT_MOST_UNSIGNED, OP_LESS_UNSIGNED};
     bool has_opposite = opcode_compares(a->opcode) && a->form.count == 1 &&
                         (a->opcode <= OP_UNEQUAL || !form_is_float(a->inputs[0]->form));
     if (has_opposite)

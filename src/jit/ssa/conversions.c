@@ -17,13 +17,15 @@ static bool is_bitwise(const Value *value)
 /* A formula's bool is 0 or 1, and is made so. */
 static bool negates_truth(const Value *value)
 {
-    return value->opcode == OP_SUBTRACT && ssa_is(value->inputs[0], 0) && ssa_is_truth(value->inputs[1]);
+    return value->opcode == OP_SUBTRACT && ssa_is(value->inputs[0], 0) &&
+           ssa_is_truth(value->inputs[1]);
 }
 
 static bool was_narrowed(const Value *value, Lane lane, int depth)
 {
     if (is_between_integers(value))
-        return value->inputs[0]->form.lane == lane || (value->inputs[0]->form.lane > value->form.lane && ssa_is_truth(value));
+        return value->inputs[0]->form.lane == lane ||
+               (value->inputs[0]->form.lane > value->form.lane && ssa_is_truth(value));
     bool joins = value->opcode == OP_COMPOSE && value->input_count > 1 && ssa_is_truth(value);
     if (!depth || !(is_bitwise(value) || negates_truth(value) || joins))
         return false;
@@ -65,7 +67,8 @@ Value *ssa_simplify_conversion(Ssa *ssa, Value *a, Lane lane, bool is_signed)
         return convert_again(ssa, a, lane, is_signed);
     if (lane > a->form.lane) {
         bool passes = a->form.count > 1 && (is_bitwise(a) || negates_truth(a));
-        return passes && was_narrowed(a, lane, MOST_LOGIC) ? widen_operands(ssa, a, lane, is_signed) : NULL;
+        return passes && was_narrowed(a, lane, MOST_LOGIC) ? widen_operands(ssa, a, lane, is_signed)
+                                                           : NULL;
     }
     if (a->opcode == OP_AND && ssa_is(a->inputs[1], (INT64_C(1) << 8 * lane_bytes(lane)) - 1))
         return ssa_convert(ssa, a->inputs[0], lane, true);

@@ -8,7 +8,8 @@ enum { MOST_LOOKED_BACK = 96 }; /* effects */
 /* The frame, or the argument, that an address is an offset from; or NULL if that is not known. */
 static const Value *region_of(const Value *address, int depth)
 {
-    if (address->opcode == OP_FRAME || address->opcode == OP_ARGUMENTS || address->opcode == OP_TABLE)
+    if (address->opcode == OP_FRAME || address->opcode == OP_ARGUMENTS ||
+        address->opcode == OP_TABLE)
         return address;
     if (address->opcode == OP_LOAD && address->inputs[0]->opcode == OP_ARGUMENTS)
         return address;
@@ -20,7 +21,8 @@ static bool may_touch(const Value *effect, const Value *base, int64_t offset, in
 {
     if (effect->opcode >= OP_PREFETCH)
         return effect->opcode != OP_PREFETCH;
-    int64_t reach = (int64_t)form_bytes(effect->opcode == OP_LOAD ? effect->form : effect->inputs[effect->input_count - 1]->form);
+    int64_t reach = (int64_t)form_bytes(
+        effect->opcode == OP_LOAD ? effect->form : effect->inputs[effect->input_count - 1]->form);
     if (effect->inputs[0] == base)
         return effect->number < offset + bytes && offset < effect->number + reach;
     const Value *one = region_of(base, 8), *other = region_of(effect->inputs[0], 8);
@@ -36,9 +38,11 @@ static Value *find_known(Ssa *ssa, const Block *block, Form form, const Value *b
             Value *value = effect->opcode == OP_STORE ? effect->inputs[1] : effect;
             bool is_plain = effect->opcode == OP_LOAD || effect->opcode == OP_STORE;
             if (is_plain && effect->inputs[0] == base && effect->number == offset &&
-                form_bytes(value->form) == form_bytes(form) && (value->form.count > 1) == (form.count > 1))
+                form_bytes(value->form) == form_bytes(form) &&
+                (value->form.count > 1) == (form.count > 1))
                 return ssa_bitcast(ssa, value, form);
-            if (effect->opcode >= OP_STORE && may_touch(effect, base, offset, (int64_t)form_bytes(form)))
+            if (effect->opcode >= OP_STORE &&
+                may_touch(effect, base, offset, (int64_t)form_bytes(form)))
                 return NULL;
         }
         if (block->predecessors.count != 1 || block->is_loop_header)
@@ -70,7 +74,8 @@ Value *ssa_load(Ssa *ssa, Block *block, Form form, Value *address)
         return ssa_constant(ssa, form, (const char *)base->data + offset);
     if (bytes <= (int64_t)ssa->machine->vector_bytes) {
         Value *known = find_known(ssa, block, form, base, offset);
-        return known ? known : ssa_effect(ssa, block, (Value){OP_LOAD, form, 1, .inputs = &address});
+        return known ? known
+                     : ssa_effect(ssa, block, (Value){OP_LOAD, form, 1, .inputs = &address});
     }
     form.count /= 2;
     Value *low = ssa_load(ssa, block, form, address);
@@ -86,7 +91,8 @@ Value *ssa_load_together(Ssa *ssa, const Source *lanes, size_t count)
     for (size_t i = 0; i < count; i++) {
         const Value *lane = lanes[i].value;
         if (lane->opcode != OP_LOAD || lane->form.count > 1 || lane->block != first->block ||
-            lane->inputs[0] != first->inputs[0] || lane->number != first->number + (int64_t)i * size)
+            lane->inputs[0] != first->inputs[0] ||
+            lane->number != first->number + (int64_t)i * size)
             return NULL;
         earliest = lane->id < earliest ? lane->id : earliest;
     }
@@ -112,7 +118,8 @@ static void drop_overwritten(Block *block)
             continue;
         if (effect->opcode == OP_STORE && effect->inputs[0] == store->inputs[0] &&
             effect->number == store->number && form_bytes(effect->inputs[1]->form) == bytes)
-            memmove(&effects->items[i], &effects->items[i + 1], (--effects->count - i) * sizeof(Value *));
+            memmove(&effects->items[i], &effects->items[i + 1],
+                    (--effects->count - i) * sizeof(Value *));
         return;
     }
 }

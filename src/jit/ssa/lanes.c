@@ -85,75 +85,74 @@ static uint64_t truncated_unsigned(double number)
     }
 
 /* Each list calls f(opcode, lane, kind of result, kind of input, formula). */
-#define COMPARISON(f, opcode, lane, In, formula)                                                   \
-    f(opcode, lane, Mask, In, -(formula))
-#define ON_ALL(f, lane)                                                                            \
-    f(MIN, lane, Signed, Signed, x < y ? x : y)                                                    \
-    f(MAX, lane, Signed, Signed, x > y ? x : y)                                                    \
-    COMPARISON(f, EQUAL, lane, Signed, x == y)                                                     \
-    COMPARISON(f, UNEQUAL, lane, Signed, x != y)                                                   \
-    COMPARISON(f, LESS, lane, Signed, x < y)                                                       \
-    COMPARISON(f, AT_MOST, lane, Signed, x <= y)                                                   \
-    f(AND, lane, Mask, Mask, (x & y))                                                              \
-    f(OR, lane, Mask, Mask, x | y)                                                                 \
-    f(XOR, lane, Mask, Mask, x ^ y)                                                                \
+/* clang-format off */
+#define ON_ALL(f, lane) \
+    f(MIN, lane, Signed, Signed, x < y ? x : y) \
+    f(MAX, lane, Signed, Signed, x > y ? x : y) \
+    f(EQUAL, lane, Mask, Signed, -(x == y)) \
+    f(UNEQUAL, lane, Mask, Signed, -(x != y)) \
+    f(LESS, lane, Mask, Signed, -(x < y)) \
+    f(AT_MOST, lane, Mask, Signed, -(x <= y)) \
+    f(AND, lane, Mask, Mask, (x & y)) \
+    f(OR, lane, Mask, Mask, x | y) \
+    f(XOR, lane, Mask, Mask, x ^ y) \
     f(SELECT, lane, Mask, Mask, (x & y) | (~x & z))
+
 #define COUNT (y & (8 * sizeof x - 1))
-#define ON_INTEGERS(f, lane)                                                                       \
-    ON_ALL(f, lane)                                                                                \
-    f(ADD, lane, Unsigned, Unsigned, x + y)                                                        \
-    f(SUBTRACT, lane, Unsigned, Unsigned, x - y)                                                   \
-    f(MULTIPLY, lane, Unsigned, Unsigned, 1U * x * y)                                              \
-    f(DIVIDE, lane, Unsigned, Signed, y == -1 ? 0 - (uint64_t)x : (uint64_t)(y ? x / y : 0))       \
-    f(REMAINDER, lane, Signed, Signed, y == -1 || !y ? 0 : x % y)                                  \
-    f(DIVIDE_UNSIGNED, lane, Unsigned, Unsigned, y ? x / y : 0)                                    \
-    f(REMAINDER_UNSIGNED, lane, Unsigned, Unsigned, y ? x % y : 0)                                 \
-    f(SHIFT_LEFT, lane, Unsigned, Unsigned, x << COUNT)                                            \
-    f(SHIFT_RIGHT, lane, Signed, Signed, x >> COUNT)                                               \
-    f(SHIFT_RIGHT_UNSIGNED, lane, Unsigned, Unsigned, x >> COUNT)                                  \
-    f(MIN_UNSIGNED, lane, Unsigned, Unsigned, x < y ? x : y)                                       \
-    f(MAX_UNSIGNED, lane, Unsigned, Unsigned, x > y ? x : y)                                       \
-    f(LEADING_ZEROS, lane, Unsigned, Unsigned, (x ? leading_zeros(x) : 64) - 64 + 8 * sizeof x)    \
-    f(POPULATION, lane, Unsigned, Unsigned, population(x))                                         \
-    COMPARISON(f, LESS_UNSIGNED, lane, Unsigned, x < y)                                            \
-    COMPARISON(f, AT_MOST_UNSIGNED, lane, Unsigned, x <= y)
+#define ON_INTEGERS(f, lane) \
+    ON_ALL(f, lane) \
+    f(ADD, lane, Unsigned, Unsigned, x + y) \
+    f(SUBTRACT, lane, Unsigned, Unsigned, x - y) \
+    f(MULTIPLY, lane, Unsigned, Unsigned, 1U * x * y) \
+    f(DIVIDE, lane, Unsigned, Signed, y == -1 ? 0 - (uint64_t)x : (uint64_t)(y ? x / y : 0)) \
+    f(REMAINDER, lane, Signed, Signed, y == -1 || !y ? 0 : x % y) \
+    f(DIVIDE_UNSIGNED, lane, Unsigned, Unsigned, y ? x / y : 0) \
+    f(REMAINDER_UNSIGNED, lane, Unsigned, Unsigned, y ? x % y : 0) \
+    f(SHIFT_LEFT, lane, Unsigned, Unsigned, x << COUNT) \
+    f(SHIFT_RIGHT, lane, Signed, Signed, x >> COUNT) \
+    f(SHIFT_RIGHT_UNSIGNED, lane, Unsigned, Unsigned, x >> COUNT) \
+    f(MIN_UNSIGNED, lane, Unsigned, Unsigned, x < y ? x : y) \
+    f(MAX_UNSIGNED, lane, Unsigned, Unsigned, x > y ? x : y) \
+    f(LEADING_ZEROS, lane, Unsigned, Unsigned, (x ? leading_zeros(x) : 64) - 64 + 8 * sizeof x) \
+    f(POPULATION, lane, Unsigned, Unsigned, population(x)) \
+    f(LESS_UNSIGNED, lane, Mask, Unsigned, -(x < y)) \
+    f(AT_MOST_UNSIGNED, lane, Mask, Unsigned, -(x <= y))
+
 #define FOR_FLOAT(name) name##f
 #define FOR_DOUBLE(name) name
-#define ON_FLOATS(f, lane, named)                                                                 \
-    ON_ALL(f, lane)                                                                                \
-    f(ADD, lane, Signed, Signed, x + y)                                                            \
-    f(SUBTRACT, lane, Signed, Signed, x - y)                                                       \
-    f(MULTIPLY, lane, Signed, Signed, (x * y))                                                     \
-    f(DIVIDE, lane, Signed, Signed, x / y)                                                         \
-    f(FMA, lane, Signed, Signed, named(fma)(x, y, z))                                             \
-    f(SQRT, lane, Signed, Signed, named(sqrt)(x))                                                 \
-    f(RINT, lane, Signed, Signed, named(rint)(x))                                                 \
-    f(FLOOR, lane, Signed, Signed, named(floor)(x))                                               \
-    f(CEIL, lane, Signed, Signed, named(ceil)(x))                                                 \
+#define ON_FLOATS(f, lane, named) \
+    ON_ALL(f, lane) \
+    f(ADD, lane, Signed, Signed, x + y) \
+    f(SUBTRACT, lane, Signed, Signed, x - y) \
+    f(MULTIPLY, lane, Signed, Signed, (x * y)) \
+    f(DIVIDE, lane, Signed, Signed, x / y) \
+    f(FMA, lane, Signed, Signed, named(fma)(x, y, z)) \
+    f(SQRT, lane, Signed, Signed, named(sqrt)(x)) \
+    f(RINT, lane, Signed, Signed, named(rint)(x)) \
+    f(FLOOR, lane, Signed, Signed, named(floor)(x)) \
+    f(CEIL, lane, Signed, Signed, named(ceil)(x)) \
     f(TRUNC, lane, Signed, Signed, named(trunc)(x))
-#define OPERATIONS(f)                                                                              \
-    ON_INTEGERS(f, I8)                                                                             \
-    ON_INTEGERS(f, I16)                                                                            \
-    ON_INTEGERS(f, I32)                                                                            \
-    ON_INTEGERS(f, I64)                                                                            \
-    ON_FLOATS(f, F32, FOR_FLOAT)                                                                         \
-    ON_FLOATS(f, F64, FOR_DOUBLE)                                                                          \
-    f(MULTIPLY_HIGH, I64, Unsigned, Unsigned, wide_product(x, y).high)                             \
+
+#define OPERATIONS(f) \
+    ON_INTEGERS(f, I8) ON_INTEGERS(f, I16) ON_INTEGERS(f, I32) ON_INTEGERS(f, I64) \
+    ON_FLOATS(f, F32, FOR_FLOAT) ON_FLOATS(f, F64, FOR_DOUBLE) \
+    f(MULTIPLY_HIGH, I64, Unsigned, Unsigned, wide_product(x, y).high) \
     f(MULTIPLY_HALVES, I64, Unsigned, Unsigned, (x & UINT32_MAX) * (y & UINT32_MAX))
 
 /* And these f(from, to, formula if signed, formula if not). */
 #define TO_FLOATS(f, from) f(from, F32, x, x) f(from, F64, x, x)
-#define FROM_INTEGER(f, from)                                                                      \
+#define FROM_INTEGER(f, from) \
     f(from, I8, x, x) f(from, I16, x, x) f(from, I32, x, x) f(from, I64, x, x) TO_FLOATS(f, from)
-#define FROM_FLOAT(f, from)                                                                        \
-    f(from, I8, truncated_to_32(x), truncated_to_32(x))                                            \
-    f(from, I16, truncated_to_32(x), truncated_to_32(x))                                           \
-    f(from, I32, truncated_to_32(x), truncated(x))                                                 \
-    f(from, I64, truncated(x), truncated_unsigned(x)) TO_FLOATS(f, from)
-#define CONVERSIONS(f)                                                                             \
-    FROM_INTEGER(f, I8)                                                                            \
-    FROM_INTEGER(f, I16)                                                                           \
-    FROM_INTEGER(f, I32) FROM_INTEGER(f, I64) FROM_FLOAT(f, F32) FROM_FLOAT(f, F64)
+#define FROM_FLOAT(f, from) \
+    f(from, I8, truncated_to_32(x), truncated_to_32(x)) \
+    f(from, I16, truncated_to_32(x), truncated_to_32(x)) \
+    f(from, I32, truncated_to_32(x), truncated(x)) \
+    f(from, I64, truncated(x), truncated_unsigned(x)) \
+    TO_FLOATS(f, from)
+#define CONVERSIONS(f) \
+    FROM_INTEGER(f, I8) FROM_INTEGER(f, I16) FROM_INTEGER(f, I32) FROM_INTEGER(f, I64) \
+    FROM_FLOAT(f, F32) FROM_FLOAT(f, F64)
+/* clang-format on */
 
 #define DEFINE_OPERATION(opcode, lane, Out, In, formula)                                           \
     LOOP(loop_##opcode##_##lane, Out##lane, In##lane, formula)
@@ -173,10 +172,9 @@ LOOP(loop_to_half, uint16_t, float, to_half(x))
 
 LaneLoop *lanes_loop(Opcode opcode, Form result, Form operand)
 {
-    static LaneLoop *const operations[OPCODES][LANE_KINDS] = {
-        [OP_FROM_HALF][I16] = loop_from_half,
-        [OP_TO_HALF][F32] = loop_to_half,
-        OPERATIONS(LIST_OPERATION)};
+    static LaneLoop *const operations[OPCODES][LANE_KINDS] = {[OP_FROM_HALF][I16] = loop_from_half,
+                                                              [OP_TO_HALF][F32] = loop_to_half,
+                                                              OPERATIONS(LIST_OPERATION)};
     static LaneLoop *const conversions[LANE_KINDS][LANE_KINDS][2] = {CONVERSIONS(LIST_CONVERSION)};
     if (opcode == OP_CONVERT || opcode == OP_CONVERT_UNSIGNED)
         return conversions[operand.lane][result.lane][opcode == OP_CONVERT_UNSIGNED];

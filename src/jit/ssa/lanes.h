@@ -8,8 +8,8 @@
 typedef void LaneLoop(void *restrict out, const void *a, const void *b, const void *c,
                       size_t count);
 
-/* `operand` is the form of the last input. All three inputs must be readable. A scalar is treated as
- * a vector is, so its comparison gives a mask. */
+/* `operand` is the form of the last input. All three inputs must be readable. A scalar is treated
+ * as a vector is, so its comparison gives a mask. */
 LaneLoop *lanes_loop(Opcode opcode, Form result, Form operand);
 
 #endif

@@ -15,7 +15,8 @@ void ssa_mark_rare_blocks(const Ssa *ssa)
         Contents *own = &below[i], *above = &below[block->dominator->index];
         for (size_t j = 0; j < block->effects.count; j++) {
             Opcode opcode = block->effects.items[j]->opcode;
-            own->has_rare_work |= opcode == OP_CALL || opcode == OP_MASKED_LOAD || opcode == OP_MASKED_STORE;
+            own->has_rare_work |=
+                opcode == OP_CALL || opcode == OP_MASKED_LOAD || opcode == OP_MASKED_STORE;
         }
         own->has_loop |= block->is_loop_header;
         own->goes_round |= block->successors[0] && block->successors[0]->index <= i;
@@ -28,7 +29,9 @@ void ssa_mark_rare_blocks(const Ssa *ssa)
         const Block *fork = block->dominator;
         bool is_arm = fork->condition && block->predecessors.count == 1;
         const Block *other = is_arm ? fork->successors[fork->successors[0] == block] : block;
-        block->is_rare = block->loop_depth && (fork->is_rare || (below[i].has_rare_work && !below[i].has_loop &&
-                                           !below[i].goes_round && !below[other->index].has_rare_work));
+        block->is_rare =
+            block->loop_depth &&
+            (fork->is_rare || (below[i].has_rare_work && !below[i].has_loop &&
+                               !below[i].goes_round && !below[other->index].has_rare_work));
     }
 }

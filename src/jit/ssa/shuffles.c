@@ -21,7 +21,8 @@ static Source origin(Source source, bool passes_shuffles)
 }
 
 /* Returns how many values they lie in. */
-static size_t find_origins(const Source *sources, size_t count, bool passes_shuffles, Source *origins)
+static size_t find_origins(const Source *sources, size_t count, bool passes_shuffles,
+                           Source *origins)
 {
     size_t values = 0;
     for (size_t i = 0; i < count; i++) {
@@ -34,8 +35,8 @@ static size_t find_origins(const Source *sources, size_t count, bool passes_shuf
     return values;
 }
 
-/* Shuffles in stages, as for a transpose, are quicker than one from many vectors. And lanes that are
- * picked out may be on their way to the next stage. */
+/* Shuffles in stages, as for a transpose, are quicker than one from many vectors. And lanes that
+ * are picked out may be on their way to the next stage. */
 static void choose_origins(const Source *sources, size_t count, Source *origins)
 {
     size_t nearest = find_origins(sources, count, false, origins);
@@ -76,10 +77,11 @@ static Value *as_scalar(Ssa *ssa, Value *value, int depth)
     int64_t number;
     if (ssa_is_uniform(value, &number))
         return ssa_integer(ssa, form, number);
-    bool is_simple = value->opcode == OP_BITCAST
-                         ? value->inputs[0]->form.count == value->form.count
-                         : (value->opcode >= OP_ADD && value->opcode <= OP_SUBTRACT) ||
-                               (value->opcode >= OP_SHIFT_LEFT && value->opcode <= OP_SHIFT_RIGHT_UNSIGNED);
+    bool is_simple =
+        value->opcode == OP_BITCAST
+            ? value->inputs[0]->form.count == value->form.count
+            : (value->opcode >= OP_ADD && value->opcode <= OP_SUBTRACT) ||
+                  (value->opcode >= OP_SHIFT_LEFT && value->opcode <= OP_SHIFT_RIGHT_UNSIGNED);
     if (!is_simple || !depth)
         return ssa_splatted(ssa, value);
     Value *a = as_scalar(ssa, value->inputs[0], depth - 1);
@@ -103,8 +105,10 @@ Value *ssa_compose(Ssa *ssa, const Source *sources, size_t count)
         return intern_pair(ssa, low, ssa_compose(ssa, sources + count / 2, count / 2));
     }
     Source origins[WIDEST_VECTOR];
+    origins[0] = sources[0];
     choose_origins(sources, count, origins);
-    Value *scalar = count == 1 && origins[0].value->form.count > 1 ? as_scalar(ssa, origins[0].value, 6) : NULL;
+    Value *scalar =
+        count == 1 && origins[0].value->form.count > 1 ? as_scalar(ssa, origins[0].value, 6) : NULL;
     if (scalar)
         return scalar;
     Value *loaded = count > 1 ? ssa_load_together(ssa, origins, count) : NULL;
@@ -154,8 +158,10 @@ Value *ssa_pair(Ssa *ssa, Value *low, Value *high)
         return intern_pair(ssa, low, high);
     Source sources[WIDEST_VECTOR] = {{low, 0}};
     size_t half = low->form.count;
-    for (size_t i = 0; i < 2 * half; i++)
-        sources[i] = (Source){i < half ? low : high, i % half};
+    for (size_t i = 0; i < half; i++) {
+        sources[i] = (Source){low, i};
+        sources[half + i] = (Source){high, i};
+    }
     return ssa_compose(ssa, sources, 2 * half);
 }
 

@@ -29,7 +29,8 @@ typedef enum Opcode {
     OP_PHI,
     OP_PAIR, /* two halves of a value that is wider than the machine; never scheduled */
 
-    /* Lane by lane. Division by zero gives any number, and a shift's count is less than the width. */
+    /* Lane by lane. Division by zero gives any number, and a shift's count is less than the width.
+     */
     OP_ADD,
     OP_MULTIPLY,
     OP_AND,
@@ -72,14 +73,16 @@ typedef enum Opcode {
 
     OP_BITCAST,
     OP_COMPOSE, /* `data` has a Pick for each lane */
-    OP_SIGNS,   /* an I32 that is 0 unless the top bit of some lane is set; if `number` is 1, their count */
+    OP_SIGNS,   /* an I32 that is 0 unless the top bit of some lane is set; if `number` is 1, their
+                   count */
 
     /* Effects, at the first input plus `number`. */
     OP_LOAD,
-    OP_MASKED_LOAD, /* address, mask: lanes whose sign is clear are 0, and their memory is untouched */
+    OP_MASKED_LOAD, /* address, mask: lanes whose sign is clear are 0, and their memory is untouched
+                     */
     OP_STORE,
     OP_MASKED_STORE, /* address, mask, value */
-    OP_STREAM, /* a store past the cache */
+    OP_STREAM,       /* a store past the cache */
     OP_PREFETCH,
     OP_COMPARE_EXCHANGE, /* address, expected, desired */
     OP_FENCE,

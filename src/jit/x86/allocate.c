@@ -84,7 +84,8 @@ static Location find_location(const Allocator *allocator, const Lifetime *lifeti
     Emitter *e = allocator->emitter;
     bool is_vector = is_in_vector_register(lifetime->value->form);
     int preferred = preferred_register(allocator, lifetime->value);
-    int count = is_vector && has_avx512(e->ssa) && !lifetime->must_be_low ? WIDE_REGISTERS : REGISTERS;
+    int count =
+        is_vector && has_avx512(e->ssa) && !lifetime->must_be_low ? WIDE_REGISTERS : REGISTERS;
     /* From the top down, which leaves the registers that all can use, and V1 and V2 to the last. */
     for (int turn = count; turn >= (is_vector ? V1 : SCRATCH_REGISTERS); turn--) {
         int number = turn == count ? preferred : turn;
@@ -94,7 +95,8 @@ static Location find_location(const Allocator *allocator, const Lifetime *lifeti
             return in_register(number);
         }
     }
-    return take_slot(e, (size_t)max_i64((int64_t)form_bytes(lifetime->value->form), is_vector ? 16 : 8));
+    return take_slot(
+        e, (size_t)max_i64((int64_t)form_bytes(lifetime->value->form), is_vector ? 16 : 8));
 }
 
 static bool needs_scratch(const Instruction *instruction)
@@ -103,14 +105,16 @@ static bool needs_scratch(const Instruction *instruction)
     if (!value || instruction->mask.count || instruction->broadcasts)
         return false;
     bool narrows = value->opcode == OP_CONVERT && value->form.lane < value->inputs[0]->form.lane;
-    return value->opcode == OP_CALL || (is_in_vector_register(value->form) &&
-           (value->opcode == OP_COMPOSE || value->opcode == OP_SELECT || narrows));
+    return value->opcode == OP_CALL ||
+           (is_in_vector_register(value->form) &&
+            (value->opcode == OP_COMPOSE || value->opcode == OP_SELECT || narrows));
 }
 
 static void reserve_scratch(const Allocator *allocator, Instruction *instruction)
 {
     for (int reg = V1; reg <= V2 && needs_scratch(instruction); reg++)
-        take(allocator->taken[1][reg], (Span){instruction->position - 1, instruction->position + 1});
+        take(allocator->taken[1][reg],
+             (Span){instruction->position - 1, instruction->position + 1});
 }
 
 static void note_scratch(const Allocator *allocator, Instruction *instruction)
@@ -119,7 +123,8 @@ static void note_scratch(const Allocator *allocator, Instruction *instruction)
     instruction->lacks_scratch = allocator->taken[1][V1][at / 64] >> at % 64 & 1;
 }
 
-static void visit_instructions(const Allocator *allocator, void (*visit)(const Allocator *, Instruction *))
+static void visit_instructions(const Allocator *allocator,
+                               void (*visit)(const Allocator *, Instruction *))
 {
     const Emitter *e = allocator->emitter;
     for (size_t i = 0; i < e->ssa->blocks.count; i++) {
@@ -140,7 +145,8 @@ void allocate_locations(Emitter *e)
     e->spare = take_slot(e, e->ssa->machine->vector_bytes);
 
     Claim *claims = ARENA_NEW(arena, Claim, count);
-    for (Lifetime *lifetime = allocator.lifetimes; lifetime < allocator.lifetimes + count; lifetime++) {
+    for (Lifetime *lifetime = allocator.lifetimes; lifetime < allocator.lifetimes + count;
+         lifetime++) {
         double length = 0;
         for (size_t i = 0; i < lifetime->spans.count; i++)
             length += lifetime->spans.items[i].end - lifetime->spans.items[i].start;
@@ -164,6 +170,7 @@ void allocate_locations(Emitter *e)
         if (value->opcode == OP_FRAME)
             e->locations[i] = in_register(RBP);
         else if (value->block)
-            e->locations[i] = e->locations[lifetime_of(allocator.lifetimes, value) - allocator.lifetimes];
+            e->locations[i] =
+                e->locations[lifetime_of(allocator.lifetimes, value) - allocator.lifetimes];
     }
 }

@@ -90,7 +90,7 @@ Location code_constant(Code *code, const void *bytes, size_t count)
         for (size_t i = 0; i < count; i++)
             LIST_PUSH(code->arena, code->pool, padded[i]);
     }
-    return (Location){IN_POOL, .number = (int64_t)**offset};
+    return (Location){IN_POOL, .number = (int64_t) * *offset};
 }
 
 void code_resolve(Code *code, Reference reference)

@@ -76,7 +76,8 @@ void code_bytes(Code *code, uint64_t bytes, size_t count);
 /* With no VEX prefix. After WORD_FOLLOWS the caller adds the word. */
 void code_scalar(Code *code, Encoding encoding, int reg, Location operand);
 /* On vectors of so many bytes: with a VEX prefix, unless it takes what only AVX-512 has. */
-void code_vector(Code *code, Encoding encoding, size_t bytes, int reg, int second, Location operand);
+void code_vector(Code *code, Encoding encoding, size_t bytes, int reg, int second,
+                 Location operand);
 /* Padded to a whole register. */
 Location code_constant(Code *code, const void *bytes, size_t count);
 void code_resolve(Code *code, Reference reference);

@@ -63,7 +63,8 @@ void hold_constants(Emitter *e, const Block *header, uint64_t *const *taken)
         return;
     Held *held = ARENA_NEW(e->ssa->arena, Held, 1);
     Span loop = {e->starts[header->index], e->starts[end]};
-    for (int reg = SCRATCH_REGISTERS; reg < (has_avx512(e->ssa) ? WIDE_REGISTERS : REGISTERS); reg++) {
+    for (int reg = SCRATCH_REGISTERS; reg < (has_avx512(e->ssa) ? WIDE_REGISTERS : REGISTERS);
+         reg++) {
         Tally *best = span_is_free(taken[reg], loop) ? most_used(&tallies) : NULL;
         if (!best)
             continue;

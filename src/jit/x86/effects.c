@@ -16,7 +16,8 @@ enum {
 
 static Location address_of(Emitter *e, const Instruction *instruction)
 {
-    Location address = in_memory(register_with(e, instruction->inputs[0], RDX), instruction->displacement);
+    Location address =
+        in_memory(register_with(e, instruction->inputs[0], RDX), instruction->displacement);
     if (instruction->inputs[1]) {
         address.index = (uint8_t)register_with(e, instruction->inputs[1], RCX);
         address.shift = instruction->shift;
@@ -39,9 +40,11 @@ static void load(Emitter *e, const Instruction *instruction, Location address)
     if (!is_in_vector_register(value->form))
         code_scalar(e->code, loads[value->form.lane], out, address);
     else if (instruction->broadcasts)
-        code_vector(e->code, broadcast_encoding(lane_bytes(value->form.lane)), bytes, out, 0, address);
+        code_vector(e->code, broadcast_encoding(lane_bytes(value->form.lane)), bytes, out, 0,
+                    address);
     else
-        code_vector(e->code, bytes == 2 ? broadcast_encoding(2) : vector_load(bytes), bytes, out, 0, address);
+        code_vector(e->code, bytes == 2 ? broadcast_encoding(2) : vector_load(bytes), bytes, out, 0,
+                    address);
     deliver(e, value, out);
 }
 
@@ -55,8 +58,8 @@ static void store(Emitter *e, const Value *value, Location address, bool streams
     else if (bytes == 2)
         code_vector(e->code, with_byte(VPEXTRW, 0), bytes, source, 0, address);
     else
-        code_vector(e->code, streams && bytes >= 16 ? VMOVNTPS : vector_load(bytes) + 1, bytes, source,
-                    0, address);
+        code_vector(e->code, streams && bytes >= 16 ? VMOVNTPS : vector_load(bytes) + 1, bytes,
+                    source, 0, address);
 }
 
 static void move_masked(Emitter *e, const Instruction *instruction, Location address)

@@ -23,7 +23,8 @@ typedef struct Instruction {
     int64_t displacement;
     /* Those of a branch or a scalar choice are compared, the second being NULL for 0. */
     Opcode test;
-    /* With AVX-512: what is worked out in mask registers, the root first. The last inputs are its. */
+    /* With AVX-512: what is worked out in mask registers, the root first. The last inputs are its.
+     */
     Values mask;
     uint32_t position;  /* see lifetimes.h */
     bool lacks_scratch; /* V1 holds a value */
@@ -40,8 +41,8 @@ typedef struct Emitter {
     Ssa *ssa;
     Code *code;
     Instructions *blocks;
-    uint32_t *starts; /* the position of each block, and the end of the last */
-    const Held **held; /* for each block, or NULL */
+    uint32_t *starts;    /* the position of each block, and the end of the last */
+    const Held **held;   /* for each block, or NULL */
     const Held *at_hand; /* for the instruction that is being written */
     Location *locations;
     uint32_t used[2]; /* general and vector registers, as bits */

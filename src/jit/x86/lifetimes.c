@@ -99,7 +99,8 @@ static void add_span(Arena *arena, Lifetime *lifetime, Span span)
 static void find_spans(Finder *finder, Lifetime *lifetime)
 {
     const Value *value = lifetime->value;
-    const Block *home = value->opcode == OP_ARGUMENTS ? finder->emitter->ssa->blocks.items[0] : value->block;
+    const Block *home =
+        value->opcode == OP_ARGUMENTS ? finder->emitter->ssa->blocks.items[0] : value->block;
     uint32_t birth = finder->births[value->id];
     finder->visited.count = 0;
     keep_until(finder, home, birth + 1);

@@ -10,11 +10,11 @@ typedef struct Span {
 } Span;
 
 typedef struct Lifetime {
-    const Value *value; /* NULL if that needs no location */
-    LIST(Span) spans;   /* in order */
+    const Value *value;  /* NULL if that needs no location */
+    LIST(Span) spans;    /* in order */
     uint32_t loop_depth; /* the deepest at which it is used or made */
     uint32_t uses;       /* there */
-    bool must_be_low; /* among the first 16 registers */
+    bool must_be_low;    /* among the first 16 registers */
     struct Lifetime *joined;
 } Lifetime;
 

@@ -23,8 +23,8 @@ static Encoding sized(Form form, Encoding narrow, Encoding wide)
 
 static void take_signs(Emitter *e, const Value *value, int k)
 {
-    code_vector(e->code, sized(value->form, VPMOVB2M, VPMOVB2M + 0x10), form_bytes(value->form), k, 0,
-                in_register(register_with(e, value, V0)));
+    code_vector(e->code, sized(value->form, VPMOVB2M, VPMOVB2M + 0x10), form_bytes(value->form), k,
+                0, in_register(register_with(e, value, V0)));
 }
 
 static void compare(Emitter *e, const Value *value, int k)
@@ -66,7 +66,8 @@ static void find_mask(Emitter *e, const Values *mask, size_t *next, const Value 
 void emit_mask(Emitter *e, const Instruction *instruction)
 {
     const Values *mask = &instruction->mask;
-    find_mask(e, mask, &(size_t){0}, mask->count ? mask->items[0] : instruction->value->inputs[1], K1);
+    find_mask(e, mask, &(size_t){0}, mask->count ? mask->items[0] : instruction->value->inputs[1],
+              K1);
 }
 
 void emit_masked(Emitter *e, const Instruction *instruction)
@@ -83,7 +84,8 @@ void emit_masked(Emitter *e, const Instruction *instruction)
         code_vector(e->code, blend | ZEROING, form_bytes(form), out, V0,
                     location_of(e, instruction->inputs[0]));
     else
-        code_vector(e->code, blend, form_bytes(form), out, register_with(e, instruction->inputs[1], V0),
+        code_vector(e->code, blend, form_bytes(form), out,
+                    register_with(e, instruction->inputs[1], V0),
                     location_of(e, instruction->inputs[0]));
     deliver(e, value, out);
 }

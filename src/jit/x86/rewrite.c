@@ -23,12 +23,13 @@ static Value *lane_by_lane(Ssa *ssa, Opcode opcode, Form form, Value *const *inp
 static Value *in_wider_lanes(Ssa *ssa, Opcode opcode, Value *const *inputs, Lane lane)
 {
     Value *a = ssa_convert(ssa, inputs[0], lane, !is_unsigned(opcode));
-    Value *result = inputs[1]
-                        ? ssa_binary(ssa, opcode, a, ssa_convert(ssa, inputs[1], lane, !is_unsigned(opcode)))
-                        : ssa_unary(ssa, opcode, a);
+    Value *result = inputs[1] ? ssa_binary(ssa, opcode, a,
+                                           ssa_convert(ssa, inputs[1], lane, !is_unsigned(opcode)))
+                              : ssa_unary(ssa, opcode, a);
     Lane own = inputs[0]->form.lane;
     if (opcode == OP_LEADING_ZEROS)
-        result = ssa_with(ssa, OP_SUBTRACT, result, 8 * (int64_t)(lane_bytes(lane) - lane_bytes(own)));
+        result =
+            ssa_with(ssa, OP_SUBTRACT, result, 8 * (int64_t)(lane_bytes(lane) - lane_bytes(own)));
     return opcode_compares(opcode) ? result : ssa_convert(ssa, result, own, true);
 }
 
@@ -98,7 +99,8 @@ static Value *rewrite_conversion(Ssa *ssa, Opcode opcode, Form form, Value *cons
         return NULL;
     Lane integer = form_is_float(form) ? a->form.lane : form.lane;
     if (integer < I32)
-        return ssa_convert(ssa, ssa_convert(ssa, a, I32, is_signed || form.lane < I32), form.lane, true);
+        return ssa_convert(ssa, ssa_convert(ssa, a, I32, is_signed || form.lane < I32), form.lane,
+                           true);
     if (has_avx512(ssa) && form.count > 1 && (is_signed || form_is_float(form)))
         return NULL;
     if (integer == I64 && form.count > 1 && !has_avx512(ssa))
@@ -106,7 +108,8 @@ static Value *rewrite_conversion(Ssa *ssa, Opcode opcode, Form form, Value *cons
                                 : lane_by_lane(ssa, opcode, form, inputs);
     if (is_signed)
         return NULL;
-    return form_is_float(form) ? unsigned_to_float(ssa, a, form) : float_to_unsigned(ssa, a, form.lane);
+    return form_is_float(form) ? unsigned_to_float(ssa, a, form)
+                               : float_to_unsigned(ssa, a, form.lane);
 }
 
 /* ---- Vectors of integers --------------------------------------------------------------------- */
@@ -132,7 +135,8 @@ static Value *multiply_longs(Ssa *ssa, Value *a, Value *b)
     if (!fits_low_half(a))
         cross = ssa_binary(ssa, OP_MULTIPLY_HALVES, high_half(ssa, a), b);
     if (!fits_low_half(b))
-        cross = ssa_binary(ssa, OP_ADD, cross, ssa_binary(ssa, OP_MULTIPLY_HALVES, a, high_half(ssa, b)));
+        cross = ssa_binary(ssa, OP_ADD, cross,
+                           ssa_binary(ssa, OP_MULTIPLY_HALVES, a, high_half(ssa, b)));
     Value *low = ssa_binary(ssa, OP_MULTIPLY_HALVES, a, b);
     return ssa_binary(ssa, OP_ADD, low, ssa_with(ssa, OP_SHIFT_LEFT, cross, 32));
 }
@@ -203,9 +207,10 @@ static Value *rewrite_comparison(Ssa *ssa, Opcode opcode, Value *a, Value *b)
         Value *sign = sign_bits(ssa, a->form), *flipped = ssa_binary(ssa, OP_XOR, a, sign);
         return ssa_binary(ssa, OP_LESS, flipped, ssa_binary(ssa, OP_XOR, b, sign));
     }
-    Value *opposite = opcode == OP_UNEQUAL
-                          ? ssa_binary(ssa, OP_EQUAL, a, b)
-                          : ssa_binary(ssa, opcode == OP_AT_MOST ? OP_LESS : OP_LESS_UNSIGNED, b, a);
+    Value *opposite =
+        opcode == OP_UNEQUAL
+            ? ssa_binary(ssa, OP_EQUAL, a, b)
+            : ssa_binary(ssa, opcode == OP_AT_MOST ? OP_LESS : OP_LESS_UNSIGNED, b, a);
     return ssa_with(ssa, OP_XOR, opposite, -1);
 }
 
@@ -223,7 +228,8 @@ static Value *rewrite_integers(Ssa *ssa, Opcode opcode, Form form, Value *const 
     case OP_DIVIDE_UNSIGNED:
     case OP_REMAINDER:
     case OP_REMAINDER_UNSIGNED:
-        return form.lane == I64 ? lane_by_lane(ssa, opcode, form, inputs) : divide(ssa, opcode, a, b);
+        return form.lane == I64 ? lane_by_lane(ssa, opcode, form, inputs)
+                                : divide(ssa, opcode, a, b);
     case OP_SHIFT_LEFT:
     case OP_SHIFT_RIGHT:
     case OP_SHIFT_RIGHT_UNSIGNED:
@@ -249,7 +255,8 @@ Value *x86_rewrite(Ssa *ssa, Opcode opcode, Form form, Value *const *inputs)
     if (opcode == OP_FROM_HALF || opcode == OP_TO_HALF) {
         if (form.count > 1)
             return NULL;
-        Value *four = ssa_apply(ssa, opcode, form_of(form.lane, 4), ssa_splat(ssa, a, 4), NULL, NULL);
+        Value *four =
+            ssa_apply(ssa, opcode, form_of(form.lane, 4), ssa_splat(ssa, a, 4), NULL, NULL);
         return ssa_lanes(ssa, four, 0, 1);
     }
     if (opcode == OP_SELECT || form_is_float(a->form))

@@ -114,7 +114,8 @@ static int combine(Emitter *e, const Value *value, int out)
 {
     static const int operations[] = {
         [OP_ADD] = ADD, [OP_AND] = AND, [OP_OR] = OR, [OP_XOR] = XOR, [OP_SUBTRACT] = SUB};
-    bool is_swapped = value->opcode != OP_SUBTRACT && is_register(location_of(e, value->inputs[1]), out);
+    bool is_swapped =
+        value->opcode != OP_SUBTRACT && is_register(location_of(e, value->inputs[1]), out);
     const Value *a = value->inputs[is_swapped], *b = value->inputs[!is_swapped];
     Location first = location_of(e, a), second = location_of(e, b);
     if (value->opcode == OP_ADD && first.kind == IN_REGISTER && first.base != out &&
@@ -187,8 +188,9 @@ static int convert(Emitter *e, const Value *value, int out)
                                              {0x8B, 0x8B}};
     const Value *a = value->inputs[0];
     if (form_is_float(a->form))
-        code_vector(e->code, VCVTTS2SI | (a->form.lane == F64 ? PREFIX_F2 : PREFIX_F3) | width_of(value),
-                    16, out, 0, location_of(e, a));
+        code_vector(e->code,
+                    VCVTTS2SI | (a->form.lane == F64 ? PREFIX_F2 : PREFIX_F3) | width_of(value), 16,
+                    out, 0, location_of(e, a));
     else
         code_scalar(e->code, extensions[a->form.lane][value->opcode == OP_CONVERT], out,
                     operand_with(e, a, RAX));
@@ -221,7 +223,8 @@ static int gather_signs(Emitter *e, const Value *a, bool counts, int out)
     code_vector(e->code, encoding, bytes, out, 0, vector);
     uint64_t lanes = (UINT64_C(1) << (step < 4 ? bytes : a->form.count)) - 1;
     if (bytes < 16 || step == 2)
-        apply_number(e, AND, 0, in_register(out), (int32_t)(lanes & (step == 2 ? 0xAAAAAAAA : lanes)));
+        apply_number(e, AND, 0, in_register(out),
+                     (int32_t)(lanes & (step == 2 ? 0xAAAAAAAA : lanes)));
     if (counts)
         code_scalar(e->code, POPCNT, out, in_register(out));
     return out;
@@ -260,7 +263,8 @@ static int compute(Emitter *e, const Instruction *instruction, int out)
                     in_register(out));
         return out;
     case OP_SIGNS:
-        return instruction->mask.count ? take_mask(e, instruction, out) : gather_signs(e, a, value->number, out);
+        return instruction->mask.count ? take_mask(e, instruction, out)
+                                       : gather_signs(e, a, value->number, out);
     default:
         return opcode_compares(value->opcode) ? compare(e, value, out) : combine(e, value, out);
     }

@@ -114,7 +114,8 @@ static void fuse_sign_test(const Selector *selector, Instruction *instruction)
 
 static bool is_logic(const Value *value)
 {
-    bool is_of_truths = value->opcode == OP_CONVERT || (value->opcode >= OP_AND && value->opcode <= OP_XOR);
+    bool is_of_truths =
+        value->opcode == OP_CONVERT || (value->opcode >= OP_AND && value->opcode <= OP_XOR);
     return (is_of_truths && ssa_is_truth(value)) ||
            (value->opcode == OP_BITCAST && value->form.count == value->inputs[0]->form.count &&
             ssa_is_truth(value->inputs[0]));
@@ -133,7 +134,8 @@ static bool joins_mask(const Selector *selector, const Value *value, const Block
            (value->input_count > 1 && joins_mask(selector, value->inputs[1], block, depth - 1));
 }
 
-static void add_to_mask(const Selector *selector, Values *mask, Values *inputs, Value *value, int depth)
+static void add_to_mask(const Selector *selector, Values *mask, Values *inputs, Value *value,
+                        int depth)
 {
     LIST_PUSH(selector->arena, *mask, value);
     for (size_t i = 0; i < value->input_count; i++) {
@@ -154,7 +156,8 @@ static size_t find_root(const Selector *selector, const Value *value)
     if (value->opcode > OP_LOAD)
         return joins_mask(selector, value->inputs[1], value->block, MASK_DEPTH - 1) ? 1 : SIZE_MAX;
     bool is_whole = value->opcode != OP_BITCAST && is_logic(value);
-    if (!is_whole && value->opcode != OP_AND && value->opcode != OP_SELECT && value->opcode != OP_SIGNS)
+    if (!is_whole && value->opcode != OP_AND && value->opcode != OP_SELECT &&
+        value->opcode != OP_SIGNS)
         return SIZE_MAX;
     for (size_t i = 0; i < (is_whole ? count : tried); i++) {
         if (joins_mask(selector, value->inputs[i], value->block, MASK_DEPTH - 1))
@@ -166,7 +169,10 @@ static size_t find_root(const Selector *selector, const Value *value)
 static bool fuse_mask(const Selector *selector, Instruction *instruction)
 {
     Value *value = (Value *)instruction->value;
-    bool is_wide = value->input_count && (value->opcode > OP_LOAD || form_bytes(value->form) > 32 || form_bytes(value->inputs[0]->form) > 32 || (value->opcode == OP_SELECT && form_bytes(value->form) >= 16));
+    bool is_wide =
+        value->input_count && (value->opcode > OP_LOAD || form_bytes(value->form) > 32 ||
+                               form_bytes(value->inputs[0]->form) > 32 ||
+                               (value->opcode == OP_SELECT && form_bytes(value->form) >= 16));
     size_t root = selector->has_masks && is_wide ? find_root(selector, value) : SIZE_MAX;
     if (root == SIZE_MAX)
         return false;
@@ -240,7 +246,8 @@ static Instructions select_block(const Selector *selector, Block *block)
 void select_instructions(Emitter *e)
 {
     const Ssa *ssa = e->ssa;
-    Selector selector = {ssa->arena, has_avx512(ssa), ARENA_NEW(ssa->arena, uint32_t, ssa->values.count),
+    Selector selector = {ssa->arena, has_avx512(ssa),
+                         ARENA_NEW(ssa->arena, uint32_t, ssa->values.count),
                          ARENA_NEW(ssa->arena, const Value *, ssa->values.count)};
     for (size_t i = 0; i < ssa->values.count; i++) {
         const Value *value = ssa->values.items[i];

@@ -156,7 +156,8 @@ static int permute(Emitter *e, const Route *route, int input, size_t input_bytes
     else if (is_shifted_by(route, 16))
         code_vector(e->code, with_byte(VEXTRACTI128, 1), 32, input, 0, in_register(out));
     else if (moves_units(route, 8, longs))
-        code_vector(e->code, with_byte(VPERMQ, (unsigned)pattern_of(longs)), 32, out, 0, in_register(input));
+        code_vector(e->code, with_byte(VPERMQ, (unsigned)pattern_of(longs)), 32, out, 0,
+                    in_register(input));
     else if (has_words)
         code_vector(e->code, VPERMD, 32, out, load_constant(e, words, 32), in_register(input));
     else
@@ -174,9 +175,9 @@ static void blend(Emitter *e, const Route *route, int so_far, int placed, int ou
         words |= (mask[i] & 1U) << i / 4;
         has_words &= mask[i] == mask[i / 4 * 4];
     }
-    Encoding encoding = has_words
-                            ? with_byte(VPBLENDD, words)
-                            : with_byte(VPBLENDVB, (unsigned)load_constant(e, mask, route->bytes) << 4);
+    Encoding encoding =
+        has_words ? with_byte(VPBLENDD, words)
+                  : with_byte(VPBLENDVB, (unsigned)load_constant(e, mask, route->bytes) << 4);
     code_vector(e->code, encoding, route->bytes, out, so_far, in_register(placed));
 }
 
@@ -220,8 +221,9 @@ static int compose_by_blends(Emitter *e, const Value *value, int out)
 {
     Route route = route_of(value, 0);
     Route second = route_of(value, 1);
-    bool is_two_way = value->input_count > 1 &&
-                      !(is_shifted_by(&route, 0) && insertion_of(&second, form_bytes(value->inputs[1]->form)));
+    bool is_two_way =
+        value->input_count > 1 &&
+        !(is_shifted_by(&route, 0) && insertion_of(&second, form_bytes(value->inputs[1]->form)));
     int so_far = is_two_way ? emit_two_way(e, value, value->input_count > 2 ? V0 : out) : NONE;
     size_t done = so_far == NONE ? 1 : 2;
     if (so_far == NONE)
@@ -250,9 +252,10 @@ static void insert_lane(Emitter *e, const Value *scalar, unsigned lane, int so_f
 {
     static const Encoding inserts[] = {0x20 | MAP_0F3A, 0xC4 | MAP_0F, 0x22 | MAP_0F3A,
                                        0x22 | MAP_0F3A | WIDE};
-    Encoding encoding = scalar->form.lane == F64   ? VPUNPCKLQDQ
-                        : scalar->form.lane == F32 ? with_byte(VINSERTPS, lane << 4)
-                                                   : with_byte(inserts[scalar->form.lane] | PREFIX_66, lane);
+    Encoding encoding = scalar->form.lane == F64 ? VPUNPCKLQDQ
+                        : scalar->form.lane == F32
+                            ? with_byte(VINSERTPS, lane << 4)
+                            : with_byte(inserts[scalar->form.lane] | PREFIX_66, lane);
     code_vector(e->code, encoding, 16, out, so_far, operand_with(e, scalar, RAX));
 }
 
@@ -283,7 +286,8 @@ static void extract_integer(Emitter *e, const Value *value)
         source = V0;
     }
     Encoding encoding = extracts[value->form.lane] | MAP_0F3A | PREFIX_66;
-    code_vector(e->code, with_byte(encoding, (unsigned)(at % 16 / size)), 16, source, 0, in_register(out));
+    code_vector(e->code, with_byte(encoding, (unsigned)(at % 16 / size)), 16, source, 0,
+                in_register(out));
     deliver(e, value, out);
 }
 

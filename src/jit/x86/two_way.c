@@ -30,7 +30,8 @@ static Wish wish_of(const Value *value, size_t first)
     for (size_t i = 0; i < wish.bytes; i++) {
         Pick pick = picks[i / size];
         if (pick.input < 2)
-            wish.from[i] = (uint8_t)((pick.input == first ? 0 : SECOND) + pick.lane * size + i % size);
+            wish.from[i] =
+                (uint8_t)((pick.input == first ? 0 : SECOND) + pick.lane * size + i % size);
     }
     return wish;
 }
@@ -41,7 +42,8 @@ typedef size_t (*Model)(size_t place, unsigned setting);
 static size_t interleaved(size_t place, unsigned setting)
 {
     size_t size = (size_t)1 << setting / 2, unit = place % 16 / size;
-    return unit % 2 * SECOND + place / 16 * 16 + (size_t)setting % 2 * 8 + unit / 2 * size + place % size;
+    return unit % 2 * SECOND + place / 16 * 16 + (size_t)setting % 2 * 8 + unit / 2 * size +
+           place % size;
 }
 
 static size_t two_words_of_each(size_t place, unsigned setting)
@@ -74,7 +76,8 @@ static bool is_met(const Wish *wish, Model model, unsigned setting)
 /* 0 if there is none. */
 static Encoding find_instruction(const Wish *wish, bool has_avx512)
 {
-    static const Encoding unpacks[] = {0x60, 0x68, 0x61, 0x69, 0x62, 0x6A, 0x6C | WIDE_IN_EVEX, 0x6D | WIDE_IN_EVEX};
+    static const Encoding unpacks[] = {
+        0x60, 0x68, 0x61, 0x69, 0x62, 0x6A, 0x6C | WIDE_IN_EVEX, 0x6D | WIDE_IN_EVEX};
     for (unsigned i = 0; i < 8; i++) {
         if (is_met(wish, interleaved, i))
             return unpacks[i] | MAP_0F | PREFIX_66;
@@ -92,7 +95,9 @@ static Encoding find_instruction(const Wish *wish, bool has_avx512)
         return with_byte(VSHUFPS, words);
     if (is_met(wish, slid, distance))
         return with_byte(VPALIGNR, distance);
-    return wish->bytes == 32 && !has_avx512 && is_met(wish, halves, sides) ? with_byte(VPERM2I128, sides) : 0;
+    return wish->bytes == 32 && !has_avx512 && is_met(wish, halves, sides)
+               ? with_byte(VPERM2I128, sides)
+               : 0;
 }
 
 static Wish with_middle_swapped(const Wish *wish)
@@ -143,7 +148,8 @@ int emit_two_way(Emitter *e, const Value *value, int out)
         code_vector(e->code, encoding, bytes, out, register_with(e, inputs[i % 2], V1),
                     location_of(e, inputs[1 - i % 2]));
         if (i >= 2)
-            code_vector(e->code, with_byte(VPERMQ, MIDDLE_SWAPPED), bytes, out, 0, in_register(out));
+            code_vector(e->code, with_byte(VPERMQ, MIDDLE_SWAPPED), bytes, out, 0,
+                        in_register(out));
         return out;
     }
     return has_avx512(e->ssa) ? permute_both(e, value, widest, out) : -1;

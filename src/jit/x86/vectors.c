@@ -7,7 +7,10 @@
 /* Their prefix gives the type. */
 #define FLOATS(opcode) [F32] = (opcode) | MAP_0F, (opcode) | MAP_0F
 #define OF_512(opcode) (OF_38(opcode) | ONLY_EVEX)
-#define BITWISE(opcode) {OF_0F(opcode), OF_0F(opcode), OF_0F(opcode), OF_0F(opcode), OF_0F(opcode), OF_0F(opcode)}
+#define BITWISE(opcode)                                                                            \
+    {                                                                                              \
+        OF_0F(opcode), OF_0F(opcode), OF_0F(opcode), OF_0F(opcode), OF_0F(opcode), OF_0F(opcode)   \
+    }
 
 static const Encoding encodings[OPCODES][LANE_KINDS] = {
     [OP_ADD] = {OF_0F(0xFC), OF_0F(0xFD), OF_0F(0xFE), OF_0F(0xD4), FLOATS(0x58)},
@@ -68,8 +71,9 @@ static void combine(Emitter *e, const Value *value, int out)
 {
     Form form = value->inputs[0]->form;
     /* Where a value lies follows from the source alone, so even a NaN's sign does. */
-    bool is_swapped = (value->opcode == OP_LESS && !form_is_float(form)) ||
-                      (value->opcode <= OP_XOR && location_of(e, value->inputs[0]).kind != IN_REGISTER);
+    bool is_swapped =
+        (value->opcode == OP_LESS && !form_is_float(form)) ||
+        (value->opcode <= OP_XOR && location_of(e, value->inputs[0]).kind != IN_REGISTER);
     int first = register_with(e, value->inputs[is_swapped], V0);
     code_vector(e->code, encoding_of(value->opcode, form), form_bytes(form), out, first,
                 location_of(e, value->inputs[!is_swapped]));
@@ -102,7 +106,8 @@ static void apply_unary_float(Emitter *e, const Value *value, int out)
         encoding = with_byte(encoding, QUIETLY + value->opcode - OP_RINT);
     }
     int input = register_with(e, value->inputs[0], V0);
-    code_vector(e->code, encoding, form_bytes(form), out, form.count == 1 ? input : 0, in_register(input));
+    code_vector(e->code, encoding, form_bytes(form), out, form.count == 1 ? input : 0,
+                in_register(input));
 }
 
 static bool is_in_register(Emitter *e, const Value *value)
@@ -111,8 +116,8 @@ static bool is_in_register(Emitter *e, const Value *value)
 }
 
 /* For when only one input may be in memory, and two are. */
-static void fuse_with_scratch(Emitter *e, const Instruction *instruction, Encoding encoding, int out,
-                              const Value *second, const Value *third)
+static void fuse_with_scratch(Emitter *e, const Instruction *instruction, Encoding encoding,
+                              int out, const Value *second, const Value *third)
 {
     Form whole = form_of(I8, e->ssa->machine->vector_bytes), form = instruction->value->form;
     int scratch = out == V0 ? V1 : V0;
@@ -152,8 +157,8 @@ static int mask_of_test(Emitter *e, const Instruction *instruction)
     enum { SETCC = 0x90 | MAP_0F, MOVSX_BYTE = 0xBE | MAP_0F | WIDE, NEG_BYTE = 0xF6 };
     const Value *a = instruction->inputs[0];
     if (forms_equal(a->form, instruction->value->form)) {
-        code_vector(e->code, encoding_of(instruction->test, a->form), 16, V2, register_with(e, a, V2),
-                    location_of(e, instruction->inputs[1]));
+        code_vector(e->code, encoding_of(instruction->test, a->form), 16, V2,
+                    register_with(e, a, V2), location_of(e, instruction->inputs[1]));
         return V2;
     }
     code_scalar(e->code, SETCC + emit_test(e, instruction), 0, in_register(RAX));
@@ -178,7 +183,8 @@ static int choose(Emitter *e, const Instruction *instruction, int out)
                     register_with(e, choices[0], V0), location_of(e, choices[1]));
         return out;
     }
-    int mask = form.count > 1 ? register_with(e, instruction->inputs[0], V2) : mask_of_test(e, instruction);
+    int mask = form.count > 1 ? register_with(e, instruction->inputs[0], V2)
+                              : mask_of_test(e, instruction);
     Encoding encoding = size == 8 ? VBLENDVPD : size == 4 ? VBLENDVPS : VPBLENDVB;
     code_vector(e->code, with_byte(encoding, (unsigned)mask << 4), bytes, out,
                 register_with(e, choices[1], V0), location_of(e, choices[0]));
@@ -209,17 +215,22 @@ static Encoding conversion_of(const Value *value)
 static void convert(Emitter *e, const Value *value, int out)
 {
     const Value *a = value->inputs[0];
-    size_t bytes = form_bytes(form_bytes(a->form) > form_bytes(value->form) ? a->form : value->form);
+    size_t bytes =
+        form_bytes(form_bytes(a->form) > form_bytes(value->form) ? a->form : value->form);
     if (value->opcode == OP_TO_HALF) {
-        code_vector(e->code, with_byte(VCVTPS2PH, 0), bytes, register_with(e, a, V0), 0, in_register(out));
+        code_vector(e->code, with_byte(VCVTPS2PH, 0), bytes, register_with(e, a, V0), 0,
+                    in_register(out));
     } else if (value->form.count > 1) {
         code_vector(e->code, conversion_of(value), bytes, out, 0, location_of(e, a));
     } else if (form_is_float(a->form)) {
         int input = register_with(e, a, V0);
-        code_vector(e->code, 0x5A | MAP_0F | float_prefix(a->form), 16, out, input, in_register(input));
+        code_vector(e->code, 0x5A | MAP_0F | float_prefix(a->form), 16, out, input,
+                    in_register(input));
     } else {
         code_vector(e->code, VPXOR, 16, out, out, in_register(out));
-        code_vector(e->code, VCVTSI2S | (float_prefix(value->form) & ~WIDE_IN_EVEX) | (a->form.lane == I64 ? WIDE : 0),
+        code_vector(e->code,
+                    VCVTSI2S | (float_prefix(value->form) & ~WIDE_IN_EVEX) |
+                        (a->form.lane == I64 ? WIDE : 0),
                     16, out, out, operand_with(e, a, RAX));
     }
 }

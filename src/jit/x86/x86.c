@@ -31,7 +31,10 @@ size_t x86_vector_bytes(void)
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
         !__builtin_cpu_supports("bmi2"))
         return 0;
-    return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512dq") ? 64 : 32;
+    return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
+                   __builtin_cpu_supports("avx512dq")
+               ? 64
+               : 32;
 #else
     return 0;
 #endif
@@ -52,7 +55,8 @@ static void move_kept_vectors(Emitter *e, bool restores)
         if (!(e->used[1] >> reg & 1))
             continue;
         Location slot = in_memory(RBP, (int64_t)(offset -= bytes));
-        move_to(e, form_of(I8, bytes), restores ? in_register(reg) : slot, restores ? slot : in_register(reg));
+        move_to(e, form_of(I8, bytes), restores ? in_register(reg) : slot,
+                restores ? slot : in_register(reg));
     }
 }
 
@@ -108,7 +112,8 @@ static const Block **find_destinations(Emitter *e)
     const Block **destinations = ARENA_NEW(e->ssa->arena, const Block *, e->ssa->blocks.count);
     for (size_t i = e->ssa->blocks.count; i-- > 0;) {
         const Block *block = e->ssa->blocks.items[i], *next = block->successors[0];
-        bool is_bare = i && next && next != block && !e->blocks[i].count && !has_phi_moves(e, block, next) && !next->is_loop_header;
+        bool is_bare = i && next && next != block && !e->blocks[i].count &&
+                       !has_phi_moves(e, block, next) && !next->is_loop_header;
         destinations[i] = is_bare && next->index > i ? destinations[next->index] : block;
     }
     return destinations;
@@ -145,7 +150,8 @@ static void load_held_constants(Emitter *e, const Held *held)
     }
 }
 
-static void emit_block(Emitter *e, const Block *block, const Block *following, const Block **destinations, Jumps *jumps)
+static void emit_block(Emitter *e, const Block *block, const Block *following,
+                       const Block **destinations, Jumps *jumps)
 {
     emit_straight_part(e, block);
     if (!block->successors[0]) {
@@ -158,7 +164,8 @@ static void emit_block(Emitter *e, const Block *block, const Block *following, c
         if (enters_held_loop(e, block, block->successors[0]))
             load_held_constants(e, e->held[block->successors[0]->index]);
         /* A loop's short test is repeated at its end, which saves a jump in each turn. */
-        if (next->index <= block->index && next->condition && e->blocks[next->index].count <= SHORT_TEST)
+        if (next->index <= block->index && next->condition &&
+            e->blocks[next->index].count <= SHORT_TEST)
             emit_straight_part(e, tester = next);
     }
     if (tester->condition) {
@@ -188,7 +195,8 @@ static void emit_blocks(Emitter *e)
     }
     for (size_t i = 0; i < order.count; i++) {
         starts[order.items[i]->index] = e->code->bytes.count;
-        emit_block(e, order.items[i], i + 1 < order.count ? order.items[i + 1] : NULL, destinations, &jumps);
+        emit_block(e, order.items[i], i + 1 < order.count ? order.items[i + 1] : NULL, destinations,
+                   &jumps);
     }
     for (size_t i = 0; i < jumps.count; i++) {
         jumps.items[i].target = starts[jumps.items[i].target];

@@ -138,20 +138,21 @@ clave_status array_borrow(Executor *executor, Layout layout, char *first, Lender
     /* A driver's queued work may need the memory for longer than the storage lasts. */
     Lender kept = executor->device->is_host ? lender : (Lender){0};
     TRY(keep_storage((Storage){.bytes = bytes, .lender = kept}, layout, out));
-    return discard_on_failure(
-        buffer_wrap(executor, start, bytes, kept.release ? NULL : lender.release, lender.owner, &out->storage->buffer),
-        out);
+    return discard_on_failure(buffer_wrap(executor, start, bytes,
+                                          kept.release ? NULL : lender.release, lender.owner,
+                                          &out->storage->buffer),
+                              out);
 }
 
 clave_status array_borrow_remote(Layout layout, char *first, Lender lender, Array *out)
 {
     size_t bytes = (size_t)(shape_size(&layout.shape) * type_info[layout.type].size);
     return keep_storage(
-        (Storage){.bytes = bytes, .remote = first, .lender = lender, .is_scattered = true}, layout, out);
+        (Storage){.bytes = bytes, .remote = first, .lender = lender, .is_scattered = true}, layout,
+        out);
 }
 
-clave_status array_over_buffer(Layout layout, Buffer *buffer, int64_t offset,
-                               Array *out)
+clave_status array_over_buffer(Layout layout, Buffer *buffer, int64_t offset, Array *out)
 {
     Shape elements = {1, {(int64_t)buffer->capacity / type_info[layout.type].size}};
     Array whole;
@@ -179,8 +180,7 @@ clave_status array_move_to_host(const Array *array)
     }
     Spill *spill;
     TRY(spill_create(storage->bytes, storage->bytes > spill_free_memory() / 2, &spill));
-    clave_status status =
-        transfer_download(storage->buffer, 0, spill->bytes, spill->size);
+    clave_status status = transfer_download(storage->buffer, 0, spill->bytes, spill->size);
     if (status != CLAVE_OK) {
         spill_release(spill);
         return status;
@@ -285,8 +285,8 @@ clave_status array_upload(const Array *array, const void *source)
 clave_status array_download(const Array *array, void *destination)
 {
     if (!array->storage->remote)
-        return transfer_download(array->storage->buffer, array_offset_bytes(array),
-                                 destination, array_bytes(array));
+        return transfer_download(array->storage->buffer, array_offset_bytes(array), destination,
+                                 array_bytes(array));
     memmove(destination, array_host_address(array), array_bytes(array));
     return CLAVE_OK;
 }

@@ -57,8 +57,7 @@ clave_status array_borrow(Executor *executor, Layout layout, char *first, Lender
 /* The same for a dense layout, with no buffer even where the device could work in place. */
 clave_status array_borrow_remote(Layout layout, char *first, Lender lender, Array *out);
 /* Over a buffer that it takes over, even on failure. Element 0 lies `offset` bytes into that. */
-clave_status array_over_buffer(Layout layout, Buffer *buffer, int64_t offset,
-                               Array *out);
+clave_status array_over_buffer(Layout layout, Buffer *buffer, int64_t offset, Array *out);
 /* Makes an allocated array like one that borrows host memory, with all its views. */
 clave_status array_move_to_host(const Array *array);
 void array_release(Array *array);

@@ -145,8 +145,7 @@ static clave_status report(const DeferredErrors *deferred)
                 number_text(value).text, gap + 2);
 }
 
-static clave_status count_as_reported(Faults *faults,
-                                      const DeferredErrors *deferred)
+static clave_status count_as_reported(Faults *faults, const DeferredErrors *deferred)
 {
     if (deferred->ledger && !deferred->ledger->is_settled)
         TRY(faults_settle(faults));

@@ -53,8 +53,9 @@ static clave_status wrap_remote(Executor *executor, Storage *storage)
 
 static clave_status leave_host(Executor *executor, Storage *storage)
 {
-    bool is_copied = storage->buffer->is_pooled && !storage->is_exposed && !executor->shares_memory &&
-                     storage->bytes <= LARGEST_COPIED_BYTES && buffer_has_room(executor, storage->bytes);
+    bool is_copied = storage->buffer->is_pooled && !storage->is_exposed &&
+                     !executor->shares_memory && storage->bytes <= LARGEST_COPIED_BYTES &&
+                     buffer_has_room(executor, storage->bytes);
     storage->is_visiting = true;
     if (is_copied || storage->bytes == 0)
         return copy_over(executor, storage);

@@ -28,7 +28,8 @@ clave_status device_set_add_devices(DeviceSet *device_set, const char *request)
             continue;
         Member *member = &device_set->members[device_set->count++];
         member->device = devices[i];
-        TRY(tuning_find(devices[i], wish == WISH_EACH ? tuning_overrides() : NULL, &member->tuning));
+        TRY(tuning_find(devices[i], wish == WISH_EACH ? tuning_overrides() : NULL,
+                        &member->tuning));
     }
     device_set->shares = wish == WISH_EACH && device_set->count > 1;
     return CLAVE_OK;
@@ -65,7 +66,8 @@ static clave_status create_worker(const DeviceSet *device_set, const Member *mem
     TRY(context_begin_opening(NULL, device_set->catalogue, out));
     Executor *executor = &(*out)->device.executor;
     TRY(context_end_opening(sibling ? executor_open_beside(executor, sibling)
-                                    : executor_open_device(executor, member->device, 0), out));
+                                    : executor_open_device(executor, member->device, 0),
+                            out));
     executor->tuning = tuning_for_worker(member->tuning);
     if (sibling)
         executor->shares_memory = sibling->shares_memory;

@@ -116,7 +116,8 @@ static clave_status set_to_work(Dispatcher *dispatcher, size_t index, bool is_ro
     if (status != CLAVE_OK)
         return let_go(dispatcher, index, status) ? CLAVE_OK : status;
     for (size_t i = 0; i < count; i++)
-        member->workers[i]->device.executor.memory_limit = worker_bytes(dispatcher, index, is_roomy);
+        member->workers[i]->device.executor.memory_limit =
+            worker_bytes(dispatcher, index, is_roomy);
     dispatcher->pools[index].workers = count;
     return CLAVE_OK;
 }

@@ -80,8 +80,8 @@ static bool is_like_home(const DeviceSet *device_set, size_t index)
     return device->info.platform == home->info.platform && strcmp(device->name, home->name) == 0;
 }
 
-/* Unless the devices were named to share, the others only stand by. Another make of device rounds its maths in its own way, and one kernel must find what another
- * did. */
+/* Unless the devices were named to share, the others only stand by. Another make of device rounds
+ * its maths in its own way, and one kernel must find what another did. */
 static bool is_candidate(const Placement *placement, size_t index)
 {
     const DeviceSet *device_set = placement->engine->device_set;
@@ -89,7 +89,8 @@ static bool is_candidate(const Placement *placement, size_t index)
     bool has_stages = plan_pauses(plan) || placement->request->intermediate_count;
     bool is_delicate = plan->effort.repeats_maths || (plan->effort.has_maths && has_stages) ||
                        (plan->is_fast_math && plan->graph.computes_twice);
-    bool is_welcome = index == HOME || (device_set->shares && (!is_delicate || is_like_home(device_set, index)));
+    bool is_welcome =
+        index == HOME || (device_set->shares && (!is_delicate || is_like_home(device_set, index)));
     return !device_set->members[index].failure && (is_welcome || device_set->members[HOME].failure);
 }
 

@@ -316,8 +316,8 @@ static clave_status deliver(ChunkedStage *stage, const Node *store, const Array 
         hosted_copy(&place, made);
     size_t start = (size_t)layout_extent(&output->layout).first * clave_type_size(store->type);
     if (status == CLAVE_OK && place.spill)
-        status = transfer_upload(output->storage->buffer, start, place.spill->bytes,
-                                 place.spill->size);
+        status =
+            transfer_upload(output->storage->buffer, start, place.spill->bytes, place.spill->size);
     hosted_release(&place);
     return status;
 }

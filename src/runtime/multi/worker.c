@@ -76,8 +76,8 @@ static clave_status prepare(Task *task)
     Executable *executable;
     double start = system_seconds();
     mutex_lock(task->building);
-    clave_status status =
-        plan_cache_find(&worker->device.plans, &worker->device.executor, &task->chunk.request, &executable);
+    clave_status status = plan_cache_find(&worker->device.plans, &worker->device.executor,
+                                          &task->chunk.request, &executable);
     mutex_unlock(task->building);
     task->build_seconds = system_seconds() - start;
     return status;
