@@ -2,7 +2,7 @@
 #ifndef CLAVE_JIT_INTERPRETER_H
 #define CLAVE_JIT_INTERPRETER_H
 
-#include "jit/translator.h"
+#include "jit/ssa/translator.h"
 
 Translator interpreter_translator(Arena *lasting);
 

@@ -2,7 +2,7 @@
 #ifndef CLAVE_JIT_JIT_H
 #define CLAVE_JIT_JIT_H
 
-#include "jit/routine.h"
+#include "jit/ssa/routine.h"
 
 #include <clave/clave.h>
 

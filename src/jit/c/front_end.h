@@ -2,7 +2,7 @@
 #ifndef CLAVE_JIT_C_FRONT_END_H
 #define CLAVE_JIT_C_FRONT_END_H
 
-#include "jit/translator.h"
+#include "jit/ssa/translator.h"
 
 typedef LIST(const Routine *) Routines;
 

@@ -37,7 +37,7 @@ Operand cast_to(Compiler *c, Operand operand, const Type *type)
     if (from == type || (is_aggregate(from) && from->bytes == type->bytes))
         return operand;
     if (type->kind == TYPE_VOID)
-        return operand_of(type, NULL);
+        return operand_of(type, operand.value);
     if (!from->form.count || !type->form.count || (is_vector(from) && from->bytes != type->bytes))
         reject(c, "no such conversion");
     if (is_vector(from))
@@ -83,9 +83,9 @@ Operand apply_unary(Compiler *c, int word, Operand operand)
     operand = fetch(c, operand);
     if (word == '!')
         return apply_binary(c, WORD_EQUAL, operand, int_operand(c, int_type(c), 0), false);
-    if (!operand.type->form.count || operand.type->kind == TYPE_VOID)
-        reject(c, "a number is needed");
     operand = cast_to(c, operand, promoted(c, operand.type));
+    if (!operand.value)
+        reject(c, "a number is needed");
     if (word == '~')
         return operand_of(operand.type, ssa_with(c->ssa, OP_XOR, operand.value, -1));
     return word == '-' ? operand_of(operand.type, negated(c, operand.value)) : operand;

@@ -7,7 +7,7 @@
 #ifndef CLAVE_JIT_X86_EMITTER_H
 #define CLAVE_JIT_X86_EMITTER_H
 
-#include "jit/translator.h"
+#include "jit/ssa/translator.h"
 #include "jit/x86/assembler.h"
 
 enum { V0, V1, V2, SCRATCH_REGISTERS };

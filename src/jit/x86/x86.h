@@ -2,7 +2,7 @@
 #ifndef CLAVE_JIT_X86_X86_H
 #define CLAVE_JIT_X86_X86_H
 
-#include "jit/translator.h"
+#include "jit/ssa/translator.h"
 
 /* The widest vectors that this processor has code for, in bytes: 32, 64, or 0 for none. */
 size_t x86_vector_bytes(void);

@@ -1,8 +1,8 @@
 /* What makes routines from SSA form, for one kind of processor. */
-#ifndef CLAVE_JIT_TRANSLATOR_H
-#define CLAVE_JIT_TRANSLATOR_H
+#ifndef CLAVE_JIT_SSA_TRANSLATOR_H
+#define CLAVE_JIT_SSA_TRANSLATOR_H
 
-#include "jit/routine.h"
+#include "jit/ssa/routine.h"
 #include "jit/ssa/ssa.h"
 
 typedef struct Translator {

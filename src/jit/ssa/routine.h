@@ -1,6 +1,6 @@
 /* A compiled function. */
-#ifndef CLAVE_JIT_ROUTINE_H
-#define CLAVE_JIT_ROUTINE_H
+#ifndef CLAVE_JIT_SSA_ROUTINE_H
+#define CLAVE_JIT_SSA_ROUTINE_H
 
 #include <stddef.h>
 #include <stdint.h>
