@@ -103,7 +103,11 @@ def first_results(on_gpu: bool) -> Iterator[tuple[str, Callable[[], Row]]]:
 def with_no_driver(work: Any) -> dict[str, float]:
     inputs = [np.random.default_rng(0).random(shape, np.float32) for shape in work.shapes.values()]
     formula = clave.compile(work.formula, *work.shapes, context="host")
-    peers = {name: PEERS[name](work, inputs) for name in work.peers if name != "Numba"}
+    peers = {
+        name: PEERS[name](work, inputs)
+        for name in {"NumPy", "numexpr"} & {*work.peers}
+        if find_spec(name.lower())
+    }
     return median_seconds({"Clave": partial(formula, *inputs)} | peers)
 
 

@@ -1,13 +1,13 @@
 /* Running a kernel's work-items, which threads take in order. */
 #include "backend/host/state.h"
 #include "core/error.h"
-#include "core/integer.h"
 #include "core/system.h"
 
+#include <math.h>
 #include <string.h>
 
-/* A launch that one thread does in less is not worth a helper. */
-static const double SHARED_SECONDS = 15e-6;
+/* Less work than this is not worth a thread. */
+static const double SHARE_SECONDS = 5e-6;
 enum { TURNS_FOR_EACH_THREAD = 64 };
 
 typedef struct Grid {
@@ -29,10 +29,9 @@ clave_status host_set_argument(Executor *executor, Kernel *kernel, size_t index,
     return CLAVE_OK;
 }
 
-/* The arguments lie behind the frame. */
-static void take_work_items(void *state, char *frame)
+/* Returns how many this thread has done. The arguments lie behind the frame. */
+static size_t take_work_items(Grid *grid, char *frame)
 {
-    Grid *grid = state;
     const Routine *routine = grid->kernel->routine;
     WorkItem *item =
         memcpy(frame + routine->frame_bytes, grid->kernel->arguments, routine->argument_bytes);
@@ -45,6 +44,20 @@ static void take_work_items(void *state, char *frame)
         }
     }
     grid->done += done;
+    return done;
+}
+
+static void help(void *grid, char *frame)
+{
+    take_work_items(grid, frame);
+}
+
+/* How many threads a launch is worth. Which of them takes a work-item changes no result. */
+static size_t count_threads(const Executor *executor, const HostKernel *kernel, size_t groups)
+{
+    double most = fmin(executor->device->info.compute_units, (double)groups);
+    return (size_t)fmax(1,
+                        kernel->seconds > 0 ? fmin(most, kernel->seconds / SHARE_SECONDS) : most);
 }
 
 clave_status host_launch(Executor *executor, Kernel *kernel, size_t groups, size_t group_size)
@@ -58,22 +71,20 @@ clave_status host_launch(Executor *executor, Kernel *kernel, size_t groups, size
     executor->statistics.launches++;
     executor->statistics.host_launches++;
 
-    bool is_long = own->seconds == 0 || own->seconds >= SHARED_SECONDS;
     bool is_watched = executor->keep_watch != NULL;
-    int64_t cores = is_long ? executor->device->info.compute_units : 1;
-    size_t threads = (size_t)max_i64(1, min_i64(cores, (int64_t)groups));
+    size_t threads = count_threads(executor, own, groups);
     Grid grid = {own, groups, threads > 1 ? 1 + groups / threads / TURNS_FOR_EACH_THREAD : groups};
-    Task task = {take_work_items, &grid, bytes, threads - !is_watched};
+    Task task = {help, &grid, bytes, threads - !is_watched};
     bool is_shared = task.wanted > 0;
-    double start = threads > 1 || groups > 1 || is_watched ? system_seconds() : 0;
     if (is_shared && thread_pool_offer(&task) && is_watched) {
-        while (grid.done < groups && (task.present || !grid.taken))
+        for (double start = system_seconds(); grid.done < groups && (task.present || !grid.taken);)
             executor->keep_watch(executor->watcher, start);
     }
-    take_work_items(&grid, frame->memory);
+    double start = groups > 1 ? system_seconds() : 0;
+    size_t done = take_work_items(&grid, frame->memory);
+    if (groups > 1 && done)
+        own->seconds = (system_seconds() - start) * (double)groups / (double)done;
     if (is_shared)
         thread_pool_withdraw(&task);
-    if (groups > 1)
-        own->seconds = (system_seconds() - start) * (double)threads;
     return CLAVE_OK;
 }

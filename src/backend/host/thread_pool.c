@@ -3,7 +3,7 @@
 #include "core/seat.h"
 #include "core/system.h"
 
-enum { MAX_HELPERS = 256 };
+enum { MAX_HELPERS = 256, STARTED_AT_ONCE = 2 };
 /* Waking a thread takes longer than many launches do, so one that is idle looks for more first. */
 static const double ALERT_SECONDS = 200e-6;
 
@@ -12,7 +12,7 @@ static struct {
     ConditionVariable called, finished;
     Task *tasks; /* those that want helpers */
     atomic_size_t calls;
-    size_t count, asleep;
+    size_t count, running, asleep; /* the first includes those that failed to start */
     Thread helpers[MAX_HELPERS];
 } pool;
 
@@ -59,6 +59,26 @@ static Task *await_task(void)
     return pool.tasks;
 }
 
+static void help(void *unused);
+
+/* To start a thread can take longer than a short task does. So each starts a few others, and only
+ * while a task still wants them. The lock is held before and after. */
+static void start_helpers(const Task *task)
+{
+    for (int started = 0; started < STARTED_AT_ONCE && pool.count < MAX_HELPERS && task->wanted &&
+                          pool.count < task->wanted + task->present;
+         started++) {
+        Thread *thread = &pool.helpers[pool.count++];
+        *thread = (Thread){help};
+        mutex_unlock(&pool.lock);
+        bool is_started = thread_start(thread);
+        if (is_started)
+            seat_send_away(thread);
+        mutex_lock(&pool.lock);
+        pool.running += is_started;
+    }
+}
+
 static void help(void *unused)
 {
     (void)unused;
@@ -69,6 +89,7 @@ static void help(void *unused)
         task->present++;
         if (!--task->wanted)
             unlist(task);
+        start_helpers(task);
         mutex_unlock(&pool.lock);
         if (frame_reserve(&frame, task->bytes))
             task->work(task->state, frame.memory);
@@ -85,7 +106,7 @@ static void reset(void)
     condition_variable_create(&pool.called);
     condition_variable_create(&pool.finished);
     pool.tasks = NULL;
-    pool.count = pool.asleep = 0;
+    pool.count = pool.running = pool.asleep = 0;
 }
 
 static void set_up(void)
@@ -99,16 +120,12 @@ bool thread_pool_offer(Task *task)
     static Once once = ONCE_INITIALIZER;
     run_once(&once, set_up);
     mutex_lock(&pool.lock);
-    for (; pool.count < task->wanted && pool.count < MAX_HELPERS; pool.count++) {
-        pool.helpers[pool.count] = (Thread){help};
-        if (!thread_start(&pool.helpers[pool.count]))
-            break;
-        seat_send_away(&pool.helpers[pool.count]);
-    }
     task->next = pool.tasks;
     pool.tasks = task;
-    bool has_helpers = pool.count > 0, must_wake = pool.asleep > 0;
     pool.calls++;
+    if (!pool.running)
+        start_helpers(task);
+    bool has_helpers = pool.running > 0, must_wake = pool.asleep > 0;
     mutex_unlock(&pool.lock);
     if (must_wake)
         condition_variable_wake_all(&pool.called);
@@ -117,9 +134,12 @@ bool thread_pool_offer(Task *task)
 
 void thread_pool_withdraw(Task *task)
 {
-    spin(&task->present, 0, false);
     mutex_lock(&pool.lock);
     unlist(task);
+    task->wanted = 0;
+    mutex_unlock(&pool.lock);
+    spin(&task->present, 0, false);
+    mutex_lock(&pool.lock);
     while (task->present)
         condition_variable_wait(&pool.finished, &pool.lock);
     mutex_unlock(&pool.lock);
