@@ -150,7 +150,7 @@ def test_a_forked_child_works_on_the_host(tmp_path):
         """,
         CLAVE_DEVICE="",
     )
-    on_gpu = clave.devices()[0].kind != "cpu"  # which has taken the array that its kernel used
+    on_gpu = any(each.kind == "gpu" for each in clave.devices())  # which took the array
     read = "True" if on_gpu else "6.0"
     assert output.split() == ["2", "6.0", "6.0", read, *["6.0"] * 3, *["True"] * 4, "6.0"]
 
