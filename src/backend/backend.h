@@ -15,6 +15,11 @@ typedef struct Program Program;
 typedef struct Kernel Kernel;
 typedef struct Event Event;
 
+typedef struct ProgramTraits {
+    bool is_exact; /* it wants correctly rounded division and square root, where the device can */
+    bool is_plain; /* it has nests alone, which no compiler has much to add to */
+} ProgramTraits;
+
 typedef struct Backend {
     /* Sets the executor's `state` and `shares_memory`. `sibling` is NULL, or open on that
      * device. */
@@ -33,7 +38,7 @@ typedef struct Backend {
     /* Writes a buffer's first word ahead of all queued work, if it can. */
     void (*overtake)(const Executor *executor, Buffer *buffer, uint64_t word);
 
-    clave_status (*find_program)(Executor *executor, const char *source, bool is_exact,
+    clave_status (*find_program)(Executor *executor, const char *source, ProgramTraits traits,
                                  Program **out);
     clave_status (*create_kernel)(Executor *executor, Program *program, const char *name,
                                   Kernel **out);

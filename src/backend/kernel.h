@@ -5,11 +5,11 @@
 #include "backend/buffer.h"
 
 /* The program stays the executor's, and is valid until the next call. Kernels made from it keep it
- * alive. `is_exact` asks for correctly rounded division and square root, where the device can. */
-static inline clave_status program_find(Executor *executor, const char *source, bool is_exact,
-                                        Program **out)
+ * alive. */
+static inline clave_status program_find(Executor *executor, const char *source,
+                                        ProgramTraits traits, Program **out)
 {
-    return executor->backend->find_program(executor, source, is_exact, out);
+    return executor->backend->find_program(executor, source, traits, out);
 }
 
 static inline clave_status kernel_create(Executor *executor, Program *program, const char *name,

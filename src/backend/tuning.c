@@ -14,7 +14,7 @@ static const char gpu_shape[] =
     "long_runs=0 group_size=256 largest_group=256 load_bytes=16 register_bytes=64 align_vectors=1 "
     "own_maths=0 "
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
-    "inline_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
+    "inline_ptx=0 own_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
     "held_bytes=32768 row_vectors=8 force_inline=1 unrolled_radius=0 lz4_table_bits=12 "
     "product_tile=128 product_rows=8 product_columns=8 product_depth=8 tensor_cores=0 "
     "blas_length=0 "
@@ -54,7 +54,7 @@ static const struct {
     {"gpu", "NVIDIA", "",
      "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
      "sort_bytes=152 unrolled_radius=16 held_bytes=49152 cache_bytes=44000000 largest_group=1024 "
-     "product_rows=16"},
+     "product_rows=16 own_ptx=1"},
     {"gpu", "NVIDIA", "H100", hopper},
     {"gpu", "NVIDIA", "H200", hopper},
 };
@@ -105,6 +105,7 @@ static const struct {
     {TARGET_FIELD(unrolled_radius), 0, 16},
     {TARGET_FIELD(lz4_table_bits), 8, 13},
     {FIELD(optimize), 0, 1},
+    {FIELD(own_ptx), 0, 1},
     {FIELD(share_memory), 0, 1},
     {FIELD(staging_threads), 0, MAX_STAGING_THREADS},
     {FIELD(staging_bytes), 4096, 64 << 20},

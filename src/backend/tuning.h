@@ -10,6 +10,7 @@ enum { MAX_STAGING_THREADS = 16, MAX_QUEUES = 4, MAX_WORKERS = 8 };
 typedef struct Tuning {
     Target target;
     int64_t optimize;        /* the driver optimises Clave's kernels */
+    int64_t own_ptx;         /* plain programs reach the driver as PTX */
     int64_t share_memory;    /* try to let kernels work on host memory where it lies */
     int64_t staging_threads; /* threads that feed the pinned ring; 0 for no ring */
     int64_t staging_bytes;   /* one slot of the ring; each thread has two */

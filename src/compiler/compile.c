@@ -71,8 +71,10 @@ static bool emit_groups(const Compilation *compilation, const FusionGroups *grou
             is_complete &= emit_nest(program, nest, compilation->ends_group);
         else if (!nest->earlier_in_tile)
             emit_tiles(program, &tiles->list.items[chains++]);
-        for (; first < plan->launches.count; first++)
+        for (; first < plan->launches.count; first++) {
+            plan->launches.items[first]->is_nest = !group->algorithm && !nest->is_in_tile;
             plan->launches.items[first]->is_on_host = is_on_host;
+        }
     }
     program_finish(&programs[0]);
     program_finish(&programs[1]);

@@ -321,5 +321,5 @@ static void translate(const Translator *self, Ssa *ssa, Routine *routine)
 
 Translator interpreter_translator(Arena *lasting)
 {
-    return (Translator){{WIDEST_VECTOR, true}, lasting, .translate = translate};
+    return (Translator){{WIDEST_VECTOR, HOST_MACROS MASKS_MACRO}, lasting, .translate = translate};
 }

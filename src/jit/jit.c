@@ -5,6 +5,7 @@
 #include "core/system.h"
 #include "jit/c/front_end.h"
 #include "jit/interpreter.h"
+#include "jit/ptx/ptx.h"
 #include "jit/x86/x86.h"
 
 #include <stdlib.h>
@@ -40,11 +41,16 @@ size_t jit_vector_bytes(void)
     return vector_bytes;
 }
 
+static const char *library_in(Arena *arena)
+{
+    return embedded_text(arena, "jit/c/library.cl");
+}
+
 static void compile(void *state)
 {
     Job *job = state;
     JitModule *module = job->module;
-    const char *texts[] = {embedded_text(&job->scratch, "jit/c/library.cl"), job->source, NULL};
+    const char *texts[] = {library_in(&job->scratch), job->source, NULL};
     module->arena.escape = job->scratch.escape;
     if (jit_vector_bytes()) {
         Translator native = x86_translator(&job->scratch, &module->arena, jit_vector_bytes());
@@ -89,4 +95,27 @@ void jit_free(JitModule *module)
         system_free_code(module->code, module->code_bytes);
     arena_free(&module->arena);
     free(module);
+}
+
+typedef struct PtxJob {
+    Text text;
+    const char *source;
+} PtxJob;
+
+static void write_ptx(void *state)
+{
+    PtxJob *job = state;
+    Arena *arena = job->text.arena;
+    Translator translator = ptx_translator(&job->text);
+    front_end_compile(arena, &translator, (const char *[]){library_in(arena), job->source, NULL});
+}
+
+char *jit_write_ptx(const char *source)
+{
+    Arena arena = {.grows_large = true};
+    PtxJob job = {{&arena}, source};
+    char *text =
+        arena_attempt(&arena, write_ptx, &job) == CLAVE_OK ? strdup(text_string(&job.text)) : NULL;
+    arena_free(&arena);
+    return text;
 }

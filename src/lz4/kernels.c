@@ -93,7 +93,8 @@ clave_status lz4_kernel_create(Lz4Device device, const char *name, Kernel **out)
     Program *program;
     clave_status status = arena_attempt(&arena, write_source, &writing);
     if (status == CLAVE_OK)
-        status = program_find(device.executor, text_string(&writing.text), false, &program);
+        status =
+            program_find(device.executor, text_string(&writing.text), (ProgramTraits){0}, &program);
     arena_free(&arena);
     return status == CLAVE_OK ? kernel_create(device.executor, program, name, out) : status;
 }

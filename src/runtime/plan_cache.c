@@ -120,11 +120,22 @@ clave_status executable_make_host_kernel(Executable *executable, Executor *host,
     const Launch *launch = executable->plan.launches.items[number];
     Program *program;
     Kernel *kernel;
-    TRY(program_find(host, executable->plan.programs.items[launch->program], true, &program));
+    TRY(program_find(host, executable->plan.programs.items[launch->program], (ProgramTraits){0},
+                     &program));
     TRY(kernel_create(host, program, launch->name, &kernel));
     executable->host = host;
     executable->kernels[number] = kernel;
     return set_fixed_arguments(host, kernel, launch);
+}
+
+static ProgramTraits traits_of(const Plan *plan, size_t program)
+{
+    ProgramTraits traits = {!plan->is_fast_math, !plan->halt};
+    for (size_t i = 0; i < plan->launches.count; i++) {
+        const Launch *launch = plan->launches.items[i];
+        traits.is_plain &= launch->is_nest || launch->host || launch->program != program;
+    }
+    return traits;
 }
 
 /* Lowers `*group_size` to what every kernel can run. A larger group is left to the tuning, since
@@ -143,8 +154,8 @@ static clave_status make_kernels(Executable *executable, Executor *executor, int
         if (launch->host || launch->is_on_host || executor->device->is_host)
             continue;
         if (launch->program != found)
-            TRY(program_find(executor, plan->programs.items[launch->program], !plan->is_fast_math,
-                             &program));
+            TRY(program_find(executor, plan->programs.items[launch->program],
+                             traits_of(plan, launch->program), &program));
         found = launch->program;
         TRY(kernel_create(executor, program, launch->name, &executable->kernels[i]));
         TRY(set_fixed_arguments(executor, executable->kernels[i], launch));

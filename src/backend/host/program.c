@@ -66,9 +66,10 @@ static clave_status compile(Executor *executor, const char *source, uint64_t has
 }
 
 /* Division and square roots are always exact here. */
-clave_status host_find_program(Executor *executor, const char *source, bool is_exact, Program **out)
+clave_status host_find_program(Executor *executor, const char *source, ProgramTraits traits,
+                               Program **out)
 {
-    (void)is_exact;
+    (void)traits;
     Host *host = host_of(executor);
     uint64_t hash = hash_bytes(source, strlen(source));
     HostProgram *program = take_known(host, source, hash);

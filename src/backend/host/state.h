@@ -35,7 +35,7 @@ static inline Host *host_of(const Executor *executor)
 }
 
 /* program.c */
-clave_status host_find_program(Executor *executor, const char *source, bool is_exact,
+clave_status host_find_program(Executor *executor, const char *source, ProgramTraits traits,
                                Program **out);
 clave_status host_create_kernel(Executor *executor, Program *program, const char *name,
                                 Kernel **out);

@@ -8,6 +8,7 @@
 #include "core/hash.h"
 #include "core/system.h"
 #include "core/text.h"
+#include "jit/jit.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -349,12 +350,26 @@ clave_status program_remember(Executor *executor, const char *source, const char
     return CLAVE_OK;
 }
 
-clave_status opencl_find_program(Executor *executor, const char *source, bool is_exact,
+/* NULL if the source is not that simple, or the driver will not have it. */
+static Program *build_by_way_of_ptx(Executor *executor, const char *source, const char *options)
+{
+    double start = system_seconds();
+    char *ptx = jit_write_ptx(source);
+    Program *program =
+        ptx ? build_binary(executor, (unsigned char *)ptx, strlen(ptx) + 1, options) : NULL;
+    free(ptx);
+    executor->statistics.programs_built += program != NULL;
+    executor->statistics.build_seconds += system_seconds() - start;
+    return program;
+}
+
+clave_status opencl_find_program(Executor *executor, const char *source, ProgramTraits traits,
                                  Program **out)
 {
-    bool rounds = is_exact && executor->device->rounds_division_correctly;
+    bool tries_ptx = traits.is_exact && traits.is_plain && executor->tuning.own_ptx;
+    bool rounds = traits.is_exact && executor->device->rounds_division_correctly;
     char options[OPTIONS_CAPACITY];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s%s",
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s%s%s", tries_ptx ? " -DOWN_PTX" : "",
              rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
              executor->tuning.optimize ? "" : " -cl-opt-disable");
     const CachedProgram *known = recall(executor, source, options, false);
@@ -362,7 +377,8 @@ clave_status opencl_find_program(Executor *executor, const char *source, bool is
         *out = known->handle;
         return CLAVE_OK;
     }
-    clave_status status = program_compile(executor, source, options, out);
+    *out = tries_ptx ? build_by_way_of_ptx(executor, source, options) : NULL;
+    clave_status status = *out ? CLAVE_OK : program_compile(executor, source, options, out);
     if (status != CLAVE_OK && *out)
         add_log_to_error(executor, *out);
     if (status == CLAVE_OK)

@@ -96,7 +96,7 @@ void opencl_destroy_buffer(Executor *executor, Buffer *buffer);
 clave_status opencl_transfer(Executor *executor, Buffer *buffer, size_t offset, void *host,
                              size_t bytes, bool is_upload);
 void opencl_overtake(const Executor *executor, Buffer *buffer, uint64_t word);
-clave_status opencl_find_program(Executor *executor, const char *source, bool is_exact,
+clave_status opencl_find_program(Executor *executor, const char *source, ProgramTraits traits,
                                  Program **out);
 clave_status opencl_create_kernel(Executor *executor, Program *program, const char *name,
                                   Kernel **out);

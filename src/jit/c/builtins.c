@@ -211,13 +211,20 @@ static Operand other_effect(Compiler *c, const Call *call)
     Value *inputs[3] = {call->count ? call->arguments[0].value : NULL};
     Value model = {call->opcode, .input_count = call->count > 0, .inputs = inputs};
     const Type *type = &void_type;
-    if (call->opcode == OP_COMPARE_EXCHANGE) {
+    if (call->opcode == OP_COMPARE_EXCHANGE || call->opcode == OP_FETCH_ADD) {
         type = call->arguments[0].type->element;
         model.form = type->form;
-        for (; model.input_count < 3; model.input_count++)
+        for (; model.input_count < call->count && model.input_count < 3; model.input_count++)
             inputs[model.input_count] = cast_to(c, call->arguments[model.input_count], type).value;
     }
     return operand_of(type, ssa_effect(c->ssa, c->block, model));
+}
+
+static Operand promise_alignment(Compiler *c, const Call *call)
+{
+    Value *address = ssa_resolved(call->arguments[0].value);
+    Value model = {OP_ALIGNED, address->form, 1, .inputs = &address};
+    return operand_of(call->arguments[0].type, ssa_intern(c->ssa, model, 0));
 }
 
 static Operand work_item(Compiler *c, const Call *call)
@@ -258,6 +265,7 @@ static const struct {
     {"__builtin_nontemporal_store", stream, 2},
     {"__builtin_shufflevector", shuffle_lanes, 3},
     {"__builtin_memcpy", copy_bytes, 3},
+    {"__aligned", promise_alignment, 1},
     {"__count_signs", count_lanes, 1},
     {"__masked_load", move_masked, 2},
     {"__masked_store", move_masked, 3},
@@ -266,6 +274,8 @@ static const struct {
     {"__unsigned", as_integers, 1, OP_CONVERT_UNSIGNED},
     {"__widened", widened, 1},
     {"__multiply_high", by_lane, 2, OP_MULTIPLY_HIGH},
+    {"__fetch_add", other_effect, 2, OP_FETCH_ADD},
+    {"__barrier", other_effect, 0, OP_BARRIER},
     {"__work_item", work_item, 0},
 };
 

@@ -1,4 +1,4 @@
-/* Turns OpenCL C into SSA form, for groups of one work-item.
+/* Turns OpenCL C into SSA form.
  *
  * There is no syntax tree. A function is compiled straight from its tokens, anew at each call that
  * is inlined and each turn of a loop that is unrolled, so that constants flow through both. The
@@ -62,6 +62,7 @@ typedef struct Function {
     const Token *name; /* its parameters and body follow */
     const Type *result;
     bool is_outlined;
+    size_t group_size;
     Routine *routine;
 } Function;
 
@@ -205,8 +206,8 @@ const Type *type_spelled(const Compiler *c, const char *text, size_t length);
 
 typedef struct Specifiers {
     const Type *type;
-    size_t alignment;
-    bool is_typedef, is_kernel, is_const, is_constant, is_packed, is_outlined;
+    size_t alignment, group_size;
+    bool is_typedef, is_kernel, is_const, is_constant, is_local, is_packed, is_outlined;
 } Specifiers;
 
 typedef struct Declarator {
@@ -235,6 +236,7 @@ void close_scope(Compiler *c, Scope scope);
 Symbol *declare(Compiler *c, Name *name, const Type *type);
 Symbol *look_up(const Compiler *c, Name *name);
 Value *reserve_memory(Compiler *c, size_t bytes, size_t alignment);
+Value *reserve_shared_memory(const Compiler *c, const Type *type);
 /* With any contents. */
 Operand new_variable(Compiler *c, const Token *declaration, const Type *type);
 Symbol *declare_variable(Compiler *c, const Token *name, const Type *type);

@@ -19,6 +19,8 @@ static void read_attributes(Compiler *c, Specifiers *specifiers)
             specifiers->is_outlined |= strcmp(text, "noinline") == 0;
             if (strcmp(text, "aligned") == 0 && accept(c, '('))
                 specifiers->alignment = (size_t)compile_constant(c);
+            if (strcmp(text, "reqd_work_group_size") == 0 && accept(c, '('))
+                specifiers->group_size = (size_t)compile_constant(c);
         }
     }
 }
@@ -103,6 +105,7 @@ Specifiers read_specifiers(Compiler *c)
         specifiers.is_typedef |= word == WORD_TYPEDEF;
         specifiers.is_kernel |= word == WORD_KERNEL;
         specifiers.is_constant |= word == WORD_CONSTANT;
+        specifiers.is_local |= word == WORD_LOCAL;
         specifiers.is_const |= word == WORD_CONST;
         if (word == WORD_NAME)
             specifiers.type = look_up(c, token->name)->type;
@@ -195,6 +198,10 @@ static void define(Compiler *c, const Specifiers *specifiers, Declarator declara
     }
     if (!c->activation.number)
         reject(c, "a variable outside a function");
+    if (specifiers->is_local && type->kind != TYPE_POINTER && c->ssa->machine->has_groups) {
+        declare(c, declarator.name->name, type)->address = reserve_shared_memory(c, type);
+        return;
+    }
     Operand first = type->kind == TYPE_ANY ? fetch(c, compile_assignment(c)) : (Operand){0};
     Symbol *symbol = declare_variable(c, declarator.name, first.type ? first.type : type);
     if (first.type)

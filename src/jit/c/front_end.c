@@ -15,7 +15,8 @@ static Function *define_function(Compiler *c, Specifiers specifiers, Declarator 
         return NULL;
     c->token = after_bracket(c->token);
     Function *function = ARENA_NEW(c->arena, Function, 1);
-    *function = (Function){declarator.name, declarator.type, specifiers.is_outlined};
+    *function =
+        (Function){declarator.name, declarator.type, specifiers.is_outlined, specifiers.group_size};
     declare(c, declarator.name->name, declarator.type)->function = function;
     return function;
 }
@@ -30,8 +31,7 @@ Routines front_end_compile(Arena *scratch, const Translator *translator, const c
     ssa_enter(&ssa, c->block, 0);
 
     Tokens source = {0};
-    tokens_read(&unit->names, translator->machine.masks_all ? "#define __MASKS_ALL 1\n" : "",
-                &source);
+    tokens_read(&unit->names, translator->machine.macros, &source);
     for (; *texts; texts++)
         tokens_read(&unit->names, *texts, &source);
     c->token = tokens_preprocess(&unit->names, source, evaluate, c);

@@ -103,7 +103,8 @@ static Slot next_slot(Routine *routine, const Type *type)
 {
     int64_t offset = round_up((int64_t)routine->argument_bytes, (int64_t)type->alignment);
     routine->argument_bytes = (size_t)offset + type->bytes;
-    return (Slot){(size_t)offset, type->bytes};
+    return (Slot){(size_t)offset, type->bytes, type->kind == TYPE_POINTER,
+                  form_is_float(type->form)};
 }
 
 /* False if variables have moved to memory, so that it must be done again. */
@@ -144,6 +145,7 @@ const Routine *routine_of(Unit *unit, Function *function)
     const char *name = function->name->name->text;
     Routine *routine = ARENA_NEW(translator->lasting, Routine, 1);
     routine->name = arena_string(translator->lasting, name, strlen(name));
+    routine->group_size = function->group_size;
     Ssa ssa;
     do
         ssa = (Ssa){unit->arena, &translator->machine};

@@ -3,7 +3,6 @@
 typedef ulong size_t, uintptr_t;
 typedef long ptrdiff_t, intptr_t;
 
-#define __CLAVE_HOST 1
 #define __kernel kernel
 #define __global global
 #define __local local
@@ -36,14 +35,19 @@ typedef long ptrdiff_t, intptr_t;
 #define DBL_MAX 0x1.fffffffffffffp1023
 #define DBL_EPSILON 0x1p-52
 
-/* A group is one work-item. */
 #define get_group_id(axis) (__work_item()[0])
-#define get_global_id(axis) (__work_item()[0])
 #define get_num_groups(axis) (__work_item()[1])
-#define get_global_size(axis) (__work_item()[1])
+#define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
+#define get_global_size(axis) (get_num_groups(axis) * get_local_size(axis))
+#if defined(__CLAVE_HOST)
 #define get_local_id(axis) ((size_t)0)
 #define get_local_size(axis) ((size_t)1)
 #define barrier(fences)
+#else
+#define get_local_id(axis) (__work_item()[-1])
+#define get_local_size(axis) (__work_item()[-2])
+#define barrier(fences) __barrier()
+#endif
 
 #define __AS_LIKE(x, bits) __builtin_astype(bits, __typeof__(x))
 #define __LIKE(x, number) ((__typeof__(x))(number))
@@ -148,6 +152,7 @@ int ilogb(auto x)
     return (field ? field : __LANE_BITS(x) - __FRACTION_BITS(x) - (int)clz(bits)) - __BIAS(x);
 }
 
+#if defined(__CLAVE_HOST)
 #define __ATOMIC(name, formula)                                                                    \
     uint name(auto place, auto value)                                                              \
     {                                                                                              \
@@ -160,4 +165,7 @@ __ATOMIC(atomic_add, old + given)
 __ATOMIC(atomic_or, old | given)
 __ATOMIC(atomic_min, min(old, given))
 __ATOMIC(atomic_max, max(old, given))
+#else
+#define atomic_add __fetch_add
+#endif
 #define atomic_inc(place) atomic_add(place, 1)

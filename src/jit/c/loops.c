@@ -11,7 +11,7 @@ enum {
 
 typedef struct Loop {
     const Token *first, *test, *step, *body, *end; /* the test and the step may be NULL */
-    bool tests_last;
+    bool tests_last, stays_rolled;
     Label exit;
 } Loop;
 
@@ -122,6 +122,7 @@ static void compile_rolled(Compiler *c, Loop *loop)
 {
     Block *header = ssa_new_block(c->ssa);
     header->is_loop_header = true;
+    header->stays_rolled = loop->stays_rolled;
     ssa_link(c->ssa, c->block, header);
     ssa_enter(c->ssa, c->block = header, ++c->loop_depth);
     Value **phis = start_phis(c, loop);
@@ -166,6 +167,7 @@ void compile_loop(Compiler *c)
     while (c->token->word == WORD_UNROLL)
         pragma = c->token++;
     Loop loop = read_loop(c);
+    loop.stays_rolled = pragma && pragma->span == 1;
     size_t most = MOST_TOKENS / (size_t)(loop.end - loop.first);
     most = most < 1 ? 1 : most > MOST_TURNS ? MOST_TURNS : most;
     if (pragma)

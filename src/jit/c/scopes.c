@@ -53,6 +53,13 @@ Value *reserve_memory(Compiler *c, size_t bytes, size_t alignment)
     return ssa_with(c->ssa, OP_ADD, ssa_address(c->ssa, OP_FRAME, NULL, 0), offset);
 }
 
+Value *reserve_shared_memory(const Compiler *c, const Type *type)
+{
+    int64_t offset = round_up((int64_t)c->ssa->shared_bytes, (int64_t)type->alignment);
+    c->ssa->shared_bytes = (size_t)offset + type->bytes;
+    return ssa_with(c->ssa, OP_ADD, ssa_address(c->ssa, OP_SHARED, NULL, 0), offset);
+}
+
 static void **memory_mark(const Compiler *c, const Token *declaration)
 {
     return map_place(&c->unit->in_memory, &declaration, sizeof(const Token *));

@@ -40,7 +40,7 @@ static const struct {
     {"static", WORD_QUALIFIER},
     {"inline", WORD_QUALIFIER},
     {"global", WORD_QUALIFIER},
-    {"local", WORD_QUALIFIER},
+    {"local", WORD_LOCAL},
     {"private", WORD_QUALIFIER},
     {"restrict", WORD_QUALIFIER},
     {"volatile", WORD_QUALIFIER},
@@ -152,7 +152,7 @@ void tokens_read(Names *names, const char *text, Tokens *tokens)
 void token_fail(Arena *arena, const Token *token, const char *problem)
 {
     arena_abandon(arena, FAIL(CLAVE_ERROR_DEVICE,
-                              "the host could not compile a kernel, which is a fault in Clave: %s, "
+                              "Clave could not compile a kernel of its own, which is a fault: %s, "
                               "at '%s' in line %u",
                               problem, token->name ? token->name->text : "", token->line));
 }

@@ -45,6 +45,7 @@ typedef enum Word {
     WORD_KERNEL,
     WORD_CONST,
     WORD_CONSTANT,
+    WORD_LOCAL,
     WORD_QUALIFIER, /* one that changes nothing here */
     WORD_ATTRIBUTE,
     WORD_STRUCT,

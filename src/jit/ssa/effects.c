@@ -8,13 +8,14 @@ enum { MOST_LOOKED_BACK = 96 }; /* effects */
 /* The frame, or the argument, that an address is an offset from; or NULL if that is not known. */
 static const Value *region_of(const Value *address, int depth)
 {
-    if (address->opcode == OP_FRAME || address->opcode == OP_ARGUMENTS ||
-        address->opcode == OP_TABLE)
+    if (address->opcode >= OP_TABLE && address->opcode <= OP_SHARED)
         return address;
     if (address->opcode == OP_LOAD && address->inputs[0]->opcode == OP_ARGUMENTS)
         return address;
     /* A pointer always comes first in a sum. */
-    return address->opcode == OP_ADD && depth ? region_of(address->inputs[0], depth - 1) : NULL;
+    return (address->opcode == OP_ADD || address->opcode == OP_ALIGNED) && depth
+               ? region_of(address->inputs[0], depth - 1)
+               : NULL;
 }
 
 static bool may_touch(const Value *effect, const Value *base, int64_t offset, int64_t bytes)

@@ -2,6 +2,7 @@
 #ifndef CLAVE_JIT_SSA_ROUTINE_H
 #define CLAVE_JIT_SSA_ROUTINE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,6 +15,7 @@ typedef struct WorkItem {
 
 typedef struct Slot {
     size_t offset, bytes;
+    bool is_pointer, is_float;
 } Slot;
 
 typedef struct Routine Routine;
@@ -25,6 +27,7 @@ struct Routine {
     const void *code;   /* its translator's own */
     size_t frame_bytes; /* with those of the routines that it calls, which lie behind its own */
     size_t argument_bytes, parameter_count;
+    size_t group_size; /* that a kernel requires, or 0 */
     const Slot *parameters;
     Slot result;
 };

@@ -25,6 +25,7 @@ typedef enum Opcode {
     OP_TABLE,     /* the address of `data`, which has `number` bytes */
     OP_ARGUMENTS, /* the address of the function's arguments */
     OP_FRAME,     /* the address of its own memory */
+    OP_SHARED,    /* the address of its work-group's memory */
     OP_OBJECT,    /* the address of a variable that has none: `data` is the front end's */
     OP_PHI,
     OP_PAIR, /* two halves of a value that is wider than the machine; never scheduled */
@@ -72,6 +73,7 @@ typedef enum Opcode {
     OP_TO_HALF,
 
     OP_BITCAST,
+    OP_ALIGNED, /* the same address, with a promise that it suits a whole vector */
     OP_COMPOSE, /* `data` has a Pick for each lane */
     OP_SIGNS,   /* an I32 that is 0 unless the top bit of some lane is set; if `number` is 1, their
                    count */
@@ -85,7 +87,9 @@ typedef enum Opcode {
     OP_STREAM,       /* a store past the cache */
     OP_PREFETCH,
     OP_COMPARE_EXCHANGE, /* address, expected, desired */
+    OP_FETCH_ADD,        /* address, addend */
     OP_FENCE,
+    OP_BARRIER,
     OP_CALL, /* of `data`, a Routine, whose arguments are at the address */
     OPCODES
 } Opcode;
@@ -122,15 +126,18 @@ struct Block {
     Block *dominator;
     uint32_t index, depth, loop_depth;
     bool is_loop_header, is_rare;
+    bool stays_rolled; /* a pragma asks that of its loop */
 };
 
 typedef struct Ssa Ssa;
 
 typedef struct Machine {
     size_t vector_bytes;
-    bool masks_all; /* or else it masks only loads, of lanes of 4 bytes or more */
+    const char *macros; /* that tell kernels what it can do */
     /* The same value from other operations, or NULL if the machine has this one. */
     Value *(*rewrite)(Ssa *ssa, Opcode opcode, Form form, Value *const *inputs);
+    /* Of more than one work-item. Only such a machine meets the opcodes that are for those. */
+    bool has_groups;
 } Machine;
 
 /* Starts as {arena, machine}. */
@@ -142,6 +149,7 @@ struct Ssa {
     Value **buckets;
     size_t bucket_count;
     size_t frame_bytes; /* in use behind OP_FRAME */
+    size_t shared_bytes;
 };
 
 static inline size_t lane_bytes(Lane lane)

@@ -5,6 +5,10 @@
 #include "jit/ssa/routine.h"
 #include "jit/ssa/ssa.h"
 
+/* Without the second, only loads can be masked, and only in lanes of 4 bytes or more. */
+#define HOST_MACROS "#define __CLAVE_HOST 1\n"
+#define MASKS_MACRO "#define __MASKS_ALL 1\n"
+
 typedef struct Translator {
     Machine machine;
     Arena *lasting; /* for routines and their tables */

@@ -229,7 +229,11 @@ Translator x86_translator(Arena *scratch, Arena *lasting, size_t vector_bytes)
 {
     Module *module = ARENA_NEW(scratch, Module, 1);
     module->code = (Code){scratch, .known = {scratch}};
-    return (Translator){{vector_bytes, vector_bytes > 32, x86_rewrite}, lasting, module, translate};
+    return (Translator){
+        {vector_bytes, vector_bytes > 32 ? HOST_MACROS MASKS_MACRO : HOST_MACROS, x86_rewrite},
+        lasting,
+        module,
+        translate};
 }
 
 void *x86_install(const Translator *translator, size_t *bytes)

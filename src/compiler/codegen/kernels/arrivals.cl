@@ -1,5 +1,5 @@
 /* OpenCL 1.2 has no fence between work-groups, so this is for targets with one of their own. */
-#if LONG_RUNS
+#if LONG_RUNS || defined(__CLAVE_PTX)
 #define DEVICE_FENCE() __sync_synchronize()
 #else
 #define DEVICE_FENCE() __asm__ volatile("membar.gl;" ::: "memory")
