@@ -40,6 +40,12 @@ optional_packages=(
     'libopenblas0-pthread=has_file "lib*/*/libopenblas.so.0" || has_file "lib*/libopenblas.so.0"'
 )
 
+# What users' own kernels need. Formulas do without.
+driver_packages=(
+    'ocl-icd-libopencl1=has_library libOpenCL.so.1'
+    'pocl-opencl-icd=ls /etc/OpenCL/vendors/*.icd || has_library libnvidia-opencl.so.1'
+)
+
 # What `clave view` loads at run time.
 display_packages=(
     'libglfw3=has_library libglfw.so.3' 'libgl1=has_library libGL.so.1'
@@ -112,9 +118,7 @@ build() {
     shift
     if [ ! -x "$folder/clave" ]; then
         need_packages 'gcc=command -v cc' 'libc6-dev=has_header stdio.h' 'cmake=command -v cmake' \
-            'ninja-build=command -v ninja' 'opencl-c-headers=has_header CL/cl_icd.h' \
-            'ocl-icd-libopencl1=has_library libOpenCL.so.1' \
-            'pocl-opencl-icd=ls /etc/OpenCL/vendors/*.icd || has_library libnvidia-opencl.so.1'
+            'ninja-build=command -v ninja' 'opencl-c-headers=has_header CL/cl_icd.h'
         echo "Building Clave" >&2
     fi
     mkdir -p "$folder"

@@ -97,6 +97,14 @@ def place(request):
     clave.set_default_context(None)
 
 
+@pytest.fixture
+def no_driver(monkeypatch):
+    """The programs that the test starts can load no OpenCL library."""
+    monkeypatch.setenv("CLAVE_DRIVER", "absent.so")
+    monkeypatch.delenv("CLAVE_DEVICE", raising=False)
+    monkeypatch.delenv("CLAVE_TUNING", raising=False)
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = TESTS.parents[1] / "shared"

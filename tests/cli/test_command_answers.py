@@ -4,14 +4,12 @@ import csv
 import math
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from binding import ClaveError
 from command import evaluate, run, succeed
 
 EPSILON = 2.0**-52
@@ -87,14 +85,10 @@ def test_nist_means_and_deviations(shared):
 
 
 @pytest.mark.not_sanitized
-def test_every_example_prints_what_it_declares(context):
+def test_every_example_prints_what_it_declares(no_driver):
     listing = succeed("functions").stdout
     examples = dict(re.findall(r"^    (.*)  ->  (.*)$", listing, re.MULTILINE))
     assert listing.count("  ->  ") == len(re.findall(r"^\w+\(", listing, re.MULTILINE)) > 0
-    # The commands then find their kernels in the cache, and none waits for a compiler to load.
-    for formula in examples:
-        with suppress(ClaveError):
-            context.compile(formula).run()
     printed = dict(zip(examples, printed_by(examples), strict=True))
     left_out = [text for text in examples if "text needs FreeType" in printed[text]]
     assert printed == examples | {text: printed[text] for text in left_out}

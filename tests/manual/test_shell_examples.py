@@ -81,6 +81,15 @@ def test_command(command, folder):
         assert (folder / name).stat().st_size > 0
 
 
+@pytest.mark.parametrize(
+    "command",
+    [each for each in COMMANDS if re.match(r"\S+ eval ", each) and "--device" not in each],
+    ids=lambda command: command[:40],
+)
+def test_formula_with_no_driver(command, folder, no_driver):
+    test_command(command, folder)
+
+
 def test_the_formula_that_shows_the_syntax():
     text = re.search(
         r"```\n(.*?)```", (REPOSITORY / "docs/reference/formulas.md").read_text(), re.DOTALL

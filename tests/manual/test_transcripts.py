@@ -38,3 +38,7 @@ def test_the_commands_of(page, tmp_path):
             re.escape(expected).replace(re.escape("...\n"), ".*").replace(re.escape("..."), ".*")
         )
         assert re.fullmatch(pattern, output, re.DOTALL) and "Sanitizer" not in output, output
+
+
+def test_the_tutorial_needs_no_driver(tmp_path, no_driver):
+    test_the_commands_of("docs/guide/formula-tutorial.md", tmp_path)

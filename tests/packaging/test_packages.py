@@ -30,9 +30,10 @@ def prefix(debs, tmp_path_factory):
     return root / "usr"
 
 
-def test_the_deb_brings_a_driver_but_not_mpi(debs):
+def test_the_deb_recommends_a_driver_and_needs_no_mpi(debs):
     depends = output_of("dpkg-deb", "-f", debs["clave"], "Depends")
-    assert "pocl-opencl-icd | opencl-icd" in depends
+    recommends = output_of("dpkg-deb", "-f", debs["clave"], "Recommends")
+    assert "pocl-opencl-icd | opencl-icd" in recommends and "opencl" not in depends
     assert "libc6" in depends
     assert "libuchardet0" in depends and "libopenblas0" in depends
     assert "mpi" not in depends

@@ -202,7 +202,7 @@ def test_the_cache_in_a_folder_of_any_name(wine, folder):
     settings = {"CLAVE_CACHE_DIR": windows_path(folder / "new" / "çache")}
     times = []
     for _ in range(2):
-        assert wine.run("eval", "sum(arange(100))", settings=settings) == b"4950\n"
+        assert wine.run("eval", "sum(arange(100))", "--device", "0", settings=settings) == b"4950\n"
         times.append([path.stat().st_mtime_ns for path in (folder / "new" / "çache").iterdir()])
     assert times[0] == times[1] != []
 
@@ -222,8 +222,13 @@ def test_your_own_kernel(wine, folder):
 
 def test_doctor(wine):
     assert b"passed the known-answer test" in wine.run("doctor")
+
+
+def test_with_no_driver(wine):
+    settings = {"CLAVE_DRIVER": "no.dll"}
+    assert wine.run("eval", "sum(arange(100))", settings=settings) == b"4950\n"
     assert "Intel's CPU Runtime" in wine.run(
-        "eval", "1", settings={"CLAVE_DRIVER": "no.dll"}, status=1
+        "eval", "1", "--device", "0", settings=settings, status=1
     )
 
 

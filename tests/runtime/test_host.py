@@ -15,35 +15,36 @@ from tuning import gpu_shape, tuned_context
 UNNAMED = {"CLAVE_DEVICE": "", "CLAVE_TUNING": ""}
 
 
-@pytest.fixture
-def bare():
-    """No OpenCL library can be loaded."""
-    return os.environ | UNNAMED | {"CLAVE_DRIVER": "absent.so"}
-
-
 @pytest.mark.parametrize("device", [[], ["--device", "host"], ["--device", "cpu"]])
-def test_formulas_need_no_driver(bare, device):
-    result = succeed("eval", "[1.5, 2] * 2", "--time", *device, env=bare)
+def test_formulas_need_no_driver(no_driver, device):
+    result = succeed("eval", "[1.5, 2] * 2", "--time", *device)
     assert result.stdout == "3.0\n4.0\n" and "time on the host" in result.stderr
 
 
-def test_compression_needs_no_driver(bare):
+def test_compression_needs_no_driver(no_driver):
     data = b"the same few words, " * 100_000
 
     def through(command, given):
-        return subprocess.check_output([CLAVE, command], input=given, env=bare)
+        return subprocess.check_output([CLAVE, command], input=given)
 
     frame = through("compress", data)
     assert len(frame) < len(data) / 50 and through("decompress", frame) == data
 
 
-def test_a_kernel_says_that_it_needs_one(bare, tmp_path):
+@pytest.mark.parametrize(
+    ("has_driver", "advice"), [(False, "pocl-opencl-icd"), (True, "name another device")]
+)
+def test_a_kernel_says_that_it_needs_one(has_driver, advice, tmp_path, request):
+    if not has_driver:
+        request.getfixturevalue("no_driver")
     (tmp_path / "k.cl").write_text("kernel void k(global int *a) { a[0] = 1; }")
-    for environment, advice in (bare, "pocl-opencl-icd"), (os.environ, "name another device"):
-        result = run("run", tmp_path / "k.cl", "a=arange(3)", "--device", "host", env=environment)
-        assert result.returncode == 1
-        assert "needs an OpenCL driver" in result.stderr and advice in result.stderr
-    assert "pocl-opencl-icd" in refusal("1", "--device", "gpu", env=bare)
+    result = run("run", tmp_path / "k.cl", "a=arange(3)", "--device", "host")
+    assert result.returncode == 1
+    assert "needs an OpenCL driver" in result.stderr and advice in result.stderr
+
+
+def test_so_does_a_named_gpu(no_driver):
+    assert "pocl-opencl-icd" in refusal("1", "--device", "gpu")
 
 
 def test_the_doctor_says_what_a_driver_would_add(tmp_path, context):
