@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
 project(clave VERSION 0.1.0 LANGUAGES C
-        DESCRIPTION "Array formulas and your own kernels on any OpenCL device")
+        DESCRIPTION "Array formulas on any CPU or OpenCL device, and your own kernels")
 
 # Inside another project, or a wheel, only what is asked for is built.
 set(is_alone OFF)

@@ -1,4 +1,4 @@
-/* Clave: formulas over arrays, on any OpenCL device.
+/* Clave: formulas over arrays, on the host or on any OpenCL device.
  *
  * Errors     A call that can fail returns CLAVE_OK or a CLAVE_ERROR_*, and clave_last_error()
  *            says why. After a failure, handles that the call would have returned are NULL.
@@ -102,11 +102,11 @@ CLAVE_API void clave_options_release(clave_options *options);
 
 /* ---- Contexts -------------------------------------------------------------------------------- */
 
-/* `device` is "gpu", "cpu", an index from `clave devices`, or part of a name, and the fastest that
- * matches is taken. With "all" or a comma list, arrays and your own kernels go to the fastest, and
- * formulas over host memory are shared among them all. NULL or "" means $CLAVE_DEVICE, or else the
- * fastest working device, except that the CPU takes formulas over host memory where it is sooner
- * done. */
+/* `device` is "gpu", "cpu", "host", an index from `clave devices`, or part of a name, and the
+ * fastest that matches is taken. With "all" or a comma list, arrays and your own kernels go to the
+ * fastest, and formulas over host memory are shared among them all. NULL or "" means $CLAVE_DEVICE,
+ * or else that the host and the fastest device each get the work that suits them. The host needs no
+ * driver, and none is loaded until some work repays it. */
 CLAVE_API clave_status clave_context_create(const char *device, clave_context **out);
 CLAVE_API clave_status clave_context_create_with_options(const char *device,
                                                          const clave_options *options,
@@ -117,7 +117,8 @@ CLAVE_API clave_status clave_context_create_each(const char *device, const clave
                                                  size_t capacity, clave_context **contexts,
                                                  size_t *count);
 
-/* Of the device that holds its arrays. Valid as long as the context is. */
+/* Of the device that was named, or else the fastest; with no driver, of the host. Valid as long as
+ * the context is. */
 CLAVE_API const char *clave_context_device_name(const clave_context *context);
 
 /* A message for each device that has failed, and whose work the context's others took over; NULL
@@ -130,14 +131,14 @@ CLAVE_API void clave_context_release(clave_context *context);
 
 /* ---- Arrays ---------------------------------------------------------------------------------- */
 
-/* A new array on the device, holding a copy of `data` (row-major), or zeros if that is NULL.
+/* A new array of Clave's own, holding a copy of `data` (row-major), or zeros if that is NULL.
  * Rank 0 is a single value, and needs no shape. Until something is written to an array with no
  * data, a kernel of <clave/kernel.h> takes it only as an output. */
 CLAVE_API clave_status clave_array_create(clave_context *context, clave_type type, size_t rank,
                                           const int64_t *shape, const void *data,
                                           clave_array **out);
 
-/* An array over the caller's memory. A CPU device works on it where it lies; for any other device
+/* An array over the caller's memory. A CPU works on it where it lies; for any other device
  * it crosses the bus on each use. `data` is the first element, aligned to its size. `strides` are
  * in bytes and may be negative or zero; NULL means row-major.
  *

@@ -1,4 +1,4 @@
-"""Array formulas and your own kernels on any OpenCL device.
+"""Array formulas on any CPU or OpenCL device, and your own kernels.
 
 >>> import clave
 >>> clave.evaluate("(a - mean(a)) / std(a)", a=[1.0, 3.0])
