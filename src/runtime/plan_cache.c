@@ -4,6 +4,7 @@
 #include "backend/transfer.h"
 #include "compiler/compile.h"
 #include "core/integer.h"
+#include "runtime/kernel_load.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,8 @@
 enum { MAX_PLANS = 256, MAX_PLAN_BYTES = 64 << 20 };
 /* Plans with one key but other guards, such as those for each way through a loop's body. */
 enum { MAX_VARIANTS = 8 };
+/* With more, a GPU's time starts to depend on how well the kernel was compiled. */
+enum { PLAIN_OPERATIONS_A_BYTE = 3 };
 
 /* ---- Keys ------------------------------------------------------------------------------------ */
 
@@ -130,7 +133,9 @@ clave_status executable_make_host_kernel(Executable *executable, Executor *host,
 
 static ProgramTraits traits_of(const Plan *plan, size_t program)
 {
-    ProgramTraits traits = {!plan->is_fast_math, !plan->halt};
+    KernelLoad load = kernel_load_of(plan);
+    bool awaits_memory = load.operations < PLAIN_OPERATIONS_A_BYTE * load.bytes;
+    ProgramTraits traits = {!plan->is_fast_math, awaits_memory && !plan->halt};
     for (size_t i = 0; i < plan->launches.count; i++) {
         const Launch *launch = plan->launches.items[i];
         traits.is_plain &= launch->is_nest || launch->host || launch->program != program;

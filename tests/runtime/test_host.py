@@ -122,3 +122,19 @@ def test_only_those_steps_leave_the_device():
     assert "on the host, since the device has no f64" in steps and " group" in steps
     timed = succeed("eval", *formula, "--time", env=environment).stderr
     assert "time on the host" not in timed and "on the host" in timed
+
+
+# ---- PTX ----------------------------------------------------------------------------------------
+
+
+@pytest.mark.parametrize(
+    "formula", ["a * 2 - a[::-1] / 3", "max(a), argmin(a), f16(a), u8(a * 99)"]
+)
+def test_ptx_or_its_refusal_changes_no_result(formula):
+    """NVIDIA's driver takes it. Any other refuses it, and gets OpenCL C."""
+    ours, theirs = (
+        tuned_context(f"{gpu_shape()} own_ptx={flag}").compile(formula).set(a=A).run()
+        for flag in (1, 0)
+    )
+    for own, other in zip(ours, theirs, strict=True):
+        assert_same(own.read(), other.read())

@@ -56,10 +56,21 @@ static const char *move_of(Lane lane)
     return bits_of(lane) == 64 ? "mov.b64" : "mov.b32";
 }
 
+/* It would be extended at every step, which the driver's compiler avoids. */
+static bool is_narrow_sum(const Value *value)
+{
+    if (value->opcode != OP_PHI || value->form.lane >= I32 || !value->block->is_loop_header)
+        return false;
+    Opcode last = value->inputs[value->input_count - 1]->opcode;
+    return last == OP_ADD || last == OP_CONVERT;
+}
+
 /* For a value that no block computes, or a phi; otherwise NULL. */
 static Register first_register(Writer *w, const Value *value, size_t lane)
 {
     int bits = bits_of(value->form.lane);
+    if (is_narrow_sum(value))
+        give_up(w);
     if (value->opcode == OP_PHI)
         return new_register(w, bits);
     if (value->opcode == OP_FRAME || value->opcode == OP_SHARED)
