@@ -27,10 +27,12 @@ def leak_checks():
 
     A short quarantine keeps freed memory from looking like growth. Oclgrind deletes its images as
     the wrong C++ type. The leak checker crashes, for about one heap in 256, where it guesses the
-    extent of a loaded library's thread-local memory.
+    extent of a loaded library's thread-local memory. LLVM gives the thread that loads PoCL a signal
+    stack, which the sanitizer would take for its own when that thread ends.
     """
     os.environ["ASAN_OPTIONS"] = (
         "detect_leaks=1:quarantine_size_mb=4:new_delete_type_mismatch=0:intercept_tls_get_addr=0"
+        ":use_sigaltstack=0"
     )
     os.environ["LSAN_OPTIONS"] = f"suppressions={TESTS / 'support/leaks.supp'}:print_suppressions=0"
 

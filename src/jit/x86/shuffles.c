@@ -80,9 +80,9 @@ static int pattern_of(const int32_t units[16])
 {
     int pattern = 0, known = 0;
     for (int i = 0; i < 16; i++) {
-        int shift = 2 * (i % 4), field = units[i] % 4 << shift;
         if (units[i] == NONE)
             continue;
+        int shift = 2 * (i % 4), field = units[i] % 4 << shift;
         if (units[i] / 4 != i / 4 || ((known >> shift & 1) && (pattern & 3 << shift) != field))
             return NONE;
         pattern |= field;
