@@ -9,8 +9,8 @@ import re
 import numpy as np
 import pytest
 
-from binding import Context
 from command import REPOSITORY
+from tuning import tuned_context
 
 random = np.random.default_rng(26)
 A, B = random.random((2, 70_001), np.float32)
@@ -60,9 +60,14 @@ FOR_GPUS = re.compile(
 FOR_OTHERS = re.compile(r"^(jit|lz4|user_kernel)/|prepare_records")
 
 
+def opened(device):
+    """The settings for products follow the instructions in use, which the two may not share."""
+    return tuned_context("product_columns=32 blas_length=0", device=device)
+
+
 @pytest.fixture(scope="module")
 def driver(context):
-    found = Context("cpu")
+    found = opened("cpu")
     if found.device_name.startswith("the host"):
         pytest.skip("there is no driver for the CPU")
     return found
@@ -82,7 +87,7 @@ def bits_of(result):
 @pytest.mark.not_sanitized
 @pytest.mark.parametrize("formula", FORMULAS, ids=range(len(FORMULAS)))
 def test_they_agree(driver, formula):
-    ours, theirs = (compiled(each, formula).run() for each in (Context("host"), driver))
+    ours, theirs = (compiled(each, formula).run() for each in (opened("host"), driver))
     differing = [
         i for i, pair in enumerate(zip(ours, theirs, strict=True)) if len({*map(bits_of, pair)}) > 1
     ]

@@ -159,6 +159,14 @@ static Operand count_lanes(Compiler *c, const Call *call)
     return operand_of(int_type(c), count_signs(c->ssa, call->arguments[0].value));
 }
 
+/* Only for a vector that the machine holds whole, where it defines __COMPRESSES. */
+static Operand compress_lanes(Compiler *c, const Call *call)
+{
+    Value *inputs[] = {call->arguments[0].value, call->arguments[1].value};
+    Value model = {OP_COMPRESS, inputs[0]->form, 2, .inputs = inputs};
+    return operand_of(call->arguments[0].type, ssa_intern(c->ssa, model, 0));
+}
+
 static Operand shuffle_lanes(Compiler *c, const Call *call)
 {
     const Type *type = with_lanes(c, call->arguments[0].type, call->count - 2);
@@ -266,6 +274,7 @@ static const struct {
     {"__builtin_shufflevector", shuffle_lanes, 3},
     {"__builtin_memcpy", copy_bytes, 3},
     {"__aligned", promise_alignment, 1},
+    {"__compress", compress_lanes, 2},
     {"__count_signs", count_lanes, 1},
     {"__masked_load", move_masked, 2},
     {"__masked_store", move_masked, 3},

@@ -73,10 +73,11 @@ typedef enum Opcode {
     OP_TO_HALF,
 
     OP_BITCAST,
-    OP_ALIGNED, /* the same address, with a promise that it suits a whole vector */
-    OP_COMPOSE, /* `data` has a Pick for each lane */
-    OP_SIGNS,   /* an I32 that is 0 unless the top bit of some lane is set; if `number` is 1, their
-                   count */
+    OP_ALIGNED,  /* the same address, with a promise that it suits a whole vector */
+    OP_COMPOSE,  /* `data` has a Pick for each lane */
+    OP_COMPRESS, /* value, mask: the lanes whose sign is set, and then zeros */
+    OP_SIGNS,    /* an I32 that is 0 unless the top bit of some lane is set; if `number` is 1, their
+                    count */
 
     /* Effects, at the first input plus `number`. */
     OP_LOAD,

@@ -3,6 +3,7 @@
 
 enum {
     LEA = 0x8D | WIDE,
+    ADD_IMMEDIATE = 0x81,
     LOCK = 0xF0,
     CMPXCHG = 0xB1 | MAP_0F,
     PREFETCH = 0x18 | MAP_0F,
@@ -16,8 +17,10 @@ enum {
 
 static Location address_of(Emitter *e, const Instruction *instruction)
 {
+    const Value *base = instruction->inputs[0];
     Location address =
-        in_memory(register_with(e, instruction->inputs[0], RDX), instruction->displacement);
+        in_memory(base == e->in_rdx ? RDX : register_with(e, base, RDX), instruction->displacement);
+    e->in_rdx = address.base == RDX ? base : e->in_rdx;
     if (instruction->inputs[1]) {
         address.index = (uint8_t)register_with(e, instruction->inputs[1], RCX);
         address.shift = instruction->shift;
@@ -60,6 +63,12 @@ static void store(Emitter *e, const Value *value, Location address, bool streams
     else
         code_vector(e->code, streams && bytes >= 16 ? VMOVNTPS : vector_load(bytes) + 1, bytes,
                     source, 0, address);
+}
+
+static void add_to_memory(Emitter *e, Location address, const Value *constant)
+{
+    code_scalar(e->code, ADD_IMMEDIATE, 0, address);
+    code_bytes(e->code, (uint64_t)location_of(e, constant).number, 4);
 }
 
 static void move_masked(Emitter *e, const Instruction *instruction, Location address)
@@ -110,7 +119,11 @@ void emit_effect(Emitter *e, const Instruction *instruction)
         return;
     }
     Location address = address_of(e, instruction);
-    if (opcode == OP_STORE || opcode == OP_STREAM)
+    if (instruction->is_folded && opcode == OP_LOAD)
+        e->locations[instruction->value->id] = address;
+    else if (instruction->is_folded)
+        add_to_memory(e, address, instruction->inputs[2]);
+    else if (opcode == OP_STORE || opcode == OP_STREAM)
         store(e, instruction->inputs[2], address, opcode == OP_STREAM);
     else if (opcode == OP_MASKED_LOAD || opcode == OP_MASKED_STORE)
         move_masked(e, instruction, address);
@@ -122,4 +135,6 @@ void emit_effect(Emitter *e, const Instruction *instruction)
         call(e, instruction->value->data, address);
     else
         load(e, instruction, address);
+    if (opcode == OP_COMPARE_EXCHANGE || opcode == OP_CALL)
+        e->in_rdx = NULL;
 }

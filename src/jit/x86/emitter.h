@@ -20,6 +20,7 @@ typedef struct Instruction {
     /* An effect's first two inputs are its base and index. */
     uint8_t shift;
     bool broadcasts; /* a load, whose value is then the vector */
+    bool is_folded;  /* a load that the next instruction does, or a store that adds to memory */
     int64_t displacement;
     /* Those of a branch or a scalar choice are compared, the second being NULL for 0. */
     Opcode test;
@@ -44,6 +45,7 @@ typedef struct Emitter {
     uint32_t *starts;    /* the position of each block, and the end of the last */
     const Held **held;   /* for each block, or NULL */
     const Held *at_hand; /* for the instruction that is being written */
+    const Value *in_rdx; /* an address that an earlier effect of the block left there, or NULL */
     Location *locations;
     uint32_t used[2]; /* general and vector registers, as bits */
     size_t frame_bytes;
@@ -70,6 +72,9 @@ const Value *carrier_of(const Value *value);
 
 /* Whether it is written with instructions that reach only the first 16 registers. */
 bool lacks_evex(const Instruction *instruction);
+
+/* operands.c: `uses` has a count for each value. */
+void fold_memory_operands(Instructions *list, const uint32_t *uses);
 
 /* allocate.c */
 void allocate_locations(Emitter *e);

@@ -58,7 +58,7 @@ static uint32_t note_block(const Finder *finder, const Block *block, uint32_t po
             note_use(finder, at->inputs[i], block, position);
             finder->lifetimes[carrier_of(at->inputs[i])->id].must_be_low |= is_low;
         }
-        if (at->value && at->value->form.count) {
+        if (at->value && at->value->form.count && !at->is_folded) {
             note_birth(finder, at->value, position);
             finder->lifetimes[at->value->id].must_be_low |= is_low;
         }

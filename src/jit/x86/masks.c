@@ -10,6 +10,7 @@ enum {
     VPMOVM2B = 0x28 | MAP_0F38 | PREFIX_F3 | ONLY_EVEX,
     VPBLENDMD = 0x64 | MAP_0F38 | PREFIX_66 | UNDER_MASK,
     VPBLENDMB = 0x66 | MAP_0F38 | PREFIX_66 | UNDER_MASK,
+    VPCOMPRESSD = 0x8B | MAP_0F38 | PREFIX_66 | UNDER_MASK | ZEROING,
     KNOTQ = 0x44 | MAP_0F | WIDE,
     K1 = 1,
 };
@@ -77,7 +78,10 @@ void emit_masked(Emitter *e, const Instruction *instruction)
     Encoding blend = sized(form, VPBLENDMB, VPBLENDMD);
     int out = register_for(e, value, V0);
     emit_mask(e, instruction);
-    if (instruction->mask.items[0] == value)
+    if (value->opcode == OP_COMPRESS)
+        code_vector(e->code, sized(form, 0, VPCOMPRESSD), form_bytes(form),
+                    register_with(e, value->inputs[0], V0), 0, in_register(out));
+    else if (instruction->mask.items[0] == value)
         code_vector(e->code, sized(form, VPMOVM2B, VPMOVM2B + 0x10), form_bytes(form), out, 0,
                     in_register(K1));
     else if (value->opcode == OP_AND)

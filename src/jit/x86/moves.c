@@ -30,6 +30,11 @@ static bool are_same(Location a, Location b)
 
 static void move_immediate(Emitter *e, Location to, int64_t number)
 {
+    if (to.kind == IN_REGISTER && number == (uint32_t)number) {
+        code_bytes(e->code, 0x41, to.base >> 3);
+        code_bytes(e->code, 0xB8 | (to.base & 7U) | (uint64_t)number << 8, 5);
+        return;
+    }
     if (number == (int32_t)number) {
         code_scalar(e->code, MOV_IMMEDIATE, 0, to);
         code_bytes(e->code, (uint64_t)number, 4);

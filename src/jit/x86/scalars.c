@@ -103,7 +103,9 @@ static int choose(Emitter *e, const Instruction *instruction, int out)
 {
     const Value *a = instruction->inputs[2], *b = instruction->inputs[3];
     unsigned code = emit_test(e, instruction);
-    bool is_reversed = is_register(location_of(e, a), out);
+    bool is_reversed =
+        is_register(location_of(e, a), out) ||
+        (location_of(e, a).kind == IMMEDIATE && !is_register(location_of(e, b), out));
     move_to(e, a->form, in_register(out), location_of(e, is_reversed ? a : b));
     code_scalar(e->code, (CMOV + (code ^ is_reversed)) | WIDE, out,
                 operand_with(e, is_reversed ? b : a, RCX));
@@ -273,5 +275,7 @@ static int compute(Emitter *e, const Instruction *instruction, int out)
 void emit_scalar(Emitter *e, const Instruction *instruction)
 {
     const Value *value = instruction->value;
+    if (value->opcode >= OP_DIVIDE && value->opcode <= OP_MULTIPLY_HIGH)
+        e->in_rdx = NULL;
     deliver(e, value, compute(e, instruction, register_for(e, value, RAX)));
 }

@@ -22,6 +22,40 @@ static bool takes_first_lanes(const Value *value)
     return true;
 }
 
+static bool is_natural(const Value *value)
+{
+    int64_t number;
+    return ssa_is_uniform(value, &number) && number >= 0;
+}
+
+/* One that counts up from a constant for as long as it is less than something. */
+static bool is_counter(const Value *phi)
+{
+    const Value *test = phi->block->condition, *next = phi->inputs[phi->input_count - 1];
+    return phi->block->is_loop_header && phi->input_count == 2 && is_natural(phi->inputs[0]) &&
+           next->opcode == OP_ADD && next->inputs[0] == phi && is_natural(next->inputs[1]) &&
+           test && test->opcode == OP_LESS && test->inputs[0] == phi &&
+           phi->block->successors[0]->loop_depth > phi->block->successors[1]->loop_depth;
+}
+
+/* Whether the instruction that makes a scalar leaves it so. One on 32 bits clears those above. */
+static bool is_extended(const Value *value, bool is_signed)
+{
+    Opcode opcode = value->opcode;
+    if (opcode == OP_LOAD)
+        return !is_signed;
+    if (value->form.lane != I32)
+        return false;
+    if (opcode == OP_PHI)
+        return is_counter(value);
+    if (opcode == OP_CONVERT_UNSIGNED)
+        return value->inputs[0]->form.lane < I32;
+    if (is_signed)
+        return opcode == OP_AND && is_natural(value->inputs[1]);
+    return (opcode >= OP_ADD && opcode <= OP_SUBTRACT) ||
+           (opcode >= OP_SHIFT_LEFT && opcode <= OP_SHIFT_RIGHT_UNSIGNED);
+}
+
 static bool is_alias(const Value *value)
 {
     if (value->input_count != 1 || value->inputs[0]->opcode <= OP_TABLE)
@@ -29,8 +63,11 @@ static bool is_alias(const Value *value)
     Form from = value->inputs[0]->form;
     if (is_in_vector_register(from) != is_in_vector_register(value->form))
         return false;
-    if (value->opcode == OP_CONVERT)
-        return !is_in_vector_register(from) && value->form.lane < from.lane;
+    bool is_signed = value->opcode == OP_CONVERT;
+    if (is_signed || value->opcode == OP_CONVERT_UNSIGNED)
+        return !is_in_vector_register(from) &&
+               (value->form.lane < from.lane ? is_signed
+                                             : is_extended(value->inputs[0], is_signed));
     return value->opcode == OP_BITCAST || (value->opcode == OP_COMPOSE && takes_first_lanes(value));
 }
 
@@ -153,7 +190,7 @@ static size_t find_root(const Selector *selector, const Value *value)
     size_t count = value->input_count, tried = value->opcode == OP_AND ? 2 : 1;
     if (opcode_compares(value->opcode))
         return count;
-    if (value->opcode > OP_LOAD)
+    if (value->opcode > OP_LOAD || value->opcode == OP_COMPRESS)
         return joins_mask(selector, value->inputs[1], value->block, MASK_DEPTH - 1) ? 1 : SIZE_MAX;
     bool is_whole = value->opcode != OP_BITCAST && is_logic(value);
     if (!is_whole && value->opcode != OP_AND && value->opcode != OP_SELECT &&
@@ -240,6 +277,7 @@ static Instructions select_block(const Selector *selector, Block *block)
         list.items[i] = list.items[list.count - 1 - i];
         list.items[list.count - 1 - i] = first;
     }
+    fold_memory_operands(&list, selector->uses);
     return list;
 }
 

@@ -240,7 +240,7 @@ void emit_vector(Emitter *e, const Instruction *instruction)
     const Value *value = instruction->value, *a = value->inputs[0];
     Opcode opcode = value->opcode;
     int out = register_for(e, value, V0);
-    if (instruction->mask.count) {
+    if (instruction->mask.count || opcode == OP_COMPRESS) {
         emit_masked(e, instruction);
         return;
     }

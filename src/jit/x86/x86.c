@@ -129,6 +129,7 @@ static void add_jump(Emitter *e, Jumps *jumps, unsigned opcode, const Block *tar
 static void emit_straight_part(Emitter *e, const Block *block)
 {
     const Instructions *list = &e->blocks[block->index];
+    e->in_rdx = NULL;
     for (size_t i = 0; i < list->count && list->items[i].value; i++) {
         e->at_hand = lacks_evex(&list->items[i]) ? NULL : e->held[block->index];
         emit_instruction(e, &list->items[i]);
@@ -229,11 +230,9 @@ Translator x86_translator(Arena *scratch, Arena *lasting, size_t vector_bytes)
 {
     Module *module = ARENA_NEW(scratch, Module, 1);
     module->code = (Code){scratch, .known = {scratch}};
-    return (Translator){
-        {vector_bytes, vector_bytes > 32 ? HOST_MACROS MASKS_MACRO : HOST_MACROS, x86_rewrite},
-        lasting,
-        module,
-        translate};
+    const char *macros =
+        vector_bytes > 32 ? HOST_MACROS MASKS_MACRO "#define __COMPRESSES 1\n" : HOST_MACROS;
+    return (Translator){{vector_bytes, macros, x86_rewrite}, lasting, module, translate};
 }
 
 void *x86_install(const Translator *translator, size_t *bytes)

@@ -31,6 +31,12 @@ INLINE Sum count_run(HOOKS, Index row, Index at, Index stop)
 /* Returns the new number of values in the buffer. */
 INLINE size_t append(Buffer *buffer, size_t size, WIDE(Value) values, WIDE(char) mask)
 {
+#if defined(__COMPRESSES) && FACT(Value, SIZE) >= 4 && WIDTH >= 4 && FACT(Value, SIZE) * WIDTH <= 64
+    const WIDE(FACT(Value, SIGNED)) chosen = CONVERT(WIDE(FACT(Value, SIGNED)), mask);
+    const WIDE(Value) packed = __compress(values, chosen);
+    __builtin_memcpy(buffer->each + size, &packed, sizeof packed);
+    return size + __count_signs(chosen);
+#else
     const Value each[WIDTH] = {COMPONENTS(values)};
     const char chosen[WIDTH] = {COMPONENTS(mask)};
 #pragma unroll
@@ -39,6 +45,7 @@ INLINE size_t append(Buffer *buffer, size_t size, WIDE(Value) values, WIDE(char)
         size -= chosen[lane];
     }
     return size;
+#endif
 }
 
 INLINE Index choose_in_run(HOOKS, Index row, Index at, Index stop, Index place)

@@ -159,8 +159,8 @@ INLINE bool has_one_bucket(const Batch *batch)
     const uint *buckets = batch->buckets.each;
     if (buckets[0] != buckets[batch->count - 1])
         return false;
-    uint differences = 0;
-    for (int i = 0; i < batch->count; i++)
-        differences |= buckets[i] ^ buckets[0];
-    return !differences;
+    WIDE(uint) differences = 0;
+    for (int i = 0; i < batch->count / WIDTH; i++)
+        differences |= batch->buckets.vectors[i] ^ buckets[0];
+    return batch->count % WIDTH == 0 && !ANY(differences != 0);
 }

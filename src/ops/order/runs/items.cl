@@ -60,19 +60,30 @@ INLINE Result result_at(Items items, long at)
     return HAS_POSITIONS ? items.positions[at] : items.keys[at];
 }
 
+/* A constant count makes this one load. */
+INLINE WIDE(Result) whole_results_at(Items items, long at)
+{
+    Results results;
+    for (int lane = 0; lane < WIDTH; lane++)
+        results.each[lane] = result_at(items, at + lane);
+    return results.all;
+}
+
+INLINE WIDE(Result) first_results_at(Items items, long at, int lanes)
+{
+    Results results = {0};
+    for (int lane = 0; lane < lanes; lane++)
+        results.each[lane] = result_at(items, at + lane);
+    return results.all;
+}
+
 /* Gives sorted items to the store hook, as the elements of a row from `first` on. */
 INLINE void store_items(HOOKS, Index row, Index first, Items items, Index count)
 {
     for (Index at = 0; at < count; at += WIDTH) {
         const int lanes = MIN(WIDTH, count - at);
-        Results results = {0};
-        if (LIKELY(lanes == WIDTH)) { /* a constant count makes this one load */
-            for (int lane = 0; lane < WIDTH; lane++)
-                results.each[lane] = result_at(items, at + lane);
-        } else {
-            for (int lane = 0; lane < lanes; lane++)
-                results.each[lane] = result_at(items, at + lane);
-        }
-        store(HOOKED, row, first + at, lanes, results.all);
+        store(HOOKED, row, first + at, lanes,
+              LIKELY(lanes == WIDTH) ? whole_results_at(items, at)
+                                     : first_results_at(items, at, lanes));
     }
 }
