@@ -17,7 +17,7 @@ typedef struct Event Event;
 
 typedef struct ProgramTraits {
     bool is_exact; /* it wants correctly rounded division and square root, where the device can */
-    bool is_plain; /* it has nests alone and waits for memory, so no compiler has much to add */
+    bool is_plain; /* its nests are simple and wait for memory, so no compiler has much to add */
 } ProgramTraits;
 
 typedef struct Backend {

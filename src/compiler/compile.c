@@ -71,8 +71,9 @@ static bool emit_groups(const Compilation *compilation, const FusionGroups *grou
             is_complete &= emit_nest(program, nest, compilation->ends_group);
         else if (!nest->earlier_in_tile)
             emit_tiles(program, &tiles->list.items[chains++]);
+        bool is_plain = !group->algorithm && !nest->is_in_tile && nest->axis_count <= 2;
         for (; first < plan->launches.count; first++) {
-            plan->launches.items[first]->is_nest = !group->algorithm && !nest->is_in_tile;
+            plan->launches.items[first]->is_plain = is_plain;
             plan->launches.items[first]->is_on_host = is_on_host;
         }
     }

@@ -138,7 +138,7 @@ static ProgramTraits traits_of(const Plan *plan, size_t program)
     ProgramTraits traits = {!plan->is_fast_math, awaits_memory && !plan->halt};
     for (size_t i = 0; i < plan->launches.count; i++) {
         const Launch *launch = plan->launches.items[i];
-        traits.is_plain &= launch->is_nest || launch->host || launch->program != program;
+        traits.is_plain &= launch->is_plain || launch->host || launch->program != program;
     }
     return traits;
 }

@@ -70,7 +70,7 @@ typedef struct Launch {
     LIST(LaunchArgument) arguments;
     const char *summary; /* NULL if it only carries on from the launch before */
     int64_t bytes_read, bytes_written;
-    bool is_nest;    /* and so no algorithm, and no tile */
+    bool is_plain;   /* a nest of one or two axes: no algorithm, and no tile */
     bool is_on_host; /* a kernel for the request's `host_target` */
     HostWork host;   /* unless NULL, there is no kernel */
     const void *settings;
