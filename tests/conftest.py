@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from binding import BUILD, Context
-from tuning import gpu_shape, tuned_context
+from tuning import gpu_name, gpu_shape, tuned_context
 
 TESTS = Path(__file__).resolve().parent
 # Kernels are kept apart from the user's, and outlive the checkout; scripts/prepare.sh agrees.
@@ -39,11 +39,11 @@ def leak_checks():
 
 @pytest.fixture(scope="session")
 def context():
-    """The back end under test: the one that $CLAVE_DEVICE names, or else what a user gets.
+    """The back end under test: the one that $CLAVE_DEVICE names, or a GPU, or else the host.
 
-    With no GPU that is the host.
+    A GPU is named, or the host would take most of the tests' small work from it.
     """
-    return Context()
+    return Context(gpu_name())
 
 
 @pytest.fixture(scope="session")

@@ -12,14 +12,17 @@ FOR_DRIVERS = ("gpu", "cpu", "has_double", "share_memory", "workers", "watchdog"
 
 
 @cache
-def host_does_the_work():
+def gpu_name():
+    """That of the fastest device if it is a GPU, and $CLAVE_DEVICE names none."""
     name = Context().device_name
-    return not os.getenv("CLAVE_DEVICE") and Context(name).uses_own_maths
+    return None if os.getenv("CLAVE_DEVICE") or Context(name).uses_own_maths else name
 
 
 def tuned_context(tuning, **options):
     """On the back end of the `context` fixture, if that can have such settings."""
-    if host_does_the_work() and not any(word in tuning for word in FOR_DRIVERS):
+    if gpu_name():
+        options.setdefault("device", gpu_name())
+    elif not os.getenv("CLAVE_DEVICE") and not any(word in tuning for word in FOR_DRIVERS):
         options.setdefault("device", "host")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLAVE_TUNING", tuning)
