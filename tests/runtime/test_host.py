@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 
+from binding import Context
 from choosing import GROUPS
 from command import CLAVE, evaluate, refusal, run, run_script, succeed
 from mock_machine import build_driver
@@ -19,6 +20,11 @@ UNNAMED = {"CLAVE_DEVICE": "", "CLAVE_TUNING": ""}
 def test_formulas_need_no_driver(no_driver, device):
     result = succeed("eval", "[1.5, 2] * 2", "--time", *device)
     assert result.stdout == "3.0\n4.0\n" and "time on the host" in result.stderr
+
+
+def test_the_host_answers_to_its_own_name():
+    name = Context("host").device_name
+    assert Context(name).device_name == name
 
 
 def test_compression_needs_no_driver(no_driver):

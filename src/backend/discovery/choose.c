@@ -78,7 +78,7 @@ DeviceWish device_wish(const char *request)
 /* With no driver, the host stands for the CPU and for all there is. */
 static bool means_host(const char *word)
 {
-    if (text_equals_any_case(word, "host"))
+    if (text_equals_any_case(word, "host") || text_equals_any_case(word, host_device()->name))
         return true;
     const Device *devices;
     size_t count = 0;
