@@ -26,7 +26,7 @@ static Target target_of(bool is_gpu)
                                       .compute_units = 4,
                                       .local_memory_bytes = 48 << 10};
     Tuning tuning;
-    ENSURE(tuning_find(&device, &tuning) == CLAVE_OK);
+    ENSURE(tuning_find(&device, NULL, &tuning) == CLAVE_OK);
     return tuning.target;
 }
 
