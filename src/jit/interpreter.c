@@ -264,9 +264,7 @@ static void add_value(Writer *writer, const Value *value)
 /* A phi that takes another's value gets it by way of its second home. */
 static void add_phi_copies(Writer *writer, const Block *from, const Block *to)
 {
-    size_t edge = 0;
-    while (to->predecessors.items[edge] != from)
-        edge++;
+    size_t edge = ssa_edge(from, to);
     for (int round = 0; round < 3; round++) {
         for (size_t i = 0; i < to->phis.count; i++) {
             const Value *phi = to->phis.items[i], *input = phi->inputs[edge];

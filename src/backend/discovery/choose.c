@@ -98,21 +98,20 @@ clave_status device_choose(const char *request, const Device *chosen[MAX_DEVICES
     const Device *devices = NULL;
     size_t device_count = 0;
     request = device_wish(request) == WISH_ANY ? "all" : device_request(request);
-    char words[NAME_CAPACITY * 4];
-    snprintf(words, sizeof words, "%s", request);
     bool marks[MAX_DEVICES] = {false}, has_host = false;
-    for (char *word = words, *next; word; word = next) {
-        next = strchr(word, ',');
-        if (next)
-            *next++ = 0;
-        word += strspn(word, " ");
+    do {
+        request += strspn(request, " ");
+        size_t length = strcspn(request, ",");
+        char word[NAME_CAPACITY];
+        snprintf(word, sizeof word, "%.*s", (int)length, request);
+        request += length;
         if (means_host(word)) {
             has_host = true;
         } else {
             TRY(opencl_devices(&devices, &device_count));
             TRY(mark_named(word, devices, device_count, marks));
         }
-    }
+    } while (*request++ == ',');
 
     *count = 0;
     for (size_t i = 0; i < device_count; i++) {

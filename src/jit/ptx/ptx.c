@@ -4,10 +4,7 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
-
-enum { LONGEST_LINE = 256 };
 
 void give_up(const Writer *w)
 {
@@ -17,12 +14,12 @@ void give_up(const Writer *w)
 
 void instruction(Writer *w, const char *format, ...)
 {
-    char line[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    text_add(&w->body, "\t");
+    text_add_list(&w->body, format, arguments);
     va_end(arguments);
-    text_add(&w->body, "\t%s;\n", line);
+    text_add(&w->body, ";\n");
 }
 
 Register new_register(Writer *w, int bits)
@@ -33,13 +30,13 @@ Register new_register(Writer *w, int bits)
 
 Register compute(Writer *w, int bits, const char *operation, const char *operands, ...)
 {
-    char rest[LONGEST_LINE];
+    Register result = new_register(w, bits);
     va_list arguments;
     va_start(arguments, operands);
-    vsnprintf(rest, sizeof rest, operands, arguments);
+    text_add(&w->body, "\t%s %s, ", operation, result);
+    text_add_list(&w->body, operands, arguments);
     va_end(arguments);
-    Register result = new_register(w, bits);
-    instruction(w, "%s %s, %s", operation, result, rest);
+    text_add(&w->body, ";\n");
     return result;
 }
 
@@ -105,9 +102,7 @@ static void write_value(Writer *w, const Value *value)
 /* All are read before any is written. */
 static void write_phi_moves(Writer *w, const Block *from, const Block *to)
 {
-    size_t edge = 0, count = 0;
-    while (to->predecessors.items[edge] != from)
-        edge++;
+    size_t edge = ssa_edge(from, to), count = 0;
     LIST(Register) kept = {0};
     for (size_t i = 0; i < to->phis.count; i++) {
         const Value *phi = to->phis.items[i];

@@ -6,6 +6,14 @@ Block *ssa_new_block(Ssa *ssa)
     return ARENA_NEW(ssa->arena, Block, 1);
 }
 
+size_t ssa_edge(const Block *from, const Block *to)
+{
+    size_t edge = 0;
+    while (to->predecessors.items[edge] != from)
+        edge++;
+    return edge;
+}
+
 Block *ssa_common_dominator(Block *a, Block *b)
 {
     while (a && a != b) {

@@ -259,6 +259,8 @@ Block *ssa_new_block(Ssa *ssa);
 /* Puts it next in order, once it has every predecessor but those that loop back. */
 void ssa_enter(Ssa *ssa, Block *block, uint32_t loop_depth);
 void ssa_link(Ssa *ssa, Block *from, Block *to);
+/* Its place among the predecessors, and so among each phi's inputs. */
+size_t ssa_edge(const Block *from, const Block *to);
 Block *ssa_common_dominator(Block *a, Block *b);
 
 Value *ssa_phi(Ssa *ssa, Block *block, Form form);

@@ -100,6 +100,8 @@ unsigned emit_test(Emitter *e, const Instruction *instruction);
 void emit_vector(Emitter *e, const Instruction *instruction);
 
 /* masks.c */
+/* The top bit of each lane, into that mask register. */
+void take_signs(Emitter *e, const Value *value, int k);
 /* Into k1. With none fused, it is that of a masked load or store. */
 void emit_mask(Emitter *e, const Instruction *instruction);
 /* One whose result is a vector, and that has a mask. */

@@ -22,7 +22,7 @@ static Encoding sized(Form form, Encoding narrow, Encoding wide)
     return (size < 4 ? narrow : wide) | (size == 2 || size == 8 ? WIDE : 0);
 }
 
-static void take_signs(Emitter *e, const Value *value, int k)
+void take_signs(Emitter *e, const Value *value, int k)
 {
     code_vector(e->code, sized(value->form, VPMOVB2M, VPMOVB2M + 0x10), form_bytes(value->form), k,
                 0, in_register(register_with(e, value, V0)));

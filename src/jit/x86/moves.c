@@ -104,9 +104,7 @@ typedef LIST(Move) Moves;
 static Moves phi_moves(Emitter *e, const Block *from, const Block *to)
 {
     Moves moves = {0};
-    size_t edge = 0;
-    while (to->predecessors.items[edge] != from)
-        edge++;
+    size_t edge = ssa_edge(from, to);
     for (size_t i = 0; i < to->phis.count; i++) {
         const Value *phi = to->phis.items[i];
         Move move = {phi->form, e->locations[phi->id], location_of(e, phi->inputs[edge])};

@@ -32,7 +32,6 @@ enum {
     VMOVD_OUT = 0x7E | MAP_0F | PREFIX_66,
     VMOVMSKP = 0x50 | MAP_0F,
     VPMOVMSKB = 0xD7 | MAP_0F | PREFIX_66,
-    VPMOVB2M = 0x29 | MAP_0F38 | PREFIX_F3,
     KMOVW_OUT = 0x93 | MAP_0F,
     KMOVQ_OUT = KMOVW_OUT | PREFIX_F2 | WIDE,
 };
@@ -213,16 +212,14 @@ static int take_mask(Emitter *e, const Instruction *instruction, int out)
 static int gather_signs(Emitter *e, const Value *a, bool counts, int out)
 {
     size_t bytes = form_bytes(a->form), step = lane_bytes(a->form.lane);
-    Location vector = in_register(register_with(e, a, V0));
     if (bytes > 32) {
-        code_vector(e->code, (VPMOVB2M + (step >= 4 ? 0x10 : 0)) | (step & 10 ? WIDE : 0), bytes, 1,
-                    0, vector);
+        take_signs(e, a, 1);
         code_vector(e->code, KMOVQ_OUT, 16, RAX, 0, in_register(1));
         code_scalar(e->code, POPCNT | WIDE, out, in_register(RAX));
         return out;
     }
     Encoding encoding = step < 4 ? VPMOVMSKB : VMOVMSKP | (step == 8 ? PREFIX_66 : 0);
-    code_vector(e->code, encoding, bytes, out, 0, vector);
+    code_vector(e->code, encoding, bytes, out, 0, in_register(register_with(e, a, V0)));
     uint64_t lanes = (UINT64_C(1) << (step < 4 ? bytes : a->form.count)) - 1;
     if (bytes < 16 || step == 2)
         apply_number(e, AND, 0, in_register(out),
