@@ -5,7 +5,7 @@
 array([-1.,  1.])
 """
 
-from ._array import Array
+from ._array import Array, explain, wait
 from ._context import Context, Device, default_context, devices, set_default_context
 from ._core import VERSION as __version__
 from ._drawing import Batch
@@ -49,7 +49,9 @@ __all__ = [
     "default_context",
     "devices",
     "evaluate",
+    "explain",
     "set_default_context",
+    "wait",
 ]
 
 # Pickles and tracebacks then name clave itself, so the modules behind it are free to change.

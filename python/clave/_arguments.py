@@ -15,7 +15,7 @@ from ._errors import ArgumentError
 from ._host import Pixels, as_numbers, borrow
 from ._library import Owned, encode, library
 from ._signature import Kind, Parameter
-from ._types import TYPE_OF_DTYPE, UNORM8
+from ._types import TYPE_OF_DTYPE
 
 
 def _is_records(value: object) -> bool:
@@ -114,7 +114,7 @@ def set_argument(context: Context, kernel: Owned, parameter: Parameter, value: A
 def portable(parameter: Parameter, value: Any) -> object:
     """An argument that has been accepted, in a form that pickles and needs no device."""
     if isinstance(value, Array):
-        return Pixels(value.numpy()) if value._handle.type >= UNORM8 else value.numpy()
+        return Pixels(value.numpy()) if value.type_name.startswith("unorm") else value.numpy()
     if parameter.kind is Kind.VALUE and not parameter.is_number:
         return _struct_bytes(value, parameter)
     if value is None or isinstance(value, Pixels | str | int) or _is_records(value):

@@ -1,24 +1,27 @@
-"""Arrays that live on a device."""
+"""Arrays whose operations are recorded, and which live on the host or on a device."""
 
 from __future__ import annotations
 
 import ctypes
-import math
 import operator
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any, SupportsIndex
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from . import _core
 from ._context import Context, ContextLike, context_for, default_context
-from ._core import Handle, mark_as_copy
+from ._core import Handle
 from ._errors import ArgumentError
-from ._host import Categorical, Pixels, as_data, as_numbers, reshaped, upload_text
-from ._interface import DTYPES, TYPE_NAMES, lengths, make
+from ._flags import Flags
+from ._handles import create, elements_of, in_place, read
+from ._host import Categorical, Pixels, as_data, as_numbers, upload_text
+from ._interface import DTYPES, TYPE_NAMES, make
 from ._library import library
-from ._types import TYPE_OF_DTYPE, UNORM8, type_for
+from ._types import TYPE_OF_DTYPE, UNORM8, UNORM16, type_for
 
 DLPACK_CPU = 1
 
@@ -30,99 +33,94 @@ def as_shape(shape: SupportsIndex | Iterable[SupportsIndex]) -> tuple[int, ...]:
         raise ArgumentError(f"sizes must be whole numbers, not {shape!r}") from None
 
 
-def read(handle: Handle) -> NDArray[Any]:
-    elements = np.empty(handle.shape, DTYPES[handle.type])
-    library.array_read(handle, elements.ctypes.data, elements.nbytes)
-    if not handle.is_text:
-        return elements
-    count = ctypes.c_size_t()
-    categories = library.array_words(handle, ctypes.byref(count))[: count.value]
-    if library.array_has_numerals(handle):
-        numbers = [
-            int(category) if category.lstrip(b"-").isdigit() else float(category)
-            for category in categories
-        ]
-        return np.array(numbers, object)[elements.ravel()].reshape(elements.shape)
-    spelt = np.array([category.decode(errors="surrogateescape") for category in categories], str)
-    return np.asarray(spelt[elements])
-
-
-def _in_place(handle: Any) -> NDArray[Any]:
-    return np.ndarray(handle.shape, DTYPES[handle.type], handle)
-
-
-def as_result(context: Context, handle: Handle) -> NDArray[Any]:
-    """Of a finished array that nothing else holds. Under a limit its memory cannot be kept."""
-    if handle.is_on_host and not handle.is_text and not context._is_limited:
-        return _in_place(handle)
-    return read(handle)
-
-
-def _elements_of(data: NDArray[Any], number: int) -> NDArray[Any]:
-    if number >= UNORM8 and data.dtype.kind == "f":
-        data = np.rint(
-            np.clip(np.nan_to_num(data.astype(float)), 0, 1) * np.iinfo(DTYPES[number]).max
-        )
-    return np.asarray(data, DTYPES[number], order="C")
-
-
-def _create(context: Context, number: int, shape: tuple[int, ...], address: int | None) -> Handle:
-    layout = number, len(shape), lengths(shape)
-    return Handle(make(library.array_create, context._handle, *layout, address))
-
-
 def blank_like(context: Context, array: Array) -> Array:
     """For something to write whole."""
-    return Array._over(context, _create(context, type_for(array.type_name), array.shape, None))
+    return Array._over(context, create(context, type_for(array.type_name), array.shape, None))
 
 
 def _cast(array: Array, number: int) -> Handle:
-    names, inputs = ctypes.c_char_p(b"a"), ctypes.c_void_p(array._handle._as_parameter_)
+    handle = array._handle
+    names, inputs = ctypes.c_char_p(b"a"), ctypes.c_void_p(handle._as_parameter_)
     arguments = f"{TYPE_NAMES[number]}(a)".encode(), 1, ctypes.byref(names), ctypes.byref(inputs)
-    return Handle(make(library.eval, array._context._handle, *arguments))
+    return Handle(make(library.eval, array.context._handle, *arguments))
 
 
-class Array:
-    """A copy of `data` on a device, where formulas, kernels and drawing leave it.
+@cache
+def _namespace(part: str = "") -> Any:
+    """clave.numpy is built on Array, and a program that has only formulas need not load it."""
+    return import_module(f"{__package__}.numpy{part}")
+
+
+def _method(name: str) -> Callable[..., Any]:
+    """The function of that name in clave.numpy._methods, or else in clave.numpy."""
+
+    @cache
+    def find() -> Any:
+        return getattr(_namespace("._methods"), name, None) or getattr(_namespace(), name)
+
+    def method(self: Array, *arguments: Any, **keywords: Any) -> Any:
+        return find()(self, *arguments, **keywords)
+
+    method.__name__, method.__qualname__ = name, f"Array.{name}"
+    method.__doc__ = getattr(getattr(np.ndarray, name, None), "__doc__", None)
+    return method
+
+
+_Class = TypeVar("_Class", bound=type)
+
+
+def _added_to_lazy(members: _Class) -> _Class:
+    """A subclass would do, but Python's collector would then track every scalar."""
+    for name, member in vars(members).items():
+        if name not in ("__dict__", "__weakref__"):
+            setattr(_core.Lazy, name, member)
+    return _core.Lazy  # type: ignore[return-value]
+
+
+if TYPE_CHECKING:
+    _Base = _core.Lazy
+else:
+    _Base = object
+
+
+@_added_to_lazy
+class Array(_Base):
+    """A copy of `data`, with the operators and methods of NumPy's arrays.
 
     `dtype` is NumPy's, or one of Clave's names. With "unorm8" and "unorm16", integers are taken as
     the bits, as an image's pixels are.
     """
 
-    __slots__ = ("__weakref__", "_context", "_handle")
-    _context: Context
-    _handle: Handle
-
-    def __init__(
-        self, data: object, dtype: DTypeLike | None = None, *, context: ContextLike = None
-    ) -> None:
-        self._context = context_among(context, [data])
+    def __new__(
+        cls, data: object, dtype: DTypeLike | None = None, *, context: ContextLike = None
+    ) -> Array:
+        context = context_among(context, [data])
         if isinstance(data, Array | Pixels) and dtype is not None:
-            if not (isinstance(data, Array) and data._context is self._context):
-                data = Array(data, context=self._context)
-            self._handle = _cast(data, type_for(dtype))
-            return
+            if not (isinstance(data, Array) and data.context is context):
+                data = Array(data, context=context)
+            return cls._over(context, _cast(data, type_for(dtype)))
         if isinstance(data, Array):
-            self._handle = Handle(make(library.array_copy, data._handle, self._context._handle))
-            return
+            handle = Handle(make(library.array_copy, data._handle, context._handle))
+            return cls._over(context, handle)
         found = as_data(data, "the data")
-        if isinstance(found, Categorical) and dtype is not None and not found.are_numerals:
-            raise ArgumentError("'the data' is text, where numbers are needed")
         if isinstance(found, Categorical):
-            self._handle = upload_text(self._context, found, "the data")
-            if dtype is not None:
-                self._handle = _cast(self, type_for(dtype))
-            return
+            if dtype is not None and not found.are_numerals:
+                raise ArgumentError("'the data' is text, where numbers are needed")
+            text = cls._over(context, upload_text(context, found, "the data"))
+            return text if dtype is None else cls._over(context, _cast(text, type_for(dtype)))
         own_type = data._type if isinstance(data, Pixels) else TYPE_OF_DTYPE[found.dtype]
         number = own_type if dtype is None else type_for(dtype)
-        elements = _elements_of(found, number)
-        self._handle = _create(self._context, number, elements.shape, elements.ctypes.data)
+        elements = elements_of(found, number)
+        return cls._over(context, create(context, number, elements.shape, elements.ctypes.data))
 
-    @classmethod
-    def _over(cls, context: Context, handle: Handle) -> Array:
-        self = cls.__new__(cls)
-        self._context, self._handle = context, handle
-        return self
+    @staticmethod
+    def _over(context: Context, handle: Handle) -> Array:
+        array = _core.adopt(context, handle)
+        if handle.is_text:
+            array._meaning = "numerals" if library.array_has_numerals(handle) else "text"
+        elif handle.type in (UNORM8, UNORM16):
+            array._meaning = TYPE_NAMES[handle.type]
+        return array
 
     @classmethod
     def zeros(
@@ -133,120 +131,269 @@ class Array:
         context: ContextLike = None,
     ) -> Array:
         context = context_for(context)
-        handle = _create(context, type_for(dtype), as_shape(shape), None)
+        handle = create(context, type_for(dtype), as_shape(shape), None)
         # Until it is written, a kernel would take it only as an output.
         library.eval_into(context._handle, b"false", 0, None, None, handle)
         return cls._over(context, handle)
 
-    @property
-    def context(self) -> Context:
-        return self._context
+    # ---- What it is ----
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self._handle.shape
+        return self._shape
+
+    @shape.setter
+    def shape(self, shape: int | Iterable[int]) -> None:
+        if not self._become(self.reshape(shape)):
+            raise AttributeError("this shape needs a copy; use reshape()")
 
     @property
-    def ndim(self) -> int:
-        return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
-
-    @property
-    def nbytes(self) -> int:
-        return self.size * DTYPES[self._handle.type].itemsize
+    def _is_text(self) -> bool:
+        return self._meaning in ("text", "numerals")
 
     @property
     def dtype(self) -> np.dtype[Any]:
         """What NumPy sees."""
-        if not self._handle.is_text:
-            return DTYPES[self._handle.type]
-        return np.dtype(object if self.type_name == "numerals" else str)
+        if self._meaning and self._is_text:
+            return np.dtype(object if self._meaning == "numerals" else str)
+        return DTYPES[self._type]
 
     @property
     def type_name(self) -> str:
         """What formulas see: "f32", "unorm8", "text" and so on."""
-        if not self._handle.is_text:
-            return TYPE_NAMES[self._handle.type]
-        return "numerals" if library.array_has_numerals(self._handle) else "text"
+        return self._meaning or TYPE_NAMES[self._type]
 
-    def reshape(self, *shape: int | Iterable[int]) -> Array:
-        """Another shape over the same memory. One length may be -1."""
-        wanted = tuple(length for part in shape for length in as_shape(part))
-        try:
-            whole = np.broadcast_to(0, self.size).reshape(wanted).shape
-        except ValueError:
-            raise ArgumentError(f"the shape {self.shape} cannot become {wanted}") from None
-        return Array._over(self._context, reshaped(self._handle, whole))
+    @property
+    def itemsize(self) -> int:
+        return DTYPES[self._type].itemsize
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.itemsize
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        return tuple(stride * self.itemsize for stride in self._strides)
+
+    @property
+    def flags(self) -> Flags:
+        return Flags(self)
+
+    @property
+    def device(self) -> Context:
+        """The Array API's name for `context`."""
+        return self.context
+
+    # ---- To and from the host ----
 
     def numpy(self) -> NDArray[Any]:
         """Waits for the elements, and gives a copy of them."""
-        return read(self._handle)
+        if self._meaning and self._is_text:
+            return read(self._handle)
+        return self._read(np.empty(self._shape, DTYPES[self._type]))
 
     def write(self, data: object) -> None:
         """Replaces the elements. The data is broadcast and converted."""
-        if self._handle.is_text:
-            raise ArgumentError("an array of text cannot be written")
-        found = as_numbers(data, "the data")
+        if self._is_text or not self.flags.writeable:
+            raise ArgumentError("an array of text, or one that is read-only, cannot be written")
+        found, handle = as_numbers(data, "the data"), self._handle
         try:
-            elements = _elements_of(np.broadcast_to(found, self.shape), self._handle.type)
+            elements = elements_of(np.broadcast_to(found, self.shape), handle.type)
         except ValueError:
             raise ArgumentError(f"the shape {found.shape} does not fit {self.shape}") from None
-        library.array_write(self._handle, elements.ctypes.data, elements.nbytes)
+        library.array_write(handle, elements.ctypes.data, elements.nbytes)
+
+    def _in_place(self) -> NDArray[Any] | None:
+        """Its own memory, if the host has that."""
+        if self._is_scalar or self._is_text:
+            return None
+        reaches = [(n - 1) * stride for n, stride in zip(self._shape, self._strides, strict=True)]
+        before = sum(-reach for reach in reaches if reach < 0) if self.size else 0
+        count = sum(map(abs, reaches)) + 1 if self.size else 0
+        handle = self._view((count,), (1,), -before)._handle
+        if not handle.is_on_host:
+            return None
+        library.array_wait(handle)
+        layout = before * self.itemsize, self.strides
+        memory: NDArray[Any] = np.ndarray(self.shape, self.dtype, in_place(handle), *layout)
+        memory.flags.writeable = not self._is_read_only
+        return memory
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        """On a CPU device this is the array's own memory, unless a copy is asked for."""
-        handle = self._handle
+        """On the host or a CPU device this is the array's own memory, unless a copy is asked for."""
         is_converted = dtype is not None and np.dtype(dtype) != self.dtype
-        if handle.is_on_host and not handle.is_text and not copy and not is_converted:
-            library.array_wait(handle)
-            return _in_place(handle)
-        if copy is False:
+        memory = None if copy or is_converted else self._in_place()
+        if memory is None and copy is False:
             raise ArgumentError("NumPy cannot have this array without a copy")
-        return np.asarray(read(handle), dtype)
+        return np.asarray(self.numpy(), dtype) if memory is None else memory
 
-    def __dlpack__(self, *, copy: bool | None = None, **options: Any) -> Any:
+    def __dlpack__(
+        self,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
         """As __array__: few libraries take OpenCL's buffers, so a GPU's array goes as a copy."""
-        if self._handle.is_text or (copy is False and not self._handle.is_on_host):
+        memory = None if copy or self._is_read_only else self._in_place()
+        if self._is_text or (memory is None and copy is False):
             raise BufferError("DLPack cannot have this array without a copy, or as text")
+        options = {"stream": stream, "max_version": max_version, "dl_device": dl_device}
         given = {name: value for name, value in options.items() if value is not None}
-        capsule = self.__array__(copy=copy).__dlpack__(**given)
-        return mark_as_copy(capsule) if copy or not self._handle.is_on_host else capsule
+        if memory is not None:
+            return memory.__dlpack__(**given)
+        return _core.mark_as_copy(self.numpy().__dlpack__(**given))
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return DLPACK_CPU, 0
 
-    def __len__(self) -> int:
-        if not self.shape:
-            raise TypeError("a single value has no length")
-        return self.shape[0]
-
-    def item(self) -> Any:
-        """The only element, as a Python value."""
+    def _only_element(self) -> Any:
         if self.size != 1:
-            raise ArgumentError(f"the array has {self.size} elements, where one is needed")
+            raise ArgumentError(
+                f"the array has {self.size} elements, where one is needed; for its truth value, "
+                "use any() or all()"
+            )
         return self.numpy().item()
 
-    def __bool__(self) -> bool:
-        return bool(self.item())
+    def _on_host(self) -> Any:
+        """What NumPy would have in its place."""
+        return self.numpy()[()] if self._is_scalar else self.numpy()
 
-    def __int__(self) -> int:
-        return int(self.item())
+    def item(self, *index: Any) -> Any:
+        """The only element, or the one at an index, as a Python value."""
+        if len(index) == 1 and not isinstance(index[0], tuple):
+            index = np.unravel_index(range(self.size)[index[0]], self.shape)
+        return self[index[0] if len(index) == 1 else index].item() if index else self._item()
 
-    def __float__(self) -> float:
-        return float(self.item())
+    def tolist(self) -> Any:
+        return self.numpy().tolist()
+
+    def tobytes(self, order: Any = "C") -> bytes:
+        return self.numpy().tobytes(order)
 
     def __complex__(self) -> complex:
-        return complex(self.item())
+        return complex(self._item())
 
-    def __reduce__(self) -> tuple[Callable[..., Array], tuple[object, ...]]:
-        dtype = None if self._handle.is_text else self.type_name
-        return partial(Array, context=self._context), (self.numpy(), dtype)
+    def __round__(self, digits: int | None = None) -> Any:
+        return round(self._item()) if digits is None else self.round(digits)
+
+    def __trunc__(self) -> int:
+        return int(self)
+
+    def __hash__(self) -> int:
+        if not self._is_scalar:
+            raise TypeError("unhashable type: 'clave.Array'")
+        return hash(self._item())
 
     def __repr__(self) -> str:
-        return f"<clave.Array of {self.type_name}, shape {self.shape}>"
+        return repr(self._on_host())
+
+    def __str__(self) -> str:
+        return str(self._on_host())
+
+    def __format__(self, specification: str) -> str:
+        return format(self._on_host(), specification)
+
+    def __reduce__(self) -> tuple[Callable[..., Array], tuple[object, ...]]:
+        if self._is_scalar:
+            return operator.getitem, (self[...], ())
+        dtype = None if self._is_text else self.type_name
+        return partial(Array, context=self.context), (self.numpy(), dtype)
+
+    def __copy__(self) -> Array:
+        if self._meaning:
+            return Array(self)
+        return self if self._is_scalar else self._copy(self._type)
+
+    def __deepcopy__(self, memo: object) -> Array:
+        return self.__copy__()
+
+    # ---- As NumPy's ----
+
+    def reshape(self, *shape: int | Iterable[int], order: str = "C", copy: Any = None) -> Array:
+        """Another shape, over the same memory if strides allow. One length may be -1."""
+        wanted = as_shape(shape[0] if len(shape) == 1 else shape)  # type: ignore[arg-type]
+        if order != "C" or copy is not None or self._is_scalar:
+            return _namespace().reshape(self, wanted, order, copy=copy)  # type: ignore[no-any-return]
+        try:
+            return self._reshape(wanted)
+        except (ArgumentError, OverflowError):
+            raise ArgumentError(f"the shape {self.shape} cannot become {wanted}") from None
+
+    def to_device(self, device: Context, /, *, stream: None = None) -> Array:
+        return _namespace().asarray(self, device=device)  # type: ignore[no-any-return]
+
+    def __iter__(self) -> Iterator[Array]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __reversed__(self) -> Iterator[Array]:
+        return iter(self[::-1])
+
+    def __contains__(self, value: object) -> bool:
+        return bool((self == value).any())
+
+    def __array_namespace__(self, *, api_version: str | None = None) -> Any:
+        if api_version not in (None, "2021.12", "2022.12", "2023.12", "2024.12", "2025.12"):
+            raise ValueError(f"Clave does not have version {api_version} of the Array API")
+        return _namespace()
+
+    @staticmethod
+    def _operate(name: str, out: Array | None, *operands: Any) -> Any:
+        return _namespace("._methods").operate(name, out, operands)
+
+    _get = _method("get")
+    _set = _method("set_item")
+    __array_ufunc__ = _method("array_ufunc")
+    __array_function__ = _method("array_function")
+    T = property(_method("transpose"))
+    mT = property(_method("matrix_transpose"))
+    real = property(_method("real"), _method("set_real"))
+    imag = property(_method("imag"), _method("set_imag"))
+    flat = property(_method("Flat"), _method("set_flat"))
+    all = _method("all")
+    any = _method("any")
+    argmax = _method("argmax")
+    argmin = _method("argmin")
+    argpartition = _method("argpartition")
+    argsort = _method("argsort")
+    astype = _method("astype")
+    byteswap = _method("byteswap")
+    choose = _method("choose")
+    clip = _method("clip")
+    compress = _method("compress")
+    conj = _method("conj")
+    conjugate = _method("conjugate")
+    copy = _method("copy")
+    cumprod = _method("cumprod")
+    cumsum = _method("cumsum")
+    diagonal = _method("diagonal")
+    dot = _method("dot")
+    fill = _method("fill")
+    flatten = _method("flatten")
+    max = _method("max")
+    mean = _method("mean")
+    min = _method("min")
+    nonzero = _method("nonzero")
+    partition = _method("partition")
+    prod = _method("prod")
+    put = _method("put")
+    ravel = _method("ravel")
+    repeat = _method("repeat")
+    round = _method("round")
+    searchsorted = _method("searchsorted")
+    setflags = _method("setflags")
+    sort = _method("sort")
+    squeeze = _method("squeeze")
+    std = _method("std")
+    sum = _method("sum")
+    swapaxes = _method("swapaxes")
+    take = _method("take")
+    tofile = _method("tofile")
+    trace = _method("trace")
+    transpose = _method("transpose")
+    var = _method("var")
+    view = _method("view")
 
 
 def context_among(context: ContextLike, values: Iterable[object]) -> Context:
@@ -255,13 +402,34 @@ def context_among(context: ContextLike, values: Iterable[object]) -> Context:
         return context_for(context)
     for value in values:
         if isinstance(value, Array):
-            return value._context
+            return value.context
     return default_context()
 
 
 def handle_in(context: Context, array: Array, name: str) -> Handle:
-    if array._context is not context:
+    if array.context is not context:
         raise ArgumentError(
             f"'{name}' belongs to another context; clave.Array({name}, context=...) copies it over"
         )
     return array._handle
+
+
+def _by_context(arrays: Iterable[object]) -> dict[Context, tuple[Array, ...]]:
+    groups: dict[Context, list[Array]] = {}
+    for array in arrays:
+        if isinstance(array, Array):
+            groups.setdefault(array.context, []).append(array)
+    return {context: tuple(group) for context, group in groups.items()}
+
+
+def wait(*arrays: object) -> None:
+    """Computes these Arrays together, and waits for them. Any other value is ready as it is."""
+    for context, group in _by_context(arrays).items():
+        _core.wait(context, group)
+
+
+def explain(*arrays: Array) -> str:
+    """The formula that is pending for these Arrays, and the kernels that would compute it."""
+    if not arrays or not all(isinstance(array, Array) for array in arrays):
+        raise ArgumentError("explain takes one or more Arrays")
+    return "".join(_core.explain(context, group) for context, group in _by_context(arrays).items())

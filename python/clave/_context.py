@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, TypeAlias
 
+from . import _core
 from ._interface import DeviceInfo, make, texts_from
 from ._library import Owned, encode, library, make_options
 
@@ -96,6 +97,7 @@ class Context:
     _open: ClassVar[weakref.WeakValueDictionary[_Key, Context]] = weakref.WeakValueDictionary()
     _opening: ClassVar[threading.RLock] = threading.RLock()
     _handle: Owned
+    _tape: object
     _reopen: partial[Context]
     _is_limited: bool
     _weakly: weakref.ref[Context]
@@ -116,6 +118,7 @@ class Context:
             return known
         self = super().__new__(cls)
         self._handle = _open_handle(key)
+        self._tape = _core.open_tape(self._handle.address)
         self._reopen = partial(
             cls, request, f32=f32, fast_math=fast_math, memory_limit=memory_limit
         )
@@ -145,7 +148,8 @@ class Context:
         return texts_from(library.context_device_failure, self._handle)
 
     def wait(self) -> None:
-        """Blocks until all queued work is done, and raises any fault that it found."""
+        """Blocks until all work, pending or queued, is done, and raises any fault that it found."""
+        _core.wait(self, ())
         library.context_wait(self._handle)
 
     def free_idle_memory(self) -> None:

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _context, _core
-from ._array import Array, as_result, context_among, handle_in
+from ._array import Array, context_among, handle_in
 from ._context import Context, ContextLike, context_for
 from ._errors import ArgumentError
+from ._handles import as_result
 from ._host import Categorical, Pixels, as_data, as_numbers, upload_text, writable, write_back
 from ._interface import DTYPES, make, texts_from
 from ._library import Owned, encode, error_for, library, make_options
@@ -29,8 +30,7 @@ if TYPE_CHECKING:
 _NUMPY_CORE = "numpy.core" if np.__version__.startswith("1.") else "numpy._core"
 _ARRAY_API = import_module(f"{_NUMPY_CORE}._multiarray_umath")._ARRAY_API
 
-_core.know_types(np.ndarray, Array, "_handle")
-_core.know_numpy(_ARRAY_API, tuple(DTYPES))
+_core.know_numpy(np.ndarray, _ARRAY_API, tuple(DTYPES))
 _core.know_main_thread(threading.main_thread().ident)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: _core.know_main_thread(threading.get_ident()))
@@ -67,6 +67,8 @@ def _as_input(context: Context, value: object, name: str) -> Operand:
 
 def _as_output(context: Context, output: Any) -> Operand:
     if isinstance(output, Array):
+        if not output.flags.writeable:
+            raise ArgumentError("out is read-only")
         return handle_in(context, output, "out")
     if isinstance(output, Pixels):
         return output._type, writable(output.array)

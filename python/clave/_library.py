@@ -39,6 +39,7 @@ class Library(Functions):
 
 
 library = Library(_core.__file__, SIGNATURES, error_for)
+_core.know_errors(error_for)
 # NumPy's linear algebra is linked to a LAPACK, so nothing more needs installing.
 if _linear_algebra := find_spec("numpy.linalg._umath_linalg"):
     _core.suggest_lapack(os.fsencode(_linear_algebra.origin or ""))

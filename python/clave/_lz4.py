@@ -7,10 +7,11 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._array import Array, as_result, context_among, handle_in
+from ._array import Array, context_among, handle_in
 from ._context import ContextLike
 from ._core import Handle
 from ._errors import ArgumentError
+from ._handles import as_result
 from ._host import as_numbers, borrow
 from ._interface import make
 from ._library import library

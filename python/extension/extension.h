@@ -1,5 +1,6 @@
 /* clave._core: the part of the Python package that ctypes would make too slow, which is owning an
- * array and running a formula. The package calls the rest of the core in this file by ctypes. */
+ * array, running a formula and recording calls on lazy arrays. The package calls the rest of the
+ * core in this file by ctypes. */
 #ifndef CLAVE_PYTHON_EXTENSION_H
 #define CLAVE_PYTHON_EXTENSION_H
 
@@ -20,12 +21,13 @@ extern bool is_forked;
 
 /* Set as the package is imported. */
 extern PyTypeObject *handle_type, *ndarray_type, *array_type;
-extern PyObject *handle_attribute;
 extern unsigned long main_thread;
 extern PyType_Spec handle_specification;
 
 /* Takes the array over, even on failure. */
 PyObject *handle_own(clave_array *array);
+
+PyObject *tuple_of(size_t count, const int64_t *items);
 
 PyObject *run_formula(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 

@@ -55,17 +55,21 @@ static PyObject *get_type(PyObject *handle, void *unused)
     return PyLong_FromLong(clave_array_type(array_in(handle)));
 }
 
+PyObject *tuple_of(size_t count, const int64_t *items)
+{
+    PyObject *tuple = PyTuple_New((Py_ssize_t)count);
+    for (size_t i = 0; tuple && i < count; i++) {
+        PyObject *item = PyLong_FromLongLong(items[i]);
+        if (!item || PyTuple_SetItem(tuple, (Py_ssize_t)i, item) < 0)
+            Py_CLEAR(tuple);
+    }
+    return tuple;
+}
+
 static PyObject *get_shape(PyObject *handle, void *unused)
 {
     (void)unused;
-    Py_ssize_t rank = (Py_ssize_t)clave_array_rank(array_in(handle));
-    PyObject *shape = PyTuple_New(rank);
-    for (Py_ssize_t axis = 0; shape && axis < rank; axis++) {
-        PyObject *length = PyLong_FromLongLong(clave_array_shape(array_in(handle))[axis]);
-        if (!length || PyTuple_SetItem(shape, axis, length) < 0)
-            Py_CLEAR(shape);
-    }
-    return shape;
+    return tuple_of(clave_array_rank(array_in(handle)), clave_array_shape(array_in(handle)));
 }
 
 /* It takes the context's lock too. */

@@ -1,19 +1,9 @@
+#include "lazy.h"
 #include "ndarray.h"
 
 bool is_forked;
 PyTypeObject *ndarray_type, *array_type;
-PyObject *handle_attribute;
 unsigned long main_thread;
-
-static PyObject *know_types(PyObject *module, PyObject *arguments)
-{
-    (void)module;
-    if (!PyArg_ParseTuple(arguments, "O!O!U", &PyType_Type, &ndarray_type, &PyType_Type,
-                          &array_type, &handle_attribute))
-        return NULL;
-    Py_INCREF(arguments); /* which keeps all three for good */
-    Py_RETURN_NONE;
-}
 
 static PyObject *know_main_thread(PyObject *module, PyObject *arguments)
 {
@@ -69,7 +59,6 @@ static PyObject *mark_as_copy(PyObject *module, PyObject *capsule)
 static PyMethodDef functions[] = {
     {"run", (PyCFunction)(void (*)(void))run_formula, METH_FASTCALL},
     {"know_numpy", know_numpy, METH_VARARGS},
-    {"know_types", know_types, METH_VARARGS},
     {"know_main_thread", know_main_thread, METH_VARARGS},
     {"note_fork", note_fork, METH_NOARGS},
     {"name_process", name_process, METH_VARARGS},
@@ -80,13 +69,27 @@ static PyMethodDef functions[] = {
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "clave._core", NULL, -1, functions};
 
+/* The operators have a type of their own, so that each file has its own slots. */
+static bool add_lazy_arrays(PyObject *module)
+{
+    PyType_Spec operators = {"clave._core.Operators", sizeof(PyObject), 0,
+ Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+                             operator_slots};
+    PyObject *base = PyType_FromSpec(&operators);
+    PyObject *type = base ? PyType_FromSpecWithBases(&lazy_specification, base) : NULL;
+    array_type = (PyTypeObject *)type;
+    Py_XDECREF(base);
+    return type && PyModule_AddObjectRef(module, "Lazy", type) == 0 &&
+           PyModule_AddFunctions(module, lazy_functions) == 0;
+}
+
 PyMODINIT_FUNC PyInit__core(void); /* NOLINT(bugprone-reserved-identifier) */
 
 PyMODINIT_FUNC PyInit__core(void)
 {
     PyObject *module = PyModule_Create(&definition);
     handle_type = module ? (PyTypeObject *)PyType_FromSpec(&handle_specification) : NULL;
-    if (!handle_type || PyModule_AddType(module, handle_type) < 0 ||
+    if (!handle_type || PyModule_AddType(module, handle_type) < 0 || !add_lazy_arrays(module) ||
         PyModule_AddStringConstant(module, "VERSION", clave_version()) < 0)
         Py_CLEAR(module);
     return module;

@@ -9,17 +9,19 @@ static PyObject *(*as_result)(PyObject *array);
 static PyObject *(*new_array)(PyTypeObject *type, PyObject *dtype, int rank,
                               const Py_ssize_t *shape, const Py_ssize_t *strides, void *data,
                               int flags, PyObject *parent);
-static PyObject *dtypes[CLAVE_C128 + 1];
+static PyObject *dtypes[CLAVE_C128 + 1], *scalar_types[CLAVE_C128 + 1];
 
 PyObject *know_numpy(PyObject *module, PyObject *arguments)
 {
     (void)module;
     PyObject *capsule, *each;
-    if (!PyArg_ParseTuple(arguments, "OO!", &capsule, &PyTuple_Type, &each))
+    if (!PyArg_ParseTuple(arguments, "O!OO!", &PyType_Type, &ndarray_type, &capsule, &PyTuple_Type, &each))
         return NULL;
     void **table = PyCapsule_GetPointer(capsule, NULL);
-    for (clave_type type = 0; table && type <= CLAVE_C128; type++)
+    for (clave_type type = 0; table && type <= CLAVE_C128; type++) {
         dtypes[type] = Py_XNewRef(PyTuple_GetItem(each, type));
+        scalar_types[type] = dtypes[type] ? PyObject_GetAttrString(dtypes[type], "type") : NULL;
+    }
     if (!table || PyErr_Occurred())
         return NULL;
     memcpy(&as_result, &table[PYARRAY_RETURN], sizeof as_result);
@@ -33,6 +35,17 @@ clave_type ndarray_element_type(const Ndarray *array)
     for (clave_type type = CLAVE_F64; type >= 0; type--) {
         if (array->dtype == dtypes[type])
             return type;
+    }
+    return -1;
+}
+
+clave_type scalar_read(PyObject *scalar, void *value)
+{
+    for (clave_type type = 0; type <= CLAVE_C128; type++) {
+        if ((PyObject *)Py_TYPE(scalar) == scalar_types[type]) {
+            memcpy(value, scalar + 1, clave_type_size(type));
+            return type;
+        }
     }
     return -1;
 }

@@ -17,11 +17,14 @@ typedef struct Ndarray {
 
 enum { NDARRAY_ALIGNED = 0x100, NDARRAY_WRITEABLE = 0x400 };
 
-/* Takes the capsule of NumPy's functions, and a tuple with the dtype of each clave_type. */
+/* Takes ndarray, the capsule of NumPy's functions, and a tuple with the dtype of each clave_type. */
 PyObject *know_numpy(PyObject *module, PyObject *arguments);
 
 /* -1 unless its dtype is one of those very objects. */
 clave_type ndarray_element_type(const Ndarray *array);
+
+/* Gives the type of one of NumPy's scalars, and copies its value; or else gives -1. */
+clave_type scalar_read(PyObject *scalar, void *value);
 
 /* A new array with a copy of the elements; or for rank 0, a scalar. */
 PyObject *ndarray_copy_of(clave_type type, size_t rank, const int64_t *shape, const void *elements,

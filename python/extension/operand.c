@@ -1,5 +1,6 @@
 #include "operand.h"
 
+#include "lazy.h"
 #include "ndarray.h"
 
 /* Another thread may give the array a new shape, so that is copied. */
@@ -56,10 +57,10 @@ bool operand_from_plain(PyObject *value, const clave_context *context, Operand *
     if (Py_IS_TYPE(value, ndarray_type)) {
         is_taken = take_ndarray(value, operand);
     } else if (Py_IS_TYPE(value, array_type)) {
-        PyObject *handle = PyObject_GetAttr(value, handle_attribute);
-        is_taken = handle && operand_from_prepared(handle, operand) &&
+        bool is_locked = !is_input && (((Lazy *)value)->is_scalar || ((Lazy *)value)->is_read_only);
+        operand->lender = is_locked ? NULL : lazy_share(value, NULL);
+        is_taken = operand->lender && operand_from_prepared(operand->lender, operand) &&
                    clave_array_context(operand->array) == context;
-        Py_XDECREF(handle);
     } else if (is_input && (PyFloat_CheckExact(value) || PyLong_CheckExact(value))) {
         is_taken = operand_from_prepared(value, operand);
     }

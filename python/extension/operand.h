@@ -13,7 +13,7 @@ typedef struct Operand {
     int64_t integer;
     double number;
     clave_type type;
-    PyObject *lender; /* the ndarray that these describe */
+    PyObject *lender; /* the ndarray that these describe, or an Array's handle */
     void *data;
     size_t rank;
     int64_t shape[CLAVE_MAX_RANK], strides[CLAVE_MAX_RANK];

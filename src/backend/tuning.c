@@ -118,6 +118,10 @@ static const struct {
     {FIELD(host_bytes), 0, INT64_MAX},
     {FIELD(watchdog_ms), 0, INT64_MAX},
     {FIELD(always_share), 0, 1},
+    {FIELD(immediate_elements), 0, 1 << 20},
+    {FIELD(interpret_us), 0, INT64_MAX},
+    {FIELD(small_bytes), 0, INT64_MAX},
+    {FIELD(tape_entries), 2, 256},
 };
 
 static bool apply_setting(Tuning *tuning, const char *setting, size_t length)
@@ -191,6 +195,10 @@ clave_status tuning_find(const Device *device, const char *overrides, Tuning *tu
                        .queues = MAX_QUEUES,
                        .whole_bytes = INT64_MAX,
                        .host_bytes = INT64_MAX,
+                       .immediate_elements = 256,
+                       .interpret_us = 500,
+                       .small_bytes = 1 << 20,
+                       .tape_entries = 64,
                        .watchdog_ms = device->info.may_have_watchdog ? WATCHDOG_MS : 0};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         if (text_contains_any_case(device->info.kind, table[i].kind) &&

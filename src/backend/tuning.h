@@ -24,6 +24,11 @@ typedef struct Tuning {
     int64_t host_bytes;   /* the most host memory for results, before they go to disk */
     int64_t watchdog_ms;  /* unless 0, longer work is cut into chunks that take about this */
     int64_t always_share; /* among a context's devices, even where that is slower */
+    /* Lazy arrays; see tape/tape.h. */
+    int64_t immediate_elements; /* a call on no more than so many is made at once */
+    int64_t interpret_us;       /* work is interpreted until it has taken about this long in all */
+    int64_t small_bytes;        /* work on less than this may stay on the host */
+    int64_t tape_entries;       /* a tape is cut once it has about so many */
 } Tuning;
 
 /* The user's settings, in $CLAVE_TUNING; or NULL. */

@@ -29,6 +29,16 @@ static inline int64_t round_up(int64_t a, int64_t step)
     return divide_up(a, step) * step;
 }
 
+static inline int64_t greatest_common_divisor(int64_t a, int64_t b)
+{
+    while (b) {
+        int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 /* Where one of `parts` even shares begins. The first ones get what is left over. */
 static inline int64_t share_start(int64_t count, int64_t part, int64_t parts)
 {

@@ -179,7 +179,9 @@ clave_status choice_for_stage(Evaluation *evaluation, Executable **planned)
     Engine *host = &context->host;
     if (evaluation->is_settled)
         return CLAVE_OK;
-    if (context->is_named || has_resident_array(evaluation)) {
+    if (evaluation->request.engine) {
+        TRY(evaluation_move(evaluation, evaluation->request.engine));
+    } else if (context->is_named || has_resident_array(evaluation)) {
         TRY(evaluation_move(evaluation, &context->device));
     } else if (evaluation->request.cluster) {
         TRY(evaluation_move(evaluation, choice_of_fastest(context)));

@@ -37,6 +37,13 @@ static void add_string(Key *key, const char *text)
     add_bytes(key, text, strlen(text) + 1);
 }
 
+static void add_layout(Key *key, const Layout *layout)
+{
+    Layout kept = *layout;
+    kept.offset *= !kept.slides;
+    add_bytes(key, &kept, sizeof kept);
+}
+
 static void describe(Key *key, const Request *request)
 {
     key->length = 0;
@@ -62,7 +69,7 @@ static void describe(Key *key, const Request *request)
                               input->is_double_bits, input->is_complex};
         add_bytes(key, meaning, sizeof meaning);
         if (input->kind == INPUT_ARRAY)
-            add_bytes(key, input->layout, sizeof(Layout));
+            add_layout(key, input->layout);
         else if (input->kind == INPUT_NUMBER && input->number.kind == KIND_BOOL)
             add_bytes(key, &input->number, sizeof input->number); /* as for a loop's last round */
         else if (input->kind == INPUT_NUMBER)
@@ -73,7 +80,7 @@ static void describe(Key *key, const Request *request)
     for (size_t i = 0; i < request->added_count; i++)
         add_string(key, request->added_results[i]);
     for (size_t i = 0; request->outputs && i < request->result_count; i++)
-        add_bytes(key, request->outputs[i], sizeof(Layout));
+        add_layout(key, request->outputs[i]);
     if (request->outputs_are_double_bits)
         add_bytes(key, request->outputs_are_double_bits, request->result_count * sizeof(bool));
     if (request->outputs_are_complex)

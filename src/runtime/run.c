@@ -13,7 +13,7 @@
 
 static bool can_spread(const Run *run)
 {
-    return run->context->distributor && !run->request->catalogue;
+    return run->engine->device_set && !run->request->catalogue;
 }
 
 static clave_status execute_anywhere(Run *run)
@@ -35,7 +35,7 @@ static clave_status prepare(Run *run, Evaluation *evaluation)
         TRY(context->distributor->find_planner(engine, &planner));
     if (!planned)
         TRY(plan_cache_find(&planner->plans, &planner->executor, run->request, &run->executable));
-    if (!context->is_named)
+    if (!context->is_named || evaluation->request.engine)
         TRY(evaluation_bring_arrays(evaluation));
     run->plan = &run->executable->plan;
     if (run->plan->graph.random_streams && !run->request->random_key.is_settled) {
@@ -154,6 +154,17 @@ clave_status run_to_new(clave_context *context, const Request *request, const Ar
 
 /* ---- Outputs that overlap inputs ------------------------------------------------------------- */
 
+static clave_status copy_on(clave_context *context, Engine *engine, const Array *source,
+                            const Array *destination)
+{
+    Array from = array_as_bits(source);
+    Array to = array_as_bits(destination);
+    const Layout *output = &to.layout;
+    Input input = {"source", INPUT_ARRAY, .layout = &from.layout};
+    return run_to_outputs(
+        context, &(Request){"source", &input, 1, .result_count = 1, &output, .engine = engine});
+}
+
 static clave_status run_by_way_of(const Run *run, Array *drafts, const Layout **layouts)
 {
     clave_context *context = run->context;
@@ -167,7 +178,7 @@ static clave_status run_by_way_of(const Run *run, Array *drafts, const Layout **
     to_drafts.outputs = layouts;
     TRY(run_to_outputs(context, &to_drafts));
     for (size_t i = 0; i < request->result_count; i++)
-        TRY(run_copy(context, &drafts[i], array_of(request->outputs[i])));
+        TRY(copy_on(context, request->engine, &drafts[i], array_of(request->outputs[i])));
     return CLAVE_OK;
 }
 
@@ -231,11 +242,7 @@ clave_status run_one_result(clave_context *context, Request request, Array *outp
 
 clave_status run_copy(clave_context *context, const Array *source, const Array *destination)
 {
-    Array from = array_as_bits(source);
-    Array to = array_as_bits(destination);
-    const Layout *output = &to.layout;
-    Input input = {"source", INPUT_ARRAY, .layout = &from.layout};
-    return run_to_outputs(context, &(Request){"source", &input, 1, .result_count = 1, &output});
+    return copy_on(context, NULL, source, destination);
 }
 
 clave_status run_fill_with_zeros(clave_context *context, const Array *array)

@@ -19,6 +19,13 @@ static const Array *array_behind(const Run *run, const PlanBuffer *buffer)
                         : array_of(run->request->outputs[buffer->index]);
 }
 
+/* Elements from where its array lay when the plan was made. */
+static int64_t slide_of(const Run *run, const PlanBuffer *buffer)
+{
+    return buffer->layout.slides ? array_behind(run, buffer)->layout.offset - buffer->layout.offset
+                                 : 0;
+}
+
 /* ---- Launching ------------------------------------------------------------------------------- */
 
 static clave_status find_buffer(const Run *run, const PlanBuffer *buffer, Buffer **out)
@@ -34,9 +41,10 @@ static clave_status find_buffer(const Run *run, const PlanBuffer *buffer, Buffer
     return CLAVE_OK;
 }
 
-static size_t bytes_reached(const PlanBuffer *buffer)
+static size_t bytes_reached(const Run *run, const PlanBuffer *buffer)
 {
     Extent extent = layout_extent(&buffer->layout);
+    extent.first += slide_of(run, buffer);
     return (size_t)((extent.first + extent.count) * type_info[buffer->layout.type].size);
 }
 
@@ -48,13 +56,13 @@ static clave_status find_on_host(Run *run, size_t number, const LaunchArgument *
     Buffer *found;
     TRY(find_buffer(run, buffer, &found));
     if (run->plan->launches.items[number]->host)
-        return host_copies_find(&run->copies, found, bytes_reached(buffer), argument->integer,
+        return host_copies_find(&run->copies, found, bytes_reached(run, buffer), argument->integer,
                                 memory);
     bool is_new = buffer->role == BUFFER_TEMPORARY && buffer->first_launch == number;
     bool is_constant = buffer->role == BUFFER_INPUT || buffer->role == BUFFER_TABLE;
     return host_copies_find(
         &run->copies, found,
-        buffer->role <= BUFFER_TABLE ? bytes_reached(buffer) : (size_t)found->capacity,
+        buffer->role <= BUFFER_TABLE ? bytes_reached(run, buffer) : (size_t)found->capacity,
         (is_new ? 0 : ACCESS_READS) | (is_constant ? 0 : ACCESS_WRITES), memory);
 }
 
@@ -84,7 +92,9 @@ static clave_status set_argument(Run *run, Executor *executor, size_t number, si
     if (argument->kind == ARGUMENT_BUFFER)
         return set_buffer(run, executor, number, index);
     uint64_t value = run->halt_token;
-    if (argument->kind != ARGUMENT_HALT_TOKEN)
+    if (argument->kind == ARGUMENT_SLIDE)
+        value = (uint64_t)slide_of(run, run->plan->buffers.items[argument->integer]);
+    else if (argument->kind != ARGUMENT_HALT_TOKEN)
         number_store(argument->number ? argument->number->number : number_integer(run->fault_slot),
                      argument->type, &value);
     return kernel_set_value(executor, run->executable->kernels[number], index, &value,
@@ -244,8 +254,9 @@ bool whole_would_overwrite_input(const Run *run)
         const Hazard *hazard = &run->plan->hazards.items[i];
         const Array *output = array_behind(run, hazard->output);
         const Array *input = array_behind(run, hazard->input);
-        if (!(hazard->is_safe_in_place && arrays_share_origin(output, input)) &&
-            arrays_overlap(output, input))
+        bool is_in_place = hazard->is_safe_in_place && arrays_share_origin(output, input) &&
+                           slide_of(run, hazard->output) == slide_of(run, hazard->input);
+        if (!is_in_place && arrays_overlap(output, input))
             return true;
     }
     return false;

@@ -146,7 +146,11 @@ const char *emit_length(Emitter *emitter, int axis)
 
 const char *emit_buffer(Emitter *emitter, PlanBuffer *buffer)
 {
-    return emit_argument(emitter, (LaunchArgument){ARGUMENT_BUFFER, .buffer = buffer});
+    const char *start = emit_argument(emitter, (LaunchArgument){ARGUMENT_BUFFER, .buffer = buffer});
+    if (!buffer->layout.slides)
+        return start;
+    LaunchArgument slide = {ARGUMENT_SLIDE, CLAVE_I64, .integer = (int64_t)buffer->id};
+    return FORMAT(emitter, "(%s + %s)", start, emit_argument(emitter, slide));
 }
 
 const char *emit_vector_type(const Emitter *emitter, clave_type type)

@@ -33,7 +33,8 @@ PlanBuffer *job_byproduct(Job *job, size_t number)
 
 static Plain plain_of(const Instruction *access, const Node *node)
 {
-    if (!instruction_accesses_memory(access) || access->buffer->layout.type != node->type)
+    if (!instruction_accesses_memory(access) || access->buffer->layout.type != node->type ||
+        access->buffer->layout.slides)
         return (Plain){0};
     Plain plain = {access->buffer, access->buffer->layout};
     plain.layout.shape = node->shape;
@@ -62,7 +63,8 @@ Plain job_plain_result(const Job *job)
 static bool is_lendable(const PlanBuffer *buffer)
 {
     const Layout *layout = &buffer->layout;
-    return layout_is_dense(layout) && layout->offset == 0 && layout->alignment >= SCRATCH_ALIGNMENT;
+    return layout_is_dense(layout) && layout->offset == 0 && !layout->slides &&
+           layout->alignment >= SCRATCH_ALIGNMENT;
 }
 
 static PlanBuffer *largest_lendable(const Nest *store_hook)

@@ -21,6 +21,7 @@ struct Algorithm {
     /* Its store hook is given whole rows, and so can also compute any view or reshape that leaves
      * each row where it is. */
     bool stores_rows;
+    bool can_fault; /* see job_define_fault */
     /* Unless NULL: whether it loads an operand so often that anything computed is better stored. */
     bool (*reloads)(const Node *node, size_t operand);
     /* Unless NULL, its effort, which otherwise goes by its elements. */

@@ -44,6 +44,7 @@ typedef enum ArgumentKind {
     ARGUMENT_BUFFER,
     ARGUMENT_INTEGER, /* fixed for the plan */
     ARGUMENT_NUMBER,  /* a node's value, which may change between runs */
+    ARGUMENT_SLIDE,   /* elements, for the buffer whose id is `integer`; see Layout */
     ARGUMENT_FAULT_SLOT,
     ARGUMENT_HALT_TOKEN,
 } ArgumentKind;

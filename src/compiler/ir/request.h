@@ -69,6 +69,7 @@ typedef struct Request {
     int64_t room_for_doubles;            /* bytes, on the way to results that have none; or 0 */
     /* No plan depends on these. */
     struct clave_cluster *cluster; /* the ranks that run it together, or NULL */
+    struct Engine *engine;         /* where it must run; NULL leaves that to the runtime */
     bool wants_host;               /* for new results, so leaving them there costs nothing */
     const Target *host_target;     /* for the steps in f64, if the device has none */
     RandomKey random_key;

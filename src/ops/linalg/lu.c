@@ -175,7 +175,7 @@ static Node *cut_solution(Cutter *cutter, const Node *node, const Box *box)
 
 Node *solution_of(Builder *builder, SystemKind kind, Node *a, Node *b)
 {
-    static const Algorithm solving = {plan_solution, .operations = count_cubic_operations,
+    static const Algorithm solving = {plan_solution, .can_fault = true, .operations = count_cubic_operations,
                                       .cut = cut_solution};
     if (type_is_complex(a->type))
         return complex_solution_of(builder, kind, a, b);

@@ -253,10 +253,24 @@ bool arrays_share_origin(const Array *a, const Array *b)
     return share_buffer(a, b) || (shared_origin(a) && shared_origin(a) == shared_origin(b));
 }
 
+/* As two columns of a matrix do: every stride is a multiple of some number, and their distance is
+ * not. */
+static bool interleave(const Layout *a, const Layout *b)
+{
+    int64_t period = 0;
+    for (const Layout *const *layout = (const Layout *[]){a, b, NULL}; *layout; layout++) {
+        for (int64_t axis = 0; axis < (*layout)->shape.rank; axis++) {
+            if ((*layout)->shape.lengths[axis] > 1)
+                period = greatest_common_divisor(period, magnitude((*layout)->strides[axis]));
+        }
+    }
+    return a->type == b->type && period && (a->offset - b->offset) % period;
+}
+
 bool arrays_overlap(const Array *a, const Array *b)
 {
     bool is_one_buffer = share_buffer(a, b);
-    if (!is_one_buffer && (!shared_origin(a) || !shared_origin(b)))
+    if (is_one_buffer ? interleave(&a->layout, &b->layout) : !shared_origin(a) || !shared_origin(b))
         return false;
     Extent of_a = layout_extent(&a->layout), of_b = layout_extent(&b->layout);
     uintptr_t a_start = shared_origin(a) + bytes_of(a, of_a.first);

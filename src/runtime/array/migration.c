@@ -84,3 +84,14 @@ clave_status array_bring(Executor *executor, const Array *array, bool stays)
         storage->is_visiting = false;
     return CLAVE_OK;
 }
+
+clave_status array_migrate(Executor *executor, const Array *array)
+{
+    Storage *storage = array->storage;
+    const Buffer *buffer = storage->buffer;
+    if (!storage->remote && buffer->host && buffer->is_pooled && !storage->is_exposed &&
+        !executor->shares_memory && storage->bytes <= executor->device->info.largest_buffer_bytes &&
+        buffer_has_room(executor, 2 * storage->bytes))
+        TRY(copy_over(executor, storage));
+    return array_bring(executor, array, true);
+}

@@ -11,4 +11,8 @@
  * takes over is only visiting, unless it `stays`. */
 clave_status array_bring(Executor *executor, const Array *array, bool stays);
 
+/* The same, but an array of any size moves into the executor's own memory, if there is room and
+ * nobody has its address. */
+clave_status array_migrate(Executor *executor, const Array *array);
+
 #endif

@@ -1,0 +1,15 @@
+/* Keeping the tape short, by computing all that is held. */
+#ifndef CLAVE_TAPE_CUT_H
+#define CLAVE_TAPE_CUT_H
+
+#include "tape/tape.h"
+
+/* Comes before a call is recorded. A long tape is cut at the same place in a loop each time, so that
+ * one plan serves: that where the least was held, among those lately passed. */
+clave_status cut_if_long(clave_tape *tape, const Recipe *next);
+
+/* Comes before an array of so many bytes is made. Cuts a tape that keeps many such from being
+ * freed. */
+clave_status cut_if_heavy(clave_tape *tape, int64_t bytes);
+
+#endif

@@ -1,0 +1,135 @@
+"""Each of clave.numpy's functions gives NumPy's values, shapes and types, and NumPy's errors."""
+
+import itertools
+import re
+import warnings
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from numpy_calls import CALLS, MISTAKES, inputs
+
+clave = pytest.importorskip("clave")
+
+
+def evaluate(code, namespace):
+    names = {name: namespace.array(value) for name, value in inputs().items()} | {"np": namespace}
+    *statements, last = code.split("; ")
+    with warnings.catch_warnings(action="ignore"):
+        exec("\n".join(statements), names)
+        return eval(last, names)
+
+
+def assert_same(ours, theirs, message):
+    if isinstance(theirs, tuple | list):
+        assert isinstance(ours, tuple if isinstance(theirs, tuple) else list), message
+        for pair in zip(ours, theirs, strict=True):
+            assert_same(*pair, message)
+    elif isinstance(theirs, np.ndarray | np.generic):
+        assert isinstance(ours, clave.Array) or isinstance(theirs, np.generic), message
+        ours, theirs = np.asarray(ours), np.asarray(theirs)
+        assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype), message
+        if theirs.dtype.kind in "fc":
+            tolerance = np.finfo(theirs.dtype).eps * (4 if theirs.dtype == "e" else 200)
+            assert_allclose(ours, theirs, tolerance, tolerance, err_msg=message)
+        else:
+            assert (ours == theirs).all(), f"{message}\n{ours}\n{theirs}"
+    else:
+        assert ours == theirs, message
+
+
+@pytest.mark.parametrize("xp", ["default", "host kernels"], indirect=True)
+@pytest.mark.parametrize("group", CALLS)
+def test_calls(xp, group):
+    failures = []
+    for code in CALLS[group].strip().splitlines():
+        try:
+            assert_same(evaluate(code, xp), evaluate(code, np), "")
+        except Exception as error:
+            failures.append(f"{code}: {type(error).__name__}: {str(error)[:400]}")
+    assert not failures, "\n".join(failures)
+
+
+def test_every_function_is_called(xp):
+    words = set(re.findall(r"\w+", "".join(CALLS.values())))
+    functions = xp._fallback.natives.items()
+    untested = [n for n, f in functions if n.split(".")[-1] not in words and not hasattr(f, "nin")]
+    assert not untested
+
+
+@pytest.mark.parametrize("xp", ["default", "host kernels"], indirect=True)
+def test_mistakes_raise_what_numpy_does(xp):
+    for code in MISTAKES.strip().splitlines():
+        with pytest.raises(Exception) as theirs:  # noqa: B017 (whatever it is)
+            evaluate(code, np)
+        with pytest.raises(Exception) as ours:  # noqa: B017
+            evaluate(code, xp)
+        assert isinstance(ours.value, theirs.type), code
+
+
+def samples(dtype):
+    if dtype.kind == "f":
+        return np.array([0, 1, -1, 0.5, 2, -2.5, 3, 7.25, np.inf, np.nan], dtype)
+    if dtype.kind == "c":
+        return np.array([1, 1j, -1 + 2j, 0.5 - 0.25j, 2, -2.5 - 1j, 3j, 0.1, 1 + 1j, -3 + 1j], dtype)
+    extremes = [0, 1] if dtype.kind == "b" else [np.iinfo(dtype).min, np.iinfo(dtype).max]
+    return np.concat([np.array([0, 1, -1, 2, 3, -7, 9, 70]).astype(dtype), np.array(extremes, dtype)])
+
+
+def compare_ufunc(xp, name, operands):
+    described = f"{name} of {[getattr(value, 'dtype', value) for value in operands]}"
+    ours = [xp.array(value) if isinstance(value, np.ndarray) else value for value in operands]
+    try:
+        with np.errstate(all="ignore"):
+            expected = getattr(np, name)(*operands)
+    except (TypeError, ValueError, OverflowError) as error:
+        with pytest.raises(type(error)):
+            getattr(xp, name)(*ours)
+        return
+    if name == "reciprocal" and expected.dtype.kind in "iu":
+        expected, ours = expected[1:3], [ours[0][1:3]]  # that of 0 is undefined
+    assert_same(getattr(xp, name)(*ours), expected, described)
+
+
+def ufuncs(xp, arity):
+    own = xp._fallback.natives.values()
+    return sorted({f.__name__ for f in own if getattr(f, "nin", 0) == arity and not f.signature})
+
+
+@pytest.mark.parametrize("xp", ["default", "host kernels"], indirect=True)
+@pytest.mark.parametrize("code", "?bHlLefdD")
+def test_ufuncs_of_one_operand(xp, code):
+    for name in ufuncs(xp, 1):
+        values = samples(np.dtype(code))
+        is_periodic = name in ("sin", "cos", "tan") and code in "H"
+        compare_ufunc(xp, name, [values[:8] if is_periodic else values])
+
+
+# Complex numbers have no order here.
+ORDERING = "fmax fmin greater greater_equal less less_equal maximum minimum"
+
+
+@pytest.mark.parametrize("xp", ["default", "host kernels"], indirect=True)
+@pytest.mark.parametrize("codes", ["??", "bb", "Bh", "ll", "LL", "lL", "fl", "ff", "dd", "Fd", "DD"])
+def test_ufuncs_of_two_operands(xp, codes):
+    x, y = (samples(np.dtype(code)) for code in codes)
+    for name in ufuncs(xp, 2):
+        if x.dtype.kind != "c" or name not in ORDERING.split():
+            is_steep = "power" in name and np.result_type(x, y).kind in "fc"
+            compare_ufunc(xp, name, [x[:7, None], y[:2]] if is_steep else [x[:, None], y])
+
+
+@pytest.mark.parametrize("xp", ["default", "host kernels"], indirect=True)
+def test_numbers_adapt_as_in_numpy(xp):
+    numbers = [True, 3, -1, 300, 2**63, 2**70, 0.1, 2j, np.int8(3), np.float32(2), np.float16(2)]
+    for code, number in itertools.product("?BlLefF", numbers):
+        for name in "add", "equal":
+            if number != 2**70 and (code, number) != ("?", 2**63) or code in "efF":
+                compare_ufunc(xp, name, [samples(np.dtype(code)), number])
+
+
+def test_promotion_is_numpys(xp):
+    for first, second in itertools.product("?bhilBHILefdFD", repeat=2):
+        result = xp.ones(1000, first) * xp.ones(1000, second)
+        assert result.dtype == np.promote_types(first, second)
