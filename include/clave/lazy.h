@@ -104,8 +104,7 @@ CLAVE_API clave_status clave_lazy_reshape(clave_tape *tape, const clave_lazy *ba
 
 /* ---- Recording ------------------------------------------------------------------------------- */
 
-/* By NumPy's name, such as "add", "exp" or "where"; NULL if there is none. "copy" gives the value
- * that its operand has now. */
+/* By NumPy's name, such as "add", "exp" or "where"; NULL if there is none. */
 CLAVE_API const clave_ufunc *clave_ufunc_find(const char *name);
 /* NULL past the last. */
 CLAVE_API const char *clave_ufunc_name(size_t index);
@@ -124,9 +123,18 @@ CLAVE_API clave_status clave_lazy_call(clave_tape *tape, const char *formula, si
                                        const clave_lazy *const *operands, size_t result_count,
                                        clave_lazy *results);
 
-/* The source is broadcast and cast, and may overlap the destination. */
-CLAVE_API clave_status clave_lazy_assign(clave_tape *tape, const clave_lazy *destination,
-                                         const clave_lazy *source);
+/* The value that a part has now. Of one element, it may be a number. */
+CLAVE_API clave_status clave_lazy_get(clave_tape *tape, const clave_lazy *base, size_t count,
+                                      const clave_index *indices, clave_lazy *out);
+/* Writes a part, or with no indices all. The source is broadcast and cast, and may overlap it. */
+CLAVE_API clave_status clave_lazy_set(clave_tape *tape, const clave_lazy *base, size_t count,
+                                      const clave_index *indices, const clave_lazy *source);
+
+/* The same two, by a mask of the array's own shape. The first waits to count what it selects. */
+CLAVE_API clave_status clave_lazy_get_masked(clave_tape *tape, const clave_lazy *base,
+                                             const clave_lazy *mask, clave_lazy *out);
+CLAVE_API clave_status clave_lazy_set_masked(clave_tape *tape, const clave_lazy *base,
+                                             const clave_lazy *mask, const clave_lazy *source);
 
 #ifdef __cplusplus
 }

@@ -25,6 +25,9 @@ from ._types import TYPE_OF_DTYPE, UNORM8, UNORM16, type_for
 
 DLPACK_CPU = 1
 
+UFUNCS = _core.list_ufuncs()
+_core.know_ufuncs({getattr(np, name): address for name, address in UFUNCS.items()})
+
 
 def as_shape(shape: SupportsIndex | Iterable[SupportsIndex]) -> tuple[int, ...]:
     try:
@@ -344,7 +347,7 @@ class Array(_Base):
 
     _get = _method("get")
     _set = _method("set_item")
-    __array_ufunc__ = _method("array_ufunc")
+    _array_ufunc = _method("array_ufunc")
     __array_function__ = _method("array_function")
     T = property(_method("transpose"))
     mT = property(_method("matrix_transpose"))

@@ -131,7 +131,6 @@ static PyObject *know_errors(PyObject *module, PyObject *function)
     (void)module;
     error_for = Py_NewRef(function);
     tape_attribute = PyUnicode_InternFromString("_tape");
-    operators_find_ufuncs();
     return tape_attribute ? Py_NewRef(Py_None) : NULL;
 }
 
@@ -305,6 +304,7 @@ static PyObject *list_ufuncs(PyObject *module, PyObject *unused)
 
 PyMethodDef lazy_functions[] = {
     {"know_errors", know_errors, METH_O},
+    {"know_ufuncs", know_ufuncs, METH_O},
     {"open_tape", open_tape, METH_O},
     {"create", create, METH_VARARGS},
     {"adopt", adopt, METH_VARARGS},
@@ -378,7 +378,7 @@ static PyObject *assign(PyObject *object, PyObject *value)
         return PyErr_Format(PyExc_TypeError, "the value is no number, nor an Array of this context");
     if (is_torn())
         return NULL;
-    clave_status status = clave_lazy_assign(self->tape, &self->lazy, source);
+    clave_status status = clave_lazy_set(self->tape, &self->lazy, 0, NULL, source);
     return status == CLAVE_OK ? Py_NewRef(Py_None) : raise_status(status);
 }
 
@@ -441,6 +441,7 @@ static PyMethodDef methods[] = {
     {"_become", become, METH_O},
     {"_assign", assign, METH_O},
     {"_read", read_into, METH_O},
+    {"__array_ufunc__", (PyCFunction)(void (*)(void))lazy_array_ufunc, METH_VARARGS | METH_KEYWORDS},
     {"_item", lazy_item, METH_NOARGS},
     {NULL},
 };

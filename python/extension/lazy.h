@@ -56,6 +56,8 @@ PyObject *lazy_item(PyObject *self, PyObject *unused);
 /* Gives a Handle that shares its memory. */
 PyObject *lazy_share(PyObject *self, void *unused);
 PyObject *apply_ufunc(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
-void operators_find_ufuncs(void);
+PyObject *lazy_array_ufunc(PyObject *self, PyObject *arguments, PyObject *keywords);
+/* Takes a dict from NumPy's ufuncs to the addresses of Clave's. */
+PyObject *know_ufuncs(PyObject *module, PyObject *addresses);
 
 #endif

@@ -96,6 +96,27 @@ PyObject *apply_ufunc(PyObject *module, PyObject *const *arguments, Py_ssize_t c
     return status == CLAVE_OK ? result : status == NOT_PLAIN ? Py_NewRef(Py_None) : raise_status(status);
 }
 
+static PyObject *ufunc_addresses;
+
+/* The operators of NumPy's scalars come this way. */
+PyObject *lazy_array_ufunc(PyObject *self, PyObject *arguments, PyObject *keywords)
+{
+    PyObject *address = NULL, *result;
+    if (Py_SIZE(arguments) == 4 && !(keywords && PyDict_Size(keywords)) &&
+        PyUnicode_Check(PyTuple_GetItem(arguments, 1)) &&
+        PyUnicode_CompareWithASCIIString(PyTuple_GetItem(arguments, 1), "__call__") == 0)
+        address = PyDict_GetItem(ufunc_addresses, PyTuple_GetItem(arguments, 0));
+    if (address) {
+        PyObject *operands[] = {PyTuple_GetItem(arguments, 2), PyTuple_GetItem(arguments, 3)};
+        if (try_ufunc(PyLong_AsVoidPtr(address), 2, operands, NULL, &result) == CLAVE_OK)
+            return result;
+    }
+    PyObject *method = PyObject_GetAttrString(self, "_array_ufunc");
+    result = method ? PyObject_Call(method, arguments, keywords) : NULL;
+    Py_XDECREF(method);
+    return result;
+}
+
 typedef struct Operator {
     const char *name;
     const clave_ufunc *ufunc;
@@ -153,14 +174,17 @@ static void find_ufunc(Operator *operator)
     operator->ufunc = clave_ufunc_find(operator->name);
 }
 
-void operators_find_ufuncs(void)
+PyObject *know_ufuncs(PyObject *module, PyObject *addresses)
 {
+    (void)module;
+    ufunc_addresses = Py_NewRef(addresses);
 #define FIND(slot, name) find_ufunc(&operator_##slot);
     UNARY_OPERATORS(FIND)
     BINARY_OPERATORS(FIND)
     find_ufunc(&operator_power);
     for (int comparison = Py_LT; comparison <= Py_GE; comparison++)
         find_ufunc(&comparisons[comparison]);
+    Py_RETURN_NONE;
 }
 
 static PyObject *apply_power(PyObject *left, PyObject *right, PyObject *modulus)
@@ -275,6 +299,9 @@ static PyObject *as_index(PyObject *self)
 
 static int is_true(PyObject *self)
 {
+    const clave_lazy *lazy = &((Lazy *)self)->lazy;
+    if (!lazy->variable && lazy->type == CLAVE_BOOL)
+        return (uint8_t)lazy->number.u64 != 0;
     PyObject *item = lazy_item(self, NULL);
     int truth = item ? PyObject_IsTrue(item) : -1;
     Py_XDECREF(item);

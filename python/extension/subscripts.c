@@ -7,7 +7,7 @@ enum { MAX_INDICES = 2 * CLAVE_MAX_RANK };
 typedef struct Subscript {
     size_t count;
     clave_index indices[MAX_INDICES];
-    bool has_ellipsis;
+    size_t integers; /* among them */
 } Subscript;
 
 /* An array of rank 0, or a bool, is an index of the other kind. */
@@ -31,8 +31,8 @@ static bool add_index(Subscript *subscript, PyObject *item)
         *index = (clave_index){CLAVE_INDEX_SLICE, start, stop, step};
     } else if (item == Py_None || item == Py_Ellipsis) {
         index->kind = item == Py_None ? CLAVE_INDEX_NEW_AXIS : CLAVE_INDEX_ELLIPSIS;
-        subscript->has_ellipsis |= item == Py_Ellipsis;
     } else if (is_integer(item)) {
+        subscript->integers++;
         index->kind = CLAVE_INDEX_AT;
         index->start = PyLong_AsLongLong(item);
         return index->start != -1 || !PyErr_Occurred();
@@ -42,18 +42,24 @@ static bool add_index(Subscript *subscript, PyObject *item)
     return true;
 }
 
-/* False, perhaps with an exception, unless it is plain and in range. */
-static bool find_view(const Lazy *self, PyObject *key, Subscript *subscript, clave_lazy *out)
+/* False, perhaps with an exception, unless it is plain. */
+static bool parse(PyObject *key, Subscript *subscript)
 {
-    bool is_tuple = PyTuple_CheckExact(key);
-    Py_ssize_t count = is_tuple ? PyTuple_Size(key) : 1;
-    subscript->count = subscript->has_ellipsis = 0;
-    for (Py_ssize_t i = 0; i < count; i++) {
-        if (i == MAX_INDICES || !add_index(subscript, is_tuple ? PyTuple_GetItem(key, i) : key))
+    subscript->count = subscript->integers = 0;
+    if (!PyTuple_CheckExact(key))
+        return add_index(subscript, key);
+    for (Py_ssize_t i = 0; i < Py_SIZE(key); i++) {
+        if (i == MAX_INDICES || !add_index(subscript, PyTuple_GetItem(key, i)))
             return false;
     }
-    return !self->is_scalar && !is_forked &&
-           clave_lazy_index(&self->lazy, subscript->count, subscript->indices, out) == CLAVE_OK;
+    return true;
+}
+
+static const clave_lazy *mask_in(PyObject *key, const Lazy *self)
+{
+    const Lazy *mask = (Lazy *)key;
+    return is_lazy(key) && mask->lazy.type == CLAVE_BOOL && mask->tape == self->tape ? &mask->lazy
+                                                                                    : NULL;
 }
 
 /* The package meets any other error again, and has NumPy's words for it. */
@@ -65,28 +71,34 @@ static bool is_interrupted(void)
     return false;
 }
 
-PyObject *lazy_get(PyObject *object, PyObject *key)
+static clave_status get_part(Lazy *self, PyObject *key, Lazy *made)
 {
-    static const clave_ufunc *copy;
-    Lazy *self = (Lazy *)object, *made = lazy_begin(self);
+    Subscript subscript;
+    const clave_lazy *mask = mask_in(key, self);
+    if (self->is_scalar || (mask ? self->meaning != NULL : !parse(key, &subscript)))
+        return CLAVE_ERROR_ARGUMENT;
+    if (mask)
+        return clave_lazy_get_masked(self->tape, &self->lazy, mask, &made->lazy);
+    if (subscript.integers == subscript.count && subscript.count == self->lazy.rank) {
+        made->is_scalar = true;
+        return self->meaning ? CLAVE_ERROR_ARGUMENT
+                             : clave_lazy_get(self->tape, &self->lazy, subscript.count,
+                                              subscript.indices, &made->lazy);
+    }
+    lazy_set_base(made, self);
+    return clave_lazy_index(&self->lazy, subscript.count, subscript.indices, &made->lazy);
+}
+
+PyObject *lazy_get(PyObject *self, PyObject *key)
+{
+    Lazy *made = lazy_begin((Lazy *)self);
     if (!made)
         return NULL;
-    Subscript subscript;
-    bool is_plain = find_view(self, key, &subscript, &made->lazy);
-    if (is_plain && (made->lazy.rank || subscript.has_ellipsis)) {
-        lazy_set_base(made, self);
-        return &made->object;
-    }
-    if (!is_plain || self->meaning) {
-        Py_DECREF(&made->object);
-        return is_interrupted() ? NULL : PyObject_CallMethod(object, "_get", "(O)", key);
-    }
-    clave_lazy element = made->lazy;
-    copy = copy ? copy : clave_ufunc_find("copy");
-    clave_status status =
-        clave_lazy_apply(self->tape, copy, 1, (const clave_lazy *[]){&element}, &made->lazy);
-    clave_lazy_release(self->tape, &element);
-    return lazy_end_result(made, status);
+    clave_status status = get_part((Lazy *)self, key, made);
+    if (!is_refusal(status))
+        return lazy_end(made, status);
+    Py_DECREF(&made->object);
+    return is_interrupted() ? NULL : PyObject_CallMethod(self, "_get", "(O)", key);
 }
 
 /* NumPy checks that a number fits an integer array, and warns as it drops an imaginary part. */
@@ -96,24 +108,33 @@ static bool needs_no_check(const clave_lazy *source, clave_type type)
                                     : type >= CLAVE_C64;
 }
 
-int lazy_set(PyObject *object, PyObject *key, PyObject *value)
+static clave_status set_part(Lazy *self, PyObject *key, PyObject *value)
 {
-    Lazy *self = (Lazy *)object;
+    Subscript subscript;
+    clave_lazy room;
+    const clave_lazy *source = operand_of(value, &room, &self), *mask = mask_in(key, self);
+    if (!source || self->is_scalar || self->is_read_only || is_forked ||
+        !needs_no_check(source, self->lazy.type))
+        return CLAVE_ERROR_ARGUMENT;
+    if (mask)
+        return clave_lazy_set_masked(self->tape, &self->lazy, mask, source);
+    return parse(key, &subscript)
+               ? clave_lazy_set(self->tape, &self->lazy, subscript.count, subscript.indices, source)
+               : CLAVE_ERROR_ARGUMENT;
+}
+
+int lazy_set(PyObject *self, PyObject *key, PyObject *value)
+{
     if (!value) {
         PyErr_SetString(PyExc_ValueError, "cannot delete array elements");
         return -1;
     }
-    Subscript subscript;
-    clave_lazy room, part;
-    const clave_lazy *source = operand_of(value, &room, &self);
-    if (source && !self->is_read_only && needs_no_check(source, self->lazy.type) &&
-        find_view(self, key, &subscript, &part)) {
-        clave_status status = clave_lazy_assign(self->tape, &part, source);
-        clave_lazy_release(self->tape, &part);
-        if (!is_refusal(status))
-            return status == CLAVE_OK || raise_status(status) ? 0 : -1;
-    }
-    PyObject *none = is_interrupted() ? NULL : PyObject_CallMethod(object, "_set", "OO", key, value);
+    clave_status status = set_part((Lazy *)self, key, value);
+    if (status == CLAVE_OK)
+        return 0;
+    PyObject *none = !is_refusal(status) ? raise_status(status)
+                     : is_interrupted()  ? NULL
+                                         : PyObject_CallMethod(self, "_set", "OO", key, value);
     Py_XDECREF(none);
     return none ? 0 : -1;
 }

@@ -1,8 +1,11 @@
 /* The public calls on tapes and lazy arrays. */
 #include "runtime/handle.h"
+#include "tape/cut.h"
 #include "tape/inference.h"
 #include "tape/job.h"
+#include "tape/numbers.h"
 #include "tape/record.h"
+#include "tape/selection.h"
 #include "tape/storage.h"
 #include "tape/write.h"
 
@@ -33,6 +36,8 @@ static clave_status leave(clave_tape *tape, clave_status status)
 }
 
 #define LOCKED(tape, call) (enter(tape), leave(tape, call))
+/* For a call that may record. */
+#define RECORDING(tape, call) LOCKED(tape, cut_if_long(tape) == CLAVE_OK ? (call) : CLAVE_ERROR_MEMORY)
 
 /* ---- Tapes ----------------------------------------------------------------------------------- */
 
@@ -125,7 +130,7 @@ clave_status clave_lazy_create(clave_tape *tape, clave_type type, size_t rank, c
     Layout layout;
     TRY(layout_from_caller(type, rank, shape, NULL, &layout));
     TRY(storage_check_type(type));
-    return LOCKED(tape, storage_create(tape, &layout, data, out));
+    return RECORDING(tape, storage_create(tape, &layout, data, out));
 }
 
 static clave_status copy(clave_tape *tape, const clave_lazy *source, clave_type type,
@@ -149,7 +154,7 @@ clave_status clave_lazy_copy(clave_tape *tape, const clave_lazy *source, clave_t
     REQUIRE(tape);
     REQUIRE(out);
     TRY(storage_check_type(type));
-    return LOCKED(tape, copy(tape, source, type, out));
+    return RECORDING(tape, copy(tape, source, type, out));
 }
 
 clave_status clave_lazy_from_array(clave_tape *tape, clave_array *array, clave_lazy *out)
@@ -283,7 +288,9 @@ clave_status clave_lazy_apply(clave_tape *tape, const clave_ufunc *ufunc, size_t
     REQUIRE(tape);
     REQUIRE(out);
     TRY(check_operands(ufunc, count, operands));
-    return LOCKED(tape, record_apply(tape, ufunc, operands, out));
+    if (numbers_apply(ufunc, operands, out))
+        return CLAVE_OK;
+    return RECORDING(tape, record_apply(tape, ufunc, operands, out));
 }
 
 clave_status clave_lazy_apply_into(clave_tape *tape, const clave_ufunc *ufunc, size_t count,
@@ -292,7 +299,7 @@ clave_status clave_lazy_apply_into(clave_tape *tape, const clave_ufunc *ufunc, s
     REQUIRE(tape);
     REQUIRE(destination);
     TRY(check_operands(ufunc, count, operands));
-    return LOCKED(tape, write_application(tape, ufunc, operands, destination));
+    return RECORDING(tape, write_application(tape, ufunc, operands, destination));
 }
 
 clave_status clave_lazy_call(clave_tape *tape, const char *formula, size_t count,
@@ -303,14 +310,51 @@ clave_status clave_lazy_call(clave_tape *tape, const char *formula, size_t count
     REQUIRE(formula);
     REQUIRE(operands || !count);
     REQUIRE(results && result_count);
-    return LOCKED(tape, record_call(tape, formula, count, operands, result_count, results));
+    return RECORDING(tape, record_call(tape, formula, count, operands, result_count, results));
 }
 
-clave_status clave_lazy_assign(clave_tape *tape, const clave_lazy *destination,
-                               const clave_lazy *source)
+/* With no reference of its own. */
+static clave_status find_part(const clave_lazy *base, size_t count, const clave_index *indices,
+                              clave_lazy *out)
+{
+    TRY(check_base(base, out));
+    out->variable = base->variable;
+    out->is_weak = false;
+    return view_index(base, count, indices, out);
+}
+
+clave_status clave_lazy_get(clave_tape *tape, const clave_lazy *base, size_t count,
+                            const clave_index *indices, clave_lazy *out)
 {
     REQUIRE(tape);
-    REQUIRE(destination);
+    REQUIRE(out);
+    clave_lazy part;
+    TRY(find_part(base, count, indices, &part));
+    return RECORDING(tape, record_value(tape, &part, out));
+}
+
+clave_status clave_lazy_set(clave_tape *tape, const clave_lazy *base, size_t count,
+                            const clave_index *indices, const clave_lazy *source)
+{
+    REQUIRE(tape);
     REQUIRE(source);
-    return LOCKED(tape, write_assign(tape, destination, source));
+    clave_lazy part;
+    TRY(find_part(base, count, indices, &part));
+    return RECORDING(tape, write_assign(tape, &part, source));
+}
+
+clave_status clave_lazy_get_masked(clave_tape *tape, const clave_lazy *base, const clave_lazy *mask,
+                                   clave_lazy *out)
+{
+    REQUIRE(tape);
+    TRY(check_base(base, out));
+    return RECORDING(tape, selection_record(tape, base, mask, out));
+}
+
+clave_status clave_lazy_set_masked(clave_tape *tape, const clave_lazy *base, const clave_lazy *mask,
+                                   const clave_lazy *source)
+{
+    REQUIRE(tape);
+    REQUIRE(base);
+    return RECORDING(tape, selection_assign(tape, base, mask, source));
 }

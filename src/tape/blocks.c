@@ -88,6 +88,19 @@ bool blocks_can_convert(clave_type from, clave_type to)
         statement;                                                                                 \
     break
 #define AT(Type, block) (*(Type *)((block).first + i * (block).stride))
+#define BY_SIZE(type, loop)                                                                        \
+    switch (type_info[type].size) {                                                                \
+    case 1:                                                                                        \
+        loop(1);                                                                                   \
+    case 2:                                                                                        \
+        loop(2);                                                                                   \
+    case 4:                                                                                        \
+        loop(4);                                                                                   \
+    case 8:                                                                                        \
+        loop(8);                                                                                   \
+    default:                                                                                       \
+        loop(16);                                                                                  \
+    }
 
 static void move(Block from, Block to, int64_t length)
 {
@@ -97,18 +110,7 @@ static void move(Block from, Block to, int64_t length)
         return;
     }
 #define MOVE(bytes) EACH(memcpy(&AT(char, to), &AT(char, from), bytes))
-    switch (size) {
-    case 1:
-        MOVE(1);
-    case 2:
-        MOVE(2);
-    case 4:
-        MOVE(4);
-    case 8:
-        MOVE(8);
-    default:
-        MOVE(16);
-    }
+    BY_SIZE(to.type, MOVE)
 }
 
 /* Returns the type that it has chosen, which keeps every value. */
@@ -211,6 +213,24 @@ static void copy_block(void *state, const Block *blocks, int64_t length)
 void blocks_copy(Stream to, Stream from)
 {
     blocks_visit(2, (Stream[]){to, from}, copy_block, NULL);
+}
+
+/* Every element is written, and only those that are selected are then passed. So nothing branches. */
+static void select_block(void *state, const Block *blocks, int64_t length)
+{
+    Block *to = state, from = blocks[0], mask = blocks[1];
+    BlockRoom room;
+    char *next = (char *)&room;
+#define SELECT(bytes)                                                                              \
+    EACH((memcpy(next, &AT(char, from), bytes), next += AT(uint8_t, mask) ? (bytes) : 0))
+    BY_SIZE(from.type, SELECT)
+    memcpy(to->first, &room, (size_t)(next - (char *)&room));
+    to->first += next - (char *)&room;
+}
+
+void blocks_select(Stream to, Stream from, Stream mask)
+{
+    blocks_visit(2, (Stream[]){from, mask}, select_block, &(Block){to.first});
 }
 
 static void find_span(Stream stream, const char **low, const char **high)

@@ -39,6 +39,8 @@ const void *block_gather(const Block *block, clave_type type, int64_t length, Bl
 
 /* The two do not overlap. */
 void blocks_copy(Stream to, Stream from);
+/* The mask has the shape of `from`, and `to` is dense, with room for just what that selects. */
+void blocks_select(Stream to, Stream from, Stream mask);
 /* They have one type, and may overlap. */
 clave_status blocks_assign(Stream to, Stream from);
 

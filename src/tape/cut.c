@@ -25,14 +25,23 @@ static clave_status cut(clave_tape *tape)
     for (Entry *entry; status != CLAVE_OK && (entry = next_held(tape, failures));)
         failures += job_compute(tape, entry) != CLAVE_OK;
     tape->stuck = tape->length;
-    return tape->length < LONGEST_TAPE ? CLAVE_OK : status;
+    tape->best.held_bytes = INFINITY;
+    return tape->length < LONGEST_TAPE
+               ? CLAVE_OK
+               : FAIL(CLAVE_ERROR_MEMORY, "%zu calls are pending that cannot be computed: %s",
+                      tape->length, clave_last_error());
 }
 
+/* The signature tells of the last calls. */
 static Place find_place(const clave_tape *tape)
 {
-    Place place = {0, tape->signature};
-    for (const Entry *entry = tape->first; entry; entry = entry->later)
+    Place place = {0};
+    for (const Entry *entry = tape->first; entry; entry = entry->later) {
+        const clave_ufunc *ufunc = entry->recipe.application.ufunc;
         place.held_bytes += entry->holders ? (double)array_bytes(&entry->array) : 0;
+        place.signature = place.signature << 4 ^
+                          (ufunc ? (size_t)(ufunc - ufuncs) : strlen(entry->recipe.formula));
+    }
     return place;
 }
 
@@ -41,10 +50,8 @@ static bool is_as_good(Place a, Place b)
     return a.held_bytes < b.held_bytes || (a.held_bytes == b.held_bytes && a.signature <= b.signature);
 }
 
-clave_status cut_if_long(clave_tape *tape, const Recipe *next)
+clave_status cut_in_time(clave_tape *tape)
 {
-    const clave_ufunc *ufunc = next->application.ufunc;
-    tape->signature = tape->signature << 4 ^ (ufunc ? (size_t)(ufunc - ufuncs) : strlen(next->formula));
     tape->stuck = tape->stuck < tape->length ? tape->stuck : tape->length;
     size_t length = tape->length - tape->stuck, enough = (size_t)tape->tuning->tape_entries;
     if (length < enough / 2) {

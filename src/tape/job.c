@@ -103,13 +103,15 @@ static bool has_exact_loop(const Entry *entry)
     const View *operands[MAX_ARITY];
     for (size_t i = 0; application->ufunc && i < entry->term_count; i++)
         operands[i] = &entry->terms[i].view;
-    return application->ufunc && application_is_exact(application) &&
-           application_has_loop(application, operands);
+    return application->ufunc ? application_is_exact(application) &&
+                                    application_has_loop(application, operands)
+                              : entry->recipe.selects;
 }
 
 static void add_recipe(Job *job, const Recipe *recipe, int64_t size)
 {
     mix(job, (uintptr_t)recipe->application.ufunc + (uint64_t)recipe->application.type);
+    mix(job, (uint64_t)size);
     job->load.operations += recipe->operations;
     job->load.seconds +=
         CALL_SECONDS + (double)size * ELEMENT_SECONDS + recipe->operations * OPERATION_SECONDS;
@@ -188,7 +190,10 @@ static clave_status interpret_entry(clave_tape *tape, Entry *entry)
     Stream streams[MAX_STREAMS] = {{array_host_address(&array), &whole}};
     for (size_t i = 0; i < entry->term_count; i++)
         term_reach(tape, &entry->terms[i], &streams[i + 1]);
-    application_loop(&entry->recipe.application, streams);
+    if (entry->recipe.selects)
+        blocks_select(streams[0], streams[1], streams[2]);
+    else
+        application_loop(&entry->recipe.application, streams);
     entry_settle(tape, entry, &array);
     return CLAVE_OK;
 }

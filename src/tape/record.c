@@ -4,6 +4,8 @@
 #include "tape/cut.h"
 #include "tape/inference.h"
 #include "tape/job.h"
+#include "tape/numbers.h"
+#include "tape/selection.h"
 #include "tape/shortcuts.h"
 
 #include <math.h>
@@ -16,22 +18,16 @@ enum { LARGEST_FIXED_EXPONENT = 16, FEW = 4 };
 
 /* ---- Terms ----------------------------------------------------------------------------------- */
 
-static clave_status check_number(const clave_lazy *number)
-{
-    if (number->rank || !clave_type_name(number->type) ||
-        type_info[number->type].computes_as != number->type)
-        return FAIL(CLAVE_ERROR_ARGUMENT,
-                    "a number needs a rank of 0, and a type other than f16 and the unorms");
-    return CLAVE_OK;
-}
-
 clave_status record_take_term(clave_tape *tape, const clave_lazy *lazy, Term *out)
 {
     REQUIRE(lazy);
     Entry *entry = out->entry = lazy->variable ? lazy->variable->entry : NULL;
-    out->view = *lazy;
+    if (lazy->rank)
+        out->view = *lazy;
+    else
+        memcpy(&out->view, lazy, offsetof(View, shape));
     if (!entry)
-        return check_number(lazy);
+        return number_check(lazy);
     if (entry_is_pending(entry) && !entry_is_whole_in(entry, lazy) &&
         !entry_is_sliced_in(entry, lazy, &(Slicing){0}))
         TRY(job_compute(tape, entry));
@@ -39,7 +35,7 @@ clave_status record_take_term(clave_tape *tape, const clave_lazy *lazy, Term *ou
         return FAIL(CLAVE_ERROR_FORMULA, "the array holds text, where numbers are needed");
     Stream element;
     if (!lazy->rank && lazy->type != CLAVE_F16 && term_reach(tape, out, &element)) {
-        memcpy(&out->view.number, element.first, (size_t)type_info[lazy->type].size);
+        element_copy(&out->view.number, element.first, lazy->type);
         out->entry = NULL;
         out->view.variable = NULL;
     }
@@ -89,7 +85,6 @@ clave_status record_entry(clave_tape *tape, const Recipe *recipe, clave_type typ
     if (shape_is_too_large(shape) || shape->rank > CLAVE_MAX_RANK - type_is_complex(type))
         return FAIL(CLAVE_ERROR_ARGUMENT, "the shape %s is past the limits",
                     shape_text(shape).text);
-    TRY(cut_if_long(tape, recipe));
     TRY(entry_record(tape, recipe, type, shape, count, terms, out));
     clave_status status = is_due(tape, *out) ? job_compute(tape, *out) : CLAVE_OK;
     if (status != CLAVE_OK)
@@ -107,7 +102,7 @@ static bool can_loop_now(clave_tape *tape, const Application *application, int64
            reach_all(tape, application->ufunc->arity, terms, streams + 1);
 }
 
-static clave_status record_application(clave_tape *tape, const Application *application,
+static clave_status loop_or_record(clave_tape *tape, const Application *application,
                                        const Shape *shape, const Term *terms, Entry **out)
 {
     Stream streams[MAX_STREAMS];
@@ -136,7 +131,7 @@ clave_status record_copy(clave_tape *tape, const Term *source, clave_type type, 
     terms[0] = *source;
     if (!entry)
         TRY(number_convert(&terms->view, type));
-    return record_application(tape, &(Application){UFUNC_COPY, type, type}, shape, terms, out);
+    return loop_or_record(tape, &(Application){UFUNC_COPY, type, type}, shape, terms, out);
 }
 
 /* ---- Formulas -------------------------------------------------------------------------------- */
@@ -161,11 +156,12 @@ static clave_status call_now(clave_tape *tape, const Recipe *recipe, size_t coun
                              const Term *terms, size_t result_count, clave_lazy *results)
 {
     TRY(compute_all(tape, count, terms));
-    TRY(cut_if_heavy(tape, (int64_t)fmin(recipe->operations, INT32_MAX)));
     Array *arrays = calloc(result_count, sizeof *arrays);
     if (!arrays)
         return FAIL_NO_MEMORY();
     clave_status status = job_call(tape, recipe, count, terms, result_count, arrays);
+    if (status == CLAVE_OK)
+        status = cut_if_heavy(tape, (int64_t)array_bytes(arrays));
     if (status == CLAVE_OK)
         status = hold_results(tape, result_count, arrays, results);
     for (size_t i = 0; i < result_count; i++)
@@ -174,9 +170,13 @@ static clave_status call_now(clave_tape *tape, const Recipe *recipe, size_t coun
     return status;
 }
 
-static clave_status call_on_terms(clave_tape *tape, const char *formula, size_t count,
+clave_status record_call_on_terms(clave_tape *tape, const char *formula, size_t count,
                                   const Term *terms, size_t result_count, clave_lazy *results)
 {
+    Term masked[2];
+    const char *with_mask = count == 1 ? selection_reduce(formula, terms, masked) : NULL;
+    if (with_mask)
+        return record_call_on_terms(tape, with_mask, COUNT_OF(masked), masked, result_count, results);
     const Shortcut *shortcut = result_count == 1 ? shortcut_find(tape, formula, count, terms) : NULL;
     if (shortcut) {
         Stream streams[MAX_STREAMS];
@@ -203,7 +203,7 @@ clave_status record_call(clave_tape *tape, const char *formula, size_t count,
     for (size_t i = 0; status == CLAVE_OK && i < count; i++)
         status = record_take_term(tape, operands[i], &terms[i]);
     if (status == CLAVE_OK)
-        status = call_on_terms(tape, formula, count, terms, result_count, results);
+        status = record_call_on_terms(tape, formula, count, terms, result_count, results);
     if (terms != few)
         free(terms);
     return status;
@@ -253,7 +253,7 @@ static clave_status raise_integers(clave_tape *tape, clave_type type, const Term
 {
     char formula[32];
     snprintf(formula, sizeof formula, "%s($0) ** %s($1)", type_info[type].name, type_info[type].name);
-    return call_on_terms(tape, formula, 2, terms, 1, out);
+    return record_call_on_terms(tape, formula, 2, terms, 1, out);
 }
 
 static clave_status resolve(clave_tape *tape, const clave_ufunc *ufunc,
@@ -265,29 +265,54 @@ static clave_status resolve(clave_tape *tape, const clave_ufunc *ufunc,
     return ufunc->traits & IS_POWER ? simplify_power(out, &terms[1]) : CLAVE_OK;
 }
 
+clave_status record_application(clave_tape *tape, const Application *application, Term *terms,
+                                clave_lazy *out)
+{
+    size_t arity = application->ufunc->arity;
+    Shape shape;
+    TRY(broadcast(arity, terms, &shape));
+    Stream streams[MAX_STREAMS];
+    if (!shape.rank && application->result != CLAVE_F16 &&
+        can_loop_now(tape, application, 1, terms, streams)) {
+        view_make_number(out, application->result);
+        streams[0] = (Stream){(char *)&out->number, out};
+        application_loop(application, streams);
+        return CLAVE_OK;
+    }
+    Entry *entry;
+    const Entry *selection = tape->length ? selection_undo(arity, terms) : NULL;
+    if (selection) {
+        shape = view_shape(&selection->terms->view);
+        TRY(entry_record(tape, &(Recipe){*application}, application->result, &shape, arity, terms,
+                         &entry));
+        TRY(selection_redo(tape, selection, &entry));
+    } else {
+        TRY(loop_or_record(tape, application, &shape, terms, &entry));
+    }
+    return variable_create(tape, entry, out);
+}
+
 clave_status record_apply(clave_tape *tape, const clave_ufunc *ufunc,
                           const clave_lazy *const *operands, clave_lazy *out)
 {
     Term terms[MAX_ARITY];
     Application application;
     TRY(resolve(tape, ufunc, operands, terms, &application));
-    size_t arity = application.ufunc->arity, ranks = 0;
-    for (size_t i = 0; i < arity; i++)
-        ranks += terms[i].view.rank;
     if (application.ufunc->traits & IS_POWER && terms[1].entry &&
         type_info[terms[1].view.type].kind == KIND_SIGNED && type_is_integer(application.type))
         return raise_integers(tape, application.type, terms, out);
-    Stream streams[MAX_STREAMS];
-    if (!ranks && application.result != CLAVE_F16 &&
-        can_loop_now(tape, &application, 1, terms, streams)) {
-        view_make_number(out, application.result);
-        streams[0] = (Stream){(char *)&out->number, out};
-        application_loop(&application, streams);
+    return record_application(tape, &application, terms, out);
+}
+
+clave_status record_value(clave_tape *tape, const clave_lazy *lazy, clave_lazy *out)
+{
+    const char *address = lazy->variable->entry->address;
+    if (address && !lazy->rank && lazy->type != CLAVE_F16) {
+        view_make_number(out, lazy->type);
+        element_copy(&out->number, address + lazy->offset * type_info[lazy->type].size, lazy->type);
         return CLAVE_OK;
     }
-    Shape shape;
-    Entry *entry;
-    TRY(broadcast(arity, terms, &shape));
-    TRY(record_application(tape, &application, &shape, terms, &entry));
-    return variable_create(tape, entry, out);
+    Term terms[MAX_ARITY];
+    TRY(record_take_term(tape, lazy, terms));
+    return record_application(tape, &(Application){UFUNC_COPY, lazy->type, lazy->type}, terms, out);
 }

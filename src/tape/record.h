@@ -16,6 +16,12 @@ clave_status record_copy(clave_tape *tape, const Term *source, clave_type type, 
 clave_status record_entry(clave_tape *tape, const Recipe *recipe, clave_type type,
                           const Shape *shape, size_t count, const Term *terms, Entry **out);
 
+clave_status record_application(clave_tape *tape, const Application *application, Term *terms,
+                                clave_lazy *out);
+clave_status record_call_on_terms(clave_tape *tape, const char *formula, size_t count,
+                                  const Term *terms, size_t result_count, clave_lazy *results);
+
+clave_status record_value(clave_tape *tape, const clave_lazy *lazy, clave_lazy *out);
 clave_status record_apply(clave_tape *tape, const clave_ufunc *ufunc,
                           const clave_lazy *const *operands, clave_lazy *out);
 clave_status record_call(clave_tape *tape, const char *formula, size_t count,

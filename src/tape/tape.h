@@ -21,6 +21,7 @@ typedef struct Recipe {
     Application application;
     const char *formula;
     double operations;
+    bool selects; /* see selection.h */
 } Recipe;
 
 struct Entry {
@@ -75,7 +76,6 @@ struct clave_tape {
     uint64_t jobs;
 
     size_t stuck; /* entries that the last cut could not compute */
-    uint64_t signature;
     Place best;
 
     Heat heats[REMEMBERED];

@@ -1,5 +1,7 @@
 #include "tape/transcript.h"
 
+#include "tape/numbers.h"
+
 #include <string.h>
 
 /* ---- Words ----------------------------------------------------------------------------------- */

@@ -1,7 +1,7 @@
 #include "tape/ufunc.h"
 
-#include "compiler/ir/number.h"
 #include "core/error.h"
+#include "tape/numbers.h"
 
 #include <string.h>
 
@@ -20,41 +20,6 @@ const char *clave_ufunc_name(size_t index)
     for (; index && ufunc->name; index--)
         ufunc++;
     return ufunc->name;
-}
-
-/* ---- Numbers --------------------------------------------------------------------------------- */
-
-clave_number number_converted(const View *number, clave_type type)
-{
-    clave_number value = {0};
-    block_convert(&(Block){(char *)&number->number, 0, number->type},
-                  &(Block){(char *)&value, 0, type}, 1);
-    return value;
-}
-
-static Number integer_of(const View *number)
-{
-    return number->type == CLAVE_U64 ? number_unsigned(number->number.u64)
-                                     : number_integer(number_converted(number, CLAVE_I64).i64);
-}
-
-static bool overflows(const View *number, clave_type type)
-{
-    return number->is_weak && number->type != type && type_is_integer(number->type) &&
-           type_is_integer(type) && !number_fits(integer_of(number), type);
-}
-
-clave_status number_convert(View *number, clave_type type)
-{
-    if (overflows(number, type))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the integer %s does not fit %s",
-                    number_text(integer_of(number)).text, type_info[type].name);
-    number->is_weak = false;
-    if (number->type != type && blocks_can_convert(number->type, type)) {
-        number->number = number_converted(number, type);
-        number->type = type;
-    }
-    return CLAVE_OK;
 }
 
 /* ---- Types ----------------------------------------------------------------------------------- */
@@ -110,7 +75,7 @@ static clave_type type_to_compare(View *const *operands, clave_type type)
 {
     clave_type a = operands[0]->type, b = operands[1]->type;
     if (level_of(a) > level_of(CLAVE_I64) || level_of(b) > level_of(CLAVE_I64) ||
-        !(type == CLAVE_F64 || overflows(operands[0], type) || overflows(operands[1], type)))
+        !(type == CLAVE_F64 || number_overflows(operands[0], type) || number_overflows(operands[1], type)))
         return type;
     return a == CLAVE_U64 || b == CLAVE_U64 ? NO_TYPE : CLAVE_I64;
 }
@@ -157,20 +122,18 @@ clave_status ufunc_resolve(const clave_ufunc *ufunc, View *const *operands, Appl
 
 const clave_type lane_types[LANE_COUNT] = {CLAVE_I64, CLAVE_U64, CLAVE_F64, CLAVE_C128};
 
-Lane lane_of(clave_type type)
+UfuncLoop application_loop_of(const Application *application)
 {
-    return type < CLAVE_U64        ? LANE_I64
-           : type == CLAVE_U64     ? LANE_U64
-           : type_is_complex(type) ? LANE_C128
-                                   : LANE_F64;
+    clave_type type = application->type;
+    return type == NO_TYPE || type == CLAVE_F16 || type == CLAVE_C64
+               ? NULL
+               : application->ufunc->loops[lane_of(type)];
 }
 
 bool application_has_loop(const Application *application, const View *const *operands)
 {
     const clave_ufunc *ufunc = application->ufunc;
-    clave_type type = application->type;
-    bool has_loop = ufunc == UFUNC_COPY || (type != NO_TYPE && type != CLAVE_F16 &&
-                                            type != CLAVE_C64 && ufunc->loops[lane_of(type)]);
+    bool has_loop = ufunc == UFUNC_COPY || application_loop_of(application);
     for (size_t i = 0; has_loop && i < ufunc->arity; i++)
         has_loop = blocks_can_convert(operands[i]->type, application_operand_type(application, i));
     return has_loop;

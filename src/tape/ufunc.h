@@ -52,20 +52,25 @@ static inline clave_type application_operand_type(const Application *application
     return operand < application->ufunc->conditions ? CLAVE_BOOL : application->type;
 }
 
+/* NULL if it has none. */
+UfuncLoop application_loop_of(const Application *application);
 /* Whether it has a loop for these operands, and whether that gives the bits of a kernel. */
 bool application_has_loop(const Application *application, const View *const *operands);
 bool application_is_exact(const Application *application);
 /* The first stream takes the results. */
 void application_loop(const Application *application, const Stream *streams);
 
-Lane lane_of(clave_type type);
+static inline Lane lane_of(clave_type type)
+{
+    return type < CLAVE_U64    ? LANE_I64
+           : type == CLAVE_U64 ? LANE_U64
+           : type >= CLAVE_C64 ? LANE_C128
+                               : LANE_F64;
+}
+
 extern const clave_type lane_types[LANE_COUNT];
 
 /* Whether a cast keeps the kind of a type, or goes to a higher. */
 bool type_casts_within_kind(clave_type from, clave_type to);
-
-clave_number number_converted(const View *number, clave_type type);
-/* Fails for a weak integer that the type cannot hold. It leaves a number for f16 as it is. */
-clave_status number_convert(View *number, clave_type type);
 
 #endif

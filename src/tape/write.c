@@ -1,6 +1,7 @@
 #include "tape/write.h"
 
 #include "tape/job.h"
+#include "tape/numbers.h"
 #include "tape/record.h"
 #include "tape/transcript.h"
 
@@ -131,8 +132,24 @@ static clave_status check_destination(const clave_lazy *destination)
     return CLAVE_OK;
 }
 
+/* The way of a loop over elements. */
+static bool write_number(const clave_lazy *destination, const clave_lazy *source)
+{
+    clave_type type = destination->type;
+    if (destination->rank || !destination->variable || source->variable || source->type != type ||
+        type == CLAVE_F16)
+        return false;
+    const Entry *entry = destination->variable->entry;
+    if (!entry->address || entry->references > 1)
+        return false;
+    element_copy(entry->address + destination->offset * type_info[type].size, &source->number, type);
+    return true;
+}
+
 clave_status write_assign(clave_tape *tape, const clave_lazy *destination, const clave_lazy *source)
 {
+    if (write_number(destination, source))
+        return CLAVE_OK;
     TRY(check_destination(destination));
     if (source->variable == destination->variable && views_are_equal(source, destination))
         return CLAVE_OK;

@@ -18,7 +18,8 @@ class Program:
 
     def __init__(self, xp, seed):
         self.random = random.Random(seed)
-        self.theirs, self.ours = {"np": np}, {"np": xp, "clave": clave}
+        # NumPy misses an overlap of two vectors whose steps differ, unless it is given a copy.
+        self.theirs, self.ours = {"np": np, "safely": np.copy}, {"np": xp, "safely": lambda a: a}
         self.names, self.lines = [], []
 
     def run(self, line):
@@ -101,6 +102,7 @@ class Program:
             f"np.array({self.expression(name, array.shape)}, order='C')",
             f"np.array(({name} % 5).sum({axis}) % 19, order='C')",
             f"{name}.reshape(-1)",
+            f"{name}[{name} > 3] + 1",
         ]
         self.bind(self.random.choice(choices))
 
@@ -109,13 +111,17 @@ class Program:
         part = name + self.random.choice(["[...]", *[self.subscript(array.shape)] * 3])
         shape = eval(part, self.theirs).shape
         choices = [
-            f"{part} = {self.operand(shape)}",
+            f"{part} = safely({self.operand(shape)})",
             f"{part} = {self.expression(part, shape)}",
             f"{part} = {self.expression(part, shape)}",
             f"{part} += np.asarray({self.operand(shape)}, {name}.dtype); {part} %= 23",
             f"np.minimum({part}, np.asarray({self.operand(shape)}, {name}.dtype), out={part})",
             f"{name}[{name} > 5] = {self.random.randint(0, 4)}",
             f"{name}[{name} < 3] += 2",
+            f"m = {name} % 2 == 0; {name}[m] = ({name}[m] * (2 + {name})[m]) % 9",
+            f"{name}[{name} > 2] = {name}[{name} > 2] // 2",
+            f"s = {name}[{name} > 1]; {part} = 0; {name}[...] = ((s + 1) * s).sum() % 7",
+            f"m = {name} > 1; s = {name}[m]; {name}[m] = s[::-1]",
         ]
         if array.ndim and len(array):
             rows = [self.random.randrange(len(array)) for _ in range(self.random.choice([2, 20]))]

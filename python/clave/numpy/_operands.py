@@ -17,6 +17,7 @@ Shape: TypeAlias = int | Sequence[int]
 DType: TypeAlias = DTypeLike | None
 
 PYTHON_NUMBERS = bool, int, float, complex
+F16 = TYPE_OF_DTYPE[numpy.dtype("e")]  # the first of the inexact types
 
 
 def context_of(device: Any, values: Iterable[Any] = ()) -> Context:
@@ -77,6 +78,10 @@ def cast(array: Array, dtype: DType) -> Array:
     return converted
 
 
+def like(array: Array, model: Array) -> Array:
+    return array if array._type == model._type else cast(array, model.dtype)
+
+
 def promoted(*values: Any) -> list[Array]:
     """Each in the type of their sum, to which Python's numbers adapt."""
     context = context_of(None, values)
@@ -86,7 +91,7 @@ def promoted(*values: Any) -> list[Array]:
 
 
 def inexact(array: Array) -> Array:
-    return array if array.dtype.kind in "fc" else cast(array, numpy.float64)
+    return array if array._type >= F16 else cast(array, numpy.float64)
 
 
 def axes_of(axis: Axes, ndim: int) -> tuple[int, ...]:

@@ -2,14 +2,17 @@
 
 import builtins
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy
 
+from .. import _core
 from .._array import Array
 from ._creation import full
 from ._fallback import native
 from ._operands import (
+    F16,
     Axes,
     DType,
     as_array,
@@ -19,6 +22,7 @@ from ._operands import (
     cast,
     formula,
     inexact,
+    like,
     promoted,
     viewable,
     write_out,
@@ -34,17 +38,26 @@ __all__ = [
 ]  # fmt: skip
 
 
+@lru_cache(256)
+def _spelling(function: str, ndim: int, axis: Any, keepdims: bool) -> str:
+    axes = axes_of(axis, ndim)
+    if len(axes) == ndim and not keepdims:
+        return f"{function}($0)"
+    if not axes:
+        return f"{function}($0[..., None], axis=-1)"
+    chosen = list(axes) if len(axes) > 1 else axes[0]
+    return f"{function}($0, axis={chosen}, keepdims={str(bool(keepdims)).lower()})"
+
+
 def reduce(
     function: str, a: Array, axis: Axes, keepdims: bool, *arguments: Any, **options: Any
 ) -> Array:
     """With the type that formulas give it."""
-    if axis is None and not (keepdims or arguments or options):
-        return formula(f"{function}($0)", a)
+    if not (arguments or options):
+        return _core.call(a.context, _spelling(function, a.ndim, axis, keepdims), (a,), 1)[0]
     axes = axes_of(axis, a.ndim)
     if not axes:
         return call(function, viewable(a)[..., None], *arguments, axis=-1, **options)
-    if len(axes) == a.ndim and not (keepdims or arguments or options):
-        return formula(f"{function}($0)", a)
     chosen = None if len(axes) == a.ndim else axes if len(axes) > 1 else axes[0]
     return call(function, a, *arguments, axis=chosen, keepdims=bool(keepdims), **options)
 
@@ -79,8 +92,7 @@ def _total(name: str) -> Callable[..., Array]:
         if initial is not None:
             first = as_array(initial, a.context, result.dtype)
             result = result + first if name.endswith("sum") else result * first
-        is_widened = dtype is not None or a.dtype.char == "e"
-        return write_out(out, cast(result, a.dtype) if is_widened else result)
+        return write_out(out, like(result, a) if dtype is not None or a._type == F16 else result)
 
     return native(function, name)
 
@@ -125,7 +137,7 @@ def _extreme(name: str) -> Callable[..., Array]:
     ) -> Any:
         a = as_array(a)
         if initial is None and where is True:
-            return write_out(out, cast(reduce(name, a, axis, keepdims), a.dtype))
+            return write_out(out, like(reduce(name, a, axis, keepdims), a))
         if initial is None:
             raise ValueError("a mask needs an initial value")
         first = as_array(initial, a.context, a.dtype)
@@ -174,7 +186,7 @@ def _mean(name: str) -> Callable[..., Array]:
     ) -> Any:
         a = inexact(as_array(a, None, dtype))
         result = reduce(name, a, axis, keepdims, **_masked(a, where))
-        return write_out(out, cast(result, a.dtype if dtype is None else dtype))
+        return write_out(out, like(result, a) if dtype is None else cast(result, dtype))
 
     return native(function, name)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy
 
 from .. import _core
-from .._array import Array
+from .._array import UFUNCS, Array
 from . import _reductions
 from ._fallback import REFUSALS, hand_over, lacking, natives
 from ._indexing import scatter_add
@@ -24,7 +24,6 @@ from ._operands import (
     write_out,
 )
 
-_ADDRESSES = _core.list_ufuncs()
 _NUMBERS = *PYTHON_NUMBERS, numpy.number, numpy.bool_
 
 # The functions that ufuncs give as they reduce, and as they accumulate.
@@ -52,9 +51,9 @@ def _as_operands(values: tuple[Any, ...], out: Any = None) -> list[Any]:
 
 
 def apply(name: str, *operands: Any) -> Array:
-    result = _core.apply(_ADDRESSES[name], None, *operands)
+    result = _core.apply(UFUNCS[name], None, *operands)
     if result is None:
-        result = _core.apply(_ADDRESSES[name], None, *_as_operands(operands))
+        result = _core.apply(UFUNCS[name], None, *_as_operands(operands))
     assert result is not None
     return result
 
@@ -66,7 +65,7 @@ class Ufunc:
         self._original = getattr(numpy, name)
         self.__name__: str = self._original.__name__
         self.__doc__, self.nin = self._original.__doc__, self._original.nin
-        self._address = _ADDRESSES.get(self.__name__, 0)
+        self._address = UFUNCS.get(self.__name__, 0)
         self._compute = compute
         if self._address or compute:
             natives[name] = self
