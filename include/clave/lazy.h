@@ -136,6 +136,14 @@ CLAVE_API clave_status clave_lazy_get_masked(clave_tape *tape, const clave_lazy 
 CLAVE_API clave_status clave_lazy_set_masked(clave_tape *tape, const clave_lazy *base,
                                              const clave_lazy *mask, const clave_lazy *source);
 
+/* And by arrays of integers, which broadcast together, for the first `count` axes. Of an index that
+ * is repeated, the last is written. */
+CLAVE_API clave_status clave_lazy_gather(clave_tape *tape, const clave_lazy *base, size_t count,
+                                         const clave_lazy *const *indices, clave_lazy *out);
+CLAVE_API clave_status clave_lazy_scatter(clave_tape *tape, const clave_lazy *base, size_t count,
+                                          const clave_lazy *const *indices,
+                                          const clave_lazy *source);
+
 #ifdef __cplusplus
 }
 #endif

@@ -261,7 +261,7 @@ class Array(_Base):
 
     def _on_host(self) -> Any:
         """What NumPy would have in its place."""
-        return self.numpy()[()] if self._is_scalar else self.numpy()
+        return self._scalar() if self._is_scalar else self.numpy()
 
     def item(self, *index: Any) -> Any:
         """The only element, or the one at an index, as a Python value."""

@@ -11,7 +11,7 @@ static PyObject *error_for, *tape_attribute;
 
 PyObject *raise_status(clave_status status)
 {
-    PyObject *error = PyObject_CallFunction(error_for, "i", status);
+    PyObject *error = PyErr_Occurred() ? NULL : PyObject_CallFunction(error_for, "i", status);
     if (error)
         PyErr_SetObject((PyObject *)Py_TYPE(error), error);
     Py_XDECREF(error);
@@ -369,17 +369,17 @@ static PyObject *become(PyObject *object, PyObject *other)
     Py_RETURN_TRUE;
 }
 
-static PyObject *assign(PyObject *object, PyObject *value)
+static PyObject *as_scalar(PyObject *object, PyObject *unused)
 {
-    Lazy *self = (Lazy *)object;
-    clave_lazy room;
-    const clave_lazy *source = operand_of(value, &room, &self);
-    if (!source)
-        return PyErr_Format(PyExc_TypeError, "the value is no number, nor an Array of this context");
+    (void)unused;
+    const Lazy *self = (Lazy *)object;
+    size_t bytes = clave_type_size(self->lazy.type);
+    clave_number number;
     if (is_torn())
         return NULL;
-    clave_status status = clave_lazy_set(self->tape, &self->lazy, 0, NULL, source);
-    return status == CLAVE_OK ? Py_NewRef(Py_None) : raise_status(status);
+    clave_status status = clave_lazy_read(self->tape, &self->lazy, &number, bytes);
+    return status == CLAVE_OK ? ndarray_copy_of(self->lazy.type, 0, NULL, &number, bytes)
+                              : raise_status(status);
 }
 
 static PyObject *read_into(PyObject *object, PyObject *ndarray)
@@ -439,7 +439,9 @@ static PyMethodDef methods[] = {
     {"_view", view, METH_VARARGS},
     {"_reshape", reshape, METH_O},
     {"_become", become, METH_O},
-    {"_assign", assign, METH_O},
+    {"_take", lazy_take, METH_O},
+    {"_put", lazy_put, METH_VARARGS},
+    {"_scalar", as_scalar, METH_NOARGS},
     {"_read", read_into, METH_O},
     {"__array_ufunc__", (PyCFunction)(void (*)(void))lazy_array_ufunc, METH_VARARGS | METH_KEYWORDS},
     {"_item", lazy_item, METH_NOARGS},

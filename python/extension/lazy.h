@@ -52,6 +52,9 @@ static inline bool is_refusal(clave_status status)
 
 PyObject *lazy_get(PyObject *self, PyObject *key);
 int lazy_set(PyObject *self, PyObject *key, PyObject *value);
+/* The same two as methods, which raise where those would turn to the package. */
+PyObject *lazy_take(PyObject *self, PyObject *key);
+PyObject *lazy_put(PyObject *self, PyObject *arguments);
 PyObject *lazy_item(PyObject *self, PyObject *unused);
 /* Gives a Handle that shares its memory. */
 PyObject *lazy_share(PyObject *self, void *unused);

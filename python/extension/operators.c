@@ -209,12 +209,12 @@ static PyObject *compare(PyObject *left, PyObject *right, int comparison)
     return operate(&comparisons[comparison], left, right, false);
 }
 
-/* Formulas have NumPy's types where both are f32, or both f64. */
+/* Formulas have NumPy's types where both are of one type, wider than f16. */
 static PyObject *apply_matmul(PyObject *left, PyObject *right)
 {
     Lazy *a = (Lazy *)left, *b = (Lazy *)right;
     if (is_lazy(left) && is_lazy(right) && a->tape == b->tape && a->lazy.type == b->lazy.type &&
-        (a->lazy.type == CLAVE_F32 || a->lazy.type == CLAVE_F64)) {
+        a->lazy.type > CLAVE_F16) {
         Lazy *made = lazy_begin(a);
         if (!made)
             return NULL;

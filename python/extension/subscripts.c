@@ -62,6 +62,26 @@ static const clave_lazy *mask_in(PyObject *key, const Lazy *self)
                                                                                     : NULL;
 }
 
+/* False unless the key is one or more Arrays of integers. */
+static bool parse_arrays(PyObject *key, const Lazy *self, size_t *count, const clave_lazy **indices)
+{
+    bool is_tuple = PyTuple_CheckExact(key);
+    *count = is_tuple ? (size_t)Py_SIZE(key) : 1;
+    for (size_t i = 0; i < *count; i++) {
+        PyObject *item = is_tuple ? PyTuple_GetItem(key, (Py_ssize_t)i) : key;
+        if (i == CLAVE_MAX_RANK || !is_lazy(item) || ((Lazy *)item)->tape != self->tape)
+            return false;
+        indices[i] = &((Lazy *)item)->lazy;
+    }
+    return !PyErr_Occurred();
+}
+
+static clave_status not_plain(void)
+{
+    clave_error_set("the subscript or the value is not plain, or the array cannot be written");
+    return CLAVE_ERROR_ARGUMENT;
+}
+
 /* The package meets any other error again, and has NumPy's words for it. */
 static bool is_interrupted(void)
 {
@@ -71,22 +91,39 @@ static bool is_interrupted(void)
     return false;
 }
 
+static clave_status gather(Lazy *self, PyObject *key, Lazy *made)
+{
+    size_t count;
+    const clave_lazy *indices[CLAVE_MAX_RANK];
+    if (!parse_arrays(key, self, &count, indices))
+        return not_plain();
+    clave_status status = clave_lazy_gather(self->tape, &self->lazy, count, indices, &made->lazy);
+    made->is_scalar = status == CLAVE_OK && !made->lazy.rank;
+    return status;
+}
+
 static clave_status get_part(Lazy *self, PyObject *key, Lazy *made)
 {
     Subscript subscript;
     const clave_lazy *mask = mask_in(key, self);
-    if (self->is_scalar || (mask ? self->meaning != NULL : !parse(key, &subscript)))
-        return CLAVE_ERROR_ARGUMENT;
+    if (self->is_scalar)
+        return not_plain();
     if (mask)
         return clave_lazy_get_masked(self->tape, &self->lazy, mask, &made->lazy);
+    if (!parse(key, &subscript))
+        return gather(self, key, made);
     if (subscript.integers == subscript.count && subscript.count == self->lazy.rank) {
         made->is_scalar = true;
-        return self->meaning ? CLAVE_ERROR_ARGUMENT
-                             : clave_lazy_get(self->tape, &self->lazy, subscript.count,
-                                              subscript.indices, &made->lazy);
+        return clave_lazy_get(self->tape, &self->lazy, subscript.count, subscript.indices, &made->lazy);
     }
     lazy_set_base(made, self);
     return clave_lazy_index(&self->lazy, subscript.count, subscript.indices, &made->lazy);
+}
+
+PyObject *lazy_take(PyObject *self, PyObject *key)
+{
+    Lazy *made = lazy_begin((Lazy *)self);
+    return made ? lazy_end(made, get_part((Lazy *)self, key, made)) : NULL;
 }
 
 PyObject *lazy_get(PyObject *self, PyObject *key)
@@ -104,8 +141,9 @@ PyObject *lazy_get(PyObject *self, PyObject *key)
 /* NumPy checks that a number fits an integer array, and warns as it drops an imaginary part. */
 static bool needs_no_check(const clave_lazy *source, clave_type type)
 {
-    return source->type < CLAVE_C64 ? source->type < CLAVE_F16 || source->variable || type >= CLAVE_F16
-                                    : type >= CLAVE_C64;
+    if (source->type >= CLAVE_C64)
+        return type >= CLAVE_C64;
+    return source->type < CLAVE_F16 || source->variable || type >= CLAVE_F16;
 }
 
 static clave_status set_part(Lazy *self, PyObject *key, PyObject *value)
@@ -115,12 +153,24 @@ static clave_status set_part(Lazy *self, PyObject *key, PyObject *value)
     const clave_lazy *source = operand_of(value, &room, &self), *mask = mask_in(key, self);
     if (!source || self->is_scalar || self->is_read_only || is_forked ||
         !needs_no_check(source, self->lazy.type))
-        return CLAVE_ERROR_ARGUMENT;
+        return not_plain();
     if (mask)
         return clave_lazy_set_masked(self->tape, &self->lazy, mask, source);
-    return parse(key, &subscript)
-               ? clave_lazy_set(self->tape, &self->lazy, subscript.count, subscript.indices, source)
-               : CLAVE_ERROR_ARGUMENT;
+    if (parse(key, &subscript))
+        return clave_lazy_set(self->tape, &self->lazy, subscript.count, subscript.indices, source);
+    const clave_lazy *indices[CLAVE_MAX_RANK];
+    return parse_arrays(key, self, &subscript.count, indices)
+               ? clave_lazy_scatter(self->tape, &self->lazy, subscript.count, indices, source)
+               : not_plain();
+}
+
+PyObject *lazy_put(PyObject *self, PyObject *arguments)
+{
+    PyObject *key, *value;
+    if (!PyArg_ParseTuple(arguments, "OO", &key, &value))
+        return NULL;
+    clave_status status = set_part((Lazy *)self, key, value);
+    return status == CLAVE_OK ? Py_NewRef(Py_None) : raise_status(status);
 }
 
 int lazy_set(PyObject *self, PyObject *key, PyObject *value)

@@ -3,6 +3,7 @@
 #include "tape/cut.h"
 #include "tape/inference.h"
 #include "tape/job.h"
+#include "tape/lookup.h"
 #include "tape/numbers.h"
 #include "tape/record.h"
 #include "tape/selection.h"
@@ -133,28 +134,13 @@ clave_status clave_lazy_create(clave_tape *tape, clave_type type, size_t rank, c
     return RECORDING(tape, storage_create(tape, &layout, data, out));
 }
 
-static clave_status copy(clave_tape *tape, const clave_lazy *source, clave_type type,
-                         clave_lazy *out)
-{
-    Term term;
-    Entry *entry;
-    TRY(record_take_term(tape, source, &term));
-    Shape shape = view_shape(source);
-    TRY(record_copy(tape, &term, type, &shape, &entry));
-    TRY(variable_create(tape, entry, out));
-    clave_variable *variable = out->variable;
-    *out = view_of_whole(type, &shape);
-    out->variable = variable;
-    return CLAVE_OK;
-}
-
 clave_status clave_lazy_copy(clave_tape *tape, const clave_lazy *source, clave_type type,
                              clave_lazy *out)
 {
     REQUIRE(tape);
     REQUIRE(out);
     TRY(storage_check_type(type));
-    return RECORDING(tape, copy(tape, source, type, out));
+    return RECORDING(tape, record_variable(tape, source, type, out));
 }
 
 clave_status clave_lazy_from_array(clave_tape *tape, clave_array *array, clave_lazy *out)
@@ -176,7 +162,7 @@ clave_status clave_lazy_to_array(clave_tape *tape, const clave_lazy *lazy, clave
         return FAIL_NO_MEMORY();
     enter(tape);
     clave_lazy own = *lazy;
-    clave_status status = lazy->variable ? CLAVE_OK : copy(tape, lazy, lazy->type, &own);
+    clave_status status = lazy->variable ? CLAVE_OK : record_variable(tape, lazy, lazy->type, &own);
     if (status == CLAVE_OK) {
         status = storage_share(tape, &own, &handle->array);
         if (!lazy->variable)
@@ -357,4 +343,20 @@ clave_status clave_lazy_set_masked(clave_tape *tape, const clave_lazy *base, con
     REQUIRE(tape);
     REQUIRE(base);
     return RECORDING(tape, selection_assign(tape, base, mask, source));
+}
+
+clave_status clave_lazy_gather(clave_tape *tape, const clave_lazy *base, size_t count,
+                               const clave_lazy *const *indices, clave_lazy *out)
+{
+    REQUIRE(tape);
+    TRY(check_base(base, out));
+    return RECORDING(tape, lookup_gather(tape, base, count, indices, out));
+}
+
+clave_status clave_lazy_scatter(clave_tape *tape, const clave_lazy *base, size_t count,
+                                const clave_lazy *const *indices, const clave_lazy *source)
+{
+    REQUIRE(tape);
+    REQUIRE(base);
+    return RECORDING(tape, lookup_scatter(tape, base, count, indices, source));
 }

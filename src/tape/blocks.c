@@ -197,10 +197,15 @@ const void *block_gather(const Block *block, clave_type type, int64_t length, Bl
     int64_t size = type_info[type].size;
     if (block->type == type && (block->stride == size || length == 1))
         return block->first;
-    if (type == CLAVE_I64 && block->type < CLAVE_U64)
-        widen(*block, length, room);
-    else
-        block_convert(block, &(Block){(char *)room, size, type}, length);
+    if (block->type == type && !block->stride && size == 8) {
+        uint64_t bits;
+        memcpy(&bits, block->first, 8);
+        for (int64_t i = 0; i < length; i++)
+            room->u64[i] = bits;
+    } else if (block->type == type ? size == 8 : type == CLAVE_I64 && block->type < CLAVE_U64)
+    {    widen(*block, length, room);
+    } else {
+        block_convert(block, &(Block){(char *)room, size, type}, length);}
     return room;
 }
 
@@ -258,7 +263,8 @@ clave_status blocks_assign(Stream to, Stream from)
         return CLAVE_OK;
     }
     Shape shape = view_shape(from.view);
-    View whole = view_of_whole(from.view->type, &shape);
+    View whole;
+    view_make_whole(&whole, from.view->type, &shape);
     Stream draft = {malloc((size_t)view_size(&whole) * size), &whole};
     if (!draft.first)
         return FAIL_NO_MEMORY();

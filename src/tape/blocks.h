@@ -4,7 +4,7 @@
 
 #include "tape/view.h"
 
-enum { BLOCK_LENGTH = 256, MAX_STREAMS = 4 };
+enum { BLOCK_LENGTH = 256, MAX_STREAMS = 5 };
 
 /* Room for a block of any type. */
 typedef union BlockRoom {

@@ -186,7 +186,8 @@ static clave_status interpret_entry(clave_tape *tape, Entry *entry)
     const Layout *layout = &entry->array.layout;
     Array array;
     TRY(array_allocate(&tape->host->executor, layout->type, &layout->shape, &array));
-    View whole = view_of_whole(layout->type, &layout->shape);
+    View whole;
+    view_make_whole(&whole, layout->type, &layout->shape);
     Stream streams[MAX_STREAMS] = {{array_host_address(&array), &whole}};
     for (size_t i = 0; i < entry->term_count; i++)
         term_reach(tape, &entry->terms[i], &streams[i + 1]);
@@ -299,9 +300,32 @@ static clave_status finish(Job *job)
     return status;
 }
 
+static Entry *next_due_selection(const clave_tape *tape)
+{
+    Entry *entry = tape->first;
+    while (entry && !entry->is_due)
+        entry = entry->later;
+    return entry;
+}
+
+/* Each selection has a job of its own, after that of its operands. */
 clave_status job_run(clave_tape *tape)
 {
-    return finish(&(Job){tape});
+    for (Entry *entry = tape->first; entry; entry = entry->later) {
+        entry->is_due = entry->recipe.selects && is_in_job(tape, entry);
+        if (entry->is_due) {
+            entry->job = 0;
+            job_want(tape, entry->terms[0].entry);
+            job_want(tape, entry->terms[1].entry);
+        }
+    }
+    TRY(finish(&(Job){tape}));
+    for (Entry *entry; (entry = next_due_selection(tape));) {
+        job_begin(tape);
+        job_want(tape, entry);
+        TRY(finish(&(Job){tape}));
+    }
+    return CLAVE_OK;
 }
 
 clave_status job_explain(clave_tape *tape, Text *text)
@@ -318,7 +342,36 @@ clave_status job_compute(clave_tape *tape, Entry *entry)
     return job_run(tape);
 }
 
-clave_status job_write(clave_tape *tape, const Term *destination, const Term *source)
+clave_status job_compute_all(clave_tape *tape, size_t count, const Term *terms)
+{
+    bool is_any_pending = false;
+    job_begin(tape);
+    for (size_t i = 0; i < count; i++) {
+        job_want(tape, terms[i].entry);
+        is_any_pending |= entry_is_pending(terms[i].entry);
+    }
+    return is_any_pending ? job_run(tape) : CLAVE_OK;
+}
+
+clave_status job_compute_selections(clave_tape *tape, size_t count, const Term *terms)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (entry_selects(terms[i].entry))
+            TRY(job_compute(tape, terms[i].entry));
+    }
+    return CLAVE_OK;
+}
+
+clave_status job_compute_readers(clave_tape *tape, const Entry *entry)
+{
+    if (entry->references == entry->holders)
+        return CLAVE_OK;
+    job_begin(tape);
+    job_want_held(tape, entry);
+    return job_run(tape);
+}
+
+clave_status job_write(clave_tape *tape, const Term *destination, const Term *source, Entry *spared)
 {
     static const Recipe copy = {.formula = "$0"};
     Job job = {tape, &copy, 1, source, 1, .destination = destination};
@@ -330,6 +383,8 @@ clave_status job_write(clave_tape *tape, const Term *destination, const Term *so
     job_begin(tape);
     if (destination->entry->references > 1)
         job_want_held(tape, destination->entry);
+    if (spared)
+        spared->job = 0;
     job_want(tape, entry);
     return finish(&job);
 }

@@ -42,26 +42,6 @@ clave_status record_take_term(clave_tape *tape, const clave_lazy *lazy, Term *ou
     return CLAVE_OK;
 }
 
-static bool reach_all(clave_tape *tape, size_t count, const Term *terms, Stream *streams)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (!term_reach(tape, &terms[i], &streams[i]))
-            return false;
-    }
-    return true;
-}
-
-static clave_status compute_all(clave_tape *tape, size_t count, const Term *terms)
-{
-    bool is_any_pending = false;
-    job_begin(tape);
-    for (size_t i = 0; i < count; i++) {
-        job_want(tape, terms[i].entry);
-        is_any_pending |= entry_is_pending(terms[i].entry);
-    }
-    return is_any_pending ? job_run(tape) : CLAVE_OK;
-}
-
 /* ---- Entries --------------------------------------------------------------------------------- */
 
 static bool is_due(clave_tape *tape, const Entry *entry)
@@ -82,6 +62,7 @@ clave_status record_entry(clave_tape *tape, const Recipe *recipe, clave_type typ
 {
     if (shape_size(shape) == 0)
         return entry_allocate(tape, type, shape, out);
+    TRY(job_compute_selections(tape, count, terms));
     if (shape_is_too_large(shape) || shape->rank > CLAVE_MAX_RANK - type_is_complex(type))
         return FAIL(CLAVE_ERROR_ARGUMENT, "the shape %s is past the limits",
                     shape_text(shape).text);
@@ -99,7 +80,7 @@ static bool can_loop_now(clave_tape *tape, const Application *application, int64
     const View *views[MAX_ARITY] = {&terms[0].view, &terms[1].view, &terms[2].view};
     return size && size <= tape->tuning->immediate_elements &&
            application_has_loop(application, views) &&
-           reach_all(tape, application->ufunc->arity, terms, streams + 1);
+           terms_reach(tape, application->ufunc->arity, terms, streams + 1);
 }
 
 static clave_status loop_or_record(clave_tape *tape, const Application *application,
@@ -110,7 +91,8 @@ static clave_status loop_or_record(clave_tape *tape, const Application *applicat
         return record_entry(tape, &(Recipe){*application}, application->result, shape,
                             application->ufunc->arity, terms, out);
     TRY(entry_allocate(tape, application->result, shape, out));
-    View whole = view_of_whole(application->result, shape);
+    View whole;
+    view_make_whole(&whole, application->result, shape);
     streams[0] = (Stream){(*out)->address, &whole};
     application_loop(application, streams);
     return CLAVE_OK;
@@ -134,6 +116,21 @@ clave_status record_copy(clave_tape *tape, const Term *source, clave_type type, 
     return loop_or_record(tape, &(Application){UFUNC_COPY, type, type}, shape, terms, out);
 }
 
+clave_status record_variable(clave_tape *tape, const clave_lazy *source, clave_type type,
+                             clave_lazy *out)
+{
+    Term term;
+    Entry *entry;
+    TRY(record_take_term(tape, source, &term));
+    Shape shape = view_shape(source);
+    TRY(record_copy(tape, &term, type, &shape, &entry));
+    TRY(variable_create(tape, entry, out));
+    clave_variable *variable = out->variable;
+    view_make_whole(out, type, &shape);
+    out->variable = variable;
+    return CLAVE_OK;
+}
+
 /* ---- Formulas -------------------------------------------------------------------------------- */
 
 static clave_status hold_results(clave_tape *tape, size_t count, Array *arrays, clave_lazy *results)
@@ -155,7 +152,7 @@ static clave_status hold_results(clave_tape *tape, size_t count, Array *arrays, 
 static clave_status call_now(clave_tape *tape, const Recipe *recipe, size_t count,
                              const Term *terms, size_t result_count, clave_lazy *results)
 {
-    TRY(compute_all(tape, count, terms));
+    TRY(job_compute_all(tape, count, terms));
     Array *arrays = calloc(result_count, sizeof *arrays);
     if (!arrays)
         return FAIL_NO_MEMORY();
@@ -180,8 +177,8 @@ clave_status record_call_on_terms(clave_tape *tape, const char *formula, size_t 
     const Shortcut *shortcut = result_count == 1 ? shortcut_find(tape, formula, count, terms) : NULL;
     if (shortcut) {
         Stream streams[MAX_STREAMS];
-        TRY(compute_all(tape, count, terms));
-        if (reach_all(tape, count, terms, streams))
+        TRY(job_compute_all(tape, count, terms));
+        if (terms_reach(tape, count, terms, streams))
             return shortcut_take(tape, shortcut, streams, results);
     }
     Prospect prospect;
@@ -215,7 +212,8 @@ static clave_status broadcast(size_t count, const Term *terms, Shape *out)
 {
     *out = view_shape(&terms->view);
     for (size_t i = 1; i < count; i++) {
-        if (!terms[i].view.rank)
+        const View *view = &terms[i].view;
+        if (!view->rank || (view->rank == 1 && out->rank == 1 && view->shape[0] == out->lengths[0]))
             continue;
         Shape known = *out, next = view_shape(&terms[i].view);
         if (!shape_broadcast(&known, &next, out))

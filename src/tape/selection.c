@@ -16,7 +16,7 @@ static const Recipe selecting = {.formula = "$0[$1]", .selects = true};
 static const Entry *selection_in(const Term *term)
 {
     const Entry *entry = term->entry;
-    return entry_is_pending(entry) && entry->recipe.selects && term->view.rank == 1 &&
+    return entry_selects(entry) && term->view.rank == 1 &&
                    entry_is_whole_in(entry, &term->view)
                ? entry
                : NULL;
@@ -85,7 +85,7 @@ const Entry *selection_undo(size_t count, Term *terms)
     for (size_t i = 0; i < count; i++) {
         const Entry *own = selection_in(&terms[i]);
         first = first ? first : own;
-        if (own ? !has_mask(first, &own->terms[1]) : terms[i].view.rank || entry_is_shared(terms[i].entry))
+        if (own ? !has_mask(first, &own->terms[1]) : terms[i].view.rank || entry_is_shared(terms[i].entry) || entry_selects(terms[i].entry))
             return NULL;
     }
     if (!first || first->size < view_size(&first->terms->view) / SPARSEST)
@@ -145,6 +145,7 @@ clave_status selection_assign(clave_tape *tape, const clave_lazy *destination,
     TRY(take_mask(tape, destination, mask, &terms[0]));
     TRY(record_take_term(tape, source, &terms[1]));
     TRY(record_take_term(tape, destination, &terms[2]));
+    TRY(job_compute_selections(tape, 2, (Term[]){terms[0], terms[2]}));
     const Entry *given = terms[1].entry;
     TRY(undo_if_alike(tape, &terms[0], &terms[1]));
     clave_type type = destination->type;
@@ -157,7 +158,5 @@ clave_status selection_assign(clave_tape *tape, const clave_lazy *destination,
     } else {
         TRY(record_call_on_terms(tape, "a = $2; a[$0] = $1; a", 3, terms, 1, &result));
     }
-    clave_status status = write_assign(tape, destination, &result);
-    variable_destroy(tape, result.variable);
-    return status;
+    return write_and_release(tape, destination, &result);
 }

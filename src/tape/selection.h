@@ -1,6 +1,7 @@
 /* Selections by masks. One is counted at once, so that its shape is known, but is not gathered until
  * it must be. Elementwise calls on it are made on the whole arrays instead, so that
- * `z[m] = z[m] ** 2 + c[m]` is one pass, and the same plan whatever the count. */
+ * `z[m] = z[m] ** 2 + c[m]` is one pass, and the same plan whatever the count. Any other call
+ * gathers it first, in a job of its own, whose plan alone then depends on the count. */
 #ifndef CLAVE_TAPE_SELECTION_H
 #define CLAVE_TAPE_SELECTION_H
 

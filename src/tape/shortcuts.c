@@ -3,7 +3,6 @@
 #include "core/error.h"
 #include "core/integer.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -27,15 +26,6 @@ static void give_number(const void *value, clave_type wide, clave_type type, Vie
 {
     view_make_number(out, type);
     block_convert(&(Block){(char *)value, 0, wide}, &(Block){(char *)&out->number, 0, type}, 1);
-}
-
-static clave_status give_array(clave_tape *tape, clave_type type, const Shape *shape, View *out,
-                               char **elements)
-{
-    Entry *entry;
-    TRY(entry_allocate(tape, type, shape, &entry));
-    *elements = entry->address;
-    return variable_create(tape, entry, out);
 }
 
 /* ---- Reductions ------------------------------------------------------------------------------ */
@@ -136,15 +126,22 @@ static clave_status find_extreme(clave_tape *tape, const Shortcut *shortcut, con
 
 /* ---- Products -------------------------------------------------------------------------------- */
 
+static bool are_tiny(const View *a, const View *b)
+{
+    return view_size(a) <= BLOCK_LENGTH && view_size(b) <= BLOCK_LENGTH;
+}
+
 static bool suits_product(const View *a, const View *b, int64_t unit)
 {
-    if (a->type != b->type || !is_plain_float(a->type) || a->rank - 1 > 1 || b->rank - 1 > 1 ||
-        a->shape[a->rank - 1] != b->shape[0] || !unit)
+    if (a->type != b->type || a->rank - 1 > 1 || b->rank - 1 > 1 ||
+        a->shape[a->rank - 1] != b->shape[0] || !unit ||
+        !(is_plain_float(a->type) || (type_is_complex(a->type) && are_tiny(a, b))))
         return false;
     int64_t rows = a->rank == 2 ? a->shape[0] : 1, columns = b->rank == 2 ? b->shape[1] : 1;
     int64_t results = saturated_product(rows, columns);
-    return results <= unit && saturated_product(results, b->shape[0]) <=
-                                  (results == 1 ? MOST_IN_ONE_PASS : MOST_IN_PRODUCTS) * unit;
+    return results && results <= min_i64(unit, BLOCK_LENGTH) &&
+           saturated_product(results, b->shape[0]) <=
+               (results == 1 ? MOST_IN_ONE_PASS : MOST_IN_PRODUCTS) * unit;
 }
 
 static double dot(Block a, Block b, int64_t length)
@@ -169,89 +166,85 @@ static double dot(Block a, Block b, int64_t length)
     return ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
 }
 
+static void multiply_by_dots(const Stream *operands, int64_t rows, int64_t columns, double *results)
+{
+    const View *a = operands[0].view, *b = operands[1].view;
+    int64_t size = type_info[a->type].size;
+    for (int64_t i = 0; i < rows; i++) {
+        Block row = {operands[0].first + i * a->strides[0] * size, a->strides[a->rank - 1] * size,
+                     a->type};
+        for (int64_t j = 0; j < columns; j++) {
+            Block column = {operands[1].first + j * b->strides[b->rank - 1] * size,
+                            b->strides[0] * size, b->type};
+            *results++ = dot(row, column, b->shape[0]);
+        }
+    }
+}
+
+static const double *as_dense(Stream operand, clave_type type, BlockRoom *room)
+{
+    if (operand.view->type == type && view_is_whole(operand.view, view_size(operand.view)))
+        return (const double *)operand.first;
+    Shape shape = view_shape(operand.view);
+    View dense;
+    view_make_whole(&dense, type, &shape);
+    blocks_copy((Stream){(char *)room, &dense}, operand);
+    return room->f64;
+}
+
+static void multiply_tiny(const Stream *operands, clave_type wide, int64_t rows, int64_t columns,
+                          double *results)
+{
+    BlockRoom rooms[2];
+    const double *a = as_dense(operands[0], wide, &rooms[0]);
+    const double *b = as_dense(operands[1], wide, &rooms[1]);
+    int64_t inner = operands[1].view->shape[0], parts = type_is_complex(wide) ? 2 : 1;
+    for (int64_t i = 0; i < rows; i++) {
+        for (int64_t j = 0; j < columns; j++, results += parts) {
+            const double *x = a + i * inner * parts, *y = b + j * parts;
+            double sum[2] = {0};
+            for (int64_t k = 0; k < inner; k++, x += parts, y += columns * parts) {
+                sum[0] += parts == 1 ? x[0] * y[0] : x[0] * y[0] - x[1] * y[1];
+                sum[1] += parts == 1 ? 0 : x[0] * y[1] + x[1] * y[0];
+            }
+            results[0] = sum[0];
+            results[parts - 1] = sum[parts - 1];
+        }
+    }
+}
+
 static clave_status multiply(clave_tape *tape, const Shortcut *shortcut, const Stream *operands,
                              View *out)
 {
     (void)shortcut;
     const View *a = operands[0].view, *b = operands[1].view;
-    clave_type type = a->type;
-    int64_t size = type_info[type].size, rows = 1, columns = 1;
+    clave_type type = a->type, wide = lane_types[lane_of(type)];
+    int64_t rows = 1, columns = 1;
     Shape shape = {0};
     if (a->rank == 2)
         shape.lengths[shape.rank++] = rows = a->shape[0];
     if (b->rank == 2)
         shape.lengths[shape.rank++] = columns = b->shape[1];
-    char *results = (char *)&out->number;
-    if (shape.rank)
-        TRY(give_array(tape, type, &shape, out, &results));
+    BlockRoom results;
+    if (type_is_complex(type) || (shape.rank && are_tiny(a, b)))
+        multiply_tiny(operands, wide, rows, columns, results.f64);
     else
-        give_number(&(double){0}, CLAVE_F64, type, out);
-    for (int64_t i = 0; i < rows; i++) {
-        Block row = {operands[0].first + i * a->strides[0] * size, a->strides[a->rank - 1] * size,
-                     type};
-        for (int64_t j = 0; j < columns; j++, results += size) {
-            Block column = {operands[1].first + j * b->strides[b->rank - 1] * size,
-                            b->strides[0] * size, type};
-            double sum = dot(row, column, b->shape[0]);
-            memcpy(results, type == CLAVE_F32 ? (void *)&(float){(float)sum} : &sum, (size_t)size);
-        }
+        multiply_by_dots(operands, rows, columns, results.f64);
+    if (!shape.rank) {
+        give_number(&results, wide, type, out);
+        return CLAVE_OK;
     }
-    return CLAVE_OK;
-}
-
-/* ---- Gathering ------------------------------------------------------------------------------- */
-
-static bool suits_gather(const View *a, const View *indices, int64_t unit)
-{
-    return a->rank == 1 && type_is_integer(indices->type) && indices->type != CLAVE_U64 &&
-           indices->rank && view_size(indices) < MOST_IN_ONE_PASS * unit;
-}
-
-typedef struct Gather {
-    const Stream *source;
-    char *results;
-    clave_status status;
-} Gather;
-
-static void gather_block(void *state, const Block *block, int64_t length)
-{
-    Gather *gather = state;
-    BlockRoom room;
-    const View *source = gather->source->view;
-    const int64_t *indices = block_gather(block, CLAVE_I64, length, &room);
-    int64_t size = type_info[source->type].size, count = source->shape[0];
-    for (int64_t i = 0; i < length && gather->status == CLAVE_OK; i++, gather->results += size) {
-        int64_t index = indices[i] + (indices[i] < 0 ? count : 0);
-        const char *element = gather->source->first;
-        if (index < 0 || index >= count)
-            gather->status = FAIL(CLAVE_ERROR_DATA,
-                                  "index %" PRId64 " is out of range for an axis of length %" PRId64,
-                                  indices[i], count);
-        else if (size == 8)
-            memcpy(gather->results, element + index * source->strides[0] * 8, 8);
-        else
-            memcpy(gather->results, element + index * source->strides[0] * size, (size_t)size);
-    }
-}
-
-static clave_status gather_all(clave_tape *tape, const Shortcut *shortcut, const Stream *operands,
-                               View *out)
-{
-    (void)shortcut;
-    Shape shape = view_shape(operands[1].view);
-    Gather gather = {operands};
-    TRY(give_array(tape, operands->view->type, &shape, out, &gather.results));
-    blocks_visit(1, &operands[1], gather_block, &gather);
-    if (gather.status != CLAVE_OK)
-        variable_destroy(tape, out->variable);
-    return gather.status;
+    Entry *entry;
+    TRY(entry_allocate(tape, type, &shape, &entry));
+    block_convert(&(Block){(char *)&results, type_info[wide].size, wide},
+                  &(Block){entry->address, type_info[type].size, type}, rows * columns);
+    return variable_create(tape, entry, out);
 }
 
 /* ---- The table ------------------------------------------------------------------------------- */
 
 static const Shortcut shortcuts[] = {
     {"$0 @ $1", 2, suits_product, multiply},
-    {"$0[$1]", 2, suits_gather, gather_all},
     {"sum($0)", 1, suits_reduction, reduce, "add"},
     {"mean($0)", 1, suits_float_reduction, reduce, "add"},
     {"min($0)", 1, suits_reduction, reduce, "minimum"},

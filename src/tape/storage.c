@@ -63,7 +63,8 @@ clave_status storage_read(clave_tape *tape, const clave_lazy *lazy, void *destin
 {
     Term term = {lazy->variable ? lazy->variable->entry : NULL, *lazy};
     Shape shape = view_shape(lazy);
-    View whole = view_of_whole(lazy->type, &shape);
+    View whole;
+    view_make_whole(&whole, lazy->type, &shape);
     Stream from;
     TRY(job_compute(tape, term.entry));
     if (term.entry && entry_is_whole_in(term.entry, lazy) &&
@@ -114,11 +115,7 @@ clave_status storage_share(clave_tape *tape, const clave_lazy *lazy, Array *out)
     clave_context *context = tape->context;
     TRY(write_prepare(tape, lazy->variable));
     Entry *entry = lazy->variable->entry;
-    if (entry->references > 1) {
-        job_begin(tape);
-        job_want_held(tape, entry);
-        TRY(job_run(tape));
-    }
+    TRY(job_compute_readers(tape, entry));
     Storage *storage = entry->array.storage;
     entry->address = NULL;
     /* A named device takes it that all arrays are its own. */

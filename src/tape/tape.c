@@ -11,8 +11,12 @@
 static Entry *create(const Array *array, size_t extra_bytes)
 {
     Entry *entry = malloc(sizeof *entry + extra_bytes);
-    if (entry)
-        *entry = (Entry){1, .array = *array, shape_size(&array->layout.shape)};
+    if (!entry)
+        return NULL;
+    memset(entry, 0, offsetof(Entry, array));
+    entry->references = 1;
+    entry->size = shape_size(&array->layout.shape);
+    entry->array = *array;
     return entry;
 }
 
@@ -34,6 +38,7 @@ clave_status entry_record(clave_tape *tape, const Recipe *recipe, clave_type typ
             terms->entry->references++;
     }
     entry->earlier = tape->last;
+    entry->later = NULL;
     *(tape->last ? &tape->last->later : &tape->first) = entry;
     tape->last = entry;
     tape->length++;
@@ -133,7 +138,9 @@ char *entry_reach(clave_tape *tape, Entry *entry)
 Term term_of_whole(Entry *entry)
 {
     const Layout *layout = &entry->array.layout;
-    return (Term){entry, view_of_whole(layout->type, &layout->shape)};
+    Term term = {entry};
+    view_make_whole(&term.view, layout->type, &layout->shape);
+    return term;
 }
 
 bool term_reach(clave_tape *tape, const Term *term, Stream *out)
@@ -143,6 +150,15 @@ bool term_reach(clave_tape *tape, const Term *term, Stream *out)
     if (out->first && term->entry)
         out->first += view->offset * type_info[view->type].size;
     return out->first != NULL;
+}
+
+bool terms_reach(clave_tape *tape, size_t count, const Term *terms, Stream *out)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!term_reach(tape, &terms[i], &out[i]))
+            return false;
+    }
+    return true;
 }
 
 clave_status variable_create(clave_tape *tape, Entry *entry, View *out)
@@ -155,7 +171,7 @@ clave_status variable_create(clave_tape *tape, Entry *entry, View *out)
     }
     *variable = (clave_variable){1, entry, (int64_t)array_bytes(&entry->array), layout->type};
     entry->holders++;
-    *out = view_of_whole(layout->type, &layout->shape);
+    view_make_whole(out, layout->type, &layout->shape);
     out->variable = variable;
     return CLAVE_OK;
 }

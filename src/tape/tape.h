@@ -27,21 +27,20 @@ typedef struct Recipe {
 struct Entry {
     size_t references; /* by terms and variables */
     size_t holders;    /* the variables among those */
-    Array array;       /* with no storage while it is pending */
     int64_t size;
     char *address; /* see entry_reach */
     bool is_lent;  /* its memory is a caller's */
     double debt;   /* see residence.h */
 
-    Entry *earlier, *later; /* on the tape, while it is pending */
-    Recipe recipe;
-
     /* A job's notes, which hold while `job` is its serial. */
     uint64_t job;
     size_t readers, name;
-    bool is_wanted;
+    bool is_wanted, is_due;
 
     size_t term_count;
+    Array array; /* with no storage while it is pending, when alone the rest means anything */
+    Entry *earlier, *later;
+    Recipe recipe;
     Term terms[];
 };
 
@@ -61,6 +60,12 @@ typedef struct Heat {
     double seconds;
 } Heat;
 
+/* The lengths of one kind of write; see pieces.h. */
+typedef struct Course {
+    uint64_t hash;
+    int64_t length, changes; /* in a row */
+} Course;
+
 /* How good a place is for a cut; see cut.h. */
 typedef struct Place {
     double held_bytes;
@@ -79,6 +84,7 @@ struct clave_tape {
     Place best;
 
     Heat heats[REMEMBERED];
+    Course courses[31];
     Inference *inferences[REMEMBERED];
 
     void *(*leave)(void);
@@ -115,6 +121,11 @@ static inline bool entry_is_pending(const Entry *entry)
     return entry && !entry->array.storage;
 }
 
+static inline bool entry_selects(const Entry *entry)
+{
+    return entry_is_pending(entry) && entry->recipe.selects;
+}
+
 /* Whether something off the tape can read or write it at any time. */
 static inline bool entry_is_shared(const Entry *entry)
 {
@@ -144,6 +155,7 @@ char *entry_reach(clave_tape *tape, Entry *entry);
 Term term_of_whole(Entry *entry);
 /* False unless the host can have its elements now. */
 bool term_reach(clave_tape *tape, const Term *term, Stream *out);
+bool terms_reach(clave_tape *tape, size_t count, const Term *terms, Stream *out);
 
 /* A view of all of a new variable. Takes over a reference to the entry, even on failure. */
 clave_status variable_create(clave_tape *tape, Entry *entry, View *out);

@@ -113,7 +113,8 @@ static void put_whole(Transcript *transcript, const Entry *entry, const Shape *s
     Text *text = &transcript->text;
     bool is_reshaped = !shape_equal(shape, &entry->array.layout.shape);
     if (!entry_is_pending(entry)) {
-        View whole = view_of_whole(entry->array.layout.type, shape);
+        View whole;
+        view_make_whole(&whole, entry->array.layout.type, shape);
         Array array = entry_view(entry, &whole);
         put_array(transcript, &array);
         return;

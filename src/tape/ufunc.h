@@ -4,7 +4,7 @@
 
 #include "tape/blocks.h"
 
-enum { MAX_ARITY = MAX_STREAMS - 1 };
+enum { MAX_ARITY = 3 };
 
 /* A loop works on the widest type of its kind, where an f32 rounds as it would by itself. */
 typedef enum Lane { LANE_I64, LANE_U64, LANE_F64, LANE_C128, LANE_COUNT } Lane;

@@ -9,24 +9,6 @@
 
 enum { WIDEST_BORDER = 8 };
 
-Shape view_shape(const View *view)
-{
-    Shape shape = {(int64_t)view->rank};
-    for (size_t axis = 0; axis < view->rank; axis++)
-        shape.lengths[axis] = view->shape[axis];
-    return shape;
-}
-
-View view_of_whole(clave_type type, const Shape *shape)
-{
-    View view = {.type = type, .rank = (size_t)shape->rank};
-    for (int64_t axis = shape->rank, stride = 1; axis--; stride *= shape->lengths[axis]) {
-        view.shape[axis] = shape->lengths[axis];
-        view.strides[axis] = stride;
-    }
-    return view;
-}
-
 bool view_is_whole(const View *view, int64_t size)
 {
     int64_t stride = 1;
@@ -83,6 +65,16 @@ static void add_slice(View *view, const clave_index *slice, int64_t length, int6
     add_axis(view, count, count > 1 ? stride * step : stride);
 }
 
+static bool are_plain(const View *base, size_t count, const clave_index *indices)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (indices[i].kind != CLAVE_INDEX_AT &&
+            (indices[i].kind != CLAVE_INDEX_SLICE || !indices[i].step))
+            return false;
+    }
+    return count <= base->rank;
+}
+
 static clave_status count_skipped_axes(const View *base, size_t count, const clave_index *indices,
                                        size_t *skipped)
 {
@@ -106,12 +98,14 @@ static clave_status count_skipped_axes(const View *base, size_t count, const cla
 
 clave_status view_index(const View *base, size_t count, const clave_index *indices, View *out)
 {
-    size_t axis = 0, skipped;
-    TRY(count_skipped_axes(base, count, indices, &skipped));
+    size_t axis = 0, skipped = 0;
+    if (!are_plain(base, count, indices))
+        TRY(count_skipped_axes(base, count, indices, &skipped));
     out->type = base->type;
     out->offset = base->offset;
     out->rank = 0;
-    for (const clave_index *index = indices; index < indices + count; index++) {
+    for (size_t i = 0; i < count; i++) {
+        const clave_index *index = &indices[i];
         if (index->kind == CLAVE_INDEX_AT) {
             int64_t length = base->shape[axis];
             if (index->start < -length || index->start >= length)
@@ -139,7 +133,7 @@ clave_status view_index(const View *base, size_t count, const clave_index *indic
 /* From the last axis, each new one is cut from a run of evenly spaced elements. */
 bool view_reshape(const View *base, const Shape *shape, View *out)
 {
-    *out = view_of_whole(base->type, shape);
+    view_make_whole(out, base->type, shape);
     if (view_size(base) == 0)
         return true;
     out->offset = base->offset;
@@ -157,6 +151,30 @@ bool view_reshape(const View *base, const Shape *shape, View *out)
         left /= out->shape[axis];
     }
     return true;
+}
+
+View view_spread(const View *view, const Shape *shape)
+{
+    View spread = *view;
+    spread.rank = (size_t)shape->rank;
+    for (size_t axis = spread.rank, own = view->rank; axis--;) {
+        spread.shape[axis] = shape->lengths[axis];
+        spread.strides[axis] = own && view->shape[--own] != 1 ? view->strides[own] : 0;
+    }
+    return spread;
+}
+
+clave_status view_fit(View *view, const Shape *shape)
+{
+    while ((int64_t)view->rank > shape->rank && view->shape[0] == 1) {
+        View old = *view;
+        TRY(view_index(&old, 1, &(clave_index){CLAVE_INDEX_AT}, view));
+    }
+    Shape own = view_shape(view);
+    if (own.rank && !shape_spreads_to(&own, shape))
+        return FAIL(CLAVE_ERROR_FORMULA, "the shape %s does not broadcast to %s",
+                    shape_text(&own).text, shape_text(shape).text);
+    return CLAVE_OK;
 }
 
 clave_status view_complete_shape(const View *base, size_t rank, const int64_t *shape, Shape *out)
@@ -190,7 +208,7 @@ clave_status view_with_layout(const View *base, int64_t bytes, Layout layout, Vi
                     "a view of shape %s with these strides and this offset reaches outside its "
                     "array, or is not aligned",
                     shape_text(&layout.shape).text);
-    *out = view_of_whole(layout.type, &layout.shape);
+    view_make_whole(out, layout.type, &layout.shape);
     out->offset = extent.count ? layout.offset : 0;
     memcpy(out->strides, layout.strides, sizeof out->strides);
     return CLAVE_OK;

@@ -26,9 +26,27 @@ static inline void view_make_number(View *view, clave_type type)
     view->offset = 0;
 }
 
-Shape view_shape(const View *view);
-/* Of all the elements, with no variable. */
-View view_of_whole(clave_type type, const Shape *shape);
+static inline Shape view_shape(const View *view)
+{
+    Shape shape;
+    shape.rank = (int64_t)view->rank;
+    for (size_t axis = 0; axis < CLAVE_MAX_RANK; axis++)
+        shape.lengths[axis] = axis < view->rank ? view->shape[axis] : 0;
+    return shape;
+}
+
+/* Of all the elements, with no variable. Clearing the axes that it lacks would take longer than all
+ * the rest. */
+static inline void view_make_whole(View *view, clave_type type, const Shape *shape)
+{
+    view_make_number(view, type);
+    view->rank = (size_t)shape->rank;
+    for (int64_t axis = shape->rank, stride = 1; axis--; stride *= shape->lengths[axis]) {
+        view->shape[axis] = shape->lengths[axis];
+        view->strides[axis] = stride;
+    }
+}
+
 /* Whether it has all of so many elements, in their order. */
 bool view_is_whole(const View *view, int64_t size);
 bool views_are_equal(const View *a, const View *b);
@@ -38,6 +56,10 @@ Layout view_layout(const View *view);
 clave_status view_index(const View *base, size_t count, const clave_index *indices, View *out);
 /* False if no strides give its elements, in their order, that shape. */
 bool view_reshape(const View *base, const Shape *shape, View *out);
+/* The shape is one that it broadcasts to. */
+View view_spread(const View *view, const Shape *shape);
+/* Fails unless it can be assigned to that shape, for which it may lose leading axes of length 1. */
+clave_status view_fit(View *view, const Shape *shape);
 /* These check what a caller passed. The bytes are those of the variable. */
 clave_status view_complete_shape(const View *base, size_t rank, const int64_t *shape, Shape *out);
 clave_status view_with_layout(const View *base, int64_t bytes, Layout layout, View *out);

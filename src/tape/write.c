@@ -2,6 +2,7 @@
 
 #include "tape/job.h"
 #include "tape/numbers.h"
+#include "tape/pieces.h"
 #include "tape/record.h"
 #include "tape/transcript.h"
 
@@ -23,13 +24,14 @@ static clave_status write_in_place(clave_tape *tape, const clave_lazy *destinati
                                    const Term *source)
 {
     TRY(write_prepare(tape, destination->variable));
+    TRY(job_compute_selections(tape, 1, source));
     Term target = {destination->variable->entry, *destination};
     Stream to, from;
     if (target.entry->references == 1 + (source->entry == target.entry) &&
         view_size(destination) <= tape->tuning->immediate_elements &&
         term_reach(tape, &target, &to) && term_reach(tape, source, &from))
         return blocks_assign(to, from);
-    return job_write(tape, &target, source);
+    return pieces_write(tape, &target, source);
 }
 
 /* ---- New values ------------------------------------------------------------------------------ */
@@ -50,8 +52,8 @@ static clave_status keep_border(clave_tape *tape, const clave_lazy *destination,
                                 const Term *source)
 {
     const Shape *whole = &border->slicing.whole;
-    Term terms[] = {{destination->variable->entry, view_of_whole(destination->type, whole)},
-                    *source};
+    Term terms[] = {{destination->variable->entry}, *source};
+    view_make_whole(&terms->view, destination->type, whole);
     Entry *entry;
     TRY(arena_attempt(&border->arena, spell_update, border));
     TRY(record_entry(tape, &(Recipe){.formula = border->formula}, destination->type, whole,
@@ -102,21 +104,7 @@ static clave_status write_term(clave_tape *tape, const clave_lazy *destination, 
 
 /* ---- Checking -------------------------------------------------------------------------------- */
 
-static clave_status fit_source(const clave_lazy *destination, View *source)
-{
-    static const clave_index first = {CLAVE_INDEX_AT};
-    while (source->rank > destination->rank && source->shape[0] == 1) {
-        View old = *source;
-        TRY(view_index(&old, 1, &first, source));
-    }
-    Shape from = view_shape(source), to = view_shape(destination);
-    if (!shape_spreads_to(&from, &to))
-        return FAIL(CLAVE_ERROR_FORMULA, "the shape %s does not broadcast to %s",
-                    shape_text(&from).text, shape_text(&to).text);
-    return CLAVE_OK;
-}
-
-static clave_status check_destination(const clave_lazy *destination)
+clave_status write_check(const clave_lazy *destination)
 {
     if (!destination->variable)
         return FAIL(CLAVE_ERROR_ARGUMENT, "a number cannot be written to");
@@ -150,14 +138,23 @@ clave_status write_assign(clave_tape *tape, const clave_lazy *destination, const
 {
     if (write_number(destination, source))
         return CLAVE_OK;
-    TRY(check_destination(destination));
+    TRY(write_check(destination));
     if (source->variable == destination->variable && views_are_equal(source, destination))
         return CLAVE_OK;
     Term term;
     TRY(record_take_term(tape, source, &term));
-    if (term.view.rank)
-        TRY(fit_source(destination, &term.view));
+    Shape shape = view_shape(destination);
+    TRY(view_fit(&term.view, &shape));
     return view_size(destination) ? write_term(tape, destination, &term) : CLAVE_OK;
+}
+
+clave_status write_and_release(clave_tape *tape, const clave_lazy *destination,
+                               const clave_lazy *source)
+{
+    clave_status status = write_assign(tape, destination, source);
+    if (source->variable)
+        variable_destroy(tape, source->variable);
+    return status;
 }
 
 clave_status write_application(clave_tape *tape, const clave_ufunc *ufunc,
@@ -165,14 +162,12 @@ clave_status write_application(clave_tape *tape, const clave_ufunc *ufunc,
 {
     clave_lazy result;
     TRY(record_apply(tape, ufunc, operands, &result));
-    clave_status status =
-        !type_casts_within_kind(result.type, destination->type)
-            ? FAIL(CLAVE_ERROR_FORMULA, "%s gives %s, which cannot be written to an array of %s",
-                   ufunc->name, type_info[result.type].name, type_info[destination->type].name)
-        : result.rank > destination->rank
-            ? FAIL(CLAVE_ERROR_FORMULA, "%s gives more dimensions than its output has", ufunc->name)
-            : write_assign(tape, destination, &result);
+    if (type_casts_within_kind(result.type, destination->type) && result.rank <= destination->rank)
+        return write_and_release(tape, destination, &result);
     if (result.variable)
         variable_destroy(tape, result.variable);
-    return status;
+    return FAIL(CLAVE_ERROR_FORMULA,
+                "%s gives %s of %zu dimensions, which an output of %s and %zu cannot take",
+                ufunc->name, type_info[result.type].name, result.rank,
+                type_info[destination->type].name, destination->rank);
 }

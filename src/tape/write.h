@@ -5,9 +5,15 @@
 
 #include "tape/tape.h"
 
+/* Fails unless it can be written. */
+clave_status write_check(const clave_lazy *destination);
+
 clave_status write_assign(clave_tape *tape, const clave_lazy *destination,
                           const clave_lazy *source);
 
+/* For a result that nothing else has. */
+clave_status write_and_release(clave_tape *tape, const clave_lazy *destination,
+ const clave_lazy *source);
 clave_status write_application(clave_tape *tape, const clave_ufunc *ufunc,
                                const clave_lazy *const *operands, const clave_lazy *destination);
 

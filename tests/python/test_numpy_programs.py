@@ -165,3 +165,16 @@ def test_programs_as_kernels(xp):
 @pytest.mark.parametrize("xp", ["device", "moving"], indirect=True)
 def test_programs_on_a_device(xp):
     check_programs(xp, 2, 30)
+
+
+@pytest.mark.parametrize("xp", ["default", "host kernels", "moving"], indirect=True)
+def test_the_rows_of_a_triangle(xp):
+    def covariance(np, data):
+        result = np.zeros((300, 300))
+        for i in range(0, 290, 23):
+            result[i:, i] = result[i, i:] = data[:, i] @ data[:, i:] + data[0, i:]
+            result[i + 1, :i] = result[:i, i + 1] = 2 * (data.T[:i] @ data[:, 0])
+        return result
+
+    data = np.random.default_rng(0).integers(-9, 9, (40, 300)).astype(float)
+    assert_array_equal(covariance(xp, xp.array(data)), covariance(np, data))

@@ -118,7 +118,7 @@ def full(
     context = context_of(device, [fill_value])
     value = as_array(fill_value, context, dtype)
     result = _core.create(context, value._type, as_shape(shape), None)
-    result._assign(value)
+    result._put(..., value)
     return result
 
 

@@ -1,6 +1,5 @@
 """Subscripts with arrays in them, and the functions that do the same."""
 
-import operator
 import warnings
 from typing import Any, NamedTuple
 
@@ -12,35 +11,30 @@ from ._creation import arange
 from ._fallback import native
 from ._operands import PYTHON_NUMBERS, arrays, as_array, axis_of, call, cast, formula, viewable
 from ._searching import nonzero
-from ._views import along, broadcast_arrays, broadcast_to, ravel
+from ._views import along, broadcast_arrays, broadcast_to, moveaxis, ravel, transpose, with_rank
 
 __all__ = [
     "choose", "compress", "copyto", "extract", "put", "put_along_axis", "putmask", "take",
     "take_along_axis",
 ]  # fmt: skip
 
-# Writing by an index array makes a whole new array, so this few places are written one by one.
-_FEW_PLACES = 16
-
-
 class Selection(NamedTuple):
-    """A view, for the slices in a subscript, with what is left to choose from it."""
-
     view: Array
-    parts: list[Array | None]
-    """None keeps an axis. A mask stands for as many as it has."""
+    """For the slices in a subscript. The axes that arrays choose from come first."""
+    indices: list[Array]
+    place: int
+    """Where the axes of the indices belong in the result."""
 
     @property
-    def indices(self) -> list[Array]:
-        return [part for part in self.parts if part is not None]
-
-    @property
-    def text(self) -> str:
-        numbers = iter(range(1, len(self.parts) + 1))
-        return f"[{', '.join(':' if p is None else f'${next(numbers)}' for p in self.parts)}]"
+    def order(self) -> list[int]:
+        """Of the result's axes, as the view gives them."""
+        rank = max(index.ndim for index in self.indices)
+        total = rank + self.view.ndim - len(self.indices)
+        return [*range(self.place, self.place + rank), *range(self.place), *range(self.place + rank, total)]
 
 
 def _as_index(item: Any, array: Array) -> Any:
+    """Beside an array, an integer is one too."""
     if item is None or item is ... or isinstance(item, slice):
         return item
     is_empty_list = isinstance(item, list | tuple | range) and not len(item)
@@ -56,44 +50,35 @@ def _axes_taken(item: Any) -> int:
     return isinstance(item, slice)
 
 
-def _plain_view(array: Array, key: tuple[Any, ...]) -> Array:
-    """NumPy is asked first, since the extension sends a wrong subscript back here."""
-    numpy.broadcast_to(False, array.shape)[key]
-    if array.ndim + key.count(None) + (array.dtype.kind == "c") > 8:
-        raise NotImplementedError("it has too many dimensions")
-    return (array._copy(array._type) if array._is_scalar else array)[key]
-
-
 def select_from(array: Array, key: Any) -> Selection:
     items = [_as_index(item, array) for item in (key if isinstance(key, tuple) else [key])]
-    if not any(item is ... for item in items):
-        items.append(...)
+    chosen = [number for number, item in enumerate(items) if isinstance(item, Array)]
+    are_together = not chosen or chosen[-1] - chosen[0] < len(chosen)
     skipped = array.ndim - sum(map(_axes_taken, items))
     plain: list[Any] = []
-    parts: list[Array | None] = []
+    indices: dict[int, Array] = {}
+    shapes: dict[int, tuple[int, ...]] = {}
     for item in items:
-        if isinstance(item, Array):
-            plain += [slice(None)] * _axes_taken(item) or [None]
-            parts.append(item if _axes_taken(item) else item.reshape(1))
-        else:
+        if item is ...:
+            plain += [slice(None)] * skipped
+        elif not isinstance(item, Array):
             plain.append(item)
-            parts += [None] * (skipped if item is ... else 1)
-    view = _plain_view(array, tuple(plain))
-    while parts and parts[-1] is None:
-        parts.pop()
-    return Selection(view, parts if len(parts) == 1 else _without_masks(view, parts))
-
-
-def _without_masks(view: Array, parts: list[Array | None]) -> list[Array | None]:
-    expanded: list[Array | None] = []
-    for part in parts:
-        if part is None or part.dtype != bool:
-            expanded.append(part)
-        elif part.shape != view.shape[len(expanded) :][: part.ndim]:
-            raise IndexError("the mask does not have the shape of its axes")
+        elif item.dtype == bool:
+            mask = with_rank(item, 1)
+            shapes[len(plain)] = mask.shape
+            indices |= enumerate(nonzero(mask), len(plain))
+            plain += [slice(None)] * item.ndim or [None]
         else:
-            expanded += nonzero(part)
-    return expanded
+            indices[len(plain)] = item
+            plain.append(slice(None))
+    view = viewable(array)._take((*plain, ...))
+    if any(view.shape[axis:][: len(shape)] != shape for axis, shape in shapes.items()):
+        raise IndexError("a mask does not have the shape of its axes")
+    if sum(item is ... for item in items) > 1:
+        raise IndexError("there is more than one ellipsis")
+    if list(indices) != list(range(len(indices))):
+        view = moveaxis(view, list(indices), range(len(indices)))
+    return Selection(view, list(indices.values()), min(indices, default=0) * are_together)
 
 
 def _is_basic(key: Any) -> bool:
@@ -108,12 +93,11 @@ def check(array: Array, key: Any) -> None:
 
 
 def get(array: Array, key: Any) -> Array:
-    chosen = select_from(as_array(array), key)
-    if chosen.parts:
-        return cast(formula(f"$0{chosen.text}", chosen.view, *chosen.indices), array.dtype)
-    if isinstance(key, tuple) and not key:
-        return array if array._is_scalar else formula("$0", array)
-    return chosen.view
+    view, indices, place = chosen = select_from(as_array(array), key)
+    if not indices:
+        return view._take(()) if key == () else view
+    result = view._take(tuple(indices))
+    return moveaxis(result, range(result.ndim), chosen.order) if place else result
 
 
 def _as_values(array: Array, value: Any) -> Array:
@@ -126,32 +110,19 @@ def _as_values(array: Array, value: Any) -> Array:
     return as_array(value, array.context, array.dtype)
 
 
-def _set_few(view: Array, axis: int, places: Array, values: Array) -> None:
-    shape = *view.shape[:axis], places.size, *view.shape[axis + 1 :]
-    values = broadcast_to(values._copy(values._type), shape)
-    for number, part in enumerate([view[along(axis, place)] for place in places.tolist()]):
-        part._assign(values[along(axis, number)])
-
-
 def set_item(array: Array, key: Any, value: Any) -> None:
     values = _as_values(as_array(array), value)
-    if _is_basic(key) and not isinstance(key, range):
-        items = key if isinstance(key, tuple) else (key,)
-        items = tuple(operator.index(v) if hasattr(v, "__index__") else v for v in items)
-        _plain_view(array, items if ... in items else (*items, ...))._assign(values)
-        return
-    view, parts = chosen = select_from(array, key)
-    first, *others = chosen.indices
-    if first.dtype == bool and values.ndim <= view.ndim - first.ndim:
-        if first.shape != view.shape[: first.ndim]:
+    mask = _as_index(key, array) if isinstance(key, Array | numpy.ndarray) else None
+    if mask is not None and mask.dtype == bool and values.ndim <= array.ndim - mask.ndim:
+        if mask.shape != array.shape[: mask.ndim]:
             raise IndexError("the mask does not have the shape of its axes")
-        mask = first[(..., *[None] * (view.ndim - first.ndim))]
-        view._assign(formula("where($0, $1, $2)", mask, values, view))
-    elif not others and first.dtype != bool and first.ndim == 1 and first.size <= _FEW_PLACES:
-        _set_few(view, len(parts) - 1, first, values)
-    else:
-        text = f"a = $0; a{chosen.text} = ${len(others) + 2}; a"
-        view._assign(formula(text, view, first, *others, values))
+        spread = viewable(mask)[(..., *[None] * (array.ndim - mask.ndim))]
+        array._put(..., formula("where($0, $1, $2)", spread, values, array))
+        return
+    view, indices, place = chosen = select_from(array, key)
+    if place:
+        values = transpose(with_rank(values, len(chosen.order)), chosen.order)
+    view._put(tuple(indices), values)
 
 
 def scatter_add(array: Array, key: Any, values: Array) -> None:
@@ -159,7 +130,7 @@ def scatter_add(array: Array, key: Any, values: Array) -> None:
         raise NotImplementedError("the values are of a higher kind")
     places = arange(array.size, device=array.context).reshape(array.shape)[key]
     amounts = ravel(broadcast_to(_as_values(array, values), places.shape))
-    array._assign(call("add_at", ravel(array), ravel(places), amounts).reshape(array.shape))
+    array._put(..., call("add_at", ravel(array), ravel(places), amounts).reshape(array.shape))
 
 
 @native
@@ -171,7 +142,7 @@ def take(a: Any, indices: Any, axis: int | None = None, *, mode: str = "raise") 
         places = places.clip(0, a.shape[axis] - 1)
     elif ["raise", "wrap"].index(mode):
         places = places % a.shape[axis]
-    return get(a, along(axis, places))
+    return get(a, along(axis, places)[:-1])
 
 
 def _beside(a: Array, indices: Any, axis: int) -> tuple[Array, ...]:
@@ -219,7 +190,7 @@ def copyto(dst: Array, src: Any, casting: Any = "same_kind", where: Any = True) 
     values = _as_values(dst, source)
     if where is not True:
         values = formula("where($0, $1, $2)", as_array(where, context), values, dst)
-    dst._assign(values)
+    dst._put(..., values)
 
 
 @native

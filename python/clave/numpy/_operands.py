@@ -17,6 +17,8 @@ Shape: TypeAlias = int | Sequence[int]
 DType: TypeAlias = DTypeLike | None
 
 PYTHON_NUMBERS = bool, int, float, complex
+_OTHER_ARRAYS = numpy.matrix, numpy.ma.MaskedArray
+_SHORT_LIST = 64  # NumPy can read the scalars in any list, but takes far longer
 F16 = TYPE_OF_DTYPE[numpy.dtype("e")]  # the first of the inexact types
 
 
@@ -44,6 +46,14 @@ def upload(data: NDArray[Any], context: Context) -> Array:
     return _core.create(context, type_of(dtype), data.shape, numpy.asarray(data, dtype, "C"))
 
 
+def _stacked(rows: list[Array]) -> Array:
+    [shape] = {row.shape for row in rows}
+    stack = _core.create(rows[0].context, rows[0]._type, (len(rows), *shape), None)
+    for number, row in enumerate(rows):
+        stack._put(number, row)
+    return stack
+
+
 def as_array(value: Any, context: Context | None = None, dtype: DType = None) -> Array:
     """An Array of that type comes back as it is, so it may be a scalar."""
     if type(value) is Array:
@@ -52,10 +62,13 @@ def as_array(value: Any, context: Context | None = None, dtype: DType = None) ->
         if context is not None and value.context is not context:
             raise ValueError("the arrays belong to different contexts")
         return value if dtype is None else cast(value, dtype)
-    if isinstance(value, numpy.ma.MaskedArray | numpy.matrix):
+    if type(value) in (list, tuple) and value:
+        if type(value[0]) is Array and value[0].ndim:
+            return as_array(_stacked(promoted(*value)), context, dtype)
+        if len(value) <= _SHORT_LIST:
+            value = [item._on_host() if type(item) is Array else item for item in value]
+    elif isinstance(value, _OTHER_ARRAYS):
         raise NotImplementedError(f"it has no {type(value).__name__}")
-    if type(value) in (list, tuple) and value and type(value[0]) is Array and value[0].ndim:
-        return as_array(call("stack", promoted(*value)), context, dtype)
     return upload(numpy.asarray(value, dtype), context or default_context())
 
 

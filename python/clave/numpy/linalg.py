@@ -167,8 +167,10 @@ def matrix_rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any =
 @native
 def norm(x: Any, ord: Any = None, axis: Axes = None, keepdims: bool = False) -> Array:
     x = inexact(as_array(x))
+    if ord is None and axis is None:
+        return vector_norm(x, keepdims=keepdims)
     axes = axes_of(axis, x.ndim)
-    if (ord is None and axis is None) or len(axes) == 1:
+    if len(axes) == 1:
         return vector_norm(x, axis=axis, keepdims=keepdims, ord=2 if ord is None else ord)
     if len(axes) != 2:
         raise ValueError("a norm has one axis or two")
@@ -182,6 +184,8 @@ def vector_norm(x: Any, /, *, axis: Axes = None, keepdims: bool = False, ord: fl
     sizes = inexact(as_array(x))
     if ord != 2 or sizes.dtype.kind == "c":
         sizes = abs(sizes)
+    if ord == 2:
+        return _reductions.sum(sizes * sizes, axis, keepdims=keepdims) ** 0.5
     if ord == numpy.inf:
         return _reductions.max(sizes, axis, keepdims=keepdims, initial=0)
     if ord == -numpy.inf:
