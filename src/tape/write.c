@@ -6,6 +6,9 @@
 #include "tape/record.h"
 #include "tape/transcript.h"
 
+/* In units of the tuning's immediate_elements. */
+enum { MOST_IN_PLACE = 16 };
+
 clave_status write_prepare(clave_tape *tape, clave_variable *variable)
 {
     Entry *entry = variable->entry;
@@ -62,14 +65,33 @@ static clave_status keep_border(clave_tape *tape, const clave_lazy *destination,
     return CLAVE_OK;
 }
 
+/* As in `a[1:] += b`, where writing in place moves the least. */
+static bool reads_only_what_it_writes(const clave_tape *tape, const clave_lazy *destination)
+{
+    const Entry *old = destination->variable->entry;
+    size_t reads = 0;
+    for (const Entry *entry = tape->first; entry; entry = entry->later) {
+        for (size_t i = 0; i < entry->term_count; i++)
+            reads += entry->terms[i].entry == old && views_are_equal(&entry->terms[i].view, destination);
+    }
+    return reads && reads + 1 == old->references && !entry_is_pending(old);
+}
+
+/* The steps of a stencil then fuse, which gains nothing in three dimensions. */
+static bool is_better_recorded(const clave_tape *tape, const clave_lazy *destination, Slicing *out)
+{
+    const Entry *old = destination->variable->entry;
+    return old->size > MOST_IN_PLACE * tape->tuning->immediate_elements && destination->rank <= 2 &&
+           !entry_is_shared(old) && entry_is_sliced_in(old, destination, out) && out->is_sliced &&
+           !out->is_transposed && out->whole.rank == (int64_t)destination->rank &&
+           !reads_only_what_it_writes(tape, destination);
+}
+
 /* The source has the destination's type. */
 static clave_status write_part(clave_tape *tape, const clave_lazy *destination, const Term *source)
 {
-    const Entry *old = destination->variable->entry;
     Border border;
-    if ((int64_t)array_bytes(&old->array) < tape->tuning->small_bytes || entry_is_shared(old) ||
-        !entry_is_sliced_in(old, destination, &border.slicing) || !border.slicing.is_sliced ||
-        border.slicing.is_transposed || border.slicing.whole.rank != (int64_t)destination->rank)
+    if (!is_better_recorded(tape, destination, &border.slicing))
         return write_in_place(tape, destination, source);
     border.arena = (Arena){0};
     clave_status status = keep_border(tape, destination, &border, source);

@@ -10,7 +10,7 @@ from tuning import gpu_shape
 NO_LOOPS = "immediate_elements=0 interpret_us=0"
 PLACES = {
     "default": (None, None),
-    "loops": ("host", "immediate_elements=0 interpret_us=1000000000 tape_entries=8"),
+    "loops": ("host", "immediate_elements=4 interpret_us=1000000000 tape_entries=8"),
     "host kernels": ("host", f"{NO_LOOPS} small_bytes=0 tape_entries=16"),
     "device": ("driver", f"{NO_LOOPS} small_bytes=0"),
     "moving": ("remote", "immediate_elements=8 small_bytes=600 tape_entries=8"),
