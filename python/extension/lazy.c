@@ -18,6 +18,18 @@ PyObject *raise_status(clave_status status)
     return NULL;
 }
 
+/* Python's cache of attributes helps only with a name that is interned. */
+PyObject *call_method(PyObject *owner, const char *name, PyObject *arguments, PyObject *keywords)
+{
+    PyObject *interned = arguments ? PyUnicode_InternFromString(name) : NULL;
+    PyObject *method = interned ? PyObject_GetAttr(owner, interned) : NULL;
+    PyObject *result = method ? PyObject_Call(method, arguments, keywords) : NULL;
+    Py_XDECREF(method);
+    Py_XDECREF(interned);
+    Py_XDECREF(arguments);
+    return result;
+}
+
 /* If so, the package raises its ForkError on the way to the message. */
 static bool is_torn(void)
 {

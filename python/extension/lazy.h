@@ -36,6 +36,8 @@ PyObject *lazy_end(Lazy *made, clave_status status);
 PyObject *lazy_end_result(Lazy *made, clave_status status);
 /* Makes it a view of `base`. */
 void lazy_set_base(Lazy *view, Lazy *base);
+/* Calls one of the methods that _array.py adds. Takes the tuple over, which is NULL on failure. */
+PyObject *call_method(PyObject *owner, const char *name, PyObject *arguments, PyObject *keywords);
 /* Raises the package's exception, and gives NULL. */
 PyObject *raise_status(clave_status status);
 

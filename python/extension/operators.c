@@ -111,10 +111,7 @@ PyObject *lazy_array_ufunc(PyObject *self, PyObject *arguments, PyObject *keywor
         if (try_ufunc(PyLong_AsVoidPtr(address), 2, operands, NULL, &result) == CLAVE_OK)
             return result;
     }
-    PyObject *method = PyObject_GetAttrString(self, "_array_ufunc");
-    result = method ? PyObject_Call(method, arguments, keywords) : NULL;
-    Py_XDECREF(method);
-    return result;
+    return call_method(self, "_array_ufunc", Py_NewRef(arguments), keywords);
 }
 
 typedef struct Operator {
@@ -123,18 +120,19 @@ typedef struct Operator {
 } Operator;
 
 /* `right` is NULL for one operand. */
-static PyObject *operate(const Operator *operator, PyObject *left, PyObject *right, bool is_in_place)
+static PyObject *operate(const Operator *operation, PyObject *left, PyObject *right, bool is_in_place)
 {
     Lazy *out = is_in_place && !((Lazy *)left)->is_scalar ? (Lazy *)left : NULL;
     PyObject *result;
     clave_status status =
-        try_ufunc(operator->ufunc, right ? 2 : 1, (PyObject *[]){left, right}, out, &result);
+        try_ufunc(operation->ufunc, right ? 2 : 1, (PyObject *[]){left, right}, out, &result);
     if (status == CLAVE_OK)
         return result;
     if (status != NOT_PLAIN && !is_refusal(status))
         return raise_status(status);
-    return PyObject_CallMethod((PyObject *)array_type, "_operate", right ? "sOOO" : "sOO",
-                               operator->name, out ? &out->object : Py_None, left, right);
+    PyObject *arguments = Py_BuildValue(right ? "sOOO" : "sOO", operation->name,
+                                        out ? &out->object : Py_None, left, right);
+    return call_method((PyObject *)array_type, "_operate", arguments, NULL);
 }
 
 #define UNARY_OPERATORS(X) X(negative, negative) X(positive, positive) X(absolute, absolute) X(invert, invert)
@@ -169,9 +167,9 @@ static Operator comparisons[] = {
     [Py_NE] = {"not_equal"}, [Py_GT] = {"greater"},    [Py_GE] = {"greater_equal"},
 };
 
-static void find_ufunc(Operator *operator)
+static void find_ufunc(Operator *operation)
 {
-    operator->ufunc = clave_ufunc_find(operator->name);
+    operation->ufunc = clave_ufunc_find(operation->name);
 }
 
 PyObject *know_ufuncs(PyObject *module, PyObject *addresses)
@@ -264,7 +262,7 @@ PyObject *lazy_item(PyObject *object, PyObject *unused)
     if (!lazy->variable)
         return as_python(lazy->type, &lazy->number);
     if (lazy->rank || lazy->type == CLAVE_F16 || self->meaning || is_forked)
-        return PyObject_CallMethod(object, "_only_element", NULL);
+        return call_method(object, "_only_element", PyTuple_New(0), NULL);
     clave_number number = {0};
     clave_status status = clave_lazy_read(self->tape, lazy, &number, clave_type_size(lazy->type));
     return status == CLAVE_OK ? as_python(lazy->type, &number) : raise_status(status);

@@ -135,7 +135,7 @@ PyObject *lazy_get(PyObject *self, PyObject *key)
     if (!is_refusal(status))
         return lazy_end(made, status);
     Py_DECREF(&made->object);
-    return is_interrupted() ? NULL : PyObject_CallMethod(self, "_get", "(O)", key);
+    return is_interrupted() ? NULL : call_method(self, "_get", PyTuple_Pack(1, key), NULL);
 }
 
 /* NumPy checks that a number fits an integer array, and warns as it drops an imaginary part. */
@@ -184,7 +184,7 @@ int lazy_set(PyObject *self, PyObject *key, PyObject *value)
         return 0;
     PyObject *none = !is_refusal(status) ? raise_status(status)
                      : is_interrupted()  ? NULL
-                                         : PyObject_CallMethod(self, "_set", "OO", key, value);
+                                         : call_method(self, "_set", PyTuple_Pack(2, key, value), NULL);
     Py_XDECREF(none);
     return none ? 0 : -1;
 }

@@ -121,11 +121,14 @@ def test_ufuncs_of_two_operands(xp, codes):
 
 
 @pytest.mark.parametrize("xp", ["default", "host kernels"], indirect=True)
+@pytest.mark.filterwarnings("ignore:overflow")
 def test_numbers_adapt_as_in_numpy(xp):
     numbers = [True, 3, -1, 300, 2**63, 2**70, 0.1, 2j, np.int8(3), np.float32(2), np.float16(2)]
+    # NumPy takes these as Python's objects, or refuses even to compare them.
+    past_numpy = [("?", repr(2**63)), *((code, repr(2**70)) for code in "?BlL")]
     for code, number in itertools.product("?BlLefF", numbers):
         for name in "add", "equal":
-            if number != 2**70 and (code, number) != ("?", 2**63) or code in "efF":
+            if (code, repr(number)) not in past_numpy:
                 compare_ufunc(xp, name, [samples(np.dtype(code)), number])
 
 

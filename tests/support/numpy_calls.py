@@ -62,6 +62,7 @@ np.shares_memory(v[::2], v[1::2]), np.may_share_memory(v[:3], v[2:]), np.shares_
     "joining": """
 np.concatenate([m, k]), np.concat([m, m], axis=None), np.concatenate([e, e]), np.concatenate(t, 1)
 np.concatenate([v]), np.stack([v]), np.array([m]), np.argwhere(v > 0), np.indices([2])
+np.concatenate([np.ones((9000, 4)), m, k]).sum(0), np.stack([np.arange(40000)], 1).shape
 np.concatenate([v] * 20), np.stack([v, w], 1), np.stack([v[0], v[1]]), np.vstack([v, i]), np.stack([h, h])
 np.hstack([m, b]), np.hstack([v, 1]), np.dstack([m, m]), np.column_stack([v, i]), np.append(m, 1)
 np.delete(v, [1, 2]), np.delete(m, 1, 1), np.tile(v, 2), np.tile(m, (2, 1, 2)), np.tile(v, 0)

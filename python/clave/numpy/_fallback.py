@@ -147,10 +147,10 @@ def native(function: _Function, name: str = "") -> _Function:
 
     It need take only what it can do: for anything else it raises one of REFUSALS.
     """
+    function = inspect.unwrap(function)
     module = function.__module__.rpartition(".")[2]
     own_name = name or function.__name__
     name = own_name if module.startswith("_") else f"{module}.{own_name}"
-    function = inspect.unwrap(function)
 
     @wraps(function)
     def guarded(*arguments: Any, **keywords: Any) -> Any:
@@ -161,7 +161,7 @@ def native(function: _Function, name: str = "") -> _Function:
             out = others.pop("out")
             return write_out(out, function(*arguments, **others))
         except REFUSALS as error:
-            refusal = error
+            refusal = error.with_traceback(None)
         return hand_over(name, in_numpy(name), arguments, keywords, refusal)
 
     guarded.__name__ = guarded.__qualname__ = name.rpartition(".")[2]

@@ -57,7 +57,7 @@ def select_from(array: Array, key: Any) -> Selection:
     skipped = array.ndim - sum(map(_axes_taken, items))
     plain: list[Any] = []
     indices: dict[int, Array] = {}
-    shapes: dict[int, tuple[int, ...]] = {}
+    mask_lengths: dict[int, int] = {}
     for item in items:
         if item is ...:
             plain += [slice(None)] * skipped
@@ -65,14 +65,14 @@ def select_from(array: Array, key: Any) -> Selection:
             plain.append(item)
         elif item.dtype == bool:
             mask = with_rank(item, 1)
-            shapes[len(plain)] = mask.shape
+            mask_lengths |= enumerate(mask.shape, len(plain))
             indices |= enumerate(nonzero(mask), len(plain))
             plain += [slice(None)] * item.ndim or [None]
         else:
             indices[len(plain)] = item
             plain.append(slice(None))
     view = viewable(array)._take((*plain, ...))
-    if any(view.shape[axis:][: len(shape)] != shape for axis, shape in shapes.items()):
+    if any(length not in (0, view.shape[axis]) for axis, length in mask_lengths.items()):
         raise IndexError("a mask does not have the shape of its axes")
     if sum(item is ... for item in items) > 1:
         raise IndexError("there is more than one ellipsis")

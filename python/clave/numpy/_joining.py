@@ -28,8 +28,9 @@ __all__ = [
     "tile", "tri", "tril", "tril_indices", "triu", "triu_indices", "vander", "vstack",
 ]  # fmt: skip
 
-# A kernel chooses among the parts for each element, so past this many they are copied one by one.
-_MOST_FUSED = 8
+# A kernel chooses among the parts for each element, and needs a plan for each length. So many parts,
+# or few elements, are copied instead.
+_MOST_FUSED, _FEW_ELEMENTS = 8, 1 << 15
 
 
 def rearranged(function: str, a: Array, *arguments: Any, **keywords: Any) -> Array:
@@ -38,7 +39,8 @@ def rearranged(function: str, a: Array, *arguments: Any, **keywords: Any) -> Arr
 
 
 def _join(parts: list[Array], axis: int) -> Array:
-    if len(parts) <= _MOST_FUSED and all(part.size for part in parts):
+    sizes = [part.size for part in parts]
+    if len(parts) <= _MOST_FUSED and all(sizes) and sum(sizes) > _FEW_ELEMENTS:
         return cast(call("concat", parts, axis=axis), parts[0].dtype)
     [(before, after)] = {(part.shape[:axis], part.shape[axis:][1:]) for part in parts}
     shape = *before, sum(part.shape[axis] for part in parts), *after

@@ -72,7 +72,7 @@ def get(array: Array, key: Any) -> Any:
     try:
         return _indexing.get(array, key)
     except REFUSALS as error:
-        refusal = error
+        refusal = error.with_traceback(None)
     _indexing.check(array, key)
     return hand_over("ndarray.__getitem__", operator.getitem, (array, key), {}, refusal)
 
@@ -89,7 +89,7 @@ def set_item(array: Array, key: Any, value: Any) -> None:
     try:
         return _indexing.set_item(array, key, value)
     except REFUSALS as error:
-        refusal = error
+        refusal = error.with_traceback(None)
     _indexing.check(array, key)
     hand_over("ndarray.__setitem__", operator.setitem, (array, key, value), {}, refusal)
 
@@ -187,7 +187,7 @@ def view(array: Array, dtype: DType = None) -> Any:
     try:
         return array[...] if dtype is None else reinterpret(as_array(array), dtype)
     except REFUSALS as error:
-        refusal = error
+        refusal = error.with_traceback(None)
     return hand_over("ndarray.view", numpy.ndarray.view, (array, dtype), {}, refusal)
 
 

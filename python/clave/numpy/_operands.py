@@ -16,7 +16,7 @@ Axes: TypeAlias = int | Sequence[int] | None
 Shape: TypeAlias = int | Sequence[int]
 DType: TypeAlias = DTypeLike | None
 
-PYTHON_NUMBERS = bool, int, float, complex
+PYTHON_NUMBERS = {bool, int, float, complex}
 _OTHER_ARRAYS = numpy.matrix, numpy.ma.MaskedArray
 _SHORT_LIST = 64  # NumPy can read the scalars in any list, but takes far longer
 F16 = TYPE_OF_DTYPE[numpy.dtype("e")]  # the first of the inexact types

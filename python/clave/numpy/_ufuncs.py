@@ -24,7 +24,7 @@ from ._operands import (
     write_out,
 )
 
-_NUMBERS = *PYTHON_NUMBERS, numpy.number, numpy.bool_
+_NUMBERS = PYTHON_NUMBERS | set(numpy.sctypeDict.values())
 
 # The functions that ufuncs give as they reduce, and as they accumulate.
 _REDUCTIONS: dict[str, Callable[..., Array]] = {
@@ -62,8 +62,9 @@ class Ufunc:
     """Has the methods and attributes of NumPy's ufunc of the same name."""
 
     def __init__(self, name: str, compute: Callable[..., Any] | None = None) -> None:
-        self._original = getattr(numpy, name)
+        self._name, self._original = name, getattr(numpy, name)
         self.__name__: str = self._original.__name__
+        self.__module__ = __package__
         self.__doc__, self.nin = self._original.__doc__, self._original.nin
         self._address = UFUNCS.get(self.__name__, 0)
         self._compute = compute
@@ -74,7 +75,7 @@ class Ufunc:
         return repr(self._original)
 
     def __reduce__(self) -> str:
-        return self.__name__
+        return self._name
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._original, name)
@@ -88,8 +89,8 @@ class Ufunc:
                 result = None
             if result is not None:
                 return result
-        if all(isinstance(value, _NUMBERS) for value in (*arguments, *keywords.values())):
-            return self._original(*arguments, **keywords)
+            if _NUMBERS.issuperset(map(type, arguments)):
+                return self._original(*arguments)
         return self._guarded("__call__", arguments, keywords)
 
     def _guarded(self, method: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -99,7 +100,7 @@ class Ufunc:
             try:
                 return getattr(self, f"_{method.strip('_')}")(*arguments, **keywords)
             except REFUSALS as error:
-                refusal = error
+                refusal = error.with_traceback(None)
         return hand_over(name, getattr(self._original, method), arguments, keywords, refusal)
 
     def _call(

@@ -12,8 +12,9 @@ from typing import Any
 import numpy
 
 from .._array import Array, as_shape
+from .._context import default_context
 from ._fallback import Visit
-from ._operands import DType, Shape, formula
+from ._operands import PYTHON_NUMBERS, DType, Shape, formula, upload
 
 _MANY = 1 << 12
 
@@ -77,17 +78,22 @@ class Generator:
 
         def method(*arguments: Any, **keywords: Any) -> Any:
             self._is_seeded |= name in ("seed", "get_state", "set_state")
-            if not self._is_seeded and name in _ON_DEVICE and "out" not in keywords:
+            may_be_many = not self._is_seeded and (arguments or keywords) and "out" not in keywords
+            if may_be_many and name in _ON_DEVICE:
                 drawn = _ON_DEVICE[name](*arguments, **keywords)
                 if drawn is not None:
                     return drawn
-            visit = Visit(arguments, keywords)
-            result = found(*visit.arguments, **visit.keywords)
-            if name == "shuffle":
-                visit.write_back(visit.arguments[0])
-            return result if name == "get_state" else visit.results(result)
+            if keywords or not PYTHON_NUMBERS.issuperset(map(type, arguments)):
+                visit = Visit(arguments, keywords)
+                result = found(*visit.arguments, **visit.keywords)
+                if name == "shuffle":
+                    visit.write_back(visit.arguments[0])
+                return result if name == "get_state" else visit.results(result)
+            result = found(*arguments)
+            return upload(result, default_context()) if type(result) is numpy.ndarray else result
 
         method.__name__, method.__doc__ = name, found.__doc__
+        setattr(self, name, method)
         return method
 
 
@@ -110,4 +116,5 @@ _global = Generator(numpy.random, is_seeded=False)
 def __getattr__(name: str) -> Any:
     if name.startswith("__"):
         raise AttributeError(name)
-    return getattr(_global, name)
+    globals()[name] = found = getattr(_global, name)
+    return found
