@@ -6,6 +6,8 @@
 #include "tape/residence.h"
 #include "tape/transcript.h"
 
+#include <string.h>
+
 /* What the host's loops take, and a kernel that has a plan before it does anything. */
 static const double CALL_SECONDS = 2e-7, ELEMENT_SECONDS = 3e-10, MISS_SECONDS = 3e-9;
 static const double OPERATION_SECONDS = 5e-11, RUN_SECONDS = 3e-6;
@@ -25,7 +27,8 @@ typedef struct Job {
     Arena arena;
     LIST(Entry *) entries, stored; /* in the tape's order */
     Load load;
-    uint64_t hash;
+    uint64_t kind, shapes; /* hashes */
+    Heat *heat;
     bool needs_kernels, has_shared;
     Engine *engine;
     Request request;
@@ -70,12 +73,6 @@ void job_want_held(clave_tape *tape, const Entry *source)
     }
 }
 
-static void mix(Job *job, uint64_t word)
-{
-    job->hash = (job->hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    job->hash ^= job->hash >> 32;
-}
-
 static void add_term(Job *job, const Term *term)
 {
     Entry *entry = term->entry;
@@ -90,8 +87,9 @@ static void add_term(Job *job, const Term *term)
     int64_t size = view_size(view), step = 0;
     for (size_t axis = 0; axis < view->rank; axis++) {
         step = view->shape[axis] > 1 ? magnitude(view->strides[axis]) : step;
-        mix(job, (uint64_t)(view->shape[axis] ^ step << 24));
+        job->shapes = history_mix(job->shapes, (uint64_t)view->shape[axis] ^ (uint64_t)step << 24);
     }
+    job->kind = history_mix(job->kind, (uint64_t)view->type << 8 | view->rank);
     load_add_view(&job->load, view->type, size);
     bool misses = step * type_info[view->type].size >= CACHE_LINE;
     job->load.seconds += (double)size * (misses ? MISS_SECONDS : ELEMENT_SECONDS);
@@ -110,8 +108,10 @@ static bool has_exact_loop(const Entry *entry)
 
 static void add_recipe(Job *job, const Recipe *recipe, int64_t size)
 {
-    mix(job, (uintptr_t)recipe->application.ufunc + (uint64_t)recipe->application.type);
-    mix(job, (uint64_t)size);
+    job->kind = history_mix(job->kind, recipe->formula
+                                           ? hash_bytes(recipe->formula, strlen(recipe->formula))
+                                           : (uintptr_t)recipe->application.ufunc);
+    job->shapes = history_mix(job->shapes, (uint64_t)size);
     job->load.operations += recipe->operations;
     job->load.seconds +=
         CALL_SECONDS + (double)size * ELEMENT_SECONDS + recipe->operations * OPERATION_SECONDS;
@@ -165,12 +165,9 @@ static void gather(void *state)
 /* Loops give the same bits as kernels, so it does no harm that this depends on what went before. */
 static bool is_cold(const Job *job)
 {
-    Heat *heat = &job->tape->heats[job->hash % REMEMBERED];
-    if (heat->hash != job->hash)
-        *heat = (Heat){job->hash};
-    heat->seconds += job->load.seconds - RUN_SECONDS;
-    return heat->seconds * 1e6 < (double)job->tape->tuning->interpret_us &&
-           job->tape->tuning->interpret_us;
+    double limit = (double)job->tape->tuning->interpret_us * 1e-6;
+    job->heat->seconds += job->load.seconds - RUN_SECONDS;
+    return limit > 0 && job->heat->seconds < limit;
 }
 
 static bool can_interpret(const Job *job)
@@ -283,6 +280,10 @@ static clave_status execute(Job *job)
     TRY(arena_attempt(&job->arena, gather, job));
     if (!job->entries.count && !job->ending)
         return CLAVE_OK;
+    History *history = &job->tape->history;
+    bool is_new;
+    job->heat = history_heat(history, history_mix(job->kind, job->shapes), &is_new);
+    job->load.wanders = history_wanders(history, job->kind, job->shapes, is_new);
     job->engine = residence_choose(job->tape, &job->load);
     if (job->explanation) {
         TRY(arena_attempt(&job->arena, transcribe, job));

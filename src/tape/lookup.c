@@ -4,6 +4,7 @@
 #include "tape/job.h"
 #include "tape/numbers.h"
 #include "tape/record.h"
+#include "tape/residence.h"
 #include "tape/storage.h"
 #include "tape/write.h"
 
@@ -15,6 +16,8 @@ enum { MOST_LOOPED = MAX_STREAMS - 2 }; /* indices */
 enum { MOST_GATHERED = 256 };
 /* A kernel writes a whole new array, so this few places on a device are written one by one. */
 enum { FEW_PLACES = 16 };
+/* In units of the tuning's small_bytes. */
+enum { MOST_MOVED = 32 };
 
 typedef struct Lookup {
     size_t count;
@@ -180,6 +183,24 @@ static clave_status write_each(clave_tape *tape, const clave_lazy *base, const L
     return CLAVE_OK;
 }
 
+/* A kernel would write the whole base anew, by a plan that would never be used again. */
+static clave_status move_if_wandering(clave_tape *tape, const Lookup *lookup)
+{
+    const Entry *base = lookup->terms->entry;
+    int64_t bytes = (int64_t)array_bytes(&base->array);
+    Entry *entries[COUNT_OF(lookup->terms)];
+    Load load = {{entries}};
+    for (size_t i = 0; i < lookup->count + 2; i++) {
+        if (lookup->terms[i].entry && !entry_is_shared(lookup->terms[i].entry))
+            entries[load.arrays.count++] = lookup->terms[i].entry;
+    }
+    bool wanders = history_wanders(&tape->history, history_mix(lookup->count, (uint64_t)bytes),
+                                   (uint64_t)shape_size(&lookup->shape), true);
+    return wanders && bytes / MOST_MOVED <= tape->tuning->small_bytes
+               ? residence_move(tape, &load, tape->host)
+               : CLAVE_OK;
+}
+
 /* The source is a copy, of the base's type. */
 static clave_status scatter_copy(clave_tape *tape, const clave_lazy *base, size_t count,
                                  const clave_lazy *const *indices, const clave_lazy *source)
@@ -193,6 +214,7 @@ static clave_status scatter_copy(clave_tape *tape, const clave_lazy *base, size_
     TRY(record_take_term(tape, source, values));
     TRY(view_fit(&values->view, &lookup.shape));
     TRY(job_compute_all(tape, count + 2, lookup.terms));
+    TRY(move_if_wandering(tape, &lookup));
     bool is_own_index = false;
     for (size_t i = 1; i <= count; i++)
         is_own_index |= lookup.terms[i].entry && (lookup.terms[i].entry == lookup.terms->entry ||

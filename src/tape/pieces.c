@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { STEP = 128, DEEPEST = 16, CHANGES_TO_WANDER = 2 };
+enum { STEP = 128, DEEPEST = 16 };
 
 /* Which axis of an operand is that of the entry's elements: its last, or for a matrix before a
  * vector its first; or none. */
@@ -40,7 +40,7 @@ static bool can_narrow(Survey *survey, const Term *term, int depth)
 {
     const Entry *entry = term->entry;
     if (!entry_is_pending(entry)) {
-        survey->hash = survey->hash * 31 + (uint64_t)term->view.strides[0];
+        survey->hash = history_mix(survey->hash, (uint64_t)term->view.strides[0]);
         return entry != survey->destination->entry ||
                (survey->is_copy && depth == 1 && are_apart(*term, *survey->destination));
     }
@@ -49,7 +49,7 @@ static bool can_narrow(Survey *survey, const Term *term, int depth)
                entry_is_whole_in(entry, &term->view) && (!depth || entry->references == 1) &&
                (ufunc || (strcmp(entry->recipe.formula, "$0 @ $1") == 0 &&
                           entry->terms[0].view.rank + entry->terms[1].view.rank == 3));
-    survey->hash = survey->hash * 31 + (uintptr_t)ufunc;
+    survey->hash = history_mix(survey->hash, (uintptr_t)ufunc);
     survey->has_product |= !ufunc;
     for (size_t i = 0; can && i < entry->term_count; i++) {
         const Entry *operand = entry->terms[i].entry;
@@ -58,16 +58,6 @@ static bool can_narrow(Survey *survey, const Term *term, int depth)
                   : !entry_is_pending(operand) && operand != survey->destination->entry;
     }
     return can;
-}
-
-static bool wanders(clave_tape *tape, const Survey *survey)
-{
-    uint64_t hash = survey->hash * 31 + (uint64_t)survey->destination->view.strides[0];
-    Course *course = &tape->courses[hash % COUNT_OF(tape->courses)];
-    int64_t length = survey->destination->view.shape[0];
-    *course = (Course){hash, length,
-                       course->hash == hash && course->length != length ? course->changes + 1 : 0};
-    return course->changes >= CHANGES_TO_WANDER;
 }
 
 /* Gives a reference. */
@@ -122,7 +112,8 @@ static bool is_worth_cutting(clave_tape *tape, const Term *destination, const Te
            source->view.shape[0] == view->shape[0] && !entry_is_shared(destination->entry) &&
            can_narrow(&survey, source, 0) &&
            (survey.has_product || !array_host_address(&destination->entry->array)) &&
-           wanders(tape, &survey);
+           history_wanders(&tape->history, history_mix(survey.hash, (uint64_t)view->strides[0]),
+                           (uint64_t)view->shape[0], true);
 }
 
 /* The last piece has a whole step too, and so writes some elements again. */

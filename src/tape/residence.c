@@ -9,7 +9,9 @@
 #include <math.h>
 
 static const double MANY_OPERATIONS = 1e7;
-static const double JOB_SECONDS = 2 * LAUNCH_SECONDS, PLAN_SECONDS = 1e-4;
+static const double JOB_SECONDS = 2 * LAUNCH_SECONDS, PLAN_SECONDS = 2e-4;
+/* Work that wanders must be so many times larger to count as large. */
+enum { WANDERING_HANDICAP = 8 };
 /* To memory that is not pinned, and is often new. */
 static const double DOWNLOAD_RATE = BUS_RATE / 4;
 /* What a kernel on the host takes, for each second of loops. */
@@ -23,7 +25,9 @@ void load_add_view(Load *load, clave_type type, int64_t size)
 
 static bool is_large(const clave_tape *tape, const Load *load)
 {
-    return load->largest_bytes >= tape->tuning->small_bytes || load->operations >= MANY_OPERATIONS;
+    int64_t handicap = load->wanders ? WANDERING_HANDICAP : 1;
+    return load->largest_bytes / handicap >= tape->tuning->small_bytes ||
+           load->operations >= MANY_OPERATIONS * (double)handicap;
 }
 
 static bool is_on_device(const Entry *entry)
@@ -43,7 +47,7 @@ static bool stays_on_device(const Load *load)
                    ? INFINITY
                    : JOB_SECONDS + (double)entry->array.storage->bytes / DOWNLOAD_RATE;
     }
-    return debt < way;
+    return way > 0 && debt + PLAN_SECONDS * load->wanders < way;
 }
 
 Engine *residence_choose(clave_tape *tape, const Load *load)

@@ -15,6 +15,7 @@ typedef struct Load {
     double operations;     /* of its formulas */
     double seconds;        /* a guess, for the host's loops */
     bool has_doubles;
+    bool wanders; /* so a device would need a new plan for it; see history.h */
 } Load;
 
 void load_add_view(Load *load, clave_type type, int64_t size);

@@ -6,6 +6,7 @@
 #define CLAVE_TAPE_TAPE_H
 
 #include "runtime/context.h"
+#include "tape/history.h"
 #include "tape/ufunc.h"
 
 typedef struct Entry Entry;
@@ -54,18 +55,6 @@ struct clave_variable {
 typedef struct Inference Inference;
 enum { REMEMBERED = 512 };
 
-/* How long one kind of job has taken in all, without a kernel. */
-typedef struct Heat {
-    uint64_t hash;
-    double seconds;
-} Heat;
-
-/* The lengths of one kind of write; see pieces.h. */
-typedef struct Course {
-    uint64_t hash;
-    int64_t length, changes; /* in a row */
-} Course;
-
 /* How good a place is for a cut; see cut.h. */
 typedef struct Place {
     double held_bytes;
@@ -83,8 +72,7 @@ struct clave_tape {
     size_t stuck; /* entries that the last cut could not compute */
     Place best;
 
-    Heat heats[REMEMBERED];
-    Course courses[31];
+    History history;
     Inference *inferences[REMEMBERED];
 
     void *(*leave)(void);

@@ -69,7 +69,8 @@ FLOAT(divide, 2, x / y)
 FLOAT(reciprocal, 1, 1 / x)
 COMPLEX(add, 2, x.real + y.real, x.imag + y.imag)
 COMPLEX(subtract, 2, x.real - y.real, x.imag - y.imag)
-COMPLEX(multiply, 2, x.real * y.real - x.imag * y.imag, x.real * y.imag + x.imag * y.real)
+COMPLEX(multiply, 2, fma(x.real, y.real, -(x.imag * y.imag)), fma(x.real, y.imag, x.imag * y.real))
+COMPLEX(square, 1, fma(x.real, x.real, -(x.imag * x.imag)), fma(x.real, x.imag, x.imag * x.real))
 COMPLEX(negative, 1, -x.real, -x.imag)
 COMPLEX(conjugate, 1, x.real, -x.imag)
 COMPLEX(real, 1, x.real, 0)
@@ -153,7 +154,7 @@ const clave_ufunc ufuncs[] = {
     {"power", "$0 ** $1", 2, IS_POWER | BOOLS_AS_I8 | IS_INEXACT, {BY_BITS(power), power_f64}},
     {"negative", "-$0", 1, REFUSES_BOOLS, {BY_BITS(negative), negative_f64, negative_c128}},
     {"positive", "$0", 1, REFUSES_BOOLS, {BY_BITS(same), same_u64}},
-    {"square", "$0 * $0", 1, BOOLS_AS_I8, {BY_BITS(square), square_f64}},
+    {"square", "$0 * $0", 1, BOOLS_AS_I8, {BY_BITS(square), square_f64, square_c128}},
     {"reciprocal", "1 / $0", 1, BOOLS_AS_I8, ON_FLOATS(reciprocal)},
     {"absolute", "abs($0)", 1, GIVES_REALS, {absolute_i64, same_u64, fabs_f64, absolute_c128}},
     {"fabs", "abs($0)", 1, REAL_MATHS, ON_FLOATS(fabs)},

@@ -3,6 +3,7 @@
 import itertools
 import re
 import warnings
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -136,3 +137,14 @@ def test_promotion_is_numpys(xp):
     for first, second in itertools.product("?bhilBHILefdFD", repeat=2):
         result = xp.ones(1000, first) * xp.ones(1000, second)
         assert result.dtype == np.promote_types(first, second)
+
+
+@pytest.mark.parametrize("xp", ["default", "host kernels", "device"], indirect=True)
+def test_complex_products_round_once_less(xp):
+    """An iteration such as Mandelbrot's strays from NumPy's with any other rounding."""
+    a, b, c, d = np.random.default_rng(0).normal(size=(4, 100))
+    for ours, parts in (xp.array(a + 1j * b) * (c + 1j * d), (c, d)), (xp.array(a + 1j * b) ** 2, (a, b)):
+        for k, (x, y) in enumerate(zip(*parts, strict=True)):
+            real = Fraction(a[k]) * Fraction(x) - Fraction(b[k] * y)
+            imaginary = Fraction(a[k]) * Fraction(y) + Fraction(b[k] * x)
+            assert complex(ours[k]) == complex(real, imaginary)

@@ -91,14 +91,14 @@ class Ufunc:
                 return result
             if _NUMBERS.issuperset(map(type, arguments)):
                 return self._original(*arguments)
-        return self._guarded("__call__", arguments, keywords)
+        return self._guarded("__call__", self._call, arguments, keywords)
 
-    def _guarded(self, method: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    def _guarded(self, method: str, own: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         name = self.__name__ if method == "__call__" else f"{self.__name__}.{method}"
         refusal = None
         if self._address or self._compute:
             try:
-                return getattr(self, f"_{method.strip('_')}")(*arguments, **keywords)
+                return own(*arguments, **keywords)
             except REFUSALS as error:
                 refusal = error.with_traceback(None)
         return hand_over(name, getattr(self._original, method), arguments, keywords, refusal)
@@ -148,16 +148,16 @@ class Ufunc:
         return [as_array(v, context, own) for v, own in zip(operands, types, strict=False)]
 
     def reduce(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._guarded("reduce", arguments, keywords)
+        return self._guarded("reduce", self._reduce, arguments, keywords)
 
     def accumulate(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._guarded("accumulate", arguments, keywords)
+        return self._guarded("accumulate", self._accumulate, arguments, keywords)
 
     def outer(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._guarded("outer", arguments, keywords)
+        return self._guarded("outer", self._outer, arguments, keywords)
 
     def at(self, *arguments: Any) -> None:
-        self._guarded("at", arguments, {})
+        self._guarded("at", self._at, arguments, {})
 
     def _reduce(
         self, array: Any, axis: Axes = 0, dtype: DType = None, out: Any = None, **options: Any

@@ -3,6 +3,8 @@
 #include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 
+#include <math.h>
+
 /* Up to here, multiplying is faster than pow and within its error bound. */
 enum { LARGEST_MULTIPLIED_POWER = 8 };
 
@@ -146,6 +148,18 @@ static Node *compare_integers(Builder *builder, const Operation *operation, Node
 Node *builder_unary(Builder *builder, const Operation *operation, Node *a)
 {
     return apply_in_common_type(builder, operation, &a, 1);
+}
+
+static Number multiply_add(const Number *operands)
+{
+    return number_float(fma(operands[0].real, operands[1].real, operands[2].real));
+}
+
+Node *builder_multiply_add(Builder *builder, Node *a, Node *b, Node *c)
+{
+    static const Operation fused = {"*", 3, FOR_FLOATS("fma($0, $1, $2)"), .needs_float = true,
+                                    .on_numbers = multiply_add};
+    return apply_in_common_type(builder, &fused, (Node *[]){a, b, c}, 3);
 }
 
 Node *builder_binary(Builder *builder, const Operation *operation, Node *a, Node *b)

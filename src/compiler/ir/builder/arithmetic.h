@@ -28,6 +28,8 @@ Node *builder_truth(Builder *builder, Node *node);
 Node *builder_unary(Builder *builder, const Operation *operation, Node *a);
 Node *builder_binary(Builder *builder, const Operation *operation, Node *a, Node *b);
 Node *builder_select(Builder *builder, Node *condition, Node *a, Node *b);
+/* a * b + c of floats, rounded once. */
+Node *builder_multiply_add(Builder *builder, Node *a, Node *b, Node *c);
 Node *builder_power(Builder *builder, Node *base, Node *exponent);
 
 /* Whether a comparison of two numbers holds. That guards only the answer, so that other values keep

@@ -143,15 +143,14 @@ Node *complex_cast(Builder *builder, Node *node, clave_type type)
                            builder_cast(builder, complex_part(builder, node, IMAGINARY), each));
 }
 
+/* Each part rounds once less, just as NumPy's do on any processor that can fuse. */
 static Node *multiply(Builder *builder, Node *const *a, Node *const *b)
 {
-    Node *products[2][2];
-    for (size_t i = 0; i < 4; i++)
-        products[i / 2][i % 2] = apply(builder, &operation_multiply, a[i / 2], b[i % 2]);
-    return builder_complex(
-        builder,
-        apply(builder, &operation_subtract, products[REAL][REAL], products[IMAGINARY][IMAGINARY]),
-        apply(builder, &operation_add, products[REAL][IMAGINARY], products[IMAGINARY][REAL]));
+    Node *crossed = apply(builder, &operation_multiply, a[IMAGINARY], b[REAL]);
+    Node *imaginaries = apply(builder, &operation_multiply, a[IMAGINARY], b[IMAGINARY]);
+    Node *negated = builder_unary(builder, &operation_negate, imaginaries);
+    return builder_complex(builder, builder_multiply_add(builder, a[REAL], b[REAL], negated),
+                           builder_multiply_add(builder, a[REAL], b[IMAGINARY], crossed));
 }
 
 static Node *has_nan(Builder *builder, Node *node)
