@@ -6,7 +6,8 @@ function(clave_example name)
   target_link_libraries(${name} PRIVATE ${ARGN} ${system_libraries})
 endfunction()
 
-foreach(example scores sum_in_place add_large operator_template range_3d clock every_device)
+foreach(example scores sum_in_place add_large operator_template range_3d clock every_device
+                lazy_heat)
   clave_example(${example} clave)
 endforeach()
 if(WIN32)

@@ -163,6 +163,8 @@ need_python() {
     echo "Installing Python packages into build/venv" >&2
     local packages=("${@/#xdist/pytest-xdist}")
     packages=("${packages[@]/#PIL/pillow}")
+    packages=("${packages[@]/#sklearn/scikit-learn}")
+    packages=("${packages[@]/#pytest_jsonreport/pytest-json-report}")
     "$python" -m pip install -q --disable-pip-version-check -c "$root/scripts/constraints.txt" \
         "${packages[@]/#cv2/opencv-python-headless}" >&2
 }

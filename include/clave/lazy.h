@@ -5,9 +5,9 @@
  * given to clave_lazy_release, once. After a failure there is nothing to release, and every array
  * has the values that it had.
  *
- * Types, broadcasting and overlap follow NumPy 2. A call that can find a fault in its data, or whose
- * result's size depends on that, runs at once, so an error comes from the call that caused it.
- * Any number of threads may share a tape and its arrays. */
+ * Types, broadcasting and overlap follow NumPy 2. A call that can find a fault in its data, or
+ * whose result's size depends on that, runs at once, so an error comes from the call that caused
+ * it. Any number of threads may share a tape and its arrays. */
 #ifndef CLAVE_LAZY_H
 #define CLAVE_LAZY_H
 
@@ -93,8 +93,8 @@ typedef struct clave_index {
 /* `base` is not a number in any of these. */
 CLAVE_API clave_status clave_lazy_index(const clave_lazy *base, size_t count,
                                         const clave_index *indices, clave_lazy *out);
-/* The variable's bytes as any type, with any strides that stay within them. Those and `offset`, which
- * counts from the first element of `base`, are in elements of that type. */
+/* The variable's bytes as any type, with any strides that stay within them. Those and `offset`,
+ * which counts from the first element of `base`, are in elements of that type. */
 CLAVE_API clave_status clave_lazy_view(const clave_lazy *base, clave_type type, size_t rank,
                                        const int64_t *shape, const int64_t *strides, int64_t offset,
                                        clave_lazy *out);

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -54,7 +54,7 @@ def _namespace(part: str = "") -> Any:
     return import_module(f"{__package__}.numpy{part}")
 
 
-def _method(name: str) -> Callable[..., Any]:
+def _action(name: str) -> Callable[..., Any]:
     """The function of that name in clave.numpy._methods, or else in clave.numpy."""
 
     @cache
@@ -67,6 +67,11 @@ def _method(name: str) -> Callable[..., Any]:
     method.__name__, method.__qualname__ = name, f"Array.{name}"
     method.__doc__ = getattr(getattr(np.ndarray, name, None), "__doc__", None)
     return method
+
+
+def _method(name: str) -> Callable[..., Array]:
+    """The same, for one that gives an Array."""
+    return _action(name)
 
 
 _Class = TypeVar("_Class", bound=type)
@@ -223,7 +228,7 @@ class Array(_Base):
         return memory
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        """On the host or a CPU device this is the array's own memory, unless a copy is asked for."""
+        """Where the host has the array's own memory this is that, unless a copy is asked for."""
         is_converted = dtype is not None and np.dtype(dtype) != self.dtype
         memory = None if copy or is_converted else self._in_place()
         if memory is None and copy is False:
@@ -345,15 +350,15 @@ class Array(_Base):
     def _operate(name: str, out: Array | None, *operands: Any) -> Any:
         return _namespace("._methods").operate(name, out, operands)
 
-    _get = _method("get")
-    _set = _method("set_item")
-    _array_ufunc = _method("array_ufunc")
-    __array_function__ = _method("array_function")
-    T = property(_method("transpose"))
-    mT = property(_method("matrix_transpose"))
-    real = property(_method("real"), _method("set_real"))
-    imag = property(_method("imag"), _method("set_imag"))
-    flat = property(_method("Flat"), _method("set_flat"))
+    _get = _action("get")
+    _set = _action("set_item")
+    _array_ufunc = _action("array_ufunc")
+    __array_function__ = _action("array_function")
+    T = cast("Array", property(_method("transpose")))
+    mT = cast("Array", property(_method("matrix_transpose")))
+    real = cast("Array", property(_method("real"), _action("set_real")))
+    imag = cast("Array", property(_method("imag"), _action("set_imag")))
+    flat = property(_action("Flat"), _action("set_flat"))
     all = _method("all")
     any = _method("any")
     argmax = _method("argmax")
@@ -372,27 +377,27 @@ class Array(_Base):
     cumsum = _method("cumsum")
     diagonal = _method("diagonal")
     dot = _method("dot")
-    fill = _method("fill")
+    fill = _action("fill")
     flatten = _method("flatten")
     max = _method("max")
     mean = _method("mean")
     min = _method("min")
-    nonzero = _method("nonzero")
-    partition = _method("partition")
+    nonzero = _action("nonzero")
+    partition = _action("partition")
     prod = _method("prod")
-    put = _method("put")
+    put = _action("put")
     ravel = _method("ravel")
     repeat = _method("repeat")
     round = _method("round")
     searchsorted = _method("searchsorted")
-    setflags = _method("setflags")
-    sort = _method("sort")
+    setflags = _action("setflags")
+    sort = _action("sort")
     squeeze = _method("squeeze")
     std = _method("std")
     sum = _method("sum")
     swapaxes = _method("swapaxes")
     take = _method("take")
-    tofile = _method("tofile")
+    tofile = _action("tofile")
     trace = _method("trace")
     transpose = _method("transpose")
     var = _method("var")

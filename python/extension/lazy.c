@@ -131,7 +131,8 @@ static bool take_operands(PyObject *tuple, Lazy *owner, Operands *out)
     for (size_t i = 0; i < count; i++) {
         out->items[i] = operand_of(PyTuple_GetItem(tuple, (Py_ssize_t)i), &rooms[i], &owner);
         if (!out->items[i])
-            return PyErr_Format(PyExc_TypeError, "an operand is no number, nor an Array of this context");
+            return PyErr_Format(PyExc_TypeError,
+                                "an operand is no number, nor an Array of this context");
     }
     return true;
 }
@@ -243,8 +244,8 @@ static PyObject *call(PyObject *module, PyObject *arguments)
     PyObject *tuple;
     Py_ssize_t count;
     Operands operands;
-    if (!PyArg_ParseTuple(arguments, "O&sO!n", parse_context, &like, &formula, &PyTuple_Type, &tuple,
-                          &count))
+    if (!PyArg_ParseTuple(arguments, "O&sO!n", parse_context, &like, &formula, &PyTuple_Type,
+                          &tuple, &count))
         return NULL;
     PyObject *results =
         take_operands(tuple, &like, &operands) ? call_for(&like, formula, &operands, count) : NULL;
@@ -455,13 +456,17 @@ static PyMethodDef methods[] = {
     {"_put", lazy_put, METH_VARARGS},
     {"_scalar", as_scalar, METH_NOARGS},
     {"_read", read_into, METH_O},
-    {"__array_ufunc__", (PyCFunction)(void (*)(void))lazy_array_ufunc, METH_VARARGS | METH_KEYWORDS},
+    {"__array_ufunc__", (PyCFunction)(void (*)(void))lazy_array_ufunc,
+     METH_VARARGS | METH_KEYWORDS},
     {"_item", lazy_item, METH_NOARGS},
     {NULL},
 };
 
 static PyGetSetDef properties[] = {
-    {"_shape", get_shape}, {"_strides", get_strides}, {"size", get_size}, {"_handle", lazy_share},
+    {"_shape", get_shape},
+    {"_strides", get_strides},
+    {"size", get_size},
+    {"_handle", lazy_share},
     {NULL},
 };
 

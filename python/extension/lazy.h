@@ -9,13 +9,13 @@
 
 typedef struct Lazy {
     PyObject object;
-    clave_tape *tape;  /* which the context keeps */
+    clave_tape *tape; /* which the context keeps */
     PyObject *context;
     PyObject *base;    /* of a view */
     PyObject *meaning; /* the name of a type that NumPy lacks, or NULL */
     PyObject *weak_references;
-    char is_scalar; /* so it never changes, as NumPy's scalars do not */
-    char is_read_only;
+    bool is_scalar; /* so it never changes, as NumPy's scalars do not */
+    bool is_read_only;
     clave_lazy lazy;
 } Lazy;
 
@@ -57,9 +57,9 @@ int lazy_set(PyObject *self, PyObject *key, PyObject *value);
 /* The same two as methods, which raise where those would turn to the package. */
 PyObject *lazy_take(PyObject *self, PyObject *key);
 PyObject *lazy_put(PyObject *self, PyObject *arguments);
-PyObject *lazy_item(PyObject *self, PyObject *unused);
+PyObject *lazy_item(PyObject *object, PyObject *unused);
 /* Gives a Handle that shares its memory. */
-PyObject *lazy_share(PyObject *self, void *unused);
+PyObject *lazy_share(PyObject *object, void *unused);
 PyObject *apply_ufunc(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *lazy_array_ufunc(PyObject *self, PyObject *arguments, PyObject *keywords);
 /* Takes a dict from NumPy's ufuncs to the addresses of Clave's. */

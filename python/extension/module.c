@@ -73,7 +73,8 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "clave._core", NULL, -1,
 static bool add_lazy_arrays(PyObject *module)
 {
     PyType_Spec operators = {"clave._core.Operators", sizeof(PyObject), 0,
- Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+                             Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE |
+                                 Py_TPFLAGS_DISALLOW_INSTANTIATION,
                              operator_slots};
     PyObject *base = PyType_FromSpec(&operators);
     PyObject *type = base ? PyType_FromSpecWithBases(&lazy_specification, base) : NULL;

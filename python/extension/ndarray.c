@@ -15,7 +15,8 @@ PyObject *know_numpy(PyObject *module, PyObject *arguments)
 {
     (void)module;
     PyObject *capsule, *each;
-    if (!PyArg_ParseTuple(arguments, "O!OO!", &PyType_Type, &ndarray_type, &capsule, &PyTuple_Type, &each))
+    if (!PyArg_ParseTuple(arguments, "O!OO!", &PyType_Type, &ndarray_type, &capsule, &PyTuple_Type,
+                          &each))
         return NULL;
     void **table = PyCapsule_GetPointer(capsule, NULL);
     for (clave_type type = 0; table && type <= CLAVE_C128; type++) {

@@ -17,7 +17,8 @@ typedef struct Ndarray {
 
 enum { NDARRAY_ALIGNED = 0x100, NDARRAY_WRITEABLE = 0x400 };
 
-/* Takes ndarray, the capsule of NumPy's functions, and a tuple with the dtype of each clave_type. */
+/* Takes ndarray, the capsule of NumPy's functions, and a tuple with the dtype of each clave_type.
+ */
 PyObject *know_numpy(PyObject *module, PyObject *arguments);
 
 /* -1 unless its dtype is one of those very objects. */

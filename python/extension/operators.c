@@ -93,7 +93,9 @@ PyObject *apply_ufunc(PyObject *module, PyObject *const *arguments, Py_ssize_t c
     Lazy *out = arguments[1] == Py_None ? NULL : (Lazy *)arguments[1];
     clave_status status =
         try_ufunc(PyLong_AsVoidPtr(arguments[0]), (size_t)count - 2, arguments + 2, out, &result);
-    return status == CLAVE_OK ? result : status == NOT_PLAIN ? Py_NewRef(Py_None) : raise_status(status);
+    return status == CLAVE_OK    ? result
+           : status == NOT_PLAIN ? Py_NewRef(Py_None)
+                                 : raise_status(status);
 }
 
 static PyObject *ufunc_addresses;
@@ -120,7 +122,8 @@ typedef struct Operator {
 } Operator;
 
 /* `right` is NULL for one operand. */
-static PyObject *operate(const Operator *operation, PyObject *left, PyObject *right, bool is_in_place)
+static PyObject *operate(const Operator *operation, PyObject *left, PyObject *right,
+                         bool is_in_place)
 {
     Lazy *out = is_in_place && !((Lazy *)left)->is_scalar ? (Lazy *)left : NULL;
     PyObject *result;
@@ -135,11 +138,14 @@ static PyObject *operate(const Operator *operation, PyObject *left, PyObject *ri
     return call_method((PyObject *)array_type, "_operate", arguments, NULL);
 }
 
-#define UNARY_OPERATORS(X) X(negative, negative) X(positive, positive) X(absolute, absolute) X(invert, invert)
+#define UNARY_OPERATORS(X)                                                                         \
+    X(negative, negative) X(positive, positive) X(absolute, absolute) X(invert, invert)
+/* clang-format off */
 #define BINARY_OPERATORS(X)                                                                        \
     X(add, add) X(subtract, subtract) X(multiply, multiply) X(true_divide, divide)                 \
     X(floor_divide, floor_divide) X(remainder, remainder) X(lshift, left_shift)                    \
     X(rshift, right_shift) X(and, bitwise_and) X(or, bitwise_or) X(xor, bitwise_xor)
+/* clang-format on */
 
 #define DEFINE_UNARY(slot, name)                                                                   \
     static Operator operator_##slot = {#name};                                                     \
@@ -307,11 +313,16 @@ static int is_true(PyObject *self)
 }
 
 #define UNARY_SLOT(slot, name) {Py_nb_##slot, (void *)apply_##slot},
-#define BINARY_SLOTS(slot, name) UNARY_SLOT(slot, name){Py_nb_inplace_##slot, (void *)update_##slot},
+#define BINARY_SLOTS(slot, name)                                                                   \
+    UNARY_SLOT(slot, name){Py_nb_inplace_##slot, (void *)update_##slot},
 
 PyType_Slot operator_slots[] = {
-    UNARY_OPERATORS(UNARY_SLOT) BINARY_OPERATORS(BINARY_SLOTS) BINARY_SLOTS(power, power)
+    /* clang-format off */
+    UNARY_OPERATORS(UNARY_SLOT)
+    BINARY_OPERATORS(BINARY_SLOTS)
+    BINARY_SLOTS(power, power)
     {Py_nb_matrix_multiply, (void *)apply_matmul},
+    /* clang-format on */
     {Py_nb_inplace_matrix_multiply, (void *)update_matmul},
     {Py_nb_divmod, (void *)apply_divmod},
     {Py_tp_richcompare, (void *)compare},

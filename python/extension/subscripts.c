@@ -15,7 +15,7 @@ static bool is_integer(PyObject *item)
 {
     if (PyLong_CheckExact(item))
         return true;
-    clave_type type = !is_lazy(item)             ? scalar_read(item, &(clave_number){0})
+    clave_type type = !is_lazy(item)              ? scalar_read(item, &(clave_number){0})
                       : ((Lazy *)item)->is_scalar ? ((Lazy *)item)->lazy.type
                                                   : CLAVE_BOOL;
     return type > CLAVE_BOOL && type <= CLAVE_U64;
@@ -59,7 +59,7 @@ static const clave_lazy *mask_in(PyObject *key, const Lazy *self)
 {
     const Lazy *mask = (Lazy *)key;
     return is_lazy(key) && mask->lazy.type == CLAVE_BOOL && mask->tape == self->tape ? &mask->lazy
-                                                                                    : NULL;
+                                                                                     : NULL;
 }
 
 /* False unless the key is one or more Arrays of integers. */
@@ -114,7 +114,8 @@ static clave_status get_part(Lazy *self, PyObject *key, Lazy *made)
         return gather(self, key, made);
     if (subscript.integers == subscript.count && subscript.count == self->lazy.rank) {
         made->is_scalar = true;
-        return clave_lazy_get(self->tape, &self->lazy, subscript.count, subscript.indices, &made->lazy);
+        return clave_lazy_get(self->tape, &self->lazy, subscript.count, subscript.indices,
+                              &made->lazy);
     }
     lazy_set_base(made, self);
     return clave_lazy_index(&self->lazy, subscript.count, subscript.indices, &made->lazy);
@@ -183,8 +184,9 @@ int lazy_set(PyObject *self, PyObject *key, PyObject *value)
     if (status == CLAVE_OK)
         return 0;
     PyObject *none = !is_refusal(status) ? raise_status(status)
-                     : is_interrupted()  ? NULL
-                                         : call_method(self, "_set", PyTuple_Pack(2, key, value), NULL);
+                     : is_interrupted()
+                         ? NULL
+                         : call_method(self, "_set", PyTuple_Pack(2, key, value), NULL);
     Py_XDECREF(none);
     return none ? 0 : -1;
 }

@@ -38,7 +38,8 @@ static clave_status leave(clave_tape *tape, clave_status status)
 
 #define LOCKED(tape, call) (enter(tape), leave(tape, call))
 /* For a call that may record. */
-#define RECORDING(tape, call) LOCKED(tape, cut_if_long(tape) == CLAVE_OK ? (call) : CLAVE_ERROR_MEMORY)
+#define RECORDING(tape, call)                                                                      \
+    LOCKED(tape, cut_if_long(tape) == CLAVE_OK ? (call) : CLAVE_ERROR_MEMORY)
 
 /* ---- Tapes ----------------------------------------------------------------------------------- */
 
@@ -94,7 +95,8 @@ static clave_status wait_for(clave_tape *tape, size_t count, const clave_lazy *c
     TRY(context_finish(tape->context));
     for (size_t i = 0; arrays && i < count; i++) {
         if (entry_of(arrays[i]))
-            TRY(faults_check(&tape->context->faults, &entry_of(arrays[i])->array.storage->deferred));
+            TRY(faults_check(&tape->context->faults,
+                             &entry_of(arrays[i])->array.storage->deferred));
     }
     return CLAVE_OK;
 }

@@ -8,7 +8,8 @@
 
 /* ---- Walking --------------------------------------------------------------------------------- */
 
-/* The innermost axis comes first, and those that follow on from each other in all streams are one. */
+/* The innermost axis comes first, and those that follow on from each other in all streams are one.
+ */
 typedef struct Walk {
     size_t rank;
     int64_t lengths[CLAVE_MAX_RANK], strides[CLAVE_MAX_RANK][MAX_STREAMS];
@@ -151,7 +152,9 @@ static uint64_t saturated(double value, bool is_unsigned)
 static void narrow(BlockRoom *room, clave_type wide, Block to, int64_t length)
 {
 #define WIDE(Type)                                                                                 \
-    (wide == CLAVE_F64 ? (Type)room->f64[i] : wide == CLAVE_U64 ? (Type)room->u64[i] : (Type)room->i64[i])
+    (wide == CLAVE_F64   ? (Type)room->f64[i]                                                      \
+     : wide == CLAVE_U64 ? (Type)room->u64[i]                                                      \
+                         : (Type)room->i64[i])
     for (int64_t i = 0; wide == CLAVE_F64 && type_is_integer(to.type) && i < length; i++)
         room->u64[i] = saturated(room->f64[i], to.type == CLAVE_U64);
     switch (type_is_integer(to.type) ? type_signed_of_size(type_info[to.type].size) : to.type) {
@@ -202,10 +205,11 @@ const void *block_gather(const Block *block, clave_type type, int64_t length, Bl
         memcpy(&bits, block->first, 8);
         for (int64_t i = 0; i < length; i++)
             room->u64[i] = bits;
-    } else if (block->type == type ? size == 8 : type == CLAVE_I64 && block->type < CLAVE_U64)
-    {    widen(*block, length, room);
+    } else if (block->type == type ? size == 8 : type == CLAVE_I64 && block->type < CLAVE_U64) {
+        widen(*block, length, room);
     } else {
-        block_convert(block, &(Block){(char *)room, size, type}, length);}
+        block_convert(block, &(Block){(char *)room, size, type}, length);
+    }
     return room;
 }
 
@@ -220,7 +224,8 @@ void blocks_copy(Stream to, Stream from)
     blocks_visit(2, (Stream[]){to, from}, copy_block, NULL);
 }
 
-/* Every element is written, and only those that are selected are then passed. So nothing branches. */
+/* Every element is written, and only those that are selected are then passed. So nothing branches.
+ */
 static void select_block(void *state, const Block *blocks, int64_t length)
 {
     Block *to = state, from = blocks[0], mask = blocks[1];
@@ -245,7 +250,8 @@ static void find_span(Stream stream, const char **low, const char **high)
     *low = stream.first;
     *high = stream.first + size;
     for (size_t axis = 0; axis < view->rank; axis++)
-        *(view->strides[axis] < 0 ? low : high) += (view->shape[axis] - 1) * view->strides[axis] * size;
+        *(view->strides[axis] < 0 ? low : high) +=
+            (view->shape[axis] - 1) * view->strides[axis] * size;
 }
 
 clave_status blocks_assign(Stream to, Stream from)

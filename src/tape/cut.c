@@ -47,7 +47,8 @@ static Place find_place(const clave_tape *tape)
 
 static bool is_as_good(Place a, Place b)
 {
-    return a.held_bytes < b.held_bytes || (a.held_bytes == b.held_bytes && a.signature <= b.signature);
+    return a.held_bytes < b.held_bytes ||
+           (a.held_bytes == b.held_bytes && a.signature <= b.signature);
 }
 
 clave_status cut_in_time(clave_tape *tape)

@@ -4,8 +4,8 @@
 
 #include "tape/tape.h"
 
-/* Comes before a call that may be recorded. A long tape is cut at the same place in a loop each time, so that
- * one plan serves: that where the least was held, among those lately passed. */
+/* Comes before a call that may be recorded. A long tape is cut at the same place in a loop each
+ * time, so that one plan serves: that where the least was held, among those lately passed. */
 clave_status cut_in_time(clave_tape *tape);
 
 static inline clave_status cut_if_long(clave_tape *tape)

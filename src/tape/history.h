@@ -1,4 +1,5 @@
-/* What a tape remembers of the jobs that it has run, by their hashes. A collision costs only time. */
+/* What a tape remembers of the jobs that it has run, by their hashes. A collision costs only time.
+ */
 #ifndef CLAVE_TAPE_HISTORY_H
 #define CLAVE_TAPE_HISTORY_H
 
@@ -46,7 +47,8 @@ static inline bool history_wanders(History *history, uint64_t kind, uint64_t sha
     enum { RISE = 4, WANDERING = 3 * RISE, HIGHEST = 5 * RISE };
     Course *course = &history->courses[kind % COURSES];
     int64_t score = course->score + (are_new && course->shapes != shapes ? RISE : -1);
-    *course = (Course){kind, shapes, course->kind == kind ? min_i64(max_i64(score, 0), HIGHEST) : 0};
+    *course =
+        (Course){kind, shapes, course->kind == kind ? min_i64(max_i64(score, 0), HIGHEST) : 0};
     return course->score >= WANDERING;
 }
 

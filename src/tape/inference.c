@@ -55,7 +55,8 @@ static void make_request(void *state)
             continue;
         Shape shape = view_shape(&terms[i].view);
         Entry *blank = ARENA_NEW(arena, Entry, 1);
-        blank->array = (Array){layout_dense(terms[i].view.type, &shape), ARENA_NEW(arena, Storage, 1)};
+        blank->array =
+            (Array){layout_dense(terms[i].view.type, &shape), ARENA_NEW(arena, Storage, 1)};
         blank->size = shape_size(&shape);
         terms[i] = term_of_whole(blank);
     }
@@ -104,8 +105,9 @@ static clave_status check(Inquiry *inquiry, Prospect *out)
     TRY(arena_attempt(&inquiry->arena, make_request, inquiry));
     TRY(request_pass_pairs(&inquiry->request, &inquiry->arena));
     Checked checked = {0};
-    clave_status status = plan_check(&checked.plan, &(Builder){0}, inquiry->tape->host->plans.catalogue,
-                                     &inquiry->request, &checked.results);
+    clave_status status =
+        plan_check(&checked.plan, &(Builder){0}, inquiry->tape->host->plans.catalogue,
+                   &inquiry->request, &checked.results);
     if (status == CLAVE_OK)
         status = arena_attempt(&checked.plan.arena, find_prospect, &checked);
     plan_free(&checked.plan);
@@ -117,7 +119,8 @@ static clave_status recall_or_check(Inquiry *inquiry, Prospect *out)
 {
     TRY(arena_attempt(&inquiry->arena, make_key, inquiry));
     const Text *key = &inquiry->key;
-    Inference **known = &inquiry->tape->inferences[hash_bytes(key->characters, key->length) % REMEMBERED];
+    Inference **known =
+        &inquiry->tape->inferences[hash_bytes(key->characters, key->length) % REMEMBERED];
     if (*known && (*known)->length == key->length &&
         memcmp((*known)->key, key->characters, key->length) == 0) {
         *out = (*known)->prospect;

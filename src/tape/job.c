@@ -101,9 +101,9 @@ static bool has_exact_loop(const Entry *entry)
     const View *operands[MAX_ARITY];
     for (size_t i = 0; application->ufunc && i < entry->term_count; i++)
         operands[i] = &entry->terms[i].view;
-    return application->ufunc ? application_is_exact(application) &&
-                                    application_has_loop(application, operands)
-                              : entry->recipe.selects;
+    return application->ufunc
+               ? application_is_exact(application) && application_has_loop(application, operands)
+               : entry->recipe.selects;
 }
 
 static void add_recipe(Job *job, const Recipe *recipe, int64_t size)
@@ -285,12 +285,12 @@ static clave_status execute(Job *job)
     job->heat = history_heat(history, history_mix(job->kind, job->shapes), &is_new);
     job->load.wanders = history_wanders(history, job->kind, job->shapes, is_new);
     job->engine = residence_choose(job->tape, &job->load);
+    TRY(residence_move(job->tape, &job->load, job->engine));
     if (job->explanation) {
         TRY(arena_attempt(&job->arena, transcribe, job));
         TRY(arena_attempt(job->explanation->arena, show_formula, job));
         return explain_request(job->tape->context, &job->request, job->explanation);
     }
-    TRY(residence_move(job->tape, &job->load, job->engine));
     return can_interpret(job) ? interpret(job) : run_kernels(job);
 }
 

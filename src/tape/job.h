@@ -30,7 +30,8 @@ clave_status job_compute_readers(clave_tape *tape, const Entry *entry);
 /* Writes in place, to an entry that is not pending and has one holder. What is pending on that is
  * computed first. The types are the same. Unless `spared` is NULL, the write leaves its value as it
  * is, so it may stay pending. */
-clave_status job_write(clave_tape *tape, const Term *destination, const Term *source, Entry *spared);
+clave_status job_write(clave_tape *tape, const Term *destination, const Term *source,
+                       Entry *spared);
 /* For a formula that cannot wait, of terms that are not pending. It reports any fault. After a
  * failure some results may hold storage. */
 clave_status job_call(clave_tape *tape, const Recipe *recipe, size_t count, const Term *terms,

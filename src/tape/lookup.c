@@ -39,10 +39,12 @@ static clave_status take_indices(clave_tape *tape, const clave_lazy *base, size_
         TRY(record_take_term(tape, indices[i], &out->terms[i + 1]));
         Shape known = out->places, own = view_shape(indices[i]);
         if (!type_is_integer(indices[i]->type) || !shape_broadcast(&known, &own, &out->places))
-            return FAIL(CLAVE_ERROR_FORMULA, "index %zu is not of integers, or does not broadcast", i);
+            return FAIL(CLAVE_ERROR_FORMULA, "index %zu is not of integers, or does not broadcast",
+                        i);
     }
     out->shape = out->places;
-    if (out->shape.rank + (int64_t)(base->rank - count) > CLAVE_MAX_RANK - type_is_complex(base->type))
+    if (out->shape.rank + (int64_t)(base->rank - count) >
+        CLAVE_MAX_RANK - type_is_complex(base->type))
         return FAIL(CLAVE_ERROR_ARGUMENT, "the indices choose too many dimensions");
     for (size_t axis = count; axis < base->rank; axis++)
         out->shape.lengths[out->shape.rank++] = base->shape[axis];
@@ -99,8 +101,10 @@ static void move_block(void *state, const Block *blocks, int64_t length)
             offsets[i] += (indices[i] + (indices[i] < 0 ? base->shape[axis] : 0)) * stride;
     }
     for (int64_t i = 0; i < length; i++) {
-        char *value = blocks[0].first + i * blocks[0].stride, *element = blocks[1].first + offsets[i];
-        element_copy(lookup->writes ? element : value, lookup->writes ? value : element, base->type);
+        char *value = blocks[0].first + i * blocks[0].stride,
+             *element = blocks[1].first + offsets[i];
+        element_copy(lookup->writes ? element : value, lookup->writes ? value : element,
+                     base->type);
     }
 }
 

@@ -20,7 +20,8 @@ clave_status number_check(const View *number)
 static int64_t extended(uint64_t bits, clave_type type)
 {
     int64_t spare = 64 - 8 * type_info[type].size;
-    return type <= CLAVE_I64 ? (int64_t)(bits << spare) >> spare : (int64_t)(bits << spare >> spare);
+    return type <= CLAVE_I64 ? (int64_t)(bits << spare) >> spare
+                             : (int64_t)(bits << spare >> spare);
 }
 
 clave_number number_converted(const View *number, clave_type type)
@@ -65,31 +66,46 @@ clave_status number_convert(View *number, clave_type type)
     return CLAVE_OK;
 }
 
+/* By way of `type`, to the widest of its kind. */
+static void widen(const View *number, clave_type type, clave_number *out)
+{
+    if (type_is_integer(number->type) && type_is_integer(type)) {
+        out->i64 = extended(number->number.u64, number->type);
+    } else if (number->type == CLAVE_F64 && type == CLAVE_F64) {
+        out->f64[0] = number->number.f64[0];
+    } else {
+        View typed;
+        typed.type = type;
+        typed.number = number_converted(number, type);
+        *out = number_converted(&typed, lane_types[lane_of(type)]);
+    }
+}
+
 bool numbers_apply(const clave_ufunc *ufunc, const View *const *operands, View *out)
 {
-    View own[MAX_ARITY];
     for (size_t i = 0; i < ufunc->arity; i++) {
         if (!operands[i] || operands[i]->variable || !is_well_formed(operands[i]))
             return false;
-        memcpy(&own[i], operands[i], offsetof(View, shape));
     }
     Application application;
-    View *views[] = {&own[0], &own[1], &own[2]};
-    if (ufunc->traits & IS_POWER || ufunc_resolve(ufunc, views, &application) != CLAVE_OK ||
-        !application_loop_of(&application))
+    if (ufunc->traits & IS_POWER || ufunc_resolve(ufunc, operands, &application) != CLAVE_OK)
         return false;
-    ufunc = application.ufunc;
-    clave_type wide = lane_types[lane_of(application.type)];
-    for (size_t i = ufunc->conditions; i < ufunc->arity; i++)
-        own[i].number = number_converted(&own[i], wide);
-    for (size_t i = 0; i < ufunc->conditions; i++) {
-        if (own[i].type != CLAVE_BOOL)
+    UfuncLoop loop = application_loop_of(&application);
+    if (!loop || application.ufunc->conditions)
+        return false;
+    clave_number wide[MAX_ARITY];
+    for (size_t i = 0; i < ufunc->arity; i++) {
+        if (number_overflows(operands[i], application.type))
             return false;
+        widen(operands[i], application.type, &wide[i]);
     }
-    application_loop_of(&application)(
-        &out->number, (const void *[]){&own[0].number, &own[1].number, &own[2].number}, 1);
-    view_make_number(out, ufunc->traits & GIVES_BOOLS ? CLAVE_BOOL : wide);
-    out->number = number_converted(out, application.result);
-    out->type = application.result;
+    loop(&out->number, (const void *[]){&wide[0], &wide[1]}, 1);
+    view_make_number(out, application.result);
+    if (application.result == CLAVE_F32) {
+        float narrow = (float)out->number.f64[0];
+        memcpy(&out->number, &narrow, sizeof narrow);
+    } else if (application.result == CLAVE_BOOL && !(ufunc->traits & GIVES_BOOLS)) {
+        out->number.u64 = out->number.u64 != 0;
+    }
     return true;
 }

@@ -82,9 +82,11 @@ static clave_status narrow(clave_tape *tape, const Term *term, int64_t axis, int
     size_t made = 0;
     clave_status status = CLAVE_OK;
     for (; status == CLAVE_OK && made < entry->term_count; made++)
-        status = narrow(tape, &entry->terms[made], axis_in(entry, made), start, count, &terms[made]);
+        status =
+            narrow(tape, &entry->terms[made], axis_in(entry, made), start, count, &terms[made]);
     if (status == CLAVE_OK)
-        status = entry_record(tape, &recipe, term->view.type, &(Shape){1, {count}}, made, terms, &piece);
+        status =
+            entry_record(tape, &recipe, term->view.type, &(Shape){1, {count}}, made, terms, &piece);
     while (made--)
         entry_release(tape, terms[made].entry);
     *out = piece ? term_of_whole(piece) : (Term){0};

@@ -52,7 +52,8 @@ static bool is_due(clave_tape *tape, const Entry *entry)
         const Term *term = &entry->terms[i];
         if (entry_is_shared(term->entry))
             return true;
-        is_small = is_small && view_size(&term->view) <= few && term_reach(tape, term, &(Stream){0});
+        is_small =
+            is_small && view_size(&term->view) <= few && term_reach(tape, term, &(Stream){0});
     }
     return is_small && few;
 }
@@ -84,7 +85,7 @@ static bool can_loop_now(clave_tape *tape, const Application *application, int64
 }
 
 static clave_status loop_or_record(clave_tape *tape, const Application *application,
-                                       const Shape *shape, const Term *terms, Entry **out)
+                                   const Shape *shape, const Term *terms, Entry **out)
 {
     Stream streams[MAX_STREAMS];
     if (!can_loop_now(tape, application, shape_size(shape), terms, streams))
@@ -173,8 +174,10 @@ clave_status record_call_on_terms(clave_tape *tape, const char *formula, size_t 
     Term masked[2];
     const char *with_mask = count == 1 ? selection_reduce(formula, terms, masked) : NULL;
     if (with_mask)
-        return record_call_on_terms(tape, with_mask, COUNT_OF(masked), masked, result_count, results);
-    const Shortcut *shortcut = result_count == 1 ? shortcut_find(tape, formula, count, terms) : NULL;
+        return record_call_on_terms(tape, with_mask, COUNT_OF(masked), masked, result_count,
+                                    results);
+    const Shortcut *shortcut =
+        result_count == 1 ? shortcut_find(tape, formula, count, terms) : NULL;
     if (shortcut) {
         Stream streams[MAX_STREAMS];
         TRY(job_compute_all(tape, count, terms));
@@ -235,7 +238,10 @@ static clave_status simplify_power(Application *application, Term *exponent)
         return FAIL(CLAVE_ERROR_DATA, "an integer cannot be raised to a negative integer power");
     if (parts.f64[1] != 0)
         return CLAVE_OK;
-    const char *simpler = value == 2 ? "square" : value == 0.5 ? "sqrt" : value == -1 ? "reciprocal" : NULL;
+    const char *simpler = value == 2     ? "square"
+                          : value == 0.5 ? "sqrt"
+                          : value == -1  ? "reciprocal"
+                                         : NULL;
     if (simpler) {
         application->ufunc = clave_ufunc_find(simpler);
     } else if (value == floor(value) && fabs(value) <= LARGEST_FIXED_EXPONENT) {
@@ -250,7 +256,8 @@ static clave_status raise_integers(clave_tape *tape, clave_type type, const Term
                                    clave_lazy *out)
 {
     char formula[32];
-    snprintf(formula, sizeof formula, "%s($0) ** %s($1)", type_info[type].name, type_info[type].name);
+    snprintf(formula, sizeof formula, "%s($0) ** %s($1)", type_info[type].name,
+             type_info[type].name);
     return record_call_on_terms(tape, formula, 2, terms, 1, out);
 }
 
@@ -259,8 +266,16 @@ static clave_status resolve(clave_tape *tape, const clave_ufunc *ufunc,
 {
     for (size_t i = 0; i < ufunc->arity; i++)
         TRY(record_take_term(tape, operands[i], &terms[i]));
-    TRY(ufunc_resolve(ufunc, (View *[]){&terms[0].view, &terms[1].view, &terms[2].view}, out));
-    return ufunc->traits & IS_POWER ? simplify_power(out, &terms[1]) : CLAVE_OK;
+    TRY(ufunc_resolve(ufunc, (const View *[]){&terms[0].view, &terms[1].view, &terms[2].view},
+                      out));
+    for (size_t i = 0; i < ufunc->arity; i++) {
+        View *view = &terms[i].view;
+        if (!terms[i].entry)
+            TRY(number_convert(view, out->type == NO_TYPE ? view->type
+                                                          : application_operand_type(out, i)));
+    }
+    return ufunc->arity == 2 && ufunc->traits & IS_POWER ? simplify_power(out, &terms[1])
+                                                         : CLAVE_OK;
 }
 
 clave_status record_application(clave_tape *tape, const Application *application, Term *terms,
@@ -296,7 +311,7 @@ clave_status record_apply(clave_tape *tape, const clave_ufunc *ufunc,
     Term terms[MAX_ARITY];
     Application application;
     TRY(resolve(tape, ufunc, operands, terms, &application));
-    if (application.ufunc->traits & IS_POWER && terms[1].entry &&
+    if (ufunc->arity == 2 && ufunc->traits & IS_POWER && terms[1].entry &&
         type_info[terms[1].view.type].kind == KIND_SIGNED && type_is_integer(application.type))
         return raise_integers(tape, application.type, terms, out);
     return record_application(tape, &application, terms, out);
@@ -310,7 +325,7 @@ clave_status record_value(clave_tape *tape, const clave_lazy *lazy, clave_lazy *
         element_copy(&out->number, address + lazy->offset * type_info[lazy->type].size, lazy->type);
         return CLAVE_OK;
     }
-    Term terms[MAX_ARITY];
+    Term terms[MAX_ARITY] = {0};
     TRY(record_take_term(tape, lazy, terms));
     return record_application(tape, &(Application){UFUNC_COPY, lazy->type, lazy->type}, terms, out);
 }

@@ -23,7 +23,7 @@ clave_status record_call_on_terms(clave_tape *tape, const char *formula, size_t 
 
 /* As clave_lazy_copy. */
 clave_status record_variable(clave_tape *tape, const clave_lazy *source, clave_type type,
- clave_lazy *out);
+                             clave_lazy *out);
 clave_status record_value(clave_tape *tape, const clave_lazy *lazy, clave_lazy *out);
 clave_status record_apply(clave_tape *tape, const clave_ufunc *ufunc,
                           const clave_lazy *const *operands, clave_lazy *out);

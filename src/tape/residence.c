@@ -35,6 +35,12 @@ static bool is_on_device(const Entry *entry)
     return !array_host_address(&entry->array);
 }
 
+/* Whoever shares it expects it to stay. */
+static bool is_bound(const Entry *entry)
+{
+    return entry_is_shared(entry) && is_on_device(entry);
+}
+
 static bool stays_on_device(const Load *load)
 {
     double debt = 0, way = 0;
@@ -43,9 +49,8 @@ static bool stays_on_device(const Load *load)
         if (!is_on_device(entry))
             continue;
         debt = fmax(debt, entry->debt);
-        way += entry_is_shared(entry)
-                   ? INFINITY
-                   : JOB_SECONDS + (double)entry->array.storage->bytes / DOWNLOAD_RATE;
+        way += is_bound(entry) ? INFINITY
+                               : JOB_SECONDS + (double)entry->array.storage->bytes / DOWNLOAD_RATE;
     }
     return way > 0 && debt + PLAN_SECONDS * load->wanders < way;
 }
@@ -55,8 +60,12 @@ Engine *residence_choose(clave_tape *tape, const Load *load)
     if (!is_large(tape, load) && !stays_on_device(load))
         return tape->host;
     tape_pause(tape);
-    Engine *engine = is_large(tape, load) ? choice_of_fastest(tape->context) : &tape->context->device;
-    return load->has_doubles && !engine->executor.tuning.target.has_double ? tape->host : engine;
+    Engine *engine =
+        is_large(tape, load) ? choice_of_fastest(tape->context) : &tape->context->device;
+    bool is_unfit = load->has_doubles && !engine->executor.tuning.target.has_double;
+    for (size_t i = 0; i < load->arrays.count; i++)
+        is_unfit &= !is_bound(load->arrays.items[i]);
+    return is_unfit ? tape->host : engine;
 }
 
 clave_status residence_move(clave_tape *tape, const Load *load, Engine *engine)

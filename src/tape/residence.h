@@ -10,7 +10,7 @@
 #include "tape/tape.h"
 
 typedef struct Load {
-    LIST(Entry *) arrays; /* that it reads or writes */
+    LIST(Entry *) arrays;  /* that it reads or writes */
     int64_t largest_bytes; /* of an operand or a result */
     double operations;     /* of its formulas */
     double seconds;        /* a guess, for the host's loops */

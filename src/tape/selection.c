@@ -16,8 +16,7 @@ static const Recipe selecting = {.formula = "$0[$1]", .selects = true};
 static const Entry *selection_in(const Term *term)
 {
     const Entry *entry = term->entry;
-    return entry_selects(entry) && term->view.rank == 1 &&
-                   entry_is_whole_in(entry, &term->view)
+    return entry_selects(entry) && term->view.rank == 1 && entry_is_whole_in(entry, &term->view)
                ? entry
                : NULL;
 }
@@ -59,7 +58,8 @@ static clave_status take_mask(clave_tape *tape, const clave_lazy *values, const 
     TRY(record_take_term(tape, mask, out));
     Shape own = view_shape(mask), theirs = view_shape(values);
     if (mask->type != CLAVE_BOOL || !mask->rank || !shape_equal(&own, &theirs))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the mask is %s of shape %s, where bools of %s are needed",
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "the mask is %s of shape %s, where bools of %s are needed",
                     type_info[mask->type].name, shape_text(&own).text, shape_text(&theirs).text);
     return CLAVE_OK;
 }
@@ -85,7 +85,9 @@ const Entry *selection_undo(size_t count, Term *terms)
     for (size_t i = 0; i < count; i++) {
         const Entry *own = selection_in(&terms[i]);
         first = first ? first : own;
-        if (own ? !has_mask(first, &own->terms[1]) : terms[i].view.rank || entry_is_shared(terms[i].entry) || entry_selects(terms[i].entry))
+        if (own ? !has_mask(first, &own->terms[1])
+                : terms[i].view.rank || entry_is_shared(terms[i].entry) ||
+                      entry_selects(terms[i].entry))
             return NULL;
     }
     if (!first || first->size < view_size(&first->terms->view) / SPARSEST)
@@ -132,7 +134,8 @@ static clave_status undo_if_alike(clave_tape *tape, const Term *mask, Term *sour
     Shape own = view_shape(&selection->terms[1].view), theirs = view_shape(&mask->view);
     clave_number are_alike = {has_mask(selection, mask)};
     if (!are_alike.i64 && shape_equal(&own, &theirs))
-        TRY(read_answer(tape, "all($0 == $1)", 2, (Term[]){selection->terms[1], *mask}, &are_alike));
+        TRY(read_answer(tape, "all($0 == $1)", 2, (Term[]){selection->terms[1], *mask},
+                        &are_alike));
     if (are_alike.i64 && selection_in(source))
         *source = selection->terms[0];
     return CLAVE_OK;

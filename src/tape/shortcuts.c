@@ -57,7 +57,8 @@ static void fold_block(void *state, const Block *block, int64_t length)
     const char *values = block_gather(block, fold->type, length, &room);
     int64_t size = type_info[fold->type].size, met = min_i64(length, fold->length);
     fold->loop(&fold->results, (const void *[]){&fold->results, values}, met);
-    memcpy((char *)&fold->results + met * size, values + met * size, (size_t)((length - met) * size));
+    memcpy((char *)&fold->results + met * size, values + met * size,
+           (size_t)((length - met) * size));
     fold->length = max_i64(fold->length, length);
 }
 
@@ -88,9 +89,9 @@ static clave_status reduce(clave_tape *tape, const Shortcut *shortcut, const Str
     if (shortcut->suits == suits_float_reduction)
         fold.results.f64[0] /= (double)view_size(values->view);
     give_number(&fold.results, fold.type,
-                ufunc->conditions                    ? CLAVE_BOOL
+                ufunc->conditions                     ? CLAVE_BOOL
                 : strcmp(shortcut->ufunc, "add") == 0 ? type_of_total(type)
-                                                     : type,
+                                                      : type,
                 out);
     return CLAVE_OK;
 }
@@ -163,7 +164,8 @@ static double dot(Block a, Block b, int64_t length)
         a.first += count * a.stride;
         b.first += count * b.stride;
     }
-    return ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+    return ((sums[0] + sums[1]) + (sums[2] + sums[3])) +
+           ((sums[4] + sums[5]) + (sums[6] + sums[7]));
 }
 
 static void multiply_by_dots(const Stream *operands, int64_t rows, int64_t columns, double *results)

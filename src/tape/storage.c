@@ -15,7 +15,8 @@ static bool is_unorm(clave_type type)
 clave_status storage_check_type(clave_type type)
 {
     if (!clave_type_name(type) || is_unorm(type))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "%d is not one of NumPy's types, such as CLAVE_F32", type);
+        return FAIL(CLAVE_ERROR_ARGUMENT, "%d is not one of NumPy's types, such as CLAVE_F32",
+                    type);
     return CLAVE_OK;
 }
 

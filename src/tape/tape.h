@@ -1,7 +1,8 @@
 /* The tape: calls on lazy arrays that are recorded and not yet computed.
  *
- * An entry is a value: a dense array, or the call that will give it. A variable holds one entry at a
- * time, so a write to all of it only makes it hold another. The caller holds the context's lock. */
+ * An entry is a value: a dense array, or the call that will give it. A variable holds one entry at
+ * a time, so a write to all of it only makes it hold another. The caller holds the context's lock.
+ */
 #ifndef CLAVE_TAPE_TAPE_H
 #define CLAVE_TAPE_TAPE_H
 

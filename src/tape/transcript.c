@@ -172,8 +172,8 @@ static void put_term(Transcript *transcript, const Term *term, clave_type type)
     type = type == NO_TYPE ? own : type;
     bool is_cast = term->entry ? type != own : !term->view.is_weak;
     bool is_real_part = type_is_complex(own) && !type_is_complex(type) && type != CLAVE_BOOL;
-    bool goes_by_i64 = type_info[own].kind >= KIND_FLOAT && type_is_integer(type) &&
-                       type_info[type].size < 8;
+    bool goes_by_i64 =
+        type_info[own].kind >= KIND_FLOAT && type_is_integer(type) && type_info[type].size < 8;
     const char *calls[] = {is_cast ? type_info[type].name : NULL, goes_by_i64 ? "i64" : NULL,
                            is_real_part ? "real" : NULL};
     for (size_t i = 0; i < COUNT_OF(calls); i++) {

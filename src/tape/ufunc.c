@@ -56,8 +56,10 @@ static clave_type promote(clave_type a, clave_type b)
     return type_is_complex(a) || type_is_complex(b) ? type_complex_of(part) : part;
 }
 
-static clave_type common_type(View *const *operands, size_t count)
+static clave_type common_type(const View *const *operands, size_t count)
 {
+    if (count == 2 && !operands[0]->is_weak && operands[0]->type == operands[1]->type)
+        return operands[0]->type;
     clave_type strong = NO_TYPE, weak = CLAVE_BOOL;
     for (size_t i = 0; i < count; i++) {
         if (!operands[i]->is_weak)
@@ -71,16 +73,18 @@ static clave_type common_type(View *const *operands, size_t count)
 }
 
 /* Of two integers that their common type does not both hold. */
-static clave_type type_to_compare(View *const *operands, clave_type type)
+static clave_type type_to_compare(const View *const *operands, clave_type type)
 {
     clave_type a = operands[0]->type, b = operands[1]->type;
     if (level_of(a) > level_of(CLAVE_I64) || level_of(b) > level_of(CLAVE_I64) ||
-        !(type == CLAVE_F64 || number_overflows(operands[0], type) || number_overflows(operands[1], type)))
+        !(type == CLAVE_F64 || number_overflows(operands[0], type) ||
+          number_overflows(operands[1], type)))
         return type;
     return a == CLAVE_U64 || b == CLAVE_U64 ? NO_TYPE : CLAVE_I64;
 }
 
-static clave_status choose_type(const clave_ufunc *ufunc, View *const *operands, clave_type *out)
+static clave_status choose_type(const clave_ufunc *ufunc, const View *const *operands,
+                                clave_type *out)
 {
     static const int refusals[KIND_COUNT] = {[KIND_BOOL] = REFUSES_BOOLS,
                                              [KIND_FLOAT] = REFUSES_FLOATS,
@@ -99,7 +103,7 @@ static clave_status choose_type(const clave_ufunc *ufunc, View *const *operands,
     return CLAVE_OK;
 }
 
-clave_status ufunc_resolve(const clave_ufunc *ufunc, View *const *operands, Application *out)
+clave_status ufunc_resolve(const clave_ufunc *ufunc, const View *const *operands, Application *out)
 {
     clave_type type;
     TRY(choose_type(ufunc, operands, &type));
@@ -109,12 +113,6 @@ clave_status ufunc_resolve(const clave_ufunc *ufunc, View *const *operands, Appl
                          ufunc->traits & GIVES_BOOLS   ? CLAVE_BOOL
                          : ufunc->traits & GIVES_REALS ? type_of_parts(type)
                                                        : type};
-    for (size_t i = 0; i < ufunc->arity; i++) {
-        View *operand = operands[i];
-        if (!operand->variable)
-            TRY(number_convert(operand,
-                               type == NO_TYPE ? operand->type : application_operand_type(out, i)));
-    }
     return CLAVE_OK;
 }
 
@@ -154,9 +152,9 @@ static void apply_to_block(void *state, const Block *blocks, int64_t length)
     BlockRoom rooms[MAX_STREAMS];
     const void *operands[MAX_ARITY];
     for (size_t i = 0; i < ufunc->arity; i++)
-        operands[i] = block_gather(&blocks[i + 1],
-                                   i < ufunc->conditions ? CLAVE_BOOL : lane_types[lane], length,
-                                   &rooms[i + 1]);
+        operands[i] =
+            block_gather(&blocks[i + 1], i < ufunc->conditions ? CLAVE_BOOL : lane_types[lane],
+                         length, &rooms[i + 1]);
     clave_type given = ufunc->traits & GIVES_BOOLS ? CLAVE_BOOL : lane_types[lane];
     Block results = {(char *)rooms, type_info[given].size, given};
     bool is_direct = given == blocks->type && (blocks->stride == results.stride || length == 1);

@@ -44,8 +44,7 @@ typedef struct Application {
     clave_type result;
 } Application;
 
-/* Numbers among the operands lose their weakness, and take the type in which they are used. */
-clave_status ufunc_resolve(const clave_ufunc *ufunc, View *const *operands, Application *out);
+clave_status ufunc_resolve(const clave_ufunc *ufunc, const View *const *operands, Application *out);
 
 static inline clave_type application_operand_type(const Application *application, size_t operand)
 {

@@ -25,7 +25,8 @@ typedef struct Complex {
 #define COMPLEX(name, arity, ...) LOOP(name##_c128, arity, Complex, Complex, (Complex){__VA_ARGS__})
 #define TEST(name, arity, Operand, ...) LOOP(name, arity, Operand, uint8_t, (__VA_ARGS__) != 0)
 /* Integers of both signs wrap alike. */
-#define WRAPPING(name, arity, ...) UNSIGNED(name, arity, __VA_ARGS__) FLOAT(name, arity, __VA_ARGS__)
+#define WRAPPING(name, arity, ...)                                                                 \
+    UNSIGNED(name, arity, __VA_ARGS__) FLOAT(name, arity, __VA_ARGS__)
 #define COMPARISON(name, ...)                                                                      \
     TEST(name##_i64, 2, int64_t, __VA_ARGS__)                                                      \
     TEST(name##_u64, 2, uint64_t, __VA_ARGS__) TEST(name##_f64, 2, double, __VA_ARGS__)

@@ -99,6 +99,8 @@ static clave_status count_skipped_axes(const View *base, size_t count, const cla
 clave_status view_index(const View *base, size_t count, const clave_index *indices, View *out)
 {
     size_t axis = 0, skipped = 0;
+    if (count && !indices)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the indices are NULL");
     if (!are_plain(base, count, indices))
         TRY(count_skipped_axes(base, count, indices, &skipped));
     out->type = base->type;
@@ -203,7 +205,8 @@ clave_status view_with_layout(const View *base, int64_t bytes, Layout layout, Vi
     int64_t size = type_info[layout.type].size, start = base->offset * type_info[base->type].size;
     layout.offset = start / size + max_i64(-MAX_ELEMENTS, min_i64(layout.offset, MAX_ELEMENTS));
     Extent extent = layout_extent(&layout);
-    if (extent.count && (start % size || extent.first < 0 || extent.first + extent.count > bytes / size))
+    if (extent.count &&
+        (start % size || extent.first < 0 || extent.first + extent.count > bytes / size))
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "a view of shape %s with these strides and this offset reaches outside its "
                     "array, or is not aligned",

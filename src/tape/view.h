@@ -1,4 +1,5 @@
-/* Views: where the elements of a lazy array lie among those of its variable, which are row-major. */
+/* Views: where the elements of a lazy array lie among those of its variable, which are row-major.
+ */
 #ifndef CLAVE_TAPE_VIEW_H
 #define CLAVE_TAPE_VIEW_H
 
@@ -64,8 +65,8 @@ clave_status view_fit(View *view, const Shape *shape);
 clave_status view_complete_shape(const View *base, size_t rank, const int64_t *shape, Shape *out);
 clave_status view_with_layout(const View *base, int64_t bytes, Layout layout, View *out);
 
-/* A view as a formula spells it: reshaped to `whole`, sliced, transposed, and then given its axes of
- * length 1 and of stride 0. */
+/* A view as a formula spells it: reshaped to `whole`, sliced, transposed, and then given its axes
+ * of length 1 and of stride 0. */
 typedef struct Slicing {
     Shape whole, part;
     int64_t starts[CLAVE_MAX_RANK], steps[CLAVE_MAX_RANK];

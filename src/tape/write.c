@@ -72,7 +72,8 @@ static bool reads_only_what_it_writes(const clave_tape *tape, const clave_lazy *
     size_t reads = 0;
     for (const Entry *entry = tape->first; entry; entry = entry->later) {
         for (size_t i = 0; i < entry->term_count; i++)
-            reads += entry->terms[i].entry == old && views_are_equal(&entry->terms[i].view, destination);
+            reads +=
+                entry->terms[i].entry == old && views_are_equal(&entry->terms[i].view, destination);
     }
     return reads && reads + 1 == old->references && !entry_is_pending(old);
 }
@@ -152,7 +153,8 @@ static bool write_number(const clave_lazy *destination, const clave_lazy *source
     const Entry *entry = destination->variable->entry;
     if (!entry->address || entry->references > 1)
         return false;
-    element_copy(entry->address + destination->offset * type_info[type].size, &source->number, type);
+    element_copy(entry->address + destination->offset * type_info[type].size, &source->number,
+                 type);
     return true;
 }
 

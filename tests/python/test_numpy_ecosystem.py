@@ -105,7 +105,9 @@ def test_numbers_without_a_seed(xp):
     generator = xp.random.default_rng()
     uniform, normal = generator.uniform(1, 3, 10**5), xp.random.RandomState().randn(300, 400)
     assert (uniform.dtype, normal.dtype, normal.shape) == (float, float, (300, 400))
-    assert_allclose([uniform.mean(), uniform.min(), normal.mean(), normal.std()], [2, 1, 0, 1], 0, 0.03)
+    assert_allclose(
+        [uniform.mean(), uniform.min(), normal.mean(), normal.std()], [2, 1, 0, 1], 0, 0.03
+    )
     assert (generator.random(10**4, "f") != generator.random(10**4, "f")).mean() > 0.99
 
 

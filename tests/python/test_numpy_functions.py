@@ -4,14 +4,37 @@ import itertools
 import re
 import warnings
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from numpy_calls import CALLS, MISTAKES, inputs
-
 clave = pytest.importorskip("clave")
+
+
+SECTIONS = Path(__file__).with_name("numpy_calls.txt").read_text().split("\n# ")[1:]
+CALLS = dict(section.split("\n", 1) for section in SECTIONS)
+MISTAKES = CALLS.pop("mistakes")
+
+
+def inputs():
+    generator = np.random.default_rng(1)
+    square = generator.normal(size=(4, 4))
+    return {
+        "v": generator.normal(size=7),
+        "w": generator.uniform(0.5, 2, 7).astype("f"),
+        "m": generator.normal(size=(3, 4)),
+        "t": generator.normal(size=(2, 3, 4)).astype("f"),
+        "s": square @ square.T + np.eye(4),
+        "i": np.array([3, 0, 2, 2, 6, 1, 3]),
+        "k": generator.integers(-9, 9, (3, 4)).astype("i2"),
+        "b": generator.random((3, 4)) < 0.5,
+        "z": generator.normal(size=(3, 4)) + 1j * generator.normal(size=(3, 4)),
+        "n": np.array([[1, np.nan, 3], [np.inf, 5, -np.inf], [np.nan, 2, 0]]),
+        "h": np.array([1, 2.5, -3], "e"),
+        "e": np.zeros((0, 3)),
+    }
 
 
 def evaluate(code, namespace):
@@ -62,9 +85,9 @@ def test_every_function_is_called(xp):
 @pytest.mark.parametrize("xp", ["default", "host kernels"], indirect=True)
 def test_mistakes_raise_what_numpy_does(xp):
     for code in MISTAKES.strip().splitlines():
-        with pytest.raises(Exception) as theirs:  # noqa: B017 (whatever it is)
+        with pytest.raises(Exception) as theirs:
             evaluate(code, np)
-        with pytest.raises(Exception) as ours:  # noqa: B017
+        with pytest.raises(Exception) as ours:
             evaluate(code, xp)
         assert isinstance(ours.value, theirs.type), code
 
@@ -73,9 +96,13 @@ def samples(dtype):
     if dtype.kind == "f":
         return np.array([0, 1, -1, 0.5, 2, -2.5, 3, 7.25, np.inf, np.nan], dtype)
     if dtype.kind == "c":
-        return np.array([1, 1j, -1 + 2j, 0.5 - 0.25j, 2, -2.5 - 1j, 3j, 0.1, 1 + 1j, -3 + 1j], dtype)
+        return np.array(
+            [1, 1j, -1 + 2j, 0.5 - 0.25j, 2, -2.5 - 1j, 3j, 0.1, 1 + 1j, -3 + 1j], dtype
+        )
     extremes = [0, 1] if dtype.kind == "b" else [np.iinfo(dtype).min, np.iinfo(dtype).max]
-    return np.concat([np.array([0, 1, -1, 2, 3, -7, 9, 70]).astype(dtype), np.array(extremes, dtype)])
+    return np.concat(
+        [np.array([0, 1, -1, 2, 3, -7, 9, 70]).astype(dtype), np.array(extremes, dtype)]
+    )
 
 
 def compare_ufunc(xp, name, operands):
@@ -112,7 +139,9 @@ ORDERING = "fmax fmin greater greater_equal less less_equal maximum minimum"
 
 
 @pytest.mark.parametrize("xp", ["default", "host kernels"], indirect=True)
-@pytest.mark.parametrize("codes", ["??", "bb", "Bh", "ll", "LL", "lL", "fl", "ff", "dd", "Fd", "DD"])
+@pytest.mark.parametrize(
+    "codes", ["??", "bb", "Bh", "ll", "LL", "lL", "fl", "ff", "dd", "Fd", "DD"]
+)
 def test_ufuncs_of_two_operands(xp, codes):
     x, y = (samples(np.dtype(code)) for code in codes)
     for name in ufuncs(xp, 2):
@@ -143,8 +172,33 @@ def test_promotion_is_numpys(xp):
 def test_complex_products_round_once_less(xp):
     """An iteration such as Mandelbrot's strays from NumPy's with any other rounding."""
     a, b, c, d = np.random.default_rng(0).normal(size=(4, 100))
-    for ours, parts in (xp.array(a + 1j * b) * (c + 1j * d), (c, d)), (xp.array(a + 1j * b) ** 2, (a, b)):
+    for ours, parts in (
+        (xp.array(a + 1j * b) * (c + 1j * d), (c, d)),
+        (xp.array(a + 1j * b) ** 2, (a, b)),
+    ):
         for k, (x, y) in enumerate(zip(*parts, strict=True)):
             real = Fraction(a[k]) * Fraction(x) - Fraction(b[k] * y)
             imaginary = Fraction(a[k]) * Fraction(y) + Fraction(b[k] * x)
             assert complex(ours[k]) == complex(real, imaginary)
+
+
+@pytest.mark.parametrize(
+    "codes", ["??", "bb", "Bh", "lL", "LL", "fl", "ff", "dd", "ee", "Fd", "DD"]
+)
+def test_scalars_give_what_arrays_do(xp, codes):
+    x, y = (xp.array(samples(np.dtype(code))[1:7]) for code in codes)
+    for name in ufuncs(xp, 1) + ufuncs(xp, 2):
+        function = getattr(xp, name)
+        if "power" in name and x.dtype.kind == "c":
+            continue  # a whole exponent is multiplied out, if it is one number
+        for operands in ((x, y), (x, 3), (0.1, y)) if function.nin == 2 else [(x,)]:
+            try:
+                whole = function(*operands)
+            except (TypeError, ValueError, xp.FallbackError):
+                continue
+            for k in range(len(x)):
+                one = function(*(v[k] if isinstance(v, clave.Array) else v for v in operands))
+                for ours, theirs in (
+                    zip(one, whole, strict=True) if function.nout == 2 else [(one, whole)]
+                ):
+                    assert repr(ours) == repr(theirs[k]), name

@@ -153,6 +153,8 @@ def test_an_input_may_change_afterwards(xp):
     data[:] = index[:] = 7
     for result in results:
         assert_array_equal(result, 1 if result is results[1] else 2)
+    with pytest.raises(ValueError, match="without a copy"):
+        xp.asarray(data, copy=False)
 
 
 @ANYWHERE

@@ -48,7 +48,9 @@ class Program:
 
     def subscript(self, shape):
         parts = [
-            str(self.random.randrange(-n, n)) if n and self.random.random() < 0.2 else self.slice_of(n)
+            str(self.random.randrange(-n, n))
+            if n and self.random.random() < 0.2
+            else self.slice_of(n)
             for n in shape
         ]
         return f"[{', '.join([*parts, '...'])}]"
@@ -57,7 +59,11 @@ class Program:
         """Something that broadcasts to the shape."""
         for _ in range(6):
             name, array = self.pick()
-            name, lengths = (f"{name}.T", array.shape[::-1]) if self.random.random() < 0.2 else (name, array.shape)
+            name, lengths = (
+                (f"{name}.T", array.shape[::-1])
+                if self.random.random() < 0.2
+                else (name, array.shape)
+            )
             own = shape[len(shape) - len(lengths) :]
             if len(lengths) <= len(shape) and all(map(int.__ge__, lengths, own)):
                 return f"{name}[{', '.join([*map(self.slice_of, lengths, own), '...'])}]"
@@ -79,10 +85,11 @@ class Program:
     def create(self):
         shape, dtype = self.random.choice(SHAPES), self.random.choice(TYPES)
         count, salt = int(np.prod(shape)), self.random.randint(1, 9)
+        listed = [k * salt % 19 for k in range(count)]
         self.bind(
             self.random.choice(
                 [
-                    f"np.array({[k * salt % 19 for k in range(count)]}, '{dtype}').reshape({shape})",
+                    f"np.array({listed}, '{dtype}').reshape({shape})",
                     f"(np.arange({count}) * {salt} % 7).astype('{dtype}').reshape({shape})",
                     f"np.zeros({shape}, '{dtype}')",
                 ]
@@ -140,8 +147,7 @@ class Program:
 
 
 def check_programs(xp, count, steps):
-    first = int(os.environ.get("CLAVE_TEST_SEED", 0))
-    for seed in range(first, first + int(os.environ.get("CLAVE_TEST_PROGRAMS", count))):
+    for seed in range(int(os.environ.get("CLAVE_TEST_PROGRAMS", count))):
         program = Program(xp, seed)
         program.create()
         kinds = [program.create, program.derive, program.write, program.force, program.lend]

@@ -13,12 +13,21 @@ from tuning import tuned_context
 ERROR_ARGUMENT, ERROR_MEMORY, ERROR_DATA = 1, 4, 5
 
 
-@pytest.mark.parametrize("scenario", ["core", "arguments", "threads", "million"])
+@pytest.mark.parametrize("scenario", ["core", "arguments", "threads", "million", "lazy"])
 def test_from_c(scenario):
     finished = subprocess.run(
         [BUILD / "test_from_c", scenario], capture_output=True, text=True, check=False
     )
     assert (finished.returncode, finished.stdout) == (0, "ok\n"), finished.stderr
+
+
+def test_example_lazy_heat():
+    rod = np.zeros(1000, np.float32)
+    rod[0] = 100
+    for _ in range(1000):
+        rod[1:-1] = (rod[:-2] + rod[2:]) * 0.5
+    printed = subprocess.check_output([BUILD / "examples" / "lazy_heat"], text=True)
+    assert printed == f"{(rod > 1).sum()} points are warm\n"
 
 
 OVERLAPS = [

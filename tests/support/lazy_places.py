@@ -31,4 +31,6 @@ def context_at(place):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLAVE_TUNING", tuning)
         # Spaces keep it apart from the other contexts of the same device.
-        return clave.Context(" " * next(_spaces) + str(device if device == "host" else fastest.index))
+        return clave.Context(
+            " " * next(_spaces) + str(device if device == "host" else fastest.index)
+        )

@@ -4,7 +4,6 @@ Whatever Clave lacks is NumPy's own. A function then warns once, or with CLAVE_S
 """
 # ruff: noqa: F403
 
-import builtins as _builtins
 from typing import Any as _Any
 
 import numpy as _numpy
@@ -15,6 +14,8 @@ from . import linalg as linalg
 from . import random as random
 from ._creation import *
 from ._elementwise import *
+from ._fallback import FallbackError as FallbackError
+from ._fallback import FallbackWarning as FallbackWarning
 from ._indexing import *
 from ._inspection import *
 from ._joining import *
@@ -22,10 +23,8 @@ from ._numerical import *
 from ._products import *
 from ._reductions import *
 from ._searching import *
-from ._views import *
-from ._fallback import FallbackError as FallbackError
-from ._fallback import FallbackWarning as FallbackWarning
 from ._ufuncs import Ufunc as _Ufunc
+from ._views import *
 
 __array_api_version__ = "2025.12"
 

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy
 
 from .. import _core
 from .._array import Array, as_shape
-from ._fallback import native
+from ._fallback import CopyError, native
 from ._operands import (
     PYTHON_NUMBERS,
     DType,
@@ -36,8 +36,7 @@ __all__ = [
 # ---- From data ----
 
 
-@native
-def array(
+def _array(
     object: Any,
     dtype: DType = None,
     *,
@@ -54,8 +53,11 @@ def array(
     if result is object and (copy or (order == "C" and not result.flags.c_contiguous)):
         result = result._copy(result._type)
     if copy is False and result is not object:
-        raise NotImplementedError("it cannot do without a copy")
+        raise CopyError("an Array of this type and context cannot be had without a copy")
     return with_rank(result, ndmin)
+
+
+array = native(_array, "array")
 
 
 @native
@@ -67,7 +69,7 @@ def asarray(
     device: Any = None,
     copy: bool | None = None,
 ) -> Array:
-    return array.__wrapped__(a, dtype, copy=copy, order=order, device=device)  # type: ignore[attr-defined, no-any-return]
+    return _array(a, dtype, copy=copy, order=order, device=device)
 
 
 asanyarray = native(asarray, "asanyarray")
@@ -95,7 +97,7 @@ def from_dlpack(x: Any, /, *, device: Any = None, copy: bool | None = None) -> A
 
 @native
 def astype(x: Any, dtype: DType, /, *, copy: bool = True, device: Any = None) -> Array:
-    if x._is_scalar if type(x) is Array else False:
+    if type(x) is Array and x._is_scalar:
         return asarray(x, dtype, device=device)[()]
     return array(x, numpy.dtype(dtype), copy=copy or None, device=device)
 
@@ -174,7 +176,7 @@ class _Constructing(type):
         return issubclass(other, numpy.ndarray | Array)
 
 
-class ndarray(metaclass=_Constructing):
+class _Ndarray(metaclass=_Constructing):
     """Makes an Array. Arrays are its instances, and so are NumPy's."""
 
     def __new__(cls, shape: Shape, dtype: DType = None, *layout: Any, **keywords: Any) -> Any:
@@ -185,6 +187,12 @@ class ndarray(metaclass=_Constructing):
     def __class_getitem__(cls, parameters: Any) -> Any:
         return cls
 
+
+if TYPE_CHECKING:
+    ndarray = Array
+else:
+    ndarray = _Ndarray
+    ndarray.__name__ = ndarray.__qualname__ = "ndarray"
 
 # ---- Ranges ----
 

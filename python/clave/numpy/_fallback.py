@@ -38,6 +38,10 @@ class FallbackError(Error):
     """A call would be handed to NumPy, and CLAVE_STRICT forbids that."""
 
 
+class CopyError(Error, ValueError):
+    """`copy=False` cannot be kept, and NumPy could not keep it either."""
+
+
 def in_numpy(name: str) -> Any:
     return reduce(getattr, name.split("."), numpy)
 
@@ -160,6 +164,8 @@ def native(function: _Function, name: str = "") -> _Function:
             others = dict(keywords)
             out = others.pop("out")
             return write_out(out, function(*arguments, **others))
+        except CopyError:
+            raise
         except REFUSALS as error:
             refusal = error.with_traceback(None)
         return hand_over(name, in_numpy(name), arguments, keywords, refusal)

@@ -18,6 +18,7 @@ __all__ = [
     "take_along_axis",
 ]  # fmt: skip
 
+
 class Selection(NamedTuple):
     view: Array
     """For the slices in a subscript. The axes that arrays choose from come first."""
@@ -30,7 +31,11 @@ class Selection(NamedTuple):
         """Of the result's axes, as the view gives them."""
         rank = max(index.ndim for index in self.indices)
         total = rank + self.view.ndim - len(self.indices)
-        return [*range(self.place, self.place + rank), *range(self.place), *range(self.place + rank, total)]
+        return [
+            *range(self.place, self.place + rank),
+            *range(self.place),
+            *range(self.place + rank, total),
+        ]
 
 
 def _as_index(item: Any, array: Array) -> Any:

@@ -17,6 +17,8 @@ from ._operands import (
     call,
     cast,
     context_of,
+    formula,
+    like,
     promoted,
     viewable,
 )
@@ -28,8 +30,8 @@ __all__ = [
     "tile", "tri", "tril", "tril_indices", "triu", "triu_indices", "vander", "vstack",
 ]  # fmt: skip
 
-# A kernel chooses among the parts for each element, and needs a plan for each length. So many parts,
-# or few elements, are copied instead.
+# A kernel chooses among the parts for each element, and needs a plan for each length. So many
+# parts, or few elements, are copied instead.
 _MOST_FUSED, _FEW_ELEMENTS = 8, 1 << 15
 
 
@@ -129,11 +131,11 @@ def roll(a: Any, shift: Any, axis: Axes = None) -> Array:
     a = viewable(a)
     if axis is None:
         return roll(ravel(a), sum(as_shape(shift)), 0).reshape(a.shape)
-    result = a._copy(a._type)
-    for count, k in numpy.broadcast(as_shape(shift), as_shape(axis)):
-        if a.size:
-            result = rearranged("roll", result, count % a.shape[k], axis=k)
-    return result
+    is_one = type(shift) is int and type(axis) is int
+    for count, k in [(shift, axis)] if is_one else numpy.broadcast(as_shape(shift), as_shape(axis)):
+        steps = int(count) % max(a.shape[k], 1)
+        a = like(formula(f"roll($0, {steps}, axis={int(k)})", a), a)
+    return a if as_shape(axis) else a._copy(a._type)
 
 
 @native

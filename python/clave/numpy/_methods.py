@@ -2,8 +2,7 @@
 
 import operator
 from collections.abc import Iterator
-from decimal import Decimal
-from fractions import Fraction
+from numbers import Number
 from typing import Any
 
 import numpy
@@ -31,15 +30,21 @@ def operate(name: str, out: Array | None, operands: tuple[Any, ...]) -> Any:
         array = next(operand for operand in operands if type(operand) is Array)
         if not array._is_text:
             return namespace.full_like(array, name == "not_equal", bool)[()]
+    if name == "multiply" and _repeats_a_sequence(*operands):
+        return NotImplemented
     if not all(_may_be_data(operand) for operand in operands):
         return NotImplemented
     function = natives[name]
     return function(*operands) if out is None else function(*operands, out=out)
 
 
+def _repeats_a_sequence(left: Any, right: Any) -> bool:
+    count, other = (left, right) if type(left) is Array else (right, left)
+    return count._is_scalar and isinstance(other, list | tuple | str)
+
+
 def _may_be_data(value: Any) -> bool:
-    kinds = int | float | complex | list | tuple | range | str | Decimal | Fraction
-    return isinstance(value, kinds) or hasattr(value, "__array__")
+    return isinstance(value, Number | list | tuple | range | str) or hasattr(value, "__array__")
 
 
 def array_ufunc(array: Array, ufunc: Any, method: str, *operands: Any, **keywords: Any) -> Any:
@@ -143,7 +148,7 @@ def astype(
     subok: bool = True,
     copy: bool = True,
 ) -> Any:
-    if not numpy.can_cast(array.dtype, dtype, casting):
+    if not numpy.can_cast(array.dtype, numpy.dtype(dtype), casting):
         numpy.empty(0, array.dtype).astype(dtype, casting=casting)
     return namespace.astype(array, dtype, copy=copy)
 

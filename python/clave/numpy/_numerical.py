@@ -67,7 +67,7 @@ def trapezoid(y: Any, x: Any = None, dx: float = 1.0, axis: int = -1) -> Array:
         x = as_array(x, y.context)
         widths = diff(x, axis=axis) if x.ndim > 1 else diff(x)[(..., *[None] * (y.ndim - axis - 1))]
     heights = y[along(axis, slice(1, None))] + y[along(axis, slice(-1))]
-    return (widths * heights / 2.0).sum(axis)  # type: ignore[no-any-return]
+    return (widths * heights / 2.0).sum(axis)
 
 
 @native
@@ -80,12 +80,14 @@ def convolve(a: Any, v: Any, mode: str = "full") -> Array:
 def correlate(a: Any, v: Any, mode: str = "valid") -> Array:
     a, v = arrays(a, v)
     if a.size < v.size:
-        return correlate(v, a, mode)[::-1].conj()  # type: ignore[no-any-return]
+        return correlate(v, a, mode)[::-1].conj()
     return convolve(a, v[::-1].conj(), mode)
 
 
 @native
-def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None) -> Array:
+def interp(
+    x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None
+) -> Array:
     x, xp, fp = (cast(a, numpy.promote_types(a.dtype, float)) for a in arrays(x, xp, fp))
     return call("interp", x, xp, fp, left=left, right=right, period=period)
 

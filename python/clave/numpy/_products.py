@@ -45,13 +45,13 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
 @native
 def vdot(a: Any, b: Any, /) -> Array:
     a, b = map(ravel, arrays(a, b))
-    return (call("conj", a) if a.dtype.kind == "c" else a) @ b  # type: ignore[no-any-return]
+    return (call("conj", a) if a.dtype.kind == "c" else a) @ b
 
 
 @native
 def inner(a: Any, b: Any, /) -> Array:
     a, b = arrays(a, b)
-    return tensordot(a, b, ([-1], [-1])) if a.ndim and b.ndim else a * b  # type: ignore[no-any-return]
+    return tensordot(a, b, ([-1], [-1])) if a.ndim and b.ndim else a * b
 
 
 @native
@@ -88,4 +88,4 @@ def kron(a: Any, b: Any) -> Array:
     a, b = arrays(a, b)
     a, b = with_rank(a, b.ndim), with_rank(b, a.ndim)
     pairs = a[(slice(None), None) * a.ndim] * b[(None, slice(None)) * b.ndim]
-    return pairs.reshape(numpy.multiply(a.shape, b.shape, dtype=int))  # type: ignore[no-any-return]
+    return pairs.reshape(numpy.multiply(a.shape, b.shape, dtype=int))

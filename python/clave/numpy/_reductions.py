@@ -217,13 +217,20 @@ var, std, nanvar, nanstd = map(_spread, ["var", "std", "nanvar", "nanstd"])
 
 @native
 def average(
-    a: Any, axis: Axes = None, weights: Any = None, returned: bool = False, *, keepdims: bool = False
+    a: Any,
+    axis: Axes = None,
+    weights: Any = None,
+    returned: bool = False,
+    *,
+    keepdims: bool = False,
 ) -> Any:
     a = inexact(as_array(a))
     if weights is None:
         result = mean(a, axis, keepdims=keepdims)
         count = a.size / builtins.max(result.size, 1)
-        return (result, full(result.shape, count, a.dtype, device=a.context)) if returned else result
+        return (
+            (result, full(result.shape, count, a.dtype, device=a.context)) if returned else result
+        )
     a, weights = promoted(a, as_array(weights, a.context))
     if weights.shape != a.shape:
         [own] = axes_of(axis, a.ndim)

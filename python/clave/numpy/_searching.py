@@ -111,7 +111,7 @@ def ravel_multi_index(multi_index: Any, dims: Any) -> Array:
         if places.dtype.kind not in "iu" or ((places < 0) | (places >= length)).any():
             raise ValueError("an index is out of range")
         flat = flat * length + cast(places, int)
-    return flat  # type: ignore[no-any-return]
+    return flat
 
 
 @native
@@ -188,7 +188,7 @@ def unique_inverse(x: Any) -> UniqueInverseResult:
 
 @native
 def unique_values(x: Any) -> Array:
-    return unique(x, equal_nan=False)  # type: ignore[no-any-return]
+    return unique(x, equal_nan=False)
 
 
 @native
@@ -200,7 +200,7 @@ def isin(
 
 @native
 def union1d(ar1: Any, ar2: Any) -> Array:
-    return unique(call("concat", [*map(ravel, promoted(*arrays(ar1, ar2)))]))  # type: ignore[no-any-return]
+    return unique(call("concat", [*map(ravel, promoted(*arrays(ar1, ar2)))]))
 
 
 @native

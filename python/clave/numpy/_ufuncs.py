@@ -81,7 +81,7 @@ class Ufunc:
         found = getattr(self._original, name)
         return lacking(f"{self.__name__}.{name}") if name == "reduceat" else found
 
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+    def __call__(self, *arguments: Any, **keywords: Any) -> Array:
         if not keywords and len(arguments) == self.nin:
             try:
                 result = _core.apply(self._address, None, *arguments)
@@ -93,7 +93,13 @@ class Ufunc:
                 return self._original(*arguments)
         return self._guarded("__call__", self._call, arguments, keywords)
 
-    def _guarded(self, method: str, own: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    def _guarded(
+        self,
+        method: str,
+        own: Callable[..., Any],
+        arguments: tuple[Any, ...],
+        keywords: dict[str, Any],
+    ) -> Any:
         name = self.__name__ if method == "__call__" else f"{self.__name__}.{method}"
         refusal = None
         if self._address or self._compute:

@@ -180,7 +180,7 @@ def rot90(m: Any, k: int = 1, axes: tuple[int, int] = (0, 1)) -> Array:
     first, second = axes_of(axes, m.ndim)
     for _ in range(k % 4):
         m = swapaxes(flip(m, second), first, second)
-    return m  # type: ignore[no-any-return]
+    return m
 
 
 # ---- Parts ----

@@ -77,7 +77,7 @@ def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = ...)
         rtol = 1e-15 if rcond is None else rcond
     u, s, vh = svd(a, full_matrices=False)
     inverse = _elementwise.where(_are_kept(a, s, rtol), 1 / s, 0)
-    return vh.mT.conj() @ (inverse[..., None] * u.mT.conj())  # type: ignore[no-any-return]
+    return vh.mT.conj() @ (inverse[..., None] * u.mT.conj())
 
 
 def _are_kept(a: Array, values: Array, rtol: Any) -> Array:
@@ -100,7 +100,7 @@ def matrix_power(a: Any, n: int) -> Array:
 
 @native
 def multi_dot(arrays: Any) -> Array:
-    return reduce(_products.dot, arrays)  # type: ignore[no-any-return]
+    return reduce(_products.dot, arrays)
 
 
 # ---- Factors ----
@@ -129,7 +129,9 @@ def eigvalsh(a: Any, UPLO: str = "L") -> Array:
 
 
 @native
-def svd(a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False) -> Any:
+def svd(
+    a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False
+) -> Any:
     if not compute_uv:
         return svdvals(a)
     return SVDResult(*call_for(3, "svd", _matrices(a), bool(full_matrices)))

@@ -217,8 +217,9 @@ static bool is_stored_in(const Planner *planner, const Node *node, PlanBuffer *o
 {
     Decision *decision = decision_of(planner, node);
     const Layout *layout = &output->layout;
-    bool can = node->kind == NODE_BYPRODUCT ? layout_is_dense(layout) && layout->offset == 0 && !layout->slides
-                                            : node->update && !planner->groups.request->outputs;
+    bool can = node->kind == NODE_BYPRODUCT
+                   ? layout_is_dense(layout) && layout->offset == 0 && !layout->slides
+                   : node->update && !planner->groups.request->outputs;
     if (!can || !decision->is_materialized || decision->buffer ||
         !shape_equal(&node->shape, &layout->shape))
         return false;

@@ -18,8 +18,8 @@ typedef struct Layout {
     int64_t strides[CLAVE_MAX_RANK], offset; /* in elements, from the start of the buffer */
     clave_type type;
     int32_t alignment; /* of the start of the buffer, in bytes, up to FULL_ALIGNMENT */
-    /* A plan then holds for any offset, as for the rows that a loop visits: its kernels are told how
-     * far the array has slid since. The alignment is that of an element. */
+    /* A plan then holds for any offset, as for the rows that a loop visits: its kernels are told
+     * how far the array has slid since. The alignment is that of an element. */
     int64_t slides;
 } Layout;
 

@@ -68,8 +68,8 @@ static void plan_cholesky(Job *job)
 
 Node *cholesky_of(Builder *builder, Node *a)
 {
-    static const Algorithm factoring = {plan_cholesky, .can_fault = true, .operations = count_cubic_operations,
-                                        .cut = stack_cut};
+    static const Algorithm factoring = {plan_cholesky, .can_fault = true,
+                                        .operations = count_cubic_operations, .cut = stack_cut};
     if (type_is_complex(a->type))
         return complex_cholesky_of(builder, a);
     if (shape_size(&a->shape) == 0)

@@ -175,8 +175,8 @@ static Node *cut_solution(Cutter *cutter, const Node *node, const Box *box)
 
 Node *solution_of(Builder *builder, SystemKind kind, Node *a, Node *b)
 {
-    static const Algorithm solving = {plan_solution, .can_fault = true, .operations = count_cubic_operations,
-                                      .cut = cut_solution};
+    static const Algorithm solving = {plan_solution, .can_fault = true,
+                                      .operations = count_cubic_operations, .cut = cut_solution};
     if (type_is_complex(a->type))
         return complex_solution_of(builder, kind, a, b);
     if (shape_size(&b->shape) == 0)

@@ -1,6 +1,7 @@
 /* Scenarios that need a real C caller. Takes the name of one, and prints "ok" if it holds. */
 #include "expect.h"
 
+#include <clave/lazy.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -145,13 +146,65 @@ static void million(void)
     clave_context_release(context);
 }
 
+/* A lazy array shares a borrowed one's memory, and no mistake does harm. */
+static void lazy(void)
+{
+    clave_context *context;
+    clave_tape *tape;
+    clave_array *borrowed, *back;
+    int32_t memory[600] = {[598] = 5};
+    OK(clave_context_create(NULL, &context));
+    OK(clave_tape_create(context, &tape));
+    OK(clave_array_borrow(context, CLAVE_I32, 1, (int64_t[]){300}, (int64_t[]){-8}, &memory[598],
+                          &borrowed));
+    clave_context_release(context);
+    clave_lazy a, doubled, refused, number = {.type = CLAVE_I64, .is_weak = 1, .number.i64 = 2};
+    const clave_ufunc *multiply = clave_ufunc_find("multiply");
+    const clave_lazy *operands[] = {&a, &number};
+    OK(clave_lazy_from_array(tape, borrowed, &a));
+    clave_array_release(borrowed);
+    OK(clave_lazy_apply(tape, multiply, 2, operands, &doubled));
+    memory[598] = 7;
+    OK(clave_lazy_apply_into(tape, multiply, 2, operands, &a));
+    OK(clave_tape_wait(tape, 0, NULL));
+    EXPECT(memory[598] == 14 && doubled.type == CLAVE_I32);
+
+    REFUSED(clave_lazy_apply(tape, clave_ufunc_find("none"), 2, operands, &refused));
+    REFUSED(clave_lazy_apply(tape, multiply, 1, operands, &refused));
+    REFUSED(clave_lazy_apply(tape, multiply, 2, (const clave_lazy *[]){&a, NULL}, &refused));
+    REFUSED(clave_lazy_call(tape, "$0 + $2", 2, operands, 1, &refused));
+    REFUSED(clave_lazy_view(&a, CLAVE_I32, 1, (int64_t[]){600}, (int64_t[]){-1}, 0, &refused));
+    REFUSED(clave_lazy_index(&number, 0, NULL, &refused));
+    REFUSED(clave_lazy_index(&a, 1, &(clave_index){CLAVE_INDEX_AT, 300}, &refused));
+    REFUSED(clave_lazy_index(&a, 1, NULL, &refused));
+    REFUSED(clave_lazy_reshape(tape, &a, 2, (int64_t[]){-1, 7}, &refused));
+    REFUSED(clave_lazy_create(tape, CLAVE_UNORM8, 0, NULL, NULL, &refused));
+    REFUSED(clave_lazy_set(tape, &a, 0, NULL, &(clave_lazy){.type = 99}));
+    REFUSED(clave_lazy_read(tape, &a, memory, 4));
+    number.number.i64 = INT64_C(1) << 40;
+    REFUSED(clave_lazy_apply_into(tape, multiply, 2, operands, &a));
+    EXPECT(clave_lazy_call(tape, "sum($0, axis=1)", 1, operands, 1, &refused) ==
+           CLAVE_ERROR_FORMULA);
+
+    OK(clave_lazy_to_array(tape, &doubled, &back));
+    clave_lazy_release(tape, &a);
+    clave_lazy_release(tape, &doubled);
+    clave_tape_release(tape);
+    OK(clave_array_read(back, memory, 300 * sizeof *memory));
+    EXPECT(memory[0] == 10);
+    clave_array_release(back);
+}
+
 int main(int count, char **words)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {
-        {"core", core}, {"arguments", arguments}, {"threads", threads}, {"million", million}};
+    } scenarios[] = {{"core", core},
+                     {"arguments", arguments},
+                     {"threads", threads},
+                     {"million", million},
+                     {"lazy", lazy}};
     for (size_t i = 0; count == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(words[1], scenarios[i].name) == 0) {
             scenarios[i].run();

@@ -11,6 +11,7 @@ import re
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
@@ -21,6 +22,7 @@ from binding import ClaveError, Context
 from draw_binding import Batch
 from image_binding import decode_image, encode_image, read_image, write_image
 from kernel_binding import Output, Program, blank
+from lazy_binding import Tape
 from tuning import tuned_context
 
 A = np.random.default_rng(1).integers(0, 100, 5000).astype(np.float32)
@@ -84,7 +86,30 @@ def own_kernel(context):
     return np.stack([copy, second.read()])
 
 
-WORKS = [formula, in_place, building, stages, chunks, compression, images, drawing, own_kernel]
+def lazy(context):
+    with closing(Tape(context)) as tape:
+        a = tape.create(A)
+        squares = tape.apply("square", a)
+        tape.assign(tape.slice(a, 1, -1), tape.slice(squares, 2, A.size))
+        mask = tape.apply("greater", a, tape.call("mean($0)", a))
+        tape.assign(a, tape.apply("negative", tape.select(a, mask)), mask)
+        tape.assign(tape.slice(a, 0, 900), tape.apply("sqrt", tape.slice(squares, 5, 905)))
+        tape.scatter(a, tape.create(np.array([7, 3])), tape.slice(a, 0, 2))
+        return tape.read(tape.apply("add", a, squares))
+
+
+WORKS = [
+    formula,
+    in_place,
+    building,
+    stages,
+    chunks,
+    compression,
+    images,
+    drawing,
+    own_kernel,
+    lazy,
+]
 
 
 def attempt(work, context, expected):
@@ -100,6 +125,8 @@ def attempt(work, context, expected):
 
 def open_context(work):
     cutting = " whole_bytes=0 piece_bytes=20000" if work is chunks else ""
+    if work is lazy:
+        cutting = " small_bytes=10000 tape_entries=4"
     return tuned_context(os.environ["CLAVE_TUNING"] + cutting)
 
 
