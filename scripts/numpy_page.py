@@ -34,7 +34,7 @@ a type that Clave lacks. `help(np.pad)` shows the parameters that it takes.
 CLOSING = """\
 ## Also
 
-- `ndarray`, `mgrid`, `ogrid`, `fromfunction`, `finfo` and `iinfo`, and all of
+- `ndarray`, `mgrid`, `ogrid`, `r_`, `c_`, `fromfunction`, `finfo` and `iinfo`, and all of
   [`random`](../guide/numpy.md#random-numbers).
 - A ufunc has `out`, `where`, `dtype` and `outer`. `add`, `multiply`, `minimum` and `maximum` have
   `reduce` and `accumulate`; `fmin`, `fmax`, `logical_and` and `logical_or` have `reduce`; and `add`

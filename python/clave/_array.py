@@ -31,7 +31,8 @@ _core.know_ufuncs({getattr(np, name): address for name, address in UFUNCS.items(
 
 def as_shape(shape: SupportsIndex | Iterable[SupportsIndex]) -> tuple[int, ...]:
     try:
-        return tuple(map(operator.index, shape if isinstance(shape, Iterable) else [shape]))
+        is_one = not isinstance(shape, Iterable) or getattr(shape, "ndim", 1) == 0
+        return tuple(map(operator.index, [shape] if is_one else shape))  # type: ignore[arg-type]
     except TypeError:
         raise ArgumentError(f"sizes must be whole numbers, not {shape!r}") from None
 
@@ -427,11 +428,14 @@ def _by_context(arrays: Iterable[object]) -> dict[Context, tuple[Array, ...]]:
     for array in arrays:
         if isinstance(array, Array):
             groups.setdefault(array.context, []).append(array)
+        elif isinstance(array, list | tuple):
+            for context, group in _by_context(array).items():
+                groups.setdefault(context, []).extend(group)
     return {context: tuple(group) for context, group in groups.items()}
 
 
 def wait(*arrays: object) -> None:
-    """Computes these Arrays together, and waits for them. Any other value is ready as it is."""
+    """Computes these Arrays, or lists of them, together, and waits. Other values are ignored."""
     for context, group in _by_context(arrays).items():
         _core.wait(context, group)
 

@@ -79,7 +79,7 @@ def test_what_numpy_writes_comes_back(lenient):
     assert lenient.lcm(x, 2, out=out) is out
     assert (x.tolist(), out.tolist()) == ([7, 5, 8, 3], [14, 10, 8, 6])
     assert type(lenient.array(["a", "b"])) is np.ndarray
-    assert lenient.r_[x, 1].tolist() == [7, 5, 8, 3, 1]
+    assert lenient.r_["0", x, 1].tolist() == [7, 5, 8, 3, 1]
     assert lenient.vectorize(lambda v: v + 1)(x).tolist() == [8, 6, 9, 4]
     assert lenient.apply_along_axis(lenient.sum, 0, x) == 23
 

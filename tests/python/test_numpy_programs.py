@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 clave = pytest.importorskip("clave")
 
@@ -162,7 +162,7 @@ def test_many_programs(xp):
     check_programs(xp, 60, 40)
 
 
-@pytest.mark.parametrize("xp", ["host kernels"], indirect=True)
+@pytest.mark.parametrize("xp", ["host kernels", "chunks"], indirect=True)
 def test_programs_as_kernels(xp):
     check_programs(xp, 20, 40)
 
@@ -184,3 +184,37 @@ def test_the_rows_of_a_triangle(xp):
 
     data = np.random.default_rng(0).integers(-9, 9, (40, 300)).astype(float)
     assert_array_equal(covariance(xp, xp.array(data)), covariance(np, data))
+
+
+WORK_ON_VIEWS = [
+    "np.sum(a * a, 0), np.max(a), a.T + 1",
+    "np.sort(a), np.cumsum(a, 1), np.argsort(a[0])",
+    "a @ a.T, a[0] @ a.T, np.einsum('ij,ij->i', a, a)",
+    "np.fft.fft(a), np.fft.rfft(a[0]), np.fft.fft(a + 1j * a)",
+    "np.linalg.solve(a[:, :40], a), np.linalg.svdvals(a), np.linalg.det(a[:, :40])",
+    "np.convolve(a[0], a[1, :9]), np.histogram(a[0], 5)[0], np.median(a, 0), np.pad(a, 1)",
+    "a[a > 0.9], a[[3, 1]], np.searchsorted(np.sort(a[0]), a[1]), np.roll(a, 1, 0) - a",
+]
+
+
+def check_sliding_views(xp, lines):
+    data = np.random.default_rng(0).random((90, 420))
+    ours = xp.array(data)
+    for line in lines:
+        for top, left in (16, 64), (45, 3), (0, 101):
+            part = np.s_[top : top + 40, left : left + 300]
+            found = eval(line, {"np": xp, "a": ours[part]})
+            clave.wait(*found)
+            for pair in zip(found, eval(line, {"np": np, "a": data[part]}), strict=True):
+                assert_allclose(*pair, 1e-8, 1e-9, err_msg=line)
+
+
+@pytest.mark.parametrize("xp", ["host kernels", "chunks"], indirect=True)
+def test_a_plan_holds_for_a_view_at_any_offset(xp):
+    check_sliding_views(xp, WORK_ON_VIEWS)
+
+
+@pytest.mark.not_sanitized
+@pytest.mark.parametrize("xp", ["remote"], indirect=True)
+def test_so_does_a_gpus(xp):
+    check_sliding_views(xp, WORK_ON_VIEWS)

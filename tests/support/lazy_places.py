@@ -12,6 +12,8 @@ PLACES = {
     "default": (None, None),
     "loops": ("host", "immediate_elements=4 interpret_us=1000000000 tape_entries=8"),
     "host kernels": ("host", f"{NO_LOOPS} small_bytes=0 tape_entries=16"),
+    "chunks": ("host", f"{NO_LOOPS} small_bytes=0 whole_bytes=0 piece_bytes=40000"),
+    "remote": ("remote", f"{NO_LOOPS} small_bytes=0"),
     "device": ("driver", f"{NO_LOOPS} small_bytes=0"),
     "moving": ("remote", "immediate_elements=8 small_bytes=600 tape_entries=8"),
 }

@@ -1,12 +1,14 @@
 """New arrays from the elements of others."""
 
+import operator
+from collections.abc import Callable
 from typing import Any
 
 import numpy
 
 from .._array import Array, as_shape
-from ._creation import arange, zeros
-from ._fallback import native
+from ._creation import arange, array, mgrid, zeros
+from ._fallback import hand_over, in_numpy, native
 from ._operands import (
     Axes,
     DType,
@@ -22,12 +24,23 @@ from ._operands import (
     promoted,
     viewable,
 )
-from ._views import along, atleast_3d, diagonal, diagonal_of, expand_dims, ravel, with_rank
+from ._views import (
+    along,
+    atleast_3d,
+    broadcast_to,
+    diagonal,
+    diagonal_of,
+    expand_dims,
+    moveaxis,
+    ravel,
+    with_rank,
+)
 
 __all__ = [
-    "append", "column_stack", "concat", "concatenate", "delete", "diag", "diag_indices",
-    "dstack", "eye", "fill_diagonal", "hstack", "identity", "pad", "repeat", "roll", "stack",
-    "tile", "tri", "tril", "tril_indices", "triu", "triu_indices", "vander", "vstack",
+    "append", "block", "c_", "column_stack", "concat", "concatenate", "delete", "diag",
+    "diag_indices", "dstack", "eye", "fill_diagonal", "hstack", "identity", "insert", "pad",
+    "r_", "repeat", "roll", "stack", "tile", "tri", "tril", "tril_indices", "triu",
+    "triu_indices", "vander", "vstack",
 ]  # fmt: skip
 
 # A kernel chooses among the parts for each element, and needs a plan for each length. So many
@@ -87,14 +100,61 @@ def dstack(tup: Any) -> Array:
     return concatenate([atleast_3d(part) for part in arrays(*tup)], 2)
 
 
+def _as_column(part: Array) -> Array:
+    return part if part.ndim > 1 else part.reshape(-1, 1)
+
+
 @native
 def column_stack(tup: Any) -> Array:
-    return concatenate([p if p.ndim > 1 else p.reshape(-1, 1) for p in arrays(*tup)], 1)
+    return concatenate(list(map(_as_column, arrays(*tup))), 1)
 
 
 @native
 def append(arr: Any, values: Any, axis: int | None = None) -> Array:
     return concatenate(arrays(arr, values), axis)
+
+
+@native
+def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Array:
+    a = ravel(arr) if axis is None else viewable(arr)
+    axis, place = axis_of(axis or 0, a.ndim), operator.index(obj)
+    if abs(place) > a.shape[axis]:
+        raise IndexError("the place is out of range")
+    new = moveaxis(with_rank(viewable(as_array(values, a.context, a.dtype)), a.ndim), 0, axis)
+    new = broadcast_to(new, (*a.shape[:axis], new.shape[axis], *a.shape[axis + 1 :]))
+    return _join([a[along(axis, slice(place))], new, a[along(axis, slice(place, None))]], axis)
+
+
+def _depth(blocks: Any) -> int:
+    if type(blocks) is tuple:
+        raise TypeError("blocks come in lists")
+    [depth] = {1 + _depth(part) for part in blocks} if type(blocks) is list else [0]
+    return depth
+
+
+@native
+def block(arrays: Any) -> Array:
+    depth = _depth(arrays)
+    if not depth:
+        return array(arrays)
+    parts = [block(part) if depth > 1 else as_array(part) for part in arrays]
+    rank = max(depth, *(part.ndim for part in parts))
+    return concatenate([with_rank(part, rank) for part in parts], -depth)
+
+
+class _Joiner:
+    def __init__(self, name: str, join: Callable[[Any], Array]) -> None:
+        self._name, self._join = name, join
+
+    def __getitem__(self, key: Any) -> Any:
+        parts = key if isinstance(key, tuple) else (key,)
+        if isinstance(parts[0], str):
+            return hand_over(self._name, in_numpy(self._name).__getitem__, (key,), {})
+        return self._join(promoted(*(mgrid[p] if isinstance(p, slice) else p for p in parts)))
+
+
+r_ = _Joiner("r_", lambda parts: concatenate([with_rank(part, 1) for part in parts]))
+c_ = _Joiner("c_", lambda parts: concatenate(list(map(_as_column, parts)), -1))
 
 
 @native
@@ -185,7 +245,7 @@ def tri(N: int, M: int | None = None, k: int = 0, dtype: DType = None) -> Array:
 def _triangle(function: str, m: Any, k: int) -> Array:
     m = as_array(m)
     if m.ndim < 2:
-        raise NotImplementedError("it takes only matrices")
+        m = broadcast_to(m, m.shape * 2)
     return rearranged(function, m, max(-m.shape[-2], min(k, m.shape[-1])))
 
 

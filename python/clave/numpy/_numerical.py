@@ -5,7 +5,7 @@ from typing import Any
 import numpy
 
 from .._array import Array
-from ._creation import asarray
+from ._creation import arange, asarray, ones
 from ._fallback import native
 from ._joining import concatenate
 from ._operands import (
@@ -24,8 +24,8 @@ from ._operands import (
 from ._views import along, broadcast_to, with_rank
 
 __all__ = [
-    "convolve", "corrcoef", "correlate", "cov", "diff", "gradient", "hanning", "interp",
-    "polyfit", "polyval", "trapezoid",
+    "blackman", "convolve", "corrcoef", "correlate", "cov", "diff", "gradient", "hamming",
+    "hanning", "interp", "polyfit", "polyval", "trapezoid",
 ]  # fmt: skip
 
 
@@ -133,6 +133,24 @@ def corrcoef(x: Any, y: Any = None, rowvar: bool = True, *, dtype: DType = None)
     return as_array(result, None, dtype)
 
 
+def _window(length: int, *weights: float) -> Array:
+    """A sum of cosines."""
+    if length < 2:
+        return ones(max(length, 0))
+    angles = arange(1 - length, length, 2) * (numpy.pi / (length - 1))
+    return sum((w * call("cos", k * angles) for k, w in enumerate(weights) if k), weights[0])  # type: ignore[return-value]
+
+
 @native
 def hanning(M: int) -> Array:
-    return call("hanning", M)
+    return _window(M, 0.5, 0.5)
+
+
+@native
+def hamming(M: int) -> Array:
+    return _window(M, 0.54, 0.46)
+
+
+@native
+def blackman(M: int) -> Array:
+    return _window(M, 0.42, 0.5, 0.08)
