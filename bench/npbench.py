@@ -135,7 +135,8 @@ def compare(name: str, program: Program, peers: list[str], limit: int) -> None:
     verdict = "unchecked"
     if reference and reference.results:
         verdict = "right" if agree(ours.results, reference.results) else "DIFFERS"
-    print("", name, *map(cell, [ours, *others]), *ratios, verdict, "", sep=" | ", flush=True)
+    cells = name, *map(cell, [ours, *others]), *ratios, verdict
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 def main() -> None:
