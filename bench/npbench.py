@@ -2,7 +2,7 @@
 """Times NPBench's NumPy programs with only the import changed, beside its ports to other libraries.
 
 It prints a row of Markdown for each, with the ratio to the first peer. Clave's results are checked
-against that peer's.
+against that peer's or, failing that, against NumPy's.
 """
 
 import argparse
@@ -124,6 +124,12 @@ def cell(timing: Timing | None) -> str:
     return f"{milliseconds:g}" if timing.results else f"over {milliseconds:g}"
 
 
+def judged_by(reference: Timing | None, ours: Timing) -> str:
+    if not (reference and reference.results):
+        return "unchecked"
+    return "as NumPy" if agree(ours.results, reference.results) else "WRONG"
+
+
 def compare(name: str, program: Program, peers: list[str], limit: int) -> None:
     ours, *others = (time_within(limit, program, library) for library in ["clave", *peers])
     assert ours and ours.results, "Clave passed the limit"
@@ -131,10 +137,8 @@ def compare(name: str, program: Program, peers: list[str], limit: int) -> None:
     if peer:
         bound = "" if peer.results else "under "
         ratios = [f"{bound}{ours.warm / peer.warm:.2g}", f"{bound}{ours.first / peer.first:.2g}"]
-    reference = peer if peer and peer.results else time_within(limit, program, "numpy")
-    verdict = "unchecked"
-    if reference and reference.results:
-        verdict = "right" if agree(ours.results, reference.results) else "DIFFERS"
+    is_right = peer and peer.results and agree(ours.results, peer.results)
+    verdict = "right" if is_right else judged_by(time_within(limit, program, "numpy"), ours)
     cells = name, *map(cell, [ours, *others]), *ratios, verdict
     print("|", " | ".join(cells), "|", flush=True)
 

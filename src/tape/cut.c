@@ -3,7 +3,6 @@
 #include "tape/job.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { LONGEST_TAPE = 4096, HEAVY_BYTES = 32 << 20, LIGHT_BYTES = 1 << 18 };
 
@@ -37,10 +36,8 @@ static Place find_place(const clave_tape *tape)
 {
     Place place = {0};
     for (const Entry *entry = tape->first; entry; entry = entry->later) {
-        const clave_ufunc *ufunc = entry->recipe.application.ufunc;
         place.held_bytes += entry->holders ? (double)array_bytes(&entry->array) : 0;
-        place.signature = place.signature << 4 ^
-                          (ufunc ? (size_t)(ufunc - ufuncs) : strlen(entry->recipe.formula));
+        place.signature = place.signature << 4 ^ (uint8_t)recipe_hash(&entry->recipe);
     }
     return place;
 }

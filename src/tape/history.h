@@ -1,55 +1,35 @@
-/* What a tape remembers of the jobs that it has run, by their hashes. A collision costs only time.
+/* What a tape remembers of the work that it has run, by hashes that are the same in every process.
  */
 #ifndef CLAVE_TAPE_HISTORY_H
 #define CLAVE_TAPE_HISTORY_H
 
-#include "core/integer.h"
-
 #include <stdbool.h>
+#include <stdint.h>
 
-enum { HEATS = 509, COURSES = 61 };
+enum { HISTORY_SETS = 128, HISTORY_WAYS = 8 };
 
-/* Of jobs that have the same calls and shapes: how long loops have taken over them in all. */
-typedef struct Heat {
+typedef struct Memory {
     uint64_t hash;
-    double seconds;
-} Heat;
+    double seconds;  /* of work with the same calls and shapes: what loops have taken over it */
+    uint64_t shapes; /* of work with the same calls: the last, */
+    int64_t score;   /* and a score that rises with each new one, and else falls */
+} Memory;
 
-/* Of those that have the same calls: a score that rises with each new shape, and else falls. */
-typedef struct Course {
-    uint64_t kind, shapes;
-    int64_t score;
-} Course;
-
+/* Each set has the last used first. */
 typedef struct History {
-    Heat heats[HEATS];
-    Course courses[COURSES];
+    Memory sets[HISTORY_SETS][HISTORY_WAYS];
 } History;
 
 static inline uint64_t history_mix(uint64_t hash, uint64_t word)
 {
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15) + 1;
     return hash ^ hash >> 32;
 }
 
-static inline Heat *history_heat(History *history, uint64_t hash, bool *is_new)
-{
-    Heat *heat = &history->heats[hash % HEATS];
-    *is_new = heat->hash != hash;
-    if (*is_new)
-        *heat = (Heat){hash};
-    return heat;
-}
+/* Valid until the next call. */
+Memory *history_recall(History *history, uint64_t hash, bool *is_new);
 
 /* Whether work of this kind has other shapes each time, so that no plan would be used again. */
-static inline bool history_wanders(History *history, uint64_t kind, uint64_t shapes, bool are_new)
-{
-    enum { RISE = 4, WANDERING = 3 * RISE, HIGHEST = 5 * RISE };
-    Course *course = &history->courses[kind % COURSES];
-    int64_t score = course->score + (are_new && course->shapes != shapes ? RISE : -1);
-    *course =
-        (Course){kind, shapes, course->kind == kind ? min_i64(max_i64(score, 0), HIGHEST) : 0};
-    return course->score >= WANDERING;
-}
+bool history_wanders(History *history, uint64_t kind, uint64_t shapes, bool are_new);
 
 #endif

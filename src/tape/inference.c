@@ -115,23 +115,28 @@ static clave_status check(Inquiry *inquiry, Prospect *out)
     return status;
 }
 
+/* Each set has the last made first. */
 static clave_status recall_or_check(Inquiry *inquiry, Prospect *out)
 {
     TRY(arena_attempt(&inquiry->arena, make_key, inquiry));
     const Text *key = &inquiry->key;
-    Inference **known =
-        &inquiry->tape->inferences[hash_bytes(key->characters, key->length) % REMEMBERED];
-    if (*known && (*known)->length == key->length &&
-        memcmp((*known)->key, key->characters, key->length) == 0) {
-        *out = (*known)->prospect;
-        return CLAVE_OK;
+    Inference **set =
+        inquiry->tape->inferences[hash_bytes(key->characters, key->length) % HISTORY_SETS];
+    for (size_t way = 0; way < HISTORY_WAYS && set[way]; way++) {
+        if (set[way]->length == key->length &&
+            memcmp(set[way]->key, key->characters, key->length) == 0) {
+            *out = set[way]->prospect;
+            return CLAVE_OK;
+        }
     }
     TRY(check(inquiry, out));
-    free(*known);
-    *known = malloc(sizeof **known + key->length);
-    if (*known) {
-        **known = (Inference){*out, key->length};
-        memcpy((*known)->key, key->characters, key->length);
+    Inference *made = malloc(sizeof *made + key->length);
+    if (made) {
+        *made = (Inference){*out, key->length};
+        memcpy(made->key, key->characters, key->length);
+        free(set[HISTORY_WAYS - 1]);
+        memmove(set + 1, set, (HISTORY_WAYS - 1) * sizeof(Inference *));
+        *set = made;
     }
     return CLAVE_OK;
 }
@@ -147,6 +152,8 @@ clave_status inference_find(clave_tape *tape, const char *formula, size_t count,
 
 void inferences_free(clave_tape *tape)
 {
-    for (size_t i = 0; i < REMEMBERED; i++)
-        free(tape->inferences[i]);
+    for (size_t set = 0; set < HISTORY_SETS; set++) {
+        for (size_t way = 0; way < HISTORY_WAYS; way++)
+            free(tape->inferences[set][way]);
+    }
 }

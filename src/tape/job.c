@@ -6,8 +6,6 @@
 #include "tape/residence.h"
 #include "tape/transcript.h"
 
-#include <string.h>
-
 /* What the host's loops take, and a kernel that has a plan before it does anything. */
 static const double CALL_SECONDS = 2e-7, ELEMENT_SECONDS = 3e-10, MISS_SECONDS = 3e-9;
 static const double OPERATION_SECONDS = 5e-11, RUN_SECONDS = 3e-6;
@@ -28,7 +26,7 @@ typedef struct Job {
     LIST(Entry *) entries, stored; /* in the tape's order */
     Load load;
     uint64_t kind, shapes; /* hashes */
-    Heat *heat;
+    double heat;           /* see is_cold */
     bool needs_kernels, has_shared;
     Engine *engine;
     Request request;
@@ -108,9 +106,7 @@ static bool has_exact_loop(const Entry *entry)
 
 static void add_recipe(Job *job, const Recipe *recipe, int64_t size)
 {
-    job->kind = history_mix(job->kind, recipe->formula
-                                           ? hash_bytes(recipe->formula, strlen(recipe->formula))
-                                           : (uintptr_t)recipe->application.ufunc);
+    job->kind = history_mix(job->kind, recipe_hash(recipe));
     job->shapes = history_mix(job->shapes, (uint64_t)size);
     job->load.operations += recipe->operations;
     job->load.seconds +=
@@ -166,8 +162,7 @@ static void gather(void *state)
 static bool is_cold(const Job *job)
 {
     double limit = (double)job->tape->tuning->interpret_us * 1e-6;
-    job->heat->seconds += job->load.seconds - RUN_SECONDS;
-    return limit > 0 && job->heat->seconds < limit;
+    return limit > 0 && job->heat < limit;
 }
 
 static bool can_interpret(const Job *job)
@@ -282,7 +277,8 @@ static clave_status execute(Job *job)
         return CLAVE_OK;
     History *history = &job->tape->history;
     bool is_new;
-    job->heat = history_heat(history, history_mix(job->kind, job->shapes), &is_new);
+    Memory *memory = history_recall(history, history_mix(job->kind, job->shapes), &is_new);
+    job->heat = memory->seconds += job->load.seconds - RUN_SECONDS;
     job->load.wanders = history_wanders(history, job->kind, job->shapes, is_new);
     job->engine = residence_choose(job->tape, &job->load);
     TRY(residence_move(job->tape, &job->load, job->engine));

@@ -49,7 +49,7 @@ static bool can_narrow(Survey *survey, const Term *term, int depth)
                entry_is_whole_in(entry, &term->view) && (!depth || entry->references == 1) &&
                (ufunc || (strcmp(entry->recipe.formula, "$0 @ $1") == 0 &&
                           entry->terms[0].view.rank + entry->terms[1].view.rank == 3));
-    survey->hash = history_mix(survey->hash, (uintptr_t)ufunc);
+    survey->hash = history_mix(survey->hash, recipe_hash(&entry->recipe));
     survey->has_product |= !ufunc;
     for (size_t i = 0; can && i < entry->term_count; i++) {
         const Entry *operand = entry->terms[i].entry;

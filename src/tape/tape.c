@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+uint64_t recipe_hash(const Recipe *recipe)
+{
+    return recipe->formula ? hash_bytes(recipe->formula, strlen(recipe->formula))
+                           : (uint64_t)(recipe->application.ufunc - ufuncs);
+}
+
 /* ---- Entries --------------------------------------------------------------------------------- */
 
 static Entry *create(const Array *array, size_t extra_bytes)

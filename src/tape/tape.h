@@ -26,6 +26,8 @@ typedef struct Recipe {
     bool selects; /* see selection.h */
 } Recipe;
 
+uint64_t recipe_hash(const Recipe *recipe);
+
 struct Entry {
     size_t references; /* by terms and variables */
     size_t holders;    /* the variables among those */
@@ -54,7 +56,6 @@ struct clave_variable {
 };
 
 typedef struct Inference Inference;
-enum { REMEMBERED = 512 };
 
 /* How good a place is for a cut; see cut.h. */
 typedef struct Place {
@@ -74,7 +75,7 @@ struct clave_tape {
     Place best;
 
     History history;
-    Inference *inferences[REMEMBERED];
+    Inference *inferences[HISTORY_SETS][HISTORY_WAYS];
 
     void *(*leave)(void);
     void (*come_back)(void *);

@@ -163,6 +163,13 @@ def test_reductions_that_cross_many_rows(each_shape, shape, axis):
     assert_right(each_shape, f"var(x, axis={axis}) + max(x, axis={axis})", arrays(x=shape))
 
 
+def test_the_rows_and_the_columns_of_a_square_are_two_traversals(each_shape):
+    inputs = arrays(a=(600, 600), x=600)
+    assert_right(each_shape, "a @ x + x @ a", inputs, 1e-3)
+    assert kernels_and_bytes(each_shape, "a @ x, x @ a", inputs)[0] >= 2
+    assert kernels_and_bytes(each_shape, "max(a.T, axis=1), sum(a.T, axis=1)", inputs)[0] == 1
+
+
 def test_stacked_arrays_are_each_read_once(each_shape):
     text = f"stack([{', '.join(f'roll(x[{i}], {i - 2}, axis=1) * y' for i in range(6))}])"
     assert_right(each_shape, text, arrays(x=(6, 110, 131), y=(110, 131)))

@@ -29,11 +29,21 @@ static bool joins(const Planner *planner, FusionGroup *group, Cost cost)
     return true;
 }
 
-static bool suits_body(const FusionGroup *group, const Node *node, const Shape *domain,
-                       bool reduces)
+/* A square's rows and its columns have one domain, but no one order through memory suits both. */
+static bool reduces_crosswise(const Planner *planner, const Node *node)
+{
+    enum { CACHED_ELEMENTS = 1 << 18 };
+    return decision_of(planner, node)->is_crosswise && shape_size(&node->shape) > 1 &&
+           shape_size(&node->operands[0]->shape) > CACHED_ELEMENTS;
+}
+
+static bool suits_body(const Planner *planner, const FusionGroup *group, const Node *node,
+                       const Shape *domain, bool reduces)
 {
     return !group->algorithm && shape_equal(&group->domain, domain) &&
-           (!reduces || !group->reduces || group->reduced_axes == node->axes);
+           (!reduces || !group->reduces ||
+            (group->reduced_axes == node->axes &&
+             group->is_crosswise == reduces_crosswise(planner, node)));
 }
 
 /* A store needs affine positions, which a strided output has only in the shape of the group. */
@@ -66,11 +76,12 @@ static void place_materialized(Planner *planner, Materialized materialized, Deci
         if (index == groups->count)
             LIST_PUSH(arena, *groups, (FusionGroup){.domain = *domain});
         FusionGroup *group = &groups->items[index];
-        if (!suits_body(group, node, domain, reduces) || !joins(planner, group, cost))
+        if (!suits_body(planner, group, node, domain, reduces) || !joins(planner, group, cost))
             continue;
         LIST_PUSH(arena, group->body, materialized);
         group->reduces |= reduces;
         group->reduced_axes |= reduces ? node->axes : 0;
+        group->is_crosswise |= reduces && reduces_crosswise(planner, node);
         group->ends_at_reductions |= planner->rules.ends_group[node->id];
         decision->group = (int64_t)index;
         /* A loop that is stored keeps its kernel, which shares out work of any length evenly. */
@@ -150,13 +161,29 @@ static unsigned fits_after(const Planner *planner, const Node *node, size_t oper
     return source->fits & FITS_EPILOGUE && spreads_over_rows(group, node) ? FITS_BODY : 0;
 }
 
+static bool transposes(const Node *node)
+{
+    if (node->kind != NODE_VIEW || shape_size(&node->operands[0]->shape) < shape_size(&node->shape))
+        return false;
+    int32_t outer = NO_AXIS;
+    for (int64_t axis = 0; axis < node->operands[0]->shape.rank; axis++) {
+        int32_t own = node->mapping->axes[axis].axis;
+        if (own != NO_AXIS && own < outer)
+            return true;
+        outer = own == NO_AXIS ? outer : own;
+    }
+    return false;
+}
+
 static void place_node(Planner *planner, const Node *node)
 {
     Decision *decision = decision_of(planner, node);
     decision->group = NO_GROUP;
     decision->fits = 0;
+    decision->is_crosswise = transposes(node);
     for (size_t i = 0; i < array_operands(node); i++) {
         const Decision *operand = decision_of(planner, node->operands[i]);
+        decision->is_crosswise |= operand->is_crosswise && !operand->is_materialized;
         if (operand->group > decision->group)
             decision->fits = fits_after(planner, node, i);
         else if (operand->group == decision->group)

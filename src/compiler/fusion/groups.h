@@ -25,7 +25,7 @@ typedef struct Decision Decision;
 
 typedef struct FusionGroup {
     Shape domain;
-    bool reduces, ends_at_reductions;
+    bool reduces, ends_at_reductions, is_crosswise;
     int64_t reduced_axes;        /* a bit for each */
     LIST(Materialized) body;     /* over the domain: what is stored, and the reductions */
     LIST(Materialized) epilogue; /* over the axes that are kept: what follows from the reductions */
@@ -51,7 +51,8 @@ struct Decision {
     bool is_live, is_materialized;
     const char *reason; /* why it is */
     bool is_partly_read;
-    bool reads_data; /* or else it follows from coordinates and numbers alone */
+    bool reads_data;   /* or else it follows from coordinates and numbers alone */
+    bool is_crosswise; /* computing it reads a transposed view */
     bool follows_reduction, reads_donor;
     Cost cost;
     size_t visit, visit_through_view;
