@@ -166,8 +166,11 @@ def test_reductions_that_cross_many_rows(each_shape, shape, axis):
 def test_the_rows_and_the_columns_of_a_square_are_two_traversals(each_shape):
     inputs = arrays(a=(600, 600), x=600)
     assert_right(each_shape, "a @ x + x @ a", inputs, 1e-3)
-    assert kernels_and_bytes(each_shape, "a @ x, x @ a", inputs)[0] >= 2
-    assert kernels_and_bytes(each_shape, "max(a.T, axis=1), sum(a.T, axis=1)", inputs)[0] == 1
+    for text, traversals in (
+        ("max(a, axis=1), sum(a.T, axis=1)", 2),
+        ("max(a.T, axis=1), sum(a.T, axis=1)", 1),
+    ):
+        assert kernels_and_bytes(each_shape, text, inputs)[1] // inputs["a"].nbytes == traversals
 
 
 def test_stacked_arrays_are_each_read_once(each_shape):
