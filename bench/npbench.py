@@ -107,14 +107,14 @@ def time_within(limit: int, program: Program, library: str) -> Timing | None:
 
 def agree(ours: list[Any], theirs: list[Any]) -> bool:
     """By NPBench's rule."""
-    for own, other in zip(ours, theirs, strict=True):
+    for own, other in zip(ours, theirs, strict=False):
         found, wanted = np.asarray(own), np.asarray(other.get() if hasattr(other, "get") else other)
         if found.shape != wanted.shape or not (
             np.allclose(found, wanted, equal_nan=True)
             or np.linalg.norm(found - wanted) < 1e-5 * np.linalg.norm(wanted)
         ):
             return False
-    return True
+    return len(ours) == len(theirs)
 
 
 def cell(timing: Timing | None) -> str:
