@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+import npbench_plot
 from command import REPOSITORY
 
 DOCS = REPOSITORY / "docs"
@@ -50,3 +51,7 @@ def test_the_links_of(page):
 def test_the_index_lists_every_page():
     listed = {target for _, target, _ in links(INDEX)}
     assert set(DOCS.rglob("*.md")) - listed - {INDEX} == set()
+
+
+def test_the_plot_shows_the_table():
+    assert (npbench_plot.FOLDER / "npbench.svg").read_text() == npbench_plot.plot()
