@@ -132,9 +132,10 @@ class Bench:
         for module in MODULES:
             yield module.rows(self.contexts, only, self.has_peers, self.bytes_per_second)
         if find_spec("clave"):
-            from suites import from_python, waiting
+            from suites import frames, from_python, waiting
 
             yield from_python.rows(self.contexts, only)
+            yield frames.rows(self.contexts, only, self.has_peers)
             yield waiting.rows(self.contexts, only)
 
 

@@ -37,6 +37,7 @@ optional_packages=(
     'fonts-dejavu-core=has_file "share/fonts/*/*"'
     'libuchardet0=has_file "lib*/*/libuchardet.so.0" || has_file "lib*/libuchardet.so.0"'
     'libsndfile1=has_file "lib*/*/libsndfile.so.1" || has_file "lib*/libsndfile.so.1"'
+    'libzip4=has_file "lib*/*/libzip.so.[45]" || has_file "lib*/libzip.so.[45]"'
     'libopenblas0-pthread=has_file "lib*/*/libopenblas.so.0" || has_file "lib*/libopenblas.so.0"'
 )
 
@@ -105,7 +106,19 @@ want_optional_packages() {
     echo "$lacking" >"$record"
 }
 
-# The same for the display, which only `view` and its benchmark wait for.
+# Parquet needs DuckDB's library, of which Debian has no package. Tries conda-forge's, once.
+want_duckdb() {
+    local conda
+    [ ! -e "$1/duckdb" ] && ! has_library libduckdb.so || return 0
+    conda=$(command -v micromamba mamba conda | head -n 1) || true
+    echo "Installing libduckdb" >&2
+    [ -n "$conda" ] && timeout 120 "$conda" create -q -y -p "$1/duckdb" --override-channels \
+        -c conda-forge libduckdb </dev/null >/dev/null 2>&1 ||
+        echo "Parquet will be missing without libduckdb, from duckdb.org or conda-forge" >&2
+    mkdir -p "$1/duckdb"
+}
+
+# As want_optional_packages, for the display, which only `view` and its benchmark wait for.
 want_display_packages() {
     local optional_packages=("${display_packages[@]}")
     mkdir -p "$root/build/display"
@@ -126,6 +139,7 @@ build() {
     {
         flock 9
         ! want_optional_packages "$folder" || is_stale=true
+        want_duckdb "$folder"
     } 9>"$folder/.lock"
     log=$({
         flock 9

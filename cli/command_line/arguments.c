@@ -50,6 +50,7 @@ const FlagInfo flag_infos[FLAG_COUNT] = {
                       .may_repeat = true},
     [FLAG_COMMENT] = {"--comment", "MARK", "of input tables: what begins a comment, or none"},
     [FLAG_ENCODING] = {"--encoding", "NAME", "of input tables: such as utf-8 or windows-1250"},
+    [FLAG_DATE_ORDER] = {"--date-order", "ORDER", "of dates such as 03/04/12: dmy, mdy or ymd"},
     [FLAG_JSON] = {"--json", NULL, "print JSON"},
     [FLAG_MARKDOWN] = {"--markdown", NULL, "print the whole reference as Markdown"},
     [FLAG_HELP] = {"--help", NULL, "show this help"},

@@ -43,6 +43,7 @@ typedef enum Flag {
     FLAG_MISSING,
     FLAG_COMMENT,
     FLAG_ENCODING,
+    FLAG_DATE_ORDER,
     FLAG_JSON,
     FLAG_MARKDOWN,
     FLAG_HELP,

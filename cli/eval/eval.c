@@ -190,7 +190,8 @@ const Command eval_command = {
     .summary = "Evaluate a formula, and print or save its results",
     .details =
         "Inputs:\n"
-        "  data.csv               a table in any text file: each column by its header\n"
+        "  data.csv               a table in text, Parquet or .npz: each column by its name\n"
+        "  t=data.csv             the same, but each column is t.NAME\n"
         "  -                      a table from standard input\n"
         "  a=FILE                 a PNG or JPEG image, a .npy file or a one-column text file\n"
         "  a=data.csv:COLUMN      one column, by name or by number from 1\n"

@@ -1,10 +1,14 @@
 #include "../print/messages.h"
+#include "../system/host.h"
 #include "inputs.h"
 
 #include <clave/unstable/core.h>
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { NAME_CAPACITY = 256 };
 
 static bool is_used(Readers readers, const char *name)
 {
@@ -20,6 +24,40 @@ static clave_status offer(Readers readers, const char *name)
 
 /* ---- Columns by their headers ---------------------------------------------------------------- */
 
+/* What may come before the dot in NAME.COLUMN: a table's own name, or else that of its file. */
+typedef struct Prefix {
+    InputFile *source; /* NULL if there is none with this index */
+    const char *text;
+    int length;
+} Prefix;
+
+static Prefix prefix_of_file(InputFile *source)
+{
+    const char *stem = source->path + strlen(source->path);
+    while (stem > source->path && !strchr(HOST_SEPARATORS, stem[-1]))
+        stem--;
+    return (Prefix){source, stem, (int)strcspn(stem, ".")};
+}
+
+/* The index is that of a source, or else counts on among the bindings. */
+static Prefix prefix_at(const Inputs *inputs, size_t index)
+{
+    if (index < inputs->source_count)
+        return inputs->sources[index].binds_by_header ? prefix_of_file(&inputs->sources[index])
+                                                      : (Prefix){0};
+    const Binding *binding = &inputs->bindings[index - inputs->source_count];
+    return binding->is_table ? (Prefix){binding->source, binding->name, (int)strlen(binding->name)}
+                             : (Prefix){0};
+}
+
+/* The column's part of a name that has this prefix, or else NULL. */
+static const char *after_prefix(Prefix prefix, const char *name)
+{
+    bool has_it = prefix.source && strncmp(name, prefix.text, (size_t)prefix.length) == 0 &&
+                  name[prefix.length] == '.';
+    return has_it ? name + prefix.length + 1 : NULL;
+}
+
 static clave_status bind_column(Inputs *inputs, const char *name, InputFile *source, size_t column,
                                 size_t first_by_header)
 {
@@ -28,11 +66,27 @@ static clave_status bind_column(Inputs *inputs, const char *name, InputFile *sou
         return inputs_add_binding(inputs, name, (Binding){.source = source, .column = column});
     if (other < inputs->bindings + first_by_header)
         return CLAVE_OK;
-    return FAIL(
-        CLAVE_ERROR_FILE,
+    error_format(
         "'%s' names both column %zu of %s and column %zu of %s; pick one, as in '%s=%s:%zu'", name,
         other->column + 1, source_name(other->source), column + 1, source_name(source), name,
         source->path, column + 1);
+    if (other->source != source)
+        error_format("%s, or name the table, as in b=%s, and write b.%s", clave_last_error(),
+                     source->path, name);
+    return CLAVE_ERROR_FILE;
+}
+
+static clave_status bind_prefixed(Inputs *inputs, Readers readers, Prefix prefix,
+                                  size_t first_by_header)
+{
+    for (size_t column = 0; prefix.source && column < prefix.source->array_count; column++) {
+        char name[2 * NAME_CAPACITY];
+        snprintf(name, sizeof name, "%.*s.%s", prefix.length, prefix.text,
+                 clave_table_column_name(prefix.source->table, column));
+        if (is_used(readers, name))
+            TRY(bind_column(inputs, name, prefix.source, column, first_by_header));
+    }
+    return CLAVE_OK;
 }
 
 clave_status inputs_bind_columns(Inputs *inputs, Readers readers)
@@ -57,12 +111,15 @@ clave_status inputs_bind_columns(Inputs *inputs, Readers readers)
                 TRY(bind_column(inputs, name, source, column, given_count));
         }
     }
+    for (size_t i = 0; i < inputs->source_count + given_count; i++)
+        TRY(bind_prefixed(inputs, readers, prefix_at(inputs, i), given_count));
+    for (size_t i = 0; i < given_count; i++)
+        if (is_used(readers, inputs->bindings[i].name))
+            TRY(binding_check_is_array(&inputs->bindings[i]));
     return CLAVE_OK;
 }
 
 /* ---- Names that no header has exactly -------------------------------------------------------- */
-
-enum { NAME_CAPACITY = 256 };
 
 static bool is_name_character(char character)
 {
@@ -94,11 +151,17 @@ static bool next_unbound(const Inputs *inputs, Readers readers, const char **tex
         size_t length = is_quoted ? strcspn(begin, "`\n") : 0;
         while (!is_quoted && is_name_character(begin[length]))
             length++;
+        size_t before_dot = length;
+        while (!is_quoted && length &&
+               (is_name_character(begin[length]) || (length == before_dot && begin[length] == '.')))
+            length++;
         *text = begin + length + (begin[length] && (is_quoted || length == 0));
         if (length == 0 || length >= NAME_CAPACITY)
             continue;
         memcpy(name, begin, length);
         name[length] = '\0';
+        if (!is_used(readers, name))
+            name[before_dot] = '\0';
         if (!is_built_in(name) && !inputs_find_binding(inputs, name) && is_used(readers, name))
             return true;
     }
@@ -110,12 +173,14 @@ clave_status inputs_bind_alike(Inputs *inputs, Readers readers, const char *text
     for (char name[NAME_CAPACITY]; next_unbound(inputs, readers, &text, name);) {
         Binding binding = {0};
         size_t count = 0;
-        for (size_t i = 0; i < inputs->source_count; i++) {
-            InputFile *source = &inputs->sources[i];
-            size_t found = source->binds_by_header
-                               ? clave_table_find(source->table, name, &binding.column)
-                               : 0;
-            binding.source = found ? source : binding.source;
+        for (size_t i = 0; i < inputs->source_count + inputs->binding_count; i++) {
+            Prefix prefix = prefix_at(inputs, i);
+            const char *own = after_prefix(prefix, name);
+            bool may_have_it = own || (prefix.source && i < inputs->source_count);
+            size_t found = may_have_it ? clave_table_find(prefix.source->table, own ? own : name,
+                                                          &binding.column)
+                                       : 0;
+            binding.source = found ? prefix.source : binding.source;
             count += found;
         }
         if (count != 1)
@@ -132,9 +197,11 @@ void inputs_explain_unbound(const Inputs *inputs, Readers readers, const char *t
     char name[NAME_CAPACITY];
     if (!next_unbound(inputs, readers, &text, name))
         return;
-    for (size_t i = 0; i < inputs->source_count; i++)
-        if (inputs->sources[i].binds_by_header)
-            source_list_columns_in_error(&inputs->sources[i]);
+    for (size_t i = 0; i < inputs->source_count + inputs->binding_count; i++) {
+        Prefix prefix = prefix_at(inputs, i);
+        if (i < inputs->source_count ? prefix.source != NULL : after_prefix(prefix, name) != NULL)
+            source_list_columns_in_error(prefix.source);
+    }
 }
 
 /* ---- Loading --------------------------------------------------------------------------------- */
@@ -148,7 +215,7 @@ static size_t list_used_columns(const Inputs *inputs, Readers readers, const Inp
             columns[inputs->bindings[i].column] = 1;
     size_t count = 0;
     for (size_t column = 0; column < source->array_count; column++)
-        if (columns[column])
+        if (columns[column] || (source == inputs->appended && inputs->appends_arrays))
             columns[count++] = column;
     return count;
 }

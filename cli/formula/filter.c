@@ -72,37 +72,49 @@ static clave_status keep_rows(clave_context *context, const uint8_t *keep, clave
     clave_status status =
         clave_array_adopt(context, type, rank, shape, NULL, kept, free, kept, array);
     if (status == CLAVE_OK)
-        status = clave_array_share_words(*array, whole);
+        status = clave_array_share_meaning(*array, whole);
     clave_array_release(whole);
     return status;
 }
 
-static int64_t row_count(const InputFile *source)
+/* Where a formula matches the keys of tables, their rows have nothing to do with each other. */
+static bool is_filtered(const Inputs *inputs, Readers readers, const InputFile *source)
 {
-    if (source->table)
-        return clave_table_row_count(source->table);
-    if (clave_file_format(source->file) == CLAVE_FORMAT_IMAGE)
-        return -1;
-    return clave_array_rank(source->arrays[0]) ? clave_array_shape(source->arrays[0])[0] : -1;
+    if (!source->is_loaded || clave_file_format(source->file) == CLAVE_FORMAT_IMAGE)
+        return false;
+    if (!source->table || source == inputs->appended ||
+        !(clave_formula_calls(readers.formula, "lookup") ||
+          clave_formula_calls(readers.formula, "join")))
+        return true;
+    for (size_t i = 0; i < inputs->binding_count; i++)
+        if (inputs->bindings[i].source == source &&
+            clave_formula_uses(readers.mask, inputs->bindings[i].name))
+            return true;
+    return false;
 }
 
 /* An array of another length is not part of the rows: a few weights, say. A table must be. */
-clave_status inputs_filter(Inputs *inputs, clave_context *context, clave_formula *mask)
+clave_status inputs_filter(Inputs *inputs, clave_context *context, Readers readers)
 {
     int64_t length = 0;
-    TRY(run_mask(inputs, mask, &length));
+    TRY(run_mask(inputs, readers.mask, &length));
     bool has_rows = false;
     for (size_t i = 0; i < inputs->source_count; i++) {
         InputFile *source = &inputs->sources[i];
-        if (!source->is_loaded || (!source->table && row_count(source) != length))
+        if (!is_filtered(inputs, readers, source))
             continue;
-        if (row_count(source) != length)
+        int64_t rows = source->table ? clave_table_row_count(source->table) : -1;
+        if (rows >= 0 && rows != length)
             return FAIL(CLAVE_ERROR_FORMULA, "--where gives %lld values, but '%s' has %lld rows",
-                        (long long)length, source_name(source), (long long)row_count(source));
-        has_rows = true;
-        for (size_t column = 0; column < source->array_count; column++)
-            if (source->arrays[column])
-                TRY(keep_rows(context, inputs->keep, &source->arrays[column]));
+                        (long long)length, source_name(source), (long long)rows);
+        has_rows |= rows >= 0;
+        for (clave_array **array = source->arrays; array < source->arrays + source->array_count;
+             array++) {
+            if (!*array || !clave_array_rank(*array) || clave_array_shape(*array)[0] != length)
+                continue;
+            has_rows = true;
+            TRY(keep_rows(context, inputs->keep, array));
+        }
     }
     if (!has_rows)
         return FAIL(CLAVE_ERROR_FORMULA,

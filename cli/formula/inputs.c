@@ -93,7 +93,9 @@ void source_list_columns_in_error(const InputFile *source)
                      clave_table_column_name(source->table, i));
     if (source->array_count > MAX_LISTED)
         error_format("%s and %zu more", clave_last_error(), source->array_count - MAX_LISTED);
-    if (line == CLAVE_NO_HEADER)
+    if (!clave_table_is_text(source->table))
+        error_format("%s.", clave_last_error());
+    else if (line == CLAVE_NO_HEADER)
         error_format("%s (it has no header; --header LINE names one).", clave_last_error());
     else
         error_format("%s (from line %lld; --header LINE or --lines picks another).",
@@ -148,32 +150,38 @@ clave_status inputs_add_binding(Inputs *inputs, const char *name, Binding bindin
     return CLAVE_OK;
 }
 
-/* `wanted` is a name, a number from 1, or NULL for the only one. */
+/* `wanted` is a name, or a number from 1. */
 static clave_status choose_column(const InputFile *source, const char *name, const char *wanted,
                                   size_t *column)
 {
-    if (!wanted && source->array_count == 1)
-        return CLAVE_OK;
     if (!source->table)
         return FAIL(CLAVE_ERROR_FILE, "'%s' has no named columns; index it instead: %s[:, 0]",
                     source->path, name);
-    size_t count = wanted ? clave_table_find(source->table, wanted, column) : 0;
+    size_t count = clave_table_find(source->table, wanted, column);
     if (count == 1)
         return CLAVE_OK;
-    int64_t number = wanted ? parse_ordinal(wanted) : 0;
+    int64_t number = parse_ordinal(wanted);
     if (number >= 1 && (uint64_t)number <= source->array_count) {
         *column = (size_t)number - 1;
         return CLAVE_OK;
     }
-    if (wanted)
-        error_format("'%s' has %s column '%s'; give %s name or a number from 1 to %zu",
-                     source_name(source), count ? "more than one" : "no", wanted,
-                     count ? "another" : "a", source->array_count);
-    else
-        error_format(
-            "'%s' has %zu columns; pick one with %s=%s:COLUMN, or use --decimal comma if its "
-            "commas mark decimals",
-            source_name(source), source->array_count, name, source->path);
+    error_format("'%s' has %s column '%s'; give %s name or a number from 1 to %zu",
+                 source_name(source), count ? "more than one" : "no", wanted,
+                 count ? "another" : "a", source->array_count);
+    source_list_columns_in_error(source);
+    return CLAVE_ERROR_FILE;
+}
+
+clave_status binding_check_is_array(const Binding *binding)
+{
+    const InputFile *source = binding->source;
+    if (!binding->is_table || source->array_count == 1)
+        return CLAVE_OK;
+    error_format(
+        "'%s' has %zu columns; pick one with %s=%s:COLUMN, or in a formula with `%s.COLUMN`%s",
+        source_name(source), source->array_count, binding->name, source->path, binding->name,
+        clave_table_is_text(source->table) ? "; or use --decimal comma if its commas mark decimals"
+                                           : "");
     source_list_columns_in_error(source);
     return CLAVE_ERROR_FILE;
 }
@@ -190,7 +198,9 @@ static clave_status open_named(Inputs *inputs, const char *name, char *value,
         return inputs_add_binding(inputs, name, (Binding){.formula = value});
     Binding binding = {0};
     TRY(open_source(inputs, value, options, &binding.source));
-    TRY(choose_column(binding.source, name, column, &binding.column));
+    binding.is_table = binding.source->table && !column;
+    if (column)
+        TRY(choose_column(binding.source, name, column, &binding.column));
     return inputs_add_binding(inputs, name, binding);
 }
 
@@ -239,8 +249,10 @@ static clave_status choose_appended(Inputs *inputs)
                 inputs->appended = source;
                 count++;
             }
-    return count == 1 ? CLAVE_OK
-                      : FAIL(BAD_USAGE, "--append needs one input table, not %zu", count);
+    return count == 1
+               ? CLAVE_OK
+               : FAIL(BAD_USAGE, "--append needs one input table, not %zu%s", count,
+                      count ? "; give the others names, as in b=FILE, and write b.COLUMN" : "");
 }
 
 clave_status inputs_open(Inputs *inputs, const Arguments *arguments, size_t first_word)

@@ -27,6 +27,7 @@ typedef struct Binding {
     const char *formula;
     InputFile *source;
     size_t column;
+    bool is_table; /* it was given no column, so NAME.COLUMN picks one */
 } Binding;
 
 /* Starts as all zeros. */
@@ -36,6 +37,7 @@ typedef struct Inputs {
     Binding *bindings;
     size_t source_count, binding_count;
     InputFile *appended; /* the table that --append writes, or NULL */
+    bool appends_arrays; /* all of its columns are loaded, since an output cannot copy its text */
     uint8_t *keep;       /* after a filter, a byte for each row: 0 where it was dropped */
 } Inputs;
 
@@ -46,6 +48,9 @@ void inputs_release(Inputs *inputs);
 /* Copies the name. */
 clave_status inputs_add_binding(Inputs *inputs, const char *name, Binding binding);
 const Binding *inputs_find_binding(const Inputs *inputs, const char *name);
+
+/* Fails for a table of several columns, where one array is needed. */
+clave_status binding_check_is_array(const Binding *binding);
 
 /* Splits "NAME=VALUE" in place and returns the value, or returns NULL if the word has no name. */
 char *split_name(char **word);
@@ -77,6 +82,6 @@ clave_status inputs_load(Inputs *inputs, Readers readers, clave_context *context
 clave_status inputs_set_arrays(const Inputs *inputs, clave_formula *formula);
 
 /* Runs the mask, and replaces the loaded arrays by the rows where it is true. */
-clave_status inputs_filter(Inputs *inputs, clave_context *context, clave_formula *mask);
+clave_status inputs_filter(Inputs *inputs, clave_context *context, Readers readers);
 
 #endif

@@ -10,7 +10,7 @@
 
 clave_status job_make_options(FormulaJob *job)
 {
-    static const Flag passed_on[] = {FLAG_F32, FLAG_FAST_MATH, FLAG_MEMORY_LIMIT};
+    static const Flag passed_on[] = {FLAG_F32, FLAG_FAST_MATH, FLAG_MEMORY_LIMIT, FLAG_DATE_ORDER};
     TRY(clave_options_create(&job->options));
     for (size_t i = 0; i < COUNT_OF(passed_on); i++) {
         const FlagInfo *info = &flag_infos[passed_on[i]];
@@ -79,10 +79,12 @@ clave_status job_load_inputs(FormulaJob *job)
 {
     Inputs *inputs = &job->inputs;
     TRY(bind_inputs(job));
+    inputs->appends_arrays =
+        inputs->appended && !outputs_copy_text(&job->outputs, inputs->appended->table);
     TRY(inputs_load(inputs, job->readers, job->context,
                     job->arguments->flags[FLAG_F32] ? CLAVE_F32 : CLAVE_F64));
     if (job->readers.mask) {
-        clave_status status = inputs_filter(inputs, job->context, job->readers.mask);
+        clave_status status = inputs_filter(inputs, job->context, job->readers);
         if (status == CLAVE_ERROR_FORMULA)
             inputs_explain_unbound(inputs, job->readers, job->arguments->flags[FLAG_WHERE]);
         TRY(in_mask(status));

@@ -21,7 +21,7 @@ typedef struct FormulaJob {
     (FLAG_BIT(FLAG_F32) | FLAG_BIT(FLAG_DEVICE) | FLAG_BIT(FLAG_MEMORY_LIMIT) |                    \
      FLAG_BIT(FLAG_DELIMITER) | FLAG_BIT(FLAG_DECIMAL) | FLAG_BIT(FLAG_HEADER) |                   \
      FLAG_BIT(FLAG_LINES) | FLAG_BIT(FLAG_MISSING) | FLAG_BIT(FLAG_COMMENT) |                      \
-     FLAG_BIT(FLAG_ENCODING))
+     FLAG_BIT(FLAG_ENCODING) | FLAG_BIT(FLAG_DATE_ORDER))
 #define JOB_FLAGS                                                                                  \
     (INPUT_FLAGS | FLAG_BIT(FLAG_FORMULA_FILE) | FLAG_BIT(FLAG_OUTPUT) | FLAG_BIT(FLAG_APPEND) |   \
      FLAG_BIT(FLAG_WHERE) | FLAG_BIT(FLAG_FAST_MATH) | FLAG_BIT(FLAG_QUALITY) |                    \

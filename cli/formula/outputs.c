@@ -6,6 +6,7 @@
 
 #include <clave/image.h>
 #include <clave/unstable/file_safety.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -144,7 +145,7 @@ clave_status outputs_request(Outputs *outputs, clave_formula *formula)
         else if (statement_results > 1 && holds_one_array(target))
             return FAIL(CLAVE_ERROR_FILE,
                         "the formula has %zu results, but '%s' can hold one; save each with "
-                        "-o NAME=FILE, or all as .csv",
+                        "-o NAME=FILE, or all as .npz or .csv",
                         statement_results, target->path);
     }
     for (const OutputTarget *target = outputs->targets; target < outputs->targets + outputs->count;
@@ -155,9 +156,57 @@ clave_status outputs_request(Outputs *outputs, clave_formula *formula)
 }
 
 /* The names and the arrays are the target's own. */
+static bool copies_text(const OutputTarget *target, const clave_table *table)
+{
+    return clave_table_is_text(table) && (!target->output || clave_output_is_text(target->output));
+}
+
+bool outputs_copy_text(const Outputs *outputs, const clave_table *table)
+{
+    for (size_t i = 0; i < outputs->count; i++)
+        if (!outputs->targets[i].name && !copies_text(&outputs->targets[i], table))
+            return false;
+    return true;
+}
+
+static bool is_among(const char *name, const char *const *names, size_t count)
+{
+    while (count && strcmp(names[count - 1], name) != 0)
+        count--;
+    return count > 0;
+}
+
+/* As in a table of text, a result with the name of a column gets a number after it. */
+static clave_status write_after_columns(const OutputTarget *target, const InputFile *source,
+                                        const char *const *names, clave_array *const *arrays)
+{
+    enum { HEADING_CAPACITY = 1024 };
+    size_t own = source->array_count, count = own + target->result_count;
+    const char **headings = calloc(count, sizeof *headings);
+    clave_array **all = calloc(count, sizeof *all);
+    char(*numbered)[HEADING_CAPACITY] = calloc(target->result_count, sizeof *numbered);
+    clave_status status = headings && all && numbered ? CLAVE_OK : FAIL_NO_MEMORY();
+    for (size_t i = 0; status == CLAVE_OK && i < count; i++) {
+        all[i] = i < own ? source->arrays[i] : arrays[i - own];
+        headings[i] = i < own ? clave_table_column_name(source->table, i) : names[i - own];
+        for (size_t copy = 2; i >= own && is_among(headings[i], headings, own); copy++) {
+            snprintf(numbered[i - own], HEADING_CAPACITY, "%.1000s_%zu", names[i - own], copy);
+            headings[i] = numbered[i - own];
+        }
+    }
+    if (status == CLAVE_OK)
+        status = clave_output_write(target->output, count, headings, all);
+    free(headings);
+    free(all);
+    free(numbered);
+    return status;
+}
+
 static clave_status write_whole(const OutputTarget *target, const Inputs *inputs,
                                 const char *const *names, clave_array *const *arrays)
 {
+    if (inputs->appended && !target->name && !copies_text(target, inputs->appended->table))
+        return write_after_columns(target, inputs->appended, names, arrays);
     if (inputs->appended && !target->name)
         return clave_output_write_appended(target->output, inputs->appended->table, inputs->keep,
                                            target->result_count, names, arrays);

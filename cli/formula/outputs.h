@@ -32,6 +32,9 @@ clave_status outputs_open(Outputs *outputs);
 clave_status outputs_request(Outputs *outputs, clave_formula *formula);
 
 /* Prints, and writes the files' new content, but replaces none. */
+/* Whether --append can copy the table's text to each output, and so need not load its columns. */
+bool outputs_copy_text(const Outputs *outputs, const clave_table *table);
+
 clave_status outputs_draft(const Outputs *outputs, const Inputs *inputs, const char *const *names,
                            clave_array *const *results);
 /* Replaces the files, unless an input has changed. No input may be read after this. */

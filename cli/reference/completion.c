@@ -6,8 +6,9 @@
 
 /* Any other value, or word, is completed as a file's name. */
 static const char *const choices[FLAG_COUNT] = {
-    [FLAG_DEVICE] = "gpu cpu all", [FLAG_DELIMITER] = "tab space", [FLAG_DECIMAL] = "point comma",
-    [FLAG_HEADER] = "none",        [FLAG_COMMENT] = "none",
+    [FLAG_DEVICE] = "gpu cpu all",  [FLAG_DELIMITER] = "tab space",
+    [FLAG_DECIMAL] = "point comma", [FLAG_HEADER] = "none",
+    [FLAG_COMMENT] = "none",        [FLAG_DATE_ORDER] = "dmy mdy ymd",
 };
 
 static const char *choices_of(const FlagInfo *flag)

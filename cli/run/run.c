@@ -44,6 +44,8 @@ static clave_status read_command_line(UserLaunch *launch, size_t first_input)
     TRY(outputs_parse(&job->outputs, arguments, false));
     TRY(clave_file_check(arguments->words[0]));
     TRY(inputs_open(&job->inputs, arguments, first_input));
+    for (size_t i = 0; i < job->inputs.binding_count; i++)
+        TRY(binding_check_is_array(&job->inputs.bindings[i]));
     TRY(range_parse(&launch->ranges[RANGE_GLOBAL], FLAG_GLOBAL, &job->inputs));
     TRY(range_parse(&launch->ranges[RANGE_LOCAL], FLAG_LOCAL, &job->inputs));
     TRY(range_parse(&launch->ranges[RANGE_OFFSET], FLAG_OFFSET, &job->inputs));

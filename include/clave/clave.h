@@ -92,6 +92,7 @@ CLAVE_API size_t clave_type_size(clave_type type);
  *                                       device without double, f64 arrays compute as f32 too
  *   "fast-math"     "true" or "false"   trade accuracy for speed
  *   "memory-limit"  such as "512M"      the most device memory that a context may hold
+ *   "date-order"    "dmy", "mdy", "ymd" how a context reads text such as 03/04/12 as dates
  *
  * A context's options are the defaults of its formulas. Wherever options are taken, NULL is
  * allowed, and the handle may be released straight afterwards. */
@@ -159,6 +160,13 @@ CLAVE_API size_t clave_array_rank(const clave_array *array);
 CLAVE_API const int64_t *clave_array_shape(const clave_array *array);
 /* The number of elements. */
 CLAVE_API int64_t clave_array_size(const clave_array *array);
+
+/* Says that an array of i64, and all its views, hold times. `name` is NumPy's, such as
+ * "datetime64[ns]" or "timedelta64[D]", and INT64_MIN is NaT. NULL makes them numbers again. Do
+ * this before setting the array in a formula. */
+CLAVE_API clave_status clave_array_set_time(clave_array *array, const char *name);
+/* NULL if it holds no times. Valid for the life of the process. */
+CLAVE_API const char *clave_array_time(const clave_array *array);
 
 /* Copy every element out or in, row-major, and return when the caller's memory is free again.
  * `bytes` is the size of that memory, and must be the array's size in bytes. Reading reports a

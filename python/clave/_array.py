@@ -18,10 +18,11 @@ from ._core import Handle
 from ._errors import ArgumentError
 from ._flags import Flags
 from ._handles import create, elements_of, in_place, read
-from ._host import Categorical, Pixels, as_data, as_numbers, upload_text
+from ._host import Pixels, as_data, as_numbers, time_in
 from ._interface import DTYPES, TYPE_NAMES, make
 from ._library import library
-from ._types import TYPE_OF_DTYPE, UNORM8, UNORM16, type_for
+from ._text import Categorical, upload_text
+from ._types import I64, TYPE_OF_DTYPE, UNORM8, UNORM16, type_for
 
 DLPACK_CPU = 1
 
@@ -112,11 +113,18 @@ class Array(_Base):
             handle = Handle(make(library.array_copy, data._handle, context._handle))
             return cls._over(context, handle)
         found = as_data(data, "the data")
-        if isinstance(found, Categorical):
-            if dtype is not None and not found.are_numerals:
+        if not isinstance(found, np.ndarray):
+            if dtype is not None and not (isinstance(found, Categorical) and found.are_numerals):
                 raise ArgumentError("'the data' is text, where numbers are needed")
             text = cls._over(context, upload_text(context, found, "the data"))
             return text if dtype is None else cls._over(context, _cast(text, type_for(dtype)))
+        if time_in(found):
+            times = np.asarray(found, dtype, order="C")
+            if not time_in(times):
+                return Array(times, context=context)
+            handle = create(context, I64, times.shape, times.ctypes.data)
+            library.array_set_time(handle, times.dtype.name.encode())
+            return cls._over(context, handle)
         own_type = data._type if isinstance(data, Pixels) else TYPE_OF_DTYPE[found.dtype]
         number = own_type if dtype is None else type_for(dtype)
         elements = elements_of(found, number)
@@ -127,6 +135,8 @@ class Array(_Base):
         array = _core.adopt(context, handle)
         if handle.is_text:
             array._meaning = "numerals" if library.array_has_numerals(handle) else "text"
+        elif handle.time:
+            array._meaning = handle.time
         elif handle.type in (UNORM8, UNORM16):
             array._meaning = TYPE_NAMES[handle.type]
         return array
@@ -157,14 +167,15 @@ class Array(_Base):
             raise AttributeError("this shape needs a copy; use reshape()")
 
     @property
-    def _is_text(self) -> bool:
-        return self._meaning in ("text", "numerals")
+    def _is_coded(self) -> bool:
+        """Whether its elements stand for text or times, which only formulas compute with."""
+        return self._meaning not in (None, "unorm8", "unorm16")
 
     @property
     def dtype(self) -> np.dtype[Any]:
         """What NumPy sees."""
-        if self._meaning and self._is_text:
-            return np.dtype(object if self._meaning == "numerals" else str)
+        if self._meaning and self._is_coded:
+            return np.dtype({"numerals": "O", "text": "U"}.get(self._meaning, self._meaning))
         return DTYPES[self._type]
 
     @property
@@ -197,14 +208,16 @@ class Array(_Base):
 
     def numpy(self) -> NDArray[Any]:
         """Waits for the elements, and gives a copy of them."""
-        if self._meaning and self._is_text:
+        if self._meaning and self._is_coded:
             return read(self._handle)
         return self._read(np.empty(self._shape, DTYPES[self._type]))
 
     def write(self, data: object) -> None:
         """Replaces the elements. The data is broadcast and converted."""
-        if self._is_text or not self.flags.writeable:
-            raise ArgumentError("an array of text, or one that is read-only, cannot be written")
+        if self._is_coded or not self.flags.writeable:
+            raise ArgumentError(
+                "an array of text or times, or one that is read-only, cannot be written"
+            )
         found, handle = as_numbers(data, "the data"), self._handle
         try:
             elements = elements_of(np.broadcast_to(found, self.shape), handle.type)
@@ -214,7 +227,7 @@ class Array(_Base):
 
     def _in_place(self) -> NDArray[Any] | None:
         """Its own memory, if the host has that."""
-        if self._is_scalar or self._is_text:
+        if self._is_scalar or self._is_coded:
             return None
         reaches = [(n - 1) * stride for n, stride in zip(self._shape, self._strides, strict=True)]
         before = sum(-reach for reach in reaches if reach < 0) if self.size else 0
@@ -246,8 +259,8 @@ class Array(_Base):
     ) -> Any:
         """As __array__: few libraries take OpenCL's buffers, so a GPU's array goes as a copy."""
         memory = None if copy or self._is_read_only else self._in_place()
-        if self._is_text or (memory is None and copy is False):
-            raise BufferError("DLPack cannot have this array without a copy, or as text")
+        if self._is_coded or (memory is None and copy is False):
+            raise BufferError("DLPack cannot have this array without a copy, or as text or times")
         options = {"stream": stream, "max_version": max_version, "dl_device": dl_device}
         given = {name: value for name, value in options.items() if value is not None}
         if memory is not None:
@@ -307,7 +320,7 @@ class Array(_Base):
     def __reduce__(self) -> tuple[Callable[..., Array], tuple[object, ...]]:
         if self._is_scalar:
             return operator.getitem, (self[...], ())
-        dtype = None if self._is_text else self.type_name
+        dtype = None if self._is_coded else self.type_name
         return partial(Array, context=self.context), (self.numpy(), dtype)
 
     def __copy__(self) -> Array:

@@ -16,6 +16,7 @@ class Handle:
     shape: tuple[int, ...]
     is_on_host: bool
     is_text: bool
+    time: str | None
 
     def __init__(self, address: int, /) -> None: ...
     def __buffer__(self, flags: int, /) -> memoryview: ...
@@ -114,8 +115,10 @@ class Lazy:
     def __abs__(self) -> Array: ...
     def __invert__(self) -> Array: ...
 
-# A tuple is an element type and memory to borrow, bytes are a formula, and None offers a name.
-Operand: TypeAlias = Handle | tuple[int, NDArray[Any]] | int | float | bytes | None
+# An element type and memory to borrow, and perhaps the name of the times that it holds.
+Loan: TypeAlias = tuple[int, NDArray[Any]] | tuple[int, NDArray[Any], str]
+# Bytes are a formula, and None offers a name.
+Operand: TypeAlias = Handle | Loan | int | float | bytes | None
 
 def run(
     formula: int,

@@ -17,10 +17,11 @@ from ._array import Array, context_among, handle_in
 from ._context import Context, ContextLike, context_for
 from ._errors import ArgumentError
 from ._handles import as_result
-from ._host import Categorical, Pixels, as_data, as_numbers, upload_text, writable, write_back
+from ._host import Pixels, as_data, as_numbers, time_in, writable, write_back
 from ._interface import DTYPES, make, texts_from
 from ._library import Owned, encode, error_for, library, make_options
-from ._types import TYPE_OF_DTYPE
+from ._text import upload_text
+from ._types import I64, TYPE_OF_DTYPE
 from ._workers import name_this_process
 
 if TYPE_CHECKING:
@@ -60,8 +61,10 @@ def _as_input(context: Context, value: object, name: str) -> Operand:
     if value is None:
         raise ArgumentError(f"'{name}' is None, where an array or a number is needed")
     data = as_data(value, name)
-    if isinstance(data, Categorical):
+    if not isinstance(data, np.ndarray):
         return upload_text(context, data, name)
+    if time := time_in(data):
+        return I64, data, time
     return TYPE_OF_DTYPE[data.dtype], data
 
 
@@ -135,6 +138,25 @@ class Formula:
         return self._call(self._bind(arrays, named), None, wants_host=False)
 
     @cached_property
+    def _dotted_names(self) -> list[str]:
+        names = texts_from(library.formula_input_name, self._handle_for_questions())
+        return [name for name in names if "." in name]
+
+    def _with_columns(self, values: dict[str, object]) -> dict[str, object]:
+        """`t.x` in the formula is the column x of the table t."""
+        columns = {}
+        for name in self._dotted_names if "." in self.text else ():
+            owner, _, column = name.partition(".")
+            table: Any = values.get(owner)
+            if name in values or not (hasattr(table, "keys") or hasattr(table, "columns")):
+                continue
+            known = list(getattr(table, "column_names", None) or getattr(table, "columns", table))
+            if column not in known:
+                raise ArgumentError(f"'{owner}' has no column '{column}'; it has {known[:20]}")
+            columns[name] = table[column]
+        return values | columns
+
+    @cached_property
     def _context(self) -> Context | None:
         return self._state["context"]() if self._state["context"] else None
 
@@ -202,6 +224,7 @@ class Formula:
     ) -> Any:
         """A value that the formula does not read is never looked at, so it can be anything."""
         library.check_process()
+        values = self._with_columns(values)
         wants_host &= not any(isinstance(value, Array) for value in (*values.values(), *outs))
         outputs: tuple[Any, ...] = tuple(_as_output(context, output) for output in outs)
         idle = self._idle_handles(context)

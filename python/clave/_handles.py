@@ -12,12 +12,14 @@ from ._interface import DTYPES, lengths, make
 from ._library import library
 from ._types import UNORM8, UNORM16
 
+WORD_NUL = b"\xc0\x80"  # as the library keeps a NUL inside a word
+
 
 def read(handle: Handle) -> NDArray[Any]:
     elements = np.empty(handle.shape, DTYPES[handle.type])
     library.array_read(handle, elements.ctypes.data, elements.nbytes)
     if not handle.is_text:
-        return elements
+        return elements.view(handle.time) if handle.time else elements
     count = ctypes.c_size_t()
     categories = library.array_words(handle, ctypes.byref(count))[: count.value]
     if library.array_has_numerals(handle):
@@ -26,7 +28,13 @@ def read(handle: Handle) -> NDArray[Any]:
             for category in categories
         ]
         return np.array(numbers, object)[elements.ravel()].reshape(elements.shape)
-    spelt = np.array([category.decode(errors="surrogateescape") for category in categories], str)
+    spelt = np.array(
+        [
+            category.replace(WORD_NUL, b"\0").decode(errors="surrogateescape")
+            for category in categories
+        ],
+        str,
+    )
     return np.asarray(spelt[elements])
 
 
@@ -37,7 +45,7 @@ def in_place(handle: Any) -> NDArray[Any]:
 def as_result(context: Context, handle: Handle) -> NDArray[Any]:
     """Of a finished array that nothing else holds. Under a limit its memory cannot be kept."""
     if handle.is_on_host and not handle.is_text and not context._is_limited:
-        return in_place(handle)
+        return in_place(handle).view(handle.time) if handle.time else in_place(handle)
     return read(handle)
 
 

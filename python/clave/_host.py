@@ -2,21 +2,23 @@
 
 import datetime
 import numbers
-from ctypes import c_char_p
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ._arrow import from_arrow
 from ._context import Context
 from ._core import Handle
 from ._errors import ArgumentError
 from ._interface import lengths, make
-from ._library import encode, library
+from ._library import library
+from ._text import Categorical, Text
 from ._types import PIXEL_TYPES, TYPE_OF_DTYPE
 
 EXACT_IN_FLOAT = 2**53
+TIME_OBJECTS = {(datetime.date, np.datetime64): "M8", (datetime.timedelta, np.timedelta64): "m8"}
 
 
 class Pixels:
@@ -31,12 +33,6 @@ class Pixels:
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.array, dtype) if copy else np.asarray(self.array, dtype)
-
-
-class Categorical(NamedTuple):
-    categories: list[str]
-    codes: NDArray[Any]
-    are_numerals: bool = False  # integers that no type of NumPy's holds exactly
 
 
 def _is_missing(cell: object) -> bool:
@@ -60,34 +56,58 @@ def _from_numbers(cells: list[Any], indices: NDArray[Any]) -> NDArray[Any] | Cat
     return np.asarray((values.astype(float) if values.dtype == object else values)[indices])
 
 
-def _from_objects(cells: NDArray[Any], name: str) -> NDArray[Any] | Categorical:
-    code_of: dict[object, int] = {}
-    try:
-        codes = [code_of.setdefault(cell, len(code_of)) for cell in cells.ravel().tolist()]
-    except TypeError:
-        raise ArgumentError(f"'{name}' holds lists or other objects, not numbers or text") from None
-    indices = np.array(codes, np.int32).reshape(cells.shape)
-    present = [cell for cell in code_of if not _is_missing(cell)]
+def _as_time(cell: Any) -> Any:
+    """NumPy has no zones, and would drop the nanoseconds of pandas."""
+    if _is_missing(cell):
+        return None
+    if hasattr(cell, "to_numpy"):
+        return cell.to_numpy()
+    offset = cell.utcoffset() if isinstance(cell, datetime.datetime) else None
+    return cell if offset is None else cell.replace(tzinfo=None) - offset
+
+
+def _from_distinct(
+    cells: list[Any], indices: NDArray[Any], name: str
+) -> NDArray[Any] | Categorical:
+    present = [cell for cell in cells if not _is_missing(cell)]
+    for kinds, dtype in TIME_OBJECTS.items():
+        if present and all(isinstance(cell, kinds) for cell in present):
+            return np.asarray(np.array(list(map(_as_time, cells)), dtype)[indices])
     if all(isinstance(cell, numbers.Real | Decimal | np.bool_) for cell in present):
-        return _from_numbers([np.nan if _is_missing(cell) else cell for cell in code_of], indices)
+        return _from_numbers([np.nan if _is_missing(cell) else cell for cell in cells], indices)
     for cell in present:
         if not isinstance(cell, str | numbers.Real | datetime.date):
             raise ArgumentError(f"'{name}' holds a {type(cell).__name__}, not numbers or text")
-    return Categorical(["" if _is_missing(cell) else str(cell) for cell in code_of], indices)
+    return Categorical(["" if _is_missing(cell) else str(cell) for cell in cells], indices)
 
 
-def _from_categories(column: Any, name: str) -> NDArray[Any] | Categorical:
-    """A missing cell of pandas has the code -1, which takes the last category."""
-    kinds = as_data(column.categories, name)
+def _factorize(value: Any, cells: NDArray[Any]) -> tuple[list[Any], NDArray[Any]]:
+    if hasattr(value, "factorize"):
+        indices, distinct = value.factorize(use_na_sentinel=False)
+        return list(distinct), indices
+    code_of: dict[object, int] = {}
+    codes = [code_of.setdefault(cell, len(code_of)) for cell in cells.ravel().tolist()]
+    return list(code_of), np.array(codes, np.int32).reshape(cells.shape)
+
+
+def _from_objects(value: Any, cells: NDArray[Any], name: str) -> NDArray[Any] | Categorical:
+    try:
+        distinct, indices = _factorize(value, cells)
+    except TypeError:
+        raise ArgumentError(f"'{name}' holds lists or other objects, not numbers or text") from None
+    return _from_distinct(distinct, indices, name)
+
+
+def _from_categories(column: Any, name: str) -> NDArray[Any] | Text:
+    """A missing cell of pandas has the code -1."""
+    kinds = _from_ndarray(None, _as_ndarray(column.categories, name), name)
     if not isinstance(kinds, Categorical):
         if kinds.dtype.kind in "iu" and (column.codes < 0).any():
             indices = np.arange(len(kinds) + 1)[column.codes]
             return _from_numbers([*kinds.tolist(), np.nan], indices)
         return as_data(np.asarray(column), name)
-    categories = [*kinds.categories, "nan" if kinds.are_numerals else ""]
-    return Categorical(
-        categories, np.append(kinds.codes, len(kinds.categories))[column.codes], kinds.are_numerals
-    )
+    words = ["nan" if kinds.are_numerals else "", *(kinds.categories[code] for code in kinds.codes)]
+    return Categorical(words, np.add(column.codes, 1, dtype=np.int32), kinds.are_numerals)
 
 
 def _has_long_numbers(array: NDArray[Any]) -> bool:
@@ -104,10 +124,14 @@ def _may_hold_integers(value: Any) -> bool:
 
 def _as_ndarray(value: Any, name: str) -> NDArray[Any]:
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
+        if value.dtype.kind in "Mm":
+            return np.asarray(value.filled(np.array("NaT", value.dtype)))
         is_long = value.dtype.kind in "iu" and _has_long_numbers(value.compressed().astype(float))
         if value.dtype.kind in "biuf" and not is_long:
             return np.where(value.mask, np.nan, value.data)
         return np.where(value.mask, np.array(None), value.data.astype(object))
+    if getattr(getattr(value, "dtype", None), "tz", None):
+        return np.asarray(value, f"M8[{value.dtype.unit}]")
     try:
         if not hasattr(value, "__array__") and hasattr(value, "__dlpack__"):
             return np.from_dlpack(value)
@@ -119,20 +143,25 @@ def _as_ndarray(value: Any, name: str) -> NDArray[Any]:
         raise ArgumentError(f"'{name}' is not an array: {error}") from error
 
 
-def as_data(value: Any, name: str) -> NDArray[Any] | Categorical:
-    """Numbers come as they lie, unless they are unaligned or of the other byte order."""
-    dtype = getattr(value, "dtype", None)
-    if hasattr(dtype, "categories") and hasattr(dtype, "ordered"):
-        return _from_categories(getattr(value, "array", value), name)
-    array = _as_ndarray(value, name)
+def _from_times(times: NDArray[Any], name: str) -> NDArray[Any]:
+    unit, _ = np.datetime_data(times.dtype)
+    if unit in ("ps", "fs", "as") or (times.dtype.kind == "m" and unit in "YM"):
+        raise ArgumentError(
+            f"'{name}' is an array of {times.dtype}; convert it to a unit from weeks to nanoseconds"
+        )
+    if unit == "generic" and not np.isnat(times).all():
+        raise ArgumentError(f"'{name}' holds times with no unit")
+    plain = np.dtype(f"{times.dtype.kind}8[{'D' if unit == 'generic' else unit}]")
+    return np.require(times, plain, "A")
+
+
+def _from_ndarray(value: Any, array: NDArray[Any], name: str) -> NDArray[Any] | Categorical:
     if array.dtype.kind in "OT":
-        return _from_objects(array, name)
-    if array.dtype.kind in "USM":
+        return _from_objects(value, array, name)
+    if array.dtype.kind in "Mm":
+        return _from_times(array, name)
+    if array.dtype.kind in "US":
         categories, codes = np.unique(array.ravel(), return_inverse=True)
-        if array.dtype.kind == "M":
-            return Categorical(
-                np.datetime_as_string(categories, "auto").tolist(), codes.reshape(array.shape)
-            )
         spelt = [
             category.decode(errors="replace") if isinstance(category, bytes) else category
             for category in categories.tolist()
@@ -147,12 +176,29 @@ def as_data(value: Any, name: str) -> NDArray[Any] | Categorical:
     return array if is_borrowable(array) else array.astype(native)
 
 
+def as_data(value: Any, name: str) -> NDArray[Any] | Text:
+    """Numbers and times come as they lie, unless they are unaligned or of the other byte order."""
+    dtype = getattr(value, "dtype", None)
+    if hasattr(dtype, "categories") and hasattr(dtype, "ordered"):
+        return _from_categories(getattr(value, "array", value), name)
+    column = from_arrow(value)
+    if column is not None and not isinstance(column, np.ndarray):
+        return column
+    value = value if column is None else column
+    return _from_ndarray(value, _as_ndarray(value, name), name)
+
+
+def time_in(data: NDArray[Any]) -> str | None:
+    return data.dtype.name if data.dtype.kind in "Mm" else None
+
+
 def as_numbers(value: object, name: str) -> NDArray[Any]:
     data = as_data(value, name)
-    if not isinstance(data, Categorical):
+    if isinstance(data, np.ndarray) and not time_in(data):
         return data
-    if not data.are_numerals:
-        raise ArgumentError(f"'{name}' is text, where numbers are needed")
+    if not isinstance(data, Categorical) or not data.are_numerals:
+        held = data.dtype if isinstance(data, np.ndarray) else "text"
+        raise ArgumentError(f"'{name}' is {held}, where numbers are needed")
     return np.asarray(np.array([float(category) for category in data.categories])[data.codes])
 
 
@@ -192,21 +238,3 @@ def borrow(context: Context, array: NDArray[Any], type_number: int | None = None
     number = TYPE_OF_DTYPE[array.dtype] if type_number is None else type_number
     layout = array.ndim, lengths(array.shape), lengths(array.strides)
     return Handle(make(library.array_borrow, context._handle, number, *layout, array.ctypes.data))
-
-
-def reshaped(handle: Handle, shape: tuple[int, ...]) -> Handle:
-    return Handle(make(library.array_view, handle, len(shape), lengths(shape), None, 0))
-
-
-def upload_text(context: Context, data: Categorical, name: str) -> Handle:
-    categories = (c_char_p * len(data.categories))(
-        *(encode(category, f"'{name}'") for category in data.categories)
-    )
-    codes = np.asarray(data.codes, np.int32, order="C")
-    arguments = context._handle, len(categories), categories, codes.size, codes.ctypes.data
-    if data.are_numerals:
-        address = make(library.array_create_numerals, *arguments)
-    else:
-        origin = encode(f"'{name}' holds strings or dates", "a name")
-        address = make(library.array_create_text, *arguments, origin)
-    return reshaped(Handle(address), codes.shape)

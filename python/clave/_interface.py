@@ -90,6 +90,19 @@ class ParameterInfo(ctypes.Structure):
     )
 
 
+class StringChunk(ctypes.Structure):
+    """As clave_strings."""
+
+    _fields_ = (
+        ("length", c_int64),
+        ("offset", c_int64),
+        ("validity", pointer),
+        ("places", pointer),
+        ("place_bytes", c_size_t),
+        ("data", POINTER(pointer)),
+    )
+
+
 class Verdict(ctypes.Structure):
     """As clave_verdict."""
 
@@ -120,6 +133,8 @@ SIGNATURES: Signatures = {
     "array_create": (status, pointer, c_int32, c_size_t, pointer, pointer, pointer),
     "array_create_text": (status, pointer, c_size_t, pointer, c_int64, pointer, text, pointer),
     "array_create_numerals": (status, pointer, c_size_t, pointer, c_int64, pointer, pointer),
+    "array_encode_strings": (status, pointer, c_size_t, pointer, text, pointer),
+    "array_set_time": (status, pointer, text),
     "array_has_numerals": (c_int32, pointer),
     "array_borrow": (status, pointer, c_int32, c_size_t, pointer, pointer, pointer, pointer),
     "array_view": (status, pointer, c_size_t, pointer, pointer, c_int64, pointer),

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 from ._errors import ArgumentError
 from ._interface import DTYPES, TYPE_NAMES
 
-U8, UNORM8, UNORM16 = map(TYPE_NAMES.index, ("u8", "unorm8", "unorm16"))
+I64, U8, UNORM8, UNORM16 = map(TYPE_NAMES.index, ("i64", "u8", "unorm8", "unorm16"))
 TYPE_OF_DTYPE = {
     dtype: number for number, dtype in enumerate(DTYPES) if number not in (UNORM8, UNORM16)
 }

@@ -97,6 +97,12 @@ static PyObject *get_is_text(PyObject *handle, void *unused)
     return PyBool_FromLong(clave_array_words(array_in(handle), NULL) != NULL);
 }
 
+static PyObject *get_time(PyObject *handle, void *unused)
+{
+    (void)unused;
+    return Py_BuildValue("z", clave_array_time(array_in(handle)));
+}
+
 static int get_buffer(PyObject *handle, Py_buffer *view, int flags)
 {
     const clave_array *array = array_in(handle);
@@ -116,6 +122,7 @@ static PyGetSetDef properties[] = {
     {"shape", get_shape},
     {"is_on_host", get_is_on_host},
     {"is_text", get_is_text},
+    {"time", get_time},
     {NULL},
 };
 

@@ -21,7 +21,8 @@ bool operand_from_prepared(PyObject *value, Operand *operand)
 {
     if (PyTuple_Check(value)) {
         PyObject *memory;
-        if (!PyArg_ParseTuple(value, "iO!", &operand->type, ndarray_type, &memory))
+        if (!PyArg_ParseTuple(value, "iO!|s", &operand->type, ndarray_type, &memory,
+                              &operand->time))
             return false;
         borrow_from(memory, operand);
     } else if (Py_IS_TYPE(value, handle_type)) {
@@ -71,8 +72,10 @@ bool operand_from_plain(PyObject *value, const clave_context *context, Operand *
 
 clave_status operand_borrow(Operand *operand, clave_context *context)
 {
-    return clave_array_borrow(context, operand->type, operand->rank, operand->shape,
-                              operand->strides, operand->data, &operand->array);
+    clave_status status = clave_array_borrow(context, operand->type, operand->rank, operand->shape,
+                                             operand->strides, operand->data, &operand->array);
+    return status == CLAVE_OK && operand->time ? clave_array_set_time(operand->array, operand->time)
+                                               : status;
 }
 
 clave_status operand_set(const Operand *input, clave_formula *formula)

@@ -9,7 +9,7 @@ typedef enum OperandKind { OFFERED, INTEGER, FLOAT, FORMULA, RESIDENT, BORROWED 
 /* Starts as zeros, but for the name of an input. Its lender must be released. */
 typedef struct Operand {
     OperandKind kind;
-    const char *name, *formula;
+    const char *name, *formula, *time;
     int64_t integer;
     double number;
     clave_type type;

@@ -142,7 +142,7 @@ static bool has_small_result(const FormulaCall *run)
     return run->wants_host && !has_outputs(run) && run->result_count == 1 &&
            (size_t)clave_array_size(result) * clave_type_size(clave_array_type(result)) <=
                SMALL_BYTES &&
-           !clave_array_words(result, NULL);
+           !clave_array_words(result, NULL) && !clave_array_time(result);
 }
 
 static clave_status take_small_result(FormulaCall *run)

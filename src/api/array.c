@@ -143,3 +143,23 @@ clave_status clave_array_map(clave_array *array, const void **elements)
     *elements = array->mapped;
     return array->mapped ? clave_array_read(array, array->mapped, bytes) : FAIL_NO_MEMORY();
 }
+
+clave_status clave_array_set_time(clave_array *array, const char *name)
+{
+    REQUIRE(array);
+    TimeType time = time_type_named(name);
+    if (name && !time.kind)
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "'%.40s' is no type of time; a datetime64 has one of the units Y, M, W, D, h, "
+                    "m, s, ms, us and ns, and a timedelta64 one from W on",
+                    name);
+    if (name && array->array.layout.type != CLAVE_I64)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "only an array of i64 can hold times");
+    array->array.storage->time = time;
+    return CLAVE_OK;
+}
+
+const char *clave_array_time(const clave_array *array)
+{
+    return array ? time_type_name(array->array.storage->time) : NULL;
+}

@@ -18,6 +18,7 @@ const FunctionGroup *const all_functions[] = {
     &statistics_functions,     &sorting_functions,
     &unique_functions,         &quantile_functions,
     &searching_functions,      &scanning_functions,
+    &calendar_functions,       &table_functions,
     &counting_functions,       &adding_functions,
     &series_functions,         &calculus_functions,
     &polynomial_functions,     &fourier_functions,

@@ -58,8 +58,9 @@ static clave_status check_parts(const clave_cluster *cluster, const Layout *part
 static clave_status join(clave_cluster *cluster, clave_array *part, Layout *parts, Hosted *whole)
 {
     Shape shape;
-    if (clave_array_words(part, NULL))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "text cannot be joined across ranks");
+    const char *held = storage_other_than_numbers(part->array.storage);
+    if (held)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "%s cannot be joined across ranks", held);
     TRY(cluster->gather(cluster, &part->array.layout, sizeof *parts, parts));
     TRY(check_parts(cluster, parts, &shape));
     TRY(shards_create(cluster, parts[0].type, &shape, false, whole));
@@ -110,7 +111,7 @@ clave_status clave_cluster_take_rows(clave_cluster *cluster, clave_array *scatte
                           shape->lengths, NULL,
                           shape_size(shape) ? hosted_part(&whole, &want.box).first : NULL,
                           release_taken, shards_retain(whole.shards), out));
-    return keep_if_made(clave_array_share_words(*out, scattered), out);
+    return keep_if_made(clave_array_share_meaning(*out, scattered), out);
 }
 
 clave_status clave_cluster_take_whole(clave_cluster *cluster, clave_array *scattered,

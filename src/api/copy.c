@@ -44,10 +44,11 @@ clave_status clave_array_copy(clave_array *array, clave_context *context, clave_
     system_free_pages(passage.copy);
     const Categories *words = array->array.storage->categories;
     if (status == CLAVE_OK && words)
-        status = categories_create(words->words, words->count, words->origin, NULL,
-                                   &(*out)->array.storage->categories);
-    if (status == CLAVE_OK)
+        status = categories_copy(words, &(*out)->array.storage->categories);
+    if (status == CLAVE_OK) {
+        (*out)->array.storage->time = array->array.storage->time;
         status = copy_annotation(array, *out);
+    }
     if (status != CLAVE_OK) {
         clave_array_release(*out);
         *out = NULL;
@@ -66,6 +67,8 @@ clave_status clave_array_copy_into(clave_array *array, clave_array *destination)
                     type_info[to->type].name, shape_text(&to->shape).text);
     if (array->array.storage->categories || destination->array.storage->categories)
         return FAIL(CLAVE_ERROR_ARGUMENT, "text can be copied only to a new array");
+    if (clave_array_time(array) != clave_array_time(destination))
+        return FAIL(CLAVE_ERROR_ARGUMENT, "times can be copied only over others of the same unit");
     Passage passage = {0};
     clave_status status = open_passage(array, &passage);
     if (status == CLAVE_OK)

@@ -14,7 +14,8 @@ static clave_status fill_inputs(const clave_context *context, size_t count,
             return FAIL(CLAVE_ERROR_ARGUMENT, "input %zu has no name or no array", i);
         TRY(handle_check(context, arrays[i], names[i]));
         inputs[i] = (Input){names[i], INPUT_ARRAY, .layout = &arrays[i]->array.layout,
-                            .categories = arrays[i]->array.storage->categories};
+                            .categories = arrays[i]->array.storage->categories,
+                            .time = arrays[i]->array.storage->time};
     }
     return CLAVE_OK;
 }

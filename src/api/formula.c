@@ -25,7 +25,7 @@ struct clave_formula {
     clave_options options;
     Arena arena; /* all that lasts as long as the formula */
     const char *text;
-    NameSet used_names, assigned_names;
+    NameSet used_names, assigned_names, called_names;
     Map holdings;
     LIST(Input) inputs;   /* of which the first are in use, since clearing keeps the room */
     LIST(Holding *) held; /* for each of those */
@@ -79,6 +79,7 @@ static void parse_main_formula(void *state)
     Uses uses = syntax_uses(&formula->arena, block, NULL, NULL);
     formula->used_names = uses.read;
     formula->assigned_names = uses.assigned;
+    formula->called_names = uses.called;
     Syntax *const *results = syntax_results(block, &formula->own_result_count);
     for (size_t i = 0; i < formula->own_result_count; i++) {
         add_result_name(formula, results[i]->kind == SYNTAX_NAME
@@ -198,6 +199,7 @@ clave_status clave_formula_set_array(clave_formula *formula, const char *name, c
     Input *input = reset_input(formula, holding, INPUT_ARRAY);
     input->layout = &holding->array.layout;
     input->categories = array->array.storage->categories;
+    input->time = array->array.storage->time;
     mutex_lock(&formula->context->lock);
     holding->array = array->array;
     holding->array.storage->references++;
@@ -266,6 +268,11 @@ clave_status clave_formula_set_formula(clave_formula *formula, const char *name,
 int32_t clave_formula_uses(const clave_formula *formula, const char *name)
 {
     return formula && name && name_set_has(&formula->used_names, name);
+}
+
+int32_t clave_formula_calls(const clave_formula *formula, const char *function)
+{
+    return formula && function && name_set_has(&formula->called_names, function);
 }
 
 const char *clave_formula_input_name(const clave_formula *formula, size_t index)

@@ -46,6 +46,17 @@ static clave_status set_bytes(uint64_t *setting, const char *name, const char *v
     return CLAVE_OK;
 }
 
+static clave_status set_order(DateOrders *setting, const char *name, const char *value)
+{
+    for (size_t i = 0; date_order_names[i]; i++) {
+        if (strcmp(value, date_order_names[i]) == 0) {
+            *setting = 1U << i;
+            return CLAVE_OK;
+        }
+    }
+    return FAIL(CLAVE_ERROR_ARGUMENT, "%s is dmy, mdy or ymd, not '%s'", name, value);
+}
+
 clave_status clave_options_set(clave_options *options, const char *name, const char *value)
 {
     REQUIRE(options);
@@ -57,6 +68,10 @@ clave_status clave_options_set(clave_options *options, const char *name, const c
         return set_switch(&options->fast_math, name, value);
     if (strcmp(name, "memory-limit") == 0)
         return set_bytes(&options->memory_limit, name, value);
-    return FAIL(CLAVE_ERROR_ARGUMENT,
-                "there is no option '%s'; the options are f32, fast-math and memory-limit", name);
+    if (strcmp(name, "date-order") == 0)
+        return set_order(&options->date_orders, name, value);
+    return FAIL(
+        CLAVE_ERROR_ARGUMENT,
+        "there is no option '%s'; the options are f32, fast-math, memory-limit and date-order",
+        name);
 }

@@ -32,6 +32,7 @@ static void add_outputs(const Compilation *compilation)
             compilation->plan, BUFFER_OUTPUT, i,
             request->outputs ? *request->outputs[i] : layout_dense(result->type, &result->shape));
         output->categories = compilation->results[i].categories;
+        output->time = compilation->results[i].time;
     }
 }
 

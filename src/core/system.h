@@ -99,6 +99,10 @@ static inline void *system_load_first(const char *const *names)
 #define SYSTEM_FIND_FUNCTION(library, functions, name)                                             \
     (((functions).name = (__typeof__(name) *)system_find_function(library, #name)) != NULL)
 
+/* The same, where there is no header. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define SYSTEM_DECLARE_POINTER(Result, name, parameters) Result(*name) parameters;
+
 /* Memory aligned for any vector, on huge pages where that helps. NULL if there is none. */
 void *system_allocate_pages(size_t bytes);
 void system_free_pages(void *memory);

@@ -5,6 +5,7 @@
 #include "io/image/image.h"
 #include "io/lz4/lz4.h"
 #include "io/npy/npy.h"
+#include "io/parquet/parquet.h"
 #include "io/sound/sound.h"
 
 #include <stdlib.h>
@@ -37,6 +38,11 @@ static clave_status find_format(const char *path, clave_file *file)
         return refuse_image(file->name, bytes, size);
     if (file->format == CLAVE_FORMAT_UNKNOWN)
         file->format = CLAVE_FORMAT_TABLE;
+    file->columns = format_of(path) ? format_of(path)->columns : NULL;
+    if (size > strlen(PARQUET_SIGNATURE) &&
+        memcmp(bytes, PARQUET_SIGNATURE, strlen(PARQUET_SIGNATURE)) == 0 &&
+        !may_be_text(&file->contents))
+        file->columns = &parquet_format;
     return CLAVE_OK;
 }
 

@@ -4,6 +4,8 @@
 #include "core/file/file.h"
 #include "core/path.h"
 #include "core/text.h"
+#include "io/npz/npz.h"
+#include "io/parquet/parquet.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,6 +19,8 @@ static const Format formats[] = {
     {"txt", CLAVE_FORMAT_TABLE, ' '},
     {"dat", CLAVE_FORMAT_TABLE, ' '},
     {"", CLAVE_FORMAT_TABLE, ','},
+    {"npz", CLAVE_FORMAT_TABLE, .columns = &npz_format},
+    {"parquet", CLAVE_FORMAT_TABLE, .columns = &parquet_format},
     {"wav", CLAVE_FORMAT_SOUND},
     {"png", CLAVE_FORMAT_IMAGE, .codec = &codec_for_png},
     {"jpg", CLAVE_FORMAT_IMAGE, .codec = &codec_for_jpeg},
@@ -43,11 +47,12 @@ const Format *format_of(const char *path)
     size_t end = strlen(path) - (is_compressed ? strlen(COMPRESSED_SUFFIX) : 0), start = end;
     while (start && !strchr("." PATH_SEPARATORS, path[start - 1]))
         start--;
-    char extension[8] = "";
+    char extension[16] = "";
     if (start && path[start - 1] == '.')
         snprintf(extension, sizeof extension, "%.*s", (int)(end - start), path + start);
     const Format *format = format_named(extension);
-    return format && (format->codec || format->kind == CLAVE_FORMAT_SOUND) && is_compressed
+    return format && (format->codec || format->columns || format->kind == CLAVE_FORMAT_SOUND) &&
+                   is_compressed
                ? NULL
                : format;
 }

@@ -2,6 +2,7 @@
 #ifndef CLAVE_IO_FORMAT_H
 #define CLAVE_IO_FORMAT_H
 
+#include "io/common/columns.h"
 #include "io/image/codec.h"
 
 #include <clave/unstable/io.h>
@@ -10,8 +11,9 @@
 typedef struct Format {
     const char *extension; /* without its point */
     clave_format kind;
-    char delimiter;     /* that a table is written with */
-    const Codec *codec; /* of an image */
+    char delimiter;              /* that a table is written with */
+    const Codec *codec;          /* of an image */
+    const ColumnFormat *columns; /* of a table that is no text */
 } Format;
 
 /* NULL if the extension is unknown. */

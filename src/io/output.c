@@ -1,8 +1,10 @@
 #include "io/output.h"
 
+#include "io/common/elements.h"
 #include "io/image/image.h"
 #include "io/lz4/lz4.h"
 #include "io/npy/npy.h"
+#include "io/parquet/parquet.h"
 #include "io/sound/sound.h"
 #include "io/table/write.h"
 
@@ -32,11 +34,13 @@ clave_status clave_output_create(const char *path, clave_output **out)
     bool is_stream = strcmp(path, "-") == 0 || strncmp(path, "/dev/", strlen("/dev/")) == 0;
     if (!format || (!*format->extension && !is_stream))
         return FAIL(CLAVE_ERROR_FILE,
-                    "cannot write '%s': unsupported file format; use .npy, .csv, .tsv, .txt, .wav, "
-                    ".png or .jpg",
+                    "cannot write '%s': unsupported file format; use .npy, .npz, .csv, .tsv, .txt, "
+                    ".parquet, .wav, .png or .jpg",
                     path);
     if (format->codec && codec_check(format->codec) != CLAVE_OK)
         return FAIL(CLAVE_ERROR_FILE, "cannot write '%s': %s", path, clave_last_error());
+    if (format->columns)
+        TRY(format->columns->find_library(path));
     return create(path, format, out);
 }
 
@@ -61,6 +65,60 @@ static clave_status write_array(clave_output *output, clave_array *array)
     return npy_write(output->draft, array);
 }
 
+/* The formula that makes an array what a binary format can hold; NULL if it is that already. */
+static const char *conversion_for(const Format *format, const clave_array *array)
+{
+    TimeType time = time_type_named(clave_array_time(array));
+    if (clave_array_spells_dates(array))
+        return "date(a)";
+    if (format->columns && is_storage_type(clave_array_type(array)))
+        return "f32(a)";
+    if (format->columns != &parquet_format || time.kind != DATETIME || time.unit == IN_DAYS ||
+        time.unit > IN_SECONDS)
+        return NULL;
+    return time.unit < IN_DAYS ? "datetime(a, 'D')" : "datetime(a, 'ms')";
+}
+
+/* Each result gets a handle of its own, so that all can be mapped at once. */
+static clave_status make_binary(const Format *format, clave_array *array, clave_array **out)
+{
+    if (clave_array_has_numerals(array) && format->columns != &parquet_format)
+        return clave_array_numbers(array, out);
+    const char *formula = conversion_for(format, array);
+    if (!formula)
+        return clave_array_share(array, out);
+    clave_array *converted;
+    TRY(clave_eval(clave_array_context(array), formula, 1, (const char *[]){"a"}, &array,
+                   &converted));
+    clave_status status = make_binary(format, converted, out);
+    clave_array_release(converted);
+    return status;
+}
+
+static clave_status write_binary(clave_output *output, Results results)
+{
+    const ColumnFormat *columns = output->format->columns;
+    if (!columns && results.count > 1)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "'%s' can hold one array, not %zu",
+                    draft_name(output->draft), results.count);
+    clave_array **arrays = calloc(results.count, sizeof *arrays);
+    clave_status status = arrays ? CLAVE_OK : FAIL_NO_MEMORY();
+    for (size_t i = 0; i < results.count && status == CLAVE_OK; i++)
+        status = make_binary(output->format, results.arrays[i], &arrays[i]);
+    results.arrays = arrays;
+    if (status == CLAVE_OK)
+        status = columns ? columns->write(output->draft, results) : write_array(output, arrays[0]);
+    for (size_t i = 0; arrays && i < results.count; i++)
+        clave_array_release(arrays[i]);
+    free(arrays);
+    return status;
+}
+
+int32_t clave_output_is_text(const clave_output *output)
+{
+    return output->format && output->format->delimiter;
+}
+
 clave_status clave_output_write(clave_output *output, size_t count, const char *const *names,
                                 clave_array *const *arrays)
 {
@@ -68,19 +126,10 @@ clave_status clave_output_write(clave_output *output, size_t count, const char *
         return FAIL(CLAVE_ERROR_ARGUMENT, "there is nothing to write");
     if (output->is_compressed)
         TRY(lz4_filter_draft(output->draft, clave_array_context(arrays[0])));
-    if (output->format->kind == CLAVE_FORMAT_TABLE)
-        return table_write(output->draft, output->format->delimiter,
-                           (Results){count, names, arrays, draft_is_terminal(output->draft)});
-    if (count > 1)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "'%s' can hold one array, not %zu",
-                    draft_name(output->draft), count);
-    if (!clave_array_has_numerals(arrays[0]))
-        return write_array(output, arrays[0]);
-    clave_array *numbers;
-    TRY(clave_array_numbers(arrays[0], &numbers));
-    clave_status status = write_array(output, numbers);
-    clave_array_release(numbers);
-    return status;
+    Results results = {count, names, arrays, draft_is_terminal(output->draft)};
+    return clave_output_is_text(output)
+               ? table_write(output->draft, output->format->delimiter, results)
+               : write_binary(output, results);
 }
 
 void clave_output_set_quality(clave_output *output, int32_t quality)
@@ -108,9 +157,9 @@ clave_status clave_output_write_appended(clave_output *output, const clave_table
                                          const uint8_t *keep, size_t count,
                                          const char *const *names, clave_array *const *arrays)
 {
-    if (count == 0 || table->row_count < 0)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "appending needs a loaded table and an array");
-    if (output->format->kind != CLAVE_FORMAT_TABLE)
+    if (count == 0 || table->row_count < 0 || table->binary)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "appending needs a loaded table of text and an array");
+    if (!clave_output_is_text(output))
         return FAIL(CLAVE_ERROR_ARGUMENT, "'%s' cannot hold a table", draft_name(output->draft));
     if (output->is_compressed)
         TRY(lz4_filter_draft(output->draft, clave_array_context(arrays[0])));

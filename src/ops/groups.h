@@ -12,7 +12,7 @@ extern const FunctionGroup maths_functions, elementwise_functions, cast_function
     type_functions, axis_functions, broadcasting_functions, joining_functions, taking_functions,
     matrix_functions, product_functions, linear_algebra_functions, statistics_functions,
     calculus_functions, polynomial_functions, complex_functions, complex_array_functions,
-    fourier_functions;
+    fourier_functions, calendar_functions, table_functions;
 
 /* A `build` for a function that is just the Operation in its `detail`. */
 Value build_operation(const Call *call);

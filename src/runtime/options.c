@@ -8,5 +8,7 @@ clave_options options_over(const clave_options *given, clave_options defaults)
         defaults.fast_math = given->fast_math;
     if (given && given->memory_limit)
         defaults.memory_limit = given->memory_limit;
+    if (given && given->date_orders)
+        defaults.date_orders = given->date_orders;
     return defaults;
 }

@@ -65,8 +65,8 @@ static void describe(Key *key, const Request *request)
         const Input *input = &request->inputs[i];
         add_bytes(key, &input->kind, sizeof input->kind);
         add_string(key, input->name);
-        uint64_t meaning[] = {input->categories ? input->categories->serial : 0,
-                              input->is_double_bits, input->is_complex};
+        uint64_t meaning[] = {input->categories ? input->categories->serial : 0, input->time.kind,
+                              input->time.unit, input->is_double_bits, input->is_complex};
         add_bytes(key, meaning, sizeof meaning);
         if (input->kind == INPUT_ARRAY)
             add_layout(key, input->layout);

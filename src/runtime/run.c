@@ -210,8 +210,9 @@ clave_status run_whole(Run *run, bool needs_drafts)
 
 static clave_status check_output(const Layout *output)
 {
-    if (array_of(output)->storage->categories)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "an array of text cannot be an output");
+    const char *held = storage_other_than_numbers(array_of(output)->storage);
+    if (held)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "an array of %s cannot be an output", held);
     if (layout_repeats_elements(output))
         return FAIL(CLAVE_ERROR_ARGUMENT,
                     "an output cannot have a stride of 0: its elements would share memory");

@@ -242,6 +242,7 @@ clave_status whole_to_new(Run *run)
             TRY(array_allocate(run->executor, output->layout.type, &output->layout.shape,
                                results[i]));
         }
+        results[i]->storage->time = output->time;
         if (output->categories)
             TRY(categories_share(output->categories, &results[i]->storage->categories));
     }

@@ -31,8 +31,9 @@ clave_status record_take_term(clave_tape *tape, const clave_lazy *lazy, Term *ou
     if (entry_is_pending(entry) && !entry_is_whole_in(entry, lazy) &&
         !entry_is_sliced_in(entry, lazy, &(Slicing){0}))
         TRY(job_compute(tape, entry));
-    if (entry->array.storage && entry->array.storage->categories)
-        return FAIL(CLAVE_ERROR_FORMULA, "the array holds text, where numbers are needed");
+    if (entry->array.storage && storage_other_than_numbers(entry->array.storage))
+        return FAIL(CLAVE_ERROR_FORMULA, "the array holds %s, where numbers are needed",
+                    storage_other_than_numbers(entry->array.storage));
     Stream element;
     if (!lazy->rank && lazy->type != CLAVE_F16 && term_reach(tape, out, &element)) {
         element_copy(&out->view.number, element.first, lazy->type);

@@ -121,7 +121,7 @@ Array entry_view(const Entry *entry, const View *view)
 char *entry_reach(clave_tape *tape, Entry *entry)
 {
     Storage *storage = entry->array.storage;
-    if (entry->address || !storage || storage->categories)
+    if (entry->address || !storage || storage->categories || storage->time.kind)
         return entry->address;
     char *address = array_host_address(&entry->array);
     if (!address)

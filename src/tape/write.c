@@ -132,8 +132,9 @@ clave_status write_check(const clave_lazy *destination)
     if (!destination->variable)
         return FAIL(CLAVE_ERROR_ARGUMENT, "a number cannot be written to");
     const Storage *storage = destination->variable->entry->array.storage;
-    if (storage && storage->categories)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "an array of text cannot be written");
+    if (storage && storage_other_than_numbers(storage))
+        return FAIL(CLAVE_ERROR_ARGUMENT, "an array of %s cannot be written",
+                    storage_other_than_numbers(storage));
     for (size_t axis = 0; axis < destination->rank; axis++) {
         if (destination->shape[axis] > 1 && !destination->strides[axis] && view_size(destination))
             return FAIL(CLAVE_ERROR_ARGUMENT,

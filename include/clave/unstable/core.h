@@ -111,6 +111,9 @@ CLAVE_API clave_status clave_formula_offer_name(clave_formula *formula, const ch
  * NULL past the last. Valid as long as the formula is. */
 CLAVE_API const char *clave_formula_input_name(const clave_formula *formula, size_t index);
 
+/* 1 if its own text calls the function with this name; otherwise 0. */
+CLAVE_API int32_t clave_formula_calls(const clave_formula *formula, const char *function);
+
 /* Forgets every name that was set or offered, and lets go of the arrays. */
 CLAVE_API void clave_formula_clear_inputs(clave_formula *formula);
 
@@ -142,8 +145,31 @@ CLAVE_API clave_status clave_array_create_text(clave_context *context, size_t wo
                                                const int32_t *indices, const char *origin,
                                                clave_array **out);
 
-/* The same for numerals: words such as "007", "1.5", "inf" or "nan", which are text as keys and in
- * results, but numbers in arithmetic, and in the order of their exact values. */
+/* The same from a format that has types. Only "" is missing there, and "NA" is a word like any
+ * other.
+ */
+CLAVE_API clave_status clave_array_create_literal_text(clave_context *context, size_t word_count,
+                                                       const char *const *words, int64_t length,
+                                                       const int32_t *indices, const char *origin,
+                                                       clave_array **out);
+
+/* Strings in one of Arrow's layouts, whose buffers are taken on trust. */
+typedef struct clave_strings {
+    int64_t length, offset;
+    const uint8_t *validity; /* NULL if none is null */
+    const void *places;      /* offsets of 4 or 8 bytes, or views of 16 */
+    size_t place_bytes;
+    const char *const *data; /* one buffer, or those that the views number */
+} clave_strings;
+
+/* As clave_array_create_text, from those chunks end to end. A null becomes "". */
+CLAVE_API clave_status clave_array_encode_strings(clave_context *context, size_t chunk_count,
+                                                  const clave_strings *chunks, const char *origin,
+                                                  clave_array **out);
+
+/* As clave_array_create_text, for numerals: words such as "007", "1.5", "inf" or "nan", which are
+ * text as keys and in results, but numbers in arithmetic, and in the order of their exact values.
+ */
 CLAVE_API clave_status clave_array_create_numerals(clave_context *context, size_t word_count,
                                                    const char *const *words, int64_t length,
                                                    const int32_t *indices, clave_array **out);
@@ -156,8 +182,13 @@ CLAVE_API clave_status clave_array_numbers(clave_array *numerals, clave_array **
  * are distinct and in order, and some may be unused. NULL if the array holds numbers. */
 CLAVE_API const char *const *clave_array_words(const clave_array *array, size_t *count);
 
-/* Makes a new array, whose elements were copied from `other`, text too if that is. */
-CLAVE_API clave_status clave_array_share_words(clave_array *array, const clave_array *other);
+/* How many of those are present. The rest stand for missing cells. */
+CLAVE_API size_t clave_array_present_words(const clave_array *array);
+/* 1 for text that is dates, unless it is literal; otherwise 0. */
+CLAVE_API int32_t clave_array_spells_dates(const clave_array *array);
+
+/* Makes a new array, whose elements were copied from `other`, text or times too if that is. */
+CLAVE_API clave_status clave_array_share_meaning(clave_array *array, const clave_array *other);
 
 /* ---- Host memory ----------------------------------------------------------------------------- */
 

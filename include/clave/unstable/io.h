@@ -1,4 +1,4 @@
-/* Files: .npy arrays, text tables and images, in and out. Link clave_io. No compatibility is
+/* Files: .npy arrays, tables and images, in and out. Link clave_io. No compatibility is
  * promised.
  *
  * The conventions of <clave/clave.h> hold. The path "-" means standard input or output. A file,
@@ -83,6 +83,9 @@ CLAVE_API clave_status clave_table_open(clave_file *file, const clave_table_opti
                                         clave_table **out);
 CLAVE_API void clave_table_release(clave_table *table);
 
+/* 0 for Parquet and .npz, which take no options, and whose columns keep their own types. */
+CLAVE_API int32_t clave_table_is_text(const clave_table *table);
+
 /* The header's line from 1, or CLAVE_NO_HEADER. */
 CLAVE_API int64_t clave_table_header_line(const clave_table *table);
 CLAVE_API size_t clave_table_column_count(const clave_table *table);
@@ -100,7 +103,8 @@ CLAVE_API clave_status clave_table_load(clave_table *table, clave_context *conte
                                         clave_type float_type, size_t count, const size_t *columns,
                                         clave_array **arrays);
 
-/* Known after a load: the rows, and the cells of a loaded column that read as NaN. */
+/* Known after a load: the rows, or -1 in a .npz file, and the cells of a loaded column that read as
+ * NaN. */
 CLAVE_API int64_t clave_table_row_count(const clave_table *table);
 CLAVE_API int64_t clave_table_missing_count(const clave_table *table, size_t column);
 /* Where a loaded column of mostly numbers has the word that made it text; NULL for any other. */
@@ -134,8 +138,12 @@ CLAVE_API clave_conversion clave_output_conversion(const char *path);
 /* Whether the image written is mostly white and otherwise black, as floats from 0 to 255 become. */
 CLAVE_API int32_t clave_output_looks_overexposed(const clave_output *output);
 
-/* A loaded table with the arrays as further columns. `keep` is NULL, or has a byte for each row
- * of the table; rows where it is 0 are left out, and the arrays have no elements for them. */
+/* Whether it is a table of text. */
+CLAVE_API int32_t clave_output_is_text(const clave_output *output);
+
+/* From text to text: a loaded table with the arrays as further columns. `keep` is NULL, or has a
+ * byte for each row of the table; rows where it is 0 are left out, and the arrays have no elements
+ * for them. */
 CLAVE_API clave_status clave_output_write_appended(clave_output *output, const clave_table *table,
                                                    const uint8_t *keep, size_t count,
                                                    const char *const *names,

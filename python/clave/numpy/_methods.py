@@ -28,7 +28,7 @@ def operate(name: str, out: Array | None, operands: tuple[Any, ...]) -> Any:
         return NotImplemented
     if name in ("equal", "not_equal") and any(v is None or type(v) is str for v in operands):
         array = next(operand for operand in operands if type(operand) is Array)
-        if not array._is_text:
+        if not array._is_coded:
             return namespace.full_like(array, name == "not_equal", bool)[()]
     if name == "multiply" and _repeats_a_sequence(*operands):
         return NotImplemented
@@ -83,7 +83,7 @@ def get(array: Array, key: Any) -> Any:
 
 
 def _of_other_type(array: Array, key: Any) -> Any:
-    if array._is_text:
+    if array._is_coded:
         return array.numpy()[key]
     integers = array[...]
     integers._meaning = None

@@ -57,8 +57,8 @@ def _stacked(rows: list[Array]) -> Array:
 def as_array(value: Any, context: Context | None = None, dtype: DType = None) -> Array:
     """An Array of that type comes back as it is, so it may be a scalar."""
     if type(value) is Array:
-        if value._meaning and value._is_text:
-            raise NotImplementedError("it holds text")
+        if value._meaning and value._is_coded:
+            raise NotImplementedError("it holds text or times")
         if context is not None and value.context is not context:
             raise ValueError("the arrays belong to different contexts")
         return value if dtype is None else cast(value, dtype)

@@ -1,7 +1,7 @@
 /* Assignment statements. Each rebinds a name, to a new array if it assigns to a part. */
-#include "compiler/frontend/categorical.h"
 #include "compiler/frontend/checker.h"
 #include "compiler/frontend/subscript.h"
+#include "compiler/frontend/temporal.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 
@@ -12,11 +12,11 @@ typedef struct Given {
     SourceSpan sign;
 } Given;
 
-static Node *combine(Builder *builder, const Value *old, const Given *given)
+static Value combine(Builder *builder, const Value *old, const Given *given)
 {
     SourceSpan outer = builder->span;
     builder->span = given->sign;
-    Node *result = numerals_binary(builder, given->compound, old, &given->value);
+    Value result = value_binary(builder, given->compound, old, &given->value);
     builder->span = outer;
     return result;
 }
@@ -31,11 +31,11 @@ static bool narrows_to(clave_type from, clave_type to)
 /* An array keeps its type if it can, as it would if it changed in place. */
 static Value combine_whole(Builder *builder, const Value *old, const Given *given)
 {
-    Node *result = combine(builder, old, given);
+    Value result = combine(builder, old, given);
     const Node *array = old->kind == VALUE_NODE && old->node->shape.rank ? old->node : NULL;
-    if (array && narrows_to(result->type, array->type))
-        result = builder_cast(builder, result, array->type);
-    return value_of(result);
+    if (array && result.kind == VALUE_NODE && narrows_to(result.node->type, array->type))
+        result.node = builder_cast(builder, result.node, array->type);
+    return result;
 }
 
 /* ---- Parts ----------------------------------------------------------------------------------- */
@@ -44,8 +44,8 @@ static Value combine_whole(Builder *builder, const Value *old, const Given *give
 static Node *new_values(Builder *builder, Node *old, const Given *given)
 {
     Value before = value_of(old);
-    Node *values =
-        given->compound ? combine(builder, &before, given) : value_node(builder, &given->value);
+    Value after = given->compound ? combine(builder, &before, given) : given->value;
+    Node *values = value_node(builder, &after);
     if (given->compound && !narrows_to(values->type, old->type))
         source_span_fail(builder->arena, given->sign,
                          "this gives %s, but the array holds %s; cast the array first, as in "

@@ -11,14 +11,6 @@ Value categorical_value(Builder *builder, Node *codes, const Categories *categor
                    .categories = categories};
 }
 
-Value categorical_codes(const Value *value)
-{
-    Value codes = *value;
-    codes.kind = value->kind == VALUE_CATEGORICAL ? VALUE_NODE : value->kind;
-    codes.categories = NULL;
-    return codes;
-}
-
 static Node *table_of(Builder *builder, const int32_t *codes, size_t count)
 {
     return builder_add(builder,
@@ -69,8 +61,8 @@ Value categorical_from_list(Builder *builder, Value list)
         items[i] = &list.items[i];
         words[i] = items[i]->string;
     }
-    Categories *categories =
-        categories_make(builder->arena, words, list.count, origin_of(builder, words[0]), codes);
+    Categories *categories = categories_make(
+        builder->arena, (Vocabulary){words, list.count, origin_of(builder, words[0])}, codes);
     note_quoted(builder, categories, items, list.count, codes);
     return categorical_value(builder, table_of(builder, codes, list.count), categories);
 }
@@ -129,14 +121,20 @@ static const char *origin_of_group(Builder *builder, const ValueList *group)
 static const Categories *merge(Builder *builder, const ValueList *group)
 {
     LIST(const char *) words = {0};
+    DateOrders orders = 0;
+    bool is_literal = false;
     for (size_t i = 0; i < group->count; i++) {
         const Categories *own = group->items[i]->categories;
+        orders |= own ? own->allowed_orders : 0;
+        is_literal |= own && own->is_literal;
         for (size_t code = 0; code < (own ? own->count : 1); code++)
             LIST_PUSH(builder->arena, words, own ? own->words[code] : group->items[i]->string);
     }
     int32_t *codes = ARENA_NEW(builder->arena, int32_t, words.count);
-    Categories *merged = categories_make(builder->arena, words.items, words.count,
-                                         origin_of_group(builder, group), codes);
+    Categories *merged = categories_make(
+        builder->arena,
+        (Vocabulary){words.items, words.count, origin_of_group(builder, group), orders, is_literal},
+        codes);
     note_quoted(builder, merged, (const Value *const *)group->items, group->count, codes);
     for (size_t i = 0; i < group->count; i++) {
         Value *value = group->items[i];
@@ -162,8 +160,19 @@ const Categories *categorical_unify(Builder *builder, const ValueList *group)
     return categories;
 }
 
+void categorical_refuse_ambiguity(Builder *builder, const Categories *categories)
+{
+    if (categories_are_ambiguous(categories))
+        BUILDER_FAIL(builder,
+                     "in dates such as '%.40s' the day or the month may come first, and none of "
+                     "them settles which; give --date-order dmy or --date-order mdy, or write "
+                     "date(a, order=\"dmy\")",
+                     categories->not_a_date);
+}
+
 void categorical_check_has_order(Builder *builder, const Categories *categories)
 {
+    categorical_refuse_ambiguity(builder, categories);
     if (categories->not_a_date && !categories->numerals)
         BUILDER_FAIL(builder,
                      "text has a greater and a less only if it is dates such as 2012-03-04, which "

@@ -11,8 +11,6 @@
 
 /* Text, or a plain value if `categories` is NULL. */
 Value categorical_value(Builder *builder, Node *codes, const Categories *categories);
-/* The codes of text, and any other value as it is. */
-Value categorical_codes(const Value *value);
 
 /* A list that holds only quoted strings is an array of text; any other stays as it is. */
 Value categorical_from_list(Builder *builder, Value list);
@@ -41,11 +39,14 @@ Node *numerals_binary(Builder *builder, TokenKind symbol, const Value *left, con
 
 typedef LIST(Value *) ValueList;
 
+/* The arguments that may be text, with a copy of the items of any that is a sequence. */
+ValueList categorical_arguments(Call *call);
 /* Replaces text and strings by their codes among the categories that it returns. */
 const Categories *categorical_unify(Builder *builder, const ValueList *group);
 /* table[codes] */
 Node *categorical_translate(Builder *builder, Node *codes, const int32_t *table, size_t count);
 void categorical_check_is_text(Builder *builder, const Value *value, const Categories *beside);
+void categorical_refuse_ambiguity(Builder *builder, const Categories *categories);
 void categorical_check_has_order(Builder *builder, const Categories *categories);
 
 /* In the type of a column of the same numbers: i64 if that holds them all, or the default float. */

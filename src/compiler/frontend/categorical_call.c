@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-/* The arguments that may be text, with a copy of the items of any that is a sequence. */
-static ValueList group_arguments(Call *call)
+ValueList categorical_arguments(Call *call)
 {
     Arena *arena = call->builder->arena;
     ValueList group = {0};
@@ -90,12 +89,6 @@ static bool join_numerals(const Call *call, const ValueList *group)
     return false;
 }
 
-static bool flag_of(const Call *call, const char *name, bool otherwise)
-{
-    const Value *value = call_argument(call, name);
-    return value && value_flag(call->builder, value, name, otherwise);
-}
-
 /* Their codes are the greatest. They come last in a sort, and are skipped in seeking the least or
  * the greatest; except that among numerals they are NaN, which only the nan functions skip. */
 static bool puts_missing_first(const Call *call, const Categories *categories)
@@ -104,7 +97,7 @@ static bool puts_missing_first(const Call *call, const Categories *categories)
     bool skips = !categories->numerals || strncmp(function->name, "nan", strlen("nan")) == 0;
     if (function->text & (TEXT_LEAST | TEXT_GREATEST))
         return function->text & (skips ? TEXT_GREATEST : TEXT_LEAST);
-    return flag_of(call, "descending", false) || flag_of(call, "largest", true);
+    return call_descends(call);
 }
 
 /* Moves the codes round, as roll does. */
@@ -115,24 +108,13 @@ static Node *rotate(Builder *builder, Node *codes, size_t first, const Categorie
                      {"count", builder_size(builder, (int64_t)categories->count)});
 }
 
-/* Of several results, only the first. */
-static Value as_text(Builder *builder, Value result, const Categories *categories)
-{
-    if (result.kind == VALUE_NODE)
-        return categorical_value(builder, result.node, categories);
-    Value *items = ARENA_NEW(builder->arena, Value, result.count);
-    result.items = memcpy(items, result.items, result.count * sizeof *items);
-    items[0] = categorical_value(builder, items[0].node, categories);
-    return result;
-}
-
 Value categorical_call(Call *call)
 {
     Builder *builder = call->builder;
     const Function *function = call->function;
     if (function->text & TEXT_DIFFERENCES)
         return numerals_call_differences(call);
-    ValueList group = group_arguments(call);
+    ValueList group = categorical_arguments(call);
     if (!holds_text(builder, &group) && !join_numerals(call, &group))
         return function->build(call);
     const Categories *categories = categorical_unify(builder, &group);
@@ -151,7 +133,8 @@ Value categorical_call(Call *call)
     Value result = function->build(call);
     if (!(function->text & TEXT_RESULT))
         return result;
-    if (rotates)
-        result.node = rotate(builder, result.node, missing, categories);
-    return as_text(builder, result, categories);
+    Value *first = value_first_result(builder, &result);
+    Node *codes = rotates ? rotate(builder, first->node, missing, categories) : first->node;
+    *first = categorical_value(builder, codes, categories);
+    return result;
 }

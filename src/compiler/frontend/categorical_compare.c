@@ -2,8 +2,10 @@
 #include "compiler/frontend/categorical.h"
 #include "compiler/frontend/decomposition.h"
 #include "compiler/frontend/operators.h"
+#include "compiler/frontend/temporal.h"
 #include "compiler/ir/builder/arithmetic.h"
-#include "core/date.h"
+
+#include <string.h>
 
 static bool is_about_order(TokenKind comparison)
 {
@@ -18,8 +20,9 @@ static Node *compare_with_string(Builder *builder, TokenKind comparison, const V
     CodeRange range = categories_find(categories, string->string);
     if (is_about_order(comparison)) {
         categorical_check_has_order(builder, categories);
-        if (!date_parse(string->string, &(Instant){0}))
-            VALUE_FAIL(builder, string, "this is not a date; write one such as \"2012-03-04\"");
+        temporal_parse(builder, string, categories->orders);
+    } else if (range.first == range.end && strspn(string->string, "0123456789") == 4) {
+        categorical_refuse_ambiguity(builder, categories);
     }
     int64_t end = (int64_t)categories->present_count;
     range = comparison == TOKEN_LESS            ? (CodeRange){0, range.first}
@@ -46,6 +49,9 @@ static Node *by_meaning(Builder *builder, Node *codes, const Categories *categor
 
 static Node *compare_texts(Builder *builder, TokenKind comparison, Value left, Value right)
 {
+    if (left.categories->orders && right.categories->orders &&
+        !(left.categories->orders & right.categories->orders))
+        return temporal_compare(builder, comparison, &left, &right);
     if (is_about_order(comparison)) {
         categorical_check_has_order(builder, left.categories);
         categorical_check_has_order(builder, right.categories);

@@ -87,6 +87,8 @@ static int side_of_range(const Numeral *numeral, uint64_t magnitude, clave_type 
 
 Node *numerals_cast(Builder *builder, const Value *value, clave_type type)
 {
+    if (value->kind == VALUE_TIME && type == CLAVE_I64)
+        return value->node;
     if (numerals_are_rounded(builder, value) && type == CLAVE_F64)
         return rounded(builder, value, type);
     if (!numerals_are_rounded(builder, value) || (type != CLAVE_I64 && type != CLAVE_U64))

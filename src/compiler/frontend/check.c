@@ -2,6 +2,7 @@
 #include "compiler/frontend/checker.h"
 #include "compiler/frontend/decomposition.h"
 #include "compiler/frontend/operators.h"
+#include "compiler/frontend/temporal.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/doubles.h"
@@ -34,6 +35,10 @@ static Value evaluate_unary(Checker *checker, const Syntax *operand)
 {
     Builder *builder = checker->builder;
     Value given = checker_evaluate(checker, operand);
+    if (given.time.kind == TIMEDELTA && operand->operator_before == TOKEN_MINUS) {
+        Value factor = value_of(builder_literal(builder, number_integer(-1)));
+        return value_binary(builder, TOKEN_STAR, &given, &factor);
+    }
     Value result =
         value_of(operator_unary(builder, operand->operator_before, value_node(builder, &given)));
     if (operand->operator_before == TOKEN_MINUS && given.digits && *given.digits != '-')
@@ -41,17 +46,16 @@ static Value evaluate_unary(Checker *checker, const Syntax *operand)
     return result;
 }
 
-static Node *evaluate_chain(Checker *checker, const Syntax *chain)
+static Value evaluate_chain(Checker *checker, const Syntax *chain)
 {
     Value result = checker_evaluate(checker, chain->children.items[0]);
     for (size_t i = 1; i < chain->children.count; i++) {
         const Syntax *operand = chain->children.items[i];
         Value right = checker_evaluate(checker, operand);
         checker->builder->span = operand->operator_span;
-        result =
-            value_of(numerals_binary(checker->builder, operand->operator_before, &result, &right));
+        result = value_binary(checker->builder, operand->operator_before, &result, &right);
     }
-    return result.node;
+    return result;
 }
 
 /* & and | bind more tightly than a comparison. Only `bits & 1 == 0` means what it seems to. */
@@ -75,6 +79,8 @@ static Node *compare(Checker *checker, const Value *left, const Syntax *operand,
 {
     Builder *builder = checker->builder;
     builder->span = operand->operator_span;
+    if (left->kind == VALUE_TIME || right->kind == VALUE_TIME)
+        return temporal_compare(builder, operand->operator_before, left, right);
     if (left->kind == VALUE_CATEGORICAL || right->kind == VALUE_CATEGORICAL ||
         (left->kind == VALUE_NODE && right->kind == VALUE_STRING))
         return categorical_compare(builder, operand->operator_before, left, right);
@@ -177,7 +183,7 @@ static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
     case SYNTAX_UNARY:
         return evaluate_unary(checker, syntax->children.items[0]);
     case SYNTAX_CHAIN:
-        return value_of(evaluate_chain(checker, syntax));
+        return evaluate_chain(checker, syntax);
     case SYNTAX_COMPARISON:
         return value_of(evaluate_comparison(checker, syntax));
     case SYNTAX_CALL:
@@ -205,6 +211,7 @@ Value checker_evaluate(Checker *checker, const Syntax *syntax)
                      DEEPEST_EVALUATION, MAX_EVALUATIONS);
     Value value = evaluate_by_kind(checker, syntax);
     value.span = syntax->span;
+    value.is_written_out = syntax->kind == SYNTAX_LIST;
     builder->depth--;
     builder->span = outer;
     return value;
@@ -277,8 +284,8 @@ static Node *fit_to_output(Builder *builder, const Value *value, const Request *
 {
     const Layout *output = request->outputs ? request->outputs[index] : NULL;
     builder->span = value->span;
-    Node *node =
-        value->kind == VALUE_CATEGORICAL && !output ? value->node : value_node(builder, value);
+    Value stored = output ? *value : value_bare(value);
+    Node *node = value_node(builder, &stored);
     /* As an argument, so that every formula of numbers alone shares a kernel. */
     if (node_is_number(node) && !node->is_variable)
         node = builder_variable(builder, node->number);
@@ -338,7 +345,8 @@ Result *check_formula(Builder *builder)
             i < own ? items[i] : added_result(&checker, request->added_results[i - own], items);
         if (request->conversions && request->conversions[i])
             value = convert_result(builder, &value, request->conversions[i]);
-        results[i] = (Result){fit_to_output(builder, &value, request, i), value.categories};
+        results[i] =
+            (Result){fit_to_output(builder, &value, request, i), value.categories, value.time};
     }
     return results;
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/categorical.h"
 #include "compiler/frontend/complex_call.h"
+#include "compiler/frontend/temporal.h"
 #include "compiler/syntax/habits.h"
 
 #include <string.h>
@@ -75,6 +76,14 @@ const Value *call_argument(const Call *call, const char *name)
     return NULL;
 }
 
+bool call_descends(const Call *call)
+{
+    const Value *descending = call_argument(call, "descending"),
+                *largest = call_argument(call, "largest");
+    return descending ? value_flag(call->builder, descending, "descending", false)
+                      : largest && value_flag(call->builder, largest, "largest", true);
+}
+
 static _Noreturn void fail_usage(const Binder *binder, SourceSpan span, const char *problem)
 {
     const Function *function = binder->call.function;
@@ -134,6 +143,14 @@ static void bind_positions(Binder *binder, const Argument *arguments, size_t cou
     }
 }
 
+Value call_build(Call *call)
+{
+    Value result;
+    if (temporal_call(call, &result) || complex_call(call, &result))
+        return result;
+    return call->function->text ? categorical_call(call) : call->function->build(call);
+}
+
 Value function_call(Builder *builder, const Function *function, const Argument *arguments,
                     size_t count)
 {
@@ -160,8 +177,5 @@ Value function_call(Builder *builder, const Function *function, const Argument *
         if (groups && value_is_given(groups))
             *argument = numerals_plain(builder, argument);
     }
-    Value result;
-    if (complex_call(&binder.call, &result))
-        return result;
-    return function->text ? categorical_call(&binder.call) : function->build(&binder.call);
+    return call_build(&binder.call);
 }

@@ -16,7 +16,8 @@ typedef struct Call {
     bool is_bound[MAX_PARAMETERS];   /* tells a None that was written from one left out */
 } Call;
 
-/* What a function does with text, which its `build` sees as codes; see categorical.h. */
+/* What a function does with text and times, which its `build` sees as codes and counts; see
+ * categorical.h and temporal.h. */
 typedef enum TextUse {
     TEXT_FIRST = 1, /* the arguments that may be text, all or none of them */
     TEXT_SECOND = 2,
@@ -64,6 +65,9 @@ size_t function_parameters(const Function *function, FunctionParameter *paramete
 /* NULL if the function has no such parameter. */
 const Value *call_argument(const Call *call, const char *name);
 
+/* Whether its arguments ask for the greatest first. */
+bool call_descends(const Call *call);
+
 const Function *function_find(Catalogue catalogue, const char *name);
 void function_suggest(Catalogue catalogue, Suggestion *suggestion);
 
@@ -72,6 +76,9 @@ typedef struct Argument {
     const char *keyword; /* or NULL */
     SourceSpan keyword_span;
 } Argument;
+
+/* With its arguments bound. It turns text, times and complex numbers into what `build` takes. */
+Value call_build(Call *call);
 
 Value function_call(Builder *builder, const Function *function, const Argument *arguments,
                     size_t count);

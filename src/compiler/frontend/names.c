@@ -1,5 +1,4 @@
 /* What names stand for, and what an unknown one may have meant. */
-#include "compiler/frontend/categorical.h"
 #include "compiler/frontend/checker.h"
 #include "compiler/syntax/habits.h"
 
@@ -41,7 +40,8 @@ Value checker_input(Checker *checker, const Input *input)
 {
     Builder *builder = checker->builder;
     if (input->kind != INPUT_FORMULA)
-        return categorical_value(builder, builder_input(builder, input), input->categories);
+        return value_like(builder, builder_input(builder, input),
+                          &(Value){.categories = input->categories, .time = input->time});
     Scope scope = {.has_variable_numbers = true};
     size_t result_count;
     return checker_evaluate_formula(checker, &scope, input->formula, input->name, &result_count);
@@ -78,8 +78,12 @@ static const char *list_inputs(const Checker *checker)
     return request->input_count ? text_string(&list) : "give it a value, as an input or with =";
 }
 
-static _Noreturn void fail_unknown_name(const Checker *checker, const char *name)
+static _Noreturn void fail_unknown_name(Checker *checker, const char *name)
 {
+    const char *owner = arena_string(checker->arena, name, strcspn(name, "."));
+    if (strcmp(owner, name) != 0 && checker_find(checker, owner, &(Value){0}))
+        BUILDER_FAIL(checker->builder,
+                     "'%s' is no table, and an array's attributes are " ARRAY_ATTRIBUTES, owner);
     Suggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < checker->scope->value_names.count; i++)
         suggestion_consider(&suggestion, checker->scope->value_names.items[i]);

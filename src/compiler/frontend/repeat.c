@@ -141,6 +141,11 @@ void repeat_round(const Repeat *repeat, Node *round)
             continue;
         after = numerals_plain(builder, &after);
         checker_assign(repeat->checker, names[i], after);
+        if (time_type_name(after.time) != time_type_name(before[i].time))
+            BUILDER_FAIL(builder,
+                         "'%s' passes from round to round, so it must start as what it becomes, "
+                         "which is %s",
+                         names[i], after.time.kind ? time_type_name(after.time) : "no time");
         if (after.categories != before[i].categories)
             BUILDER_FAIL(builder,
                          "'%s' passes from round to round, so it cannot become text, stop being "
@@ -154,7 +159,7 @@ Node *repeat_value(const Repeat *repeat, const char *name)
     Value value;
     if (!checker_find(repeat->checker, name, &value))
         return NULL;
-    value = categorical_codes(&value);
+    value = value_bare(&value);
     if (value.kind != VALUE_NODE && !value_is_sequence(&value))
         BUILDER_FAIL(repeat->builder,
                      "'%s' passes from round to round, so it must be a number or an array", name);
@@ -165,5 +170,5 @@ void repeat_set_value(const Repeat *repeat, const char *name, Node *node)
 {
     Value old = {0};
     checker_find(repeat->checker, name, &old);
-    checker_assign(repeat->checker, name, categorical_value(repeat->builder, node, old.categories));
+    checker_assign(repeat->checker, name, value_like(repeat->builder, node, &old));
 }

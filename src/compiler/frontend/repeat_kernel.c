@@ -102,8 +102,10 @@ static bool add_other_names(const Repeat *repeat, Loop *loop, Value *const *befo
         const Value *value = map_find_name(&repeat->checker->scope->values, name);
         if (!value || name_set_has(names, name))
             continue;
-        Node *initial =
-            before[i] && before[i]->categories == value->categories ? before[i]->node : NULL;
+        Node *initial = before[i] && before[i]->categories == value->categories &&
+                                time_type_name(before[i]->time) == time_type_name(value->time)
+                            ? before[i]->node
+                            : NULL;
         if (!changes(is_in_body, value)) {
             bears_no_rounds &= initial && initial == value->node;
             continue;

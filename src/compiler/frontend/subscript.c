@@ -2,7 +2,6 @@
  */
 #include "compiler/frontend/subscript.h"
 
-#include "compiler/frontend/categorical.h"
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
@@ -302,7 +301,7 @@ Value value_subscript(Builder *builder, const Value *target, const Value *indice
     }
     if (count == 1 && indices->kind == VALUE_TUPLE)
         indices = value_items(indices, &count);
-    Node *source = target->kind == VALUE_CATEGORICAL ? target->node : value_array(builder, target);
-    return categorical_value(builder, subscript_array(builder, source, indices, count),
-                             target->categories);
+    Value bare = value_bare(target);
+    Node *source = value_array(builder, &bare);
+    return value_like(builder, subscript_array(builder, source, indices, count), target);
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/categorical.h"
 #include "compiler/frontend/complex_call.h"
+#include "compiler/frontend/temporal.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/await.h"
 #include "compiler/ir/builder/complex.h"
@@ -15,6 +16,27 @@ const Value *value_items(const Value *value, size_t *count)
 {
     *count = value_is_sequence(value) ? value->count : 1;
     return value_is_sequence(value) ? value->items : value;
+}
+
+Value value_bare(const Value *value)
+{
+    bool is_coded = value->kind == VALUE_CATEGORICAL || value->kind == VALUE_TIME;
+    return is_coded ? (Value){VALUE_NODE, .node = value->node, .span = value->span} : *value;
+}
+
+Value value_like(Builder *builder, Node *node, const Value *model)
+{
+    return model->time.kind ? temporal_value(builder, node, model->time)
+                            : categorical_value(builder, node, model->categories);
+}
+
+Value *value_first_result(Builder *builder, Value *result)
+{
+    if (result->kind != VALUE_TUPLE)
+        return result;
+    Value *items = ARENA_NEW(builder->arena, Value, result->count);
+    result->items = memcpy(items, result->items, result->count * sizeof *items);
+    return items;
 }
 
 void value_mark(const Value *value, bool *marks)
@@ -111,6 +133,11 @@ Node *value_node(Builder *builder, const Value *value)
     if (value->kind == VALUE_CATEGORICAL)
         VALUE_FAIL(builder, value, "expected numbers, but this is text because %s",
                    value->categories->origin);
+    if (value->kind == VALUE_TIME)
+        VALUE_FAIL(builder, value, "expected numbers, but these are %s",
+                   value->time.kind == DATETIME
+                       ? "dates; write year(t), month(t) and so on, or days(t - min(t))"
+                       : "timedeltas; write days(d) or seconds(d)");
     if (value->kind == VALUE_STRING)
         VALUE_FAIL(builder, value,
                    "expected a number or an array, not text; a name that has spaces goes in "

@@ -12,6 +12,7 @@ typedef enum ValueKind {
     VALUE_TUPLE,
     VALUE_STRING,
     VALUE_CATEGORICAL, /* an array: `node` has the codes of its `categories`; see categorical.h */
+    VALUE_TIME,        /* an array: `node` has the counts of its `time`; see temporal.h */
     VALUE_TYPE,
     VALUE_SLICE, /* three items */
     VALUE_ELLIPSIS,
@@ -23,9 +24,12 @@ struct Value {
     clave_type type;
     Node *node;
     const char *string;
-    bool is_raw;        /* as its Token is */
-    const char *digits; /* of an integer too long for a Number, as the formula has it */
+    bool is_written_out; /* a list in brackets, and no name for one */
+    bool is_raw;         /* as its Token is */
+    const char *digits;  /* of an integer too long for a Number, as the formula has it */
     const Categories *categories;
+    TimeType time;
+    Node *ordinals; /* NULL, or counts that have the order of these times, and lie closer */
     const Value *items;
     size_t count;
     const char *const *fields; /* of a tuple whose items are attributes, up to a NULL */
@@ -51,6 +55,13 @@ static inline bool value_has_numerals(const Value *value)
 {
     return value->kind == VALUE_CATEGORICAL && value->categories->numerals;
 }
+
+/* The codes of text, the counts of times, and any other value as it is. */
+Value value_bare(const Value *value);
+/* The way back, for elements that came from `model`. */
+Value value_like(Builder *builder, Node *node, const Value *model);
+/* What a call gave, or else the first of its several results, for the caller to change. */
+Value *value_first_result(Builder *builder, Value *result);
 
 #define VALUE_FAIL(builder, value, ...)                                                            \
     source_span_fail((builder)->arena, (value)->span.source ? (value)->span : (builder)->span,     \

@@ -1,6 +1,5 @@
 #include "compiler/ir/categories.h"
 
-#include "core/date.h"
 #include "core/error.h"
 
 #include <math.h>
@@ -11,14 +10,17 @@
 /* What a word is ordered by. */
 typedef struct Entry {
     const char *word;
-    bool is_missing, is_numeral;
-    Instant instant; /* zero unless the words are dates */
-    double real;     /* of a numeral */
-    size_t index;
+    union {
+        Instant instant; /* of a date */
+        double real;     /* of a numeral */
+        uint64_t start;  /* of any other word: its first bytes, the first the highest */
+    };
+    uint32_t index;
+    bool is_missing, is_numeral, is_date;
 } Entry;
 
 /* Fewer spellings than a number has for it, since "none" or "-" may well be a word. */
-static bool means_missing(const char *word, bool among_dates)
+static bool means_missing(const char *word)
 {
     static const char *const spellings[] = {"",    "NA",  "N/A",  "n/a",  "#N/A", "<NA>",
                                             "NaN", "nan", "null", "NULL", "\\N"};
@@ -26,18 +28,43 @@ static bool means_missing(const char *word, bool among_dates)
         if (*word == *spellings[i] && strcmp(word, spellings[i]) == 0)
             return true;
     }
-    return among_dates &&
-           (!word[strspn(word, "*-.?")] || strcmp(word, "NaT") == 0 || strcmp(word, "None") == 0);
+    return false;
 }
 
-static const char *find_other_than_date(const char *const *words, size_t count)
+bool categories_mean_no_date(const char *word)
 {
-    Instant instant;
-    for (size_t i = 0; i < count; i++) {
-        if (!date_parse(words[i], &instant) && !means_missing(words[i], true))
-            return words[i];
+    return means_missing(word) || !word[strspn(word, "*-.?")] || strcmp(word, "NaT") == 0 ||
+           strcmp(word, "None") == 0;
+}
+
+/* Narrows the orders down to those that suit every word. */
+static const char *find_other_than_date(const Vocabulary *vocabulary, DateOrders *orders)
+{
+    const char *const *end = vocabulary->words + vocabulary->count;
+    bool reads_alike = true;
+    *orders = vocabulary->orders ? vocabulary->orders : ANY_ORDER;
+    for (const char *const *word = vocabulary->words; word < end; word++) {
+        DateOrders own = date_orders_of(*word);
+        if (!own && categories_mean_no_date(*word))
+            continue;
+        *orders &= own;
+        if (!*orders)
+            return *word;
+        reads_alike &= strspn(*word, "0123456789") == 4;
+    }
+    for (const char *const *word = vocabulary->words; !reads_alike && word < end; word++) {
+        if (!date_parse(*word, *orders, &(Instant){0}) && !categories_mean_no_date(*word))
+            return *word;
     }
     return NULL;
+}
+
+static uint64_t start_of(const char *word)
+{
+    uint64_t start = 0;
+    for (size_t i = 0; i < sizeof start; i++)
+        start = start << 8 | (*word ? (uint8_t)*word++ : 0);
+    return start;
 }
 
 static Entry entry_for(const Categories *categories, const char *word)
@@ -50,9 +77,11 @@ static Entry entry_for(const Categories *categories, const char *word)
         return entry;
     }
     bool among_dates = !categories->not_a_date;
-    bool is_date = among_dates && date_parse(word, &entry.instant);
-    entry.is_missing = !is_date && (among_dates || means_missing(word, false));
-    entry.instant = is_date ? entry.instant : (Instant){0};
+    entry.is_date = among_dates && date_parse(word, categories->orders, &entry.instant);
+    entry.is_missing =
+        !entry.is_date && (among_dates || (categories->is_literal ? !*word : means_missing(word)));
+    if (!entry.is_date)
+        entry.start = start_of(word);
     return entry;
 }
 
@@ -73,7 +102,11 @@ static int compare_meanings(const Entry *a, const Entry *b)
         return a->is_missing - b->is_missing;
     if (a->is_numeral && !a->is_missing)
         return compare_values(a, b);
-    return a->instant.seconds ? instant_compare(a->instant, b->instant) : strcmp(a->word, b->word);
+    if (a->is_date)
+        return instant_compare(a->instant, b->instant);
+    if (!a->is_numeral && a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return strcmp(a->word, b->word);
 }
 
 static int compare_entries(const void *first, const void *second)
@@ -85,9 +118,7 @@ static int compare_entries(const void *first, const void *second)
 
 typedef struct Making {
     Arena *arena, *scratch;
-    const char *const *words;
-    size_t count;
-    const char *origin;
+    Vocabulary vocabulary;
     int32_t *codes;
     Categories *categories;
 } Making;
@@ -121,17 +152,21 @@ static void fill(void *state)
     Arena *arena = making->arena;
     Categories *categories = making->categories;
     making->scratch->escape = arena->escape;
-    categories->origin = copy(arena, making->origin);
+    const Vocabulary *vocabulary = &making->vocabulary;
+    categories->origin = copy(arena, vocabulary->origin);
+    categories->allowed_orders = vocabulary->orders;
+    categories->is_literal = vocabulary->is_literal;
     categories->not_a_date =
-        making->origin ? copy(arena, find_other_than_date(making->words, making->count)) : "";
-    categories->words = ARENA_NEW(arena, const char *, making->count);
-    Entry *entries = ARENA_NEW(making->scratch, Entry, making->count);
-    for (size_t i = 0; i < making->count; i++) {
-        entries[i] = entry_for(categories, making->words[i]);
-        entries[i].index = i;
+        vocabulary->origin ? copy(arena, find_other_than_date(vocabulary, &categories->orders))
+                           : "";
+    categories->words = ARENA_NEW(arena, const char *, vocabulary->count);
+    Entry *entries = ARENA_NEW(making->scratch, Entry, vocabulary->count);
+    for (size_t i = 0; i < vocabulary->count; i++) {
+        entries[i] = entry_for(categories, vocabulary->words[i]);
+        entries[i].index = (uint32_t)i;
     }
-    qsort(entries, making->count, sizeof *entries, compare_entries);
-    for (const Entry *entry = entries; entry < entries + making->count; entry++) {
+    qsort(entries, vocabulary->count, sizeof *entries, compare_entries);
+    for (const Entry *entry = entries; entry < entries + vocabulary->count; entry++) {
         if (entry == entries || strcmp(entry->word, entry[-1].word) != 0) {
             categories->words[categories->count++] = copy(arena, entry->word);
             categories->present_count += !entry->is_missing;
@@ -139,22 +174,19 @@ static void fill(void *state)
         if (making->codes)
             making->codes[entry->index] = (int32_t)categories->count - 1;
     }
-    if (!making->origin)
+    if (!vocabulary->origin)
         read_numerals(arena, categories);
 }
 
-Categories *categories_make(Arena *arena, const char *const *words, size_t count,
-                            const char *origin, int32_t *codes)
+Categories *categories_make(Arena *arena, Vocabulary vocabulary, int32_t *codes)
 {
-    Making making = {arena, arena,  words,
-                     count, origin, .categories = ARENA_NEW(arena, Categories, 1)};
+    Making making = {arena, arena, vocabulary, .categories = ARENA_NEW(arena, Categories, 1)};
     making.codes = codes;
     fill(&making);
     return making.categories;
 }
 
-clave_status categories_create(const char *const *words, size_t count, const char *origin,
-                               int32_t *codes, Categories **out)
+clave_status categories_create(Vocabulary vocabulary, int32_t *codes, Categories **out)
 {
     static atomic_uint_fast64_t serials;
     Categories *categories = *out = calloc(1, sizeof *categories);
@@ -162,7 +194,7 @@ clave_status categories_create(const char *const *words, size_t count, const cha
         return FAIL_NO_MEMORY();
     *categories = (Categories){.serial = ++serials, .references = 1};
     Arena scratch = {0};
-    Making making = {&categories->arena, &scratch, words, count, origin, .categories = categories};
+    Making making = {&categories->arena, &scratch, vocabulary, .categories = categories};
     making.codes = codes;
     clave_status status = arena_attempt(making.arena, fill, &making);
     arena_free(&scratch);
@@ -174,11 +206,17 @@ clave_status categories_create(const char *const *words, size_t count, const cha
     return status;
 }
 
+clave_status categories_copy(const Categories *categories, Categories **out)
+{
+    return categories_create((Vocabulary){categories->words, categories->count, categories->origin,
+                                          categories->allowed_orders, categories->is_literal},
+                             NULL, out);
+}
+
 clave_status categories_share(const Categories *categories, Categories **out)
 {
     if (!categories->references)
-        return categories_create(categories->words, categories->count, categories->origin, NULL,
-                                 out);
+        return categories_copy(categories, out);
     *out = (Categories *)categories;
     (*out)->references++;
     return CLAVE_OK;

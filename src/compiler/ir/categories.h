@@ -8,6 +8,7 @@
 
 #include "compiler/ir/numeral.h"
 #include "core/arena.h"
+#include "core/date_text.h"
 
 #include <stdbool.h>
 
@@ -15,6 +16,9 @@ typedef struct Categories {
     const char **words;
     size_t count, present_count; /* the missing ones follow those present */
     const char *not_a_date;      /* one of those present, or NULL if all are dates */
+    /* The orders that were allowed, and those of them in which every word is some date. */
+    DateOrders allowed_orders, orders;
+    bool is_literal;
     const char *origin; /* why this is text, for errors: "'x' in ... is not a number"; or NULL */
     /* NULL, or whether each word came only from the formula's own strings, and from no raw one. */
     const bool *are_quoted;
@@ -28,17 +32,33 @@ typedef struct Categories {
     Arena arena;
 } Categories;
 
-/* From UTF-8 words in any order, which may repeat. Sets each one's code. With no `origin`, nothing
- * makes them text: they are numerals, which numeral_parse must take. */
-Categories *categories_make(Arena *arena, const char *const *words, size_t count,
-                            const char *origin, int32_t *codes);
+/* What categories are made from. */
+typedef struct Vocabulary {
+    const char *const *words; /* in UTF-8 and in any order, and they may repeat */
+    size_t count;
+    const char *origin; /* NULL for numerals, which numeral_parse must take */
+    DateOrders orders;  /* that dates may be in; 0 for any */
+    bool is_literal;    /* from a format with types, where only "" is missing, and "NA" a word */
+} Vocabulary;
+
+/* Sets each word's code. */
+Categories *categories_make(Arena *arena, Vocabulary vocabulary, int32_t *codes);
 
 /* The same with memory of their own, to be shared under a context's lock. `codes` may be NULL. */
-clave_status categories_create(const char *const *words, size_t count, const char *origin,
-                               int32_t *codes, Categories **out);
+clave_status categories_create(Vocabulary vocabulary, int32_t *codes, Categories **out);
+clave_status categories_copy(const Categories *categories, Categories **out);
 /* Another reference, or else a copy if they were only made in an arena. */
 clave_status categories_share(const Categories *categories, Categories **out);
 void categories_release(Categories *categories);
+
+/* They would be dates, but nothing settles whether the day or the month comes first. */
+static inline bool categories_are_ambiguous(const Categories *categories)
+{
+    return categories->not_a_date && categories->orders;
+}
+
+/* Whether the word stands for a missing date. */
+bool categories_mean_no_date(const char *word);
 
 /* The codes that are equal to a word. If there are none, `first` is where it would be. */
 typedef struct CodeRange {

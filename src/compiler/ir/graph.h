@@ -107,6 +107,7 @@ static inline bool node_needs_buffer(const Node *node)
 typedef struct Result {
     Node *node;
     const Categories *categories; /* if it is text */
+    TimeType time;
 } Result;
 
 /* A fact about a variable number that a plan was built on. The plan is reused while it holds. */

@@ -26,6 +26,7 @@ struct PlanBuffer {
     const char *reason; /* why such a temporary is stored */
     /* Of an output that is text: the plan's own, or those of an input that its key names. */
     const Categories *categories;
+    TimeType time; /* of an output */
     /* An output that takes over this intermediate's storage, so its launches only patch it. */
     const PlanBuffer *same_as;
     bool is_used;

@@ -24,6 +24,7 @@ typedef struct Input {
     Number number;
     const char *formula;
     const Categories *categories; /* of an array of text */
+    TimeType time;
 } Input;
 
 /* Among the added results, it stands for the formula's first. No name in a formula has a line

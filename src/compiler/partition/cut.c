@@ -178,6 +178,21 @@ static Node *cut_algorithm(Cutter *cutter, const Node *node, const Box *box)
                                 : cut_rows_or_all(cutter, node, box, works_row_by_row(node));
 }
 
+/* These take no memory to speak of, and their values go by places in the whole. */
+static Node *cut_by_places(Cutter *cutter, const Node *node, const Box *box)
+{
+    Node *whole = cut_copy(cutter, node, &node->shape, cut_operands(cutter, node, 0, NULL));
+    return builder_part(cutter->builder, whole, &(Box){node->shape}, box);
+}
+
+/* One that has an entry for each word of some text may be as long as that. */
+static Node *cut_table(Cutter *cutter, const Node *node, const Box *box)
+{
+    Node part = *node;
+    part.elements = (const char *)node->elements + box->starts[0] * type_info[node->type].size;
+    return cut_copy(cutter, &part, &box->shape, NULL);
+}
+
 static Node *cut_by_kind(Cutter *cutter, const Node *node, const Box *box)
 {
     switch (node->kind) {
@@ -197,12 +212,11 @@ static Node *cut_by_kind(Cutter *cutter, const Node *node, const Box *box)
     case NODE_BYPRODUCT:
         return node->operands[0]->algorithm->cut(cutter, node, box);
     case NODE_TABLE:
+        return node->elements && node->shape.rank == 1 ? cut_table(cutter, node, box)
+                                                       : cut_by_places(cutter, node, box);
     case NODE_INDEX:
-    case NODE_RANDOM: {
-        /* These take no memory to speak of, and their values go by places in the whole. */
-        Node *whole = cut_copy(cutter, node, &node->shape, cut_operands(cutter, node, 0, NULL));
-        return builder_part(cutter->builder, whole, &(Box){node->shape}, box);
-    }
+    case NODE_RANDOM:
+        return cut_by_places(cutter, node, box);
     default:
         return cut_copy(cutter, node, &box->shape, cut_operands(cutter, node, 0, box));
     }

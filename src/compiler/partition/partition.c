@@ -2,11 +2,14 @@
 
 #include "compiler/compile.h"
 #include "compiler/ir/algorithm.h"
+#include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"
 #include "compiler/partition/sizing.h"
 #include "core/integer.h"
 
 enum { CHUNK_BYTES_FOR_EACH_FEW = 128, FEWS_IN_A_SHARE = 8, ALL_AXES = (1 << CLAVE_MAX_RANK) - 1 };
+
+enum { TABLES_IN_A_CHUNK = 4 };
 
 typedef LIST(Node *) Nodes;
 
@@ -41,6 +44,12 @@ void partition_fail_too_deep(Arena *arena)
         "the formula does not fit the device, and is too deep to be run in chunks: the "
         "limit is %d operations in a chain",
         DEEPEST_CUT);
+}
+
+bool partition_lacks_room(const Partition *partition, int64_t count, int64_t bytes_for_each)
+{
+    return partition->grain.is_roomiest && saturated_product(count, bytes_for_each) >
+                                               partition->grain.chunk_bytes / TABLES_IN_A_CHUNK;
 }
 
 /* ---- What needs all of an axis --------------------------------------------------------------- */
@@ -82,9 +91,23 @@ static bool spans_chunks(const Partition *partition, const Node *node)
            (rows == 1 && combined > 1 && node_combination(node));
 }
 
+/* Whether even one element of a view could come from anywhere in more than a chunk can hold. */
+static bool reaches_too_far(const Partition *partition, const Node *node)
+{
+    if (node->kind != NODE_VIEW || node->operand_count == 1 || shape_size(&node->shape) == 0)
+        return false;
+    Box one = {node->shape};
+    for (int64_t axis = 0; axis < one.shape.rank; axis++)
+        one = box_along(one, axis, one.shape.lengths[axis] / 2, one.shape.lengths[axis] / 2 + 1);
+    Box source = box_in_source(node, &one);
+    return partition_lacks_room(partition, shape_size(&source.shape), type_info[node->type].size);
+}
+
 typedef struct Visit {
-    int64_t largest; /* the most elements in anything that it is made from; 0 until visited */
-    bool waits;      /* for a stand-in, of its own or further down */
+    int64_t largest;      /* the most elements in anything that it is made from; 0 until visited */
+    bool waits;           /* for a stand-in, of its own or further down */
+    int64_t largest_held; /* as `largest`, of those that take memory */
+    bool follows_round;   /* of a loop inside a kernel, so that no phase can have it alone */
 } Visit;
 
 typedef struct Search {
@@ -104,15 +127,24 @@ static Visit visit(Search *search, const Node *given, size_t depth)
     if (depth > DEEPEST_CUT)
         partition_fail_too_deep(arena);
     Visit own = {max_i64(1, shape_size(&node->shape))};
+    if (node->kind == NODE_INPUT || node->kind == NODE_TABLE || node_needs_buffer(node))
+        own.largest_held = own.largest;
+    own.follows_round =
+        node->kind == NODE_ROUND || node->kind == NODE_CARRIED || node->changes_in_kernel;
+    bool gathers = false;
     for (size_t i = 0; node->kind != NODE_NUMBER && i < node->operand_count; i++) {
         Visit below = visit(search, node->operands[i], depth + 1);
-        own = (Visit){max_i64(own.largest, below.largest), own.waits || below.waits};
+        own = (Visit){max_i64(own.largest, below.largest), own.waits || below.waits,
+                      max_i64(own.largest_held, below.largest_held),
+                      own.follows_round || (below.follows_round && node->kind != NODE_LOOP)};
+        gathers |= i == 0 && below.largest_held > partition->few_elements;
     }
+    gathers = gathers && !own.follows_round && reaches_too_far(partition, node);
     bool is_large = own.largest > partition->few_elements;
     if (is_large && node_needs_buffer(node) && depth > 0)
         LIST_PUSH(arena, search->stored, node);
     if (is_large && !own.waits && !stand_in_for(partition, node).node &&
-        spans_chunks(partition, node)) {
+        (gathers || spans_chunks(partition, node))) {
         LIST_PUSH(arena, search->ready, node);
         own.waits = true;
     }
@@ -175,7 +207,7 @@ const Phase *partition_store(Partition *partition, Node **nodes, size_t count)
 
 static bool share_a_phase(const Node *a, const Node *b)
 {
-    return node_combination(b) && combined_axes(a) == combined_axes(b) &&
+    return b->kind != NODE_VIEW && node_combination(b) && combined_axes(a) == combined_axes(b) &&
            shape_equal(&a->operands[0]->shape, &b->operands[0]->shape);
 }
 
@@ -199,12 +231,35 @@ static void combine(Partition *partition, const Nodes *ready)
     }
 }
 
+/* An earlier phase finds where each element comes from, and the host then gathers a chunk's. */
+static Node *gather_on_host(Partition *partition, const Node *view)
+{
+    Builder *builder = &partition->builder;
+    Node *source = (Node *)partition_resolve(partition, view->operands[0], partition->phases.count);
+    if (source->kind != NODE_INPUT || source->variant != FILLED_AS_IT_LIES) {
+        const Node *computed = source;
+        partition_store(partition, &source, 1);
+        if (computed->kind != NODE_INPUT)
+            set_stand_in(partition, computed, source);
+    }
+    Node *operands[CLAVE_MAX_RANK + 1] = {builder_positions(builder, &source->shape)};
+    for (size_t i = 1; i < view->operand_count; i++)
+        operands[i] = view->operands[i];
+    Node *positions =
+        builder_view(builder, operands, view->operand_count, &view->shape, *view->mapping);
+    partition_store(partition, &positions, 1);
+    return builder_add(builder, (Node){NODE_INPUT, view->type, view->shape, .settings = source,
+                                       .input = positions->input, .variant = FILLED_BY_GATHERING});
+}
+
 static void find_stand_ins(Partition *partition, Node *const *nodes, size_t count)
 {
     for (Nodes ready; (ready = search_from(partition, nodes, count).ready).count;) {
         Node *node = ready.items[0];
         partition->builder.span = node->span;
-        if (node_combination(node))
+        if (node->kind == NODE_VIEW)
+            set_stand_in(partition, node, gather_on_host(partition, node));
+        else if (node_combination(node))
             combine(partition, &ready);
         else
             set_stand_in(partition, node,

@@ -10,8 +10,15 @@
 #include "compiler/ir/plan.h"
 #include "compiler/partition/box.h"
 
+/* How the host fills a window. The node's settings say more. */
+typedef enum Filling {
+    FILLED_AS_IT_LIES,
+    FILLED_BY_MERGING,   /* they are Runs */
+    FILLED_BY_GATHERING, /* they are an input, in which the store has row-major positions */
+} Filling;
+
 typedef struct InputWindow {
-    const Node *input; /* of the request, or a store; with `settings`, those are its Runs */
+    const Node *input; /* of the request, or a store; its variant is a Filling */
     Box box;
 } InputWindow;
 
@@ -45,7 +52,7 @@ typedef struct Runs {
 } Runs;
 
 /* How a reducer or an algorithm is done a chunk at a time. */
-enum { MAX_PARTIALS = 4 };
+enum { MAX_PARTIALS = 9 };
 struct Combination {
     /* The whole from the partial results, each with an axis in front for the chunks. */
     Node *(*merge)(Builder *builder, const Node *whole, Node *const *partials);
@@ -68,6 +75,7 @@ typedef struct StandIn {
 typedef struct Grain {
     int64_t chunk_bytes;   /* the most that one takes on a device */
     int64_t fewest_chunks; /* a phase has about a multiple of this, where that divides its work */
+    bool is_roomiest;      /* larger chunks cannot be tried, so slow ways must do */
     bool tapers;           /* its last chunks get shorter, for slow devices and an even finish */
 } Grain;
 
@@ -101,6 +109,9 @@ const Combination *node_combination(const Node *node);
 /* The node, or what stands in for it in that phase. */
 const Node *partition_resolve(const Partition *partition, const Node *node, size_t phase);
 _Noreturn void partition_fail_too_deep(Arena *arena);
+
+/* Whether a table of this size, which each chunk would take whole, needs some other way. */
+bool partition_lacks_room(const Partition *partition, int64_t count, int64_t bytes_for_each);
 
 /* For an algorithm's `divide`: adds a phase for nodes of one shape, and replaces each by its
  * store. */

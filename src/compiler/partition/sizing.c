@@ -105,6 +105,14 @@ static int64_t find_shared_length(Sizing *sizing, int64_t whole, int64_t length)
     return length;
 }
 
+static void note_read(const Sizing *sizing, const Node *input)
+{
+    Partition *partition = sizing->partition;
+    if ((size_t)input->input >= partition->first_store)
+        partition->stores.items[(size_t)input->input - partition->first_store].last_phase =
+            sizing->phase->number;
+}
+
 static int64_t note_windows(const Sizing *sizing, int64_t start, int64_t end)
 {
     Partition *partition = sizing->partition;
@@ -112,9 +120,9 @@ static int64_t note_windows(const Sizing *sizing, int64_t start, int64_t end)
     clave_status status = chunk_open(&chunk);
     for (size_t i = 0; i < chunk.windows.count; i++) {
         const Node *input = chunk.windows.items[i].input;
-        if ((size_t)input->input >= partition->first_store)
-            partition->stores.items[(size_t)input->input - partition->first_store].last_phase =
-                sizing->phase->number;
+        note_read(sizing, input);
+        if (input->variant == FILLED_BY_GATHERING)
+            note_read(sizing, input->settings);
     }
     int64_t bytes = chunk_window_bytes(&chunk);
     close_chunk(partition, &chunk, status);

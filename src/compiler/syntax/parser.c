@@ -260,6 +260,7 @@ static _Noreturn void fail_method(Parser *parser, SourceSpan dot, const char *na
 static Syntax *parse_attribute(Parser *parser, Syntax *base)
 {
     SourceSpan dot = parser_take(parser).span;
+    SourceSpan end = parser->token.span;
     const char *name = parser->token.kind == TOKEN_NAME ? parser_take(parser).text : "";
     bool is_called = parser->token.kind == TOKEN_OPEN_PARENTHESIS;
     if (base->kind == SYNTAX_NAME && habit_is_module(base->name) &&
@@ -267,10 +268,14 @@ static Syntax *parse_attribute(Parser *parser, Syntax *base)
         fail_module(parser, dot, base->name, name);
     if (is_called)
         fail_method(parser, dot, name);
+    /* A table's column is an input like any other, with a dot in its name. */
+    if (base->kind == SYNTAX_NAME && *name && !syntax_attribute_function(name)) {
+        base->name = text_format(parser->arena, "%s.%s", base->name, name);
+        base->span = source_span_join(base->span, end);
+        return base;
+    }
     if (base->kind != SYNTAX_CALL && !syntax_attribute_function(name))
-        source_span_fail(parser->arena, dot,
-                         "the attributes are " ARRAY_ATTRIBUTES
-                         "; put a name that has a dot in `backticks`");
+        source_span_fail(parser->arena, dot, "the attributes are " ARRAY_ATTRIBUTES);
     Syntax *attribute = parser_wrap(parser, SYNTAX_ATTRIBUTE, base);
     attribute->name = name;
     return attribute;

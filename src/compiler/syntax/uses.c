@@ -41,6 +41,8 @@ static void find_reads(Search *search, const Syntax *syntax, const Certain *cert
     if (syntax->kind == SYNTAX_NAME && !is_certain(certain, syntax->name) &&
         !syntax_is_parameter(heading, syntax->name))
         name_set_add(&search->uses.read, syntax->name);
+    if (syntax->kind == SYNTAX_CALL)
+        name_set_add(&search->uses.called, syntax->name);
     if (syntax->kind == SYNTAX_CALL && search->definitions &&
         map_find_name(search->definitions, syntax->name))
         name_set_add(&search->followed, syntax->name);
@@ -131,7 +133,7 @@ static void search_statements(Search *search, const Syntax *block, Certain *cert
 Uses syntax_uses(Arena *arena, const Syntax *block, const Syntax *after, const Map *definitions)
 {
     NameSet none = {{arena}};
-    Search search = {arena, definitions, none, {none, none, none, none}};
+    Search search = {arena, definitions, none, {none, none, none, none, none}};
     Certain certain = {none};
     search_statements(&search, block, &certain);
     find_reads_and_follow(&search, after, &certain);

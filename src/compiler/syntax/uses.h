@@ -23,6 +23,7 @@ typedef struct Uses {
     NameSet assigned;
     NameSet certain; /* assigned, whichever way each loop and each `if` goes */
     NameSet updated; /* assigned through a subscript */
+    NameSet called;
 } Uses;
 
 /* Of a block, and then of the expression `after` it, unless that is NULL. `definitions`, unless

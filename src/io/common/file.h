@@ -2,13 +2,14 @@
 #ifndef CLAVE_IO_COMMON_FILE_H
 #define CLAVE_IO_COMMON_FILE_H
 
-#include "core/file/file.h"
+#include "io/common/columns.h"
 
 #include <clave/unstable/io.h>
 
 struct clave_file {
     FileContents contents;
     clave_format format;
+    const ColumnFormat *columns; /* of a table that is no text */
     clave_sound sound;
     bool is_compressed; /* its contents are LZ4 frames still */
     char name[];        /* for messages */

@@ -67,13 +67,15 @@ static bool fetch_header(clave_array *bytes, NpyHeader *header)
 static clave_status view_elements(clave_array *bytes, const NpyHeader *header, clave_array **out)
 {
     int64_t strides[CLAVE_MAX_RANK], stride = (int64_t)clave_type_size(header->type);
-    if (header->is_swapped || !header->data_size || header->data_offset % (size_t)stride)
+    if (header->is_swapped || header->character_bytes || !header->data_size ||
+        header->data_offset % (size_t)stride)
         return CLAVE_OK;
     for (size_t axis = 0; axis < header->rank; axis++) {
         strides[axis] = stride;
         stride *= header->shape[axis];
     }
     clave_array_retype(bytes, header->type);
+    TRY(clave_array_set_time(bytes, time_type_name(header->time)));
     return clave_array_view(bytes, header->rank, header->shape, header->is_fortran ? strides : NULL,
                             (int64_t)header->data_offset, out);
 }

@@ -8,8 +8,7 @@
 static clave_status parse_type(Cursor *cursor, NpyHeader *header)
 {
     if (!cursor_take(cursor, "[")) {
-        TRY(npy_take_type(cursor, &header->type, &header->is_swapped));
-        header->item_bytes = clave_type_size(header->type);
+        TRY(npy_take_type(cursor, header));
         header->fields = NULL;
         return CLAVE_OK;
     }

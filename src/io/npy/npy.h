@@ -3,6 +3,7 @@
 #define CLAVE_IO_NPY_NPY_H
 
 #include "core/arena.h"
+#include "core/date.h"
 #include "core/file/file.h"
 
 #include <clave/unstable/records.h>
@@ -33,7 +34,9 @@ typedef struct NpyFields {
 
 typedef struct NpyHeader {
     clave_type type;
-    NpyFields *fields; /* NULL unless it has records, and so no type */
+    TimeType time;
+    size_t character_bytes; /* of strings, which have no type either: 1 or 4; otherwise 0 */
+    NpyFields *fields;      /* NULL unless it has records, and so no type */
     size_t item_bytes;
     bool is_swapped, is_fortran;
     size_t rank;
@@ -59,6 +62,15 @@ typedef struct NpyExtent {
 
 clave_status npy_write_header(Draft *draft, const clave_array *array, NpyExtent *extent);
 clave_status npy_write_elements(Draft *draft, clave_array *array);
+
+/* A header in memory. The elements are then those of the array, unless that has a storage type. */
+enum { NPY_PLAIN_HEADER_CAPACITY = 384 };
+clave_status npy_format_header(const Draft *draft, const clave_array *array,
+                               char header[NPY_PLAIN_HEADER_CAPACITY], size_t *size);
+
+/* strings.c */
+clave_status npy_read_strings(clave_context *context, const char *name, const NpyHeader *header,
+                              const char *data, clave_array **out);
 
 /* `type` is the Python literal that describes an element. */
 clave_status npy_write_dictionary(Draft *draft, const char *type, size_t rank, const int64_t *shape,

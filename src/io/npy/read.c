@@ -59,10 +59,17 @@ clave_status npy_read(clave_context *context, const char *name, FileContents con
     *kept = contents;
     NpyHeader header;
     clave_status status = npy_parse_header(kept->bytes, kept->size, &header);
-    if (status == CLAVE_OK && header.data_size)
-        return adopt_contents(context, &header, kept, out);
-    release_contents(kept);
     if (status != CLAVE_OK)
-        return FAIL(CLAVE_ERROR_FILE, "'%s' %s", name, clave_last_error());
-    return clave_array_create(context, header.type, header.rank, header.shape, NULL, out);
+        status = FAIL(CLAVE_ERROR_FILE, "'%s' %s", name, clave_last_error());
+    if (status == CLAVE_OK && header.data_size && !header.character_bytes) {
+        TRY(adopt_contents(context, &header, kept, out));
+        return clave_array_set_time(*out, time_type_name(header.time));
+    }
+    if (status == CLAVE_OK)
+        status =
+            header.character_bytes
+                ? npy_read_strings(context, name, &header, kept->bytes + header.data_offset, out)
+                : clave_array_create(context, header.type, header.rank, header.shape, NULL, out);
+    release_contents(kept);
+    return status == CLAVE_OK ? clave_array_set_time(*out, time_type_name(header.time)) : status;
 }

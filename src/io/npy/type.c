@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,13 +75,11 @@ static const char *describe_unsupported(char kind)
 {
     switch (kind) {
     case 'O':
-        return "Python objects; convert it with .astype(float) before saving";
-    case 'S':
-    case 'U':
-        return "text; convert it with .astype(float) before saving";
+        return "Python objects; convert it with .astype(float) or .astype(str) before saving";
     case 'M':
     case 'm':
-        return "dates or durations; convert it with .astype('int64') before saving";
+        return "times in a unit that Clave lacks; convert it to days or a finer unit, down to "
+               "nanoseconds";
     default:
         return "a type that Clave lacks; convert it with .astype(float) before saving";
     }
@@ -96,14 +95,33 @@ static clave_status find_type(Spelling spelling, clave_type *type)
     return FAIL(CLAVE_ERROR_FILE, "holds %s", describe_unsupported(spelling.kind));
 }
 
-clave_status npy_take_type(Cursor *cursor, clave_type *type, bool *is_swapped)
+/* From "<M8[ns]" or "datetime64[ns]". With no unit, all are NaT. */
+static TimeType read_time(const char *text)
+{
+    const char *name = text + strspn(text, "<>|="), *unit = name + strcspn(name, "[");
+    bool is_date = strncmp(name, "M8", 2) == 0 || strncmp(name, "datetime64", 10) == 0;
+    if (!is_date && strncmp(name, "m8", 2) != 0 && strncmp(name, "timedelta64", 11) != 0)
+        return (TimeType){0};
+    char whole[2 * STRING_CAPACITY];
+    snprintf(whole, sizeof whole, "%s%s", is_date ? "datetime64" : "timedelta64",
+             *unit ? unit : "[D]");
+    return time_type_named(whole);
+}
+
+clave_status npy_take_type(Cursor *cursor, NpyHeader *header)
 {
     char text[STRING_CAPACITY];
     if (!cursor_take_string(cursor, text))
         return npy_fail_damaged();
     Spelling spelling = read_spelling(text);
-    *is_swapped = spelling.is_swapped && spelling.bytes > 1;
-    return find_type(spelling, type);
+    header->time = read_time(text);
+    if (header->time.kind)
+        spelling = (Spelling){'i', sizeof(int64_t), spelling.is_swapped};
+    header->character_bytes = spelling.kind == 'U' ? 4 : spelling.kind == 'S';
+    header->item_bytes = spelling.bytes * (spelling.kind == 'U' ? 4 : 1);
+    header->is_swapped = spelling.is_swapped && header->item_bytes > 1;
+    return header->character_bytes && spelling.bytes ? CLAVE_OK
+                                                     : find_type(spelling, &header->type);
 }
 
 /* ---- Records --------------------------------------------------------------------------------- */

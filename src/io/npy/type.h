@@ -5,7 +5,7 @@
 #include "io/npy/literal.h"
 #include "io/npy/npy.h"
 
-clave_status npy_take_type(Cursor *cursor, clave_type *type, bool *is_swapped);
+clave_status npy_take_type(Cursor *cursor, NpyHeader *header);
 
 /* A list of fields, from after its opening bracket. Runs under arena_attempt. */
 clave_status npy_take_fields(Cursor *cursor, NpyFields *fields, size_t *record_bytes);

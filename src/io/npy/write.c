@@ -19,14 +19,10 @@ NpyTypeText npy_type_text(clave_type type)
     return out;
 }
 
-clave_status npy_write_dictionary(Draft *draft, const char *type, size_t rank, const int64_t *shape,
-                                  uint64_t *bytes)
+static size_t format_dictionary(char *header, const char *type, size_t rank, const int64_t *shape)
 {
     const size_t start = NPY_SIGNATURE_SIZE + 4, capacity = HEADER_CAPACITY + strlen(type);
-    if (capacity > UINT16_MAX)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the struct has too many fields for '%s'",
-                    draft_name(draft));
-    char header[UINT16_MAX] = NPY_SIGNATURE "\x01";
+    memcpy(header, NPY_SIGNATURE "\x01", NPY_SIGNATURE_SIZE + 2);
     size_t size = start;
     size += (size_t)snprintf(header + size, capacity - size,
                              "{'descr': %s, 'fortran_order': False, 'shape': (", type);
@@ -39,24 +35,50 @@ clave_status npy_write_dictionary(Draft *draft, const char *type, size_t rank, c
     header[size++] = '\n';
     header[start - 2] = (char)((size - start) & 0xFF);
     header[start - 1] = (char)((size - start) >> 8);
-    *bytes = size;
-    return draft_write(draft, header, size);
+    return size;
+}
+
+clave_status npy_write_dictionary(Draft *draft, const char *type, size_t rank, const int64_t *shape,
+                                  uint64_t *bytes)
+{
+    if (HEADER_CAPACITY + strlen(type) > UINT16_MAX)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "the struct has too many fields for '%s'",
+                    draft_name(draft));
+    char header[UINT16_MAX];
+    *bytes = format_dictionary(header, type, rank, shape);
+    return draft_write(draft, header, (size_t)*bytes);
+}
+
+static clave_type saved_type(const clave_array *array)
+{
+    return is_storage_type(clave_array_type(array)) ? CLAVE_F32 : clave_array_type(array);
+}
+
+clave_status npy_format_header(const Draft *draft, const clave_array *array,
+                               char header[NPY_PLAIN_HEADER_CAPACITY], size_t *size)
+{
+    if (clave_array_words(array, NULL))
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "the result is text, so save it as .csv or .parquet, not as '%s'",
+                    draft_name(draft));
+    NpyTypeText type = npy_type_text(saved_type(array));
+    TimeType time = time_type_named(clave_array_time(array));
+    if (time.kind)
+        snprintf(type.text, sizeof type.text, "'%c%c8[%s]'", npy_native_order(),
+                 time.kind == DATETIME ? 'M' : 'm', time_units[time.unit].symbol);
+    *size = format_dictionary(header, type.text, clave_array_rank(array), clave_array_shape(array));
+    return CLAVE_OK;
 }
 
 clave_status npy_write_header(Draft *draft, const clave_array *array, NpyExtent *extent)
 {
-    if (clave_array_words(array, NULL))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the result is text, so save it as .csv, not as '%s'",
-                    draft_name(draft));
-    clave_type type =
-        is_storage_type(clave_array_type(array)) ? CLAVE_F32 : clave_array_type(array);
-    size_t rank = clave_array_rank(array);
-    const int64_t *shape = clave_array_shape(array);
-    extent->row_bytes = clave_type_size(type);
-    for (size_t axis = 1; axis < rank; axis++)
-        extent->row_bytes *= (uint64_t)shape[axis];
-    return npy_write_dictionary(draft, npy_type_text(type).text, rank, shape,
-                                &extent->header_bytes);
+    char header[NPY_PLAIN_HEADER_CAPACITY];
+    size_t size = 0;
+    TRY(npy_format_header(draft, array, header, &size));
+    *extent = (NpyExtent){size, clave_type_size(saved_type(array))};
+    for (size_t axis = 1; axis < clave_array_rank(array); axis++)
+        extent->row_bytes *= (uint64_t)clave_array_shape(array)[axis];
+    return draft_write(draft, header, size);
 }
 
 static clave_status write_widened(Draft *draft, clave_type type, const void *elements, size_t count)

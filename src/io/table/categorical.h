@@ -4,9 +4,6 @@
 
 #include "io/table/rows.h"
 
-/* A word is a C string, so a NUL in it is written as Java's "modified UTF-8" has it. */
-#define WORD_NUL "\xC0\x80"
-
 enum { QUOTING_BITS = 2 };
 
 /* What a parse keeps of such a cell in the current row, until all are turned into codes. */

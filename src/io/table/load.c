@@ -37,16 +37,9 @@ static clave_status make_array(const clave_table *table, clave_context *context,
                              out);
 }
 
-clave_status clave_table_load(clave_table *table, clave_context *context, clave_type float_type,
+static clave_status load_text(clave_table *table, clave_context *context, clave_type float_type,
                               size_t count, const size_t *columns, clave_array **arrays)
 {
-    bool is_valid = float_type == CLAVE_F32 || float_type == CLAVE_F64;
-    for (size_t i = 0; i < count; i++) {
-        arrays[i] = NULL;
-        is_valid &= columns[i] < table->column_count;
-    }
-    if (!is_valid)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "a table loads its own columns, with f32 or f64 floats");
     ParsedColumn *parsed = calloc(count + 1, sizeof *parsed);
     if (!parsed)
         return FAIL_NO_MEMORY();
@@ -57,10 +50,27 @@ clave_status clave_table_load(clave_table *table, clave_context *context, clave_
         status = make_array(table, context, &parsed[i], float_type, &arrays[i]);
     for (size_t i = 0; i < count; i++)
         spill_release(parsed[i].spill);
+    free(parsed);
+    return status;
+}
+
+clave_status clave_table_load(clave_table *table, clave_context *context, clave_type float_type,
+                              size_t count, const size_t *columns, clave_array **arrays)
+{
+    bool is_valid = float_type == CLAVE_F32 || float_type == CLAVE_F64;
+    for (size_t i = 0; i < count; i++) {
+        arrays[i] = NULL;
+        is_valid &= columns[i] < table->column_count;
+    }
+    if (!is_valid)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "a table loads its own columns, with f32 or f64 floats");
+    clave_status status =
+        table->binary ? CLAVE_OK : load_text(table, context, float_type, count, columns, arrays);
+    for (size_t i = 0; table->binary && i < count && status == CLAVE_OK; i++)
+        status = column_file_load(table->binary, context, columns[i], &arrays[i]);
     for (size_t i = 0; i < count && status != CLAVE_OK; i++) {
         clave_array_release(arrays[i]);
         arrays[i] = NULL;
     }
-    free(parsed);
     return status;
 }

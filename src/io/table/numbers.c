@@ -9,8 +9,13 @@
 
 enum { BLOCK_BYTES = 2 << 20, MAX_BLOCKS = 16 };
 
+_Static_assert(TIME_TEXT_CAPACITY < 2 * DECIMAL_CAPACITY, "an item has room for a time");
+
 static size_t format_item(const Series *series, size_t item, char *text)
 {
+    if (series->time.kind)
+        return time_format(series->time, ((const int64_t *)series->elements)[item * series->step],
+                           series->shown, text);
     if (!series->words)
         return format_element(series->type, series->elements, item * series->step, text);
     size_t code = ((const uint32_t *)series->elements)[item * series->step];

@@ -2,6 +2,7 @@
 #ifndef CLAVE_IO_TABLE_NUMBERS_H
 #define CLAVE_IO_TABLE_NUMBERS_H
 
+#include "core/date.h"
 #include "core/decimal/decimal.h"
 #include "core/file/file.h"
 #include "io/common/scanner.h"
@@ -12,6 +13,8 @@ typedef struct Series {
     size_t step;       /* 0 repeats a single value */
     const Cell *words; /* for text, as each is to be written */
     size_t word_count;
+    TimeType time;
+    TimeUnit shown; /* the finest that the times need */
 } Series;
 
 /* Item i is element i of every series. A line holds `items_per_line` of them. */

@@ -154,8 +154,26 @@ static void lay_out(void *state)
     table_guess_end(table, &table->sampled);
 }
 
+static void take_names(void *state)
+{
+    clave_table *table = state;
+    table->name = table->binary->name;
+    table->row_count = table->binary->row_count;
+    table->column_count = table->binary->names.count;
+    table->columns = ARENA_NEW(&table->arena, Column, table->column_count);
+    for (size_t i = 0; i < table->column_count; i++) {
+        char *name = (char *)text_format(&table->arena, "%s", table->binary->names.items[i]);
+        blank_out_controls(name, strlen(name));
+        table->columns[i].name = name;
+    }
+}
+
 static clave_status open_table(clave_table *table, clave_file *file)
 {
+    if (file->columns) {
+        TRY(column_file_open(file->columns, file->name, file_take_contents(file), &table->binary));
+        return arena_attempt(&table->arena, take_names, table);
+    }
     table->text.contents = file_take_contents(file);
     TRY(text_file_open(file->name, table->options.encoding, &table->text));
     TRY(arena_attempt(&table->arena, lay_out, &(Opening){table, file->name}));
@@ -184,6 +202,7 @@ void clave_table_release(clave_table *table)
 {
     if (!table)
         return;
+    column_file_release(table->binary);
     file_unload(&table->text.contents);
     arena_free(&table->arena);
     arena_free(&table->sampled);
@@ -191,6 +210,11 @@ void clave_table_release(clave_table *table)
 }
 
 /* ---- Asking ---------------------------------------------------------------------------------- */
+
+int32_t clave_table_is_text(const clave_table *table)
+{
+    return !table->binary;
+}
 
 int64_t clave_table_header_line(const clave_table *table)
 {

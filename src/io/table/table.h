@@ -14,6 +14,7 @@
 
 #include "core/arena.h"
 #include "core/error.h"
+#include "io/common/columns.h"
 #include "io/common/encoding.h"
 #include "io/table/structure/block.h"
 
@@ -33,7 +34,8 @@ enum { MAX_NOTES = 16, NOTE_CAPACITY = 320 };
 
 struct clave_table {
     Arena arena;
-    const char *name; /* of the file, for messages */
+    const char *name;   /* of the file, for messages */
+    ColumnFile *binary; /* unless NULL, the table is no text, and has only its columns' names */
     clave_table_options options;
     TextFile text;
     Dialect dialect;

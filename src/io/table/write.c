@@ -1,9 +1,11 @@
 #include "io/table/write.h"
 
+#include "core/dictionary.h"
 #include "core/text.h"
+#include "io/common/columns.h"
 #include "io/common/utf8.h"
-#include "io/table/categorical.h"
 #include "io/table/numbers.h"
+#include "io/table/rows.h"
 
 #include <clave/unstable/core.h>
 #include <string.h>
@@ -98,24 +100,12 @@ static void add_text(Writer *writer, const char *text, size_t length)
     text_append(&writer->pending, &writer->numbers.delimiter, 1);
 }
 
-static Cell with_nuls(Arena *arena, const char *word)
-{
-    Text text = {.arena = arena};
-    for (const char *nul; (nul = strstr(word, WORD_NUL)); word = nul + strlen(WORD_NUL)) {
-        text_append(&text, word, (size_t)(nul - word));
-        text_append(&text, "", 1);
-    }
-    if (text.length == 0)
-        return (Cell){word, word + strlen(word)};
-    text_append(&text, word, strlen(word));
-    return (Cell){text.characters, text.characters + text.length};
-}
-
 /* Alone on its line, an empty word needs quotes to be a row. */
 static Cell spell_word(Writer *writer, const char *word)
 {
-    Cell text = with_nuls(&writer->arena, word);
-    size_t length = cell_size(text);
+    Bytes bytes = word_bytes(&writer->arena, word);
+    size_t length = bytes.length;
+    Cell text = {bytes.first, bytes.first + length};
     bool is_alone = writer->results.count == 1 && !writer->table;
     bool is_quoted =
         needs_quotes(text.begin, length, writer->numbers.delimiter) || (!length && is_alone);
@@ -206,33 +196,10 @@ static void map_results(Writer *writer)
             series->elements = numbers->series[first].elements;
         else
             require(writer, clave_array_map(array, &series->elements));
+        series->time = time_type_named(clave_array_time(array));
+        series->shown =
+            time_unit_needed(series->time.unit, series->elements, (size_t)clave_array_size(array));
     }
-}
-
-/* `measure` is what has set `length` already, or NULL. Returns the number of rows. */
-static size_t check_columns(Writer *writer, const char *measure, int64_t length)
-{
-    for (size_t i = 0; i < writer->results.count; i++) {
-        const clave_array *array = writer->results.arrays[i];
-        const char *name = writer->results.names[i];
-        size_t rank = clave_array_rank(array);
-        if (rank > 1)
-            require(writer, FAIL(CLAVE_ERROR_ARGUMENT,
-                                 "'%s' has %zu dimensions, so it cannot be a column; name it and "
-                                 "save it by itself with -o NAME=FILE",
-                                 name, rank));
-        if (rank == 1 && !measure) {
-            measure = text_format(&writer->arena, "'%s'", name);
-            length = clave_array_size(array);
-        }
-        if (rank == 1 && clave_array_size(array) != length)
-            require(writer,
-                    FAIL(CLAVE_ERROR_ARGUMENT,
-                         "columns must have equal lengths, but %s has length %lld and '%s' "
-                         "has length %lld; save them apart with -o NAME=FILE",
-                         measure, (long long)length, name, (long long)clave_array_size(array)));
-    }
-    return (size_t)length;
 }
 
 static void write_results(void *state)
@@ -245,7 +212,9 @@ static void write_results(void *state)
         if (rank > 1)
             writer->numbers.items_per_line = (size_t)clave_array_shape(array)[rank - 1];
     } else {
-        writer->numbers.item_count = check_columns(writer, NULL, 1);
+        int64_t length = 1;
+        require(writer, results_check_columns(&writer->results, NULL, &length));
+        writer->numbers.item_count = (size_t)length;
         add_header(writer);
     }
     map_results(writer);
@@ -282,7 +251,7 @@ static void write_table_and_results(void *state)
     int64_t kept = 0;
     for (int64_t row = 0; row < table->row_count; row++)
         kept += !writer->keep || writer->keep[row];
-    check_columns(writer, "the table", kept);
+    require(writer, results_check_columns(&writer->results, "the table", &kept));
     map_results(writer);
     add_header(writer);
     Cell *cells = ARENA_NEW(&writer->arena, Cell, table->column_count);

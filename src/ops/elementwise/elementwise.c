@@ -1,6 +1,7 @@
 /* Per-element functions that keep their operands' type, or test them. */
 #include "compiler/frontend/categorical.h"
 #include "compiler/frontend/decomposition.h"
+#include "compiler/frontend/temporal.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "ops/groups.h"
@@ -202,6 +203,8 @@ static const Operation operation_isfinite = {TEST(isfinite, "($R)(-1)", "fabs($0
 static Value build_isnan(const Call *call)
 {
     const Value *x = &call->arguments[0];
+    if (x->kind == VALUE_TIME)
+        return value_of(temporal_are_missing(call->builder, x->node));
     return x->kind == VALUE_CATEGORICAL ? value_of(categorical_are_missing(call->builder, x))
                                         : build_operation(call);
 }
@@ -231,8 +234,8 @@ static const Function functions[] = {
      .text = TEXT_SECOND | TEXT_THIRD | TEXT_RESULT},
     {"xor", "x, y", "Exclusive or, of bits or of bools.", "xor([6, 5], 3)", "5 6", build_operation,
      &operation_xor},
-    {"isnan", "x", "Whether a value is NaN, as a missing cell is.", "isnan([1, nan])", "false true",
-     build_isnan, &operation_isnan},
+    {"isnan", "x", "Whether a value is NaN or NaT, as a missing cell is.", "isnan([1, nan])",
+     "false true", build_isnan, &operation_isnan, "isnat"},
     {"isinf", "x", "Whether a value is infinite.", "isinf([1, -inf])", "false true",
      build_operation, &operation_isinf},
     {"isfinite", "x", "Whether a value is neither NaN nor infinite.", "isfinite([1, inf, nan])",

@@ -11,7 +11,9 @@ static Value build_astype(const Call *call)
     const Value *a = &call->arguments[0], *dtype = &call->arguments[1];
     if (value_is_given(dtype))
         return value_of(numerals_cast(builder, a, value_type(builder, dtype, NO_TYPE)));
-    return a->kind == VALUE_CATEGORICAL ? *a : value_of(value_array(builder, a));
+    return a->kind == VALUE_CATEGORICAL || a->kind == VALUE_TIME
+               ? *a
+               : value_of(value_array(builder, a));
 }
 
 static bool names_type(const Value *value)

@@ -1,8 +1,8 @@
 /* Whole keys that lie close together need no search: a key's slot is its distance from the least.
- * Any others are looked up among the distinct keys. */
+ * Any others are looked up among the distinct keys. The slots of several keys are the digits of one
+ * number, which is a key in its turn. */
 #include "ops/group/grouping.h"
 
-#include "compiler/frontend/categorical.h"
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/await.h"
@@ -13,6 +13,7 @@
 #include "ops/scan/scan.h"
 #include "ops/scatter_add/scatter_add.h"
 #include "ops/search/search.h"
+#include "ops/several.h"
 
 #include <inttypes.h>
 
@@ -112,17 +113,20 @@ static bool find_slots_by_sample(Grouping *grouping, Node *keys)
     return true;
 }
 
-static Grouping *group_keys(Builder *builder, Node *keys, int64_t count)
+/* With `are_slots`, the keys are known to lie below the count, though not to use all of it. */
+static Grouping *group_keys(Builder *builder, Node *keys, int64_t count, bool are_slots)
 {
     static const char tag = 0; /* sets these apart from the graph's own parts */
-    int64_t identity[] = {(intptr_t)&tag, (intptr_t)keys, count};
+    int64_t identity[] = {(intptr_t)&tag, (intptr_t)keys, count, are_slots};
     void **known = map_place(&builder->known_parts, identity, sizeof identity);
     if (*known)
         return *known;
     Grouping *grouping = ARENA_NEW(builder->arena, Grouping, 1);
     *grouping = (Grouping){builder, keys->shape};
     keys = builder_flatten(builder, keys);
-    if (count != NOT_GIVEN)
+    if (are_slots)
+        *grouping = (Grouping){builder, grouping->shape, keys, count, .has_gaps = true};
+    else if (count != NOT_GIVEN)
         use_keys_as_slots(grouping, keys, count);
     else if (shape_size(&keys->shape) == 0)
         grouping->slots = builder_cast(builder, keys, CLAVE_I32);
@@ -136,7 +140,7 @@ Node *grouping_close_keys(Builder *builder, Node *keys)
     Node *flat = builder_flatten(builder, keys);
     if (!find_slots_by_distance(&(Grouping){builder}, flat))
         return NULL;
-    Grouping *grouping = group_keys(builder, keys, NOT_GIVEN);
+    Grouping *grouping = group_keys(builder, keys, NOT_GIVEN, false);
     Node *distances = builder_positions(builder, &(Shape){1, {grouping->count}});
     Node *distinct = DECOMPOSE(builder, "u64(k[0]) - u64(slots[0]) + u64(distances)", {"k", flat},
                                {"slots", grouping->slots}, {"distances", distances});
@@ -145,20 +149,56 @@ Node *grouping_close_keys(Builder *builder, Node *keys)
 
 /* ---- Arguments ------------------------------------------------------------------------------- */
 
-/* Text is grouped by its codes, which are in its order. */
 static Node *keys_of(Builder *builder, const Value *by)
 {
-    Value codes = categorical_codes(by);
-    Node *keys = value_array(builder, &codes);
+    Node *keys = several_keys(builder, by);
     if (keys->shape.rank == 0)
         VALUE_FAIL(builder, by, "by= needs an array with a key for each row, not a single value");
     return keys;
 }
 
+/* Lists that are written out inside a list are the rows of one key. */
+const Value *grouping_keys(const Value *by, size_t *count)
+{
+    bool are_several = value_is_sequence(by) && by->count > 0;
+    for (size_t i = 0; are_several && i < by->count; i++) {
+        const Value *key = &by->items[i];
+        are_several = !key->is_written_out &&
+                      (key->node ? key->node->shape.rank > 0 : value_is_sequence(key));
+    }
+    *count = are_several ? by->count : 1;
+    return are_several ? by->items : by;
+}
+
+static Grouping *refine(const Grouping *outer, const Grouping *inner)
+{
+    Builder *builder = outer->builder;
+    int64_t count = saturated_product(outer->count, inner->count);
+    bool are_close = count <= min_i64(shape_size(&outer->shape), MAX_NARROW_SLOTS);
+    Node *both = DECOMPOSE(builder, are_close ? "i32(a) * n + i32(b)" : "i64(a) * n + i64(b)",
+                           {"a", outer->slots}, {"b", inner->slots},
+                           {"n", builder_size(builder, inner->count)});
+    return group_keys(builder, builder_reshape(builder, both, &outer->shape),
+                      are_close ? count : NOT_GIVEN, are_close);
+}
+
+Grouping *grouping_by(Builder *builder, const Value *keys, size_t count)
+{
+    Grouping *all = NULL;
+    for (const Value *key = keys; key < keys + count; key++) {
+        Node *node = keys_of(builder, key);
+        if (all && !shape_equal(&node->shape, &all->shape))
+            VALUE_FAIL(builder, key,
+                       "these keys have shape %s, but the first %s; each needs one for each row",
+                       shape_text(&node->shape).text, shape_text(&all->shape).text);
+        Grouping *own = group_keys(builder, node, NOT_GIVEN, false);
+        all = all ? refine(all, own) : own;
+    }
+    return all;
+}
+
 static int64_t count_of(Builder *builder, const Value *groups, const Node *keys)
 {
-    if (!value_is_given(groups))
-        return NOT_GIVEN;
     int64_t count = value_count(builder, groups, "groups");
     if (count == 0 && shape_size(&keys->shape) > 0)
         VALUE_FAIL(builder, groups, "there are keys, so groups must be at least 1");
@@ -179,8 +219,14 @@ Grouping *grouping_of(Builder *builder, const Value *by, const Value *groups, co
             "by= groups rows, and takes no axis; transpose the values to group their columns");
     if (value_flag(builder, keepdims, "keepdims", false))
         VALUE_FAIL(builder, keepdims, "by= gives a row for each group, and takes no keepdims");
-    Node *keys = keys_of(builder, by);
-    return group_keys(builder, keys, count_of(builder, groups, keys));
+    size_t count;
+    const Value *several = grouping_keys(by, &count);
+    if (!value_is_given(groups))
+        return grouping_by(builder, several, count);
+    if (count > 1 || several->kind == VALUE_TIME)
+        VALUE_FAIL(builder, groups, "with groups=, by= takes one array of whole numbers");
+    Node *keys = keys_of(builder, several);
+    return group_keys(builder, keys, count_of(builder, groups, keys), false);
 }
 
 /* ---- Rows and tables ------------------------------------------------------------------------- */
@@ -228,6 +274,20 @@ Node *grouping_spread(const Grouping *grouping, Node *table)
 Node *grouping_counts(const Grouping *grouping)
 {
     return scatter_add_counts(grouping->builder, grouping->slots, grouping->count);
+}
+
+Node *grouping_first_rows(Grouping *grouping)
+{
+    Builder *builder = grouping->builder;
+    const Shape *shape = &grouping->slots->shape;
+    Node *length = builder_size(builder, shape_size(shape));
+    Node *from_end =
+        builder_binary(builder, &operation_subtract, length, builder_positions(builder, shape));
+    from_end =
+        builder_cast(builder, from_end, shape_size(shape) <= UINT32_MAX ? CLAVE_U32 : CLAVE_U64);
+    Node *farthest = scatter_add_peaks(builder, from_end, grouping->slots, grouping->count);
+    return DECOMPOSE(builder, "length - i64(farthest)", {"length", length},
+                     {"farthest", grouping_keep(grouping, farthest, farthest)});
 }
 
 Node *grouping_keep(Grouping *grouping, Node *table, Node *counts)

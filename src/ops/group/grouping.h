@@ -21,6 +21,12 @@ typedef struct Grouping {
 Grouping *grouping_of(Builder *builder, const Value *by, const Value *groups, const Value *axis,
                       const Value *keepdims);
 
+/* What `by` stands for: one key, or a list of several. */
+const Value *grouping_keys(const Value *by, size_t *count);
+Grouping *grouping_by(Builder *builder, const Value *keys, size_t count);
+/* The first row of each group, among the flattened keys. */
+Node *grouping_first_rows(Grouping *grouping);
+
 /* The distinct ones of some integers, or NULL if they lie too far apart to be found with no sort.
  * This waits for the device, and shares that work with any grouping by them. */
 Node *grouping_close_keys(Builder *builder, Node *keys);

@@ -9,6 +9,7 @@
 #include "ops/order/key.h"
 #include "ops/order/sort.h"
 #include "ops/scan/scan.h"
+#include "ops/several.h"
 
 enum { VALUES, RETURN_INDEX, RETURN_INVERSE, RETURN_COUNTS, AXIS, EQUAL_NAN };
 enum { LARGEST_SLICE = 1024, MIN_UNSORTED_INTEGERS = 1 << 18 };
@@ -98,7 +99,26 @@ static Value build_with_order(const Call *call, Node *values, const bool *return
     return count == 1 ? results[0] : (Value){.kind = VALUE_TUPLE, .items = results, .count = count};
 }
 
-static Value build_unique(const Call *call)
+static Value build_combinations(const Call *call, const Value *keys, size_t count)
+{
+    Builder *builder = call->builder;
+    for (size_t i = RETURN_INDEX; i <= EQUAL_NAN; i++) {
+        if (call->is_bound[i])
+            BUILDER_FAIL(
+                builder,
+                "of several keys, unique gives only the keys; their counts are sum(1, by=[a, b])");
+    }
+    Value rows = value_of(grouping_first_rows(grouping_by(builder, keys, count)));
+    Value *results = ARENA_NEW(builder->arena, Value, count);
+    for (size_t i = 0; i < count; i++) {
+        Value flat = value_like(
+            builder, builder_flatten(builder, several_elements(builder, &keys[i])), &keys[i]);
+        results[i] = value_subscript(builder, &flat, &rows, 1);
+    }
+    return several_results(results, count);
+}
+
+static Value build_of_one(const Call *call)
 {
     Builder *builder = call->builder;
     Node *values = value_array(builder, &call->arguments[VALUES]);
@@ -116,15 +136,34 @@ static Value build_unique(const Call *call)
     return value_of(counted ? counted : distinct(builder, values, equals_nan));
 }
 
+#define UNIQUE_PARAMETERS                                                                          \
+    "a..., return_index=false, return_inverse=false, return_counts=false, axis=None, "             \
+    "equal_nan=true"
+
+/* Several keys keep their own types, so only one goes the way of text. */
+static Value build_unique(const Call *call)
+{
+    static const Function of_one = {"unique", UNIQUE_PARAMETERS, .build = build_of_one,
+                                    .text = TEXT_KEPT};
+    size_t count;
+    const Value *keys = several_items(&call->arguments[VALUES], &count);
+    bool are_arrays = count > 1;
+    for (size_t i = 0; i < count; i++)
+        are_arrays &= !keys[i].node || keys[i].node->shape.rank > 0;
+    if (are_arrays)
+        return build_combinations(call, keys, count);
+    Call own = *call;
+    own.function = &of_one;
+    return call_build(&own);
+}
+
 #define UNIQUE(arguments) DECOMPOSED("unique(a, equal_nan=false" arguments ")")
 
 static const Function functions[] = {
-    {"unique",
-     "a, *, return_index=false, return_inverse=false, return_counts=false, axis=None, "
-     "equal_nan=true",
+    {"unique", UNIQUE_PARAMETERS,
      "The distinct values in order. Each return_ adds a result: v, n = unique(a, "
-     "return_counts=true).",
-     "unique([3, 1, 3])", "1 3", build_unique, .text = TEXT_KEPT},
+     "return_counts=true). p, q = unique(a, b) gives the keys of by=[a, b].",
+     "unique([3, 1, 3])", "1 3", build_unique},
     {"unique_values", "a", "The distinct values in order, among which every NaN is one.",
      "unique_values([3, 1, 3])", "1 3", UNIQUE("")},
     {"unique_counts", "a", "unique_values, and how often each occurs.",

@@ -2,6 +2,8 @@
 
 #include "compiler/ir/builder/arithmetic.h"
 
+#include <string.h>
+
 #define FLOAT_KEYS "ops/order/float_key.cl"
 
 static const Operation float_key = {"key", 1, FOR_FLOATS("key_$T_$R($0)", FLOAT_KEYS)};
@@ -62,4 +64,17 @@ Node *key_value(Builder *builder, Node *keys, clave_type type, bool descends)
     Node *values = apply(builder, &float_of_key, keys, type_info[type].computes_as);
     return builder_cast(
         builder, descends ? builder_unary(builder, &operation_negate, values) : values, type);
+}
+
+Number key_number(uint64_t key, clave_type type)
+{
+    bool is_double = type == CLAVE_F64;
+    uint64_t sign = UINT64_C(1) << (is_double ? 63 : 31);
+    uint64_t flipped = key + (UINT64_C(1) << (is_double ? 52 : 23)) - 1;
+    uint64_t bits = flipped & sign ? flipped ^ sign : ~flipped;
+    double wide;
+    float narrow;
+    memcpy(&wide, &bits, sizeof wide);
+    memcpy(&narrow, &(uint32_t){(uint32_t)bits}, sizeof narrow);
+    return number_float(is_double ? wide : narrow);
 }

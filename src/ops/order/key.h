@@ -11,5 +11,7 @@ Node *key_of(Builder *builder, Node *values, bool descends);
 /* No two bit patterns share a key, so key_value can undo it. See ORDER in key.cl. */
 Node *key_reversible(Builder *builder, Node *values, bool descends);
 Node *key_value(Builder *builder, Node *keys, clave_type type, bool descends);
+/* The same on the host, for an f32 or an f64 that ascends. */
+Number key_number(uint64_t key, clave_type type);
 
 #endif

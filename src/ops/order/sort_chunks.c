@@ -66,6 +66,7 @@ Node *sort_divide(Partition *partition, Node *node)
     runs->twin = node->variant == SORT_KEYS_WITH_TWINS ? first_twin(keys->type) : 0;
     for (size_t i = 0; i < count; i++) {
         Node merged = *parts[i];
+        merged.variant = FILLED_BY_MERGING;
         merged.settings = runs;
         parts[i] = builder_add(builder, merged);
     }

@@ -54,13 +54,13 @@ static Value build_lexsort(const Call *call)
     Builder *builder = call->builder;
     Value keys = call->arguments[0];
     if (!value_is_sequence(&keys)) {
-        Binding rows[] = {{"keys", several_elements(builder, &keys)}, {0}};
+        Binding rows[] = {{"keys", several_keys(builder, &keys)}, {0}};
         keys = builder_decompose(builder, "unstack(keys)", rows);
     }
     Along along = {0};
     Node *order = NULL;
     for (size_t i = 0; i < keys.count; i++) {
-        Node *key = several_elements(builder, &keys.items[i]);
+        Node *key = several_keys(builder, &keys.items[i]);
         Shape first = several_elements(builder, keys.items)->shape;
         if (key->shape.rank == 0 || !shape_equal(&key->shape, &first))
             VALUE_FAIL(builder, &keys.items[i],

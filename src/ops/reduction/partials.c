@@ -22,9 +22,10 @@ static Node *reduce_again(Builder *builder, const Node *whole, Node *const *part
 
 const Combination reducing_again = {reduce_again, 1};
 
-/* A decomposition of a chunk's values `a` and its `mask`, in which `axes` stands for those
+/* A decomposition of one of a chunk's operands `a` and its `mask`, in which `axes` stands for those
  * reduced. */
-static Value over_same_axes(Builder *builder, const Node *chunk, const char *decomposition)
+static Value over_same_axes(Builder *builder, const Node *chunk, size_t operand,
+                            const char *decomposition)
 {
     Text text = {builder->arena};
     text_add(&text, "axes = [");
@@ -35,7 +36,7 @@ static Value over_same_axes(Builder *builder, const Node *chunk, const char *dec
     text_add(&text, "]\n%s", decomposition);
     return builder_decompose(
         builder, text_string(&text),
-        (Binding[]){{"a", chunk->operands[0]}, {"mask", chunk->operands[1]}, {0}});
+        (Binding[]){{"a", chunk->operands[operand]}, {"mask", chunk->operands[1]}, {0}});
 }
 
 /* ---- Sums of floats -------------------------------------------------------------------------- */
@@ -69,27 +70,39 @@ enum { SPREAD, COUNT, PIVOT, HALF_SHIFT, DEVIATION_PARTIALS };
 
 /* A mean is a pivot and a shift from it, so that a large common offset cancels exactly. Half of the
  * distance between two floats cannot overflow. */
+#define MEANS                                                                                      \
+    "n = sum(mask, axis=axes, keepdims=true)\n"                                                    \
+    "pivot = where(n > 0, max(where(mask, a, -inf), axis=axes, keepdims=true), 0)\n"               \
+    "n, pivot, mean(a / 2 - pivot / 2, axis=axes, keepdims=true, where=mask)"
+
+/* Each result of the decomposition, from the second of the partials on. */
+static void add_statistics(Builder *builder, Node **partials, const Node *chunk, size_t operand,
+                           const char *decomposition)
+{
+    Value found = over_same_axes(builder, chunk, operand, decomposition);
+    for (size_t i = 0; i < found.count; i++)
+        partials[1 + i] = builder_reshape(builder, found.items[i].node, &chunk->shape);
+}
+
 static void add_means(Builder *builder, Node **partials)
 {
-    const Value *found =
-        over_same_axes(
-            builder, partials[SPREAD],
-            "n = sum(mask, axis=axes, keepdims=true)\n"
-            "pivot = where(n > 0, max(where(mask, a, -inf), axis=axes, keepdims=true), 0)\n"
-            "n, pivot, mean(a / 2 - pivot / 2, axis=axes, keepdims=true, where=mask)")
-            .items;
-    for (size_t i = COUNT; i < DEVIATION_PARTIALS; i++)
-        partials[i] = builder_reshape(builder, found[i - COUNT].node, &partials[SPREAD]->shape);
+    add_statistics(builder, partials, partials[SPREAD], 0, MEANS);
+}
+
+/* Half of each chunk's mean, from an origin that they share. */
+static Node *halves_of_means(Builder *builder, Node *const *partials)
+{
+    return DECOMPOSE(builder,
+                     "top = max(where(n > 0, pivot, -inf), axis=0)\n"
+                     "where(n > 0, (pivot / 2 - top / 2) + shift, 0)",
+                     {"n", partials[COUNT]}, {"pivot", partials[PIVOT]},
+                     {"shift", partials[HALF_SHIFT]});
 }
 
 static Node *merge_deviations(Builder *builder, const Node *whole, Node *const *partials)
 {
     Node *counts = builder_cast(builder, partials[COUNT], whole->type);
-    Node *halves =
-        DECOMPOSE(builder,
-                  "top = max(where(n > 0, pivot, -inf), axis=0)\n"
-                  "where(n > 0, (pivot / 2 - top / 2) + shift, 0)",
-                  {"n", counts}, {"pivot", partials[PIVOT]}, {"shift", partials[HALF_SHIFT]});
+    Node *halves = halves_of_means(builder, partials);
     Node *peak = DECOMPOSE(builder, "max(maximum(abs(halves), where(s < 0, -s, sqrt(s))), axis=0)",
                            {"halves", halves}, {"s", partials[SPREAD]});
     Node *scale = scale_for(builder, peak),
@@ -105,6 +118,49 @@ static Node *merge_deviations(Builder *builder, const Node *whole, Node *const *
 }
 
 const Combination merging_deviations = {merge_deviations, DEVIATION_PARTIALS, add_means};
+
+/* ---- Correlations ---------------------------------------------------------------------------- */
+
+/* The first partial is the chunk's own. Each series then has those of a mean, and its deviation. */
+enum {
+    DEVIATION = DEVIATION_PARTIALS,
+    OF_A_SERIES = DEVIATION,
+    CORRELATION_PARTIALS = 1 + 2 * OF_A_SERIES
+};
+
+static void add_moments(Builder *builder, Node **partials)
+{
+    for (size_t series = 0; series < 2; series++)
+        add_statistics(builder, partials + series * OF_A_SERIES, partials[0], 2 * series,
+                       MEANS ", std(a, axis=axes, where=mask)");
+}
+
+static Node *merge_correlations(Builder *builder, const Node *whole, Node *const *partials)
+{
+    Node *counts = builder_cast(builder, partials[COUNT], whole->type);
+    const Value *scaled[2];
+    for (size_t series = 0; series < 2; series++) {
+        Node *const *own = partials + series * OF_A_SERIES;
+        scaled[series] =
+            builder_decompose(
+                builder,
+                "s = where(n > 0, s / 2, 0); peak = max(maximum(abs(halves), s), axis=0)\n"
+                "means = halves / peak; s / peak, means - sum(n * means, axis=0) / sum(n, axis=0)",
+                (Binding[]){{"n", counts},
+                            {"s", own[DEVIATION]},
+                            {"halves", halves_of_means(builder, own)},
+                            {0}})
+                .items;
+    }
+    return DECOMPOSE(builder,
+                     "both = sum(n * (where(s * t == 0, 0, r * s * t) + g * h), axis=0)\n"
+                     "clip(both / sqrt(sum(n * (s * s + g * g), axis=0) * sum(n * (t * t + h * h), "
+                     "axis=0)), -1, 1)",
+                     {"n", counts}, {"r", partials[0]}, {"s", scaled[0][0].node},
+                     {"g", scaled[0][1].node}, {"t", scaled[1][0].node}, {"h", scaled[1][1].node});
+}
+
+const Combination merging_correlations = {merge_correlations, CORRELATION_PARTIALS, add_moments};
 
 /* ---- Products of floats ---------------------------------------------------------------------- */
 
@@ -135,7 +191,7 @@ static void add_extreme(Builder *builder, Node **partials, const char *of_floats
                         const char *of_others)
 {
     bool is_float = type_is_float(partials[0]->operands[0]->type);
-    partials[1] = over_same_axes(builder, partials[0], is_float ? of_floats : of_others).node;
+    partials[1] = over_same_axes(builder, partials[0], 0, is_float ? of_floats : of_others).node;
 }
 
 static void add_least(Builder *builder, Node **partials)

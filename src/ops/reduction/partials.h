@@ -11,6 +11,6 @@
 Node *sum_shrunk(Builder *builder, const Node *sum);
 
 extern const Combination reducing_again, merging_sums, merging_deviations, merging_products,
-    merging_least, merging_greatest;
+    merging_least, merging_greatest, merging_correlations;
 
 #endif

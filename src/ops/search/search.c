@@ -90,6 +90,23 @@ static Node *cut_search(Cutter *cutter, const Node *node, const Box *box)
     return cut_in_step(cutter, node, box, 1);
 }
 
+/* Sorted together with a table that no chunk can hold, each wanted value follows as many of its
+ * keys as it should. */
+static Node *divide_search(Partition *partition, Node *node)
+{
+    Builder *builder = &partition->builder;
+    Node *sorted = node->operands[0];
+    if (!partition_lacks_room(partition, shape_size(&sorted->shape), type_info[sorted->type].size))
+        return node;
+    Node *places = DECOMPOSE(
+        builder,
+        node->variant
+            ? "order = argsort(concat(a, v)); cumsum(order < size(a))[argsort(order)[size(a):]]"
+            : "order = argsort(concat(v, a)); cumsum(order >= size(v))[argsort(order)[:size(v)]]",
+        {"a", sorted}, {"v", node->operands[1]});
+    return builder_cast(builder, places, node->type);
+}
+
 /* Between u64 and a signed type, which no type holds together. Only the wanted values change type,
  * and those that the sorted ones' type cannot hold go to an end. */
 static Node *search_mixed_signs(Builder *builder, Node *sorted, Node *wanted, bool goes_after)
@@ -103,7 +120,8 @@ static Node *search_mixed_signs(Builder *builder, Node *sorted, Node *wanted, bo
 
 Node *search_sorted(Builder *builder, Node *sorted, Node *wanted, bool goes_after)
 {
-    static const Algorithm searching = {plan_search, .skips_elements = true, .cut = cut_search};
+    static const Algorithm searching = {plan_search, .skips_elements = true, .cut = cut_search,
+                                        .divide = divide_search};
     if (node_is_number(wanted) && !builder_fits(builder, wanted, sorted->type))
         wanted = builder_array(builder, wanted);
     int64_t length = shape_size(&sorted->shape), count = shape_size(&wanted->shape);

@@ -3,6 +3,7 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"
+#include "core/integer.h"
 #include "ops/series/series.h"
 #include "ops/series/tiling.h"
 
@@ -45,9 +46,26 @@ static Node *ready_for_every_tile(Builder *builder, Node *weights)
     return source->kind == NODE_APPLY ? builder_stored(builder, weights) : weights;
 }
 
+/* The full convolution of the values that a box needs, and of at least as many as there are
+ * weights.
+ */
+static Node *cut_middle(Cutter *cutter, const Node *node, const Box *box)
+{
+    int64_t length = shape_size(&node->operands[0]->shape),
+            overhang = shape_size(&node->operands[1]->shape) - 1;
+    int64_t dropped = (length + overhang - shape_size(&node->shape)) / 2;
+    int64_t end = min_i64(length, max_i64(box_end(box, 0) + dropped, overhang + 1));
+    int64_t start = max_i64(0, min_i64(box->starts[0] + dropped, end - 1) - overhang);
+    Box values = box_along(*box, 0, start, end);
+    Box held = box_along(*box, 0, start - dropped, end + overhang - dropped);
+    Node *operands[] = {cut(cutter, node->operands[0], &values),
+                        cut_whole(cutter, node->operands[1])};
+    return builder_part(cutter->builder, cut_copy(cutter, node, &held.shape, operands), &held, box);
+}
+
 Node *convolution(Builder *builder, Node *values, Node *weights, int64_t count)
 {
-    static const Algorithm convolving = {plan_convolution};
+    static const Algorithm convolving = {plan_convolution, .cut = cut_middle};
     clave_type type = values->type;
     int64_t weight_count = shape_size(&weights->shape);
     /* Unsigned sums wrap, and their low bits are those of any narrower type. */

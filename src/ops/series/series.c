@@ -6,8 +6,10 @@
 #include "compiler/ir/builder/view.h"
 #include "ops/along.h"
 #include "ops/fourier/overlap_save.h"
+#include "ops/group/lineup.h"
 #include "ops/groups.h"
 #include "ops/recurrence/recurrence.h"
+#include "ops/reduction/partials.h"
 #include "ops/reduction/range.h"
 #include "ops/scaling/scaling.h"
 
@@ -44,7 +46,12 @@ static Value build_moving(const Call *call)
     Builder *builder = call->builder;
     const Value *given = call->arguments;
     const Statistic *statistic = call->function->detail;
-    Along along = along_axis(builder, &given[0], &given[2], call->is_bound[2]);
+    Lineup lineup;
+    bool has_groups = lineup_of(call, &lineup);
+    Along along =
+        has_groups
+            ? (Along){builder_stored(builder, lineup_gather(&lineup, value_array(builder, given)))}
+            : along_axis(builder, &given[0], &given[2], call->is_bound[2]);
     int64_t window = value_integer(builder, &given[1], "n");
     if (window < 1)
         VALUE_FAIL(builder, &given[1],
@@ -59,10 +66,14 @@ static Value build_moving(const Call *call)
         Node *count = builder_size(builder, window);
         Node *freedom =
             DECOMPOSE(builder, "where(n > ddof, n - ddof, nan)", {"n", count},
-                      {"ddof", value_single(builder, &given[3], "ddof", builder_size(builder, 0))});
+                      {"ddof", value_single(builder, &given[4], "ddof", builder_size(builder, 0))});
         result = spread_variance(builder, result, count, freedom, statistic->takes_root);
     }
-    return value_of(along_restore(builder, &along, result));
+    if (!has_groups)
+        return value_of(along_restore(builder, &along, result));
+    result = DECOMPOSE(builder, "where(i64(places) < n - 1, nan, a)", {"places", lineup.places},
+                       {"n", builder_size(builder, window)}, {"a", result});
+    return value_of(lineup_restore(&lineup, result));
 }
 
 /* ---- Convolution and interpolation ----------------------------------------------------------- */
@@ -231,8 +242,9 @@ static Value build_ewma(const Call *call)
 
 static Value build_corr(const Call *call)
 {
-    static const Reducer correlation = {"correlation", "ops/series/correlation.cl", 15, 16,
-                                        .may_retry = true};
+    static const Reducer correlation = {
+        "correlation",    "ops/series/correlation.cl", 15, 16, &merging_correlations,
+        .may_retry = true};
     Builder *builder = call->builder;
     const Value *given = call->arguments;
     Node *pair[] = {value_node(builder, &given[0]), value_node(builder, &given[1])};
@@ -258,7 +270,7 @@ static Value build_corr(const Call *call)
     return value_of(builder_reshape(builder, found, wanted));
 }
 
-#define WINDOW "a, n, *, axis=-1"
+#define WINDOW "a, n, *, axis=-1, by=None"
 #define PAIRS "a, b, *, axis=None, keepdims=false"
 #define MOVING(...) build_moving, (&(const Statistic){__VA_ARGS__})
 

@@ -121,7 +121,7 @@ static Value build_unstack(const Call *call)
     Value *parts = ARENA_NEW(builder->arena, Value, (size_t)count);
     for (int64_t i = 0; i < count; i++) {
         Node *part = DECOMPOSE(builder, "a[i]", {"a", layers}, {"i", builder_size(builder, i)});
-        parts[i] = categorical_value(builder, part, given[0].categories);
+        parts[i] = value_like(builder, part, &given[0]);
     }
     return several_results(parts, (size_t)count);
 }

@@ -17,7 +17,7 @@ static Value results_like(Builder *builder, const Value *given, Node *const *arr
 {
     Value *results = ARENA_NEW(builder->arena, Value, count);
     for (size_t i = 0; i < count; i++)
-        results[i] = categorical_value(builder, arrays[i], given[i].categories);
+        results[i] = value_like(builder, arrays[i], &given[i]);
     return several_results(results, count);
 }
 

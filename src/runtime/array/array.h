@@ -23,12 +23,19 @@ typedef struct Storage {
     Lender lender;
     DeferredErrors deferred;
     Categories *categories; /* if it holds text */
+    TimeType time;          /* if it holds datetimes or timedeltas */
     Annotation *annotation; /* if it is a picture from a file, or is made from one */
     bool is_blank;          /* made with no data, and not written since */
     bool is_scattered;      /* other ranks hold parts of it, so it stays remote */
     bool is_visiting;       /* the host's, though a device has it for now; see migration.h */
     bool is_exposed;        /* the caller has its address, so its host memory must stay */
 } Storage;
+
+/* What it holds, for messages, unless that is plain numbers; else NULL. */
+static inline const char *storage_other_than_numbers(const Storage *storage)
+{
+    return storage->categories ? "text" : time_type_name(storage->time);
+}
 
 typedef struct Array {
     Layout layout;

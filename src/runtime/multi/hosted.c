@@ -76,3 +76,30 @@ void hosted_copy(const Hosted *to, const Hosted *from)
     else
         memcpy(to->first, from->first, clave_type_size(to->layout.type));
 }
+
+static int64_t offset_of(const Layout *layout, int64_t position)
+{
+    int64_t offset = 0;
+    for (int64_t axis = layout->shape.rank; --axis > 0; position /= layout->shape.lengths[axis])
+        offset += position % layout->shape.lengths[axis] * layout->strides[axis];
+    return offset + position * layout->strides[0];
+}
+
+static inline void gather_each(const Hosted *to, const Hosted *from, const int64_t *positions,
+                               int64_t size)
+{
+    for (int64_t i = 0, count = shape_size(&to->layout.shape); i < count; i++)
+        memcpy(to->first + i * size, from->first + offset_of(&from->layout, positions[i]) * size,
+               (size_t)size);
+}
+
+void hosted_gather(const Hosted *to, const Hosted *from, const int64_t *positions)
+{
+    int64_t size = type_info[to->layout.type].size;
+    if (size == 4)
+        gather_each(to, from, positions, 4);
+    else if (size == 8)
+        gather_each(to, from, positions, 8);
+    else
+        gather_each(to, from, positions, size);
+}

@@ -29,4 +29,8 @@ bool hosted_is_solid(const Hosted *hosted);
 /* They have one type and shape. */
 void hosted_copy(const Hosted *to, const Hosted *from);
 
+/* Fills a dense array with the elements at these row-major positions, which are i64 in its shape.
+ */
+void hosted_gather(const Hosted *to, const Hosted *from, const int64_t *positions);
+
 #endif

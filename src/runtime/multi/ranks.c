@@ -22,6 +22,7 @@ clave_status ranks_settle_terms(clave_cluster *cluster, Terms *terms)
         terms->target = all[0].target;
         terms->roomiest_bytes = min_i64(terms->roomiest_bytes, all[rank].roomiest_bytes);
         grain->chunk_bytes = min_i64(grain->chunk_bytes, all[rank].grain.chunk_bytes);
+        grain->is_roomiest &= all[rank].grain.is_roomiest;
         grain->fewest_chunks = max_i64(grain->fewest_chunks, all[rank].grain.fewest_chunks);
     }
     terms->grain.fewest_chunks =
@@ -117,7 +118,7 @@ static bool sorts_runs(const Partition *partition, const Phase *phase)
 {
     for (size_t id = 0; id < partition->whole.graph.nodes.count; id++) {
         const Node *node = partition->whole.graph.nodes.items[id];
-        if (node->kind == NODE_INPUT && node->settings &&
+        if (node->kind == NODE_INPUT && node->variant == FILLED_BY_MERGING &&
             ((const Runs *)node->settings)->phase == phase)
             return true;
     }
@@ -181,7 +182,11 @@ static void want_windows(void *state)
     Needed *needed = state;
     for (size_t i = 0; i < needed->chunk.windows.count; i++) {
         const InputWindow *window = &needed->chunk.windows.items[i];
-        if (window->input->settings)
+        const Node *source =
+            window->input->variant == FILLED_BY_GATHERING ? window->input->settings : NULL;
+        if (source && needed->arrays[source->input].shards)
+            LIST_PUSH(&needed->arena, needed->wants, (Want){source->input, {source->shape}});
+        if (window->input->variant == FILLED_BY_MERGING)
             want_share_of_runs(needed, window, window->input->settings);
         else if (needed->arrays[window->input->input].shards)
             LIST_PUSH(&needed->arena, needed->wants, (Want){window->input->input, window->box});

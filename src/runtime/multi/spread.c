@@ -90,14 +90,15 @@ static clave_status plan_chunks(ChunkedStage *stage)
     Terms *terms = &stage->terms;
     terms->target = placement->engine->device_set->members[placement->lead].tuning.target;
     stage->dispatcher.is_roomy = !gains_from_short_chunks(stage);
-    terms->grain = (Grain){dispatcher_chunk_bytes(&stage->dispatcher, stage->dispatcher.is_roomy),
-                           placement->fewest_chunks, placement->is_shared};
+    terms->grain =
+        (Grain){dispatcher_chunk_bytes(&stage->dispatcher, stage->dispatcher.is_roomy),
+                placement->fewest_chunks, stage->dispatcher.is_roomy, placement->is_shared};
     terms->roomiest_bytes = dispatcher_chunk_bytes(&stage->dispatcher, true);
     if (stage->cluster)
         TRY(ranks_settle_terms(stage->cluster, terms));
     clave_status status = plan_for(stage, terms);
     if (status == CLAVE_ERROR_MEMORY) {
-        stage->dispatcher.is_roomy = true;
+        stage->dispatcher.is_roomy = terms->grain.is_roomiest = true;
         terms->grain.chunk_bytes = terms->roomiest_bytes;
         status = plan_for(stage, terms);
     }
@@ -297,6 +298,7 @@ static clave_status hand_over(ChunkedStage *stage, const Result *result, Array *
                          (Lender){spill_release, store->spill}, out));
         store->spill = NULL;
     }
+    out->storage->time = result->time;
     return result->categories ? categories_share(result->categories, &out->storage->categories)
                               : CLAVE_OK;
 }

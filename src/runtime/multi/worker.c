@@ -39,13 +39,31 @@ static clave_status lend(const Task *task, Loan *loan)
                         &loan->array);
 }
 
+/* The loan's place has the positions. */
+static clave_status gather(Loan *loan, const Hosted *source)
+{
+    const Shape *shape = &loan->place.layout.shape;
+    Hosted positions;
+    TRY(hosted_create(source->layout.type, shape, false, &loan->packed));
+    TRY(hosted_create(CLAVE_I64, shape, false, &positions));
+    hosted_copy(&positions, &loan->place);
+    hosted_gather(&loan->packed, source, (const int64_t *)positions.first);
+    hosted_release(&positions);
+    return CLAVE_OK;
+}
+
 static clave_status lend_window(Task *task, size_t index)
 {
     const InputWindow *window = &task->chunk.windows.items[index];
     const Hosted *whole = &task->arrays[window->input->input];
-    const Runs *runs = window->input->settings;
+    const Runs *runs = window->input->variant == FILLED_BY_MERGING ? window->input->settings : NULL;
     Loan *loan = &task->inputs[index];
     loan->place = hosted_part(whole, &window->box);
+    task->chunk.inputs[index].layout = &loan->array.layout;
+    if (window->input->variant == FILLED_BY_GATHERING) {
+        TRY(gather(loan, &task->arrays[((const Node *)window->input->settings)->input]));
+        return lend(task, loan);
+    }
     if (runs || !hosted_is_solid(&loan->place))
         TRY(pack(loan));
     if (runs)
@@ -53,7 +71,6 @@ static clave_status lend_window(Task *task, size_t index)
                           runs, box_first(&window->box, &whole->layout.shape)));
     else if (loan->packed.spill)
         hosted_copy(&loan->packed, &loan->place);
-    task->chunk.inputs[index].layout = &loan->array.layout;
     return lend(task, loan);
 }
 

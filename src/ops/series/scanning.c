@@ -1,9 +1,11 @@
 /* The functions that run along an array: sums, products, extremes, differences and selection. */
 #include "compiler/frontend/decomposition.h"
+#include "compiler/frontend/temporal.h"
 #include "compiler/ir/builder/absence.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/along.h"
+#include "ops/group/lineup.h"
 #include "ops/groups.h"
 #include "ops/recurrence/recurrence.h"
 #include "ops/scan/scan.h"
@@ -21,8 +23,25 @@ static bool has_lane_for_each(Series series)
            (length <= SHORT_ROW || (!is_along_rows && shape_row_length(shape) >= MANY_COLUMNS));
 }
 
+/* Of a call with by=, or else NULL. A `dtype` that is not NULL makes it a total. */
+static Node *scan_groups(const Call *call, const Operation *operation, const Value *dtype)
+{
+    Builder *builder = call->builder;
+    Lineup lineup;
+    if (!lineup_of(call, &lineup))
+        return NULL;
+    Node *values = value_array(builder, &call->arguments[0]);
+    clave_type type = dtype ? value_type(builder, dtype, type_of_total(values->type))
+                            : type_info[values->type].computes_as;
+    return builder_cast(builder,
+                        lineup_scan(&lineup, operation, builder_cast(builder, values, type)), type);
+}
+
 static Value build_cumsum(const Call *call)
 {
+    Node *grouped = scan_groups(call, &operation_add, &call->arguments[2]);
+    if (grouped)
+        return value_of(grouped);
     Builder *builder = call->builder;
     const Value *given = call->arguments;
     Series series = series_of(builder, &given[0], &given[1], true);
@@ -41,6 +60,9 @@ static Value build_cumsum(const Call *call)
 
 static Value build_cumprod(const Call *call)
 {
+    Node *grouped = scan_groups(call, &operation_multiply, &call->arguments[2]);
+    if (grouped)
+        return value_of(grouped);
     Builder *builder = call->builder;
     const Value *given = call->arguments;
     Series series = series_of(builder, &given[0], &given[1], true);
@@ -77,8 +99,12 @@ static Value build_cumulative(const Call *call)
 
 static Value build_running_extreme(const Call *call)
 {
+    bool is_least = *(const bool *)call->function->detail;
+    Node *grouped = scan_groups(call, is_least ? &operation_minimum : &operation_maximum, NULL);
+    if (grouped)
+        return value_of(grouped);
     Series series = series_of(call->builder, &call->arguments[0], &call->arguments[1], true);
-    return value_of(running_extreme(call->builder, series, *(const bool *)call->function->detail));
+    return value_of(running_extreme(call->builder, series, is_least));
 }
 
 /* A single value spreads over the other axes. */
@@ -91,10 +117,28 @@ static Node *end_of(Builder *builder, const Value *given, const Node *values, in
     return end->shape.rank ? end : builder_fill(builder, end, type, &shape);
 }
 
+/* Integers are subtracted before a group's first row makes them floats. */
+static Value diff_groups(const Call *call)
+{
+    for (size_t i = 1; i <= 4; i++) {
+        if (call->is_bound[i])
+            BUILDER_FAIL(call->builder, "with by=, diff takes nothing else; for a longer step, "
+                                        "write a - shift(a, n, by=k)");
+    }
+    return call_decompose(
+        call,
+        value_is_temporal(call->arguments)
+            ? "a - shift(a, by=by)"
+            : "where(shift(isnan(a) or true, by=by, fill=false), a - shift(a, by=by, fill=a), nan)",
+        NULL);
+}
+
 static Value build_diff(const Call *call)
 {
     Builder *builder = call->builder;
     const Value *given = call->arguments;
+    if (value_is_given(&given[5]))
+        return diff_groups(call);
     Node *values = value_array(builder, &given[0]);
     int64_t times = value_is_given(&given[1]) ? value_integer(builder, &given[1], "n") : 1;
     int64_t rank = values->shape.rank;
@@ -144,10 +188,11 @@ static Value build_nonzero(const Call *call)
 #define CUMULATIVE "a, *, axis=None, dtype=None, include_initial=false"
 
 static const Function functions[] = {
-    {"cumsum", "a, *, axis=None, dtype=None", "The running total. Integers add up in 64 bits.",
-     "cumsum([1, 2, 3])", "1 3 6", build_cumsum},
-    {"cumprod", "a, *, axis=None, dtype=None", "The running product. Integers multiply in 64 bits.",
-     "cumprod([2, 3, 4])", "2 6 24", build_cumprod},
+    {"cumsum", "a, *, axis=None, dtype=None, by=None",
+     "The running total. Integers add up in 64 bits.", "cumsum([1, 2, 3])", "1 3 6", build_cumsum},
+    {"cumprod", "a, *, axis=None, dtype=None, by=None",
+     "The running product. Integers multiply in 64 bits.", "cumprod([2, 3, 4])", "2 6 24",
+     build_cumprod},
     {"cumulative_sum", CUMULATIVE,
      "cumsum, but a matrix needs its axis, and the result may start with 0.",
      "cumulative_sum([1, 2, 3], include_initial=true)", "0 1 3 6", build_cumulative,
@@ -156,13 +201,13 @@ static const Function functions[] = {
      "cumprod, but a matrix needs its axis, and the result may start with 1.",
      "cumulative_prod([2, 3, 4], include_initial=true)", "1 2 6 24", build_cumulative,
      &(const Cumulative){build_cumprod, 1}},
-    {"cummax", "a, *, axis=None", "The greatest value so far; NaN from the first NaN on.",
+    {"cummax", "a, *, axis=None, by=None", "The greatest value so far; NaN from the first NaN on.",
      "cummax([1, 3, 2, 5])", "1 3 3 5", build_running_extreme, &(const bool){false}},
-    {"cummin", "a, *, axis=None", "The least value so far; NaN from the first NaN on.",
+    {"cummin", "a, *, axis=None, by=None", "The least value so far; NaN from the first NaN on.",
      "cummin([4, 2, 3, 1])", "4 2 2 1", build_running_extreme, &(const bool){true}},
-    {"diff", "a, n=1, *, axis=-1, prepend=None, append=None",
-     "Each value less the one before it, n times over.", "diff([1, 4, 9])", "3 5", build_diff,
-     .text = TEXT_DIFFERENCES},
+    {"diff", "a, n=1, *, axis=-1, prepend=None, append=None, by=None",
+     "Each value less the one before it, n times over. With by=, each group starts with NaN.",
+     "diff([1, 4, 9])", "3 5", build_diff, .text = TEXT_DIFFERENCES},
     {"extract", "condition, a", "The values where the condition holds, as a[condition] gives them.",
      "extract([1, 5, 7] > 3, [10, 20, 30])", "20 30", build_extract,
      .text = TEXT_SECOND | TEXT_RESULT},
