@@ -85,7 +85,9 @@ def joined(title: str, step: int, as_text: bool = False) -> Question:
     )
 
 
-def within(title: str, formula: str, in_pandas: Callable[..., Any], in_polars: Callable[..., Any]) -> Question:
+def within(
+    title: str, formula: str, in_pandas: Callable[..., Any], in_polars: Callable[..., Any]
+) -> Question:
     return Question(
         f"{title} by a key",
         f"v = {formula}",
@@ -106,7 +108,7 @@ QUESTIONS = [
         "t = a.t + days(30)",
         sales,
         lambda a: (a.t + pd.Timedelta(days=30)).to_frame(),
-        lambda pl, a: a.select(pl.col("t") + pl.duration(days=30)),
+        lambda pl, a: a.select(pl.col("t") + pl.duration(days=30, time_unit="ns")),
     ),
     within("cumsum", "cumsum(a.v, by=a.shop)", lambda v: v.cumsum(), lambda v: v.cum_sum()),
     within("shift", "shift(a.v, by=a.shop)", lambda v: v.shift(), lambda v: v.shift()),
