@@ -57,7 +57,11 @@ def test_parquet_there_and_back(rows, compression):
     )
     pq.write_table(table, "in.parquet", compression=compression, row_group_size=2000)
     evaluate(", ".join(table.column_names), "in.parquet", "-o", "out.parquet")
-    assert pq.read_table("out.parquet").equals(table)
+    found = pq.read_table("out.parquet")
+    assert found.equals(table.cast(found.schema))
+    assert [str(field.type) for field in found.schema] == [
+        str(field.type).replace("[ms]", "[us]") for field in table.schema
+    ]
 
 
 @needs_duckdb
@@ -79,7 +83,8 @@ def test_parquet_types_that_become_others():
     assert evaluate(
         "n, N, b, s, isnan(s), z, seconds(d), seconds(e), p, c, nothing", "t.parquet"
     ).splitlines()[1:] == [
-        "1.0,1152921504606846977,nan,NA,false,1969-12-31T23:59:58.500,90.0,0.001,1.25,0 days 01:02:03,nan",
+        "1.0,1152921504606846977,nan,NA,false,1969-12-31T23:59:58.500,"
+        "90.0,0.001,1.25,0 days 01:02:03,nan",
         "nan,nan,1.0,,true,NaT,nan,0.002,nan,NaT,nan",
     ]
     assert "'list' in 't.parquet' holds BIGINT[]" in refusal("list", "t.parquet")

@@ -28,7 +28,7 @@ def times(seed, unit="ns", rows=2000, gaps=0.1):
 def test_fields(unit, gaps):
     t = times(0, unit, gaps=gaps)
     found = clave.evaluate(", ".join(f"{field}(t)" for field in FIELDS), t=t)
-    assert_columns(found, [getattr(t.dt, field) for field in FIELDS])
+    assert_columns(found, [getattr(t.dt, f.replace("weekday", "day_of_week")) for f in FIELDS])
     assert {column.dtype.kind for column in found} == {"f" if gaps else "i"}
 
 
@@ -254,7 +254,7 @@ def test_columns_in_different_orders_compare_as_instants():
 @pytest.mark.parametrize(
     ("formula", "words"),
     [
-        ("year(['13/01/2020', '01/14/2020'])", "'13/01/2020' is not a date"),
+        ("year(['13/01/2020', '01/14/2020'])", "'01/14/2020' is not a date"),
         ("year(['2020-01-01', '2020-02-30'])", "'2020-02-30' is not a date"),
         ("date('03/04/2012')", "just one way"),
         ("date(2023, 2, 29)", "make no date"),

@@ -92,6 +92,37 @@ def test_groups(in_chunks, kind, distinct):
     )
 
 
+def test_a_table_of_groups_larger_than_the_device(in_chunks):
+    keys, pairs = PICKS // 4 * 7, np.stack([A, B], 1)[:, ::-1]
+    groups = pd.DataFrame(pairs).groupby(keys)
+    sums, peaks = in_chunks("sum(m, by=k), max(m, by=k)", m=pairs, k=keys)
+    assert_allclose(sums, groups.sum(), atol=1e-13)
+    assert_array_equal(peaks, groups.max())
+    huge = in_chunks("mean(1e308 + 0 * a, by=k)", a=A, k=keys)
+    assert_allclose(huge, np.full(len(sums), 1e308), rtol=1e-15)
+    assert_array_equal(in_chunks("bincount(abs(k))", k=keys), np.bincount(abs(keys)))
+    added = np.full(ROWS, -0.0)
+    np.add.at(added, PICKS, B)
+    found = in_chunks("add_at(-0.0 * abs(a), i, b)", a=A, i=PICKS, b=B)
+    assert_allclose(found, added, atol=1e-13)
+    assert_array_equal(np.signbit(found), np.signbit(added))
+
+
+def test_products_of_groups(in_chunks):
+    """Each group's product leaves the range of a float on the way, and comes back."""
+    keys, steps = np.arange(ROWS - 3) % 50, np.repeat([2.0**300, 2.0**-300], ROWS // 2 - 1)
+    factors = 1 + A[3:] / 100
+    factors[:2] = 0, np.nan
+    found = in_chunks("prod(a, by=k)", a=factors * steps, k=keys)
+    assert_allclose(found, factors.reshape(-1, 50).prod(0), rtol=1e-12)
+    odd = PICKS[3:] | 1
+    assert_array_equal(in_chunks("prod(a, by=k)", a=odd, k=keys), odd.reshape(-1, 50).prod(0))
+
+
+def test_a_scan_of_what_wraps(in_chunks):
+    assert_array_equal(in_chunks("cummax(roll(a, 7))", a=A), np.maximum.accumulate(np.roll(A, 7)))
+
+
 @pytest.mark.parametrize("kind", ["close", "far", "text"])
 def test_joins_and_lookups(in_chunks, kind):
     left, right = table_of(kind, 90_000).dropna(), table_of(kind, 90_000, 80_000).dropna()

@@ -45,7 +45,7 @@ static const char *find_other_than_date(const Vocabulary *vocabulary, DateOrders
     *orders = vocabulary->orders ? vocabulary->orders : ANY_ORDER;
     for (const char *const *word = vocabulary->words; word < end; word++) {
         DateOrders own = date_orders_of(*word);
-        if (!own && categories_mean_no_date(*word))
+        if (!own && (vocabulary->is_literal ? !**word : categories_mean_no_date(*word)))
             continue;
         *orders &= own;
         if (!*orders)

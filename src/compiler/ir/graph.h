@@ -26,7 +26,7 @@ typedef enum NodeKind {
     NODE_VIEW,    /* the first operand's elements, found through `mapping` */
     NODE_RESHAPE, /* the same elements in the same order */
     NODE_REDUCE,  /* `reducer` over `axes`, of values, which of them count, and their positions */
-    NODE_STORED,  /* the operand, by way of a buffer */
+    NODE_STORED,  /* the operand, by way of a buffer; with a `variant`, in chunks too */
     NODE_ALGORITHM, /* `algorithm`, with its `variant` or `settings`; see algorithm.h */
     NODE_BYPRODUCT, /* number `variant` of the operand, an algorithm */
     NODE_COMPLEX,   /* of two real operands, and only while building; see builder/complex.h */

@@ -52,6 +52,12 @@ bool partition_lacks_room(const Partition *partition, int64_t count, int64_t byt
                                                partition->grain.chunk_bytes / TABLES_IN_A_CHUNK;
 }
 
+bool partition_lacks_room_for(const Partition *partition, const Node *table)
+{
+    return partition_lacks_room(partition, shape_row_length(&table->shape),
+                                TABLES_IN_A_CHUNK * type_info[table->type].size);
+}
+
 /* ---- What needs all of an axis --------------------------------------------------------------- */
 
 const Combination *node_combination(const Node *node)
@@ -74,6 +80,8 @@ static int64_t combined_axes(const Node *node)
 /* Chunks run across the first axis, so a reduction along that is in all of them. */
 static bool spans_chunks(const Partition *partition, const Node *node)
 {
+    if (node->kind == NODE_STORED)
+        return node->variant;
     if (!node->reducer &&
         !(node->algorithm && (node->algorithm->combination || node->algorithm->divide)))
         return false;
@@ -108,13 +116,14 @@ typedef struct Visit {
     bool waits;           /* for a stand-in, of its own or further down */
     int64_t largest_held; /* as `largest`, of those that take memory */
     bool follows_round;   /* of a loop inside a kernel, so that no phase can have it alone */
+    bool jumps;           /* so that neighbours may come from far apart, as where `roll` wraps */
 } Visit;
 
 typedef struct Search {
     Partition *partition;
     Visit *visits; /* by node id */
     Nodes ready;   /* that need a stand-in, and wait for no other */
-    Nodes stored;  /* that each chunk would compute into a buffer */
+    Nodes stored;  /* that each chunk would compute into a buffer, or could not narrow down */
 } Search;
 
 static Visit visit(Search *search, const Node *given, size_t depth)
@@ -131,12 +140,17 @@ static Visit visit(Search *search, const Node *given, size_t depth)
         own.largest_held = own.largest;
     own.follows_round =
         node->kind == NODE_ROUND || node->kind == NODE_CARRIED || node->changes_in_kernel;
+    own.jumps = node->kind == NODE_VIEW && node->operand_count > 1;
     bool gathers = false;
     for (size_t i = 0; node->kind != NODE_NUMBER && i < node->operand_count; i++) {
         Visit below = visit(search, node->operands[i], depth + 1);
         own = (Visit){max_i64(own.largest, below.largest), own.waits || below.waits,
                       max_i64(own.largest_held, below.largest_held),
-                      own.follows_round || (below.follows_round && node->kind != NODE_LOOP)};
+                      own.follows_round || (below.follows_round && node->kind != NODE_LOOP),
+                      own.jumps || (below.jumps && !node_needs_buffer(node))};
+        if (node->algorithm && below.jumps && !below.follows_round &&
+            below.largest_held > partition->few_elements)
+            LIST_PUSH(arena, search->stored, node->operands[i]);
         gathers |= i == 0 && below.largest_held > partition->few_elements;
     }
     gathers = gathers && !own.follows_round && reaches_too_far(partition, node);
@@ -205,9 +219,17 @@ const Phase *partition_store(Partition *partition, Node **nodes, size_t count)
     return phase;
 }
 
-static bool share_a_phase(const Node *a, const Node *b)
+/* Partial results as long as the whole gain nothing where that is itself too long. */
+static bool is_combined(const Partition *partition, const Node *node)
 {
-    return b->kind != NODE_VIEW && node_combination(b) && combined_axes(a) == combined_axes(b) &&
+    return (node->reducer || node->algorithm) && node_combination(node) &&
+           !(node->algorithm && node->algorithm->divide &&
+             partition_lacks_room_for(partition, node));
+}
+
+static bool share_a_phase(const Partition *partition, const Node *a, const Node *b)
+{
+    return is_combined(partition, b) && combined_axes(a) == combined_axes(b) &&
            shape_equal(&a->operands[0]->shape, &b->operands[0]->shape);
 }
 
@@ -217,7 +239,7 @@ static void combine(Partition *partition, const Nodes *ready)
     const Node *first = ready->items[0];
     Phase *phase = new_phase(partition, PHASE_PARTIAL, &first->operands[0]->shape, NULL, 0);
     for (size_t i = 0; i < ready->count; i++) {
-        if (share_a_phase(first, ready->items[i]))
+        if (share_a_phase(partition, first, ready->items[i]))
             LIST_PUSH(builder->arena, phase->nodes, ready->items[i]);
     }
     bool fits = phase_add(partition, phase, combined_axes(first));
@@ -252,20 +274,27 @@ static Node *gather_on_host(Partition *partition, const Node *view)
                                        .input = positions->input, .variant = FILLED_BY_GATHERING});
 }
 
+static Node *stand_in_of(Partition *partition, Node *node)
+{
+    if (node->kind == NODE_VIEW)
+        return gather_on_host(partition, node);
+    if (node->kind != NODE_STORED)
+        return node->algorithm && node->algorithm->divide ? node->algorithm->divide(partition, node)
+                                                          : node;
+    Node *store = node->operands[0];
+    partition_store(partition, &store, 1);
+    return store;
+}
+
 static void find_stand_ins(Partition *partition, Node *const *nodes, size_t count)
 {
     for (Nodes ready; (ready = search_from(partition, nodes, count).ready).count;) {
         Node *node = ready.items[0];
         partition->builder.span = node->span;
-        if (node->kind == NODE_VIEW)
-            set_stand_in(partition, node, gather_on_host(partition, node));
-        else if (node_combination(node))
+        if (is_combined(partition, node))
             combine(partition, &ready);
         else
-            set_stand_in(partition, node,
-                         node->algorithm && node->algorithm->divide
-                             ? node->algorithm->divide(partition, node)
-                             : node);
+            set_stand_in(partition, node, stand_in_of(partition, node));
     }
 }
 

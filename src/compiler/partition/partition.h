@@ -112,6 +112,8 @@ _Noreturn void partition_fail_too_deep(Arena *arena);
 
 /* Whether a table of this size, which each chunk would take whole, needs some other way. */
 bool partition_lacks_room(const Partition *partition, int64_t count, int64_t bytes_for_each);
+/* The same for one that an algorithm makes, with its scratch. */
+bool partition_lacks_room_for(const Partition *partition, const Node *table);
 
 /* For an algorithm's `divide`: adds a phase for nodes of one shape, and replaces each by its
  * store. */

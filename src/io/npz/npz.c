@@ -41,10 +41,10 @@ static void list_members(void *state)
     archive->zip = open_archive(
         libzip.source_buffer_create(file->contents.bytes, file->contents.size, 0, NULL),
         ZIP_RDONLY);
-    if (!archive->zip)
+    if (!archive->zip || file->contents.size == 0)
         arena_abandon(&file->arena,
                       FAIL(CLAVE_ERROR_FILE, "'%s' is a damaged .npz file, or none: %s", file->name,
-                           clave_last_error()));
+                           archive->zip ? "it is empty" : clave_last_error()));
     for (int64_t i = 0, count = libzip.get_num_entries(archive->zip, 0); i < count; i++) {
         ZipStat member;
         size_t length =

@@ -8,10 +8,8 @@
 #include "ops/group/grouping.h"
 #include "ops/group/lookup.h"
 #include "ops/order/sort.h"
+#include "ops/scan/segmented.h"
 #include "ops/several.h"
-
-/* A pass of a scan joins so many stretches. */
-enum { SCAN_RADIX = 8 };
 
 bool lineup_of(const Call *call, Lineup *out)
 {
@@ -30,9 +28,7 @@ bool lineup_of(const Call *call, Lineup *out)
     Node *slots = builder_stored(builder, grouping->slots);
     *out = (Lineup){builder, sort_positions(builder, slots, false),
                     sort_values(builder, slots, false)};
-    out->places = DECOMPOSE(
-        builder, "i - cummax(where(g != roll(g, 1), i, 0))", {"g", out->slots},
-        {"i", builder_cast(builder, builder_positions(builder, &slots->shape), out->order->type)});
+    out->places = segmented_places(builder, out->slots);
     return true;
 }
 
@@ -52,14 +48,6 @@ Node *lineup_restore(const Lineup *lineup, Node *rows)
     return builder_move_axis(builder, rows, rows->shape.rank - 1, 0);
 }
 
-static Node *moved_on(Builder *builder, Node *rows, int64_t distance)
-{
-    return DECOMPOSE(builder, "roll(a, n, axis=-1)", {"a", rows},
-                     {"n", builder_size(builder, distance)});
-}
-
-/* By Kogge and Stone's doubling, which ends at the longest group. No group's values reach another,
- * as they would in differences of one long sum. */
 Node *lineup_scan(const Lineup *lineup, const Operation *operation, Node *values)
 {
     Builder *builder = lineup->builder;
@@ -72,18 +60,8 @@ Node *lineup_scan(const Lineup *lineup, const Operation *operation, Node *values
     kept.places = carried[1];
     int64_t last =
         builder_await(builder, DECOMPOSE(builder, "i64(max(p))", {"p", kept.places}), NULL, 0);
-    Node *totals = lineup_gather(&kept, values);
-    for (int64_t step = 1; step <= last; step *= SCAN_RADIX) {
-        Node *stretches = totals = builder_stored(builder, totals);
-        for (int64_t distance = step; distance < step * SCAN_RADIX; distance += step) {
-            Node *joined =
-                builder_binary(builder, operation, moved_on(builder, stretches, distance), totals);
-            Node *is_first = builder_binary(builder, &operation_less, kept.places,
-                                            builder_size(builder, distance));
-            totals = distance > last ? totals : builder_select(builder, is_first, totals, joined);
-        }
-    }
-    return lineup_restore(&kept, totals);
+    return lineup_restore(
+        &kept, segmented_scan(builder, operation, lineup_gather(&kept, values), kept.places, last));
 }
 
 Node *lineup_earlier_rows(const Lineup *lineup, int64_t distance)

@@ -112,7 +112,7 @@ static Node *divide_inverse(Partition *partition, Node *node)
 {
     Builder *builder = &partition->builder;
     Node *distinct = node->operands[0];
-    if (!partition_lacks_room(partition, shape_size(&node->shape), 4 * type_info[node->type].size))
+    if (!partition_lacks_room_for(partition, node))
         return node;
     return shape_equal(&distinct->shape, &node->shape)
                ? builder_cast(builder, sort_positions(builder, distinct, false), node->type)

@@ -3,10 +3,12 @@
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
+#include "compiler/partition/cut.h"
 #include "core/integer.h"
 #include "ops/along.h"
 #include "ops/order/key.h"
 #include "ops/order/sort.h"
+#include "ops/scan/segmented.h"
 
 #include <inttypes.h>
 
@@ -81,9 +83,55 @@ static void plan_products(Job *job)
     JOB_LAUNCH(job, step, tree, WITH_INDEX("count", count));
 }
 
+/* In three steps, each of which is in range. */
+static Node *times_power_of_two(Builder *builder, Node *values, Node *exponents)
+{
+    Node *clipped =
+        DECOMPOSE(builder, "clip(n, -most, most)", {"n", exponents},
+                  {"most", builder_size(builder, values->type == CLAVE_F64 ? 2200 : 300)});
+    return DECOMPOSE(builder,
+                     "step = exp2(floor(n / 3)); a * step * step * exp2(n - 2 * floor(n / 3))",
+                     {"a", values}, {"n", builder_cast(builder, clipped, values->type)});
+}
+
+/* Floats give up powers of two, so that the product of any stretch of them is near 1. */
+static Node *divide_products(Partition *partition, Node *node)
+{
+    Builder *builder = &partition->builder;
+    Node *values = node->operands[0], *starts = node->operands[1], *counts = node->operands[2];
+    int64_t length = shape_size(&values->shape);
+    if (!partition_lacks_room(partition, length, type_info[values->type].size))
+        return node;
+    Node *taken = NULL;
+    if (type_is_float(values->type)) {
+        taken = builder_stored_whole(
+            builder, DECOMPOSE(builder,
+                               "e = log2(abs(a)); steps = i64(where(isfinite(e), e, 0) * 2^20)\n"
+                               "concat([0], cumsum(steps) >> 20)",
+                               {"a", values}));
+        values = times_power_of_two(builder, values,
+                                    DECOMPOSE(builder, "-diff(taken)", {"taken", taken}));
+    }
+    Node *labels = builder_stored_whole(
+        builder, DECOMPOSE(builder, "searchsorted(sort(starts), arange(size(a)), \"right\")",
+                           {"starts", starts}, {"a", values}));
+    Node *scanned = segmented_scan(builder, &operation_multiply, values,
+                                   builder_stored_whole(builder, segmented_places(builder, labels)),
+                                   length - 1);
+    Node *ends = builder_binary(builder, &operation_add, starts, counts);
+    Node *products = DECOMPOSE(builder, "where(counts > 0, scanned[maximum(ends - 1, 0)], 1)",
+                               {"counts", counts}, {"scanned", scanned}, {"ends", ends});
+    if (!taken)
+        return products;
+    return times_power_of_two(builder, products,
+                              DECOMPOSE(builder, "taken[ends] - taken[starts]", {"taken", taken},
+                                        {"ends", ends}, {"starts", starts}));
+}
+
 Node *segments_multiply(Builder *builder, const Segments *segments)
 {
-    static const Algorithm multiplying = {plan_products};
+    static const Algorithm multiplying = {plan_products, .cut = cut_from_whole,
+                                          .divide = divide_products};
     clave_type type = segments->values->type;
     int64_t count = shape_size(&segments->shape);
     if (shape_size(&segments->values->shape) == 0)

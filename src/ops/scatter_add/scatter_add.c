@@ -4,6 +4,7 @@
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"
+#include "ops/scan/segmented.h"
 #include "ops/scatter_add/plan.h"
 
 enum { MAX_NARROW_CELLS = 1 << 27 }; /* whose bytes can be counted in 32 bits */
@@ -41,6 +42,46 @@ static Node *merge_tables(Builder *builder, const Node *whole, Node *const *part
 
 static const Combination merging = {merge_tables, 1};
 
+#define LAST_ROWS                                                                                  \
+    "c = broadcast_to(counts[:, None], [size(counts), n])\n"                                       \
+    "t = where(counts[:, None] > 0, transpose(scanned)[maximum(bounds[1:] - 1, 0)], -(0 * c[:, "   \
+    ":1]))\n"
+
+/* Sorted by slot, the rows of each cell are a segment, whose scan ends in its result. */
+static Node *divide_by_sorting(Partition *partition, Node *node)
+{
+    Builder *builder = &partition->builder;
+    Node *slots = node->operands[node->operand_count - 1];
+    if (slots->shape.rank > 1 || !partition_lacks_room_for(partition, node))
+        return node;
+    ScatterKind kind = (ScatterKind)node->variant;
+    int64_t rows = shape_size(&slots->shape),
+            columns = shape_size(&node->operands[0]->shape) / rows;
+    int64_t results = results_per_cell(kind, node->type);
+    Node *sorted = builder_stored_whole(builder, DECOMPOSE(builder, "sort(a)", {"a", slots}));
+    Node *bounds = builder_stored_whole(
+        builder,
+        DECOMPOSE(builder, "searchsorted(sorted, arange(count + 1))", {"sorted", sorted},
+                  {"count", builder_size(builder, shape_size(&node->shape) / results / columns)}));
+    Node *counts = DECOMPOSE(builder, "diff(bounds)", {"bounds", bounds});
+    if (kind == SCATTER_COUNTS)
+        return builder_cast(builder, counts, node->type);
+    Node *values = DECOMPOSE(builder, "transpose(reshape(a, size(slots), -1)[argsort(slots)])",
+                             {"a", node->operands[0]}, {"slots", slots});
+    if (results == 3)
+        values =
+            builder_concat(builder, (Node *[]){values, wide_sum_shrink(builder, values)}, 2, 0);
+    Node *scanned =
+        segmented_scan(builder, kind == SCATTER_PEAKS ? &operation_maximum : &operation_add, values,
+                       builder_stored_whole(builder, segmented_places(builder, sorted)), rows - 1);
+    static const char *const tables[] = {[1] = LAST_ROWS "ravel(t)",
+                                         LAST_ROWS "ravel(stack([t, c]))",
+                                         LAST_ROWS "ravel(stack([t[:, :n], c, t[:, n:]]))"};
+    return DECOMPOSE(builder, tables[results], {"scanned", scanned}, {"bounds", bounds},
+                     {"counts", builder_cast(builder, counts, node->type)},
+                     {"n", builder_size(builder, columns)});
+}
+
 static Node *cut_cells(Cutter *cutter, const Node *node, const Box *box);
 
 /* In the shape (results for each cell, cells). */
@@ -50,8 +91,8 @@ static Node *scatter_add(Builder *builder, ScatterKind kind, Node *values, Node 
     Shape shape = {2, {results_per_cell(kind, values->type), shape_size(table)}};
     if (shape_size(&values->shape) == 0 || shape_size(table) == 0)
         return builder_fill(builder, builder_size(builder, 0), values->type, &shape);
-    static const Algorithm algorithm = {plan_scatter_add, .cut = cut_cells,
-                                        .combination = &merging};
+    static const Algorithm algorithm = {plan_scatter_add, .cut = cut_cells, .combination = &merging,
+                                        .divide = divide_by_sorting};
     clave_type place = shape_size(table) <= MAX_NARROW_CELLS ? CLAVE_U32 : CLAVE_U64;
     Node *operands[] = {builder_flatten(builder, values), builder_cast(builder, slots, place)};
     Node *results =
@@ -109,7 +150,8 @@ Node *scatter_add_peaks(Builder *builder, Node *values, Node *slots, int64_t cou
 
 Node *scatter_add_counts(Builder *builder, Node *slots, int64_t count)
 {
-    static const Algorithm algorithm = {plan_scatter_add, .combination = &merging};
+    static const Algorithm algorithm = {plan_scatter_add, .combination = &merging,
+                                        .divide = divide_by_sorting};
     if (shape_size(&slots->shape) == 0 || count == 0) {
         Shape shape = slots->shape;
         shape.lengths[shape.rank - 1] = count;

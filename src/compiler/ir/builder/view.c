@@ -118,6 +118,12 @@ Node *builder_stored(Builder *builder, Node *node)
     return builder_add(builder, (Node){NODE_STORED, node->type, node->shape, &node, 1});
 }
 
+Node *builder_stored_whole(Builder *builder, Node *node)
+{
+    return builder_add(builder,
+                       (Node){NODE_STORED, node->type, node->shape, &node, 1, .variant = true});
+}
+
 Node *builder_positions(Builder *builder, const Shape *shape)
 {
     return builder_add(builder, (Node){NODE_INDEX, CLAVE_I64, .shape = *shape});

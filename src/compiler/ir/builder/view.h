@@ -31,6 +31,8 @@ Shape builder_common_shape(Builder *builder, Node *const *nodes, size_t count);
 Node *builder_move_axis(Builder *builder, Node *node, int64_t from, int64_t to);
 /* The one exception: a copy, for what would be slow to compute where it is used. */
 Node *builder_stored(Builder *builder, Node *node);
+/* The same for what is read from places far apart, so that chunks do not each compute it again. */
+Node *builder_stored_whole(Builder *builder, Node *node);
 
 /* Each element's row-major position, as i64. */
 Node *builder_positions(Builder *builder, const Shape *shape);

@@ -1,0 +1,14 @@
+/* Scans that start again at each segment of the last axis. */
+#ifndef CLAVE_OPS_SCAN_SEGMENTED_H
+#define CLAVE_OPS_SCAN_SEGMENTED_H
+
+#include "compiler/ir/builder/builder.h"
+
+/* Each element's place, from 0, in its run of equal labels. */
+Node *segmented_places(Builder *builder, Node *labels);
+
+/* By an associative operation. No place is greater than `last`. */
+Node *segmented_scan(Builder *builder, const Operation *operation, Node *values, Node *places,
+                     int64_t last);
+
+#endif
