@@ -46,9 +46,12 @@ static void encode_rows(void *state)
         clave_strings chunk = *next;
         for (int64_t i = max_i64(first, share->start),
                      end = min_i64(first + chunk.length, share->end);
-             i < end; i++) {
-            Bytes string = string_at(&chunk, chunk.offset + i - first);
-            share->indices[i] = dictionary_index(&share->dictionary, string.first, string.length);
+             i < end; i += DICTIONARY_BATCH) {
+            Bytes strings[DICTIONARY_BATCH];
+            int64_t count = min_i64(end - i, DICTIONARY_BATCH);
+            for (int64_t j = 0; j < count; j++)
+                strings[j] = string_at(&chunk, chunk.offset + i + j - first);
+            dictionary_indices(&share->dictionary, strings, (size_t)count, share->indices + i);
         }
     }
     share->words = dictionary_words(&share->dictionary);
@@ -58,6 +61,7 @@ static void encode_share(void *shares, size_t index)
 {
     Share *share = (Share *)shares + index;
     share->dictionary.arena = &share->arena;
+    share->arena.grows_large = share->end - share->start > MIN_ROWS_FOR_A_SHARE;
     share->status = arena_attempt(&share->arena, encode_rows, share);
 }
 

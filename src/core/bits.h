@@ -1,4 +1,4 @@
-/* Counting and turning bits, with each compiler's own instructions. */
+/* Counting and turning bits, and the like, with each compiler's own instructions. */
 #ifndef CLAVE_CORE_BITS_H
 #define CLAVE_CORE_BITS_H
 
@@ -28,6 +28,16 @@ static inline int trailing_zeros(uint64_t word)
     return 63 - leading_zeros(word & (0 - word));
 #else
     return __builtin_ctzll(word);
+#endif
+}
+
+/* Asks for a line of memory that will be read soon. */
+static inline void prefetch_line(const void *address)
+{
+#ifdef _MSC_VER
+    (void)address;
+#else
+    __builtin_prefetch(address);
 #endif
 }
 

@@ -1,12 +1,13 @@
 /* A hash table with linear probing, whose entries hold all of a short string. */
 #include "core/dictionary.h"
 
+#include "core/bits.h"
 #include "core/hash.h"
 #include "core/text.h"
 
 #include <string.h>
 
-enum { FIRST_BITS = 10 };
+enum { FIRST_BITS = 10, CACHED_BITS = 14 };
 
 struct DictionaryEntry {
     uint64_t key;    /* the bytes, or a longer string's hash */
@@ -54,11 +55,11 @@ static void grow(Dictionary *dictionary)
     dictionary->bits = bits;
 }
 
-int32_t dictionary_index(Dictionary *dictionary, const char *bytes, size_t length)
+static inline int32_t index_of(Dictionary *dictionary, const char *bytes, size_t length,
+                               uint64_t key)
 {
     if (2 * dictionary->strings.count + 1 >= (size_t)1 << dictionary->bits)
         grow(dictionary);
-    uint64_t key = key_of(bytes, length);
     size_t place = home_of(key, dictionary->bits), last = ((size_t)1 << dictionary->bits) - 1;
     for (; dictionary->entries[place].number; place = (place + 1) & last) {
         const DictionaryEntry *entry = &dictionary->entries[place];
@@ -72,6 +73,46 @@ int32_t dictionary_index(Dictionary *dictionary, const char *bytes, size_t lengt
     int32_t index = (int32_t)LIST_PUSH(dictionary->arena, dictionary->strings, copy);
     dictionary->entries[place] = (DictionaryEntry){key, (uint32_t)length, index + 1};
     return index;
+}
+
+int32_t dictionary_index(Dictionary *dictionary, const char *bytes, size_t length)
+{
+    return index_of(dictionary, bytes, length, key_of(bytes, length));
+}
+
+/* Each link from a key to its copy is asked for in a pass of its own, so that the misses overlap.
+ */
+static void prefetch(const Dictionary *dictionary, const Bytes *strings, const uint64_t *keys,
+                     size_t count)
+{
+    const DictionaryEntry *homes[DICTIONARY_BATCH];
+    size_t long_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        homes[long_count] = &dictionary->entries[home_of(keys[i], dictionary->bits)];
+        prefetch_line(homes[long_count]);
+        prefetch_line(homes[long_count] + 1);
+        long_count += strings[i].length > sizeof *keys;
+    }
+    for (size_t i = 0; i < long_count; i++) {
+        if (homes[i]->number)
+            prefetch_line(&dictionary->strings.items[homes[i]->number - 1]);
+    }
+    for (size_t i = 0; i < long_count; i++) {
+        if (homes[i]->number)
+            prefetch_line(dictionary->strings.items[homes[i]->number - 1].first);
+    }
+}
+
+void dictionary_indices(Dictionary *dictionary, const Bytes *strings, size_t count,
+                        int32_t *indices)
+{
+    uint64_t keys[DICTIONARY_BATCH];
+    for (size_t i = 0; i < count; i++)
+        keys[i] = key_of(strings[i].first, strings[i].length);
+    if (dictionary->bits > CACHED_BITS)
+        prefetch(dictionary, strings, keys, count);
+    for (size_t i = 0; i < count; i++)
+        indices[i] = index_of(dictionary, strings[i].first, strings[i].length, keys[i]);
 }
 
 const char *word_of(Arena *arena, Bytes string)

@@ -25,6 +25,10 @@ typedef struct Dictionary {
 } Dictionary;
 
 int32_t dictionary_index(Dictionary *dictionary, const char *bytes, size_t length);
+/* The same for up to a batch, and sooner where the dictionary is large. */
+enum { DICTIONARY_BATCH = 64 };
+void dictionary_indices(Dictionary *dictionary, const Bytes *strings, size_t count,
+                        int32_t *indices);
 
 /* The string itself, unless it holds a NUL. */
 const char *word_of(Arena *arena, Bytes string);

@@ -1,11 +1,15 @@
 #include "compiler/ir/categories.h"
 
+#include "core/bits.h"
 #include "core/error.h"
+#include "core/radix.h"
 
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { LONGEST_KEYED_START = 128, WORDS_AHEAD = 16, MANY_WORDS = 1 << 16 };
 
 /* What a word is ordered by. */
 typedef struct Entry {
@@ -13,9 +17,8 @@ typedef struct Entry {
     union {
         Instant instant; /* of a date */
         double real;     /* of a numeral */
-        uint64_t start;  /* of any other word: its first bytes, the first the highest */
     };
-    uint32_t index;
+    size_t index;
     bool is_missing, is_numeral, is_date;
 } Entry;
 
@@ -59,14 +62,6 @@ static const char *find_other_than_date(const Vocabulary *vocabulary, DateOrders
     return NULL;
 }
 
-static uint64_t start_of(const char *word)
-{
-    uint64_t start = 0;
-    for (size_t i = 0; i < sizeof start; i++)
-        start = start << 8 | (*word ? (uint8_t)*word++ : 0);
-    return start;
-}
-
 static Entry entry_for(const Categories *categories, const char *word)
 {
     Entry entry = {word, .is_numeral = !categories->origin};
@@ -80,8 +75,6 @@ static Entry entry_for(const Categories *categories, const char *word)
     entry.is_date = among_dates && date_parse(word, categories->orders, &entry.instant);
     entry.is_missing =
         !entry.is_date && (among_dates || (categories->is_literal ? !*word : means_missing(word)));
-    if (!entry.is_date)
-        entry.start = start_of(word);
     return entry;
 }
 
@@ -104,8 +97,6 @@ static int compare_meanings(const Entry *a, const Entry *b)
         return compare_values(a, b);
     if (a->is_date)
         return instant_compare(a->instant, b->instant);
-    if (!a->is_numeral && a->start != b->start)
-        return a->start < b->start ? -1 : 1;
     return strcmp(a->word, b->word);
 }
 
@@ -122,6 +113,72 @@ typedef struct Making {
     int32_t *codes;
     Categories *categories;
 } Making;
+
+/* ---- Sorting --------------------------------------------------------------------------------- */
+
+static uint64_t first_bytes(const char *word)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes = bytes << 8 | (*word ? (uint8_t)*word++ : 0);
+    return bytes;
+}
+
+/* In the order of the entries, though it may not tell them apart. */
+static uint64_t key_of(const Entry *entry)
+{
+    const uint64_t sign = UINT64_C(1) << 63;
+    if (entry->is_missing)
+        return UINT64_MAX;
+    if (entry->is_date)
+        return (uint64_t)entry->instant.seconds ^ sign;
+    if (!entry->is_numeral)
+        return first_bytes(entry->word);
+    uint64_t bits;
+    memcpy(&bits, &(double){entry->real + 0.0}, sizeof bits);
+    return bits & sign ? ~bits : bits | sign;
+}
+
+static void sort_by_comparing(const Making *making, Keyed *items, size_t count)
+{
+    const char *const *words = making->vocabulary.words;
+    size_t alike = 1;
+    while (alike < count && strcmp(words[items[alike].index], words[items->index]) == 0)
+        alike++;
+    if (alike == count)
+        return;
+    Entry *entries = ARENA_NEW(making->scratch, Entry, count);
+    for (size_t i = 0; i < count; i++) {
+        entries[i] = entry_for(making->categories, words[items[i].index]);
+        entries[i].index = items[i].index;
+    }
+    qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t i = 0; i < count; i++)
+        items[i].index = entries[i].index;
+}
+
+/* Plain words that agree so far get their next bytes as keys. */
+static void sort_words(const Making *making, Keyed *items, Keyed *spare, size_t count, size_t done)
+{
+    bool are_plain = making->categories->origin && making->categories->not_a_date;
+    radix_sort(items, spare, count);
+    for (Keyed *first = items, *end = items; first < items + count; first = end) {
+        uint64_t key = first->key;
+        while (end < items + count && end->key == key)
+            end++;
+        if (end - first == 1 || (are_plain && key % 256 == 0))
+            continue;
+        if (!are_plain || key == UINT64_MAX || done >= LONGEST_KEYED_START) {
+            sort_by_comparing(making, first, (size_t)(end - first));
+            continue;
+        }
+        for (Keyed *item = first; item < end; item++)
+            item->key = first_bytes(making->vocabulary.words[item->index] + done);
+        sort_words(making, first, spare, (size_t)(end - first), done + sizeof key);
+    }
+}
+
+/* ---- Making ---------------------------------------------------------------------------------- */
 
 static const char *copy(Arena *arena, const char *text)
 {
@@ -160,19 +217,27 @@ static void fill(void *state)
         vocabulary->origin ? copy(arena, find_other_than_date(vocabulary, &categories->orders))
                            : "";
     categories->words = ARENA_NEW(arena, const char *, vocabulary->count);
-    Entry *entries = ARENA_NEW(making->scratch, Entry, vocabulary->count);
-    for (size_t i = 0; i < vocabulary->count; i++) {
-        entries[i] = entry_for(categories, vocabulary->words[i]);
-        entries[i].index = (uint32_t)i;
+    const char *const *words = vocabulary->words;
+    size_t count = vocabulary->count, present = count;
+    Keyed *items = ARENA_NEW(making->scratch, Keyed, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        Entry entry = entry_for(categories, words[i]);
+        items[i] = (Keyed){key_of(&entry), i};
+        present -= entry.is_missing;
     }
-    qsort(entries, vocabulary->count, sizeof *entries, compare_entries);
-    for (const Entry *entry = entries; entry < entries + vocabulary->count; entry++) {
-        if (entry == entries || strcmp(entry->word, entry[-1].word) != 0) {
-            categories->words[categories->count++] = copy(arena, entry->word);
-            categories->present_count += !entry->is_missing;
+    sort_words(making, items, items + count, count, sizeof items->key);
+    for (size_t i = 0; i < count; i++) {
+        if (i + 2 * WORDS_AHEAD < count) {
+            prefetch_line(&words[items[i + 2 * WORDS_AHEAD].index]);
+            prefetch_line(words[items[i + WORDS_AHEAD].index]);
+        }
+        const char *word = words[items[i].index];
+        if (i == 0 || strcmp(word, words[items[i - 1].index]) != 0) {
+            categories->words[categories->count++] = copy(arena, word);
+            categories->present_count += i < present;
         }
         if (making->codes)
-            making->codes[entry->index] = (int32_t)categories->count - 1;
+            making->codes[items[i].index] = (int32_t)categories->count - 1;
     }
     if (!vocabulary->origin)
         read_numerals(arena, categories);
@@ -193,7 +258,7 @@ clave_status categories_create(Vocabulary vocabulary, int32_t *codes, Categories
     if (!categories)
         return FAIL_NO_MEMORY();
     *categories = (Categories){.serial = ++serials, .references = 1};
-    Arena scratch = {0};
+    Arena scratch = {.grows_large = vocabulary.count > MANY_WORDS};
     Making making = {&categories->arena, &scratch, vocabulary, .categories = categories};
     making.codes = codes;
     clave_status status = arena_attempt(making.arena, fill, &making);

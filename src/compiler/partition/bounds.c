@@ -31,6 +31,8 @@ static Bounds of_pair(const Operation *operation, Bounds a, Bounds b)
         return (Bounds){a.low - b.high, a.high - b.low};
     if (operation == &operation_multiply && a.low >= 0 && b.low >= 0)
         return (Bounds){saturated_product(a.low, b.low), saturated_product(a.high, b.high)};
+    if (operation == &operation_shift_right && a.low >= 0 && b.low >= 0 && b.high < 64)
+        return (Bounds){a.low >> b.high, a.high >> b.low};
     if (operation == &operation_minimum)
         return (Bounds){min_i64(a.low, b.low), min_i64(a.high, b.high)};
     if (operation == &operation_maximum)

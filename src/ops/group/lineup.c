@@ -2,7 +2,6 @@
 
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
-#include "compiler/ir/builder/await.h"
 #include "compiler/ir/builder/view.h"
 #include "ops/along.h"
 #include "ops/group/grouping.h"
@@ -53,15 +52,8 @@ Node *lineup_scan(const Lineup *lineup, const Operation *operation, Node *values
     Builder *builder = lineup->builder;
     if (shape_size(&values->shape) == 0)
         return values;
-    Lineup kept = *lineup;
-    Node *carried[] = {lineup->order, lineup->places};
-    builder_break(builder, (Pause){0}, carried, COUNT_OF(carried));
-    kept.order = carried[0];
-    kept.places = carried[1];
-    int64_t last =
-        builder_await(builder, DECOMPOSE(builder, "i64(max(p))", {"p", kept.places}), NULL, 0);
     return lineup_restore(
-        &kept, segmented_scan(builder, operation, lineup_gather(&kept, values), kept.places, last));
+        lineup, segmented_scan(builder, operation, lineup_gather(lineup, values), lineup->places));
 }
 
 Node *lineup_earlier_rows(const Lineup *lineup, int64_t distance)

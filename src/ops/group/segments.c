@@ -115,9 +115,8 @@ static Node *divide_products(Partition *partition, Node *node)
     Node *labels = builder_stored_whole(
         builder, DECOMPOSE(builder, "searchsorted(sort(starts), arange(size(a)), \"right\")",
                            {"starts", starts}, {"a", values}));
-    Node *scanned = segmented_scan(builder, &operation_multiply, values,
-                                   builder_stored_whole(builder, segmented_places(builder, labels)),
-                                   length - 1);
+    Node *scanned =
+        segmented_scan(builder, &operation_multiply, values, segmented_places(builder, labels));
     Node *ends = builder_binary(builder, &operation_add, starts, counts);
     Node *products = DECOMPOSE(builder, "where(counts > 0, scanned[maximum(ends - 1, 0)], 1)",
                                {"counts", counts}, {"scanned", scanned}, {"ends", ends});

@@ -7,8 +7,7 @@
 /* Each element's place, from 0, in its run of equal labels. */
 Node *segmented_places(Builder *builder, Node *labels);
 
-/* By an associative operation. No place is greater than `last`. */
-Node *segmented_scan(Builder *builder, const Operation *operation, Node *values, Node *places,
-                     int64_t last);
+/* By an associative operation. */
+Node *segmented_scan(Builder *builder, const Operation *operation, Node *values, Node *places);
 
 #endif

@@ -73,7 +73,7 @@ static Node *divide_by_sorting(Partition *partition, Node *node)
             builder_concat(builder, (Node *[]){values, wide_sum_shrink(builder, values)}, 2, 0);
     Node *scanned =
         segmented_scan(builder, kind == SCATTER_PEAKS ? &operation_maximum : &operation_add, values,
-                       builder_stored_whole(builder, segmented_places(builder, sorted)), rows - 1);
+                       segmented_places(builder, sorted));
     static const char *const tables[] = {[1] = LAST_ROWS "ravel(t)",
                                          LAST_ROWS "ravel(stack([t, c]))",
                                          LAST_ROWS "ravel(stack([t[:, :n], c, t[:, n:]]))"};

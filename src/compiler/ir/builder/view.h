@@ -31,7 +31,7 @@ Shape builder_common_shape(Builder *builder, Node *const *nodes, size_t count);
 Node *builder_move_axis(Builder *builder, Node *node, int64_t from, int64_t to);
 /* The one exception: a copy, for what would be slow to compute where it is used. */
 Node *builder_stored(Builder *builder, Node *node);
-/* The same for what is read from places far apart, so that chunks do not each compute it again. */
+/* The same for what follows from much of an axis, so that chunks do not each compute it again. */
 Node *builder_stored_whole(Builder *builder, Node *node);
 
 /* Each element's row-major position, as i64. */
