@@ -20,6 +20,10 @@ PAGES = [
 ]
 
 
+ON_PUBLIC_TABLES = "docs/guide/tables.md"
+PAGES.remove(ON_PUBLIC_TABLES)
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_the_commands_of(page, tmp_path):
     text = (REPOSITORY / page).read_text()
@@ -42,3 +46,8 @@ def test_the_commands_of(page, tmp_path):
 
 def test_the_tutorial_needs_no_driver(tmp_path, no_driver):
     test_the_commands_of("docs/guide/formula-tutorial.md", tmp_path)
+
+
+def test_the_questions_about_tables(tmp_path, shared):
+    shutil.copytree(shared / "data/tables", tmp_path, dirs_exist_ok=True)
+    test_the_commands_of(ON_PUBLIC_TABLES, tmp_path)
