@@ -356,6 +356,7 @@ static Request request_of(clave_formula *formula)
                      formula->result_names.count - formula->own_result_count,
                      formula->result_names.count,
                      .prefers_f32 = formula->options.f32 == SWITCH_ON,
+                     .date_orders = formula->options.date_orders,
                      .is_fast_math = formula->options.fast_math == SWITCH_ON,
                      .conversions = formula->conversions.items,
                      .cluster = formula->cluster,

@@ -54,6 +54,7 @@ static void describe(Key *key, const Request *request)
                        request->outputs != NULL,
                        request->prefers_f32,
                        request->is_fast_math,
+                       request->date_orders,
                        request->intermediate_count,
                        (size_t)request->catalogue,
                        request->takes_single_rounds,

@@ -40,6 +40,9 @@ def formulas():
         "a[a > 0]",
         "img",
         "2^40",
+        '"2024-02-29T13:05:09.5+01:00"',
+        '"3/4/12 5:06 PM"',
+        '"Sunday, March 4, 2012"',
     ]
     words = [*(f"{name}(" for name, _, _ in rows), *sorted(keywords), *marks, *NUMBERS]
     return [example for _, _, example in rows] + examples + calls, words

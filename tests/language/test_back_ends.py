@@ -35,6 +35,7 @@ FORMULAS = [
     "argsort(a), sort(rows, axis=1), sort(m, axis=1)",
     "searchsorted(sort(b[:5000]), a), interp(a, sort(b[:99]), a[:99])",
     "mean(a, by=k), sum(d, by=k), max(a, by=k), sum(k, by=k), prod(a + 0.6, by=k), bincount(k)",
+    "cumsum(a, by=k), lookup(k, arange(500), a[:500])",
     "moving_mean(a, 100), moving_max(a, 9000), moving_std(a, 5), convolve(a, b[:5])",
     "m @ m, m @ a[:150], tiny @ tiny, reshape(m, [225, 10, 10]) @ m[:10, :10]",
     "solve(m, m), cholesky(m @ transpose(m) + eye(150))",

@@ -176,7 +176,7 @@ def test_explain_gets_past_a_while(context):
         ("std(a, correction=1)", "write ddof="),
         ("np.pi", "write pi"),
         ("a.astype(f32)", r"write f32\(a\)"),
-        ("Sepal.Length", "`backticks`"),
+        ("Sepal.Length", "unknown name 'Sepal.Length'; the inputs are a"),
         ("a[:, newaxis]", "write None"),
         ("float(a)", "write f64"),
         ("float32(a)", r"write f32\(a\)"),

@@ -47,6 +47,8 @@ def folder(tmp_path):
     )
     (tmp_path / "penguins_raw.csv").write_text("Sex,Body Mass (g)\nMALE,3750\nNA,NA\n")
     (tmp_path / "airports.csv").write_text("latitude,longitude\n31.9,-89.2\n")
+    (tmp_path / "shops.csv").write_text("id,town\n1,Oslo\n2,Lima\n")
+    evaluate("id, day, price = [2, 1], date(2024, [1, 2]), [5, 6]", "-o", tmp_path / "sales.npz")
     (tmp_path / "examples").symlink_to(REPOSITORY / "examples")
     return tmp_path
 

@@ -243,6 +243,8 @@ def test_an_open_order_is_still_text_and_can_be_settled():
     for order, first in dict(dmy="2012-04-03", mdy="2012-03-04", ymd="2003-04-12").items():
         assert evaluate("date(min(t))", "-", "--date-order", order, **AMBIGUOUS).split() == [first]
         assert evaluate(f"date(t, order='{order}')[0]", "-", **AMBIGUOUS).split() == [first]
+    literals = "month('3/4/12'), month(['3/4/12'])[0], month(where(true, '3/4/12', '1/1/12'))"
+    assert evaluate(literals, "--date-order", "dmy").split()[-1] == "4,4,4"
     assert "dmy, mdy or ymd" in refusal("t", "-", "--date-order", "day", status=2, **AMBIGUOUS)
 
 

@@ -35,6 +35,16 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind i
         ((4500,), "sort(a)", np.sort),
         ((2, 2100), "argsort(f64(a))", lambda a: np.argsort(a, kind="stable")),
         ((4099,), "searchsorted(arange(5000), a * 5000)", lambda a: np.ceil(a * 5000)),
+        (
+            (999,),
+            "lookup(arange(999), argsort(a), a)",
+            lambda a: a[np.argsort(np.argsort(a, stable=True))],
+        ),
+        (
+            (999,),
+            "cummax(a, by=arange(999) % 3)",
+            lambda a: np.maximum.accumulate(a.reshape(-1, 3)).ravel(),
+        ),
         ((9001,), "histogram(a, 7)", lambda a: np.histogram(a, 7)[0]),
         ((9001,), "bincount(i32(a * 3000 * 3))", lambda a: np.bincount((a * 3000 * 3).astype(int))),
         ((9001,), "bincount(a > 0.5, a)", lambda a: np.bincount(a > 0.5, a)),
@@ -64,7 +74,7 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind i
         ((30, 21), "ifft2(a * 1j).imag", lambda a: np.fft.ifft2(a * 1j).imag),
         ((4200,), "fft(a).real", lambda a: np.fft.fft(a).real),
     ],
-    ids=range(38),
+    ids=range(40),
 )
 @pytest.mark.not_sanitized
 def test_no_race_or_stray_access(tmp_path, group_size, shape, formula, reference):

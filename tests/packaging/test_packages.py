@@ -219,6 +219,7 @@ def test_the_wheel(python, tmp_path):
     output_of(python, "-m", "pip", "install", wheel)
     assert re.findall(r"^\w+", output_of(python, "-m", "pip", "freeze"), re.MULTILINE) == [
         "clave",
+        "nanoarrow",
         "numpy",
     ]
     assert output_of(python, EXAMPLES / "scores.py", cwd=tmp_path) == SCORES

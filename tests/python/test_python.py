@@ -121,13 +121,13 @@ def test_no_input_is_kept(place):
     for _ in range(2):
         values = np.arange(3.0), clave.Array([1.0, 2, 3])
         watchers = [weakref.ref(value) for value in values]
-        result = clave.evaluate("first + second", first=values[0], second=values[1])
+        result = clave.evaluate("first + other", first=values[0], other=values[1])
         del values
         gc.collect()
         assert [watcher() for watcher in watchers] == [None, None]
         assert_array_equal(result, [1, 3, 5])
-    with pytest.raises(clave.FormulaError, match=r"unknown name 'second'; the inputs are first\n"):
-        clave.evaluate("first + second", first=1.0)
+    with pytest.raises(clave.FormulaError, match=r"unknown name 'other'; the inputs are first\n"):
+        clave.evaluate("first + other", first=1.0)
 
 
 TABLE = {
@@ -148,7 +148,7 @@ def test_pandas_columns(kind_type):
     assert_array_equal(means, [np.nan, 11.75, 13.5])
     assert_array_equal(twice("mass[kind == wanted]", wanted="b", **table), [3.5, 5])
     assert_array_equal(twice('day > "2012"', **table), table["day"] > "2012")
-    assert twice("max(day)", **table) == "2013-05-06"
+    assert twice("max(day)", **table) == np.datetime64("2013-05-06")
 
 
 @pytest.mark.parametrize(
@@ -255,8 +255,8 @@ READ_ONLY = np.broadcast_to(np.zeros(3), 3)
         ("a + mas", {"a": 1, "mass": object()}, "FormulaError", "did you mean 'mass'"),
         ("a + b", {"a": np.ones(2), "b": np.ones(3)}, "FormulaError", r"\(2\D.*\(3\D"),
         ("a[i]", {"a": np.ones(2), "i": np.array([2])}, "DataError", "out of range"),
-        ("a", {"a": np.ones(2, "m8[s]")}, "ArgumentError", "'a' is an array of timedelta64"),
-        ("a", {"a": np.ones(2, "m8[s]")}, "ArgumentError", "timedelta64"),
+        ("a", {"a": np.ones(2, "V8")}, "ArgumentError", "'a' is an array of"),
+        ("a", {"a": np.ones(2, "m8[as]")}, "ArgumentError", "to nanoseconds"),
         ("a", {"a": [[1], [2, 3]]}, "ArgumentError", "'a' is not an array"),
         ("a", {"a": None}, "ArgumentError", "'a' is None"),
         ("a", {"a": object()}, "ArgumentError", "'a' holds"),

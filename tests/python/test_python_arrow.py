@@ -75,6 +75,15 @@ def test_short_strings_are_told_apart():
     assert clave.evaluate("a", a=pa.array(words * 2)).tolist() == words * 2
 
 
+def test_words_sort_by_their_bytes():
+    """Many share starts, of every length about those of the keys that sort them."""
+    random = np.random.default_rng(2)
+    starts = random.choice([0, 1, 7, 8, 9, 16, 127, 128, 140], 5000)
+    words = ["é" * (n // 2) + "x" * (n % 2) + f"{random.integers(300):x}" for n in starts]
+    found = clave.evaluate("sort(a)", a=pa.array([None, "NA", *words]))
+    assert found.tolist() == [*sorted(words, key=str.encode), "", "NA"]
+
+
 @pytest.mark.parametrize("dtype", ["f4", "i8", "M8[ns]", "m8[us]"])
 def test_no_copy_where_the_layout_allows(dtype):
     values = np.arange(1000).astype(dtype)

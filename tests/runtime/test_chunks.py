@@ -155,15 +155,15 @@ def test_the_first_fault_is_reported(small):
 
 
 def test_what_cannot_be_cut_is_refused_with_a_size_that_would_do():
-    text = "convolve(a, f32([1, 2]))"
+    text = "interp(a[:9], arange(size(a), dtype=f32) - 9, a)"
     small = tuned_context("share_memory=0", memory_limit=str(LIMIT))
-    with pytest.raises(ClaveError, match=r"--memory-limit\n  convolve") as error:
+    with pytest.raises(ClaveError, match=r"--memory-limit\n  interp") as error:
         in_chunks(small, text, a=A)
     assert small.statistics.launches == 0
     size = re.search(r"It needs ([\d.]+ \w+)", str(error.value))[1]
     roomy = tuned_context("share_memory=0", memory_limit=size)
     found = roomy.compile(text).set(a=roomy.borrow(A)).run()[0].read()
-    np.testing.assert_allclose(found, np.convolve(A, [1, 2]), atol=1e-5)
+    np.testing.assert_allclose(found, np.interp(A[:9], np.arange(A.size) - 9, A), atol=1e-5)
 
 
 def test_results_go_to_disk_and_leave_nothing_there(tmp_path, monkeypatch):

@@ -154,7 +154,7 @@ def test_other_outputs_pass_through_one_rank():
         (["a", "--sharpen"], "clave: unknown option '--sharpen'"),
         (["a", "a=-"], "cannot read standard input"),
         (["[1, 2][9 * (arange(999) > 900)]"], "on rank 2: index 9 is out of range"),
-        (["convolve(a, [1, 1])", "a=a.npy", "--memory-limit", "256K"], "It needs"),
+        (["abs(fft(a))", "a=a.npy", "--memory-limit", "256K"], "It needs"),
         (["a", "a=a.npy", "-o", "absent/b.npy"], "its folder does not exist"),
     ],
 )

@@ -61,8 +61,11 @@ Value categorical_from_list(Builder *builder, Value list)
         items[i] = &list.items[i];
         words[i] = items[i]->string;
     }
-    Categories *categories = categories_make(
-        builder->arena, (Vocabulary){words, list.count, origin_of(builder, words[0])}, codes);
+    Categories *categories =
+        categories_make(builder->arena,
+                        (Vocabulary){words, list.count, origin_of(builder, words[0]),
+                                     builder->request->date_orders},
+                        codes);
     note_quoted(builder, categories, items, list.count, codes);
     return categorical_value(builder, table_of(builder, codes, list.count), categories);
 }
@@ -121,7 +124,7 @@ static const char *origin_of_group(Builder *builder, const ValueList *group)
 static const Categories *merge(Builder *builder, const ValueList *group)
 {
     LIST(const char *) words = {0};
-    DateOrders orders = 0;
+    DateOrders orders = builder->request->date_orders;
     bool is_literal = false;
     for (size_t i = 0; i < group->count; i++) {
         const Categories *own = group->items[i]->categories;

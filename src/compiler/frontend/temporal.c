@@ -120,6 +120,7 @@ Value temporal_of(Builder *builder, const Value *value, DateOrders orders)
     Value time = *value;
     if (value->kind == VALUE_STRING) {
         int64_t count;
+        orders = orders ? orders : builder->request->date_orders;
         TimeType type =
             count_words(builder, value, &value->string, 1, orders ? orders : ANY_ORDER, &count);
         time = temporal_value(builder, builder_size(builder, count), type);

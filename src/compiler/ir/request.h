@@ -56,6 +56,7 @@ typedef struct Request {
     size_t result_count;          /* that the caller expects */
     const Layout *const *outputs; /* one for each result, or NULL for new arrays */
     bool prefers_f32, is_fast_math;
+    DateOrders date_orders;    /* in which its strings may be dates; 0 for any */
     size_t intermediate_count; /* nameless inputs, after the others; see await.h */
     /* The functions of a formula that Clave itself has written; NULL for those of the language. */
     Catalogue catalogue;

@@ -82,6 +82,16 @@ static bool is_same_line(const SourceLocation *a, const SourceLocation *b)
     return a->line == b->line && strcmp(a->file, b->file) == 0;
 }
 
+/* Of two such as "6,1,0", with the last dimension counting most. */
+static bool is_earlier(const char *work_item, const char *other)
+{
+    const char *next = strchr(work_item, ','), *other_next = strchr(other, ',');
+    if (next && other_next && strcmp(next, other_next) != 0)
+        return is_earlier(next + 1, other_next + 1);
+    return strtol(work_item, NULL, 10) < strtol(other, NULL, 10);
+}
+
+/* Oclgrind's threads report in any order, so each kind keeps its earliest work-item. */
 static void add_report(Findings *findings, Finding *report)
 {
     if (report->place_count > 1 && report->places[1].line < report->places[0].line) {
@@ -94,6 +104,8 @@ static void add_report(Findings *findings, Finding *report)
             is_same_line(&kind->places[0], &report->places[0]) &&
             is_same_line(&kind->places[1], &report->places[1])) {
             kind->count++;
+            if (is_earlier(report->places[0].work_item, kind->places[0].work_item))
+                memcpy(kind->places, report->places, sizeof kind->places);
             return;
         }
     if (findings->kind_count < MAX_FINDINGS)
