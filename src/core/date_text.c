@@ -178,6 +178,11 @@ static bool read_spelling(const char *text, Spelling *spelling)
     return !reader.has_failed && !*reader.at;
 }
 
+static bool starts_with_year(const Spelling *spelling)
+{
+    return spelling->fields[0].digits == 4;
+}
+
 /* Puts the year, the month and the day in that order. */
 static bool arrange(const Spelling *spelling, DateOrders order, Field parts[3])
 {
@@ -192,7 +197,7 @@ static bool arrange(const Spelling *spelling, DateOrders order, Field parts[3])
         return parts[0].digits == 4 && parts[1].digits != 1 &&
                (spelling->separator != '.' || !parts[1].digits);
     }
-    if (fields[0].digits == 4)
+    if (starts_with_year(spelling))
         order = YEAR_FIRST;
     else if (starts_with_name)
         order = MONTH_FIRST;
@@ -226,6 +231,8 @@ DateOrders date_orders_of(const char *text)
     Spelling spelling;
     DateOrders orders = 0;
     bool is_read = read_spelling(text, &spelling);
+    if (is_read && starts_with_year(&spelling))
+        return settle(&spelling, YEAR_FIRST, &(Instant){0}) ? ANY_ORDER : 0;
     for (DateOrders order = DAY_FIRST; is_read && order <= YEAR_FIRST; order *= 2)
         orders |= settle(&spelling, order, &(Instant){0}) ? order : 0;
     return orders;
@@ -236,6 +243,8 @@ bool date_parse(const char *text, DateOrders orders, Instant *out)
     Spelling spelling;
     if (!read_spelling(text, &spelling))
         return false;
+    if (starts_with_year(&spelling))
+        return orders && settle(&spelling, YEAR_FIRST, out);
     Instant other;
     bool by_day = orders & DAY_FIRST && settle(&spelling, DAY_FIRST, out);
     if (orders & MONTH_FIRST && settle(&spelling, MONTH_FIRST, by_day ? &other : out))
@@ -260,8 +269,8 @@ TimeUnit instant_unit(Instant instant)
 
 bool instant_count(Instant instant, TimeUnit unit, int64_t *out)
 {
-    if (unit == IN_DAYS) {
-        *out = instant.seconds / DAY;
+    if (unit == IN_DAYS || unit == IN_SECONDS) {
+        *out = unit == IN_DAYS ? instant.seconds / DAY : instant.seconds;
         return true;
     }
     int64_t in_a_second = time_unit_ratio(IN_SECONDS, unit), limit = INT64_MAX / in_a_second;

@@ -278,3 +278,10 @@ def test_columns_in_different_orders_compare_as_instants():
 )
 def test_refusals(formula, words):
     assert words in refusal(formula)
+
+
+def test_a_column_whose_cells_repeat_only_late(tmp_path):
+    t = pd.Series(np.r_[0:70_000, 5:900] * 86_399, dtype="M8[s]").where(lambda t: t.index != 69_000)
+    t.rename("t").to_csv(tmp_path / "t.csv")
+    evaluate("unique(t)", "t.csv", "-o", "u.npy", cwd=tmp_path)
+    assert_array_equal(np.load(tmp_path / "u.npy"), np.unique(t))

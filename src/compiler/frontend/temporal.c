@@ -61,24 +61,32 @@ Instant temporal_parse(Builder *builder, const Value *string, DateOrders orders)
 }
 
 /* In the coarsest unit that loses nothing; but nanoseconds give way to years that they lack. */
+static TimeType count_instants(const Instant *instants, size_t count, int64_t *counts)
+{
+    TimeUnit unit = IN_DAYS;
+    for (size_t i = 0; i < count; i++) {
+        if (unit == IN_DAYS || instants[i].nanoseconds)
+            unit = time_unit_finer(unit, instant_unit(instants[i]));
+    }
+    for (size_t i = 0; unit == IN_NANOSECONDS && i < count; i++)
+        unit = instant_count(instants[i], unit, &(int64_t){0}) ? unit : IN_MICROSECONDS;
+    for (size_t i = 0; i < count; i++)
+        instant_count(instants[i], unit, &counts[i]);
+    return (TimeType){DATETIME, unit};
+}
+
 static TimeType count_words(Builder *builder, const Value *value, const char *const *words,
                             size_t count, DateOrders orders, int64_t *counts)
 {
     Instant *instants = ARENA_NEW(builder->arena, Instant, count + 1);
-    TimeUnit unit = IN_DAYS;
-    bool fits_nanoseconds = true;
     for (size_t i = 0; i < count; i++) {
-        counts[i] = categories_mean_no_date(words[i]) ? NOT_A_TIME : 0;
-        instants[i] = counts[i] ? (Instant){0} : parse(builder, value, words[i], orders);
-        unit = time_unit_finer(unit, instant_unit(instants[i]));
-        fits_nanoseconds &= instant_count(instants[i], IN_NANOSECONDS, &(int64_t){0});
+        if (!categories_mean_no_date(words[i]))
+            instants[i] = parse(builder, value, words[i], orders);
     }
-    unit = unit == IN_NANOSECONDS && !fits_nanoseconds ? IN_MICROSECONDS : unit;
-    for (size_t i = 0; i < count; i++) {
-        if (counts[i] != NOT_A_TIME)
-            instant_count(instants[i], unit, &counts[i]);
-    }
-    return (TimeType){DATETIME, unit};
+    TimeType type = count_instants(instants, count, counts);
+    for (size_t i = 0; i < count; i++)
+        counts[i] = categories_mean_no_date(words[i]) ? NOT_A_TIME : counts[i];
+    return type;
 }
 
 static Value from_text(Builder *builder, const Value *text, DateOrders orders)
@@ -93,8 +101,12 @@ static Value from_text(Builder *builder, const Value *text, DateOrders orders)
         parse(builder, text, categories->not_a_date,
               ANY_ORDER & ~date_orders_of(categories->not_a_date));
     int64_t *counts = ARENA_NEW(builder->arena, int64_t, categories->count + 1);
+    for (size_t i = categories->present_count; i < categories->count; i++)
+        counts[i] = NOT_A_TIME;
     TimeType type =
-        count_words(builder, text, categories->words, categories->count, orders, counts);
+        categories->instants && orders == categories->orders
+            ? count_instants(categories->instants, categories->present_count, counts)
+            : count_words(builder, text, categories->words, categories->count, orders, counts);
     const void *elements =
         builder_intern(builder, counts, (categories->count + 1) * sizeof *counts);
     Node *table = builder_add(

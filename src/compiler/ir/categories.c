@@ -220,8 +220,14 @@ static void fill(void *state)
     const char *const *words = vocabulary->words;
     size_t count = vocabulary->count, present = count;
     Keyed *items = ARENA_NEW(making->scratch, Keyed, 2 * count);
+    bool are_dates = !categories->not_a_date;
+    Instant *instants = ARENA_NEW(making->scratch, Instant, are_dates ? count : 0);
+    Instant *in_order = are_dates ? ARENA_NEW(arena, Instant, count) : NULL;
+    categories->instants = in_order;
     for (size_t i = 0; i < count; i++) {
         Entry entry = entry_for(categories, words[i]);
+        if (are_dates)
+            instants[i] = entry.instant;
         items[i] = (Keyed){key_of(&entry), i};
         present -= entry.is_missing;
     }
@@ -233,6 +239,8 @@ static void fill(void *state)
         }
         const char *word = words[items[i].index];
         if (i == 0 || strcmp(word, words[items[i - 1].index]) != 0) {
+            if (are_dates)
+                in_order[categories->count] = instants[items[i].index];
             categories->words[categories->count++] = copy(arena, word);
             categories->present_count += i < present;
         }
@@ -257,8 +265,9 @@ clave_status categories_create(Vocabulary vocabulary, int32_t *codes, Categories
     Categories *categories = *out = calloc(1, sizeof *categories);
     if (!categories)
         return FAIL_NO_MEMORY();
-    *categories = (Categories){.serial = ++serials, .references = 1};
-    Arena scratch = {.grows_large = vocabulary.count > MANY_WORDS};
+    *categories = (Categories){
+        .serial = ++serials, .references = 1, .arena.grows_large = vocabulary.count > MANY_WORDS};
+    Arena scratch = {.grows_large = categories->arena.grows_large};
     Making making = {&categories->arena, &scratch, vocabulary, .categories = categories};
     making.codes = codes;
     clave_status status = arena_attempt(making.arena, fill, &making);

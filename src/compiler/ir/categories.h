@@ -18,6 +18,7 @@ typedef struct Categories {
     const char *not_a_date;      /* one of those present, or NULL if all are dates */
     /* The orders that were allowed, and those of them in which every word is some date. */
     DateOrders allowed_orders, orders;
+    const Instant *instants; /* NULL, or of each word that is present, if all are dates */
     bool is_literal;
     const char *origin; /* why this is text, for errors: "'x' in ... is not a number"; or NULL */
     /* NULL, or whether each word came only from the formula's own strings, and from no raw one. */
