@@ -158,5 +158,5 @@ def rows(contexts: Mapping[str, Context], only: str, has_peers: bool) -> Iterato
             own = {name: pl.from_pandas(table) for name, table in tables.items()}
             peers["Polars"] = partial(question.in_polars, pl, **own)
             check(calls["Clave"](), peers["Polars"]().to_pandas())
-        seconds = median_seconds(calls | peers if has_peers else calls)
+        seconds = median_seconds({**calls, **peers} if has_peers else calls)
         yield Row(title, seconds, reach if question.has_reach else None)

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ._text import Categorical, Strings, Text
 
@@ -51,7 +51,7 @@ def _elements(view: Any, dtype: str) -> NDArray[Any]:
     return _buffer(view, 1, dtype)[view.offset : view.offset + view.length]
 
 
-def _filled(view: Any, values: NDArray[Any], missing: object) -> NDArray[Any]:
+def _filled(view: Any, values: NDArray[Any], missing: ArrayLike) -> NDArray[Any]:
     return np.where(_bits(view, 0), values, missing) if view.null_count else values
 
 
@@ -107,4 +107,6 @@ def from_arrow(value: Any) -> NDArray[Any] | Text | None:
     parts = [_plain(chunk.view(), form) for chunk in stream]
     if len(parts) <= 1:
         return parts[0] if parts else None
-    return (np.ma if any(map(np.ma.isMaskedArray, parts)) else np).concatenate(parts)
+    module = np.ma if any(map(np.ma.isMaskedArray, parts)) else np
+    whole: NDArray[Any] = module.concatenate(parts)
+    return whole

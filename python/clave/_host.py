@@ -125,7 +125,7 @@ def _may_hold_integers(value: Any) -> bool:
 def _as_ndarray(value: Any, name: str) -> NDArray[Any]:
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         if value.dtype.kind in "Mm":
-            return np.asarray(value.filled(np.array("NaT", value.dtype)))
+            return np.asarray(value.filled(value.dtype.type("NaT")))
         is_long = value.dtype.kind in "iu" and _has_long_numbers(value.compressed().astype(float))
         if value.dtype.kind in "biuf" and not is_long:
             return np.where(value.mask, np.nan, value.data)

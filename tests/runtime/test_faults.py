@@ -15,6 +15,7 @@ TABLE = "day;size\n2012-01-30;1,5\n2012-02-01;NA\n2012-02-02;4\n".encode("utf-16
 COMMANDS = {
     "table": ["eval", "2 * size", "in.csv", "--where", "day > '2012-02'", "--append", "-o"],
     "array": ["eval", "a + b", "a=in.npy", "b=arange(3)", "-o"],
+    "archive": ["eval", "a = i64(a) + month(t)", "in.npz", "-o"],
     "compress": ["compress", "--force", "in.npy", "-o"],
 }
 
@@ -43,7 +44,8 @@ def test_the_library_is_right_or_says_why_not(layer, work, tuning):
 def test_the_command_is_right_or_says_why_not(layer, name, tmp_path):
     (tmp_path / "in.csv").write_bytes(TABLE)
     np.save(tmp_path / "in.npy", np.arange(3.0))
-    output = tmp_path / {"table": "out.csv", "array": "out.npy", "compress": "out.lz4"}[name]
+    np.savez_compressed(tmp_path / "in.npz", a=np.arange(2.0), t=["2012-01-30", "2012-02-01"])
+    output = tmp_path / {"array": "out.npy", "compress": "out.lz4"}.get(name, "out.csv")
     report = tmp_path / "report"
     environment = environment_with(layer, FAULT_REPORT=str(report))
     if "allocations" in layer.name:

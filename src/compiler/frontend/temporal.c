@@ -145,7 +145,8 @@ Value temporal_of(Builder *builder, const Value *value, DateOrders orders)
     } else if (value->kind != VALUE_TIME) {
         VALUE_FAIL(builder, value,
                    "expected dates or timedeltas, not numbers; write date(year, month, day), "
-                   "datetime(n, \"s\") for a Unix time, or days(n)");
+                   "datetime(n, \"s\") for a Unix time, date(1899, 12, 30) + days(n) for a "
+                   "spreadsheet's, or days(n)");
     }
     time.span = value->span;
     return time;

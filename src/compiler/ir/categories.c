@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_KEYED_START = 128, WORDS_AHEAD = 16, MANY_WORDS = 1 << 16 };
+enum { LONGEST_KEYED_START = 128, WORDS_AHEAD = 16, POINTERS_AHEAD = 32, MANY_WORDS = 1 << 16 };
 
 /* What a word is ordered by. */
 typedef struct Entry {
@@ -233,8 +233,8 @@ static void fill(void *state)
     }
     sort_words(making, items, items + count, count, sizeof items->key);
     for (size_t i = 0; i < count; i++) {
-        if (i + 2 * WORDS_AHEAD < count) {
-            prefetch_line(&words[items[i + 2 * WORDS_AHEAD].index]);
+        if (i + POINTERS_AHEAD < count) {
+            prefetch_line(&words[items[i + POINTERS_AHEAD].index]);
             prefetch_line(words[items[i + WORDS_AHEAD].index]);
         }
         const char *word = words[items[i].index];

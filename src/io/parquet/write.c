@@ -112,7 +112,7 @@ static bool put_element(const Field *field, const char *element, void *vector, c
     uint32_t code = field->strings ? *(const uint32_t *)element : 0;
     if (field->strings && code >= field->present)
         return false;
-    if (field->type == DUCK_VARCHAR)
+    if (field->strings && field->type == DUCK_VARCHAR)
         duckdb.vector_assign_string_element_len(vector, row, field->strings[code].first,
                                                 field->strings[code].length);
     else if (field->strings)
