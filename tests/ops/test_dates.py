@@ -140,6 +140,19 @@ def test_order_and_statistics_skip_or_keep_nat():
     assert abs(mean - t.mean()) < pd.Timedelta("1s") > abs(spread - d.std())
 
 
+def test_running_extremes_are_exact():
+    t, k = times(12, rows=300, gaps=0.01), np.arange(300) % 7
+    windows = np.lib.stride_tricks.sliding_window_view(t.to_numpy(), 3)
+    for name, extreme in dict(min=np.minimum, max=np.maximum).items():
+        moving, running, grouped = clave.evaluate(
+            f"moving_{name}(t, 3), cum{name}(t), cum{name}(t, by=k)", t=t, k=k
+        )
+        assert np.isnat(moving[:2]).all()
+        assert_array_equal(moving[2:], extreme.reduce(windows, 1), strict=True)
+        assert_array_equal(running, extreme.accumulate(t.to_numpy()), strict=True)
+        assert_array_equal(grouped[::7], extreme.accumulate(t.to_numpy()[::7]))
+
+
 def test_what_python_holds():
     moment = np.datetime64("1969-07-20T20:17:40.000000001")
     zoned = pd.Timestamp(moment, tz="UTC").tz_convert("Asia/Kolkata")

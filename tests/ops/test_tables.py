@@ -151,6 +151,8 @@ def test_errors_show_the_key(keys, shown):
     [
         ("i, j = join(a, b, how='left'); b[j]", "where(j >= 0"),
         ("i, j = join(a, b, how='outer')", '"inner" or "left"'),
+        ("i, j = join(zeros(1e6), zeros(1e6)); max(j)", "1000000000000 pairs"),
+        ("unique(a, a)", "key1, key2 = ..."),
         ("lookup(a, b, a)", "each key needs a row"),
         ("lookup(a, [b, b], b)", "2 keys"),
         ("lookup(a, ['x', 'y'], b)", "this is text"),

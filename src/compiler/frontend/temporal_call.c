@@ -7,8 +7,10 @@
 
 /* These take their first argument, and give their result, as floats in a fine unit. */
 static const char averages[] = "mean nanmean median nanmedian quantile nanquantile percentile "
-                               "nanpercentile moving_mean moving_min moving_max";
+                               "nanpercentile moving_mean";
 static const char spreads[] = "std nanstd moving_std";
+/* These choose among their floats, which stand for the ranks of the times. */
+static const char extremes[] = "cummin cummax moving_min moving_max";
 /* These are exact on the counts. Only the first takes dates. */
 static const char sums[] = "diff sum nansum cumsum abs";
 
@@ -18,6 +20,20 @@ static Value call_on_floats(Call *call, const Value *time, TimeKind kind)
     call->arguments[0] = value_of(temporal_floats(call->builder, time, unit));
     return temporal_from_floats(call->builder, call->function->build(call).node,
                                 (TimeType){kind, unit});
+}
+
+static Value call_on_ranks(Call *call, const Value *time)
+{
+    Builder *builder = call->builder;
+    Node *sorted = DECOMPOSE(builder, "sort(ravel(t))", {"t", time->node});
+    call->arguments[0] = value_of(DECOMPOSE(
+        builder, "where(is_missing, nan, f64(searchsorted(sorted, t)))", {"sorted", sorted},
+        {"t", time->node}, {"is_missing", temporal_are_missing(builder, time->node)}));
+    Node *ranks = call->function->build(call).node;
+    Node *is_missing = DECOMPOSE(builder, "isnan(r)", {"r", ranks});
+    Node *chosen = DECOMPOSE(builder, "sorted[i64(where(is_missing, 0, r))]", {"sorted", sorted},
+                             {"is_missing", is_missing}, {"r", ranks});
+    return temporal_value(builder, temporal_unless(builder, is_missing, chosen), time->time);
 }
 
 /* A second call, on floats, shows how far each NaT reaches, and whether the counts have wrapped. */
@@ -79,6 +95,11 @@ static bool computes(Call *call, Value *result)
     if (is_average || text_has_word(spreads, name)) {
         Value time = temporal_of(call->builder, &call->arguments[0], 0);
         *result = call_on_floats(call, &time, is_average ? time.time.kind : TIMEDELTA);
+        return true;
+    }
+    if (text_has_word(extremes, name)) {
+        Value time = temporal_of(call->builder, &call->arguments[0], 0);
+        *result = call_on_ranks(call, &time);
         return true;
     }
     /* With by=, diff is written in the language, which knows times. */

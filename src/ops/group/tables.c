@@ -17,6 +17,8 @@
 
 #include <inttypes.h>
 
+enum { MAX_PAIR_BITS = 36 };
+
 static Value call_named(Builder *builder, const char *name, const Value *values, size_t count)
 {
     Argument arguments[MAX_PARAMETERS] = {0};
@@ -150,6 +152,13 @@ static void join_runs(Builder *builder, Sides sides, Node *distinct, bool keeps_
     builder_break(builder, (Pause){0}, kept, COUNT_OF(kept));
     int64_t total =
         builder_await(builder, DECOMPOSE(builder, "ends[-1]", {"ends", kept[0]}), NULL, 0);
+    if (total > INT64_C(1) << MAX_PAIR_BITS)
+        fail_on_data(
+            builder, &(Value){0},
+            text_format(builder->arena,
+                        "this join has %" PRId64 " pairs, past the limit of 2^%d, because "
+                        "keys repeat on both sides; join on more keys, as in join([a, b], [c, d])",
+                        total, MAX_PAIR_BITS));
     found = builder_decompose(
                 builder,
                 "place = arange(total); i = searchsorted(ends, place, \"right\")\n"

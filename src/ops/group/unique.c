@@ -110,12 +110,14 @@ static Value build_combinations(const Call *call, const Value *keys, size_t coun
     }
     Value rows = value_of(grouping_first_rows(grouping_by(builder, keys, count)));
     Value *results = ARENA_NEW(builder->arena, Value, count);
+    const char **fields = ARENA_NEW(builder->arena, const char *, count + 1);
     for (size_t i = 0; i < count; i++) {
+        fields[i] = text_format(builder->arena, "key%zu", i + 1);
         Value flat = value_like(
             builder, builder_flatten(builder, several_elements(builder, &keys[i])), &keys[i]);
         results[i] = value_subscript(builder, &flat, &rows, 1);
     }
-    return several_results(results, count);
+    return (Value){VALUE_TUPLE, .items = results, .count = count, .fields = fields};
 }
 
 static Value build_of_one(const Call *call)
