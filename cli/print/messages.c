@@ -1,5 +1,7 @@
 #include "messages.h"
 
+#include "core/text.h"
+
 #include <clave/unstable/file_safety.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -15,21 +17,12 @@ clave_status blame_inputs(clave_status status)
 /* The bytes of the first character, or 0 unless it is UTF-8 that a terminal would only show. */
 static size_t plain_length(const unsigned char *text)
 {
-    static const uint32_t least[] = {[2] = 0xa0, 0x800, 0x10000};
     if (*text < 0x80)
         return (*text >= ' ' && *text != 0x7f) || *text == '\t' || *text == '\n' ||
                (*text == '\r' && text[1] == '\n');
-    if (*text < 0xc0 || *text > 0xf4)
-        return 0;
-    size_t length = *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
-    uint32_t code_point = *text & 0x7fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code_point = code_point << 6 | (text[i] & 0x3f);
-    }
-    bool is_surrogate = code_point >= 0xd800 && code_point <= 0xdfff;
-    return code_point < least[length] || code_point > 0x10ffff || is_surrogate ? 0 : length;
+    uint32_t code_point;
+    size_t length = text_code_point(text, &code_point);
+    return code_point < 0xa0 ? 0 : length;
 }
 
 static void put_plain(FILE *stream, const unsigned char *text)

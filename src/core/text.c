@@ -154,3 +154,22 @@ ByteCount byte_count(uint64_t bytes)
     snprintf(count.text, sizeof count.text, "%u.%u %s", tenths / 10, tenths % 10, units[unit]);
     return count;
 }
+
+size_t text_code_point(const unsigned char *text, uint32_t *code_point)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code_point = text[0];
+    if (text[0] < 0x80)
+        return 1;
+    if (text[0] < 0xc0 || text[0] >= 0xf8)
+        return 0;
+    size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
+    *code_point &= 0x7fu >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        *code_point = *code_point << 6 | (text[i] & 0x3f);
+    }
+    bool is_surrogate = *code_point >= 0xd800 && *code_point <= 0xdfff;
+    return *code_point < least[length] || *code_point > 0x10ffff || is_surrogate ? 0 : length;
+}

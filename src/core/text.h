@@ -45,4 +45,7 @@ typedef struct ByteCount {
 
 ByteCount byte_count(uint64_t bytes);
 
+/* The bytes of the character at `text`, or 0 if they are not UTF-8. */
+size_t text_code_point(const unsigned char *text, uint32_t *code_point);
+
 #endif

@@ -168,7 +168,18 @@ def test_strings_and_rows_of_npz():
     )
     assert evaluate("s", "t.npz") == 'é,NA\n"",東京\nb\0c,é\n'
     assert evaluate("sum(n * (b == s[:, 0])) * sum(w)", "t.npz", "--where", "n > 1") == "180\n"
-    assert "save it as .csv or .parquet" in refusal("s", "t.npz", "-o", "u.npz")
+    evaluate("s, one, none = s, s[1, 1], s[:0]", "t.npz", "-o", "u.npz")
+    with np.load("u.npz") as found:
+        assert_array_equal(found["s"], words, strict=True)
+        assert (found["one"].tolist(), found["none"].shape) == ("東京", (0, 2))
+
+
+def test_a_table_of_text_becomes_npz(shared):
+    path = shared / "data/tables/penguins.csv"
+    evaluate("kg = body_mass_g / 1000", path, "--append", "-o", "p.npz")
+    expected = pd.read_csv(path).fillna({"sex": ""}).assign(kg=lambda t: t.body_mass_g / 1000)
+    with np.load("p.npz") as found:
+        pd.testing.assert_frame_equal(pd.DataFrame(dict(found)), expected, check_dtype=False)
 
 
 def write_sample(path):

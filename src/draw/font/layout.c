@@ -1,31 +1,12 @@
 #include "draw/font/font.h"
 
 #include "core/error.h"
+#include "core/text.h"
 
 #include <math.h>
 #include <stdbool.h>
 
 enum { SPACES_IN_TAB = 8 };
-
-/* The bytes of the character at `text`, or 0 if they are not UTF-8. */
-static size_t decode(const unsigned char *text, uint32_t *code_point)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code_point = text[0];
-    if (text[0] < 0x80)
-        return 1;
-    if (text[0] < 0xc0 || text[0] >= 0xf8)
-        return 0;
-    size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    *code_point &= 0x7fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        *code_point = *code_point << 6 | (text[i] & 0x3f);
-    }
-    bool is_surrogate = *code_point >= 0xd800 && *code_point <= 0xdfff;
-    return *code_point < least[length] || *code_point > 0x10ffff || is_surrogate ? 0 : length;
-}
 
 /* Carriage returns, soft hyphens, joiners, direction marks, variation selectors and byte-order
  * marks come along with pasted text, and nobody means them to show. */
@@ -80,7 +61,7 @@ clave_status font_layout(Arena *arena, Font *font, double size, const char *text
     const unsigned char *bytes = (const unsigned char *)text;
     for (size_t offset = 0; bytes[offset];) {
         uint32_t code_point;
-        size_t length = decode(bytes + offset, &code_point);
+        size_t length = text_code_point(bytes + offset, &code_point);
         if (!length)
             return FAIL(CLAVE_ERROR_ARGUMENT,
                         "the text is not UTF-8 at byte %zu (0x%02x); convert it to UTF-8",

@@ -4,6 +4,7 @@
 
 #include "core/arena.h"
 #include "core/date.h"
+#include "core/dictionary.h"
 #include "core/file/file.h"
 
 #include <clave/unstable/records.h>
@@ -68,7 +69,11 @@ enum { NPY_PLAIN_HEADER_CAPACITY = 384 };
 clave_status npy_format_header(const Draft *draft, const clave_array *array,
                                char header[NPY_PLAIN_HEADER_CAPACITY], size_t *size);
 
+size_t npy_format_dictionary(char *header, const char *type, size_t rank, const int64_t *shape);
+
 /* strings.c */
+/* A whole file, in the arena. */
+clave_status npy_format_strings(Arena *arena, const Draft *draft, clave_array *text, Bytes *out);
 clave_status npy_read_strings(clave_context *context, const char *name, const NpyHeader *header,
                               const char *data, clave_array **out);
 

@@ -19,7 +19,7 @@ NpyTypeText npy_type_text(clave_type type)
     return out;
 }
 
-static size_t format_dictionary(char *header, const char *type, size_t rank, const int64_t *shape)
+size_t npy_format_dictionary(char *header, const char *type, size_t rank, const int64_t *shape)
 {
     const size_t start = NPY_SIGNATURE_SIZE + 4, capacity = HEADER_CAPACITY + strlen(type);
     memcpy(header, NPY_SIGNATURE "\x01", NPY_SIGNATURE_SIZE + 2);
@@ -45,7 +45,7 @@ clave_status npy_write_dictionary(Draft *draft, const char *type, size_t rank, c
         return FAIL(CLAVE_ERROR_ARGUMENT, "the struct has too many fields for '%s'",
                     draft_name(draft));
     char header[UINT16_MAX];
-    *bytes = format_dictionary(header, type, rank, shape);
+    *bytes = npy_format_dictionary(header, type, rank, shape);
     return draft_write(draft, header, (size_t)*bytes);
 }
 
@@ -59,14 +59,15 @@ clave_status npy_format_header(const Draft *draft, const clave_array *array,
 {
     if (clave_array_words(array, NULL))
         return FAIL(CLAVE_ERROR_ARGUMENT,
-                    "the result is text, so save it as .csv or .parquet, not as '%s'",
+                    "the result is text, so save it as .csv, .parquet or .npz, not as '%s'",
                     draft_name(draft));
     NpyTypeText type = npy_type_text(saved_type(array));
     TimeType time = time_type_named(clave_array_time(array));
     if (time.kind)
         snprintf(type.text, sizeof type.text, "'%c%c8[%s]'", npy_native_order(),
                  time.kind == DATETIME ? 'M' : 'm', time_units[time.unit].symbol);
-    *size = format_dictionary(header, type.text, clave_array_rank(array), clave_array_shape(array));
+    *size =
+        npy_format_dictionary(header, type.text, clave_array_rank(array), clave_array_shape(array));
     return CLAVE_OK;
 }
 

@@ -123,17 +123,31 @@ static clave_status fail_to_pack(const Packing *packing)
                 packing->zip ? libzip.strerror(packing->zip) : clave_last_error());
 }
 
-static clave_status add_member(Packing *packing, const char *name, clave_array *array)
+/* The second part may be empty. */
+static clave_status format_member(Packing *packing, clave_array *array, ZipFragment parts[2])
 {
+    if (clave_array_words(array, NULL)) {
+        Bytes whole = {0};
+        TRY(npy_format_strings(&packing->arena, packing->draft, array, &whole));
+        parts[0] = (ZipFragment){whole.first, whole.length};
+        return CLAVE_OK;
+    }
     char *header = ARENA_NEW(&packing->arena, char, NPY_PLAIN_HEADER_CAPACITY);
     size_t header_size = 0;
     const void *elements;
-    name = text_format(&packing->arena, "%s" SUFFIX, name);
     TRY(npy_format_header(packing->draft, array, header, &header_size));
     TRY(clave_array_map(array, &elements));
-    ZipFragment parts[] = {
-        {header, header_size},
-        {elements, (uint64_t)clave_array_size(array) * clave_type_size(clave_array_type(array))}};
+    parts[0] = (ZipFragment){header, header_size};
+    parts[1] = (ZipFragment){elements, (uint64_t)clave_array_size(array) *
+                                           clave_type_size(clave_array_type(array))};
+    return CLAVE_OK;
+}
+
+static clave_status add_member(Packing *packing, const char *name, clave_array *array)
+{
+    ZipFragment parts[2] = {0};
+    TRY(format_member(packing, array, parts));
+    name = text_format(&packing->arena, "%s" SUFFIX, name);
     ZipSource *source =
         libzip.source_buffer_fragment(packing->zip, parts, parts[1].length ? 2 : 1, 0);
     int64_t index = source ? libzip.file_add(packing->zip, name, source, ZIP_FL_ENC_UTF_8) : -1;
