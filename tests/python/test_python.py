@@ -255,7 +255,7 @@ READ_ONLY = np.broadcast_to(np.zeros(3), 3)
         ("a + mas", {"a": 1, "mass": object()}, "FormulaError", "did you mean 'mass'"),
         ("a + b", {"a": np.ones(2), "b": np.ones(3)}, "FormulaError", r"\(2\D.*\(3\D"),
         ("a[i]", {"a": np.ones(2), "i": np.array([2])}, "DataError", "out of range"),
-        ("a", {"a": np.ones(2, "V8")}, "ArgumentError", "'a' is an array of"),
+        ("a", {"a": np.ones(2, "V8")}, "ArgumentError", r"'a' is an array of \|V8; Clave takes"),
         ("a", {"a": np.ones(2, "m8[as]")}, "ArgumentError", "to nanoseconds"),
         ("a", {"a": [[1], [2, 3]]}, "ArgumentError", "'a' is not an array"),
         ("a", {"a": None}, "ArgumentError", "'a' is None"),

@@ -53,7 +53,7 @@ static inline bool value_is_sequence(const Value *value)
 
 static inline bool value_has_numerals(const Value *value)
 {
-    return value->kind == VALUE_CATEGORICAL && value->categories->numerals;
+    return value->kind == VALUE_CATEGORICAL && value->categories && value->categories->numerals;
 }
 
 /* The codes of text, the counts of times, and any other value as it is. */

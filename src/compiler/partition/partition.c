@@ -9,7 +9,7 @@
 
 enum { CHUNK_BYTES_FOR_EACH_FEW = 128, FEWS_IN_A_SHARE = 8, ALL_AXES = (1 << CLAVE_MAX_RANK) - 1 };
 
-enum { TABLES_IN_A_CHUNK = 4 };
+enum { TABLES_IN_A_CHUNK = 4, COPIES_WITH_SCRATCH = 4 };
 
 typedef LIST(Node *) Nodes;
 
@@ -55,7 +55,7 @@ bool partition_lacks_room(const Partition *partition, int64_t count, int64_t byt
 bool partition_lacks_room_for(const Partition *partition, const Node *table)
 {
     return partition_lacks_room(partition, shape_row_length(&table->shape),
-                                TABLES_IN_A_CHUNK * type_info[table->type].size);
+                                COPIES_WITH_SCRATCH * type_info[table->type].size);
 }
 
 /* ---- What needs all of an axis --------------------------------------------------------------- */

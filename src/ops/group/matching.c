@@ -90,7 +90,7 @@ static Sides cast_to(Builder *builder, const Value *wanted, const Value *keys, c
 
 static bool is_long(Builder *builder, const Value *value)
 {
-    if (value->categories && value->categories->numerals)
+    if (value_has_numerals(value))
         return numerals_are_rounded(builder, value) || categories_are_i64(value->categories);
     clave_type type = value_array(builder, value)->type;
     return type == CLAVE_I64 || type == CLAVE_U64;

@@ -115,11 +115,10 @@ static Node *divide_products(Partition *partition, Node *node)
     Node *labels = builder_stored_whole(
         builder, DECOMPOSE(builder, "searchsorted(sort(starts), arange(size(a)), \"right\")",
                            {"starts", starts}, {"a", values}));
-    Node *scanned =
-        segmented_scan(builder, &operation_multiply, values, segmented_places(builder, labels));
     Node *ends = builder_binary(builder, &operation_add, starts, counts);
-    Node *products = DECOMPOSE(builder, "where(counts > 0, scanned[maximum(ends - 1, 0)], 1)",
-                               {"counts", counts}, {"scanned", scanned}, {"ends", ends});
+    Node *products =
+        segmented_totals(builder, &operation_multiply, values, segmented_places(builder, labels),
+                         starts, ends, builder_size(builder, 1));
     if (!taken)
         return products;
     return times_power_of_two(builder, products,

@@ -55,3 +55,12 @@ Node *segmented_scan(Builder *builder, const Operation *operation, Node *values,
     return joined_where(builder, operation,
                         builder_binary(builder, &operation_less, inside, places), before, totals);
 }
+
+Node *segmented_totals(Builder *builder, const Operation *operation, Node *values, Node *places,
+                       Node *starts, Node *ends, Node *empty)
+{
+    Node *totals = along_take(builder, segmented_scan(builder, operation, values, places),
+                              DECOMPOSE(builder, "maximum(ends - 1, 0)", {"ends", ends}));
+    return builder_select(builder, builder_binary(builder, &operation_less, starts, ends), totals,
+                          builder_cast(builder, empty, values->type));
+}

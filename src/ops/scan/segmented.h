@@ -10,4 +10,8 @@ Node *segmented_places(Builder *builder, Node *labels);
 /* By an associative operation. */
 Node *segmented_scan(Builder *builder, const Operation *operation, Node *values, Node *places);
 
+/* The last result of each segment from `starts` to `ends`, or `empty` where those are equal. */
+Node *segmented_totals(Builder *builder, const Operation *operation, Node *values, Node *places,
+                       Node *starts, Node *ends, Node *empty);
+
 #endif

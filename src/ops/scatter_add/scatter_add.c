@@ -42,11 +42,6 @@ static Node *merge_tables(Builder *builder, const Node *whole, Node *const *part
 
 static const Combination merging = {merge_tables, 1};
 
-#define LAST_ROWS                                                                                  \
-    "c = broadcast_to(counts[:, None], [size(counts), n])\n"                                       \
-    "t = where(counts[:, None] > 0, transpose(scanned)[maximum(bounds[1:] - 1, 0)], -(0 * c[:, "   \
-    ":1]))\n"
-
 /* Sorted by slot, the rows of each cell are a segment, whose scan ends in its result. */
 static Node *divide_by_sorting(Partition *partition, Node *node)
 {
@@ -63,23 +58,24 @@ static Node *divide_by_sorting(Partition *partition, Node *node)
         builder,
         DECOMPOSE(builder, "searchsorted(sorted, arange(count + 1))", {"sorted", sorted},
                   {"count", builder_size(builder, shape_size(&node->shape) / results / columns)}));
-    Node *counts = DECOMPOSE(builder, "diff(bounds)", {"bounds", bounds});
+    Node *starts = DECOMPOSE(builder, "bounds[:-1]", {"bounds", bounds});
+    Node *ends = DECOMPOSE(builder, "bounds[1:]", {"bounds", bounds});
+    Node *counts = builder_cast(builder, builder_binary(builder, &operation_subtract, ends, starts),
+                                node->type);
     if (kind == SCATTER_COUNTS)
-        return builder_cast(builder, counts, node->type);
+        return counts;
     Node *values = DECOMPOSE(builder, "transpose(reshape(a, size(slots), -1)[argsort(slots)])",
                              {"a", node->operands[0]}, {"slots", slots});
+    const Operation *operation = kind == SCATTER_PEAKS ? &operation_maximum : &operation_add;
+    Node *places = segmented_places(builder, sorted);
+    Node *empty = builder_literal(builder, number_float(-0.0));
+    Node *tables[3] = {segmented_totals(builder, operation, values, places, starts, ends, empty)};
+    tables[1] = builder_broadcast(builder, counts, &tables[0]->shape);
     if (results == 3)
-        values =
-            builder_concat(builder, (Node *[]){values, wide_sum_shrink(builder, values)}, 2, 0);
-    Node *scanned =
-        segmented_scan(builder, kind == SCATTER_PEAKS ? &operation_maximum : &operation_add, values,
-                       segmented_places(builder, sorted));
-    static const char *const tables[] = {[1] = LAST_ROWS "ravel(t)",
-                                         LAST_ROWS "ravel(stack([t, c]))",
-                                         LAST_ROWS "ravel(stack([t[:, :n], c, t[:, n:]]))"};
-    return DECOMPOSE(builder, tables[results], {"scanned", scanned}, {"bounds", bounds},
-                     {"counts", builder_cast(builder, counts, node->type)},
-                     {"n", builder_size(builder, columns)});
+        tables[2] = segmented_totals(builder, operation, wide_sum_shrink(builder, values), places,
+                                     starts, ends, empty);
+    return DECOMPOSE(builder, "ravel(matrix_transpose(tables))",
+                     {"tables", builder_stack(builder, tables, (size_t)results, 0)});
 }
 
 static Node *cut_cells(Cutter *cutter, const Node *node, const Box *box);
