@@ -46,7 +46,7 @@ static clave_status adopt_codes(clave_context *context, Recoding *recoding, clav
     if (!elements)
         return FAIL_NO_MEMORY();
     recoding->threads =
-        min_i64((int64_t)system_processor_count(), recoding->length / MIN_CODES_FOR_A_THREAD + 1);
+        (int64_t)system_threads_for((size_t)recoding->length, MIN_CODES_FOR_A_THREAD, SIZE_MAX);
     system_run_parallel((size_t)recoding->threads, recode_share, recoding);
     if (!recoding->has_stray)
         return clave_array_adopt(context, CLAVE_I32, 1, &recoding->length, NULL, elements,

@@ -59,7 +59,7 @@ static void add_block(Arena *arena, size_t needed)
     arena->bytes += capacity;
 }
 
-void *arena_allocate(Arena *arena, size_t count, size_t size)
+void *arena_reserve(Arena *arena, size_t count, size_t size)
 {
     if (size && count > SIZE_MAX / 2 / size)
         arena_abandon(arena, FAIL_NO_MEMORY());
@@ -68,7 +68,13 @@ void *arena_allocate(Arena *arena, size_t count, size_t size)
         add_block(arena, bytes);
     void *memory = arena->newest->bytes + arena->newest->used;
     arena->newest->used += bytes;
-    return memset(memory, 0, bytes);
+    return memory;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size)
+{
+    void *memory = arena_reserve(arena, count, size);
+    return memset(memory, 0, (count * size + 15) & ~(size_t)15);
 }
 
 char *arena_string(Arena *arena, const char *text, size_t length)

@@ -115,6 +115,11 @@ void dictionary_indices(Dictionary *dictionary, const Bytes *strings, size_t cou
         indices[i] = index_of(dictionary, strings[i].first, strings[i].length, keys[i]);
 }
 
+size_t dictionary_owner(Bytes string, size_t count)
+{
+    return (key_of(string.first, string.length) * UINT64_C(0xA0761D6478BD642F) >> 32) * count >> 32;
+}
+
 const char *word_of(Arena *arena, Bytes string)
 {
     if (strlen(string.first) == string.length)

@@ -30,6 +30,9 @@ enum { DICTIONARY_BATCH = 64 };
 void dictionary_indices(Dictionary *dictionary, const Bytes *strings, size_t count,
                         int32_t *indices);
 
+/* Which of several dictionaries takes the string, by a hash that is not the one of their tables. */
+size_t dictionary_owner(Bytes string, size_t count);
+
 /* The string itself, unless it holds a NUL. */
 const char *word_of(Arena *arena, Bytes string);
 /* The way back. */

@@ -16,6 +16,13 @@ static void run_call(void *argument)
     call->work(call->state, call->index);
 }
 
+size_t system_threads_for(size_t items, size_t least, size_t max_threads)
+{
+    size_t wanted = items / least < max_threads ? items / least : max_threads;
+    size_t processors = wanted > 1 ? system_processor_count() : 1;
+    return wanted > 1 && wanted < processors ? wanted : processors;
+}
+
 void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state)
 {
     IndexedCall calls[MAX_THREADS];

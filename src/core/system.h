@@ -56,6 +56,9 @@ void thread_join(Thread *thread);
 /* The processors that this process may run on. */
 size_t system_processor_count(void);
 
+/* How many threads to share some items among, so that each has the least that repays it. */
+size_t system_threads_for(size_t items, size_t least, size_t max_threads);
+
 /* Calls work(state, 0) to work(state, count - 1), each on a thread of its own, and returns when
  * all have. Calls for which no thread can be started run one after another. */
 void system_run_parallel(size_t count, void (*work)(void *state, size_t index), void *state);

@@ -60,9 +60,10 @@ def test_nulls_slices_and_chunks(kind):
     )
 
 
-def test_many_strings_on_several_threads():
+@pytest.mark.parametrize("distinct", [300, 90_000])
+def test_many_strings_on_several_threads(distinct):
     random = np.random.default_rng(1)
-    words = random_keys(random, "text", 400_000, 30_000)
+    words = random_keys(random, "text", 600_001, distinct)
     chunks = pa.chunked_array(
         [pa.array(words[i : i + 70_001]) for i in range(0, len(words), 70_001)]
     )
@@ -70,16 +71,25 @@ def test_many_strings_on_several_threads():
         assert_column(clave.evaluate("a", a=column), words)
 
 
+def test_many_dates_in_words_sort_by_time():
+    days = pd.date_range("1900-01-01", periods=70_000)
+    words = days.strftime("%d/%m/%Y").tolist()
+    mixed = np.random.default_rng(3).permutation([*words, "NA"]).tolist()
+    assert clave.evaluate("sort(a)", a=pa.array(mixed)).tolist() == [*words, "NA"]
+    assert_array_equal(clave.evaluate("date(sort(a))", a=pa.array(mixed))[:-1], days)
+
+
 def test_short_strings_are_told_apart():
     words = ["", "a", "aa", "aaa", "aaaa", "aaaaa", "aba", "abba", "a\0b", "aaaaaaaa", "aaaaaaaaa"]
     assert clave.evaluate("a", a=pa.array(words * 2)).tolist() == words * 2
 
 
-def test_words_sort_by_their_bytes():
+@pytest.mark.parametrize(("count", "ends"), [(5000, 300), (150_000, 100_000)])
+def test_words_sort_by_their_bytes(count, ends):
     """Many share starts, of every length about those of the keys that sort them."""
     random = np.random.default_rng(2)
-    starts = random.choice([0, 1, 7, 8, 9, 16, 127, 128, 140], 5000)
-    words = ["é" * (n // 2) + "x" * (n % 2) + f"{random.integers(300):x}" for n in starts]
+    starts = random.choice([0, 1, 7, 8, 9, 16, 127, 128, 140], count)
+    words = ["é" * (n // 2) + "x" * (n % 2) + f"{random.integers(ends):x}" for n in starts]
     found = clave.evaluate("sort(a)", a=pa.array([None, "NA", *words]))
     assert found.tolist() == [*sorted(words, key=str.encode), "", "NA"]
 
