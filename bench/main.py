@@ -19,6 +19,7 @@ from peers.formulas import PEERS, check_result
 from suites import (
     display,
     drawing,
+    features,
     formula_works,
     fourier,
     fusion,
@@ -47,6 +48,7 @@ MODULES = (
     series,
     recurrences,
     images,
+    features,
     drawing,
     display,
     streaming,

@@ -47,7 +47,7 @@ Plain job_plain_operand(const Job *job, size_t operand)
 {
     const Node *node = job->node->operands[operand];
     const Nest *nest = &job->hooks->loads[operand];
-    size_t decodings = node->type == CLAVE_F16;
+    size_t decodings = node->type == CLAVE_F16 || node->type == CLAVE_UNORM8;
     return nest->instructions.count == 1 + decodings ? plain_of(nest->instructions.items[0], node)
                                                      : (Plain){0};
 }
@@ -55,9 +55,14 @@ Plain job_plain_operand(const Job *job, size_t operand)
 Plain job_plain_result(const Job *job)
 {
     const Nest *nest = job->hooks->store;
-    bool is_copy =
-        nest->instructions.count == 2 && nest->instructions.items[0]->kind == INSTRUCTION_GIVEN;
-    return is_copy ? plain_of(nest->instructions.items[1], job->node) : (Plain){0};
+    Instruction *const *all = nest->instructions.items;
+    size_t last = nest->instructions.count - 1;
+    if (last == 0 || all[0]->kind != INSTRUCTION_GIVEN || all[last]->kind != INSTRUCTION_STORE)
+        return (Plain){0};
+    bool is_copy = job->node->type == CLAVE_UNORM8
+                       ? last == 4 && nest_rounded_to_unorm8(all[last - 1]) == all[0]
+                       : last == 1;
+    return is_copy ? plain_of(all[last], job->node) : (Plain){0};
 }
 
 static bool is_lendable(const PlanBuffer *buffer)

@@ -124,7 +124,12 @@ Node *cut_with_halo(Cutter *cutter, const Node *node, const Box *box, const int6
         wider = box_along(wider, axis, max_i64(0, box->starts[axis] - reach[axis]),
                           min_i64(node->shape.lengths[axis], box_end(box, axis) + reach[axis]));
     Node **operands = cut_operands(cutter, node, 1, NULL);
-    operands[0] = cut(cutter, node->operands[0], &wider);
+    Box source = wider;
+    for (int64_t axis = 0; axis < box->shape.rank; axis++) {
+        if (wider.shape.lengths[axis] == node->shape.lengths[axis])
+            source.shape.lengths[axis] = node->operands[0]->shape.lengths[axis];
+    }
+    operands[0] = cut(cutter, node->operands[0], &source);
     return builder_part(cutter->builder, cut_copy(cutter, node, &wider.shape, operands), &wider,
                         box);
 }

@@ -113,7 +113,8 @@ static bool is_spelled(const char *text, size_t length, const char *spelling)
 const Type *type_spelled(const Compiler *c, const char *text, size_t length)
 {
     static const char *const lanes[] = {"char", "short", "int", "long", "float", "double"};
-    static const char *const counts[] = {"", [2] = "2", "3", "4", [8] = "8", [16] = "16"};
+    static const char *const counts[] = {
+        "", [2] = "2", "3", "4", [8] = "8", [16] = "16", [64] = "64"};
     static const struct {
         const char *spelling;
         const Type *type;

@@ -6,29 +6,6 @@
 #include "ops/image/colormap.h"
 #include "ops/image/image.h"
 
-/* A number, or f32 that broadcasts to the image: a vector goes by channel, a matrix by pixel. */
-static Node *strength_argument(Builder *builder, const Value *given, const Image *image)
-{
-    Node *amount = value_node(builder, given);
-    if (node_is_number(amount))
-        return amount;
-    Shape written = amount->shape, shape = written;
-    amount = builder_cast(builder, amount, CLAVE_F32);
-    if (shape.rank == AXIS_CHANNEL) {
-        builder_add_axis(builder, &shape, 1);
-        amount = builder_reshape(builder, amount, &shape);
-    }
-    /* Alpha needs no amount of its own. */
-    if (image->channels == 4 && shape.rank > 0 && shape.lengths[shape.rank - 1] == 3)
-        amount = DECOMPOSE(builder, "concat([a, a[..., 2:]], axis=-1)", {"a", amount});
-    if (!shape_spreads_to(&amount->shape, &image->pixels->shape))
-        VALUE_FAIL(builder, given,
-                   "expected a number, one for each channel, or a matrix with one for each pixel, "
-                   "but the shape is %s and the image's is %s",
-                   shape_text(&written).text, shape_text(&image->pixels->shape).text);
-    return amount;
-}
-
 /* The detail is a decomposition for the colours, of `img` and the `amount` if the function takes
  * one. */
 static Value build_adjustment(const Call *call)
@@ -36,7 +13,7 @@ static Value build_adjustment(const Call *call)
     Builder *builder = call->builder;
     Image image = unit_image_argument(builder, &call->arguments[0]);
     Node *amount =
-        call->is_bound[1] ? strength_argument(builder, &call->arguments[1], &image) : NULL;
+        call->is_bound[1] ? image_amount_argument(builder, &call->arguments[1], &image) : NULL;
     Node *colors = DECOMPOSE(builder, call->function->detail, {"img", image.pixels},
                              {amount ? "amount" : NULL, amount});
     return image_result(builder, &image, image_with_colors(builder, &image, colors));
@@ -67,6 +44,28 @@ static Value build_gray(const Call *call)
     return value_of(image_with_colors(builder, &last_two, gray));
 }
 
+/* The detail makes three channels, x, y and z, from a, b and c. */
+static Value build_color_space(const Call *call)
+{
+    Builder *builder = call->builder;
+    Image image = unit_image_argument(builder, &call->arguments[0]);
+    const char *text = text_format(
+        builder->arena,
+        "a, b, c = img[..., 0], img[..., %d], img[..., %d]\n%s\nstack([x, y, z%s], axis=2)",
+        image.channels > 2, 2 * (image.channels > 2), (const char *)call->function->detail,
+        has_alpha(image.channels) ? ", img[..., -1]" : "");
+    return value_of(DECOMPOSE(builder, text, {"img", image.pixels}));
+}
+
+static Value build_from_hsv(const Call *call)
+{
+    if (image_argument(call->builder, &call->arguments[0]).channels < 3)
+        VALUE_FAIL(
+            call->builder, &call->arguments[0],
+            "expected hue, saturation and value as channels, as stack([h, s, v], axis=2) gives");
+    return build_color_space(call);
+}
+
 static const Function functions[] = {
     {"gray", "img", "The luma, by the weights of Rec. 601. Alpha is kept.",
      "gray([[[1.0, 0, 0], [0, 1, 0]]])", "0.299 0.587", build_gray, .alias = "grey"},
@@ -81,6 +80,18 @@ static const Function functions[] = {
      "where(amount == 1, img, where(img < 0, -raised, raised))"},
     {"invert", "img", "The negative: 1 less each colour.", "invert([[0.25, 1]])", "0.75,0.0",
      build_adjustment, "1 - img"},
+    {"hsv", "img", "Hue, saturation and value, each from 0 to 1. Alpha is kept.",
+     "hsv([[[0.0, 1, 1]]])[0]", "0.5,1.0,1.0", build_color_space,
+     "z = maximum(maximum(a, b), c); chroma = z - minimum(minimum(a, b), c)\n"
+     "side = where(z == a, b - c, where(z == b, c - a, a - b)) / chroma\n"
+     "turn = (side + where(z == a, f32(0), where(z == b, f32(2), f32(4)))) / 6\n"
+     "x = where(chroma == 0, 0, where(turn < 0, turn + 1, turn))\n"
+     "y = where(chroma == 0, 0, chroma / z)"},
+    {"from_hsv", "img", "The way back from hsv. The hue goes round, so it may be any number.",
+     "from_hsv([[[1.5, 1, 1]]])[0]", "0.0,1.0,1.0", build_from_hsv,
+     "h = (a - floor(a)) * 6\n"
+     "x = c - c * b * clip(2 - abs(h - 3), 0, 1); y = c - c * b * clip(abs(h - 2) - 1, 0, 1)\n"
+     "z = c - c * b * clip(abs(h - 4) - 1, 0, 1)"},
     {"colormap", "a, name=\"viridis\", low=None, high=None, missing=\"magenta\"",
      "A matrix as an RGB picture, or a vector as colours, by viridis, magma, inferno, plasma, "
      "turbo, coolwarm, gray or a "

@@ -38,8 +38,11 @@ Image image_argument(Builder *builder, const Value *given)
         VALUE_FAIL(builder, given, "an image of shape %s is past the limit of %d pixels a side",
                    shape_text(&node->shape).text, LONGEST_SIDE);
     return (Image){builder_reshape(builder, builder_cast(builder, node, CLAVE_F32), &shape),
-                   shape.lengths[AXIS_Y], shape.lengths[AXIS_X], shape.lengths[AXIS_CHANNEL],
-                   is_matrix};
+                   shape.lengths[AXIS_Y],
+                   shape.lengths[AXIS_X],
+                   shape.lengths[AXIS_CHANNEL],
+                   is_matrix,
+                   builder_reshape(builder, builder_array(builder, node), &shape)};
 }
 
 Image unit_image_argument(Builder *builder, const Value *given)
@@ -74,12 +77,48 @@ double amount_argument(Builder *builder, const Value *given, const char *name, d
     return number.real;
 }
 
+Node *image_amount_argument(Builder *builder, const Value *given, const Image *image)
+{
+    Node *amount = value_node(builder, given);
+    if (node_is_number(amount))
+        return amount;
+    Shape written = amount->shape, shape = written;
+    amount = builder_cast(builder, amount, CLAVE_F32);
+    if (shape.rank == AXIS_CHANNEL) {
+        builder_add_axis(builder, &shape, 1);
+        amount = builder_reshape(builder, amount, &shape);
+    }
+    /* Alpha needs no amount of its own. */
+    if (image->channels == 4 && shape.rank > 0 && shape.lengths[shape.rank - 1] == 3)
+        amount = DECOMPOSE(builder, "concat([a, a[..., 2:]], axis=-1)", {"a", amount});
+    if (!shape_spreads_to(&amount->shape, &image->pixels->shape))
+        VALUE_FAIL(builder, given,
+                   "expected a number, one for each channel, or a matrix with one for each pixel, "
+                   "but the shape is %s and the image's is %s",
+                   shape_text(&written).text, shape_text(&image->pixels->shape).text);
+    return amount;
+}
+
 Value image_result(Builder *builder, const Image *source, Node *pixels)
 {
     const int64_t *lengths = pixels->shape.lengths;
     if (source->is_matrix && lengths[AXIS_CHANNEL] == 1)
         pixels = builder_reshape(builder, pixels, &(Shape){2, {lengths[AXIS_Y], lengths[AXIS_X]}});
     return value_of(pixels);
+}
+
+Value image_matrix_result(Builder *builder, const Image *source, Node *matrix)
+{
+    Shape shape = matrix->shape;
+    if (!source->is_matrix)
+        builder_add_axis(builder, &shape, 1);
+    return value_of(builder_reshape(builder, matrix, &shape));
+}
+
+double image_white(const Image *image)
+{
+    clave_type type = image->stored->type;
+    return type == CLAVE_U8 ? UINT8_MAX : type == CLAVE_U16 ? UINT16_MAX : 1;
 }
 
 Node *channel_is_color(Builder *builder, const Node *pixels)

@@ -15,6 +15,7 @@ typedef struct Image {
     Node *pixels; /* f32, with all three axes, and not empty */
     int64_t height, width, channels;
     bool is_matrix;
+    Node *stored; /* the pixels in the type that they were given in */
 } Image;
 
 /* For work that is the same on any scale, as a blur is. Integers keep their values. */
@@ -27,6 +28,12 @@ int64_t image_side_argument(Builder *builder, const Value *given, const char *na
 
 /* `pixels`, which has three axes, as the result of a function that was given `source`. */
 Value image_result(Builder *builder, const Image *source, Node *pixels);
+
+/* The same for a matrix, which stands for one channel. */
+Value image_matrix_result(Builder *builder, const Image *source, Node *matrix);
+
+/* 1, or the greatest value of u8 or u16. */
+double image_white(const Image *image);
 
 static inline bool has_alpha(int64_t channels)
 {
@@ -41,6 +48,9 @@ Node *read_often(Builder *builder, Node *node);
 
 /* `colors`, but with the image's own alpha if it has one. */
 Node *image_with_colors(Builder *builder, const Image *image, Node *colors);
+
+/* A number, or f32 that broadcasts to the image: a vector goes by channel, a matrix by pixel. */
+Node *image_amount_argument(Builder *builder, const Value *given, const Image *image);
 
 /* A finite number, and no less than `least`. */
 double amount_argument(Builder *builder, const Value *given, const char *name, double least);

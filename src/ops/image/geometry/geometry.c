@@ -2,6 +2,7 @@
 #include "compiler/frontend/decomposition.h"
 #include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
+#include "compiler/partition/box.h"
 #include "core/integer.h"
 #include "ops/groups.h"
 #include "ops/image/geometry/sampler.h"
@@ -57,6 +58,63 @@ static Value build_resize(const Call *call)
     Curve curve = curve_argument(builder, &given[3], CURVE_CUBIC);
     return image_result(builder, &image,
                         resize_pixels(builder, image.pixels, width, height, curve));
+}
+
+static Value build_fit(const Call *call)
+{
+    static const char *const modes[] = {"contain", "cover", NULL};
+    Builder *builder = call->builder;
+    const Value *given = call->arguments;
+    Image image = image_argument(builder, &given[0]);
+    int64_t width = image_side_argument(builder, &given[1], "the width");
+    int64_t height = side_or(builder, &given[2], "the height", width);
+    bool covers = value_choice(builder, &given[3], "the mode", modes);
+    bool goes_by_width = (width * image.height <= height * image.width) != covers;
+    int64_t wide =
+        goes_by_width ? width : in_proportion(builder, image.width, image.height, height);
+    int64_t tall =
+        goes_by_width ? in_proportion(builder, image.height, image.width, width) : height;
+    Node *pixels = resize_pixels(builder, image.pixels, wide, tall,
+                                 curve_argument(builder, &given[4], CURVE_CUBIC));
+    if (covers) {
+        Box middle = {{IMAGE_RANK, {height, width, image.channels}},
+                      {(tall - height) / 2, (wide - width) / 2}};
+        pixels = builder_part(builder, pixels, &(Box){pixels->shape}, &middle);
+    }
+    return image_result(builder, &image, pixels);
+}
+
+/* ---- crop ------------------------------------------------------------------------------------ */
+
+static Value build_crop(const Call *call)
+{
+    Builder *builder = call->builder;
+    const Value *given = call->arguments;
+    Image image = image_argument(builder, &given[0]);
+    Node *x = value_single(builder, &given[1], "x", NULL),
+         *y = value_single(builder, &given[2], "y", NULL);
+    int64_t width = image_side_argument(builder, &given[3], "the width");
+    int64_t height = image_side_argument(builder, &given[4], "the height");
+    bool is_slice = true;
+    for (size_t i = 0; i < 2; i++) {
+        Node *start = i ? y : x;
+        double room = (double)(i ? image.height - height : image.width - width);
+        is_slice = is_slice && node_is_number(start) && !type_is_float(start->type) &&
+                   !builder_holds(builder, start, &operation_less, 0) &&
+                   builder_holds(builder, start, &operation_less_equal, room);
+    }
+    const char *text = is_slice ? "img[y : y + height, x : x + width]"
+                                : "down = i64(floor(y + 0.5)) + arange(height); across = "
+                                  "i64(floor(x + 0.5)) + arange(width)\n"
+                                  "rows = clip(down, 0, img.shape[0] - 1); columns = clip(across, "
+                                  "0, img.shape[1] - 1)\n"
+                                  "part = img[rows][:, columns]\n"
+                                  "where((rows == down)[:, None, None] and (columns == across)[:, "
+                                  "None], part, zeros_like(part))";
+    Node *pixels = DECOMPOSE(builder, text, {"img", image.stored}, {"x", x}, {"y", y},
+                             {"width", builder_size(builder, width)},
+                             {"height", builder_size(builder, height)});
+    return image_result(builder, &image, builder_cast(builder, pixels, image.stored->type));
 }
 
 /* ---- sample ---------------------------------------------------------------------------------- */
@@ -149,21 +207,27 @@ static Value build_warp(const Call *call)
     static const char places[] =
         "x = x - m[0, 2]; y = y - m[1, 2]; area = m[0, 0] * m[1, 1] - m[0, 1] * m[1, 0]\n"
         "(m[1, 1] * x - m[0, 1] * y) / area, (m[0, 0] * y - m[1, 0] * x) / area";
+    /* Cramer's rule, for the two equations that are linear once multiplied by the depth. */
+    static const char in_perspective[] =
+        "a = m[0, 0] - x * m[2, 0]; b = m[0, 1] - x * m[2, 1]; e = x * m[2, 2] - m[0, 2]\n"
+        "c = m[1, 0] - y * m[2, 0]; d = m[1, 1] - y * m[2, 1]; f = y * m[2, 2] - m[1, 2]\n"
+        "area = a * d - b * c; (e * d - b * f) / area, (a * f - e * c) / area";
     Builder *builder = call->builder;
     const Value *given = call->arguments;
     Image image = image_argument(builder, &given[0]);
     Node *matrix = value_node(builder, &given[1]);
-    if (!shape_equal(&matrix->shape, &(Shape){2, {2, 3}}))
+    bool is_affine = shape_equal(&matrix->shape, &(Shape){2, {2, 3}});
+    if (!is_affine && !shape_equal(&matrix->shape, &(Shape){2, {3, 3}}))
         VALUE_FAIL(builder, &given[1],
                    "the matrix must be [[a, b, c], [d, e, f]], which moves (x, y) to (a*x + b*y + "
-                   "c, d*x + e*y + f), but its shape is %s",
+                   "c, d*x + e*y + f), or have a third row for perspective, but its shape is %s",
                    shape_text(&matrix->shape).text);
     Shape shape = {2,
                    {side_or(builder, &given[3], "the height", image.height),
                     side_or(builder, &given[2], "the width", image.width)}};
     Binding bindings[] = {
         {0}, {0}, {"m", read_often(builder, builder_cast(builder, matrix, CLAVE_F32))}, {0}};
-    return transform(builder, &image, places, bindings, &shape,
+    return transform(builder, &image, is_affine ? places : in_perspective, bindings, &shape,
                      sampling_arguments(builder, &given[4], EDGE_ZERO));
 }
 
@@ -172,13 +236,20 @@ static const Function functions[] = {
      "The image at another size; a side that is left out keeps the proportions. The other filters "
      "are \"nearest\", \"bilinear\" and \"lanczos\".",
      "resize([[0, 4]], 4, 1, \"bilinear\")", "0.0,1.0,3.0,4.0", build_resize},
+    {"fit", "img, width, height=None, mode=\"contain\", filter=\"bicubic\"",
+     "Scales the image in proportion to fit in a box, which is square if it has no height. "
+     "\"cover\" fills the box, and cuts off the rest.",
+     "shape(fit(zeros([300, 400]), 100))", "75 100", build_fit},
+    {"crop", "img, x, y, width, height",
+     "The rectangle with its top left corner at (x, y). What lies outside the image is zeros.",
+     "crop([[1, 2, 3]], 1, 0, 3, 1)", "2,3,0", build_crop},
     {"rotate", "img, angle, *, filter=\"bilinear\", edge=\"zero\", expand=false",
      "Turns the image counterclockwise about its centre, by degrees; expand makes room for its "
      "corners.",
      "rotate([[1, 2], [3, 4]], 90)", "2.0,4.0 1.0,3.0", build_rotate},
     {"warp", "img, matrix, width=None, height=None, *, filter=\"bilinear\", edge=\"zero\"",
      "Moves each pixel (x, y) to (a*x + b*y + c, d*x + e*y + f), for the matrix [[a, b, c], [d, e, "
-     "f]].",
+     "f]]. A third row, [g, h, i], divides both by g*x + h*y + i.",
      "warp([[2, 4, 8]], [[1, 0, 0.5], [0, 1, 0]])", "1.0,3.0,6.0", build_warp},
     {"sample", "img, x, y, *, filter=\"bilinear\", edge=\"clamp\"",
      "The image at column x and row y, between its pixels too. The other edges are \"wrap\" and "

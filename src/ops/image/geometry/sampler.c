@@ -1,5 +1,7 @@
 #include "ops/image/geometry/sampler.h"
 
+#include "compiler/frontend/decomposition.h"
+#include "compiler/ir/builder/arithmetic.h"
 #include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"
 #include "core/integer.h"
@@ -12,6 +14,8 @@ enum {
     OWN_TILE_WIDTH = 64,
     OWN_TILE_HEIGHT = 64,
     SHARED_TILE_WIDTH = 32,
+    MARGIN = 4, /* the rows that a sample may read on either side */
+    IS_BAND = 1,
 };
 
 static void plan_sampling(Job *job)
@@ -49,10 +53,81 @@ static void plan_sampling(Job *job)
     JOB_LAUNCH(job, step, WITH_SIZES(job), WITH_SOURCE_SIZES(job));
 }
 
+/* ---- Images that are larger than the device -------------------------------------------------- */
+
+static Node *cut_sampling(Cutter *cutter, const Node *node, const Box *box)
+{
+    Box pixels = box_along(*box, AXIS_CHANNEL, 0, node->shape.lengths[AXIS_CHANNEL]);
+    Box places = box_along(*box, AXIS_CHANNEL, 0, 1);
+    Node *operands[] = {read_often(cutter->builder, cut_whole(cutter, node->operands[0])),
+                        cut(cutter, node->operands[1], &places),
+                        cut(cutter, node->operands[2], &places)};
+    return builder_part(cutter->builder, cut_copy(cutter, node, &pixels.shape, operands), &pixels,
+                        box);
+}
+
+static int64_t source_elements(const Node *node)
+{
+    return shape_size(&node->operands[0]->shape);
+}
+
+/* Samples whose y is from `top` up to `end` are taken from those rows and their margins. Where the
+ * image wraps, the margin above comes last, and so is found by wrapping too. */
+static Node *sample_band(Builder *builder, const Node *node, int64_t top, int64_t end, Node *before)
+{
+    static const char edged[] = "start = max(top - margin, 0); is_own = (y >= top or top == 0) and "
+                                "(y < end or end == len(img))\n"
+                                "img[start : end + margin], where(is_own, y - start, nan), is_own";
+    static const char wrapping[] = "n = len(img); y = where(y < 0 or y >= n, y % n, y); is_own = y "
+                                   ">= top and (y < end or end == n)\n"
+                                   "after = end % n; before = (top - 1) % n + 1\n"
+                                   "concat([img[top:end], img[after : after + margin], img[before "
+                                   "- margin : before]]), where(is_own, y - top, nan), is_own";
+    const Sampling *sampling = node->settings;
+    const Value *parts = builder_decompose(builder, sampling->edge == EDGE_WRAP ? wrapping : edged,
+                                           (Binding[]){{"img", node->operands[0]},
+                                                       {"y", node->operands[2]},
+                                                       {"top", builder_size(builder, top)},
+                                                       {"end", builder_size(builder, end)},
+                                                       {"margin", builder_size(builder, MARGIN)},
+                                                       {0}})
+                             .items;
+    Node band = *node;
+    band.operands = (Node *[]){parts[0].node, node->operands[1], parts[1].node};
+    band.variant = IS_BAND;
+    Node *samples = builder_add(builder, band);
+    return before ? builder_select(builder, parts[2].node, samples, before) : samples;
+}
+
+/* A turned row of the result may cross every row of the image. So each band of the image has a
+ * phase, in which all of the result passes by. */
+static Node *divide_into_bands(Partition *partition, Node *node)
+{
+    const Node *source = node->operands[0];
+    int64_t height = source->shape.lengths[AXIS_Y], row = shape_size(&source->shape) / height;
+    const Node *stored = source;
+    while (stored->kind == NODE_CAST || stored->kind == NODE_RESHAPE)
+        stored = stored->operands[0];
+    int64_t bytes = type_info[stored->kind == NODE_INPUT ? stored->type : source->type].size,
+            bands = 1;
+    while (node->variant != IS_BAND && height / (bands + 1) >= MARGIN &&
+           partition_lacks_room(partition, row * (height / bands) / 2, bytes))
+        bands++;
+    Node *result = NULL;
+    for (int64_t band = 0; bands > 1 && band < bands; band++) {
+        result = sample_band(&partition->builder, node, share_start(height, band, bands),
+                             share_start(height, band + 1, bands), result);
+        if (band + 1 < bands)
+            partition_store(partition, &result, 1);
+    }
+    return result ? result : node;
+}
+
 Node *sample_pixels(Builder *builder, Node *pixels, Node *x, Node *y, Sampling sampling)
 {
-    static const Algorithm sampler = {plan_sampling, .skips_elements = true, .stores_rows = true,
-                                      .cut = cut_from_whole};
+    static const Algorithm sampler = {
+        plan_sampling,       .skips_elements = true,      .stores_rows = true,
+        .cut = cut_sampling, .divide = divide_into_bands, .least_elements = source_elements};
     Shape places = x->shape, shape = x->shape;
     builder_add_axis(builder, &places, 1);
     builder_add_axis(builder, &shape, pixels->shape.lengths[AXIS_CHANNEL]);
