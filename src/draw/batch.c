@@ -189,7 +189,7 @@ static Value build_draw(const Call *call)
     const Value *given = call->arguments;
     Image image = unit_image_argument(builder, &given[0]);
     return image_result(builder, &image,
-                        builder_paint_records(builder, &image, given[1].node, given[2].node));
+                        builder_paint_records(builder, image.pixels, given[1].node, given[2].node));
 }
 
 static const Function draw = {"draw", "image, records, atlas", .build = build_draw};

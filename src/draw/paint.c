@@ -16,15 +16,17 @@ enum {
 
 /* ---- Items ----------------------------------------------------------------------------------- */
 
-Node *builder_items(Builder *builder, const Algorithm *algorithm, const void *source, int64_t count,
+Node *builder_items(Builder *builder, const Algorithm *algorithm, Framing framing, int64_t count,
                     Node *const *operands, size_t operand_count)
 {
     if (count > MAX_ITEMS)
         BUILDER_FAIL(builder, "%" PRId64 " shapes, points or glyphs are past the limit of 2^30",
                      count);
     Shape shape = {1, {count * ITEM_WORDS}};
-    return builder_add(builder, (Node){NODE_ALGORITHM, CLAVE_U32, shape, operands, operand_count,
-                                       .algorithm = algorithm, .settings = source});
+    return builder_add(builder,
+                       (Node){NODE_ALGORITHM, CLAVE_U32, shape, operands, operand_count,
+                              .algorithm = algorithm,
+                              .settings = builder_intern(builder, &framing, sizeof framing)});
 }
 
 int64_t items_count(const Node *items)
@@ -51,24 +53,24 @@ Step items_step(const Job *job, const char *kernel, int64_t count)
 
 static void plan_records(Job *job)
 {
-    const Shape *image = job->node->settings;
+    const Framing *framing = job->node->settings;
     int64_t count = items_count(job->node);
     items_start(job);
     job_include(job, "draw/kernels/prepare_records.cl");
     Step step = items_step(job, "prepare_records", count);
     step.bytes_read = count * (int64_t)sizeof(ShapeRecord);
-    JOB_LAUNCH(job, step, WITH_INDEX("width", image->lengths[AXIS_X]),
-               WITH_INDEX("height", image->lengths[AXIS_Y]), WITH_INDEX("total", count),
+    JOB_LAUNCH(job, step, WITH_FRAME(framing), WITH_INDEX("total", count),
                WITH_BUFFER("records", job_plain_operand(job, 0).buffer));
 }
 
-Node *builder_paint_records(Builder *builder, const Image *image, Node *records, Node *atlas)
+Node *builder_paint_records(Builder *builder, Node *background, Node *records, Node *atlas)
 {
     static const Algorithm preparing = {plan_records};
     int64_t count =
         shape_size(&records->shape) * type_info[records->type].size / (int64_t)sizeof(ShapeRecord);
-    Node *items = builder_items(builder, &preparing, &image->pixels->shape, count, &records, 1);
-    return builder_paint(builder, image->pixels, items, atlas);
+    Node *items = builder_items(builder, &preparing, (Framing){NULL, {background->shape}}, count,
+                                &records, 1);
+    return builder_paint(builder, background, items, atlas);
 }
 
 /* ---- Painting -------------------------------------------------------------------------------- */
@@ -95,7 +97,25 @@ static void plan_paint(Job *job)
                WITH_BUFFER("atlas", job_plain_operand(job, ATLAS).buffer));
 }
 
-static const Algorithm painting = {plan_paint, .stores_rows = true, .cut = cut_from_whole,
+/* A chunk makes all the items again, clipped to itself. */
+static Node *cut_paint(Cutter *cutter, const Node *node, const Box *box)
+{
+    Builder *builder = cutter->builder;
+    const Node *whole = node->operands[ITEMS];
+    Framing framing = *(const Framing *)whole->settings;
+    framing.frame = box_along(*box, AXIS_CHANNEL, 0, node->shape.lengths[AXIS_CHANNEL]);
+    Node **arrays = ARENA_NEW(builder->arena, Node *, whole->operand_count);
+    for (size_t i = 0; i < whole->operand_count; i++)
+        arrays[i] = cut_whole(cutter, whole->operands[i]);
+    Node *items = builder_items(builder, whole->algorithm, framing, items_count(whole), arrays,
+                                whole->operand_count);
+    Node *atlas = node->operands[ATLAS] == whole ? NULL : cut_whole(cutter, node->operands[ATLAS]);
+    Node *background = cut(cutter, node->operands[BACKGROUND], &framing.frame);
+    return builder_part(builder, builder_paint(builder, background, items, atlas), &framing.frame,
+                        box);
+}
+
+static const Algorithm painting = {plan_paint, .stores_rows = true, .cut = cut_paint,
                                    .works_in_place = true};
 
 Node *builder_paint(Builder *builder, Node *background, Node *items, Node *atlas)

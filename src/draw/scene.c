@@ -17,7 +17,6 @@ struct Scene {
     Layer layer;
     int64_t first, count;
     size_t depth;
-    const Shape *image;
 };
 
 /* ---- The program ----------------------------------------------------------------------------- */
@@ -39,7 +38,15 @@ static size_t list_arrays(const Scene *scene, Node **arrays)
         if (!node_is_number(node) && place_among(arrays, count, node) == count)
             arrays[count++] = node;
     }
+    Node *edges = scene->layer.edges;
+    if (edges && !edges->elements && place_among(arrays, count, edges) == count)
+        arrays[count++] = edges;
     return count;
+}
+
+static const Scene *top_scene(const Node *items)
+{
+    return ((const Framing *)items->settings)->source;
 }
 
 /* The statements that load a layer's arrays, or "" if it has none. */
@@ -47,7 +54,7 @@ static const char *loading_of(const Job *job, const Layer *layer)
 {
     /* The node's own operands are in this order too, but in a chunk they are other nodes. */
     Node *arrays[MAX_ARRAYS + FIELD_COUNT];
-    size_t count = list_arrays(job->node->settings, arrays);
+    size_t count = list_arrays(top_scene(job->node), arrays);
     Text text = {job->arena};
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (node_is_number(layer->fields[field]))
@@ -79,8 +86,21 @@ static LaunchArgument field_argument(const Job *job, const Layer *layer, Field f
     return WITH_NUMBER(field_names[field], type, node_is_number(node) ? node : &unused);
 }
 
-static void launch_layer(Job *job, const Scene *scene, int case_number)
+/* A table has no hook, so that a drawing with any number of them has the same program. */
+static PlanBuffer *edges_of(Job *job, const Layer *layer, PlanBuffer *otherwise)
 {
+    if (!layer->edges)
+        return otherwise;
+    if (layer->edges->elements)
+        return job_table(job, CLAVE_F32, shape_size(&layer->edges->shape), layer->edges->elements);
+    Node *arrays[MAX_ARRAYS + FIELD_COUNT];
+    size_t count = list_arrays(top_scene(job->node), arrays);
+    return job_plain_operand(job, place_among(arrays, count, layer->edges)).buffer;
+}
+
+static void launch_layer(Job *job, const Scene *scene, int case_number, PlanBuffer *no_edges)
+{
+    const Framing *framing = job->node->settings;
     const Layer *layer = &scene->layer;
     Step step = items_step(job, "prepare_layer", scene->count);
     for (Field field = 0; field < FIELD_COUNT; field++) {
@@ -88,19 +108,19 @@ static void launch_layer(Job *job, const Scene *scene, int case_number)
             step.bytes_read += scene->count * type_info[layer->fields[field]->type].size;
     }
 #define WITH_FIELD(name) field_argument(job, layer, FIELD_##name)
-    JOB_LAUNCH(job, step, WITH_INDEX("width", scene->image->lengths[AXIS_X]),
-               WITH_INDEX("height", scene->image->lengths[AXIS_Y]),
-               WITH_INDEX("total", items_count(job->node)), WITH_INDEX("first", scene->first),
-               WITH_INDEX("count", scene->count), WITH_INDEX("kind", layer->kind),
-               WITH_INDEX("points", layer->points), WITH_INDEX("is_closed", layer->is_closed),
-               WITH_INDEX("arrays", case_number), WITH_FIELD(X0), WITH_FIELD(Y0), WITH_FIELD(X1),
-               WITH_FIELD(Y1), WITH_FIELD(STROKE), WITH_FIELD(DETAIL), WITH_FIELD(RED),
-               WITH_FIELD(GREEN), WITH_FIELD(BLUE), WITH_FIELD(ALPHA), WITH_FIELD(OPACITY));
+    JOB_LAUNCH(
+        job, step, WITH_FRAME(framing), WITH_INDEX("total", items_count(job->node)),
+        WITH_INDEX("first", scene->first), WITH_INDEX("count", scene->count),
+        WITH_INDEX("kind", layer->kind), WITH_INDEX("points", layer->edges ? -1 : layer->points),
+        WITH_INDEX("is_closed", layer->is_closed), WITH_INDEX("arrays", case_number),
+        WITH_BUFFER("edges", edges_of(job, layer, no_edges)), WITH_FIELD(X0), WITH_FIELD(Y0),
+        WITH_FIELD(X1), WITH_FIELD(Y1), WITH_FIELD(STROKE), WITH_FIELD(DETAIL), WITH_FIELD(RED),
+        WITH_FIELD(GREEN), WITH_FIELD(BLUE), WITH_FIELD(ALPHA), WITH_FIELD(OPACITY));
 }
 
 static void plan_layers(Job *job)
 {
-    const Scene *top = job->node->settings;
+    const Scene *top = top_scene(job->node);
     items_start(job);
     Text cases = {job->arena};
     int *numbers = ARENA_NEW(job->arena, int, top->depth + 1);
@@ -109,8 +129,9 @@ static void plan_layers(Job *job)
     for (size_t i = 0; has_arrays && i < job->node->operand_count; i++)
         job_load_hook(job, i, text_format(job->arena, "load_%zu", i), HOOK_ELEMENT);
     job_include(job, "draw/kernels/prepare_layer.cl");
+    PlanBuffer *no_edges = job_scratch(job, CLAVE_F32, 1);
     for (const Scene *scene = top; scene; scene = scene->under)
-        launch_layer(job, scene, numbers[scene->depth]);
+        launch_layer(job, scene, numbers[scene->depth], no_edges);
 }
 
 static const Algorithm layering = {plan_layers};
@@ -122,7 +143,7 @@ static const Scene *scene_of(Node *pixels, Node **background)
 {
     Node *items;
     if (paint_parts(pixels, background, &items) && items->algorithm == &layering)
-        return items->settings;
+        return top_scene(items);
     *background = pixels;
     return NULL;
 }
@@ -168,12 +189,13 @@ static Node *atlas_table(Builder *builder, const Atlas *atlas)
 Value scene_add(Builder *builder, const Image *image, Layer layer)
 {
     int64_t count = flatten_fields(builder, &layer);
+    if (count && layer.edges)
+        count = shape_size(&layer.edges->shape) / (int64_t)(sizeof(ShapeRecord) / sizeof(float));
     if (count == 0)
         return image_result(builder, image, image->pixels);
     Node *background, *arrays[MAX_ARRAYS + FIELD_COUNT];
     Scene *scene = ARENA_NEW(builder->arena, Scene, 1);
-    *scene = (Scene){scene_of(image->pixels, &background), layer, .count = count,
-                     .image = &image->pixels->shape};
+    *scene = (Scene){scene_of(image->pixels, &background), layer, .count = count};
     const Scene *under = scene->under;
     if (under && (under->depth + 1 == MAX_LAYERS || list_arrays(scene, arrays) > MAX_ARRAYS)) {
         scene->under = NULL;
@@ -187,8 +209,8 @@ Value scene_add(Builder *builder, const Image *image, Layer layer)
     /* An algorithm must have an operand. */
     if (array_count == 0)
         arrays[array_count++] = builder_positions(builder, &(Shape){1, {1}});
-    Node *items =
-        builder_items(builder, &layering, scene, scene->first + count, arrays, array_count);
+    Node *items = builder_items(builder, &layering, (Framing){scene, {image->pixels->shape}},
+                                scene->first + count, arrays, array_count);
     return image_result(
         builder, image,
         builder_paint(builder, background, items, atlas_table(builder, scene->layer.atlas)));

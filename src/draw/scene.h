@@ -30,6 +30,9 @@ typedef struct Layer {
     /* Of paths, whose points lie along the last axis. X1 and Y1 are read at the next point. */
     int64_t points;
     bool is_closed;
+    /* Unless NULL, ShapeRecords as a vector of f32, which have the places. A record's `stroke` is
+     * the index of its colour among the other fields' elements. */
+    Node *edges;
     Atlas *atlas; /* that glyphs are in, which scene_atlas gave */
 } Layer;
 

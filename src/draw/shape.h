@@ -2,6 +2,8 @@
 #ifndef CLAVE_DRAW_SHAPE_H
 #define CLAVE_DRAW_SHAPE_H
 
+#include "draw/vector/figure.h"
+
 #include <stdint.h>
 
 /*            x0, y0    x1, y1               stroke    detail
@@ -18,8 +20,9 @@
     EACH(SHAPE_STROKED_ELLIPSE)                                                                    \
     EACH(SHAPE_LINE)                                                                               \
     EACH(SHAPE_SEGMENT)                                                                            \
+    EACH(SHAPE_GLYPH)                                                                              \
     EACH(SHAPE_EDGE)                                                                               \
-    EACH(SHAPE_GLYPH)
+    EACH(SHAPE_EVEN_ODD_EDGE)
 
 #define LIST_KIND(name) name,
 typedef enum ShapeKind { SHAPE_KINDS(LIST_KIND) } ShapeKind;
@@ -32,5 +35,8 @@ typedef struct ShapeRecord {
     int32_t kind;
     int32_t path; /* the same for the pieces of one, and for no others */
 } ShapeRecord;
+
+/* Writes contours_edge_count of them, each like `model`. */
+void records_of_contours(Contours contours, ShapeRecord model, ShapeRecord *records);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "compiler/frontend/value.h"
 
-enum { MAX_PARAMETERS = 12 };
+enum { MAX_PARAMETERS = 16 };
 
 typedef struct Function Function;
 

@@ -146,6 +146,10 @@ Node *value_node(Builder *builder, const Value *value)
         VALUE_FAIL(builder, value,
                    "expected a number or an array, not a type; to cast, write %s(a)",
                    type_info[value->type].name);
+    if (value->kind == VALUE_GRADIENT)
+        VALUE_FAIL(builder, value,
+                   "a gradient is a colour to draw with; for its pixels, write canvas(width, "
+                   "height, gradient)");
     if (!value_is_sequence(value))
         VALUE_FAIL(builder, value, "expected a number or an array, not None");
     if (value->fields)

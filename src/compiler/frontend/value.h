@@ -16,6 +16,7 @@ typedef enum ValueKind {
     VALUE_TYPE,
     VALUE_SLICE, /* three items */
     VALUE_ELLIPSIS,
+    VALUE_GRADIENT, /* a colour that only drawing takes, with items of its own */
 } ValueKind;
 
 typedef struct Value Value;

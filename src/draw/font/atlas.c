@@ -80,24 +80,51 @@ static clave_status find_stamp(Atlas *atlas, Arena *arena, const Lettering *lett
     return CLAVE_OK;
 }
 
+static double pen_of(const Lettering *lettering, const TextLayout *layout,
+                     const PlacedGlyph *placed)
+{
+    return placed->x - lettering->align * layout->line_widths.items[placed->line];
+}
+
+clave_status atlas_set_glyph(Atlas *atlas, Arena *arena, const Lettering *lettering,
+                             const TextLayout *layout, const PlacedGlyph *placed, Stamp *out)
+{
+    double phases = lettering->size > LARGEST_PHASED_SIZE ? 1 : FONT_PHASES;
+    double pen = round(pen_of(lettering, layout, placed) * phases) / phases;
+    TRY(find_stamp(atlas, arena, lettering, placed->glyph, (int)((pen - floor(pen)) * FONT_PHASES),
+                   out));
+    out->left += (float)floor(pen);
+    out->top +=
+        (float)(round((double)placed->line * layout->metrics.line_height) + round(placed->y));
+    return CLAVE_OK;
+}
+
 clave_status atlas_set_text(Atlas *atlas, Arena *arena, const Lettering *lettering,
                             const char *text, Stamps *out)
 {
     *out = (Stamps){0};
     TextLayout layout;
     TRY(font_layout(arena, lettering->font, lettering->size, text, &layout));
-    double phases = lettering->size > LARGEST_PHASED_SIZE ? 1 : FONT_PHASES;
     for (size_t i = 0; i < layout.glyphs.count; i++) {
-        const PlacedGlyph *placed = &layout.glyphs.items[i];
-        double pen = placed->x - lettering->align * layout.line_widths.items[placed->line];
-        pen = round(pen * phases) / phases;
         Stamp stamp;
-        TRY(find_stamp(atlas, arena, lettering, placed->glyph,
-                       (int)((pen - floor(pen)) * FONT_PHASES), &stamp));
-        stamp.left += (float)floor(pen);
-        stamp.top += (float)round((double)placed->line * layout.metrics.line_height);
+        TRY(atlas_set_glyph(atlas, arena, lettering, &layout, &layout.glyphs.items[i], &stamp));
         if (stamp.width > 0)
             LIST_PUSH(arena, *out, stamp);
+    }
+    return CLAVE_OK;
+}
+
+clave_status lettering_trace(const Lettering *lettering, const char *text, Path *path)
+{
+    TextLayout layout;
+    TRY(font_layout(path->arena, lettering->font, 1, text, &layout));
+    for (size_t i = 0; i < layout.glyphs.count; i++) {
+        const PlacedGlyph *placed = &layout.glyphs.items[i];
+        Path glyph = {path->arena};
+        font_trace(placed->glyph, &glyph);
+        path_append(path, &glyph,
+                    (Affine){1, 0, pen_of(lettering, &layout, placed), 0, 1,
+                             placed->y + (double)placed->line * layout.metrics.line_height});
     }
     return CLAVE_OK;
 }

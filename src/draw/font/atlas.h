@@ -48,4 +48,11 @@ double lettering_fit(Lettering *lettering);
 clave_status atlas_set_text(Atlas *atlas, Arena *arena, const Lettering *lettering,
                             const char *text, Stamps *out);
 
+/* One glyph of a layout. Its width is 0 if it has no ink. */
+clave_status atlas_set_glyph(Atlas *atlas, Arena *arena, const Lettering *lettering,
+                             const TextLayout *layout, const PlacedGlyph *placed, Stamp *out);
+
+/* The same text as outlines, at a size of 1. */
+clave_status lettering_trace(const Lettering *lettering, const char *text, Path *path);
+
 #endif

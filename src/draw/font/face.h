@@ -18,6 +18,16 @@ FontMetrics face_metrics(const Font *font);
 double face_advance(const Font *font, uint32_t index);
 double face_kerning(const Font *font, uint32_t left, uint32_t right);
 
+/* Copies a table of its file, unless `bytes` is NULL, and returns its size: 0 if there is none. */
+size_t face_table(const Font *font, uint32_t tag, void *bytes, size_t size);
+/* From 1, which of a variable font's named instances it is; or 0. */
+unsigned face_instance(const Font *font);
+/* A place for the shaper's own form of it, at first NULL. */
+void **face_shaper(Font *font);
+
+/* As font_trace. */
+clave_status face_trace(Glyph glyph, Path *path);
+
 /* The size and the stroke are in FONT_SIZE_STEPS. The rows are `pitch` bytes apart, and last until
  * the next call.
  */

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "draw/font/face.h"
 #include "draw/font/search.h"
+#include "draw/font/shaper.h"
 
 #include <math.h>
 #include <string.h>
@@ -98,22 +99,51 @@ Glyph font_glyph(Font *font, uint32_t code_point)
     return glyph;
 }
 
-double font_advance(Glyph glyph, double size)
+/* Runs `work`, which may abandon the caller's arena, and passes that on. */
+static void with_lock(Arena *arena, void (*work)(void *state), void *state)
 {
     mutex_lock(&lock);
-    double advance = face_advance(glyph.font, glyph.index);
+    clave_status status = arena_attempt(arena, work, state);
     mutex_unlock(&lock);
-    return advance * size;
+    if (status != CLAVE_OK)
+        arena_abandon(arena, status);
 }
 
-double font_kerning(Glyph left, Glyph right, double size)
+typedef struct Tracing {
+    Glyph glyph;
+    Path *path;
+} Tracing;
+
+static void trace(void *state)
 {
-    if (left.font != right.font)
-        return 0;
-    mutex_lock(&lock);
-    double kerning = face_kerning(left.font, left.index, right.index);
-    mutex_unlock(&lock);
-    return kerning * size;
+    const Tracing *tracing = state;
+    clave_status status = face_trace(tracing->glyph, tracing->path);
+    if (status != CLAVE_OK)
+        arena_abandon(tracing->path->arena, status);
+}
+
+void font_trace(Glyph glyph, Path *path)
+{
+    with_lock(path->arena, trace, &(Tracing){glyph, path});
+}
+
+typedef struct Shaping {
+    Arena *arena;
+    const TextRun *run;
+    ShapedGlyphs glyphs;
+} Shaping;
+
+static void shape(void *state)
+{
+    Shaping *shaping = state;
+    shaper_shape(shaping->arena, shaping->run, &shaping->glyphs);
+}
+
+ShapedGlyphs font_shape(Arena *arena, const TextRun *run)
+{
+    Shaping shaping = {arena, run};
+    with_lock(arena, shape, &shaping);
+    return shaping.glyphs;
 }
 
 typedef struct Rendering {

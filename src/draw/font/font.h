@@ -2,11 +2,11 @@
  *
  * Any thread may call anything here. Lengths are in pixels, with y downwards, and a size is in
  * pixels per em. Nothing is hinted, so text scales smoothly. Calls that take an arena run under
- * arena_attempt, and hold no lock while they allocate. */
+ * arena_attempt. */
 #ifndef CLAVE_DRAW_FONT_FONT_H
 #define CLAVE_DRAW_FONT_FONT_H
 
-#include "core/arena.h"
+#include "draw/vector/path.h"
 
 enum {
     FONT_LARGEST_SIZE = 2048,
@@ -38,9 +38,8 @@ typedef struct Glyph {
 /* From another of the system's fonts where `font` lacks the character. */
 Glyph font_glyph(Font *font, uint32_t code_point);
 
-/* How far the pen moves over a glyph, and how much further between these two. */
-double font_advance(Glyph glyph, double size);
-double font_kerning(Glyph left, Glyph right, double size);
+/* Adds its outline, at a size of 1 with the pen at the origin. */
+void font_trace(Glyph glyph, Path *path);
 
 typedef struct GlyphBitmap {
     int32_t width, height;   /* both 0 for a glyph with no ink */
@@ -57,21 +56,54 @@ clave_status font_render(Arena *arena, Glyph glyph, double size, double stroke, 
 
 /* ---- Layout ---------------------------------------------------------------------------------- */
 
+/* Soft hyphens, joiners, direction marks, variation selectors and byte-order marks come along with
+ * pasted text, and nobody means them to show. */
+static inline bool character_is_invisible(uint32_t code_point)
+{
+    return code_point == 0xad || code_point == 0xfeff ||
+           (code_point >= 0x200b && code_point <= 0x200f) ||
+           (code_point >= 0x202a && code_point <= 0x202e) ||
+           (code_point >= 0x2060 && code_point <= 0x2069) ||
+           (code_point >= 0xfe00 && code_point <= 0xfe0f);
+}
+
+/* A stretch of a line that has one font, one script and one direction. */
+typedef struct TextRun {
+    const uint32_t *text; /* all of the line */
+    size_t length, start, end;
+    Font *font;
+    uint32_t script;
+    int level; /* odd from right to left */
+} TextRun;
+
+/* In ems. */
+typedef struct ShapedGlyph {
+    uint32_t index;
+    size_t character; /* the first that it stands for */
+    double advance, x, y;
+} ShapedGlyph;
+
+typedef LIST(ShapedGlyph) ShapedGlyphs;
+
+/* From left to right. */
+ShapedGlyphs font_shape(Arena *arena, const TextRun *run);
+
 typedef struct PlacedGlyph {
     Glyph glyph;
-    double x;    /* of the pen, from the start of the line */
-    size_t line; /* from 0; its baseline is line * line_height below the first */
+    double x, y, advance; /* from the line's left end, on its baseline */
+    size_t byte;          /* where in the text it comes from */
+    size_t line;          /* from 0; its baseline is line * line_height below the first */
 } PlacedGlyph;
 
 typedef struct TextLayout {
-    LIST(PlacedGlyph) glyphs; /* spaces have none */
+    LIST(PlacedGlyph) glyphs; /* each line's from left to right; spaces have none */
     LIST(double) line_widths; /* at least one */
     double width;             /* of the widest line */
     FontMetrics metrics;
 } TextLayout;
 
-/* Sets UTF-8 from left to right, with kerning but no shaping. Tab stops are eight spaces apart.
- * Every length is proportional to the size, so one layout at size 1 serves all. */
+/* Shapes UTF-8. Each line runs in the direction of its first letter. Tab stops are eight spaces
+ * apart. Every length is proportional to the size, so one layout at size 1 serves all. */
 clave_status font_layout(Arena *arena, Font *font, double size, const char *text, TextLayout *out);
 
 #endif

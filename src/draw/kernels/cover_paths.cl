@@ -77,7 +77,9 @@ INLINE Plane wind(Crossing crossing, Plane x)
            crossing.height * cover_side(crossing.slant, x + 0.5f - crossing.middle);
 }
 
-INLINE Plane cover_polygon(Plane winding)
+INLINE Plane cover_polygon(Plane winding, int path)
 {
+    if (path & 1)
+        winding -= (winding + 0x1.8p24f) - 0x1.8p24f; /* the nearest even number */
     return FAST_MIN(fabs(winding), (Plane)1.0f);
 }

@@ -13,7 +13,8 @@
  *   GLYPH         corner, scale              the bitmap's size       its place in the atlas
  *   SCALED_GLYPH  the same
  *
- * The SEGMENTs or EDGEs of one `path` come together, and are painted as one. */
+ * The SEGMENTs or EDGEs of one `path` come together, and are painted as one. Its number is
+ * odd under the even-odd rule. */
 #include "ops/image/compositing/box.cl"
 
 enum {

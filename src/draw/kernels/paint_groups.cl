@@ -61,7 +61,7 @@ INLINE void end_path(Quad *quad)
     if (quad->path == NO_PATH)
         return;
     paint_quad(quad, quad->path_color,
-               quad->half_width < 0.0f ? cover_polygon(quad->gathered[0])
+               quad->half_width < 0.0f ? cover_polygon(quad->gathered[0], quad->path)
                                        : cover_stroke(quad->gathered, quad->half_width));
     UNROLLED (quarter, QUARTERS)
         quad->gathered[quarter] = 0.0f;

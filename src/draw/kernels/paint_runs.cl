@@ -247,7 +247,7 @@ INLINE Plane take_from_layer(Layer *layer, long at)
 INLINE Plane take_coverage(const Path *path, Gathered *gathered, long at)
 {
     if (path->kind == ITEM_EDGE)
-        return cover_polygon(take_from_layer(gathered->layers, at) + path->backdrop);
+        return cover_polygon(take_from_layer(gathered->layers, at) + path->backdrop, path->number);
     Plane nearest[QUARTERS];
     UNROLLED (quarter, QUARTERS)
         nearest[quarter] = take_from_layer(&gathered->layers[quarter], at);

@@ -29,6 +29,12 @@ typedef struct Shape {
     int kind, path;
 } Shape;
 
+/* ShapeRecord of shape.h. */
+typedef struct Record {
+    float x0, y0, x1, y1, stroke, detail, red, green, blue, alpha;
+    int kind, path;
+} Record;
+
 typedef struct Bounds {
     Point low, high;
 } Bounds;
@@ -225,7 +231,7 @@ INLINE bool is_visible(const Shape *shape, bool is_filled)
 INLINE Box prepare_item(const Shape *shape, Point image, Item *item)
 {
     const int kind = shape->kind;
-    const bool is_filled = kind == SHAPE_RECT || kind == SHAPE_ELLIPSE || kind == SHAPE_EDGE;
+    const bool is_filled = kind == SHAPE_RECT || kind == SHAPE_ELLIPSE || kind >= SHAPE_EDGE;
     if (!is_visible(shape, is_filled))
         return 0;
     const Point a = clamp_point((Point)(shape->x0, shape->y0), -FARTHEST, FARTHEST);
@@ -233,23 +239,42 @@ INLINE Box prepare_item(const Shape *shape, Point image, Item *item)
     const Real stroke = is_filled ? 0 : MIN(shape->stroke, WIDEST_STROKE);
     item->color = (float4)(shape->red, shape->green, shape->blue,
                            MIN(shape->alpha, 1.0f) * MIN(shape->opacity, 1.0f));
-    item->path = kind == SHAPE_SEGMENT || kind == SHAPE_EDGE ? shape->path : NO_PATH;
+    item->path = kind == SHAPE_SEGMENT || kind >= SHAPE_EDGE
+                     ? 2 * shape->path + (kind == SHAPE_EVEN_ODD_EDGE)
+                     : NO_PATH;
     if (kind == SHAPE_RECT || kind == SHAPE_STROKED_RECT)
         return prepare_rect(a, b, stroke, image, item);
     if (kind == SHAPE_ELLIPSE || kind == SHAPE_STROKED_ELLIPSE)
         return prepare_ellipse(a, b, stroke, image, item);
-    if (kind == SHAPE_EDGE)
+    if (kind >= SHAPE_EDGE)
         return prepare_edge(a, b, shape->detail, image, item);
     if (kind == SHAPE_GLYPH)
         return prepare_glyph(a, b, stroke, shape->detail, image, item);
     return prepare_line(a, b, stroke, kind == SHAPE_SEGMENT, image, item);
 }
 
-/* The result has all the boxes, and then all the items. */
-INLINE void store_shape(HOOKS, const Shape *shape, Index at, Index total, Index width, Index height)
+/* The part of the image that is being painted. */
+#define FRAME Index left, Index top, Index width, Index height
+#define FRAMED left, top, width, height
+
+INLINE Shape moved_into(Shape shape, FRAME)
 {
+    const bool has_end =
+        shape.kind == SHAPE_LINE || shape.kind == SHAPE_SEGMENT || shape.kind >= SHAPE_EDGE;
+    shape.x0 -= left;
+    shape.y0 -= top;
+    shape.x1 -= has_end ? left : 0;
+    shape.y1 -= has_end ? top : 0;
+    shape.detail -= shape.kind >= SHAPE_EDGE ? left : 0;
+    return shape;
+}
+
+/* The result has all the boxes, and then all the items. */
+INLINE void store_shape(HOOKS, const Shape *given, Index at, Index total, FRAME)
+{
+    const Shape shape = moved_into(*given, FRAMED);
     Item item = {0};
-    const Box box = prepare_item(shape, (Point)(width, height), &item);
+    const Box box = prepare_item(&shape, (Point)(width, height), &item);
     store(HOOKED, 0, 4 * at, 4, is_empty(box) ? 0 : as_uint4(box));
     const Index first = 4 * total + 12 * at;
     store(HOOKED, 0, first, 4, as_uint4(item.place));

@@ -1,20 +1,14 @@
 /* Shapes that the host has collected. */
 #include "draw/kernels/prepare.cl"
 
-/* ShapeRecord of shape.h. */
-typedef struct Record {
-    float x0, y0, x1, y1, stroke, detail, red, green, blue, alpha;
-    int kind, path;
-} Record;
-
 KERNEL(GROUP)
-void prepare_records(HOOKS, Index width, Index height, Index total, global const Record *records)
+void prepare_records(HOOKS, FRAME, Index total, global const Record *records)
 {
     EACH_TASK (at, total) {
         const Record given = records[at];
         const Shape shape = {given.x0,     given.y0,   given.x1,    given.y1,   given.stroke,
                              given.detail, given.red,  given.green, given.blue, given.alpha,
                              1.0f,         given.kind, given.path};
-        store_shape(HOOKED, &shape, at, total, width, height);
+        store_shape(HOOKED, &shape, at, total, FRAMED);
     }
 }

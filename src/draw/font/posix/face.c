@@ -11,7 +11,9 @@
 #include FT_ADVANCES_H
 #include FT_FREETYPE_H
 #include FT_GLYPH_H
+#include FT_OUTLINE_H
 #include FT_STROKER_H
+#include FT_TRUETYPE_TABLES_H
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -28,6 +30,8 @@ enum { OUTLINE_SIZE = 0x10000 / FONT_SIZE_STEPS, LONGEST_SIDE = 4 * FONT_LARGEST
     EACH(FT_Get_Char_Index)                                                                        \
     EACH(FT_Get_Advance)                                                                           \
     EACH(FT_Get_Kerning)                                                                           \
+    EACH(FT_Load_Sfnt_Table)                                                                       \
+    EACH(FT_Outline_Decompose)                                                                     \
     EACH(FT_Load_Glyph)                                                                            \
     EACH(FT_Get_Glyph)                                                                             \
     EACH(FT_Done_Glyph)                                                                            \
@@ -49,6 +53,7 @@ struct Font {
     int index;
     FT_Face face;
     FontMetrics metrics;
+    void *shaper;
 };
 
 static Font *newest_font;
@@ -139,6 +144,82 @@ double face_kerning(const Font *font, uint32_t left, uint32_t right)
     return (double)kerning.x / font->face->units_per_EM;
 }
 
+size_t face_table(const Font *font, uint32_t tag, void *bytes, size_t size)
+{
+    FT_ULong length = size;
+    return freetype.FT_Load_Sfnt_Table(font->face, tag, 0, bytes, &length) ? 0 : length;
+}
+
+unsigned face_instance(const Font *font)
+{
+    return (unsigned)font->index >> 16;
+}
+
+void **face_shaper(Font *font)
+{
+    return &font->shaper;
+}
+
+/* ---- Outlines -------------------------------------------------------------------------------- */
+
+static clave_status refuse_glyph(Glyph glyph)
+{
+    const char *family = glyph.font->face->family_name;
+    return FAIL(CLAVE_ERROR_FILE, "glyph %u of the font '%s' is damaged, or too large to draw",
+                glyph.index, family ? family : "");
+}
+
+static Point in_ems(const FT_Vector *point)
+{
+    return (Point){(double)point->x / (64 * OUTLINE_SIZE), (double)point->y / (-64 * OUTLINE_SIZE)};
+}
+
+static void close_contour(Path *path)
+{
+    if (path->steps.count && path->steps.items[path->steps.count - 1].verb != VERB_CLOSE)
+        path_close(path);
+}
+
+static int trace_move(const FT_Vector *to, void *path)
+{
+    close_contour(path);
+    path_move(path, in_ems(to));
+    return 0;
+}
+
+static int trace_line(const FT_Vector *to, void *path)
+{
+    path_line(path, in_ems(to));
+    return 0;
+}
+
+static int trace_quadratic(const FT_Vector *control, const FT_Vector *to, void *path)
+{
+    path_quadratic(path, in_ems(control), in_ems(to));
+    return 0;
+}
+
+static int trace_cubic(const FT_Vector *first, const FT_Vector *second, const FT_Vector *to,
+                       void *path)
+{
+    path_cubic(path, in_ems(first), in_ems(second), in_ems(to));
+    return 0;
+}
+
+clave_status face_trace(Glyph glyph, Path *path)
+{
+    static const FT_Outline_Funcs tracers = {trace_move, trace_line, trace_quadratic, trace_cubic};
+    FT_Face face = glyph.font->face;
+    if (freetype.FT_Load_Glyph(face, glyph.index,
+                               FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP | FT_LOAD_IGNORE_TRANSFORM) ||
+        freetype.FT_Outline_Decompose(&face->glyph->outline, &tracers, path))
+        return refuse_glyph(glyph);
+    close_contour(path);
+    return CLAVE_OK;
+}
+
+/* ---- Bitmaps --------------------------------------------------------------------------------- */
+
 static FT_Error outline_latest(int32_t stroke)
 {
     FT_Stroker stroker;
@@ -167,8 +248,7 @@ clave_status face_render(Glyph glyph, int32_t size, int32_t stroke, int phase, G
         freetype.FT_Get_Glyph(slot, &freetype.latest) || (stroke && outline_latest(stroke)) ||
         freetype.FT_Glyph_To_Bitmap(&freetype.latest, FT_RENDER_MODE_NORMAL, NULL, true) ||
         ((FT_BitmapGlyph)freetype.latest)->bitmap.pixel_mode != FT_PIXEL_MODE_GRAY)
-        return FAIL(CLAVE_ERROR_FILE, "glyph %u of the font '%s' is damaged, or too large to draw",
-                    glyph.index, face->family_name ? face->family_name : "");
+        return refuse_glyph(glyph);
     FT_BitmapGlyph rendered = (FT_BitmapGlyph)freetype.latest;
     const FT_Bitmap *bitmap = &rendered->bitmap;
     *out = (GlyphBitmap){0};
@@ -213,6 +293,26 @@ double face_advance(const Font *font, uint32_t index)
 double face_kerning(const Font *font, uint32_t left, uint32_t right)
 {
     return 0;
+}
+
+size_t face_table(const Font *font, uint32_t tag, void *bytes, size_t size)
+{
+    return 0;
+}
+
+unsigned face_instance(const Font *font)
+{
+    return 0;
+}
+
+void **face_shaper(Font *font)
+{
+    return NULL;
+}
+
+clave_status face_trace(Glyph glyph, Path *path)
+{
+    return face_load_library();
 }
 
 clave_status face_render(Glyph glyph, int32_t size, int32_t stroke, int phase, GlyphBitmap *out,

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "draw/font/windows/outline.h"
 #include "draw/font/windows/typeface.h"
+#include "draw/vector/figure.h"
 
 #include <stdlib.h>
 #include <wchar.h>
@@ -17,6 +18,7 @@ struct Font {
     FontMetrics metrics;
     KERNINGPAIR *pairs; /* of glyphs, in order */
     size_t pair_count;
+    void *shaper;
 };
 
 static Font *newest_font;
@@ -123,6 +125,26 @@ double face_kerning(const Font *font, uint32_t left, uint32_t right)
     return pair ? (double)pair->iKernAmount / EM : 0;
 }
 
+/* GDI takes a tag's bytes in the order of memory. */
+size_t face_table(const Font *font, uint32_t tag, void *bytes, size_t size)
+{
+    DWORD length = GetFontData(font->context, _byteswap_ulong(tag), 0, bytes, (DWORD)size);
+    return length == GDI_ERROR ? 0 : length;
+}
+
+unsigned face_instance(const Font *font)
+{
+    (void)font;
+    return 0;
+}
+
+void **face_shaper(Font *font)
+{
+    return &font->shaper;
+}
+
+/* ---- Outlines -------------------------------------------------------------------------------- */
+
 static DWORD read_outline(Glyph glyph, DWORD capacity, char *polygons)
 {
     static const MAT2 as_it_is = {.eM11.value = 1, .eM22.value = 1};
@@ -132,22 +154,86 @@ static DWORD read_outline(Glyph glyph, DWORD capacity, char *polygons)
                             polygons, &as_it_is);
 }
 
+static Point in_ems(POINTFX point)
+{
+    return (Point){(point.x.value + point.x.fract / 65536.0) / EM,
+                   (point.y.value + point.y.fract / 65536.0) / -EM};
+}
+
+static void trace_curve(Path *path, const TTPOLYCURVE *curve)
+{
+    const POINTFX *points = curve->apfx;
+    int count = curve->cpfx;
+    for (int i = 0; curve->wType == TT_PRIM_LINE && i < count; i++)
+        path_line(path, in_ems(points[i]));
+    for (int i = 0; curve->wType == TT_PRIM_CSPLINE && i + 2 < count; i += 3)
+        path_cubic(path, in_ems(points[i]), in_ems(points[i + 1]), in_ems(points[i + 2]));
+    /* These arcs meet halfway between their control points. */
+    for (int i = 0; curve->wType == TT_PRIM_QSPLINE && i + 1 < count; i++) {
+        Point control = in_ems(points[i]), to = in_ems(points[i + 1]);
+        path_quadratic(path, control, i + 2 < count ? point_between(control, to, 0.5) : to);
+    }
+}
+
+static clave_status refuse_glyph(Glyph glyph)
+{
+    return FAIL(CLAVE_ERROR_FILE, "glyph %u of a font is damaged, or too large to draw",
+                glyph.index);
+}
+
+clave_status face_trace(Glyph glyph, Path *path)
+{
+    DWORD bytes = read_outline(glyph, 0, NULL);
+    char *at = bytes == GDI_ERROR ? NULL : arena_allocate(path->arena, (size_t)bytes + 1, 1);
+    if (!at || read_outline(glyph, bytes, at) != bytes)
+        return refuse_glyph(glyph);
+    for (const char *end = at + bytes; at < end; path_close(path)) {
+        const TTPOLYGONHEADER *polygon = (const TTPOLYGONHEADER *)at;
+        const char *polygon_end = at + polygon->cb;
+        path_move(path, in_ems(polygon->pfxStart));
+        for (at += sizeof *polygon; at < polygon_end;) {
+            const TTPOLYCURVE *curve = (const TTPOLYCURVE *)at;
+            trace_curve(path, curve);
+            at += offsetof(TTPOLYCURVE, apfx) + curve->cpfx * sizeof(POINTFX);
+        }
+    }
+    return CLAVE_OK;
+}
+
+typedef struct Rendering {
+    Arena arena; /* holds the rows that face_render last gave */
+    Glyph glyph;
+    Figure figure;
+    GlyphBitmap *bitmap;
+} Rendering;
+
+static void render(void *state)
+{
+    Rendering *rendering = state;
+    Path path = {&rendering->arena};
+    clave_status status = face_trace(rendering->glyph, &path);
+    rendering->figure.path = &path;
+    if (status == CLAVE_OK &&
+        !outline_render(&rendering->arena, figure_outline(&rendering->arena, &rendering->figure),
+                        rendering->bitmap))
+        status = refuse_glyph(rendering->glyph);
+    if (status != CLAVE_OK)
+        arena_abandon(&rendering->arena, status);
+}
+
 clave_status face_render(Glyph glyph, int32_t size, int32_t stroke, int phase, GlyphBitmap *out,
                          ptrdiff_t *pitch)
 {
-    static uint8_t *latest;
-    free(latest);
-    latest = NULL;
-    DWORD bytes = read_outline(glyph, 0, NULL);
-    char *polygons = bytes == GDI_ERROR ? NULL : malloc((size_t)bytes + 1);
-    Outline outline = {polygons, bytes, (float)size / FONT_SIZE_STEPS / EM,
-                       (float)phase / FONT_PHASES, (float)stroke / FONT_SIZE_STEPS};
-    bool is_drawn = polygons && read_outline(glyph, bytes, polygons) == bytes &&
-                    outline_render(&outline, out, &latest);
-    free(polygons);
-    if (!is_drawn)
-        return FAIL(CLAVE_ERROR_FILE, "glyph %u of a font is damaged, or too large to draw",
-                    glyph.index);
+    static Rendering latest;
+    arena_free(&latest.arena);
+    latest = (Rendering){.glyph = glyph,
+                         {FIGURE_PATH,
+                          {(double)phase / FONT_PHASES, 0, (double)size / FONT_SIZE_STEPS},
+                          .is_stroked = stroke > 0,
+                          {(double)stroke / FONT_SIZE_STEPS, JOIN_ROUND},
+                          AFFINE_IDENTITY},
+                         out};
+    TRY(arena_attempt(&latest.arena, render, &latest));
     *pitch = out->width;
     return CLAVE_OK;
 }

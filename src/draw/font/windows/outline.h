@@ -7,15 +7,7 @@
 
 #include <stdbool.h>
 
-typedef struct Outline {
-    const char *polygons; /* as GetGlyphOutline gives them for GGO_NATIVE */
-    size_t bytes;
-    float scale, shift; /* to pixels, and then to the right */
-    float stroke;       /* 0 to fill it */
-} Outline;
-
-/* The rows have no padding, and come from malloc. False if there is no memory for them, or the
- * glyph is monstrous. */
-bool outline_render(const Outline *outline, GlyphBitmap *out, uint8_t **rows);
+/* The rows have no padding. False if the glyph is monstrous. */
+bool outline_render(Arena *arena, Contours contours, GlyphBitmap *out);
 
 #endif

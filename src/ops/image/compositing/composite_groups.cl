@@ -60,7 +60,7 @@ INLINE bool is_quad_opaque(const Paint *paint)
         (float4)(from[0].w, from[1].w, from[2].w, from[3].w),                                      \
     }
 
-INLINE void store_quad(HOOKS, const Paint *paint, Box tile, int2 quad)
+INLINE void load_quad(HOOKS, Box tile, int2 quad, Plane planes[4])
 {
     float4 before[4];
     UNROLLED (lane, 4) {
@@ -68,12 +68,24 @@ INLINE void store_quad(HOOKS, const Paint *paint, Box tile, int2 quad)
         before[lane] = x < tile.z && y < tile.w ? load_background(HOOKED, y, x) : 0.0f;
     }
     TRANSPOSE(loaded, before);
-    Plane planes[4] = {loaded[0], loaded[1], loaded[2], loaded[3]};
-    paint_over(paint, planes);
+    UNROLLED (c, 4)
+        planes[c] = loaded[c];
+}
+
+INLINE void store_planes(HOOKS, Box tile, int2 quad, const Plane planes[4])
+{
     TRANSPOSE(after, planes);
     UNROLLED (lane, 4) {
         const int x = quad.x + lane % 2, y = quad.y + lane / 2;
         if (x < tile.z && y < tile.w)
             store(HOOKED, y, x, after[lane]);
     }
+}
+
+INLINE void store_quad(HOOKS, const Paint *paint, Box tile, int2 quad)
+{
+    Plane planes[4];
+    load_quad(HOOKED, tile, quad, planes);
+    paint_over(paint, planes);
+    store_planes(HOOKED, tile, quad, planes);
 }
