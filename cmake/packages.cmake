@@ -24,7 +24,7 @@ set(CPACK_DEBIAN_MAIN_PACKAGE_NAME clave)
 set(CPACK_DEBIAN_MAIN_DESCRIPTION "The clave command, its libraries and their headers.")
 set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "libuchardet0, libopenblas0, libsndfile1")
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS
-    "ocl-icd-libopencl1 | libopencl1, pocl-opencl-icd | opencl-icd, liblz4-1, liblcms2-2, libzip4 | libzip5, libfreetype6, libfontconfig1, fonts-dejavu-core")
+    "ocl-icd-libopencl1 | libopencl1, pocl-opencl-icd | opencl-icd, liblz4-1, liblcms2-2, libzip4 | libzip5, libwebpmux3, libtiff6, libsdl2-2.0-0, libfreetype6, libharfbuzz0b, libfribidi0, libfontconfig1, fonts-dejavu-core")
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "libglfw3, libegl1, libgl1, oclgrind, clave-mpi")
 
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME clave-mpi)

@@ -1,4 +1,4 @@
-# The Python package. Its one extension holds the core, and suits every CPython from 3.11 on.
+# The Python package. Its one extension holds the core, files and display, and suits every CPython from 3.11 on.
 find_package(Python 3.11 COMPONENTS Interpreter Development.Module)
 if(NOT Python_FOUND)
   if(SKBUILD)
@@ -11,12 +11,15 @@ endif()
 set(package ${PROJECT_BINARY_DIR}/python/clave)
 clave_sources(sources python/extension/*.c)
 add_library(clave_python MODULE ${sources} $<TARGET_OBJECTS:clave_objects>
-            $<TARGET_OBJECTS:clave_core_objects>)
+            $<TARGET_OBJECTS:clave_core_objects> $<TARGET_OBJECTS:clave_io_objects>)
+if(TARGET clave_gl_objects)
+  target_sources(clave_python PRIVATE $<TARGET_OBJECTS:clave_gl_objects>)
+endif()
 set_target_properties(clave_python PROPERTIES OUTPUT_NAME _core PREFIX "" SUFFIX .abi3.so
                                               LIBRARY_OUTPUT_DIRECTORY ${package})
 target_include_directories(clave_python PRIVATE include)
 target_include_directories(clave_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
-target_link_libraries(clave_python PRIVATE ${system_libraries})
+target_link_libraries(clave_python PRIVATE ${system_libraries} ${codecs})
 # Python's tables hold functions as void *.
 target_compile_options(clave_python PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-pedantic>)
 if(WIN32)

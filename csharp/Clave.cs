@@ -204,7 +204,7 @@ namespace Clave
         public void Dispose() => pinned.Free();
     }
 
-    static class Native
+    static partial class Native
     {
         const string Library = "clave";
         const CallingConvention C = CallingConvention.Cdecl;

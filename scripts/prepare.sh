@@ -32,6 +32,11 @@ has_header() {
 optional_packages=(
     'libpng-dev=has_file include/png.h' 'libjpeg-dev=has_file include/jpeglib.h'
     'liblcms2-2=has_file "lib*/*/liblcms2.so.2"'
+    'libwebpmux3=has_file "lib*/*/libwebpmux.so.3" || has_file "lib*/libwebpmux.so.3"'
+    'libtiff6=has_file "lib*/*/libtiff.so.6" || has_file "lib*/libtiff.so.6"'
+    'libsdl2-2.0-0=has_file "lib*/*/libSDL2-2.0.so.0" || has_file "lib*/libSDL2-2.0.so.0"'
+    'libharfbuzz0b=has_file "lib*/*/libharfbuzz.so.0" || has_file "lib*/libharfbuzz.so.0"'
+    'libfribidi0=has_file "lib*/*/libfribidi.so.0" || has_file "lib*/libfribidi.so.0"'
     'libfreetype-dev=has_file include/freetype2/ft2build.h'
     'libfontconfig-dev=has_file include/fontconfig/fontconfig.h'
     'fonts-dejavu-core=has_file "share/fonts/*/*"'
@@ -178,6 +183,7 @@ need_python() {
     local packages=("${@/#xdist/pytest-xdist}")
     packages=("${packages[@]/#PIL/pillow}")
     packages=("${packages[@]/#sklearn/scikit-learn}")
+    packages=("${packages[@]/#skimage/scikit-image}")
     packages=("${packages[@]/#pytest_jsonreport/pytest-json-report}")
     "$python" -m pip install -q --disable-pip-version-check -c "$root/scripts/constraints.txt" \
         "${packages[@]/#cv2/opencv-python-headless}" >&2

@@ -1,5 +1,4 @@
-"""Filters that no GPU library here has, as one would write them for torch.compile. Each takes bytes,
-channels first."""
+"""Filters as one would write them for torch.compile. Each takes bytes, channels first."""
 
 from collections.abc import Callable
 from functools import cache, wraps

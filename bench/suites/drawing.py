@@ -45,10 +45,10 @@ def native_of(scene: Scene) -> NativeScene:
     return native
 
 
-def scene_library() -> ctypes.CDLL:
+def scene_library(source: str = "suites/drawing_scene.c") -> ctypes.CDLL:
     include = Path(__file__).resolve().parents[2] / "include"
     libraries = (f"-L{BUILD}", "-lclave", "-l:libcairo.so.2")
-    return need("suites/drawing_scene.c", "cc", "-fPIC", f"-I{include}", *libraries)
+    return need(source, "cc", "-fPIC", f"-I{include}", *libraries)
 
 
 def cairo_call(scene: Scene) -> Callable[[], NDArray[np.uint8]]:
@@ -81,14 +81,14 @@ def batch_call(context: Context, scene: Scene) -> Callable[[], Array]:
     return draw
 
 
-def compare(work: DrawingWork, picture: NDArray[Any], expected: NDArray[Any]) -> None:
-    blocks = (HEIGHT // work.block, work.block, WIDTH // work.block, work.block, 3)
+def compare(name: str, block: int, picture: NDArray[Any], expected: NDArray[Any]) -> None:
+    blocks = (HEIGHT // block, block, WIDTH // block, block, 3)
     ours, theirs = (each.reshape(blocks).mean(axis=(1, 3)) for each in (picture, expected))
     errors = np.abs(ours - theirs)[(np.minimum(ours, theirs) < 255).any(axis=2)]
     mean, high = errors.mean(), np.quantile(errors, 0.99)
     if mean > MAX_MEAN_ERROR or high > MAX_ERROR_OF_99_PERCENT:
         raise SystemExit(
-            f"{work.name}: Clave's picture is not Cairo's: the mean error is {mean:.2f}/255, "
+            f"{name}: Clave's picture is not Cairo's: the mean error is {mean:.2f}/255, "
             f"and one in a hundred is past {high:.0f}/255"
         )
 
@@ -102,7 +102,7 @@ def measure(work: DrawingWork, contexts: dict[str, Context], has_peers: bool) ->
     prepare = batch_call if work.is_batch else formula_call
     ours = {name: prepare(context, scene) for name, context in contexts.items()}
     for call in ours.values():
-        compare(work, call().read(), expected)
+        compare(work.name, work.block, call().read(), expected)
     if work.has_reach:
         seconds = median_seconds({**ours, "Cairo": cairo} if has_peers else ours)
         return Row(work.name, seconds, 0.5 if contexts["Clave"].uses_own_maths else 0.02)

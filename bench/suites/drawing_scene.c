@@ -1,5 +1,6 @@
-/* One scene, drawn by Cairo or collected into Clave's batch, with no Python in the loop. Cairo's
- * few calls are declared here, since GPU containers have the library but no headers. */
+/* One scene, drawn by Cairo or collected into Clave's batch, with no Python in the loop. */
+#include "cairo.h"
+
 #include <clave/draw.h>
 
 enum { RECT, LINE, CIRCLE, ELLIPSE, POLYLINE, POLYGON, TEXT };
@@ -22,31 +23,6 @@ void draw_with_cairo(const NativeScene *scene, uint8_t *pixels, int width, int h
 clave_status collect_in_batch(const NativeScene *scene, clave_batch *batch);
 
 /* ---- Cairo ----------------------------------------------------------------------------------- */
-
-typedef struct Cairo Cairo;
-typedef struct Surface Surface;
-typedef struct FontOptions FontOptions;
-enum { FORMAT_RGB24 = 1, BUTT = 0, MITER = 0, ROUND = 1, HINT_NONE = 1, HINT_METRICS_OFF = 1 };
-
-Surface *cairo_image_surface_create_for_data(uint8_t *, int format, int, int, int stride);
-Cairo *cairo_create(Surface *);
-FontOptions *cairo_font_options_create(void);
-void cairo_surface_destroy(Surface *), cairo_font_options_destroy(FontOptions *);
-void cairo_font_options_set_hint_style(FontOptions *, int);
-void cairo_font_options_set_hint_metrics(FontOptions *, int);
-void cairo_set_font_options(Cairo *, const FontOptions *);
-void cairo_destroy(Cairo *), cairo_paint(Cairo *), cairo_fill(Cairo *), cairo_stroke(Cairo *);
-void cairo_identity_matrix(Cairo *), cairo_close_path(Cairo *), cairo_new_path(Cairo *);
-void cairo_set_line_cap(Cairo *, int), cairo_set_line_join(Cairo *, int);
-void cairo_set_line_width(Cairo *, double), cairo_set_font_size(Cairo *, double);
-void cairo_move_to(Cairo *, double, double), cairo_line_to(Cairo *, double, double);
-void cairo_translate(Cairo *, double, double), cairo_scale(Cairo *, double, double);
-void cairo_set_source_rgba(Cairo *, double, double, double, double);
-void cairo_rectangle(Cairo *, double, double, double, double);
-void cairo_arc(Cairo *, double, double, double, double, double);
-void cairo_show_text(Cairo *, const char *);
-
-static const double turn = 6.283185307179586;
 
 static void trace(Cairo *cairo, const NativeScene *scene, const NativeShape *shape)
 {
@@ -94,20 +70,10 @@ static void draw_shape(Cairo *cairo, const NativeScene *scene, const NativeShape
 /* On white, into pixels of 4 bytes. */
 void draw_with_cairo(const NativeScene *scene, uint8_t *pixels, int width, int height)
 {
-    Surface *surface =
-        cairo_image_surface_create_for_data(pixels, FORMAT_RGB24, width, height, 4 * width);
-    Cairo *cairo = cairo_create(surface);
-    FontOptions *options = cairo_font_options_create();
-    cairo_font_options_set_hint_style(options, HINT_NONE);
-    cairo_font_options_set_hint_metrics(options, HINT_METRICS_OFF);
-    cairo_set_font_options(cairo, options);
-    cairo_set_source_rgba(cairo, 1, 1, 1, 1);
-    cairo_paint(cairo);
+    Cairo *cairo = cairo_open(pixels, width, height);
     for (size_t i = 0; i < scene->count; i++)
         draw_shape(cairo, scene, &scene->shapes[i]);
-    cairo_font_options_destroy(options);
     cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
 }
 
 /* ---- Clave ----------------------------------------------------------------------------------- */

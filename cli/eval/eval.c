@@ -5,18 +5,13 @@
 #include "../print/progress.h"
 #include "../system/ranks.h"
 #include "image_hints.h"
+#include "many_files.h"
 
 #include <clave/unstable/core.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-typedef struct FormulaResults {
-    size_t count;
-    const char **names;
-    clave_array **arrays;
-} FormulaResults;
 
 static void show_progress(void *progress, uint64_t done, uint64_t total)
 {
@@ -45,15 +40,7 @@ static clave_status run_with_progress(const FormulaJob *job, const FormulaResult
 
 static clave_status compute(const FormulaJob *job, FormulaResults *results)
 {
-    clave_formula *formula = job->readers.formula;
-    size_t count = clave_formula_result_count(formula);
-    results->names = calloc(count, sizeof *results->names);
-    results->arrays = calloc(count, sizeof *results->arrays);
-    if (!results->names || !results->arrays)
-        return FAIL_NO_MEMORY();
-    results->count = count;
-    for (size_t i = 0; i < count; i++)
-        results->names[i] = clave_formula_result_name(formula, i);
+    TRY(results_prepare(results, job->readers.formula));
     TRY(job_check(job, run_with_progress(job, results)));
     return clave_context_wait(job->context);
 }
@@ -171,16 +158,24 @@ static clave_status evaluate(FormulaJob *job, FormulaResults *results)
     return CLAVE_OK;
 }
 
-static clave_status run_eval(const Arguments *arguments)
+static clave_status run_once_only(const Arguments *arguments)
 {
     FormulaJob job = {.arguments = arguments};
     FormulaResults results = {0};
     clave_status status = evaluate(&job, &results);
-    for (size_t i = 0; i < results.count; i++)
-        clave_array_release(results.arrays[i]);
-    free(results.arrays);
-    free(results.names);
+    results_release(&results);
     job_release(&job);
+    return status;
+}
+
+static clave_status run_eval(const Arguments *arguments)
+{
+    FileRuns runs = {0};
+    clave_status status = pattern_expand(arguments, &runs);
+    if (status == CLAVE_OK)
+        status = runs.all.count ? run_many_files(arguments, runs.all.items, runs.all.count)
+                                : run_once_only(arguments);
+    arena_free(&runs.arena);
     return status;
 }
 
@@ -193,7 +188,8 @@ const Command eval_command = {
         "  data.csv               a table in text, Parquet or .npz: each column by its name\n"
         "  t=data.csv             the same, but each column is t.NAME\n"
         "  -                      a table from standard input\n"
-        "  a=FILE                 a PNG or JPEG image, a .npy file or a one-column text file\n"
+        "  a=FILE                 an image, a sound, a .npy file or a one-column text file\n"
+        "  a='photos/*.jpg'       each file in turn; other paths may have its {name} and {ext}\n"
         "  a=data.csv:COLUMN      one column, by name or by number from 1\n"
         "  a=FORMULA              such as k=2.5, a='[1,2,3]' or a='arange(100)'\n\n"
         "A formula may begin with a minus sign, and -- ends the options.\n\n"
@@ -203,8 +199,9 @@ const Command eval_command = {
         "  clave eval 'kg = body_mass_g / 1000' penguins.csv --append --where 'year == 2009'\n"
         "  clave eval 'z = (a - mean(a)) / std(a); z*z' a=big.npy -o out.npy -o z=z.npy\n"
         "  clave eval 'contrast(gray(a), 1.2)' a=photo.jpg -o out.png\n"
+        "  clave eval 'fit(a, 800)' a='photos/*.jpg' -o 'small/{name}.webp'\n"
         "  mpirun -n 4 clave eval --mpi 'sort(a)' a=big.npy -o sorted.npy\n",
-    .flags = JOB_FLAGS | FLAG_BIT(FLAG_MPI) | FLAG_BIT(FLAG_TIME),
+    .flags = JOB_FLAGS | FLAG_BIT(FLAG_REPLACE) | FLAG_BIT(FLAG_MPI) | FLAG_BIT(FLAG_TIME),
     .max_words = SIZE_MAX,
     .run = run_eval,
 };

@@ -60,6 +60,13 @@ static bool is_path(const char *text)
     return strpbrk(text, "." HOST_SEPARATORS) && !is_number && clave_file_check(text) == CLAVE_OK;
 }
 
+bool is_pattern(const char *value)
+{
+    bool has_any_name = *value == '*' || (strstr(value, "/*") && !strpbrk(value, "\"'"));
+    return strpbrk(value, "*?[") && (has_any_name || is_path(value)) &&
+           clave_file_check(value) != CLAVE_OK;
+}
+
 /* Splits "FILE:COLUMN" in place and returns the column, or NULL. Either part may hold colons: the
  * file is the first prefix that exists or, failing that, the first that looks like one. */
 static char *split_column(char *value)

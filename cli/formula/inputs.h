@@ -55,6 +55,9 @@ clave_status binding_check_is_array(const Binding *binding);
 /* Splits "NAME=VALUE" in place and returns the value, or returns NULL if the word has no name. */
 char *split_name(char **word);
 
+/* Whether an input's value stands for all the files that fit it, as photos/?.jpg does. */
+bool is_pattern(const char *value);
+
 /* The path as messages should give it. */
 const char *source_name(const InputFile *source);
 

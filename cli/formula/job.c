@@ -6,6 +6,7 @@
 #include "clock.h"
 
 #include <clave/unstable/evaluation.h>
+#include <stdlib.h>
 #include <string.h>
 
 clave_status job_make_options(FormulaJob *job)
@@ -22,7 +23,7 @@ clave_status job_make_options(FormulaJob *job)
     return CLAVE_OK;
 }
 
-clave_status job_read_text_and_open_inputs(FormulaJob *job)
+clave_status job_read_text(FormulaJob *job)
 {
     const Arguments *arguments = job->arguments;
     const char *path = arguments->flags[FLAG_FORMULA_FILE];
@@ -34,7 +35,13 @@ clave_status job_read_text_and_open_inputs(FormulaJob *job)
     if (path)
         TRY(clave_text_read(path, &job->text_from_file));
     job->text = path ? job->text_from_file : arguments->words[0];
-    return inputs_open(&job->inputs, arguments, path ? 0 : 1);
+    return CLAVE_OK;
+}
+
+clave_status job_read_text_and_open_inputs(FormulaJob *job)
+{
+    TRY(job_read_text(job));
+    return inputs_open(&job->inputs, job->arguments, job->text_from_file ? 0 : 1);
 }
 
 static clave_status in_mask(clave_status status)
@@ -95,14 +102,13 @@ clave_status job_load_inputs(FormulaJob *job)
     return inputs_set_arrays(inputs, job->readers.formula);
 }
 
-static clave_status create_context(FormulaJob *job)
+clave_status job_create_context(FormulaJob *job)
 {
     const char *device = job->arguments->flags[FLAG_DEVICE];
     if (ranks_cluster())
         return clave_cluster_create_context(ranks_cluster(), device, job->options, &job->context);
     TRY(clave_context_create_with_options(device, job->options, &job->context));
     clave_context_want_results_on_host(job->context);
-    clave_context_expect_one_run(job->context);
     return CLAVE_OK;
 }
 
@@ -116,7 +122,9 @@ clave_status job_prepare(FormulaJob *job, bool opens_outputs)
     if (opens_outputs)
         TRY(outputs_open(&job->outputs));
     job->read_seconds = lap_seconds();
-    TRY(create_context(job));
+    TRY(job_create_context(job));
+    if (!ranks_cluster())
+        clave_context_expect_one_run(job->context);
     signals_claim_lost_inputs();
     job->start_seconds = lap_seconds();
     TRY(job_create_formulas(job));
@@ -142,4 +150,25 @@ void job_release(FormulaJob *job)
     clave_context_release(job->context);
     clave_options_release(job->options);
     clave_text_release(job->text_from_file);
+}
+
+clave_status results_prepare(FormulaResults *results, const clave_formula *formula)
+{
+    size_t count = clave_formula_result_count(formula);
+    results->names = calloc(count, sizeof *results->names);
+    results->arrays = calloc(count, sizeof *results->arrays);
+    if (!results->names || !results->arrays)
+        return FAIL_NO_MEMORY();
+    results->count = count;
+    for (size_t i = 0; i < count; i++)
+        results->names[i] = clave_formula_result_name(formula, i);
+    return CLAVE_OK;
+}
+
+void results_release(FormulaResults *results)
+{
+    for (size_t i = 0; i < results->count; i++)
+        clave_array_release(results->arrays[i]);
+    free(results->arrays);
+    free(results->names);
 }

@@ -32,7 +32,9 @@ clave_status job_prepare(FormulaJob *job, bool opens_outputs);
 
 /* Some of those steps, for a command that writes the formula or makes the context itself. */
 clave_status job_make_options(FormulaJob *job);
+clave_status job_read_text(FormulaJob *job);
 clave_status job_read_text_and_open_inputs(FormulaJob *job);
+clave_status job_create_context(FormulaJob *job);
 clave_status job_create_formulas(FormulaJob *job);
 clave_status job_load_inputs(FormulaJob *job);
 
@@ -40,5 +42,16 @@ clave_status job_load_inputs(FormulaJob *job);
 clave_status job_check(const FormulaJob *job, clave_status status);
 
 void job_release(FormulaJob *job);
+
+/* Starts as all zeros. */
+typedef struct FormulaResults {
+    size_t count;
+    const char **names;
+    clave_array **arrays;
+} FormulaResults;
+
+/* Names them, and makes room for their arrays. */
+clave_status results_prepare(FormulaResults *results, const clave_formula *formula);
+void results_release(FormulaResults *results);
 
 #endif

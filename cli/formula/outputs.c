@@ -99,8 +99,10 @@ static clave_status check_apart_from_earlier(const Outputs *outputs, const Outpu
 
 clave_status outputs_open(Outputs *outputs)
 {
-    open_outputs = outputs;
-    signals_before_stopping(abandon_open_outputs);
+    if (!outputs->is_one_of_many) {
+        open_outputs = outputs;
+        signals_before_stopping(abandon_open_outputs);
+    }
     for (size_t i = 0; i < outputs->count; i++) {
         OutputTarget *target = &outputs->targets[i];
         TRY(ranks_cluster()
@@ -274,7 +276,8 @@ clave_status outputs_draft(const Outputs *outputs, const Inputs *inputs, const c
 clave_status outputs_commit(const Outputs *outputs)
 {
     TRY(ranks_agree(clave_inputs_check(NULL)));
-    signals_ignore_stopping();
+    if (!outputs->is_one_of_many)
+        signals_ignore_stopping();
     for (const OutputTarget *target = outputs->targets; target < outputs->targets + outputs->count;
          target++) {
         /* Again, since only a file that exists shows which spellings its folder takes for one. */

@@ -16,6 +16,7 @@ typedef struct Outputs {
     OutputTarget *targets;
     size_t count;
     int32_t quality, rate; /* 0 for the default */
+    bool is_one_of_many;   /* that are open at once, so the caller sees to Ctrl-C */
 } Outputs;
 
 /* Only understands the flags. A last statement's results are printed unless they say otherwise. */
@@ -23,8 +24,7 @@ clave_status outputs_parse(Outputs *outputs, const Arguments *arguments, bool ha
 
 bool target_prints(const OutputTarget *target);
 
-/* Finds out early whether the files can be written, and are all different. Only one Outputs may be
- * open at a time. */
+/* Finds out early whether the files can be written, and are all different. */
 clave_status outputs_open(Outputs *outputs);
 
 /* Makes the named values results of the formula, and has it turn images into their files' pixels.

@@ -51,4 +51,10 @@ typedef struct FileFacts {
 bool host_describe_file(int file, FileFacts *facts);
 bool host_describe_path(const char *path, FileFacts *facts);
 
+/* Calls `take` with each path that fits the shell's pattern. On Windows only its last part may have
+ * wildcards. */
+void host_match_paths(const char *pattern, void (*take)(void *state, const char *path),
+                      void *state);
+void host_make_folder(const char *path);
+
 #endif

@@ -3,6 +3,7 @@
 #include "../print/messages.h"
 #include "../system/signals.h"
 #include "core/system.h"
+#include "script.h"
 
 #include <clave/image.h>
 #include <clave/unstable/window.h>
@@ -130,16 +131,29 @@ static void save_screenshot(const Player *player)
 
 static void obey(Player *player, const char *key)
 {
-    if (strcmp(key, "escape") == 0 || strcmp(key, "q") == 0) {
+    if (scene_takes_key(player->scene, key)) {
+        moment_note_press(&player->moment, key);
+    } else if (strcmp(key, "escape") == 0 || strcmp(key, "q") == 0) {
         player->is_finished = true;
     } else if (strcmp(key, "space") == 0) {
         player->is_paused = !player->is_paused;
     } else if (strcmp(key, "s") == 0) {
         save_screenshot(player);
-    } else if (strcmp(key, "r") == 0 && !player->is_broken) {
+    } else if (strcmp(key, "r") == 0 && (!player->is_broken || player->moment.memories.count)) {
         moment_restart(&player->moment);
         player->is_stale = true;
     }
+}
+
+static clave_status heed_keys(Player *player)
+{
+    TRY(script_play(player->arguments->flags[FLAG_KEYS], player->window, player->ticks++));
+    for (const char *key; (key = clave_window_next_key(player->window));)
+        obey(player, key);
+    /* Nobody is there to end a pause. */
+    player->is_finished |= player->arguments->flags[FLAG_OFFSCREEN] &&
+                           player->ticks > player->frame_limit && player->is_paused;
+    return CLAVE_OK;
 }
 
 static clave_status heed_user(Player *player, bool is_idle)
@@ -150,8 +164,7 @@ static clave_status heed_user(Player *player, bool is_idle)
                           signals_have_asked_to_stop();
     clave_window_size(player->window, &after[0], &after[1]);
     player->is_stale |= !player->is_broken && memcmp(before, after, sizeof after) != 0;
-    for (const char *key; (key = clave_window_next_key(player->window));)
-        obey(player, key);
+    TRY(heed_keys(player));
     return watch_has_changed(&player->watch) ? reload(player) : CLAVE_OK;
 }
 
@@ -166,6 +179,7 @@ static const char *state_of(const Player *player)
 clave_status player_run(Player *player)
 {
     player->is_stale = true;
+    TRY(heed_keys(player));
     while (!player->is_finished && (!player->frame_limit || player->frames < player->frame_limit)) {
         TRY(survive(player, advance(player)));
         const char *state = state_of(player);

@@ -16,6 +16,7 @@ typedef struct Player {
     Moment moment;
     Meter meter;
     int64_t frames;   /* made so far, whatever the moment says */
+    int64_t ticks;    /* the same, but with those that a pause has left out */
     size_t queued;    /* of those, the ones not shown yet */
     double last_tick; /* the clock when the moment last moved on */
     bool is_stale;    /* what is shown is of another formula or size, or there is nothing */

@@ -1,6 +1,7 @@
 #include "previous.h"
 
 #include "../print/messages.h"
+#include "memory.h"
 
 #include <clave/unstable/core.h>
 #include <inttypes.h>
@@ -70,7 +71,8 @@ static bool find_result(clave_formula *formula, Form given, Form *result)
     noted.is_picture = false;
     clave_formula_convert_result(formula, 0, note_result);
     if (clave_formula_set_formula(formula, "prev", zeros) == CLAVE_OK)
-        clave_formula_run(formula, 2, (clave_array *[2]){0});
+        clave_formula_run(formula, clave_formula_result_count(formula),
+                          (clave_array * [2 + MAX_MEMORIES]){0});
     clave_formula_convert_result(formula, 0, NULL);
     *result = noted.form;
     return noted.is_picture;

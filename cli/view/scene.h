@@ -3,6 +3,7 @@
 #define CLAVE_CLI_VIEW_SCENE_H
 
 #include "../formula/job.h"
+#include "memory.h"
 
 #include <clave/window.h>
 
@@ -11,6 +12,8 @@ typedef struct Moment {
     int64_t frame;
     double seconds;
     clave_array *previous; /* or NULL */
+    Memories memories;
+    char presses[256]; /* the keys that have gone down since the last frame, each between spaces */
 } Moment;
 
 typedef struct ViewScene ViewScene;
@@ -24,10 +27,15 @@ clave_status scene_load(ViewScene *scene, clave_context *context);
 /* Whether one frame may differ from the last, at the same size. */
 bool scene_moves(const ViewScene *scene);
 
+/* Whether the formula reads the key, which is then no command. */
+bool scene_takes_key(const ViewScene *scene, const char *key);
+
 /* Queues the moment's frame, and moves the frame number and `prev` on. */
 clave_status scene_queue(ViewScene *scene, clave_window *window, Moment *moment);
 
 void scene_release(ViewScene *scene);
+
+void moment_note_press(Moment *moment, const char *key);
 
 /* The next frame is then the first again. */
 void moment_restart(Moment *moment);

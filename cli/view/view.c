@@ -2,6 +2,7 @@
 #include "../print/messages.h"
 #include "../system/signals.h"
 #include "player.h"
+#include "script.h"
 
 #include <clave/gl.h>
 #include <clave/unstable/window.h>
@@ -52,8 +53,8 @@ static clave_status parse_flags(const Arguments *arguments, View *view)
                     flags[FLAG_FRAMES]);
     const char *path = flags[FLAG_LAST_FRAME];
     if (path && clave_format_of(path) != CLAVE_FORMAT_IMAGE)
-        return FAIL(BAD_USAGE, "-o takes a .png or .jpg file here, not '%s'", path);
-    return CLAVE_OK;
+        return FAIL(BAD_USAGE, "-o takes an image's file here, such as a .png, not '%s'", path);
+    return script_play(flags[FLAG_KEYS], NULL, 0);
 }
 
 static clave_status open_window(View *view)
@@ -143,9 +144,13 @@ const Command view_command = {
         "  t, frame               the seconds and the frames so far\n"
         "  mouse_x, mouse_y       the pointer's place in the picture\n"
         "  mouse_down             1 while the left button is down, or else 0\n"
-        "  prev                   the last frame's result; zeros at first\n\n"
+        "  prev                   the last frame's result; zeros at first\n"
+        "  prev_NAME              the last frame's value of the variable NAME; 0 at first\n"
+        "  key_left, key_a ...    1 while that key is down, or else 0\n"
+        "  pressed_space ...      1 in the frame in which it goes down\n\n"
         "A formula's file is read again whenever it is saved.\n"
-        "Keys: space pauses, R restarts, S saves a screenshot, and Q or Escape ends.\n\n"
+        "Keys: space pauses, R restarts, S saves a screenshot, and Q or Escape ends,\n"
+        "unless the formula reads that key.\n\n"
         "Examples:\n"
         "  clave view 'sin(hypot(x - mouse_x, y - mouse_y) / 9 - 5*t)'\n"
         "  clave view photo.png\n"
@@ -153,7 +158,7 @@ const Command view_command = {
         "  clave view -f tunnel.clave --offscreen --size 1920x1080 --frames 600 -o last.png\n",
     .flags = INPUT_FLAGS | FLAG_BIT(FLAG_FORMULA_FILE) | FLAG_BIT(FLAG_FAST_MATH) |
              FLAG_BIT(FLAG_SIZE) | FLAG_BIT(FLAG_FRAMES) | FLAG_BIT(FLAG_OFFSCREEN) |
-             FLAG_BIT(FLAG_LAST_FRAME) | FLAG_BIT(FLAG_TIME),
+             FLAG_BIT(FLAG_KEYS) | FLAG_BIT(FLAG_LAST_FRAME) | FLAG_BIT(FLAG_TIME),
     .max_words = SIZE_MAX,
     .run = run_view,
 };

@@ -29,10 +29,38 @@ CLAVE_API clave_status clave_batch_set_color(clave_batch *batch, const char *col
 /* The same from values of 0 to 1, with straight alpha. */
 CLAVE_API clave_status clave_batch_set_rgba(clave_batch *batch, float red, float green, float blue,
                                             float alpha);
+/* In the place of a colour: one that runs through `count` of them, from 2 to 64. `stops` has their
+ * places from 0 to 1, or is NULL to spread them evenly. It moves with the transform. */
+CLAVE_API clave_status clave_batch_set_linear_gradient(clave_batch *batch, float x0, float y0,
+                                                       float x1, float y1, size_t count,
+                                                       const char *const *colors,
+                                                       const float *stops);
+CLAVE_API clave_status clave_batch_set_radial_gradient(clave_batch *batch, float x, float y,
+                                                       float radius, size_t count,
+                                                       const char *const *colors,
+                                                       const float *stops);
+/* Or an image, which repeats from the top left corner. The batch keeps it, and reads it as it
+ * draws. */
+CLAVE_API clave_status clave_batch_set_picture(clave_batch *batch, clave_array *picture);
 /* Multiplies the colour's alpha. At first 1. */
 CLAVE_API clave_status clave_batch_set_opacity(clave_batch *batch, float opacity);
 /* The width of outlines and lines. At first 0, which fills shapes and makes lines 1 wide. */
 CLAVE_API clave_status clave_batch_set_stroke(clave_batch *batch, float width);
+/* "miter", "round" or "bevel"; and "butt", "round" or "square". NULL leaves it to the shape. */
+CLAVE_API clave_status clave_batch_set_ends(clave_batch *batch, const char *join, const char *cap);
+/* Up to 16 lengths, drawn and left out by turns, starting so far in. With none, lines are solid. */
+CLAVE_API clave_status clave_batch_set_dash(clave_batch *batch, size_t count, const float *lengths,
+                                            float offset);
+/* How shapes are filled: "nonzero", as at first, or "evenodd". */
+CLAVE_API clave_status clave_batch_set_rule(clave_batch *batch, const char *rule);
+/* Six numbers, a to f, that move (x, y) to (a*x + b*y + c, d*x + e*y + f); or NULL for none. */
+CLAVE_API clave_status clave_batch_set_transform(clave_batch *batch, const float *matrix);
+/* A path in the image's own pixels, outside which nothing is painted; or NULL for none. */
+CLAVE_API clave_status clave_batch_set_clip(clave_batch *batch, const char *path);
+/* For sprites: a blend mode such as "multiply", and "nearest" or "bilinear". NULL gives the first
+ * settings, which are "normal" and "bilinear". */
+CLAVE_API clave_status clave_batch_set_blending(clave_batch *batch, const char *mode,
+                                                const char *filter);
 /* A file, or a family with an optional style, such as "serif:bold". NULL is the system's own. */
 CLAVE_API clave_status clave_batch_set_font(clave_batch *batch, const char *font);
 /* The part of a line of text that lies at its x: "left", as at first, "center" or "right". */
@@ -47,6 +75,18 @@ CLAVE_API clave_status clave_batch_circle(clave_batch *batch, float x, float y, 
 CLAVE_API clave_status clave_batch_ellipse(clave_batch *batch, float x, float y, float radius_x,
                                            float radius_y);
 
+CLAVE_API clave_status clave_batch_rounded_rect(clave_batch *batch, float x, float y, float width,
+                                                float height, float radius);
+
+/* Between two angles, in degrees counterclockwise: a line, or a slice that reaches the centre. */
+CLAVE_API clave_status clave_batch_arc(clave_batch *batch, float x, float y, float radius,
+                                       float start, float end);
+CLAVE_API clave_status clave_batch_pie(clave_batch *batch, float x, float y, float radius,
+                                       float start, float end);
+
+/* In SVG's syntax, such as "M 10 10 C 20 0 40 0 50 10 Z". */
+CLAVE_API clave_status clave_batch_path(clave_batch *batch, const char *data);
+
 /* Through `count` points, which are copied. A NaN leaves a gap in a polyline. */
 CLAVE_API clave_status clave_batch_polyline(clave_batch *batch, size_t count, const float *x,
                                             const float *y);
@@ -56,6 +96,17 @@ CLAVE_API clave_status clave_batch_polygon(clave_batch *batch, size_t count, con
 /* UTF-8, with y on the first line's baseline. `size` is in pixels to the em. */
 CLAVE_API clave_status clave_batch_text(clave_batch *batch, float x, float y, const char *words,
                                         float size);
+
+typedef struct clave_sprite {
+    float x, y, width, height; /* in the image, before it turns */
+    float angle;               /* about its middle, in degrees counterclockwise */
+    float opacity;
+    float source_x, source_y, source_width, source_height; /* all zeros for the whole sheet */
+} clave_sprite;
+
+/* The sprites are copied. The batch keeps the sheet, and reads it as it draws. */
+CLAVE_API clave_status clave_batch_sprites(clave_batch *batch, clave_array *sheet, size_t count,
+                                           const clave_sprite *sprites);
 
 /* ---- Drawing --------------------------------------------------------------------------------- */
 

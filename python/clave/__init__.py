@@ -24,6 +24,8 @@ from ._formula import Formula, compile, evaluate
 from ._host import Pixels
 from ._kernel import Kernel
 from ._lz4 import compress, decompress
+from ._paint import Gradient, affine, linear_gradient, radial_gradient
+from ._pictures import Window, imread, imwrite
 
 __all__ = [
     "ArgumentError",
@@ -38,11 +40,14 @@ __all__ = [
     "ForkError",
     "Formula",
     "FormulaError",
+    "Gradient",
     "Kernel",
     "KernelError",
     "OutOfMemoryError",
     "Pixels",
+    "Window",
     "__version__",
+    "affine",
     "compile",
     "compress",
     "decompress",
@@ -50,6 +55,10 @@ __all__ = [
     "devices",
     "evaluate",
     "explain",
+    "imread",
+    "imwrite",
+    "linear_gradient",
+    "radial_gradient",
     "set_default_context",
     "wait",
 ]

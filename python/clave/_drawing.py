@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, Self, TypeAlias, TypedDict, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ._array import Array, blank_like, handle_in
 from ._context import ContextLike, context_for
@@ -15,17 +14,8 @@ from ._errors import ArgumentError
 from ._host import as_numbers, borrow, writable, write_back
 from ._interface import make
 from ._library import Owned, encode, library
+from ._paint import Pen, Placing, Style, as_picture, floats, words_or_none
 from ._types import PIXEL_TYPES
-
-Color: TypeAlias = str | Sequence[float]
-
-
-class Style(TypedDict, total=False):
-    color: Color
-    """A CSS name, hex such as "#c33", or three or four values from 0 to 1. By default black."""
-    opacity: float
-    stroke: float
-    """The width of an outline or a line. By default shapes are filled, and lines are 1 wide."""
 
 
 class Batch:
@@ -39,9 +29,20 @@ class Batch:
         self._handle = Owned(
             make(library.batch_create, self.context._handle), library.batch_release
         )
+        self._pen = Pen(self.context, self._handle)
+        self._styled = self._pen.style
 
-    def rect(self, x: float, y: float, width: float, height: float, **style: Unpack[Style]) -> Self:
-        library.batch_rect(self._styled(**style), x, y, width, height)
+    def rect(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        *,
+        radius: float = 0,
+        **style: Unpack[Style],
+    ) -> Self:
+        library.batch_rounded_rect(self._styled(**style), x, y, width, height, radius)
         return self
 
     def line(self, x0: float, y0: float, x1: float, y1: float, **style: Unpack[Style]) -> Self:
@@ -69,6 +70,69 @@ class Batch:
         library.batch_polygon(self._styled(**style), xs.size, xs.ctypes.data, ys.ctypes.data)
         return self
 
+    def arc(
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        start: float,
+        end: float,
+        *,
+        pie: bool = False,
+        **style: Unpack[Style],
+    ) -> Self:
+        """Between angles in degrees counterclockwise. A pie is filled to its centre."""
+        add = library.batch_pie if pie else library.batch_arc
+        add(self._styled(**style), x, y, radius, start, end)
+        return self
+
+    def path(self, data: str, **style: Unpack[Style]) -> Self:
+        """In SVG's syntax, such as "M 10 10 C 20 0 40 0 50 10 Z"."""
+        library.batch_path(self._styled(**style), encode(data, "the path"))
+        return self
+
+    def sprites(
+        self,
+        sheet: object,
+        x: ArrayLike = 0,
+        y: ArrayLike = 0,
+        width: ArrayLike | None = None,
+        height: ArrayLike | None = None,
+        *,
+        opacity: ArrayLike = 1,
+        scale: ArrayLike = 1,
+        angle: ArrayLike = 0,
+        source: ArrayLike | None = None,
+        mode: str = "normal",
+        filter: str = "bilinear",
+        **placing: Unpack[Placing],
+    ) -> Self:
+        """As `blend`: a sprite for each element. A sheet that is an Array is not copied."""
+        picture = as_picture(self.context, sheet, "the sheet")
+        whole = (0, 0, *picture.shape[1::-1], 0, 0)[:4]
+        boxes = floats(whole if source is None else source, "source")
+        if boxes.shape[-1] != 4:
+            raise ArgumentError(
+                f"source is (x, y, width, height), or an array of those, not {boxes.shape}"
+            )
+        own = abs(boxes[..., 2]), abs(boxes[..., 3])
+        with np.errstate(all="ignore"):
+            if width is None:
+                width = own[0] if height is None else np.multiply(height, own[0] / own[1])
+            if height is None:
+                height = np.multiply(width, own[1] / own[0])
+        fields = x, y, np.multiply(width, scale), np.multiply(height, scale), angle, opacity
+        columns = [floats(field, "a sprite's number") for field in fields]
+        try:
+            records = np.stack(np.broadcast_arrays(*columns, *np.moveaxis(boxes, -1, 0)), -1)
+        except ValueError:
+            raise ArgumentError("the arrays of the sprites do not broadcast together") from None
+        self._pen.place(**placing)
+        self._pen.set(library.batch_set_opacity, 1)
+        self._pen.set(library.batch_set_blending, encode(mode, "mode"), encode(filter, "filter"))
+        library.batch_sprites(self._handle, picture, records[..., 0].size, records.tobytes())
+        return self
+
     def text(
         self,
         x: float,
@@ -81,7 +145,7 @@ class Batch:
         **style: Unpack[Style],
     ) -> Self:
         """`y` is the first line's baseline, and `font` a file or a family, such as "serif:bold"."""
-        library.batch_set_font(self._handle, None if font is None else encode(font, "the font"))
+        library.batch_set_font(self._handle, words_or_none(font, "the font"))
         library.batch_set_align(self._handle, encode(align, "align"))
         library.batch_text(self._styled(**style), x, y, encode(words, "the text"), size)
         return self
@@ -116,23 +180,9 @@ class Batch:
             return handle_in(self.context, image, name)
         return borrow(self.context, image, PIXEL_TYPES.get(image.dtype))
 
-    def _styled(self, color: Color = "black", opacity: float = 1, stroke: float = 0) -> Owned:
-        if isinstance(color, str):
-            library.batch_set_color(self._handle, encode(color, "the colour"))
-        elif np.shape(color) in ((3,), (4,)):
-            library.batch_set_rgba(self._handle, *[*color, 1][:4])
-        else:
-            raise ArgumentError(
-                f"a colour has three or four values, not the shape {np.shape(color)}; "
-                "to paint with an image, use a formula"
-            )
-        library.batch_set_opacity(self._handle, opacity)
-        library.batch_set_stroke(self._handle, stroke)
-        return self._handle
-
 
 def _points(x: object, y: object) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    xs, ys = (np.ascontiguousarray(as_numbers(*pair), np.float32) for pair in ((x, "x"), (y, "y")))
+    xs, ys = floats(x, "x"), floats(y, "y")
     if xs.ndim != 1 or xs.shape != ys.shape:
         raise ArgumentError(f"x and y must be vectors of one length, not {xs.shape} and {ys.shape}")
     return xs, ys

@@ -66,10 +66,7 @@ clave_status clave_array_view(clave_array *array, size_t rank, const int64_t *sh
 clave_status clave_array_share(clave_array *array, clave_array **out)
 {
     REQUIRE(array);
-    TRY(handle_begin_making(array->context, CLAVE_U8, 0, NULL, NULL, &(Layout){0}, out));
-    (*out)->array = array->array;
-    array->array.storage->references++;
-    return handle_end_making(CLAVE_OK, out);
+    return handle_share(array, out);
 }
 
 /* ---- Asking ---------------------------------------------------------------------------------- */

@@ -4,7 +4,7 @@
 
 #include "compiler/frontend/function.h"
 
-enum { MAX_STOPS = 256 };
+enum { MAX_STOPS = 64 };
 
 /* The detail is not NULL for a radial one. */
 Value build_gradient(const Call *call);

@@ -80,7 +80,7 @@ enum { BACKGROUND, ITEMS, ATLAS };
 static void plan_paint(Job *job)
 {
     int64_t count = items_count(job->node->operands[ITEMS]);
-    Bins bins = bins_start(job, count, job_plain_operand(job, ITEMS).buffer);
+    Bins bins = bins_start(job, count, job_plain_operand(job, ITEMS).buffer, RUN_LANES);
     job_define(job, "GLYPH_ALIGNMENT", GLYPH_ALIGNMENT);
     bins_add_image_hooks(job);
     job_include(job, job->target->long_runs ? "draw/kernels/paint_runs.cl"

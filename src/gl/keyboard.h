@@ -2,6 +2,7 @@
 #ifndef CLAVE_GL_KEYBOARD_H
 #define CLAVE_GL_KEYBOARD_H
 
+#include <clave/clave.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -16,6 +17,10 @@ typedef struct Keyboard {
 
 /* `typed` is what the key types in the user's layout, or NULL. */
 void keyboard_note(Keyboard *keyboard, int code, const char *typed, bool is_down);
+
+clave_status keyboard_check_name(const char *name);
+/* The same for a key that nobody touches. */
+void keyboard_pretend(Keyboard *keyboard, const char *name, bool is_down);
 
 const char *keyboard_take_press(Keyboard *keyboard);
 bool keyboard_holds(const Keyboard *keyboard, const char *name);

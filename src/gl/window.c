@@ -241,6 +241,15 @@ int32_t clave_window_key_is_down(const clave_window *window, const char *key)
     return window && key && keyboard_holds(&window->desktop.keyboard, key);
 }
 
+clave_status clave_window_set_key(clave_window *window, const char *key, int32_t is_down)
+{
+    REQUIRE(key);
+    TRY(keyboard_check_name(key));
+    if (window)
+        keyboard_pretend(&window->desktop.keyboard, key, is_down);
+    return CLAVE_OK;
+}
+
 static void find_mouse(const clave_window *window, double *x, double *y)
 {
     const Desktop *desktop = &window->desktop;

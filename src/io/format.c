@@ -25,6 +25,10 @@ static const Format formats[] = {
     {"png", CLAVE_FORMAT_IMAGE, .codec = &codec_for_png},
     {"jpg", CLAVE_FORMAT_IMAGE, .codec = &codec_for_jpeg},
     {"jpeg", CLAVE_FORMAT_IMAGE, .codec = &codec_for_jpeg},
+    {"webp", CLAVE_FORMAT_IMAGE, .codec = &codec_for_webp},
+    {"tif", CLAVE_FORMAT_IMAGE, .codec = &codec_for_tiff},
+    {"tiff", CLAVE_FORMAT_IMAGE, .codec = &codec_for_tiff},
+    {"bmp", CLAVE_FORMAT_IMAGE, .codec = &codec_for_bmp},
 };
 
 const Format *format_named(const char *extension)

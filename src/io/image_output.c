@@ -12,7 +12,8 @@ clave_status clave_image_write(clave_array *image, const char *path, int32_t qua
     REQUIRE(path);
     if (clave_format_of(path) != CLAVE_FORMAT_IMAGE)
         return FAIL(CLAVE_ERROR_ARGUMENT,
-                    "cannot write '%s': an image's path ends in .png, .jpg or .jpeg", path);
+                    "cannot write '%s': an image's path ends in .png, .jpg, .webp, .tif or .bmp",
+                    path);
     clave_output *output;
     TRY(clave_output_create(path, &output));
     clave_output_set_quality(output, quality);
@@ -33,7 +34,8 @@ clave_status clave_image_encode(clave_array *image, const char *format, int32_t 
     REQUIRE(format);
     const Format *named = format_named(format);
     if (!named || !named->codec)
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the format is \"png\", \"jpg\" or \"jpeg\", not \"%s\"",
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "the format is \"png\", \"jpg\", \"webp\", \"tif\" or \"bmp\", not \"%s\"",
                     format);
     return image_encode(named->codec, quality, image, bytes, size);
 }

@@ -35,7 +35,7 @@ clave_status clave_output_create(const char *path, clave_output **out)
     if (!format || (!*format->extension && !is_stream))
         return FAIL(CLAVE_ERROR_FILE,
                     "cannot write '%s': unsupported file format; use .npy, .npz, .csv, .tsv, .txt, "
-                    ".parquet, .wav, .png or .jpg",
+                    ".parquet, .wav, .png, .jpg, .webp, .tif or .bmp",
                     path);
     if (format->codec && codec_check(format->codec) != CLAVE_OK)
         return FAIL(CLAVE_ERROR_FILE, "cannot write '%s': %s", path, clave_last_error());

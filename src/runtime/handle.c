@@ -165,3 +165,11 @@ clave_status handle_write(clave_array *handle, const void *source, size_t bytes)
 {
     return copy_elements(handle, (void *)source, bytes, write_elements);
 }
+
+clave_status handle_share(const clave_array *handle, clave_array **out)
+{
+    TRY(handle_begin_making(handle->context, CLAVE_U8, 0, NULL, NULL, &(Layout){0}, out));
+    (*out)->array = handle->array;
+    handle->array.storage->references++;
+    return handle_end_making(CLAVE_OK, out);
+}

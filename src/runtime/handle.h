@@ -35,6 +35,9 @@ clave_status handle_borrow(clave_context *context, clave_type type, size_t rank,
 clave_status handle_read(clave_array *handle, void *destination, size_t bytes);
 clave_status handle_write(clave_array *handle, const void *source, size_t bytes);
 
+/* Another handle on the same elements. */
+clave_status handle_share(const clave_array *handle, clave_array **out);
+
 /* As clave_array_host_address. */
 char *handle_expose(const clave_array *handle);
 

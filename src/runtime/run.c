@@ -13,7 +13,7 @@
 
 static bool can_spread(const Run *run)
 {
-    return run->engine->device_set && !run->request->catalogue;
+    return run->engine->device_set;
 }
 
 static clave_status execute_anywhere(Run *run)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -94,4 +95,19 @@ bool host_describe_path(const char *path, FileFacts *facts)
 {
     struct stat found;
     return describe(stat(path, &found), &found, facts);
+}
+
+void host_match_paths(const char *pattern, void (*take)(void *state, const char *path), void *state)
+{
+    glob_t found = {0};
+    if (glob(pattern, GLOB_NOSORT, NULL, &found) == 0) {
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            take(state, found.gl_pathv[i]);
+    }
+    globfree(&found);
+}
+
+void host_make_folder(const char *path)
+{
+    mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO);
 }

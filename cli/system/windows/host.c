@@ -1,5 +1,7 @@
 #include "../host.h"
 
+#include "core/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
@@ -12,10 +14,10 @@
 
 enum { MAX_TEXT_LENGTH = 32768, PATIENCE_MILLISECONDS = 100 };
 
-/* Valid until the next call. */
+/* Valid until the thread's next call. */
 static const wchar_t *widen(const char *text)
 {
-    static wchar_t wide[MAX_TEXT_LENGTH];
+    static _Thread_local wchar_t wide[MAX_TEXT_LENGTH];
     return MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, MAX_TEXT_LENGTH) ? wide : L"";
 }
 
@@ -142,4 +144,24 @@ bool host_describe_path(const char *path, FileFacts *facts)
     describe(handle, facts);
     CloseHandle(handle);
     return true;
+}
+
+void host_match_paths(const char *pattern, void (*take)(void *state, const char *path), void *state)
+{
+    WIN32_FIND_DATAW found;
+    HANDLE search = FindFirstFileW(widen(pattern), &found);
+    if (search == INVALID_HANDLE_VALUE)
+        return;
+    do {
+        char name[4 * MAX_PATH], path[8 * MAX_PATH];
+        WideCharToMultiByte(CP_UTF8, 0, found.cFileName, -1, name, sizeof name, NULL, NULL);
+        snprintf(path, sizeof path, "%.*s%s", (int)path_folder_length(pattern), pattern, name);
+        take(state, path);
+    } while (FindNextFileW(search, &found));
+    FindClose(search);
+}
+
+void host_make_folder(const char *path)
+{
+    CreateDirectoryW(widen(path), NULL);
 }

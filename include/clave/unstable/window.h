@@ -16,6 +16,9 @@ enum { CLAVE_WINDOW_WIDTH = 1280, CLAVE_WINDOW_HEIGHT = 720 };
 CLAVE_API clave_status clave_window_open_offscreen(const char *device, int64_t width,
                                                    int64_t height, clave_window **out);
 
+/* As if the user had pressed a key, or let it go. With no window it only checks the key's name. */
+CLAVE_API clave_status clave_window_set_key(clave_window *window, const char *key, int32_t is_down);
+
 /* Presenting in two steps, as clave_gl_texture_queue_formula and clave_gl_texture_update. */
 CLAVE_API clave_status clave_window_queue_formula(clave_window *window, clave_formula *formula,
                                                   size_t count, clave_array **results);

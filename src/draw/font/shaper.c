@@ -59,22 +59,20 @@ static struct {
     FRIBIDI_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } fribidi;
 
-#define FIND(library, prefix, name)                                                                \
-    library.is_loaded =                                                                            \
-        library.is_loaded &&                                                                       \
-        (library.name = (__typeof__(library.name))system_find_function(file, prefix #name));
-
 static void load_libraries(void)
 {
     void *file = system_load_first(
         (const char *[]){"libharfbuzz.so.0", "libharfbuzz.0.dylib", "libharfbuzz-0.dll", NULL});
     harfbuzz.is_loaded = file;
-#define FIND_IN_HARFBUZZ(Result, name, parameters) FIND(harfbuzz, "hb_", name)
+#define FIND_IN_HARFBUZZ(Result, name, parameters)                                                 \
+    harfbuzz.is_loaded = harfbuzz.is_loaded && SYSTEM_FIND_POINTER(file, harfbuzz, "hb_", name);
     HARFBUZZ_FUNCTIONS(FIND_IN_HARFBUZZ)
     file = system_load_first(
         (const char *[]){"libfribidi.so.0", "libfribidi.0.dylib", "libfribidi-0.dll", NULL});
     fribidi.is_loaded = file;
-#define FIND_IN_FRIBIDI(Result, name, parameters) FIND(fribidi, "fribidi_get_", name)
+#define FIND_IN_FRIBIDI(Result, name, parameters)                                                  \
+    fribidi.is_loaded =                                                                            \
+        fribidi.is_loaded && SYSTEM_FIND_POINTER(file, fribidi, "fribidi_get_", name);
     FRIBIDI_FUNCTIONS(FIND_IN_FRIBIDI)
 }
 

@@ -256,6 +256,7 @@ INLINE Box prepare_item(const Shape *shape, Point image, Item *item)
 /* The part of the image that is being painted. */
 #define FRAME Index left, Index top, Index width, Index height
 #define FRAMED left, top, width, height
+#define FRAME_PASSED FRAMED
 
 INLINE Shape moved_into(Shape shape, FRAME)
 {

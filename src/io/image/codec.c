@@ -6,21 +6,31 @@
 #include <string.h>
 
 const Codec codec_for_png = {
-    "PNG",      "\x89PNG\r\n\x1A\n", "libpng-dev", conversion_for_png,
+    "PNG",      "libpng-dev", conversion_for_png,
 #ifdef CLAVE_HAS_PNG
     decode_png, encode_png,
 #endif
 };
 
 const Codec codec_for_jpeg = {
-    "JPEG",      "\xFF\xD8\xFF", "libjpeg-dev", conversion_for_jpeg,
+    "JPEG",      "libjpeg-dev", conversion_for_jpeg,
 #ifdef CLAVE_HAS_JPEG
     decode_jpeg, encode_jpeg,
 #endif
 };
 
+const Codec codec_for_webp = {
+    "WebP", "libwebpmux3", conversion_for_webp, decode_webp, encode_webp, load_webp, true};
+const Codec codec_for_tiff = {"TIFF",    "libtiff6", conversion_for_tiff, decode_tiff, encode_tiff,
+                              load_tiff, true};
+const Codec codec_for_bmp = {"BMP",      "libsdl2-2.0-0", conversion_for_bmp,
+                             decode_bmp, encode_bmp,      load_bmp};
+
 clave_status codec_check(const Codec *codec)
 {
+    if (codec->load && !codec->load())
+        return FAIL(CLAVE_ERROR_FILE, "%s needs a library: install %s", codec->name,
+                    codec->package);
     if (codec->decode)
         return CLAVE_OK;
     return FAIL(CLAVE_ERROR_FILE, "this Clave was built without %s: install %s and build again",
@@ -40,19 +50,25 @@ static bool begins_with(const uint8_t *bytes, size_t size, const char *signature
 
 const Codec *codec_of_contents(const uint8_t *bytes, size_t size)
 {
-    if (begins_with(bytes, size, codec_for_png.signature))
-        return &codec_for_png;
-    return begins_with(bytes, size, codec_for_jpeg.signature) ? &codec_for_jpeg : NULL;
+    static const struct {
+        const char *signature;
+        const Codec *codec;
+    } known[] = {
+        {PNG_SIGNATURE, &codec_for_png},   {"\xFF\xD8\xFF", &codec_for_jpeg},
+        {"RIFF????WEBP", &codec_for_webp}, {"II*_", &codec_for_tiff},
+        {"MM_*", &codec_for_tiff},         {"II+_", &codec_for_tiff},
+        {"MM_+", &codec_for_tiff},         {"BM?????????????___", &codec_for_bmp},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (begins_with(bytes, size, known[i].signature))
+            return known[i].codec;
+    return NULL;
 }
 
 const char *foreign_image_name(const uint8_t *bytes, size_t size)
 {
     static const char *const formats[][2] = {
         {"GIF8?a", "a GIF image"},
-        {"RIFF????WEBP", "a WebP image"},
-        {"BM????____", "a BMP image"},
-        {"II*_", "a TIFF or camera raw image"},
-        {"MM_*", "a TIFF or camera raw image"},
         {"????ftypavi", "an AVIF image"},
         {"????ftyphe", "a HEIC image"},
         {"????ftypmif1", "a HEIC or AVIF image"},
@@ -84,6 +100,6 @@ clave_status refuse_image(const char *name, const uint8_t *bytes, size_t size)
         return FAIL(CLAVE_ERROR_FILE,
                     "'%s' is a damaged PNG: its signature is wrong, as after a transfer as text",
                     name);
-    return FAIL(CLAVE_ERROR_FILE, "'%s' is not a PNG or JPEG image: %s", name,
-                size ? "it has the signature of neither" : "it is empty");
+    return FAIL(CLAVE_ERROR_FILE, "'%s' is not a PNG, JPEG, WebP, TIFF or BMP image: %s", name,
+                size ? "it has the signature of none" : "it is empty");
 }

@@ -6,6 +6,8 @@
 
 #include <clave/unstable/core.h>
 
+#define PNG_SIGNATURE "\x89PNG\r\n\x1A\n"
+
 /* The bytes are from malloc. */
 typedef struct Encoded {
     uint8_t *bytes;
@@ -19,22 +21,27 @@ typedef clave_status Decoder(const uint8_t *bytes, size_t size, Metadata *metada
 typedef clave_status Encoder(const Picture *picture, const Metadata *metadata, int quality,
                              Encoded *encoded);
 
-Decoder decode_png, decode_jpeg;
-Encoder encode_png, encode_jpeg;
+Decoder decode_png, decode_jpeg, decode_webp, decode_tiff, decode_bmp;
+Encoder encode_png, encode_jpeg, encode_webp, encode_tiff, encode_bmp;
+
+/* Whether the library is there. */
+bool load_webp(void), load_tiff(void), load_bmp(void);
 
 typedef struct Codec {
-    const char *name, *signature, *package;
+    const char *name, *package;
     clave_conversion conversion; /* to pixels that it can hold; just "a" if they are already */
     Decoder *decode;             /* both NULL in a build without the package */
     Encoder *encode;
+    bool (*load)(void);  /* NULL if its library is linked in */
+    bool takes_profiles; /* and none of PNG's chunks */
 } Codec;
 
-extern const Codec codec_for_png, codec_for_jpeg;
+extern const Codec codec_for_png, codec_for_jpeg, codec_for_webp, codec_for_tiff, codec_for_bmp;
 
-/* Fails, naming the package, if the build lacks it. */
+/* Fails, naming the package, if that is missing. */
 clave_status codec_check(const Codec *codec);
 
-/* NULL if the bytes are neither PNG nor JPEG. */
+/* NULL if the bytes are of none of those. */
 const Codec *codec_of_contents(const uint8_t *bytes, size_t size);
 
 /* Such as "a GIF image", if the bytes are of a format that is known but not read; otherwise NULL.

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_CHANNELS = 4, LONGEST_JPEG_SIDE = 65500 };
+enum { MAX_CHANNELS = 4, LONGEST_JPEG_SIDE = 65500, LONGEST_WEBP_SIDE = 16383 };
 
 static const char *const image_channels[MAX_CHANNELS] = {"y", "yo", "rgb", "rgbo"};
 
@@ -60,10 +60,16 @@ clave_status pixel_kind_of(clave_type type, size_t rank, const int64_t *shape, P
     return CLAVE_OK;
 }
 
-clave_status pixel_kind_of_array(const clave_array *array, PixelKind *out)
+clave_status image_check_is_numbers(const clave_array *array)
 {
     if (!array || clave_array_words(array, NULL))
         return FAIL(CLAVE_ERROR_ARGUMENT, "the image is %s", array ? "an array of text" : "NULL");
+    return CLAVE_OK;
+}
+
+clave_status pixel_kind_of_array(const clave_array *array, PixelKind *out)
+{
+    TRY(image_check_is_numbers(array));
     return pixel_kind_of(clave_array_type(array), clave_array_rank(array), clave_array_shape(array),
                          out);
 }
@@ -150,17 +156,59 @@ clave_status conversion_for_png(clave_type type, size_t rank, const int64_t *sha
     return CLAVE_OK;
 }
 
+/* `channels` has those that the file gets, for each number that the image may have. */
+static clave_status conversion_to_bytes(PixelKind from, const int64_t *shape, const char *format,
+                                        int64_t longest_side,
+                                        const char *const channels[MAX_CHANNELS], char *formula)
+{
+    if (shape[0] > longest_side || shape[1] > longest_side)
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "the image is %" PRId64 " x %" PRId64 " pixels, past a %s's limit of %" PRId64
+                    " a "
+                    "side; save it as PNG",
+                    shape[1], shape[0], format, longest_side);
+    const char *own = channels[strlen(from.channels) - 1];
+    conversion_between(from, (PixelKind){own, false, CLAVE_UNORM8, from.is_matrix && !own[1]},
+                       formula);
+    return CLAVE_OK;
+}
+
 clave_status conversion_for_jpeg(clave_type type, size_t rank, const int64_t *shape,
                                  char formula[CLAVE_CONVERSION_CAPACITY])
 {
     PixelKind from;
     TRY(kind_for_file(type, rank, shape, &from));
-    if (shape[0] > LONGEST_JPEG_SIDE || shape[1] > LONGEST_JPEG_SIDE)
-        return FAIL(CLAVE_ERROR_ARGUMENT,
-                    "the image is %" PRId64 " x %" PRId64 " pixels, past a JPEG's limit of %d a "
-                    "side; save it as PNG",
-                    shape[1], shape[0], LONGEST_JPEG_SIDE);
-    PixelKind to = {strchr(from.channels, 'y') ? "y" : "rgb", false, CLAVE_UNORM8, from.is_matrix};
-    conversion_between(from, to, formula);
+    return conversion_to_bytes(from, shape, "JPEG", LONGEST_JPEG_SIDE,
+                               (const char *[]){"y", "y", "rgb", "rgb"}, formula);
+}
+
+clave_status conversion_for_webp(clave_type type, size_t rank, const int64_t *shape,
+                                 char formula[CLAVE_CONVERSION_CAPACITY])
+{
+    PixelKind from;
+    TRY(kind_for_file(type, rank, shape, &from));
+    return conversion_to_bytes(from, shape, "WebP", LONGEST_WEBP_SIDE,
+                               (const char *[]){"rgb", "rgbo", "rgb", "rgbo"}, formula);
+}
+
+clave_status conversion_for_bmp(clave_type type, size_t rank, const int64_t *shape,
+                                char formula[CLAVE_CONVERSION_CAPACITY])
+{
+    PixelKind from;
+    TRY(kind_for_file(type, rank, shape, &from));
+    return conversion_to_bytes(from, shape, "BMP", LONGEST_PICTURE_SIDE,
+                               (const char *[]){"y", "rgbo", "rgb", "rgbo"}, formula);
+}
+
+/* A TIFF holds any real numbers as they are. */
+clave_status conversion_for_tiff(clave_type type, size_t rank, const int64_t *shape,
+                                 char formula[CLAVE_CONVERSION_CAPACITY])
+{
+    PixelKind from;
+    TRY(kind_for_file(CLAVE_F32, rank, shape, &from));
+    snprintf(formula, CLAVE_CONVERSION_CAPACITY, "%s",
+             type == CLAVE_BOOL                       ? "unorm8(a)"
+             : type == CLAVE_F16 || type >= CLAVE_C64 ? "f32(a)"
+                                                      : "a");
     return CLAVE_OK;
 }

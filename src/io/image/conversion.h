@@ -14,6 +14,7 @@ typedef struct PixelKind {
 
 /* Fails, saying what to do, unless an array of this type and shape is an image. */
 clave_status pixel_kind_of(clave_type type, size_t rank, const int64_t *shape, PixelKind *out);
+clave_status image_check_is_numbers(const clave_array *array);
 clave_status pixel_kind_of_array(const clave_array *array, PixelKind *out);
 
 /* Whether the one's bytes are the other's already. */
@@ -23,9 +24,9 @@ bool pixel_kinds_match(PixelKind a, PixelKind b);
  */
 void conversion_between(PixelKind from, PixelKind to, char formula[CLAVE_CONVERSION_CAPACITY]);
 
-clave_status conversion_for_png(clave_type type, size_t rank, const int64_t *shape,
+typedef clave_status Conversion(clave_type type, size_t rank, const int64_t *shape,
                                 char formula[CLAVE_CONVERSION_CAPACITY]);
-clave_status conversion_for_jpeg(clave_type type, size_t rank, const int64_t *shape,
-                                 char formula[CLAVE_CONVERSION_CAPACITY]);
+Conversion conversion_for_png, conversion_for_jpeg, conversion_for_webp, conversion_for_tiff,
+    conversion_for_bmp;
 
 #endif

@@ -25,6 +25,17 @@ void metadata_take_exif(Metadata *metadata, const uint8_t *bytes, size_t size)
         metadata->resolution = given;
 }
 
+clave_status metadata_take_profile(Metadata *metadata, const uint8_t *bytes, size_t size)
+{
+    if (size == 0 || size > LARGEST_PROFILE)
+        return CLAVE_OK;
+    metadata->profile = malloc(size);
+    if (!metadata->profile)
+        return FAIL_NO_MEMORY();
+    memcpy(metadata->profile, bytes, metadata->profile_size = size);
+    return CLAVE_OK;
+}
+
 /* The annotation is the struct, and then the profile. */
 clave_status metadata_attach(Metadata metadata, clave_array *image)
 {

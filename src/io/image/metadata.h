@@ -42,6 +42,9 @@ static inline uint32_t big_endian_at(const uint8_t *bytes)
 /* Takes the orientation, and the resolution unless the file itself has given one with a unit. */
 void metadata_take_exif(Metadata *metadata, const uint8_t *bytes, size_t size);
 
+/* Copies it, unless it is too large. */
+clave_status metadata_take_profile(Metadata *metadata, const uint8_t *bytes, size_t size);
+
 /* For an image that has been turned upright. */
 clave_status metadata_attach(Metadata metadata, clave_array *image);
 

@@ -11,8 +11,10 @@ enum { MAX_PIXELS = 1 << 30, LONGEST_PICTURE_SIDE = 1 << 24 };
 /* Row-major, with no padding. */
 typedef struct Picture {
     size_t width, height, channels;
-    size_t sample_bytes; /* 1, or 2 in the host's byte order */
+    size_t sample_bytes; /* in the host's byte order */
     uint8_t *pixels;
+    clave_type type;                    /* may be left as CLAVE_BOOL for unorm */
+    bool is_premultiplied, is_negative; /* as a file had it, where the device is yet to undo that */
 } Picture;
 
 static inline size_t picture_row_bytes(const Picture *picture)

@@ -122,8 +122,8 @@ static void add_header(Encoded *file, const Picture *picture)
         [8] = (uint8_t)(8 * picture->sample_bytes), [9] = color_types[picture->channels - 1]};
     put_number(header, picture->width);
     put_number(header + 4, picture->height);
-    file->size = strlen(codec_for_png.signature);
-    memcpy(file->bytes, codec_for_png.signature, file->size);
+    file->size = strlen(PNG_SIGNATURE);
+    memcpy(file->bytes, PNG_SIGNATURE, file->size);
     add_chunk(file, "IHDR", header, sizeof header);
 }
 

@@ -5,6 +5,7 @@
 #include "core/system.h"
 
 #include <clave/image.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static clave_status decode_upright(const char *name, const uint8_t *bytes, size_t size,
@@ -22,14 +23,34 @@ static clave_status decode_upright(const char *name, const uint8_t *bytes, size_
     return picture_turn_upright(picture, metadata->orientation);
 }
 
+/* Replaces the image by one with straight alpha, in which 0 is black. */
+static clave_status make_plain(const Picture *picture, clave_array **image)
+{
+    char formula[CLAVE_CONVERSION_CAPACITY];
+    snprintf(formula, sizeof formula, "o = a[..., -1:]; %s(where(arange(%zu) < %zu, %s, a))",
+             clave_type_name(picture->type), picture->channels,
+             picture->channels - (picture->channels % 2 == 0),
+             picture->is_negative ? "1 - a" : "where(o > 0, a / o, 0)");
+    clave_array *stored = *image;
+    clave_status status =
+        clave_eval(clave_array_context(stored), formula, 1, (const char *[]){"a"}, &stored, image);
+    clave_array_release(stored);
+    return status;
+}
+
 /* Takes over the pixels. */
 static clave_status make_array(clave_context *context, const Picture *picture,
                                const Metadata *metadata, clave_array **out)
 {
     int64_t shape[] = {(int64_t)picture->height, (int64_t)picture->width,
                        (int64_t)picture->channels};
-    TRY(clave_array_move_in(context, picture->sample_bytes == 2 ? CLAVE_UNORM16 : CLAVE_UNORM8,
-                            COUNT_OF(shape), shape, picture->pixels, system_free_pages, out));
+    clave_type type = picture->type != CLAVE_BOOL  ? picture->type
+                      : picture->sample_bytes == 2 ? CLAVE_UNORM16
+                                                   : CLAVE_UNORM8;
+    TRY(clave_array_move_in(context, type, COUNT_OF(shape), shape, picture->pixels,
+                            system_free_pages, out));
+    if (picture->is_premultiplied || picture->is_negative)
+        TRY(make_plain(picture, out));
     clave_status status = metadata_attach(*metadata, *out);
     if (status != CLAVE_OK) {
         clave_array_release(*out);

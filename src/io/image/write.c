@@ -29,10 +29,10 @@ typedef struct Saving {
 
 static clave_status fetch_picture(const Codec *codec, clave_array *image, Saving *saving)
 {
-    PixelKind kind;
     char formula[CLAVE_CONVERSION_CAPACITY];
-    TRY(pixel_kind_of_array(image, &kind));
-    TRY(codec->conversion(kind.type, clave_array_rank(image), clave_array_shape(image), formula));
+    TRY(image_check_is_numbers(image));
+    TRY(codec->conversion(clave_array_type(image), clave_array_rank(image),
+                          clave_array_shape(image), formula));
     if (strcmp(formula, "a") != 0) {
         TRY(clave_eval(clave_array_context(image), formula, 1, (const char *[]){"a"}, &image,
                        &saving->converted));
@@ -40,8 +40,9 @@ static clave_status fetch_picture(const Codec *codec, clave_array *image, Saving
     }
     const int64_t *shape = clave_array_shape(image);
     Picture *picture = &saving->picture;
-    *picture = (Picture){(size_t)shape[1], (size_t)shape[0], kind.is_matrix ? 1 : (size_t)shape[2],
-                         clave_type_size(clave_array_type(image))};
+    *picture = (Picture){(size_t)shape[1], (size_t)shape[0],
+                         clave_array_rank(image) == 2 ? 1 : (size_t)shape[2],
+                         clave_type_size(clave_array_type(image)), .type = clave_array_type(image)};
     /* Mapping changes the handle, and other threads may be using the caller's. */
     if (!saving->converted)
         TRY(clave_array_share(image, &saving->converted));
@@ -60,7 +61,14 @@ static clave_status encode(const Codec *codec, int32_t quality, clave_array *ima
     TRY(codec_check(codec));
     TRY(fetch_picture(codec, image, saving));
     Metadata metadata = metadata_for(image, &saving->picture);
-    return codec->encode(&saving->picture, &metadata, quality, &saving->file);
+    uint8_t *made = NULL;
+    if (codec->takes_profiles && !metadata.profile_size) {
+        TRY(profile_of_chunks(&metadata, &made, &metadata.profile_size));
+        metadata.profile = made;
+    }
+    clave_status status = codec->encode(&saving->picture, &metadata, quality, &saving->file);
+    free(made);
+    return status;
 }
 
 clave_status image_write(Draft *draft, const Codec *codec, int32_t quality, clave_array *image,

@@ -11,8 +11,7 @@ static void load(void)
         (const char *[]){"libzip.so.5", "libzip.so.4", "libzip.5.dylib", "zip.dll", NULL});
     is_found = file;
 #define FIND(Result, name, parameters)                                                             \
-    is_found = is_found &&                                                                         \
-               (libzip.name = (__typeof__(libzip.name))system_find_function(file, "zip_" #name));
+    is_found = is_found && SYSTEM_FIND_POINTER(file, libzip, "zip_", name);
     LIBZIP_FUNCTIONS(FIND)
 }
 

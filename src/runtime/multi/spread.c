@@ -29,7 +29,9 @@ typedef struct ChunkedStage {
 static clave_status plan_for(ChunkedStage *stage, const Terms *terms)
 {
     partition_free(&stage->partition);
-    return partition_make(&stage->partition, stage->dispatcher.placement->engine->plans.catalogue,
+    Catalogue own = stage->request->catalogue;
+    return partition_make(&stage->partition,
+                          own ? own : stage->dispatcher.placement->engine->plans.catalogue,
                           &terms->target, stage->request, terms->grain);
 }
 

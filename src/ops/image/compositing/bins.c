@@ -11,7 +11,6 @@ enum {
     /* On a CPU a tile's paint stays in the second cache, and bits go a cache line at a time. */
     RUN_TILE_WIDTH = 64,
     RUN_TILE_HEIGHT = 64,
-    RUN_LANES = 8,
     RUN_BLOCK = 512,
     /* On a GPU a work-item has 2 x 2 pixels, and a patch of 32 of them 16 x 8. */
     QUAD = 4,
@@ -37,7 +36,7 @@ static int64_t block_items(const Job *job)
     return job->target->long_runs ? RUN_BLOCK : GROUP_BLOCK;
 }
 
-Bins bins_start(Job *job, int64_t item_count, PlanBuffer *boxes)
+Bins bins_start(Job *job, int64_t item_count, PlanBuffer *boxes, int run_lanes)
 {
     const int64_t *lengths = job->node->shape.lengths;
     BinTiling tiling = bins_tiling(job->target);
@@ -55,7 +54,7 @@ Bins bins_start(Job *job, int64_t item_count, PlanBuffer *boxes)
     int64_t block = block_items(job);
     bins.bits = job_scratch(job, CLAVE_U8, bins.strips * divide_up(item_count, block) * block / 8);
 
-    job_start(job, job->target->long_runs ? RUN_LANES : QUAD);
+    job_start(job, job->target->long_runs ? run_lanes : QUAD);
     job_define(job, "TILE_WIDTH", tiling.width);
     job_define(job, "TILE_HEIGHT", tiling.height);
     job_define(job, "GROUP", tiling.group_size);

@@ -12,7 +12,7 @@
 
 #include "compiler/codegen/job.h"
 
-enum { MAX_ITEMS = 1 << 30 };
+enum { MAX_ITEMS = 1 << 30, RUN_LANES = 8 };
 
 typedef struct BinTiling {
     int64_t width, height; /* of a tile, in pixels; powers of two */
@@ -33,8 +33,9 @@ typedef struct Bins {
     PlanBuffer *bits;
 } Bins;
 
-/* In the place of job_start. Defines TILE_WIDTH, TILE_HEIGHT, GROUP and CHANNELS. */
-Bins bins_start(Job *job, int64_t item_count, PlanBuffer *boxes);
+/* In the place of job_start. Defines TILE_WIDTH, TILE_HEIGHT, GROUP and CHANNELS. A CPU's vectors
+ * have `run_lanes`, and a GPU's a quad. */
+Bins bins_start(Job *job, int64_t item_count, PlanBuffer *boxes, int run_lanes);
 
 /* The hooks that composite.cl calls: the job's first operand is the image to paint over. */
 void bins_add_image_hooks(Job *job);

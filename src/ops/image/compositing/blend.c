@@ -40,7 +40,7 @@ static void plan_blend(Job *job)
 {
     const int64_t *source = job->node->operands[SOURCE]->shape.lengths;
     int64_t count = shape_size(&job->node->operands[X]->shape);
-    Bins bins = bins_start(job, count, job_scratch(job, CLAVE_I32, count * BOX_WORDS));
+    Bins bins = bins_start(job, count, job_scratch(job, CLAVE_I32, count * BOX_WORDS), RUN_LANES);
     PlanBuffer *sprites = job_scratch(job, CLAVE_F32, count * SPRITE_WORDS);
     job_define(job, "SOURCE_CHANNELS", source[AXIS_CHANNEL]);
     job_define(job, "IS_BINNED", count > 1);

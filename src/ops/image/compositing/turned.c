@@ -32,7 +32,8 @@ static void plan_turned(Job *job)
     const Turning *turning = job->node->settings;
     const int64_t *sheet = job->node->operands[SHEET]->shape.lengths;
     int64_t count = job->node->operands[RECORDS]->shape.lengths[0];
-    Bins bins = bins_start(job, count, job_scratch(job, CLAVE_I32, count * BOX_WORDS));
+    Bins bins = bins_start(job, count, job_scratch(job, CLAVE_I32, count * BOX_WORDS),
+                           job->target->register_bytes >= 64 ? 2 * RUN_LANES : RUN_LANES);
     PlanBuffer *sprites = job_scratch(job, CLAVE_F32, count * SPRITE_WORDS);
     Plain words = job_plain_operand(job, SHEET);
     if (!has_words(job, &words))

@@ -8,6 +8,7 @@
 #define SOURCE_COLORS (SOURCE_CHANNELS - SOURCE_HAS_ALPHA)
 #define SHEET global const uchar *words, long first_byte, Index pitch, Index source_width
 #define IN_SHEET words, first_byte, pitch, source_width
+#define SHEET_PASSED IN_SHEET
 
 /* The way between two opposite sides of a sprite. A pixel's depth is its distance from the first.
  */
@@ -76,34 +77,70 @@ INLINE Plane covered(const Span *span, Plane depth)
     return held(inside * 1.001f + 0.5f, 0.0f, MIN(span->length * 1.001f, 1.0f));
 }
 
-#if HAS_WORDS
-typedef ulong __attribute__((aligned(1))) Pair;
-typedef WIDE(uint) Texels;
+/* Where some pixels fall in the sheet: between the pixel (x, y) and its neighbours. */
+typedef struct {
+    Bits x, y;
+    Plane right, lower;
+    Plane shows; /* the share of each that the sprite covers, times its opacity */
+} Spots;
 
-#define PAIR_AT(lane, component) *(global const Pair *)(from + places.component)
-
-INLINE void fetch_pairs(global const uchar *from, Bits places, Texels pair[2])
+/* `x` and `y` are the pixels' corners. */
+INLINE Spots find_spots(const Sprite *sprite, Plane x, Plane y, float last_x)
 {
-    const uint16 both = as_uint16((WIDE(ulong))(EACH_LANE(PAIR_AT)));
-    pair[0] = both.even;
-    pair[1] = both.odd;
+    const Span across = sprite->across, down = sprite->down;
+    const float centre = IS_NEAREST ? 0.0f : 0.5f;
+    x -= sprite->corner.x - 0.5f;
+    y -= sprite->corner.y - 0.5f;
+    Plane u = across.normal.x * x + across.normal.y * y, v = down.normal.x * x + down.normal.y * y;
+    const Plane shows = covered(&across, u) * covered(&down, v) * sprite->opacity;
+    u = held(u * across.step + (across.start - centre), across.first, across.last);
+    v = held(v * down.step + (down.start - centre), down.first, down.last);
+    const Bits column = CONVERT(WIDE(int), HAS_WORDS ? MIN(u, (Plane)last_x) : u),
+               row = CONVERT(WIDE(int), v);
+    return (Spots){column, row, u - CONVERT(WIDE(float), column), v - CONVERT(WIDE(float), row),
+                   shows};
 }
+
+#define TAPS (IS_NEAREST ? 1 : 2)
+
+INLINE Bits row_of_tap(const Spots *spots, int row)
+{
+    return row ? spots->y - (spots->lower > 0.0f) : spots->y;
+}
+
+#if HAS_WORDS
+/* The words of each pixel and of its neighbour on the right, for each row of taps. */
+typedef union {
+    ulong pairs[TAPS * WIDTH];
+    WIDE(uint) halves[TAPS][2];
+} Texels;
 
 /* From 0 to 255. */
-INLINE void unpack(Texels texels, Plane planes[4])
+INLINE void fetch(HOOKS, const Texels *texels, const Spots *spots, int row, int column,
+                  Plane planes[4])
 {
+    const WIDE(uint) low = texels->halves[row][0], high = texels->halves[row][1];
+    const WIDE(uint) lefts = (WIDE(uint))(low.even, high.even),
+                     rights = (WIDE(uint))(low.odd, high.odd);
+    const WIDE(uint) words = IS_NEAREST ? (spots->right >= 1.0f ? rights : lefts)
+                             : column   ? rights
+                                        : lefts;
     UNROLLED (c, 4)
-        planes[c] = CONVERT(WIDE(float), WIDE(as_int)(texels >> 8 * c & 255));
+        planes[c] = CONVERT(WIDE(float), WIDE(as_int)(words >> 8 * c & 255));
 }
 #else
+typedef char Texels;
+
 #define TEXEL(lane, component) load_source(HOOKED, y.component, x.component)
 #define RED(lane, component) pixels[lane].x
 #define GREEN(lane, component) pixels[lane].y
 #define BLUE(lane, component) pixels[lane].z
 #define ALPHA(lane, component) pixels[lane].w
 
-INLINE void fetch(HOOKS, Bits y, Bits x, Plane planes[4])
+INLINE void fetch(HOOKS, const Texels *texels, const Spots *spots, int row, int column,
+                  Plane planes[4])
 {
+    const Bits y = row_of_tap(spots, row), x = column ? spots->x - (spots->right > 0.0f) : spots->x;
     const float4 pixels[] = {EACH_LANE(TEXEL)};
     planes[0] = (Plane)(EACH_LANE(RED));
     planes[1] = (Plane)(EACH_LANE(GREEN));
@@ -121,61 +158,24 @@ INLINE void add_texels(Plane sums[4], const Plane planes[4], Plane weight, bool 
     sums[3] = is_first ? weight : sums[3] + weight;
 }
 
-/* Colours that are weighted by alpha, and in the last plane that alpha. */
-INLINE void sample_sheet(HOOKS, SHEET, const Sprite *sprite, Plane u, Plane v, Plane sums[4])
+/* Colours are mixed by their alpha. */
+INLINE void lay_sprite(HOOKS, const Texels *texels, const Spots *spots, Plane planes[CHANNELS])
 {
-    const Span across = sprite->across, down = sprite->down;
-    const float centre = IS_NEAREST ? 0.0f : 0.5f;
-    u = held(u * across.step + (across.start - centre), across.first, across.last);
-    v = held(v * down.step + (down.start - centre), down.first, down.last);
-    if (IS_NEAREST)
-        u = CONVERT(WIDE(float), CONVERT(WIDE(int), u));
-    const Bits x = CONVERT(WIDE(int), HAS_WORDS ? MIN(u, (Plane)(source_width - 2.0f)) : u),
-               y = CONVERT(WIDE(int), v);
-    const Plane right = u - CONVERT(WIDE(float), x),
-                lower = IS_NEAREST ? (Plane)0.0f : v - CONVERT(WIDE(float), y);
-    Plane planes[4];
-    UNROLLED (row, 2 - IS_NEAREST) {
-        const Bits own_y = row ? (lower > 0.0f ? y + 1 : y) : y;
-        const Plane weight = row ? lower : 1.0f - lower;
-#if HAS_WORDS
-        Texels pair[2];
-        fetch_pairs(words + first_byte, own_y * (int)pitch + (x << 2), pair);
-#endif
-        UNROLLED (column, 2 - IS_NEAREST) {
-#if HAS_WORDS
-            unpack(IS_NEAREST ? (right > 0.0f ? pair[1] : pair[0]) : pair[column], planes);
-#else
-            fetch(HOOKED, own_y, column ? (right > 0.0f ? x + 1 : x) : x, planes);
-#endif
-            add_texels(sums, planes, IS_NEAREST ? weight : weight * (column ? right : 1.0f - right),
-                       row + column == 0);
-        }
+    Plane sums[4], colors[COLORS];
+    UNROLLED (tap, TAPS * TAPS) {
+        const int row = tap / 2, column = tap % 2;
+        const Plane weight = (row ? spots->lower : 1.0f - spots->lower) *
+                             (column ? spots->right : 1.0f - spots->right);
+        Plane taken[4];
+        fetch(HOOKED, texels, spots, row, column, taken);
+        add_texels(sums, taken, IS_NEAREST ? (Plane)1.0f : weight, tap == 0);
     }
-}
-
-/* `x` and `y` are the pixels' corners, and `shows` is 0 for those that are to be left alone.
- * Returns whether the sprite covers any, and then gives its straight colours and its alpha. */
-INLINE bool find_paint(HOOKS, SHEET, const Sprite *sprite, Plane x, Plane y, Plane shows,
-                       Plane colors[COLORS], Plane *alpha)
-{
-    x -= sprite->corner.x - 0.5f;
-    y -= sprite->corner.y - 0.5f;
-    const Plane u = sprite->across.normal.x * x + sprite->across.normal.y * y,
-                v = sprite->down.normal.x * x + sprite->down.normal.y * y;
-    shows *= covered(&sprite->across, u) * covered(&sprite->down, v);
-    if (!ANY(shows > 0.0f))
-        return false;
-    Plane sums[4];
-    sample_sheet(HOOKED, IN_SHEET, sprite, u, v, sums);
     const float unit = HAS_WORDS ? 1.0f / 255 : 1.0f;
     const Plane share = SOURCE_HAS_ALPHA ? unit / sums[3] : (Plane)1.0f;
     UNROLLED (c, COLORS)
         colors[c] = sums[c % SOURCE_COLORS] * share;
     if (COLORS < SOURCE_COLORS)
         colors[0] = LUMA(sums[0], sums[1], sums[2]) * share;
-    *alpha = SOURCE_HAS_ALPHA
-                 ? shows * (sums[3] > FAINTEST ? MIN(sums[3] * unit, (Plane)1.0f) : (Plane)0.0f)
-                 : shows;
-    return true;
+    const Plane alpha = sums[3] > FAINTEST ? MIN(sums[3] * unit, (Plane)1.0f) : (Plane)0.0f;
+    lay_over(planes, colors, SOURCE_HAS_ALPHA ? spots->shows * alpha : spots->shows);
 }

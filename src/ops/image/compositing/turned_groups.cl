@@ -27,11 +27,11 @@ KERNEL(GROUP) void paint_sprites(HOOKS, BINS, global const Sprite *sprites, SHEE
             if (is_empty(overlap(box, (Box)(quad, quad + 2))))
                 continue;
             const Sprite sprite = sprites[found[i]];
-            const Plane shows = lanes_within(box, quad) ? (Plane)sprite.opacity : (Plane)0.0f;
-            Plane colors[COLORS], alpha;
-            if (find_paint(HOOKED, IN_SHEET, &sprite, QUAD_COLUMNS(Plane, left),
-                           QUAD_ROWS(Plane, top), shows, colors, &alpha))
-                lay_over(planes, colors, alpha);
+            Spots spots =
+                find_spots(&sprite, QUAD_COLUMNS(Plane, left), QUAD_ROWS(Plane, top), 0.0f);
+            spots.shows = lanes_within(box, quad) ? spots.shows : (Plane)0.0f;
+            if (ANY(spots.shows > 0.0f))
+                lay_sprite(HOOKED, 0, &spots, planes);
         }
     } while (!walk.has_ended);
     store_planes(HOOKED, tile, quad, planes);

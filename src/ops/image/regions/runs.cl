@@ -8,6 +8,7 @@
     global ulong *bits, global volatile uint *parents, global uint *tallies, Index across,         \
         Index words, Index span, Index shift
 #define IN_FOREST bits, parents, tallies, across, words, span, shift
+#define FOREST_PASSED IN_FOREST
 
 #define STARTS(word) ((word) & ~((word) << 1))
 #define LOWEST_BIT(word) ((int)popcount(~(word) & ((word)-1)))
