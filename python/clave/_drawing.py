@@ -128,8 +128,8 @@ class Batch:
         except ValueError:
             raise ArgumentError("the arrays of the sprites do not broadcast together") from None
         self._pen.place(**placing)
-        self._pen.set(library.batch_set_opacity, 1)
-        self._pen.set(library.batch_set_blending, encode(mode, "mode"), encode(filter, "filter"))
+        self._pen.set("opacity", 1)
+        self._pen.set("blending", encode(mode, "mode"), encode(filter, "filter"))
         library.batch_sprites(self._handle, picture, records[..., 0].size, records.tobytes())
         return self
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypedDict
 
@@ -110,12 +110,12 @@ class Pen:
 
     def __init__(self, context: Context, batch: Owned) -> None:
         self._context, self._batch = context, batch
-        self._known: dict[Callable[..., None], tuple[Any, ...]] = {}
+        self._known: dict[str, tuple[Any, ...]] = {}
 
-    def set(self, setter: Callable[..., None], *values: Any) -> None:
-        if self._known.get(setter) != values:
-            setter(self._batch, *values)
-            self._known[setter] = values
+    def set(self, name: str, *values: Any) -> None:
+        if self._known.get(name) != values:
+            getattr(library, f"batch_set_{name}")(self._batch, *values)
+            self._known[name] = values
 
     def place(
         self, transform: ArrayLike | None = None, clip: str | Sequence[float] | None = None
@@ -128,8 +128,8 @@ class Pen:
                 raise ArgumentError("clip is a path, or (x, y, width, height)")
             x, y, width, height = map(float, clip)
             clip = f"M {x} {y} h {width} v {height} h {-width} Z"
-        self.set(library.batch_set_transform, None if matrix is None else matrix.tobytes())
-        self.set(library.batch_set_clip, words_or_none(clip, "clip"))
+        self.set("transform", None if matrix is None else matrix.tobytes())
+        self.set("clip", words_or_none(clip, "clip"))
 
     def style(
         self,
@@ -146,12 +146,12 @@ class Pen:
     ) -> Owned:
         """Returns the batch."""
         self._paint_with(color)
-        self.set(library.batch_set_opacity, opacity)
-        self.set(library.batch_set_stroke, stroke)
-        self.set(library.batch_set_ends, words_or_none(join, "join"), words_or_none(cap, "cap"))
+        self.set("opacity", opacity)
+        self.set("stroke", stroke)
+        self.set("ends", words_or_none(join, "join"), words_or_none(cap, "cap"))
         lengths = b"" if isinstance(dash, tuple) and not dash else floats(dash, "dash").tobytes()
-        self.set(library.batch_set_dash, len(lengths) // 4, lengths, dash_offset)
-        self.set(library.batch_set_rule, encode(rule, "the rule"))
+        self.set("dash", len(lengths) // 4, lengths, dash_offset)
+        self.set("rule", encode(rule, "the rule"))
         self.place(transform, clip)
         return self._batch
 

@@ -216,15 +216,15 @@ def test_crowded_and_huge_shapes_stay_in_bounded_memory(tuning):
         ('circle(a, 1, 2, 3, "red", 2)', "needs a keyword, such as stroke="),
         ('circle(u8(a), 1, 2, 3, "red")', "from 0 to 1"),
         ('circle(a, arange(2e9), 2, 3, "red")', "past the limit"),
-        ("rect(a, 1, 2, 3, 4, ones([9, 8, 3]))", r"resize\(picture, 77, 71\)"),
-        ("rect(a, 1, 2, 3, 4, ones([9, 8, 1]))", "an image as large as"),
+        ("rect(a, ones([2, 2]), 2, 3, 4, ones([9, 8, 3]))", r"resize\(picture, 77, 71\)"),
+        ("rect(a, 1, 2, 3, 4, ones([9, 8, 5]))", "an image as large as"),
         ('rect(a, 1, 2, 3, 4, ["red", "blue"])', "one for each place"),
         ('rect(a, 1, 2, 3, 4, "red", opacity=[1, 0.5])', "one for each place"),
         ("polyline(a, [1, 5, 9], [2, 4, 1], ones([3, 3]))", "one for each place"),
         ("rect(a, 1, 2, 3, 4, u8(a))", "from 0 to 1"),
         ('polygon(a, 1, 2, "red")', "along their last axis"),
         ('canvas(0, 5, "red")', "width must be from 1"),
-        ('text(a, 1, 2, 3, 4, "red")', "expected words"),
+        ('text(a, 1, 2, None, 4, "red")', "expected words"),
     ],
 )
 def test_mistakes(context, formula, words):

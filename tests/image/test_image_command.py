@@ -40,14 +40,12 @@ def test_an_image_is_told_by_its_content(folder):
 
 def test_files_that_are_no_images(folder):
     Image.fromarray(PIXELS).save("b.png", "GIF")
-    Image.fromarray(PIXELS).save("c.bmp")
     (folder / "page.jpg").write_text("<html>")
     (folder / "cut.png").write_bytes((folder / "a.png").read_bytes()[:500])
     Image.fromarray(PIXELS[..., :3]).save("whole.jpg")
     (folder / "cut.jpg").write_bytes((folder / "whole.jpg").read_bytes()[:900])
     assert "'b.png' is a GIF image" in refusal("a", "a=b.png")
-    assert "'c.bmp' is a BMP image" in refusal("a", "a=c.bmp")
-    assert "'page.jpg' is not a PNG or JPEG" in refusal("a", "a=page.jpg")
+    assert "'page.jpg' is not a PNG, JPEG" in refusal("a", "a=page.jpg")
     assert "'cut.png' is a damaged PNG: the file is cut" in refusal("a", "a=cut.png")
     assert "'cut.jpg' is a damaged JPEG: the file is cut" in refusal("a", "a=cut.jpg")
     assert "a=a.png" in refusal("a", "a.png", status=2)

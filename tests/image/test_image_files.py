@@ -239,7 +239,7 @@ def test_a_blank_image_is_no_lie(context):
         assert decode_image(context, file).shape == (3000, 4000, 1)
 
 
-@pytest.mark.parametrize("kind", ["GIF", "WebP", "BMP", "TIFF", "PPM"])
+@pytest.mark.parametrize("kind", ["GIF", "PPM"])
 def test_other_formats_are_named(context, kind):
     assert f"is a {kind}" in refusal(context, saved(picture(), kind))
 

@@ -51,6 +51,9 @@ FORMULAS = [
     "blend(img, img[:9, :9], a[:70] * 99, b[:70] * 80)",
     'circle(line(img, 0, 0, a[:9] * 99, 80, "red"), 40, 40, 20, "blue")',
     'text(polygon(img, a[:9] * 99, b[:9] * 80, "red"), 5, 40, "Clave", 20, "white")',
+    "median_filter(img, 3), median_filter(unorm8(img), 11), erode(img, 3), bilateral(img, 1)",
+    "canny(img), label(m > 0.5)",
+    "blend(img, unorm8(img), a[:9] * 99, b[:9] * 80, 30, angle=a[:9] * 360)",
 ]
 # Only a GPU's shapes use these, and the `gpu_shaped` fixture takes those through OpenCL.
 FOR_GPUS = re.compile(

@@ -119,6 +119,44 @@ class Cairo:
     def call(self, name, *numbers):
         self.library[f"cairo_{name}"](self.handle, *map(c_double, numbers))
 
+    def choose(self, **settings):
+        """Cairo's numbers for line_join, line_cap, fill_rule and operator."""
+        for name, number in settings.items():
+            self.library[f"cairo_set_{name}"](self.handle, number)
+
+    def set_dash(self, lengths, offset=0):
+        array = (c_double * len(lengths))(*lengths)
+        self.library.cairo_set_dash(self.handle, array, len(lengths), c_double(offset))
+
+    def transform(self, matrix):
+        self.library.cairo_transform(self.handle, (c_double * 6)(*np.transpose(matrix).flat))
+
+    def set_gradient(self, kind, numbers, stops):
+        make = self.library[f"cairo_pattern_create_{kind}"]
+        make.restype = c_void_p
+        pattern = c_void_p(make(*map(c_double, numbers)))
+        for stop in stops:
+            self.library.cairo_pattern_add_color_stop_rgba(pattern, *map(c_double, stop))
+        self.library.cairo_set_source(self.handle, pattern)
+        self.library.cairo_pattern_destroy(pattern)
+
+    def set_picture(self, rgba, is_nearest=False):
+        """Its edges repeat."""
+        self.picture = rgba.copy()
+        self.picture[..., :3] = np.rint(rgba[..., 2::-1] * (rgba[..., 3:] / 255))
+        height, width, _ = rgba.shape
+        surface = c_void_p(
+            self.library.cairo_image_surface_create_for_data(
+                c_void_p(self.picture.ctypes.data), 0, width, height, 4 * width
+            )
+        )
+        self.library.cairo_set_source_surface(self.handle, surface, c_double(0), c_double(0))
+        self.library.cairo_surface_destroy(surface)
+        self.library.cairo_get_source.restype = c_void_p
+        pattern = c_void_p(self.library.cairo_get_source(self.handle))
+        self.library.cairo_pattern_set_filter(pattern, 3 if is_nearest else 4)
+        self.library.cairo_pattern_set_extend(pattern, 3)
+
     def trace(self, name, numbers):
         if name == "rect":
             self.call("rectangle", *numbers)
@@ -161,3 +199,13 @@ class Cairo:
     def finish(self):
         self.call("destroy")
         return self.pixels[..., 2::-1] / 255
+
+
+def assert_like_cairo(picture, cairo, largest=0.25, mean=0.02):
+    """Over the pixels that either has painted."""
+    expected = cairo.finish()
+    painted = (np.minimum(picture, expected) < 1).any(axis=2)
+    errors = np.abs(picture - expected)[painted]
+    assert errors.size
+    assert errors.max() <= largest
+    assert errors.mean() <= mean
