@@ -55,10 +55,18 @@ def with_torchvision(code: Code, *inputs: Pixels) -> Call:
     return calls[min(seconds, key=seconds.__getitem__)]
 
 
+def with_jax(code: Code, *inputs: Pixels) -> Call:
+    import jax
+
+    arrays = [jax.device_put(pixels) for pixels in inputs]
+    return lambda: code(jax, *arrays).block_until_ready()
+
+
 PEERS: dict[str, Callable[..., Call]] = {
     "OpenCV": with_opencv,
     "Pillow": with_pillow,
     "CuPy": with_cupy,
+    "JAX": with_jax,
     "torchvision": with_torchvision,
     "torch.compile": with_torchvision,
 }

@@ -13,7 +13,7 @@ from binding import Context
 from harness.calls import run_and_wait
 from harness.report import Row, median_seconds
 from harness.work import Call
-from peers import torch_filters
+from peers import written_filters
 from peers.image_reference import Pixels
 from peers.images import PEERS, Code
 
@@ -62,7 +62,7 @@ def erosion(size: int) -> FeatureWork:
         lambda cv2, img, out: cv2.erode(img, np.ones((size, size), np.uint8), out),
         {
             "CuPy": lambda nd, img: nd.minimum_filter(img, (size, size, 1), mode="nearest"),
-            "torch.compile": lambda _, img: torch_filters.eroded(img, size),
+            "torch.compile": lambda _, img: written_filters.eroded(img, size),
         },
     )
 
@@ -83,7 +83,7 @@ def canny(name: str, make: Callable[[], Pixels], channels: int) -> FeatureWork:
         "canny(img, 50 / 255, 150 / 255)",
         make,
         lambda cv2, img, out: cv2.Canny(img, 50, 150, out),
-        {"torch.compile": lambda _, img: torch_filters.canny(img, 50, 150)},
+        {"torch.compile": lambda _, img: written_filters.canny(img, 50, 150)},
         channels,
     )
 
@@ -99,7 +99,7 @@ WORKS = [
         "unorm8(bilateral(img, 3, 25 / 255, 9))",
         partial(scenery, 8),
         lambda cv2, img, out: cv2.bilateralFilter(img, 9, 25, 3, out, cv2.BORDER_REPLICATE),
-        {"torch.compile": lambda _, img: torch_filters.bilateral(img, 4, 3, 25)},
+        {"JAX": lambda _, img: written_filters.bilateral_in_jax(4, 3, 25)(img)},
         channels=3,
         largest_error=1,
     ),
@@ -112,7 +112,7 @@ WORKS = [
             "CuPy": lambda nd, img: nd.correlate1d(
                 nd.correlate1d(img, [1, 2, 1], 0), [-1, 0, 1], 1
             ),
-            "torch.compile": lambda _, img: torch_filters.sobel_x(img),
+            "torch.compile": lambda _, img: written_filters.sobel_x(img),
         },
     ),
     canny("RGBA", partial(scenery, 16), 3),

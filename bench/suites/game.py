@@ -36,7 +36,7 @@ class NativeFrame(ctypes.Structure):
 
 
 class Frame:
-    """Sprites are from 32 to 64 pixels across, and paths from 40 to 160. Half of those are stroked."""
+    """Sprites are from 32 to 64 pixels across, and paths from 40 to 160. Half are stroked."""
 
     def __init__(self) -> None:
         random = np.random.default_rng(29)
@@ -102,7 +102,8 @@ def formula_call(context: Context, frame: Frame) -> Callable[[], Array]:
     half = PATHS // 2
     text = f"""
         c = canvas({WIDTH}, {HEIGHT}, "white")
-        c = blend(c, sheet, s[:, 0], s[:, 1], s[:, 2], angle=s[:, 4], opacity=s[:, 5], source=s[:, 6:])
+        c = blend(c, sheet, s[:, 0], s[:, 1], s[:, 2], angle=s[:, 4], opacity=s[:, 5],
+                  source=s[:, 6:])
         c = path(c, {json.dumps(frame.path_data[:half])}, colors[:{half}])
         c = path(c, {json.dumps(frame.path_data[half:])}, colors[{half}:], stroke=strokes[{half}:])
         unorm8(text(c, 20, 40 + 30 * arange({len(LINES)}), {json.dumps(LINES)}, 24, "black"))"""

@@ -57,10 +57,8 @@ def test_fill_rules(each_shape, rule):
 @pytest.mark.parametrize("seed", range(9))
 def test_strokes_of_curves(context, seed):
     random = np.random.default_rng(seed)
-    points = (
-        random.uniform(-8, 8, (8, 2))
-        + [[20, 90], [15, 30], [40, 10], [60, 40], [75, 95], [100, 90], [110, 20], [130, 60]]
-    ).round(1)
+    rough = [[20, 90], [15, 30], [40, 10], [60, 40], [75, 95], [100, 90], [110, 20], [130, 60]]
+    points = (random.uniform(-8, 8, (8, 2)) + rough).round(1)
     data = "M {} {} C {} {} {} {} {} {} L {} {} C {} {} {} {} {} {}".format(*points.flat) + "Z" * (
         seed % 2
     )

@@ -116,7 +116,8 @@ def test_quarter_turns_and_mirrors_move_whole_pixels(context, filter, channels):
 
 
 def test_sprites_that_show_nothing(context):
-    text = "blend(a, b, [nan, 1, 1, 1, 1e30], 1, [5, -5, 5, 5, 5], angle=[0, 0, inf, 0, 9], opacity=[1, 1, 1, 0, 1])"
+    text = "blend(a, b, [nan, 1, 1, 1, 1e30], 1, [5, -5, 5, 5, 5], "
+    text += "angle=[0, 0, inf, 0, 9], opacity=[1, 1, 1, 0, 1])"
     for formula in (text, "blend(a, b, arange(0), angle=9)", "blend(a, b, source=[0, 0, 0, 2])"):
         assert_array_equal(context.evaluate(formula, a=WHITE, b=np.zeros((4, 4), "f4")), WHITE)
 

@@ -1,5 +1,7 @@
 """Shaping, directions, and text that shows a number or is transformed."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -31,7 +33,7 @@ def test_persian_joins_and_runs_from_the_right():
     """Unicode has a character for each joined form, and an override sets those as they come."""
     forms = "\ufee1\ufefc\ufeb3"  # meem, lam with alef, seen
     assert_array_equal(ink("سلام"), ink(f"\u202d{forms}"))
-    assert likeness(ink("سلام"), ink("س\u200cل\u200cا\u200cم")) < 0.7
+    assert likeness(ink("سلام"), ink("\u200c".join("سلام"))) < 0.7
 
 
 @pytest.mark.parametrize(
@@ -93,7 +95,7 @@ def test_a_number_that_changes_needs_no_plan(context):
     plans = context.statistics.plans_made
     pictures.append(formula.set(v=4).run()[0].read())
     assert context.statistics.plans_made == plans
-    for first, second in zip(pictures, pictures[1:], strict=False):
+    for first, second in pairwise(pictures):
         assert first[:, 99:180].any()
         assert_array_equal(first[:, 99:180], second[:, 5:86])
 

@@ -23,6 +23,7 @@ INPUTS = {
     "rows": A[: 5000 * 5].reshape(5000, 5),
     "tiny": A[: 700 * 9].reshape(700, 3, 3),
     "img": A[: 90 * 130 * 4].reshape(90, 130, 4),
+    "grey": (A[: 90 * 130] * 256).astype(np.uint8).reshape(90, 130),
 }
 FORMULAS = [
     "sin(a * 1e6) + atan(b) * erf(a) - tanh(b) ^ a + cbrt(log(a)) + exp(b) % a",
@@ -51,7 +52,7 @@ FORMULAS = [
     "blend(img, img[:9, :9], a[:70] * 99, b[:70] * 80)",
     'circle(line(img, 0, 0, a[:9] * 99, 80, "red"), 40, 40, 20, "blue")',
     'text(polygon(img, a[:9] * 99, b[:9] * 80, "red"), 5, 40, "Clave", 20, "white")',
-    "median_filter(img, 3), median_filter(unorm8(img), 11), erode(img, 3), bilateral(img, 1)",
+    "median_filter(img, 3), median_filter(grey, 11), erode(img, 3), bilateral(img, 1)",
     "canny(img), label(m > 0.5)",
     "blend(img, unorm8(img), a[:9] * 99, b[:9] * 80, 30, angle=a[:9] * 360)",
 ]

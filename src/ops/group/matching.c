@@ -7,6 +7,7 @@
 #include "compiler/ir/builder/complex.h"
 #include "compiler/ir/builder/view.h"
 #include "core/integer.h"
+#include "core/system.h"
 #include "ops/group/grouping.h"
 #include "ops/group/lookup.h"
 #include "ops/group/unique.h"
@@ -17,6 +18,7 @@
 
 /* A direct table with so many places for each key is still no larger than a hash table. */
 enum { MAX_PLACES_FOR_A_KEY = 8 };
+enum { MIN_WORDS_FOR_A_THREAD = 1 << 16 };
 
 Node *sides_match(Builder *builder, Sides sides)
 {
@@ -116,28 +118,58 @@ static Sides of_numbers(Builder *builder, const Value *wanted, const Value *keys
                 cast_to(builder, wanted, keys, is_unsigned ? CLAVE_U64 : CLAVE_I64));
 }
 
-static int32_t find_onward(const Categories *keys, const char *word, size_t *at)
+typedef struct Translation {
+    const Categories *own, *keys;
+    int32_t *codes;
+    int64_t shares;
+} Translation;
+
+/* Both lists of words are in order, so one walk finds a share of the wanted words among the keys'.
+ */
+static void translate_share(void *state, size_t share)
 {
-    while (*at < keys->present_count && strcmp(keys->words[*at], word) < 0)
-        ++*at;
-    if (*at < keys->present_count && strcmp(keys->words[*at], word) == 0)
-        return (int32_t)*at;
-    for (size_t code = keys->present_count; code < keys->count; code++) {
-        if (strcmp(keys->words[code], word) == 0)
-            return (int32_t)code;
+    const Translation *translation = state;
+    const Categories *own = translation->own, *keys = translation->keys;
+    int64_t count = (int64_t)own->present_count;
+    int64_t code = share_start(count, (int64_t)share, translation->shares);
+    int64_t end = share_start(count, (int64_t)share + 1, translation->shares);
+    size_t at = 0;
+    for (size_t high = keys->present_count; code < end && at < high;) {
+        size_t middle = at + (high - at) / 2;
+        if (strcmp(keys->words[middle], own->words[code]) < 0)
+            at = middle + 1;
+        else
+            high = middle;
     }
-    return -1;
+    while (code < end) {
+        int order = at < keys->present_count ? strcmp(keys->words[at], own->words[code]) : 1;
+        if (order >= 0)
+            translation->codes[code++] = order == 0 ? (int32_t)at : -1;
+        at += order <= 0;
+    }
 }
 
-/* Both lists of words are in order, so one walk finds the wanted words among the keys'. */
+/* A word that stands for a missing cell on one side may be a plain one on the other. */
+static void translate_missing(const Categories *own, const Categories *keys, int32_t *codes)
+{
+    for (size_t code = own->present_count; code < own->count; code++) {
+        CodeRange range = categories_find(keys, own->words[code]);
+        codes[code] = range.first < range.end ? (int32_t)range.first : -1;
+    }
+    for (size_t key = keys->present_count; key < keys->count; key++) {
+        CodeRange range = categories_find(own, keys->words[key]);
+        if (range.first < range.end)
+            codes[range.first] = (int32_t)key;
+    }
+}
+
 static Node *in_codes_of(Builder *builder, const Value *wanted, const Categories *keys)
 {
     const Categories *own = wanted->categories;
     int32_t *codes = ARENA_NEW(builder->arena, int32_t, own->count + 1);
-    for (size_t code = 0, at = 0; code < own->count; code++) {
-        at = code == own->present_count ? 0 : at;
-        codes[code] = find_onward(keys, own->words[code], &at);
-    }
+    size_t shares = system_threads_for(own->count, MIN_WORDS_FOR_A_THREAD, SIZE_MAX);
+    system_run_parallel(shares, translate_share, &(Translation){own, keys, codes, (int64_t)shares});
+    translate_missing(own, keys, codes);
     return categorical_translate(builder, wanted->node,
                                  builder_intern(builder, codes, own->count * sizeof *codes),
                                  own->count);

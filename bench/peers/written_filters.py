@@ -1,8 +1,9 @@
-"""Filters as one would write them for torch.compile. Each takes bytes, channels first."""
+"""Filters as one would write them for a compiler of arrays. Torch has its channels first."""
 
 from collections.abc import Callable
 from functools import cache, wraps
 from importlib import import_module
+from itertools import product
 from typing import Any
 
 
@@ -29,17 +30,26 @@ def eroded(torch: Any, img: Any, size: int) -> Any:
     return (-pool(rows, (size, 1), 1, (reach, 0))).byte()
 
 
-@compiled
-def bilateral(torch: Any, img: Any, reach: int, sigma: float, color_sigma: float) -> Any:
-    at = shifts(torch, img, reach)
-    sums, total = 0 * at(0, 0), 0 * at(0, 0)[:1]
-    for y in range(-reach, reach + 1):
-        for x in range(-reach, reach + 1):
-            if x * x + y * y <= reach * reach:
-                apart = sum((at(y, x)[c] - at(0, 0)[c]).abs() for c in range(3))
-                weight = torch.exp(-0.5 * ((apart / color_sigma) ** 2 + (x * x + y * y) / sigma**2))
-                sums, total = sums + weight * at(y, x), total + weight
-    return (sums / total).round().byte()
+@cache
+def bilateral_in_jax(reach: int, sigma: float, color_sigma: float) -> Any:
+    """Channels last. torch.compile takes minutes over so many terms."""
+    jax, jnp = import_module("jax"), import_module("jax.numpy")
+
+    def bilateral(img: Any) -> Any:
+        height, width, _ = img.shape
+        own = [img[..., c].astype("f4") for c in range(3)]
+        padded = [jnp.pad(img[..., c], reach, "edge") for c in range(3)]
+        sums, total = [0, 0, 0], 0
+        for y, x in product(range(2 * reach + 1), repeat=2):
+            if (square := (x - reach) ** 2 + (y - reach) ** 2) <= reach**2:
+                near = [plane[y : y + height, x : x + width].astype("f4") for plane in padded]
+                apart = sum(abs(a - b) for a, b in zip(near, own, strict=True))
+                weight = jnp.exp(-0.5 * ((apart / color_sigma) ** 2 + square / sigma**2))
+                sums = [before + weight * a for before, a in zip(sums, near, strict=True)]
+                total += weight
+        return jnp.stack([(each / total).round().astype("u1") for each in sums], -1)
+
+    return jax.jit(bilateral)
 
 
 def gradients(torch: Any, img: Any) -> tuple[Any, Any]:
