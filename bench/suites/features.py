@@ -110,7 +110,9 @@ WORKS = [
         lambda cv2, img, out: cv2.Sobel(img, -1, 1, 0, out, borderType=cv2.BORDER_REPLICATE),
         {
             "CuPy": lambda nd, img: nd.correlate1d(
-                nd.correlate1d(img, [1, 2, 1], 0), [-1, 0, 1], 1
+                nd.correlate1d(img, np.asarray([1, 2, 1], like=img), 0),
+                np.asarray([-1, 0, 1], like=img),
+                1,
             ),
             "torch.compile": lambda _, img: written_filters.sobel_x(img),
         },

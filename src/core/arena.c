@@ -82,12 +82,11 @@ char *arena_string(Arena *arena, const char *text, size_t length)
     return memcpy(arena_allocate(arena, length + 1, 1), text, length);
 }
 
-/* A list's capacity is implied by its count: it doubles at each power of two. */
-void *arena_make_room(Arena *arena, void *items, size_t count, size_t size)
+void *arena_grow_list(Arena *arena, void *items, size_t count, size_t size)
 {
     if (count == 0)
         return arena_allocate(arena, FIRST_LIST_CAPACITY, size);
-    if (count < FIRST_LIST_CAPACITY || (count & (count - 1)))
+    if (count < FIRST_LIST_CAPACITY)
         return items;
     return memcpy(arena_allocate(arena, 2 * count, size), items, count * size);
 }

@@ -39,7 +39,13 @@ char *arena_string(Arena *arena, const char *text, size_t length);
         size_t count;                                                                              \
     }
 
-void *arena_make_room(Arena *arena, void *items, size_t count, size_t size);
+void *arena_grow_list(Arena *arena, void *items, size_t count, size_t size);
+
+/* A list's capacity is implied by its count: it doubles at each power of two. */
+static inline void *arena_make_room(Arena *arena, void *items, size_t count, size_t size)
+{
+    return count & (count - 1) ? items : arena_grow_list(arena, items, count, size);
+}
 
 /* The item must not itself push to the list. */
 #define LIST_PUSH(arena, list, ...)                                                                \

@@ -18,10 +18,12 @@ typedef struct Bounds {
     float low[2], high[2]; /* by AXIS_Y and AXIS_X */
 } Bounds;
 
+/* A NaN changes nothing. */
 static void include(Bounds *bounds, int axis, float from, float to, float margin)
 {
-    bounds->low[axis] = fminf(bounds->low[axis], fminf(from, to) - margin);
-    bounds->high[axis] = fmaxf(bounds->high[axis], fmaxf(from, to) + margin);
+    float low = (from < to ? from : to) - margin, high = (from < to ? to : from) + margin;
+    bounds->low[axis] = low < bounds->low[axis] ? low : bounds->low[axis];
+    bounds->high[axis] = high > bounds->high[axis] ? high : bounds->high[axis];
 }
 
 static bool has_end(const ShapeRecord *shape)

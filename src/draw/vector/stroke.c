@@ -19,7 +19,7 @@ static Leg leg_between(Point from, Point to)
 {
     Point step = {to.x - from.x, to.y - from.y};
     double length = sqrt(step.x * step.x + step.y * step.y);
-    return (Leg){{step.x / length, step.y / length}, length};
+    return (Leg){{step.x * (1 / length), step.y * (1 / length)}, length};
 }
 
 static size_t leg_count(const Contour *contour)
@@ -28,9 +28,15 @@ static size_t leg_count(const Contour *contour)
     return count - (!contour->is_closed || count == 1);
 }
 
+/* An index may go round once. */
+static size_t wrapped(const Contour *contour, size_t index)
+{
+    return index < contour->vertices.count ? index : index - contour->vertices.count;
+}
+
 static Vertex vertex_at(const Contour *contour, size_t index)
 {
-    return contour->vertices.items[index % contour->vertices.count];
+    return contour->vertices.items[wrapped(contour, index)];
 }
 
 /* ---- Dashes ---------------------------------------------------------------------------------- */
@@ -159,9 +165,10 @@ static void add_joint(Stroker *stroker, Vertex vertex, Leg in, Leg out)
     double sine = in.heading.x * out.heading.y - in.heading.y * out.heading.x;
     double ahead = cosine > -1 + 1e-9 ? sine / (1 + cosine) : INFINITY;
     Join join = vertex.is_smooth ? JOIN_ROUND : stroker->stroke->join;
-    bool meets = ahead < 0            ? -ahead * stroker->reach <= fmin(in.length, out.length) / 2
-                 : join == JOIN_MITER ? 1 + ahead * ahead <= MITER_LIMIT * MITER_LIMIT
-                                      : ahead <= stroker->step / 2;
+    bool meets =
+        ahead < 0 ? -2 * ahead * stroker->reach <= (in.length < out.length ? in.length : out.length)
+        : join == JOIN_MITER ? 1 + ahead * ahead <= MITER_LIMIT * MITER_LIMIT
+                             : ahead <= stroker->step / 2;
     add_beside(stroker, vertex.at, in.heading, meets ? ahead : 0, 1);
     if (meets)
         return;
@@ -188,7 +195,7 @@ static void add_side(Stroker *stroker, const Contour *contour, bool goes_back)
     size_t index = goes_back ? count - 1 : 0, step = goes_back ? count - 1 : 1;
     Leg in = {goes_back ? (Point){-contour->heading.x, -contour->heading.y} : contour->heading};
     bool is_ring = contour->is_closed && legs;
-    for (size_t i = 0; i < legs + is_ring; i++, index = (index + step) % count) {
+    for (size_t i = 0; i < legs + is_ring; i++, index = wrapped(contour, index + step)) {
         Vertex from = vertex_at(contour, index);
         Leg out = leg_between(from.at, vertex_at(contour, index + step).at);
         if (i)
