@@ -13,6 +13,7 @@ import pytest
 
 from command import CLAVE, evaluate, refusal, run, succeed
 from lz4_reference import lz4, sample
+from x_server import heed_interrupts
 
 pytestmark = pytest.mark.skipif(not shutil.which("lz4"), reason="Debian's lz4 is not installed")
 
@@ -83,7 +84,7 @@ def test_a_terminal_gets_progress_but_no_frames_and_may_interrupt(tmp_path):
     screen, terminal = pty.openpty()
     assert run("compress", stdout=terminal).returncode == 2
     command = [CLAVE, "compress", "/dev/zero", "-o", tmp_path / "out"]
-    with subprocess.Popen(command, stderr=terminal) as process:
+    with subprocess.Popen(command, stderr=terminal, preexec_fn=heed_interrupts) as process:
         os.close(terminal)
         shown = b""
         with contextlib.suppress(OSError):

@@ -80,7 +80,7 @@ def test_command(command, folder):
     files = [name for name in outputs if "." in name]
     assert files or result.stdout
     for name in files:
-        assert (folder / name).stat().st_size > 0
+        assert (folder / name.format(name="photo")).stat().st_size > 0
 
 
 @pytest.mark.parametrize(

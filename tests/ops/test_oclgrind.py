@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.linalg import cholesky, inv, qr, svdvals
+from scipy import ndimage
 
 from command import succeed
 
@@ -73,8 +74,12 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Debian's oclgrind i
         ((5, 264), "abs(rfft(a))", lambda a: abs(np.fft.rfft(a))),
         ((30, 21), "ifft2(a * 1j).imag", lambda a: np.fft.ifft2(a * 1j).imag),
         ((4200,), "fft(a).real", lambda a: np.fft.fft(a).real),
+        ((21, 70), "median_filter(a, 5)", lambda a: ndimage.median_filter(a, 5, mode="nearest")),
+        ((21, 70), "erode(a, 15)", lambda a: ndimage.minimum_filter(a, 15, mode="nearest")),
+        ((21, 70), 'sobel(a, "x")', lambda a: ndimage.sobel(a, mode="nearest")),
+        ((21, 70), "blend(a, a, angle=180)", lambda a: a[::-1, ::-1]),
     ],
-    ids=range(40),
+    ids=range(44),
 )
 @pytest.mark.not_sanitized
 def test_no_race_or_stray_access(tmp_path, group_size, shape, formula, reference):

@@ -5,11 +5,16 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import closing
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from command import CLAVE, REPOSITORY, succeed
 from packaged import EXAMPLES, SCORES, from_build, lacking, make_package, output_of, require
+from viewing import pixels_of
+from x_server import XServer
 
 pytestmark = from_build
 
@@ -128,6 +133,31 @@ def test_c_sharp(prefix, tmp_path):
     sources = shipped / "examples" / "scores.cs", shipped / "csharp" / "Clave.cs"
     output_of("mcs", "-warnaserror", "-out:scores.exe", *sources, cwd=tmp_path)
     assert output_of("mono", tmp_path / "scores.exe", LD_LIBRARY_PATH=prefix / "lib") == SCORES
+
+
+def test_pictures_in_c_sharp(prefix, tmp_path):
+    require("mcs", "mono", "Xvfb", "xdotool")
+    shipped = prefix / "share" / "doc" / "clave"
+    sources = shipped / "examples" / "badge.cs", *(shipped / "csharp").glob("*.cs")
+    output_of("mcs", "-warnaserror", "-out:badge.exe", *sources, cwd=tmp_path)
+    photo = np.random.default_rng(0).integers(256, size=(90, 230, 3), dtype=np.uint8)
+    Image.fromarray(photo).save(tmp_path / "photo.png")
+    formula = """c = rect(a, 10, 10, 200, 60, linear_gradient(0, 10, 0, 70, ["gold", "tomato"]), radius=16)
+        c = rect(c, 15, 15, 190, 50, "white", radius=12, stroke=2, dash=[6, 3])
+        c = path(c, "M 175 40 l 8 9 l 12 -18", "white", stroke=4, cap="round")
+        blend(text(c, 75, 49, "Café", 26, "black"), a, 28, 25, 36, 30, angle=15)"""
+    succeed("eval", formula, "a=photo.png", "-o", "expected.png", cwd=tmp_path)
+    with closing(XServer(tmp_path)) as desktop:
+        libraries = str(prefix / "lib")
+        desktop.start(
+            "mono", "badge.exe", "photo.png", "out.png", "show", LD_LIBRARY_PATH=libraries
+        )
+        desktop.find_window("Badge")
+        saved = pixels_of(tmp_path / "out.png")
+        desktop.until(lambda: np.array_equal(desktop.screenshot(230, 90), saved))
+        desktop.xdotool("key", "k")
+        assert desktop.ends_cleanly() and desktop.log.endswith("k\n"), desktop.log
+    np.testing.assert_allclose(saved, pixels_of(tmp_path / "expected.png").astype(int), atol=1)
 
 
 def test_luajit(prefix):

@@ -57,7 +57,8 @@ Plain job_plain_result(const Job *job)
     const Nest *nest = job->hooks->store;
     Instruction *const *all = nest->instructions.items;
     size_t last = nest->instructions.count - 1;
-    if (last == 0 || all[0]->kind != INSTRUCTION_GIVEN || all[last]->kind != INSTRUCTION_STORE)
+    if (nest->instructions.count < 2 || all[0]->kind != INSTRUCTION_GIVEN ||
+        all[last]->kind != INSTRUCTION_STORE)
         return (Plain){0};
     bool is_copy = job->node->type == CLAVE_UNORM8
                        ? last == 4 && nest_rounded_to_unorm8(all[last - 1]) == all[0]
