@@ -170,7 +170,8 @@ static void expand(void *state)
     FileRun *runs = expansion->runs->all.items;
     size_t count = expansion->runs->all.count;
     if (count == 0)
-        arena_abandon(arena, FAIL(CLAVE_ERROR_FILE, "no file fits the pattern '%s'", pattern));
+        arena_abandon(
+            arena, FAIL(CLAVE_ERROR_FILE, "cannot read '%s': no file fits the pattern", pattern));
     qsort(runs, count, sizeof *runs, compare_paths);
     for (size_t i = 0; i < count; i++)
         write_command(expansion, &runs[i]);

@@ -102,7 +102,7 @@ def test_no_output_replaces_another():
 
 
 def test_mistakes():
-    assert "no file fits the pattern 'photos/*.jpg'" in refusal("a", "a=photos/*.jpg")
+    assert "'photos/*.jpg': no file fits the pattern" in refusal("a", "a=photos/*.jpg")
     assert "only one input" in refusal("a", "a=photos/*.png", "b=photos/*.png", status=2)
     assert run("eval", "a", "a=2*3", "b=[1.5]").stdout == "6\n"
     assert run("eval", "len(a)", "a=photos/d=e[1]*.png").stdout == "11\n"

@@ -142,7 +142,8 @@ def test_pictures_in_c_sharp(prefix, tmp_path):
     output_of("mcs", "-warnaserror", "-out:badge.exe", *sources, cwd=tmp_path)
     photo = np.random.default_rng(0).integers(256, size=(90, 230, 3), dtype=np.uint8)
     Image.fromarray(photo).save(tmp_path / "photo.png")
-    formula = """c = rect(a, 10, 10, 200, 60, linear_gradient(0, 10, 0, 70, ["gold", "tomato"]), radius=16)
+    formula = """
+        c = rect(a, 10, 10, 200, 60, linear_gradient(0, 10, 0, 70, ["gold", "tomato"]), radius=16)
         c = rect(c, 15, 15, 190, 50, "white", radius=12, stroke=2, dash=[6, 3])
         c = path(c, "M 175 40 l 8 9 l 12 -18", "white", stroke=4, cap="round")
         blend(text(c, 75, 49, "Café", 26, "black"), a, 28, 25, 36, 30, angle=15)"""

@@ -5,7 +5,8 @@
 
 #include "ops/image/window/window.h"
 
-enum { LARGEST_NETWORK = 9, ROWS = 4, TAP_ROWS = ROWS + LARGEST_NETWORK - 1 };
+/* LLVM takes minutes over the next larger one. */
+enum { LARGEST_NETWORK = 7, ROWS = 4, TAP_ROWS = ROWS + LARGEST_NETWORK - 1 };
 
 /* The numbers of variables, whose values rise. */
 typedef LIST(int) Sorted;
