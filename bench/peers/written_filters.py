@@ -47,7 +47,7 @@ def bilateral_in_jax(reach: int, sigma: float, color_sigma: float) -> Any:
                 weight = jnp.exp(-0.5 * ((apart / color_sigma) ** 2 + square / sigma**2))
                 sums = [before + weight * a for before, a in zip(sums, near, strict=True)]
                 total += weight
-        return jnp.stack([(each / total).round().astype("u1") for each in sums], -1)
+        return jnp.stack([jnp.round(each / total).astype("u1") for each in sums], -1)
 
     return jax.jit(bilateral)
 

@@ -62,7 +62,7 @@ def drawing_calls(work: DrawingWork) -> dict[str, Call]:
     call = partial(clave.evaluate, scene.formula, out=clave.Pixels(out), **scene.inputs)
     cairo = drawing.cairo_call(scene)
     call()
-    drawing.compare(work, out, cairo())
+    drawing.compare(work.name, work.block, out, cairo())
     return {"Clave": call, "Cairo": cairo}
 
 

@@ -146,7 +146,8 @@ def test_pictures_in_c_sharp(prefix, tmp_path):
         c = rect(a, 10, 10, 200, 60, linear_gradient(0, 10, 0, 70, ["gold", "tomato"]), radius=16)
         c = rect(c, 15, 15, 190, 50, "white", radius=12, stroke=2, dash=[6, 3])
         c = path(c, "M 175 40 l 8 9 l 12 -18", "white", stroke=4, cap="round")
-        blend(text(c, 75, 49, "Café", 26, "black"), a, 28, 25, 36, 30, angle=15)"""
+        c = text(c, 75, 49, "Café", 26, "black")
+        blend(c, a, 28, 25, 36, 30, angle=15, source=[0, 0, 230, 90])"""
     succeed("eval", formula, "a=photo.png", "-o", "expected.png", cwd=tmp_path)
     with closing(XServer(tmp_path)) as desktop:
         libraries = str(prefix / "lib")

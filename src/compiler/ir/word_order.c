@@ -129,7 +129,7 @@ static bool sort_by_comparing(const Sorting *sorting, Keyed *items, size_t count
     size_t alike = 1;
     while (alike < count && strcmp(words[items[alike].index], words[items->index]) == 0)
         alike++;
-    if (alike == count)
+    if (alike >= count)
         return true;
     Entry *entries = malloc(count * sizeof *entries);
     if (!entries)

@@ -126,7 +126,7 @@ Contours path_flatten(Arena *arena, const Path *path, double tolerance)
         const PathStep *step = &path->steps.items[i], *before = step - 1;
         if (step->verb == VERB_MOVE)
             continue;
-        if (before->verb == VERB_MOVE)
+        if (contours.count == 0 || before->verb == VERB_MOVE)
             LIST_PUSH(arena, contours, (Contour){.heading = {1, 0}});
         Contour *contour = &contours.items[contours.count - 1];
         contour_add(arena, contour, (Vertex){before->to});

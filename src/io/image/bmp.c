@@ -176,8 +176,10 @@ clave_status encode_bmp(const Picture *picture, const Metadata *metadata, int qu
         sdl.RWclose(stream);
     sdl.FreeSurface(surface);
     Resolution known = metadata->resolution;
-    for (int i = 0; encoded->size && !known.is_ratio && known.x + known.y < INT32_MAX && i < 8; i++)
+    if (!stream || !encoded->size)
+        return FAIL_NO_MEMORY();
+    for (int i = 0; !known.is_ratio && known.x + known.y < INT32_MAX && i < 8; i++)
         encoded->bytes[RESOLUTION_AT + i] =
             (uint8_t)((uint32_t)((i < 4 ? known.x : known.y) + 0.5) >> i % 4 * 8);
-    return encoded->size ? CLAVE_OK : FAIL_NO_MEMORY();
+    return CLAVE_OK;
 }

@@ -108,7 +108,8 @@ static clave_status read_samples(const Reading *reading, Picture *picture)
     block.bytes =
         malloc((size_t)block.width * block.height * block.samples * picture->sample_bytes);
     clave_status status = block.bytes ? CLAVE_OK : FAIL_NO_MEMORY();
-    for (uint16_t plane = 0; plane < reading->samples / block.samples; plane++) {
+    uint16_t planes = (uint16_t)(reading->samples / block.samples);
+    for (uint16_t plane = 0; plane < planes; plane++) {
         for (uint32_t y = 0; status == CLAVE_OK && y < reading->height; y += block.height) {
             for (uint32_t x = 0; status == CLAVE_OK && x < reading->width; x += block.width)
                 status = read_block(reading, &block, x, y, plane, picture);

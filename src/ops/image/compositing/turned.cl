@@ -72,7 +72,7 @@ INLINE Plane held(Plane value, float least, float greatest)
 INLINE Plane covered(const Span *span, Plane depth)
 {
     if (IS_NEAREST)
-        return (depth >= 0.0f) & (depth < span->length) ? (Plane)1.0f : (Plane)0.0f;
+        return ((depth >= 0.0f) & (depth < span->length)) ? (Plane)1.0f : (Plane)0.0f;
     const Plane inside = MIN(depth, span->length - depth);
     return held(inside * 1.001f + 0.5f, 0.0f, MIN(span->length * 1.001f, 1.0f));
 }

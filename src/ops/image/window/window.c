@@ -79,7 +79,7 @@ static bool plan_bytes(Job *job, const Window *window)
     const int64_t *lengths = job->node->shape.lengths;
     int64_t rows = window->rule->rows, bands = divide_up(lengths[AXIS_Y], rows);
     int64_t groups = job_groups(job, bands, 1);
-    int64_t pitch = (2 * WIDEST_BYTES + window->width * MAX_CHANNELS) / WIDEST_BYTES * WIDEST_BYTES;
+    int64_t pitch = (2 + window->width * MAX_CHANNELS / WIDEST_BYTES) * WIDEST_BYTES;
     int64_t each = pitch * (rows + window->height - 1);
     job_start_unhooked(job, PLANE_WIDTH);
     job_define(job, "IN_BYTES", 1);
