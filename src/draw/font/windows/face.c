@@ -212,9 +212,10 @@ static void render(void *state)
     Rendering *rendering = state;
     Path path = {&rendering->arena};
     clave_status status = face_trace(rendering->glyph, &path);
-    rendering->figure.path = &path;
+    Figure figure = rendering->figure;
+    figure.path = &path;
     if (status == CLAVE_OK &&
-        !outline_render(&rendering->arena, figure_outline(&rendering->arena, &rendering->figure),
+        !outline_render(&rendering->arena, figure_outline(&rendering->arena, &figure),
                         rendering->bitmap))
         status = refuse_glyph(rendering->glyph);
     if (status != CLAVE_OK)

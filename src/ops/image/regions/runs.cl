@@ -1,12 +1,13 @@
 /* A mask as words of bits, row by row. Each run of set bits within a word is a node of a forest.
  * Runs are numbered in the order of their pixels, with room for 32 in each word, and a parent comes
- * before its children. So a component's root is its first run.
+ * before its children. So a component's root is its first run. A stale parent is still an ancestor,
+ * so they are not volatile, and a GPU's caches can serve a root that all its work-items read.
  *
  * `tallies` has for each word a bit for each run that is a root, or with seeds a seeded one; then
  * for each word the roots before it in its section; then for each section the roots before that. */
 #define FOREST                                                                                     \
-    global ulong *bits, global volatile uint *parents, global uint *tallies, Index across,         \
-        Index words, Index span, Index shift
+    global ulong *bits, global uint *parents, global uint *tallies, Index across, Index words,     \
+        Index span, Index shift
 #define IN_FOREST bits, parents, tallies, across, words, span, shift
 #define FOREST_PASSED IN_FOREST
 
