@@ -62,8 +62,10 @@ static bool is_path(const char *text)
 
 bool is_pattern(const char *value)
 {
-    bool has_any_name = *value == '*' || (strstr(value, "/*") && !strpbrk(value, "\"'"));
-    return strpbrk(value, "*?[") && (has_any_name || is_path(value)) &&
+    const char *star = strrchr(value, '*');
+    bool is_no_formula =
+        star && (*value == '*' || !star[1] || (strstr(value, "/*") && !strpbrk(value, "\"'")));
+    return strpbrk(value, "*?[") && (is_no_formula || is_path(value)) &&
            clave_file_check(value) != CLAVE_OK;
 }
 

@@ -101,6 +101,11 @@ def test_no_output_replaces_another():
     assert finished.returncode == 1
 
 
+def test_a_pattern_needs_no_folder_or_extension():
+    for pattern in ("n0*", "n0.*", "*0.png"):
+        assert run("eval", "a.ndim", f"a={pattern}", cwd="photos").stdout.endswith("3\n")
+
+
 def test_mistakes():
     assert "'photos/*.jpg': no file fits the pattern" in refusal("a", "a=photos/*.jpg")
     assert "only one input" in refusal("a", "a=photos/*.png", "b=photos/*.png", status=2)
