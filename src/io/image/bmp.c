@@ -4,6 +4,7 @@
 #include "core/system.h"
 #include "io/image/codec.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,6 +41,7 @@ typedef struct Surface {
 /* Each without its "SDL_". */
 #define SDL_FUNCTIONS(F)                                                                           \
     F(const char *, GetError, (void))                                                              \
+    F(void, TLSCleanup, (void))                                                                    \
     F(void *, RWFromConstMem, (const void *, int))                                                 \
     F(void *, RWFromMem, (void *, int))                                                            \
     F(int64_t, RWtell, (void *))                                                                   \
@@ -71,6 +73,38 @@ bool load_bmp(void)
     static Once once = ONCE_INITIALIZER;
     run_once(&once, load);
     return is_loaded;
+}
+
+/* Saves the surface or, with none, loads it. */
+typedef struct Transfer {
+    void *stream;
+    Surface *surface;
+    bool is_done;
+    char complaint[256];
+} Transfer;
+
+static void load_or_save(void *state)
+{
+    Transfer *transfer = state;
+    if (transfer->surface) {
+        transfer->is_done = sdl.SaveBMP_RW(transfer->surface, transfer->stream, false) == 0;
+    } else {
+        transfer->surface = sdl.LoadBMP_RW(transfer->stream, false);
+        transfer->is_done = transfer->surface;
+    }
+    snprintf(transfer->complaint, sizeof transfer->complaint, "%s", sdl.GetError());
+    sdl.TLSCleanup();
+}
+
+/* SDL leaks its message when a thread ends, unless it frees all that it keeps for that thread. On
+ * the caller's, some of that may be the program's own. */
+static bool transfer_apart(Transfer *transfer)
+{
+    Thread thread = {load_or_save, transfer};
+    if (!transfer->stream || !thread_start(&thread))
+        return false;
+    thread_join(&thread);
+    return true;
 }
 
 static int64_t number_at(const uint8_t *bytes, size_t count)
@@ -134,9 +168,15 @@ static clave_status take_pixels(const Surface *colors, Picture *picture)
 clave_status decode_bmp(const uint8_t *bytes, size_t size, Metadata *metadata, Picture *picture)
 {
     TRY(check_header(bytes, size, metadata));
-    Surface *stored = sdl.LoadBMP_RW(sdl.RWFromConstMem(bytes, (int)size), true);
+    Transfer loading = {sdl.RWFromConstMem(bytes, (int)size)};
+    bool has_run = transfer_apart(&loading);
+    if (loading.stream)
+        sdl.RWclose(loading.stream);
+    if (!has_run)
+        return FAIL_NO_MEMORY();
+    Surface *stored = loading.surface;
     if (!stored)
-        return FAIL(CLAVE_ERROR_FILE, "is a damaged or unusual BMP: %s", sdl.GetError());
+        return FAIL(CLAVE_ERROR_FILE, "is a damaged or unusual BMP: %s", loading.complaint);
     bool has_alpha = stored->format->masks[3];
     *picture = (Picture){(size_t)stored->width, (size_t)stored->height,
                          has_alpha                          ? 4
@@ -170,7 +210,8 @@ clave_status encode_bmp(const Picture *picture, const Metadata *metadata, int qu
         memset(surface->format->palette->colors[i], i, 3);
     encoded->bytes = malloc(capacity);
     void *stream = surface && encoded->bytes ? sdl.RWFromMem(encoded->bytes, (int)capacity) : NULL;
-    if (stream && sdl.SaveBMP_RW(surface, stream, false) == 0)
+    Transfer saving = {stream, surface};
+    if (transfer_apart(&saving) && saving.is_done)
         encoded->size = (size_t)sdl.RWtell(stream);
     if (stream)
         sdl.RWclose(stream);
