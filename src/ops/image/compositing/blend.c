@@ -5,7 +5,7 @@
 #include "compiler/partition/cut.h"
 #include "core/integer.h"
 #include "ops/groups.h"
-#include "ops/image/compositing/bins.h"
+#include "ops/image/compositing/sprites.h"
 #include "ops/image/compositing/turned.h"
 #include "ops/image/opacity.h"
 #include "ops/image/separable/separable.h"
@@ -18,13 +18,7 @@ enum { BACKGROUND, SOURCE, X, Y, WIDTH, HEIGHT, OPACITY, OPERANDS };
 enum { SCALE = OPERANDS, ANGLE, RECTANGLE, MODE, FILTER };
 enum { BICUBIC, BILINEAR, NEAREST };
 
-enum {
-    BOX_WORDS = 4,
-    SPRITE_WORDS = 16,
-    MIN_SPRITES_PER_RUN = 1024,
-    MAX_SHRINKING = 8,
-    MAX_LINEAR_SHRINKING = 2,
-};
+enum { SPRITE_WORDS = 16, MAX_SHRINKING = 8, MAX_LINEAR_SHRINKING = 2 };
 
 static void add_hooks(Job *job)
 {
@@ -38,37 +32,17 @@ static void add_hooks(Job *job)
 
 static void plan_blend(Job *job)
 {
-    const int64_t *source = job->node->operands[SOURCE]->shape.lengths;
     int64_t count = shape_size(&job->node->operands[X]->shape);
-    Bins bins = bins_start(job, count, job_scratch(job, CLAVE_I32, count * BOX_WORDS), RUN_LANES);
-    PlanBuffer *sprites = job_scratch(job, CLAVE_F32, count * SPRITE_WORDS);
-    job_define(job, "SOURCE_CHANNELS", source[AXIS_CHANNEL]);
+    Sprites sprites = sprites_start(job, count, SPRITE_WORDS, RUN_LANES);
     job_define(job, "IS_BINNED", count > 1);
     job_define(job, "STRAIGHT_PAINT", 1);
     add_hooks(job);
     job_include(job, job->target->long_runs ? "ops/image/compositing/blend_runs.cl"
                                             : "ops/image/compositing/blend_groups.cl");
-
-    int64_t group = bins.tiling.group_size,
-            bytes = plan_buffer_bytes(sprites) + plan_buffer_bytes(bins.boxes);
-    Step place = {"place_sprites",
-                  job->target->long_runs ? job_groups(job, count, MIN_SPRITES_PER_RUN)
-                                         : divide_up(count, group),
-                  group, text_format(job->arena, "clips %" PRId64 " to the image", count),
-                  .bytes_written = bytes};
-    JOB_LAUNCH(job, place, WITH_BINS(&bins), WITH_BUFFER("sprites", sprites),
-               WITH_INDEX("source_width", source[AXIS_X]),
-               WITH_INDEX("source_height", source[AXIS_Y]));
+    sprites_place(job, &sprites);
     if (count > 1)
-        bins_mark(job, &bins);
-    Step paint = {"paint_sprites",
-                  bins.tiles,
-                  group,
-                  text_format(job->arena, "paints %" PRId64 " tiles", bins.tiles),
-                  .loads = true,
-                  .stores = true,
-                  .bytes_read = bytes};
-    JOB_LAUNCH(job, paint, WITH_BINS(&bins), WITH_BUFFER("sprites", sprites));
+        bins_mark(job, &sprites.bins);
+    JOB_LAUNCH(job, sprites_painting(job, &sprites), WITH_SPRITES(&sprites));
 }
 
 /* A chunk takes only the part of the source that it shows, where that is known. */

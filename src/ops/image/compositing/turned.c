@@ -5,12 +5,10 @@
 #include "compiler/ir/builder/view.h"
 #include "compiler/partition/cut.h"
 #include "core/integer.h"
-#include "ops/image/compositing/bins.h"
-
-#include <inttypes.h>
+#include "ops/image/compositing/sprites.h"
 
 enum { BACKGROUND, SHEET, RECORDS };
-enum { BOX_WORDS = 4, SPRITE_WORDS = 20, MIN_SPRITES_PER_RUN = 1024 };
+enum { SPRITE_WORDS = 20 };
 
 const char *const blend_mode_names[] = {
     "normal",      "add",        "multiply",   "screen",     "overlay",    "darken",    "lighten",
@@ -30,16 +28,13 @@ static bool has_words(const Job *job, const Plain *sheet)
 static void plan_turned(Job *job)
 {
     const Turning *turning = job->node->settings;
-    const int64_t *sheet = job->node->operands[SHEET]->shape.lengths;
     int64_t count = job->node->operands[RECORDS]->shape.lengths[0];
-    Bins bins = bins_start(job, count, job_scratch(job, CLAVE_I32, count * BOX_WORDS),
-                           job->target->register_bytes >= 64 ? 2 * RUN_LANES : RUN_LANES);
-    PlanBuffer *sprites = job_scratch(job, CLAVE_F32, count * SPRITE_WORDS);
+    Sprites sprites = sprites_start(job, count, SPRITE_WORDS,
+                                    job->target->register_bytes >= 64 ? 2 * RUN_LANES : RUN_LANES);
     Plain words = job_plain_operand(job, SHEET);
     if (!has_words(job, &words))
-        words = (Plain){sprites};
-    job_define(job, "SOURCE_CHANNELS", sheet[AXIS_CHANNEL]);
-    job_define(job, "HAS_WORDS", words.buffer != sprites);
+        words = (Plain){sprites.placed};
+    job_define(job, "HAS_WORDS", words.buffer != sprites.placed);
     job_define(job, "MODE", turning->mode);
     job_define(job, "IS_NEAREST", turning->is_nearest);
     bins_add_image_hooks(job);
@@ -47,29 +42,12 @@ static void plan_turned(Job *job)
     job_load_hook(job, RECORDS, "load_field", HOOK_ELEMENT);
     job_include(job, job->target->long_runs ? "ops/image/compositing/turned_runs.cl"
                                             : "ops/image/compositing/turned_groups.cl");
-
-    int64_t group = bins.tiling.group_size,
-            bytes = plan_buffer_bytes(sprites) + plan_buffer_bytes(bins.boxes);
-    Step place = {"place_sprites",
-                  job->target->long_runs ? job_groups(job, count, MIN_SPRITES_PER_RUN)
-                                         : divide_up(count, group),
-                  group, text_format(job->arena, "clips %" PRId64 " to the image", count),
-                  .bytes_written = bytes};
-    JOB_LAUNCH(job, place, WITH_BINS(&bins), WITH_BUFFER("sprites", sprites),
-               WITH_INDEX("source_width", sheet[AXIS_X]),
-               WITH_INDEX("source_height", sheet[AXIS_Y]));
-    bins_mark(job, &bins);
-    Step paint = {"paint_sprites",
-                  bins.tiles,
-                  group,
-                  text_format(job->arena, "paints %" PRId64 " tiles", bins.tiles),
-                  .loads = true,
-                  .stores = true,
-                  .bytes_read = bytes};
-    JOB_LAUNCH(job, paint, WITH_BINS(&bins), WITH_BUFFER("sprites", sprites),
+    sprites_place(job, &sprites);
+    bins_mark(job, &sprites.bins);
+    JOB_LAUNCH(job, sprites_painting(job, &sprites), WITH_SPRITES(&sprites),
                WITH_BUFFER("words", words.buffer), WITH_LONG("first_byte", words.layout.offset),
                WITH_INDEX("pitch", words.layout.strides[AXIS_Y]),
-               WITH_INDEX("source_width", sheet[AXIS_X]));
+               WITH_INDEX("source_width", sprites.source_lengths[AXIS_X]));
 }
 
 static Node *cut_turned(Cutter *cutter, const Node *node, const Box *box)
