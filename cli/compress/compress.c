@@ -63,7 +63,7 @@ static clave_status check_output(const char *path, const FileFacts *input, bool 
     if (!(is_standard ? host_describe_file(STANDARD_OUTPUT, &facts)
                       : host_describe_path(path, &facts)))
         return CLAVE_OK;
-    if (facts.keeps_data && facts.device == input->device && facts.number == input->number)
+    if (facts.keeps_data && are_one_file(&facts, input))
         return FAIL(CLAVE_ERROR_FILE, "the output is the input itself; name another file");
     if (facts.keeps_data && !is_standard && !is_forced)
         return FAIL(CLAVE_ERROR_FILE, "'%s' exists already; --force replaces it", path);

@@ -26,9 +26,4 @@ typedef struct FileRuns {
 /* Fails if an output would replace an input or another output. */
 clave_status pattern_expand(const Arguments *arguments, FileRuns *runs);
 
-static inline bool are_one_file(const FileFacts *a, const FileFacts *b)
-{
-    return a->device == b->device && a->number == b->number;
-}
-
 #endif

@@ -51,6 +51,11 @@ typedef struct FileFacts {
 bool host_describe_file(int file, FileFacts *facts);
 bool host_describe_path(const char *path, FileFacts *facts);
 
+static inline bool are_one_file(const FileFacts *a, const FileFacts *b)
+{
+    return a->device == b->device && a->number == b->number;
+}
+
 /* Calls `take` with each path that fits the shell's pattern. On Windows only its last part may have
  * wildcards. */
 void host_match_paths(const char *pattern, void (*take)(void *state, const char *path),
