@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/integer.h"
-#include "core/system.h"
+#include "core/libraries.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -60,7 +60,7 @@ static struct {
 
 static void load(void)
 {
-    void *library = system_load_library("libglfw.so.3");
+    void *library = library_load(LIBRARY_GLFW);
 #define FIND(result, name, parameters)                                                             \
     &&ASSIGN_FUNCTION(glfw.name, system_find_function(library, "glfw" #name))
     glfw.is_loaded = library GLFW_FUNCTIONS(FIND);

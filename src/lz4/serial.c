@@ -1,6 +1,6 @@
 #include "lz4/serial.h"
 
-#include "core/system.h"
+#include "core/libraries.h"
 #include "lz4/checksum.h"
 #include "lz4/format.h"
 
@@ -17,9 +17,7 @@ static DecodeBlock decode_block;
 
 static void load_library(void)
 {
-    static const char *const names[] = {"liblz4.so.1", "liblz4.1.dylib", "liblz4.dll", "lz4.dll",
-                                        NULL};
-    void *library = system_load_first(names);
+    void *library = library_load(LIBRARY_LZ4);
     if (library)
         decode_block = (DecodeBlock)system_find_function(library, "LZ4_decompress_safe_usingDict");
 }

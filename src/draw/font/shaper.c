@@ -1,7 +1,7 @@
 #include "draw/font/shaper.h"
 
 #include "core/error.h"
-#include "core/system.h"
+#include "core/libraries.h"
 #include "draw/font/face.h"
 
 #include <stdlib.h>
@@ -50,37 +50,25 @@ typedef void *TableFinder(void *face, uint32_t tag, void *font);
       (const uint32_t *, const uint32_t *, int, uint32_t *, int8_t *))
 
 static struct {
-    bool is_loaded;
     HARFBUZZ_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } harfbuzz;
 
 static struct {
-    bool is_loaded;
     FRIBIDI_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } fribidi;
 
-static void load_libraries(void)
-{
-    void *file = system_load_first(
-        (const char *[]){"libharfbuzz.so.0", "libharfbuzz.0.dylib", "libharfbuzz-0.dll", NULL});
-    harfbuzz.is_loaded = file;
-#define FIND_IN_HARFBUZZ(Result, name, parameters)                                                 \
-    harfbuzz.is_loaded = harfbuzz.is_loaded && SYSTEM_FIND_POINTER(file, harfbuzz, "hb_", name);
-    HARFBUZZ_FUNCTIONS(FIND_IN_HARFBUZZ)
-    file = system_load_first(
-        (const char *[]){"libfribidi.so.0", "libfribidi.0.dylib", "libfribidi-0.dll", NULL});
-    fribidi.is_loaded = file;
-#define FIND_IN_FRIBIDI(Result, name, parameters)                                                  \
-    fribidi.is_loaded =                                                                            \
-        fribidi.is_loaded && SYSTEM_FIND_POINTER(file, fribidi, "fribidi_get_", name);
-    FRIBIDI_FUNCTIONS(FIND_IN_FRIBIDI)
-}
-
 static bool has_harfbuzz(void)
 {
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load_libraries);
-    return harfbuzz.is_loaded;
+#define IMPORT(Result, name, parameters) {"hb_" #name, &harfbuzz.name},
+    static const Import imports[] = {HARFBUZZ_FUNCTIONS(IMPORT){0}};
+    return library_import(LIBRARY_HARFBUZZ, imports);
+}
+
+static bool has_fribidi(void)
+{
+#define IMPORT_FRIBIDI(Result, name, parameters) {"fribidi_get_" #name, &fribidi.name},
+    static const Import imports[] = {FRIBIDI_FUNCTIONS(IMPORT_FRIBIDI){0}};
+    return library_import(LIBRARY_FRIBIDI, imports);
 }
 
 /* From Hebrew to Myanmar, from Khmer to Balinese, and the presentation forms. */
@@ -89,7 +77,7 @@ clave_status shaper_check(uint32_t code_point)
     bool is_complex = (code_point >= 0x590 && code_point < 0x10a0) ||
                       (code_point >= 0x1780 && code_point < 0x1c80) ||
                       (code_point >= 0xfb1d && code_point < 0xfefd && code_point / 16 != 0xfe0);
-    if (!is_complex || (has_harfbuzz() && fribidi.is_loaded))
+    if (!is_complex || (has_harfbuzz() && has_fribidi()))
         return CLAVE_OK;
     return FAIL(
         CLAVE_ERROR_FILE,
@@ -99,7 +87,7 @@ clave_status shaper_check(uint32_t code_point)
 
 void shaper_find_levels(Arena *arena, const uint32_t *text, size_t length, int8_t *levels)
 {
-    if (!has_harfbuzz() || !fribidi.is_loaded || !length)
+    if (!has_harfbuzz() || !has_fribidi() || !length)
         return;
     uint32_t *types = ARENA_NEW(arena, uint32_t, 2 * length), *brackets = types + length;
     fribidi.bidi_types(text, (int)length, types);

@@ -1,7 +1,7 @@
 #include "io/common/encoding.h"
 
 #include "core/error.h"
-#include "core/system.h"
+#include "core/libraries.h"
 #include "core/text.h"
 #include "io/common/decoder.h"
 #include "io/common/scanner.h"
@@ -78,9 +78,7 @@ static struct {
 
 static void load_uchardet(void)
 {
-    static const char *const names[] = {"libuchardet.so.0", "libuchardet.0.dylib",
-                                        "libuchardet.dll", "uchardet.dll", NULL};
-    void *library = system_load_first(names);
+    void *library = library_load(LIBRARY_UCHARDET);
     uchardet.is_loaded = library && FIND(uchardet_new) && FIND(uchardet_handle_data) &&
                          FIND(uchardet_data_end) && FIND(uchardet_get_charset) &&
                          FIND(uchardet_delete);

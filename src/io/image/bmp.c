@@ -1,7 +1,7 @@
 /* BMP has no library of its own. SDL's reader takes every header, palette, mask and run-length
  * coding, and is loaded at run time. */
 #include "core/error.h"
-#include "core/system.h"
+#include "core/libraries.h"
 #include "io/image/codec.h"
 
 #include <stdio.h>
@@ -56,23 +56,12 @@ typedef struct Surface {
 static struct {
     SDL_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } sdl;
-static bool is_loaded;
-
-static void load(void)
-{
-    void *file = system_load_first(
-        (const char *[]){"libSDL2-2.0.so.0", "libSDL2-2.0.0.dylib", "SDL2.dll", NULL});
-    is_loaded = file;
-#define FIND(Result, name, parameters)                                                             \
-    is_loaded = is_loaded && SYSTEM_FIND_POINTER(file, sdl, "SDL_", name);
-    SDL_FUNCTIONS(FIND)
-}
 
 bool load_bmp(void)
 {
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load);
-    return is_loaded;
+#define IMPORT(Result, name, parameters) {"SDL_" #name, &sdl.name},
+    static const Import imports[] = {SDL_FUNCTIONS(IMPORT){0}};
+    return library_import(LIBRARY_SDL, imports);
 }
 
 /* Saves the surface or, with none, loads it. */

@@ -4,25 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/libraries.h"
+
 Libtiff libtiff;
-static bool is_loaded;
 
 /* Before 4.5, errors went to one handler for the whole process. */
-static void load(void)
-{
-    void *file = system_load_first(
-        (const char *[]){"libtiff.so.6", "libtiff.6.dylib", "libtiff-6.dll", NULL});
-    is_loaded = file;
-#define FIND(Result, name, parameters)                                                             \
-    is_loaded = is_loaded && SYSTEM_FIND_POINTER(file, libtiff, "TIFF", name);
-    LIBTIFF_FUNCTIONS(FIND)
-}
-
 bool load_tiff(void)
 {
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load);
-    return is_loaded;
+#define IMPORT(Result, name, parameters) {"TIFF" #name, &libtiff.name},
+    static const Import imports[] = {LIBTIFF_FUNCTIONS(IMPORT){0}};
+    return library_import(LIBRARY_TIFF, imports);
 }
 
 static ptrdiff_t read_bytes(void *state, void *bytes, ptrdiff_t wanted)

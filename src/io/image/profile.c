@@ -3,7 +3,7 @@
 #include "io/image/metadata.h"
 
 #include "core/error.h"
-#include "core/system.h"
+#include "core/libraries.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,8 +33,7 @@ typedef struct LittleCms {
 
 static clave_status load(LittleCms *cms)
 {
-    void *library =
-        system_load_first((const char *[]){"liblcms2.so.2", "liblcms2.2.dylib", "lcms2.dll", NULL});
+    void *library = library_load(LIBRARY_LCMS);
 #define FIND(name) (cms->name = (__typeof__(cms->name))system_find_function(library, #name))
     if (library && FIND(cmsBuildGamma) && FIND(cmsFreeToneCurve) && FIND(cmsCreateGrayProfile) &&
         FIND(cmsCreateRGBProfile) && FIND(cmsSaveProfileToMem) && FIND(cmsCloseProfile))

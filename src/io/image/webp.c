@@ -1,6 +1,6 @@
 /* WebP, through libwebp and its library for the container, which are loaded at run time. */
 #include "core/error.h"
-#include "core/system.h"
+#include "core/libraries.h"
 #include "io/image/codec.h"
 
 #include <stdlib.h>
@@ -42,22 +42,12 @@ typedef struct Data {
 static struct {
     WEBP_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } webp;
-static bool is_loaded;
-
-static void load(void)
-{
-    void *file = system_load_first((const char *[]){"libwebpmux.so.3", "libwebpmux.3.dylib", NULL});
-    is_loaded = file;
-#define FIND(Result, name, parameters)                                                             \
-    is_loaded = is_loaded && SYSTEM_FIND_POINTER(file, webp, "WebP", name);
-    WEBP_FUNCTIONS(FIND)
-}
 
 bool load_webp(void)
 {
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load);
-    return is_loaded;
+#define IMPORT(Result, name, parameters) {"WebP" #name, &webp.name},
+    static const Import imports[] = {WEBP_FUNCTIONS(IMPORT){0}};
+    return library_import(LIBRARY_WEBP, imports);
 }
 
 static clave_status read_metadata(Data file, Metadata *metadata)

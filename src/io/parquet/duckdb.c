@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/libraries.h"
+
 Duckdb duckdb;
 static char problem[400];
 
@@ -19,9 +21,7 @@ static void load(void)
     void *file = slash ? system_load_library(beside) : NULL;
     const char *reason = file || !slash ? "" : system_library_error();
     snprintf(problem, sizeof problem, "%s", system_library_is_absent(beside, reason) ? "" : reason);
-    file = file ? file
-                : system_load_first(
-                      (const char *[]){"libduckdb.so", "libduckdb.dylib", "duckdb.dll", NULL});
+    file = file ? file : library_load(LIBRARY_DUCKDB);
     Duckdb found = {0};
     bool has_all = file;
 #define FIND(Result, name, parameters)                                                             \

@@ -1,7 +1,7 @@
 #include "io/sound/sndfile.h"
 
 #include "core/integer.h"
-#include "core/system.h"
+#include "core/libraries.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,10 +11,7 @@ static bool is_found;
 
 static void load(void)
 {
-    static const char *const paths[] = {"libsndfile.so.1", "libsndfile.1.dylib", "sndfile.dll"};
-    void *file = NULL;
-    for (size_t i = 0; !file && i < COUNT_OF(paths); i++)
-        file = system_load_library(paths[i]);
+    void *file = library_load(LIBRARY_SNDFILE);
 #define FIND(name)                                                                                 \
     (library.name = (__typeof__(library.name))system_find_function(file, "sf_" #name))
     is_found = file && FIND(open_virtual) && FIND(close) && FIND(strerror) && FIND(command) &&

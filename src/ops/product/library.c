@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/libraries.h"
+
 enum { PATH_CAPACITY = 4096, NAME_CAPACITY = 64 };
 
 /* How builds decorate their names: plainly, and as NumPy 2, NumPy 1 and Apple do. */
@@ -55,15 +57,19 @@ static bool adopt(void *file, const Naming *naming)
     return true;
 }
 
+static void try_file(const char *path)
+{
+    void *file = system_load_library(path);
+    for (size_t i = 0; file && i < COUNT_OF(namings) && !state.is_found; i++)
+        state.is_found = adopt(file, &namings[i]);
+}
+
 static void load(void)
 {
-    const char *paths[] = {state.suggestion, "libopenblas.so.0", "libopenblas.0.dylib",
-                           "libopenblas.dll", "liblapack.so.3"};
-    for (size_t i = 0; i < COUNT_OF(paths) && !state.is_found; i++) {
-        void *file = *paths[i] ? system_load_library(paths[i]) : NULL;
-        for (size_t j = 0; file && j < COUNT_OF(namings) && !state.is_found; j++)
-            state.is_found = adopt(file, &namings[j]);
-    }
+    if (*state.suggestion)
+        try_file(state.suggestion);
+    for (const char *const *name = library_names(LIBRARY_LAPACK); *name && !state.is_found; name++)
+        try_file(*name);
 }
 
 const Library *library_find(void)

@@ -5,7 +5,7 @@
 #ifdef CLAVE_HAS_FREETYPE
 
 #include "core/file/file.h"
-#include "core/system.h"
+#include "core/libraries.h"
 
 #include <ft2build.h>
 #include FT_ADVANCES_H
@@ -62,8 +62,7 @@ clave_status face_load_library(void)
 {
     if (freetype.library)
         return CLAVE_OK;
-    static const char *const names[] = {"libfreetype.so.6", "libfreetype.6.dylib", NULL};
-    void *library = system_load_first(names);
+    void *library = library_load(LIBRARY_FREETYPE);
     if (!library)
         return FAIL(CLAVE_ERROR_FILE, "text needs FreeType: install libfreetype6");
     bool is_whole = true;

@@ -1,6 +1,6 @@
 #include "draw/font/search.h"
 
-#include "core/system.h"
+#include "core/libraries.h"
 #include "core/text.h"
 #include "draw/font/face.h"
 
@@ -72,7 +72,7 @@ static bool load_fontconfig(void)
     if (fontconfig.was_tried)
         return fontconfig.config != NULL;
     fontconfig.was_tried = true;
-    void *library = system_load_library("libfontconfig.so.1");
+    void *library = library_load(LIBRARY_FONTCONFIG);
     if (!library)
         return false;
     bool is_whole = true;
