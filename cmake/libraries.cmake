@@ -49,7 +49,8 @@ add_custom_command(
   DEPENDS ${kernels} cmake/embed.cmake VERBATIM)
 
 clave_sources(sources src/compiler/*.c src/jit/*.c src/backend/*.c src/ops/*.c src/runtime/*.c
-              src/user_kernel/*.c src/lz4/*.c src/draw/*.c src/tape/*.c src/api/*.c)
+              src/user_kernel/*.c src/lz4/*.c src/draw/*.c src/tape/*.c src/conformance/*.c
+              src/api/*.c)
 clave_objects(clave ${sources} src/core/last_error.c embedded_kernels.c)
 target_include_directories(clave_objects SYSTEM PRIVATE ${opencl_headers})
 target_compile_definitions(clave_objects PRIVATE CLAVE_VERSION="${PROJECT_VERSION}")

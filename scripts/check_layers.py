@@ -28,7 +28,7 @@ LAYERS = [
     ["ops"],
     ["runtime"],
     ["runtime/multi"],
-    ["user_kernel", "lz4", "draw", "tape"],
+    ["user_kernel", "lz4", "draw", "tape", "conformance"],
     ["api"],
 ]
 # Separate libraries, which see the rest as users do.

@@ -44,6 +44,7 @@ const FlagInfo flag_infos[FLAG_COUNT] = {
     [FLAG_MPI] = {"--mpi", NULL, "share the work among the ranks that mpirun starts"},
     [FLAG_TIME] = {"--time", NULL, "report where the time went, on standard error"},
     [FLAG_TIMEOUT] = {"--timeout", "SECONDS", "give up on work that takes longer"},
+    [FLAG_FULL] = {"--full", NULL, "run the whole conformance set, and print a report"},
     [FLAG_DELIMITER] = {"--delimiter", "CHARACTER", "of input tables: a character, tab or space"},
     [FLAG_DECIMAL] = {"--decimal", "MARK", "of input tables: point or comma"},
     [FLAG_HEADER] = {"--header", "LINE", "of input tables: a line number, or none"},

@@ -38,6 +38,7 @@ typedef enum Flag {
     FLAG_MPI,
     FLAG_TIME,
     FLAG_TIMEOUT,
+    FLAG_FULL,
     FLAG_DELIMITER,
     FLAG_DECIMAL,
     FLAG_HEADER,

@@ -2,6 +2,7 @@
 #include "../system/host.h"
 #include "probes.h"
 #include "remedies.h"
+#include "report.h"
 
 #include <clave/unstable/core.h>
 #include <clave/unstable/drivers.h>
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_SECONDS = 60, MARGIN = 9 };
+enum { DEFAULT_SECONDS = 60, SECONDS_FOR_A_CASE = 300, MARGIN = 9 };
 
 typedef enum Severity { GOOD, NOTE, WARNING, PROBLEM } Severity;
 
@@ -195,22 +196,30 @@ static clave_status examine(Doctor *doctor)
 
 static clave_status run_doctor(const Arguments *arguments)
 {
+    const char *request = arguments->flags[FLAG_DEVICE];
+    bool is_full = arguments->flags[FLAG_FULL];
     if (worker_task())
-        return probe_serve(worker_task());
+        return is_full ? report_serve(request, worker_task()) : probe_serve(worker_task());
+    if (request && !is_full)
+        return FAIL(BAD_USAGE, "doctor takes --device only with --full");
     static Doctor doctor;
-    doctor.seconds = DEFAULT_SECONDS;
+    doctor.seconds = is_full ? SECONDS_FOR_A_CASE : DEFAULT_SECONDS;
     TRY(arguments_timeout(arguments, &doctor.seconds));
-    return examine(&doctor);
+    return is_full ? report_conformance(doctor.seconds) : examine(&doctor);
 }
 
 const Command doctor_command = {
     .name = "doctor",
-    .usage = "[--timeout SECONDS]",
+    .usage = "[--full [--device DEVICE]] [--timeout SECONDS]",
     .summary = "Test each driver and device, and say how to fix what is wrong",
     .details = "Each step runs in a process of its own, and has 60 seconds unless --timeout says\n"
                "otherwise. The exit status is 1 if there is a problem.\n\n"
+               "--full instead tries every kind of kernel against known answers, which can take\n"
+               "minutes, and prints a report for a bug tracker. Each case has 300 seconds. Clave\n"
+               "refuses a device that gives a wrong answer, until it passes.\n\n"
                "Examples:\n"
-               "  clave doctor\n",
-    .flags = FLAG_BIT(FLAG_TIMEOUT),
+               "  clave doctor\n"
+               "  clave doctor --full --device host\n",
+    .flags = FLAG_BIT(FLAG_TIMEOUT) | FLAG_BIT(FLAG_FULL) | FLAG_BIT(FLAG_DEVICE),
     .run = run_doctor,
 };

@@ -64,10 +64,10 @@ static clave_status check_known_answer(clave_context *context)
 
 static clave_status test_device(const char *index)
 {
-    /* A cached program would hide a broken compiler. */
-    host_set_variable("CLAVE_CACHE_DIR", HOST_NULL_DEVICE);
     clave_context *context;
     TRY(clave_context_create(index, &context));
+    /* A cached program would hide a broken compiler. */
+    host_set_variable("CLAVE_CACHE_DIR", HOST_NULL_DEVICE);
     clave_status status = check_known_answer(context);
     clave_context_release(context);
     return status;

@@ -2,8 +2,10 @@
 #include "api/context.h"
 
 #include "api/catalogue.h"
+#include "api/conformance.h"
 #include "backend/discovery/choose.h"
 #include "backend/host/device.h"
+#include "backend/verdict.h"
 #include "core/integer.h"
 #include "runtime/multi/device_set.h"
 #include "runtime/multi/distribute.h"
@@ -16,6 +18,12 @@ const char *clave_version(void)
 clave_status clave_context_create(const char *device, clave_context **out)
 {
     return clave_context_create_with_options(device, NULL, out);
+}
+
+clave_status context_start_opening(const clave_options *options, clave_context **out)
+{
+    verdict_set_examiner(conformance_examine);
+    return context_begin_opening(options, all_functions, out);
 }
 
 clave_status context_finish_opening(clave_status status, const char *request, clave_context **out)
@@ -39,7 +47,7 @@ clave_status clave_context_create_with_options(const char *device, const clave_o
                                                clave_context **out)
 {
     REQUIRE(out);
-    TRY(context_begin_opening(options, all_functions, out));
+    TRY(context_start_opening(options, out));
     clave_status status =
         context_would_choose(device)
             ? CLAVE_OK
@@ -50,7 +58,7 @@ clave_status clave_context_create_with_options(const char *device, const clave_o
 clave_status context_create_on(const Device *device, const clave_options *options,
                                clave_context **out)
 {
-    TRY(context_begin_opening(options, all_functions, out));
+    TRY(context_start_opening(options, out));
     return context_finish_opening(
         executor_open_device(&(*out)->device.executor, device, (*out)->options.memory_limit), NULL,
         out);
@@ -88,7 +96,12 @@ clave_status clave_context_wait(clave_context *context)
 
 static const Device *device_of(const clave_context *context)
 {
-    return context->is_named ? context->device.executor.device : device_fastest();
+    const Executor *executor = &context->device.executor;
+    if (context->is_named)
+        return executor->device;
+    if (!verdict_refusal(device_fastest()))
+        return device_fastest();
+    return executor_is_open(executor) ? executor->device : host_device();
 }
 
 const char *clave_context_device_name(const clave_context *context)
@@ -120,7 +133,9 @@ const char *clave_context_device_failure(clave_context *context, size_t index)
     if (!context)
         return NULL;
     mutex_lock(&context->lock);
-    for (size_t i = 0, found = 0; member_at(context, i) && !failure; i++) {
+    const char *refusal = context->has_sought_device ? verdict_refusal(device_fastest()) : NULL;
+    failure = index == 0 ? refusal : NULL;
+    for (size_t i = 0, found = refusal != NULL; member_at(context, i) && !failure; i++) {
         if (member_at(context, i)->failure && found++ == index)
             failure = member_at(context, i)->failure;
     }

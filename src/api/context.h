@@ -8,6 +8,8 @@
 clave_status context_create_on(const Device *device, const clave_options *options,
                                clave_context **out);
 
+/* As context_begin_opening, with all the functions. */
+clave_status context_start_opening(const clave_options *options, clave_context **out);
 /* As context_end_opening, and also gives the context its device set; see distribute_work. */
 clave_status context_finish_opening(clave_status status, const char *request, clave_context **out);
 /* Whether a context for this request would weigh the host against the device. */

@@ -22,7 +22,7 @@ clave_status clave_context_from_native(cl_context context, cl_device_id device,
     *out = NULL;
     REQUIRE(context);
     REQUIRE(device);
-    TRY(context_begin_opening(options, all_functions, out));
+    TRY(context_start_opening(options, out));
     return context_finish_opening(executor_adopt(&(*out)->device.executor,
                                                  (NativeHandles){context, device, queue},
                                                  (*out)->options.memory_limit),

@@ -1,6 +1,7 @@
 #include "backend/executor.h"
 
 #include "backend/buffer.h"
+#include "backend/verdict.h"
 #include "core/error.h"
 
 clave_status executor_prepare(Executor *executor, const Device *device, uint64_t memory_limit)
@@ -12,6 +13,7 @@ clave_status executor_prepare(Executor *executor, const Device *device, uint64_t
 clave_status executor_open_device(Executor *executor, const Device *device, uint64_t memory_limit)
 {
     TRY(executor_prepare(executor, device, memory_limit));
+    TRY(verdict_admit(executor));
     return executor->backend->open(executor, NULL);
 }
 

@@ -32,31 +32,80 @@ static const char host_limits[] =
 
 static const char hopper[] = "tensor_cores=1 declared_bytes=225280";
 
-/* General rows come first, and later ones override them. An empty pattern matches anything. */
+/* The rest follow from what their makers publish, and are unmeasured. None of the kernels that they
+ * get relies on the size of a wave. */
+
+/* GCN and CDNA, with waves of 64. A unit has 64 KiB of local memory and holds eight to ten groups,
+ * and a lane has up to 256 registers. */
+static const char amd_wave64[] = "reduce_groups=8 scan_vectors=7 select_vectors=6 sort_bytes=96";
+/* RDNA, with waves of 32. A unit is a pair of those, with 128 KiB and sixteen groups. */
+static const char amd_wave32[] = "reduce_groups=16 scan_vectors=7 select_vectors=6 sort_bytes=96";
+/* A unit is one execution unit, which holds half a group. Sixteen lanes share 4 KiB of registers,
+ * which is 64 for each. */
+static const char intel[] = "reduce_groups=2 register_bytes=32 row_vectors=4 sort_bytes=32 "
+                            "product_tile=64 product_rows=4 product_columns=4";
+/* Mali's local memory is only cached memory, so large tiles gain nothing. A lane with more than 32
+ * registers halves the lanes in flight. */
+static const char arm[] =
+    "group_size=128 largest_group=128 reduce_groups=8 register_bytes=32 row_vectors=4 "
+    "sort_bytes=32 tile_bytes=16384 held_bytes=16384 product_tile=32 product_rows=4 "
+    "product_columns=4 staging_threads=0";
+/* A core has 32 KiB for a group, and the fewer registers a lane takes, the more groups it holds. */
+static const char apple[] = "reduce_groups=8 product_tile=64 product_rows=4 product_columns=4 "
+                            "staging_threads=0";
+
+/* What $CLAVE_TUNING may name. All but `cpu` start from a GPU's settings. */
 static const struct {
-    const char *kind, *platform, *name, *settings;
+    const char *name, *shape, *settings;
+} presets[] = {
+    {"cpu", cpu_shape, ""},
+    {"gpu", gpu_shape, ""},
+    {"amd_wave64", gpu_shape, amd_wave64},
+    {"amd_wave32", gpu_shape, amd_wave32},
+    {"intel", gpu_shape, intel},
+    {"arm", gpu_shape, arm},
+    {"apple", gpu_shape, apple},
+};
+
+#define POCL "Portable Computing Language"
+
+/* General rows come first, and later ones override them. A pattern is a part of the text, in any
+ * case, and one that is left out matches anything. */
+static const struct {
+    const char *settings, *kind, *platform, *vendor, *name;
 } table[] = {
-    {"", "", "", gpu_shape},
-    {"cpu", "", "", cpu_shape},
-    {"cpu", "Portable Computing Language", "",
-     "clang_builtins=1 outline_kernels=1 stream_bytes=8388608 prefetch_bytes=1024 "
-     "separate_grids=1 hold_threads=1"},
+    {gpu_shape},
+    {cpu_shape, "cpu"},
+    {"trust=1 clang_builtins=1 outline_kernels=1 stream_bytes=8388608 prefetch_bytes=1024 "
+     "separate_grids=1 hold_threads=1",
+     "cpu", POCL},
     /* PoCL's names for AVX2 and AVX-512, for which Clave's product is as fast as OpenBLAS's. */
-    {"cpu", "Portable Computing Language", "avx512", "blas_length=0 product_columns=32"},
-    {"cpu", "Portable Computing Language", "haswell", "blas_length=0"},
-    {"host", "", "", cpu_shape},
-    {"host", "", "", "clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024"},
-    {"host", "", "AVX-512", "blas_length=0 product_columns=32"},
-    {"host", "", "AVX2", "blas_length=0"},
+    {"blas_length=0 product_columns=32", "cpu", POCL, .name = "avx512"},
+    {"blas_length=0", "cpu", POCL, .name = "haswell"},
+    {cpu_shape, "host"},
+    {"clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024", "host"},
+    {"blas_length=0 product_columns=32", "host", .name = "AVX-512"},
+    {"blas_length=0", "host", .name = "AVX2"},
     /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a
      * function with always_inline. A GPU's kernels crash it without that attribute. */
-    {"cpu", "rusticl", "", "force_inline=0"},
-    {"gpu", "NVIDIA", "",
-     "clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
+    {"force_inline=0", "cpu", "rusticl"},
+    /* A simulator, which would take minutes to be examined. */
+    {"trust=1", .platform = "Oclgrind"},
+    {"trust=1 clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
      "sort_bytes=152 unrolled_radius=16 held_bytes=49152 cache_bytes=44000000 largest_group=1024 "
-     "product_rows=16 own_ptx=1"},
-    {"gpu", "NVIDIA", "H100", hopper},
-    {"gpu", "NVIDIA", "H200", hopper},
+     "product_rows=16 own_ptx=1",
+     "gpu", "NVIDIA"},
+    {hopper, "gpu", "NVIDIA", .name = "H100"},
+    {hopper, "gpu", "NVIDIA", .name = "H200"},
+    /* AMD's drivers name a device for its instruction set, and Mesa's for its chip. */
+    {amd_wave64, "gpu", .vendor = "Advanced Micro Devices"},
+    {amd_wave64, "gpu", .vendor = "AMD"},
+    {amd_wave32, "gpu", .name = "gfx1"},
+    {amd_wave32, "gpu", .name = "navi"},
+    {intel, "gpu", .vendor = "Intel"},
+    {arm, "gpu", .name = "Mali"},
+    {arm, "gpu", .name = "Immortalis"},
+    {apple, "gpu", .name = "Apple"},
 };
 
 #define TARGET_FIELD(name) #name, offsetof(Tuning, target.name)
@@ -104,6 +153,7 @@ static const struct {
     {TARGET_FIELD(blas_length), 0, INT64_MAX},
     {TARGET_FIELD(unrolled_radius), 0, 16},
     {TARGET_FIELD(lz4_table_bits), 8, 13},
+    {FIELD(trust), TRUST_ONCE_EXAMINED, TRUST_ALWAYS},
     {FIELD(optimize), 0, 1},
     {FIELD(own_ptx), 0, 1},
     {FIELD(share_memory), 0, 1},
@@ -140,15 +190,24 @@ static bool apply_setting(Tuning *tuning, const char *setting, size_t length)
     return false;
 }
 
+static size_t find_preset(const char *word, size_t length)
+{
+    size_t i = 0;
+    while (i < COUNT_OF(presets) &&
+           (strlen(presets[i].name) != length || strncmp(word, presets[i].name, length) != 0))
+        i++;
+    return i;
+}
+
 static clave_status apply(Tuning *tuning, const char *settings)
 {
     while (*(settings += strspn(settings, " ,"))) {
         size_t length = strcspn(settings, " ,");
-        if (length == 3 && strncmp(settings, "gpu", length) == 0)
-            TRY(apply(tuning, gpu_shape));
-        else if (length == 3 && strncmp(settings, "cpu", length) == 0)
-            TRY(apply(tuning, cpu_shape));
-        else if (!apply_setting(tuning, settings, length))
+        size_t preset = find_preset(settings, length);
+        if (preset < COUNT_OF(presets)) {
+            TRY(apply(tuning, presets[preset].shape));
+            TRY(apply(tuning, presets[preset].settings));
+        } else if (!apply_setting(tuning, settings, length))
             return FAIL(CLAVE_ERROR_DEVICE,
                         "CLAVE_TUNING: '%.*s' is not a setting, or is out of range; the settings "
                         "are listed in docs/reference/device-settings.md",
@@ -179,6 +238,11 @@ static void hold_to_limits(const Device *device, Tuning *tuning)
     tuning->staging_threads = min_i64(tuning->staging_threads, (int64_t)system_processor_count());
 }
 
+static bool matches(const char *text, const char *pattern)
+{
+    return !pattern || text_contains_any_case(text, pattern);
+}
+
 const char *tuning_overrides(void)
 {
     return system_variable("CLAVE_TUNING");
@@ -201,9 +265,9 @@ clave_status tuning_find(const Device *device, const char *overrides, Tuning *tu
                        .tape_entries = 64,
                        .watchdog_ms = device->info.may_have_watchdog ? WATCHDOG_MS : 0};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
-        if (text_contains_any_case(device->info.kind, table[i].kind) &&
-            text_contains_any_case(device->info.platform->name, table[i].platform) &&
-            text_contains_any_case(device->name, table[i].name))
+        if (matches(device->info.kind, table[i].kind) &&
+            matches(device->info.platform->name, table[i].platform) &&
+            matches(device->vendor, table[i].vendor) && matches(device->name, table[i].name))
             TRY(apply(tuning, table[i].settings));
     }
     TRY(apply(tuning, overrides ? overrides : ""));

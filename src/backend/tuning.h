@@ -7,8 +7,12 @@
 
 enum { MAX_STAGING_THREADS = 16, MAX_QUEUES = 4, MAX_WORKERS = 8 };
 
+/* When a device is used; see backend/verdict.h. */
+enum { TRUST_ONCE_EXAMINED, TRUST_UNLESS_FAILED, TRUST_ALWAYS };
+
 typedef struct Tuning {
     Target target;
+    int64_t trust;
     int64_t optimize;        /* the driver optimises Clave's kernels */
     int64_t own_ptx;         /* plain programs reach the driver as PTX */
     int64_t share_memory;    /* try to let kernels work on host memory where it lies */

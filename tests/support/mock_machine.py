@@ -28,6 +28,7 @@ class Machine:
             "OCL_ICD_VENDORS": f"{self.vendors}/",  # NVIDIA's loader needs the slash
             "LD_LIBRARY_PATH": f"{self.libraries}:{os.environ.get('LD_LIBRARY_PATH', '')}",
             "CLAVE_DEVICE": "",
+            "CLAVE_CACHE_DIR": str(folder / "cache"),
         }
         self.environment.pop("OCL_ICD_FILENAMES", None)
         self.hide("libnvidia-opencl.so.1", "libpocl.so.2")
