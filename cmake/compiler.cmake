@@ -11,6 +11,9 @@ else()
   add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                       -Wno-missing-field-initializers -Wno-overlength-strings -ffp-contract=off)
+  # The interpreter has no vector instructions but those that the compiler finds for these loops.
+  set_property(SOURCE src/jit/ssa/lanes.c PROPERTY COMPILE_OPTIONS
+               $<$<NOT:$<BOOL:${CLAVE_SANITIZE}>>:-O3> -fno-math-errno -fno-trapping-math)
 endif()
 if(CLAVE_WARNINGS_AS_ERRORS)
   add_compile_options($<IF:$<BOOL:${MSVC}>,/WX,-Werror>)

@@ -14,6 +14,9 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 extern char **environ;
 
@@ -41,7 +44,11 @@ clave_status process_start(Process *process, char **command_line)
     /* If this were inherited as ignored, the system would discard how the process ended. */
     signal(SIGCHLD, SIG_DFL);
     char path[4096] = "";
+#ifdef __APPLE__
+    bool is_known = _NSGetExecutablePath(path, &(uint32_t){sizeof path}) == 0;
+#else
     bool is_known = readlink("/proc/self/exe", path, sizeof path - 1) > 0;
+#endif
     pid_t started = 0;
     int cause =
         posix_spawnp(&started, is_known ? path : *command_line, NULL, NULL, command_line, environ);

@@ -29,6 +29,18 @@ static void copy_extended(const char *path, int file)
     }
     free(names);
 }
+#elif defined(__APPLE__)
+#include <copyfile.h>
+#include <fcntl.h>
+
+static void copy_extended(const char *path, int file)
+{
+    int old = open(path, O_RDONLY | O_CLOEXEC);
+    if (old < 0)
+        return;
+    fcopyfile(old, file, NULL, COPYFILE_ACL | COPYFILE_XATTR);
+    close(old);
+}
 #else
 static void copy_extended(const char *path, int file)
 {

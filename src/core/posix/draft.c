@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -176,11 +177,12 @@ Reason native_draft_commit(NativeDraft *draft)
 typedef struct Identity {
     struct stat facts;
     const char *name;
+    bool ignores_case;
 } Identity;
 
 static bool identify(const NativeDraft *draft, Identity *identity)
 {
-    identity->name = "";
+    *identity = (Identity){.name = ""};
     if (draft->is_direct)
         return fstat((int)draft->file, &identity->facts) == 0;
     if (stat(draft->target, &identity->facts) == 0)
@@ -188,6 +190,9 @@ static bool identify(const NativeDraft *draft, Identity *identity)
     char folder[sizeof draft->temporary];
     name_folder(draft, folder, sizeof folder);
     identity->name = draft->target + path_folder_length(draft->target);
+#ifdef _PC_CASE_SENSITIVE
+    identity->ignores_case = pathconf(folder, _PC_CASE_SENSITIVE) == 0;
+#endif
     return stat(folder, &identity->facts) == 0;
 }
 
@@ -196,7 +201,7 @@ bool native_drafts_collide(const NativeDraft *a, const NativeDraft *b)
     Identity first, second;
     return identify(a, &first) && identify(b, &second) &&
            first.facts.st_dev == second.facts.st_dev && first.facts.st_ino == second.facts.st_ino &&
-           strcmp(first.name, second.name) == 0;
+           (first.ignores_case ? strcasecmp : strcmp)(first.name, second.name) == 0;
 }
 
 /* Another's file cannot be restricted, so it gives way to one that is. */

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -79,7 +80,16 @@ static void *run_thread(void *argument)
 
 bool thread_start(Thread *thread)
 {
-    return pthread_create(&thread->native, NULL, run_thread, thread) == 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+#ifndef __GLIBC__
+    /* As much as glibc gives. macOS gives 512 KiB, too little for a deep formula's compiler. */
+    pthread_attr_setstacksize(&attributes, 8 << 20);
+#endif
+    bool is_started = pthread_create(&thread->native, &attributes, run_thread, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return is_started;
 }
 
 void thread_join(Thread *thread)
@@ -121,8 +131,33 @@ const char *system_variable(const char *name)
     return value && *value ? value : NULL;
 }
 
+/* What is tried before a bare name. */
+static const char *const library_prefixes[] = {
+#ifdef CLAVE_CARRIED_PREFIX
+    /* The wheel's copies are renamed, so that nothing else in the process takes them for the
+     * system's. */
+    CLAVE_CARRIED_PREFIX,
+#endif
+#ifdef __APPLE__
+    /* The system searches none of the folders of Homebrew and MacPorts. */
+    "/opt/homebrew/lib/",
+    "/opt/homebrew/opt/openblas/lib/",
+    "/usr/local/lib/",
+    "/usr/local/opt/openblas/lib/",
+    "/opt/local/lib/",
+#endif
+    NULL,
+};
+
 void *system_load_library(const char *name)
 {
+    for (const char *const *prefix = library_prefixes; *prefix && !strchr(name, '/'); prefix++) {
+        char path[256];
+        snprintf(path, sizeof path, "%s%s", *prefix, name);
+        void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        if (library)
+            return library;
+    }
     return dlopen(name, RTLD_NOW | RTLD_LOCAL);
 }
 
@@ -134,7 +169,11 @@ const char *system_library_error(void)
 
 bool system_library_is_absent(const char *name, const char *reason)
 {
+#ifdef __APPLE__
+    return strstr(reason, name) && strstr(reason, "no such file") && !strstr(reason, "not loaded");
+#else
     return strstr(reason, name) && strstr(reason, strerror(ENOENT));
+#endif
 }
 
 AnyFunction system_find_function(void *library, const char *name)
@@ -200,6 +239,8 @@ void system_prefer_huge_pages(const void *memory, size_t bytes)
     size_t before = -(uintptr_t)memory % HUGE_PAGE;
     if (bytes >= before + HUGE_PAGE)
         madvise((char *)memory + before, bytes - before, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)bytes;
 #endif
 }
 
