@@ -30,7 +30,7 @@ static size_t unit_size(const Decoder *decoder)
 
 char *decoder_run(Decoder *decoder, const char *begin, const char *end, char *out)
 {
-    static const char replacement[3] = "\uFFFD";
+    static const unsigned char replacement[] = {0xEF, 0xBF, 0xBD}; /* U+FFFD */
     char *at = (char *)begin;
     size_t left = (size_t)(end - begin), room = DECODED_GROWTH * left;
     while (iconv(converter_of(decoder), &at, &left, &out, &room) == (size_t)-1 && left) {
