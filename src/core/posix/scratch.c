@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -33,7 +34,9 @@ uint64_t native_free_memory(void)
                          ? (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE)
                          : kibibytes << 10;
     uint64_t of_container = read_number("/sys/fs/cgroup/memory.max", "");
-    return of_container < bytes ? of_container : bytes;
+    bytes = of_container < bytes ? of_container : bytes;
+    struct rlimit limit;
+    return getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur < bytes ? limit.rlim_cur : bytes;
 }
 
 uint64_t native_free_on_disk(const char *folder)
