@@ -6,7 +6,9 @@
 /* What -march=native and glibc's vector maths would give, in a program that runs anywhere. */
 #if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && defined(__GLIBC__)
 #define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#if __GLIBC_PREREQ(2, 22)
 __attribute__((const, simd("notinbranch"))) float sinf(float), cosf(float), expf(float);
+#endif
 #else
 #define VECTORISED
 #endif

@@ -147,7 +147,10 @@ static clave_status find_answers(clave_conformance *conformance, clave_context *
 
 static clave_status check_host(clave_conformance *conformance, const Case *work, Answers *answers)
 {
-    TRY(find_answers(conformance, conformance->host, work, answers));
+    clave_status status = find_answers(conformance, conformance->host, work, answers);
+    if (status != CLAVE_OK)
+        return isnan(work->fingerprint) && status == CLAVE_ERROR_FORMULA ? CLAVE_ERROR_FILE
+                                                                         : status;
     double fingerprint = 0;
     for (size_t i = 0; i < answers->count; i++)
         fingerprint += answer_fingerprint(&answers->each[i]);

@@ -82,7 +82,7 @@ const char *system_library_error(void); /* why the last one did not load */
 bool system_library_is_absent(const char *name, const char *reason);
 AnyFunction system_find_function(void *library, const char *name);
 
-/* The file that this code was loaded from; empty on Windows. */
+/* The file that this code was loaded from. */
 const char *system_own_path(void);
 /* On Linux, unloads the libraries that have this in their path, whoever has loaded them. */
 void system_unload_libraries(const char *part);

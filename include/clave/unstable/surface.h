@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-/* An OpenGL context, as EGL or GLX knows it. */
+/* An OpenGL context, as EGL or the system's own interface knows it. */
 typedef struct clave_gl_handles {
     void *display, *context;
     int32_t is_egl;

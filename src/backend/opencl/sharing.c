@@ -8,6 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _WIN32
+#define NATIVE_DISPLAY CL_WGL_HDC_KHR
+#else
+#define NATIVE_DISPLAY CL_GLX_DISPLAY_KHR
+#endif
+
 /* From cl_khr_external_memory_opaque_fd and OpenCL 3.0, which older headers do not have. */
 enum { OPAQUE_DESCRIPTOR = 0x2060 };
 typedef cl_mem(CL_API_CALL *CreateWithProperties)(cl_context, const cl_ulong *, cl_mem_flags,
@@ -38,8 +44,7 @@ NativeHandles sharing_create_context(const Device *device, const clave_gl_handle
                                                 (cl_context_properties)handles->platform,
                                                 CL_GL_CONTEXT_KHR,
                                                 (cl_context_properties)gl->context,
-                                                gl->is_egl ? CL_EGL_DISPLAY_KHR
-                                                           : CL_GLX_DISPLAY_KHR,
+                                                gl->is_egl ? CL_EGL_DISPLAY_KHR : NATIVE_DISPLAY,
                                                 (cl_context_properties)gl->display,
                                                 0};
     return (NativeHandles){
