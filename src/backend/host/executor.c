@@ -86,7 +86,7 @@ static clave_status mark(Executor *executor, Event **out)
     return CLAVE_OK;
 }
 
-static clave_status wait(const Executor *executor, Event *event)
+static clave_status wait_for_event(const Executor *executor, Event *event)
 {
     (void)executor, (void)event;
     return CLAVE_OK;
@@ -119,7 +119,7 @@ const Backend host_backend = {
     .set_argument = host_set_argument,
     .launch = host_launch,
     .mark = mark,
-    .wait = wait,
+    .wait = wait_for_event,
     .is_done = is_done,
     .release_event = release_event,
 };
