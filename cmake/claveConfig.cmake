@@ -1,10 +1,13 @@
 # For find_package(clave). It gives clave::clave, clave::io, clave::gl, their static twins and
 # clave::command; with COMPONENTS mpi, also clave::mpi.
 include(${CMAKE_CURRENT_LIST_DIR}/claveTargets.cmake)
-if(NOT TARGET clave::io)
-  add_library(clave::io INTERFACE IMPORTED)
-  set_target_properties(clave::io PROPERTIES INTERFACE_LINK_LIBRARIES clave::clave)
-endif()
+# On Windows one DLL is all three.
+foreach(clave_part io gl)
+  if(NOT TARGET clave::${clave_part})
+    add_library(clave::${clave_part} INTERFACE IMPORTED)
+    set_target_properties(clave::${clave_part} PROPERTIES INTERFACE_LINK_LIBRARIES clave::clave)
+  endif()
+endforeach()
 
 if("mpi" IN_LIST clave_FIND_COMPONENTS AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/claveMpiTargets.cmake)
   include(CMakeFindDependencyMacro)

@@ -27,7 +27,7 @@ function(clave_describe library component requires purpose)
   install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${pkgconfig_folder} COMPONENT ${component})
 endfunction()
 
-set(headers clave draw image kernel lz4 native)
+set(headers clave draw gl image kernel lazy lz4 native window)
 list(TRANSFORM headers REPLACE ".+" "include/clave/\\0.h")
 install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clave)
 install(DIRECTORY include/clave/unstable DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clave)
@@ -42,6 +42,10 @@ clave_describe(clave main "" "${PROJECT_DESCRIPTION}" ${system_libraries})
 
 if(WIN32)
   clave_install(claveTargets main clave clave_command)
+  if(CLAVE_WINDOWS_LIBRARIES)
+    install(DIRECTORY ${CLAVE_WINDOWS_LIBRARIES}/bin/ DESTINATION ${CMAKE_INSTALL_BINDIR})
+    install(DIRECTORY ${CLAVE_WINDOWS_LIBRARIES}/licenses DESTINATION ${CMAKE_INSTALL_DOCDIR})
+  endif()
   # By name alone. The linker's own list has ordinals, which change from release to release.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
   set(exports "")
@@ -58,7 +62,6 @@ endif()
 
 clave_install(claveTargets main clave clave_io clave_gl clave_static clave_io_static clave_gl_static
               clave_command)
-install(FILES include/clave/gl.h include/clave/window.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clave)
 clave_describe(clave_io main clave "Image files and raw pixels for Clave" ${codec_files})
 clave_describe(clave_gl main clave "Windows and OpenGL textures for Clave")
 

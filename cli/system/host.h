@@ -46,6 +46,7 @@ typedef struct FileFacts {
     bool is_regular, keeps_data; /* the second holds for a disk too */
     uint64_t size, device, number;
     uint32_t mode;
+    uint64_t change_time; /* in units of the system's own */
 } FileFacts;
 
 bool host_describe_file(int file, FileFacts *facts);
@@ -56,8 +57,7 @@ static inline bool are_one_file(const FileFacts *a, const FileFacts *b)
     return a->device == b->device && a->number == b->number;
 }
 
-/* Calls `take` with each path that fits the shell's pattern. On Windows only its last part may have
- * wildcards. */
+/* Calls `take` with each path that fits the shell's pattern. On Windows case does not count. */
 void host_match_paths(const char *pattern, void (*take)(void *state, const char *path),
                       void *state);
 void host_make_folder(const char *path);

@@ -1,19 +1,18 @@
 #include "watch.h"
 
+#include "../system/host.h"
 #include "core/system.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static const double seconds_between_looks = 0.04;
 
 static FileStamp stamp_of(const char *path)
 {
-    struct stat facts;
-    if (!path || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+    FileFacts facts;
+    if (!path || !host_describe_path(path, &facts) || !facts.is_regular)
         return (FileStamp){0};
-    return (FileStamp){(int64_t)facts.st_ino, facts.st_size, facts.st_ctim.tv_sec,
-                       facts.st_ctim.tv_nsec};
+    return (FileStamp){facts.number, facts.size, facts.change_time};
 }
 
 static bool are_same(FileStamp a, FileStamp b)

@@ -7,7 +7,7 @@
 
 /* All zeros while the path is no regular file. */
 typedef struct FileStamp {
-    int64_t file, bytes, seconds, nanoseconds;
+    uint64_t file, bytes, time;
 } FileStamp;
 
 typedef struct Watch {

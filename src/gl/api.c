@@ -2,40 +2,15 @@
 
 #include "core/error.h"
 #include "gl/egl.h"
+#include "gl/platform.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static struct {
-    void *(*GetCurrentContext)(void);
-    void *(*GetCurrentDisplay)(void);
-    AnyFunction (*GetProcAddress)(const char *name);
-} glx;
-
-static void load_glx(void)
-{
-    void *library = system_load_library("libGL.so.1");
-    if (library &&
-        ASSIGN_FUNCTION(glx.GetProcAddress,
-                        system_find_function(library, "glXGetProcAddressARB")) &&
-        ASSIGN_FUNCTION(glx.GetCurrentDisplay,
-                        system_find_function(library, "glXGetCurrentDisplay")))
-        ASSIGN_FUNCTION(glx.GetCurrentContext,
-                        system_find_function(library, "glXGetCurrentContext"));
-}
-
-static clave_gl_handles glx_current(void)
-{
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load_glx);
-    if (!glx.GetCurrentContext)
-        return (clave_gl_handles){0};
-    return (clave_gl_handles){glx.GetCurrentDisplay(), glx.GetCurrentContext()};
-}
-
 bool gl_is_current(const Gl *gl)
 {
-    return (gl->handles.is_egl ? egl_current() : glx_current()).context == gl->handles.context;
+    return (gl->handles.is_egl ? egl_current() : gl_platform_current()).context ==
+           gl->handles.context;
 }
 
 static int ask(const Gl *gl, unsigned question)
@@ -58,12 +33,14 @@ clave_status gl_open(Gl *gl)
 {
     *gl = (Gl){egl_current()};
     if (!gl->handles.context)
-        gl->handles = glx_current();
+        gl->handles = gl_platform_current();
     if (!gl->handles.context)
         return FAIL(CLAVE_ERROR_ARGUMENT,
-                    "no OpenGL context is current on this thread; make one through EGL or GLX, or "
-                    "open a window of <clave/window.h>");
-    AnyFunction (*find)(const char *) = gl->handles.is_egl ? egl_find_function : glx.GetProcAddress;
+                    "no OpenGL context is current on this thread; make one through %s, or open a "
+                    "window of <clave/window.h>",
+                    gl_platform.interfaces);
+    AnyFunction (*find)(const char *) =
+        gl->handles.is_egl ? egl_find_function : gl_platform_find_function;
 #define FIND(result, name, parameters) ASSIGN_FUNCTION(gl->name, find("gl" #name));
     GL_FUNCTIONS(FIND)
     /* That of OpenGL ES begins with words, and so counts as 0.0. */

@@ -101,12 +101,18 @@ enum {
 #define DECLARE_FUNCTION(result, name, parameters) result(*name) parameters;
 #define ASSIGN_FUNCTION(member, address) ((member) = (__typeof__(member))(address))
 
+#ifdef _WIN32
+#define DECLARE_GL_FUNCTION(result, name, parameters) result(__stdcall *name) parameters;
+#else
+#define DECLARE_GL_FUNCTION DECLARE_FUNCTION
+#endif
+
 /* One context. */
 typedef struct Gl {
     clave_gl_handles handles;
     int64_t longest_side;
     bool has_buffer_storage, imports_memory;
-    GL_FUNCTIONS(DECLARE_FUNCTION)
+    GL_FUNCTIONS(DECLARE_GL_FUNCTION)
 } Gl;
 
 /* Of the calling thread's current context. */

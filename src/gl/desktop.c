@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/integer.h"
 #include "core/libraries.h"
+#include "gl/platform.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -13,6 +14,7 @@ enum {
     GLFW_CONTEXT_VERSION_MINOR = 0x22003,
     GLFW_DEPTH_BITS = 0x21005,
     GLFW_OPENGL_CORE_PROFILE = 0x32001,
+    GLFW_OPENGL_FORWARD_COMPAT = 0x22006,
     GLFW_OPENGL_PROFILE = 0x22008,
     GLFW_PRESS = 1,
     GLFW_REPEAT = 2,
@@ -80,8 +82,8 @@ static clave_status start(void)
     run_once(&once, load);
     if (!glfw.is_loaded)
         return FAIL(CLAVE_ERROR_DEVICE,
-                    "a window needs GLFW 3.3 or later, but libglfw.so.3 does not load; install it "
-                    "(on Debian and Ubuntu: apt install libglfw3)");
+                    "a window needs GLFW 3.3 or later, but %s does not load; %s",
+                    *library_names(LIBRARY_GLFW), gl_platform.get_glfw);
     /* It takes up the user's locale if the program has none. */
     bool has_locale = strcmp(setlocale(LC_CTYPE, NULL), "C") != 0;
     bool is_started = glfw.Init();
@@ -138,6 +140,7 @@ clave_status desktop_open(Desktop *desktop, const char *title, Size size)
     static const int hints[][2] = {{GLFW_CONTEXT_VERSION_MAJOR, 3},
                                    {GLFW_CONTEXT_VERSION_MINOR, 2},
                                    {GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE},
+                                   {GLFW_OPENGL_FORWARD_COMPAT, 1}, /* macOS has no other */
                                    {GLFW_DEPTH_BITS, 0},
                                    {GLFW_STENCIL_BITS, 0},
                                    {GLFW_VISIBLE, 0}};
@@ -147,10 +150,8 @@ clave_status desktop_open(Desktop *desktop, const char *title, Size size)
         glfw.WindowHint(hints[i][0], hints[i][1]);
     void *window = glfw.CreateWindow((int)size.width, (int)size.height, title, NULL, NULL);
     if (!window)
-        return FAIL(CLAVE_ERROR_DEVICE,
-                    "the display has no OpenGL 3.2 (%s); install your GPU's OpenGL driver or Mesa "
-                    "(on Debian and Ubuntu: apt install libgl1 libgl1-mesa-dri)",
-                    last_problem());
+        return FAIL(CLAVE_ERROR_DEVICE, "the display has no OpenGL 3.2 (%s); %s", last_problem(),
+                    gl_platform.get_driver);
     glfw.DefaultWindowHints();
     *desktop = (Desktop){window, size};
     glfw.SetWindowUserPointer(window, desktop);

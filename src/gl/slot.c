@@ -4,7 +4,6 @@
 #include "core/system.h"
 #include "gl/export.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *const path_names[PATH_COUNT] = {"shared", "imported", "mapped", "copied", "plain"};
@@ -181,9 +180,9 @@ static bool carries_pixel(const Gl *gl, clave_context *context, const TextureSlo
 
 static clave_status first_allowed_path(Path *out)
 {
-    const char *name = getenv("CLAVE_GL_PATH");
+    const char *name = system_variable("CLAVE_GL_PATH");
     for (*out = 0; *out < PATH_COUNT; ++*out) {
-        if (!name || !*name || strcmp(name, path_names[*out]) == 0)
+        if (!name || strcmp(name, path_names[*out]) == 0)
             return CLAVE_OK;
     }
     return FAIL(CLAVE_ERROR_DEVICE,

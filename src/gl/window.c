@@ -4,6 +4,7 @@
 #include "gl/desktop.h"
 #include "gl/egl.h"
 #include "gl/pixels.h"
+#include "gl/platform.h"
 
 #include <clave/unstable/window.h>
 #include <inttypes.h>
@@ -11,26 +12,21 @@
 #include <stdlib.h>
 
 struct clave_window {
-    Desktop desktop;            /* offscreen it has no window, only a size */
-    clave_gl_handles offscreen; /* all zeros on the desktop */
-    bool awaits_size;
+    Desktop desktop;      /* offscreen its window is never shown, if it has one at all */
+    clave_gl_handles egl; /* all zeros if it has */
+    bool is_offscreen, awaits_size;
     Gl gl;
     char renderer[128];
     Screen screen;
     clave_gl_texture *texture; /* for the context of the last picture, or NULL */
 };
 
-static bool is_offscreen(const clave_window *window)
-{
-    return !window->desktop.window;
-}
-
 static void make_current(const clave_window *window)
 {
-    if (is_offscreen(window))
-        egl_make_current(&window->offscreen);
-    else
+    if (window->desktop.window)
         desktop_make_current(&window->desktop);
+    else
+        egl_make_current(&window->egl);
 }
 
 /* ---- Opening --------------------------------------------------------------------------------- */
@@ -67,7 +63,7 @@ static clave_status end_opening(clave_status status, clave_window **out)
         return status;
     }
     snprintf(window->renderer, sizeof window->renderer, "%s", window->gl.GetString(GL_RENDERER));
-    if (!is_offscreen(window) && !window->awaits_size)
+    if (!window->is_offscreen && !window->awaits_size)
         desktop_show(&window->desktop);
     return CLAVE_OK;
 }
@@ -79,15 +75,25 @@ clave_status clave_window_open(const char *title, int64_t width, int64_t height,
     return end_opening(desktop_open(desktop, title ? title : "Clave", desktop->size), out);
 }
 
+static clave_status create_offscreen_context(clave_window *window, const clave_device_info *device)
+{
+    if (gl_platform.has_egl)
+        return egl_create_context(device->uuid, &window->egl);
+    Size size = window->desktop.size;
+    TRY(desktop_open(&window->desktop, "Clave", (Size){1, 1}));
+    window->desktop.size = size;
+    return CLAVE_OK;
+}
+
 clave_status clave_window_open_offscreen(const char *device, int64_t width, int64_t height,
                                          clave_window **out)
 {
     TRY(begin_opening(width, height, out));
+    (*out)->is_offscreen = true;
     size_t index, count;
     clave_status status = clave_device_choose(device, 1, &index, &count);
     if (status == CLAVE_OK)
-        status = egl_create_context((count ? clave_device_at(index) : clave_host())->uuid,
-                                    &(*out)->offscreen);
+        status = create_offscreen_context(*out, count ? clave_device_at(index) : clave_host());
     return end_opening(status, out);
 }
 
@@ -101,8 +107,8 @@ void clave_window_close(clave_window *window)
     }
     if (window->desktop.window)
         desktop_close(&window->desktop);
-    if (window->offscreen.context)
-        egl_destroy_context(&window->offscreen);
+    if (window->egl.context)
+        egl_destroy_context(&window->egl);
     free(window);
 }
 
@@ -110,7 +116,7 @@ clave_status clave_window_set_title(clave_window *window, const char *title)
 {
     REQUIRE(window);
     REQUIRE(title);
-    if (!is_offscreen(window))
+    if (!window->is_offscreen)
         desktop_set_title(&window->desktop, title);
     return CLAVE_OK;
 }
@@ -150,8 +156,8 @@ static clave_status prepare_texture(clave_window *window, clave_context *context
 static clave_status draw(clave_window *window)
 {
     TRY(screen_draw(&window->gl, &window->screen, window->texture, window->desktop.size,
-                    is_offscreen(window)));
-    if (is_offscreen(window))
+                    window->is_offscreen));
+    if (window->is_offscreen)
         window->gl.Flush();
     else
         desktop_swap(&window->desktop);
@@ -162,11 +168,11 @@ static clave_status draw(clave_window *window)
 static void take_size_of(clave_window *window, Size picture)
 {
     window->awaits_size = false;
-    if (!picture_fills_window(picture) && is_offscreen(window))
+    if (!picture_fills_window(picture) && window->is_offscreen)
         window->desktop.size = picture;
     else if (!picture_fills_window(picture))
         desktop_resize(&window->desktop, picture);
-    if (!is_offscreen(window))
+    if (!window->is_offscreen)
         desktop_show(&window->desktop);
 }
 
@@ -205,7 +211,7 @@ void clave_window_wait(clave_window *window)
 clave_status clave_window_read(clave_window *window, clave_context *context, clave_array **out)
 {
     make_current(window);
-    if (!is_offscreen(window) || !window->screen.hidden)
+    if (!window->is_offscreen || !window->screen.hidden)
         TRY(screen_draw(&window->gl, &window->screen, window->texture, window->desktop.size, true));
     return screen_read(&window->gl, &window->screen, context, out);
 }
@@ -214,7 +220,7 @@ clave_status clave_window_read(clave_window *window, clave_context *context, cla
 
 int32_t clave_window_poll(clave_window *window, double seconds)
 {
-    if (!window || is_offscreen(window))
+    if (!window || window->is_offscreen)
         return window != NULL;
     desktop_poll(&window->desktop, seconds);
     make_current(window);

@@ -75,13 +75,19 @@ static bool describe(int result, const struct stat *file, FileFacts *facts)
 {
     if (result != 0)
         return false;
+#ifdef __APPLE__
+    struct timespec changed = file->st_ctimespec;
+#else
+    struct timespec changed = file->st_ctim;
+#endif
     bool is_regular = S_ISREG(file->st_mode);
     *facts = (FileFacts){is_regular,
                          is_regular || S_ISBLK(file->st_mode),
                          (uint64_t)file->st_size,
                          (uint64_t)file->st_dev,
                          file->st_ino,
-                         file->st_mode};
+                         file->st_mode,
+                         (uint64_t)changed.tv_sec << 30 | (uint64_t)changed.tv_nsec};
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "../host.h"
 
-#include "core/path.h"
+#include "core/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -65,11 +65,17 @@ const char *host_variable(const char *name)
     return GetEnvironmentVariableW(widen(name), value, MAX_TEXT_LENGTH) ? narrow(value) : NULL;
 }
 
+/* The Universal C Runtime, which drivers ask, copied the environment when it was loaded. */
 bool host_set_variable(const char *name, const char *value)
 {
     wchar_t wide_name[256];
-    return MultiByteToWideChar(CP_UTF8, 0, name, -1, wide_name, ARRAYSIZE(wide_name)) &&
-           SetEnvironmentVariableW(wide_name, value ? widen(value) : NULL);
+    if (!MultiByteToWideChar(CP_UTF8, 0, name, -1, wide_name, ARRAYSIZE(wide_name)))
+        return false;
+    int (*put)(const wchar_t *, const wchar_t *) =
+        (__typeof__(put))system_find_function(GetModuleHandleW(L"ucrtbase.dll"), "_wputenv_s");
+    if (put)
+        put(wide_name, value ? widen(value) : L"");
+    return SetEnvironmentVariableW(wide_name, value ? widen(value) : NULL) || !value;
 }
 
 /* Windows lets no file shrink while it is mapped. */
@@ -118,14 +124,24 @@ ptrdiff_t host_read_soon(int file, void *bytes, size_t capacity)
     return -1;
 }
 
+static uint64_t joined(DWORD high, DWORD low)
+{
+    return (uint64_t)high << 32 | low;
+}
+
 static void describe(HANDLE handle, FileFacts *facts)
 {
     BY_HANDLE_FILE_INFORMATION file;
     *facts = (FileFacts){0};
-    if (GetFileType(handle) == FILE_TYPE_DISK && GetFileInformationByHandle(handle, &file))
-        *facts = (FileFacts){true, true, (uint64_t)file.nFileSizeHigh << 32 | file.nFileSizeLow,
-                             file.dwVolumeSerialNumber,
-                             (uint64_t)file.nFileIndexHigh << 32 | file.nFileIndexLow};
+    if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileInformationByHandle(handle, &file))
+        return;
+    *facts = (FileFacts){true,
+                         true,
+                         joined(file.nFileSizeHigh, file.nFileSizeLow),
+                         file.dwVolumeSerialNumber,
+                         joined(file.nFileIndexHigh, file.nFileIndexLow),
+                         .change_time = joined(file.ftLastWriteTime.dwHighDateTime,
+                                               file.ftLastWriteTime.dwLowDateTime)};
 }
 
 bool host_describe_file(int file, FileFacts *facts)
@@ -144,21 +160,6 @@ bool host_describe_path(const char *path, FileFacts *facts)
     describe(handle, facts);
     CloseHandle(handle);
     return true;
-}
-
-void host_match_paths(const char *pattern, void (*take)(void *state, const char *path), void *state)
-{
-    WIN32_FIND_DATAW found;
-    HANDLE search = FindFirstFileW(widen(pattern), &found);
-    if (search == INVALID_HANDLE_VALUE)
-        return;
-    do {
-        char name[4 * MAX_PATH], path[8 * MAX_PATH];
-        WideCharToMultiByte(CP_UTF8, 0, found.cFileName, -1, name, sizeof name, NULL, NULL);
-        snprintf(path, sizeof path, "%.*s%s", (int)path_folder_length(pattern), pattern, name);
-        take(state, path);
-    } while (FindNextFileW(search, &found));
-    FindClose(search);
 }
 
 void host_make_folder(const char *path)

@@ -3,6 +3,7 @@
 #include "core/system.h"
 #include "core/windows/wide.h"
 
+#include <string.h>
 #include <wchar.h>
 
 static bool make_folders(char *path)
@@ -22,6 +23,9 @@ static bool make_folders(char *path)
 bool cache_folder_find(char *path, size_t capacity)
 {
     const char *root = system_variable("CLAVE_CACHE_DIR"), *rest = root ? "" : "\\clave\\cache";
+    /* As elsewhere, it stands for no cache; here it could be made a folder. */
+    if (root && strcmp(root, "/dev/null") == 0)
+        return false;
     if (!root)
         root = system_variable("LOCALAPPDATA");
     return root && (size_t)snprintf(path, capacity, "%s%s", root, rest) < capacity &&

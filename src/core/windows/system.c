@@ -6,6 +6,7 @@
 
 #include <malloc.h>
 #include <process.h>
+#include <stdio.h>
 
 /* The stack is a POSIX thread's, since the compiler recurses. It costs only addresses. */
 enum { STACK_BYTES = 8 << 20 };
@@ -127,12 +128,12 @@ void system_sleep(double seconds)
     Sleep((DWORD)(1e3 * seconds));
 }
 
-/* The C library's copy of the environment is not Unicode, and misses what other languages set. */
 void system_yield(void)
 {
     SwitchToThread();
 }
 
+/* The C library's copy of the environment is not Unicode, and misses what other languages set. */
 const char *system_variable(const char *name)
 {
     static _Thread_local char value[NATIVE_PATH_CAPACITY];
@@ -144,17 +145,33 @@ const char *system_variable(const char *name)
 
 static _Thread_local DWORD loading_error;
 
-/* The current folder is not searched, since anyone may have left a DLL there. */
-void *system_load_library(const char *name)
+static void *load_from(const wchar_t *path, DWORD places)
 {
-    DWORD places = LOAD_LIBRARY_SEARCH_DEFAULT_DIRS;
-    WideText wide = wide_text(name);
-    if (path_folder_length(name) &&
-        GetFullPathNameW(wide_text(name).text, COUNT_OF(wide.text), wide.text, NULL))
-        places |= LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR;
-    HMODULE library = LoadLibraryExW(wide.text, NULL, places);
+    HMODULE library = LoadLibraryExW(path, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | places);
     loading_error = GetLastError();
     return library;
+}
+
+/* What it imports is sought beside it too. */
+static void *load_file(const char *path)
+{
+    WideText whole = wide_text(path);
+    GetFullPathNameW(wide_text(path).text, COUNT_OF(whole.text), whole.text, NULL);
+    return load_from(whole.text, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR);
+}
+
+/* A bare name is sought beside this code, wherever the program is, and then beside the program and
+ * among the system's. The current folder is not searched, since anyone may have left a DLL there.
+ */
+void *system_load_library(const char *name)
+{
+    if (path_folder_length(name))
+        return load_file(name);
+    const char *own = system_own_path();
+    char beside[NATIVE_PATH_CAPACITY];
+    snprintf(beside, sizeof beside, "%.*s%s", (int)path_folder_length(own), own, name);
+    void *library = *own ? load_file(beside) : NULL;
+    return library ? library : load_from(wide_text(name).text, 0);
 }
 
 const char *system_library_error(void)
@@ -169,14 +186,44 @@ bool system_library_is_absent(const char *name, const char *reason)
     return loading_error == ERROR_MOD_NOT_FOUND;
 }
 
+/* As on POSIX, a library's functions include those of the libraries that it imports. */
 AnyFunction system_find_function(void *library, const char *name)
 {
-    return (AnyFunction)GetProcAddress(library, name);
+    FARPROC function = library ? GetProcAddress(library, name) : NULL;
+    if (function || !library)
+        return (AnyFunction)function;
+    const char *image = library;
+    const IMAGE_NT_HEADERS *headers =
+        (const void *)(image + ((const IMAGE_DOS_HEADER *)library)->e_lfanew);
+    DWORD offset =
+        headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
+    for (const IMAGE_IMPORT_DESCRIPTOR *import = (const void *)(image + offset);
+         offset && import->Name && !function; import++) {
+        HMODULE imported = GetModuleHandleA(image + import->Name);
+        function = imported ? GetProcAddress(imported, name) : NULL;
+    }
+    return (AnyFunction)function;
+}
+
+static char own_path[NATIVE_PATH_CAPACITY];
+
+static void find_own_path(void)
+{
+    HMODULE module;
+    WideText wide;
+    if (!GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                                GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                            (const void *)own_path, &module) ||
+        !GetModuleFileNameW(module, wide.text, COUNT_OF(wide.text)) ||
+        !wide_to_utf8(wide.text, own_path, sizeof own_path))
+        *own_path = '\0';
 }
 
 const char *system_own_path(void)
 {
-    return "";
+    static Once once = ONCE_INITIALIZER;
+    run_once(&once, find_own_path);
+    return own_path;
 }
 
 void system_unload_libraries(const char *part)

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/libraries.h"
+#include "core/remedy.h"
 #include "draw/font/face.h"
 
 #include <stdlib.h>
@@ -79,10 +80,10 @@ clave_status shaper_check(uint32_t code_point)
                       (code_point >= 0xfb1d && code_point < 0xfefd && code_point / 16 != 0xfe0);
     if (!is_complex || (has_harfbuzz() && has_fribidi()))
         return CLAVE_OK;
-    return FAIL(
-        CLAVE_ERROR_FILE,
-        "the script of U+%04X needs HarfBuzz and FriBidi: install libharfbuzz0b and libfribidi0",
-        code_point);
+    return FAIL(CLAVE_ERROR_FILE,
+                "the script of U+%04X needs HarfBuzz and FriBidi: " REMEDY(
+                    "libharfbuzz0b and libfribidi0", "their DLLs"),
+                code_point);
 }
 
 void shaper_find_levels(Arena *arena, const uint32_t *text, size_t length, int8_t *levels)

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/libraries.h"
+#include "core/remedy.h"
 #include "core/text.h"
 #include "io/common/decoder.h"
 #include "io/common/scanner.h"
@@ -134,7 +135,8 @@ static bool name_other_script(TextFile *file, char name[NAME_CAPACITY])
         snprintf(
             file->note, sizeof file->note,
             "it is not UTF-8, and is read as Windows-1252; if that is wrong, name its encoding "
-            "with --encoding, or install uchardet (libuchardet0) to have it found");
+            "with --encoding, or " REMEDY("uchardet (libuchardet0)",
+                                          "uchardet.dll") " to have it found");
         return false;
     }
     char evidence[EVIDENCE_BYTES];

@@ -1,40 +1,68 @@
 #include "io/image/codec.h"
 
 #include "core/error.h"
+#include "core/remedy.h"
 #include "io/image/conversion.h"
 
 #include <string.h>
 
 const Codec codec_for_png = {
-    "PNG",      "libpng-dev", conversion_for_png,
+    "PNG",
+    REMEDY("libpng-dev", "libpng16.dll"),
+    conversion_for_png,
 #ifdef CLAVE_HAS_PNG
-    decode_png, encode_png,
+    decode_png,
+    encode_png,
+#endif
+#ifdef CLAVE_DELAYS_CODECS
+    load_png,
 #endif
 };
 
 const Codec codec_for_jpeg = {
-    "JPEG",      "libjpeg-dev", conversion_for_jpeg,
+    "JPEG",
+    REMEDY("libjpeg-dev", "jpeg8.dll"),
+    conversion_for_jpeg,
 #ifdef CLAVE_HAS_JPEG
-    decode_jpeg, encode_jpeg,
+    decode_jpeg,
+    encode_jpeg,
+#endif
+#ifdef CLAVE_DELAYS_CODECS
+    load_jpeg,
 #endif
 };
 
-const Codec codec_for_webp = {
-    "WebP", "libwebpmux3", conversion_for_webp, decode_webp, encode_webp, load_webp, true};
-const Codec codec_for_tiff = {"TIFF",    "libtiff6", conversion_for_tiff, decode_tiff, encode_tiff,
-                              load_tiff, true};
-const Codec codec_for_bmp = {"BMP",      "libsdl2-2.0-0", conversion_for_bmp,
-                             decode_bmp, encode_bmp,      load_bmp};
+const Codec codec_for_webp = {"WebP",
+                              REMEDY("libwebpmux3", "libwebpmux.dll"),
+                              conversion_for_webp,
+                              decode_webp,
+                              encode_webp,
+                              load_webp,
+                              true};
+const Codec codec_for_tiff = {"TIFF",
+                              REMEDY("libtiff6", "tiff.dll"),
+                              conversion_for_tiff,
+                              decode_tiff,
+                              encode_tiff,
+                              load_tiff,
+                              true};
+const Codec codec_for_bmp = {
+    "BMP",   REMEDY("libsdl2-2.0-0", "SDL2.dll"), conversion_for_bmp, decode_bmp, encode_bmp,
+    load_bmp};
 
 clave_status codec_check(const Codec *codec)
 {
     if (codec->load && !codec->load())
-        return FAIL(CLAVE_ERROR_FILE, "%s needs a library: install %s", codec->name,
-                    codec->package);
+        return FAIL(CLAVE_ERROR_FILE, "%s needs a library: %s", codec->name, codec->remedy);
     if (codec->decode)
         return CLAVE_OK;
-    return FAIL(CLAVE_ERROR_FILE, "this Clave was built without %s: install %s and build again",
-                codec->name, codec->package);
+#ifdef _WIN32
+    return FAIL(CLAVE_ERROR_FILE, "this Clave was built without %s, which the 64-bit zip has",
+                codec->name);
+#else
+    return FAIL(CLAVE_ERROR_FILE, "this Clave was built without %s: %s and build again",
+                codec->name, codec->remedy);
+#endif
 }
 
 /* A '?' in the signature stands for any byte, and a '_' for a zero. */

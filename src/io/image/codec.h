@@ -25,12 +25,12 @@ Decoder decode_png, decode_jpeg, decode_webp, decode_tiff, decode_bmp;
 Encoder encode_png, encode_jpeg, encode_webp, encode_tiff, encode_bmp;
 
 /* Whether the library is there. */
-bool load_webp(void), load_tiff(void), load_bmp(void);
+bool load_png(void), load_jpeg(void), load_webp(void), load_tiff(void), load_bmp(void);
 
 typedef struct Codec {
-    const char *name, *package;
+    const char *name, *remedy;   /* for want of its library */
     clave_conversion conversion; /* to pixels that it can hold; just "a" if they are already */
-    Decoder *decode;             /* both NULL in a build without the package */
+    Decoder *decode;             /* both NULL in a build without the library */
     Encoder *encode;
     bool (*load)(void);  /* NULL if its library is linked in */
     bool takes_profiles; /* and none of PNG's chunks */
@@ -38,7 +38,7 @@ typedef struct Codec {
 
 extern const Codec codec_for_png, codec_for_jpeg, codec_for_webp, codec_for_tiff, codec_for_bmp;
 
-/* Fails, naming the package, if that is missing. */
+/* Fails, saying what to do, if the library is missing. */
 clave_status codec_check(const Codec *codec);
 
 /* NULL if the bytes are of none of those. */

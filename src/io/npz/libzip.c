@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/libraries.h"
+#include "core/remedy.h"
 
 Libzip libzip;
 
@@ -11,5 +12,6 @@ clave_status libzip_find(const char *name)
     static const Import imports[] = {LIBZIP_FUNCTIONS(IMPORT){0}};
     return library_import(LIBRARY_ZIP, imports)
                ? CLAVE_OK
-               : FAIL(CLAVE_ERROR_FILE, "'%s' needs libzip; install libzip4 or libzip5", name);
+               : FAIL(CLAVE_ERROR_FILE,
+                      "'%s' needs libzip; " REMEDY("libzip4 or libzip5", "zip.dll"), name);
 }

@@ -1,6 +1,7 @@
 #include "io/parquet/duckdb.h"
 
 #include "core/path.h"
+#include "core/remedy.h"
 #include "core/text.h"
 
 #include <stdio.h>
@@ -36,12 +37,12 @@ clave_status duckdb_find(const char *name)
 {
     static Once once = ONCE_INITIALIZER;
     run_once(&once, load);
-    return duckdb.query
-               ? CLAVE_OK
-               : FAIL(CLAVE_ERROR_FILE,
-                      "'%s' needs DuckDB's C library, 1.0 or later; install libduckdb, from "
-                      "duckdb.org or conda-forge%s%s",
-                      name, *problem ? ": " : "", problem);
+    return duckdb.query ? CLAVE_OK
+                        : FAIL(CLAVE_ERROR_FILE,
+                               "'%s' needs DuckDB's C library, 1.0 or later; " REMEDY(
+                                   "libduckdb", "duckdb.dll") ", from "
+                                                              "duckdb.org or conda-forge%s%s",
+                               name, *problem ? ": " : "", problem);
 }
 
 clave_status database_open(Database *database)

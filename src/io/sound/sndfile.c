@@ -2,6 +2,7 @@
 
 #include "core/integer.h"
 #include "core/libraries.h"
+#include "core/remedy.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -62,7 +63,8 @@ clave_status sound_stream_open(SoundStream *stream, int mode)
     static Once once = ONCE_INITIALIZER;
     run_once(&once, load);
     if (!is_found)
-        return FAIL(CLAVE_ERROR_FILE, "is a sound, which needs libsndfile; install libsndfile1");
+        return FAIL(CLAVE_ERROR_FILE,
+                    "is a sound, which needs libsndfile; " REMEDY("libsndfile1", "sndfile.dll"));
     stream->library = &library;
     stream->file = library.open_virtual(calls, mode, &stream->info, stream);
     return stream->file

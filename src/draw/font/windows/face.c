@@ -1,7 +1,9 @@
 #include "draw/font/face.h"
 
 #include "core/error.h"
+#include "core/file/file.h"
 #include "draw/font/windows/outline.h"
+#include "draw/font/windows/tables.h"
 #include "draw/font/windows/typeface.h"
 #include "draw/vector/figure.h"
 
@@ -18,6 +20,7 @@ struct Font {
     FontMetrics metrics;
     KERNINGPAIR *pairs; /* of glyphs, in order */
     size_t pair_count;
+    FontBytes character_map;
     void *shaper;
 };
 
@@ -46,6 +49,15 @@ static void read_kerning(Font *font)
         pair->wSecond = (WORD)face_glyph_index(font, pair->wSecond);
     }
     qsort(font->pairs, font->pair_count, sizeof *font->pairs, compare_pairs);
+}
+
+static void read_character_map(Font *font)
+{
+    enum { CMAP = 'c' << 24 | 'm' << 16 | 'a' << 8 | 'p' };
+    size_t size = face_table(font, CMAP, NULL, 0);
+    char *bytes = size ? malloc(size) : NULL;
+    if (bytes)
+        font->character_map = (FontBytes){bytes, face_table(font, CMAP, bytes, size)};
 }
 
 /* GDI always offers some font, so this checks what it chose. */
@@ -90,16 +102,33 @@ Font *typeface_open(LOGFONTW request)
     }
     *font = opened;
     read_kerning(font);
+    read_character_map(font);
     return newest_font = font;
+}
+
+/* GDI opens fonts only by name, so a file is lent to it, and asked what it is called. */
+clave_status face_open(const char *path, int index, Font **out)
+{
+    FileContents file;
+    TRY(file_load(path, &file));
+    LOGFONTW request = tables_describe((FontBytes){file.bytes, file.size}, index);
+    file_unload(&file);
+    bool is_lent =
+        *request.lfFaceName && AddFontResourceExW(wide_path(path).text, FR_PRIVATE, NULL);
+    *out = is_lent ? typeface_open(request) : NULL;
+    return *out ? CLAVE_OK
+                : FAIL(CLAVE_ERROR_FILE, "'%s' is not a TrueType or OpenType font, or is damaged",
+                       path);
 }
 
 /* GDI maps only the first plane of Unicode. */
 uint32_t face_glyph_index(const Font *font, uint32_t code_point)
 {
+    if (code_point > WCHAR_MAX)
+        return tables_find_glyph(font->character_map, code_point);
     WORD index = MISSING_GLYPH;
-    if (code_point <= WCHAR_MAX)
-        GetGlyphIndicesW(font->context, &(wchar_t){(wchar_t)code_point}, 1, &index,
-                         GGI_MARK_NONEXISTING_GLYPHS);
+    GetGlyphIndicesW(font->context, &(wchar_t){(wchar_t)code_point}, 1, &index,
+                     GGI_MARK_NONEXISTING_GLYPHS);
     return index == MISSING_GLYPH ? 0 : index;
 }
 

@@ -52,16 +52,39 @@ clave_status font_search_by_name(const char *name, Font **out)
                        family);
 }
 
-/* Those that Windows brings for the scripts that Arial lacks. */
+typedef struct Hunt {
+    uint32_t code_point;
+    Font *found;
+} Hunt;
+
+/* A name that begins with @ is of a font turned for vertical text. */
+static int CALLBACK try_family(const LOGFONTW *family, const TEXTMETRICW *metrics, DWORD kind,
+                               LPARAM state)
+{
+    (void)metrics;
+    Hunt *hunt = (Hunt *)state; /* NOLINT(performance-no-int-to-ptr) */
+    LOGFONTW request = {0};
+    lstrcpynW(request.lfFaceName, family->lfFaceName, LF_FACESIZE);
+    bool is_usable = !(kind & RASTER_FONTTYPE) && *family->lfFaceName != '@';
+    Font *font = is_usable ? typeface_open(request) : NULL;
+    if (font && face_glyph_index(font, hunt->code_point))
+        hunt->found = font;
+    return !hunt->found;
+}
+
+/* First those that Windows brings for the scripts that Arial lacks, and then all. */
 Font *font_search_by_character(uint32_t code_point)
 {
-    static const char *const families[] = {"Segoe UI",      "Segoe UI Symbol", "Microsoft YaHei",
-                                           "Yu Gothic",     "Malgun Gothic",   "Nirmala UI",
-                                           "Leelawadee UI", "Ebrima"};
-    for (size_t i = 0; i < COUNT_OF(families); i++) {
-        Font *font = open_family((LOGFONTW){0}, families[i]);
-        if (font && face_glyph_index(font, code_point))
-            return font;
+    static const wchar_t *const families[] = {
+        L"Segoe UI",      L"Segoe UI Symbol", L"Segoe UI Emoji", L"Microsoft YaHei", L"Yu Gothic",
+        L"Malgun Gothic", L"Nirmala UI",      L"Leelawadee UI",  L"Ebrima",          L""};
+    Hunt hunt = {code_point};
+    HDC context = CreateCompatibleDC(NULL);
+    for (size_t i = 0; i < COUNT_OF(families) && !hunt.found; i++) {
+        LOGFONTW wanted = {.lfCharSet = DEFAULT_CHARSET};
+        lstrcpynW(wanted.lfFaceName, families[i], LF_FACESIZE);
+        EnumFontFamiliesExW(context, &wanted, try_family, (LPARAM)&hunt, 0);
     }
-    return NULL;
+    DeleteDC(context);
+    return hunt.found;
 }
