@@ -1,8 +1,10 @@
-"""The core inside the extension, as the package calls it."""
+"""The core that the extension uses, as the package calls it."""
 
 import os
+import sys
 from collections.abc import Callable
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from . import _core
@@ -38,11 +40,28 @@ class Library(Functions):
         _core.note_fork()
 
 
-library = Library(_core.__file__, SIGNATURES, error_for)
+def _path_of_core() -> str:
+    """Except on Windows, a function is also found through a file that is linked to its library."""
+    if sys.platform == "win32":
+        return os.path.join(os.path.dirname(_core.__file__), "clave.dll")
+    return _core.__file__
+
+
+def _path_of_lapack() -> str:
+    """NumPy's linear algebra is linked to a LAPACK, so nothing more needs installing."""
+    extension = find_spec("numpy.linalg._umath_linalg")
+    path = (extension and extension.origin) or ""
+    if sys.platform == "win32" and path:
+        numpy = Path(path).parents[1]
+        for folder in numpy.with_name("numpy.libs"), numpy / ".libs":
+            for file in folder.glob("*openblas*.dll"):
+                return str(file)
+    return path
+
+
+library = Library(_path_of_core(), SIGNATURES, error_for)
 _core.know_errors(error_for)
-# NumPy's linear algebra is linked to a LAPACK, so nothing more needs installing.
-if _linear_algebra := find_spec("numpy.linalg._umath_linalg"):
-    _core.suggest_lapack(os.fsencode(_linear_algebra.origin or ""))
+_core.suggest_lapack(os.fsencode(_path_of_lapack()))
 
 
 class Owned:

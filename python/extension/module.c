@@ -1,6 +1,8 @@
 #include "lazy.h"
 #include "ndarray.h"
 
+#include <string.h>
+
 bool is_forked;
 PyTypeObject *ndarray_type, *array_type;
 unsigned long main_thread;
@@ -88,6 +90,11 @@ PyMODINIT_FUNC PyInit__core(void); /* NOLINT(bugprone-reserved-identifier) */
 
 PyMODINIT_FUNC PyInit__core(void)
 {
+    /* A library of the same name that the process has already loaded takes the place of ours. */
+    if (strcmp(clave_version(), CLAVE_VERSION) != 0)
+        return PyErr_Format(PyExc_ImportError,
+                            "this package is Clave %s, but the process has loaded Clave %s",
+                            CLAVE_VERSION, clave_version());
     PyObject *module = PyModule_Create(&definition);
     handle_type = module ? (PyTypeObject *)PyType_FromSpec(&handle_specification) : NULL;
     if (!handle_type || PyModule_AddType(module, handle_type) < 0 || !add_lazy_arrays(module) ||

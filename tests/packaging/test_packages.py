@@ -3,8 +3,6 @@
 import re
 import shutil
 import subprocess
-import sys
-import zipfile
 from contextlib import closing
 
 import numpy as np
@@ -12,7 +10,16 @@ import pytest
 from PIL import Image
 
 from command import CLAVE, REPOSITORY, succeed
-from packaged import EXAMPLES, SCORES, from_build, lacking, make_package, output_of, require
+from packaged import (
+    EXAMPLES,
+    SCORES,
+    from_build,
+    lacking,
+    make_package,
+    new_environment,
+    output_of,
+    require,
+)
 from viewing import pixels_of
 from x_server import XServer
 
@@ -226,38 +233,9 @@ def test_fetch_content(git_url, tmp_path):
     assert not (tmp_path / "build" / "_deps" / "clave-build" / "clave").exists()
 
 
-@pytest.fixture
-def python(tmp_path):
-    """That of a new, empty environment."""
-    asking = [
-        sys.executable,
-        "-m",
-        "pip",
-        "download",
-        "--no-deps",
-        "--retries=1",
-        "scikit-build-core",
-    ]
-    if subprocess.run(asking, cwd=tmp_path, capture_output=True, check=False).returncode:
-        lacking("an index of Python packages")
-    output_of(sys.executable, "-m", "venv", tmp_path / "venv")
-    return tmp_path / "venv" / "bin" / "python"
-
-
-def test_the_wheel(python, tmp_path):
-    (wheel,) = make_package("wheel", "*.whl", tmp_path)
-    assert "-cp311-abi3-" in wheel.name
-    assert {"clave/py.typed", "clave/_core.pyi"} <= set(zipfile.ZipFile(wheel).namelist())
-    output_of(python, "-m", "pip", "install", wheel)
-    assert re.findall(r"^\w+", output_of(python, "-m", "pip", "freeze"), re.MULTILINE) == [
-        "clave",
-        "nanoarrow",
-        "numpy",
-    ]
-    assert output_of(python, EXAMPLES / "scores.py", cwd=tmp_path) == SCORES
-
-
-def test_pip_from_git(python, git_url, tmp_path):
-    """Without the optimiser, which takes most of the time."""
-    output_of(python, "-m", "pip", "install", f"git+{git_url}", SKBUILD_CMAKE_BUILD_TYPE="None")
-    assert output_of(python, EXAMPLES / "scores.py", cwd=tmp_path) == SCORES
+def test_pip_from_git(git_url, tmp_path):
+    """With the system's compiler, and without its optimiser, which takes most of the time."""
+    programs = new_environment(tmp_path / "venv", f"git+{git_url}", SKBUILD_CMAKE_BUILD_TYPE="None")
+    assert output_of(programs / "python", EXAMPLES / "scores.py", cwd=tmp_path) == SCORES
+    output_of(programs / "clave", "eval", "ones([2, 3])", "-o", tmp_path / "white.png")
+    assert np.array_equal(Image.open(tmp_path / "white.png"), np.full((2, 3), 255))

@@ -4,6 +4,7 @@ import fcntl
 import os
 import shutil
 import subprocess
+import sys
 from contextlib import contextmanager
 
 import pytest
@@ -73,3 +74,17 @@ def make_package(kind, pattern, folder):
         output_of(REPOSITORY / "scripts" / "package", kind)
         made = sorted((REPOSITORY / "build" / "packages").glob(pattern))
         return [folder / shutil.copy(path, folder) for path in made]
+
+
+def pip(*arguments, **settings):
+    asking = [sys.executable, "-m", "pip", "index", "versions", "--retries=1", "numpy"]
+    if subprocess.run(asking, capture_output=True, check=False).returncode:
+        lacking("an index of Python packages")
+    return output_of(sys.executable, "-m", "pip", *arguments, **settings)
+
+
+def new_environment(folder, requirement, **settings):
+    """Has only what the requirement brings. Gives its folder of programs."""
+    output_of(sys.executable, "-m", "venv", "--without-pip", folder)
+    pip("--python", folder, "install", "--no-compile", requirement, **settings)
+    return folder / "bin"

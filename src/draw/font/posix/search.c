@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "draw/font/face.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,6 +12,15 @@ static clave_status fail_for_want_of_fonts(void)
 {
     return FAIL(CLAVE_ERROR_FILE, "text needs a font, and none was found on this system: install "
                                   "fonts-dejavu-core, or give a .ttf or .otf file as font=");
+}
+
+/* The wheel carries a font beside this library, for systems that have none. */
+static clave_status open_carried_font(Font **out)
+{
+    const char *own = system_own_path(), *slash = strrchr(own, '/');
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*sDejaVuSans.ttf", slash ? (int)(slash + 1 - own) : 0, own);
+    return slash && face_open(path, 0, out) == CLAVE_OK ? CLAVE_OK : fail_for_want_of_fonts();
 }
 
 /* All that can be done without fontconfig, which `package` provides. */
@@ -35,7 +45,7 @@ static clave_status search_usual_paths(const char *name, const char *package, Fo
         if (face_open(paths[i], 0, out) == CLAVE_OK)
             return CLAVE_OK;
     }
-    return fail_for_want_of_fonts();
+    return open_carried_font(out);
 }
 
 #ifdef CLAVE_HAS_FONTCONFIG
@@ -186,7 +196,7 @@ clave_status font_search_by_name(const char *name, Font **out)
         return search_usual_paths(name, "libfontconfig1", out);
     const FcFontSet *installed = fontconfig.FcConfigGetFonts(fontconfig.config, FcSetSystem);
     if (!installed || !installed->nfont)
-        return fail_for_want_of_fonts();
+        return strcmp(name, "sans-serif") == 0 ? open_carried_font(out) : fail_for_want_of_fonts();
     char family[256];
     size_t length = strcspn(name, ":");
     snprintf(family, sizeof family, "%.*s", (int)length, name);
