@@ -33,7 +33,7 @@ install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clave)
 install(DIRECTORY include/clave/unstable DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clave)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY csharp DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY autoit csharp DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 write_basic_package_version_file(claveConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/claveConfig.cmake ${PROJECT_BINARY_DIR}/claveConfigVersion.cmake

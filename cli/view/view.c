@@ -11,6 +11,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* These two have no EGL, and draw offscreen in a hidden window. */
+#if defined(_WIN32) || defined(__APPLE__)
+#define OFFSCREEN_ADVICE ""
+#else
+#define OFFSCREEN_ADVICE "\nWith --offscreen, no window is needed."
+#endif
+
 typedef struct View {
     Player player;
     int64_t width, height; /* 0 for those of the first picture */
@@ -71,9 +78,7 @@ static clave_status open_window(View *view)
     }
     clave_status status =
         clave_window_open(player->meter.subject, view->width, view->height, &player->window);
-    return status == CLAVE_OK
-               ? status
-               : FAIL(status, "%s\nWith --offscreen, no window is needed.", clave_last_error());
+    return status == CLAVE_OK ? status : FAIL(status, "%s%s", clave_last_error(), OFFSCREEN_ADVICE);
 }
 
 static clave_status save_last_frame(const View *view)

@@ -56,6 +56,29 @@ def await_picture(desktop, window, picture):
     desktop.until(shows_it)
 
 
+def test_the_window_follows_its_file_the_mouse_and_the_keys(desktop):
+    path = desktop.folder / "场景.clave"
+    path.write_text(PATTERN)
+    view(desktop, "-f", path.name, "t=0.25", *SIZE, "-o", "last.png")
+    window = desktop.find_window(" still$")
+    await_picture(desktop, window, pattern(160, 90, 0.25))
+    desktop.xdotool("key", "s")
+    desktop.until(lambda: "saved clave-1.png" in desktop.log)
+    assert looks_like(pixels_of(desktop.folder / "clave-1.png"), pattern(160, 90, 0.25))
+
+    path.write_text("[mouse_x / 255, mouse_y / 255, mouse_down / 5 + 0.4 * key_left]")
+    desktop.xdotool("mousemove", "--window", window, 30, 20, "mousedown", 1, "keydown", "Left")
+    await_picture(desktop, window, np.broadcast_to([30 / 255, 20 / 255, 0.6], (90, 160, 3)))
+    desktop.xdotool("mouseup", 1, "keyup", "Left")
+
+    path.write_text(PATTERN)
+    desktop.xdotool("windowsize", window, 134, 70)
+    await_picture(desktop, window, pattern(134, 70, 0.25))
+    desktop.xdotool("key", "Escape")
+    assert desktop.ends_cleanly(), desktop.log
+    assert looks_like(pixels_of(desktop.folder / "last.png"), pattern(134, 70, 0.25))
+
+
 @pytest.mark.parametrize(("path", "device"), [("mapped", "host"), ("copied", "0"), ("plain", "0")])
 def test_offscreen(desktop, path, device):
     options = "--offscreen", "--frames", "31", "--device", device, "-o", "last.png"
@@ -79,3 +102,8 @@ def test_a_texture_in_a_programs_own_context(desktop, tmp_path):
     refusal, pixels = desktop.wine.run(program=program).decode().splitlines()
     assert "make one through WGL" in refusal
     assert pixels.split() == ["255", "0", "51", "255", "0", "102", "255", "255"]
+
+
+def test_with_no_display(wine):
+    message = wine.run("view", "x", status=1)
+    assert "there is no display" in message and "--offscreen" not in message

@@ -49,18 +49,18 @@ def test_pictures_are_read_as_pillow_reads_them(wine, folder):
         assert_array_equal(own if own.dtype == np.uint8 else np.rint(own * 255), expected, name)
 
 
-@pytest.mark.parametrize("extension", ["png", "jpg", "webp", "bmp"])
+@pytest.mark.parametrize("extension", ["png", "jpg", "webp", "tif", "bmp"])
 def test_pictures_are_written_as_on_linux(wine, folder, extension):
     Image.fromarray(PIXELS[..., :3]).save("图.png", icc_profile=PROFILE, dpi=(300, 300))
-    wine.run("eval", "1 - a", "a=图.png", "-o", f"窗.{extension}")
-    command.evaluate("1 - a", "a=图.png", "-o", f"linux.{extension}")
+    wine.run("eval", "a[::-1]", "a=图.png", "-o", f"窗.{extension}")
+    command.evaluate("a[::-1]", "a=图.png", "-o", f"linux.{extension}")
     own, expected = Image.open(f"窗.{extension}"), Image.open(f"linux.{extension}")
     assert own.info.get("icc_profile") == (None if extension == "bmp" else PROFILE)
     assert own.info.get("dpi") == expected.info.get("dpi")
     if extension in ("jpg", "webp"):
         assert np.abs(np.asarray(own, int) - expected).mean() < 1
     else:
-        assert_array_equal(own, 255 - PIXELS[..., :3])
+        assert_array_equal(own, PIXELS[::-1, :, :3])
 
 
 def test_a_gamma_becomes_a_profile(wine, folder):
@@ -127,20 +127,24 @@ def test_tables_in_other_encodings(wine, folder):
     assert "no encoding" in wine.run("eval", "s", "t.csv", "--encoding", "klingon", status=1)
 
 
-@pytest.mark.parametrize(
-    ("encoding", "words"),
-    [
-        ("cp1251", "Съешь же ещё этих мягких французских булок да выпей чаю"),
-        ("koi8-r", "Съешь же ещё этих мягких французских булок да выпей чаю"),
-        ("cp932", "いろはにほへと 東京都は日本の首都であり人口が最も多い都市です"),
-        ("big5", "臺北市是位於臺灣北部的一個城市也是政治和文化的中心"),
-        ("cp1253", "Αθήνα είναι η πρωτεύουσα και η μεγαλύτερη πόλη της Ελλάδας"),
-        ("cp1255", "ירושלים היא העיר הגדולה ביותר במדינה והיא שוכנת בהרים"),
-    ],
-)
-def test_other_scripts_are_found(wine, folder, encoding, words):
-    Path("t.csv").write_bytes(("s,n\n" + f"{words},1\n" * 3).encode(encoding))
-    assert wine.run("eval", "unique(s)", "t.csv").decode() == f"{words}\n"
+SENTENCES = {
+    "cp1251 koi8-r cp866 cp855 iso8859-5": "Съешь же ещё этих мягких французских булок да выпей чаю",
+    "cp932 euc-jp": "いろはにほへと 東京都は日本の首都であり人口が最も多い都市です",
+    "gb18030": "北京是中华人民共和国的首都也是全国的政治和文化中心",
+    "big5": "臺北市是位於臺灣北部的一個城市也是政治和文化的中心",
+    "euc-kr": "서울특별시는 대한민국의 수도이자 가장 인구가 많은 도시이다",
+    "cp1253": "Αθήνα είναι η πρωτεύουσα και η μεγαλύτερη πόλη της Ελλάδας",
+    "cp1255": "ירושלים היא העיר הגדולה ביותר במדינה והיא שוכנת בהרים",
+    "tis-620": "กรุงเทพมหานครเป็นเมืองหลวงและนครที่มีประชากรมากที่สุดของประเทศไทย",
+}
+
+
+@pytest.mark.parametrize("encodings", SENTENCES)
+def test_other_scripts_are_found(wine, folder, encodings):
+    words = SENTENCES[encodings]
+    for encoding in encodings.split():
+        Path("t.csv").write_bytes(("s,n\n" + f"{words},1\n" * 3).encode(encoding))
+        assert wine.run("eval", "unique(s)", "t.csv").decode() == f"{words}\n", encoding
 
 
 def test_lz4_with_linked_blocks(wine, folder):

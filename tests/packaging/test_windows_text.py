@@ -61,3 +61,10 @@ def test_fonts_by_name(wine, folder):
     assert "no font called 'Nonesuch'" in ink("Nonesuch", status=1)
     Path("bad.ttf").write_bytes(b"\0\1\0\0" + b"\xff" * 99)
     assert "not a TrueType or OpenType font" in ink("bad.ttf", status=1)
+
+
+def test_any_installed_font_lends_a_missing_character(wine, folder):
+    """DejaVu Serif has no face, and none of the fonts that Windows brings for that is here."""
+    ink = 'sum(text(zeros([60, 60]), 3, 45, "{}", 40, "white", font="{}"))'
+    lent, unknown = (float(wine.run("eval", ink.format(c, "DejaVu Serif"))) for c in "😀\U0010fffd")
+    assert lent > 100 and lent != unknown

@@ -44,6 +44,8 @@ void host_begin(int *count, char ***words)
 {
     for (int file = STANDARD_INPUT; file <= STANDARD_ERROR; file++)
         _setmode(file, _O_BINARY);
+    /* Microsoft's library would hold messages back, where they go to a file or a pipe. */
+    setvbuf(stderr, NULL, _IONBF, 0);
     former_code_page = GetConsoleOutputCP();
     if (former_code_page != CP_UTF8 && SetConsoleOutputCP(CP_UTF8))
         atexit(restore_code_page);

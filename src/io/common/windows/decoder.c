@@ -54,18 +54,41 @@ static UINT ask_for_code_page(const char *name)
     return result == S_OK ? info.uiInternetEncoding : 0;
 }
 
-/* 0 for none. */
+static bool is_wide(UINT page)
+{
+    return page == UTF16_LITTLE || page == UTF16_BIG || page == UTF32_LITTLE || page == UTF32_BIG;
+}
+
+/* 0 for none. The table has names, uchardet's among them, for which MLang gives no page that
+ * MultiByteToWideChar takes. A name's second row is the part of it that every system has. */
 static UINT code_page_named(const char *name)
 {
     static const struct {
         const char *name;
         UINT page;
-    } wide[] = {{"UTF-16", UTF16_LITTLE}, {"UTF-16LE", UTF16_LITTLE}, {"UTF-16BE", UTF16_BIG},
-                {"UTF-32", UTF32_LITTLE}, {"UTF-32LE", UTF32_LITTLE}, {"UTF-32BE", UTF32_BIG}};
-    for (size_t i = 0; i < COUNT_OF(wide); i++)
-        if (text_equals_any_case(name, wide[i].name))
-            return wide[i].page;
-    UINT page = _strnicmp(name, "CP", 2) == 0 ? (UINT)atoi(name + 2) : ask_for_code_page(name);
+    } known[] = {{"UTF-16", UTF16_LITTLE},
+                 {"UTF-16LE", UTF16_LITTLE},
+                 {"UTF-16BE", UTF16_BIG},
+                 {"UTF-32", UTF32_LITTLE},
+                 {"UTF-32LE", UTF32_LITTLE},
+                 {"UTF-32BE", UTF32_BIG},
+                 {"EUC-JP", 20932},
+                 {"EUC-KR", 949},
+                 {"GB18030", 54936},
+                 {"GB18030", 936},
+                 {"GBK", 936},
+                 {"ISO-8859-11", 874},
+                 {"MAC-CENTRALEUROPE", 10029},
+                 {"MAC-CYRILLIC", 10007},
+                 {"TIS-620", 874},
+                 {"UHC", 949}};
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        UINT page = known[i].page;
+        if (text_equals_any_case(name, known[i].name) && (is_wide(page) || IsValidCodePage(page)))
+            return page;
+    }
+    size_t prefix = _strnicmp(name, "CP", 2) == 0 ? 2 : _strnicmp(name, "IBM", 3) == 0 ? 3 : 0;
+    UINT page = prefix && atoi(name + prefix) ? (UINT)atoi(name + prefix) : ask_for_code_page(name);
     return page && IsValidCodePage(page) ? page : 0;
 }
 
@@ -101,7 +124,7 @@ static int widen_units(UINT page, const char *bytes, int size, wchar_t *wide)
 static int widen(Decoder *decoder, const char *bytes, int size, wchar_t *wide)
 {
     UINT page = (UINT)decoder->handle;
-    if (page == UTF16_LITTLE || page == UTF16_BIG || page == UTF32_LITTLE || page == UTF32_BIG) {
+    if (is_wide(page)) {
         int count = widen_units(page, bytes, size, wide);
         decoder->damaged_count += wmemchr(wide, 0xFFFD, (size_t)count) != NULL;
         return count;
