@@ -1,16 +1,22 @@
 """Files, and the other work of the libraries that the 64-bit Windows package carries."""
 
 import io
+import os
+import shutil
+import sys
 import wave
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageCms, PngImagePlugin
 
 import command
+from command import REPOSITORY
 from packaged import from_build, output_of, require
+from wine import windows_path
 
 pytestmark = from_build
 
@@ -109,6 +115,39 @@ def test_archives_of_arrays(wine, folder, save):
         assert_array_equal(results["q"], b * b, strict=True)
 
 
+@pytest.fixture
+def with_duckdb(wine, tmp_path):
+    """The command beside DuckDB's Python extension, which exports the C library's calls too."""
+    require("micromamba")
+    store = REPOSITORY / "build" / "windows-duckdb"
+    if not list(store.glob("duckdb/_duckdb*.pyd")):
+        conda = "--platform", "win-64", "--override-channels", "-c", "conda-forge", "--no-deps"
+        output_of("micromamba", "create", "-qy", "-p", store, *conda, "python=3.11")
+        pip = "--platform=win_amd64", "--python-version=3.11", "--only-binary=:all:", "--no-compile"
+        output_of(sys.executable, "-m", "pip", "install", *pip, "-t", store / "duckdb", "duckdb<2")
+    copy = shutil.copytree(wine.prefix / "bin", tmp_path / "bin")
+    shutil.copy(store / "python311.dll", copy)
+    shutil.copy(*store.glob("duckdb/_duckdb*.pyd"), copy / "duckdb.dll")
+    return copy / "clave.exe"
+
+
+def test_parquet(wine, folder, with_duckdb):
+    pytest.importorskip("pyarrow")
+    days = pd.to_datetime(["2024-02-29", "1969-12-31", "2024-02-29"])
+    table = pd.DataFrame({"ville": ["Zürich", "東京", "Zürich"], "n": [1.5, 2, 4], "day": days})
+    table.to_parquet("表.parquet")
+    formula = "ville, n, day = unique(ville), sum(n, by=ville), max(day, by=ville)"
+    whole = windows_path(folder / "表.parquet")
+    for source, output in [(whole, "和.parquet"), ("表.parquet", whole)]:
+        wine.run("eval", formula, source, "-o", output, program=with_duckdb)
+    expected = table.groupby("ville", as_index=False).agg({"n": "sum", "day": "max"})
+    for name in ("和.parquet", "表.parquet"):
+        assert pd.read_parquet(name).values.tolist() == expected.values.tolist()
+    failing = "eval", "n[[7]]", "表.parquet", "-o", "no.parquet"
+    assert "out of range" in wine.run(*failing, program=with_duckdb, status=1)
+    assert sorted(os.listdir()) == ["和.parquet", "表.parquet"]
+
+
 def test_parquet_names_its_library(wine, folder):
     assert "put duckdb.dll beside" in wine.run("eval", "[1]", "-o", "a.parquet", status=1)
 
@@ -128,7 +167,7 @@ def test_tables_in_other_encodings(wine, folder):
 
 
 SENTENCES = {
-    "cp1251 koi8-r cp866 cp855 iso8859-5": "Съешь же ещё этих мягких французских булок да выпей чаю",
+    "cp1251 koi8-r cp866 cp855 iso8859-5": "Съешь ещё этих мягких французских булок да выпей чаю",
     "cp932 euc-jp": "いろはにほへと 東京都は日本の首都であり人口が最も多い都市です",
     "gb18030": "北京是中华人民共和国的首都也是全国的政治和文化中心",
     "big5": "臺北市是位於臺灣北部的一個城市也是政治和文化的中心",

@@ -149,16 +149,24 @@ static Reason replace_mapped_target(const NativeDraft *draft)
     return reason;
 }
 
-Reason native_draft_commit(NativeDraft *draft)
+/* From then on the system no longer removes it. */
+static Reason close_temporary(NativeDraft *draft)
 {
-    if (draft->is_direct)
+    if (draft->file == NO_HANDLE)
         return NULL;
     if (!draft->has_temporary && !mark_for_deletion(draft, false))
         return reason_unless(false);
     draft->has_temporary = true;
     HANDLE file = windows_handle(draft->file);
     draft->file = NO_HANDLE;
-    Reason reason = reason_unless(CloseHandle(file));
+    return reason_unless(CloseHandle(file));
+}
+
+Reason native_draft_commit(NativeDraft *draft)
+{
+    if (draft->is_direct)
+        return NULL;
+    Reason reason = close_temporary(draft);
     if (!reason && !move(draft->temporary, draft->target, MOVEFILE_REPLACE_EXISTING))
         reason = replace_mapped_target(draft);
     draft->has_temporary = reason != NULL;
@@ -219,14 +227,16 @@ void native_draft_abandon(const NativeDraft *draft)
         DeleteFileW(wide_path(draft->temporary).text);
 }
 
-#define REASON_NO_RANKS "ranks cannot share a file on Windows"
-
+/* Another writer, as DuckDB is, may refuse a file that is open. */
 Reason native_draft_share(NativeDraft *draft, char path[NATIVE_PATH_CAPACITY])
 {
-    (void)draft;
-    *path = '\0';
-    return REASON_NO_RANKS;
+    if (strlen(draft->temporary) >= NATIVE_PATH_CAPACITY)
+        return windows_reason(ERROR_FILENAME_EXCED_RANGE);
+    memcpy(path, draft->temporary, NATIVE_PATH_CAPACITY);
+    return close_temporary(draft);
 }
+
+#define REASON_NO_RANKS "ranks cannot share a file on Windows"
 
 Reason native_draft_join(NativeDraft *guest, const char *path, uint64_t offset)
 {
