@@ -7,6 +7,7 @@
 #include "core/path.h"
 #include "core/system.h"
 
+#include <clave/unstable/evaluation.h>
 #include <stdlib.h>
 
 /* Each holds a picture and its result. */
@@ -83,6 +84,12 @@ static clave_status process(Workshop *workshop, const FileRun *run, FormulaJob *
 }
 
 /* A name that one picture does not bring, none will. */
+static bool would_always_fail(const FileRun *run, const FormulaJob *job, clave_status status)
+{
+    return status == BAD_USAGE || (clave_formula_met_unknown_name(job->readers.formula) &&
+                                   clave_format_of(run->path) == CLAVE_FORMAT_IMAGE);
+}
+
 static void report(Workshop *workshop, const FileRun *run, clave_status status)
 {
     const char *message = clave_last_error();
@@ -93,9 +100,6 @@ static void report(Workshop *workshop, const FileRun *run, clave_status status)
         bool names_file = strstr(message, run->path);
         tell("%s%s%s", names_file ? "" : run->path, names_file ? "" : ": ", message);
     }
-    workshop->is_hopeless |=
-        status == BAD_USAGE || (status == CLAVE_ERROR_FORMULA && strstr(message, "unknown ") &&
-                                clave_format_of(run->path) == CLAVE_FORMAT_IMAGE);
     progress_show_fraction(&workshop->progress, (double)workshop->done / (double)workshop->count);
 }
 
@@ -111,11 +115,13 @@ static void work(void *state, size_t worker)
         FormulaJob job = {&run->arguments, .context = workshop->context};
         FormulaResults results = {0};
         clave_status status = process(workshop, run, &job, &results);
+        bool is_hopeless = would_always_fail(run, &job, status);
         results_release(&results);
         job.context = NULL; /* it was only lent */
         job_release(&job);
         mutex_lock(&workshop->lock);
         report(workshop, run, status);
+        workshop->is_hopeless |= is_hopeless;
     }
     mutex_unlock(&workshop->lock);
 }

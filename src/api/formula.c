@@ -39,7 +39,7 @@ struct clave_formula {
     Arena explanation;
     clave_cluster *cluster;    /* while its ranks are running it */
     Interruption interruption; /* with no check, unless one is set */
-    bool wants_host, has_fixed_random_numbers;
+    bool wants_host, has_fixed_random_numbers, has_unknown_name;
 };
 
 /* Work on the formula's arena, and its result. */
@@ -52,11 +52,6 @@ typedef struct Edit {
 static clave_status attempt(void (*work)(void *), Edit *edit)
 {
     return arena_attempt(&edit->formula->arena, work, edit);
-}
-
-static const char *keep_string(clave_formula *formula, const char *text)
-{
-    return arena_string(&formula->arena, text, strlen(text));
 }
 
 static void add_result_name(clave_formula *formula, const char *name)
@@ -73,7 +68,7 @@ static void parse_main_formula(void *state)
 {
     const Edit *edit = state;
     clave_formula *formula = edit->formula;
-    formula->text = keep_string(formula, edit->text);
+    formula->text = arena_text(&formula->arena, edit->text);
     Source source = {formula->text};
     const Syntax *block = syntax_parse(&formula->arena, &source);
     Uses uses = syntax_uses(&formula->arena, block, NULL, NULL);
@@ -153,7 +148,7 @@ static void add_input(void *state)
     clave_formula *formula = edit->formula;
     if (!edit->holding) {
         Holding *holding = ARENA_NEW(&formula->arena, Holding, 1);
-        holding->name = keep_string(formula, edit->name);
+        holding->name = arena_text(&formula->arena, edit->name);
         *map_place_of_name(&formula->holdings, holding->name) = edit->holding = holding;
     }
     if (formula->input_count == formula->held.count)
@@ -293,7 +288,7 @@ static void add_result(void *state)
     clave_formula *formula = edit->formula;
     if (!name_set_has(&formula->assigned_names, edit->name))
         name_set_add(&formula->used_names, edit->name);
-    add_result_name(formula, keep_string(formula, edit->name));
+    add_result_name(formula, arena_text(&formula->arena, edit->name));
 }
 
 clave_status clave_formula_add_result(clave_formula *formula, const char *name)
@@ -349,6 +344,7 @@ static Request request_of(clave_formula *formula)
 {
     Interruption *interruption = &formula->interruption;
     interruption_open(interruption, interruption->check, interruption->state);
+    formula->has_unknown_name = false;
     return (Request){formula->text,
                      formula->inputs.items,
                      formula->input_count,
@@ -362,7 +358,13 @@ static Request request_of(clave_formula *formula)
                      .cluster = formula->cluster,
                      .wants_host = formula->wants_host,
                      .random_key.is_settled = formula->has_fixed_random_numbers,
-                     .interruption = interruption->check ? interruption : NULL};
+                     .interruption = interruption->check ? interruption : NULL,
+                     .has_unknown_name = &formula->has_unknown_name};
+}
+
+int32_t clave_formula_met_unknown_name(const clave_formula *formula)
+{
+    return formula && formula->has_unknown_name;
 }
 
 static clave_status check_inputs(const clave_formula *formula)

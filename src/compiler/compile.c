@@ -9,6 +9,8 @@ enum {
     /* Compilers take more than linear time, so a kernel is kept to about so many operations. */
     MAX_KERNEL_WEIGHT = 1000,
     MIN_KERNEL_LEAVES = 4,
+    /* The text of each takes about 200 KB to make. */
+    MAX_GROUPS = 16384,
 };
 
 typedef struct Compilation {
@@ -95,6 +97,11 @@ static bool make_launches(Compilation *compilation, Cost limit)
     FusionRules rules = {limit, compilation->target->fuse, compilation->ends_group};
     FusionGroups groups = fusion_groups_find(plan, compilation->request, compilation->results,
                                              &compilation->patches, rules);
+    if (groups.count > MAX_GROUPS)
+        source_span_fail(
+            &plan->arena, (SourceSpan){0},
+            "the formula is past the limit of %d kernels; write what repeats as a loop",
+            MAX_GROUPS);
 
     /* Last first: a reduction's result is stored only if some later group reads it. */
     Nest *nests = ARENA_NEW(&plan->arena, Nest, groups.nest_count);

@@ -82,6 +82,11 @@ char *arena_string(Arena *arena, const char *text, size_t length)
     return memcpy(arena_allocate(arena, length + 1, 1), text, length);
 }
 
+char *arena_text(Arena *arena, const char *text)
+{
+    return text ? arena_string(arena, text, strlen(text)) : NULL;
+}
+
 void *arena_grow_list(Arena *arena, void *items, size_t count, size_t size)
 {
     if (count == 0)

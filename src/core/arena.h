@@ -29,6 +29,8 @@ void *arena_allocate(Arena *arena, size_t count, size_t size);
 /* Not zeroed, so that each thread that fills a part of it also takes that part's page faults. */
 void *arena_reserve(Arena *arena, size_t count, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
+/* A copy of all of a string; NULL for NULL. */
+char *arena_text(Arena *arena, const char *text);
 
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type)))
 

@@ -15,8 +15,10 @@ Node *numbers_argument(Builder *builder, const Value *given, double otherwise)
 
 static void parse_color(Builder *builder, const Value *given, const char *word, float *rgba)
 {
-    if (!color_parse(word, rgba))
-        VALUE_FAIL(builder, given, "%s", color_problem(word).text);
+    if (color_parse(word, rgba))
+        return;
+    builder_note_unknown_name(builder);
+    VALUE_FAIL(builder, given, "%s", color_problem(word).text);
 }
 
 static Node *channel_of(Builder *builder, Node *colors, int64_t field)

@@ -120,7 +120,7 @@ static Value build_path(const Call *call)
     for (size_t i = 0; i < (texts ? texts->present_count : 1); i++) {
         paths[i].arena = builder->arena;
         if (path_parse(&paths[i], texts ? texts->words[i] : given->string) != CLAVE_OK)
-            VALUE_FAIL(builder, given, "%s", text_format(builder->arena, "%s", clave_last_error()));
+            VALUE_FAIL(builder, given, "%s", arena_text(builder->arena, clave_last_error()));
     }
     return brush_paint_figures(call, &image,
                                &(Figures){FIGURE_PATH,

@@ -12,7 +12,7 @@
 
 /* A figure is a row of f32: these, then the x of its points, and then their y. */
 enum { STROKE = FIGURE_NUMBERS, DASH_OFFSET, PATH_INDEX, TRANSFORM, ROW_START = TRANSFORM + 6 };
-enum { RECORD_FLOATS = sizeof(ShapeRecord) / sizeof(float), MIN_EDGES = 256, MAX_EDGES = 1 << 24 };
+enum { RECORD_FLOATS = sizeof(ShapeRecord) / sizeof(float), MIN_EDGES = 256 };
 
 /* What all the rows share. */
 typedef struct Outlining {
@@ -52,10 +52,7 @@ static void outline_row(void *state)
     Contours contours = figure_outline(&progress->arena, &figure);
     int64_t first = progress->edges;
     progress->edges += (int64_t)contours_edge_count(contours);
-    if (progress->edges > MAX_EDGES)
-        arena_abandon(
-            &progress->arena,
-            FAIL(CLAVE_ERROR_DATA, "the outlines of one call are past the limit of 2^24 edges"));
+    check_edge_count(&progress->arena, (size_t)progress->edges);
     ShapeRecord model = {.stroke = (float)progress->figure,
                          .kind = (int32_t)outlining->edge_kind,
                          .path = (int32_t)first};
@@ -123,7 +120,7 @@ static Node *outlined_now(Builder *builder, Outlining outlining, const float *ro
         records = pass ? ARENA_NEW(builder->arena, ShapeRecord, (size_t)outlining.capacity) : NULL;
         int64_t edges;
         if (outline_rows(&outlining, row, records, &edges) != CLAVE_OK)
-            BUILDER_FAIL(builder, "%s", text_format(builder->arena, "%s", clave_last_error()));
+            BUILDER_FAIL(builder, "%s", arena_text(builder->arena, clave_last_error()));
         outlining.capacity = edges;
     }
     return builder_add(builder, (Node){NODE_TABLE,
@@ -226,7 +223,7 @@ static void dashes_argument(Builder *builder, const Value *given, Dashes *dashes
     for (size_t i = 0; i < dashes->count; i++)
         dashes->lengths[i] = value_number(builder, &lengths[i], "the length of a dash").real;
     if (dashes_check(dashes) != CLAVE_OK)
-        VALUE_FAIL(builder, given, "%s", text_format(builder->arena, "%s", clave_last_error()));
+        VALUE_FAIL(builder, given, "%s", arena_text(builder->arena, clave_last_error()));
 }
 
 static void style_arguments(const Call *call, const Figures *figures, Outlining *outlining)

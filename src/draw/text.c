@@ -104,7 +104,7 @@ static void require_set(const Call *call, clave_status status)
 {
     if (status != CLAVE_OK)
         VALUE_FAIL(call->builder, &call->arguments[WORDS], "%s",
-                   text_format(call->builder->arena, "%s", clave_last_error()));
+                   arena_text(call->builder->arena, clave_last_error()));
 }
 
 static Lettering lettering_argument(const Call *call)
@@ -117,7 +117,7 @@ static Lettering lettering_argument(const Call *call)
         VALUE_FAIL(builder, font, "font must be a family or a file, in \"quotes\"");
     clave_status status = font_open(font->string, &lettering.font);
     if (status != CLAVE_OK)
-        VALUE_FAIL(builder, font, "%s", text_format(builder->arena, "%s", clave_last_error()));
+        VALUE_FAIL(builder, font, "%s", arena_text(builder->arena, clave_last_error()));
     return lettering;
 }
 

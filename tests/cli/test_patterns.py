@@ -62,11 +62,20 @@ def test_a_bad_file_is_reported_and_the_rest_are_done(folder):
 
 
 def test_a_mistake_in_the_formula_is_told_once():
-    for formula, message in [("a +", "clave: "), ("blurr(a, 2)", "unknown function")]:
+    mistakes = {"a +": "clave: ", "blurr(a, 2)": "unknown function", "a + b": "unknown name"}
+    mistakes['circle(a, 1, 1, 1, "rde")'] = "unknown colour"
+    for formula, message in mistakes.items():
         finished = run("eval", formula, "a=photos/*.png", "-o", "out/{name}.png")
         assert finished.returncode == 1
         assert finished.stderr.count(message) == 1
     assert not os.path.exists("out")
+
+
+def test_what_fails_for_one_picture_stops_nothing_whatever_its_message():
+    formula = "if len(a) > 99 { a = nothing }; `unknown row` = a[9]; a"
+    finished = run("eval", formula, "a=photos/*.png", "-o", "out/{name}.png")
+    assert "unknown row" in finished.stderr
+    assert finished.stderr.endswith("1 of 12 files failed\n")
 
 
 def test_no_input_is_replaced_unasked():

@@ -12,6 +12,9 @@ extern "C" {
 /* Every run draws the random numbers of a program's first evaluation, and uses up none. */
 CLAVE_API void clave_formula_fix_random_numbers(clave_formula *formula);
 
+/* 1 if its last run failed at a name, a function or a colour that stands for nothing. */
+CLAVE_API int32_t clave_formula_met_unknown_name(const clave_formula *formula);
+
 /* Gives this process other random numbers than a process of another name has. The name is empty
  * at first. */
 CLAVE_API void clave_random_name_process(const char *name);

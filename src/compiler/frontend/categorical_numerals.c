@@ -179,7 +179,7 @@ const char *numerals_spell(Builder *builder, const Value *value)
     if (value->kind != VALUE_NODE || !node_is_number(value->node) || value->node->follows_round ||
         value->node->type == CLAVE_BOOL)
         return NULL;
-    return text_format(builder->arena, "%s", number_text(builder_guard(builder, value->node)).text);
+    return arena_text(builder->arena, number_text(builder_guard(builder, value->node)).text);
 }
 
 /* A rank is how many words are less, plus how many are no greater. */

@@ -261,16 +261,11 @@ Value checker_run_block(Checker *checker, Scope *scope, const Syntax *block)
     return last;
 }
 
-static const char *copy_string(Arena *arena, const char *text)
-{
-    return text ? arena_string(arena, text, strlen(text)) : NULL;
-}
-
 Value checker_evaluate_formula(Checker *checker, Scope *scope, const char *text, const char *name,
                                size_t *result_count)
 {
     Source *source = ARENA_NEW(checker->arena, Source, 1);
-    *source = (Source){copy_string(checker->arena, text), copy_string(checker->arena, name)};
+    *source = (Source){arena_text(checker->arena, text), arena_text(checker->arena, name)};
     const Syntax *block = syntax_parse(checker->arena, source);
     syntax_results(block, result_count);
     scope->values.arena = scope->definitions.arena = checker->arena;

@@ -92,6 +92,7 @@ static _Noreturn void fail_unknown_name(Checker *checker, const char *name)
     for (size_t i = 0; i < COUNT_OF(constants); i++)
         suggestion_consider(&suggestion, constants[i].name);
     Builder *builder = checker->builder;
+    builder_note_unknown_name(builder);
     if (habit_remedy(HABIT_NAME, name))
         BUILDER_FAIL(builder, "unknown name '%s'; %s", name, habit_remedy(HABIT_NAME, name));
     if (suggestion.best)
@@ -183,6 +184,7 @@ void checker_fail_unknown_function(const Checker *checker, const Syntax *call)
     for (size_t i = 0; i < checker->scope->definition_names.count; i++)
         suggestion_consider(&suggestion, checker->scope->definition_names.items[i]);
     function_suggest(checker->catalogue, &suggestion);
+    builder_note_unknown_name(checker->builder);
     SourceSpan span = call->span;
     span.start += strspn(span.source->text + span.start, "( ");
     span.end = span.start + strlen(call->name);

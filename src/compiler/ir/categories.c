@@ -45,11 +45,6 @@ typedef struct Making {
     Categories *categories;
 } Making;
 
-static const char *copy(Arena *arena, const char *text)
-{
-    return text ? arena_string(arena, text, strlen(text)) : NULL;
-}
-
 static void read_numerals(Arena *arena, Categories *categories)
 {
     Numeral *numerals = ARENA_NEW(arena, Numeral, categories->count + 1);
@@ -75,12 +70,13 @@ static void fill(void *state)
     Categories *categories = making->categories;
     making->scratch->escape = arena->escape;
     const Vocabulary *vocabulary = &making->vocabulary;
-    categories->origin = copy(arena, vocabulary->origin);
+    categories->origin = arena_text(arena, vocabulary->origin);
     categories->allowed_orders = vocabulary->orders;
     categories->is_literal = vocabulary->is_literal;
     categories->not_a_date =
-        vocabulary->origin ? copy(arena, find_other_than_date(vocabulary, &categories->orders))
-                           : "";
+        vocabulary->origin
+            ? arena_text(arena, find_other_than_date(vocabulary, &categories->orders))
+            : "";
     words_sort(arena, making->scratch, vocabulary, categories, making->codes);
     if (!vocabulary->origin)
         read_numerals(arena, categories);

@@ -76,6 +76,7 @@ typedef struct Request {
     const Target *host_target;     /* for the steps in f64, if the device has none */
     RandomKey random_key;
     Interruption *interruption; /* or NULL */
+    bool *has_unknown_name;     /* unless NULL, set if it fails at one */
 } Request;
 
 static inline Number request_number(const Request *request, int64_t input)

@@ -10,7 +10,7 @@ typedef struct Parser {
     Token token;               /* the next one */
     SourceSpan previous;       /* of the last one taken */
     const char *previous_name; /* NULL unless that was a name */
-    int depth;
+    int depth, compound_count;
     Syntax *formula; /* the outermost block */
 } Parser;
 

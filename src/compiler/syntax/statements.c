@@ -5,6 +5,8 @@
 #include <string.h>
 
 enum { MAX_MEBIBYTES = 8 };
+/* Each may end a stage, and each stage is checked from the formula's start. */
+enum { MAX_COMPOUND_STATEMENTS = 4096 };
 
 static void parse_statements(Parser *parser, Syntax *block, TokenKind closing);
 
@@ -184,6 +186,11 @@ static const struct {
 /* Its keyword has been taken. */
 static Syntax *parse_compound_statement(Parser *parser, SyntaxKind kind)
 {
+    if (++parser->compound_count > MAX_COMPOUND_STATEMENTS)
+        source_span_fail(parser->arena, parser->previous,
+                         "the formula is past the limit of %d loops and branches; let one loop do "
+                         "the work of many",
+                         MAX_COMPOUND_STATEMENTS);
     parser_descend(parser);
     Syntax *statement = parser_new(parser, kind, parser->previous);
     compound_statements[kind].parse(parser, statement);

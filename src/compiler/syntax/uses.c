@@ -8,7 +8,7 @@ void name_set_add(NameSet *set, const char *name)
     void **slot = map_place_of_name(&set->known, name);
     if (*slot)
         return;
-    char *copy = arena_string(arena, name, strlen(name));
+    char *copy = arena_text(arena, name);
     LIST_PUSH(arena, set->list, copy);
     *slot = copy;
 }

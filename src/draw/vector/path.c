@@ -1,5 +1,7 @@
 #include "draw/vector/path.h"
 
+#include "core/error.h"
+
 #include <math.h>
 
 enum { MAX_STEPS_IN_A_CURVE = 1024 };
@@ -83,6 +85,13 @@ static bool are_alike(Point a, Point b)
     return fabs(a.x - b.x) + fabs(a.y - b.y) <= 1e-12 * (fabs(a.x) + fabs(a.y)) + 1e-30;
 }
 
+void check_edge_count(Arena *arena, size_t count)
+{
+    if (count > MAX_EDGES)
+        arena_abandon(arena, FAIL(CLAVE_ERROR_ARGUMENT,
+                                  "the outlines of one call are past the limit of 2^24 edges"));
+}
+
 void contour_add(Arena *arena, Contour *contour, Vertex vertex)
 {
     Vertex *last =
@@ -122,19 +131,21 @@ static void flatten_cubic(Arena *arena, Contour *contour, Point from, const Path
 Contours path_flatten(Arena *arena, const Path *path, double tolerance)
 {
     Contours contours = {0};
-    for (size_t i = 1; i < path->steps.count; i++) {
+    for (size_t i = 1, edges = 0; i < path->steps.count; i++) {
         const PathStep *step = &path->steps.items[i], *before = step - 1;
         if (step->verb == VERB_MOVE)
             continue;
         if (contours.count == 0 || before->verb == VERB_MOVE)
             LIST_PUSH(arena, contours, (Contour){.heading = {1, 0}});
         Contour *contour = &contours.items[contours.count - 1];
+        size_t known = contour->vertices.count;
         contour_add(arena, contour, (Vertex){before->to});
         if (step->verb == VERB_CUBIC)
             flatten_cubic(arena, contour, before->to, step, tolerance);
         contour_add(arena, contour, (Vertex){step->to});
         contour->is_closed = step->verb == VERB_CLOSE;
         contour->vertices.count -= contour->is_closed && contour->vertices.count > 1;
+        check_edge_count(arena, edges += contour->vertices.count - known);
     }
     return contours;
 }

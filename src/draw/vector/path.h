@@ -70,6 +70,11 @@ typedef struct Contour {
 
 typedef LIST(Contour) Contours;
 
+enum { MAX_EDGES = 1 << 24 };
+
+/* Abandons the arena if there are more. */
+void check_edge_count(Arena *arena, size_t count);
+
 /* Leaves out a vertex that repeats the last. */
 void contour_add(Arena *arena, Contour *contour, Vertex vertex);
 

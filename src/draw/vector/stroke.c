@@ -139,6 +139,7 @@ typedef struct Stroker {
     const Stroke *stroke;
     double reach, step; /* half the width, and the widest angle of a step round a corner */
     Contour side;
+    size_t edges; /* of all sides so far */
 } Stroker;
 
 /* So far ahead and to the left, in reaches. */
@@ -146,6 +147,7 @@ static void add_beside(Stroker *stroker, Point at, Point heading, double ahead, 
 {
     Point point = {at.x + stroker->reach * (ahead * heading.x + left * heading.y),
                    at.y + stroker->reach * (ahead * heading.y - left * heading.x)};
+    check_edge_count(stroker->arena, ++stroker->edges);
     LIST_PUSH(stroker->arena, stroker->side.vertices, (Vertex){point});
 }
 

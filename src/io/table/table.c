@@ -103,7 +103,7 @@ static void copy_missing_marks(clave_table *table)
     const char **marks = ARENA_NEW(&table->arena, const char *, count + 1);
     double *numbers = ARENA_NEW(&table->arena, double, count + 1);
     for (size_t i = 0; i < count; i++) {
-        const char *mark = marks[i] = text_format(&table->arena, "%s", table->options.missing[i]);
+        const char *mark = marks[i] = arena_text(&table->arena, table->options.missing[i]);
         if (!*mark || decimal_parse(mark, mark + strlen(mark), &numbers[i]) != mark + strlen(mark))
             numbers[i] = NAN;
     }
@@ -122,7 +122,7 @@ static void follow_options(clave_table *table)
         arena_abandon(&table->arena, FAIL(CLAVE_ERROR_FILE, "'%s' has no line %lld for --lines",
                                           table->name, (long long)options->first_line));
     dialect->is_comment_certain = options->comment != NULL;
-    dialect->comment = options->comment ? text_format(&table->arena, "%s", options->comment) : "#";
+    dialect->comment = options->comment ? arena_text(&table->arena, options->comment) : "#";
     copy_missing_marks(table);
 }
 
@@ -136,7 +136,7 @@ static void lay_out(void *state)
     const Opening *opening = state;
     clave_table *table = opening->table;
     table->sampled.escape = table->arena.escape;
-    table->name = text_format(&table->arena, "%s", opening->name);
+    table->name = arena_text(&table->arena, opening->name);
     follow_options(table);
     table->block = table_find_block(table, &table->sampled);
     if (!table->block.shape.width)
@@ -162,7 +162,7 @@ static void take_names(void *state)
     table->column_count = table->binary->names.count;
     table->columns = ARENA_NEW(&table->arena, Column, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
-        char *name = (char *)text_format(&table->arena, "%s", table->binary->names.items[i]);
+        char *name = arena_text(&table->arena, table->binary->names.items[i]);
         blank_out_controls(name, strlen(name));
         table->columns[i].name = name;
     }

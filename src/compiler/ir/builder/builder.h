@@ -28,6 +28,8 @@ struct Builder {
     bool cannot_pause;         /* since a loop is being tried as one kernel */
 
     size_t depth, evaluations; /* of a front end, which bounds both */
+    size_t bytes_not_on_trial; /* of the arena, up to where the outermost trial began */
+    size_t bytes_on_trial;     /* as of the last that ended */
 };
 
 /* Empties the graph. The builder may be used for as long as the request lasts. */
@@ -35,6 +37,13 @@ void builder_start(Builder *builder, Graph *graph, Arena *arena, Catalogue catal
                    const Request *request);
 
 #define BUILDER_FAIL(builder, ...) source_span_fail((builder)->arena, (builder)->span, __VA_ARGS__)
+
+/* Before failing at a name that stands for nothing; see Request. */
+static inline void builder_note_unknown_name(const Builder *builder)
+{
+    if (builder->request->has_unknown_name)
+        *builder->request->has_unknown_name = true;
+}
 
 /* One copy for each content, so that nodes can be compared by their pointers. */
 const void *builder_intern(Builder *builder, const void *part, size_t bytes);
