@@ -12,6 +12,17 @@ uint64_t spill_free_memory(void)
     return native_free_memory();
 }
 
+/* To ask the system takes longer than a small file does. */
+clave_status spill_check_expansion(const char *subject, double bytes)
+{
+    uint64_t room = bytes < 0x1p24 ? UINT64_MAX : native_free_memory();
+    if (bytes <= (double)room)
+        return CLAVE_OK;
+    return FAIL(CLAVE_ERROR_MEMORY, "%s would expand to %s, and only %s of memory is free", subject,
+                byte_count(bytes < 0x1p63 ? (uint64_t)bytes : INT64_MAX).text,
+                byte_count(room).text);
+}
+
 static const char *spill_folder(void)
 {
     const char *folder = system_variable("TMPDIR");

@@ -16,6 +16,10 @@ typedef struct Spill {
 /* The memory that the process can use without swapping, by a rough guess. */
 uint64_t spill_free_memory(void);
 
+/* Refuses, before any is taken, a file's contents that would expand past that memory. The message
+ * begins with the subject. */
+clave_status spill_check_expansion(const char *subject, double bytes);
+
 /* Fails if neither the memory nor the disk has room. */
 clave_status spill_check(uint64_t size);
 

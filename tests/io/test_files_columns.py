@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from command import evaluate, refusal, run
+from command import evaluate, refusal, run, shell
 from random_tables import random_keys, random_times
 
 pa = pytest.importorskip("pyarrow")
@@ -212,6 +212,14 @@ def test_damaged_files(name, tmp_path):
             assert result.stderr.startswith("clave: ") and name in result.stderr
         elif name == "t.npz":
             assert result.stdout == expected
+
+
+@needs_duckdb
+def test_parquet_on_standard_input_is_not_sought_by_that_name(tmp_path):
+    pq.write_table(pa.table({"a": [1]}), "t.parquet")
+    pq.write_table(pa.table({"a": [2]}), "standard input")
+    finished = shell("clave eval a - < t.parquet", tmp_path)
+    assert finished.returncode == 1 and "give the file itself" in finished.stdout
 
 
 def test_an_npz_that_would_expand_past_memory(tmp_path):

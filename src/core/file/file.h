@@ -14,7 +14,8 @@ clave_status file_check_readable(const char *path);
 typedef struct FileContents {
     char *bytes;
     size_t size;
-    bool is_mapped; /* otherwise from malloc */
+    bool is_mapped;  /* otherwise from malloc */
+    bool can_reopen; /* by its name, to find the same bytes */
 } FileContents;
 
 clave_status file_load(const char *path, FileContents *contents);

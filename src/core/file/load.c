@@ -64,6 +64,7 @@ clave_status file_load(const char *path, FileContents *contents)
         status = read_stream(file, path, contents);
         native_close(file);
     }
+    contents->can_reopen = version.size && !is_standard_input(path);
     if (status != CLAVE_OK)
         file_unload(contents);
     return status;

@@ -3,7 +3,6 @@
 #include "core/spill.h"
 #include "core/text.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 clave_status results_check_columns(const Results *results, const char *measure, int64_t *length)
@@ -35,7 +34,7 @@ clave_status results_check_columns(const Results *results, const char *measure, 
 static void open_named(void *state)
 {
     ColumnFile *file = state;
-    file->name = text_format(&file->arena, "%s", file->name);
+    file->name = arena_text(&file->arena, file->name);
     file->format->open(file);
 }
 
@@ -89,13 +88,8 @@ void column_file_release(ColumnFile *file)
     free(file);
 }
 
-clave_status column_file_check_room(const ColumnFile *file, size_t column, double bytes)
+clave_status column_file_check_room(ColumnFile *file, size_t column, double bytes)
 {
-    uint64_t room = spill_free_memory();
-    return bytes <= (double)room
-               ? CLAVE_OK
-               : FAIL(CLAVE_ERROR_MEMORY,
-                      "'%s' in '%s' would expand to %s, and only %s of memory is free",
-                      file->names.items[column], file->name,
-                      byte_count((uint64_t)fmin(bytes, 0x1p63)).text, byte_count(room).text);
+    return spill_check_expansion(
+        text_format(&file->arena, "'%s' in '%s'", file->names.items[column], file->name), bytes);
 }

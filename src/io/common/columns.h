@@ -45,6 +45,6 @@ clave_status column_file_load(ColumnFile *file, clave_context *context, size_t c
 void column_file_release(ColumnFile *file);
 
 /* Refuses a column that would expand past the memory that is left. */
-clave_status column_file_check_room(const ColumnFile *file, size_t column, double bytes);
+clave_status column_file_check_room(ColumnFile *file, size_t column, double bytes);
 
 #endif

@@ -33,8 +33,10 @@ static ptrdiff_t write_bytes(void *state, void *bytes, ptrdiff_t count)
     size_t end = file->place + (size_t)count;
     if (end > file->capacity) {
         uint8_t *larger = realloc(file->bytes, end + end / 2);
-        if (!larger)
+        if (!larger) {
+            snprintf(file->problem, sizeof file->problem, "out of memory");
             return -1;
+        }
         file->bytes = larger;
         file->capacity = end + end / 2;
     }

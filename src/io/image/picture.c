@@ -1,6 +1,7 @@
 #include "io/image/picture.h"
 
 #include "core/error.h"
+#include "core/spill.h"
 #include "core/system.h"
 
 #include <string.h>
@@ -21,6 +22,7 @@ clave_status picture_check_size(size_t width, size_t height)
 clave_status picture_allocate(Picture *picture)
 {
     size_t row_bytes = picture_row_bytes(picture);
+    TRY(spill_check_expansion("the picture", (double)row_bytes * (double)picture->height));
     bool fits = row_bytes <= SIZE_MAX / picture->height;
     picture->pixels = fits ? system_allocate_pages(row_bytes * picture->height) : NULL;
     return picture->pixels ? CLAVE_OK : FAIL_NO_MEMORY();

@@ -19,7 +19,8 @@ static clave_status decode_upright(const char *name, const uint8_t *bytes, size_
     clave_status status = codec->decode(bytes, size, metadata, picture);
     if (status == CLAVE_ERROR_FILE)
         return FAIL(status, "'%s' %s", name, clave_last_error());
-    TRY(status);
+    if (status != CLAVE_OK)
+        return FAIL(status, "cannot read '%s': %s", name, clave_last_error());
     return picture_turn_upright(picture, metadata->orientation);
 }
 

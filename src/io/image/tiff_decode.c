@@ -7,6 +7,8 @@
 #include <string.h>
 
 enum { SEPARATE_PLANES = 2, REDUCED_OR_MASK = 5, MAX_DIRECTORIES = 64 };
+/* Blank tiles may share their bytes, and YCbCr may keep a third of its samples. */
+enum { MAX_UNPROVEN_BYTES = 256 << 20, BEST_SUBSAMPLING = 3 };
 
 typedef struct Reading {
     Tiff *tiff;
@@ -155,10 +157,30 @@ static clave_status read_as_rgba(const Reading *reading, Picture *picture)
     return CLAVE_OK;
 }
 
+/* Other methods can make a blank page of any size from a few bytes. */
+static clave_status check_length(const Reading *reading)
+{
+    enum { NONE = 1, LZW = 5, DEFLATE = 8, PACKBITS = 32773, OLD_DEFLATE = 32946 };
+    static const int best_ratios[][2] = {
+        {NONE, 1}, {LZW, 2731}, {DEFLATE, 1032}, {PACKBITS, 64}, {OLD_DEFLATE, 1032}};
+    int method = short_field(reading->tiff, TAG_COMPRESSION, NONE);
+    double bytes = (double)reading->width * reading->height * reading->samples * reading->bits / 8;
+    for (size_t i = 0; i < COUNT_OF(best_ratios); i++) {
+        if (method == best_ratios[i][0] && bytes > MAX_UNPROVEN_BYTES + (double)reading->file.size *
+                                                                            best_ratios[i][1] *
+                                                                            BEST_SUBSAMPLING)
+            return FAIL(CLAVE_ERROR_FILE,
+                        "is a damaged TIFF: the file is cut short of its %u x %u pixels",
+                        (unsigned)reading->width, (unsigned)reading->height);
+    }
+    return CLAVE_OK;
+}
+
 static clave_status read_picture(Reading *reading, Metadata *metadata, Picture *picture)
 {
     TRY(read_fields(reading, metadata));
     TRY(picture_check_size(reading->width, reading->height));
+    TRY(check_length(reading));
     clave_type type = type_of_samples(reading);
     if (!reading->width || !reading->height || !reading->samples)
         return refuse_damage(reading);

@@ -62,7 +62,7 @@ clave_status encode_tiff(const Picture *picture, const Metadata *metadata, int q
         is_written =
             libtiff.WriteEncodedStrip(tiff, (uint32_t)(y / rows), strip, (ptrdiff_t)bytes) >= 0;
     }
-    is_written = is_written && libtiff.Flush(tiff);
+    is_written = is_written && libtiff.Flush(tiff) && !*file.problem;
     if (tiff)
         libtiff.Close(tiff);
     free(strip);

@@ -119,7 +119,7 @@ clave_status encode_webp(const Picture *picture, const Metadata *metadata, int q
     if (encoded->bytes)
         memcpy(encoded->bytes, file.bytes, encoded->size = file.size);
     webp.Free(file.bytes);
-    return encoded->bytes
-               ? CLAVE_OK
-               : FAIL(CLAVE_ERROR_ARGUMENT, "libwebp cannot encode this picture; save it as PNG");
+    if (!file.size)
+        return FAIL(CLAVE_ERROR_ARGUMENT, "libwebp cannot encode this picture; save it as PNG");
+    return encoded->bytes ? CLAVE_OK : FAIL_NO_MEMORY();
 }

@@ -1,24 +1,31 @@
 #include "io/lz4/lz4.h"
 
 #include "core/error.h"
+#include "core/spill.h"
 #include "io/npy/npy.h"
 
 #include <clave/lz4.h>
 #include <clave/unstable/core.h>
+#include <math.h>
 #include <stdlib.h>
+
+enum { LEAST_CAPACITY = 64 << 10, USUAL_RATIO = 16 };
 
 static clave_status name_failure(clave_status status, const char *name)
 {
-    if (status != CLAVE_ERROR_DATA)
+    if (status != CLAVE_ERROR_DATA && status != CLAVE_ERROR_MEMORY)
         return status;
-    return FAIL(CLAVE_ERROR_FILE, "cannot read '%s': %s", name, clave_last_error());
+    return FAIL(status == CLAVE_ERROR_DATA ? CLAVE_ERROR_FILE : status, "cannot read '%s': %s",
+                name, clave_last_error());
 }
 
-static clave_status read_all(clave_lz4_stream *stream, size_t capacity, FileContents *expanded)
+/* Stops at the end, or once it has `most`. */
+static clave_status read_some(clave_lz4_stream *stream, size_t capacity, double most,
+                              FileContents *expanded)
 {
-    for (size_t size = 1; size; expanded->size += size) {
+    for (size_t size = 1; size && (double)expanded->size < most; expanded->size += size) {
         if (!expanded->bytes || expanded->size == capacity) {
-            capacity += capacity / 2 + (64 << 10);
+            capacity += expanded->bytes ? capacity / 2 : LEAST_CAPACITY;
             char *bytes = realloc(expanded->bytes, capacity);
             if (!bytes)
                 return FAIL_NO_MEMORY();
@@ -30,17 +37,49 @@ static clave_status read_all(clave_lz4_stream *stream, size_t capacity, FileCont
     return CLAVE_OK;
 }
 
-clave_status lz4_expand(clave_context *context, const char *name, FileContents *contents)
+/* Adds what is left to the total, by reading it over what has been kept. */
+static clave_status count_rest(clave_lz4_stream *stream, const FileContents *scratch, double *total)
 {
+    for (size_t size = 1; size; *total += (double)size) {
+        TRY(clave_lz4_stream_read(stream, scratch->bytes, scratch->size, &size));
+        TRY(spill_check_expansion("what has been read of it", *total));
+    }
+    return CLAVE_OK;
+}
+
+/* `total` comes as its size, if that is known, or else as 0. If it leaves as more than has been
+ * kept, those bytes are spoilt. */
+static clave_status expand_once(clave_context *context, const FileContents *frames, double *total,
+                                FileContents *expanded)
+{
+    double usual =
+        fmin(USUAL_RATIO * (double)frames->size + (64 << 20), (double)spill_free_memory() / 2);
+    double most = *total ? INFINITY : fmax(usual, 1);
     clave_lz4_stream *stream;
     TRY(clave_lz4_stream_create_decompressor(context, &stream));
-    FileContents expanded = {0};
-    clave_status status = clave_lz4_stream_feed(stream, contents->bytes, contents->size);
+    clave_status status = clave_lz4_stream_feed(stream, frames->bytes, frames->size);
     if (status == CLAVE_OK)
         status = clave_lz4_stream_end(stream);
     if (status == CLAVE_OK)
-        status = read_all(stream, contents->size, &expanded);
+        status = read_some(stream, *total ? (size_t)*total : frames->size, most, expanded);
+    *total = (double)expanded->size;
+    if (status == CLAVE_OK && *total >= most)
+        status = count_rest(stream, expanded, total);
     clave_lz4_stream_release(stream);
+    return status;
+}
+
+/* Frames need not say how much they hold. So whatever expands unusually far is first only counted,
+ * and a bomb takes little memory. */
+clave_status lz4_expand(clave_context *context, const char *name, FileContents *contents)
+{
+    FileContents expanded = {0};
+    double total = 0;
+    clave_status status = expand_once(context, contents, &total, &expanded);
+    if (status == CLAVE_OK && total > (double)expanded.size) {
+        file_unload(&expanded);
+        status = expand_once(context, contents, &total, &expanded);
+    }
     file_unload(contents);
     *contents = expanded;
     return name_failure(status, name);

@@ -126,7 +126,7 @@ static void describe(void *state)
 {
     Parquet *parquet = state;
     ColumnFile *file = &parquet->file;
-    if (!file->contents.is_mapped && file->contents.size)
+    if (!file->contents.can_reopen && file->contents.size)
         arena_abandon(
             &file->arena,
             FAIL(CLAVE_ERROR_FILE,

@@ -1,3 +1,4 @@
+#include "core/spill.h"
 #include "io/sound/sndfile.h"
 #include "io/sound/sound.h"
 
@@ -5,12 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    SIGNATURE_SIZE = 12,
-    RF64_DATA_SIZE_AT = 28,
-    SHORTEST_BLOCK_HEADER = 60,
-    LONGEST_EMPTY_FILE = 4096
-};
+enum { SIGNATURE_SIZE = 12, RF64_DATA_SIZE_AT = 28, CHUNK_HEADER = 8, LONGEST_EMPTY_FILE = 4096 };
 
 bool sound_has_signature(const FileContents *contents)
 {
@@ -36,12 +32,27 @@ static uint64_t declared_bytes(const SoundStream *stream)
     return (chunk.size & INT32_MAX) >= 0x7FFF0000 || chunk.size == 0x80000000 ? 0 : chunk.size;
 }
 
+/* All that follows the header of the samples' chunk; or the whole file, if its chunks are amiss. */
+static int64_t bytes_for_samples(const SoundStream *stream)
+{
+    const uint8_t *bytes = (const uint8_t *)stream->bytes;
+    bool is_big_endian = memcmp(bytes, "RIFX", 4) == 0;
+    for (int64_t at = SIGNATURE_SIZE, size = 0; at + CHUNK_HEADER <= stream->size; size = 0) {
+        if (memcmp(bytes + at, "data", 4) == 0)
+            return stream->size - at - CHUNK_HEADER;
+        for (int i = 0; i < 4; i++)
+            size = size << 8 | bytes[at + (is_big_endian ? 4 + i : 7 - i)];
+        at += CHUNK_HEADER + size + size % 2;
+    }
+    return stream->size;
+}
+
 /* libsndfile gives what there is of a file that is cut short, and does not complain. */
 static clave_status check_whole(const SoundStream *stream)
 {
     const SoundInfo *info = &stream->info;
     int64_t frame = (int64_t)info->channels * sound_sample_bytes(info->format & SF_FORMAT_SUBMASK);
-    int64_t held = frame ? info->frames * frame : stream->size - SHORTEST_BLOCK_HEADER;
+    int64_t held = frame ? info->frames * frame : bytes_for_samples(stream);
     uint64_t declared = declared_bytes(stream);
     if (declared &&
         (frame ? declared / (uint64_t)frame > (uint64_t)info->frames : (int64_t)declared > held))
@@ -60,6 +71,9 @@ static clave_status decode(const SoundStream *stream, clave_context *context, cl
     int encoding = info->format & SF_FORMAT_SUBMASK;
     clave_type type =
         encoding == SF_FORMAT_PCM_32 || encoding == SF_FORMAT_DOUBLE ? CLAVE_F64 : CLAVE_F32;
+    /* Once as it is decoded, and once as an array. */
+    TRY(spill_check_expansion("the sound", 2.0 * (double)info->frames * info->channels *
+                                               (double)clave_type_size(type)));
     void *samples =
         calloc((size_t)info->frames + 1, (size_t)info->channels * clave_type_size(type));
     if (!samples)
@@ -89,6 +103,8 @@ static clave_status read_sound(clave_context *context, const char *name,
     if (stream.file)
         stream.library->close(stream.file);
     *sound = (clave_sound){stream.info.rate, stream.info.format & SF_FORMAT_SUBMASK};
+    if (status == CLAVE_ERROR_MEMORY)
+        return FAIL(status, "cannot read '%s': %s", name, clave_last_error());
     return status == CLAVE_ERROR_FILE ? FAIL(status, "'%s' %s", name, clave_last_error()) : status;
 }
 
