@@ -3,7 +3,8 @@
  * A clave_lazy is a small struct that the caller keeps. It is a view of a variable, and sees every
  * later write to that; or else it is a number. A call fills in the caller's struct, which is later
  * given to clave_lazy_release, once. After a failure there is nothing to release, and every array
- * has the values that it had.
+ * has the values that it had. Only a write that runs out of memory or loses its device midway may
+ * leave its destination changed; an array yet to be computed from that is then an error to read.
  *
  * Types, broadcasting and overlap follow NumPy 2. A call that can find a fault in its data, or
  * whose result's size depends on that, runs at once, so an error comes from the call that caused

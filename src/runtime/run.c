@@ -177,7 +177,8 @@ static clave_status run_by_way_of(const Run *run, Array *drafts, const Layout **
     Request to_drafts = *request;
     to_drafts.outputs = layouts;
     TRY(run_to_outputs(context, &to_drafts));
-    for (size_t i = 0; i < request->result_count; i++)
+    /* The first comes last, since a tape's others are new arrays, and a failure then spares it. */
+    for (size_t i = request->result_count; i--;)
         TRY(copy_on(context, request->engine, &drafts[i], array_of(request->outputs[i])));
     return CLAVE_OK;
 }

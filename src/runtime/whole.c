@@ -132,16 +132,20 @@ static clave_status call_host(Run *run, size_t number)
     return step->host(step->settings, (void *const *)memory);
 }
 
+/* A kernel that is refused has written nothing. */
 static clave_status launch(Run *run, size_t number)
 {
     const Launch *step = run->plan->launches.items[number];
-    TRY(step->host ? call_host(run, number) : launch_kernel(run, number));
-    for (size_t i = 0; i < step->arguments.count; i++) {
+    clave_status status = step->host ? call_host(run, number) : launch_kernel(run, number);
+    bool may_have_run = status != CLAVE_ERROR_MEMORY || step->host;
+    for (size_t i = 0; may_have_run && i < step->arguments.count; i++) {
         const PlanBuffer *buffer = step->arguments.items[i].buffer;
-        if (buffer && buffer->last_launch == number)
+        if (buffer && buffer->role == BUFFER_OUTPUT)
+            array_behind(run, buffer)->storage->writes_begun++;
+        if (buffer && buffer->last_launch == number && status == CLAVE_OK)
             release_temporary(run, buffer);
     }
-    return CLAVE_OK;
+    return status;
 }
 
 /* ---- One run --------------------------------------------------------------------------------- */

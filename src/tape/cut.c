@@ -25,10 +25,11 @@ static clave_status cut(clave_tape *tape)
         failures += job_compute(tape, entry) != CLAVE_OK;
     tape->stuck = tape->length;
     tape->best.held_bytes = INFINITY;
-    return tape->length < LONGEST_TAPE
-               ? CLAVE_OK
-               : FAIL(CLAVE_ERROR_MEMORY, "%zu calls are pending that cannot be computed: %s",
-                      tape->length, clave_last_error());
+    return tape->length < LONGEST_TAPE ? CLAVE_OK
+                                       : FAIL(CLAVE_ERROR_MEMORY,
+                                              "the calls that are pending and cannot be computed "
+                                              "are past the limit of %d: %s",
+                                              LONGEST_TAPE, clave_last_error());
 }
 
 /* The signature tells of the last calls. */

@@ -27,7 +27,7 @@ typedef struct Job {
     Load load;
     uint64_t kind, shapes; /* hashes */
     double heat;           /* see is_cold */
-    bool needs_kernels, has_shared;
+    bool needs_kernels, has_shared, has_spoilt;
     Engine *engine;
     Request request;
     Array **arrays; /* for each of the request's results */
@@ -115,6 +115,12 @@ static void add_recipe(Job *job, const Recipe *recipe, int64_t size)
 
 static void add_entry(Job *job, Entry *entry)
 {
+    if (entry->recipe.is_lost)
+        arena_abandon(
+            &job->arena,
+            FAIL(CLAVE_ERROR_MEMORY,
+                 "the array is lost: it was yet to be computed from another, when a write "
+                 "to that ran out of memory or lost its device"));
     for (size_t i = 0; i < entry->term_count; i++) {
         add_term(job, &entry->terms[i]);
         if (entry->terms[i].entry)
@@ -231,7 +237,11 @@ static clave_status run_into_destination(Job *job)
                            job->arrays[i + 1]));
     }
     job->request.outputs = (const Layout *const *)job->arrays;
-    return run_to_outputs(job->tape->context, &job->request);
+    const Storage *storage = job->arrays[0]->storage;
+    size_t writes = storage->writes_begun;
+    clave_status status = run_to_outputs(job->tape->context, &job->request);
+    job->has_spoilt = status != CLAVE_OK && storage->writes_begun != writes;
+    return status;
 }
 
 static clave_status launch(Job *job)
@@ -259,6 +269,8 @@ static clave_status run_kernels(Job *job)
     }
     if (status == CLAVE_OK && job->written)
         entry_redirect(job->tape, job->written, job->destination);
+    if (job->has_spoilt)
+        entry_lose_readers(job->tape, job->destination->entry);
     return status;
 }
 

@@ -110,6 +110,18 @@ void entry_redirect(clave_tape *tape, Entry *entry, const Term *term)
     entry->recipe = (Recipe){{UFUNC_COPY, type, type}};
 }
 
+void entry_lose_readers(clave_tape *tape, const Entry *written)
+{
+    for (Entry *entry = tape->first; entry; entry = entry->later) {
+        for (size_t i = 0; i < entry->term_count; i++) {
+            if (entry->terms[i].entry == written) {
+                release_terms(tape, entry);
+                entry->recipe = (Recipe){.formula = "", .is_lost = true};
+            }
+        }
+    }
+}
+
 Array entry_view(const Entry *entry, const View *view)
 {
     Array array = {view_layout(view), entry->array.storage};

@@ -24,6 +24,7 @@ typedef struct Recipe {
     const char *formula;
     double operations;
     bool selects; /* see selection.h */
+    bool is_lost; /* see entry_lose_readers */
 } Recipe;
 
 uint64_t recipe_hash(const Recipe *recipe);
@@ -105,6 +106,8 @@ void entry_release(clave_tape *tape, Entry *entry);
 void entry_settle(clave_tape *tape, Entry *entry, Array *array);
 /* A pending entry becomes a copy of a view that has its value. */
 void entry_redirect(clave_tape *tape, Entry *entry, const Term *term);
+/* After a write that failed midway: what was yet to be made from its old values never can be. */
+void entry_lose_readers(clave_tape *tape, const Entry *written);
 
 static inline bool entry_is_pending(const Entry *entry)
 {

@@ -238,6 +238,21 @@ def test_running_out_of_memory(xp):
         huge[0, 0, 0, 0, 0] = 1
 
 
+def test_a_long_tape_is_cut_unless_it_cannot_be_computed(xp):
+    context = clave.Context("host", memory_limit="9M")
+    small = xp.arange(1000, device=context)
+    for _ in range(20_000):
+        small = small + 1
+    assert small[0] == 20_000
+    huge = small[:, None, None, None, None] * small[:, None, None, None] * small[:, None, None]
+    huge = huge * small[:, None] * small
+    with pytest.raises(MemoryError, match="limit of 4096"):
+        for _ in range(5000):
+            huge = huge + 1
+    del huge
+    assert (small + 1)[0] == 20_001
+
+
 @ANYWHERE
 def test_threads(xp):
     common, counts = xp.arange(2000.0), xp.zeros(8, int)

@@ -77,7 +77,8 @@ clave_status host_launch(Executor *executor, Kernel *kernel, size_t groups, size
     Task task = {help, &grid, bytes, threads - !is_watched};
     bool is_shared = task.wanted > 0;
     if (is_shared && thread_pool_offer(&task) && is_watched) {
-        for (double start = system_seconds(); grid.done < groups && (task.present || !grid.taken);)
+        double start = system_seconds();
+        while (grid.done < groups && (!task.was_joined || task.present))
             executor->keep_watch(executor->watcher, start);
     }
     double start = groups > 1 ? system_seconds() : 0;

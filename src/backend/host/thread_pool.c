@@ -87,6 +87,7 @@ static void help(void *unused)
     for (;;) {
         Task *task = await_task();
         task->present++;
+        task->was_joined = true;
         if (!--task->wanted)
             unlist(task);
         start_helpers(task);

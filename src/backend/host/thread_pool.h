@@ -23,6 +23,7 @@ typedef struct Task {
     size_t wanted; /* helpers */
 
     atomic_size_t present;
+    atomic_bool was_joined; /* by a helper, which may have had no memory to work in */
     struct Task *next;
 } Task;
 

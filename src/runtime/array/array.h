@@ -25,6 +25,7 @@ typedef struct Storage {
     Categories *categories; /* if it holds text */
     TimeType time;          /* if it holds datetimes or timedeltas */
     Annotation *annotation; /* if it is a picture from a file, or is made from one */
+    size_t writes_begun;    /* by runs; tells whether one that failed may have changed it */
     bool is_blank;          /* made with no data, and not written since */
     bool is_scattered;      /* other ranks hold parts of it, so it stays remote */
     bool is_visiting;       /* the host's, though a device has it for now; see migration.h */

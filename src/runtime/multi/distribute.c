@@ -16,13 +16,23 @@ static void drop_results(const Run *run)
         array_release(run->results[i]);
 }
 
-/* Chunks that were only a hope of speed give way to a whole run. */
+static size_t writes_begun_in_place(const Run *run)
+{
+    const Request *request = run->request;
+    size_t count = 0;
+    for (size_t i = 0; !run->results && i < request->result_count; i++)
+        count += array_of(request->outputs[i])->storage->writes_begun;
+    return count && spread_writes_in_place(request) ? count : 0;
+}
+
+/* Chunks that were only a hope of speed give way to a whole run, while its inputs are intact. */
 static clave_status execute_chunks(Run *run, const Placement *placement, bool needs_drafts)
 {
     for (size_t i = 0; run->results && !run->request->cluster && i < run->plan->output_count; i++)
         TRY(spill_check((uint64_t)plan_buffer_bytes(run->plan->buffers.items[i])));
+    size_t writes = writes_begun_in_place(run);
     clave_status status = spread_stage(placement, run->results);
-    if (placement_needs_chunks(placement) ||
+    if (placement_needs_chunks(placement) || writes != writes_begun_in_place(run) ||
         (status != CLAVE_ERROR_MEMORY && status != CLAVE_ERROR_FORMULA))
         return status;
     placement_note(placement, INFINITY);

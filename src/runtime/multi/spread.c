@@ -213,8 +213,10 @@ static clave_status host_arrays(ChunkedStage *stage, bool has_outputs)
         const Node *store = partition->results[i].node;
         const Array *output = array_of(request->outputs[i]);
         /* Chunks write an output where it lies, if the host can reach it. */
-        if (shape_size(&store->shape) > 0 && !is_also_read(request, output))
+        if (shape_size(&store->shape) > 0 && !is_also_read(request, output)) {
             stage->arrays[store->input] = hosted_over(output);
+            output->storage->writes_begun++;
+        }
     }
     for (size_t i = 0; i < partition->phases.count; i++) {
         const Phase *phase = partition->phases.items[i];
@@ -309,6 +311,7 @@ static clave_status hand_over(ChunkedStage *stage, const Result *result, Array *
 static clave_status deliver(ChunkedStage *stage, const Node *store, const Array *output)
 {
     array_note_written(output, &(DeferredErrors){0});
+    output->storage->writes_begun++;
     const Hosted *made = shape_size(&store->shape) ? &stage->arrays[store->input] : NULL;
     if (!made || !made->spill)
         return CLAVE_OK;

@@ -1,6 +1,7 @@
-/* Makes any of Clave's requests for memory or threads fail, and counts the blocks that it holds.
- * Loading this redirects what Clave's own libraries and command import, and leaves the driver and
- * Python alone. */
+/* Makes any of Clave's requests for memory, threads or leave to run code fail, and counts the
+ * blocks and the mappings that it holds. With $FAULT_NO_CODE it never has that leave, as under
+ * SELinux. Loading this redirects what Clave's own libraries and command import, and leaves the
+ * driver and Python alone. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -64,7 +65,24 @@ static void own_free(void *block)
 
 static void *own_mmap64(void *place, size_t bytes, int access, int flags, int file, off64_t offset)
 {
-    return is_refused("mmap") ? MAP_FAILED : mmap64(place, bytes, access, flags, file, offset);
+    void *memory =
+        is_refused("mmap") ? MAP_FAILED : mmap64(place, bytes, access, flags, file, offset);
+    held += memory != MAP_FAILED && !(flags & MAP_FIXED);
+    return memory;
+}
+
+static int own_munmap(void *memory, size_t bytes)
+{
+    held--;
+    return munmap(memory, bytes);
+}
+
+static int own_mprotect(void *memory, size_t bytes, int access)
+{
+    if (!(access & PROT_EXEC) || !(getenv("FAULT_NO_CODE") || is_refused("mprotect")))
+        return mprotect(memory, bytes, access);
+    errno = EACCES;
+    return -1;
 }
 
 static int own_pthread_create(pthread_t *thread, const pthread_attr_t *settings,
@@ -85,6 +103,8 @@ static void *replacement_for(const char *name)
     OFFER(posix_memalign);
     OFFER(free);
     OFFER(mmap64);
+    OFFER(munmap);
+    OFFER(mprotect);
     OFFER(pthread_create);
     return NULL;
 }

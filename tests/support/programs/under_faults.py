@@ -172,9 +172,14 @@ def sweep(faults, work, count):
             return
 
 
-def main(library, *names):
+def load_faults(library):
     faults = ctypes.CDLL(library)
     faults.faults_failed_call.restype = ctypes.c_char_p
+    return faults
+
+
+def main(library, *names):
+    faults = load_faults(library)
     _keeps_the_driver_loaded = Context()
     for name, count in itertools.product(names, [1, 2**30]):
         sweep(faults, globals()[name], count)
