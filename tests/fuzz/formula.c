@@ -5,8 +5,6 @@
 #include "compiler/syntax/syntax.h"
 #include "fuzz.h"
 
-#include <string.h>
-
 enum { MOST_STAGES = 6, MOST_INPUTS = 64 };
 
 typedef struct Job {
@@ -75,9 +73,8 @@ static bool carry(Job *job, const Pause *pause, int64_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    char *text = calloc(size + 1, 1);
-    ENSURE(text);
-    Job job = {.request = {memcpy(text, bytes, size), .prefers_f32 = size & 2}};
+    char *text = text_of(bytes, size);
+    Job job = {.request = {text, .prefers_f32 = size & 2}};
     Target target = target_of(size & 1);
     bool goes_on = arena_attempt(&job.arena, prepare, &job) == CLAVE_OK;
     for (int stage = 0; goes_on && stage < MOST_STAGES; stage++) {

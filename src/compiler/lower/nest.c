@@ -268,7 +268,8 @@ void nest_find_hazards(const FusionGroups *groups, const Nest *nests)
 {
     Plan *plan = groups->plan;
     size_t count = groups->nest_count;
-    for (const FusionGroup *group = groups->items; group < groups->items + groups->count; group++) {
+    for (size_t index = 0; index < groups->count; index++) {
+        const FusionGroup *group = &groups->items[index];
         for (size_t i = 0; i < MAX_BYPRODUCTS; i++) {
             Instruction store = {INSTRUCTION_STORE, .buffer = group->byproducts[i]
                                                                   ? group->byproducts[i]->buffer
