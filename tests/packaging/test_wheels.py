@@ -134,6 +134,13 @@ def test_python_with_a_driver(programs, tmp_path):
     assert output_of(programs / "python", EXAMPLES / "scores.py", cwd=tmp_path) == SCORES
 
 
+def test_python_refuses_another_release_in_its_process(programs, folder):
+    (folder / "other.c").write_text('const char *clave_version(void) { return "0.0.9"; }')
+    output_of("cc", "-shared", "-fPIC", "other.c", "-o", "other.so")
+    with pytest.raises(AssertionError, match=r"ImportError: .* has loaded Clave 0\.0\.9"):
+        output_of(programs / "python", "-c", "import clave", LD_PRELOAD=folder / "other.so")
+
+
 def test_each_way_to_start_the_command(wheel, programs, folder):
     (folder / "link").symlink_to(programs / "clave")
     pip("install", "--no-deps", "--no-compile", "--target", "target", wheel)
