@@ -163,6 +163,8 @@ def test_a_triangular_loop_does_not_build_for_each_round(context):
     [
         ("a[37] = 1", "index 37 is out of range"),
         ("a[k * 9] = 1", "index 72 is out of range"),
+        ("x = a[:1]; x[max(k)] = 1", "index 8 is out of range"),
+        ("x = m[:1]; x[k[:1], 2] = 1", "index 3 is out of range"),
         ("for i in range(99) { a[i] = 1 }", "index 37 is out of range"),
         ("a[:3] = [1, 2]", r"shape \(2,\) do not fit the part, whose shape is \(3,\)"),
         ("a[n > 0] = a", "do not fit the part"),

@@ -61,7 +61,9 @@ static void invert_axis(Inverse *inverse, const Selection *selection, int64_t ax
     Selection *values = &inverse->values;
     const AxisMapping *from = &selection->mapping.axes[axis];
     int64_t count = from->axis == NO_AXIS ? 1 : selection->shape.lengths[from->axis];
-    if (count == values->shape.lengths[axis] && from->step >= 0) {
+    /* An index is checked only if it is used, even where it has one place to choose. */
+    bool is_computed_index = from->computed && from->axis == NO_AXIS;
+    if (count == values->shape.lengths[axis] && from->step >= 0 && !is_computed_index) {
         if (count > 1)
             values->mapping.axes[from->axis] = (AxisMapping){.step = 1, .axis = (int32_t)axis};
         return;
