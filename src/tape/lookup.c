@@ -182,7 +182,7 @@ static clave_status write_each(clave_tape *tape, const clave_lazy *base, const L
     }
     for (int64_t i = 0; i < index->shape[0]; i++) {
         TRY(view_index(&values, 1, &(clave_index){CLAVE_INDEX_AT, i}, &value));
-        TRY(write_assign(tape, &parts[i], &value));
+        TRY(write_assign(tape, &parts[i], source->variable ? &value : source));
     }
     return CLAVE_OK;
 }

@@ -11,7 +11,7 @@ enum { SLOTS = 6, MOST_CALLS = 40, MOST_ELEMENTS = 4096 };
 typedef struct Side {
     clave_context *context;
     clave_tape *tape;
-    clave_lazy arrays[SLOTS], number;
+    clave_lazy arrays[SLOTS], number, adapted;
     clave_array *shared;
     Choices choices;
     bool is_lazy;
@@ -60,6 +60,39 @@ static const clave_lazy *partner(Side *side, const clave_lazy *array)
     }
     side->number = (clave_lazy){.type = CLAVE_I64, true, {(int64_t)choose(&side->choices, 9)}};
     return first == SLOTS + 1 ? any_array(side) : &side->number;
+}
+
+static void forget_adapted(Side *side)
+{
+    clave_lazy_release(side->tape, &side->adapted);
+    side->adapted = (clave_lazy){0};
+}
+
+/* Few of the arrays suit as they are, so one is mostly made to: by a comparison, or a remainder. */
+static clave_status adapt(Side *side, const char *ufunc, int64_t number, const clave_lazy **array)
+{
+    if (!choose(&side->choices, 4))
+        return CLAVE_OK;
+    clave_lazy made, operand = {.type = CLAVE_I64, .number = {number}};
+    TRY(clave_lazy_apply(side->tape, clave_ufunc_find(ufunc), 2,
+                         (const clave_lazy *[]){*array, &operand}, &made));
+    forget_adapted(side);
+    side->adapted = made;
+    *array = &side->adapted;
+    return CLAVE_OK;
+}
+
+static clave_status choose_mask(Side *side, const clave_lazy *base, const clave_lazy **mask)
+{
+    *mask = partner(side, base);
+    *mask = (*mask)->variable ? *mask : side->adapted.rank ? &side->adapted : base;
+    return *mask == &side->adapted ? CLAVE_OK : adapt(side, "greater", 3, mask);
+}
+
+static clave_status choose_places(Side *side, const clave_lazy *base, const clave_lazy **places)
+{
+    *places = any_array(side);
+    return adapt(side, "remainder", base->rank ? base->shape[0] : 1, places);
 }
 
 static size_t choose_indices(Side *side, const clave_lazy *array, clave_index *indices)
@@ -174,13 +207,15 @@ static clave_status call(Side *side, clave_lazy *out)
 
 static clave_status select_by_mask(Side *side, clave_lazy *out)
 {
-    const clave_lazy *base = any_array(side);
-    return clave_lazy_get_masked(side->tape, base, partner(side, base), out);
+    const clave_lazy *base = any_array(side), *mask;
+    TRY(choose_mask(side, base, &mask));
+    return clave_lazy_get_masked(side->tape, base, mask, out);
 }
 
 static clave_status gather(Side *side, clave_lazy *out)
 {
-    const clave_lazy *base = any_array(side), *index = any_array(side);
+    const clave_lazy *base = any_array(side), *index;
+    TRY(choose_places(side, base, &index));
     return clave_lazy_gather(side->tape, base, 1, &index, out);
 }
 
@@ -208,14 +243,16 @@ static clave_status apply_into(Side *side)
 
 static clave_status assign_by_mask(Side *side)
 {
-    const clave_lazy *base = as_destination(side, any_array(side)), *mask = partner(side, base);
+    const clave_lazy *base = as_destination(side, any_array(side)), *mask;
+    TRY(choose_mask(side, base, &mask));
     const clave_lazy *like = any_array(side);
     return clave_lazy_set_masked(side->tape, base, mask, partner(side, like));
 }
 
 static clave_status scatter(Side *side)
 {
-    const clave_lazy *base = as_destination(side, any_array(side)), *index = any_array(side);
+    const clave_lazy *base = as_destination(side, any_array(side)), *index;
+    TRY(choose_places(side, base, &index));
     return clave_lazy_scatter(side->tape, base, 1, &index, partner(side, index));
 }
 
@@ -250,25 +287,39 @@ static clave_status write_shared(Side *side)
 
 /* ---- Both sides ------------------------------------------------------------------------------ */
 
+#define MAKES(function)                                                                            \
+    {                                                                                              \
+#function, .make = (function)                                                              \
+    }
+#define ACTS(function)                                                                             \
+    {                                                                                              \
+#function, .act = (function)                                                               \
+    }
+
+static const struct {
+    const char *name;
+    clave_status (*make)(Side *side, clave_lazy *out), (*act)(Side *side);
+} calls[] = {MAKES(apply),          MAKES(apply),     MAKES(take_part),   MAKES(create),
+             MAKES(copy),           MAKES(transpose), MAKES(reshape),     MAKES(call),
+             MAKES(select_by_mask), MAKES(gather),    ACTS(assign),       ACTS(apply_into),
+             ACTS(assign_by_mask),  ACTS(scatter),    ACTS(wait_for_one), ACTS(share),
+             ACTS(write_shared)};
+
 static clave_status make_one_call(Side *side)
 {
-    static clave_status (*const makers[])(Side *, clave_lazy *) = {
-        apply, apply, take_part, create, copy, transpose, reshape, call, select_by_mask, gather};
-    static clave_status (*const others[])(Side *) = {
-        assign, apply_into, assign_by_mask, scatter, wait_for_one, share, write_shared};
-    size_t which = choose(&side->choices, COUNT_OF(makers) + COUNT_OF(others));
+    size_t which = choose(&side->choices, COUNT_OF(calls));
     side->written = NULL;
     if (side->is_lazy)
-        SHOW("call %zu:", which);
-    if (which >= COUNT_OF(makers))
-        return others[which - COUNT_OF(makers)](side);
+        SHOW("%s:", calls[which].name);
+    if (calls[which].act)
+        return calls[which].act(side);
     clave_lazy made, *slot = any_array(side);
-    TRY(makers[which](side, &made));
+    TRY(calls[which].make(side, &made));
     /* Only one side may have got a number. */
     clave_lazy number = made;
     if (!made.variable)
         TRY(clave_lazy_copy(side->tape, &number, number.type, &made));
-    bool is_kept = size_of(&made) <= MOST_ELEMENTS;
+    bool is_kept = size_of(&made) <= MOST_ELEMENTS && made.type <= CLAVE_U64;
     clave_lazy_release(side->tape, is_kept ? slot : &made);
     if (is_kept)
         *slot = made;
@@ -288,6 +339,7 @@ static void close_side(Side *side)
 {
     for (size_t i = 0; i < SLOTS; i++)
         clave_lazy_release(side->tape, &side->arrays[i]);
+    forget_adapted(side);
     clave_array_release(side->shared);
     clave_tape_release(side->tape);
 }
@@ -324,14 +376,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     lazy.choices = choices;
     lazy.is_lazy = true;
     const clave_variable *spoilt = NULL;
-    for (int calls = 0; calls < MOST_CALLS && lazy.choices.left && !spoilt; calls++) {
+    for (int made = 0; made < MOST_CALLS && lazy.choices.left && !spoilt; made++) {
         eager.choices = lazy.choices;
         scarcity_begin();
         clave_status status = make_one_call(&lazy);
         bool was_refused = scarcity_end();
-        SHOW("%s%s\n", was_refused ? ", refused memory" : "", status ? ": failed" : "");
+        SHOW("%s. %s\n", was_refused ? ", refused memory" : "", status ? clave_last_error() : "");
         if (was_refused && status == CLAVE_ERROR_MEMORY) {
             spoilt = lazy.written;
+            forget_adapted(&lazy);
+            forget_adapted(&eager);
             continue;
         }
         ENSURE((make_one_call(&eager) == CLAVE_OK) == (status == CLAVE_OK));

@@ -224,6 +224,13 @@ def test_a_fault_names_its_line(xp):
     clave.default_context().wait()
 
 
+@ANYWHERE
+def test_a_number_is_written_to_a_few_rows(xp):
+    found, expected = xp.asarray(np.ones((400, 300))) * 2, np.full((400, 300), 2.0)
+    found[xp.asarray([7, 3])] = expected[[7, 3]] = 5.0
+    assert_array_equal(found, expected)
+
+
 def test_running_out_of_memory(xp):
     context = clave.Context("host", memory_limit="8M")
     small = xp.arange(1000, device=context) + 1
