@@ -1,5 +1,22 @@
 # libclave, and the libraries for files, display and MPI. $left_out gathers what is not built.
 
+# MinGW's own maths is the x87's, whose sines are wrong near multiples of pi, and its fma rounds more
+# than once. So these come from the Universal C Runtime, which is part of Windows 10.
+if(MINGW)
+  set(maths acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 fma fmaf log
+            log10 log1p log2 pow sin sinh tan tanh)
+  list(JOIN maths "\n" lines)
+  file(CONFIGURE OUTPUT maths.def CONTENT "LIBRARY api-ms-win-crt-math-l1-1-0.dll\nEXPORTS\n${lines}\n")
+  add_custom_command(OUTPUT libmaths.a COMMAND ${CMAKE_DLLTOOL} -d maths.def -l libmaths.a
+                     DEPENDS ${PROJECT_BINARY_DIR}/maths.def)
+  add_custom_target(clave_maths DEPENDS libmaths.a)
+  add_library(clave_system_maths STATIC IMPORTED)
+  set_target_properties(clave_system_maths PROPERTIES IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/libmaths.a)
+  add_dependencies(clave_system_maths clave_maths)
+  # Or a sine and a cosine would become one call, to MinGW's sincos.
+  add_compile_options(-fno-builtin-sin -fno-builtin-cos)
+endif()
+
 function(clave_objects name)
   add_library(${name}_objects OBJECT ${ARGN})
   target_include_directories(${name}_objects PRIVATE include src)
@@ -118,7 +135,7 @@ clave_objects(clave_gl ${sources})
 if(WIN32)
   # One DLL holds all, since people copy it about by hand.
   target_sources(clave PRIVATE $<TARGET_OBJECTS:clave_io_objects> $<TARGET_OBJECTS:clave_gl_objects>)
-  target_link_libraries(clave PRIVATE ${codecs})
+  target_link_libraries(clave PRIVATE ${codecs} $<TARGET_NAME_IF_EXISTS:clave_system_maths>)
   set_target_properties(clave PROPERTIES PREFIX "")
   add_library(clave::io ALIAS clave)
   add_library(clave::gl ALIAS clave)

@@ -219,7 +219,7 @@ def test_the_declared_constants_are_those_of_the_headers():
         pytest.skip("Debian's libglfw3-dev is not installed")
     text = "".join(header.read_text() for header in headers)
     known = dict(re.findall(r"#define (\w+) +(0x\w+|\d+)$", text, re.MULTILINE))
-    text = "".join(source.read_text() for source in (REPOSITORY / "src/gl").iterdir())
+    text = "".join(source.read_text() for source in (REPOSITORY / "src/gl").rglob("*.[ch]"))
     declared = dict(re.findall(r"^ +((?:GL|EGL|GLFW)_\w+) = (\w+),$", text, re.MULTILINE))
     assert len(declared) > 50
     for name, value in declared.items():

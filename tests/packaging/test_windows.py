@@ -30,7 +30,7 @@ def test_what_a_package_holds(bits):
         for name in ("clave.dll", "clave.exe")
     )
     needed = {name.lower() for name in re.findall(r"DLL Name: (\S+)\.dll", library + program)}
-    assert needed == SYSTEM | {"clave"}
+    assert needed == SYSTEM | {"clave", "api-ms-win-crt-math-l1-1-0"}
     # With cdecl the names have no decoration.
     exported = set(re.findall(r"^\t\[ *\d+\] (\S+)$", library, re.MULTILINE))
     assert all(re.fullmatch(r"clave_\w+", name) for name in exported)

@@ -1,5 +1,6 @@
 """The command of the 64-bit Windows package, under Wine."""
 
+import math
 import os
 import re
 from glob import glob
@@ -96,6 +97,40 @@ def test_the_cache_in_a_folder_of_any_name(wine, folder):
 
 def test_doctor(wine):
     assert b"passed the known-answer test" in wine.run("doctor")
+
+
+@pytest.mark.parametrize("vector_bytes", ["64", "32", "16"])
+def test_the_host_gives_the_bits_that_it_does_on_linux(wine, folder, vector_bytes):
+    """As machine code of both widths, and in the interpreter."""
+    settings = {"CLAVE_VECTOR_BYTES": vector_bytes}
+    np.save("a.npy", np.random.default_rng(0).uniform(0.1, 60, 5000))
+    functions = ["sin", "tan", "exp", "log", "tanh", "arctan", "sqrt", "cbrt", "cumsum", "sort"]
+    for x in ("a", "f32(a)"):
+        calls = ", ".join(f"{name}({x})" for name in functions)
+        words = f"stack([{calls}, {x} ^ 1.7])", "a=a.npy", "--device", "host"
+        wine.run("eval", *words, "-o", "windows.npy", settings=settings)
+        command.evaluate(*words, "-o", "linux.npy", env=os.environ | settings)
+        np.testing.assert_array_equal(np.load("windows.npy"), np.load("linux.npy"), strict=True)
+
+
+def test_numbers_are_folded_accurately(wine):
+    """These never reach a kernel, but go to the C library."""
+    calls = ["sin(1e18)", "cos(2147483647.0)", "sin(3.141592653589793)", "tan(1e22)", "exp(700.1)"]
+    calls += [
+        "expm1(1e-9)",
+        "log1p(-1e-12)",
+        "sinh(1e-9)",
+        "tanh(0.3)",
+        "erf(0.4)",
+        "log10(7e-300)",
+    ]
+    printed = wine.run("eval", f"[{', '.join(calls)}]").split()
+    expected = [eval(call, vars(math).copy()) for call in calls]
+    np.testing.assert_allclose(list(map(float, printed)), expected, rtol=5e-16)
+
+
+def test_the_conformance_set(wine):
+    assert re.search(rb"passed (\d+) of \1 cases", wine.run("doctor", "--full", "--device", "host"))
 
 
 def test_with_no_driver(wine):

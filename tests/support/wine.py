@@ -52,6 +52,10 @@ class Wine:
         """Wine would start its services anew for each program, so a shell keeps it up until this
         process ends. They would also hold the pipes of whichever program started them."""
         quiet = {"env": self.settings, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        if not Path(self.settings["WINEPREFIX"], "system.reg").exists():
+            # A new machine's registry reaches the disk when it stops.
+            for words in (["wineboot"], ["wineserver", "--wait"]):
+                subprocess.run(words, stdin=subprocess.DEVNULL, timeout=600, check=True, **quiet)
         self.shell = subprocess.Popen(["wine", "cmd"], stdin=subprocess.PIPE, **quiet)
         atexit.register(self.shell.communicate, b"exit\n")
         subprocess.run(["wineboot"], stdin=subprocess.DEVNULL, timeout=600, check=True, **quiet)
