@@ -152,7 +152,8 @@ def test_a_driver_whose_table_is_not_to_be_called(machine, is_registered):
             machine.environment["CLAVE_DRIVER"] = str(library)
         return machine.run(*arguments)
 
-    assert "Mock GPU" in run_with("devices", tags=2, lacks="clCreateFromGLBuffer").stdout
+    for optional in "clCreateFromGLBuffer", "clEnqueueNativeKernel":
+        assert "Mock GPU" in run_with("devices", tags=2, lacks=optional).stdout
     launched = run_with("eval", "arange(3)", "--device", "gpu", tags=2, on_launch="_exit(42)")
     assert launched.returncode == 42
     for settings, cause in [

@@ -34,8 +34,9 @@ void driver_threads_find(const Executor *executor)
 {
     const Opencl *opencl = opencl_of(executor);
     size_t count = executor->device->info.compute_units;
-    if (!executor->tuning.hold_threads || count < 2 || count > MAX_THREADS ||
-        count != system_processor_count() || atomic_exchange(&threads.is_sought, true))
+    if (!executor->tuning.hold_threads || !opencl->driver->clEnqueueNativeKernel || count < 2 ||
+        count > MAX_THREADS || count != system_processor_count() ||
+        atomic_exchange(&threads.is_sought, true))
         return;
     cl_command_queue commands = opencl->driver->clCreateCommandQueue(
         opencl->context, opencl->device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);

@@ -26,7 +26,6 @@
     EACH(clEnqueueCopyBufferToImage)                                                               \
     EACH(clEnqueueCopyImageToBuffer)                                                               \
     EACH(clEnqueueMapBuffer)                                                                       \
-    EACH(clEnqueueNativeKernel)                                                                    \
     EACH(clEnqueueMarkerWithWaitList)                                                              \
     EACH(clEnqueueNDRangeKernel)                                                                   \
     EACH(clEnqueueReadBuffer)                                                                      \
@@ -64,13 +63,15 @@
     EACH(clSetMemObjectDestructorCallback)                                                         \
     EACH(clWaitForEvents)
 
-/* These are called only on a device that lists cl_khr_gl_sharing. */
-#define OPENCL_SHARING_FUNCTIONS(EACH)                                                             \
+/* A driver may lack these. The first is called only on PoCL's CPU, and the rest on a device that
+ * lists cl_khr_gl_sharing. */
+#define OPENCL_OPTIONAL_FUNCTIONS(EACH)                                                            \
+    EACH(clEnqueueNativeKernel)                                                                    \
     EACH(clCreateFromGLBuffer)                                                                     \
     EACH(clEnqueueAcquireGLObjects)                                                                \
     EACH(clEnqueueReleaseGLObjects)
 
-#define OPENCL_FUNCTIONS(EACH) OPENCL_CORE_FUNCTIONS(EACH) OPENCL_SHARING_FUNCTIONS(EACH)
+#define OPENCL_FUNCTIONS(EACH) OPENCL_CORE_FUNCTIONS(EACH) OPENCL_OPTIONAL_FUNCTIONS(EACH)
 
 typedef struct Driver {
     OPENCL_FUNCTIONS(SYSTEM_DECLARE_FUNCTION)
