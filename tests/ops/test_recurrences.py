@@ -69,6 +69,15 @@ def test_products_of_every_length(each_shape):
         np.testing.assert_allclose(found, np.cumprod(x), 1e-12, err_msg=f"{length}", strict=True)
 
 
+def test_rounding_has_no_bias_among_factors_near_one(each_shape):
+    """Multiplied in a plain tree, these come out a thousandth too small."""
+    x = (1 + (np.random.default_rng(0).random(2**20) - 0.5) / 1000).astype(np.float32)
+    expected = np.cumprod(x, dtype=np.float64)
+    for formula in "prod(x)", "cumprod(x)", "prod(x, by=x > 0)", "cumprod(x, by=x > 0)":
+        found = each_shape.evaluate(formula, x=x).ravel()
+        np.testing.assert_allclose(found, expected[-len(found) :], 5e-5, err_msg=formula)
+
+
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_products_leave_the_range_only_as_numpy_does(each_shape, dtype):
     """Powers of two multiply exactly. They lie side by side, and any number of stretches apart."""

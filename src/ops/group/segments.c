@@ -70,7 +70,7 @@ static void plan_products(Job *job)
     job_store_hook(job, "store", HOOK_ELEMENT);
     job_include(job, "ops/group/products.cl");
 
-    int64_t words = (job->length / (FAN - 1) + 1) * (is_float ? 2 : 1);
+    int64_t words = (job->length / (FAN - 1) + 1) * (is_float ? 3 : 1);
     LaunchArgument tree = WITH_BUFFER("tree", job_scratch(job, CLAVE_U64, words));
     for (int64_t below = -job->length, size = job->length; size >= FAN; size /= FAN) {
         Step step = {"multiply_blocks", job_groups(job, size / FAN, MIN_PRODUCTS_PER_RUN), group,

@@ -42,7 +42,7 @@ static const struct {
     [MONOID_WRAPPING_PRODUCT] = {"ops/recurrence/fold.cl", 1, 0, "PRODUCT", "1"},
     [MONOID_WRAPPING_SUM] = {"ops/recurrence/fold.cl", 1, 0, "SUM", "0"},
     [MONOID_FLOAT_SUM] = {"ops/recurrence/sum.cl", 2},
-    [MONOID_FLOAT_PRODUCT] = {"ops/recurrence/product.cl", 5},
+    [MONOID_FLOAT_PRODUCT] = {"ops/recurrence/product.cl", 6},
     [MONOID_AVERAGE] = {"ops/recurrence/average.cl", 6},
     [MONOID_FILTER] = {"ops/recurrence/filter.cl", 0, 3},
 };

@@ -26,6 +26,7 @@
 
 typedef struct {
     Number significand; /* from 1 up to 2 */
+    Number residue;     /* what rounding has taken from that, as in scaling/wide_product.cl */
     Number kind;        /* the product of the signs, and of any zeros, infinities and NaNs */
     Bits exponent, peak, trough;
 } Summary;
@@ -36,7 +37,7 @@ typedef union {
 } Integers;
 
 typedef struct {
-    Numbers significand, kind;
+    Numbers significand, residue, kind;
     Integers exponent, peak, trough;
 } Survey;
 
@@ -44,7 +45,7 @@ typedef Numbers State;
 
 INLINE void start_summary(Summary *summary)
 {
-    *summary = (Summary){1, 1, 0, 0, LEVEL(RANGE)};
+    *summary = (Summary){1, 0, 1, 0, 0, LEVEL(RANGE)};
 }
 
 INLINE Number significand_of(Bits fraction)
@@ -65,11 +66,15 @@ INLINE Bits level_after(const Summary *total, Bits level)
 INLINE void join(Summary *total, const Summary *next, const Weights *weights,
                  global const Leap *leap)
 {
-    const Bits product = AS(Bits, total->significand * next->significand);
+    const Number rounded = total->significand * next->significand;
+    const Number residue = fma(total->residue, next->significand + next->residue,
+                               fma(total->significand, next->residue,
+                                   fma(total->significand, next->significand, -rounded)));
+    const Bits product = AS(Bits, rounded);
     const Bits exponent = total->exponent + next->exponent + (product >> DIGITS) - BIAS;
-    *total = (Summary){significand_of(product), total->kind * next->kind,
-                       CLAMP(exponent, -2 * RANGE, 2 * RANGE), level_after(total, next->peak),
-                       level_after(total, next->trough)};
+    *total = (Summary){significand_of(product),        rounded < 2 ? residue : residue * 0.5f,
+                       total->kind * next->kind,       CLAMP(exponent, -2 * RANGE, 2 * RANGE),
+                       level_after(total, next->peak), level_after(total, next->trough)};
 }
 
 INLINE void resume(State *state, int lane, const Summary *before)
@@ -77,7 +82,7 @@ INLINE void resume(State *state, int lane, const Summary *before)
     const Number size = before->peak >= LEVEL(HIGHEST) ? INFINITY
                         : before->trough < LEVEL(HIGHEST)
                             ? 0
-                            : ldexp(before->significand, (int)before->exponent);
+                            : ldexp(before->significand + before->residue, (int)before->exponent);
     state->each[lane] = size * before->kind;
 }
 
@@ -89,6 +94,7 @@ INLINE Lanes advance(State *state, Lanes values, const Weights *weights)
 INLINE void start_survey(Survey *found)
 {
     found->significand.all = found->kind.all = 1;
+    found->residue.all = 0;
     found->exponent.all = found->peak.all = 0;
     found->trough.all = LEVEL(RANGE);
 }
@@ -107,8 +113,12 @@ INLINE void survey(Survey *found, Lanes values, const Weights *weights)
         exponent = size == 0 ? -4 * RANGE : size >= infinity ? 4 * RANGE : exponent;
         kind = ((size == 0) | (size >= infinity)) ? values : kind;
     }
-    const LaneBits product =
-        AS(LaneBits, found->significand.all * AS(Lanes, normal & FRACTION | one));
+    const Lanes factor = AS(Lanes, normal & FRACTION | one);
+    const Lanes rounded = found->significand.all * factor;
+    const Lanes residue =
+        fma(found->residue.all, factor, fma(found->significand.all, factor, -rounded));
+    found->residue.all = rounded < (Lanes)2 ? residue : residue * (Number)0.5f;
+    const LaneBits product = AS(LaneBits, rounded);
     exponent += (normal >> DIGITS) + (product >> DIGITS);
     exponent = CLAMP(exponent, (LaneBits)(-2 * RANGE), (LaneBits)(2 * RANGE));
     const LaneBits level = LEVEL(exponent) + ((product & FRACTION) >> (DIGITS - LEVEL_DIGITS));
@@ -122,7 +132,7 @@ INLINE void survey(Survey *found, Lanes values, const Weights *weights)
 
 INLINE void conclude(const Survey *found, int lane, Summary *summary)
 {
-    *summary =
-        (Summary){found->significand.each[lane], found->kind.each[lane], found->exponent.each[lane],
-                  found->peak.each[lane], found->trough.each[lane]};
+    *summary = (Summary){found->significand.each[lane], found->residue.each[lane],
+                         found->kind.each[lane],        found->exponent.each[lane],
+                         found->peak.each[lane],        found->trough.each[lane]};
 }

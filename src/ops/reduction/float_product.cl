@@ -8,7 +8,7 @@ typedef NAME(Product) NAME(Block);
 
 INLINE NAME(State) NAME(empty)(void)
 {
-    return (NAME(State)){(T)1, (WIDE(long))0};
+    return (NAME(State)){(T)1, (T)0, (WIDE(long))0};
 }
 
 INLINE NAME(Block) NAME(start)(NAME(State) state)
@@ -20,8 +20,8 @@ INLINE NAME(Block) NAME(step)(NAME(Block) block, T values, BOOL counts, WIDE(lon
 {
     const NAME(Product) factor = NAME(product_of)(TO(MASK, counts) ? values : (T)1);
     exponents = TO(WIDE(long), counts) ? exponents : (WIDE(long))0;
-    return (NAME(Block)){block.significand * factor.significand,
-                         block.exponent + factor.exponent + exponents};
+    block.exponent += factor.exponent + exponents;
+    return NAME(times)(block, factor.significand);
 }
 
 INLINE NAME(State) NAME(merge)(NAME(State) a, NAME(State) b)
@@ -45,5 +45,6 @@ INLINE R NAME(finish)(NAME(State) state)
 #endif
 }
 
-#define REMAKE(f, state) ((NAME(State)){f(T, state.significand), f(WIDE(long), state.exponent)})
+#define REMAKE(f, state)                                                                           \
+    ((NAME(State)){f(T, state.significand), f(T, state.residue), f(WIDE(long), state.exponent)})
 #include "compiler/codegen/kernels/reducer.cl"

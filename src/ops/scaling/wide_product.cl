@@ -2,9 +2,10 @@
 #define FRACTION_BITS (FACT(ELEMENT, SIZE) == 4 ? 23 : 52)
 #define EXPONENT_BIAS (FACT(ELEMENT, SIZE) == 4 ? 127 : 1023)
 
-/* significand * 2^exponent. Zero, infinity and NaN are their own significands. */
+/* (significand + residue) * 2^exponent. Zero, infinity and NaN are their own significands. The
+ * residue is what rounding has taken: among factors near 1 that is biased, and would add up. */
 typedef struct {
-    T significand;
+    T significand, residue;
     WIDE(long) exponent;
 } NAME(Product);
 
@@ -16,13 +17,28 @@ INLINE NAME(Product) NAME(product_of)(T value)
     const MASK field = AS(MASK, normal) & AS(MASK, (T)INFINITY), one = AS(MASK, (T)1);
     const MASK is_ordinary = (field != (MASK)0) & (field != AS(MASK, (T)INFINITY));
     const MASK exponent = ((field - one) >> FRACTION_BITS) - (is_small ? (MASK)64 : (MASK)0);
-    return (NAME(Product)){is_ordinary ? AS(T, AS(MASK, normal) ^ field ^ one) : normal,
+    return (NAME(Product)){is_ordinary ? AS(T, AS(MASK, normal) ^ field ^ one) : normal, (T)0,
                            TO(WIDE(long), exponent)};
+}
+
+/* Leaves the significand as large as it comes. */
+INLINE NAME(Product) NAME(times)(NAME(Product) a, T factor)
+{
+    const T rounded = a.significand * factor;
+    return (NAME(Product)){rounded, fma(a.residue, factor, fma(a.significand, factor, -rounded)),
+                           a.exponent};
 }
 
 INLINE NAME(Product) NAME(multiply)(NAME(Product) a, NAME(Product) b)
 {
-    NAME(Product) product = NAME(product_of)(a.significand * b.significand);
+    const NAME(Product) part = NAME(times)(a, b.significand);
+    const T rest = fma(a.significand, b.residue, part.residue);
+    const MASK has_rest = fabs(rest) < fabs(part.significand);
+    const T sum = has_rest ? part.significand + rest : part.significand;
+    NAME(Product) product = NAME(product_of)(sum);
+    /* This is 2 to the power of minus the exponent of a sum that is at least 1/2. */
+    const T scale = AS(T, AS(MASK, product.significand) - AS(MASK, sum) + AS(MASK, (T)1));
+    product.residue = has_rest ? (rest - (sum - part.significand)) * scale : (T)0;
     product.exponent += a.exponent + b.exponent;
     return product;
 }

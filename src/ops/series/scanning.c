@@ -33,8 +33,11 @@ static Node *scan_groups(const Call *call, const Operation *operation, const Val
     Node *values = value_array(builder, &call->arguments[0]);
     clave_type type = dtype ? value_type(builder, dtype, type_of_total(values->type))
                             : type_info[values->type].computes_as;
-    return builder_cast(builder,
-                        lineup_scan(&lineup, operation, builder_cast(builder, values, type)), type);
+    values = builder_cast(builder, values, type);
+    /* Rounding is biased in a tree of factors near 1. */
+    if (operation == &operation_multiply && type == CLAVE_F32)
+        values = builder_cast(builder, values, builder->graph->default_float);
+    return builder_cast(builder, lineup_scan(&lineup, operation, values), type);
 }
 
 static Value build_cumsum(const Call *call)
