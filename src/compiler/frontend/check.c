@@ -162,6 +162,9 @@ static Value evaluate_attribute(Checker *checker, const Syntax *attribute)
 
 static Value evaluate_by_kind(Checker *checker, const Syntax *syntax)
 {
+    Value sum;
+    if (checker_pad_sum(checker, syntax, &sum))
+        return sum;
     switch (syntax->kind) {
     case SYNTAX_NUMBER:
         return checker_literal(checker, syntax->number);

@@ -59,6 +59,10 @@ Node *checker_condition(Checker *checker, const Syntax *expression);
 /* The plan then depends on the answer, for which the host may have to wait. */
 bool checker_decide(Checker *checker, Node *condition);
 
+/* ragged.c: a call, or a chain of operators, that may be a sum over slices whose length a loop
+ * changes. If it is, and one plan can serve many lengths, gives its value. */
+bool checker_pad_sum(Checker *checker, const Syntax *syntax, Value *out);
+
 /* trial.c: checking statements in a way that may not work out */
 
 /* What the scope has for each of the names: a copy of its Value, or NULL. */

@@ -36,9 +36,7 @@ static Node *from_start(Builder *builder, Node *index, int64_t length)
         builder_binary(builder, &operation_add, index, builder_size(builder, length)), index);
 }
 
-/* A number from -1 to the length. */
-static Node *slice_end(Builder *builder, const Value *end, int64_t length, bool is_backward,
-                       bool is_stop)
+Node *slice_end(Builder *builder, const Value *end, int64_t length, bool is_backward, bool is_stop)
 {
     int64_t first = is_backward ? -1 : 0;
     Node *lowest = builder_size(builder, first), *highest = builder_size(builder, first + length);

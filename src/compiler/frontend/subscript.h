@@ -18,6 +18,9 @@ Node *selection_from(Builder *builder, Selection selection, Node *source);
 /* The flat position of each, in a vector. */
 Node *selection_slots(Builder *builder, const Selection *selection);
 
+/* Where a slice starts or stops: a number from -1 to the length. */
+Node *slice_end(Builder *builder, const Value *end, int64_t length, bool is_backward, bool is_stop);
+
 /* NULL unless the index is a mask. */
 Node *subscript_mask(Builder *builder, const Value *index);
 
