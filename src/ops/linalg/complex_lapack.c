@@ -186,7 +186,7 @@ static void plan_factoring(Job *job)
     static const char *const names[] = {"getrf", "gelqf", "heevd", "gesdd"};
     if (!job->target->lapack || !library_find())
         source_span_fail(job->arena, job->node->span,
-                         "for complex matrices this needs LAPACK; install " LAPACK_PACKAGE);
+                         "for complex matrices this needs LAPACK; " LAPACK_REMEDY);
     clave_type type = job->node->type;
     Work work = *(const Work *)job->node->settings;
     Stack a = stack_copy_of(job, 0),

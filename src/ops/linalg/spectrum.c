@@ -91,7 +91,7 @@ static void plan_spectrum(Job *job)
         plan_groups(job);
     else
         source_span_fail(job->arena, job->node->span,
-                         "past %d rows and columns this needs LAPACK; install " LAPACK_PACKAGE,
+                         "past %d rows and columns this needs LAPACK; " LAPACK_REMEDY,
                          LONGEST_ROTATED);
 }
 

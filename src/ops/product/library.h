@@ -2,11 +2,12 @@
 #ifndef CLAVE_OPS_PRODUCT_LIBRARY_H
 #define CLAVE_OPS_PRODUCT_LIBRARY_H
 
+#include "core/remedy.h"
 #include "core/system.h"
 
 #include <stdint.h>
 
-#define LAPACK_PACKAGE "OpenBLAS (libopenblas0-pthread)"
+#define LAPACK_REMEDY REMEDY("OpenBLAS (libopenblas0-pthread)", "openblas.dll")
 
 typedef enum Routine {
     ROUTINE_GEMM,
