@@ -17,6 +17,7 @@ enum {
     BLOCK = 256,              /* items that move together when there are more */
     ITEMS_PER_SPARE = 16,
 
+    SAMPLE_SORT_COST = 4, /* the cores that it needs to match one that sorts a row in its cache */
     BUCKET_BYTES = 128 << 10,
     SMALLEST_BUCKET = 4096,
     MAX_BUCKETS = 1024,
@@ -197,7 +198,8 @@ static void sort_long_rows(const Sort *sort)
 void sort_in_runs(const Sort *sort)
 {
     const Job *job = sort->job;
-    bool fills_lanes = job->rows >= WIDTH, fills_units = job->rows >= job->target->compute_units;
+    bool fills_lanes = job->rows >= WIDTH;
+    bool fills_units = job->rows * SAMPLE_SORT_COST >= job->target->compute_units;
     if (job->length <= (fills_lanes ? longest_for_network(sort) : ALWAYS_NETWORK))
         sort_short_rows(sort);
     else if (job->length <= (fills_units ? CAPACITY : CAPACITY / 2))
