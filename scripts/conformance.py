@@ -1,4 +1,4 @@
-"""Runs the conformance set on each driver, and compiles it offline. scripts/conformance starts it."""
+"""Runs the conformance set on each driver, and compiles it offline. Use scripts/conformance."""
 
 import argparse
 import os
@@ -77,8 +77,8 @@ RUNS = [
     Run("pocl", "has_double=0"),
     Run("pocl", "gpu"),
     Run("pocl", "gpu has_double=0"),
-    Run("rusticl", ""),
-    Run("rusticl", "gpu", is_quick=True),
+    Run("rusticl", "", is_quick=True),
+    Run("rusticl", "cpu"),
     Run("intel", "amd_wave32", partial(compile_for_amd, "gfx1030"), 64 * KIB),
     Run("intel", "amd_wave64", partial(compile_for_amd, "gfx906"), 32 * KIB, is_quick=True),
     Run("intel", "intel", partial(compile_for_intel, "skl"), 64 * KIB),
@@ -106,7 +106,9 @@ def run_set(run: Run, folder: Path) -> tuple[bool, str]:
         check=False,
     )
     passed = finished.returncode == 0
-    return passed, finished.stdout.splitlines()[-1].removeprefix("- ") if passed else finished.stdout
+    return passed, finished.stdout.splitlines()[-1].removeprefix(
+        "- "
+    ) if passed else finished.stdout
 
 
 def sources_in(cache: Path) -> Iterator[Path]:

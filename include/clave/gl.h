@@ -3,8 +3,8 @@
  * The conventions of <clave/clave.h> hold, except that a texture belongs to one thread at a time.
  *
  * Context   It is desktop OpenGL 3.2 or later, made through EGL, GLX, WGL or CGL. A texture's
- * calls, its release included, need the context that was current when it was created. They leave
- *           every binding and setting as they found it.
+ *           calls, its release included, need the context that was current when it was created.
+ *           They leave every binding and setting as they found it.
  * Pictures  A picture is an image as in <clave/image.h>, where integers but u8 and u16 run from 0
  *           to 1 too. A single value is one grey pixel, a vector of 3 or 4 is one colour, and any
  *           other vector is one grey row.

@@ -15,7 +15,7 @@ static const char gpu_shape[] =
     "own_maths=0 "
     "stream_bytes=0 prefetch_bytes=0 local_bytes=16384 reduce_groups=16 tile_vectors=32 "
     "inline_ptx=0 own_ptx=0 tile_bytes=32768 scan_vectors=4 select_vectors=4 sort_bytes=64 "
-    "held_bytes=32768 row_vectors=8 force_inline=1 unrolled_radius=0 lz4_table_bits=12 "
+    "held_bytes=32768 row_vectors=8 unrolled_radius=0 lz4_table_bits=12 "
     "product_tile=128 product_rows=8 product_columns=8 product_depth=8 tensor_cores=0 "
     "blas_length=0 "
     "share_memory=0 staging_threads=8 staging_bytes=2097152 workers=3 piece_bytes=268435456";
@@ -86,9 +86,8 @@ static const struct {
     {"clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024", "host"},
     {"blas_length=0 product_columns=32", "host", .name = "AVX-512"},
     {"blas_length=0", "host", .name = "AVX2"},
-    /* Mesa 25.0 loses stores in a loop of constant length that passes a struct by value to a
-     * function with always_inline. A GPU's kernels crash it without that attribute. */
-    {"force_inline=0", "cpu", "rusticl"},
+    /* It runs work-items side by side, as a GPU does, and ends their loops after 65,535 rounds. */
+    {gpu_shape, "cpu", "rusticl"},
     /* A simulator, which would take minutes to be examined. */
     {"trust=1", .platform = "Oclgrind"},
     {"trust=1 clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
@@ -128,7 +127,6 @@ static const struct {
     {TARGET_FIELD(align_vectors), 0, 1},
     {TARGET_FIELD(own_maths), 0, 1},
     {TARGET_FIELD(clang_builtins), 0, 1},
-    {TARGET_FIELD(force_inline), 0, 1},
     {TARGET_FIELD(outline_kernels), 0, 1},
     {TARGET_FIELD(stream_bytes), 0, INT64_MAX},
     {TARGET_FIELD(prefetch_bytes), 0, 1 << 20},

@@ -103,11 +103,10 @@ clave_status verdict_admit(const Executor *executor)
     }
     clave_status status = CLAVE_OK;
     if (*verdict->failure) {
-        status =
-            FAIL(CLAVE_ERROR_DEVICE,
-                 "%s is not used, since it gave %s. Update its driver; 'clave doctor --full' "
-                 "tests it again, and CLAVE_TUNING=trust=2 uses it all the same",
-                 device->name, verdict->failure);
+        status = FAIL(CLAVE_ERROR_DEVICE,
+                      "%s is not used, since it gave %s. Update its driver; 'clave doctor --full' "
+                      "tests it again, and CLAVE_TUNING=trust=2 uses it all the same",
+                      device->name, verdict->failure);
         if (strcmp(verdict->refusal, clave_last_error()) != 0)
             snprintf(verdict->refusal, sizeof verdict->refusal, "%s", clave_last_error());
     }

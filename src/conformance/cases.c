@@ -57,6 +57,7 @@ static const Case cases[] = {
      37.85551},
     {{"scans", "cumsum(a), a[b > 0.5], cummax(a)"}, 24.46345},
     {{"sorts", "argsort(a), sort(rows, axis=1), sort(m, axis=1)"}, 23.67127},
+    {{"transforms", "fft(m), rfft(a[:1024]), fft(a[:65536])"}, 22.37708},
     {{"maths",
       "sin(a * 1e6), atan(b) * erf(a), tanh(b) ^ a, cbrt(log(a)), exp(b), a % 0.25, a ^ 1.5"},
      34.62193},
@@ -87,8 +88,9 @@ static const Case cases[] = {
     {{"narrow products",
       "transpose(rows[:, :3]) @ rows[:, :3], a[:260] @ reshape(a[:67600], [260, 260])"},
      16.14779},
-    {{"other products", "f16(wide) @ f16(wide), f64(wide) @ f64(wide)"},
-     19.30107,
+    {{"other products", "p = reshape(wide, [1024, 64]); f16(p) @ f16(transpose(p)), f64(p[:400]) @ "
+                        "f64(transpose(p[:500]))"},
+     18.43814,
      .tolerance = 2e-3},
     {{"stacks", "s = reshape(wide[:16], [4, 32, 32]) + 9 * eye(32, dtype=f32); solve(s, s * s), "
                 "abs(qr(s)[1])"},
@@ -105,7 +107,6 @@ static const Case cases[] = {
     {{"tiny matrices", "s = tiny + 3 * eye(3, dtype=f32); solve(s, tiny), cholesky(s @ "
                        "matrix_transpose(s)), eigvalsh(tiny)"},
      12.63895},
-    {{"transforms", "fft(m), rfft(a[:1024]), fft(a[:65536])"}, 22.37708},
     {{"blurs",
       "unorm8(blur(unorm8(img), 2)), blur(img, 3), box_blur(img, 30), resize(img, 50, 30)"},
      17.56428},

@@ -6,7 +6,7 @@
 #include <clave/unstable/conformance.h>
 #include <stdbool.h>
 
-enum { INPUT_COUNT = 10, MAX_CASE_RESULTS = 8, FIRST_USE_CASES = 4 };
+enum { INPUT_COUNT = 10, MAX_CASE_RESULTS = 8, FIRST_USE_CASES = 5 };
 
 typedef struct Case {
     clave_named_formula formula;

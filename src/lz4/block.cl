@@ -1,9 +1,5 @@
 /* What all the LZ4 kernels share. The host's side of these records is in kernels.h. */
-#if FORCE_INLINE
 #define INLINE static inline __attribute__((always_inline))
-#else
-#define INLINE static inline
-#endif
 
 #define SHORTEST_MATCH 4
 #define LAST_LITERALS 5 /* a block ends with at least so many literals, */

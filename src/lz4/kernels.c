@@ -67,10 +67,10 @@ static void write_source(void *state)
     text_add(text,
              "#define COMPRESSES %d\n#define CLANG_BUILTINS %d\n#define INLINE_PTX %d\n"
              "#define TEAMS %d\n#define TABLE_BITS %d\n#define GUESSED_STEPS %d\n"
-             "#define FORCE_INLINE %d\n#define GROUP %d\ntypedef uint Index;\n",
+             "#define GROUP %d\ntypedef uint Index;\n",
              compresses, (int)target->clang_builtins, (int)target->inline_ptx,
              teams_in_a_group(target), (int)target->lz4_table_bits, GUESSED_STEPS,
-             (int)target->force_inline, (int)target->largest_group);
+             (int)target->largest_group);
     add_file(text, "lz4", "block");
     if (uses_teams && target->inline_ptx)
         add_file(text, "ops/scan", "warp");

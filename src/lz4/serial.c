@@ -1,6 +1,7 @@
 #include "lz4/serial.h"
 
 #include "core/libraries.h"
+#include "core/remedy.h"
 #include "lz4/checksum.h"
 #include "lz4/format.h"
 
@@ -45,10 +46,8 @@ clave_status serial_decode(Serial *serial, Walker *walker, const WalkStep *step,
     static Once once = ONCE_INITIALIZER;
     run_once(&once, load_library);
     if (!decode_block)
-        return FAIL_AT(
-            step,
-            "%s needs liblz4: install liblz4-1, or on Windows put liblz4.dll beside the program",
-            step->frame.is_legacy ? "the legacy format" : "a frame of linked blocks");
+        return FAIL_AT(step, "%s needs liblz4: " REMEDY("liblz4-1", "lz4.dll"),
+                       step->frame.is_legacy ? "the legacy format" : "a frame of linked blocks");
     bool is_checked = step->frame.flags & FRAME_CHECKS_BLOCKS;
     const uint8_t *block;
     TRY(walker_look(walker, step->place, step->size + (is_checked ? WORD_BYTES : 0), &block));

@@ -79,9 +79,9 @@ static void start(ProgramText *program)
         text_add(&program->library, "#pragma OPENCL FP_CONTRACT OFF\n");
     text_add(&program->library,
              "#define HAS_DOUBLE %d\n#define LONG_RUNS %d\n#define OWN_MATHS %d\n"
-             "#define CLANG_BUILTINS %d\n#define FORCE_INLINE %d\n",
+             "#define CLANG_BUILTINS %d\n",
              (int)target->has_double, (int)target->long_runs, (int)target->own_maths,
-             (int)target->clang_builtins, (int)target->force_inline);
+             (int)target->clang_builtins);
     program_include(program, "compiler/codegen/kernels/prelude.cl");
     if (target->outline_kernels)
         program_include(program, "compiler/codegen/kernels/outline.cl");

@@ -22,7 +22,6 @@ typedef struct Target {
     int64_t align_vectors;   /* an access is wide only where it is known to be aligned */
     int64_t own_maths;       /* Clave's vector maths replaces the driver's */
     int64_t clang_builtins;  /* the driver's compiler accepts Clang's, which beat its library */
-    int64_t force_inline;    /* the driver's compiler can be trusted with always_inline */
     int64_t outline_kernels; /* it builds faster if a kernel only calls its body */
     int64_t stream_bytes;    /* outputs of this size or more bypass the cache; 0 for never */
     int64_t prefetch_bytes;  /* how far ahead of a load to ask for memory; 0 for not at all */

@@ -23,8 +23,10 @@ static Node *table_of(Builder *builder, const float *colors, size_t count)
 static void read_color(Builder *builder, const Value *given, const char *text, float *rgb)
 {
     float rgba[4];
-    if (!color_parse(text, rgba))
+    if (!color_parse(text, rgba)) {
+        builder_note_unknown_name(builder);
         VALUE_FAIL(builder, given, "%s", color_problem(text).text);
+    }
     if (rgba[RGB] < 1)
         VALUE_FAIL(builder, given, "colormap gives no alpha, so '%s' must be opaque", text);
     memcpy(rgb, rgba, RGB * sizeof *rgb);

@@ -73,7 +73,7 @@ static SourceFile *add_file(Expander *expander, const char *name, const char *te
     /* Oclgrind and Mesa call the whole text that, so a file of that name must differ. */
     if (strcmp(name, "input.cl") == 0)
         name = "./input.cl";
-    char *plain = arena_string(expander->arena, name, strlen(name));
+    char *plain = arena_text(expander->arena, name);
     for (char *odd = plain; (odd = strpbrk(odd, "\\\"\n"));)
         *odd = *odd == '\\' ? '/' : '_'; /* so that it needs no escapes in a #line */
     *file = (SourceFile){plain, text};
@@ -90,7 +90,7 @@ static const SourceFile *open_file(Expander *expander, const char *path)
     clave_status status = build_input_read_file(path, &text);
     if (status != CLAVE_OK)
         arena_abandon(expander->arena, status);
-    const char *copy = arena_string(expander->arena, text, strlen(text));
+    const char *copy = arena_text(expander->arena, text);
     free(text);
     return *known = add_file(expander, path, substitute(expander, copy));
 }

@@ -6,11 +6,7 @@
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
-#if FORCE_INLINE
 #define INLINE static inline __attribute__((always_inline))
-#else
-#define INLINE static inline
-#endif
 #define NOT_INLINE static __attribute__((noinline))
 
 /* For the ends of arrays. On a GPU a call would cost every work-item registers. */
