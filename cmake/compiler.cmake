@@ -32,6 +32,11 @@ else()
   set(system_libraries ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
   set(other_system windows)
 endif()
+if(APPLE AND NOT CMAKE_HOST_APPLE)
+  # CMake knows these only where it can ask macOS for its version.
+  set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
+  set(CMAKE_EXECUTABLE_RUNTIME_C_FLAG -Wl,-rpath,)
+endif()
 if(MINGW)
   # C99's printf, and no DLL of the compiler's to ship.
   add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
