@@ -1,7 +1,9 @@
-// Clave for C#. Add this file to a project, and put clave.dll beside the program, or install
-// libclave.so. A library that holds it must not be called Clave.dll, which on Windows is the same name.
+// Clave for C#. Without the NuGet package, add this file to a project, and put clave.dll beside the
+// program or install libclave.so. A library that holds it must not be called Clave.dll, which on
+// Windows is the same name.
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Runtime.InteropServices;
 using System.Text;
@@ -62,9 +64,18 @@ namespace Clave
     }
 
     /// <summary>An array that lives on a device.</summary>
-    public sealed class DeviceArray : Handle
+    public sealed partial class DeviceArray : Handle
     {
-        internal DeviceArray(IntPtr array) { handle = array; }
+        /// <summary>The garbage collector must know, or a loop that drops arrays fills the device.</summary>
+        readonly long pressure;
+
+        internal DeviceArray(IntPtr array)
+        {
+            handle = array;
+            long bytes = Native.clave_array_size(this) * (long)Native.clave_type_size(Type);
+            pressure = Math.Max(1, Math.Min(bytes, int.MaxValue));
+            GC.AddMemoryPressure(pressure);
+        }
 
         public ElementType Type => Native.clave_array_type(this);
 
@@ -95,6 +106,7 @@ namespace Clave
         protected override bool ReleaseHandle()
         {
             Native.clave_array_release(handle);
+            GC.RemoveMemoryPressure(pressure);
             return true;
         }
     }
@@ -105,6 +117,14 @@ namespace Clave
         public Formula(Context context, string text)
         {
             Native.Check(Native.clave_formula_create(context, Native.Utf8(text), IntPtr.Zero, out handle));
+        }
+
+        /// <summary>In the context of an array.</summary>
+        internal Formula(DeviceArray array, string text)
+        {
+            IntPtr context = Native.clave_array_context(array);
+            Native.Check(Native.clave_formula_create(context, Native.Utf8(text), IntPtr.Zero, out handle));
+            GC.KeepAlive(array);
         }
 
         public Formula Set(string name, DeviceArray array) =>
@@ -122,6 +142,16 @@ namespace Clave
             var results = new IntPtr[(int)Native.clave_formula_result_count(this)];
             Native.Check(Native.clave_formula_run(this, (UIntPtr)results.Length, results));
             return results.Select(result => new DeviceArray(result)).ToArray();
+        }
+
+        /// <summary>The plan for the inputs now set, and its OpenCL C, for people to read.</summary>
+        public string Explain()
+        {
+            IntPtr plan;
+            Native.Check(Native.clave_formula_explain(this, out plan));
+            string text = Native.Text(plan);
+            GC.KeepAlive(this);
+            return text;
         }
 
         protected override bool ReleaseHandle()
@@ -209,6 +239,24 @@ namespace Clave
         const string Library = "clave";
         const CallingConvention C = CallingConvention.Cdecl;
 
+        public static bool IsWindows => Environment.OSVersion.Platform == PlatformID.Win32NT;
+
+        /// <summary>
+        /// .NET Framework does not look in the package's folder for the process's architecture. Once a
+        /// DLL is loaded, though, its name finds it.
+        /// </summary>
+        static Native()
+        {
+            const int ImportsAreBesideIt = 8;
+            string own = typeof(Native).Assembly.Location, program = AppDomain.CurrentDomain.BaseDirectory ?? "";
+            // ASP.NET runs copies of the assemblies in its bin.
+            string[] folders = { own == "" ? program : Path.GetDirectoryName(own), program, Path.Combine(program, "bin") };
+            string file = Path.Combine("runtimes", IntPtr.Size == 8 ? "win-x64" : "win-x86", "native", "clave.dll");
+            string path = folders.Select(folder => Path.Combine(folder, file)).FirstOrDefault(File.Exists);
+            if (IsWindows && path != null)
+                LoadLibraryExW(path, IntPtr.Zero, ImportsAreBesideIt);
+        }
+
         public static void Check(Status status)
         {
             if (status != Status.Ok)
@@ -232,8 +280,14 @@ namespace Clave
             return Encoding.UTF8.GetString(bytes.ToArray());
         }
 
+        [DllImport("kernel32", CharSet = CharSet.Unicode)]
+        static extern IntPtr LoadLibraryExW(string path, IntPtr reserved, int flags);
+
         [DllImport(Library, CallingConvention = C)]
         public static extern IntPtr clave_last_error();
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr clave_version();
 
         [DllImport(Library, CallingConvention = C)]
         public static extern UIntPtr clave_type_size(ElementType type);
@@ -253,6 +307,9 @@ namespace Clave
         [DllImport(Library, CallingConvention = C)]
         public static extern Status clave_array_create(
             Context context, ElementType type, UIntPtr rank, long[] shape, IntPtr data, out IntPtr array);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr clave_array_context(DeviceArray array);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern ElementType clave_array_type(DeviceArray array);
@@ -275,6 +332,13 @@ namespace Clave
         [DllImport(Library, CallingConvention = C)]
         public static extern Status clave_formula_create(
             Context context, byte[] text, IntPtr options, out IntPtr formula);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status clave_formula_create(
+            IntPtr context, byte[] text, IntPtr options, out IntPtr formula);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status clave_formula_explain(Formula formula, out IntPtr text);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Status clave_formula_set_array(Formula formula, byte[] name, DeviceArray array);
