@@ -19,7 +19,7 @@ def poor(tmp_path_factory):
     return os.environ | {
         "CLAVE_DRIVER": str(driver),
         "CLAVE_DEVICE": "",
-        "CLAVE_TUNING": "optimize=0",
+        "CLAVE_TUNING": "optimize=0 trust=1",
     }
 
 
