@@ -17,7 +17,23 @@ need_packages() {
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+        apt-get install -y -qq -o DPkg::Lock::Timeout=600 --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# Installs conda-forge's packages into a folder, once. The arguments are the folder, the platform and
+# the packages.
+need_conda_packages() {
+    local folder=$1 platform=$2 conda
+    shift 2
+    [ "$(cat "$folder/.asked" 2>/dev/null)" != "$*" ] || return 0
+    conda=$(command -v micromamba mamba conda | head -n 1) || true
+    [ -n "$conda" ] || { echo "Install micromamba, to get conda-forge's $*" >&2 && return 1; }
+    echo "Installing $* for $platform" >&2
+    rm -rf "$folder"
+    CONDA_SUBDIR=$platform CONDA_OVERRIDE_OSX=13.0 CONDA_OVERRIDE_WIN=10 \
+        CONDA_OVERRIDE_GLIBC="${CONDA_OVERRIDE_GLIBC:-2.36}" \
+        "$conda" create -q -y -p "$folder" --override-channels -c conda-forge "$@" </dev/null >&2
+    echo "$*" >"$folder/.asked"
 }
 
 has_library() {

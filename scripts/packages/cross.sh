@@ -1,20 +1,5 @@
 # What the archives for other processors and systems share.
 
-# Installs conda-forge's packages into a folder, once. The arguments are the folder, the platform and
-# the packages.
-need_conda_packages() {
-    local folder=$1 platform=$2 conda
-    shift 2
-    [ "$(cat "$folder/.asked" 2>/dev/null)" != "$*" ] || return 0
-    conda=$(command -v micromamba mamba conda | head -n 1) || true
-    [ -n "$conda" ] || { echo "Install micromamba, to get conda-forge's $*" >&2 && return 1; }
-    echo "Installing $* for $platform" >&2
-    rm -rf "$folder"
-    CONDA_SUBDIR=$platform CONDA_OVERRIDE_OSX=13.0 CONDA_OVERRIDE_GLIBC=${CONDA_OVERRIDE_GLIBC:-2.36} \
-        "$conda" create -q -y -p "$folder" --override-channels -c conda-forge "$@" </dev/null >&2
-    echo "$*" >"$folder/.asked"
-}
-
 version_in() {
     sed -n 's/^CMAKE_PROJECT_VERSION:.*=//p' "$1/CMakeCache.txt"
 }

@@ -2,20 +2,6 @@
 
 wheels=$root/build/wheels
 
-# The arguments are a folder, and what conda is to put there.
-need_wheel_environment() {
-    local folder=$1 conda
-    shift
-    [ "$(cat "$folder/.asked" 2>/dev/null)" != "$*" ] || return 0
-    conda=$(command -v micromamba || command -v mamba) ||
-        { echo "The wheels need micromamba, from conda-forge; 'pip install .' does not" >&2 && return 1; }
-    echo "Installing packages from conda-forge into $folder" >&2
-    rm -rf "$folder"
-    CONDA_OVERRIDE_GLIBC=2.17 CONDA_OVERRIDE_WIN=10 "$conda" create -q -y -p "$folder" \
-        --override-channels -c conda-forge "$@" </dev/null >&2
-    echo "$*" >"$folder/.asked"
-}
-
 # Python is the oldest that the wheels suit. SDL's later releases are a layer over SDL 3, which needs
 # PulseAudio. fontconfig is only for its headers, since the system's own knows where the fonts are.
 use_wheel_tools() {
@@ -26,7 +12,8 @@ use_wheel_tools() {
     {
         flock 7
         need_packages 'cmake=command -v cmake' 'ninja-build=command -v ninja'
-        need_wheel_environment "$CLAVE_WHEEL_TOOLS" python=3.11 pip wheel scikit-build-core auditwheel \
+        CONDA_OVERRIDE_GLIBC=2.17 need_conda_packages "$CLAVE_WHEEL_TOOLS" linux-64 \
+            python=3.11 pip wheel scikit-build-core auditwheel \
             patchelf gcc_impl_linux-64=12 sysroot_linux-64=2.17 opencl-headers 'libopenblas=*=*pthreads*' \
             libpng zlib libjpeg-turbo libtiff libwebp-base lcms2 sdl2=2.30 freetype fontconfig libharfbuzz \
             fribidi font-ttf-dejavu-sans-mono uchardet libiconv libsndfile libzip lz4-c glfw
@@ -76,7 +63,7 @@ make_wheel_windows() (
     rm -rf "$tree"
     cmake --install "$root/build/windows64" --strip --prefix "$tree" >/dev/null
     use_wheel_tools
-    need_wheel_environment "$python" --platform win-64 python=3.11
+    need_conda_packages "$python" win-64 python=3.11
     build_wheel win_amd64 build.targets=clave_python cmake.define.CMAKE_TOOLCHAIN_FILE="$root/cmake/mingw.cmake" \
         cmake.define.CLAVE_WINDOWS_TREE="$tree" cmake.define.CLAVE_WINDOWS_PYTHON="$python"
     mv "$wheels"/win_amd64/*.whl "$packages"

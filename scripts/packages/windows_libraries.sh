@@ -34,11 +34,8 @@ write_delayed_imports() {
 }
 
 fetch_conda_libraries() {
-    local environment=$1/conda conda name
-    conda=$(command -v micromamba mamba | head -n 1) ||
-        { echo "The libraries for Windows need micromamba, from conda-forge" && return 1; }
-    CONDA_OVERRIDE_WIN=10 "$conda" create -q -y -p "$environment" --platform win-64 --override-channels \
-        -c conda-forge lcms2 libjpeg-turbo libopenblas libpng libtiff libwebp-base lz4-c
+    local environment=$1/conda name
+    need_conda_packages "$environment" win-64 lcms2 libjpeg-turbo libopenblas libpng libtiff libwebp-base lz4-c
     for name in jpeg8 lcms2 libpng16 libwebpmux lz4 openblas tiff; do
         take_conda_library "$environment" "$name.dll"
     done

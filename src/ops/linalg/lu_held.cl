@@ -65,7 +65,8 @@ void factor_held_panel(HELD_PANEL, STACK(pivots), global int *exchanges)
                 found[item / WARP] = key;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        const ELEMENT head = own[column];
+        /* PoCL 7.1 would move a plain read past the next barrier. */
+        const ELEMENT head = ((volatile local ELEMENT *)own)[column];
         if (item < max(HELD_COLUMNS, WARP)) {
             ulong best = 0;
             for (int warp = 0; warp < DIVIDE_UP(HELD_ROWS, WARP); warp++)
