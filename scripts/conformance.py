@@ -61,6 +61,7 @@ class Run:
     compile: Callable[[Path], int] | None = None
     local_bytes: int = 0  # that the least of such devices has
     is_quick: bool = False
+    must_pass: bool = True
 
     @property
     def name(self) -> str:
@@ -78,7 +79,8 @@ RUNS = [
     Run("pocl", "gpu"),
     Run("pocl", "gpu has_double=0"),
     Run("rusticl", "", is_quick=True),
-    Run("rusticl", "cpu"),
+    # It hangs or crashes on a few of a CPU's kernels, which is why it gets a GPU's.
+    Run("rusticl", "cpu", must_pass=False),
     Run("intel", "amd_wave32", partial(compile_for_amd, "gfx1030"), 64 * KIB),
     Run("intel", "amd_wave64", partial(compile_for_amd, "gfx906"), 32 * KIB, is_quick=True),
     Run("intel", "intel", partial(compile_for_intel, "skl"), 64 * KIB),
@@ -145,7 +147,7 @@ def perform(run: Run) -> bool:
             text += f"; {more}"
     seconds = time.monotonic() - start
     print(f"{'ok' if passed else 'FAILED'}: {run.name} ({seconds:.0f} s): {text}", flush=True)
-    return passed
+    return passed or not run.must_pass
 
 
 def main() -> None:
