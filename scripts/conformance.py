@@ -79,7 +79,7 @@ RUNS = [
     Run("pocl", "gpu"),
     Run("pocl", "gpu has_double=0"),
     Run("rusticl", "", is_quick=True),
-    # It hangs or crashes on a few of a CPU's kernels, which is why it gets a GPU's.
+    # It stalls or crashes on a few of a CPU's kernels, which is why it gets a GPU's.
     Run("rusticl", "cpu", must_pass=False),
     Run("intel", "amd_wave32", partial(compile_for_amd, "gfx1030"), 64 * KIB),
     Run("intel", "amd_wave64", partial(compile_for_amd, "gfx906"), 32 * KIB, is_quick=True),

@@ -86,7 +86,7 @@ static const struct {
     {"clang_builtins=1 stream_bytes=8388608 prefetch_bytes=1024", "host"},
     {"blas_length=0 product_columns=32", "host", .name = "AVX-512"},
     {"blas_length=0", "host", .name = "AVX2"},
-    /* It runs work-items side by side, as a GPU does, and ends their loops after 65,535 rounds. */
+    /* It runs work-items side by side, as a GPU does, and fails on some of a CPU's kernels. */
     {gpu_shape, "cpu", "rusticl"},
     /* A simulator, which would take minutes to be examined. */
     {"trust=1", .platform = "Oclgrind"},
