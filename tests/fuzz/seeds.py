@@ -131,6 +131,16 @@ def pictures():
     return [*files, saved("RGB", "WEBP", **extras), saved("RGBA", "WEBP", lossless=True)]
 
 
+def tiled_planes():
+    """Pillow writes neither. Each of its two planes is one tile, of which only a corner counts."""
+    fields = {256: 6, 257: 5, 258: 8, 262: 1, 277: 2, 284: 2, 322: 16, 323: 16, 338: 1}
+    entries = {tag: struct.pack("<HII", 3, 1, value) for tag, value in fields.items()}
+    entries[324] = struct.pack("<HIHH", 3, 2, 146, 402)
+    entries[325] = struct.pack("<HIHH", 3, 2, 256, 256)
+    directory = b"".join(struct.pack("<H", tag) + entries[tag] for tag in sorted(entries))
+    return b"II*\0" + struct.pack("<IH", 8, len(entries)) + directory + bytes(4) + b"\x40" * 512
+
+
 def sounds():
     def saved(code, channels, bits, block):
         form = struct.pack("<HHIIHH", code, channels, 8000, 8000 * block, block, bits)
@@ -156,7 +166,7 @@ def files():
     numpy += [saved(save, *samples[::2]) for save in (np.savez, np.savez_compressed)]
     schema = pa.schema({"a": pa.int64(), "b": pa.duration("ns"), "c": pa.duration("ms")})
     tags = [struct.pack("<HHI", tag, 3, 1) for tag in (262, 274, 277, 284, 322, 323, 338, 339)]
-    return [*pictures(), *sounds(), *numpy, schema.serialize().to_pybytes()], tags
+    return [*pictures(), tiled_planes(), *sounds(), *numpy, schema.serialize().to_pybytes()], tags
 
 
 def choices(length):

@@ -30,6 +30,7 @@ typedef struct Machine {
 
 static Machine m;
 
+#define IN_CHUNKS "whole_bytes=0 piece_bytes=100000"
 #define EACH(i) for (size_t i = 0; i < m.length; i++)
 
 PRINTF_LIKE(1) static void spell(const char *format, ...)
@@ -367,7 +368,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     go_through(choices, false);
     SHOW("%zu elements: %s\n", m.length, m.text);
 
-    clave_context *context = open_host("");
+    clave_context *context = open_host(m.length == LONGEST && size % 4 == 0 ? IN_CHUNKS : "");
     clave_formula *formula;
     clave_array *inputs[ARRAYS];
     SUCCEED(clave_formula_create(context, m.text, NULL, &formula));

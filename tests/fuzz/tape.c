@@ -365,7 +365,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         "immediate_elements=4 interpret_us=1000000000 tape_entries=8",
         "immediate_elements=4 interpret_us=1000000000",
         "immediate_elements=8 interpret_us=2 tape_entries=16",
-        "immediate_elements=0 interpret_us=0 small_bytes=0"};
+        "immediate_elements=0 interpret_us=0 small_bytes=0",
+        "immediate_elements=4 interpret_us=0 whole_bytes=0 piece_bytes=6000"};
     static clave_context *at_once;
     at_once = at_once ? at_once : open_host("immediate_elements=100000 interpret_us=1000000000");
     Choices choices = {bytes, size};

@@ -40,6 +40,16 @@ def test_the_library_is_right_or_says_why_not(layer, work, tuning):
     run_script("under_faults.py", layer, work, env=environment_with(layer, CLAVE_TUNING=tuning))
 
 
+@pytest.mark.not_sanitized
+@pytest.mark.parametrize("work", ["chunks_in_place", "write_before_a_reader"])
+def test_nothing_is_computed_from_what_a_failed_write_has_changed(work, tmp_path):
+    layer = build_driver("calls.c", tmp_path / "libcalls.so")
+    environment = environment_with(
+        layer, CLAVE_TUNING="share_memory=0 small_bytes=0 interpret_us=0"
+    )
+    run_script("under_faults.py", layer, work, env=environment)
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_command_is_right_or_says_why_not(layer, name, tmp_path):
     (tmp_path / "in.csv").write_bytes(TABLE)

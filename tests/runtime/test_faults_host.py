@@ -13,12 +13,14 @@ from PIL import Image
 
 from binding import BUILD
 from command import evaluate, refusal, run, run_script
-from host_under_faults import WORKS
+from host_under_faults import FORMATS, IN_CHILDREN, WORKS
 from mock_machine import build_driver
 from pictures import noise
 
-# conda's DuckDB needs a newer C++ library than the one that the sanitizers load first.
-PARQUET = pytest.param("parquet", marks=pytest.mark.not_sanitized)
+# conda's DuckDB needs a newer C++ library than the one that the sanitizers, or NumPy, load first.
+EXTENSIONS = [
+    pytest.param(name, marks=[pytest.mark.not_sanitized] * (name == "parquet")) for name in FORMATS
+]
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +37,24 @@ def under(layer, **settings):
     return os.environ | {"LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {layer}"} | settings
 
 
-@pytest.mark.parametrize("work", [*sorted(set(WORKS) - {"parquet"}), PARQUET, "threads"])
+def sweep(layer, name, **settings):
+    settings |= {"CLAVE_DEVICE": "host", "CLAVE_TUNING": "interpret_us=0", "CLAVE_STRICT": "1"}
+    run_script("host_under_faults.py", layer, name, env=os.environ | settings)
+
+
+@pytest.mark.not_sanitized
+@pytest.mark.parametrize("work", [*WORKS, *IN_CHILDREN])
 def test_the_library_is_right_or_says_why_not(layer, work):
-    settings = {"CLAVE_DEVICE": "host", "CLAVE_TUNING": "interpret_us=0"}
-    if work == "parquet":  # NumPy would load an older one first
-        settings["LD_PRELOAD"] = " ".join(map(str, BUILD.glob("duckdb/lib/libstdc++.so.6")))
-    run_script("host_under_faults.py", layer, work, env=os.environ | settings)
+    """The fuzzers refuse memory to such work under the sanitizers."""
+    if work == "numpy":
+        pytest.importorskip("clave")
+    sweep(layer, work)
+
+
+@pytest.mark.parametrize("extension", EXTENSIONS)
+def test_a_file_is_whole_or_left_as_it_was(layer, extension):
+    newer = " ".join(map(str, BUILD.glob("duckdb/lib/libstdc++.so.6")))
+    sweep(layer, extension, **({"LD_PRELOAD": newer} if extension == "parquet" else {}))
 
 
 def test_a_system_that_forbids_new_code_gets_the_same_results(layer):
@@ -76,7 +90,7 @@ def test_a_pattern_leaves_each_file_old_or_new(layer):
     assert after > 20 and all(are_new)
 
 
-@pytest.mark.parametrize("extension", ["wav", "npz", PARQUET, "webp", "tiff", "bmp"])
+@pytest.mark.parametrize("extension", EXTENSIONS)
 def test_a_full_disk_leaves_the_old_file(extension):
     def fill_soon():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)

@@ -1,7 +1,7 @@
 /* Makes any of Clave's requests for memory, threads or leave to run code fail, and counts the
  * blocks and the mappings that it holds. With $FAULT_NO_CODE it never has that leave, as under
- * SELinux. Loading this redirects what Clave's own libraries and command import, and leaves the
- * driver and Python alone. */
+ * SELinux. Loading this redirects what Clave's own libraries, command and extension import, and
+ * leaves the driver and Python alone. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -143,7 +143,8 @@ static void redirect(ElfW(Addr) base, const ElfW(Dyn) * dynamic, long table, lon
 static int visit(struct dl_phdr_info *object, size_t size, void *state)
 {
     const char *path = *object->dlpi_name ? object->dlpi_name : program_invocation_name;
-    if (strncmp(basename(path), "libclave", 8) != 0 && strcmp(basename(path), "clave") != 0)
+    if (strncmp(basename(path), "libclave", 8) != 0 && strcmp(basename(path), "clave") != 0 &&
+        !strstr(path, "clave/_core."))
         return 0;
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         if (object->dlpi_phdr[i].p_type != PT_DYNAMIC)

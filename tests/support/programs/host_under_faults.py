@@ -4,12 +4,13 @@ It writes files in the current folder, which must be empty.
 """
 
 import ctypes
+import importlib
 import itertools
 import os
 import random
 import signal
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from ctypes import byref, c_char_p, c_int32, c_size_t, c_void_p
 from pathlib import Path
 
@@ -27,9 +28,10 @@ from under_faults import PICTURE, A
 
 
 def loop_in_a_kernel(context):
-    """It is long enough to be planned in several blocks of memory, each in a trial."""
+    """It is long enough to be planned in several blocks of memory, each in a trial. The mask
+    has it planned twice, and both plans must agree."""
     body = "if max(a) > 1 { x = x / 2 + i } else { x += 1 }; " * 6
-    return context.evaluate(f"x = sort(a); for i in range(3) {{ {body} }}; x", a=A[:9])
+    return context.evaluate(f"x = sort(a); for i in range(3) {{ {body} }}; x[a > 50]", a=A[:9])
 
 
 def loop_in_place(context):
@@ -68,19 +70,6 @@ def write_that_waits_for_a_sum(context):
         tape.assign(tape.slice(a, 0, 900), tape.call("sum($0)", a))
 
     return write_beside_a_reader(context, write)
-
-
-def write_fused_with_a_reader(context):
-    """The sort comes after the write, too late to be done again."""
-    with closing(Tape(context)) as tape:
-        part = tape.slice(tape.create(A), 0, 900)
-        doubled = tape.apply("add", part, part)
-        ordered = tape.call("sort($0)", doubled)
-        try:
-            tape.assign(part, tape.apply("negative", part))
-        finally:
-            np.testing.assert_array_equal(tape.read(ordered), np.sort(2 * A[:900]))
-        return tape.read(part)
 
 
 # ---- Text ---------------------------------------------------------------------------------------
@@ -150,21 +139,20 @@ WORKS = {
         while_and_if,
         overlapping_write,
         write_that_waits_for_a_sum,
-        write_fused_with_a_reader,
         path_data,
         dates,
         under_faults.lazy,
         under_faults.chunks,
     ]
 }
-WORKS |= {extension: picture_format(extension) for extension in ["webp", "tiff", "bmp"]}
-WORKS |= {
+FORMATS = {extension: picture_format(extension) for extension in ["webp", "tiff", "bmp"]}
+FORMATS |= {
     "wav": lambda context: array_there_and_back(context, "a.wav", A / 128),
     "npz": lambda context: table_there_and_back(context, "a.npz"),
     "parquet": lambda context: table_there_and_back(context, "a.parquet"),
 }
 
-# ---- Threads ------------------------------------------------------------------------------------
+# ---- Threads, and the Python package -------------------------------------------------------------
 
 NEVER = ctypes.CFUNCTYPE(c_int32, c_void_p)(lambda _: 0)
 
@@ -176,33 +164,63 @@ def watched_loop(context):
     return formula.run()[0].read()
 
 
-def sweep_threads(faults):
-    """A child has no threads yet, so it starts them under each fault."""
-    calls = set()
+def meet_fault_with_threads(faults, after):
+    return under_faults.meet_fault(faults, watched_loop, np.full_like(A, 200), after, 1)[0]
+
+
+def numpy_program(xp):
+    a = xp.array(A)
+    doubled = a * 2
+    a[1:] += a[:-1]
+    a[a > 150] = 0
+    a[xp.asarray([7, 3])] = a[:2].sum()
+    return np.asarray(xp.where(a > doubled, a, doubled).reshape(50, 100) @ xp.ones(100, "f4"))
+
+
+def meet_fault_in_python(faults, after):
+    xp, expected = sys.modules["clave.numpy"], numpy_program(np)
+    faults.faults_arm(after, 1)
+    with suppress(MemoryError):
+        np.testing.assert_array_equal(numpy_program(xp), expected)
+    call = faults.faults_failed_call()
+    faults.faults_arm(0, 0)
+    np.testing.assert_array_equal(numpy_program(xp), expected)
+    return call
+
+
+IN_CHILDREN = {"threads": meet_fault_with_threads, "numpy": meet_fault_in_python}
+
+
+def sweep_in_children(meet_fault, faults):
+    """For what a process does only once. Gives the calls that have failed."""
     for after in itertools.count():
         reader, writer = os.pipe()
         if not (child := os.fork()):
             signal.alarm(60)
-            call, _ = under_faults.meet_fault(faults, watched_loop, np.full_like(A, 200), after, 1)
-            os.write(writer, call or b"")
+            os.write(writer, meet_fault(faults, after) or b"")
             os._exit(0)
         os.close(writer)
         assert os.waitpid(child, 0)[1] == 0, after
         with open(reader, "rb") as pipe:
             if not (call := pipe.read()):
-                break
-        calls.add(call)
-    assert b"pthread_create" in calls
+                return
+        yield call
 
 
 def main(library, name):
+    if name == "numpy":
+        sys.path.append(str(binding.BUILD.resolve() / "python"))
+        importlib.import_module("clave.numpy")
     faults = under_faults.load_faults(library)
-    if name == "threads":
-        return sweep_threads(faults)
+    if name in IN_CHILDREN:
+        calls = set(sweep_in_children(IN_CHILDREN[name], faults))
+        assert calls >= {b"malloc", b"posix_memalign"}, calls
+        assert name != "threads" or len(os.sched_getaffinity(0)) == 1 or b"pthread_create" in calls
+        return
     # The pool's threads keep memory from one launch to the next, which would look like a leak.
     os.sched_setaffinity(0, [random.choice(list(os.sched_getaffinity(0)))])
     for count in [1, 2**30]:
-        under_faults.sweep(faults, WORKS[name], count)
+        under_faults.sweep(faults, (WORKS | FORMATS)[name], count)
 
 
 if __name__ == "__main__":

@@ -55,6 +55,14 @@ def chunks(context):
     return out
 
 
+def chunks_in_place(context):
+    """They are only for speed, so a whole run may take over; but not from a changed input."""
+    arrays = {name: context.upload(A) for name in "abcd"}
+    loop = f"repeat {3000 * os.cpu_count()} {{ a += 1; b += 2; c += 3; d += 4 }}"
+    context.compile(f"{loop}; a, b, c, d").set(**arrays).run_into(*arrays.values())
+    return sum(array.read() for array in arrays.values())
+
+
 def compression(context):
     frame = lz4.compress(context.upload(A))
     stream = lz4.Stream(context, "decompressor")
@@ -98,6 +106,19 @@ def lazy(context):
         return tape.read(tape.apply("add", a, squares))
 
 
+def write_before_a_reader(context):
+    """A kernel comes after the write's. If that fails, the readers are lost, and must say so."""
+    with closing(Tape(context)) as tape:
+        a, other = tape.create(A), tape.create(A)
+        doubled = tape.apply("add", a, a)
+        scanned = tape.call("cumsum($0) + sum($1)", other, doubled)
+        try:
+            tape.assign(tape.slice(a, 0, 9), tape.create(np.array(-1, A.dtype)))
+        finally:
+            np.testing.assert_array_equal(tape.read(doubled), 2 * A)
+        return tape.read(scanned)
+
+
 WORKS = [
     formula,
     in_place,
@@ -125,6 +146,8 @@ def attempt(work, context, expected):
 
 def open_context(work):
     cutting = " whole_bytes=0 piece_bytes=20000" if work is chunks else ""
+    if work is chunks_in_place:
+        cutting = " watchdog_ms=1"
     if work is lazy:
         cutting = " small_bytes=10000 tape_entries=4"
     return tuned_context(os.environ["CLAVE_TUNING"] + cutting)
@@ -158,7 +181,7 @@ def sweep(faults, work, count):
     faults.faults_arm(0, 0)
     context = open_context(work)
     expected = work(context)
-    assert work is not chunks or sum(context.chunks) > 2
+    assert work not in (chunks, chunks_in_place) or sum(context.chunks) > 2
     del context
     time.sleep(0.1)  # for the driver to let go
     held, refusals = faults.faults_held(), 0
