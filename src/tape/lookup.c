@@ -43,9 +43,10 @@ static clave_status take_indices(clave_tape *tape, const clave_lazy *base, size_
                         i);
     }
     out->shape = out->places;
-    if (out->shape.rank + (int64_t)(base->rank - count) >
-        CLAVE_MAX_RANK - type_is_complex(base->type))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the indices choose too many dimensions");
+    int most = CLAVE_MAX_RANK - type_is_complex(base->type);
+    if (out->shape.rank + (int64_t)(base->rank - count) > most)
+        return FAIL(CLAVE_ERROR_ARGUMENT,
+                    "what the indices choose is past the limit of %d dimensions", most);
     for (size_t axis = count; axis < base->rank; axis++)
         out->shape.lengths[out->shape.rank++] = base->shape[axis];
     return record_take_term(tape, base, &out->terms[0]);

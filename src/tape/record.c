@@ -45,6 +45,16 @@ clave_status record_take_term(clave_tape *tape, const clave_lazy *lazy, Term *ou
 
 /* ---- Entries --------------------------------------------------------------------------------- */
 
+static clave_status check_shape(clave_type type, const Shape *shape)
+{
+    int most = CLAVE_MAX_RANK - type_is_complex(type);
+    if (shape->rank <= most && !shape_is_too_large(shape))
+        return CLAVE_OK;
+    return FAIL(CLAVE_ERROR_ARGUMENT,
+                "the shape %s is past the limit of %d dimensions or 2^59 elements",
+                shape_text(shape).text, most);
+}
+
 static bool is_due(clave_tape *tape, const Entry *entry)
 {
     int64_t few = tape->tuning->immediate_elements;
@@ -62,12 +72,10 @@ static bool is_due(clave_tape *tape, const Entry *entry)
 clave_status record_entry(clave_tape *tape, const Recipe *recipe, clave_type type,
                           const Shape *shape, size_t count, const Term *terms, Entry **out)
 {
+    TRY(check_shape(type, shape));
     if (shape_size(shape) == 0)
         return entry_allocate(tape, type, shape, out);
     TRY(job_compute_selections(tape, count, terms));
-    if (shape_is_too_large(shape) || shape->rank > CLAVE_MAX_RANK - type_is_complex(type))
-        return FAIL(CLAVE_ERROR_ARGUMENT, "the shape %s is past the limits",
-                    shape_text(shape).text);
     TRY(entry_record(tape, recipe, type, shape, count, terms, out));
     clave_status status = is_due(tape, *out) ? job_compute(tape, *out) : CLAVE_OK;
     if (status != CLAVE_OK)
@@ -92,6 +100,8 @@ static clave_status loop_or_record(clave_tape *tape, const Application *applicat
     if (!can_loop_now(tape, application, shape_size(shape), terms, streams))
         return record_entry(tape, &(Recipe){*application}, application->result, shape,
                             application->ufunc->arity, terms, out);
+    if (shape->rank == CLAVE_MAX_RANK)
+        TRY(check_shape(application->result, shape));
     TRY(entry_allocate(tape, application->result, shape, out));
     View whole;
     view_make_whole(&whole, application->result, shape);

@@ -90,7 +90,9 @@ const Entry *selection_undo(size_t count, Term *terms)
                       entry_selects(terms[i].entry))
             return NULL;
     }
-    if (!first || first->size < view_size(&first->terms->view) / SPARSEST)
+    /* The call may give complex numbers, which have no room for all the axes. */
+    if (!first || first->size < view_size(&first->terms->view) / SPARSEST ||
+        first->terms->view.rank == CLAVE_MAX_RANK)
         return NULL;
     for (size_t i = 0; i < count; i++) {
         if (terms[i].view.rank)

@@ -89,6 +89,10 @@ FORMULAS = {
     "trials": (lambda: changing_loops(100), "512 MiB"),
     "kernels": (lambda: "x = arange(3);" + "x[1] += 1;" * 20_000, "16384 kernels"),
     "edges": (lambda: stroked_loops(400_000), "2^24 edges"),
+    "dashes": (
+        lambda: 'path(canvas(2, 2, "black"), "M 0 0 H 1e30", "red", stroke=1, dash=[1, 1])',
+        "2^20 dashes",
+    ),
     "dimensions": (lambda: "zeros([1, 1, 1, 1, 1, 1, 1, 1, 1])", "8"),
     "elements": (lambda: "sum(zeros([2^31, 2^31]))", "2^59"),
     "image side": (lambda: "resize(zeros([2, 2]), 2^24 + 1, 1)", "16777216"),

@@ -231,6 +231,32 @@ def test_a_number_is_written_to_a_few_rows(xp):
     assert_array_equal(found, expected)
 
 
+@pytest.mark.parametrize(("dtype", "most"), [("f8", 8), ("c16", 7)])
+def test_the_limit_on_axes(xp, dtype, most):
+    full = xp.ones([2] * most, dtype)
+    assert (full + full)[..., ::-1].sum() == 2 ** (most + 1)
+    for grow in [
+        lambda: full[None],
+        lambda: full[xp.zeros((2, 2), int)],
+        lambda: xp.ones([1] * (most + 1), dtype),
+    ]:
+        with pytest.raises(clave.Error, match=f"limit of {most}"):
+            grow()
+
+
+@pytest.mark.parametrize("last", [0, 2, 999])
+def test_eight_axes_cannot_become_complex(xp, last):
+    with pytest.raises(clave.Error, match="limit of 7"):
+        xp.asarray(np.ones([1] * 7 + [last])) * 1j
+
+
+def test_what_is_selected_from_eight_axes_can(xp):
+    data = np.arange(1024.0).reshape([2] * 7 + [8])
+    full = xp.asarray(data)
+    assert_array_equal(full[full > 9] * 1j, data[data > 9] * 1j)
+    assert_array_equal(full == 5 + 0j, data == 5)
+
+
 def test_running_out_of_memory(xp):
     context = clave.Context("host", memory_limit="8M")
     small = xp.arange(1000, device=context) + 1

@@ -249,7 +249,8 @@ static void combine(Partition *partition, const Nodes *ready)
         const Combination *combination = node_combination(node);
         builder->span = node->span;
         set_stand_in(partition, node, fits ? combination->merge(builder, node, stores) : node);
-        stores += fits ? combination->partial_count : 0;
+        if (fits)
+            stores += combination->partial_count;
     }
 }
 
