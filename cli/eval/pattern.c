@@ -20,11 +20,6 @@ typedef struct Expansion {
 
 static FileRun shared;
 
-static char *copy_of(Arena *arena, const char *text)
-{
-    return arena_string(arena, text, strlen(text));
-}
-
 static void add_file(void *state, const char *path)
 {
     Expansion *expansion = state;
@@ -32,7 +27,7 @@ static void add_file(void *state, const char *path)
     if (!host_describe_path(path, &facts) ? clave_format_of(path) == CLAVE_FORMAT_IMAGE
                                           : facts.is_regular)
         LIST_PUSH(expansion->arena, expansion->runs->all,
-                  (FileRun){copy_of(expansion->arena, path)});
+                  (FileRun){arena_text(expansion->arena, path)});
 }
 
 static int compare_paths(const void *first, const void *second)
@@ -56,13 +51,13 @@ static char *filled_in(Arena *arena, const char *word, const char *path)
                  is_name ? name : point + !!*point);
         word = strchr(word, '}') + 1;
     }
-    return copy_of(arena, text_string(&text));
+    return arena_text(arena, text_string(&text));
 }
 
 /* What follows its name, if it has one. */
 static const char *value_in(Arena *arena, const char *word)
 {
-    char *copy = copy_of(arena, word), *value = split_name(&copy);
+    char *copy = arena_text(arena, word), *value = split_name(&copy);
     return value ? value : word;
 }
 
@@ -107,7 +102,7 @@ static void write_command(Expansion *expansion, FileRun *run)
                             word, path_folder_length(run->path) ? "" : "./", run->path);
         else if (is_path)
             word = filled_in(arena, word, run->path);
-        own->words[i] = copy_of(arena, word);
+        own->words[i] = arena_text(arena, word);
         if (!is_formula)
             note_input(expansion, value_in(arena, word),
                        strcmp(word, given->words[i]) ? run : &shared);
@@ -120,9 +115,9 @@ static void write_command(Expansion *expansion, FileRun *run)
         const char *pattern = value_in(arena, flag->value),
                    *path = filled_in(arena, pattern, run->path);
         bool needs_folder = !path_folder_length(path) && strcmp(pattern, "-") != 0;
-        flag->value = copy_of(arena, text_format(arena, "%.*s%s%s",
-                                                 (int)(strlen(flag->value) - strlen(pattern)),
-                                                 flag->value, needs_folder ? "./" : "", path));
+        flag->value = arena_text(arena, text_format(arena, "%.*s%s%s",
+                                                    (int)(strlen(flag->value) - strlen(pattern)),
+                                                    flag->value, needs_folder ? "./" : "", path));
         if (strcmp(pattern, "-") != 0)
             LIST_PUSH(arena, run->outputs, (PlannedOutput){path});
     }

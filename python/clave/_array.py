@@ -340,8 +340,8 @@ class Array(_Base):
             return _namespace().reshape(self, wanted, order, copy=copy)  # type: ignore[no-any-return]
         try:
             return self._reshape(wanted)
-        except (ArgumentError, OverflowError):
-            raise ArgumentError(f"the shape {self.shape} cannot become {wanted}") from None
+        except (ArgumentError, OverflowError) as error:
+            raise ArgumentError(f"the shape {self.shape} cannot become {wanted}: {error}") from None
 
     def to_device(self, device: Context, /, *, stream: None = None) -> Array:
         return _namespace().asarray(self, device=device)  # type: ignore[no-any-return]

@@ -144,7 +144,7 @@ const Routine *routine_of(Unit *unit, Function *function)
     const Translator *translator = unit->translator;
     const char *name = function->name->name->text;
     Routine *routine = ARENA_NEW(translator->lasting, Routine, 1);
-    routine->name = arena_string(translator->lasting, name, strlen(name));
+    routine->name = arena_text(translator->lasting, name);
     routine->group_size = function->group_size;
     Ssa ssa;
     do
