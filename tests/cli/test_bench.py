@@ -47,8 +47,15 @@ def test_json_and_plot(tmp_path):
     assert [len(line.get("points").split()) for line in lines] == point_counts
 
 
-def test_wrong_results_are_reported_and_not_timed(tmp_path):
-    machine = Machine(tmp_path)
+@pytest.fixture
+def machine(tmp_path):
+    """Its devices reach the trials, where they would be refused as they were opened."""
+    trusting = Machine(tmp_path)
+    trusting.environment["CLAVE_TUNING"] = "trust=2"
+    return trusting
+
+
+def test_wrong_results_are_reported_and_not_timed(machine, tmp_path):
     machine.register(machine.install("libmock.so"))
     result = machine.run("bench", "-o", tmp_path / "plot.svg")
     assert result.returncode == 1
@@ -63,8 +70,7 @@ def test_wrong_results_are_reported_and_not_timed(tmp_path):
     ("statement", "seconds", "words"),
     [("pause()", 3, "the time ran out"), ("abort()", 55, "the driver crashed")],
 )
-def test_a_driver_that_hangs_or_crashes(tmp_path, statement, seconds, words):
-    machine = Machine(tmp_path)
+def test_a_driver_that_hangs_or_crashes(machine, statement, seconds, words):
     machine.register(machine.install("libmock.so", on_launch=statement))
     result = machine.run("bench", "--timeout", seconds)
     assert result.returncode == 1 and words in result.stderr

@@ -2,6 +2,8 @@
 
 import os
 import re
+import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
@@ -84,11 +86,17 @@ def test_a_device_that_gives_a_wrong_answer_is_not_used(tmp_path):
     assert "a wrong answer" in run("doctor", env=sound).stdout
     assert succeed(*work, env=sound | {"CLAVE_TUNING": "trust=2"}).stdout == "10\n"
 
-    # With no device named, the host does work that would have gone to the GPU.
-    heavy = "x = f32(arange(3e6)); repeat 600 { x = sin(x) }; count_nonzero(x)"
-    result = succeed("eval", heavy, "--time", env=sound)
-    assert result.stdout == "2999999\n"
-    assert "Careless GPU is not used" in result.stderr and "the host" in result.stderr
+    # With no device named, a large array would have gone to the GPU.
+    program = """if True:
+        import numpy as np
+        from binding import Context
+        context = Context()
+        ones = context.upload(np.ones(2**20))
+        print(context.evaluate("sum(a)", a=ones), context.device_name, *context.failures)"""
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], env=sound, cwd=REPOSITORY / "tests/bindings", text=True
+    )
+    assert printed.startswith("1048576.0 the host") and "Careless GPU is not used" in printed
 
 
 @pytest.mark.not_sanitized

@@ -86,6 +86,8 @@ static bool add_slice(Ragged *ragged, const Syntax *syntax)
                    : part->kind != VALUE_NODE || part->node->shape.rank != (int64_t)count - 1)
             return false;
     }
+    if (!found.slice)
+        return false;
     const Value *ends = found.slice->items;
     if (value_is_given(&ends[2]) || (value_is_given(&ends[0]) && !is_whole_number(&ends[0])) ||
         (value_is_given(&ends[1]) && !is_whole_number(&ends[1])))

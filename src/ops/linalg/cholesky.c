@@ -10,6 +10,7 @@ enum {
     LONGEST_SQUARE =
         128,          /* that takes a CPU less time whole than its triangle in several launches */
     WIDE_PANEL = 256, /* of a large matrix on a GPU, so that most products have many terms */
+    MAX_NARROW_COLUMNS = 1024, /* of one that is not large */
 };
 
 /* ---- On a CPU -------------------------------------------------------------------------------- */
@@ -64,7 +65,7 @@ static void factor_columns(Blocked *blocked, Stack a)
             launch_on_blocks(blocked, "factor_below", a, a.rows - a.columns);
         return;
     }
-    int64_t first = a.columns > 4 * WIDE_PANEL ? WIDE_PANEL : blocked->leaf;
+    int64_t first = a.columns > MAX_NARROW_COLUMNS ? WIDE_PANEL : blocked->leaf;
     Stack rest = stack_part(a, first, first, a.rows - first, a.columns - first);
     factor_columns(blocked, stack_part(a, 0, 0, a.rows, first));
     blocked_multiply(blocked, rest, stack_part(a, first, 0, rest.rows, first),
