@@ -92,7 +92,7 @@ def test_a_device_that_gives_a_wrong_answer_is_not_used(tmp_path):
         from binding import Context
         context = Context()
         ones = context.upload(np.ones(2**20))
-        print(context.evaluate("sum(a)", a=ones), context.device_name, *context.failures)"""
+        print(context.evaluate("sum(a)", a=ones), context.device_name, context.failure)"""
     printed = subprocess.check_output(
         [sys.executable, "-c", program], env=sound, cwd=REPOSITORY / "tests/bindings", text=True
     )
