@@ -100,6 +100,7 @@ if(CLAVE_WINDOWS_LIBRARIES)
   set(PNG_LIBRARY ${CLAVE_WINDOWS_LIBRARIES}/lib/libpng.a)
   set(JPEG_LIBRARY ${CLAVE_WINDOWS_LIBRARIES}/lib/libjpeg.a)
   set(ZLIB_LIBRARY ${CLAVE_WINDOWS_LIBRARIES}/lib/libz.a)
+  set(ZLIB_LIBRARY_RELEASE ${ZLIB_LIBRARY}) # over any that an earlier run has cached
   set(PNG_PNG_INCLUDE_DIR ${CLAVE_WINDOWS_LIBRARIES}/include)
   set(JPEG_INCLUDE_DIR ${CLAVE_WINDOWS_LIBRARIES}/include)
   target_compile_definitions(clave_io_objects PRIVATE CLAVE_DELAYS_CODECS)

@@ -30,11 +30,7 @@ KERNEL(GROUP) void add_up(HOOKS, global Carry *carries, Index parts)
     }
 }
 
-/* PoCL 5.0 aborts on a local variable that nothing names, so this is no macro. */
-INLINE Index take_part(global const Carry *carries, Index parts, local uint *ticket)
-{
-    return get_group_id(0);
-}
+#define take_part(carries, parts, ticket) get_group_id(0)
 
 INLINE Offset offset_of(global const Carry *carries, Index part, Index parts)
 {

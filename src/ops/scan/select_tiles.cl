@@ -51,7 +51,9 @@ void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index 
     local Value packed[TILE];
     local Sum space[GROUP_SCAN_SPACE];
     local Offset carry;
+#if INLINE_PTX /* PoCL 5.0 aborts on a local variable that goes unused */
     local uint ticket;
+#endif
     const Index tile = take_part(carries, parts, &ticket), row = tile / parts;
     const Index start = (tile - row * parts) * TILE, at = start + first_own_element();
     WIDE(Value) values[VECTORS];
