@@ -70,20 +70,20 @@ class Run:
 
 # Arm's and Apple's compilers are not to be had, so AMD's counts their local memory.
 RUNS = [
-    Run("intel", ""),
+    Run("intel", "", is_quick=True),
     Run("intel", "has_double=0"),
     Run("intel", "gpu"),
     Run("intel", "gpu has_double=0"),
-    Run("pocl", ""),
+    Run("pocl", "", is_quick=True),
     Run("pocl", "has_double=0"),
     Run("pocl", "gpu"),
-    Run("pocl", "gpu has_double=0"),
+    Run("pocl", "gpu has_double=0", is_quick=True),
     Run("rusticl", "", is_quick=True),
     # It stalls or crashes on a few of a CPU's kernels, which is why it gets a GPU's.
     Run("rusticl", "cpu", must_pass=False),
     Run("intel", "amd_wave32", partial(compile_for_amd, "gfx1030"), 64 * KIB),
     Run("intel", "amd_wave64", partial(compile_for_amd, "gfx906"), 32 * KIB, is_quick=True),
-    Run("intel", "intel", partial(compile_for_intel, "skl"), 64 * KIB),
+    Run("intel", "intel", partial(compile_for_intel, "skl"), 64 * KIB, is_quick=True),
     Run("intel", "arm has_double=0", partial(compile_for_amd, "gfx1030"), 32 * KIB),
     Run("intel", "apple has_double=0", partial(compile_for_amd, "gfx1030"), 32 * KIB),
 ]
