@@ -8,7 +8,7 @@
 
 enum { STREAM_ALIGNMENT = 16, CACHE_LINE = 64, MAX_LITERAL_OFFSET = 256 };
 /* The end of a row goes through the cache, and stalls the stores that pass by it to that line. */
-enum { SHORTEST_STREAMED_ROW = 4096 };
+enum { SHORTEST_STREAMED_ROW = 1024, SHORTEST_STREAMED_HOOK_ROW = 4096 };
 /* A shorter row is one block of spaced vectors, and a longer has them a warp apart. */
 enum { LONGEST_SINGLE_BLOCK = 256 };
 
@@ -215,8 +215,8 @@ static bool streams(const Emitter *emitter, const Instruction *store)
 {
     int64_t alignment = emitter->schedule.is_tiled ? CACHE_LINE : STREAM_ALIGNMENT;
     int64_t row = emitter->nest->lengths[emitter->schedule.lane_axis];
-    bool has_many_ends =
-        emitter->hook && row % emitter->schedule.width && row < SHORTEST_STREAMED_ROW;
+    bool has_many_ends = row % emitter->schedule.width &&
+                         row < (emitter->hook ? SHORTEST_STREAMED_HOOK_ROW : SHORTEST_STREAMED_ROW);
     if (has_many_ends || (emitter->jumps_about && is_off_lines(store)))
         return false;
     return plan_buffer_bytes(store->buffer) >= emitter->target->stream_bytes &&

@@ -220,8 +220,11 @@ static void fit_to_shape(const Nest *nest, const Target *target, Schedule *sched
         unroll_rows(nest, target, schedule))
         return;
     int64_t length = nest->lengths[schedule->lane_axis];
-    schedule->width = (int)max_i64(2, min_i64(schedule->width, power_of_two_within(length)));
     int across = crossing_axis(nest);
+    /* A CPU takes a short row in one masked vector sooner than in a whole one and a masked one. */
+    bool covers = target->long_runs && !nest->reduces && across == NO_AXIS;
+    int64_t fitting = covers ? INT64_C(1) << bits_to_count(length) : power_of_two_within(length);
+    schedule->width = (int)max_i64(2, min_i64(schedule->width, fitting));
     if (nest->reduces)
         fit_reduction(nest, target, schedule);
     else if (across == NO_AXIS)
