@@ -91,7 +91,7 @@ static const struct {
     /* A simulator, which would take minutes to be examined. */
     {"trust=1", .platform = "Oclgrind"},
     {"trust=1 clang_builtins=1 inline_ptx=1 tile_bytes=49152 scan_vectors=12 select_vectors=10 "
-     "sort_bytes=152 unrolled_radius=16 held_bytes=49152 cache_bytes=44000000 largest_group=1024 "
+     "sort_bytes=152 unrolled_radius=16 held_bytes=49152 cache_bytes=32000000 largest_group=1024 "
      "product_rows=16 own_ptx=1",
      "gpu", "NVIDIA"},
     {hopper, "gpu", "NVIDIA", .name = "H100"},

@@ -122,3 +122,11 @@ INLINE Offset carry_into(global Carry *carries, Index tile, Index parts, Index i
     barrier(CLK_LOCAL_MEM_FENCE);
     return (Offset){space->batches, total_of(total_value(space->parts))};
 }
+
+/* A kernel begins with CARRY_SPACE. */
+#define CARRY_SPACE                                                                                \
+    local Offset carry;                                                                            \
+    local uint ticket;
+#define TAKE_PART(carries, parts) take_part(carries, parts, &ticket)
+#define CARRY_INTO(carries, tile, parts, is_counting, own)                                         \
+    carry_into(carries, tile, parts, is_counting, own, &carry)

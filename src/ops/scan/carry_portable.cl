@@ -30,7 +30,10 @@ KERNEL(GROUP) void add_up(HOOKS, global Carry *carries, Index parts)
     }
 }
 
-#define take_part(carries, parts, ticket) get_group_id(0)
+/* It needs no local memory, and PoCL 5.0 aborts on any that goes unused. */
+#define CARRY_SPACE
+#define TAKE_PART(carries, parts) get_group_id(0)
+#define CARRY_INTO carry_into
 
 INLINE Offset offset_of(global const Carry *carries, Index part, Index parts)
 {
@@ -42,8 +45,7 @@ INLINE Offset offset_of(global const Carry *carries, Index part, Index parts)
 }
 
 /* Of this tile, in its row. */
-INLINE Offset carry_into(global Carry *carries, Index tile, Index parts, Index is_counting, Sum own,
-                         local Offset *space)
+INLINE Offset carry_into(global Carry *carries, Index tile, Index parts, Index is_counting, Sum own)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_counting && get_local_id(0) == 0)

@@ -34,11 +34,8 @@ KERNEL(GROUP)
 void scan(HOOKS, global Carry *carries, Index parts, Index is_counting, Index part_length)
 {
     local Sum space[GROUP_SCAN_SPACE];
-    local Offset carry;
-#if INLINE_PTX /* PoCL 5.0 aborts on a local variable that goes unused */
-    local uint ticket;
-#endif
-    const Index tile = take_part(carries, parts, &ticket), row = tile / parts;
+    CARRY_SPACE
+    const Index tile = TAKE_PART(carries, parts), row = tile / parts;
     const Index start = (tile - row * parts) * TILE, at = start + first_own_element();
     const bool is_whole = start + TILE <= length;
     Sums values[VECTORS];
@@ -50,7 +47,7 @@ void scan(HOOKS, global Carry *carries, Index parts, Index is_counting, Index pa
             values[v] = load_padded(HOOKED, row, at + v * STRIDE);
     }
     const Sum own = scan_tile(values, space);
-    const Offset before = carry_into(carries, tile, parts, is_counting, own, &carry);
+    const Offset before = CARRY_INTO(carries, tile, parts, is_counting, own);
     if (is_counting)
         return;
     EACH_VECTOR (v) {

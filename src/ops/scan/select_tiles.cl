@@ -50,11 +50,8 @@ void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index 
 {
     local Value packed[TILE];
     local Sum space[GROUP_SCAN_SPACE];
-    local Offset carry;
-#if INLINE_PTX /* PoCL 5.0 aborts on a local variable that goes unused */
-    local uint ticket;
-#endif
-    const Index tile = take_part(carries, parts, &ticket), row = tile / parts;
+    CARRY_SPACE
+    const Index tile = TAKE_PART(carries, parts), row = tile / parts;
     const Index start = (tile - row * parts) * TILE, at = start + first_own_element();
     WIDE(Value) values[VECTORS];
     uint chosen[VECTORS];
@@ -77,7 +74,7 @@ void choose(HOOKS, global Carry *carries, Index parts, Index is_counting, Index 
         EACH_VECTOR (v)
             pack(packed + places[v], values[v], chosen[v]);
     }
-    const Offset offset = carry_into(carries, tile, parts, is_counting, own, &carry);
+    const Offset offset = CARRY_INTO(carries, tile, parts, is_counting, own);
     const Index before = offset_plus(offset, 0);
     if (is_counting)
         return;

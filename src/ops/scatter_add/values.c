@@ -15,7 +15,7 @@ enum {
     TILE_WIDTH = 4,
     USUAL_NEAR_CELLS = 1024,
     MAX_TILE_COPIES = 32,
-    MAX_STRETCHES = 4,
+    MAX_STRETCHES = 5,
     MAX_COUNT_BITS_WITHOUT_CARRY = 26, /* leaves f32 a range of 2^25 in the first round */
 };
 
