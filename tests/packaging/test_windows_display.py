@@ -12,7 +12,7 @@ from PIL import Image
 from command import PROGRAMS
 from packaged import from_build, require, taking_turns
 from viewing import PATTERN, looks_like, pattern, pixels_of
-from wine import MACHINE
+from wine import FIXED_ADDRESSES, MACHINE
 from x_server import XServer
 
 pytestmark = from_build
@@ -43,7 +43,7 @@ def desktop(wine, tmp_path_factory):
 
 def view(desktop, *arguments):
     program = desktop.wine.prefix / "bin" / "clave.exe"
-    desktop.start("wine", program, "view", *arguments, **desktop.wine.settings)
+    desktop.start(*FIXED_ADDRESSES, "wine", program, "view", *arguments, **desktop.wine.settings)
 
 
 def await_picture(desktop, window, picture):

@@ -14,6 +14,9 @@ from packaged import make_package, output_of, require, taking_turns
 
 TOOLS = {64: "x86_64-w64-mingw32-", 32: "i686-w64-mingw32-"}
 MACHINE = REPOSITORY / "build" / "wine"
+# Debian's Wine has no preloader. With random addresses its heap now and then lies where Windows's
+# shared data must go, and the program exits before it starts.
+FIXED_ADDRESSES = ["setarch", "--addr-no-randomize"]
 
 
 @cache
@@ -55,13 +58,27 @@ class Wine:
         if not Path(self.settings["WINEPREFIX"], "system.reg").exists():
             # A new machine's registry reaches the disk when it stops.
             for words in (["wineboot"], ["wineserver", "--wait"]):
-                subprocess.run(words, stdin=subprocess.DEVNULL, timeout=600, check=True, **quiet)
-        self.shell = subprocess.Popen(["wine", "cmd"], stdin=subprocess.PIPE, **quiet)
+                subprocess.run(
+                    [*FIXED_ADDRESSES, *words],
+                    stdin=subprocess.DEVNULL,
+                    timeout=600,
+                    check=True,
+                    **quiet,
+                )
+        self.shell = subprocess.Popen(
+            [*FIXED_ADDRESSES, "wine", "cmd"], stdin=subprocess.PIPE, **quiet
+        )
         atexit.register(self.shell.communicate, b"exit\n")
-        subprocess.run(["wineboot"], stdin=subprocess.DEVNULL, timeout=600, check=True, **quiet)
+        subprocess.run(
+            [*FIXED_ADDRESSES, "wineboot"],
+            stdin=subprocess.DEVNULL,
+            timeout=600,
+            check=True,
+            **quiet,
+        )
 
     def start(self, *arguments, program=None, settings=None, **options):
-        words = ["wine", program or self.prefix / "bin" / "clave.exe", *arguments]
+        words = [*FIXED_ADDRESSES, "wine", program or self.prefix / "bin" / "clave.exe", *arguments]
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         return subprocess.Popen(
             list(map(str, words)), env=self.settings | (settings or {}), **pipes, **options
@@ -71,7 +88,7 @@ class Wine:
         """What it prints, or its message if it is to fail."""
         process = self.start(*arguments, **options)
         output, errors = process.communicate(stdin, timeout=600)
-        assert process.returncode == status, errors
+        assert process.returncode == status, (process.returncode, errors)
         return errors.decode() if status else output
 
     def compile(self, source, output, *options):
