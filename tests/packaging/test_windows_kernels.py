@@ -60,8 +60,11 @@ def with_oclgrind(wine, tmp_path, oclgrind_environment):
     }
 
 
-def test_checking_reports_what_it_does_on_linux(wine, folder, tmp_path, with_oclgrind):
+def test_checking_reports_what_it_does_on_linux(wine, folder, monkeypatch, with_oclgrind):
     shutil.copy(EXAMPLES / "race.cl", folder)
+    # With several threads, how often a race is seen depends on their timing.
+    monkeypatch.setenv("OCLGRIND_NUM_THREADS", "1")
+    with_oclgrind = with_oclgrind | {"OCLGRIND_NUM_THREADS": "1"}
     on_linux = command.run("run", "--check", *RACE).stderr
     assert "race" in on_linux
     assert on_linux in wine.run("run", "--check", *RACE, settings=with_oclgrind, status=1)

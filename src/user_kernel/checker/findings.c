@@ -91,10 +91,15 @@ static bool is_earlier(const char *work_item, const char *other)
     return strtol(work_item, NULL, 10) < strtol(other, NULL, 10);
 }
 
+static bool comes_before(const SourceLocation *a, const SourceLocation *b)
+{
+    return a->line != b->line ? a->line < b->line : is_earlier(a->work_item, b->work_item);
+}
+
 /* Oclgrind's threads report in any order, so each kind keeps its earliest work-item. */
 static void add_report(Findings *findings, Finding *report)
 {
-    if (report->place_count > 1 && report->places[1].line < report->places[0].line) {
+    if (report->place_count > 1 && comes_before(&report->places[1], &report->places[0])) {
         SourceLocation first = report->places[1];
         report->places[1] = report->places[0];
         report->places[0] = first;
