@@ -60,7 +60,7 @@ def with_oclgrind(wine, tmp_path, oclgrind_environment):
     }
 
 
-def test_checking_reports_what_it_does_on_linux(wine, folder, monkeypatch, with_oclgrind):
+def test_checking_reports_what_it_does_on_linux(wine, folder, tmp_path, monkeypatch, with_oclgrind):
     shutil.copy(EXAMPLES / "race.cl", folder)
     # With several threads, how often a race is seen depends on their timing.
     monkeypatch.setenv("OCLGRIND_NUM_THREADS", "1")
