@@ -3,6 +3,7 @@
 import atexit
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import zipfile
@@ -86,8 +87,13 @@ class Wine:
 
     def run(self, *arguments, stdin=b"", status=0, **options):
         """What it prints, or its message if it is to fail."""
-        process = self.start(*arguments, **options)
-        output, errors = process.communicate(stdin, timeout=600)
+        for _ in range(2):
+            process = self.start(*arguments, **options)
+            output, errors = process.communicate(stdin, timeout=600)
+            # Wine's server ends threads with this signal, which on rare occasions takes the whole
+            # process. A Windows program's own failures, crashes included, give a status.
+            if process.returncode != -signal.SIGQUIT:
+                break
         assert process.returncode == status, (process.returncode, errors)
         return errors.decode() if status else output
 
