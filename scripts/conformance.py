@@ -107,10 +107,9 @@ def run_set(run: Run, folder: Path) -> tuple[bool, str]:
         text=True,
         check=False,
     )
-    passed = finished.returncode == 0
-    return passed, finished.stdout.splitlines()[-1].removeprefix(
-        "- "
-    ) if passed else finished.stdout
+    if finished.returncode:
+        return False, finished.stdout
+    return True, finished.stdout.splitlines()[-1].removeprefix("- ")
 
 
 def sources_in(cache: Path) -> Iterator[Path]:

@@ -105,9 +105,6 @@ static inline void *system_load_first(const char *const *names)
 /* The same, where there is no header. */
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define SYSTEM_DECLARE_POINTER(Result, name, parameters) Result(*name) parameters;
-/* Sets such a member of `table` from the function that has its name after `prefix`; gives that. */
-#define SYSTEM_FIND_POINTER(library, table, prefix, name)                                          \
-    ((table).name = (__typeof__((table).name))system_find_function(library, prefix #name))
 
 /* Memory aligned for any vector, on huge pages where that helps. NULL if there is none. */
 void *system_allocate_pages(size_t bytes);
