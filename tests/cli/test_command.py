@@ -1,6 +1,7 @@
 """The command line: usage, inputs, --where and --append."""
 
 import json
+import os
 import re
 
 import numpy as np
@@ -190,3 +191,9 @@ def test_append_to_a_public_table_in_place(shared, folder):
     expected["c"] = expected.latitude + expected.longitude
     written = pd.read_csv("t.csv")
     pd.testing.assert_frame_equal(written, expected, rtol=1e-14, atol=0)
+
+
+def test_no_library_is_sought_in_the_working_folder():
+    report = succeed("devices", env=os.environ | {"LD_DEBUG": "libs"}).stderr
+    assert "trying file=/" in report
+    assert not re.search("trying file=[^/]", report)
