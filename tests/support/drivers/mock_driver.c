@@ -176,6 +176,14 @@ static void *find_function(cl_platform_id platform, const char *wanted)
     return strcmp(wanted, SPELL(LACKS)) == 0 ? NULL : (void *)succeed;
 }
 
+static cl_int give_only_suffix(cl_platform_id platform, cl_uint question, size_t size, void *out,
+                               size_t *size_out)
+{
+    if (question != CL_PLATFORM_ICD_SUFFIX_KHR)
+        abort();
+    return describe_platform(platform, question, size, out, size_out);
+}
+
 static void fill_tables(void)
 {
     for (size_t i = 0; i < sizeof driver / sizeof(void *); i++) {
@@ -187,8 +195,10 @@ static void fill_tables(void)
     memcpy(&tagged.clGetPlatformIDs, "13LCNEPO", sizeof(void *));
     if (TAGS == 2)
         memcpy(&tagged.clUnloadCompiler, "13LCNEPO", sizeof(void *));
-    /* A loader from before the tag counts the devices through the table. */
+    /* Loaders from before the tag use the table: ocl-icd counts the devices, and Khronos's asks for
+     * the suffix. */
     tagged.clGetDeviceIDs = list_devices;
+    tagged.clGetPlatformInfo = (void *)give_only_suffix;
 }
 
 static cl_int list_platforms(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
