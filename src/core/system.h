@@ -96,11 +96,8 @@ static inline void *system_load_first(const char *const *names)
     return library;
 }
 
-/* For a struct of pointers to a library's functions, with the types that its header declares.
- * Finding one is true if it is there. */
+/* For a struct of pointers to a library's functions, with the types that its header declares. */
 #define SYSTEM_DECLARE_FUNCTION(name) __typeof__(name) *name;
-#define SYSTEM_FIND_FUNCTION(library, functions, name)                                             \
-    (((functions).name = (__typeof__(name) *)system_find_function(library, #name)) != NULL)
 
 /* The same, where there is no header. */
 // NOLINTNEXTLINE(bugprone-macro-parentheses)

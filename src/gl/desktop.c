@@ -56,17 +56,8 @@ typedef void (*WindowCallback)(void *window);
     F(int, WindowShouldClose, (void *window))
 
 static struct {
-    bool is_loaded;
     GLFW_FUNCTIONS(DECLARE_FUNCTION)
 } glfw;
-
-static void load(void)
-{
-    void *library = library_load(LIBRARY_GLFW);
-#define FIND(result, name, parameters)                                                             \
-    &&ASSIGN_FUNCTION(glfw.name, system_find_function(library, "glfw" #name))
-    glfw.is_loaded = library GLFW_FUNCTIONS(FIND);
-}
 
 static const char *last_problem(void)
 {
@@ -78,9 +69,9 @@ static const char *last_problem(void)
 /* GLFW is never terminated, since the caller may use it too. */
 static clave_status start(void)
 {
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load);
-    if (!glfw.is_loaded)
+#define IMPORT(Result, name, parameters) {"glfw" #name, &glfw.name},
+    static const Import imports[] = {GLFW_FUNCTIONS(IMPORT){0}};
+    if (!library_import(LIBRARY_GLFW, imports))
         return FAIL(CLAVE_ERROR_DEVICE,
                     "a window needs GLFW 3.3 or later, but %s does not load; %s",
                     *library_names(LIBRARY_GLFW), gl_platform.get_glfw);

@@ -10,18 +10,9 @@
 
 enum { REACH = SMALLEST_BLOCK };
 
-/* LZ4_decompress_safe_usingDict, declared here so that the build needs no header for it. */
-typedef int (*DecodeBlock)(const void *block, void *content, int size, int room,
+/* Declared here so that the build needs no header for it. */
+static int (*decode_block)(const void *block, void *content, int size, int room,
                            const void *history, int history_size);
-
-static DecodeBlock decode_block;
-
-static void load_library(void)
-{
-    void *library = library_load(LIBRARY_LZ4);
-    if (library)
-        decode_block = (DecodeBlock)system_find_function(library, "LZ4_decompress_safe_usingDict");
-}
 
 bool frame_is_serial(const Frame *frame)
 {
@@ -43,9 +34,8 @@ clave_status serial_begin_batch(Serial *serial)
 clave_status serial_decode(Serial *serial, Walker *walker, const WalkStep *step, uint32_t room,
                            uint32_t *size)
 {
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load_library);
-    if (!decode_block)
+    static const Import imports[] = {{"LZ4_decompress_safe_usingDict", &decode_block}, {0}};
+    if (!library_import(LIBRARY_LZ4, imports))
         return FAIL_AT(step, "%s needs liblz4: " REMEDY("liblz4-1", "lz4.dll"),
                        step->frame.is_legacy ? "the legacy format" : "a frame of linked blocks");
     bool is_checked = step->frame.flags & FRAME_CHECKS_BLOCKS;

@@ -66,24 +66,16 @@ static const char *name_wide_encoding(const TextFile *file)
 }
 
 /* Declared here, so that the build needs no header for them. */
+#define UCHARDET_FUNCTIONS(EACH)                                                                   \
+    EACH(void *, new, (void))                                                                      \
+    EACH(int, handle_data, (void *detector, const char *bytes, size_t size))                       \
+    EACH(void, data_end, (void *detector))                                                         \
+    EACH(const char *, get_charset, (void *detector))                                              \
+    EACH(void, delete, (void *detector))
+
 static struct {
-    void *(*uchardet_new)(void);
-    int (*uchardet_handle_data)(void *detector, const char *bytes, size_t size);
-    void (*uchardet_data_end)(void *detector);
-    const char *(*uchardet_get_charset)(void *detector);
-    void (*uchardet_delete)(void *detector);
-    bool is_loaded;
+    UCHARDET_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } uchardet;
-
-#define FIND(name) (uchardet.name = (__typeof__(uchardet.name))system_find_function(library, #name))
-
-static void load_uchardet(void)
-{
-    void *library = library_load(LIBRARY_UCHARDET);
-    uchardet.is_loaded = library && FIND(uchardet_new) && FIND(uchardet_handle_data) &&
-                         FIND(uchardet_data_end) && FIND(uchardet_get_charset) &&
-                         FIND(uchardet_delete);
-}
 
 /* The first lines that are not UTF-8, which in a table may lie far apart. Returns their size. */
 static size_t gather_evidence(const TextFile *file, char evidence[EVIDENCE_BYTES])
@@ -105,13 +97,13 @@ static size_t gather_evidence(const TextFile *file, char evidence[EVIDENCE_BYTES
 
 static void ask_uchardet(const char *bytes, size_t size, char name[NAME_CAPACITY])
 {
-    void *detector = uchardet.uchardet_new();
-    uchardet.uchardet_handle_data(detector, bytes, size);
-    uchardet.uchardet_data_end(detector);
-    const char *answer = uchardet.uchardet_get_charset(detector);
+    void *detector = uchardet.new();
+    uchardet.handle_data(detector, bytes, size);
+    uchardet.data_end(detector);
+    const char *answer = uchardet.get_charset(detector);
     /* Files have Microsoft's additions to it, which iconv keeps under another name. */
     snprintf(name, NAME_CAPACITY, "%s", strcmp(answer, "SHIFT_JIS") == 0 ? "CP932" : answer);
-    uchardet.uchardet_delete(detector);
+    uchardet.delete(detector);
 }
 
 /* By the lead bytes of Greek and all that follows it in Unicode, but for symbols. */
@@ -129,9 +121,9 @@ static bool has_other_script(const Trial *trial)
  * another so badly that its answer is only passed on. False leaves the file to Windows-1252. */
 static bool name_other_script(TextFile *file, char name[NAME_CAPACITY])
 {
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load_uchardet);
-    if (!uchardet.is_loaded) {
+#define IMPORT(Result, name, parameters) {"uchardet_" #name, &uchardet.name},
+    static const Import imports[] = {UCHARDET_FUNCTIONS(IMPORT){0}};
+    if (!library_import(LIBRARY_UCHARDET, imports)) {
         snprintf(
             file->note, sizeof file->note,
             "it is not UTF-8, and is read as Windows-1252; if that is wrong, name its encoding "

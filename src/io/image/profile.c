@@ -21,22 +21,24 @@ typedef struct ColorSpace {
 static const ColorSpace nearly_srgb = {
     2.2, {{0.3127, 0.329, 1}, {0.64, 0.33, 1}, {0.3, 0.6, 1}, {0.15, 0.06, 1}}};
 
-typedef struct LittleCms {
-    void *(*cmsBuildGamma)(void *context, double gamma);
-    void (*cmsFreeToneCurve)(void *curve);
-    void *(*cmsCreateGrayProfile)(const Chromaticity *white, const void *curve);
-    void *(*cmsCreateRGBProfile)(const Chromaticity *white, const Chromaticity *primaries,
-                                 void *const *curves);
-    int (*cmsSaveProfileToMem)(void *profile, void *bytes, uint32_t *size);
-    int (*cmsCloseProfile)(void *profile);
-} LittleCms;
+#define LCMS_FUNCTIONS(EACH)                                                                       \
+    EACH(void *, BuildGamma, (void *context, double gamma))                                        \
+    EACH(void, FreeToneCurve, (void *curve))                                                       \
+    EACH(void *, CreateGrayProfile, (const Chromaticity *white, const void *curve))                \
+    EACH(void *, CreateRGBProfile,                                                                 \
+         (const Chromaticity *white, const Chromaticity *primaries, void *const *curves))          \
+    EACH(int, SaveProfileToMem, (void *profile, void *bytes, uint32_t *size))                      \
+    EACH(int, CloseProfile, (void *profile))
 
-static clave_status load(LittleCms *cms)
+static struct {
+    LCMS_FUNCTIONS(SYSTEM_DECLARE_POINTER)
+} cms;
+
+static clave_status load(void)
 {
-    void *library = library_load(LIBRARY_LCMS);
-#define FIND(name) (cms->name = (__typeof__(cms->name))system_find_function(library, #name))
-    if (library && FIND(cmsBuildGamma) && FIND(cmsFreeToneCurve) && FIND(cmsCreateGrayProfile) &&
-        FIND(cmsCreateRGBProfile) && FIND(cmsSaveProfileToMem) && FIND(cmsCloseProfile))
+#define IMPORT(Result, name, parameters) {"cms" #name, &cms.name},
+    static const Import imports[] = {LCMS_FUNCTIONS(IMPORT){0}};
+    if (library_import(LIBRARY_LCMS, imports))
         return CLAVE_OK;
     return FAIL(CLAVE_ERROR_ARGUMENT,
                 "keeping a PNG's gamma and primaries in a JPEG needs Little CMS (on Debian and "
@@ -70,16 +72,16 @@ static bool is_srgb(const ColorSpace *space)
     return is_near;
 }
 
-static clave_status save(const LittleCms *cms, void *handle, uint8_t **profile, size_t *size)
+static clave_status save(void *handle, uint8_t **profile, size_t *size)
 {
     /* In the place of today's, so that the same picture makes the same file. */
     static const uint8_t date[12] = {2000 >> 8, 2000 & 0xff, 0, 1, 0, 1};
     enum { DATE_AT = 24 };
     uint32_t length = 0;
-    if (!cms->cmsSaveProfileToMem(handle, NULL, &length))
+    if (!cms.SaveProfileToMem(handle, NULL, &length))
         return CLAVE_OK;
     *profile = malloc(length);
-    if (!*profile || !cms->cmsSaveProfileToMem(handle, *profile, &length))
+    if (!*profile || !cms.SaveProfileToMem(handle, *profile, &length))
         return FAIL_NO_MEMORY();
     memcpy(*profile + DATE_AT, date, sizeof date);
     *size = length;
@@ -93,17 +95,16 @@ clave_status profile_of_chunks(const Metadata *metadata, uint8_t **profile, size
     ColorSpace space = space_of(metadata);
     if (metadata->has_chunk[CHUNK_SRGB] || is_srgb(&space))
         return CLAVE_OK;
-    LittleCms cms;
-    TRY(load(&cms));
-    void *curve = cms.cmsBuildGamma(NULL, space.gamma);
+    TRY(load());
+    void *curve = cms.BuildGamma(NULL, space.gamma);
     if (!curve)
         return FAIL_NO_MEMORY();
-    void *handle = metadata->is_grey ? cms.cmsCreateGrayProfile(space.points, curve)
-                                     : cms.cmsCreateRGBProfile(space.points, space.points + 1,
-                                                               (void *[]){curve, curve, curve});
-    clave_status status = handle ? save(&cms, handle, profile, size) : CLAVE_OK;
+    void *handle = metadata->is_grey ? cms.CreateGrayProfile(space.points, curve)
+                                     : cms.CreateRGBProfile(space.points, space.points + 1,
+                                                            (void *[]){curve, curve, curve});
+    clave_status status = handle ? save(handle, profile, size) : CLAVE_OK;
     if (handle)
-        cms.cmsCloseProfile(handle);
-    cms.cmsFreeToneCurve(curve);
+        cms.CloseProfile(handle);
+    cms.FreeToneCurve(curve);
     return status;
 }

@@ -8,17 +8,18 @@
 #include <string.h>
 
 static Sndfile library;
-static bool is_found;
 
-static void load(void)
-{
-    void *file = library_load(LIBRARY_SNDFILE);
-#define FIND(name)                                                                                 \
-    (library.name = (__typeof__(library.name))system_find_function(file, "sf_" #name))
-    is_found = file && FIND(open_virtual) && FIND(close) && FIND(strerror) && FIND(command) &&
-               FIND(get_chunk_iterator) && FIND(get_chunk_size) && FIND(read_float) &&
-               FIND(read_double) && FIND(write_int) && FIND(write_double);
-}
+static const Import imports[] = {{"sf_open_virtual", &library.open_virtual},
+                                 {"sf_close", &library.close},
+                                 {"sf_strerror", &library.strerror},
+                                 {"sf_command", &library.command},
+                                 {"sf_get_chunk_iterator", &library.get_chunk_iterator},
+                                 {"sf_get_chunk_size", &library.get_chunk_size},
+                                 {"sf_read_float", &library.read_float},
+                                 {"sf_read_double", &library.read_double},
+                                 {"sf_write_int", &library.write_int},
+                                 {"sf_write_double", &library.write_double},
+                                 {0}};
 
 static int64_t stream_size(SoundStream *stream)
 {
@@ -60,9 +61,7 @@ clave_status sound_stream_open(SoundStream *stream, int mode)
     static const AnyFunction calls[] = {(AnyFunction)stream_size, (AnyFunction)stream_seek,
                                         (AnyFunction)stream_read, (AnyFunction)stream_write,
                                         (AnyFunction)stream_tell};
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load);
-    if (!is_found)
+    if (!library_import(LIBRARY_SNDFILE, imports))
         return FAIL(CLAVE_ERROR_FILE,
                     "is a sound, which needs libsndfile; " REMEDY("libsndfile1", "sndfile.dll"));
     stream->library = &library;

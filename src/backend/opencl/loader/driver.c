@@ -69,7 +69,7 @@ clave_status driver_from_platform(cl_platform_id platform, FindForPlatform find,
 
 bool driver_from_library(void *library, Driver *driver)
 {
-#define FIND(name) (void)SYSTEM_FIND_FUNCTION(library, *driver, name);
+#define FIND(name) driver->name = (__typeof__(name) *)system_find_function(library, #name);
     OPENCL_FUNCTIONS(FIND)
     driver->clCreateBufferWithProperties =
         system_find_function(library, "clCreateBufferWithProperties");

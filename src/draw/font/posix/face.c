@@ -62,13 +62,11 @@ clave_status face_load_library(void)
 {
     if (freetype.library)
         return CLAVE_OK;
-    void *library = library_load(LIBRARY_FREETYPE);
-    if (!library)
+#define IMPORT(name) {#name, &freetype.name},
+    static const Import imports[] = {FREETYPE_FUNCTIONS(IMPORT){0}};
+    if (!library_import(LIBRARY_FREETYPE, imports))
         return FAIL(CLAVE_ERROR_FILE, "text needs FreeType: install libfreetype6");
-    bool is_whole = true;
-#define FIND(name) is_whole &= SYSTEM_FIND_FUNCTION(library, freetype, name);
-    FREETYPE_FUNCTIONS(FIND)
-    if (!is_whole || freetype.FT_Init_FreeType(&freetype.library))
+    if (freetype.FT_Init_FreeType(&freetype.library))
         return FAIL(CLAVE_ERROR_FILE, "FreeType does not start: install libfreetype6 again");
     return CLAVE_OK;
 }

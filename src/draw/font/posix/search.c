@@ -82,13 +82,10 @@ static bool load_fontconfig(void)
     if (fontconfig.was_tried)
         return fontconfig.config != NULL;
     fontconfig.was_tried = true;
-    void *library = library_load(LIBRARY_FONTCONFIG);
-    if (!library)
-        return false;
-    bool is_whole = true;
-#define FIND(name) is_whole &= SYSTEM_FIND_FUNCTION(library, fontconfig, name);
-    FONTCONFIG_FUNCTIONS(FIND)
-    fontconfig.config = is_whole ? fontconfig.FcInitLoadConfigAndFonts() : NULL;
+#define IMPORT(name) {#name, &fontconfig.name},
+    static const Import imports[] = {FONTCONFIG_FUNCTIONS(IMPORT){0}};
+    if (library_import(LIBRARY_FONTCONFIG, imports))
+        fontconfig.config = fontconfig.FcInitLoadConfigAndFonts();
     return fontconfig.config != NULL;
 }
 
