@@ -158,6 +158,15 @@ def test_permutations_with_odd_sides(each_shape, order):
     assert_right(each_shape, f"transpose(x, {order}) - y * y[0]", inputs)
 
 
+@pytest.mark.parametrize(
+    ("shape", "order"), [((487, 483, 9), (1, 0, 2)), ((43, 37, 35, 40), (2, 0, 1, 3))]
+)
+def test_short_rows_that_change_places_past_the_cache(context, shape, order):
+    inputs = arrays(x=shape, y=np.take(shape, order))
+    assert_right(context, f"transpose(x, {order}) - y[..., :1] * y[0]", inputs)
+    assert_right(context, f"pad(transpose(x, {order}), 1, 'edge')", inputs)
+
+
 @pytest.mark.parametrize(("shape", "axis"), [((1201, 301), 0), ((700, 19, 23), (0, 2))])
 def test_reductions_that_cross_many_rows(each_shape, shape, axis):
     assert_right(each_shape, f"var(x, axis={axis}) + max(x, axis={axis})", arrays(x=shape))

@@ -11,6 +11,9 @@ enum {
     RUN_VECTORS = 1024,
     RUN_VECTORS_OF_LOOPS = 4, /* each of which may take any time */
     MIN_RUN_ELEMENTS = 8192,  /* worth waking another core for */
+    BAND_ROWS = 8,
+    LONGEST_BANDED_ROW = 128,
+    SMALLEST_BANDED_DOMAIN = 1 << 21, /* a smaller one stays in the cache */
 };
 
 static void move_to_front(Digits *digits, int axis)
@@ -44,6 +47,37 @@ static Digits task_digits(const Emitter *emitter, int64_t *run)
         digits.total *= vectors;
     }
     return digits;
+}
+
+/* An outer axis along which some load finds its next row sooner than along `down`, or NO_AXIS. */
+static int axis_of_nearer_rows(const Nest *nest, int down)
+{
+    EACH_INSTRUCTION (load, nest) {
+        const int64_t *strides = load->affine.strides;
+        for (int axis = down - 1; load->kind == INSTRUCTION_LOAD && axis >= 0; axis--) {
+            if (strides[axis] && magnitude(strides[axis]) < magnitude(strides[down]))
+                return axis;
+        }
+    }
+    return NO_AXIS;
+}
+
+/* Where short rows change places, a task takes a band of them, and the next task takes the rows
+ * that follow those in the input. Gives the axis that the bands cut, or NO_AXIS. */
+static int cut_into_bands(const Emitter *emitter, Digits *digits, int64_t size)
+{
+    const Nest *nest = emitter->nest;
+    int inner = nest->axis_count - 1, down = inner - 1, across = axis_of_nearer_rows(nest, down);
+    if (across == NO_AXIS || emitter->schedule.lane_axis != inner ||
+        emitter->schedule.unrolled_axis != NO_AXIS || nest->lengths[inner] > LONGEST_BANDED_ROW ||
+        size < SMALLEST_BANDED_DOMAIN || nest_has(nest, INSTRUCTION_LOOP))
+        return NO_AXIS;
+    Digit *rows = &digits->items[1];
+    digits->total /= rows->count;
+    *rows = (Digit){down, divide_up(rows->count, BAND_ROWS), BAND_ROWS};
+    digits->total *= rows->count;
+    move_to_front(digits, across);
+    return down;
 }
 
 /* Rows past the end of a tile repeat the last, as lanes do. */
@@ -114,10 +148,11 @@ static void end_odometer(Emitter *emitter, const Digits *digits)
     emit_line(emitter, "}");
 }
 
-static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, int64_t size)
+static void emit_long_runs(Emitter *emitter, Digits *digits, int64_t run, int64_t size)
 {
     const char *index = emitter->index;
     int axis = emitter->schedule.lane_axis;
+    int down = cut_into_bands(emitter, digits, size);
     int64_t items = emitter->target->compute_units * RUNS_PER_UNIT;
     if (!nest_has(emitter->nest, INSTRUCTION_LOOP))
         items = min_i64(items, divide_up(size, MIN_RUN_ELEMENTS));
@@ -129,6 +164,10 @@ static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, 
               emit_named(emitter, "tasks", digits->total));
     begin_odometer(emitter, digits);
     emit_rows(emitter);
+    if (down != NO_AXIS)
+        emit_line(emitter,
+                  "for (const %s below = MIN(i%d + %d, %s); i%d < below; i%d++, i%d = 0) {", index,
+                  down, BAND_ROWS, emit_length(emitter, down), down, down, axis);
     emit_section(emitter, SECTION_HOISTED, FILL_EITHER);
     emit_line(emitter, "const %s stop = MIN(i%d + %" PRId64 ", %s);", index, axis, run,
               emit_length(emitter, axis));
@@ -136,6 +175,8 @@ static void emit_long_runs(Emitter *emitter, const Digits *digits, int64_t run, 
     emit_lanes(emitter);
     emit_body(emitter, FILL_EITHER, "stop");
     emit_line(emitter, "}");
+    if (down != NO_AXIS)
+        emit_line(emitter, "}");
     end_odometer(emitter, digits);
 }
 
