@@ -8,6 +8,7 @@ from dataclasses import dataclass
 ROUNDS = 5
 MAX_CALLS_PER_ROUND = 20
 SECONDS_PER_ROUND = 0.1
+SLOW_SECONDS, SLOW_ROUNDS = 0.25, 3
 NOISE = 1.03
 
 
@@ -20,13 +21,17 @@ def seconds_of(call: Callable[[], object]) -> float:
 def median_seconds(
     calls: Mapping[str, Callable[[], object]], rest: float = 0.02
 ) -> dict[str, float]:
-    """The calls take turns, so that all meet the same noise. Each turn begins with a warm-up."""
+    """The calls take turns, so that all meet the same noise. Each turn begins with a warm-up,
+    unless the call has proved too slow to gain from more than one."""
     times: dict[str, list[float]] = {name: [] for name in calls}
-    for _ in range(ROUNDS):
+    for turn in range(ROUNDS):
         for name, call in calls.items():
+            is_slow = min(times[name], default=0) > SLOW_SECONDS
+            if is_slow and turn >= SLOW_ROUNDS:
+                continue
             time.sleep(rest)  # lets the last one's worker threads stop spinning
-            count = min(MAX_CALLS_PER_ROUND, 1 + int(SECONDS_PER_ROUND / seconds_of(call)))
-            times[name] += [seconds_of(call) for _ in range(count)]
+            count = 1 if is_slow else 1 + int(SECONDS_PER_ROUND / seconds_of(call))
+            times[name] += [seconds_of(call) for _ in range(min(MAX_CALLS_PER_ROUND, count))]
     return {name: statistics.median(values) for name, values in times.items()}
 
 

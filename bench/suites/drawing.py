@@ -2,7 +2,6 @@
 
 import ctypes
 import re
-import statistics
 from collections.abc import Callable, Iterator
 from ctypes import byref, c_char_p, c_size_t, c_void_p
 from functools import partial
@@ -16,7 +15,7 @@ from binding import BUILD, Array, Context, check
 from draw_binding import Batch
 from harness.calls import run_and_wait
 from harness.native import PeerError, need
-from harness.report import Row, median_seconds, seconds_of
+from harness.report import Row, median_seconds
 from suites.drawing_works import HEIGHT, WIDTH, WORKS, DrawingWork, Scene
 
 # In 255ths, over the pixels that either has painted. Cairo rounds to 8 bits after each shape,
@@ -103,13 +102,9 @@ def measure(work: DrawingWork, contexts: dict[str, Context], has_peers: bool) ->
     ours = {name: prepare(context, scene) for name, context in contexts.items()}
     for call in ours.values():
         compare(work.name, work.block, call().read(), expected)
-    if work.has_reach:
-        seconds = median_seconds({**ours, "Cairo": cairo} if has_peers else ours)
-        return Row(work.name, seconds, 0.5 if contexts["Clave"].uses_own_maths else 0.02)
-    seconds = median_seconds(ours)
-    if has_peers:  # too slow to take as many turns
-        seconds["Cairo"] = statistics.median(seconds_of(cairo) for _ in range(3))
-    return Row(work.name, seconds)
+    seconds = median_seconds({**ours, "Cairo": cairo} if has_peers else ours)
+    reach = 0.5 if contexts["Clave"].uses_own_maths else 0.02
+    return Row(work.name, seconds, reach if work.has_reach else None)
 
 
 def rows(

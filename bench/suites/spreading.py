@@ -16,7 +16,7 @@ import numpy as np
 
 from binding import BUILD, Context
 from harness.calls import run_into
-from harness.report import Row, median_seconds, milliseconds, seconds_of
+from harness.report import Row, median_seconds, milliseconds
 
 HEAVY = "x = a; repeat {} {{ x = sin(x) + a }}; x"
 # Its values never settle, so that no loop can end early.
@@ -53,10 +53,8 @@ def devices_row(name: str, text: str, length: int) -> Row:
         end = time.perf_counter() + SETTLING_SECONDS * (label in ("Clave", "Clave by default"))
         while time.perf_counter() < end:
             calls[label]()
-    slow = {label: seconds_of(call) for label, call in calls.items()}
-    slow = {label: seconds for label, seconds in slow.items() if seconds > 1}
     before = {label: context.chunks for label, context in contexts.items()}
-    seconds = median_seconds({label: calls[label] for label in calls if label not in slow}) | slow
+    seconds = median_seconds(calls)
     notes = tuple(
         f"chunks of {label}: {np.subtract(contexts[label].chunks, before[label])}"
         for label in contexts
