@@ -198,6 +198,8 @@ const Type *with_lanes(const Compiler *c, const Type *number, size_t count);
 const Type *pointer_to(const Compiler *c, const Type *target);
 const Type *array_of(const Compiler *c, const Type *element, size_t count);
 void add_member(const Compiler *c, Type *record, Member member, size_t alignment);
+/* Its type is NULL if there is none. */
+Member find_member(const Type *record, const Name *name);
 Leaf *leaves_of(const Compiler *c, const Type *type);
 /* The built-in type that is so spelled, or NULL. */
 const Type *type_spelled(const Compiler *c, const char *text, size_t length);

@@ -71,17 +71,36 @@ static bool ends_value(const Token *token)
     return token->word == WORD_NAME || token->word == WORD_NUMBER || token->word == ']';
 }
 
-/* Errs towards yes. Should it miss a change, the variable goes to memory. */
-static bool may_change(const Token *name, const Type *type)
+/* Passes the members, lanes and elements that follow a variable's name, as far as any pointer. Gives
+ * the type that they reach, or NULL if that is unclear. */
+static const Type *pass_parts(const Token **after, const Type *type)
 {
-    if (is_aggregate(type))
+    for (const Token *token = *after; type; *after = token) {
+        if (token->word == ')') {
+            token++;
+        } else if (token->word == '.' && type->kind != TYPE_POINTER) {
+            type = is_aggregate(type) ? find_member(type, token[1].name).type : type;
+            token += 2;
+        } else if (token->word == '[' && type->kind != TYPE_POINTER) {
+            type = is_aggregate(type) ? type->element : type;
+            token += token->span + 1;
+        } else {
+            break;
+        }
+    }
+    return type;
+}
+
+/* Errs towards yes. Should it miss a change, the variable goes to memory. */
+static bool may_change(const Token *name, const Type *whole)
+{
+    const Token *before = name - 1, *after = name + 1;
+    const Type *type = pass_parts(&after, whole);
+    if (!type || type->kind == TYPE_ARRAY)
         return true;
     bool is_pointer = type->kind == TYPE_POINTER;
-    const Token *before = name - 1, *after = name + 1;
     while (before->word == '(')
         before--;
-    while (after->word == ')' || (!is_pointer && (after->word == '.' || after->word == '[')))
-        after += after->word == '.' ? 2 : after->span + 1;
     if (after->word == '=' || after->word == WORD_UPDATE)
         return !is_pointer || before->word != '*';
     if (after->word == WORD_INCREMENT || after->word == WORD_DECREMENT)

@@ -113,21 +113,6 @@ static Operand as_place(Compiler *c, Operand operand)
 }
 
 /* Its type is NULL if there is none. */
-static Member find_member(const Type *record, const Name *name)
-{
-    Member found = {0};
-    for (size_t i = 0; i < record->members.count && !found.type; i++) {
-        Member member = record->members.items[i];
-        if (member.name == name)
-            return member;
-        if (!member.name) {
-            found = find_member(member.type, name);
-            found.offset += member.offset;
-        }
-    }
-    return found;
-}
-
 static Operand compile_member(Compiler *c, Operand whole)
 {
     const Name *name = c->token++->name;

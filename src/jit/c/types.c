@@ -135,3 +135,18 @@ const Type *type_spelled(const Compiler *c, const char *text, size_t length)
     }
     return NULL;
 }
+
+Member find_member(const Type *record, const Name *name)
+{
+    Member found = {0};
+    for (size_t i = 0; i < record->members.count && !found.type; i++) {
+        Member member = record->members.items[i];
+        if (member.name == name)
+            return member;
+        if (!member.name) {
+            found = find_member(member.type, name);
+            found.offset += member.offset;
+        }
+    }
+    return found;
+}
