@@ -9,7 +9,7 @@
 #include "jit/c/front_end.h"
 #include "jit/c/tokens.h"
 
-/* ---- Types ---- */
+/* ---- Types ----------------------------------------------------------------------------------- */
 
 typedef enum TypeKind {
     TYPE_VOID,
@@ -45,7 +45,7 @@ struct Type {
     LIST(Member) members;
 };
 
-/* ---- Variables ---- */
+/* ---- Variables ------------------------------------------------------------------------------- */
 
 /* A variable's leaves are cells, which hold SSA values, until its address is seen to be needed.
  * Then its declaration is noted and the function compiled again, with that variable in memory. */
@@ -92,7 +92,7 @@ typedef struct Operand {
     Value *factors[2]; /* if it is a product that may be contracted */
 } Operand;
 
-/* ---- Control ---- */
+/* ---- Control --------------------------------------------------------------------------------- */
 
 /* A point in the program. The block is NULL where nothing can reach. */
 typedef struct Path {
@@ -188,7 +188,7 @@ static inline Operand place_at(const Type *type, Value *address)
     return (Operand){type, address, .is_place = true};
 }
 
-/* ---- types.c ---- */
+/* ---- types.c --------------------------------------------------------------------------------- */
 
 extern const Type void_type;
 const Type *number_type(const Compiler *c, Lane lane, bool is_signed, size_t count);
@@ -204,7 +204,7 @@ Leaf *leaves_of(const Compiler *c, const Type *type);
 /* The built-in type that is so spelled, or NULL. */
 const Type *type_spelled(const Compiler *c, const char *text, size_t length);
 
-/* ---- declarations.c ---- */
+/* ---- declarations.c -------------------------------------------------------------------------- */
 
 typedef struct Specifiers {
     const Type *type;
@@ -225,13 +225,13 @@ const Type *read_type_name(Compiler *c);
 /* After the specifiers, and up to the semicolon's end. */
 void compile_declarators(Compiler *c, Specifiers specifiers);
 
-/* ---- initializers.c ---- */
+/* ---- initializers.c -------------------------------------------------------------------------- */
 
 /* Completes an array that has no length, from the initializer that is next. */
 const Type *completed_type(const Compiler *c, const Type *type);
 void compile_initializer(Compiler *c, Operand place);
 
-/* ---- scopes.c ---- */
+/* ---- scopes.c -------------------------------------------------------------------------------- */
 
 Scope open_scope(const Compiler *c);
 void close_scope(Compiler *c, Scope scope);
@@ -245,7 +245,7 @@ Symbol *declare_variable(Compiler *c, const Token *name, const Type *type);
 Object *object_at(Value *address, int64_t *offset);
 void move_to_memory(Compiler *c, const Object *object);
 
-/* ---- places.c ---- */
+/* ---- places.c -------------------------------------------------------------------------------- */
 
 Value *load_from(Compiler *c, Form form, Value *address);
 void store_to(Compiler *c, Value *address, Value *value);
@@ -259,7 +259,7 @@ Value **leaf_values(const Compiler *c, Operand fetched);
 Operand from_leaves(const Type *type, Value **leaves);
 Operand zero_of(const Compiler *c, const Type *type);
 
-/* ---- flow.c ---- */
+/* ---- flow.c ---------------------------------------------------------------------------------- */
 
 Path save_path(const Compiler *c);
 void resume_path(Compiler *c, Path path);
@@ -283,7 +283,7 @@ typedef struct Rehearsal {
 Rehearsal start_rehearsal(Compiler *c, bool is_skimming);
 void end_rehearsal(Compiler *c, Rehearsal rehearsal);
 
-/* ---- operators.c ---- */
+/* ---- operators.c ----------------------------------------------------------------------------- */
 
 Operand int_operand(const Compiler *c, const Type *type, int64_t number);
 Operand cast_to(Compiler *c, Operand operand, const Type *type);
@@ -294,7 +294,7 @@ const Type *mask_type(const Compiler *c, const Type *type);
 Operand apply_unary(Compiler *c, int word, Operand operand);
 Operand apply_binary(Compiler *c, int word, Operand a, Operand b, bool may_contract);
 
-/* ---- expressions.c and terms.c ---- */
+/* ---- expressions.c and terms.c --------------------------------------------------------------- */
 
 Operand compile_expression(Compiler *c);
 Operand compile_assignment(Compiler *c);
@@ -302,13 +302,13 @@ int64_t compile_constant(Compiler *c);
 /* With its casts and its unary and postfix operators. */
 Operand compile_term(Compiler *c);
 
-/* ---- statements.c and loops.c ---- */
+/* ---- statements.c and loops.c ---------------------------------------------------------------- */
 
 void compile_statement(Compiler *c);
 const Token *statement_end(const Token *token);
 void compile_loop(Compiler *c);
 
-/* ---- functions.c and builtins.c, each at the bracket after a name ---- */
+/* ---- functions.c and builtins.c, each at the bracket after a name ---------------------------- */
 
 typedef LIST(Operand) Operands;
 

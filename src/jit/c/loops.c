@@ -71,8 +71,8 @@ static bool ends_value(const Token *token)
     return token->word == WORD_NAME || token->word == WORD_NUMBER || token->word == ']';
 }
 
-/* Passes the members, lanes and elements that follow a variable's name, as far as any pointer. Gives
- * the type that they reach, or NULL if that is unclear. */
+/* Passes the members, lanes and elements that follow a variable's name, as far as any pointer.
+ * Gives the type that they reach, or NULL if that is unclear. */
 static const Type *pass_parts(const Token **after, const Type *type)
 {
     for (const Token *token = *after; type; *after = token) {

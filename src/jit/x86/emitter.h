@@ -22,6 +22,7 @@ typedef struct Instruction {
     bool broadcasts; /* a load, whose value is then the vector */
     bool is_folded;  /* a load that the next instruction does, or a store that adds to memory */
     int64_t displacement;
+    bool negates_product, negates_addend; /* of a fused multiply-add */
     /* Those of a branch or a scalar choice are compared, the second being NULL for 0. */
     Opcode test;
     /* With AVX-512: what is worked out in mask registers, the root first. The last inputs are its.
@@ -55,6 +56,11 @@ typedef struct Emitter {
 static inline bool has_avx512(const Ssa *ssa)
 {
     return ssa->machine->vector_bytes > 32;
+}
+
+static inline bool opcode_writes(Opcode opcode)
+{
+    return opcode > OP_MASKED_LOAD && opcode != OP_PREFETCH;
 }
 
 static inline bool is_in_vector_register(Form form)

@@ -12,8 +12,7 @@ static bool is_load(const Instruction *instruction)
 
 static bool may_write(const Instruction *instruction)
 {
-    Opcode opcode = instruction->value->opcode;
-    return !instruction->broadcasts && opcode > OP_MASKED_LOAD && opcode != OP_PREFETCH;
+    return !instruction->broadcasts && opcode_writes(instruction->value->opcode);
 }
 
 /* These read no more than the operand's bytes, and need no general register. */

@@ -149,6 +149,26 @@ static void fuse_sign_test(const Selector *selector, Instruction *instruction)
     instruction->inputs[0] = mask->inputs[0];
 }
 
+static bool is_negation(const Value *value)
+{
+    int64_t sign = value->form.lane == F32 ? INT32_MIN : INT64_MIN;
+    return value->opcode == OP_XOR && form_is_float(value->form) && ssa_is(value->inputs[1], sign);
+}
+
+static void fuse_negations(const Selector *selector, Instruction *instruction)
+{
+    Value **inputs = ARENA_NEW(selector->arena, Value *, 3);
+    for (size_t i = 0; i < 3; i++) {
+        Value *input = instruction->inputs[i];
+        bool is_fused = is_negation(input) && is_near(input, instruction->value->block);
+        inputs[i] = is_fused ? input->inputs[0] : input;
+        *(i < 2 ? &instruction->negates_product : &instruction->negates_addend) ^= is_fused;
+    }
+    count_uses(selector, instruction->inputs, 3, -1);
+    count_uses(selector, inputs, 3, 1);
+    instruction->inputs = inputs;
+}
+
 static bool is_logic(const Value *value)
 {
     bool is_of_truths =
@@ -234,6 +254,34 @@ static bool is_splat_of_load(const Selector *selector, const Value *value)
            load->form.count == 1 && selector->uses[load->id] == 1 && load->block == value->block;
 }
 
+/* A splat of one lane of a loaded vector is cheaper to load again, if no store lies between. */
+static bool reload_lane(const Selector *selector, Instruction *instruction)
+{
+    const Value *value = instruction->value;
+    if (value->opcode != OP_COMPOSE || value->input_count != 1 || form_bytes(value->form) < 16 ||
+        lane_bytes(value->form.lane) < 4)
+        return false;
+    const Value *load = value->inputs[0];
+    const Pick *picks = value->data;
+    if (load->opcode != OP_LOAD || load->form.count == 1 || load->block != value->block)
+        return false;
+    for (size_t i = 1; i < value->form.count; i++) {
+        if (picks[i].lane != picks[0].lane)
+            return false;
+    }
+    const Values *effects = &value->block->effects;
+    for (size_t i = effects->count; effects->items[--i] != load;) {
+        if (effects->items[i]->id < value->id && opcode_writes(effects->items[i]->opcode))
+            return false;
+    }
+    count_uses(selector, value->inputs, 1, -1);
+    count_uses(selector, load->inputs, 1, 1);
+    *instruction = (Instruction){
+        value, load->inputs, 1, .broadcasts = true,
+        .displacement = load->number + (int64_t)(picks[0].lane * lane_bytes(value->form.lane))};
+    return true;
+}
+
 static void select_value(const Selector *selector, const Value *value, Instructions *reversed)
 {
     Instruction instruction = {value, value->inputs, value->input_count,
@@ -250,15 +298,18 @@ static void select_value(const Selector *selector, const Value *value, Instructi
     }
     if (value->opcode == OP_MASKED_LOAD || value->opcode == OP_MASKED_STORE)
         fuse_mask(selector, &instruction);
-    if (value->opcode >= OP_LOAD && value->input_count)
+    if (value->opcode >= OP_LOAD ? value->input_count : reload_lane(selector, &instruction))
         fuse_address(selector, &instruction, value->block);
+    else if (value->opcode == OP_FMA)
+        fuse_negations(selector, &instruction);
     else if (value->opcode == OP_SELECT && value->form.count == 1)
         fuse_test(selector, &instruction, value->block);
     else if (!fuse_mask(selector, &instruction) && value->opcode == OP_SELECT)
         fuse_sign_test(selector, &instruction);
-    instruction.broadcasts = selector->splats[value->id] != NULL;
-    if (instruction.broadcasts)
+    if (selector->splats[value->id]) {
         instruction.value = selector->splats[value->id];
+        instruction.broadcasts = true;
+    }
     LIST_PUSH(selector->arena, *reversed, instruction);
 }
 

@@ -133,14 +133,15 @@ static void fuse_with_scratch(Emitter *e, const Instruction *instruction, Encodi
 static void multiply_and_add(Emitter *e, const Instruction *instruction, int out)
 {
     enum { VFMADD132 = OF_38(0x98), VFMADD213 = OF_38(0xA8), VFMADD231 = OF_38(0xB8) };
-    const Value *value = instruction->value;
-    Form form = value->form;
-    const Value *a = value->inputs[0], *b = value->inputs[1], *c = value->inputs[2];
+    Form form = instruction->value->form;
+    Value *const *inputs = instruction->inputs;
+    const Value *a = inputs[0], *b = inputs[1], *c = inputs[2];
     if (is_register(location_of(e, b), out) || (!is_in_register(e, a) && is_in_register(e, b))) {
-        a = value->inputs[1];
-        b = value->inputs[0];
+        a = inputs[1];
+        b = inputs[0];
     }
-    Encoding type = (form.count == 1) | (form.lane == F64 ? WIDE : 0);
+    Encoding type = (form.count == 1) | instruction->negates_addend << 1 |
+                    instruction->negates_product << 2 | (form.lane == F64 ? WIDE : 0);
     if (!is_register(location_of(e, a), out)) {
         move_to(e, form, in_register(out), location_of(e, c));
         fuse_with_scratch(e, instruction, VFMADD231 | type, out, a, b);
