@@ -12,7 +12,7 @@
 
 enum {
     LONGEST_IN_LANES = 4096,
-    VECTOR_BYTES = 32, /* wider ones lose more in the transposes and the cache than they gain */
+    TRANSPOSED_VECTOR_BYTES = 32, /* wider ones lose more in the transposes than they gain */
 };
 
 int64_t largest_prime_factor(int64_t n)
@@ -121,12 +121,23 @@ static void launch(Job *job, Step step, const Tables *tables, const int32_t *pla
     job_launch(job, step, job_join(job, arguments, more));
 }
 
+/* On a CPU each lane has a line. Those that lie along memory are transposed on the way. */
+static int count_lanes(const Job *job, bool is_transposed)
+{
+    const Shape *shape = &job->node->shape;
+    if (!job->target->long_runs)
+        return 2;
+    if (is_transposed || shape->lengths[shape->rank - 2] < stack_width(job))
+        return TRANSPOSED_VECTOR_BYTES / (int)type_info[job->node->type].size;
+    return stack_width(job);
+}
+
 static void plan_lines(Job *job)
 {
     const Transform *transform = job->node->settings;
     const Target *target = job->target;
     bool is_last = transform->axis == job->node->shape.rank - 2;
-    int width = target->long_runs ? VECTOR_BYTES / (int)type_info[job->node->type].size : 2;
+    int width = count_lanes(job, is_last);
     int64_t length = transform->length, prime = largest_prime_factor(length), lines, room = 1;
     int64_t *lengths = other_lengths(
         job, transform, target->long_runs && (!is_last || transform->is_second_step) ? width : 1,
