@@ -208,8 +208,20 @@ static const char *whole_block(Emitter *emitter, const Block *block)
                                instance);
 }
 
-static const char *load_part(Emitter *emitter, const Block *block, int part)
+/* At the edge of a tiled nest, the last lane and the last row repeat. */
+static const char *load_edge_part(Emitter *emitter, const Instruction *load, int part)
 {
+    const char *place =
+        FORMAT(emitter, "%s + MIN(%d, lanes - 1) * %s", emit_address(emitter, load, 0), part,
+               emit_integer(emitter, lane_stride(emitter, load)));
+    return emit_run_load(emitter, load, place,
+                         FORMAT(emitter, "row%d - row0 + 1", emitter->schedule.copies - 1));
+}
+
+static const char *load_part(Emitter *emitter, const Block *block, int part, Fill fill)
+{
+    if (fill == FILL_PARTIAL)
+        return load_edge_part(emitter, &block->whole, part);
     if (!is_one_access(emitter, block))
         return emit_vector_load(emitter, &block->whole, part_address(emitter, &block->whole, part));
     int width = emitter->schedule.width;
@@ -218,14 +230,14 @@ static const char *load_part(Emitter *emitter, const Block *block, int part)
                   &"0123456789abcdef"[(ptrdiff_t)part * width]);
 }
 
-static void load_parts(Emitter *emitter, const Instruction *load, const Block *block)
+static void load_parts(Emitter *emitter, const Instruction *load, const Block *block, Fill fill)
 {
     int width = emitter->schedule.width;
     const char *parts[WIDEST_VECTOR] = {0};
     for (int part = 0; part < block->parts; part++) {
         parts[part] = part_name(emitter, load, width, part);
         emit_line(emitter, "const %s %s = %s;", emit_vector_type(emitter, load->type), parts[part],
-                  load_part(emitter, block, part));
+                  load_part(emitter, block, part, fill));
     }
     if (block->parts == width && emit_is_block(emitter, load) && has_shuffles(emitter)) {
         transpose_parts(emitter, load);
@@ -266,12 +278,15 @@ static void store_parts(Emitter *emitter, const Instruction *store, const Block 
 bool emit_by_block(Emitter *emitter, const Instruction *access, Fill fill)
 {
     Block block;
-    if (!find_block(emitter, access, &block) || (fill != FILL_WHOLE && !block.is_words))
+    bool loads_edge = fill == FILL_PARTIAL && access->kind == INSTRUCTION_LOAD &&
+                      emitter->schedule.is_tiled && has_shuffles(emitter);
+    if (!find_block(emitter, access, &block) ||
+        (fill != FILL_WHOLE && !block.is_words && !loads_edge))
         return false;
     if (block.is_words)
         move_words(emitter, &block, fill);
     else if (access->kind == INSTRUCTION_LOAD)
-        load_parts(emitter, access, &block);
+        load_parts(emitter, access, &block, fill);
     else
         store_parts(emitter, access, &block);
     return true;

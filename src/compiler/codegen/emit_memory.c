@@ -252,6 +252,12 @@ static bool loops_over_lanes(const Emitter *emitter)
     return emitter->target->long_runs && !emitter->has_fixed_lanes;
 }
 
+const char *emit_run_load(Emitter *emitter, const Instruction *load, const char *place,
+                          const char *count)
+{
+    return FORMAT(emitter, "%s(%s, %s)", helper(emitter, load, BY_LANE, "load_run"), place, count);
+}
+
 const char *emit_load(Emitter *emitter, const Instruction *load, const char *place, Fill fill)
 {
     int width = emitter->schedule.width;

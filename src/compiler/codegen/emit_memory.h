@@ -18,6 +18,9 @@ bool emit_is_aligned(const Emitter *emitter, const Instruction *access, int64_t 
 const char *emit_vector_load(Emitter *emitter, const Instruction *load, const char *place);
 void emit_vector_store(Emitter *emitter, const Instruction *store, const char *place,
                        const char *value);
+/* On a CPU, of so many neighbours, the last of which repeats. */
+const char *emit_run_load(Emitter *emitter, const Instruction *load, const char *place,
+                          const char *count);
 const char *emit_load(Emitter *emitter, const Instruction *load, const char *place, Fill fill);
 void emit_store(Emitter *emitter, const Instruction *store, const char *place, const char *value,
                 Fill fill);
