@@ -12,6 +12,7 @@ enum {
     ITEM_WORDS = 16, /* with its box */
     ITEM_BYTES = 4 * ITEM_WORDS,
     MIN_SHAPES_PER_RUN = 1024,
+    RUN_LANES = 8, /* many shapes are narrower than more would be */
 };
 
 /* ---- Items ----------------------------------------------------------------------------------- */

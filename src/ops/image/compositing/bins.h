@@ -12,7 +12,7 @@
 
 #include "compiler/codegen/job.h"
 
-enum { MAX_ITEMS = 1 << 30, RUN_LANES = 8 };
+enum { MAX_ITEMS = 1 << 30 };
 
 typedef struct BinTiling {
     int64_t width, height; /* of a tile, in pixels; powers of two */

@@ -33,7 +33,7 @@ static void add_hooks(Job *job)
 static void plan_blend(Job *job)
 {
     int64_t count = shape_size(&job->node->operands[X]->shape);
-    Sprites sprites = sprites_start(job, count, SPRITE_WORDS, RUN_LANES);
+    Sprites sprites = sprites_start(job, count, SPRITE_WORDS);
     job_define(job, "IS_BINNED", count > 1);
     job_define(job, "STRAIGHT_PAINT", 1);
     add_hooks(job);

@@ -5,11 +5,11 @@
 
 #include <inttypes.h>
 
-enum { BOX_WORDS = 4, MIN_SPRITES_PER_RUN = 1024 };
+enum { BOX_WORDS = 4, MIN_SPRITES_PER_RUN = 1024, RUN_LANES = 16 };
 
-Sprites sprites_start(Job *job, int64_t count, int64_t floats, int run_lanes)
+Sprites sprites_start(Job *job, int64_t count, int64_t floats)
 {
-    Bins bins = bins_start(job, count, job_scratch(job, CLAVE_I32, count * BOX_WORDS), run_lanes);
+    Bins bins = bins_start(job, count, job_scratch(job, CLAVE_I32, count * BOX_WORDS), RUN_LANES);
     const int64_t *source = job->node->operands[1]->shape.lengths;
     job_define(job, "SOURCE_CHANNELS", source[AXIS_CHANNEL]);
     return (Sprites){bins, job_scratch(job, CLAVE_F32, count * floats), source};

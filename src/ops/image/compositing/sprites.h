@@ -12,7 +12,7 @@ typedef struct Sprites {
 } Sprites;
 
 /* In the place of bins_start. Each placed sprite has so many floats. Defines SOURCE_CHANNELS. */
-Sprites sprites_start(Job *job, int64_t count, int64_t floats, int run_lanes);
+Sprites sprites_start(Job *job, int64_t count, int64_t floats);
 
 void sprites_place(Job *job, const Sprites *sprites);
 

@@ -29,8 +29,7 @@ static void plan_turned(Job *job)
 {
     const Turning *turning = job->node->settings;
     int64_t count = job->node->operands[RECORDS]->shape.lengths[0];
-    Sprites sprites = sprites_start(job, count, SPRITE_WORDS,
-                                    job->target->register_bytes >= 64 ? 2 * RUN_LANES : RUN_LANES);
+    Sprites sprites = sprites_start(job, count, SPRITE_WORDS);
     Plain words = job_plain_operand(job, SHEET);
     if (!has_words(job, &words))
         words = (Plain){sprites.placed};
