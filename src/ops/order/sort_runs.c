@@ -85,8 +85,6 @@ static void sort_short_rows(const Sort *sort)
     Job *job = sort->job;
     start_program(sort);
     job_define(job, "LONGEST", longest_for_network(sort));
-    job_load_hook(job, 0, "load_key", HOOK_ELEMENT);
-    job_store_hook(job, "store_one", HOOK_ELEMENT);
     job_include(job, "ops/order/runs/network.cl");
     job_launch(job, whole_rows(job, "sort_short_rows", "a sorting network"), &(LaunchArgument){0});
 }

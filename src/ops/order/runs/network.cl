@@ -83,27 +83,25 @@ INLINE void sort_wires(Wires *wires, int length)
 
 INLINE void load_lane(HOOKS, Index row, Lanes *wires, int lane)
 {
-    int at = 0;
-    for (; at + WIDTH <= length; at += WIDTH) {
-        const Lanes keys = {load_keys(HOOKED, row, at, WIDTH)};
-        for (int i = 0; i < WIDTH; i++)
+    for (int at = 0; at < length; at += WIDTH) {
+        const int count = MIN(length - at, WIDTH);
+        const Lanes keys = {load_keys(HOOKED, row, at, count)};
+        UNROLLED (i, WIDTH) {
+            if (i == count)
+                break;
             wires[at + i].each[lane] = keys.each[i];
+        }
     }
-    for (; at < length; at++)
-        wires[at].each[lane] = load_key(HOOKED, row, at);
 }
 
 INLINE void store_lane(HOOKS, Index row, const Lanes *wires, int lane)
 {
-    int at = 0;
-    for (; at + WIDTH <= length; at += WIDTH) {
+    for (int at = 0; at < length; at += WIDTH) {
         Results results;
-        for (int i = 0; i < WIDTH; i++)
+        UNROLLED (i, WIDTH)
             results.each[i] = wires[at + i].each[lane];
-        store(HOOKED, row, at, WIDTH, results.all);
+        store(HOOKED, row, at, MIN(length - at, WIDTH), results.all);
     }
-    for (; at < length; at++)
-        store_one(HOOKED, row, at, wires[at].each[lane]);
 }
 
 kernel void sort_short_rows(HOOKS)
