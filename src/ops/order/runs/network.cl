@@ -109,8 +109,9 @@ kernel void sort_short_rows(HOOKS)
     const Index worker = get_global_id(0), workers = get_global_size(0);
     const Index end = share(rows, worker + 1, workers);
     Wires wires;
-    for (int at = 0; at < length; at++)
-        wires.keys[at].all = 0;
+    /* The store hook gets whole vectors, and may use any lane's position as an index. */
+    for (int at = 0; at < MIN(length + WIDTH, LONGEST); at++)
+        wires.keys[at].all = wires.positions[HAS_POSITIONS ? at : 0].all = 0;
     for (Index first = share(rows, worker, workers); first < end; first += WIDTH) {
         const int lanes = MIN(WIDTH, end - first);
         for (int lane = 0; lane < lanes; lane++)
