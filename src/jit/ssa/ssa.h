@@ -201,7 +201,7 @@ static inline Value *ssa_resolved(Value *value)
     return value;
 }
 
-/* ---- values.c ---- */
+/* ---- values.c -------------------------------------------------------------------------------- */
 
 /* A copy of the model, as it stands. The first gives the one that there is already, if any. */
 Value *ssa_intern(Ssa *ssa, Value model, size_t data_bytes);
@@ -216,7 +216,7 @@ bool ssa_is_uniform(const Value *value, int64_t *number);
 bool ssa_is(const Value *value, int64_t number);
 Value *ssa_address(Ssa *ssa, Opcode opcode, const void *data, int64_t number);
 
-/* ---- arithmetic.c ---- */
+/* ---- arithmetic.c ---------------------------------------------------------------------------- */
 
 Value *ssa_apply(Ssa *ssa, Opcode opcode, Form form, Value *a, Value *b, Value *c);
 Value *ssa_unary(Ssa *ssa, Opcode opcode, Value *a);
@@ -229,14 +229,14 @@ bool ssa_is_truth(const Value *value);
 /* An integer as something plus a constant. */
 Value *ssa_base(Value *address, int64_t *offset);
 
-/* ---- conversions.c ---- */
+/* ---- conversions.c --------------------------------------------------------------------------- */
 
 /* The sign is that of whichever side is an integer, or of the source. */
 Value *ssa_convert(Ssa *ssa, Value *a, Lane lane, bool is_signed);
 /* NULL if there is no simpler way than to convert it. */
 Value *ssa_simplify_conversion(Ssa *ssa, Value *a, Lane lane, bool is_signed);
 
-/* ---- shuffles.c ---- */
+/* ---- shuffles.c ------------------------------------------------------------------------------ */
 
 typedef struct Source {
     Value *value;
@@ -253,7 +253,7 @@ Value *ssa_bitcast(Ssa *ssa, Value *value, Form form);
 Value *ssa_splatted(Ssa *ssa, Value *value);
 Value *ssa_signs(Ssa *ssa, Value *value, bool counts);
 
-/* ---- blocks.c ---- */
+/* ---- blocks.c -------------------------------------------------------------------------------- */
 
 Block *ssa_new_block(Ssa *ssa);
 /* Puts it next in order, once it has every predecessor but those that loop back. */
@@ -269,7 +269,7 @@ void ssa_feed_phi(Ssa *ssa, Value *phi, Value *input);
 /* Replaces a phi that has but one input other than itself, and says if it did. */
 bool ssa_settle_phi(Value *phi);
 
-/* ---- effects.c ---- */
+/* ---- effects.c ------------------------------------------------------------------------------- */
 
 Value *ssa_effect(Ssa *ssa, Block *block, Value model);
 Value *ssa_load(Ssa *ssa, Block *block, Form form, Value *address);
@@ -279,13 +279,15 @@ Value *ssa_load_together(Ssa *ssa, const Source *lanes, size_t count);
 Value *ssa_move_masked(Ssa *ssa, Block *block, Value *address, Value *mask, Value *value);
 void ssa_store(Ssa *ssa, Block *block, Opcode opcode, Value *address, Value *value);
 
-/* ---- schedule.c ---- */
+/* ---- schedule.c ------------------------------------------------------------------------------ */
 
 /* Gives each value that is needed a block, and the others none. Fills the blocks' schedules. */
 void ssa_schedule(Ssa *ssa);
 
-/* ---- rarity.c ---- */
+/* ---- rarity.c -------------------------------------------------------------------------------- */
 
 void ssa_mark_rare_blocks(const Ssa *ssa);
+/* Each gets copies of the values that only such blocks need. The originals are left with no use. */
+void ssa_sink_into_rare_blocks(Ssa *ssa);
 
 #endif

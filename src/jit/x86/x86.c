@@ -211,6 +211,7 @@ static void translate(const Translator *self, Ssa *ssa, Routine *routine)
     Emitter emitter = {ssa, &module->code, .used = {1U << RBP}, ssa->frame_bytes}, *e = &emitter;
     const Value *arguments = ssa_address(ssa, OP_ARGUMENTS, NULL, 0);
     ssa_mark_rare_blocks(ssa);
+    ssa_sink_into_rare_blocks(ssa);
     select_instructions(e);
     allocate_locations(e);
     size_t kept_bytes = WIDE_REGISTERS * ssa->machine->vector_bytes;
