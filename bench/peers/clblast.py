@@ -14,11 +14,12 @@ from harness.work import Call
 ROW_MAJOR, AS_IT_IS = 101, 111
 
 
-def product(context: Context, a: NDArray[Any], b: NDArray[Any]) -> Call | None:
+def product(_: Context, a: NDArray[Any], b: NDArray[Any]) -> Call | None:
     """Of square matrices; None if CLBlast is not installed."""
     path = find_library("clblast")
     if not path:
         return None
+    context = Context(Context().device_name)  # by name, since the host has no queue
     clave, opencl = ctypes.CDLL(str(BUILD / "libclave.so")), ctypes.CDLL("libOpenCL.so.1")
     gemm = ctypes.CDLL(path)["CLBlastDgemm" if a.dtype == np.float64 else "CLBlastSgemm"]
     number, side, queue = np.ctypeslib.as_ctypes_type(a.dtype), c_size_t(len(a)), c_void_p()
