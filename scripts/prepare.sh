@@ -36,6 +36,15 @@ need_conda_packages() {
     echo "$*" >"$folder/.asked"
 }
 
+# apt-get, apart from the system's. Its state is in the folder that is the first argument, which has a
+# sources.list.
+private_apt() {
+    mkdir -p "$1/lists/partial" "$1/archives/partial"
+    apt-get -qq -o Dir::Etc::SourceList="$1/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+        -o Dir::State::Lists="$1/lists" -o Dir::Cache="$1" -o Debug::NoLocking=1 \
+        -o APT::Sandbox::User="$(id -un)" "${@:2}"
+}
+
 has_library() {
     PATH=$PATH:/sbin:/usr/sbin ldconfig -p | grep -F "$1" >/dev/null
 }

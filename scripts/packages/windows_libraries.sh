@@ -52,13 +52,11 @@ fetch_conda_libraries() {
 fetch_debian_sources() {
     local folder=$1 name
     shift
-    mkdir -p "$folder/lists/partial"
+    mkdir -p "$folder"
     apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' |
         sort -u >"$folder/sources.list"
-    local options=(-qq -o Dir::Etc::SourceList="$folder/sources.list" -o Dir::Etc::SourceParts=-
-        -o Dir::State::Lists="$folder/lists" -o Dir::Cache="$folder" -o APT::Sandbox::User="$(id -un)")
-    apt-get "${options[@]}" update
-    (cd "$folder" && apt-get "${options[@]}" source --download-only "$@")
+    private_apt "$folder" update
+    (cd "$folder" && private_apt "$folder" source --download-only "$@")
     for name in "$@"; do
         dpkg-source --no-copy -x "$folder/$name"_*.dsc "$folder/$name"
         install -D -m 644 -t "$windows_libraries/licenses/$(basename "$folder/$name"_*.dsc .dsc | tr _ -)" \
