@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 import lz4_binding
 from binding import BUILD, Context
-from harness.calls import tuned_context
+from harness.calls import fastest_device, tuned_context
 from harness.report import HEADING, Row, median_seconds, seconds_of, table_line
 from peers.lz4_nvcomp import Nvcomp
 
@@ -147,7 +147,7 @@ def main() -> None:
     parser.add_argument("--nvcomp", default="", help="the path of libnvcomp.so.6; needs CuPy")
     parser.add_argument("--tuning", nargs="*", default=[], help="CLAVE_TUNING values to time too")
     arguments = parser.parse_args()
-    context = Context()
+    context = fastest_device()
     print(f"{context.device_name}\n\n{HEADING}")
     with tempfile.TemporaryDirectory() as folder:
         for row in rows(arguments, context, Path(folder)):

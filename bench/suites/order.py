@@ -109,7 +109,7 @@ class OrderBench:
         name = "Boost.Compute" if work.is_portable else "CUB"
         try:
             peer = (
-                BoostCompute(work.algorithm, inputs[0], self.context.device_name)
+                BoostCompute(work.algorithm, inputs[0], self.portable_contexts["Clave"].device_name)
                 if work.is_portable
                 else Cub(work.algorithm, judge.arrays[0])
             )
