@@ -13,12 +13,13 @@ function(clave_install export component)
   install(EXPORT ${export} NAMESPACE clave:: DESTINATION ${cmake_folder} COMPONENT ${component})
   file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set(origin "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
-  # One search path serves the build folder too. To leave room for another, CMake would add empty
-  # entries to it, and those load libraries from the current folder.
-  set_target_properties(${ARGN} PROPERTIES INSTALL_RPATH "${origin}" BUILD_WITH_INSTALL_RPATH ON)
-  set_target_properties(clave_command PROPERTIES INSTALL_RPATH "${origin};${origin}/${to_libraries}")
+  set_target_properties(${ARGN} PROPERTIES INSTALL_RPATH "${origin}")
+  set_target_properties(clave_command PROPERTIES INSTALL_RPATH "${origin}/${to_libraries}")
   if(NOT CMAKE_CROSSCOMPILING)
-    set_target_properties(${ARGN} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    # One search path serves the build folder too. To leave room for another, CMake would add empty
+    # entries to it, and those load libraries from the current folder.
+    set_target_properties(${ARGN} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+    set_target_properties(clave_command PROPERTIES INSTALL_RPATH "${origin};${origin}/${to_libraries}")
   endif()
 endfunction()
 
