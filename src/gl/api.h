@@ -3,6 +3,8 @@
 #ifndef CLAVE_GL_API_H
 #define CLAVE_GL_API_H
 
+#include "core/system.h"
+
 #include <clave/unstable/surface.h>
 #include <stdbool.h>
 
@@ -97,14 +99,13 @@ enum {
     F(void, GetUnsignedBytei_vEXT, (unsigned question, unsigned index, uint8_t *answer))           \
     F(void, ImportMemoryFdEXT, (unsigned name, uint64_t bytes, unsigned type, int descriptor))
 
-/* For lists of functions such as that: a member of a struct, and finding it. */
-#define DECLARE_FUNCTION(result, name, parameters) result(*name) parameters;
+/* For lists of functions such as that: keeps the address that was found for one. */
 #define ASSIGN_FUNCTION(member, address) ((member) = (__typeof__(member))(address))
 
 #ifdef _WIN32
 #define DECLARE_GL_FUNCTION(result, name, parameters) result(__stdcall *name) parameters;
 #else
-#define DECLARE_GL_FUNCTION DECLARE_FUNCTION
+#define DECLARE_GL_FUNCTION SYSTEM_DECLARE_POINTER
 #endif
 
 /* One context. */

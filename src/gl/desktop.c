@@ -56,7 +56,7 @@ typedef void (*WindowCallback)(void *window);
     F(int, WindowShouldClose, (void *window))
 
 static struct {
-    GLFW_FUNCTIONS(DECLARE_FUNCTION)
+    GLFW_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } glfw;
 
 static const char *last_problem(void)

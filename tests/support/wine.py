@@ -56,27 +56,20 @@ class Wine:
         """Wine would start its services anew for each program, so a shell keeps it up until this
         process ends. They would also hold the pipes of whichever program started them."""
         quiet = {"env": self.settings, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+        def finish(*words):
+            command = [*FIXED_ADDRESSES, *words]
+            subprocess.run(command, stdin=subprocess.DEVNULL, timeout=600, check=True, **quiet)
+
         if not Path(self.settings["WINEPREFIX"], "system.reg").exists():
             # A new machine's registry reaches the disk when it stops.
-            for words in (["wineboot"], ["wineserver", "--wait"]):
-                subprocess.run(
-                    [*FIXED_ADDRESSES, *words],
-                    stdin=subprocess.DEVNULL,
-                    timeout=600,
-                    check=True,
-                    **quiet,
-                )
+            finish("wineboot")
+            finish("wineserver", "--wait")
         self.shell = subprocess.Popen(
             [*FIXED_ADDRESSES, "wine", "cmd"], stdin=subprocess.PIPE, **quiet
         )
         atexit.register(self.shell.communicate, b"exit\n")
-        subprocess.run(
-            [*FIXED_ADDRESSES, "wineboot"],
-            stdin=subprocess.DEVNULL,
-            timeout=600,
-            check=True,
-            **quiet,
-        )
+        finish("wineboot")
 
     def start(self, *arguments, program=None, settings=None, **options):
         words = [*FIXED_ADDRESSES, "wine", program or self.prefix / "bin" / "clave.exe", *arguments]

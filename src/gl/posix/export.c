@@ -32,7 +32,7 @@ typedef struct Allocation {
 
 static struct {
     bool is_loaded;
-    CUDA_FUNCTIONS(DECLARE_FUNCTION)
+    CUDA_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } cuda;
 
 static void load(void)

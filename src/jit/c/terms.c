@@ -112,7 +112,6 @@ static Operand as_place(Compiler *c, Operand operand)
     return place;
 }
 
-/* Its type is NULL if there is none. */
 static Operand compile_member(Compiler *c, Operand whole)
 {
     const Name *name = c->token++->name;

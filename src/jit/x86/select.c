@@ -162,7 +162,10 @@ static void fuse_negations(const Selector *selector, Instruction *instruction)
         Value *input = instruction->inputs[i];
         bool is_fused = is_negation(input) && is_near(input, instruction->value->block);
         inputs[i] = is_fused ? input->inputs[0] : input;
-        *(i < 2 ? &instruction->negates_product : &instruction->negates_addend) ^= is_fused;
+        if (i < 2)
+            instruction->negates_product ^= is_fused;
+        else
+            instruction->negates_addend = is_fused;
     }
     count_uses(selector, instruction->inputs, 3, -1);
     count_uses(selector, inputs, 3, 1);
@@ -298,7 +301,8 @@ static void select_value(const Selector *selector, const Value *value, Instructi
     }
     if (value->opcode == OP_MASKED_LOAD || value->opcode == OP_MASKED_STORE)
         fuse_mask(selector, &instruction);
-    if (value->opcode >= OP_LOAD ? value->input_count : reload_lane(selector, &instruction))
+    bool has_address = value->opcode >= OP_LOAD && value->input_count;
+    if (has_address || reload_lane(selector, &instruction))
         fuse_address(selector, &instruction, value->block);
     else if (value->opcode == OP_FMA)
         fuse_negations(selector, &instruction);
