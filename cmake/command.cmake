@@ -15,17 +15,19 @@ target_link_libraries(clave_command_objects PUBLIC clave_command_core ${command_
 set_property(SOURCE cli/system/posix/launcher.c PROPERTY COMPILE_DEFINITIONS
              CLAVE_MPI_LIBRARY="libclave_mpi$<IF:$<PLATFORM_ID:Darwin>,.0.dylib,.so.0>")
 
-add_executable(clave_command cli/main.c)
+function(clave_add_command target)
+  add_executable(${target} cli/main.c)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME clave PDB_NAME ${target} EXPORT_NAME command)
+  target_link_libraries(${target} PRIVATE clave_command_objects)
+  # As much stack as elsewhere.
+  if(MSVC)
+    target_link_options(${target} PRIVATE /STACK:8388608)
+  elseif(WIN32)
+    target_link_options(${target} PRIVATE LINKER:--stack,8388608)
+  endif()
+endfunction()
+clave_add_command(clave_command)
 add_executable(clave::command ALIAS clave_command)
-set_target_properties(clave_command PROPERTIES OUTPUT_NAME clave PDB_NAME clave_command
-                                               EXPORT_NAME command)
-target_link_libraries(clave_command PRIVATE clave_command_objects)
-# As much stack as elsewhere.
-if(MSVC)
-  target_link_options(clave_command PRIVATE /STACK:8388608)
-elseif(WIN32)
-  target_link_options(clave_command PRIVATE LINKER:--stack,8388608)
-endif()
 
 if(WIN32 OR CMAKE_CROSSCOMPILING)
   list(APPEND left_out "the manual page and shell completion")

@@ -5,21 +5,18 @@ include(CMakePackageConfigHelpers)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clave)
 set(pkgconfig_folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+set(origin "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
 
 function(clave_install export component)
   install(TARGETS ${ARGN} EXPORT ${export}
           RUNTIME COMPONENT ${component} LIBRARY COMPONENT ${component} ARCHIVE COMPONENT ${component}
           INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT ${export} NAMESPACE clave:: DESTINATION ${cmake_folder} COMPONENT ${component})
-  file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set(origin "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
   set_target_properties(${ARGN} PROPERTIES INSTALL_RPATH "${origin}")
-  set_target_properties(clave_command PROPERTIES INSTALL_RPATH "${origin}/${to_libraries}")
   if(NOT CMAKE_CROSSCOMPILING)
-    # One search path serves the build folder too. To leave room for another, CMake would add empty
-    # entries to it, and those load libraries from the current folder.
+    # Each is linked with the search path that it will be installed with. To leave room for another,
+    # CMake would add empty entries to it, and those load libraries from the current folder.
     set_target_properties(${ARGN} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
-    set_target_properties(clave_command PROPERTIES INSTALL_RPATH "${origin};${origin}/${to_libraries}")
   endif()
 endfunction()
 
@@ -66,8 +63,14 @@ if(WIN32)
   return()
 endif()
 
+# The build folder's command must not look for libraries where the installed one does: beside a build
+# in /tmp, anyone may make that folder.
+clave_add_command(clave_installed_command)
 clave_install(claveTargets main clave clave_io clave_gl clave_static clave_io_static clave_gl_static
-              clave_command)
+              clave_installed_command)
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(clave_installed_command PROPERTIES INSTALL_RPATH "${origin}/${to_libraries}"
+                                                         RUNTIME_OUTPUT_DIRECTORY to_install)
 clave_describe(clave_io main clave "Image files and raw pixels for Clave" ${codec_files})
 clave_describe(clave_gl main clave "Windows and OpenGL textures for Clave")
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from binding import BUILD
 from command import evaluate, refusal, run, succeed
 
 TABLE = 'name,a,b\n"Ada, A",1.5,10\nBob,-2.0,20\n"say ""hi""",3.0,30\n'
@@ -193,7 +194,8 @@ def test_append_to_a_public_table_in_place(shared, folder):
     pd.testing.assert_frame_equal(written, expected, rtol=1e-14, atol=0)
 
 
-def test_no_library_is_sought_in_the_working_folder():
+def test_no_library_is_sought_in_the_working_folder_or_beside_the_build():
     report = succeed("devices", env=os.environ | {"LD_DEBUG": "libs"}).stderr
     assert "trying file=/" in report
     assert not re.search("trying file=[^/]", report)
+    assert f"trying file={BUILD}/../" not in report
