@@ -36,6 +36,13 @@ need_conda_packages() {
     echo "$*" >"$folder/.asked"
 }
 
+# The arguments are a package's record in conda-meta, and the folder that gets one for its licences.
+copy_conda_licences() {
+    mkdir -p "$2"
+    cp -rT "$(sed -n 's/^ *"extracted_package_dir": "\(.*\)",$/\1/p' "$1")/info/licenses" \
+        "$2/$(basename "${1%-*}")"
+}
+
 # apt-get, apart from the system's. Its state is in the folder that is the first argument, which has a
 # sources.list.
 private_apt() {

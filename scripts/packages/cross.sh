@@ -10,8 +10,7 @@ carry_codecs() {
     find "$1/lib" -regextype posix-extended -regex '.*/lib(png16|jpeg|z)\.(so\.[0-9]+|[0-9]+\.dylib)' \
         -exec cp -L -t "$2/lib" {} +
     for record in "$1"/conda-meta/lib{png,jpeg-turbo,zlib}-*.json; do
-        install -D -m 644 -t "$2/share/doc/clave/licenses/$(basename "${record%-*}")" \
-            "$(sed -n 's/^ *"extracted_package_dir": "\(.*\)",$/\1/p' "$record")"/info/licenses/*
+        copy_conda_licences "$record" "$2/share/doc/clave/licenses"
     done
 }
 

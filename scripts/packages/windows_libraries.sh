@@ -15,8 +15,7 @@ take_conda_library() {
     [ -n "$file" ] && [ ! -e "$windows_libraries/bin/${file##*/}" ] || return 0
     install -m 644 "$file" "$windows_libraries/bin"
     record=$(grep -lF "\"Library/bin/${file##*/}\"" "$environment"/conda-meta/*.json)
-    cp -rT "$(sed -n 's/^ *"extracted_package_dir": "\(.*\)",$/\1/p' "$record")/info/licenses" \
-        "$windows_libraries/licenses/$(basename "${record%-*}")"
+    copy_conda_licences "$record" "$windows_libraries/licenses"
     for import in $("$windows_tools-objdump" -p "$file" | sed -n 's/^\tDLL Name: //p'); do
         take_conda_library "$environment" "$import"
     done
