@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from binding import Context
 from harness.calls import fastest_device, run_into
-from harness.report import Row, seconds_of
+from harness.report import Row, median_seconds, seconds_of
 
-RUNS = 3
 BLOCK = 2**22
 WORKS = {
     "streamed sum": "sum(a)",
@@ -71,13 +70,13 @@ def rows(
             limited[name] = fastest_device(memory_limit="2G")
     for name, text in wanted.items():
         found = np.zeros((), np.float32) if text == "sum(a)" else filled
-        seconds = {}
+        seconds: dict[str, float] = {}
         for label, context in limited.items():
             formula = context.compile(text).set(a=context.borrow(values))
             call = partial(run_into, context, formula, context.borrow(found))
             call()
             check(text, block, count, found)
-            seconds[label] = float(np.median([seconds_of(call) for _ in range(RUNS)]))
+            seconds |= median_seconds({label: call})
         if not rates:
             yield Row(name, seconds)
             continue

@@ -1,7 +1,6 @@
 """Whole commands that sum one column of a large CSV file, which is in the page cache."""
 
 import re
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,12 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from binding import BUILD, Context
-from harness.report import Row, seconds_of
+from harness.report import Row, median_seconds
 
 NAME = "table: sum of a column of 1 GB"
 BYTES = 10**9
 BLOCK_ROWS = 100_003
-RUNS = 3
 CITIES = ["Oslo", "Lima", "New Delhi", "Nairobi", '"Washington, D.C."', "Kyoto"]
 # Each reads only the column that it needs.
 PEERS = {
@@ -58,8 +56,5 @@ def rows(
         run = partial(subprocess.check_output, cwd=folder)
         for command in commands.values():
             np.testing.assert_allclose(float(run(command)), expected, rtol=1e-9)
-        turns = [
-            [seconds_of(partial(run, each)) for each in commands.values()] for _ in range(RUNS)
-        ]
-    seconds = dict(zip(commands, map(statistics.median, zip(*turns, strict=True)), strict=True))
+        seconds = median_seconds({name: partial(run, each) for name, each in commands.items()})
     yield Row(NAME, seconds, reach=0.33, against="pandas")
