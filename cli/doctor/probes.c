@@ -75,10 +75,8 @@ static clave_status test_device(const char *index)
 
 clave_status probe_serve(const char *task)
 {
-    char device[16];
-    int length = (int)strcspn(task, " ");
-    snprintf(device, sizeof device, "%.*s", length, task);
-    const char *library = task + length + (task[length] != '\0');
+    char device[WORD_CAPACITY];
+    const char *library = worker_split_task(task, device);
     if (*library)
         host_set_variable("CLAVE_DRIVER", library);
     signals_claim_crashes();

@@ -23,8 +23,6 @@ enum {
     SAYS_FAILED = 'x'
 };
 
-enum { WORD_CAPACITY = 24 };
-
 /* ---- In the worker --------------------------------------------------------------------------- */
 
 static clave_status list_devices(const char *request)
@@ -80,9 +78,8 @@ clave_status report_serve(const char *request, const char *task)
     if (strcmp(task, LIST) == 0)
         return list_devices(request);
     char word[WORD_CAPACITY];
-    int length = (int)strcspn(task, " ");
-    snprintf(word, sizeof word, "%.*s", length, task);
-    return run_cases(word, strtoul(task + length, NULL, 10));
+    const char *first = worker_split_task(task, word);
+    return run_cases(word, strtoul(first, NULL, 10));
 }
 
 /* ---- In the parent --------------------------------------------------------------------------- */

@@ -41,6 +41,13 @@ const char *worker_task(void)
     return self.task;
 }
 
+const char *worker_split_task(const char *task, char word[WORD_CAPACITY])
+{
+    int length = (int)strcspn(task, " ");
+    snprintf(word, WORD_CAPACITY, "%.*s", length, task);
+    return task + length + (task[length] != '\0');
+}
+
 void worker_say(const char *format, ...)
 {
     char message[WORKER_MESSAGE_CAPACITY];

@@ -14,7 +14,7 @@ void worker_initialize(char **command_line);
 
 /* ---- In the parent --------------------------------------------------------------------------- */
 
-enum { WORKER_MESSAGE_CAPACITY = MESSAGE_CAPACITY + 16 };
+enum { WORKER_MESSAGE_CAPACITY = MESSAGE_CAPACITY + 16, WORD_CAPACITY = 24 };
 
 typedef enum Ending { ENDING_CONCLUDED, ENDING_CRASHED, ENDING_TIMED_OUT } Ending;
 
@@ -43,6 +43,9 @@ clave_status worker_finish(Worker *worker);
 
 /* NULL in a process that is not a worker. */
 const char *worker_task(void);
+
+/* Copies a task's first word, and returns what follows the space after it. */
+const char *worker_split_task(const char *task, char word[WORD_CAPACITY]);
 
 void worker_say(const char *format, ...) PRINTF_LIKE(1);
 

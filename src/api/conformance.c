@@ -41,8 +41,7 @@ static clave_status open_context(const Device *device, const char *overrides, cl
 {
     TRY(context_start_opening(NULL, out));
     Executor *executor = &(*out)->device.executor;
-    *executor = (Executor){device->backend, .device = device};
-    clave_status status = tuning_find(device, overrides, &executor->tuning);
+    clave_status status = executor_prepare(executor, device, overrides, 0);
     if (status == CLAVE_OK)
         status = executor->backend->open(executor, NULL);
     return context_finish_opening(status, NULL, out);

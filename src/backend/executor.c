@@ -4,22 +4,23 @@
 #include "backend/verdict.h"
 #include "core/error.h"
 
-clave_status executor_prepare(Executor *executor, const Device *device, uint64_t memory_limit)
+clave_status executor_prepare(Executor *executor, const Device *device, const char *overrides,
+                              uint64_t memory_limit)
 {
     *executor = (Executor){device->backend, .device = device, .memory_limit = memory_limit};
-    return tuning_find(device, tuning_overrides(), &executor->tuning);
+    return tuning_find(device, overrides, &executor->tuning);
 }
 
 clave_status executor_open_device(Executor *executor, const Device *device, uint64_t memory_limit)
 {
-    TRY(executor_prepare(executor, device, memory_limit));
+    TRY(executor_prepare(executor, device, tuning_overrides(), memory_limit));
     TRY(verdict_admit(executor));
     return executor->backend->open(executor, NULL);
 }
 
 clave_status executor_open_beside(Executor *executor, const Executor *sibling)
 {
-    TRY(executor_prepare(executor, sibling->device, 0));
+    TRY(executor_prepare(executor, sibling->device, tuning_overrides(), 0));
     return executor->backend->open(executor, sibling);
 }
 

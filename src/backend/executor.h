@@ -33,7 +33,8 @@ clave_status executor_open_device(Executor *executor, const Device *device, uint
 /* On the sibling's device, which is quicker than to open that again. */
 clave_status executor_open_beside(Executor *executor, const Executor *sibling);
 /* For a back end that has other ways to open one: does all that comes before its `open`. */
-clave_status executor_prepare(Executor *executor, const Device *device, uint64_t memory_limit);
+clave_status executor_prepare(Executor *executor, const Device *device, const char *overrides,
+                              uint64_t memory_limit);
 /* Does nothing unless it is open. */
 void executor_close(Executor *executor);
 

@@ -10,7 +10,7 @@ void *library_load(LibraryId library)
     return system_load_first(library_names(library));
 }
 
-static bool find_all(void *file, const Import *imports)
+bool library_import_from(void *file, const Import *imports)
 {
     for (; file && imports->name; imports++) {
         AnyFunction function = system_find_function(file, imports->name);
@@ -28,7 +28,8 @@ bool library_import(LibraryId library, const Import *imports)
     if (outcomes[library] == NOT_TRIED) {
         mutex_lock(&lock);
         if (outcomes[library] == NOT_TRIED)
-            outcomes[library] = find_all(library_load(library), imports) ? IMPORTED : ABSENT;
+            outcomes[library] =
+                library_import_from(library_load(library), imports) ? IMPORTED : ABSENT;
         mutex_unlock(&lock);
     }
     return outcomes[library] == IMPORTED;

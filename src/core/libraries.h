@@ -6,7 +6,9 @@
 #include "core/system.h"
 
 typedef enum LibraryId {
+    LIBRARY_CUDA,
     LIBRARY_DUCKDB,
+    LIBRARY_EGL,
     LIBRARY_FONTCONFIG,
     LIBRARY_FREETYPE,
     LIBRARY_FRIBIDI,
@@ -36,8 +38,12 @@ typedef struct Import {
     void *pointer;
 } Import;
 
-/* Sets the pointers of a list that ends with {0}, and is true if the library has them all. Only the
- * first call for a library does the work, so a library has one list. */
+/* Sets the pointers of a list that ends with {0}, and is true if the file, which may be NULL, has
+ * them all. */
+bool library_import_from(void *file, const Import *imports);
+
+/* The same, from the first file that loads. Only the first call for a library does the work, so a
+ * library has one list. */
 bool library_import(LibraryId library, const Import *imports);
 
 #endif

@@ -1,6 +1,7 @@
 #include "gl/egl.h"
 
 #include "core/error.h"
+#include "core/libraries.h"
 #include "core/text.h"
 
 #include <string.h>
@@ -32,24 +33,15 @@ enum {
     F(unsigned, QueryDevicesEXT, (int most, void **devices, int *count))
 
 static struct {
-    bool is_loaded;
     EGL_FUNCTIONS(SYSTEM_DECLARE_POINTER)
     EGL_EXTENSION_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } egl;
 
-static void load(void)
-{
-    void *library = system_load_library("libEGL.so.1");
-#define FIND(result, name, parameters)                                                             \
-    &&ASSIGN_FUNCTION(egl.name, system_find_function(library, "egl" #name))
-    egl.is_loaded = library EGL_FUNCTIONS(FIND);
-}
-
 static bool is_installed(void)
 {
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load);
-    return egl.is_loaded;
+#define IMPORT(Result, name, parameters) {"egl" #name, &egl.name},
+    static const Import imports[] = {EGL_FUNCTIONS(IMPORT){0}};
+    return library_import(LIBRARY_EGL, imports);
 }
 
 clave_gl_handles egl_current(void)

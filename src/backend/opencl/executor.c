@@ -187,7 +187,7 @@ clave_status executor_adopt(Executor *executor, NativeHandles handles, uint64_t 
     TRY(find_device(handles.device, &device));
     if (handles.commands)
         TRY(check_adoptable(device, handles.context, handles.commands));
-    TRY(executor_prepare(executor, device, memory_limit));
+    TRY(executor_prepare(executor, device, tuning_overrides(), memory_limit));
     return open_with(executor, handles);
 }
 

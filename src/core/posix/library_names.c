@@ -11,7 +11,9 @@ static const char *const names[LIBRARY_COUNT][3] = {
     [LIBRARY_UCHARDET] = {"libuchardet.0.dylib"}, [LIBRARY_WEBP] = {"libwebpmux.3.dylib"},
     [LIBRARY_ZIP] = {"libzip.5.dylib"},
 #else
+    [LIBRARY_CUDA] = {"libcuda.so.1"},
     [LIBRARY_DUCKDB] = {"libduckdb.so"},
+    [LIBRARY_EGL] = {"libEGL.so.1"},
     [LIBRARY_FONTCONFIG] = {"libfontconfig.so.1"},
     [LIBRARY_FREETYPE] = {"libfreetype.so.6"},
     [LIBRARY_FRIBIDI] = {"libfribidi.so.0"},

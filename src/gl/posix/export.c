@@ -1,7 +1,7 @@
 #include "gl/export.h"
 
 #include "core/error.h"
-#include "core/system.h"
+#include "core/libraries.h"
 #include "gl/api.h"
 
 #include <string.h>
@@ -31,23 +31,16 @@ typedef struct Allocation {
     F(int, MemRelease, (uint64_t handle))
 
 static struct {
-    bool is_loaded;
     CUDA_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } cuda;
 
-static void load(void)
-{
-    void *library = system_load_library("libcuda.so.1");
-#define FIND(result, name, parameters)                                                             \
-    &&ASSIGN_FUNCTION(cuda.name, system_find_function(library, "cu" #name))
-    cuda.is_loaded = library CUDA_FUNCTIONS(FIND) && cuda.Init(0) == 0;
-}
-
 static bool find_device(const uint8_t *uuid, int *device)
 {
-    static Once once = ONCE_INITIALIZER;
-    run_once(&once, load);
-    for (int index = 0; cuda.is_loaded && cuda.DeviceGet(device, index) == 0; index++) {
+#define IMPORT(Result, name, parameters) {"cu" #name, &cuda.name},
+    static const Import imports[] = {CUDA_FUNCTIONS(IMPORT){0}};
+    if (!library_import(LIBRARY_CUDA, imports) || cuda.Init(0) != 0)
+        return false;
+    for (int index = 0; cuda.DeviceGet(device, index) == 0; index++) {
         uint8_t own[CLAVE_UUID_BYTES];
         if (cuda.DeviceGetUuid(own, *device) == 0 && memcmp(own, uuid, sizeof own) == 0)
             return true;

@@ -1,5 +1,6 @@
 #include "io/parquet/duckdb.h"
 
+#include "core/libraries.h"
 #include "core/path.h"
 #include "core/remedy.h"
 #include "core/text.h"
@@ -7,9 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/libraries.h"
-
 Duckdb duckdb;
+static bool is_found;
 static char problem[400];
 
 /* Debian has no package of it, so conda's may lie in a folder beside this library. */
@@ -22,27 +22,21 @@ static void load(void)
     void *file = slash ? system_load_library(beside) : NULL;
     const char *reason = file || !slash ? "" : system_library_error();
     snprintf(problem, sizeof problem, "%s", system_library_is_absent(beside, reason) ? "" : reason);
-    file = file ? file : library_load(LIBRARY_DUCKDB);
-    Duckdb found = {0};
-    bool has_all = file;
-#define FIND(Result, name, parameters)                                                             \
-    has_all = has_all &&                                                                           \
-              (found.name = (__typeof__(found.name))system_find_function(file, "duckdb_" #name));
-    DUCKDB_FUNCTIONS(FIND)
-    if (has_all)
-        duckdb = found;
+#define IMPORT(Result, name, parameters) {"duckdb_" #name, &duckdb.name},
+    static const Import imports[] = {DUCKDB_FUNCTIONS(IMPORT){0}};
+    is_found = library_import_from(file ? file : library_load(LIBRARY_DUCKDB), imports);
 }
 
 clave_status duckdb_find(const char *name)
 {
     static Once once = ONCE_INITIALIZER;
     run_once(&once, load);
-    return duckdb.query ? CLAVE_OK
-                        : FAIL(CLAVE_ERROR_FILE,
-                               "'%s' needs DuckDB's C library, 1.0 or later; " REMEDY(
-                                   "libduckdb", "duckdb.dll") ", from "
-                                                              "duckdb.org or conda-forge%s%s",
-                               name, *problem ? ": " : "", problem);
+    return is_found ? CLAVE_OK
+                    : FAIL(CLAVE_ERROR_FILE,
+                           "'%s' needs DuckDB's C library, 1.0 or later; " REMEDY(
+                               "libduckdb", "duckdb.dll") ", from "
+                                                          "duckdb.org or conda-forge%s%s",
+                           name, *problem ? ": " : "", problem);
 }
 
 clave_status database_open(Database *database)

@@ -9,18 +9,6 @@
 
 static Sndfile library;
 
-static const Import imports[] = {{"sf_open_virtual", &library.open_virtual},
-                                 {"sf_close", &library.close},
-                                 {"sf_strerror", &library.strerror},
-                                 {"sf_command", &library.command},
-                                 {"sf_get_chunk_iterator", &library.get_chunk_iterator},
-                                 {"sf_get_chunk_size", &library.get_chunk_size},
-                                 {"sf_read_float", &library.read_float},
-                                 {"sf_read_double", &library.read_double},
-                                 {"sf_write_int", &library.write_int},
-                                 {"sf_write_double", &library.write_double},
-                                 {0}};
-
 static int64_t stream_size(SoundStream *stream)
 {
     return stream->size;
@@ -61,6 +49,8 @@ clave_status sound_stream_open(SoundStream *stream, int mode)
     static const AnyFunction calls[] = {(AnyFunction)stream_size, (AnyFunction)stream_seek,
                                         (AnyFunction)stream_read, (AnyFunction)stream_write,
                                         (AnyFunction)stream_tell};
+#define IMPORT(Result, name, parameters) {"sf_" #name, &library.name},
+    static const Import imports[] = {SNDFILE_FUNCTIONS(IMPORT){0}};
     if (!library_import(LIBRARY_SNDFILE, imports))
         return FAIL(CLAVE_ERROR_FILE,
                     "is a sound, which needs libsndfile; " REMEDY("libsndfile1", "sndfile.dll"));

@@ -3,6 +3,7 @@
 #define CLAVE_IO_SOUND_SNDFILE_H
 
 #include "core/error.h"
+#include "core/system.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -34,17 +35,21 @@ typedef struct ChunkInfo {
     void *data;
 } ChunkInfo;
 
+/* Each without its "sf_". */
+#define SNDFILE_FUNCTIONS(F)                                                                       \
+    F(void *, open_virtual, (const void *calls, int mode, SoundInfo *info, void *state))           \
+    F(int, close, (void *file))                                                                    \
+    F(const char *, strerror, (void *file))                                                        \
+    F(int, command, (void *file, int command, void *data, int size))                               \
+    F(void *, get_chunk_iterator, (void *file, const ChunkInfo *wanted))                           \
+    F(int, get_chunk_size, (const void *iterator, ChunkInfo *found))                               \
+    F(int64_t, read_float, (void *file, float *samples, int64_t count))                            \
+    F(int64_t, read_double, (void *file, double *samples, int64_t count))                          \
+    F(int64_t, write_int, (void *file, const int *samples, int64_t count))                         \
+    F(int64_t, write_double, (void *file, const double *samples, int64_t count))
+
 typedef struct Sndfile {
-    void *(*open_virtual)(const void *calls, int mode, SoundInfo *info, void *state);
-    int (*close)(void *file);
-    const char *(*strerror)(void *file);
-    int (*command)(void *file, int command, void *data, int size);
-    void *(*get_chunk_iterator)(void *file, const ChunkInfo *wanted);
-    int (*get_chunk_size)(const void *iterator, ChunkInfo *found);
-    int64_t (*read_float)(void *file, float *samples, int64_t count);
-    int64_t (*read_double)(void *file, double *samples, int64_t count);
-    int64_t (*write_int)(void *file, const int *samples, int64_t count);
-    int64_t (*write_double)(void *file, const double *samples, int64_t count);
+    SNDFILE_FUNCTIONS(SYSTEM_DECLARE_POINTER)
 } Sndfile;
 
 typedef struct SoundStream {
