@@ -234,23 +234,31 @@ static clave_status attempt(void (*work)(void *state), Adding *adding)
     return status;
 }
 
+/* Whether the kernels' own shapes can show the pen's style. */
+static bool is_plain(const Pen *pen)
+{
+    return !(pen->is_transformed || pen->is_even_odd || pen->stroke.join || pen->stroke.cap ||
+             pen->stroke.dashes.count);
+}
+
 clave_status batch_add_figure(clave_batch *batch, Figure figure)
+{
+    bool has_points = figure.kind == FIGURE_POLYLINE || figure.kind == FIGURE_POLYGON;
+    return has_points && is_plain(&batch->pen) ? add_points(batch, &figure)
+                                               : attempt(add_outline, &(Adding){batch, figure});
+}
+
+clave_status batch_add_shape(clave_batch *batch, FigureKind kind, float x0, float y0, float x1,
+                             float y1)
 {
     static const ShapeKind kinds[][2] = {[FIGURE_RECT] = {SHAPE_RECT, SHAPE_STROKED_RECT},
                                          [FIGURE_LINE] = {SHAPE_LINE, SHAPE_LINE},
                                          [FIGURE_ELLIPSE] = {SHAPE_ELLIPSE, SHAPE_STROKED_ELLIPSE}};
-    const Pen *pen = &batch->pen;
-    const double *n = figure.numbers;
-    if (pen->is_transformed || pen->is_even_odd || pen->stroke.join || pen->stroke.cap ||
-        pen->stroke.dashes.count || figure.kind == FIGURE_ARC || figure.kind == FIGURE_PIE ||
-        n[4] != 0)
-        return attempt(add_outline, &(Adding){batch, figure});
-    if (figure.kind >= COUNT_OF(kinds))
-        return add_points(batch, &figure);
+    if (!is_plain(&batch->pen))
+        return batch_add_figure(batch, (Figure){kind, {x0, y0, x1, y1}});
     Record *record;
     TRY(add_records(batch, NULL, 1, &record));
-    record->shape = placed(begin_record(batch, kinds[figure.kind][0], kinds[figure.kind][1]),
-                           (float)n[0], (float)n[1], (float)n[2], (float)n[3]);
+    record->shape = placed(begin_record(batch, kinds[kind][0], kinds[kind][1]), x0, y0, x1, y1);
     return CLAVE_OK;
 }
 

@@ -80,6 +80,10 @@ clave_status batch_check_picture(const clave_batch *batch, const clave_array *pi
 
 /* The figure has only its kind, its numbers and its points. */
 clave_status batch_add_figure(clave_batch *batch, Figure figure);
+/* A rectangle with square corners, a line or an ellipse, by its first four numbers. Filling in a
+ * Figure would take longer than adding one of these. */
+clave_status batch_add_shape(clave_batch *batch, FigureKind kind, float x0, float y0, float x1,
+                             float y1);
 clave_status batch_add_path(clave_batch *batch, const char *data);
 clave_status batch_add_text(clave_batch *batch, float x, float y, const char *words, float size);
 clave_status batch_add_sprites(clave_batch *batch, clave_array *sheet, size_t count,

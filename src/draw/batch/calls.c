@@ -43,6 +43,8 @@ clave_status clave_batch_rounded_rect(clave_batch *batch, float x, float y, floa
                                       float height, float radius)
 {
     REQUIRE(batch);
+    if (radius == 0)
+        return batch_add_shape(batch, FIGURE_RECT, x, y, width, height);
     return batch_add_figure(batch, (Figure){FIGURE_RECT, {x, y, width, height, radius}});
 }
 
@@ -54,7 +56,7 @@ clave_status clave_batch_rect(clave_batch *batch, float x, float y, float width,
 clave_status clave_batch_line(clave_batch *batch, float x0, float y0, float x1, float y1)
 {
     REQUIRE(batch);
-    return batch_add_figure(batch, (Figure){FIGURE_LINE, {x0, y0, x1, y1}});
+    return batch_add_shape(batch, FIGURE_LINE, x0, y0, x1, y1);
 }
 
 clave_status clave_batch_circle(clave_batch *batch, float x, float y, float radius)
@@ -66,7 +68,7 @@ clave_status clave_batch_ellipse(clave_batch *batch, float x, float y, float rad
                                  float radius_y)
 {
     REQUIRE(batch);
-    return batch_add_figure(batch, (Figure){FIGURE_ELLIPSE, {x, y, radius_x, radius_y}});
+    return batch_add_shape(batch, FIGURE_ELLIPSE, x, y, radius_x, radius_y);
 }
 
 clave_status clave_batch_arc(clave_batch *batch, float x, float y, float radius, float start,
