@@ -260,11 +260,16 @@ def test_errors(context, text, words):
 
 
 @pytest.mark.parametrize(
-    ("count", "length", "keys"),
-    [(5, 9001, "k"), (9000, 9001, "k, groups=9000"), (40, 99, "k << 40")],
+    ("count", "length", "keys", "cache"),
+    [
+        (5, 9001, "k", 0),
+        (9000, 9001, "k, groups=9000", 0),
+        (9000, 9001, "k, groups=9000", 70_000),
+        (40, 99, "k << 40", 0),
+    ],
 )
 @pytest.mark.not_sanitized
-def test_no_race_or_stray_access(tmp_path, oclgrind_environment, count, length, keys):
+def test_no_race_or_stray_access(tmp_path, oclgrind_environment, count, length, keys, cache):
     generator = np.random.default_rng(10)
     k = skewed_keys(generator, count, length)
     v = generator.normal(0, 1, k.size) * 10.0 ** generator.integers(-9, 9, k.size)
@@ -273,7 +278,7 @@ def test_no_race_or_stray_access(tmp_path, oclgrind_environment, count, length, 
     text = f"stack(sum(v, by={keys}), max(v, by={keys}), sum(k, by={keys}))"
     environment = oclgrind_environment | {
         "OCLGRIND_DATA_RACES": "1",
-        "CLAVE_TUNING": "gpu group_size=64",
+        "CLAVE_TUNING": f"gpu group_size=64 cache_bytes={cache}",
     }
     arguments = [text, "k=k.npy", "v=v.npy", "-o", "out.npy"]
     assert succeed("eval", *arguments, cwd=tmp_path, env=environment).stderr == ""

@@ -102,10 +102,10 @@ typedef struct Near {
     bool has_all;
 } Near;
 
-static Near measure_near(const ScatterAdd *scatter)
+static Near measure_near(const ScatterAdd *scatter, int64_t bytes)
 {
     int64_t words = scatter->kind == SCATTER_PEAKS ? 1 : type_is_float(scatter->type) ? 5 : 4;
-    int64_t room = scatter->job->target->tile_bytes / 4;
+    int64_t room = bytes / 4;
     int64_t most = power_of_two_within(room / words);
     if (scatter->cells > most)
         return (Near){min_i64(USUAL_NEAR_CELLS, power_of_two_within(room / (words + 1))), 1};
@@ -115,13 +115,22 @@ static Near measure_near(const ScatterAdd *scatter)
 }
 
 /* Atomics are several times faster in the cache, which pays for reading the elements once for each
- * stretch of the table that fits there. The last two arguments say which. */
-static void launch_by_stretches(const ScatterAdd *scatter, LaunchArgument *arguments, int64_t bytes)
+ * stretch of the table that fits there. A group then packs its tiles in local memory. */
+static int64_t count_stretches(const ScatterAdd *scatter, int64_t bytes)
+{
+    const Job *job = scatter->job;
+    const Target *target = job->target;
+    int64_t count = target->cache_bytes ? divide_up(bytes, target->cache_bytes) : 1;
+    int64_t packed = target->group_size * TILE_WIDTH *
+                     (scatter->size + type_info[job->node->operands[1]->type].size);
+    bool pays = count <= MAX_STRETCHES && job->length >= scatter->cells;
+    return pays && packed <= target->tile_bytes / 2 ? count : 1;
+}
+
+/* The last two arguments say which stretch. */
+static void launch_by_stretches(const ScatterAdd *scatter, LaunchArgument *arguments, int64_t count)
 {
     Job *job = scatter->job;
-    int64_t cache = job->target->cache_bytes, count = cache ? divide_up(bytes, cache) : 1;
-    if (count > MAX_STRETCHES || job->length < scatter->cells)
-        count = 1;
     LaunchArgument *stretch = arguments;
     while (stretch[2].name)
         stretch++;
@@ -140,13 +149,16 @@ void scatter_plan_tiles(ScatterAdd *scatter)
     int64_t group = job->target->group_size, cells = scatter->cells;
     bool is_float = type_is_float(scatter->type), has_sums = scatter->kind != SCATTER_PEAKS;
     int64_t rounds = (has_sums ? is_float : scatter->size == 8) ? 2 : 1;
-    Near near = measure_near(scatter);
+    int64_t sums = has_sums ? 2 * cells : 0, peaks = has_sums && !is_float ? 0 : cells;
+    int64_t bytes = 8 * sums + 4 * peaks, stretches = count_stretches(scatter, bytes);
+    Near near = measure_near(scatter, job->target->tile_bytes / (stretches > 1 ? 4 : 1));
     /* Each group hands all its near cells over, so there are fewer than usual. */
     scatter_cut_into_parts(scatter, divide_up(job_busy_groups(job), 2), group * TILE_WIDTH);
 
     start_program(scatter, TILE_WIDTH, group);
     job_define(job, "NEAR_CELLS", near.cells);
     job_define(job, "ALL_ARE_NEAR", near.has_all);
+    job_define(job, "HAS_STRETCHES", stretches > 1);
     job_define(job, "ROUNDS", rounds);
     int64_t count_bits = bits_to_count(job->length / scatter->columns + 1);
     job_define(job, "NEVER_CARRIES",
@@ -156,8 +168,6 @@ void scatter_plan_tiles(ScatterAdd *scatter)
         job_load_hook(job, 0, "load_value", HOOK_ELEMENT);
     include_kernels(job, "tiles", usual_cell(scatter));
 
-    int64_t sums = has_sums ? 2 * cells : 0, peaks = has_sums && !is_float ? 0 : cells;
-    int64_t bytes = 8 * sums + 4 * peaks;
     LaunchArgument *arguments = (LaunchArgument[]){
         WITH_BUFFER("sums", job_scratch(job, CLAVE_U64, max_i64(1, rounds * sums))),
         WITH_BUFFER("peaks", job_scratch(job, CLAVE_U32, max_i64(1, rounds * peaks))),
@@ -174,7 +184,7 @@ void scatter_plan_tiles(ScatterAdd *scatter)
     int64_t groups = divide_up(cells, group);
     job_launch(job, (Step){"prepare", groups, group, "clears the cells", .bytes_written = bytes},
                arguments);
-    launch_by_stretches(scatter, arguments, bytes);
+    launch_by_stretches(scatter, arguments, stretches);
     const char *again = has_sums ? "adds any values of unusual size" : "settles the lower halves";
     if (rounds == 2)
         job_launch(job, (Step){"scatter_again", scatter->parts, group, again, .loads = !has_sums},

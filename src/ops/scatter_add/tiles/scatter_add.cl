@@ -91,30 +91,70 @@ INLINE bool add_near(TABLE, local uint *near, Place place, Accumulator accumulat
     return true;
 }
 
-/* Returns whether it met a peak. */
-INLINE bool add_vector(HOOKS, TABLE, local uint *near, Index at, int lanes, int note)
+/* A warp calls this together. Returns whether it met a peak. */
+INLINE bool add_value(TABLE, local uint *near, Place place, Value value, int note)
 {
-    WIDE(Place) places = (Place)cells;
-    WIDE(Value) values = 0;
-    if (lanes > 0) {
-        places = load_places(HOOKED, cells, columns, at, lanes);
-        values = load_values(HOOKED, 0, at, lanes);
+    Accumulator accumulator = {0, 0, 0};
+    if (place != cells)
+        accumulator = accumulator_of(TABLED, value, place, note);
+    const bool is_done = !(accumulator.low | accumulator.high | accumulator.peak) ||
+                         add_near(TABLED, near, place, accumulator);
+    if (!ALL_ARE_NEAR)
+        add_far(TABLED, is_done ? cells : place, accumulator);
+    return accumulator.peak != 0;
+}
+
+/* What a group holds in local memory. */
+typedef struct {
+    uint near[NEAR_WORDS];
+#if HAS_STRETCHES
+    Place places[GROUP * WIDTH];
+    Value values[GROUP * WIDTH];
+    uint packed; /* in all its tiles so far */
+#endif
+} Space;
+
+#if HAS_STRETCHES
+/* Most of a tile belongs to other stretches, and a warp spends as long on one value as on 32. So
+ * the group first packs those of its own. */
+INLINE bool add_vector(TABLE, local Space *space, WIDE(Place) places, WIDE(Value) values, int note)
+{
+    const Place each_place[WIDTH] = {COMPONENTS(places)};
+    const Value each_value[WIDTH] = {COMPONENTS(values)};
+    const uint id = get_local_id(0), earlier = space->packed;
+    uint own = 0;
+#pragma unroll
+    for (int lane = 0; lane < WIDTH; lane++)
+        own += each_place[lane] - (Place)lowest < (Place)span;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint to = atomic_add(&space->packed, own) - earlier;
+#pragma unroll
+    for (int lane = 0; lane < WIDTH; lane++) {
+        if (each_place[lane] - (Place)lowest < (Place)span) {
+            space->places[to] = each_place[lane];
+            space->values[to++] = each_value[lane];
+        }
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint count = space->packed - earlier;
+    bool has_peak = false;
+#pragma unroll 1
+    for (uint i = id; i - id % 32 < count; i += GROUP)
+        has_peak |= add_value(TABLED, space->near, i < count ? space->places[i] : cells,
+                              i < count ? space->values[i] : 0, note);
+    return has_peak;
+}
+#else
+INLINE bool add_vector(TABLE, local Space *space, WIDE(Place) places, WIDE(Value) values, int note)
+{
     bool has_peak = false;
     /* The vectors turn, so that the loop needs no unrolling. */
 #pragma unroll 1
-    for (int lane = 0; lane < WIDTH; lane++, places = places.s1230, values = values.s1230) {
-        Accumulator accumulator = {0, 0, 0};
-        if (places.s0 - (Place)lowest < (Place)span)
-            accumulator = accumulator_of(TABLED, values.s0, places.s0, note);
-        has_peak |= accumulator.peak != 0;
-        const bool is_done = !(accumulator.low | accumulator.high | accumulator.peak) ||
-                             add_near(TABLED, near, places.s0, accumulator);
-        if (!ALL_ARE_NEAR)
-            add_far(TABLED, is_done ? cells : places.s0, accumulator);
-    }
+    for (int lane = 0; lane < WIDTH; lane++, places = places.s1230, values = values.s1230)
+        has_peak |= add_value(TABLED, space->near, places.s0, values.s0, note);
     return has_peak;
 }
+#endif
 
 INLINE Accumulator merge_copies(TABLE, local const uint *near, int line)
 {
@@ -153,32 +193,43 @@ INLINE void hand_over(TABLE, local const uint *near)
 
 /* Tiles take the bits of a word in turn. Adds those that are `chosen`, and returns those in which
  * this work-item met a peak. */
-INLINE uint add_part(HOOKS, TABLE, local uint *near, uint chosen)
+INLINE uint add_part(HOOKS, TABLE, local Space *space, uint chosen)
 {
     const Index first = (Index)get_group_id(0) * part_length;
     const Index stop = first + MIN(part_length, length - first);
     const int note = HAS_EXCEPTIONS ? notes[0] : 0;
     for (int i = get_local_id(0); i < NEAR_WORDS; i += GROUP)
-        near[i] = 0;
+        space->near[i] = 0;
+#if HAS_STRETCHES
+    if (get_local_id(0) == 0)
+        space->packed = 0;
+#endif
     barrier(CLK_LOCAL_MEM_FENCE);
     uint met = 0;
     for (Index tile = first; tile < stop; tile += GROUP * WIDTH) {
         const uint bit = 1u << (tile - first) / (GROUP * WIDTH) % 32;
+        if (round && !(chosen & bit))
+            continue;
         const Index at = tile + get_local_id(0) * WIDTH;
-        if ((!round || chosen & bit) &&
-            add_vector(HOOKED, TABLED, near, at, MIN(stop - at, WIDTH), note))
+        WIDE(Place) places = (Place)cells;
+        WIDE(Value) values = 0;
+        if (at < stop) {
+            places = load_places(HOOKED, cells, columns, at, MIN(stop - at, WIDTH));
+            values = load_values(HOOKED, 0, at, MIN(stop - at, WIDTH));
+        }
+        if (add_vector(TABLED, space, places, values, note))
             met |= bit;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    hand_over(TABLED, near);
+    hand_over(TABLED, space->near);
     return met;
 }
 
 KERNEL(GROUP) void scatter_add(HOOKS, SHARED)
 {
-    local uint near[NEAR_WORDS];
+    local Space space;
     const int round = 0;
-    const uint met = add_part(HOOKED, TABLED, near, UINT_MAX);
+    const uint met = add_part(HOOKED, TABLED, &space, UINT_MAX);
     if (HAS_EXCEPTIONS && met)
         atomic_or(notes + 1 + get_group_id(0), met);
 }
@@ -187,11 +238,11 @@ KERNEL(GROUP) void scatter_add(HOOKS, SHARED)
 /* Oclgrind would count its local memory twice if another kernel's name began its own. */
 KERNEL(GROUP) void scatter_again(HOOKS, SHARED)
 {
-    local uint near[NEAR_WORDS];
+    local Space space;
     const int round = 1;
     const uint chosen = HAS_EXCEPTIONS ? notes[1 + get_group_id(0)] : UINT_MAX;
     if (chosen)
-        add_part(HOOKED, TABLED, near, chosen);
+        add_part(HOOKED, TABLED, &space, chosen);
 }
 #endif
 
