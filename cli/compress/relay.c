@@ -2,11 +2,10 @@
 
 #include "../print/messages.h"
 
-#include <stdlib.h>
-
 clave_status relay_create(Relay *relay, size_t buffer_bytes)
 {
-    *relay = (Relay){.memory = malloc(RELAY_BUFFERS * buffer_bytes), .buffer_bytes = buffer_bytes};
+    *relay = (Relay){.memory = system_allocate_pages(RELAY_BUFFERS * buffer_bytes),
+                     .buffer_bytes = buffer_bytes};
     mutex_create(&relay->lock);
     condition_variable_create(&relay->changed);
     return relay->memory ? CLAVE_OK : FAIL_NO_MEMORY();
@@ -16,7 +15,7 @@ void relay_destroy(Relay *relay)
 {
     condition_variable_destroy(&relay->changed);
     mutex_destroy(&relay->lock);
-    free(relay->memory);
+    system_free_pages(relay->memory);
 }
 
 static char *buffer_at(const Relay *relay, uint64_t turn)
