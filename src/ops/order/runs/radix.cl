@@ -19,7 +19,7 @@ INLINE int bit_length(ulong number)
 
 typedef uint Place;
 
-enum { LONE_DIGIT_BITS = 12, PAIRED_DIGIT_BITS = 11 };
+enum { LONE_DIGIT_BITS = 12, PAIRED_DIGIT_BITS = 12 };
 
 INLINE void clear_places(Place *places, int digits)
 {

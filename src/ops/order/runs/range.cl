@@ -4,7 +4,7 @@
 
 enum {
     MAX_INSERTED = 24,
-    SURPLUS_BITS = 7, /* beyond those that number the items, so that under 1% of them tie */
+    SURPLUS_BITS = 8, /* beyond those that number the items, so that under 1% of them tie */
     PART_BITS = 14,   /* number the items of a part that a partition aims at */
     MIN_BITS = 4,     /* that a level takes from the keys */
     MAX_LEVELS = 64 / MIN_BITS,
