@@ -55,7 +55,8 @@ clave_status clave_gl_texture_create(clave_context *context, clave_gl_texture **
     clave_gl_texture *texture = malloc(sizeof *texture);
     if (!texture)
         return FAIL_NO_MEMORY();
-    *texture = (clave_gl_texture){gl, context, .conversion = pixels_with_alpha};
+    *texture = (clave_gl_texture){gl, context, .conversion = pixels_with_alpha, .likely_width = 1,
+                                  .likely_height = 1};
     clave_status status = open_texture(texture);
     if (status == CLAVE_OK)
         *out = texture;
@@ -99,16 +100,13 @@ static clave_status prepare(clave_gl_texture *texture, TextureSlot *slot, int64_
     return status;
 }
 
-/* A picture's size is known only once it has run. So one that differs from the last is copied. */
+/* A picture's size is known only once it has run. So one that differs from the last is copied.
+ * The first has a slot too, of one pixel, which draws it to the device that will make the rest. */
 static clave_status run_into(clave_gl_texture *texture, TextureSlot *slot, clave_formula *formula,
                              size_t count, clave_array **results)
 {
-    if (texture->likely_width) {
-        TRY(prepare(texture, slot, texture->likely_width, texture->likely_height));
-        TRY(clave_surface_run(slot->surface, formula, count, results));
-    } else {
-        TRY(clave_formula_run(formula, count, results));
-    }
+    TRY(prepare(texture, slot, texture->likely_width, texture->likely_height));
+    TRY(clave_surface_run(slot->surface, formula, count, results));
     if (!results[0])
         return CLAVE_OK;
     const int64_t *shape = clave_array_shape(results[0]);

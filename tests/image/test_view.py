@@ -40,6 +40,16 @@ def test_nothing_is_built_or_allocated_for_a_frame(tmp_path):
     assert few["memory"] == many["memory"]
 
 
+@pytest.mark.not_sanitized
+def test_a_gpu_makes_the_first_frame_too(tmp_path):
+    driver = build_driver("careless.c", tmp_path / "libcareless.so")
+    settings = {"CLAVE_DRIVER": str(driver), "CLAVE_DEVICE": "", "CARELESS_GPU": "1"}
+    _, report = offscreen(
+        tmp_path, PATTERN, *SIZE, "--time", "--frames", 5, env=os.environ | settings
+    )
+    assert (report["device"], report["plans"], report["programs"]) == ("Careless GPU", "1", "1")
+
+
 def test_a_picture_that_was_made_in_chunks(tmp_path):
     tuning = os.environ | {"CLAVE_TUNING": "whole_bytes=0 share_memory=0"}
     last, _ = offscreen(tmp_path, PATTERN, *SIZE, "--frames", 31, env=tuning)
