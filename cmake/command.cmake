@@ -17,7 +17,8 @@ set_property(SOURCE cli/system/posix/launcher.c PROPERTY COMPILE_DEFINITIONS
 
 function(clave_add_command target)
   add_executable(${target} cli/main.c)
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME clave PDB_NAME ${target} EXPORT_NAME command)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME clave PDB_NAME ${target} EXPORT_NAME command
+                                             BUILD_RPATH_USE_ORIGIN ON)
   target_link_libraries(${target} PRIVATE clave_command_objects)
   # As much stack as elsewhere.
   if(MSVC)
