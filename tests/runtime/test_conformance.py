@@ -4,13 +4,11 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import suppress
 
 import pytest
 
-from binding import ClaveError
 from command import REPOSITORY, run, succeed
-from conformance_binding import CASES, compiled
+from conformance_binding import CASES, compiled, inputs
 from mock_machine import Machine, build_driver
 from tuning import tuned_context
 
@@ -25,17 +23,22 @@ TUNINGS = [
 IN_NO_FORMULA = re.compile(r"^(jit|user_kernel|lz4)/|prepare_records")
 
 
-def programs_for(tuning):
-    context = tuned_context(tuning, device="cpu")
+def all_programs():
+    plain_cpu, plain_gpu, nvidia = (tuned_context(tuning, device="cpu") for tuning in TUNINGS)
     for name in CASES:
-        # A first stage has to run, which it cannot with NVIDIA's instructions.
-        with suppress(*[ClaveError] if "inline_ptx" in tuning else []):
-            yield compiled(context, name).explain()
+        yield compiled(plain_cpu, name).explain()
+        launches = plain_gpu.statistics.launches
+        yield compiled(plain_gpu, name).explain()
+        # A first stage has to run, and NVIDIA's instructions can crash another's compiler.
+        if plain_gpu.statistics.launches == launches:
+            yield compiled(nvidia, name).explain()
+    running_sum = CASES["scans"].split(",")[0]  # without the selection, which needs a first stage
+    yield nvidia.compile(running_sum).set(**inputs()).explain()
 
 
 @pytest.mark.not_sanitized
 def test_every_template_is_in_it():
-    programs = "".join(program for tuning in TUNINGS for program in programs_for(tuning))
+    programs = "".join(all_programs())
     missing = []
     for path in sorted((REPOSITORY / "src").rglob("*.cl")):
         name = path.relative_to(REPOSITORY / "src").as_posix()
