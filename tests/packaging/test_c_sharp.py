@@ -197,8 +197,10 @@ def test_dot_net_on_windows(package, tmp_path):
     drawing = next(runtime.rglob("System.Drawing.Common.dll"))
     built = build_the_checks(package, tmp_path, f'<Reference Include="{drawing}" />')
     wine, host = Wine(runtime), next(runtime.rglob("dotnet.exe"))
-    # Wine needs its mscoree to map an assembly.
-    options = {"program": host, "settings": {"WINEDLLOVERRIDES": "mshtml="}, "cwd": tmp_path}
+    # Wine needs its mscoree to map an assembly. The work is the host's, and with Linux's PoCL in
+    # the process, Wine now and then hangs or ends .NET.
+    settings = {"WINEDLLOVERRIDES": "mshtml=", "CLAVE_DRIVER": "absent.dll"}
+    options = {"program": host, "settings": settings, "cwd": tmp_path}
     check(wine.run(built / "user.dll", **options).decode(), tmp_path)
     # Without this the runtime does not know where the DLL is, and nor does .NET Framework.
     (built / "user.deps.json").unlink()
