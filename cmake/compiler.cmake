@@ -32,6 +32,8 @@ else()
   set(system_libraries ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
   set(other_system windows)
 endif()
+# In a search path for libraries, the folder of the file that has it.
+set(origin "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
 if(APPLE AND NOT CMAKE_HOST_APPLE)
   # CMake knows these only where it can ask macOS for its version.
   set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)

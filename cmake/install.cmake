@@ -5,7 +5,6 @@ include(CMakePackageConfigHelpers)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clave)
 set(pkgconfig_folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-set(origin "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
 
 function(clave_install export component)
   install(TARGETS ${ARGN} EXPORT ${export}

@@ -83,7 +83,7 @@ target_link_libraries(clave_python PRIVATE ${libraries})
 # A wheel cannot hold symbolic links, so each file is called by its soname.
 set_target_properties(${libraries} PROPERTIES VERSION 0)
 foreach(target clave_python clave_command ${libraries})
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "${origin}")
   if(NOT APPLE)
     # Python calls some of the libraries only by ctypes. None is taken from LD_LIBRARY_PATH.
     target_link_options(${target} PRIVATE LINKER:--no-as-needed,--disable-new-dtags)

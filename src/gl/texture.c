@@ -101,7 +101,7 @@ static clave_status prepare(clave_gl_texture *texture, TextureSlot *slot, int64_
 }
 
 /* A picture's size is known only once it has run. So one that differs from the last is copied.
- * The first has a slot too, of one pixel, which draws it to the device that will make the rest. */
+ * The first has a slot too, of one pixel, so that it runs on the same device as the rest. */
 static clave_status run_into(clave_gl_texture *texture, TextureSlot *slot, clave_formula *formula,
                              size_t count, clave_array **results)
 {

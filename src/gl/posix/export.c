@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/libraries.h"
-#include "gl/api.h"
 
 #include <string.h>
 #include <unistd.h>

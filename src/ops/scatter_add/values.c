@@ -151,6 +151,7 @@ void scatter_plan_tiles(ScatterAdd *scatter)
     int64_t rounds = (has_sums ? is_float : scatter->size == 8) ? 2 : 1;
     int64_t sums = has_sums ? 2 * cells : 0, peaks = has_sums && !is_float ? 0 : cells;
     int64_t bytes = 8 * sums + 4 * peaks, stretches = count_stretches(scatter, bytes);
+    /* Beside a packed tile the near cells get less room, or fewer groups would run at once. */
     Near near = measure_near(scatter, job->target->tile_bytes / (stretches > 1 ? 4 : 1));
     /* Each group hands all its near cells over, so there are fewer than usual. */
     scatter_cut_into_parts(scatter, divide_up(job_busy_groups(job), 2), group * TILE_WIDTH);

@@ -19,7 +19,7 @@ INLINE int bit_length(ulong number)
 
 typedef uint Place;
 
-enum { LONE_DIGIT_BITS = 12, PAIRED_DIGIT_BITS = 12 };
+enum { MAX_DIGIT_BITS = 12 };
 
 INLINE void clear_places(Place *places, int digits)
 {
@@ -48,7 +48,7 @@ INLINE void distribute(Items to, Items from, int count, Prefix prefix, uint mask
 
 INLINE void sort_by_one_digit(Items items, Items spare, int count, Prefix prefix, int bits)
 {
-    Place places[1 << LONE_DIGIT_BITS];
+    Place places[1 << MAX_DIGIT_BITS];
     clear_places(places, 1 << bits);
 #pragma unroll 4
     for (int at = 0; at < count; at++)
@@ -60,7 +60,7 @@ INLINE void sort_by_one_digit(Items items, Items spare, int count, Prefix prefix
 
 INLINE void sort_by_two_digits(Items items, Items spare, int count, Prefix prefix, int bits)
 {
-    Place low[1 << PAIRED_DIGIT_BITS], high[1 << PAIRED_DIGIT_BITS];
+    Place low[1 << MAX_DIGIT_BITS], high[1 << MAX_DIGIT_BITS];
     const int low_bits = bits / 2, high_bits = bits - low_bits;
     const uint low_mask = (1u << low_bits) - 1;
     clear_places(low, 1 << low_bits);

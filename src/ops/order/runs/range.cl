@@ -85,12 +85,12 @@ INLINE bool sort_roughly(Items items, Items spare, Index room, global Index *goa
     *prefix = survey(items.keys, count, &bits);
     const int count_bits = bit_length(count - 1);
     const int wanted = count > room ? clamp(count_bits - PART_BITS, MIN_BITS, BLOCK_DIGIT_BITS)
-                                    : MIN(count_bits + SURPLUS_BITS, 2 * PAIRED_DIGIT_BITS);
+                                    : MIN(count_bits + SURPLUS_BITS, 2 * MAX_DIGIT_BITS);
     const int taken = MIN(bits, wanted);
     prefix->shift += bits - taken;
     if (count > room)
         partition_in_place(items, spare, goals, count, *prefix);
-    else if (taken <= MIN(count_bits + 1, LONE_DIGIT_BITS))
+    else if (taken <= MIN(count_bits + 1, MAX_DIGIT_BITS))
         sort_by_one_digit(items, spare, count, *prefix, taken);
     else
         sort_by_two_digits(items, spare, count, *prefix, taken);
